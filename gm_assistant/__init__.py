@@ -1,0 +1,1 @@
+"""GM Assistant's engine. Its modules are internal: programs use the `gma` command line."""

@@ -1,0 +1,49 @@
+"""Exact distributions over whole numbers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from itertools import accumulate
+from math import lcm
+from typing import Self
+
+
+class Distribution:
+    """Outcomes with integer weights."""
+
+    def __init__(self, weights: Mapping[int, int]) -> None:
+        self.weights = {outcome: weight for outcome, weight in sorted(weights.items()) if weight}
+        self.total = sum(self.weights.values())
+
+    @classmethod
+    def of_dice(cls, count: int, sides: int) -> Self:
+        weights = [1]
+        for _ in range(count):
+            # Each new weight sums a window of the old ones, which two running totals give.
+            running = list(accumulate(weights + [0] * (sides - 1)))
+            weights = [upto - before for upto, before in zip(running, [0] * sides + running, strict=False)]
+        return cls(dict(enumerate(weights, count)))
+
+    @classmethod
+    def of_chances(cls, chances: Iterable[tuple[int, Fraction]]) -> Self:
+        summed: defaultdict[int, Fraction] = defaultdict(Fraction)
+        for outcome, chance in chances:
+            summed[outcome] += chance
+        scale = lcm(*(chance.denominator for chance in summed.values()))
+        return cls({outcome: int(chance * scale) for outcome, chance in summed.items()})
+
+    def combine(self, other: "Distribution", operation: Callable[[int, int], int]) -> "Distribution":
+        weights: defaultdict[int, int] = defaultdict(int)
+        for left, left_weight in self.weights.items():
+            for right, right_weight in other.weights.items():
+                weights[operation(left, right)] += left_weight * right_weight
+        return Distribution(weights)
+
+    def chances(self) -> dict[int, Fraction]:
+        return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
+
+    def at_least(self, lowest: int) -> Fraction:
+        return Fraction(sum(weight for outcome, weight in self.weights.items() if outcome >= lowest), self.total)
+
+    def mean(self) -> Fraction:
+        return Fraction(sum(outcome * weight for outcome, weight in self.weights.items()), self.total)

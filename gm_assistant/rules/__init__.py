@@ -1,0 +1,1 @@
+"""What a rule pack holds, where each figure came from, and how house rules lie over it."""

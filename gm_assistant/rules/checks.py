@@ -1,0 +1,64 @@
+"""What can be wrong with an entry beyond its types. Each message begins with the field at fault."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from gm_assistant.dice.notation import parse
+from gm_assistant.errors import UserError
+from gm_assistant.rules.entry import Entry, Step, reference
+
+
+def flaws(entry: Entry) -> Iterator[str]:
+    for figure, value in entry.figures.items():
+        if isinstance(value, float) and not math.isfinite(value):
+            yield f"figures: {figure} is not a number"
+    for figure in entry.origins.keys() - entry.figures.keys():
+        yield f"origins: there is no figure called {figure}"
+    for chart in entry.charts:
+        if any(len(row) != len(chart.columns) for row in chart.rows):
+            yield f"charts: a row of “{chart.title}” does not have {len(chart.columns)} cells"
+    for step in _steps(entry):
+        if bool(step.table) == bool(step.dice):
+            yield "steps: a step needs either a table or dice"
+        yield from _unreadable("steps", step.dice or step.times)
+    if entry.dice or entry.rows:
+        yield from list(_unreadable("dice", entry.dice)) or _uneven_cover(entry)
+
+
+def broken_references(entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
+    known = {entry.ref for entry in entries}
+    for entry in entries:
+        links = [
+            *(("see", link) for link in entry.see),
+            *(("rows", row.entry) for row in entry.rows if row.entry),
+            *(("steps", f"table:{step.table}") for step in _steps(entry) if step.table),
+            *(("readings", change.entry) for reading in entry.readings for change in reading.changes),
+        ]
+        for field, link in links:
+            kind, _, name = link.partition(":")
+            if reference(kind, name) not in known:
+                yield entry, f"{field}: there is no entry “{link}”"
+
+
+def _steps(entry: Entry) -> list[Step]:
+    return [*entry.steps, *(step for row in entry.rows for step in row.steps)]
+
+
+def _unreadable(field: str, dice: str) -> Iterator[str]:
+    try:
+        parse(dice).odds()
+    except UserError as error:
+        yield f"{field}: {error}"
+
+
+def _uneven_cover(table: Entry) -> Iterator[str]:
+    possible = parse(table.dice).odds().weights.keys()
+    covered = Counter(score for row in table.rows for score in row.scores)
+    for problem, scores in (
+        ("no row covers", possible - covered.keys()),
+        ("several rows cover", {score for score, rows in covered.items() if rows > 1}),
+        (f"{table.dice} cannot score", covered.keys() - possible),
+    ):
+        if scores:
+            yield f"rows: {problem} {', '.join(map(str, sorted(scores)))}"

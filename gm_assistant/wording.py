@@ -1,0 +1,40 @@
+"""Numbers and lists as the books write them."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+GLYPHS = {Fraction(1, 4): "¼", Fraction(1, 2): "½", Fraction(3, 4): "¾", Fraction(1, 3): "⅓"}
+MINUS = "\N{MINUS SIGN}"
+
+
+def number(value: Fraction | int) -> str:
+    whole, part = divmod(abs(Fraction(value)), 1)
+    sign = MINUS if value < 0 else ""
+    if not part:
+        return f"{sign}{whole}"
+    if part in GLYPHS:
+        return f"{sign}{whole or ''}{GLYPHS[part]}"
+    return sign + f"{float(abs(value)):.3f}".rstrip("0").rstrip(".")
+
+
+def signed(value: Fraction | int) -> str:
+    return number(value) if value < 0 else f"+{number(value)}"
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounds a chance to a certainty, or to none."""
+    rounded = round(chance * 100)
+    if rounded == 0 and chance > 0:
+        return "<1%"
+    if rounded == 100 and chance < 1:
+        return ">99%"
+    return f"{rounded}%"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *leading, final = list(words) or [""]
+    return f"{', '.join(leading)} {last} {final}" if leading else final
