@@ -21,7 +21,7 @@ def signed(value: Fraction | int) -> str:
     return number(value) if value < 0 else f"+{number(value)}"
 
 
-def percent(chance: Fraction) -> str:
+def percent(chance: Fraction | int) -> str:
     """Never rounds a chance to a certainty, or to none."""
     rounded = round(chance * 100)
     if rounded == 0 and chance > 0:

@@ -31,6 +31,10 @@ class Roll(NamedTuple):
     total: int
     faces: tuple[int, ...]
 
+    def described(self, expression: str) -> str:
+        shown = "" if self.faces in ((), (self.total,)) else f" ({' '.join(map(str, self.faces))})"
+        return f"{expression.strip().upper().replace('X', '×')} = {self.total}{shown}"
+
 
 def _refuse_beyond_limit(steps: int) -> None:
     if steps > MOST_ODDS_STEPS:

@@ -1,23 +1,27 @@
 """What can be wrong with an entry beyond its types. Each message begins with the field at fault."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gm_assistant.dice.notation import parse
 from gm_assistant.errors import UserError
 from gm_assistant.rules.entry import Entry, Step, reference
+from gm_assistant.rules.kinds import Kind
+from gm_assistant.rules.places import figures_by_place
 
 
-def flaws(entry: Entry) -> Iterator[str]:
-    for figure, value in entry.figures.items():
-        if isinstance(value, float) and not math.isfinite(value):
-            yield f"figures: {figure} is not a number"
-    for figure in entry.origins.keys() - entry.figures.keys():
-        yield f"origins: there is no figure called {figure}"
+def flaws(entry: Entry, kinds: Iterable[Kind] = ()) -> Iterator[str]:
+    specs = [spec for kind in kinds if kind.name == entry.kind for spec in kind.figures]
+    for figures in (entry.figures, *(mode.figures for mode in entry.modes)):
+        for spec in specs:
+            if spec.key in figures and (objection := spec.objection(figures[spec.key])):
+                yield f"{spec.key}: {objection}"
     for chart in entry.charts:
         if any(len(row) != len(chart.columns) for row in chart.rows):
             yield f"charts: a row of “{chart.title}” does not have {len(chart.columns)} cells"
+            return
+    for figure in entry.origins.keys() - figures_by_place(entry).keys():
+        yield f"origins: there is no figure called {figure}"
     for step in _steps(entry):
         if bool(step.table) == bool(step.dice):
             yield "steps: a step needs either a table or dice"
@@ -36,8 +40,7 @@ def broken_references(entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
             *(("readings", change.entry) for reading in entry.readings for change in reading.changes),
         ]
         for field, link in links:
-            kind, _, name = link.partition(":")
-            if reference(kind, name) not in known:
+            if reference(link) not in known:
                 yield entry, f"{field}: there is no entry “{link}”"
 
 

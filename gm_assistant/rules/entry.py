@@ -2,9 +2,10 @@
 
 from enum import StrEnum
 from fractions import Fraction
-from typing import Annotated, TypeAlias
+from typing import Annotated, ClassVar, TypeAlias
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from gm_assistant.rules.names import key
 
@@ -27,6 +28,9 @@ class Origin(StrEnum):
         return {"book": "", "inferred": "†", "suggested": "*", "house": "‡"}[self]
 
 
+MARKS_LEGEND = "† inferred from the book   * suggested, not the book's   ‡ house rule"
+
+
 def exact(figure: Figure | None) -> Fraction | None:
     """A figure as an exact number; None for dice, words and figures that do not apply."""
     return None if figure is None or isinstance(figure, str) else Fraction(str(figure))
@@ -36,34 +40,38 @@ def stored(value: Fraction) -> int | float:
     return int(value) if value.denominator == 1 else float(value)
 
 
-def reference(kind: str, name: str) -> str:
+def reference(link: str) -> str:
+    """The key under which an entry is kept, from a link such as "weapon:Bolt gun"."""
+    kind, _, name = link.partition(":")
     return f"{kind}:{key(name)}"
 
 
-class Effect(Record):
+class Effect(Record, frozen=True):
+    OPERATIONS: ClassVar = ("set", "times", "add", "at_least", "at_most")
+
     on: Name
     set: float | None = None
-    times: float = 1
-    add: float = 0
+    times: float | None = None
+    add: float | None = None
     at_least: float | None = None
     at_most: float | None = None
     origin: Origin = Origin.BOOK
 
 
-class Mode(Record):
+class Mode(Record, frozen=True):
     name: Name
     figures: dict[str, Figure] = {}
     tags: tuple[str, ...] = ()
     summary: str = ""
 
 
-class Chart(Record):
+class Chart(Record, frozen=True):
     title: Name
     columns: tuple[str, ...]
     rows: tuple[tuple[Figure, ...], ...]
 
 
-class Step(Record):
+class Step(Record, frozen=True):
     table: str = ""
     times: str = "1"
     at_most: str = ""
@@ -73,7 +81,7 @@ class Step(Record):
     sets: str = ""
 
 
-class Row(Record):
+class Row(Record, frozen=True):
     roll: int | tuple[int, int]
     text: str = ""
     entry: str = ""
@@ -88,28 +96,29 @@ class Row(Record):
         return range(low, high + 1)
 
 
-class Change(Record):
+class Change(Record, frozen=True):
     entry: Name
     figure: Name
     value: Figure
 
 
-class Reading(Record):
+class Reading(Record, frozen=True):
     name: Name
     changes: tuple[Change, ...] = ()
 
 
-class Member(Record):
+class Member(Record, frozen=True):
     """Like models in a ready-made unit, by the names of their profile and gear."""
 
     profile: Name
     count: Annotated[int, Meta(ge=1)] = 1
     name: str = ""
     leader: bool = False
+    post: str = ""
     gear: tuple[str, ...] = ()
 
 
-class Entry(Record):
+class Entry(Record, frozen=True):
     kind: Name
     name: Name
     section: str = ""
@@ -132,7 +141,7 @@ class Entry(Record):
 
     @property
     def ref(self) -> str:
-        return reference(self.kind, self.name)
+        return reference(f"{self.kind}:{self.name}")
 
     def number(self, figure: str) -> Fraction:
         """A figure for arithmetic: 0 where the entry has no such number."""
@@ -140,3 +149,19 @@ class Entry(Record):
 
     def origin_of(self, figure: str) -> Origin:
         return self.origins.get(figure, self.origin)
+
+    def in_mode(self, mode: Mode) -> "Entry":
+        prefix = f"{mode.name}/"
+        origins = {place.removeprefix(prefix): origin for place, origin in self.origins.items()}
+        return replace(
+            self,
+            name=f"{self.name} ({mode.name.lower()})",
+            figures=self.figures | mode.figures,
+            origins=origins,
+            tags=self.tags + mode.tags,
+            modes=(),
+        )
+
+    def forms(self) -> list["Entry"]:
+        """The entry once for each of its modes, or else as it is."""
+        return [self.in_mode(mode) for mode in self.modes] or [self]

@@ -4,9 +4,12 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain, count
 
 from gm_assistant.errors import UserError
 from gm_assistant.wording import listed
+
+PLURAL_ENDINGS = {"s": "", "es": "", "ves": "fe", "ies": "y", "men": "man"}
 
 
 def words(text: str) -> list[str]:
@@ -21,8 +24,25 @@ def key(name: str) -> str:
 def spellings(name: str) -> list[str]:
     """The keys that a typed name may stand for, the likeliest first."""
     exact = key(name)
-    singulars = [re.sub(ending, stem, exact) for ending, stem in (("s$", ""), ("es$", ""), ("ves$", "fe"), ("ies$", "y"))]
+    singulars = [re.sub(f"(?<=..){ending}$", stem, exact) for ending, stem in PLURAL_ENDINGS.items()]
     return list(dict.fromkeys([exact, *singulars, exact + "s"]))
+
+
+def search_words(*names: str) -> list[str]:
+    """Each name both in words and run together, so that "lascannon" finds "Las-cannon"."""
+    return [word for name in names for word in dict.fromkeys([*words(name), key(name)])]
+
+
+def search_terms(text: str) -> list[list[str]]:
+    """Ways to read a search. An entry matches when every term of one of them begins one of its words."""
+    return [words(text), *([spelling] for spelling in spellings(text)[:2])] if key(text) else []
+
+
+def unused(name: str, taken: Iterable[str]) -> str:
+    """The name itself if it is free, and otherwise with the first free number."""
+    used = set(map(key, taken))
+    stem = re.sub(r" [0-9]+$", "", name)
+    return next(each for each in chain([name], (f"{stem} {n}" for n in count(2))) if key(each) not in used)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> UserError:

@@ -1,7 +1,7 @@
 """Reads a game's folder of TOML. A broken entry is reported, and the rest still loads."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import msgspec
 
 from gm_assistant.rules.checks import broken_references, flaws
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.kinds import Kind
 
 PACK_FORMAT = 1
 
@@ -40,7 +41,7 @@ def read_toml(file: Traversable) -> dict[str, Any]:
     return document
 
 
-def read_pack(folder: Traversable) -> Pack:
+def read_pack(folder: Traversable, kinds: Sequence[Kind] = ()) -> Pack:
     entries: dict[str, Entry] = {}
     homes: dict[str, str] = {}
     faults = []
@@ -48,6 +49,8 @@ def read_pack(folder: Traversable) -> Pack:
         for found in _read_file(file):
             if isinstance(found, Fault):
                 faults.append(found)
+            elif problems := "; ".join(flaws(found, kinds)):
+                faults.append(Fault(file.name, found.name, problems))
             elif found.ref in entries:
                 faults.append(Fault(file.name, found.name, f"name: already used in {homes[found.ref]}"))
             else:
@@ -73,8 +76,6 @@ def _read_file(file: Traversable) -> Iterator[Entry | Fault]:
 
 def _read_entry(file: str, kind: str, position: int, table: dict[str, Any]) -> Entry | Fault:
     try:
-        entry = msgspec.convert(table | {"kind": kind}, Entry)
+        return msgspec.convert(table | {"kind": kind}, Entry)
     except msgspec.ValidationError as error:
         return Fault(file, str(table.get("name") or f"{kind} {position}"), str(error).replace("`$.", "`"))
-    problems = "; ".join(flaws(entry))
-    return Fault(file, entry.name, problems) if problems else entry

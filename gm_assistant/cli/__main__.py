@@ -1,0 +1,3 @@
+from gm_assistant.cli.main import main
+
+main()

@@ -1,0 +1,49 @@
+"""What every command shares: the desk, `--json`, and how bad input ends."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from gm_assistant.errors import UserError
+
+if TYPE_CHECKING:
+    from gm_assistant.desk.desk import Desk
+
+BAD_INPUT = 2
+
+
+class Answer(NamedTuple):
+    text: str
+    data: object
+
+
+def answering(command: Callable[..., Answer]) -> Callable[..., None]:
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+    @wraps(command)
+    def run(as_json: bool, **arguments: Any) -> None:  # noqa: ANN401
+        try:
+            answer = command(**arguments)
+        except UserError as error:
+            click.echo(f"gma: {error}", err=True)
+            raise click.exceptions.Exit(BAD_INPUT) from error
+        click.echo(json.dumps(answer.data) if as_json else answer.text)
+
+    return run
+
+
+def open_desk() -> "Desk":
+    """Imported here, since rolling dice needs no library."""
+    from gm_assistant.desk.desk import Desk, data_home
+    from gm_assistant.systems import GAMES
+
+    desk = Desk(GAMES, data_home())
+    click.get_current_context().call_on_close(desk.close)
+    return desk
+
+
+def table(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

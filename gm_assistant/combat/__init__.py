@@ -1,0 +1,1 @@
+"""Target numbers with their reasons, and fights that give both exact odds and a result."""

@@ -1,0 +1,1 @@
+"""The GM's desk: the one door for every change."""

@@ -1,0 +1,144 @@
+"""Starts battles, and turns what the GM does at the table into events."""
+
+from collections.abc import Mapping, Sequence
+
+from gm_assistant.combat.calculation import Wounds
+from gm_assistant.desk.ledger import Ledger
+from gm_assistant.desk.scenarios import ScenariosDesk
+from gm_assistant.desk.shelf import Shelf
+from gm_assistant.dice.notation import parse
+from gm_assistant.dice.source import Dice
+from gm_assistant.errors import UserError
+from gm_assistant.forces.editing import copied, in_single_rows
+from gm_assistant.forces.roster import new_id
+from gm_assistant.game.base import Game
+from gm_assistant.play.events import Event, Noted, PhaseBegan, Restored, Rolled, StatusSet, Verdict, Wounded
+from gm_assistant.play.log import LogLine
+from gm_assistant.play.reminders import Reminder
+from gm_assistant.play.state import Army, Battle, BattleState
+from gm_assistant.rules import names
+from gm_assistant.scenarios.scenario import Scenario
+
+
+class BattlesDesk:
+    def __init__(self, ledger: Ledger, shelf: Shelf, scenarios: ScenariosDesk) -> None:
+        self._ledger = ledger
+        self._shelf = shelf
+        self._scenarios = scenarios
+
+    def start(self, scenario_id: str) -> str:
+        scenario = self._ledger.need(Scenario, scenario_id)
+        rosters = self._scenarios.rosters(scenario)
+        if empty := [side.name for side in scenario.sides if not rosters[side.id].size]:
+            raise UserError(f"{empty[0]} has no models yet. Add a unit to its roster first.")
+        # Copies get new ids, since two sides may field the same roster.
+        armies = tuple(
+            Army(
+                side.id,
+                side.name,
+                side.colour,
+                tuple(in_single_rows(copied(unit)) for unit in rosters[side.id].units),
+                side.statuses,
+            )
+            for side in scenario.sides
+        )
+        game = self._shelf.game(scenario.system)
+        start = game.turn.moments(1, [army.id for army in armies])[0]
+        name = names.unused(scenario.name, (each.name for each in self._ledger.listing(Battle)))
+        battle_id = new_id()
+        battle = Battle(name, scenario.system, armies, game.rules.house, start, scenario_id)
+        self._ledger.save("start the battle", {battle_id: battle})
+        return battle_id
+
+    def get(self, battle_id: str) -> "Table | None":
+        return Table(self._ledger, self._shelf, battle_id) if self._ledger.get(Battle, battle_id) else None
+
+    def latest(self) -> "Table":
+        if not (battles := self._ledger.listing(Battle)):
+            raise UserError("There is no battle yet. Start one in the window.")
+        return Table(self._ledger, self._shelf, battles[0].id)
+
+
+class Table:
+    """One battle in play. Each method is one undo step."""
+
+    def __init__(self, ledger: Ledger, shelf: Shelf, battle_id: str) -> None:
+        self.id = battle_id
+        self._ledger = ledger
+        self._shelf = shelf
+
+    @property
+    def state(self) -> BattleState:
+        return self._ledger.history(self.id).state
+
+    @property
+    def log(self) -> list[LogLine]:
+        return self._ledger.history(self.id).lines
+
+    @property
+    def game(self) -> Game:
+        battle = self.state.battle
+        return self._shelf.game(battle.system, battle.house)
+
+    def reminders(self) -> list[Reminder]:
+        return self.game.reminders(self.state)
+
+    def next_phase(self) -> None:
+        state = self.state
+        self._record("next phase", PhaseBegan(self.game.turn.after(state.moment, state.battle.sides)))
+
+    def end_player_turn(self) -> None:
+        """Moves on to the next side, but stops early at a phase in which something new is owed."""
+        state, owed = self.state, {reminder.key for reminder in self.reminders()}
+        while state.moment.player_turn == self.state.moment.player_turn:
+            state = state.after(PhaseBegan(self.game.turn.after(state.moment, state.battle.sides)))
+            if any(reminder.key not in owed for reminder in self.game.reminders(state)):
+                break
+        self._record("end of turn", PhaseBegan(state.moment))
+
+    def wound(self, unit_id: str, model_id: str = "", by: str = "") -> None:
+        """One wound, on the next to fall unless a model is named."""
+        unit = self.state.units[unit_id]
+        if not unit.standing:
+            raise UserError(f"{unit.name} has no models left.")
+        cause = self.game.turn.phase(self.state.moment).harm
+        event = self._wounded(unit_id, {model_id or unit.falling_order()[0].id: 1}, cause, by)
+        self._record(f"{'casualty in' if event.slain else 'wound on'} {unit.name}", event)
+
+    def apply(self, cause: str, units: tuple[str, str], wounds: Mapping[str, Wounds], rolls: Sequence[Rolled]) -> None:
+        """What two units did to each other, by the unit that was hurt."""
+        hurts = (self._wounded(unit, wounds[unit], cause, by) for unit, by in (units[::-1], units) if unit in wounds)
+        self._record(f"{cause} on {self.state.units[units[1]].name}", *rolls, *hurts)
+
+    def restore(self, model_id: str) -> None:
+        self._record(f"return to {self.state.owner(model_id).name}", Restored(model_id))
+
+    def set_status(self, unit_id: str, status: str, on: bool) -> None:
+        label = f"{self.state.units[unit_id].name} {'' if on else 'not '}{status.lower()}"
+        self._record(label, StatusSet(unit_id, status, on))
+
+    def answer(self, reminder: Reminder, verdict: Verdict, faces: tuple[int, ...] = ()) -> None:
+        self._record(f"{reminder.title.lower()} {verdict}", *reminder.answered(verdict, faces))
+
+    def roll_for(self, reminder: Reminder, dice: Dice) -> None:
+        attempt = reminder.test.attempt(dice)
+        self.answer(reminder, "passed" if attempt.passed else "failed", attempt.faces)
+
+    def roll(self, expression: str, dice: Dice) -> None:
+        roll = parse(expression).roll(dice)
+        self._record(f"roll of {expression.strip()}", Rolled(roll.described(expression), roll.faces))
+
+    def note(self, text: str) -> None:
+        self._record("note", Noted(text))
+
+    def _wounded(self, unit_id: str, wounds: Wounds, cause: str, by: str) -> Wounded:
+        unit, game = self.state.units[unit_id], self.game
+        slain = tuple(
+            model.id
+            for model in unit.standing
+            if model.id in wounds and unit.wounds_on(model) + wounds[model.id] >= game.wounds(model)
+        )
+        return Wounded(unit_id, wounds, slain, cause, by)
+
+    def _record(self, label: str, *events: Event) -> None:
+        self._ledger.record(label, self.id, events)

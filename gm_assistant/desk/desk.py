@@ -1,0 +1,44 @@
+"""What the window and the command line both work through."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from gm_assistant.desk.battles import BattlesDesk
+from gm_assistant.desk.house_rules import HouseRulesDesk
+from gm_assistant.desk.ledger import Ledger
+from gm_assistant.desk.rosters import RostersDesk
+from gm_assistant.desk.scenarios import ScenariosDesk
+from gm_assistant.desk.shelf import Shelf
+from gm_assistant.game.base import Game
+from gm_assistant.store.library import Library, reporting_storage_errors
+
+
+def data_home() -> Path:
+    if named := os.environ.get("GM_ASSISTANT_HOME"):
+        return Path(named).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("gm-assistant", appauthor=False)
+
+
+class Desk:
+    def __init__(self, games: Sequence[type[Game]], home: Path) -> None:
+        with reporting_storage_errors(home):
+            home.mkdir(parents=True, exist_ok=True)
+        self.home = home
+        self.library = Library(home / "library.sqlite3")
+        self.ledger = Ledger(self.library)
+        self.shelf = Shelf(home, games, self.ledger)
+        self.house_rules = HouseRulesDesk(self.ledger, self.shelf)
+        self.rosters = RostersDesk(self.ledger, self.shelf)
+        self.scenarios = ScenariosDesk(self.ledger, self.shelf)
+        self.battles = BattlesDesk(self.ledger, self.shelf, self.scenarios)
+        self.scenarios.offer_new_samples()
+
+    def delete(self, document_id: str, name: str) -> None:
+        self.ledger.save(f"delete {name}", {document_id: None})
+
+    def close(self) -> None:
+        self.shelf.close()
+        self.library.close()

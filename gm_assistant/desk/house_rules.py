@@ -1,0 +1,77 @@
+"""Changes to the rules: the GM's figures, own entries and choice of rulings."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from gm_assistant.desk.ledger import Ledger
+from gm_assistant.desk.shelf import Shelf, house_rules_id
+from gm_assistant.errors import UserError
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Entry, Origin
+from gm_assistant.rules.places import figures_by_place, spec_at, with_figures
+
+
+class HouseRulesDesk:
+    def __init__(self, ledger: Ledger, shelf: Shelf) -> None:
+        self._ledger = ledger
+        self._shelf = shelf
+
+    def set_figure(self, system: str, ref: str, place: str, text: str) -> None:
+        """Typing the book's own value takes the house rule away."""
+        rules = self._shelf.game(system).rules
+        entry, original = rules[ref], rules.without_house_rules(ref)
+        value = spec_at(place, original or entry, rules.kind(entry.kind)).read(text)
+        label = f"change {entry.name}"
+        if original is None or rules.is_own(entry):
+            self._put(system, label, ref, with_figures(entry, {place: value}, Origin.HOUSE))
+            return
+        changes = rules.house.figures.get(ref, {}) | {place: value}
+        book = figures_by_place(original)
+        changes = {place: value for place, value in changes.items() if value != book.get(place)}
+        figures = {ref: each for ref, each in (rules.house.figures | {ref: changes}).items() if each}
+        self._save(system, label, figures=figures)
+
+    def revert(self, system: str, ref: str) -> None:
+        """Back to the book. An entry of the GM's own is deleted; rosters keep their copies."""
+        rules = self._shelf.game(system).rules
+        entry = rules.get(ref)
+        self._save(
+            system,
+            f"{'delete' if entry and rules.is_own(entry) else 'revert'} {entry.name if entry else ref}",
+            figures={other: changes for other, changes in rules.house.figures.items() if other != ref},
+            entries=tuple(own for own in rules.house.entries if own.ref != ref),
+        )
+
+    def choose_reading(self, system: str, ruling: Entry, reading: str) -> None:
+        readings = self._shelf.house_rules(system).readings | {ruling.ref: reading}
+        self._save(system, f"ruling on {ruling.name}", readings=readings)
+
+    def add(self, system: str, like: Entry) -> str:
+        """Adds an entry of the GM's own, modelled on another, and gives its reference."""
+        rules = self._shelf.game(system).rules
+        taken = [entry.name for entry in rules.entries(like.kind)]
+        name = names.unused(like.name, taken)
+        entry = replace(like, name=name, origin=Origin.HOUSE, origins={}, aliases=(), section="")
+        self._put(system, f"add {name}", entry.ref, entry)
+        return entry.ref
+
+    def describe(self, system: str, ref: str, name: str, summary: str, tags: tuple[str, ...]) -> str:
+        """Changes an entry of the GM's own, and gives its reference, which follows its name."""
+        rules = self._shelf.game(system).rules
+        if not names.key(name):
+            raise UserError("An entry needs a name with a letter or a digit in it.")
+        entry = replace(rules[ref], name=name.strip(), summary=summary, tags=tags)
+        if entry.ref != ref and rules.get(entry.ref):
+            raise UserError(f"There is already a {entry.kind} called “{entry.name}”.")
+        self._put(system, f"change {entry.name}", ref, entry)
+        return entry.ref
+
+    def _put(self, system: str, label: str, ref: str, entry: Entry) -> None:
+        entries = {own.ref: own for own in self._shelf.house_rules(system).entries} | {ref: entry}
+        self._save(system, label, entries=tuple(entries.values()))
+
+    def _save(self, system: str, label: str, **changes: Any) -> None:  # noqa: ANN401
+        before = self._shelf.house_rules(system)
+        if (after := replace(before, **changes)) != before:
+            self._ledger.save(label, {house_rules_id(system): after})

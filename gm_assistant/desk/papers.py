@@ -1,0 +1,46 @@
+"""What comes to the desk from files, and leaves it as files."""
+
+from pathlib import Path
+
+from gm_assistant.desk.shelf import Shelf
+from gm_assistant.errors import UserError
+from gm_assistant.exchange.files import file_name, read_file, write_file
+from gm_assistant.forces.roster import Roster
+from gm_assistant.game.handout import Handout
+from gm_assistant.rules import names
+
+PAPERS = {"a4": "A4", "letter": "Letter"}
+
+
+def render(handout: Handout, paper: str) -> bytes:
+    """Touches no database, so it can run on any thread."""
+    # reportlab is slow to import, and most runs never print.
+    from gm_assistant.printing.pack import pack_pdf
+
+    return pack_pdf(handout, paper)
+
+
+def save_pack(handout: Handout, paper: str, path: Path) -> None:
+    write_file(path, render(handout, paper))
+
+
+def save_packs(handouts: list[Handout], paper: str, folder: Path) -> list[Path]:
+    """A file for each recipient, so that nobody is handed another's secrets."""
+    stems: list[str] = []
+    for handout in handouts:
+        stems.append(names.unused(f"{file_name(handout.title)} - {file_name(handout.recipient)}", stems))
+        save_pack(handout, paper, folder / f"{stems[-1]}.pdf")
+    return [folder / f"{stem}.pdf" for stem in stems]
+
+
+def read_roster_file(path: Path, shelf: Shelf, system: str | None) -> Roster:
+    """With no game named, the first whose names fit the file."""
+    from gm_assistant.exchange.roster_sheet import read_roster
+
+    content, refusals = read_file(path), []
+    for candidate in [shelf.system_named(system)] if system else shelf.games:
+        try:
+            return read_roster(content, path.stem, shelf.game(candidate).rules)
+        except UserError as refusal:
+            refusals.append(refusal)
+    raise UserError(f"{path.name}: {refusals[0]}")

@@ -1,0 +1,64 @@
+"""Rosters in the library, and the armies of a battle, which are edited in just the same way."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.desk.ledger import Ledger
+from gm_assistant.desk.shelf import Shelf
+from gm_assistant.forces.editing import in_single_rows
+from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.game.base import Game
+from gm_assistant.play.events import UnitsEdited
+from gm_assistant.play.state import Battle
+from gm_assistant.rules import names
+from gm_assistant.scenarios.scenario import Scenario
+
+
+class Force(NamedTuple):
+    """A roster's id, or a battle's id with one of its sides."""
+
+    document: str
+    side: str = ""
+
+
+class RostersDesk:
+    def __init__(self, ledger: Ledger, shelf: Shelf) -> None:
+        self._ledger = ledger
+        self._shelf = shelf
+
+    def get(self, force: Force) -> Roster | None:
+        if not force.side:
+            return self._ledger.get(Roster, force.document)
+        if self._ledger.get(Battle, force.document) is None:
+            return None
+        state = self._ledger.history(force.document).state
+        units = tuple(unit.unit for unit in state.units_of(force.side))
+        return Roster(state.battle.army(force.side).name, state.battle.system, units)
+
+    def game(self, force: Force) -> Game:
+        if force.side:
+            battle = self._ledger.need(Battle, force.document)
+            return self._shelf.game(battle.system, battle.house)
+        return self._shelf.game(self._ledger.need(Roster, force.document).system)
+
+    def add(self, roster: Roster, verb: str = "new roster") -> str:
+        roster_id, name = new_id(), names.unused(roster.name, (each.name for each in self._ledger.listing(Roster)))
+        self._ledger.save(f"{verb} {name}", {roster_id: replace(roster, name=name)})
+        return roster_id
+
+    def edit(self, force: Force, label: str, change: Callable[[Roster], Roster]) -> None:
+        before = self.get(force) or self._ledger.need(Roster, force.document)
+        after = change(before)
+        if force.side and after.units != before.units:
+            changed = tuple(in_single_rows(unit) for unit in after.units if unit not in before.units)
+            edit = UnitsEdited(force.side, tuple(unit.id for unit in after.units), changed)
+            self._ledger.record(label, force.document, [edit])
+        elif not force.side and after != before:
+            self._ledger.save(label, {force.document: after})
+
+    def used_by(self, roster_id: str) -> list[str]:
+        """Names of the scenarios that field this roster."""
+        scenarios = (self._ledger.need(Scenario, each.id) for each in self._ledger.listing(Scenario))
+        return [each.name for each in scenarios if any(side.roster == roster_id for side in each.sides)]

@@ -1,0 +1,50 @@
+"""Reads a roster spreadsheet: a row for each group of like models."""
+
+import re
+
+from gm_assistant.errors import UserError
+from gm_assistant.exchange.spreadsheet import read_table
+from gm_assistant.forces.muster import model_from
+from gm_assistant.forces.roster import Model, Roster, Unit, new_id
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Member
+from gm_assistant.rules.kinds import read_figure
+from gm_assistant.rules.rulebook import Rulebook
+
+HEADINGS = {
+    "Unit": ("unit", "unit name", "squad"),
+    "Count": ("count", "number", "no", "quantity", "qty", "models"),
+    "Profile": ("profile", "model", "type"),
+    "Gear": ("gear", "equipment", "wargear"),
+}
+BETWEEN_ITEMS = re.compile(r"[,;](?![^(]*\))")
+
+
+def read_roster(content: bytes, name: str, rules: Rulebook) -> Roster:
+    """Reports every row that cannot be read, and never drops one."""
+    titles: dict[str, str] = {}
+    models: dict[str, list[Model]] = {}
+    faults, unit = [], ""
+    for number, row in read_table(content, HEADINGS, required="Profile"):
+        # A blank Unit cell is how merged cells are saved: it continues the unit above.
+        unit = row["Unit"] or unit or name
+        titles.setdefault(names.key(unit), unit)
+        try:
+            models.setdefault(names.key(unit), []).append(_model(row, rules))
+        except UserError as error:
+            faults.append(f"Row {number}: {error}")
+            if len(faults) == 20:
+                break
+    if faults or not models:
+        raise UserError("\n".join(faults) or "There are no models under the header.")
+    return Roster(name, rules.house.system, tuple(Unit(new_id(), titles[key], tuple(models[key])) for key in models))
+
+
+def _model(row: dict[str, str], rules: Rulebook) -> Model:
+    count = read_figure(row["Count"] or "1")
+    if not isinstance(count, int):
+        raise UserError(f"The count “{row['Count']}” is not a whole number.")
+    if not row["Profile"]:
+        raise UserError("It has no profile.")
+    gear = tuple(text.strip() for text in BETWEEN_ITEMS.split(row["Gear"]) if names.key(text))
+    return model_from(Member(row["Profile"], count, gear=gear), rules)

@@ -1,0 +1,1 @@
+"""Rosters, units and models, with their prices and problems."""

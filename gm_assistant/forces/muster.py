@@ -1,0 +1,38 @@
+"""Builds models and units from names."""
+
+import re
+from collections.abc import Iterable
+
+from gm_assistant.forces.editing import equipped
+from gm_assistant.forces.roster import Item, Model, Unit, checked_count, new_id
+from gm_assistant.rules.entry import Member
+from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.rulebook import Rulebook
+
+WRITTEN_ITEM = re.compile(
+    r"(?:(?P<count>[0-9]{1,9})\s*(?:[x×]\s*|\s))?(?P<name>.+?)(?:\s+[x×]\s*(?P<times>[0-9]{1,9}))?(?:\s*\((?P<note>.*)\))?",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def item_named(text: str, rules: Rulebook) -> Item:
+    """Reads "bolter", "2 x suspensor" or "Plasma grenade (for the launcher)"."""
+    kinds = rules.kinds_for(Use.GEAR)
+    written = WRITTEN_ITEM.fullmatch(text.strip())
+    if not written or rules.named(text, kinds):
+        return Item(rules.find(text, kinds, "gear"))
+    count = checked_count(int(written["count"] or written["times"] or 1))
+    whole_name = rules.named(text.strip()[written.start("name") :], kinds)
+    if whole_name:
+        return Item(whole_name[0], count)
+    return Item(rules.find(written["name"], kinds, "gear"), count, written["note"] or "")
+
+
+def model_from(member: Member, rules: Rulebook) -> Model:
+    profile = rules.find(member.profile, rules.kinds_for(Use.PROFILE), "profile")
+    model = Model(new_id(), profile, checked_count(member.count), member.name, member.leader, member.post)
+    return equipped(model, *(item_named(text, rules) for text in member.gear))
+
+
+def unit_from(name: str, members: Iterable[Member], rules: Rulebook) -> Unit:
+    return Unit(new_id(), name, tuple(model_from(member, rules) for member in members))

@@ -1,0 +1,50 @@
+"""Adds up what a game says of each model."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from msgspec import Struct
+
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.rules.entry import Origin
+from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.wording import listed, number
+
+
+class Problem(Struct, frozen=True):
+    """Advice, never a block. The GM waives it by its key."""
+
+    key: str
+    text: str
+
+
+class Pricer(Protocol):
+    def price(self, model: Model) -> Breakdown:
+        """The price of one model of the row."""
+
+    def problems(self, unit: Unit) -> Iterable[Problem]: ...
+
+
+def price_of(models: Iterable[Model], pricer: Pricer) -> Breakdown:
+    return Breakdown(
+        tuple(
+            Reason(f"{model.count} × {reason.why}", model.count * reason.value, reason.origin)
+            for model in models
+            for reason in pricer.price(model).reasons
+        )
+    )
+
+
+def provenance(price: Breakdown) -> str:
+    """How much of a price is not the book's, such as "12* suggested"."""
+    origins = (origin for origin in Origin if origin.mark and origin.mark in price.marks)
+    return listed(f"{number(price.share(origin))}{origin.mark} {origin}" for origin in origins)
+
+
+def problems_of(roster: Roster, pricer: Pricer) -> list[Problem]:
+    """Waived ones too."""
+    found = [problem for unit in roster.units for problem in pricer.problems(unit)]
+    excess = price_of(roster.models(), pricer).total - roster.limit if roster.limit else 0
+    if excess > 0:
+        found.insert(0, Problem("limit", f"The roster is {number(excess)} over its limit of {roster.limit} points."))
+    return found

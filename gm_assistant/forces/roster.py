@@ -1,0 +1,100 @@
+"""A roster holds its own copy of every entry that it uses, so no change of rules rewrites it unasked."""
+
+import secrets
+from collections.abc import Iterator
+
+from gm_assistant.errors import UserError
+from gm_assistant.rules.entry import Effect, Entry, Figure, Record
+
+MOST_MODELS_IN_A_ROW = 500
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+class Item(Record, frozen=True):
+    """Something that a model carries or has: a weapon, a mutation, a power."""
+
+    entry: Entry
+    count: int = 1
+    note: str = ""
+    rolled: tuple[Effect, ...] = ()
+    """Effects that this one got from a generator's dice."""
+
+    def __str__(self) -> str:
+        text = self.entry.name if self.count == 1 else f"{self.count} × {self.entry.name}"
+        return f"{text} ({self.note})" if self.note else text
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        return (self.entry.effects + self.rolled) * self.count
+
+
+class Model(Record, frozen=True):
+    """A row of like models."""
+
+    id: str
+    profile: Entry
+    count: int = 1
+    name: str = ""
+    leader: bool = False
+    post: str = ""
+    """One of the game's posts, such as crew or passenger."""
+    gear: tuple[Item, ...] = ()
+    edits: dict[str, Figure] = {}
+    """Figures that replace the profile's."""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.profile.name
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return self.profile.figures | self.edits
+
+    def items(self, *kinds: str) -> list[Item]:
+        return [item for item in self.gear if item.entry.kind in kinds]
+
+
+class Unit(Record, frozen=True):
+    id: str
+    name: str
+    models: tuple[Model, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return sum(model.count for model in self.models)
+
+    def model(self, model_id: str) -> Model | None:
+        return next((model for model in self.models if model.id == model_id), None)
+
+
+class Roster(Record, frozen=True):
+    name: str
+    system: str
+    units: tuple[Unit, ...] = ()
+    limit: int = 0
+    """The agreed points, or 0 for none."""
+    waived: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return sum(unit.size for unit in self.units)
+
+    def unit(self, unit_id: str) -> Unit | None:
+        return next((unit for unit in self.units if unit.id == unit_id), None)
+
+    def models(self) -> Iterator[Model]:
+        return (model for unit in self.units for model in unit.models)
+
+    def entries(self) -> Iterator[Entry]:
+        for model in self.models():
+            yield model.profile
+            yield from (item.entry for item in model.gear)
+
+
+def checked_count(count: int) -> int:
+    if not 1 <= count <= MOST_MODELS_IN_A_ROW:
+        raise UserError(f"A count must be from 1 to {MOST_MODELS_IN_A_ROW}, not {count}.")
+    return count

@@ -1,0 +1,91 @@
+"""The plug-in that each game provides. No other code asks which game it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import ClassVar
+
+from msgspec import Struct
+
+from gm_assistant.combat.calculation import Calculation, Form
+from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.play.reminders import Reminder
+from gm_assistant.play.state import BattleState, UnitState
+from gm_assistant.play.turn import TurnOrder
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.kinds import FigureSpec, Kind
+from gm_assistant.rules.reasons import Breakdown
+from gm_assistant.rules.rulebook import Rulebook
+
+
+class Stat(Struct, frozen=True):
+    """One figure of a model as it plays, with its gear and mutations counted."""
+
+    spec: FigureSpec
+    text: str
+    changes: tuple[str, ...] = ()
+    """Why it differs from the stock profile."""
+    editable: bool = True
+
+
+class Procedure(Struct, frozen=True):
+    """Something that one unit does to another."""
+
+    name: str
+    cause: str
+    """What its casualties are put down to. The calculator opens on the procedure that fits the phase."""
+    roles: tuple[str, str]
+    calculate: Callable[[UnitState, UnitState, Form], Calculation]
+
+
+class Template(Struct, frozen=True):
+    title: str
+    radius: Fraction
+    """In inches."""
+    note: str = ""
+
+
+class Game(ABC):
+    id: ClassVar[str]
+    name: ClassVar[str]
+    folder: ClassVar[str]
+    """Within rulesdata."""
+    kinds: ClassVar[tuple[Kind, ...]]
+    turn: ClassVar[TurnOrder]
+    statuses: ClassVar[tuple[str, ...]]
+    posts: ClassVar[tuple[str, ...]]
+
+    def __init__(self, rules: Rulebook) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def stats(self, model: Model) -> list[Stat]:
+        """The model's stat line."""
+
+    @abstractmethod
+    def other_stats(self, model: Model) -> list[Stat]:
+        """Figures that only some models have, such as a psyker's. The text is empty where this one does not."""
+
+    @abstractmethod
+    def wounds(self, model: Model) -> int: ...
+
+    @abstractmethod
+    def price(self, model: Model) -> Breakdown:
+        """The price of one model of the row."""
+
+    @abstractmethod
+    def problems(self, unit: Unit) -> Iterable[Problem]: ...
+
+    @abstractmethod
+    def procedures(self) -> list[Procedure]: ...
+
+    @abstractmethod
+    def reminders(self, state: BattleState) -> list[Reminder]: ...
+
+    @abstractmethod
+    def gear_in_use(self, model: Model) -> list[Entry]:
+        """The model's gear as it is used: a launcher with its shells, a weapon in each of its modes."""
+
+    @abstractmethod
+    def templates(self, models: Iterable[Model]) -> list[Template]: ...

@@ -1,0 +1,131 @@
+"""What goes in one recipient's pack, with no word on how it is laid out."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from gm_assistant.forces.editing import grouped
+from gm_assistant.forces.pricing import price_of
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.game.base import Game, Template
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.kinds import Kind, Use
+from gm_assistant.scenarios.view import Aim, KnownForce, Passage, View
+
+
+class ModelLine(NamedTuple):
+    title: str
+    models: int
+    wounds: int
+    stats: dict[str, str]
+    gear: dict[str, str]
+    """By column."""
+    points: str
+
+
+class UnitSheet(NamedTuple):
+    name: str
+    points: str
+    lines: list[ModelLine]
+
+
+class GearTable(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    """Each begins with the name and ends with the rules."""
+
+
+class Counter(NamedTuple):
+    unit: str
+    label: str
+    leader: bool
+
+
+class ForceSheet(NamedTuple):
+    name: str
+    colour: str
+    points: str
+    units: list[UnitSheet]
+    gear: list[GearTable]
+    counters: list[Counter]
+
+
+class Handout(NamedTuple):
+    title: str
+    recipient: str
+    game: str
+    passages: tuple[Passage, ...]
+    aims: tuple[Aim, ...]
+    forces: list[ForceSheet]
+    templates: list[Template]
+
+
+def handout(view: View, game: Game) -> Handout:
+    models = [model for force in view.forces for unit in force.units for model in unit.models]
+    forces = [_force_sheet(force, game) for force in view.forces]
+    return Handout(view.title, view.recipient, game.name, view.passages, view.aims, forces, game.templates(models))
+
+
+def role(model: Model) -> str:
+    """What a model's name leaves unsaid, such as "Ork champion, leader"."""
+    leads = model.leader and "leader" not in model.title.lower()
+    words = [model.profile.name if model.name else "", "leader" if leads else "", model.post.lower()]
+    return ", ".join(filter(None, words))
+
+
+def _force_sheet(force: KnownForce, game: Game) -> ForceSheet:
+    models = [model for unit in force.units for model in unit.models]
+    entries = {entry.name: entry for model in models for entry in game.gear_in_use(model)}
+    tables = (
+        _gear_table(kind, [entry for entry in entries.values() if entry.kind == kind.name]) for kind in game.kinds
+    )
+    return ForceSheet(
+        force.name,
+        force.colour,
+        str(price_of(models, game)),
+        [_unit_sheet(unit, game) for unit in force.units],
+        [table for table in tables if table.rows],
+        [counter for unit in force.units for counter in _counters(unit)],
+    )
+
+
+def _unit_sheet(unit: Unit, game: Game) -> UnitSheet:
+    lines = [_model_line(model, game) for model in grouped(unit.models)]
+    return UnitSheet(unit.name, str(price_of(unit.models, game)), lines)
+
+
+def _model_line(model: Model, game: Game) -> ModelLine:
+    carried = [kind for kind in game.kinds if kind.use is Use.GEAR]
+    gear = {
+        column: [str(item) for item in model.items(*(kind.name for kind in kinds))]
+        for column, kinds in groupby(carried, key=lambda kind: kind.column)
+    }
+    gear[carried[-1].column] += [f"{stat.spec.label} {stat.text}" for stat in game.other_stats(model) if stat.text]
+    return ModelLine(
+        f"{model.title} ({role(model)})" if role(model) else model.title,
+        model.count,
+        game.wounds(model),
+        {stat.spec.label: stat.text for stat in game.stats(model)},
+        {column: ", ".join(items) for column, items in gear.items()},
+        str(game.price(model)),
+    )
+
+
+def _gear_table(kind: Kind, entries: list[Entry]) -> GearTable:
+    specs = [spec for spec in kind.figures if spec.in_play and any(spec.key in entry.figures for entry in entries)]
+    rows = [[entry.name, *(spec.of(entry) for spec in specs), _rules_of(entry, kind)] for entry in entries]
+    return GearTable(kind.title, [spec.label for spec in specs], rows)
+
+
+def _rules_of(entry: Entry, kind: Kind) -> str:
+    types = ", ".join(kind.tags_of(entry)).capitalize()
+    return f"{types}. {entry.summary}" if types else entry.summary
+
+
+def _counters(unit: Unit) -> Iterable[Counter]:
+    """A model is told from its fellows by its name, or else by what it alone carries."""
+    usual = max(unit.models, key=lambda model: model.count, default=None)
+    for model in unit.models:
+        unusual = [item.entry.name for item in model.gear if usual and item not in usual.gear]
+        yield from [Counter(unit.name, model.name or (unusual or [model.title])[0], model.leader)] * model.count

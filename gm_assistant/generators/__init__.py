@@ -1,0 +1,1 @@
+"""Runs the roll tables and recipes of any game."""

@@ -1,0 +1,64 @@
+"""What can happen in a battle. Each event records its outcome, so no later rule change rewrites a past game.
+
+The tags and fields are a stored format: add to them, and never rename one.
+"""
+
+from typing import Literal, TypeAlias
+
+from gm_assistant.forces.roster import Unit
+from gm_assistant.play.turn import Moment
+from gm_assistant.rules.entry import Record
+
+Verdict: TypeAlias = Literal["passed", "failed", "waived"]
+
+
+class PhaseBegan(Record, frozen=True, tag="phase"):
+    moment: Moment
+
+
+class Wounded(Record, frozen=True, tag="wounded"):
+    unit: str
+    wounds: dict[str, int]
+    """By model."""
+    slain: tuple[str, ...]
+    cause: str
+    by: str = ""
+
+
+class Restored(Record, frozen=True, tag="restored"):
+    """A model is whole again, as if it had never been hit."""
+
+    model: str
+
+
+class StatusSet(Record, frozen=True, tag="status"):
+    unit: str
+    status: str
+    on: bool = True
+
+
+class Answered(Record, frozen=True, tag="answered"):
+    reminder: str
+    unit: str
+    title: str
+    verdict: Verdict
+    faces: tuple[int, ...] = ()
+
+
+class Rolled(Record, frozen=True, tag="rolled"):
+    text: str
+    faces: tuple[int, ...]
+
+
+class Noted(Record, frozen=True, tag="noted"):
+    text: str
+
+
+class UnitsEdited(Record, frozen=True, tag="edited"):
+    side: str
+    order: tuple[str, ...]
+    """Every unit that the side now has."""
+    changed: tuple[Unit, ...]
+
+
+Event: TypeAlias = PhaseBegan | Wounded | Restored | StatusSet | Answered | Rolled | Noted | UnitsEdited

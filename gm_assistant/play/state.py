@@ -1,0 +1,160 @@
+"""A battle as it began, and as it stands after some events."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.play.events import Answered, Event, PhaseBegan, Restored, StatusSet, UnitsEdited, Wounded
+from gm_assistant.play.turn import Moment
+from gm_assistant.rules.entry import Record
+from gm_assistant.rules.house import HouseRules
+
+
+class Army(Record, frozen=True):
+    id: str
+    name: str
+    colour: str
+    units: tuple[Unit, ...]
+    """With a row for each single model, since each has its own wounds."""
+    statuses: tuple[str, ...] = ()
+    """What every unit begins with."""
+
+
+class Battle(Record, frozen=True):
+    """The set-up, with its own copy of the forces and house rules."""
+
+    name: str
+    system: str
+    armies: tuple[Army, ...]
+    house: HouseRules
+    start: Moment
+    scenario: str = ""
+
+    @property
+    def sides(self) -> list[str]:
+        return [army.id for army in self.armies]
+
+    def army(self, side: str) -> Army:
+        return next(army for army in self.armies if army.id == side)
+
+
+class Injury(Struct, frozen=True):
+    wounds: int
+    fatal: bool
+    cause: str
+    by: str
+    when: Moment
+
+
+class UnitState(Struct, frozen=True):
+    side: str
+    unit: Unit
+    injuries: dict[str, tuple[Injury, ...]] = {}
+    """By model."""
+    statuses: dict[str, Moment] = {}
+    """When each began."""
+
+    @property
+    def id(self) -> str:
+        return self.unit.id
+
+    @property
+    def name(self) -> str:
+        return self.unit.name
+
+    @property
+    def standing(self) -> list[Model]:
+        return [model for model in self.unit.models if not self.is_slain(model)]
+
+    def is_slain(self, model: Model) -> bool:
+        return any(injury.fatal for injury in self.injuries.get(model.id, ()))
+
+    def wounds_on(self, model: Model) -> int:
+        return sum(injury.wounds for injury in self.injuries.get(model.id, ()))
+
+    def all_injuries(self) -> list[Injury]:
+        return [injury for injuries in self.injuries.values() for injury in injuries]
+
+    def injuries_during(self, moment: Moment) -> list[Injury]:
+        """Those of the whole player turn that the moment is in."""
+        return [injury for injury in self.all_injuries() if injury.when.player_turn == moment.player_turn]
+
+    def losses_during(self, moment: Moment) -> int:
+        return sum(injury.fatal for injury in self.injuries_during(moment))
+
+    def falling_order(self) -> list[Model]:
+        """Who is hit unless the GM names a victim: the rank and file, then specialists, and the leader last."""
+
+        def outfit(model: Model) -> tuple[str, ...]:
+            return model.title, *map(str, model.gear)
+
+        alike = Counter(map(outfit, self.unit.models))
+        return sorted(
+            self.standing[::-1],
+            key=lambda model: (model.leader, bool(model.name), -alike[outfit(model)], -self.wounds_on(model)),
+        )
+
+
+class BattleState(Struct, frozen=True):
+    battle: Battle
+    moment: Moment
+    units: dict[str, UnitState]
+    answered: frozenset[str] = frozenset()
+
+    @classmethod
+    def opening(cls, battle: Battle) -> "BattleState":
+        units = {
+            unit.id: UnitState(army.id, unit, statuses=dict.fromkeys(army.statuses, battle.start))
+            for army in battle.armies
+            for unit in army.units
+        }
+        return cls(battle, battle.start, units)
+
+    def units_of(self, side: str) -> list[UnitState]:
+        return [unit for unit in self.units.values() if unit.side == side]
+
+    def owner(self, model_id: str) -> UnitState:
+        return next(unit for unit in self.units.values() if unit.unit.model(model_id))
+
+    def after(self, event: Event) -> "BattleState":
+        match event:
+            case PhaseBegan():
+                return replace(self, moment=event.moment)
+            case Wounded():
+                unit = self.units[event.unit]
+                new = {
+                    model: (
+                        *unit.injuries.get(model, ()),
+                        Injury(wounds, model in event.slain, event.cause, event.by, self.moment),
+                    )
+                    for model, wounds in event.wounds.items()
+                }
+                return self._with(replace(unit, injuries=unit.injuries | new))
+            case Restored():
+                unit = self.owner(event.model)
+                return self._with(replace(unit, injuries=unit.injuries | {event.model: ()}))
+            case StatusSet():
+                unit = self.units[event.unit]
+                others = {status: since for status, since in unit.statuses.items() if status != event.status}
+                return self._with(replace(unit, statuses=others | {event.status: self.moment} if event.on else others))
+            case Answered():
+                return replace(self, answered=self.answered | {event.reminder})
+            case UnitsEdited():
+                return self._edited(event.side, event.order, event.changed)
+        return self
+
+    def _with(self, unit: UnitState) -> "BattleState":
+        return replace(self, units=self.units | {unit.id: unit})
+
+    def _edited(self, side: str, order: Iterable[str], changed: Iterable[Unit]) -> "BattleState":
+        # Injuries follow their models from one unit to another.
+        injuries = {model: hurts for unit in self.units_of(side) for model, hurts in unit.injuries.items()}
+        units = dict(self.units)
+        for unit in changed:
+            own = {model.id: injuries[model.id] for model in unit.models if model.id in injuries}
+            units[unit.id] = replace(units.get(unit.id, UnitState(side, unit)), unit=unit, injuries=own)
+        others = {unit.id: unit for unit in units.values() if unit.side != side}
+        return replace(self, units=others | {unit_id: units[unit_id] for unit_id in order})

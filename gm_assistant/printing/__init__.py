@@ -1,0 +1,1 @@
+"""Lays out handouts as PDFs with reportlab."""

@@ -1,0 +1,113 @@
+"""How a game describes its kinds of entry, so that panels and pages can build themselves."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from fractions import Fraction
+
+from msgspec import Struct
+
+from gm_assistant.dice.notation import parse
+from gm_assistant.errors import UserError
+from gm_assistant.rules.entry import Entry, Figure, exact, stored
+from gm_assistant.wording import number, signed
+
+LARGEST_FIGURE = 10_000
+TYPED_NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*[.,]?[0-9]+)? ?(?P<part>[¼½¾])?[+″\"]?")
+
+
+class Form(Enum):
+    NUMBER = auto()
+    INCHES = auto()
+    MODIFIER = auto()
+    SCORE = auto()
+
+
+class FigureSpec(Struct, frozen=True):
+    key: str
+    label: str
+    form: Form = Form.NUMBER
+    dice: bool = False
+    words: str = ""
+    """A pattern for the words that may stand in place of a number."""
+    in_play: bool = True
+    """False for what matters only while a roster is built."""
+
+    def show(self, value: Figure | Fraction | None) -> str:
+        if value is None or (value == 0 and self.form is Form.MODIFIER):
+            return "–"
+        if isinstance(value, str):
+            return value
+        amount = Fraction(str(value))
+        if self.form is Form.MODIFIER:
+            return signed(amount)
+        return number(amount) + {Form.INCHES: "″", Form.SCORE: "+"}.get(self.form, "")
+
+    def of(self, entry: Entry) -> str:
+        """An entry's figure with the mark of its origin."""
+        value = entry.figures.get(self.key)
+        return self.show(value) + ("" if value is None else entry.origin_of(self.key).mark)
+
+    def objection(self, value: Figure) -> str:
+        if not isinstance(value, str):
+            lowest = -LARGEST_FIGURE if self.form is Form.MODIFIER else 0
+            return "" if lowest <= value <= LARGEST_FIGURE else f"{value} is not between {lowest} and {LARGEST_FIGURE}"
+        if self.words and re.fullmatch(self.words, value):
+            return ""
+        if not self.dice:
+            return f"“{value}” is not a number"
+        try:
+            parse(value).odds()
+        except UserError as error:
+            return str(error)
+        return ""
+
+    def read(self, text: str) -> Figure | None:
+        """What the GM typed, as a figure. A blank or a dash means that it does not apply."""
+        value = read_figure(text)
+        if value is not None and (objection := self.objection(value)):
+            raise UserError(f"{self.label}: {objection.rstrip('.')}.")
+        return value
+
+
+def read_figure(text: str) -> Figure | None:
+    plain = text.strip().replace("−", "-").replace("–", "-")
+    if plain in ("", "-"):
+        return None
+    typed = TYPED_NUMBER.fullmatch(plain)
+    if not typed or not (typed["whole"] or typed["part"]):
+        return plain.upper() if re.search("[dD][0-9%]", plain) else plain
+    size = Fraction((typed["whole"] or "0").replace(",", ".")) + Fraction(unicodedata.numeric(typed["part"] or "0"))
+    return stored(-size if typed["sign"] == "-" else size)
+
+
+def average(figure: Figure | None) -> Fraction:
+    """Dice count as their mean, and a missing figure as 0."""
+    return parse(figure).odds().mean() if isinstance(figure, str) else exact(figure) or Fraction(0)
+
+
+class Use(Enum):
+    """What a roster can do with entries of a kind."""
+
+    REFERENCE = auto()
+    PROFILE = auto()
+    GEAR = auto()
+
+
+class Kind(Struct, frozen=True):
+    name: str
+    title: str
+    use: Use = Use.REFERENCE
+    figures: tuple[FigureSpec, ...] = ()
+    tags: tuple[str, ...] = ()
+    column: str = ""
+    """The record sheet column that lists gear of this kind."""
+
+    def tags_of(self, entry: Entry) -> list[str]:
+        return [tag.replace("-", " ") for tag in self.tags if tag in entry.tags]
+
+    def spec(self, key: str) -> FigureSpec:
+        """Figures that the kind does not declare, such as a rule's modifiers, are plain numbers."""
+        label = key.replace("_", " ")
+        undeclared = FigureSpec(key, label[:1].upper() + label[1:], Form.MODIFIER)
+        return next((spec for spec in self.figures if spec.key == key), undeclared)

@@ -1,0 +1,105 @@
+"""An entry's figures as tables, for a panel or a terminal to draw."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gm_assistant.rules.entry import Chart, Entry, Figure, Row
+from gm_assistant.rules.kinds import FigureSpec, Form, Kind
+from gm_assistant.rules.places import cell_place, effect_figures
+
+OPERATION_WORDS = {"set": "becomes", "times": "times", "add": "plus", "at_least": "at least", "at_most": "at most"}
+
+
+class Cell(NamedTuple):
+    text: str
+    place: str = ""
+    """Where the figure is in its entry, if it is one."""
+    link: str = ""
+
+
+class Table(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+
+    def texts(self) -> list[list[str]]:
+        return [[cell.text for cell in row] for row in self.rows]
+
+
+def tables_of(entry: Entry, kind: Kind, with_blanks: bool = False) -> Iterator[Table]:
+    """`with_blanks` keeps the figures that do not apply, so that the GM can fill them in."""
+    keys = [spec.key for spec in kind.figures if with_blanks or spec.key in entry.figures]
+    if keys:
+        specs = list(map(kind.spec, keys))
+        yield Table("", [spec.label for spec in specs], [[Cell(spec.of(entry), spec.key) for spec in specs]])
+    if others := [kind.spec(key) for key in entry.figures if key not in keys]:
+        yield Table(
+            "",
+            ["Figure", "Value"],
+            [[Cell(spec.label), _plain(entry, spec.key, entry.figures[spec.key])] for spec in others],
+        )
+    if any(mode.figures for mode in entry.modes):
+        yield _modes(entry, kind)
+    if entry.effects:
+        rows = [
+            [
+                Cell(f"{kind.spec(effect.on).label} {OPERATION_WORDS[operation]}"),
+                Cell(_shown(amount) + effect.origin.mark, place),
+            ]
+            for effect in entry.effects
+            for place, operation, amount in effect_figures(effect)
+        ]
+        yield Table("", ["Effect", "Amount"], rows)
+    yield from (_chart(entry, chart) for chart in entry.charts)
+    if entry.rows:
+        yield Table("", [entry.dice, "Result"], [_row(row) for row in entry.rows])
+    if entry.members:
+        rows = [
+            [
+                Cell(str(each.count)),
+                Cell(f"{each.name}: {each.profile}" if each.name else each.profile),
+                Cell(", ".join(each.gear)),
+            ]
+            for each in entry.members
+        ]
+        yield Table("", ["No.", "Model", "Gear"], rows)
+
+
+def row_title(row: Row) -> str:
+    if row.reroll:
+        return "Roll again"
+    return row.text or row.entry.partition(":")[2] or ", ".join(step.table or step.label for step in row.steps)
+
+
+def _shown(value: Figure) -> str:
+    return FigureSpec("", "", Form.NUMBER).show(value)
+
+
+def _plain(entry: Entry, place: str, value: Figure) -> Cell:
+    return Cell(_shown(value) + entry.origin_of(place).mark, place)
+
+
+def _modes(entry: Entry, kind: Kind) -> Table:
+    specs = [kind.spec(key) for key in dict.fromkeys(key for mode in entry.modes for key in mode.figures)]
+    rows = [
+        [Cell(mode.name), *(Cell(spec.of(entry.in_mode(mode)), f"{mode.name}/{spec.key}") for spec in specs)]
+        for mode in entry.modes
+    ]
+    return Table("", ["Mode", *(spec.label for spec in specs)], rows)
+
+
+def _chart(entry: Entry, chart: Chart) -> Table:
+    rows = [
+        [
+            Cell(_shown(cells[0])),
+            *(_plain(entry, cell_place(chart, row, column), cells[column]) for column in range(1, len(cells))),
+        ]
+        for row, cells in enumerate(chart.rows)
+    ]
+    return Table(chart.title, list(chart.columns), rows)
+
+
+def _row(row: Row) -> list[Cell]:
+    scores = f"{row.scores[0]}–{row.scores[-1]}" if len(row.scores) > 1 else str(row.scores[0])
+    link = row.entry or next((f"table:{step.table}" for step in row.steps if step.table), "")
+    return [Cell(scores + row.origin.mark), Cell(row_title(row), link=link)]

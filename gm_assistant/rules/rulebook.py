@@ -1,0 +1,121 @@
+"""One game's rules as they stand at this table: the book, then the chosen rulings, then house rules."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from gm_assistant.errors import UserError
+from gm_assistant.rules import names
+from gm_assistant.rules.checks import flaws
+from gm_assistant.rules.entry import Entry, Figure, Origin, Reading, reference
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.kinds import Kind, Use
+from gm_assistant.rules.pack import Fault
+from gm_assistant.rules.places import with_figures
+
+
+class Book(Protocol):
+    """One game's entries as its pack gives them."""
+
+    def get(self, ref: str) -> Entry | None: ...
+    def named(self, key: str) -> list[Entry]: ...
+    def entries(self, kind: str) -> list[Entry]: ...
+    def search(self, text: str) -> list[Entry]: ...
+    def faults(self) -> list[Fault]: ...
+
+
+class Rulebook:
+    def __init__(self, book: Book, kinds: Sequence[Kind], house: HouseRules) -> None:
+        self.book = book
+        self.kinds = {kind.name: kind for kind in kinds}
+        self.house = house
+        self._faults: list[Fault] = []
+        self._own = {entry.ref: entry for entry in house.entries if self._is_sound(entry)}
+        self._ruled = self._ruled_entries()
+        self._changed = self._ruled | self._house_entries()
+
+    def get(self, link: str) -> Entry | None:
+        ref = reference(link)
+        return self._own.get(ref) or self._changed.get(ref) or self.book.get(ref)
+
+    def __getitem__(self, link: str) -> Entry:
+        if entry := self.get(link):
+            return entry
+        raise UserError(f"The rules have no entry “{link}”. Its pack may be damaged: see the Rules panel.")
+
+    def without_house_rules(self, link: str) -> Entry | None:
+        return self._ruled.get(reference(link)) or self.book.get(reference(link))
+
+    def is_own(self, entry: Entry) -> bool:
+        """Whether the GM made it, rather than the book."""
+        return entry.ref in self._own
+
+    def entries(self, kind: str) -> list[Entry]:
+        return self._layered(self.book.entries(kind)) + [own for own in self._own.values() if own.kind == kind]
+
+    def kind(self, name: str) -> Kind:
+        return self.kinds.get(name) or Kind(name, name.capitalize())
+
+    def kinds_for(self, use: Use) -> list[str]:
+        return [kind.name for kind in self.kinds.values() if kind.use is use]
+
+    def usable(self, use: Use) -> list[Entry]:
+        return [entry for kind in self.kinds_for(use) for entry in self.entries(kind)]
+
+    def named(self, name: str, kinds: Iterable[str] = ()) -> list[Entry]:
+        """Entries with this name or alias: true names first, then in the order of the kinds."""
+        order = list(kinds or self.kinds)
+        for key in names.spellings(name):
+            own = [entry for entry in self._own.values() if key in map(names.key, (entry.name, *entry.aliases))]
+            found = [entry for entry in own + self._layered(self.book.named(key)) if entry.kind in order]
+            if found:
+                return sorted(found, key=lambda entry: (names.key(entry.name) != key, order.index(entry.kind)))
+        return []
+
+    def find(self, name: str, kinds: Sequence[str] = (), what: str = "entry") -> Entry:
+        if found := self.named(name, kinds):
+            return found[0]
+        raise names.unknown(what, name, (entry.name for kind in kinds or self.kinds for entry in self.entries(kind)))
+
+    def search(self, text: str) -> list[Entry]:
+        return [entry for entry in self._own.values() if _mentions(entry, text)] + self._layered(self.book.search(text))
+
+    def reading(self, ruling: Entry) -> Reading:
+        chosen = self.house.readings.get(ruling.ref)
+        return next((reading for reading in ruling.readings if reading.name == chosen), ruling.readings[0])
+
+    def faults(self) -> list[Fault]:
+        return self.book.faults() + self._faults
+
+    def _layered(self, entries: list[Entry]) -> list[Entry]:
+        return [self._changed.get(entry.ref, entry) for entry in entries if entry.ref not in self._own]
+
+    def _ruled_entries(self) -> dict[str, Entry]:
+        changes: defaultdict[str, dict[str, Figure]] = defaultdict(dict)
+        for ruling in filter(None, map(self.book.get, self.house.readings)):
+            for change in self.reading(ruling).changes:
+                changes[reference(change.entry)][change.figure] = change.value
+        entries = filter(None, map(self.book.get, changes))
+        return {entry.ref: with_figures(entry, changes[entry.ref], Origin.BOOK) for entry in entries}
+
+    def _house_entries(self) -> dict[str, Entry]:
+        entries = {}
+        for ref, figures in self.house.figures.items():
+            if (original := self.without_house_rules(ref)) is None:
+                self._faults.append(Fault(self.house.name, ref, "name: the book has no such entry"))
+            elif self._is_sound(entry := with_figures(original, figures, Origin.HOUSE)):
+                entries[ref] = entry
+        return entries
+
+    def _is_sound(self, entry: Entry) -> bool:
+        problems = "; ".join(flaws(entry, self.kinds.values()))
+        if problems:
+            self._faults.append(Fault(self.house.name, entry.name, problems))
+        return not problems
+
+
+def _mentions(entry: Entry, text: str) -> bool:
+    index = names.search_words(entry.name, *entry.aliases) + names.words(entry.summary)
+    return any(
+        all(any(word.startswith(start) for word in index) for start in terms) for terms in names.search_terms(text)
+    )

@@ -1,0 +1,1 @@
+"""A scenario: its sides, its briefs, and what each side may know."""

@@ -1,0 +1,54 @@
+"""Scenarios that ship with a game. They become ordinary rosters and scenarios in the library."""
+
+from importlib.resources.abc import Traversable
+
+import msgspec
+
+from gm_assistant.errors import UserError
+from gm_assistant.forces.muster import unit_from
+from gm_assistant.forces.roster import Roster
+from gm_assistant.rules.entry import Member, Record
+from gm_assistant.rules.pack import read_toml
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.scenarios.scenario import Objective, Paragraph, Scenario, Side
+
+
+class SampleUnit(Record, frozen=True):
+    name: str
+    members: tuple[Member, ...]
+
+
+class SampleSide(Record, frozen=True):
+    id: str
+    name: str
+    colour: str
+    roster: str
+    units: tuple[SampleUnit, ...]
+    statuses: tuple[str, ...] = ()
+
+
+class Sample(Record, frozen=True):
+    name: str
+    nickname: str
+    blurb: str
+    sides: tuple[SampleSide, ...]
+    paragraphs: tuple[Paragraph, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+
+    def documents(self, scenario_id: str, system: str, rules: Rulebook) -> dict[str, Roster | Scenario]:
+        """By id."""
+        sides = [
+            Side(each.id, each.name, each.colour, f"{scenario_id}/{each.id}", each.statuses) for each in self.sides
+        ]
+        rosters = {
+            side.roster: Roster(each.roster, system, tuple(unit_from(u.name, u.members, rules) for u in each.units))
+            for side, each in zip(sides, self.sides, strict=True)
+        }
+        return {**rosters, scenario_id: Scenario(self.name, system, tuple(sides), self.paragraphs, self.objectives)}
+
+
+def read_sample(file: Traversable) -> Sample:
+    try:
+        return msgspec.convert(read_toml(file), Sample)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise UserError(f"{file.name}: {error}") from error

@@ -1,0 +1,1 @@
+"""SQLite: the rebuildable rules store, and the GM's library."""

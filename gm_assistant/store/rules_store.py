@@ -1,0 +1,124 @@
+"""One game's pack, compiled into SQLite with full-text search. It holds nothing of the GM's, so it can be rebuilt."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+import msgspec
+from sqlite_utils import Database
+
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.kinds import Kind
+from gm_assistant.rules.pack import Fault, Pack, read_pack, toml_files
+
+STORE_FORMAT = 1
+MOST_MATCHES = 60
+SHORTEST_SUMMARY_SEARCH = 3
+BEST_MATCHES = f"""
+    where id in (select rowid from entries_fts where entries_fts match ?)
+    order by substr(key, 1, length(?)) != ?, length(key), id limit {MOST_MATCHES}
+"""
+
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+class RulesStore:
+    def __init__(self, path: Path, folder: Traversable, kinds: Sequence[Kind]) -> None:
+        fingerprint = _fingerprint(folder, kinds)
+        if _stored_fingerprint(path) != fingerprint:
+            _compile(read_pack(folder, kinds), fingerprint, path)
+        self._db = Database(path, execute_plugins=False)
+        self._by_ref: dict[str, Entry | None] = {}
+        self._by_kind: dict[str, list[Entry]] = {}
+
+    def close(self) -> None:
+        self._db.close()
+
+    def get(self, ref: str) -> Entry | None:
+        if ref not in self._by_ref:
+            self._by_ref[ref] = next(iter(self._select("where ref = ?", ref)), None)
+        return self._by_ref[ref]
+
+    def named(self, key: str) -> list[Entry]:
+        return self._select("where id in (select entry from names where key = ?)", key)
+
+    def entries(self, kind: str) -> list[Entry]:
+        if kind not in self._by_kind:
+            self._by_kind[kind] = self._select("where kind = ? order by id", kind)
+        return self._by_kind[kind]
+
+    def search(self, text: str) -> list[Entry]:
+        """Whole names first, then names that contain the words, then summaries."""
+        # Terms hold only letters and digits, so quoting them leaves nothing for FTS5 to read as syntax.
+        query = " OR ".join("(" + " ".join(f'"{term}"*' for term in terms) + ")" for terms in names.search_terms(text))
+        if not query:
+            return []
+        key = names.key(text)
+        found = self.named(key)
+        for column in ("name", "aliases", "summary")[: 3 if len(key) >= SHORTEST_SUMMARY_SEARCH else 2]:
+            if len(found) < MOST_MATCHES:
+                found += self._select(BEST_MATCHES, f"{column}: ({query})", key, key)
+        return list({entry.ref: entry for entry in found}.values())[:MOST_MATCHES]
+
+    def faults(self) -> list[Fault]:
+        return [Fault(*row) for row in self._db.execute("select file, entry, problem from faults")]
+
+    def _select(self, clauses: str, *values: str) -> list[Entry]:
+        return [_decode(body) for (body,) in self._db.execute(f"select body from entries {clauses}", values)]
+
+
+def _fingerprint(folder: Traversable, kinds: Sequence[Kind]) -> str:
+    digest = hashlib.sha256(repr((STORE_FORMAT, Entry.__struct_fields__, kinds)).encode())
+    for file in toml_files(folder):
+        digest.update(file.name.encode() + file.read_bytes())
+    return digest.hexdigest()
+
+
+def _stored_fingerprint(path: Path) -> str | None:
+    if path.exists():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as connection:
+            return str(connection.execute("select fingerprint from source").fetchone()[0])
+    return None
+
+
+def _compile(pack: Pack, fingerprint: str, path: Path) -> None:
+    """Builds beside the old store and swaps it in, so a reader never meets half of one."""
+    draft = path.with_suffix(f".{os.getpid()}.new")
+    numbered = list(enumerate(pack.entries, 1))
+    try:
+        with closing(Database(draft, recreate=True, execute_plugins=False)) as db, db.atomic():
+            columns = {"id": int, **dict.fromkeys(("ref", "kind", "key", "name", "aliases", "summary", "body"), str)}
+            entries = db.table("entries").create(columns, pk="id")
+            entries.insert_all(_row(number, entry) for number, entry in numbered)
+            entries.create_index(["ref"], unique=True)
+            entries.create_index(["kind"])
+            entries.enable_fts(["name", "aliases", "summary"])
+            db.table("names").create({"key": str, "entry": int}).insert_all(
+                {"key": names.key(name), "entry": number}
+                for number, entry in numbered
+                for name in (entry.name, *entry.aliases)
+            ).create_index(["key"])
+            db.table("faults").create(dict.fromkeys(Fault._fields, str)).insert_all(f._asdict() for f in pack.faults)
+            db.table("source").insert({"fingerprint": fingerprint})
+            db.execute(f"pragma user_version = {STORE_FORMAT}")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _row(number: int, entry: Entry) -> dict[str, object]:
+    return {
+        "id": number,
+        "ref": entry.ref,
+        "kind": entry.kind,
+        "key": names.key(entry.name),
+        "name": " ".join(names.search_words(entry.name)),
+        "aliases": " ".join(names.search_words(*entry.aliases)),
+        "summary": " ".join(names.words(f"{entry.group} {entry.summary}")),
+        "body": msgspec.json.encode(entry).decode(),
+    }

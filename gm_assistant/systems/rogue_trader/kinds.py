@@ -1,0 +1,90 @@
+"""Rogue Trader's kinds of entry and their figures. The keys are also those of `gma rules --json`."""
+
+from gm_assistant.rules.kinds import FigureSpec, Form, Kind, Use
+
+FIGHTING = ("M", "WS", "BS", "S", "T", "W", "I", "A")
+PERSONAL = ("Ld", "Int", "Cl", "WP")
+CHARACTERISTICS = FIGHTING + PERSONAL
+MACHINES = ("vehicle", "robot", "dreadnought")
+
+POINTS = FigureSpec("points", "Points", in_play=False)
+TECH = FigureSpec("tech", "Tech", in_play=False)
+SAVE = FigureSpec("save", "Save", Form.SCORE)
+MOVE_PENALTY = FigureSpec("move_penalty", "Move penalty", Form.INCHES)
+STRENGTH = FigureSpec("strength", "S", dice=True, words=r"psi-points|T\+1")
+DAMAGE = FigureSpec("damage", "Dam.", dice=True)
+WEAPON_POINTS = FigureSpec("weapon_points", "Weapon pts", in_play=False)
+EQUIPMENT_POINTS = FigureSpec("equipment_points", "Equip. pts", in_play=False)
+MASTERY = FigureSpec("mastery", "Mastery")
+PSI_LEVEL = FigureSpec("psi_level", "Psi-level")
+
+PROFILE = tuple(FigureSpec(key, key, dice=True) for key in CHARACTERISTICS)
+WEAPON = (
+    FigureSpec("short", "Short", Form.INCHES, words="unlimited"),
+    FigureSpec("long", "Long", Form.INCHES, words="unlimited"),
+    FigureSpec("hit_short", "Hit short", Form.MODIFIER),
+    FigureSpec("hit_long", "Hit long", Form.MODIFIER),
+    STRENGTH,
+    DAMAGE,
+    FigureSpec("save_modifier", "Save mod.", Form.MODIFIER),
+    FigureSpec("area", "Area", Form.INCHES, words="varies"),
+    MOVE_PENALTY,
+    FigureSpec("recharge", "Idle turns"),
+    FigureSpec("quantity", "Quantity"),
+)
+VEHICLE = (
+    FigureSpec("land_speed", "Speed"),
+    FigureSpec("land_acc", "Acc"),
+    FigureSpec("air_speed", "Air"),
+    FigureSpec("air_min", "Min"),
+    FigureSpec("air_acc", "Air acc"),
+    *(FigureSpec(key, key) for key in ("TRR", "Cp", "T", "D")),
+)
+MACHINE = (*PROFILE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, TECH, POINTS)
+FITTING = (MOVE_PENALTY, EQUIPMENT_POINTS, TECH, POINTS)
+WEAPON_TAGS = (
+    *("close-combat", "user-strength", "slow", "following-fire"),
+    *("launcher", "grenade", "auto-hit", "no-save"),
+)
+CREATURE_TAGS = ("flying", "burrowing", "psychic", "mount", "natural-weapons", "never-routs")
+
+KINDS = (
+    Kind("rule", "Rules"),
+    Kind("weapon", "Weapons", Use.GEAR, (*WEAPON, WEAPON_POINTS, TECH, POINTS), WEAPON_TAGS, "Weapons"),
+    Kind("armour", "Armour", Use.GEAR, (SAVE, MOVE_PENALTY, TECH, POINTS), ("field", "shield", "sealed"), "Armour"),
+    Kind("combination", "Armour combinations", figures=(SAVE, MOVE_PENALTY, TECH)),
+    Kind("equipment", "Equipment", Use.GEAR, FITTING, column="Other"),
+    Kind("bionic", "Bionics", Use.GEAR, FITTING, column="Other"),
+    Kind(
+        "creature",
+        "Creatures",
+        Use.PROFILE,
+        (*PROFILE, SAVE, FigureSpec("psychic_chance", "Psychic %", in_play=False), POINTS),
+        CREATURE_TAGS,
+    ),
+    Kind("vehicle", "Vehicles", Use.PROFILE, (*VEHICLE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, POINTS), ("open",)),
+    Kind("robot", "Robots", Use.PROFILE, MACHINE, CREATURE_TAGS),
+    Kind("dreadnought", "Dreadnoughts", Use.PROFILE, MACHINE, CREATURE_TAGS),
+    Kind("mutation", "Mutations", Use.GEAR, column="Other"),
+    Kind(
+        "power",
+        "Psychic powers",
+        Use.GEAR,
+        (
+            FigureSpec("level", "Level"),
+            FigureSpec("cost", "Cost"),
+            FigureSpec("range", "Range", Form.INCHES, words=".+"),
+            STRENGTH,
+            DAMAGE,
+        ),
+        column="Other",
+    ),
+    Kind("role", "Human roles"),
+    Kind("squad", "Typical squads"),
+    Kind("structure", "Buildings", figures=(FigureSpec("T", "T"), FigureSpec("D", "D"), SAVE)),
+    Kind("scenery", "Scenery"),
+    Kind("weather", "Weather"),
+    Kind("table", "Dice tables"),
+    Kind("generator", "Generators"),
+    Kind("ruling", "Rulings"),
+)

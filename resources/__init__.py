@@ -1,0 +1,1 @@
+"""Fonts, icons and style sheets, with their licences."""
