@@ -86,6 +86,10 @@ class Outcome(Struct, frozen=True):
     attempts: dict[str, list[Attempt]]
     """By attack."""
 
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return tuple(face for attempts in self.attempts.values() for attempt in attempts for face in attempt.faces)
+
     def dice_lines(self) -> list[str]:
         """Such as "Bolt gun: to hit 1 4 6; to wound 2 5"."""
         lines = []

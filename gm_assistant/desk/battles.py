@@ -1,8 +1,8 @@
 """Starts battles, and turns what the GM does at the table into events."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from gm_assistant.combat.calculation import Wounds
+from gm_assistant.combat.calculation import Outcome, Wounds
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.scenarios import ScenariosDesk
 from gm_assistant.desk.shelf import Shelf
@@ -11,7 +11,7 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import copied, in_single_rows
 from gm_assistant.forces.roster import new_id
-from gm_assistant.game.base import Game
+from gm_assistant.game.base import Game, Procedure
 from gm_assistant.play.events import Event, Noted, PhaseBegan, Restored, Rolled, StatusSet, Verdict, Wounded
 from gm_assistant.play.log import LogLine
 from gm_assistant.play.reminders import Reminder
@@ -96,19 +96,27 @@ class Table:
                 break
         self._record("end of turn", PhaseBegan(state.moment))
 
-    def wound(self, unit_id: str, model_id: str = "", by: str = "") -> None:
-        """One wound, on the next to fall unless a model is named."""
+    def wound(self, unit_id: str, model_id: str = "", opponent: str = "") -> None:
+        """One wound, on the next to fall unless a model is named. The opponent is only a guess at who did it."""
         unit = self.state.units[unit_id]
         if not unit.standing:
             raise UserError(f"{unit.name} has no models left.")
-        cause = self.game.turn.phase(self.state.moment).harm
-        event = self._wounded(unit_id, {model_id or unit.falling_order()[0].id: 1}, cause, by)
+        phase = self.game.turn.phase(self.state.moment)
+        wounds = {model_id or unit.falling_order()[0].id: 1}
+        event = self._wounded(unit_id, wounds, phase.harm, opponent if phase.is_mutual else "")
         self._record(f"{'casualty in' if event.slain else 'wound on'} {unit.name}", event)
 
-    def apply(self, cause: str, units: tuple[str, str], wounds: Mapping[str, Wounds], rolls: Sequence[Rolled]) -> None:
-        """What two units did to each other, by the unit that was hurt."""
-        hurts = (self._wounded(unit, wounds[unit], cause, by) for unit, by in (units[::-1], units) if unit in wounds)
-        self._record(f"{cause} on {self.state.units[units[1]].name}", *rolls, *hurts)
+    def apply(
+        self, procedure: Procedure, units: tuple[str, str], wounds: Mapping[str, Wounds], rolled: Outcome | None
+    ) -> None:
+        """What an attacker and its target did to each other. The wounds are by the unit that took them."""
+        rolls = [Rolled(" · ".join(rolled.dice_lines()), rolled.faces)] if rolled else []
+        hurts = (
+            self._wounded(unit, wounds[unit], procedure.cause, by)
+            for unit, by in (units, units[::-1])
+            if unit in wounds
+        )
+        self._record(f"{procedure.name.lower()} at {self.state.units[units[1]].name}", *rolls, *hurts)
 
     def restore(self, model_id: str) -> None:
         self._record(f"return to {self.state.owner(model_id).name}", Restored(model_id))

@@ -1,7 +1,5 @@
 """Changes to the rules: the GM's figures, own entries and choice of rulings."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from gm_assistant.desk.ledger import Ledger
@@ -56,22 +54,24 @@ class HouseRulesDesk:
         self._put(system, f"add {name}", entry.ref, entry)
         return entry.ref
 
-    def describe(self, system: str, ref: str, name: str, summary: str, tags: tuple[str, ...]) -> str:
-        """Changes an entry of the GM's own, and gives its reference, which follows its name."""
+    def describe(self, system: str, ref: str, **changes: object) -> str:
+        """Changes the name, summary or tags of the GM's own entry. Gives its reference, which follows its name."""
         rules = self._shelf.game(system).rules
-        if not names.key(name):
+        entry = replace(rules[ref], **changes)
+        if not names.key(entry.name):
             raise UserError("An entry needs a name with a letter or a digit in it.")
-        entry = replace(rules[ref], name=name.strip(), summary=summary, tags=tags)
         if entry.ref != ref and rules.get(entry.ref):
             raise UserError(f"There is already a {entry.kind} called “{entry.name}”.")
-        self._put(system, f"change {entry.name}", ref, entry)
+        self._put(
+            system, f"change {entry.name}", ref, entry, typing_in=f"{ref}/summary" if "summary" in changes else ""
+        )
         return entry.ref
 
-    def _put(self, system: str, label: str, ref: str, entry: Entry) -> None:
+    def _put(self, system: str, label: str, ref: str, entry: Entry, typing_in: str = "") -> None:
         entries = {own.ref: own for own in self._shelf.house_rules(system).entries} | {ref: entry}
-        self._save(system, label, entries=tuple(entries.values()))
+        self._save(system, label, typing_in, entries=tuple(entries.values()))
 
-    def _save(self, system: str, label: str, **changes: Any) -> None:  # noqa: ANN401
+    def _save(self, system: str, label: str, typing_in: str = "", **changes: object) -> None:
         before = self._shelf.house_rules(system)
         if (after := replace(before, **changes)) != before:
-            self._ledger.save(label, {house_rules_id(system): after})
+            self._ledger.save(label, {house_rules_id(system): after}, typing_in)

@@ -20,6 +20,10 @@ def render(handout: Handout, paper: str) -> bytes:
     return pack_pdf(handout, paper)
 
 
+def pack_name(handout: Handout) -> str:
+    return f"{file_name(handout.title)} - {file_name(handout.recipient)}"
+
+
 def save_pack(handout: Handout, paper: str, path: Path) -> None:
     write_file(path, render(handout, paper))
 
@@ -28,7 +32,7 @@ def save_packs(handouts: list[Handout], paper: str, folder: Path) -> list[Path]:
     """A file for each recipient, so that nobody is handed another's secrets."""
     stems: list[str] = []
     for handout in handouts:
-        stems.append(names.unused(f"{file_name(handout.title)} - {file_name(handout.recipient)}", stems))
+        stems.append(names.unused(pack_name(handout), stems))
         save_pack(handout, paper, folder / f"{stems[-1]}.pdf")
     return [folder / f"{stem}.pdf" for stem in stems]
 

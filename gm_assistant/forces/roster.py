@@ -1,6 +1,7 @@
 """A roster holds its own copy of every entry that it uses, so no change of rules rewrites it unasked."""
 
 import secrets
+from collections import Counter
 from collections.abc import Iterator
 
 from gm_assistant.errors import UserError
@@ -68,6 +69,18 @@ class Unit(Record, frozen=True):
 
     def model(self, model_id: str) -> Model | None:
         return next((model for model in self.models if model.id == model_id), None)
+
+    def special_gear(self, model: Model) -> list[str]:
+        """What the model carries that most of the unit does not."""
+        carriers = Counter[str]()
+        for each in self.models:
+            carriers.update({item.entry.name: each.count for item in each.gear})
+        return [item.entry.name for item in model.gear if carriers[item.entry.name] * 2 < self.size]
+
+    def label_of(self, model: Model) -> str:
+        """Tells a model from its fellows: by its name, or else by its special gear."""
+        special = [] if model.name else self.special_gear(model)
+        return f"{model.title}, {special[0].lower()}" if special else model.title
 
 
 class Roster(Record, frozen=True):

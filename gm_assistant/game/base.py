@@ -13,7 +13,7 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState, UnitState
 from gm_assistant.play.turn import TurnOrder
-from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
@@ -26,7 +26,6 @@ class Stat(Struct, frozen=True):
     text: str
     changes: tuple[str, ...] = ()
     """Why it differs from the stock profile."""
-    editable: bool = True
 
 
 class Procedure(Struct, frozen=True):
@@ -66,6 +65,10 @@ class Game(ABC):
     @abstractmethod
     def other_stats(self, model: Model) -> list[Stat]:
         """Figures that only some models have, such as a psyker's. The text is empty where this one does not."""
+
+    @abstractmethod
+    def figures(self, model: Model) -> dict[str, Figure]:
+        """The model's characteristics as they play, for a generator's limits."""
 
     @abstractmethod
     def wounds(self, model: Model) -> int: ...

@@ -1,6 +1,5 @@
 """What goes in one recipient's pack, with no word on how it is laid out."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -86,7 +85,12 @@ def _force_sheet(force: KnownForce, game: Game) -> ForceSheet:
         str(price_of(models, game)),
         [_unit_sheet(unit, game) for unit in force.units],
         [table for table in tables if table.rows],
-        [counter for unit in force.units for counter in _counters(unit)],
+        [
+            Counter(unit.name, unit.label_of(model), model.leader)
+            for unit in force.units
+            for model in unit.models
+            for _ in range(model.count)
+        ],
     )
 
 
@@ -121,11 +125,3 @@ def _gear_table(kind: Kind, entries: list[Entry]) -> GearTable:
 def _rules_of(entry: Entry, kind: Kind) -> str:
     types = ", ".join(kind.tags_of(entry)).capitalize()
     return f"{types}. {entry.summary}" if types else entry.summary
-
-
-def _counters(unit: Unit) -> Iterable[Counter]:
-    """A model is told from its fellows by its name, or else by what it alone carries."""
-    usual = max(unit.models, key=lambda model: model.count, default=None)
-    for model in unit.models:
-        unusual = [item.entry.name for item in model.gear if usual and item not in usual.gear]
-        yield from [Counter(unit.name, model.name or (unusual or [model.title])[0], model.leader)] * model.count

@@ -93,7 +93,7 @@ class UnitState(Struct, frozen=True):
 
         alike = Counter(map(outfit, self.unit.models))
         return sorted(
-            self.standing[::-1],
+            self.standing,
             key=lambda model: (model.leader, bool(model.name), -alike[outfit(model)], -self.wounds_on(model)),
         )
 

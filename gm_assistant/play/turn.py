@@ -16,6 +16,8 @@ class Phase(Struct, frozen=True):
     crib: str
     harm: str
     """What a casualty is put down to in this phase, unless the GM says otherwise."""
+    is_mutual: bool = False
+    """Whether both sides do harm in it, so that it matters who hurt whom."""
 
 
 class Moment(Record, frozen=True):

@@ -28,7 +28,7 @@ class Origin(StrEnum):
         return {"book": "", "inferred": "†", "suggested": "*", "house": "‡"}[self]
 
 
-MARKS_LEGEND = "† inferred from the book   * suggested, not the book's   ‡ house rule"
+MARKS_LEGEND = "† inferred from the book  ·  * suggested, not the book's  ·  ‡ house rule"
 
 
 def exact(figure: Figure | None) -> Fraction | None:

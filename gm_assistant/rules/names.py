@@ -38,6 +38,10 @@ def search_terms(text: str) -> list[list[str]]:
     return [words(text), *([spelling] for spelling in spellings(text)[:2])] if key(text) else []
 
 
+def matches(text: str, index: list[str]) -> bool:
+    return any(all(any(word.startswith(term) for word in index) for term in terms) for terms in search_terms(text))
+
+
 def unused(name: str, taken: Iterable[str]) -> str:
     """The name itself if it is free, and otherwise with the first free number."""
     used = set(map(key, taken))

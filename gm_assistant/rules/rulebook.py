@@ -53,14 +53,16 @@ class Rulebook:
     def entries(self, kind: str) -> list[Entry]:
         return self._layered(self.book.entries(kind)) + [own for own in self._own.values() if own.kind == kind]
 
+    def house_ruled(self) -> list[Entry]:
+        """The GM's own entries, those with changed figures, and rulings that are off their default."""
+        rulings = [each for each in self.entries("ruling") if self.reading(each) != each.readings[0]]
+        return [*self._own.values(), *filter(None, map(self.get, self.house.figures)), *rulings]
+
     def kind(self, name: str) -> Kind:
         return self.kinds.get(name) or Kind(name, name.capitalize())
 
     def kinds_for(self, use: Use) -> list[str]:
         return [kind.name for kind in self.kinds.values() if kind.use is use]
-
-    def usable(self, use: Use) -> list[Entry]:
-        return [entry for kind in self.kinds_for(use) for entry in self.entries(kind)]
 
     def named(self, name: str, kinds: Iterable[str] = ()) -> list[Entry]:
         """Entries with this name or alias: true names first, then in the order of the kinds."""
@@ -115,7 +117,4 @@ class Rulebook:
 
 
 def _mentions(entry: Entry, text: str) -> bool:
-    index = names.search_words(entry.name, *entry.aliases) + names.words(entry.summary)
-    return any(
-        all(any(word.startswith(start) for word in index) for start in terms) for terms in names.search_terms(text)
-    )
+    return names.matches(text, names.search_words(entry.name, *entry.aliases) + names.words(entry.summary))

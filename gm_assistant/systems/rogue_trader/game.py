@@ -9,10 +9,10 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.base import Game, Procedure, Stat, Template
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState
-from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.systems.rogue_trader import morale, pricing, problems, profile, stats, weapons
-from gm_assistant.systems.rogue_trader.kinds import KINDS
+from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.systems.rogue_trader.melee import melee
 from gm_assistant.systems.rogue_trader.shooting import deviation, shooting
 from gm_assistant.systems.rogue_trader.turn import FIRE, MELEE, STATUSES, TURN
@@ -36,6 +36,9 @@ class RogueTrader(Game):
 
     def other_stats(self, model: Model) -> list[Stat]:
         return stats.other_stats(model)
+
+    def figures(self, model: Model) -> dict[str, Figure]:
+        return {key: profile.score(model, key) for key in CHARACTERISTICS if key in model.figures}
 
     def wounds(self, model: Model) -> int:
         return profile.wounds(model)

@@ -39,4 +39,4 @@ def _save(model: Model, rules: Rulebook) -> Stat:
     text = "/".join(kinds.SAVE.show(save.total) + save.marks for save in saves) or "–"
     sources = tuple(reason.why for save in saves for reason in save.reasons if reason.why != "No armour")
     is_stock = sources in ((), (model.profile.name,)) and "save" not in model.edits
-    return Stat(kinds.SAVE, text, () if is_stock else sources, editable=model.profile.kind in kinds.MACHINES)
+    return Stat(kinds.SAVE, text, () if is_stock else sources)

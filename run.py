@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Runs GM Assistant from a checkout, first making its environment in .venv if need be.
+
+python3 run.py [--play SCENARIO]   the app
+python3 run.py gma ...             the command line
+python3 run.py test ...            the tests, which need no display
+"""
+
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("GM Assistant needs Python 3.11 or later.")
+
+from ui.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def succeeds(*command: str | Path) -> bool:
+    # Standard output is kept for the program itself, since `gma --json` is read by scripts.
+    return subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def install_system_packages(packages: list[str]) -> None:
+    """Only where that needs no password."""
+    if not packages:
+        return
+    if shutil.which("apt-get"):
+        as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+        apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        if not as_root or (shutil.which("sudo") and succeeds(*as_root, "true")):
+            succeeds(*apt, "update")
+            if succeeds(*apt, "install", "--yes", "--no-install-recommends", *packages):
+                return
+    sys.exit(install_advice(packages))
+
+
+def prepare_environment(extras: str = "") -> None:
+    sources = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
+    wanted = hashlib.sha256(b"".join([*sources, os.fsencode(ROOT)])).hexdigest()
+    stamp = ENVIRONMENT / f"installed{extras}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Setting up {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
+    if importlib.util.find_spec("ensurepip") is None:
+        install_system_packages(["python3-venv"])
+    install = ["install", "--quiet", "--constraint", ROOT / "constraints.txt", "--editable", f"{ROOT}{extras}"]
+    if not (succeeds(sys.executable, "-m", "venv", ENVIRONMENT) and succeeds(PYTHON, "-m", "pip", *map(str, install))):
+        sys.exit("Could not set up the environment; the cause is above. Mend it and run this again.")
+    stamp.write_text(wanted)
+
+
+def run_module(module: str, arguments: list[str]) -> None:
+    command = [str(PYTHON), "-P", "-m", module, *arguments]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+def main(arguments: list[str]) -> None:
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+    elif arguments[:1] == ["gma"]:
+        prepare_environment()
+        run_module("gm_assistant.cli", arguments[1:])
+    elif arguments[:1] == ["test"]:
+        install_system_packages(missing_packages(for_a_window=False))
+        prepare_environment("[dev]")
+        os.chdir(ROOT)
+        run_module("pytest", arguments[1:])
+    elif has_display():
+        install_system_packages(missing_packages(for_a_window=True))
+        prepare_environment()
+        run_module("ui", arguments)
+    else:
+        sys.exit(NO_DISPLAY)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

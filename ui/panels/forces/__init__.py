@@ -1,0 +1,1 @@
+"""The armies in play, a row for each unit."""

@@ -1,0 +1,177 @@
+"""One unit: its name, its state in words, a pip for each model, and a button for a casualty."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.desk.battles import Table
+from gm_assistant.forces.roster import Model
+from gm_assistant.play.state import UnitState
+from gm_assistant.wording import counted
+from ui.theme import Colours
+from ui.widgets.basics import STRETCH, MenuItem, button, menu_button, row
+from ui.workspace import Workspace
+
+HEIGHT, PIP, MOST_PIPS = 36, 24, 6
+MOST_NAMED_VICTIMS = 30
+
+
+class Look(NamedTuple):
+    """All that the row paints, so that it repaints only when this changes."""
+
+    unit: UnitState
+    colour: str
+    role: str
+    words: str
+    is_urgent: bool
+    theme: Colours
+
+
+class UnitRow(QWidget):
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self._workspace, self.look = workspace, look
+        self.setFixedHeight(HEIGHT)
+        self.setMinimumWidth(320)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.casualty = button("−1", self._wound, name="Casualty")
+        self.casualty.setFixedWidth(44)
+        self.setLayout(row(STRETCH, self.casualty, menu_button("Statuses and named victims", self._menu), spacing=2))
+        self._describe()
+
+    def show_look(self, look: Look) -> None:
+        if look != self.look:
+            self.look = look
+            self._describe()
+            self.update()
+
+    def pips(self) -> list[tuple[QRectF, Model]]:
+        models = self.look.unit.unit.models
+        left = self._strength_box().left() - PIP * len(models)
+        pips = [(QRectF(left + PIP * place, 0, PIP, HEIGHT), model) for place, model in enumerate(models)]
+        return pips if len(pips) <= MOST_PIPS else []
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        model = next((model for box, model in self.pips() if box.contains(event.position())), None)
+        if model is None or event.button() != Qt.MouseButton.LeftButton:
+            self._workspace.pick(self.look.unit)
+        elif self.look.unit.is_slain(model):
+            self._table().restore(model.id)
+        else:
+            self._wound(model.id)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._workspace.pick(self.look.unit)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        unit, _, role, words, is_urgent, theme = self.look
+        pips = self.pips()
+        room = (pips[0][0] if pips else self._strength_box()).left() - 16
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.accent) if self.hasFocus() else Qt.GlobalColor.transparent)
+            painter.setBrush(QColor(theme.tint if role else theme.panel))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 1, -0.5, -1), 6, 6)
+            ink, left = theme.text if unit.standing else theme.muted, Qt.AlignmentFlag.AlignLeft
+            width = self._write(painter, QRectF(10, 2, room, 17), unit.name, ink, 13, True, left)
+            self._write(
+                painter, QRectF(17 + width, 2, room - width - 7, 17), role.upper(), theme.accent, 10, True, left
+            )
+            self._write(
+                painter,
+                QRectF(10, 18, room, 15),
+                words,
+                theme.danger if is_urgent else theme.muted,
+                11,
+                is_urgent,
+                left,
+            )
+            self._write(painter, self._strength_box(), f"{len(unit.standing)}/{unit.unit.size}", ink, 14, True)
+            for box, model in pips:
+                self._draw_pip(painter, box, model)
+
+    def _draw_pip(self, painter: QPainter, box: QRectF, model: Model) -> None:
+        unit, theme = self.look.unit, self.look.theme
+        is_slain = unit.is_slain(model)
+        painter.setPen(QPen(QColor(theme.faint if is_slain else self.look.colour), 1.2))
+        painter.setBrush(Qt.GlobalColor.transparent if is_slain else QColor(self.look.colour))
+        painter.drawEllipse(QPointF(box.center()), 9.5, 9.5)
+        if is_slain:
+            self._write(painter, box, "×", theme.muted, 14, False)
+        else:
+            self._write(painter, box, self._symbol(model), "#ffffff", 11, True)
+
+    def _symbol(self, model: Model) -> str:
+        """Wounds left where there can be several, a star for a leader, and a diamond for other gear than the rest."""
+        if (wounds := self._table().game.wounds(model)) > 1:
+            return str(wounds - self.look.unit.wounds_on(model))
+        return "★" if model.leader else "◆" if self.look.unit.unit.special_gear(model) else ""
+
+    def _write(
+        self,
+        painter: QPainter,
+        box: QRectF,
+        text: str,
+        colour: str,
+        size: int,
+        bold: bool,
+        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+    ) -> int:
+        """Gives the width written."""
+        font = QFont(self.font())
+        font.setPixelSize(size)
+        font.setBold(bold)
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
+        return painter.fontMetrics().horizontalAdvance(shown)
+
+    def _strength_box(self) -> QRectF:
+        width = 42 if self.look.unit.unit.size < 10 else 64
+        return QRectF(self.casualty.x() - width - 2, 0, width, HEIGHT)
+
+    def _describe(self) -> None:
+        unit = self.look.unit
+        self.setAccessibleName(unit.name)
+        self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {self.look.words}")
+        self.casualty.setEnabled(bool(unit.standing))
+
+    def _table(self) -> Table:
+        table = self._workspace.table
+        assert table, "rows are shown only while a battle is open"
+        return table
+
+    def _wound(self, model_id: str = "") -> None:
+        pair = [unit.id for unit in self._workspace.matchup() or ()]
+        unit_id = self.look.unit.id
+        self._table().wound(unit_id, model_id, opponent=pair[1 - pair.index(unit_id)] if unit_id in pair else "")
+
+    def _menu(self) -> Iterator[MenuItem]:
+        unit, table = self.look.unit, self._table()
+        for status in table.game.statuses:
+            is_on = status in unit.statuses
+            yield (
+                f"No longer {status.lower()}" if is_on else status,
+                partial(table.set_status, unit.id, status, not is_on),
+            )
+        yield "", None
+        wounding = {f"Wound {unit.unit.label_of(model)}": model.id for model in unit.falling_order()[::-1]}
+        for title, model_id in list(wounding.items())[:MOST_NAMED_VICTIMS]:
+            yield title, partial(self._wound, model_id)
+        for model in [model for model in unit.unit.models if unit.wounds_on(model)][:MOST_NAMED_VICTIMS]:
+            what = "Bring back" if unit.is_slain(model) else f"Heal {counted(unit.wounds_on(model), 'wound')} on"
+            yield f"{what} {unit.unit.label_of(model)}", partial(table.restore, model.id)
+        yield "", None
+        yield "Edit this unit", self._edit
+
+    def _edit(self) -> None:
+        self._workspace.pick(self.look.unit)
+        self._workspace.go("roster")

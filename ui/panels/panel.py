@@ -1,0 +1,36 @@
+"""What every panel is."""
+
+from PySide6.QtWidgets import QFrame, QLayout
+
+from ui.widgets.basics import column, frame, label, set_look
+from ui.workspace import Workspace
+
+NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
+NO_SCENARIO = "No scenario is open. Choose File › New scenario."
+
+
+class Panel(QFrame):
+    """It holds no rules and no facts of its own: `refresh` draws it from the workspace."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.desk = workspace.desk
+        self._advice = label(look="empty", wrap=True, centred=True)
+        self._advice.hide()
+        self._content = frame(self.build())
+        self.setLayout(column(self._content, self._advice, margin=8))
+        set_look(self, "panel")
+
+    def build(self) -> QLayout:
+        raise NotImplementedError
+
+    def refresh(self) -> str | None:
+        """With nothing to show, gives advice on what to do next."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        advice = self.refresh()
+        self._advice.setText(advice or "")
+        self._advice.setVisible(bool(advice))
+        self._content.setVisible(not advice)

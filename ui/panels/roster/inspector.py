@@ -1,0 +1,142 @@
+"""Edits the selected unit, or one of its rows of models."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.forces import editing
+from gm_assistant.forces.pricing import price_of
+from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster, Unit, new_id
+from gm_assistant.game.base import Game
+from gm_assistant.rules.entry import Entry, Figure
+from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.reasons import Breakdown
+from gm_assistant.wording import number
+from ui.panels.roster.stat_editor import StatEditor
+from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, row, toggle
+from ui.widgets.entry_picker import EntryPicker
+from ui.widgets.flow import Flow
+from ui.widgets.inputs import Choice, Field, Stepper, named
+from ui.workspace import Workspace
+
+
+class Inspector(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._unit = Unit("", "")
+        self._model: Model | None = None
+        self._chips: list[Item] = []
+        self.name = Field("Name", on_edit=self._rename)
+        self.count = Stepper("Count", lambda count: self._change("count", count=count), "")
+        self.leader = toggle("Leader", False, lambda on: self._change("leader", leader=on))
+        self.post = Choice[str]("Post", lambda post: self._change("post", post=post))
+        self.post.setFixedWidth(112)
+        self._model_only = frame(row(self.count, self.leader, self.post))
+        self.stats = StatEditor(self._set_figure)
+        self._changes = label(look="small", wrap=True)
+        self._gear = Flow()
+        self.add_gear = EntryPicker("Add gear", self._equip)
+        self.add_model = EntryPicker("Add a model to the unit", self._enlist)
+        self.price = label(look="small", wrap=True)
+        self.more = menu_button("More for the selection", self._menu)
+        top = row(self.name, self._model_only, self.more)
+        pickers = row(self.add_gear, self.add_model)
+        self.setLayout(column(top, self.stats, self._changes, pickers, self._gear, self.price, STRETCH, spacing=5))
+
+    def show_selection(self, unit: Unit, model: Model | None, game: Game) -> None:
+        self._unit, self._model = unit, model
+        self.name.setPlaceholderText(model.profile.name if model else "")
+        self.name.show_text(model.name if model else unit.name)
+        self._model_only.setVisible(model is not None)
+        self.stats.setVisible(model is not None)
+        changes = []
+        if model:
+            self.count.show_value(model.count, 1, MOST_MODELS_IN_A_ROW)
+            self.leader.setChecked(model.leader)
+            self.post.offer([("Trooper", ""), *((post, post) for post in game.posts)], model.post)
+            stats = game.stats(model)
+            self.stats.show_stats(model, stats + game.other_stats(model))
+            changes = [f"{stat.spec.label}: {', '.join(stat.changes)}." for stat in stats if stat.changes]
+        self._changes.setText(" ".join(changes))
+        self._changes.setVisible(bool(changes))
+        self.add_gear.setPlaceholderText("Add gear…" if model else "Add gear to every model…")
+        self.add_gear.look_in(game.rules, game.rules.kinds_for(Use.GEAR))
+        self.add_model.look_in(game.rules, game.rules.kinds_for(Use.PROFILE))
+        models = [model] if model else unit.models
+        self._show_gear(list({str(item): item for each in models for item in each.gear}.values()))
+        self.price.setText(_sum(game.price(model)) + " each" if model else _sum(price_of(models, game)))
+
+    def _show_gear(self, items: list[Item]) -> None:
+        if items != self._chips:
+            self._chips = items
+            self._gear.show_only(
+                button(f"{item}  ×", partial(self._unequip, item), "chip", name=f"Remove {item.entry.name}")
+                for item in items
+            )
+
+    def _selection(self) -> str:
+        return self._model.id if self._model else self._unit.id
+
+    def _edit_models(self, label: str, change: Callable[[Model], Model]) -> None:
+        self._workspace.edit_roster(label, lambda roster: editing.with_models(roster, {self._selection()}, change))
+
+    def _edit_unit(self, label: str, **changes: object) -> None:
+        change = partial(replace, **changes)
+        self._workspace.edit_roster(label, lambda roster: editing.with_unit(roster, self._unit.id, change))
+
+    def _change(self, what: str, **changes: object) -> None:
+        self._edit_models(f"change of {what}", partial(replace, **changes))
+
+    def _rename(self, text: str) -> None:
+        if self._model:
+            self._change("name", name=text.strip())
+        else:
+            self._edit_unit("rename a unit", name=named(text))
+
+    def _set_figure(self, key: str, value: Figure | None) -> None:
+        self._edit_models(f"change of {key}", lambda model: editing.with_figure(model, key, value))
+        # Even with no change, the field must go back to showing the figure.
+        self._workspace.changed.emit()
+
+    def _equip(self, entry: Entry) -> None:
+        self._edit_models(f"add {entry.name}", lambda model: editing.equipped(model, Item(entry)))
+
+    def _unequip(self, item: Item) -> None:
+        self._edit_models(f"remove {item.entry.name}", lambda model: editing.unequipped(model, item))
+
+    def _enlist(self, entry: Entry) -> None:
+        model = Model(new_id(), entry)
+        self._edit_unit(f"add {entry.name}", models=(*self._unit.models, model))
+        self._workspace.go(selected=model.id)
+
+    def _menu(self) -> Iterator[MenuItem]:
+        unit, model, roster, chosen = self._unit, self._model, self._workspace.roster, self._selection()
+
+        def item(title: str, change: Callable[[Roster], Roster], is_possible: bool = True) -> MenuItem:
+            return title, partial(
+                self._workspace.edit_roster, title[0].lower() + title[1:], change
+            ) if is_possible else None
+
+        others = [other for other in (roster.units if roster else ()) if other.id != unit.id]
+        if model:
+            yield item("Single one out", lambda each: editing.singled_out(each, chosen, new_id()), model.count > 1)
+            yield item(
+                "Split off as a unit", lambda each: editing.split(each, unit.id, chosen), model.count < unit.size
+            )
+            for other in others:
+                yield item(f"Move to {other.name}", partial(editing.model_moved, model_id=chosen, unit_id=other.id))
+        else:
+            yield item("Duplicate", lambda each: editing.added(each, editing.copied(unit)))
+            yield item("Split in half", lambda each: editing.split(each, unit.id), unit.size > 1)
+            for other in others:
+                yield item(f"Merge into {other.name}", partial(editing.merged, unit_id=unit.id, into_id=other.id))
+        yield "", None
+        yield item(f"Delete {model.title if model else unit.name}", lambda each: editing.without(each, {chosen}))
+
+
+def _sum(price: Breakdown) -> str:
+    terms = " · ".join(f"{reason.why}: {number(reason.value)}{reason.origin.mark}" for reason in price.reasons)
+    return f"{terms}  →  {price} points"

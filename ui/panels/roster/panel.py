@@ -1,0 +1,144 @@
+"""One roster, or one army of the battle: its units, its total and its problems."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QSplitter, QWidget
+
+from gm_assistant.desk.rosters import Force
+from gm_assistant.forces import editing, updates
+from gm_assistant.forces.muster import unit_from
+from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
+from gm_assistant.forces.roster import Model, Roster, Unit, new_id
+from gm_assistant.game.base import Game
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.kinds import Use
+from gm_assistant.wording import counted, listed
+from ui.panels.panel import Panel
+from ui.panels.roster.inspector import Inspector
+from ui.panels.roster.tree import RosterTree
+from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, refill, row, scrolling
+from ui.widgets.entry_picker import EntryPicker
+from ui.widgets.inputs import Field, whole_number
+from ui.widgets.title_bar import TitleBar
+
+MOST_WARNINGS_IN_VIEW = 2
+WARNING_HEIGHT = 38
+
+
+class RosterPanel(Panel):
+    def build(self) -> QLayout:
+        self.title = TitleBar(
+            "Roster", lambda name: self._change("rename the roster", name=name), self._others, self._menu
+        )
+        self.total, self.provenance = label(look="title"), label(look="muted")
+        self.limit = Field("Points limit", "No limit", self._set_limit)
+        self.limit.setFixedWidth(72)
+        self._limit = frame(row(label("of", "muted"), self.limit))
+        self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit)
+        self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
+        self._hint = label(look="empty", wrap=True, centred=True)
+        self._warnings = column(spacing=3)
+        self._warning_area = scrolling(column(self._warnings, STRETCH))
+        self._warned: object = None
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        halves.addWidget(self.tree)
+        halves.addWidget(scrolling(column(self.inspector, self._hint)))
+        halves.setSizes([1100, 1000])
+        top, adding = row(self.title, self.total, self._limit), row(self.add_unit, self.provenance)
+        top.setStretch(0, 1)
+        layout = column(top, adding, self._warning_area, halves)
+        layout.setStretch(3, 1)
+        return layout
+
+    def refresh(self) -> str | None:
+        if (roster := self.workspace.roster) is None:
+            return "No roster is open. Click a side in the Scenario panel, or choose File › New roster."
+        game, place = self._game(), self.workspace.place
+        in_battle, price = bool(place.force.side), price_of(roster.models(), game)
+        self.title.name.show_text(f"{roster.name}, in this battle" if in_battle else roster.name)
+        self.title.name.setReadOnly(in_battle)
+        self.total.setText(f"{price} pts")
+        self.provenance.setText(" · ".join(filter(None, [counted(roster.size, "model"), provenance(price)])))
+        self.limit.show_text(str(roster.limit or ""))
+        self._limit.setVisible(not in_battle)
+        self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)])
+        self.tree.show_roster(roster, game)
+        unit = next((each for each in roster.units if each.id == place.selected or each.model(place.selected)), None)
+        self.inspector.setVisible(unit is not None)
+        self._hint.setVisible(unit is None)
+        self._hint.setText(
+            "Click a unit or a model to edit it." if roster.units else "Click the box above to add a unit."
+        )
+        if unit:
+            self.inspector.show_selection(unit, unit.model(place.selected), game)
+        problems = [] if in_battle else [each for each in problems_of(roster, game) if each.key not in roster.waived]
+        self._warn(problems, [] if in_battle else updates.outdated(roster, game.rules))
+        return None
+
+    def _game(self) -> Game:
+        return self.desk.rosters.game(self.workspace.place.force)
+
+    def _warn(self, problems: list[Problem], outdated: list[str]) -> None:
+        if (problems, outdated) != self._warned:
+            self._warned = problems, outdated
+            notices = [_warning(each.text, button("Waive", partial(self._waive, each), "quiet")) for each in problems]
+            if outdated:
+                text = f"The rules for {listed(outdated)} have changed. This roster still has its own copy."
+                notices.insert(0, _warning(text, button("Update", self._update, "quiet")))
+            refill(self._warnings, *notices)
+            self._warning_area.setFixedHeight(round(min(len(notices), MOST_WARNINGS_IN_VIEW + 0.4) * WARNING_HEIGHT))
+            self._warning_area.setVisible(bool(notices))
+
+    def _change(self, label: str, **changes: object) -> None:
+        self.workspace.edit_roster(label, partial(replace, **changes))
+
+    def _set_limit(self, text: str) -> None:
+        self._change("points limit", limit=whole_number(text, "A points limit") if text.strip() else 0)
+
+    def _waive(self, problem: Problem) -> None:
+        self.workspace.edit_roster(
+            "waive a warning", lambda roster: replace(roster, waived=(*roster.waived, problem.key))
+        )
+
+    def _update(self) -> None:
+        self.workspace.edit_roster("update to the rules", lambda roster: updates.updated(roster, self._game().rules))
+
+    def _add_unit(self, entry: Entry) -> None:
+        if entry.members:
+            unit = unit_from(entry.name, entry.members, self._game().rules)
+        else:
+            unit = Unit(new_id(), entry.name, (Model(new_id(), entry),))
+        self.workspace.edit_roster(f"add {entry.name}", lambda roster: editing.added(roster, unit))
+        self.workspace.go(selected=unit.id if entry.members else unit.models[0].id)
+
+    def _others(self) -> Iterator[MenuItem]:
+        space = self.workspace
+        if table := space.table:
+            for army in table.state.battle.armies:
+                yield f"{army.name}, in this battle", partial(space.go, force=Force(table.id, army.id), selected="")
+            yield "", None
+        for each in self.desk.ledger.listing(Roster):
+            yield each.name, partial(space.go, force=Force(each.id), selected="")
+
+    def _menu(self) -> Iterator[MenuItem]:
+        space, roster = self.workspace, self.workspace.roster
+        assert roster
+        yield "New roster", space.new_roster
+        yield "Duplicate", lambda: space.open_roster(self.desk.rosters.add(roster, "duplicate as"))
+        restore = partial(self._change, "restore the warnings", waived=())
+        yield f"Bring back {counted(len(roster.waived), 'waived warning')}", restore if roster.waived else None
+        yield "Delete", None if space.place.force.side else self._delete
+
+    def _delete(self) -> None:
+        space = self.workspace
+        space.delete(space.place.force.document, self.title.name.text())
+
+
+def _warning(text: str, answer: QWidget) -> QWidget:
+    layout = row(label(text, wrap=True), answer)
+    layout.setContentsMargins(8, 1, 2, 1)
+    layout.setStretch(0, 1)
+    return frame(layout, "warning")

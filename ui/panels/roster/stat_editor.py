@@ -1,0 +1,53 @@
+"""A model's own figures to type over, and beneath them what they come to in play."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.base import Stat
+from gm_assistant.rules.entry import Figure
+from gm_assistant.rules.kinds import FigureSpec
+from ui.widgets.basics import clear, label, set_look
+from ui.widgets.inputs import Field
+
+
+class StatEditor(QWidget):
+    def __init__(self, on_edit: Callable[[str, Figure | None], object]) -> None:
+        super().__init__()
+        self._on_edit = on_edit
+        self._cells: dict[FigureSpec, tuple[Field, QLabel]] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(2)
+        self._grid.setVerticalSpacing(0)
+
+    def show_stats(self, model: Model, stats: list[Stat]) -> None:
+        if [stat.spec for stat in stats] != list(self._cells):
+            clear(self._grid)
+            self._cells = {stat.spec: self._column(place, stat.spec) for place, stat in enumerate(stats)}
+        for stat in stats:
+            field, in_play = self._cells[stat.spec]
+            own = model.figures.get(stat.spec.key)
+            field.show_text("" if own is None else stat.spec.show(own))
+            in_play.setText("" if stat.text in (field.text(), "–") else stat.text)
+
+    def _column(self, place: int, spec: FigureSpec) -> tuple[Field, QLabel]:
+        field = Field(spec.label, "–", partial(self._typed, spec))
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        field.setMinimumWidth(24)
+        set_look(field, "cell")
+        heading, in_play = (
+            label(spec.label.replace(" ", "\n"), "small", centred=True),
+            label(look="changed", centred=True),
+        )
+        heading.setMinimumWidth(0)
+        in_play.setMinimumWidth(0)
+        for line, widget in enumerate((heading, field, in_play)):
+            self._grid.addWidget(widget, line, place)
+        return field, in_play
+
+    def _typed(self, spec: FigureSpec, text: str) -> None:
+        self._on_edit(spec.key, spec.read(text))

@@ -1,0 +1,1 @@
+"""The rules: looking them up, and changing them."""

@@ -1,0 +1,115 @@
+"""One entry as a page, with real tables and links."""
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.base import Game
+from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin
+from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.presentation import Cell, Table, tables_of
+from gm_assistant.rules.rulebook import Rulebook
+from ui.widgets import page
+
+MOST_COLUMNS = 13
+MOST_HEADING_LETTERS = 62
+LONGEST_CENTRED = 12
+
+
+def article(entry: Entry, game: Game, is_editing: bool) -> str:
+    rules = game.rules
+    kind = rules.kind(entry.kind)
+    original = None if rules.is_own(entry) else rules.without_house_rules(entry.ref)
+    in_the_book = {
+        cell.place: cell.text
+        for table in tables_of(original or entry, kind, True)
+        for row in table.rows
+        for cell in row
+    }
+    changed = rules.house.figures.get(entry.ref, {}) if original else {}
+
+    def cell(each: Cell) -> str:
+        body = page.text(each.text)
+        if is_editing and each.place:
+            body = page.link(f"\N{NO-BREAK SPACE}{each.text}\N{NO-BREAK SPACE}", "figure", each.place)
+        elif each.link:
+            body = page.link(each.text, "entry", each.link)
+        align = "center" if len(each.text) <= LONGEST_CENTRED and not each.link else "left"
+        if each.place in changed:
+            book = page.text(in_the_book.get(each.place, "–"))
+            return f'<td class="house" align="center"><b>{body}</b><br><span class="fine">book {book}</span></td>'
+        return f'<td align="{align}">{body}</td>'
+
+    tables = [
+        (f"<h4>{page.text(table.title)}</h4>" if table.title else "")
+        + f"<table><tr>{''.join(f'<th>{page.text(each)}</th>' for each in table.columns)}</tr>"
+        + "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in table.rows)
+        + "</table>"
+        for whole in tables_of(entry, kind, with_blanks=is_editing or bool(changed))
+        for table in _narrowed(whole)
+    ]
+    facts = [
+        entry.kind.capitalize(),
+        entry.group,
+        *kind.tags_of(entry),
+        entry.origin.mark and f"{entry.origin}{entry.origin.mark}",
+    ]
+    stat_lines = len(tables) if kind.figures else 0
+    body = "".join(
+        [
+            f"<h2>{page.text(entry.name)}</h2>{page.muted(' · '.join(filter(None, facts)))}",
+            *tables[:stat_lines],
+            _formula_price(entry, game),
+            page.prose(entry.summary),
+            *(
+                f"<p><b>{page.text(mode.name)}.</b> {page.text(mode.summary)}</p>"
+                for mode in entry.modes
+                if mode.summary
+            ),
+            *tables[stat_lines:],
+            _readings(entry, rules),
+            _links(entry, rules),
+        ]
+    )
+    footnotes = [
+        entry.aliases and f"Also called {', '.join(entry.aliases)}.",
+        entry.section and f"In the book: {entry.section}.",
+        MARKS_LEGEND if any(origin.mark in body for origin in Origin if origin.mark) else "",
+    ]
+    return body + "".join(f'<p class="fine">{page.text(note)}</p>' for note in footnotes if note)
+
+
+def _narrowed(table: Table) -> list[Table]:
+    """A long stat line goes on in a second table."""
+    if len(table.rows) > 1 or table.title or not table.rows:
+        return [table]
+    fits = 1
+    while (
+        fits < min(len(table.columns), MOST_COLUMNS)
+        and len(" ".join(table.columns[: fits + 1])) <= MOST_HEADING_LETTERS
+    ):
+        fits += 1
+    rest = Table("", table.columns[fits:], [table.rows[0][fits:]])
+    return [Table("", table.columns[:fits], [table.rows[0][:fits]]), *(_narrowed(rest) if rest.columns else [])]
+
+
+def _formula_price(entry: Entry, game: Game) -> str:
+    if game.rules.kind(entry.kind).use is not Use.PROFILE or "points" in entry.figures or not entry.figures:
+        return ""
+    return f"<p>{game.price(Model('', entry))} points by the book's formula, before its gear.</p>"
+
+
+def _readings(entry: Entry, rules: Rulebook) -> str:
+    return "".join(
+        f"<p><b>● {page.text(each.name)}</b> {page.muted('(in use)')}</p>"
+        if each == rules.reading(entry)
+        else f"<p>{page.link(f'○ {each.name}', 'reading', each.name)}</p>"
+        for each in entry.readings
+    )
+
+
+def _links(entry: Entry, rules: Rulebook) -> str:
+    rulings = [each for each in rules.entries("ruling") if entry in map(rules.get, each.see)]
+    steps = (f"table:{step.table}" for step in entry.steps if step.table)
+    linked = {each.ref: each for each in [*filter(None, map(rules.get, [*entry.see, *steps])), *rulings]}
+    links = (
+        page.link(each.name + (" (ruling)" if each.readings else ""), "entry", ref) for ref, each in linked.items()
+    )
+    return f"<p>See also: {' · '.join(links)}</p>" if linked else ""

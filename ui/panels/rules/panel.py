@@ -1,0 +1,163 @@
+"""Search or browse on one side, and the entry on the other."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLayout, QListWidget, QSplitter
+
+from gm_assistant.rules.entry import Entry, Origin
+from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.rulebook import Rulebook
+from ui.panels.panel import Panel
+from ui.panels.rules.article import article
+from ui.panels.rules.editor import EntryEditor
+from ui.widgets import page
+from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, row, toggle
+from ui.widgets.inputs import Choice, Field
+
+HOUSE_RULES = "house rules"
+MOST_FAULTS_SHOWN = 3
+
+
+class RulesPanel(Panel):
+    def build(self) -> QLayout:
+        self._trail: list[str] = []
+        self._listed: list[Entry] = []
+        self._shown = ""
+        self.search = Field("Search the rules", "Search the rules")
+        self.search.textEdited.connect(self._start_afresh)
+        self.search.returnPressed.connect(self.search.clearFocus)
+        self.kind = Choice[str]("Browse", self._browse)
+        self.kind.setFixedWidth(160)
+        self.results = QListWidget()
+        self.results.setUniformItemSizes(True)
+        self.results.setAccessibleName("Entries")
+        self.results.currentRowChanged.connect(lambda place: self._open(self._listed[place].ref))
+        self.page = page.Page("Entry", self._follow)
+        self.faults = label(wrap=True)
+        self._faults = frame(column(self.faults, margin=6), "warning")
+        self.editor = EntryEditor(self.workspace, self._renamed)
+        self._back = button("", self._go_back, "quiet", "back", "Back")
+        self.editing = toggle("Edit", False, lambda _on: self.redraw(), look="")
+        self._revert = button("Revert", self._revert_entry)
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        halves.addWidget(self.results)
+        halves.addWidget(self.page)
+        halves.setSizes([300, 1000])
+        new = menu_button("Add an entry of your own", self._additions, "My own", "add")
+        layout = column(
+            row(self.search, self.kind),
+            self._faults,
+            halves,
+            self.editor,
+            row(self._back, STRETCH, self._revert, self.editing, new),
+        )
+        layout.setStretch(2, 1)
+        return layout
+
+    def refresh(self) -> None:
+        game = self.workspace.game
+        rules = game.rules
+        kinds = [*((kind.title, kind.name) for kind in game.kinds), ("House rules", HOUSE_RULES)]
+        self.kind.offer(kinds, self.kind.chosen, or_first=True)
+        faults = rules.faults()
+        self.faults.setText("\n".join(["Left out of the rules:", *map(str, faults[:MOST_FAULTS_SHOWN])]))
+        self._faults.setVisible(bool(faults))
+        self._list(self._found(rules))
+        entry = (rules.get(self._trail[-1]) if self._trail else None) or next(iter(self._listed), None)
+        with QSignalBlocker(self.results):
+            self.results.setCurrentRow(self._listed.index(entry) if entry in self._listed else -1)
+        self._back.setEnabled(len(self._trail) > 1)
+        self.editing.setEnabled(entry is not None)
+        self.editor.setVisible(entry is not None and self.editing.isChecked())
+        self._revert.setVisible(entry is not None and (rules.is_own(entry) or entry.ref in rules.house.figures))
+        if entry is None:
+            advice = (
+                "Nothing matches. Try fewer letters."
+                if self.search.text()
+                else "None yet. Open any entry and press Edit."
+            )
+            self.page.show_html(page.muted(advice))
+            return
+        self._revert.setText("Delete" if rules.is_own(entry) else "Back to the book")
+        self.page.show_html(article(entry, game, self.editing.isChecked()), keep_scroll=entry.ref == self._shown)
+        self._shown = entry.ref
+        if self.editing.isChecked():
+            self.editor.show_entry(entry)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows walk the results from the search box."""
+        step = {Qt.Key.Key_Down.value: 1, Qt.Key.Key_Up.value: -1}.get(event.key(), 0)
+        if step and 0 <= self.results.currentRow() + step < self.results.count():
+            self.results.setCurrentRow(self.results.currentRow() + step)
+        else:
+            super().keyPressEvent(event)
+
+    def _found(self, rules: Rulebook) -> list[Entry]:
+        if self.search.text().strip():
+            return rules.search(self.search.text())
+        if self.kind.chosen == HOUSE_RULES:
+            return rules.house_ruled()
+        return sorted(rules.entries(self.kind.chosen or ""), key=lambda entry: entry.name.casefold())
+
+    def _list(self, entries: list[Entry]) -> None:
+        if entries != self._listed:
+            self._listed = entries
+            is_mixed = len({entry.kind for entry in entries}) > 1
+            with QSignalBlocker(self.results):
+                self.results.clear()
+                self.results.addItems([_title(entry) + (f"  · {entry.kind}" if is_mixed else "") for entry in entries])
+
+    def _start_afresh(self) -> None:
+        self._trail = []
+        self.redraw()
+
+    def _browse(self, _kind: str) -> None:
+        self.search.clear()
+        self._start_afresh()
+
+    def _open(self, link: str) -> None:
+        self._trail = [*(self._trail or [self._shown])[-20:], link]
+        self.redraw()
+
+    def _renamed(self, ref: str) -> None:
+        self._trail = [*self._trail[:-1], ref]
+        self.redraw()
+
+    def _go_back(self) -> None:
+        self._trail.pop()
+        self.redraw()
+
+    def _follow(self, verb: str, subject: str) -> None:
+        game = self.workspace.game
+        if verb == "entry":
+            self._open(subject)
+        elif verb == "figure":
+            self.editor.edit_figure(subject)
+        else:
+            self.desk.house_rules.choose_reading(game.id, game.rules[self._shown], subject)
+
+    def _revert_entry(self) -> None:
+        self.desk.house_rules.revert(self.workspace.game.id, self._shown)
+
+    def _additions(self) -> Iterator[MenuItem]:
+        rules = self.workspace.game.rules
+        kinds = [*rules.kinds_for(Use.GEAR), *rules.kinds_for(Use.PROFILE), "rule"]
+        if (entry := rules.get(self._shown)) and entry.kind in kinds:
+            yield f"Copy of {entry.name}", partial(self._add, entry)
+            yield "", None
+        for kind in kinds:
+            yield f"New {kind}", partial(self._add, Entry(kind, f"New {kind}"))
+
+    def _add(self, like: Entry) -> None:
+        self.editing.setChecked(True)
+        self._open(self.desk.house_rules.add(self.workspace.game.id, like))
+        self.editor.name.setFocus()
+        self.editor.name.selectAll()
+
+
+def _title(entry: Entry) -> str:
+    is_house_ruled = Origin.HOUSE in (entry.origin, *entry.origins.values())
+    return entry.name + (Origin.HOUSE.mark if is_house_ruled else "")

@@ -1,0 +1,94 @@
+"""What the GM sees first: something to play, something to make, and their recent work."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLayout, QWidget
+
+from gm_assistant.scenarios.samples import Sample
+from gm_assistant.store.library import Listing
+from ui.panels.panel import Panel
+from ui.theme import colours, icon
+from ui.widgets.basics import STRETCH, button, column, frame, label, menu_button, refill, row, scrolling
+from ui.widgets.card import Card
+
+MOST_RECENT = 30
+WIDEST = 1040
+NOTICE = "An unofficial aid that holds no rulebook text or artwork. Everything that you do is saved as you go."
+
+
+class StartPage(Panel):
+    def build(self) -> QLayout:
+        self._offers, self._recent = column(spacing=10), column()
+        halves = row(
+            frame(column(label("START", "section"), self._offers, STRETCH, spacing=8)),
+            frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)),
+            spacing=36,
+        )
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
+        heading = column(
+            label("GM Assistant", "hero"),
+            label("Prepare a scenario, print what the players need, and run the battle.", "muted"),
+            spacing=2,
+        )
+        page = frame(column(heading, halves, label(NOTICE, "small"), spacing=26, margin=32))
+        page.setMaximumWidth(WIDEST)
+        centred = row(STRETCH, page, STRETCH)
+        centred.setStretch(1, 100)
+        return centred
+
+    def refresh(self) -> None:
+        space = self.workspace
+        refill(
+            self._offers,
+            *(self._sample(scenario_id, sample) for scenario_id, sample in self.desk.scenarios.samples.items()),
+            _card(
+                "roster",
+                "New roster",
+                "Build and price a force, from typical squads or model by model.",
+                space.new_roster,
+            ),
+            _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
+        )
+        work = [each for each in self.desk.ledger.listing() if each.kind in ("battle", "scenario", "roster")]
+        refill(self._recent, *map(self._work, work[:MOST_RECENT]), STRETCH)
+
+    def _sample(self, scenario_id: str, sample: Sample) -> QWidget:
+        def with_sample(action: Callable[[str], None]) -> None:
+            self.desk.scenarios.restore_sample(scenario_id)
+            action(scenario_id)
+
+        play = button(f"Play {sample.nickname}", partial(with_sample, self.workspace.play), "primary", "play")
+        packs = button(
+            "Print its packs", partial(with_sample, partial(self.workspace.prepare, panel="print")), icon="print"
+        )
+        for each in (play, packs):
+            each.setStyleSheet("min-height: 42px; padding: 0 18px; font-size: 15px;")
+        about = label(sample.blurb, "muted", wrap=True)
+        return frame(
+            column(label(sample.name, "title"), about, row(play, packs, STRETCH), spacing=10, margin=18), "card"
+        )
+
+    def _work(self, listing: Listing) -> QWidget:
+        when = datetime.fromtimestamp(listing.touched).strftime("%d %b %Y, %H:%M")
+        delete = partial(self.workspace.delete, listing.id, listing.name)
+        more = menu_button(f"More for {listing.name}", lambda: [(f"Delete this {listing.kind}", delete)])
+        about = f"{listing.kind.capitalize()} · {when}"
+        return _card(listing.kind, listing.name, about, partial(self.workspace.open, listing), more, margin=9)
+
+
+def _card(
+    picture: str, title: str, about: str, action: Callable[[], object], *extras: QWidget, margin: int = 16
+) -> Card:
+    symbol = label()
+    symbol.setPixmap(icon(picture, colours().accent).pixmap(QSize(26, 26)))
+    symbol.setFixedWidth(28)
+    words = column(label(title, "strong"), label(about, "muted", wrap=True), spacing=1)
+    layout = row(symbol, words, *extras, spacing=12, margin=margin)
+    layout.setStretch(1, 1)
+    card = Card(title, layout)
+    card.clicked.connect(action)
+    return card

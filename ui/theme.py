@@ -1,0 +1,105 @@
+"""Colours, type and icons, in light and dark."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPalette, QPixmap
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+RESOURCES = Path(str(files("resources")))
+CHOICES = ("System", "Light", "Dark")
+
+
+class Colours(NamedTuple):
+    window: str
+    panel: str
+    raised: str
+    field: str
+    line: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    on_accent: str
+    tint: str
+    warning: str
+    warning_tint: str
+    danger: str
+    danger_tint: str
+
+
+LIGHT = Colours(
+    *("#e4e7ec", "#ffffff", "#f1f3f6", "#ffffff", "#cbd1da"),
+    *("#1a1f27", "#545d6b", "#939ba8"),
+    *("#1f5fbf", "#ffffff", "#e0ebfc"),
+    *("#8f5700", "#fff4dc", "#b3261e", "#fdeceb"),
+)
+DARK = Colours(
+    *("#111418", "#1c2026", "#282d35", "#15181d", "#3b424d"),
+    *("#e9ecf1", "#a7b0bd", "#6c7583"),
+    *("#7db1ff", "#0d1626", "#22344f"),
+    *("#f0b952", "#352b16", "#ff8f87", "#3d1f1e"),
+)
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+
+
+def apply_theme(choice: str) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    _set_up(app)
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if choice == "Dark" or (choice != "Light" and system_is_dark) else LIGHT
+    sheet = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8"))
+    text = sheet.substitute(chosen._asdict(), icons=(RESOURCES / "icons").as_posix())
+    if text != app.styleSheet():
+        app.setPalette(_palette(chosen))
+        app.setStyleSheet(text)
+        for widget in app.allWidgets():
+            if isinstance(widget, QAbstractButton) and widget.property("icon_name"):
+                set_icon(widget, widget.property("icon_name"))
+
+
+def set_icon(button: QAbstractButton, name: str) -> None:
+    """The icon follows later changes of theme."""
+    button.setProperty("icon_name", name)
+    button.setIcon(icon(name, colours().on_accent if button.property("look") == "primary" else colours().text))
+
+
+@cache
+def icon(name: str, colour: str) -> QIcon:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
+    sized = drawing.replace("<svg ", '<svg width="96" height="96" ', 1)
+    return QIcon(QPixmap.fromImage(QImage.fromData(QByteArray(sized.encode()))))
+
+
+@cache
+def _set_up(app: QApplication) -> None:
+    for font_file in (RESOURCES / "fonts").glob("*.?tf"):
+        QFontDatabase.addApplicationFont(str(font_file))
+    font = QFont(["Inter", "DejaVu Sans"])
+    font.setPixelSize(13)
+    app.setStyle("Fusion")
+    app.setFont(font)
+    app.setWindowIcon(icon("app", ""))
+
+
+def _palette(chosen: Colours) -> QPalette:
+    palette, role = QPalette(QColor(chosen.raised), QColor(chosen.window)), QPalette.ColorRole
+    for colour, roles in (
+        (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText)),
+        (chosen.field, (role.Base,)),
+        (chosen.raised, (role.AlternateBase, role.Dark)),
+        (chosen.tint, (role.Highlight,)),
+        (chosen.accent, (role.Link, role.LinkVisited, role.Accent)),
+        (chosen.muted, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    return palette

@@ -1,0 +1,160 @@
+"""Small builders. Text given to them is always shown as it is, never as markup or a mnemonic."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ui.theme import set_icon
+
+STRETCH = None
+Part = QWidget | QLayout | None
+Box = TypeVar("Box", bound=QBoxLayout)
+MenuItem = tuple[str, Callable[[], object] | None]
+"""A title and what it does. With nothing to do it is disabled, and with no title it is a separator."""
+
+
+def literal(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def set_look(widget: QWidget, look: str) -> None:
+    if (earlier := widget.property("look")) != look:
+        widget.setProperty("look", look)
+        if earlier is not None:
+            widget.style().polish(widget)
+
+
+def set_tip(widget: QWidget, text: str) -> None:
+    widget.setToolTip(f"<qt>{escape(text)}</qt>" if text else "")
+
+
+def label(text: str = "", look: str = "", wrap: bool = False, centred: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    if centred:
+        made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    # Without this, one long name would widen its whole panel.
+    made.setMinimumWidth(1)
+    set_look(made, look)
+    return made
+
+
+def swatch(colour: str) -> QLabel:
+    made = label()
+    made.setFixedSize(12, 12)
+    made.setStyleSheet(f"background: {QColor(colour).name()}; border-radius: 3px;")
+    return made
+
+
+def button(
+    text: str, action: Callable[[], object] | None = None, look: str = "", icon: str = "", name: str = ""
+) -> QPushButton:
+    """`name` is for a button whose text does not say what it does."""
+    made = QPushButton(literal(text))
+    made.setAccessibleName(name or text)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    set_look(made, look)
+    set_tip(made, name)
+    if icon:
+        set_icon(made, icon)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def toggle(text: str, on: bool, action: Callable[[bool], object], look: str = "chip") -> QPushButton:
+    made = button(text, look=look)
+    made.setCheckable(True)
+    made.setChecked(on)
+    made.clicked.connect(lambda: action(made.isChecked()))
+    return made
+
+
+def menu_button(name: str, items: Callable[[], Iterable[MenuItem]], text: str = "", icon: str = "more") -> QPushButton:
+    made = button(text, look="" if text else "quiet", icon=icon, name=name)
+    menu = QMenu(made)
+
+    def fill() -> None:
+        menu.clear()
+        for title, action in items():
+            item = menu.addAction(literal(title))
+            item.setSeparator(not title)
+            item.setEnabled(action is not None)
+            item.triggered.connect(lambda _checked=False, action=action: action())
+
+    menu.aboutToShow.connect(fill)
+    made.setMenu(menu)
+    return made
+
+
+def fill(box: Box, *parts: Part) -> Box:
+    for part in parts:
+        if part is None:
+            box.addStretch()
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def _spaced(box: Box, spacing: int, margin: int) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    return box
+
+
+def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    return fill(_spaced(QHBoxLayout(), spacing, margin), *parts)
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    return fill(_spaced(QVBoxLayout(), spacing, margin), *parts)
+
+
+def frame(layout: QLayout, look: str = "") -> QFrame:
+    made = QFrame()
+    made.setLayout(layout)
+    set_look(made, look)
+    return made
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(frame(layout))
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            # Later, since it may be the very button that is being clicked.
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+            inner.deleteLater()
+
+
+def refill(box: QBoxLayout, *parts: Part) -> None:
+    clear(box)
+    fill(box, *parts)

@@ -1,0 +1,38 @@
+"""A message that floats over the foot of the window, and never blocks it."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QWidget
+
+from ui.widgets.basics import button, label, row, set_look
+
+WIDTH = 640
+NEWS_MS, ERROR_MS = 6000, 20_000
+LONGEST = 900
+
+
+class Toast(QFrame):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.message = label(wrap=True)
+        layout = row(self.message, button("", self.hide, "quiet", "close", "Dismiss"), margin=10)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        self.message.setText(text[:LONGEST])
+        set_look(self, "toast-error" if is_error else "toast")
+        self.ensurePolished()
+        width = min(WIDTH, self._window.width() - 24)
+        height = max(self.heightForWidth(width), self.minimumSizeHint().height())
+        # High enough to leave the buttons at the foot of each panel in reach.
+        self.setGeometry((self._window.width() - width) // 2, self._window.height() - height - 64, width, height)
+        self.show()
+        self.raise_()
+        self._timer.start(ERROR_MS if is_error else NEWS_MS)
+
+    def complain(self, text: str) -> None:
+        self.say(text, is_error=True)

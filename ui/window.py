@@ -1,0 +1,121 @@
+"""The main window: menus and the top bar, over either the start page or the docks."""
+
+from functools import partial
+
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedWidget
+
+from ui.actions import Action, actions
+from ui.docks import DockArea
+from ui.start_page import StartPage
+from ui.theme import CHOICES, apply_theme
+from ui.top_bar import TopBar
+from ui.widgets.toast import Toast
+from ui.workspace import Mode, Workspace
+
+FIRST_SIZE = (1366, 768)
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._settings = workspace.desk.library
+        self._apply_theme()
+        self.setWindowTitle("GM Assistant")
+        self.area = DockArea(workspace)
+        self.start_page = StartPage(workspace)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(self.area)
+        self._pages.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(self._pages)
+        self._menus: dict[str, QMenu] = {}
+        self._declared = actions(self)
+        self.commands = {action.id: self._add(action) for action in self._declared}
+        self.top_bar = TopBar(workspace, self.commands)
+        self.addToolBar(self.top_bar)
+        self.toast = Toast(self)
+
+        workspace.changed.connect(self._refresh)
+        workspace.revealed.connect(self.area.reveal)
+        workspace.said.connect(self.toast.say)
+        workspace.complained.connect(self.toast.complain)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        if not self.restoreGeometry(QByteArray.fromBase64(self._settings.setting("window").encode())):
+            self.resize(*FIRST_SIZE)
+            self.resize(self.size().boundedTo(self.screen().availableSize().expandedTo(self.minimumSizeHint())))
+        self._refresh()
+
+    def has_theme(self, choice: str) -> bool:
+        return (self._settings.setting("theme") or CHOICES[0]) == choice
+
+    def choose_theme(self, choice: str) -> None:
+        self.workspace.remember("theme", choice)
+        self._follow_system_theme()
+
+    def find_rule(self) -> None:
+        if self.workspace.mode is Mode.START:
+            self.workspace.show_prep()
+        self.area.reveal("rules")
+        if search := self.area.docks["rules"].built().findChild(QLineEdit):
+            search.setFocus()
+            search.selectAll()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._leave_field()
+        self.area.save_layout()
+        self.workspace.remember("window", self.saveGeometry().toBase64().toStdString())
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def _apply_theme(self) -> None:
+        apply_theme(self._settings.setting("theme"))
+
+    def _follow_system_theme(self) -> None:
+        self._apply_theme()
+        self._refresh()
+
+    def _leave_field(self) -> None:
+        """Saves whatever was being typed, and frees Space to advance play."""
+        self._pages.setFocus()
+
+    def _refresh(self) -> None:
+        mode = self.workspace.mode
+        if mode is not self.area.mode:
+            self._pages.setCurrentWidget(self.start_page if mode is Mode.START else self.area)
+            self._leave_field()
+        if mode is Mode.START:
+            self.start_page.redraw()
+        self.area.show_mode(mode)
+        self._refresh_actions()
+
+    def _refresh_actions(self) -> None:
+        for action in self._declared:
+            self.commands[action.id].setEnabled(bool(action.enabled()))
+            self.commands[action.id].setChecked(bool(action.checked and action.checked()))
+        self.top_bar.refresh()
+
+    def _add(self, action: Action) -> QAction:
+        command = self._menu(action.menu).addAction(action.title)
+        command.setShortcuts(QKeySequence.listFromString(action.shortcut))
+        # The keys must work from a floating panel too, and a held key must not race through the turn.
+        command.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        command.setAutoRepeat(False)
+        command.setCheckable(action.checked is not None)
+        command.triggered.connect(partial(self._run, action))
+        return command
+
+    def _run(self, action: Action, _checked: bool = False) -> None:
+        self._leave_field()
+        action.run()
+        self._refresh_actions()
+
+    def _menu(self, path: str) -> QMenu:
+        if path not in self._menus:
+            parent, _, title = path.rpartition("/")
+            self._menus[path] = (self._menu(parent) if parent else self.menuBar()).addMenu(title)
+        return self._menus[path]

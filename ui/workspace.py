@@ -1,0 +1,179 @@
+"""What the GM is looking at. Panels share this and the desk, and never call each other."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from gm_assistant.desk.battles import Table
+from gm_assistant.desk.desk import Desk
+from gm_assistant.desk.rosters import Force
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Roster
+from gm_assistant.game.base import Game, Procedure
+from gm_assistant.play.state import UnitState
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.store.library import Listing
+from gm_assistant.wording import listed
+
+PLACE_SETTING = "place 1"
+
+
+class Mode(StrEnum):
+    START = "start"
+    PREP = "prep"
+    PLAY = "play"
+
+
+class Place(Struct, frozen=True):
+    mode: Mode = Mode.START
+    battle: str = ""
+    scenario: str = ""
+    passage: int = 0
+    """Counts through the scenario's paragraphs, then its objectives."""
+    force: Force = Force("")
+    selected: str = ""
+    """A unit or a model of the force."""
+    attacker: str = ""
+    target: str = ""
+    procedure: str = ""
+    """Empty to follow the phase."""
+
+
+class Workspace(QObject):
+    changed = Signal()
+    revealed = Signal(str)
+    said = Signal(str)
+    complained = Signal(str)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.place = Place()
+        with suppress(msgspec.DecodeError):
+            self.place = msgspec.json.decode(desk.library.setting(PLACE_SETTING), type=Place)
+        desk.ledger.listen(self.changed.emit)
+
+    def go(self, panel: str = "", **changes: Any) -> None:  # noqa: ANN401
+        """Moves to another place, and brings a panel to the front."""
+        if (place := replace(self.place, **changes)) != self.place:
+            self.place = place
+            self.remember(PLACE_SETTING, msgspec.json.encode(place).decode())
+            self.changed.emit()
+        if panel:
+            self.revealed.emit(panel)
+
+    def remember(self, key: str, value: str) -> None:
+        # A full disk must not stop the GM from looking around. The next real change reports it.
+        with suppress(UserError):
+            self.desk.library.remember(key, value)
+
+    @property
+    def mode(self) -> Mode:
+        return Mode.START if self.place.mode is Mode.PLAY and self.table is None else self.place.mode
+
+    @property
+    def table(self) -> Table | None:
+        return self.desk.battles.get(self.place.battle)
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return self.desk.ledger.get(Scenario, self.place.scenario)
+
+    @property
+    def roster(self) -> Roster | None:
+        return self.desk.rosters.get(self.place.force)
+
+    @property
+    def game(self) -> Game:
+        """That of whatever is open, under the house rules as they are now."""
+        subject = self.roster or self.scenario
+        return self.desk.shelf.game(subject.system if subject else next(iter(self.desk.shelf.games)))
+
+    def matchup(self) -> tuple[UnitState, UnitState] | None:
+        """The two units in the calculator. The side that is playing attacks, unless the GM swapped them."""
+        if (table := self.table) is None:
+            return None
+        units, acting = table.state.units, table.state.moment.side
+        by_size = sorted(units.values(), key=lambda unit: (unit.side != acting, -unit.unit.size))
+        attacker = units.get(self.place.attacker) or next(iter(by_size), None)
+        if attacker is None:
+            return None
+        enemies = [unit for unit in by_size if unit.side != attacker.side]
+        target = next((unit for unit in enemies if unit.id == self.place.target), next(iter(enemies), None))
+        return (attacker, target) if target else None
+
+    def procedure(self, table: Table) -> Procedure:
+        harm = table.game.turn.phase(table.state.moment).harm
+        return min(table.game.procedures(), key=lambda each: (each.name != self.place.procedure, each.cause != harm))
+
+    def pick(self, unit: UnitState) -> None:
+        """A friend of the attacker takes its place, and any other unit becomes the target."""
+        pair = self.matchup()
+        role = "target" if pair and pair[0].side != unit.side else "attacker"
+        self.go(force=Force(self.place.battle, unit.side), selected=unit.id, **{role: unit.id})
+
+    def advance(self, step: Callable[[Table], None]) -> None:
+        """When play passes to the target's side, the last matchup turns round: it usually shoots back."""
+        if table := self.table:
+            side, pair = table.state.moment.side, self.matchup()
+            step(table)
+            self.go(procedure="")
+            if pair and (now := table.state.moment.side) != side:
+                attacker, target = pair if pair[0].side == now else pair[::-1]
+                self.go(attacker=attacker.id if attacker.side == now else "", target=target.id)
+
+    def edit_roster(self, label: str, change: Callable[[Roster], Roster]) -> None:
+        self.desk.rosters.edit(self.place.force, label, change)
+
+    def edit_scenario(self, label: str, change: Callable[[Scenario], Scenario], typing_in: str = "") -> None:
+        self.desk.scenarios.edit(self.place.scenario, label, change, typing_in)
+
+    def play(self, scenario_id: str) -> None:
+        self.resume(self.desk.battles.start(scenario_id))
+
+    def resume(self, battle_id: str) -> None:
+        if table := self.desk.battles.get(battle_id):
+            battle = table.state.battle
+            force = Force(battle_id, battle.sides[0])
+            self.go(mode=Mode.PLAY, battle=battle_id, scenario=battle.scenario, force=force, selected="")
+
+    def prepare(self, scenario_id: str, panel: str = "") -> None:
+        scenario = self.desk.ledger.get(Scenario, scenario_id)
+        force = Force(scenario.sides[0].roster if scenario else "")
+        self.go(panel, mode=Mode.PREP, scenario=scenario_id, passage=0, force=force, selected="")
+
+    def open_roster(self, roster_id: str) -> None:
+        self.go("roster", mode=Mode.PREP, scenario=self._scenario_to_show(), force=Force(roster_id), selected="")
+
+    def open(self, listing: Listing) -> None:
+        openers: dict[str, Callable[[str], None]] = {"battle": self.resume, "scenario": self.prepare}
+        openers.get(listing.kind, self.open_roster)(listing.id)
+
+    def show_prep(self, panel: str = "") -> None:
+        if self.roster and not self.place.force.side:
+            self.go(panel, mode=Mode.PREP, scenario=self._scenario_to_show())
+        else:
+            self.prepare(self._scenario_to_show(), panel)
+
+    def new_roster(self) -> None:
+        self.open_roster(self.desk.rosters.add(Roster("New roster", self.game.id)))
+
+    def new_scenario(self) -> None:
+        self.prepare(self.desk.scenarios.create(self.game.id), "roster")
+
+    def delete(self, document_id: str, name: str) -> None:
+        """Needs no confirmation, since Undo brings it back."""
+        users = self.desk.rosters.used_by(document_id)
+        self.desk.delete(document_id, name)
+        warning = f" {listed(users)} will need another roster." if users else ""
+        self.said.emit(f"Deleted {name}.{warning} Undo brings it back.")
+
+    def _scenario_to_show(self) -> str:
+        latest = (each.id for each in self.desk.ledger.listing(Scenario))
+        return self.place.scenario if self.scenario else next(latest, "")
