@@ -115,6 +115,8 @@ class DockArea(QMainWindow):
             ):
                 self.reset_layout()
             self._dress()
+            # Until the window has been laid out, Qt does not say which docks are tabbed.
+            QTimer.singleShot(0, self, self._dress)
         for dock in self.docks.values():
             dock.invalidate()
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 RESOURCES = Path(str(files("resources")))
 CHOICES = ("System", "Light", "Dark")
+ICON_SIZE = 96
 
 
 class Colours(NamedTuple):
@@ -69,13 +70,15 @@ def apply_theme(choice: str) -> None:
 def set_icon(button: QAbstractButton, name: str) -> None:
     """The icon follows later changes of theme."""
     button.setProperty("icon_name", name)
-    button.setIcon(icon(name, colours().on_accent if button.property("look") == "primary" else colours().text))
+    shown = QIcon(icon(name, colours().on_accent if button.property("look") == "primary" else colours().text))
+    shown.addPixmap(icon(name, colours().faint).pixmap(ICON_SIZE), QIcon.Mode.Disabled)
+    button.setIcon(shown)
 
 
 @cache
 def icon(name: str, colour: str) -> QIcon:
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
-    sized = drawing.replace("<svg ", '<svg width="96" height="96" ', 1)
+    sized = drawing.replace("<svg ", f'<svg width="{ICON_SIZE}" height="{ICON_SIZE}" ', 1)
     return QIcon(QPixmap.fromImage(QImage.fromData(QByteArray(sized.encode()))))
 
 

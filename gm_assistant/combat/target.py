@@ -11,6 +11,8 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.wording import number, signed
 
+TIE = "\N{NO-BREAK SPACE}"
+
 
 class Check(Struct, frozen=True):
     score: int
@@ -49,13 +51,15 @@ class TargetNumber(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.checks is None:
-            return "–"
+            return "No"
         return ", ".join(map(str, self.checks)) or "Auto"
 
     @property
     def reasons(self) -> list[str]:
-        base = f"{self.base.why}: {number(self.base.value)}" if self.base.value else self.base.why
-        changes = (f"{reason.why} {signed(reason.value)}{reason.origin.mark}" for reason in self.modifiers)
+        is_low = any(check.low for check in self.checks or ())
+        score = number(self.base.value) if is_low else f"({number(self.base.value)}+)"
+        base = f"{self.base.why}{TIE}{score}" if self.base.value else self.base.why
+        changes = (f"{reason.why}{TIE}{signed(reason.value)}{reason.origin.mark}" for reason in self.modifiers)
         return [base + self.base.origin.mark, *changes, *filter(None, [self.remark])]
 
     @property

@@ -11,8 +11,19 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import copied, in_single_rows
 from gm_assistant.forces.roster import new_id
+from gm_assistant.forces.updates import updated
 from gm_assistant.game.base import Game, Procedure
-from gm_assistant.play.events import Event, Noted, PhaseBegan, Restored, Rolled, StatusSet, Verdict, Wounded
+from gm_assistant.play.events import (
+    Event,
+    Noted,
+    PhaseBegan,
+    Restored,
+    Rolled,
+    RulesChanged,
+    StatusSet,
+    Verdict,
+    Wounded,
+)
 from gm_assistant.play.log import LogLine
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import Army, Battle, BattleState
@@ -116,7 +127,9 @@ class Table:
             for unit, by in (units, units[::-1])
             if unit in wounds
         )
-        self._record(f"{procedure.name.lower()} at {self.state.units[units[1]].name}", *rolls, *hurts)
+        attacker, target = (self.state.units[unit] for unit in units)
+        ended = (StatusSet(attacker.id, status, on=False) for status in procedure.ends if status in attacker.statuses)
+        self._record(f"{procedure.name.lower()} at {target.name}", *ended, *rolls, *hurts)
 
     def restore(self, model_id: str) -> None:
         self._record(f"return to {self.state.owner(model_id).name}", Restored(model_id))
@@ -135,6 +148,17 @@ class Table:
     def roll(self, expression: str, dice: Dice) -> None:
         roll = parse(expression).roll(dice)
         self._record(f"roll of {expression.strip()}", Rolled(roll.described(expression), roll.faces))
+
+    def has_old_rules(self) -> bool:
+        battle = self.state.battle
+        return battle.house != self._shelf.house_rules(battle.system)
+
+    def update_rules(self) -> None:
+        """Takes up the house rules as they are now, in its armies' gear too."""
+        state = self.state
+        rules = self._shelf.game(state.battle.system).rules
+        edits = (state.edit_of(side, updated(state.roster(side), rules)) for side in state.battle.sides)
+        self._record("update to the rules", RulesChanged(rules.house), *(edit for edit in edits if edit.changed))
 
     def note(self, text: str) -> None:
         self._record("note", Noted(text))

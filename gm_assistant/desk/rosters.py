@@ -7,11 +7,9 @@ from msgspec.structs import replace
 
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.shelf import Shelf
-from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.base import Game
-from gm_assistant.play.events import UnitsEdited
-from gm_assistant.play.state import Battle
+from gm_assistant.play.state import Battle, BattleState
 from gm_assistant.rules import names
 from gm_assistant.scenarios.scenario import Scenario
 
@@ -33,13 +31,11 @@ class RostersDesk:
             return self._ledger.get(Roster, force.document)
         if self._ledger.get(Battle, force.document) is None:
             return None
-        state = self._ledger.history(force.document).state
-        units = tuple(unit.unit for unit in state.units_of(force.side))
-        return Roster(state.battle.army(force.side).name, state.battle.system, units)
+        return self._state(force).roster(force.side)
 
     def game(self, force: Force) -> Game:
         if force.side:
-            battle = self._ledger.need(Battle, force.document)
+            battle = self._state(force).battle
             return self._shelf.game(battle.system, battle.house)
         return self._shelf.game(self._ledger.need(Roster, force.document).system)
 
@@ -52,9 +48,7 @@ class RostersDesk:
         before = self.get(force) or self._ledger.need(Roster, force.document)
         after = change(before)
         if force.side and after.units != before.units:
-            changed = tuple(in_single_rows(unit) for unit in after.units if unit not in before.units)
-            edit = UnitsEdited(force.side, tuple(unit.id for unit in after.units), changed)
-            self._ledger.record(label, force.document, [edit])
+            self._ledger.record(label, force.document, [self._state(force).edit_of(force.side, after)])
         elif not force.side and after != before:
             self._ledger.save(label, {force.document: after})
 
@@ -62,3 +56,6 @@ class RostersDesk:
         """Names of the scenarios that field this roster."""
         scenarios = (self._ledger.need(Scenario, each.id) for each in self._ledger.listing(Scenario))
         return [each.name for each in scenarios if any(side.roster == roster_id for side in each.sides)]
+
+    def _state(self, force: Force) -> BattleState:
+        return self._ledger.history(force.document).state

@@ -12,7 +12,7 @@ MOST_DICE = 1000
 MOST_SIDES = 1000
 
 SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("x×·✕", "*") | {"÷": "/"})
-TOKEN = re.compile(r"(?P<count>[0-9]*)\s*d\s*(?P<sides>[0-9]+|%)|(?P<number>[0-9]+)|\S")
+TOKEN = re.compile(r"(?P<count>[0-9]*)\s*d\s*(?P<sides>[0-9]+|%)?|(?P<number>[0-9]+)|\S")
 
 
 @lru_cache(maxsize=512)
@@ -64,7 +64,7 @@ class _Parser:
             return Constant(int(token["number"]))
         if token["sides"]:
             return self.pool(int(token["count"] or 1), 100 if token["sides"] == "%" else int(token["sides"]))
-        if token[0] == "d":
+        if token["count"] is not None:
             raise self.refusal("a D needs its number of sides")
         raise self.refusal(f"“{token[0]}” is neither a number nor dice")
 

@@ -25,7 +25,7 @@ def read_roster(content: bytes, name: str, rules: Rulebook) -> Roster:
     titles: dict[str, str] = {}
     models: dict[str, list[Model]] = {}
     faults, unit = [], ""
-    for number, row in read_table(content, HEADINGS, required="Profile"):
+    for number, row in read_table(content, HEADINGS, required=("Profile", "Count", "Gear")):
         # A blank Unit cell is how merged cells are saved: it continues the unit above.
         unit = row["Unit"] or unit or name
         titles.setdefault(names.key(unit), unit)

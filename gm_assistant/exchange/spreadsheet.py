@@ -21,9 +21,9 @@ Grid = list[list[str]]
 
 
 def read_table(
-    content: bytes, headings: Mapping[str, Sequence[str]], required: str
+    content: bytes, headings: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Rows under the first header that has the required column, each with its row number.
+    """Rows under the header that has the most of our columns, each with its row number.
 
     `headings` gives the words that may head each column.
     """
@@ -37,11 +37,13 @@ def read_table(
         (len(columns), -start, grid, columns)
         for grid in (_sheets(content) if content.startswith(b"PK\x03\x04") else _readings(_decoded(content)))
         for start, columns in enumerate(map(columns_of, grid[:50]), 1)
-        if required in columns
+        if columns
     ]
     if not headers:
-        raise UserError(f"No row is a header with a {required} column. It should read: {', '.join(headings)}.")
+        raise UserError(f"No row is a header. It should read: {', '.join(headings)}.")
     _, start, grid, columns = max(headers, key=lambda header: header[:2])
+    if missing := [column for column in required if column not in columns]:
+        raise UserError(f"The header has no {missing[0]} column. It should read: {', '.join(headings)}.")
     if len(grid) > MOST_ROWS:
         raise UserError(f"The file has more than {MOST_ROWS:,} rows.")
     width = len(grid[-start - 1])

@@ -120,9 +120,8 @@ def split(roster: Roster, unit_id: str, model_id: str = "") -> Roster:
 
 def merged(roster: Roster, unit_id: str, into_id: str) -> Roster:
     [joining] = [unit for unit in roster.units if unit.id == unit_id]
-    return with_unit(
-        without(roster, {unit_id}), into_id, lambda unit: replace(unit, models=unit.models + joining.models)
-    )
+    rest = without(roster, {unit_id})
+    return with_unit(rest, into_id, lambda unit: replace(unit, models=unit.models + joining.models))
 
 
 def in_single_rows(unit: Unit) -> Unit:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.roster import Item, Model, Unit, checked_count, new_id
-from gm_assistant.rules.entry import Member
+from gm_assistant.rules.entry import Entry, Member
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -32,6 +32,11 @@ def model_from(member: Member, rules: Rulebook) -> Model:
     profile = rules.find(member.profile, rules.kinds_for(Use.PROFILE), "profile")
     model = Model(new_id(), profile, checked_count(member.count), member.name, member.leader, member.post)
     return equipped(model, *(item_named(text, rules) for text in member.gear))
+
+
+def stock_model(profile: Entry, rules: Rulebook) -> Model:
+    """With the standard gear that the book gives a named machine."""
+    return equipped(Model(new_id(), profile), *(item_named(text, rules) for text in profile.gear))
 
 
 def unit_from(name: str, members: Iterable[Member], rules: Rulebook) -> Unit:

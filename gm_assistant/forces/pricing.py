@@ -1,5 +1,6 @@
 """Adds up what a game says of each model."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -26,13 +27,12 @@ class Pricer(Protocol):
 
 
 def price_of(models: Iterable[Model], pricer: Pricer) -> Breakdown:
-    return Breakdown(
-        tuple(
-            Reason(f"{model.count} × {reason.why}", model.count * reason.value, reason.origin)
-            for model in models
-            for reason in pricer.price(model).reasons
-        )
-    )
+    """Like costs share a line, such as "9 × Bolt gun"."""
+    counts = Counter[Reason]()
+    for model in models:
+        for reason in pricer.price(model).reasons:
+            counts[reason] += model.count
+    return Breakdown(tuple(Reason(f"{n} × {each.why}", n * each.value, each.origin) for each, n in counts.items()))
 
 
 def provenance(price: Breakdown) -> str:

@@ -36,6 +36,8 @@ class Procedure(Struct, frozen=True):
     """What its casualties are put down to. The calculator opens on the procedure that fits the phase."""
     roles: tuple[str, str]
     calculate: Callable[[UnitState, UnitState, Form], Calculation]
+    ends: tuple[str, ...] = ()
+    """Statuses that the attacker loses by doing it."""
 
 
 class Template(Struct, frozen=True):

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from gm_assistant.forces.roster import Unit
 from gm_assistant.play.turn import Moment
 from gm_assistant.rules.entry import Record
+from gm_assistant.rules.house import HouseRules
 
 Verdict: TypeAlias = Literal["passed", "failed", "waived"]
 
@@ -54,6 +55,10 @@ class Noted(Record, frozen=True, tag="noted"):
     text: str
 
 
+class RulesChanged(Record, frozen=True, tag="rules"):
+    house: HouseRules
+
+
 class UnitsEdited(Record, frozen=True, tag="edited"):
     side: str
     order: tuple[str, ...]
@@ -61,4 +66,4 @@ class UnitsEdited(Record, frozen=True, tag="edited"):
     changed: tuple[Unit, ...]
 
 
-Event: TypeAlias = PhaseBegan | Wounded | Restored | StatusSet | Answered | Rolled | Noted | UnitsEdited
+Event: TypeAlias = PhaseBegan | Wounded | Restored | StatusSet | Answered | Rolled | Noted | RulesChanged | UnitsEdited

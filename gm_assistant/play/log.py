@@ -57,6 +57,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             return f"{before.units[event.unit].name}: {event.title.lower()} {event.verdict}{faces}."
         case events.Rolled() | events.Noted():
             return event.text
+        case events.RulesChanged():
+            return "The house rules were brought up to date."
         case events.UnitsEdited():
             changed = listed(unit.name for unit in event.changed) or before.battle.army(event.side).name
             return f"The GM changed {changed}."

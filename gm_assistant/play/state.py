@@ -6,8 +6,18 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.play.events import Answered, Event, PhaseBegan, Restored, StatusSet, UnitsEdited, Wounded
+from gm_assistant.forces.editing import in_single_rows
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.play.events import (
+    Answered,
+    Event,
+    PhaseBegan,
+    Restored,
+    RulesChanged,
+    StatusSet,
+    UnitsEdited,
+    Wounded,
+)
 from gm_assistant.play.turn import Moment
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import HouseRules
@@ -47,6 +57,8 @@ class Injury(Struct, frozen=True):
     cause: str
     by: str
     when: Moment
+    order: int
+    """How many events came before it."""
 
 
 class UnitState(Struct, frozen=True):
@@ -56,6 +68,8 @@ class UnitState(Struct, frozen=True):
     """By model."""
     statuses: dict[str, Moment] = {}
     """When each began."""
+    ended: dict[str, int] = {}
+    """For each status that it has lost, how many events came before that."""
 
     @property
     def id(self) -> str:
@@ -103,6 +117,7 @@ class BattleState(Struct, frozen=True):
     moment: Moment
     units: dict[str, UnitState]
     answered: frozenset[str] = frozenset()
+    events: int = 0
 
     @classmethod
     def opening(cls, battle: Battle) -> "BattleState":
@@ -116,10 +131,22 @@ class BattleState(Struct, frozen=True):
     def units_of(self, side: str) -> list[UnitState]:
         return [unit for unit in self.units.values() if unit.side == side]
 
+    def roster(self, side: str) -> Roster:
+        """An army in the form that the roster builder edits."""
+        return Roster(self.battle.army(side).name, self.battle.system, tuple(unit.unit for unit in self.units_of(side)))
+
+    def edit_of(self, side: str, edited: Roster) -> UnitsEdited:
+        before = self.roster(side).units
+        changed = tuple(in_single_rows(unit) for unit in edited.units if unit not in before)
+        return UnitsEdited(side, tuple(unit.id for unit in edited.units), changed)
+
     def owner(self, model_id: str) -> UnitState:
         return next(unit for unit in self.units.values() if unit.unit.model(model_id))
 
     def after(self, event: Event) -> "BattleState":
+        return replace(self._changed_by(event), events=self.events + 1)
+
+    def _changed_by(self, event: Event) -> "BattleState":
         match event:
             case PhaseBegan():
                 return replace(self, moment=event.moment)
@@ -128,7 +155,7 @@ class BattleState(Struct, frozen=True):
                 new = {
                     model: (
                         *unit.injuries.get(model, ()),
-                        Injury(wounds, model in event.slain, event.cause, event.by, self.moment),
+                        Injury(wounds, model in event.slain, event.cause, event.by, self.moment, self.events),
                     )
                     for model, wounds in event.wounds.items()
                 }
@@ -136,12 +163,17 @@ class BattleState(Struct, frozen=True):
             case Restored():
                 unit = self.owner(event.model)
                 return self._with(replace(unit, injuries=unit.injuries | {event.model: ()}))
+            case StatusSet(on=True):
+                unit = self.units[event.unit]
+                return self._with(replace(unit, statuses=unit.statuses | {event.status: self.moment}))
             case StatusSet():
                 unit = self.units[event.unit]
                 others = {status: since for status, since in unit.statuses.items() if status != event.status}
-                return self._with(replace(unit, statuses=others | {event.status: self.moment} if event.on else others))
+                return self._with(replace(unit, statuses=others, ended=unit.ended | {event.status: self.events}))
             case Answered():
                 return replace(self, answered=self.answered | {event.reminder})
+            case RulesChanged():
+                return replace(self, battle=replace(self.battle, house=event.house))
             case UnitsEdited():
                 return self._edited(event.side, event.order, event.changed)
         return self

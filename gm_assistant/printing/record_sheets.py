@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from reportlab.lib.colors import white
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import stringWidth
-from reportlab.platypus import Flowable, Table
+from reportlab.platypus import CondPageBreak, Flowable, Table
 
 from gm_assistant.game.handout import ForceSheet, GearTable, ModelLine, UnitSheet
 from gm_assistant.printing import style
@@ -15,7 +16,9 @@ from gm_assistant.printing.style import marked_up, plain
 from gm_assistant.rules.entry import MARKS_LEGEND
 from gm_assistant.wording import counted
 
-NAME_WIDTH = 50 * mm
+NAME_WIDTH, GEAR_NAME_WIDTH, FIGURE_WIDTH = 50 * mm, 40 * mm, 21 * mm
+MOST_FIGURES_BESIDE_RULES = 2
+MOST_BOXES = 100
 BOXES = ParagraphStyle("boxes", style.SMALL, fontSize=11, leading=12)
 RULES = ParagraphStyle("rules", style.SMALL, fontSize=7, leading=9, textColor=style.MUTED)
 
@@ -26,6 +29,8 @@ def record_sheets(force: ForceSheet, width: float) -> Iterator[Flowable]:
     yield plain(f"{size}, {force.points} points. Cross off a box for each wound.\n{MARKS_LEGEND}", style.NOTE)
     for unit in force.units:
         yield from _unit(unit, width)
+    if force.gear:
+        yield CondPageBreak(110 * mm)
     for table in force.gear:
         yield plain(table.title, style.HEADING)
         yield _gear(table, width)
@@ -53,36 +58,40 @@ def _models(columns: tuple[str, ...], lines: list[ModelLine], width: float) -> T
         )
         rows += [
             [title, *line.stats.values(), line.points],
-            [plain(" ".join(["☐" * line.wounds] * line.models), BOXES), carried],
+            [plain(" ".join(["☐" * min(line.wounds, MOST_BOXES)] * line.models), BOXES), carried],
         ]
         last = len(rows) - 1
         commands += [("SPAN", (1, last), (-1, last)), ("FONT", (1, last - 1), (-1, last - 1), style.REGULAR, 9)]
         commands += [("LINEBELOW", (0, last), (-1, last), 0.6, style.MUTED)]
-    return Table(rows, colWidths=_widths(rows[:1] + rows[1::2], width), repeatRows=1, splitInRow=1, style=commands)
+    return Table(
+        rows, colWidths=_widths(rows[:1] + rows[1::2], NAME_WIDTH, width), repeatRows=1, splitInRow=1, style=commands
+    )
 
 
 def _gear(table: GearTable, width: float) -> Table:
-    rows: list[list[Any]] = [["", *(table.columns or [""])]]
+    """The rules go beside a few figures, and beneath many."""
     commands = [*style.TABLE, ("ALIGN", (1, 0), (-1, -1), "CENTER")]
-    figure_rows = rows.copy()
-    for name, *figures, rules in table.rows:
-        title = marked_up("<b>{}</b>", name, style=style.SMALL)
-        figure_rows.append([title, *(figures or [""])])
-        if figures:
-            rows += [figure_rows[-1], ["", plain(rules, RULES)]]
-            last = len(rows) - 1
-            commands += [("SPAN", (1, last), (-1, last)), ("SPAN", (0, last - 1), (0, last))]
-        else:
-            rows.append([title, plain(rules, RULES)])
-    if not table.columns:
-        rows[0] = ["", "Rules"]
-    return Table(rows, colWidths=_widths(figure_rows, width), repeatRows=1, style=commands)
+    lines = [
+        ([marked_up("<b>{}</b>", name, style=style.SMALL), *figures], plain(rules, RULES))
+        for name, *figures, rules in table.rows
+    ]
+    if len(table.columns) <= MOST_FIGURES_BESIDE_RULES:
+        widths = [GEAR_NAME_WIDTH, *[FIGURE_WIDTH] * len(table.columns)]
+        beside: list[list[Any]] = [["", *table.columns, ""], *([*figures, rules] for figures, rules in lines)]
+        return Table(beside, colWidths=[*widths, width - sum(widths)], repeatRows=1, splitInRow=1, style=commands)
+    rows: list[list[Any]] = [["", *table.columns]]
+    for figures, rules in lines:
+        rows += [figures, ["", rules]]
+        last = len(rows) - 1
+        commands += [("SPAN", (1, last), (-1, last)), ("LINEBELOW", (0, last - 1), (-1, last - 1), 1, white)]
+    widths = _widths(rows[:1] + rows[1::2], GEAR_NAME_WIDTH, width)
+    return Table(rows, colWidths=widths, repeatRows=1, splitInRow=1, style=commands)
 
 
-def _widths(rows: list[list[Any]], width: float) -> list[float]:
+def _widths(rows: list[list[Any]], names: float, width: float) -> list[float]:
     """After the names, each column gets what its widest figure needs and an equal share of the rest."""
     needed = [
         max(stringWidth(cell, style.REGULAR, 9) for cell in column) for column in list(zip(*rows, strict=True))[1:]
     ]
-    spare = (width - NAME_WIDTH - sum(needed)) / len(needed)
-    return [NAME_WIDTH, *(each + spare for each in needed)]
+    spare = (width - names - sum(needed)) / len(needed)
+    return [names, *(each + spare for each in needed)]

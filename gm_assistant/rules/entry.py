@@ -138,6 +138,7 @@ class Entry(Record, frozen=True):
     steps: tuple[Step, ...] = ()
     readings: tuple[Reading, ...] = ()
     members: tuple[Member, ...] = ()
+    gear: tuple[str, ...] = ()
 
     @property
     def ref(self) -> str:

@@ -13,7 +13,7 @@ from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Row
 from gm_assistant.rules.presentation import row_title
 from ui.panels.panel import Panel
 from ui.widgets import page
-from ui.widgets.basics import button, column, label, row
+from ui.widgets.basics import button, column, row
 from ui.widgets.inputs import Choice, Field, whole_number
 
 
@@ -33,7 +33,7 @@ class GeneratorsPanel(Panel):
             row(self.generator, self.pick),
             row(self.seed, button("Roll", self._roll, icon="dice")),
             self.page,
-            row(label("For", "muted"), self.model, self._give),
+            row(self.model, self._give),
         )
 
     def refresh(self) -> None:

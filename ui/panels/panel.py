@@ -1,5 +1,6 @@
 """What every panel is."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout
 
 from ui.widgets.basics import column, frame, label, set_look
@@ -21,6 +22,8 @@ class Panel(QFrame):
         self._content = frame(self.build())
         self.setLayout(column(self._content, self._advice, margin=8))
         set_look(self, "panel")
+        # So a click anywhere in it takes the focus from a field, which saves what was typed and frees Space.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def build(self) -> QLayout:
         raise NotImplementedError

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QLayout, QWidget
 from gm_assistant.desk.battles import Table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.play.reminders import Reminder
+from gm_assistant.wording import listed
 from ui.panels.panel import NO_BATTLE, Panel
-from ui.widgets.basics import STRETCH, button, column, frame, label, refill, row, scrolling
+from ui.widgets.basics import STRETCH, button, column, frame, label, notice, refill, row, scrolling
 
 
 class TrackerPanel(Panel):
@@ -18,19 +19,36 @@ class TrackerPanel(Panel):
         self._shown: list[Reminder] | None = None
         end_turn = button("End turn", partial(self.workspace.advance, Table.end_player_turn), icon="skip")
         heading = row(self.phase, STRETCH, end_turn)
-        return column(heading, self._crib, label("DUE NOW", "section"), scrolling(column(self._due, STRETCH)))
+        self._old_rules = notice(
+            "The house rules have changed since this battle began.", "Use them", self._update_rules
+        )
+        return column(
+            heading, self._crib, self._old_rules, label("DUE NOW", "section"), scrolling(column(self._due, STRETCH))
+        )
 
     def refresh(self) -> str | None:
         if (table := self.workspace.table) is None:
             return NO_BATTLE
         phase, reminders = table.game.turn.phase(table.state.moment), table.reminders()
         self.phase.setText(phase.name)
-        self._crib.setText(phase.crib)
+        beaten = [
+            army.name
+            for army in table.state.battle.armies
+            if not any(unit.standing for unit in table.state.units_of(army.id))
+        ]
+        self._crib.setText(
+            f"{listed(beaten)}: no models left. The battle is over when you say so." if beaten else phase.crib
+        )
+        self._old_rules.setVisible(table.has_old_rules())
         if reminders != self._shown:
             self._shown = reminders
             nothing = label("Nothing is owed. Press Space for the next phase.", "muted", wrap=True)
             refill(self._due, *([_prompt(reminder, table) for reminder in reminders] or [nothing]))
         return None
+
+    def _update_rules(self) -> None:
+        if table := self.workspace.table:
+            table.update_rules()
 
 
 def _prompt(reminder: Reminder, table: Table) -> QWidget:

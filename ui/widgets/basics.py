@@ -136,6 +136,13 @@ def frame(layout: QLayout, look: str = "") -> QFrame:
     return made
 
 
+def notice(text: str, answer: str, action: Callable[[], object]) -> QFrame:
+    layout = row(label(text, wrap=True), button(answer, action, "quiet"))
+    layout.setContentsMargins(8, 1, 2, 1)
+    layout.setStretch(0, 1)
+    return frame(layout, "warning")
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)

@@ -8,7 +8,8 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QWidget
 
 from gm_assistant.errors import UserError
-from ui.widgets.basics import button, label, row
+from gm_assistant.rules.kinds import read_figure
+from ui.widgets.basics import button, label, row, set_look
 
 T = TypeVar("T")
 
@@ -20,24 +21,27 @@ class Field(QLineEdit):
         super().__init__()
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
-        self._on_edit = on_edit
+        self._on_edit, self._saved = on_edit, ""
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str) -> None:
         """Leaves alone what the GM is still typing."""
+        self._saved = text
         if text != self.text() and not (self.hasFocus() and self.isModified()):
             self.setText(text)
             self.setCursorPosition(0)
 
     def event(self, event: QEvent) -> bool:
-        is_shortcut = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if isinstance(event, QKeyEvent) and is_shortcut and event.key() == Qt.Key.Key_Space and not self.text():
+        is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        if is_space and event.type() == QEvent.Type.ShortcutOverride and not self.text():
             event.ignore()
             return False
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
+            if self._on_edit:
+                self.setText(self._saved)
             self.clearFocus()
         else:
             super().keyPressEvent(event)
@@ -91,22 +95,34 @@ class Choice(QComboBox, Generic[T]):
 
 
 class Stepper(QWidget):
+    """A whole number to nudge, or to type over."""
+
     def __init__(self, name: str, on_change: Callable[[int], object], caption: str | None = None) -> None:
         super().__init__()
-        self.setAccessibleName(name)
-        self.value = 0
-        self.less = button("−", lambda: on_change(self.value - 1), "step", name=f"{name}: less")
-        self.more = button("+", lambda: on_change(self.value + 1), "step", name=f"{name}: more")
-        self._shown = label(look="strong", centred=True)
-        self._shown.setMinimumWidth(22)
-        self.setLayout(
-            row(label(name if caption is None else caption, "muted"), self.less, self._shown, self.more, spacing=3)
-        )
+        self._name, self._on_change = name, on_change
+        self._value, self._allowed = 0, range(0)
+        self._less = button("−", lambda: on_change(self._value - 1), "step", name=f"{name}: less")
+        self._more = button("+", lambda: on_change(self._value + 1), "step", name=f"{name}: more")
+        self._field = Field(name, on_edit=self._typed)
+        self._field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._field.setFixedWidth(30)
+        set_look(self._field, "count")
+        words = label(name if caption is None else caption, "muted")
+        self.setLayout(row(words, self._less, self._field, self._more, spacing=2))
+        words.setContentsMargins(0, 0, 3, 0)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 
     def show_value(self, value: int, low: int, high: int) -> "Stepper":
-        self.value = value
-        self._shown.setText(str(value))
-        self.less.setEnabled(value > low)
-        self.more.setEnabled(value < high)
+        self._value, self._allowed = value, range(low, high + 1)
+        self._field.show_text(str(value))
+        self._less.setEnabled(value > low)
+        self._more.setEnabled(value < high)
         return self
+
+    def _typed(self, text: str) -> None:
+        self._field.setText(str(self._value))
+        self._field.clearFocus()
+        if not isinstance(value := read_figure(text), int) or value not in self._allowed:
+            low, high = self._allowed[0], self._allowed[-1]
+            raise UserError(f"{self._name} must be a whole number from {low} to {high}, not “{text}”.")
+        self._on_change(value)

@@ -43,6 +43,14 @@ class Page(QTextBrowser):
         self._shown: tuple[str, str] = ("", "")
         self.anchorClicked.connect(self._follow)
 
+    def grow_to_fit(self) -> None:
+        """For a page inside something that scrolls already."""
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().documentLayout().documentSizeChanged.connect(
+            lambda size: self.setFixedHeight(int(size.height()))
+        )
+
     def show_html(self, html: str, keep_scroll: bool = False) -> None:
         theme = colours()
         style = (
@@ -50,7 +58,7 @@ class Page(QTextBrowser):
             f" p, ul {{ margin-top: 5px; margin-bottom: 5px; }} h2, h4 {{ margin-top: 8px; margin-bottom: 2px; }}"
             f" table {{ border-collapse: collapse; margin-top: 6px; }} .house {{ background: {theme.warning_tint}; }}"
             f" td, th {{ border: 1px solid {theme.line}; padding: 3px 6px; }}"
-            f" .fine {{ color: {theme.muted}; font-size: 11px; }} .tight td, .tight th {{ padding: 1px 3px; }}"
+            f" .fine {{ color: {theme.muted}; font-size: 11px; }} .tight td, .tight th {{ padding: 1px 2px; }}"
             f" th {{ background: {theme.raised}; color: {theme.muted}; font-size: 11px; }}"
         )
         if (html, style) != self._shown:

@@ -18,6 +18,7 @@ class Toast(QFrame):
         layout = row(self.message, button("", self.hide, "quiet", "close", "Dismiss"), margin=10)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        set_look(self, "toast")
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.hide()

@@ -15,7 +15,7 @@ from gm_assistant.systems.rogue_trader import morale, pricing, problems, profile
 from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.systems.rogue_trader.melee import melee
 from gm_assistant.systems.rogue_trader.shooting import deviation, shooting
-from gm_assistant.systems.rogue_trader.turn import FIRE, MELEE, STATUSES, TURN
+from gm_assistant.systems.rogue_trader.turn import FIRE, HIDDEN, MELEE, STATUSES, TURN
 from gm_assistant.wording import number
 
 # Most area weapons use this marker. Everyone gets one, so having it tells nothing of the enemy's weapons.
@@ -51,8 +51,8 @@ class RogueTrader(Game):
 
     def procedures(self) -> list[Procedure]:
         return [
-            Procedure("Shooting", FIRE, ("Firer", "Target"), partial(shooting, self.rules)),
-            Procedure("Hand-to-hand", MELEE, ("Attacker", "Defender"), partial(melee, self.rules)),
+            Procedure("Shooting", FIRE, ("Firer", "Target"), partial(shooting, self.rules), (HIDDEN,)),
+            Procedure("Hand-to-hand", MELEE, ("Attacker", "Defender"), partial(melee, self.rules), (HIDDEN,)),
         ]
 
     def reminders(self, state: BattleState) -> list[Reminder]:

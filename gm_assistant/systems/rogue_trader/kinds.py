@@ -16,7 +16,7 @@ DAMAGE = FigureSpec("damage", "Dam.", dice=True)
 WEAPON_POINTS = FigureSpec("weapon_points", "Weapon pts", in_play=False)
 EQUIPMENT_POINTS = FigureSpec("equipment_points", "Equip. pts", in_play=False)
 MASTERY = FigureSpec("mastery", "Mastery")
-PSI_LEVEL = FigureSpec("psi_level", "Psi-level")
+PSI_LEVEL = FigureSpec("psi_level", "Psi")
 
 PROFILE = tuple(FigureSpec(key, key, dice=True) for key in CHARACTERISTICS)
 WEAPON = (

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from gm_assistant.combat.target import Check, TargetNumber
 from gm_assistant.play.events import StatusSet
 from gm_assistant.play.reminders import Reminder
-from gm_assistant.play.state import BattleState, UnitState
+from gm_assistant.play.state import BattleState, Injury, UnitState
 from gm_assistant.play.turn import Moment
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -41,41 +42,43 @@ def _leadership(unit: UnitState, *modifiers: Reason) -> TargetNumber:
 
 
 def _rout(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    """Tests from the last turn in which the unit was hurt. One left unanswered stays owed until then."""
-    moments = [injury.when for injury in unit.all_injuries()]
-    if not moments:
-        return
-    latest = max(moments, key=lambda moment: (moment.turn, state.battle.sides.index(moment.side)))
-    for cause, reason in ((FIRE, _heavy_losses(unit, latest, rules)), (MELEE, _lost_round(unit, latest, state))):
-        if reason:
-            yield Reminder(
-                f"rout/{unit.id}/{latest.turn}/{latest.side}/{cause}",
-                unit.id,
-                "Rout test",
-                reason,
-                _leadership(unit),
-                if_failed=(StatusSet(unit.id, ROUTING),),
-            )
+    """A test stays owed until it is answered. Whatever befell the unit before it last rallied is behind it."""
+    fresh_start = max(unit.ended.get(status, -1) for status in (ROUTING, FRENZIED))
+    injuries = sorted((each for each in unit.all_injuries() if each.order > fresh_start), key=lambda each: each.order)
+    for (turn, side), group in groupby(injuries, key=lambda injury: injury.when.player_turn):
+        suffered = list(group)
+        reasons = {FIRE: _heavy_losses(unit, suffered, rules), MELEE: _lost_round(unit, suffered, state)}
+        for cause, reason in reasons.items():
+            if reason:
+                yield Reminder(
+                    f"rout/{unit.id}/{turn}/{side}/{cause}",
+                    unit.id,
+                    "Rout test",
+                    reason,
+                    _leadership(unit),
+                    if_failed=(StatusSet(unit.id, ROUTING),),
+                )
 
 
-def _heavy_losses(unit: UnitState, moment: Moment, rules: Rulebook) -> str:
+def _heavy_losses(unit: UnitState, suffered: list[Injury], rules: Rulebook) -> str:
     rule = rules["rule:Rout test"]
-    lost = sum(injury.fatal and injury.cause == FIRE for injury in unit.injuries_during(moment))
-    strength = len(unit.standing) + unit.losses_during(moment)
-    share = lost * rule.number("one_loss_in")
+    lost = sum(injury.fatal and injury.cause == FIRE for injury in suffered)
+    slain_since = sum(injury.fatal and injury.order >= suffered[0].order for injury in unit.all_injuries())
+    strength, share = len(unit.standing) + slain_since, lost * rule.number("one_loss_in")
     is_enough = share >= strength if rule.number("exact_share_counts") else share > strength
-    return f"Lost {lost} of {strength} to fire in one turn." if is_enough else ""
+    return f"Lost {lost} of {strength} to fire in one turn." if lost and is_enough else ""
 
 
-def _lost_round(unit: UnitState, moment: Moment, state: BattleState) -> str:
-    taken: Counter[str] = Counter()
-    dealt: Counter[str] = Counter()
-    for other in state.units.values():
-        for injury in other.injuries_during(moment):
-            if injury.cause == MELEE and other is unit:
-                taken[injury.by] += injury.wounds
-            elif injury.cause == MELEE and injury.by == unit.id:
-                dealt[other.id] += injury.wounds
+def _lost_round(unit: UnitState, suffered: list[Injury], state: BattleState) -> str:
+    taken, dealt = Counter[str](), Counter[str]()
+    for injury in suffered:
+        if injury.cause == MELEE:
+            taken[injury.by] += injury.wounds
+    for enemy in (other for other in state.units.values() if taken and other.side != unit.side):
+        for injury in enemy.injuries_during(suffered[0].when):
+            # Wounds entered with no opponent picked are set against each other.
+            if injury.cause == MELEE and (injury.by == unit.id or (not injury.by and "" in taken)):
+                dealt[injury.by and enemy.id] += injury.wounds
     # Beating one enemy while losing to another is a draw.
     if not taken - dealt or dealt - taken:
         return ""

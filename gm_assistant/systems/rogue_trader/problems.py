@@ -11,7 +11,7 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import armour
 from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, MACHINES, PERSONAL
 from gm_assistant.systems.rogue_trader.pricing import turn_ratio_price
-from gm_assistant.systems.rogue_trader.profile import HIGHEST, score
+from gm_assistant.systems.rogue_trader.profile import HIGHEST, UNCAPPED, score
 from gm_assistant.wording import counted, listed, number
 
 Finding = tuple[str, str]
@@ -49,11 +49,13 @@ def _maxima(model: Model, rules: Rulebook) -> Iterator[Finding]:
     best = next((entry for entry in race if "major-hero" in entry.tags), None)
     for key in edited:
         if best and not (key in PERSONAL and model.figures.get("mastery")):
-            highest, whose = best.number(key), f"a {best.group}'s"
+            highest, limit = best.number(key), f"the {best.group} maximum"
+        elif key not in UNCAPPED:
+            highest, limit = Fraction(HIGHEST), "the maximum"
         else:
-            highest, whose = Fraction(HIGHEST if key not in ("M", "W", "A") else 10**6), "the"
+            continue
         if average(model.edits[key]) > highest:
-            yield f"maximum/{key}", f"{key} {model.edits[key]} is above {whose} maximum of {number(highest)}"
+            yield f"maximum/{key}", f"{key} {model.edits[key]} is above {limit} of {number(highest)}"
 
 
 def _powers(model: Model, intelligence: int) -> Iterator[Finding]:

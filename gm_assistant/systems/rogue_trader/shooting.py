@@ -16,6 +16,7 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import targets, weapons
 from gm_assistant.systems.rogue_trader.kinds import WEAPON
 from gm_assistant.systems.rogue_trader.profile import bonuses, score
+from gm_assistant.systems.rogue_trader.turn import HIDDEN
 from gm_assistant.wording import counted, number
 
 MOST_SHOTS = 200
@@ -74,6 +75,8 @@ def shooting(rules: Rulebook, firers: UnitState, target: UnitState, form: Form) 
         resolver = Fight((Line(firers.id, {"": 1}), line), ((volley_fire,),))
     strip = targets.strip("", weapon, blows[0], *([deviation(weapon.number("area"), rules)] if is_area else []))
     notes = _notes(weapon, is_area)
+    if HIDDEN in target.statuses and not is_area:
+        notes.append(f"{target.name} is hidden: the firers spot it only within {score(volley.firers[0], 'I')}″.")
     if any((blow.wound, blow.saves) != (blows[0].wound, blows[0].saves) for blow in blows):
         notes.append(f"These numbers are against {victims[0].title}; the odds allow for the others.")
     return Calculation(tuple(form.inputs), hurt, grid, (strip,), tuple(notes), resolver)

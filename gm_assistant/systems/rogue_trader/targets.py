@@ -56,7 +56,7 @@ def to_wound(strength: int, victim: Model, rules: Rulebook) -> TargetNumber:
     cell = looked_up(f"S {strength} against T {toughness}", rules["rule:Wounding"], strength, toughness)
     reason = Reason(cell.why, 0, cell.origin)
     if strength < 1 or not cell.value:
-        return TargetNumber("To wound", reason, (), None, "no effect")
+        return TargetNumber("To wound", reason, (), None)
     return TargetNumber("To wound", reason, (), (Check(ceil(cell.value)),))
 
 
@@ -71,7 +71,7 @@ def _save(protection: Protection, weapon: Entry) -> TargetNumber:
     if "no-save" in weapon.tags:
         return TargetNumber(protection.name, base, (), None, "this weapon allows no save")
     if needed > 6:
-        return TargetNumber(protection.name, base, counted, None, "no save")
+        return TargetNumber(protection.name, base, counted, None)
     return TargetNumber(protection.name, base, counted, (Check(needed),) if needed > 1 else ())
 
 

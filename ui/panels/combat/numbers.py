@@ -63,7 +63,10 @@ def strip_of(strip: Strip) -> QLayout:
 
 
 def _tile(target: TargetNumber, is_narrow: bool) -> QWidget:
-    name, reasons = label(target.name.upper(), "section"), label(", ".join(target.reasons), "small", wrap=True)
+    name, reasons = (
+        label(target.name.upper(), "section", wrap=is_narrow),
+        label(", ".join(target.reasons), "small", wrap=True),
+    )
     if is_narrow:
         layout: QLayout = column(row(_figure(target), name, STRETCH), reasons, STRETCH, spacing=0, margin=4)
     else:

@@ -114,7 +114,7 @@ class CombatPanel(Panel):
             steppers.append(stepper.show_value(sum(self._wounds[unit].values()), 0, sum(left.values())))
         refill(self._results, *steppers)
         self._roll.setEnabled(bool(self.calculation and self.calculation.resolver))
-        self._apply.setEnabled(bool(rolled) or any(self._wounds.values()))
+        self._apply.setEnabled(self.calculation is not None)
 
     def _set(self, key: str, value: int) -> None:
         self._settings[key] = int(value)

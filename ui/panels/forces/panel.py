@@ -23,10 +23,8 @@ class ForcesPanel(Panel):
         self._described: object = None
         self._list = column(spacing=0)
         self.details = page.Page("Profiles", lambda _verb, _subject: self._edit())
-        self.details.setMinimumHeight(50)
-        layout = column(self._list, self.details, spacing=2)
-        layout.setStretch(1, 1)
-        return column(scrolling(layout))
+        self.details.grow_to_fit()
+        return column(scrolling(column(self._list, self.details, STRETCH, spacing=2)))
 
     def refresh(self) -> str | None:
         if (table := self.workspace.table) is None:

@@ -39,7 +39,7 @@ class UnitRow(QWidget):
         self.setMinimumWidth(320)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.casualty = button("−1", self._wound, name="Casualty")
-        self.casualty.setFixedWidth(44)
+        self.casualty.setFixedSize(48, HEIGHT - 2)
         self.setLayout(row(STRETCH, self.casualty, menu_button("Statuses and named victims", self._menu), spacing=2))
         self._describe()
 

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.forces import editing
+from gm_assistant.forces.muster import stock_model
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster, Unit, new_id
 from gm_assistant.game.base import Game
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import Use
-from gm_assistant.rules.reasons import Breakdown
-from gm_assistant.wording import number
+from ui.panels.roster.price_table import PriceTable
 from ui.panels.roster.stat_editor import StatEditor
 from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, row, toggle
 from ui.widgets.entry_picker import EntryPicker
@@ -40,7 +40,7 @@ class Inspector(QWidget):
         self._gear = Flow()
         self.add_gear = EntryPicker("Add gear", self._equip)
         self.add_model = EntryPicker("Add a model to the unit", self._enlist)
-        self.price = label(look="small", wrap=True)
+        self.price = PriceTable()
         self.more = menu_button("More for the selection", self._menu)
         top = row(self.name, self._model_only, self.more)
         pickers = row(self.add_gear, self.add_model)
@@ -67,7 +67,10 @@ class Inspector(QWidget):
         self.add_model.look_in(game.rules, game.rules.kinds_for(Use.PROFILE))
         models = [model] if model else unit.models
         self._show_gear(list({str(item): item for each in models for item in each.gear}.values()))
-        self.price.setText(_sum(game.price(model)) + " each" if model else _sum(price_of(models, game)))
+        if model:
+            self.price.show_price("Points each", game.price(model))
+        else:
+            self.price.show_price("Points", price_of(models, game))
 
     def _show_gear(self, items: list[Item]) -> None:
         if items != self._chips:
@@ -108,7 +111,7 @@ class Inspector(QWidget):
         self._edit_models(f"remove {item.entry.name}", lambda model: editing.unequipped(model, item))
 
     def _enlist(self, entry: Entry) -> None:
-        model = Model(new_id(), entry)
+        model = stock_model(entry, self._workspace.game.rules)
         self._edit_unit(f"add {entry.name}", models=(*self._unit.models, model))
         self._workspace.go(selected=model.id)
 
@@ -135,8 +138,3 @@ class Inspector(QWidget):
                 yield item(f"Merge into {other.name}", partial(editing.merged, unit_id=unit.id, into_id=other.id))
         yield "", None
         yield item(f"Delete {model.title if model else unit.name}", lambda each: editing.without(each, {chosen}))
-
-
-def _sum(price: Breakdown) -> str:
-    terms = " · ".join(f"{reason.why}: {number(reason.value)}{reason.origin.mark}" for reason in price.reasons)
-    return f"{terms}  →  {price} points"

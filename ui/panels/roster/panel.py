@@ -5,13 +5,13 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QSplitter
 
 from gm_assistant.desk.rosters import Force
 from gm_assistant.forces import editing, updates
-from gm_assistant.forces.muster import unit_from
+from gm_assistant.forces.muster import stock_model, unit_from
 from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
-from gm_assistant.forces.roster import Model, Roster, Unit, new_id
+from gm_assistant.forces.roster import Roster, Unit, new_id
 from gm_assistant.game.base import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
@@ -19,7 +19,7 @@ from gm_assistant.wording import counted, listed
 from ui.panels.panel import Panel
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
-from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, refill, row, scrolling
+from ui.widgets.basics import STRETCH, MenuItem, column, frame, label, notice, refill, row, scrolling
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Field, whole_number
 from ui.widgets.title_bar import TitleBar
@@ -39,14 +39,14 @@ class RosterPanel(Panel):
         self._limit = frame(row(label("of", "muted"), self.limit))
         self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit)
         self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
-        self._hint = label(look="empty", wrap=True, centred=True)
+        self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
         self._warnings = column(spacing=3)
         self._warning_area = scrolling(column(self._warnings, STRETCH))
         self._warned: object = None
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         halves.addWidget(self.tree)
         halves.addWidget(scrolling(column(self.inspector, self._hint)))
-        halves.setSizes([1100, 1000])
+        halves.setSizes([900, 1100])
         top, adding = row(self.title, self.total, self._limit), row(self.add_unit, self.provenance)
         top.setStretch(0, 1)
         layout = column(top, adding, self._warning_area, halves)
@@ -65,15 +65,14 @@ class RosterPanel(Panel):
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
         self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)])
-        self.tree.show_roster(roster, game)
-        unit = next((each for each in roster.units if each.id == place.selected or each.model(place.selected)), None)
+        chosen = (each for each in roster.units if each.id == place.selected or each.model(place.selected))
+        unit = next(chosen, next(iter(roster.units), None))
+        model = unit.model(place.selected) if unit else None
+        self.tree.show_roster(roster, game, model or unit)
         self.inspector.setVisible(unit is not None)
         self._hint.setVisible(unit is None)
-        self._hint.setText(
-            "Click a unit or a model to edit it." if roster.units else "Click the box above to add a unit."
-        )
         if unit:
-            self.inspector.show_selection(unit, unit.model(place.selected), game)
+            self.inspector.show_selection(unit, model, game)
         problems = [] if in_battle else [each for each in problems_of(roster, game) if each.key not in roster.waived]
         self._warn(problems, [] if in_battle else updates.outdated(roster, game.rules))
         return None
@@ -84,10 +83,10 @@ class RosterPanel(Panel):
     def _warn(self, problems: list[Problem], outdated: list[str]) -> None:
         if (problems, outdated) != self._warned:
             self._warned = problems, outdated
-            notices = [_warning(each.text, button("Waive", partial(self._waive, each), "quiet")) for each in problems]
+            notices = [notice(each.text, "Waive", partial(self._waive, each)) for each in problems]
             if outdated:
                 text = f"The rules for {listed(outdated)} have changed. This roster still has its own copy."
-                notices.insert(0, _warning(text, button("Update", self._update, "quiet")))
+                notices.insert(0, notice(text, "Update", self._update))
             refill(self._warnings, *notices)
             self._warning_area.setFixedHeight(round(min(len(notices), MOST_WARNINGS_IN_VIEW + 0.4) * WARNING_HEIGHT))
             self._warning_area.setVisible(bool(notices))
@@ -110,7 +109,7 @@ class RosterPanel(Panel):
         if entry.members:
             unit = unit_from(entry.name, entry.members, self._game().rules)
         else:
-            unit = Unit(new_id(), entry.name, (Model(new_id(), entry),))
+            unit = Unit(new_id(), entry.name, (stock_model(entry, self._game().rules),))
         self.workspace.edit_roster(f"add {entry.name}", lambda roster: editing.added(roster, unit))
         self.workspace.go(selected=unit.id if entry.members else unit.models[0].id)
 
@@ -135,10 +134,3 @@ class RosterPanel(Panel):
     def _delete(self) -> None:
         space = self.workspace
         space.delete(space.place.force.document, self.title.name.text())
-
-
-def _warning(text: str, answer: QWidget) -> QWidget:
-    layout = row(label(text, wrap=True), answer)
-    layout.setContentsMargins(8, 1, 2, 1)
-    layout.setStretch(0, 1)
-    return frame(layout, "warning")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTree
 
 from gm_assistant.forces import editing
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.forces.roster import Roster, Unit
+from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.base import Game
 from gm_assistant.wording import counted
 from ui.theme import colours
@@ -37,7 +37,7 @@ class RosterTree(QTreeWidget):
         self.setColumnWidth(2, 74)
         self.currentItemChanged.connect(lambda item: workspace.go(selected=item.data(0, ID) if item else ""))
 
-    def show_roster(self, roster: Roster, game: Game) -> None:
+    def show_roster(self, roster: Roster, game: Game, selected: Unit | Model | None) -> None:
         with QSignalBlocker(self):
             if (drawn := (roster.units, game, colours())) != self._drawn:
                 self._drawn, position = drawn, self.verticalScrollBar().value()
@@ -47,10 +47,8 @@ class RosterTree(QTreeWidget):
                 self.expandAll()
                 self.doItemsLayout()
                 self.verticalScrollBar().setValue(position)
-            if item := self.items_by_id.get(self._workspace.place.selected):
-                self.setCurrentItem(item)
-            else:
-                self.selectionModel().clear()
+            if selected:
+                self.setCurrentItem(self.items_by_id[selected.id])
 
     def dropEvent(self, event: QDropEvent) -> None:
         # The roster is changed and redrawn, so Qt must not move the rows as well.

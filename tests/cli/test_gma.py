@@ -1,0 +1,136 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from gm_assistant.cli.main import gma
+from tests.support import SYSTEM, pdf_text, unit_named
+
+pytestmark = pytest.mark.usefixtures("home")
+
+TITLE = "The Battle at the Farm"
+
+
+def run(*arguments):
+    return CliRunner().invoke(gma, list(map(str, arguments)), catch_exceptions=False)
+
+
+def data(*arguments):
+    return json.loads(run(*arguments, "--json").stdout)
+
+
+def test_roll_and_odds():
+    assert data("roll", "4D6", "--seed", 1) == {"total": 14, "faces": [1, 6, 5, 2], "seed": 1}
+    assert data("odds", "dice", "-1+D2") == {"mean": 0.5, "distribution": {"0": "1/2", "1": "1/2"}}
+    assert run("roll", "4d6", "--seed", 1).stdout == "4D6 = 14 (1 6 5 2)\n"
+
+
+def test_rules_give_the_promised_keys():
+    weapons = {each["name"]: each for each in data("rules", "list", "Rogue Trader", "weapons")}
+    keys = ["short", "long", "hit_short", "hit_long", "strength", "damage", "save_modifier", "area", "points"]
+    ork = data("rules", "show", SYSTEM, "ORK")["figures"]
+
+    assert [weapons["Bolt gun"]["figures"][key] for key in keys] == [12, 24, 1, 0, 4, 1, -1, None, 2]
+    assert ("Bolter" in weapons["Bolt gun"]["aliases"], weapons["Bolt gun"]["origin"]) == (True, "book")
+    assert (weapons["Las-cannon"]["figures"]["damage"], weapons["Las-cannon"]["origins"]["points"]) == (
+        "2D6",
+        "suggested",
+    )
+    assert [ork[key] for key in ("M", "T", "Int", "points")] == [4, 4, 6, 5.25]
+    assert data("rules", "show", SYSTEM, "rally", "--kind", "power")["figures"]["level"] == 2
+    assert data("rules", "search", "lascannon")[0]["name"] == "Las-cannon"
+
+
+def test_rules_show_house_rules_with_their_mark(desk):
+    desk.house_rules.set_figure(SYSTEM, "weapon:boltgun", "strength", "5")
+
+    assert "5‡" in run("rules", "show", SYSTEM, "bolter").stdout
+
+
+def test_every_generator_runs_and_repeats():
+    names = [each["name"] for each in data("generate", SYSTEM, "--list")]
+
+    assert names == ["mutation", "mutant", "psychic-power", "psyker"]
+    for name in names:
+        results = data("generate", SYSTEM, name, "--seed", 7, "--count", 3)
+        assert results == data("generate", SYSTEM, name, "--seed", 7, "--count", 3)
+        assert [bool(each["title"] and each["text"] and each["rolls"]) for each in results] == [True] * 3
+
+
+def test_points_stores_nothing_and_problems_are_no_failure(tmp_path):
+    before = data("list")
+    (sheet := tmp_path / "army.csv").write_text("Unit,Count,Profile,Gear\nLads,2,Ork,graviton gun\nBoss,1,Ork,frag\n")
+
+    assert data("points", sheet, "--system", SYSTEM) == {
+        "total": 20.75,
+        "suggested": 1,
+        "units": [{"name": "Lads", "points": 14.5}, {"name": "Boss", "points": 6.25}],
+        "problems": ["Lads, Ork: Graviton gun is tech level 8, above Int 6."],
+    }
+    assert data("list") == before
+    assert {"name": TITLE, "kind": "scenario", "system": SYSTEM} in before
+
+
+def test_battle_show(table):
+    table.next_phase()
+    for _ in range(2):
+        table.wound(unit_named(table, "Marine squad 2").id)
+
+    shown = data("battle", "show")
+
+    assert (shown["turn"], shown["side"], shown["phase"]) == (1, "orks", "Shooting")
+    assert shown["due"] == ["Marine squad 2: rout test, 8 or less. Lost 2 of 4 to fire in one turn."]
+
+
+def test_print_pack(tmp_path):
+    run("print", "pack", "the battle at the farm", "--for", "Ork", "-o", tmp_path / "orks.pdf", "--paper", "letter")
+
+    assert "You are Thrugg Bullneck" in pdf_text((tmp_path / "orks.pdf").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["roll", "2D"], "needs its number of sides"),
+        (["rules", "show", "chess", "pawn"], "no game called “chess”. Choose from “rogue-trader”"),
+        (["rules", "show", SYSTEM, "bolt gnu"], "Did you mean “Bolt gun”"),
+        (["rules", "list", SYSTEM, "wepon"], "Did you mean “weapon”"),
+        (["generate", SYSTEM], "--list"),
+        (["generate", SYSTEM, "pie"], "no generator called “pie”"),
+        (["points", "nowhere.csv"], "Cannot read nowhere.csv"),
+        (["battle", "show"], "no battle yet"),
+        (["print", "pack", "Waterloo", "--for", "gm", "-o", "x.pdf"], "no scenario called “Waterloo”"),
+        (["print", "pack", TITLE, "--for", "eldar", "-o", "x.pdf"], "“gm”, “Orks” or “Marines”"),
+        (["print", "pack", TITLE, "--for", "gm", "-o", "no/such/x.pdf"], "Cannot write no/such/x.pdf"),
+    ],
+)
+def test_bad_input_exits_2_and_names_its_cause(arguments, cause):
+    result = run(*arguments)
+
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+def test_it_loads_neither_qt_nor_reportlab_and_survives_an_ascii_console(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-X", "importtime", "-m", "gm_assistant.cli", "rules", "show", SYSTEM, "bolter"]
+
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+
+    assert result.stdout.startswith("Bolt gun")
+    assert "PySide6" not in result.stderr
+    assert "reportlab" not in result.stderr
+
+
+def commands(group, path="gma"):
+    for name, command in group.commands.items():
+        yield from commands(command, f"{path} {name}") if isinstance(command, click.Group) else [f"{path} {name}"]
+
+
+@pytest.mark.parametrize("command", list(commands(gma)))
+def test_every_command_is_in_the_manual(command):
+    assert command in (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")

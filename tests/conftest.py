@@ -1,0 +1,45 @@
+import os
+import shutil
+
+import pytest
+
+from gm_assistant.desk.desk import Desk
+from gm_assistant.systems import GAMES
+from tests.support import FARM, SYSTEM
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    """A data folder as the first run leaves it, so that the rules are compiled only once."""
+    folder = tmp_path_factory.mktemp("first-run")
+    Desk(GAMES, folder).close()
+    return folder
+
+
+@pytest.fixture
+def home(first_run, tmp_path, monkeypatch):
+    folder = shutil.copytree(first_run, tmp_path / "home")
+    monkeypatch.setenv("GM_ASSISTANT_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def desk(home):
+    opened = Desk(GAMES, home)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture(scope="session")
+def game(first_run, tmp_path_factory):
+    """Rogue Trader by the book."""
+    opened = Desk(GAMES, shutil.copytree(first_run, tmp_path_factory.mktemp("book") / "home"))
+    yield opened.shelf.game(SYSTEM)
+    opened.close()
+
+
+@pytest.fixture
+def table(desk):
+    return desk.battles.get(desk.battles.start(FARM))

@@ -1,0 +1,118 @@
+import random
+
+import pytest
+
+from gm_assistant.desk.desk import Desk
+from gm_assistant.desk.rosters import Force
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.errors import UserError
+from gm_assistant.forces import editing
+from gm_assistant.scenarios.editing import with_side
+from gm_assistant.systems import GAMES
+from tests.support import FARM, SYSTEM, unit_named
+
+
+def act_at_random(desk, table, chance):
+    unit = chance.choice([each for each in table.state.units.values() if each.standing])
+    model = chance.choice(unit.unit.models)
+    force = Force(table.id, unit.side)
+    actions = [
+        table.next_phase,
+        table.end_player_turn,
+        lambda: table.wound(unit.id),
+        lambda: table.wound(unit.id),
+        lambda: table.restore(model.id),
+        lambda: table.set_status(unit.id, "Hidden", "Hidden" not in unit.statuses),
+        lambda: table.roll("2D6", SeededDice(1)),
+        lambda: desk.rosters.edit(force, "copy", lambda roster: editing.added(roster, editing.copied(unit.unit))),
+        *(lambda each=each: table.roll_for(each, SeededDice(chance.randrange(99))) for each in table.reminders()),
+    ]
+    chance.choice(actions)()
+
+
+def everything(table):
+    return table.state, list(table.log), table.reminders()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_undo_redo_and_a_restart_each_give_back_the_same_battle(desk, table, home, seed):
+    chance, seen = random.Random(seed), [everything(table)]
+    for _ in range(40):
+        act_at_random(desk, table, chance)
+        seen.append(everything(table))
+
+    reopened = Desk(GAMES, home)
+    again = reopened.battles.latest()
+    assert everything(again) == seen[-1]
+    for expected in reversed(seen[:-1]):
+        reopened.ledger.undo()
+        assert everything(again) == expected
+    for expected in seen[1:]:
+        reopened.ledger.redo()
+        assert everything(again) == expected
+    reopened.close()
+
+
+def test_troopers_fall_first_then_the_specialist_and_the_leader_last(table):
+    for _ in range(4):
+        table.wound(unit_named(table, "Marine squad 1").id)
+
+    squad = unit_named(table, "Marine squad 1")
+    fallen = sorted(squad.unit.models, key=lambda model: squad.injuries[model.id][0].order)
+    assert list(map(squad.unit.label_of, fallen)) == ["Marine", "Marine", "Marine, missile launcher", "Sergeant"]
+
+
+def test_a_character_takes_all_his_wounds(table):
+    for _ in range(2):
+        table.wound(unit_named(table, "Thrugg").id)
+
+    assert [line.text for line in table.log] == [
+        "Thrugg: Thrugg Bullneck takes 1 wound (fire).",
+        "Thrugg: Thrugg Bullneck slain (fire).",
+    ]
+
+
+def test_later_edits_never_rewrite_a_battle(desk, table):
+    before = everything(table)
+
+    desk.rosters.edit(Force(f"{FARM}/orks"), "cut", lambda roster: editing.without(roster, {roster.units[0].id}))
+    desk.house_rules.set_figure(SYSTEM, "rule:shootingtohit", "hard_cover", "-3")
+    desk.delete(f"{FARM}/marines", "the Marines")
+
+    assert everything(table) == before
+    assert table.game.rules["rule:Shooting to hit"].figures["hard_cover"] == -2
+
+
+def test_wounds_follow_a_model_into_another_unit(desk, table):
+    squad, sentry = unit_named(table, "Marine squad 1"), unit_named(table, "Sentry 1")
+    table.wound(sentry.id)
+
+    desk.rosters.edit(Force(table.id, "marines"), "merge", lambda roster: editing.merged(roster, sentry.id, squad.id))
+
+    merged = unit_named(table, "Marine squad 1")
+    assert (len(merged.standing), merged.unit.size, sentry.id in table.state.units) == (4, 5, False)
+
+
+def test_two_sides_can_field_one_roster(desk):
+    desk.scenarios.edit(FARM, "mirror", lambda scenario: with_side(scenario, "marines", roster=f"{FARM}/orks"))
+
+    assert len(desk.battles.get(desk.battles.start(FARM)).state.units) == 10
+
+
+def test_a_deleted_battle_comes_back_whole(desk, table):
+    table.wound(unit_named(table, "Cantor").id)
+    before = everything(table)
+
+    desk.delete(table.id, "the battle")
+    assert (desk.battles.get(table.id), desk.library.events(table.id)) == (None, [])
+
+    desk.ledger.undo()
+    assert everything(table) == before
+
+
+def test_a_side_with_no_models_or_no_roster_is_named(desk):
+    with pytest.raises(UserError, match="Side 1 has no models"):
+        desk.battles.start(desk.scenarios.create(SYSTEM))
+    desk.delete(f"{FARM}/orks", "the Orks")
+    with pytest.raises(UserError, match="roster of Orks has been deleted"):
+        desk.battles.start(FARM)

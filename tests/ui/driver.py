@@ -1,0 +1,202 @@
+"""Works the real window as a GM would: by what is written on it, with clicks and keys."""
+
+import asyncio
+import logging
+from contextlib import ExitStack, contextmanager
+
+import qasync
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTabBar, QTextBrowser, QWidget
+
+from gm_assistant.desk.desk import Desk
+from gm_assistant.systems import GAMES
+from ui.mishaps import Mishaps
+from ui.window import MainWindow
+from ui.workspace import Workspace
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@contextmanager
+def running_loop(app):
+    """Qt's own loop drives it. Really starting and stopping it would break every later test."""
+    loop = qasync.QEventLoop(app)
+    asyncio.set_event_loop(loop)
+    asyncio._set_running_loop(loop)
+    try:
+        yield
+    finally:
+        for task in asyncio.all_tasks(loop):
+            task.cancel()
+        QTest.qWait(10)
+        asyncio._set_running_loop(None)
+        loop.close()
+        asyncio.set_event_loop(None)
+
+
+class _Collector(logging.Handler):
+    def __init__(self, errors):
+        super().__init__()
+        self.errors = errors
+
+    def emit(self, record):
+        self.errors.append(self.format(record))
+
+
+class GameMaster:
+    def __init__(self, home):
+        self.home = home
+        self.unexpected = []
+        self.open()
+
+    def open(self):
+        self.workspace = Workspace(Desk(GAMES, self.home))
+        self._open = ExitStack()
+        self._open.callback(self.workspace.desk.close)
+        self._open.enter_context(Mishaps(self.workspace))
+        collector = _Collector(self.unexpected)
+        logging.getLogger("gm_assistant").addHandler(collector)
+        self._open.callback(logging.getLogger("gm_assistant").removeHandler, collector)
+        self.window = MainWindow(self.workspace)
+        self.window.resize(1366, 768)
+        self.window.show()
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+        self.settle()
+
+    def close(self):
+        self.window.close()
+        self.window.deleteLater()
+        self.settle()
+        self._open.close()
+
+    def restart(self):
+        self.close()
+        self.open()
+
+    def settle(self):
+        for _ in range(3):
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def wait_until(self, condition):
+        for _ in range(2000):
+            if condition():
+                return
+            QTest.qWait(10)
+        raise AssertionError("It never happened.")
+
+    def panel(self, panel_id):
+        return self.window.area.docks[panel_id].built()
+
+    def in_view(self, widget):
+        """Qt moves a dock that is behind another tab off the window, and still calls it visible."""
+        return widget.isVisible() and widget.mapTo(widget.window(), QPoint()).x() >= 0
+
+    def find_all(self, name, within=None):
+        widgets = (within or self.window).findChildren(QWidget)
+        return [widget for widget in widgets if widget.accessibleName() == name and self.in_view(widget)]
+
+    def find(self, name, within=None):
+        found = self.find_all(name, within)
+        assert found, f"Nothing in view is called {name!r}."
+        return found[0]
+
+    def click(self, what, within=None, at=None):
+        widget = self.find(what, within) if isinstance(what, str) else what
+        assert widget.isEnabled(), f"{what!r} is disabled."
+        assert not widget.visibleRegion().isEmpty(), f"{what!r} is scrolled out of sight."
+        QTest.mouseClick(widget, LEFT, pos=at or widget.rect().center())
+        self.settle()
+
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier, times=1):
+        for _ in range(times):
+            QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+            self.settle()
+
+    def space(self, times=1):
+        self.press(Qt.Key.Key_Space, times=times)
+
+    def type(self, name, text, within=None, enter=True):
+        field = self.find(name, within)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        for character in text:
+            QTest.sendKeyEvent(
+                QTest.KeyAction.Click, field, Qt.Key.Key_unknown, character, Qt.KeyboardModifier.NoModifier
+            )
+        if enter:
+            QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, name, option, within=None):
+        choice = self.find(name, within)
+        choice.setCurrentIndex([choice.itemText(place) for place in range(choice.count())].index(option))
+        choice.activated.emit(choice.currentIndex())
+        self.settle()
+
+    def menu(self, name, item, within=None):
+        menu = self.find(name, within).menu()
+        menu.aboutToShow.emit()
+        {action.text(): action for action in menu.actions()}[item].trigger()
+        self.settle()
+
+    def command(self, action_id):
+        self.window.commands[action_id].trigger()
+        self.settle()
+
+    def tab(self, title):
+        for bar in filter(self.in_view, self.window.findChildren(QTabBar)):
+            for place in range(bar.count()):
+                if bar.tabText(place) == title:
+                    return self.click(bar, at=bar.tabRect(place).center())
+        raise AssertionError(f"There is no {title} tab.")
+
+    def follow(self, page_name, words):
+        page = self.find(page_name)
+        cursor = page.document().find(words)
+        while not cursor.isNull() and not cursor.charFormat().anchorHref():
+            cursor = page.document().find(words, cursor)
+        assert not cursor.isNull(), f"There is no link {words!r}."
+        cursor.setPosition(cursor.selectionStart())
+        page.setTextCursor(cursor)
+        self.click(page.viewport(), at=page.cursorRect(cursor).center() + QPoint(2, 0))
+
+    def pick(self, unit):
+        self.click(self.row(unit), at=QPoint(30, 18))
+
+    def row(self, unit):
+        return self.find(unit, self.panel("forces"))
+
+    def casualty(self, unit):
+        self.click("Casualty", self.row(unit))
+
+    def select(self, unit, row=None):
+        tree = self.find("Units")
+        [item] = tree.findItems(unit, Qt.MatchFlag.MatchExactly)
+        item = item if row is None else item.child(row)
+        tree.scrollToItem(item)
+        self.click(tree.viewport(), at=tree.visualItemRect(item).center())
+
+    def answer_file_dialog(self, path):
+        [dialog] = self.window.findChildren(QFileDialog)
+        dialog.findChild(QWidget, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.window.activateWindow()
+        self.settle()
+
+    def reads(self, within=None):
+        """All the words in view."""
+        within = self.panel(within) if isinstance(within, str) else within or self.window
+        labels = [label.text() for label in within.findChildren(QLabel) if self.in_view(label)]
+        pages = [page.toPlainText() for page in within.findChildren(QTextBrowser) if self.in_view(page)]
+        return " ".join(" ".join(labels + pages).split())
+
+    def shows(self, name, within=None):
+        return self.find(name, within).accessibleDescription()
+
+    @property
+    def message(self):
+        return self.window.toast.message.text() if self.window.toast.isVisible() else ""

@@ -1,0 +1,118 @@
+from PySide6.QtCore import Qt
+
+from tests.support import unit_named
+
+
+def phase(gm):
+    return gm.workspace.table.state.moment.phase
+
+
+def test_a_pip_names_the_victim_and_a_second_click_brings_him_back(playing):
+    row = playing.row("Hruk's squad")
+    hruk = row.pips()[0][0].center().toPoint()
+
+    playing.click(row, at=hruk)
+    assert "Hruk slain" in playing.reads("log")
+
+    playing.click(row, at=hruk)
+    assert row.accessibleDescription().startswith("5 of 5")
+
+
+def test_the_menu_sets_statuses(playing):
+    playing.menu("Statuses and named victims", "No longer hidden", playing.row("Cantor"))
+
+    assert unit_named(playing.workspace.table, "Cantor").statuses == {}
+
+
+def test_modifiers_do_not_outlive_their_target(playing):
+    playing.click("Large")
+    assert playing.shows("Short, Open") == "2+"
+
+    playing.pick("Cantor")
+    assert (playing.shows("Short, Open"), playing.find("Large").isChecked()) == ("3+", False)
+
+
+def test_a_number_of_shots_can_be_typed_and_a_bad_one_is_refused(playing):
+    playing.type("Shots", "1")
+    assert playing.shows("Marine squad 1 loses 0.30 on average") == "0: 70%, 1: 30%"  # 2/3 cubed
+
+    playing.type("Shots", "lots")
+    assert (playing.message, playing.find("Shots").text()) == (
+        "Shots must be a whole number from 1 to 200, not “lots”.",
+        "1",
+    )
+
+
+def test_space_advances_from_an_empty_search_box_but_types_in_a_full_one(playing):
+    playing.command("find-rule")
+    playing.space()
+    assert phase(playing) == "Shooting"
+
+    playing.type("Search the rules", "bolt", enter=False)
+    playing.space()
+    assert (phase(playing), playing.find("Search the rules").text()) == ("Shooting", "bolt ")
+
+    playing.press(Qt.Key.Key_Return)
+    playing.space()
+    assert phase(playing) == "Hand-to-hand"
+
+
+def test_space_does_nothing_in_prep(playing):
+    playing.click("Prep")
+    playing.space()
+
+    assert phase(playing) == "Movement"
+
+
+def test_a_broken_dice_expression_gets_a_message_and_stays_to_be_mended(playing):
+    playing.type("Dice or a note", "2D+1")
+    assert "a D needs its number of sides" in playing.message
+    assert playing.find("Dice or a note").text() == "2D+1"
+
+    playing.type("Dice or a note", "3d1+1")
+    assert "3D1+1 = 4 (1 1 1)" in playing.reads("log")
+
+
+def test_a_note_stays_text(playing):
+    playing.type("Dice or a note", "<b>Jewels</b> & <img src=x>", enter=False)
+    playing.click("Note")
+
+    assert "<b>Jewels</b> & <img src=x>" in playing.reads("log")
+
+
+def test_a_mutation_given_in_play_changes_the_numbers(playing):
+    playing.pick("Sentry 1")
+    playing.tab("Roster")
+    playing.type("Add gear", "metal body")
+    playing.tab("Combat")
+
+    assert playing.shows("To wound") == "4+"
+
+
+def test_a_battle_offers_to_take_up_new_house_rules(playing):
+    playing.workspace.desk.house_rules.set_figure("rogue-trader", "weapon:boltgun", "hit_short", "2")
+    playing.settle()
+    assert playing.shows("Short, Open") == "3+"
+
+    playing.click("Use them")
+    assert playing.shows("Short, Open") == "2+"
+
+
+def test_the_odds_of_a_big_fight_arrive_from_the_background(playing):
+    playing.pick("Sentry 1")
+    playing.tab("Roster")
+    playing.select("Sentry 1", row=0)
+    playing.type("Count", "30")
+    playing.tab("Combat")
+
+    playing.wait_until(lambda: playing.find_all("Sentry 1 loses 1.19 on average"))  # 4 shots at 8/27
+
+    assert playing.row("Sentry 1").accessibleDescription().startswith("30 of 30")
+
+
+def test_undoing_the_start_of_the_battle_goes_back_to_the_start_page(playing):
+    playing.click("Undo")
+    assert playing.find("Play the Farm")
+
+    playing.click("Redo")
+    assert "Turn 1 · Orks" in playing.reads()

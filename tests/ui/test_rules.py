@@ -1,0 +1,93 @@
+import pytest
+from PySide6.QtCore import Qt
+
+SEARCH = "Search the rules"
+
+
+@pytest.fixture
+def reading(gm):
+    gm.command("find-rule")
+    return gm
+
+
+def test_search_shows_the_best_match_as_it_is_typed(reading):
+    reading.type(SEARCH, "blazoo", enter=False)
+
+    assert "Las-cannon Weapon · Heavy · slow" in reading.reads("rules")
+    assert "20″ 60″ – – 9 2D6 −6" in reading.reads("rules")
+    assert "In the book: Equipment: Heavy Weapons." in reading.reads("rules")
+
+
+def test_the_arrows_and_links_move_between_entries(reading):
+    reading.type(SEARCH, "bolt", enter=False)
+    reading.press(Qt.Key.Key_Down)
+    assert reading.reads("rules").startswith("Bolt pistol")
+
+    reading.type(SEARCH, "rout test")
+    reading.follow("Entry", "Rallying")
+    assert reading.reads("rules").startswith("Rallying")
+    reading.click("Back")
+    assert reading.reads("rules").startswith("Rout test")
+
+
+def test_every_entry_can_be_browsed_and_edited(reading):
+    panel, rules = reading.panel("rules"), reading.workspace.game.rules
+    reading.click("Edit")
+    for kind in rules.kinds.values():
+        reading.choose("Browse", kind.title)
+        titles = []
+        for place in range(panel.results.count()):
+            panel.results.setCurrentRow(place)
+            titles.append(panel.page.toPlainText().partition("\n")[0])
+
+        assert sorted(titles) == sorted(entry.name for entry in rules.entries(kind.name))
+
+
+def test_a_house_rule_shows_beside_the_book_reaches_rosters_on_request_and_reverts(reading):
+    reading.type(SEARCH, "bolt gun")
+    reading.click("Edit")
+    reading.follow("Entry", "\N{NO-BREAK SPACE}2\N{NO-BREAK SPACE}")
+    reading.type("New value", "3")
+    reading.restart()
+    reading.choose("Browse", "House rules")
+    assert "3‡ book 2" in reading.reads("rules")
+
+    reading.tab("Roster")
+    assert "207 pts" in reading.reads("roster")
+    assert "The rules for Bolt gun have changed." in reading.reads("roster")
+    reading.click("Update")
+    assert "227‡ pts" in reading.reads("roster")
+
+    reading.tab("Rules")
+    reading.click("Back to the book")
+    assert "None yet" in reading.reads("rules")
+
+
+def test_a_ruling_is_picked_with_a_click(reading):
+    reading.type(SEARCH, "chainsword")
+    reading.follow("Entry", "Chainsword strength")
+    reading.follow("Entry", "○ Strength 5")
+
+    assert "● Strength 5 (in use)" in reading.reads("rules")
+    assert reading.workspace.game.rules["weapon:Chainsword"].figures["strength"] == 5
+
+
+def test_a_weapon_of_ones_own_is_made_and_carried(reading):
+    reading.type(SEARCH, "chainsword")
+    reading.menu("Add an entry of your own", "Copy of Chainsword")
+    reading.type("Entry name", "<u>Choppa</u>")
+    reading.follow("Entry", "1½")
+    reading.type("New value", "2¾")
+    assert "<u>Choppa</u> Weapon" in reading.reads("rules")
+
+    reading.tab("Roster")
+    reading.type("Add gear", "choppa")
+    assert "209¾‡ pts" in reading.reads("roster")
+
+
+def test_a_blank_creature_can_be_given_figures(reading):
+    reading.menu("Add an entry of your own", "New creature")
+    reading.follow("Entry", "–")
+    reading.type("New value", "6")
+
+    assert reading.workspace.game.rules["creature:New creature"].figures == {"M": 6}

@@ -1,0 +1,123 @@
+import pytest
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QScrollArea
+
+from gm_assistant.desk.battles import Table
+from ui import theme
+
+TABS = {
+    "Play": ["Rules", "Generators", "Roster", "Combat"],
+    "Prep": ["Brief", "Rules", "Generators", "Print", "Roster"],
+}
+
+
+def in_view(gm):
+    return {name: dock.geometry() for name, dock in gm.window.area.docks.items() if gm.in_view(dock)}
+
+
+def test_the_first_start_offers_something_to_do_and_later_ones_recent_work(gm):
+    assert all(gm.find(name) for name in ("Play the Farm", "New roster", "New scenario", "Thrugg's patrol"))
+
+    gm.click("Play the Farm")
+    gm.space()
+    gm.click("Start page")
+    assert "RECENT WORK The Battle at the Farm Battle" in gm.reads()
+
+    gm.click("The Battle at the Farm")
+    assert gm.panel("tracker").phase.text() == "Shooting"
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (1340, 650)])
+@pytest.mark.parametrize("layout", TABS)
+def test_each_layout_fits_a_laptop(playing, layout, size):
+    playing.window.resize(*size)
+    playing.click(layout)
+    for tab in TABS[layout]:
+        playing.tab(tab)
+        areas = [area for area in playing.window.findChildren(QScrollArea) if playing.in_view(area)]
+
+        assert playing.window.size().toTuple() == size
+        assert [area.horizontalScrollBar().maximum() for area in areas] == [0] * len(areas)
+        assert all(playing.window.area.rect().contains(box) for box in in_view(playing).values())
+
+
+def test_all_twelve_units_and_every_number_are_in_sight_in_play(playing):
+    playing.window.resize(1340, 650)
+    playing.settle()
+    widgets = [*playing.panel("forces").rows.values(), *map(playing.find, ("Long, Hard cover", "Save", "Apply"))]
+
+    assert len(widgets) == 12 + 3
+    assert [widget.visibleRegion().boundingRect() for widget in widgets] == [widget.rect() for widget in widgets]
+
+
+def test_each_layout_is_remembered_and_can_be_reset(playing):
+    shipped = in_view(playing)
+    docks = playing.window.area.docks
+    assert docks["log"].features() == docks["log"].DockWidgetFeature.NoDockWidgetFeatures
+
+    playing.command("lock")
+    docks["log"].close()
+    playing.window.area.resizeDocks([docks["forces"]], [400], Qt.Orientation.Horizontal)
+    playing.click("Prep")
+    playing.restart()
+    assert sorted(in_view(playing)) == ["print", "roster", "scenario"]
+    playing.click("Play")
+    assert (sorted(in_view(playing)), in_view(playing)["forces"].width()) == (["combat", "forces", "tracker"], 400)
+
+    playing.command("lock")
+    playing.command("reset-layout")
+    assert in_view(playing) == shipped
+
+
+def test_reset_brings_back_a_panel_stranded_off_the_screen(playing):
+    shipped, dock = in_view(playing), playing.window.area.docks["tracker"]
+    playing.command("lock")
+    dock.setFloating(True)
+    dock.setGeometry(QRect(3000, 0, 300, 300))
+    playing.command("lock")
+
+    playing.command("reset-layout")
+
+    assert (dock.isFloating(), in_view(playing)) == (False, shipped)
+
+
+def test_any_panel_can_join_either_layout(playing):
+    playing.command("show-print")
+    playing.click("Prep")
+    playing.command("show-combat")
+
+    assert playing.shows("Short, Open") == "3+"
+
+
+def test_the_theme_is_remembered(playing):
+    playing.command("theme-dark")
+    playing.restart()
+
+    assert playing.window.grab().toImage().pixelColor(700, 10) == QColor(theme.DARK.window)
+
+
+def luminance(colour):
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(colour).getRgbF()[:3]]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
+def test_text_has_a_contrast_of_at_least_4_5(colours):
+    inks = (colours.text, colours.muted, colours.accent, colours.danger)
+    grounds = (colours.window, colours.panel, colours.raised, colours.tint, colours.warning_tint)
+    pairs = [(colours.on_accent, colours.accent), *((ink, ground) for ink in inks for ground in grounds)]
+
+    assert [pair for pair in pairs if max(map(luminance, pair)) / min(map(luminance, pair)) < 4.5] == []
+
+
+def test_an_unexpected_error_is_logged_and_shown_and_play_goes_on(playing, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Table, "next_phase", lambda _table: 1 / 0)
+        playing.space()
+
+    assert "Something went wrong (ZeroDivisionError" in playing.message
+    assert "Traceback" in (playing.home / "gm-assistant.log").read_text(encoding="utf-8")
+    assert "ZeroDivisionError" in playing.unexpected.pop()
+    playing.space()
+    assert playing.panel("tracker").phase.text() == "Shooting"
