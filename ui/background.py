@@ -1,9 +1,12 @@
 """Slow work, off the UI thread."""
 
 import asyncio
-import sys
 from collections.abc import Callable
 from typing import TypeVar
+
+from PySide6.QtCore import QObject
+
+from ui.mishaps import reported
 
 T = TypeVar("T")
 
@@ -11,12 +14,9 @@ T = TypeVar("T")
 class Background:
     """One job at a time: a newer one drops the result of the one before."""
 
-    def __init__(self) -> None:
+    def __init__(self, owner: QObject) -> None:
         self._task: asyncio.Task[None] | None = None
-
-    @property
-    def is_busy(self) -> bool:
-        return self._task is not None and not self._task.done()
+        owner.destroyed.connect(lambda: self.cancel())
 
     def cancel(self) -> None:
         if self._task:
@@ -26,11 +26,9 @@ class Background:
         """`work` must touch neither Qt nor the desk. `then` gets its result on the UI thread."""
 
         async def job() -> None:
-            try:
+            with reported():
                 await asyncio.sleep(delay)
                 then(await asyncio.to_thread(work))
-            except Exception:
-                sys.excepthook(*sys.exc_info())
 
         self.cancel()
         self._task = asyncio.create_task(job())

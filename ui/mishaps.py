@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
@@ -11,6 +13,15 @@ from ui.workspace import Workspace
 LOG_FILE = "gm-assistant.log"
 
 log = logging.getLogger("gm_assistant")
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """For event handlers and tasks. Unlike a slot's, their errors would not reach the hook by themselves."""
+    try:
+        yield
+    except Exception:
+        sys.excepthook(*sys.exc_info())
 
 
 class Mishaps:

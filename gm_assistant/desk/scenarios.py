@@ -1,6 +1,7 @@
 """Scenarios in the library, and the samples that put them there."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from importlib.resources.abc import Traversable
 
@@ -35,10 +36,12 @@ class ScenariosDesk:
     def offer_new_samples(self) -> None:
         """Each sample comes into the library once, so one that the GM deletes stays deleted."""
         offered = self._ledger.library.setting(OFFERED_SAMPLES).split()
-        if new := [scenario_id for scenario_id in self._sample_files() if scenario_id not in offered]:
-            for scenario_id in new:
+        for scenario_id in sorted(self._sample_files().keys() - set(offered)):
+            # A damaged pack must not stop the app from starting. Asking for the sample reports the cause.
+            with suppress(UserError):
                 self.restore_sample(scenario_id, label="")
-            self._ledger.library.remember(OFFERED_SAMPLES, " ".join(offered + new))
+                offered.append(scenario_id)
+                self._ledger.library.remember(OFFERED_SAMPLES, " ".join(offered))
 
     def restore_sample(self, scenario_id: str, label: str = "restore the sample scenario") -> None:
         """Puts back whichever of a sample's documents are missing."""

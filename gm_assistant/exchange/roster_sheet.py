@@ -8,7 +8,6 @@ from gm_assistant.forces.muster import model_from
 from gm_assistant.forces.roster import Model, Roster, Unit, new_id
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Member
-from gm_assistant.rules.kinds import read_figure
 from gm_assistant.rules.rulebook import Rulebook
 
 HEADINGS = {
@@ -17,6 +16,8 @@ HEADINGS = {
     "Profile": ("profile", "model", "type"),
     "Gear": ("gear", "equipment", "wargear"),
 }
+# Three digits after the point or comma could be thousands, so "1,000" is never read as 1.
+WHOLE_NUMBER = re.compile(r"[-+]?\d{1,9}([.,]00?)?(E\+?0\d)?", re.IGNORECASE)
 BETWEEN_ITEMS = re.compile(r"[,;](?![^(]*\))")
 
 
@@ -41,10 +42,13 @@ def read_roster(content: bytes, name: str, rules: Rulebook) -> Roster:
 
 
 def _model(row: dict[str, str], rules: Rulebook) -> Model:
-    count = read_figure(row["Count"] or "1")
-    if not isinstance(count, int):
-        raise UserError(f"The count “{row['Count']}” is not a whole number.")
     if not row["Profile"]:
         raise UserError("It has no profile.")
     gear = tuple(text.strip() for text in BETWEEN_ITEMS.split(row["Gear"]) if names.key(text))
-    return model_from(Member(row["Profile"], count, gear=gear), rules)
+    return model_from(Member(row["Profile"], _count(row["Count"]), gear=gear), rules)
+
+
+def _count(text: str) -> int:
+    if not WHOLE_NUMBER.fullmatch(text):
+        raise UserError(f"The count “{text}” is not a whole number." if text else "It has no count.")
+    return int(float(text.replace(",", ".")))

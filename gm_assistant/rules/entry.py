@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, ClassVar, TypeAlias
 
 from msgspec import Meta, Struct
@@ -31,6 +32,7 @@ class Origin(StrEnum):
 MARKS_LEGEND = "† inferred from the book  ·  * suggested, not the book's  ·  ‡ house rule"
 
 
+@lru_cache(maxsize=1024)
 def exact(figure: Figure | None) -> Fraction | None:
     """A figure as an exact number; None for dice, words and figures that do not apply."""
     return None if figure is None or isinstance(figure, str) else Fraction(str(figure))
@@ -40,6 +42,7 @@ def stored(value: Fraction) -> int | float:
     return int(value) if value.denominator == 1 else float(value)
 
 
+@lru_cache(maxsize=4096)
 def reference(link: str) -> str:
     """The key under which an entry is kept, from a link such as "weapon:Bolt gun"."""
     kind, _, name = link.partition(":")

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, count
 
 from gm_assistant.errors import UserError
@@ -17,6 +18,7 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(char for char in decomposed if not unicodedata.combining(char)))
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     return "".join(words(name))
 

@@ -17,11 +17,14 @@ from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.pack import Fault, Pack, read_pack, toml_files
 
 STORE_FORMAT = 1
-MOST_MATCHES = 60
+MOST_MATCHES = 40
 SHORTEST_SUMMARY_SEARCH = 3
 BEST_MATCHES = f"""
-    where id in (select rowid from entries_fts where entries_fts match ?)
-    order by substr(key, 1, length(?)) != ?, length(key), id limit {MOST_MATCHES}
+    join (
+        select id, substr(key, 1, length(?)) != ? as is_inside, length(key) as size
+        from entries indexed by by_id where id in (select rowid from entries_fts(?))
+        order by is_inside, size, id limit {MOST_MATCHES}
+    ) using (id) order by is_inside, size, id
 """
 
 _decode = msgspec.json.Decoder(Entry).decode
@@ -62,7 +65,7 @@ class RulesStore:
         found = self.named(key)
         for column in ("name", "aliases", "summary")[: 3 if len(key) >= SHORTEST_SUMMARY_SEARCH else 2]:
             if len(found) < MOST_MATCHES:
-                found += self._select(BEST_MATCHES, f"{column}: ({query})", key, key)
+                found += self._select(BEST_MATCHES, key, key, f"{column}: ({query})")
         return list({entry.ref: entry for entry in found}.values())[:MOST_MATCHES]
 
     def faults(self) -> list[Fault]:
@@ -97,6 +100,8 @@ def _compile(pack: Pack, fingerprint: str, path: Path) -> None:
             entries.insert_all(_row(number, entry) for number, entry in numbered)
             entries.create_index(["ref"], unique=True)
             entries.create_index(["kind"])
+            # Ranks thousands of matches without reading their bodies.
+            entries.create_index(["id", "key"], "by_id")
             entries.enable_fts(["name", "aliases", "summary"])
             db.table("names").create({"key": str, "entry": int}).insert_all(
                 {"key": names.key(name), "entry": number}

@@ -18,7 +18,7 @@ UNTIDY = """My army;;;;
 Notes;PROFILE;Wargear;Qty;Squad
 tough;marines;Power Armour, bolters, bolt-pistol, knives;4,0;Première
 ;;;;
-;Marine  Champion;powered armour, bolt pistol, chain sword, knife;;
+;Marine  Champion;powered armour, bolt pistol, chain sword, knife;1E+00;
 """
 
 
@@ -56,6 +56,8 @@ def test_every_way_of_saving_gives_the_same_army(game, content):
         (CLEAN.replace("bolt gun", "bolt gnu"), "Row 2: There is no gear called “bolt gnu”. Did you mean “Bolt gun”"),
         (CLEAN.replace("champion", "chumpion"), "Row 3: There is no profile called “Marine chumpion”"),
         (CLEAN.replace(",4,", ",2.5,"), "Row 2: The count “2.5” is not a whole number"),
+        (CLEAN.replace(",4,", ',"1,000",'), "Row 2: The count “1,000” is not a whole number"),
+        (CLEAN.replace(",4,", ",,"), "Row 2: It has no count"),
         (CLEAN.replace(",4,", ",-4,"), "Row 2: A count must be from 1 to 500"),
         (CLEAN.replace('"', ""), "Row 2 has more cells than the header"),
         (CLEAN.replace("Gear", "Stuff"), "no Gear column"),

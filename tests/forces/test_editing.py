@@ -78,5 +78,5 @@ def test_gear_is_found_as_it_is_written(game, text, item):
 
 
 def test_an_unknown_name_gets_the_nearest(game):
-    with pytest.raises(UserError, match="no gear called “bolt gnu”. Did you mean “Bolt gun”"):
+    with pytest.raises(UserError, match=r"no gear called “bolt gnu”\. Did you mean “Bolt gun”"):
         item_named("bolt gnu", game.rules)

@@ -14,6 +14,11 @@ def enter_wounds(gm, unit, wounds):
         gm.click(f"Wounds on {unit}: more")
 
 
+def all_that_shows(gm):
+    rows = [row.accessibleDescription() for row in gm.panel("forces").rows.values()]
+    return rows, [sorted(gm.reads(panel).split()) for panel in ("forces", "combat", "tracker", "log")]
+
+
 def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.click("Play the Farm")
     assert "Turn 1 · Orks" in gm.reads()
@@ -75,9 +80,9 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.click("End turn")
     assert "Rally test: Hruk's squad" in gm.reads("tracker")
 
-    before = gm.reads(), [standing(gm, unit) for unit in ("Hruk's squad", "Marine squad 3", "Sentry 1")]
+    before = all_that_shows(gm)
     gm.restart()
-    assert (gm.reads(), [standing(gm, unit) for unit in ("Hruk's squad", "Marine squad 3", "Sentry 1")]) == before
+    assert all_that_shows(gm) == before
     gm.click("Undo")
     assert gm.panel("tracker").phase.text() == "Shooting"
     gm.click("Redo")

@@ -1,3 +1,6 @@
+import shutil
+from importlib.resources import files
+
 import pytest
 from PySide6.QtCore import Qt
 
@@ -46,7 +49,7 @@ def test_every_entry_can_be_browsed_and_edited(reading):
 def test_a_house_rule_shows_beside_the_book_reaches_rosters_on_request_and_reverts(reading):
     reading.type(SEARCH, "bolt gun")
     reading.click("Edit")
-    reading.follow("Entry", "\N{NO-BREAK SPACE}2\N{NO-BREAK SPACE}")
+    reading.follow("Entry", " 2 ")
     reading.type("New value", "3")
     reading.restart()
     reading.choose("Browse", "House rules")
@@ -91,3 +94,19 @@ def test_a_blank_creature_can_be_given_figures(reading):
     reading.type("New value", "6")
 
     assert reading.workspace.game.rules["creature:New creature"].figures == {"M": 6}
+
+
+def test_a_broken_pack_is_reported_and_the_rest_is_there(gm, tmp_path, monkeypatch):
+    pack = shutil.copytree(str(files("rulesdata") / "rogue_trader"), tmp_path / "packs" / "rogue_trader")
+    weapons = (pack / "weapons.toml").read_text(encoding="utf-8")
+    (pack / "weapons.toml").write_text(weapons.replace('name = "Bolt gun"', 'name = "Bolt gun"\nweight = 3'), "utf-8")
+    monkeypatch.setattr("gm_assistant.desk.shelf.files", lambda _package: pack.parent)
+    gm.home = tmp_path / "new home"
+    gm.restart()
+
+    gm.click("Play the Farm")
+    assert "no gear called “Bolt gun”" in gm.message
+    gm.command("find-rule")
+    gm.type(SEARCH, "lasgun")
+    assert "weapons.toml: Bolt gun: Object contains unknown field `weight`" in gm.reads("rules")
+    assert "Lasgun Weapon" in gm.reads("rules")

@@ -59,11 +59,14 @@ def test_each_layout_is_remembered_and_can_be_reset(playing):
     playing.command("lock")
     docks["log"].close()
     playing.window.area.resizeDocks([docks["forces"]], [400], Qt.Orientation.Horizontal)
+    playing.settle()
+    arranged = in_view(playing)
+    assert arranged["forces"].width() < shipped["forces"].width()
     playing.click("Prep")
     playing.restart()
     assert sorted(in_view(playing)) == ["print", "roster", "scenario"]
     playing.click("Play")
-    assert (sorted(in_view(playing)), in_view(playing)["forces"].width()) == (["combat", "forces", "tracker"], 400)
+    assert in_view(playing) == arranged
 
     playing.command("lock")
     playing.command("reset-layout")

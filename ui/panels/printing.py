@@ -27,7 +27,7 @@ class PrintPanel(Panel):
         from PySide6.QtPdf import QPdfDocument
         from PySide6.QtPdfWidgets import QPdfView
 
-        self._rendering, self._saving = Background(), Background()
+        self._rendering, self._saving = Background(self), Background(self)
         self._shown: tuple[Handout, str] | None = None
         self._buffer = QBuffer(self)
         self.document = QPdfDocument(self)

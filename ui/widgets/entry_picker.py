@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCompleter, QStyledItemDelegate
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from ui.mishaps import reported
 from ui.widgets.inputs import Field
 
 MOST_OFFERS = 40
@@ -34,10 +35,12 @@ class EntryPicker(Field):
     def look_in(self, rules: Rulebook, kinds: Sequence[str]) -> None:
         self._rules, self._kinds = rules, kinds
 
+    @reported()
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         self._offer()
 
+    @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self._completer.popup()
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
 
+from gm_assistant.forces.memo import remembered
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.base import Game, Procedure, Stat, Template
@@ -11,6 +12,7 @@ from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.reasons import Breakdown
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import morale, pricing, problems, profile, stats, weapons
 from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.systems.rogue_trader.melee import melee
@@ -31,8 +33,13 @@ class RogueTrader(Game):
     statuses = STATUSES
     posts = ("Personality", "Crew", "Passenger", "Rider", "Mount")
 
+    def __init__(self, rules: Rulebook) -> None:
+        super().__init__(rules)
+        self._stats = remembered(partial(stats.stat_line, rules=rules))
+        self._prices = remembered(partial(pricing.price, rules=rules))
+
     def stats(self, model: Model) -> list[Stat]:
-        return stats.stat_line(model, self.rules)
+        return self._stats(model)
 
     def other_stats(self, model: Model) -> list[Stat]:
         return stats.other_stats(model)
@@ -44,7 +51,7 @@ class RogueTrader(Game):
         return profile.wounds(model)
 
     def price(self, model: Model) -> Breakdown:
-        return pricing.price(model, self.rules)
+        return self._prices(model)
 
     def problems(self, unit: Unit) -> Iterable[Problem]:
         return problems.problems(unit, self.rules)

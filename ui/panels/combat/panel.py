@@ -28,7 +28,7 @@ class CombatPanel(Panel):
         self._settings: dict[str, int] = {}
         self._wounds: dict[str, Wounds] = {}
         self._rolled: Outcome | None = None
-        self._odds_job = Background()
+        self._odds_job = Background(self)
 
         self._procedures = row(spacing=4)
         self.attacker = Choice[str]("Attacker", lambda unit: self.workspace.go(attacker=unit))

@@ -12,6 +12,7 @@ from gm_assistant.desk.battles import Table
 from gm_assistant.forces.roster import Model
 from gm_assistant.play.state import UnitState
 from gm_assistant.wording import counted
+from ui.mishaps import reported
 from ui.theme import Colours
 from ui.widgets.basics import STRETCH, MenuItem, button, menu_button, row
 from ui.workspace import Workspace
@@ -55,6 +56,7 @@ class UnitRow(QWidget):
         pips = [(QRectF(left + PIP * place, 0, PIP, HEIGHT), model) for place, model in enumerate(models)]
         return pips if len(pips) <= MOST_PIPS else []
 
+    @reported()
     def mousePressEvent(self, event: QMouseEvent) -> None:
         model = next((model for box, model in self.pips() if box.contains(event.position())), None)
         if model is None or event.button() != Qt.MouseButton.LeftButton:
@@ -64,6 +66,7 @@ class UnitRow(QWidget):
         else:
             self._wound(model.id)
 
+    @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._workspace.pick(self.look.unit)

@@ -9,6 +9,7 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.base import Game
 from gm_assistant.wording import counted
+from ui.mishaps import reported
 from ui.theme import colours
 from ui.workspace import Workspace
 
@@ -50,6 +51,7 @@ class RosterTree(QTreeWidget):
             if selected:
                 self.setCurrentItem(self.items_by_id[selected.id])
 
+    @reported()
     def dropEvent(self, event: QDropEvent) -> None:
         # The roster is changed and redrawn, so Qt must not move the rows as well.
         event.setDropAction(Qt.DropAction.IgnoreAction)

@@ -2,7 +2,7 @@
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.base import Game
-from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin
+from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin, reference
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.presentation import Cell, Table, tables_of
 from gm_assistant.rules.rulebook import Rulebook
@@ -106,7 +106,7 @@ def _readings(entry: Entry, rules: Rulebook) -> str:
 
 
 def _links(entry: Entry, rules: Rulebook) -> str:
-    rulings = [each for each in rules.entries("ruling") if entry in map(rules.get, each.see)]
+    rulings = [each for each in rules.entries("ruling") if entry.ref in map(reference, each.see)]
     steps = (f"table:{step.table}" for step in entry.steps if step.table)
     linked = {each.ref: each for each in [*filter(None, map(rules.get, [*entry.see, *steps])), *rulings]}
     links = (

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QListWidget, QSplitter
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import counted
 from ui.panels.panel import Panel
 from ui.panels.rules.article import article
 from ui.panels.rules.editor import EntryEditor
@@ -41,7 +42,8 @@ class RulesPanel(Panel):
         self.editor = EntryEditor(self.workspace, self._renamed)
         self._back = button("", self._go_back, "quiet", "back", "Back")
         self.editing = toggle("Edit", False, lambda _on: self.redraw(), look="")
-        self._revert = button("Revert", self._revert_entry)
+        self._revert = button("Back to the book", self._revert_entry)
+        self._delete = button("Delete", self._revert_entry)
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         halves.addWidget(self.results)
         halves.addWidget(self.page)
@@ -52,7 +54,7 @@ class RulesPanel(Panel):
             self._faults,
             halves,
             self.editor,
-            row(self._back, STRETCH, self._revert, self.editing, new),
+            row(self._back, STRETCH, self._revert, self._delete, self.editing, new),
         )
         layout.setStretch(2, 1)
         return layout
@@ -63,7 +65,14 @@ class RulesPanel(Panel):
         kinds = [*((kind.title, kind.name) for kind in game.kinds), ("House rules", HOUSE_RULES)]
         self.kind.offer(kinds, self.kind.chosen, or_first=True)
         faults = rules.faults()
-        self.faults.setText("\n".join(["Left out of the rules:", *map(str, faults[:MOST_FAULTS_SHOWN])]))
+        self.faults.setText(
+            "\n".join(
+                [
+                    f"{counted(len(faults), 'fault')} in the rules. The rest has loaded.",
+                    *map(str, faults[:MOST_FAULTS_SHOWN]),
+                ]
+            )
+        )
         self._faults.setVisible(bool(faults))
         self._list(self._found(rules))
         entry = (rules.get(self._trail[-1]) if self._trail else None) or next(iter(self._listed), None)
@@ -72,7 +81,8 @@ class RulesPanel(Panel):
         self._back.setEnabled(len(self._trail) > 1)
         self.editing.setEnabled(entry is not None)
         self.editor.setVisible(entry is not None and self.editing.isChecked())
-        self._revert.setVisible(entry is not None and (rules.is_own(entry) or entry.ref in rules.house.figures))
+        self._revert.setVisible(entry is not None and entry.ref in rules.house.figures)
+        self._delete.setVisible(entry is not None and rules.is_own(entry))
         if entry is None:
             advice = (
                 "Nothing matches. Try fewer letters."
@@ -81,7 +91,6 @@ class RulesPanel(Panel):
             )
             self.page.show_html(page.muted(advice))
             return
-        self._revert.setText("Delete" if rules.is_own(entry) else "Back to the book")
         self.page.show_html(article(entry, game, self.editing.isChecked()), keep_scroll=entry.ref == self._shown)
         self._shown = entry.ref
         if self.editing.isChecked():

@@ -1,0 +1,17 @@
+"""Prints each figure beside a baseline from the same run: `.venv/bin/python -m tests.benchmarks [NAME ...]`."""
+
+import importlib
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+BENCHMARKS = ("search",)
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+for name in sys.argv[1:] or BENCHMARKS:
+    with tempfile.TemporaryDirectory() as folder:
+        print()
+        importlib.import_module(f"tests.benchmarks.{name}").run(Path(folder))

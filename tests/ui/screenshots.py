@@ -1,0 +1,43 @@
+"""Takes the manual's screenshots: `.venv/bin/python -m tests.ui.screenshots`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.driver import GameMaster, running_loop
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+
+
+def take(gm, name):
+    QTest.qWait(200)
+    gm.window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def tour(gm):
+    gm.click("Print its packs")
+    gm.select("Thrugg", row=0)
+    gm.choose("Recipient", "For: Orks")
+    gm.wait_until(lambda: "Orks ·" in gm.panel("print").document.getAllText(0).text())
+    take(gm, "prep")
+    gm.click("Play this scenario")
+    gm.space(7)
+    gm.pick("Marine squad 2")
+    gm.pick("Ork squad 2")
+    gm.type("Wounds on Ork squad 2", "2")
+    gm.click("Apply")
+    gm.pick("Marine squad 3")
+    gm.pick("Hruk's squad")
+    gm.click("Short, Soft cover")
+    take(gm, "play")
+
+
+if __name__ == "__main__":
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    with tempfile.TemporaryDirectory() as home, running_loop(QApplication([])):
+        master = GameMaster(Path(home))
+        tour(master)
+        master.close()
