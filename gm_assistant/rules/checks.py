@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from gm_assistant.dice.notation import parse
 from gm_assistant.errors import UserError
-from gm_assistant.rules.entry import Entry, Step, reference
+from gm_assistant.rules.entry import Entry, Step, Throw, reference
 from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.places import figures_by_place
 
@@ -28,6 +28,8 @@ def flaws(entry: Entry, kinds: Iterable[Kind] = ()) -> Iterator[str]:
         yield from _unreadable("steps", step.dice or step.times)
     if entry.dice or entry.rows:
         yield from list(_unreadable("dice", entry.dice)) or _uneven_cover(entry)
+    for throw in entry.rolls:
+        yield from list(_unreadable("rolls", throw.dice)) or (_uneven_cover(throw) if throw.rows else ())
 
 
 def broken_references(entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
@@ -55,7 +57,7 @@ def _unreadable(field: str, dice: str) -> Iterator[str]:
         yield f"{field}: {error}"
 
 
-def _uneven_cover(table: Entry) -> Iterator[str]:
+def _uneven_cover(table: Entry | Throw) -> Iterator[str]:
     possible = parse(table.dice).odds().weights.keys()
     covered = Counter(score for row in table.rows for score in row.scores)
     for problem, scores in (

@@ -99,6 +99,15 @@ class Row(Record, frozen=True):
         return range(low, high + 1)
 
 
+class Throw(Record, frozen=True):
+    """A small roll that belongs to one entry."""
+
+    name: Name
+    dice: Name
+    rows: tuple[Row, ...] = ()
+    each_hit: bool = False
+
+
 class Change(Record, frozen=True):
     entry: Name
     figure: Name
@@ -138,6 +147,7 @@ class Entry(Record, frozen=True):
     charts: tuple[Chart, ...] = ()
     dice: str = ""
     rows: tuple[Row, ...] = ()
+    rolls: tuple[Throw, ...] = ()
     steps: tuple[Step, ...] = ()
     readings: tuple[Reading, ...] = ()
     members: tuple[Member, ...] = ()
@@ -153,6 +163,10 @@ class Entry(Record, frozen=True):
 
     def origin_of(self, figure: str) -> Origin:
         return self.origins.get(figure, self.origin)
+
+    def throws(self) -> list[Throw]:
+        """Its small rolls, and its own dice table if it has one."""
+        return [*([Throw(self.name, self.dice, self.rows)] if self.rows else []), *self.rolls]
 
     def in_mode(self, mode: Mode) -> "Entry":
         prefix = f"{mode.name}/"
