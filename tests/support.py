@@ -1,13 +1,20 @@
 """Short ways to say what tests need."""
 
 import io
+from collections import Counter
+from fractions import Fraction
 
 import pdfplumber
 from msgspec.structs import replace
 
+from gm_assistant.combat.form import ONCE, Form
+from gm_assistant.combat.line import Line
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.source import TypedDice
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.muster import model_from
 from gm_assistant.forces.roster import Unit, new_id
+from gm_assistant.game.calculation import Outcome, Scene
 from gm_assistant.play.state import UnitState
 from gm_assistant.rules.entry import Member
 
@@ -30,6 +37,81 @@ def fielded(*models, name="Unit", **state):
 def unit_named(table, name):
     [found] = [each for each in table.state.units.values() if each.name == name]
     return found
+
+
+def calculate(game, procedure, attacker, target=None, state=None, /, **settings):
+    """A setting is named by the end of its key, with underscores for spaces: `shots_0` is "shots 0"."""
+    [found] = [each for each in game.procedures() if each.name == procedure]
+    scene, chosen = Scene(attacker, target or attacker, state), {}
+    # Some questions are asked only once others have been answered.
+    for _ in range(3):
+        calculation = found.calculate(scene, form := Form(chosen))
+        for asked in form.inputs:
+            name = asked.key.removeprefix(f"{attacker.id}/").removeprefix(ONCE).replace(" ", "_")
+            if name in settings:
+                value = settings[name]
+                chosen[asked.key] = (
+                    next(n for n, text in enumerate(asked.options) if value in text)
+                    if isinstance(value, str)
+                    else value
+                )
+        chosen |= {key: value for key, value in settings.items() if key == "situation" or "/" in key}
+    assert len(chosen) == len(settings), f"{procedure} does not ask about all of {list(settings)}."
+    return calculation
+
+
+def scores(calculation):
+    return list(map(str, calculation.targets()))
+
+
+def chances(calculation, chart=0):
+    return calculation.resolver.odds().charts[chart].distribution.chances()
+
+
+def facts(odds):
+    return {fact.label: fact.chance for fact in odds.facts}
+
+
+def rolled(resolver, *faces):
+    return resolver.roll(Cup.of(TypedDice(faces)))
+
+
+def apply(table, procedure, attacker, target, *counts, faces=None, **settings):
+    """With the counts of its tallies entered, or else rolled with these faces."""
+    calculation = calculate(table.game, procedure, attacker, target, table.state, **settings)
+    entered = {
+        tally.key: Line(tally.room).spread(count) for tally, count in zip(calculation.tallies, counts, strict=False)
+    }
+    outcome = Outcome(entered) if faces is None else rolled(calculation.resolver, *faces)
+    [found] = [each for each in table.game.procedures() if each.name == procedure]
+    table.apply(found, Scene(attacker, target, table.state), calculation, outcome)
+
+
+class OutOfFacesError(Exception):
+    pass
+
+
+def every_roll(roll, deepest=30):
+    """Each result of `roll(cup)` with its chance, by brute force, and the chance left beyond the depth limit."""
+    found, beyond, waiting = Counter(), Fraction(0), [((), 1)]
+    while waiting:
+        faces, one_in = waiting.pop()
+        script = iter(faces)
+
+        def next_face(_purpose, sides, script=script):
+            if (face := next(script, None)) is None:
+                raise OutOfFacesError(sides)
+            return face
+
+        try:
+            found[roll(Cup(next_face))] += Fraction(1, one_in)
+        except OutOfFacesError as more:
+            [sides] = more.args
+            if len(faces) == deepest:
+                beyond += Fraction(1, one_in)
+            else:
+                waiting += [((*faces, face), one_in * sides) for face in range(1, sides + 1)]
+    return found, beyond
 
 
 def stat_line(game, subject):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gm_assistant.desk.battles import Table
 from ui import theme
 from ui.docks import PANELS
+from ui.matchup import advance
 from ui.workspace import Mode
 
 if TYPE_CHECKING:
@@ -40,9 +41,9 @@ def actions(window: "MainWindow") -> list[Action]:
         Action("quit", "&File", "Quit", window.close, "Ctrl+Q"),
         Action("undo", "&Edit", "Undo", ledger.undo, "Ctrl+Z", ledger.next_label),
         Action("redo", "&Edit", "Redo", ledger.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda: ledger.next_label(redo=True)),
-        Action("next-phase", "&Battle", "Next phase", lambda: space.advance(Table.next_phase), "Space", in_play),
+        Action("next-phase", "&Battle", "Next phase", partial(advance, space, Table.next_phase), "Space", in_play),
         Action(
-            "end-turn", "&Battle", "End this side's turn", lambda: space.advance(Table.end_player_turn), "F8", in_play
+            "end-turn", "&Battle", "End this side's turn", partial(advance, space, Table.end_player_turn), "F8", in_play
         ),
         Action("start", "&View", "Start page", lambda: space.go(mode=Mode.START), "F2"),
         Action("prep", "&View", "Prep", space.show_prep, "F3", checked=lambda: space.mode is Mode.PREP),

@@ -1,18 +1,23 @@
 """Slow work, off the UI thread."""
 
 import asyncio
+import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from PySide6.QtCore import QObject
 
+from gm_assistant.combat.patience import GaveUpError, giving_up_when
 from ui.mishaps import reported
 
 T = TypeVar("T")
+QUICK = 0.008
 
 
 class Background:
-    """One job at a time: a newer one drops the result of the one before."""
+    """One job at a time: a newer one cancels the one before."""
 
     def __init__(self, owner: QObject) -> None:
         self._task: asyncio.Task[None] | None = None
@@ -23,12 +28,29 @@ class Background:
             self._task.cancel()
 
     def run(self, work: Callable[[], T], then: Callable[[T], object], delay: float = 0) -> None:
-        """`work` must touch neither Qt nor the desk. `then` gets its result on the UI thread."""
+        """`work` must touch neither Qt nor the library. `then` gets its result on the UI thread."""
 
         async def job() -> None:
-            with reported():
-                await asyncio.sleep(delay)
-                then(await asyncio.to_thread(work))
+            unwanted = threading.Event()
+            try:
+                with reported(), giving_up_when(unwanted.is_set):
+                    await asyncio.sleep(delay)
+                    then(await asyncio.to_thread(work))
+            finally:
+                # A thread cannot be killed, so the work is told to stop at its next checkpoint.
+                unwanted.set()
 
         self.cancel()
         self._task = asyncio.create_task(job())
+
+    def run_now_if_quick(self, work: Callable[[], T], then: Callable[[T], object]) -> bool:
+        """Says whether it was. Otherwise the work starts again in the background."""
+        self.cancel()
+        deadline = time.perf_counter() + QUICK
+        with suppress(GaveUpError):
+            with giving_up_when(lambda: time.perf_counter() > deadline):
+                result = work()
+            then(result)
+            return True
+        self.run(work, then, delay=0.05)
+        return False

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from ui.panels.brief import BriefPanel
 from ui.panels.combat.panel import CombatPanel
+from ui.panels.compare import ComparePanel
+from ui.panels.dice import DicePanel
 from ui.panels.forces.panel import ForcesPanel
 from ui.panels.generators import GeneratorsPanel
 from ui.panels.log import LogPanel
@@ -17,6 +19,7 @@ from ui.panels.printing import PrintPanel
 from ui.panels.roster.panel import RosterPanel
 from ui.panels.rules.panel import RulesPanel
 from ui.panels.scenario import ScenarioPanel
+from ui.panels.stand_ins import StandInsPanel
 from ui.panels.tracker import TrackerPanel
 from ui.widgets.basics import label
 from ui.workspace import Mode, Workspace
@@ -31,6 +34,9 @@ PANELS: dict[str, tuple[str, Callable[[Workspace], Panel]]] = {
     "generators": ("Generators", GeneratorsPanel),
     "rules": ("Rules", RulesPanel),
     "log": ("Log", LogPanel),
+    "dice": ("Dice", DicePanel),
+    "profiles": ("Profiles", StandInsPanel),
+    "compare": ("Compare", ComparePanel),
     "scenario": ("Scenario", ScenarioPanel),
     "roster": ("Roster", RosterPanel),
     "brief": ("Brief", BriefPanel),
@@ -47,14 +53,14 @@ class Column(NamedTuple):
 
 LAYOUTS = {
     Mode.PLAY: (
-        Column(460, ((1, ("forces",)),)),
-        Column(540, ((1, ("combat", "rules", "generators", "roster")),)),
-        Column(340, ((11, ("tracker",)), (9, ("log",)))),
+        Column(460, ((1, ("forces", "profiles")),)),
+        Column(540, ((1, ("combat", "compare", "rules", "generators", "roster")),)),
+        Column(340, ((11, ("tracker",)), (9, ("log", "dice")))),
     ),
     Mode.PREP: (
         Column(310, ((1, ("scenario",)),)),
-        Column(650, ((1, ("roster", "brief", "rules")),)),
-        Column(380, ((1, ("print", "generators")),)),
+        Column(650, ((1, ("roster", "brief", "rules", "combat", "compare")),)),
+        Column(380, ((1, ("print", "generators", "profiles", "dice")),)),
     ),
 }
 

@@ -23,7 +23,7 @@ class StartPage(Panel):
     def build(self) -> QLayout:
         self._offers, self._recent = column(spacing=10), column()
         halves = row(
-            frame(column(label("START", "section"), self._offers, STRETCH, spacing=8)),
+            frame(column(label("START", "section"), scrolling(column(self._offers, STRETCH)), spacing=8)),
             frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)),
             spacing=36,
         )
@@ -34,7 +34,7 @@ class StartPage(Panel):
             label("Prepare a scenario, print what the players need, and run the battle.", "muted"),
             spacing=2,
         )
-        page = frame(column(heading, halves, label(NOTICE, "small"), spacing=26, margin=32))
+        page = frame(column(heading, halves, label(NOTICE, "small"), spacing=20, margin=20))
         page.setMaximumWidth(WIDEST)
         centred = row(STRETCH, page, STRETCH)
         centred.setStretch(1, 100)
@@ -52,6 +52,12 @@ class StartPage(Panel):
                 space.new_roster,
             ),
             _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
+            _card(
+                "dice",
+                "Calculator",
+                "The scores and exact odds for any two profiles, with no battle.",
+                space.calculate_freely,
+            ),
         )
         work = [each for each in self.desk.ledger.listing() if each.kind in ("battle", "scenario", "roster")]
         refill(self._recent, *map(self._work, work[:MOST_RECENT]), STRETCH)
@@ -89,6 +95,4 @@ def _card(
     words = column(label(title, "strong"), label(about, "muted", wrap=True), spacing=1)
     layout = row(symbol, words, *extras, spacing=12, margin=margin)
     layout.setStretch(1, 1)
-    card = Card(title, layout)
-    card.clicked.connect(action)
-    return card
+    return Card(title, layout, action)

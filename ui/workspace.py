@@ -1,27 +1,28 @@
 """What the GM is looking at. Panels share this and the desk, and never call each other."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from gm_assistant.desk.battles import Table
 from gm_assistant.desk.desk import Desk
 from gm_assistant.desk.rosters import Force
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
-from gm_assistant.game.base import Game, Procedure
-from gm_assistant.play.state import UnitState
+from gm_assistant.game.base import Game
+from gm_assistant.play.events import Rolled
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import Listing
 from gm_assistant.wording import listed
 
 PLACE_SETTING = "place 1"
+STAND_INS = ("stand-in A", "stand-in B")
 
 
 class Mode(StrEnum):
@@ -41,6 +42,8 @@ class Place(Struct, frozen=True):
     """A unit or a model of the force."""
     attacker: str = ""
     target: str = ""
+    subject: str = ""
+    """The unit last picked, for a procedure that concerns only one."""
     procedure: str = ""
     """Empty to follow the phase."""
 
@@ -67,6 +70,15 @@ class Workspace(QObject):
             self.changed.emit()
         if panel:
             self.revealed.emit(panel)
+
+    @contextmanager
+    def one_redraw(self) -> Iterator[None]:
+        """For several changes that the GM sees as one."""
+        try:
+            with QSignalBlocker(self):
+                yield
+        finally:
+            self.changed.emit()
 
     def remember(self, key: str, value: str) -> None:
         # A full disk must not stop the GM from looking around. The next real change reports it.
@@ -95,38 +107,9 @@ class Workspace(QObject):
         subject = self.roster or self.scenario
         return self.desk.shelf.game(subject.system if subject else next(iter(self.desk.shelf.games)))
 
-    def matchup(self) -> tuple[UnitState, UnitState] | None:
-        """The two units in the calculator. The side that is playing attacks, unless the GM swapped them."""
-        if (table := self.table) is None:
-            return None
-        units, acting = table.state.units, table.state.moment.side
-        by_size = sorted(units.values(), key=lambda unit: (unit.side != acting, -unit.unit.size))
-        attacker = units.get(self.place.attacker) or next(iter(by_size), None)
-        if attacker is None:
-            return None
-        enemies = [unit for unit in by_size if unit.side != attacker.side]
-        target = next((unit for unit in enemies if unit.id == self.place.target), next(iter(enemies), None))
-        return (attacker, target) if target else None
-
-    def procedure(self, table: Table) -> Procedure:
-        harm = table.game.turn.phase(table.state.moment).harm
-        return min(table.game.procedures(), key=lambda each: (each.name != self.place.procedure, each.cause != harm))
-
-    def pick(self, unit: UnitState) -> None:
-        """A friend of the attacker takes its place, and any other unit becomes the target."""
-        pair = self.matchup()
-        role = "target" if pair and pair[0].side != unit.side else "attacker"
-        self.go(force=Force(self.place.battle, unit.side), selected=unit.id, **{role: unit.id})
-
-    def advance(self, step: Callable[[Table], None]) -> None:
-        """When play passes to the target's side, the last matchup turns round: it usually shoots back."""
-        if table := self.table:
-            side, pair = table.state.moment.side, self.matchup()
-            step(table)
-            self.go(procedure="")
-            if pair and (now := table.state.moment.side) != side:
-                attacker, target = pair if pair[0].side == now else pair[::-1]
-                self.go(attacker=attacker.id if attacker.side == now else "", target=target.id)
+    def log_roll(self, roll: Rolled) -> None:
+        if self.mode is Mode.PLAY and (table := self.table):
+            table.log_roll(roll)
 
     def edit_roster(self, label: str, change: Callable[[Roster], Roster]) -> None:
         self.desk.rosters.edit(self.place.force, label, change)
@@ -160,6 +143,11 @@ class Workspace(QObject):
             self.go(panel, mode=Mode.PREP, scenario=self._scenario_to_show())
         else:
             self.prepare(self._scenario_to_show(), panel)
+
+    def calculate_freely(self) -> None:
+        self.go(attacker=STAND_INS[0], target=STAND_INS[1], subject=STAND_INS[1], procedure="")
+        self.show_prep("combat")
+        self.go("profiles")
 
     def new_roster(self) -> None:
         self.open_roster(self.desk.rosters.add(Roster("New roster", self.game.id)))

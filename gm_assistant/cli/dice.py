@@ -1,11 +1,17 @@
 """`gma roll` and `gma odds`."""
 
+from fractions import Fraction
+
 import click
 
-from gm_assistant.cli.shell import Answer, answering, table
+from gm_assistant.cli.shell import Answer, answering, games, open_desk, table
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.game.question import Option, Question
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import exact
+from gm_assistant.rules.kinds import read_figure
 from gm_assistant.wording import percent
 
 # So that "-1+D6" is an expression, not a flag.
@@ -23,7 +29,53 @@ def roll(expression: tuple[str, ...], seed: int | None) -> Answer:
     return Answer(result.described(text), {"total": result.total, "faces": result.faces, "seed": dice.seed})
 
 
-@click.group()
+class OddsGroup(click.Group):
+    """Each game brings its own questions. They are loaded only when one is wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*super().list_commands(ctx), *(game.id for game in games())]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if command := super().get_command(ctx, cmd_name):
+            return command
+        game = next((game for game in games() if names.key(game.id) == names.key(cmd_name)), None)
+        if game is None:
+            return None
+        commands = [_command(game.id, question) for question in game.questions]
+        return click.Group(game.id, commands, help=f"The odds of an attack in {game.name}.")
+
+
+class Distance(click.ParamType[Fraction]):
+    name = "number"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Fraction:
+        inches = exact(read_figure(str(value)))
+        if inches is None or inches < 0:
+            self.fail(f"“{value}” is not a distance, such as 10 or 7.5.", param, ctx)
+        return inches
+
+
+def _command(system: str, question: Question) -> click.Command:
+    def ask(**options: object) -> Answer:
+        return odds_answer(question.answer(open_desk().shelf.game(system).rules, **options), "Removed")
+
+    command = click.command(question.name, help=question.help)(answering(ask))
+    command.params[:0] = map(_option, question.options)
+    return command
+
+
+def _option(option: Option) -> click.Option:
+    flag = [f"--{option.name}", *filter(None, [option.argument])]
+    if option.kind is bool:
+        return click.Option(flag, is_flag=True, help=option.help)
+    words = click.Choice(option.choices, case_sensitive=False) if option.choices else click.STRING
+    kind = {int: click.IntRange(option.low, option.high), Fraction: Distance(), str: words}[option.kind]
+    if option.required:
+        return click.Option(flag, type=kind, required=True, help=option.help)
+    return click.Option(flag, type=kind, default=option.default, help=option.help)
+
+
+@click.group(cls=OddsGroup)
 def odds() -> None:
     """Exact odds."""
 

@@ -11,6 +11,7 @@ from gm_assistant.errors import UserError
 
 if TYPE_CHECKING:
     from gm_assistant.desk.desk import Desk
+    from gm_assistant.game.base import Game
 
 BAD_INPUT = 2
 
@@ -34,12 +35,17 @@ def answering(command: Callable[..., Answer]) -> Callable[..., None]:
     return run
 
 
+def games() -> "tuple[type[Game], ...]":
+    from gm_assistant.systems import GAMES
+
+    return GAMES
+
+
 def open_desk() -> "Desk":
     """Imported here, since rolling dice needs no library."""
     from gm_assistant.desk.desk import Desk, data_home
-    from gm_assistant.systems import GAMES
 
-    desk = Desk(GAMES, data_home())
+    desk = Desk(games(), data_home())
     click.get_current_context().call_on_close(desk.close)
     return desk
 

@@ -1,22 +1,32 @@
 """One shot or blow against one model: hit, wound, saves, damage."""
 
-from collections import defaultdict
 from fractions import Fraction
-from math import prod
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from gm_assistant.combat.target import Attempt, TargetNumber
-from gm_assistant.dice.notation import parse
-from gm_assistant.dice.source import Dice
+from gm_assistant.combat.target import TargetNumber, ways_to_pass
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.notation import odds_of, parse
 
 
 class Landing(NamedTuple):
-    wounded: bool
+    hit: bool
+    wounded: bool = False
     """Whether it got as far as the saves."""
-    damage: int
-    attempts: list[Attempt]
+    damage: int = 0
+
+
+class Ways(NamedTuple):
+    """How a blow can end, as integer weights."""
+
+    failing: int
+    """It misses, or does not wound."""
+    harmless: int
+    """It wounds, but is saved or does no damage."""
+    harming: dict[int, int]
+    """By damage."""
+    total: int
 
 
 class Blow(Struct, frozen=True):
@@ -25,28 +35,28 @@ class Blow(Struct, frozen=True):
     saves: tuple[TargetNumber, ...]
     damage: str = "1"
 
-    @property
-    def wounding_chance(self) -> Fraction:
-        return self.hit.chance * self.wound.chance
-
-    def harm(self, wounds_left: int) -> dict[int, Fraction]:
-        """The chance of taking each number of wounds, from 1 up. Excess damage is lost."""
-        unsaved = self.wounding_chance * prod(1 - save.chance for save in self.saves)
-        chances: defaultdict[int, Fraction] = defaultdict(Fraction)
-        for damage, chance in parse(self.damage).odds().chances().items():
-            if damage > 0 and unsaved:
-                chances[min(damage, wounds_left)] += unsaved * chance
-        return chances
-
-    def land(self, dice: Dice) -> Landing:
-        attempts = []
-        for target in (self.hit, self.wound):
-            attempts.append(target.attempt(dice))
-            if not attempts[-1].passed:
-                return Landing(False, 0, attempts)
+    def ways(self) -> Ways:
+        hits, total = ways_to_pass(self.hit.checks)
+        wounds, out_of = ways_to_pass(self.wound.checks)
+        wounding = unsaved = hits * wounds
+        total *= out_of
         for save in self.saves:
-            attempts.append(save.attempt(dice))
-            if attempts[-1].passed:
-                return Landing(True, 0, attempts)
-        damage = parse(self.damage).roll(dice)
-        return Landing(True, max(damage.total, 0), [*attempts, Attempt("Damage", damage.faces, True)])
+            saved, out_of = ways_to_pass(save.checks)
+            wounding, unsaved, total = wounding * out_of, unsaved * (out_of - saved), total * out_of
+        damage = odds_of(self.damage)
+        wounding, total = wounding * damage.total, total * damage.total
+        harming = {amount: unsaved * ways for amount, ways in damage.weights.items() if amount > 0 and unsaved}
+        return Ways(total - wounding, wounding - sum(harming.values()), harming, total)
+
+    def mean_damage(self) -> Fraction:
+        ways = self.ways()
+        return Fraction(sum(amount * each for amount, each in ways.harming.items()), ways.total)
+
+    def land(self, cup: Cup) -> Landing:
+        if not self.hit.attempt(cup):
+            return Landing(hit=False)
+        if not self.wound.attempt(cup):
+            return Landing(hit=True)
+        if any(save.attempt(cup) for save in self.saves):
+            return Landing(hit=True, wounded=True)
+        return Landing(True, True, max(parse(self.damage).roll(cup.about("damage")).total, 0))

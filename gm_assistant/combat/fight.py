@@ -1,156 +1,69 @@
-"""Attacks between lines of models. `odds` and `roll` work apart, from the same blows."""
+"""One round in which two lines strike each other."""
 
-import operator
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
-from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from gm_assistant.combat.blow import Blow
-from gm_assistant.combat.calculation import Outcome, Wounds
-from gm_assistant.combat.target import Attempt
+from gm_assistant.combat.attack import Attack
+from gm_assistant.combat.line import Line
+from gm_assistant.combat.patience import checkpoint
+from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
-from gm_assistant.dice.source import Dice
 
-Chances = dict[int, Fraction]
-
-
-class Line:
-    """A unit's models in the order that they fall. Damage goes to one until it is down.
-
-    So a single number, the wounds taken so far, gives the state of the whole line.
-    """
-
-    def __init__(self, unit: str, wounds_left: Wounds) -> None:
-        self.unit = unit
-        self.wounds_left = wounds_left
-        self._falls_at = list(accumulate(wounds_left.values()))
-        self.capacity = sum(wounds_left.values())
-
-    def fallen(self, taken: int) -> int:
-        return bisect_right(self._falls_at, taken)
-
-    def left_on_next(self, taken: int) -> int:
-        return self._falls_at[self.fallen(taken)] - taken
-
-    def spread(self, taken: int) -> Wounds:
-        shares = (
-            (model, min(left, taken - (falls_at - left)))
-            for (model, left), falls_at in zip(self.wounds_left.items(), self._falls_at, strict=True)
-        )
-        return {model: share for model, share in shares if share > 0}
+Taken = tuple[int, int]
+"""The wounds that each of the two lines has taken."""
 
 
-class Attack(Struct, frozen=True):
-    name: str
+class Strike(Struct, frozen=True):
     side: int
-    """Which of the fight's two lines attacks."""
+    """Which of the two lines makes it."""
     strikers: tuple[int, ...]
-    """The attacker's place in its own line, once for each attack that it makes."""
-    blows: tuple[Blow, ...]
-    """What is needed against each model of the other line."""
-    follows: bool = False
-    """Whether each attack repeats for as long as it wounds. It must be able to miss."""
+    """The striker's place in its own line, once for each blow that it strikes."""
+    attack: Attack
 
-    def count(self, fallen: int) -> int:
-        return sum(place >= fallen for place in self.strikers)
+    def by_those_left(self, fallen: int) -> Attack:
+        return replace(self.attack, count=sum(place >= fallen for place in self.strikers))
 
 
 class Fight(Struct, frozen=True):
     lines: tuple[Line, Line]
-    beats: tuple[tuple[Attack, ...], ...]
-    """Attacks within a beat are simultaneous. Those slain in an earlier beat do not strike."""
+    beats: tuple[tuple[Strike, ...], ...]
+    """Strikes within a beat are simultaneous. Those slain in an earlier beat do not strike."""
 
-    def odds(self) -> dict[str, Distribution]:
-        states = {(0, 0): Fraction(1)}
+    def odds(self, before: Taken = (0, 0)) -> dict[Taken, Fraction]:
+        states = {before: Fraction(1)}
         for beat in self.beats:
-            following: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
+            following: defaultdict[Taken, Fraction] = defaultdict(Fraction)
             for taken, chance in states.items():
+                checkpoint()
                 first, second = (self._suffered(side, beat, taken) for side in (0, 1))
-                for first_taken, first_chance in first.items():
-                    for second_taken, second_chance in second.items():
-                        following[first_taken, second_taken] += chance * first_chance * second_chance
+                share = chance / (first.total * second.total)
+                for first_taken, first_ways in first.weights.items():
+                    for second_taken, second_ways in second.weights.items():
+                        following[first_taken, second_taken] += share * (first_ways * second_ways)
             states = following
-        return {
-            line.unit: Distribution.of_chances((line.fallen(taken[side]), chance) for taken, chance in states.items())
-            for side, line in enumerate(self.lines)
-        }
+        return states
 
-    def _suffered(self, side: int, beat: Iterable[Attack], taken: tuple[int, int]) -> Chances:
-        chances = {taken[side]: Fraction(1)}
-        enemies_fallen = self.lines[1 - side].fallen(taken[1 - side])
-        for attack in beat:
-            if attack.side != side:
-                chances = _after(attack, attack.count(enemies_fallen), self.lines[side], chances)
-        return chances
-
-    def roll(self, dice: Dice) -> Outcome:
-        taken = [0, 0]
-        attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
+    def land(self, cup: Cup, before: Taken = (0, 0)) -> Taken:
+        taken = list(before)
         for beat in self.beats:
             fallen = [line.fallen(wounds) for line, wounds in zip(self.lines, taken, strict=True)]
-            for attack in beat:
-                side = 1 - attack.side
-                line, to_make = self.lines[side], attack.count(fallen[attack.side])
-                while to_make and taken[side] < line.capacity:
-                    landing = attack.blows[line.fallen(taken[side])].land(dice)
-                    attempts[attack.name] += landing.attempts
-                    taken[side] += min(landing.damage, line.left_on_next(taken[side]))
-                    to_make -= not (attack.follows and landing.wounded)
-        wounds = {line.unit: line.spread(total) for line, total in zip(self.lines, taken, strict=True)}
-        return Outcome(wounds, dict(attempts))
+            for strike in beat:
+                side = 1 - strike.side
+                taken[side] = strike.by_those_left(fallen[strike.side]).land(self.lines[side], taken[side], cup, set())
+        return taken[0], taken[1]
+
+    def _suffered(self, side: int, beat: tuple[Strike, ...], taken: Taken) -> Distribution:
+        weights, enemies_fallen = {taken[side]: 1}, self.lines[1 - side].fallen(taken[1 - side])
+        for strike in beat:
+            if strike.side != side:
+                weights = strike.by_those_left(enemies_fallen).odds_after(self.lines[side], weights)
+        return Distribution(weights)
 
 
-def _after(attack: Attack, count: int, line: Line, chances: Chances) -> Chances:
-    """The chances of each number of wounds taken, after so many of the attack."""
-    harms: dict[int, Chances] = {}
-    for _ in range(count):
-        waiting = defaultdict(Fraction, chances)
-        settled: Chances = defaultdict(Fraction)
-        while waiting:
-            taken = min(waiting)
-            chance = waiting.pop(taken)
-            if taken == line.capacity:
-                settled[taken] += chance
-                continue
-            blow = attack.blows[line.fallen(taken)]
-            if taken not in harms:
-                harms[taken] = blow.harm(line.left_on_next(taken))
-            harming = sum(harms[taken].values())
-            # A harmless wound earns following fire another shot at the same state: a geometric series.
-            repeating = blow.wounding_chance - harming if attack.follows else 0
-            chance /= 1 - repeating
-            settled[taken] += chance * (1 - harming - repeating)
-            for wounds, share in harms[taken].items():
-                (waiting if attack.follows else settled)[taken + wounds] += chance * share
-        chances = settled
-    return chances
-
-
-class Blast(Struct, frozen=True):
-    """One blow at each model of a line, with nothing passed from one to the next."""
-
-    name: str
-    line: Line
-    blows: tuple[Blow, ...]
-
-    def odds(self) -> dict[str, Distribution]:
-        deaths = (
-            blow.harm(left).get(left, Fraction(0))
-            for blow, left in zip(self.blows, self.line.wounds_left.values(), strict=True)
-        )
-        each = (Distribution.of_chances([(0, 1 - death), (1, death)]) for death in deaths)
-        return {self.line.unit: reduce(lambda one, other: one.combine(other, operator.add), each)}
-
-    def roll(self, dice: Dice) -> Outcome:
-        wounds, attempts = {}, []
-        for blow, (model, left) in zip(self.blows, self.line.wounds_left.items(), strict=True):
-            landing = blow.land(dice)
-            attempts += landing.attempts
-            if landing.damage:
-                wounds[model] = min(landing.damage, left)
-        return Outcome({self.line.unit: wounds}, {self.name: attempts})
+def round_winner(before: Taken, after: Taken) -> int | None:
+    """The line that took fewer wounds, or None for a draw."""
+    first, second = after[0] - before[0], after[1] - before[1]
+    return None if first == second else int(second < first)

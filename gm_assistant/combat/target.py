@@ -1,13 +1,13 @@
 """A score to roll, with the reasons for it."""
 
 from fractions import Fraction
-from functools import cache
-from math import prod
+from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from gm_assistant.dice.notation import parse
-from gm_assistant.dice.source import Dice
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.wording import number, signed
 
@@ -23,21 +23,20 @@ class Check(Struct, frozen=True):
     def __str__(self) -> str:
         if self.low:
             return f"{self.score} or less"
-        return str(self.score) if self.score == max(parse(self.dice).odds().weights) else f"{self.score}+"
+        return str(self.score) if self.score == max(odds_of(self.dice).weights) else f"{self.score}+"
 
     def accepts(self, total: int) -> bool:
         return total <= self.score if self.low else total >= self.score
 
 
-@cache
-def _chance(check: Check) -> Fraction:
-    return Fraction(sum(chance for total, chance in parse(check.dice).odds().chances().items() if check.accepts(total)))
-
-
-class Attempt(Struct, frozen=True):
-    name: str
-    faces: tuple[int, ...]
-    passed: bool
+@lru_cache(maxsize=512)
+def ways_to_pass(checks: tuple[Check, ...] | None) -> tuple[int, int]:
+    """So many ways in so many, in lowest terms."""
+    chance = Fraction(checks is not None)
+    for check in checks or ():
+        odds = odds_of(check.dice)
+        chance *= Fraction(sum(ways for total, ways in odds.weights.items() if check.accepts(total)), odds.total)
+    return chance.as_integer_ratio()
 
 
 class TargetNumber(Struct, frozen=True):
@@ -48,6 +47,30 @@ class TargetNumber(Struct, frozen=True):
     checks: tuple[Check, ...] | None
     """All must pass, in order. With no checks it succeeds unrolled; None cannot succeed."""
     remark: str = ""
+    key: str = ""
+    """The setting by which the GM can overrule it."""
+
+    @classmethod
+    def automatic(cls, name: str, why: str) -> "TargetNumber":
+        return cls(name, Reason(why, 0), (), ())
+
+    @classmethod
+    def impossible(cls, name: str, why: str) -> "TargetNumber":
+        return cls(name, Reason(why, 0), (), None)
+
+    @classmethod
+    def at_least(cls, name: str, why: str, score: int, remark: str = "") -> "TargetNumber":
+        """On a D6."""
+        checks = None if score > 6 else (Check(score),) if score > 1 else ()
+        return cls(name, Reason(why, 0), (), checks, remark)
+
+    @classmethod
+    def at_most(cls, name: str, base: Reason, *modifiers: Reason) -> "TargetNumber":
+        """On 2D6."""
+        counted = tuple(reason for reason in modifiers if reason.value)
+        return cls(
+            name, base, counted, (Check(int(base.value + sum(each.value for each in counted)), "2D6", low=True),)
+        )
 
     def __str__(self) -> str:
         if self.checks is None:
@@ -55,22 +78,30 @@ class TargetNumber(Struct, frozen=True):
         return ", ".join(map(str, self.checks)) or "Auto"
 
     @property
+    def last_check(self) -> Check:
+        """The one that an overruling changes."""
+        return self.checks[-1] if self.checks else Check(7 if self.checks is None else 1)
+
+    @property
     def reasons(self) -> list[str]:
-        is_low = any(check.low for check in self.checks or ())
-        score = number(self.base.value) if is_low else f"({number(self.base.value)}+)"
+        score = number(self.base.value) if self.last_check.low else f"({number(self.base.value)}+)"
         base = f"{self.base.why}{TIE}{score}" if self.base.value else self.base.why
         changes = (f"{reason.why}{TIE}{signed(reason.value)}{reason.origin.mark}" for reason in self.modifiers)
         return [base + self.base.origin.mark, *changes, *filter(None, [self.remark])]
 
     @property
     def chance(self) -> Fraction:
-        return Fraction(0 if self.checks is None else prod(map(_chance, self.checks)))
+        return Fraction(*ways_to_pass(self.checks))
 
-    def attempt(self, dice: Dice) -> Attempt:
-        faces: tuple[int, ...] = ()
-        for check in self.checks or ():
-            roll = parse(check.dice).roll(dice)
-            faces += roll.faces
-            if not check.accepts(roll.total):
-                return Attempt(self.name, faces, False)
-        return Attempt(self.name, faces, self.checks is not None)
+    def overruled(self, score: int) -> "TargetNumber":
+        check = replace(self.last_check, score=score)
+        ways, total = ways_to_pass((check,))
+        checks = (check,) if check.low or 0 < ways < total else () if ways else None
+        return replace(self, checks=checks, remark=f"overruled: was {self}")
+
+    def attempt(self, cup: Cup) -> bool:
+        for place, check in enumerate(self.checks or ()):
+            purpose = self.name.lower() + (", again" * place)
+            if not check.accepts(parse(check.dice).roll(cup.about(purpose)).total):
+                return False
+        return self.checks is not None

@@ -1,20 +1,22 @@
 """Starts battles, and turns what the GM does at the table into events."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
-from gm_assistant.combat.calculation import Outcome, Wounds
+from gm_assistant.combat.line import Wounds
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.scenarios import ScenariosDesk
 from gm_assistant.desk.shelf import Shelf
-from gm_assistant.dice.notation import parse
+from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import Dice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import copied, in_single_rows
 from gm_assistant.forces.roster import new_id
 from gm_assistant.forces.updates import updated
-from gm_assistant.game.base import Game, Procedure
+from gm_assistant.game.base import Game
+from gm_assistant.game.calculation import Calculation, Outcome, Procedure, Scene, Tally
 from gm_assistant.play.events import (
     Event,
+    Marked,
     Noted,
     PhaseBegan,
     Restored,
@@ -118,18 +120,35 @@ class Table:
         self._record(f"{'casualty in' if event.slain else 'wound on'} {unit.name}", event)
 
     def apply(
-        self, procedure: Procedure, units: tuple[str, str], wounds: Mapping[str, Wounds], rolled: Outcome | None
+        self,
+        procedure: Procedure,
+        scene: Scene,
+        calculation: Calculation,
+        outcome: Outcome,
+        rolls: Sequence[Rolled] = (),
     ) -> None:
-        """What an attacker and its target did to each other. The wounds are by the unit that took them."""
-        rolls = [Rolled(" · ".join(rolled.dice_lines()), rolled.faces)] if rolled else []
-        hurts = (
-            self._wounded(unit, wounds[unit], procedure.cause, by)
-            for unit, by in (units, units[::-1])
-            if unit in wounds
-        )
-        attacker, target = (self.state.units[unit] for unit in units)
-        ended = (StatusSet(attacker.id, status, on=False) for status in procedure.ends if status in attacker.statuses)
-        self._record(f"{procedure.name.lower()} at {target.name}", *ended, *rolls, *hurts)
+        """Whatever befell a stand-in is logged in words, since it is no part of the battle."""
+        units, events = self.state.units, list[Event](rolls)
+        events += [*calculation.events, *(outcome.result.events if outcome.result else ())]
+        for tally in sorted(calculation.tallies, key=lambda tally: bool(tally.mark)):
+            counts = outcome.counts.get(tally.key, {})
+            other = scene.target if tally.unit == scene.attacker.id else scene.attacker
+            if tally.unit not in units:
+                events.append(Noted(f"{tally.label}: {sum(counts.values())}."))
+            elif not tally.mark:
+                by = other.id if other.id in units and other.id != tally.unit else ""
+                events.append(self._wounded(tally.unit, counts, procedure.cause, by))
+            elif survivors := _survivors(tally, counts, events):
+                events.append(Marked(tally.unit, survivors, tally.mark))
+        if outcome.result:
+            events.insert(len(rolls), Noted(f"{procedure.name}, {scene.target.name}: {outcome.result}"))
+        own = [event for event in events if not hasattr(event, "unit") or event.unit in units]
+        if own:
+            self._record(f"{procedure.name.lower()}: {scene.target.name}", *own)
+
+    def clear_mark(self, unit_id: str, mark: str) -> None:
+        unit = self.state.units[unit_id]
+        self._record(f"end of {mark.lower()}", Marked(unit_id, tuple(unit.marked()[mark]), mark, on=False))
 
     def restore(self, model_id: str) -> None:
         self._record(f"return to {self.state.owner(model_id).name}", Restored(model_id))
@@ -142,12 +161,11 @@ class Table:
         self._record(f"{reminder.title.lower()} {verdict}", *reminder.answered(verdict, faces))
 
     def roll_for(self, reminder: Reminder, dice: Dice) -> None:
-        attempt = reminder.test.attempt(dice)
-        self.answer(reminder, "passed" if attempt.passed else "failed", attempt.faces)
+        cup = Cup.of(dice)
+        self.answer(reminder, "passed" if reminder.test.attempt(cup) else "failed", cup.faces)
 
-    def roll(self, expression: str, dice: Dice) -> None:
-        roll = parse(expression).roll(dice)
-        self._record(f"roll of {expression.strip()}", Rolled(roll.described(expression), roll.faces))
+    def log_roll(self, roll: Rolled) -> None:
+        self._record("secret roll" if roll.secret else "roll", roll)
 
     def has_old_rules(self) -> bool:
         battle = self.state.battle
@@ -174,3 +192,9 @@ class Table:
 
     def _record(self, label: str, *events: Event) -> None:
         self._ledger.record(label, self.id, events)
+
+
+def _survivors(tally: Tally, counts: Wounds, earlier: list[Event]) -> tuple[str, ...]:
+    """A mark that was counted against a model who has just been slain goes to the next in line."""
+    slain = {model for event in earlier if isinstance(event, Wounded) for model in event.slain}
+    return tuple(model for model in {**counts, **tally.room} if model not in slain)[: len(counts)]

@@ -32,6 +32,23 @@ class Distribution:
         scale = lcm(*(chance.denominator for chance in summed.values()))
         return cls({outcome: int(chance * scale) for outcome, chance in summed.items()})
 
+    @classmethod
+    def mixed(cls, cases: Iterable[tuple[int, "Distribution"]]) -> Self:
+        """One of several distributions, each with a weight."""
+        weighted = [(ways, each) for ways, each in cases if ways]
+        scale = lcm(*(each.total for _, each in weighted))
+        weights: defaultdict[int, int] = defaultdict(int)
+        for ways, each in weighted:
+            for outcome, weight in each.weights.items():
+                weights[outcome] += weight * ways * (scale // each.total)
+        return cls(weights)
+
+    def map(self, function: Callable[[int], int]) -> "Distribution":
+        weights: defaultdict[int, int] = defaultdict(int)
+        for outcome, weight in self.weights.items():
+            weights[function(outcome)] += weight
+        return Distribution(weights)
+
     def combine(self, other: "Distribution", operation: Callable[[int, int], int]) -> "Distribution":
         weights: defaultdict[int, int] = defaultdict(int)
         for left, left_weight in self.weights.items():

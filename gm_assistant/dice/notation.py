@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.expression import Constant, Expression, Operation, Pool
 from gm_assistant.errors import UserError
 
@@ -20,6 +21,11 @@ def parse(text: str) -> Expression:
     if len(text) > MOST_CHARACTERS:
         raise UserError(f"A dice expression can be at most {MOST_CHARACTERS} characters long.")
     return _Parser(text).whole()
+
+
+@lru_cache(maxsize=512)
+def odds_of(text: str) -> Distribution:
+    return parse(text).odds()
 
 
 class _Parser:

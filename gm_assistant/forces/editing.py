@@ -124,10 +124,10 @@ def merged(roster: Roster, unit_id: str, into_id: str) -> Roster:
     return with_unit(rest, into_id, lambda unit: replace(unit, models=unit.models + joining.models))
 
 
-def in_single_rows(unit: Unit) -> Unit:
-    """The first model of a row keeps the row's id."""
+def in_single_rows(unit: Unit, numbered: bool = False) -> Unit:
+    """The first model of a row keeps the row's id. The others get new ones, or else `numbered` ones that repeat."""
     singles = (
-        replace(model, id=new_id() if place else model.id, count=1)
+        replace(model, id=model.id if not place else f"{model.id}.{place}" if numbered else new_id(), count=1)
         for model in unit.models
         for place in range(model.count)
     )

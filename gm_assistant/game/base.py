@@ -1,19 +1,20 @@
 """The plug-in that each game provides. No other code asks which game it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import ClassVar
 
 from msgspec import Struct
 
-from gm_assistant.combat.calculation import Calculation, Form
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.game.question import Question
 from gm_assistant.play.reminders import Reminder
-from gm_assistant.play.state import BattleState, UnitState
+from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import TurnOrder
-from gm_assistant.rules.entry import Entry, Figure
+from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
@@ -26,18 +27,6 @@ class Stat(Struct, frozen=True):
     text: str
     changes: tuple[str, ...] = ()
     """Why it differs from the stock profile."""
-
-
-class Procedure(Struct, frozen=True):
-    """Something that one unit does to another."""
-
-    name: str
-    cause: str
-    """What its casualties are put down to. The calculator opens on the procedure that fits the phase."""
-    roles: tuple[str, str]
-    calculate: Callable[[UnitState, UnitState, Form], Calculation]
-    ends: tuple[str, ...] = ()
-    """Statuses that the attacker loses by doing it."""
 
 
 class Template(Struct, frozen=True):
@@ -56,6 +45,9 @@ class Game(ABC):
     turn: ClassVar[TurnOrder]
     statuses: ClassVar[tuple[str, ...]]
     posts: ClassVar[tuple[str, ...]]
+    questions: ClassVar[tuple[Question, ...]]
+    stand_ins: ClassVar[tuple[Member, Member]]
+    """Who is in the calculator until the GM puts someone else there."""
 
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
@@ -84,6 +76,10 @@ class Game(ABC):
 
     @abstractmethod
     def procedures(self) -> list[Procedure]: ...
+
+    @abstractmethod
+    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
+        """How one of the attackers would do with this weapon, in each situation worth comparing."""
 
     @abstractmethod
     def reminders(self, state: BattleState) -> list[Reminder]: ...

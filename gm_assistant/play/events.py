@@ -38,6 +38,22 @@ class StatusSet(Record, frozen=True, tag="status"):
     on: bool = True
 
 
+class Marked(Record, frozen=True, tag="marked"):
+    """A status of single models."""
+
+    unit: str
+    models: tuple[str, ...]
+    mark: str
+    on: bool = True
+
+
+class Spent(Record, frozen=True, tag="spent"):
+    unit: str
+    model: str
+    pool: str
+    amount: int
+
+
 class Answered(Record, frozen=True, tag="answered"):
     reminder: str
     unit: str
@@ -49,6 +65,7 @@ class Answered(Record, frozen=True, tag="answered"):
 class Rolled(Record, frozen=True, tag="rolled"):
     text: str
     faces: tuple[int, ...]
+    secret: bool = False
 
 
 class Noted(Record, frozen=True, tag="noted"):
@@ -66,4 +83,16 @@ class UnitsEdited(Record, frozen=True, tag="edited"):
     changed: tuple[Unit, ...]
 
 
-Event: TypeAlias = PhaseBegan | Wounded | Restored | StatusSet | Answered | Rolled | Noted | RulesChanged | UnitsEdited
+Event: TypeAlias = (
+    PhaseBegan
+    | Wounded
+    | Restored
+    | StatusSet
+    | Marked
+    | Spent
+    | Answered
+    | Rolled
+    | Noted
+    | RulesChanged
+    | UnitsEdited
+)

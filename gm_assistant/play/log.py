@@ -55,6 +55,18 @@ def sentence(before: BattleState, event: events.Event) -> str:
         case events.Answered():
             faces = f" with {' + '.join(map(str, event.faces))}" if event.faces else ""
             return f"{before.units[event.unit].name}: {event.title.lower()} {event.verdict}{faces}."
+        case events.Marked():
+            unit, count = before.units[event.unit], len(event.models)
+            who = (
+                next(model.title for model in unit.unit.models if model.id in event.models)
+                if count == 1
+                else f"{count} models"
+            )
+            return f"{unit.name}: {who} {'now' if event.on else 'no longer'} marked “{event.mark}”."
+        case events.Spent():
+            return f"{before.units[event.unit].name} spends {event.amount} {event.pool}."
+        case events.Rolled(secret=True):
+            return f"In secret: {event.text}"
         case events.Rolled() | events.Noted():
             return event.text
         case events.RulesChanged():

@@ -1,7 +1,8 @@
 """A battle as it began, and as it stands after some events."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,9 +12,11 @@ from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.play.events import (
     Answered,
     Event,
+    Marked,
     PhaseBegan,
     Restored,
     RulesChanged,
+    Spent,
     StatusSet,
     UnitsEdited,
     Wounded,
@@ -61,10 +64,22 @@ class Injury(Struct, frozen=True):
     """How many events came before it."""
 
 
+class Condition(Struct, frozen=True):
+    """All that has befallen one model."""
+
+    injuries: tuple[Injury, ...] = ()
+    marks: tuple[str, ...] = ()
+    spent: dict[str, int] = {}
+    """By pool."""
+
+
+UNTOUCHED = Condition()
+
+
 class UnitState(Struct, frozen=True):
     side: str
     unit: Unit
-    injuries: dict[str, tuple[Injury, ...]] = {}
+    conditions: dict[str, Condition] = {}
     """By model."""
     statuses: dict[str, Moment] = {}
     """When each began."""
@@ -83,14 +98,32 @@ class UnitState(Struct, frozen=True):
     def standing(self) -> list[Model]:
         return [model for model in self.unit.models if not self.is_slain(model)]
 
+    def condition(self, model_id: str) -> Condition:
+        return self.conditions.get(model_id, UNTOUCHED)
+
+    def marks_on(self, model: Model) -> set[str]:
+        """Its own marks, and its unit's statuses."""
+        return {*self.condition(model.id).marks, *self.statuses}
+
+    def marked(self) -> dict[str, list[str]]:
+        """The ids of its standing models, by each mark that they have."""
+        found: dict[str, list[str]] = {}
+        for model in self.standing:
+            for mark in self.condition(model.id).marks:
+                found.setdefault(mark, []).append(model.id)
+        return found
+
+    def changed(self, models: Iterable[str], change: Callable[[str, Condition], Condition]) -> "UnitState":
+        return replace(self, conditions=self.conditions | {each: change(each, self.condition(each)) for each in models})
+
     def is_slain(self, model: Model) -> bool:
-        return any(injury.fatal for injury in self.injuries.get(model.id, ()))
+        return any(injury.fatal for injury in self.condition(model.id).injuries)
 
     def wounds_on(self, model: Model) -> int:
-        return sum(injury.wounds for injury in self.injuries.get(model.id, ()))
+        return sum(injury.wounds for injury in self.condition(model.id).injuries)
 
     def all_injuries(self) -> list[Injury]:
-        return [injury for injuries in self.injuries.values() for injury in injuries]
+        return [injury for each in self.conditions.values() for injury in each.injuries]
 
     def injuries_during(self, moment: Moment) -> list[Injury]:
         """Those of the whole player turn that the moment is in."""
@@ -151,18 +184,15 @@ class BattleState(Struct, frozen=True):
             case PhaseBegan():
                 return replace(self, moment=event.moment)
             case Wounded():
-                unit = self.units[event.unit]
-                new = {
-                    model: (
-                        *unit.injuries.get(model, ()),
-                        Injury(wounds, model in event.slain, event.cause, event.by, self.moment, self.events),
-                    )
-                    for model, wounds in event.wounds.items()
-                }
-                return self._with(replace(unit, injuries=unit.injuries | new))
+                return self._with(self.units[event.unit].changed(event.wounds, partial(self._injured, event)))
             case Restored():
-                unit = self.owner(event.model)
-                return self._with(replace(unit, injuries=unit.injuries | {event.model: ()}))
+                return self._with(
+                    self.owner(event.model).changed([event.model], lambda _, was: replace(was, injuries=()))
+                )
+            case Marked():
+                return self._with(self.units[event.unit].changed(event.models, partial(_marked, event)))
+            case Spent():
+                return self._with(self.units[event.unit].changed([event.model], partial(_spent, event)))
             case StatusSet(on=True):
                 unit = self.units[event.unit]
                 return self._with(replace(unit, statuses=unit.statuses | {event.status: self.moment}))
@@ -178,15 +208,28 @@ class BattleState(Struct, frozen=True):
                 return self._edited(event.side, event.order, event.changed)
         return self
 
+    def _injured(self, event: Wounded, model: str, was: Condition) -> Condition:
+        injury = Injury(event.wounds[model], model in event.slain, event.cause, event.by, self.moment, self.events)
+        return replace(was, injuries=(*was.injuries, injury))
+
     def _with(self, unit: UnitState) -> "BattleState":
         return replace(self, units=self.units | {unit.id: unit})
 
     def _edited(self, side: str, order: Iterable[str], changed: Iterable[Unit]) -> "BattleState":
-        # Injuries follow their models from one unit to another.
-        injuries = {model: hurts for unit in self.units_of(side) for model, hurts in unit.injuries.items()}
+        # Conditions follow their models from one unit to another.
+        known = {model: each for unit in self.units_of(side) for model, each in unit.conditions.items()}
         units = dict(self.units)
         for unit in changed:
-            own = {model.id: injuries[model.id] for model in unit.models if model.id in injuries}
-            units[unit.id] = replace(units.get(unit.id, UnitState(side, unit)), unit=unit, injuries=own)
+            own = {model.id: known[model.id] for model in unit.models if model.id in known}
+            units[unit.id] = replace(units.get(unit.id, UnitState(side, unit)), unit=unit, conditions=own)
         others = {unit.id: unit for unit in units.values() if unit.side != side}
         return replace(self, units=others | {unit_id: units[unit_id] for unit_id in order})
+
+
+def _marked(event: Marked, _model: str, was: Condition) -> Condition:
+    others = tuple(mark for mark in was.marks if mark != event.mark)
+    return replace(was, marks=(*others, event.mark) if event.on else others)
+
+
+def _spent(event: Spent, _model: str, was: Condition) -> Condition:
+    return replace(was, spent=was.spent | {event.pool: was.spent.get(event.pool, 0) + event.amount})

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from gm_assistant.dice.notation import parse
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
 from gm_assistant.rules.entry import Entry, Step, Throw, reference
 from gm_assistant.rules.kinds import Kind
@@ -11,7 +11,7 @@ from gm_assistant.rules.places import figures_by_place
 
 
 def flaws(entry: Entry, kinds: Iterable[Kind] = ()) -> Iterator[str]:
-    specs = [spec for kind in kinds if kind.name == entry.kind for spec in kind.figures]
+    specs = [spec for kind in kinds if kind.name == entry.kind for spec in kind.figures + kind.rare]
     for figures in (entry.figures, *(mode.figures for mode in entry.modes)):
         for spec in specs:
             if spec.key in figures and (objection := spec.objection(figures[spec.key])):
@@ -52,13 +52,13 @@ def _steps(entry: Entry) -> list[Step]:
 
 def _unreadable(field: str, dice: str) -> Iterator[str]:
     try:
-        parse(dice).odds()
+        odds_of(dice)
     except UserError as error:
         yield f"{field}: {error}"
 
 
 def _uneven_cover(table: Entry | Throw) -> Iterator[str]:
-    possible = parse(table.dice).odds().weights.keys()
+    possible = odds_of(table.dice).weights.keys()
     covered = Counter(score for row in table.rows for score in row.scores)
     for problem, scores in (
         ("no row covers", possible - covered.keys()),

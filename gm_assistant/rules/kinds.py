@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from gm_assistant.dice.notation import parse
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
 from gm_assistant.rules.entry import Entry, Figure, exact, stored
 from gm_assistant.wording import number, signed
@@ -57,7 +57,7 @@ class FigureSpec(Struct, frozen=True):
         if not self.dice:
             return f"“{value}” is not a number"
         try:
-            parse(value).odds()
+            odds_of(value)
         except UserError as error:
             return str(error)
         return ""
@@ -83,7 +83,7 @@ def read_figure(text: str) -> Figure | None:
 
 def average(figure: Figure | None) -> Fraction:
     """Dice count as their mean, and a missing figure as 0."""
-    return parse(figure).odds().mean() if isinstance(figure, str) else exact(figure) or Fraction(0)
+    return odds_of(figure).mean() if isinstance(figure, str) else exact(figure) or Fraction(0)
 
 
 class Use(Enum):
@@ -102,6 +102,8 @@ class Kind(Struct, frozen=True):
     tags: tuple[str, ...] = ()
     column: str = ""
     """The record sheet column that lists gear of this kind."""
+    rare: tuple[FigureSpec, ...] = ()
+    """Figures that only a few entries have, and that stay off the stat line."""
 
     def tags_of(self, entry: Entry) -> list[str]:
         return [tag.replace("-", " ") for tag in self.tags if tag in entry.tags]
@@ -110,4 +112,4 @@ class Kind(Struct, frozen=True):
         """Figures that the kind does not declare, such as a rule's modifiers, are plain numbers."""
         label = key.replace("_", " ")
         undeclared = FigureSpec(key, label[:1].upper() + label[1:], Form.MODIFIER)
-        return next((spec for spec in self.figures if spec.key == key), undeclared)
+        return next((spec for spec in self.figures + self.rare if spec.key == key), undeclared)

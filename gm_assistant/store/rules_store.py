@@ -35,7 +35,8 @@ class RulesStore:
         fingerprint = _fingerprint(folder, kinds)
         if _stored_fingerprint(path) != fingerprint:
             _compile(read_pack(folder, kinds), fingerprint, path)
-        self._db = Database(path, execute_plugins=False)
+        # It is only ever read, and odds are worked out on another thread.
+        self._db = Database(sqlite3.connect(path, check_same_thread=False), execute_plugins=False)
         self._by_ref: dict[str, Entry | None] = {}
         self._by_kind: dict[str, list[Entry]] = {}
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import click
@@ -27,6 +28,38 @@ def test_roll_and_odds():
     assert data("roll", "4D6", "--seed", 1) == {"total": 14, "faces": [1, 6, 5, 2], "seed": 1}
     assert data("odds", "dice", "-1+D2") == {"mean": 0.5, "distribution": {"0": "1/2", "1": "1/2"}}
     assert run("roll", "4d6", "--seed", 1).stdout == "4D6 = 14 (1 6 5 2)\n"
+
+
+SHOOT = ["odds", SYSTEM, "shoot", "--bs", 4, "--toughness", 4]
+STRIKE = ["odds", SYSTEM, "strike", "--ws", 4, "--vs-ws", 3, "--strength", 4, "--toughness", 4, "--attacks", 1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "none_removed"),
+    [
+        ([*SHOOT, "--weapon", "bolt gun", "--range", 10, "--shots", 5, "--save", 6], Fraction(7, 12) ** 5),
+        ([*SHOOT, "--weapon", "bolter", "--range", 12.5, "--shots", 1, "--cover", "hard", "--save", 4], "8/9"),
+        ([*SHOOT, "--weapon", "bolter", "--range", 24.01, "--shots", 9], 1),
+        ([*SHOOT, "--weapon", "bolter", "--range", 20, "--shots", 1, "--modifier", -5], "35/36"),
+        ([*SHOOT, "--weapon", "needler", "--range", 20, "--shots", 1, "--modifier", 9], "83/108"),
+        # It wounds 5 times in 12, and 1 in 3 of those is saved for another try: (7/12) / (1 − 5/36).
+        ([*SHOOT, "--weapon", "shuriken catapult", "--range", 5, "--shots", 1, "--save", 3], "21/31"),
+        ([*SHOOT, "--weapon", "las-cannon", "--range", 5, "--shots", 1, "--wounds", 12], "319/324"),
+        ([*SHOOT, "--weapon", "missile launcher", "--ammo", "crack", "--range", 30, "--shots", 1], "4/9"),
+        ([*SHOOT, "--weapon", "heavy plasma gun", "--ammo", "maximal", "--range", 60, "--shots", 1], "4/9"),
+        ([*SHOOT, "--weapon", "d-cannon", "--range", 5, "--shots", 1, "--wounds", 9], "5/9"),
+        ([*STRIKE, "--weapon", "sword", "--save", 6], "19/24"),
+        ([*STRIKE, "--weapon", "power glove", "--charging", "--save", 3], "4/9"),
+        ([*STRIKE, "--weapon", "bolt gun"], "11/12"),
+        (STRIKE, "3/4"),
+    ],
+)
+def test_the_odds_of_an_attack(arguments, none_removed):
+    odds = data(*arguments, "--models", 5)
+    distribution = {int(removed): Fraction(chance) for removed, chance in odds["distribution"].items()}
+
+    assert (distribution[0], sum(distribution.values())) == (Fraction(none_removed), 1)
+    assert odds["mean"] == pytest.approx(float(sum(removed * chance for removed, chance in distribution.items())))
 
 
 def test_rules_give_the_promised_keys():
@@ -102,6 +135,11 @@ def test_print_pack(tmp_path):
         (["generate", SYSTEM], "--list"),
         (["generate", SYSTEM, "pie"], "no generator called “pie”"),
         (["points", "nowhere.csv"], "Cannot read nowhere.csv"),
+        ([*SHOOT, "--models", 1, "--shots", 1, "--range", 1, "--weapon", "sword"], "Sword has no range"),
+        ([*SHOOT, "--models", 1, "--shots", 1, "--range", 1, "--weapon", "missile launcher"], "--ammo"),
+        ([*SHOOT, "--models", 1, "--shots", 1, "--range", "far", "--weapon", "bolter"], "“far” is not a distance"),
+        ([*SHOOT, "--models", 1, "--shots", -1, "--range", 1, "--weapon", "bolter"], "--shots"),
+        ([*SHOOT, "--models", 1, "--shots", 1, "--weapon", "bolter"], "Missing option '--range'"),
         (["battle", "show"], "no battle yet"),
         (["print", "pack", "Waterloo", "--for", "gm", "-o", "x.pdf"], "no scenario called “Waterloo”"),
         (["print", "pack", TITLE, "--for", "eldar", "-o", "x.pdf"], "“gm”, “Orks” or “Marines”"),
@@ -127,7 +165,8 @@ def test_it_loads_neither_qt_nor_reportlab_and_survives_an_ascii_console(monkeyp
 
 
 def commands(group, path="gma"):
-    for name, command in group.commands.items():
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
         yield from commands(command, f"{path} {name}") if isinstance(command, click.Group) else [f"{path} {name}"]
 
 

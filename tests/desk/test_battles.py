@@ -7,6 +7,7 @@ from gm_assistant.desk.rosters import Force
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
+from gm_assistant.play.events import Rolled
 from gm_assistant.scenarios.editing import with_side
 from gm_assistant.systems import GAMES
 from tests.support import FARM, SYSTEM, unit_named
@@ -23,7 +24,7 @@ def act_at_random(desk, table, chance):
         lambda: table.wound(unit.id),
         lambda: table.restore(model.id),
         lambda: table.set_status(unit.id, "Hidden", "Hidden" not in unit.statuses),
-        lambda: table.roll("2D6", SeededDice(1)),
+        lambda: table.log_roll(Rolled("D6 = 4", (4,), secret=True)),
         lambda: desk.rosters.edit(force, "copy", lambda roster: editing.added(roster, editing.copied(unit.unit))),
         *(lambda each=each: table.roll_for(each, SeededDice(chance.randrange(99))) for each in table.reminders()),
     ]
@@ -58,7 +59,7 @@ def test_troopers_fall_first_then_the_specialist_and_the_leader_last(table):
         table.wound(unit_named(table, "Marine squad 1").id)
 
     squad = unit_named(table, "Marine squad 1")
-    fallen = sorted(squad.unit.models, key=lambda model: squad.injuries[model.id][0].order)
+    fallen = sorted(squad.unit.models, key=lambda model: squad.condition(model.id).injuries[0].order)
     assert list(map(squad.unit.label_of, fallen)) == ["Marine", "Marine", "Marine, missile launcher", "Sergeant"]
 
 

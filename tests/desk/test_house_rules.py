@@ -1,7 +1,6 @@
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.combat.calculation import Form
 from gm_assistant.desk.rosters import Force
 from gm_assistant.desk.shelf import house_rules_id
 from gm_assistant.errors import UserError
@@ -9,7 +8,7 @@ from gm_assistant.forces import updates
 from gm_assistant.rules.entry import Origin
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
-from tests.support import FARM, SYSTEM, fielded, model, stat_line
+from tests.support import FARM, SYSTEM, calculate, fielded, model, stat_line
 
 BOLT_GUN = "weapon:boltgun"
 
@@ -34,7 +33,7 @@ def test_modes_charts_and_effects_can_be_changed_too(desk):
     game = current(desk)
 
     firer, target = fielded(model(game, "Ork", "bolter")), fielded(model(game, "Human"))
-    wound = game.procedures()[0].calculate(firer, target, Form({})).strips[0].targets[0]
+    wound = calculate(game, "Shooting", firer, target).targets()[1]
     assert (str(wound), wound.reasons) == ("2+", ["S 4 against T 3‡"])
     assert [form.figures["damage"] for form in game.rules["weapon:Heavy plasma gun"].forms()] == ["D4", "D12"]
     assert stat_line(game, model(game, "Human", "metal body"))["T"] == "5‡"

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from contextlib import ExitStack, contextmanager
 
 import qasync
@@ -84,7 +85,9 @@ class GameMaster:
         for _ in range(2000):
             if condition():
                 return
-            QTest.qWait(10)
+            # Qt's own wait would hold the interpreter, and starve the background thread.
+            time.sleep(0.01)
+            self.settle()
         raise AssertionError("It never happened.")
 
     def panel(self, panel_id):

@@ -31,7 +31,7 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.pick("Sentry 1")
     gm.click("Short, Hard cover")
     assert [gm.shows(name) for name in ("Short, Hard cover", "To wound", "Save")] == ["5+", "3+", "5+"]
-    assert gm.shows("Sentry 1 loses 0.55 on average") == "0: 45%, 1: 55%"  # 1 - (23/27)^5
+    assert gm.shows("Losses in Sentry 1: 0.55 on average") == "0: 45%, 1: 55%"  # 1 - (23/27)^5
     enter_wounds(gm, "Sentry 1", 1)
     gm.click("Apply")
     assert standing(gm, "Sentry 1") == "0 of 1. Wiped out"
@@ -65,6 +65,8 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.click("Apply")
     assert "Rout test: Hruk's squad Lost the round, 1 to 2 in wounds." in gm.reads("tracker")
     gm.click("Failed")
+    assert "Test not to pursue: Marine squad 3" in gm.reads("tracker")
+    gm.click("Passed")
 
     # Turn 3. The app rolls a volley, and the routers may rally.
     gm.space(11)

@@ -33,12 +33,13 @@ def test_modifiers_do_not_outlive_their_target(playing):
 
 
 def test_a_number_of_shots_can_be_typed_and_a_bad_one_is_refused(playing):
+    playing.pick("Ork squad 2")
     playing.type("Shots", "1")
-    assert playing.shows("Marine squad 1 loses 0.30 on average") == "0: 70%, 1: 30%"  # 2/3 cubed
+    assert playing.shows("Losses in Marine squad 1: 0.30 on average") == "0: 70%, 1: 30%"  # 2/3 cubed
 
     playing.type("Shots", "lots")
     assert (playing.message, playing.find("Shots").text()) == (
-        "Shots must be a whole number from 1 to 200, not “lots”.",
+        "Shots must be a whole number from 0 to 200, not “lots”.",
         "1",
     )
 
@@ -65,16 +66,20 @@ def test_space_does_nothing_in_prep(playing):
 
 
 def test_a_broken_dice_expression_gets_a_message_and_stays_to_be_mended(playing):
-    playing.type("Dice or a note", "2D+1")
+    playing.tab("Dice")
+    playing.type("Dice expression", "2D+1")
     assert "a D needs its number of sides" in playing.message
-    assert playing.find("Dice or a note").text() == "2D+1"
+    assert playing.find("Dice expression").text() == "2D+1"
 
-    playing.type("Dice or a note", "3d1+1")
-    assert "3D1+1 = 4 (1 1 1)" in playing.reads("log")
+    playing.click("Secret")
+    playing.type("Dice expression", "3d1+1")
+    assert playing.panel("dice").total.text() == "4"
+    playing.tab("Log")
+    assert "In secret: 3D1+1 = 4 (1 1 1)" in playing.reads("log")
 
 
 def test_a_note_stays_text(playing):
-    playing.type("Dice or a note", "<b>Jewels</b> & <img src=x>", enter=False)
+    playing.type("A note", "<b>Jewels</b> & <img src=x>", enter=False)
     playing.click("Note")
 
     assert "<b>Jewels</b> & <img src=x>" in playing.reads("log")
@@ -96,18 +101,6 @@ def test_a_battle_offers_to_take_up_new_house_rules(playing):
 
     playing.click("Use them")
     assert playing.shows("Short, Open") == "2+"
-
-
-def test_the_odds_of_a_big_fight_arrive_from_the_background(playing):
-    playing.pick("Sentry 1")
-    playing.tab("Roster")
-    playing.select("Sentry 1", row=0)
-    playing.type("Count", "30")
-    playing.tab("Combat")
-
-    playing.wait_until(lambda: playing.find_all("Sentry 1 loses 1.19 on average"))  # 4 shots at 8/27
-
-    assert playing.row("Sentry 1").accessibleDescription().startswith("30 of 30")
 
 
 def test_undoing_the_start_of_the_battle_goes_back_to_the_start_page(playing):

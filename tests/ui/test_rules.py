@@ -88,6 +88,15 @@ def test_a_weapon_of_ones_own_is_made_and_carried(reading):
     assert "209¾‡ pts" in reading.reads("roster")
 
 
+def test_an_entrys_own_roll_has_a_button_and_goes_in_the_log(playing):
+    playing.command("find-rule")
+    playing.type(SEARCH, "flamer")
+    playing.follow("Entry", "⚄")
+
+    assert playing.message.startswith("Flamer")
+    assert playing.message in playing.reads("log")
+
+
 def test_a_blank_creature_can_be_given_figures(reading):
     reading.menu("Add an entry of your own", "New creature")
     reading.follow("Entry", "–")

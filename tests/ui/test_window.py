@@ -3,12 +3,12 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QScrollArea
 
-from gm_assistant.desk.battles import Table
+from gm_assistant.play.turn import TurnOrder
 from ui import theme
 
 TABS = {
-    "Play": ["Rules", "Generators", "Roster", "Combat"],
-    "Prep": ["Brief", "Rules", "Generators", "Print", "Roster"],
+    "Play": ["Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
+    "Prep": ["Brief", "Rules", "Combat", "Compare", "Generators", "Profiles", "Dice", "Print", "Roster"],
 }
 
 
@@ -58,6 +58,7 @@ def test_each_layout_is_remembered_and_can_be_reset(playing):
 
     playing.command("lock")
     docks["log"].close()
+    docks["dice"].close()
     playing.window.area.resizeDocks([docks["forces"]], [400], Qt.Orientation.Horizontal)
     playing.settle()
     arranged = in_view(playing)
@@ -88,9 +89,9 @@ def test_reset_brings_back_a_panel_stranded_off_the_screen(playing):
 def test_any_panel_can_join_either_layout(playing):
     playing.command("show-print")
     playing.click("Prep")
-    playing.command("show-combat")
+    playing.command("show-tracker")
 
-    assert playing.shows("Short, Open") == "3+"
+    assert "Movement" in playing.reads("tracker")
 
 
 def test_the_theme_is_remembered(playing):
@@ -116,7 +117,7 @@ def test_text_has_a_contrast_of_at_least_4_5(colours):
 
 def test_an_unexpected_error_is_logged_and_shown_and_play_goes_on(playing, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Table, "next_phase", lambda _table: 1 / 0)
+        patch.setattr(TurnOrder, "after", lambda *_: 1 / 0)
         playing.space()
 
     assert "Something went wrong (ZeroDivisionError" in playing.message

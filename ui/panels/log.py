@@ -1,10 +1,9 @@
-"""What has happened, the latest first, and a line for a roll or a note."""
+"""What has happened, the latest first, and a line for a note."""
 
 from itertools import groupby
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.dice.source import SeededDice
 from gm_assistant.play.log import heading
 from ui.panels.panel import NO_BATTLE, Panel
 from ui.widgets import page
@@ -18,9 +17,9 @@ class LogPanel(Panel):
     def build(self) -> QLayout:
         self._most = LATEST
         self.page = page.Page("Log", self._show_more)
-        self.entry = Field("Dice or a note", "2D6+1, or a note")
-        self.entry.returnPressed.connect(self._roll)
-        return column(self.page, row(self.entry, button("Roll", self._roll, icon="dice"), button("Note", self._note)))
+        self.entry = Field("A note", "A note for the log")
+        self.entry.returnPressed.connect(self._note)
+        return column(self.page, row(self.entry, button("Note", self._note)))
 
     def refresh(self) -> str | None:
         if (table := self.workspace.table) is None:
@@ -39,16 +38,8 @@ class LogPanel(Panel):
         self._most *= 4
         self.redraw()
 
-    def _roll(self) -> None:
-        if table := self.workspace.table:
-            table.roll(self.entry.text().strip() or "D6", SeededDice())
-            self._done()
-
     def _note(self) -> None:
         if (table := self.workspace.table) and self.entry.text().strip():
             table.note(self.entry.text().strip())
-            self._done()
-
-    def _done(self) -> None:
-        self.entry.clear()
-        self.entry.clearFocus()
+            self.entry.clear()
+            self.entry.clearFocus()

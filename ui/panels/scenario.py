@@ -77,9 +77,8 @@ class ScenarioPanel(Panel):
             about = f"{roster.name}\n{' · '.join(total for total in totals if total)}"
         heading = row(swatch(side.colour), name, menu_button(f"More for {side.name}", partial(self._side_menu, side)))
         is_open = self.workspace.place.force == Force(side.roster)
-        card = Card(side.name, column(heading, label(about, "muted", wrap=True), spacing=3, margin=6), is_open)
-        card.clicked.connect(lambda: self.workspace.open_roster(side.roster))
-        return card
+        layout = column(heading, label(about, "muted", wrap=True), spacing=3, margin=6)
+        return Card(side.name, layout, partial(self.workspace.open_roster, side.roster), is_open)
 
     def _side_menu(self, side: Side) -> Iterator[MenuItem]:
         scenario = self.workspace.scenario

@@ -8,6 +8,7 @@ from gm_assistant.desk.battles import Table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.wording import listed
+from ui.matchup import advance
 from ui.panels.panel import NO_BATTLE, Panel
 from ui.widgets.basics import STRETCH, button, column, frame, label, notice, refill, row, scrolling
 
@@ -17,7 +18,7 @@ class TrackerPanel(Panel):
         self.phase, self._crib = label(look="title"), label(look="muted", wrap=True)
         self._due = column()
         self._shown: list[Reminder] | None = None
-        end_turn = button("End turn", partial(self.workspace.advance, Table.end_player_turn), icon="skip")
+        end_turn = button("End turn", partial(advance, self.workspace, Table.end_player_turn), icon="skip")
         heading = row(self.phase, STRETCH, end_turn)
         self._old_rules = notice(
             "The house rules have changed since this battle began.", "Use them", self._update_rules

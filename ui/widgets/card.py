@@ -1,5 +1,7 @@
 """A card that can be clicked."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout
@@ -10,10 +12,11 @@ from ui.widgets.basics import set_look
 class Card(QFrame):
     clicked = Signal()
 
-    def __init__(self, name: str, layout: QLayout, chosen: bool = False) -> None:
+    def __init__(self, name: str, layout: QLayout, action: Callable[[], object], chosen: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setLayout(layout)
+        self.clicked.connect(action)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         set_look(self, "chosen" if chosen else "card")

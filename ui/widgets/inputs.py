@@ -109,7 +109,7 @@ class Stepper(QWidget):
         set_look(self._field, "count")
         words = label(name if caption is None else caption, "muted")
         self.setLayout(row(words, self._less, self._field, self._more, spacing=2))
-        words.setContentsMargins(0, 0, 3, 0)
+        words.setContentsMargins(3, 0, 3, 0)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 
     def show_value(self, value: int, low: int, high: int) -> "Stepper":

@@ -33,10 +33,10 @@ def combination(model: Model, rules: Rulebook) -> Entry | None:
     return next((pair for pair in known if set(map(reference, pair.see)) == worn), None)
 
 
-def protections(model: Model, rules: Rulebook) -> list[Protection]:
+def protections(model: Model, rules: Rulebook, with_shield: bool = True) -> list[Protection]:
     """In the order that they are rolled. The armour save is always among them, even if it cannot succeed."""
     field = min((field for field in fields(model) if field.number("save")), key=_save, default=None)
-    score = _armour_score(model, rules)
+    score = _armour_score(model, rules, with_shield)
     if field is None:
         return [Protection("Save", score)]
     if bonus := field.number("armour_bonus"):
@@ -72,13 +72,13 @@ def _own_score(entry: Entry) -> Breakdown:
     return Breakdown((Reason(entry.name, _save(entry), entry.origin_of("save")),))
 
 
-def _armour_score(model: Model, rules: Rulebook) -> Breakdown:
+def _armour_score(model: Model, rules: Rulebook, with_shield: bool) -> Breakdown:
     natural = int(characteristic(model, "save", ()).total)
     body = Reason(model.profile.name if natural else "No armour", natural or NO_SAVE, model.profile.origin_of("save"))
     worn = [*suits(model), *filter(None, [combination(model, rules)])]
     score = min([Breakdown((body,)), *map(_own_score, worn)], key=lambda each: each.total)
     shield = next((item.entry for item in model.items("armour") if "shield" in item.entry.tags), None)
-    if shield:
+    if shield and with_shield:
         score = score.plus(shield.name, _save(shield) - NO_SAVE, shield.origin_of("save"))
     for pips in bonuses("save", model):
         score = score.plus(pips.why, -pips.value, pips.origin)

@@ -7,17 +7,20 @@ from functools import partial
 from gm_assistant.forces.memo import remembered
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.game.base import Game, Procedure, Stat, Template
+from gm_assistant.game.base import Game, Stat, Template
+from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState
-from gm_assistant.rules.entry import Entry, Figure
+from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import morale, pricing, problems, profile, stats, weapons
 from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, KINDS
-from gm_assistant.systems.rogue_trader.melee import melee
-from gm_assistant.systems.rogue_trader.shooting import deviation, shooting
-from gm_assistant.systems.rogue_trader.turn import FIRE, HIDDEN, MELEE, STATUSES, TURN
+from gm_assistant.systems.rogue_trader.procedures import index
+from gm_assistant.systems.rogue_trader.procedures.deviation import deviates
+from gm_assistant.systems.rogue_trader.questions import QUESTIONS
+from gm_assistant.systems.rogue_trader.statuses import STATUSES
+from gm_assistant.systems.rogue_trader.turn import TURN
 from gm_assistant.wording import number
 
 # Most area weapons use this marker. Everyone gets one, so having it tells nothing of the enemy's weapons.
@@ -32,6 +35,11 @@ class RogueTrader(Game):
     turn = TURN
     statuses = STATUSES
     posts = ("Personality", "Crew", "Passenger", "Rider", "Mount")
+    questions = QUESTIONS
+    stand_ins = (
+        Member("Marine", 5, gear=("Bolt gun", "Bolt pistol", "Powered armour")),
+        Member("Ork", 5, gear=("Bolt gun", "Hand weapon", "Flak armour")),
+    )
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
@@ -57,10 +65,10 @@ class RogueTrader(Game):
         return problems.problems(unit, self.rules)
 
     def procedures(self) -> list[Procedure]:
-        return [
-            Procedure("Shooting", FIRE, ("Firer", "Target"), partial(shooting, self.rules), (HIDDEN,)),
-            Procedure("Hand-to-hand", MELEE, ("Attacker", "Defender"), partial(melee, self.rules), (HIDDEN,)),
-        ]
+        return index.procedures(self.rules)
+
+    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
+        return index.weapon_trials(self.rules, scene, weapon)
 
     def reminders(self, state: BattleState) -> list[Reminder]:
         return list(morale.reminders(state, self.rules))
@@ -71,6 +79,6 @@ class RogueTrader(Game):
     def templates(self, models: Iterable[Model]) -> list[Template]:
         needed = {weapon.number("area") for model in models for weapon in weapons.carried(model)}
         return [
-            Template(f"{number(radius)}″ radius", radius, f"Deviates on {deviation(radius, self.rules)}")
+            Template(f"{number(radius)}″ radius", radius, f"Deviates on {deviates(radius, self.rules)}")
             for radius in sorted((needed | {STANDARD_RADIUS}) - {0})
         ]

@@ -6,6 +6,8 @@ FIGHTING = ("M", "WS", "BS", "S", "T", "W", "I", "A")
 PERSONAL = ("Ld", "Int", "Cl", "WP")
 CHARACTERISTICS = FIGHTING + PERSONAL
 MACHINES = ("vehicle", "robot", "dreadnought")
+LIFELESS = (*MACHINES, "structure")
+ABOARD = ("Crew", "Passenger")
 
 POINTS = FigureSpec("points", "Points", in_play=False)
 TECH = FigureSpec("tech", "Tech", in_play=False)
@@ -40,17 +42,29 @@ VEHICLE = (
     FigureSpec("air_acc", "Air acc"),
     *(FigureSpec(key, key) for key in ("TRR", "Cp", "T", "D")),
 )
+STRUCTURE = VEHICLE[-2:]
+# These say what a weapon or a power does in place of wounding. docs/rule-packs.md has their meanings.
+SPECIAL = (
+    *(
+        FigureSpec(key, key.replace("_", " ").capitalize(), words=".+")
+        for key in ("inflicts", "leaves", "ends", "stopped_by")
+    ),
+    FigureSpec("resisted_by", "Resisted by", words="|".join(CHARACTERISTICS)),
+    FigureSpec("deviation", "Deviation", dice=True),
+    FigureSpec("melee_dice", "Melee dice", dice=True),
+    FigureSpec("clipping", "Damage per ½″ cut", words=r"D[1-9][0-9]?"),
+)
 MACHINE = (*PROFILE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, TECH, POINTS)
 FITTING = (MOVE_PENALTY, EQUIPMENT_POINTS, TECH, POINTS)
 WEAPON_TAGS = (
     *("close-combat", "user-strength", "slow", "following-fire"),
-    *("launcher", "grenade", "auto-hit", "no-save"),
+    *("launcher", "grenade", "auto-hit", "no-save", "kills", "indirect"),
 )
 CREATURE_TAGS = ("flying", "burrowing", "psychic", "mount", "natural-weapons", "never-routs")
 
 KINDS = (
     Kind("rule", "Rules"),
-    Kind("weapon", "Weapons", Use.GEAR, (*WEAPON, WEAPON_POINTS, TECH, POINTS), WEAPON_TAGS, "Weapons"),
+    Kind("weapon", "Weapons", Use.GEAR, (*WEAPON, WEAPON_POINTS, TECH, POINTS), WEAPON_TAGS, "Weapons", SPECIAL),
     Kind("armour", "Armour", Use.GEAR, (SAVE, MOVE_PENALTY, TECH, POINTS), ("field", "shield", "sealed"), "Armour"),
     Kind("combination", "Armour combinations", figures=(SAVE, MOVE_PENALTY, TECH)),
     Kind("equipment", "Equipment", Use.GEAR, FITTING, column="Other"),
@@ -65,7 +79,7 @@ KINDS = (
     Kind("vehicle", "Vehicles", Use.PROFILE, (*VEHICLE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, POINTS), ("open",)),
     Kind("robot", "Robots", Use.PROFILE, MACHINE, CREATURE_TAGS),
     Kind("dreadnought", "Dreadnoughts", Use.PROFILE, MACHINE, CREATURE_TAGS),
-    Kind("mutation", "Mutations", Use.GEAR, column="Other"),
+    Kind("mutation", "Mutations", Use.GEAR, column="Other", rare=SPECIAL),
     Kind(
         "power",
         "Psychic powers",
@@ -78,10 +92,11 @@ KINDS = (
             DAMAGE,
         ),
         column="Other",
+        rare=SPECIAL,
     ),
     Kind("role", "Human roles"),
     Kind("squad", "Typical squads"),
-    Kind("structure", "Buildings", figures=(FigureSpec("T", "T"), FigureSpec("D", "D"), SAVE)),
+    Kind("structure", "Buildings", Use.PROFILE, (*STRUCTURE, SAVE)),
     Kind("scenery", "Scenery"),
     Kind("weather", "Weather"),
     Kind("table", "Dice tables"),

@@ -22,6 +22,8 @@ def price(model: Model, rules: Rulebook) -> Breakdown:
 
 def _body(model: Model, rules: Rulebook) -> tuple[Reason, ...]:
     profile = model.profile
+    if profile.kind == "structure":
+        return ()
     formula = _vehicle(model, rules) if profile.kind == "vehicle" else _creature(model, rules)
     if "points" not in profile.figures or not _is_stock(model):
         return formula.reasons

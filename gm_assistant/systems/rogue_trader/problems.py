@@ -9,7 +9,7 @@ from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import armour
-from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, MACHINES, PERSONAL
+from gm_assistant.systems.rogue_trader.kinds import ABOARD, CHARACTERISTICS, LIFELESS, PERSONAL
 from gm_assistant.systems.rogue_trader.pricing import turn_ratio_price
 from gm_assistant.systems.rogue_trader.profile import HIGHEST, UNCAPPED, score
 from gm_assistant.wording import counted, listed, number
@@ -18,12 +18,11 @@ Finding = tuple[str, str]
 """What sort of problem it is, and the words for it."""
 
 WEAPON_ROOM = {"Heavy": 2, "Very heavy": 6, "Grenade": 0}
-ABOARD = ("Crew", "Passenger")
 
 
 def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for model in unit.models:
-        own = _machine(model, rules) if model.profile.kind in MACHINES else _creature(model, rules)
+        own = _machine(model, rules) if model.profile.kind in LIFELESS else _creature(model, rules)
         for sort, text in (*own, *_gear(model, rules)):
             yield Problem(f"{model.id}/{sort}", f"{unit.name}, {model.title}: {text}.")
     for sort, text in _seats(unit):

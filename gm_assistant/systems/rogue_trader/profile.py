@@ -20,9 +20,9 @@ def effects_on(key: str, model: Model, items: Iterable[Item] | None = None) -> l
     return [(name, effect) for name, effects in sources for effect in effects if effect.on == key]
 
 
-def bonuses(key: str, model: Model) -> tuple[Reason, ...]:
+def bonuses(key: str, model: Model, items: Iterable[Item] | None = None) -> tuple[Reason, ...]:
     """Modifiers to a roll, such as "hit"."""
-    return Breakdown().changed_by(effects_on(key, model)).reasons
+    return Breakdown().changed_by(effects_on(key, model, items)).reasons
 
 
 def characteristic(model: Model, key: str, items: Iterable[Item] | None = None) -> Breakdown:
@@ -39,11 +39,14 @@ def characteristic(model: Model, key: str, items: Iterable[Item] | None = None) 
 
 
 def score(model: Model, key: str) -> int:
-    return ceil(characteristic(model, key).total)
+    figure = model.edits.get(key, model.profile.figures.get(key, 0))
+    # Most models have no effects at all, and this is asked hundreds of times for one volley.
+    is_plain = not model.profile.effects and not any(item.entry.effects or item.rolled for item in model.gear)
+    return figure if is_plain and isinstance(figure, int) else ceil(characteristic(model, key).total)
 
 
 def wounds(model: Model) -> int:
-    return max(1, score(model, "D" if model.profile.kind == "vehicle" else "W"))
+    return max(1, score(model, "D" if model.profile.kind in ("vehicle", "structure") else "W"))
 
 
 def save_pips(save: Fraction) -> Fraction:

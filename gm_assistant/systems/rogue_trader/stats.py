@@ -11,7 +11,7 @@ from gm_assistant.wording import signed
 
 
 def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
-    specs = kinds.VEHICLE if model.profile.kind == "vehicle" else kinds.PROFILE
+    specs = {"vehicle": kinds.VEHICLE, "structure": kinds.STRUCTURE}.get(model.profile.kind, kinds.PROFILE)
     figures = [
         _stat(spec, model, armour.move(model, rules) if spec.key == "M" else characteristic(model, spec.key))
         for spec in specs
@@ -20,6 +20,8 @@ def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
 
 
 def other_stats(model: Model) -> list[Stat]:
+    if model.profile.kind == "structure":
+        return []
     is_machine = model.profile.kind in kinds.MACHINES
     specs = (kinds.WEAPON_POINTS, kinds.EQUIPMENT_POINTS) if is_machine else (kinds.MASTERY, kinds.PSI_LEVEL)
     return [Stat(spec, spec.show(model.figures[spec.key]) if spec.key in model.figures else "") for spec in specs]

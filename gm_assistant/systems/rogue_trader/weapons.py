@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from gm_assistant.forces.roster import Model
 from gm_assistant.rules.entry import Entry
 
-FROM_THE_SHELL = ("strength", "damage", "save_modifier", "area", "quantity")
+THE_THROWERS_OWN = ("short", "long", "hit_short", "hit_long", "points", "tech", "extreme")
 
 
 def carried(model: Model) -> list[Entry]:
@@ -16,7 +16,7 @@ def carried(model: Model) -> list[Entry]:
     forms = []
     for weapon in weapons:
         if "launcher" in weapon.tags and grenades:
-            forms += [_loaded(weapon, shell) for grenade in grenades for shell in _fitting(grenade, weapon)]
+            forms += [loaded(weapon, grenade) for grenade in grenades]
         elif "grenade" not in weapon.tags:
             forms += weapon.forms()
         elif not has_launcher:
@@ -39,13 +39,17 @@ def _fitting(grenade: Entry, weapon: Entry) -> list[Entry]:
     return [form for form in forms if ("missile" in form.tags) == ("missile" in weapon.tags)] or forms
 
 
-def _loaded(launcher: Entry, shell: Entry) -> Entry:
-    figures = {key: shell.figures[key] for key in FROM_THE_SHELL if key in shell.figures}
+def loaded(launcher: Entry, grenade: Entry) -> Entry:
+    shell = _fitting(grenade, launcher)[0]
+    figures = {key: value for key, value in shell.figures.items() if key not in THE_THROWERS_OWN}
     return replace(
         launcher,
         name=f"{launcher.name}: {shell.name.partition(' (')[0].removesuffix(' grenade').lower()}",
         summary=shell.summary,
         figures=launcher.figures | figures,
         origins=launcher.origins | {key: shell.origin_of(key) for key in figures},
-        tags=tuple({*launcher.tags, *shell.tags} - {"grenade", "launcher"}),
+        tags=tuple(
+            sorted({*launcher.tags} - {"launcher", "own-rules"} | {*shell.tags} - {"grenade", "indirect", "slow"})
+        ),
+        rolls=shell.rolls,
     )

@@ -1,6 +1,5 @@
-from gm_assistant.combat.fight import Line
 from gm_assistant.dice.source import TypedDice
-from tests.support import SYSTEM, unit_named
+from tests.support import SYSTEM, apply, calculate, scores, unit_named
 
 
 def lose(table, name, models, opponent=""):
@@ -98,11 +97,7 @@ def test_in_the_books_messy_combat_only_the_outright_loser_tests(table):
     marines = unit_named(table, "Marine squad 1")
     for name, lost, caused in (("Ork squad 2", 3, 0), ("Ork squad 3", 1, 2)):
         orks = unit_named(table, name)
-        wounds = {
-            unit.id: Line(unit.id, {model.id: 1 for model in unit.falling_order()}).spread(count)
-            for unit, count in ((orks, lost), (marines, caused))
-        }
-        table.apply(table.game.procedures()[1], (orks.id, marines.id), wounds, None)
+        apply(table, "Hand-to-hand", orks, marines, lost, caused)
 
     assert [each[0] for each in due(table)] == ["Ork squad 2"]
 
@@ -124,3 +119,28 @@ def test_routers_rally_from_the_turn_after_and_owe_nothing_for_their_flight(tabl
 
     table.roll_for(table.reminders()[0], TypedDice([2, 3]))
     assert (unit_named(table, "Ork squad 2").statuses, due(table)) == ({}, [])
+
+
+def test_the_winner_is_asked_about_pursuit_and_follows_up_next_turn(table):
+    advance(table, 2)
+    apply(table, "Hand-to-hand", unit_named(table, "Marine squad 1"), unit_named(table, "Ork squad 2"), 0, 1)
+    table.answer(table.reminders()[0], "failed")
+    assert [(each[0], each[1], each[3]) for each in due(table)] == [
+        ("Marine squad 1", "Test not to pursue", "8 or less")
+    ]
+
+    table.answer(table.reminders()[0], "failed")
+    advance(table, 6)
+    marines, orks = unit_named(table, "Marine squad 1"), unit_named(table, "Ork squad 2")
+    assert "Pursuing" in marines.statuses
+    # WS 4 against a router's 1 needs 3, and following up is +1.
+    assert scores(calculate(table.game, "Hand-to-hand", marines, orks, table.state))[0] == "2+"
+
+
+def test_a_test_made_in_the_calculator_settles_the_one_that_is_owed(table):
+    lose(table, "Ork squad 2", 2)
+    orks = unit_named(table, "Ork squad 2")
+
+    apply(table, "Morale and psychology", orks, orks, faces=(3, 4))
+
+    assert (due(table), unit_named(table, "Ork squad 2").statuses) == ([], {})

@@ -2,18 +2,15 @@ from fractions import Fraction
 from math import comb
 
 import pytest
+from msgspec.structs import replace
 
-from gm_assistant.combat.calculation import Form
-from gm_assistant.dice.source import SeededDice, TypedDice
-from tests.support import fielded, model, unit_named
+from gm_assistant.dice.cup import Cup
+from gm_assistant.forces.muster import stock_model
+from tests.support import apply, calculate, chances, facts, fielded, model, scores, unit_named
 
 
 def shoot(game, firers, target, **settings):
-    return game.procedures()[0].calculate(firers, target, Form(settings))
-
-
-def numbers(calculation):
-    return [str(calculation.grid.cells[calculation.grid.chosen]), *map(str, calculation.strips[0].targets)]
+    return calculate(game, "Shooting", firers, target, **settings)
 
 
 @pytest.fixture
@@ -30,16 +27,28 @@ def test_an_ork_needs_5_3_and_5_against_a_marine_behind_a_wall(game, orks, marin
     calculation = shoot(game, orks, marines, situation=2)
 
     assert [str(cell) for cell in calculation.grid.cells] == ["3+", "4+", "5+", "4+", "5+", "6"]
-    assert numbers(calculation) == ["5+", "3+", "5+"]
+    assert scores(calculation) == ["5+", "3+", "5+"]
     assert " ".join(", ".join(calculation.grid.cells[2].reasons).split()) == "BS 3 (4+), short +1, cover −2"
 
 
-def test_the_odds_of_a_volley_are_binomial(game, orks, marines):
+def test_the_odds_of_a_volley_are_binomial_and_give_the_chance_of_a_rout_test(game, orks, marines):
     kill = Fraction(5, 6) * Fraction(1, 2)  # 2+ to hit, 4+ to wound, and flak is no use at -1.
+    expected = {n: comb(5, n) * kill**n * (1 - kill) ** (5 - n) for n in range(6)}
 
-    odds = shoot(game, marines, orks).resolver.odds()[orks.id]
+    calculation = shoot(game, marines, orks)
 
-    assert odds.chances() == {n: comb(5, n) * kill**n * (1 - kill) ** (5 - n) for n in range(6)}
+    assert chances(calculation) == expected
+    assert facts(calculation.resolver.odds()) == {"Leaves it a rout test": expected[2] + expected[3] + expected[4]}
+
+
+def test_earlier_losses_this_turn_bring_the_rout_test_nearer(table):
+    table.wound(unit_named(table, "Ork squad 2").id)
+
+    calculation = calculate(
+        table.game, "Shooting", unit_named(table, "Sentry 1"), unit_named(table, "Ork squad 2"), table.state
+    )
+
+    assert facts(calculation.resolver.odds()) == {"Leaves it a rout test": Fraction(5, 12)}
 
 
 @pytest.mark.parametrize(
@@ -60,98 +69,160 @@ def test_a_one_always_misses_and_seven_to_nine_take_two_dice(game, orks, marines
 
 
 @pytest.mark.parametrize(
+    ("settings", "hit"),
+    [
+        ({"large_target": 1}, "2+"),
+        ({"small_target": 1, "stand_and_fire": 1}, "5+"),
+        ({"speed": 29}, "5+"),
+        ({"firer_riding": 1, "driving": 1}, "5+"),
+        ({"firer_riding": 1, "situation": 3}, "No"),
+        ({"repeat": 1, "gyrinx": 1, "situation": 5}, "4+"),
+        ({"inches": 12}, "3+"),
+        ({"inches": 13}, "4+"),
+        ({"inches": 25}, "No"),
+        ({"inches": 5, "Target_height": 1}, "4+"),
+        ({"inches": 5, "Target_height": 2}, "No"),
+        ({"inches": 5, "Firer_height": 2}, "3+"),
+        ({"inches": 5, "Firer_height": 4, "Target_height": 1}, "4+"),
+        ({"inches": 240, "extreme": 1}, "6, 4+"),
+        ({"inches": 241, "extreme": 1}, "No"),
+    ],
+)
+def test_modifiers_ranges_and_heights(game, orks, marines, settings, hit):
+    assert scores(shoot(game, orks, marines, **settings))[0] == hit
+
+
+def test_extreme_range_also_takes_one_from_strength(game, orks, marines):
+    assert scores(shoot(game, orks, marines, extreme=1, situation=6)) == ["6, 4+", "4+", "5+"]
+
+
+@pytest.mark.parametrize(
     ("weapon", "armour", "save"),
     [("bolt gun", ["mesh"], "6"), ("las-cannon", ["mesh"], "No"), ("needler", ["mesh"], "4+"), ("needler", [], "6")],
 )
 def test_the_books_examples_of_save_modifiers(game, weapon, armour, save):
-    assert (
-        numbers(shoot(game, fielded(model(game, "Human", weapon)), fielded(model(game, "Human", *armour))))[2] == save
+    assert scores(shoot(game, fielded(model(game, "Human", weapon)), fielded(model(game, "Human", *armour))))[2] == save
+
+
+def test_the_books_example_of_three_bolters_and_a_random_victim(game):
+    enemy = fielded(model(game, "Human", count=2), model(game, "Human", name="Officer", leader=True))
+    calculation = shoot(game, fielded(model(game, "Marine", "bolter", count=3)), enemy, random=1)
+    handfuls = {
+        ("Bolt gun", "to hit"): [1, 4, 5],
+        ("Bolt gun", "to wound"): [2, 6],
+        ("Victim 1",): [3],
+        ("Victim 2",): [1],
+    }
+
+    [wounds] = calculation.resolver.roll(Cup.of_real_dice(handfuls)).counts.values()
+
+    assert scores(calculation) == ["2+", "3+", "No"]
+    assert [enemy.unit.model(victim).name for victim in wounds] == ["Officer"]
+
+
+def test_mixed_weapons_fire_as_one_volley(game):
+    firers = fielded(
+        model(game, "Marine", "bolter"), model(game, "Marine", "las-cannon"), model(game, "Marine", "web gun")
     )
+    calculation = shoot(game, firers, fielded(model(game, "Human", count=3), name="Mob"))
+
+    assert [tally.label for tally in calculation.tallies] == ["Wounds on Mob", "Webbed in Mob"]
+    assert chances(calculation)[2] == Fraction(5, 9) * Fraction(5, 9)
+    assert chances(calculation, 1) == {0: Fraction(1, 6), 1: Fraction(5, 6)}
 
 
-def test_the_books_example_of_three_bolters(game):
-    enemy = fielded(model(game, "Human", count=3))
-    calculation = shoot(game, fielded(model(game, "Marine", "bolter", count=3)), enemy)
-
-    outcome = calculation.resolver.roll(TypedDice([1, 4, 2, 5, 6]))
-
-    assert numbers(calculation) == ["2+", "3+", "No"]
-    assert sum(outcome.wounds[enemy.id].values()) == 1
-    assert outcome.dice_lines() == ["Bolt gun: to hit 1 4 5; to wound 2 6"]
-
-
-def test_a_field_is_a_second_save_and_a_displacer_rolls_first(game, orks):
-    def saves(field):
+def test_a_field_is_a_second_save_a_displacer_rolls_first_and_an_aura_adds_to_armour(game, orks):
+    def saves(field, **settings):
         target = fielded(model(game, "Marine", "powered armour", field))
-        return [(each.name, str(each)) for each in shoot(game, orks, target).strips[0].targets[1:]]
+        return [(each.name, str(each)) for each in shoot(game, orks, target, **settings).targets()[2:]]
 
     assert saves("refractor field") == [("Save", "5+"), ("Field", "6")]
     assert saves("displacer field") == [("Field", "5+"), ("Save", "5+")]
+    assert saves("refractor field", aura=2) == [("Save", "3+"), ("Field", "6")]
 
 
 def test_strength_3_cannot_wound_toughness_7(game):
-    calculation = shoot(game, fielded(model(game, "Human", "lasgun")), target := fielded(model(game, "Human", T=7)))
+    calculation = shoot(game, fielded(model(game, "Human", "lasgun")), fielded(model(game, "Human", T=7)))
 
-    assert numbers(calculation)[1] == "No"
-    assert calculation.resolver.odds()[target.id].chances() == {0: 1}
-
-
-def test_a_launcher_fires_its_shells_at_each_model_under_the_marker(game, orks):
-    calculation = shoot(game, fielded(model(game, "Marine", "missile launcher", "plasma shells")), orks, covered=2)
-
-    assert calculation.grid.rows == ("Short\nto 20″", "Long\nto 72″")
-    assert numbers(calculation) == ["3+", "4+", "3+", "No"]  # Hit, deviation, wound, save.
-    assert calculation.resolver.odds()[orks.id].chances()[2] == Fraction(4, 9) ** 2
+    assert (scores(calculation)[1], chances(calculation)) == ("No", {0: 1})
 
 
-def test_only_a_missile_launcher_gets_the_crack_missile(game):
-    def strengths(*gear):
-        return [weapon.figures["strength"] for weapon in game.gear_in_use(model(game, "Marine", *gear))]
+def test_any_number_can_be_overruled(game, orks, marines):
+    wound = shoot(game, orks, marines).targets()[1]
 
-    assert strengths("crack") == strengths("grenade launcher", "crack") == [6]
-    assert strengths("missile launcher", "crack") == [8]
+    calculation = shoot(game, orks, marines, shots_0=1, **{wound.key: 6})
+
+    assert calculation.targets()[1].reasons[-1] == "overruled: was 3+"
+    assert chances(calculation)[1] == Fraction(2, 3) * Fraction(1, 6) * Fraction(2, 3)
 
 
 def test_a_plasma_pistol_fires_on_while_it_wounds(game):
-    humans = fielded(model(game, "Human", count=3))
-    calculation = shoot(game, fielded(model(game, "Ork minor hero", "plasma pistol")), humans)
+    calculation = shoot(
+        game, fielded(model(game, "Ork minor hero", "plasma pistol")), fielded(model(game, "Human", count=3))
+    )
 
-    assert calculation.resolver.odds()[humans.id].chances()[3] == Fraction(25, 36) ** 3
+    assert chances(calculation)[3] == Fraction(25, 36) ** 3
 
 
-def test_a_wounded_firer_has_minus_one(table):
+def test_the_battle_fills_in_wounds_and_confusion(table):
     table.wound(unit_named(table, "Cantor").id)
+    table.set_status(unit_named(table, "Cantor").id, "Confused", True)
 
     calculation = shoot(table.game, unit_named(table, "Cantor"), unit_named(table, "Thrugg"), situation=5)
 
-    assert numbers(calculation)[0] == "4+"  # BS 6 needs 1, with -2 for hard cover and -1.
+    assert scores(calculation)[0] == "5+"  # BS 6 needs 1, with -2 for hard cover, -1 and -1.
 
 
 def test_gear_and_mutations_change_the_hit_roll(game, orks):
-    grid = shoot(game, fielded(model(game, "Human", "lasgun", "targeter", "one eye")), orks).grid
+    firer, hiding = (
+        fielded(model(game, "Human", "lasgun", "targeter", "one eye")),
+        fielded(model(game, "Ork", "cameleoline")),
+    )
 
-    assert (str(grid.cells[0]), str(grid.cells[3])) == ("2+", "4+")
-
-
-def test_a_weapon_with_its_own_rules_gets_no_made_up_odds(game, orks):
-    calculation = shoot(game, fielded(model(game, "Human", "web gun")), orks)
-
-    assert calculation.resolver is None
-    assert "own rules" in calculation.notes[0]
+    assert [str(shoot(game, firer, orks).grid.cells[cell]) for cell in (0, 3)] == ["2+", "4+"]
+    assert [scores(shoot(game, firer, hiding, still=still))[0] for still in (1, 0)] == ["3+", "2+"]
 
 
-def test_every_weapon_and_profile_can_be_calculated(game, orks):
-    rules = game.rules
-    units = [fielded(model(game, "Marine", weapon.name)) for weapon in rules.entries("weapon")]
-    units += [fielded(model(game, "Human", each.name)) for each in rules.entries("mutation") + rules.entries("bionic")]
-    units += [
-        fielded(model(game, each.name)) for kind in ("creature", "vehicle", "robot") for each in rules.entries(kind)
-    ]
-    enemy = fielded(model(game, "Ork", "bolt gun", "knife"))
-    for unit in units:
-        for procedure in game.procedures():
-            for pair in ((unit, enemy), (enemy, unit)):
-                if resolver := procedure.calculate(*pair, Form({})).resolver:
-                    wounds = resolver.roll(SeededDice(1)).wounds[pair[1].id]
-                    assert sum(wounds.values()) <= game.wounds(pair[1].standing[0])
-                    assert set(resolver.odds()[pair[1].id].chances()) <= {0, 1}
+def test_a_vehicle_fires_every_gun_and_each_targeter_serves_its_own(game, orks):
+    raider = fielded(stock_model(game.rules["vehicle:Land Raider"], game.rules), model(game, "Marine", post="Crew"))
+
+    [toll] = shoot(game, raider, orks, situation=3).resolver.tolls
+
+    assert {attack.name: (attack.count, str(attack.blows[0].hit)) for attack in toll.harm.attacks} == {
+        "Las-cannon": (2, "2+"),
+        "Bolt gun": (1, "3+"),
+    }
+
+
+def test_a_biker_is_picked_at_short_range_and_diced_for_at_long(game):
+    firer = fielded(model(game, "Human", "bolter"))
+    biker = fielded(replace(model(game, "Bike"), name="Bike"), model(game, "Human", post="Crew"))
+    hit = Fraction(1, 2)  # BS 3 at long range.
+
+    assert chances(shoot(game, firer, biker, aim="crew"))[1] == Fraction(2, 3) * Fraction(2, 3)
+    assert chances(shoot(game, firer, biker, situation=3))[1] == hit * (Fraction(1, 2) + Fraction(2, 3)) / 2
+
+
+def test_a_closed_vehicle_shields_its_crew_and_charts_its_damage(game):
+    raider = fielded(model(game, "Land Raider"), model(game, "Human", post="Crew"), name="Raider")
+
+    calculation = shoot(game, fielded(model(game, "Marine", "las-cannon")), raider)
+
+    assert len(calculation.tallies[0].room) == 1
+    assert (calculation.resolver.odds().charts[0].subject, max(chances(calculation))) == ("Wounds on Raider", 12)
+
+
+def test_a_door_is_a_target_like_any_other(game):
+    calculation = shoot(game, fielded(model(game, "Marine", "bolter")), fielded(model(game, "Solid timber door")))
+
+    assert (scores(calculation), list(calculation.tallies[0].room.values())) == (["2+", "6", "No"], [4])
+
+
+def test_a_webbed_model_is_marked_and_cannot_shoot_until_it_is_freed(desk, table):
+    webber = fielded(model(table.game, "Human", "web gun"))
+    apply(table, "Shooting", webber, unit_named(table, "Sentry 1"), faces=(6,))
+    sentry = unit_named(table, "Sentry 1")
+    assert (list(sentry.marked()), shoot(table.game, sentry, webber).resolver) == (["Webbed"], None)
+
+    table.clear_mark(sentry.id, "Webbed")
+    assert shoot(table.game, unit_named(table, "Sentry 1"), webber).resolver

@@ -1,147 +1,155 @@
 """Two units and a procedure: what to roll, the odds, and the result to apply."""
 
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.combat.calculation import Calculation, Form, Outcome, Wounds
-from gm_assistant.combat.fight import Line
-from gm_assistant.desk.battles import Table
-from gm_assistant.dice.distribution import Distribution
-from gm_assistant.dice.source import SeededDice
-from gm_assistant.play.state import UnitState
-from ui.background import Background
-from ui.panels.combat.numbers import grid_of, input_rows, strip_of
-from ui.panels.combat.odds_chart import OddsChart
-from ui.panels.panel import NO_BATTLE, Panel
+from gm_assistant.combat.form import ONCE, Form
+from gm_assistant.combat.target import TargetNumber
+from gm_assistant.game.calculation import Calculation, Outcome
+from gm_assistant.play.events import Rolled
+from ui.matchup import Matchup
+from ui.panels.combat.numbers import grid_of, input_row, strip_of
+from ui.panels.combat.odds_view import OddsView
+from ui.panels.combat.result_bar import ResultBar
+from ui.panels.panel import Panel
+from ui.theme import colours
 from ui.widgets.basics import STRETCH, button, column, label, refill, row, scrolling, toggle
 from ui.widgets.inputs import Choice, Stepper
+from ui.widgets.stack import Stack
+from ui.workspace import STAND_INS
 
-MOST_WOUNDS_FOR_INSTANT_ODDS = 24
+HIGHEST_SCORE = 12
 
 
 class CombatPanel(Panel):
     def build(self) -> QLayout:
-        self.calculation: Calculation | None = None
         self._subject: object = None
         self._drawn: object = None
+        self._listed: object = None
         self._settings: dict[str, int] = {}
-        self._wounds: dict[str, Wounds] = {}
-        self._rolled: Outcome | None = None
-        self._odds_job = Background(self)
+        self._overruling = ""
 
-        self._procedures = row(spacing=4)
-        self.attacker = Choice[str]("Attacker", lambda unit: self.workspace.go(attacker=unit))
-        self.target = Choice[str]("Target", lambda unit: self.workspace.go(target=unit))
-        swap = button("", self._swap, "quiet", "swap", "Swap the two units")
-        self._body, self._charts, self._results = column(spacing=5), row(spacing=14), row(spacing=12)
-        self.dice = label(look="small", wrap=True)
-        self._roll = button("Roll", self._roll_dice, icon="dice")
-        self._apply = button("Apply", self._apply_result, "primary", "check")
-        middle = column(self._body, self._charts, STRETCH)
-        middle.setStretch(1, 100)
-        return column(
-            row(self._procedures, self.attacker, swap, self.target, spacing=4),
+        go = self.workspace.go
+        self._common = row(spacing=4)
+        self._others = Choice[str]("Other procedures", lambda name: go(procedure=name))
+        self._others.setPlaceholderText("Other…")
+        self._more = toggle("More", False, lambda _on: self.redraw(), look="")
+        self._attacker = Choice[str]("Attacker", lambda unit: go(attacker=unit))
+        self._target = Choice[str]("Target", lambda unit: go(target=unit, subject=unit))
+        self._swap = button("", self._swap_units, "quiet", "swap", "Swap the two units")
+        self._edit = button("", partial(go, "profiles"), "quiet", "edit", "Edit the profiles")
+        self._body, self._odds, self._outlook = Stack(spacing=4), OddsView(), OddsView()
+        self._result = ResultBar(self._apply)
+        middle = column(self._body, self._outlook, self._odds, STRETCH, spacing=4)
+        middle.setStretch(2, 100)
+        layout = column(
+            row(self._common, self._others, spacing=4),
+            row(self._attacker, self._swap, self._target, self._edit, self._more, spacing=4),
             scrolling(middle),
-            self.dice,
-            row(self._roll, STRETCH, self._results, self._apply),
+            self._result,
+            spacing=4,
         )
+        layout.setStretch(2, 1)
+        return layout
 
-    def refresh(self) -> str | None:
-        table, pair = self.workspace.table, self.workspace.matchup()
-        if table is None or pair is None:
-            return NO_BATTLE if table is None else "It takes two sides to fight. Add a unit in the Roster panel."
-        procedure, units = self.workspace.procedure(table), table.state.units.values()
-        self.attacker.offer(((unit.name, unit.id) for unit in units), pair[0].id)
-        self.target.offer(((unit.name, unit.id) for unit in units if unit.side != pair[0].side), pair[1].id)
+    def refresh(self) -> None:
+        matchup = Matchup(self.workspace)
+        scene, procedure = matchup.scene, matchup.procedure
+        self._show_choices(matchup)
         # No modifier outlives its target, or its turn.
-        subject = (pair[0].id, pair[1].id, procedure.name, table.state.moment.player_turn)
-        if subject != self._subject:
-            self._subject, self._settings = subject, {}
-        if (drawn := (subject, pair, dict(self._settings))) != self._drawn:
+        subject = (scene.attacker.id, scene.target.id, procedure.name, scene.state and scene.state.moment.player_turn)
+        is_same = subject == self._subject
+        if not is_same:
+            self._subject, self._settings, self._overruling = subject, {}, ""
+        answered = scene.state and scene.state.answered
+        view = (self._more.isChecked(), self._overruling, colours(), matchup.game, answered)
+        if (drawn := (subject, scene.attacker, scene.target, dict(self._settings), view)) != self._drawn:
             self._drawn = drawn
-            tabs = (
-                toggle(each.name, each.name == procedure.name, partial(self._choose_procedure, each.name), look="")
-                for each in table.game.procedures()
-            )
-            refill(self._procedures, *tabs)
-            self._draw(table, pair)
-        return None
+            self._result.show_calculation(self._draw(matchup), can_apply=matchup.table is not None, keep_asides=is_same)
 
-    def _draw(self, table: Table, pair: tuple[UnitState, UnitState]) -> None:
-        self._odds_job.cancel()
-        refill(self._charts)
-        if fallen := [unit.name for unit in pair if not unit.standing]:
-            self.calculation = None
-            refill(self._body, label(f"{fallen[0]} has no models left. Click another unit.", "empty", True, True))
-        else:
-            self.calculation = calculation = self.workspace.procedure(table).calculate(*pair, Form(self._settings))
+    def _show_choices(self, matchup: Matchup) -> None:
+        scene, procedure, procedures = matchup.scene, matchup.procedure, matchup.game.procedures()
+        if (listed := (matchup.game.id, procedure.name)) != self._listed:
+            self._listed = listed
+            common = (each.name for each in procedures if each.is_common)
             refill(
-                self._body,
-                *input_rows(calculation.inputs, self._set),
-                *([grid_of(calculation.grid, self._set)] if calculation.grid else []),
-                *map(strip_of, calculation.strips),
-                *([label(" ".join(calculation.notes), "small", wrap=True)] if calculation.notes else []),
+                self._common,
+                *(toggle(name, name == procedure.name, partial(self._choose, name), look="") for name in common),
             )
-            self._work_out_odds(calculation, table)
-        self._show_result({}, None)
+        self._others.offer(((each.name, each.name) for each in procedures if not each.is_common), procedure.name)
+        units, is_pair = [(matchup.title(unit), unit.id) for unit in matchup.units.values()], len(procedure.roles) > 1
+        self._attacker.offer(units, scene.attacker.id)
+        self._target.offer((unit for unit in units if not is_pair or unit[1] != scene.attacker.id), scene.target.id)
+        self._attacker.setVisible(is_pair)
+        self._swap.setVisible(is_pair)
+        self._edit.setVisible(bool(matchup.roles.keys() & STAND_INS))
 
-    def _work_out_odds(self, calculation: Calculation, table: Table) -> None:
-        state = table.state
-
-        def draw(odds: dict[str, Distribution]) -> None:
-            units = (state.units[unit_id] for unit_id in calculation.victims)
-            refill(self._charts, *(OddsChart(u.name, odds[u.id], state.battle.army(u.side).colour) for u in units))
-
-        if calculation.resolver is None:
-            return
-        if sum(sum(wounds.values()) for wounds in calculation.victims.values()) <= MOST_WOUNDS_FOR_INSTANT_ODDS:
-            draw(calculation.resolver.odds())
+    def _draw(self, matchup: Matchup) -> Calculation:
+        scene, form = matchup.scene, Form(self._settings)
+        if fallen := [unit.name for unit in (scene.attacker, scene.target) if not unit.standing]:
+            calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
         else:
-            refill(self._charts, label("Working out the odds…", "muted"))
-            self._odds_job.run(calculation.resolver.odds, draw, delay=0.1)
+            calculation = matchup.procedure.calculate(scene, form)
+        self._more.setEnabled(any(each.is_rare for each in form.inputs))
+        self._body.show_parts(self._parts(calculation, form))
+        unit_colours = {unit.id: matchup.colours[unit.side] for unit in (scene.attacker, scene.target)}
+        self._odds.work_out(calculation.resolver.odds if calculation.resolver else None, unit_colours)
+        self._outlook.work_out(calculation.outlook, unit_colours)
+        return calculation
 
-    def _show_result(self, wounds: dict[str, Wounds], rolled: Outcome | None) -> None:
-        victims, table = self.calculation.victims if self.calculation else {}, self.workspace.table
-        self._wounds, self._rolled = {unit: wounds.get(unit, {}) for unit in victims}, rolled
-        self.dice.setText("\n".join(rolled.dice_lines())[:600] if rolled else "")
-        self.dice.setVisible(rolled is not None)
-        steppers = []
-        for unit, left in victims.items():
-            name = table.state.units[unit].name if table else ""
-            caption = f"Wounds on\n{name}" if len(victims) > 1 else f"Unsaved wounds on {name}"
-            stepper = Stepper(f"Wounds on {name}", partial(self._enter, unit), caption)
-            steppers.append(stepper.show_value(sum(self._wounds[unit].values()), 0, sum(left.values())))
-        refill(self._results, *steppers)
-        self._roll.setEnabled(bool(self.calculation and self.calculation.resolver))
-        self._apply.setEnabled(self.calculation is not None)
+    def _parts(self, calculation: Calculation, form: Form) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+        for _, group in groupby(form.inputs, key=lambda each: each.row):
+            inputs = tuple(group)
+            if self._more.isChecked() or any(each.value or not each.is_rare for each in inputs):
+                yield inputs, partial(input_row, inputs, self._set)
+        if grid := calculation.grid:
+            yield grid, partial(grid_of, grid, self._pick_situation, self._overrule)
+        for strip in calculation.strips:
+            yield strip, partial(strip_of, strip, self._overrule)
+        for target in calculation.targets():
+            if self._overruling and target.key == self._overruling:
+                score = self._settings.get(target.key, target.last_check.score)
+                yield (target.key, score), partial(self._overruling_row, target, score)
+        if notes := " ".join(calculation.notes):
+            is_alone = not (calculation.grid or calculation.strips)
+            yield (notes, is_alone), lambda: row(label(notes, "empty" if is_alone else "small", True, is_alone))
+
+    def _overruling_row(self, target: TargetNumber, score: int) -> QLayout:
+        stepper = Stepper(f"Overrule {target.name.lower()}", partial(self._set, target.key))
+        undo = button("By the book", partial(self._forget, target.key), "quiet")
+        return row(stepper.show_value(score, 0, HIGHEST_SCORE), undo, STRETCH)
 
     def _set(self, key: str, value: int) -> None:
         self._settings[key] = int(value)
         self.redraw()
 
-    def _choose_procedure(self, name: str, _checked: bool) -> None:
-        self._drawn = None
+    def _forget(self, key: str) -> None:
+        self._settings.pop(key, None)
+        self._overruling = ""
+        self.redraw()
+
+    def _pick_situation(self, key: str, cell: int) -> None:
+        self._overruling = ""
+        self._set(key, cell)
+
+    def _overrule(self, target: TargetNumber) -> None:
+        self._overruling = "" if target.key == self._overruling else target.key
+        self.redraw()
+
+    def _choose(self, name: str, _checked: bool) -> None:
+        self._listed = None
         self.workspace.go(procedure=name)
         self.redraw()
 
-    def _swap(self) -> None:
-        if pair := self.workspace.matchup():
-            self.workspace.go(attacker=pair[1].id, target=pair[0].id)
+    def _swap_units(self) -> None:
+        attacker, target = Matchup(self.workspace).pair
+        self.workspace.go(attacker=target.id, target=attacker.id)
 
-    def _roll_dice(self) -> None:
-        if self.calculation and self.calculation.resolver:
-            outcome = self.calculation.resolver.roll(SeededDice())
-            self._show_result(outcome.wounds, outcome)
-
-    def _enter(self, unit: str, wounds: int) -> None:
-        if self.calculation:
-            self._show_result(
-                self._wounds | {unit: Line(unit, self.calculation.victims[unit]).spread(wounds)}, self._rolled
-            )
-
-    def _apply_result(self) -> None:
-        table, pair = self.workspace.table, self.workspace.matchup()
-        if table and pair:
-            table.apply(self.workspace.procedure(table), (pair[0].id, pair[1].id), self._wounds, self._rolled)
-            self._show_result({}, None)
+    def _apply(self, calculation: Calculation, outcome: Outcome, rolls: list[Rolled]) -> None:
+        matchup = Matchup(self.workspace)
+        if matchup.table:
+            self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
+            matchup.table.apply(matchup.procedure, matchup.scene, calculation, outcome, rolls)

@@ -8,6 +8,7 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.game.base import Game
 from gm_assistant.play.state import Army, UnitState
 from gm_assistant.wording import counted
+from ui.matchup import Matchup
 from ui.panels.forces.unit_row import Look, UnitRow
 from ui.panels.panel import NO_BATTLE, Panel
 from ui.theme import colours
@@ -49,13 +50,21 @@ class ForcesPanel(Panel):
 
     def _looks(self, table: Table) -> dict[str, Look]:
         state, reminders = table.state, table.reminders()
-        pair = [unit.id for unit in self.workspace.matchup() or ()]
-        roles = dict(zip(pair, self.workspace.procedure(table).roles, strict=False))
+        roles = Matchup(self.workspace).roles
         looks = {}
         for unit in state.units.values():
             due = [f"{reminder.title} due" for reminder in reminders if reminder.unit == unit.id]
             lost, wounds = unit.losses_during(state.moment), sum(map(unit.wounds_on, unit.standing))
-            words = [*due, *unit.statuses, lost and f"Lost {lost} this turn", wounds and counted(wounds, "wound")]
+            marks = [
+                mark if unit.unit.size == 1 else f"{len(ids)} {mark.lower()}" for mark, ids in unit.marked().items()
+            ]
+            words = [
+                *due,
+                *unit.statuses,
+                *marks,
+                lost and f"Lost {lost} this turn",
+                wounds and counted(wounds, "wound"),
+            ]
             text = " · ".join(word for word in words if word) if unit.standing else "Wiped out"
             usual = "" if text else unit.falling_order()[0].profile.name
             colour = state.battle.army(unit.side).colour
@@ -77,12 +86,13 @@ class ForcesPanel(Panel):
         return [heading, *(self.rows[unit.id] for unit in units)]
 
     def _unit_in_view(self) -> UnitState | None:
-        table, pair = self.workspace.table, self.workspace.matchup()
-        return (table and table.state.units.get(self.workspace.place.selected)) or (pair[0] if pair else None)
+        matchup = Matchup(self.workspace)
+        units = matchup.table.state.units if matchup.table else {}
+        return units.get(self.workspace.place.selected) or units.get(matchup.attacker.id)
 
     def _edit(self) -> None:
         if unit := self._unit_in_view():
-            self.workspace.pick(unit)
+            Matchup(self.workspace).pick(unit)
             self.workspace.go("roster")
 
 

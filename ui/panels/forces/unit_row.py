@@ -12,6 +12,7 @@ from gm_assistant.desk.battles import Table
 from gm_assistant.forces.roster import Model
 from gm_assistant.play.state import UnitState
 from gm_assistant.wording import counted
+from ui.matchup import Matchup
 from ui.mishaps import reported
 from ui.theme import Colours
 from ui.widgets.basics import STRETCH, MenuItem, button, menu_button, row
@@ -60,7 +61,7 @@ class UnitRow(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         model = next((model for box, model in self.pips() if box.contains(event.position())), None)
         if model is None or event.button() != Qt.MouseButton.LeftButton:
-            self._workspace.pick(self.look.unit)
+            Matchup(self._workspace).pick(self.look.unit)
         elif self.look.unit.is_slain(model):
             self._table().restore(model.id)
         else:
@@ -69,7 +70,7 @@ class UnitRow(QWidget):
     @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._workspace.pick(self.look.unit)
+            Matchup(self._workspace).pick(self.look.unit)
         else:
             super().keyPressEvent(event)
 
@@ -153,18 +154,22 @@ class UnitRow(QWidget):
         return table
 
     def _wound(self, model_id: str = "") -> None:
-        pair = [unit.id for unit in self._workspace.matchup() or ()]
+        pair = [unit.id for unit in Matchup(self._workspace).pair if unit.id in self._table().state.units]
         unit_id = self.look.unit.id
-        self._table().wound(unit_id, model_id, opponent=pair[1 - pair.index(unit_id)] if unit_id in pair else "")
+        self._table().wound(
+            unit_id, model_id, opponent=next((other for other in pair if other != unit_id and unit_id in pair), "")
+        )
 
     def _menu(self) -> Iterator[MenuItem]:
         unit, table = self.look.unit, self._table()
-        for status in table.game.statuses:
+        for status in dict.fromkeys([*table.game.statuses, *unit.statuses]):
             is_on = status in unit.statuses
             yield (
                 f"No longer {status.lower()}" if is_on else status,
                 partial(table.set_status, unit.id, status, not is_on),
             )
+        for mark in unit.marked():
+            yield f"Clear “{mark}”", partial(table.clear_mark, unit.id, mark)
         yield "", None
         wounding = {f"Wound {unit.unit.label_of(model)}": model.id for model in unit.falling_order()[::-1]}
         for title, model_id in list(wounding.items())[:MOST_NAMED_VICTIMS]:
@@ -176,5 +181,5 @@ class UnitRow(QWidget):
         yield "Edit this unit", self._edit
 
     def _edit(self) -> None:
-        self._workspace.pick(self.look.unit)
+        Matchup(self._workspace).pick(self.look.unit)
         self._workspace.go("roster")

@@ -14,11 +14,11 @@ from gm_assistant.game.base import Game
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import Use
 from ui.panels.roster.price_table import PriceTable
-from ui.panels.roster.stat_editor import StatEditor
-from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, row, toggle
+from ui.widgets.basics import STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.flow import Flow
+from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Choice, Field, Stepper, named
+from ui.widgets.stat_editor import StatEditor
 from ui.workspace import Workspace
 
 
@@ -28,7 +28,6 @@ class Inspector(QWidget):
         self._workspace = workspace
         self._unit = Unit("", "")
         self._model: Model | None = None
-        self._chips: list[Item] = []
         self.name = Field("Name", on_edit=self._rename)
         self.count = Stepper("Count", lambda count: self._change("count", count=count), "")
         self.leader = toggle("Leader", False, lambda on: self._change("leader", leader=on))
@@ -37,7 +36,7 @@ class Inspector(QWidget):
         self._model_only = frame(row(self.count, self.leader, self.post))
         self.stats = StatEditor(self._set_figure)
         self._changes = label(look="small", wrap=True)
-        self._gear = Flow()
+        self._gear = GearChips(self._unequip)
         self.add_gear = EntryPicker("Add gear", self._equip)
         self.add_model = EntryPicker("Add a model to the unit", self._enlist)
         self.price = PriceTable()
@@ -66,19 +65,11 @@ class Inspector(QWidget):
         self.add_gear.look_in(game.rules, game.rules.kinds_for(Use.GEAR))
         self.add_model.look_in(game.rules, game.rules.kinds_for(Use.PROFILE))
         models = [model] if model else unit.models
-        self._show_gear(list({str(item): item for each in models for item in each.gear}.values()))
+        self._gear.show_items(list({str(item): item for each in models for item in each.gear}.values()))
         if model:
             self.price.show_price("Points each", game.price(model))
         else:
             self.price.show_price("Points", price_of(models, game))
-
-    def _show_gear(self, items: list[Item]) -> None:
-        if items != self._chips:
-            self._chips = items
-            self._gear.show_only(
-                button(f"{item}  ×", partial(self._unequip, item), "chip", name=f"Remove {item.entry.name}")
-                for item in items
-            )
 
     def _selection(self) -> str:
         return self._model.id if self._model else self._unit.id

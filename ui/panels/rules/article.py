@@ -64,6 +64,7 @@ def article(entry: Entry, game: Game, is_editing: bool) -> str:
                 if mode.summary
             ),
             *tables[stat_lines:],
+            _rolls(entry),
             _readings(entry, rules),
             _links(entry, rules),
         ]
@@ -94,6 +95,11 @@ def _formula_price(entry: Entry, game: Game) -> str:
     if game.rules.kind(entry.kind).use is not Use.PROFILE or "points" in entry.figures or not entry.figures:
         return ""
     return f"<p>{game.price(Model('', entry))} points by the book's formula, before its gear.</p>"
+
+
+def _rolls(entry: Entry) -> str:
+    links = (page.link(f"⚄ {each.name} ({each.dice})", "roll", str(place)) for place, each in enumerate(entry.throws()))
+    return "".join(f"<p><b>{link}</b></p>" for link in links)
 
 
 def _readings(entry: Entry, rules: Rulebook) -> str:

@@ -7,6 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QListWidget, QSplitter
 
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.game.resolvers import Branches, thrown
+from gm_assistant.play.events import Rolled
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
@@ -143,10 +147,19 @@ class RulesPanel(Panel):
         game = self.workspace.game
         if verb == "entry":
             self._open(subject)
+        elif verb == "roll":
+            self._roll(game.rules[self._shown], int(subject))
         elif verb == "figure":
             self.editor.edit_figure(subject)
         else:
             self.desk.house_rules.choose_reading(game.id, game.rules[self._shown], subject)
+
+    def _roll(self, entry: Entry, place: int) -> None:
+        throw, cup = entry.throws()[place], Cup.of(SeededDice())
+        subject = " · ".join(dict.fromkeys((entry.name, throw.name)))
+        text = f"{subject}: {Branches(thrown(throw)).roll(cup).result} (Rolled {' '.join(map(str, cup.faces))}.)"
+        self.workspace.log_roll(Rolled(text, cup.faces))
+        self.workspace.said.emit(text)
 
     def _revert_entry(self) -> None:
         self.desk.house_rules.revert(self.workspace.game.id, self._shown)

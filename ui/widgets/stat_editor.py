@@ -37,7 +37,7 @@ class StatEditor(QWidget):
     def _column(self, place: int, spec: FigureSpec) -> tuple[Field, QLabel]:
         field = Field(spec.label, "–", partial(self._typed, spec))
         field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        field.setMinimumWidth(24)
+        field.setMinimumWidth(20)
         set_look(field, "cell")
         heading, in_play = (
             label(spec.label.replace(" ", "\n"), "small", centred=True),

@@ -1,0 +1,1 @@
+"""Every roll that the calculator makes."""

@@ -1,0 +1,74 @@
+"""The calculator's list of procedures, and its comparison of weapons."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from gm_assistant.combat.form import Form
+from gm_assistant.forces.roster import Item
+from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.play.state import UnitState
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.rogue_trader.procedures import machines, nerves, wrecks
+from gm_assistant.systems.rogue_trader.procedures.blasts import blasts, bombardment
+from gm_assistant.systems.rogue_trader.procedures.melee import melee
+from gm_assistant.systems.rogue_trader.procedures.movement import movement
+from gm_assistant.systems.rogue_trader.procedures.psionics import psionics
+from gm_assistant.systems.rogue_trader.procedures.shooting import shooting
+from gm_assistant.systems.rogue_trader.turn import FIRE, MELEE, MISHAP
+
+COMMON = (
+    ("Shooting", FIRE, ("Firer", "Target"), shooting),
+    ("Blast", FIRE, ("Firer", "Target"), blasts),
+    ("Hand-to-hand", MELEE, ("Attacker", "Defender"), melee),
+)
+OTHERS = (
+    ("Morale and psychology", MISHAP, ("Testing",), nerves.tests),
+    ("Shock", MISHAP, ("Shaken",), nerves.shock),
+    ("Psionics", FIRE, ("Psyker", "Target"), psionics),
+    ("Movement", MISHAP, ("Moving",), movement),
+    ("Mines and support", FIRE, ("Target",), bombardment),
+    ("Special damage", FIRE, ("Damaged",), machines.special_damage),
+    ("Out of control", MISHAP, ("Moving",), machines.out_of_control),
+    ("Overspeed", MISHAP, ("Moving",), machines.overspeed),
+    ("Collision", MISHAP, ("Moving", "Struck"), wrecks.collision),
+    ("Crash", MISHAP, ("Falling", "Beneath"), wrecks.crash),
+    ("Crew saves", MISHAP, ("Crew",), wrecks.crew_saves),
+    ("Boarding at speed", MISHAP, ("Jumping",), wrecks.boarding),
+    ("Building collapse", MISHAP, ("Inside",), wrecks.collapse),
+)
+RANGES = {"Short": 0, "Short, hard cover": 2, "Long": 3}
+
+
+def procedures(rules: Rulebook) -> list[Procedure]:
+    return [
+        Procedure(name, cause, roles, partial(calculate, rules), is_common)
+        for is_common, listed in ((True, COMMON), (False, OTHERS))
+        for name, cause, roles, calculate in listed
+    ]
+
+
+def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
+    """One of the rank and file, unhurt, with this weapon alone. A blast is taken to cover one model."""
+    trooper = scene.attacker.falling_order()[0]
+    kept = tuple(item for item in trooper.gear if item.entry.kind != "weapon")
+    armed = replace(trooper, gear=(Item(weapon), *kept))
+    alone = Scene(UnitState("", replace(scene.attacker.unit, models=(armed,))), scene.target)
+    fire = blasts if weapon.figures.get("area") else shooting
+    trials = {
+        name: fire(rules, alone, Form({"situation": situation, "covered": 1}))
+        for name, situation in RANGES.items()
+        if "long" in weapon.figures
+    }
+    if "close-combat" in weapon.tags:
+        # The target is given no blows back, so that only the weapon is judged.
+        harmless = tuple(
+            replace(
+                model, edits=model.edits | {"A": 0}, gear=tuple(item for item in model.gear if not item.entry.modes)
+            )
+            for model in scene.target.unit.models
+        )
+        dummy = replace(scene.target, unit=replace(scene.target.unit, models=harmless))
+        trials["Hand-to-hand"] = melee(rules, replace(alone, target=dummy), Form())
+    return trials

@@ -1,0 +1,60 @@
+"""Exact odds beside icepool's, and the time that the calculator takes over a usual volley."""
+
+import statistics
+import timeit
+from importlib.metadata import version
+
+from PySide6.QtWidgets import QApplication
+
+from gm_assistant.combat.form import Form
+from tests.benchmarks.timing import milliseconds, report
+from tests.combat.volleys import CASES, chances_of
+from tests.ui.driver import GameMaster, running_loop
+from ui.matchup import Matchup
+
+REPEATS = 60
+
+
+def best(work):
+    number, _ = timeit.Timer(work).autorange()
+    return min(timeit.repeat(work, number=number, repeat=3)) / number * 1000
+
+
+def run(folder):
+    print(f"Exact odds of a volley, beside icepool {version('icepool')}")
+    ratios = []
+    for case in CASES:
+        assert case.ours().chances() == chances_of(case.icepools())
+        ours, theirs = best(case.ours), best(case.icepools)
+        ratios.append(theirs / ours)
+        size = f"{case.shots} at {case.models}"
+        times = f"icepool {theirs:8.3f} ms   ours {ours:6.3f} ms"
+        print(f"  {case.name:<20}{size:<12}{times}   {ratios[-1]:6.1f} times faster")
+    print(f"  geometric mean: {statistics.geometric_mean(ratios):.1f} times faster")
+
+    app = QApplication.instance() or QApplication([])
+    with running_loop(app):
+        gm = GameMaster(folder)
+        gm.click("Play the Farm")
+        in_the_window(gm, app)
+        gm.close()
+
+
+def in_the_window(gm, app):
+    matchup = Matchup(gm.workspace)
+
+    def recompute():
+        matchup.procedure.calculate(matchup.scene, Form()).resolver.odds()
+
+    def click(button):
+        button.click()
+        app.processEvents()
+
+    def toggled():
+        gm.settle()
+        return milliseconds(click, gm.find("Large"))
+
+    print("\nHruk's squad fires at a Marine squad")
+    report("baseline: repainting the panel", [milliseconds(gm.panel("combat").repaint) for _ in range(REPEATS)])
+    report("target numbers and odds", [milliseconds(recompute) for _ in range(REPEATS)])
+    report("a modifier, from click to repaint", [toggled() for _ in range(REPEATS)])

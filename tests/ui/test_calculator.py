@@ -1,0 +1,143 @@
+import pytest
+from PySide6.QtWidgets import QScrollArea
+
+from tests.support import unit_named
+
+
+def test_real_dice_are_asked_for_a_handful_at_a_time(playing):
+    playing.pick("Ork squad 2")
+    playing.click("Real dice")
+    playing.click("Roll", playing.panel("combat"))
+    assert "Bolt gun, to hit: D6" in playing.reads("combat")
+
+    playing.type("Faces", "7")
+    assert playing.message == "A D6 cannot show 7."
+    for handful in ("1 2 3 4 6", "3 1 5", "2 6"):
+        playing.type("Faces", handful)
+    assert playing.find("Wounds on Marine squad 1").text() == "1"
+
+    playing.click("Apply")
+    assert "Bolt gun: to hit 1 2 3 4 6; to wound 3 1 5; save 2 6" in playing.reads("log")
+    playing.click("Undo")
+    assert (playing.workspace.table.log, len(unit_named(playing.workspace.table, "Marine squad 1").standing)) == ([], 4)
+
+
+def test_a_number_is_overruled_with_a_click_and_shows_the_original(playing):
+    playing.click("Save")
+    playing.click("Overrule save: less")
+    assert (playing.shows("Save"), "overruled: was 5+" in playing.reads("combat")) == ("4+", True)
+
+    playing.click("By the book")
+    playing.click("Short, Open")
+    playing.type("Overrule to hit", "6")
+    assert (playing.shows("Save"), playing.shows("Short, Open")) == ("5+", "6")
+
+
+def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(playing):
+    playing.click("Swap the two units")
+    playing.click("Blast")
+    playing.type("Range ″", "7")
+    playing.click("Real dice")
+    playing.click("Deviation")
+    for face in ("4", "3", "6"):
+        playing.type("Faces", face)
+    playing.type("Under marker", "2")
+
+    [(_, landed, radius)] = playing.find("Clock face").markers
+    assert (round(landed.x(), 6), round(landed.y(), 6), radius) == (3.5, 0, 1.5)
+    playing.click("Apply")
+    assert "Deviates 3½″ at 3 o'clock." in playing.reads("log")
+
+
+def test_a_result_from_the_players_dice_is_picked_and_applied(playing):
+    playing.choose("Other procedures", "Morale and psychology")
+    playing.pick("Ork squad 3")
+    playing.choose("Test", "Hatred")
+    assert playing.shows("Cl test") == "7 or less"
+
+    playing.click("Hatred failed")
+    playing.click("Apply")
+
+    assert playing.row("Ork squad 3").accessibleDescription() == "5 of 5. Hating"
+
+
+def test_it_works_with_no_battle_on_any_profile_or_typed_figures(gm):
+    gm.click("Calculator")
+    attacker, target = gm.find("stand-in A"), gm.find("stand-in B")
+    gm.type("Change the profile", "gretchin", attacker)
+    gm.type("BS", "1", attacker)
+    gm.type("T", "6", target)
+    gm.type("Save", "2", target)
+    gm.restart()
+
+    assert [gm.shows(name, gm.panel("combat")) for name in ("Short, Open", "To wound", "Save")] == ["5+", "6", "3+"]
+    assert gm.find_all("Apply") == []
+
+
+def test_a_stand_in_can_attack_a_unit_of_the_battle(playing):
+    playing.choose("Attacker", "Any profile: Ork B")
+    playing.choose("Target", "Sentry 2")
+    playing.type("Wounds on Sentry 2", "1")
+    playing.click("Apply")
+
+    assert playing.row("Sentry 2").accessibleDescription() == "0 of 1. Wiped out"
+
+
+@pytest.fixture
+def brawling(gm):
+    gm.click("Calculator")
+    for stand_in in ("stand-in A", "stand-in B"):
+        gm.type("Models", "150", gm.find(stand_in))
+    gm.click("Hand-to-hand")
+    return gm
+
+
+def test_slow_odds_leave_the_window_free_and_can_be_cancelled(brawling):
+    assert "Working out the odds…" in brawling.reads("combat")
+    assert brawling.find_all("To hit")
+
+    while cancels := brawling.find_all("Cancel"):
+        cancels[0].click()
+
+    assert "Working out" not in brawling.reads("combat")
+
+
+def test_an_estimate_is_labelled_with_its_error(brawling):
+    for stand_in in ("stand-in A", "stand-in B"):
+        brawling.type("Models", "13", brawling.find(stand_in))
+
+    brawling.wait_until(lambda: "Fought out" in brawling.reads("combat"))
+
+    assert "Fought out, Marine A wins: about" in brawling.reads("combat")
+    assert "Estimated from 2,500 trials: each chance is within 2 points" in brawling.reads("combat")
+
+
+def test_weapons_and_units_are_compared(playing):
+    playing.pick("Ork squad 2")
+    playing.tab("Compare")
+    playing.type("Add a weapon", "lasgun")
+    playing.wait_until(lambda: "Lasgun" in playing.reads("compare"))
+    assert "Bolt gun 0.30 3+ / 3+ / 5+" in playing.reads("compare")
+
+    playing.choose("Compare", "Every unit: shooting")
+    playing.wait_until(lambda: "Sentry 3" in playing.reads("compare"))
+    playing.follow("Comparison", "1.67")
+    assert playing.find("Losses in Hruk's squad: 1.67 on average")
+
+
+def test_every_procedure_fits_the_panel(playing):
+    playing.window.resize(1340, 650)
+    playing.tab("Profiles")
+    playing.type("Change the profile", "land raider")
+    playing.choose("Attacker", "Any profile: Land Raider A")
+    playing.click("More")
+    panel = playing.panel("combat")
+    width = panel.width()
+    for procedure in playing.workspace.game.procedures():
+        for subject in ("stand-in A", ""):
+            playing.workspace.go(procedure=procedure.name, subject=subject, attacker=subject)
+            playing.settle()
+
+            assert (panel.width(), panel.findChild(QScrollArea).horizontalScrollBar().maximum()) == (width, 0), (
+                procedure.name
+            )

@@ -1,0 +1,116 @@
+"""Who can be put in the calculator, and who is in it now."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
+
+from gm_assistant.desk.battles import Table
+from gm_assistant.errors import UserError
+from gm_assistant.forces.editing import in_single_rows
+from gm_assistant.forces.muster import model_from
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.game.base import Game
+from gm_assistant.game.calculation import Procedure, Scene
+from gm_assistant.play.state import UnitState
+from gm_assistant.rules.entry import Entry
+from gm_assistant.scenarios.scenario import SIDE_COLOURS
+from ui.workspace import STAND_INS, Mode, Workspace
+
+
+class Matchup:
+    """In Play the units are the battle's, and in Prep the scenario's. Two stand-ins take any profile in either."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, place = workspace, workspace.place
+        self.table: Table | None = workspace.table if workspace.mode is Mode.PLAY else None
+        self.game: Game = self.table.game if self.table else workspace.game
+        self.colours = dict(zip(STAND_INS, SIDE_COLOURS[2:], strict=False))
+        self.forces = self._in_battle(self.table) if self.table else self._in_scenario()
+        self.units = self.forces | {key: self._stand_in_unit(key) for key in STAND_INS}
+
+        moment = self.table.state.moment if self.table else None
+        harm = self.game.turn.phase(moment).harm if moment else ""
+        self.procedure: Procedure = min(
+            self.game.procedures(), key=lambda each: (each.name != place.procedure, each.cause != harm)
+        )
+        # Until the GM picks, the side that is playing attacks, with its biggest unit.
+        acting = moment.side if moment else next((unit.side for unit in self.forces.values()), "")
+        likeliest = sorted(
+            self.units.values(), key=lambda unit: (unit.id in STAND_INS, unit.side != acting, -unit.unit.size)
+        )
+        self.attacker = self.units.get(place.attacker, likeliest[0])
+        enemy = next(unit for unit in likeliest if unit.side != self.attacker.side)
+        self.target = enemy if place.target == self.attacker.id else self.units.get(place.target, enemy)
+        self.subject = self.units.get(place.subject, self.target)
+
+    @property
+    def pair(self) -> tuple[UnitState, UnitState]:
+        return self.attacker, self.target
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """By unit."""
+        units = self.pair if len(self.procedure.roles) > 1 else (self.subject,)
+        return {unit.id: role for unit, role in zip(units, self.procedure.roles, strict=True)}
+
+    @property
+    def scene(self) -> Scene:
+        first, second = self.pair if len(self.procedure.roles) > 1 else (self.subject, self.subject)
+        return Scene(first, second, self.table.state if self.table else None)
+
+    def title(self, unit: UnitState) -> str:
+        return f"Any profile: {unit.name}" if unit.id in STAND_INS else unit.name
+
+    def pick(self, unit: UnitState) -> None:
+        """A friend of the attacker takes its place, and any other unit becomes the target."""
+        acting = self.table.state.moment.side if self.table else ""
+        is_friend = unit.side == (acting if self.attacker.id in STAND_INS else self.attacker.side)
+        role = "attacker" if is_friend else "target"
+        force = self._workspace.place.force._replace(document=self._workspace.place.battle, side=unit.side)
+        self._workspace.go(force=force, selected=unit.id, subject=unit.id, **{role: unit.id})
+
+    def stand_in(self, key: str) -> Model:
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(self._workspace.desk.library.setting(f"{key} {self.game.id}"), type=Model)
+        member = self.game.stand_ins[STAND_INS.index(key)]
+        # A damaged pack is reported in the Rules panel, and must not stop a battle that has its own copies.
+        with suppress(UserError):
+            return replace(model_from(member, self.game.rules), id=key)
+        return Model(key, Entry("", member.profile))
+
+    def set_stand_in(self, key: str, model: Model) -> None:
+        self._workspace.remember(f"{key} {self.game.id}", msgspec.json.encode(model).decode())
+        self._workspace.changed.emit()
+
+    def _stand_in_unit(self, key: str) -> UnitState:
+        model = self.stand_in(key)
+        return UnitState(key, in_single_rows(Unit(key, f"{model.title} {key[-1]}", (model,)), numbered=True))
+
+    def _in_battle(self, table: Table) -> dict[str, UnitState]:
+        self.colours |= {army.id: army.colour for army in table.state.battle.armies}
+        return table.state.units
+
+    def _in_scenario(self) -> dict[str, UnitState]:
+        scenario, units = self._workspace.scenario, {}
+        for side in scenario.sides if scenario and scenario.system == self.game.id else ():
+            self.colours[side.id] = side.colour
+            roster = self._workspace.desk.ledger.get(Roster, side.roster)
+            for unit in (unit for unit in (roster.units if roster else ()) if unit.models):
+                key = f"{side.id}/{unit.id}"
+                units[key] = UnitState(side.id, in_single_rows(replace(unit, id=key), numbered=True))
+        return units
+
+
+def advance(workspace: Workspace, step: Callable[[Table], None]) -> None:
+    """When play passes to the target's side, the last matchup turns round: it usually shoots back."""
+    matchup = Matchup(workspace)
+    if table := matchup.table:
+        side = table.state.moment.side
+        with workspace.one_redraw():
+            step(table)
+            workspace.go(procedure="")
+            if (now := table.state.moment.side) != side:
+                attacker, target = matchup.pair if matchup.attacker.side == now else matchup.pair[::-1]
+                workspace.go(attacker=attacker.id if attacker.side == now else "", target=target.id)

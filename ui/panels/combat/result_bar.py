@@ -1,0 +1,114 @@
+"""The result of a calculation: rolled or entered, and then applied."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.combat.line import Line
+from gm_assistant.dice.cup import Cup
+from gm_assistant.game.calculation import Aside, Calculation, Outcome, Result, Tally
+from gm_assistant.play.events import Rolled
+from ui.panels.combat.clock import Clock
+from ui.panels.combat.roller import Roller
+from ui.widgets.basics import STRETCH, button, column, frame, label, row, toggle
+from ui.widgets.flow import Flow
+from ui.widgets.inputs import Stepper
+
+LONGEST_DICE_LINE = 400
+Applier = Callable[[Calculation, Outcome, list[Rolled]], object]
+
+
+class ResultBar(QWidget):
+    def __init__(self, on_apply: Applier) -> None:
+        super().__init__()
+        self._on_apply = on_apply
+        self._calculation, self._outcome = Calculation(), Outcome()
+        self._rolls: dict[str, Rolled] = {}
+        """By the name of the aside; the main roll has none."""
+        self._roller, self.clock = Roller(), Clock()
+        self._dice, self._said = label(look="small", wrap=True), label(look="strong", wrap=True)
+        words = column(STRETCH, self._said, self._dice, STRETCH, spacing=2)
+        self._report = frame(row(self.clock, words, spacing=10, margin=4), "card")
+        self._results, self._tallies = Flow(), Flow()
+        self._roll = button("Roll", self._roll_main, icon="dice")
+        self._real = toggle("Real dice", False, self._use_real_dice, look="")
+        self._asides = Flow()
+        self._apply = button("Apply", self._apply_result, "primary", "check")
+        buttons = row(self._roll, self._real, self._tallies, self._apply, spacing=4)
+        buttons.setStretch(2, 1)
+        self.setLayout(column(self._report, self._roller, self._asides, self._results, buttons, spacing=4))
+
+    def show_calculation(self, calculation: Calculation, can_apply: bool, keep_asides: bool) -> None:
+        """`keep_asides` holds on to a deviation while the GM counts who is under the marker."""
+        self._calculation = calculation
+        self._roller.stop()
+        if not keep_asides:
+            self._rolls = {}
+            self.clock.show_drifts(())
+        self._rolls.pop("", None)
+        self._asides.show_only(
+            button(each.name, partial(self._roll_aside, each), "chip", "dice") for each in calculation.asides
+        )
+        self._roll.setEnabled(calculation.resolver is not None)
+        self._real.setEnabled(calculation.resolver is not None or bool(calculation.asides))
+        self._apply.setVisible(can_apply)
+        self._show(Outcome())
+
+    def _show(self, outcome: Outcome) -> None:
+        calculation, self._outcome = self._calculation, outcome
+        chosen = outcome.result.headline if outcome.result else None
+        self._tallies.show_only(map(self._stepper, calculation.tallies))
+        self._results.show_only(
+            toggle(each.headline, each.headline == chosen, partial(self._choose, each)) for each in calculation.results
+        )
+        said = [str(outcome.result or ""), calculation.verdict(outcome) if calculation.verdict else ""]
+        aside_results = [roll.text.partition(" · ")[0] for name, roll in self._rolls.items() if name]
+        self._said.setText(" ".join(filter(None, [*aside_results, *said])))
+        self._said.setVisible(bool(self._said.text()))
+        self._dice.setText(self._rolls[""].text[:LONGEST_DICE_LINE] if "" in self._rolls else "")
+        self._dice.setVisible(bool(self._dice.text()))
+        self._report.setVisible(bool(self._said.text() or self._dice.text()))
+        self._apply.setEnabled(bool(calculation.tallies or outcome.result or self._rolls))
+
+    def _stepper(self, tally: Tally) -> Stepper:
+        count = sum(self._outcome.counts.get(tally.key, {}).values())
+        return Stepper(tally.label, partial(self._enter, tally)).show_value(count, 0, sum(tally.room.values()))
+
+    def _enter(self, tally: Tally, count: int) -> None:
+        self._show(replace(self._outcome, counts=self._outcome.counts | {tally.key: Line(tally.room).spread(count)}))
+
+    def _choose(self, result: Result, is_chosen: bool) -> None:
+        self._show(replace(self._outcome, result=result if is_chosen else None))
+
+    def _use_real_dice(self, on: bool) -> None:
+        self._roller.uses_real_dice = on
+        self._roller.stop()
+
+    def _roll_main(self) -> None:
+        def then(outcome: Outcome, cup: Cup) -> None:
+            self._rolls[""] = Rolled(" · ".join(cup.lines()) or "No dice were needed.", cup.faces)
+            self._show(outcome)
+
+        if self._calculation.resolver:
+            self._roller.roll(self._calculation.resolver, then)
+
+    def _roll_aside(self, aside: Aside) -> None:
+        def then(outcome: Outcome, cup: Cup) -> None:
+            self._rolls[aside.name] = Rolled(
+                " · ".join(
+                    [str(outcome.result) if outcome.drifts else f"{aside.name}: {outcome.result}", *cup.lines()]
+                ),
+                cup.faces,
+            )
+            if outcome.drifts:
+                self.clock.show_drifts(outcome.drifts)
+            self._show(self._outcome)
+
+        self._roller.roll(aside.resolver, then)
+
+    def _apply_result(self) -> None:
+        calculation, outcome, rolls = self._calculation, self._outcome, list(self._rolls.values())
+        self._on_apply(calculation, outcome, rolls)
+        self.show_calculation(self._calculation, can_apply=True, keep_asides=False)

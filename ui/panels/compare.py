@@ -1,0 +1,148 @@
+"""Weapons side by side against the calculator's target, or every unit against every enemy."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.combat.form import Form
+from gm_assistant.game.base import Game
+from gm_assistant.game.calculation import Procedure, Scene
+from gm_assistant.game.comparison import Showing, matrix, weapons_compared
+from gm_assistant.play.state import UnitState
+from gm_assistant.rules.entry import Entry
+from ui.background import Background
+from ui.matchup import Matchup
+from ui.panels.panel import Panel
+from ui.widgets import page
+from ui.widgets.basics import button, column, row
+from ui.widgets.entry_picker import EntryPicker
+from ui.widgets.inputs import Choice
+
+WEAPONS = "Weapons side by side"
+MEASURE = "Each figure is the average number of models removed, or of wounds on a lone model that has several."
+
+
+class ComparePanel(Panel):
+    def build(self) -> QLayout:
+        self._job = Background(self)
+        self._added: list[Entry] = []
+        self._asked: object = None
+        self._view = Choice[str]("Compare", lambda _view: self.redraw())
+        self._situation = Choice[int]("Situation", lambda _cell: self.redraw())
+        self._add = EntryPicker("Add a weapon", self._add_weapon)
+        self._cancel = button("Cancel", partial(self._show, page.muted("Cancelled.")), "quiet")
+        self.page = page.Page("Comparison", self._follow)
+        return column(row(self._view, self._situation, self._add, self._cancel), self.page)
+
+    def refresh(self) -> None:
+        matchup = Matchup(self.workspace)
+        game, scene = matchup.game, Scene(*matchup.pair)
+        procedures = {each.name: each for each in game.procedures() if each.is_common}
+        self._view.offer(
+            [(WEAPONS, WEAPONS), *((f"Every unit: {name.lower()}", name) for name in procedures)],
+            self._view.chosen,
+            True,
+        )
+        procedure = procedures.get(self._view.chosen or "")
+        self._add.setVisible(procedure is None)
+        self._add.look_in(game.rules, ["weapon"])
+        units = [unit for unit in (matchup.forces or matchup.units).values() if unit.standing]
+        self._offer_situations(procedure, units)
+        asked = (game, self._view.chosen, self._situation.chosen, units if procedure else (scene, list(self._added)))
+        if asked != self._asked:
+            self._asked = asked
+            self.page.show_html(page.muted("Working it out…"))
+            self._cancel.show()
+            if procedure:
+                self._job.run(partial(_matrices, procedure, self._situation.chosen or 0, units), self._show)
+            else:
+                self._job.run(partial(_weapons, game, scene, list(self._added)), self._show)
+
+    def _offer_situations(self, procedure: Procedure | None, units: Sequence[UnitState]) -> None:
+        grids = (procedure.calculate(Scene(unit, units[0]), Form()).grid for unit in units if procedure)
+        grid = next(filter(None, grids), None)
+        titles = (
+            [f"{down.split()[0]}, {across.lower()}" for down in grid.rows for across in grid.columns] if grid else []
+        )
+        self._situation.offer(
+            ((title, cell) for cell, title in enumerate(titles)), self._situation.chosen, or_first=True
+        )
+        self._situation.setVisible(bool(titles))
+
+    def _show(self, html: str) -> None:
+        self._job.cancel()
+        self._cancel.hide()
+        self.page.show_html(html)
+
+    def _add_weapon(self, weapon: Entry) -> None:
+        self._added.append(weapon)
+        self.redraw()
+
+    def _follow(self, verb: str, subject: str) -> None:
+        if verb == "remove":
+            self._added = [weapon for weapon in self._added if weapon.ref != subject]
+            self.redraw()
+        else:
+            attacker, target = subject.split("\n")
+            self.workspace.go("combat", attacker=attacker, target=target, procedure=self._view.chosen)
+
+
+def _mean(showing: Showing) -> str:
+    return f"{'≈' if showing.is_estimate else ''}{float(showing.mean):.2f}"
+
+
+def _table(corner: str, headings: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> str:
+    """The cells are markup already."""
+    head = "".join(f"<th>{page.text(each)}</th>" for each in (corner, *headings))
+    body = "".join(
+        f"<tr><td>{name}</td>" + "".join(f'<td align="center">{cell}</td>' for cell in cells) + "</tr>"
+        for name, cells in rows
+    )
+    return f'<table width="100%"><tr>{head}</tr>{body}</table>'
+
+
+def _weapons(game: Game, scene: Scene, added: list[Entry]) -> str:
+    if not (scene.attacker.standing and scene.target.standing):
+        return page.muted("Pick two units that have models left.")
+    carried = [each for model in scene.attacker.standing for each in game.gear_in_use(model) if each.kind == "weapon"]
+    extra = {form.name: weapon.ref for weapon in added for form in weapon.forms()}
+    weapons = {each.name: each for each in [*carried, *(form for weapon in added for form in weapon.forms())]}
+    compared = weapons_compared(game, scene, list(weapons.values()))
+    headings = list(dict.fromkeys(name for _, showings in compared for name in showings))
+
+    def cell(showing: Showing | None) -> str:
+        return f'<b>{_mean(showing)}</b><br><span class="fine">{page.text(showing.scores)}</span>' if showing else "–"
+
+    rows = [
+        (
+            page.text(weapon.name)
+            + (" " + page.link("×", "remove", extra[weapon.name]) if weapon.name in extra else ""),
+            [cell(showings.get(name)) for name in headings],
+        )
+        for weapon, showings in compared
+    ]
+    title = f"One model of {scene.attacker.name} against {scene.target.name}"
+    note = f"{MEASURE} Beneath it: to hit, to wound, save. A blast is taken to cover one model."
+    return f'<h4>{page.text(title)}</h4>{_table("", headings, rows)}<p class="fine">{note}</p>'
+
+
+def _matrices(procedure: Procedure, situation: int, units: list[UnitState]) -> str:
+    tables = []
+    for side in dict.fromkeys(unit.side for unit in units):
+        attackers, targets = ([unit for unit in units if (unit.side == side) is own] for own in (True, False))
+        rows = [
+            (
+                page.text(attacker.name),
+                [
+                    page.link(_mean(each), "open", f"{attacker.id}\n{target.id}") if each else "–"
+                    for target, each in zip(targets, found, strict=True)
+                ],
+            )
+            for attacker, found in zip(attackers, matrix(procedure, situation, attackers, targets), strict=True)
+        ]
+        tables.append(_table(f"{procedure.roles[0]} ↓", [target.name for target in targets], rows))
+    return (
+        "<br>".join(tables)
+        + f'<p class="fine">{MEASURE} Click one to open it in the calculator. ≈ marks an estimate.</p>'
+    )

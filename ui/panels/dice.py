@@ -1,0 +1,43 @@
+"""A tray that rolls any expression, openly or in secret."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.dice.notation import parse
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.play.events import Rolled
+from ui.panels.panel import Panel
+from ui.widgets.basics import STRETCH, button, column, label, row, toggle
+from ui.widgets.flow import Flow
+from ui.widgets.inputs import Field
+
+HANDY = ("D3", "D4", "D6", "2D6", "D10", "D12", "D20", "D100")
+LONGEST_SHOWN = 300
+
+
+class DicePanel(Panel):
+    def build(self) -> QLayout:
+        self._expression = Field("Dice expression", "Such as 10x 6D6")
+        self._expression.returnPressed.connect(self._roll_typed)
+        self._secret = toggle("Secret", False, lambda _on: None, look="")
+        self.total, self._faces = (
+            label("", "figure", centred=True),
+            label("In a battle, each roll goes in the log.", "muted", True, True),
+        )
+        handy = Flow(button(dice, partial(self._roll, dice)) for dice in HANDY)
+        typed = row(self._expression, button("Roll", self._roll_typed, icon="dice"), self._secret)
+        return column(handy, typed, STRETCH, self.total, self._faces, STRETCH)
+
+    def refresh(self) -> None:
+        """It shows nothing but its own last roll."""
+
+    def _roll_typed(self) -> None:
+        self._roll(self._expression.text())
+        self._expression.clearFocus()
+
+    def _roll(self, expression: str) -> None:
+        roll = parse(expression).roll(SeededDice())
+        self.workspace.log_roll(Rolled(roll.described(expression), roll.faces, self._secret.isChecked()))
+        self.total.setText(str(roll.total))
+        self._faces.setText(roll.described(expression)[:LONGEST_SHOWN])
