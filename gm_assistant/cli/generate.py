@@ -7,45 +7,100 @@ import click
 from gm_assistant.cli.shell import Answer, answering, open_desk, table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Unit
+from gm_assistant.game import generated
+from gm_assistant.game.base import Game
 from gm_assistant.generators import interpreter
-from gm_assistant.generators.result import RollRecord
+from gm_assistant.generators.lines import Line
+from gm_assistant.generators.order import Order, offered_options, read_options
+from gm_assistant.generators.result import Result
 from gm_assistant.rules import names
+from gm_assistant.rules.entry import stored
+from gm_assistant.rules.rulebook import Rulebook
 
 
 @click.command()
 @click.argument("system")
 @click.argument("name", required=False)
-@click.option("--list", "listing", is_flag=True, help="List the game's generators.")
+@click.option("--list", "listing", is_flag=True, help="List the game's generators, and their options.")
 @click.option("--seed", type=int, help="The same seed gives the same results.")
 @click.option("--count", type=click.IntRange(1, 100_000), default=1, help="How many results to roll.")
+@click.option("--with", "options", multiple=True, help="An option that --list shows, such as a race. May be repeated.")
+@click.option("--points", type=click.IntRange(min=1), help="The budget, for a force.")
+@click.option("--book-only", is_flag=True, help="Re-roll rows that are not the book's.")
 @answering
-def generate(system: str, name: str | None, listing: bool, seed: int | None, count: int) -> Answer:
-    """Roll on a generator, such as mutation or psyker."""
-    rules = open_desk().shelf.game(system).rules
+def generate(
+    system: str,
+    name: str | None,
+    listing: bool,
+    seed: int | None,
+    count: int,
+    options: tuple[str, ...],
+    points: int | None,
+    book_only: bool,
+) -> Answer:
+    """Roll on a generator, such as ork-squad, or on a table."""
+    game = open_desk().shelf.game(system)
     if listing:
-        known = {"-".join(names.words(entry.name)): entry for entry in rules.entries("generator")}
-        data = [{"name": name, "title": entry.name, "summary": entry.summary} for name, entry in known.items()]
-        return Answer(table([[name, entry.summary.partition("\n")[0]] for name, entry in known.items()]), data)
+        return _listing(game.rules)
     if not name:
         raise UserError("Name a generator, or add --list to see them.")
-    generator, dice = rules.find(name, ["generator"], "generator"), SeededDice(seed)
-    results = [interpreter.generate(generator, rules, dice) for _ in range(count)]
-    return Answer(
-        "\n\n".join([*(f"# {result.title}\n{result.text}" for result in results), f"Seed {dice.seed}"]),
-        [{"title": each.title, "text": each.text, "rolls": _rolls(each.rolls), "seed": dice.seed} for each in results],
-    )
+    source, dice = game.rules.find(name, ["generator", "table"], "generator"), SeededDice(seed)
+    if points and "budget" not in source.figures:
+        raise UserError(f"{source.name} has no budget, so leave out --points.")
+    order = Order(source, *read_options(source, game.rules, options), book_only, points or 0)
+    results = [interpreter.generate(order, game, dice) for _ in range(count)]
+    texts = [generated.as_text(result, game) for result in results]
+    blocks = (f"# {result.title}\n{text}" for result, text in zip(results, texts, strict=True))
+    data = [_result(*each, game) | {"seed": dice.seed} for each in zip(results, texts, strict=True)]
+    return Answer("\n\n".join([*blocks, f"Seed {dice.seed}"]), data)
 
 
-def _rolls(records: Iterable[RollRecord]) -> list[object]:
+def _listing(rules: Rulebook) -> Answer:
+    known = {"-".join(names.words(entry.name)): entry for entry in rules.entries("generator")}
+    data = [
+        {"name": name, "title": entry.name, "summary": entry.summary, "options": offered_options(entry, rules)}
+        for name, entry in known.items()
+    ]
+    rows = [[name, entry.group, ", ".join(offered_options(entry, rules))] for name, entry in known.items()]
+    return Answer(table(sorted(rows, key=lambda row: row[1])), data)
+
+
+def _result(result: Result, text: str, game: Game) -> dict[str, object]:
+    return {
+        "title": result.title,
+        "text": text,
+        "rolls": _rolls(result.lines),
+        "points": stored(generated.price(result, game).total) if result.units else None,
+        "units": list(map(_unit, result.units)),
+    }
+
+
+def _unit(unit: Unit) -> object:
+    models = [
+        {
+            "profile": model.profile.name,
+            "name": model.name,
+            "count": model.count,
+            "leader": model.leader,
+            "edits": model.edits,
+            "gear": [{"name": item.entry.name, "count": item.count, "note": item.note} for item in model.gear],
+        }
+        for model in unit.models
+    ]
+    return {"name": unit.name, "models": models}
+
+
+def _rolls(lines: Iterable[Line]) -> list[object]:
     return [
         {
-            "label": record.label,
-            "dice": record.dice,
-            "faces": record.faces,
-            "total": record.total,
-            "result": record.result,
-            "origin": record.origin,
-            "rolls": _rolls(record.rolls),
+            "label": line.label,
+            "dice": line.dice or None,
+            "faces": line.faces,
+            "total": line.total if line.dice else None,
+            "result": line.result,
+            "origin": line.origin,
+            "rolls": _rolls(line.lines),
         }
-        for record in records
+        for line in lines
     ]

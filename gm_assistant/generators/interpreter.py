@@ -1,112 +1,285 @@
-"""Follows a generator's steps through its tables. docs/rule-packs.md describes the steps."""
+"""Follows a generator's steps through its tables. docs/recipes.md describes the steps."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable
+from functools import partial
 
-from msgspec import Struct
-
-from gm_assistant.dice.expression import Roll
-from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import Dice
-from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Item
-from gm_assistant.generators.result import Result, RollRecord
-from gm_assistant.rules.entry import Effect, Entry, Figure, Origin, Row, Step
+from gm_assistant.generators.budget import spend
+from gm_assistant.generators.draft import Draft, UnitDraft, alternatives, fits
+from gm_assistant.generators.lines import Line, Roller, Sort, walk
+from gm_assistant.generators.order import Order, PricedRules
+from gm_assistant.generators.result import Result
+from gm_assistant.generators.scope import Here, Made, endless
+from gm_assistant.rules.checks import INSERT
+from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.presentation import row_title
-from gm_assistant.rules.rulebook import Rulebook
 
-DEEPEST = 20
-MOST_ROLLS = 5000
-MOST_ROWS_TO_PICK_FROM = 12
-
-
-def generate(
-    generator: Entry, rules: Rulebook, dice: Dice, figures: Mapping[str, Figure] | None = None, pick: Row | None = None
-) -> Result:
-    """`figures` are those of the model that is to receive the result. `pick` is one of `choices`."""
-    run = _Run(rules, dice, {**generator.figures, **(figures or {})}, pick)
-    haul = run.steps(generator.steps, 0)
-    title = ", ".join(haul.notes or haul.names) or generator.name
-    return Result(title, tuple(haul.items), tuple(haul.effects), tuple(haul.rolls))
+MOST_STEPS = 200_000
+MOST_TRIES = 200
+NOT_THE_BOOKS = (Origin.SUGGESTED, Origin.HOUSE)
+FIGURE_NAME = re.compile(r"[A-Za-z_][A-Za-z_ ]*")
 
 
-def choices(generator: Entry, rules: Rulebook) -> list[Row]:
-    """The rows of the generator's first roll, where the GM may pick one instead."""
-    first = generator.steps[0] if generator.steps else Step()
-    rows = rules[f"table:{first.table}"].rows if first.table and first.times == "1" else ()
-    return list(rows) if len(rows) <= MOST_ROWS_TO_PICK_FROM else []
-
-
-class _Haul(Struct):
-    """What some steps turned up. Notes and effects belong to the entry whose steps they are."""
-
-    rolls: list[RollRecord] = []
-    names: list[str] = []
-    items: list[Item] = []
-    notes: list[str] = []
-    effects: list[Effect] = []
-
-    def take(self, other: "_Haul") -> None:
-        for field in self.__struct_fields__:
-            getattr(self, field).extend(getattr(other, field))
+def generate(order: Order, game: PricedRules, dice: Dice, held: Iterable[Line] = ()) -> Result:
+    """The `held` lines of an earlier result keep their dice."""
+    run = _Run(order, game, Roller(dice, held))
+    here = Here("", [], Draft(edits=order.source.figures | order.figures), None, [], [], (order.source.name,))
+    run.steps(order.steps, here)
+    units = tuple(unit.finished(str(place)) for place, unit in enumerate(run.made.units) if unit.members)
+    if len(units) == 1:
+        first = units[0].models[0].name if units[0].size == 1 else ""
+        title = f"{units[0].name}: {first}" if first else units[0].name
+    else:
+        title = "" if units else ", ".join([item.entry.name for item in here.model.gear] or here.notes)
+    title = ", ".join(run.made.headings) or title or order.source.name
+    gear, effects = tuple(here.model.gear), tuple(here.effects or ())
+    return Result(order, title, tuple(run.made.paragraphs), units, gear, effects, tuple(here.lines))
 
 
 class _Run:
-    def __init__(self, rules: Rulebook, dice: Dice, figures: Mapping[str, Figure], pick: Row | None) -> None:
-        self.rules, self.dice, self.figures, self.pick = rules, dice, figures, pick
-        self.rolls_made = 0
+    def __init__(self, order: Order, game: PricedRules, roller: Roller) -> None:
+        self.order, self.game, self.rules, self.roller = order, game, game.rules, roller
+        self.made = Made(flags=list(order.switches))
+        self.kept: dict[str, int] = {}
+        self.steps_taken = 0
 
-    def steps(self, steps: Iterable[Step], depth: int) -> _Haul:
-        haul = _Haul()
-        for step in steps:
-            haul.take(self.table_step(step, depth) if step.table else self.dice_step(step))
-        return haul
+    def steps(self, steps: Iterable[Step], here: Here) -> None:
+        for place, step in enumerate(steps):
+            self.step(step, here.at(place))
 
-    def dice_step(self, step: Step) -> _Haul:
-        roll = parse(step.dice).roll(self.dice)
-        return _Haul(
-            rolls=[RollRecord(step.label, step.dice, *roll)],
-            notes=[f"{step.label} {roll.total}"],
-            effects=[Effect(step.sets, set=roll.total)] if step.sets else [],
+    def step(self, step: Step, here: Here) -> None:
+        applies = not (
+            (step.when and not self.holds(step.when, here)) or (step.unless and self.holds(step.unless, here))
+        )
+        if applies and step.chance != 100:
+            chance = self.figure(step.chance, here) or 0
+            if applies := chance > 0:
+                line = self.roll(here.at("chance"), f"{_label(step)}, {chance}%", Sort.CHANCE, "D100", step)
+                applies = line.total <= chance
+                line.result, here = "Yes" if applies else "No", here.at("then", line)
+        if not applies:
+            self.steps(step.otherwise, here.at("otherwise"))
+        elif step.fills:
+            self.fill(step, here)
+        elif step.budget:
+            spend(self.order.budget, partial(self.table, step), self.made, here, self.game)
+        else:
+            self.repeat(step, *self.times(step, here))
+
+    def holds(self, conditions: str, here: Here) -> bool:
+        return any(
+            here.model.has(each) if ":" in each else each in self.made.flags or self.figure(each, here)
+            for each in alternatives(conditions)
         )
 
-    def table_step(self, step: Step, depth: int) -> _Haul:
+    def figure(self, name: int | str, here: Here) -> int | None:
+        found = name if isinstance(name, int) else self.kept.get(name, here.model.figure(name))
+        return found if found is None or isinstance(found, int) else int(average(found))
+
+    def roll(self, here: Here, label: str, sort: Sort, dice: str, step: Step | None = None) -> Line:
+        line = self.roller.roll(here.path, label, sort, dice)
+        line.origin = step.origin if step else Origin.BOOK
+        here.lines.append(line)
+        return line
+
+    def number(self, step: Step, dice: str, label: str, here: Here) -> tuple[int, Line]:
+        line = self.roll(here.at("number"), label, Sort.NUMBER, dice, step)
+        total = self.bounded(line.total, step, here)
+        line.result = str(total) if total == line.total else f"{total}, the limit"
+        return total, line
+
+    def bounded(self, number: int, step: Step, here: Here) -> int:
+        most = self.figure(int(step.at_most) if str(step.at_most).isdecimal() else step.at_most, here)
+        return max(step.at_least, number if most is None else min(number, most))
+
+    def times(self, step: Step, here: Here) -> tuple[int, Here]:
+        if step.up_to:
+            return step.up_to - len(here.unit.members if here.unit else ()), here
+        if isinstance(step.times, int) or step.times.isdecimal():
+            return (int(step.times) if step.dice else self.bounded(int(step.times), step, here)), here
+        if FIGURE_NAME.fullmatch(step.times):
+            return self.bounded(self.figure(step.times, here) or 0, step, here), here
+        times, line = self.number(step, step.times, f"{_label(step)}: how many", here)
+        return times, here.at("each", line)
+
+    def repeat(self, step: Step, times: int, here: Here) -> None:
+        if step.model and step.alike and times > 0:
+            self.models(step, here, times)
+            return
+        seen: list[str] = []
+        for turn in range(times):
+            self.steps_taken += 1
+            if self.steps_taken > MOST_STEPS:
+                raise endless(here.within[-1])
+            if step.table:
+                self.wanted_roll(step, here.at(turn), seen)
+            else:
+                self.act(step, here.at(turn))
+
+    def act(self, step: Step, here: Here) -> None:
+        if step.gear:
+            self.give(self.rules[step.gear], here, self.text(step.note, here))
+        elif step.model:
+            self.models(step, here, 1)
+            return
+        elif step.recipe:
+            recipe = self.rules.get(f"recipe:{step.recipe}") or self.rules[f"generator:{step.recipe}"]
+            self.steps(recipe.steps, here.inside(recipe))
+        elif step.dice:
+            total, _ = self.number(step, step.dice, step.label or step.sets or step.keeps, here)
+            here.notes.append(f"{step.label} {total}")
+            here.affect([Effect(step.sets, set=total)] if step.sets else [])
+            self.kept.update({step.keeps: total} if step.keeps else {})
+        elif step.unit:
+            self.made.units.append(unit := UnitDraft(self.text(step.unit, here)))
+            self.group(unit.name, step, here._replace(unit=unit))
+        elif step.to:
+            self.share(step, here)
+        elif step.drop:
+            here.model.drop(step.drop)
+        elif step.becomes:
+            here.model.profile = self.rules[step.becomes]
+            here.model.limit = self.rules[step.limit] if step.limit else here.model.limit
+        elif step.say:
+            self.made.paragraphs.append(self.text(step.say, here) + step.origin.mark)
+        elif step.flag:
+            self.made.flags.append(step.flag)
+        else:
+            self.steps(step.steps, here)
+        self.describe(step, here)
+
+    def describe(self, step: Step, here: Here) -> None:
+        if step.name or step.leader or step.post:
+            model = here.model
+            model.name = self.text(step.name, here) or model.name
+            model.leader, model.post = step.leader or model.leader, step.post or model.post
+
+    def group(self, label: str, step: Step, here: Here) -> Line:
+        line = Line(here.path, label, origin=step.origin)
+        inner = here.at("group", line)
+        self.describe(step, inner)
+        self.steps(step.steps, inner)
+        here.lines.extend([line] if line.lines else [])
+        return line
+
+    def models(self, step: Step, here: Here, count: int) -> None:
+        profile = self.rules[step.model]
+        model = Draft(profile, limit=self.rules[step.limit] if step.limit else None)
+        if (unit := here.unit) is None:
+            self.made.units.append(unit := UnitDraft(""))
+        unit.members.append(model)
+        line = self.group("", step, here._replace(model=model, unit=unit, notes=[], effects=None))
+        title = model.name or (model.profile or profile).name
+        line.label = step.label or (f"{count} × {title}" if count > 1 else title)
+        unit.name = unit.name or (self.order.source.name if model.name and self.order.source.steps else title)
+        unit.members += [model.copy() for _ in range(count - 1)]
+
+    def share(self, step: Step, here: Here) -> None:
+        for place, model in enumerate(here.unit.those(step.to) if here.unit else ()):
+            there = here._replace(model=model, notes=[], effects=None)
+            if step.alike:
+                earlier = {line.path: line for line in walk(here.lines) if line.path.startswith(f"{here.path}/")}
+                self.roller.hold(earlier.values())
+                self.steps(step.steps, there._replace(lines=(lines := [])))
+                here.lines.extend(line for line in lines if line.path not in earlier)
+            elif step.to == "leader":
+                self.steps(step.steps, there)
+            else:
+                self.group(f"{step.label or 'Extras'}, model {place + 1}", step, there.at(place))
+
+    def give(self, entry: Entry, here: Here, note: str = "") -> None:
+        own = here._replace(path=f"{here.path}/own", notes=[note] if note else [], effects=[]).inside(entry)
+        here.model.gear.append(Item(entry))
+        place = len(here.model.gear) - 1
+        self.steps(entry.steps, own)
+        here.model.gear[place] = Item(entry, note="; ".join(own.notes), rolled=tuple(own.effects or ()))
+
+    def text(self, template: str, here: Here) -> str:
+        def rolled(insert: re.Match[str]) -> str:
+            there = here.at(f"text {insert.start()}")
+            if insert[1]:
+                line = self.roll(there, INSERT.sub("…", template)[:40], Sort.NUMBER, insert[1])
+                line.result = str(line.total)
+                return line.result
+            there = there._replace(model=Draft(), notes=[], effects=[])
+            self.table(Step(table=insert[2]), there)
+            return ", ".join(there.notes + list(map(str, there.model.gear)))
+
+        return INSERT.sub(rolled, template) if template else ""
+
+    def table(self, step: Step, here: Here) -> Row | None:
+        """None if every row would take the model past its limit."""
         table = self.rules[f"table:{step.table}"]
-        haul, roll = _Haul(), parse(step.times).roll(self.dice)
-        times = (
-            min(roll.total, int(average(self.figures[step.at_most]))) if step.at_most in self.figures else roll.total
-        )
-        if roll.faces:
-            limit = f"Limited to {times} by {step.at_most}" if times < roll.total else ""
-            haul.rolls.append(RollRecord(step.label or "How many", step.times, *roll, limit))
-        while times > 0:
-            found = self.table(table, depth + 1)
-            if not (step.distinct and set(found.names) & set(haul.names)):
-                haul.take(found)
-                times -= 1
-        return haul
-
-    def table(self, table: Entry, depth: int) -> _Haul:
-        row, roll = self.row(table, depth)
-        haul = _Haul(notes=[row.text] if row.text else [], effects=list(row.effects))
-        haul.take(self.steps(row.steps, depth))
+        here = here.inside(table).at(table.ref)
+        if not (found := self.row(table, step, here)):
+            return None
+        row, line = found
+        line.origin = next((each for each in (row.origin, table.origin) if each is not Origin.BOOK), step.origin)
+        line.table = table.ref
+        here.lines.append(line)
+        here = here.at(row.scores[0], line)
+        text = self.text(row.text, here)
+        line.result = text or row_title(row)
+        here.notes.extend([text] if text else [])
+        self.made.headings.extend([line.result + row.origin.mark] if step.heading and not here.model.profile else [])
+        here.affect(row.effects)
         if row.entry:
-            entry = self.rules[row.entry]
-            own = self.steps(entry.steps, depth)
-            item = Item(entry, note="; ".join(own.notes), rolled=tuple(own.effects))
-            haul.take(_Haul(rolls=own.rolls, names=[entry.name], items=[item, *own.items]))
-        origin = table.origin if row.origin is Origin.BOOK else row.origin
-        haul.rolls = [RollRecord(table.name, table.dice, *roll, row_title(row), origin, tuple(haul.rolls))]
-        return haul
+            self.give(self.rules[row.entry], here)
+        self.steps(row.steps, here)
+        return row
 
-    def row(self, table: Entry, depth: int) -> tuple[Row, Roll]:
-        if picked := self.pick:
-            self.pick = None
-            return picked, Roll(picked.scores[0], ())
-        while depth <= DEEPEST and self.rolls_made < MOST_ROLLS:
-            self.rolls_made += 1
-            roll = parse(table.dice).roll(self.dice)
-            [row] = [row for row in table.rows if roll.total in row.scores]
-            if not row.reroll:
-                return row, roll
-        raise UserError(f"The table “{table.name}” is rolled on without end. Check its steps and re-rolls.")
+    def row(self, table: Entry, step: Step, here: Here) -> tuple[Row, Line] | None:
+        label = step.label or table.name
+        if step.by:
+            score = self.figure(step.by, here) or 0
+            nearest = min(table.rows, key=lambda row: min(abs(each - score) for each in row.scores))
+            return nearest, Line(here.path, label)
+        if (picked := self.order.picks.get(table.ref)) is not None:
+            self.roller.offer(Line(here.path, label, Sort.TABLE, table.dice, picked, by_hand=True))
+        rows = [row for row in table.rows if not row.reroll]
+        if not rows:
+            raise endless(table.name)
+        if self.order.book_only:
+            rows = [row for row in rows if row.origin not in NOT_THE_BOOKS] or rows
+        if here.model.limit and not (rows := [row for row in rows if here.model.can_take(row.effects)]):
+            return None
+        for _ in range(MOST_TRIES * 10):
+            line = self.roller.roll(here.path, label, Sort.TABLE, table.dice)
+            for row in table.rows if line.by_hand else rows:
+                if line.total in row.scores and not row.reroll:
+                    return row, line
+        raise endless(table.name)
+
+    def wanted_roll(self, step: Step, here: Here, seen: list[str], since: int = 0) -> bool:
+        """Rolls until the step's limits are met, or gives up. `seen` gathers the rows that it has had."""
+        if not (step.distinct or step.exclude or step.fills):
+            return self.table(step, here) is not None
+        undo, had, first_line = self.made.checkpoint(here), list(here.model.gear), len(here.lines)
+        for _ in range(MOST_TRIES):
+            if (row := self.table(step, here)) is None:
+                break
+            new = [item.entry for item in here.model.gear[len(had) :]][:1]
+            is_repeat = any(item.entry in new for item in had) if new else row_title(row) in seen
+            is_excluded = any(fits(entry, condition) for entry in new for condition in step.exclude)
+            is_too_big = bool(step.fills) and here.model.room_left(step.fills, since) < 0
+            is_unwanted = (step.distinct and is_repeat) or is_excluded or is_too_big
+            if not is_unwanted or any(line.by_hand for line in walk(here.lines[first_line:])):
+                seen.append(row_title(row))
+                return True
+            undo()
+        return False
+
+    def fill(self, step: Step, here: Here) -> None:
+        since, seen = len(here.model.gear), list[str]()
+        for turn in range(MOST_TRIES):
+            if here.model.room_left(step.fills, since) <= 0 or not self.wanted_roll(step, here.at(turn), seen, since):
+                break
+
+
+def _label(step: Step) -> str:
+    link = step.gear or step.model or step.becomes
+    first = _label(step.steps[0]) if step.steps else ""
+    return step.label or link.partition(":")[2] or step.table or step.recipe or step.unit or step.flag or first

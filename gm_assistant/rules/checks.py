@@ -1,5 +1,6 @@
 """What can be wrong with an entry beyond its types. Each message begins with the field at fault."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -8,6 +9,9 @@ from gm_assistant.errors import UserError
 from gm_assistant.rules.entry import Entry, Step, Throw, reference
 from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.places import figures_by_place
+
+INSERT = re.compile(r"\{([^{}]+)\}|\[([^][]+)\]")
+"""Dice in braces, or a table's name in square brackets."""
 
 
 def flaws(entry: Entry, kinds: Iterable[Kind] = ()) -> Iterator[str]:
@@ -23,22 +27,29 @@ def flaws(entry: Entry, kinds: Iterable[Kind] = ()) -> Iterator[str]:
     for figure in entry.origins.keys() - figures_by_place(entry).keys():
         yield f"origins: there is no figure called {figure}"
     for step in _steps(entry):
-        if bool(step.table) == bool(step.dice):
-            yield "steps: a step needs either a table or dice"
-        yield from _unreadable("steps", step.dice or step.times)
+        if len(actions := [action for action in Step.ACTIONS if getattr(step, action)]) > 1:
+            yield f"steps: one step cannot have both {actions[0]} and {actions[1]}"
+        if step.steps and set(actions) - {"model", "unit", "to"}:
+            yield f"steps: a step with {actions[0]} cannot have steps of its own"
+        if step.dice:
+            yield from _unreadable("steps", step.dice)
+    for dice in (dice for text in _texts(entry) for dice, _ in INSERT.findall(text) if dice):
+        yield from _unreadable("text", dice)
     if entry.dice or entry.rows:
         yield from list(_unreadable("dice", entry.dice)) or _uneven_cover(entry)
     for throw in entry.rolls:
         yield from list(_unreadable("rolls", throw.dice)) or (_uneven_cover(throw) if throw.rows else ())
 
 
-def broken_references(entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
-    known = {entry.ref for entry in entries}
+def broken_references(entries: list[Entry], others: Iterable[Entry] = ()) -> Iterator[tuple[Entry, str]]:
+    known = {entry.ref for entry in (*entries, *others)}
     for entry in entries:
         links = [
             *(("see", link) for link in entry.see),
             *(("rows", row.entry) for row in entry.rows if row.entry),
-            *(("steps", f"table:{step.table}") for step in _steps(entry) if step.table),
+            *(("steps", link) for step in _steps(entry) for link in _links(step, known)),
+            *(("asks", f"table:{name}") for name in entry.asks),
+            *(("text", f"table:{name}") for text in _texts(entry) for _, name in INSERT.findall(text) if name),
             *(("readings", change.entry) for reading in entry.readings for change in reading.changes),
         ]
         for field, link in links:
@@ -47,7 +58,26 @@ def broken_references(entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
 
 
 def _steps(entry: Entry) -> list[Step]:
-    return [*entry.steps, *(step for row in entry.rows for step in row.steps)]
+    steps = [*entry.steps, *(step for row in entry.rows for step in row.steps)]
+    for step in steps:
+        steps += step.steps + step.otherwise
+    return steps
+
+
+def _texts(entry: Entry) -> list[str]:
+    in_steps = (text for step in _steps(entry) for text in (step.say, step.note, step.name, step.unit))
+    return [*(row.text for row in entry.rows), *in_steps]
+
+
+def _links(step: Step, known: set[str]) -> Iterator[str]:
+    yield from filter(None, (step.gear, step.model, step.becomes, step.limit))
+    if step.table:
+        yield f"table:{step.table}"
+    if step.recipe and reference(f"generator:{step.recipe}") not in known:
+        yield f"recipe:{step.recipe}"
+    for condition in "|".join((step.when, step.unless, step.drop, *step.exclude)).split("|"):
+        if ":" in condition and not condition.strip().startswith(("group:", "tag:")):
+            yield condition.strip()
 
 
 def _unreadable(field: str, dice: str) -> Iterator[str]:

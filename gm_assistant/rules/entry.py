@@ -3,7 +3,7 @@
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -75,13 +75,48 @@ class Chart(Record, frozen=True):
 
 
 class Step(Record, frozen=True):
+    """One instruction of a generator. docs/recipes.md describes every field."""
+
+    ACTIONS: ClassVar = ("table", "recipe", "gear", "drop", "dice", "model", "becomes", "unit", "to", "say", "flag")
+
     table: str = ""
-    times: str = "1"
-    at_most: str = ""
-    distinct: bool = False
+    recipe: str = ""
+    gear: str = ""
+    drop: str = ""
     dice: str = ""
-    label: str = ""
+    model: str = ""
+    becomes: str = ""
+    unit: str = ""
+    to: Literal["", "everyone", "leader", "others"] = ""
+    say: str = ""
+    flag: str = ""
+    steps: tuple["Step", ...] = ()
+
+    note: str = ""
     sets: str = ""
+    keeps: str = ""
+    limit: str = ""
+    name: str = ""
+    leader: bool = False
+    post: str = ""
+
+    chance: int | str = 100
+    when: str = ""
+    unless: str = ""
+    otherwise: tuple["Step", ...] = ()
+    times: int | str = 1
+    at_least: int = 0
+    at_most: int | str = ""
+    up_to: int = 0
+    alike: bool = False
+    distinct: bool = False
+    exclude: tuple[str, ...] = ()
+    by: str = ""
+    fills: str = ""
+    budget: bool = False
+    heading: bool = False
+    label: str = ""
+    origin: Origin = Origin.BOOK
 
 
 class Row(Record, frozen=True):
@@ -149,6 +184,8 @@ class Entry(Record, frozen=True):
     rows: tuple[Row, ...] = ()
     rolls: tuple[Throw, ...] = ()
     steps: tuple[Step, ...] = ()
+    asks: tuple[str, ...] = ()
+    switches: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()
     members: tuple[Member, ...] = ()
     gear: tuple[str, ...] = ()

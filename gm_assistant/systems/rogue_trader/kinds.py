@@ -100,6 +100,7 @@ KINDS = (
     Kind("scenery", "Scenery"),
     Kind("weather", "Weather"),
     Kind("table", "Dice tables"),
+    Kind("recipe", "Recipes"),
     Kind("generator", "Generators"),
     Kind("ruling", "Rulings"),
 )

@@ -1,0 +1,49 @@
+"""Rolls units until a force costs what was asked."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from gm_assistant.errors import UserError
+from gm_assistant.forces.pricing import Pricer
+from gm_assistant.generators.draft import UnitDraft
+from gm_assistant.generators.scope import Here, Made
+
+TOLERANCE = Fraction(2, 100)
+MOST_UNITS_ROLLED = 1500
+TRIES_FOR_A_LAST_UNIT = 12
+
+
+def spend(budget: int, roll_unit: Callable[[Here], object], made: Made, here: Here, pricer: Pricer) -> None:
+    """Adds whole units while they fit. The last may be under strength; if none will do, the one before it goes."""
+    slack, left, failures = budget * TOLERANCE, Fraction(budget), 0
+    bought: list[tuple[Callable[[], None], Fraction]] = []
+    for _ in range(MOST_UNITS_ROLLED):
+        undo, first = made.checkpoint(here), len(made.units)
+        roll_unit(here.at(len(bought)))
+        cost, is_cut = _cut_to(left + slack, made.units[first:], pricer)
+        if cost and abs(left - cost) <= slack:
+            here.lines[-1].result += ", under strength" if is_cut else ""
+            return
+        if cost and not is_cut:
+            bought.append((undo, left))
+            left, failures = left - cost, 0
+            continue
+        undo()
+        if (failures := failures + 1) >= TRIES_FOR_A_LAST_UNIT and bought:
+            (undo, left), failures = bought.pop(), 0
+            undo()
+    raise UserError(f"No such force came within 2% of {budget} points. Try a larger budget.")
+
+
+def _cut_to(points: Fraction, units: list[UnitDraft], pricer: Pricer) -> tuple[Fraction, bool]:
+    """Keeps the models that the points buy, from the first. Gives their cost, and whether any went."""
+    cost, is_cut = Fraction(0), False
+    for unit in units:
+        for place, member in enumerate(unit.members):
+            if place == 0 or member != unit.members[place - 1]:
+                each = pricer.price(member.finished("")).total
+            if is_cut := is_cut or cost + each > points:
+                del unit.members[place:]
+                break
+            cost += each
+    return cost, is_cut

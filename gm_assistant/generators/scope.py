@@ -1,0 +1,66 @@
+"""Where a generator has got to, and what it has made so far."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from gm_assistant.errors import UserError
+from gm_assistant.generators.draft import Draft, UnitDraft, after
+from gm_assistant.generators.lines import Line
+from gm_assistant.rules.entry import Effect, Entry
+
+DEEPEST = 20
+
+
+class Here(NamedTuple):
+    """Where a step is, and where what it makes goes."""
+
+    path: str
+    lines: list[Line]
+    model: Draft
+    unit: UnitDraft | None
+    notes: list[str]
+    effects: list[Effect] | None
+    """None where they change the model at once."""
+    within: tuple[str, ...]
+    """The tables and recipes that led here."""
+
+    def at(self, place: object, under: Line | None = None) -> "Here":
+        return Here(f"{self.path}/{place}", under.lines if under else self.lines, *self[2:])
+
+    def inside(self, entry: Entry) -> "Here":
+        if len(self.within) > DEEPEST:
+            raise endless(entry.name)
+        return Here(*self[:-1], (*self.within, entry.name))
+
+    def affect(self, effects: Iterable[Effect]) -> None:
+        if self.effects is not None:
+            self.effects.extend(effects)
+        else:
+            self.model.edits.update((effect.on, after(effect, self.model.figure(effect.on))) for effect in effects)
+
+
+def endless(name: str) -> UserError:
+    return UserError(f"The table “{name}” is rolled on without end. Check its steps and re-rolls.")
+
+
+class Made(Struct):
+    units: list[UnitDraft] = []
+    paragraphs: list[str] = []
+    headings: list[str] = []
+    flags: list[str] = []
+
+    def checkpoint(self, here: Here) -> Callable[[], None]:
+        """Gives the way back, for a roll that turns out to be unwanted."""
+        members = here.unit.members if here.unit else None
+        lists = (here.lines, here.notes, here.effects, members, self.units, self.paragraphs, self.headings, self.flags)
+        lengths = [(each, len(each)) for each in lists if each is not None]
+        before = here.model.copy()
+
+        def undo() -> None:
+            for each, length in lengths:
+                del each[length:]
+            here.model.gear, here.model.edits = list(before.gear), dict(before.edits)
+
+        return undo
