@@ -10,13 +10,17 @@ from msgspec.structs import replace
 from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.combat.line import Line
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.source import TypedDice
+from gm_assistant.dice.source import SeededDice, TypedDice
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.muster import model_from
 from gm_assistant.forces.roster import Unit, new_id
 from gm_assistant.game.calculation import Outcome, Scene
+from gm_assistant.generators.interpreter import generate
+from gm_assistant.generators.order import Order, read_options
 from gm_assistant.play.state import UnitState
 from gm_assistant.rules.entry import Member
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.rulebook import Rulebook
 
 SYSTEM = "rogue-trader"
 FARM = "rogue-trader/farm"
@@ -112,6 +116,17 @@ def every_roll(roll, deepest=30):
             else:
                 waiting += [((*faces, face), one_in * sides) for face in range(1, sides + 1)]
     return found, beyond
+
+
+def generated(game, name, dice, *options, **order):
+    """`dice` is a seed, or a list of faces."""
+    source = game.rules.find(name, ["generator", "table"])
+    dice = SeededDice(dice) if isinstance(dice, int) else TypedDice(dice)
+    return generate(Order(source, *read_options(source, game.rules, options), **order), game, dice)
+
+
+def with_entries(game, *entries):
+    return type(game)(Rulebook(game.rules.book, game.kinds, HouseRules(SYSTEM, entries=entries)))
 
 
 def stat_line(game, subject):

@@ -12,7 +12,7 @@ from ui.panels.combat.panel import CombatPanel
 from ui.panels.compare import ComparePanel
 from ui.panels.dice import DicePanel
 from ui.panels.forces.panel import ForcesPanel
-from ui.panels.generators import GeneratorsPanel
+from ui.panels.generators.panel import GeneratorsPanel
 from ui.panels.log import LogPanel
 from ui.panels.panel import Panel
 from ui.panels.printing import PrintPanel

@@ -8,6 +8,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.places import figures_by_place, spec_at, with_figures
+from gm_assistant.rules.table_text import read_table
 
 
 class HouseRulesDesk:
@@ -66,6 +67,16 @@ class HouseRulesDesk:
             system, f"change {entry.name}", ref, entry, typing_in=f"{ref}/summary" if "summary" in changes else ""
         )
         return entry.ref
+
+    def write_table(self, system: str, old: Entry, name: str, dice: str, text: str) -> str:
+        """A changed table of the book's lies over it until it is reverted. Gives the table's reference."""
+        game = self._shelf.game(system)
+        table = read_table(old, name, dice, text, game.rules)
+        if table.ref != old.ref and game.rules.get(table.ref):
+            raise UserError(f"There is already a table called “{table.name}”.")
+        if table != old:
+            self._put(system, f"{'change' if old.name else 'add'} {table.name}", old.ref, table)
+        return table.ref
 
     def _put(self, system: str, label: str, ref: str, entry: Entry, typing_in: str = "") -> None:
         entries = {own.ref: own for own in self._shelf.house_rules(system).entries} | {ref: entry}

@@ -14,15 +14,23 @@ Thing = TypeVar("Thing")
 
 
 def equipped(model: Model, *items: Item) -> Model:
+    return replace(model, gear=stacked((*model.gear, *items)))
+
+
+def stacked(items: Iterable[Item]) -> tuple[Item, ...]:
     """A second item of the same sort raises the count of the first."""
-    gear = list(model.gear)
+    gear: list[Item] = []
     for item in items:
-        twins = [index for index, held in enumerate(gear) if replace(held, count=item.count) == item]
+        twins = [
+            index
+            for index, held in enumerate(gear)
+            if held.entry.name == item.entry.name and replace(held, count=item.count) == item
+        ]
         if twins:
             gear[twins[0]] = replace(item, count=gear[twins[0]].count + item.count)
         else:
             gear.append(item)
-    return replace(model, gear=tuple(gear))
+    return tuple(gear)
 
 
 def unequipped(model: Model, item: Item) -> Model:

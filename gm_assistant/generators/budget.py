@@ -9,7 +9,7 @@ from gm_assistant.generators.draft import UnitDraft
 from gm_assistant.generators.scope import Here, Made
 
 TOLERANCE = Fraction(2, 100)
-MOST_UNITS_ROLLED = 1500
+MOST_MISFITS = 150
 TRIES_FOR_A_LAST_UNIT = 12
 
 
@@ -17,7 +17,7 @@ def spend(budget: int, roll_unit: Callable[[Here], object], made: Made, here: He
     """Adds whole units while they fit. The last may be under strength; if none will do, the one before it goes."""
     slack, left, failures = budget * TOLERANCE, Fraction(budget), 0
     bought: list[tuple[Callable[[], None], Fraction]] = []
-    for _ in range(MOST_UNITS_ROLLED):
+    while failures < MOST_MISFITS:
         undo, first = made.checkpoint(here), len(made.units)
         roll_unit(here.at(len(bought)))
         cost, is_cut = _cut_to(left + slack, made.units[first:], pricer)
@@ -26,11 +26,11 @@ def spend(budget: int, roll_unit: Callable[[Here], object], made: Made, here: He
             return
         if cost and not is_cut:
             bought.append((undo, left))
-            left, failures = left - cost, 0
+            left -= cost
             continue
         undo()
-        if (failures := failures + 1) >= TRIES_FOR_A_LAST_UNIT and bought:
-            (undo, left), failures = bought.pop(), 0
+        if (failures := failures + 1) % TRIES_FOR_A_LAST_UNIT == 0 and bought:
+            undo, left = bought.pop()
             undo()
     raise UserError(f"No such force came within 2% of {budget} points. Try a larger budget.")
 

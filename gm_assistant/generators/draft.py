@@ -46,7 +46,8 @@ class Draft(Struct):
         return self.edits.get(key, self.profile.figures.get(key) if self.profile else None)
 
     def has(self, condition: str) -> bool:
-        return any(fits(item.entry, condition) for item in self.gear)
+        entries = [item.entry for item in self.gear] + ([self.profile] if self.profile else [])
+        return any(fits(entry, condition) for entry in entries)
 
     def drop(self, conditions: str) -> None:
         unwanted = alternatives(conditions)
@@ -59,8 +60,8 @@ class Draft(Struct):
             if effect.on in limit.figures
         )
 
-    def room_left(self, figure: str, since: int) -> Fraction:
-        used = (item.count * average(item.entry.figures.get(figure, 1)) for item in self.gear[since:])
+    def room_left(self, figure: str, ignoring: list[Item]) -> Fraction:
+        used = (item.count * average(item.entry.figures.get(figure, 1)) for item in self.gear if item not in ignoring)
         return average(self.figure(figure)) - sum(used)
 
     def finished(self, model_id: str) -> Model:

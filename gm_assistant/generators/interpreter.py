@@ -1,10 +1,14 @@
 """Follows a generator's steps through its tables. docs/recipes.md describes the steps."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import partial
 
+from msgspec.structs import replace
+
 from gm_assistant.dice.source import Dice
+from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item
 from gm_assistant.generators.budget import spend
 from gm_assistant.generators.draft import Draft, UnitDraft, alternatives, fits
@@ -15,9 +19,9 @@ from gm_assistant.generators.scope import Here, Made, endless
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step
 from gm_assistant.rules.kinds import average
-from gm_assistant.rules.presentation import row_title
+from gm_assistant.rules.presentation import row_title, step_title
 
-MOST_STEPS = 200_000
+MOST_STEPS = 20_000
 MOST_TRIES = 200
 NOT_THE_BOOKS = (Origin.SUGGESTED, Origin.HOUSE)
 FIGURE_NAME = re.compile(r"[A-Za-z_][A-Za-z_ ]*")
@@ -29,14 +33,14 @@ def generate(order: Order, game: PricedRules, dice: Dice, held: Iterable[Line] =
     here = Here("", [], Draft(edits=order.source.figures | order.figures), None, [], [], (order.source.name,))
     run.steps(order.steps, here)
     units = tuple(unit.finished(str(place)) for place, unit in enumerate(run.made.units) if unit.members)
+    gear = stacked(here.model.gear)
     if len(units) == 1:
         first = units[0].models[0].name if units[0].size == 1 else ""
         title = f"{units[0].name}: {first}" if first else units[0].name
     else:
-        title = "" if units else ", ".join([item.entry.name for item in here.model.gear] or here.notes)
+        title = "" if units else ", ".join([str(replace(item, note="")) for item in gear] or here.notes)
     title = ", ".join(run.made.headings) or title or order.source.name
-    gear, effects = tuple(here.model.gear), tuple(here.effects or ())
-    return Result(order, title, tuple(run.made.paragraphs), units, gear, effects, tuple(here.lines))
+    return Result(order, title, tuple(run.made.paragraphs), units, gear, tuple(here.effects or ()), tuple(here.lines))
 
 
 class _Run:
@@ -57,15 +61,15 @@ class _Run:
         if applies and step.chance != 100:
             chance = self.figure(step.chance, here) or 0
             if applies := chance > 0:
-                line = self.roll(here.at("chance"), f"{_label(step)}, {chance}%", Sort.CHANCE, "D100", step)
+                line = self.roll(here.at("chance"), f"{step_title(step)}, {chance}%", Sort.CHANCE, "D100", step)
                 applies = line.total <= chance
                 line.result, here = "Yes" if applies else "No", here.at("then", line)
         if not applies:
             self.steps(step.otherwise, here.at("otherwise"))
         elif step.fills:
             self.fill(step, here)
-        elif step.budget:
-            spend(self.order.budget, partial(self.table, step), self.made, here, self.game)
+        elif step.budget and self.order.budget:
+            spend(self.order.budget, partial(self.recruit, step), self.made, here, self.game)
         else:
             self.repeat(step, *self.times(step, here))
 
@@ -85,7 +89,9 @@ class _Run:
         here.lines.append(line)
         return line
 
-    def number(self, step: Step, dice: str, label: str, here: Here) -> tuple[int, Line]:
+    def number(self, step: Step, dice: str, label: str, here: Here) -> tuple[int, Line | None]:
+        if dice.isdecimal():
+            return int(dice), None
         line = self.roll(here.at("number"), label, Sort.NUMBER, dice, step)
         total = self.bounded(line.total, step, here)
         line.result = str(total) if total == line.total else f"{total}, the limit"
@@ -102,7 +108,7 @@ class _Run:
             return (int(step.times) if step.dice else self.bounded(int(step.times), step, here)), here
         if FIGURE_NAME.fullmatch(step.times):
             return self.bounded(self.figure(step.times, here) or 0, step, here), here
-        times, line = self.number(step, step.times, f"{_label(step)}: how many", here)
+        times, line = self.number(step, step.times, f"{step_title(step)} (how many)", here)
         return times, here.at("each", line)
 
     def repeat(self, step: Step, times: int, here: Here) -> None:
@@ -111,17 +117,26 @@ class _Run:
             return
         seen: list[str] = []
         for turn in range(times):
-            self.steps_taken += 1
-            if self.steps_taken > MOST_STEPS:
-                raise endless(here.within[-1])
+            self.count_step(here)
             if step.table:
                 self.wanted_roll(step, here.at(turn), seen)
             else:
                 self.act(step, here.at(turn))
 
+    def recruit(self, step: Step, here: Here) -> None:
+        # The budget ends a force, so each of its units gets the whole allowance of steps.
+        self.steps_taken = 0
+        self.table(step, here)
+
+    def count_step(self, here: Here) -> None:
+        self.steps_taken += 1
+        if self.steps_taken > MOST_STEPS:
+            raise endless(here.within[-1])
+
     def act(self, step: Step, here: Here) -> None:
         if step.gear:
-            self.give(self.rules[step.gear], here, self.text(step.note, here))
+            entry = self.rules[step.gear]
+            self.give(entry, here, self.text(step.note, here, entry.name))
         elif step.model:
             self.models(step, here, 1)
             return
@@ -144,10 +159,11 @@ class _Run:
             here.model.profile = self.rules[step.becomes]
             here.model.limit = self.rules[step.limit] if step.limit else here.model.limit
         elif step.say:
-            self.made.paragraphs.append(self.text(step.say, here) + step.origin.mark)
+            self.made.paragraphs.append(self.text(step.say, here, step.label) + step.origin.mark)
         elif step.flag:
             self.made.flags.append(step.flag)
         else:
+            here.affect(step.effects)
             self.steps(step.steps, here)
         self.describe(step, here)
 
@@ -183,7 +199,8 @@ class _Run:
             if step.alike:
                 earlier = {line.path: line for line in walk(here.lines) if line.path.startswith(f"{here.path}/")}
                 self.roller.hold(earlier.values())
-                self.steps(step.steps, there._replace(lines=(lines := [])))
+                lines: list[Line] = []
+                self.steps(step.steps, there._replace(lines=lines))
                 here.lines.extend(line for line in lines if line.path not in earlier)
             elif step.to == "leader":
                 self.steps(step.steps, there)
@@ -197,11 +214,11 @@ class _Run:
         self.steps(entry.steps, own)
         here.model.gear[place] = Item(entry, note="; ".join(own.notes), rolled=tuple(own.effects or ()))
 
-    def text(self, template: str, here: Here) -> str:
+    def text(self, template: str, here: Here, label: str = "") -> str:
         def rolled(insert: re.Match[str]) -> str:
             there = here.at(f"text {insert.start()}")
             if insert[1]:
-                line = self.roll(there, INSERT.sub("…", template)[:40], Sort.NUMBER, insert[1])
+                line = self.roll(there, label or INSERT.sub("…", template)[:40], Sort.NUMBER, insert[1])
                 line.result = str(line.total)
                 return line.result
             there = there._replace(model=Draft(), notes=[], effects=[])
@@ -214,6 +231,7 @@ class _Run:
         """None if every row would take the model past its limit."""
         table = self.rules[f"table:{step.table}"]
         here = here.inside(table).at(table.ref)
+        self.count_step(here)
         if not (found := self.row(table, step, here)):
             return None
         row, line = found
@@ -253,7 +271,7 @@ class _Run:
                     return row, line
         raise endless(table.name)
 
-    def wanted_roll(self, step: Step, here: Here, seen: list[str], since: int = 0) -> bool:
+    def wanted_roll(self, step: Step, here: Here, seen: list[str], has_room: Callable[[], bool] = lambda: True) -> bool:
         """Rolls until the step's limits are met, or gives up. `seen` gathers the rows that it has had."""
         if not (step.distinct or step.exclude or step.fills):
             return self.table(step, here) is not None
@@ -261,11 +279,10 @@ class _Run:
         for _ in range(MOST_TRIES):
             if (row := self.table(step, here)) is None:
                 break
-            new = [item.entry for item in here.model.gear[len(had) :]][:1]
+            new = [item.entry for item in here.model.gear if not any(item is old for old in had)][:1]
             is_repeat = any(item.entry in new for item in had) if new else row_title(row) in seen
             is_excluded = any(fits(entry, condition) for entry in new for condition in step.exclude)
-            is_too_big = bool(step.fills) and here.model.room_left(step.fills, since) < 0
-            is_unwanted = (step.distinct and is_repeat) or is_excluded or is_too_big
+            is_unwanted = (step.distinct and is_repeat) or is_excluded or not has_room()
             if not is_unwanted or any(line.by_hand for line in walk(here.lines[first_line:])):
                 seen.append(row_title(row))
                 return True
@@ -273,13 +290,12 @@ class _Run:
         return False
 
     def fill(self, step: Step, here: Here) -> None:
-        since, seen = len(here.model.gear), list[str]()
+        kinds = {row.entry.partition(":")[0] for row in self.rules[f"table:{step.table}"].rows}
+        others, seen = [item for item in here.model.gear if item.entry.kind not in kinds], list[str]()
+
+        def room() -> Fraction:
+            return here.model.room_left(step.fills, others)
+
         for turn in range(MOST_TRIES):
-            if here.model.room_left(step.fills, since) <= 0 or not self.wanted_roll(step, here.at(turn), seen, since):
+            if room() <= 0 or not self.wanted_roll(step, here.at(turn), seen, lambda: room() >= 0):
                 break
-
-
-def _label(step: Step) -> str:
-    link = step.gear or step.model or step.becomes
-    first = _label(step.steps[0]) if step.steps else ""
-    return step.label or link.partition(":")[2] or step.table or step.recipe or step.unit or step.flag or first

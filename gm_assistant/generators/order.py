@@ -12,7 +12,7 @@ from gm_assistant.rules.entry import Entry, Figure, Step
 from gm_assistant.rules.presentation import row_title
 from gm_assistant.rules.rulebook import Rulebook
 
-LARGEST_BUDGET = 20_000
+LARGEST_BUDGET = 10_000
 
 
 class PricedRules(Pricer, Protocol):

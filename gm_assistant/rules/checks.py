@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
@@ -26,7 +26,7 @@ def flaws(entry: Entry, kinds: Iterable[Kind] = ()) -> Iterator[str]:
             return
     for figure in entry.origins.keys() - figures_by_place(entry).keys():
         yield f"origins: there is no figure called {figure}"
-    for step in _steps(entry):
+    for step in all_steps(entry):
         if len(actions := [action for action in Step.ACTIONS if getattr(step, action)]) > 1:
             yield f"steps: one step cannot have both {actions[0]} and {actions[1]}"
         if step.steps and set(actions) - {"model", "unit", "to"}:
@@ -41,23 +41,29 @@ def flaws(entry: Entry, kinds: Iterable[Kind] = ()) -> Iterator[str]:
         yield from list(_unreadable("rolls", throw.dice)) or (_uneven_cover(throw) if throw.rows else ())
 
 
-def broken_references(entries: list[Entry], others: Iterable[Entry] = ()) -> Iterator[tuple[Entry, str]]:
-    known = {entry.ref for entry in (*entries, *others)}
+def broken_references(
+    entries: list[Entry], elsewhere: Callable[[str], Entry | None] = lambda _: None
+) -> Iterator[tuple[Entry, str]]:
+    refs = {entry.ref for entry in entries}
+
+    def known(link: str) -> bool:
+        return reference(link) in refs or elsewhere(link) is not None
+
     for entry in entries:
         links = [
             *(("see", link) for link in entry.see),
             *(("rows", row.entry) for row in entry.rows if row.entry),
-            *(("steps", link) for step in _steps(entry) for link in _links(step, known)),
+            *(("steps", link) for step in all_steps(entry) for link in _links(step, known)),
             *(("asks", f"table:{name}") for name in entry.asks),
             *(("text", f"table:{name}") for text in _texts(entry) for _, name in INSERT.findall(text) if name),
             *(("readings", change.entry) for reading in entry.readings for change in reading.changes),
         ]
         for field, link in links:
-            if reference(link) not in known:
+            if not known(link):
                 yield entry, f"{field}: there is no entry “{link}”"
 
 
-def _steps(entry: Entry) -> list[Step]:
+def all_steps(entry: Entry) -> list[Step]:
     steps = [*entry.steps, *(step for row in entry.rows for step in row.steps)]
     for step in steps:
         steps += step.steps + step.otherwise
@@ -65,15 +71,15 @@ def _steps(entry: Entry) -> list[Step]:
 
 
 def _texts(entry: Entry) -> list[str]:
-    in_steps = (text for step in _steps(entry) for text in (step.say, step.note, step.name, step.unit))
+    in_steps = (text for step in all_steps(entry) for text in (step.say, step.note, step.name, step.unit))
     return [*(row.text for row in entry.rows), *in_steps]
 
 
-def _links(step: Step, known: set[str]) -> Iterator[str]:
+def _links(step: Step, known: Callable[[str], bool]) -> Iterator[str]:
     yield from filter(None, (step.gear, step.model, step.becomes, step.limit))
     if step.table:
         yield f"table:{step.table}"
-    if step.recipe and reference(f"generator:{step.recipe}") not in known:
+    if step.recipe and not known(f"generator:{step.recipe}"):
         yield f"recipe:{step.recipe}"
     for condition in "|".join((step.when, step.unless, step.drop, *step.exclude)).split("|"):
         if ":" in condition and not condition.strip().startswith(("group:", "tag:")):

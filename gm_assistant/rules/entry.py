@@ -90,6 +90,7 @@ class Step(Record, frozen=True):
     to: Literal["", "everyone", "leader", "others"] = ""
     say: str = ""
     flag: str = ""
+    effects: tuple[Effect, ...] = ()
     steps: tuple["Step", ...] = ()
 
     note: str = ""

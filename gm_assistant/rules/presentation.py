@@ -1,9 +1,9 @@
 """An entry's figures as tables, for a panel or a terminal to draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gm_assistant.rules.entry import Chart, Entry, Figure, Row
+from gm_assistant.rules.entry import Chart, Entry, Figure, Row, Step
 from gm_assistant.rules.kinds import FigureSpec, Form, Kind
 from gm_assistant.rules.places import cell_place, effect_figures
 
@@ -53,6 +53,8 @@ def tables_of(entry: Entry, kind: Kind, with_blanks: bool = False) -> Iterator[T
     yield from (_chart(entry, chart) for chart in entry.charts)
     if entry.rows:
         yield Table("", [entry.dice, "Result"], [_row(row) for row in entry.rows])
+    if steps := list(_steps(entry.steps)):
+        yield Table("", ["Step", "When, and how many"], steps)
     if entry.members:
         rows = [
             [
@@ -68,7 +70,36 @@ def tables_of(entry: Entry, kind: Kind, with_blanks: bool = False) -> Iterator[T
 def row_title(row: Row) -> str:
     if row.reroll:
         return "Roll again"
-    return row.text or row.entry.partition(":")[2] or ", ".join(step.table or step.label for step in row.steps)
+    return row.text or row.entry.partition(":")[2] or ", ".join(map(step_title, row.steps))
+
+
+def step_title(step: Step) -> str:
+    link = step.gear or step.model or step.becomes
+    first = step_title(step.steps[0]) if step.steps else ""
+    return step.label or link.partition(":")[2] or step.table or step.recipe or step.unit or step.flag or first
+
+
+def _steps(steps: Iterable[Step], indent: str = "", lead: str = "") -> Iterator[list[Cell]]:
+    """A generator's steps as an outline. Its own bookkeeping, such as flags, is left out."""
+    for step in steps:
+        title = f"For {step.to}" if step.to else step.say or step_title(step)
+        if step.flag or not title:
+            continue
+        terms = (
+            lead,
+            f"{step.chance}%" if step.chance != 100 else "",
+            f"if {_condition(step.when)}" if step.when else "",
+            f"unless {_condition(step.unless)}" if step.unless else "",
+            step.dice or (f"up to {step.up_to} in all" if step.up_to else f"× {step.times}" if step.times != 1 else ""),
+        )
+        link = step.gear or step.model or step.becomes or (step.table and f"table:{step.table}")
+        yield [Cell(indent + title + step.origin.mark, link=link), Cell(", ".join(filter(None, terms)))]
+        yield from _steps(step.steps, f"{indent}· ")
+        yield from _steps(step.otherwise, indent, "otherwise")
+
+
+def _condition(text: str) -> str:
+    return " or ".join(each.rpartition(":")[2].strip().lower() for each in text.split("|"))
 
 
 def _shown(value: Figure) -> str:

@@ -21,10 +21,11 @@ MOST_MATCHES = 40
 SHORTEST_SUMMARY_SEARCH = 3
 BEST_MATCHES = f"""
     join (
-        select id, substr(key, 1, length(?)) != ? as is_inside, length(key) as size
+        select id, substr(key, 1, length(?)) != ? as is_inside, length(key) as size,
+            kind in ('table', 'recipe') as is_minor
         from entries indexed by by_id where id in (select rowid from entries_fts(?))
-        order by is_inside, size, id limit {MOST_MATCHES}
-    ) using (id) order by is_inside, size, id
+        order by is_minor, is_inside, size, id limit {MOST_MATCHES}
+    ) using (id) order by is_minor, is_inside, size, id
 """
 
 _decode = msgspec.json.Decoder(Entry).decode
@@ -57,7 +58,7 @@ class RulesStore:
         return self._by_kind[kind]
 
     def search(self, text: str) -> list[Entry]:
-        """Whole names first, then names that contain the words, then summaries."""
+        """Whole names first, then names that contain the words, then summaries. Generators' tables trail each."""
         # Terms hold only letters and digits, so quoting them leaves nothing for FTS5 to read as syntax.
         query = " OR ".join("(" + " ".join(f'"{term}"*' for term in terms) + ")" for terms in names.search_terms(text))
         if not query:
@@ -102,7 +103,7 @@ def _compile(pack: Pack, fingerprint: str, path: Path) -> None:
             entries.create_index(["ref"], unique=True)
             entries.create_index(["kind"])
             # Ranks thousands of matches without reading their bodies.
-            entries.create_index(["id", "key"], "by_id")
+            entries.create_index(["id", "key", "kind"], "by_id")
             entries.enable_fts(["name", "aliases", "summary"])
             db.table("names").create({"key": str, "entry": int}).insert_all(
                 {"key": names.key(name), "entry": number}

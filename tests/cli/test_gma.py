@@ -87,11 +87,26 @@ def test_rules_show_house_rules_with_their_mark(desk):
 def test_every_generator_runs_and_repeats():
     names = [each["name"] for each in data("generate", SYSTEM, "--list")]
 
-    assert names == ["mutation", "mutant", "psychic-power", "psyker"]
+    promised = "mutation mutant psychic-power psyker hero vehicle robot dreadnought marine-squad ork-squad inquisitor"
+    assert {*promised.split(), "plot", "death-world"} <= set(names)
     for name in names:
         results = data("generate", SYSTEM, name, "--seed", 7, "--count", 3)
         assert results == data("generate", SYSTEM, name, "--seed", 7, "--count", 3)
         assert [bool(each["title"] and each["text"] and each["rolls"]) for each in results] == [True] * 3
+
+
+def test_a_generator_takes_options_and_a_budget():
+    [force] = data("generate", SYSTEM, "force", "--with", "ork-force", "--points", 400, "--seed", 1)
+    [hero] = data("generate", SYSTEM, "hero", "--with", "squat", "--with", "minor hero")
+
+    assert (force["title"], 392 <= force["points"] <= 408) == ("Ork force", True)
+    assert hero["units"][0]["models"][0]["profile"] == "Squat minor hero"
+
+
+def test_a_recipe_is_shown_as_an_outline():
+    shown = " ".join(run("rules", "show", SYSTEM, "marine sergeant's kit").stdout.split())
+
+    assert "Chainsword 25% Power axe 5% Power glove 5%" in shown
 
 
 def test_points_stores_nothing_and_problems_are_no_failure(tmp_path):
@@ -134,6 +149,9 @@ def test_print_pack(tmp_path):
         (["rules", "list", SYSTEM, "wepon"], "Did you mean “weapon”"),
         (["generate", SYSTEM], "--list"),
         (["generate", SYSTEM, "pie"], "no generator called “pie”"),
+        (["generate", SYSTEM, "hero", "--with", "orc"], "no option of Hero called “orc”"),
+        (["generate", SYSTEM, "hero", "--points", 50], "Hero has no budget"),
+        (["generate", SYSTEM, "force", "--points", 1], "within 2% of 1 points"),
         (["points", "nowhere.csv"], "Cannot read nowhere.csv"),
         ([*SHOOT, "--models", 1, "--shots", 1, "--range", 1, "--weapon", "sword"], "Sword has no range"),
         ([*SHOOT, "--models", 1, "--shots", 1, "--range", 1, "--weapon", "missile launcher"], "--ammo"),

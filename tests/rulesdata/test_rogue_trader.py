@@ -64,9 +64,9 @@ def test_it_holds_the_other_creatures_machines_and_terrain(rules):
     assert counts == {"role": 12, "robot": 14, "dreadnought": 1, "structure": 22, "scenery": 31, "weather": 7}
 
 
-def test_every_entry_has_a_section_and_all_but_tables_a_summary(everything):
+def test_every_entry_has_a_section_and_all_but_tables_and_recipes_a_summary(everything):
     assert [entry.name for entry in everything if not entry.section] == []
-    assert [entry.name for entry in everything if not entry.summary and entry.kind != "table"] == []
+    assert [entry.name for entry in everything if not entry.summary and entry.kind not in ("table", "recipe")] == []
 
 
 def test_the_books_31_weapon_prices_are_its_own_and_the_rest_are_marked(rules):
@@ -110,6 +110,6 @@ def test_every_other_reading_changes_a_figure(rules):
 def test_effects_change_only_what_the_engine_applies(everything):
     applied = {"M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Int", "Cl", "WP", "save", "move_penalty", "mastery"}
     applied |= {"hit", "hit_long", "hit_melee", "enemy_hit", "enemy_hit_melee", "melee_strength", "psi_level"}
-    applied |= {"melee_damage", "enemy_hit_still"}
+    applied |= {"melee_damage", "enemy_hit_still", "TRR", "Cp"}
 
     assert {effect.on for entry in everything for each in (entry, *entry.rows) for effect in each.effects} <= applied

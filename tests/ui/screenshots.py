@@ -12,9 +12,9 @@ from tests.ui.driver import GameMaster, running_loop
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
 
-def take(gm, name):
+def take(gm, name, widget=None):
     QTest.qWait(200)
-    gm.window.grab().save(str(IMAGES / f"{name}.png"))
+    (widget or gm.window).grab().save(str(IMAGES / f"{name}.png"))
 
 
 def tour(gm):
@@ -23,6 +23,11 @@ def tour(gm):
     gm.choose("Recipient", "For: Orks")
     gm.wait_until(lambda: "Orks ·" in gm.panel("print").document.getAllText(0).text())
     take(gm, "prep")
+    gm.tab("Generators")
+    gm.type("Find", "marine squad")
+    gm.type("Seed", "4")
+    take(gm, "generators", gm.panel("generators"))
+    gm.tab("Print")
     gm.click("Play this scenario")
     gm.space(7)
     gm.pick("Marine squad 2")

@@ -130,13 +130,13 @@ def test_a_seeded_psyker_goes_to_one_model_of_a_row_in_one_click(building):
     building.type(ADD, "human")
     building.type("Count", "5")
     building.tab("Generators")
-    building.choose("Generator", "Psyker")
-    building.choose("First roll", "Mastery 1")
+    building.choose("Generator", "Psykers › Psyker")
+    building.choose("Psychic mastery", "Mastery 1")
     building.type("Seed", "1")
     # Seed 1 gives 1, 6 and 5 for a psi-level of 12, and then a 2 for the number of powers.
     assert "Mastery 1, Psi-level 12" in building.reads("generators")
 
-    building.click("Add to model")
+    building.click("Send the result")
 
     assert [(model.count, len(model.gear)) for model in building.workspace.roster.models()] == [(4, 0), (1, 2)]
     assert total(building) == "57 pts"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, QStringListModel, Qt
+from PySide6.QtCore import QModelIndex, QRect, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QStyledItemDelegate
 
@@ -13,6 +13,7 @@ from ui.mishaps import reported
 from ui.widgets.inputs import Field
 
 MOST_OFFERS = 40
+NARROWEST_LIST = 300
 
 
 class EntryPicker(Field):
@@ -65,7 +66,8 @@ class EntryPicker(Field):
         self._offers = entries
         self._list.setStringList([_described(entry, rules) for entry in entries])
         popup.setItemDelegate(QStyledItemDelegate(popup))
-        self._completer.complete()
+        width = max(self.width(), NARROWEST_LIST)
+        self._completer.complete(QRect(self.width() - width, 0, width, self.height()))
         popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
 
     def _take(self, row: int) -> None:

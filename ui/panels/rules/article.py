@@ -2,6 +2,7 @@
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.base import Game
+from gm_assistant.rules.checks import all_steps
 from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin, reference
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.presentation import Cell, Table, tables_of
@@ -113,7 +114,7 @@ def _readings(entry: Entry, rules: Rulebook) -> str:
 
 def _links(entry: Entry, rules: Rulebook) -> str:
     rulings = [each for each in rules.entries("ruling") if entry.ref in map(reference, each.see)]
-    steps = (f"table:{step.table}" for step in entry.steps if step.table)
+    steps = [f"{kind}:{step.recipe}" for step in all_steps(entry) if step.recipe for kind in ("recipe", "generator")]
     linked = {each.ref: each for each in [*filter(None, map(rules.get, [*entry.see, *steps])), *rulings]}
     links = (
         page.link(each.name + (" (ruling)" if each.readings else ""), "entry", ref) for ref, each in linked.items()

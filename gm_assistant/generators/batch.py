@@ -1,0 +1,99 @@
+"""The results of one press of Roll, and changes to some of their lines that keep the rest."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gm_assistant.dice.notation import odds_of
+from gm_assistant.dice.source import Dice, SeededDice
+from gm_assistant.errors import UserError
+from gm_assistant.generators.interpreter import generate
+from gm_assistant.generators.lines import Line, walk
+from gm_assistant.generators.order import Order, PricedRules
+from gm_assistant.generators.result import Result
+
+TRIES_TO_SPARE_THE_REST = 50
+
+
+class Spot(NamedTuple):
+    """Where a line is in a batch."""
+
+    result: int
+    path: str
+
+
+class Batch(Struct, frozen=True):
+    results: tuple[Result, ...]
+    seed: int | None
+    """None once the seed no longer repeats it."""
+    locks: frozenset[Spot] = frozenset()
+
+    @classmethod
+    def roll(
+        cls, order: Order, count: int, game: PricedRules, dice: SeededDice, last: "Batch | None" = None
+    ) -> "Batch":
+        """What is locked in the last batch carries over, if that came from the same generator."""
+        if not (last and last.locks and last.results[0].order.source.ref == order.source.ref):
+            return cls(tuple(generate(order, game, dice) for _ in range(count)), dice.seed)
+        held = [list(_locked(each.lines, last._locks_in(place))) for place, each in enumerate(last.results)]
+        results = tuple(_sparing(lines, order, game, dice) for lines in (held + [[]] * count)[:count])
+        return cls(results, None, last.locks)
+
+    @property
+    def title(self) -> str:
+        first = self.results[0]
+        return first.title if len(self.results) == 1 else f"{len(self.results)} × {first.order.source.name}"
+
+    def line(self, spot: Spot) -> Line | None:
+        lines = self.results[spot.result].lines if spot.result < len(self.results) else ()
+        return next((line for line in walk(lines) if line.path == spot.path), None)
+
+    def with_lock_toggled(self, spot: Spot) -> "Batch":
+        return replace(self, locks=self.locks ^ {spot})
+
+    def rerolled(self, spot: Spot, game: PricedRules, dice: Dice) -> "Batch":
+        """A line with no dice of its own, such as a model's, has all its lines re-rolled but the locked ones."""
+        result = self.results[spot.result]
+        line = self.line(spot) or Line("", "", lines=list(result.lines))
+        spared = {each.path for each in _locked(line.lines, self._locks_in(spot.result))}
+        going = {line.path} if line.dice else {each.path for each in walk([line])} - spared
+        held = [each for each in walk(result.lines) if each.path not in going]
+        order = replace(result.order, picks={ref: row for ref, row in result.order.picks.items() if ref != line.table})
+        return self._with(spot, _sparing(held, order, game, dice))
+
+    def with_score(self, spot: Spot, score: int, game: PricedRules, dice: Dice) -> "Batch":
+        """For a row that the GM picked, or real dice."""
+        result, line = self.results[spot.result], self.line(spot)
+        if not (line and line.dice):
+            raise UserError("That line has no dice. Choose one of the lines under it.")
+        if score not in (possible := odds_of(line.dice).weights):
+            raise UserError(f"{line.dice} cannot score {score}. It scores from {min(possible)} to {max(possible)}.")
+        held = [*walk(result.lines), replace(line, total=score, faces=(), by_hand=True)]
+        return self._with(spot, generate(result.order, game, dice, held))
+
+    def _locks_in(self, result: int) -> set[str]:
+        return {spot.path for spot in self.locks if spot.result == result}
+
+    def _with(self, spot: Spot, result: Result) -> "Batch":
+        return Batch((*self.results[: spot.result], result, *self.results[spot.result + 1 :]), None, self.locks)
+
+
+def _sparing(held: list[Line], order: Order, game: PricedRules, dice: Dice) -> Result:
+    """A new roll may take what a held line has, and so push that line to be re-rolled. Then it tries again."""
+    totals = {line.path: line.total for line in held}
+    for _ in range(TRIES_TO_SPARE_THE_REST):
+        result = generate(order, game, dice, held)
+        if order.budget or all(line.total == totals.get(line.path, line.total) for line in walk(result.lines)):
+            break
+    return result
+
+
+def _locked(lines: Iterable[Line], locks: Collection[str]) -> Iterator[Line]:
+    """The locked lines, with all that follows from them and all that led to them. An empty path locks them all."""
+    for line in lines:
+        if line.path in locks or "" in locks:
+            yield from walk([line])
+        elif inner := list(_locked(line.lines, locks)):
+            yield from (line, *inner)

@@ -1,0 +1,147 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from ui.panels.generators.tree import LOCK, REROLL, WORDS
+
+
+@pytest.fixture
+def rolling(building):
+    building.tab("Generators")
+    return building
+
+
+def roll(gm, name, seed):
+    gm.type("Find", name)
+    gm.type("Seed", str(seed))
+
+
+def powers(gm):
+    return [item.entry.name for item in gm.panel("generators").batch.results[0].items]
+
+
+def click_line(gm, words, column=WORDS):
+    tree = gm.find("Rolls")
+    item = next(item for item in tree.items_by_spot.values() if words in item.text(WORDS))
+    tree.scrollToItem(item)
+    gm.click(tree.viewport(), at=tree.visualRect(tree.indexFromItem(item, column)).center())
+
+
+def write_table(gm, name, dice, rows):
+    gm.type("Table name", name, enter=False)
+    gm.type("Table dice", dice, enter=False)
+    gm.find("Table rows").setPlainText(rows)
+    gm.click("Save table")
+
+
+def test_squads_go_to_the_roster_in_one_undoable_click(rolling):
+    rolling.click("How many: more")
+    roll(rolling, "ork squad", 1)
+
+    rolling.click("Send the result")
+
+    assert [(unit.name, unit.size) for unit in rolling.workspace.roster.units] == [
+        ("Ork squad", 10),
+        ("Ork squad 2", 10),
+    ]
+    assert len({model.id for model in rolling.workspace.roster.models()}) == len(
+        list(rolling.workspace.roster.models())
+    )
+    rolling.command("undo")
+    assert rolling.workspace.roster.units == ()
+
+
+def test_a_line_is_rerolled_locked_picked_and_set_from_real_dice(rolling):
+    roll(rolling, "psyker", 3)
+    first, second, *rest = powers(rolling)
+
+    click_line(rolling, first)
+    rolling.choose("Pick a row", "Steal mind")
+    assert powers(rolling) == ["Steal mind", second, *rest]
+    rolling.type("Real dice", "2")
+    assert powers(rolling) == ["Cure injury", second, *rest]
+    rolling.type("Real dice", "11")
+    assert "D10 cannot score 11" in rolling.message
+
+    for _ in range(30):
+        if powers(rolling)[0] == "Cure injury":
+            click_line(rolling, "Cure injury", REROLL)
+    assert powers(rolling)[0] != "Cure injury"
+    assert powers(rolling)[1:] == [second, *rest]
+
+    click_line(rolling, second, LOCK)
+    for _ in range(5):
+        rolling.click("Roll")
+        assert second in powers(rolling)
+
+
+def test_history_brings_a_result_back_to_copy(rolling):
+    roll(rolling, "mutation", 1)
+    [mutation] = powers(rolling)
+    roll(rolling, "plot", 2)
+
+    rolling.menu("History", f"{mutation} · seed 1")
+    rolling.click("Copy")
+
+    assert QApplication.clipboard().text().startswith(f"{mutation}\n{mutation}")
+
+
+def test_a_plot_joins_the_scenario_as_a_secret(rolling):
+    roll(rolling, "plot", 3)
+
+    rolling.click("Send the result")
+
+    added = rolling.workspace.scenario.paragraphs[-1]
+    assert (added.heading, added.audience) == (rolling.panel("generators").batch.title, ())
+    assert added.text in rolling.reads("generators")
+
+
+def test_a_force_becomes_a_roster_with_its_budget_as_the_limit(rolling):
+    rolling.type("Find", "force")
+    rolling.choose("Force race", "Eldar force")
+    rolling.type("Points", "600")
+
+    rolling.menu("Send elsewhere", "Make a new roster")
+
+    assert (rolling.workspace.roster.name, rolling.workspace.roster.limit) == ("Eldar force", 600)
+
+
+def test_reinforcements_join_either_side_of_the_running_battle(gm):
+    gm.click("Play the Farm")
+    gm.tab("Generators")
+    gm.type("Find", "marine squad")
+    gm.menu("More options", "Transport")
+    gm.click("Roll")
+
+    gm.menu("Send elsewhere", "Add to Marines, in this battle")
+
+    squad, transport = gm.workspace.table.state.units_of("marines")[-2:]
+    assert (len(squad.standing), transport.standing[0].profile.kind) == (10, "vehicle")
+
+
+def test_a_table_of_ones_own_is_mended_kept_and_shown_as_text(rolling):
+    rolling.menu("Tables", "New table")
+    write_table(rolling, "Loot", "D6", "1-2 <b>Junk</b>\n4-6 Gold")
+    assert "“Loot”: no row covers 3" in rolling.message
+    assert "Gold" in rolling.find("Table rows").toPlainText()
+
+    write_table(rolling, "Loot", "", "<b>{D1+1} crates</b>")
+    rolling.restart()
+    rolling.tab("Generators")
+    rolling.click("Roll")
+
+    assert "<b>2 crates</b>" in rolling.reads("generators")
+
+
+def test_a_changed_table_of_the_books_serves_its_generators_until_it_is_reverted(rolling):
+    rolling.type("Find", "mutations")
+    rolling.menu("Tables", "Edit this table")
+    write_table(rolling, "", "D1", "1 Wings")
+    roll(rolling, "mutation", 1)
+    assert powers(rolling) == ["Wings"]
+
+    click_line(rolling, "Wings")
+    rolling.menu("This line", "Edit its table")
+    rolling.click("Remove your table")
+    rolling.type("Seed", "1")
+
+    assert powers(rolling) != ["Wings"]

@@ -1,0 +1,1 @@
+"""Rolls on generators and tables, and sends the results where they are wanted."""

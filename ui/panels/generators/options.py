@@ -1,0 +1,70 @@
+"""What the GM can settle before rolling."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.generators.order import Order, asked_tables, pickable
+from gm_assistant.rules.entry import Entry, Figure
+from gm_assistant.rules.rulebook import Rulebook
+from ui.widgets.basics import MenuItem, column, menu_button, refill, row, toggle
+from ui.widgets.flow import Flow
+from ui.widgets.inputs import Choice, Field, whole_number
+
+BOOK_ONLY = "Book only"
+MOST_CHIPS = 2
+
+
+class Options(QWidget):
+    def __init__(self, on_enter: Callable[[], object]) -> None:
+        super().__init__()
+        self._on_enter = on_enter
+        self._source = Entry("", "")
+        self._asked: list[Entry] = []
+        self._picks: dict[str, int] = {}
+        self._on: set[str] = set()
+        self._points: Field | None = None
+        self._questions, self._chips = row(), Flow()
+        self.setLayout(column(self._questions, self._chips))
+
+    def show_source(self, source: Entry, rules: Rulebook) -> None:
+        if (source, asked := asked_tables(source, rules)) == (self._source, self._asked):
+            return
+        self._source, self._asked, self._picks, self._points = source, asked, {}, None
+        self._on &= {BOOK_ONLY}
+        questions: list[QWidget] = list(map(self._question, asked))
+        if "budget" in source.figures:
+            self._points = Field("Points", f"{source.figures['budget']} points")
+            self._points.returnPressed.connect(self._on_enter)
+            questions.append(self._points)
+        refill(self._questions, *questions)
+        self._show_chips()
+
+    def order(self, figures: dict[str, Figure]) -> Order:
+        typed = self._points.text().strip() if self._points else ""
+        points = whole_number(typed, "The budget") if typed else 0
+        switches = frozenset(self._on - {BOOK_ONLY})
+        return Order(self._source, dict(self._picks), switches, BOOK_ONLY in self._on, points, figures)
+
+    def _question(self, table: Entry) -> QWidget:
+        choice = Choice[int | None](table.name, partial(self._pick, table.ref))
+        choice.offer([(f"{table.name}: any", None), *pickable(table).items()], None)
+        return choice
+
+    def _pick(self, table: str, score: int | None) -> None:
+        self._picks.pop(table, None)
+        self._picks.update({} if score is None else {table: score})
+
+    def _show_chips(self) -> None:
+        """The first few switches, and any that are on. The rest wait in a menu."""
+        switches = self._source.switches
+        shown = [name for place, name in enumerate(switches) if place < MOST_CHIPS or name in self._on]
+        others: list[MenuItem] = [(name, partial(self._switch, name, True)) for name in switches if name not in shown]
+        chips = [toggle(name, name in self._on, partial(self._switch, name)) for name in (BOOK_ONLY, *shown)]
+        more = [menu_button("More options", lambda: others)] if others else []
+        self._chips.show_only([*chips, *more])
+
+    def _switch(self, name: str, on: bool) -> None:
+        self._on = self._on | {name} if on else self._on - {name}
+        self._show_chips()

@@ -1,0 +1,112 @@
+"""Where a batch can go. The likeliest place comes first."""
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.desk.rosters import Force
+from gm_assistant.forces.editing import added, copied, singled_out, with_models
+from gm_assistant.forces.roster import Model, Roster, new_id
+from gm_assistant.game import generated
+from gm_assistant.generators.batch import Batch
+from gm_assistant.rules.kinds import Use
+from gm_assistant.scenarios.scenario import Paragraph
+from ui.workspace import Mode, Workspace
+
+
+class Destination(NamedTuple):
+    title: str
+    send: Callable[[], None]
+
+
+def selected_model(workspace: Workspace) -> Model | None:
+    units, selected = workspace.roster.units if workspace.roster else (), workspace.place.selected
+    models = [(unit, model) for unit in units for model in unit.models]
+    chosen = [model for unit, model in models if selected in (unit.id, model.id)]
+    return next(iter(chosen or (model for _, model in models)), None)
+
+
+def destinations(workspace: Workspace, batch: Batch) -> list[Destination]:
+    results, kinds = batch.results, workspace.game.rules.kinds_for
+    has_gear = any(item.entry.kind in kinds(Use.GEAR) for result in results for item in result.items)
+    things = [
+        *(_rosters(workspace, batch) if any(result.units for result in results) else ()),
+        *(_models(workspace, batch) if has_gear else ()),
+    ]
+    texts = list(_texts(workspace, batch))
+    is_story = any(result.paragraphs and (result.items or not result.units) for result in results)
+    return texts + things if is_story else things + texts
+
+
+def _rosters(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
+    forces: dict[Force, str] = {}
+    if scenario := workspace.scenario:
+        forces |= {Force(side.roster): side.name for side in scenario.sides}
+    if workspace.mode is Mode.PLAY and (table := workspace.table):
+        forces = {Force(table.id, army.id): f"{army.name}, in this battle" for army in table.state.battle.armies}
+    if roster := workspace.roster:
+        forces = {workspace.place.force: roster.name} | forces
+    for force, name in forces.items():
+        if workspace.desk.rosters.get(force):
+            yield Destination(f"Add to {name}", partial(_enlist, workspace, batch, force, name))
+    yield Destination("Make a new roster", partial(_new_roster, workspace, batch))
+
+
+def _with_units(roster: Roster, batch: Batch) -> Roster:
+    return reduce(added, (copied(unit) for result in batch.results for unit in result.units), roster)
+
+
+def _enlist(workspace: Workspace, batch: Batch, force: Force, name: str) -> None:
+    workspace.desk.rosters.edit(force, f"add {batch.title}", lambda roster: _with_units(roster, batch))
+    if roster := workspace.desk.rosters.get(force):
+        workspace.go(force=force, selected=roster.units[-1].id)
+    workspace.said.emit(f"Added {batch.title} to {name}.")
+
+
+def _new_roster(workspace: Workspace, batch: Batch) -> None:
+    roster = Roster(batch.title, workspace.game.id, limit=batch.results[0].order.budget * len(batch.results))
+    workspace.open_roster(workspace.desk.rosters.add(_with_units(roster, batch)))
+
+
+def _models(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
+    models = [(unit, model) for unit in (workspace.roster.units if workspace.roster else ()) for model in unit.models]
+    selected = selected_model(workspace)
+    for unit, model in sorted(models, key=lambda pair: pair[1] is not selected):
+        yield Destination(f"Give to {unit.label_of(model)} · {unit.name}", partial(_give, workspace, batch, model))
+
+
+def _give(workspace: Workspace, batch: Batch, model: Model) -> None:
+    def equip(one: Model) -> Model:
+        return reduce(lambda each, result: result.given_to(each), batch.results, one)
+
+    # Only one model of a row gets it.
+    receiver = model.id if model.count == 1 else new_id()
+    workspace.edit_roster(
+        f"{batch.title} for {model.title}",
+        lambda roster: with_models(singled_out(roster, model.id, receiver), {receiver}, equip),
+    )
+    workspace.go(selected=receiver)
+    workspace.said.emit(f"{model.title} now has {batch.title}.")
+
+
+def _texts(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
+    def paragraphs() -> list[Paragraph]:
+        return [Paragraph(result.title, generated.as_text(result, workspace.game)) for result in batch.results]
+
+    def write() -> None:
+        workspace.edit_scenario(
+            f"add {batch.title}", lambda was: replace(was, paragraphs=(*was.paragraphs, *paragraphs()))
+        )
+        workspace.said.emit(f"Added {batch.title} to the scenario, for your eyes only.")
+
+    if workspace.mode is Mode.PLAY and (table := workspace.table):
+        yield Destination("Note in the battle's log", lambda: table.note(text_of(batch, workspace)))
+    if workspace.scenario:
+        yield Destination("Add to the scenario's notes", write)
+
+
+def text_of(batch: Batch, workspace: Workspace) -> str:
+    texts = ((result.title, generated.as_text(result, workspace.game)) for result in batch.results)
+    return "\n\n".join(text if text == title else f"{title}\n{text}" for title, text in texts)
