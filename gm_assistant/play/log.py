@@ -73,7 +73,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             return "The house rules were brought up to date."
         case events.UnitsEdited():
             changed = listed(unit.name for unit in event.changed) or before.battle.army(event.side).name
-            return f"The GM changed {changed}."
+            are_new = bool(event.changed) and not any(unit.id in before.units for unit in event.changed)
+            return f"The GM {'added' if are_new else 'changed'} {changed}."
     return ""
 
 

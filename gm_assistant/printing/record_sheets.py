@@ -17,6 +17,7 @@ from gm_assistant.rules.entry import MARKS_LEGEND
 from gm_assistant.wording import counted
 
 NAME_WIDTH, GEAR_NAME_WIDTH, FIGURE_WIDTH = 50 * mm, 40 * mm, 21 * mm
+LONGEST_UNBROKEN_TEXT = 900
 MOST_FIGURES_BESIDE_RULES = 2
 MOST_BOXES = 100
 BOXES = ParagraphStyle("boxes", style.SMALL, fontSize=11, leading=12)
@@ -62,6 +63,8 @@ def _models(columns: tuple[str, ...], lines: list[ModelLine], width: float) -> T
         ]
         last = len(rows) - 1
         commands += [("SPAN", (1, last), (-1, last)), ("FONT", (1, last - 1), (-1, last - 1), style.REGULAR, 9)]
+        length = len(title.text) + len(carried.text) + line.models * line.wounds
+        commands += _kept_together(last) if length <= LONGEST_UNBROKEN_TEXT // 2 else []
         commands += [("LINEBELOW", (0, last), (-1, last), 0.6, style.MUTED)]
     return Table(
         rows, colWidths=_widths(rows[:1] + rows[1::2], NAME_WIDTH, width), repeatRows=1, splitInRow=1, style=commands
@@ -83,9 +86,15 @@ def _gear(table: GearTable, width: float) -> Table:
     for figures, rules in lines:
         rows += [figures, ["", rules]]
         last = len(rows) - 1
+        commands += _kept_together(last) if len(rules.text) <= LONGEST_UNBROKEN_TEXT else []
         commands += [("SPAN", (1, last), (-1, last)), ("LINEBELOW", (0, last - 1), (-1, last - 1), 1, white)]
     widths = _widths(rows[:1] + rows[1::2], GEAR_NAME_WIDTH, width)
     return Table(rows, colWidths=widths, repeatRows=1, splitInRow=1, style=commands)
+
+
+def _kept_together(last: int) -> list[Any]:
+    """Two rows on one page. It is only for short ones: a pair taller than the page would fail to print."""
+    return [("NOSPLIT", (0, last - 1), (-1, last))]
 
 
 def _widths(rows: list[list[Any]], names: float, width: float) -> list[float]:

@@ -105,17 +105,20 @@ def test_a_force_becomes_a_roster_with_its_budget_as_the_limit(rolling):
     assert (rolling.workspace.roster.name, rolling.workspace.roster.limit) == ("Eldar force", 600)
 
 
-def test_reinforcements_join_either_side_of_the_running_battle(gm):
+def test_reinforcements_join_the_running_battle(gm):
     gm.click("Play the Farm")
     gm.tab("Generators")
     gm.type("Find", "marine squad")
     gm.menu("More options", "Transport")
     gm.click("Roll")
 
-    gm.menu("Send elsewhere", "Add to Marines, in this battle")
+    gm.menu("Send elsewhere", "Add to Orks, in this battle")
 
-    squad, transport = gm.workspace.table.state.units_of("marines")[-2:]
+    squad, transport = gm.workspace.table.state.units_of("orks")[-2:]
     assert (len(squad.standing), transport.standing[0].profile.kind) == (10, "vehicle")
+    assert "The GM added Marine squad and Marine transport." in gm.reads("log")
+    gm.click(row := gm.row("Marine squad"), at=row.pips()[9][0].center().toPoint())
+    assert gm.workspace.table.state.units[squad.id].standing == squad.standing[:9]
 
 
 def test_a_table_of_ones_own_is_mended_kept_and_shown_as_text(rolling):

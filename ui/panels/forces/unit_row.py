@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -18,7 +19,7 @@ from ui.theme import Colours
 from ui.widgets.basics import STRETCH, MenuItem, button, menu_button, row
 from ui.workspace import Workspace
 
-HEIGHT, PIP, MOST_PIPS = 36, 24, 6
+HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
 MOST_NAMED_VICTIMS = 30
 
 
@@ -53,9 +54,14 @@ class UnitRow(QWidget):
 
     def pips(self) -> list[tuple[QRectF, Model]]:
         models = self.look.unit.unit.models
-        left = self._strength_box().left() - PIP * len(models)
-        pips = [(QRectF(left + PIP * place, 0, PIP, HEIGHT), model) for place, model in enumerate(models)]
-        return pips if len(pips) <= MOST_PIPS else []
+        if not 0 < (lines := ceil(len(models) / PIPS_IN_A_LINE)) <= 2:
+            return []
+        across, width, height = ceil(len(models) / lines), PIP if lines == 1 else SMALL_PIP, (HEIGHT - 8) / lines
+        left = self._strength_box().left() - width * across
+        return [
+            (QRectF(left + width * (place % across), 4 + height * (place // across), width, height), model)
+            for place, model in enumerate(models)
+        ]
 
     @reported()
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -106,11 +112,12 @@ class UnitRow(QWidget):
         is_slain = unit.is_slain(model)
         painter.setPen(QPen(QColor(theme.faint if is_slain else self.look.colour), 1.2))
         painter.setBrush(Qt.GlobalColor.transparent if is_slain else QColor(self.look.colour))
-        painter.drawEllipse(QPointF(box.center()), 9.5, 9.5)
+        radius = min(9.5, box.height() / 2 - 1)
+        painter.drawEllipse(QPointF(box.center()), radius, radius)
         if is_slain:
             self._write(painter, box, "×", theme.muted, 14, False)
         else:
-            self._write(painter, box, self._symbol(model), "#ffffff", 11, True)
+            self._write(painter, box, self._symbol(model), "#ffffff", round(radius) + 2, True)
 
     def _symbol(self, model: Model) -> str:
         """Wounds left where there can be several, a star for a leader, and a diamond for other gear than the rest."""

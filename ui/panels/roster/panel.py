@@ -128,7 +128,7 @@ class RosterPanel(Panel):
         yield "New roster", space.new_roster
         yield "Duplicate", lambda: space.open_roster(self.desk.rosters.add(roster, "duplicate as"))
         restore = partial(self._change, "restore the warnings", waived=())
-        yield f"Bring back waived warnings", restore if roster.waived else None
+        yield "Bring back waived warnings", restore if roster.waived else None
         yield "Delete", None if space.place.force.side else self._delete
 
     def _delete(self) -> None:
