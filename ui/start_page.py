@@ -53,10 +53,16 @@ class StartPage(Panel):
             ),
             _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
             _card(
-                "dice",
+                "battle",
                 "Calculator",
                 "The scores and exact odds for any two profiles, with no battle.",
                 space.calculate_freely,
+            ),
+            _card(
+                "dice",
+                "Generators",
+                "Roll up a squad, a hero, a plot or a whole force.",
+                lambda: space.show_prep("generators"),
             ),
         )
         work = [each for each in self.desk.ledger.listing() if each.kind in ("battle", "scenario", "roster")]

@@ -6,7 +6,8 @@ from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.shelf import Shelf, house_rules_id
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Entry, Origin
+from gm_assistant.rules.checks import broken_references
+from gm_assistant.rules.entry import Entry, Origin, reference
 from gm_assistant.rules.places import figures_by_place, spec_at, with_figures
 from gm_assistant.rules.table_text import read_table
 
@@ -35,6 +36,7 @@ class HouseRulesDesk:
         """Back to the book. An entry of the GM's own is deleted; rosters keep their copies."""
         rules = self._shelf.game(system).rules
         entry = rules.get(ref)
+        self._refuse_if_needed(system, ref)
         self._save(
             system,
             f"{'delete' if entry and rules.is_own(entry) else 'revert'} {entry.name if entry else ref}",
@@ -78,7 +80,21 @@ class HouseRulesDesk:
             self._put(system, f"{'change' if old.name else 'add'} {table.name}", old.ref, table)
         return table.ref
 
+    def _refuse_if_needed(self, system: str, ref: str) -> None:
+        """Before an entry of the GM's own goes, or changes its name."""
+        rules = self._shelf.game(system).rules
+        tables = [own for own in rules.house.entries if own.rows and own.ref != ref]
+
+        def remaining(link: str) -> Entry | None:
+            return rules.without_house_rules(link) if reference(link) == ref else rules.get(link)
+
+        already = list(broken_references(tables, rules.get))
+        if users := [fault[0] for fault in broken_references(tables, remaining) if fault not in already]:
+            raise UserError(f"The table “{users[0].name}” uses “{rules[ref].name}”. Change that table first.")
+
     def _put(self, system: str, label: str, ref: str, entry: Entry, typing_in: str = "") -> None:
+        if entry.ref != ref:
+            self._refuse_if_needed(system, ref)
         entries = {own.ref: own for own in self._shelf.house_rules(system).entries} | {ref: entry}
         self._save(system, label, typing_in, entries=tuple(entries.values()))
 

@@ -15,6 +15,7 @@ from gm_assistant.generators.order import Order, PricedRules
 from gm_assistant.generators.result import Result
 
 TRIES_TO_SPARE_THE_REST = 50
+TRIES_FOR_A_FORCE = 6
 
 
 class Spot(NamedTuple):
@@ -37,9 +38,9 @@ class Batch(Struct, frozen=True):
         """What is locked in the last batch carries over, if that came from the same generator."""
         if not (last and last.locks and last.results[0].order.source.ref == order.source.ref):
             return cls(tuple(generate(order, game, dice) for _ in range(count)), dice.seed)
-        held = [list(_locked(each.lines, last._locks_in(place))) for place, each in enumerate(last.results)]
-        results = tuple(_sparing(lines, order, game, dice) for lines in (held + [[]] * count)[:count])
-        return cls(results, None, last.locks)
+        kept = [last._rolled_around_locks(place, order, game, dice) for place in range(min(count, len(last.results)))]
+        results = (*kept, *(generate(order, game, dice) for _ in range(count - len(kept))))
+        return cls(results, None, frozenset(spot for spot in last.locks if spot.result < count))
 
     @property
     def title(self) -> str:
@@ -73,11 +74,30 @@ class Batch(Struct, frozen=True):
         held = [*walk(result.lines), replace(line, total=score, faces=(), by_hand=True)]
         return self._with(spot, generate(result.order, game, dice, held))
 
+    def _rolled_around_locks(self, place: int, order: Order, game: PricedRules, dice: Dice) -> Result:
+        """A locked line may hang on an earlier roll, as a weapon does on weapon points. If so, those stay too."""
+        lines = list(walk(self.results[place].lines))
+        locked = {line.path: line for line in _locked(self.results[place].lines, self._locks_in(place))}
+        last = max((number for number, line in enumerate(lines) if line.path in locked), default=-1)
+        tries = TRIES_FOR_A_FORCE if order.budget else TRIES_TO_SPARE_THE_REST
+        for held in [list(locked.values())] * tries + [lines[: last + 1]] * tries:
+            result = generate(order, game, dice, (line for line in held if not _is_picked_anew(line, order, game)))
+            totals = {line.path: line.total for line in walk(result.lines)}
+            if all(totals.get(path) == line.total for path, line in locked.items() if line.dice):
+                return result
+        raise UserError("The locked lines cannot be kept with these options. Unlock them, or put the options back.")
+
     def _locks_in(self, result: int) -> set[str]:
         return {spot.path for spot in self.locks if spot.result == result}
 
     def _with(self, spot: Spot, result: Result) -> "Batch":
         return Batch((*self.results[: spot.result], result, *self.results[spot.result + 1 :]), None, self.locks)
+
+
+def _is_picked_anew(line: Line, order: Order, game: PricedRules) -> bool:
+    picked = order.picks.get(line.table)
+    rows = () if picked is None else game.rules[line.table].rows
+    return any(picked in row.scores and line.total not in row.scores for row in rows)
 
 
 def _sparing(held: list[Line], order: Order, game: PricedRules, dice: Dice) -> Result:

@@ -8,6 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from gm_assistant.dice.source import Dice
+from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item
 from gm_assistant.generators.budget import spend
@@ -229,7 +230,8 @@ class _Run:
 
     def table(self, step: Step, here: Here) -> Row | None:
         """None if every row would take the model past its limit."""
-        table = self.rules[f"table:{step.table}"]
+        if not (table := self.rules.get(f"table:{step.table}")):
+            raise UserError(f"“{here.within[-1]}” rolls on a table called “{step.table}”, and there is none.")
         here = here.inside(table).at(table.ref)
         self.count_step(here)
         if not (found := self.row(table, step, here)):

@@ -48,7 +48,11 @@ class Rulebook:
 
     def is_own(self, entry: Entry) -> bool:
         """Whether the GM made it, rather than the book."""
-        return entry.ref in self._own
+        return entry.ref in self._own and self.book.get(entry.ref) is None
+
+    def is_changed(self, entry: Entry) -> bool:
+        """Whether it is the book's, under a house rule."""
+        return entry.ref in self.house.figures or (entry.ref in self._own and not self.is_own(entry))
 
     def entries(self, kind: str) -> list[Entry]:
         return self._layered(self.book.entries(kind)) + [own for own in self._own.values() if own.kind == kind]

@@ -40,7 +40,7 @@ def read_table(old: Entry, name: str, dice: str, text: str, rules: Rulebook) -> 
     table = replace(old, name=name.strip(), dice=dice.strip(), rows=rows)
     problems = [*flaws(table), *(problem for _, problem in broken_references([table], rules.get))]
     if problems:
-        raise UserError(f"The table “{name}”: {'; '.join(each.partition(': ')[2] for each in problems)}.")
+        raise UserError(f"The table “{name}”: {'; '.join(each.partition(': ')[2].rstrip('.') for each in problems)}.")
     return table
 
 

@@ -5,7 +5,7 @@ from gm_assistant.desk.rosters import Force
 from gm_assistant.desk.shelf import house_rules_id
 from gm_assistant.errors import UserError
 from gm_assistant.forces import updates
-from gm_assistant.rules.entry import Origin
+from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
 from tests.support import FARM, SYSTEM, calculate, fielded, model, stat_line
@@ -112,3 +112,17 @@ def test_a_broken_house_rule_is_reported_and_the_rest_apply(desk):
         "House rules: weapon:gone: name: the book has no such entry",
     ]
     assert (rules[BOLT_GUN].figures["short"], rules["weapon:Lasgun"].figures["points"]) == (12, 3)
+
+
+def test_a_table_that_another_uses_is_neither_renamed_nor_deleted(desk):
+    inner = desk.house_rules.write_table(SYSTEM, Entry("table", ""), "Inner", "", "Teeth")
+    outer = desk.house_rules.write_table(SYSTEM, Entry("table", ""), "Outer", "", "A bag of [inner]")
+
+    with pytest.raises(UserError, match="“Outer” uses “Inner”"):
+        desk.house_rules.revert(SYSTEM, inner)
+    with pytest.raises(UserError, match="“Outer” uses “Inner”"):
+        desk.house_rules.describe(SYSTEM, inner, name="Other")
+    desk.house_rules.revert(SYSTEM, outer)
+    desk.house_rules.revert(SYSTEM, inner)
+
+    assert desk.shelf.house_rules(SYSTEM).entries == ()

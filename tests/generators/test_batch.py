@@ -72,3 +72,23 @@ def test_one_result_of_many_is_rerolled_alone(game):
     revised = batch.rerolled(Spot(1, ""), game, SeededDice(2))
 
     assert [old == new for old, new in zip(batch.results, revised.results, strict=True)] == [True, False, True]
+
+
+@pytest.mark.parametrize("name", ["Vehicle", "Dreadnought", "Robot", "Hero", "Ork squad", "Force"])
+def test_a_lock_holds_even_where_its_line_hangs_on_earlier_rolls(game, name):
+    for seed in range(4):
+        batch = roll(game, name, seed)
+        lines = [line for line in walk(batch.results[0].lines) if line.dice]
+        for line in lines[:: len(lines) // 4 + 1] + lines[-1:]:
+            later = roll(game, name, seed + 100, last=batch.with_lock_toggled(Spot(0, line.path)))
+
+            assert totals(later)[line.path] == line.total
+
+
+def test_a_lock_that_the_options_rule_out_is_reported(game):
+    source = game.rules["generator:Psyker"]
+    batch = roll(game, "Psyker", 3)
+    locked = batch.with_lock_toggled(spots(batch, "Level 1 powers")[0])
+
+    with pytest.raises(UserError, match="locked lines cannot be kept"):
+        Batch.roll(Order(source, {game.rules["table:Psychic mastery"].ref: 4}), 1, game, SeededDice(1), locked)

@@ -148,3 +148,37 @@ def test_a_changed_table_of_the_books_serves_its_generators_until_it_is_reverted
     rolling.type("Seed", "1")
 
     assert powers(rolling) != ["Wings"]
+
+
+def test_history_brings_back_the_options_too_and_rerolls_do_not_flood_it(rolling):
+    rolling.type("Find", "hero")
+    rolling.choose("Hero race", "Squat")
+    rolling.click("Random advances")
+    rolling.type("Seed", "4")
+    hero = rolling.panel("generators").batch
+    roll(rolling, "mutation", 1)
+    for _ in range(35):
+        click_line(rolling, "Mutations", REROLL)
+
+    rolling.menu("History", f"{hero.title} · seed 4")
+    rolling.type("Seed", "4")
+
+    assert rolling.panel("generators").batch.results[0].units == hero.results[0].units
+
+
+def test_the_result_of_a_table_goes_when_the_table_does(rolling):
+    rolling.menu("Tables", "New table")
+    write_table(rolling, "Loot", "", "Gold teeth")
+    rolling.click("Roll")
+
+    rolling.command("undo")
+
+    assert "Gold teeth" not in rolling.reads("generators")
+
+
+def test_the_start_page_leads_here(gm):
+    gm.click("Generators")
+
+    roll(gm, "mutation", 1)
+
+    assert "Seed 1" in gm.reads("generators")

@@ -29,13 +29,22 @@ class Options(QWidget):
         self.setLayout(column(self._questions, self._chips))
 
     def show_source(self, source: Entry, rules: Rulebook) -> None:
-        if (source, asked := asked_tables(source, rules)) == (self._source, self._asked):
-            return
-        self._source, self._asked, self._picks, self._points = source, asked, {}, None
-        self._on &= {BOOK_ONLY}
-        questions: list[QWidget] = list(map(self._question, asked))
+        if (source, asked_tables(source, rules)) != (self._source, self._asked):
+            self.show_order(Order(source, book_only=BOOK_ONLY in self._on), rules)
+
+    def show_order(self, order: Order, rules: Rulebook) -> None:
+        source = order.source
+        self._source, self._asked, self._picks, self._points = (
+            source,
+            asked_tables(source, rules),
+            dict(order.picks),
+            None,
+        )
+        self._on = {*order.switches, *([BOOK_ONLY] if order.book_only else [])}
+        questions: list[QWidget] = list(map(self._question, self._asked))
         if "budget" in source.figures:
             self._points = Field("Points", f"{source.figures['budget']} points")
+            self._points.setText(str(order.points or ""))
             self._points.returnPressed.connect(self._on_enter)
             questions.append(self._points)
         refill(self._questions, *questions)
@@ -49,7 +58,7 @@ class Options(QWidget):
 
     def _question(self, table: Entry) -> QWidget:
         choice = Choice[int | None](table.name, partial(self._pick, table.ref))
-        choice.offer([(f"{table.name}: any", None), *pickable(table).items()], None)
+        choice.offer([(f"{table.name}: any", None), *pickable(table).items()], self._picks.get(table.ref), True)
         return choice
 
     def _pick(self, table: str, score: int | None) -> None:

@@ -82,7 +82,7 @@ class GeneratorsPanel(Panel):
 
     def refresh(self) -> str | None:
         rules = self.workspace.game.rules
-        own = [table for table in rules.house.entries if table.rows and not rules.without_house_rules(table.ref)]
+        own = [table for table in rules.house.entries if table.rows and rules.is_own(table)]
         found = filter(None, [rules.get(self._source_ref)] if self._source_ref else [])
         listed = {entry.ref: entry for entry in (*rules.entries("generator"), *own, *found)}
         if not listed:
@@ -90,6 +90,8 @@ class GeneratorsPanel(Panel):
         ordered = sorted(listed.values(), key=lambda entry: entry.group)
         self._source.offer(((f"{each.group} › {each.name}", each.ref) for each in ordered), self._source_ref, True)
         source = listed[self._source.chosen or ""]
+        if self.batch and self.batch.results[0].order.source.ref != source.ref:
+            self.batch = None
         self._search.look_in(rules, ["generator", "table"])
         self._options.show_source(source, rules)
         self._how_many.show_value(self._count, 1, MOST_AT_ONCE)
@@ -138,13 +140,19 @@ class GeneratorsPanel(Panel):
         self._show(batch)
 
     def _show(self, batch: Batch) -> None:
-        self.batch = batch
-        self._history = [batch, *(each for each in self._history if each.results is not batch.results)][:HISTORY_KEPT]
+        self.batch, self._history = batch, [batch, *self._history][:HISTORY_KEPT]
         self.redraw()
+
+    def _revise(self, batch: Batch) -> None:
+        """The history keeps a result as it was rolled, and as it was last changed."""
+        if (old := self.batch) and (old.seed is None or old.results is batch.results):
+            self._history = [each for each in self._history if each is not old]
+        self._show(batch)
 
     def _history_menu(self) -> list[MenuItem]:
         def recall(batch: Batch) -> None:
             self._source_ref, self.batch = batch.results[0].order.source.ref, batch
+            self._options.show_order(batch.results[0].order, self.workspace.game.rules)
             self.redraw()
 
         titles = (
@@ -157,15 +165,15 @@ class GeneratorsPanel(Panel):
 
     def _reroll(self, spot: Spot) -> None:
         if self.batch:
-            self._show(self.batch.rerolled(spot, self.workspace.game, SeededDice()))
+            self._revise(self.batch.rerolled(spot, self.workspace.game, SeededDice()))
 
     def _lock(self, spot: Spot) -> None:
         if self.batch:
-            self._show(self.batch.with_lock_toggled(spot))
+            self._revise(self.batch.with_lock_toggled(spot))
 
     def _set_score(self, score: int) -> None:
         if self.batch and (spot := self._tree.spot):
-            self._show(self.batch.with_score(spot, score, self.workspace.game, SeededDice()))
+            self._revise(self.batch.with_score(spot, score, self.workspace.game, SeededDice()))
 
     def _take_real_dice(self) -> None:
         typed = self._real_dice.text().strip()

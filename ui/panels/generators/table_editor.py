@@ -48,7 +48,7 @@ class TableEditor(QWidget):
         self._dice.setText(table.dice)
         self._rows.setPlainText(written(table))
         self._remove.setText("Back to the book" if is_the_books else "Delete")
-        self._remove.setVisible(rules.is_own(table))
+        self._remove.setVisible(table in rules.house.entries)
         (self._rows if table.name else self._name).setFocus()
 
     def _save(self) -> None:

@@ -85,7 +85,7 @@ class RulesPanel(Panel):
         self._back.setEnabled(len(self._trail) > 1)
         self.editing.setEnabled(entry is not None)
         self.editor.setVisible(entry is not None and self.editing.isChecked())
-        self._revert.setVisible(entry is not None and entry.ref in rules.house.figures)
+        self._revert.setVisible(entry is not None and rules.is_changed(entry))
         self._delete.setVisible(entry is not None and rules.is_own(entry))
         if entry is None:
             advice = (
@@ -181,5 +181,5 @@ class RulesPanel(Panel):
 
 
 def _title(entry: Entry) -> str:
-    is_house_ruled = Origin.HOUSE in (entry.origin, *entry.origins.values())
+    is_house_ruled = Origin.HOUSE in (entry.origin, *entry.origins.values(), *(row.origin for row in entry.rows))
     return entry.name + (Origin.HOUSE.mark if is_house_ruled else "")
