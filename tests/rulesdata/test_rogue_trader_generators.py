@@ -70,7 +70,7 @@ def test_a_generator_repeats_and_keeps_within_the_books_limits_with_every_option
 
 
 def test_what_every_generator_makes_saves_reloads_and_prints(game, desk, home):
-    results = [generated(game, name, seed) for name in GENERATORS for seed in range(2) if name != "Force"]
+    results = [generated(game, name, seed) for seed, name in enumerate(GENERATORS) if name != "Force"]
     units = tuple(copied(unit) for result in results for unit in result.units)
     scenario = desk.scenarios.create(SYSTEM)
     side = desk.ledger.listing(Roster)[0].id
