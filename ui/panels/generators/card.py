@@ -1,5 +1,7 @@
 """A batch of results as a page."""
 
+from itertools import groupby
+
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game import generated
@@ -29,24 +31,24 @@ def _result(result: Result, game: Game) -> str:
 
 
 def _unit(unit: Unit, game: Game, is_one_of_many: bool) -> str:
-    rows, last_labels, last_figures = list[str](), list[str](), list[str]()
-    for model in unit.models:
-        stats = game.stats(model)
-        labels, figures = [stat.spec.label for stat in stats], [stat.text for stat in stats]
-        if labels != last_labels and rows:
-            rows.append('</table><table class="tight" width="100%">')
-        if labels != last_labels:
-            rows.append(_row("th", labels))
-        if figures != last_figures:
-            rows.append(_row("td", figures))
-        rows.append(f'<tr><td colspan="{len(stats)}">{_model(model, game)}</td></tr>')
-        last_labels, last_figures = labels, figures
     heading = f"<h4>{page.text(unit.name)} &nbsp;{page.muted(str(price_of(unit.models, game)))}</h4>"
-    return f'{heading * is_one_of_many}<table class="tight" width="100%">{"".join(rows)}</table>'
+    by_kind = groupby(unit.models, key=lambda model: model.profile.kind)
+    return heading * is_one_of_many + "".join(_table(list(models), game) for _, models in by_kind)
 
 
-def _row(tag: str, cells: list[str]) -> str:
-    return "<tr>" + "".join(f'<{tag} align="center"><nobr>{page.text(cell)}</nobr></{tag}>' for cell in cells) + "</tr>"
+def _table(models: list[Model], game: Game) -> str:
+    """A stat line serves the models under it, down to the next."""
+    labels = [stat.spec.label for stat in game.stats(models[0])]
+    figures = [[stat.text for stat in game.stats(model)] for model in models]
+    # Left to itself, Qt shares the width out evenly and breaks the longer cells.
+    shares = [max(map(len, column)) + 1 for column in zip(labels, *figures, strict=True)]
+    widths = [100 * share // sum(shares) for share in shares]
+    rows = ["".join(map('<th width="{}%">{}</th>'.format, widths, map(page.text, labels)))]
+    for model, own, above in zip(models, figures, [None, *figures], strict=False):
+        if own != above:
+            rows.append("".join(f'<td align="center">{page.text(figure)}</td>' for figure in own))
+        rows.append(f'<td colspan="{len(labels)}">{_model(model, game)}</td>')
+    return f'<table class="tight" width="100%"><tr>{"</tr><tr>".join(rows)}</tr></table>'
 
 
 def _model(model: Model, game: Game) -> str:

@@ -26,13 +26,12 @@ def article(entry: Entry, game: Game, is_editing: bool) -> str:
     }
     changed = rules.house.figures.get(entry.ref, {}) if original else {}
 
-    def cell(each: Cell) -> str:
+    def cell(each: Cell, align: str) -> str:
         body = page.text(each.text)
         if is_editing and each.place:
             body = page.link(f"\N{NO-BREAK SPACE}{each.text}\N{NO-BREAK SPACE}", "figure", each.place)
         elif each.link:
             body = page.link(each.text, "entry", each.link)
-        align = "center" if len(each.text) <= LONGEST_CENTRED and not each.link else "left"
         if each.place in changed:
             book = page.text(in_the_book.get(each.place, "–"))
             return f'<td class="house" align="center"><b>{body}</b><br><span class="fine">book {book}</span></td>'
@@ -41,7 +40,7 @@ def article(entry: Entry, game: Game, is_editing: bool) -> str:
     tables = [
         (f"<h4>{page.text(table.title)}</h4>" if table.title else "")
         + f"<table><tr>{''.join(f'<th>{page.text(each)}</th>' for each in table.columns)}</tr>"
-        + "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in table.rows)
+        + "".join(f"<tr>{''.join(map(cell, row, _alignments(table)))}</tr>" for row in table.rows)
         + "</table>"
         for whole in tables_of(entry, kind, with_blanks=is_editing or bool(changed))
         for table in _narrowed(whole)
@@ -110,6 +109,13 @@ def _readings(entry: Entry, rules: Rulebook) -> str:
         else f"<p>{page.link(f'○ {each.name}', 'reading', each.name)}</p>"
         for each in entry.readings
     )
+
+
+def _alignments(table: Table) -> list[str]:
+    return [
+        "left" if any(each.link or len(each.text) > LONGEST_CENTRED for each in column) else "center"
+        for column in zip(*table.rows, strict=True)
+    ]
 
 
 def _links(entry: Entry, rules: Rulebook) -> str:
