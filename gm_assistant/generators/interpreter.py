@@ -244,7 +244,8 @@ class _Run:
         text = self.text(row.text, here)
         line.result = text or row_title(row)
         here.notes.extend([text] if text else [])
-        self.made.headings.extend([line.result + row.origin.mark] if step.heading and not here.model.profile else [])
+        if step.heading and not here.model.profile:
+            self.made.headings.append(line.result + (row.origin.mark if row.origin in NOT_THE_BOOKS else ""))
         here.affect(row.effects)
         if row.entry:
             self.give(self.rules[row.entry], here)

@@ -34,6 +34,12 @@ def test_the_mutation_chart(game, face, title, origin):
     assert (result.title, result.lines[0].origin) == (title, Origin(origin))
 
 
+def test_a_mutation_is_titled_with_its_own_name_alone(game):
+    titles = {generated(game, "Mutation", seed).title for seed in range(2000)}
+
+    assert titles == {entry.name for entry in game.rules.entries("mutation")}
+
+
 def test_a_sub_roll_changes_the_model(game):
     result = generated(game, "Mutation", [36, 2])  # Growth, to three times normal size.
 
