@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from math import ceil
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -39,6 +40,10 @@ def ways_to_pass(checks: tuple[Check, ...] | None) -> tuple[int, int]:
     return chance.as_integer_ratio()
 
 
+def _on_a_d6(score: int) -> tuple[Check, ...] | None:
+    return None if score > 6 else (Check(score),) if score > 1 else ()
+
+
 class TargetNumber(Struct, frozen=True):
     name: str
     base: Reason
@@ -61,8 +66,13 @@ class TargetNumber(Struct, frozen=True):
     @classmethod
     def at_least(cls, name: str, why: str, score: int, remark: str = "") -> "TargetNumber":
         """On a D6."""
-        checks = None if score > 6 else (Check(score),) if score > 1 else ()
-        return cls(name, Reason(why, 0), (), checks, remark)
+        return cls(name, Reason(why, 0), (), _on_a_d6(score), remark)
+
+    @classmethod
+    def modified(cls, name: str, base: Reason, *modifiers: Reason) -> "TargetNumber":
+        """On a D6, at or over the base."""
+        counted = tuple(reason for reason in modifiers if reason.value)
+        return cls(name, base, counted, _on_a_d6(ceil(base.value - sum(reason.value for reason in counted))))
 
     @classmethod
     def at_most(cls, name: str, base: Reason, *modifiers: Reason) -> "TargetNumber":

@@ -23,7 +23,7 @@ class HouseRulesDesk:
         entry, original = rules[ref], rules.without_house_rules(ref)
         value = spec_at(place, original or entry, rules.kind(entry.kind)).read(text)
         label = f"change {entry.name}"
-        if original is None or rules.is_own(entry):
+        if original is None:
             self._put(system, label, ref, with_figures(entry, {place: value}, Origin.HOUSE))
             return
         changes = rules.house.figures.get(ref, {}) | {place: value}
@@ -63,8 +63,6 @@ class HouseRulesDesk:
         entry = replace(rules[ref], **changes)
         if not names.key(entry.name):
             raise UserError("An entry needs a name with a letter or a digit in it.")
-        if entry.ref != ref and rules.get(entry.ref):
-            raise UserError(f"There is already a {entry.kind} called “{entry.name}”.")
         self._put(
             system, f"change {entry.name}", ref, entry, typing_in=f"{ref}/summary" if "summary" in changes else ""
         )
@@ -72,10 +70,7 @@ class HouseRulesDesk:
 
     def write_table(self, system: str, old: Entry, name: str, dice: str, text: str) -> str:
         """A changed table of the book's lies over it until it is reverted. Gives the table's reference."""
-        game = self._shelf.game(system)
-        table = read_table(old, name, dice, text, game.rules)
-        if table.ref != old.ref and game.rules.get(table.ref):
-            raise UserError(f"There is already a table called “{table.name}”.")
+        table = read_table(old, name, dice, text, self._shelf.game(system).rules)
         if table != old:
             self._put(system, f"{'change' if old.name else 'add'} {table.name}", old.ref, table)
         return table.ref
@@ -94,6 +89,8 @@ class HouseRulesDesk:
 
     def _put(self, system: str, label: str, ref: str, entry: Entry, typing_in: str = "") -> None:
         if entry.ref != ref:
+            if self._shelf.game(system).rules.get(entry.ref):
+                raise UserError(f"There is already a {entry.kind} called “{entry.name}”.")
             self._refuse_if_needed(system, ref)
         entries = {own.ref: own for own in self._shelf.house_rules(system).entries} | {ref: entry}
         self._save(system, label, typing_in, entries=tuple(entries.values()))

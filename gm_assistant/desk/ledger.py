@@ -65,9 +65,9 @@ class Ledger:
     def record(self, label: str, battle_id: str, events: Sequence[Event]) -> None:
         history = self.history(battle_id)
         # An event that does not fold must never be stored, or the battle could not be opened again.
-        history.followed_by(events)
+        outcome = history.followed_by(events)
         self.library.commit(label, {}, {battle_id: events})
-        history.extend(events)
+        history.extend(*outcome)
         self._changed(())
 
     def next_label(self, redo: bool = False) -> str:

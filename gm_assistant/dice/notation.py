@@ -17,7 +17,6 @@ TOKEN = re.compile(r"(?P<count>[0-9]*)\s*d\s*(?P<sides>[0-9]+|%)?|(?P<number>[0-
 
 
 @lru_cache(maxsize=512)
-@lru_cache(maxsize=512)
 def parse(text: str) -> Expression:
     if len(text) > MOST_CHARACTERS:
         raise UserError(f"A dice expression can be at most {MOST_CHARACTERS} characters long.")

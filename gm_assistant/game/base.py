@@ -28,6 +28,9 @@ class Stat(Struct, frozen=True):
     changes: tuple[str, ...] = ()
     """Why it differs from the stock profile."""
 
+    def __str__(self) -> str:
+        return f"{self.spec.label} {self.text}"
+
 
 class Template(Struct, frozen=True):
     title: str

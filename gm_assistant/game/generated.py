@@ -2,7 +2,8 @@
 
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.game.base import Game, Stat
+from gm_assistant.game.base import Game
+from gm_assistant.game.handout import further_stats
 from gm_assistant.generators.result import Result
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.wording import number
@@ -29,17 +30,9 @@ def heading(model: Model) -> str:
     return (f"{model.count} × {title}" if model.count > 1 else title) + (", leader" if model.leader else "")
 
 
-def further_stats(model: Model, game: Game) -> list[str]:
-    return [f"{stat.spec.label} {stat.text}" for stat in game.other_stats(model) if stat.text]
-
-
 def _unit(unit: Unit, game: Game) -> str:
     lines = [f"{unit.name}, {price_of(unit.models, game)} points"]
     for model in unit.models:
-        lines += [f"- {heading(model)}", f"  {', '.join([*_figures(game.stats(model)), *further_stats(model, game)])}"]
+        lines += [f"- {heading(model)}", f"  {', '.join([*map(str, game.stats(model)), *further_stats(model, game)])}"]
         lines += [f"  {', '.join(map(str, model.gear))}"] if model.gear else []
     return "\n".join(lines)
-
-
-def _figures(stats: list[Stat]) -> list[str]:
-    return [f"{stat.spec.label} {stat.text}" for stat in stats]

@@ -73,6 +73,10 @@ def role(model: Model) -> str:
     return ", ".join(filter(None, words))
 
 
+def further_stats(model: Model, game: Game) -> list[str]:
+    return [str(stat) for stat in game.other_stats(model) if stat.text]
+
+
 def _force_sheet(force: KnownForce, game: Game) -> ForceSheet:
     models = [model for unit in force.units for model in unit.models]
     entries = {entry.name: entry for model in models for entry in game.gear_in_use(model)}
@@ -105,7 +109,7 @@ def _model_line(model: Model, game: Game) -> ModelLine:
         column: [str(item) for item in model.items(*(kind.name for kind in kinds))]
         for column, kinds in groupby(carried, key=lambda kind: kind.column)
     }
-    gear[carried[-1].column] += [f"{stat.spec.label} {stat.text}" for stat in game.other_stats(model) if stat.text]
+    gear[carried[-1].column] += further_stats(model, game)
     return ModelLine(
         f"{model.title} ({role(model)})" if role(model) else model.title,
         model.count,

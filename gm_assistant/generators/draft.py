@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.forces.editing import equipped, grouped
 from gm_assistant.forces.roster import Item, Model, Unit
-from gm_assistant.rules.entry import Effect, Entry, Figure, reference, stored
+from gm_assistant.rules.entry import Effect, Entry, Figure, alternatives, reference, stored
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 
@@ -22,10 +22,6 @@ def fits(entry: Entry, condition: str) -> bool:
     if kind == "group":
         return entry.group == name
     return name in entry.tags if kind == "tag" else entry.ref == reference(condition)
-
-
-def alternatives(conditions: str) -> list[str]:
-    return [condition.strip() for condition in conditions.split("|")]
 
 
 class Draft(Struct):

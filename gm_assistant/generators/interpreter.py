@@ -12,13 +12,13 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item
 from gm_assistant.generators.budget import spend
-from gm_assistant.generators.draft import Draft, UnitDraft, alternatives, fits
+from gm_assistant.generators.draft import Draft, UnitDraft, fits
 from gm_assistant.generators.lines import Line, Roller, Sort, walk
 from gm_assistant.generators.order import Order, PricedRules
 from gm_assistant.generators.result import Result
 from gm_assistant.generators.scope import Here, Made, endless
 from gm_assistant.rules.checks import INSERT
-from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step
+from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step, alternatives
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.presentation import row_title, step_title
 

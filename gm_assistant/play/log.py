@@ -21,10 +21,10 @@ class History:
     def __init__(self, battle: Battle, happened: Iterable[events.Event]) -> None:
         self.state = BattleState.opening(battle)
         self.lines: list[LogLine] = []
-        self.extend(happened)
+        self.extend(*self.followed_by(happened))
 
-    def extend(self, happened: Iterable[events.Event]) -> None:
-        self.state, lines = self.followed_by(happened)
+    def extend(self, state: BattleState, lines: list[LogLine]) -> None:
+        self.state = state
         self.lines += lines
 
     def followed_by(self, happened: Iterable[events.Event]) -> tuple[BattleState, list[LogLine]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
-from gm_assistant.rules.entry import Entry, Step, Throw, reference
+from gm_assistant.rules.entry import Entry, Step, Throw, alternatives, reference
 from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.places import figures_by_place
 
@@ -81,9 +81,9 @@ def _links(step: Step, known: Callable[[str], bool]) -> Iterator[str]:
         yield f"table:{step.table}"
     if step.recipe and not known(f"generator:{step.recipe}"):
         yield f"recipe:{step.recipe}"
-    for condition in "|".join((step.when, step.unless, step.drop, *step.exclude)).split("|"):
-        if ":" in condition and not condition.strip().startswith(("group:", "tag:")):
-            yield condition.strip()
+    for condition in alternatives("|".join((step.when, step.unless, step.drop, *step.exclude))):
+        if ":" in condition and not condition.startswith(("group:", "tag:")):
+            yield condition
 
 
 def _unreadable(field: str, dice: str) -> Iterator[str]:

@@ -74,6 +74,10 @@ class Chart(Record, frozen=True):
     rows: tuple[tuple[Figure, ...], ...]
 
 
+def alternatives(conditions: str) -> list[str]:
+    return [condition.strip() for condition in conditions.split("|")]
+
+
 class Step(Record, frozen=True):
     """One instruction of a generator. docs/recipes.md describes every field."""
 

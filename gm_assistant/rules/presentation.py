@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gm_assistant.rules.entry import Chart, Entry, Figure, Row, Step
+from gm_assistant.rules.entry import Chart, Entry, Figure, Row, Step, alternatives
 from gm_assistant.rules.kinds import FigureSpec, Form, Kind
 from gm_assistant.rules.places import cell_place, effect_figures
 
@@ -67,6 +67,10 @@ def tables_of(entry: Entry, kind: Kind, with_blanks: bool = False) -> Iterator[T
         yield Table("", ["No.", "Model", "Gear"], rows)
 
 
+def row_scores(row: Row, dash: str = "–") -> str:
+    return f"{row.scores[0]}{dash}{row.scores[-1]}" if len(row.scores) > 1 else str(row.scores[0])
+
+
 def row_title(row: Row) -> str:
     if row.reroll:
         return "Roll again"
@@ -99,7 +103,7 @@ def _steps(steps: Iterable[Step], indent: str = "", lead: str = "") -> Iterator[
 
 
 def _condition(text: str) -> str:
-    return " or ".join(each.rpartition(":")[2].strip().lower() for each in text.split("|"))
+    return " or ".join(each.rpartition(":")[2].strip().lower() for each in alternatives(text))
 
 
 def _shown(value: Figure) -> str:
@@ -131,6 +135,5 @@ def _chart(entry: Entry, chart: Chart) -> Table:
 
 
 def _row(row: Row) -> list[Cell]:
-    scores = f"{row.scores[0]}–{row.scores[-1]}" if len(row.scores) > 1 else str(row.scores[0])
     link = row.entry or next((f"table:{step.table}" for step in row.steps if step.table), "")
-    return [Cell(scores + row.origin.mark), Cell(row_title(row), link=link)]
+    return [Cell(row_scores(row) + row.origin.mark), Cell(row_title(row), link=link)]

@@ -10,7 +10,7 @@ from gm_assistant.rules import names
 from gm_assistant.rules.checks import broken_references, flaws
 from gm_assistant.rules.entry import Entry, Origin, Row
 from gm_assistant.rules.kinds import Use
-from gm_assistant.rules.presentation import row_title
+from gm_assistant.rules.presentation import row_scores, row_title
 from gm_assistant.rules.rulebook import Rulebook
 
 NUMBERED = re.compile(r"(\d{1,6})(?:\s*[-–]\s*(\d{1,6}))?[.:)]?\s+(\S.*)")
@@ -18,9 +18,7 @@ MOST_SCORES = 1000
 
 
 def written(table: Entry) -> str:
-    return "\n".join(
-        f"{row.scores[0]}{f'-{row.scores[-1]}' if len(row.scores) > 1 else ''}  {row_title(row)}" for row in table.rows
-    )
+    return "\n".join(f"{row_scores(row, '-')}  {row_title(row)}" for row in table.rows)
 
 
 def read_table(old: Entry, name: str, dice: str, text: str, rules: Rulebook) -> Entry:

@@ -6,6 +6,7 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game import generated
 from gm_assistant.game.base import Game
+from gm_assistant.game.handout import further_stats
 from gm_assistant.generators.batch import Batch
 from gm_assistant.generators.lines import walk
 from gm_assistant.generators.result import Result
@@ -52,5 +53,5 @@ def _table(models: list[Model], game: Game) -> str:
 
 
 def _model(model: Model, game: Game) -> str:
-    details = ", ".join([*generated.further_stats(model, game), *map(str, model.gear)])
+    details = ", ".join([*further_stats(model, game), *map(str, model.gear)])
     return f"<b>{page.text(generated.heading(model))}</b> {page.muted(details)}"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.table_text import written
-from ui.widgets.basics import button, column, label, row
+from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.inputs import Field
 from ui.workspace import Workspace
 
@@ -35,7 +35,7 @@ class TableEditor(QWidget):
                 row(self._name, self._dice),
                 self._rows,
                 label(HELP, "muted", wrap=True),
-                row(self._remove, None, button("Cancel", lambda: on_close("")), save),
+                row(self._remove, STRETCH, button("Cancel", lambda: on_close("")), save),
             )
         )
 

@@ -39,11 +39,12 @@ class RollTree(QTreeWidget):
 
     @property
     def spot(self) -> Spot | None:
-        return next((spot for spot, item in self.items_by_spot.items() if item is self.currentItem()), None)
+        current = self.currentItem()
+        return next((spot for spot, item in self.items_by_spot.items() if item is current), None)
 
     def show_batch(self, batch: Batch) -> None:
         """Keeps its place, so that a finger can stay on the same die."""
-        if self._drawn == (drawn := (id(batch), batch, colours())):
+        if self._drawn == (drawn := (batch, colours())):
             return
         self._drawn, current, position = drawn, self.spot, self.verticalScrollBar().value()
         unfolded = {spot: item.isExpanded() for spot, item in self.items_by_spot.items() if item.childCount()}

@@ -17,14 +17,10 @@ LONGEST_CENTRED = 12
 def article(entry: Entry, game: Game, is_editing: bool) -> str:
     rules = game.rules
     kind = rules.kind(entry.kind)
-    original = None if rules.is_own(entry) else rules.without_house_rules(entry.ref)
-    in_the_book = {
-        cell.place: cell.text
-        for table in tables_of(original or entry, kind, True)
-        for row in table.rows
-        for cell in row
-    }
+    original = rules.without_house_rules(entry.ref)
     changed = rules.house.figures.get(entry.ref, {}) if original else {}
+    book_tables = tables_of(original, kind, True) if original and changed else ()
+    in_the_book = {cell.place: cell.text for table in book_tables for row in table.rows for cell in row}
 
     def cell(each: Cell, align: str) -> str:
         body = page.text(each.text)
@@ -37,11 +33,17 @@ def article(entry: Entry, game: Game, is_editing: bool) -> str:
             return f'<td class="house" align="center"><b>{body}</b><br><span class="fine">book {book}</span></td>'
         return f'<td align="{align}">{body}</td>'
 
+    def drawn(table: Table) -> str:
+        alignments = _alignments(table)
+        return (
+            (f"<h4>{page.text(table.title)}</h4>" if table.title else "")
+            + f"<table><tr>{''.join(f'<th>{page.text(each)}</th>' for each in table.columns)}</tr>"
+            + "".join(f"<tr>{''.join(map(cell, row, alignments))}</tr>" for row in table.rows)
+            + "</table>"
+        )
+
     tables = [
-        (f"<h4>{page.text(table.title)}</h4>" if table.title else "")
-        + f"<table><tr>{''.join(f'<th>{page.text(each)}</th>' for each in table.columns)}</tr>"
-        + "".join(f"<tr>{''.join(map(cell, row, _alignments(table)))}</tr>" for row in table.rows)
-        + "</table>"
+        drawn(table)
         for whole in tables_of(entry, kind, with_blanks=is_editing or bool(changed))
         for table in _narrowed(whole)
     ]

@@ -6,7 +6,7 @@ from math import ceil
 from msgspec import Struct
 
 from gm_assistant.combat.odds import Fact, Odds
-from gm_assistant.combat.target import Check, TargetNumber
+from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.game.calculation import Drift, Outcome, Result
@@ -72,6 +72,4 @@ def deviates(radius: Fraction, rules: Rulebook, weapon: Entry | None = None, *mo
         base = targets.modifier(weapon, "deviates", "its own rule")
     else:
         base = targets.looked_up(f"{number(radius)}″ radius", rules["rule:Area weapons"], 1, ceil(radius * 2))
-    counted = tuple(reason for reason in modifiers if reason.value)
-    needed = ceil(base.value - sum(reason.value for reason in counted))
-    return TargetNumber("Deviates", base, counted, None if needed > 6 else (Check(needed),) if needed > 1 else ())
+    return TargetNumber.modified("Deviates", base, *modifiers)

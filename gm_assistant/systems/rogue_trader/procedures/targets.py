@@ -75,7 +75,5 @@ def to_wound(strength: int, victim: Model, rules: Rulebook) -> TargetNumber:
 
 def to_save(protection: Protection, *modifiers: Reason) -> TargetNumber:
     base, *others = protection.score.reasons
-    changes = [*(Reason(each.why, -each.value, each.origin) for each in others), *modifiers]
-    counted = tuple(reason for reason in changes if reason.value)
-    needed = ceil(base.value - sum(reason.value for reason in counted))
-    return TargetNumber(protection.name, base, counted, None if needed > 6 else (Check(needed),) if needed > 1 else ())
+    own = (Reason(each.why, -each.value, each.origin) for each in others)
+    return TargetNumber.modified(protection.name, base, *own, *modifiers)
