@@ -17,7 +17,7 @@ from gm_assistant.forces.roster import Unit, new_id
 from gm_assistant.game.calculation import Outcome, Scene
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.order import Order, read_options
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Member
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from gm_assistant.desk.battles import Table
+from gm_assistant.desk.table import Table
+from gm_assistant.play.reminders import FAILED, PASSED, WAIVED, Reminder
 from ui import theme
 from ui.docks import PANELS
 from ui.matchup import advance
+from ui.panels.tracker import prompt
 from ui.workspace import Mode
 
 if TYPE_CHECKING:
@@ -34,6 +36,24 @@ def actions(window: "MainWindow") -> list[Action]:
     def at_work() -> bool:
         return space.mode is not Mode.START
 
+    def stepping(action_id: str, title: str, step: Callable[[Table], None], keys: str) -> Action:
+        return Action(action_id, "&Battle", title, partial(advance, space, step), keys, in_play)
+
+    def first_due() -> list[Reminder]:
+        return space.table.agenda.due[:1] if space.table and in_play() else []
+
+    def answering(title: str, keys: str, pick: Callable[[Reminder], str]) -> Action:
+        """For the first thing that is due."""
+
+        def run() -> None:
+            for each in first_due():
+                prompt.answer(space, each.key, pick(each))
+
+        def is_offered() -> bool:
+            return any(pick(each) in prompt.choices(each) for each in first_due())
+
+        return Action(f"answer-{keys.lower()}", "&Battle/The first thing due", title, run, keys, is_offered)
+
     return [
         Action("new-roster", "&File", "New roster", space.new_roster, "Ctrl+N"),
         Action("new-scenario", "&File", "New scenario", space.new_scenario, "Ctrl+Shift+N"),
@@ -41,10 +61,19 @@ def actions(window: "MainWindow") -> list[Action]:
         Action("quit", "&File", "Quit", window.close, "Ctrl+Q"),
         Action("undo", "&Edit", "Undo", ledger.undo, "Ctrl+Z", ledger.next_label),
         Action("redo", "&Edit", "Redo", ledger.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda: ledger.next_label(redo=True)),
-        Action("next-phase", "&Battle", "Next phase", partial(advance, space, Table.next_phase), "Space", in_play),
-        Action(
-            "end-turn", "&Battle", "End this side's turn", partial(advance, space, Table.end_player_turn), "F8", in_play
-        ),
+        stepping("next-phase", "Next phase", Table.next_phase, "Space"),
+        stepping("previous-phase", "Previous phase", Table.previous_phase, "B"),
+        stepping("skip", "Skip to what is owed next", Table.skip_to_owed, "N"),
+        stepping("end-turn", "End this side's turn", Table.end_player_turn, "E; F8"),
+        answering("Passed", "P", lambda _: PASSED),
+        answering("Failed", "F", lambda _: FAILED),
+        answering("Roll", "R", lambda _: prompt.ROLL),
+        answering("Waive", "W", lambda _: WAIVED),
+        answering("Done", "D", lambda each: "" if each.test or each.dice else each.replies[0].name),
+        Action("catch-up", "&Battle", "Catch up", partial(area.reveal, "catch-up"), enabled=in_play),
+        Action("report", "&Battle", "Score and report", partial(area.reveal, "score"), enabled=in_play),
+        Action("hide", "&Battle", "Hide", window.toggle_cover, "H; F12"),
+        Action("players", "&Battle", "Open the players' screen", window.show_players_screen),
         Action("start", "&View", "Start page", lambda: space.go(mode=Mode.START), "F2"),
         Action("prep", "&View", "Prep", space.show_prep, "F3", checked=lambda: space.mode is Mode.PREP),
         Action("play", "&View", "Play", lambda: space.resume(space.place.battle), "F4", lambda: space.table, in_play),

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from ui.panels.brief import BriefPanel
+from ui.panels.catch_up import CatchUpPanel
 from ui.panels.combat.panel import CombatPanel
 from ui.panels.compare import ComparePanel
 from ui.panels.dice import DicePanel
@@ -19,8 +20,10 @@ from ui.panels.printing import PrintPanel
 from ui.panels.roster.panel import RosterPanel
 from ui.panels.rules.panel import RulesPanel
 from ui.panels.scenario import ScenarioPanel
+from ui.panels.score import ScorePanel
 from ui.panels.stand_ins import StandInsPanel
-from ui.panels.tracker import TrackerPanel
+from ui.panels.timers import TimersPanel
+from ui.panels.tracker.panel import TrackerPanel
 from ui.widgets.basics import label
 from ui.workspace import Mode, Workspace
 
@@ -30,6 +33,9 @@ LAYOUT_FORMAT = 1
 PANELS: dict[str, tuple[str, Callable[[Workspace], Panel]]] = {
     "forces": ("Forces", ForcesPanel),
     "tracker": ("Turn tracker", TrackerPanel),
+    "timers": ("Timers", TimersPanel),
+    "score": ("Score", ScorePanel),
+    "catch-up": ("Catch up", CatchUpPanel),
     "combat": ("Combat", CombatPanel),
     "generators": ("Generators", GeneratorsPanel),
     "rules": ("Rules", RulesPanel),
@@ -53,9 +59,9 @@ class Column(NamedTuple):
 
 LAYOUTS = {
     Mode.PLAY: (
-        Column(460, ((1, ("forces", "profiles")),)),
+        Column(460, ((1, ("forces", "timers", "score", "catch-up", "profiles")),)),
         Column(540, ((1, ("combat", "compare", "rules", "generators", "roster")),)),
-        Column(340, ((11, ("tracker",)), (9, ("log", "dice")))),
+        Column(340, ((14, ("tracker",)), (6, ("log", "dice")))),
     ),
     Mode.PREP: (
         Column(310, ((1, ("scenario",)),)),

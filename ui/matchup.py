@@ -6,14 +6,14 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from gm_assistant.desk.battles import Table
+from gm_assistant.desk.table import Table
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.muster import model_from
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.base import Game
 from gm_assistant.game.calculation import Procedure, Scene
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import ROUTING, UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from ui.workspace import STAND_INS, Mode, Workspace
@@ -31,14 +31,15 @@ class Matchup:
         self.units = self.forces | {key: self._stand_in_unit(key) for key in STAND_INS}
 
         moment = self.table.state.moment if self.table else None
-        harm = self.game.turn.phase(moment).harm if moment else ""
+        harm = self.game.phase(moment).harm if moment else ""
         self.procedure: Procedure = min(
             self.game.procedures(), key=lambda each: (each.name != place.procedure, each.cause != harm)
         )
         # Until the GM picks, the side that is playing attacks, with its biggest unit.
         acting = moment.side if moment else next((unit.side for unit in self.forces.values()), "")
         likeliest = sorted(
-            self.units.values(), key=lambda unit: (unit.id in STAND_INS, unit.side != acting, -unit.unit.size)
+            self.units.values(),
+            key=lambda unit: (unit.id in STAND_INS, unit.side != acting, not _is_fit(unit), -unit.unit.size),
         )
         self.attacker = self.units.get(place.attacker, likeliest[0])
         enemy = next(unit for unit in likeliest if unit.side != self.attacker.side)
@@ -82,7 +83,7 @@ class Matchup:
 
     def set_stand_in(self, key: str, model: Model) -> None:
         self._workspace.remember(f"{key} {self.game.id}", msgspec.json.encode(model).decode())
-        self._workspace.changed.emit()
+        self._workspace.announce()
 
     def _stand_in_unit(self, key: str) -> UnitState:
         model = self.stand_in(key)
@@ -103,9 +104,18 @@ class Matchup:
         return units
 
 
+def _is_fit(unit: UnitState) -> bool:
+    return unit.is_on_table and ROUTING not in unit.statuses
+
+
+def matchup_of(workspace: Workspace) -> Matchup:
+    """Worked out once for each change, however many panels ask."""
+    return workspace.derived(Matchup)
+
+
 def advance(workspace: Workspace, step: Callable[[Table], None]) -> None:
     """When play passes to the target's side, the last matchup turns round: it usually shoots back."""
-    matchup = Matchup(workspace)
+    matchup = matchup_of(workspace)
     if table := matchup.table:
         side = table.state.moment.side
         with workspace.one_redraw():
@@ -113,4 +123,7 @@ def advance(workspace: Workspace, step: Callable[[Table], None]) -> None:
             workspace.go(procedure="")
             if (now := table.state.moment.side) != side:
                 attacker, target = matchup.pair if matchup.attacker.side == now else matchup.pair[::-1]
-                workspace.go(attacker=attacker.id if attacker.side == now else "", target=target.id)
+                workspace.go(
+                    attacker=attacker.id if attacker.side == now and _is_fit(attacker) else "",
+                    target=target.id if target.is_in_play else "",
+                )

@@ -1,15 +1,20 @@
 """The strip above the panels: where play has got to, and the buttons that move it on or back."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton, QToolBar
 
+from gm_assistant.desk.table import Table
+from gm_assistant.play.turn import Moment
+from ui.matchup import advance
 from ui.widgets.basics import button, frame, label, literal, refill, row, set_tip
 from ui.workspace import Mode, Workspace
 
-UNDO_WIDTH = 230
+UNDO_WIDTH = 210
+IN_PLAY_ONLY = ("previous-phase", "next-phase")
 
 
 class TopBar(QToolBar):
@@ -20,21 +25,22 @@ class TopBar(QToolBar):
         self._workspace, self._actions = workspace, actions
         self._buttons: dict[str, QPushButton] = {}
         self.heading = label(look="title")
-        self._phases = row(spacing=0)
-        self._phases.setContentsMargins(0, 6, 0, 6)
-        self._shown_phases: object = None
+        self.heading.setContentsMargins(8, 0, 4, 0)
+        self._strip = row(spacing=0)
+        self._phases: dict[str, QPushButton] = {}
         layout = row(
             self._button("start", "", icon="home"),
             self._button("prep", "Prep"),
             self._button("play", "Play"),
-            label(" "),
             self.heading,
-            label(" "),
-            self._phases,
             None,
-            self._button("next-phase", "Next phase", "primary", "next"),
+            self._strip,
+            self._button("previous-phase", "", icon="back"),
+            self._button("next-phase", "Next", "primary", "next"),
             self._button("undo", "Undo", icon="undo"),
             self._button("redo", "", icon="redo"),
+            self._button("hide", "Hide", icon="hide"),
+            spacing=4,
         )
         self._buttons["undo"].setFixedWidth(UNDO_WIDTH)
         self.addWidget(frame(layout))
@@ -48,21 +54,33 @@ class TopBar(QToolBar):
         undo.setText(literal(undo.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, UNDO_WIDTH - 50)))
         set_tip(undo, text)
         table = space.table if space.mode is Mode.PLAY else None
-        self._buttons["next-phase"].setVisible(table is not None)
-        phases = []
+        for action_id in IN_PLAY_ONLY:
+            self._buttons[action_id].setVisible(table is not None)
         if table:
-            state, now = table.state, table.state.moment
-            side = state.battle.army(now.side).name if now.side else ""
-            self.heading.setText(" · ".join(filter(None, [f"Turn {now.turn}", side])))
-            moments = table.game.turn.moments(now.turn, state.battle.sides)
-            phases = [
-                (each.phase, "phase-now" if each == now else "phase") for each in moments if each.side == now.side
-            ]
+            self.heading.setText(table.state.battle.heading(table.state.moment).rpartition(" · ")[0])
         else:
             self.heading.setText(space.scenario.name if space.scenario and space.mode is Mode.PREP else "")
-        if phases != self._shown_phases:
-            self._shown_phases = phases
-            refill(self._phases, *(label(name, look, centred=True) for name, look in phases))
+        self._show_phases(table)
+
+    def _show_phases(self, table: Table | None) -> None:
+        """A dot marks a phase in which something will be owed."""
+        moments = _this_player_turn(table) if table else []
+        if [each.phase for each in moments] != list(self._phases):
+            self._phases = {
+                each.phase: button(each.phase, partial(self._jump, each.phase), "phase") for each in moments
+            }
+            refill(self._strip, *self._phases.values())
+        owed = {each.when for each in table.agenda.coming if each.replies} if table else set()
+        for moment, each in zip(moments, self._phases.values(), strict=True):
+            each.setCheckable(True)
+            each.setChecked(table is not None and moment == table.state.moment)
+            each.setText(moment.phase + " •" * (moment in owed))
+
+    def _jump(self, phase: str) -> None:
+        def jump(table: Table) -> None:
+            table.jump(next(each for each in _this_player_turn(table) if each.phase == phase))
+
+        advance(self._workspace, jump)
 
     def _button(self, action_id: str, text: str, look: str = "", icon: str = "") -> QPushButton:
         action = self._actions[action_id]
@@ -70,3 +88,8 @@ class TopBar(QToolBar):
         made.setCheckable(action.isCheckable())
         set_tip(made, f"{action.text()} ({action.shortcut().toString()})")
         return made
+
+
+def _this_player_turn(table: Table) -> list[Moment]:
+    now = table.state.moment
+    return sorted({now, *(each for each in table.state.schedule.played(now.turn) if each.side == now.side)})

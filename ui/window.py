@@ -4,17 +4,20 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from ui.actions import Action, actions
 from ui.docks import DockArea
+from ui.players_screen import PlayersScreen
 from ui.start_page import StartPage
 from ui.theme import CHOICES, apply_theme
 from ui.top_bar import TopBar
+from ui.widgets.basics import button
 from ui.widgets.toast import Toast
 from ui.workspace import Mode, Workspace
 
-FIRST_SIZE = (1366, 768)
+FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
+UNDER_COVER = ("hide", "next-phase", "quit")
 
 
 class MainWindow(QMainWindow):
@@ -31,6 +34,11 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.area)
+        uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
+        self.cover = PlayersScreen(workspace, uncover)
+        self._pages.addWidget(self.cover)
+        self._beneath_cover: list[QWidget] = []
+        self.players_screen: PlayersScreen | None = None
         self._pages.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(self._pages)
         self._menus: dict[str, QMenu] = {}
@@ -65,7 +73,42 @@ class MainWindow(QMainWindow):
             search.setFocus()
             search.selectAll()
 
+    @property
+    def is_covered(self) -> bool:
+        return bool(self._beneath_cover)
+
+    def toggle_cover(self) -> None:
+        """The top bar names what Undo would take back, and a floating panel is a window of its own, so both go."""
+        if self.is_covered:
+            shown, self._beneath_cover = self._beneath_cover, []
+            for widget in shown:
+                widget.show()
+        else:
+            floating = (dock for dock in self.area.docks.values() if dock.isFloating() and dock.isVisible())
+            self._beneath_cover = [self.top_bar, *floating]
+            for widget in (*self._beneath_cover, self.toast):
+                widget.hide()
+        self._refresh()
+        self._leave_field()
+
+    def show_players_screen(self) -> None:
+        """It fills another monitor, where there is one."""
+        screen = self.players_screen = self.players_screen or PlayersScreen(self.workspace)
+        screen.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        screen.resize(*PLAYERS_SIZE)
+        if spare := next((each for each in QApplication.screens() if each is not self.screen()), None):
+            screen.move(spare.availableGeometry().topLeft())
+            screen.showMaximized()
+        else:
+            screen.show()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.is_covered:
+            self.toggle_cover()
+        if self.players_screen:
+            self.players_screen.close()
+            self.players_screen.deleteLater()
+            self.players_screen = None
         self._leave_field()
         self.area.save_layout()
         self.workspace.remember("window", self.saveGeometry().toBase64().toStdString())
@@ -85,8 +128,10 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         mode = self.workspace.mode
+        self._pages.setCurrentWidget(
+            self.cover if self.is_covered else self.start_page if mode is Mode.START else self.area
+        )
         if mode is not self.area.mode:
-            self._pages.setCurrentWidget(self.start_page if mode is Mode.START else self.area)
             self._leave_field()
         if mode is Mode.START:
             self.start_page.redraw()
@@ -95,7 +140,9 @@ class MainWindow(QMainWindow):
 
     def _refresh_actions(self) -> None:
         for action in self._declared:
-            self.commands[action.id].setEnabled(bool(action.enabled()))
+            self.commands[action.id].setEnabled(
+                bool(action.enabled()) and (not self.is_covered or action.id in UNDER_COVER)
+            )
             self.commands[action.id].setChecked(bool(action.checked and action.checked()))
         self.top_bar.refresh()
 

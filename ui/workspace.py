@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
-from gm_assistant.desk.battles import Table
 from gm_assistant.desk.desk import Desk
 from gm_assistant.desk.rosters import Force
+from gm_assistant.desk.table import Table
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.base import Game
@@ -21,6 +21,7 @@ from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import Listing
 from gm_assistant.wording import listed
 
+T = TypeVar("T")
 PLACE_SETTING = "place 1"
 STAND_INS = ("stand-in A", "stand-in B")
 
@@ -60,14 +61,25 @@ class Workspace(QObject):
         self.place = Place()
         with suppress(msgspec.DecodeError):
             self.place = msgspec.json.decode(desk.library.setting(PLACE_SETTING), type=Place)
-        desk.ledger.listen(self.changed.emit)
+        self._derived: dict[object, Any] = {}
+        desk.ledger.listen(self.announce)
+
+    def announce(self) -> None:
+        self._derived.clear()
+        self.changed.emit()
+
+    def derived(self, make: Callable[["Workspace"], T]) -> T:
+        """Kept until the next change, by this program or another."""
+        if (key := (make, self.desk.library.revision())) not in self._derived:
+            self._derived[key] = make(self)
+        return cast("T", self._derived[key])
 
     def go(self, panel: str = "", **changes: Any) -> None:  # noqa: ANN401
         """Moves to another place, and brings a panel to the front."""
         if (place := replace(self.place, **changes)) != self.place:
             self.place = place
             self.remember(PLACE_SETTING, msgspec.json.encode(place).decode())
-            self.changed.emit()
+            self.announce()
         if panel:
             self.revealed.emit(panel)
 

@@ -1,4 +1,4 @@
-"""`gma list`, `gma points` and `gma battle`."""
+"""`gma list` and `gma points`."""
 
 from pathlib import Path
 
@@ -6,7 +6,6 @@ import click
 
 from gm_assistant.cli.shell import Answer, answering, open_desk, table
 from gm_assistant.forces.pricing import price_of, problems_of, provenance
-from gm_assistant.play.log import heading
 from gm_assistant.rules.entry import Origin, stored
 
 
@@ -43,47 +42,4 @@ def points(file: Path, system: str | None) -> Answer:
     )
 
 
-@click.group()
-def battle() -> None:
-    """The latest battle."""
-
-
-@battle.command()
-@answering
-def show() -> Answer:
-    """Show its turn, side, phase, units and what is due."""
-    latest = open_desk().battles.latest()
-    state = latest.state
-    units = [
-        {
-            "name": unit.name,
-            "side": unit.side,
-            "models": unit.unit.size,
-            "standing": len(unit.standing),
-            "statuses": list(unit.statuses),
-        }
-        for unit in state.units.values()
-    ]
-    due = [
-        f"{state.units[each.unit].name}: {each.title.lower()}, {each.test}. {each.reason}"
-        for each in latest.reminders()
-    ]
-    rows = [
-        [unit.name, f"{len(unit.standing)} of {unit.unit.size}", ", ".join(unit.statuses)]
-        for unit in state.units.values()
-    ]
-    moment = state.moment
-    return Answer(
-        "\n".join([state.battle.name, heading(state, moment), table(rows), *due]),
-        {
-            "name": state.battle.name,
-            "turn": moment.turn,
-            "side": moment.side or None,
-            "phase": moment.phase,
-            "units": units,
-            "due": due,
-        },
-    )
-
-
-COMMANDS = (list_, points, battle)
+COMMANDS = (list_, points)

@@ -5,10 +5,12 @@ import sys
 
 import click
 
-from gm_assistant.cli import dice, generate, library, printing, rules
+from gm_assistant.cli import battle, dice, generate, library, printing, rules
 
 
-@click.group(commands=[dice.roll, dice.odds, rules.rules, generate.generate, *library.COMMANDS, printing.print_])
+@click.group(
+    commands=[dice.roll, dice.odds, rules.rules, generate.generate, *library.COMMANDS, battle.battle, printing.print_]
+)
 @click.version_option(package_name="gm-assistant")
 def gma() -> None:
     """GM Assistant from a shell. Add --json after any command for one JSON value."""

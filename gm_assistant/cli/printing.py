@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk
+from gm_assistant.cli.shell import Answer, answering, open_desk, paper_option
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.view import recipient_named
 
@@ -18,7 +18,7 @@ def print_() -> None:
 @click.argument("scenario")
 @click.option("--for", "recipient", required=True, metavar="gm|SIDE", help="Whose pack it is.")
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The PDF to write.")
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Its size.")
+@paper_option
 @answering
 def pack(scenario: str, recipient: str, output: Path, paper: str) -> Answer:
     """One recipient's brief, record sheets, counters and templates."""

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 BAD_INPUT = 2
 
+paper_option = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Its size."
+)
+
 
 class Answer(NamedTuple):
     text: str

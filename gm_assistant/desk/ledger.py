@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from gm_assistant.errors import UserError
+from gm_assistant.play.battle import Battle
 from gm_assistant.play.events import Event
-from gm_assistant.play.log import History
-from gm_assistant.play.state import Battle
+from gm_assistant.play.history import History
 from gm_assistant.rules import names
 from gm_assistant.store.library import KINDS, D, Document, Library, Listing
 
@@ -52,7 +52,7 @@ class Ledger:
     def history(self, battle_id: str) -> History:
         battle = self.need(Battle, battle_id)
         if battle_id not in self._histories:
-            self._histories[battle_id] = History(battle, self.library.events(battle_id))
+            self._histories[battle_id] = self._replayed(History(battle), battle_id)
         return self._histories[battle_id]
 
     def save(self, label: str, documents: Mapping[str, Document | None], typing_in: str = "") -> None:
@@ -65,9 +65,9 @@ class Ledger:
     def record(self, label: str, battle_id: str, events: Sequence[Event]) -> None:
         history = self.history(battle_id)
         # An event that does not fold must never be stored, or the battle could not be opened again.
-        outcome = history.followed_by(events)
+        steps = list(history.followed_by(events))
         self.library.commit(label, {}, {battle_id: events})
-        history.extend(*outcome)
+        history.extend(steps)
         self._changed(())
 
     def next_label(self, redo: bool = False) -> str:
@@ -83,7 +83,15 @@ class Ledger:
     def _step(self, redo: bool) -> None:
         touched = self.library.take_step(redo)
         self._typing = _Typing("", None)
-        self._changed([*touched.documents, *touched.events])
+        for battle_id, numbers in touched.events.items():
+            if numbers and battle_id not in touched.documents and (history := self._histories.pop(battle_id, None)):
+                history.rewind(min(numbers))
+                self._histories[battle_id] = self._replayed(history, battle_id)
+        self._changed(touched.documents)
+
+    def _replayed(self, history: History, battle_id: str) -> History:
+        history.extend(history.followed_by(self.library.events(battle_id, history.state.happened)))
+        return history
 
     def _changed(self, ids: Iterable[str]) -> None:
         for document_id in ids:

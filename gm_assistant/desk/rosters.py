@@ -9,7 +9,8 @@ from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.base import Game
-from gm_assistant.play.state import Battle, BattleState
+from gm_assistant.play.battle import Battle
+from gm_assistant.play.state import BattleState
 from gm_assistant.rules import names
 from gm_assistant.scenarios.scenario import Scenario
 

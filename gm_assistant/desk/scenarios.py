@@ -12,11 +12,12 @@ from gm_assistant.desk.shelf import Shelf, data_folder
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.handout import Handout, handout
+from gm_assistant.play.battle import EVERYONE
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.pack import toml_files
 from gm_assistant.scenarios.samples import Sample, read_sample
-from gm_assistant.scenarios.scenario import EVERYONE, SIDE_COLOURS, Paragraph, Scenario, Side
+from gm_assistant.scenarios.scenario import SIDE_COLOURS, Paragraph, Scenario, Side
 from gm_assistant.scenarios.view import view_for
 from gm_assistant.store.library import Document
 

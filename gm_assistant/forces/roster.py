@@ -54,6 +54,10 @@ class Model(Record, frozen=True):
     def figures(self) -> dict[str, Figure]:
         return self.profile.figures | self.edits
 
+    @property
+    def entries(self) -> list[Entry]:
+        return [self.profile, *(item.entry for item in self.gear)]
+
     def items(self, *kinds: str) -> list[Item]:
         return [item for item in self.gear if item.entry.kind in kinds]
 
@@ -102,9 +106,7 @@ class Roster(Record, frozen=True):
         return (model for unit in self.units for model in unit.models)
 
     def entries(self) -> Iterator[Entry]:
-        for model in self.models():
-            yield model.profile
-            yield from (item.entry for item in model.gear)
+        return (entry for model in self.models() for entry in model.entries)
 
 
 def checked_count(count: int) -> int:

@@ -11,9 +11,8 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.game.question import Question
-from gm_assistant.play.reminders import Reminder
-from gm_assistant.play.state import BattleState
-from gm_assistant.play.turn import TurnOrder
+from gm_assistant.game.tracking import Tracker
+from gm_assistant.play.turn import Moment, Phase, TurnOrder
 from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.reasons import Breakdown
@@ -45,15 +44,30 @@ class Game(ABC):
     folder: ClassVar[str]
     """Within rulesdata."""
     kinds: ClassVar[tuple[Kind, ...]]
-    turn: ClassVar[TurnOrder]
+    turns: ClassVar[tuple[TurnOrder, ...]]
+    """The usual one first."""
+    options: ClassVar[dict[str, bool]]
+    """Its optional rules, and whether a battle uses each unless told otherwise."""
     statuses: ClassVar[tuple[str, ...]]
+    """Those that a side can begin with."""
     posts: ClassVar[tuple[str, ...]]
     questions: ClassVar[tuple[Question, ...]]
     stand_ins: ClassVar[tuple[Member, Member]]
     """Who is in the calculator until the GM puts someone else there."""
 
+    tracker: Tracker
+
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
+
+    @classmethod
+    def phase(cls, moment: Moment) -> Phase:
+        return next(phase for turn in cls.turns for phase in turn.phases if phase.name == moment.phase)
+
+    @classmethod
+    def switches(cls) -> dict[str, bool]:
+        """Its optional phases and rules."""
+        return {phase.name: True for phase in cls.turns[0].phases if phase.is_optional} | cls.options
 
     @abstractmethod
     def stats(self, model: Model) -> list[Stat]:
@@ -83,9 +97,6 @@ class Game(ABC):
     @abstractmethod
     def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
         """How one of the attackers would do with this weapon, in each situation worth comparing."""
-
-    @abstractmethod
-    def reminders(self, state: BattleState) -> list[Reminder]: ...
 
     @abstractmethod
     def gear_in_use(self, model: Model) -> list[Entry]:

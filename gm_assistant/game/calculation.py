@@ -12,7 +12,8 @@ from gm_assistant.combat.odds import Odds
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.play.events import Event
-from gm_assistant.play.state import BattleState, UnitState
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import UnitState
 
 
 class Scene(Struct, frozen=True):

@@ -8,7 +8,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.patience import checkpoint
 from gm_assistant.game.base import Game
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 
 

@@ -3,18 +3,19 @@
 The tags and fields are a stored format: add to them, and never rename one.
 """
 
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from gm_assistant.forces.roster import Unit
+from gm_assistant.play.battle import Timer
 from gm_assistant.play.turn import Moment
-from gm_assistant.rules.entry import Record
+from gm_assistant.rules.entry import Entry, Record
 from gm_assistant.rules.house import HouseRules
-
-Verdict: TypeAlias = Literal["passed", "failed", "waived"]
 
 
 class PhaseBegan(Record, frozen=True, tag="phase"):
     moment: Moment
+    is_catch_up: bool = False
+    """Whether the tests that fell due before it are let go."""
 
 
 class Wounded(Record, frozen=True, tag="wounded"):
@@ -24,6 +25,12 @@ class Wounded(Record, frozen=True, tag="wounded"):
     slain: tuple[str, ...]
     cause: str
     by: str = ""
+
+
+class Healed(Record, frozen=True, tag="healed"):
+    unit: str
+    model: str
+    wounds: int
 
 
 class Restored(Record, frozen=True, tag="restored"):
@@ -36,6 +43,8 @@ class StatusSet(Record, frozen=True, tag="status"):
     unit: str
     status: str
     on: bool = True
+    until: Moment | None = None
+    """The last phase in which it holds."""
 
 
 class Marked(Record, frozen=True, tag="marked"):
@@ -45,21 +54,77 @@ class Marked(Record, frozen=True, tag="marked"):
     models: tuple[str, ...]
     mark: str
     on: bool = True
+    until: Moment | None = None
 
 
-class Spent(Record, frozen=True, tag="spent"):
+class Acted(Record, frozen=True, tag="acted"):
+    unit: str
+    deed: str
+    """Such as "Fired"."""
+    on: bool = True
+
+
+class Linked(Record, frozen=True, tag="linked"):
+    unit: str
+    link: str
+    """Such as "Aboard"."""
+    other: str
+    on: bool = True
+
+
+class Gauged(Record, frozen=True, tag="gauged"):
+    """A new value for something that goes up and down, such as speed or ammunition."""
+
     unit: str
     model: str
-    pool: str
-    amount: int
+    gauge: str
+    value: int
+
+
+class Placed(Record, frozen=True, tag="placed"):
+    """Something comes to the table that is no unit, such as a cloud or a storm."""
+
+    entry: Entry
+    size: float = 1
+
+
+class Altered(Record, frozen=True, tag="altered"):
+    feature: int
+    size: float
+    """At 0 it is gone."""
+    until: Moment | None = None
+
+
+class TimerStarted(Record, frozen=True, tag="timer"):
+    timer: Timer
+    ends: Moment | None
+    """None where its length has still to be rolled."""
+
+
+class TimerStopped(Record, frozen=True, tag="timer stopped"):
+    title: str
 
 
 class Answered(Record, frozen=True, tag="answered"):
     reminder: str
     unit: str
     title: str
-    verdict: Verdict
+    """Empty where the log already says what happened."""
+    reply: str
     faces: tuple[int, ...] = ()
+    sequel: str = ""
+    secret: bool = False
+
+
+class Scored(Record, frozen=True, tag="scored"):
+    objective: int
+    times: int | None
+    """None leaves it to the battle's own count."""
+
+
+class Switched(Record, frozen=True, tag="switched"):
+    option: str
+    on: bool
 
 
 class Rolled(Record, frozen=True, tag="rolled"):
@@ -81,16 +146,27 @@ class UnitsEdited(Record, frozen=True, tag="edited"):
     order: tuple[str, ...]
     """Every unit that the side now has."""
     changed: tuple[Unit, ...]
+    told: str = ""
+    """What the log says, where this is more than an edit."""
 
 
 Event: TypeAlias = (
     PhaseBegan
     | Wounded
+    | Healed
     | Restored
     | StatusSet
     | Marked
-    | Spent
+    | Acted
+    | Linked
+    | Gauged
+    | Placed
+    | Altered
+    | TimerStarted
+    | TimerStopped
     | Answered
+    | Scored
+    | Switched
     | Rolled
     | Noted
     | RulesChanged

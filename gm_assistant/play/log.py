@@ -1,81 +1,80 @@
 """A battle's events as sentences."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
 
 from gm_assistant.play import events
-from gm_assistant.play.state import Battle, BattleState
+from gm_assistant.play.reminders import DONE, FAILED, PASSED, WAIVED
+from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import Moment
 from gm_assistant.wording import counted, listed
 
 
-class LogLine(NamedTuple):
-    moment: Moment
-    text: str
-
-
-class History:
-    """A battle's state, and the log of how it came about."""
-
-    def __init__(self, battle: Battle, happened: Iterable[events.Event]) -> None:
-        self.state = BattleState.opening(battle)
-        self.lines: list[LogLine] = []
-        self.extend(*self.followed_by(happened))
-
-    def extend(self, state: BattleState, lines: list[LogLine]) -> None:
-        self.state = state
-        self.lines += lines
-
-    def followed_by(self, happened: Iterable[events.Event]) -> tuple[BattleState, list[LogLine]]:
-        state, lines = self.state, []
-        for event in happened:
-            if text := sentence(state, event):
-                lines.append(LogLine(state.moment, text))
-            state = state.after(event)
-        return state, lines
-
-
-def heading(state: BattleState, moment: Moment) -> str:
-    side = state.battle.army(moment.side).name if moment.side else ""
-    return " · ".join(filter(None, (f"Turn {moment.turn}", side, moment.phase)))
-
-
 def sentence(before: BattleState, event: events.Event) -> str:
-    """Empty for a change of phase, which shows as the heading of what happens in it."""
+    """Empty for an ordinary change of phase, which shows as the heading of what happens in it."""
+    units = before.units
+
+    def lasting(until: Moment | None) -> str:
+        return f", to the end of {before.battle.heading(until)}" if until else ""
+
     match event:
+        case events.PhaseBegan(is_catch_up=True):
+            return f"The GM caught up to {before.battle.heading(event.moment)}."
         case events.Wounded():
             return _wounded(before, event)
+        case events.Healed():
+            return f"{units[event.unit].subject(event.model)} regains {counted(event.wounds, 'wound')}."
         case events.Restored():
-            unit = before.owner(event.model)
-            [model] = [model for model in unit.unit.models if model.id == event.model]
-            return f"{unit.name}: {model.title} is back, unhurt."
+            return f"{before.owner(event.model).subject(event.model)} is back, unhurt."
         case events.StatusSet():
-            return f"{before.units[event.unit].name} is {'now' if event.on else 'no longer'} {event.status.lower()}."
-        case events.Answered():
-            faces = f" with {' + '.join(map(str, event.faces))}" if event.faces else ""
-            return f"{before.units[event.unit].name}: {event.title.lower()} {event.verdict}{faces}."
+            tense = "now" if event.on else "no longer"
+            return f"{units[event.unit].name} is {tense} {event.status.lower()}{lasting(event.until)}."
         case events.Marked():
-            unit, count = before.units[event.unit], len(event.models)
-            who = (
-                next(model.title for model in unit.unit.models if model.id in event.models)
-                if count == 1
-                else f"{count} models"
-            )
-            return f"{unit.name}: {who} {'now' if event.on else 'no longer'} marked “{event.mark}”."
-        case events.Spent():
-            return f"{before.units[event.unit].name} spends {event.amount} {event.pool}."
-        case events.Rolled(secret=True):
-            return f"In secret: {event.text}"
-        case events.Rolled() | events.Noted():
+            unit, count = units[event.unit], len(event.models)
+            who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
+            return f"{who} {'now' if event.on else 'no longer'} marked “{event.mark}”{lasting(event.until)}."
+        case events.Acted():
+            return f"{units[event.unit].name} {'' if event.on else 'has not '}{event.deed.lower()}."
+        case events.Linked():
+            tense = "" if event.on else "no longer "
+            return f"{units[event.unit].name} is {tense}{event.link.lower()} {units[event.other].name}."
+        case events.Gauged():
+            return f"{units[event.unit].subject(event.model)}: {event.gauge.lower()} now {event.value}."
+        case events.Placed():
+            return f"On the table: {event.entry.name}."
+        case events.Altered(size=size) if size <= 0:
+            return f"Gone from the table: {before.features[event.feature].entry.name}."
+        case events.TimerStarted(ends=Moment() as ends):
+            return _told(f"“{event.timer.title}” runs to {before.battle.heading(ends)}.", not event.timer.is_open)
+        case events.Answered() if event.title:
+            return _told(answer(event, units[event.unit].name if event.unit else ""), event.secret)
+        case events.Scored():
+            objective = before.battle.objectives[event.objective]
+            score = "counted from the battle" if event.times is None else f"scored {counted(event.times, 'time')}"
+            return f"{before.battle.army(objective.side).name}: “{objective.text}” is {score}."
+        case events.Switched():
+            return f"The GM switched {'on' if event.on else 'off'} “{event.option}”."
+        case events.Rolled():
+            return _told(event.text, event.secret)
+        case events.Noted():
             return event.text
         case events.RulesChanged():
             return "The house rules were brought up to date."
         case events.UnitsEdited():
             changed = listed(unit.name for unit in event.changed) or before.battle.army(event.side).name
-            are_new = bool(event.changed) and not any(unit.id in before.units for unit in event.changed)
-            return f"The GM {'added' if are_new else 'changed'} {changed}."
+            are_new = bool(event.changed) and not any(unit.id in units for unit in event.changed)
+            return event.told or f"The GM {'added' if are_new else 'changed'} {changed}."
     return ""
+
+
+def answer(event: events.Answered, who: str) -> str:
+    is_verdict = event.reply in (PASSED, FAILED, WAIVED, DONE.name)
+    what = f"{event.title} {event.reply.lower()}" if is_verdict else f"{event.title}: {event.reply}"
+    faces = f" (rolled {' + '.join(map(str, event.faces))})" if event.faces else ""
+    return f"{f'{who}: ' if who else ''}{what}{faces}. {event.sequel}".strip()
+
+
+def _told(text: str, in_secret: bool) -> str:
+    return f"In secret: {text}" if in_secret else text
 
 
 def _wounded(before: BattleState, event: events.Wounded) -> str:

@@ -1,235 +1,224 @@
-"""A battle as it began, and as it stands after some events."""
+"""A battle as it stands after some events."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.forces.editing import in_single_rows
-from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.play.events import (
-    Answered,
-    Event,
-    Marked,
-    PhaseBegan,
-    Restored,
-    RulesChanged,
-    Spent,
-    StatusSet,
-    UnitsEdited,
-    Wounded,
-)
-from gm_assistant.play.turn import Moment
-from gm_assistant.rules.entry import Record
-from gm_assistant.rules.house import HouseRules
+from gm_assistant.forces.roster import Roster, Unit
+from gm_assistant.play import events
+from gm_assistant.play.battle import Battle, Timer
+from gm_assistant.play.turn import SET_UP, Moment, Schedule
+from gm_assistant.play.units import IN_MELEE, Condition, Injury, UnitState
+from gm_assistant.rules.entry import Entry
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 
-class Army(Record, frozen=True):
-    id: str
+class Holder(NamedTuple):
+    """A unit's status, or one model's mark."""
+
+    unit: str
+    model: str
     name: str
-    colour: str
-    units: tuple[Unit, ...]
-    """With a row for each single model, since each has its own wounds."""
-    statuses: tuple[str, ...] = ()
-    """What every unit begins with."""
 
 
-class Battle(Record, frozen=True):
-    """The set-up, with its own copy of the forces and house rules."""
-
-    name: str
-    system: str
-    armies: tuple[Army, ...]
-    house: HouseRules
-    start: Moment
-    scenario: str = ""
-
-    @property
-    def sides(self) -> list[str]:
-        return [army.id for army in self.armies]
-
-    def army(self, side: str) -> Army:
-        return next(army for army in self.armies if army.id == side)
+class Spell(NamedTuple):
+    since: Moment
+    until: Moment
 
 
-class Injury(Struct, frozen=True):
-    wounds: int
-    fatal: bool
-    cause: str
-    by: str
-    when: Moment
-    order: int
-    """How many events came before it."""
+class Feature(Struct, frozen=True):
+    entry: Entry
+    size: float
+    since: Moment
+    until: Moment | None = None
 
 
-class Condition(Struct, frozen=True):
-    """All that has befallen one model."""
-
-    injuries: tuple[Injury, ...] = ()
-    marks: tuple[str, ...] = ()
-    spent: dict[str, int] = {}
-    """By pool."""
-
-
-UNTOUCHED = Condition()
-
-
-class UnitState(Struct, frozen=True):
-    side: str
-    unit: Unit
-    conditions: dict[str, Condition] = {}
-    """By model."""
-    statuses: dict[str, Moment] = {}
-    """When each began."""
-    ended: dict[str, int] = {}
-    """For each status that it has lost, how many events came before that."""
-
-    @property
-    def id(self) -> str:
-        return self.unit.id
-
-    @property
-    def name(self) -> str:
-        return self.unit.name
-
-    @property
-    def standing(self) -> list[Model]:
-        return [model for model in self.unit.models if not self.is_slain(model)]
-
-    def condition(self, model_id: str) -> Condition:
-        return self.conditions.get(model_id, UNTOUCHED)
-
-    def marks_on(self, model: Model) -> set[str]:
-        """Its own marks, and its unit's statuses."""
-        return {*self.condition(model.id).marks, *self.statuses}
-
-    def marked(self) -> dict[str, list[str]]:
-        """The ids of its standing models, by each mark that they have."""
-        found: dict[str, list[str]] = {}
-        for model in self.standing:
-            for mark in self.condition(model.id).marks:
-                found.setdefault(mark, []).append(model.id)
-        return found
-
-    def changed(self, models: Iterable[str], change: Callable[[str, Condition], Condition]) -> "UnitState":
-        return replace(self, conditions=self.conditions | {each: change(each, self.condition(each)) for each in models})
-
-    def is_slain(self, model: Model) -> bool:
-        return any(injury.fatal for injury in self.condition(model.id).injuries)
-
-    def wounds_on(self, model: Model) -> int:
-        return sum(injury.wounds for injury in self.condition(model.id).injuries)
-
-    def all_injuries(self) -> list[Injury]:
-        return [injury for each in self.conditions.values() for injury in each.injuries]
-
-    def injuries_during(self, moment: Moment) -> list[Injury]:
-        """Those of the whole player turn that the moment is in."""
-        return [injury for injury in self.all_injuries() if injury.when.player_turn == moment.player_turn]
-
-    def losses_during(self, moment: Moment) -> int:
-        return sum(injury.fatal for injury in self.injuries_during(moment))
-
-    def falling_order(self) -> list[Model]:
-        """Who is hit unless the GM names a victim: the rank and file, then specialists, and the leader last."""
-
-        def outfit(model: Model) -> tuple[str, ...]:
-            return model.title, *map(str, model.gear)
-
-        alike = Counter(map(outfit, self.unit.models))
-        return sorted(
-            self.standing,
-            key=lambda model: (model.leader, bool(model.name), -alike[outfit(model)], -self.wounds_on(model)),
-        )
+class Countdown(NamedTuple):
+    timer: Timer
+    since: Moment
+    ends: Moment | None
+    number: int = 0
+    """Tells it from an earlier run of the same timer."""
 
 
 class BattleState(Struct, frozen=True):
     battle: Battle
     moment: Moment
     units: dict[str, UnitState]
-    answered: frozenset[str] = frozenset()
-    events: int = 0
+    schedule: Schedule
+    """Its `off` has the optional rules that are off, too."""
+    came_from: Moment = SET_UP
+    caught_up: Moment = SET_UP
+    spells: dict[Holder, Spell] = {}
+    """Those that have lapsed are kept, so that going back a phase revives them."""
+    features: dict[int, Feature] = {}
+    countdowns: dict[str, Countdown] = {}
+    """By title."""
+    answered: dict[str, str] = {}
+    """The reply to each reminder."""
+    scored: dict[int, int] = {}
+    happened: int = 0
+    """How many events have led to it."""
 
     @classmethod
     def opening(cls, battle: Battle) -> "BattleState":
         units = {
-            unit.id: UnitState(army.id, unit, statuses=dict.fromkeys(army.statuses, battle.start))
+            unit.id: UnitState(army.id, unit, statuses=dict.fromkeys(army.statuses, SET_UP))
             for army in battle.armies
             for unit in army.units
         }
-        return cls(battle, battle.start, units)
+        schedule = Schedule(battle.first_turn, frozenset(battle.off))
+        countdowns = {timer.title: Countdown(timer, SET_UP, None) for timer in battle.timers if timer.from_the_start}
+        return cls(battle, schedule.played(1)[0], units, schedule, countdowns=countdowns)
+
+    def uses(self, option: str) -> bool:
+        return option not in self.schedule.off
+
+    def is_turn_of(self, unit: UnitState) -> bool:
+        return self.moment.side in (unit.side, "")
 
     def units_of(self, side: str) -> list[UnitState]:
         return [unit for unit in self.units.values() if unit.side == side]
+
+    def linked(self, unit: UnitState, link: str) -> list[UnitState]:
+        """Leaves out those that are out of the battle."""
+        others = (self.units.get(other) for other in unit.linked(link))
+        return [other for other in others if other and other.is_in_play]
 
     def roster(self, side: str) -> Roster:
         """An army in the form that the roster builder edits."""
         return Roster(self.battle.army(side).name, self.battle.system, tuple(unit.unit for unit in self.units_of(side)))
 
-    def edit_of(self, side: str, edited: Roster) -> UnitsEdited:
+    def edit_of(self, side: str, edited: Roster, told: str = "") -> events.UnitsEdited:
         before = self.roster(side).units
         changed = tuple(in_single_rows(unit) for unit in edited.units if unit not in before)
-        return UnitsEdited(side, tuple(unit.id for unit in edited.units), changed)
+        return events.UnitsEdited(side, tuple(unit.id for unit in edited.units), changed, told)
 
     def owner(self, model_id: str) -> UnitState:
         return next(unit for unit in self.units.values() if unit.unit.model(model_id))
 
-    def after(self, event: Event) -> "BattleState":
-        return replace(self._changed_by(event), events=self.events + 1)
+    def after(self, event: events.Event) -> "BattleState":
+        return replace(self._changed_by(event), happened=self.happened + 1)
 
-    def _changed_by(self, event: Event) -> "BattleState":
+    def _changed_by(self, event: events.Event) -> "BattleState":
         match event:
-            case PhaseBegan():
-                return replace(self, moment=event.moment)
-            case Wounded():
+            case events.PhaseBegan():
+                caught_up = event.moment if event.is_catch_up else self.caught_up
+                return replace(self._at(event.moment), moment=event.moment, came_from=self.moment, caught_up=caught_up)
+            case events.Wounded():
                 return self._with(self.units[event.unit].changed(event.wounds, partial(self._injured, event)))
-            case Restored():
-                return self._with(
-                    self.owner(event.model).changed([event.model], lambda _, was: replace(was, injuries=()))
+            case events.Healed():
+                healed = self.units[event.unit].condition(event.model).healed + event.wounds
+                return self._with_condition(event.unit, event.model, healed=healed)
+            case events.Restored():
+                return self._with_condition(self.owner(event.model).id, event.model, injuries=(), healed=0)
+            case events.StatusSet():
+                return self._set([Holder(event.unit, "", event.status)], event.on, event.until)
+            case events.Marked():
+                return self._set([Holder(event.unit, each, event.mark) for each in event.models], event.on, event.until)
+            case events.Acted():
+                unit = self.units[event.unit]
+                return self._with(replace(unit, deeds=_put(unit.deeds, event.deed, self._now_if(event.on))))
+            case events.Linked():
+                state = self._linked(event.unit, event.link, event.other, event.on)
+                return state._linked(event.other, IN_MELEE, event.unit, event.on) if event.link == IN_MELEE else state
+            case events.Gauged():
+                gauges = self.units[event.unit].condition(event.model).gauges | {event.gauge: event.value}
+                return self._with_condition(event.unit, event.model, gauges=gauges)
+            case events.Placed():
+                return replace(
+                    self, features=self.features | {self.happened: Feature(event.entry, event.size, self.moment)}
                 )
-            case Marked():
-                return self._with(self.units[event.unit].changed(event.models, partial(_marked, event)))
-            case Spent():
-                return self._with(self.units[event.unit].changed([event.model], partial(_spent, event)))
-            case StatusSet(on=True):
-                unit = self.units[event.unit]
-                return self._with(replace(unit, statuses=unit.statuses | {event.status: self.moment}))
-            case StatusSet():
-                unit = self.units[event.unit]
-                others = {status: since for status, since in unit.statuses.items() if status != event.status}
-                return self._with(replace(unit, statuses=others, ended=unit.ended | {event.status: self.events}))
-            case Answered():
-                return replace(self, answered=self.answered | {event.reminder})
-            case RulesChanged():
+            case events.Altered():
+                feature = replace(self.features[event.feature], size=event.size, until=event.until)
+                return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
+            case events.TimerStarted():
+                countdown = Countdown(event.timer, self.moment, event.ends, self.happened + 1)
+                return replace(self, countdowns=self.countdowns | {event.timer.title: countdown})
+            case events.TimerStopped():
+                return replace(self, countdowns=_put(self.countdowns, event.title, None))
+            case events.Answered():
+                return replace(self, answered=self.answered | {event.reminder: event.reply})
+            case events.Scored():
+                return replace(self, scored=_put(self.scored, event.objective, event.times))
+            case events.Switched():
+                off = self.schedule.off - {event.option} if event.on else self.schedule.off | {event.option}
+                return replace(self, schedule=replace(self.schedule, off=off))
+            case events.RulesChanged():
                 return replace(self, battle=replace(self.battle, house=event.house))
-            case UnitsEdited():
+            case events.UnitsEdited():
                 return self._edited(event.side, event.order, event.changed)
         return self
 
-    def _injured(self, event: Wounded, model: str, was: Condition) -> Condition:
-        injury = Injury(event.wounds[model], model in event.slain, event.cause, event.by, self.moment, self.events)
+    def _now_if(self, on: bool) -> Moment | None:
+        return self.moment if on else None
+
+    def _at(self, moment: Moment) -> "BattleState":
+        state = self
+        earlier, later = sorted((self.moment, moment))
+        for holder, spell in self.spells.items():
+            if earlier <= spell.until < later:
+                state = state._held(holder, spell.since if moment <= spell.until else None)
+        return state
+
+    def _set(self, holders: list[Holder], on: bool, until: Moment | None) -> "BattleState":
+        state, spells = self, self.spells
+        for holder in holders:
+            state = state._held(holder, self._now_if(on))
+            spells = _put(spells, holder, Spell(self.moment, until) if on and until else None)
+        return replace(state, spells=spells)
+
+    def _held(self, holder: Holder, since: Moment | None) -> "BattleState":
+        unit = self.units[holder.unit]
+        if holder.model:
+            marks = _put(unit.condition(holder.model).marks, holder.name, since)
+            return self._with_condition(unit.id, holder.model, marks=marks)
+        ended = unit.ended if since else unit.ended | {holder.name: self.happened}
+        return self._with(replace(unit, statuses=_put(unit.statuses, holder.name, since), ended=ended))
+
+    def _linked(self, unit_id: str, link: str, other: str, on: bool) -> "BattleState":
+        unit = self.units[unit_id]
+        return self._with(replace(unit, links=_put(unit.links, (link, other), self._now_if(on))))
+
+    def _injured(self, event: events.Wounded, model: str, was: Condition) -> Condition:
+        injury = Injury(event.wounds[model], model in event.slain, event.cause, event.by, self.moment, self.happened)
         return replace(was, injuries=(*was.injuries, injury))
 
     def _with(self, unit: UnitState) -> "BattleState":
         return replace(self, units=self.units | {unit.id: unit})
 
+    def _with_condition(self, unit_id: str, model_id: str, **changes: object) -> "BattleState":
+        return self._with(self.units[unit_id].changed([model_id], lambda _, was: replace(was, **changes)))
+
     def _edited(self, side: str, order: Iterable[str], changed: Iterable[Unit]) -> "BattleState":
-        # Conditions follow their models from one unit to another.
+        # Conditions and spells follow their models from one unit to another.
         known = {model: each for unit in self.units_of(side) for model, each in unit.conditions.items()}
         units = dict(self.units)
         for unit in changed:
             own = {model.id: known[model.id] for model in unit.models if model.id in known}
             units[unit.id] = replace(units.get(unit.id, UnitState(side, unit)), unit=unit, conditions=own)
-        others = {unit.id: unit for unit in units.values() if unit.side != side}
-        return replace(self, units=others | {unit_id: units[unit_id] for unit_id in order})
+        units = {key: unit for key, unit in units.items() if unit.side != side} | {key: units[key] for key in order}
+        homes = {key: unit.id for unit in units.values() for key in (unit.id, *(each.id for each in unit.unit.models))}
+        spells = {
+            holder._replace(unit=home): spell
+            for holder, spell in self.spells.items()
+            if (home := homes.get(holder.model or holder.unit))
+        }
+        in_order = {key: unit for each in self.battle.sides for key, unit in units.items() if unit.side == each}
+        return replace(self, units=in_order, spells=spells)
 
 
-def _marked(event: Marked, _model: str, was: Condition) -> Condition:
-    others = tuple(mark for mark in was.marks if mark != event.mark)
-    return replace(was, marks=(*others, event.mark) if event.on else others)
-
-
-def _spent(event: Spent, _model: str, was: Condition) -> Condition:
-    return replace(was, spent=was.spent | {event.pool: was.spent.get(event.pool, 0) + event.amount})
+def _put(mapping: Mapping[K, V], key: K, value: V | None) -> dict[K, V]:
+    """A copy with a new value, or for None without the key."""
+    copy = dict(mapping)
+    if value is None:
+        copy.pop(key, None)
+    else:
+        copy[key] = value
+    return copy

@@ -4,7 +4,7 @@ A turn is its opening phases, then each side's own phases, then its closing phas
 have only their own; a game of initiative and alternating units has only opening phases, which belong to no side.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -18,10 +18,15 @@ class Phase(Struct, frozen=True):
     """What a casualty is put down to in this phase, unless the GM says otherwise."""
     is_mutual: bool = False
     """Whether both sides do harm in it, so that it matters who hurt whom."""
+    is_optional: bool = False
+    deed: str = ""
+    """What a unit has done once it has acted in this phase."""
 
 
-class Moment(Record, frozen=True):
+class Moment(Record, frozen=True, order=True):
     turn: int
+    step: int
+    """How many phases of the turn come before this one."""
     side: str
     """Empty in a phase that belongs to no side."""
     phase: str
@@ -30,19 +35,75 @@ class Moment(Record, frozen=True):
     def player_turn(self) -> tuple[int, str]:
         return self.turn, self.side
 
+    def in_turn(self, turn: int) -> "Moment":
+        return Moment(turn, self.step, self.side, self.phase)
+
+    def next_after(self, now: "Moment", times: int = 1) -> "Moment":
+        """When this phase of this side has come round so many more times."""
+        return self.in_turn(now.turn + times - (self.step > now.step))
+
+
+SET_UP = Moment(0, 0, "", "")
+
+
+def occasions(stages: Iterable[Moment], since: Moment, now: Moment) -> list[Moment]:
+    """For something that is owed in these phases of every turn: the latest time, if any, and the next."""
+    coming = [stage.next_after(max(now, since)) for stage in stages]
+    latest = max(each.in_turn(each.turn - 1) for each in coming)
+    return [latest, min(coming)] if latest > since and latest.turn else [min(coming)]
+
 
 class TurnOrder(Struct, frozen=True):
+    name: str
     each_side: tuple[Phase, ...] = ()
     opening: tuple[Phase, ...] = ()
     closing: tuple[Phase, ...] = ()
 
-    def phase(self, moment: Moment) -> Phase:
-        return next(phase for phase in self.opening + self.each_side + self.closing if phase.name == moment.phase)
+    @property
+    def phases(self) -> tuple[Phase, ...]:
+        return self.opening + self.each_side + self.closing
 
-    def moments(self, turn: int, sides: Sequence[str]) -> list[Moment]:
+    def first_turn(self, sides: Sequence[str]) -> tuple[Moment, ...]:
         stages = [("", self.opening), *((side, self.each_side) for side in sides), ("", self.closing)]
-        return [Moment(turn, side, phase.name) for side, phases in stages for phase in phases]
+        steps = ((side, phase.name) for side, phases in stages for phase in phases)
+        return tuple(Moment(1, step, side, phase) for step, (side, phase) in enumerate(steps))
 
-    def after(self, moment: Moment, sides: Sequence[str]) -> Moment:
-        moments = self.moments(moment.turn, sides) + self.moments(moment.turn + 1, sides)
-        return moments[moments.index(moment) + 1]
+
+class Schedule(Struct, frozen=True):
+    """The order of play in one battle. Where sides have no turns of their own, the whole turn is every side's."""
+
+    first_turn: tuple[Moment, ...]
+    off: frozenset[str] = frozenset()
+    """Phases that are not played."""
+
+    def played(self, turn: int) -> list[Moment]:
+        return [each.in_turn(turn) for each in self.first_turn if each.phase not in self.off]
+
+    def after(self, now: Moment) -> Moment:
+        return next(each for each in self.played(now.turn) + self.played(now.turn + 1) if each > now)
+
+    def before(self, now: Moment) -> Moment | None:
+        earlier = self.played(now.turn - 1) + self.played(now.turn)
+        return max((each for each in earlier if each < now and each.turn), default=None)
+
+    def playable(self, moment: Moment) -> Moment:
+        return self.after(moment) if moment.phase in self.off else moment
+
+    def own(self, side: str) -> Sequence[Moment]:
+        return [each for each in self.first_turn if each.side == side] or self.first_turn
+
+    def stage(self, side: str, phase: str) -> Moment:
+        """A side's phase. For a name that this battle does not have, the side's last."""
+        stages = [*self.own(side), *self.own("")]
+        return next((each for each in stages if each.phase == phase), self.own(side)[-1])
+
+    def openings(self) -> list[Moment]:
+        """The first phase of each side's turn."""
+        return sorted({self.own(each.side)[0] for each in self.first_turn})
+
+    def end_of_this_turn(self, now: Moment) -> Moment:
+        return self.own(now.side)[-1].in_turn(now.turn)
+
+    def end_of_next_turn(self, side: str, now: Moment, turns: int = 1) -> Moment:
+        own = self.own(side)
+        return own[-1].in_turn(own[0].next_after(now, turns).turn)

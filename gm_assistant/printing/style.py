@@ -23,15 +23,19 @@ SUBTITLE = ParagraphStyle("subtitle", BODY, fontSize=11, textColor=MUTED, spaceA
 SECTION = ParagraphStyle("section", BODY, fontName=BOLD, fontSize=15, leading=19, spaceAfter=6, keepWithNext=True)
 HEADING = ParagraphStyle("heading", SECTION, fontSize=11, leading=14, spaceBefore=9, spaceAfter=3)
 
-TABLE: list[Any] = [
+BARE_TABLE: list[Any] = [
     ("FONT", (0, 0), (-1, -1), REGULAR, 8),
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    *((f"{side}PADDING", (0, 0), (-1, -1), 3) for side in ("LEFT", "RIGHT")),
+    *((f"{side}PADDING", (0, 0), (-1, -1), 2) for side in ("TOP", "BOTTOM")),
+]
+TABLE: list[Any] = [
+    *BARE_TABLE,
     ("FONT", (0, 0), (-1, 0), BOLD, 7),
     ("BACKGROUND", (0, 0), (-1, 0), SHADE),
     ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
     ("BOX", (0, 0), (-1, -1), 0.6, MUTED),
     ("LINEBELOW", (0, 0), (-1, -2), 0.4, RULE),
-    *((f"{side}PADDING", (0, 0), (-1, -1), 3) for side in ("LEFT", "RIGHT")),
-    *((f"{side}PADDING", (0, 0), (-1, -1), 2) for side in ("TOP", "BOTTOM")),
 ]
 
 

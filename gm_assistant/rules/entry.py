@@ -146,6 +146,8 @@ class Throw(Record, frozen=True):
     dice: Name
     rows: tuple[Row, ...] = ()
     each_hit: bool = False
+    every: Literal["", "turn", "player turn"] = ""
+    """How often the tracker asks for it, once its entry is on the table."""
 
 
 class Change(Record, frozen=True):

@@ -2,35 +2,43 @@
 
 from msgspec.structs import replace
 
-from gm_assistant.scenarios.scenario import Objective, Paragraph, Scenario
+from gm_assistant.play.battle import EVERYONE, Audience, Objective, Timer
+from gm_assistant.scenarios.scenario import Paragraph, Scenario
+
+Passage = Paragraph | Objective | Timer
 
 
-def passages(scenario: Scenario) -> list[Paragraph | Objective]:
-    return [*scenario.paragraphs, *scenario.objectives]
+def passages(scenario: Scenario) -> list[Passage]:
+    return [*scenario.paragraphs, *scenario.objectives, *scenario.timers]
 
 
-def title_of(passage: Paragraph | Objective) -> str:
+def audience_of(passage: Passage) -> Audience:
+    return (EVERYONE,) * passage.is_open if isinstance(passage, Timer) else passage.audience
+
+
+def title_of(passage: Passage) -> str:
+    if isinstance(passage, Timer):
+        return f"◷ {passage.title}"
     opening = passage.text.partition("\n")[0][:60]
     return (
         f"⚑ {opening or 'Objective'}" if isinstance(passage, Objective) else passage.heading or opening or "Paragraph"
     )
 
 
-def with_passage(scenario: Scenario, place: int, passage: Paragraph | Objective | None) -> Scenario:
+def with_passage(scenario: Scenario, place: int, passage: Passage | None) -> Scenario:
     """None deletes it."""
     changed = [passage if index == place else each for index, each in enumerate(passages(scenario))]
     return replace(
         scenario,
         paragraphs=tuple(each for each in changed if isinstance(each, Paragraph)),
         objectives=tuple(each for each in changed if isinstance(each, Objective)),
+        timers=tuple(each for each in changed if isinstance(each, Timer)),
     )
 
 
-def with_blank(scenario: Scenario, kind: type[Paragraph] | type[Objective]) -> Scenario:
-    """A new part is secret until the GM says who is told."""
-    if kind is Paragraph:
-        return replace(scenario, paragraphs=(*scenario.paragraphs, Paragraph()))
-    return replace(scenario, objectives=(*scenario.objectives, Objective(scenario.sides[0].id, "", 1)))
+def with_added(scenario: Scenario, passage: Passage) -> Scenario:
+    field = {Paragraph: "paragraphs", Objective: "objectives", Timer: "timers"}[type(passage)]
+    return replace(scenario, **{field: (*getattr(scenario, field), passage)})
 
 
 def with_side(scenario: Scenario, side_id: str, **changes: object) -> Scenario:
@@ -47,4 +55,5 @@ def without_side(scenario: Scenario, side_id: str) -> Scenario:
         scenario,
         sides=tuple(side for side in scenario.sides if side.id != side_id),
         objectives=tuple(objective for objective in scenario.objectives if objective.side != side_id),
+        timers=tuple(timer for timer in scenario.timers if timer.side != side_id),
     )

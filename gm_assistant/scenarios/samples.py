@@ -7,10 +7,11 @@ import msgspec
 from gm_assistant.errors import UserError
 from gm_assistant.forces.muster import unit_from
 from gm_assistant.forces.roster import Roster
+from gm_assistant.play.battle import Objective, Timer
 from gm_assistant.rules.entry import Member, Record
 from gm_assistant.rules.pack import read_toml
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.scenarios.scenario import Objective, Paragraph, Scenario, Side
+from gm_assistant.scenarios.scenario import Paragraph, Scenario, Side
 
 
 class SampleUnit(Record, frozen=True):
@@ -34,6 +35,8 @@ class Sample(Record, frozen=True):
     sides: tuple[SampleSide, ...]
     paragraphs: tuple[Paragraph, ...] = ()
     objectives: tuple[Objective, ...] = ()
+    timers: tuple[Timer, ...] = ()
+    switches: dict[str, bool] = {}
 
     def documents(self, scenario_id: str, system: str, rules: Rulebook) -> dict[str, Roster | Scenario]:
         """By id."""
@@ -44,7 +47,10 @@ class Sample(Record, frozen=True):
             side.roster: Roster(each.roster, system, tuple(unit_from(u.name, u.members, rules) for u in each.units))
             for side, each in zip(sides, self.sides, strict=True)
         }
-        return {**rosters, scenario_id: Scenario(self.name, system, tuple(sides), self.paragraphs, self.objectives)}
+        scenario = Scenario(
+            self.name, system, tuple(sides), self.paragraphs, self.objectives, self.timers, switches=self.switches
+        )
+        return {**rosters, scenario_id: scenario}
 
 
 def read_sample(file: Traversable) -> Sample:

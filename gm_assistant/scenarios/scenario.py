@@ -1,13 +1,8 @@
 """A scenario as it is stored."""
 
-from typing import TypeAlias
-
+from gm_assistant.play.battle import Audience, Objective, Timer
 from gm_assistant.rules.entry import Record
 
-Audience: TypeAlias = tuple[str, ...]
-"""The ids of the sides that know a thing, or EVERYONE. The GM always knows."""
-
-EVERYONE = "*"
 GM = "gm"
 SIDE_COLOURS = ("#3f8f3a", "#2f62c4", "#c2452d", "#8b4bb8", "#b07d10", "#14868c")
 
@@ -28,13 +23,6 @@ class Paragraph(Record, frozen=True):
     audience: Audience = ()
 
 
-class Objective(Record, frozen=True):
-    side: str
-    text: str
-    points: float
-    audience: Audience = ()
-
-
 class Scenario(Record, frozen=True):
     name: str
     system: str
@@ -42,3 +30,8 @@ class Scenario(Record, frozen=True):
     """In their order of play."""
     paragraphs: tuple[Paragraph, ...] = ()
     objectives: tuple[Objective, ...] = ()
+    timers: tuple[Timer, ...] = ()
+    turn: str = ""
+    """The name of one of the game's orders of play. Empty for the usual one."""
+    switches: dict[str, bool] = {}
+    """Optional phases and rules, where it differs from the game."""

@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gm_assistant.forces.roster import Roster, Unit
+from gm_assistant.play.battle import EVERYONE, Audience
 from gm_assistant.rules import names
-from gm_assistant.scenarios.scenario import EVERYONE, GM, Audience, Scenario
+from gm_assistant.scenarios.scenario import GM, Scenario
 
 
 class Passage(NamedTuple):

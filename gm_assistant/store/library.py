@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
+from gm_assistant.play.battle import Battle
 from gm_assistant.play.events import Event
-from gm_assistant.play.state import Battle
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.schema import open_library
@@ -82,8 +82,9 @@ class Library:
         except msgspec.DecodeError as error:
             raise UserError(f"A {KINDS[kind]} in {self.path} is damaged: {error}.") from error
 
-    def events(self, battle: str) -> list[Event]:
-        bodies = [body for (body,) in self._rows("select body from events where battle = ? order by number", battle)]
+    def events(self, battle: str, first: int = 0) -> list[Event]:
+        rows = self._rows("select body from events where battle = ? and number >= ? order by number", battle, first)
+        bodies = [body for (body,) in rows]
         try:
             return msgspec.json.decode(f"[{','.join(bodies)}]", type=list[Event])
         except msgspec.DecodeError as error:

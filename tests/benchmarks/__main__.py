@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-BENCHMARKS = ("search", "odds", "generators")
+BENCHMARKS = ("search", "odds", "generators", "tracker")
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")

@@ -10,7 +10,7 @@ from gm_assistant.combat.form import Form
 from tests.benchmarks.timing import milliseconds, report
 from tests.combat.volleys import CASES, chances_of
 from tests.ui.driver import GameMaster, running_loop
-from ui.matchup import Matchup
+from ui.matchup import matchup_of
 
 REPEATS = 60
 
@@ -41,7 +41,7 @@ def run(folder):
 
 
 def in_the_window(gm, app):
-    matchup = Matchup(gm.workspace)
+    matchup = matchup_of(gm.workspace)
 
     def recompute():
         matchup.procedure.calculate(matchup.scene, Form()).resolver.odds()

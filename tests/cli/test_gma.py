@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from gm_assistant.cli.main import gma
-from tests.support import SYSTEM, pdf_text, unit_named
+from tests.support import FARM, SYSTEM, pdf_text, unit_named
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -131,7 +131,20 @@ def test_battle_show(table):
     shown = data("battle", "show")
 
     assert (shown["turn"], shown["side"], shown["phase"]) == (1, "orks", "Shooting")
-    assert shown["due"] == ["Marine squad 2: rout test, 8 or less. Lost 2 of 4 to fire in one turn."]
+    assert shown["due"] == ["Rout test: Marine squad 2. Lost 2 of 4 to fire in one turn. 8 or less on 2D6"]
+    assert shown["score"] == {"orks": 14.5, "marines": 18}
+
+
+def test_battle_report(desk, table, tmp_path):
+    table.note("Ambush!")
+    desk.battles.start(FARM)
+
+    for ending in ("md", "pdf"):
+        run("battle", "report", "--name", TITLE, "-o", tmp_path / f"report.{ending}")
+
+    assert "- Ambush!" in (tmp_path / "report.md").read_text(encoding="utf-8")
+    assert "Ambush!" in pdf_text((tmp_path / "report.pdf").read_bytes())
+    assert run("battle", "report", "-o", tmp_path / "report.txt").exit_code == 2
 
 
 def test_print_pack(tmp_path):

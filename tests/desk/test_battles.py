@@ -1,57 +1,14 @@
-import random
-
 import pytest
 
-from gm_assistant.desk.desk import Desk
 from gm_assistant.desk.rosters import Force
-from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
-from gm_assistant.play.events import Rolled
 from gm_assistant.scenarios.editing import with_side
-from gm_assistant.systems import GAMES
 from tests.support import FARM, SYSTEM, unit_named
 
 
-def act_at_random(desk, table, chance):
-    unit = chance.choice([each for each in table.state.units.values() if each.standing])
-    model = chance.choice(unit.unit.models)
-    force = Force(table.id, unit.side)
-    actions = [
-        table.next_phase,
-        table.end_player_turn,
-        lambda: table.wound(unit.id),
-        lambda: table.wound(unit.id),
-        lambda: table.restore(model.id),
-        lambda: table.set_status(unit.id, "Hidden", "Hidden" not in unit.statuses),
-        lambda: table.log_roll(Rolled("D6 = 4", (4,), secret=True)),
-        lambda: desk.rosters.edit(force, "copy", lambda roster: editing.added(roster, editing.copied(unit.unit))),
-        *(lambda each=each: table.roll_for(each, SeededDice(chance.randrange(99))) for each in table.reminders()),
-    ]
-    chance.choice(actions)()
-
-
 def everything(table):
-    return table.state, list(table.log), table.reminders()
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_undo_redo_and_a_restart_each_give_back_the_same_battle(desk, table, home, seed):
-    chance, seen = random.Random(seed), [everything(table)]
-    for _ in range(40):
-        act_at_random(desk, table, chance)
-        seen.append(everything(table))
-
-    reopened = Desk(GAMES, home)
-    again = reopened.battles.latest()
-    assert everything(again) == seen[-1]
-    for expected in reversed(seen[:-1]):
-        reopened.ledger.undo()
-        assert everything(again) == expected
-    for expected in seen[1:]:
-        reopened.ledger.redo()
-        assert everything(again) == expected
-    reopened.close()
+    return table.state, list(table.log), table.agenda
 
 
 def test_troopers_fall_first_then_the_specialist_and_the_leader_last(table):

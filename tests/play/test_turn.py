@@ -1,28 +1,118 @@
-from gm_assistant.play.turn import Phase, TurnOrder
+import pytest
+
+from gm_assistant.errors import UserError
+from gm_assistant.play.events import Switched
+from gm_assistant.play.turn import Phase, Schedule, TurnOrder
+from tests.battles import actors, battle, coming, due, go_to, lose, now, order, reply, set_status, words
+from tests.support import model, unit, unit_named
 
 
 def phases(*names):
     return tuple(Phase(name, "", "") for name in names)
 
 
-def walk(order, steps):
-    moments = order.moments(1, "AB")[:1]
+def walk(turn, steps):
+    schedule = Schedule(turn.first_turn("AB"))
+    moments = [schedule.first_turn[0]]
     for _ in range(steps):
-        moments.append(order.after(moments[-1], "AB"))
+        moments.append(schedule.after(moments[-1]))
     return [f"{moment.turn}{moment.side} {moment.phase}" for moment in moments]
 
 
 def test_sides_alternate_whole_turns_of_six_phases(game):
     names = ["Movement", "Shooting", "Hand-to-hand", "Reserves", "Psionics", "Rallying"]
 
-    assert walk(game.turn, 12) == [*(f"1{side} {name}" for side in "AB" for name in names), "2A Movement"]
+    assert walk(game.turns[0], 12) == [*(f"1{side} {name}" for side in "AB" for name in names), "2A Movement"]
 
 
 def test_a_turn_can_close_with_a_phase_for_everyone():
-    order = TurnOrder(each_side=phases("Move", "Fire"), closing=phases("End"))
+    turn = TurnOrder("", each_side=phases("Move", "Fire"), closing=phases("End"))
 
-    assert walk(order, 5) == ["1A Move", "1A Fire", "1B Move", "1B Fire", "1 End", "2A Move"]
+    assert walk(turn, 5) == ["1A Move", "1A Fire", "1B Move", "1B Fire", "1 End", "2A Move"]
 
 
-def test_a_round_can_belong_to_no_side():
-    assert walk(TurnOrder(opening=phases("Initiative", "Move")), 2) == ["1 Initiative", "1 Move", "2 Initiative"]
+def test_there_is_no_phase_before_the_first(table):
+    with pytest.raises(UserError, match="first phase"):
+        table.previous_phase()
+
+
+def test_going_back_revives_what_has_just_lapsed(table):
+    set_status(table, "Ork squad 2", "Standing still")
+    go_to(table, 2, "orks", "Rallying")
+    before = words(table, "Ork squad 2"), table.agenda
+
+    table.next_phase()
+    assert words(table, "Ork squad 2") == []
+
+    table.previous_phase()
+    assert (words(table, "Ork squad 2"), table.agenda) == before
+    assert coming(table) == ["Turn 2 · Orks · Rallying: Standing still ends: Ork squad 2"]
+
+
+def test_optional_phases_are_passed_over_both_ways(table):
+    table.record("off", Switched("Reserves", False), Switched("Psionics", False))
+    go_to(table, 1, "orks", "Hand-to-hand")
+
+    table.next_phase()
+    assert now(table) == "Turn 1 · Orks · Rallying"
+
+    table.previous_phase()
+    assert now(table) == "Turn 1 · Orks · Hand-to-hand"
+
+
+def test_skipping_goes_to_the_next_thing_owed_however_far(table):
+    with pytest.raises(UserError, match="Nothing is coming up"):
+        table.skip_to_owed()
+    order(table, "Thrugg", "Fired plasma pistol")
+
+    table.skip_to_owed()
+
+    assert (now(table), due(table)) == ("Turn 3 · Orks · Shooting", ["Plasma pistol ready: Thrugg"])
+
+
+def test_catching_up_sets_headcounts_and_lets_stale_tests_go_but_not_timers(table):
+    table.start_timer(table.state.battle.timers[1])
+    lose(table, "Ork squad 2", 2)
+    lose(table, "Ork squad 3", 4)
+    reply(table, "Failed", "Rout test: Ork squad 3")
+    counts = {"Ork squad 3": 3, "Ork squad 4": 1, "Cantor": 0}
+
+    moment = table.state.schedule.stage("marines", "Shooting").in_turn(5)
+    table.catch_up(moment, {unit_named(table, name).id: count for name, count in counts.items()})
+
+    assert {name: len(unit_named(table, name).standing) for name in counts} == counts
+    assert due(table) == ["Jewels, one searching"]
+    assert "Turn 6 · Orks · Rallying: Rally test: Ork squad 3" in coming(table)
+    lose(table, "Ork squad 2", 1)
+    assert due(table)[1:] == ["Rout test: Ork squad 2"]
+
+
+def test_with_three_sides_a_melee_is_fought_only_in_its_own_sides_turns(desk, game):
+    table = battle(desk, *([unit(model(game, "Human", count=5), name=name)] for name in ("Red", "Green", "Blue")))
+    order(table, "Red", "Blue", "Charges")
+
+    fought = []
+    for side in "ABC":
+        go_to(table, 1, side, "Hand-to-hand")
+        fought.append((len(due(table)), actors(table)))
+
+    assert fought == [(1, ["Red", "Blue"]), (0, []), (1, ["Red", "Blue"])]
+
+
+def test_a_skirmish_has_everyone_act_in_each_phase_by_initiative(desk, game):
+    band = unit(model(game, "Ork", "bolter", count=2), model(game, "Ork major hero", "bolter"), name="Band")
+    agent = unit(model(game, "Eldar", "lasgun"), name="Agent")
+    table = battle(desk, [band], [agent], turn="Skirmish, by Initiative", switches={"Psychology": False})
+    table.next_phase()
+    assert (now(table), actors(table)) == (
+        "Turn 1 · Shooting",
+        ["Agent (I 6)", "Ork major hero in Band (I 5)", "Band (I 2)"],
+    )
+
+    lose(table, "Band")
+    reply(table, "Failed")
+    table.end_player_turn()
+    assert (now(table), due(table)) == ("Turn 2 · Movement", ["Compulsory move: Band"])
+
+    table.end_player_turn()
+    assert (now(table), due(table)) == ("Turn 2 · Rallying", ["Rally test: Band"])

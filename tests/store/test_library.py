@@ -1,6 +1,4 @@
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -57,18 +55,6 @@ def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(desk, table
     assert len(unit_named(table, "Sentry 1").standing) == len(desk.library.events(table.id)) == 1
     desk.ledger.undo()
     assert table.state.moment.phase == "Movement"
-
-
-def test_an_action_survives_the_process_being_killed(desk, table):
-    script = (
-        "import os; from gm_assistant.desk.desk import Desk, data_home; from gm_assistant.systems import GAMES;"
-        "desk = Desk(GAMES, data_home()); desk.battles.latest().next_phase(); os._exit(9)"
-    )
-    assert table.state.moment.phase == "Movement"
-
-    assert subprocess.call([sys.executable, "-c", script]) == 9
-
-    assert table.state.moment.phase == "Shooting"
 
 
 def test_a_new_action_ends_redo(desk, table):

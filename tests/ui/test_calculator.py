@@ -52,10 +52,10 @@ def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(playing):
 def test_a_result_from_the_players_dice_is_picked_and_applied(playing):
     playing.choose("Other procedures", "Morale and psychology")
     playing.pick("Ork squad 3")
-    playing.choose("Test", "Hatred")
+    playing.choose("Test", "Hatred test")
     assert playing.shows("Cl test") == "7 or less"
 
-    playing.click("Hatred failed")
+    playing.click("Hatred test failed")
     playing.click("Apply")
 
     assert playing.row("Ork squad 3").accessibleDescription() == "5 of 5. Hating"

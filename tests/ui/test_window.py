@@ -3,7 +3,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QScrollArea
 
-from gm_assistant.play.turn import TurnOrder
+from gm_assistant.play.turn import Schedule
 from ui import theme
 
 TABS = {
@@ -117,7 +117,7 @@ def test_text_has_a_contrast_of_at_least_4_5(colours):
 
 def test_an_unexpected_error_is_logged_and_shown_and_play_goes_on(playing, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(TurnOrder, "after", lambda *_: 1 / 0)
+        patch.setattr(Schedule, "after", lambda *_: 1 / 0)
         playing.space()
 
     assert "Something went wrong (ZeroDivisionError" in playing.message

@@ -9,10 +9,10 @@ from gm_assistant.combat.form import Form
 from gm_assistant.game.base import Game
 from gm_assistant.game.calculation import Procedure, Scene
 from gm_assistant.game.comparison import Showing, matrix, weapons_compared
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from ui.background import Background
-from ui.matchup import Matchup
+from ui.matchup import matchup_of
 from ui.panels.panel import Panel
 from ui.widgets import page
 from ui.widgets.basics import button, column, row
@@ -36,7 +36,7 @@ class ComparePanel(Panel):
         return column(row(self._view, self._situation, self._add, self._cancel), self.page)
 
     def refresh(self) -> None:
-        matchup = Matchup(self.workspace)
+        matchup = matchup_of(self.workspace)
         game, scene = matchup.game, Scene(*matchup.pair)
         procedures = {each.name: each for each in game.procedures() if each.is_common}
         self._view.offer(

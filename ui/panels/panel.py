@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout
 
+from gm_assistant.desk.table import Table
 from ui.widgets.basics import column, frame, label, set_look
 from ui.workspace import Workspace
 
@@ -37,3 +38,22 @@ class Panel(QFrame):
         self._advice.setText(advice or "")
         self._advice.setVisible(bool(advice))
         self._content.setVisible(not advice)
+
+
+class BattlePanel(Panel):
+    """One that has nothing to show without a battle."""
+
+    @property
+    def table(self) -> Table:
+        table = self.workspace.table
+        assert table, "its controls show only while a battle is open"
+        return table
+
+    def show_battle(self, table: Table) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> str | None:
+        if (table := self.workspace.table) is None:
+            return NO_BATTLE
+        self.show_battle(table)
+        return None

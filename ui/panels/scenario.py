@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QLayout, QListWidget, QWidget
 from gm_assistant.desk.rosters import Force
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Roster
+from gm_assistant.play.battle import Objective, Timer
+from gm_assistant.rules import names
 from gm_assistant.scenarios import editing
-from gm_assistant.scenarios.scenario import Objective, Paragraph, Scenario, Side
+from gm_assistant.scenarios.scenario import Paragraph, Scenario, Side
 from gm_assistant.scenarios.view import audience_name
 from gm_assistant.wording import counted
 from ui.panels.panel import NO_SCENARIO, Panel
-from ui.widgets.basics import MenuItem, button, column, label, menu_button, refill, row, scrolling, swatch
+from ui.widgets.basics import SEPARATOR, MenuItem, button, column, label, menu_button, refill, row, scrolling, swatch
 from ui.widgets.card import Card
 from ui.widgets.inputs import Field, named
 from ui.widgets.title_bar import TitleBar
@@ -34,6 +36,8 @@ class ScenarioPanel(Panel):
         adding = row(
             button("Paragraph", partial(self._add, Paragraph), icon="add", name="Add a paragraph"),
             button("Objective", partial(self._add, Objective), icon="add", name="Add an objective"),
+            button("Timer", partial(self._add, Timer), icon="add", name="Add a timer"),
+            spacing=3,
         )
         body = column(label("SIDES, IN ORDER OF PLAY", "section"), self._sides, label("BRIEF", "section"), self.outline)
         body.setStretch(3, 1)
@@ -51,7 +55,7 @@ class ScenarioPanel(Panel):
             self._drawn = drawn
             refill(self._sides, *map(self._side, scenario.sides, rosters))
         lines = [
-            f"{editing.title_of(each)}  ·  {audience_name(scenario, each.audience)}"
+            f"{editing.title_of(each)}  ·  {audience_name(scenario, editing.audience_of(each))}"
             for each in editing.passages(scenario)
         ]
         if lines != [self.outline.item(place).text() for place in range(self.outline.count())]:
@@ -86,12 +90,12 @@ class ScenarioPanel(Panel):
         for roster in self.desk.ledger.listing(Roster):
             if roster.system == scenario.system and roster.id != side.roster:
                 yield f"Field {roster.name}", partial(self._edit_side, side, f"field {roster.name}", roster=roster.id)
-        yield "", None
+        yield SEPARATOR
         for status in self.desk.shelf.games[scenario.system].statuses:
             statuses = tuple(sorted({*side.statuses} ^ {status}))
             title = f"{'Do not start' if status in side.statuses else 'Start'} {status.lower()}"
             yield title, partial(self._edit_side, side, title.lower(), statuses=statuses)
-        yield "", None
+        yield SEPARATOR
         edit = self.workspace.edit_scenario
         move_first = partial(edit, f"{side.name} first", lambda each: editing.with_first(each, side.id))
         remove = partial(edit, f"remove {side.name}", lambda each: editing.without_side(each, side.id))
@@ -110,11 +114,34 @@ class ScenarioPanel(Panel):
     def _menu(self) -> Iterator[MenuItem]:
         space = self.workspace
         yield "Add a side", partial(self.desk.scenarios.add_side, space.place.scenario)
+        yield from self._options()
         yield "New scenario", space.new_scenario
         yield "Delete", partial(space.delete, space.place.scenario, self.title.name.text())
 
-    def _add(self, kind: type[Paragraph] | type[Objective]) -> None:
-        self.workspace.edit_scenario(f"add {kind.__name__.lower()}", lambda each: editing.with_blank(each, kind))
+    def _options(self) -> Iterator[MenuItem]:
+        scenario = self.workspace.scenario
+        assert scenario
+        game = self.desk.shelf.games[scenario.system]
+
+        def setting(title: str, **changes: object) -> MenuItem:
+            return title, partial(self.workspace.edit_scenario, title.lower(), lambda each: replace(each, **changes))
+
+        yield SEPARATOR
+        for turn in game.turns:
+            if turn.name != (scenario.turn or game.turns[0].name):
+                yield setting(f"Play as “{turn.name}”", turn=turn.name)
+        for option, on in (game.switches() | scenario.switches).items():
+            yield setting(f"Switch {'off' if on else 'on'} “{option}”", switches=scenario.switches | {option: not on})
+        yield SEPARATOR
+
+    def _add(self, kind: type[editing.Passage]) -> None:
+        """A new part is secret until the GM says who is told."""
         if scenario := self.workspace.scenario:
-            last = scenario.paragraphs if kind is Paragraph else editing.passages(scenario)
-            self.workspace.go("brief", passage=len(last) - 1)
+            side, phase = scenario.sides[0].id, self.desk.shelf.games[scenario.system].turns[0].phases[0].name
+            title = names.unused("Timer", (each.title for each in scenario.timers))
+            blanks: list[editing.Passage] = [Paragraph(), Objective(side, "", 1), Timer(title, side, phase)]
+            [blank] = [each for each in blanks if isinstance(each, kind)]
+            grown = editing.with_added(scenario, blank)
+            self.workspace.edit_scenario(f"add {kind.__name__.lower()}", lambda _: grown)
+            places = [place for place, each in enumerate(editing.passages(grown)) if each is blank]
+            self.workspace.go("brief", passage=places[0])

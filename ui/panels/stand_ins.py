@@ -11,7 +11,7 @@ from gm_assistant.forces.muster import stock_model
 from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
-from ui.matchup import Matchup
+from ui.matchup import Matchup, matchup_of
 from ui.panels.panel import Panel
 from ui.widgets.basics import STRETCH, column, label, row, scrolling, set_look
 from ui.widgets.entry_picker import EntryPicker
@@ -28,7 +28,7 @@ class StandInsPanel(Panel):
         return column(scrolling(column(*self._editors, advice, STRETCH)))
 
     def refresh(self) -> None:
-        matchup = Matchup(self.workspace)
+        matchup = matchup_of(self.workspace)
         for editor in self._editors:
             editor.refresh(matchup)
 

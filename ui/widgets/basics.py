@@ -1,6 +1,6 @@
 """Small builders. Text given to them is always shown as it is, never as markup or a mnemonic."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import TypeVar
 
@@ -24,8 +24,9 @@ from ui.theme import set_icon
 STRETCH = None
 Part = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
-MenuItem = tuple[str, Callable[[], object] | None]
-"""A title and what it does. With nothing to do it is disabled, and with no title it is a separator."""
+MenuItem = tuple[str, "Callable[[], object] | Sequence[MenuItem] | None"]
+"""A title, and what it does or the menu that it opens. With neither it is disabled."""
+SEPARATOR: MenuItem = ("", None)
 
 
 def literal(text: str) -> str:
@@ -90,18 +91,23 @@ def toggle(text: str, on: bool, action: Callable[[bool], object], look: str = "c
 def menu_button(name: str, items: Callable[[], Iterable[MenuItem]], text: str = "", icon: str = "more") -> QPushButton:
     made = button(text, look="" if text else "quiet", icon=icon, name=name)
     menu = QMenu(made)
+    menu.aboutToShow.connect(lambda: _fill_menu(menu, items()))
+    made.setMenu(menu)
+    return made
 
-    def fill() -> None:
-        menu.clear()
-        for title, action in items():
+
+def _fill_menu(menu: QMenu, items: Iterable[MenuItem]) -> None:
+    menu.clear()
+    for inner in menu.findChildren(QMenu):
+        inner.deleteLater()
+    for title, action in items:
+        if isinstance(action, Sequence):
+            _fill_menu(menu.addMenu(literal(title)), action)
+        else:
             item = menu.addAction(literal(title))
             item.setSeparator(not title)
             item.setEnabled(action is not None)
             item.triggered.connect(lambda _checked=False, action=action: action())
-
-    menu.aboutToShow.connect(fill)
-    made.setMenu(menu)
-    return made
 
 
 def fill(box: Box, *parts: Part) -> Box:

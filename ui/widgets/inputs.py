@@ -97,12 +97,14 @@ class Choice(QComboBox, Generic[T]):
 class Stepper(QWidget):
     """A whole number to nudge, or to type over."""
 
-    def __init__(self, name: str, on_change: Callable[[int], object], caption: str | None = None) -> None:
+    def __init__(
+        self, name: str, on_change: Callable[[int], object], caption: str | None = None, step: int = 1
+    ) -> None:
         super().__init__()
         self._name, self._on_change = name, on_change
         self._value, self._allowed = 0, range(0)
-        self._less = button("−", lambda: on_change(self._value - 1), "step", name=f"{name}: less")
-        self._more = button("+", lambda: on_change(self._value + 1), "step", name=f"{name}: more")
+        self._less = button("−", lambda: on_change(self._value - step), "step", name=f"{name}: less")
+        self._more = button("+", lambda: on_change(self._value + step), "step", name=f"{name}: more")
         self._field = Field(name, on_edit=self._typed)
         self._field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._field.setFixedWidth(30)

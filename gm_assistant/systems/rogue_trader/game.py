@@ -9,18 +9,17 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.base import Game, Stat, Template
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
-from gm_assistant.play.reminders import Reminder
-from gm_assistant.play.state import BattleState
 from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader import morale, pricing, problems, profile, stats, weapons
+from gm_assistant.systems.rogue_trader import pricing, problems, profile, stats, weapons
 from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.systems.rogue_trader.procedures import index
 from gm_assistant.systems.rogue_trader.procedures.deviation import deviates
 from gm_assistant.systems.rogue_trader.questions import QUESTIONS
-from gm_assistant.systems.rogue_trader.statuses import STATUSES
-from gm_assistant.systems.rogue_trader.turn import TURN
+from gm_assistant.systems.rogue_trader.statuses import AT_THE_START
+from gm_assistant.systems.rogue_trader.tracker.index import RogueTraderTracker
+from gm_assistant.systems.rogue_trader.turn import OPTIONS, TURNS
 from gm_assistant.wording import number
 
 # Most area weapons use this marker. Everyone gets one, so having it tells nothing of the enemy's weapons.
@@ -32,8 +31,9 @@ class RogueTrader(Game):
     name = "Rogue Trader"
     folder = "rogue_trader"
     kinds = KINDS
-    turn = TURN
-    statuses = STATUSES
+    turns = TURNS
+    options = OPTIONS
+    statuses = AT_THE_START
     posts = ("Personality", "Crew", "Passenger", "Rider", "Mount")
     questions = QUESTIONS
     stand_ins = (
@@ -43,6 +43,7 @@ class RogueTrader(Game):
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
+        self.tracker = RogueTraderTracker(rules)
         self._stats = remembered(partial(stats.stat_line, rules=rules))
         self._prices = remembered(partial(pricing.price, rules=rules))
 
@@ -69,9 +70,6 @@ class RogueTrader(Game):
 
     def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
         return index.weapon_trials(self.rules, scene, weapon)
-
-    def reminders(self, state: BattleState) -> list[Reminder]:
-        return list(morale.reminders(state, self.rules))
 
     def gear_in_use(self, model: Model) -> list[Entry]:
         return weapons.carried(model) + [item.entry for item in model.gear if item.entry.kind != "weapon"]

@@ -7,7 +7,7 @@ PERSONAL = ("Ld", "Int", "Cl", "WP")
 CHARACTERISTICS = FIGHTING + PERSONAL
 MACHINES = ("vehicle", "robot", "dreadnought")
 LIFELESS = (*MACHINES, "structure")
-ABOARD = ("Crew", "Passenger")
+INSIDE = ("Crew", "Passenger")
 
 POINTS = FigureSpec("points", "Points", in_play=False)
 TECH = FigureSpec("tech", "Tech", in_play=False)
@@ -19,6 +19,8 @@ WEAPON_POINTS = FigureSpec("weapon_points", "Weapon pts", in_play=False)
 EQUIPMENT_POINTS = FigureSpec("equipment_points", "Equip. pts", in_play=False)
 MASTERY = FigureSpec("mastery", "Mastery")
 PSI_LEVEL = FigureSpec("psi_level", "Psi")
+
+LASTS = FigureSpec("lasts", "Turns that it lasts", dice=True)
 
 PROFILE = tuple(FigureSpec(key, key, dice=True) for key in CHARACTERISTICS)
 WEAPON = (
@@ -51,6 +53,8 @@ SPECIAL = (
     ),
     FigureSpec("resisted_by", "Resisted by", words="|".join(CHARACTERISTICS)),
     FigureSpec("deviation", "Deviation", dice=True),
+    LASTS,
+    FigureSpec("stolen_for", "Victim's turns", dice=True),
     FigureSpec("melee_dice", "Melee dice", dice=True),
     FigureSpec("clipping", "Damage per ½″ cut", words=r"D[1-9][0-9]?"),
 )
@@ -75,6 +79,7 @@ KINDS = (
         Use.PROFILE,
         (*PROFILE, SAVE, FigureSpec("psychic_chance", "Psychic %", in_play=False), POINTS),
         CREATURE_TAGS,
+        rare=(FigureSpec("hates", "Hates", words=".+"),),
     ),
     Kind("vehicle", "Vehicles", Use.PROFILE, (*VEHICLE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, POINTS), ("open",)),
     Kind("robot", "Robots", Use.PROFILE, MACHINE, CREATURE_TAGS),
@@ -98,7 +103,7 @@ KINDS = (
     Kind("squad", "Typical squads"),
     Kind("structure", "Buildings", Use.PROFILE, (*STRUCTURE, SAVE)),
     Kind("scenery", "Scenery"),
-    Kind("weather", "Weather"),
+    Kind("weather", "Weather", rare=(LASTS,)),
     Kind("table", "Dice tables"),
     Kind("recipe", "Recipes"),
     Kind("generator", "Generators"),

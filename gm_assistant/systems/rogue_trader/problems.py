@@ -9,7 +9,7 @@ from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import armour
-from gm_assistant.systems.rogue_trader.kinds import ABOARD, CHARACTERISTICS, LIFELESS, PERSONAL
+from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, INSIDE, LIFELESS, PERSONAL
 from gm_assistant.systems.rogue_trader.pricing import turn_ratio_price
 from gm_assistant.systems.rogue_trader.profile import HIGHEST, UNCAPPED, score
 from gm_assistant.wording import counted, listed, number
@@ -34,7 +34,9 @@ def _creature(model: Model, rules: Rulebook) -> Iterator[Finding]:
     for item in model.gear:
         if (tech := item.entry.number("tech")) > intelligence:
             yield f"tech/{item.entry.ref}", f"{item.entry.name} is tech level {tech}, above Int {intelligence}"
-    if rolled := [f"{key} {value}" for key, value in model.figures.items() if isinstance(value, str)]:
+    if rolled := [
+        f"{key} {value}" for key, value in model.figures.items() if key in CHARACTERISTICS and isinstance(value, str)
+    ]:
         yield "dice", f"roll {listed(rolled)} and type the result in; until then dice count as their mean"
     if not model.profile.figures.keys() & set(CHARACTERISTICS) and not model.edits:
         yield "profile", "the book gives it no profile, so type one in"
@@ -97,7 +99,7 @@ def _room_for(entry: Entry, room: str) -> Fraction | int:
 
 
 def _seats(unit: Unit) -> Iterator[Finding]:
-    aboard = sum(model.count for model in unit.models if model.post in ABOARD)
+    aboard = sum(model.count for model in unit.models if model.post in INSIDE)
     vehicles = sum(model.count * score(model, "Cp") for model in unit.models if model.profile.kind == "vehicle")
     seats = vehicles + sum(model.count for model in unit.models if model.profile.kind == "dreadnought")
     if aboard > seats:

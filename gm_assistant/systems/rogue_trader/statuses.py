@@ -1,15 +1,21 @@
 """The states of units and of single models that change what they can do."""
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.play.events import StatusSet
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.turn import Moment
+from gm_assistant.play.units import FLED, HIDDEN, OFF_TABLE, ROUTING, UnitState
 
-HIDDEN, ROUTING, PURSUING, OFF_TABLE = "Hidden", "Routing", "Pursuing", "Off table"
+PURSUING, STANDING_STILL, OUT_OF_CONTROL = "Pursuing", "Standing still", "Out of control"
 CONFUSED, FRENZIED, AFRAID, HATING = "Confused", "Frenzied", "Afraid", "Hating"
-OUT_OF_CONTROL, SHOCKED, BURNING = "Out of control", "Shocked", "Burning"
-STATUSES = (HIDDEN, ROUTING, PURSUING, CONFUSED, FRENZIED, AFRAID, HATING, OUT_OF_CONTROL, OFF_TABLE)
+FEARFUL, HOT_HEADED, HATEFUL = "Subject to fear", "Subject to frenzy", "Subject to hatred"
+SHOCKED, BURNING, UNCONSCIOUS, MINDLESS, KNOCKED_DOWN = "Shocked", "Burning", "Unconscious", "Mindless", "Knocked down"
 
-HELPLESS = frozenset({ROUTING, BURNING, "Webbed", "Unconscious", "Blinded", "In stasis", "Mindless"})
+USUAL = (HIDDEN, ROUTING, OFF_TABLE)
+OF_THE_MIND = (CONFUSED, FRENZIED, AFRAID, HATING, HOT_HEADED, FEARFUL, HATEFUL)
+RARE = (PURSUING, STANDING_STILL, OUT_OF_CONTROL, FLED)
+AT_THE_START = (HIDDEN, OFF_TABLE, HOT_HEADED, FEARFUL, HATEFUL)
+
+HELPLESS = frozenset({ROUTING, BURNING, "Webbed", UNCONSCIOUS, "Blinded", "In stasis", MINDLESS})
 CLUMSY = (CONFUSED, "Cursed", "Loss of coordination", "Power loss")
 """Each is -1 to hit."""
 
@@ -20,5 +26,6 @@ def is_helpless(unit: UnitState, model: Model) -> bool:
     return bool(marks & (HELPLESS - {BURNING} if FRENZIED in marks else HELPLESS))
 
 
-def revealed(unit: UnitState) -> tuple[StatusSet, ...]:
-    return (StatusSet(unit.id, HIDDEN, on=False),) if HIDDEN in unit.statuses else ()
+def following_turn(unit: UnitState, state: BattleState | None, turns: int = 1) -> Moment | None:
+    """The end of the unit's next turn, where there is a battle to count turns in."""
+    return state.schedule.end_of_next_turn(unit.side, state.moment, turns) if state else None

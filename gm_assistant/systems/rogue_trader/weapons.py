@@ -46,6 +46,7 @@ def loaded(launcher: Entry, grenade: Entry) -> Entry:
         launcher,
         name=f"{launcher.name}: {shell.name.partition(' (')[0].removesuffix(' grenade').lower()}",
         summary=shell.summary,
+        aliases=(grenade.name,),
         figures=launcher.figures | figures,
         origins=launcher.origins | {key: shell.origin_of(key) for key in figures},
         tags=tuple(

@@ -79,7 +79,7 @@ def test_a_burning_model_entered_by_hand_is_not_the_one_who_died(table):
     apply(table, "Blast", one(table.game, "flamer"), unit_named(table, "Ork squad 2"), 1, 2)
 
     orks = unit_named(table, "Ork squad 2")
-    assert (len(orks.standing), len(orks.marked()["Burning"])) == (4, 2)
+    assert (len(orks.standing), len(orks.marked["Burning"])) == (4, 2)
 
 
 def test_the_books_example_of_dodging_a_beamer(game):

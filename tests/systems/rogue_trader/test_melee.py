@@ -131,7 +131,7 @@ def test_the_books_example_of_a_force_sword(game, marine):
 
 
 def test_a_router_has_weapon_skill_1_and_one_who_breaks_off_takes_a_single_blow(game, ork, marine):
-    router = fielded(model(game, "Ork", "knife"), statuses={"Routing": Moment(1, "orks", "Shooting")})
+    router = fielded(model(game, "Ork", "knife"), statuses={"Routing": Moment(1, 1, "orks", "Shooting")})
     hero = fielded(model(game, "Marine major hero", "knife"), name="Hero")
 
     assert [each[:2] for each in strips(fight(game, marine, router))] == [

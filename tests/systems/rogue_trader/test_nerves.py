@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from tests.battles import set_status
 from tests.support import apply, calculate, chances, facts, fielded, model, scores, unit_named
 
 TESTS = "Morale and psychology"
@@ -26,7 +27,7 @@ def test_failing_sets_the_status(table, test, status):
 
 
 def test_passing_ends_confusion(table):
-    table.set_status(unit_named(table, "Thrugg").id, "Confused", True)
+    set_status(table, "Thrugg", "Confused")
 
     apply(table, TESTS, *[unit_named(table, "Thrugg")] * 2, faces=(4, 4), test="Confusion")
 

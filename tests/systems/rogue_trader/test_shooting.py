@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gm_assistant.dice.cup import Cup
 from gm_assistant.forces.muster import stock_model
+from tests.battles import order, set_status
 from tests.support import apply, calculate, chances, facts, fielded, model, scores, unit_named
 
 
@@ -166,7 +167,7 @@ def test_a_plasma_pistol_fires_on_while_it_wounds(game):
 
 def test_the_battle_fills_in_wounds_and_confusion(table):
     table.wound(unit_named(table, "Cantor").id)
-    table.set_status(unit_named(table, "Cantor").id, "Confused", True)
+    set_status(table, "Cantor", "Confused")
 
     calculation = shoot(table.game, unit_named(table, "Cantor"), unit_named(table, "Thrugg"), situation=5)
 
@@ -222,7 +223,7 @@ def test_a_webbed_model_is_marked_and_cannot_shoot_until_it_is_freed(desk, table
     webber = fielded(model(table.game, "Human", "web gun"))
     apply(table, "Shooting", webber, unit_named(table, "Sentry 1"), faces=(6,))
     sentry = unit_named(table, "Sentry 1")
-    assert (list(sentry.marked()), shoot(table.game, sentry, webber).resolver) == (["Webbed"], None)
+    assert (list(sentry.marked), shoot(table.game, sentry, webber).resolver) == (["Webbed"], None)
 
-    table.clear_mark(sentry.id, "Webbed")
+    order(table, "Sentry 1", "Clear “Webbed”")
     assert shoot(table.game, unit_named(table, "Sentry 1"), webber).resolver

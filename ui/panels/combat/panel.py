@@ -10,7 +10,7 @@ from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.game.calculation import Calculation, Outcome
 from gm_assistant.play.events import Rolled
-from ui.matchup import Matchup
+from ui.matchup import Matchup, matchup_of
 from ui.panels.combat.numbers import grid_of, input_row, strip_of
 from ui.panels.combat.odds_view import OddsView
 from ui.panels.combat.result_bar import ResultBar
@@ -56,7 +56,7 @@ class CombatPanel(Panel):
         return layout
 
     def refresh(self) -> None:
-        matchup = Matchup(self.workspace)
+        matchup = matchup_of(self.workspace)
         scene, procedure = matchup.scene, matchup.procedure
         self._show_choices(matchup)
         # No modifier outlives its target, or its turn.
@@ -64,8 +64,8 @@ class CombatPanel(Panel):
         is_same = subject == self._subject
         if not is_same:
             self._subject, self._settings, self._overruling = subject, {}, ""
-        answered = scene.state and scene.state.answered
-        view = (self._more.isChecked(), self._overruling, colours(), matchup.game, answered)
+        owed = [each.key for each in matchup.table.agenda.due if each.unit == scene.target.id] if matchup.table else []
+        view = (self._more.isChecked(), self._overruling, colours(), matchup.game, owed)
         if (drawn := (subject, scene.attacker, scene.target, dict(self._settings), view)) != self._drawn:
             self._drawn = drawn
             self._result.show_calculation(self._draw(matchup), can_apply=matchup.table is not None, keep_asides=is_same)
@@ -145,11 +145,11 @@ class CombatPanel(Panel):
         self.redraw()
 
     def _swap_units(self) -> None:
-        attacker, target = Matchup(self.workspace).pair
+        attacker, target = matchup_of(self.workspace).pair
         self.workspace.go(attacker=target.id, target=attacker.id)
 
     def _apply(self, calculation: Calculation, outcome: Outcome, rolls: list[Rolled]) -> None:
-        matchup = Matchup(self.workspace)
+        matchup = matchup_of(self.workspace)
         if matchup.table:
             self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
             matchup.table.apply(matchup.procedure, matchup.scene, calculation, outcome, rolls)

@@ -70,7 +70,7 @@ class ResultBar(QWidget):
         self._dice.setText(self._rolls[""].text[:LONGEST_DICE_LINE] if "" in self._rolls else "")
         self._dice.setVisible(bool(self._dice.text()))
         self._report.setVisible(bool(self._said.text() or self._dice.text()))
-        self._apply.setEnabled(bool(calculation.tallies or outcome.result or self._rolls))
+        self._apply.setEnabled(bool(calculation.tallies or calculation.events or outcome.result or self._rolls))
 
     def _stepper(self, tally: Tally) -> Stepper:
         count = sum(self._outcome.counts.get(tally.key, {}).values())

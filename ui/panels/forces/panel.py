@@ -1,22 +1,34 @@
 """Every army at a glance, with the profiles of the unit last picked."""
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from itertools import islice
+
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
-from gm_assistant.desk.battles import Table
+from gm_assistant.desk.table import Table
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.game.base import Game
-from gm_assistant.play.state import Army, UnitState
-from gm_assistant.wording import counted
-from ui.matchup import Matchup
+from gm_assistant.game.tracking import Gauge
+from gm_assistant.play.battle import Army
+from gm_assistant.play.events import Gauged
+from gm_assistant.play.units import UnitState
+from ui.matchup import matchup_of
+from ui.panels.forces.unit_menu import edit
 from ui.panels.forces.unit_row import Look, UnitRow
-from ui.panels.panel import NO_BATTLE, Panel
+from ui.panels.panel import BattlePanel
 from ui.theme import colours
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, swatch
+from ui.widgets.inputs import Stepper
+from ui.widgets.stack import Stack
+
+MOST_GAUGES = 6
 
 
-class ForcesPanel(Panel):
+class ForcesPanel(BattlePanel):
     def build(self) -> QLayout:
         self.rows: dict[str, UnitRow] = {}
         self._totals: dict[str, QLabel] = {}
@@ -25,11 +37,10 @@ class ForcesPanel(Panel):
         self._list = column(spacing=0)
         self.details = page.Page("Profiles", lambda _verb, _subject: self._edit())
         self.details.grow_to_fit()
-        return column(scrolling(column(self._list, self.details, STRETCH, spacing=2)))
+        self._gauges = Stack(spacing=2)
+        return column(scrolling(column(self._list, self.details, STRETCH, spacing=2)), self._gauges, spacing=2)
 
-    def refresh(self) -> str | None:
-        if (table := self.workspace.table) is None:
-            return NO_BATTLE
+    def show_battle(self, table: Table) -> None:
         state, looks = table.state, self._looks(table)
         if (listed := (table.id, [unit.unit for unit in state.units.values()])) != self._listed:
             self._listed = listed
@@ -46,30 +57,30 @@ class ForcesPanel(Panel):
         if (described := (unit and unit.unit, colours())) != self._described:
             self._described = described
             self.details.show_html(_profiles(unit, table.game) if unit else "")
-        return None
+        self._gauges.show_parts(self._gauges_of(unit, table) if unit else ())
 
     def _looks(self, table: Table) -> dict[str, Look]:
-        state, reminders = table.state, table.reminders()
-        roles = Matchup(self.workspace).roles
-        looks = {}
+        state, tracker, theme = table.state, table.game.tracker, colours()
+        roles, looks, due = matchup_of(self.workspace).roles, {}, defaultdict(list)
+        for reminder in table.agenda.due:
+            due[reminder.unit].append(f"{reminder.title} due")
         for unit in state.units.values():
-            due = [f"{reminder.title} due" for reminder in reminders if reminder.unit == unit.id]
-            lost, wounds = unit.losses_during(state.moment), sum(map(unit.wounds_on, unit.standing))
-            marks = [
-                mark if unit.unit.size == 1 else f"{len(ids)} {mark.lower()}" for mark, ids in unit.marked().items()
-            ]
-            words = [
-                *due,
-                *unit.statuses,
-                *marks,
-                lost and f"Lost {lost} this turn",
-                wounds and counted(wounds, "wound"),
-            ]
-            text = " · ".join(word for word in words if word) if unit.standing else "Wiped out"
-            usual = "" if text else unit.falling_order()[0].profile.name
+            owed = dict.fromkeys(due[unit.id])
+            words = (*owed, *tracker.words(unit, state)) or (unit.falling_order[0].profile.name,)
             colour = state.battle.army(unit.side).colour
-            looks[unit.id] = Look(unit, colour, roles.get(unit.id, ""), text or usual, bool(due), colours())
+            looks[unit.id] = Look(unit, colour, roles.get(unit.id, ""), words, bool(owed), theme)
         return looks
+
+    def _gauges_of(self, unit: UnitState, table: Table) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+        def build(model_id: str, gauge: Gauge) -> QLayout:
+            def change(value: int) -> None:
+                self.table.record(f"change of {gauge.name.lower()}", Gauged(unit.id, model_id, gauge.name, value))
+
+            stepper = Stepper(gauge.name, change, step=gauge.step).show_value(gauge.value, 0, gauge.highest)
+            return row(label(unit.subject(model_id), "strong"), STRETCH, stepper)
+
+        every = ((model.id, gauge) for model in unit.standing for gauge in table.game.tracker.gauges(unit, model))
+        return (((unit.id, *each), partial(build, *each)) for each in islice(every, MOST_GAUGES))
 
     def _army(self, army: Army, table: Table) -> list[QWidget | QLayout]:
         units = table.state.units_of(army.id)
@@ -86,14 +97,13 @@ class ForcesPanel(Panel):
         return [heading, *(self.rows[unit.id] for unit in units)]
 
     def _unit_in_view(self) -> UnitState | None:
-        matchup = Matchup(self.workspace)
+        matchup = matchup_of(self.workspace)
         units = matchup.table.state.units if matchup.table else {}
         return units.get(self.workspace.place.selected) or units.get(matchup.attacker.id)
 
     def _edit(self) -> None:
         if unit := self._unit_in_view():
-            Matchup(self.workspace).pick(unit)
-            self.workspace.go("roster")
+            edit(self.workspace, unit)
 
 
 def _profiles(unit: UnitState, game: Game) -> str:

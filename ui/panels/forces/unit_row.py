@@ -1,26 +1,25 @@
 """One unit: its name, its state in words, a pip for each model, and a button for a casualty."""
 
-from collections.abc import Iterator
-from functools import partial
 from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.desk.battles import Table
+from gm_assistant.desk.table import Table
 from gm_assistant.forces.roster import Model
-from gm_assistant.play.state import UnitState
-from gm_assistant.wording import counted
-from ui.matchup import Matchup
+from gm_assistant.play.units import UnitState
+from ui.matchup import matchup_of
 from ui.mishaps import reported
+from ui.panels.forces.unit_menu import unit_menu, wound
 from ui.theme import Colours
-from ui.widgets.basics import STRETCH, MenuItem, button, menu_button, row
+from ui.widgets.basics import STRETCH, button, column, menu_button, row
 from ui.workspace import Workspace
 
 HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
-MOST_NAMED_VICTIMS = 30
+BUTTONS = 80
+WORDS_SIZE, LINE = 11, 14
 
 
 class Look(NamedTuple):
@@ -29,7 +28,7 @@ class Look(NamedTuple):
     unit: UnitState
     colour: str
     role: str
-    words: str
+    words: tuple[str, ...]
     is_urgent: bool
     theme: Colours
 
@@ -42,8 +41,13 @@ class UnitRow(QWidget):
         self.setMinimumWidth(320)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.casualty = button("−1", self._wound, name="Casualty")
-        self.casualty.setFixedSize(48, HEIGHT - 2)
-        self.setLayout(row(STRETCH, self.casualty, menu_button("Statuses and named victims", self._menu), spacing=2))
+        self.casualty.setFixedWidth(48)
+        more = menu_button("Statuses and named victims", lambda: unit_menu(workspace, self._table(), self.look.unit))
+        more.setFixedWidth(BUTTONS - 50)
+        buttons = column(row(STRETCH, self.casualty, more, spacing=2), STRETCH, spacing=0)
+        buttons.setContentsMargins(0, 3, 0, 0)
+        self.setLayout(buttons)
+        self._lines: list[str] = []
         self._describe()
 
     def show_look(self, look: Look) -> None:
@@ -67,7 +71,7 @@ class UnitRow(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         model = next((model for box, model in self.pips() if box.contains(event.position())), None)
         if model is None or event.button() != Qt.MouseButton.LeftButton:
-            Matchup(self._workspace).pick(self.look.unit)
+            matchup_of(self._workspace).pick(self.look.unit)
         elif self.look.unit.is_slain(model):
             self._table().restore(model.id)
         else:
@@ -76,14 +80,16 @@ class UnitRow(QWidget):
     @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            Matchup(self._workspace).pick(self.look.unit)
+            matchup_of(self._workspace).pick(self.look.unit)
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        unit, _, role, words, is_urgent, theme = self.look
-        pips = self.pips()
-        room = (pips[0][0] if pips else self._strength_box()).left() - 16
+        unit, _, role, _, is_urgent, theme = self.look
+        pips, room = self.pips(), self._room()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(theme.accent) if self.hasFocus() else Qt.GlobalColor.transparent)
@@ -94,15 +100,9 @@ class UnitRow(QWidget):
             self._write(
                 painter, QRectF(17 + width, 2, room - width - 7, 17), role.upper(), theme.accent, 10, True, left
             )
-            self._write(
-                painter,
-                QRectF(10, 18, room, 15),
-                words,
-                theme.danger if is_urgent else theme.muted,
-                11,
-                is_urgent,
-                left,
-            )
+            for place, line in enumerate(self._lines):
+                box = QRectF(10, 18 + LINE * place, self.width() - 16 if place else room, LINE + 1)
+                self._write(painter, box, line, theme.danger if is_urgent else theme.muted, WORDS_SIZE, is_urgent, left)
             self._write(painter, self._strength_box(), f"{len(unit.standing)}/{unit.unit.size}", ink, 14, True)
             for box, model in pips:
                 self._draw_pip(painter, box, model)
@@ -136,23 +136,43 @@ class UnitRow(QWidget):
         align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
     ) -> int:
         """Gives the width written."""
-        font = QFont(self.font())
-        font.setPixelSize(size)
-        font.setBold(bold)
-        painter.setFont(font)
+        painter.setFont(self._font(size, bold))
         painter.setPen(QColor(colour))
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
         return painter.fontMetrics().horizontalAdvance(shown)
 
+    def _font(self, size: int, bold: bool) -> QFont:
+        font = QFont(self.font())
+        font.setPixelSize(size)
+        font.setBold(bold)
+        return font
+
+    def _room(self) -> float:
+        """For the name and the first line of words."""
+        return (pips[0][0] if (pips := self.pips()) else self._strength_box()).left() - 16
+
+    def _wrap(self) -> None:
+        """The row grows, so that no fact is cut off."""
+        metrics, lines = QFontMetrics(self._font(WORDS_SIZE, self.look.is_urgent)), [""]
+        for word in self.look.words:
+            longer = f"{lines[-1]} · {word}" if lines[-1] else word
+            if metrics.horizontalAdvance(longer) <= (self.width() - 16 if lines[1:] else self._room()):
+                lines[-1] = longer
+            else:
+                lines.append(word)
+        self._lines = lines
+        self.setFixedHeight(HEIGHT + LINE * (len(lines) - 1))
+
     def _strength_box(self) -> QRectF:
         width = 42 if self.look.unit.unit.size < 10 else 64
-        return QRectF(self.casualty.x() - width - 2, 0, width, HEIGHT)
+        return QRectF(self.width() - BUTTONS - width - 2, 0, width, HEIGHT)
 
     def _describe(self) -> None:
         unit = self.look.unit
         self.setAccessibleName(unit.name)
-        self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {self.look.words}")
+        self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {' · '.join(self.look.words)}")
+        self._wrap()
         self.casualty.setEnabled(bool(unit.standing))
 
     def _table(self) -> Table:
@@ -161,32 +181,4 @@ class UnitRow(QWidget):
         return table
 
     def _wound(self, model_id: str = "") -> None:
-        pair = [unit.id for unit in Matchup(self._workspace).pair if unit.id in self._table().state.units]
-        unit_id = self.look.unit.id
-        self._table().wound(
-            unit_id, model_id, opponent=next((other for other in pair if other != unit_id and unit_id in pair), "")
-        )
-
-    def _menu(self) -> Iterator[MenuItem]:
-        unit, table = self.look.unit, self._table()
-        for status in dict.fromkeys([*table.game.statuses, *unit.statuses]):
-            is_on = status in unit.statuses
-            yield (
-                f"No longer {status.lower()}" if is_on else status,
-                partial(table.set_status, unit.id, status, not is_on),
-            )
-        for mark in unit.marked():
-            yield f"Clear “{mark}”", partial(table.clear_mark, unit.id, mark)
-        yield "", None
-        wounding = {f"Wound {unit.unit.label_of(model)}": model.id for model in unit.falling_order()[::-1]}
-        for title, model_id in list(wounding.items())[:MOST_NAMED_VICTIMS]:
-            yield title, partial(self._wound, model_id)
-        for model in [model for model in unit.unit.models if unit.wounds_on(model)][:MOST_NAMED_VICTIMS]:
-            what = "Bring back" if unit.is_slain(model) else f"Heal {counted(unit.wounds_on(model), 'wound')} on"
-            yield f"{what} {unit.unit.label_of(model)}", partial(table.restore, model.id)
-        yield "", None
-        yield "Edit this unit", self._edit
-
-    def _edit(self) -> None:
-        Matchup(self._workspace).pick(self.look.unit)
-        self._workspace.go("roster")
+        wound(self._workspace, self._table(), self.look.unit.id, model_id)

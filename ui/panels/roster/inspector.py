@@ -14,7 +14,7 @@ from gm_assistant.game.base import Game
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import Use
 from ui.panels.roster.price_table import PriceTable
-from ui.widgets.basics import STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
+from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Choice, Field, Stepper, named
@@ -127,5 +127,5 @@ class Inspector(QWidget):
             yield item("Split in half", lambda each: editing.split(each, unit.id), unit.size > 1)
             for other in others:
                 yield item(f"Merge into {other.name}", partial(editing.merged, unit_id=unit.id, into_id=other.id))
-        yield "", None
+        yield SEPARATOR
         yield item(f"Delete {model.title if model else unit.name}", lambda each: editing.without(each, {chosen}))

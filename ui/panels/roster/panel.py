@@ -19,7 +19,7 @@ from gm_assistant.wording import counted, listed
 from ui.panels.panel import Panel
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
-from ui.widgets.basics import STRETCH, MenuItem, column, frame, label, notice, refill, row, scrolling
+from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, notice, refill, row, scrolling
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Field, whole_number
 from ui.widgets.title_bar import TitleBar
@@ -118,7 +118,7 @@ class RosterPanel(Panel):
         if table := space.table:
             for army in table.state.battle.armies:
                 yield f"{army.name}, in this battle", partial(space.go, force=Force(table.id, army.id), selected="")
-            yield "", None
+            yield SEPARATOR
         for each in self.desk.ledger.listing(Roster):
             yield each.name, partial(space.go, force=Force(each.id), selected="")
 

@@ -19,7 +19,7 @@ from ui.panels.panel import Panel
 from ui.panels.rules.article import article
 from ui.panels.rules.editor import EntryEditor
 from ui.widgets import page
-from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, row, toggle
+from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, button, column, frame, label, menu_button, row, toggle
 from ui.widgets.inputs import Choice, Field
 
 HOUSE_RULES = "house rules"
@@ -158,7 +158,7 @@ class RulesPanel(Panel):
         throw, cup = entry.throws()[place], Cup.of(SeededDice())
         subject = " · ".join(dict.fromkeys((entry.name, throw.name)))
         text = f"{subject}: {Branches(thrown(throw)).roll(cup).result} (Rolled {' '.join(map(str, cup.faces))}.)"
-        self.workspace.log_roll(Rolled(text, cup.faces))
+        self.workspace.log_roll(Rolled(text, cup.faces, secret=True))
         self.workspace.said.emit(text)
 
     def _revert_entry(self) -> None:
@@ -169,7 +169,7 @@ class RulesPanel(Panel):
         kinds = [*rules.kinds_for(Use.GEAR), *rules.kinds_for(Use.PROFILE), "rule"]
         if (entry := rules.get(self._shown)) and entry.kind in kinds:
             yield f"Copy of {entry.name}", partial(self._add, entry)
-            yield "", None
+            yield SEPARATOR
         for kind in kinds:
             yield f"New {kind}", partial(self._add, Entry(kind, f"New {kind}"))
 

@@ -10,17 +10,17 @@ from msgspec.structs import replace
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target import Check, TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.calculation import Grid
-from gm_assistant.play.state import UnitState
+from gm_assistant.game.calculation import Grid, Scene
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader import weapons
+from gm_assistant.systems.rogue_trader import firing, gauges, weapons
 from gm_assistant.systems.rogue_trader.kinds import MACHINES, WEAPON
 from gm_assistant.systems.rogue_trader.procedures import targets
 from gm_assistant.systems.rogue_trader.profile import bonuses, score
-from gm_assistant.systems.rogue_trader.statuses import SHOCKED, is_helpless
+from gm_assistant.systems.rogue_trader.statuses import KNOCKED_DOWN, SHOCKED, is_helpless
 
 BANDS = ("short", "long", "extreme")
 COVERS = {"": "Open", "soft_cover": "Soft cover", "hard_cover": "Hard cover"}
@@ -32,7 +32,7 @@ COMMON = {
 }
 RARE = {"driving": "Driving", "improvised_missile": "Thrown object", "gyrinx": "Gyrinx"}
 HEIGHTS = ("on the ground", "at +10", "at +20", "at +30", "at +40")
-HEIGHT_BAND, FREE_BANDS_DOWN = 10, 2
+FREE_BANDS_DOWN = 2
 FURTHEST = 999
 
 
@@ -52,12 +52,13 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     for model in unit.standing:
         is_vehicle = model.profile.kind == "vehicle"
         skill = crew_skill if is_vehicle else score(model, "BS")
-        if not skill or is_helpless(unit, model) or unit.marks_on(model) & {SHOCKED, "Knocked down"}:
+        if not skill or is_helpless(unit, model) or unit.marks_on(model) & {SHOCKED, KNOCKED_DOWN}:
             continue
         own = targets.clumsiness(unit, model)
         own += [targets.modifier(rule, "firer_wounded", "wounded")] if unit.wounds_on(model) and not is_vehicle else []
         guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
-        found.append([Firer(model, gun, skill, (*own, *_aids(model, gun, guns[0]))) for gun in guns])
+        ready_first = sorted(guns, key=lambda gun: bool(firing.hindrance(unit, model, gun)))
+        found.append([Firer(model, gun, skill, (*own, *_aids(model, gun, guns[0]))) for gun in ready_first])
     return [guns for guns in found if guns]
 
 
@@ -146,7 +147,7 @@ class Aim(NamedTuple):
         return [f"Height adds {self.added_by_height}″ to the range."] if self.added_by_height else []
 
 
-def ask_aim(victims: Sequence[Model], rules: Rulebook, form: Form, inches: int | None = None) -> Aim:
+def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form, inches: int | None = None) -> Aim:
     """A blast has asked for its range already, and has little use for the usual modifiers."""
     rule, victim = rules["rule:Shooting to hit"], victims[0]
     form.new_row(rare=inches is not None)
@@ -164,10 +165,11 @@ def ask_aim(victims: Sequence[Model], rules: Rulebook, form: Form, inches: int |
         modifiers += camouflage
     form.new_row(rare=True)
     own, other = (
-        form.choice(f"{who} height", f"{who}'s height", [f"{who} {each}" for each in HEIGHTS])
-        for who in ("Firer", "Target")
+        form.choice(f"{who} height", f"{who}'s height", [f"{who} {each}" for each in HEIGHTS], height)
+        for who, unit in (("Firer", scene.attacker), ("Target", scene.target))
+        for height in [max(gauges.height_band(unit, model) for model in unit.standing)]
     )
-    added = HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
+    added = gauges.HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
     row, column = divmod(form.setting("situation", 0, 0, len(BANDS) * len(COVERS) - 1), len(COVERS))
     is_riding = bool(form.setting("firer_riding", 0, 0, 1))
     return Aim(

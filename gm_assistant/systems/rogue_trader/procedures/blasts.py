@@ -11,17 +11,18 @@ from gm_assistant.combat.harm import Harm, Varying, blast
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Aside, Calculation, Grid, Readout, Scene, Strip
-from gm_assistant.game.resolvers import Casualties
+from gm_assistant.game.resolvers import Casualties, Toll
+from gm_assistant.play import features
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader import weapons
+from gm_assistant.systems.rogue_trader import firing, weapons
 from gm_assistant.systems.rogue_trader.procedures import targets, victims
 from gm_assistant.systems.rogue_trader.procedures.aim import COVERS, ask_aim, ask_range, firers
 from gm_assistant.systems.rogue_trader.procedures.deviation import Deviation, deviates
 from gm_assistant.systems.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
 from gm_assistant.systems.rogue_trader.procedures.shooting import weapon_asides, weapon_notes
-from gm_assistant.systems.rogue_trader.statuses import revealed
+from gm_assistant.systems.rogue_trader.statuses import BURNING
 from gm_assistant.wording import number
 
 MINE = "Mine"
@@ -41,7 +42,7 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     is_indoors = form.toggle("indoors", "Indoors")
     is_lobbed = "indirect" in weapon.tags and form.toggle("indirect", "Indirect")
     guessing = Reason("a guess", form.toggle("guess", "Target unseen"))
-    aim = ask_aim(covered, rules, form, ask_range(form))
+    aim = ask_aim(scene, covered, rules, form, ask_range(form))
     band = aim.band_for(weapon) or "long"
     radius = weapon.number("area_long" if band != "short" and "area_long" in weapon.figures else "area")
     lobbing = rules["rule:Area weapons"].figures
@@ -61,9 +62,11 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         "Everyone in the room is hit. From outside, roll once to hit the opening." if is_indoors else "",
         "" if aim.inches else "It never strays by more than half the range, so enter that if it is close.",
         *aim.notes(),
+        *firing.warnings(scene.attacker, firer.model, weapon, scene.state),
     ]
     calculation = _under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
-    return replace(calculation, notes=(*filter(None, notes), *calculation.notes), events=revealed(scene.attacker))
+    events = (*firing.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
+    return replace(calculation, notes=(*filter(None, notes), *calculation.notes), events=events)
 
 
 def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -129,8 +132,11 @@ def _under_the_marker(
     asides = (*([Aside("Deviation", deviation)] if deviation else []), *weapon_asides([weapon]))
     placing = [deviation.test] if deviation else []
     notes = weapon_notes([weapon])
+    form.new_row()
+    stays = scene.state is not None and features.lingers(weapon) and form.toggle("stays", "Stays on the table", True)
+    events = (features.placed(weapon),) * stays
     if not has_effect(weapon):
-        return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides)
+        return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides, events=events)
     form.new_row(rare=True)
     aura, tally = victims.auras(target, form, rules), victims.tally_for(target, covered, impact.mark)
     clipping = _ask_clipping(weapon, covered, form)
@@ -163,9 +169,22 @@ def _under_the_marker(
         if deviation and deviation.radius
         else []
     )
-    return Calculation(
-        grid, (strip,), (*size, *notes), resolver, asides, deviation.odds if deviation else None, resolver.tallies
+    outlook = deviation.odds if deviation else None
+    return Calculation(grid, (strip,), (*size, *notes), resolver, asides, outlook, resolver.tallies, events=events)
+
+
+def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    """The hit that a burning model takes in every hand-to-hand phase."""
+    unit, flamer = scene.target, rules["weapon:Flamer"]
+    alight = unit.marked.get(BURNING, [])
+    order = alight + [model for model in unit.falling_order if model not in alight]
+    hit = order[: form.count("burning", "On fire", len(alight) or 1, 1, len(order))]
+    impact, tally = Impact(flamer, int(flamer.number("strength")), is_area=True), victims.wound_tally(unit, hit)
+    blows = victims.for_each(
+        unit, hit, lambda model: impact.blow(targets.SURE_HIT, model, victims.aura_on(unit, model, rules), rules, form)
     )
+    resolver = Casualties((Toll(tally, blast("Flames", tally.room, blows), unit.name),))
+    return Calculation(strips=(impact.strip("", blows[0]),), resolver=resolver, tallies=(tally,))
 
 
 def _ask_clipping(weapon: Entry, covered: Sequence[Model], form: Form) -> str:

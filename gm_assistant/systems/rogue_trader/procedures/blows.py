@@ -12,7 +12,7 @@ from gm_assistant.combat.fight import Strike
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Reason

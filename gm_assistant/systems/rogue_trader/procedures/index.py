@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Item
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.procedures import machines, nerves, wrecks
-from gm_assistant.systems.rogue_trader.procedures.blasts import blasts, bombardment
+from gm_assistant.systems.rogue_trader.procedures.blasts import blasts, bombardment, flames
 from gm_assistant.systems.rogue_trader.procedures.melee import melee
 from gm_assistant.systems.rogue_trader.procedures.movement import movement
 from gm_assistant.systems.rogue_trader.procedures.psionics import psionics
@@ -29,6 +29,7 @@ OTHERS = (
     ("Psionics", FIRE, ("Psyker", "Target"), psionics),
     ("Movement", MISHAP, ("Moving",), movement),
     ("Mines and support", FIRE, ("Target",), bombardment),
+    ("Burning", FIRE, ("On fire",), flames),
     ("Special damage", FIRE, ("Damaged",), machines.special_damage),
     ("Out of control", MISHAP, ("Moving",), machines.out_of_control),
     ("Overspeed", MISHAP, ("Moving",), machines.overspeed),
@@ -51,7 +52,7 @@ def procedures(rules: Rulebook) -> list[Procedure]:
 
 def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
     """One of the rank and file, unhurt, with this weapon alone. A blast is taken to cover one model."""
-    trooper = scene.attacker.falling_order()[0]
+    trooper = scene.attacker.falling_order[0]
     kept = tuple(item for item in trooper.gear if item.entry.kind != "weapon")
     armed = replace(trooper, gear=(Item(weapon), *kept))
     alone = Scene(UnitState("", replace(scene.attacker.unit, models=(armed,))), scene.target)

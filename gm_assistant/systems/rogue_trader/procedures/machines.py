@@ -9,16 +9,17 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Readout, Result, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Fork, Node, Trial
-from gm_assistant.play.events import Event, Marked, StatusSet, Wounded
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.events import Event, Gauged, Marked, StatusSet, Wounded
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.rogue_trader import gauges
+from gm_assistant.systems.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.systems.rogue_trader.kinds import MACHINES
 from gm_assistant.systems.rogue_trader.procedures import victims
-from gm_assistant.systems.rogue_trader.profile import score
-from gm_assistant.systems.rogue_trader.statuses import OUT_OF_CONTROL
+from gm_assistant.systems.rogue_trader.statuses import CONFUSED, OUT_OF_CONTROL, following_turn
 from gm_assistant.systems.rogue_trader.turn import FIRE
 
-FASTEST = 400
 DIRECTIONS = ("turning left", "turning right", "straight ahead")
 
 
@@ -42,45 +43,61 @@ def special_damage(rules: Rulebook, scene: Scene, machine: Model, form: Form) ->
     unit = scene.target
     this_turn = scene.state.moment.player_turn if scene.state else None
     known = sum(each.wounds for each in unit.condition(machine.id).injuries if each.when.player_turn == this_turn)
-    extra = form.count("damage", "Damage this turn", max(known, 1), 1, 99) - 1
-    test = TargetNumber.at_least("Special damage", f"{extra + 1} in 6", 6 - extra)
+    damage = form.count("damage", "Damage this turn", max(known, 1), 1, 99)
+    test = chance_of_special_damage(damage)
     if form.toggle("sure", "Malfunction or haywire"):
-        test, extra = TargetNumber.automatic("Special damage", "an unmodified D10"), 0
-    test = form.ruled("", test)
-    chart = rules[f"rule:{machine.profile.kind} special damage"].charts[0]
-    lowest = {int(re.split(r"\D", str(row[0]))[0]): row for row in chart.rows}
-
-    def result(total: int) -> Result:
-        row = lowest[max(start for start in lowest if start <= total)]
-        name, effect = str(row[1]).rstrip("!"), str(row[2])
-        return Result(name, effect, _consequences(name, row == chart.rows[-1], unit, machine))
-
-    resolver = Branches(Trial(test, Fork("Effect", f"D10+{extra}", result), Result("No special damage")))
-    effect = Readout("Effect", f"D10+{extra}" if extra else "D10", ("+1 for each point after the first",))
+        test, damage = TargetNumber.automatic("Special damage", "an unmodified D10"), 1
+    test, dice = form.ruled("", test), effect_dice(damage)
+    rolled = Fork("Effect", dice, lambda total: effect(total, unit, machine, scene.state, rules))
+    resolver = Branches(Trial(test, rolled, Result("No special damage")))
+    numbers = (test, Readout("Effect", dice, ("+1 for each point after the first",)))
     notes = ("If it is destroyed, roll Crew saves.",) if victims.carried(unit) else ()
-    return Calculation(strips=(Strip("", (test, effect)),), notes=notes, resolver=resolver, results=resolver.results)
+    return Calculation(strips=(Strip("", numbers),), notes=notes, resolver=resolver, results=resolver.results)
 
 
-def _consequences(name: str, is_destroyed: bool, unit: UnitState, machine: Model) -> tuple[Event, ...]:
-    if is_destroyed:
-        return (Wounded(unit.id, victims.wounds_left(unit, [machine]), (machine.id,), FIRE),)
-    return (
-        (StatusSet(unit.id, OUT_OF_CONTROL),) if "control" in name.lower() else (Marked(unit.id, (machine.id,), name),)
-    )
+def chance_of_special_damage(damage: int) -> TargetNumber:
+    return TargetNumber.at_least("Special damage", f"{damage} in 6", 7 - damage)
+
+
+def effect_dice(damage: int) -> str:
+    return f"D10+{damage - 1}".removesuffix("+0")
+
+
+def effect(total: int, unit: UnitState, machine: Model, state: BattleState | None, rules: Rulebook) -> Result:
+    chart = rules[f"rule:{machine.profile.kind} special damage"].charts[0]
+    row = [row for row in chart.rows if int(re.split(r"\D", str(row[0]))[0]) <= total][-1]
+    name, events = str(row[1]).rstrip("!"), list[Event]()
+    if row == chart.rows[-1]:
+        events.append(destroyed(unit, machine))
+    elif "control" in name.lower():
+        until = following_turn(unit, state) if name.startswith("Temporary") else None
+        events.append(StatusSet(unit.id, OUT_OF_CONTROL, until=until))
+    else:
+        marks = [name, CONFUSED] if name == "Weapons lost" else [name]
+        events += [Marked(unit.id, (machine.id,), mark) for mark in marks]
+    return Result(name, str(row[2]), tuple(events))
+
+
+def destroyed(unit: UnitState, machine: Model) -> Wounded:
+    return Wounded(unit.id, victims.wounds_left(unit, [machine]), (machine.id,), FIRE)
 
 
 @of_a_machine
-def out_of_control(_rules: Rulebook, _scene: Scene, machine: Model, form: Form) -> Calculation:
-    speed = form.count("speed", "Speed last turn ″", top_speed(machine), 0, FASTEST)
+def out_of_control(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -> Calculation:
+    unit = scene.target
+    speed = form.count("speed", "Speed last turn ″", gauges.speed(unit, machine, top_speed(machine)), 0, FASTEST)
+
+    def at(inches: int) -> tuple[Event, ...]:
+        return (Gauged(unit.id, machine.id, gauges.SPEED, inches),)
 
     def course(inches: int, face: int) -> Result:
         direction = DIRECTIONS[(face - 1) // 2]
         radius = f", on a radius of {inches}″" if "turning" in direction else ""
-        return Result(f"Goes on, {direction}", f"It moves {inches}″{radius}.")
+        return Result(f"Goes on, {direction}", f"It moves {inches}″{radius}.", at(inches))
 
     def moved(change: int) -> Node:
         if speed + change <= 0 or not speed:
-            return Result("Halts", "It stays halted while it is out of control.")
+            return Result("Halts", "It stays halted while it is out of control.", at(0))
         return Fork("Direction", "D6", partial(course, speed + change))
 
     numbers = (Readout("Speed", f"{speed}+D10−D10"), Readout("Direction", "D6", ("1–2 left, 3–4 right, 5–6 ahead",)))
@@ -98,11 +115,10 @@ def overspeed(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -> Cal
     was_wild = form.toggle("wild", "Out of control last turn", OUT_OF_CONTROL in unit.statuses)
     why, needed = ("after losing control", 4) if was_wild else ("turning", 5) if is_turning else ("going straight", 6)
     test = form.ruled("", TargetNumber.at_least("Loses control", why, needed))
-    lost = Result("Out of control next turn", events=(StatusSet(unit.id, OUT_OF_CONTROL),))
+    lost = Result(
+        "Out of control next turn",
+        events=(StatusSet(unit.id, OUT_OF_CONTROL, until=following_turn(unit, scene.state)),),
+    )
     resolver = Branches(Trial(test, lost, Result("Under control")))
     notes = (f"Test above {top_speed(machine)}″. It can reach {2 * top_speed(machine)}″.",)
     return Calculation(strips=(Strip("", (test,)),), notes=notes, resolver=resolver, results=resolver.results)
-
-
-def top_speed(model: Model) -> int:
-    return score(model, "land_speed") or score(model, "air_speed") or score(model, "M")

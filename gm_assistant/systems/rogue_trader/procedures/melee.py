@@ -15,13 +15,15 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.game.calculation import Calculation, Outcome, Scene, Strip, Tally
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.events import Acted, Linked
+from gm_assistant.play.units import IN_MELEE, ROUTING, UnitState
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import morale, weapons
 from gm_assistant.systems.rogue_trader.procedures import targets, victims
 from gm_assistant.systems.rogue_trader.procedures.blows import TWO_WEAPONS, Band, Striking, hand_weapons, strikings
-from gm_assistant.systems.rogue_trader.statuses import FRENZIED, ROUTING, revealed
+from gm_assistant.systems.rogue_trader.statuses import FRENZIED
+from gm_assistant.systems.rogue_trader.turn import CHARGED, FOUGHT
 from gm_assistant.wording import counted, listed
 
 BEST_WEAPON = "Best weapon"
@@ -77,7 +79,11 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         outlook=None if is_one_sided else partial(_fought_out, this_round, bands, rules, form),
         tallies=(first, second),
         verdict=None if is_one_sided else partial(_verdict, this_round, bands),
-        events=(*revealed(one), *revealed(other)),
+        events=(
+            *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
+            *(Acted(band.unit.id, FOUGHT) for band in bands),
+            Linked(one.id, IN_MELEE, other.id),
+        ),
     )
 
 
@@ -92,7 +98,8 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     modifiers = [targets.other_modifier(form, prefix)]
     form.new_row()
     won_last = scene.state is not None and morale.won_last_round(unit, enemy, scene.state)
-    opening = targets.toggles(form, rule, OPENING, prefix, on=["following_up"] * won_last)
+    has_charged = scene.state is not None and unit.did(CHARGED, scene.state.moment)
+    opening = targets.toggles(form, rule, OPENING, prefix, on=["following_up"] * won_last + ["charging"] * has_charged)
     modifiers += targets.toggles(form, rule, {"uphill": "Uphill"}, prefix)
     has_force_weapon = any("force" in weapon.tags for hand in hands for weapon in hand)
     psi_points = form.count(prefix + "psi", "Psi", 0, 0, MOST_PSI_POINTS) if has_force_weapon else 0
@@ -104,7 +111,7 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     swooping, leaving = form.toggle(prefix + "air", "From the air"), form.toggle(prefix + "leaving", "Breaking off")
     # Flyers get nothing for charging or following up.
     opening = [reason for reason in opening if reason.value < 0 or not swooping]
-    charged = bool(form.setting(prefix + "charging", 0, 0, 1))
+    charged = bool(form.setting(prefix + "charging", has_charged, 0, 1))
     aura = victims.auras(unit, form, rules, prefix)
     return Band(
         unit,

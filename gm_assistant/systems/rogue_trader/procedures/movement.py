@@ -6,15 +6,15 @@ from math import ceil
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Readout, Scene, Strip
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import ROUTING, UnitState
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader import armour
+from gm_assistant.systems.rogue_trader import armour, gauges
+from gm_assistant.systems.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.systems.rogue_trader.procedures import victims
-from gm_assistant.systems.rogue_trader.procedures.machines import FASTEST, top_speed
 from gm_assistant.systems.rogue_trader.profile import score
-from gm_assistant.systems.rogue_trader.statuses import CONFUSED, FRENZIED, ROUTING
+from gm_assistant.systems.rogue_trader.statuses import CONFUSED, FRENZIED
 from gm_assistant.wording import number, signed
 
 GROUNDS = {"Open": 1, "Difficult": 2, "Very difficult": 4}
@@ -60,7 +60,7 @@ def _driving(unit: UnitState, vehicle: Model, form: Form) -> Calculation:
     power, weight = (Fraction(1, 2) if mark in marks else Fraction(1) for mark in ("Power loss", "Weighed down"))
     fastest = (score(vehicle, f"{prefix}_speed") or top_speed(vehicle)) * power
     gain = score(vehicle, f"{prefix}_acc") * power * weight
-    speed = form.count("speed", "Speed ″", int(fastest), 0, FASTEST)
+    speed = form.count("speed", "Speed ″", gauges.speed(unit, vehicle, int(fastest)), 0, FASTEST)
     ratio = average(vehicle.figures.get("TRR")) / weight
     slowest = score(vehicle, "air_min") if is_flying else 0
     numbers = (

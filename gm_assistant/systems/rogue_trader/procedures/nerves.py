@@ -1,6 +1,6 @@
 """Tests of Leadership, Cool and Intelligence, whenever the GM calls for one."""
 
-from typing import NamedTuple
+from itertools import chain
 
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
@@ -9,85 +9,63 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Result, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Casualties, Toll, Trial
-from gm_assistant.play.events import Answered, StatusSet, Verdict
+from gm_assistant.play.events import Answered
+from gm_assistant.play.reminders import Agenda, Reminder
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import ROUTING, UnitState
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import morale
+from gm_assistant.systems.rogue_trader.nerve import RALLY, ROUT, TESTS
 from gm_assistant.systems.rogue_trader.procedures import targets, victims
 from gm_assistant.systems.rogue_trader.profile import score
-from gm_assistant.systems.rogue_trader.statuses import AFRAID, CONFUSED, FRENZIED, HATING, PURSUING, ROUTING, SHOCKED
-
-
-class Test(NamedTuple):
-    name: str
-    characteristic: str
-    status: str
-    """What failing leaves the unit in."""
-    passed: str
-    failed: str
-    pass_ends_it: bool = True
-
-
-TESTS = (
-    Test(morale.ROUT_TEST, "Ld", ROUTING, "It fights on.", "It turns and runs 4″ at once.", pass_ends_it=False),
-    Test(morale.RALLY_TEST, "Ld", ROUTING, "It rallies, and stands still next turn.", "It runs on."),
-    Test(
-        "Breaking off",
-        "Ld",
-        ROUTING,
-        "It leaves at double rate, taking a parting blow.",
-        "The retreat becomes a rout.",
-        False,
-    ),
-    Test("Not following up", "Ld", "", "It stays where it is.", "It must follow up."),
-    Test(morale.PURSUIT_TEST, "Ld", PURSUING, "It halts, and stands still next turn.", "It pursues 4″."),
-    Test("Confusion", "Cl", CONFUSED, "Its head is clear.", "−1 to hit, half move, and no psychic powers."),
-    Test("Frenzy", "Cl", FRENZIED, "It keeps its temper.", "+2 to hit; it must close at double rate, and cannot rout."),
-    Test("Fear", "Cl", AFRAID, "It is unafraid.", "It cannot charge; if charged it routs; if shot it tests for rout."),
-    Test(
-        "Hatred", "Cl", HATING, "It keeps its head.", "It must advance and charge, and the hated enemy cannot rout it."
-    ),
-    Test("Unfamiliar equipment", "Int", "", "It has worked the thing out.", "It may try again next turn."),
-)
+from gm_assistant.systems.rogue_trader.statuses import CONFUSED, FRENZIED, SHOCKED
+from gm_assistant.systems.rogue_trader.tracker import melees, psychology, routs
 
 
 def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
-    owed = [each for each in morale.reminders(scene.state, rules) if each.unit == unit.id] if scene.state else []
+    owed = _owed(unit, scene.state, rules) if scene.state and unit.id in scene.state.units else {}
     titles = [test.name for test in TESTS]
-    default = titles.index(
-        owed[0].title if owed else morale.RALLY_TEST if ROUTING in unit.statuses else morale.ROUT_TEST
-    )
-    test = TESTS[form.choice("test", "Test", titles, default)]
+    likeliest = next(iter(owed), RALLY.name if ROUTING in unit.statuses else ROUT.name)
+    test = TESTS[form.choice("test", "Test", titles, titles.index(likeliest))]
     modifiers = [Reason("GM", form.count("other", "Score ±", 0, -9, 9))]
-    if test.name == morale.RALLY_TEST:
+    if test == RALLY:
         form.new_row()
         alone = ["lone_model"] * (len(unit.standing) == 1)
         modifiers += targets.toggles(
             form, rules["rule:Rallying"], {"lone_model": "Alone", "cut_off": "Cut off"}, on=alone
         )
     needed = form.ruled(test.name, morale.steadiness(unit, test.characteristic, *modifiers))
-
-    def result(verdict: Verdict, detail: str, is_in_status: bool) -> Result:
-        settled = (Answered(each.key, unit.id, each.title, verdict) for each in owed if each.title == test.name)
-        changes = bool(test.status) and is_in_status != (test.status in unit.statuses)
-        return Result(
-            f"{test.name} {verdict}", detail, (*settled, *([StatusSet(unit.id, test.status, is_in_status)] * changes))
+    reminder = owed.get(test.name)
+    passed, failed = (
+        Result(
+            f"{test.name} {reply.name.lower()}",
+            reply.sequel,
+            (Answered(reminder.key, unit.id, "", reply.name), *reply.events) if reminder else reply.events,
         )
-
-    stays = test.status in unit.statuses and not test.pass_ends_it
-    resolver = Branches(Trial(needed, result("passed", test.passed, stays), result("failed", test.failed, True)))
+        for reply in (reminder.replies[:2] if reminder else test.replies(unit))
+    )
+    resolver = Branches(Trial(needed, passed, failed))
     ignoring = (
         sorted({CONFUSED, FRENZIED} & unit.statuses.keys() - {test.status}) if test.characteristic == "Cl" else []
     )
     notes = [f"It ignores this test while it is {ignoring[0].lower()}."] if ignoring else []
-    if test.name == morale.ROUT_TEST and not morale.can_rout(unit):
+    if test == ROUT and not morale.can_rout(unit):
         notes.append(f"{unit.name} does not take rout tests.")
     return Calculation(strips=(Strip("", (needed,)),), notes=tuple(notes), resolver=resolver, results=resolver.results)
 
 
+def _owed(unit: UnitState, state: BattleState, rules: Rulebook) -> dict[str, Reminder]:
+    """A test that is made here settles the one that is due."""
+    every = chain(
+        psychology.reminders(unit, state), routs.reminders(unit, state, rules), melees.reminders(state, rules)
+    )
+    return {each.title: each for each in Agenda.of(state, every).due if each.unit == unit.id and each.test}
+
+
 def shock(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit, order = scene.target, scene.target.falling_order()
+    unit, order = scene.target, scene.target.falling_order
     hit = order[: form.count("hit", "Hit but not slain", 1, 1, len(order))]
 
     def scrape(model: Model) -> Blow:

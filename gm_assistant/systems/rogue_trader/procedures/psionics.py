@@ -11,26 +11,22 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Readout, Result, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Casualties, Node, Trial
-from gm_assistant.play.events import Event, Marked, Spent, StatusSet
-from gm_assistant.play.state import UnitState
+from gm_assistant.play import features
+from gm_assistant.play.events import Acted, Event, Gauged, Marked, StatusSet
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import morale
+from gm_assistant.systems.rogue_trader.gauges import PSI_POINTS, psi_points
 from gm_assistant.systems.rogue_trader.procedures import targets, victims
 from gm_assistant.systems.rogue_trader.procedures.impact import Impact, has_effect
 from gm_assistant.systems.rogue_trader.procedures.shooting import weapon_asides
 from gm_assistant.systems.rogue_trader.profile import score
 from gm_assistant.systems.rogue_trader.statuses import CONFUSED
+from gm_assistant.systems.rogue_trader.turn import USED_A_POWER
 
-POOL = "psi-points"
 SURE_FROM = 12
 MOST_POINTS = 200
-
-
-def points_left(unit: UnitState, model: Model) -> int:
-    return max(0, int(average(model.figures.get("psi_level"))) - unit.condition(model.id).spent.get(POOL, 0))
 
 
 def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -41,7 +37,7 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     psyker, power = offered[form.choice("power", "Power", titles)]
     has_pool = "psi_level" in psyker.figures
     points = form.count(
-        ONCE + "points", "Psi-points", points_left(unit, psyker) if has_pool else SURE_FROM, 0, MOST_POINTS
+        ONCE + "points", "Psi-points", psi_points(unit, psyker) if has_pool else SURE_FROM, 0, MOST_POINTS
     )
     cost, defender = (
         int(power.number("cost")),
@@ -51,7 +47,7 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if "mental" in power.tags:
         form.new_row()
         enhance = form.count(ONCE + "enhance", "Points to lower WP", 0, 0, max(points - cost, 0))
-        most = points_left(target, defender) if "psi_level" in defender.figures else 0 if scene.state else MOST_POINTS
+        most = psi_points(target, defender) if "psi_level" in defender.figures else 0 if scene.state else MOST_POINTS
         augment = form.count(ONCE + "augment", "Points to raise it", 0, 0, most)
     is_sure = points >= SURE_FROM or "innate" in power.tags
     sure = TargetNumber.automatic("Psi test", "no test at 12 points or more")
@@ -74,7 +70,14 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             " ".join(power.summary.replace("\n- ", "\n").splitlines()),
         ),
         asides=weapon_asides([power]),
-        events=tuple(Spent(owner.id, model.id, POOL, amount) for owner, model, amount in spending if amount),
+        events=(
+            Acted(unit.id, USED_A_POWER),
+            *(
+                Gauged(owner.id, model.id, PSI_POINTS, max(psi_points(owner, model) - amount, 0))
+                for owner, model, amount in spending
+                if amount and "psi_level" in model.figures
+            ),
+        ),
     )
 
 
@@ -118,7 +121,7 @@ def _feat(
 ) -> Calculation:
     """A power that works or fails as a whole."""
     unit, target, mark = scene.attacker, scene.target, str(power.figures.get("inflicts", ""))
-    events: list[Event] = []
+    events: list[Event] = [features.placed(power)] if features.lingers(power) else []
     if "whole-unit" in power.tags:
         events.append(StatusSet(target.id, mark))
     elif "ends" in power.figures:

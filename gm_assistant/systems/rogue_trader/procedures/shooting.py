@@ -15,14 +15,15 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Aside, Calculation, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Casualties, Toll, thrown
+from gm_assistant.play.units import HIDDEN
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.rogue_trader import firing
 from gm_assistant.systems.rogue_trader.kinds import MACHINES
 from gm_assistant.systems.rogue_trader.procedures import victims
 from gm_assistant.systems.rogue_trader.procedures.aim import Aim, Firer, ask_aim, firers
 from gm_assistant.systems.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
 from gm_assistant.systems.rogue_trader.profile import score
-from gm_assistant.systems.rogue_trader.statuses import HIDDEN, revealed
 from gm_assistant.wording import counted, listed
 
 MOST_SHOTS = 200
@@ -48,7 +49,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(
             notes=(f"Nobody in {attacker.name} is shooting.", *notes), tallies=(victims.wound_tally(target, in_sight),)
         )
-    aim = ask_aim(in_sight, rules, form)
+    aim = ask_aim(scene, in_sight, rules, form)
     form.new_row(rare=True)
     aura, at_random = victims.auras(target, form, rules), form.toggle("random", "Random casualties")
     lines, divider = _ask_lines(scene, aim.band_for(salvos[0].firer.weapon), form)
@@ -75,6 +76,8 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if HIDDEN in target.statuses:
         notes.append(f"{target.name} is hidden: the firers spot it only within {score(salvos[0].firer.model, 'I')}″.")
     fired = [impact.weapon for impact in impacts]
+    for salvo in salvos:
+        notes += firing.warnings(attacker, salvo.firer.model, salvo.firer.weapon, scene.state)
     return Calculation(
         grid=aim.grid(salvos[0].firer, salvos[0].name),
         strips=strips,
@@ -82,7 +85,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         resolver=resolver,
         asides=weapon_asides(fired),
         tallies=resolver.tallies,
-        events=revealed(attacker),
+        events=tuple(firing.shots(attacker, [(salvo.firer.weapon, salvo.shots) for salvo in salvos], scene.state)),
     )
 
 

@@ -6,7 +6,7 @@ from math import ceil
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target import Check, TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.places import cell_place
 from gm_assistant.rules.reasons import Reason

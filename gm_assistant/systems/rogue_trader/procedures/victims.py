@@ -9,10 +9,10 @@ from gm_assistant.combat.line import Wounds
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Scene, Tally
 from gm_assistant.game.resolvers import Toll
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader.kinds import ABOARD
+from gm_assistant.systems.rogue_trader.kinds import INSIDE
 from gm_assistant.systems.rogue_trader.morale import losses_to_force_a_test
 from gm_assistant.systems.rogue_trader.profile import wounds
 
@@ -23,19 +23,19 @@ AURAS = ("No aura", "Aura +1", "Aura +2", "Aura +3", "Aura +4")
 def carriers(unit: UnitState) -> list[Model]:
     return [
         model
-        for model in unit.falling_order()
+        for model in unit.falling_order
         if model.profile.kind in ("vehicle", "dreadnought") or model.post == "Mount"
     ]
 
 
 def carried(unit: UnitState) -> list[Model]:
-    return [model for model in unit.falling_order() if model.post in (*ABOARD, "Rider")]
+    return [model for model in unit.falling_order if model.post in (*INSIDE, "Rider")]
 
 
 def exposed(unit: UnitState) -> list[Model]:
     """In the order that they fall, without those who are shut inside a machine."""
     is_shut_in = any(model.post != "Mount" and "open" not in model.profile.tags for model in carriers(unit))
-    return [model for model in unit.falling_order() if not (is_shut_in and model.post in ABOARD)]
+    return [model for model in unit.falling_order if not (is_shut_in and model.post in INSIDE)]
 
 
 def wounds_left(unit: UnitState, models: Iterable[Model]) -> Wounds:

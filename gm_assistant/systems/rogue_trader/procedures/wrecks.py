@@ -12,14 +12,14 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Aside, Calculation, Readout, Result, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Casualties, Toll, Trial
 from gm_assistant.play.events import StatusSet
-from gm_assistant.play.state import UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader import armour
+from gm_assistant.systems.rogue_trader import armour, gauges
+from gm_assistant.systems.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.systems.rogue_trader.procedures import targets, victims
 from gm_assistant.systems.rogue_trader.procedures.deviation import Deviation
-from gm_assistant.systems.rogue_trader.procedures.machines import FASTEST, top_speed
 from gm_assistant.systems.rogue_trader.profile import score, wounds
-from gm_assistant.systems.rogue_trader.statuses import OUT_OF_CONTROL
+from gm_assistant.systems.rogue_trader.statuses import OUT_OF_CONTROL, following_turn
 
 INCHES_PER_DIE, ROCK, SAFE_SPEED, EJECTS_ON = 5, 10, 10, 4
 LEVELS = ("From attack level", "From +10", "From +20", "From +30", "From +40")
@@ -28,7 +28,9 @@ SURE = targets.SURE_HIT
 
 def collision(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     mover, struck = _bulk(scene.attacker), _bulk(scene.target)
-    speed = form.count("speed", "Speed, both together ″", top_speed(mover), 1, FASTEST)
+    speed = form.count(
+        "speed", "Speed, both together ″", gauges.speed(scene.attacker, mover, 0) or top_speed(mover), 1, FASTEST
+    )
     form.new_row()
     hits_scenery = form.toggle("scenery", "It hits scenery instead")
     toughness = form.count("toughness", "Its T", ROCK, 1, 10) if hits_scenery else score(struck, "T")
@@ -37,7 +39,9 @@ def collision(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     parties += [] if hits_scenery else [(scene.target, struck, _plus(dice, -difference))]
     is_solid = hits_scenery or struck.profile.kind in ("vehicle", "structure")
     spun = (
-        StatusSet(unit.id, OUT_OF_CONTROL) for unit, model, _ in parties if is_solid and model.profile.kind == "vehicle"
+        StatusSet(unit.id, OUT_OF_CONTROL, until=following_turn(unit, scene.state))
+        for unit, model, _ in parties
+        if is_solid and model.profile.kind == "vehicle"
     )
     notes = (f"The scenery takes {_plus(dice, -difference)}.",) if hits_scenery else ()
     return _damage(parties, "D4 per 5″, and the difference in T", notes, events=tuple(spun))
@@ -45,7 +49,7 @@ def collision(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def crash(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     falling, beneath = _bulk(scene.attacker), _bulk(scene.target)
-    dice = f"{form.choice('height', 'Height', LEVELS) + 1}D4"
+    dice = f"{form.choice('height', 'Height', LEVELS, gauges.height_band(scene.attacker, falling)) + 1}D4"
     form.new_row()
     times = "xD6" if form.toggle("graviton", "Graviton hit") else ""
     parties = [(scene.attacker, falling, dice + times)]
@@ -60,7 +64,7 @@ def boarding(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """Getting on or off a vehicle that is moving fast."""
     unit = scene.target
     speed = form.count("speed", "Vehicle's speed ″", SAFE_SPEED + 3, 0, FASTEST)
-    order = [model for model in unit.falling_order() if model.profile.kind != "vehicle"] or unit.falling_order()
+    order = [model for model in unit.falling_order if model.profile.kind != "vehicle"] or unit.falling_order
     jumping = order[: form.count("models", "Models", len(order), 1, len(order))]
     blows = victims.for_each(
         unit, jumping, lambda model: Blow(SURE, form.ruled("", targets.to_wound(speed - SAFE_SPEED, model, rules)), ())
@@ -73,7 +77,7 @@ def boarding(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def crew_saves(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
-    crew = victims.carried(unit) or [model for model in unit.falling_order() if model.profile.kind == "creature"]
+    crew = victims.carried(unit) or [model for model in unit.falling_order if model.profile.kind == "creature"]
     if not crew:
         return Calculation(notes=(f"{unit.name} has no crew.",))
     crew = crew[: form.count("models", "Aboard", len(crew), 1, len(crew))]
@@ -125,7 +129,7 @@ def collapse(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 
 def _bulk(unit: UnitState) -> Model:
-    return (victims.carriers(unit) or unit.falling_order())[0]
+    return (victims.carriers(unit) or unit.falling_order)[0]
 
 
 def _plus(dice: str, amount: int) -> str:

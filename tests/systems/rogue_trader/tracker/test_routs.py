@@ -1,10 +1,6 @@
-from gm_assistant.dice.source import TypedDice
+from tests.battles import actors, coming, go_to, lose, order, owed, reply, roll, set_status, words
+from tests.battles import due as titles
 from tests.support import SYSTEM, apply, calculate, scores, unit_named
-
-
-def lose(table, name, models, opponent=""):
-    for _ in range(models):
-        table.wound(unit_named(table, name).id, opponent=opponent and unit_named(table, opponent).id)
 
 
 def advance(table, phases):
@@ -13,7 +9,7 @@ def advance(table, phases):
 
 
 def due(table):
-    return [(table.state.units[each.unit].name, each.title, each.reason, str(each.test)) for each in table.reminders()]
+    return [(table.state.units[each.unit].name, each.title, each.reason, str(each.test)) for each in table.agenda.due]
 
 
 def test_losses_add_up_over_a_turn_to_a_third(table):
@@ -48,7 +44,7 @@ def test_the_other_reading_spares_exactly_a_third_once_the_battle_takes_it_up(de
 
 def test_a_test_stays_owed_until_it_is_answered_and_comes_once_a_turn(table):
     lose(table, "Ork squad 2", 2)
-    table.answer(table.reminders()[0], "passed")
+    reply(table, "Passed")
     lose(table, "Ork squad 2", 1)
     lose(table, "Ork squad 3", 2)
     advance(table, 12)
@@ -58,14 +54,14 @@ def test_a_test_stays_owed_until_it_is_answered_and_comes_once_a_turn(table):
 
 def test_the_leaders_leadership_is_used_until_he_falls(table):
     lose(table, "Hruk's squad", 2)
-    assert table.reminders()[0].test.base.why == "Hruk's Ld"
+    assert table.agenda.due[0].test.base.why == "Hruk's Ld"
 
     table.wound(unit_named(table, "Hruk's squad").id, unit_named(table, "Hruk's squad").unit.models[0].id)
-    assert table.reminders()[0].test.base.why == "The troops' Ld"
+    assert table.agenda.due[0].test.base.why == "The troops' Ld"
 
 
 def test_a_wiped_out_or_frenzied_unit_does_not_test(table):
-    table.set_status(unit_named(table, "Ork squad 3").id, "Frenzied", True)
+    set_status(table, "Ork squad 3", "Frenzied")
     lose(table, "Ork squad 2", 5)
     lose(table, "Ork squad 3", 3)
 
@@ -104,7 +100,7 @@ def test_in_the_books_messy_combat_only_the_outright_loser_tests(table):
 
 def test_routers_rally_from_the_turn_after_and_owe_nothing_for_their_flight(table):
     lose(table, "Ork squad 2", 2)
-    table.roll_for(table.reminders()[0], TypedDice([4, 4]))
+    roll(table, 4, 4)
     assert "Routing" in unit_named(table, "Ork squad 2").statuses
 
     advance(table, 5)
@@ -117,19 +113,19 @@ def test_routers_rally_from_the_turn_after_and_owe_nothing_for_their_flight(tabl
     assert (table.state.moment.turn, table.state.moment.phase) == (2, "Rallying")
     assert [(each[1], each[3]) for each in due(table)] == [("Rally test", "5 or less")]  # Ld 7, and alone.
 
-    table.roll_for(table.reminders()[0], TypedDice([2, 3]))
-    assert (unit_named(table, "Ork squad 2").statuses, due(table)) == ({}, [])
+    roll(table, 2, 3)
+    assert (list(unit_named(table, "Ork squad 2").statuses), due(table)) == (["Standing still"], [])
 
 
 def test_the_winner_is_asked_about_pursuit_and_follows_up_next_turn(table):
     advance(table, 2)
     apply(table, "Hand-to-hand", unit_named(table, "Marine squad 1"), unit_named(table, "Ork squad 2"), 0, 1)
-    table.answer(table.reminders()[0], "failed")
+    reply(table, "Failed")
     assert [(each[0], each[1], each[3]) for each in due(table)] == [
         ("Marine squad 1", "Test not to pursue", "8 or less")
     ]
 
-    table.answer(table.reminders()[0], "failed")
+    reply(table, "Failed")
     advance(table, 6)
     marines, orks = unit_named(table, "Marine squad 1"), unit_named(table, "Ork squad 2")
     assert "Pursuing" in marines.statuses
@@ -144,3 +140,64 @@ def test_a_test_made_in_the_calculator_settles_the_one_that_is_owed(table):
     apply(table, "Morale and psychology", orks, orks, faces=(3, 4))
 
     assert (due(table), unit_named(table, "Ork squad 2").statuses) == ([], {})
+
+
+def test_a_rally_that_was_passed_over_is_still_owed_and_brings_a_turn_of_standing_still(table):
+    set_status(table, "Ork squad 2", "Routing")
+    go_to(table, 2, "orks", "Movement")
+    assert "it runs 8″" in owed(table, "Compulsory move").reason
+
+    go_to(table, 2, "marines", "Shooting")
+    reply(table, "Passed", "Rally test")
+    table.end_player_turn()
+    assert (titles(table), "Ork squad 2" in actors(table)) == (["Stands still: Ork squad 2"], False)
+
+    go_to(table, 4, "orks", "Movement")
+    assert (titles(table), "Ork squad 2" in actors(table)) == ([], True)
+
+
+def win_a_round(table):
+    go_to(table, 1, "orks", "Hand-to-hand")
+    lose(table, "Ork squad 2", 1, "Marine squad 1")
+
+
+def test_a_winner_that_will_not_follow_up_leaves_the_melee(table):
+    win_a_round(table)
+    reply(table, "Passed", "Rout test")
+
+    reply(table, "Passed", "Test not to follow up: Marine squad 1")
+
+    assert (titles(table), words(table, "Marine squad 1")) == ([], ["Fought"])
+
+
+def test_pursuers_test_as_the_routers_move_and_may_chase_them_off_the_table(table):
+    win_a_round(table)
+    reply(table, "Failed")
+    reply(table, "Pursues")
+    go_to(table, 2, "orks", "Movement")
+    assert titles(table) == ["Compulsory move: Ork squad 2", "Test not to pursue: Marine squad 1"]
+
+    reply(table, "Left, and its pursuers too")
+    table.end_player_turn()
+    assert (words(table, "Ork squad 2"), owed(table, "Return").score) == (["Fled"], "4+ on D6")
+
+    roll(table, 4)
+    assert words(table, "Marine squad 1") == []
+
+
+def test_those_who_hold_back_stand_still_through_their_next_turn(table):
+    win_a_round(table)
+    reply(table, "Failed")
+
+    reply(table, "Passed")
+
+    assert "Turn 1 · Marines · Rallying: Standing still ends: Marine squad 1" in coming(table)
+
+
+def test_nobody_pursues_while_it_has_another_enemy_to_fight(table):
+    order(table, "Ork squad 3", "Marine squad 1", "Charges")
+    win_a_round(table)
+
+    reply(table, "Failed", "Rout test")
+
+    assert titles(table) == ["Melee: Ork squad 3"]

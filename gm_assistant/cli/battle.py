@@ -1,0 +1,86 @@
+"""`gma battle`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gm_assistant.cli.shell import Answer, answering, open_desk, paper_option, table
+from gm_assistant.rules.entry import stored
+
+if TYPE_CHECKING:
+    from gm_assistant.desk.table import Table
+    from gm_assistant.play.reminders import Reminder
+    from gm_assistant.play.state import BattleState
+
+which_battle = click.option("--name", help="A battle's name. The latest if left out.")
+
+
+@click.group()
+def battle() -> None:
+    """The latest battle, or another by name."""
+
+
+@battle.command()
+@which_battle
+@answering
+def show(name: str | None) -> Answer:
+    """Show its turn, side, phase, units, score and what is due."""
+    from gm_assistant.play import score
+
+    played = _battle(name)
+    state, now, agenda = played.state, played.state.moment, played.agenda
+    words = {unit.id: played.game.tracker.words(unit, state) for unit in state.units.values()}
+    units = [
+        {
+            "name": unit.name,
+            "side": unit.side,
+            "models": unit.unit.size,
+            "standing": len(unit.standing),
+            "statuses": list(unit.statuses),
+            "state": words[unit.id],
+        }
+        for unit in state.units.values()
+    ]
+    rows = [
+        [unit.name, f"{len(unit.standing)} of {unit.unit.size}", ", ".join(words[unit.id])]
+        for unit in state.units.values()
+    ]
+    due = [f"{_title(each, state)}. {each.reason} {each.score}".strip() for each in agenda.due]
+    coming = [f"{state.battle.heading(each.when)}: {_title(each, state)}" for each in agenda.coming]
+    lists = (f"\n{title}:\n" + "\n".join(lines) for title, lines in (("Due now", due), ("Coming up", coming)) if lines)
+    return Answer(
+        "\n".join([state.battle.name, state.battle.heading(now), table(rows), *lists]),
+        {
+            "name": state.battle.name,
+            "turn": now.turn,
+            "side": now.side or None,
+            "phase": now.phase,
+            "units": units,
+            "due": due,
+            "coming": coming,
+            "score": {side: stored(points) for side, points in score.totals(state).items()},
+        },
+    )
+
+
+@battle.command()
+@which_battle
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="Ending in .pdf or .md.")
+@paper_option
+@answering
+def report(name: str | None, output: Path, paper: str) -> Answer:
+    """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
+    from gm_assistant.desk.papers import save_report
+
+    save_report(_battle(name).report(), paper, output)
+    return Answer(f"Wrote {output}", {"file": str(output)})
+
+
+def _battle(name: str | None) -> "Table":
+    battles = open_desk().battles
+    return battles.latest() if name is None else battles.named(name)
+
+
+def _title(reminder: "Reminder", state: "BattleState") -> str:
+    return ": ".join(filter(None, [reminder.title, reminder.subject(state)]))

@@ -1,0 +1,84 @@
+"""What a game tells the turn tracker."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.play.events import Event
+from gm_assistant.play.reminders import Reminder
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import FLED, UnitState
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import counted
+
+
+class Gauge(NamedTuple):
+    """Something of one model's that goes up and down."""
+
+    name: str
+    value: int
+    highest: int
+    words: str
+    """For the unit's row. Empty while there is nothing to say."""
+    step: int = 1
+
+
+class Order(NamedTuple):
+    """Something that the GM can say of a unit."""
+
+    title: str
+    events: tuple[Event, ...]
+    group: str = ""
+    warning: str = ""
+    """Why the rules would not allow it."""
+
+
+class Actor(NamedTuple):
+    unit: str
+    title: str
+
+
+class Tracker(ABC):
+    def __init__(self, rules: Rulebook) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def reminders(self, state: BattleState) -> Iterable[Reminder]:
+        """Those that have fallen due, answered or not, and the next time that each will. In the order to take them."""
+
+    @abstractmethod
+    def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
+        """The event as it is to be recorded, with whatever follows from it unasked."""
+
+    @abstractmethod
+    def actors(self, state: BattleState) -> list[Actor]:
+        """Who may still act in this phase, in order."""
+
+    @abstractmethod
+    def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]: ...
+
+    @abstractmethod
+    def gauges(self, unit: UnitState, model: Model) -> list[Gauge]: ...
+
+    def words(self, unit: UnitState, state: BattleState) -> list[str]:
+        """All that the GM should know of a unit at a glance."""
+        if not unit.standing:
+            return ["Wiped out"]
+        if FLED in unit.statuses:
+            return [FLED]
+        return list(filter(None, self._words(unit, state)))
+
+    def _words(self, unit: UnitState, state: BattleState) -> Iterator[str]:
+        yield from unit.statuses
+        for link in dict.fromkeys(link for link, _ in unit.links):
+            if others := state.linked(unit, link):
+                yield f"{link} {', '.join(other.name for other in others)}"
+        yield from (deed for deed in unit.deeds if unit.did(deed, state.moment))
+        if lost := unit.losses_during(state.moment):
+            yield f"Lost {lost} this turn"
+        if wounds := sum(map(unit.wounds_on, unit.standing)):
+            yield counted(wounds, "wound")
+        for mark, models in unit.marked.items():
+            yield mark if len(unit.standing) == 1 else f"{len(models)} × {mark.lower()}"
+        yield from (gauge.words for model in unit.standing for gauge in self.gauges(unit, model))

@@ -1,0 +1,69 @@
+"""What every side knows. The players' screen is built from this and from nothing else.
+
+It lists what can be seen on the table. A unit's name, rank and full strength are its own side's secrets.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gm_assistant.play import timers
+from gm_assistant.play.events import Answered, Event, Rolled
+from gm_assistant.play.log import answer
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.turn import Moment
+from gm_assistant.play.units import ROUTING, UnitState
+
+UNSEEN_SIDE = "Unseen side"
+
+
+class SeenForce(NamedTuple):
+    name: str
+    colour: str
+    units: tuple[str, ...]
+
+
+class PublicView(NamedTuple):
+    title: str
+    turn: str
+    phase: str
+    forces: tuple[SeenForce, ...]
+    timers: tuple[str, ...]
+    rolls: tuple[str, ...]
+
+
+def public_view(state: BattleState, rolls: Iterable[str]) -> PublicView:
+    seen = {
+        army.id: SeenForce(army.name, army.colour, tuple(_as_seen(unit) for unit in shown if unit.is_in_play))
+        for army in state.battle.armies
+        if (shown := [unit for unit in state.units_of(army.id) if not unit.is_unseen])
+    }
+
+    def turn(moment: Moment) -> str:
+        side = seen[moment.side].name if moment.side in seen else moment.side and UNSEEN_SIDE
+        return " · ".join(filter(None, (f"Turn {moment.turn}", side)))
+
+    running = (
+        f"{countdown.timer.title}: {turn(ends)} · {ends.phase}"
+        for countdown in state.countdowns.values()
+        if countdown.timer.is_open and (ends := timers.end_of(countdown, state))
+    )
+    now = state.moment
+    return PublicView(state.battle.name, turn(now), now.phase, tuple(seen.values()), tuple(running), tuple(rolls))
+
+
+def open_roll(before: BattleState, event: Event) -> str:
+    if isinstance(event, Rolled) and not event.secret:
+        return event.text
+    if isinstance(event, Answered) and event.faces and not event.secret and event.unit:
+        unit = before.units[event.unit]
+        told = Answered("", "", event.title, event.reply, event.faces)
+        return "" if unit.is_unseen else answer(told, before.battle.army(unit.side).name)
+    return ""
+
+
+def _as_seen(unit: UnitState) -> str:
+    profiles = (model.profile for model in unit.standing)
+    sorts = Counter(each.group if each.group and each.name.startswith(each.group) else each.name for each in profiles)
+    models = ", ".join(f"{count} × {sort}" for sort, count in sorts.items())
+    return f"{models} (routing)" if ROUTING in unit.statuses else models

@@ -1,0 +1,53 @@
+"""Victory points. A model that has routed, even off the table, counts as alive."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from gm_assistant.play.battle import Objective
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import ROUTING
+from gm_assistant.rules import names
+
+
+class Mark(NamedTuple):
+    objective: Objective
+    times: int
+    counted: int | None
+    """What the battle makes it, where it can tell."""
+
+    @property
+    def worth(self) -> Fraction:
+        return Fraction(str(self.objective.points))
+
+    @property
+    def points(self) -> Fraction:
+        return self.worth * self.times
+
+
+def marks(state: BattleState) -> list[Mark]:
+    counts = ((objective, _counted(objective, state)) for objective in state.battle.objectives)
+    return [Mark(each, state.scored.get(place, count or 0), count) for place, (each, count) in enumerate(counts)]
+
+
+def totals(state: BattleState) -> dict[str, Fraction]:
+    """By side."""
+    every = marks(state)
+    return {
+        side: Fraction(sum(each.points for each in every if each.objective.side == side)) for side in state.battle.sides
+    }
+
+
+def _counted(objective: Objective, state: BattleState) -> int | None:
+    own = [names.key(model.title) for unit in state.units_of(objective.side) for model in unit.standing]
+    enemies = [unit for unit in state.units.values() if unit.side != objective.side]
+    match objective.counts:
+        case "alive":
+            return int(names.key(objective.model) in own)
+        case "survivors":
+            characters = {names.key(each.model) for each in state.battle.objectives if each.side == objective.side}
+            return sum(title not in characters for title in own)
+        case "enemy slain":
+            return int(not any(unit.standing for unit in enemies))
+        case "enemy beaten":
+            return int(not any(unit.is_in_play and ROUTING not in unit.statuses for unit in enemies))
+    return None

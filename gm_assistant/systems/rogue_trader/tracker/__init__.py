@@ -1,0 +1,1 @@
+"""What Rogue Trader has the turn tracker remember."""

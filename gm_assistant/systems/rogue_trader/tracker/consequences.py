@@ -1,0 +1,87 @@
+"""What follows from an event with no question asked."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from gm_assistant.play.events import Acted, Event, Linked, Marked, StatusSet, Wounded
+from gm_assistant.play.state import BattleState, Holder
+from gm_assistant.play.units import HIDDEN, IN_MELEE, ROUTING, UnitState
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.rogue_trader.statuses import AFRAID, PURSUING, SHOCKED, STANDING_STILL, following_turn
+from gm_assistant.systems.rogue_trader.turn import CHARGED, DASHED, FIRED, FOUGHT, MELEE
+
+GIVES_IT_AWAY = (FIRED, CHARGED, FOUGHT, DASHED)
+
+
+def with_consequences(event: Event, before: BattleState, rules: Rulebook) -> Iterator[Event]:
+    state = before
+    for each in _expanded(event, before, rules):
+        if not _is_known(each, state):
+            yield each
+            state = state.after(each)
+    if isinstance(event, (Wounded, StatusSet, Linked)):
+        yield from (
+            StatusSet(unit.id, PURSUING, on=False) for unit in before.units.values() if _has_no_quarry(unit, state)
+        )
+
+
+def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
+    match event:
+        case StatusSet(status=status, on=True, until=None) if status == STANDING_STILL:
+            yield replace(event, until=following_turn(state.units[event.unit], state))
+        case StatusSet(status=status, on=True, until=None) if status == AFRAID:
+            yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
+        case Marked(mark=mark, on=True, until=None) if mark == SHOCKED:
+            yield replace(event, until=following_turn(state.units[event.unit], state))
+        case StatusSet(status=status, on=True) if status == ROUTING:
+            yield event
+            yield from (StatusSet(event.unit, each, on=False) for each in (HIDDEN, PURSUING, STANDING_STILL))
+        case Acted(deed=deed, on=True) if deed in GIVES_IT_AWAY:
+            yield from (event, StatusSet(event.unit, HIDDEN, on=False))
+        case Linked(link=link, on=True) if link == IN_MELEE:
+            yield event
+            yield from (StatusSet(each, HIDDEN, on=False) for each in (event.unit, event.other))
+        case Wounded():
+            if event.cause == MELEE and event.by:
+                for each in (
+                    Linked(event.by, IN_MELEE, event.unit),
+                    Acted(event.by, FOUGHT),
+                    Acted(event.unit, FOUGHT),
+                ):
+                    yield from _expanded(each, state, rules)
+            yield event
+            yield from _broken_powers(state.units[event.unit], event, rules)
+        case _:
+            yield event
+
+
+def _is_known(event: Event, state: BattleState) -> bool:
+    """Such an event would only clutter the log, or cut short what was to last."""
+    match event:
+        case StatusSet(on=False):
+            return event.status not in state.units[event.unit].statuses
+        case StatusSet():
+            is_for_good = Holder(event.unit, "", event.status) not in state.spells
+            return event.status in state.units[event.unit].statuses and is_for_good
+        case Acted():
+            return state.units[event.unit].did(event.deed, state.moment) == event.on
+        case Linked():
+            return ((event.link, event.other) in state.units[event.unit].links) == event.on
+    return False
+
+
+def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:
+    for model in event.wounds.keys() - event.slain:
+        for mark in unit.condition(model).marks:
+            if (power := rules.get(f"power:{mark}")) and "ends-when-wounded" in power.tags:
+                yield Marked(unit.id, (model,), mark, on=False)
+
+
+def _has_no_quarry(before: UnitState, state: BattleState) -> bool:
+    """For a unit that was pursuing already, so that the GM can still set the status by hand."""
+    if PURSUING not in before.statuses:
+        return False
+    unit = state.units[before.id]
+    quarry = [foe for foe in state.linked(unit, IN_MELEE) if ROUTING in foe.statuses]
+    return PURSUING in unit.statuses and unit.is_on_table and bool(before.linked(IN_MELEE)) and not quarry

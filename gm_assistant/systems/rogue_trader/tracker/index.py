@@ -1,0 +1,55 @@
+"""Gathers the tracker's parts."""
+
+from collections.abc import Iterable, Iterator
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.tracking import Actor, Gauge, Order, Tracker
+from gm_assistant.play.events import Event
+from gm_assistant.play.reminders import Reminder
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import UnitState
+from gm_assistant.systems.rogue_trader import gauges
+from gm_assistant.systems.rogue_trader.tracker import (
+    actors,
+    ailments,
+    arrivals,
+    consequences,
+    machines,
+    melees,
+    orders,
+    psychology,
+    psykers,
+    routs,
+)
+
+
+class RogueTraderTracker(Tracker):
+    def reminders(self, state: BattleState) -> Iterator[Reminder]:
+        rules = self.rules
+        present = [unit for unit in state.units.values() if unit.is_on_table]
+        yield from arrivals.weather(state, rules)
+        for unit in present:
+            yield from ailments.reminders(unit, state, rules)
+            yield from psykers.reminders(unit, state, rules)
+            yield from psychology.reminders(unit, state)
+        for unit in present:
+            yield from machines.reminders(unit, state, rules)
+        for unit in present:
+            yield from routs.reminders(unit, state, rules)
+        yield from melees.reminders(state, rules)
+        yield from ailments.recharges(state)
+        for unit in state.units.values():
+            if unit.is_in_play and not unit.is_on_table:
+                yield from arrivals.reminders(unit, state)
+
+    def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
+        return consequences.with_consequences(event, before, self.rules)
+
+    def actors(self, state: BattleState) -> list[Actor]:
+        return actors.actors(state)
+
+    def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
+        return orders.orders(unit, state)
+
+    def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
+        return list(gauges.gauges(unit, model))

@@ -1,0 +1,119 @@
+"""From a GM's action to the repainted window, on the Farm and in a very large battle."""
+
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from contextlib import closing
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.battles import battle, possible_actions
+from tests.benchmarks.timing import milliseconds, report
+from tests.support import FARM, SYSTEM, model, unit
+from tests.ui.driver import LEFT, GameMaster, running_loop
+
+ACTIONS, EVENTS, REOPENINGS = 400, 5000, 5
+OPEN_AND_PAINT = """
+import os
+from PySide6.QtCore import QTimer
+from ui import launch, window
+window.MainWindow.show = lambda self: (self.setVisible(True), QTimer.singleShot(0, lambda: (self.repaint(), os._exit(0))))
+launch.main()
+"""
+
+
+def run(folder):
+    with running_loop(QApplication.instance() or QApplication([])):
+        gm = GameMaster(folder / "home")
+        desk = gm.workspace.desk
+        print("An action, from click or key to commit and repaint")
+        report("baseline: one SQLite commit", commits(folder / "baseline.sqlite3"))
+        gm.workspace.play(FARM)
+        gm.settle()
+        report("baseline: repainting the window", [milliseconds(gm.window.repaint) for _ in range(60)])
+        play(gm, "The Farm", lambda: gm.workspace.play(FARM))
+        gm.command("start")
+        table = large_battle(desk)
+        gm.workspace.resume(table.id)
+        play(gm, f"{sum(each.unit.size for each in table.state.units.values())} models, {table.state.happened} events")
+        gm.close()
+    print("\nFrom starting the process to the first paint")
+    report("baseline: the start page", launches(folder / "empty"))
+    report("that battle", launches(folder / "home"))
+
+
+def commits(path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.executescript("pragma journal_mode = wal; create table log (body)")
+        return [milliseconds(db.execute, "insert into log values ('event')") for _ in range(60)]
+
+
+def launches(home):
+    def launch():
+        subprocess.run(
+            [sys.executable, "-c", OPEN_AND_PAINT], env=os.environ | {"GM_ASSISTANT_HOME": str(home)}, check=True, capture_output=True
+        )
+
+    launch()
+    return [milliseconds(launch) for _ in range(REOPENINGS)]
+
+
+def large_battle(desk):
+    """Forty squads of ten, played at random. The fallen are brought back, so that it stays large."""
+    game, chance = desk.shelf.game(SYSTEM), random.Random(1)
+
+    def army(race, *gear):
+        return [
+            unit(model(game, race, *gear, "plasma gun", leader=True), model(game, race, *gear, count=9), name=f"{race}s {n}")
+            for n in range(1, 21)
+        ]
+
+    table = battle(desk, army("Ork", "bolter", "flak armour"), army("Marine", "bolter", "powered armour"))
+    while table.state.happened < EVENTS:
+        actions = possible_actions(desk, table, chance.choice)
+        wanted = ["answer"] * 12 + ["order"] * 3 + ["wound"] * 3 + ["restore"] * 12 + ["roll"] * 3 + ["next"] * 2
+        actions.get(chance.choice(wanted), actions["roll"])()
+    return table
+
+
+def play(gm, title, restart=None):
+    """The mix of a busy turn: phases, picking units, casualties, tests and a few slips."""
+    chance, times = random.Random(1), defaultdict(list)
+
+    def row():
+        return chance.choice([each for each in gm.panel("forces").rows.values() if each.look.unit.standing])
+
+    def key(key, modifier=Qt.KeyboardModifier.NoModifier):
+        return lambda: QTest.keyClick(gm.window, key, modifier)
+
+    for count in range(ACTIONS):
+        if restart and count % 80 == 0:
+            restart()
+        gm.settle()
+        target = row()
+        answers = [each for each in ("answer-p", "answer-d", "answer-w") if gm.window.commands[each].isEnabled()]
+        actions = {
+            "next phase": key(Qt.Key.Key_Space),
+            "end turn": key(Qt.Key.Key_E),
+            "pick a unit": lambda target=target: QTest.mouseClick(target, LEFT, pos=QPoint(30, 18)),
+            "casualty": target.casualty.click,
+            "undo": key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier),
+        } | {"answer": gm.window.commands[each].trigger for each in answers[:1]}
+        weights = {"next phase": 4, "end turn": 1, "pick a unit": 5, "casualty": 4, "answer": 6}
+        weights["undo"] = int(gm.workspace.desk.ledger.next_label() not in ("start the battle", "set up"))
+        [name] = chance.choices(list(actions), [weights[each] for each in actions])
+        start = time.perf_counter()
+        actions[name]()
+        gm.settle()
+        times[name].append((time.perf_counter() - start) * 1000)
+    assert not gm.unexpected
+    print(f"\n{title}")
+    for name, each in sorted(times.items()):
+        report(f"{name} ({len(each)})", each)
+    report("all", [each for group in times.values() for each in group])

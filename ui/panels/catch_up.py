@@ -1,0 +1,68 @@
+"""For a GM who has been away: says where play has got to, and how many are left."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.desk.table import Table
+from gm_assistant.play.turn import SET_UP, Moment
+from gm_assistant.play.units import UnitState
+from ui.matchup import advance
+from ui.panels.panel import BattlePanel
+from ui.widgets.basics import STRETCH, button, column, label, row, scrolling, swatch
+from ui.widgets.inputs import Choice, Stepper
+from ui.widgets.stack import Stack
+
+LAST_TURN = 999
+ADVICE = "Tests that fell due meanwhile are let go. Timers that ran out are not."
+
+
+class CatchUpPanel(BattlePanel):
+    def build(self) -> QLayout:
+        self._based_on: object = None
+        self._moment, self._counts = SET_UP, dict[str, int]()
+        self._steppers: dict[str, Stepper] = {}
+        self._turn = Stepper("Turn", lambda turn: self._move(self._moment.in_turn(turn)))
+        self._stage = Choice[Moment]("Side and phase", lambda stage: self._move(stage.in_turn(self._moment.turn)))
+        self._units = Stack(spacing=2)
+        return column(
+            row(self._turn, self._stage, spacing=10),
+            label("MODELS LEFT", "section"),
+            scrolling(column(self._units, STRETCH)),
+            label(ADVICE, "muted", wrap=True),
+            button("Catch up", self._catch_up, "primary", "skip"),
+        )
+
+    def show_battle(self, table: Table) -> None:
+        state = table.state
+        if state is not self._based_on:
+            self._based_on, self._moment, self._counts = state, state.moment, {}
+        self._turn.show_value(self._moment.turn, 1, LAST_TURN)
+        stages = ((state.battle.heading(each).partition(" · ")[2], each) for each in state.schedule.played(1))
+        self._stage.offer(stages, self._moment.in_turn(1))
+        self._units.show_parts(
+            ((unit.id, unit.name, unit.unit.size), partial(self._line, unit, state.battle.army(unit.side).colour))
+            for unit in state.units.values()
+        )
+        for unit in state.units.values():
+            self._steppers[unit.id].show_value(self._counts.get(unit.id, len(unit.standing)), 0, unit.unit.size)
+
+    def _line(self, unit: UnitState, colour: str) -> QLayout:
+        stepper = self._steppers[unit.id] = Stepper(f"Left in {unit.name}", partial(self._count, unit.id), caption="")
+        size = label(f"of {unit.unit.size}", "muted")
+        size.setFixedWidth(44)
+        return row(swatch(colour), label(unit.name), STRETCH, stepper, size)
+
+    def _move(self, moment: Moment) -> None:
+        self._moment = moment
+        self.redraw()
+
+    def _count(self, unit_id: str, count: int) -> None:
+        self._counts[unit_id] = count
+        self.redraw()
+
+    def _catch_up(self) -> None:
+        # Takes in a number that is still being typed.
+        self.setFocus()
+        advance(self.workspace, lambda table: table.catch_up(self._moment, self._counts))
+        self.workspace.go("forces")

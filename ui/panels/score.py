@@ -1,0 +1,89 @@
+"""The battle's name, its victory points, and its report."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.desk import papers
+from gm_assistant.desk.table import Table
+from gm_assistant.exchange.files import file_name
+from gm_assistant.play import score
+from gm_assistant.play.battle import Army, Battle
+from gm_assistant.play.events import Scored
+from gm_assistant.wording import number
+from ui.panels.panel import BattlePanel
+from ui.saving import Saver, paper_of
+from ui.widgets.basics import STRETCH, MenuItem, button, column, label, row, scrolling, swatch
+from ui.widgets.inputs import Stepper
+from ui.widgets.stack import Stack
+from ui.widgets.title_bar import TitleBar
+
+MOST_TIMES = 999
+FORMATS = {"PDF": "pdf", "Markdown": "md"}
+
+
+class ScorePanel(BattlePanel):
+    def build(self) -> QLayout:
+        self._saver = Saver(self, self.workspace)
+        self.title = TitleBar(
+            "Battle", lambda name: self.desk.battles.rename(self.table.id, name), self._others, self._menu
+        )
+        self._lines, self._advice_on_counting = Stack(spacing=4), label(look="muted", wrap=True)
+        saves = (button(f"Report as {kind}…", partial(self._save, kind), icon="print") for kind in FORMATS)
+        return column(self.title, scrolling(column(self._lines, self._advice_on_counting, STRETCH)), row(*saves))
+
+    def show_battle(self, table: Table) -> None:
+        battle = table.state.battle
+        self.title.name.show_text(battle.name)
+        self._lines.show_parts(self._parts(table))
+        self._advice_on_counting.setText(
+            "Routers count as survivors, and every objective that is met scores. Change any count to overrule it."
+            if battle.objectives
+            else "This battle has no victory points. A scenario's objectives are added under Prep."
+        )
+
+    def _parts(self, table: Table) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+        marks, totals = score.marks(table.state), score.totals(table.state)
+        for army in table.state.battle.armies if marks else ():
+            yield (army.id, army.name, totals[army.id]), partial(_heading, army, number(totals[army.id]))
+            for place, mark in enumerate(marks):
+                if mark.objective.side == army.id:
+                    yield (place, mark), partial(self._line, place, mark)
+
+    def _line(self, place: int, mark: score.Mark) -> QLayout:
+        def count(times: int) -> None:
+            self.table.record("change to the score", Scored(place, None if times == mark.counted else times))
+
+        worth = f"Worth {number(mark.worth)}"
+        if mark.counted is not None:
+            worth += ", counted for you" if mark.times == mark.counted else f"; overruled, from {mark.counted}"
+        words = column(label(mark.objective.text, wrap=True), label(worth, "small"), spacing=0)
+        points = label(number(mark.points), "strong", centred=True)
+        points.setFixedWidth(40)
+        line = row(words, Stepper(mark.objective.text, count, caption="").show_value(mark.times, 0, MOST_TIMES), points)
+        line.setStretch(0, 1)
+        return line
+
+    def _others(self) -> Iterator[MenuItem]:
+        return ((each.name, partial(self.workspace.resume, each.id)) for each in self.desk.ledger.listing(Battle))
+
+    def _menu(self) -> Iterator[MenuItem]:
+        yield "Delete", partial(self.workspace.delete, self.table.id, self.table.state.battle.name)
+
+    def _save(self, kind: str) -> None:
+        report, paper = self.table.report(), paper_of(self.workspace)
+
+        def save(path: Path) -> None:
+            papers.save_report(report, paper, path)
+
+        self._saver.ask_for_file("Save the report", f"{file_name(report.title)} - report", kind, FORMATS[kind], save)
+
+
+def _heading(army: Army, points: str) -> QLayout:
+    total = label(points, "title", centred=True)
+    total.setMinimumWidth(40)
+    heading = row(swatch(army.colour), label(army.name, "strong"), STRETCH, total)
+    heading.setContentsMargins(0, 6, 0, 0)
+    return heading

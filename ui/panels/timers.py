@@ -1,0 +1,107 @@
+"""Starts and stops timers, and keeps the list of clouds, fields and weather on the table."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.desk.table import Table
+from gm_assistant.play import features, timers
+from gm_assistant.play.battle import Timer
+from gm_assistant.play.events import Altered, TimerStopped
+from ui.panels.panel import BattlePanel
+from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
+from ui.widgets.stack import Stack
+from ui.widgets.timer_form import TimerForm
+
+Part = tuple[Hashable, Callable[[], QLayout]]
+
+
+class TimersPanel(BattlePanel):
+    def build(self) -> QLayout:
+        self._timers, self._features, self._form = Stack(spacing=6), Stack(spacing=6), TimerForm(self._show_draft)
+        start = button("Start this timer", self._start, "primary", "timer")
+        add = menu_button("Put on the table", self._lingering, "Put on the table", "add")
+        return column(
+            scrolling(
+                column(
+                    label("TIMERS", "section"),
+                    self._timers,
+                    label("NEW TIMER", "section"),
+                    self._form,
+                    row(STRETCH, start),
+                    label("CLOUDS, FIELDS AND WEATHER", "section"),
+                    self._features,
+                    row(add, STRETCH),
+                    STRETCH,
+                    spacing=8,
+                )
+            )
+        )
+
+    def show_battle(self, table: Table) -> None:
+        self._timers.show_parts(self._timer_lines(table))
+        self._features.show_parts(
+            _line(
+                key,
+                features.described(each),
+                f"Since {table.state.battle.heading(each.since)}",
+                "Remove",
+                partial(self._remove, key),
+            )
+            for key, each in table.state.features.items()
+        )
+        self._show_draft(self._form.as_typed())
+
+    def _show_draft(self, draft: Timer) -> None:
+        state = self.table.state
+        sides = {army.id: army.name for army in state.battle.armies}
+        side = draft.side if draft.side in sides else state.moment.side or state.battle.sides[0]
+        phases = list(dict.fromkeys(each.phase for each in state.schedule.first_turn))
+        phase = draft.phase if draft.phase in phases else phases[0]
+        self._form.show_timer(replace(draft, side=side, phase=phase, turns=draft.turns or "1"), sides, phases)
+
+    def _timer_lines(self, table: Table) -> Iterator[Part]:
+        state = table.state
+        for title, countdown in state.countdowns.items():
+            ends = timers.end_of(countdown, state)
+            about = f"Runs to {state.battle.heading(ends)}" if ends else "Its length is still to be rolled"
+            secrecy = "Open" if countdown.timer.is_open else "Secret"
+            yield _line(title, title, f"{secrecy}. {about}.", "Stop", partial(self._stop, title))
+        for timer in (each for each in state.battle.timers if each.title not in state.countdowns):
+            stage = state.battle.heading(state.schedule.stage(timer.side, timer.phase)).partition(" · ")[2]
+            about = f"Not started. Turns: {timer.turns}, ending in {stage}."
+            yield _line(timer, timer.title, about, "Start", partial(self._start_set, timer))
+
+    def _start_set(self, timer: Timer) -> None:
+        self.table.start_timer(timer)
+
+    def _start(self) -> None:
+        draft = self._form.as_typed()
+        self.table.start_timer(draft)
+        self.setFocus()
+        self._show_draft(replace(draft, title=""))
+
+    def _stop(self, title: str) -> None:
+        self.table.record(f"stop of {title}", TimerStopped(title))
+
+    def _remove(self, key: int) -> None:
+        self.table.record(f"removal of {self.table.state.features[key].entry.name}", Altered(key, 0))
+
+    def _lingering(self) -> Iterator[MenuItem]:
+        table = self.table
+        for kind in table.game.kinds:
+            entries = filter(features.lingers, table.game.rules.entries(kind.name))
+            if items := [(each.name, partial(table.record, each.name, features.placed(each))) for each in entries]:
+                yield kind.title, items
+
+
+def _line(key: Hashable, title: str, about: str, verb: str, action: Callable[[], object]) -> Part:
+    def build() -> QLayout:
+        words = column(label(title, "strong", wrap=True), label(about, "muted", wrap=True), spacing=0)
+        line = row(words, button(verb, action, name=f"{verb} {title}"))
+        line.setStretch(0, 1)
+        return line
+
+    return (key, title, about), build

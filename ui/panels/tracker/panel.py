@@ -1,0 +1,130 @@
+"""What this phase is for, what is owed, who may still act, and what is coming up."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.desk.table import Table
+from gm_assistant.dice.notation import parse
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.play.events import Acted, Rolled, Switched
+from gm_assistant.play.reminders import Reminder
+from gm_assistant.play.state import BattleState
+from gm_assistant.wording import listed
+from ui.matchup import advance, matchup_of
+from ui.panels.panel import BattlePanel
+from ui.panels.tracker.prompt import prompt
+from ui.widgets import page
+from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, notice, row, scrolling
+from ui.widgets.stack import Stack
+
+MOST_CARDS, MOST_COMING, MOST_ACTORS, MOST_NAMES = 4, 8, 16, 4
+
+
+class TrackerPanel(BattlePanel):
+    def build(self) -> QLayout:
+        self.phase, self._crib = label(look="title"), label(look="muted", wrap=True)
+        self._heading, self._due = label(look="section"), Stack(spacing=5)
+        self.outlook = page.Page("Outlook", self._follow)
+        self.outlook.grow_to_fit()
+        self.secret = label(look="strong")
+        self.secret.setAccessibleName("Secret roll")
+        self._old_rules = notice(
+            "The house rules have changed since this battle began.", "Use them", lambda: self.table.update_rules()
+        )
+        end_turn = button("End turn", partial(advance, self.workspace, Table.end_player_turn), icon="skip")
+        rolls = (button(dice, partial(self._roll, dice), "chip", name=f"Secret {dice}") for dice in ("D6", "2D6"))
+        return column(
+            row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
+            self._crib,
+            self._old_rules,
+            scrolling(column(self._heading, self._due, self.outlook, STRETCH, spacing=3)),
+            row(label("IN SECRET", "section"), *rolls, button("Coin", self._toss, "chip"), self.secret, STRETCH),
+            spacing=4,
+        )
+
+    def show_battle(self, table: Table) -> None:
+        state, (due, coming) = table.state, table.agenda
+        phase = table.game.phase(state.moment)
+        self.phase.setText(phase.name)
+        self._crib.setText(_ending(state) or _skipped(state) + phase.crib)
+        self._old_rules.setVisible(table.has_old_rules())
+        self._heading.setText(f"DUE NOW: {len(due) or 'NOTHING'}")
+        self._due.show_parts(prompt(self.workspace, each, state) for each in due[:MOST_CARDS])
+        waiting = f"<p>Then: {_grouped(due[MOST_CARDS:], state)}</p>" if due[MOST_CARDS:] else ""
+        self.outlook.show_html(waiting + _actors(table) + _coming(coming, state))
+
+    def _options(self) -> Iterator[MenuItem]:
+        table = self.table
+        for option in table.game.switches():
+            on = not table.state.uses(option)
+            title = f"Switch {'on' if on else 'off'} “{option}”"
+            yield title, partial(table.record, title.lower(), Switched(option, on))
+
+    def _follow(self, verb: str, unit_id: str) -> None:
+        table = self.table
+        unit, deed = table.state.units[unit_id], table.game.phase(table.state.moment).deed
+        if verb == "done":
+            table.record(f"{unit.name} {deed.lower()}", Acted(unit_id, deed))
+        else:
+            matchup_of(self.workspace).pick(unit)
+
+    def _roll(self, dice: str) -> None:
+        roll = parse(dice).roll(SeededDice())
+        self.table.log_roll(Rolled(roll.described(dice), roll.faces, secret=True))
+        self.secret.setText(str(roll.total))
+
+    def _toss(self) -> None:
+        face = SeededDice().roll(2)
+        side = ("Heads", "Tails")[face - 1]
+        self.table.log_roll(Rolled(f"The coin shows {side.lower()}.", (face,), secret=True))
+        self.secret.setText(side)
+
+
+def _ending(state: BattleState) -> str:
+    beaten = [army.name for army in state.battle.armies if not any(unit.is_in_play for unit in state.units_of(army.id))]
+    return f"{listed(beaten)}: no models left. The Score tab has the result and the report." if beaten else ""
+
+
+def _skipped(state: BattleState) -> str:
+    before, now = state.came_from, state.moment
+    passed = [each.phase for each in state.schedule.played(before.turn) if before < each < now] if before.turn else []
+    return f"Skipped {listed(dict.fromkeys(passed))}. " if passed and state.caught_up != now else ""
+
+
+def _section(title: str) -> str:
+    return f'<p class="fine"><b>{title}</b></p>'
+
+
+def _actors(table: Table) -> str:
+    actors, deed = table.game.tracker.actors(table.state), table.game.phase(table.state.moment).deed
+    names = [
+        page.link(actor.title.replace(" ", "\N{NO-BREAK SPACE}"), "done" if deed else "pick", actor.unit)
+        for actor in actors[:MOST_ACTORS]
+    ]
+    rest = f" and {len(actors) - MOST_ACTORS} more" if actors[MOST_ACTORS:] else ""
+    title = "MAY STILL ACT" + ": CLICK ONE THAT HAS" * bool(deed)
+    return f"{_section(title)}<p>{', '.join(names)}{rest}</p>" if actors else _section("NOBODY IS LEFT TO ACT")
+
+
+def _coming(coming: list[Reminder], state: BattleState) -> str:
+    phases = [(when, list(each)) for when, each in groupby(coming, key=lambda each: each.when)]
+    lines = (
+        f"<p>{page.muted(state.battle.heading(when))}<br>{_grouped(reminders, state)}</p>"
+        for when, reminders in phases[:MOST_COMING]
+    )
+    return _section("COMING UP") + "".join(lines) if coming else ""
+
+
+def _grouped(reminders: list[Reminder], state: BattleState) -> str:
+    alike: dict[str, list[Reminder]] = {}
+    for each in reminders:
+        alike.setdefault(each.title, []).append(each)
+    lines = []
+    for title, group in alike.items():
+        names = ", ".join(dict.fromkeys(each.subject(state) for each in group[:MOST_NAMES]))
+        rest = f" and {len(group) - MOST_NAMES} more" if group[MOST_NAMES:] else ""
+        lines.append(page.text(f"{title}: {names}{rest}" if names else title))
+    return "<br>".join(lines)

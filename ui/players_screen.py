@@ -1,0 +1,49 @@
+"""What the players may see: in a window of its own, or as the cover over the GM's."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.play.public import PublicView
+from ui.widgets.basics import STRETCH, column, frame, label, refill, row, swatch
+from ui.workspace import Workspace
+
+MOST_UNITS = 14
+
+
+class PlayersScreen(QWidget):
+    def __init__(self, workspace: Workspace, *extras: QWidget) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: object = ()
+        self.setWindowTitle("Players' screen")
+        self._title, self._turn = label(look="far-muted", centred=True), label(look="far-title", centred=True)
+        self._phase, self._timers = label(look="far-hero", centred=True), label(look="far", wrap=True, centred=True)
+        self._columns = row(spacing=16)
+        heading = column(self._title, self._turn, self._phase, self._timers, spacing=0)
+        layout = column(heading, self._columns, row(STRETCH, *extras, STRETCH), spacing=18, margin=28)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        workspace.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        table = self._workspace.table
+        view = table.public_view() if table else PublicView("", "", "GM Assistant", (), (), ())
+        self._title.setText(view.title)
+        self._turn.setText(view.turn)
+        self._phase.setText(view.phase)
+        self._timers.setText("\n".join(view.timers))
+        if (shown := (view.forces, view.rolls, bool(table))) != self._shown:
+            self._shown = shown
+            forces = (_card(force.name, force.units, swatch(force.colour)) for force in view.forces)
+            refill(self._columns, *forces, *([_card("Open rolls", view.rolls)] if table else []))
+
+
+def _card(title: str, lines: tuple[str, ...], *extras: QWidget) -> QWidget:
+    shown = [*lines[:MOST_UNITS], *([f"and {len(lines) - MOST_UNITS} more"] if lines[MOST_UNITS:] else [])]
+    heading = row(*extras, label(title, "far-strong"), STRETCH, spacing=10)
+    return frame(column(heading, label("\n".join(shown), "far", wrap=True), STRETCH, margin=16), "panel")
