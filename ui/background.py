@@ -13,7 +13,7 @@ from gm_assistant.combat.patience import GaveUpError, giving_up_when
 from ui.mishaps import reported
 
 T = TypeVar("T")
-QUICK = 0.008
+QUICK = 0.004
 
 
 class Background:
@@ -43,14 +43,15 @@ class Background:
         self.cancel()
         self._task = asyncio.create_task(job())
 
-    def run_now_if_quick(self, work: Callable[[], T], then: Callable[[T], object]) -> bool:
+    def run_now_if_quick(self, work: Callable[[], T], then: Callable[[T], object], is_hopeless: bool = False) -> bool:
         """Says whether it was. Otherwise the work starts again in the background."""
         self.cancel()
         deadline = time.perf_counter() + QUICK
-        with suppress(GaveUpError):
-            with giving_up_when(lambda: time.perf_counter() > deadline):
-                result = work()
-            then(result)
-            return True
+        if not is_hopeless:
+            with suppress(GaveUpError):
+                with giving_up_when(lambda: time.perf_counter() > deadline):
+                    result = work()
+                then(result)
+                return True
         self.run(work, then, delay=0.05)
         return False

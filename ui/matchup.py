@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 import msgspec
 from msgspec.structs import replace
@@ -73,13 +74,7 @@ class Matchup:
         self._workspace.go(force=force, selected=unit.id, subject=unit.id, **{role: unit.id})
 
     def stand_in(self, key: str) -> Model:
-        with suppress(msgspec.DecodeError):
-            return msgspec.json.decode(self._workspace.desk.library.setting(f"{key} {self.game.id}"), type=Model)
-        member = self.game.stand_ins[STAND_INS.index(key)]
-        # A damaged pack is reported in the Rules panel, and must not stop a battle that has its own copies.
-        with suppress(UserError):
-            return replace(model_from(member, self.game.rules), id=key)
-        return Model(key, Entry("", member.profile))
+        return _stand_in(key, self._workspace.desk.library.setting(f"{key} {self.game.id}"), self.game)
 
     def set_stand_in(self, key: str, model: Model) -> None:
         self._workspace.remember(f"{key} {self.game.id}", msgspec.json.encode(model).decode())
@@ -102,6 +97,17 @@ class Matchup:
                 key = f"{side.id}/{unit.id}"
                 units[key] = UnitState(side.id, in_single_rows(replace(unit, id=key), numbered=True))
         return units
+
+
+@lru_cache(maxsize=8)
+def _stand_in(key: str, stored: str, game: Game) -> Model:
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(stored, type=Model)
+    member = game.stand_ins[STAND_INS.index(key)]
+    # A damaged pack is reported in the Rules panel, and must not stop a battle that has its own copies.
+    with suppress(UserError):
+        return replace(model_from(member, game.rules), id=key)
+    return Model(key, Entry("", member.profile))
 
 
 def _is_fit(unit: UnitState) -> bool:

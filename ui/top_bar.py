@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QPushButton, QToolBar
 from gm_assistant.desk.table import Table
 from gm_assistant.play.turn import Moment
 from ui.matchup import advance
-from ui.widgets.basics import button, frame, label, literal, refill, row, set_tip
+from ui.widgets.basics import button, label, literal, refill, row, set_tip
+from ui.widgets.containers import Island
 from ui.workspace import Mode, Workspace
 
 UNDO_WIDTH = 210
@@ -43,7 +44,7 @@ class TopBar(QToolBar):
             spacing=4,
         )
         self._buttons["undo"].setFixedWidth(UNDO_WIDTH)
-        self.addWidget(frame(layout))
+        self.addWidget(Island(layout))
 
     def refresh(self) -> None:
         space = self._workspace

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedLayout, QWidget
 
 from ui.actions import Action, actions
 from ui.docks import DockArea
@@ -13,6 +13,7 @@ from ui.start_page import StartPage
 from ui.theme import CHOICES, apply_theme
 from ui.top_bar import TopBar
 from ui.widgets.basics import button
+from ui.widgets.containers import FocusRest
 from ui.widgets.toast import Toast
 from ui.workspace import Mode, Workspace
 
@@ -31,7 +32,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("GM Assistant")
         self.area = DockArea(workspace)
         self.start_page = StartPage(workspace)
-        self._pages = QStackedWidget()
+        self._rest = FocusRest()
+        self._pages = QStackedLayout(self._rest)
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.area)
         uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
@@ -39,8 +41,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.cover)
         self._beneath_cover: list[QWidget] = []
         self.players_screen: PlayersScreen | None = None
-        self._pages.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setCentralWidget(self._pages)
+        self.setCentralWidget(self._rest)
         self._menus: dict[str, QMenu] = {}
         self._declared = actions(self)
         self.commands = {action.id: self._add(action) for action in self._declared}
@@ -124,7 +125,7 @@ class MainWindow(QMainWindow):
 
     def _leave_field(self) -> None:
         """Saves whatever was being typed, and frees Space to advance play."""
-        self._pages.setFocus()
+        self._rest.setFocus()
 
     def _refresh(self) -> None:
         mode = self.workspace.mode
@@ -159,7 +160,8 @@ class MainWindow(QMainWindow):
     def _run(self, action: Action, _checked: bool = False) -> None:
         self._leave_field()
         action.run()
-        self._refresh_actions()
+        if action.checked:
+            self._refresh_actions()
 
     def _menu(self, path: str) -> QMenu:
         if path not in self._menus:

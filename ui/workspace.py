@@ -66,11 +66,12 @@ class Workspace(QObject):
 
     def announce(self) -> None:
         self._derived.clear()
-        self.changed.emit()
+        with self.desk.ledger.glance():
+            self.changed.emit()
 
     def derived(self, make: Callable[["Workspace"], T]) -> T:
         """Kept until the next change, by this program or another."""
-        if (key := (make, self.desk.library.revision())) not in self._derived:
+        if (key := (make, self.desk.ledger.revision())) not in self._derived:
             self._derived[key] = make(self)
         return cast("T", self._derived[key])
 
@@ -90,7 +91,7 @@ class Workspace(QObject):
             with QSignalBlocker(self):
                 yield
         finally:
-            self.changed.emit()
+            self.announce()
 
     def remember(self, key: str, value: str) -> None:
         # A full disk must not stop the GM from looking around. The next real change reports it.

@@ -1,6 +1,7 @@
 """Commits changes, undoes them, and sends one notice for each."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, cast
 
 from gm_assistant.errors import UserError
@@ -24,9 +25,25 @@ class Ledger:
         self._histories: dict[str, History] = {}
         self._revision = library.revision()
         self._typing = _Typing("", None)
+        self._is_glancing = False
 
     def listen(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
+
+    @contextmanager
+    def glance(self) -> Iterator[None]:
+        """For a redraw, which reads hundreds of times: other writers are looked for once."""
+        self._notice_other_writers()
+        was_glancing, self._is_glancing = self._is_glancing, True
+        try:
+            yield
+        finally:
+            self._is_glancing = was_glancing
+
+    def revision(self) -> int:
+        """Changes whenever another program has written to the library."""
+        self._notice_other_writers()
+        return self._revision
 
     def listing(self, kind: type[Document] | None = None) -> list[Listing]:
         return [each for each in self.library.listing() if kind is None or each.kind == KINDS[kind]]
@@ -102,7 +119,7 @@ class Ledger:
             listener()
 
     def _notice_other_writers(self) -> None:
-        if (revision := self.library.revision()) != self._revision:
+        if not self._is_glancing and (revision := self.library.revision()) != self._revision:
             self._revision = revision
             self._documents.clear()
             self._histories.clear()

@@ -13,6 +13,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gm_assistant.desk.desk import Desk
+from gm_assistant.systems import GAMES
 from tests.battles import battle, possible_actions
 from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM, SYSTEM, model, unit
@@ -23,24 +25,29 @@ OPEN_AND_PAINT = """
 import os
 from PySide6.QtCore import QTimer
 from ui import launch, window
-window.MainWindow.show = lambda self: (self.setVisible(True), QTimer.singleShot(0, lambda: (self.repaint(), os._exit(0))))
+
+def show(self):
+    self.setVisible(True)
+    QTimer.singleShot(0, lambda: (self.repaint(), os._exit(0)))
+
+window.MainWindow.show = show
 launch.main()
 """
 
 
 def run(folder):
     with running_loop(QApplication.instance() or QApplication([])):
+        with closing(Desk(GAMES, folder / "home")) as desk:
+            large = large_battle(desk).id
         gm = GameMaster(folder / "home")
-        desk = gm.workspace.desk
         print("An action, from click or key to commit and repaint")
         report("baseline: one SQLite commit", commits(folder / "baseline.sqlite3"))
         gm.workspace.play(FARM)
         gm.settle()
         report("baseline: repainting the window", [milliseconds(gm.window.repaint) for _ in range(60)])
         play(gm, "The Farm", lambda: gm.workspace.play(FARM))
-        gm.command("start")
-        table = large_battle(desk)
-        gm.workspace.resume(table.id)
+        gm.workspace.resume(large)
+        table = gm.workspace.table
         play(gm, f"{sum(each.unit.size for each in table.state.units.values())} models, {table.state.happened} events")
         gm.close()
     print("\nFrom starting the process to the first paint")
@@ -57,7 +64,10 @@ def commits(path):
 def launches(home):
     def launch():
         subprocess.run(
-            [sys.executable, "-c", OPEN_AND_PAINT], env=os.environ | {"GM_ASSISTANT_HOME": str(home)}, check=True, capture_output=True
+            [sys.executable, "-c", OPEN_AND_PAINT],
+            env=os.environ | {"GM_ASSISTANT_HOME": str(home)},
+            check=True,
+            capture_output=True,
         )
 
     launch()
@@ -70,7 +80,11 @@ def large_battle(desk):
 
     def army(race, *gear):
         return [
-            unit(model(game, race, *gear, "plasma gun", leader=True), model(game, race, *gear, count=9), name=f"{race}s {n}")
+            unit(
+                model(game, race, *gear, "plasma gun", leader=True),
+                model(game, race, *gear, count=9),
+                name=f"{race}s {n}",
+            )
             for n in range(1, 21)
         ]
 
@@ -104,7 +118,7 @@ def play(gm, title, restart=None):
             "pick a unit": lambda target=target: QTest.mouseClick(target, LEFT, pos=QPoint(30, 18)),
             "casualty": target.casualty.click,
             "undo": key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier),
-        } | {"answer": gm.window.commands[each].trigger for each in answers[:1]}
+        } | ({"answer": gm.window.commands[answers[0]].trigger} if answers else {})
         weights = {"next phase": 4, "end turn": 1, "pick a unit": 5, "casualty": 4, "answer": 6}
         weights["undo"] = int(gm.workspace.desk.ledger.next_label() not in ("start the battle", "set up"))
         [name] = chance.choices(list(actions), [weights[each] for each in actions])

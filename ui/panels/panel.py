@@ -1,17 +1,17 @@
 """What every panel is."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLayout
+from PySide6.QtWidgets import QLayout
 
 from gm_assistant.desk.table import Table
 from ui.widgets.basics import column, frame, label, set_look
+from ui.widgets.containers import FocusRest, Island
 from ui.workspace import Workspace
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
 NO_SCENARIO = "No scenario is open. Choose File › New scenario."
 
 
-class Panel(QFrame):
+class Panel(FocusRest):
     """It holds no rules and no facts of its own: `refresh` draws it from the workspace."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -21,10 +21,8 @@ class Panel(QFrame):
         self._advice = label(look="empty", wrap=True, centred=True)
         self._advice.hide()
         self._content = frame(self.build())
-        self.setLayout(column(self._content, self._advice, margin=8))
+        self.setLayout(column(Island(column(self._content, self._advice, margin=8))))
         set_look(self, "panel")
-        # So a click anywhere in it takes the focus from a field, which saves what was typed and frees Space.
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def build(self) -> QLayout:
         raise NotImplementedError

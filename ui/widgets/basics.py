@@ -80,6 +80,11 @@ def button(
     return made
 
 
+def rename(made: QPushButton, text: str) -> None:
+    made.setText(literal(text))
+    made.setAccessibleName(text)
+
+
 def toggle(text: str, on: bool, action: Callable[[bool], object], look: str = "chip") -> QPushButton:
     made = button(text, look=look)
     made.setCheckable(True)

@@ -48,13 +48,16 @@ class Flow(QLayout):
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        for item, place in zip(self._items, self._places(area.width()), strict=True):
+        for item, place in zip(self._in_view(), self._places(area.width()), strict=True):
             item.setGeometry(place.translated(area.topLeft()))
+
+    def _in_view(self) -> list[QLayoutItem]:
+        return [item for item in self._items if not item.isEmpty()]
 
     def _places(self, width: int) -> list[QRect]:
         places: list[QRect] = []
         corner = QPoint(0, 0)
-        for item in self._items:
+        for item in self._in_view():
             size = item.sizeHint().boundedTo(QSize(width, 1000))
             if corner.x() and corner.x() + size.width() > width:
                 corner = QPoint(0, max(place.bottom() for place in places) + 1 + GAP)

@@ -82,10 +82,14 @@ class Choice(QComboBox, Generic[T]):
         return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
 
     def offer(self, options: Iterable[tuple[str, T]], chosen: T | None, or_first: bool = False) -> None:
-        if (offered := list(options)) != self._options:
-            self._options = offered
+        offered, earlier = list(options), self._options
+        self._options = offered
+        if len(offered) != len(earlier):
             self.clear()
             self.addItems([text for text, _ in offered])
+        elif offered != earlier:
+            for place, (text, _) in enumerate(offered):
+                self.setItemText(place, text)
         values = [value for _, value in offered]
         self.setCurrentIndex(values.index(chosen) if chosen in values else or_first - 1)
 
@@ -109,10 +113,20 @@ class Stepper(QWidget):
         self._field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._field.setFixedWidth(30)
         set_look(self._field, "count")
-        words = label(name if caption is None else caption, "muted")
+        words = self._caption = label(name if caption is None else caption, "muted")
         self.setLayout(row(words, self._less, self._field, self._more, spacing=2))
         words.setContentsMargins(3, 0, 3, 0)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+
+    def present(self, name: str, value: int, low: int, high: int) -> None:
+        if name != self._name:
+            self._name = name
+            self._caption.setText(name)
+            self._field.setAccessibleName(name)
+            for each, way in ((self._less, "less"), (self._more, "more")):
+                each.setAccessibleName(f"{name}: {way}")
+                each.setToolTip("")
+        self.show_value(value, low, high)
 
     def show_value(self, value: int, low: int, high: int) -> "Stepper":
         self._value, self._allowed = value, range(low, high + 1)

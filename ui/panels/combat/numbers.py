@@ -1,96 +1,186 @@
 """A calculation's questions and target numbers, drawn from its description."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from gm_assistant.combat.form import Control, Input
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.game.calculation import Grid, Readout, Strip
-from ui.widgets.basics import STRETCH, column, frame, label, row, toggle
+from ui.widgets.basics import STRETCH, button, column, label, rename, row, set_look, toggle
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
+from ui.widgets.recycler import Showing
 
 Setter = Callable[[str, int], object]
 Picker = Callable[[TargetNumber], object]
 MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
+HIGHEST_SCORE = 12
 
 
-def input_row(inputs: Iterable[Input], on_set: Setter) -> QLayout:
-    controls = [_control(each, partial(on_set, each.key)) for each in inputs]
-    has_choice = any(isinstance(control, Choice) for control in controls)
-    return row(*controls, *([] if has_choice else [STRETCH]), spacing=6 if has_choice else 4)
+def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
+    return Showing(InputRow, (tuple(each.control for each in inputs), on_set), (inputs,))
 
 
-def _control(asked: Input, on_set: Callable[[int], object]) -> QWidget:
-    if asked.control is Control.TOGGLE:
-        return toggle(asked.label, bool(asked.value), on_set)
-    if asked.control is Control.COUNT:
-        return Stepper(asked.label, on_set).show_value(asked.value, asked.low, asked.high)
-    choice = Choice(asked.label, on_set)
-    choice.offer(((option, place) for place, option in enumerate(asked.options)), asked.value)
-    return choice
+def grid_of(grid: Grid, on_set: Setter, on_overrule: Picker) -> Showing:
+    return Showing(GridView, (len(grid.rows), len(grid.columns), on_set, on_overrule), (grid,))
 
 
-def grid_of(grid: Grid, on_set: Setter, on_overrule: Picker) -> QLayout:
+def strip_of(strip: Strip, on_overrule: Picker) -> Showing:
+    is_cramped = len(strip.numbers) > 2
+    stacked = tuple(is_cramped and len(str(number)) > 3 for number in strip.numbers)
+    return Showing(StripView, (stacked, on_overrule), (strip,))
+
+
+class InputRow(QWidget):
+    def __init__(self, controls: tuple[Control, ...], on_set: Setter) -> None:
+        super().__init__()
+        self._inputs: tuple[Input, ...] = ()
+
+        def control(place: int, kind: Control) -> QWidget:
+            def changed(value: int) -> None:
+                on_set(self._inputs[place].key, value)
+
+            if kind is Control.TOGGLE:
+                return toggle("", False, changed)
+            return Stepper("", changed) if kind is Control.COUNT else Choice("", changed)
+
+        self._controls = [control(*each) for each in enumerate(controls)]
+        has_choice = Control.CHOICE in controls
+        self.setLayout(row(*self._controls, *([] if has_choice else [STRETCH]), spacing=6 if has_choice else 4))
+
+    def present(self, inputs: tuple[Input, ...]) -> None:
+        self._inputs = inputs
+        for asked, control in zip(inputs, self._controls, strict=True):
+            if isinstance(control, Stepper):
+                control.present(asked.label, asked.value, asked.low, asked.high)
+            elif isinstance(control, Choice):
+                control.setAccessibleName(asked.label)
+                control.offer(((option, place) for place, option in enumerate(asked.options)), asked.value)
+            elif isinstance(control, QPushButton):
+                rename(control, asked.label)
+                control.setChecked(bool(asked.value))
+
+
+class GridView(QWidget):
     """A click picks a cell, and a click on the picked one overrules it."""
-    layout = QGridLayout()
-    layout.setSpacing(4)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for place, heading in enumerate(grid.columns, 1):
-        layout.addWidget(label(f"{grid.cells[0].name} · {heading}".upper(), "section", centred=True), 0, place)
-        layout.setColumnStretch(place, 1)
-    for place, heading in enumerate(grid.rows, 1):
-        layout.addWidget(label(heading, "strong"), place, 0)
-    for place, target in enumerate(grid.cells):
-        down, across = divmod(place, len(grid.columns))
-        words = label(", ".join(target.reasons), "small", wrap=True, centred=True)
-        name = f"{grid.rows[down].split()[0]}, {grid.columns[across]}"
-        action = partial(on_overrule, target) if place == grid.chosen else partial(on_set, grid.key, place)
-        cell = Card(name, column(_figure(target), words, STRETCH, spacing=0, margin=2), action, place == grid.chosen)
-        cell.setAccessibleDescription(str(target))
-        layout.addWidget(cell, down + 1, across + 1)
-    return layout
+
+    def __init__(self, rows: int, columns: int, on_set: Setter, on_overrule: Picker) -> None:
+        super().__init__()
+
+        def clicked(place: int) -> None:
+            grid = self._grid
+            on_overrule(grid.cells[place]) if place == grid.chosen else on_set(grid.key, place)
+
+        layout = QGridLayout(self)
+        layout.setSpacing(4)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self._columns = [label(look="section", centred=True) for _ in range(columns)]
+        self._rows = [label(look="strong") for _ in range(rows)]
+        self._cells: list[tuple[Card, QLabel, QLabel]] = []
+        for place, heading in enumerate(self._columns, 1):
+            layout.addWidget(heading, 0, place)
+            layout.setColumnStretch(place, 1)
+        for place, heading in enumerate(self._rows, 1):
+            layout.addWidget(heading, place, 0)
+        for place in range(rows * columns):
+            figure, words = _figure(), label(look="small", wrap=True, centred=True)
+            cell = Card("", column(figure, words, STRETCH, spacing=0, margin=2), partial(clicked, place))
+            layout.addWidget(cell, place // columns + 1, place % columns + 1)
+            self._cells.append((cell, figure, words))
+
+    def present(self, grid: Grid) -> None:
+        self._grid = grid
+        for heading, text in zip(self._columns, grid.columns, strict=True):
+            heading.setText(f"{grid.cells[0].name} · {text}".upper())
+        for heading, text in zip(self._rows, grid.rows, strict=True):
+            heading.setText(text)
+        for place, (target, (cell, figure, words)) in enumerate(zip(grid.cells, self._cells, strict=True)):
+            down, across = divmod(place, len(grid.columns))
+            cell.setAccessibleName(f"{grid.rows[down].split()[0]}, {grid.columns[across]}")
+            cell.setAccessibleDescription(str(target))
+            set_look(cell, "chosen" if place == grid.chosen else "card")
+            _show_figure(figure, target, is_cramped=True)
+            words.setText(", ".join(target.reasons))
 
 
-def strip_of(strip: Strip, on_overrule: Picker) -> QLayout:
-    numbers, lines = strip.numbers, []
-    across = len(numbers) if len(numbers) <= MOST_TILES_ACROSS else MOST_TILES_ACROSS - 1
-    for start in range(0, len(numbers), across or 1):
-        tiles = row(*(_tile(each, across, on_overrule) for each in numbers[start : start + across]), spacing=4)
-        for place in range(tiles.count()):
-            tiles.setStretch(place, 1)
-        lines.append(tiles)
-    return column(*([label(strip.heading, "strong")] if strip.heading else []), *lines, spacing=2)
+class StripView(QWidget):
+    def __init__(self, stacked: tuple[bool, ...], on_overrule: Picker) -> None:
+        super().__init__()
+        across = len(stacked) if len(stacked) <= MOST_TILES_ACROSS else MOST_TILES_ACROSS - 1
+        self._heading = label(look="strong")
+        self._tiles = [Tile(across, is_stacked, on_overrule) for is_stacked in stacked]
+        lines = [row(*self._tiles[start : start + across], spacing=4) for start in range(0, len(stacked), across or 1)]
+        for line in lines:
+            for place in range(line.count()):
+                line.setStretch(place, 1)
+        self.setLayout(column(self._heading, *lines, spacing=2))
+
+    def present(self, strip: Strip) -> None:
+        self._heading.setText(strip.heading)
+        self._heading.setVisible(bool(strip.heading))
+        for tile, number in zip(self._tiles, strip.numbers, strict=True):
+            tile.present(number)
 
 
-def _tile(number: TargetNumber | Readout, across: int, on_overrule: Picker) -> QWidget:
-    name = label(number.name.upper(), "section", wrap=True)
-    reasons = label(", ".join(filter(None, number.reasons)), "small", wrap=True)
-    figure = _figure(number, is_cramped=across > 2)
-    if across > 2 and len(str(number)) > 3:
-        layout: QLayout = column(name, figure, reasons, STRETCH, spacing=0, margin=4)
-        figure.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    elif across > 3:
-        layout = column(row(figure, name, STRETCH), reasons, STRETCH, spacing=0, margin=4)
-    else:
-        layout = beside = row(figure, column(STRETCH, name, reasons, STRETCH, spacing=0), spacing=8, margin=4)
-        beside.setStretch(1, 1)
-    if isinstance(number, TargetNumber) and number.key:
-        tile: QWidget = Card(number.name, layout, partial(on_overrule, number))
-    else:
-        tile = frame(layout, "card")
-        tile.setAccessibleName(number.name)
-    tile.setAccessibleDescription(str(number))
-    return tile
+class Tile(Card):
+    def __init__(self, across: int, is_stacked: bool, on_overrule: Picker) -> None:
+        name, reasons, figure = label(look="section", wrap=True), label(look="small", wrap=True), _figure()
+        if is_stacked:
+            layout: QLayout = column(name, figure, reasons, STRETCH, spacing=0, margin=4)
+            figure.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        elif across > 3:
+            layout = column(row(figure, name, STRETCH), reasons, STRETCH, spacing=0, margin=4)
+        else:
+            layout = beside = row(figure, column(STRETCH, name, reasons, STRETCH, spacing=0), spacing=8, margin=4)
+            beside.setStretch(1, 1)
+        super().__init__("", layout, lambda: self._target and on_overrule(self._target))
+        self._name, self._reasons, self._figure, self._is_cramped = name, reasons, figure, across > 2
+        self._target: TargetNumber | None = None
+
+    def present(self, number: TargetNumber | Readout) -> None:
+        self._target = number if isinstance(number, TargetNumber) and number.key else None
+        self.setAccessibleName(number.name)
+        self.setAccessibleDescription(str(number))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if self._target else Qt.CursorShape.ArrowCursor)
+        self._name.setText(number.name.upper())
+        self._reasons.setText(", ".join(filter(None, number.reasons)))
+        _show_figure(self._figure, number, self._is_cramped)
 
 
-def _figure(number: TargetNumber | Readout, is_cramped: bool = True) -> QLabel:
-    is_long = len(str(number)) > LONGEST_BIG_FIGURE * (1 if is_cramped else 2)
-    figure = label(str(number), "long-figure" if is_long else "figure", centred=True)
+class Overruling(QWidget):
+    def __init__(self, on_set: Setter, on_forget: Callable[[str], object]) -> None:
+        super().__init__()
+        self._key = ""
+        self._stepper = Stepper("", lambda score: on_set(self._key, score))
+        self.setLayout(row(self._stepper, button("By the book", lambda: on_forget(self._key), "quiet"), STRETCH))
+
+    def present(self, target: TargetNumber, score: int) -> None:
+        self._key = target.key
+        self._stepper.present(f"Overrule {target.name.lower()}", score, 0, HIGHEST_SCORE)
+
+
+class Notes(QWidget):
+    def __init__(self, is_alone: bool) -> None:
+        super().__init__()
+        self._words = label("", "empty" if is_alone else "small", wrap=True, centred=is_alone)
+        self.setLayout(row(self._words))
+
+    def present(self, text: str) -> None:
+        self._words.setText(text)
+
+
+def _figure() -> QLabel:
+    figure = label("", "figure", centred=True)
     figure.setMinimumWidth(0)
     figure.setFixedHeight(40)
     return figure
+
+
+def _show_figure(figure: QLabel, number: TargetNumber | Readout, is_cramped: bool) -> None:
+    is_long = len(str(number)) > LONGEST_BIG_FIGURE * (1 if is_cramped else 2)
+    set_look(figure, "long-figure" if is_long else "figure")
+    figure.setText(str(number))

@@ -12,8 +12,13 @@ LINE, WIDEST_BAR, NARROWEST_LABEL, MOST_BARS, GUTTER = 14, 64, 34, 40, 50
 
 
 class OddsChart(QWidget):
-    def __init__(self, chart: Chart, colour: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
+        self.setMinimumHeight(84)
+        self.setMaximumHeight(170)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def present(self, chart: Chart, colour: str) -> None:
         odds, self._colour = chart.distribution, QColor(colour)
         self._title = f"{chart.subject}: {float(odds.mean()):.2f} on average"
         # A big unit has too many outcomes to draw, so the least likely are left off.
@@ -22,9 +27,7 @@ class OddsChart(QWidget):
         self._bars = [(lost, chances[lost], odds.at_least(lost)) for lost in likeliest]
         self.setAccessibleName(self._title)
         self.setAccessibleDescription(", ".join(f"{lost}: {percent(chance)}" for lost, chance, _ in self._bars))
-        self.setMinimumHeight(84)
-        self.setMaximumHeight(170)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, centre = colours(), Qt.AlignmentFlag.AlignCenter

@@ -9,15 +9,17 @@ from gm_assistant.wording import percent
 from ui.background import Background
 from ui.panels.combat.odds_chart import OddsChart
 from ui.theme import colours
-from ui.widgets.basics import STRETCH, button, column, frame, label, refill, row
+from ui.widgets.basics import STRETCH, button, column, frame, label, row
+from ui.widgets.recycler import Recycler, Showing
 
 
 class OddsView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, is_slow: bool = False) -> None:
         super().__init__()
+        self._is_slow = is_slow
         self._job = Background(self)
         self._colours: Mapping[str, str] = {}
-        self._charts, self._facts = row(spacing=14), label(wrap=True)
+        self._charts, self._facts = Recycler(row(spacing=14)), label(wrap=True)
         self._estimate = label(ESTIMATE_NOTE, "small", wrap=True)
         self._waiting = frame(
             row(label("Working out the odds…", "muted"), button("Cancel", self.cancel, "quiet"), STRETCH)
@@ -28,19 +30,18 @@ class OddsView(QWidget):
 
     def work_out(self, question: Callable[[], Odds] | None, unit_colours: Mapping[str, str]) -> None:
         self._colours = unit_colours
-        self._show(Odds())
-        self.cancel()
-        if question:
-            self._waiting.setVisible(not self._job.run_now_if_quick(question, self._show))
+        self._job.cancel()
+        if not (question and self._job.run_now_if_quick(question, self._show, is_hopeless=self._is_slow)):
+            self._show(Odds(), is_waiting=question is not None)
 
     def cancel(self) -> None:
         self._job.cancel()
         self._waiting.hide()
 
-    def _show(self, odds: Odds) -> None:
-        self._waiting.hide()
-        refill(
-            self._charts, *(OddsChart(chart, self._colours.get(chart.unit, colours().accent)) for chart in odds.charts)
+    def _show(self, odds: Odds, is_waiting: bool = False) -> None:
+        self._waiting.setVisible(is_waiting)
+        self._charts.present(
+            Showing(OddsChart, (), (chart, self._colours.get(chart.unit, colours().accent))) for chart in odds.charts
         )
         about = "about " if odds.is_estimate else ""
         self._facts.setText(

@@ -1,6 +1,6 @@
 """Two units and a procedure: what to roll, the odds, and the result to apply."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
@@ -11,29 +11,27 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.game.calculation import Calculation, Outcome
 from gm_assistant.play.events import Rolled
 from ui.matchup import Matchup, matchup_of
-from ui.panels.combat.numbers import grid_of, input_row, strip_of
+from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
 from ui.panels.combat.odds_view import OddsView
 from ui.panels.combat.result_bar import ResultBar
 from ui.panels.panel import Panel
 from ui.theme import colours
-from ui.widgets.basics import STRETCH, button, column, label, refill, row, scrolling, toggle
-from ui.widgets.inputs import Choice, Stepper
-from ui.widgets.stack import Stack
+from ui.widgets.basics import STRETCH, button, column, row, scrolling, toggle
+from ui.widgets.chip import Chip
+from ui.widgets.inputs import Choice
+from ui.widgets.recycler import Recycler, Showing
 from ui.workspace import STAND_INS
-
-HIGHEST_SCORE = 12
 
 
 class CombatPanel(Panel):
     def build(self) -> QLayout:
         self._subject: object = None
         self._drawn: object = None
-        self._listed: object = None
         self._settings: dict[str, int] = {}
         self._overruling = ""
 
         go = self.workspace.go
-        self._common = row(spacing=4)
+        self._common = Recycler(row(spacing=4))
         self._others = Choice[str]("Other procedures", lambda name: go(procedure=name))
         self._others.setPlaceholderText("Other…")
         self._more = toggle("More", False, lambda _on: self.redraw(), look="")
@@ -41,12 +39,14 @@ class CombatPanel(Panel):
         self._target = Choice[str]("Target", lambda unit: go(target=unit, subject=unit))
         self._swap = button("", self._swap_units, "quiet", "swap", "Swap the two units")
         self._edit = button("", partial(go, "profiles"), "quiet", "edit", "Edit the profiles")
-        self._body, self._odds, self._outlook = Stack(spacing=4), OddsView(), OddsView()
+        self._body, self._odds, self._outlook = Recycler(column(spacing=4)), OddsView(), OddsView(is_slow=True)
         self._result = ResultBar(self._apply)
         middle = column(self._body, self._outlook, self._odds, STRETCH, spacing=4)
         middle.setStretch(2, 100)
+        choosing = row(self._common, self._others, spacing=4)
+        choosing.setStretch(1, 1)
         layout = column(
-            row(self._common, self._others, spacing=4),
+            choosing,
             row(self._attacker, self._swap, self._target, self._edit, self._more, spacing=4),
             scrolling(middle),
             self._result,
@@ -72,13 +72,11 @@ class CombatPanel(Panel):
 
     def _show_choices(self, matchup: Matchup) -> None:
         scene, procedure, procedures = matchup.scene, matchup.procedure, matchup.game.procedures()
-        if (listed := (matchup.game.id, procedure.name)) != self._listed:
-            self._listed = listed
-            common = (each.name for each in procedures if each.is_common)
-            refill(
-                self._common,
-                *(toggle(name, name == procedure.name, partial(self._choose, name), look="") for name in common),
-            )
+        self._common.present(
+            Showing(Chip, (self._choose, ""), (each.name, each.name == procedure.name))
+            for each in procedures
+            if each.is_common
+        )
         self._others.offer(((each.name, each.name) for each in procedures if not each.is_common), procedure.name)
         units, is_pair = [(matchup.title(unit), unit.id) for unit in matchup.units.values()], len(procedure.roles) > 1
         self._attacker.offer(units, scene.attacker.id)
@@ -94,33 +92,28 @@ class CombatPanel(Panel):
         else:
             calculation = matchup.procedure.calculate(scene, form)
         self._more.setEnabled(any(each.is_rare for each in form.inputs))
-        self._body.show_parts(self._parts(calculation, form))
+        self._body.present(self._parts(calculation, form))
         unit_colours = {unit.id: matchup.colours[unit.side] for unit in (scene.attacker, scene.target)}
         self._odds.work_out(calculation.resolver.odds if calculation.resolver else None, unit_colours)
         self._outlook.work_out(calculation.outlook, unit_colours)
         return calculation
 
-    def _parts(self, calculation: Calculation, form: Form) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+    def _parts(self, calculation: Calculation, form: Form) -> Iterator[Showing]:
         for _, group in groupby(form.inputs, key=lambda each: each.row):
             inputs = tuple(group)
             if self._more.isChecked() or any(each.value or not each.is_rare for each in inputs):
-                yield inputs, partial(input_row, inputs, self._set)
-        if grid := calculation.grid:
-            yield grid, partial(grid_of, grid, self._pick_situation, self._overrule)
+                yield inputs_of(inputs, self._set)
+        if calculation.grid:
+            yield grid_of(calculation.grid, self._pick_situation, self._overrule)
         for strip in calculation.strips:
-            yield strip, partial(strip_of, strip, self._overrule)
+            yield strip_of(strip, self._overrule)
         for target in calculation.targets():
             if self._overruling and target.key == self._overruling:
                 score = self._settings.get(target.key, target.last_check.score)
-                yield (target.key, score), partial(self._overruling_row, target, score)
+                yield Showing(Overruling, (self._set, self._forget), (target, score))
+                break
         if notes := " ".join(calculation.notes):
-            is_alone = not (calculation.grid or calculation.strips)
-            yield (notes, is_alone), lambda: row(label(notes, "empty" if is_alone else "small", True, is_alone))
-
-    def _overruling_row(self, target: TargetNumber, score: int) -> QLayout:
-        stepper = Stepper(f"Overrule {target.name.lower()}", partial(self._set, target.key))
-        undo = button("By the book", partial(self._forget, target.key), "quiet")
-        return row(stepper.show_value(score, 0, HIGHEST_SCORE), undo, STRETCH)
+            yield Showing(Notes, (not (calculation.grid or calculation.strips),), (notes,))
 
     def _set(self, key: str, value: int) -> None:
         self._settings[key] = int(value)
@@ -139,10 +132,8 @@ class CombatPanel(Panel):
         self._overruling = "" if target.key == self._overruling else target.key
         self.redraw()
 
-    def _choose(self, name: str, _checked: bool) -> None:
-        self._listed = None
+    def _choose(self, name: str) -> None:
         self.workspace.go(procedure=name)
-        self.redraw()
 
     def _swap_units(self) -> None:
         attacker, target = matchup_of(self.workspace).pair

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import starmap
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.combat.line import Line
 from gm_assistant.dice.cup import Cup
-from gm_assistant.game.calculation import Aside, Calculation, Outcome, Result, Tally
+from gm_assistant.game.calculation import Calculation, Outcome, Tally
 from gm_assistant.play.events import Rolled
 from ui.panels.combat.clock import Clock
 from ui.panels.combat.roller import Roller
 from ui.widgets.basics import STRETCH, button, column, frame, label, row, toggle
+from ui.widgets.chip import Chip
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Stepper
+from ui.widgets.recycler import Recycler, Showing
 
 LONGEST_DICE_LINE = 400
 Applier = Callable[[Calculation, Outcome, list[Rolled]], object]
@@ -31,13 +34,13 @@ class ResultBar(QWidget):
         self._dice, self._said = label(look="small", wrap=True), label(look="strong", wrap=True)
         words = column(STRETCH, self._said, self._dice, STRETCH, spacing=2)
         self._report = frame(row(self.clock, words, spacing=10, margin=4), "card")
-        self._results, self._tallies = Flow(), Flow()
+        self._results, self._tallies = Recycler(Flow()), Recycler(Flow())
         self._roll = button("Roll", self._roll_main, icon="dice")
         self._real = toggle("Real dice", False, self._use_real_dice, look="")
-        self._asides = Flow()
+        self._asides = Recycler(Flow())
         self._apply = button("Apply", self._apply_result, "primary", "check")
-        buttons = row(self._roll, self._real, self._tallies, self._apply, spacing=4)
-        buttons.setStretch(2, 1)
+        buttons = row(self._roll, self._real, self._tallies, STRETCH, self._apply, spacing=4)
+        buttons.setStretch(2, 1000)
         self.setLayout(column(self._report, self._roller, self._asides, self._results, buttons, spacing=4))
 
     def show_calculation(self, calculation: Calculation, can_apply: bool, keep_asides: bool) -> None:
@@ -48,8 +51,8 @@ class ResultBar(QWidget):
             self._rolls = {}
             self.clock.show_drifts(())
         self._rolls.pop("", None)
-        self._asides.show_only(
-            button(each.name, partial(self._roll_aside, each), "chip", "dice") for each in calculation.asides
+        self._asides.present(
+            Showing(Chip, (self._roll_aside, "chip", "dice"), (each.name,)) for each in calculation.asides
         )
         self._roll.setEnabled(calculation.resolver is not None)
         self._real.setEnabled(calculation.resolver is not None or bool(calculation.asides))
@@ -59,9 +62,9 @@ class ResultBar(QWidget):
     def _show(self, outcome: Outcome) -> None:
         calculation, self._outcome = self._calculation, outcome
         chosen = outcome.result.headline if outcome.result else None
-        self._tallies.show_only(map(self._stepper, calculation.tallies))
-        self._results.show_only(
-            toggle(each.headline, each.headline == chosen, partial(self._choose, each)) for each in calculation.results
+        self._tallies.present(starmap(self._counter, enumerate(calculation.tallies)))
+        self._results.present(
+            Showing(Chip, (self._choose,), (each.headline, each.headline == chosen)) for each in calculation.results
         )
         said = [str(outcome.result or ""), calculation.verdict(outcome) if calculation.verdict else ""]
         aside_results = [roll.text.partition(" · ")[0] for name, roll in self._rolls.items() if name]
@@ -72,15 +75,21 @@ class ResultBar(QWidget):
         self._report.setVisible(bool(self._said.text() or self._dice.text()))
         self._apply.setEnabled(bool(calculation.tallies or calculation.events or outcome.result or self._rolls))
 
-    def _stepper(self, tally: Tally) -> Stepper:
+    def _counter(self, place: int, tally: Tally) -> Showing:
         count = sum(self._outcome.counts.get(tally.key, {}).values())
-        return Stepper(tally.label, partial(self._enter, tally)).show_value(count, 0, sum(tally.room.values()))
+        return Showing(self._stepper, (place,), (tally.label, count, 0, sum(tally.room.values())))
 
-    def _enter(self, tally: Tally, count: int) -> None:
+    def _stepper(self, place: int) -> Stepper:
+        return Stepper("", partial(self._enter, place))
+
+    def _enter(self, place: int, count: int) -> None:
+        tally = self._calculation.tallies[place]
         self._show(replace(self._outcome, counts=self._outcome.counts | {tally.key: Line(tally.room).spread(count)}))
 
-    def _choose(self, result: Result, is_chosen: bool) -> None:
-        self._show(replace(self._outcome, result=result if is_chosen else None))
+    def _choose(self, headline: str) -> None:
+        [result] = [each for each in self._calculation.results if each.headline == headline]
+        was_chosen = self._outcome.result and self._outcome.result.headline == headline
+        self._show(replace(self._outcome, result=None if was_chosen else result))
 
     def _use_real_dice(self, on: bool) -> None:
         self._roller.uses_real_dice = on
@@ -94,7 +103,9 @@ class ResultBar(QWidget):
         if self._calculation.resolver:
             self._roller.roll(self._calculation.resolver, then)
 
-    def _roll_aside(self, aside: Aside) -> None:
+    def _roll_aside(self, name: str) -> None:
+        aside = next(each for each in self._calculation.asides if each.name == name)
+
         def then(outcome: Outcome, cup: Cup) -> None:
             self._rolls[aside.name] = Rolled(
                 " · ".join(

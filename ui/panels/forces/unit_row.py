@@ -1,14 +1,27 @@
 """One unit: its name, its state in words, a pip for each model, and a button for a casualty."""
 
+from functools import cache
 from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gm_assistant.desk.table import Table
 from gm_assistant.forces.roster import Model
+from gm_assistant.game.base import Game
 from gm_assistant.play.units import UnitState
 from ui.matchup import matchup_of
 from ui.mishaps import reported
@@ -19,6 +32,7 @@ from ui.workspace import Workspace
 
 HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
 BUTTONS = 80
+SLAIN = "×"
 WORDS_SIZE, LINE = 11, 14
 
 
@@ -48,6 +62,7 @@ class UnitRow(QWidget):
         buttons.setContentsMargins(0, 3, 0, 0)
         self.setLayout(buttons)
         self._lines: list[str] = []
+        self._pictured: UnitState | None = None
         self._describe()
 
     def show_look(self, look: Look) -> None:
@@ -91,10 +106,11 @@ class UnitRow(QWidget):
         unit, _, role, _, is_urgent, theme = self.look
         pips, room = self.pips(), self._room()
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.accent) if self.hasFocus() else Qt.GlobalColor.transparent)
-            painter.setBrush(QColor(theme.tint if role else theme.panel))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 1, -0.5, -1), 6, 6)
+            if role or self.hasFocus():
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(QColor(theme.accent)) if self.hasFocus() else Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(theme.tint if role else theme.panel))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 1, -0.5, -1), 6, 6)
             ink, left = theme.text if unit.standing else theme.muted, Qt.AlignmentFlag.AlignLeft
             width = self._write(painter, QRectF(10, 2, room, 17), unit.name, ink, 13, True, left)
             self._write(
@@ -104,26 +120,10 @@ class UnitRow(QWidget):
                 box = QRectF(10, 18 + LINE * place, self.width() - 16 if place else room, LINE + 1)
                 self._write(painter, box, line, theme.danger if is_urgent else theme.muted, WORDS_SIZE, is_urgent, left)
             self._write(painter, self._strength_box(), f"{len(unit.standing)}/{unit.unit.size}", ink, 14, True)
-            for box, model in pips:
-                self._draw_pip(painter, box, model)
-
-    def _draw_pip(self, painter: QPainter, box: QRectF, model: Model) -> None:
-        unit, theme = self.look.unit, self.look.theme
-        is_slain = unit.is_slain(model)
-        painter.setPen(QPen(QColor(theme.faint if is_slain else self.look.colour), 1.2))
-        painter.setBrush(Qt.GlobalColor.transparent if is_slain else QColor(self.look.colour))
-        radius = min(9.5, box.height() / 2 - 1)
-        painter.drawEllipse(QPointF(box.center()), radius, radius)
-        if is_slain:
-            self._write(painter, box, "×", theme.muted, 14, False)
-        else:
-            self._write(painter, box, self._symbol(model), "#ffffff", round(radius) + 2, True)
-
-    def _symbol(self, model: Model) -> str:
-        """Wounds left where there can be several, a star for a leader, and a diamond for other gear than the rest."""
-        if (wounds := self._table().game.wounds(model)) > 1:
-            return str(wounds - self.look.unit.wounds_on(model))
-        return "★" if model.leader else "◆" if self.look.unit.unit.special_gear(model) else ""
+            for (box, _), symbol in zip(pips, self._symbols, strict=False):
+                radius = min(9.5, box.height() / 2 - 1)
+                picture = _pip(symbol, self.look.colour, theme, radius, self.devicePixelRatioF())
+                painter.drawPixmap((box.center() - QPointF(radius + 1, radius + 1)).toPoint(), picture)
 
     def _write(
         self,
@@ -136,17 +136,11 @@ class UnitRow(QWidget):
         align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
     ) -> int:
         """Gives the width written."""
-        painter.setFont(self._font(size, bold))
+        painter.setFont(_font(size, bold))
         painter.setPen(QColor(colour))
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
         return painter.fontMetrics().horizontalAdvance(shown)
-
-    def _font(self, size: int, bold: bool) -> QFont:
-        font = QFont(self.font())
-        font.setPixelSize(size)
-        font.setBold(bold)
-        return font
 
     def _room(self) -> float:
         """For the name and the first line of words."""
@@ -154,7 +148,7 @@ class UnitRow(QWidget):
 
     def _wrap(self) -> None:
         """The row grows, so that no fact is cut off."""
-        metrics, lines = QFontMetrics(self._font(WORDS_SIZE, self.look.is_urgent)), [""]
+        metrics, lines = QFontMetrics(_font(WORDS_SIZE, self.look.is_urgent)), [""]
         for word in self.look.words:
             longer = f"{lines[-1]} · {word}" if lines[-1] else word
             if metrics.horizontalAdvance(longer) <= (self.width() - 16 if lines[1:] else self._room()):
@@ -174,6 +168,8 @@ class UnitRow(QWidget):
         self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {' · '.join(self.look.words)}")
         self._wrap()
         self.casualty.setEnabled(bool(unit.standing))
+        if unit is not self._pictured:
+            self._pictured, self._symbols = unit, symbols(unit, self._table().game)
 
     def _table(self) -> Table:
         table = self._workspace.table
@@ -182,3 +178,42 @@ class UnitRow(QWidget):
 
     def _wound(self, model_id: str = "") -> None:
         wound(self._workspace, self._table(), self.look.unit.id, model_id)
+
+
+@cache
+def _font(size: int, bold: bool) -> QFont:
+    font = QFont(QApplication.font())
+    font.setPixelSize(size)
+    font.setBold(bold)
+    return font
+
+
+@cache
+def _pip(symbol: str, colour: str, theme: Colours, radius: float, sharpness: float) -> QPixmap:
+    """Drawn once, since smooth circles are slow and there are hundreds."""
+    side, is_slain = 2 * radius + 2, symbol == SLAIN
+    picture = QPixmap(ceil(side * sharpness), ceil(side * sharpness))
+    picture.setDevicePixelRatio(sharpness)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(theme.faint if is_slain else colour), 1.2))
+        painter.setBrush(Qt.GlobalColor.transparent if is_slain else QColor(colour))
+        painter.drawEllipse(QRectF(1, 1, 2 * radius, 2 * radius))
+        painter.setPen(QColor(theme.muted if is_slain else "#ffffff"))
+        painter.setFont(_font(14, False) if is_slain else _font(round(radius) + 2, True))
+        painter.drawText(QRectF(0, 0, side, side), Qt.AlignmentFlag.AlignCenter, symbol)
+    return picture
+
+
+def symbols(unit: UnitState, game: Game) -> tuple[str, ...]:
+    """Wounds left where there can be several, a star for a leader, and a diamond for other gear than the rest."""
+
+    def symbol(model: Model) -> str:
+        if unit.is_slain(model):
+            return SLAIN
+        if (wounds := game.wounds(model)) > 1:
+            return str(wounds - unit.wounds_on(model))
+        return "★" if model.leader else "◆" if unit.unit.special_gear(model) else ""
+
+    return tuple(map(symbol, unit.unit.models[: 2 * PIPS_IN_A_LINE]))

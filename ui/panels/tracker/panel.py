@@ -18,7 +18,7 @@ from ui.panels.panel import BattlePanel
 from ui.panels.tracker.prompt import prompt
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, notice, row, scrolling
-from ui.widgets.stack import Stack
+from ui.widgets.recycler import Recycler
 
 MOST_CARDS, MOST_COMING, MOST_ACTORS, MOST_NAMES = 4, 8, 16, 4
 
@@ -26,7 +26,7 @@ MOST_CARDS, MOST_COMING, MOST_ACTORS, MOST_NAMES = 4, 8, 16, 4
 class TrackerPanel(BattlePanel):
     def build(self) -> QLayout:
         self.phase, self._crib = label(look="title"), label(look="muted", wrap=True)
-        self._heading, self._due = label(look="section"), Stack(spacing=5)
+        self._heading, self._due = label(look="section"), Recycler(column(spacing=5))
         self.outlook = page.Page("Outlook", self._follow)
         self.outlook.grow_to_fit()
         self.secret = label(look="strong")
@@ -52,7 +52,7 @@ class TrackerPanel(BattlePanel):
         self._crib.setText(_ending(state) or _skipped(state) + phase.crib)
         self._old_rules.setVisible(table.has_old_rules())
         self._heading.setText(f"DUE NOW: {len(due) or 'NOTHING'}")
-        self._due.show_parts(prompt(self.workspace, each, state) for each in due[:MOST_CARDS])
+        self._due.present(prompt(self.workspace, each, state) for each in due[:MOST_CARDS])
         waiting = f"<p>Then: {_grouped(due[MOST_CARDS:], state)}</p>" if due[MOST_CARDS:] else ""
         self.outlook.show_html(waiting + _actors(table) + _coming(coming, state))
 

@@ -1,22 +1,25 @@
 """One thing that is owed: why, the score, and a button for each way to answer it."""
 
-from collections.abc import Callable, Hashable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 
-from PySide6.QtWidgets import QLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QWidget
 
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.play.reminders import WAIVED, Reminder, Reply
 from gm_assistant.play.state import BattleState
-from ui.widgets.basics import STRETCH, button, column, frame, label, row
+from ui.widgets.basics import STRETCH, column, label, row, set_look
+from ui.widgets.chip import Chip
+from ui.widgets.recycler import Recycler, Showing
 from ui.workspace import Workspace
 
 ROLL, OPEN = "Roll", "Open"
 LETTERS_ACROSS, LETTERS_OF_PADDING = 44, 4
+Line = dict[str, str]
+"""Each button's text, by the name of its answer."""
 
 
-def choices(reminder: Reminder) -> dict[str, str]:
-    """Each button's text, by the name of its answer. The usual four come first."""
+def choices(reminder: Reminder) -> Line:
+    """The usual four come first."""
     replies = {reply.name: _with_scores(reply) for reply in reminder.replies}
     usual = dict(list(replies.items())[: 2 if reminder.test else None])
     can_roll = reminder.test or reminder.dice or reminder.procedure
@@ -39,26 +42,46 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
             table.answer(reminder, next(each for each in (*reminder.replies, reminder.waiver) if each.name == choice))
 
 
-def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> tuple[Hashable, Callable[[], QLayout]]:
-    """All that its card shows, and how to build the card."""
+def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:
     title = ": ".join(filter(None, [reminder.title, reminder.subject(state)]))
     is_late = reminder.when.player_turn != state.moment.player_turn
     reason = reminder.reason + f" Owed since {state.battle.heading(reminder.when)}." * is_late
-    basis = [*(reminder.test.reasons if reminder.test else ()), "secret" * reminder.is_secret]
-    key, score, why, offered = reminder.key, reminder.score, ", ".join(filter(None, basis)), choices(reminder)
+    basis = filter(None, [*(reminder.test.reasons if reminder.test else ()), "secret" * reminder.is_secret])
+    content = (reminder.key, title, reason, reminder.score, ", ".join(basis), list(_lines(choices(reminder))))
+    return Showing(Prompt, (workspace,), content)
 
-    def build() -> QLayout:
-        words = column(label(title, "strong", wrap=True), label(reason, wrap=True), spacing=1)
-        if score:
-            words.addLayout(row(label(score, "score"), label(why, "small"), STRETCH, spacing=8))
-        buttons = [button(text, partial(answer, workspace, key, name), name=name) for name, text in offered.items()]
-        card = frame(
-            column(words, *(row(*line, spacing=4) for line in _lines(buttons)), spacing=4, margin=7), "warning"
-        )
-        card.setAccessibleName(title)
-        return column(card)
 
-    return (key, title, reason, score, why, *offered.values()), build
+class Prompt(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._key = workspace, ""
+        self._title, self._reason = label(look="strong", wrap=True), label(wrap=True)
+        self._score, self._basis = label(look="score"), label(look="small")
+        self._buttons = Recycler(column(spacing=4))
+        words = column(self._title, self._reason, row(self._score, self._basis, STRETCH, spacing=8), spacing=1)
+        self.setLayout(column(words, self._buttons, spacing=4, margin=7))
+        set_look(self, "warning")
+
+    def present(self, key: str, title: str, reason: str, score: str, basis: str, lines: list[Line]) -> None:
+        self._key = key
+        self.setAccessibleName(title)
+        for each, text in ((self._title, title), (self._reason, reason), (self._score, score), (self._basis, basis)):
+            each.setText(text)
+            each.setVisible(bool(text))
+        self._buttons.present(Showing(ButtonLine, (self._answer,), (line,)) for line in lines)
+
+    def _answer(self, choice: str) -> None:
+        answer(self._workspace, self._key, choice)
+
+
+class ButtonLine(QWidget):
+    def __init__(self, on_click: Callable[[str], object]) -> None:
+        super().__init__()
+        self._on_click, self._buttons = on_click, Recycler(row(spacing=4))
+        self.setLayout(row(self._buttons))
+
+    def present(self, line: Line) -> None:
+        self._buttons.present(Showing(Chip, (self._on_click, ""), (name, None, text)) for name, text in line.items())
 
 
 def _with_scores(reply: Reply) -> str:
@@ -66,11 +89,11 @@ def _with_scores(reply: Reply) -> str:
     return reply.name if scores in ("", reply.name) else f"{scores}: {reply.name}"
 
 
-def _lines(buttons: list[QPushButton]) -> Iterator[list[QPushButton]]:
-    line: list[QPushButton] = []
-    for each in buttons:
-        if line and sum(len(one.text()) + LETTERS_OF_PADDING for one in (*line, each)) > LETTERS_ACROSS:
+def _lines(buttons: Line) -> Iterator[Line]:
+    line: Line = {}
+    for name, text in buttons.items():
+        if line and sum(len(each) + LETTERS_OF_PADDING for each in (*line.values(), text)) > LETTERS_ACROSS:
             yield line
-            line = []
-        line.append(each)
+            line = {}
+        line[name] = text
     yield line
