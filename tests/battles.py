@@ -1,7 +1,5 @@
 """Short ways to set up a battle and to play it."""
 
-from itertools import chain
-
 from gm_assistant.desk.rosters import Force
 from gm_assistant.dice.source import SeededDice, TypedDice
 from gm_assistant.forces import editing
@@ -85,7 +83,9 @@ def possible_actions(desk, table, choose):
     state, tracker = table.state, table.game.tracker
     unit = choose(list(state.units.values()))
     model, friend = choose(unit.unit.models), choose(state.units_of(unit.side))
-    lingering = filter(features.lingers, chain(*map(table.game.rules.entries, ("weapon", "weather"))))
+    lingering = (
+        each for kind in table.game.kinds for each in table.game.rules.entries(kind.name) if features.lingers(each)
+    )
     stage, option = choose(state.schedule.first_turn), choose(list(table.game.switches()))
     actions = {
         "next": table.next_phase,

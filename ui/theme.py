@@ -76,6 +76,14 @@ def set_icon(button: QAbstractButton, name: str) -> None:
 
 
 @cache
+def font(size: int, bold: bool = False) -> QFont:
+    made = QFont(QApplication.font())
+    made.setPixelSize(size)
+    made.setBold(bold)
+    return made
+
+
+@cache
 def icon(name: str, colour: str) -> QIcon:
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
     sized = drawing.replace("<svg ", f'<svg width="{ICON_SIZE}" height="{ICON_SIZE}" ', 1)
@@ -86,10 +94,10 @@ def icon(name: str, colour: str) -> QIcon:
 def _set_up(app: QApplication) -> None:
     for font_file in (RESOURCES / "fonts").glob("*.?tf"):
         QFontDatabase.addApplicationFont(str(font_file))
-    font = QFont(["Inter", "DejaVu Sans"])
-    font.setPixelSize(13)
+    usual = QFont(["Inter", "DejaVu Sans"])
+    usual.setPixelSize(13)
     app.setStyle("Fusion")
-    app.setFont(font)
+    app.setFont(usual)
     app.setWindowIcon(icon("app", ""))
 
 

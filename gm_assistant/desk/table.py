@@ -106,7 +106,8 @@ class Table:
         self.record(f"{'casualty in' if event.slain else 'wound on'} {unit.name}", event)
 
     def restore(self, model_id: str) -> None:
-        self.record(f"return to {self.state.owner(model_id).name}", events.Restored(model_id))
+        unit = self.state.owner(model_id)
+        self.record(f"return to {unit.name}", events.Restored(unit.id, model_id))
 
     def apply(
         self,

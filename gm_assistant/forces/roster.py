@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules.entry import Effect, Entry, Figure, Record
@@ -62,24 +63,32 @@ class Model(Record, frozen=True):
         return [item for item in self.gear if item.entry.kind in kinds]
 
 
-class Unit(Record, frozen=True):
+class Unit(Record, frozen=True, dict=True):
     id: str
     name: str
     models: tuple[Model, ...] = ()
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(model.count for model in self.models)
 
-    def model(self, model_id: str) -> Model | None:
-        return next((model for model in self.models if model.id == model_id), None)
+    @cached_property
+    def _by_id(self) -> dict[str, Model]:
+        return {model.id: model for model in self.models}
 
-    def special_gear(self, model: Model) -> list[str]:
-        """What the model carries that most of the unit does not."""
+    @cached_property
+    def _carriers(self) -> Counter[str]:
         carriers = Counter[str]()
         for each in self.models:
             carriers.update({item.entry.name: each.count for item in each.gear})
-        return [item.entry.name for item in model.gear if carriers[item.entry.name] * 2 < self.size]
+        return carriers
+
+    def model(self, model_id: str) -> Model | None:
+        return self._by_id.get(model_id)
+
+    def special_gear(self, model: Model) -> list[str]:
+        """What the model carries that most of the unit does not."""
+        return [item.entry.name for item in model.gear if self._carriers[item.entry.name] * 2 < self.size]
 
     def label_of(self, model: Model) -> str:
         """Tells a model from its fellows: by its name, or else by its special gear."""

@@ -36,6 +36,7 @@ class Healed(Record, frozen=True, tag="healed"):
 class Restored(Record, frozen=True, tag="restored"):
     """A model is whole again, as if it had never been hit."""
 
+    unit: str
     model: str
 
 

@@ -24,7 +24,7 @@ def sentence(before: BattleState, event: events.Event) -> str:
         case events.Healed():
             return f"{units[event.unit].subject(event.model)} regains {counted(event.wounds, 'wound')}."
         case events.Restored():
-            return f"{before.owner(event.model).subject(event.model)} is back, unhurt."
+            return f"{units[event.unit].subject(event.model)} is back, unhurt."
         case events.StatusSet():
             tense = "now" if event.on else "no longer"
             return f"{units[event.unit].name} is {tense} {event.status.lower()}{lasting(event.until)}."

@@ -46,4 +46,4 @@ def recounted(state: BattleState, headcounts: Mapping[str, int]) -> Iterator[Eve
             yield Wounded(unit_id, dict.fromkeys(slain, 1), slain, UNSEEN_LOSS)
         fallen = [model.id for model in unit.unit.models if unit.is_slain(model)]
         fallen.sort(key=lambda model_id: -unit.condition(model_id).injuries[-1].order)
-        yield from map(Restored, fallen[: max(-missing, 0)])
+        yield from (Restored(unit_id, model_id) for model_id in fallen[: max(-missing, 0)])

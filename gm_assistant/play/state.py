@@ -117,7 +117,7 @@ class BattleState(Struct, frozen=True):
                 healed = self.units[event.unit].condition(event.model).healed + event.wounds
                 return self._with_condition(event.unit, event.model, healed=healed)
             case events.Restored():
-                return self._with_condition(self.owner(event.model).id, event.model, injuries=(), healed=0)
+                return self._with_condition(event.unit, event.model, injuries=(), healed=0)
             case events.StatusSet():
                 return self._set([Holder(event.unit, "", event.status)], event.on, event.until)
             case events.Marked():

@@ -49,6 +49,8 @@ class GameMaster:
     def __init__(self, home):
         self.home = home
         self.unexpected = []
+        self.actions = 0
+        """Clicks and keys so far. Typing prose is not counted."""
         self.open()
 
     def open(self):
@@ -111,18 +113,31 @@ class GameMaster:
         assert widget.isEnabled(), f"{what!r} is disabled."
         assert not widget.visibleRegion().isEmpty(), f"{what!r} is scrolled out of sight."
         QTest.mouseClick(widget, LEFT, pos=at or widget.rect().center())
+        self.actions += 1
         self.settle()
 
     def press(self, key, modifier=Qt.KeyboardModifier.NoModifier, times=1):
         for _ in range(times):
             QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+            self.actions += 1
             self.settle()
+
+    def key(self, letter):
+        self.press(getattr(Qt.Key, f"Key_{letter}"))
+
+    @contextmanager
+    def within_budget(self, budget):
+        before = self.actions
+        yield
+        assert 0 < self.actions - before <= budget
+        assert QApplication.activeModalWidget() is None
 
     def space(self, times=1):
         self.press(Qt.Key.Key_Space, times=times)
 
     def type(self, name, text, within=None, enter=True):
         field = self.find(name, within)
+        self.actions += (not field.hasFocus()) + enter
         field.setFocus()
         field.selectAll()
         QTest.keyClick(field, Qt.Key.Key_Delete)
@@ -138,12 +153,17 @@ class GameMaster:
         choice = self.find(name, within)
         choice.setCurrentIndex([choice.itemText(place) for place in range(choice.count())].index(option))
         choice.activated.emit(choice.currentIndex())
+        self.actions += 2
         self.settle()
 
     def menu(self, name, item, within=None):
         menu = self.find(name, within).menu()
         menu.aboutToShow.emit()
-        {action.text(): action for action in menu.actions()}[item].trigger()
+        for title in item.split(" > "):
+            action = {action.text(): action for action in menu.actions()}[title]
+            menu = action.menu()
+        action.trigger()
+        self.actions += 1 + len(item.split(" > "))
         self.settle()
 
     def command(self, action_id):
@@ -159,6 +179,7 @@ class GameMaster:
 
     def follow(self, page_name, words):
         page = self.find(page_name)
+        words = words if not page.document().find(words).isNull() else words.replace(" ", "\N{NO-BREAK SPACE}")
         cursor = page.document().find(words)
         while not cursor.isNull() and not cursor.charFormat().anchorHref():
             cursor = page.document().find(words, cursor)

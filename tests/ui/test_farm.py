@@ -41,7 +41,7 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.pick("Marine squad 2")
     enter_wounds(gm, "Ork squad 2", 1)
     gm.click("Apply")
-    assert "Nothing is owed" in gm.reads("tracker")
+    assert "DUE NOW: NOTHING" in gm.reads("tracker")
     assert "Hidden" not in standing(gm, "Marine squad 2")
     gm.casualty("Ork squad 2")
     assert "Rout test: Ork squad 2 Lost 2 of 5 to fire in one turn. 7 or less on 2D6" in gm.reads("tracker")

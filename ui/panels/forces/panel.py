@@ -10,17 +10,16 @@ from PySide6.QtWidgets import QLabel, QLayout, QWidget
 from gm_assistant.desk.table import Table
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.game.base import Game
 from gm_assistant.game.tracking import Gauge
 from gm_assistant.play.battle import Army
 from gm_assistant.play.events import Gauged
 from gm_assistant.play.units import UnitState
 from ui.matchup import matchup_of
+from ui.panels.forces.profiles import Profiles
 from ui.panels.forces.unit_menu import edit
 from ui.panels.forces.unit_row import Look, UnitRow
 from ui.panels.panel import BattlePanel
 from ui.theme import colours
-from ui.widgets import page
 from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, swatch
 from ui.widgets.inputs import Stepper
 from ui.widgets.stack import Stack
@@ -33,10 +32,9 @@ class ForcesPanel(BattlePanel):
         self.rows: dict[str, UnitRow] = {}
         self._totals: dict[str, QLabel] = {}
         self._listed: object = None
-        self._described: object = None
+        self._words: dict[str, tuple[object, list[str]]] = {}
         self._list = column(spacing=0)
-        self.details = page.Page("Profiles", lambda _verb, _subject: self._edit())
-        self.details.grow_to_fit()
+        self.details = Profiles(self._edit)
         self._gauges = Stack(spacing=2)
         return column(scrolling(column(self._list, self.details, STRETCH, spacing=2)), self._gauges, spacing=2)
 
@@ -54,9 +52,9 @@ class ForcesPanel(BattlePanel):
                 f"{sum(len(unit.standing) for unit in units)} of {sum(unit.unit.size for unit in units)} models"
             )
         unit = self._unit_in_view()
-        if (described := (unit and unit.unit, colours())) != self._described:
-            self._described = described
-            self.details.show_html(_profiles(unit, table.game) if unit else "")
+        self.details.setVisible(unit is not None)
+        if unit:
+            self.details.show_unit(unit.unit, table.game)
         self._gauges.show_parts(self._gauges_of(unit, table) if unit else ())
 
     def _looks(self, table: Table) -> dict[str, Look]:
@@ -66,7 +64,10 @@ class ForcesPanel(BattlePanel):
             due[reminder.unit].append(f"{reminder.title} due")
         for unit in state.units.values():
             owed = dict.fromkeys(due[unit.id])
-            words = (*owed, *tracker.words(unit, state)) or (unit.falling_order[0].profile.name,)
+            grounds = (unit, state.moment.player_turn, [state.units.get(other) for _, other in unit.links])
+            if self._words.get(unit.id, [None])[0] != grounds:
+                self._words[unit.id] = grounds, tracker.words(unit, state)
+            words = (*owed, *self._words[unit.id][1]) or (unit.falling_order[0].profile.name,)
             colour = state.battle.army(unit.side).colour
             looks[unit.id] = Look(unit, colour, roles.get(unit.id, ""), words, bool(owed), theme)
         return looks
@@ -104,21 +105,3 @@ class ForcesPanel(BattlePanel):
     def _edit(self) -> None:
         if unit := self._unit_in_view():
             edit(self.workspace, unit)
-
-
-def _profiles(unit: UnitState, game: Game) -> str:
-    points = page.muted(f"{price_of(unit.unit.models, game)} points")
-    parts, columns = [f"<b>{page.text(unit.name)}</b> &nbsp;{points} &nbsp;{page.link('Edit', 'edit')}"], None
-    rows = []
-    for model in grouped(unit.unit.models):
-        stats = game.stats(model)
-        if (labels := [stat.spec.label for stat in stats]) != columns:
-            columns = labels
-            rows.append("<th></th>" + "".join(f"<th>{page.text(each)}</th>" for each in labels))
-        name = f"{model.count} × {model.title}" if model.count > 1 else model.title
-        rows.append(
-            f"<td>{page.text(name)}</td>" + "".join(f'<td align="center">{page.text(stat.text)}</td>' for stat in stats)
-        )
-        gear = ", ".join(map(str, model.gear)) or "No gear"
-        rows.append(f'<td colspan="{len(stats) + 1}" class="fine">{page.text(gear)}</td>')
-    return "".join([*parts, '<table class="tight" width="100%">', *(f"<tr>{each}</tr>" for each in rows), "</table>"])

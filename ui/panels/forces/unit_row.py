@@ -7,7 +7,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -17,7 +16,7 @@ from PySide6.QtGui import (
     QPixmap,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gm_assistant.desk.table import Table
 from gm_assistant.forces.roster import Model
@@ -26,7 +25,7 @@ from gm_assistant.play.units import UnitState
 from ui.matchup import matchup_of
 from ui.mishaps import reported
 from ui.panels.forces.unit_menu import unit_menu, wound
-from ui.theme import Colours
+from ui.theme import Colours, font
 from ui.widgets.basics import STRETCH, button, column, menu_button, row
 from ui.workspace import Workspace
 
@@ -136,7 +135,7 @@ class UnitRow(QWidget):
         align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
     ) -> int:
         """Gives the width written."""
-        painter.setFont(_font(size, bold))
+        painter.setFont(font(size, bold))
         painter.setPen(QColor(colour))
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
@@ -148,7 +147,7 @@ class UnitRow(QWidget):
 
     def _wrap(self) -> None:
         """The row grows, so that no fact is cut off."""
-        metrics, lines = QFontMetrics(_font(WORDS_SIZE, self.look.is_urgent)), [""]
+        metrics, lines = QFontMetrics(font(WORDS_SIZE, self.look.is_urgent)), [""]
         for word in self.look.words:
             longer = f"{lines[-1]} · {word}" if lines[-1] else word
             if metrics.horizontalAdvance(longer) <= (self.width() - 16 if lines[1:] else self._room()):
@@ -181,14 +180,6 @@ class UnitRow(QWidget):
 
 
 @cache
-def _font(size: int, bold: bool) -> QFont:
-    font = QFont(QApplication.font())
-    font.setPixelSize(size)
-    font.setBold(bold)
-    return font
-
-
-@cache
 def _pip(symbol: str, colour: str, theme: Colours, radius: float, sharpness: float) -> QPixmap:
     """Drawn once, since smooth circles are slow and there are hundreds."""
     side, is_slain = 2 * radius + 2, symbol == SLAIN
@@ -201,7 +192,7 @@ def _pip(symbol: str, colour: str, theme: Colours, radius: float, sharpness: flo
         painter.setBrush(Qt.GlobalColor.transparent if is_slain else QColor(colour))
         painter.drawEllipse(QRectF(1, 1, 2 * radius, 2 * radius))
         painter.setPen(QColor(theme.muted if is_slain else "#ffffff"))
-        painter.setFont(_font(14, False) if is_slain else _font(round(radius) + 2, True))
+        painter.setFont(font(14, False) if is_slain else font(round(radius) + 2, True))
         painter.drawText(QRectF(0, 0, side, side), Qt.AlignmentFlag.AlignCenter, symbol)
     return picture
 

@@ -43,7 +43,7 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
             yield event
             yield from (StatusSet(each, HIDDEN, on=False) for each in (event.unit, event.other))
         case Wounded():
-            if event.cause == MELEE and event.by:
+            if event.cause == MELEE and event.by and state.units[event.by].side != state.units[event.unit].side:
                 for each in (
                     Linked(event.by, IN_MELEE, event.unit),
                     Acted(event.by, FOUGHT),

@@ -12,6 +12,7 @@ from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import armour, morale
 from gm_assistant.systems.rogue_trader.nerve import RALLY, ROUT
+from gm_assistant.systems.rogue_trader.procedures import victims
 from gm_assistant.systems.rogue_trader.statuses import FRENZIED, PURSUING, STANDING_STILL
 from gm_assistant.systems.rogue_trader.tracker.recurring import each_turn
 from gm_assistant.systems.rogue_trader.turn import FIRE, MOVED, MOVEMENT, RALLYING
@@ -53,7 +54,7 @@ def _heavy_losses(unit: UnitState, state: BattleState, rules: Rulebook) -> Itera
 
 
 def _flight(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    pace = 2 * min(armour.move(model, rules).total for model in unit.standing)
+    pace = 2 * min(victims.for_each(unit, unit.standing, lambda model: armour.move(model, rules).total))
     fled = StatusSet(unit.id, FLED)
     replies = [Reply("Has run", (Acted(unit.id, MOVED),)), Reply("Left the table", (fled,))]
     if chasing := [StatusSet(foe.id, OFF_TABLE) for foe in state.linked(unit, IN_MELEE) if PURSUING in foe.statuses]:

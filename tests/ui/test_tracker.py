@@ -1,0 +1,154 @@
+from gm_assistant.play.battle import Timer
+from tests.battles import battle, now
+from tests.support import model, pdf_text, unit
+
+MENU = "Statuses and named victims"
+
+
+def test_back_jump_and_optional_phases(playing):
+    playing.key("B")
+    assert playing.message == "This is the first phase of the battle."
+
+    playing.click("Rallying")
+    playing.menu("Optional phases and rules", "Switch off “Psionics”")
+    playing.key("B")
+
+    assert (now(playing.workspace.table), playing.find_all("Psionics")) == ("Turn 1 · Orks · Reserves", [])
+
+
+def test_letter_keys_answer_the_first_thing_due_but_type_in_a_field(playing):
+    for _ in range(2):
+        playing.casualty("Ork squad 2")
+    playing.find("A note").setFocus()
+    playing.key("F")
+    assert playing.find("A note").text() == "f"
+
+    playing.key("Escape")
+    playing.key("F")
+
+    assert playing.row("Ork squad 2").accessibleDescription() == "3 of 5. Routing · Lost 2 this turn"
+
+
+def test_a_unit_is_ticked_off_the_list_of_those_who_may_act(playing):
+    playing.follow("Outlook", "Ork squad 3")
+
+    assert playing.row("Ork squad 3").accessibleDescription() == "5 of 5. Moved"
+    assert "Ork squad 3" not in playing.reads("tracker")
+
+
+def test_a_melee_opens_in_the_calculator_with_the_charge_counted(playing):
+    playing.menu(MENU, "Charges > Sentry 2", playing.row("Ork squad 3"))
+    playing.key("N")
+
+    playing.click("Open", playing.panel("tracker"))
+    assert [each.isChecked() for each in playing.find_all("Charged in")] == [True, False]
+
+    playing.click("Apply")
+    assert "DUE NOW: NOTHING" in playing.reads("tracker")
+
+
+def test_a_row_grows_to_show_all_that_is_true_of_it(playing):
+    for item in ("Moved", "Psychology > Subject to frenzy", "Other statuses > One model burning", "Split off > Marine"):
+        playing.menu(MENU, item, playing.row("Marine squad 1"))
+
+    row = playing.row("Marine squad 1 (detached)")
+    assert row.accessibleDescription() == "1 of 1. Hidden · Subject to frenzy · Split from Marine squad 1 · Burning"
+    assert (row.height() > 36, playing.row("Cantor").height()) == (True, 36)
+
+
+def test_gauges_show_for_the_unit_that_is_picked(gm, game):
+    flyer = unit(model(game, "Vincent Black Shadow", air_speed=40), name="Bike")
+    gm.workspace.resume(battle(gm.workspace.desk, [flyer], [unit(model(game, "Human"))]).id)
+    gm.settle()
+    gm.pick("Bike")
+
+    gm.type("Speed", "12")
+    gm.click("Height: more")
+
+    assert gm.row("Bike").accessibleDescription() == "1 of 1. Speed 12″ · Height +10"
+
+
+def test_catching_up(playing):
+    playing.tab("Catch up")
+    playing.type("Turn", "4")
+    playing.choose("Side and phase", "Marines · Shooting")
+    playing.type("Left in Ork squad 2", "1", enter=False)
+
+    playing.click("Catch up", playing.panel("catch-up"))
+
+    assert now(playing.workspace.table) == "Turn 4 · Marines · Shooting"
+    assert (playing.row("Ork squad 2").accessibleDescription(), playing.workspace.table.agenda.due) == (
+        "1 of 5. Ork",
+        [],
+    )
+
+
+def test_a_timer_of_the_gms_own_and_a_cloud(playing):
+    playing.tab("Timers")
+    playing.type("Turns", "never")
+    playing.type("Timer", "<b>Dusk</b>", enter=False)
+    playing.click("Start this timer")
+    assert "never" in playing.message
+
+    playing.type("Turns", "2")
+    playing.choose("Whose turn", "Marines")
+    playing.click("Players know")
+    playing.click("Start this timer")
+    playing.menu("Put on the table", "Weather > Fog")
+
+    assert "<b>Dusk</b> Open. Runs to Turn 2 · Marines · Movement." in playing.reads("timers")
+    assert "Turn 2 · Orks · Movement Fog Turn 2 · Marines · Movement <b>Dusk</b>" in playing.reads("tracker")
+    playing.click("Stop <b>Dusk</b>")
+    playing.click("Remove Fog")
+    assert "COMING UP" not in playing.reads("tracker")
+
+
+def test_the_score_is_overruled_and_the_report_saved(playing, tmp_path):
+    playing.tab("Score")
+    playing.click("The jewels are recovered: more")
+    playing.type("Battle name", "Friday night")
+
+    playing.click("Report as PDF…")
+    playing.answer_file_dialog(tmp_path / "friday")
+    playing.wait_until(lambda: "Saved" in playing.message)
+
+    text = pdf_text((tmp_path / "friday.pdf").read_bytes())
+    assert text.count("Friday night") >= 2
+    assert "(Orks 19½, Marines 20)" in text
+
+
+def test_two_battles_are_kept_apart(playing):
+    playing.space()
+    playing.command("start")
+    playing.click("Play the Farm")
+
+    playing.tab("Score")
+    playing.menu("Open another battle", "The Battle at the Farm")
+
+    assert now(playing.workspace.table) == "Turn 1 · Orks · Shooting"
+
+
+def test_the_cover_hides_a_floating_panel_and_nothing_can_be_undone_beneath_it(playing):
+    log = playing.window.area.docks["log"]
+    log.setFloating(True)
+
+    playing.command("hide")
+    assert (log.isVisible(), playing.window.commands["undo"].isEnabled()) == (False, False)
+
+    playing.click("Uncover")
+    assert (log.isVisible(), playing.row("Cantor").isVisible()) == (True, True)
+
+
+def test_a_scenario_gets_a_timer_and_its_options_in_prep(gm):
+    gm.click("New scenario")
+    gm.click("Add a timer")
+    gm.type("Timer", "Bomb")
+    gm.type("Turns", "D3+1")
+    gm.choose("Which phase", "Rallying")
+    gm.click("Runs from the start")
+    gm.menu("More for this scenario", "Switch off “Reserves”")
+    gm.menu("More for this scenario", "Play as “Skirmish, by Initiative”")
+
+    scenario = gm.workspace.scenario
+    assert scenario.timers == (Timer("Bomb", scenario.sides[0].id, "Rallying", "D3+1", from_the_start=True),)
+    assert (scenario.switches, scenario.turn) == ({"Reserves": False}, "Skirmish, by Initiative")
