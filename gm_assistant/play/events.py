@@ -63,6 +63,8 @@ class Acted(Record, frozen=True, tag="acted"):
     deed: str
     """Such as "Fired"."""
     on: bool = True
+    is_told: bool = True
+    """False where the log makes it plain already."""
 
 
 class Linked(Record, frozen=True, tag="linked"):

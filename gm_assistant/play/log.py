@@ -32,7 +32,7 @@ def sentence(before: BattleState, event: events.Event) -> str:
             unit, count = units[event.unit], len(event.models)
             who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
             return f"{who} {'now' if event.on else 'no longer'} marked “{event.mark}”{lasting(event.until)}."
-        case events.Acted():
+        case events.Acted(is_told=True):
             return f"{units[event.unit].name} {'' if event.on else 'has not '}{event.deed.lower()}."
         case events.Linked():
             tense = "" if event.on else "no longer "
@@ -67,8 +67,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
 
 
 def answer(event: events.Answered, who: str) -> str:
-    is_verdict = event.reply in (PASSED, FAILED, WAIVED, DONE.name)
-    what = f"{event.title} {event.reply.lower()}" if is_verdict else f"{event.title}: {event.reply}"
+    endings = {DONE.name: ""} | {verdict: f" {verdict.lower()}" for verdict in (PASSED, FAILED, WAIVED)}
+    what = event.title.rstrip(".") + endings.get(event.reply, f" – {event.reply[:1].lower()}{event.reply[1:]}")
     faces = f" (rolled {' + '.join(map(str, event.faces))})" if event.faces else ""
     return f"{f'{who}: ' if who else ''}{what}{faces}. {event.sequel}".strip()
 

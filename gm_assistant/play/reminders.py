@@ -66,7 +66,7 @@ class Reminder(Struct, frozen=True):
         return Reply(WAIVED, self.if_waived)
 
     def subject(self, state: BattleState) -> str:
-        return state.units[self.unit].subject(self.model) if self.unit else ""
+        return " and ".join(state.units[each].subject(self.model) for each in (self.unit, self.other) if each)
 
     def rolled(self, cup: Cup) -> Reply:
         if self.test:

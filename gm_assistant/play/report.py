@@ -41,7 +41,7 @@ class Report(NamedTuple):
 
 def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
     battle = state.battle
-    last_turn = max([state.moment.turn, *(line.moment.turn for line in lines)])
+    last_turn = max([1, state.moment.turn - 1, *(line.moment.turn for line in lines)])
     marks, totals = score.marks(state), score.totals(state)
     sides = [
         SideReport(

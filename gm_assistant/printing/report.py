@@ -80,7 +80,7 @@ def _chart(sides: list[SideReport], width: float) -> Drawing:
     plot.data = [list(enumerate(side.strength)) for side in sides]
     for place, (side, marker) in enumerate(zip(sides, cycle(MARKERS), strict=False)):
         plot.lines[place].strokeColor, plot.lines[place].strokeWidth = HexColor(side.colour), 1.6
-        plot.lines[place].symbol = makeMarker(marker, size=5)  # type: ignore[no-untyped-call]
+        plot.lines[place].symbol = makeMarker(marker, size=5, strokeColor=None)  # type: ignore[no-untyped-call]
     for axis, highest, ticks in ((plot.xValueAxis, turns, MOST_TICKS), (plot.yValueAxis, most, MOST_TICKS // 2)):
         axis.valueStep = ceil(highest / ticks)
         axis.valueMin, axis.valueMax = 0, axis.valueStep * ceil(highest / axis.valueStep)

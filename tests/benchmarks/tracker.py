@@ -39,20 +39,25 @@ def run(folder):
     with running_loop(QApplication.instance() or QApplication([])):
         with closing(Desk(GAMES, folder / "home")) as desk:
             large = large_battle(desk).id
-        gm = GameMaster(folder / "home")
-        print("An action, from click or key to commit and repaint")
-        report("baseline: one SQLite commit", commits(folder / "baseline.sqlite3"))
-        gm.workspace.play(FARM)
-        gm.settle()
-        report("baseline: repainting the window", [milliseconds(gm.window.repaint) for _ in range(60)])
-        play(gm, "The Farm", lambda: gm.workspace.play(FARM))
-        gm.workspace.resume(large)
-        table = gm.workspace.table
-        play(gm, f"{sum(each.unit.size for each in table.state.units.values())} models, {table.state.happened} events")
-        gm.close()
+        with closing(GameMaster(folder / "home")) as gm:
+            in_the_window(gm, large)
     print("\nFrom starting the process to the first paint")
     report("baseline: the start page", launches(folder / "empty"))
     report("that battle", launches(folder / "home"))
+
+
+def in_the_window(gm, large):
+    print("An action, from click or key to commit and repaint")
+    report("baseline: one SQLite commit", commits(gm.home / "baseline.sqlite3"))
+    gm.workspace.play(FARM)
+    gm.settle()
+    report("baseline: repainting the window", [milliseconds(gm.window.repaint) for _ in range(60)])
+    play(gm, "The Farm", lambda: gm.workspace.play(FARM))
+    gm.workspace.resume(large)
+    table = gm.workspace.table
+    play(gm, f"{sum(each.unit.size for each in table.state.units.values())} models, {table.state.happened} events")
+    print("\nFrom opening the library to the first paint of that battle")
+    report("reopening", [milliseconds(gm.restart) for _ in range(REOPENINGS)])
 
 
 def commits(path):
@@ -126,7 +131,7 @@ def play(gm, title, restart=None):
         actions[name]()
         gm.settle()
         times[name].append((time.perf_counter() - start) * 1000)
-    assert not gm.unexpected
+    assert not gm.unexpected, gm.unexpected
     print(f"\n{title}")
     for name, each in sorted(times.items()):
         report(f"{name} ({len(each)})", each)

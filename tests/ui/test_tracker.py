@@ -117,10 +117,11 @@ def test_the_score_is_overruled_and_the_report_saved(playing, tmp_path):
     assert "(Orks 19½, Marines 20)" in text
 
 
-def test_two_battles_are_kept_apart(playing):
+def test_two_battles_are_kept_apart(playing, game):
     playing.space()
-    playing.command("start")
-    playing.click("Play the Farm")
+    playing.workspace.resume(battle(playing.workspace.desk, *[[unit(model(game, "Human"))]] * 3).id)
+    playing.settle()
+    playing.space(2)
 
     playing.tab("Score")
     playing.menu("Open another battle", "The Battle at the Farm")

@@ -41,7 +41,7 @@ class ForcesPanel(BattlePanel):
     def show_battle(self, table: Table) -> None:
         state, looks = table.state, self._looks(table)
         if (listed := (table.id, [unit.unit for unit in state.units.values()])) != self._listed:
-            self._listed = listed
+            self._listed, self._totals = listed, {}
             self.rows = {unit_id: UnitRow(self.workspace, look) for unit_id, look in looks.items()}
             refill(self._list, *(part for army in state.battle.armies for part in self._army(army, table)))
         for unit_id, look in looks.items():

@@ -29,7 +29,7 @@ class TrackerPanel(BattlePanel):
         self._heading, self._due = label(look="section"), Recycler(column(spacing=5))
         self.outlook = page.Page("Outlook", self._follow)
         self.outlook.grow_to_fit()
-        self.secret = label(look="strong")
+        self.secret, self._rolled_at = label(look="strong"), 0
         self.secret.setAccessibleName("Secret roll")
         self._old_rules = notice(
             "The house rules have changed since this battle began.", "Use them", lambda: self.table.update_rules()
@@ -49,6 +49,8 @@ class TrackerPanel(BattlePanel):
         state, (due, coming) = table.state, table.agenda
         phase = table.game.phase(state.moment)
         self.phase.setText(phase.name)
+        if state.happened != self._rolled_at:
+            self.secret.clear()
         self._crib.setText(_ending(state) or _skipped(state) + phase.crib)
         self._old_rules.setVisible(table.has_old_rules())
         self._heading.setText(f"DUE NOW: {len(due) or 'NOTHING'}")
@@ -73,14 +75,18 @@ class TrackerPanel(BattlePanel):
 
     def _roll(self, dice: str) -> None:
         roll = parse(dice).roll(SeededDice())
-        self.table.log_roll(Rolled(roll.described(dice), roll.faces, secret=True))
-        self.secret.setText(str(roll.total))
+        self._keep(Rolled(roll.described(dice), roll.faces, secret=True), str(roll.total))
 
     def _toss(self) -> None:
         face = SeededDice().roll(2)
         side = ("Heads", "Tails")[face - 1]
-        self.table.log_roll(Rolled(f"The coin shows {side.lower()}.", (face,), secret=True))
-        self.secret.setText(side)
+        self._keep(Rolled(f"The coin shows {side.lower()}.", (face,), secret=True), side)
+
+    def _keep(self, roll: Rolled, result: str) -> None:
+        """It shows until anything else happens."""
+        self.table.log_roll(roll)
+        self._rolled_at = self.table.state.happened
+        self.secret.setText(result)
 
 
 def _ending(state: BattleState) -> str:

@@ -81,7 +81,7 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         verdict=None if is_one_sided else partial(_verdict, this_round, bands),
         events=(
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
-            *(Acted(band.unit.id, FOUGHT) for band in bands),
+            *(Acted(band.unit.id, FOUGHT, is_told=False) for band in bands),
             Linked(one.id, IN_MELEE, other.id),
         ),
     )

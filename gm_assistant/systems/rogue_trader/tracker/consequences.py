@@ -46,8 +46,8 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
             if event.cause == MELEE and event.by and state.units[event.by].side != state.units[event.unit].side:
                 for each in (
                     Linked(event.by, IN_MELEE, event.unit),
-                    Acted(event.by, FOUGHT),
-                    Acted(event.unit, FOUGHT),
+                    Acted(event.by, FOUGHT, is_told=False),
+                    Acted(event.unit, FOUGHT, is_told=False),
                 ):
                     yield from _expanded(each, state, rules)
             yield event

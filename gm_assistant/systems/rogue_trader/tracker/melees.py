@@ -45,7 +45,7 @@ def _still_to_fight(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
                 when,
                 "Melee",
                 unit.id,
-                reason=f"A round is to be fought with {foe.name}.",
+                reason="A round is to be fought.",
                 replies=(Reply("No wounds"), Reply("They have parted", (Linked(unit.id, IN_MELEE, foe.id, on=False),))),
                 procedure=HAND_TO_HAND.name,
                 other=foe.id,

@@ -56,7 +56,7 @@ def _heavy_losses(unit: UnitState, state: BattleState, rules: Rulebook) -> Itera
 def _flight(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     pace = 2 * min(victims.for_each(unit, unit.standing, lambda model: armour.move(model, rules).total))
     fled = StatusSet(unit.id, FLED)
-    replies = [Reply("Has run", (Acted(unit.id, MOVED),)), Reply("Left the table", (fled,))]
+    replies = [Reply("Has run", (Acted(unit.id, MOVED, is_told=False),)), Reply("Left the table", (fled,))]
     if chasing := [StatusSet(foe.id, OFF_TABLE) for foe in state.linked(unit, IN_MELEE) if PURSUING in foe.statuses]:
         replies.append(Reply("Left, and its pursuers too", (*chasing, fled)))
     reason = f"Routing: it runs {number(pace)}″ from the enemy, toward the nearest edge, before others move."

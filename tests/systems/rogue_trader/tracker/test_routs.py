@@ -200,4 +200,4 @@ def test_nobody_pursues_while_it_has_another_enemy_to_fight(table):
 
     reply(table, "Failed", "Rout test")
 
-    assert titles(table) == ["Melee: Ork squad 3"]
+    assert titles(table) == ["Melee: Ork squad 3 and Marine squad 1"]
