@@ -1,0 +1,1 @@
+"""What Beamstrike has the turn tracker remember."""
