@@ -33,11 +33,16 @@ def desk(home):
 
 
 @pytest.fixture(scope="session")
-def game(first_run, tmp_path_factory):
-    """Rogue Trader by the book."""
+def by_the_book(first_run, tmp_path_factory):
+    """Gives any game, without house rules."""
     opened = Desk(GAMES, shutil.copytree(first_run, tmp_path_factory.mktemp("book") / "home"))
-    yield opened.shelf.game(SYSTEM)
+    yield opened.shelf.game
     opened.close()
+
+
+@pytest.fixture(scope="session")
+def game(by_the_book):
+    return by_the_book(SYSTEM)
 
 
 @pytest.fixture

@@ -126,7 +126,7 @@ def generated(game, name, dice, *options, **order):
 
 
 def with_entries(game, *entries):
-    return type(game)(Rulebook(game.rules.book, game.kinds, HouseRules(SYSTEM, entries=entries)))
+    return type(game)(Rulebook(game.rules.book, game.kinds, HouseRules(game.id, entries=entries)))
 
 
 def stat_line(game, subject):

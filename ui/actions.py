@@ -8,7 +8,6 @@ from gm_assistant.desk.table import Table
 from gm_assistant.play.reminders import FAILED, PASSED, WAIVED, Reminder
 from ui import theme
 from ui.docks import PANELS
-from ui.matchup import advance
 from ui.panels.tracker import prompt
 from ui.workspace import Mode
 
@@ -36,11 +35,18 @@ def actions(window: "MainWindow") -> list[Action]:
     def at_work() -> bool:
         return space.mode is not Mode.START
 
+    def is_chosen(system: str) -> bool:
+        return space.game.id == system
+
     def stepping(action_id: str, title: str, step: Callable[[Table], None], keys: str) -> Action:
-        return Action(action_id, "&Battle", title, partial(advance, space, step), keys, in_play)
+        def run() -> None:
+            if table := space.table:
+                step(table)
+
+        return Action(action_id, "&Battle", title, run, keys, in_play)
 
     def first_due() -> list[Reminder]:
-        return space.table.agenda.due[:1] if space.table and in_play() else []
+        return prompt.in_order(space, space.table)[:1] if space.table and in_play() else []
 
     def answering(title: str, keys: str, pick: Callable[[Reminder], str]) -> Action:
         """For the first thing that is due."""
@@ -91,6 +97,16 @@ def actions(window: "MainWindow") -> list[Action]:
                 checked=partial(window.has_theme, choice),
             )
             for choice in theme.CHOICES
+        ),
+        *(
+            Action(
+                f"game-{system}",
+                "&View/Game",
+                game.name,
+                partial(space.choose_game, system),
+                checked=partial(is_chosen, system),
+            )
+            for system, game in space.desk.shelf.games.items()
         ),
         Action("lock", "&View", "Lock panels", lambda: area.set_locked(not area.locked), checked=lambda: area.locked),
         Action("reset-layout", "&View", "Reset this layout", area.reset_layout, enabled=at_work),

@@ -1,6 +1,5 @@
 """Who can be put in the calculator, and who is in it now."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -14,7 +13,7 @@ from gm_assistant.forces.muster import model_from
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.base import Game
 from gm_assistant.game.calculation import Procedure, Scene
-from gm_assistant.play.units import ROUTING, UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from ui.workspace import STAND_INS, Mode, Workspace
@@ -40,11 +39,14 @@ class Matchup:
         acting = moment.side if moment else next((unit.side for unit in self.forces.values()), "")
         likeliest = sorted(
             self.units.values(),
-            key=lambda unit: (unit.id in STAND_INS, unit.side != acting, not _is_fit(unit), -unit.unit.size),
+            key=lambda unit: (unit.id in STAND_INS, unit.side != acting, not unit.is_fit, -unit.unit.size),
         )
         self.attacker = self.units.get(place.attacker, likeliest[0])
         enemy = next(unit for unit in likeliest if unit.side != self.attacker.side)
-        self.target = enemy if place.target == self.attacker.id else self.units.get(place.target, enemy)
+        self.target = self.units.get(place.target, enemy)
+        is_chosen = place.attacker in self.units and self.target is not self.attacker
+        if self.target.side == self.attacker.side and not is_chosen:
+            self.target = enemy
         self.subject = self.units.get(place.subject, self.target)
 
     @property
@@ -71,7 +73,8 @@ class Matchup:
         is_friend = unit.side == (acting if self.attacker.id in STAND_INS else self.attacker.side)
         role = "attacker" if is_friend else "target"
         force = self._workspace.place.force._replace(document=self._workspace.place.battle, side=unit.side)
-        self._workspace.go(force=force, selected=unit.id, subject=unit.id, **{role: unit.id})
+        pair = {"attacker": self.attacker.id, "target": self.target.id} | {role: unit.id}
+        self._workspace.go(force=force, selected=unit.id, subject=unit.id, **pair)
 
     def stand_in(self, key: str) -> Model:
         return _stand_in(key, self._workspace.desk.library.setting(f"{key} {self.game.id}"), self.game)
@@ -110,26 +113,6 @@ def _stand_in(key: str, stored: str, game: Game) -> Model:
     return Model(key, Entry("", member.profile))
 
 
-def _is_fit(unit: UnitState) -> bool:
-    return unit.is_on_table and ROUTING not in unit.statuses
-
-
 def matchup_of(workspace: Workspace) -> Matchup:
     """Worked out once for each change, however many panels ask."""
     return workspace.derived(Matchup)
-
-
-def advance(workspace: Workspace, step: Callable[[Table], None]) -> None:
-    """When play passes to the target's side, the last matchup turns round: it usually shoots back."""
-    matchup = matchup_of(workspace)
-    if table := matchup.table:
-        side = table.state.moment.side
-        with workspace.one_redraw():
-            step(table)
-            workspace.go(procedure="")
-            if (now := table.state.moment.side) != side:
-                attacker, target = matchup.pair if matchup.attacker.side == now else matchup.pair[::-1]
-                workspace.go(
-                    attacker=attacker.id if attacker.side == now and _is_fit(attacker) else "",
-                    target=target.id if target.is_in_play else "",
-                )

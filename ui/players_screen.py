@@ -16,7 +16,10 @@ class PlayersScreen(QWidget):
         self._workspace = workspace
         self._shown: object = ()
         self.setWindowTitle("Players' screen")
-        self._title, self._turn = label(look="far-muted", centred=True), label(look="far-title", centred=True)
+        self._title, self._turn = (
+            label(look="far-muted", wrap=True, centred=True),
+            label(look="far-title", wrap=True, centred=True),
+        )
         self._phase, self._timers = label(look="far-hero", centred=True), label(look="far", wrap=True, centred=True)
         self._columns = row(spacing=16)
         heading = column(self._title, self._turn, self._phase, self._timers, spacing=0)
@@ -41,9 +44,11 @@ class PlayersScreen(QWidget):
             self._shown = shown
             forces = (_card(force.name, force.units, swatch(force.colour)) for force in view.forces)
             refill(self._columns, *forces, *([_card("Open rolls", view.rolls)] if table else []))
+            for place in range(self._columns.count()):
+                self._columns.setStretch(place, 1)
 
 
 def _card(title: str, lines: tuple[str, ...], *extras: QWidget) -> QWidget:
     shown = [*lines[:MOST_UNITS], *([f"and {len(lines) - MOST_UNITS} more"] if lines[MOST_UNITS:] else [])]
-    heading = row(*extras, label(title, "far-strong"), STRETCH, spacing=10)
+    heading = row(*extras, label(title, "far-strong", wrap=True), spacing=10)
     return frame(column(heading, label("\n".join(shown), "far", wrap=True), STRETCH, margin=16), "panel")

@@ -13,6 +13,8 @@ from ui.panels.panel import Panel
 from ui.theme import colours, icon
 from ui.widgets.basics import STRETCH, button, column, frame, label, menu_button, refill, row, scrolling
 from ui.widgets.card import Card
+from ui.widgets.chip import Chip
+from ui.widgets.recycler import Recycler, Showing
 
 MOST_RECENT = 30
 WIDEST = 1040
@@ -34,7 +36,9 @@ class StartPage(Panel):
             label("Prepare a scenario, print what the players need, and run the battle.", "muted"),
             spacing=2,
         )
-        page = frame(column(heading, halves, label(NOTICE, "small"), spacing=20, margin=20))
+        self._games = Recycler(row(spacing=4))
+        top = row(heading, STRETCH, self._games)
+        page = frame(column(top, halves, label(NOTICE, "small"), spacing=20, margin=20))
         page.setMaximumWidth(WIDEST)
         centred = row(STRETCH, page, STRETCH)
         centred.setStretch(1, 100)
@@ -42,9 +46,14 @@ class StartPage(Panel):
 
     def refresh(self) -> None:
         space = self.workspace
+        games, system = self.desk.shelf.games, space.game.id
+        self._games.present(
+            Showing(Chip, (self._choose_game, ""), (each.name, key == system)) for key, each in games.items()
+        )
+        samples = self.desk.scenarios.samples.items()
         refill(
             self._offers,
-            *(self._sample(scenario_id, sample) for scenario_id, sample in self.desk.scenarios.samples.items()),
+            *(self._sample(key, sample) for key, sample in samples if key.startswith(f"{system}/")),
             _card(
                 "roster",
                 "New roster",
@@ -61,12 +70,15 @@ class StartPage(Panel):
             _card(
                 "dice",
                 "Generators",
-                "Roll up a squad, a hero, a plot or a whole force.",
+                "Roll up a squad, a hero, a scenario or a whole force.",
                 lambda: space.show_prep("generators"),
             ),
         )
         work = [each for each in self.desk.ledger.listing() if each.kind in ("battle", "scenario", "roster")]
         refill(self._recent, *map(self._work, work[:MOST_RECENT]), STRETCH)
+
+    def _choose_game(self, name: str) -> None:
+        self.workspace.choose_game(self.desk.shelf.system_named(name))
 
     def _sample(self, scenario_id: str, sample: Sample) -> QWidget:
         def with_sample(action: Callable[[str], None]) -> None:
@@ -88,7 +100,8 @@ class StartPage(Panel):
         when = datetime.fromtimestamp(listing.touched).strftime("%d %b %Y, %H:%M")
         delete = partial(self.workspace.delete, listing.id, listing.name)
         more = menu_button(f"More for {listing.name}", lambda: [(f"Delete this {listing.kind}", delete)])
-        about = f"{listing.kind.capitalize()} · {when}"
+        game = self.desk.shelf.games.get(listing.system)
+        about = f"{listing.kind.capitalize()} · {game.name if game else listing.system} · {when}"
         return _card(listing.kind, listing.name, about, partial(self.workspace.open, listing), more, margin=9)
 
 

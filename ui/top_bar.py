@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QToolBar
 
 from gm_assistant.desk.table import Table
 from gm_assistant.play.turn import Moment
-from ui.matchup import advance
-from ui.widgets.basics import button, label, literal, refill, row, set_tip
+from ui.widgets.basics import button, literal, refill, row, set_tip
 from ui.widgets.containers import Island
+from ui.widgets.elided import Elided
 from ui.workspace import Mode, Workspace
 
-UNDO_WIDTH = 210
+UNDO_WIDTH, ROOMY = 210, 1280
 IN_PLAY_ONLY = ("previous-phase", "next-phase")
 
 
@@ -25,7 +25,7 @@ class TopBar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._workspace, self._actions = workspace, actions
         self._buttons: dict[str, QPushButton] = {}
-        self.heading = label(look="title")
+        self.heading = Elided(look="title", narrowest=96)
         self.heading.setContentsMargins(8, 0, 4, 0)
         self._strip = row(spacing=0)
         self._phases: dict[str, QPushButton] = {}
@@ -52,7 +52,8 @@ class TopBar(QToolBar):
             each.setEnabled(self._actions[action_id].isEnabled())
             each.setChecked(self._actions[action_id].isChecked())
         undo, text = self._buttons["undo"], f"Undo {space.desk.ledger.next_label()}".strip()
-        undo.setText(literal(undo.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, UNDO_WIDTH - 50)))
+        undo.setFixedWidth(UNDO_WIDTH if self.width() >= ROOMY else UNDO_WIDTH // 2)
+        undo.setText(literal(undo.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, undo.width() - 50)))
         set_tip(undo, text)
         table = space.table if space.mode is Mode.PLAY else None
         for action_id in IN_PLAY_ONLY:
@@ -62,6 +63,10 @@ class TopBar(QToolBar):
         else:
             self.heading.setText(space.scenario.name if space.scenario and space.mode is Mode.PREP else "")
         self._show_phases(table)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()
 
     def _show_phases(self, table: Table | None) -> None:
         """A dot marks a phase in which something will be owed."""
@@ -78,10 +83,8 @@ class TopBar(QToolBar):
             each.setText(moment.phase + " •" * (moment in owed))
 
     def _jump(self, phase: str) -> None:
-        def jump(table: Table) -> None:
+        if table := self._workspace.table:
             table.jump(next(each for each in _this_player_turn(table) if each.phase == phase))
-
-        advance(self._workspace, jump)
 
     def _button(self, action_id: str, text: str, look: str = "", icon: str = "") -> QPushButton:
         action = self._actions[action_id]

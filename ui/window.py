@@ -158,6 +158,9 @@ class MainWindow(QMainWindow):
         return command
 
     def _run(self, action: Action, _checked: bool = False) -> None:
+        # An open menu would stay on top of the cover, or act on a battle that has moved on.
+        while popup := QApplication.activePopupWidget():
+            popup.close()
         self._leave_field()
         action.run()
         if action.checked:

@@ -17,6 +17,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.base import Game
 from gm_assistant.play.events import Rolled
+from gm_assistant.play.turn import Moment
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import Listing
 from gm_assistant.wording import listed
@@ -47,6 +48,10 @@ class Place(Struct, frozen=True):
     """The unit last picked, for a procedure that concerns only one."""
     procedure: str = ""
     """Empty to follow the phase."""
+    reminder: str = ""
+    """The key of one that the GM has brought to the top."""
+    system: str = ""
+    """The game, where nothing that is open says which."""
 
 
 class Workspace(QObject):
@@ -62,11 +67,35 @@ class Workspace(QObject):
         with suppress(msgspec.DecodeError):
             self.place = msgspec.json.decode(desk.library.setting(PLACE_SETTING), type=Place)
         self._derived: dict[object, Any] = {}
-        desk.ledger.listen(self.announce)
+        self._moment = self._now()
+        desk.ledger.listen(self._follow_play)
+
+    def _now(self) -> Moment | None:
+        return table.state.moment if self.place.mode is Mode.PLAY and (table := self.table) else None
+
+    def _follow_play(self) -> None:
+        """In a new phase the calculator follows the phase. In the target's turn, the last matchup turns round."""
+        before, now, place = self._moment, self._now(), self.place
+        if before and now and now != before and (table := self.table):
+            self._move_to(replace(place, procedure="", reminder=""))
+            if now.side and now.side != before.side:
+                pair = [table.state.units.get(each) for each in (place.attacker, place.target)]
+                own = (unit.id for unit in pair if unit and unit.side == now.side and unit.is_fit)
+                foes = (unit.id for unit in pair if unit and unit.side != now.side and unit.is_in_play)
+                self._move_to(replace(self.place, attacker=next(own, ""), target=next(foes, "")))
+        self.announce()
+
+    def _move_to(self, place: Place) -> bool:
+        """Says whether that was a change."""
+        was, self.place = self.place, place
+        if place != was:
+            self.remember(PLACE_SETTING, msgspec.json.encode(place).decode())
+        return place != was
 
     def announce(self) -> None:
         self._derived.clear()
         with self.desk.ledger.glance():
+            self._moment = self._now()
             self.changed.emit()
 
     def derived(self, make: Callable[["Workspace"], T]) -> T:
@@ -77,9 +106,7 @@ class Workspace(QObject):
 
     def go(self, panel: str = "", **changes: Any) -> None:  # noqa: ANN401
         """Moves to another place, and brings a panel to the front."""
-        if (place := replace(self.place, **changes)) != self.place:
-            self.place = place
-            self.remember(PLACE_SETTING, msgspec.json.encode(place).decode())
+        if self._move_to(replace(self.place, **changes)):
             self.announce()
         if panel:
             self.revealed.emit(panel)
@@ -118,7 +145,18 @@ class Workspace(QObject):
     def game(self) -> Game:
         """That of whatever is open, under the house rules as they are now."""
         subject = self.roster or self.scenario
-        return self.desk.shelf.game(subject.system if subject else next(iter(self.desk.shelf.games)))
+        games = self.desk.shelf.games
+        chosen = self.place.system if self.place.system in games else next(iter(games))
+        return self.desk.shelf.game(subject.system if subject else chosen)
+
+    def choose_game(self, system: str) -> None:
+        """Opens its latest scenario, if it has one. A battle of another game is left where it is."""
+        if system != self.game.id:
+            mode = Mode.START if self.mode is Mode.START else Mode.PREP
+            with self.one_redraw():
+                self.go(system=system, scenario="", force=Force(""), attacker="", target="", subject="", procedure="")
+                self.prepare(self._scenario_to_show())
+                self.go(mode=mode)
 
     def log_roll(self, roll: Rolled) -> None:
         if self.mode is Mode.PLAY and (table := self.table):
@@ -176,5 +214,5 @@ class Workspace(QObject):
         self.said.emit(f"Deleted {name}.{warning} Undo brings it back.")
 
     def _scenario_to_show(self) -> str:
-        latest = (each.id for each in self.desk.ledger.listing(Scenario))
+        latest = (each.id for each in self.desk.ledger.listing(Scenario) if each.system == self.game.id)
         return self.place.scenario if self.scenario else next(latest, "")

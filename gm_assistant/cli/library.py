@@ -28,7 +28,7 @@ def points(file: Path, system: str | None) -> Answer:
     shelf = open_desk().shelf
     roster = read_roster_file(file, shelf, system)
     game = shelf.game(roster.system)
-    total, units = price_of(roster.models(), game), [(unit.name, price_of(unit.models, game)) for unit in roster.units]
+    total, units = price_of(roster.units, game), [(unit.name, price_of([unit], game)) for unit in roster.units]
     problems = [problem.text for problem in problems_of(roster, game)]
     lines = table([*([name, str(price)] for name, price in units), ["Total", str(total)]])
     return Answer(

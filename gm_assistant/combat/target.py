@@ -82,6 +82,13 @@ class TargetNumber(Struct, frozen=True):
             name, base, counted, (Check(int(base.value + sum(each.value for each in counted)), "2D6", low=True),)
         )
 
+    @classmethod
+    def on_dice(cls, name: str, dice: str, base: Reason, *modifiers: Reason) -> "TargetNumber":
+        """At or over the base. It is rolled even where it cannot fail."""
+        counted, totals = tuple(reason for reason in modifiers if reason.value), odds_of(dice).weights
+        needed = max(ceil(base.value - sum(reason.value for reason in counted)), min(totals))
+        return cls(name, base, counted, (Check(needed, dice),) if needed <= max(totals) else None)
+
     def __str__(self) -> str:
         if self.checks is None:
             return "No"

@@ -8,10 +8,11 @@ from gm_assistant.desk.shelf import Shelf
 from gm_assistant.desk.table import Table
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import copied, in_single_rows
-from gm_assistant.forces.roster import new_id
+from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.game.base import Game
 from gm_assistant.play.battle import Army, Battle
 from gm_assistant.rules import names
-from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.scenarios.scenario import Scenario, Side
 
 
 class BattlesDesk:
@@ -26,18 +27,8 @@ class BattlesDesk:
         rosters = self._scenarios.rosters(scenario)
         if empty := [side.name for side in scenario.sides if not rosters[side.id].size]:
             raise UserError(f"{empty[0]} has no models yet. Add a unit to its roster first.")
-        # Copies get new ids, since two sides may field the same roster.
-        armies = tuple(
-            Army(
-                side.id,
-                side.name,
-                side.colour,
-                tuple(in_single_rows(copied(unit)) for unit in rosters[side.id].units),
-                side.statuses,
-            )
-            for side in scenario.sides
-        )
         game = self._shelf.game(scenario.system)
+        armies = tuple(_army(side, rosters[side.id], game) for side in scenario.sides)
         order = min(game.turns, key=lambda turn: turn.name != scenario.turn)
         battle = Battle(
             names.unused(scenario.name, (each.name for each in self._ledger.listing(Battle))),
@@ -73,3 +64,10 @@ class BattlesDesk:
         if self._latest is None or self._latest.id != battle_id:
             self._latest = Table(self._ledger, self._shelf, battle_id)
         return self._latest
+
+
+def _army(side: Side, roster: Roster, game: Game) -> Army:
+    # Copies get new ids, since two sides may field the same roster.
+    units = tuple(in_single_rows(copied(unit)) for unit in roster.units)
+    own = {unit.id: statuses for unit in units if (statuses := game.tracker.starts_as(unit))}
+    return Army(side.id, side.name, side.colour, units, side.statuses, own)

@@ -10,7 +10,9 @@ from gm_assistant.desk.shelf import Shelf
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.base import Game
 from gm_assistant.play.battle import Battle
+from gm_assistant.play.events import StatusSet
 from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules import names
 from gm_assistant.scenarios.scenario import Scenario
 
@@ -49,7 +51,11 @@ class RostersDesk:
         before = self.get(force) or self._ledger.need(Roster, force.document)
         after = change(before)
         if force.side and after.units != before.units:
-            self._ledger.record(label, force.document, [self._state(force).edit_of(force.side, after)])
+            state = self._state(force)
+            # A new unit must not give away a side that began hidden.
+            unseen = [each for each in state.battle.army(force.side).statuses if each in (HIDDEN, OFF_TABLE)]
+            new = [StatusSet(unit.id, each) for unit in after.units if unit.id not in state.units for each in unseen]
+            self._ledger.record(label, force.document, [state.edit_of(force.side, after), *new])
         elif not force.side and after != before:
             self._ledger.save(label, {force.document: after})
 

@@ -61,12 +61,7 @@ class Table:
 
     def record(self, label: str, *happened: Event) -> None:
         """The game adds whatever follows from each event."""
-        state, tracker, whole = self.state, self.game.tracker, []
-        for event in happened:
-            for each in tracker.with_consequences(event, state):
-                state = state.after(each)
-                whole.append(each)
-        if whole:
+        if whole := self.game.tracker.in_full(happened, self.state)[0]:
             self._ledger.record(label, self.id, whole)
 
     def next_phase(self) -> None:
@@ -124,13 +119,21 @@ class Table:
             for each in chain(*self.agenda)
             if each.procedure == procedure.name
             and {each.unit, each.other or each.unit} == units
+            and each.model in ("", calculation.model)
             and (each.when <= now or (each.model and each.when.player_turn == now.player_turn))
         )
         happened = events_of(procedure, scene, calculation, outcome, rolls, self.state, self.game)
         self.record(f"{procedure.name.lower()}: {scene.target.name}", *happened, *chain(*settled))
 
     def answer(self, reminder: Reminder, reply: Reply, faces: tuple[int, ...] = ()) -> None:
-        self.record(f"{reminder.title.lower()}: {reply.name.lower()}", *reminder.answered(reply, faces))
+        """What follows from a late answer dates from when it was owed."""
+        state, label = self.state, f"{reminder.title.lower()}: {reply.name.lower()}"
+        if reminder.when.player_turn != state.moment.player_turn:
+            visit, back = (PhaseBegan(moment, is_aside=True) for moment in (reminder.when, state.moment))
+            for then in self._agenda_of(state.after(visit)).due:
+                if then.key == reminder.key and (same := [each for each in then.replies if each.name == reply.name]):
+                    return self.record(label, visit, *then.answered(same[0], faces), back)
+        return self.record(label, *reminder.answered(reply, faces))
 
     def roll_for(self, reminder: Reminder, dice: Dice) -> None:
         cup = Cup.of(dice)
@@ -145,7 +148,7 @@ class Table:
 
     def join(self, unit_id: str, into_id: str) -> None:
         unit, into = self.state.units[unit_id], self.state.units[into_id]
-        self.record(f"joining {into.name}", regrouping.joined(self.state, unit, into))
+        self.record(f"joining {into.name}", *regrouping.joined(self.state, unit, into))
 
     def start_timer(self, timer: Timer) -> None:
         timer = replace(timer, title=names.unused(timers.checked(timer).title, self.state.countdowns))

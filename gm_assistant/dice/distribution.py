@@ -33,6 +33,16 @@ class Distribution:
         return cls({outcome: int(chance * scale) for outcome, chance in summed.items()})
 
     @classmethod
+    def of_tries(cls, chances: Iterable[Fraction]) -> Self:
+        """How many succeed, of tries that do not depend on one another."""
+        weights = [1]
+        for ways, total in (chance.as_integer_ratio() for chance in chances):
+            weights = [
+                same * (total - ways) + fewer * ways for same, fewer in zip([*weights, 0], [0, *weights], strict=True)
+            ]
+        return cls(dict(enumerate(weights)))
+
+    @classmethod
     def mixed(cls, cases: Iterable[tuple[int, "Distribution"]]) -> Self:
         """One of several distributions, each with a weight."""
         weighted = [(ways, each) for ways, each in cases if ways]

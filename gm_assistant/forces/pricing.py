@@ -23,15 +23,22 @@ class Pricer(Protocol):
     def price(self, model: Model) -> Breakdown:
         """The price of one model of the row."""
 
+    def unit_costs(self, unit: Unit) -> Iterable[Reason]:
+        """What a unit pays, or saves, beyond the prices of its models."""
+
     def problems(self, unit: Unit) -> Iterable[Problem]: ...
 
+    def army_problems(self, roster: Roster) -> Iterable[Problem]: ...
 
-def price_of(models: Iterable[Model], pricer: Pricer) -> Breakdown:
+
+def price_of(units: Iterable[Unit], pricer: Pricer) -> Breakdown:
     """Like costs share a line, such as "9 × Bolt gun"."""
     counts = Counter[Reason]()
-    for model in models:
-        for reason in pricer.price(model).reasons:
-            counts[reason] += model.count
+    for unit in units:
+        for model in unit.models:
+            for reason in pricer.price(model).reasons:
+                counts[reason] += model.count
+        counts.update(pricer.unit_costs(unit))
     return Breakdown(tuple(Reason(f"{n} × {each.why}", n * each.value, each.origin) for each, n in counts.items()))
 
 
@@ -43,8 +50,8 @@ def provenance(price: Breakdown) -> str:
 
 def problems_of(roster: Roster, pricer: Pricer) -> list[Problem]:
     """Waived ones too."""
-    found = [problem for unit in roster.units for problem in pricer.problems(unit)]
-    excess = price_of(roster.models(), pricer).total - roster.limit if roster.limit else 0
+    found = [*pricer.army_problems(roster), *(problem for unit in roster.units for problem in pricer.problems(unit))]
+    excess = price_of(roster.units, pricer).total - roster.limit if roster.limit else 0
     if excess > 0:
         found.insert(0, Problem("limit", f"The roster is {number(excess)} over its limit of {roster.limit} points."))
     return found

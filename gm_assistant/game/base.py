@@ -1,21 +1,21 @@
 """The plug-in that each game provides. No other code asks which game it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import ClassVar
 
 from msgspec import Struct
 
 from gm_assistant.forces.pricing import Problem
-from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.game.question import Question
 from gm_assistant.game.tracking import Tracker
 from gm_assistant.play.turn import Moment, Phase, TurnOrder
 from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.kinds import FigureSpec, Kind
-from gm_assistant.rules.reasons import Breakdown
+from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 
 
@@ -26,6 +26,8 @@ class Stat(Struct, frozen=True):
     text: str
     changes: tuple[str, ...] = ()
     """Why it differs from the stock profile."""
+    is_derived: bool = False
+    """Whether it only follows from other things, and so cannot be typed over."""
 
     def __str__(self) -> str:
         return f"{self.spec.label} {self.text}"
@@ -33,9 +35,12 @@ class Stat(Struct, frozen=True):
 
 class Template(Struct, frozen=True):
     title: str
-    radius: Fraction
-    """In inches."""
+    width: Fraction
+    """In inches: across a circle, or across the far end of a cone."""
     note: str = ""
+    length: Fraction = Fraction(0)
+    """A cone's."""
+    has_clock: bool = False
 
 
 class Game(ABC):
@@ -54,6 +59,11 @@ class Game(ABC):
     questions: ClassVar[tuple[Question, ...]]
     stand_ins: ClassVar[tuple[Member, Member]]
     """Who is in the calculator until the GM puts someone else there."""
+
+    markers: ClassVar[dict[str, int]] = {}
+    """Status counters to print, and how many of each."""
+    monitor: ClassVar[tuple[str, ...]] = ()
+    """What its printed turn monitor records of each army. With none, it has no monitor."""
 
     tracker: Tracker
 
@@ -90,6 +100,20 @@ class Game(ABC):
 
     @abstractmethod
     def problems(self, unit: Unit) -> Iterable[Problem]: ...
+
+    def unit_costs(self, unit: Unit) -> Iterable[Reason]:
+        return ()
+
+    def army_problems(self, roster: Roster) -> Iterable[Problem]:
+        return ()
+
+    def army_notes(self, units: Sequence[Unit]) -> list[str]:
+        """Totals besides its price, such as its morale."""
+        return []
+
+    def blanks(self, model: Model) -> tuple[str, ...]:
+        """Further things to fill in on its record sheet."""
+        return ()
 
     @abstractmethod
     def procedures(self) -> list[Procedure]: ...

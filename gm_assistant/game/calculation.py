@@ -32,6 +32,8 @@ class Grid(Struct, frozen=True):
     columns: tuple[str, ...]
     cells: tuple[TargetNumber, ...]
     chosen: int
+    is_compact: bool = False
+    """Whether it has too many cells to give each its reasons."""
 
 
 class Readout(Struct, frozen=True):
@@ -58,6 +60,8 @@ class Tally(Struct, frozen=True):
     room: Wounds
     """How much each model can take, in the order that they take it."""
     mark: str = ""
+    cause: str = ""
+    """Where it is not the procedure's."""
 
     @property
     def key(self) -> str:
@@ -120,6 +124,8 @@ class Calculation(Struct, frozen=True):
     """What follows from the counts."""
     events: tuple[Event, ...] = ()
     """What happens whatever is rolled."""
+    model: str = ""
+    """The one model that it concerns, if so."""
 
     def targets(self) -> list[TargetNumber]:
         """Those that apply, in the order that they are shown."""
@@ -135,3 +141,4 @@ class Procedure(Struct, frozen=True):
     """Of the one or two units that it concerns."""
     calculate: Callable[[Scene, Form], Calculation]
     is_common: bool = False
+    fallen_may_act: bool = False

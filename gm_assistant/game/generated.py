@@ -16,7 +16,7 @@ def as_text(result: Result, game: Game) -> str:
 
 
 def price(result: Result, game: Game) -> Breakdown:
-    return price_of((model for unit in result.units for model in unit.models), game)
+    return price_of(result.units, game)
 
 
 def changes(result: Result) -> str:
@@ -31,7 +31,7 @@ def heading(model: Model) -> str:
 
 
 def _unit(unit: Unit, game: Game) -> str:
-    lines = [f"{unit.name}, {price_of(unit.models, game)} points"]
+    lines = [f"{unit.name}, {price_of([unit], game)} points"]
     for model in unit.models:
         lines += [f"- {heading(model)}", f"  {', '.join([*map(str, game.stats(model)), *further_stats(model, game)])}"]
         lines += [f"  {', '.join(map(str, model.gear))}"] if model.gear else []

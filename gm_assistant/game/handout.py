@@ -1,6 +1,7 @@
 """What goes in one recipient's pack, with no word on how it is laid out."""
 
 from itertools import groupby
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from gm_assistant.forces.editing import grouped
@@ -9,6 +10,7 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.base import Game, Template
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Kind, Use
+from gm_assistant.rules.presentation import Table, tables_of
 from gm_assistant.scenarios.view import Aim, KnownForce, Passage, View
 
 
@@ -20,6 +22,7 @@ class ModelLine(NamedTuple):
     gear: dict[str, str]
     """By column."""
     points: str
+    blanks: tuple[str, ...]
 
 
 class UnitSheet(NamedTuple):
@@ -48,6 +51,20 @@ class ForceSheet(NamedTuple):
     units: list[UnitSheet]
     gear: list[GearTable]
     counters: list[Counter]
+    notes: list[str]
+
+
+class Reference(NamedTuple):
+    title: str
+    summary: str
+    tables: list[Table]
+
+
+class Monitor(NamedTuple):
+    """A sheet on which to tick off each phase."""
+
+    phases: list[str]
+    tallies: list[str]
 
 
 class Handout(NamedTuple):
@@ -58,12 +75,35 @@ class Handout(NamedTuple):
     aims: tuple[Aim, ...]
     forces: list[ForceSheet]
     templates: list[Template]
+    markers: dict[str, int]
+    references: list[Reference]
+    monitor: Monitor | None
 
 
 def handout(view: View, game: Game) -> Handout:
     models = [model for force in view.forces for unit in force.units for model in unit.models]
     forces = [_force_sheet(force, game) for force in view.forces]
-    return Handout(view.title, view.recipient, game.name, view.passages, view.aims, forces, game.templates(models))
+    rules = [entry for entry in game.rules.entries("rule") if "quick-reference" in entry.tags]
+    references = [Reference(each.name, each.summary, list(tables_of(each, game.rules.kind("rule")))) for each in rules]
+    return Handout(
+        view.title,
+        view.recipient,
+        game.name,
+        view.passages,
+        view.aims,
+        forces,
+        game.templates(models),
+        game.markers,
+        references,
+        _monitor(view, game) if game.monitor else None,
+    )
+
+
+def _monitor(view: View, game: Game) -> Monitor:
+    """The players are lettered, since one may not know who the others are."""
+    players = ascii_uppercase[: max(len(view.forces), 2)]
+    phases = [f"{each.side}: {each.phase}".removeprefix(": ") for each in game.turns[0].first_turn(players)]
+    return Monitor(phases, [f"{player}: {tally}" for player in players for tally in game.monitor])
 
 
 def role(model: Model) -> str:
@@ -86,7 +126,7 @@ def _force_sheet(force: KnownForce, game: Game) -> ForceSheet:
     return ForceSheet(
         force.name,
         force.colour,
-        str(price_of(models, game)),
+        str(price_of(force.units, game)),
         [_unit_sheet(unit, game) for unit in force.units],
         [table for table in tables if table.rows],
         [
@@ -95,12 +135,13 @@ def _force_sheet(force: KnownForce, game: Game) -> ForceSheet:
             for model in unit.models
             for _ in range(model.count)
         ],
+        game.army_notes(force.units),
     )
 
 
 def _unit_sheet(unit: Unit, game: Game) -> UnitSheet:
     lines = [_model_line(model, game) for model in grouped(unit.models)]
-    return UnitSheet(unit.name, str(price_of(unit.models, game)), lines)
+    return UnitSheet(unit.name, str(price_of([unit], game)), lines)
 
 
 def _model_line(model: Model, game: Game) -> ModelLine:
@@ -117,6 +158,7 @@ def _model_line(model: Model, game: Game) -> ModelLine:
         {stat.spec.label: stat.text for stat in game.stats(model)},
         {column: ", ".join(items) for column, items in gear.items()},
         str(game.price(model)),
+        game.blanks(model),
     )
 
 

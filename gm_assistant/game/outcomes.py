@@ -45,11 +45,11 @@ def events_of(
             happened.append(Noted(f"{tally.label}: {sum(counts.values())}."))
         elif not tally.mark:
             by = other.id if other.id in units and other.id != tally.unit else ""
-            happened.append(wounded(units[tally.unit], counts, procedure.cause, by, game))
+            happened.append(wounded(units[tally.unit], counts, tally.cause or procedure.cause, by, game))
         elif survivors := _survivors(tally, counts, happened):
             happened.append(Marked(tally.unit, survivors, tally.mark))
     own = [each for each in happened if all(getattr(each, role, "") in ("", *units) for role in ("unit", "other"))]
-    return [*_kept_from_players(rolls, own, scene, state, game), *own]
+    return [*_kept_from_players(rolls, own, procedure, scene, state, game), *own]
 
 
 def rolled_for(
@@ -66,15 +66,15 @@ def rolled_for(
 
 
 def _kept_from_players(
-    rolls: Sequence[Rolled], happened: list[Event], scene: Scene, state: BattleState, game: Game
+    rolls: Sequence[Rolled], happened: list[Event], procedure: Procedure, scene: Scene, state: BattleState, game: Game
 ) -> Sequence[Rolled]:
-    """Dice that concern a unit that is still unseen afterwards would give it away."""
-    for event in happened if rolls else ():
-        for each in game.tracker.with_consequences(event, state):
-            state = state.after(each)
+    """Dice that concern a unit that is still unseen afterwards would give it away. So would the names in their text."""
+    _, state = game.tracker.in_full(happened, state)
     concerned = (state.units.get(unit.id) for unit in (scene.attacker, scene.target))
-    is_secret = any(unit is None or unit.is_unseen for unit in concerned)
-    return [replace(roll, secret=is_secret) for roll in rolls]
+    if any(unit is None or state.is_unseen(unit) for unit in concerned):
+        return [replace(roll, secret=True) for roll in rolls]
+    subject = f"{state.battle.army(scene.attacker.side).name}, {procedure.name.lower()}"
+    return [replace(roll, public=f"{subject}: {' '.join(map(str, roll.faces)) or 'no dice'}") for roll in rolls]
 
 
 def _survivors(tally: Tally, counts: Wounds, earlier: list[Event]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from gm_assistant.combat.harm import Harm, Landed
 from gm_assistant.combat.odds import Chart, Fact, Odds, exact_or_estimated
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.game.calculation import Outcome, Result, Tally
 from gm_assistant.rules.entry import Throw
@@ -102,19 +103,45 @@ class Branches(Struct, frozen=True):
         return tuple({result.headline: result for result, _ in _leaves(self.root, Fraction(1))}.values())
 
     def odds(self) -> Odds:
-        chances: defaultdict[str, Fraction] = defaultdict(Fraction)
-        for result, chance in _leaves(self.root, Fraction(1)):
-            chances[result.headline] += chance
-        return Odds(facts=tuple(Fact(headline, chance) for headline, chance in chances.items() if chance))
+        return Odds(facts=tuple(Fact(headline, chance) for headline, chance in chances_of(self.root).items() if chance))
 
     def roll(self, cup: Cup) -> Outcome:
-        node = self.root
-        while not isinstance(node, Result):
-            if isinstance(node, Trial):
-                node = node.passed if node.test.attempt(cup) else node.failed
-            else:
-                node = node.then(parse(node.dice).roll(cup.about(node.purpose)).total)
-        return Outcome(result=node)
+        return Outcome(result=followed(self.root, cup))
+
+
+class Tries(Struct, frozen=True):
+    """One test made several times, of which only the number passed matters."""
+
+    test: TargetNumber
+    count: int
+    noun: str
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(Result(f"{self.noun}: {passed}") for passed in range(self.count + 1))
+
+    def odds(self) -> Odds:
+        return Odds((Chart(self.noun, Distribution.of_tries([self.test.chance] * self.count)),))
+
+    def roll(self, cup: Cup) -> Outcome:
+        return Outcome(result=self.results[sum(self.test.attempt(cup) for _ in range(self.count))])
+
+
+def chances_of(node: Node) -> defaultdict[str, Fraction]:
+    """By headline."""
+    chances: defaultdict[str, Fraction] = defaultdict(Fraction)
+    for result, chance in _leaves(node, Fraction(1)):
+        chances[result.headline] += chance
+    return chances
+
+
+def followed(node: Node, cup: Cup) -> Result:
+    while not isinstance(node, Result):
+        if isinstance(node, Trial):
+            node = node.passed if node.test.attempt(cup) else node.failed
+        else:
+            node = node.then(parse(node.dice).roll(cup.about(node.purpose)).total)
+    return node
 
 
 def thrown(throw: Throw) -> Fork:

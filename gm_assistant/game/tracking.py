@@ -1,13 +1,14 @@
 """What a game tells the turn tracker."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gm_assistant.forces.roster import Model
-from gm_assistant.play.events import Event
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.play.events import Acted, Event, Linked, StatusSet
 from gm_assistant.play.reminders import Reminder
-from gm_assistant.play.state import BattleState
+from gm_assistant.play.state import BattleState, Holder
 from gm_assistant.play.units import FLED, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import counted
@@ -32,6 +33,16 @@ class Order(NamedTuple):
     group: str = ""
     warning: str = ""
     """Why the rules would not allow it."""
+
+
+class Meter(NamedTuple):
+    """How a whole army is faring."""
+
+    words: str
+    value: int
+    highest: int
+    danger: int
+    """At or under this, it is in trouble."""
 
 
 class Actor(NamedTuple):
@@ -61,6 +72,23 @@ class Tracker(ABC):
     @abstractmethod
     def gauges(self, unit: UnitState, model: Model) -> list[Gauge]: ...
 
+    def in_full(self, happened: Iterable[Event], state: BattleState) -> tuple[list[Event], BattleState]:
+        """The events as they are to be recorded, and the state that they lead to."""
+        whole = []
+        for event in happened:
+            for each in self.with_consequences(event, state):
+                if not _is_known(each, state):
+                    state = state.after(each)
+                    whole.append(each)
+        return whole, state
+
+    def starts_as(self, unit: Unit) -> tuple[str, ...]:
+        """The statuses that the rules give it as a battle begins."""
+        return ()
+
+    def meter(self, side: str, state: BattleState) -> Meter | None:
+        return None
+
     def words(self, unit: UnitState, state: BattleState) -> list[str]:
         """All that the GM should know of a unit at a glance."""
         if not unit.standing:
@@ -81,4 +109,20 @@ class Tracker(ABC):
             yield counted(wounds, "wound")
         for mark, models in unit.marked.items():
             yield mark if len(unit.standing) == 1 else f"{len(models)} × {mark.lower()}"
-        yield from (gauge.words for model in unit.standing for gauge in self.gauges(unit, model))
+        readings = Counter(gauge.words for model in unit.standing for gauge in self.gauges(unit, model) if gauge.words)
+        yield from (words if count == 1 else f"{count} × {words}" for words, count in readings.items())
+
+
+def _is_known(event: Event, state: BattleState) -> bool:
+    """Such an event would only clutter the log, or cut short what was to last."""
+    match event:
+        case StatusSet(on=False):
+            return event.status not in state.units[event.unit].statuses
+        case StatusSet():
+            is_for_good = Holder(event.unit, "", event.status) not in state.spells
+            return event.status in state.units[event.unit].statuses and is_for_good
+        case Acted():
+            return state.units[event.unit].did(event.deed, state.moment) == event.on
+        case Linked():
+            return ((event.link, event.other) in state.units[event.unit].links) == event.on
+    return False

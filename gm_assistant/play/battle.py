@@ -53,6 +53,8 @@ class Army(Record, frozen=True):
     """With a row for each single model, since each has its own wounds."""
     statuses: tuple[str, ...] = ()
     """What every unit begins with."""
+    unit_statuses: dict[str, tuple[str, ...]] = {}
+    """What single units begin with besides."""
 
 
 class Battle(Record, frozen=True):

@@ -16,6 +16,8 @@ class PhaseBegan(Record, frozen=True, tag="phase"):
     moment: Moment
     is_catch_up: bool = False
     """Whether the tests that fell due before it are let go."""
+    is_aside: bool = False
+    """Whether it is only a visit, to give a late answer in its proper place."""
 
 
 class Wounded(Record, frozen=True, tag="wounded"):
@@ -58,6 +60,14 @@ class Marked(Record, frozen=True, tag="marked"):
     until: Moment | None = None
 
 
+class SideSet(Record, frozen=True, tag="side"):
+    """A status of a whole army."""
+
+    side: str
+    status: str
+    on: bool = True
+
+
 class Acted(Record, frozen=True, tag="acted"):
     unit: str
     deed: str
@@ -89,6 +99,8 @@ class Placed(Record, frozen=True, tag="placed"):
 
     entry: Entry
     size: float = 1
+    since: Moment | None = None
+    """Where it counts as older than this phase."""
 
 
 class Altered(Record, frozen=True, tag="altered"):
@@ -134,6 +146,8 @@ class Rolled(Record, frozen=True, tag="rolled"):
     text: str
     faces: tuple[int, ...]
     secret: bool = False
+    public: str = ""
+    """What the players are shown, where the text would tell them too much."""
 
 
 class Noted(Record, frozen=True, tag="noted"):
@@ -160,6 +174,7 @@ Event: TypeAlias = (
     | Restored
     | StatusSet
     | Marked
+    | SideSet
     | Acted
     | Linked
     | Gauged

@@ -34,14 +34,27 @@ def described(feature: Feature) -> str:
 def reminders(state: BattleState) -> Iterator[Reminder]:
     for key, feature in state.features.items():
         throws = [throw for throw in feature.entry.rolls if throw.every]
-        if "lasts" in feature.entry.figures and not (until := feature.until or _fixed_end(feature, state)):
+        if (last := _last_moment(feature, state)) and last < state.moment:
+            yield _ending(key, feature, last, state)
+        elif "lasts" in feature.entry.figures and not (until := feature.until or _fixed_end(feature, state)):
             yield _how_long(key, feature, state)
         elif "lasts" in feature.entry.figures and until and not throws:
-            gone = (Reply("Done", (Altered(key, 0),)),)
-            when = state.schedule.after(until)
-            yield Reminder(f"feature/{key}", when, f"{feature.entry.name} ends", replies=gone, is_binding=True)
+            yield _ending(key, feature, until, state)
         else:
             yield from (each for throw in throws for each in _rolls(key, feature, throw, state))
+
+
+def _ending(key: int, feature: Feature, last: Moment, state: BattleState) -> Reminder:
+    gone, when = (Reply("Done", (Altered(key, 0),)),), state.schedule.after(last)
+    return Reminder(f"feature/{key}", when, f"{feature.entry.name} ends", replies=gone, is_binding=True)
+
+
+def _last_moment(feature: Feature, state: BattleState) -> Moment | None:
+    """For one that ends in so many player turns, even if its rolls were missed."""
+    last, end_of = None, state.schedule.end_of_this_turn
+    for _ in range(int(feature.entry.number("most_player_turns"))):
+        last = end_of(state.schedule.after(last) if last else feature.since)
+    return last
 
 
 def _end(feature: Feature, turns: int, state: BattleState) -> Moment:
@@ -76,8 +89,8 @@ def _how_long(key: int, feature: Feature, state: BattleState) -> Reminder:
 def _rolls(key: int, feature: Feature, throw: Throw, state: BattleState) -> Iterator[Reminder]:
     openings = state.schedule.openings()
     stages = openings if throw.every == "player turn" else openings[:1]
-    replies = tuple(_reply(key, feature, row) for row in throw.rows)
     for when in occasions(stages, feature.until or feature.since, state.moment):
+        replies = tuple(_reply(key, feature, row, state.schedule.before(when)) for row in throw.rows)
         yield Reminder(
             f"feature/{key}/{throw.name}",
             when,
@@ -88,12 +101,14 @@ def _rolls(key: int, feature: Feature, throw: Throw, state: BattleState) -> Iter
         )
 
 
-def _reply(key: int, feature: Feature, row: Row) -> Reply:
+def _reply(key: int, feature: Feature, row: Row, just_before: Moment | None) -> Reply:
     def changed(figure: str, value: float) -> Fraction:
         effects = (("", effect) for effect in row.effects if effect.on == figure)
         return Breakdown((Reason("", Fraction(value)),)).changed_by(effects).total
 
     size = float(changed("size", feature.size))
     events: list[Event] = [Altered(key, size, feature.until)] if size != feature.size else []
-    events += [Placed(feature.entry, size)] * int(changed("copies", 0))
+    if copies := int(changed("copies", 0)):
+        # Each part is new, and is rolled for at once.
+        events = [Altered(key, 0), *[Placed(feature.entry, size, just_before)] * (copies + 1)]
     return Reply(row.text.rstrip("."), tuple(events), scores=row.scores)

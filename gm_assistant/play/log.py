@@ -32,6 +32,10 @@ def sentence(before: BattleState, event: events.Event) -> str:
             unit, count = units[event.unit], len(event.models)
             who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
             return f"{who} {'now' if event.on else 'no longer'} marked “{event.mark}”{lasting(event.until)}."
+        case events.SideSet():
+            return (
+                f"{before.battle.army(event.side).name}: {'now' if event.on else 'no longer'} {event.status.lower()}."
+            )
         case events.Acted(is_told=True):
             return f"{units[event.unit].name} {'' if event.on else 'has not '}{event.deed.lower()}."
         case events.Linked():

@@ -12,7 +12,7 @@ from gm_assistant.play.events import Answered, Event, Rolled
 from gm_assistant.play.log import answer
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import Moment
-from gm_assistant.play.units import ROUTING, UnitState
+from gm_assistant.play.units import INSIDE, ROUTING, UnitState
 
 UNSEEN_SIDE = "Unseen side"
 
@@ -36,7 +36,7 @@ def public_view(state: BattleState, rolls: Iterable[str]) -> PublicView:
     seen = {
         army.id: SeenForce(army.name, army.colour, tuple(_as_seen(unit) for unit in shown if unit.is_in_play))
         for army in state.battle.armies
-        if (shown := [unit for unit in state.units_of(army.id) if not unit.is_unseen])
+        if (shown := [unit for unit in state.units_of(army.id) if not state.is_unseen(unit)])
     }
 
     def turn(moment: Moment) -> str:
@@ -54,16 +54,16 @@ def public_view(state: BattleState, rolls: Iterable[str]) -> PublicView:
 
 def open_roll(before: BattleState, event: Event) -> str:
     if isinstance(event, Rolled) and not event.secret:
-        return event.text
+        return event.public or event.text
     if isinstance(event, Answered) and event.faces and not event.secret and event.unit:
         unit = before.units[event.unit]
         told = Answered("", "", event.title, event.reply, event.faces)
-        return "" if unit.is_unseen else answer(told, before.battle.army(unit.side).name)
+        return "" if before.is_unseen(unit) else answer(told, before.battle.army(unit.side).name)
     return ""
 
 
 def _as_seen(unit: UnitState) -> str:
-    profiles = (model.profile for model in unit.standing)
+    profiles = (model.profile for model in unit.standing if model.post not in INSIDE)
     sorts = Counter(each.group if each.group and each.name.startswith(each.group) else each.name for each in profiles)
     models = ", ".join(f"{count} × {sort}" for sort, count in sorts.items())
     return f"{models} (routing)" if ROUTING in unit.statuses else models

@@ -7,7 +7,7 @@ from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Unit, new_id
 from gm_assistant.play.events import Event, Linked, Restored, StatusSet, Wounded
 from gm_assistant.play.state import BattleState, Holder
-from gm_assistant.play.units import SPLIT_FROM, UnitState
+from gm_assistant.play.units import ABOARD, SPLIT_FROM, UnitState
 
 UNSEEN_LOSS = "while the GM was away"
 
@@ -26,14 +26,23 @@ def split_off(state: BattleState, unit: UnitState, model_id: str) -> Iterator[Ev
     yield state.edit_of(unit.side, editing.model_moved(roster, model_id, party.id), told)
     if is_new:
         yield Linked(party.id, SPLIT_FROM, unit.id)
+        yield from (Linked(party.id, link, other) for link, other in _ties(unit, state))
         for status in unit.statuses:
             spell = state.spells.get(Holder(unit.id, "", status))
             yield StatusSet(party.id, status, until=spell.until if spell else None)
 
 
-def joined(state: BattleState, unit: UnitState, into: UnitState) -> Event:
+def joined(state: BattleState, unit: UnitState, into: UnitState) -> Iterator[Event]:
+    """It brings its melees with it, and those whom it carries."""
+    yield from (Linked(into.id, link, other) for link, other in _ties(unit, state) if other != into.id)
+    riders = (each for each in state.units.values() if (ABOARD, unit.id) in each.links and each is not into)
+    yield from (Linked(each.id, ABOARD, into.id) for each in riders)
     merged = editing.merged(state.roster(unit.side), unit.id, into.id)
-    return state.edit_of(unit.side, merged, f"{unit.name} joins {into.name}.")
+    yield state.edit_of(unit.side, merged, f"{unit.name} joins {into.name}.")
+
+
+def _ties(unit: UnitState, state: BattleState) -> list[tuple[str, str]]:
+    return [(link, other) for link, other in unit.links if link != SPLIT_FROM and other in state.units]
 
 
 def recounted(state: BattleState, headcounts: Mapping[str, int]) -> Iterator[Event]:

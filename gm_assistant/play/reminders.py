@@ -39,6 +39,8 @@ class Reminder(Struct, frozen=True):
     """With a test, the first two are for passing and failing it. With none, it is only ever coming up."""
     test: TargetNumber | None = None
     dice: str = ""
+    best_of: int = 1
+    """How many times the dice are rolled, keeping the highest."""
     procedure: str = ""
     """The calculator's procedure that settles it."""
     other: str = ""
@@ -59,7 +61,7 @@ class Reminder(Struct, frozen=True):
         """Such as "7 or less on 2D6"."""
         if self.test and self.test.checks:
             return f"{self.test} on {self.test.last_check.dice}"
-        return str(self.test or self.dice)
+        return str(self.test or (self.dice if self.best_of == 1 else f"Best of {self.best_of} {self.dice}"))
 
     @property
     def waiver(self) -> Reply:
@@ -71,7 +73,7 @@ class Reminder(Struct, frozen=True):
     def rolled(self, cup: Cup) -> Reply:
         if self.test:
             return self.replies[not self.test.attempt(cup)]
-        total = parse(self.dice).roll(cup).total
+        total = max(parse(self.dice).roll(cup).total for _ in range(self.best_of))
         return next((reply for reply in self.replies if total in reply.scores), Reply(str(total)))
 
     def answered(self, reply: Reply, faces: tuple[int, ...] = ()) -> list[Event]:

@@ -73,7 +73,8 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
 def _strength(unit: UnitState, turn: int) -> int:
     if FLED in unit.statuses and unit.statuses[FLED].turn <= turn:
         return 0
-    return unit.unit.size - sum(injury.fatal and injury.when.turn <= turn for injury in unit.injuries)
+    injuries = (injury for condition in unit.conditions.values() for injury in condition.injuries)
+    return unit.unit.size - sum(injury.fatal and injury.when.turn <= turn for injury in injuries)
 
 
 def _losses(sides: list[SideReport], turn: int) -> str:

@@ -12,7 +12,7 @@ from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.play import events
 from gm_assistant.play.battle import Battle, Timer
 from gm_assistant.play.turn import SET_UP, Moment, Schedule
-from gm_assistant.play.units import IN_MELEE, Condition, Injury, UnitState
+from gm_assistant.play.units import ABOARD, HIDDEN, IN_MELEE, OFF_TABLE, Condition, Injury, UnitState
 from gm_assistant.rules.entry import Entry
 
 K = TypeVar("K")
@@ -57,6 +57,8 @@ class BattleState(Struct, frozen=True):
     caught_up: Moment = SET_UP
     spells: dict[Holder, Spell] = {}
     """Those that have lapsed are kept, so that going back a phase revives them."""
+    side_statuses: dict[tuple[str, str], Moment] = {}
+    """When each began, by the side and the status."""
     features: dict[int, Feature] = {}
     countdowns: dict[str, Countdown] = {}
     """By title."""
@@ -69,7 +71,9 @@ class BattleState(Struct, frozen=True):
     @classmethod
     def opening(cls, battle: Battle) -> "BattleState":
         units = {
-            unit.id: UnitState(army.id, unit, statuses=dict.fromkeys(army.statuses, SET_UP))
+            unit.id: UnitState(
+                army.id, unit, statuses=dict.fromkeys(army.statuses + army.unit_statuses.get(unit.id, ()), SET_UP)
+            )
             for army in battle.armies
             for unit in army.units
         }
@@ -85,6 +89,12 @@ class BattleState(Struct, frozen=True):
 
     def units_of(self, side: str) -> list[UnitState]:
         return [unit for unit in self.units.values() if unit.side == side]
+
+    def is_unseen(self, unit: UnitState) -> bool:
+        return HIDDEN in unit.statuses or OFF_TABLE in unit.statuses or bool(self.linked(unit, ABOARD))
+
+    def side_has(self, side: str, status: str) -> bool:
+        return (side, status) in self.side_statuses
 
     def linked(self, unit: UnitState, link: str) -> list[UnitState]:
         """Leaves out those that are out of the battle."""
@@ -110,7 +120,8 @@ class BattleState(Struct, frozen=True):
         match event:
             case events.PhaseBegan():
                 caught_up = event.moment if event.is_catch_up else self.caught_up
-                return replace(self._at(event.moment), moment=event.moment, came_from=self.moment, caught_up=caught_up)
+                came_from = self.came_from if event.is_aside else self.moment
+                return replace(self._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
             case events.Wounded():
                 return self._with(self.units[event.unit].changed(event.wounds, partial(self._injured, event)))
             case events.Healed():
@@ -122,6 +133,9 @@ class BattleState(Struct, frozen=True):
                 return self._set([Holder(event.unit, "", event.status)], event.on, event.until)
             case events.Marked():
                 return self._set([Holder(event.unit, each, event.mark) for each in event.models], event.on, event.until)
+            case events.SideSet():
+                statuses = _put(self.side_statuses, (event.side, event.status), self._now_if(event.on))
+                return replace(self, side_statuses=statuses)
             case events.Acted():
                 unit = self.units[event.unit]
                 return self._with(replace(unit, deeds=_put(unit.deeds, event.deed, self._now_if(event.on))))
@@ -133,7 +147,9 @@ class BattleState(Struct, frozen=True):
                 return self._with_condition(event.unit, event.model, gauges=gauges)
             case events.Placed():
                 return replace(
-                    self, features=self.features | {self.happened: Feature(event.entry, event.size, self.moment)}
+                    self,
+                    features=self.features
+                    | {self.happened: Feature(event.entry, event.size, event.since or self.moment)},
                 )
             case events.Altered():
                 feature = replace(self.features[event.feature], size=event.size, until=event.until)
@@ -187,7 +203,8 @@ class BattleState(Struct, frozen=True):
         return self._with(replace(unit, links=_put(unit.links, (link, other), self._now_if(on))))
 
     def _injured(self, event: events.Wounded, model: str, was: Condition) -> Condition:
-        injury = Injury(event.wounds[model], model in event.slain, event.cause, event.by, self.moment, self.happened)
+        wounds, is_fatal, strength = event.wounds[model], model in event.slain, len(self.units[event.unit].standing)
+        injury = Injury(wounds, is_fatal, event.cause, event.by, self.moment, self.happened, event.unit, strength)
         return replace(was, injuries=(*was.injuries, injury))
 
     def _with(self, unit: UnitState) -> "BattleState":

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,9 +11,13 @@ from msgspec.structs import replace
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.play.turn import SET_UP, Moment
 
+T = TypeVar("T")
+
 # What every game has, and the score and the players' screen must know of.
 HIDDEN, OFF_TABLE, ROUTING, FLED = "Hidden", "Off table", "Routing", "Fled"
 IN_MELEE, ABOARD, SPLIT_FROM = "In melee with", "Aboard", "Split from"
+INSIDE = ("Crew", "Passenger")
+"""The posts of those who ride in a machine."""
 
 
 class Injury(Struct, frozen=True):
@@ -23,6 +28,10 @@ class Injury(Struct, frozen=True):
     when: Moment
     order: int
     """How many events came before it."""
+    unit: str
+    """The one that the model was in at the time."""
+    strength: int
+    """How many of that unit stood just before."""
 
 
 class Condition(Struct, frozen=True):
@@ -73,8 +82,8 @@ class UnitState(Struct, frozen=True, dict=True):
         return self.is_in_play and OFF_TABLE not in self.statuses
 
     @property
-    def is_unseen(self) -> bool:
-        return HIDDEN in self.statuses or OFF_TABLE in self.statuses or bool(self.linked(ABOARD))
+    def is_fit(self) -> bool:
+        return self.is_on_table and ROUTING not in self.statuses
 
     def did(self, deed: str, now: Moment) -> bool:
         """In this player turn."""
@@ -111,8 +120,8 @@ class UnitState(Struct, frozen=True, dict=True):
 
     @cached_property
     def injuries(self) -> list[Injury]:
-        """In the order that they came."""
-        every = (injury for each in self.conditions.values() for injury in each.injuries)
+        """In the order that they came. Models that have joined it since bring none with them."""
+        every = (injury for each in self.conditions.values() for injury in each.injuries if injury.unit == self.id)
         return sorted(every, key=lambda injury: injury.order)
 
     def injuries_during(self, moment: Moment) -> list[Injury]:
@@ -139,3 +148,13 @@ class UnitState(Struct, frozen=True, dict=True):
         """Names a model for the GM, such as "Hruk in Hruk's squad"."""
         model = self.unit.model(model_id)
         return f"{self.unit.label_of(model)} in {self.name}" if model and len(self.unit.models) > 1 else self.name
+
+    def for_each(self, models: Iterable[Model], make: Callable[[Model], T]) -> tuple[T, ...]:
+        """Asks once about each run of like models, and gives them all the very same answer."""
+        answers: list[T] = []
+        earlier: object = None
+        for model in models:
+            sort = (model.profile, model.gear, model.edits, list(self.condition(model.id).marks))
+            answers.append(answers[-1] if sort == earlier else make(model))
+            earlier = sort
+        return tuple(answers)

@@ -17,7 +17,7 @@ from gm_assistant.printing.style import plain
 from gm_assistant.wording import counted
 
 COUNTER = 25 * mm
-BAND = 7 * mm
+BAND, MARKER, GAP = 7 * mm, 13 * mm, 4 * mm
 
 
 def counters(force: ForceSheet, width: float) -> Iterator[Flowable]:
@@ -27,14 +27,42 @@ def counters(force: ForceSheet, width: float) -> Iterator[Flowable]:
         yield CounterRow(numbered[start : start + across], force.colour)
 
 
+def markers(wanted: dict[str, int], width: float) -> Iterator[Flowable]:
+    names, across = [name for name, count in wanted.items() for _ in range(count)], int(width // COUNTER)
+    yield from [plain("Status counters", style.HEADING)] * bool(names)
+    yield from (MarkerRow(names[start : start + across]) for start in range(0, len(names), across))
+
+
 def templates(wanted: list[Template], width: float) -> Iterator[Flowable]:
-    yield plain("Blast templates", style.HEADING)
-    for template in wanted:
-        if 2 * template.radius * inch > width:
-            yield plain(f"The template of {template.title} is wider than the page. Use a tape measure.", style.NOTE)
+    """As many to a row as fit."""
+    yield plain("Templates", style.HEADING)
+    rows: list[list[Shape]] = []
+    for shape in map(Shape, wanted):
+        if shape.width > width:
+            yield plain(
+                f"The template of {shape.template.title} is wider than the page. Use a tape measure.", style.NOTE
+            )
+        elif rows and sum(each.width + GAP for each in rows[-1]) + shape.width <= width:
+            rows[-1].append(shape)
         else:
-            yield BlastTemplate(template)
-            yield Spacer(0, 4 * mm)
+            rows.append([shape])
+    for row in rows:
+        yield from (ShapeRow(row), Spacer(0, GAP))
+
+
+class MarkerRow(Flowable):
+    def __init__(self, names: list[str]) -> None:
+        super().__init__()
+        self.names, self.width, self.height = names, len(names) * COUNTER, MARKER
+
+    def draw(self) -> None:
+        self.canv.setLineWidth(0.4)
+        for name in self.names:
+            self.canv.rect(0, 0, COUNTER, MARKER)
+            lines = simpleSplit(name, style.BOLD, 8, COUNTER - 2 * mm)[:2]
+            for place, line in enumerate(lines):
+                _fitted(self.canv, line, style.BOLD, 8, MARKER / 2 - 3 + ((len(lines) - 1) / 2 - place) * 9)
+            self.canv.translate(COUNTER, 0)
 
 
 class CounterRow(Flowable):
@@ -77,30 +105,47 @@ def _fitted(canvas: Canvas, text: str, font: str, size: float, y: float) -> None
     canvas.drawCentredString(COUNTER / 2, y, text)
 
 
-class BlastTemplate(Flowable):
-    """With a clock face, for the direction of deviation."""
-
+class Shape:
     def __init__(self, template: Template) -> None:
-        super().__init__()
-        self.template, self.radius = template, float(template.radius) * inch
-        self.width = self.height = 2 * self.radius
+        self.template, self.width = template, float(template.width) * inch
+        self.height = float(template.length) * inch or self.width
 
-    def draw(self) -> None:
-        canvas, radius = self.canv, self.radius
-        size = min(11, radius / 6)
-        canvas.translate(radius, radius)
-        canvas.setLineWidth(0.8)
-        canvas.circle(0, 0, radius)
-        canvas.lines([(-4, 0, 4, 0), (0, -4, 0, 4)])
+    def draw(self, canvas: Canvas) -> None:
+        """With its top centre at the origin."""
+        radius, size = self.width / 2, min(11, self.width / 12)
+        if self.template.length:
+            canvas.lines([(-radius, 0, radius, 0), (radius, 0, 0, -self.height), (0, -self.height, -radius, 0)])
+            canvas.translate(0, -3 * size)
+        else:
+            canvas.translate(0, -radius)
+            canvas.circle(0, 0, radius)
+            canvas.lines([(-4, 0, 4, 0), (0, -4, 0, 4)])
         canvas.setFont(style.REGULAR, size * 0.8)
-        for hour in range(1, 13):
+        for hour in range(1, 13) if self.template.has_clock else ():
             x, y = sin(radians(hour * 30)), cos(radians(hour * 30))
             tick, figure = radius - size / 2, radius - size * 1.3
             canvas.line(x * tick, y * tick, x * radius, y * radius)
             canvas.drawCentredString(x * figure, y * figure - size * 0.3, str(hour))
-        canvas.drawCentredString(0, -size * 1.9, self.template.note)
+        canvas.drawCentredString(0, 0 if self.template.length else -size * 1.9, self.template.note)
         canvas.setFont(style.BOLD, size)
         canvas.drawCentredString(0, size * 1.2, self.template.title)
+
+
+class ShapeRow(Flowable):
+    def __init__(self, shapes: list[Shape]) -> None:
+        super().__init__()
+        self.shapes = shapes
+        self.width, self.height = sum(each.width + GAP for each in shapes) - GAP, max(each.height for each in shapes)
+
+    def draw(self) -> None:
+        left = 0.0
+        self.canv.setLineWidth(0.8)
+        for shape in self.shapes:
+            self.canv.saveState()
+            self.canv.translate(left + shape.width / 2, self.height)
+            shape.draw(self.canv)
+            self.canv.restoreState()
+            left += shape.width + GAP
 
 
 def draw_check_ruler(canvas: Canvas, x: float, y: float) -> None:

@@ -7,6 +7,7 @@ from reportlab.platypus import Flowable, NextPageTemplate, PageBreak
 
 from gm_assistant.game.handout import Handout
 from gm_assistant.printing import cutouts, style
+from gm_assistant.printing.aids import quick_reference, turn_monitor
 from gm_assistant.printing.brief import brief
 from gm_assistant.printing.document import pdf
 from gm_assistant.printing.record_sheets import record_sheets
@@ -21,10 +22,16 @@ def _story(handout: Handout, width: float) -> Iterator[Flowable]:
     for force in handout.forces:
         yield PageBreak()
         yield from record_sheets(force, width)
+    if handout.references:
+        yield PageBreak()
+        yield from quick_reference(handout.references, width)
+    if handout.monitor:
+        yield from turn_monitor(handout.monitor, width)
     yield NextPageTemplate("to scale")
     yield PageBreak()
     yield style.plain("To cut out", style.SECTION)
     yield style.plain("Counters are 25 mm square. ▲ is the way that a model faces, and ★ marks a leader.", style.NOTE)
     for force in handout.forces:
         yield from cutouts.counters(force, width)
+    yield from cutouts.markers(handout.markers, width)
     yield from cutouts.templates(handout.templates, width)

@@ -19,7 +19,7 @@ from gm_assistant.wording import counted
 NAME_WIDTH, GEAR_NAME_WIDTH, FIGURE_WIDTH = 50 * mm, 40 * mm, 21 * mm
 LONGEST_UNBROKEN_TEXT = 900
 MOST_FIGURES_BESIDE_RULES = 2
-MOST_BOXES = 100
+MOST_BOXES, BLANK = 100, 22
 BOXES = ParagraphStyle("boxes", style.SMALL, fontSize=11, leading=12)
 RULES = ParagraphStyle("rules", style.SMALL, fontSize=7, leading=9, textColor=style.MUTED)
 
@@ -27,7 +27,8 @@ RULES = ParagraphStyle("rules", style.SMALL, fontSize=7, leading=9, textColor=st
 def record_sheets(force: ForceSheet, width: float) -> Iterator[Flowable]:
     yield plain(f"{force.name}: record sheets", style.SECTION)
     size = counted(len(force.counters), "model")
-    yield plain(f"{size}, {force.points} points. Cross off a box for each wound.\n{MARKS_LEGEND}", style.NOTE)
+    totals = ". ".join([f"{size}, {force.points} points", *force.notes])
+    yield plain(f"{totals}. Cross off a box for each wound.\n{MARKS_LEGEND}", style.NOTE)
     for unit in force.units:
         yield from _unit(unit, width)
     if force.gear:
@@ -54,9 +55,9 @@ def _models(columns: tuple[str, ...], lines: list[ModelLine], width: float) -> T
             "<b>{}</b>", f"{line.models} × {line.title}" if line.models > 1 else line.title, style=style.SMALL
         )
         gear = {column: items for column, items in line.gear.items() if items}
-        carried = marked_up(
-            " ".join(["<b>{}:</b> {}."] * len(gear)), *(t for pair in gear.items() for t in pair), style=style.SMALL
-        )
+        blanks = "   ".join(each if each.startswith("☐") else f"{each} {'_' * BLANK}" for each in line.blanks)
+        template = " ".join(["<b>{}:</b> {}."] * len(gear)) + "<br/><br/>{}" * bool(blanks)
+        carried = marked_up(template, *(text for pair in gear.items() for text in pair), blanks, style=style.SMALL)
         rows += [
             [title, *line.stats.values(), line.points],
             [plain(" ".join(["☐" * min(line.wounds, MOST_BOXES)] * line.models), BOXES), carried],

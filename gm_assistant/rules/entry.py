@@ -217,7 +217,7 @@ class Entry(Record, frozen=True):
         origins = {place.removeprefix(prefix): origin for place, origin in self.origins.items()}
         return replace(
             self,
-            name=f"{self.name} ({mode.name.lower()})",
+            name=f"{self.name} ({mode.name if mode.name.isupper() else mode.name.lower()})",
             figures=self.figures | mode.figures,
             origins=origins,
             tags=self.tags + mode.tags,

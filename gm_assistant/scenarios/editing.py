@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from gm_assistant.errors import UserError
 from gm_assistant.play.battle import EVERYONE, Audience, Objective, Timer
 from gm_assistant.scenarios.scenario import Paragraph, Scenario
 
@@ -28,12 +29,25 @@ def title_of(passage: Passage) -> str:
 def with_passage(scenario: Scenario, place: int, passage: Passage | None) -> Scenario:
     """None deletes it."""
     changed = [passage if index == place else each for index, each in enumerate(passages(scenario))]
+    titles = [each.title for each in changed if isinstance(each, Timer)]
+    if isinstance(passage, Timer) and titles.count(passage.title) > 1:
+        raise UserError(f"There is a timer called “{passage.title}” already.")
+    changed = [_following(each, passages(scenario)[place], passage) for each in changed]
     return replace(
         scenario,
         paragraphs=tuple(each for each in changed if isinstance(each, Paragraph)),
         objectives=tuple(each for each in changed if isinstance(each, Objective)),
         timers=tuple(each for each in changed if isinstance(each, Timer)),
     )
+
+
+def _following(part: Passage | None, old: Passage, new: Passage | None) -> Passage | None:
+    """A timer names what it starts and what it scores, so it follows a change to either."""
+    if isinstance(part, Timer) and isinstance(old, Timer) and part.starts == old.title:
+        return replace(part, starts=new.title if isinstance(new, Timer) else "")
+    if isinstance(part, Timer) and isinstance(old, Objective) and part.scores == old.text != "":
+        return replace(part, scores=new.text if new else "")
+    return part
 
 
 def with_added(scenario: Scenario, passage: Passage) -> Scenario:

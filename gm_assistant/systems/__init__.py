@@ -1,6 +1,7 @@
 """The games. Everything that one of them knows lives in its package here and its folder of rulesdata."""
 
 from gm_assistant.game.base import Game
+from gm_assistant.systems.beamstrike.game import Beamstrike
 from gm_assistant.systems.rogue_trader.game import RogueTrader
 
-GAMES: tuple[type[Game], ...] = (RogueTrader,)
+GAMES: tuple[type[Game], ...] = (RogueTrader, Beamstrike)

@@ -47,7 +47,7 @@ def workbook():
 def test_every_way_of_saving_gives_the_same_army(game, content):
     [unit] = read_roster(content, "", game.rules).units
 
-    assert (unit.name, unit.size, price_of(unit.models, game).total) == ("Première", 5, 88)
+    assert (unit.name, unit.size, price_of([unit], game).total) == ("Première", 5, 88)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def test_splitting_leaves_the_leader_and_merging_loses_nobody(game, roster):
 
     assert outline(halves)[:2] == [("A", [("Sergeant", 1), ("Marine", 4)]), ("A 2", [("Marine", 5)])]
     assert outline(whole)[0] == ("A", [("Sergeant", 1), ("Marine", 4), ("Marine", 5)])
-    assert price_of(halves.models(), game).total == price_of(roster.models(), game).total
+    assert price_of(halves.units, game).total == price_of(roster.units, game).total
 
 
 def test_a_unit_of_one_cannot_be_split(roster):

@@ -21,7 +21,7 @@ def test_a_plasma_missile_shrinks_in_every_sides_turn_and_lasts_three(table):
     sizes = []
     for _ in range(3):
         table.end_player_turn()
-        roll(table, 3)
+        roll(table, 3) if owed(table).dice else reply(table, "Done")
         sizes += on_the_table(table) or [now(table)]
 
     name = "Missile launcher: plasma"

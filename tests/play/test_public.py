@@ -1,3 +1,8 @@
+import re
+
+from gm_assistant.desk.rosters import Force
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.forces.editing import added, copied
 from tests.battles import go_to, lose, order, roll, set_status
 from tests.support import unit_named
 
@@ -25,3 +30,19 @@ def test_a_unit_that_fires_is_seen_and_so_are_its_tests_but_never_its_name(table
     assert view.forces[1].units == ("2 × Marine (routing)",)
     assert view.rolls == ("Marines: Rout test failed (rolled 6 + 5).",)
     assert unit_named(table, "Marine squad 2").name not in repr(view)
+
+
+def test_the_calculators_dice_are_shown_without_the_names_in_them(table):
+    order(table, "Thrugg", "Cantor", "Charges")
+    table.skip_to_owed()
+
+    table.roll_for(table.agenda.due[0], SeededDice(1))
+
+    [shown] = table.public_view().rolls
+    assert re.fullmatch(r"Orks, hand-to-hand:( [1-6])+", shown)
+
+
+def test_a_unit_added_to_a_hidden_side_is_hidden(desk, table):
+    desk.rosters.edit(Force(table.id, "marines"), "copy", lambda roster: added(roster, copied(roster.units[0])))
+
+    assert [force.name for force in table.public_view().forces] == ["Orks"]

@@ -1,4 +1,5 @@
 from gm_assistant.play.battle import Timer
+from gm_assistant.scenarios.editing import passages
 from tests.battles import battle, now
 from tests.support import model, pdf_text, unit
 
@@ -153,3 +154,42 @@ def test_a_scenario_gets_a_timer_and_its_options_in_prep(gm):
     scenario = gm.workspace.scenario
     assert scenario.timers == (Timer("Bomb", scenario.sides[0].id, "Rallying", "D3+1", from_the_start=True),)
     assert (scenario.switches, scenario.turn) == ({"Reserves": False}, "Skirmish, by Initiative")
+
+
+def test_undoing_the_end_of_a_turn_turns_the_matchup_back(playing):
+    playing.pick("Ork squad 3")
+    playing.pick("Sentry 1")
+    playing.key("E")
+
+    playing.click("Undo")
+
+    assert [playing.row(name).look.role for name in ("Ork squad 3", "Sentry 1")] == ["Firer", "Target"]
+
+
+def test_wounds_that_were_entered_outlast_a_change_of_cover(playing):
+    playing.click("Wounds on Marine squad 1: more")
+
+    playing.click("Short, Soft cover")
+
+    assert playing.find("Wounds on Marine squad 1").text() == "1"
+
+
+def test_one_of_many_things_due_is_brought_to_the_top(playing):
+    playing.menu("Optional phases and rules", "Switch on “Orks hate every enemy”")
+
+    playing.follow("Outlook", "Hatred test: Ork squad 4")
+    playing.key("F")
+
+    assert playing.row("Ork squad 4").accessibleDescription() == "5 of 5. Hating"
+
+
+def test_timers_follow_what_they_start_when_it_is_renamed(gm):
+    gm.click("Print its packs")
+    gm.workspace.go("brief", passage=len(passages(gm.workspace.scenario)) - 1)
+    gm.settle()
+
+    gm.type("Timer", "Radio call")
+    assert gm.message == "There is a timer called “Radio call” already."
+
+    gm.type("Timer", "Waaagh")
+    assert [timer.starts for timer in gm.workspace.scenario.timers] == ["", "", "Waaagh", ""]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLayout, QPlainTextEdit
 
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.battle import EVERYONE, Objective, Timer
+from gm_assistant.play.battle import EVERYONE, Count, Objective, Timer
 from gm_assistant.play.timers import checked
 from gm_assistant.rules.kinds import FigureSpec, Form
 from gm_assistant.scenarios import editing
@@ -19,7 +19,7 @@ from ui.widgets.inputs import Choice, Field
 from ui.widgets.timer_form import TimerForm
 
 POINTS = FigureSpec("points", "Victory points", Form.MODIFIER)
-COUNTS = {
+COUNTS: dict[Count, str] = {
     "": "The GM scores it",
     "alive": "Counted if one model lives",
     "survivors": "Counted for each other survivor",
@@ -39,7 +39,7 @@ class BriefPanel(Panel):
         self.heading.textEdited.connect(lambda text: self._edit("heading", text, is_typing=True))
         self.side = Choice[str]("Scored by", partial(self._edit, "side"))
         self.points = Field(POINTS.label, on_edit=lambda text: self._edit("points", POINTS.read(text) or 0))
-        self._counts = Choice[str]("Counted", partial(self._edit, "counts"))
+        self._counts = Choice[Count]("Counted", self._count_by)
         self._model = Choice[str]("Who must live", partial(self._edit, "model"))
         scored_by = row(label("Scored by", "muted"), self.side, label("Points", "muted"), self.points)
         self._scoring = frame(column(scored_by, row(self._counts, self._model)))
@@ -93,10 +93,20 @@ class BriefPanel(Panel):
         self.side.offer(((side.name, side.id) for side in scenario.sides), objective.side)
         self.points.show_text(f"{objective.points:g}")
         self._counts.offer(((title, count) for count, title in COUNTS.items()), objective.counts)
-        rosters = (self.desk.ledger.get(Roster, side.roster) for side in scenario.sides if side.id == objective.side)
-        titles = dict.fromkeys(model.title for roster in rosters if roster for model in roster.models())
-        self._model.offer(((title, title) for title in titles), objective.model)
+        self._model.offer(((f"Who: {title}", title) for title in self._models_of(objective.side)), objective.model)
         self._model.setVisible(objective.counts == "alive")
+
+    def _models_of(self, side_id: str) -> list[str]:
+        """The likeliest characters first."""
+        sides = self.workspace.scenario.sides if self.workspace.scenario else ()
+        rosters = (self.desk.ledger.get(Roster, side.roster) for side in sides if side.id == side_id)
+        models = (model for roster in rosters if roster for model in roster.models())
+        return list(dict.fromkeys(model.title for model in sorted(models, key=lambda model: not model.name)))
+
+    def _count_by(self, counts: Count) -> None:
+        if isinstance(objective := self._passage(), Objective):
+            who = next(iter(self._models_of(objective.side)), "") if counts == "alive" else ""
+            self._put(replace(objective, counts=counts, model=who))
 
     def _show_timer(self, timer: Timer, scenario: Scenario) -> None:
         phases = [phase.name for phase in self.desk.shelf.games[scenario.system].turns[0].phases]

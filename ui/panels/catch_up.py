@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.desk.table import Table
 from gm_assistant.play.turn import SET_UP, Moment
 from gm_assistant.play.units import UnitState
-from ui.matchup import advance
 from ui.panels.panel import BattlePanel
 from ui.widgets.basics import STRETCH, button, column, label, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
@@ -19,8 +18,8 @@ ADVICE = "Tests that fell due meanwhile are let go. Timers that ran out are not.
 
 class CatchUpPanel(BattlePanel):
     def build(self) -> QLayout:
-        self._based_on: object = None
-        self._moment, self._counts = SET_UP, dict[str, int]()
+        self._battle = ""
+        self._moment, self._is_moved, self._counts = SET_UP, False, dict[str, int]()
         self._steppers: dict[str, Stepper] = {}
         self._turn = Stepper("Turn", lambda turn: self._move(self._moment.in_turn(turn)))
         self._stage = Choice[Moment]("Side and phase", lambda stage: self._move(stage.in_turn(self._moment.turn)))
@@ -35,8 +34,10 @@ class CatchUpPanel(BattlePanel):
 
     def show_battle(self, table: Table) -> None:
         state = table.state
-        if state is not self._based_on:
-            self._based_on, self._moment, self._counts = state, state.moment, {}
+        if table.id != self._battle:
+            self._battle, self._is_moved, self._counts = table.id, False, {}
+        self._moment = self._moment if self._is_moved else state.moment
+        self._counts = {unit: count for unit, count in self._counts.items() if unit in state.units}
         self._turn.show_value(self._moment.turn, 1, LAST_TURN)
         stages = ((state.battle.heading(each).partition(" · ")[2], each) for each in state.schedule.played(1))
         self._stage.offer(stages, self._moment.in_turn(1))
@@ -54,7 +55,7 @@ class CatchUpPanel(BattlePanel):
         return row(swatch(colour), label(unit.name), STRETCH, stepper, size)
 
     def _move(self, moment: Moment) -> None:
-        self._moment = moment
+        self._moment, self._is_moved = moment, True
         self.redraw()
 
     def _count(self, unit_id: str, count: int) -> None:
@@ -62,7 +63,9 @@ class CatchUpPanel(BattlePanel):
         self.redraw()
 
     def _catch_up(self) -> None:
-        # Takes in a number that is still being typed.
-        self.setFocus()
-        advance(self.workspace, lambda table: table.catch_up(self._moment, self._counts))
+        for stepper in (self._turn, *(self._steppers[unit] for unit in self.table.state.units)):
+            stepper.finish_typing()
+        self.table.catch_up(self._moment, self._counts)
+        self._is_moved, self._counts = False, {}
+        self.redraw()
         self.workspace.go("forces")

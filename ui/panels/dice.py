@@ -9,7 +9,6 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.play.events import Rolled
 from ui.panels.panel import Panel
 from ui.widgets.basics import STRETCH, button, column, label, row, toggle
-from ui.widgets.flow import Flow
 from ui.widgets.inputs import Field
 
 HANDY = ("D3", "D4", "D6", "2D6", "D10", "D12", "D20", "D100")
@@ -21,13 +20,13 @@ class DicePanel(Panel):
         self._expression = Field("Dice expression", "Such as 10x 6D6")
         self._expression.returnPressed.connect(self._roll_typed)
         self._secret = toggle("Secret", False, lambda _on: None, look="")
-        self.total, self._faces = (
-            label("", "figure", centred=True),
-            label("In a battle, each roll goes in the log.", "muted", True, True),
-        )
-        handy = Flow(button(dice, partial(self._roll, dice)) for dice in HANDY)
+        self.total, self._faces = label("", "figure"), label("In a battle, each roll goes in the log.", "muted", True)
+        self.total.setMinimumWidth(0)
+        handy = row(*(button(dice, partial(self._roll, dice), "tight") for dice in HANDY), spacing=2)
+        result = row(self.total, self._faces, spacing=12)
+        result.setStretch(1, 1)
         typed = row(self._expression, button("Roll", self._roll_typed, icon="dice"), self._secret)
-        return column(handy, typed, STRETCH, self.total, self._faces, STRETCH)
+        return column(handy, typed, result, STRETCH)
 
     def refresh(self) -> None:
         """It shows nothing but its own last roll."""

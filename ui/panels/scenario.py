@@ -75,7 +75,7 @@ class ScenarioPanel(Panel):
             warnings = sum(problem.key not in roster.waived for problem in problems_of(roster, game))
             totals = [
                 counted(roster.size, "model"),
-                f"{price_of(roster.models(), game)} points",
+                f"{price_of(roster.units, game)} points",
                 warnings and counted(warnings, "warning"),
             ]
             about = f"{roster.name}\n{' · '.join(total for total in totals if total)}"

@@ -21,6 +21,7 @@ Part = tuple[Hashable, Callable[[], QLayout]]
 class TimersPanel(BattlePanel):
     def build(self) -> QLayout:
         self._timers, self._features, self._form = Stack(spacing=6), Stack(spacing=6), TimerForm(self._show_draft)
+        self._form.title.returnPressed.connect(self._start)
         start = button("Start this timer", self._start, "primary", "timer")
         add = menu_button("Put on the table", self._lingering, "Put on the table", "add")
         return column(
@@ -79,7 +80,9 @@ class TimersPanel(BattlePanel):
 
     def _start(self) -> None:
         draft = self._form.as_typed()
+        self._show_draft(draft)
         self.table.start_timer(draft)
+        self._form.title.clear()
         self.setFocus()
         self._show_draft(replace(draft, title=""))
 

@@ -22,7 +22,7 @@ class Field(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
         self._on_edit, self._saved = on_edit, ""
-        self.editingFinished.connect(self._finish)
+        self.editingFinished.connect(self.finish)
 
     def show_text(self, text: str) -> None:
         """Leaves alone what the GM is still typing."""
@@ -45,8 +45,10 @@ class Field(QLineEdit):
             self.clearFocus()
         else:
             super().keyPressEvent(event)
+            if self._on_edit and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self.clearFocus()
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         if self._on_edit and self.isModified():
             self.setModified(False)
             self._on_edit(self.text())
@@ -134,6 +136,9 @@ class Stepper(QWidget):
         self._less.setEnabled(value > low)
         self._more.setEnabled(value < high)
         return self
+
+    def finish_typing(self) -> None:
+        self._field.finish()
 
     def _typed(self, text: str) -> None:
         self._field.setText(str(self._value))

@@ -31,7 +31,9 @@ class StatEditor(QWidget):
         for stat in stats:
             field, in_play = self._cells[stat.spec]
             own = model.figures.get(stat.spec.key)
-            field.show_text("" if own is None else stat.spec.show(own))
+            field.setReadOnly(stat.is_derived)
+            set_look(field, "count" if stat.is_derived else "cell")
+            field.show_text(stat.text if stat.is_derived else "" if own is None else stat.spec.show(own))
             in_play.setText("" if stat.text in (field.text(), "–") else stat.text)
 
     def _column(self, place: int, spec: FigureSpec) -> tuple[Field, QLabel]:

@@ -77,6 +77,8 @@ class RogueTrader(Game):
     def templates(self, models: Iterable[Model]) -> list[Template]:
         needed = {weapon.number("area") for model in models for weapon in weapons.carried(model)}
         return [
-            Template(f"{number(radius)}″ radius", radius, f"Deviates on {deviates(radius, self.rules)}")
+            Template(
+                f"{number(radius)}″ radius", 2 * radius, f"Deviates on {deviates(radius, self.rules)}", has_clock=True
+            )
             for radius in sorted((needed | {STANDARD_RADIUS}) - {0})
         ]

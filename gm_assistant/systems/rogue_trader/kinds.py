@@ -7,7 +7,6 @@ PERSONAL = ("Ld", "Int", "Cl", "WP")
 CHARACTERISTICS = FIGHTING + PERSONAL
 MACHINES = ("vehicle", "robot", "dreadnought")
 LIFELESS = (*MACHINES, "structure")
-INSIDE = ("Crew", "Passenger")
 
 POINTS = FigureSpec("points", "Points", in_play=False)
 TECH = FigureSpec("tech", "Tech", in_play=False)

@@ -14,8 +14,8 @@ from gm_assistant.systems.rogue_trader.statuses import FRENZIED, HATING
 from gm_assistant.systems.rogue_trader.turn import FIRE, MELEE
 
 
-def can_rout(unit: UnitState, in_melee: bool = False) -> bool:
-    if FRENZIED in unit.statuses or (in_melee and HATING in unit.statuses):
+def can_rout(unit: UnitState) -> bool:
+    if FRENZIED in unit.statuses or HATING in unit.statuses:
         return False
     return any("Ld" in model.figures and "never-routs" not in model.profile.tags for model in unit.standing)
 

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.play.units import INSIDE
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import armour
-from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, INSIDE, LIFELESS, PERSONAL
+from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, LIFELESS, PERSONAL
 from gm_assistant.systems.rogue_trader.pricing import turn_ratio_price
 from gm_assistant.systems.rogue_trader.profile import HIGHEST, UNCAPPED, score
 from gm_assistant.wording import counted, listed, number

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.forces.pricing import price_of, provenance
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.rules.entry import Origin
 from tests.support import model, unit_named
 
@@ -74,14 +74,18 @@ def test_prices(game, profile, gear, edits, points):
     assert game.price(model(game, profile, *gear, **edits)).total == points
 
 
+def row_price(game, row):
+    return price_of([Unit("unit", "Unit", (row,))], game)
+
+
 def test_a_price_follows_the_count_exactly(game):
-    totals = [price_of([model(game, "Ork", "chainsword", count=count)], game).total for count in (5, 10, 5)]
+    totals = [row_price(game, model(game, "Ork", "chainsword", count=count)).total for count in (5, 10, 5)]
 
     assert totals == [33.75, 67.5, 33.75]
 
 
 def test_suggested_prices_are_marked_and_subtotalled(game):
-    price = price_of([model(game, "Marine", "bolt gun", "frag", count=3)], game)
+    price = row_price(game, model(game, "Marine", "bolt gun", "frag", count=3))
 
     assert (str(price), provenance(price)) == ("33*", "3* suggested")
 
@@ -89,7 +93,7 @@ def test_suggested_prices_are_marked_and_subtotalled(game):
 def test_the_farms_forces(table):
     def totals(side):
         models = [each for unit in table.state.units_of(side) for each in unit.unit.models]
-        price = price_of(models, table.game)
+        price = price_of([unit.unit for unit in table.state.units_of(side)], table.game)
         return len(models), price.total - price.share(Origin.SUGGESTED)
 
     # Thrugg 46½, Hruk 11¾, 3 leaders at 8¼ and 16 Orks at 7¾; Cantor 134½, 14 Marines at 17½ and one at 15½.

@@ -95,7 +95,7 @@ class GridView(QWidget):
     def present(self, grid: Grid) -> None:
         self._grid = grid
         for heading, text in zip(self._columns, grid.columns, strict=True):
-            heading.setText(f"{grid.cells[0].name} · {text}".upper())
+            heading.setText((text if grid.is_compact else f"{grid.cells[0].name} · {text}").upper())
         for heading, text in zip(self._rows, grid.rows, strict=True):
             heading.setText(text)
         for place, (target, (cell, figure, words)) in enumerate(zip(grid.cells, self._cells, strict=True)):
@@ -104,7 +104,8 @@ class GridView(QWidget):
             cell.setAccessibleDescription(str(target))
             set_look(cell, "chosen" if place == grid.chosen else "card")
             _show_figure(figure, target, is_cramped=True)
-            words.setText(", ".join(target.reasons))
+            words.setText("" if grid.is_compact else ", ".join(target.reasons))
+            words.setVisible(not grid.is_compact)
 
 
 class StripView(QWidget):

@@ -87,7 +87,11 @@ class CombatPanel(Panel):
 
     def _draw(self, matchup: Matchup) -> Calculation:
         scene, form = matchup.scene, Form(self._settings)
-        if fallen := [unit.name for unit in (scene.attacker, scene.target) if not unit.standing]:
+        if fallen := [
+            unit.name
+            for unit in (scene.attacker, scene.target)[matchup.procedure.fallen_may_act :]
+            if not unit.standing
+        ]:
             calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
         else:
             calculation = matchup.procedure.calculate(scene, form)

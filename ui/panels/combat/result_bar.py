@@ -44,8 +44,9 @@ class ResultBar(QWidget):
         self.setLayout(column(self._report, self._roller, self._asides, self._results, buttons, spacing=4))
 
     def show_calculation(self, calculation: Calculation, can_apply: bool, keep_asides: bool) -> None:
-        """`keep_asides` holds on to a deviation while the GM counts who is under the marker."""
-        self._calculation = calculation
+        """`keep_asides` holds on to a deviation, and to counts entered by hand, while the GM changes a modifier."""
+        was_entered, self._calculation = keep_asides and "" not in self._rolls, calculation
+        entered = {key: sum(wounds.values()) for key, wounds in self._outcome.counts.items() if was_entered}
         self._roller.stop()
         if not keep_asides:
             self._rolls = {}
@@ -57,7 +58,9 @@ class ResultBar(QWidget):
         self._roll.setEnabled(calculation.resolver is not None)
         self._real.setEnabled(calculation.resolver is not None or bool(calculation.asides))
         self._apply.setVisible(can_apply)
-        self._show(Outcome())
+        self._show(
+            Outcome({each.key: Line(each.room).spread(entered.get(each.key, 0)) for each in calculation.tallies})
+        )
 
     def _show(self, outcome: Outcome) -> None:
         calculation, self._outcome = self._calculation, outcome

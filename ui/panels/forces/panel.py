@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from itertools import islice
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from gm_assistant.desk.table import Table
@@ -15,28 +15,32 @@ from gm_assistant.play.battle import Army
 from gm_assistant.play.events import Gauged
 from gm_assistant.play.units import UnitState
 from ui.matchup import matchup_of
+from ui.panels.forces.meter import MeterBar
 from ui.panels.forces.profiles import Profiles
 from ui.panels.forces.unit_menu import edit
 from ui.panels.forces.unit_row import Look, UnitRow
 from ui.panels.panel import BattlePanel
 from ui.theme import colours
 from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, swatch
+from ui.widgets.elided import Elided
 from ui.widgets.inputs import Stepper
 from ui.widgets.stack import Stack
 
-MOST_GAUGES = 6
+GAUGE_HEIGHT, GAUGES_IN_VIEW = 32, 3.5
 
 
 class ForcesPanel(BattlePanel):
     def build(self) -> QLayout:
         self.rows: dict[str, UnitRow] = {}
         self._totals: dict[str, QLabel] = {}
+        self._meters: dict[str, MeterBar] = {}
         self._listed: object = None
         self._words: dict[str, tuple[object, list[str]]] = {}
         self._list = column(spacing=0)
         self.details = Profiles(self._edit)
         self._gauges = Stack(spacing=2)
-        return column(scrolling(column(self._list, self.details, STRETCH, spacing=2)), self._gauges, spacing=2)
+        self._gauge_area = scrolling(column(self._gauges, STRETCH, spacing=0))
+        return column(scrolling(column(self._list, self.details, STRETCH, spacing=2)), self._gauge_area, spacing=2)
 
     def show_battle(self, table: Table) -> None:
         state, looks = table.state, self._looks(table)
@@ -48,6 +52,7 @@ class ForcesPanel(BattlePanel):
             self.rows[unit_id].show_look(look)
         for side, total in self._totals.items():
             units = state.units_of(side)
+            self._meters[side].show_meter(table.game.tracker.meter(side, state))
             total.setText(
                 f"{sum(len(unit.standing) for unit in units)} of {sum(unit.unit.size for unit in units)} models"
             )
@@ -55,7 +60,9 @@ class ForcesPanel(BattlePanel):
         self.details.setVisible(unit is not None)
         if unit:
             self.details.show_unit(unit.unit, table.game)
-        self._gauges.show_parts(self._gauges_of(unit, table) if unit else ())
+        gauges = list(self._gauges_of(unit, table)) if unit else []
+        self._gauges.show_parts(gauges)
+        self._gauge_area.setFixedHeight(int(GAUGE_HEIGHT * min(len(gauges), GAUGES_IN_VIEW)))
 
     def _looks(self, table: Table) -> dict[str, Look]:
         state, tracker, theme = table.state, table.game.tracker, colours()
@@ -73,29 +80,36 @@ class ForcesPanel(BattlePanel):
         return looks
 
     def _gauges_of(self, unit: UnitState, table: Table) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
-        def build(model_id: str, gauge: Gauge) -> QLayout:
+        def stepper(model_id: str, gauge: Gauge) -> QWidget:
             def change(value: int) -> None:
                 self.table.record(f"change of {gauge.name.lower()}", Gauged(unit.id, model_id, gauge.name, value))
 
-            stepper = Stepper(gauge.name, change, step=gauge.step).show_value(gauge.value, 0, gauge.highest)
-            return row(label(unit.subject(model_id), "strong"), STRETCH, stepper)
+            return Stepper(gauge.name, change, step=gauge.step).show_value(gauge.value, 0, gauge.highest)
 
-        every = ((model.id, gauge) for model in unit.standing for gauge in table.game.tracker.gauges(unit, model))
-        return (((unit.id, *each), partial(build, *each)) for each in islice(every, MOST_GAUGES))
+        def build(title: str, model_id: str, gauges: tuple[Gauge, ...]) -> QLayout:
+            return row(Elided(title, "strong"), STRETCH, *(stepper(model_id, each) for each in gauges))
+
+        for place, model in enumerate(unit.unit.models, 1):
+            if model in unit.standing and (gauges := tuple(table.game.tracker.gauges(unit, model))):
+                title = f"{place}. {model.title}" if unit.unit.size > 1 else unit.name
+                yield (unit.id, title, model.id, gauges), partial(build, title, model.id, gauges)
 
     def _army(self, army: Army, table: Table) -> list[QWidget | QLayout]:
         units = table.state.units_of(army.id)
-        points = price_of(grouped(model for unit in units for model in unit.unit.models), table.game)
-        self._totals[army.id] = label(look="muted")
+        points = price_of((replace(unit.unit, models=grouped(unit.unit.models)) for unit in units), table.game)
+        self._totals[army.id], price = label(look="muted"), label(f"{points} points", "muted")
+        self._meters[army.id] = MeterBar(army.colour)
         heading = row(
             swatch(army.colour),
-            label(army.name, "strong"),
+            Elided(army.name, "strong"),
             self._totals[army.id],
             STRETCH,
-            label(f"{points} points", "muted"),
+            price,
         )
+        for each in (self._totals[army.id], price):
+            each.setMinimumWidth(0)
         heading.setContentsMargins(2, 4, 6, 3)
-        return [heading, *(self.rows[unit.id] for unit in units)]
+        return [heading, self._meters[army.id], *(self.rows[unit.id] for unit in units)]
 
     def _unit_in_view(self) -> UnitState | None:
         matchup = matchup_of(self.workspace)

@@ -44,7 +44,7 @@ class Profiles(QWidget):
         if unit != self._unit:
             self._unit, models = unit, grouped(unit.models)
             self._name.setText(unit.name)
-            self._points.setText(f"{price_of(models, game)} points")
+            self._points.setText(f"{price_of([unit], game)} points")
             self._table.show_lines(
                 [
                     Line(

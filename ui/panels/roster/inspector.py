@@ -69,7 +69,7 @@ class Inspector(QWidget):
         if model:
             self.price.show_price("Points each", game.price(model))
         else:
-            self.price.show_price("Points", price_of(models, game))
+            self.price.show_price("Points", price_of([unit], game))
 
     def _selection(self) -> str:
         return self._model.id if self._model else self._unit.id

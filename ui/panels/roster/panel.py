@@ -57,11 +57,12 @@ class RosterPanel(Panel):
         if (roster := self.workspace.roster) is None:
             return "No roster is open. Click a side in the Scenario panel, or choose File › New roster."
         game, place = self._game(), self.workspace.place
-        in_battle, price = bool(place.force.side), price_of(roster.models(), game)
+        in_battle, price = bool(place.force.side), price_of(roster.units, game)
         self.title.name.show_text(f"{roster.name}, in this battle" if in_battle else roster.name)
         self.title.name.setReadOnly(in_battle)
         self.total.setText(f"{price} pts")
-        self.provenance.setText(" · ".join(filter(None, [counted(roster.size, "model"), provenance(price)])))
+        about = [counted(roster.size, "model"), *game.army_notes(roster.units), provenance(price)]
+        self.provenance.setText(" · ".join(filter(None, about)))
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
         self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)])

@@ -77,7 +77,7 @@ class RosterTree(QTreeWidget):
             )
 
     def _unit(self, unit: Unit, game: Game) -> QTreeWidgetItem:
-        item = self._item(unit.id, unit.name, counted(unit.size, "model"), str(price_of(unit.models, game)))
+        item = self._item(unit.id, unit.name, counted(unit.size, "model"), str(price_of([unit], game)))
         bold = QFont(self.font())
         bold.setBold(True)
         item.setFont(0, bold)
@@ -85,7 +85,7 @@ class RosterTree(QTreeWidget):
         for model in unit.models:
             name = f"{model.count} × {model.title}{' ★' if model.leader else ''}"
             gear = ", ".join(filter(None, [model.post, *map(str, model.gear)]))
-            child = self._item(model.id, name, gear, str(price_of([model], game)))
+            child = self._item(model.id, name, gear, str(price_of([Unit("", "", (model,))], game)))
             child.setFlags(child.flags() & ~Qt.ItemFlag.ItemIsDropEnabled)
             item.addChild(child)
         return item

@@ -13,14 +13,14 @@ from gm_assistant.play.events import Acted, Rolled, Switched
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState
 from gm_assistant.wording import listed
-from ui.matchup import advance, matchup_of
+from ui.matchup import matchup_of
 from ui.panels.panel import BattlePanel
-from ui.panels.tracker.prompt import prompt
+from ui.panels.tracker.prompt import in_order, prompt
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, notice, row, scrolling
 from ui.widgets.recycler import Recycler
 
-MOST_CARDS, MOST_COMING, MOST_ACTORS, MOST_NAMES = 4, 8, 16, 4
+MOST_CARDS, MOST_COMING, MOST_ACTORS, MOST_NAMES = 2, 8, 16, 4
 
 
 class TrackerPanel(BattlePanel):
@@ -34,7 +34,7 @@ class TrackerPanel(BattlePanel):
         self._old_rules = notice(
             "The house rules have changed since this battle began.", "Use them", lambda: self.table.update_rules()
         )
-        end_turn = button("End turn", partial(advance, self.workspace, Table.end_player_turn), icon="skip")
+        end_turn = button("End turn", lambda: self.table.end_player_turn(), icon="skip")
         rolls = (button(dice, partial(self._roll, dice), "chip", name=f"Secret {dice}") for dice in ("D6", "2D6"))
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
@@ -46,7 +46,7 @@ class TrackerPanel(BattlePanel):
         )
 
     def show_battle(self, table: Table) -> None:
-        state, (due, coming) = table.state, table.agenda
+        state, due, coming = table.state, in_order(self.workspace, table), table.agenda.coming
         phase = table.game.phase(state.moment)
         self.phase.setText(phase.name)
         if state.happened != self._rolled_at:
@@ -55,8 +55,7 @@ class TrackerPanel(BattlePanel):
         self._old_rules.setVisible(table.has_old_rules())
         self._heading.setText(f"DUE NOW: {len(due) or 'NOTHING'}")
         self._due.present(prompt(self.workspace, each, state) for each in due[:MOST_CARDS])
-        waiting = f"<p>Then: {_grouped(due[MOST_CARDS:], state)}</p>" if due[MOST_CARDS:] else ""
-        self.outlook.show_html(waiting + _actors(table) + _coming(coming, state))
+        self.outlook.show_html(_waiting(due[MOST_CARDS:], state) + _actors(table) + _coming(coming, state))
 
     def _options(self) -> Iterator[MenuItem]:
         table = self.table
@@ -65,8 +64,11 @@ class TrackerPanel(BattlePanel):
             title = f"Switch {'on' if on else 'off'} “{option}”"
             yield title, partial(table.record, title.lower(), Switched(option, on))
 
-    def _follow(self, verb: str, unit_id: str) -> None:
-        table = self.table
+    def _follow(self, verb: str, subject: str) -> None:
+        if verb == "top":
+            self.workspace.go(reminder=subject)
+            return
+        table, unit_id = self.table, subject
         unit, deed = table.state.units[unit_id], table.game.phase(table.state.moment).deed
         if verb == "done":
             table.record(f"{unit.name} {deed.lower()}", Acted(unit_id, deed))
@@ -102,6 +104,14 @@ def _skipped(state: BattleState) -> str:
 
 def _section(title: str) -> str:
     return f'<p class="fine"><b>{title}</b></p>'
+
+
+def _waiting(due: list[Reminder], state: BattleState) -> str:
+    """A click brings one to the top."""
+    titles = ((": ".join(filter(None, [each.title, each.subject(state)])), each.key) for each in due[:MOST_ACTORS])
+    rest = [f"and {len(due) - MOST_ACTORS} more"] if due[MOST_ACTORS:] else []
+    lines = [*(page.link(title, "top", key) for title, key in titles), *rest]
+    return f"{_section('ALSO DUE')}<p>{'<br>'.join(lines)}</p>" if due else ""
 
 
 def _actors(table: Table) -> str:

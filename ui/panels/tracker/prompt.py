@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from gm_assistant.desk.table import Table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.play.reminders import WAIVED, Reminder, Reply
 from gm_assistant.play.state import BattleState
@@ -14,6 +15,7 @@ from ui.workspace import Workspace
 
 ROLL, OPEN = "Roll", "Open"
 LETTERS_ACROSS, LETTERS_OF_PADDING = 44, 4
+MOST_TOTALS = 20
 Line = dict[str, str]
 """Each button's text, by the name of its answer."""
 
@@ -21,11 +23,17 @@ Line = dict[str, str]
 def choices(reminder: Reminder) -> Line:
     """The usual four come first."""
     replies = {reply.name: _with_scores(reply) for reply in reminder.replies}
-    usual = dict(list(replies.items())[: 2 if reminder.test else None])
+    if reminder.dice and len(replies) > MOST_TOTALS:
+        replies = {}
+    usual = dict(list(replies.items())[: 2 if reminder.test else 0 if reminder.dice else None])
     can_roll = reminder.test or reminder.dice or reminder.procedure
-    tools = {OPEN: OPEN} if reminder.procedure and not reminder.test else {}
+    tools = {OPEN: OPEN} if reminder.procedure else {}
     waiver = {WAIVED: "Waive"} if can_roll or reminder.is_binding else {}
-    return usual | tools | ({ROLL: ROLL} if can_roll else {}) | waiver | replies
+    return usual | ({ROLL: ROLL} if can_roll else {}) | waiver | tools | replies
+
+
+def in_order(workspace: Workspace, table: Table) -> list[Reminder]:
+    return sorted(table.agenda.due, key=lambda each: each.key != workspace.place.reminder)
 
 
 def answer(workspace: Workspace, key: str, choice: str) -> None:
@@ -60,6 +68,8 @@ class Prompt(QFrame):
         self._buttons = Recycler(column(spacing=4))
         words = column(self._title, self._reason, row(self._score, self._basis, STRETCH, spacing=8), spacing=1)
         self.setLayout(column(words, self._buttons, spacing=4, margin=7))
+        # However long a button is, the card is no wider than the panel.
+        self.setMinimumWidth(1)
         set_look(self, "warning")
 
     def present(self, key: str, title: str, reason: str, score: str, basis: str, lines: list[Line]) -> None:

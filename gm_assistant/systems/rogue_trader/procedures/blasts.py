@@ -146,7 +146,7 @@ def _under_the_marker(
             blow = impact._replace(strength=strength).blow(hit, model, aura(model), rules, form)
             return replace(blow, damage=clipping) if clipping and model.profile.kind in SOLID else blow
 
-        return victims.for_each(target, covered, against)
+        return target.for_each(covered, against)
 
     def harm_at(strength: int) -> Harm:
         return blast(weapon.name, tally.room, blows(strength))
@@ -180,8 +180,8 @@ def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     order = alight + [model for model in unit.falling_order if model not in alight]
     hit = order[: form.count("burning", "On fire", len(alight) or 1, 1, len(order))]
     impact, tally = Impact(flamer, int(flamer.number("strength")), is_area=True), victims.wound_tally(unit, hit)
-    blows = victims.for_each(
-        unit, hit, lambda model: impact.blow(targets.SURE_HIT, model, victims.aura_on(unit, model, rules), rules, form)
+    blows = unit.for_each(
+        hit, lambda model: impact.blow(targets.SURE_HIT, model, victims.aura_on(unit, model, rules), rules, form)
     )
     resolver = Casualties((Toll(tally, blast("Flames", tally.room, blows), unit.name),))
     return Calculation(strips=(impact.strip("", blows[0]),), resolver=resolver, tallies=(tally,))

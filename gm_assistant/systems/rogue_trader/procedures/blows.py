@@ -18,7 +18,7 @@ from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import weapons
-from gm_assistant.systems.rogue_trader.procedures import targets, victims
+from gm_assistant.systems.rogue_trader.procedures import targets
 from gm_assistant.systems.rogue_trader.procedures.impact import Impact, strength_of
 from gm_assistant.systems.rogue_trader.profile import bonuses, score
 from gm_assistant.systems.rogue_trader.statuses import is_helpless
@@ -97,7 +97,7 @@ def _strikings(side: int, band: Band, enemy: Band, rules: Rulebook, form: Form) 
         fighter = _Fighter(models[0], band, enemy, rules, form)
         for swing in fighter.swings():
             impact = fighter.impact(swing)
-            blows = victims.for_each(enemy.unit, enemy.models, lambda victim: fighter.blow(swing, impact, victim))  # noqa: B023
+            blows = enemy.unit.for_each(enemy.models, lambda victim: fighter.blow(swing, impact, victim))  # noqa: B023
             strike = Strike(
                 side, places * swing.attacks, Attack(f"{band.unit.name}, {swing.weapon.name.lower()}", 0, blows)
             )

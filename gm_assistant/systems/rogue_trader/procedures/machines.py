@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
@@ -31,9 +33,8 @@ def of_a_machine(
         if not machines:
             return Calculation(notes=(f"{scene.target.name} has no vehicle, dreadnought or robot.",))
         titles = [f"{model.title} {place}" for place, model in enumerate(machines, 1)]
-        return procedure(
-            rules, scene, machines[form.choice("machine", "Machine", titles) if len(machines) > 1 else 0], form
-        )
+        machine = machines[form.choice("machine", "Machine", titles) if len(machines) > 1 else 0]
+        return replace(procedure(rules, scene, machine, form), model=machine.id)
 
     return calculate
 

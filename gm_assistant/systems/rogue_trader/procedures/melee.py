@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.combat.duel import Duel, Ending
 from gm_assistant.combat.fight import Fight, round_winner
@@ -29,6 +30,7 @@ from gm_assistant.wording import counted, listed
 BEST_WEAPON = "Best weapon"
 OPENING = {"charging": "Charged in", "following_up": "Following up", "over_obstacle": "Over a wall"}
 MOST_PSI_POINTS = 10
+PARTING = "a parting blow"
 
 Bands = tuple[Band, Band]
 
@@ -68,7 +70,8 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     one, other = scene.attacker, scene.target
     bands = _ask_band(one, other, scene, rules, form), _ask_band(other, one, scene, rules, form)
     beats = _beats(bands, rules, form)
-    first, second = (victims.wound_tally(band.unit, band.models) for band in bands)
+    is_parting = any(band.leaving for band in bands)
+    first, second = (replace(victims.wound_tally(band.unit, band.models), cause=PARTING * is_parting) for band in bands)
     lines = Line(first.room), Line(second.room)
     this_round = Round(_fight(lines, beats), (first, second), (one.name, other.name))
     is_one_sided = any(band.leaving or ROUTING in band.unit.statuses for band in bands)
@@ -82,7 +85,7 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         events=(
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
             *(Acted(band.unit.id, FOUGHT, is_told=False) for band in bands),
-            Linked(one.id, IN_MELEE, other.id),
+            Linked(one.id, IN_MELEE, other.id, on=not is_parting),
         ),
     )
 
@@ -91,7 +94,7 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     rule, prefix, models = rules["rule:Hand-to-hand combat"], f"{unit.id}/", victims.exposed(unit)
     form.new_row()
     models = models[: form.count(prefix + "fighting", unit.name, len(models), 1, len(models))]
-    hands = victims.for_each(unit, models, hand_weapons)
+    hands = unit.for_each(models, hand_weapons)
     options = [BEST_WEAPON, *dict.fromkeys(weapon.name for hand in hands for weapon in hand)]
     options += [TWO_WEAPONS] if any(len(hand) > 1 for hand in hands) else []
     armament = options[form.choice(prefix + "weapon", "Weapon", options)]
@@ -163,7 +166,7 @@ def _notes(band: Band) -> list[str]:
 
 
 def _nerve(unit: UnitState) -> TargetNumber:
-    return morale.leadership(unit) if morale.can_rout(unit, in_melee=True) else TargetNumber.automatic("Leadership", "")
+    return morale.leadership(unit) if morale.can_rout(unit) else TargetNumber.automatic("Leadership", "")
 
 
 def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) -> Odds:
@@ -205,9 +208,5 @@ def _verdict(this_round: Round, bands: Bands, outcome: Outcome) -> str:
     )
     if lost_all:
         return won
-    test = (
-        f", and routs unless it rolls {morale.leadership(loser.unit)}"
-        if morale.can_rout(loser.unit, in_melee=True)
-        else ""
-    )
+    test = f", and routs unless it rolls {morale.leadership(loser.unit)}" if morale.can_rout(loser.unit) else ""
     return f"{won} {loser.unit.name} is pushed back 2″{test}."

@@ -72,7 +72,7 @@ def shock(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         cool = form.ruled("shock", TargetNumber.at_most("Shock save", Reason("Cl", score(model, "Cl"))))
         return Blow(targets.SURE_HIT, targets.SURE_HIT, (cool,))
 
-    blows, tally = victims.for_each(unit, hit, scrape), victims.mark_tally(unit, hit, SHOCKED)
+    blows, tally = unit.for_each(hit, scrape), victims.mark_tally(unit, hit, SHOCKED)
     return Calculation(
         strips=(Strip("", blows[0].saves),),
         notes=("A shocked model cannot fire next turn, and fears every enemy. Behind cover it does nothing at all.",),

@@ -106,7 +106,7 @@ def _attack(
         blow = impact.blow(hit, model, victims.aura_on(target, model, rules), rules, form)
         return replace(blow, saves=(_psychic_save(model, will, form),)) if "mental" in power.tags else blow
 
-    blows, tally = victims.for_each(target, hurt, against), victims.tally_for(target, hurt, impact.mark)
+    blows, tally = target.for_each(hurt, against), victims.tally_for(target, hurt, impact.mark)
     harm: Harm = (
         blast(power.name, tally.room, blows) if is_area else Volley(Line(tally.room), (Attack(power.name, 1, blows),))
     )

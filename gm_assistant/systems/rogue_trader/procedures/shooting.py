@@ -175,9 +175,7 @@ def _attack(
     salvo: Salvo, impact: Impact, line: list[Model], scene: Scene, aim: Aim, aura: Callable[[Model], int]
 ) -> Attack:
     hit = aim.chosen_hit(salvo.firer, salvo.name)
-    blows = victims.for_each(
-        scene.target, line, lambda model: impact.blow(hit, model, aura(model), aim.rules, aim.form)
-    )
+    blows = scene.target.for_each(line, lambda model: impact.blow(hit, model, aura(model), aim.rules, aim.form))
     return Attack(salvo.name, salvo.shots, blows, "following-fire" in impact.weapon.tags)
 
 

@@ -1,7 +1,6 @@
 """Who in a unit can be hit, and how their losses are counted."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Harm
@@ -9,14 +8,12 @@ from gm_assistant.combat.line import Wounds
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Scene, Tally
 from gm_assistant.game.resolvers import Toll
-from gm_assistant.play.units import UnitState
+from gm_assistant.play.units import INSIDE, UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader.kinds import INSIDE
 from gm_assistant.systems.rogue_trader.morale import losses_to_force_a_test
 from gm_assistant.systems.rogue_trader.profile import wounds
 
-T = TypeVar("T")
 AURAS = ("No aura", "Aura +1", "Aura +2", "Aura +3", "Aura +4")
 
 
@@ -79,14 +76,3 @@ def auras(unit: UnitState, form: Form, rules: Rulebook, prefix: str = "") -> Cal
     """Those that the battle knows of, or one that the GM gives to everyone."""
     given = form.choice(prefix + "aura", "Aura", AURAS)
     return lambda model: given or aura_on(unit, model, rules)
-
-
-def for_each(unit: UnitState, models: Iterable[Model], make: Callable[[Model], T]) -> tuple[T, ...]:
-    """Asks once about each run of like models, and gives them all the very same answer."""
-    answers: list[T] = []
-    earlier: object = None
-    for model in models:
-        sort = (model.profile, model.gear, model.edits, unit.condition(model.id).marks)
-        answers.append(answers[-1] if sort == earlier else make(model))
-        earlier = sort
-    return tuple(answers)

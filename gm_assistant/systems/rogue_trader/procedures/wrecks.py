@@ -66,8 +66,8 @@ def boarding(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     speed = form.count("speed", "Vehicle's speed ″", SAFE_SPEED + 3, 0, FASTEST)
     order = [model for model in unit.falling_order if model.profile.kind != "vehicle"] or unit.falling_order
     jumping = order[: form.count("models", "Models", len(order), 1, len(order))]
-    blows = victims.for_each(
-        unit, jumping, lambda model: Blow(SURE, form.ruled("", targets.to_wound(speed - SAFE_SPEED, model, rules)), ())
+    blows = unit.for_each(
+        jumping, lambda model: Blow(SURE, form.ruled("", targets.to_wound(speed - SAFE_SPEED, model, rules)), ())
     )
     tally = victims.wound_tally(unit, jumping)
     resolver = Casualties((Toll(tally, blast("Jumping", tally.room, blows), unit.name),))
@@ -88,7 +88,7 @@ def crew_saves(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     # A dreadnought's pilot cannot be saved by armour when the suit is simply shot to pieces.
     in_a_suit = any(model.profile.kind == "dreadnought" for model in unit.unit.models)
     by_armour = not in_a_suit or form.toggle("exploded", "It exploded")
-    blows = victims.for_each(unit, crew, lambda model: _save_or_die(model, rules, form, by_armour, *ejecting))
+    blows = unit.for_each(crew, lambda model: _save_or_die(model, rules, form, by_armour, *ejecting))
     tally = victims.wound_tally(unit, crew)
     resolver = Casualties((Toll(tally, blast("Crew", tally.room, blows), unit.name),))
     notes = ("Whoever does not save is killed outright.",)

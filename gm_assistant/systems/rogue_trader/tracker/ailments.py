@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
+from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Healed, Marked
 from gm_assistant.play.reminders import FAILED, PASSED, Reminder, Reply, totals
 from gm_assistant.play.state import BattleState, Holder
@@ -12,7 +13,6 @@ from gm_assistant.play.units import UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.firing import RECHARGING
 from gm_assistant.systems.rogue_trader.statuses import BURNING, KNOCKED_DOWN, MINDLESS, UNCONSCIOUS
-from gm_assistant.systems.rogue_trader.tracker.recurring import each_turn
 from gm_assistant.systems.rogue_trader.turn import HAND_TO_HAND, MOVEMENT, SHOOTING
 from gm_assistant.wording import counted
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gm_assistant.combat.target import TargetNumber
+from gm_assistant.game.recurring import each_turn
 from gm_assistant.play import features
 from gm_assistant.play.events import StatusSet
 from gm_assistant.play.reminders import FAILED, PASSED, Reminder, Reply
@@ -12,7 +13,6 @@ from gm_assistant.play.units import ABOARD, OFF_TABLE, UnitState
 from gm_assistant.rules.entry import Row
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.statuses import PURSUING
-from gm_assistant.systems.rogue_trader.tracker.recurring import each_turn
 from gm_assistant.systems.rogue_trader.turn import MOVEMENT, WEATHER
 
 LANDED, CHANGES = "Landed off table", "It changes"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from gm_assistant.play.events import Acted, Event, Linked, Marked, StatusSet, Wounded
-from gm_assistant.play.state import BattleState, Holder
+from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import HIDDEN, IN_MELEE, ROUTING, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.statuses import AFRAID, PURSUING, SHOCKED, STANDING_STILL, following_turn
@@ -17,9 +17,8 @@ GIVES_IT_AWAY = (FIRED, CHARGED, FOUGHT, DASHED)
 def with_consequences(event: Event, before: BattleState, rules: Rulebook) -> Iterator[Event]:
     state = before
     for each in _expanded(event, before, rules):
-        if not _is_known(each, state):
-            yield each
-            state = state.after(each)
+        yield each
+        state = state.after(each)
     if isinstance(event, (Wounded, StatusSet, Linked)):
         yield from (
             StatusSet(unit.id, PURSUING, on=False) for unit in before.units.values() if _has_no_quarry(unit, state)
@@ -54,21 +53,6 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
             yield from _broken_powers(state.units[event.unit], event, rules)
         case _:
             yield event
-
-
-def _is_known(event: Event, state: BattleState) -> bool:
-    """Such an event would only clutter the log, or cut short what was to last."""
-    match event:
-        case StatusSet(on=False):
-            return event.status not in state.units[event.unit].statuses
-        case StatusSet():
-            is_for_good = Holder(event.unit, "", event.status) not in state.spells
-            return event.status in state.units[event.unit].statuses and is_for_good
-        case Acted():
-            return state.units[event.unit].did(event.deed, state.moment) == event.on
-        case Linked():
-            return ((event.link, event.other) in state.units[event.unit].links) == event.on
-    return False
 
 
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:

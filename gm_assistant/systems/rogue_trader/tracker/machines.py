@@ -7,19 +7,19 @@ from msgspec.structs import replace
 
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
+from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Linked
 from gm_assistant.play.regrouping import UNSEEN_LOSS
 from gm_assistant.play.reminders import DONE, Reminder, Reply
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import Moment
-from gm_assistant.play.units import ABOARD, UnitState
+from gm_assistant.play.units import ABOARD, INSIDE, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import gauges
-from gm_assistant.systems.rogue_trader.kinds import INSIDE, MACHINES
+from gm_assistant.systems.rogue_trader.kinds import MACHINES
 from gm_assistant.systems.rogue_trader.procedures import machines
 from gm_assistant.systems.rogue_trader.profile import score
 from gm_assistant.systems.rogue_trader.statuses import OUT_OF_CONTROL
-from gm_assistant.systems.rogue_trader.tracker.recurring import each_turn
 from gm_assistant.systems.rogue_trader.turn import MOVEMENT, RALLYING
 from gm_assistant.wording import counted
 
@@ -111,7 +111,7 @@ def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """For the crew of its own machines, or for a unit that rode in another's."""
     rides = [state.units[each] for each in unit.linked(ABOARD) if each in state.units]
     for carrier in rides + [unit] * any(model.post in INSIDE for model in unit.standing):
-        if when := _wrecked(carrier):
+        if (when := _wrecked(carrier)) and when >= unit.links.get((ABOARD, carrier.id), when):
             off = tuple(Linked(unit.id, ABOARD, each.id, on=False) for each in rides if each is carrier)
             yield Reminder(
                 f"wreck/{unit.id}/{carrier.id}",

@@ -59,7 +59,7 @@ def _lost_rounds(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[
         if not (struck and (result := _defeat(unit, struck, blows, state))):
             continue
         test = routs.rout_test(unit, struck[0], f"Lost the round, {result} in wounds. Push it back 2″.")
-        if morale.can_rout(unit, in_melee=True) and test.key not in state.answered:
+        if morale.can_rout(unit) and test.key not in state.answered:
             yield test
             continue
         for winner in _winners(struck, state):
@@ -116,5 +116,5 @@ def _restraint(
         reason=reason,
         replies=(passed, failed, Reply(willingly, failed.events)),
         test=morale.leadership(unit),
-        until=state.schedule.end_of_this_turn(when),
+        until=state.schedule.end_of_this_turn(when) if test == FOLLOW_UP else None,
     )

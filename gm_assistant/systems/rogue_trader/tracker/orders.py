@@ -58,5 +58,5 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
         if other.side != unit.side and other.is_on_table and (IN_MELEE, other.id) not in unit.links:
             yield Order(other.name, (Acted(unit.id, CHARGED), Linked(unit.id, IN_MELEE, other.id)), "Charges")
         is_transport = any(model.profile.kind == "vehicle" for model in other.standing)
-        if other.side == unit.side and other is not unit and is_transport and not unit.linked(ABOARD):
+        if other.side == unit.side and other is not unit and is_transport and not state.linked(unit, ABOARD):
             yield Order(other.name, (Linked(unit.id, ABOARD, other.id),), "Boards")

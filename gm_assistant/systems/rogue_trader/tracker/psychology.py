@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Linked, StatusSet
 from gm_assistant.play.reminders import Reminder, Reply
 from gm_assistant.play.state import BattleState
+from gm_assistant.play.turn import SET_UP, Moment
 from gm_assistant.play.units import IN_MELEE, ROUTING, UnitState
 from gm_assistant.systems.rogue_trader import morale
 from gm_assistant.systems.rogue_trader.nerve import CONFUSION, FEAR, FRENZY, HATRED, Test
@@ -20,9 +22,9 @@ from gm_assistant.systems.rogue_trader.statuses import (
     HATING,
     HOT_HEADED,
     SHOCKED,
+    STANDING_STILL,
 )
-from gm_assistant.systems.rogue_trader.tracker.recurring import each_turn
-from gm_assistant.systems.rogue_trader.turn import CHARGED, GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
+from gm_assistant.systems.rogue_trader.turn import CHARGED, FOUGHT, GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
 
 FEELS_FEAR_FROM = 5
 
@@ -37,7 +39,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for tests, overriding in ((_confusion, CONFUSED), (_frenzy, FRENZIED), (_fear, ""), (_hatred, "")):
         owed = list(tests(unit, state))
         yield from owed
-        if overriding in unit.statuses or any(
+        if all(overriding in unit.marks_on(model) for model in unit.standing) or any(
             state.caught_up <= each.when <= state.moment and each.key not in state.answered for each in owed
         ):
             return
@@ -50,7 +52,11 @@ def _each_turn(
     passed, failed = test.replies(unit)
     replies = (passed, failed, Reply(spared, passed.events)) if spared else (passed, failed)
     cool = morale.steadiness(unit, "Cl")
-    return each_turn(state, unit, MOVEMENT, test.name, during, model, reason=reason, replies=replies, test=cool)
+    # A unit that was routing or fighting as its turn began owed no test then.
+    after = max(unit.statuses.get(STANDING_STILL, SET_UP), unit.deeds.get(FOUGHT, SET_UP) if test == FRENZY else SET_UP)
+    return each_turn(
+        state, unit, MOVEMENT, test.name, during, model, after=after, reason=reason, replies=replies, test=cool
+    )
 
 
 def _confusion(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
@@ -72,8 +78,8 @@ def _frenzy(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for foe in state.linked(unit, IN_MELEE):
-        if why := _why_it_fears(unit, foe):
-            met = unit.links[IN_MELEE, foe.id]
+        met = unit.links[IN_MELEE, foe.id]
+        if (why := _why_it_fears(unit, foe, met)) and (unit.did(CHARGED, met) or morale.can_rout(unit)):
             passed, failed = FEAR.replies(unit)
             if unit.did(CHARGED, met):
                 halted = (*failed.events, Linked(unit.id, IN_MELEE, foe.id, on=False))
@@ -87,8 +93,9 @@ def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
             )
 
 
-def _why_it_fears(unit: UnitState, foe: UnitState) -> str:
-    if {FEARFUL, AFRAID, SHOCKED} & {*unit.statuses, *unit.marked}:
+def _why_it_fears(unit: UnitState, foe: UnitState, met: Moment) -> str:
+    states = [unit.statuses, *(unit.condition(model.id).marks for model in unit.standing)]
+    if any(name in (FEARFUL, AFRAID, SHOCKED) and since <= met for each in states for name, since in each.items()):
         return "It fears every enemy."
     is_clever = any(score(model, "Int") >= FEELS_FEAR_FROM for model in unit.standing)
     if is_clever and any("causes-fear" in entry.tags for model in foe.standing for entry in model.entries):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from gm_assistant.forces.roster import Model
+from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Gauged, Marked
 from gm_assistant.play.reminders import Reminder, Reply
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import IN_MELEE, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.gauges import PSI_POINTS, psi_level, psi_points
-from gm_assistant.systems.rogue_trader.tracker.recurring import each_turn
 from gm_assistant.systems.rogue_trader.turn import MOVEMENT, PSIONICS, USED_A_POWER
 
 

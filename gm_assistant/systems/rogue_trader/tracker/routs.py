@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Acted, StatusSet
 from gm_assistant.play.reminders import Reminder, Reply
 from gm_assistant.play.state import BattleState
@@ -12,9 +13,7 @@ from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import armour, morale
 from gm_assistant.systems.rogue_trader.nerve import RALLY, ROUT
-from gm_assistant.systems.rogue_trader.procedures import victims
-from gm_assistant.systems.rogue_trader.statuses import FRENZIED, PURSUING, STANDING_STILL
-from gm_assistant.systems.rogue_trader.tracker.recurring import each_turn
+from gm_assistant.systems.rogue_trader.statuses import FRENZIED, HATING, PURSUING, STANDING_STILL
 from gm_assistant.systems.rogue_trader.turn import FIRE, MOVED, MOVEMENT, RALLYING
 from gm_assistant.wording import listed, number
 
@@ -32,7 +31,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
 
 def injuries_by_turn(unit: UnitState, state: BattleState) -> Iterator[list[Injury]]:
     """Whatever befell it before it last rallied or calmed down, or before the GM caught up, is behind it."""
-    fresh_start = max(unit.ended.get(status, -1) for status in (ROUTING, FRENZIED))
+    fresh_start = max(unit.ended.get(status, -1) for status in (ROUTING, FRENZIED, HATING))
     earliest = min(state.caught_up, state.moment)
     recent = [each for each in unit.injuries if each.order > fresh_start and each.when >= earliest]
     return (list(group) for _, group in groupby(recent, key=lambda injury: injury.when.player_turn))
@@ -46,15 +45,13 @@ def rout_test(unit: UnitState, first: Injury, reason: str) -> Reminder:
 def _heavy_losses(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for suffered in injuries_by_turn(unit, state):
         if shot := [injury for injury in suffered if injury.fatal and injury.cause == FIRE]:
-            strength = len(unit.standing) + sum(
-                each.fatal and each.order >= suffered[0].order for each in unit.injuries
-            )
+            strength = suffered[0].strength
             if len(shot) >= morale.breaking_point(strength, rules):
                 yield rout_test(unit, shot[0], f"Lost {len(shot)} of {strength} to fire in one turn.")
 
 
 def _flight(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    pace = 2 * min(victims.for_each(unit, unit.standing, lambda model: armour.move(model, rules).total))
+    pace = 2 * min(unit.for_each(unit.standing, lambda model: armour.move(model, rules).total))
     fled = StatusSet(unit.id, FLED)
     replies = [Reply("Has run", (Acted(unit.id, MOVED, is_told=False),)), Reply("Left the table", (fled,))]
     if chasing := [StatusSet(foe.id, OFF_TABLE) for foe in state.linked(unit, IN_MELEE) if PURSUING in foe.statuses]:

@@ -201,3 +201,46 @@ def test_nobody_pursues_while_it_has_another_enemy_to_fight(table):
     reply(table, "Failed", "Rout test")
 
     assert titles(table) == ["Melee: Ork squad 3 and Marine squad 1"]
+
+
+def test_a_late_answer_takes_effect_from_when_it_was_owed(table):
+    win_a_round(table)
+    table.end_player_turn()
+
+    reply(table, "Failed")
+
+    assert unit_named(table, "Ork squad 2").statuses["Routing"].player_turn == (1, "orks")
+    assert (table.state.moment.side, titles(table)) == ("marines", ["Test not to pursue: Marine squad 1"])
+
+
+def test_splitting_and_joining_bring_no_tests_for_old_losses(table):
+    lose(table, "Ork squad 2", 1)
+    lose(table, "Ork squad 3", 2)
+    reply(table, "Passed")
+    go_to(table, 3, "orks", "Movement")
+
+    for _ in range(2):
+        table.split_off(unit_named(table, "Ork squad 2").falling_order[0].id)
+    table.join(unit_named(table, "Ork squad 3").id, unit_named(table, "Thrugg").id)
+
+    assert titles(table) == []
+
+
+def test_the_tests_that_hatred_spared_are_not_owed_when_it_ends(table):
+    set_status(table, "Ork squad 2", "Hating")
+    lose(table, "Ork squad 2", 2)
+    win_a_round(table)
+    go_to(table, 1, "marines", "Movement")
+
+    set_status(table, "Ork squad 2", "Hating", on=False)
+
+    assert titles(table) == []
+
+
+def test_a_parting_blow_is_no_round_of_melee(table):
+    order(table, "Ork squad 2", "Sentry 1", "Charges")
+    orks, sentry = unit_named(table, "Ork squad 2"), unit_named(table, "Sentry 1")
+
+    apply(table, "Hand-to-hand", orks, sentry, 1, 0, leaving=1)
+
+    assert (table.agenda.due, table.agenda.coming) == ([], [])

@@ -1,0 +1,1 @@
+"""What the rules would say against a Beamstrike roster."""

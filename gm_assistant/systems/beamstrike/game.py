@@ -1,0 +1,110 @@
+"""Beamstrike as a plug-in."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.game.base import Game, Stat, Template
+from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.beamstrike import arsenal, figures, pricing, stats, turn
+from gm_assistant.systems.beamstrike.checks import army
+from gm_assistant.systems.beamstrike.kinds import KINDS, REINFORCEMENT
+from gm_assistant.systems.beamstrike.procedures import index
+from gm_assistant.systems.beamstrike.questions import QUESTIONS
+from gm_assistant.systems.beamstrike.tracker.index import BeamstrikeTracker
+from gm_assistant.wording import number
+
+MARKERS = {
+    turn.GLANCED: 14,
+    turn.STUNNED: 7,
+    turn.CONCEALED: 7,
+    turn.DEPLOYED: 7,
+    turn.SUPPRESSED: 7,
+    "Smoke": 7,
+    **dict.fromkeys(("Medic's patient", "Malfunction", "Energy shield", "Projectile shield", "Shield down"), 3),
+    **dict.fromkeys((turn.IMMOBILISED, turn.WEAPONS_OUT, "Knocked out", turn.HULL_DOWN, turn.RALLIED), 2),
+    **dict.fromkeys(("Army shaken", "Army broken", "Demolition charge", "Special item", "Stasis"), 2),
+}
+
+
+class Beamstrike(Game):
+    id = "beamstrike"
+    name = "Beamstrike"
+    folder = "beamstrike"
+    kinds = KINDS
+    turns = turn.TURNS
+    options: ClassVar = dict.fromkeys(turn.CONDITIONS.values(), False)
+    statuses = (turn.CONCEALED, turn.DEPLOYED, *turn.IN_COVER)
+    posts = ("Crew", "Passenger", REINFORCEMENT)
+    questions = QUESTIONS
+    stand_ins = (
+        Member("Elite LA", 5, gear=("Gyrobolt rifle", "Targeter")),
+        Member("Regular LA", 5, gear=("Laser rifle", "Sword")),
+    )
+    markers = MARKERS
+    monitor = ("Morale",)
+
+    def __init__(self, rules: Rulebook) -> None:
+        super().__init__(rules)
+        self.tracker = BeamstrikeTracker(rules)
+
+    def stats(self, model: Model) -> list[Stat]:
+        return stats.stat_line(model, self.rules)
+
+    def other_stats(self, model: Model) -> list[Stat]:
+        return stats.other_stats(model, self.rules)
+
+    def figures(self, model: Model) -> dict[str, Figure]:
+        return model.figures
+
+    def wounds(self, model: Model) -> int:
+        return 1
+
+    def price(self, model: Model) -> Breakdown:
+        return pricing.price(model, self.rules)
+
+    def unit_costs(self, unit: Unit) -> Iterable[Reason]:
+        return pricing.unit_costs(unit, self.rules)
+
+    def problems(self, unit: Unit) -> Iterable[Problem]:
+        return army.problems(unit, self.rules)
+
+    def army_problems(self, roster: Roster) -> Iterable[Problem]:
+        return army.army_problems(roster, self.rules)
+
+    def army_notes(self, units: Sequence[Unit]) -> list[str]:
+        return army.notes(units, self.rules)
+
+    def blanks(self, model: Model) -> tuple[str, ...]:
+        if figures.is_vehicle(model):
+            return "☐ Stunned", "☐ Immobilised", "☐ Weapons out", "☐ Crew shaken", "☐ Shield down", "Passengers"
+        return ("Race", "Sex", "Age", "Loyalty", "Story") if figures.is_hero(model) else ()
+
+    def procedures(self) -> list[Procedure]:
+        return index.procedures(self.rules)
+
+    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
+        return index.weapon_trials(self.rules, scene, weapon)
+
+    def gear_in_use(self, model: Model) -> list[Entry]:
+        others = [item.entry for item in model.gear if item.entry.kind not in ("weapon", "pack")]
+        return arsenal.everything(model, self.rules) + others
+
+    def templates(self, models: Iterable[Model]) -> list[Template]:
+        """Everyone gets them all, so that they give no weapon away."""
+        size = self.rules["rule:Templates"].number
+        cones = (
+            Template(
+                f"Cone {n}",
+                size(f"cone_{n}_width"),
+                f"{number(size(f'cone_{n}_length'))}″ long",
+                size(f"cone_{n}_length"),
+            )
+            for n in (1, 2, 3)
+        )
+        circles = {f"Blast {n}": size(f"blast_{n}") for n in (1, 2, 3, 4)} | {"Crater": size("crater")}
+        return [*cones, *(Template(title, width, f"{number(width)}″ across") for title, width in circles.items())]

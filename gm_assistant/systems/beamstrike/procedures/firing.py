@@ -1,0 +1,175 @@
+"""What every sort of fire shares: who may fire, the circumstances, the ranges, and what firing brings about."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from gm_assistant.combat.form import ONCE, Form
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.calculation import Grid, Scene
+from gm_assistant.play.events import Acted, Event, Gauged, Linked, StatusSet
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import UnitState
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.beamstrike import figures, morale, turn
+from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
+from gm_assistant.systems.beamstrike.procedures.aim import Aim, Firer, band_at
+from gm_assistant.wording import listed, number
+
+DODGES = "Dodges"
+JUST_UNDER = Fraction(1, 100)
+"""A column of the grid stands for the ranges just under its edge."""
+
+
+def able(unit: UnitState, state: BattleState | None) -> list[Model]:
+    """Fire is simultaneous, so what has befallen a figure in this very fire phase does not stop it."""
+    now = state.moment if state and state.moment.phase == turn.FIRING.name else None
+
+    def can_fire(model: Model) -> bool:
+        condition = unit.condition(model.id)
+        if unit.is_slain(model) and (condition.injuries[-1].when, condition.injuries[-1].cause) != (now, turn.FIRE):
+            return False
+        hindrances = (turn.GLANCED, turn.STUNNED, turn.WEAPONS_OUT, turn.FAULTY)
+        began = [since for mark, since in condition.marks.items() if mark in hindrances]
+        return all(since == now and turn.AMBUSHED not in unit.statuses for since in began)
+
+    return list(filter(can_fire, unit.unit.models))
+
+
+def dodges_left(unit: UnitState, model: Model) -> int:
+    uses = sum(int(reason.value) for reason in figures.bonuses(model, "uses"))
+    return unit.condition(model.id).gauges.get(DODGES, uses)
+
+
+def rounds_left(unit: UnitState, model: Model, weapon: Entry) -> int:
+    name = weapon.name if carries(model, weapon.name) else weapon.aliases[0]
+    return unit.condition(model.id).gauges.get(name, carries(model, name))
+
+
+def needs_deploying(firer: Firer) -> bool:
+    is_crewed = firer.model.profile.kind == "emplacement" and "automatic" not in firer.model.profile.tags
+    is_heavy = firer.weapon.group in (SUPPORT, HEAVY) or bool(carries(firer.model, "Sniper"))
+    return is_crewed or (is_heavy and figures.is_on_foot(firer.model))
+
+
+def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Rulebook, form: Form) -> Aim:
+    attacker, target, state, rule = scene.attacker, scene.target, scene.state, rules["rule:Hit modifiers"]
+    in_battle = state is not None and attacker.id in state.units
+    form.new_row()
+    is_deployed = any(map(needs_deploying, firers)) and form.toggle(
+        "deployed", "Deployed", turn.DEPLOYED in attacker.statuses or not in_battle
+    )
+    through_smoke, in_smoke = form.toggle("smoke", "Through smoke"), form.toggle("in smoke", "In smoke")
+    is_vehicle, flies = figures.is_vehicle(victim), victim.figures.get("sort") == "Aircraft"
+    is_hull_down = is_vehicle and not flies and form.toggle("hull down", "Hull down", turn.HULL_DOWN in target.statuses)
+    is_airborne = flies and form.toggle(
+        "airborne", "Airborne", turn.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
+    )
+    is_dodging = dodges_left(target, victim) > 0 and form.toggle(ONCE + "dodge", "Dodges")
+    modifiers = [
+        *figures.bonuses(victim, "enemy_hit") * is_dodging,
+        Reason("GM", form.count("other", "Hit ±", 0, -9, 9)),
+    ]
+    form.new_row(rare=True)
+    is_indirect = any("indirect" in each.weapon.tags for each in firers) and form.toggle("indirect", "Indirect")
+    weather = {key: form.toggle(key, name, bool(state and state.uses(name))) for key, name in turn.CONDITIONS.items()}
+    modifiers += [
+        modifier(rule, "indirect", times=is_indirect),
+        *(modifier(rule, key) for key, on in weather.items() if on and key != "night"),
+    ]
+    is_wavering = form.toggle(
+        "shaken", "Army shaken", bool(state and in_battle and morale.is_wavering(attacker.side, state, rules))
+    )
+    return Aim(
+        attacker,
+        target,
+        rules,
+        tuple(modifiers),
+        is_deployed,
+        is_wavering,
+        is_hull_down,
+        is_airborne,
+        through_smoke,
+        in_smoke,
+        weather["night"],
+    )
+
+
+def ask_range(aim: Aim, firers: Sequence[Firer], victim: Model, form: Form) -> tuple[Grid, Fraction, int]:
+    """The first firer's score in each cover at every range that matters, then the chosen range and cover."""
+    bands, first = aim.rules["rule:Range bands"], firers[0]
+    edges = {bands.number(key) for key in ("point_blank", "close", "medium", "long")}
+    edges |= {
+        aim.rules["rule:Hit modifiers"].number("targeter_range"),
+        *(each.weapon.number("range") for each in firers),
+    }
+
+    def scores(edge: Fraction) -> list[str]:
+        return [str(aim.to_hit(each, victim, edge - JUST_UNDER, 0)) for each in firers]
+
+    reach = sorted(edge for edge in edges if any(band_at(edge - JUST_UNDER, each.weapon, aim.rules) for each in firers))
+    # An edge is left out where the scores beyond it are the same.
+    reach = [
+        edge
+        for edge, after in zip(reach, [*reach[1:], None], strict=False)
+        if after is None or scores(edge) != scores(after)
+    ]
+    reach = reach or [first.weapon.number("range")]
+    default = figures.cover_of(aim.target) * len(reach) + min(1, len(reach) - 1)
+    cover, column = divmod(form.setting("situation", default, 0, len(reach) * len(turn.COVERS) - 1), len(reach))
+    cells = [aim.to_hit(first, victim, edge - JUST_UNDER, level) for level in range(len(turn.COVERS)) for edge in reach]
+    chosen = cover * len(reach) + column
+    cells[chosen] = form.ruled(first.weapon.name, cells[chosen])
+    columns = tuple(f"to {number(edge)}″" for edge in reach)
+    grid = Grid("situation", tuple(turn.COVERS.values()), columns, tuple(cells), chosen, is_compact=True)
+    return grid, reach[column] - JUST_UNDER, cover
+
+
+def ask_first_shot(scene: Scene, form: Form) -> bool:
+    is_concealed = turn.CONCEALED in scene.attacker.statuses
+    return is_concealed and form.toggle(
+        "first shot", "First shot", not scene.state or not scene.attacker.did(turn.FIRED, scene.state.moment)
+    )
+
+
+def suppresses(firer: Firer, is_deployed: bool) -> bool:
+    can = "suppresses" in firer.weapon.tags or (is_deployed and bool(carries(firer.model, "Sniper")))
+    return can and (is_deployed or firer.weapon.group == TANK_GUN or not figures.is_on_foot(firer.model))
+
+
+def events(
+    scene: Scene, aim: Aim, firers: Sequence[Firer], victim: Model, cover: int, is_first: bool
+) -> Iterator[Event]:
+    attacker, target = scene.attacker, scene.target
+    yield Acted(attacker.id, turn.FIRED)
+    if is_first and scene.state:
+        yield StatusSet(target.id, turn.AMBUSHED, until=scene.state.moment)
+    for model, weapon in firers:
+        if "one-shot" in weapon.tags:
+            yield Gauged(attacker.id, model.id, weapon.aliases[0], max(rounds_left(attacker, model, weapon) - 1, 0))
+    if any(reason.why == "dodge" for reason in aim.modifiers):
+        yield Gauged(target.id, victim.id, DODGES, dodges_left(target, victim) - 1)
+    if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
+        yield from (StatusSet(target.id, status, level == cover) for level, status in enumerate(turn.IN_COVER, 1))
+        yield Linked(target.id, turn.UNDER_FIRE, attacker.id)
+
+
+def can_be_suppressed(unit: UnitState) -> bool:
+    return any(model.profile.kind == "troop" and model.post not in ("Crew", "Passenger") for model in unit.standing)
+
+
+def notes(scene: Scene, aim: Aim, firers: Sequence[Firer]) -> Iterator[str]:
+    attacker, target = scene.attacker, scene.target
+    if fallen := {each.model.id for each in firers if attacker.is_slain(each.model)}:
+        yield f"{len(fallen)} of the firers fell in this phase, and still shoot."
+    unready = {each.weapon.name for each in firers if needs_deploying(each) and each.weapon.group in (HEAVY, TANK_GUN)}
+    if unready and not aim.is_deployed:
+        yield f"{listed(sorted(unready))} cannot fire until it is deployed."
+    if any("one-shot" in weapon.tags and not rounds_left(attacker, model, weapon) for model, weapon in firers):
+        yield "That weapon's one shot has been fired."
+    if turn.CONCEALED in target.statuses:
+        yield f"{target.name} is concealed, and can be fired on only within its concealment range."
+    if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
+        yield f"Hit or miss, {target.name} tests for suppression."

@@ -1,0 +1,137 @@
+"""Sets out one attack by fire, once it is known who fires what at whom."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.combat.form import Form
+from gm_assistant.combat.target import TargetNumber
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.calculation import Aside, Calculation, Readout, Result, Scene, Strip
+from gm_assistant.game.resolvers import Branches, Trial
+from gm_assistant.play.units import UnitState
+from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.beamstrike import arsenal, figures
+from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, SUPPORT
+from gm_assistant.systems.beamstrike.procedures import aim as aiming
+from gm_assistant.systems.beamstrike.procedures import firing, vehicles
+from gm_assistant.systems.beamstrike.procedures.aim import Aim, Firer
+from gm_assistant.systems.beamstrike.procedures.damage import Hit
+from gm_assistant.systems.beamstrike.procedures.volley import Burst, Peril, Salvo, Volley
+from gm_assistant.systems.beamstrike.turn import FIRE, FIRST_SHOT
+
+
+def blast_roll(cover: int, bonuses: list[Reason], rules: Rulebook, form: Form) -> TargetNumber:
+    if not cover:
+        return TargetNumber.automatic("Blast reaches", "no cover")
+    return form.ruled(
+        "", TargetNumber.modified("Blast reaches", modifier(rules["rule:Blasts"], figures.cover_key(cover)), *bonuses)
+    )
+
+
+def fire(
+    scene: Scene, aim: Aim, salvos: list[tuple[Firer, int]], line: list[Model], pattern: type[Volley], form: Form
+) -> Calculation:
+    firers, is_first = [firer for firer, _ in salvos], firing.ask_first_shot(scene, form)
+    cause = FIRST_SHOT if is_first else FIRE
+    grid, inches, cover = firing.ask_range(aim, firers, line[0], form)
+    attack = _at_vehicle if figures.is_vehicle(line[0]) else _at_figures
+    return replace(
+        attack(Shoot(scene, aim, salvos, line, inches, cover, cause, pattern), form),
+        grid=grid,
+        notes=tuple(firing.notes(scene, aim, firers)),
+        asides=tuple(_evasion(scene.target, line, firers, aim)) if pattern is Volley else (),
+        events=tuple(firing.events(scene, aim, firers, line[0], cover, is_first)),
+    )
+
+
+class Shoot(NamedTuple):
+    scene: Scene
+    aim: Aim
+    salvos: list[tuple[Firer, int]]
+    line: list[Model]
+    inches: Fraction
+    cover: int
+    cause: str
+    pattern: type[Volley]
+
+    def to_hit(self, firer: Firer, victim: Model, form: Form) -> TargetNumber:
+        return form.ruled(firer.weapon.name, self.aim.to_hit(firer, victim, self.inches, self.cover))
+
+    def heading(self, firer: Firer, shots: int) -> str:
+        return f"{shots} × {firer.weapon.name}" if self.salvos[1:] else ""
+
+
+def _at_figures(shoot: Shoot, form: Form) -> Calculation:
+    unit, rules, line = shoot.scene.target, shoot.aim.rules, shoot.line
+    form.new_row(rare=True)
+    extra = (Reason("GM", form.count("damage", "Damage ±", 0, -5, 5)),)
+
+    def salvo(firer: Firer, shots: int) -> tuple[Salvo, Strip]:
+        is_skilled = "thrown" in firer.weapon.tags and carries(firer.model, "Grenadier")
+        is_blast = shoot.pattern is Burst
+        reaches = (
+            blast_roll(shoot.cover, [Reason("grenadier", int(bool(is_skilled)))], rules, form) if is_blast else None
+        )
+
+        def peril(model: Model) -> Peril:
+            shot = aiming.shot(shoot.to_hit(firer, model, form), rules)
+            return Peril.of(shot, Hit(firer.weapon, unit, model, rules, extra), reaches)
+
+        tests = [shoot.to_hit(firer, line[0], form), *([reaches] if reaches and reaches.checks else [])]
+        numbers: tuple[TargetNumber | Readout, ...] = (
+            *tests,
+            *Hit(firer.weapon, unit, line[0], rules, extra).readouts(),
+        )
+        return Salvo(firer.weapon.name, shots, unit.for_each(line, peril)), Strip(shoot.heading(firer, shots), numbers)
+
+    made = [salvo(*each) for each in shoot.salvos]
+    volley = shoot.pattern(unit, line, tuple(each for each, _ in made), shoot.cause)
+    return Calculation(strips=tuple(strip for _, strip in made), resolver=volley, tallies=volley.tallies)
+
+
+def _at_vehicle(shoot: Shoot, form: Form) -> Calculation:
+    [vehicle], rules = shoot.line, shoot.aim.rules
+    form.new_row()
+    facing = vehicles.FACINGS[form.choice("facing", "Facing", [f"From the {each}" for each in vehicles.FACINGS])]
+    has_defence = bool(carries(vehicle, "Automatic defence system")) and form.toggle("defence", "Intercepts", True)
+    hull = vehicles.Hull(shoot.scene, vehicle, rules, facing, shoot.aim.through_smoke, has_defence, shoot.cause)
+    shots, strips, results = [], [], dict[str, Result]()
+    for firer, count in shoot.salvos:
+        weapon, test, damage = firer.weapon, shoot.to_hit(firer, vehicle, form), vehicles.class_of(firer.weapon)
+        ordinary, critical = (hull.struck(weapon, is_critical, form) for is_critical in (False, True))
+        shots.append((weapon.name, count, aiming.then(aiming.shot(test, rules), ordinary, critical)))
+        effect = Readout(
+            "Effect", f"D10+{vehicles.total_number(damage)}".removesuffix("+0"), (str(vehicle.figures.get("sort", "")),)
+        )
+        piercing = (
+            form.ruled(weapon.name, hull.penetration(weapon, damage))
+            if damage in DAMAGE_CLASSES
+            else Readout("Class", "D6")
+        )
+        strips.append(Strip(shoot.heading(firer, count), (test, piercing, effect)))
+        results |= {each.headline: each for each in Branches(ordinary).results}
+    return Calculation(
+        strips=tuple(strips),
+        resolver=vehicles.Barrage(shoot.scene.target, tuple(shots)),
+        results=tuple(results.values()),
+    )
+
+
+def _evasion(unit: UnitState, line: list[Model], firers: list[Firer], aim: Aim) -> Iterator[Aside]:
+    victim = line[0]
+    is_special = (
+        figures.leads(victim)
+        or carries(victim, "Medic")
+        or any(each.group == SUPPORT for each in arsenal.weapons(victim))
+    )
+    is_sniped = aim.is_deployed and all(carries(each.model, "Sniper") for each in firers)
+    if is_special and line[1:] and not is_sniped:
+        test = TargetNumber.modified("Evasion", figures.troop_roll(victim, aim.rules))
+        yield Aside(
+            f"Evasion, {test}", Branches(Trial(test, Result("Choose another target"), Result("It can be shot at")))
+        )

@@ -1,0 +1,45 @@
+"""A figure's stat line for the screen and the record sheet."""
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.base import Stat
+from gm_assistant.rules.kinds import FigureSpec
+from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.beamstrike import figures, kinds, morale
+from gm_assistant.systems.beamstrike.procedures import aim, fighters
+from gm_assistant.wording import number, signed
+
+MOVE = FigureSpec("move", "Move")
+
+
+def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
+    worth = Stat(kinds.MORALE, str(morale.worth(model, rules)))
+    if model.profile.kind == "asset":
+        return [worth]
+    gait = figures.gait(model, rules)
+    rates = "/".join(number(gait.number(key)) if key in gait.figures else "–" for key in kinds.GROUNDS) if gait else "–"
+    move = Stat(MOVE, rates, is_derived=True)
+    roll = Stat(kinds.TROOP_ROLL, f"{figures.troop_roll(model, rules).value}+", is_derived=True)
+    hit = _sum(kinds.HIT, aim.skill(model, rules))
+    if figures.is_vehicle(model):
+        crew = Stat(kinds.CREW, figures.training(model, rules).name)
+        return [*(_own(spec, model) for spec in (*kinds.HULL, kinds.CAPACITY)), crew, hit, move, worth]
+    melee = _sum(kinds.MELEE, fighters.modifiers(model, fighters.hand_weapons(model, rules)[0], rules))
+    return [_own(kinds.TRAINING, model), _own(kinds.ARMOUR, model), roll, hit, melee, move, worth]
+
+
+def other_stats(model: Model, rules: Rulebook) -> list[Stat]:
+    if figures.is_hero(model) and rules["rule:Heroes"].number("stacks_training"):
+        return [Stat(kinds.SECOND_TRAINING, str(model.figures.get("second_training", "")))]
+    return []
+
+
+def _own(spec: FigureSpec, model: Model) -> Stat:
+    is_stock = spec.key in model.figures and spec.key not in model.edits
+    return Stat(spec, spec.show(model.figures.get(spec.key)) + model.profile.origin_of(spec.key).mark * is_stock)
+
+
+def _sum(spec: FigureSpec, reasons: list[Reason]) -> Stat:
+    total = Breakdown(tuple(reason for reason in reasons if reason.value))
+    changes = tuple(f"{reason.why} {signed(reason.value)}" for reason in total.reasons)
+    return Stat(spec, signed(total.total) + total.marks, changes, is_derived=True)
