@@ -5,23 +5,40 @@ from fractions import Fraction
 
 from gm_assistant.errors import UserError
 from gm_assistant.forces.pricing import Pricer
+from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.generators.draft import UnitDraft
 from gm_assistant.generators.scope import Here, Made
 
 TOLERANCE = Fraction(2, 100)
 MOST_MISFITS = 150
+MOST_LEGAL_MISFITS = 600
+"""A legal force cannot end above its budget or on a remnant of a squad, so fewer last units will do."""
+MOST_ILLEGAL_UNITS = 1000
 TRIES_FOR_A_LAST_UNIT = 12
 
 
-def spend(budget: int, roll_unit: Callable[[Here], object], made: Made, here: Here, pricer: Pricer) -> None:
-    """Adds whole units while they fit. The last may be under strength; if none will do, the one before it goes."""
-    slack, left, failures = budget * TOLERANCE, Fraction(budget), 0
+def spend(
+    budget: int, roll_unit: Callable[[Here], object], made: Made, here: Here, pricer: Pricer, must_be_legal: bool
+) -> None:
+    """Adds whole units while they fit. The last may be under strength; if none will do, the one before it goes.
+
+    A force that must be legal never passes its budget, and takes no unit that the game would object to.
+    """
+    slack, left, failures, refusals = budget * TOLERANCE, Fraction(budget), 0, 0
     bought: list[tuple[Callable[[], None], Fraction]] = []
-    while failures < MOST_MISFITS:
+    force: list[Unit] = []
+    while failures < (MOST_LEGAL_MISFITS if must_be_legal else MOST_MISFITS) and refusals < MOST_ILLEGAL_UNITS:
         undo, first = made.checkpoint(here), len(made.units)
         roll_unit(here.at(len(bought)))
-        cost, is_cut = _cut_to(left + slack, made.units[first:], pricer)
-        if cost and abs(left - cost) <= slack:
+        cost, is_cut = _cut_to(left if must_be_legal else left + slack, made.units[first:], pricer)
+        is_last = abs(left - cost) <= slack
+        if must_be_legal and (is_last or not is_cut):
+            force[first:] = [unit.finished("") for unit in made.units[first:]]
+            if not cost or _has_problems(force, first, pricer):
+                undo()
+                refusals += 1
+                continue
+        if cost and is_last:
             here.lines[-1].result += ", under strength" if is_cut else ""
             return
         if cost and not is_cut:
@@ -33,6 +50,11 @@ def spend(budget: int, roll_unit: Callable[[Here], object], made: Made, here: He
             undo, left = bought.pop()
             undo()
     raise UserError(f"No such force came within 2% of {budget} points. Try a larger budget.")
+
+
+def _has_problems(force: list[Unit], first_new: int, pricer: Pricer) -> bool:
+    in_units = (problem for unit in force[first_new:] if unit.models for problem in pricer.problems(unit))
+    return any(in_units) or any(pricer.army_problems(Roster("", "", tuple(force))))
 
 
 def _cut_to(points: Fraction, units: list[UnitDraft], pricer: Pricer) -> tuple[Fraction, bool]:

@@ -70,7 +70,8 @@ class _Run:
         elif step.fills:
             self.fill(step, here)
         elif step.budget and self.order.budget:
-            spend(self.order.budget, partial(self.recruit, step), self.made, here, self.game)
+            must_be_legal = "legal" in self.order.source.tags
+            spend(self.order.budget, partial(self.recruit, step), self.made, here, self.game, must_be_legal)
         else:
             self.repeat(step, *self.times(step, here))
 
