@@ -130,7 +130,8 @@ class Calculation(Struct, frozen=True):
     def targets(self) -> list[TargetNumber]:
         """Those that apply, in the order that they are shown."""
         picked = [self.grid.cells[self.grid.chosen]] if self.grid else []
-        return picked + [each for strip in self.strips for each in strip.numbers if isinstance(each, TargetNumber)]
+        rest = (each for strip in self.strips for each in strip.numbers if isinstance(each, TargetNumber))
+        return picked + [each for each in rest if each not in picked]
 
 
 class Procedure(Struct, frozen=True):

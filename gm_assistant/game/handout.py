@@ -57,6 +57,7 @@ class ForceSheet(NamedTuple):
 class Reference(NamedTuple):
     title: str
     summary: str
+    figures: list[tuple[str, str]]
     tables: list[Table]
 
 
@@ -83,8 +84,7 @@ class Handout(NamedTuple):
 def handout(view: View, game: Game) -> Handout:
     models = [model for force in view.forces for unit in force.units for model in unit.models]
     forces = [_force_sheet(force, game) for force in view.forces]
-    rules = [entry for entry in game.rules.entries("rule") if "quick-reference" in entry.tags]
-    references = [Reference(each.name, each.summary, list(tables_of(each, game.rules.kind("rule")))) for each in rules]
+    references = [_reference(rule, game) for rule in game.rules.entries("rule") if "quick-reference" in rule.tags]
     return Handout(
         view.title,
         view.recipient,
@@ -97,6 +97,14 @@ def handout(view: View, game: Game) -> Handout:
         references,
         _monitor(view, game) if game.monitor else None,
     )
+
+
+def _reference(rule: Entry, game: Game) -> Reference:
+    """A figure of 0 is a switch that is off, or a modifier that does nothing."""
+    tables = list(tables_of(rule, game.rules.kind(rule.kind)))
+    figures = tables.pop(0).texts() if rule.figures else []
+    shown = [(name, text) for (name, text), value in zip(figures, rule.figures.values(), strict=True) if value]
+    return Reference(rule.name, rule.summary, shown, tables)
 
 
 def _monitor(view: View, game: Game) -> Monitor:

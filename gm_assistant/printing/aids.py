@@ -1,43 +1,55 @@
 """Sheets to play from: the quick reference and the turn monitor."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.platypus import BalancedColumns, Flowable, KeepTogether, Spacer, Table
+from reportlab.platypus import Flowable, KeepTogether, NextPageTemplate, PageBreak, Spacer, Table
 
 from gm_assistant.game.handout import Monitor, Reference
 from gm_assistant.printing import style
+from gm_assistant.printing.document import GUTTER
 from gm_assistant.printing.style import marked_up, plain
 from gm_assistant.rules import presentation
 
-TURNS, GUTTER, MOST_NARROW_COLUMNS = 12, 5 * mm, 3
+TURNS, MOST_NARROW_COLUMNS = 12, 3
 CELL = ParagraphStyle("cell", style.SMALL, fontSize=6.5, leading=8)
-TIGHT = [*style.TABLE, *((f"{side}PADDING", (0, 0), (-1, -1), 0.8) for side in ("TOP", "BOTTOM"))]
+TIGHT: list[Any] = [(f"{side}PADDING", (0, 0), (-1, -1), 0.8) for side in ("TOP", "BOTTOM")]
 
 
 def quick_reference(references: list[Reference], width: float) -> Iterator[Flowable]:
     """Words and short tables go in two columns, and wide charts after them."""
     narrow: list[Flowable] = []
     wide: list[Flowable] = []
-    for title, summary, tables in references:
+    for title, summary, figures, tables in references:
         narrow += [plain(title, style.HEADING), plain(summary, style.SMALL)]
+        narrow += [Spacer(0, 1.5 * mm), _figures(figures, (width - GUTTER) / 2)] if figures else []
         for table in tables:
             if len(table.columns) <= MOST_NARROW_COLUMNS:
                 narrow += [Spacer(0, 1.5 * mm), _table(table, (width - GUTTER) / 2)]
             else:
                 wide.append(KeepTogether([plain(table.title or title, style.HEADING), _table(table, width)]))
-    yield plain("Quick reference", style.SECTION)
-    yield BalancedColumns(narrow, innerPadding=GUTTER, leftPadding=0, rightPadding=0)
-    yield from wide
+    yield from (NextPageTemplate("two columns"), PageBreak(), plain("Quick reference", style.SECTION), *narrow)
+    yield from (NextPageTemplate("text"), PageBreak(), *wide)
+
+
+def _figures(figures: list[tuple[str, str]], width: float) -> Table:
+    half, cells = (len(figures) + 1) // 2, [[plain(name, CELL), plain(value, CELL)] for name, value in figures]
+    rows = [left + right for left, right in zip_longest(cells[:half], cells[half:], fillvalue=[plain("", CELL)] * 2)]
+    lines: list[Any] = [
+        ("LINEBELOW", (0, 0), (-1, -1), 0.25, style.RULE),
+        ("LINEBEFORE", (2, 0), (2, -1), 0.25, style.RULE),
+    ]
+    return Table(rows, [width * share for share in (0.38, 0.12) * 2], style=[*style.BARE_TABLE, *lines, *TIGHT])
 
 
 def _table(table: presentation.Table, width: float) -> Table:
     rows = [[marked_up("<b>{}</b>", each, style=CELL) for each in table.columns]]
     rows += [[plain(text, CELL) for text in row] for row in table.texts()]
     shares = [min(max(map(len, column)), 40) + 4 for column in zip(table.columns, *table.texts(), strict=True)]
-    return Table(rows, [width * share / sum(shares) for share in shares], repeatRows=1, style=TIGHT)
+    return Table(rows, [width * share / sum(shares) for share in shares], repeatRows=1, style=style.TABLE + TIGHT)
 
 
 def turn_monitor(monitor: Monitor, width: float) -> Iterator[Flowable]:

@@ -13,6 +13,7 @@ from gm_assistant.printing import cutouts, style
 
 PAPERS = {"a4": A4, "letter": LETTER}
 MARGIN = 16 * mm
+GUTTER = 5 * mm
 RULER_ROOM = 12 * mm
 LONGEST_FOOTER = 110
 
@@ -23,14 +24,18 @@ def pdf(title: str, paper: str, story: Callable[[float], Iterable[Flowable]]) ->
     output, (page_width, page_height) = BytesIO(), PAPERS[paper]
     width = page_width - 2 * MARGIN
 
-    def pages(name: str, ruler_room: float) -> PageTemplate:
-        frame = Frame(MARGIN, MARGIN + ruler_room, width, page_height - 2 * MARGIN - ruler_room, 0, 0, 0, 0)
-        return PageTemplate(name, [frame], onPage=partial(_decorate, title, bool(ruler_room)))
+    def pages(name: str, ruler_room: float = 0, columns: int = 1) -> PageTemplate:
+        pitch, height = (width + GUTTER) / columns, page_height - 2 * MARGIN - ruler_room
+        frames = [
+            Frame(MARGIN + place * pitch, MARGIN + ruler_room, pitch - GUTTER, height, 0, 0, 0, 0)
+            for place in range(columns)
+        ]
+        return PageTemplate(name, frames, onPage=partial(_decorate, title, bool(ruler_room)))
 
     BaseDocTemplate(
         output,
         pagesize=PAPERS[paper],
-        pageTemplates=[pages("text", 0), pages("to scale", RULER_ROOM)],
+        pageTemplates=[pages("text"), pages("two columns", columns=2), pages("to scale", RULER_ROOM)],
         title=title,
         author="",
         subject="",

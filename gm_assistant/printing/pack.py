@@ -23,7 +23,6 @@ def _story(handout: Handout, width: float) -> Iterator[Flowable]:
         yield PageBreak()
         yield from record_sheets(force, width)
     if handout.references:
-        yield PageBreak()
         yield from quick_reference(handout.references, width)
     if handout.monitor:
         yield from turn_monitor(handout.monitor, width)

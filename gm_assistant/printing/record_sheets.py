@@ -55,7 +55,8 @@ def _models(columns: tuple[str, ...], lines: list[ModelLine], width: float) -> T
             "<b>{}</b>", f"{line.models} × {line.title}" if line.models > 1 else line.title, style=style.SMALL
         )
         gear = {column: items for column, items in line.gear.items() if items}
-        blanks = "   ".join(each if each.startswith("☐") else f"{each} {'_' * BLANK}" for each in line.blanks)
+        fields = (each if each.startswith("☐") else f"{each} {'_' * BLANK}" for each in line.blanks)
+        blanks = "\N{NO-BREAK SPACE} ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in fields)
         template = " ".join(["<b>{}:</b> {}."] * len(gear)) + "<br/><br/>{}" * bool(blanks)
         carried = marked_up(template, *(text for pair in gear.items() for text in pair), blanks, style=style.SMALL)
         rows += [
@@ -81,9 +82,9 @@ def _gear(table: GearTable, width: float) -> Table:
     ]
     if len(table.columns) <= MOST_FIGURES_BESIDE_RULES:
         widths = [GEAR_NAME_WIDTH, *[FIGURE_WIDTH] * len(table.columns)]
-        beside: list[list[Any]] = [["", *table.columns, ""], *([*figures, rules] for figures, rules in lines)]
+        beside: list[list[Any]] = [["Name", *table.columns, "Rules"], *([*figures, rules] for figures, rules in lines)]
         return Table(beside, colWidths=[*widths, width - sum(widths)], repeatRows=1, splitInRow=1, style=commands)
-    rows: list[list[Any]] = [["", *table.columns]]
+    rows: list[list[Any]] = [["Name", *table.columns]]
     for figures, rules in lines:
         rows += [figures, ["", rules]]
         last = len(rows) - 1

@@ -123,7 +123,7 @@ def _weapons(game: Game, scene: Scene, added: list[Entry]) -> str:
         for weapon, showings in compared
     ]
     title = f"One model of {scene.attacker.name} against {scene.target.name}"
-    note = f"{MEASURE} Beneath it: to hit, to wound, save. A blast is taken to cover one model."
+    note = f"{MEASURE} Beneath it are the scores needed, in order. A blast is taken to cover one model."
     return f'<h4>{page.text(title)}</h4>{_table("", headings, rows)}<p class="fine">{note}</p>'
 
 

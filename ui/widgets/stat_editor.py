@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.base import Stat
@@ -12,6 +12,9 @@ from gm_assistant.rules.entry import Figure
 from gm_assistant.rules.kinds import FigureSpec
 from ui.widgets.basics import clear, label, set_look
 from ui.widgets.inputs import Field
+
+NARROWEST = 5
+"""In characters."""
 
 
 class StatEditor(QWidget):
@@ -27,19 +30,24 @@ class StatEditor(QWidget):
     def show_stats(self, model: Model, stats: list[Stat]) -> None:
         if [stat.spec for stat in stats] != list(self._cells):
             clear(self._grid)
+            for place in range(self._grid.columnCount()):
+                self._grid.setColumnStretch(place, 0)
             self._cells = {stat.spec: self._column(place, stat.spec) for place, stat in enumerate(stats)}
-        for stat in stats:
+        for place, stat in enumerate(stats):
             field, in_play = self._cells[stat.spec]
             own = model.figures.get(stat.spec.key)
             field.setReadOnly(stat.is_derived)
             set_look(field, "count" if stat.is_derived else "cell")
             field.show_text(stat.text if stat.is_derived else "" if own is None else stat.spec.show(own))
-            in_play.setText("" if stat.text in (field.text(), "–") else stat.text)
+            field.setPlaceholderText(stat.text or "–")
+            in_play.setText("" if own is None or stat.text in (field.text(), "–") else stat.text)
+            self._grid.setColumnStretch(place, max(len(stat.text), NARROWEST))
 
     def _column(self, place: int, spec: FigureSpec) -> tuple[Field, QLabel]:
         field = Field(spec.label, "–", partial(self._typed, spec))
         field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         field.setMinimumWidth(20)
+        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         set_look(field, "cell")
         heading, in_play = (
             label(spec.label.replace(" ", "\n"), "small", centred=True),

@@ -46,7 +46,7 @@ class Beamstrike(Game):
         Member("Regular LA", 5, gear=("Laser rifle", "Sword")),
     )
     markers = MARKERS
-    monitor = ("Morale",)
+    monitor = ("Morale points",)
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)

@@ -19,6 +19,8 @@ Picker = Callable[[TargetNumber], object]
 MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
 HIGHEST_SCORE = 12
+ONE_LINE_SHARES = (7, 6, 5)
+"""The first score has the most reasons."""
 
 
 def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
@@ -26,13 +28,14 @@ def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
 
 
 def grid_of(grid: Grid, on_set: Setter, on_overrule: Picker) -> Showing:
-    return Showing(GridView, (len(grid.rows), len(grid.columns), on_set, on_overrule), (grid,))
+    return Showing(GridView, (len(grid.rows), len(grid.columns), grid.is_compact, on_set, on_overrule), (grid,))
 
 
-def strip_of(strip: Strip, on_overrule: Picker) -> Showing:
+def strip_of(strip: Strip, is_crowded: bool, on_overrule: Picker) -> Showing:
     is_cramped = len(strip.numbers) > 2
     stacked = tuple(is_cramped and len(str(number)) > 3 for number in strip.numbers)
-    return Showing(StripView, (stacked, on_overrule), (strip,))
+    is_one_line = is_crowded and bool(strip.heading) and len(stacked) < MOST_TILES_ACROSS
+    return Showing(StripView, (stacked, is_one_line, on_overrule), (strip,))
 
 
 class InputRow(QWidget):
@@ -68,7 +71,7 @@ class InputRow(QWidget):
 class GridView(QWidget):
     """A click picks a cell, and a click on the picked one overrules it."""
 
-    def __init__(self, rows: int, columns: int, on_set: Setter, on_overrule: Picker) -> None:
+    def __init__(self, rows: int, columns: int, is_compact: bool, on_set: Setter, on_overrule: Picker) -> None:
         super().__init__()
 
         def clicked(place: int) -> None:
@@ -76,7 +79,7 @@ class GridView(QWidget):
             on_overrule(grid.cells[place]) if place == grid.chosen else on_set(grid.key, place)
 
         layout = QGridLayout(self)
-        layout.setSpacing(4)
+        layout.setSpacing(2 if is_compact else 4)
         layout.setContentsMargins(0, 0, 0, 0)
         self._columns = [label(look="section", centred=True) for _ in range(columns)]
         self._rows = [label(look="strong") for _ in range(rows)]
@@ -88,6 +91,9 @@ class GridView(QWidget):
             layout.addWidget(heading, place, 0)
         for place in range(rows * columns):
             figure, words = _figure(), label(look="small", wrap=True, centred=True)
+            if is_compact:
+                figure.setFixedHeight(28)
+                set_look(figure, "score")
             cell = Card("", column(figure, words, STRETCH, spacing=0, margin=2), partial(clicked, place))
             layout.addWidget(cell, place // columns + 1, place % columns + 1)
             self._cells.append((cell, figure, words))
@@ -103,22 +109,29 @@ class GridView(QWidget):
             cell.setAccessibleName(f"{grid.rows[down].split()[0]}, {grid.columns[across]}")
             cell.setAccessibleDescription(str(target))
             set_look(cell, "chosen" if place == grid.chosen else "card")
-            _show_figure(figure, target, is_cramped=True)
-            words.setText("" if grid.is_compact else ", ".join(target.reasons))
+            if grid.is_compact:
+                figure.setText(str(target))
+            else:
+                _show_figure(figure, target, is_cramped=True)
+                words.setText(", ".join(target.reasons))
             words.setVisible(not grid.is_compact)
 
 
 class StripView(QWidget):
-    def __init__(self, stacked: tuple[bool, ...], on_overrule: Picker) -> None:
+    def __init__(self, stacked: tuple[bool, ...], is_one_line: bool, on_overrule: Picker) -> None:
         super().__init__()
         across = len(stacked) if len(stacked) <= MOST_TILES_ACROSS else MOST_TILES_ACROSS - 1
-        self._heading = label(look="strong")
-        self._tiles = [Tile(across, is_stacked, on_overrule) for is_stacked in stacked]
+        self._heading = label(look="strong", wrap=is_one_line)
+        self._tiles = [Tile(across, is_stacked, is_one_line, on_overrule) for is_stacked in stacked]
         lines = [row(*self._tiles[start : start + across], spacing=4) for start in range(0, len(stacked), across or 1)]
         for line in lines:
             for place in range(line.count()):
                 line.setStretch(place, 1)
-        self.setLayout(column(self._heading, *lines, spacing=2))
+        if is_one_line:
+            self._heading.setFixedWidth(88)
+            for place, share in enumerate(ONE_LINE_SHARES[:across]):
+                lines[0].setStretch(place, share)
+        self.setLayout((row if is_one_line else column)(self._heading, *lines, spacing=2))
 
     def present(self, strip: Strip) -> None:
         self._heading.setText(strip.heading)
@@ -128,7 +141,7 @@ class StripView(QWidget):
 
 
 class Tile(Card):
-    def __init__(self, across: int, is_stacked: bool, on_overrule: Picker) -> None:
+    def __init__(self, across: int, is_stacked: bool, is_small: bool, on_overrule: Picker) -> None:
         name, reasons, figure = label(look="section", wrap=True), label(look="small", wrap=True), _figure()
         if is_stacked:
             layout: QLayout = column(name, figure, reasons, STRETCH, spacing=0, margin=4)
@@ -140,6 +153,7 @@ class Tile(Card):
             beside.setStretch(1, 1)
         super().__init__("", layout, lambda: self._target and on_overrule(self._target))
         self._name, self._reasons, self._figure, self._is_cramped = name, reasons, figure, across > 2
+        self._is_small = is_small
         self._target: TargetNumber | None = None
 
     def present(self, number: TargetNumber | Readout) -> None:
@@ -149,7 +163,7 @@ class Tile(Card):
         self.setCursor(Qt.CursorShape.PointingHandCursor if self._target else Qt.CursorShape.ArrowCursor)
         self._name.setText(number.name.upper())
         self._reasons.setText(", ".join(filter(None, number.reasons)))
-        _show_figure(self._figure, number, self._is_cramped)
+        _show_figure(self._figure, number, self._is_cramped, self._is_small)
 
 
 class Overruling(QWidget):
@@ -181,7 +195,7 @@ def _figure() -> QLabel:
     return figure
 
 
-def _show_figure(figure: QLabel, number: TargetNumber | Readout, is_cramped: bool) -> None:
+def _show_figure(figure: QLabel, number: TargetNumber | Readout, is_cramped: bool, is_small: bool = False) -> None:
     is_long = len(str(number)) > LONGEST_BIG_FIGURE * (1 if is_cramped else 2)
-    set_look(figure, "long-figure" if is_long else "figure")
+    set_look(figure, "long-figure" if is_long or is_small else "figure")
     figure.setText(str(number))

@@ -109,8 +109,9 @@ class CombatPanel(Panel):
                 yield inputs_of(inputs, self._set)
         if calculation.grid:
             yield grid_of(calculation.grid, self._pick_situation, self._overrule)
+        is_crowded = bool(calculation.grid and calculation.grid.is_compact)
         for strip in calculation.strips:
-            yield strip_of(strip, self._overrule)
+            yield strip_of(strip, is_crowded, self._overrule)
         for target in calculation.targets():
             if self._overruling and target.key == self._overruling:
                 score = self._settings.get(target.key, target.last_check.score)

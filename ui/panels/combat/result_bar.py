@@ -34,14 +34,15 @@ class ResultBar(QWidget):
         self._dice, self._said = label(look="small", wrap=True), label(look="strong", wrap=True)
         words = column(STRETCH, self._said, self._dice, STRETCH, spacing=2)
         self._report = frame(row(self.clock, words, spacing=10, margin=4), "card")
-        self._results, self._tallies = Recycler(Flow()), Recycler(Flow())
+        self._results, self._tallies, self._many_tallies = Recycler(Flow()), Recycler(Flow()), Recycler(Flow())
         self._roll = button("Roll", self._roll_main, icon="dice")
         self._real = toggle("Real dice", False, self._use_real_dice, look="")
         self._asides = Recycler(Flow())
         self._apply = button("Apply", self._apply_result, "primary", "check")
         buttons = row(self._roll, self._real, self._tallies, STRETCH, self._apply, spacing=4)
         buttons.setStretch(2, 1000)
-        self.setLayout(column(self._report, self._roller, self._asides, self._results, buttons, spacing=4))
+        above = self._report, self._roller, self._asides, self._results, self._many_tallies
+        self.setLayout(column(*above, buttons, spacing=4))
 
     def show_calculation(self, calculation: Calculation, can_apply: bool, keep_asides: bool) -> None:
         """`keep_asides` holds on to a deviation, and to counts entered by hand, while the GM changes a modifier."""
@@ -65,7 +66,10 @@ class ResultBar(QWidget):
     def _show(self, outcome: Outcome) -> None:
         calculation, self._outcome = self._calculation, outcome
         chosen = outcome.result.headline if outcome.result else None
-        self._tallies.present(starmap(self._counter, enumerate(calculation.tallies)))
+        counters = list(starmap(self._counter, enumerate(calculation.tallies)))
+        fit_between_buttons = len(counters) <= 2
+        self._tallies.present(counters if fit_between_buttons else ())
+        self._many_tallies.present(() if fit_between_buttons else counters)
         self._results.present(
             Showing(Chip, (self._choose,), (each.headline, each.headline == chosen)) for each in calculation.results
         )

@@ -71,7 +71,9 @@ class ForcesPanel(BattlePanel):
             due[reminder.unit].append(f"{reminder.title} due")
         for unit in state.units.values():
             owed = dict.fromkeys(due[unit.id])
-            grounds = (unit, state.moment.player_turn, [state.units.get(other) for _, other in unit.links])
+            # The fallen of some games act until the phase ends.
+            when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
+            grounds = (unit, when, [state.units.get(other) for _, other in unit.links])
             if self._words.get(unit.id, [None])[0] != grounds:
                 self._words[unit.id] = grounds, tracker.words(unit, state)
             words = (*owed, *self._words[unit.id][1]) or (unit.falling_order[0].profile.name,)

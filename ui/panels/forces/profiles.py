@@ -14,7 +14,7 @@ from gm_assistant.game.base import Game
 from ui.theme import colours, font
 from ui.widgets.basics import STRETCH, button, column, label, row
 
-LINE, NARROWEST, PADDING, FINE = 17, 24, 7, 11
+LINE, NARROWEST, PADDING, FINE = 17, 24, 8, 11
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 

@@ -11,6 +11,7 @@ from ui.widgets import page
 
 MOST_COLUMNS = 13
 MOST_HEADING_LETTERS = 62
+MOST_ROOMY_COLUMNS = 6
 LONGEST_CENTRED = 12
 
 
@@ -37,7 +38,8 @@ def article(entry: Entry, game: Game, is_editing: bool) -> str:
         alignments = _alignments(table)
         return (
             (f"<h4>{page.text(table.title)}</h4>" if table.title else "")
-            + f"<table><tr>{''.join(f'<th>{page.text(each)}</th>' for each in table.columns)}</tr>"
+            + f'<table class="{"tight" * (len(table.columns) > MOST_ROOMY_COLUMNS and len(table.rows) > 1)}">'
+            + f"<tr>{''.join(f'<th>{page.text(each)}</th>' for each in table.columns)}</tr>"
             + "".join(f"<tr>{''.join(map(cell, row, alignments))}</tr>" for row in table.rows)
             + "</table>"
         )

@@ -122,7 +122,11 @@ def _actors(table: Table) -> str:
     ]
     rest = f" and {len(actors) - MOST_ACTORS} more" if actors[MOST_ACTORS:] else ""
     title = "MAY STILL ACT" + ": CLICK ONE THAT HAS" * bool(deed)
-    return f"{_section(title)}<p>{', '.join(names)}{rest}</p>" if actors else _section("NOBODY IS LEFT TO ACT")
+    return (
+        f"{_section(title)}<p>{', '.join(names)}{rest}</p>"
+        if actors
+        else _section("NOBODY IS LEFT TO ACT") * bool(deed)
+    )
 
 
 def _coming(coming: list[Reminder], state: BattleState) -> str:
