@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from gm_assistant.forces.muster import stock_model
 from gm_assistant.forces.roster import Item, Model, Unit
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Origin
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
@@ -36,6 +38,11 @@ def extras(model: Model, rules: Rulebook) -> list[Item]:
     return found
 
 
+def is_rolled(item: Item, model: Model) -> bool:
+    is_ability = item.entry.kind == "skill" and "upgrade" not in item.entry.tags
+    return is_ability and figures.is_hero(model) and ROLLED in names.words(item.note)
+
+
 def unit_costs(unit: Unit, rules: Rulebook) -> Iterator[Reason]:
     """A lone vibro sword is not charged its half point."""
     carried = [
@@ -51,6 +58,7 @@ def _body(model: Model, rules: Rulebook) -> Iterator[Reason]:
     level = figures.training(model, rules)
     if "points" in model.profile.figures or model.profile.kind != "troop":
         yield modifier(model.profile, "points", model.profile.name)
+        yield from _refits(model, rules)
     else:
         suit = figures.armour(model, rules)
         yield from (modifier(level, "points", level.name), modifier(suit, "points", f"{suit.name} armour"))
@@ -60,9 +68,18 @@ def _body(model: Model, rules: Rulebook) -> Iterator[Reason]:
         yield modifier(level, "crew_points", f"{level.name} crew")
 
 
+def _refits(model: Model, rules: Rulebook) -> Iterator[Reason]:
+    """The book sells a robot or a package only as printed, so a change costs what it would on a trooper."""
+    for key in ("training", "armour"):
+        printed, fitted = (rules.get(f"{key}:{each.get(key)}") for each in (model.profile.figures, model.figures))
+        if printed and fitted and printed != fitted and not figures.is_vehicle(model):
+            difference = fitted.number("points") - printed.number("points")
+            yield Reason(f"{fitted.name} in place of {printed.name}", difference, Origin.SUGGESTED)
+
+
 def _item(item: Item, model: Model, rules: Rulebook) -> Reason:
     entry = item.entry
     if entry.name == "Jet pack":
         return modifier(figures.armour(model, rules), "jet_pack", str(item), item.count)
     key = "vehicle_points" if figures.is_vehicle(model) and "vehicle_points" in entry.figures else "points"
-    return modifier(entry, key, str(item), 0 if entry.kind == "skill" and item.note == ROLLED else item.count)
+    return modifier(entry, key, str(item), 0 if is_rolled(item, model) else item.count)

@@ -15,7 +15,7 @@ MOVE = FigureSpec("move", "Move")
 def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
     worth = Stat(kinds.MORALE, str(morale.worth(model, rules)))
     if model.profile.kind == "asset":
-        return [worth]
+        return [_own(kinds.MORALE, model) if "morale" in model.figures else worth]
     gait = figures.gait(model, rules)
     rates = "/".join(number(gait.number(key)) if key in gait.figures else "–" for key in kinds.GROUNDS) if gait else "–"
     move = Stat(MOVE, rates, is_derived=True)

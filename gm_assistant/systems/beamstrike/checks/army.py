@@ -18,14 +18,7 @@ def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for key, text in (*_squad(unit, rules), *machines.crews(unit, rules)):
         yield Problem(f"{unit.id}/{key}", f"{unit.name}: {text}.")
     for model in unit.models:
-        check = (
-            _asset
-            if model.profile.kind == "asset"
-            else troops.findings
-            if figures.is_on_foot(model)
-            else machines.findings
-        )
-        for key, text in check(model, rules):
+        for key, text in _model(model, rules):
             yield Problem(f"{model.id}/{key}", f"{unit.name}, {model.title}: {text}.")
 
 
@@ -79,20 +72,20 @@ def _squad(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     if (leaders := sum(model.count for model in unit.models if figures.leads(model))) > 1:
         yield "leaders", f"a squad may have one figure with Leadership, not {leaders}"
     smallest, largest = limits.number("smallest_squad"), limits.number("largest_squad")
-    is_squad = all(model.profile.kind == "troop" for model in unit.models) and not all(
-        map(_is_independent, unit.models)
-    )
-    if is_squad and not smallest <= unit.size <= largest:
-        yield "size", f"a squad is usually {smallest} to {largest} figures, and this is {counted(unit.size, 'figure')}"
-    if len({model.post == REINFORCEMENT for model in unit.models if model.post not in ("Crew", "Passenger")}) > 1:
-        yield "held back", "a unit is held back as a reinforcement whole, or not at all"
+    troopers = [model for model in unit.models if model.profile.kind == "troop" and not figures.is_hero(model)]
+    size = sum(model.count for model in troopers)
+    stands_alone = not all(map(figures.is_on_foot, unit.models)) or all(carries(model, "Sniper") for model in troopers)
+    if size > largest or (unit.size < smallest and not stands_alone):
+        yield "size", f"a squad is usually {smallest} to {largest} figures, and this is {counted(size, 'figure')}"
+    if len({model.post == REINFORCEMENT for model in unit.models}) > 1:
+        yield "held back", "a unit is held back as a reinforcement whole, with any crew and passengers, or not at all"
 
 
-def _is_independent(model: Model) -> bool:
-    return figures.is_hero(model) or bool(carries(model, "Sniper"))
-
-
-def _asset(model: Model, rules: Rulebook) -> Iterator[Finding]:
+def _model(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    if model.profile.kind != "asset":
+        check = troops.findings if figures.is_on_foot(model) else machines.findings
+        yield from check(model, rules)
     least, most = (rules["rule:Army limits"].number(key) for key in ("least_objective", "most_objective"))
-    if "objective" in model.profile.tags and not least <= morale.worth(model, rules) <= most:
+    is_nominated = "objective" in model.profile.tags or (figures.is_vehicle(model) and model.edits.get("morale"))
+    if is_nominated and not least <= morale.worth(model, rules) <= most:
         yield "worth", f"an objective is worth {least} to {most} morale points"

@@ -4,35 +4,42 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 
+from gm_assistant.forces.muster import stock_model
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.beamstrike import arsenal, figures, pricing
-from gm_assistant.systems.beamstrike.checks.troops import Finding
+from gm_assistant.systems.beamstrike import arsenal, figures
+from gm_assistant.systems.beamstrike.checks.troops import Finding, needs_pack
 from gm_assistant.systems.beamstrike.figures import carries, figure
-from gm_assistant.systems.beamstrike.kinds import HEAVY, TANK_GUN
+from gm_assistant.systems.beamstrike.kinds import CAPACITY, HEAVY, HULL, INFANTRY, SUPPORT, TANK_GUN
 from gm_assistant.wording import counted, listed, number
 
 
 def findings(model: Model, rules: Rulebook) -> Iterator[Finding]:
-    """A ready-made machine is as the book prints it, so it is checked only once something is added."""
-    added = pricing.extras(model, rules)
-    if model.profile.gear and not added and "drives" not in model.figures:
-        return
-    main = [weapon for weapon in arsenal.weapons(model) if "size" in weapon.figures]
-    light = [weapon for weapon in arsenal.weapons(model) if "size" not in weapon.figures]
-    if (size := sum(weapon.number("size") for weapon in main)) > figure(model, "main_gun"):
-        yield "gun", f"it has room for main guns of size {figure(model, 'main_gun')}, not {size}"
-    if any(item.entry.name == "Targeter" for item in added) and all(each.group == TANK_GUN for each in main + light):
+    """Some ready-made machines break the builder's rules as printed, so only a change to one is held against it."""
+    printed = set(_faults(stock_model(model.profile, rules), rules)) if model.profile.gear else set()
+    return (finding for finding in _faults(model, rules) if finding not in printed)
+
+
+def _faults(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    weapons = arsenal.weapons(model)
+    if (size := sum(weapon.number("size") for weapon in weapons)) > (space := figure(model, "main_gun")):
+        yield (
+            "gun",
+            f"it has room for main guns of size {space}, not {size}"
+            if space
+            else f"it has no room for a main gun of size {size}",
+        )
+    if carries(model, "Targeter") and {weapon.group for weapon in weapons} == {TANK_GUN}:
         yield "targeter", "a targeter cannot be fitted to a tank gun"
     if "robot" in model.profile.tags:
-        most = figure(model, "heavy_weapons")
-        if len(main) + bool(light) > 1 or len(light) > most or any(weapon.group != HEAVY for weapon in light):
-            yield "mounts", f"it mounts one tank gun, or up to {most} heavy weapons"
+        yield from _robot(model, weapons)
     elif figures.is_vehicle(model):
-        yield from _fittings(model, main)
-    elif len(main + light) > (most := figure(model, "weapons") or bool(figure(model, "main_gun"))):
-        yield "mounts", f"it mounts {counted(int(most), 'weapon')} at most"
+        yield from _hull(model, weapons)
+        yield from _bike(model, weapons, rules)
+    else:
+        yield from _emplacement(model, weapons)
+    yield from _misfits(model)
 
 
 def auxiliary_used(model: Model) -> int:
@@ -48,8 +55,27 @@ def auxiliary_used(model: Model) -> int:
     )
 
 
-def _fittings(model: Model, main: list[Entry]) -> Iterator[Finding]:
-    is_mecha = model.figures.get("sort") == "Mecha"
+def _robot(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
+    most, groups = figure(model, "heavy_weapons"), [weapon.group for weapon in weapons]
+    if groups != [TANK_GUN] and (len(groups) > most or set(groups) - {HEAVY}):
+        yield "mounts", f"it mounts one tank gun, or up to {most} heavy weapons"
+    if model.figures.get("training") == "Hero":
+        yield "hero", "a robot or android cannot be a hero"
+
+
+def _emplacement(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
+    is_artillery = bool(figure(model, "main_gun"))
+    if len(weapons) > (most := figure(model, "weapons") or int(is_artillery)):
+        yield "mounts", f"it mounts {counted(most, 'weapon')} at most"
+    if is_artillery and any(weapon.group != TANK_GUN for weapon in weapons):
+        yield "class", "it mounts only a tank gun"
+    if not is_artillery and any(weapon.group == TANK_GUN and "size" not in weapon.figures for weapon in weapons):
+        yield "class", "it cannot mount a tank gun"
+    if any(map(needs_pack, weapons)) and not model.items("pack"):
+        yield "pack", "its launcher needs a grenade pack"
+
+
+def _hull(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
     if "drives" in model.figures:
         allowed = [name.strip() for name in str(model.figures["drives"]).split(",")]
         fitted = [item.entry.name for item in model.items("locomotion") for _ in range(item.count)]
@@ -57,16 +83,44 @@ def _fittings(model: Model, main: list[Entry]) -> Iterator[Finding]:
             yield "drive", f"it needs one locomotion: {listed((name.lower() for name in allowed), 'or')}"
     if "auxiliary" in model.figures and (used := auxiliary_used(model)) > figure(model, "auxiliary"):
         yield "auxiliary", f"it has {counted(figure(model, 'auxiliary'), 'auxiliary space')}, and uses {used}"
-    if len(main) > 1 + is_mecha and not carries(model, "Gun linkage"):
+    mounts = (2 if model.figures.get("sort") == "Mecha" else 1) + carries(model, "Turret mechanism")
+    if sum("size" in weapon.figures for weapon in weapons) > mounts and not carries(model, "Gun linkage"):
         yield "linkage", "main guns that share a mount need a gun linkage"
+    if changed := [spec.label.lower() for spec in (*HULL, CAPACITY) if spec.key in model.edits]:
+        yield "changed", f"the book has no price for changing its {listed(changed)}"
+
+
+def _bike(model: Model, weapons: list[Entry], rules: Rulebook) -> Iterator[Finding]:
+    """A skimmer's AI-turret takes what any other does."""
+    is_skimmer = "skimmer" in model.profile.tags
+    if not (model.figures.get("sort") == "Bike" or is_skimmer) or (is_skimmer and carries(model, "AI-turret")):
+        return
+    most = int(rules["rule:Army limits"].number("bike_weapons"))
+    groups = [INFANTRY, SUPPORT] if figure(model, "hull") else [INFANTRY]
+    if len(weapons) > most:
+        yield "mounts", f"it mounts {counted(most, 'weapon')} at most, not {len(weapons)}"
+    if len({weapon.name for weapon in weapons}) > 1 or any(weapon.group not in groups for weapon in weapons):
+        yield "class", f"it mounts one type of {listed(map(str.lower, groups), 'or')} weapon"
+
+
+def _misfits(model: Model) -> Iterator[Finding]:
+    is_vehicle, is_mecha = figures.is_vehicle(model), model.figures.get("sort") == "Mecha"
     for entry in (item.entry for item in model.gear):
+        is_personal = entry.kind == "melee" or entry.name in ("Jet pack", "Digimedic")
         needs = {
-            "a mecha": "mecha-only" in entry.tags and not is_mecha,
-            "Mecha melee capability": entry.kind == "accessory"
+            "a vehicle": not is_vehicle and (entry.kind in ("locomotion", "accessory") or "vehicle-only" in entry.tags),
+            "a mecha": is_vehicle and "mecha-only" in entry.tags and not is_mecha,
+            "Mecha melee capability": is_mecha
+            and entry.kind == "accessory"
             and entry.number("melee")
             and not carries(model, "Mecha melee capability"),
-            "a hull of class 2 or more": entry.name in ("Command array", "Sensor array") and figure(model, "hull") < 2,
-            "a figure on foot": "figure-only" in entry.tags or entry.kind == "melee",
+            "a hull of class 2 or more": is_vehicle
+            and entry.name in ("Command array", "Sensor array")
+            and figure(model, "hull") < 2,
+            "a hull with gun space": is_vehicle and entry.name == "Turret mechanism" and not figure(model, "main_gun"),
+            "a figure on foot": is_personal
+            or {"figure-only", "hero-only", "sniper", "demolition"} & set(entry.tags)
+            or (entry.kind == "skill" and not figures.is_artificial(model)),
         }
         yield from ((f"{entry.ref}/{need}", f"{entry.name} needs {need}") for need, holds in needs.items() if holds)
 
@@ -88,7 +142,7 @@ def overloading(passengers: list[Model], carriers: list[Model], rules: Rulebook)
 
 def crews(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     passengers = [model for model in unit.models if model.post == "Passenger"]
-    if objection := overloading(passengers, list(unit.models), rules):
+    if objection := overloading(passengers, [model for model in unit.models if model.post != "Passenger"], rules):
         yield "capacity", objection
     wanted = sum(figure(model, "crew") * model.count for model in unit.models)
     crew = [model for model in unit.models if figures.is_on_foot(model)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gm_assistant.forces.roster import Model
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures, pricing
 from gm_assistant.systems.beamstrike.figures import carries
@@ -15,16 +16,20 @@ Finding = tuple[str, str]
 
 def findings(model: Model, rules: Rulebook) -> Iterator[Finding]:
     yield from _hero(model, rules) if figures.is_hero(model) else _skills(model, rules)
-    if model.profile.kind == "troop":
-        yield from _slots(model, rules)
+    yield from _slots(model, rules)
     yield from _weapons(model)
     yield from _gear(model, rules)
 
 
+def needs_pack(weapon: Entry) -> bool:
+    """Not one that has its own missiles, or whose launcher is only a second barrel."""
+    return "launcher" in weapon.forms()[0].tags and not weapon.see
+
+
 def _skills(model: Model, rules: Rulebook) -> Iterator[Finding]:
     level, skills = figures.training(model, rules), model.items("skill")
-    if model.profile.kind == "troop" and sum(item.count for item in skills) > level.number("skills"):
-        yield "skills", f"a {level.name.lower()} figure may have {counted(int(level.number('skills')), 'skill')}"
+    if model.profile.kind == "troop" and (known := sum(item.count for item in skills)) > level.number("skills"):
+        yield "skills", f"{level.name} training allows {counted(int(level.number('skills')), 'skill')}, not {known}"
     if abilities := [item.entry.name for item in skills if "hero-only" in item.entry.tags]:
         yield "abilities", f"only a hero may have {listed(abilities)}"
     is_exotic = any(item.entry.name == "Crimson Rebel" or "species" in item.entry.tags for item in model.items("trait"))
@@ -35,14 +40,11 @@ def _skills(model: Model, rules: Rulebook) -> Iterator[Finding]:
 def _hero(model: Model, rules: Rulebook) -> Iterator[Finding]:
     rule = rules["rule:Heroes"]
     abilities = [item for item in model.items("skill") if "upgrade" not in item.entry.tags]
-    rolled = sum(item.note == pricing.ROLLED for item in abilities)
+    rolled = sum(pricing.is_rolled(item, model) for item in abilities)
     if figures.is_artificial(model):
         yield "hero", "a robot or android cannot be a hero"
-    if rolled != rule.number("rolled_abilities"):
-        yield (
-            "rolled",
-            f"a hero has {rule.number('rolled_abilities')} free rolled abilities, not {rolled}: see Generators",
-        )
+    if rolled != (free := rule.number("rolled_abilities")):
+        yield "rolled", f"a hero has {free} free rolled abilities, not {rolled}: note each as “({pricing.ROLLED})”"
     if len(abilities) > rule.number("most_abilities"):
         yield "abilities", f"a hero may have {rule.number('most_abilities')} abilities"
     if repeated := {item.entry.name for item in abilities if carries(model, item.entry.name) > 1}:
@@ -50,7 +52,7 @@ def _hero(model: Model, rules: Rulebook) -> Iterator[Finding]:
     if carries(model, "Accuracy") > rule.number("most_accuracy"):
         yield "accuracy", f"Accuracy can be bought {rule.number('most_accuracy')} times"
     for item in abilities:
-        if "not-for-sale" in item.entry.tags and item.note != pricing.ROLLED:
+        if "not-for-sale" in item.entry.tags and not pricing.is_rolled(item, model):
             yield f"bought/{item.entry.ref}", f"{item.entry.name} can be rolled, but not bought"
 
 
@@ -87,14 +89,14 @@ def _slots(model: Model, rules: Rulebook) -> Iterator[Finding]:
 def _weapons(model: Model) -> Iterator[Finding]:
     is_civilian, packs = model.figures.get("training") == "Civilian", model.items("pack")
     for weapon in {weapon.name: weapon for weapon in arsenal.weapons(model)}.values():
-        tags, needs_pack = weapon.tags, all("launcher" in form.tags for form in weapon.forms()) and not weapon.see
+        tags = weapon.tags
         objections = {
-            "is not for civilians": is_civilian and "pistol" not in tags and weapon.name != "Long rifle",
+            "is not usual for civilians": is_civilian and "pistol" not in tags and weapon.name != "Long rifle",
             "needs the Sniper skill": "sniper" in tags and not carries(model, "Sniper"),
             "is useless without the Sapper skill": "demolition" in tags and not carries(model, "Sapper"),
             "is at −2 without the Gunner skill": weapon.group == HEAVY and not carries(model, "Gunner"),
             "is for PA and AD only": "powered-only" in tags and model.figures.get("armour") not in POWERED,
-            "needs a grenade pack": needs_pack and not packs,
+            "needs a grenade pack": needs_pack(weapon) and not packs,
             "is a tank gun, for vehicles and artillery": weapon.group == TANK_GUN,
         }
         yield from ((f"{weapon.ref}/{why}", f"{weapon.name} {why}") for why, holds in objections.items() if holds)
@@ -113,11 +115,14 @@ def _gear(model: Model, rules: Rulebook) -> Iterator[Finding]:
         "a jet pack is not for civilians or the unarmoured": carries(model, "Jet pack")
         and (level == "Civilian" or not suit.number("jump")),
         "an android cannot have a shield": shields and "android" in model.profile.tags,
+        "a figure is of one species": sum("species" in item.entry.tags for item in model.items("trait")) > 1,
+        "the Segregation era's protection is for FI only": "Segregation era" in traits and suit.name != "FI",
         "a figure may have one shield": sum(item.count for item in shields) > 1,
     }
     yield from ((why, why) for why, holds in objections.items() if holds)
     for entry in (item.entry for item in model.gear):
-        owners = [owner.strip() for owner in str(entry.figures.get("only", "")).split(",") if owner]
+        written = (name for name in str(entry.figures.get("only", "")).split(",") if name)
+        owners = [trait.name for name in written for trait in rules.named(name, ["trait"])[:1]]
         needs = {
             f"the trait {listed(owners, 'or')}": owners and not traits & set(owners),
             "the Swordsman skill": "swordsman" in entry.tags and not carries(model, "Swordsman"),
