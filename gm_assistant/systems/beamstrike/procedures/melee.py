@@ -1,7 +1,5 @@
 """Hand-to-hand combat, against figures or against a machine."""
 
-from fractions import Fraction
-
 from msgspec import Struct
 
 from gm_assistant.combat.form import Form
@@ -11,13 +9,21 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Node, chances_of, followed
 from gm_assistant.play.events import Wounded
-from gm_assistant.play.units import UnitState
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.figures import modifier
 from gm_assistant.systems.beamstrike.procedures import vehicles
-from gm_assistant.systems.beamstrike.procedures.fighters import HELPLESS, Bout, Brawl, Fighter, hand_weapons
+from gm_assistant.systems.beamstrike.procedures.fighters import (
+    Bout,
+    Brawl,
+    Fighter,
+    hand_weapons,
+    is_brawling_mecha,
+    label,
+)
+from gm_assistant.systems.beamstrike.procedures.movement import floats
 from gm_assistant.systems.beamstrike.turn import GLANCED, MELEE, STUNNED
 from gm_assistant.wording import signed
 
@@ -34,66 +40,86 @@ class Assault(Struct, frozen=True):
     def odds(self) -> Odds:
         wins = self.bout.beaten(self.bout.attackers)
         effects = (Fact(name, wins * chance) for name, chance in chances_of(self.effect).items() if chance != 1)
-        return Odds(facts=(Fact("The attackers win", Fraction(wins)), *effects))
+        return Odds(facts=(Fact("The attackers win", wins), *effects))
 
     def roll(self, cup: Cup) -> Outcome:
-        best = max(each.throw(cup.about("Attackers")) for each in self.bout.attackers)
-        has_won = best > self.bout.defender.throw(cup.about("Defender"))
-        return Outcome(result=followed(self.effect, cup) if has_won else REPELLED)
+        return Outcome(result=followed(self.effect, cup) if self.bout.winners(cup) else REPELLED)
+
+
+class Side(Struct, frozen=True):
+    scene: Scene
+    """With this side as its target."""
+    models: list[Model]
+    """The chosen one first."""
+    weapon: Entry
+    extra: tuple[Reason, ...]
+
+    def fighter(self, model: Model, rules: Rulebook, *extra: Reason) -> Fighter:
+        fighter = Fighter.of(self.scene.target, model, self.weapon.name, (*extra, *self.extra), rules)
+        if is_brawling_mecha(model):
+            return fighter._replace(damage=vehicles.Hull(self.scene, model, rules, cause=MELEE).pierced(0))
+        return fighter
 
 
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    rule, one, other = rules["rule:Hand-to-hand combat"], scene.attacker, scene.target
+    one, other = scene.attacker, scene.target
     fit = [model for model in one.falling_order if not one.marks_on(model) & {GLANCED, STUNNED} and _can_fight(model)]
     if not fit:
         return Calculation(notes=(f"Nobody in {one.name} can attack hand to hand.",))
-    attackers, weapon, own_extra = _ask_side(one, fit, "attacker", rules, form)
-    defenders, their_weapon, their_extra = _ask_side(other, other.falling_order, "defender", rules, form)
+    if not (foes := [model for model in other.falling_order if model.profile.kind != "asset"]):
+        return Calculation(notes=(f"Nobody in {other.name} can be fought. For a building, use Demolition.",))
+    attack = _ask_side(Scene(other, one, scene.state), fit, "attacker", rules, form)
+    defence = _ask_side(scene, foes, "defender", rules, form)
     form.new_row()
-    is_machine = not figures.is_on_foot(defenders[0])
-    most = min(int(rule.number("most_attackers")), len(attackers))
-    gang = form.count("gang", "Attackers on each", most if is_machine else 1, 1, most)
-    defenders = [model for model in defenders if figures.is_on_foot(model)] if not is_machine else defenders[:1]
-    room = min(len(attackers) // gang, len(defenders))
-    count = 1 if is_machine else form.count("bouts", "Defenders engaged", room, 1, room)
-    crowded = modifier(rule, "extra_opponent", "outnumbered", gang - 1)
+    if not _can_fight(defence.models[0]):
+        return _assault(attack, defence, rules, form)
+    defenders = list(filter(_can_fight, defence.models))
+    gang = _ask_gang(attack.models, is_brawling_mecha(defenders[0]), rules, form)
+    room = min(len(attack.models) // gang, len(defenders))
     bouts = tuple(
-        Bout(
-            tuple(Fighter.of(one, model, weapon, [own_extra], rules) for model in attackers[place * gang :][:gang]),
-            Fighter.of(other, defenders[place], their_weapon, [crowded, their_extra], rules),
-        )
-        for place in range(count)
+        _bout(attack, attack.models[place * gang :][:gang], defence, defenders[place], rules)
+        for place in range(form.count("bouts", "Defenders engaged", room, 1, room))
     )
-    strips = (Strip("", (_readout("Attacker", bouts[0].attackers[0]), _readout("Defender", bouts[0].defender))),)
-    if is_machine:
-        return _assault(scene, bouts[0], attackers[0], weapon, defenders[0], strips, rules, form)
     brawl = Brawl(one, other, bouts)
     notes = ["The attacker falls on a tie. No medic can help."]
-    notes += ["A mecha that loses is not killed: use Vehicle hit."] * figures.is_vehicle(attackers[0])
-    return Calculation(strips=strips, notes=tuple(notes), resolver=brawl, tallies=brawl.tallies)
+    notes += ["A mecha that loses takes a penetrating hit instead."] * bool(brawl.results)
+    return Calculation(
+        strips=_strips(bouts[0]), notes=tuple(notes), resolver=brawl, tallies=brawl.tallies, results=brawl.results
+    )
 
 
 def _can_fight(model: Model) -> bool:
-    return figures.is_on_foot(model) or bool(carries(model, "Mecha melee capability"))
+    return figures.is_on_foot(model) or is_brawling_mecha(model)
 
 
-def _ask_side(
-    unit: UnitState, models: list[Model], role: str, rules: Rulebook, form: Form
-) -> tuple[list[Model], str, Reason]:
-    """Its figures with the chosen one first, that one's weapon, and the GM's modifier."""
-    choices = {
-        f"{unit.unit.label_of(model)}{f': {weapon.name.lower()}' if figures.is_on_foot(model) else ''}": (
-            model,
-            weapon.name,
-        )
-        for model in models[::-1]
-        for weapon in hand_weapons(model, rules)[::-1]
-    }
-    titles = sorted(choices, key=lambda title: (models.index(choices[title][0]), -list(choices).index(title)))
+def _ask_side(scene: Scene, models: list[Model], role: str, rules: Rulebook, form: Form) -> Side:
+    choices: dict[str, tuple[Model, Entry]] = {}
+    for model in models:
+        for weapon in hand_weapons(model, rules):
+            title = label(scene.target, model) + f": {weapon.name.lower()}" * figures.is_on_foot(model)
+            choices.setdefault(title, (model, weapon))
     form.new_row()
-    first, weapon = choices[titles[form.choice(role, f"First {role}", titles)]]
-    extra = Reason("GM", form.count(f"{role} other", f"{role.capitalize()} ±", 0, -20, 20))
-    return [first, *(model for model in models if model is not first)], weapon, extra
+    first, weapon = list(choices.values())[form.choice(role, f"First {role}", list(choices))]
+    is_higher = form.toggle(f"{role} higher", "On higher ground")
+    extra = (
+        modifier(rules["rule:Hand-to-hand combat"], "higher_ground", times=is_higher),
+        Reason("GM", form.count(f"{role} other", f"{role.capitalize()} ±", 0, -20, 20)),
+    )
+    return Side(scene, [first, *(model for model in models if model is not first)], weapon, extra)
+
+
+def _ask_gang(attackers: list[Model], all_at_once: bool, rules: Rulebook, form: Form) -> int:
+    most = max(1, min(int(rules["rule:Hand-to-hand combat"].number("most_attackers")), len(attackers)))
+    return form.count("gang", "Attackers on each", most if all_at_once else 1, 1, most)
+
+
+def _bout(attack: Side, attackers: list[Model], defence: Side, defender: Model, rules: Rulebook) -> Bout:
+    crowded = modifier(rules["rule:Hand-to-hand combat"], "extra_opponent", "outnumbered", len(attackers) - 1)
+    return Bout(tuple(attack.fighter(model, rules) for model in attackers), defence.fighter(defender, rules, crowded))
+
+
+def _strips(bout: Bout) -> tuple[Strip, ...]:
+    return (Strip("", (_readout("Attacker", bout.attackers[0]), _readout("Defender", bout.defender))),)
 
 
 def _readout(name: str, fighter: Fighter) -> Readout:
@@ -101,40 +127,39 @@ def _readout(name: str, fighter: Fighter) -> Readout:
         f"{each.why} {signed(each.value)}{each.origin.mark}" if each.value else each.why for each in fighter.reasons
     ]
     reasons += [f"best of {len(fighter.bonuses)} dice"] * (len(fighter.bonuses) > 1) + ["stuns"] * fighter.stuns
-    return Readout(name, "–" if fighter.bonuses == (HELPLESS,) else f"D10{signed(fighter.bonuses[0])}", tuple(reasons))
+    return Readout(name, "–" if fighter.is_helpless else f"D10{signed(fighter.bonuses[0])}", tuple(reasons))
 
 
-def _assault(
-    scene: Scene,
-    bout: Bout,
-    attacker: Model,
-    weapon: str,
-    machine: Model,
-    strips: tuple[Strip, ...],
-    rules: Rulebook,
-    form: Form,
-) -> Calculation:
-    unit, chart = scene.target, rules["rule:Melee against vehicles"].charts[0]
-    held = next(each for each in hand_weapons(attacker, rules) if each.name == weapon)
-    power = BEST_CLASS if figures.is_vehicle(attacker) else max(1, min(int(held.number("class")), BEST_CLASS))
-    wrecked = Result("Destroyed", events=(Wounded(unit.id, {machine.id: 1}, (machine.id,), MELEE),))
+def _assault(attack: Side, defence: Side, rules: Rulebook, form: Form) -> Calculation:
+    """On a vehicle, a turret or a gun. Only those whose weapons can harm it take part."""
+    scene, machine, first = defence.scene, defence.models[0], attack.models[0]
+    by = scene.attacker.id if scene.state and scene.attacker.id in scene.state.units else ""
+    wrecked = Result("Destroyed", events=(Wounded(scene.target.id, {machine.id: 1}, (machine.id,), MELEE, by),))
     effect: Node = wrecked
-    row, is_moving = max(figures.figure(machine, "melee_row"), 1) - 1, False
+    row = max(figures.figure(machine, "melee_row"), 1) - 1
     if figures.is_vehicle(machine):
         is_moving = form.toggle("moving", "It is moving")
+        if is_moving and floats(machine, rules):
+            return Calculation(notes=(f"{machine.title} is off the ground, and can be attacked only at rest.",))
         row = 2 + 2 * (figures.figure(machine, "hull") >= HEAVY_FROM) + (not is_moving)
         effect = vehicles.Hull(scene, machine, rules, cause=MELEE).pierced(0)
-    gait, is_duel = figures.gait(machine, rules), bool(carries(machine, "Mecha melee capability"))
-    cell = "Melee" if is_duel else "NE" if is_moving and gait and "floats" in gait.tags else chart.rows[row][power]
-    if cell == "NE":
-        return Calculation(notes=(f"{held.name} cannot harm {machine.title} like this.",))
-    if cell == "KO":
-        return Calculation(
-            notes=(f"{held.name} destroys {machine.title} with no roll.",),
-            resolver=Branches(wrecked),
-            results=(wrecked,),
-        )
-    note = "An attacker who does not beat it is killed." if is_duel else "Attackers who lose are unharmed."
+
+    def cell(model: Model) -> str:
+        held = min(hand_weapons(model, rules), key=lambda each: each.name != attack.weapon.name)
+        power = BEST_CLASS if figures.is_vehicle(model) else max(1, min(int(held.number("class")), BEST_CLASS))
+        return str(rules["rule:Melee against vehicles"].charts[0].rows[row][power])
+
+    means = first.title if figures.is_vehicle(first) else attack.weapon.name
+    if cell(first) == "NE":
+        return Calculation(notes=(f"{means} cannot harm {machine.title} like this.",))
+    if cell(first) == "KO":
+        note = f"{means} destroys {machine.title} with no roll."
+        return Calculation(notes=(note,), resolver=Branches(wrecked), results=(wrecked,))
+    able = [model for model in attack.models if cell(model) != "NE"]
+    bout = _bout(attack, able[: _ask_gang(able, True, rules, form)], defence, machine, rules)
     return Calculation(
-        strips=strips, notes=(note,), resolver=Assault(bout, effect), results=(REPELLED, *Branches(effect).results)
+        strips=_strips(bout),
+        notes=("Attackers who lose are unharmed.",),
+        resolver=Assault(bout, effect),
+        results=(REPELLED, *Branches(effect).results),
     )

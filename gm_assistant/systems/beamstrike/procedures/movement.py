@@ -1,64 +1,97 @@
 """How far a figure or a vehicle goes in one move phase."""
 
 from fractions import Fraction
-from math import floor
+from math import floor, prod
 
 from gm_assistant.combat.form import Form
+from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Readout, Scene, Strip
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
 from gm_assistant.systems.beamstrike.kinds import GROUNDS
+from gm_assistant.systems.beamstrike.procedures.fighters import label
 from gm_assistant.systems.beamstrike.procedures.vehicles import SLOWING
-from gm_assistant.systems.beamstrike.turn import GLANCED, IMMOBILISED, STUNNED
+from gm_assistant.systems.beamstrike.turn import CONDITIONS, GLANCED, IMMOBILISED, STUNNED
 from gm_assistant.wording import listed, number
 
 HALF = Fraction(1, 2)
+UNPOWERED = ("FI", "LA")
+
+
+def floats(model: Model, rules: Rulebook) -> bool:
+    gait = figures.gait(model, rules)
+    return model.figures.get("sort") == "Aircraft" or bool(gait and "floats" in gait.tags)
+
+
+def is_commanded(scene: Scene) -> bool:
+    """Whether the target's army has a command vehicle on the table."""
+    army = scene.state.units_of(scene.target.side) if scene.state else [scene.target]
+    return any(figures.carries(model, "Command array") for unit in army if unit.is_on_table for model in unit.standing)
+
+
+def ask_conditions(model: Model, scene: Scene, form: Form) -> dict[str, Fraction]:
+    """The share of its move that each leaves. Only those that would slow this model are asked about."""
+    is_light = figures.is_on_foot(model) and model.figures.get("armour") in UNPOWERED
+    prevailing = [name for name in CONDITIONS.values() if scene.state and scene.state.uses(name)]
+    slows = {
+        CONDITIONS["night"]: is_light,
+        CONDITIONS["bad_weather"]: not (figures.is_vehicle(model) and is_commanded(scene)),
+        "High gravity": is_light,
+    }
+    return {
+        name.lower(): HALF
+        for name, applies in slows.items()
+        if applies and form.toggle(name.lower(), name, name in prevailing)
+    }
+
+
+def explained(shares: dict[str, Fraction]) -> tuple[str, ...]:
+    return tuple(f"{why} ×{number(share)}" for why, share in shares.items() if share != 1)
 
 
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit = scene.target
-    movers = {
-        unit.unit.label_of(model): model
-        for model in sorted(unit.falling_order, key=lambda each: not figures.is_vehicle(each))
-    }
+    unit, movers = scene.target, dict[str, Model]()
+    for each in sorted(unit.falling_order, key=lambda each: not figures.is_vehicle(each)):
+        movers.setdefault(label(unit, each), each)
     model = list(movers.values())[form.choice("model", "Who", list(movers))]
+    stopped = sorted(unit.marks_on(model) & {GLANCED, STUNNED, IMMOBILISED})
+    notes = (f"It cannot move: {listed(stopped).lower()}.",) if stopped else ()
+    if model.figures.get("sort") == "Aircraft":
+        return Calculation(notes=notes or ("It takes off, lands, hovers, or flies anywhere.",))
     if (gait := figures.gait(model, rules)) is None:
-        flies = model.figures.get("sort") == "Aircraft"
-        return Calculation(
-            notes=(
-                "It takes off, lands, hovers, or flies anywhere."
-                if flies
-                else f"{model.title} has no means of moving.",
-            )
-        )
+        return Calculation(notes=(f"{model.title} has no means of moving.",))
     form.new_row()
     keys, titles = list(GROUNDS), list(GROUNDS.values())
     first = form.choice("from", "Ground", [f"From: {each}" for each in titles], 1)
     grounds = {keys[first], keys[form.choice("into", "Second ground", [f"Into: {each}" for each in titles], first)]}
     form.new_row()
-    is_vehicle, condition = figures.is_vehicle(model), unit.condition(model.id)
-    is_reversing = is_vehicle and form.toggle("reverse", "In reverse")
-    shares = {
-        "sharp turn": HALF if is_vehicle and form.toggle("turn", "Turns over 90°") else 1,
-        "reverse": gait.number("reverse") if is_reversing else 1,
-        "agile": 2 if figures.carries(model, "Agile") and form.toggle("agile", "Agile: double") else 1,
-        "conditions": HALF if form.toggle("halved", "Night, weather or gravity") else 1,
-        "vision": HALF if "Vision" in condition.marks else 1,
-        **{name.lower(): share ** condition.gauges.get(name, 0) for name, share in SLOWING.items()},
-    }
+    condition, shares = unit.condition(model.id), _ask_manoeuvres(model, gait, rules, form)
+    form.new_row()
+    shares |= ask_conditions(model, scene, form)
+    shares |= {name.lower(): share ** condition.gauges.get(name, 0) for name, share in SLOWING.items()}
+    shares |= {"vision": HALF} if "Vision" in condition.marks else {}
     rates = tuple(
         Readout(title, f"{number(gait.number(key))}″" if key in gait.figures else "No")
         for key, title in GROUNDS.items()
     )
-    distance = sum(map(gait.number, grounds)) / Fraction(len(grounds))
-    for share in shares.values():
-        distance *= share
-    reasons = ("the mean of the two rates",) * (len(grounds) > 1) + tuple(
-        f"{why} ×{number(share)}" for why, share in shares.items() if share != 1
+    distance = prod(shares.values(), start=sum(map(gait.number, grounds)) / Fraction(len(grounds)))
+    reasons = ("the mean of the two rates",) * (len(grounds) > 1) + explained(shares)
+    text = f"{number(floor(distance) if 'reverse' in shares else distance)}″"
+    move = Readout("This move", text, reasons) if grounds <= gait.figures.keys() else Readout("This move", "No")
+    return Calculation(strips=(Strip("", (move,)), Strip(gait.name, rates)), notes=notes)
+
+
+def _ask_manoeuvres(model: Model, gait: Entry, rules: Rulebook, form: Form) -> dict[str, Fraction]:
+    is_vehicle, sort = figures.is_vehicle(model), model.figures.get("sort")
+    # A vehicle that moves at a trooper's rates is on legs.
+    drive = rules["locomotion:Legged"] if is_vehicle and gait.kind == "armour" else gait
+    is_jetcycle = sort == "Bike" and "floats" in drive.tags
+    open_to = (
+        ("reverse", "In reverse", is_vehicle and not is_jetcycle, drive.number("reverse")),
+        ("sharp turn", "Turns over 90°", is_vehicle, HALF),
+        ("stomping", "Stomping", sort == "Mecha", HALF),
+        ("wading", "In a shallow river", not {"floats", "legged"} & {*drive.tags}, HALF),
+        ("agile", "Agile: double", figures.carries(model, "Agile"), Fraction(2)),
     )
-    text = f"{number(floor(distance) if is_reversing else distance)}″" if grounds <= gait.figures.keys() else "No"
-    stopped = sorted(unit.marks_on(model) & {GLANCED, STUNNED, IMMOBILISED})
-    return Calculation(
-        strips=(Strip("", (Readout("This move", text, reasons),)), Strip(gait.name, rates)),
-        notes=(f"It cannot move: {listed(stopped).lower()}.",) * bool(stopped),
-    )
+    return {key: share for key, title, applies, share in open_to if applies and form.toggle(key, title)}

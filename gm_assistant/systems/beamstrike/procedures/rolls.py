@@ -1,7 +1,9 @@
 """Single rolls: troop rolls, suppression, calls for support, demolition and bad landings."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import prod
 
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
@@ -9,7 +11,7 @@ from gm_assistant.combat.harm import blast
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Aside, Calculation, Readout, Result, Scene, Strip, Tally
-from gm_assistant.game.resolvers import Branches, Casualties, Toll, Trial, Tries, thrown
+from gm_assistant.game.resolvers import Branches, Casualties, Node, Toll, Trial, Tries, thrown
 from gm_assistant.play.events import Acted, Event, Linked, Marked, StatusSet
 from gm_assistant.play.reminders import FAILED, PASSED, Reply
 from gm_assistant.play.state import BattleState
@@ -20,34 +22,48 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures, turn
 from gm_assistant.systems.beamstrike.checks.army import can_paint
 from gm_assistant.systems.beamstrike.figures import carries, modifier
-from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES
-from gm_assistant.systems.beamstrike.procedures import vehicles
-from gm_assistant.systems.beamstrike.procedures.fighters import hand_weapons
+from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, VARIES
+from gm_assistant.systems.beamstrike.procedures import damage, vehicles
+from gm_assistant.systems.beamstrike.procedures.fighters import hand_weapons, label
+from gm_assistant.systems.beamstrike.procedures.firing import can_be_suppressed
+from gm_assistant.systems.beamstrike.procedures.movement import ask_conditions, explained, is_commanded
 from gm_assistant.wording import number
 
 MOST_ROLLS = 30
 SURE = TargetNumber.automatic("", "")
 
 
-def majority(unit: UnitState) -> Model:
-    sorts = [(model.figures.get("training"), model.figures.get("armour")) for model in unit.falling_order]
-    return unit.falling_order[sorts.index(Counter(sorts).most_common(1)[0][0])]
+def commonest(models: Sequence[Model], key: str) -> Model:
+    """One with the training or the armour that most of them have."""
+    sorts = [model.figures.get(key) for model in models]
+    return models[sorts.index(Counter(sorts).most_common(1)[0][0])]
 
 
 def troop_roll(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit, models = scene.target, {each.figures.get("training"): each for each in scene.target.falling_order}
-    levels = sorted(models, key=lambda level: level != majority(unit).figures.get("training"))
-    model = models[levels[form.choice("who", "Who", [str(level or "Crew") for level in levels])]]
-    alike = sum(each.figures.get("training") == model.figures.get("training") for each in unit.standing)
-    is_per_squad = rules["rule:Close combat"].number("one_roll_for_a_squad")
-    count = form.count(
-        "rolls", "Rolls", 1 if is_per_squad else min(alike + carries(model, "Initiative"), MOST_ROLLS), 1, MOST_ROLLS
+    unit, rule, levels = scene.target, rules["rule:Close combat"], defaultdict[str, list[Model]](list)
+    for model in unit.falling_order:
+        levels[figures.training(model, rules).name + " crew" * figures.is_vehicle(model)].append(model)
+    titles = sorted(levels, key=lambda title: -len(levels[title]))
+    alike = levels[titles[form.choice("who", "Who", titles)]]
+    is_phase = bool(scene.state and scene.state.moment.phase == turn.CLOSE_COMBAT.name)
+    is_close, usual = form.toggle("close", "To act in close combat", is_phase), len(alike)
+    if is_close:
+        able = (model for model in alike if not unit.marks_on(model) & {turn.GLANCED, turn.STUNNED})
+        usual = 1 if rule.number("one_roll_for_a_squad") else sum(1 + carries(model, "Initiative") for model in able)
+    count = form.count("rolls", "Rolls", usual, 1, MOST_ROLLS)
+    modifiers = (
+        modifier(rule, "leader", times=is_close and any(map(figures.leads, unit.standing))),
+        Reason("GM", form.count("other", "Roll ±", 0, -5, 5)),
     )
-    gm = Reason("GM", form.count("other", "Roll ±", 0, -5, 5))
-    tries = Tries(
-        form.ruled("", TargetNumber.modified("Troop roll", figures.troop_roll(model, rules), gm)), count, "Passed"
+    test = form.ruled("", TargetNumber.modified("Troop roll", figures.troop_roll(alike[0], rules), *modifiers))
+    tries = Tries(test, count, "Passed")
+    return Calculation(
+        strips=(Strip("", (test,)),), resolver=tries, asides=_asides(rule) if is_close else (), results=tries.results
     )
-    return Calculation(strips=(Strip("", (tries.test,)),), resolver=tries, results=tries.results)
+
+
+def _asides(rule: Entry) -> tuple[Aside, ...]:
+    return tuple(Aside(throw.name, Branches(thrown(throw))) for throw in rule.rolls)
 
 
 def suppressors(unit: UnitState, state: BattleState | None) -> list[UnitState]:
@@ -56,7 +72,8 @@ def suppressors(unit: UnitState, state: BattleState | None) -> list[UnitState]:
 
 
 def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form: Form) -> TargetNumber:
-    rule, trooper = rules["rule:Suppression"], majority(unit)
+    rule = rules["rule:Suppression"]
+    troops = [model for model in unit.falling_order if model.profile.kind == "troop"] or unit.falling_order
     forms = (
         each
         for foe in suppressors(unit, state)
@@ -77,9 +94,11 @@ def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook
             "total", "Total 2 or 3", any(vehicles.total_number(vehicles.class_of(each)) > 1 for each in guns)
         ),
     }
-    suit = figures.armour(trooper, rules)
+    suit = figures.armour(commonest(troops, "armour"), rules)
     modifiers = [modifier(suit, "suppression", suit.name), *(modifier(rule, key) for key, on in holds.items() if on)]
-    return TargetNumber.modified("Suppression test", figures.troop_roll(trooper, rules), *modifiers)
+    return TargetNumber.modified(
+        "Suppression test", figures.troop_roll(commonest(troops, "training"), rules), *modifiers
+    )
 
 
 def suppression_replies(unit: UnitState, state: BattleState | None) -> tuple[Reply, Reply]:
@@ -95,6 +114,8 @@ def suppression_replies(unit: UnitState, state: BattleState | None) -> tuple[Rep
 
 
 def suppression(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    if not (can_be_suppressed(scene.target) or turn.SUPPRESSED in scene.target.statuses):
+        return Calculation(notes=(f"{scene.target.name} has no living troops on foot, so cannot be suppressed.",))
     test = form.ruled("", suppression_test(scene.target, scene.state, rules, form))
     passed, failed = (
         Result(each.name, each.sequel, each.events) for each in suppression_replies(scene.target, scene.state)
@@ -109,12 +130,11 @@ def call_score(unit: UnitState, callers: list[Model], state: BattleState | None,
     def is_senior(model: Model) -> bool:
         return not figures.is_artificial(model) and bool(figures.leads(model) or carries(model, "Scout"))
 
-    army = state.units_of(unit.side) if state else [unit]
-    has_command = any(carries(model, "Command array") for each in army if each.is_on_table for model in each.standing)
+    has_command = is_commanded(Scene(unit, unit, state))
     holds = {
         "command_vehicle": has_command or any(carries(model, "Sensor array") for model in callers),
         "leader": any(is_senior(model) or figures.is_hero(model) for model in callers),
-        "leader_in_squad": any(map(is_senior, unit.standing)),
+        "leader_in_squad": any(map(is_senior, unit.standing)) and not all(map(figures.is_artificial, callers)),
         "no_leader": True,
     }
     return modifier(rules["rule:Fire support"], next(key for key, applies in holds.items() if applies))
@@ -125,7 +145,10 @@ def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     army = state.units_of(unit.side) if state else []
     modules = [(each, model) for each in army for model in each.standing if "module" in model.profile.tags]
     ready = [(each, model) for each, model in modules if turn.SPENT not in each.marks_on(model)]
-    painters = list(filter(can_paint, unit.standing))
+    painters = [
+        model for model in unit.standing if can_paint(model) and not unit.marks_on(model) & {turn.GLANCED, turn.STUNNED}
+    ]
+    is_moving = bool(state and any(state.moment.phase == phase.name for phase in turn.MOVES))
     count = form.count("modules", "Modules called", max(len(ready), 1), 1, MOST_ROLLS)
     tries = Tries(
         form.ruled("", TargetNumber.modified("Each module", call_score(unit, painters or unit.standing, state, rules))),
@@ -134,107 +157,118 @@ def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     )
     warnings = {
         f"Nobody in {unit.name} can paint a target.": not painters,
+        "Robots and androids cannot usually call. We allow those that come with a laser painter.": bool(painters)
+        and all(map(figures.is_artificial, painters)),
+        "The call takes the place of its move, and the strikes land in the next fire phase.": is_moving,
         f"Modules left in this player turn: {len(ready)} of {len(modules)}.": bool(army),
         "The target must be in sight within 40″. Resolve each strike with Automatic hit.": True,
     }
+    # Firing would give away a concealed painter, and its squadmates may still shoot.
+    has_fired = len(unit.standing) == 1 and turn.CONCEALED not in unit.statuses and not is_moving
     spent: Iterator[Event] = (Marked(each.id, (model.id,), turn.SPENT) for each, model in ready[:count])
     return Calculation(
         strips=(Strip("", (tries.test,)),),
         notes=tuple(note for note, applies in warnings.items() if applies),
         resolver=tries,
         results=tries.results,
-        events=(
-            *spent,
-            *[Acted(unit.id, turn.FIRED)] * (len(unit.standing) == 1 and turn.CONCEALED not in unit.statuses),
-        ),
+        events=(*spent, *[Acted(unit.id, turn.FIRED)] * has_fired),
     )
+
+
+def _wrecking_tools(unit: UnitState, rules: Rulebook) -> dict[str, tuple[Entry, bool]]:
+    """By name, each with whether a sapper has it. Strikes from off the table come last."""
+    tools: dict[str, tuple[Entry, bool]] = {}
+    for model in sorted(unit.standing, key=lambda model: not carries(model, "Sapper")):
+        for each in (*arsenal.everything(model, rules), *hand_weapons(model, rules) * figures.is_on_foot(model)):
+            tools.setdefault(each.name, (each, bool(carries(model, "Sapper"))))
+    strikes = (arsenal.loaded(Entry("weapon", "Strike"), each) for each in rules.entries("munition"))
+    tools |= {each.name: (each, False) for each in strikes}
+    return {
+        name: (tool, is_sapper)
+        for name, (tool, is_sapper) in tools.items()
+        if tool.kind == "melee" or vehicles.class_of(tool) in (*DAMAGE_CLASSES[1:], VARIES)
+    }
 
 
 def demolition(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit, rule = scene.target, rules["rule:Demolition"]
-    chart, tools = rule.charts[0], dict[str, tuple[Model, Entry]]()
-    for model in sorted(unit.standing, key=lambda model: carries(model, "Sapper")):
-        guns = (each for each in arsenal.everything(model, rules) if vehicles.class_of(each) in DAMAGE_CLASSES[1:])
-        tools |= {each.name: (model, each) for each in (*guns, *hand_weapons(model, rules))}
+    rule, tools = rules["rule:Demolition"], _wrecking_tools(scene.target, rules)
+    chart = rule.charts[0]
     row = chart.rows[form.choice("structure", "Structure", [str(row[0]) for row in chart.rows])]
-    model, tool = list(tools.values())[form.choice("weapon", "Weapon", list(tools))]
-    damage = vehicles.class_of(tool)
-    column = (
-        int(tool.number("class")) if tool.kind == "melee" else DAMAGE_CLASSES.index(damage) + ("explosive" in tool.tags)
+    tool, is_sapper = list(tools.values())[form.choice("weapon", "Weapon", list(tools))]
+    power = (
+        DAMAGE_CLASSES[max(1, min(int(tool.number("class")), 4))] if tool.kind == "melee" else vehicles.class_of(tool)
     )
-    column = max(1, min(column, len(chart.columns) - 1))
-    why, cell = f"{chart.columns[column]} on {str(row[0]).lower()}", row[column]
-    modifiers = (
-        modifier(rule, "sapper", times=carries(model, "Sapper")),
-        modifier(rule, damage.lower().replace(" ", "_")),
-    )
-    test = (
-        TargetNumber.impossible("To demolish", why)
-        if isinstance(cell, str)
-        else TargetNumber.on_dice("To demolish", "D10", Reason(why, int(cell)), *modifiers)
-    )
-    test, easier = form.ruled("", test), rules["rule:Hit modifiers"].number("building")
-    resolver = Branches(
-        Trial(test, Result("Demolished", "Anyone in it or on it takes a Standard hit."), Result("It stands"))
-    )
+
+    def test(power: str) -> TargetNumber:
+        column = max(1, min(DAMAGE_CLASSES.index(power) + ("explosive" in tool.tags), len(chart.columns) - 1))
+        why, cell = f"{chart.columns[column]} on {str(row[0]).lower()}", row[column]
+        if isinstance(cell, str):
+            return form.ruled(power, TargetNumber.impossible("To demolish", why))
+        modifiers = modifier(rule, "sapper", times=is_sapper), modifier(rule, power.lower().replace(" ", "_"))
+        return form.ruled(power, TargetNumber.on_dice("To demolish", "D10", Reason(why, int(cell)), *modifiers))
+
+    def attempt(power: str) -> Node:
+        return Trial(
+            test(power), Result("Demolished", "Anyone in it or on it takes a Standard hit."), Result("It stands")
+        )
+
+    resolver = Branches(damage.of_any_class(power, rules, attempt))
+    shown = Readout("Damage", "D6", ("roll its class first",)) if power == VARIES else test(power)
+    easier = rules["rule:Hit modifiers"].number("building")
     return Calculation(
-        strips=(Strip("", (test,)),),
+        strips=(Strip("", (shown,)),),
         notes=(f"Roll this for each hit. A shot at a building is at +{number(easier)}.",),
         resolver=resolver,
-        asides=tuple(Aside(throw.name, Branches(thrown(throw))) for throw in rule.rolls),
+        asides=_asides(rule),
         results=resolver.results,
     )
 
 
+def _reach(model: Model, rules: Rulebook) -> Fraction:
+    """How far it would jump with a jet pack."""
+    if not figures.is_on_foot(model):
+        return model.profile.number("jump")
+    usual = figures.armour(model, rules).number("jump") * (model.figures.get("training") != "Civilian")
+    return usual and usual + rules["rule:Jet packs"].number("scout_jump") * carries(model, "Scout")
+
+
 def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, rule = scene.target, rules["rule:Jet packs"]
-    order = sorted(
-        unit.falling_order, key=lambda model: not (carries(model, "Jet pack") or carries(model, "Mecha jet pack"))
-    )
-    jumping, first = order[: form.count("models", "Landing blind", len(order), 1, len(order))], order[0]
-    suit = first.profile if figures.is_vehicle(first) else figures.armour(first, rules)
-    if not suit.number("jump"):
-        return Calculation(notes=(f"{first.title} cannot jump.",))
-    longest = suit.number("jump") + rule.number("scout_jump") * carries(first, "Scout")
+    able = [model for model in unit.falling_order if _reach(model, rules)]
+    if not able:
+        return Calculation(notes=(f"Nobody in {unit.name} can jump.",))
+    equipped = [model for model in able if carries(model, "Jet pack") or carries(model, "Mecha jet pack")]
+    jumpers: dict[str, Model] = {}
+    for model in equipped or able:
+        jumpers.setdefault(label(unit, model), model)
+    first = list(jumpers.values())[form.choice("model", "Who", list(jumpers))]
+    shares = ask_conditions(first, scene, form)
+    longest = prod(shares.values(), start=_reach(first, rules))
+    form.new_row()
     height = form.count("height", "Height to clear ″", 0, 0, int(longest))
-    length = Readout(
-        "Jump",
-        f"{number(min(longest, 2 * (longest - height)))}″",
-        (f"{number(longest)}″ clears {number(longest / 2)}″",),
-    )
+    reasons = (f"{number(longest)}″ clears {number(longest / 2)}″", *explained(shares))
+    length = Readout("Jump", f"{number(min(longest, 2 * (longest - height)))}″", reasons)
 
     def accident(model: Model) -> TargetNumber:
+        suit = figures.armour(model, rules)
         base = (
             modifier(rule, "mecha_accident", "Mecha")
             if figures.is_vehicle(model)
-            else modifier(figures.armour(model, rules), "accident", str(model.figures.get("armour")))
+            else modifier(suit, "accident", suit.name)
         )
-        return form.ruled(
-            "",
-            TargetNumber.on_dice(
-                "Accident", "2D6", base, modifier(rule, "scout_accident", "scout", -carries(model, "Scout"))
-            ),
-        )
+        scout = modifier(rule, "scout_accident", "scout", -carries(model, "Scout"))
+        return form.ruled("", TargetNumber.on_dice("Accident", "2D6", base, scout))
 
     strips = (Strip("", (length, accident(first))),)
+    notes: tuple[str, ...] = ("Roll only for a landing out of sight or in a trench, or a drop of more than the jump.",)
+    notes += (f"Nobody in {unit.name} has a jet pack.",) * (not equipped)
     if figures.is_vehicle(first):
-        landing = Branches(
-            Trial(
-                accident(first),
-                vehicles.Hull(scene, first, rules, cause=turn.MISHAP).pierced(0),
-                Result("Lands safely"),
-            )
-        )
-        return Calculation(strips=strips, resolver=landing, results=landing.results)
-    jumping = [
-        model for model in jumping if not figures.is_vehicle(model) and figures.armour(model, rules).number("jump")
-    ]
+        crash = vehicles.Hull(scene, first, rules, cause=turn.MISHAP).pierced(0)
+        landing = Branches(Trial(accident(first), crash, Result("Lands safely")))
+        return Calculation(strips=strips, notes=notes, resolver=landing, results=landing.results)
+    line = sorted(filter(figures.is_on_foot, equipped or able), key=lambda model: model is not first)
+    jumping = line[: form.count("models", "Landing blind", len(line), 1, len(line))]
     tally = Tally(unit.id, "Killed", {model.id: 1 for model in jumping})
     blows = unit.for_each(jumping, lambda model: Blow(SURE, accident(model), ()))
-    note = "Roll only for a landing out of sight, or a drop of more than the jump."
-    return Calculation(
-        strips=strips,
-        notes=(note,),
-        resolver=Casualties((Toll(tally, blast("Landing", tally.room, blows), unit.name),)),
-        tallies=(tally,),
-    )
+    landings = Casualties((Toll(tally, blast("Landing", tally.room, blows), unit.name),))
+    return Calculation(strips=strips, notes=notes, resolver=landings, tallies=(tally,))
