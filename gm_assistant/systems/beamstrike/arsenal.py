@@ -17,7 +17,11 @@ ARM_ROOM = {INFANTRY: Fraction(1, 3), SUPPORT: Fraction(1, 2)}
 def weapons(model: Model) -> list[Entry]:
     """Once for each one carried, the main weapon first."""
     carried = (item.entry for item in model.items("weapon") for _ in range(item.count))
-    return sorted(carried, key=lambda weapon: "pistol" in weapon.tags or "demolition" in weapon.tags)
+    return sorted(carried, key=_is_sidearm)
+
+
+def _is_sidearm(weapon: Entry) -> bool:
+    return "pistol" in weapon.tags or "demolition" in weapon.tags
 
 
 def is_launcher(weapon: Entry) -> bool:
@@ -29,7 +33,8 @@ def arm_packs(model: Model) -> list[list[Entry]]:
     packs: list[list[Entry]] = []
     for weapon in weapons(model):
         fitting = (pack for pack in packs if sum(ARM_ROOM.get(each.group, 1) for each in (*pack, weapon)) <= 1)
-        pack = next(fitting, None) if model.figures.get("armour") in POWERED and "pistol" not in weapon.tags else None
+        is_packed = model.figures.get("armour") in POWERED and not _is_sidearm(weapon)
+        pack = next(fitting, None) if is_packed else None
         pack.append(weapon) if pack else packs.append([weapon])
     return packs
 
@@ -88,7 +93,8 @@ def mounts(model: Model, rules: Rulebook) -> list[list[Entry]]:
         together = weapons(model)
     elif is_hero(model) and len(packs) > 1:
         pair, is_ambidextrous = packs[0] + packs[1], carries(model, "Ambidextrous")
-        is_strong = carries(model, "Constitution") or model.figures.get("armour") in POWERED
+        is_light = all(each.group == INFANTRY for each in pair)
+        is_strong = (carries(model, "Constitution") and is_light) or model.figures.get("armour") in POWERED
         together = pair if all("pistol" in each.tags for each in pair) or (is_ambidextrous and is_strong) else together
     first, *others = [forms(weapon, model, rules) for weapon in together] or [[]]
     taken = {form.name for mount in (first, *others) for form in mount}

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from gm_assistant.combat.form import Form
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import equipped
@@ -18,6 +19,7 @@ from gm_assistant.systems.beamstrike import arsenal
 from gm_assistant.systems.beamstrike.procedures import aim
 from gm_assistant.systems.beamstrike.procedures.damage import Hit
 from gm_assistant.systems.beamstrike.procedures.fighters import Bout, Fighter
+from gm_assistant.systems.beamstrike.procedures.shoot import blast_roll
 from gm_assistant.systems.beamstrike.procedures.volley import Peril, Salvo, Volley
 
 COVERS = ("soft", "hard", "reinforced")
@@ -37,7 +39,7 @@ def shoot(
     armour: str,
     models: int,
 ) -> Distribution:
-    """The weapon is deployed, and in a gunner's hands."""
+    """The weapon is deployed, and in a gunner's hands. A blast covers only the figure that it is aimed at."""
     gun, level = rules.find(weapon, ["weapon"], "weapon"), rules.find(training, ["training"], "training")
     gear = [gun, rules["skill:Gunner"], *[rules["equipment:Targeter"]] * targeter]
     firer = equipped(Model("", Entry("troop", "Firer", figures={"training": level.name})), *map(Item, gear))
@@ -45,18 +47,24 @@ def shoot(
     form, nobody = _form(gun, ammo, firer, rules), UnitState("", Unit("", ""))
     depth = COVERS.index(cover) + 1 if cover else 0
     test = aim.Aim(nobody, nobody, rules, (Reason("", modifier),)).to_hit(aim.Firer(firer, form), victim, inches, depth)
-    peril = Peril.of(aim.shot(test, rules), Hit(form, nobody, victim, rules))
+    reaches = blast_roll(depth, [], rules, Form()) if "blast" in form.figures else None
+    peril = Peril.of(aim.shot(test, rules), Hit(form, nobody, victim, rules), reaches)
     return Volley(nobody, [victim] * models, (Salvo("", shots, (peril,) * models),)).killed()
 
 
 def _form(gun: Entry, ammo: str | None, firer: Model, rules: Rulebook) -> Entry:
     forms = arsenal.forms(gun, firer, rules)
-    if ammo and (
-        mode := next((each for each in forms if names.key(ammo) in names.key(each.name[len(gun.name) :])), None)
-    ):
+    wanted = names.key(ammo or "")
+    if wanted and (mode := next((each for each in forms if wanted in names.key(each.name[len(gun.name) :])), None)):
         return mode
-    if ammo and arsenal.is_launcher(gun):
-        return arsenal.loaded(replace(gun, aliases=(gun.name,)), rules.find(ammo, ["munition"], "grenade or missile"))
+    launchers = [each for each in replace(gun, aliases=(gun.name,)).forms() if "launcher" in each.tags]
+    if ammo and launchers:
+        munition = rules.find(ammo, ["munition"], "grenade or missile")
+        if "missile" in munition.tags and munition not in map(rules.get, gun.see):
+            raise UserError(f"{gun.name} fires grenades, not missiles.")
+        return arsenal.loaded(launchers[0], munition)
+    if ammo and not gun.modes:
+        raise UserError(f"{gun.name} has no modes or rounds to choose from. Leave out --ammo.")
     if ammo:
         raise names.unknown(f"mode of {gun.name}", ammo, (each.name for each in gun.modes))
     if not forms:

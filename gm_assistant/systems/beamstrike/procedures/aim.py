@@ -19,11 +19,13 @@ from gm_assistant.systems.beamstrike.kinds import BANDS, HEAVY, SUPPORT, TANK_GU
 from gm_assistant.systems.beamstrike.turn import CREW_SHAKEN, DEPLOYED, RALLIED, SUPPRESSED
 
 MISS, HIT, CRITICAL = Result("Miss"), Result("Hit"), Result("Critical hit")
+LARGE_SPECIES = ("Thuntra", "Warbird", "Centaling")
 
 
 class Firer(NamedTuple):
     model: Model
     weapon: Entry
+    is_dodged: bool = False
 
 
 class Aim(NamedTuple):
@@ -40,6 +42,8 @@ class Aim(NamedTuple):
     through_smoke: bool = False
     in_smoke: bool = False
     at_night: bool = False
+    is_indirect: bool = False
+    has_moved: bool = False
 
     def to_hit(self, firer: Firer, victim: Model, inches: Fraction, cover: int) -> TargetNumber:
         weapon, band = firer.weapon, band_at(inches, firer.weapon, self.rules)
@@ -50,7 +54,7 @@ class Aim(NamedTuple):
         return TargetNumber.on_dice("To hit", dice, modifier(weapon, band, weapon.name), *modifiers)
 
     def _of_firer(self, firer: Firer, inches: Fraction, victim: Model) -> Iterator[Reason]:
-        (model, weapon), rule = firer, self.rules["rule:Hit modifiers"]
+        (model, weapon, _), rule = firer, self.rules["rule:Hit modifiers"]
         marks, is_mounted = self.attacker.marks_on(model), not figures.is_on_foot(model)
         yield from skill(model, self.rules)
         if arsenal.is_favourite(model, weapon):
@@ -67,17 +71,22 @@ class Aim(NamedTuple):
             and not figures.is_vehicle(model)
             and "automatic" not in model.profile.tags
         )
+        is_wavering = self.is_wavering and RALLIED not in marks and not morale.ignores_it(model, self.rules)
         holds = {
             "ecm": is_jammed and figures.is_vehicle(model),
             "ai_turret": carries(model, "AI-turret") and weapon.group != TANK_GUN and not has_targeter,
             "undeployed": weapon.group == SUPPORT and not (self.is_deployed or is_mounted),
             "non_gunner": needs_gunner and not any(carries(each, "Gunner") for each in gunners),
+            "indirect": self.is_indirect and "indirect" in weapon.tags,
+            "firer_moved": self.has_moved and not is_mounted,
             "firer_suppressed": SUPPRESSED in marks,
-            "shaken": self.is_wavering and RALLIED not in marks and not morale.ignores_it(model, self.rules),
+            "shaken": is_wavering and CREW_SHAKEN not in marks,
             "crew_shaken": CREW_SHAKEN in marks,
             "gun_sight": "Gun sight" in marks and weapon.group == TANK_GUN,
             "turret_jammed": "Turret" in marks and weapon.group == TANK_GUN,
             "night": self.at_night and not (has_targeter or "targeter" in weapon.tags),
+            "growwlan_at_night": self.at_night and carries(model, "Growwlan"),
+            "spug_half_blind": (self.at_night or self.through_smoke) and carries(model, "Spug"),
         }
         yield from (modifier(rule, key) for key, applies in holds.items() if applies)
 
@@ -86,14 +95,18 @@ class Aim(NamedTuple):
         sees_through = self.is_deployed and bool(carries(firer.model, "Sniper"))
         is_dug_in = DEPLOYED in self.target.statuses and bool(carries(victim, "Sniper"))
         in_smoke = self.in_smoke and not sees_through
-        level = min(cover + is_dug_in + in_smoke, 3) - (weapon.name == "Smartgun")
-        yield modifier(rule, figures.cover_key(level))
+        shelter = modifier(rule, figures.cover_key(cover + is_dug_in + in_smoke))
+        yield shelter
+        yield Reason("smartgun", int(shelter.value < 0 and "Smartgun" in weapon.aliases))
         is_smoky = self.through_smoke or (in_smoke and self.rules["rule:Smoke"].number("also_when_inside"))
         yield modifier(rule, "smoke", times=bool(is_smoky) and not sees_through)
         yield modifier(rule, "target_suppressed", times=SUPPRESSED in self.target.statuses)
         yield modifier(victim.profile, "target", "its size", not self.is_hull_down)
         if figures.is_on_foot(victim):
             yield modifier(figures.armour(victim, self.rules), "target", "its size")
+        yield from (modifier(rule, each.lower(), each) for each in LARGE_SPECIES if carries(victim, each))
+        if firer.is_dodged:
+            yield from figures.bonuses(victim, "enemy_hit")
         if self.is_airborne:
             yield modifier(weapon, "air", "airborne") if "air" in weapon.figures else modifier(rule, "airborne")
         yield from (modifier(each, "enemy_hit", each.name.lower()) for each in figures.shields(self.target, victim))

@@ -19,6 +19,7 @@ from gm_assistant.wording import signed
 
 UNHARMED, GLANCE, STUN, KILL = Result("No effect"), Result(GLANCED), Result(STUNNED), Result("Killed")
 CELLS = {"NE": UNHARMED, "GH": GLANCE, "Stun": STUN, "Kill": KILL}
+SONIC = "Sonic rifle"
 
 
 def shielding(unit: UnitState, victim: Model, weapon: Entry) -> Reason:
@@ -76,7 +77,8 @@ class Hit(NamedTuple):
         bonus = int(sum(each.value for each in modifiers))
         results = [self._cell(self.damage, column, face + bonus) for face in range(1, 7)]
         for name, result in (("Kills", KILL), ("Stuns", STUN), ("Glances", GLANCE)):
-            if faces := [face for face, each in enumerate(results, 1) if each == result]:
+            faces = [face for face, each in enumerate(results, 1) if each == result]
+            if faces and not self._ignores(result):
                 text = (
                     f"{faces[0]}+" if faces[0] < faces[-1] == 6 else "–".join(map(str, sorted({faces[0], faces[-1]})))
                 )
@@ -91,12 +93,17 @@ class Hit(NamedTuple):
         column = "AD" if column == "PA" and carries(self.victim, "Hibevor") else column
         if column in POWERED and shield.value and "anti-armour" not in self.weapon.tags:
             column, shield = f"{column} shielded", Reason("", 0)
-        every = [shield, modifier(self.weapon, "damage_dealt", "weapon"), *figures.bonuses(self.victim, "damage_taken")]
+        toughness = figures.bonuses(self.victim, "damage_taken")
+        toughness = [each for each in toughness if each.why != "segregation era" or column == "FI"]
+        every = [shield, modifier(self.weapon, "damage_dealt", "weapon"), *toughness]
         return column, [each for each in (*every, *self.extra) if each.value]
 
     def _cell(self, damage: str, column: str, total: int) -> Result:
-        chart = self.rules["rule:Infantry damage"].charts[0]
-        row = chart.rows[6 * DAMAGE_CLASSES.index(damage) + max(1, min(total, 6)) - 1]
+        chart, score = self.rules["rule:Infantry damage"].charts[0], max(1, min(total, 6))
+        if SONIC in self.weapon.aliases and self.weapon.rolls:
+            text = next((row.text for row in self.weapon.rolls[0].rows if score in row.scores), "")
+            return UNHARMED if column.startswith(POWERED) else STUN if text.startswith(STUNNED) else GLANCE
+        row = chart.rows[6 * DAMAGE_CLASSES.index(damage) + score - 1]
         return CELLS.get(str(row[chart.columns.index(column)]), UNHARMED)
 
     def _softened(self, result: Result, saves: tuple[str, ...] = ("Fortune", "Digimedic")) -> Node:
@@ -107,10 +114,12 @@ class Hit(NamedTuple):
                 test = TargetNumber.at_least(save, "", int(self.rules["rule:Medics"].number(save.lower())))
                 milder = GLANCE if result == KILL else UNHARMED
                 return Trial(test, self._softened(milder, saves[place:]), self._softened(result, saves[place:]))
-        if result != KILL and victim.profile.kind in ("emplacement", "asset"):
-            return UNHARMED
-        if result == GLANCE and (carries(victim, "Nerves of steel") or "ignores-glancing" in victim.profile.tags):
-            result = UNHARMED
-        if result in (UNHARMED, GLANCE) and (shock := int(self.weapon.number("stuns_on"))):
+        result, shock = UNHARMED if self._ignores(result) else result, int(self.weapon.number("stuns_on"))
+        if shock and result in (UNHARMED, GLANCE) and not self._ignores(STUN):
             return Trial(TargetNumber.at_least("Shock", "", shock), STUN, result)
         return result
+
+    def _ignores(self, result: Result) -> bool:
+        profile = self.victim.profile
+        is_unflinching = carries(self.victim, "Nerves of steel") > 0 or "ignores-glancing" in profile.tags
+        return (result != KILL and profile.kind in ("emplacement", "asset")) or (result == GLANCE and is_unflinching)

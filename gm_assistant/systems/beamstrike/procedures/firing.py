@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
+from itertools import pairwise
 
 from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.forces.roster import Model
@@ -15,10 +17,11 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures, morale, turn
 from gm_assistant.systems.beamstrike.figures import carries, modifier
 from gm_assistant.systems.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
-from gm_assistant.systems.beamstrike.procedures.aim import Aim, Firer, band_at
+from gm_assistant.systems.beamstrike.procedures.aim import Aim, Firer
 from gm_assistant.wording import listed, number
 
 DODGES = "Dodges"
+HEIGHTS = {"": "Level ground", "higher_ground": "Firer is higher", "lower_ground": "Firer is lower"}
 JUST_UNDER = Fraction(1, 100)
 """A column of the grid stands for the ranges just under its edge."""
 
@@ -48,6 +51,12 @@ def rounds_left(unit: UnitState, model: Model, weapon: Entry) -> int:
     return unit.condition(model.id).gauges.get(name, carries(model, name))
 
 
+def with_rounds(scene: Scene, weapon: Entry) -> list[Model]:
+    """Those who can fire this one-shot weapon, once for each that they have left."""
+    unit = scene.attacker
+    return [model for model in able(unit, scene.state) for _ in range(rounds_left(unit, model, weapon))]
+
+
 def needs_deploying(firer: Firer) -> bool:
     is_crewed = firer.model.profile.kind == "emplacement" and "automatic" not in firer.model.profile.tags
     is_heavy = firer.weapon.group in (SUPPORT, HEAVY) or bool(carries(firer.model, "Sniper"))
@@ -67,21 +76,23 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
     is_airborne = flies and form.toggle(
         "airborne", "Airborne", turn.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
     )
-    is_dodging = dodges_left(target, victim) > 0 and form.toggle(ONCE + "dodge", "Dodges")
-    modifiers = [
-        *figures.bonuses(victim, "enemy_hit") * is_dodging,
-        Reason("GM", form.count("other", "Hit ±", 0, -9, 9)),
-    ]
+    modifiers = [Reason("GM", form.count("other", "Hit ±", 0, -9, 9))]
     form.new_row(rare=True)
     is_indirect = any("indirect" in each.weapon.tags for each in firers) and form.toggle("indirect", "Indirect")
-    weather = {key: form.toggle(key, name, bool(state and state.uses(name))) for key, name in turn.CONDITIONS.items()}
-    modifiers += [
-        modifier(rule, "indirect", times=is_indirect),
-        *(modifier(rule, key) for key, on in weather.items() if on and key != "night"),
-    ]
+    is_guided = figures.is_vehicle(firers[0].model) and _has_command_array(scene)
+    weather = {
+        key: form.toggle(key, name, bool(state and state.uses(name) and not is_guided))
+        for key, name in turn.CONDITIONS.items()
+    }
+    modifiers += (modifier(rule, key) for key, on in weather.items() if on and key != "night")
     is_wavering = form.toggle(
         "shaken", "Army shaken", bool(state and in_battle and morale.is_wavering(attacker.side, state, rules))
     )
+    form.new_row(rare=True)
+    modifiers.append(modifier(rule, list(HEIGHTS)[form.choice("height", "Height", list(HEIGHTS.values()))]))
+    has_moved = any(figures.is_on_foot(each.model) for each in firers) and form.toggle("moved", "Firer moved")
+    if (figures.is_on_foot(victim) or (is_vehicle and not flies)) and form.toggle("target moved", "Target moved"):
+        modifiers.append(modifier(rule, "vehicle_moved" if is_vehicle else "target_moved"))
     return Aim(
         attacker,
         target,
@@ -94,7 +105,18 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
         through_smoke,
         in_smoke,
         weather["night"],
+        is_indirect,
+        has_moved,
     )
+
+
+def _has_command_array(scene: Scene) -> bool:
+    friends = scene.state.units_of(scene.attacker.side) if scene.state else ()
+    return any(carries(model, "Command array") for each in friends if each.is_on_table for model in each.standing)
+
+
+def ask_dodge(unit: UnitState, victim: Model, form: Form) -> bool:
+    return dodges_left(unit, victim) > 0 and form.toggle(ONCE + "dodge", "Dodges a shot")
 
 
 def ask_range(aim: Aim, firers: Sequence[Firer], victim: Model, form: Form) -> tuple[Grid, Fraction, int]:
@@ -106,23 +128,22 @@ def ask_range(aim: Aim, firers: Sequence[Firer], victim: Model, form: Form) -> t
         *(each.weapon.number("range") for each in firers),
     }
 
-    def scores(edge: Fraction) -> list[str]:
-        return [str(aim.to_hit(each, victim, edge - JUST_UNDER, 0)) for each in firers]
+    @cache
+    def sums(inches: Fraction) -> list[tuple[Fraction | int, tuple[Reason, ...]]]:
+        tests = (aim.to_hit(each, victim, inches, 0) for each in firers)
+        return [(test.base.value, test.modifiers) for test in tests]
 
-    reach = sorted(edge for edge in edges if any(band_at(edge - JUST_UNDER, each.weapon, aim.rules) for each in firers))
-    # An edge is left out where the scores beyond it are the same.
-    reach = [
-        edge
-        for edge, after in zip(reach, [*reach[1:], None], strict=False)
-        if after is None or scores(edge) != scores(after)
-    ]
-    reach = reach or [first.weapon.number("range")]
+    farthest = max(each.weapon.number("range") for each in firers)
+    reach = sorted(edge for edge in edges if edge <= farthest)
+    # An edge is left out where nothing changes beyond it.
+    reach = [edge for edge, after in pairwise(reach) if sums(edge - JUST_UNDER) != sums(after - JUST_UNDER)]
+    reach.append(farthest)
     default = figures.cover_of(aim.target) * len(reach) + min(1, len(reach) - 1)
     cover, column = divmod(form.setting("situation", default, 0, len(reach) * len(turn.COVERS) - 1), len(reach))
     cells = [aim.to_hit(first, victim, edge - JUST_UNDER, level) for level in range(len(turn.COVERS)) for edge in reach]
     chosen = cover * len(reach) + column
     cells[chosen] = form.ruled(first.weapon.name, cells[chosen])
-    columns = tuple(f"to {number(edge)}″" for edge in reach)
+    columns = tuple(f"{'to' if sums(edge) == sums(edge - JUST_UNDER) else 'under'} {number(edge)}″" for edge in reach)
     grid = Grid("situation", tuple(turn.COVERS.values()), columns, tuple(cells), chosen, is_compact=True)
     return grid, reach[column] - JUST_UNDER, cover
 
@@ -136,39 +157,55 @@ def ask_first_shot(scene: Scene, form: Form) -> bool:
 
 def suppresses(firer: Firer, is_deployed: bool) -> bool:
     can = "suppresses" in firer.weapon.tags or (is_deployed and bool(carries(firer.model, "Sniper")))
-    return can and (is_deployed or firer.weapon.group == TANK_GUN or not figures.is_on_foot(firer.model))
+    return (
+        can
+        and "smoke" not in firer.weapon.tags
+        and (is_deployed or firer.weapon.group == TANK_GUN or not figures.is_on_foot(firer.model))
+    )
 
 
 def events(
-    scene: Scene, aim: Aim, firers: Sequence[Firer], victim: Model, cover: int, is_first: bool
+    scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]], victim: Model, cover: int, is_first: bool
 ) -> Iterator[Event]:
-    attacker, target = scene.attacker, scene.target
+    attacker, target, firers = scene.attacker, scene.target, [firer for firer, _ in salvos]
     yield Acted(attacker.id, turn.FIRED)
     if is_first and scene.state:
         yield StatusSet(target.id, turn.AMBUSHED, until=scene.state.moment)
-    for model, weapon in firers:
-        if "one-shot" in weapon.tags:
-            yield Gauged(attacker.id, model.id, weapon.aliases[0], max(rounds_left(attacker, model, weapon) - 1, 0))
-    if any(reason.why == "dodge" for reason in aim.modifiers):
+    for weapon, shots in _one_shot_weapons(salvos):
+        fired = with_rounds(scene, weapon)[:shots]
+        for model in {model.id: model for model in fired}.values():
+            left = rounds_left(attacker, model, weapon) - fired.count(model)
+            yield Gauged(attacker.id, model.id, weapon.aliases[0], left)
+    if any(each.is_dodged for each in firers):
         yield Gauged(target.id, victim.id, DODGES, dodges_left(target, victim) - 1)
     if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
         yield from (StatusSet(target.id, status, level == cover) for level, status in enumerate(turn.IN_COVER, 1))
         yield Linked(target.id, turn.UNDER_FIRE, attacker.id)
 
 
+def _one_shot_weapons(salvos: Sequence[tuple[Firer, int]]) -> list[tuple[Entry, int]]:
+    weapons = {firer.weapon.name: firer.weapon for firer, _ in salvos if "one-shot" in firer.weapon.tags}
+    return [
+        (weapon, sum(shots for firer, shots in salvos if firer.weapon.name == name)) for name, weapon in weapons.items()
+    ]
+
+
 def can_be_suppressed(unit: UnitState) -> bool:
     return any(model.profile.kind == "troop" and model.post not in ("Crew", "Passenger") for model in unit.standing)
 
 
-def notes(scene: Scene, aim: Aim, firers: Sequence[Firer]) -> Iterator[str]:
-    attacker, target = scene.attacker, scene.target
-    if fallen := {each.model.id for each in firers if attacker.is_slain(each.model)}:
-        yield f"{len(fallen)} of the firers fell in this phase, and still shoot."
+def notes(scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> Iterator[str]:
+    attacker, target, firers = scene.attacker, scene.target, [firer for firer, _ in salvos]
+    if fallen := sum(map(attacker.is_slain, able(attacker, scene.state))):
+        yield f"{fallen} of the firers fell in this phase, and may still shoot."
+    if any("stops-all" in shield.tags for each in firers for shield in figures.shields(attacker, each.model)):
+        yield "A figure cannot fire while its null shield is on."
     unready = {each.weapon.name for each in firers if needs_deploying(each) and each.weapon.group in (HEAVY, TANK_GUN)}
     if unready and not aim.is_deployed:
         yield f"{listed(sorted(unready))} cannot fire until it is deployed."
-    if any("one-shot" in weapon.tags and not rounds_left(attacker, model, weapon) for model, weapon in firers):
-        yield "That weapon's one shot has been fired."
+    for weapon, shots in _one_shot_weapons(salvos):
+        if (left := len(with_rounds(scene, weapon))) < shots:
+            yield f"{weapon.name} fires only once, and {attacker.name} has {left or 'none'} left."
     if turn.CONCEALED in target.statuses:
         yield f"{target.name} is concealed, and can be fired on only within its concealment range."
     if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):

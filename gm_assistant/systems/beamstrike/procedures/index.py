@@ -10,7 +10,9 @@ from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.beamstrike import arsenal
 from gm_assistant.systems.beamstrike.procedures import rolls
+from gm_assistant.systems.beamstrike.procedures.collisions import collision
 from gm_assistant.systems.beamstrike.procedures.melee import melee
 from gm_assistant.systems.beamstrike.procedures.movement import movement
 from gm_assistant.systems.beamstrike.procedures.shooting import automatic_hit, shooting, template
@@ -25,6 +27,7 @@ OTHERS = (
     ("Vehicle hit", FIRE, "Hit", penetrating_hit),
     ("Demolition", MISHAP, "Attacking", rolls.demolition),
     ("Jet pack", MISHAP, "Jumping", rolls.jump),
+    ("Collision", MISHAP, "Struck", collision),
     ("Movement", MISHAP, "Moving", movement),
 )
 
@@ -41,7 +44,9 @@ def procedures(rules: Rulebook) -> list[Procedure]:
 def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
     """One of the rank and file, with this weapon alone. A template is taken to cover one figure."""
     trooper = scene.attacker.falling_order[0]
-    kept = tuple(item for item in trooper.gear if item.entry.kind != "weapon")
+    kept = [item for item in trooper.gear if item.entry.kind not in ("weapon", "pack")]
+    if arsenal.is_launcher(weapon):
+        kept += list(trooper.items("pack")) or [Item(rules["pack:Specialised grenade pack"])]
     alone = Scene(
         UnitState("", replace(scene.attacker.unit, models=(replace(trooper, gear=(Item(weapon), *kept)),))),
         scene.target,
@@ -50,5 +55,6 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     if (grid := fire(rules, alone, Form()).grid) is None:
         return {}
     across = len(grid.columns)
-    situations = {"Nearest": 0, "Nearest, hard cover": 2 * across, "Furthest": across - 1}
+    nearest = next((column for column, cell in enumerate(grid.cells[:across]) if cell.checks is not None), 0)
+    situations = {"Nearest": nearest, "Nearest, hard cover": 2 * across + nearest, "Furthest": across - 1}
     return {name: fire(rules, alone, Form({"situation": cell, "covered": 1})) for name, cell in situations.items()}

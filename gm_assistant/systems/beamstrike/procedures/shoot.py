@@ -10,7 +10,8 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Aside, Calculation, Readout, Result, Scene, Strip
-from gm_assistant.game.resolvers import Branches, Trial
+from gm_assistant.game.resolvers import Branches, Node, Trial
+from gm_assistant.play import features
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -36,17 +37,40 @@ def blast_roll(cover: int, bonuses: list[Reason], rules: Rulebook, form: Form) -
 def fire(
     scene: Scene, aim: Aim, salvos: list[tuple[Firer, int]], line: list[Model], pattern: type[Volley], form: Form
 ) -> Calculation:
+    form.new_row()
+    if firing.ask_dodge(scene.target, line[0], form):
+        salvos = _with_a_dodge(salvos, pattern)
     firers, is_first = [firer for firer, _ in salvos], firing.ask_first_shot(scene, form)
+    line = _ask_shields(scene.target, line, form)
     cause = FIRST_SHOT if is_first else FIRE
     grid, inches, cover = firing.ask_range(aim, firers, line[0], form)
-    attack = _at_vehicle if figures.is_vehicle(line[0]) else _at_figures
+    attack = _smoke if "smoke" in firers[0].weapon.tags else _at_vehicle if figures.is_vehicle(line[0]) else _at_figures
+    calculation = attack(Shoot(scene, aim, salvos, line, inches, cover, cause, pattern), form)
+    in_range = [each for each in salvos if aiming.band_at(inches, each[0].weapon, aim.rules)]
     return replace(
-        attack(Shoot(scene, aim, salvos, line, inches, cover, cause, pattern), form),
+        calculation,
         grid=grid,
-        notes=tuple(firing.notes(scene, aim, firers)),
+        notes=(*firing.notes(scene, aim, in_range), *calculation.notes),
         asides=tuple(_evasion(scene.target, line, firers, aim)) if pattern is Volley else (),
-        events=tuple(firing.events(scene, aim, firers, line[0], cover, is_first)),
+        events=tuple(firing.events(scene, aim, in_range, line[0], cover, is_first)),
     )
+
+
+def _with_a_dodge(salvos: list[tuple[Firer, int]], pattern: type[Volley]) -> list[tuple[Firer, int]]:
+    """It counts against the first aimed shot, or against the templates."""
+    (firer, shots), *others = salvos
+    dodged = 1 if pattern is Volley else shots
+    return [(firer._replace(is_dodged=True), dodged), *[(firer, shots - dodged)] * (shots > dodged), *others]
+
+
+def _ask_shields(unit: UnitState, line: list[Model], form: Form) -> list[Model]:
+    """A null shield is off while its wearer fires, and a vehicle has only one of its shields on."""
+    if not any(figures.shields(unit, model) for model in line):
+        return line
+    form.new_row(rare=True)
+    if not form.toggle("shield off", "Shield off"):
+        return line
+    return [replace(model, gear=tuple(item for item in model.gear if item.entry.kind != "shield")) for model in line]
 
 
 class Shoot(NamedTuple):
@@ -63,7 +87,17 @@ class Shoot(NamedTuple):
         return form.ruled(firer.weapon.name, self.aim.to_hit(firer, victim, self.inches, self.cover))
 
     def heading(self, firer: Firer, shots: int) -> str:
-        return f"{shots} × {firer.weapon.name}" if self.salvos[1:] else ""
+        return f"{shots} × {firer.weapon.name}{', dodged' * firer.is_dodged}" if self.salvos[1:] else ""
+
+
+def _smoke(shoot: Shoot, form: Form) -> Calculation:
+    [(firer, shots)] = shoot.salvos
+    test, cloud = shoot.to_hit(firer, shoot.line[0], form), features.placed(replace(firer.weapon, name="Smoke"))
+    lands = Result("Smoke", "It lasts for the rest of the game.", (cloud,))
+    tries: Node = aiming.MISS
+    for _ in range(shots):
+        tries = Trial(test, lands, tries)
+    return Calculation(strips=(Strip("", (test,)),), resolver=Branches(tries), results=(lands, aiming.MISS))
 
 
 def _at_figures(shoot: Shoot, form: Form) -> Calculation:
@@ -99,7 +133,8 @@ def _at_vehicle(shoot: Shoot, form: Form) -> Calculation:
     form.new_row()
     facing = vehicles.FACINGS[form.choice("facing", "Facing", [f"From the {each}" for each in vehicles.FACINGS])]
     has_defence = bool(carries(vehicle, "Automatic defence system")) and form.toggle("defence", "Intercepts", True)
-    hull = vehicles.Hull(shoot.scene, vehicle, rules, facing, shoot.aim.through_smoke, has_defence, shoot.cause)
+    is_smoky = shoot.aim.through_smoke or shoot.aim.in_smoke
+    hull = vehicles.Hull(shoot.scene, vehicle, rules, facing, is_smoky, has_defence, shoot.cause)
     shots, strips, results = [], [], dict[str, Result]()
     for firer, count in shoot.salvos:
         weapon, test, damage = firer.weapon, shoot.to_hit(firer, vehicle, form), vehicles.class_of(firer.weapon)
@@ -115,8 +150,10 @@ def _at_vehicle(shoot: Shoot, form: Form) -> Calculation:
         )
         strips.append(Strip(shoot.heading(firer, count), (test, piercing, effect)))
         results |= {each.headline: each for each in Branches(ordinary).results}
+    rounds = sum(count for firer, count in shoot.salvos if vehicles.can_be_intercepted(firer.weapon))
     return Calculation(
         strips=tuple(strips),
+        notes=("Its defence system stops two rounds a turn at most.",) * (has_defence and rounds > 0),
         resolver=vehicles.Barrage(shoot.scene.target, tuple(shots)),
         results=tuple(results.values()),
     )

@@ -8,8 +8,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Scene, Strip
 from gm_assistant.game.resolvers import Branches
-from gm_assistant.play import features
-from gm_assistant.play.units import INSIDE, UnitState
+from gm_assistant.play.units import ABOARD, INSIDE, UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures
@@ -41,14 +40,14 @@ MATTERING = (
 
 
 def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    vehicle = vehicles.ask_vehicle(scene.target, form)
-    if vehicle and any(not figures.is_vehicle(model) and model.post != "Passenger" for model in scene.target.standing):
-        vehicle = None if form.toggle("riders", "Aim at its riders") else vehicle
+    if not scene.target.standing:
+        return _nobody_left(scene)
+    vehicle = _ask_vehicle(scene.target, form)
     salvos = _ask_salvos(scene, rules, form, is_at_vehicle=vehicle is not None)
     if not salvos:
         bursts = dict.fromkeys(each.weapon.name for each in _template_firers(scene, rules))
         advice = [f"For {listed(bursts)}, use Template."] if bursts else []
-        return Calculation(notes=(f"Nobody in {scene.attacker.name} is shooting.", *advice))
+        return Calculation(notes=(f"Nobody in {scene.attacker.name} is shooting.", *advice, *_unloaded(scene, rules)))
     line = [vehicle] if vehicle else _ask_line(scene.target, form)
     aim = firing.ask_aim(scene, [firer for firer, _ in salvos], line[0], rules, form)
     return fire(scene, aim, salvos, line, Volley, form)
@@ -57,34 +56,39 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     able = _template_firers(scene, rules)
     if not able:
-        return Calculation(notes=(f"Nobody in {scene.attacker.name} can fire a cone or a blast.",))
+        return Calculation(
+            notes=(f"Nobody in {scene.attacker.name} can fire a cone or a blast.", *_unloaded(scene, rules))
+        )
+    if not scene.target.standing:
+        return _nobody_left(scene)
     by_name = {each.weapon.name: each for each in reversed(able)}
     titles = sorted(by_name, key=[each.weapon.name for each in able].index)
     firer = by_name[titles[form.choice("weapon", "Weapon", titles)]]
     count = form.count("templates", "Firers", 1, 1, MOST_TEMPLATES)
     form.new_row()
-    line = _ask_covered(scene.target, form)
+    line = _ask_covered(scene.target, _ask_vehicle(scene.target, form), form)
     is_blast = "cone" not in firer.weapon.figures
     shots = count * (int(firer.weapon.number("shots")) or 1 if is_blast else 1)
     aim = firing.ask_aim(scene, [firer], line[0], rules, form)
     calculation = fire(scene, aim, [(firer, shots)], line, Burst if is_blast else Spray, form)
     size = f"blast {firer.weapon.number('blast')}" if is_blast else f"cone {firer.weapon.number('cone')}"
-    smoke = (features.placed(replace(firer.weapon, name="Smoke")),) * ("smoke" in firer.weapon.tags)
-    return replace(calculation, notes=(f"Use {size}.", *calculation.notes), events=(*calculation.events, *smoke))
+    return replace(calculation, notes=(f"Use {size}.", *calculation.notes))
 
 
 def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """An off-table strike, an exploding vehicle, a falling room, or a wreck's occupants."""
+    if not scene.target.standing:
+        return _nobody_left(scene)
     unit, munitions = scene.target, [each for each in rules.entries("munition") if "damage" in each.figures]
     sources = [Entry("weapon", f"{each} hit", figures={"damage": each}) for each in DAMAGE_CLASSES]
     sources += [arsenal.loaded(Entry("weapon", "Strike"), each) for each in munitions]
     default = DAMAGE_CLASSES.index(wreck_damage(unit, scene) or "Standard")
     weapon = sources[form.choice("source", "What hits", [each.name for each in sources], default)]
     form.new_row()
-    line = _ask_covered(unit, form)
+    line = _ask_covered(unit, _ask_vehicle(unit, form, reaches_inside=True), form)
     if figures.is_vehicle(line[0]):
-        resolver = Branches(vehicles.Hull(scene, line[0], rules, "side").struck(weapon, False, form))
-        test = vehicles.Hull(scene, line[0], rules, "side").penetration(weapon, vehicles.class_of(weapon))
+        hull = vehicles.Hull(scene, line[0], rules, "side")
+        resolver, test = Branches(hull.struck(weapon, False, form)), hull.penetration(weapon, vehicles.class_of(weapon))
         return Calculation(
             strips=(Strip("", (form.ruled(weapon.name, test),)),), resolver=resolver, results=resolver.results
         )
@@ -97,11 +101,21 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def wreck_damage(unit: UnitState, scene: Scene) -> str:
     """The class of the hit that its occupants take, if it rode in a vehicle that has been knocked out."""
-    others = (scene.state.units.get(other) for _, other in unit.links) if scene.state else ()
+    others = (scene.state.units.get(other) for other in unit.linked(ABOARD)) if scene.state else ()
     marks = {
         mark for each in (unit, *others) if each for condition in each.conditions.values() for mark in condition.marks
     }
     return "High" if "KO2" in marks else "Low" if "KO1" in marks else ""
+
+
+def _nobody_left(scene: Scene) -> Calculation:
+    return Calculation(notes=(f"Nobody is left in {scene.target.name}.",))
+
+
+def _unloaded(scene: Scene, rules: Rulebook) -> list[str]:
+    carried = ((model, weapon) for model in scene.attacker.standing for weapon in arsenal.weapons(model))
+    empty = dict.fromkeys(weapon.name for model, weapon in carried if not arsenal.forms(weapon, model, rules))
+    return [f"{name} needs a grenade pack." for name in empty]
 
 
 def _is_template(weapon: Entry) -> bool:
@@ -112,9 +126,24 @@ def _template_firers(scene: Scene, rules: Rulebook) -> list[Firer]:
     unit = scene.attacker
     able = firing.able(unit, scene.state)
     carried = unit.for_each(able, lambda model: arsenal.everything(model, rules))
-    every = (Firer(model, weapon) for model, weapons in zip(able, carried, strict=True) for weapon in weapons)
+    every = (
+        Firer(model, way)
+        for model, weapons in zip(able, carried, strict=True)
+        for each in weapons
+        for way in _ways(each)
+    )
     found = (each for each in every if _is_template(each.weapon) or "cone" in each.weapon.figures)
     return sorted(found, key=lambda each: not _is_template(each.weapon))
+
+
+def _ways(weapon: Entry) -> list[Entry]:
+    """A weapon that has both a blast and a cone uses one or the other."""
+    if not {"blast", "cone"} <= weapon.figures.keys():
+        return [weapon]
+    return [
+        replace(weapon, name=f"{weapon.name}: {kept}", figures={k: v for k, v in weapon.figures.items() if k != other})
+        for kept, other in (("blast", "cone"), ("cone", "blast"))
+    ]
 
 
 def _ask_salvos(scene: Scene, rules: Rulebook, form: Form, is_at_vehicle: bool) -> list[tuple[Firer, int]]:
@@ -135,7 +164,7 @@ def _ask_salvos(scene: Scene, rules: Rulebook, form: Form, is_at_vehicle: bool) 
         )
         for model, mount in rows
     ]
-    salvos = []
+    salvos, hurried = [], set[str]()
     for place, (sort, count) in enumerate(Counter(sorts).most_common()):
         model, mount = rows[sorts.index(sort)]
         options = [each for each in mount if "damage" in each.figures and (is_at_vehicle or not _is_template(each))]
@@ -149,15 +178,26 @@ def _ask_salvos(scene: Scene, rules: Rulebook, form: Form, is_at_vehicle: bool) 
         default = len(options) if _is_template(mount[0]) and not is_at_vehicle else 0
         titles = [f"{who}: {title}" for title in (*(each.name for each in options), HOLD_FIRE)]
         if (chosen := form.choice(f"weapon {place}", f"{who}'s weapon", titles, default)) < len(options):
-            each = (int(options[chosen].number("shots")) or 1) + carries(model, "Quick fire")
-            if shots := form.count(f"shots {place}", "Shots", count * each, 0, MOST_SHOTS):
-                salvos.append((Firer(model, options[chosen]), shots))
+            weapon, bearers = options[chosen], (row[0] for row, each in zip(rows, sorts, strict=True) if each == sort)
+            quick = {each.id for each in bearers if carries(each, "Quick fire")} - hurried
+            hurried |= quick
+            usual = count * (int(weapon.number("shots")) or 1) + len(quick)
+            usual = min(usual, len(firing.with_rounds(scene, weapon))) if "one-shot" in weapon.tags else usual
+            if shots := form.count(f"shots {place}", "Shots", usual, 0, MOST_SHOTS):
+                salvos.append((Firer(model, weapon), shots))
     return salvos
+
+
+def _ask_vehicle(unit: UnitState, form: Form, reaches_inside: bool = False) -> Model | None:
+    """None where it is the unit's figures that are attacked."""
+    vehicle = vehicles.ask_vehicle(unit, form)
+    has_riders = any(reaches_inside or model.post != "Passenger" for model in _exposed(unit))
+    return None if vehicle and has_riders and form.toggle("riders", "At its riders") else vehicle
 
 
 def _exposed(unit: UnitState) -> list[Model]:
     on_foot = [model for model in unit.falling_order if not figures.is_vehicle(model)]
-    return sorted(on_foot, key=lambda model: model.post in INSIDE) or list(unit.falling_order)
+    return sorted(on_foot, key=lambda model: model.post in INSIDE)
 
 
 def _ask_line(unit: UnitState, form: Form) -> list[Model]:
@@ -172,8 +212,6 @@ def _ask_line(unit: UnitState, form: Form) -> list[Model]:
     return line
 
 
-def _ask_covered(unit: UnitState, form: Form) -> list[Model]:
+def _ask_covered(unit: UnitState, vehicle: Model | None, form: Form) -> list[Model]:
     line = _exposed(unit)
-    return line[
-        : 1 if figures.is_vehicle(line[0]) else form.count("covered", "Figures under it", len(line), 1, len(line))
-    ]
+    return [vehicle] if vehicle else line[: form.count("covered", "Figures under it", len(line), 1, len(line))]

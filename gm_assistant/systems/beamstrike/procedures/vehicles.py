@@ -1,11 +1,13 @@
 """What a hit does to a vehicle: whether it gets through the armour, and with what effect."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.odds import Chart, Fact, Odds
@@ -74,13 +76,14 @@ class Hull(NamedTuple):
         bonus = int(self.rules["rule:Critical hits"].number("bonus")) * is_critical
 
         def of_class(damage_class: str) -> Node:
-            test = self.penetration(weapon, damage_class, bonus)
-            test = test if is_critical else form.ruled(weapon.name, test)
+            test = form.ruled(weapon.name, self.penetration(weapon, damage_class))
+            is_overruled = bool(test.remark)
+            test = test if is_overruled else self.penetration(weapon, damage_class, bonus)
             pierced = self.pierced(bonus + total_number(damage_class))
             return Trial(test, pierced, self._dented(damage_class, Trial(test, pierced, self._result(BOUNCES))))
 
         effect = damage.of_any_class(class_of(weapon), self.rules, of_class)
-        if self.has_defence and "explosive" in weapon.tags:
+        if self.has_defence and can_be_intercepted(weapon):
             score = modifier(self.rules["rule:Vehicle penetration"], "intercepted_on", "Defence system")
             return Trial(TargetNumber.on_dice("Interception", "D10", score), INTERCEPTED, effect)
         return effect
@@ -157,6 +160,11 @@ def class_of(weapon: Entry) -> str:
     return str(weapon.figures.get("vehicle_damage", weapon.figures.get("damage", "")))
 
 
+def can_be_intercepted(weapon: Entry) -> bool:
+    """A missile or a grenade, but not a main gun's shell."""
+    return "explosive" in weapon.tags and ("size" not in weapon.figures or "indirect" in weapon.tags)
+
+
 def total_number(damage_class: str) -> int:
     return int(damage_class[-1]) if damage_class.startswith("Total") else 0
 
@@ -186,13 +194,25 @@ class Barrage(Struct, frozen=True):
         wrecks = sorted(
             (each for each in results if each.headline in WRECKS), key=lambda each: WRECKS.index(each.headline)
         )
-        telling = wrecks[-1:] or list({each.headline: each for each in results if each != MISS}.values()) or [MISS]
+        times = Counter(each.headline for each in results)
+        effects = {each.headline: _repeated(each, times[each.headline]) for each in results if each != MISS}
+        telling = wrecks[-1:] or list(effects.values()) or [MISS]
         events = tuple(event for each in telling for event in each.events)
         return Outcome(
             result=Result(
                 ", ".join(each.headline for each in telling), " ".join(each.detail for each in telling).strip(), events
             )
         )
+
+
+def _repeated(result: Result, times: int) -> Result:
+    """Damage to the suspension adds up, and so do hits on those aboard. Anything else counts once."""
+    if times == 1 or result.headline not in (*SLOWING, *OCCUPANTS):
+        return result
+    events = (
+        replace(each, value=each.value + times - 1) if isinstance(each, Gauged) else each for each in result.events
+    )
+    return Result(f"{result.headline} ×{times}", result.detail, tuple(events))
 
 
 def ask_vehicle(unit: UnitState, form: Form) -> Model | None:
