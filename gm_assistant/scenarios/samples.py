@@ -26,6 +26,12 @@ class SampleSide(Record, frozen=True):
     roster: str
     units: tuple[SampleUnit, ...]
     statuses: tuple[str, ...] = ()
+    limit: int = 0
+    waived: tuple[str, ...] = ()
+
+    def mustered(self, system: str, rules: Rulebook) -> Roster:
+        units = tuple(unit_from(unit.name, unit.members, rules) for unit in self.units)
+        return Roster(self.roster, system, units, self.limit, self.waived)
 
 
 class Sample(Record, frozen=True):
@@ -43,10 +49,7 @@ class Sample(Record, frozen=True):
         sides = [
             Side(each.id, each.name, each.colour, f"{scenario_id}/{each.id}", each.statuses) for each in self.sides
         ]
-        rosters = {
-            side.roster: Roster(each.roster, system, tuple(unit_from(u.name, u.members, rules) for u in each.units))
-            for side, each in zip(sides, self.sides, strict=True)
-        }
+        rosters = {side.roster: each.mustered(system, rules) for side, each in zip(sides, self.sides, strict=True)}
         scenario = Scenario(
             self.name, system, tuple(sides), self.paragraphs, self.objectives, self.timers, switches=self.switches
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from gm_assistant.combat.form import Form
 from tests.benchmarks.timing import milliseconds, report
 from tests.combat.volleys import CASES, chances_of
+from tests.support import PATROL
 from tests.ui.driver import GameMaster, running_loop
 from ui.matchup import matchup_of
 
@@ -36,11 +37,14 @@ def run(folder):
     with running_loop(app):
         gm = GameMaster(folder)
         gm.click("Play the Farm")
-        in_the_window(gm, app)
+        in_the_window(gm, app, "Large")
+        gm.workspace.play(PATROL)
+        gm.space()
+        in_the_window(gm, app, "Through smoke")
         gm.close()
 
 
-def in_the_window(gm, app):
+def in_the_window(gm, app, modifier):
     matchup = matchup_of(gm.workspace)
 
     def recompute():
@@ -52,9 +56,9 @@ def in_the_window(gm, app):
 
     def toggled():
         gm.settle()
-        return milliseconds(click, gm.find("Large"))
+        return milliseconds(click, gm.find(modifier))
 
-    print("\nHruk's squad fires at a Marine squad")
+    print(f"\n{matchup.game.name}: {matchup.attacker.name} fires at {matchup.target.name}")
     report("baseline: repainting the panel", [milliseconds(gm.panel("combat").repaint) for _ in range(REPEATS)])
     report("target numbers and odds", [milliseconds(recompute) for _ in range(REPEATS)])
     report("a modifier, from click to repaint", [toggled() for _ in range(REPEATS)])

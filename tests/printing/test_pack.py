@@ -6,12 +6,9 @@ import pytest
 
 from gm_assistant.desk.papers import render, save_pack
 from gm_assistant.errors import UserError
-from gm_assistant.forces.roster import Roster
-from gm_assistant.game.handout import handout
 from gm_assistant.rules.kinds import Use
-from gm_assistant.scenarios.scenario import Paragraph, Scenario, Side
-from gm_assistant.scenarios.view import view_for
-from tests.support import FARM, SYSTEM, model, pdf_text, unit
+from tests.printing.packs import pack_of, pages, sized
+from tests.support import FARM, model, pdf_text, unit
 
 SECRET_FROM = {
     "orks": "marine|cantor|crimson|sentr|sergeant|missile|powered armour|power glove|refractor|rynn|4\\+D6",
@@ -21,19 +18,6 @@ SECRET_FROM = {
 
 def farm(desk, recipient, paper="a4"):
     return render(desk.scenarios.handout(FARM, recipient), paper)
-
-
-def pack_of(game, *units, name="Raid", text="", paper="a4"):
-    scenario = Scenario(name, SYSTEM, (Side("a", name, "#3f8f3a", ""),), (Paragraph(name, text),))
-    return render(handout(view_for("gm", scenario, {"a": Roster("", SYSTEM, units)}), game), paper)
-
-
-def pages(pdf):
-    return pdfplumber.open(io.BytesIO(pdf)).pages
-
-
-def sized(shapes, points):
-    return [shape for shape in shapes if abs(shape["width"] - points) < 0.01 and abs(shape["height"] - points) < 0.01]
 
 
 @pytest.mark.parametrize("side", SECRET_FROM)

@@ -10,25 +10,12 @@ from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.beamstrike import arsenal, figures, pricing, stats, turn
+from gm_assistant.systems.beamstrike import arsenal, cutouts, figures, pricing, stats, turn
 from gm_assistant.systems.beamstrike.checks import army
 from gm_assistant.systems.beamstrike.kinds import KINDS, REINFORCEMENT
 from gm_assistant.systems.beamstrike.procedures import index
 from gm_assistant.systems.beamstrike.questions import QUESTIONS
 from gm_assistant.systems.beamstrike.tracker.index import BeamstrikeTracker
-from gm_assistant.wording import number
-
-MARKERS = {
-    turn.GLANCED: 14,
-    turn.STUNNED: 7,
-    turn.CONCEALED: 7,
-    turn.DEPLOYED: 7,
-    turn.SUPPRESSED: 7,
-    "Smoke": 7,
-    **dict.fromkeys(("Medic's patient", "Malfunction", "Energy shield", "Projectile shield", "Shield down"), 3),
-    **dict.fromkeys((turn.IMMOBILISED, turn.WEAPONS_OUT, "Knocked out", turn.HULL_DOWN, turn.RALLIED), 2),
-    **dict.fromkeys(("Army shaken", "Army broken", "Demolition charge", "Special item", "Stasis"), 2),
-}
 
 
 class Beamstrike(Game):
@@ -45,7 +32,7 @@ class Beamstrike(Game):
         Member("Elite LA", 5, gear=("Gyrobolt rifle", "Targeter")),
         Member("Regular LA", 5, gear=("Laser rifle", "Sword")),
     )
-    markers = MARKERS
+    markers = cutouts.MARKERS
     monitor = ("Morale points",)
 
     def __init__(self, rules: Rulebook) -> None:
@@ -96,15 +83,4 @@ class Beamstrike(Game):
 
     def templates(self, models: Iterable[Model]) -> list[Template]:
         """Everyone gets them all, so that they give no weapon away."""
-        size = self.rules["rule:Templates"].number
-        cones = (
-            Template(
-                f"Cone {n}",
-                size(f"cone_{n}_width"),
-                f"{number(size(f'cone_{n}_length'))}″ long",
-                size(f"cone_{n}_length"),
-            )
-            for n in (1, 2, 3)
-        )
-        circles = {f"Blast {n}": size(f"blast_{n}") for n in (1, 2, 3, 4)} | {"Crater": size("crater")}
-        return [*cones, *(Template(title, width, f"{number(width)}″ across") for title, width in circles.items())]
+        return cutouts.templates(self.rules)
