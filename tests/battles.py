@@ -6,7 +6,7 @@ from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.play import features
 from gm_assistant.play.battle import Timer
-from gm_assistant.play.events import Rolled, Scored, StatusSet, Switched
+from gm_assistant.play.events import Marked, Rolled, Scored, StatusSet, Switched
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 from tests.support import SYSTEM, unit_named
 
@@ -83,9 +83,9 @@ def possible_actions(desk, table, choose):
     state, tracker = table.state, table.game.tracker
     unit = choose(list(state.units.values()))
     model, friend = choose(unit.unit.models), choose(state.units_of(unit.side))
-    lingering = (
+    lingering = [
         each for kind in table.game.kinds for each in table.game.rules.entries(kind.name) if features.lingers(each)
-    )
+    ]
     stage, option = choose(state.schedule.first_turn), choose(list(table.game.switches()))
     actions = {
         "next": table.next_phase,
@@ -95,12 +95,13 @@ def possible_actions(desk, table, choose):
         "restore": lambda: table.restore(model.id),
         "roll": lambda: table.log_roll(Rolled("D6 = 4", (4,), choose([True, False]))),
         "timer": lambda: table.start_timer(Timer("Bomb", stage.side, stage.phase, choose(["1", "2", "D3"]))),
-        "feature": lambda: table.record("feature", features.placed(choose(list(lingering)))),
         "switch": lambda: table.record("switch", Switched(option, not state.uses(option))),
         "copy": lambda: desk.rosters.edit(
             Force(table.id, unit.side), "copy", lambda roster: editing.added(roster, editing.copied(unit.unit))
         ),
     }
+    if lingering:
+        actions["feature"] = lambda: table.record("feature", features.placed(choose(lingering)))
     if state.schedule.before(state.moment):
         actions["back"] = table.previous_phase
     if state.battle.objectives:
@@ -118,3 +119,18 @@ def possible_actions(desk, table, choose):
         if reminder.test or reminder.dice or reminder.procedure:
             actions["roll for"] = lambda: table.roll_for(reminder, SeededDice(choose(range(99))))
     return actions
+
+
+def mark(table, name, what, place=0):
+    """Marks one model, counting in the order that they would fall."""
+    unit = unit_named(table, name)
+    table.record("mark", Marked(unit.id, (unit.falling_order[place].id,), what))
+
+
+def phases_owing(table, title, turns):
+    """Plays on to the end of that turn, answering nothing. Gives each phase in which it freshly falls due."""
+    found = []
+    while (moment := table.state.moment).turn <= turns:
+        found += {now(table) for each in table.agenda.due if each.when == moment and each.title.startswith(title)}
+        table.next_phase()
+    return found

@@ -58,6 +58,8 @@ class Marked(Record, frozen=True, tag="marked"):
     mark: str
     on: bool = True
     until: Moment | None = None
+    since: Moment | None = None
+    """Where it counts as older than this phase."""
 
 
 class SideSet(Record, frozen=True, tag="side"):

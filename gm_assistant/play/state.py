@@ -132,7 +132,8 @@ class BattleState(Struct, frozen=True):
             case events.StatusSet():
                 return self._set([Holder(event.unit, "", event.status)], event.on, event.until)
             case events.Marked():
-                return self._set([Holder(event.unit, each, event.mark) for each in event.models], event.on, event.until)
+                holders = [Holder(event.unit, each, event.mark) for each in event.models]
+                return self._set(holders, event.on, event.until, event.since)
             case events.SideSet():
                 statuses = _put(self.side_statuses, (event.side, event.status), self._now_if(event.on))
                 return replace(self, side_statuses=statuses)
@@ -183,11 +184,11 @@ class BattleState(Struct, frozen=True):
                 state = state._held(holder, spell.since if moment <= spell.until else None)
         return state
 
-    def _set(self, holders: list[Holder], on: bool, until: Moment | None) -> "BattleState":
-        state, spells = self, self.spells
+    def _set(self, holders: list[Holder], on: bool, until: Moment | None, since: Moment | None = None) -> "BattleState":
+        state, spells, since = self, self.spells, since or self.moment
         for holder in holders:
-            state = state._held(holder, self._now_if(on))
-            spells = _put(spells, holder, Spell(self.moment, until) if on and until else None)
+            state = state._held(holder, since if on else None)
+            spells = _put(spells, holder, Spell(since, until) if on and until else None)
         return replace(state, spells=spells)
 
     def _held(self, holder: Holder, since: Moment | None) -> "BattleState":

@@ -11,7 +11,7 @@ from gm_assistant.play.units import FLED, OFF_TABLE, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
 from gm_assistant.systems.beamstrike.kinds import REINFORCEMENT
-from gm_assistant.systems.beamstrike.turn import BROKEN, FIRING, HELD_BY, PATIENT
+from gm_assistant.systems.beamstrike.turn import BROKEN, EVACUATED, FIRING, HELD_BY, PATIENT
 
 ARMOURED_FROM = 2
 
@@ -22,7 +22,7 @@ class Morale(NamedTuple):
     shaken_at: int
     """What is left when it is first shaken."""
     since: Moment = SET_UP
-    """When it last suffered a loss."""
+    """When it suffered the loss that left it shaken."""
 
     @property
     def is_shaken(self) -> bool:
@@ -35,36 +35,60 @@ def worth(model: Model, rules: Rulebook) -> int:
         return figures.figure(model, "morale")
     if figures.is_vehicle(model):
         return int(rule.number("vehicle")) * (figures.figure(model, "hull") >= ARMOURED_FROM)
-    return int(rule.number("hero" if figures.is_hero(model) else "trooper")) * figures.is_on_foot(model)
+    if figures.is_hero(model):
+        return int(rule.number("hero"))
+    return int(rule.number("trooper")) * (figures.is_on_foot(model) and model.post != "Crew")
+
+
+def is_objective(unit: UnitState) -> bool:
+    """A key position, or anything else that has been given a value of its own."""
+    return any(figures.figure(model, "morale") for model in unit.standing)
 
 
 def at_the_start(units: Iterable[Unit], rules: Rulebook) -> Morale:
-    models = (model for unit in units for model in unit.models if model.post != REINFORCEMENT)
-    start = sum(model.count * worth(model, rules) for model in models)
+    present = (unit for unit in units if all(model.post != REINFORCEMENT for model in unit.models))
+    return _opening(sum(model.count * worth(model, rules) for unit in present for model in unit.models), rules)
+
+
+def _opening(start: int, rules: Rulebook) -> Morale:
     half = ceil(start / 2)
     return Morale(start, start, half if rules["rule:Morale"].number("by_what_is_left") else start - half)
 
 
 def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
-    """The dead of a fire phase are counted when it is over."""
-    opening, name = at_the_start((unit.unit for unit in state.units_of(side)), rules), state.battle.army(side).name
-    left, losses = 0, [SET_UP]
+    """The dead of a fire phase are counted when it is over, and reinforcements when they arrive."""
+    army = state.battle.army(side)
+    held_back = {
+        model.id
+        for unit in army.units
+        if OFF_TABLE in army.statuses + army.unit_statuses.get(unit.id, ())
+        for model in unit.models
+    }
+    start, left, losses = 0, 0, list[tuple[Moment, int]]()
     for unit in state.units.values():
-        holders = [status for status in unit.statuses if status.startswith(HELD_BY)]
-        if holders != [HELD_BY + name] and (holders or unit.side != side):
-            losses += [unit.statuses[each] for each in holders if unit.side == side]
-            continue
-        for model in unit.unit.models:
-            if model.post != REINFORCEMENT or OFF_TABLE not in unit.statuses:
-                lost = _lost(unit, model, state.moment)
-                left += 0 if lost else worth(model, rules)
-                losses += [lost] if lost else []
-    return opening._replace(left=left, since=max(losses))
+        holder = next((status for status in unit.statuses if status.startswith(HELD_BY)), "")
+        is_own, is_captor = unit.side == side, HELD_BY + army.name in (holder, *unit.ended)
+        taken = unit.statuses[holder] if holder not in ("", HELD_BY + army.name) else None
+        is_waiting = OFF_TABLE in unit.statuses and EVACUATED not in unit.statuses
+        for model in unit.unit.models if is_own or (holder and is_captor) else ():
+            points, is_late = worth(model, rules), model.post == REINFORCEMENT or model.id in held_back
+            start += points * (is_own and not is_late)
+            if is_late and is_waiting:
+                continue
+            if lost := taken or _lost(unit, model, state.moment):
+                losses.append((lost, points))
+            else:
+                left += points
+    now = _opening(start, rules)._replace(left=left)
+    for lost, points in sorted(losses, reverse=True):
+        if now._replace(left=left).is_shaken:
+            now, left = now._replace(since=lost), left + points
+    return now
 
 
 def ignores_it(model: Model, rules: Rulebook) -> bool:
     needs_no_skill = figures.is_robot(model) and not rules["rule:Morale"].number("robots_need_fanatic")
-    return bool(needs_no_skill or figures.carries(model, "Fanatic") or model.profile.kind == "emplacement")
+    return bool(needs_no_skill or figures.carries(model, "Fanatic") or model.profile.kind in ("emplacement", "asset"))
 
 
 def is_wavering(side: str, state: BattleState, rules: Rulebook) -> bool:

@@ -1,6 +1,6 @@
 """Each player has five phases, in one of which both fire. The markers that come and go in them are named here too."""
 
-from gm_assistant.play.turn import Phase, TurnOrder
+from gm_assistant.play.turn import Moment, Phase, TurnOrder
 
 FIRE, FIRST_SHOT, MELEE, MISHAP = "fire", "a first shot", "hand-to-hand", "mishap"
 MOVED, FIRED, MOVED_AGAIN, CLOSED = "Moved", "Fired", "Moved again", "Taken close combat actions"
@@ -48,3 +48,8 @@ UNDER_FIRE, SUPPRESSED_BY = "Under suppressing fire from", "Kept down by"
 GLANCED, STUNNED, PATIENT, FAULTY, SPENT = "Glancing hit", "Stunned", "Awaiting a medic", "Malfunctioning", "Spent"
 SHIELD_HIT, SHIELD_PIERCED, CREW_SHAKEN = "Shield hit", "Shield pierced", "Crew shaken"
 IMMOBILISED, WEAPONS_OUT = "Immobilised", "Weapons out"
+EXPOSED, EVACUATED, JOLTED = "Exposed", "Evacuated", "May malfunction"
+
+
+def move_deed(now: Moment) -> str:
+    return MOVED_AGAIN if now.phase in (SECOND_MOVE.name, CLOSE_COMBAT.name) else MOVED

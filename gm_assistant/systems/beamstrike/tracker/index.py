@@ -7,12 +7,12 @@ from gm_assistant.game.tracking import Actor, Gauge, Meter, Order, Tracker
 from gm_assistant.play.events import Event
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState
-from gm_assistant.play.units import OFF_TABLE, UnitState
+from gm_assistant.play.units import FLED, OFF_TABLE, UnitState
 from gm_assistant.systems.beamstrike import figures, turn
 from gm_assistant.systems.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.systems.beamstrike.procedures import firing
 from gm_assistant.systems.beamstrike.procedures.vehicles import SLOWING
-from gm_assistant.systems.beamstrike.tracker import armies, markers, orders, squads
+from gm_assistant.systems.beamstrike.tracker import armies, arrivals, consequences, markers, orders, squads
 
 MOST_DENTS = 9
 
@@ -23,20 +23,22 @@ class BeamstrikeTracker(Tracker):
         for unit in state.units.values():
             if unit.is_on_table:
                 yield from squads.reminders(unit, state, rules)
-                yield from armies.drop_ship(unit, state)
+                yield from arrivals.drop_ship(unit, state)
             elif unit.is_in_play:
-                yield from armies.arrival(unit, state, rules)
-            yield from markers.reminders(unit, state, rules) if unit.conditions else ()
-        yield from squads.first_shots(state)
+                yield from arrivals.call(unit, state, rules)
+            yield from squads.wreck(unit, state) if unit.is_in_play else ()
+            if unit.conditions and not {FLED, OFF_TABLE} & unit.statuses.keys():
+                yield from markers.reminders(unit, state, rules)
+        yield from squads.first_shots(state, rules)
         for side in state.battle.sides:
             yield from markers.patients(side, state)
             yield from armies.reminders(side, state, rules)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
-        return orders.consequences(event, before, self.rules)
+        return consequences.of(event, before, self.rules)
 
     def actors(self, state: BattleState) -> list[Actor]:
-        return orders.actors(state)
+        return orders.actors(state, self.rules)
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state, self.rules)

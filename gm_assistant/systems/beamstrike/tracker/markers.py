@@ -7,9 +7,9 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Event, Marked, Restored, Wounded
 from gm_assistant.play.reminders import FAILED, PASSED, Reminder, Reply
-from gm_assistant.play.state import BattleState
+from gm_assistant.play.state import BattleState, Holder
 from gm_assistant.play.turn import Moment
-from gm_assistant.play.units import OFF_TABLE, UnitState
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Throw
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures, turn
@@ -20,6 +20,19 @@ MOST_PATIENTS = 8
 def after_the_fire(since: Moment, state: BattleState) -> Moment:
     """The morale phase that follows a fire phase. What happens in any other phase is settled in it."""
     return state.schedule.after(since) if since.phase == turn.FIRING.name else since
+
+
+def next_fire(after: Moment, state: BattleState) -> Moment:
+    return min(state.schedule.stage(side, turn.FIRING.name).next_after(after) for side in state.battle.sides)
+
+
+def next_move(side: str, after: Moment, state: BattleState) -> Moment:
+    return min(state.schedule.stage(side, phase.name).next_after(after) for phase in turn.MOVES)
+
+
+def medics(side: str, state: BattleState) -> list[tuple[UnitState, Model]]:
+    army = (unit for unit in state.units_of(side) if unit.is_on_table)
+    return [(unit, model) for unit in army for model in unit.standing if figures.carries(model, "Medic")]
 
 
 def _d6(name: str, rule: str, key: str, rules: Rulebook) -> TargetNumber:
@@ -37,24 +50,21 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
             yield from _stun(unit, model, state, rules)
         if turn.FAULTY in marks:
             yield from _malfunction(unit, model, state, rules)
-        elif turn.GLANCED in marks and figures.is_robot(model) and "ignores-glancing" not in model.profile.tags:
-            faulty = Reply("It malfunctions", (Marked(unit.id, (model.id,), turn.FAULTY),))
-            test, reason = (
-                _d6("Malfunction", "Malfunctions", "begins_on", rules),
-                "It took a glancing hit, and goes wrong on this score.",
-            )
-            yield Reminder(
-                f"fault/{model.id}",
-                marks[turn.GLANCED],
-                test.name,
-                unit.id,
-                model.id,
-                reason,
-                (faulty, Reply("It is sound")),
-                test,
-            )
+        if turn.JOLTED in marks:
+            yield _fault(unit, model, rules)
         if marks.keys() & {turn.SHIELD_HIT, turn.SHIELD_PIERCED} and figures.shields(unit, model):
             yield _overload(unit, model, state, rules)
+
+
+def _fault(unit: UnitState, model: Model, rules: Rulebook) -> Reminder:
+    when, settled = unit.condition(model.id).marks[turn.JOLTED], Marked(unit.id, (model.id,), turn.JOLTED, on=False)
+    faulty = Marked(unit.id, (model.id,), turn.FAULTY, since=when)
+    replies = Reply("It malfunctions", (settled, faulty)), Reply("It is sound", (settled,))
+    test = _d6("Malfunction", "Malfunctions", "begins_on", rules)
+    reason = "It took a glancing hit, and goes wrong on this score."
+    return Reminder(
+        f"fault/{model.id}", when, test.name, unit.id, model.id, reason, replies, test, if_waived=(settled,)
+    )
 
 
 def _stun(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
@@ -73,7 +83,7 @@ def _stun(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) ->
 
 def _treatment(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     done = Marked(unit.id, (model.id,), turn.PATIENT, on=False)
-    replies = Reply(PASSED, (done, Restored(unit.id, model.id))), Reply(FAILED, (done,), "It is dead.")
+    replies = Reply(PASSED, (Restored(unit.id, model.id),)), Reply(FAILED, (done,), "It is dead.")
     test, reason = _d6("Medical aid", "Medics", "heals_on", rules), "The medic spends this move with it."
     return each_turn(
         state,
@@ -91,43 +101,43 @@ def _treatment(unit: UnitState, model: Model, state: BattleState, rules: Ruleboo
 
 
 def patients(side: str, state: BattleState) -> Iterator[Reminder]:
-    """Each medic who is free may take one of those whom this player turn's fire has felled."""
-    now, army = state.moment, [unit for unit in state.units_of(side) if OFF_TABLE not in unit.statuses]
-    conditions = [(unit, model, unit.condition(model.id)) for unit in army for model in unit.unit.models]
-    fallen = [
-        (unit, model, condition.injuries[-1])
-        for unit, model, condition in conditions
-        if model.profile.kind == "troop" and unit.is_slain(model) and turn.PATIENT not in condition.marks
-    ]
-    fresh = [
-        (unit, model, hit)
-        for unit, model, hit in fallen
-        if hit.cause in (turn.FIRE, turn.FIRST_SHOT) and hit.when.player_turn == now.player_turn
-    ]
-    medics = [
-        (unit, model)
-        for unit in army
-        for model in unit.standing
-        if figures.carries(model, "Medic") and turn.STUNNED not in unit.marks_on(model)
-    ]
-    busy = sum(condition.marks.get(turn.PATIENT, now).player_turn != now.player_turn for _, _, condition in conditions)
-    choices = {unit.subject(model.id): Marked(unit.id, (model.id,), turn.PATIENT) for unit, model, _ in fresh}
+    """Each medic who is free may take one of those who lie where this fire phase felled them.
+
+    Those killed by a first shot, in close combat or hand to hand were removed at once.
+    """
+    now = state.moment
+    if now.phase not in (turn.FIRING.name, turn.MORALE.name):
+        return
+    when, busy, choices = after_the_fire(now, state), 0, dict[str, Event]()
+    fire = state.schedule.before(when)
+    for unit in state.units_of(side):
+        for model in (each for each in unit.unit.models if each.profile.kind == "troop" and unit.is_slain(each)):
+            marks, hit = unit.condition(model.id).marks, unit.condition(model.id).injuries[-1]
+            if turn.PATIENT in marks:
+                busy += marks[turn.PATIENT] != when
+            elif hit.cause == turn.FIRE and hit.when in (fire, when):
+                choices[unit.subject(model.id)] = Marked(unit.id, (model.id,), turn.PATIENT)
     replies = tuple(Reply(name, (event,)) for name, event in choices.items())[:MOST_PATIENTS]
-    for unit, medic in medics[busy:] if fresh else ():
-        when, reason = after_the_fire(fresh[0][2].when, state), "It may tend one casualty in its squad, or within 6″."
-        yield Reminder(
-            f"medic/{medic.id}", when, "Patient", unit.id, medic.id, reason, (*replies, Reply("None in reach"))
-        )
+
+    def can_go(unit: UnitState, medic: Model) -> bool:
+        glance = state.spells.get(Holder(unit.id, medic.id, turn.GLANCED))
+        return turn.STUNNED not in unit.marks_on(medic) and not (glance and glance.until > next_move(side, now, state))
+
+    free = [each for each in medics(side, state) if can_go(*each)][busy:] if replies else []
+    for unit, medic in free:
+        reason, every = "It may tend one casualty in its squad, or within 6″.", (*replies, Reply("None in reach"))
+        yield Reminder(f"medic/{medic.id}", when, "Patient", unit.id, medic.id, reason, every, until=when)
 
 
 def _overload(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
     marks, shield = unit.condition(model.id).marks, figures.shields(unit, model)[0]
     struck = {mark: since for mark, since in marks.items() if mark in (turn.SHIELD_HIT, turn.SHIELD_PIERCED)}
-    is_pierced = turn.SHIELD_PIERCED in marks or marks.get(turn.GLANCED) == max(struck.values())
+    when, glance = max(struck.values()), state.spells.get(Holder(unit.id, model.id, turn.GLANCED))
+    is_pierced = turn.SHIELD_PIERCED in marks or (glance and glance.since <= when < glance.until)
     settled = tuple(Marked(unit.id, (model.id,), mark, on=False) for mark in struck)
     return Reminder(
         f"shield/{model.id}",
-        after_the_fire(max(struck.values()), state),
+        after_the_fire(when, state),
         "Shield overload",
         unit.id,
         model.id,

@@ -1,68 +1,79 @@
-"""What the GM can say of a unit, who may still act, and what follows from each unasked."""
+"""What the GM can say of a unit, and who may still act."""
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from gm_assistant.game.tracking import Actor, Order
-from gm_assistant.play.events import Acted, Event, Linked, Marked, SideSet, StatusSet, Wounded
+from gm_assistant.play.events import Acted, Linked, Marked, SideSet, StatusSet
 from gm_assistant.play.state import BattleState
-from gm_assistant.play.turn import Moment
 from gm_assistant.play.units import ABOARD, FLED, OFF_TABLE, UnitState
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.beamstrike import figures, turn
+from gm_assistant.systems.beamstrike import figures, morale, turn
 from gm_assistant.systems.beamstrike.checks.machines import overloading
 from gm_assistant.systems.beamstrike.procedures import firing
-from gm_assistant.systems.beamstrike.tracker.squads import is_hidden_sniper
+from gm_assistant.systems.beamstrike.tracker import arrivals, squads
 
-RARE = (turn.SUPPRESSED, turn.RALLIED, turn.HULL_DOWN, turn.LANDED, OFF_TABLE, FLED)
-IMMOBILE = {turn.GLANCED, turn.STUNNED, turn.IMMOBILISED, turn.FAULTY}
-
-
-def actors(state: BattleState) -> list[Actor]:
-    now, found = state.moment, []
-    deed = next((phase.deed for phase in (*turn.MOVES, turn.FIRING) if phase.name == now.phase), "")
-    for unit in sorted(state.units.values(), key=lambda unit: unit.side != now.side) if deed else ():
-        if unit.did(deed, now) or {OFF_TABLE, FLED} & unit.statuses.keys() or state.linked(unit, ABOARD):
-            continue
-        if deed == turn.FIRED:
-            if any(model.items("weapon", "pack") for model in firing.able(unit, state)):
-                found.append(Actor(unit.id, unit.name + " (dying)" * (not unit.standing)))
-        elif unit.side == now.side and any(_can_move(unit, model.id, model.profile.kind) for model in unit.standing):
-            found.append(Actor(unit.id, unit.name))
-    return found
+RARE = (turn.SUPPRESSED, turn.RALLIED, turn.HULL_DOWN, turn.LANDED, OFF_TABLE, turn.EVACUATED, FLED)
+GONE = "It has left the battle."
 
 
-def _can_move(unit: UnitState, model_id: str, kind: str) -> bool:
-    return kind not in ("emplacement", "asset") and not IMMOBILE & unit.condition(model_id).marks.keys()
+def actors(state: BattleState, rules: Rulebook) -> list[Actor]:
+    now = state.moment
+    if now.phase == turn.FIRING.name:
+        return [Actor(unit.id, unit.name + " (dying)" * (not unit.standing)) for unit in squads.firers(state, rules)]
+    army = state.units_of(now.side) if _is_moving(state) else []
+    waiting = (unit for unit in army if not unit.did(turn.move_deed(now), now) and not arrivals.is_drop_ship(unit))
+    return [Actor(unit.id, unit.name) for unit in waiting if not _why_not_move(unit, state)]
 
 
-def _move_deed(now: Moment) -> str:
-    return turn.MOVED_AGAIN if now.phase in (turn.SECOND_MOVE.name, turn.CLOSE_COMBAT.name) else turn.MOVED
+def _is_moving(state: BattleState) -> bool:
+    return any(phase.name == state.moment.phase for phase in turn.MOVES)
+
+
+def _is_opening(state: BattleState) -> bool:
+    """The GM sets the table up in the first phase, so what is done then may have cost no move."""
+    return state.schedule.before(state.moment) is None
+
+
+def _why_not_move(unit: UnitState, state: BattleState) -> str:
+    now = None if _is_opening(state) else state.moment
+    reasons = {
+        GONE: FLED in unit.statuses,
+        "It is off the table.": OFF_TABLE in unit.statuses,
+        "It is aboard a vehicle.": state.linked(unit, ABOARD),
+        "Nothing in it can move.": not squads.can_move(unit),
+        "Deploying takes a whole move phase.": now and unit.statuses.get(turn.DEPLOYED) == now,
+        "Landing takes a whole move phase.": now and unit.statuses.get(turn.LANDED) == now,
+        "A vehicle must stay still while troops get on or off.": any(
+            each.links[ABOARD, unit.id] == now for each in arrivals.riders(unit, state)
+        ),
+    }
+    return next((reason for reason, applies in reasons.items() if applies), "")
 
 
 def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
-    now, moved = state.moment, _move_deed(state.moment)
-    has_moved = unit.did(moved, now)
-    for deed in (moved, turn.FIRED):
-        is_done = unit.did(deed, now)
-        warning = "It has left the battle." if FLED in unit.statuses else ""
-        yield Order(
-            f"Has not {deed.lower()}" if is_done else deed, (Acted(unit.id, deed, not is_done),), warning=warning
-        )
-    for status in unit.statuses:
-        yield Order(f"No longer {status[0].lower()}{status[1:]}", (StatusSet(unit.id, status, on=False),))
+    now, moved = state.moment, turn.move_deed(state.moment)
+    has_moved, gone = unit.did(moved, now), GONE * (FLED in unit.statuses)
+    grounded = "It must take off first." * (turn.LANDED in unit.statuses)
+    for deed, warning in ((moved, _why_not_move(unit, state) or grounded), (turn.FIRED, gone)):
+        if unit.did(deed, now):
+            yield Order(f"Has not {deed.lower()}", (Acted(unit.id, deed, on=False),))
+        else:
+            yield Order(deed, (Acted(unit.id, deed),), warning=warning)
+    for status in (each for each in unit.statuses if not each.startswith(turn.HELD_BY)):
+        warning = "A unit that has left the battle cannot come back." * (status == FLED)
+        yield Order(f"No longer {status[0].lower()}{status[1:]}", (StatusSet(unit.id, status, on=False),), "", warning)
     for mark, models in unit.marked.items():
         yield Order(f"Clear “{mark}”", (Marked(unit.id, tuple(model.id for model in models), mark, on=False),))
+    is_vehicle = any(map(figures.is_vehicle, unit.standing))
+    is_in_view = has_moved or figures.cover_of(unit) < (squads.HARD_COVER if is_vehicle else 1)
     objections = {
         turn.DEPLOYED: "Deploying takes a whole move phase." * has_moved,
-        turn.CONCEALED: "Concealment needs cover, and a move phase spent still."
-        * (has_moved or not figures.cover_of(unit)),
+        turn.CONCEALED: f"Concealment needs {'hard ' * is_vehicle}cover, and a move phase spent still." * is_in_view,
     }
-    held = [turn.HELD_BY + army.name for army in state.battle.armies if army.id != unit.side]
-    is_objective = any("objective" in model.profile.tags for model in unit.standing)
+    is_taken = any(each.startswith(turn.HELD_BY) for each in unit.statuses)
+    held = [turn.HELD_BY + army.name for army in state.battle.armies if is_taken or army.id != unit.side]
     for group, statuses in (
-        ("", (*objections, *held * is_objective)),
+        ("", (*objections, *held * morale.is_objective(unit))),
         ("Cover", turn.IN_COVER),
         ("Other statuses", RARE),
     ):
@@ -83,15 +94,23 @@ def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
 
 
 def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
+    now, moved = state.moment, turn.move_deed(state.moment)
+    is_action = _is_moving(state) and state.is_turn_of(unit) and unit.is_on_table and not _is_opening(state)
+    spent = (Acted(unit.id, moved, is_told=False),) * is_action
+
     def objection(carrier: UnitState) -> str:
-        is_moving = carrier.did(_move_deed(state.moment), state.moment)
-        return "A vehicle must stay still while troops get on or off." * is_moving
+        reasons = {
+            "A vehicle must stay still while troops get on or off.": carrier.did(moved, now)
+            or (is_action and carrier.statuses.get(turn.LANDED) == now),
+            "Nobody gets on or off a stunned vehicle.": turn.STUNNED in carrier.marked,
+            "Getting on or off takes a whole move phase.": unit.did(moved, now),
+        }
+        return next((reason for reason, applies in reasons.items() if applies), "")
 
     carriers = state.linked(unit, ABOARD)
     for each in carriers:
-        yield Order(
-            f"No longer aboard {each.name}", (Linked(unit.id, ABOARD, each.id, on=False),), warning=objection(each)
-        )
+        leaves = Linked(unit.id, ABOARD, each.id, on=False)
+        yield Order(f"No longer aboard {each.name}", (leaves, *spent), warning=objection(each))
     for other in (each for each in state.units.values() if each.is_in_play and each is not unit):
         if other.side != unit.side and other.is_on_table and firing.can_be_suppressed(unit):
             yield Order(other.name, (Linked(unit.id, turn.UNDER_FIRE, other.id),), turn.UNDER_FIRE)
@@ -100,53 +119,7 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
             and not carriers
             and any(figures.figure(model, "capacity") for model in other.standing)
         ):
-            riders = [each for each in state.units.values() if each is unit or (ABOARD, other.id) in each.links]
+            riders = [unit, *arrivals.riders(other, state)]
             crowd = overloading([model for each in riders for model in each.standing], other.standing, rules)
             warning = objection(other) or (crowd and f"{other.name} is too full: {crowd}.")
-            yield Order(other.name, (Linked(unit.id, ABOARD, other.id),), "Boards", warning)
-
-
-def consequences(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
-    now, schedule = state.moment, state.schedule
-    match event:
-        case Marked(on=True, until=None) if event.mark == turn.GLANCED:
-            fires = (schedule.stage(side, turn.FIRING.name).next_after(now) for side in state.battle.sides)
-            yield replace(event, until=min(fires))
-        case Marked(on=True, until=None) if event.mark == turn.STUNNED and not _is_of_vehicles(event, state):
-            yield replace(
-                event, until=now.in_turn(now.turn + int(rules["rule:Glancing hits and stuns"].number("stun_turns")))
-            )
-        case Marked(on=True, until=None) if event.mark == turn.SPENT:
-            yield replace(event, until=schedule.end_of_this_turn(now))
-        case Acted(on=True):
-            yield event
-            keeps_cover = event.deed == turn.FIRED and is_hidden_sniper(state.units[event.unit])
-            lost = (
-                (turn.CONCEALED, turn.DEPLOYED, turn.HULL_DOWN, *turn.IN_COVER)
-                if event.deed != turn.FIRED
-                else (turn.CONCEALED,)
-            )
-            yield from (StatusSet(event.unit, each, on=False) for each in lost if not keeps_cover)
-        case StatusSet(on=True) if event.status in turn.IN_COVER or event.status.startswith(turn.HELD_BY):
-            others = (
-                each
-                for each in state.units[event.unit].statuses
-                if each[:3] == event.status[:3] and each != event.status
-            )
-            yield from (*(StatusSet(event.unit, each, on=False) for each in others), event)
-        case StatusSet(on=False) if event.status == turn.SUPPRESSED:
-            yield event
-            foes = (each for each in state.units[event.unit].linked(turn.SUPPRESSED_BY) if each in state.units)
-            yield from (Linked(event.unit, turn.SUPPRESSED_BY, each, on=False) for each in foes)
-        case Wounded():
-            yield event
-            after = state.after(event)
-            for unit in after.units.values():
-                if (turn.SUPPRESSED_BY, event.unit) in unit.links and not after.linked(unit, turn.SUPPRESSED_BY):
-                    yield from consequences(StatusSet(unit.id, turn.SUPPRESSED, on=False), after, rules)
-        case _:
-            yield event
-
-
-def _is_of_vehicles(event: Marked, state: BattleState) -> bool:
-    return any(model and figures.is_vehicle(model) for model in map(state.units[event.unit].unit.model, event.models))
+            yield Order(other.name, (Linked(unit.id, ABOARD, other.id), *spent), "Boards", warning)

@@ -1,4 +1,4 @@
-"""What whole units owe: suppression, first shots, snipers' concealment, wrecks, and fanatics' advance."""
+"""What whole units owe: suppression, first shots, concealment, wrecks, and fanatics' advance."""
 
 from collections.abc import Iterator
 
@@ -9,13 +9,16 @@ from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Linked, StatusSet
 from gm_assistant.play.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.play.state import BattleState
-from gm_assistant.play.units import ABOARD, INSIDE, UnitState
+from gm_assistant.play.units import ABOARD, FLED, INSIDE, OFF_TABLE, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures, turn
-from gm_assistant.systems.beamstrike.procedures import rolls
+from gm_assistant.systems.beamstrike.procedures import firing, rolls
 from gm_assistant.systems.beamstrike.procedures.shooting import wreck_damage
-from gm_assistant.systems.beamstrike.tracker.markers import after_the_fire
+from gm_assistant.systems.beamstrike.tracker.markers import after_the_fire, next_fire, next_move
 from gm_assistant.wording import listed
+
+IMMOBILE = {turn.GLANCED, turn.STUNNED, turn.IMMOBILISED, turn.FAULTY}
+HARD_COVER = 2
 
 
 def is_hidden_sniper(unit: UnitState) -> bool:
@@ -23,32 +26,68 @@ def is_hidden_sniper(unit: UnitState) -> bool:
     return is_placed and all(figures.carries(model, "Sniper") for model in unit.standing)
 
 
+def can_move(unit: UnitState) -> bool:
+    mobile = (model for model in unit.standing if model.profile.kind not in ("emplacement", "asset"))
+    return any(not IMMOBILE & unit.condition(model.id).marks.keys() for model in mobile)
+
+
+def firers(state: BattleState, rules: Rulebook) -> list[UnitState]:
+    """Those who may still fire. The concealed come first: the phasing player's, then the rest, each by training."""
+    now = state.moment
+
+    def place(unit: UnitState) -> tuple[bool, bool, float]:
+        is_seen = turn.CONCEALED not in unit.statuses
+        training = 0 if is_seen else min(figures.troop_roll(model, rules).value for model in unit.unit.models)
+        return is_seen, unit.side != now.side, float(training)
+
+    present = (unit for unit in state.units.values() if not {OFF_TABLE, FLED} & unit.statuses.keys())
+    ready = (unit for unit in present if not unit.did(turn.FIRED, now) and not state.linked(unit, ABOARD))
+    armed = (unit for unit in ready if any(model.items("weapon", "pack") for model in firing.able(unit, state)))
+    return sorted(armed, key=place)
+
+
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     yield from _suppression(unit, state, rules)
-    yield from _wreck(unit, state)
+    yield from _concealment(unit, state, rules)
+    yield from _advance(unit, state)
+
+
+def first_shots(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+    now = state.moment
+    ready = firers(state, rules) if now.phase == turn.FIRING.name else ()
+    if names := listed(each.name for each in ready if turn.CONCEALED in each.statuses):
+        reason = f"Those that choose to fire go first, and their victims cannot reply: {names}."
+        yield Reminder("first shots", now, "First shots", reason=reason, until=now)
+
+
+def _concealment(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     fired = unit.deeds.get(turn.FIRED)
     if fired and is_hidden_sniper(unit) and fired >= unit.statuses[turn.CONCEALED]:
-        replies = Reply(PASSED), Reply(FAILED, (StatusSet(unit.id, turn.CONCEALED, on=False),))
+        replies = Reply(PASSED), Reply(FAILED, (StatusSet(unit.id, turn.EXPOSED),))
         test = TargetNumber.modified("Troop roll", figures.troop_roll(unit.standing[0], rules))
         yield Reminder(
             f"sniper/{unit.id}", fired, "Staying concealed", unit.id, "", "A deployed sniper has fired.", replies, test
         )
+    if exposed := unit.statuses.get(turn.EXPOSED):
+        when = after_the_fire(next_fire(max(exposed, fired or exposed), state), state)
+        seen = (StatusSet(unit.id, turn.EXPOSED, on=False),)
+        replies = Reply("Concealed", (StatusSet(unit.id, turn.CONCEALED),)), Reply("It moved or fired", seen)
+        reason = "It has kept still and held its fire for a fire phase."
+        yield Reminder(f"conceal/{unit.id}", when, "Concealed again", unit.id, "", reason, replies, if_waived=seen)
+
+
+def _advance(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    """Only a shot that killed is known here. The GM must allow for the rest."""
     is_fanatic = all(model.profile.kind == "troop" and figures.carries(model, "Fanatic") for model in unit.standing)
-    if is_fanatic and not any(map(figures.leads, unit.standing)):
-        reason = "It makes for the nearest enemy, unless just fired on or within 8″ of a leader or hero."
-        yield from each_turn(state, unit, turn.MOVES, "Fanatics advance", is_fleeting=True, reason=reason)
-
-
-def first_shots(state: BattleState) -> Iterator[Reminder]:
-    now = state.moment
-    if now.phase == turn.FIRING.name:
-        hidden = (unit for unit in state.units.values() if unit.is_on_table and turn.CONCEALED in unit.statuses)
-        if ready := sorted(
-            (each for each in hidden if not each.did(turn.FIRED, now)), key=lambda unit: unit.side != now.side
-        ):
-            names = listed(each.name for each in ready)
-            reason = f"Those that choose to fire go first, and their victims cannot reply: {names}."
-            yield Reminder("first shots", now, "First shots", reason=reason, until=now)
+    is_led = any(figures.leads(model) or figures.is_hero(model) for model in unit.standing)
+    if not is_fanatic or is_led or not can_move(unit) or state.linked(unit, ABOARD):
+        return
+    shot = [each.when for each in unit.injuries if each.when.phase == turn.FIRING.name]
+    reason = "It makes for the nearest enemy, unless just fired on or within 8″ of a leader or hero."
+    for each in each_turn(state, unit, turn.MOVES, "Fanatics advance", is_fleeting=True, reason=reason):
+        was_shot = any(when < each.when < next_fire(when, state) for when in shot)
+        if not was_shot and not unit.did(turn.move_deed(each.when), each.when):
+            yield each
 
 
 def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
@@ -86,12 +125,13 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
         test=test,
         procedure="Suppression",
     )
-    if figures.cover_of(unit) < 2:
+    if figures.cover_of(unit) < HARD_COVER:
+        when = next_move(unit.side, unit.statuses[turn.SUPPRESSED], state)
         reason = "It must make for the nearest better cover."
-        yield from each_turn(state, unit, turn.MOVES, "Taking cover", turn.SUPPRESSED, is_fleeting=True, reason=reason)
+        yield Reminder(f"cover/{unit.id}", when, "Taking cover", unit.id, reason=reason, until=when)
 
 
-def _wreck(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+def wreck(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     carriers = [state.units[each] for each in unit.linked(ABOARD) if each in state.units]
     for carrier in carriers + [unit] * any(model.post in INSIDE for model in unit.standing):
         wrecks = [
