@@ -54,14 +54,16 @@ class TargetNumber(Struct, frozen=True):
     remark: str = ""
     key: str = ""
     """The setting by which the GM can overrule it."""
+    dice: str = "D6"
+    """What is rolled if the GM overrules one that has no checks."""
 
     @classmethod
-    def automatic(cls, name: str, why: str) -> "TargetNumber":
-        return cls(name, Reason(why, 0), (), ())
+    def automatic(cls, name: str, why: str, dice: str = "D6") -> "TargetNumber":
+        return cls(name, Reason(why, 0), (), (), dice=dice)
 
     @classmethod
-    def impossible(cls, name: str, why: str) -> "TargetNumber":
-        return cls(name, Reason(why, 0), (), None)
+    def impossible(cls, name: str, why: str, dice: str = "D6") -> "TargetNumber":
+        return cls(name, Reason(why, 0), (), None, dice=dice)
 
     @classmethod
     def at_least(cls, name: str, why: str, score: int, remark: str = "") -> "TargetNumber":
@@ -87,7 +89,7 @@ class TargetNumber(Struct, frozen=True):
         """At or over the base. It is rolled even where it cannot fail."""
         counted, totals = tuple(reason for reason in modifiers if reason.value), odds_of(dice).weights
         needed = max(ceil(base.value - sum(reason.value for reason in counted)), min(totals))
-        return cls(name, base, counted, (Check(needed, dice),) if needed <= max(totals) else None)
+        return cls(name, base, counted, (Check(needed, dice),) if needed <= max(totals) else None, dice=dice)
 
     def __str__(self) -> str:
         if self.checks is None:
@@ -97,7 +99,9 @@ class TargetNumber(Struct, frozen=True):
     @property
     def last_check(self) -> Check:
         """The one that an overruling changes."""
-        return self.checks[-1] if self.checks else Check(7 if self.checks is None else 1)
+        if self.checks:
+            return self.checks[-1]
+        return Check(max(odds_of(self.dice).weights) + 1 if self.checks is None else 1, self.dice)
 
     @property
     def reasons(self) -> list[str]:

@@ -38,6 +38,17 @@ def tour(gm):
     gm.pick("Hruk's squad")
     gm.click("Short, Soft cover")
     take(gm, "play")
+    gm.click("Start page")
+    gm.click("Beamstrike")
+    gm.click("Play the Patrol")
+    gm.click("Not called")
+    gm.space()
+    gm.pick("Light tank")
+    gm.pick("Raider squad")
+    gm.type("Killed", "2")
+    gm.click("Apply")
+    gm.pick("Walker")
+    take(gm, "beamstrike")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ Setter = Callable[[str, int], object]
 Picker = Callable[[TargetNumber], object]
 MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
-HIGHEST_SCORE = 12
+HIGHEST_SCORE = 13
 ONE_LINE_SHARES = (7, 6, 5)
 """The first score has the most reasons."""
 

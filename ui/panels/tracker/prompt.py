@@ -8,7 +8,7 @@ from gm_assistant.desk.table import Table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.play.reminders import WAIVED, Reminder, Reply
 from gm_assistant.play.state import BattleState
-from ui.widgets.basics import STRETCH, column, label, row, set_look
+from ui.widgets.basics import column, label, row, set_look
 from ui.widgets.chip import Chip
 from ui.widgets.recycler import Recycler, Showing
 from ui.workspace import Workspace
@@ -64,9 +64,11 @@ class Prompt(QFrame):
         super().__init__()
         self._workspace, self._key = workspace, ""
         self._title, self._reason = label(look="strong", wrap=True), label(wrap=True)
-        self._score, self._basis = label(look="score"), label(look="small")
+        self._score, self._basis = label(look="score"), label(look="small", wrap=True)
         self._buttons = Recycler(column(spacing=4))
-        words = column(self._title, self._reason, row(self._score, self._basis, STRETCH, spacing=8), spacing=1)
+        needed = row(self._score, self._basis, spacing=8)
+        needed.setStretch(1, 1)
+        words = column(self._title, self._reason, needed, spacing=1)
         self.setLayout(column(words, self._buttons, spacing=4, margin=7))
         # However long a button is, the card is no wider than the panel.
         self.setMinimumWidth(1)

@@ -48,7 +48,7 @@ class Aim(NamedTuple):
     def to_hit(self, firer: Firer, victim: Model, inches: Fraction, cover: int) -> TargetNumber:
         weapon, band = firer.weapon, band_at(inches, firer.weapon, self.rules)
         if band is None:
-            return TargetNumber.impossible("To hit", "out of range")
+            return TargetNumber.impossible("To hit", "out of range", "2D6")
         modifiers = (*self._of_firer(firer, inches, victim), *self._of_target(firer, victim, cover), *self.modifiers)
         dice = "2D6+D4" if carries(firer.model, "Sharpshooter") else "2D6"
         return TargetNumber.on_dice("To hit", dice, modifier(weapon, band, weapon.name), *modifiers)

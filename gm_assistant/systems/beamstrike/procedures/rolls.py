@@ -203,7 +203,7 @@ def demolition(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         column = max(1, min(DAMAGE_CLASSES.index(power) + ("explosive" in tool.tags), len(chart.columns) - 1))
         why, cell = f"{chart.columns[column]} on {str(row[0]).lower()}", row[column]
         if isinstance(cell, str):
-            return form.ruled(power, TargetNumber.impossible("To demolish", why))
+            return form.ruled(power, TargetNumber.impossible("To demolish", why, "D10"))
         modifiers = modifier(rule, "sapper", times=is_sapper), modifier(rule, power.lower().replace(" ", "_"))
         return form.ruled(power, TargetNumber.on_dice("To demolish", "D10", Reason(why, int(cell)), *modifiers))
 

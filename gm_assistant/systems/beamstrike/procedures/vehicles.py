@@ -67,7 +67,7 @@ class Hull(NamedTuple):
         rows = (row for row in rule.charts[0].rows if row[0] == damage_class)
         cell = next((row[max(1, min(self.armour, len(row) - 1))] for row in rows), "NE")
         if isinstance(cell, str):
-            return (TargetNumber.automatic if cell == "Auto" else TargetNumber.impossible)("To penetrate", why)
+            return (TargetNumber.automatic if cell == "Auto" else TargetNumber.impossible)("To penetrate", why, "D10")
         smoke = modifier(rule, "smoke", times=self.through_smoke and "energy" in weapon.tags)
         modifiers = damage.shielding(self.unit, self.vehicle, weapon), smoke, Reason("critical hit", bonus)
         return TargetNumber.on_dice("To penetrate", "D10", Reason(why, int(cell)), *modifiers)
