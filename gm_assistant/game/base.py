@@ -65,6 +65,9 @@ class Game(ABC):
     monitor: ClassVar[tuple[str, ...]] = ()
     """What its printed turn monitor records of each army. With none, it has no monitor."""
 
+    has_cards: ClassVar[bool] = False
+    """Whether its packs have a card for each unit."""
+
     tracker: Tracker
 
     def __init__(self, rules: Rulebook) -> None:
@@ -110,6 +113,10 @@ class Game(ABC):
     def army_notes(self, units: Sequence[Unit]) -> list[str]:
         """Totals besides its price, such as its morale."""
         return []
+
+    def guidance(self, units: Sequence[Unit]) -> str:
+        """What to bear in mind while choosing the next unit."""
+        return ""
 
     def blanks(self, model: Model) -> tuple[str, ...]:
         """Further things to fill in on its record sheet."""
