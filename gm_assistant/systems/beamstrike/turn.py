@@ -47,8 +47,10 @@ HULL_DOWN, LANDED, UNLOADED, HELD_BY = "Hull down", "Landed", "Unloaded", "Held 
 UNDER_FIRE, SUPPRESSED_BY = "Under suppressing fire from", "Kept down by"
 GLANCED, STUNNED, PATIENT, FAULTY, SPENT = "Glancing hit", "Stunned", "Awaiting a medic", "Malfunctioning", "Spent"
 SHIELD_HIT, SHIELD_PIERCED, CREW_SHAKEN = "Shield hit", "Shield pierced", "Crew shaken"
-IMMOBILISED, WEAPONS_OUT = "Immobilised", "Weapons out"
+IMMOBILISED, WEAPONS_OUT, SHIELD_FAILED = "Immobilised", "Weapons out", "A shield failed"
 EXPOSED, EVACUATED, JOLTED = "Exposed", "Evacuated", "May malfunction"
+HINDRANCES = (GLANCED, STUNNED, WEAPONS_OUT, FAULTY)
+"""Each stops a figure from firing."""
 
 
 def move_deed(now: Moment) -> str:

@@ -162,8 +162,8 @@ ARMIES = [
         ["Fire support module", "Scout pod: Laser painter"],
         "who may call it",
     ),
-    (["Gladius", FIVE, "4 Regular LA"], ["Gladius", FIVE, FIVE], "need 2 armour points"),
-    (["3 Police APC", FIVE], ["2 Police APC", FIVE], "need 1½ armour points"),
+    (["Gladius", FIVE, "4 Regular LA"], ["Gladius", FIVE, FIVE], "vehicles need 2,"),
+    (["3 Police APC", FIVE], ["2 Police APC", FIVE], "vehicles need 1½,"),
     ([f"{FIVE} post=Reinforcement"], [FIVE], "the players' agreement"),
 ]
 

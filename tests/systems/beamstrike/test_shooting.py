@@ -6,12 +6,14 @@ import pytest
 from click.testing import CliRunner
 
 from gm_assistant.cli.main import gma
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.game.calculation import Scene
 from gm_assistant.play.events import Gauged, Linked
 from gm_assistant.play.turn import SET_UP
 from gm_assistant.systems.beamstrike import arsenal
 from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, VARIES
-from tests.battles import battle, due, go_to, set_status
+from gm_assistant.systems.beamstrike.procedures import firing
+from tests.battles import battle, due, go_to, mark, set_status, words
 from tests.support import apply, calculate, chances, fielded, model, rolled, unit, unit_named
 from tests.systems.beamstrike.firing_range import (
     by_brute_force,
@@ -323,6 +325,66 @@ def test_the_killed_still_fire_in_that_phase_unless_it_was_a_first_shot(desk, ga
     assert calculate(game, "Shooting", unit_named(table, "Seen"), unit_named(table, "Shot"), table.state).notes == (
         "Nobody is left in Shot.",
     )
+
+
+def test_only_those_glanced_by_a_first_shot_lose_their_reply(desk, game):
+    def riflemen(name):
+        return unit(model(game, "Regular LA", "Laser rifle", count=4), name=name)
+
+    table = battle(desk, [riflemen("Hidden"), riflemen("Seen")], [riflemen("Victims")], system=game.id)
+    go_to(table, 1, "A", "Fire")
+    set_status(table, "Hidden", "Concealed")
+
+    def replies_after(firer, glanced):
+        apply(table, "Shooting", unit_named(table, firer), unit_named(table, "Victims"), 0, glanced)
+        return len(firing.able(unit_named(table, "Victims"), table.state))
+
+    assert (replies_after("Hidden", 1), replies_after("Seen", 3)) == (3, 3)
+    table.next_phase()
+    assert "surprise" not in " ".join(words(table, "Victims")).lower()
+
+
+def test_a_malfunctioning_robot_fires_only_wildly_when_the_rest_have_done(desk, game):
+    robots, victim = model(game, "Security robot", "Heavy squad laser", count=3), model(game, "Regular LA")
+    table = battle(desk, [unit(robots, name="Robots")], [unit(victim, name="Victim")], system=game.id)
+    for each in ("Glancing hit", "Malfunctioning"):
+        mark(table, "Robots", each)
+
+    def salvo_in(phase):
+        go_to(table, 1, "A", phase)
+        shot = calculate(game, "Shooting", unit_named(table, "Robots"), unit_named(table, "Victim"), table.state)
+        return shot.resolver.salvos[0].shots, any("wild fire" in note for note in shot.notes)
+
+    assert (salvo_in("Fire"), salvo_in("Morale")) == ((4, False), (2, True))
+
+
+def test_an_impossible_shot_is_overruled_on_2d6(game):
+    firers, target = squad(game, "Regular LA", "Laser rifle"), squad(game, "Regular FI")
+    hopeless = {"column": "to 40″", "cover": 3, "other": -3}
+    assert to_hit(fire(game, firers, target, **hopeless)) == "No"
+
+    shot = fire(game, firers, target, **hopeless, **{"overrule/Laser rifle/To hit": 10})
+
+    assert (to_hit(shot), shot.targets()[0].chance) == ("10+", Fraction(1, 6))
+    assert suffered(shot, rolled(shot.resolver, 5, 5, 6)) == {"Killed": 1}
+
+
+def test_the_books_examples_about_woods(game):
+    """Five inches deep is too far for fire. The example notices a foe at 12″, and the chart at 10″."""
+
+    def noticed_at(game):
+        return next(each[2] for each in game.rules["rule:Cover and concealment"].charts[0].rows if each[0] == "Soft")
+
+    assert "at most 4″ of woods to reach figures, or 12″ to reach a vehicle" in game.rules["rule:Woods"].summary
+    assert (noticed_at(game), noticed_at(reread(game, "Detection in soft cover"))) == (10, 12)
+
+
+def test_a_faulty_robot_moves_13_times_in_18(game):
+    throw = game.rules["rule:Malfunctions"].rolls[1]
+    odds = odds_of(throw.dice)
+    moves = [score for each in throw.rows if each.text != "It stays put" for score in each.scores]
+
+    assert Fraction(sum(odds.weights[score] for score in moves), odds.total) == Fraction(13, 18)
 
 
 def test_a_glancing_hit_may_make_a_robot_malfunction(desk, game):

@@ -6,7 +6,7 @@ from gm_assistant.game.calculation import Scene
 from gm_assistant.play.events import Gauged, Linked, Marked, Switched, Wounded
 from gm_assistant.play.units import ABOARD
 from gm_assistant.systems.beamstrike.procedures.shooting import wreck_damage
-from tests.battles import battle, go_to
+from tests.battles import battle, go_to, mark, reply, roll, words
 from tests.support import apply, calculate, every_roll, facts, fielded, model, rolled, unit, unit_named
 from tests.systems.beamstrike.firing_range import fire, kills, reread, row, shown, squad, to_hit
 
@@ -249,3 +249,51 @@ def test_each_hunter_has_one_missile(table):
     launch()
     assert aim(table, "Hunters", "Car").resolver is None
     assert f"{PATGW} fires only once, and Hunters has none left." in aim(table, "Hunters", "Car", shots_0=1).notes
+
+
+@pytest.mark.parametrize(
+    ("shields", "needed"),
+    [
+        (("Energy shield", "Projectile shield"), {None: 3, 0: 0, 1: 3, 2: 0}),
+        (("Multi-shield",), {None: 2, 0: 0, 1: 2, 2: 0}),
+    ],
+)
+def test_only_the_shield_that_is_on_protects_a_vehicle(game, shields, needed):
+    def score(*gear, **settings):
+        shot = fire(game, squad(game, "Regular LA", "Gyrobolt rifle"), squad(game, "Scout car", *gear), **settings)
+        return shot.strips[0].numbers[1].last_check.score
+
+    found = {each: score(*shields, **({} if each is None else {"shield": each})) - score() for each in needed}
+
+    assert found == needed
+
+
+def test_one_shield_cannot_stop_both_halves_of_a_mixed_volley(game):
+    firers = fielded(model(game, "Regular LA", "Gyrobolt rifle"), model(game, "Regular LA", "Blast rifle"))
+
+    shot = fire(game, firers, squad(game, "Scout car", "Energy shield", "Projectile shield"))
+
+    assert ["shield" in " ".join(strip.numbers[1].reasons) for strip in shot.strips] == [True, False]
+
+
+def test_the_gm_says_which_of_several_shields_overloaded(desk, game):
+    car = unit(model(game, "Scout car", "Energy shield", "Projectile shield"), name="Car")
+    table = battle(desk, [car], [unit(model(game, "Regular LA"))], system=game.id)
+    mark(table, "Car", "Shield hit")
+
+    roll(table, 6, title="Shield overload")
+    reply(table, "Projectile shield", "Failed shield")
+
+    assert words(table, "Car") == ["Projectile shield down"]
+
+
+@pytest.mark.parametrize(
+    ("weapon", "target", "was"), [("Laser rifle", "Medium tank", "No"), (PATGW, "Motorbike", "Auto")]
+)
+def test_a_certain_penetration_or_failure_is_overruled_on_a_d10(game, weapon, target, was):
+    firers, target = squad(game, "Regular LA", weapon), squad(game, target)
+    test = fire(game, firers, target).strips[0].numbers[1]
+
+    overruled = fire(game, firers, target, **{test.key: 8}).strips[0].numbers[1]
+
+    assert (str(test), str(overruled), overruled.chance) == (was, "8+", Fraction(3, 10))

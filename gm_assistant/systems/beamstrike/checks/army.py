@@ -19,7 +19,7 @@ def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
         yield Problem(f"{unit.id}/{key}", f"{unit.name}: {text}.")
     for model in unit.models:
         for key, text in _model(model, rules):
-            yield Problem(f"{model.id}/{key}", f"{unit.name}, {model.title}: {text}.")
+            yield Problem(f"{model.id}/{key}", f"{', '.join(dict.fromkeys((unit.name, model.title)))}: {text}.")
 
 
 def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
@@ -37,7 +37,7 @@ def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     size, has_modules = limits.number("squad_for_armour_point"), any("module" in model.profile.tags for model in models)
     objections = {
         "leader": "An army needs at least one figure with Leadership." * (bool(models) and not having("Leadership")),
-        "armour points": f"Its vehicles need {number(spent)} armour points. Squads of {size} or more earn it {earned}."
+        "armour points": f"Armour points: vehicles need {number(spent)}, and squads of {size} or more earn {earned}."
         * (spent > earned),
         "painter": "Fire support needs someone with a laser painter who may call it."
         * (has_modules and not any(map(can_paint, models))),

@@ -23,7 +23,7 @@ SONIC = "Sonic rifle"
 
 
 def shielding(unit: UnitState, victim: Model, weapon: Entry) -> Reason:
-    """Its best shield against this weapon."""
+    """What its shield does against this weapon. The calculator has left a vehicle only the one that is on."""
     key = "lesser_modifier" if "anti-armour" in weapon.tags else "modifier"
     working = (
         modifier(shield, key, shield.name.lower())

@@ -8,7 +8,7 @@ from itertools import pairwise
 from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Grid, Scene
-from gm_assistant.play.events import Acted, Event, Gauged, Linked, StatusSet
+from gm_assistant.play.events import Acted, Event, Gauged, Linked, Marked, StatusSet
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
@@ -28,17 +28,24 @@ JUST_UNDER = Fraction(1, 100)
 
 def able(unit: UnitState, state: BattleState | None) -> list[Model]:
     """Fire is simultaneous, so what has befallen a figure in this very fire phase does not stop it."""
+    if wild := _firing_wildly(unit, state):
+        return wild
     now = state.moment if state and state.moment.phase == turn.FIRING.name else None
 
     def can_fire(model: Model) -> bool:
         condition = unit.condition(model.id)
         if unit.is_slain(model) and (condition.injuries[-1].when, condition.injuries[-1].cause) != (now, turn.FIRE):
             return False
-        hindrances = (turn.GLANCED, turn.STUNNED, turn.WEAPONS_OUT, turn.FAULTY)
-        began = [since for mark, since in condition.marks.items() if mark in hindrances]
-        return all(since == now and turn.AMBUSHED not in unit.statuses for since in began)
+        began = [since for mark, since in condition.marks.items() if mark in turn.HINDRANCES]
+        return all(since == now and turn.AMBUSHED not in unit.marks_on(model) for since in began)
 
     return list(filter(can_fire, unit.unit.models))
+
+
+def _firing_wildly(unit: UnitState, state: BattleState | None) -> list[Model]:
+    """A malfunctioning robot fires once all the rest have, even with the glancing hit that set it off."""
+    faulty = unit.marked.get(turn.FAULTY, ()) if state and state.moment.phase == turn.MORALE.name else ()
+    return [model for model in faulty if not {turn.STUNNED, turn.WEAPONS_OUT} & unit.condition(model.id).marks.keys()]
 
 
 def dodges_left(unit: UnitState, model: Model) -> int:
@@ -171,6 +178,8 @@ def events(
     yield Acted(attacker.id, turn.FIRED)
     if is_first and scene.state:
         yield StatusSet(target.id, turn.AMBUSHED, until=scene.state.moment)
+    elif scene.state and turn.AMBUSHED in target.statuses:
+        yield from _end_of_surprise(target, scene.state)
     for weapon, shots in _one_shot_weapons(salvos):
         fired = with_rounds(scene, weapon)[:shots]
         for model in {model.id: model for model in fired}.values():
@@ -181,6 +190,18 @@ def events(
     if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
         yield from (StatusSet(target.id, status, level == cover) for level, status in enumerate(turn.IN_COVER, 1))
         yield Linked(target.id, turn.UNDER_FIRE, attacker.id)
+
+
+def _end_of_surprise(unit: UnitState, state: BattleState) -> Iterator[Event]:
+    """Ordinary fire has begun, so only the figures that a first shot hindered still lose their reply."""
+    yield StatusSet(unit.id, turn.AMBUSHED, on=False)
+    victims = tuple(
+        model.id
+        for model in unit.standing
+        if any(unit.condition(model.id).marks.get(mark) == state.moment for mark in turn.HINDRANCES)
+    )
+    if victims:
+        yield Marked(unit.id, victims, turn.AMBUSHED, until=state.moment)
 
 
 def _one_shot_weapons(salvos: Sequence[tuple[Firer, int]]) -> list[tuple[Entry, int]]:
@@ -198,6 +219,8 @@ def notes(scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> Iterat
     attacker, target, firers = scene.attacker, scene.target, [firer for firer, _ in salvos]
     if fallen := sum(map(attacker.is_slain, able(attacker, scene.state))):
         yield f"{fallen} of the firers fell in this phase, and may still shoot."
+    if _firing_wildly(attacker, scene.state):
+        yield "This is wild fire, by malfunctioning robots only. Count the shots of those that rolled this target."
     if any("stops-all" in shield.tags for each in firers for shield in figures.shields(attacker, each.model)):
         yield "A figure cannot fire while its null shield is on."
     unready = {each.weapon.name for each in firers if needs_deploying(each) and each.weapon.group in (HEAVY, TANK_GUN)}

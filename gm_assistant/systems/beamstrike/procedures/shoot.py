@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target import TargetNumber
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Item, Model
 from gm_assistant.game.calculation import Aside, Calculation, Readout, Result, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Node, Trial
 from gm_assistant.play import features
 from gm_assistant.play.units import UnitState
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures
@@ -21,7 +22,7 @@ from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, SUPPORT
 from gm_assistant.systems.beamstrike.procedures import aim as aiming
 from gm_assistant.systems.beamstrike.procedures import firing, vehicles
 from gm_assistant.systems.beamstrike.procedures.aim import Aim, Firer
-from gm_assistant.systems.beamstrike.procedures.damage import Hit
+from gm_assistant.systems.beamstrike.procedures.damage import Hit, shielding
 from gm_assistant.systems.beamstrike.procedures.volley import Burst, Peril, Salvo, Volley
 from gm_assistant.systems.beamstrike.turn import FIRE, FIRST_SHOT
 
@@ -41,7 +42,7 @@ def fire(
     if firing.ask_dodge(scene.target, line[0], form):
         salvos = _with_a_dodge(salvos, pattern)
     firers, is_first = [firer for firer, _ in salvos], firing.ask_first_shot(scene, form)
-    line = _ask_shields(scene.target, line, form)
+    line = ask_shields(scene.target, line, firers[0].weapon, form)
     cause = FIRST_SHOT if is_first else FIRE
     grid, inches, cover = firing.ask_range(aim, firers, line[0], form)
     attack = _smoke if "smoke" in firers[0].weapon.tags else _at_vehicle if figures.is_vehicle(line[0]) else _at_figures
@@ -63,14 +64,34 @@ def _with_a_dodge(salvos: list[tuple[Firer, int]], pattern: type[Volley]) -> lis
     return [(firer._replace(is_dodged=True), dodged), *[(firer, shots - dodged)] * (shots > dodged), *others]
 
 
-def _ask_shields(unit: UnitState, line: list[Model], form: Form) -> list[Model]:
+def ask_shields(unit: UnitState, line: list[Model], weapon: Entry, form: Form) -> list[Model]:
     """A null shield is off while its wearer fires, and a vehicle has only one of its shields on."""
     if not any(figures.shields(unit, model) for model in line):
         return line
+    settings = _settings(unit, line[0]) if figures.is_vehicle(line[0]) else {}
+    if len(settings) > 1:
+        form.new_row()
+        ways = [*(_with_shields(line[0], each) for each in settings.values()), _with_shields(line[0])]
+        best = min(range(len(settings)), key=lambda place: shielding(unit, ways[place], weapon).value)
+        return [ways[form.choice("shield", "Active shield", [*settings, "No shield on"], best)]]
     form.new_row(rare=True)
-    if not form.toggle("shield off", "Shield off"):
-        return line
-    return [replace(model, gear=tuple(item for item in model.gear if item.entry.kind != "shield")) for model in line]
+    return list(map(_with_shields, line)) if form.toggle("shield off", "Shield off") else line
+
+
+def _settings(unit: UnitState, vehicle: Model) -> dict[str, Entry]:
+    """By title. A multi-shield has one for each sort of weapon that it can stop."""
+    found: dict[str, Entry] = {}
+    for shield in figures.shields(unit, vehicle):
+        stops = [tag for tag in shield.tags if tag.startswith("stops-")]
+        if stops[1:]:
+            found |= {f"{shield.name} on: {tag.removeprefix('stops-')}": replace(shield, tags=(tag,)) for tag in stops}
+        else:
+            found[f"{shield.name} on"] = shield
+    return found
+
+
+def _with_shields(model: Model, *shields: Entry) -> Model:
+    return replace(model, gear=(*(item for item in model.gear if item.entry.kind != "shield"), *map(Item, shields)))
 
 
 class Shoot(NamedTuple):

@@ -18,7 +18,7 @@ from gm_assistant.systems.beamstrike.procedures import aim as aiming
 from gm_assistant.systems.beamstrike.procedures import firing, vehicles
 from gm_assistant.systems.beamstrike.procedures.aim import Firer
 from gm_assistant.systems.beamstrike.procedures.damage import Hit
-from gm_assistant.systems.beamstrike.procedures.shoot import blast_roll, fire
+from gm_assistant.systems.beamstrike.procedures.shoot import ask_shields, blast_roll, fire
 from gm_assistant.systems.beamstrike.procedures.volley import Burst, Peril, Salvo, Spray, Volley
 from gm_assistant.systems.beamstrike.turn import COVERS
 from gm_assistant.wording import listed
@@ -86,6 +86,7 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     weapon = sources[form.choice("source", "What hits", [each.name for each in sources], default)]
     form.new_row()
     line = _ask_covered(unit, _ask_vehicle(unit, form, reaches_inside=True), form)
+    line = ask_shields(unit, line, weapon, form)
     if figures.is_vehicle(line[0]):
         hull = vehicles.Hull(scene, line[0], rules, "side")
         resolver, test = Branches(hull.struck(weapon, False, form)), hull.penetration(weapon, vehicles.class_of(weapon))

@@ -15,12 +15,11 @@ from gm_assistant.systems.beamstrike.procedures.vehicles import WRECKS
 from gm_assistant.systems.beamstrike.tracker import arrivals, markers, squads
 
 LOST_BY_MOVING = (turn.CONCEALED, turn.EXPOSED, turn.DEPLOYED, turn.HULL_DOWN, *turn.IN_COVER)
-HINDRANCES = (turn.GLANCED, turn.STUNNED, turn.WEAPONS_OUT, turn.FAULTY)
 
 
 def of(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
     match event:
-        case Marked(on=True, until=None) if event.mark in HINDRANCES:
+        case Marked(on=True, until=None) if event.mark in turn.HINDRANCES:
             yield from _hindered(event, state, rules)
         case Marked(on=True, until=None) if event.mark == turn.SPENT:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))

@@ -6,7 +6,7 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.recurring import each_turn
 from gm_assistant.play.events import Event, Marked, Restored, Wounded
-from gm_assistant.play.reminders import FAILED, PASSED, Reminder, Reply
+from gm_assistant.play.reminders import DONE, FAILED, PASSED, Reminder, Reply
 from gm_assistant.play.state import BattleState, Holder
 from gm_assistant.play.turn import Moment
 from gm_assistant.play.units import UnitState
@@ -54,6 +54,8 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
             yield _fault(unit, model, rules)
         if marks.keys() & {turn.SHIELD_HIT, turn.SHIELD_PIERCED} and figures.shields(unit, model):
             yield _overload(unit, model, state, rules)
+        if turn.SHIELD_FAILED in marks:
+            yield _failed_shield(unit, model)
 
 
 def _fault(unit: UnitState, model: Model, rules: Rulebook) -> Reminder:
@@ -130,25 +132,36 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
 
 
 def _overload(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
-    marks, shield = unit.condition(model.id).marks, figures.shields(unit, model)[0]
+    marks, names = (
+        unit.condition(model.id).marks,
+        list(dict.fromkeys(each.name for each in figures.shields(unit, model))),
+    )
     struck = {mark: since for mark, since in marks.items() if mark in (turn.SHIELD_HIT, turn.SHIELD_PIERCED)}
     when, glance = max(struck.values()), state.spells.get(Holder(unit.id, model.id, turn.GLANCED))
     is_pierced = turn.SHIELD_PIERCED in marks or (glance and glance.since <= when < glance.until)
     settled = tuple(Marked(unit.id, (model.id,), mark, on=False) for mark in struck)
+    failure = Marked(unit.id, (model.id,), turn.SHIELD_FAILED if names[1:] else f"{names[0]} down")
+    shield = "active shield" if names[1:] else names[0].lower()
     return Reminder(
         f"shield/{model.id}",
         after_the_fire(when, state),
         "Shield overload",
         unit.id,
         model.id,
-        f"Its {shield.name.lower()} was {'pierced' if is_pierced else 'hit'}, and fails for good on this score.",
-        (
-            Reply("It fails", (*settled, Marked(unit.id, (model.id,), f"{shield.name} down"))),
-            Reply("It holds", settled),
-        ),
+        f"Its {shield} was {'pierced' if is_pierced else 'hit'}, and fails for good on this score.",
+        (Reply("It fails", (*settled, failure)), Reply("It holds", settled)),
         _d6("Shield overload", "Shields", "overloads_when_pierced_on" if is_pierced else "overloads_on", rules),
         if_waived=settled,
     )
+
+
+def _failed_shield(unit: UnitState, model: Model) -> Reminder:
+    when = unit.condition(model.id).marks[turn.SHIELD_FAILED]
+    settled = Marked(unit.id, (model.id,), turn.SHIELD_FAILED, on=False)
+    names = dict.fromkeys(each.name for each in figures.shields(unit, model))
+    replies = tuple(Reply(name, (settled, Marked(unit.id, (model.id,), f"{name} down"))) for name in names)
+    topic, reason = f"failed shield/{model.id}", "Which one was on? It may switch to another."
+    return Reminder(topic, when, "Failed shield", unit.id, model.id, reason, replies or (DONE,), if_waived=(settled,))
 
 
 def _malfunction(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
@@ -159,7 +172,11 @@ def _malfunction(unit: UnitState, model: Model, state: BattleState, rules: Ruleb
     }
 
     def replies(throw: Throw) -> tuple[Reply, ...]:
-        return tuple(Reply(row.text, effects.get(row.text, ()), scores=row.scores) for row in throw.rows)
+        shots = throw.rows[1:] if throw is firing else ()
+        sequel = "Resolve its shot now, with Shooting or Template."
+        return tuple(
+            Reply(row.text, effects.get(row.text, ()), sequel * (row in shots), row.scores) for row in throw.rows
+        )
 
     stages = (
         ("Wild fire", firing, turn.MORALE, state.battle.sides),
