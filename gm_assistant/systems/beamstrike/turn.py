@@ -33,6 +33,7 @@ CONDITIONS = {"night": "Night", "bad_weather": "Bad weather", "energy_storm": "E
 """By the key of each one's modifier to hit."""
 COVERS = {"": "Open", "soft_cover": "Soft", "hard_cover": "Hard", "reinforced_cover": "Reinforced"}
 IN_COVER = ("In soft cover", "In hard cover", "In reinforced cover")
+COVER_CHOICES = ("Open ground", "Soft cover", "Hard cover", "Reinforced cover")
 
 # Of armies, of units, between units, and of single figures.
 BROKEN = "Broken"

@@ -27,7 +27,7 @@ def test_a_cone_rolls_to_hit_each_figure_and_flames_ignore_shields(game):
 
     flame = template(game, squad(game, "Regular LA", "Flamethrower"), shielded)
 
-    assert flame.notes[0] == "Use cone 2."
+    assert flame.notes[0] == "Use cone 2, 4″ long."
     assert chances(flame) == {0: (1 - kill) ** 2, 1: 2 * kill * (1 - kill), 2: kill**2}
     assert suffered(flame, rolled(flame.resolver, 1, 2, 2, 2, 3)) == {"Killed": 1}
 
@@ -45,8 +45,8 @@ def test_an_autocannon_fires_two_blasts_or_one_cone(game, pair):
     ways = [template(game, gunner, pair, weapon=way) for way in ("blast", "cone")]
 
     assert [(each.notes[0], each.resolver.salvos[0].shots) for each in ways] == [
-        ("Use blast 1.", 2),
-        ("Use cone 3.", 1),
+        ("Use blast 1, 2″ across.", 2),
+        ("Use cone 3, 6″ long.", 1),
     ]
 
 
@@ -140,3 +140,10 @@ def test_every_munition_can_strike(game, target):
 
             assert strike.resolver.odds()
             assert rolled(strike.resolver, *[5] * 4)
+
+
+def test_a_squads_flamer_is_offered_before_its_hand_grenades(game, pair):
+    rifles = model(game, "Regular LA", "Laser rifle", "Infantry grenade pack", count=3)
+    firers = fielded(rifles, model(game, "Regular LA", "Flamethrower"))
+
+    assert calculate(game, "Template", firers, pair).resolver.salvos[0].name == "Flamethrower"

@@ -147,6 +147,6 @@ def crews(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     wanted = sum(figure(model, "crew") * model.count for model in unit.models)
     crew = [model for model in unit.models if figures.is_on_foot(model)]
     if sum(model.count for model in crew) < wanted:
-        yield "crew", f"its guns need a crew of {wanted}"
+        yield "crew", f"its guns need a crew of {wanted}, such as the Tripod crewman"
     elif wanted and not any(carries(model, "Gunner") for model in crew):
         yield "gunner", "its guns are at −2 without a Gunner"

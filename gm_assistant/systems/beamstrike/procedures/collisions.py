@@ -68,7 +68,10 @@ def _ram(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
     def shown(model: Model) -> Readout:
         faces = {cell: [face for face, each in enumerate(cells(model), 1) if each == cell] for cell in cells(model)}
-        spans = ("–".join(map(str, sorted({each[0], each[-1]}))) + f": {cell}" for cell, each in faces.items())
+        spans = (
+            "–".join(map(str, sorted({each[0], each[-1]}))) + f": {'no effect' if cell == 'NE' else cell.lower()}"
+            for cell, each in faces.items()
+        )
         return Readout("Ram", "D6", tuple(spans))
 
     def rammed(model: Model, hit: Node, marked: Callable[[Result, Result], Result]) -> Node:

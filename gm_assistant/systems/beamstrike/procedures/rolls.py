@@ -81,7 +81,7 @@ def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook
         for each in arsenal.everything(model, rules)
     )
     guns = [each for each in forms if "suppresses" in each.tags]
-    cover = form.choice("cover", "Cover", list(turn.COVERS.values()), figures.cover_of(unit))
+    cover = form.choice("cover", "Cover", turn.COVER_CHOICES, figures.cover_of(unit))
     form.new_row()
     has_leader = any(map(figures.leads, unit.standing))
     holds = {
@@ -89,9 +89,11 @@ def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook
         "leader_near": not has_leader and form.toggle("leader", "Leader within 12″"),
         figures.cover_key(cover): True,
         "below_half": 2 * len(unit.standing) < unit.unit.size,
-        "beam_or_flame": form.toggle("beam", "Beam, flame or sun", any("beam-or-flame" in each.tags for each in guns)),
+        "beam_or_flame": form.toggle(
+            "beam", "Under beam, flame or sun fire", any("beam-or-flame" in each.tags for each in guns)
+        ),
         "total_2_or_3": form.toggle(
-            "total", "Total 2 or 3", any(vehicles.total_number(vehicles.class_of(each)) > 1 for each in guns)
+            "total", "Under Total 2 or 3 fire", any(vehicles.total_number(vehicles.class_of(each)) > 1 for each in guns)
         ),
     }
     suit = figures.armour(commonest(troops, "armour"), rules)

@@ -20,8 +20,8 @@ from gm_assistant.systems.beamstrike.procedures.aim import Firer
 from gm_assistant.systems.beamstrike.procedures.damage import Hit
 from gm_assistant.systems.beamstrike.procedures.shoot import ask_shields, blast_roll, fire
 from gm_assistant.systems.beamstrike.procedures.volley import Burst, Peril, Salvo, Spray, Volley
-from gm_assistant.systems.beamstrike.turn import COVERS
-from gm_assistant.wording import listed
+from gm_assistant.systems.beamstrike.turn import COVER_CHOICES
+from gm_assistant.wording import listed, number
 
 MOST_SHOTS, MOST_TEMPLATES = 200, 12
 HOLD_FIRE = "Hold fire"
@@ -71,8 +71,13 @@ def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     shots = count * (int(firer.weapon.number("shots")) or 1 if is_blast else 1)
     aim = firing.ask_aim(scene, [firer], line[0], rules, form)
     calculation = fire(scene, aim, [(firer, shots)], line, Burst if is_blast else Spray, form)
-    size = f"blast {firer.weapon.number('blast')}" if is_blast else f"cone {firer.weapon.number('cone')}"
-    return replace(calculation, notes=(f"Use {size}.", *calculation.notes))
+    return replace(calculation, notes=(_which_template(firer.weapon, rules), *calculation.notes))
+
+
+def _which_template(weapon: Entry, rules: Rulebook) -> str:
+    shape, suffix, extent = ("cone", "_length", "long") if "cone" in weapon.figures else ("blast", "", "across")
+    inches = rules["rule:Templates"].number(f"{shape}_{weapon.number(shape)}{suffix}")
+    return f"Use {shape} {weapon.number(shape)}{f', {number(inches)}″ {extent}' * bool(inches)}."
 
 
 def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -93,7 +98,7 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(
             strips=(Strip("", (form.ruled(weapon.name, test),)),), resolver=resolver, results=resolver.results
         )
-    reaches = blast_roll(form.choice("cover", "Cover from the blast", list(COVERS.values())), [], rules, form)
+    reaches = blast_roll(form.choice("cover", "Cover from the blast", COVER_CHOICES), [], rules, form)
     perils = unit.for_each(line, lambda model: Peril.of(aiming.HIT, Hit(weapon, unit, model, rules), reaches))
     burst = Burst(unit, line, (Salvo(weapon.name, 1, perils),))
     strip = Strip("", (*[reaches] * bool(reaches.checks), *Hit(weapon, unit, line[0], rules).readouts()))
@@ -134,7 +139,8 @@ def _template_firers(scene: Scene, rules: Rulebook) -> list[Firer]:
         for way in _ways(each)
     )
     found = (each for each in every if _is_template(each.weapon) or "cone" in each.weapon.figures)
-    return sorted(found, key=lambda each: not _is_template(each.weapon))
+    # A flamer or a launcher has nothing else to do, while those with hand grenades will mostly be shooting.
+    return sorted(found, key=lambda each: (not _is_template(each.weapon), "thrown" in each.weapon.tags))
 
 
 def _ways(weapon: Entry) -> list[Entry]:

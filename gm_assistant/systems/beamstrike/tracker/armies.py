@@ -58,7 +58,7 @@ def _rallies(unit: UnitState, broke: Moment) -> Iterator[Reminder]:
     """A unit that joins a rally later makes none of its own."""
     if unit.statuses.get(turn.RALLIED, broke).player_turn != broke.player_turn:
         return
-    sequel = "So many troops within 8″ stay with it. Split units where need be, so that only they are Rallied."
+    sequel = "That many troops within 8″ stay with it. Split units where need be, so that only they are Rallied."
     replies = tuple(Reply(str(each.start), (StatusSet(unit.id, turn.RALLIED),), sequel, each) for each in totals("D6"))
     for model in unit.standing:
         if dice := figures.leads(model) + figures.is_hero(model):
