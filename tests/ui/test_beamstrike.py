@@ -174,3 +174,18 @@ def test_a_generated_force_becomes_a_legal_roster(beamstrike):
     assert (gm.workspace.roster.system, gm.workspace.roster.limit) == ("beamstrike", 400)
     assert 392 <= int(gm.panel("roster").total.text().split()[0].rstrip("½")) <= 400
     assert gm.find_all("Waive") == []
+
+
+def test_rolled_abilities_are_offered_once_to_each_sort_of_figure(beamstrike):
+    gm = beamstrike
+    gm.click("Play the Patrol")
+    gm.tab("Generators")
+    gm.type("Find", "hero abilities")
+    gm.type("Seed", "3")
+
+    menu = gm.find("Send elsewhere").menu()
+    menu.aboutToShow.emit()
+
+    titles = [action.text() for action in menu.actions()]
+    assert len(titles) == len(set(titles))
+    assert {"Give to Captain Varga", "Give to Regular LA · Line squad"} <= set(titles)

@@ -73,8 +73,13 @@ def _new_roster(workspace: Workspace, batch: Batch) -> None:
 def _models(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
     models = [(unit, model) for unit in (workspace.roster.units if workspace.roster else ()) for model in unit.models]
     selected = selected_model(workspace)
+    # A battle has a row for each model. Those that are alike are offered once.
+    offered = set()
     for unit, model in sorted(models, key=lambda pair: pair[1] is not selected):
-        yield Destination(f"Give to {unit.label_of(model)} · {unit.name}", partial(_give, workspace, batch, model))
+        who = " · ".join(dict.fromkeys((unit.label_of(model), unit.name)))
+        if (sort := (unit.id, who, *map(str, model.gear))) not in offered:
+            offered.add(sort)
+            yield Destination(f"Give to {who}", partial(_give, workspace, batch, model))
 
 
 def _give(workspace: Workspace, batch: Batch, model: Model) -> None:
