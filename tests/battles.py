@@ -116,7 +116,7 @@ def possible_actions(desk, table, choose):
     if table.agenda.due:
         reminder = choose(table.agenda.due)
         actions["answer"] = lambda: table.answer(reminder, choose([*reminder.replies, reminder.waiver]))
-        if reminder.test or reminder.dice or reminder.procedure:
+        if reminder.has_own_dice or reminder.procedure:
             actions["roll for"] = lambda: table.roll_for(reminder, SeededDice(choose(range(99))))
     return actions
 

@@ -7,6 +7,7 @@ import click
 from gm_assistant.cli.shell import Answer, answering, open_desk, table
 from gm_assistant.forces.pricing import price_of, problems_of, provenance
 from gm_assistant.rules.entry import Origin, stored
+from gm_assistant.rules.reasons import Breakdown
 
 
 @click.command("list")
@@ -34,12 +35,16 @@ def points(file: Path, system: str | None) -> Answer:
     return Answer(
         "\n".join([lines, *([f"Of which {provenance(total)}."] if total.marks else []), *problems]),
         {
-            "total": stored(total.total),
+            "total": _points(total),
             "suggested": stored(total.share(Origin.SUGGESTED)),
-            "units": [{"name": name, "points": stored(price.total)} for name, price in units],
+            "units": [{"name": name, "points": _points(price)} for name, price in units],
             "problems": problems,
         },
     )
+
+
+def _points(price: Breakdown) -> float | None:
+    return None if price.known_total is None else stored(price.total)
 
 
 COMMANDS = (list_, points)

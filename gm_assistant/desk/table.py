@@ -137,7 +137,7 @@ class Table:
 
     def roll_for(self, reminder: Reminder, dice: Dice) -> None:
         cup = Cup.of(dice)
-        if reminder.test or reminder.dice:
+        if reminder.has_own_dice:
             self.answer(reminder, reminder.rolled(cup), cup.faces)
         else:
             self.apply(*rolled_for(reminder, cup, self.state, self.game))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.roster import Item, Model, Unit, checked_count, new_id
 from gm_assistant.rules.entry import Entry, Member
@@ -37,6 +39,12 @@ def model_from(member: Member, rules: Rulebook) -> Model:
 def stock_model(profile: Entry, rules: Rulebook) -> Model:
     """With the standard gear that the book gives a named machine."""
     return equipped(Model(new_id(), profile), *(item_named(text, rules) for text in profile.gear))
+
+
+def stock_unit(profile: Entry, rules: Rulebook) -> Unit:
+    """A whole squad, where the profile says how many `models` make one."""
+    count = checked_count(int(profile.number("models")) or 1)
+    return Unit(new_id(), profile.name, (replace(stock_model(profile, rules), count=count),))
 
 
 def unit_from(name: str, members: Iterable[Member], rules: Rulebook) -> Unit:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.rules.entry import Origin
@@ -39,7 +40,7 @@ def price_of(units: Iterable[Unit], pricer: Pricer) -> Breakdown:
             for reason in pricer.price(model).reasons:
                 counts[reason] += model.count
         counts.update(pricer.unit_costs(unit))
-    return Breakdown(tuple(Reason(f"{n} × {each.why}", n * each.value, each.origin) for each, n in counts.items()))
+    return Breakdown(tuple(replace(each, why=f"{n} × {each.why}", value=n * each.value) for each, n in counts.items()))
 
 
 def provenance(price: Breakdown) -> str:

@@ -12,7 +12,7 @@ from gm_assistant.play.events import Answered, Event, Rolled
 from gm_assistant.play.log import answer
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import Moment
-from gm_assistant.play.units import INSIDE, ROUTING, UnitState
+from gm_assistant.play.units import INSIDE, UnitState
 
 UNSEEN_SIDE = "Unseen side"
 
@@ -66,4 +66,4 @@ def _as_seen(unit: UnitState) -> str:
     profiles = (model.profile for model in unit.standing if model.post not in INSIDE)
     sorts = Counter(each.group if each.group and each.name.startswith(each.group) else each.name for each in profiles)
     models = ", ".join(f"{count} × {sort}" for sort, count in sorts.items())
-    return f"{models} (routing)" if ROUTING in unit.statuses else models
+    return f"{models} ({unit.flight.lower()})" if unit.flight else models

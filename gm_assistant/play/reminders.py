@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from gm_assistant.combat.roll_off import winner
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.play.events import Answered, Event
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import Moment
+from gm_assistant.wording import signed
 
 PASSED, FAILED, WAIVED = "Passed", "Failed", "Waived"
 
@@ -41,6 +43,8 @@ class Reminder(Struct, frozen=True):
     dice: str = ""
     best_of: int = 1
     """How many times the dice are rolled, keeping the highest."""
+    roll_off: tuple[int, ...] = ()
+    """What each reply adds to its own D6, where the highest wins."""
     procedure: str = ""
     """The calculator's procedure that settles it."""
     other: str = ""
@@ -59,9 +63,15 @@ class Reminder(Struct, frozen=True):
     @property
     def score(self) -> str:
         """Such as "7 or less on 2D6"."""
+        if self.roll_off:
+            return " v ".join(f"D6{signed(bonus)}" for bonus in self.roll_off)
         if self.test and self.test.checks:
             return f"{self.test} on {self.test.last_check.dice}"
         return str(self.test or (self.dice if self.best_of == 1 else f"Best of {self.best_of} {self.dice}"))
+
+    @property
+    def has_own_dice(self) -> bool:
+        return bool(self.test or self.dice or self.roll_off)
 
     @property
     def waiver(self) -> Reply:
@@ -71,6 +81,8 @@ class Reminder(Struct, frozen=True):
         return " and ".join(state.units[each].subject(self.model) for each in (self.unit, self.other) if each)
 
     def rolled(self, cup: Cup) -> Reply:
+        if self.roll_off:
+            return self.replies[winner(self.roll_off, cup, [reply.name for reply in self.replies])]
         if self.test:
             return self.replies[not self.test.attempt(cup)]
         total = max(parse(self.dice).roll(cup).total for _ in range(self.best_of))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from gm_assistant.play.battle import Objective
 from gm_assistant.play.state import BattleState
-from gm_assistant.play.units import ROUTING
 from gm_assistant.rules import names
 
 
@@ -49,5 +48,5 @@ def _counted(objective: Objective, state: BattleState) -> int | None:
         case "enemy slain":
             return int(not any(unit.standing for unit in enemies))
         case "enemy beaten":
-            return int(not any(unit.is_in_play and ROUTING not in unit.statuses for unit in enemies))
+            return int(not any(unit.is_in_play and not unit.flight for unit in enemies))
     return None

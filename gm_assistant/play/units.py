@@ -14,7 +14,8 @@ from gm_assistant.play.turn import SET_UP, Moment
 T = TypeVar("T")
 
 # What every game has, and the score and the players' screen must know of.
-HIDDEN, OFF_TABLE, ROUTING, FLED = "Hidden", "Off table", "Routing", "Fled"
+HIDDEN, OFF_TABLE, FLED = "Hidden", "Off table", "Fled"
+ROUTING, RETREATING = RUNNING_AWAY = "Routing", "Retreating"
 IN_MELEE, ABOARD, SPLIT_FROM = "In melee with", "Aboard", "Split from"
 INSIDE = ("Crew", "Passenger")
 """The posts of those who ride in a machine."""
@@ -83,7 +84,12 @@ class UnitState(Struct, frozen=True, dict=True):
 
     @property
     def is_fit(self) -> bool:
-        return self.is_on_table and ROUTING not in self.statuses
+        return self.is_on_table and not self.flight
+
+    @property
+    def flight(self) -> str:
+        """Its game's word for running away, if it is."""
+        return next((status for status in RUNNING_AWAY if status in self.statuses), "")
 
     def did(self, deed: str, now: Moment) -> bool:
         """In this player turn."""

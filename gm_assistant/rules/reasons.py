@@ -13,6 +13,8 @@ class Reason(Struct, frozen=True):
     why: str
     value: Fraction | int
     origin: Origin = Origin.BOOK
+    is_unknown: bool = False
+    """Whether there is no telling its value, which then counts as 0."""
 
 
 class Breakdown(Struct, frozen=True):
@@ -27,8 +29,13 @@ class Breakdown(Struct, frozen=True):
         origins = {reason.origin for reason in self.reasons}
         return "".join(origin.mark for origin in Origin if origin in origins)
 
+    @property
+    def known_total(self) -> Fraction | None:
+        return None if any(reason.is_unknown for reason in self.reasons) else self.total
+
     def __str__(self) -> str:
-        return number(self.total) + self.marks
+        known = number(self.total) + self.marks
+        return known if self.known_total is not None else f"{known} + ?" if self.total else "?"
 
     def share(self, origin: Origin) -> Fraction:
         return Fraction(sum(reason.value for reason in self.reasons if reason.origin is origin))

@@ -3,5 +3,6 @@
 from gm_assistant.game.base import Game
 from gm_assistant.systems.beamstrike.game import Beamstrike
 from gm_assistant.systems.rogue_trader.game import RogueTrader
+from gm_assistant.systems.star_wars.game import StarWars
 
-GAMES: tuple[type[Game], ...] = (RogueTrader, Beamstrike)
+GAMES: tuple[type[Game], ...] = (RogueTrader, Beamstrike, StarWars)

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLayout, QSplitter
 
 from gm_assistant.desk.rosters import Force
 from gm_assistant.forces import editing, updates
-from gm_assistant.forces.muster import stock_model, unit_from
+from gm_assistant.forces.muster import stock_unit, unit_from
 from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
-from gm_assistant.forces.roster import Roster, Unit, new_id
+from gm_assistant.forces.roster import Roster
 from gm_assistant.game.base import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
@@ -40,6 +40,7 @@ class RosterPanel(Panel):
         self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit)
         self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
         self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
+        self._guidance = label(look="small", wrap=True)
         self._warnings = column(spacing=3)
         self._warning_area = scrolling(column(self._warnings, STRETCH))
         self._warned: object = None
@@ -49,8 +50,8 @@ class RosterPanel(Panel):
         halves.setSizes([900, 1100])
         top, adding = row(self.title, self.total, self._limit), row(self.add_unit, self.provenance)
         top.setStretch(0, 1)
-        layout = column(top, adding, self._warning_area, halves)
-        layout.setStretch(3, 1)
+        layout = column(top, adding, self._guidance, self._warning_area, halves)
+        layout.setStretch(4, 1)
         return layout
 
     def refresh(self) -> str | None:
@@ -63,6 +64,8 @@ class RosterPanel(Panel):
         self.total.setText(f"{price} pts")
         about = [counted(roster.size, "model"), *game.army_notes(roster.units), provenance(price)]
         self.provenance.setText(" · ".join(filter(None, about)))
+        self._guidance.setText("" if in_battle else game.guidance(roster.units))
+        self._guidance.setVisible(bool(self._guidance.text()))
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
         self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)])
@@ -110,7 +113,7 @@ class RosterPanel(Panel):
         if entry.members:
             unit = unit_from(entry.name, entry.members, self._game().rules)
         else:
-            unit = Unit(new_id(), entry.name, (stock_model(entry, self._game().rules),))
+            unit = stock_unit(entry, self._game().rules)
         self.workspace.edit_roster(f"add {entry.name}", lambda roster: editing.added(roster, unit))
         self.workspace.go(selected=unit.id if entry.members else unit.models[0].id)
 

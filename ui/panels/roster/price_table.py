@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from gm_assistant.rules.reasons import Breakdown
-from gm_assistant.wording import number
 from ui.widgets import page
 from ui.widgets.basics import set_look
 
@@ -20,7 +19,7 @@ class PriceTable(QLabel):
         set_look(self, "small")
 
     def show_price(self, title: str, price: Breakdown) -> None:
-        lines = [(page.text(each.why), number(each.value) + each.origin.mark) for each in price.reasons]
+        lines = [(page.text(each.why), str(Breakdown((each,)))) for each in price.reasons]
         lines.append((f"<b>{title}</b>", f"<b>{price}</b>"))
         cells = [f'<td width="38%">{why}</td><td width="9%" align="right">{value}</td>' for why, value in lines]
         half = (len(cells) + 1) // 2

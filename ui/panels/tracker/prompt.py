@@ -26,7 +26,7 @@ def choices(reminder: Reminder) -> Line:
     if reminder.dice and len(replies) > MOST_TOTALS:
         replies = {}
     usual = dict(list(replies.items())[: 2 if reminder.test else 0 if reminder.dice else None])
-    can_roll = reminder.test or reminder.dice or reminder.procedure
+    can_roll = reminder.has_own_dice or reminder.procedure
     tools = {OPEN: OPEN} if reminder.procedure else {}
     waiver = {WAIVED: "Waive"} if can_roll or reminder.is_binding else {}
     return usual | ({ROLL: ROLL} if can_roll else {}) | waiver | tools | replies

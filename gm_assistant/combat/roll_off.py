@@ -1,0 +1,29 @@
+"""Each party rolls a D6 and adds its own bonus. The highest wins."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from gm_assistant.dice.cup import Cup
+
+
+def leaders(bonuses: Sequence[int], cup: Cup, names: Sequence[str]) -> list[int]:
+    """The places of those with the highest total."""
+    totals = [cup.about(name).roll(6) + bonus for name, bonus in zip(names, bonuses, strict=True)]
+    return [place for place, total in enumerate(totals) if total == max(totals)]
+
+
+def winner(bonuses: Sequence[int], cup: Cup, names: Sequence[str]) -> int:
+    """Those who tie for the lead roll again."""
+    places = list(range(len(bonuses)))
+    while len(places) > 1:
+        ahead = leaders([bonuses[each] for each in places], cup, [names[each] for each in places])
+        places = [places[each] for each in ahead]
+    return places[0]
+
+
+def chances(first: int, second: int) -> tuple[Fraction, Fraction, Fraction]:
+    """That the first of two wins, ties and loses, in one roll each."""
+    margins = (one + first - other - second for one in range(6) for other in range(6))
+    signs = Counter((margin > 0) - (margin < 0) for margin in margins)
+    return Fraction(signs[1], 36), Fraction(signs[0], 36), Fraction(signs[-1], 36)

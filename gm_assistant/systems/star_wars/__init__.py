@@ -1,0 +1,1 @@
+"""The fan-made Star Wars battle game."""

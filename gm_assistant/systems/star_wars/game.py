@@ -1,0 +1,96 @@
+"""The Star Wars fan game as a plug-in."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.game.base import Game, Stat, Template
+from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.play.units import RETREATING
+from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.kinds import FigureSpec
+from gm_assistant.rules.reasons import Breakdown
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.star_wars import checks, kinds, pricing, profile, protocol, turn
+from gm_assistant.systems.star_wars.procedures import index
+from gm_assistant.systems.star_wars.questions import QUESTIONS
+from gm_assistant.systems.star_wars.tracker.index import StarWarsTracker
+from gm_assistant.wording import signed
+
+
+class StarWars(Game):
+    id = "star-wars"
+    name = "Star Wars"
+    folder = "star_wars"
+    kinds = kinds.KINDS
+    turns = turn.TURNS
+    options: ClassVar = {}
+    statuses = (turn.IN_COVER,)
+    posts = ("Rider",)
+    questions = QUESTIONS
+    stand_ins = (
+        Member("Stormtrooper", 9, gear=("Imperial blaster rifle",)),
+        Member("Rebel trooper", 9, gear=("Imperial blaster rifle",)),
+    )
+    markers: ClassVar = {
+        **dict.fromkeys(("Acted", turn.RAN, "Hit point lost"), 7),
+        **dict.fromkeys((RETREATING, "Locked", turn.REGROUPING), 4),
+        **dict.fromkeys(("Initiative", "Army routing"), 1),
+        **{f"Checkpoint {number}": 1 for number in turn.CHECKPOINTS},
+    }
+    has_cards = True
+
+    def __init__(self, rules: Rulebook) -> None:
+        super().__init__(rules)
+        self.tracker = StarWarsTracker(rules)
+
+    def stats(self, model: Model) -> list[Stat]:
+        move = kinds.MOVE.show(profile.total(profile.own_move(model, self.rules))) + _mark(model, kinds.MOVE)
+        return [Stat(kinds.MOVE, move), *(_stat(model, spec) for spec in kinds.PROFILE)]
+
+    def other_stats(self, model: Model) -> list[Stat]:
+        close = (_stat(model, spec) for spec in kinds.IN_CLOSE_COMBAT if spec.key in model.figures)
+        return [Stat(kinds.CATEGORY, profile.category(model)), *close]
+
+    def figures(self, model: Model) -> dict[str, Figure]:
+        return model.figures
+
+    def wounds(self, model: Model) -> int:
+        return max(profile.figure(model, "wounds"), 1)
+
+    def price(self, model: Model) -> Breakdown:
+        return pricing.price(model)
+
+    def problems(self, unit: Unit) -> Iterable[Problem]:
+        return checks.problems(unit, self.rules)
+
+    def army_problems(self, roster: Roster) -> Iterable[Problem]:
+        return checks.army_problems(roster, self.rules)
+
+    def guidance(self, units: Sequence[Unit]) -> str:
+        return protocol.guidance(units, self.rules)
+
+    def procedures(self) -> list[Procedure]:
+        return index.procedures(self.rules)
+
+    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
+        return index.weapon_trials(self.rules, scene, weapon)
+
+    def gear_in_use(self, model: Model) -> list[Entry]:
+        return [item.entry for item in model.gear]
+
+    def templates(self, models: Iterable[Model]) -> list[Template]:
+        return []
+
+
+def _stat(model: Model, spec: FigureSpec) -> Stat:
+    if spec.key not in model.figures:
+        return Stat(spec, "?")
+    reasons = profile.own(model, spec)
+    changes = tuple(f"{each.why.lower()} {signed(each.value)}" for each in reasons[1:])
+    return Stat(spec, f"{profile.total(reasons)}{_mark(model, spec)}", changes)
+
+
+def _mark(model: Model, spec: FigureSpec) -> str:
+    return model.profile.origin_of(spec.key).mark * (spec.key in model.figures and spec.key not in model.edits)

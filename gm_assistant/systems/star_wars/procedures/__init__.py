@@ -1,0 +1,1 @@
+"""What the calculator can work out."""

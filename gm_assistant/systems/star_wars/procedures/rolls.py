@@ -1,0 +1,130 @@
+"""Tests of Courage, roll-offs of Initiative, and what is left of a move."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from gm_assistant.combat import roll_off
+from gm_assistant.combat.form import Form
+from gm_assistant.combat.odds import Fact, Odds
+from gm_assistant.combat.target import TargetNumber
+from gm_assistant.dice.cup import Cup
+from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
+from gm_assistant.game.resolvers import Branches, Trial
+from gm_assistant.play.events import Acted, Linked, StatusSet
+from gm_assistant.play.reminders import FAILED, PASSED
+from gm_assistant.play.units import IN_MELEE, RETREATING
+from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.systems.star_wars import commands, kinds, morale, profile, turn
+from gm_assistant.systems.star_wars.procedures.blows import roll_of
+from gm_assistant.wording import number, signed
+
+LONGEST_MOVE = 99
+
+
+def _test(test: TargetNumber, passed: Result, failed: Result, *notes: str) -> Calculation:
+    resolver = Branches(Trial(test, passed, failed))
+    return Calculation(strips=(Strip("", (test,)),), notes=notes, resolver=resolver, results=resolver.results)
+
+
+def fear(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    unit = scene.target
+    passed, failed = (Result(each.name, each.sequel, each.events) for each in morale.fear_replies(unit))
+    notes = ["Droids take no Fear Test for their losses."] * morale.is_droids(unit)
+    return _test(morale.fear_test(unit, scene.state, rules, form), passed, failed, *notes)
+
+
+def cohesion(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    unit, state, size = scene.target, scene.state, len(scene.target.standing)
+    together = Reason("in cohesion", form.count("together", "Models in the largest group", max(size - 1, 1), 1, size))
+    test = roll_of("Cohesion", rules, [*commands.ask(unit, state, form, kinds.COURAGE).best(kinds.COURAGE), together])
+    until = state.schedule.stage("", turn.MOVEMENT.name).next_after(state.moment) if state else None
+    return _test(
+        form.ruled("", TargetNumber.automatic(test.name, "droids") if morale.is_droids(unit) else test),
+        Result(PASSED, "It closes up in its next move.", (StatusSet(unit.id, turn.REGROUPING, until=until),)),
+        Result(FAILED, "It retreats in its next move.", (StatusSet(unit.id, RETREATING),)),
+        "Test at once when a model is more than 3″ from the rest of its squad.",
+    )
+
+
+class RollOff(Struct, frozen=True):
+    names: tuple[str, str]
+    bonuses: tuple[int, int]
+    results: tuple[Result, ...]
+    """For the first winning, and the second. With no third, for a tie, ties are rolled again."""
+
+    def odds(self) -> Odds:
+        win, tie, loss = roll_off.chances(*self.bonuses)
+        chances = (win, loss, tie) if self.results[2:] else (win / (1 - tie), loss / (1 - tie))
+        return Odds(
+            facts=tuple(Fact(each.headline, chance) for each, chance in zip(self.results, chances, strict=True))
+        )
+
+    def roll(self, cup: Cup) -> Outcome:
+        if not self.results[2:]:
+            return Outcome(result=self.results[roll_off.winner(self.bonuses, cup, self.names)])
+        ahead = roll_off.leaders(self.bonuses, cup, self.names)
+        return Outcome(result=self.results[ahead[0] if len(ahead) == 1 else 2])
+
+
+def _roll_off(scene: Scene, form: Form, *results: Result) -> Calculation:
+    units = scene.attacker, scene.target
+    scores = [commands.ask(unit, scene.state, form, kinds.INITIATIVE).best(kinds.INITIATIVE) for unit in units]
+    scores[0].append(Reason("GM", form.count("other", "First unit ±", 0, -9, 9)))
+    numbers = tuple(
+        Readout(
+            unit.name,
+            f"D6{signed(profile.total(score))}",
+            tuple(f"{each.why} {signed(each.value)}{each.origin.mark}" for each in score if each.value),
+        )
+        for unit, score in zip(units, scores, strict=True)
+    )
+    resolver = RollOff((units[0].name, units[1].name), (profile.total(scores[0]), profile.total(scores[1])), results)
+    return Calculation(strips=(Strip("", numbers),), resolver=resolver, results=results)
+
+
+def locked_combat(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    sequel = "It may close up by a standard move."
+    results = (
+        Result(f"{unit.name} ({role}) strikes first", sequel, (Acted(unit.id, turn.STRIKES_FIRST),))
+        for unit, role in ((scene.attacker, "first"), (scene.target, "second"))
+    )
+    return _roll_off(scene, form, *results)
+
+
+def breaking_away(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    unit, enemy = scene.attacker.id, scene.target.id
+    tried, freed = Acted(unit, turn.TRIED_TO_LEAVE, is_told=False), Linked(unit, IN_MELEE, enemy, on=False)
+    caught = Linked(unit, turn.CAUGHT_BY, enemy)
+    return _roll_off(
+        scene,
+        form,
+        Result("Breaks away", "It moves as usual.", (tried, freed)),
+        Result("Caught", "Each model that leaves takes a free attack.", (tried, freed, caught)),
+        Result("Stays locked", "Nobody attacks until close combat.", (tried,)),
+    )
+
+
+def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    unit, rule = scene.target, rules["rule:Movement"]
+    runs = form.toggle("runs", "Runs or retreats", RETREATING in unit.statuses)
+    boards = form.toggle("transport", "Gets on or off a transport")
+    under = commands.ask(unit, scene.state, form, kinds.MOVE)
+    form.new_row()
+    difficult = form.count("difficult", "Inches of difficult ground", 0, 0, LONGEST_MOVE)
+    flies = all(profile.has(model, "flight") for model in unit.standing)
+    hovers = not flies and all(profile.has(model, "flight") or profile.has(model, "hover") for model in unit.standing)
+    is_clear = flies or (hovers and form.toggle("low", "It is under 1½″ high", True))
+    slowest = min(
+        profile.total([*profile.own_move(each, rules), *under.bonuses(each, kinds.MOVE)]) for each in unit.standing
+    )
+    allowance = slowest * (rule.number("running") if runs else Fraction(1))
+    used = difficult * (1 if is_clear else rule.number("difficult")) + boards * rule.number("transport")
+    numbers = (
+        Readout("May move", f"{number(allowance)}″", ("at its slowest model's rate",)),
+        Readout("Uses", f"{number(used)}″", ("it passes over the terrain",) * is_clear),
+        Readout("Left", f"{number(allowance - used)}″" if used <= allowance else "No"),
+    )
+    notes = ("It must close up, with no extra movement.",) * (turn.REGROUPING in unit.statuses)
+    return Calculation(strips=(Strip("", numbers),), notes=notes)

@@ -1,0 +1,69 @@
+"""What the GM can say of a unit."""
+
+from collections.abc import Iterator
+
+from gm_assistant.game.tracking import Order
+from gm_assistant.play.events import Acted, Linked, SideSet, StatusSet
+from gm_assistant.play.state import BattleState
+from gm_assistant.play.units import ABOARD, FLED, IN_MELEE, OFF_TABLE, RETREATING, UnitState
+from gm_assistant.systems.star_wars import kinds, profile, turn
+from gm_assistant.systems.star_wars.tracker import rounds
+
+OTHER = "Other statuses"
+
+
+def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
+    stuck = rounds.why_not_move(unit, state)
+    deeds = {
+        turn.MOVED: stuck,
+        turn.RAN: stuck or "It must close up, with no extra movement." * (turn.REGROUPING in unit.statuses),
+        turn.STOOD: "",
+        turn.FIRED: rounds.why_not_fire(unit, state),
+    }
+    for deed, warning in deeds.items():
+        if unit.did(deed, state.moment):
+            yield Order(f"Take back “{deed}”", (Acted(unit.id, deed, on=False),))
+        else:
+            yield Order(deed, (Acted(unit.id, deed),), warning=warning)
+    for status in unit.statuses:
+        yield Order(f"No longer {status.lower()}", (StatusSet(unit.id, status, on=False),))
+    for status, group in {turn.IN_COVER: "", RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
+        yield from [Order(status, (StatusSet(unit.id, status),), group)] * (status not in unit.statuses)
+    yield from _links(unit, state)
+    yield from _checkpoints(unit, state)
+    is_routing = state.side_has(unit.side, turn.IN_ROUT)
+    yield Order(f"Its army is {'not ' * is_routing}routing", (SideSet(unit.side, turn.IN_ROUT, not is_routing),), OTHER)
+    yield Order("Its army has the initiative", rounds.giving_initiative(unit.side, state), OTHER)
+
+
+def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
+    for other in (each for each in state.units.values() if each.is_on_table and each.id != unit.id):
+        is_friend = other.side == unit.side
+        possible = {
+            IN_MELEE: not is_friend,
+            turn.IN_RANGE_OF: is_friend and any(model.items("command") for model in other.standing),
+            ABOARD: is_friend and profile.unit_category(other.unit) == kinds.TRANSPORTS,
+        }
+        for link in (each for each, applies in possible.items() if applies):
+            if (link, other.id) in unit.links:
+                yield Order(f"No longer {link.lower()} {other.name}", (Linked(unit.id, link, other.id, on=False),))
+            elif link == IN_MELEE:
+                charge = (Acted(unit.id, deed, is_told=False) for deed in (turn.MOVED, turn.CHARGED))
+                yield Order(other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of")
+            else:
+                yield Order(other.name, (Linked(unit.id, link, other.id),), link)
+
+
+def _checkpoints(unit: UnitState, state: BattleState) -> Iterator[Order]:
+    has_squad = not all(map(profile.is_leader, unit.standing))
+    may_capture = has_squad and profile.unit_category(unit.unit) in (kinds.TROOPS, kinds.ELITES)
+    warning = (
+        "Only Troops and Elites capture checkpoints." if not may_capture else "It is retreating." * (not unit.is_fit)
+    )
+    for number in turn.CHECKPOINTS:
+        status = f"{turn.HOLDING}{number}"
+        lost = tuple(SideSet(side, status, on=False) for side in state.battle.sides if state.side_has(side, status))
+        if state.side_has(unit.side, status):
+            yield Order(f"Gives up checkpoint {number}", lost, "Checkpoints")
+        else:
+            yield Order(f"Captures checkpoint {number}", (*lost, SideSet(unit.side, status)), "Checkpoints", warning)
