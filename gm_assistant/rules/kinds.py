@@ -9,11 +9,13 @@ from msgspec import Struct
 
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
+from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, exact, stored
-from gm_assistant.wording import number, signed
+from gm_assistant.wording import listed, number, signed
 
 LARGEST_FIGURE = 10_000
 TYPED_NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*[.,]?[0-9]+)? ?(?P<part>[¼½¾])?[+″\"]?")
+PLAIN_WORDS = re.compile(r"[\w |-]+")
 
 
 class Form(Enum):
@@ -33,6 +35,16 @@ class FigureSpec(Struct, frozen=True):
     in_play: bool = True
     """False for what matters only while a roster is built."""
 
+    @property
+    def choices(self) -> list[str]:
+        """Its words, where their pattern is only a list."""
+        return self.words.split("|") if PLAIN_WORDS.fullmatch(self.words) else []
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether it must be one of its words. A distance or a score can still be a number."""
+        return self.form is Form.NUMBER and not self.dice and bool(self.choices)
+
     def show(self, value: Figure | Fraction | None) -> str:
         if value is None or (value == 0 and self.form is Form.MODIFIER):
             return "–"
@@ -49,13 +61,15 @@ class FigureSpec(Struct, frozen=True):
         return self.show(value) + ("" if value is None else entry.origin_of(self.key).mark)
 
     def objection(self, value: Figure) -> str:
+        if self.is_choice and value not in self.choices:
+            return f"“{value}” is not one of {listed(self.choices, 'or')}"
         if not isinstance(value, str):
             lowest = -LARGEST_FIGURE if self.form is Form.MODIFIER else 0
             return "" if lowest <= value <= LARGEST_FIGURE else f"{value} is not between {lowest} and {LARGEST_FIGURE}"
         if self.words and re.fullmatch(self.words, value):
             return ""
         if not self.dice:
-            return f"“{value}” is not a number"
+            return f"“{value}” is not {listed(['a number', *(f'“{each}”' for each in self.choices)], 'or')}"
         try:
             odds_of(value)
         except UserError as error:
@@ -65,9 +79,19 @@ class FigureSpec(Struct, frozen=True):
     def read(self, text: str) -> Figure | None:
         """What the GM typed, as a figure. A blank or a dash means that it does not apply."""
         value = read_figure(text)
+        if isinstance(value, str):
+            value = self._choice_meant(value) or value
         if value is not None and (objection := self.objection(value)):
             raise UserError(f"{self.label}: {objection.rstrip('.')}.")
         return value
+
+    def _choice_meant(self, text: str) -> str | None:
+        typed = names.key(text)
+        exactly = [each for each in self.choices if names.key(each) == typed]
+        but_for_plural = [each for each in self.choices if typed in names.spellings(each)]
+        begun = [each for each in self.choices if names.key(each).startswith(typed)]
+        found = exactly or but_for_plural or begun
+        return found[0] if typed and len(found) == 1 else None
 
 
 def read_figure(text: str) -> Figure | None:

@@ -108,7 +108,7 @@ def test_a_broken_house_rule_is_reported_and_the_rest_apply(desk):
     rules = current(desk).rules
 
     assert list(map(str, rules.faults())) == [
-        "House rules: Bolt gun: short: “near” is not a number",
+        "House rules: Bolt gun: short: “near” is not a number or “unlimited”",
         "House rules: weapon:gone: name: the book has no such entry",
     ]
     assert (rules[BOLT_GUN].figures["short"], rules["weapon:Lasgun"].figures["points"]) == (12, 3)

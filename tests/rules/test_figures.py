@@ -2,7 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from gm_assistant.rules.kinds import read_figure
+from gm_assistant.errors import UserError
+from gm_assistant.rules.kinds import FigureSpec, Form, read_figure
 from gm_assistant.wording import number, percent
 
 
@@ -30,6 +31,28 @@ def test_figures_are_read_as_people_type_them(typed, figure):
 )
 def test_quarters_are_shown_as_fractions(value, shown):
     assert number(Fraction(value)) == shown
+
+
+SORT = FigureSpec("sort", "Sort", words="Heavy guns|Heavy|Heroes|Allies")
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"), [("HEAVY", "Heavy"), ("heavy-g", "Heavy guns"), ("hero", "Heroes"), ("ally", "Allies")]
+)
+def test_a_set_word_is_known_by_its_singular_or_its_first_letters(typed, word):
+    assert SORT.read(typed) == word
+
+
+@pytest.mark.parametrize("typed", ["he", "3", "?", "villain"])
+def test_any_other_word_is_answered_with_the_choices(typed):
+    with pytest.raises(UserError, match="is not one of Heavy guns, Heavy, Heroes or Allies"):
+        SORT.read(typed)
+
+
+def test_a_distance_with_a_set_word_can_still_be_a_number():
+    reach = FigureSpec("range", "Range", Form.INCHES, words="unlimited")
+
+    assert (reach.read("12"), reach.read("Unl")) == (12, "unlimited")
 
 
 def test_a_chance_is_never_rounded_to_a_certainty():

@@ -3,6 +3,9 @@ from importlib.resources import files
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.test_roster import ADD
 
 SEARCH = "Search the rules"
 
@@ -103,6 +106,54 @@ def test_a_blank_creature_can_be_given_figures(reading):
     reading.type("New value", "6")
 
     assert reading.workspace.game.rules["creature:New creature"].figures == {"M": 6}
+
+
+def type_through(gm, *texts):
+    """Into whichever field has the focus."""
+    for text in texts:
+        gm.type(QApplication.focusWidget().accessibleName(), text)
+
+
+def test_a_whole_profile_is_typed_straight_through_and_joins_a_roster_with_its_gear(gm):
+    gm.click("Beamstrike")
+    gm.click("New roster")
+    gm.command("find-rule")
+    gm.menu("Add an entry of your own", "New troop")
+
+    type_through(gm, "Marshal", "general")
+    assert gm.message == "Training: “general” is not one of Civilian, Regular, Veteran, Elite or Hero."
+    type_through(gm, "vet", "la", "", "laser rifle")
+    for name in ("sword", "sword", "targeter"):
+        gm.type("Add standard gear", name)
+    gm.click("Remove Targeter")
+    gm.type("Entry group", "Lawmen")
+
+    marshal = gm.workspace.game.rules["troop:Marshal"]
+    assert marshal.figures == {"training": "Veteran", "armour": "LA"}
+    assert (marshal.group, marshal.gear) == ("Lawmen", ("Laser rifle", "2 × Sword"))
+    gm.click("Edit")
+    assert "Standard gear: Laser rifle, 2 × Sword" in gm.reads("rules")
+    gm.tab("Roster")
+    gm.type(ADD, "marshal")
+    assert [str(item) for model in gm.workspace.roster.models() for item in model.gear] == list(marshal.gear)
+
+
+def test_standard_gear_follows_a_weapon_that_is_renamed_or_deleted(reading):
+    def gear():
+        return reading.workspace.game.rules["creature:New creature"].gear
+
+    reading.menu("Add an entry of your own", "New weapon")
+    reading.menu("Add an entry of your own", "New creature")
+    for name in ("new weapon", "new weapon", "lasgun"):
+        reading.type("Add standard gear", name)
+    reading.click("Back")
+
+    reading.type("Entry name", "Zapper (mk 2)")
+    assert gear() == ("2 × Zapper (mk 2)", "Lasgun")
+    reading.click("Delete")
+    assert gear() == ("Lasgun",)
+    reading.command("undo")
+    assert gear() == ("2 × Zapper (mk 2)", "Lasgun")
 
 
 def test_a_broken_pack_is_reported_and_the_rest_is_there(gm, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """One entry as a page, with real tables and links."""
 
+from gm_assistant.desk.house_rules import standard_gear
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.base import Game
 from gm_assistant.rules.checks import all_steps
@@ -15,7 +16,7 @@ MOST_ROOMY_COLUMNS = 6
 LONGEST_CENTRED = 12
 
 
-def article(entry: Entry, game: Game, is_editing: bool) -> str:
+def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> str:
     rules = game.rules
     kind = rules.kind(entry.kind)
     original = rules.without_house_rules(entry.ref)
@@ -29,6 +30,10 @@ def article(entry: Entry, game: Game, is_editing: bool) -> str:
             body = page.link(f"\N{NO-BREAK SPACE}{each.text}\N{NO-BREAK SPACE}", "figure", each.place)
         elif each.link:
             body = page.link(each.text, "entry", each.link)
+        if is_editing and each.place and each.place == typing_at:
+            body = f"<b><u>{body}</u></b>"
+            if each.place not in changed:
+                return f'<td class="house" align="{align}">{body}</td>'
         if each.place in changed:
             book = page.text(in_the_book.get(each.place, "–"))
             return f'<td class="house" align="center"><b>{body}</b><br><span class="fine">book {book}</span></td>'
@@ -60,6 +65,7 @@ def article(entry: Entry, game: Game, is_editing: bool) -> str:
         [
             f"<h2>{page.text(entry.name)}</h2>{page.muted(' · '.join(filter(None, facts)))}",
             *tables[:stat_lines],
+            "" if is_editing and rules.is_own(entry) else _gear(entry, rules),
             _formula_price(entry, game),
             page.prose(entry.summary),
             *(
@@ -95,10 +101,15 @@ def _narrowed(table: Table) -> list[Table]:
     return [Table("", table.columns[:fits], [table.rows[0][:fits]]), *(_narrowed(rest) if rest.columns else [])]
 
 
+def _gear(entry: Entry, rules: Rulebook) -> str:
+    links = [page.link(str(item), "entry", item.entry.ref) for item in standard_gear(entry, rules)]
+    return f"<p>Standard gear: {', '.join(links)}</p>" if links else ""
+
+
 def _formula_price(entry: Entry, game: Game) -> str:
     if game.rules.kind(entry.kind).use is not Use.PROFILE or "points" in entry.figures or not entry.figures:
         return ""
-    return f"<p>{game.price(Model('', entry))} points by the book's formula, before its gear.</p>"
+    return f"<p>{game.price(Model('', entry))} points by the formula, before its gear.</p>"
 
 
 def _rolls(entry: Entry) -> str:

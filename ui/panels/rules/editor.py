@@ -3,62 +3,130 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from gm_assistant.desk.house_rules import standard_gear
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Item
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.places import figures_by_place, spec_at
+from gm_assistant.rules.presentation import tables_of
+from gm_assistant.wording import listed
+from ui.mishaps import reported
 from ui.widgets.basics import column, frame, label, row, toggle
+from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.flow import Flow
+from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Field
 from ui.workspace import Workspace
 
 
+class LeadingField(Field):
+    """Enter saves it and leads on to the next thing to type. What is refused stays, to be typed over."""
+
+    def __init__(self, name: str, hint: str, on_edit: Callable[[str], object], on_enter: Callable[[], object]) -> None:
+        super().__init__(name, hint, on_edit)
+        self._on_enter = on_enter
+
+    @reported()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+            return
+        try:
+            self.finish()
+        except UserError:
+            self.selectAll()
+            raise
+        self.clearFocus()
+        self._on_enter()
+
+
 class EntryEditor(QWidget):
-    def __init__(self, workspace: Workspace, on_rename: Callable[[str], object]) -> None:
+    def __init__(self, workspace: Workspace, on_rename: Callable[[str], object], on_move: Callable[[], object]) -> None:
         super().__init__()
-        self._workspace, self._on_rename = workspace, on_rename
-        self._entry, self._place = Entry("", ""), ""
+        self._workspace, self._on_rename, self._on_move = workspace, on_rename, on_move
+        self._entry, self.place = Entry("", ""), ""
         self._prompt = label(look="strong")
-        self.figure = Field("New value", "blank for none", self._set_figure)
-        self.name = Field("Entry name", "Name", lambda name: self._describe(name=name))
+        self._choices = label(look="small", wrap=True)
+        self.figure = LeadingField("New value", "Blank for none. Enter moves on", self._set_figure, self._next_figure)
+        self.name = LeadingField("Entry name", "Name", lambda name: self._describe(name=name), self._first_figure)
+        self.group = Field("Entry group", "Group", lambda group: self._describe(group=group.strip()))
         self.summary = QPlainTextEdit()
         self.summary.setAccessibleName("Summary")
         self.summary.setPlaceholderText("Its rules, in your words")
         self.summary.setFixedHeight(58)
+        self.summary.setTabChangesFocus(True)
         self.summary.textChanged.connect(lambda: self._describe(summary=self.summary.toPlainText()))
-        self._tags = Flow()
-        self._own = frame(column(self.name, self._tags, self.summary))
-        self.setLayout(column(row(self._prompt, self.figure), self._own))
+        self._tags, self._gear = Flow(), GearChips(self._unfit)
+        self.add_gear = EntryPicker("Add standard gear", self._fit)
+        self._outfit = frame(column(self.add_gear, self._gear))
+        title = row(self.name, self.group)
+        title.setStretch(0, 3)
+        title.setStretch(1, 2)
+        self._title, self._own = frame(title), frame(column(self._tags, self._outfit, self.summary))
+        self.setLayout(column(self._title, row(self._prompt, self.figure), self._choices, self._own))
 
     def show_entry(self, entry: Entry) -> None:
         rules, is_new = self._workspace.game.rules, (entry.ref, entry.tags) != (self._entry.ref, self._entry.tags)
-        self._place = self._place if entry.ref == self._entry.ref else ""
+        kind = rules.kind(entry.kind)
+        self.place = self.place if entry.ref == self._entry.ref else ""
         self._entry = entry
+        self._title.setVisible(rules.is_own(entry))
         self._own.setVisible(rules.is_own(entry))
         self.name.show_text(entry.name)
+        self.group.show_text(entry.group)
         if entry.summary != self.summary.toPlainText():
             with QSignalBlocker(self.summary):
                 self.summary.setPlainText(entry.summary)
         if is_new:
-            tags = rules.kind(entry.kind).tags
             self._tags.show_only(
-                toggle(tag.replace("-", " "), tag in entry.tags, partial(self._tag, tag)) for tag in tags
+                toggle(tag.replace("-", " "), tag in entry.tags, partial(self._tag, tag)) for tag in kind.tags
             )
-        self.figure.setVisible(bool(self._place))
-        spec = spec_at(self._place, entry, rules.kind(entry.kind))
-        self._prompt.setText(f"{spec.label}:" if self._place else "Click a figure to change it.")
-        self.figure.show_text(str(figures_by_place(entry).get(self._place, "")))
+        self._outfit.setVisible(kind.use is Use.PROFILE)
+        self._gear.show_items(standard_gear(entry, rules))
+        self.add_gear.look_in(rules, rules.kinds_for(Use.GEAR))
+        self.figure.setVisible(bool(self.place))
+        spec = spec_at(self.place, entry, kind)
+        self._prompt.setText(f"{spec.label}:" if self.place else "Click a figure to change it.")
+        self._choices.setText(listed(spec.choices if spec.is_choice else ["A number", *spec.choices], "or"))
+        self._choices.setVisible(bool(spec.choices))
+        self.figure.show_text(str(figures_by_place(entry).get(self.place, "")))
 
     def edit_figure(self, place: str) -> None:
+        """With no place, a profile's gear comes next."""
         self.figure.clearFocus()
-        self._place = place
-        self.show_entry(self._entry)
-        self.figure.setFocus()
-        self.figure.selectAll()
+        self.place = place
+        self._on_move()
+        if place:
+            self.figure.setFocus()
+            self.figure.selectAll()
+        elif self.add_gear.isVisible():
+            self.add_gear.setFocus()
+
+    def _places(self) -> list[str]:
+        """In the order that the page shows them."""
+        tables = tables_of(self._entry, self._workspace.game.rules.kind(self._entry.kind), with_blanks=True)
+        return [cell.place for table in tables for cells in table.rows for cell in cells if cell.place]
+
+    def _first_figure(self) -> None:
+        self.edit_figure(next(iter(self._places()), ""))
+
+    def _next_figure(self) -> None:
+        places = self._places()
+        self.edit_figure([*places, ""][places.index(self.place) + 1] if self.place in places else "")
 
     def _set_figure(self, text: str) -> None:
-        self._workspace.desk.house_rules.set_figure(self._workspace.game.id, self._entry.ref, self._place, text)
+        self._workspace.desk.house_rules.set_figure(self._workspace.game.id, self._entry.ref, self.place, text)
+
+    def _fit(self, gear: Entry) -> None:
+        self._workspace.desk.house_rules.fit(self._workspace.game.id, self._entry.ref, gear)
+
+    def _unfit(self, item: Item) -> None:
+        self._workspace.desk.house_rules.unfit(self._workspace.game.id, self._entry.ref, item)
 
     def _tag(self, tag: str, _on: bool) -> None:
         self._describe(tags=tuple(sorted({*self._entry.tags} ^ {tag})))

@@ -43,7 +43,7 @@ class RulesPanel(Panel):
         self.page = page.Page("Entry", self._follow)
         self.faults = label(wrap=True)
         self._faults = frame(column(self.faults, margin=6), "warning")
-        self.editor = EntryEditor(self.workspace, self._renamed)
+        self.editor = EntryEditor(self.workspace, self._renamed, self.redraw)
         self._back = button("", self._go_back, "quiet", "back", "Back")
         self.editing = toggle("Edit", False, lambda _on: self.redraw(), look="")
         self._revert = button("Back to the book", self._revert_entry)
@@ -85,6 +85,8 @@ class RulesPanel(Panel):
         self._back.setEnabled(len(self._trail) > 1)
         self.editing.setEnabled(entry is not None)
         self.editor.setVisible(entry is not None and self.editing.isChecked())
+        # An entry of the GM's own has more to edit, and needs the list's room.
+        self.results.setHidden(entry is not None and self.editing.isChecked() and rules.is_own(entry))
         self._revert.setVisible(entry is not None and rules.is_changed(entry))
         self._delete.setVisible(entry is not None and rules.is_own(entry))
         if entry is None:
@@ -95,10 +97,11 @@ class RulesPanel(Panel):
             )
             self.page.show_html(page.muted(advice))
             return
-        self.page.show_html(article(entry, game, self.editing.isChecked()), keep_scroll=entry.ref == self._shown)
-        self._shown = entry.ref
         if self.editing.isChecked():
             self.editor.show_entry(entry)
+        html = article(entry, game, self.editing.isChecked(), self.editor.place)
+        self.page.show_html(html, keep_scroll=entry.ref == self._shown)
+        self._shown = entry.ref
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrows walk the results from the search box."""
@@ -124,6 +127,8 @@ class RulesPanel(Panel):
                 self.results.addItems([_title(entry) + (f"  · {entry.kind}" if is_mixed else "") for entry in entries])
 
     def _start_afresh(self) -> None:
+        if self.results.isHidden():
+            self.editing.setChecked(False)
         self._trail = []
         self.redraw()
 
