@@ -1,6 +1,6 @@
 """Numbers and lists as the books write them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 GLYPHS = {Fraction(1, 4): "¼", Fraction(1, 2): "½", Fraction(3, 4): "¾", Fraction(1, 3): "⅓"}
@@ -38,3 +38,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def listed(words: Iterable[str], last: str = "and") -> str:
     *leading, final = list(words) or [""]
     return f"{', '.join(leading)} {last} {final}" if leading else final
+
+
+def first_true(sayings: Mapping[str, object]) -> str:
+    return next((saying for saying, holds in sayings.items() if holds), "")

@@ -71,10 +71,17 @@ class Matchup:
         """A friend of the attacker takes its place, and any other unit becomes the target."""
         acting = self.table.state.moment.side if self.table else ""
         is_friend = unit.side == (acting if self.attacker.id in STAND_INS else self.attacker.side)
-        role = "attacker" if is_friend else "target"
+        role = "attacker" if is_friend or self._awaits_an_attacker() else "target"
         force = self._workspace.place.force._replace(document=self._workspace.place.battle, side=unit.side)
         pair = {"attacker": self.attacker.id, "target": self.target.id} | {role: unit.id}
+        if not is_friend and role == "attacker":
+            pair["target"] = self.attacker.id
         self._workspace.go(force=force, selected=unit.id, subject=unit.id, **pair)
+
+    def _awaits_an_attacker(self) -> bool:
+        """Where the sides alternate within a phase, the next unit picked after one has acted may be of either."""
+        now = self.table.state.moment if self.table else None
+        return bool(now and not now.side and self.attacker.did(self.game.phase(now).deed, now))
 
     def stand_in(self, key: str) -> Model:
         return _stand_in(key, self._workspace.desk.library.setting(f"{key} {self.game.id}"), self.game)

@@ -7,7 +7,7 @@ from gm_assistant.play.public import PublicView
 from ui.widgets.basics import STRETCH, column, frame, label, refill, row, swatch
 from ui.workspace import Workspace
 
-MOST_UNITS = 14
+MOST_UNITS = 11
 
 
 class PlayersScreen(QWidget):

@@ -45,7 +45,7 @@ def price_of(units: Iterable[Unit], pricer: Pricer) -> Breakdown:
 
 def provenance(price: Breakdown) -> str:
     """How much of a price is not the book's, such as "12* suggested"."""
-    origins = (origin for origin in Origin if origin.mark and origin.mark in price.marks)
+    origins = (origin for origin in Origin if origin.mark and price.share(origin))
     return listed(f"{number(price.share(origin))}{origin.mark} {origin}" for origin in origins)
 
 

@@ -1,7 +1,7 @@
 """The resolvers that procedures are put together from."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -13,7 +13,7 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.notation import odds_of, parse
-from gm_assistant.game.calculation import Outcome, Result, Tally
+from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result, Strip, Tally
 from gm_assistant.rules.entry import Throw
 from gm_assistant.rules.presentation import row_title
 
@@ -107,6 +107,9 @@ class Branches(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> Outcome:
         return Outcome(result=followed(self.root, cup))
+
+    def showing(self, *numbers: TargetNumber | Readout, notes: Iterable[str] = ()) -> Calculation:
+        return Calculation(strips=(Strip("", numbers),), notes=tuple(notes), resolver=self, results=self.results)
 
 
 class Tries(Struct, frozen=True):

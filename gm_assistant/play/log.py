@@ -27,7 +27,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             return f"{units[event.unit].subject(event.model)} is back, unhurt."
         case events.StatusSet():
             tense = "now" if event.on else "no longer"
-            return f"{units[event.unit].name} is {tense} {event.status.lower()}{lasting(event.until)}."
+            status = event.status[:1].lower() + event.status[1:]
+            return f"{units[event.unit].name} is {tense} {status}{lasting(event.until)}."
         case events.Marked():
             unit, count = units[event.unit], len(event.models)
             who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
@@ -72,7 +73,7 @@ def sentence(before: BattleState, event: events.Event) -> str:
 
 def answer(event: events.Answered, who: str) -> str:
     endings = {DONE.name: ""} | {verdict: f" {verdict.lower()}" for verdict in (PASSED, FAILED, WAIVED)}
-    what = event.title.rstrip(".") + endings.get(event.reply, f" – {event.reply[:1].lower()}{event.reply[1:]}")
+    what = event.title.rstrip(".") + endings.get(event.reply, f" – {event.reply}")
     faces = f" (rolled {' + '.join(map(str, event.faces))})" if event.faces else ""
     return f"{f'{who}: ' if who else ''}{what}{faces}. {event.sequel}".strip()
 

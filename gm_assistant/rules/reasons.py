@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from gm_assistant.rules.entry import Effect, Origin, exact
+from gm_assistant.rules.entry import Effect, Entry, Origin, exact
 from gm_assistant.wording import number
 
 
@@ -15,6 +15,10 @@ class Reason(Struct, frozen=True):
     origin: Origin = Origin.BOOK
     is_unknown: bool = False
     """Whether there is no telling its value, which then counts as 0."""
+
+
+def modifier(entry: Entry, key: str, why: str = "", times: int = 1) -> Reason:
+    return Reason(why or key.replace("_", " "), entry.number(key) * times, entry.origin_of(key))
 
 
 class Breakdown(Struct, frozen=True):

@@ -49,6 +49,19 @@ def tour(gm):
     gm.click("Apply")
     gm.pick("Walker")
     take(gm, "beamstrike")
+    gm.click("Start page")
+    gm.click("Star Wars")
+    gm.click("Play the Outpost")
+    gm.click("Imperials", gm.panel("tracker"))
+    gm.space(2)
+    gm.pick("Line squad")
+    gm.pick("Tank hunters")
+    for _ in range(5):
+        gm.casualty("Tank hunters")
+    gm.click("Apply")
+    gm.pick("Tripod guns")
+    gm.pick("Scouts")
+    take(gm, "star-wars")
 
 
 if __name__ == "__main__":

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.base import Stat
-from gm_assistant.rules.entry import Figure
+from gm_assistant.rules.entry import Figure, Origin
 from gm_assistant.rules.kinds import FigureSpec
 from ui.widgets.basics import clear, label, set_look
 from ui.widgets.inputs import Field
 
+MARKS = "".join(origin.mark for origin in Origin)
 NARROWEST = 5
 """In characters."""
 
@@ -21,7 +22,7 @@ class StatEditor(QWidget):
     def __init__(self, on_edit: Callable[[str, Figure | None], object]) -> None:
         super().__init__()
         self._on_edit = on_edit
-        self._cells: dict[FigureSpec, tuple[Field, QLabel]] = {}
+        self._cells: dict[FigureSpec, tuple[QLabel, Field, QLabel]] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(2)
@@ -34,30 +35,29 @@ class StatEditor(QWidget):
                 self._grid.setColumnStretch(place, 0)
             self._cells = {stat.spec: self._column(place, stat.spec) for place, stat in enumerate(stats)}
         for place, stat in enumerate(stats):
-            field, in_play = self._cells[stat.spec]
+            heading, field, in_play = self._cells[stat.spec]
+            plain = stat.text if stat.is_derived else stat.text.rstrip(MARKS)
+            heading.setText(stat.spec.label.replace(" ", "\n") + stat.text.removeprefix(plain))
             own = model.figures.get(stat.spec.key)
             field.setReadOnly(stat.is_derived)
             set_look(field, "count" if stat.is_derived else "cell")
             field.show_text(stat.text if stat.is_derived else "" if own is None else stat.spec.show(own))
             field.setPlaceholderText(stat.text or "–")
-            in_play.setText("" if own is None or stat.text in (field.text(), "–") else stat.text)
+            in_play.setText("" if own is None or plain in (field.text(), "–") else stat.text)
             self._grid.setColumnStretch(place, max(len(stat.text), NARROWEST))
 
-    def _column(self, place: int, spec: FigureSpec) -> tuple[Field, QLabel]:
+    def _column(self, place: int, spec: FigureSpec) -> tuple[QLabel, Field, QLabel]:
         field = Field(spec.label, "–", partial(self._typed, spec))
         field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         field.setMinimumWidth(20)
         field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         set_look(field, "cell")
-        heading, in_play = (
-            label(spec.label.replace(" ", "\n"), "small", centred=True),
-            label(look="changed", centred=True),
-        )
+        heading, in_play = label(look="small", centred=True), label(look="changed", centred=True)
         heading.setMinimumWidth(0)
         in_play.setMinimumWidth(0)
         for line, widget in enumerate((heading, field, in_play)):
             self._grid.addWidget(widget, line, place)
-        return field, in_play
+        return heading, field, in_play
 
     def _typed(self, spec: FigureSpec, text: str) -> None:
         self._on_edit(spec.key, spec.read(text))

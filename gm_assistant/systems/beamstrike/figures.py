@@ -3,13 +3,9 @@
 from gm_assistant.forces.roster import Model
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike.turn import COVERS, IN_COVER
-
-
-def modifier(entry: Entry, key: str, why: str = "", times: int = 1) -> Reason:
-    return Reason(why or key.replace("_", " "), entry.number(key) * times, entry.origin_of(key))
 
 
 def carries(model: Model, name: str) -> int:

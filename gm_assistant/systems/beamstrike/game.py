@@ -7,7 +7,7 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.base import Game, Stat, Template
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
-from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.entry import Entry, Member
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, cutouts, figures, pricing, stats, turn
@@ -44,9 +44,6 @@ class Beamstrike(Game):
 
     def other_stats(self, model: Model) -> list[Stat]:
         return stats.other_stats(model, self.rules)
-
-    def figures(self, model: Model) -> dict[str, Figure]:
-        return model.figures
 
     def wounds(self, model: Model) -> int:
         return 1

@@ -7,10 +7,9 @@ from gm_assistant.forces.muster import stock_model
 from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Origin
-from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import modifier
 from gm_assistant.systems.beamstrike.kinds import REINFORCEMENT
 
 ROLLED = "rolled"

@@ -11,10 +11,10 @@ from gm_assistant.game.calculation import Result
 from gm_assistant.game.resolvers import Fork, Node, chances_of
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures, morale
-from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.figures import carries
 from gm_assistant.systems.beamstrike.kinds import BANDS, HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.systems.beamstrike.turn import CREW_SHAKEN, DEPLOYED, RALLIED, SUPPRESSED
 

@@ -15,9 +15,10 @@ from gm_assistant.game.resolvers import Branches, Fork, Node, Trial, chances_of,
 from gm_assistant.play.events import Marked
 from gm_assistant.play.units import INSIDE, UnitState
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import figure, modifier
+from gm_assistant.systems.beamstrike.figures import figure
 from gm_assistant.systems.beamstrike.kinds import POWERED, TRAININGS
 from gm_assistant.systems.beamstrike.procedures import vehicles
 from gm_assistant.systems.beamstrike.procedures.damage import GLANCE, KILL, STUN, UNHARMED, Hit
@@ -124,7 +125,7 @@ def _overturn(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     test = form.ruled("", TargetNumber.modified("To overturn", modifier(crew, "crew_roll", f"{crew.name} crew")))
     upset = Result("Overturned", "It never moves again.", (Marked(unit.id, (vehicle.id,), IMMOBILISED),))
     resolver = Branches(Trial(test, upset, UNHARMED))
-    return Calculation(strips=(Strip("", (test,)),), resolver=resolver, results=resolver.results)
+    return resolver.showing(test)
 
 
 def _hit(damage: str, unit: UnitState, model: Model, rules: Rulebook) -> Node:

@@ -9,10 +9,10 @@ from gm_assistant.game.calculation import Readout, Result
 from gm_assistant.game.resolvers import Fork, Node, Trial
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.figures import carries
 from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, POWERED, VARIES
 from gm_assistant.systems.beamstrike.turn import GLANCED, STUNNED
 from gm_assistant.wording import signed

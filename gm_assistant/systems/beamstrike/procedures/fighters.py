@@ -18,10 +18,10 @@ from gm_assistant.game.calculation import Outcome, Result, Tally
 from gm_assistant.game.resolvers import Branches, Node, chances_of, followed
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures
-from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.figures import carries
 from gm_assistant.systems.beamstrike.kinds import INFANTRY
 from gm_assistant.systems.beamstrike.procedures.vehicles import WRECKS
 from gm_assistant.systems.beamstrike.turn import GLANCED, STUNNED

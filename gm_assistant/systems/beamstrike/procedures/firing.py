@@ -12,10 +12,10 @@ from gm_assistant.play.events import Acted, Event, Gauged, Linked, Marked, Statu
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures, morale, turn
-from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.figures import carries
 from gm_assistant.systems.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.systems.beamstrike.procedures.aim import Aim, Firer
 from gm_assistant.wording import listed, number

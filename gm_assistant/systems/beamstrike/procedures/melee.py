@@ -10,10 +10,9 @@ from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result,
 from gm_assistant.game.resolvers import Branches, Node, chances_of, followed
 from gm_assistant.play.events import Wounded
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import modifier
 from gm_assistant.systems.beamstrike.procedures import vehicles
 from gm_assistant.systems.beamstrike.procedures.fighters import (
     Bout,

@@ -17,11 +17,11 @@ from gm_assistant.play.reminders import FAILED, PASSED, Reply
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures, turn
 from gm_assistant.systems.beamstrike.checks.army import can_paint
-from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.figures import carries
 from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.systems.beamstrike.procedures import damage, vehicles
 from gm_assistant.systems.beamstrike.procedures.fighters import hand_weapons, label
@@ -123,7 +123,7 @@ def suppression(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         Result(each.name, each.sequel, each.events) for each in suppression_replies(scene.target, scene.state)
     )
     resolver = Branches(Trial(test, passed, failed))
-    return Calculation(strips=(Strip("", (test,)),), resolver=resolver, results=resolver.results)
+    return resolver.showing(test)
 
 
 def call_score(unit: UnitState, callers: list[Model], state: BattleState | None, rules: Rulebook) -> Reason:

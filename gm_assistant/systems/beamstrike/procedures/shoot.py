@@ -14,10 +14,10 @@ from gm_assistant.game.resolvers import Branches, Node, Trial
 from gm_assistant.play import features
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures
-from gm_assistant.systems.beamstrike.figures import carries, modifier
+from gm_assistant.systems.beamstrike.figures import carries
 from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, SUPPORT
 from gm_assistant.systems.beamstrike.procedures import aim as aiming
 from gm_assistant.systems.beamstrike.procedures import firing, vehicles

@@ -15,15 +15,15 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
+from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result, Scene
 from gm_assistant.game.resolvers import Branches, Fork, Node, Trial, chances_of, followed
 from gm_assistant.play.events import Event, Gauged, Marked, Wounded
 from gm_assistant.play.units import ABOARD, INSIDE, UnitState
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import figure, modifier
+from gm_assistant.systems.beamstrike.figures import figure
 from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES
 from gm_assistant.systems.beamstrike.procedures import damage
 from gm_assistant.systems.beamstrike.procedures.aim import MISS
@@ -230,4 +230,4 @@ def penetrating_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     effect = Readout(
         "Effect", f"D10+{bonus}".removesuffix("+0"), ("+2 for a critical hit; +1 to +3 for a Total weapon",)
     )
-    return Calculation(strips=(Strip("", (effect,)),), resolver=resolver, results=resolver.results)
+    return resolver.showing(effect)

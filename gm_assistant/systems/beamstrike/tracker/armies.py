@@ -9,6 +9,7 @@ from gm_assistant.play.reminders import Reminder, Reply, totals
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import SET_UP, Moment, occasions
 from gm_assistant.play.units import UnitState
+from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures, morale, turn
 from gm_assistant.systems.beamstrike.tracker.markers import after_the_fire, next_fire
@@ -45,7 +46,7 @@ def _shaken(side: str, now: morale.Morale, state: BattleState, rules: Rulebook) 
     if now.since.turn:
         when, reason = after_the_fire(now.since, state), "It cannot advance, and fires at −1."
         yield Reminder(f"shaken/{side}", when, f"{name} is shaken", reason=reason, until=when)
-    score = figures.modifier(rules["rule:Morale"], "breaks_on", "High breaks")
+    score = modifier(rules["rule:Morale"], "breaks_on", "High breaks")
     test = TargetNumber.on_dice("Break test", "2D6", score)
     replies = Reply("It breaks", (SideSet(side, turn.BROKEN),)), Reply("It holds")
     reason = f"It has {now.left} of {now.start} morale points. Roll after close combat: it breaks on this score."

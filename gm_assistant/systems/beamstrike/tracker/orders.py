@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gm_assistant.game.orders import clearing_marks, doing, ending
 from gm_assistant.game.tracking import Actor, Order
 from gm_assistant.play.events import Acted, Linked, Marked, SideSet, StatusSet
 from gm_assistant.play.state import BattleState
@@ -11,6 +12,7 @@ from gm_assistant.systems.beamstrike import figures, morale, turn
 from gm_assistant.systems.beamstrike.checks.machines import overloading
 from gm_assistant.systems.beamstrike.procedures import firing
 from gm_assistant.systems.beamstrike.tracker import arrivals, squads
+from gm_assistant.wording import first_true
 
 RARE = (turn.SUPPRESSED, turn.RALLIED, turn.HULL_DOWN, turn.LANDED, OFF_TABLE, turn.EVACUATED, FLED)
 GONE = "It has left the battle."
@@ -47,7 +49,7 @@ def _why_not_move(unit: UnitState, state: BattleState) -> str:
             each.links[ABOARD, unit.id] == now for each in arrivals.riders(unit, state)
         ),
     }
-    return next((reason for reason, applies in reasons.items() if applies), "")
+    return first_true(reasons)
 
 
 def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
@@ -55,15 +57,10 @@ def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
     has_moved, gone = unit.did(moved, now), GONE * (FLED in unit.statuses)
     grounded = "It must take off first." * (turn.LANDED in unit.statuses)
     for deed, warning in ((moved, _why_not_move(unit, state) or grounded), (turn.FIRED, gone)):
-        if unit.did(deed, now):
-            yield Order(f"Has not {deed.lower()}", (Acted(unit.id, deed, on=False),))
-        else:
-            yield Order(deed, (Acted(unit.id, deed),), warning=warning)
+        yield doing(unit, deed, now, warning)
     for status in (each for each in unit.statuses if not each.startswith(turn.HELD_BY)):
-        warning = "A unit that has left the battle cannot come back." * (status == FLED)
-        yield Order(f"No longer {status[0].lower()}{status[1:]}", (StatusSet(unit.id, status, on=False),), "", warning)
-    for mark, models in unit.marked.items():
-        yield Order(f"Clear “{mark}”", (Marked(unit.id, tuple(model.id for model in models), mark, on=False),))
+        yield ending(unit, status, "A unit that has left the battle cannot come back." * (status == FLED))
+    yield from clearing_marks(unit)
     is_vehicle = any(map(figures.is_vehicle, unit.standing))
     is_in_view = has_moved or figures.cover_of(unit) < (squads.HARD_COVER if is_vehicle else 1)
     objections = {
@@ -105,7 +102,7 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
             "Nobody gets on or off a stunned vehicle.": turn.STUNNED in carrier.marked,
             "Getting on or off takes a whole move phase.": unit.did(moved, now),
         }
-        return next((reason for reason, applies in reasons.items() if applies), "")
+        return first_true(reasons)
 
     carriers = state.linked(unit, ABOARD)
     for each in carriers:

@@ -14,7 +14,7 @@ from gm_assistant.game.calculation import Grid, Scene
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, exact
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import firing, gauges, weapons
 from gm_assistant.systems.rogue_trader.kinds import MACHINES, WEAPON
@@ -55,7 +55,7 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
         if not skill or is_helpless(unit, model) or unit.marks_on(model) & {SHOCKED, KNOCKED_DOWN}:
             continue
         own = targets.clumsiness(unit, model)
-        own += [targets.modifier(rule, "firer_wounded", "wounded")] if unit.wounds_on(model) and not is_vehicle else []
+        own += [modifier(rule, "firer_wounded", "wounded")] if unit.wounds_on(model) and not is_vehicle else []
         guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
         ready_first = sorted(guns, key=lambda gun: bool(firing.hindrance(unit, model, gun)))
         found.append([Firer(model, gun, skill, (*own, *_aids(model, gun, guns[0]))) for gun in ready_first])
@@ -113,12 +113,12 @@ class Aim(NamedTuple):
             return targets.SURE_HIT
         key = "hit_short" if band == "short" else "hit_long"
         modifiers = [
-            targets.modifier(weapon, key, key.removeprefix("hit_")),
+            modifier(weapon, key, key.removeprefix("hit_")),
             *bonuses(key, firer.model),
-            targets.modifier(rule, cover, "cover"),
+            modifier(rule, cover, "cover"),
             *firer.modifiers,
             *self.modifiers,
-            targets.modifier(rule, "repeat_shot", times=self.is_repeat and not weapon.figures.get("area")),
+            modifier(rule, "repeat_shot", times=self.is_repeat and not weapon.figures.get("area")),
         ]
         hit = targets.to_hit(targets.ballistic(firer.skill, self.rules), modifiers)
         if band == "extreme" and hit.checks is not None:
@@ -158,9 +158,7 @@ def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form,
     is_repeat, allows_extreme = form.toggle("repeat", "Same target again"), form.toggle("extreme", "Extreme range")
     form.new_row(rare=True)
     inches = ask_range(form) if inches is None else inches
-    modifiers.append(
-        targets.modifier(rule, "fast_target", times=form.count("speed", "Target moved ″", 0, 0, 200) // 10)
-    )
+    modifiers.append(modifier(rule, "fast_target", times=form.count("speed", "Target moved ″", 0, 0, 200) // 10))
     if (camouflage := bonuses("enemy_hit_still", victim)) and form.toggle("still", "It kept still", default=True):
         modifiers += camouflage
     form.new_row(rare=True)

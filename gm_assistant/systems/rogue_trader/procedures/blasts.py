@@ -14,7 +14,7 @@ from gm_assistant.game.calculation import Aside, Calculation, Grid, Readout, Sce
 from gm_assistant.game.resolvers import Casualties, Toll
 from gm_assistant.play import features
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import firing, weapons
 from gm_assistant.systems.rogue_trader.procedures import targets, victims
@@ -87,8 +87,8 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     covered = _ask_covered(scene, "Under marker" if chosen else "Entering", form)
     cover = list(COVERS)[form.choice("cover", "Cover", list(COVERS.values()))] if chosen else ""
     modifiers = [
-        targets.modifier(carrier, "hit_long", "weapon"),
-        targets.modifier(rule, cover, "cover"),
+        modifier(carrier, "hit_long", "weapon"),
+        modifier(rule, cover, "cover"),
         targets.other_modifier(form),
     ]
     hit = targets.to_hit(targets.ballistic(int(rule.number("unmanned_bs")), rules), modifiers)

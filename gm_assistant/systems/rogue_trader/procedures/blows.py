@@ -15,7 +15,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import average
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import weapons
 from gm_assistant.systems.rogue_trader.procedures import targets
@@ -133,10 +133,10 @@ class _Fighter(NamedTuple):
             hand.sort(key=lambda weapon: (weapon.name != self.band.armament, -self._worth(weapon)))
         listed = [Swing(each, int(average(each.figures["attacks"]))) for each in body if "attacks" in each.figures]
         if self.band.armament == TWO_WEAPONS and len(hand) > 1:
-            both = targets.modifier(rule, "two_weapons")
+            both = modifier(rule, "two_weapons")
             main = [
                 Swing(hand[0], attacks, (both,)),
-                Swing(hand[1], attacks, (both, targets.modifier(rule, "wrong_hand"))),
+                Swing(hand[1], attacks, (both, modifier(rule, "wrong_hand"))),
             ]
         elif hand:
             main = [Swing(hand[0], attacks)]
@@ -145,7 +145,7 @@ class _Fighter(NamedTuple):
         elif "natural-weapons" in model.profile.tags:
             main = [Swing(TOOTH_AND_CLAW, attacks)]
         else:
-            main = [Swing(BARE_HANDS, attacks, (targets.modifier(rule, "improvised"),))]
+            main = [Swing(BARE_HANDS, attacks, (modifier(rule, "improvised"),))]
         if self.enemy.leaving:
             return [main[0]._replace(attacks=1)]
         # The modes of one digital weapon are alternatives, so each gives a single blow.

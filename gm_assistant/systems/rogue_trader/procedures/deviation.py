@@ -11,7 +11,7 @@ from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.game.calculation import Drift, Outcome, Result
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.procedures import targets
 from gm_assistant.wording import number
@@ -69,7 +69,7 @@ def _where(drift: Drift) -> str:
 def deviates(radius: Fraction, rules: Rulebook, weapon: Entry | None = None, *modifiers: Reason) -> TargetNumber:
     """By the marker's size, unless the weapon has a score of its own."""
     if weapon and "deviates" in weapon.figures:
-        base = targets.modifier(weapon, "deviates", "its own rule")
+        base = modifier(weapon, "deviates", "its own rule")
     else:
         base = targets.looked_up(f"{number(radius)}″ radius", rules["rule:Area weapons"], 1, ceil(radius * 2))
     return TargetNumber.modified("Deviates", base, *modifiers)

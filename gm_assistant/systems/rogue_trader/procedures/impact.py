@@ -9,7 +9,7 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Readout, Strip
 from gm_assistant.rules.entry import Entry, exact
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import armour
 from gm_assistant.systems.rogue_trader.kinds import LIFELESS
@@ -70,7 +70,7 @@ class Impact(NamedTuple):
             return [TargetNumber.impossible("Save", "this weapon allows none")]
         return [
             targets.to_save(
-                each, Reason("aura", aura * (each.name == "Save")), targets.modifier(weapon, "save_modifier", "weapon")
+                each, Reason("aura", aura * (each.name == "Save")), modifier(weapon, "save_modifier", "weapon")
             )
             for each in armour.protections(victim, rules, with_shield=not self.is_area)
         ]

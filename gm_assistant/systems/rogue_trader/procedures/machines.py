@@ -53,7 +53,7 @@ def special_damage(rules: Rulebook, scene: Scene, machine: Model, form: Form) ->
     resolver = Branches(Trial(test, rolled, Result("No special damage")))
     numbers = (test, Readout("Effect", dice, ("+1 for each point after the first",)))
     notes = ("If it is destroyed, roll Crew saves.",) if victims.carried(unit) else ()
-    return Calculation(strips=(Strip("", numbers),), notes=notes, resolver=resolver, results=resolver.results)
+    return resolver.showing(*numbers, notes=notes)
 
 
 def chance_of_special_damage(damage: int) -> TargetNumber:
@@ -122,4 +122,4 @@ def overspeed(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -> Cal
     )
     resolver = Branches(Trial(test, lost, Result("Under control")))
     notes = (f"Test above {top_speed(machine)}″. It can reach {2 * top_speed(machine)}″.",)
-    return Calculation(strips=(Strip("", (test,)),), notes=notes, resolver=resolver, results=resolver.results)
+    return resolver.showing(test, notes=notes)

@@ -18,7 +18,7 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.game.calculation import Calculation, Outcome, Scene, Strip, Tally
 from gm_assistant.play.events import Acted, Linked
 from gm_assistant.play.units import IN_MELEE, ROUTING, UnitState
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader import morale, weapons
 from gm_assistant.systems.rogue_trader.procedures import targets, victims
@@ -171,7 +171,7 @@ def _nerve(unit: UnitState) -> TargetNumber:
 
 def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) -> Odds:
     """The same models fight on. Each round's winner follows up, and its loser tests."""
-    following_up = targets.modifier(rules["rule:Hand-to-hand combat"], "following_up")
+    following_up = modifier(rules["rule:Hand-to-hand combat"], "following_up")
 
     def after(winner: int | None) -> Fight:
         def later(side: int) -> Band:

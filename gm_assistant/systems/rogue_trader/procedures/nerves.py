@@ -53,7 +53,7 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     notes = [f"It ignores this test while it is {ignoring[0].lower()}."] if ignoring else []
     if test == ROUT and not morale.can_rout(unit):
         notes.append(f"{unit.name} does not take rout tests.")
-    return Calculation(strips=(Strip("", (needed,)),), notes=tuple(notes), resolver=resolver, results=resolver.results)
+    return resolver.showing(needed, notes=notes)
 
 
 def _owed(unit: UnitState, state: BattleState, rules: Rulebook) -> dict[str, Reminder]:

@@ -142,4 +142,4 @@ def _feat(
     if saves:
         works = Trial(saves[0], Result(f"{target.name} resists it"), works)
     resolver = Branches(Trial(test, works, Result(f"{power.name} fails")))
-    return Calculation(strips=(Strip("", (test, *saves)),), resolver=resolver, results=resolver.results)
+    return resolver.showing(test, *saves)

@@ -9,7 +9,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.places import cell_place
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.armour import Protection
 from gm_assistant.systems.rogue_trader.profile import score
@@ -25,10 +25,6 @@ def looked_up(why: str, rule: Entry, row: int, column: int) -> Reason:
     chart = rule.charts[0]
     row, column = max(1, min(row, len(chart.rows))) - 1, max(1, min(column, len(chart.columns) - 1))
     return Reason(why, exact(chart.rows[row][column]) or 0, rule.origin_of(cell_place(chart, row, column)))
-
-
-def modifier(entry: Entry, key: str, why: str = "", times: int = 1) -> Reason:
-    return Reason(why or key.replace("_", " "), entry.number(key) * times, entry.origin_of(key))
 
 
 def toggles(form: Form, rule: Entry, labels: dict[str, str], prefix: str = "", on: Iterable[str] = ()) -> list[Reason]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gm_assistant.game.orders import clearing_marks, doing, ending, parting
 from gm_assistant.game.tracking import Order
 from gm_assistant.play.events import Acted, Linked, Marked, StatusSet
 from gm_assistant.play.state import BattleState
@@ -15,8 +16,7 @@ MARKS = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MIND
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     now = state.moment
     for deed in dict.fromkeys([MOVED, FIRED, *(deed for deed in unit.deeds if unit.did(deed, now))]):
-        is_done = unit.did(deed, now)
-        yield Order(f"Has not {deed.lower()}" if is_done else deed, (Acted(unit.id, deed, not is_done),))
+        yield doing(unit, deed, now)
     scarce = {
         weapon.name: (model, weapon)
         for model in unit.standing
@@ -31,10 +31,8 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
 
 
 def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
-    for status in unit.statuses:
-        yield Order(f"No longer {status.lower()}", (StatusSet(unit.id, status, on=False),))
-    for mark, models in unit.marked.items():
-        yield Order(f"Clear “{mark}”", (Marked(unit.id, tuple(model.id for model in models), mark, on=False),))
+    yield from (ending(unit, status) for status in unit.statuses)
+    yield from clearing_marks(unit)
     is_given_away = unit.did(FIRED, state.moment) or unit.did(DASHED, state.moment)
     objections = {HIDDEN: "A unit that has fired or made a reserve move cannot hide in that turn." * is_given_away}
     for group, listed in (
@@ -52,8 +50,7 @@ def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
 
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
     for link in (IN_MELEE, ABOARD):
-        for other in state.linked(unit, link):
-            yield Order(f"No longer {link.lower()} {other.name}", (Linked(unit.id, link, other.id, on=False),))
+        yield from (parting(unit, link, other) for other in state.linked(unit, link))
     for other in state.units.values():
         if other.side != unit.side and other.is_on_table and (IN_MELEE, other.id) not in unit.links:
             yield Order(other.name, (Acted(unit.id, CHARGED), Linked(unit.id, IN_MELEE, other.id)), "Charges")
