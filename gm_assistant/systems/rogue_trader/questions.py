@@ -48,8 +48,8 @@ def shoot(
     if band is None or not bs:
         return NOTHING
     modifiers = [
-        modifier(gun, f"hit_{band}"),
-        modifier(rules["rule:Shooting to hit"], f"{cover}_cover"),
+        reasons.modifier(gun, f"hit_{band}"),
+        reasons.modifier(rules["rule:Shooting to hit"], f"{cover}_cover"),
         Reason("", modifier),
     ]
     hit = targets.SURE_HIT if "auto-hit" in gun.tags else targets.to_hit(targets.ballistic(bs, rules), modifiers)
@@ -72,8 +72,8 @@ def strike(
     held = rules.find(weapon, ["weapon"], "weapon").forms()[0] if weapon else TOOTH_AND_CLAW
     is_improvised = weapon is not None and ("close-combat" not in held.tags or held.name.startswith(BARE_HANDS.name))
     modifiers = [
-        modifier(rule, "charging", times=charging),
-        modifier(rule, "improvised", times=is_improvised),
+        reasons.modifier(rule, "charging", times=charging),
+        reasons.modifier(rule, "improvised", times=is_improvised),
         Reason("", modifier),
     ]
     hit = targets.to_hit(targets.weapon_skill(ws, vs_ws, rules), modifiers)
