@@ -39,6 +39,7 @@ class LeadingField(Field):
         try:
             self.finish()
         except UserError:
+            self.setModified(True)
             self.selectAll()
             raise
         self.clearFocus()
@@ -97,7 +98,7 @@ class EntryEditor(QWidget):
         self.figure.show_text(str(figures_by_place(entry).get(self.place, "")))
 
     def edit_figure(self, place: str) -> None:
-        """With no place, a profile's gear comes next."""
+        """With no place, an own entry's gear or summary comes next."""
         self.figure.clearFocus()
         self.place = place
         self._on_move()
@@ -106,6 +107,8 @@ class EntryEditor(QWidget):
             self.figure.selectAll()
         elif self.add_gear.isVisible():
             self.add_gear.setFocus()
+        elif self.summary.isVisible():
+            self.summary.setFocus()
 
     def _places(self) -> list[str]:
         """In the order that the page shows them."""
