@@ -1,5 +1,6 @@
 """What goes in one recipient's pack, with no word on how it is laid out."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -21,6 +22,8 @@ class ModelLine(NamedTuple):
     stats: dict[str, str]
     gear: dict[str, str]
     """By column."""
+    further: str
+    """Figures that stay off the stat line."""
     points: str
     blanks: tuple[str, ...]
 
@@ -38,6 +41,13 @@ class GearTable(NamedTuple):
     """Each begins with the name and ends with the rules."""
 
 
+class Card(NamedTuple):
+    """All that a player needs to use one unit."""
+
+    unit: UnitSheet
+    gear: list[GearTable]
+
+
 class Counter(NamedTuple):
     unit: str
     label: str
@@ -52,6 +62,7 @@ class ForceSheet(NamedTuple):
     gear: list[GearTable]
     counters: list[Counter]
     notes: list[str]
+    cards: list[Card]
 
 
 class Reference(NamedTuple):
@@ -126,17 +137,13 @@ def further_stats(model: Model, game: Game) -> list[str]:
 
 
 def _force_sheet(force: KnownForce, game: Game) -> ForceSheet:
-    models = [model for unit in force.units for model in unit.models]
-    entries = {entry.name: entry for model in models for entry in game.gear_in_use(model)}
-    tables = (
-        _gear_table(kind, [entry for entry in entries.values() if entry.kind == kind.name]) for kind in game.kinds
-    )
+    sheets = [_unit_sheet(unit, game) for unit in force.units]
     return ForceSheet(
         force.name,
         force.colour,
         str(price_of(force.units, game)),
-        [_unit_sheet(unit, game) for unit in force.units],
-        [table for table in tables if table.rows],
+        sheets,
+        _gear_tables(force.units, game),
         [
             Counter(unit.name, unit.label_of(model), model.leader)
             for unit in force.units
@@ -144,6 +151,11 @@ def _force_sheet(force: KnownForce, game: Game) -> ForceSheet:
             for _ in range(model.count)
         ],
         game.army_notes(force.units),
+        [
+            Card(sheet, _gear_tables([unit], game))
+            for unit, sheet in zip(force.units, sheets, strict=True)
+            if game.has_cards and unit.models
+        ],
     )
 
 
@@ -158,16 +170,24 @@ def _model_line(model: Model, game: Game) -> ModelLine:
         column: [str(item) for item in model.items(*(kind.name for kind in kinds))]
         for column, kinds in groupby(carried, key=lambda kind: kind.column)
     }
-    gear[carried[-1].column] += further_stats(model, game)
     return ModelLine(
         f"{model.title} ({role(model)})" if role(model) else model.title,
         model.count,
         game.wounds(model),
         {stat.spec.label: stat.text for stat in game.stats(model)},
         {column: ", ".join(items) for column, items in gear.items()},
+        ", ".join(further_stats(model, game)),
         str(game.price(model)),
         game.blanks(model),
     )
+
+
+def _gear_tables(units: Iterable[Unit], game: Game) -> list[GearTable]:
+    entries = {entry.ref: entry for unit in units for model in unit.models for entry in game.gear_in_use(model)}
+    tables = (
+        _gear_table(kind, [entry for entry in entries.values() if entry.kind == kind.name]) for kind in game.kinds
+    )
+    return [table for table in tables if table.rows]
 
 
 def _gear_table(kind: Kind, entries: list[Entry]) -> GearTable:
@@ -177,5 +197,5 @@ def _gear_table(kind: Kind, entries: list[Entry]) -> GearTable:
 
 
 def _rules_of(entry: Entry, kind: Kind) -> str:
-    types = ", ".join(kind.tags_of(entry)).capitalize()
+    types = ", ".join(tag for tag in kind.tags_of(entry) if tag != entry.name.lower()).capitalize()
     return f"{types}. {entry.summary}" if types else entry.summary

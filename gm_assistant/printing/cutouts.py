@@ -35,7 +35,7 @@ def markers(wanted: dict[str, int], width: float) -> Iterator[Flowable]:
 
 def templates(wanted: list[Template], width: float) -> Iterator[Flowable]:
     """As many to a row as fit."""
-    yield plain("Templates", style.HEADING)
+    yield from [plain("Templates", style.HEADING)] * bool(wanted)
     rows: list[list[Shape]] = []
     for shape in map(Shape, wanted):
         if shape.width > width:

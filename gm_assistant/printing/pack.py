@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from reportlab.platypus import Flowable, NextPageTemplate, PageBreak
+from reportlab.platypus import CondPageBreak, Flowable, NextPageTemplate, PageBreak, Spacer
 
 from gm_assistant.game.handout import Handout
 from gm_assistant.printing import cutouts, style
 from gm_assistant.printing.aids import quick_reference, turn_monitor
 from gm_assistant.printing.brief import brief
+from gm_assistant.printing.cards import cards
 from gm_assistant.printing.document import pdf
 from gm_assistant.printing.record_sheets import record_sheets
 
@@ -29,6 +30,10 @@ def _story(handout: Handout, width: float) -> Iterator[Flowable]:
     yield NextPageTemplate("to scale")
     yield PageBreak()
     yield style.plain("To cut out", style.SECTION)
+    if any(force.cards for force in handout.forces):
+        for force in handout.forces:
+            yield from cards(force, width)
+        yield from (Spacer(0, cutouts.GAP), CondPageBreak(2 * cutouts.COUNTER))
     yield style.plain("Counters are 25 mm square. ▲ is the way that a model faces, and ★ marks a leader.", style.NOTE)
     for force in handout.forces:
         yield from cutouts.counters(force, width)

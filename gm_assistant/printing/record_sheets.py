@@ -57,8 +57,9 @@ def _models(columns: tuple[str, ...], lines: list[ModelLine], width: float) -> T
         gear = {column: items for column, items in line.gear.items() if items}
         fields = (each if each.startswith("☐") else f"{each} {'_' * BLANK}" for each in line.blanks)
         blanks = "\N{NO-BREAK SPACE} ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in fields)
-        template = " ".join(["<b>{}:</b> {}."] * len(gear)) + "<br/><br/>{}" * bool(blanks)
-        carried = marked_up(template, *(text for pair in gear.items() for text in pair), blanks, style=style.SMALL)
+        template = " ".join(["<b>{}:</b> {}."] * len(gear)) + " {}" + "<br/><br/>{}" * bool(blanks)
+        texts = [*(text for pair in gear.items() for text in pair), line.further and f"{line.further}.", blanks]
+        carried = marked_up(template, *texts, style=style.SMALL)
         rows += [
             [title, *line.stats.values(), line.points],
             [plain(" ".join(["☐" * min(line.wounds, MOST_BOXES)] * line.models), BOXES), carried],
