@@ -19,7 +19,7 @@ def house_rules_id(system: str) -> str:
 
 
 def data_folder(game: type[Game]) -> Traversable:
-    return files("rulesdata") / game.folder
+    return files(game.package) / game.folder
 
 
 class Shelf:

@@ -6,9 +6,11 @@ from fractions import Fraction
 from typing import ClassVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from gm_assistant.combat.form import Form
 from gm_assistant.forces.pricing import Problem
-from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.game.question import Question
 from gm_assistant.game.tracking import Tracker
@@ -47,16 +49,17 @@ class Game(ABC):
     id: ClassVar[str]
     name: ClassVar[str]
     folder: ClassVar[str]
-    """Within rulesdata."""
+    """Its rule pack, within `package`."""
+    package: ClassVar[str] = "rulesdata"
     kinds: ClassVar[tuple[Kind, ...]]
     turns: ClassVar[tuple[TurnOrder, ...]]
     """The usual one first."""
-    options: ClassVar[dict[str, bool]]
+    options: ClassVar[dict[str, bool]] = {}
     """Its optional rules, and whether a battle uses each unless told otherwise."""
-    statuses: ClassVar[tuple[str, ...]]
+    statuses: ClassVar[tuple[str, ...]] = ()
     """Those that a side can begin with."""
-    posts: ClassVar[tuple[str, ...]]
-    questions: ClassVar[tuple[Question, ...]]
+    posts: ClassVar[tuple[str, ...]] = ()
+    questions: ClassVar[tuple[Question, ...]] = ()
     stand_ins: ClassVar[tuple[Member, Member]]
     """Who is in the calculator until the GM puts someone else there."""
 
@@ -86,13 +89,13 @@ class Game(ABC):
     def stats(self, model: Model) -> list[Stat]:
         """The model's stat line."""
 
-    @abstractmethod
     def other_stats(self, model: Model) -> list[Stat]:
         """Figures that only some models have, such as a psyker's. The text is empty where this one does not."""
+        return []
 
-    @abstractmethod
     def figures(self, model: Model) -> dict[str, Figure]:
         """The model's characteristics as they play, for a generator's limits."""
+        return model.figures
 
     @abstractmethod
     def wounds(self, model: Model) -> int: ...
@@ -101,8 +104,8 @@ class Game(ABC):
     def price(self, model: Model) -> Breakdown:
         """The price of one model of the row."""
 
-    @abstractmethod
-    def problems(self, unit: Unit) -> Iterable[Problem]: ...
+    def problems(self, unit: Unit) -> Iterable[Problem]:
+        return ()
 
     def unit_costs(self, unit: Unit) -> Iterable[Reason]:
         return ()
@@ -125,13 +128,17 @@ class Game(ABC):
     @abstractmethod
     def procedures(self) -> list[Procedure]: ...
 
-    @abstractmethod
     def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
         """How one of the attackers would do with this weapon, in each situation worth comparing."""
+        first = scene.attacker.standing[0]
+        others = (item for item in first.gear if item.entry.kind != weapon.kind)
+        alone = replace(scene.attacker.unit, models=(replace(first, gear=(Item(weapon), *others)),))
+        trial = replace(scene, attacker=replace(scene.attacker, unit=alone))
+        return {each.name: each.calculate(trial, Form()) for each in self.procedures() if each.is_common}
 
-    @abstractmethod
     def gear_in_use(self, model: Model) -> list[Entry]:
         """The model's gear as it is used: a launcher with its shells, a weapon in each of its modes."""
+        return [form for item in model.gear for form in item.entry.forms()]
 
-    @abstractmethod
-    def templates(self, models: Iterable[Model]) -> list[Template]: ...
+    def templates(self, models: Iterable[Model]) -> list[Template]:
+        return []

@@ -58,19 +58,19 @@ class Tracker(ABC):
     def reminders(self, state: BattleState) -> Iterable[Reminder]:
         """Those that have fallen due, answered or not, and the next time that each will. In the order to take them."""
 
-    @abstractmethod
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         """The event as it is to be recorded, with whatever follows from it unasked."""
+        return (event,)
 
     @abstractmethod
     def actors(self, state: BattleState) -> list[Actor]:
         """Who may still act in this phase, in order."""
 
-    @abstractmethod
-    def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]: ...
+    def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
+        return ()
 
-    @abstractmethod
-    def gauges(self, unit: UnitState, model: Model) -> list[Gauge]: ...
+    def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
+        return []
 
     def in_full(self, happened: Iterable[Event], state: BattleState) -> tuple[list[Event], BattleState]:
         """The events as they are to be recorded, and the state that they lead to."""

@@ -46,15 +46,15 @@ class _Collector(logging.Handler):
 
 
 class GameMaster:
-    def __init__(self, home):
-        self.home = home
+    def __init__(self, home, games=GAMES):
+        self.home, self.games = home, games
         self.unexpected = []
         self.actions = 0
         """Clicks and keys so far. Typing prose is not counted."""
         self.open()
 
     def open(self):
-        self.workspace = Workspace(Desk(GAMES, self.home))
+        self.workspace = Workspace(Desk(self.games, self.home))
         self._open = ExitStack()
         self._open.callback(self.workspace.desk.close)
         self._open.enter_context(Mishaps(self.workspace))
