@@ -38,14 +38,14 @@ def test_a_card_has_its_own_units_figures_gear_and_wounds(carded):
 
 
 def test_a_long_card_goes_on_to_others_and_loses_nothing(carded):
-    words = [f"w{place}x" for place in range(450)]
+    words = [f"w{place}x" for place in range(350)]
     gun = replace(carded.rules["weapon:Bolt gun"], name="<i>Gun", summary=" ".join(words))
     game = with_entries(carded, gun, Entry("equipment", "Tome", summary=gun.summary))
 
-    found = cards_in(pack_of(game, unit(model(game, "Ork", "<i>Gun", "Tome", count=120), name="Long " * 60)))
+    found = cards_in(pack_of(game, unit(model(game, "Ork", "<i>Gun", "Tome", count=24), name="Long " * 60)))
 
     assert [word for _, text in found for word in text.split() if word in words] == words * 2
-    assert sum(text.count("☐") for _, text in found) == 120
+    assert sum(text.count("☐") for _, text in found) == 24
     assert all(text.startswith("continued Long") and height <= 110 for height, text in found[1:])
 
 

@@ -117,6 +117,7 @@ def type_through(gm, *texts):
 def test_a_whole_profile_is_typed_straight_through_and_joins_a_roster_with_its_gear(gm):
     gm.click("Beamstrike")
     gm.click("New roster")
+    gm.tab("Dice")  # In place of the print preview, which is slow.
     gm.command("find-rule")
     gm.menu("Add an entry of your own", "New troop")
 
