@@ -11,7 +11,7 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.question import Option, Question
-from gm_assistant.rules import names
+from gm_assistant.rules import names, reasons
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook

@@ -40,7 +40,9 @@ class ForcesPanel(BattlePanel):
         self.details = Profiles(self._edit)
         self._gauges = Stack(spacing=2)
         self._gauge_area = scrolling(column(self._gauges, STRETCH, spacing=0))
-        return column(scrolling(column(self._list, self.details, STRETCH, spacing=2)), self._gauge_area, spacing=2)
+        body = column(self._list, self.details, STRETCH, spacing=2)
+        body.setStretch(2, 1)
+        return column(scrolling(body), self._gauge_area, spacing=2)
 
     def show_battle(self, table: Table) -> None:
         state, looks = table.state, self._looks(table)
