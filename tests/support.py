@@ -25,6 +25,7 @@ from gm_assistant.rules.rulebook import Rulebook
 SYSTEM = "rogue-trader"
 FARM = "rogue-trader/farm"
 PATROL = "beamstrike/patrol"
+OUTPOST = "star-wars/outpost"
 
 
 def model(game, profile, *gear, count=1, name="", leader=False, post="", **edits):

@@ -91,8 +91,9 @@ class Unit(Record, frozen=True, dict=True):
         return [item.entry.name for item in model.gear if self._carriers[item.entry.name] * 2 < self.size]
 
     def label_of(self, model: Model) -> str:
-        """Tells a model from its fellows: by its name, or else by its special gear."""
-        special = [] if model.name else self.special_gear(model)
+        """Tells a model from its fellows: by its name or its profile, or else by its special gear."""
+        twins = (each for each in self.models if each.title == model.title and each.gear != model.gear)
+        special = self.special_gear(model) if not model.name and any(twins) else []
         return f"{model.title}, {special[0].lower()}" if special else model.title
 
 

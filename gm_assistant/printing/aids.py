@@ -19,8 +19,8 @@ CELL = ParagraphStyle("cell", style.SMALL, fontSize=6.5, leading=8)
 TIGHT: list[Any] = [(f"{side}PADDING", (0, 0), (-1, -1), 0.8) for side in ("TOP", "BOTTOM")]
 
 
-def quick_reference(references: list[Reference], width: float) -> Iterator[Flowable]:
-    """Words and short tables go in two columns, and wide charts after them."""
+def quick_reference(references: list[Reference], width: float, is_followed: bool) -> Iterator[Flowable]:
+    """Words and short tables go in two columns. Wide charts, and whatever follows, go on a page of their own."""
     narrow: list[Flowable] = []
     wide: list[Flowable] = []
     for title, summary, figures, tables in references:
@@ -32,7 +32,7 @@ def quick_reference(references: list[Reference], width: float) -> Iterator[Flowa
             else:
                 wide.append(KeepTogether([plain(table.title or title, style.HEADING), _table(table, width)]))
     yield from (NextPageTemplate("two columns"), PageBreak(), plain("Quick reference", style.SECTION), *narrow)
-    yield from (NextPageTemplate("text"), PageBreak(), *wide)
+    yield from (NextPageTemplate("text"), PageBreak(), *wide) if wide or is_followed else ()
 
 
 def _figures(figures: list[tuple[str, str]], width: float) -> Table:

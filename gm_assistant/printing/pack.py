@@ -24,7 +24,7 @@ def _story(handout: Handout, width: float) -> Iterator[Flowable]:
         yield PageBreak()
         yield from record_sheets(force, width)
     if handout.references:
-        yield from quick_reference(handout.references, width)
+        yield from quick_reference(handout.references, width, is_followed=bool(handout.monitor))
     if handout.monitor:
         yield from turn_monitor(handout.monitor, width)
     yield NextPageTemplate("to scale")

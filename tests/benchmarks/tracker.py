@@ -17,7 +17,7 @@ from gm_assistant.desk.desk import Desk
 from gm_assistant.systems import GAMES
 from tests.battles import battle, possible_actions
 from tests.benchmarks.timing import milliseconds, report
-from tests.support import FARM, PATROL, SYSTEM, model, unit
+from tests.support import FARM, OUTPOST, PATROL, SYSTEM, model, unit
 from tests.ui.driver import LEFT, GameMaster, running_loop
 
 ACTIONS, EVENTS, REOPENINGS = 400, 5000, 5
@@ -54,6 +54,7 @@ def in_the_window(gm, large):
     report("baseline: repainting the window", [milliseconds(gm.window.repaint) for _ in range(60)])
     play(gm, "The Farm", lambda: gm.workspace.play(FARM))
     play(gm, "Beamstrike's Patrol", lambda: gm.workspace.play(PATROL))
+    play(gm, "The Star Wars Outpost", lambda: gm.workspace.play(OUTPOST))
     gm.workspace.resume(large)
     table = gm.workspace.table
     play(gm, f"{sum(each.unit.size for each in table.state.units.values())} models, {table.state.happened} events")

@@ -2,9 +2,10 @@ import pytest
 from msgspec.structs import replace
 from reportlab.lib.units import mm
 
+from gm_assistant.desk.papers import render
 from gm_assistant.rules.entry import Entry
 from tests.printing.packs import pack_of, pages
-from tests.support import model, unit, with_entries
+from tests.support import OUTPOST, model, unit, with_entries
 
 
 @pytest.fixture
@@ -57,3 +58,9 @@ def test_cards_and_templates_are_only_for_games_that_have_them(game, monkeypatch
     assert "1 counter" in last
     assert "card" not in last
     assert "Templates" not in last
+
+
+def test_a_pack_with_a_short_quick_reference_has_no_blank_page(desk):
+    printed = pages(render(desk.scenarios.handout(OUTPOST, "rebels"), "a4"))
+
+    assert min(len(page.chars) for page in printed) > 200
