@@ -15,7 +15,7 @@ from gm_assistant.wording import listed
 def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for model in unit.models:
         if gaps := profile.gaps(model):
-            yield Problem(f"{model.id}/gaps", f"{model.title} is incomplete, and so has no price: {gaps}.")
+            yield Problem(f"{model.id}/gaps", f"{model.title} is incomplete: {gaps}.")
         if model.items("command") and not profile.is_leader(model):
             yield Problem(f"{model.id}/command", f"{model.title}: only Leaders have command abilities.")
     for key, text in _objections(unit, rules).items():
@@ -30,7 +30,7 @@ def _objections(unit: Unit, rules: Rulebook) -> dict[str, str]:
     full = max((profile.figure(model, "models") for model in body), default=0)
     hosts = {names.key(model.profile.name) for model in body if category == TROOPS}
     strays = [model for model in added if names.key(str(model.figures["joins"])) not in hosts]
-    guns = sum(model.count for model in body if "crewed-gun" in model.profile.tags)
+    guns = sum(model.count for model in body if profile.is_crewed(model))
     return {
         "host": listed(f"{model.title} goes in a Troops squad of {model.figures['joins']}" for model in strays),
         "heavy weapons": f"a squad may have {most} heavy weapons, not {added_count}" * (added_count > most),

@@ -8,7 +8,7 @@ from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.base import Game, Stat, Template
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.play.units import RETREATING
-from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.entry import Entry, Figure, Member, exact
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
@@ -85,7 +85,7 @@ class StarWars(Game):
 
 
 def _stat(model: Model, spec: FigureSpec) -> Stat:
-    if spec.key not in model.figures:
+    if exact(model.figures.get(spec.key)) is None:
         return Stat(spec, "?")
     reasons = profile.own(model, spec)
     changes = tuple(f"{each.why.lower()} {signed(each.value)}" for each in reasons[1:])

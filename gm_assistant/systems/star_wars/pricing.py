@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from math import ceil
 
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Item, Model
 from gm_assistant.rules.entry import Entry, Origin, exact
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.systems.star_wars import kinds, profile
@@ -14,10 +14,11 @@ STANDARD_MOVE, NO_SAVE, ABILITY_POINT, COMMAND_POINT = 6, 5, 3, 15
 
 
 def price(model: Model) -> Breakdown:
-    if profile.gaps(model):
+    """An incomplete model may have Points of its own. The formula still cannot price its weapons."""
+    is_incomplete = bool(profile.gaps(model))
+    if is_incomplete and exact(model.figures.get("points")) is None:
         return Breakdown((Reason(f"{model.title}, incomplete", 0, is_unknown=True),))
-    gear = (_line(str(item), item.entry, _gear(item.entry, model), item.count) for item in model.gear)
-    return Breakdown((*_body(model), *gear))
+    return Breakdown((*_body(model), *(_line(item, model, is_incomplete) for item in model.gear)))
 
 
 def _body(model: Model) -> Iterator[Reason]:
@@ -27,14 +28,16 @@ def _body(model: Model) -> Iterator[Reason]:
     its = partial(profile.figure, model)
     staying = Fraction(its("wounds") * (its("strength") + 2 * its("save")), 2)
     skill = its("CS") + its("courage") + its("initiative") + max(its("move") - STANDARD_MOVE, 0)
-    yield Reason("Staying power", ceil(staying * Fraction(5 + profile.is_heroic(model), 5)), Origin.SUGGESTED)
-    yield Reason("Skill and speed", skill, Origin.SUGGESTED)
+    yield Reason("Staying power", max(ceil(staying * Fraction(5 + profile.is_heroic(model), 5)), 1), Origin.SUGGESTED)
+    yield Reason("Skill and speed", max(skill, 0), Origin.SUGGESTED)
 
 
-def _line(name: str, entry: Entry, by_formula: Fraction, count: int) -> Reason:
-    if "points" in entry.figures:
-        return Reason(name, count * entry.number("points"), entry.origin_of("points"))
-    return Reason(name, count * max(ceil(by_formula), 0), Origin.SUGGESTED)
+def _line(item: Item, model: Model, is_incomplete: bool) -> Reason:
+    if (points := exact(item.entry.figures.get("points"))) is not None:
+        return Reason(str(item), item.count * points, item.entry.origin_of("points"))
+    if is_incomplete and item.entry.kind == "weapon":
+        return Reason(f"{item}, incomplete", 0, is_unknown=True)
+    return Reason(str(item), item.count * max(ceil(_gear(item.entry, model)), 0), Origin.SUGGESTED)
 
 
 def _gear(entry: Entry, model: Model) -> Fraction:

@@ -31,6 +31,10 @@ def is_added(model: Model) -> bool:
     return category(model) == kinds.HEAVY_WEAPONS and "joins" in model.figures
 
 
+def is_crewed(model: Model) -> bool:
+    return "crewed-gun" in model.profile.tags
+
+
 def body(unit: Unit) -> list[Model]:
     """Its own models, without attached Leaders and added heavy weapons."""
     return [model for model in unit.models if not (is_leader(model) or is_added(model))]
@@ -87,12 +91,13 @@ def close_weapons(model: Model) -> list[Entry]:
 
 
 def gaps(model: Model) -> str:
-    """Why it cannot be priced or played, if so."""
+    """Why it cannot be played, or priced by the formula, if so. Dice and words are no figures here."""
     figures = model.figures
-    missing = [spec.label for spec in (kinds.CATEGORY, *kinds.PROFILE) if spec.key not in figures]
-    for item in model.items("weapon"):
-        wanted = (spec for spec in (kinds.POWER, kinds.HITS) if spec.key not in item.entry.figures)
-        missing += [f"{spec.label} for its {item.entry.name}" for spec in wanted]
+    missing = [kinds.CATEGORY.label] * (category(model) not in kinds.CATEGORIES)
+    missing += [spec.label for spec in kinds.PROFILE if exact(figures.get(spec.key)) is None]
+    for weapon in (item.entry for item in model.items("weapon")):
+        wanted = (spec for spec in (kinds.POWER, kinds.HITS) if exact(weapon.figures.get(spec.key)) is None)
+        missing += [f"{spec.label} for its {weapon.name}" for spec in wanted]
     if missing:
         return f"it has no {listed(missing, 'or')}"
     for spec in (*kinds.PROFILE, *kinds.IN_CLOSE_COMBAT):

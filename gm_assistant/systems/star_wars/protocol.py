@@ -85,12 +85,22 @@ def next_categories(chosen: Sequence[Choice], rules: Rulebook) -> list[str]:
 def objection(chosen: Sequence[Choice], rules: Rulebook) -> str:
     if not (missing := shortfall(chosen, rules)):
         return ""
-    latest = max(chosen, key=lambda choice: earliest(choice.category, rules))
-    return (
-        f"No order of choices is legal: {latest.category} cannot come before choice "
-        f"{earliest(latest.category, rules)}{' (with two Troops)' * (latest.category == TRANSPORTS)}. "
-        f"Add {counted(missing, 'more choice')}, starting with {listed(next_categories(chosen, rules), 'or')}."
-    )
+    remedy = f"{counted(missing, 'more choice')}{', starting with' if missing > 1 else ':'}"
+    following = listed(next_categories(chosen, rules), "or")
+    return f"No order of choices is legal: {_obstacle(chosen, rules)}. Add {remedy} {following}."
+
+
+def _obstacle(chosen: Sequence[Choice], rules: Rulebook) -> str:
+    """The first place that cannot be filled, with every choice as early as it may come."""
+    categories = sorted((choice.category for choice in chosen), key=lambda category: earliest(category, rules))
+    for place, category in enumerate(categories, 1):
+        if place < (first := earliest(category, rules)):
+            return f"{category} cannot come before choice {first}"
+        if not is_open(category, place, categories.count(TROOPS), rules):
+            wanted = int(rules[RULE].number("troops_for_transport"))
+            unless = f" without {counted(wanted, 'Troops choice')}" * is_open(category, place, wanted, rules)
+            return f"{category} cannot be choice {place}{unless}"
+    return "too few of its choices can come early"
 
 
 def guidance(units: Sequence[Unit], rules: Rulebook) -> str:

@@ -17,6 +17,7 @@ from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.star_wars import kinds, profile
 from gm_assistant.systems.star_wars.commands import Commanded
+from gm_assistant.wording import signed
 
 
 def roll_of(name: str, rules: Rulebook, modifiers: Iterable[Reason], dice: int = 1) -> TargetNumber:
@@ -29,6 +30,13 @@ def roll_of(name: str, rules: Rulebook, modifiers: Iterable[Reason], dice: int =
     if rule.number("naturals") and not test.checks:
         return replace(test, checks=(Check(6 if test.checks is None else 2),), remark="by a natural roll")
     return test
+
+
+def readout(name: str, dice: int, score: list[Reason]) -> Readout:
+    """What one party to an opposed roll throws, such as 2D6+1."""
+    added = profile.total(score)
+    reasons = tuple(f"{each.why} {signed(each.value)}{each.origin.mark}" for each in score if each.value)
+    return Readout(name, f"{dice if dice > 1 else ''}D6{signed(added) if added else ''}", reasons)
 
 
 class Opposed(TargetNumber, frozen=True):

@@ -12,16 +12,18 @@ from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.star_wars import profile
-from gm_assistant.systems.star_wars.procedures import attacks, rolls
+from gm_assistant.systems.star_wars.procedures import rolls
+from gm_assistant.systems.star_wars.procedures.close_combat import close_combat, free_attacks
+from gm_assistant.systems.star_wars.procedures.shooting import shooting
 from gm_assistant.systems.star_wars.turn import FIRE, MELEE, MISHAP
 
 Calculate = Callable[[Rulebook, Scene, Form], Calculation]
 PROCEDURES: tuple[tuple[str, str, tuple[str, ...], Calculate], ...] = (
-    ("Shooting", FIRE, ("Firer", "Target"), attacks.shooting),
-    ("Close combat", MELEE, ("Attacker", "Defender"), attacks.close_combat),
+    ("Shooting", FIRE, ("Firer", "Target"), shooting),
+    ("Close combat", MELEE, ("Attacker", "Defender"), close_combat),
     ("Locked combat", MELEE, ("First", "Second"), rolls.locked_combat),
     ("Breaking away", MELEE, ("Leaving", "Enemy"), rolls.breaking_away),
-    ("Free attacks", MELEE, ("Attacker", "Leaving"), attacks.free_attacks),
+    ("Free attacks", MELEE, ("Attacker", "Leaving"), free_attacks),
     ("Fear Test", "fear", ("Testing",), rolls.fear),
     ("Cohesion", "fear", ("Testing",), rolls.cohesion),
     ("Movement", MISHAP, ("Moving",), rolls.movement),
@@ -38,6 +40,8 @@ def procedures(rules: Rulebook) -> list[Procedure]:
 
 def _if_complete(calculate: Calculate, rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     for unit in (scene.attacker, scene.target):
+        if not unit.standing:
+            return Calculation(notes=(f"{unit.name} has no models left.",))
         for model, gaps in zip(unit.standing, unit.for_each(unit.standing, profile.gaps), strict=True):
             if gaps:
                 return Calculation(notes=(f"{model.title} is incomplete: {gaps}. Edit the unit to fill it in.",))
@@ -50,7 +54,7 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     armed = replace(trooper, gear=(Item(weapon), *trooper.items("ability")))
     alone = Scene(UnitState("", replace(scene.attacker.unit, models=(armed,))), scene.target)
     return {
-        "In the open": _if_complete(attacks.shooting, rules, alone, Form({"situation": 0})),
-        "In cover": _if_complete(attacks.shooting, rules, alone, Form({"situation": 1})),
-        "Close combat": _if_complete(attacks.close_combat, rules, alone, Form()),
+        "In the open": _if_complete(shooting, rules, alone, Form({"situation": 0})),
+        "In cover": _if_complete(shooting, rules, alone, Form({"situation": 1})),
+        "Close combat": _if_complete(close_combat, rules, alone, Form()),
     }

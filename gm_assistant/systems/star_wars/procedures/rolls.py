@@ -9,6 +9,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.cup import Cup
+from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.game.resolvers import Branches, Trial
 from gm_assistant.play.events import Acted, Linked, StatusSet
@@ -17,8 +18,8 @@ from gm_assistant.play.units import IN_MELEE, RETREATING
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.star_wars import commands, kinds, morale, profile, turn
-from gm_assistant.systems.star_wars.procedures.blows import roll_of
-from gm_assistant.wording import number, signed
+from gm_assistant.systems.star_wars.procedures.blows import readout, roll_of
+from gm_assistant.wording import number
 
 LONGEST_MOVE = 99
 
@@ -72,14 +73,7 @@ def _roll_off(scene: Scene, form: Form, *results: Result) -> Calculation:
     units = scene.attacker, scene.target
     scores = [commands.ask(unit, scene.state, form, kinds.INITIATIVE).best(kinds.INITIATIVE) for unit in units]
     scores[0].append(Reason("GM", form.count("other", "First unit ±", 0, -9, 9)))
-    numbers = tuple(
-        Readout(
-            unit.name,
-            f"D6{signed(profile.total(score))}",
-            tuple(f"{each.why} {signed(each.value)}{each.origin.mark}" for each in score if each.value),
-        )
-        for unit, score in zip(units, scores, strict=True)
-    )
+    numbers = tuple(readout(unit.name, 1, score) for unit, score in zip(units, scores, strict=True))
     resolver = RollOff((units[0].name, units[1].name), (profile.total(scores[0]), profile.total(scores[1])), results)
     return Calculation(strips=(Strip("", numbers),), resolver=resolver, results=results)
 
@@ -108,17 +102,19 @@ def breaking_away(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, rule = scene.target, rules["rule:Movement"]
-    runs = form.toggle("runs", "Runs or retreats", RETREATING in unit.statuses)
+    closes_up = turn.REGROUPING in unit.statuses and RETREATING not in unit.statuses
+    runs = not closes_up and form.toggle("runs", "Runs or retreats", RETREATING in unit.statuses)
     boards = form.toggle("transport", "Gets on or off a transport")
-    under = commands.ask(unit, scene.state, form, kinds.MOVE)
+    under = None if closes_up else commands.ask(unit, scene.state, form, kinds.MOVE)
     form.new_row()
     difficult = form.count("difficult", "Inches of difficult ground", 0, 0, LONGEST_MOVE)
-    flies = all(profile.has(model, "flight") for model in unit.standing)
-    hovers = not flies and all(profile.has(model, "flight") or profile.has(model, "hover") for model in unit.standing)
-    is_clear = flies or (hovers and form.toggle("low", "It is under 1½″ high", True))
-    slowest = min(
-        profile.total([*profile.own_move(each, rules), *under.bonuses(each, kinds.MOVE)]) for each in unit.standing
-    )
+    is_clear = not closes_up and _passes_over(unit.standing, form)
+
+    def rate(model: Model) -> int:
+        own = profile.own_move(model, rules)
+        return profile.total([*own, *under.bonuses(model, kinds.MOVE)] if under else own[:1])
+
+    slowest = max(min(map(rate, unit.standing)), 0)
     allowance = slowest * (rule.number("running") if runs else Fraction(1))
     used = difficult * (1 if is_clear else rule.number("difficult")) + boards * rule.number("transport")
     numbers = (
@@ -126,5 +122,11 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         Readout("Uses", f"{number(used)}″", ("it passes over the terrain",) * is_clear),
         Readout("Left", f"{number(allowance - used)}″" if used <= allowance else "No"),
     )
-    notes = ("It must close up, with no extra movement.",) * (turn.REGROUPING in unit.statuses)
+    notes = ("It must close up, with no extra movement and no movement abilities.",) * closes_up
     return Calculation(strips=(Strip("", numbers),), notes=notes)
+
+
+def _passes_over(models: list[Model], form: Form) -> bool:
+    grounded = [model for model in models if not profile.has(model, "flight")]
+    hovers = all(profile.has(model, "hover") for model in grounded)
+    return not grounded or (hovers and form.toggle("low", "It is under 1½″ high", True))
