@@ -131,6 +131,8 @@ class Answered(Record, frozen=True, tag="answered"):
     faces: tuple[int, ...] = ()
     sequel: str = ""
     secret: bool = False
+    is_roll_off: bool = False
+    """Whether the faces are rivals, and so are not added up."""
 
 
 class Scored(Record, frozen=True, tag="scored"):

@@ -74,7 +74,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
 def answer(event: events.Answered, who: str) -> str:
     endings = {DONE.name: ""} | {verdict: f" {verdict.lower()}" for verdict in (PASSED, FAILED, WAIVED)}
     what = event.title.rstrip(".") + endings.get(event.reply, f" – {event.reply}")
-    faces = f" (rolled {' + '.join(map(str, event.faces))})" if event.faces else ""
+    between = ", " if event.is_roll_off else " + "
+    faces = f" (rolled {between.join(map(str, event.faces))})" if event.faces else ""
     return f"{f'{who}: ' if who else ''}{what}{faces}. {event.sequel}".strip()
 
 

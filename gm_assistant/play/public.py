@@ -57,7 +57,7 @@ def open_roll(before: BattleState, event: Event) -> str:
         return event.public or event.text
     if isinstance(event, Answered) and event.faces and not event.secret and event.unit:
         unit = before.units[event.unit]
-        told = Answered("", "", event.title, event.reply, event.faces)
+        told = Answered("", "", event.title, event.reply, event.faces, is_roll_off=event.is_roll_off)
         return "" if before.is_unseen(unit) else answer(told, before.battle.army(unit.side).name)
     return ""
 

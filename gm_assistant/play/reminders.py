@@ -89,7 +89,9 @@ class Reminder(Struct, frozen=True):
         return next((reply for reply in self.replies if total in reply.scores), Reply(str(total)))
 
     def answered(self, reply: Reply, faces: tuple[int, ...] = ()) -> list[Event]:
-        answer = Answered(self.key, self.unit, self.title, reply.name, faces, reply.sequel, self.is_secret)
+        answer = Answered(
+            self.key, self.unit, self.title, reply.name, faces, reply.sequel, self.is_secret, bool(self.roll_off)
+        )
         return [answer, *reply.events]
 
 
