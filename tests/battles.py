@@ -86,7 +86,7 @@ def possible_actions(desk, table, choose):
     lingering = [
         each for kind in table.game.kinds for each in table.game.rules.entries(kind.name) if features.lingers(each)
     ]
-    stage, option = choose(state.schedule.first_turn), choose(list(table.game.switches()))
+    stage, option = choose(state.schedule.first_turn), choose(list(table.game.switches()) or [""])
     actions = {
         "next": table.next_phase,
         "end turn": table.end_player_turn,
@@ -95,7 +95,7 @@ def possible_actions(desk, table, choose):
         "restore": lambda: table.restore(model.id),
         "roll": lambda: table.log_roll(Rolled("D6 = 4", (4,), choose([True, False]))),
         "timer": lambda: table.start_timer(Timer("Bomb", stage.side, stage.phase, choose(["1", "2", "D3"]))),
-        "switch": lambda: table.record("switch", Switched(option, not state.uses(option))),
+        "switch": lambda: option and table.record("switch", Switched(option, not state.uses(option))),
         "copy": lambda: desk.rosters.edit(
             Force(table.id, unit.side), "copy", lambda roster: editing.added(roster, editing.copied(unit.unit))
         ),

@@ -15,6 +15,7 @@ from gm_assistant.wording import listed
 
 class StarWarsTracker(Tracker):
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
+        yield from fights.free_attacks(state)
         for side in state.battle.sides:
             yield from nerves.reminders(side, state, self.rules)
         yield from rounds.initiative(state)
@@ -40,8 +41,9 @@ class StarWarsTracker(Tracker):
     def meter(self, side: str, state: BattleState) -> Meter:
         fighting, start = morale.strength(side, state)
         held = [str(number) for number in turn.CHECKPOINTS if state.side_has(side, f"{turn.HOLDING}{number}")]
+        rout = "Routing" if any(unit.is_in_play for unit in state.units_of(side)) else "Routed"
         words = (
-            "Routing" if state.side_has(side, turn.IN_ROUT) else f"{fighting} of {start} units",
+            rout if state.side_has(side, turn.IN_ROUT) else f"{fighting} of {start} units",
             "initiative" * state.side_has(side, turn.HAS_INITIATIVE),
             f"holds {listed(held)}" * bool(held),
         )

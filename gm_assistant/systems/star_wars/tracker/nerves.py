@@ -1,37 +1,33 @@
 """Fear Tests, retreats and the rout of an army."""
 
 from collections.abc import Iterator
-from functools import partial
+from itertools import groupby
 
 from gm_assistant.combat.form import Form
+from gm_assistant.game.calculation import Scene
 from gm_assistant.play.events import Acted, StatusSet
-from gm_assistant.play.reminders import Reminder, Reply
+from gm_assistant.play.reminders import DONE, Agenda, Reminder, Reply
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import SET_UP, Moment, occasions
 from gm_assistant.play.units import FLED, IN_MELEE, RETREATING, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.star_wars import morale, profile, turn
+from gm_assistant.systems.star_wars.procedures import rolls
 from gm_assistant.systems.star_wars.tracker.rounds import this_round
 
 
 def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     army = [unit for unit in state.units_of(side) if unit.is_on_table]
-    routed = state.side_statuses.get((side, turn.IN_ROUT))
-    is_deserted = routed is not None and all(_is_leaders(unit) for unit in army if unit.is_fit)
+    is_deserted = state.side_has(side, turn.IN_ROUT) and all(_is_leaders(unit) for unit in army if unit.is_fit)
     for unit in sorted(army, key=_is_leaders):
         if RETREATING in unit.statuses:
             yield from _retreat(unit, state, rules, may_return=not (is_deserted and _is_leaders(unit)))
         elif is_deserted:
-            reason = "Only Leaders are left in the fight, so they go too."
-            replies = (Reply("Retreats", (StatusSet(unit.id, RETREATING),)),)
-            when = max(routed or SET_UP, unit.deeds.get(turn.RETURNED, SET_UP))
-            yield Reminder(f"deserted/{unit.id}", when, "Must retreat", unit.id, "", reason, replies, is_binding=True)
+            yield _follow_the_rest(unit, state)
         else:
-            yield from _fear(unit, state, rules)
-            is_exempt = morale.is_droids(unit) and rules["rule:Army rout"].number("droids_exempt")
-            if routed and not is_exempt and unit.deeds.get(turn.RETURNED, SET_UP) < routed:
-                reason = "Half of its army is destroyed or retreating."
-                yield _test(unit, state, rules, f"rout/{unit.id}", routed, "Rout test", reason)
+            # One at a time, since a roll in the calculator settles every test that the unit is shown to owe.
+            owed = Agenda.of(state, [*_fear(unit, state, rules), *_rout(unit, state, rules)])
+            yield from [*owed.due[:1], *owed.coming]
             if turn.REGROUPING in unit.statuses:
                 when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[turn.REGROUPING])
                 reason = "It must close up, with no extra movement and no abilities of movement."
@@ -50,35 +46,76 @@ def _test(
 
 
 def _fear(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    """Only its latest losses are asked about, so that a volley that is entered a model at a time brings one test."""
-    deaths, size, left = [each for each in unit.injuries if each.fatal], unit.unit.size, len(unit.standing)
-    if not deaths or 2 * left > size or morale.is_droids(unit) or deaths[-1].order < unit.ended.get(RETREATING, -1):
+    """Losses to one enemy in one phase are one attack, so a volley entered a model at a time brings one test."""
+    size, left = unit.unit.size, len(unit.standing)
+    if 2 * left > size or morale.is_droids(unit):
         return
-    last = deaths[-1]
-    past_half = min(last.strength, size // 2 + 1) - left
-    for number in range(past_half if rules["rule:Fear Tests"].number("for_each_model") else 1):
-        topic, reason = f"fear/{unit.id}/{last.order}/{number}", f"It has lost {size - left} of {size}."
-        if f"{topic}@{last.when.turn}.{last.when.step}" not in state.answered:
-            yield _test(unit, state, rules, topic, last.when, "Fear Test", reason)
-            return
+    from_half = [each for each in unit.injuries if each.fatal][left - size // 2 - 1 :]
+    deaths = [each for each in from_half if each.order > unit.ended.get(RETREATING, -1)]
+    if not rules["rule:Fear Tests"].number("for_each_model"):
+        deaths = [[*attack][-1] for _, attack in groupby(deaths, key=lambda each: (each.when, each.by))]
+    reason = f"It has lost {size - left} of {size}."
+    for order, together in groupby(deaths, key=lambda each: each.order):
+        for number, death in enumerate(together):
+            yield _test(unit, state, rules, f"fear/{unit.id}/{order}/{number}", death.when, "Fear Test", reason)
+
+
+def _rout(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+    """One that was retreating as the rout began takes only its tests to return."""
+    since = state.side_statuses.get((unit.side, turn.IN_ROUT))
+    is_exempt = morale.is_droids(unit) and rules["rule:Army rout"].number("droids_exempt")
+    if since and not is_exempt and unit.deeds.get(turn.RETURNED, SET_UP) < since:
+        reason = "Half of its army is destroyed or retreating."
+        yield _test(unit, state, rules, f"rout/{unit.id}", since, "Rout test", reason)
+
+
+def _follow_the_rest(unit: UnitState, state: BattleState) -> Reminder:
+    """It dates from when the last of the others went, which may be rounds after the rout began."""
+    moments = [state.side_statuses[unit.side, turn.IN_ROUT], unit.deeds.get(turn.RETURNED, SET_UP)]
+    for each in state.units_of(unit.side):
+        rank_and_file = (model for model in each.unit.models if not profile.is_leader(model))
+        left = [each.statuses[status] for status in (RETREATING, FLED) if status in each.statuses]
+        moments += left[:1] or [hurt.when for model in rank_and_file for hurt in each.condition(model.id).injuries]
+    return Reminder(
+        f"deserted/{unit.id}",
+        max(moments),
+        "Must retreat",
+        unit.id,
+        reason="Only Leaders are left in the fight, so they go too.",
+        replies=(Reply(DONE.name, (StatusSet(unit.id, RETREATING),)),),
+        is_binding=True,
+    )
 
 
 def _retreat(unit: UnitState, state: BattleState, rules: Rulebook, may_return: bool) -> Iterator[Reminder]:
     """Its first move comes with no test."""
     since, stage = unit.statuses[RETREATING], this_round(turn.MOVEMENT, state)
     for when in occasions([stage], since, state.moment):
-        remind = partial(Reminder, when=when, unit=unit.id, until=when)
-        topic = f"return/{unit.id}"
-        if may_return and when > stage.next_after(since) and f"{topic}@{when.turn}.{when.step}" not in state.answered:
-            yield _test(unit, state, rules, topic, when, "Test to return", f"It has retreated since turn {since.turn}.")
-        elif (enemies := state.linked(unit, IN_MELEE)) and not unit.did(turn.TRIED_TO_LEAVE, when):
-            reason = "It is retreating, but must get out of close combat first."
-            details = {"reason": reason, "procedure": "Breaking away", "other": enemies[0].id}
-            yield remind(f"leave/{unit.id}", title="Must break away", **details)  # type: ignore[arg-type]
-        elif not enemies and not unit.did(turn.MOVED, when):
+        reason = f"It has retreated since turn {since.turn}."
+        test = _test(unit, state, rules, f"return/{unit.id}", when, "Test to return", reason)
+        if may_return and when > stage.next_after(since) and test.key not in state.answered:
+            yield test
+        elif enemies := state.linked(unit, IN_MELEE):
+            yield from (_break_away(unit, enemy, when, state, rules) for enemy in enemies)
+        elif not (unit.did(turn.MOVED, when) or unit.did(turn.RAN, when)):
             replies = (
-                Reply("Has moved", (Acted(unit.id, turn.MOVED),)),
+                Reply("Has moved", (Acted(unit.id, turn.MOVED, is_told=False),)),
                 Reply("Left the table", (StatusSet(unit.id, FLED),)),
             )
             reason = "It makes for its own edge, at up to twice its move, and cannot attack."
-            yield remind(f"retreat/{unit.id}", title="Retreats", reason=reason, replies=replies)
+            yield Reminder(f"retreat/{unit.id}", when, "Retreats", unit.id, "", reason, replies, until=when)
+
+
+def _break_away(unit: UnitState, enemy: UnitState, when: Moment, state: BattleState, rules: Rulebook) -> Reminder:
+    results = rolls.breaking_away(rules, Scene(unit, enemy, state), Form()).results
+    return Reminder(
+        f"leave/{unit.id}/{enemy.id}",
+        when,
+        "Must break away",
+        unit.id,
+        reason="It is retreating, but must first win a roll-off of Initiative. On a tie it stays.",
+        replies=tuple(Reply(each.headline, each.events) for each in results),
+        procedure="Breaking away",
+        other=enemy.id,
+        until=when,
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gm_assistant.game.tracking import Order
-from gm_assistant.play.events import Acted, Linked, SideSet, StatusSet
+from gm_assistant.play.events import Acted, Event, Linked, Noted, SideSet, StatusSet
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import ABOARD, FLED, IN_MELEE, OFF_TABLE, RETREATING, UnitState
 from gm_assistant.systems.star_wars import kinds, profile, turn
@@ -22,9 +22,11 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     }
     for deed, warning in deeds.items():
         if unit.did(deed, state.moment):
-            yield Order(f"Take back “{deed}”", (Acted(unit.id, deed, on=False),))
+            yield Order(f"Take back “{deed}”", _taking_back(unit, deed))
         else:
-            yield Order(deed, (Acted(unit.id, deed),), warning=warning)
+            rivals = (each for each in rounds.MOVES if deed in rounds.MOVES and each != deed)
+            instead = (Acted(unit.id, each, on=False, is_told=False) for each in rivals)
+            yield Order(deed, (*instead, Acted(unit.id, deed)), warning=warning)
     for status in unit.statuses:
         yield Order(f"No longer {status.lower()}", (StatusSet(unit.id, status, on=False),))
     for status, group in {turn.IN_COVER: "", RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
@@ -34,6 +36,13 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     is_routing = state.side_has(unit.side, turn.IN_ROUT)
     yield Order(f"Its army is {'not ' * is_routing}routing", (SideSet(unit.side, turn.IN_ROUT, not is_routing),), OTHER)
     yield Order("Its army has the initiative", rounds.giving_initiative(unit.side, state), OTHER)
+
+
+def _taking_back(unit: UnitState, deed: str) -> tuple[Event, ...]:
+    """The log's own sentence would be "has not ran"."""
+    if deed == turn.RAN:
+        return Acted(unit.id, deed, on=False, is_told=False), Noted(f"{unit.name} has not run.")
+    return (Acted(unit.id, deed, on=False),)
 
 
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
@@ -49,7 +58,8 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
                 yield Order(f"No longer {link.lower()} {other.name}", (Linked(unit.id, link, other.id, on=False),))
             elif link == IN_MELEE:
                 charge = (Acted(unit.id, deed, is_told=False) for deed in (turn.MOVED, turn.CHARGED))
-                yield Order(other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of")
+                warning = rounds.why_not_move(unit, state) or rounds.why_not_attack(unit, state)
+                yield Order(other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of", warning)
             else:
                 yield Order(other.name, (Linked(unit.id, link, other.id),), link)
 
@@ -57,9 +67,8 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
 def _checkpoints(unit: UnitState, state: BattleState) -> Iterator[Order]:
     has_squad = not all(map(profile.is_leader, unit.standing))
     may_capture = has_squad and profile.unit_category(unit.unit) in (kinds.TROOPS, kinds.ELITES)
-    warning = (
-        "Only Troops and Elites capture checkpoints." if not may_capture else "It is retreating." * (not unit.is_fit)
-    )
+    unfit = "It is out of the fight." * (not unit.is_fit)
+    warning = unfit if may_capture else "Only Troops and Elites capture checkpoints."
     for number in turn.CHECKPOINTS:
         status = f"{turn.HOLDING}{number}"
         lost = tuple(SideSet(side, status, on=False) for side in state.battle.sides if state.side_has(side, status))

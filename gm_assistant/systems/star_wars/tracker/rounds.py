@@ -31,13 +31,16 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
     armies = [army for army in state.battle.armies if any(unit.is_in_play for unit in state.units_of(army.id))]
     if len(armies) < 2:
         return
+    decided = {since.turn for (_, status), since in state.side_statuses.items() if status == turn.HAS_INITIATIVE}
     for when in occasions([this_round(turn.INITIATIVE, state)], SET_UP, state.moment):
+        if when.turn in decided:
+            continue
         yield Reminder(
             "initiative",
             when,
             "Initiative",
             reason="The winner moves a unit first, and fires first.",
-            replies=tuple(Reply(army.name, giving_initiative(army.id, state)) for army in armies),
+            replies=tuple(Reply(f"Won by {army.name}", giving_initiative(army.id, state)) for army in armies),
             roll_off=tuple(_best_leader(army.id, state) for army in armies),
             until=state.schedule.end_of_this_turn(when),
             is_binding=True,
