@@ -22,7 +22,7 @@ class Outpost:
         self.gm.follow("Outlook", next_up)
 
     def hit(self, target, hits):
-        self.gm.type(f"Hits on {target}", str(hits))
+        self.gm.type("Hit points lost", str(hits))
         self.gm.click("Apply")
 
     def shoot(self, firer, target, hits):

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.game.base import Game, Stat, Template
+from gm_assistant.game.base import Game, Stat
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.play.units import RETREATING
-from gm_assistant.rules.entry import Entry, Figure, Member, exact
+from gm_assistant.rules.entry import Entry, Member, exact
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
@@ -25,7 +25,6 @@ class StarWars(Game):
     folder = "star_wars"
     kinds = kinds.KINDS
     turns = turn.TURNS
-    options: ClassVar = {}
     statuses = (turn.IN_COVER,)
     posts = ("Rider",)
     questions = QUESTIONS
@@ -53,9 +52,6 @@ class StarWars(Game):
         close = (_stat(model, spec) for spec in kinds.IN_CLOSE_COMBAT if spec.key in model.figures)
         return [Stat(kinds.CATEGORY, profile.category(model)), *close]
 
-    def figures(self, model: Model) -> dict[str, Figure]:
-        return model.figures
-
     def wounds(self, model: Model) -> int:
         return max(profile.figure(model, "wounds"), 1)
 
@@ -76,12 +72,6 @@ class StarWars(Game):
 
     def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
         return index.weapon_trials(self.rules, scene, weapon)
-
-    def gear_in_use(self, model: Model) -> list[Entry]:
-        return [item.entry for item in model.gear]
-
-    def templates(self, models: Iterable[Model]) -> list[Template]:
-        return []
 
 
 def _stat(model: Model, spec: FigureSpec) -> Stat:

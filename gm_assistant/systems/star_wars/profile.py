@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.kinds import FigureSpec
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.star_wars import kinds
 from gm_assistant.wording import listed
@@ -62,7 +62,7 @@ def close_key(model: Model, key: str) -> str:
 
 
 def bonus(entry: Entry, key: str, why: str = "") -> Reason:
-    return Reason(why or entry.name, int(entry.number(key)), entry.origin_of(key))
+    return modifier(entry, key, why or entry.name)
 
 
 def own(model: Model, spec: FigureSpec, key: str = "") -> list[Reason]:

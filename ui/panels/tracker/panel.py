@@ -59,6 +59,7 @@ class TrackerPanel(BattlePanel):
 
     def _options(self) -> Iterator[MenuItem]:
         table = self.table
+        yield from [("This game has no optional rules", None)] * (not table.game.switches())
         for option in table.game.switches():
             on = not table.state.uses(option)
             title = f"Switch {'on' if on else 'off'} “{option}”"

@@ -87,7 +87,7 @@ def room(unit: UnitState, line: list[Model]) -> Line:
 
 
 def casualties(unit: UnitState, line: list[Model], harm: Harm) -> Casualties:
-    tally, to_fear = Tally(unit.id, f"Hits on {unit.name}", room(unit, line).wounds_left), morale.losses_to_fear(unit)
+    tally, to_fear = Tally(unit.id, "Hit points lost", room(unit, line).wounds_left), morale.losses_to_fear(unit)
     thresholds = (("Fear Test", range(to_fear, len(unit.standing))),) * (0 < to_fear < len(unit.standing))
     return Casualties((Toll(tally, harm, unit.name, thresholds),))
 

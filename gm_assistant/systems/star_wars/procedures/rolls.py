@@ -25,8 +25,7 @@ LONGEST_MOVE = 99
 
 
 def _test(test: TargetNumber, passed: Result, failed: Result, *notes: str) -> Calculation:
-    resolver = Branches(Trial(test, passed, failed))
-    return Calculation(strips=(Strip("", (test,)),), notes=notes, resolver=resolver, results=resolver.results)
+    return Branches(Trial(test, passed, failed)).showing(test, notes=notes)
 
 
 def fear(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -45,7 +44,7 @@ def cohesion(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         form.ruled("", TargetNumber.automatic(test.name, "droids") if morale.is_droids(unit) else test),
         Result(PASSED, "It closes up in its next move.", (StatusSet(unit.id, turn.REGROUPING, until=until),)),
         Result(FAILED, "It retreats in its next move.", (StatusSet(unit.id, RETREATING),)),
-        "Test at once when a model is more than 3″ from the rest of its squad.",
+        "Test as soon as anyone has no squadmate within 3″.",
     )
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from gm_assistant.forces.roster import Model
-from gm_assistant.game.tracking import Actor, Gauge, Meter, Order, Tracker
+from gm_assistant.game.tracking import Actor, Meter, Order, Tracker
 from gm_assistant.play.events import Event, SideSet, StatusSet, Wounded
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState
@@ -34,9 +33,6 @@ class StarWarsTracker(Tracker):
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state)
-
-    def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
-        return []
 
     def meter(self, side: str, state: BattleState) -> Meter:
         fighting, start = morale.strength(side, state)

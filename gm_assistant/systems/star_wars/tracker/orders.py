@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gm_assistant.game.orders import ending, parting
 from gm_assistant.game.tracking import Order
 from gm_assistant.play.events import Acted, Event, Linked, Noted, SideSet, StatusSet
 from gm_assistant.play.state import BattleState
@@ -27,8 +28,7 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
             rivals = (each for each in rounds.MOVES if deed in rounds.MOVES and each != deed)
             instead = (Acted(unit.id, each, on=False, is_told=False) for each in rivals)
             yield Order(deed, (*instead, Acted(unit.id, deed)), warning=warning)
-    for status in unit.statuses:
-        yield Order(f"No longer {status.lower()}", (StatusSet(unit.id, status, on=False),))
+    yield from (ending(unit, status) for status in unit.statuses)
     for status, group in {turn.IN_COVER: "", RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
         yield from [Order(status, (StatusSet(unit.id, status),), group)] * (status not in unit.statuses)
     yield from _links(unit, state)
@@ -55,7 +55,7 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
         }
         for link in (each for each, applies in possible.items() if applies):
             if (link, other.id) in unit.links:
-                yield Order(f"No longer {link.lower()} {other.name}", (Linked(unit.id, link, other.id, on=False),))
+                yield parting(unit, link, other)
             elif link == IN_MELEE:
                 charge = (Acted(unit.id, deed, is_told=False) for deed in (turn.MOVED, turn.CHARGED))
                 warning = rounds.why_not_move(unit, state) or rounds.why_not_attack(unit, state)

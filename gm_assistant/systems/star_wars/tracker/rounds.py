@@ -10,6 +10,7 @@ from gm_assistant.play.turn import SET_UP, Moment, Phase, occasions
 from gm_assistant.play.units import ABOARD, IN_MELEE, UnitState
 from gm_assistant.systems.star_wars import commands, kinds, profile, turn
 from gm_assistant.systems.star_wars.procedures.attacks import firers
+from gm_assistant.wording import first_true
 
 MOVES = (turn.MOVED, turn.RAN, turn.STOOD)
 
@@ -80,7 +81,7 @@ def why_not_move(unit: UnitState, state: BattleState) -> str:
         "It must break away first.": state.linked(unit, IN_MELEE),
         "It is aboard a transport.": state.linked(unit, ABOARD),
     }
-    return next((reason for reason, applies in reasons.items() if applies), "")
+    return first_true(reasons)
 
 
 def why_not_attack(unit: UnitState, state: BattleState) -> str:
@@ -93,4 +94,4 @@ def why_not_fire(unit: UnitState, state: BattleState) -> str:
         "It is aboard a transport.": state.linked(unit, ABOARD),
         "It has no ranged weapon that it can fire.": not firers(unit),
     }
-    return why_not_attack(unit, state) or next((reason for reason, applies in reasons.items() if applies), "")
+    return why_not_attack(unit, state) or first_true(reasons)
