@@ -1,6 +1,6 @@
 """The resolvers that procedures are put together from."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
@@ -161,5 +161,10 @@ def _leaves(node: Node, chance: Fraction) -> Iterator[tuple[Result, Fraction]]:
         yield from _leaves(node.passed, chance * node.test.chance)
         yield from _leaves(node.failed, chance * (1 - node.test.chance))
     else:
-        for total, share in odds_of(node.dice).chances().items():
-            yield from _leaves(node.then(total), chance * share)
+        odds, ways = odds_of(node.dice), Counter[int]()
+        branches = {total: node.then(total) for total in odds.weights}
+        for total, branch in branches.items():
+            ways[id(branch)] += odds.weights[total]
+        # Many totals lead to the very same branch, which is followed once.
+        for key, branch in {id(each): each for each in branches.values()}.items():
+            yield from _leaves(branch, chance * Fraction(ways[key], odds.total))

@@ -18,7 +18,10 @@ class Reason(Struct, frozen=True):
 
 
 def modifier(entry: Entry, key: str, why: str = "", times: int = 1) -> Reason:
-    return Reason(why or key.replace("_", " "), entry.number(key) * times, entry.origin_of(key))
+    # Nearly all are whole numbers, and fractions are many times slower to add up.
+    figure = entry.figures.get(key, 0)
+    value = figure if isinstance(figure, int) else entry.number(key)
+    return Reason(why or key.replace("_", " "), value * times, entry.origin_of(key))
 
 
 class Breakdown(Struct, frozen=True):

@@ -1,8 +1,9 @@
 """Takes the manual's screenshots: `.venv/bin/python -m tests.ui.screenshots`."""
 
 import os
-import tempfile
+from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -52,12 +53,11 @@ def tour(gm):
     gm.click("Start page")
     gm.click("Star Wars")
     gm.click("Play the Outpost")
-    gm.click("Imperials", gm.panel("tracker"))
+    gm.click("Won by Imperials")
     gm.space(2)
     gm.pick("Line squad")
     gm.pick("Tank hunters")
-    for _ in range(5):
-        gm.casualty("Tank hunters")
+    gm.type("Hit points lost", "5")
     gm.click("Apply")
     gm.pick("Tripod guns")
     gm.pick("Scouts")
@@ -66,7 +66,5 @@ def tour(gm):
 
 if __name__ == "__main__":
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    with tempfile.TemporaryDirectory() as home, running_loop(QApplication([])):
-        master = GameMaster(Path(home))
+    with TemporaryDirectory() as home, running_loop(QApplication([])), closing(GameMaster(Path(home))) as master:
         tour(master)
-        master.close()

@@ -126,12 +126,13 @@ def _within(inches: Fraction, edge: Fraction, rules: Rulebook) -> bool:
 def band_at(inches: Fraction, weapon: Entry, rules: Rulebook) -> str | None:
     """None where it cannot fire so far, or so near."""
     rule, reach = rules["rule:Range bands"], weapon.number("range")
-    *bounded, farthest = BANDS
+    if inches > reach:
+        return None
+    band, *bounded, farthest = BANDS
     # Only the first two bands overlap in the book.
-    is_in = {band: inches <= rule.number(band) for band in bounded}
-    is_in[bounded[0]] = _within(inches, rule.number(bounded[0]), rules) or inches <= reach <= rule.number(bounded[0])
-    band = next((band for band in bounded if is_in[band]), farthest)
-    return band if inches <= reach and band in weapon.figures else None
+    if not (_within(inches, rule.number(band), rules) or reach <= rule.number(band)):
+        band = next((each for each in bounded if inches <= rule.number(each)), farthest)
+    return band if band in weapon.figures else None
 
 
 def shot(test: TargetNumber, rules: Rulebook) -> Node:
