@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from gm_assistant.combat.form import Form
 from tests.benchmarks.timing import milliseconds, report
 from tests.combat.volleys import CASES, chances_of
-from tests.support import PATROL
+from tests.support import OUTPOST, PATROL
 from tests.ui.driver import GameMaster, running_loop
 from ui.matchup import matchup_of
 
@@ -41,6 +41,9 @@ def run(folder):
         gm.workspace.play(PATROL)
         gm.space()
         in_the_window(gm, app, "Through smoke")
+        gm.workspace.play(OUTPOST)
+        gm.space(2)
+        in_the_window(gm, app, "Hold and fire")
         gm.close()
 
 

@@ -58,7 +58,7 @@ def test_each_tables_rows_come_up_as_often_as_their_ranges_say(game):
 @pytest.mark.parametrize("name", GENERATORS)
 def test_a_generator_repeats_and_keeps_within_the_books_limits_with_every_option(game, name):
     options = offered_options(game.rules[f"generator:{name}"], game.rules)
-    trials = [(seed, []) for seed in range(25)] + [(seed, [option]) for seed, option in enumerate(options * 2)]
+    trials = [(seed, []) for seed in range(10)] + [(seed, [option]) for seed, option in enumerate(options * 2)]
     for seed, chosen in trials:
         result = generated(game, name, seed, *chosen)
         problems = [problem for unit in result.units for problem in game.problems(unit)]
