@@ -23,23 +23,30 @@ def spend(
     """Adds whole units while they fit. The last may be under strength; if none will do, the one before it goes.
 
     A force that must be legal never passes its budget, and takes no unit that the game would object to.
+    If none comes close enough, it is the dearest legal one that was seen on the way.
     """
     slack, left, failures, refusals = budget * TOLERANCE, Fraction(budget), 0, 0
     bought: list[tuple[Callable[[], None], Fraction]] = []
     force: list[Unit] = []
+    least_left, back_to_best = left, None
     while failures < (MOST_LEGAL_MISFITS if must_be_legal else MOST_MISFITS) and refusals < MOST_ILLEGAL_UNITS:
         undo, first = made.checkpoint(here), len(made.units)
         roll_unit(here.at(len(bought)))
         cost, is_cut = _cut_to(left if must_be_legal else left + slack, made.units[first:], pricer)
         is_last = abs(left - cost) <= slack
-        if must_be_legal and (is_last or not is_cut):
+        would_keep, is_best = is_last or not is_cut, bool(cost) and left - cost < least_left
+        if is_cut:
+            here.lines[-1].result += ", under strength"
+        if must_be_legal and (would_keep or is_best):
             force[first:] = [unit.finished("") for unit in made.units[first:]]
-            if not cost or _has_problems(force, first, pricer):
+            is_legal = bool(cost) and not _has_problems(force, first, pricer)
+            if is_legal and is_best:
+                least_left, back_to_best = left - cost, made.snapshot(here)
+            if would_keep and not is_legal:
                 undo()
                 refusals += 1
                 continue
         if cost and is_last:
-            here.lines[-1].result += ", under strength" if is_cut else ""
             return
         if cost and not is_cut:
             bought.append((undo, left))
@@ -49,7 +56,11 @@ def spend(
         if (failures := failures + 1) % TRIES_FOR_A_LAST_UNIT == 0 and bought:
             undo, left = bought.pop()
             undo()
-    raise UserError(f"No such force came within 2% of {budget} points. Try a larger budget.")
+    if not must_be_legal:
+        raise UserError(f"No such force came within 2% of {budget} points. Try a larger budget.")
+    if not back_to_best:
+        raise UserError(f"No legal force was found for {budget} points. Try a larger budget.")
+    back_to_best()
 
 
 def _has_problems(force: list[Unit], first_new: int, pricer: Pricer) -> bool:

@@ -1,7 +1,7 @@
 """Where a generator has got to, and what it has made so far."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -53,9 +53,7 @@ class Made(Struct):
 
     def checkpoint(self, here: Here) -> Callable[[], None]:
         """Gives the way back, for a roll that turns out to be unwanted."""
-        members = here.unit.members if here.unit else None
-        lists = (here.lines, here.notes, here.effects, members, self.units, self.paragraphs, self.headings, self.flags)
-        lengths = [(each, len(each)) for each in lists if each is not None]
+        lengths = [(each, len(each)) for each in self._lists(here)]
         before = here.model.copy()
 
         def undo() -> None:
@@ -64,3 +62,19 @@ class Made(Struct):
             here.model.gear, here.model.edits = list(before.gear), dict(before.edits)
 
         return undo
+
+    def snapshot(self, here: Here) -> Callable[[], None]:
+        """Like a checkpoint, but it also brings back what has been undone since."""
+        undo, copies = self.checkpoint(here), [(each, list(each)) for each in self._lists(here)]
+
+        def restore() -> None:
+            undo()
+            for each, copy in copies:
+                each[:] = copy
+
+        return restore
+
+    def _lists(self, here: Here) -> list[list[Any]]:
+        members = here.unit.members if here.unit else None
+        lists = (here.lines, here.notes, here.effects, members, self.units, self.paragraphs, self.headings, self.flags)
+        return [each for each in lists if each is not None]

@@ -169,6 +169,15 @@ def test_a_force_stays_legal_when_its_lines_are_rerolled(game):
         assert_legal(game, batch.rerolled(Spot(0, line.path), game, dice).results[0], 500)
 
 
+@pytest.mark.parametrize("points", [40, 45, 50, 55])
+def test_a_small_budget_buys_a_legal_force(game, points):
+    for seed in range(3):
+        units = generated(game, "Force", seed, points=points).units
+
+        assert problems_of(Roster("Force", game.id, units, limit=points), game) == []
+        assert 0.8 * points <= price_of(units, game).total <= points
+
+
 def test_a_budget_too_small_for_a_leader_is_refused(game):
     with pytest.raises(UserError, match="Try a larger budget"):
         generated(game, "Force", 1, points=10)

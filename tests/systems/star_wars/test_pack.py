@@ -121,6 +121,14 @@ def test_a_force_is_legal_of_one_faction_and_just_within_its_budget(game, factio
         assert factions_of(units) == {faction}
 
 
+@pytest.mark.parametrize(("faction", "points"), [("Rebel", 200), ("Republic", 250), ("Separatist", 100)])
+def test_a_budget_that_cannot_be_met_buys_the_dearest_legal_force_found(game, faction, points):
+    units = generated(game, "Force", 1, faction, points=points).units
+
+    assert problems_of(Roster("Force", game.id, units, limit=points), game) == []
+    assert 0.8 * points <= price_of(units, game).total < 0.98 * points
+
+
 def test_a_force_with_no_options_has_one_faction_and_1000_points(game):
     units = generated(game, "Force", 1).units
 
