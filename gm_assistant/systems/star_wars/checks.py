@@ -28,11 +28,14 @@ def _objections(unit: Unit, rules: Rulebook) -> dict[str, str]:
     own_count, added_count, leader_count = (sum(model.count for model in each) for each in (body, added, leaders))
     most = rules["rule:Heavy Weapons"].number("most_in_a_squad")
     full = max((profile.figure(model, "models") for model in body), default=0)
-    hosts = {names.key(model.profile.name) for model in body if category == TROOPS}
-    strays = [model for model in added if names.key(str(model.figures["joins"])) not in hosts]
+    hosts = {model.profile.name for model in body if category == TROOPS}
+    strays = [model for model in added if names.key(str(model.figures["joins"])) not in map(names.key, hosts)]
+    instead = f", not of {listed(sorted(hosts))}" if hosts else ""
     guns = sum(model.count for model in body if profile.is_crewed(model))
     return {
-        "host": listed(f"{model.title} goes in a Troops squad of {model.figures['joins']}" for model in strays),
+        "host": listed(
+            f"{model.title} goes in a Troops squad of {model.figures['joins']}{instead}" for model in strays
+        ),
         "heavy weapons": f"a squad may have {most} heavy weapons, not {added_count}" * (added_count > most),
         "size": f"a full squad is {full} models, and each heavy weapon replaces one. This has {own_count + added_count}"
         * (bool(added) and 0 < full < own_count + added_count),

@@ -7,6 +7,7 @@ from itertools import permutations
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from gm_assistant.cli.main import gma
 from gm_assistant.forces.muster import stock_unit
@@ -155,6 +156,14 @@ def test_the_checks_on_a_unit(game, members, complaint):
     found = [problem.text for problem in game.problems(unit(*(stock(game, *each) for each in members.items())))]
 
     assert [complaint in text for text in found] == [True] * bool(complaint)
+
+
+def test_a_heavy_weapon_whose_squad_was_renamed_names_itself_and_both_names(game):
+    trooper, launcher = stock(game, "Clone trooper", 8), stock(game, LAUNCHER)
+    renamed = replace(trooper, profile=replace(trooper.profile, name="Shiny"))
+    [problem] = game.problems(unit(renamed, launcher))
+
+    assert problem.text.endswith(f"{LAUNCHER} goes in a Troops squad of Clone trooper, not of Shiny.")
 
 
 def test_a_rider_may_join_vehicles_and_only_leaders_command(game):
