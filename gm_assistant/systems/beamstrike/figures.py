@@ -59,6 +59,8 @@ def gait(model: Model, rules: Rulebook) -> Entry | None:
     """The entry that has its rates of movement."""
     if named := rules.named(str(model.figures.get("moves_as", "")), ["armour", "locomotion"]):
         return named[0]
+    if "open" in model.profile.figures:
+        return model.profile
     return armour(model, rules) if is_on_foot(model) else next((item.entry for item in model.items("locomotion")), None)
 
 
