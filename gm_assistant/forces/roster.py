@@ -59,6 +59,15 @@ class Model(Record, frozen=True):
     def entries(self) -> list[Entry]:
         return [self.profile, *(item.entry for item in self.gear)]
 
+    def figure(self, key: str) -> int:
+        """As a whole number: 0 where it has none, or has dice or a word."""
+        value = self.figures.get(key)
+        return int(value) if isinstance(value, (int, float)) else 0
+
+    def mark_of(self, key: str) -> str:
+        """That of a figure's origin, unless the GM has typed over it."""
+        return self.profile.origin_of(key).mark * (key in self.profile.figures and key not in self.edits)
+
     def items(self, *kinds: str) -> list[Item]:
         return [item for item in self.gear if item.entry.kind in kinds]
 

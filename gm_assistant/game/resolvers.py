@@ -147,6 +147,15 @@ def followed(node: Node, cup: Cup) -> Result:
     return node
 
 
+def extended(node: Node, then: Callable[[Result], Node]) -> Node:
+    """The same rolls, with each result replaced by what follows from it."""
+    if isinstance(node, Trial):
+        return Trial(node.test, extended(node.passed, then), extended(node.failed, then))
+    if isinstance(node, Fork):
+        return Fork(node.purpose, node.dice, lambda total: extended(node.then(total), then))
+    return then(node)
+
+
 def thrown(throw: Throw) -> Fork:
     def result(total: int) -> Result:
         return Result(next((row_title(row).rstrip(".") for row in throw.rows if total in row.scores), str(total)))

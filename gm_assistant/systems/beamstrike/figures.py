@@ -1,6 +1,7 @@
 """What a figure is: its training, its armour, and what its skills and gear add."""
 
 from gm_assistant.forces.roster import Model
+from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
@@ -10,11 +11,6 @@ from gm_assistant.systems.beamstrike.turn import COVERS, IN_COVER
 
 def carries(model: Model, name: str) -> int:
     return sum(item.count for item in model.gear if item.entry.name == name)
-
-
-def figure(model: Model, key: str) -> int:
-    value = model.figures.get(key)
-    return int(value) if isinstance(value, (int, float)) else 0
 
 
 def is_vehicle(model: Model) -> bool:
@@ -80,6 +76,12 @@ def shields(unit: UnitState, model: Model) -> list[Entry]:
     """Those that still work."""
     marks = unit.condition(model.id).marks
     return [item.entry for item in model.items("shield") if f"{item.entry.name} down" not in marks]
+
+
+def is_commanded(unit: UnitState, state: BattleState | None) -> bool:
+    """Whether its army has a command vehicle on the table."""
+    army = state.units_of(unit.side) if state else [unit]
+    return any(carries(model, "Command array") for each in army if each.is_on_table for model in each.standing)
 
 
 def cover_of(unit: UnitState) -> int:

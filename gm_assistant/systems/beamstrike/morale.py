@@ -32,9 +32,9 @@ class Morale(NamedTuple):
 def worth(model: Model, rules: Rulebook) -> int:
     rule = rules["rule:Morale"]
     if "morale" in model.figures:
-        return figures.figure(model, "morale")
+        return model.figure("morale")
     if figures.is_vehicle(model):
-        return int(rule.number("vehicle")) * (figures.figure(model, "hull") >= ARMOURED_FROM)
+        return int(rule.number("vehicle")) * (model.figure("hull") >= ARMOURED_FROM)
     if figures.is_hero(model):
         return int(rule.number("hero"))
     return int(rule.number("trooper")) * (figures.is_on_foot(model) and model.post != "Crew")
@@ -42,7 +42,7 @@ def worth(model: Model, rules: Rulebook) -> int:
 
 def is_objective(unit: UnitState) -> bool:
     """A key position, or anything else that has been given a value of its own."""
-    return any(figures.figure(model, "morale") for model in unit.standing)
+    return any(model.figure("morale") for model in unit.standing)
 
 
 def at_the_start(units: Iterable[Unit], rules: Rulebook) -> Morale:

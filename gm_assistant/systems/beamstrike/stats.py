@@ -35,8 +35,7 @@ def other_stats(model: Model, rules: Rulebook) -> list[Stat]:
 
 
 def _own(spec: FigureSpec, model: Model) -> Stat:
-    is_stock = spec.key in model.figures and spec.key not in model.edits
-    return Stat(spec, spec.show(model.figures.get(spec.key)) + model.profile.origin_of(spec.key).mark * is_stock)
+    return Stat(spec, spec.show(model.figures.get(spec.key)) + model.mark_of(spec.key))
 
 
 def _sum(spec: FigureSpec, reasons: list[Reason]) -> Stat:

@@ -3,7 +3,7 @@
 from gm_assistant.play.turn import Moment, Phase, TurnOrder
 
 FIRE, FIRST_SHOT, MELEE, MISHAP = "fire", "a first shot", "hand-to-hand", "mishap"
-MOVED, FIRED, MOVED_AGAIN, CLOSED = "Moved", "Fired", "Moved again", "Taken close combat actions"
+MOVED, FIRED, MOVED_AGAIN = "Moved", "Fired", "Moved again"
 
 FIRST_MOVE = Phase(
     "First move", "Move, or take one action such as deploying. Melees are fought as it ends.", MELEE, True, deed=MOVED

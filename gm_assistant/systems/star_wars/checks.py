@@ -27,7 +27,7 @@ def _objections(unit: Unit, rules: Rulebook) -> dict[str, str]:
     added, leaders = ([model for model in unit.models if test(model)] for test in (profile.is_added, profile.is_leader))
     own_count, added_count, leader_count = (sum(model.count for model in each) for each in (body, added, leaders))
     most = rules["rule:Heavy Weapons"].number("most_in_a_squad")
-    full = max((profile.figure(model, "models") for model in body), default=0)
+    full = max((model.figure("models") for model in body), default=0)
     hosts = {model.profile.name for model in body if category == TROOPS}
     strays = [model for model in added if names.key(str(model.figures["joins"])) not in map(names.key, hosts)]
     instead = f", not of {listed(sorted(hosts))}" if hosts else ""

@@ -45,7 +45,7 @@ class StarWars(Game):
         self.tracker = StarWarsTracker(rules)
 
     def stats(self, model: Model) -> list[Stat]:
-        move = kinds.MOVE.show(profile.total(profile.own_move(model, self.rules))) + _mark(model, kinds.MOVE)
+        move = kinds.MOVE.show(profile.total(profile.own_move(model, self.rules))) + model.mark_of(kinds.MOVE.key)
         return [Stat(kinds.MOVE, move), *(_stat(model, spec) for spec in kinds.PROFILE)]
 
     def other_stats(self, model: Model) -> list[Stat]:
@@ -53,7 +53,7 @@ class StarWars(Game):
         return [Stat(kinds.CATEGORY, profile.category(model)), *close]
 
     def wounds(self, model: Model) -> int:
-        return max(profile.figure(model, "wounds"), 1)
+        return max(model.figure("wounds"), 1)
 
     def price(self, model: Model) -> Breakdown:
         return pricing.price(model)
@@ -79,8 +79,4 @@ def _stat(model: Model, spec: FigureSpec) -> Stat:
         return Stat(spec, "?")
     reasons = profile.own(model, spec)
     changes = tuple(f"{each.why.lower()} {signed(each.value)}" for each in reasons[1:])
-    return Stat(spec, f"{profile.total(reasons)}{_mark(model, spec)}", changes)
-
-
-def _mark(model: Model, spec: FigureSpec) -> str:
-    return model.profile.origin_of(spec.key).mark * (spec.key in model.figures and spec.key not in model.edits)
+    return Stat(spec, f"{profile.total(reasons)}{model.mark_of(spec.key)}", changes)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from math import ceil
 
 from gm_assistant.forces.roster import Item, Model
@@ -25,7 +24,7 @@ def _body(model: Model) -> Iterator[Reason]:
     if (points := exact(model.figures.get("points"))) is not None:
         yield Reason(model.profile.name, points, model.profile.origin_of("points"))
         return
-    its = partial(profile.figure, model)
+    its = model.figure
     staying = Fraction(its("wounds") * (its("strength") + 2 * its("save")), 2)
     skill = its("CS") + its("courage") + its("initiative") + max(its("move") - STANDARD_MOVE, 0)
     yield Reason("Staying power", max(ceil(staying * Fraction(5 + profile.is_heroic(model), 5)), 1), Origin.SUGGESTED)
@@ -51,10 +50,8 @@ def _gear(entry: Entry, model: Model) -> Fraction:
 
 def _weapon(weapon: Entry, model: Model) -> Fraction:
     is_close = "combat-weapon" in weapon.tags
-    dice, attacks = (
-        profile.figure(model, profile.close_key(model, key) if is_close else key) for key in ("dice", "attacks")
-    )
-    skill = Fraction(profile.figure(model, "CS" if is_close else "BS") + 3, 6)
+    dice, attacks = (model.figure(profile.close_key(model, key) if is_close else key) for key in ("dice", "attacks"))
+    skill = Fraction(model.figure("CS" if is_close else "BS") + 3, 6)
     piercing = NO_SAVE if profile.has(model, "no-armour-save", weapon) else -weapon.number("save_modifier")
     force = (weapon.number("damage") + 1) / 2 * (weapon.number("power") - 2 + 2 * piercing)
     return dice * attacks * (1 + profile.has(model, "linked", weapon)) * skill * force / (1 + is_close)

@@ -52,11 +52,6 @@ def has(model: Model, tag: str, weapon: Entry | None = None) -> bool:
     return any(tag in entry.tags for entry in sources)
 
 
-def figure(model: Model, key: str) -> int:
-    """0 where it has none."""
-    return int(exact(model.figures.get(key)) or 0)
-
-
 def close_key(model: Model, key: str) -> str:
     return f"close_{key}" if f"close_{key}" in model.figures else key
 
@@ -67,7 +62,7 @@ def bonus(entry: Entry, key: str, why: str = "") -> Reason:
 
 def own(model: Model, spec: FigureSpec, key: str = "") -> list[Reason]:
     """Its figure, then what its abilities add. `key` is that of a figure that stands in for the usual one."""
-    base = Reason(spec.label, figure(model, key or spec.key), model.profile.origin_of(key or spec.key))
+    base = Reason(spec.label, model.figure(key or spec.key), model.profile.origin_of(key or spec.key))
     return [base, *(bonus(item.entry, spec.key) for item in model.items("ability") if item.entry.number(spec.key))]
 
 
@@ -102,6 +97,6 @@ def gaps(model: Model) -> str:
         return f"it has no {listed(missing, 'or')}"
     for spec in (*kinds.PROFILE, *kinds.IN_CLOSE_COMBAT):
         low, high = WORKABLE.get(spec.key, (0, 0))
-        if high and spec.key in figures and not low <= figure(model, spec.key) <= high:
+        if high and spec.key in figures and not low <= model.figure(spec.key) <= high:
             return f"its {spec.label} must be from {low} to {high}"
     return ""

@@ -10,7 +10,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures
 from gm_assistant.systems.beamstrike.checks.troops import Finding, needs_pack
-from gm_assistant.systems.beamstrike.figures import carries, figure
+from gm_assistant.systems.beamstrike.figures import carries
 from gm_assistant.systems.beamstrike.kinds import CAPACITY, HEAVY, HULL, INFANTRY, SUPPORT, TANK_GUN
 from gm_assistant.wording import counted, listed, number
 
@@ -23,7 +23,7 @@ def findings(model: Model, rules: Rulebook) -> Iterator[Finding]:
 
 def _faults(model: Model, rules: Rulebook) -> Iterator[Finding]:
     weapons = arsenal.weapons(model)
-    if (size := sum(weapon.number("size") for weapon in weapons)) > (space := figure(model, "main_gun")):
+    if (size := sum(weapon.number("size") for weapon in weapons)) > (space := model.figure("main_gun")):
         yield (
             "gun",
             f"it has room for main guns of size {space}, not {size}"
@@ -56,7 +56,7 @@ def auxiliary_used(model: Model) -> int:
 
 
 def _robot(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
-    most, groups = figure(model, "heavy_weapons"), [weapon.group for weapon in weapons]
+    most, groups = model.figure("heavy_weapons"), [weapon.group for weapon in weapons]
     if groups != [TANK_GUN] and (len(groups) > most or set(groups) - {HEAVY}):
         yield "mounts", f"it mounts one tank gun, or up to {most} heavy weapons"
     if model.figures.get("training") == "Hero":
@@ -64,8 +64,8 @@ def _robot(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
 
 
 def _emplacement(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
-    is_artillery = bool(figure(model, "main_gun"))
-    if len(weapons) > (most := figure(model, "weapons") or int(is_artillery)):
+    is_artillery = bool(model.figure("main_gun"))
+    if len(weapons) > (most := model.figure("weapons") or int(is_artillery)):
         yield "mounts", f"it mounts {counted(most, 'weapon')} at most"
     if is_artillery and any(weapon.group != TANK_GUN for weapon in weapons):
         yield "class", "it mounts only a tank gun"
@@ -81,8 +81,8 @@ def _hull(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
         fitted = [item.entry.name for item in model.items("locomotion") for _ in range(item.count)]
         if len(fitted) != 1 or fitted[0] not in allowed:
             yield "drive", f"it needs one locomotion: {listed((name.lower() for name in allowed), 'or')}"
-    if "auxiliary" in model.figures and (used := auxiliary_used(model)) > figure(model, "auxiliary"):
-        yield "auxiliary", f"it has {counted(figure(model, 'auxiliary'), 'auxiliary space')}, and uses {used}"
+    if "auxiliary" in model.figures and (used := auxiliary_used(model)) > model.figure("auxiliary"):
+        yield "auxiliary", f"it has {counted(model.figure('auxiliary'), 'auxiliary space')}, and uses {used}"
     mounts = (2 if model.figures.get("sort") == "Mecha" else 1) + carries(model, "Turret mechanism")
     if sum("size" in weapon.figures for weapon in weapons) > mounts and not carries(model, "Gun linkage"):
         yield "linkage", "main guns that share a mount need a gun linkage"
@@ -96,7 +96,7 @@ def _bike(model: Model, weapons: list[Entry], rules: Rulebook) -> Iterator[Findi
     if not (model.figures.get("sort") == "Bike" or is_skimmer) or (is_skimmer and carries(model, "AI-turret")):
         return
     most = int(rules["rule:Army limits"].number("bike_weapons"))
-    groups = [INFANTRY, SUPPORT] if figure(model, "hull") else [INFANTRY]
+    groups = [INFANTRY, SUPPORT] if model.figure("hull") else [INFANTRY]
     if len(weapons) > most:
         yield "mounts", f"it mounts {counted(most, 'weapon')} at most, not {len(weapons)}"
     if len({weapon.name for weapon in weapons}) > 1 or any(weapon.group not in groups for weapon in weapons):
@@ -116,8 +116,8 @@ def _misfits(model: Model) -> Iterator[Finding]:
             and not carries(model, "Mecha melee capability"),
             "a hull of class 2 or more": is_vehicle
             and entry.name in ("Command array", "Sensor array")
-            and figure(model, "hull") < 2,
-            "a hull with gun space": is_vehicle and entry.name == "Turret mechanism" and not figure(model, "main_gun"),
+            and model.figure("hull") < 2,
+            "a hull with gun space": is_vehicle and entry.name == "Turret mechanism" and not model.figure("main_gun"),
             "a figure on foot": is_personal
             or {"figure-only", "hero-only", "sniper", "demolition"} & set(entry.tags)
             or (entry.kind == "skill" and not figures.is_artificial(model)),
@@ -126,7 +126,7 @@ def _misfits(model: Model) -> Iterator[Finding]:
 
 
 def capacity(model: Model) -> int:
-    places = figure(model, "capacity")
+    places = model.figure("capacity")
     if "troops-or-command" not in model.profile.tags:
         return places
     return 0 if carries(model, "Command array") else places // 2 if carries(model, "Sensor array") else places
@@ -144,7 +144,7 @@ def crews(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     passengers = [model for model in unit.models if model.post == "Passenger"]
     if objection := overloading(passengers, [model for model in unit.models if model.post != "Passenger"], rules):
         yield "capacity", objection
-    wanted = sum(figure(model, "crew") * model.count for model in unit.models)
+    wanted = sum(model.figure("crew") * model.count for model in unit.models)
     crew = [model for model in unit.models if figures.is_on_foot(model)]
     if sum(model.count for model in crew) < wanted:
         yield "crew", f"its guns need a crew of {wanted}, such as the Tripod crewman"

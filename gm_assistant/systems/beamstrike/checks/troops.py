@@ -102,7 +102,7 @@ def _weapons(model: Model) -> Iterator[Finding]:
         yield from ((f"{weapon.ref}/{why}", f"{weapon.name} {why}") for why, holds in objections.items() if holds)
     if len({item.entry.ref for item in packs}) > 1:
         yield "pack", "a figure may carry one type of grenade pack"
-    most = figures.figure(model, "support_weapons")
+    most = model.figure("support_weapons")
     if most and (len(arsenal.weapons(model)) > most or any(each.group != SUPPORT for each in arsenal.weapons(model))):
         yield "support", f"it mounts {most} squad support weapons at most, and nothing else"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Result
-from gm_assistant.game.resolvers import Fork, Node, chances_of
+from gm_assistant.game.resolvers import Fork, Node, chances_of, extended
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
@@ -164,6 +164,4 @@ def hits(node: Node) -> tuple[Fraction, Fraction]:
 
 def then(node: Node, ordinary: Node, critical: Node) -> Node:
     """A shot, followed through to what its hit does."""
-    if isinstance(node, Fork):
-        return Fork(node.purpose, node.dice, lambda total: then(node.then(total), ordinary, critical))
-    return ordinary if node == HIT else critical if node == CRITICAL else MISS
+    return extended(node, lambda result: ordinary if result == HIT else critical if result == CRITICAL else MISS)

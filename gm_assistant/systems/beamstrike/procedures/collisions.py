@@ -11,14 +11,13 @@ from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Calculation, Outcome, Readout, Result, Scene, Strip, Tally
-from gm_assistant.game.resolvers import Branches, Fork, Node, Trial, chances_of, followed
+from gm_assistant.game.resolvers import Branches, Fork, Node, Trial, chances_of, extended, followed
 from gm_assistant.play.events import Marked
 from gm_assistant.play.units import INSIDE, UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import figure
 from gm_assistant.systems.beamstrike.kinds import POWERED, TRAININGS
 from gm_assistant.systems.beamstrike.procedures import vehicles
 from gm_assistant.systems.beamstrike.procedures.damage import GLANCE, KILL, STUN, UNHARMED, Hit
@@ -64,7 +63,7 @@ def _ram(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     note = "Roll this for each side. PA and AD figures count as hull class 1, and other troops as 0."
 
     def cells(model: Model) -> list[str]:
-        own = figure(model, "hull") if figures.is_vehicle(model) else model.figures.get("armour") in POWERED
+        own = model.figure("hull") if figures.is_vehicle(model) else model.figures.get("armour") in POWERED
         return list(map(str, chart.rows[WIDEST_GAP + max(-WIDEST_GAP, min(other - own, WIDEST_GAP))][1:]))
 
     def shown(model: Model) -> Readout:
@@ -79,7 +78,7 @@ def _ram(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         def effect(cell: str) -> Node:
             parts = cell.split(" + ")
             node = hit if "Hit" in parts else UNHARMED
-            return _changed(node, lambda result: marked(result, MARKS[parts[-1]])) if parts[-1] in MARKS else node
+            return extended(node, lambda result: marked(result, MARKS[parts[-1]])) if parts[-1] in MARKS else node
 
         row = cells(model)
         return Fork("ram", "D6", lambda face: effect(row[face - 1])) if len(set(row)) > 1 else effect(row[0])
@@ -99,9 +98,7 @@ def _ram(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Result(headline, result.detail, (*result.events, Marked(unit.id, (vehicle.id,), mark.headline)))
 
     resolver = Branches(rammed(vehicle, vehicles.Hull(scene, vehicle, rules, cause=MISHAP).pierced(0), marked))
-    return Calculation(
-        strips=(Strip("", (shown(vehicle),)),), notes=(note,), resolver=resolver, results=resolver.results
-    )
+    return resolver.showing(shown(vehicle), notes=(note,))
 
 
 def _stomp(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -120,8 +117,8 @@ def _overturn(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=("Mecha, and vehicles that hover or fly, cannot be overturned.",))
     hull = form.count("mecha", "The mecha's hull class", 4, 0, LARGEST_HULL)
     crew = rules[f"training:{TRAININGS[form.choice('crew', 'Its crew', [f'{each} crew' for each in TRAININGS], 1)]}"]
-    if figure(vehicle, "hull") >= hull:
-        return Calculation(notes=(f"It takes a mecha of hull class {figure(vehicle, 'hull') + 1} or more.",))
+    if vehicle.figure("hull") >= hull:
+        return Calculation(notes=(f"It takes a mecha of hull class {vehicle.figure('hull') + 1} or more.",))
     test = form.ruled("", TargetNumber.modified("To overturn", modifier(crew, "crew_roll", f"{crew.name} crew")))
     upset = Result("Overturned", "It never moves again.", (Marked(unit.id, (vehicle.id,), IMMOBILISED),))
     resolver = Branches(Trial(test, upset, UNHARMED))
@@ -153,12 +150,3 @@ def _trampled(
     resolver = Trampling(unit, {model.id: Trial(escape(model), UNHARMED, fate(model)) for model in line})
     strip = Strip("", (escape(line[0]), *([shown(line[0])] if shown else [])))
     return Calculation(strips=(strip,), notes=notes, resolver=resolver, tallies=resolver.tallies)
-
-
-def _changed(node: Node, change: Callable[[Result], Result]) -> Node:
-    """The same rolls, with each result changed."""
-    if isinstance(node, Trial):
-        return Trial(node.test, _changed(node.passed, change), _changed(node.failed, change))
-    if isinstance(node, Fork):
-        return Fork(node.purpose, node.dice, lambda total: _changed(node.then(total), change))
-    return change(node)

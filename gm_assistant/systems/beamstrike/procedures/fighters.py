@@ -53,10 +53,10 @@ def hand_weapons(model: Model, rules: Rulebook) -> list[Entry]:
 def modifiers(model: Model, weapon: Entry, rules: Rulebook) -> list[Reason]:
     rule, own = rules["rule:Hand-to-hand combat"], figures.bonuses(model, "melee")
     if is_brawling_mecha(model):
-        size, crew = max(2, min(figures.figure(model, "hull"), 4)), figures.training(model, rules)
+        size, crew = max(2, min(model.figure("hull"), 4)), figures.training(model, rules)
         return [modifier(rule, f"mecha_{size}", "mecha"), modifier(crew, "melee", crew.name.lower()), *own]
     if figures.is_vehicle(model):
-        return [modifier(rule, "hull_class", "hull", figures.figure(model, "hull"))]
+        return [modifier(rule, "hull_class", "hull", model.figure("hull"))]
     levels = filter(None, [figures.training(model, rules), figures.second_training(model, rules)])
     suit = figures.armour(model, rules)
     return [

@@ -10,7 +10,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Grid, Scene
 from gm_assistant.play.events import Acted, Event, Gauged, Linked, Marked, StatusSet
 from gm_assistant.play.state import BattleState
-from gm_assistant.play.units import UnitState
+from gm_assistant.play.units import INSIDE, UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -86,7 +86,7 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
     modifiers = [Reason("GM", form.count("other", "Hit ±", 0, -9, 9))]
     form.new_row(rare=True)
     is_indirect = any("indirect" in each.weapon.tags for each in firers) and form.toggle("indirect", "Indirect")
-    is_guided = figures.is_vehicle(firers[0].model) and _has_command_array(scene)
+    is_guided = figures.is_vehicle(firers[0].model) and figures.is_commanded(attacker, state)
     weather = {
         key: form.toggle(key, name, bool(state and state.uses(name) and not is_guided))
         for key, name in turn.CONDITIONS.items()
@@ -115,11 +115,6 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
         is_indirect,
         has_moved,
     )
-
-
-def _has_command_array(scene: Scene) -> bool:
-    friends = scene.state.units_of(scene.attacker.side) if scene.state else ()
-    return any(carries(model, "Command array") for each in friends if each.is_on_table for model in each.standing)
 
 
 def ask_dodge(unit: UnitState, victim: Model, form: Form) -> bool:
@@ -212,7 +207,7 @@ def _one_shot_weapons(salvos: Sequence[tuple[Firer, int]]) -> list[tuple[Entry, 
 
 
 def can_be_suppressed(unit: UnitState) -> bool:
-    return any(model.profile.kind == "troop" and model.post not in ("Crew", "Passenger") for model in unit.standing)
+    return any(model.profile.kind == "troop" and model.post not in INSIDE for model in unit.standing)
 
 
 def notes(scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> Iterator[str]:

@@ -135,12 +135,12 @@ def _assault(attack: Side, defence: Side, rules: Rulebook, form: Form) -> Calcul
     by = scene.attacker.id if scene.state and scene.attacker.id in scene.state.units else ""
     wrecked = Result("Destroyed", events=(Wounded(scene.target.id, {machine.id: 1}, (machine.id,), MELEE, by),))
     effect: Node = wrecked
-    row = max(figures.figure(machine, "melee_row"), 1) - 1
+    row = max(machine.figure("melee_row"), 1) - 1
     if figures.is_vehicle(machine):
         is_moving = form.toggle("moving", "It is moving")
         if is_moving and floats(machine, rules):
             return Calculation(notes=(f"{machine.title} is off the ground, and can be attacked only at rest.",))
-        row = 2 + 2 * (figures.figure(machine, "hull") >= HEAVY_FROM) + (not is_moving)
+        row = 2 + 2 * (machine.figure("hull") >= HEAVY_FROM) + (not is_moving)
         effect = vehicles.Hull(scene, machine, rules, cause=MELEE).pierced(0)
 
     def cell(model: Model) -> str:

@@ -24,19 +24,13 @@ def floats(model: Model, rules: Rulebook) -> bool:
     return model.figures.get("sort") == "Aircraft" or bool(gait and "floats" in gait.tags)
 
 
-def is_commanded(scene: Scene) -> bool:
-    """Whether the target's army has a command vehicle on the table."""
-    army = scene.state.units_of(scene.target.side) if scene.state else [scene.target]
-    return any(figures.carries(model, "Command array") for unit in army if unit.is_on_table for model in unit.standing)
-
-
 def ask_conditions(model: Model, scene: Scene, form: Form) -> dict[str, Fraction]:
     """The share of its move that each leaves. Only those that would slow this model are asked about."""
     is_light = figures.is_on_foot(model) and model.figures.get("armour") in UNPOWERED
     prevailing = [name for name in CONDITIONS.values() if scene.state and scene.state.uses(name)]
     slows = {
         CONDITIONS["night"]: is_light,
-        CONDITIONS["bad_weather"]: not (figures.is_vehicle(model) and is_commanded(scene)),
+        CONDITIONS["bad_weather"]: not (figures.is_vehicle(model) and figures.is_commanded(scene.target, scene.state)),
         "High gravity": is_light,
     }
     return {

@@ -26,8 +26,8 @@ from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.systems.beamstrike.procedures import damage, vehicles
 from gm_assistant.systems.beamstrike.procedures.fighters import hand_weapons, label
 from gm_assistant.systems.beamstrike.procedures.firing import can_be_suppressed
-from gm_assistant.systems.beamstrike.procedures.movement import ask_conditions, explained, is_commanded
-from gm_assistant.wording import number
+from gm_assistant.systems.beamstrike.procedures.movement import ask_conditions, explained
+from gm_assistant.wording import first_true, number
 
 MOST_ROLLS = 30
 SURE = TargetNumber.automatic("", "")
@@ -132,14 +132,14 @@ def call_score(unit: UnitState, callers: list[Model], state: BattleState | None,
     def is_senior(model: Model) -> bool:
         return not figures.is_artificial(model) and bool(figures.leads(model) or carries(model, "Scout"))
 
-    has_command = is_commanded(Scene(unit, unit, state))
+    has_command = figures.is_commanded(unit, state)
     holds = {
         "command_vehicle": has_command or any(carries(model, "Sensor array") for model in callers),
         "leader": any(is_senior(model) or figures.is_hero(model) for model in callers),
         "leader_in_squad": any(map(is_senior, unit.standing)) and not all(map(figures.is_artificial, callers)),
         "no_leader": True,
     }
-    return modifier(rules["rule:Fire support"], next(key for key, applies in holds.items() if applies))
+    return modifier(rules["rule:Fire support"], first_true(holds))
 
 
 def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:

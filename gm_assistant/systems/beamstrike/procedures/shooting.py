@@ -95,9 +95,7 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if figures.is_vehicle(line[0]):
         hull = vehicles.Hull(scene, line[0], rules, "side")
         resolver, test = Branches(hull.struck(weapon, False, form)), hull.penetration(weapon, vehicles.class_of(weapon))
-        return Calculation(
-            strips=(Strip("", (form.ruled(weapon.name, test),)),), resolver=resolver, results=resolver.results
-        )
+        return resolver.showing(form.ruled(weapon.name, test))
     reaches = blast_roll(form.choice("cover", "Cover from the blast", COVER_CHOICES), [], rules, form)
     perils = unit.for_each(line, lambda model: Peril.of(aiming.HIT, Hit(weapon, unit, model, rules), reaches))
     burst = Burst(unit, line, (Salvo(weapon.name, 1, perils),))

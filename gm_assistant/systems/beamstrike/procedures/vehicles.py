@@ -23,7 +23,6 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import figures
-from gm_assistant.systems.beamstrike.figures import figure
 from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES
 from gm_assistant.systems.beamstrike.procedures import damage
 from gm_assistant.systems.beamstrike.procedures.aim import MISS
@@ -54,9 +53,9 @@ class Hull(NamedTuple):
 
     @property
     def armour(self) -> int:
-        rule, hull = self.rules["rule:Vehicle penetration"], figure(self.vehicle, "hull")
+        rule, hull = self.rules["rule:Vehicle penetration"], self.vehicle.figure("hull")
         if rule.number("by_facing"):
-            return figure(self.vehicle, self.facing) if self.facing in self.vehicle.figures else hull
+            return self.vehicle.figure(self.facing) if self.facing in self.vehicle.figures else hull
         return hull + int(rule.number("rear")) * (
             self.facing == "rear" and self.vehicle.figures.get("sort") in ("Tank", "Walker")
         )

@@ -111,11 +111,7 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
     for other in (each for each in state.units.values() if each.is_in_play and each is not unit):
         if other.side != unit.side and other.is_on_table and firing.can_be_suppressed(unit):
             yield Order(other.name, (Linked(unit.id, turn.UNDER_FIRE, other.id),), turn.UNDER_FIRE)
-        if (
-            other.side == unit.side
-            and not carriers
-            and any(figures.figure(model, "capacity") for model in other.standing)
-        ):
+        if other.side == unit.side and not carriers and any(model.figure("capacity") for model in other.standing):
             riders = [unit, *arrivals.riders(other, state)]
             crowd = overloading([model for each in riders for model in each.standing], other.standing, rules)
             warning = objection(other) or (crowd and f"{other.name} is too full: {crowd}.")

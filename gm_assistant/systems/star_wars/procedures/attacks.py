@@ -71,7 +71,7 @@ def ask_victims(unit: UnitState, groups: Sequence[Group], form: Form) -> list[Mo
     power = max((group.weapon.number("power") for group in groups if group.attacks), default=0)
 
     def place(model: Model) -> tuple[bool, bool, int]:
-        strength = profile.figure(model, "strength")
+        strength = model.figure("strength")
         return strength > power > 0, profile.is_leader(model), strength
 
     line = sorted(unit.falling_order, key=place)
@@ -83,7 +83,7 @@ def ask_victims(unit: UnitState, groups: Sequence[Group], form: Form) -> list[Mo
 
 
 def room(unit: UnitState, line: list[Model]) -> Line:
-    return Line({model.id: max(profile.figure(model, "wounds") - unit.wounds_on(model), 1) for model in line})
+    return Line({model.id: max(model.figure("wounds") - unit.wounds_on(model), 1) for model in line})
 
 
 def casualties(unit: UnitState, line: list[Model], harm: Harm) -> Casualties:

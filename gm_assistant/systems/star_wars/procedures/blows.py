@@ -60,7 +60,7 @@ class Striking(NamedTuple):
     form: Form
 
     def blow(self, hit: TargetNumber, victim: Model) -> Blow:
-        power, strength = self.weapon.number("power"), profile.figure(victim, "strength")
+        power, strength = self.weapon.number("power"), victim.figure("strength")
         gate = TargetNumber.automatic if power >= strength else TargetNumber.impossible
         harms = self._ruled(victim, gate("Harms", f"Power {power} against Strength {strength}"))
         saves = tuple(self._ruled(victim, save) for save in self._saves(victim))

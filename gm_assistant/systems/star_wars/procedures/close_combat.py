@@ -29,7 +29,7 @@ class _Hand(NamedTuple):
 
     @classmethod
     def of(cls, model: Model, skill: list[Reason]) -> "_Hand":
-        return cls(profile.figure(model, profile.close_key(model, "dice")), skill)
+        return cls(model.figure(profile.close_key(model, "dice")), skill)
 
     def against(self, defenders: Commanded, victim: Model) -> TargetNumber:
         guard = _Hand.of(victim, defenders.score(victim, kinds.CS))

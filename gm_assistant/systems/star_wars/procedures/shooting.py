@@ -30,10 +30,10 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
     def to_hit(model: Model, in_cover: int) -> TargetNumber:
         modifiers = [*ours.score(model, kinds.BS), *[profile.bonus(rule, "cover", "cover")] * in_cover, gm]
-        return roll_of("To hit", rules, modifiers, profile.figure(model, "dice") if sums_dice else 1)
+        return roll_of("To hit", rules, modifiers, model.figure("dice") if sums_dice else 1)
 
     def shots(model: Model) -> int:
-        return profile.total(ours.score(model, kinds.ATTACKS)) * (1 if sums_dice else profile.figure(model, "dice"))
+        return profile.total(ours.score(model, kinds.ATTACKS)) * (1 if sums_dice else model.figure("dice"))
 
     groups = list(attacks.ask_groups(firers, profile.ranged_weapons, shots, "Shots", form))
     line = attacks.ask_victims(target, groups, form)
