@@ -49,7 +49,7 @@ def words(table, name):
 
 
 def _titled(table, reminder):
-    return ": ".join(filter(None, [reminder.title, reminder.subject(table.state)]))
+    return reminder.heading(table.state)
 
 
 def due(table):

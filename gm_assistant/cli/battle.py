@@ -10,8 +10,6 @@ from gm_assistant.rules.entry import stored
 
 if TYPE_CHECKING:
     from gm_assistant.desk.table import Table
-    from gm_assistant.play.reminders import Reminder
-    from gm_assistant.play.state import BattleState
 
 which_battle = click.option("--name", help="A battle's name. The latest if left out.")
 
@@ -46,8 +44,8 @@ def show(name: str | None) -> Answer:
         [unit.name, f"{len(unit.standing)} of {unit.unit.size}", ", ".join(words[unit.id])]
         for unit in state.units.values()
     ]
-    due = [f"{_title(each, state)}. {each.reason} {each.score}".strip() for each in agenda.due]
-    coming = [f"{state.battle.heading(each.when)}: {_title(each, state)}" for each in agenda.coming]
+    due = [f"{each.heading(state)}. {each.reason} {each.score}".strip() for each in agenda.due]
+    coming = [f"{state.battle.heading(each.when)}: {each.heading(state)}" for each in agenda.coming]
     lists = (f"\n{title}:\n" + "\n".join(lines) for title, lines in (("Due now", due), ("Coming up", coming)) if lines)
     return Answer(
         "\n".join([state.battle.name, state.battle.heading(now), table(rows), *lists]),
@@ -80,7 +78,3 @@ def report(name: str | None, output: Path, paper: str) -> Answer:
 def _battle(name: str | None) -> "Table":
     battles = open_desk().battles
     return battles.latest() if name is None else battles.named(name)
-
-
-def _title(reminder: "Reminder", state: "BattleState") -> str:
-    return ": ".join(filter(None, [reminder.title, reminder.subject(state)]))

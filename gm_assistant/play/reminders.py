@@ -80,6 +80,9 @@ class Reminder(Struct, frozen=True):
     def subject(self, state: BattleState) -> str:
         return " and ".join(state.units[each].subject(self.model) for each in (self.unit, self.other) if each)
 
+    def heading(self, state: BattleState) -> str:
+        return ": ".join(filter(None, [self.title, self.subject(state)]))
+
     def rolled(self, cup: Cup) -> Reply:
         if self.roll_off:
             return self.replies[winner(self.roll_off, cup, [reply.name for reply in self.replies])]

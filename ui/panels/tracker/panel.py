@@ -109,7 +109,7 @@ def _section(title: str) -> str:
 
 def _waiting(due: list[Reminder], state: BattleState) -> str:
     """A click brings one to the top."""
-    titles = ((": ".join(filter(None, [each.title, each.subject(state)])), each.key) for each in due[:MOST_ACTORS])
+    titles = ((each.heading(state), each.key) for each in due[:MOST_ACTORS])
     rest = [f"and {len(due) - MOST_ACTORS} more"] if due[MOST_ACTORS:] else []
     lines = [*(page.link(title, "top", key) for title, key in titles), *rest]
     return f"{_section('ALSO DUE')}<p>{'<br>'.join(lines)}</p>" if due else ""

@@ -51,7 +51,7 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
 
 
 def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:
-    title = ": ".join(filter(None, [reminder.title, reminder.subject(state)]))
+    title = reminder.heading(state)
     is_late = reminder.when.player_turn != state.moment.player_turn
     reason = reminder.reason + f" Owed since {state.battle.heading(reminder.when)}." * is_late
     basis = filter(None, [*(reminder.test.reasons if reminder.test else ()), "secret" * reminder.is_secret])
