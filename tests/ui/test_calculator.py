@@ -141,3 +141,15 @@ def test_every_procedure_fits_the_panel(playing):
             assert (panel.width(), panel.findChild(QScrollArea).horizontalScrollBar().maximum()) == (width, 0), (
                 procedure.name
             )
+
+
+def test_a_weapon_added_for_comparison_stays_in_its_own_game(gm):
+    gm.click("Calculator")
+    gm.tab("Compare")
+    gm.type("Add a weapon", "Plasma gun")
+    gm.wait_until(lambda: "Plasma gun" in gm.reads("compare"))
+
+    gm.command("game-beamstrike")
+    gm.wait_until(lambda: "Nearest" in gm.reads("compare"))
+
+    assert "Plasma gun" not in gm.reads("compare")

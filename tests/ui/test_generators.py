@@ -182,3 +182,15 @@ def test_the_start_page_leads_here(gm):
     roll(gm, "mutation", 1)
 
     assert "Seed 1" in gm.reads("generators")
+
+
+def test_a_result_does_not_follow_the_gm_into_another_game(gm):
+    gm.click("Star Wars")
+    gm.click("Generators")
+    gm.click("Roll", gm.panel("generators"))
+    gm.wait_until(lambda: gm.panel("generators").batch)
+
+    gm.command("game-beamstrike")
+
+    assert "Press Roll." in gm.reads("generators")
+    assert gm.message == ""

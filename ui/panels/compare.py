@@ -27,6 +27,7 @@ class ComparePanel(Panel):
     def build(self) -> QLayout:
         self._job = Background(self)
         self._added: list[Entry] = []
+        self._system = ""
         self._asked: object = None
         self._view = Choice[str]("Compare", lambda _view: self.redraw())
         self._situation = Choice[int]("Situation", lambda _cell: self.redraw())
@@ -38,6 +39,8 @@ class ComparePanel(Panel):
     def refresh(self) -> None:
         matchup = matchup_of(self.workspace)
         game, scene = matchup.game, Scene(*matchup.pair)
+        if game.id != self._system:
+            self._system, self._added = game.id, []
         procedures = {each.name: each for each in game.procedures() if each.is_common}
         self._view.offer(
             [(WEAPONS, WEAPONS), *((f"Every unit: {name.lower()}", name) for name in procedures)],

@@ -13,6 +13,9 @@ from gm_assistant.generators.result import Result
 from gm_assistant.rules.entry import MARKS_LEGEND
 from ui.widgets import page
 
+MOST_LETTERS_ACROSS = 50
+"""A longer stat line would break its words in a narrow dock, so it is written out."""
+
 
 def card(batch: Batch, game: Game) -> str:
     body = "".join(_result(result, game) for result in batch.results)
@@ -43,6 +46,9 @@ def _table(models: list[Model], game: Game) -> str:
     figures = [[stat.text for stat in game.stats(model)] for model in models]
     # Left to itself, Qt shares the width out evenly and breaks the longer cells.
     shares = [max(map(len, column)) + 1 for column in zip(labels, *figures, strict=True)]
+    if sum(shares) > MOST_LETTERS_ACROSS:
+        lines = ((_model(model, game), ", ".join(map(str, game.stats(model)))) for model in models)
+        return "".join(f'<p>{who}<br><span class="fine">{page.text(stats)}</span></p>' for who, stats in lines)
     widths = [100 * share // sum(shares) for share in shares]
     rows = ["".join(map('<th width="{}%">{}</th>'.format, widths, map(page.text, labels)))]
     for model, own, above in zip(models, figures, [None, *figures], strict=False):

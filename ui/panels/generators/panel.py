@@ -32,6 +32,7 @@ class GeneratorsPanel(Panel):
     def build(self) -> QLayout:
         self.batch: Batch | None = None
         self._history: list[Batch] = []
+        self._system = self.workspace.game.id
         self._source_ref, self._count = self.desk.library.setting(LAST_GENERATOR), 1
         self._source = Choice[str]("Generator", self._choose)
         self._search = EntryPicker("Find", lambda entry: self._choose(entry.ref))
@@ -82,6 +83,8 @@ class GeneratorsPanel(Panel):
 
     def refresh(self) -> str | None:
         rules = self.workspace.game.rules
+        if self.workspace.game.id != self._system:
+            self._system, self.batch, self._history = self.workspace.game.id, None, []
         own = [table for table in rules.house.entries if table.rows and rules.is_own(table)]
         found = filter(None, [rules.get(self._source_ref)] if self._source_ref else [])
         listed = {entry.ref: entry for entry in (*rules.entries("generator"), *own, *found)}
