@@ -75,7 +75,7 @@ def actions(window: "MainWindow") -> list[Action]:
         answering("Failed", "F", lambda _: FAILED),
         answering("Roll", "R", lambda _: prompt.ROLL),
         answering("Waive", "W", lambda _: WAIVED),
-        answering("Done", "D", lambda each: "" if each.test or each.dice else each.replies[0].name),
+        answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name),
         Action("catch-up", "&Battle", "Catch up", partial(area.reveal, "catch-up"), enabled=in_play),
         Action("report", "&Battle", "Score and report", partial(area.reveal, "score"), enabled=in_play),
         Action("hide", "&Battle", "Hide", window.toggle_cover, "H; F12"),

@@ -98,3 +98,12 @@ def test_two_rounds_of_the_outpost(gm):
     assert "melee" not in state("Luke Skywalker")
     go_on("Turn 3 · Initiative")
     assert "Test to return: Tank hunters" in gm.reads("tracker")
+
+
+def test_the_done_key_does_not_pick_the_winner_of_a_roll_off(gm):
+    gm.click("Star Wars")
+    gm.click("Play the Outpost")
+
+    gm.key("D")
+
+    assert [each.title for each in gm.workspace.table.agenda.due] == ["Initiative"]
