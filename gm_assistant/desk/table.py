@@ -54,7 +54,7 @@ class Table:
 
     def public_view(self) -> PublicView:
         rolls = (line.public for line in reversed(self.log) if line.public)
-        return public_view(self.state, islice(rolls, OPEN_ROLLS))
+        return public_view(self.state, islice(rolls, OPEN_ROLLS), self.game.seen_as)
 
     def report(self) -> Report:
         return report(self.state, self.log, self.game.name)

@@ -121,6 +121,10 @@ class Game(ABC):
         """What to bear in mind while choosing the next unit."""
         return ""
 
+    def seen_as(self, model: Model) -> str:
+        """What the players' screen calls it."""
+        return model.profile.name
+
     def blanks(self, model: Model) -> tuple[str, ...]:
         """Further things to fill in on its record sheet."""
         return ()

@@ -4,9 +4,10 @@ It lists what can be seen on the table. A unit's name, rank and full strength ar
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from gm_assistant.forces.roster import Model
 from gm_assistant.play import timers
 from gm_assistant.play.events import Answered, Event, Rolled
 from gm_assistant.play.log import answer
@@ -32,9 +33,9 @@ class PublicView(NamedTuple):
     rolls: tuple[str, ...]
 
 
-def public_view(state: BattleState, rolls: Iterable[str]) -> PublicView:
+def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Model], str]) -> PublicView:
     seen = {
-        army.id: SeenForce(army.name, army.colour, tuple(_as_seen(unit) for unit in shown if unit.is_in_play))
+        army.id: SeenForce(army.name, army.colour, tuple(_as_seen(unit, seen_as) for unit in shown if unit.is_in_play))
         for army in state.battle.armies
         if (shown := [unit for unit in state.units_of(army.id) if not state.is_unseen(unit)])
     }
@@ -62,8 +63,7 @@ def open_roll(before: BattleState, event: Event) -> str:
     return ""
 
 
-def _as_seen(unit: UnitState) -> str:
-    profiles = (model.profile for model in unit.standing if model.post not in INSIDE)
-    sorts = Counter(each.group if each.group and each.name.startswith(each.group) else each.name for each in profiles)
+def _as_seen(unit: UnitState, seen_as: Callable[[Model], str]) -> str:
+    sorts = Counter(seen_as(model) for model in unit.standing if model.post not in INSIDE)
     models = ", ".join(f"{count} × {sort}" for sort, count in sorts.items())
     return f"{models} ({unit.flight.lower()})" if unit.flight else models

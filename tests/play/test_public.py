@@ -46,3 +46,9 @@ def test_a_unit_added_to_a_hidden_side_is_hidden(desk, table):
     desk.rosters.edit(Force(table.id, "marines"), "copy", lambda roster: added(roster, copied(roster.units[0])))
 
     assert [force.name for force in table.public_view().forces] == ["Orks"]
+
+
+def test_a_profile_that_begins_with_its_faction_keeps_its_name(desk):
+    outpost = desk.battles.get(desk.battles.start("star-wars/outpost"))
+
+    assert "5 × Rebel commando" in outpost.public_view().forces[1].units

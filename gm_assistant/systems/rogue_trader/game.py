@@ -59,6 +59,11 @@ class RogueTrader(Game):
     def wounds(self, model: Model) -> int:
         return profile.wounds(model)
 
+    def seen_as(self, model: Model) -> str:
+        """Its race, without its rank."""
+        race, name = model.profile.group, model.profile.name
+        return race if race and name.startswith(race) else name
+
     def price(self, model: Model) -> Breakdown:
         return self._prices(model)
 
