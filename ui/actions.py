@@ -64,6 +64,7 @@ def actions(window: "MainWindow") -> list[Action]:
         Action("new-roster", "&File", "New roster", space.new_roster, "Ctrl+N"),
         Action("new-scenario", "&File", "New scenario", space.new_scenario, "Ctrl+Shift+N"),
         Action("print", "&File", "Print packs", lambda: space.show_prep("print"), "Ctrl+P"),
+        Action("library", "&File", "Library, bin and backups", lambda: space.show_prep("library"), "Ctrl+L"),
         Action("quit", "&File", "Quit", window.close, "Ctrl+Q"),
         Action("undo", "&Edit", "Undo", ledger.undo, "Ctrl+Z", ledger.next_label),
         Action("redo", "&Edit", "Redo", ledger.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda: ledger.next_label(redo=True)),

@@ -14,6 +14,8 @@ from ui.panels.compare import ComparePanel
 from ui.panels.dice import DicePanel
 from ui.panels.forces.panel import ForcesPanel
 from ui.panels.generators.panel import GeneratorsPanel
+from ui.panels.importing.panel import ImportPanel
+from ui.panels.library import LibraryPanel
 from ui.panels.log import LogPanel
 from ui.panels.panel import Panel
 from ui.panels.printing import PrintPanel
@@ -47,6 +49,8 @@ PANELS: dict[str, tuple[str, Callable[[Workspace], Panel]]] = {
     "roster": ("Roster", RosterPanel),
     "brief": ("Brief", BriefPanel),
     "print": ("Print", PrintPanel),
+    "import": ("Import", ImportPanel),
+    "library": ("Library", LibraryPanel),
 }
 
 

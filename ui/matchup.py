@@ -10,11 +10,12 @@ from gm_assistant.desk.table import Table
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.muster import model_from
-from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.base import Game
 from gm_assistant.game.calculation import Procedure, Scene
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
+from gm_assistant.scenarios.fielding import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from ui.workspace import STAND_INS, Mode, Workspace
 
@@ -99,14 +100,13 @@ class Matchup:
         return table.state.units
 
     def _in_scenario(self) -> dict[str, UnitState]:
-        scenario, units = self._workspace.scenario, {}
-        for side in scenario.sides if scenario and scenario.system == self.game.id else ():
-            self.colours[side.id] = side.colour
-            roster = self._workspace.desk.ledger.get(Roster, side.roster)
-            for unit in (unit for unit in (roster.units if roster else ()) if unit.models):
-                key = f"{side.id}/{unit.id}"
-                units[key] = UnitState(side.id, in_single_rows(replace(unit, id=key), numbered=True))
-        return units
+        scenario = self._workspace.scenario
+        if scenario is None or scenario.system != self.game.id:
+            return {}
+        scenarios = self._workspace.desk.scenarios
+        self.game = scenarios.game(scenario)
+        self.colours |= {side.id: side.colour for side in scenario.sides}
+        return {unit.id: unit for unit in on_paper(scenario, scenarios.forces(scenario, is_strict=False))}
 
 
 @lru_cache(maxsize=8)

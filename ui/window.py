@@ -52,6 +52,7 @@ class MainWindow(QMainWindow):
         workspace.changed.connect(self._refresh)
         workspace.revealed.connect(self.area.reveal)
         workspace.said.connect(self.toast.say)
+        workspace.asked.connect(self.toast.ask)
         workspace.complained.connect(self.toast.complain)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         if not self.restoreGeometry(QByteArray.fromBase64(self._settings.setting("window").encode())):

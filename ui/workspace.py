@@ -59,6 +59,8 @@ class Workspace(QObject):
     revealed = Signal(str)
     said = Signal(str)
     complained = Signal(str)
+    asked = Signal(str, str, object)
+    """A question, the words of its one answer, and what that does."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -179,7 +181,7 @@ class Workspace(QObject):
 
     def prepare(self, scenario_id: str, panel: str = "") -> None:
         scenario = self.desk.ledger.get(Scenario, scenario_id)
-        force = Force(scenario.sides[0].roster if scenario else "")
+        force = Force(scenario.sides[0].rosters[0] if scenario else "")
         self.go(panel, mode=Mode.PREP, scenario=scenario_id, passage=0, force=force, selected="")
 
     def open_roster(self, roster_id: str) -> None:
@@ -207,11 +209,17 @@ class Workspace(QObject):
         self.prepare(self.desk.scenarios.create(self.game.id), "roster")
 
     def delete(self, document_id: str, name: str) -> None:
-        """Needs no confirmation, since Undo brings it back."""
-        users = self.desk.rosters.used_by(document_id)
-        self.desk.delete(document_id, name)
-        warning = f" {listed(users)} will need another roster." if users else ""
-        self.said.emit(f"Deleted {name}.{warning} Undo brings it back.")
+        """It asks first only where something else needs it, since Undo brings it back."""
+
+        def delete() -> None:
+            self.desk.delete(document_id, name)
+            self.said.emit(f"Deleted {name}. Undo brings it back.")
+
+        if users := self.desk.rosters.used_by(document_id):
+            warning = f"{listed(users)} will need another roster if you delete {name}. Past battles keep their copies."
+            self.asked.emit(warning, "Delete anyway", delete)
+        else:
+            delete()
 
     def _scenario_to_show(self) -> str:
         latest = (each.id for each in self.desk.ledger.listing(Scenario) if each.system == self.game.id)

@@ -7,12 +7,11 @@ from gm_assistant.desk.scenarios import ScenariosDesk
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.desk.table import Table
 from gm_assistant.errors import UserError
-from gm_assistant.forces.editing import copied, in_single_rows
-from gm_assistant.forces.roster import Roster, new_id
-from gm_assistant.game.base import Game
-from gm_assistant.play.battle import Army, Battle
+from gm_assistant.forces.roster import new_id
+from gm_assistant.play.battle import Battle
 from gm_assistant.rules import names
-from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.scenarios.fielding import battle_of
+from gm_assistant.scenarios.scenario import Scenario
 
 
 class BattlesDesk:
@@ -24,22 +23,13 @@ class BattlesDesk:
 
     def start(self, scenario_id: str) -> str:
         scenario = self._ledger.need(Scenario, scenario_id)
-        rosters = self._scenarios.rosters(scenario)
-        if empty := [side.name for side in scenario.sides if not rosters[side.id].size]:
-            raise UserError(f"{empty[0]} has no models yet. Add a unit to its roster first.")
-        game = self._shelf.game(scenario.system)
-        armies = tuple(_army(side, rosters[side.id], game) for side in scenario.sides)
+        game, house = self._scenarios.game(scenario), self._shelf.house_rules(scenario.system)
         order = min(game.turns, key=lambda turn: turn.name != scenario.turn)
-        battle = Battle(
-            names.unused(scenario.name, (each.name for each in self._ledger.listing(Battle))),
-            scenario.system,
-            armies,
-            game.rules.house,
-            order.first_turn([army.id for army in armies]),
-            scenario_id,
-            tuple(name for name, on in (game.switches() | scenario.switches).items() if not on),
-            scenario.objectives,
-            scenario.timers,
+        battle = replace(
+            battle_of(scenario, self._scenarios.forces(scenario), house, order, game.tracker.starts_as),
+            name=names.unused(scenario.name, (each.name for each in self._ledger.listing(Battle))),
+            scenario=scenario_id,
+            off=tuple(name for name, on in (game.switches() | scenario.switches).items() if not on),
         )
         battle_id = new_id()
         self._ledger.save("start the battle", {battle_id: battle})
@@ -64,10 +54,3 @@ class BattlesDesk:
         if self._latest is None or self._latest.id != battle_id:
             self._latest = Table(self._ledger, self._shelf, battle_id)
         return self._latest
-
-
-def _army(side: Side, roster: Roster, game: Game) -> Army:
-    # Copies get new ids, since two sides may field the same roster.
-    units = tuple(in_single_rows(copied(unit)) for unit in roster.units)
-    own = {unit.id: statuses for unit in units if (statuses := game.tracker.starts_as(unit))}
-    return Army(side.id, side.name, side.colour, units, side.statuses, own)

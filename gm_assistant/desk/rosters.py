@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.shelf import Shelf
+from gm_assistant.forces.editing import copied
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.base import Game
 from gm_assistant.play.battle import Battle
@@ -14,6 +15,7 @@ from gm_assistant.play.events import StatusSet
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules import names
+from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 
 
@@ -39,12 +41,14 @@ class RostersDesk:
     def game(self, force: Force) -> Game:
         if force.side:
             battle = self._state(force).battle
-            return self._shelf.game(battle.system, battle.house)
+            return self._shelf.game(battle.system, battle.rules)
         return self._shelf.game(self._ledger.need(Roster, force.document).system)
 
     def add(self, roster: Roster, verb: str = "new roster") -> str:
         roster_id, name = new_id(), names.unused(roster.name, (each.name for each in self._ledger.listing(Roster)))
-        self._ledger.save(f"{verb} {name}", {roster_id: replace(roster, name=name)})
+        # A scenario knows units and models by their ids, so no two rosters share any.
+        units = tuple(map(copied, roster.units))
+        self._ledger.save(f"{verb} {name}", {roster_id: replace(roster, name=name, units=units)})
         return roster_id
 
     def edit(self, force: Force, label: str, change: Callable[[Roster], Roster]) -> None:
@@ -60,9 +64,11 @@ class RostersDesk:
             self._ledger.save(label, {force.document: after})
 
     def used_by(self, roster_id: str) -> list[str]:
-        """Names of the scenarios that field this roster."""
+        """Names of the scenarios and campaigns that field this roster."""
         scenarios = (self._ledger.need(Scenario, each.id) for each in self._ledger.listing(Scenario))
-        return [each.name for each in scenarios if any(side.roster == roster_id for side in each.sides)]
+        campaigns = (self._ledger.need(Campaign, each.id) for each in self._ledger.listing(Campaign))
+        users: list[Scenario | Campaign] = [*scenarios, *campaigns]
+        return [each.name for each in users if roster_id in each.roster_ids]
 
     def _state(self, force: Force) -> BattleState:
         return self._ledger.history(force.document).state

@@ -11,14 +11,17 @@ from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.shelf import Shelf, data_folder
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.game.base import Game
 from gm_assistant.game.handout import Handout, handout
-from gm_assistant.play.battle import EVERYONE
+from gm_assistant.play.audience import EVERYONE
+from gm_assistant.play.battle import Paragraph
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.pack import toml_files
+from gm_assistant.scenarios.fielding import Forces, gathered
 from gm_assistant.scenarios.samples import Sample, read_sample
-from gm_assistant.scenarios.scenario import SIDE_COLOURS, Paragraph, Scenario, Side
-from gm_assistant.scenarios.view import view_for
+from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
+from gm_assistant.scenarios.view import View, view_for
 from gm_assistant.store.library import Document
 
 OFFERED_SAMPLES = "offered samples"
@@ -71,25 +74,33 @@ class ScenariosDesk:
         if (after := change(before)) != before:
             self._ledger.save(label, {scenario_id: after}, typing_in and f"{scenario_id}/{typing_in}")
 
-    def rosters(self, scenario: Scenario) -> dict[str, Roster]:
-        """By side."""
-        rosters = {}
-        for side in scenario.sides:
-            if (roster := self._ledger.get(Roster, side.roster)) is None:
+    def game(self, scenario: Scenario) -> Game:
+        """Under the scenario's overrides."""
+        return self._shelf.game(scenario.system, self._shelf.house_rules(scenario.system).under(scenario.overrides))
+
+    def rosters(self, side: Side) -> dict[str, Roster]:
+        """By id, without those that have been deleted."""
+        return {each: roster for each in side.rosters if (roster := self._ledger.get(Roster, each))}
+
+    def forces(self, scenario: Scenario, is_strict: bool = True) -> Forces:
+        for side in scenario.sides if is_strict else ():
+            if len(self.rosters(side)) < len(side.rosters):
                 raise UserError(f"The roster of {side.name} has been deleted. Choose another in the Scenario panel.")
-            rosters[side.id] = roster
-        return rosters
+        return {side.id: gathered(self.rosters(side).values()) for side in scenario.sides}
+
+    def view(self, scenario_id: str, recipient: str) -> View:
+        scenario = self._ledger.need(Scenario, scenario_id)
+        return view_for(recipient, scenario, self.forces(scenario))
 
     def handout(self, scenario_id: str, recipient: str) -> Handout:
-        scenario = self._ledger.need(Scenario, scenario_id)
-        return handout(view_for(recipient, scenario, self.rosters(scenario)), self._shelf.game(scenario.system))
+        return handout(self.view(scenario_id, recipient), self.game(self._ledger.need(Scenario, scenario_id)))
 
     def _with_new_side(self, scenario: Scenario, documents: dict[str, Document]) -> Scenario:
         """Its empty roster joins the documents to be saved."""
         name = names.unused(f"Side {len(scenario.sides) + 1}", (side.name for side in scenario.sides))
         colours = sorted(SIDE_COLOURS, key=[side.colour for side in scenario.sides].count)
-        side = Side(new_id(), name, colours[0], new_id())
-        documents[side.roster] = Roster(f"{scenario.name}: {name.lower()}", scenario.system)
+        side = Side(new_id(), name, colours[0], (new_id(),))
+        documents[side.rosters[0]] = Roster(f"{scenario.name}: {name.lower()}", scenario.system)
         return replace(scenario, sides=(*scenario.sides, side))
 
     def _sample_files(self) -> dict[str, Traversable]:

@@ -46,7 +46,7 @@ class Table:
     @property
     def game(self) -> Game:
         battle = self.state.battle
-        return self._shelf.game(battle.system, battle.house)
+        return self._shelf.game(battle.system, battle.rules)
 
     @property
     def agenda(self) -> Agenda:
@@ -167,13 +167,16 @@ class Table:
     def update_rules(self) -> None:
         """Takes up the house rules as they are now, in its armies' gear too."""
         state = self.state
-        rules = self._shelf.game(state.battle.system).rules
+        house = self._shelf.house_rules(state.battle.system)
+        rules = self._shelf.game(house.system, house.under(state.battle.overrides)).rules
         edits = (state.edit_of(side, updated(state.roster(side), rules)) for side in state.battle.sides)
-        self.record("update to the rules", events.RulesChanged(rules.house), *(edit for edit in edits if edit.changed))
+        self.record("update to the rules", events.RulesChanged(house), *(edit for edit in edits if edit.changed))
 
     def _agenda_of(self, state: BattleState) -> Agenda:
         if self._agenda is None or self._agenda[0] is not state:
-            every = chain(features.reminders(state), self.game.tracker.reminders(state), timers.reminders(state))
+            awaited = timers.awaited(state)
+            own = (each for each in self.game.tracker.reminders(state) if each.unit not in awaited)
+            every = chain(features.reminders(state), own, timers.reminders(state))
             self._agenda = state, Agenda.of(state, every)
         return self._agenda[1]
 

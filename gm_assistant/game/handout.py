@@ -12,7 +12,7 @@ from gm_assistant.game.base import Game, Template
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Kind, Use
 from gm_assistant.rules.presentation import Table, tables_of
-from gm_assistant.scenarios.view import Aim, KnownForce, Passage, View
+from gm_assistant.scenarios.view import Brief, KnownForce, View
 
 
 class ModelLine(NamedTuple):
@@ -83,8 +83,7 @@ class Handout(NamedTuple):
     title: str
     recipient: str
     game: str
-    passages: tuple[Passage, ...]
-    aims: tuple[Aim, ...]
+    brief: Brief
     forces: list[ForceSheet]
     templates: list[Template]
     markers: dict[str, int]
@@ -93,15 +92,14 @@ class Handout(NamedTuple):
 
 
 def handout(view: View, game: Game) -> Handout:
-    models = [model for force in view.forces for unit in force.units for model in unit.models]
-    forces = [_force_sheet(force, game) for force in view.forces]
+    models = [model for force in view.forces if force.is_own for unit in force.units for model in unit.models]
+    forces = [_force_sheet(force, game) for force in view.forces if force.is_own]
     references = [_reference(rule, game) for rule in game.rules.entries("rule") if "quick-reference" in rule.tags]
     return Handout(
         view.title,
         view.recipient,
         game.name,
-        view.passages,
-        view.aims,
+        view.brief,
         forces,
         game.templates(models),
         game.markers,

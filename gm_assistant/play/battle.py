@@ -1,17 +1,27 @@
 """A battle as it was set up."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
-from gm_assistant.forces.roster import Unit
+from msgspec import Meta
+
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.play.audience import Audience
+from gm_assistant.play.battlefield import Battlefield
 from gm_assistant.play.turn import Moment
 from gm_assistant.rules.entry import Record
-from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.house import Changes, HouseRules
 
-Audience: TypeAlias = tuple[str, ...]
-"""The ids of the sides that know a thing, or EVERYONE. The GM always knows."""
-Count: TypeAlias = Literal["", "alive", "survivors", "enemy slain", "enemy beaten"]
+Colour: TypeAlias = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+Count: TypeAlias = Literal["", "alive", "survivors", "target slain", "enemy losses", "enemy slain", "enemy beaten"]
 
-EVERYONE = "*"
+
+class Paragraph(Record, frozen=True):
+    heading: str = ""
+    text: str = ""
+    """In Markdown."""
+    audience: Audience = ()
+    is_rule: bool = False
+    """A special rule is at hand during play too."""
 
 
 class Objective(Record, frozen=True):
@@ -22,7 +32,9 @@ class Objective(Record, frozen=True):
     counts: Count = ""
     """How the battle scores it. Empty where the GM does."""
     model: str = ""
-    """The name of whoever must stay alive."""
+    """The name of whoever must stay alive, or be slain."""
+    enemy: str = ""
+    """The one side that counts as its enemy. Empty for all the others."""
 
 
 class Timer(Record, frozen=True):
@@ -43,18 +55,27 @@ class Timer(Record, frozen=True):
     """The title of another timer."""
     scores: str = ""
     """The text of an objective."""
+    brings: str = ""
+    """The id of a unit that waits off the table until then."""
 
 
 class Army(Record, frozen=True):
     id: str
     name: str
-    colour: str
+    colour: Colour
     units: tuple[Unit, ...]
     """With a row for each single model, since each has its own wounds."""
     statuses: tuple[str, ...] = ()
     """What every unit begins with."""
     unit_statuses: dict[str, tuple[str, ...]] = {}
     """What single units begin with besides."""
+    rosters: tuple[str, ...] = ()
+    drawn: tuple[str, ...] = ()
+    """The ids that its units have in those rosters."""
+    untold: tuple[str, ...] = ()
+    """Units that their own player does not know of."""
+    unaltered: tuple[Model, ...] = ()
+    """The models that the scenario's overrides changed, as they were before."""
 
 
 class Battle(Record, frozen=True):
@@ -70,6 +91,17 @@ class Battle(Record, frozen=True):
     """The phases and optional rules that it begins without."""
     objectives: tuple[Objective, ...] = ()
     timers: tuple[Timer, ...] = ()
+    special_rules: tuple[Paragraph, ...] = ()
+    battlefield: Battlefield = Battlefield()
+    overrides: Changes = {}
+
+    @property
+    def rules(self) -> HouseRules:
+        return self.house.under(self.overrides)
+
+    @property
+    def side_names(self) -> dict[str, str]:
+        return {army.id: army.name for army in self.armies}
 
     @property
     def sides(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from gm_assistant.forces.roster import Unit
 from gm_assistant.play.battle import Timer
+from gm_assistant.play.battlefield import Mark
 from gm_assistant.play.turn import Moment
 from gm_assistant.rules.entry import Entry, Record
 from gm_assistant.rules.house import HouseRules
@@ -112,6 +113,13 @@ class Altered(Record, frozen=True, tag="altered"):
     until: Moment | None = None
 
 
+class Mapped(Record, frozen=True, tag="mapped"):
+    """A mark on the map is new, or has been moved or revealed."""
+
+    mark: Mark
+    is_gone: bool = False
+
+
 class TimerStarted(Record, frozen=True, tag="timer"):
     timer: Timer
     ends: Moment | None
@@ -184,6 +192,7 @@ Event: TypeAlias = (
     | Gauged
     | Placed
     | Altered
+    | Mapped
     | TimerStarted
     | TimerStopped
     | Answered

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from gm_assistant.play import events
+from gm_assistant.play.audience import audience_name
 from gm_assistant.play.reminders import DONE, FAILED, PASSED, WAIVED
 from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import Moment
@@ -48,6 +49,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             return f"On the table: {event.entry.name}."
         case events.Altered(size=size) if size <= 0:
             return f"Gone from the table: {before.features[event.feature].entry.name}."
+        case events.Mapped():
+            return _mapped(before, event)
         case events.TimerStarted(ends=Moment() as ends):
             return _told(f"“{event.timer.title}” runs to {before.battle.heading(ends)}.", not event.timer.is_open)
         case events.Answered() if event.title:
@@ -81,6 +84,14 @@ def answer(event: events.Answered, who: str) -> str:
 
 def _told(text: str, in_secret: bool) -> str:
     return f"In secret: {text}" if in_secret else text
+
+
+def _mapped(before: BattleState, event: events.Mapped) -> str:
+    mark, was = event.mark, before.battle.battlefield.mark(event.mark.id)
+    if event.is_gone or was is None:
+        return f"{'Off' if event.is_gone else 'On'} the map: {mark.title}."
+    readers = audience_name(mark.audience, before.battle.side_names)
+    return f"On the map, {mark.title} is now known to: {readers}." if mark.audience != was.audience else ""
 
 
 def _wounded(before: BattleState, event: events.Wounded) -> str:

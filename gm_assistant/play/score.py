@@ -36,15 +36,29 @@ def totals(state: BattleState) -> dict[str, Fraction]:
     }
 
 
+def _is_own_character(objective: Objective, side: str) -> bool:
+    return objective.side == side and objective.counts == "alive"
+
+
 def _counted(objective: Objective, state: BattleState) -> int | None:
     own = [names.key(model.title) for unit in state.units_of(objective.side) for model in unit.standing]
-    enemies = [unit for unit in state.units.values() if unit.side != objective.side]
+    enemies = [
+        unit for unit in state.units.values() if unit.side != objective.side and objective.enemy in ("", unit.side)
+    ]
     match objective.counts:
         case "alive":
             return int(names.key(objective.model) in own)
         case "survivors":
-            characters = {names.key(each.model) for each in state.battle.objectives if each.side == objective.side}
+            characters = {
+                names.key(each.model) for each in state.battle.objectives if _is_own_character(each, objective.side)
+            }
             return sum(title not in characters for title in own)
+        case "target slain":
+            key = names.key(objective.model)
+            targets = [(unit, model) for unit in enemies for model in unit.unit.models if names.key(model.title) == key]
+            return int(bool(targets) and all(unit.is_slain(model) for unit, model in targets))
+        case "enemy losses":
+            return sum(unit.unit.size - len(unit.standing) for unit in enemies)
         case "enemy slain":
             return int(not any(unit.standing for unit in enemies))
         case "enemy beaten":

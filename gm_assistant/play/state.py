@@ -155,6 +155,10 @@ class BattleState(Struct, frozen=True):
             case events.Altered():
                 feature = replace(self.features[event.feature], size=event.size, until=event.until)
                 return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
+            case events.Mapped():
+                was = self.battle.battlefield
+                battlefield = was.without(event.mark.id) if event.is_gone else was.with_mark(event.mark)
+                return replace(self, battle=replace(self.battle, battlefield=battlefield))
             case events.TimerStarted():
                 countdown = Countdown(event.timer, self.moment, event.ends, self.happened + 1)
                 return replace(self, countdowns=self.countdowns | {event.timer.title: countdown})

@@ -6,10 +6,11 @@ from gm_assistant.combat.target import TargetNumber
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
 from gm_assistant.play.battle import Timer
-from gm_assistant.play.events import Event, Scored, TimerStarted, TimerStopped
+from gm_assistant.play.events import Event, Scored, StatusSet, TimerStarted, TimerStopped
 from gm_assistant.play.reminders import FAILED, PASSED, Reminder, Reply, totals
 from gm_assistant.play.state import BattleState, Countdown
 from gm_assistant.play.turn import Moment
+from gm_assistant.play.units import OFF_TABLE
 
 LONGEST = 999
 
@@ -30,6 +31,12 @@ def started(timer: Timer, state: BattleState) -> TimerStarted:
 
 def end_of(countdown: Countdown, state: BattleState) -> Moment | None:
     return countdown.ends or _fixed_end(countdown.timer, countdown.since, state)
+
+
+def awaited(state: BattleState) -> set[str]:
+    """Reinforcements whose time has not come. The game's own ways of bringing a unit on leave them be."""
+    units = (state.units.get(each.timer.brings) for each in state.countdowns.values())
+    return {unit.id for unit in units if unit and OFF_TABLE in unit.statuses}
 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
@@ -63,7 +70,7 @@ def _how_long(countdown: Countdown, state: BattleState) -> Reminder:
         f"length/{timer.title}/{countdown.number}",
         max(since, state.battle.first_turn[0]),
         timer.title,
-        reason="How many turns does it take?",
+        reason="In which turn do they come?" if timer.brings else "How many turns does it take?",
         replies=tuple(replies),
         dice=timer.turns,
         is_binding=True,
@@ -77,6 +84,7 @@ def _running_out(countdown: Countdown, ends: Moment, state: BattleState) -> Remi
     stopped = TimerStopped(timer.title)
     sequel: list[Event] = [stopped, *(started(each, state) for each in battle.timers if each.title == timer.starts)]
     sequel += (Scored(place, 1) for place, each in enumerate(battle.objectives) if each.text == timer.scores != "")
+    sequel += [StatusSet(timer.brings, OFF_TABLE, on=False)] * (timer.brings in state.units)
     again = TimerStarted(timer, ends.next_after(max(ends, state.moment)))
     if timer.needs:
         replies: tuple[Reply, ...] = (Reply(PASSED, tuple(sequel)), Reply(FAILED, (stopped,)))

@@ -14,20 +14,21 @@ from gm_assistant.wording import number
 def brief(handout: Handout, width: float) -> Iterator[Flowable]:
     yield plain(handout.title, style.TITLE)
     yield plain(f"{handout.recipient} · {handout.game}", style.SUBTITLE)
-    for passage in handout.passages:
+    for passage in handout.brief.passages:
         if passage.heading or passage.readers:
             template = f'{{}} <font name="{style.REGULAR}" size="7.5" color="#555555">{{}}</font>'
             readers = f"[{passage.readers}]" if passage.readers else ""
             yield marked_up(template, passage.heading, readers, style=style.HEADING)
         yield from (plain(line) for line in passage.text.splitlines() if line.strip())
-    if handout.aims:
+    if handout.brief.aims:
         yield plain("Victory points", style.HEADING)
         yield _aims(handout, width)
 
 
 def _aims(handout: Handout, width: float) -> Table:
     rows = [
-        [plain(aim.side, style.SMALL), plain(aim.text, style.SMALL), number(aim.points), ""] for aim in handout.aims
+        [plain(aim.side, style.SMALL), plain(aim.text, style.SMALL), number(aim.points), ""]
+        for aim in handout.brief.aims
     ]
     return Table(
         [["Side", "For", "Points", "Scored"], *rows],

@@ -13,6 +13,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
+ITALIC, BOLD_ITALIC = "DejaVuSans-Oblique", "DejaVuSans-BoldOblique"
 INK, MUTED, RULE, SHADE = black, HexColor("#555555"), HexColor("#aaaaaa"), HexColor("#eeeeee")
 
 BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, spaceAfter=5)
@@ -41,9 +42,9 @@ TABLE: list[Any] = [
 
 @cache
 def register_fonts() -> None:
-    for name in (REGULAR, BOLD):
+    for name in (REGULAR, BOLD, ITALIC, BOLD_ITALIC):
         pdfmetrics.registerFont(TTFont(name, BytesIO((files("resources") / "fonts" / f"{name}.ttf").read_bytes())))
-    pdfmetrics.registerFontFamily(REGULAR, normal=REGULAR, bold=BOLD)
+    pdfmetrics.registerFontFamily(REGULAR, normal=REGULAR, bold=BOLD, italic=ITALIC, boldItalic=BOLD_ITALIC)
 
 
 def marked_up(template: str, *texts: str, style: ParagraphStyle = BODY) -> Paragraph:

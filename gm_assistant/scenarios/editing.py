@@ -3,8 +3,10 @@
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.play.battle import EVERYONE, Audience, Objective, Timer
-from gm_assistant.scenarios.scenario import Paragraph, Scenario
+from gm_assistant.play.audience import Audience
+from gm_assistant.play.battle import Objective, Paragraph, Timer
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.scenarios.view import timer_audience
 
 Passage = Paragraph | Objective | Timer
 
@@ -14,7 +16,7 @@ def passages(scenario: Scenario) -> list[Passage]:
 
 
 def audience_of(passage: Passage) -> Audience:
-    return (EVERYONE,) * passage.is_open if isinstance(passage, Timer) else passage.audience
+    return timer_audience(passage) if isinstance(passage, Timer) else passage.audience
 
 
 def title_of(passage: Passage) -> str:

@@ -7,11 +7,12 @@ import msgspec
 from gm_assistant.errors import UserError
 from gm_assistant.forces.muster import unit_from
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.battle import Objective, Timer
+from gm_assistant.play.battle import Objective, Paragraph, Timer
+from gm_assistant.play.battlefield import Battlefield
 from gm_assistant.rules.entry import Member, Record
 from gm_assistant.rules.pack import read_toml
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.scenarios.scenario import Paragraph, Scenario, Side
+from gm_assistant.scenarios.scenario import Scenario, Side
 
 
 class SampleUnit(Record, frozen=True):
@@ -26,6 +27,7 @@ class SampleSide(Record, frozen=True):
     roster: str
     units: tuple[SampleUnit, ...]
     statuses: tuple[str, ...] = ()
+    deployment: str = ""
     limit: int = 0
     waived: tuple[str, ...] = ()
 
@@ -43,16 +45,17 @@ class Sample(Record, frozen=True):
     objectives: tuple[Objective, ...] = ()
     timers: tuple[Timer, ...] = ()
     switches: dict[str, bool] = {}
+    battlefield: Battlefield = Battlefield()
 
     def documents(self, scenario_id: str, system: str, rules: Rulebook) -> dict[str, Roster | Scenario]:
         """By id."""
-        sides = [
-            Side(each.id, each.name, each.colour, f"{scenario_id}/{each.id}", each.statuses) for each in self.sides
-        ]
-        rosters = {side.roster: each.mustered(system, rules) for side, each in zip(sides, self.sides, strict=True)}
-        scenario = Scenario(
-            self.name, system, tuple(sides), self.paragraphs, self.objectives, self.timers, switches=self.switches
+        rosters = {f"{scenario_id}/{each.id}": each.mustered(system, rules) for each in self.sides}
+        sides = tuple(
+            Side(each.id, each.name, each.colour, (roster,), each.statuses, each.deployment)
+            for each, roster in zip(self.sides, rosters, strict=True)
         )
+        parts = self.paragraphs, self.objectives, self.timers
+        scenario = Scenario(self.name, system, sides, *parts, switches=self.switches, battlefield=self.battlefield)
         return {**rosters, scenario_id: scenario}
 
 

@@ -1,26 +1,43 @@
 """A scenario as it is stored."""
 
-from gm_assistant.play.battle import Audience, Objective, Timer
+from gm_assistant.play.audience import Audience
+from gm_assistant.play.battle import Colour, Objective, Paragraph, Timer
+from gm_assistant.play.battlefield import Battlefield
 from gm_assistant.rules.entry import Record
+from gm_assistant.rules.house import Changes
 
-GM = "gm"
 SIDE_COLOURS = ("#3f8f3a", "#2f62c4", "#c2452d", "#8b4bb8", "#b07d10", "#14868c")
+
+
+class Posting(Record, frozen=True):
+    """How one unit takes part."""
+
+    audience: Audience | None = None
+    """None for its own side alone."""
+    statuses: tuple[str, ...] = ()
+    arrives: str = ""
+    """The turn in which it comes on, as a number or dice. Empty where it is there from the start."""
+    is_left_out: bool = False
 
 
 class Side(Record, frozen=True):
     id: str
     name: str
-    colour: str
-    roster: str
-    """The id of a roster in the library."""
+    colour: Colour
+    rosters: tuple[str, ...]
+    """Their ids in the library."""
     statuses: tuple[str, ...] = ()
     """What its units begin the battle with."""
+    deployment: str = ""
+    postings: dict[str, Posting] = {}
+    """By unit."""
 
+    def posting(self, unit_id: str) -> Posting:
+        return self.postings.get(unit_id) or Posting()
 
-class Paragraph(Record, frozen=True):
-    heading: str = ""
-    text: str = ""
-    audience: Audience = ()
+    def audience_of(self, unit_id: str) -> Audience:
+        audience = self.posting(unit_id).audience
+        return (self.id,) if audience is None else audience
 
 
 class Scenario(Record, frozen=True):
@@ -35,3 +52,20 @@ class Scenario(Record, frozen=True):
     """The name of one of the game's orders of play. Empty for the usual one."""
     switches: dict[str, bool] = {}
     """Optional phases and rules, where it differs from the game."""
+    battlefield: Battlefield = Battlefield()
+    overrides: Changes = {}
+    """Figures of the rules that hold for this scenario alone."""
+    edits: Changes = {}
+    """The same for characteristics, by model."""
+    waived: tuple[str, ...] = ()
+
+    @property
+    def side_names(self) -> dict[str, str]:
+        return {side.id: side.name for side in self.sides}
+
+    @property
+    def roster_ids(self) -> list[str]:
+        return list(dict.fromkeys(roster for side in self.sides for roster in side.rosters))
+
+    def side(self, side_id: str) -> Side | None:
+        return next((side for side in self.sides if side.id == side_id), None)

@@ -1,18 +1,23 @@
 """The one place where secrets are filtered. Handouts are built from a view and from nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from gm_assistant.forces.roster import Roster, Unit
-from gm_assistant.play.battle import EVERYONE, Audience
+from gm_assistant.forces.roster import Unit
+from gm_assistant.play.audience import EVERYONE, GM, Audience, audience_name, knows
+from gm_assistant.play.battle import Paragraph, Timer
+from gm_assistant.play.battlefield import Battlefield
+from gm_assistant.play.units import HIDDEN
 from gm_assistant.rules import names
-from gm_assistant.scenarios.scenario import GM, Scenario
+from gm_assistant.scenarios.fielding import Forces, fielded
+from gm_assistant.scenarios.scenario import Scenario, Side
 
 
 class Passage(NamedTuple):
     heading: str
     text: str
+    """In Markdown."""
     readers: str
     """Who else is told this. Only the GM's view says."""
 
@@ -23,23 +28,45 @@ class Aim(NamedTuple):
     points: Fraction
 
 
+class Clock(NamedTuple):
+    title: str
+    runs: str
+    text: str
+
+
 class KnownForce(NamedTuple):
     name: str
     colour: str
     units: tuple[Unit, ...]
+    is_own: bool = True
+    """False for what a player is told of another side. Every force is the GM's own."""
+    notes: dict[str, str] = {}
+    """How each unit starts, by its id, where there is something to say."""
+    hidden: tuple[str, ...] = ()
+    """The ids of the units that start hidden."""
+
+
+class Brief(NamedTuple):
+    passages: tuple[Passage, ...] = ()
+    special_rules: tuple[Passage, ...] = ()
+    aims: tuple[Aim, ...] = ()
+    clocks: tuple[Clock, ...] = ()
+    battlefield: Battlefield = Battlefield()
+    colours: dict[str, str] = {}
+    """By side, for the marks on the map."""
 
 
 class View(NamedTuple):
     title: str
     recipient: str
-    passages: tuple[Passage, ...]
-    aims: tuple[Aim, ...]
+    brief: Brief
     forces: tuple[KnownForce, ...]
+    is_gm: bool = False
 
 
 def recipients(scenario: Scenario) -> dict[str, str]:
     """Names by id."""
-    return {GM: "Game master"} | {side.id: side.name for side in scenario.sides}
+    return {GM: "Game master"} | scenario.side_names
 
 
 def recipient_named(scenario: Scenario, name: str) -> str:
@@ -50,33 +77,61 @@ def recipient_named(scenario: Scenario, name: str) -> str:
     raise names.unknown("side", name, [GM, *(side.name for side in scenario.sides)])
 
 
-def audience_name(scenario: Scenario, audience: Audience) -> str:
-    if EVERYONE in audience:
-        return "Everyone"
-    return ", ".join(side.name for side in scenario.sides if side.id in audience) or "GM only"
+def view_for(reader: str, scenario: Scenario, forces: Forces) -> View:
+    known = (_force(reader, scenario, side, forces) for side in scenario.sides)
+    in_order = sorted((force for force in known if force.units or force.is_own), key=lambda force: not force.is_own)
+    return View(scenario.name, recipients(scenario)[reader], _brief(reader, scenario), tuple(in_order), reader == GM)
 
 
-def view_for(recipient: str, scenario: Scenario, rosters: Mapping[str, Roster]) -> View:
-    """`rosters` are by side."""
+def _brief(reader: str, scenario: Scenario) -> Brief:
+    sides = scenario.side_names
 
-    def knows(audience: Audience) -> bool:
-        return recipient == GM or recipient in audience or EVERYONE in audience
+    def told(is_rule: bool) -> Iterator[Passage]:
+        for each in (*scenario.paragraphs, *deployments):
+            if each.is_rule == is_rule and knows(reader, each.audience) and (each.heading or each.text.strip()):
+                yield Passage(each.heading, each.text, audience_name(each.audience, sides) if reader == GM else "")
 
-    titles = recipients(scenario)
-    return View(
-        scenario.name,
-        titles[recipient],
+    deployments = [Paragraph("Deployment", side.deployment, (side.id,)) for side in scenario.sides if side.deployment]
+    battlefield = scenario.battlefield if reader == GM else scenario.battlefield.known_to(reader)
+    return Brief(
+        tuple(told(is_rule=False)),
+        tuple(told(is_rule=True)),
         tuple(
-            Passage(each.heading, each.text, audience_name(scenario, each.audience) if recipient == GM else "")
-            for each in scenario.paragraphs
-            if knows(each.audience)
+            Aim(sides[each.side], each.text, Fraction(str(each.points)))
+            for each in scenario.objectives
+            if knows(reader, each.audience)
         ),
-        tuple(
-            Aim(titles[objective.side], objective.text, Fraction(str(objective.points)))
-            for objective in scenario.objectives
-            if knows(objective.audience)
-        ),
-        tuple(
-            KnownForce(side.name, side.colour, rosters[side.id].units) for side in scenario.sides if knows((side.id,))
-        ),
+        tuple(_clock(each, reader, sides) for each in scenario.timers if knows(reader, timer_audience(each))),
+        battlefield,
+        {side.id: side.colour for side in scenario.sides if any(mark.side == side.id for mark in battlefield.marks)},
     )
+
+
+def timer_audience(timer: Timer) -> Audience:
+    return (EVERYONE,) * timer.is_open
+
+
+def _clock(timer: Timer, reader: str, sides: dict[str, str]) -> Clock:
+    """The players know of an open timer, but not what follows from it."""
+    length = f"{timer.turns} turn{'s' * (timer.turns != '1')}{' from the start' * timer.from_the_start}"
+    if reader != GM:
+        return Clock(timer.title, length, "")
+    needs = f" It needs {timer.needs}+ on a D6." if timer.needs else ""
+    return Clock(timer.title, f"{length}, to {timer.phase} ({sides[timer.side]})", timer.text + needs)
+
+
+def _force(reader: str, scenario: Scenario, side: Side, forces: Forces) -> KnownForce:
+    units = tuple(unit for unit in fielded(scenario, side, forces) if knows(reader, side.audience_of(unit.id)))
+    if not knows(reader, (side.id,)):
+        return KnownForce(side.name, side.colour, units, is_own=False)
+    notes = {unit.id: note for unit in units if (note := _note(reader, scenario, side, unit))}
+    hidden = tuple(unit.id for unit in units if HIDDEN in side.statuses + side.posting(unit.id).statuses)
+    return KnownForce(side.name, side.colour, units, True, notes, hidden)
+
+
+def _note(reader: str, scenario: Scenario, side: Side, unit: Unit) -> str:
+    posting = side.posting(unit.id)
+    words = [*dict.fromkeys(side.statuses + posting.statuses), posting.arrives and f"Arrives in turn {posting.arrives}"]
+    if reader == GM and posting.audience is not None:
+        words.append(f"Known to: {audience_name(posting.audience, scenario.side_names)}")
+    return ". ".join(filter(None, words))

@@ -15,11 +15,18 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.play.battle import Battle
 from gm_assistant.play.events import Event
 from gm_assistant.rules.house import HouseRules
+from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.schema import open_library
 
-Document: TypeAlias = Roster | Scenario | Battle | HouseRules
-KINDS: dict[type, str] = {Roster: "roster", Scenario: "scenario", Battle: "battle", HouseRules: "house-rules"}
+Document: TypeAlias = Roster | Scenario | Campaign | Battle | HouseRules
+KINDS: dict[type, str] = {
+    Roster: "roster",
+    Scenario: "scenario",
+    Campaign: "campaign",
+    Battle: "battle",
+    HouseRules: "house-rules",
+}
 UNDO_STEPS = 500
 
 D = TypeVar("D", bound=Document)

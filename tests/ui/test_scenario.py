@@ -1,6 +1,7 @@
 from PySide6.QtTest import QTest
 
-from tests.support import pdf_text
+from gm_assistant.scenarios.scenario import Scenario
+from tests.support import FARM, pdf_text
 
 ADD = "Add a typical squad, a creature or a machine"
 
@@ -59,7 +60,9 @@ def test_a_pack_that_cannot_be_written_gets_a_plain_message(gm, tmp_path):
 def test_deleting_a_roster_says_which_scenario_needs_another(gm):
     gm.menu("More for Thrugg's patrol", "Delete this roster")
     assert "The Battle at the Farm will need another roster" in gm.message
+    assert len(gm.workspace.desk.scenarios.rosters(gm.workspace.desk.ledger.need(Scenario, FARM).sides[0])) == 1
 
+    gm.click("Delete anyway")
     gm.click("Prep")
     assert "Its roster was deleted" in gm.reads("scenario")
     assert "The roster of Orks has been deleted" in gm.reads("print")

@@ -7,11 +7,12 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLayout, QPlainTextEdit
 
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.battle import EVERYONE, Count, Objective, Timer
+from gm_assistant.play.audience import EVERYONE
+from gm_assistant.play.battle import Count, Objective, Paragraph, Timer
 from gm_assistant.play.timers import checked
 from gm_assistant.rules.kinds import FigureSpec, Form
 from gm_assistant.scenarios import editing
-from gm_assistant.scenarios.scenario import Paragraph, Scenario
+from gm_assistant.scenarios.scenario import Scenario
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.widgets.basics import button, column, frame, label, row, toggle
 from ui.widgets.flow import Flow
@@ -99,7 +100,7 @@ class BriefPanel(Panel):
     def _models_of(self, side_id: str) -> list[str]:
         """The likeliest characters first."""
         sides = self.workspace.scenario.sides if self.workspace.scenario else ()
-        rosters = (self.desk.ledger.get(Roster, side.roster) for side in sides if side.id == side_id)
+        rosters = (self.desk.ledger.get(Roster, side.rosters[0]) for side in sides if side.id == side_id)
         models = (model for roster in rosters if roster for model in roster.models())
         return list(dict.fromkeys(model.title for model in sorted(models, key=lambda model: not model.name)))
 

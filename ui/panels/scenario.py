@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QLayout, QListWidget, QWidget
 from gm_assistant.desk.rosters import Force
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.battle import Objective, Timer
+from gm_assistant.play.audience import audience_name
+from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.rules import names
 from gm_assistant.scenarios import editing
-from gm_assistant.scenarios.scenario import Paragraph, Scenario, Side
-from gm_assistant.scenarios.view import audience_name
+from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.wording import counted
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, label, menu_button, refill, row, scrolling, swatch
@@ -50,12 +50,12 @@ class ScenarioPanel(Panel):
         if (scenario := self.workspace.scenario) is None:
             return NO_SCENARIO
         self.title.name.show_text(scenario.name)
-        rosters = [self.desk.ledger.get(Roster, side.roster) for side in scenario.sides]
+        rosters = [self.desk.ledger.get(Roster, side.rosters[0]) for side in scenario.sides]
         if (drawn := (scenario.sides, rosters, self.workspace.place.force, self.workspace.game)) != self._drawn:
             self._drawn = drawn
             refill(self._sides, *map(self._side, scenario.sides, rosters))
         lines = [
-            f"{editing.title_of(each)}  ·  {audience_name(scenario, editing.audience_of(each))}"
+            f"{editing.title_of(each)}  ·  {audience_name(editing.audience_of(each), scenario.side_names)}"
             for each in editing.passages(scenario)
         ]
         if lines != [self.outline.item(place).text() for place in range(self.outline.count())]:
@@ -80,16 +80,19 @@ class ScenarioPanel(Panel):
             ]
             about = f"{roster.name}\n{' · '.join(total for total in totals if total)}"
         heading = row(swatch(side.colour), name, menu_button(f"More for {side.name}", partial(self._side_menu, side)))
-        is_open = self.workspace.place.force == Force(side.roster)
+        is_open = self.workspace.place.force == Force(side.rosters[0])
         layout = column(heading, label(about, "muted", wrap=True), spacing=3, margin=6)
-        return Card(side.name, layout, partial(self.workspace.open_roster, side.roster), is_open)
+        return Card(side.name, layout, partial(self.workspace.open_roster, side.rosters[0]), is_open)
 
     def _side_menu(self, side: Side) -> Iterator[MenuItem]:
         scenario = self.workspace.scenario
         assert scenario
         for roster in self.desk.ledger.listing(Roster):
-            if roster.system == scenario.system and roster.id != side.roster:
-                yield f"Field {roster.name}", partial(self._edit_side, side, f"field {roster.name}", roster=roster.id)
+            if roster.system == scenario.system and roster.id != side.rosters[0]:
+                yield (
+                    f"Field {roster.name}",
+                    partial(self._edit_side, side, f"field {roster.name}", rosters=(roster.id,)),
+                )
         yield SEPARATOR
         for status in self.desk.shelf.games[scenario.system].statuses:
             statuses = tuple(sorted({*side.statuses} ^ {status}))

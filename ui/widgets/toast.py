@@ -1,9 +1,11 @@
 """A message that floats over the foot of the window, and never blocks it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from ui.widgets.basics import button, label, row, set_look
+from ui.widgets.basics import button, label, rename, row, set_look
 
 WIDTH = 640
 NEWS_MS, ERROR_MS = 6000, 20_000
@@ -15,7 +17,9 @@ class Toast(QFrame):
         super().__init__(window)
         self._window = window
         self.message = label(wrap=True)
-        layout = row(self.message, button("", self.hide, "quiet", "close", "Dismiss"), margin=10)
+        self._action: Callable[[], object] = self.hide
+        self._answer = button("", self._agree)
+        layout = row(self.message, self._answer, button("", self.hide, "quiet", "close", "Dismiss"), margin=10)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         set_look(self, "toast")
@@ -23,7 +27,14 @@ class Toast(QFrame):
         self._timer.timeout.connect(self.hide)
         self.hide()
 
-    def say(self, text: str, is_error: bool = False) -> None:
+    def ask(self, question: str, answer: str, action: Callable[[], object]) -> None:
+        """Nothing happens unless the GM presses the answer."""
+        self._action = action
+        self.say(question, is_error=True, answer=answer)
+
+    def say(self, text: str, is_error: bool = False, answer: str = "") -> None:
+        rename(self._answer, answer)
+        self._answer.setVisible(bool(answer))
         self.message.setText(text[:LONGEST])
         set_look(self, "toast-error" if is_error else "toast")
         self.ensurePolished()
@@ -37,3 +48,7 @@ class Toast(QFrame):
 
     def complain(self, text: str) -> None:
         self.say(text, is_error=True)
+
+    def _agree(self) -> None:
+        self.hide()
+        self._action()

@@ -11,8 +11,8 @@ from gm_assistant.forces.editing import added, copied, singled_out, with_models
 from gm_assistant.forces.roster import Model, Roster, new_id
 from gm_assistant.game import generated
 from gm_assistant.generators.batch import Batch
+from gm_assistant.play.battle import Paragraph
 from gm_assistant.rules.kinds import Use
-from gm_assistant.scenarios.scenario import Paragraph
 from ui.workspace import Mode, Workspace
 
 
@@ -43,7 +43,7 @@ def destinations(workspace: Workspace, batch: Batch) -> list[Destination]:
 def _rosters(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
     forces: dict[Force, str] = {}
     if scenario := workspace.scenario:
-        forces |= {Force(side.roster): side.name for side in scenario.sides}
+        forces |= {Force(roster): side.name for side in scenario.sides for roster in side.rosters[:1]}
     if workspace.mode is Mode.PLAY and (table := workspace.table):
         forces = {Force(table.id, army.id): f"{army.name}, in this battle" for army in table.state.battle.armies}
     if roster := workspace.roster:

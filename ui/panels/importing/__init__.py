@@ -1,0 +1,1 @@
+"""Previews a file or pasted text, and brings it into the library."""
