@@ -1,5 +1,6 @@
 """Numbers and lists as the books write them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
@@ -42,3 +43,9 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def first_true(sayings: Mapping[str, object]) -> str:
     return next((saying for saying, holds in sayings.items() if holds), "")
+
+
+def as_markdown(text: str) -> str:
+    """On one line, with nothing in it that Markdown would act on."""
+    escaped = re.sub(r"[\\`*_\[\]<>|#~&]|^[-+=]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
+from ui.panels.balance import BalancePanel
 from ui.panels.brief import BriefPanel
+from ui.panels.campaign.panel import CampaignPanel
 from ui.panels.catch_up import CatchUpPanel
 from ui.panels.combat.panel import CombatPanel
 from ui.panels.compare import ComparePanel
@@ -17,12 +19,14 @@ from ui.panels.generators.panel import GeneratorsPanel
 from ui.panels.importing.panel import ImportPanel
 from ui.panels.library import LibraryPanel
 from ui.panels.log import LogPanel
+from ui.panels.map.panel import MapPanel
 from ui.panels.panel import Panel
 from ui.panels.printing import PrintPanel
 from ui.panels.roster.panel import RosterPanel
 from ui.panels.rules.panel import RulesPanel
 from ui.panels.scenario import ScenarioPanel
 from ui.panels.score import ScorePanel
+from ui.panels.set_up.panel import SetUpPanel
 from ui.panels.stand_ins import StandInsPanel
 from ui.panels.timers import TimersPanel
 from ui.panels.tracker.panel import TrackerPanel
@@ -48,6 +52,10 @@ PANELS: dict[str, tuple[str, Callable[[Workspace], Panel]]] = {
     "scenario": ("Scenario", ScenarioPanel),
     "roster": ("Roster", RosterPanel),
     "brief": ("Brief", BriefPanel),
+    "set-up": ("Set-up", SetUpPanel),
+    "map": ("Map", MapPanel),
+    "balance": ("Balance", BalancePanel),
+    "campaign": ("Campaign", CampaignPanel),
     "print": ("Print", PrintPanel),
     "import": ("Import", ImportPanel),
     "library": ("Library", LibraryPanel),
@@ -64,12 +72,12 @@ class Column(NamedTuple):
 LAYOUTS = {
     Mode.PLAY: (
         Column(460, ((1, ("forces", "timers", "score", "catch-up", "profiles")),)),
-        Column(540, ((1, ("combat", "compare", "rules", "generators", "roster")),)),
+        Column(540, ((1, ("combat", "map", "compare", "rules", "generators", "roster")),)),
         Column(340, ((14, ("tracker",)), (6, ("log", "dice")))),
     ),
     Mode.PREP: (
         Column(310, ((1, ("scenario",)),)),
-        Column(650, ((1, ("roster", "brief", "rules", "combat", "compare")),)),
+        Column(650, ((1, ("roster", "set-up", "brief", "map", "balance", "campaign", "rules", "combat", "compare")),)),
         Column(380, ((1, ("print", "generators", "profiles", "dice")),)),
     ),
 }

@@ -28,6 +28,8 @@ class Matchup:
         self.table: Table | None = workspace.table if workspace.mode is Mode.PLAY else None
         self.game: Game = self.table.game if self.table else workspace.game
         self.colours = dict(zip(STAND_INS, SIDE_COLOURS[2:], strict=False))
+        self.sides = {key: key.capitalize() for key in STAND_INS}
+        """Their names by id."""
         self.forces = self._in_battle(self.table) if self.table else self._in_scenario()
         self.units = self.forces | {key: self._stand_in_unit(key) for key in STAND_INS}
 
@@ -97,6 +99,7 @@ class Matchup:
 
     def _in_battle(self, table: Table) -> dict[str, UnitState]:
         self.colours |= {army.id: army.colour for army in table.state.battle.armies}
+        self.sides |= table.state.battle.side_names
         return table.state.units
 
     def _in_scenario(self) -> dict[str, UnitState]:
@@ -104,7 +107,7 @@ class Matchup:
         if scenario is None or scenario.system != self.game.id:
             return {}
         scenarios = self._workspace.desk.scenarios
-        self.game = scenarios.game(scenario)
+        self.game, self.sides = scenarios.game(scenario), self.sides | scenario.side_names
         self.colours |= {side.id: side.colour for side in scenario.sides}
         return {unit.id: unit for unit in on_paper(scenario, scenarios.forces(scenario, is_strict=False))}
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.play.public import PublicView
 from ui.widgets.basics import STRETCH, column, frame, label, refill, row, swatch
+from ui.widgets.map_view import MapView
 from ui.workspace import Workspace
 
 MOST_UNITS = 11
@@ -23,7 +24,12 @@ class PlayersScreen(QWidget):
         self._phase, self._timers = label(look="far-hero", centred=True), label(look="far", wrap=True, centred=True)
         self._columns = row(spacing=16)
         heading = column(self._title, self._turn, self._phase, self._timers, spacing=0)
-        layout = column(heading, self._columns, row(STRETCH, *extras, STRETCH), spacing=18, margin=28)
+        self._map = MapView()
+        self._map.hide()
+        body = row(self._columns, self._map, spacing=16)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
+        layout = column(heading, body, row(STRETCH, *extras, STRETCH), spacing=18, margin=28)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         workspace.changed.connect(self._refresh)
@@ -40,6 +46,8 @@ class PlayersScreen(QWidget):
         self._turn.setText(view.turn)
         self._phase.setText(view.phase)
         self._timers.setText("\n".join(view.timers))
+        self._map.show_map(view.battlefield, {}, view.colours)
+        self._map.setVisible(bool(view.battlefield.marks))
         if (shown := (view.forces, view.rolls, bool(table))) != self._shown:
             self._shown = shown
             forces = (_card(force.name, force.units, swatch(force.colour)) for force in view.forces)

@@ -18,6 +18,7 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.game.base import Game
 from gm_assistant.play.events import Rolled
 from gm_assistant.play.turn import Moment
+from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import Listing
 from gm_assistant.wording import listed
@@ -37,6 +38,7 @@ class Place(Struct, frozen=True):
     mode: Mode = Mode.START
     battle: str = ""
     scenario: str = ""
+    campaign: str = ""
     passage: int = 0
     """Counts through the scenario's paragraphs, then its objectives."""
     force: Force = Force("")
@@ -182,13 +184,24 @@ class Workspace(QObject):
     def prepare(self, scenario_id: str, panel: str = "") -> None:
         scenario = self.desk.ledger.get(Scenario, scenario_id)
         force = Force(scenario.sides[0].rosters[0] if scenario else "")
-        self.go(panel, mode=Mode.PREP, scenario=scenario_id, passage=0, force=force, selected="")
+        campaign = self.desk.campaigns.awaiting(scenario_id)
+        self.go(panel, mode=Mode.PREP, scenario=scenario_id, campaign=campaign, passage=0, force=force, selected="")
+
+    def open_campaign(self, campaign_id: str) -> None:
+        with self.one_redraw():
+            self.prepare(self.desk.ledger.need(Campaign, campaign_id).scenario)
+            self.go(campaign=campaign_id)
+        self.go("campaign")
 
     def open_roster(self, roster_id: str) -> None:
         self.go("roster", mode=Mode.PREP, scenario=self._scenario_to_show(), force=Force(roster_id), selected="")
 
     def open(self, listing: Listing) -> None:
-        openers: dict[str, Callable[[str], None]] = {"battle": self.resume, "scenario": self.prepare}
+        openers: dict[str, Callable[[str], None]] = {
+            "battle": self.resume,
+            "scenario": self.prepare,
+            "campaign": self.open_campaign,
+        }
         openers.get(listing.kind, self.open_roster)(listing.id)
 
     def show_prep(self, panel: str = "") -> None:

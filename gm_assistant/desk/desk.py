@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gm_assistant.desk.battles import BattlesDesk
+from gm_assistant.desk.campaigns import CampaignsDesk
 from gm_assistant.desk.house_rules import HouseRulesDesk
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.rosters import RostersDesk
@@ -34,6 +35,7 @@ class Desk:
         self.rosters = RostersDesk(self.ledger, self.shelf)
         self.scenarios = ScenariosDesk(self.ledger, self.shelf)
         self.battles = BattlesDesk(self.ledger, self.shelf, self.scenarios)
+        self.campaigns = CampaignsDesk(self.ledger, self.shelf)
         self.scenarios.offer_new_samples()
 
     def delete(self, document_id: str, name: str) -> None:

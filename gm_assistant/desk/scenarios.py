@@ -13,14 +13,14 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.base import Game
 from gm_assistant.game.handout import Handout, handout
-from gm_assistant.play.audience import EVERYONE
-from gm_assistant.play.battle import Paragraph
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.pack import toml_files
+from gm_assistant.scenarios import drafts
+from gm_assistant.scenarios.drafts import Draft
 from gm_assistant.scenarios.fielding import Forces, gathered
 from gm_assistant.scenarios.samples import Sample, read_sample
-from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
+from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import View, view_for
 from gm_assistant.store.library import Document
 
@@ -55,19 +55,24 @@ class ScenariosDesk:
         if missing := {key: each for key, each in documents.items() if self._ledger.get(type(each), key) is None}:
             self._ledger.save(label, missing)
 
-    def create(self, system: str) -> str:
-        name = names.unused("New scenario", (each.name for each in self._ledger.listing(Scenario)))
-        scenario_id, documents = new_id(), dict[str, Document]()
-        scenario = Scenario(name, system, (), (Paragraph("The situation", "", (EVERYONE,)),))
-        for _ in range(2):
-            scenario = self._with_new_side(scenario, documents)
-        self._ledger.save("new scenario", documents | {scenario_id: scenario})
+    def add(self, draft: Draft, label: str = "new scenario") -> str:
+        """It and its rosters are numbered where their names are taken."""
+        scenario_id = new_id()
+        name = names.unused(draft.scenario.name, (each.name for each in self._ledger.listing(Scenario)))
+        self._save(scenario_id, label, draft._replace(scenario=replace(draft.scenario, name=name)))
         return scenario_id
 
+    def create(self, system: str) -> str:
+        name = names.unused("New scenario", (each.name for each in self._ledger.listing(Scenario)))
+        return self.add(drafts.blank(name, system))
+
+    def copy(self, scenario_id: str) -> str:
+        scenario = self._ledger.need(Scenario, scenario_id)
+        rosters = {key: roster for side in scenario.sides for key, roster in self.rosters(side).items()}
+        return self.add(drafts.copy_of(scenario, rosters), f"copy of {scenario.name}")
+
     def add_side(self, scenario_id: str) -> None:
-        documents: dict[str, Document] = {}
-        scenario = self._with_new_side(self._ledger.need(Scenario, scenario_id), documents)
-        self._ledger.save("add a side", documents | {scenario_id: scenario})
+        self._save(scenario_id, "add a side", Draft(self._ledger.need(Scenario, scenario_id)).with_side())
 
     def edit(self, scenario_id: str, label: str, change: Callable[[Scenario], Scenario], typing_in: str = "") -> None:
         before = self._ledger.need(Scenario, scenario_id)
@@ -95,13 +100,12 @@ class ScenariosDesk:
     def handout(self, scenario_id: str, recipient: str) -> Handout:
         return handout(self.view(scenario_id, recipient), self.game(self._ledger.need(Scenario, scenario_id)))
 
-    def _with_new_side(self, scenario: Scenario, documents: dict[str, Document]) -> Scenario:
-        """Its empty roster joins the documents to be saved."""
-        name = names.unused(f"Side {len(scenario.sides) + 1}", (side.name for side in scenario.sides))
-        colours = sorted(SIDE_COLOURS, key=[side.colour for side in scenario.sides].count)
-        side = Side(new_id(), name, colours[0], (new_id(),))
-        documents[side.rosters[0]] = Roster(f"{scenario.name}: {name.lower()}", scenario.system)
-        return replace(scenario, sides=(*scenario.sides, side))
+    def _save(self, scenario_id: str, label: str, draft: Draft) -> None:
+        taken, documents = [each.name for each in self._ledger.listing(Roster)], dict[str, Document]()
+        for roster_id, roster in draft.rosters.items():
+            taken.append(names.unused(roster.name, taken))
+            documents[roster_id] = replace(roster, name=taken[-1])
+        self._ledger.save(label, documents | {scenario_id: draft.scenario})
 
     def _sample_files(self) -> dict[str, Traversable]:
         return {

@@ -1,10 +1,9 @@
 """A battle report as Markdown."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from gm_assistant.play.report import Report, SideReport
-from gm_assistant.wording import number
+from gm_assistant.wording import as_markdown, number
 
 WIDEST_BAR = 20
 
@@ -14,10 +13,10 @@ def report_markdown(report: Report) -> str:
 
 
 def _blocks(report: Report) -> Iterator[str]:
-    yield f"# {_plain(report.title)}"
-    yield _plain(report.subtitle)
+    yield f"# {as_markdown(report.title)}"
+    yield as_markdown(report.subtitle)
     if report.result:
-        yield f"**{_plain(report.result)}**"
+        yield f"**{as_markdown(report.result)}**"
     yield "## Strength"
     most = max(count for side in report.sides for count in side.strength) or 1
     yield _table(
@@ -31,14 +30,14 @@ def _blocks(report: Report) -> Iterator[str]:
         yield from _side(side)
     for turn in report.turns:
         yield f"## Turn {turn.number}"
-        yield _plain(turn.losses)
+        yield as_markdown(turn.losses)
         for heading, lines in turn.phases:
-            yield f"### {_plain(heading)}"
-            yield "\n".join(f"- {_plain(line)}" for line in lines)
+            yield f"### {as_markdown(heading)}"
+            yield "\n".join(f"- {as_markdown(line)}" for line in lines)
 
 
 def _side(side: SideReport) -> Iterator[str]:
-    yield f"## {_plain(side.name)}"
+    yield f"## {as_markdown(side.name)}"
     yield _table(["Unit", "Began", "Left", "State"], side.units)
     if side.objectives:
         scored = [(text, times, number(points)) for text, times, points in side.objectives]
@@ -50,11 +49,5 @@ def _bar(count: int, most: int) -> str:
 
 
 def _table(columns: list[str], rows: Iterable[Iterable[object]]) -> str:
-    heading, *body = ("| " + " | ".join(_plain(str(cell)) for cell in row) + " |" for row in (columns, *rows))
+    heading, *body = ("| " + " | ".join(as_markdown(str(cell)) for cell in row) + " |" for row in (columns, *rows))
     return "\n".join([heading, "|" + "---|" * len(columns), *body])
-
-
-def _plain(text: str) -> str:
-    """On one line, with nothing in it that Markdown would act on."""
-    escaped = re.sub(r"[\\`*_\[\]<>|#~&]|^[-+=]", r"\\\g<0>", " ".join(text.split()))
-    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)

@@ -14,11 +14,13 @@ from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
 from gm_assistant.game.question import Question
 from gm_assistant.game.tracking import Tracker
+from gm_assistant.play.state import BattleState
 from gm_assistant.play.turn import Moment, Phase, TurnOrder
 from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.scenarios.aftermath import Fate, Judge, plain_fates
 
 
 class Stat(Struct, frozen=True):
@@ -131,6 +133,10 @@ class Game(ABC):
 
     @abstractmethod
     def procedures(self) -> list[Procedure]: ...
+
+    def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
+        """What becomes of each casualty in a campaign, and of any other model that changes."""
+        return plain_fates(state, judge)
 
     def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
         """How one of the attackers would do with this weapon, in each situation worth comparing."""

@@ -41,7 +41,8 @@ def generate(order: Order, game: PricedRules, dice: Dice, held: Iterable[Line] =
     else:
         title = "" if units else ", ".join([str(replace(item, note="")) for item in gear] or here.notes)
     title = ", ".join(run.made.headings) or title or order.source.name
-    return Result(order, title, tuple(run.made.paragraphs), units, gear, tuple(here.effects or ()), tuple(here.lines))
+    paragraphs, effects = tuple(run.made.paragraphs), tuple(here.effects or ())
+    return Result(order, title, paragraphs, units, gear, effects, tuple(here.lines), tuple(run.made.flags))
 
 
 class _Run:

@@ -21,6 +21,7 @@ class Result(Struct, frozen=True):
     effects: tuple[Effect, ...]
     """Changes for the model that gets the items, such as a psyker's mastery."""
     lines: tuple[Line, ...]
+    flags: tuple[str, ...] = ()
 
     def given_to(self, model: Model) -> Model:
         for effect in self.effects:

@@ -15,7 +15,8 @@ SMALLEST_MARK = 0.5
 
 Point: TypeAlias = tuple[float, float]
 Edge: TypeAlias = Annotated[float, Meta(ge=SMALLEST_TABLE, le=LARGEST_TABLE)]
-Inches: TypeAlias = Annotated[float, Meta(ge=0, le=2 * LARGEST_TABLE)]
+Inches: TypeAlias = Annotated[float, Meta(ge=0, le=LARGEST_TABLE)]
+Size: TypeAlias = Annotated[float, Meta(ge=SMALLEST_MARK, le=2 * LARGEST_TABLE)]
 
 
 class Sort(StrEnum):
@@ -44,8 +45,8 @@ class Mark(Record, frozen=True):
     x: Inches
     """Of its centre."""
     y: Inches
-    width: Inches
-    depth: Inches
+    width: Size
+    depth: Size
     angle: Annotated[float, Meta(ge=-360, le=360)] = 0
     """Degrees clockwise."""
     label: str = ""
@@ -80,9 +81,13 @@ class Battlefield(Record, frozen=True):
     def in_layers(self) -> list[Mark]:
         return sorted(self.marks, key=lambda mark: (list(Sort).index(mark.sort), -mark.width * mark.depth))
 
+    def placed(self, mark: Mark) -> Mark:
+        """With its centre on the table."""
+        return replace(mark, x=min(max(mark.x, 0), self.width), y=min(max(mark.y, 0), self.depth))
+
     def with_mark(self, mark: Mark) -> "Battlefield":
-        """New or changed. Its centre stays on the table."""
-        mark = replace(mark, x=min(max(mark.x, 0), self.width), y=min(max(mark.y, 0), self.depth))
+        """New or changed."""
+        mark = self.placed(mark)
         return replace(self, marks=tuple(({each.id: each for each in self.marks} | {mark.id: mark}).values()))
 
     def without(self, mark_id: str) -> "Battlefield":

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.play import timers
+from gm_assistant.play.audience import EVERYONE
+from gm_assistant.play.battlefield import Battlefield
 from gm_assistant.play.events import Answered, Event, Rolled
 from gm_assistant.play.log import answer
 from gm_assistant.play.state import BattleState
@@ -31,6 +33,9 @@ class PublicView(NamedTuple):
     forces: tuple[SeenForce, ...]
     timers: tuple[str, ...]
     rolls: tuple[str, ...]
+    battlefield: Battlefield = Battlefield()
+    colours: dict[str, str] = {}
+    """By side, for the marks on the map."""
 
 
 def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Model], str]) -> PublicView:
@@ -49,8 +54,18 @@ def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Mod
         for countdown in state.countdowns.values()
         if countdown.timer.is_open and (ends := timers.end_of(countdown, state))
     )
-    now = state.moment
-    return PublicView(state.battle.name, turn(now), now.phase, tuple(seen.values()), tuple(running), tuple(rolls))
+    now, battlefield = state.moment, state.battle.battlefield.known_to(EVERYONE)
+    colours = {army.id: army.colour for army in state.battle.armies}
+    return PublicView(
+        state.battle.name,
+        turn(now),
+        now.phase,
+        tuple(seen.values()),
+        tuple(running),
+        tuple(rolls),
+        battlefield,
+        colours,
+    )
 
 
 def open_roll(before: BattleState, event: Event) -> str:

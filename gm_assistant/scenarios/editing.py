@@ -1,11 +1,14 @@
 """Changes to a scenario. Each returns a changed copy."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.play.audience import Audience
 from gm_assistant.play.battle import Objective, Paragraph, Timer
-from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.rules import names
+from gm_assistant.scenarios.scenario import Posting, Scenario
 from gm_assistant.scenarios.view import timer_audience
 
 Passage = Paragraph | Objective | Timer
@@ -23,8 +26,12 @@ def title_of(passage: Passage) -> str:
     if isinstance(passage, Timer):
         return f"◷ {passage.title}"
     opening = passage.text.partition("\n")[0][:60]
+    if isinstance(passage, Objective):
+        return f"⚑ {opening or 'Objective'}"
     return (
-        f"⚑ {opening or 'Objective'}" if isinstance(passage, Objective) else passage.heading or opening or "Paragraph"
+        f"§ {passage.heading or opening or 'Special rule'}"
+        if passage.is_rule
+        else passage.heading or opening or "Paragraph"
     )
 
 
@@ -34,7 +41,10 @@ def with_passage(scenario: Scenario, place: int, passage: Passage | None) -> Sce
     titles = [each.title for each in changed if isinstance(each, Timer)]
     if isinstance(passage, Timer) and titles.count(passage.title) > 1:
         raise UserError(f"There is a timer called “{passage.title}” already.")
-    changed = [_following(each, passages(scenario)[place], passage) for each in changed]
+    return _with_passages(scenario, [_following(each, passages(scenario)[place], passage) for each in changed])
+
+
+def _with_passages(scenario: Scenario, changed: Sequence[Passage | None]) -> Scenario:
     return replace(
         scenario,
         paragraphs=tuple(each for each in changed if isinstance(each, Paragraph)),
@@ -62,14 +72,41 @@ def with_side(scenario: Scenario, side_id: str, **changes: object) -> Scenario:
     return replace(scenario, sides=tuple(sides))
 
 
+def with_posting(scenario: Scenario, side_id: str, unit_id: str, **changes: object) -> Scenario:
+    [side] = [side for side in scenario.sides if side.id == side_id]
+    posting = replace(side.posting(unit_id), **changes)
+    if posting.audience == (side_id,):
+        posting = replace(posting, audience=None)
+    postings = {unit: each for unit, each in (side.postings | {unit_id: posting}).items() if each != Posting()}
+    return with_side(scenario, side_id, postings=postings)
+
+
+def with_side_named(scenario: Scenario, side_id: str, name: str) -> Scenario:
+    if any(names.key(side.name) == names.key(name) for side in scenario.sides if side.id != side_id):
+        raise UserError(f"There is a side called “{name}” already.")
+    return with_side(scenario, side_id, name=name)
+
+
+def with_moved(scenario: Scenario, place: int, step: int) -> Scenario:
+    """A passage changes places with its neighbour of the same sort."""
+    every = passages(scenario)
+    if not (0 <= place + step < len(every) and type(every[place]) is type(every[place + step])):
+        return scenario
+    every[place], every[place + step] = every[place + step], every[place]
+    return _with_passages(scenario, every)
+
+
 def with_first(scenario: Scenario, side_id: str) -> Scenario:
     return replace(scenario, sides=tuple(sorted(scenario.sides, key=lambda side: side.id != side_id)))
 
 
 def without_side(scenario: Scenario, side_id: str) -> Scenario:
+    kept = (each for each in scenario.objectives if side_id not in (each.side, each.enemy))
+    marks = (mark for mark in scenario.battlefield.marks if mark.side != side_id)
     return replace(
         scenario,
         sides=tuple(side for side in scenario.sides if side.id != side_id),
-        objectives=tuple(objective for objective in scenario.objectives if objective.side != side_id),
+        objectives=tuple(kept),
+        battlefield=replace(scenario.battlefield, marks=tuple(marks)),
         timers=tuple(timer for timer in scenario.timers if timer.side != side_id),
     )

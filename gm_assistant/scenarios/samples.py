@@ -46,6 +46,7 @@ class Sample(Record, frozen=True):
     timers: tuple[Timer, ...] = ()
     switches: dict[str, bool] = {}
     battlefield: Battlefield = Battlefield()
+    waived: tuple[str, ...] = ()
 
     def documents(self, scenario_id: str, system: str, rules: Rulebook) -> dict[str, Roster | Scenario]:
         """By id."""
@@ -55,7 +56,7 @@ class Sample(Record, frozen=True):
             for each, roster in zip(self.sides, rosters, strict=True)
         )
         parts = self.paragraphs, self.objectives, self.timers
-        scenario = Scenario(self.name, system, sides, *parts, switches=self.switches, battlefield=self.battlefield)
+        scenario = Scenario(self.name, system, sides, *parts, "", self.switches, self.battlefield, waived=self.waived)
         return {**rosters, scenario_id: scenario}
 
 

@@ -54,6 +54,8 @@ class Brief(NamedTuple):
     battlefield: Battlefield = Battlefield()
     colours: dict[str, str] = {}
     """By side, for the marks on the map."""
+    sides: dict[str, str] = {}
+    """Their names by id, to say who knows of each mark. Only the GM's view has them."""
 
 
 class View(NamedTuple):
@@ -104,6 +106,7 @@ def _brief(reader: str, scenario: Scenario) -> Brief:
         tuple(_clock(each, reader, sides) for each in scenario.timers if knows(reader, timer_audience(each))),
         battlefield,
         {side.id: side.colour for side in scenario.sides if any(mark.side == side.id for mark in battlefield.marks)},
+        sides if reader == GM else {},
     )
 
 

@@ -52,7 +52,7 @@ def test_wounds_follow_a_model_into_another_unit(desk, table):
 
 
 def test_two_sides_can_field_one_roster(desk):
-    desk.scenarios.edit(FARM, "mirror", lambda scenario: with_side(scenario, "marines", roster=f"{FARM}/orks"))
+    desk.scenarios.edit(FARM, "mirror", lambda scenario: with_side(scenario, "marines", rosters=(f"{FARM}/orks",)))
 
     assert len(desk.battles.get(desk.battles.start(FARM)).state.units) == 10
 

@@ -188,6 +188,16 @@ class GameMaster:
         page.setTextCursor(cursor)
         self.click(page.viewport(), at=page.cursorRect(cursor).center() + QPoint(2, 0))
 
+    def offer(self, page_name, words, option):
+        """Follows a link that opens a menu, and picks from it."""
+        self.follow(page_name, words)
+        menu = self.find(page_name).menu
+        next(action for action in menu.actions() if option in action.text()).trigger()
+        menu.close()
+        self.window.activateWindow()
+        self.actions += 1
+        self.settle()
+
     def pick(self, unit):
         self.click(self.row(unit), at=QPoint(30, 18))
 

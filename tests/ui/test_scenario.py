@@ -13,7 +13,7 @@ def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
     gm.click("Play this scenario")
     assert gm.message == "Pirates has no models yet. Add a unit to its roster first."
     gm.type(ADD, "eldar pirate")
-    gm.menu("More for Side 2", "Field Thrugg's patrol")
+    gm.menu("More for Side 2", "Field instead > Thrugg's patrol")
 
     gm.click("Add a paragraph")
     gm.click("Pirates", gm.panel("brief"))

@@ -5,22 +5,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.combat.form import Form
 from gm_assistant.game.base import Game
-from gm_assistant.game.calculation import Procedure, Scene
-from gm_assistant.game.comparison import Showing, matrix, weapons_compared
-from gm_assistant.play.units import UnitState
+from gm_assistant.game.calculation import Scene
+from gm_assistant.game.comparison import Showing, weapons_compared
 from gm_assistant.rules.entry import Entry
 from ui.background import Background
 from ui.matchup import matchup_of
 from ui.panels.panel import Panel
-from ui.widgets import page
+from ui.widgets import heat_map, page
 from ui.widgets.basics import button, column, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice
 
 WEAPONS = "Weapons side by side"
-MEASURE = "Each figure is the average number of models removed, or of wounds on a lone model that has several."
 
 
 class ComparePanel(Panel):
@@ -51,27 +48,20 @@ class ComparePanel(Panel):
         self._add.setVisible(procedure is None)
         self._add.look_in(game.rules, ["weapon"])
         units = [unit for unit in (matchup.forces or matchup.units).values() if unit.standing]
-        self._offer_situations(procedure, units)
+        self._situation.offer(heat_map.situations(procedure, units) if procedure else (), self._situation.chosen, True)
+        self._situation.setVisible(self._situation.count() > 0)
         asked = (game, self._view.chosen, self._situation.chosen, units if procedure else (scene, list(self._added)))
         if asked != self._asked:
             self._asked = asked
             self.page.show_html(page.muted("Working it out…"))
             self._cancel.show()
             if procedure:
-                self._job.run(partial(_matrices, procedure, self._situation.chosen or 0, units), self._show)
+                self._job.run(
+                    partial(heat_map.heat_maps, procedure, self._situation.chosen or 0, units, matchup.sides),
+                    self._show,
+                )
             else:
                 self._job.run(partial(_weapons, game, scene, list(self._added)), self._show)
-
-    def _offer_situations(self, procedure: Procedure | None, units: Sequence[UnitState]) -> None:
-        grids = (procedure.calculate(Scene(unit, units[0]), Form()).grid for unit in units if procedure)
-        grid = next(filter(None, grids), None)
-        titles = (
-            [f"{down.split()[0]}, {across.lower()}" for down in grid.rows for across in grid.columns] if grid else []
-        )
-        self._situation.offer(
-            ((title, cell) for cell, title in enumerate(titles)), self._situation.chosen, or_first=True
-        )
-        self._situation.setVisible(bool(titles))
 
     def _show(self, html: str) -> None:
         self._job.cancel()
@@ -89,10 +79,6 @@ class ComparePanel(Panel):
         else:
             attacker, target = subject.split("\n")
             self.workspace.go("combat", attacker=attacker, target=target, procedure=self._view.chosen)
-
-
-def _mean(showing: Showing) -> str:
-    return f"{'≈' if showing.is_estimate else ''}{float(showing.mean):.2f}"
 
 
 def _table(corner: str, headings: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> str:
@@ -115,7 +101,11 @@ def _weapons(game: Game, scene: Scene, added: list[Entry]) -> str:
     headings = list(dict.fromkeys(name for _, showings in compared for name in showings))
 
     def cell(showing: Showing | None) -> str:
-        return f'<b>{_mean(showing)}</b><br><span class="fine">{page.text(showing.scores)}</span>' if showing else "–"
+        return (
+            f'<b>{heat_map.mean_of(showing)}</b><br><span class="fine">{page.text(showing.scores)}</span>'
+            if showing
+            else "–"
+        )
 
     rows = [
         (
@@ -126,26 +116,5 @@ def _weapons(game: Game, scene: Scene, added: list[Entry]) -> str:
         for weapon, showings in compared
     ]
     title = f"One model of {scene.attacker.name} against {scene.target.name}"
-    note = f"{MEASURE} Beneath it are the scores needed, in order. A blast is taken to cover one model."
+    note = f"{heat_map.MEASURE} Beneath it are the scores needed, in order. A blast is taken to cover one model."
     return f'<h4>{page.text(title)}</h4>{_table("", headings, rows)}<p class="fine">{note}</p>'
-
-
-def _matrices(procedure: Procedure, situation: int, units: list[UnitState]) -> str:
-    tables = []
-    for side in dict.fromkeys(unit.side for unit in units):
-        attackers, targets = ([unit for unit in units if (unit.side == side) is own] for own in (True, False))
-        rows = [
-            (
-                page.text(attacker.name),
-                [
-                    page.link(_mean(each), "open", f"{attacker.id}\n{target.id}") if each else "–"
-                    for target, each in zip(targets, found, strict=True)
-                ],
-            )
-            for attacker, found in zip(attackers, matrix(procedure, situation, attackers, targets), strict=True)
-        ]
-        tables.append(_table(f"{procedure.roles[0]} ↓", [target.name for target in targets], rows))
-    return (
-        "<br>".join(tables)
-        + f'<p class="fine">{MEASURE} Click one to open it in the calculator. ≈ marks an estimate.</p>'
-    )

@@ -1,4 +1,4 @@
-"""A scenario's outline: its sides, the parts of its brief, and the way into play."""
+"""A scenario's outline: its sides, its warnings, the parts of its brief, and the way into play."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,29 +7,35 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QListWidget, QWidget
 
-from gm_assistant.desk.rosters import Force
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.play.audience import audience_name
 from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.rules import names
 from gm_assistant.scenarios import editing
-from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.scenarios.fielding import fielded, gathered
+from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 from gm_assistant.wording import counted
+from ui.appraisal import ScenarioWarnings
+from ui.new_scenario import ways_to_start
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, label, menu_button, refill, row, scrolling, swatch
 from ui.widgets.card import Card
 from ui.widgets.inputs import Field, named
 from ui.widgets.title_bar import TitleBar
 
+COLOUR_NAMES = ("Green", "Blue", "Red", "Purple", "Gold", "Teal")
+SHORTEST_OUTLINE = 120
+
 
 class ScenarioPanel(Panel):
     def build(self) -> QLayout:
         self.title = TitleBar("Scenario", self._rename, self._others, self._menu)
-        self._sides = column()
+        self._sides, self._warnings = column(), ScenarioWarnings(self.workspace, tallest=110)
         self._drawn: object = None
         self.outline = QListWidget()
         self.outline.setAccessibleName("Brief")
+        self.outline.setMinimumHeight(SHORTEST_OUTLINE)
         self.outline.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.outline.itemClicked.connect(lambda item: self.workspace.go("brief", passage=self.outline.row(item)))
         self.outline.itemActivated.connect(self.outline.itemClicked)
@@ -44,16 +50,23 @@ class ScenarioPanel(Panel):
         play = button(
             "Play this scenario", lambda: self.workspace.play(self.workspace.place.scenario), "primary", "play"
         )
-        return column(self.title, scrolling(body), adding, play)
+        foot = row(
+            menu_button("Start another scenario", partial(ways_to_start, self.workspace), "New", "add"), play, spacing=3
+        )
+        foot.setStretch(1, 1)
+        return column(self.title, scrolling(body), self._warnings, adding, foot)
 
     def refresh(self) -> str | None:
         if (scenario := self.workspace.scenario) is None:
             return NO_SCENARIO
         self.title.name.show_text(scenario.name)
-        rosters = [self.desk.ledger.get(Roster, side.rosters[0]) for side in scenario.sides]
-        if (drawn := (scenario.sides, rosters, self.workspace.place.force, self.workspace.game)) != self._drawn:
+        rosters = [self.desk.scenarios.rosters(side) for side in scenario.sides]
+        sides = [replace(side, deployment="") for side in scenario.sides]
+        drawn = sides, scenario.edits, rosters, self.workspace.place.force, self.desk.scenarios.game(scenario)
+        if drawn != self._drawn:
             self._drawn = drawn
-            refill(self._sides, *map(self._side, scenario.sides, rosters))
+            refill(self._sides, *map(partial(self._side, scenario), scenario.sides, rosters))
+        self._warnings.appraise(scenario)
         lines = [
             f"{editing.title_of(each)}  ·  {audience_name(editing.audience_of(each), scenario.side_names)}"
             for each in editing.passages(scenario)
@@ -64,46 +77,64 @@ class ScenarioPanel(Panel):
         self.outline.setCurrentRow(self.workspace.place.passage)
         return None
 
-    def _side(self, side: Side, roster: Roster | None) -> QWidget:
-        name = Field(
-            f"Name of {side.name}", on_edit=lambda text: self._edit_side(side, "rename a side", name=named(text))
-        )
+    def _side(self, scenario: Scenario, side: Side, rosters: dict[str, Roster]) -> QWidget:
+        name = Field(f"Name of {side.name}", on_edit=partial(self._rename_side, side))
         name.show_text(side.name)
         about = "Its roster was deleted. Choose another."
-        if roster:
-            game = self.desk.shelf.game(roster.system)
-            warnings = sum(problem.key not in roster.waived for problem in problems_of(roster, game))
+        if len(rosters) == len(side.rosters):
+            game, units = (
+                self.desk.scenarios.game(scenario),
+                fielded(scenario, side, {side.id: gathered(rosters.values())}),
+            )
+            warnings = sum(
+                each.key not in roster.waived for roster in rosters.values() for each in problems_of(roster, game)
+            )
             totals = [
-                counted(roster.size, "model"),
-                f"{price_of(roster.units, game)} points",
+                counted(sum(unit.size for unit in units), "model"),
+                f"{price_of(units, game)} points",
                 warnings and counted(warnings, "warning"),
             ]
-            about = f"{roster.name}\n{' · '.join(total for total in totals if total)}"
+            about = " + ".join(roster.name for roster in rosters.values())
+            about += "\n" + " · ".join(each for each in totals if each)
         heading = row(swatch(side.colour), name, menu_button(f"More for {side.name}", partial(self._side_menu, side)))
-        is_open = self.workspace.place.force == Force(side.rosters[0])
+        is_open = self.workspace.place.force.document in side.rosters
         layout = column(heading, label(about, "muted", wrap=True), spacing=3, margin=6)
         return Card(side.name, layout, partial(self.workspace.open_roster, side.rosters[0]), is_open)
 
     def _side_menu(self, side: Side) -> Iterator[MenuItem]:
         scenario = self.workspace.scenario
         assert scenario
-        for roster in self.desk.ledger.listing(Roster):
-            if roster.system == scenario.system and roster.id != side.rosters[0]:
-                yield (
-                    f"Field {roster.name}",
-                    partial(self._edit_side, side, f"field {roster.name}", rosters=(roster.id,)),
-                )
+
+        def setting(title: str, **changes: object) -> MenuItem:
+            return title, partial(self._edit_side, side, f"change to {side.name}", **changes)
+
+        own = self.desk.scenarios.rosters(side)
+        others = [
+            each for each in self.desk.ledger.listing(Roster) if each.system == scenario.system and each.id not in own
+        ]
+        yield "Field instead", [setting(each.name, rosters=(each.id,)) for each in others] or None
+        yield "Field as well", [setting(each.name, rosters=(*own, each.id)) for each in others] or None
+        for key, roster in own.items() if len(side.rosters) > 1 else ():
+            rest = tuple(each for each in own if each != key)
+            opening: MenuItem = "Open", partial(self.workspace.open_roster, key)
+            yield (
+                roster.name,
+                [opening, setting("Withdraw it", rosters=rest) if rest else setting("Field it alone", rosters=(key,))],
+            )
         yield SEPARATOR
         for status in self.desk.shelf.games[scenario.system].statuses:
-            statuses = tuple(sorted({*side.statuses} ^ {status}))
             title = f"{'Do not start' if status in side.statuses else 'Start'} {status.lower()}"
-            yield title, partial(self._edit_side, side, title.lower(), statuses=statuses)
+            yield setting(title, statuses=tuple(sorted({*side.statuses} ^ {status})))
         yield SEPARATOR
+        yield "Colour", [setting(name, colour=colour) for name, colour in zip(COLOUR_NAMES, SIDE_COLOURS, strict=True)]
         edit = self.workspace.edit_scenario
         move_first = partial(edit, f"{side.name} first", lambda each: editing.with_first(each, side.id))
         remove = partial(edit, f"remove {side.name}", lambda each: editing.without_side(each, side.id))
-        yield "Move first", move_first if side != scenario.sides[0] else None
+        yield "Move first", move_first if side.id != scenario.sides[0].id else None
         yield "Remove this side", remove if len(scenario.sides) > 2 else None
+
+    def _rename_side(self, side: Side, name: str) -> None:
+        self.workspace.edit_scenario("rename a side", lambda each: editing.with_side_named(each, side.id, named(name)))
 
     def _edit_side(self, side: Side, label: str, **changes: object) -> None:
         self.workspace.edit_scenario(label, lambda each: editing.with_side(each, side.id, **changes))
@@ -115,20 +146,14 @@ class ScenarioPanel(Panel):
         return ((each.name, partial(self.workspace.prepare, each.id)) for each in self.desk.ledger.listing(Scenario))
 
     def _menu(self) -> Iterator[MenuItem]:
-        space = self.workspace
-        yield "Add a side", partial(self.desk.scenarios.add_side, space.place.scenario)
-        yield from self._options()
-        yield "New scenario", space.new_scenario
-        yield "Delete", partial(space.delete, space.place.scenario, self.title.name.text())
-
-    def _options(self) -> Iterator[MenuItem]:
-        scenario = self.workspace.scenario
+        space, scenario = self.workspace, self.workspace.scenario
         assert scenario
         game = self.desk.shelf.games[scenario.system]
 
         def setting(title: str, **changes: object) -> MenuItem:
-            return title, partial(self.workspace.edit_scenario, title.lower(), lambda each: replace(each, **changes))
+            return title, partial(space.edit_scenario, title.lower(), lambda each: replace(each, **changes))
 
+        yield "Add a side", partial(self.desk.scenarios.add_side, space.place.scenario)
         yield SEPARATOR
         for turn in game.turns:
             if turn.name != (scenario.turn or game.turns[0].name):
@@ -136,6 +161,8 @@ class ScenarioPanel(Panel):
         for option, on in (game.switches() | scenario.switches).items():
             yield setting(f"Switch {'off' if on else 'on'} “{option}”", switches=scenario.switches | {option: not on})
         yield SEPARATOR
+        yield from [setting("Bring back waived warnings", waived=())] * bool(scenario.waived)
+        yield "Delete", partial(space.delete, space.place.scenario, scenario.name)
 
     def _add(self, kind: type[editing.Passage]) -> None:
         """A new part is secret until the GM says who is told."""

@@ -31,8 +31,12 @@ class ScorePanel(BattlePanel):
             "Battle", lambda name: self.desk.battles.rename(self.table.id, name), self._others, self._menu
         )
         self._lines, self._advice_on_counting = Stack(spacing=4), label(look="muted", wrap=True)
-        saves = (button(f"Report as {kind}…", partial(self._save, kind), icon="print") for kind in FORMATS)
-        return column(self.title, scrolling(column(self._lines, self._advice_on_counting, STRETCH)), row(*saves))
+        saves = (button(f"Report as {kind}…", partial(self._save, kind)) for kind in FORMATS)
+        return column(
+            self.title,
+            scrolling(column(self._lines, self._advice_on_counting, STRETCH)),
+            row(*saves, button("Aftermath", self._take_stock, "primary")),
+        )
 
     def show_battle(self, table: Table) -> None:
         battle = table.state.battle
@@ -65,6 +69,9 @@ class ScorePanel(BattlePanel):
         line = row(words, Stepper(mark.objective.text, count, caption="").show_value(mark.times, 0, MOST_TIMES), points)
         line.setStretch(0, 1)
         return line
+
+    def _take_stock(self) -> None:
+        self.workspace.open_campaign(self.desk.campaigns.take_stock(self.table.id))
 
     def _others(self) -> Iterator[MenuItem]:
         return ((each.name, partial(self.workspace.resume, each.id)) for each in self.desk.ledger.listing(Battle))

@@ -1,4 +1,4 @@
-"""Starts and stops timers, and keeps the list of clouds, fields and weather on the table."""
+"""What holds for now: special rules, timers, and the clouds, fields and weather on the table."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
@@ -11,6 +11,7 @@ from gm_assistant.play import features, timers
 from gm_assistant.play.battle import Timer
 from gm_assistant.play.events import Altered, TimerStopped
 from ui.panels.panel import BattlePanel
+from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
 from ui.widgets.stack import Stack
 from ui.widgets.timer_form import TimerForm
@@ -22,11 +23,14 @@ class TimersPanel(BattlePanel):
     def build(self) -> QLayout:
         self._timers, self._features, self._form = Stack(spacing=6), Stack(spacing=6), TimerForm(self._show_draft)
         self._form.title.returnPressed.connect(self._start)
+        self._rules = page.Page("Special rules")
+        self._rules.grow_to_fit()
         start = button("Start this timer", self._start, "primary", "timer")
         add = menu_button("Put on the table", self._lingering, "Put on the table", "add")
         return column(
             scrolling(
                 column(
+                    self._rules,
                     label("TIMERS", "section"),
                     self._timers,
                     label("NEW TIMER", "section"),
@@ -42,6 +46,11 @@ class TimersPanel(BattlePanel):
         )
 
     def show_battle(self, table: Table) -> None:
+        rules = table.state.battle.special_rules
+        self._rules.setVisible(bool(rules))
+        self._rules.show_html(
+            "".join(f"<b>§ {page.text(each.heading)}</b>{page.markdown(each.text)}" for each in rules)
+        )
         self._timers.show_parts(self._timer_lines(table))
         self._features.show_parts(
             _line(

@@ -96,18 +96,18 @@ def toggle(text: str, on: bool, action: Callable[[bool], object], look: str = "c
 def menu_button(name: str, items: Callable[[], Iterable[MenuItem]], text: str = "", icon: str = "more") -> QPushButton:
     made = button(text, look="" if text else "quiet", icon=icon, name=name)
     menu = QMenu(made)
-    menu.aboutToShow.connect(lambda: _fill_menu(menu, items()))
+    menu.aboutToShow.connect(lambda: fill_menu(menu, items()))
     made.setMenu(menu)
     return made
 
 
-def _fill_menu(menu: QMenu, items: Iterable[MenuItem]) -> None:
+def fill_menu(menu: QMenu, items: Iterable[MenuItem]) -> None:
     menu.clear()
     for inner in menu.findChildren(QMenu):
         inner.deleteLater()
     for title, action in items:
         if isinstance(action, Sequence):
-            _fill_menu(menu.addMenu(literal(title)), action)
+            fill_menu(menu.addMenu(literal(title)), action)
         else:
             item = menu.addAction(literal(title))
             item.setSeparator(not title)

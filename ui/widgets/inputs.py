@@ -60,6 +60,12 @@ def whole_number(text: str, what: str) -> int:
     return int(text)
 
 
+def decimal(text: str, what: str, low: float, high: float) -> float:
+    if not isinstance(value := read_figure(text), int | float) or not low <= value <= high:
+        raise UserError(f"{what} must be a number from {low:g} to {high:g}, not “{text}”.")
+    return value
+
+
 def named(text: str) -> str:
     if not text.strip():
         raise UserError("A name cannot be blank.")

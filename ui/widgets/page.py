@@ -1,4 +1,4 @@
-"""Rich text that we compose. Whatever goes into it passes through `text` or `prose` first."""
+"""Rich text that we compose. Whatever goes into it passes through `text`, `prose` or `markdown` first."""
 
 from collections.abc import Callable
 from html import escape
@@ -13,8 +13,9 @@ from ui.theme import colours
 text = escape
 
 
-def link(words: str, verb: str, subject: str = "") -> str:
-    return f'<a href="{verb}:{quote(subject, safe="")}">{text(words)}</a>'
+def link(words: str, verb: str, subject: str = "", colour: str = "") -> str:
+    style = f' style="color: {colour}"' if colour else ""
+    return f'<a href="{verb}:{quote(subject, safe="")}"{style}>{text(words)}</a>'
 
 
 def muted(words: str) -> str:
@@ -30,6 +31,14 @@ def prose(summary: str) -> str:
         else:
             blocks += [f"<p>{text(line)}</p>" for line in lines if line.strip()]
     return "".join(blocks)
+
+
+def markdown(source: str) -> str:
+    """HTML stays text, and it makes no links or pictures."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    return str(parser.disable(["reference", "link", "image", "autolink"]).render(source))
 
 
 class Page(QTextBrowser):

@@ -9,10 +9,12 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.base import Game, Stat, Template
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.play.state import BattleState
 from gm_assistant.rules.entry import Entry, Figure, Member
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader import pricing, problems, profile, stats, weapons
+from gm_assistant.scenarios.aftermath import Fate, Judge
+from gm_assistant.systems.rogue_trader import aftermath, pricing, problems, profile, stats, weapons
 from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.systems.rogue_trader.procedures import index
 from gm_assistant.systems.rogue_trader.procedures.deviation import deviates
@@ -72,6 +74,9 @@ class RogueTrader(Game):
 
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules)
+
+    def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
+        return aftermath.fates(state, judge, self.rules)
 
     def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
         return index.weapon_trials(self.rules, scene, weapon)

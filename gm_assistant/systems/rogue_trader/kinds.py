@@ -98,6 +98,7 @@ KINDS = (
         column="Other",
         rare=SPECIAL,
     ),
+    Kind("injury", "Injuries", Use.GEAR, column="Other", rare=(FigureSpec("days", "Days", dice=True), *SPECIAL)),
     Kind("role", "Human roles"),
     Kind("squad", "Typical squads"),
     Kind("structure", "Buildings", Use.PROFILE, (*STRUCTURE, SAVE)),

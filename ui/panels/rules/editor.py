@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gm_assistant.desk.house_rules import standard_gear
 from gm_assistant.errors import UserError
@@ -21,6 +21,7 @@ from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.flow import Flow
 from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Field
+from ui.widgets.text_box import TextBox
 from ui.workspace import Workspace
 
 
@@ -56,12 +57,7 @@ class EntryEditor(QWidget):
         self.figure = LeadingField("New value", "Blank for none. Enter moves on", self._set_figure, self._next_figure)
         self.name = LeadingField("Entry name", "Name", lambda name: self._describe(name=name), self._first_figure)
         self.group = Field("Entry group", "Group", lambda group: self._describe(group=group.strip()))
-        self.summary = QPlainTextEdit()
-        self.summary.setAccessibleName("Summary")
-        self.summary.setPlaceholderText("Its rules, in your words")
-        self.summary.setFixedHeight(58)
-        self.summary.setTabChangesFocus(True)
-        self.summary.textChanged.connect(lambda: self._describe(summary=self.summary.toPlainText()))
+        self.summary = TextBox("Summary", "Its rules, in your words", lambda text: self._describe(summary=text), 58)
         self._tags, self._gear = Flow(), GearChips(self._unfit)
         self.add_gear = EntryPicker("Add standard gear", self._fit)
         self._outfit = frame(column(self.add_gear, self._gear))
@@ -80,9 +76,7 @@ class EntryEditor(QWidget):
         self._own.setVisible(rules.is_own(entry))
         self.name.show_text(entry.name)
         self.group.show_text(entry.group)
-        if entry.summary != self.summary.toPlainText():
-            with QSignalBlocker(self.summary):
-                self.summary.setPlainText(entry.summary)
+        self.summary.show_text(entry.summary)
         if is_new:
             self._tags.show_only(
                 toggle(tag.replace("-", " "), tag in entry.tags, partial(self._tag, tag)) for tag in kind.tags

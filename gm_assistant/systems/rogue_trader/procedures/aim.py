@@ -69,7 +69,7 @@ def _aids(model: Model, gun: Entry, main_gun: Entry) -> list[Reason]:
         for item in model.items("equipment")
         if names.key(gun.name).startswith(names.key(item.note or main_gun.name))
     ]
-    return list(bonuses("hit", model, [*model.items("mutation", "bionic"), *fitted]))
+    return list(bonuses("hit", model, [*model.items("mutation", "bionic", "injury"), *fitted]))
 
 
 class Aim(NamedTuple):

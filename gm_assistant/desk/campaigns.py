@@ -1,0 +1,126 @@
+"""Campaigns in the library. Each change to one, with its rosters and its next scenario, is one undo step."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from gm_assistant.desk.ledger import Ledger
+from gm_assistant.desk.shelf import Shelf
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.play.battle import Battle
+from gm_assistant.rules import names
+from gm_assistant.scenarios import carrying, drafts
+from gm_assistant.scenarios.aftermath import Reckoning, reckon
+from gm_assistant.scenarios.campaign import Aftermath, Campaign
+from gm_assistant.scenarios.carrying import Standing
+from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.store.library import Document
+
+
+class Next(StrEnum):
+    """What to fight next, besides a copy of a scenario in the library."""
+
+    BLANK = "blank"
+    PLOT = "plot"
+
+
+class CampaignsDesk:
+    def __init__(self, ledger: Ledger, shelf: Shelf) -> None:
+        self._ledger = ledger
+        self._shelf = shelf
+
+    def create(self, scenario_id: str) -> str:
+        campaign_id = new_id()
+        scenario = self._ledger.need(Scenario, scenario_id)
+        self._ledger.save("new campaign", {campaign_id: self._new(scenario.name, scenario.system, scenario_id)})
+        return campaign_id
+
+    def awaiting(self, scenario_id: str) -> str:
+        """The id of the campaign whose next battle this is, if any."""
+        return next((key for key, each in self._all().items() if each.scenario == scenario_id), "")
+
+    def take_stock(self, battle_id: str) -> str:
+        """Rolls a battle's aftermath, in its campaign or else in a new one. Gives that campaign's id."""
+        battle = self._ledger.need(Battle, battle_id)
+        for key, each in self._all().items():
+            is_open = each.aftermath is not None and each.aftermath.battle == battle_id
+            if is_open or any(chapter.battle == battle_id for chapter in each.chapters):
+                return key
+        campaign_id = self.awaiting(battle.scenario) or new_id()
+        campaign = self._ledger.get(Campaign, campaign_id) or self._new(battle.name, battle.system, battle.scenario)
+        aftermath = Aftermath(battle_id, SeededDice().seed)
+        self._ledger.save("the aftermath", {campaign_id: replace(campaign, aftermath=aftermath)})
+        return campaign_id
+
+    def reckoning(self, campaign: Campaign) -> Reckoning | None:
+        """It follows the battle, should that go on."""
+        if campaign.aftermath is None or self._ledger.get(Battle, campaign.aftermath.battle) is None:
+            return None
+        state = self._ledger.history(campaign.aftermath.battle).state
+        return reckon(campaign.aftermath, state, campaign.day, self._shelf.game(campaign.system).fates)
+
+    def overrule(self, campaign_id: str, key: str, option: str) -> None:
+        if (aftermath := self._ledger.need(Campaign, campaign_id).aftermath) is not None:
+            self.edit(campaign_id, "ruling", aftermath=replace(aftermath, rulings=aftermath.rulings | {key: option}))
+
+    def roll_again(self, campaign_id: str) -> None:
+        """The GM's rulings stand."""
+        if (aftermath := self._ledger.need(Campaign, campaign_id).aftermath) is not None:
+            self.edit(campaign_id, "new rolls", aftermath=replace(aftermath, seed=SeededDice().seed))
+
+    def edit(self, campaign_id: str, label: str, **changes: object) -> None:
+        self._ledger.save(label, {campaign_id: replace(self._ledger.need(Campaign, campaign_id), **changes)})
+
+    def standing(self, campaign_id: str, *more_rosters: str) -> Standing:
+        campaign = self._ledger.need(Campaign, campaign_id)
+        found = ((each, self._ledger.get(Roster, each)) for each in (*campaign.roster_ids, *more_rosters))
+        return Standing(campaign, {key: roster for key, roster in found if roster})
+
+    def change(self, campaign_id: str, label: str, change: Callable[[Standing], Standing]) -> None:
+        after = change(self.standing(campaign_id))
+        self._ledger.save(label, {**after.rosters, campaign_id: after.campaign})
+
+    def wait(self, campaign_id: str, days: int) -> None:
+        campaign = self._ledger.need(Campaign, campaign_id)
+        day, rules = campaign.day + days, self._shelf.game(campaign.system).rules
+        self.change(campaign_id, f"the wait until day {day}", lambda standing: standing.on_day(day, rules))
+
+    def carry_forward(self, campaign_id: str, following: str) -> str:
+        """`following` is a `Next`, or the id of a scenario to copy. Gives the id of the new scenario."""
+        campaign = self._ledger.need(Campaign, campaign_id)
+        if campaign.aftermath is None or (reckoning := self.reckoning(campaign)) is None:
+            raise UserError("There is no battle to carry forward. Press Aftermath in a battle's Score panel.")
+        armies, scenario_id = reckoning.state.battle.armies, new_id()
+        cast = carrying.contingents_of(campaign, armies)
+        standing = self.standing(campaign_id, *(roster for army in armies for roster in army.rosters))
+        standing = carrying.carried(standing, reckoning, cast, campaign.aftermath.battle)
+        standing = standing.on_day(campaign.day + reckoning.wait, self._shelf.game(campaign.system).rules)
+        scenario = carrying.sequel(self._base(campaign, reckoning, following), standing.campaign, armies, cast)
+        name = names.unused(scenario.name, (each.name for each in self._ledger.listing(Scenario)))
+        lasting = {key: standing.rosters[key] for key in standing.campaign.roster_ids}
+        following_on = replace(standing.campaign, scenario=scenario_id)
+        documents: dict[str, Document] = {
+            **lasting,
+            scenario_id: replace(scenario, name=name),
+            campaign_id: following_on,
+        }
+        self._ledger.save("carrying the survivors forward", documents)
+        return scenario_id
+
+    def _base(self, campaign: Campaign, reckoning: Reckoning, following: str) -> Scenario:
+        if following not in list(Next):
+            return self._ledger.need(Scenario, following)
+        sides = tuple(Side(army.id, army.name, army.colour, ()) for army in reckoning.state.battle.armies)
+        blank = drafts.unwritten(f"Battle {len(campaign.chapters) + 2}", campaign.system, sides)
+        is_rolled = following == Next.PLOT
+        return drafts.plotted(blank, self._shelf.game(campaign.system), SeededDice()) if is_rolled else blank
+
+    def _new(self, opening: str, system: str, scenario_id: str) -> Campaign:
+        name = names.unused(f"{opening} campaign", (each.name for each in self._ledger.listing(Campaign)))
+        return Campaign(name, system, scenario_id)
+
+    def _all(self) -> dict[str, Campaign]:
+        return {each.id: self._ledger.need(Campaign, each.id) for each in self._ledger.listing(Campaign)}

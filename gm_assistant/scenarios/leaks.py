@@ -1,0 +1,71 @@
+"""Finds words in a player's brief that name something hidden from that player."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.roster import Unit
+from gm_assistant.play.audience import knows
+from gm_assistant.play.units import HIDDEN, OFF_TABLE
+from gm_assistant.rules import names
+from gm_assistant.scenarios.fielding import Forces
+from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.scenarios.view import View, view_for
+
+SHORTEST_NAME = 3
+
+
+def leaks(scenario: Scenario, forces: Forces) -> Iterator[Problem]:
+    for side in scenario.sides:
+        view = view_for(side.id, scenario, forces)
+        texts, known = list(_texts(view)), _phrase(" ".join(_known(view)))
+        for name, what in dict(_secrets(side, scenario, forces)).items():
+            if len(key := _phrase(name)) - 2 >= SHORTEST_NAME and key not in known:
+                for place in (place for place, text in texts if key in text):
+                    text = f"{side.name} can read “{name}” in {place}, but that {what} is hidden from them."
+                    yield Problem(f"leak/{side.id}/{names.key(name)}", text)
+                    break
+
+
+def _phrase(text: str) -> str:
+    """Whole words, whatever their case, plural or markup."""
+    return f" {' '.join(word.removesuffix('s') or word for word in names.words(text))} "
+
+
+def _texts(view: View) -> Iterator[tuple[str, str]]:
+    brief = view.brief
+    yield "the title", _phrase(view.title)
+    for each in (*brief.passages, *brief.special_rules):
+        yield f"“{each.heading}”" if each.heading else "a paragraph", _phrase(f"{each.heading} {each.text}")
+    yield from (("an objective", _phrase(aim.text)) for aim in brief.aims)
+    yield from (("a timer", _phrase(clock.title)) for clock in brief.clocks)
+    yield from (("the map", _phrase(mark.label)) for mark in brief.battlefield.marks)
+
+
+def _known(view: View) -> Iterator[str]:
+    """A name that they have on their own sheets is no secret."""
+    for force in view.forces:
+        yield force.name
+        for unit in force.units:
+            yield unit.name
+            yield from (f"{model.name} {model.profile.name}" for model in unit.models)
+
+
+def _secrets(reader: Side, scenario: Scenario, forces: Forces) -> Iterator[tuple[str, str]]:
+    marks = scenario.battlefield.marks
+    shown = {mark.label for mark in marks if knows(reader.id, mark.audience)}
+    yield from ((mark.label, "mark on the map") for mark in marks if mark.label not in shown)
+    yield from ((timer.title, "timer") for timer in scenario.timers if not timer.is_open)
+    for side in scenario.sides:
+        units = [unit for unit in forces[side.id] if not knows(reader.id, side.audience_of(unit.id))]
+        yield from ((name, "character") for name in _characters(units))
+        yield from ((unit.name, "unit") for unit in units)
+        if {HIDDEN, OFF_TABLE} & set(side.statuses):
+            yield side.name, "side"
+
+
+def _characters(units: Iterable[Unit]) -> Iterator[str]:
+    """A surname is enough to give one away."""
+    for name in (model.name for unit in units for model in unit.models if model.name):
+        yield name
+        yield from (word for word in re.findall(r"(?<= )\w+$", name) if word.istitle())

@@ -1,0 +1,99 @@
+"""Lays out a table: new marks, rolled scenery, and one half mirrored on to the other."""
+
+from collections.abc import Iterable
+from math import hypot
+
+from msgspec.structs import replace
+
+from gm_assistant.dice.source import Dice
+from gm_assistant.forces.roster import new_id
+from gm_assistant.play.audience import EVERYONE
+from gm_assistant.play.battlefield import Battlefield, Mark, Sort
+
+SIZES = {
+    Sort.WOOD: (8, 6),
+    Sort.HILL: (12, 9),
+    Sort.WALL: (8, 0.5),
+    Sort.HEDGE: (8, 1),
+    Sort.BUILDING: (6, 4),
+    Sort.RUIN: (5, 4),
+    Sort.ROUGH: (6, 5),
+    Sort.POOL: (6, 5),
+    Sort.RIVER: (24, 4),
+    Sort.ROAD: (24, 3),
+    Sort.ZONE: (24, 12),
+    Sort.OBJECTIVE: (2.5, 2.5),
+    Sort.UNIT: (2.5, 1.5),
+    Sort.MINES: (8, 4),
+    Sort.RADIATION: (6, 6),
+}
+"""In the order that they are offered."""
+SECRET = (Sort.UNIT, Sort.MINES, Sort.RADIATION)
+NOT_SCENERY = (Sort.ZONE, Sort.OBJECTIVE, *SECRET)
+ROLLED = (*[Sort.WOOD, Sort.HILL, Sort.RUIN, Sort.WALL] * 2, Sort.BUILDING, Sort.HEDGE, Sort.ROUGH, Sort.POOL)
+"""On a D12. The odds are ours."""
+TRIES_FOR_ROOM, MOST_PIECES_A_HALF = 40, 40
+
+
+def new_mark(sort: Sort, battlefield: Battlefield) -> Mark:
+    """In the middle, clear of the last one put there. What is usually hidden starts as the GM's secret."""
+    x, y = battlefield.width / 2, battlefield.depth / 2
+    while any((mark.x, mark.y) == (x, y) for mark in battlefield.marks):
+        x, y = x + 2, y + 2
+    width, depth = SIZES[sort]
+    width = battlefield.width if sort in (Sort.RIVER, Sort.ROAD) else min(width, battlefield.width)
+    return Mark(new_id(), sort, x, y, width, depth, audience=() if sort in SECRET else (EVERYONE,))
+
+
+def resized(battlefield: Battlefield, width: float, depth: float) -> Battlefield:
+    """The marks spread out with the table, and keep their sizes."""
+    across, down = width / battlefield.width, depth / battlefield.depth
+    marks = (replace(mark, x=round(mark.x * across, 2), y=round(mark.y * down, 2)) for mark in battlefield.marks)
+    return Battlefield(width, depth, tuple(marks))
+
+
+def rolled(battlefield: Battlefield, dice: Dice) -> Battlefield:
+    """New scenery in place of the old, but for what the GM has labelled.
+
+    As in Rogue Trader, each half has a piece for each full foot of the table's length, give or take one on a D6.
+    """
+    marks = [mark for mark in battlefield.marks if mark.sort in NOT_SCENERY or mark.label]
+    feet = min(int(max(battlefield.width, battlefield.depth) // 12), MOST_PIECES_A_HALF)
+    for half in (0, 1):
+        for _ in range(feet + (dice.roll(6) - 3) // 2):
+            sort = ROLLED[dice.roll(len(ROLLED)) - 1]
+            tries = (_piece(sort, half, battlefield, dice) for _ in range(TRIES_FOR_ROOM))
+            if piece := next((each for each in tries if _has_room(each, marks, battlefield)), None):
+                marks.append(piece)
+    return replace(battlefield, marks=tuple(marks))
+
+
+def mirrored(battlefield: Battlefield, keeps_west: bool = False) -> Battlefield:
+    """The north half's scenery, or the west's, turned about the centre, so that both sides look at the same ground."""
+    marks: list[Mark] = []
+    for mark in battlefield.marks:
+        offset = (mark.y - battlefield.depth / 2, mark.x - battlefield.width / 2)[:: -1 if keeps_west else 1]
+        if mark.sort in NOT_SCENERY or offset == (0, 0):
+            marks.append(mark)
+        elif offset < (0, 0):
+            x, y = battlefield.width - mark.x, battlefield.depth - mark.y
+            marks += [mark, replace(mark, id=new_id(), x=x, y=y, angle=(mark.angle + 180) % 360, label="")]
+    return replace(battlefield, marks=tuple(marks))
+
+
+def _piece(sort: Sort, half: int, table: Battlefield, dice: Dice) -> Mark:
+    width, depth = SIZES[sort]
+    x, y = dice.roll(int(table.width)), dice.roll(int(table.depth // 2)) + half * (table.depth // 2)
+    return Mark(new_id(), sort, x, y, width + dice.roll(3) - 2, depth, 15 * (dice.roll(12) - 1))
+
+
+def _has_room(piece: Mark, others: Iterable[Mark], table: Battlefield) -> bool:
+    reach = max(piece.width, piece.depth) / 2
+    is_on_table = reach <= piece.x <= table.width - reach and reach <= piece.y <= table.depth - reach
+    return is_on_table and all(_gap(piece, other) > reach for other in others if other.sort is not Sort.ZONE)
+
+
+def _gap(piece: Mark, other: Mark) -> float:
+    """From the piece's centre to the nearest edge of the other."""
+    x, y = other.own((piece.x, piece.y))
+    return hypot(max(abs(x) - other.width / 2, 0), max(abs(y) - other.depth / 2, 0))

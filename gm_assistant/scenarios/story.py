@@ -1,0 +1,64 @@
+"""One battle of a side's story so far, from what that side could know."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.play import score
+from gm_assistant.play.audience import knows
+from gm_assistant.play.battle import Army
+from gm_assistant.scenarios.aftermath import Fate, Reckoning
+from gm_assistant.scenarios.recovery import fit_on
+from gm_assistant.wording import as_markdown, counted, listed, number
+
+
+def result_of(reckoning: Reckoning) -> str:
+    """For the GM."""
+    sides, totals = reckoning.state.battle.side_names, score.totals(reckoning.state)
+    outcome = f"{sides[reckoning.winner]} won" if reckoning.winner else "A draw"
+    points = ", ".join(f"{sides[side]} {number(total)}" for side, total in totals.items())
+    return f"{outcome} ({points})." if reckoning.state.battle.objectives else f"{outcome}."
+
+
+def chapter_for(army: Army, reckoning: Reckoning, day: int) -> str:
+    """In Markdown. It names no enemy, and no objective or unit that the side was not told of."""
+    outcome = {army.id: "You held the field.", "": "Neither side held the field."}.get(
+        reckoning.winner, "You were beaten."
+    )
+    units = [unit for unit in reckoning.state.units_of(army.id) if unit.id not in army.untold]
+    standing, size = sum(len(unit.standing) for unit in units), sum(unit.unit.size for unit in units)
+    opening = f"**Day {day}: {as_markdown(reckoning.state.battle.name)}.** {outcome}"
+    strength = f"{standing} of your {size} came through on their feet."
+    lines = (f"- {label}: {as_markdown(text)}." for label, text in _news(army, reckoning) if text)
+    return "\n".join([f"{opening} {strength}", *lines])
+
+
+def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
+    fates = list(reckoning.fates.values())
+    own = [fate for fate in fates if fate.unit.side == army.id and fate.unit.id not in army.untold]
+    fallen = [fate for fate in own if fate.unit.is_slain(fate.was)]
+    back = [fate.becomes for fate in fallen if fate.becomes and not fate.captor]
+    gone = _tally(fate.was for fate in fallen if fate.captor or not fate.becomes)
+    marks = (mark for mark in score.marks(reckoning.state) if mark.times and mark.objective.side == army.id)
+    taken = [fate for fate in fates if fate.captor == army.id]
+    prisoners = sum(not fate.is_prize for fate in taken)
+    spoils = [str(item) for fate in fates if keeper_of(fate, reckoning) == army.id for item in fate.spoils]
+    yield "Achieved", "; ".join(mark.objective.text for mark in marks if knows(army.id, mark.objective.audience))
+    # A beaten side cannot tell its dead from those who were taken alive.
+    yield "Lost" if reckoning.winner in (army.id, "") else "Missing", gone
+    yield "Back in the ranks", _tally(model for model in back if not fit_on(model))
+    yield "Recovering", listed(f"{model.title} (until day {fit_on(model)})" for model in back if fit_on(model))
+    yield "Taken", counted(prisoners, "prisoner") * bool(prisoners)
+    yield "Salvaged", listed([*(fate.was.profile.name for fate in taken if fate.is_prize), *spoils])
+    yield from ((as_markdown(fate.was.title), fate.news) for fate in own)
+
+
+def keeper_of(fate: Fate, reckoning: Reckoning) -> str:
+    """Whoever holds the field has what is left on it."""
+    return reckoning.winner or fate.unit.side
+
+
+def _tally(models: Iterable[Model]) -> str:
+    return listed(
+        f"{count} × {title}" if count > 1 else title for title, count in Counter(each.title for each in models).items()
+    )

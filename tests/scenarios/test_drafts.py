@@ -1,0 +1,94 @@
+from itertools import combinations
+from math import dist
+
+import pytest
+from msgspec.structs import replace
+
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.forces.pricing import price_of
+from gm_assistant.forces.roster import Roster
+from gm_assistant.game.balance import oversights
+from gm_assistant.play.battlefield import Battlefield, Mark, Sort
+from gm_assistant.rules.checks import all_steps
+from gm_assistant.scenarios import drafts, scenery
+from gm_assistant.scenarios.editing import with_posting
+from gm_assistant.scenarios.fielding import on_paper
+from gm_assistant.scenarios.leaks import leaks
+from gm_assistant.scenarios.missions import MISSIONS
+from gm_assistant.scenarios.scenario import Scenario
+from tests.support import FARM
+
+GAMES = ["rogue-trader", "beamstrike", "star-wars"]
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_a_surprise_is_ready_to_play(desk, system):
+    game = desk.shelf.game(system)
+
+    for seed in range(4):
+        scenario = desk.ledger.need(Scenario, key := desk.scenarios.add(drafts.surprise(game, 500, SeededDice(seed))))
+        forces = desk.scenarios.forces(scenario)
+
+        assert all(490 <= price_of(units, game).total <= 510 for units in forces.values())
+        assert [*leaks(scenario, forces), *oversights(scenario, on_paper(scenario, forces), game)] == []
+        for side in scenario.sides:
+            brief = desk.scenarios.view(key, side.id).brief
+            assert [each.heading for each in brief.passages] == ["The situation", "Your orders", "Deployment"]
+            assert len(brief.battlefield.marks) > 8
+        assert len(desk.battles.get(desk.battles.start(key)).state.battle.objectives) == 4
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_every_plot_names_a_mission_and_every_mission_is_used(by_the_book, system):
+    rules = by_the_book(system).rules
+    table = rules.get("table:Plot motives") or rules["table:Plots"]
+
+    flags = [step.flag for step in all_steps(table) if step.flag]
+
+    assert (len(flags), set(flags)) == (len(table.rows), set(MISSIONS))
+
+
+def test_a_copy_has_rosters_of_its_own_and_keeps_its_postings(desk):
+    thrugg = desk.ledger.need(Roster, f"{FARM}/orks").units[0]
+    desk.scenarios.edit(FARM, "late", lambda each: with_posting(each, "orks", thrugg.id, arrives="2"))
+
+    copy = desk.ledger.need(Scenario, key := desk.scenarios.copy(FARM))
+
+    assert copy.name == "The Battle at the Farm 2"
+    assert set(copy.roster_ids).isdisjoint(desk.ledger.need(Scenario, FARM).roster_ids)
+    assert desk.scenarios.view(key, "orks").forces[0].notes == {thrugg.id: "Arrives in turn 2"}
+
+
+@pytest.mark.parametrize(("width", "depth"), [(72, 48), (48, 48), (6, 6), (120, 60), (600, 600)])
+def test_rolled_scenery_is_on_the_table_and_spares_what_is_labelled(width, depth):
+    tower, old = Mark("t", Sort.RUIN, 3, 3, 2, 2, label="Tower"), Mark("o", Sort.WOOD, 1, 1, 1, 1)
+
+    kept, *pieces = scenery.rolled(Battlefield(width, depth, (tower, old)), SeededDice(1)).marks
+
+    assert kept == tower
+    assert len(pieces) <= 2 * (max(width, depth) // 12 + 1)
+    assert len(pieces) >= 5 or width == 6
+    assert all(0 < each.x < width and 0 < each.y < depth for each in pieces)
+    assert not any(one.covers((other.x, other.y)) for one, other in combinations(pieces, 2))
+
+
+@pytest.mark.parametrize("keeps_west", [False, True])
+def test_mirrored_scenery_looks_the_same_from_both_edges(keeps_west):
+    mines, ridge = Mark("m", Sort.MINES, 60, 40, 8, 4), Mark("r", Sort.HILL, 36, 24, 10, 6)
+    field = scenery.rolled(Battlefield(), SeededDice(3))
+
+    marks = scenery.mirrored(replace(field, marks=(*field.marks, mines, ridge)), keeps_west).marks
+
+    pieces = [each for each in marks if each != mines]
+    assert marks.count(mines) == marks.count(ridge) == 1
+    assert all(each in marks for each in field.marks if (each.x < 36 if keeps_west else each.y < 24))
+    for piece in pieces:
+        x, y = piece.on_table((piece.width / 2, piece.depth / 2))
+        corners = (each.on_table((way * each.width / 2, way * each.depth / 2)) for each in pieces for way in (1, -1))
+        assert any(dist(corner, (72 - x, 48 - y)) < 1e-9 for corner in corners)
+
+
+def test_a_turned_mark_covers_the_ground_that_it_is_drawn_on():
+    wall = Mark("w", Sort.WALL, 10, 10, 8, 1, angle=45)
+
+    assert [wall.covers(point) for point in ((12, 12), (12, 8), (13.5, 10))] == [True, False, False]

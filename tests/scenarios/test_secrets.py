@@ -1,0 +1,132 @@
+"""Every secret gets a word of its own, and no such word may reach a side that was not told."""
+
+import random
+from itertools import count
+
+import pypdfium2
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from gm_assistant.desk.papers import render
+from gm_assistant.game.handout import handout
+from gm_assistant.play.battle import Objective, Paragraph, Timer
+from gm_assistant.play.battlefield import Battlefield, Mark, Sort
+from gm_assistant.scenarios.editing import with_added, with_posting
+from gm_assistant.scenarios.leaks import leaks
+from gm_assistant.scenarios.scenario import Posting, Scenario, Side
+from gm_assistant.scenarios.view import view_for
+from tests.support import FARM, OUTPOST, PATROL, model, unit
+
+SIDES = ("a", "b", "c")
+WEAPONS = ["Needler", "Shuriken catapult", "Melta-gun", "Web gun", "Graviton gun", "Las-cannon"]
+
+
+def secretive(game, chance):
+    """A scenario, its forces, and who may read each word."""
+    readers, numbers = {}, count(100)
+
+    def audience():
+        return chance.choice([(), ("*",), *[tuple(chance.sample(SIDES, chance.randint(1, 2)))] * 3])
+
+    def word(told, text=""):
+        text = text or f"zq{next(numbers)}x"
+        readers[text] = set(SIDES if "*" in told else told)
+        return text
+
+    sides, forces, weapons = [], {}, iter(chance.sample(WEAPONS, len(WEAPONS)))
+    for side in SIDES:
+        told = [audience() for _ in range(2)]
+        forces[side] = [
+            unit(model(game, "Human", word(each, next(weapons)), name=word(each)), name=word(each)) for each in told
+        ]
+        postings = {
+            each.id: Posting(audience, chance.choice([(), ("Hidden",)]), chance.choice(["", "3"]))
+            for each, audience in zip(forces[side], told, strict=True)
+        }
+        sides.append(Side(side, f"Side {side}", "#3f8f3a", (), deployment=word((side,)), postings=postings))
+    three = range(3)
+    paragraphs = [
+        Paragraph(word(told), f"# {word(told)}\n- **{word(told)}**", told, chance.random() < 0.3)
+        for told in (audience() for _ in three)
+    ]
+    objectives = [Objective(chance.choice(SIDES), word(told), 1, told) for told in (audience() for _ in three)]
+    timers = [Timer(word(told), "a", "Movement", "2", word(()), bool(told)) for told in ((), ("*",))]
+    marks = [
+        Mark(
+            str(place), chance.choice(list(Sort)), 12 + 24 * place, 24, 6, 4, 0, word(told), told, chance.choice(SIDES)
+        )
+        for place, told in enumerate(audience() for _ in three)
+    ]
+    parts = tuple(paragraphs), tuple(objectives), tuple(timers)
+    return Scenario("Raid", game.id, tuple(sides), *parts, battlefield=Battlefield(marks=tuple(marks))), forces, readers
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.randoms(use_true_random=False))
+def test_a_view_holds_just_what_its_side_was_told(game, chance):
+    scenario, forces, readers = secretive(game, chance)
+
+    for side in SIDES:
+        view = view_for(side, scenario, forces)
+        gear = {item.entry.name for force in view.forces for each in force.units for item in each.models[0].gear}
+        found = {word for word in readers if (word in gear if word in WEAPONS else word in repr(view))}
+        assert found == {word for word, told in readers.items() if side in told}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_secret_is_in_another_sides_text_bookmarks_or_metadata(game, seed):
+    scenario, forces, readers = secretive(game, random.Random(seed))
+
+    for side in (*SIDES, "gm"):
+        pdf = render(handout(view_for(side, scenario, forces), game), "a4")
+        document = pypdfium2.PdfDocument(pdf)
+        pages = [page.get_textpage().get_text_bounded() for page in document]
+        bookmarks = [each.get_title() for each in document.get_toc()]
+        everything = " ".join(
+            " ".join([*pages, *bookmarks, str(document.get_metadata_dict()), pdf.decode("latin-1")]).split()
+        )
+        found = {word for word in readers if word in everything}
+        assert found == {word for word, told in readers.items() if side in (*told, "gm")}
+
+
+def warnings(desk, scenario):
+    return [each.text for each in leaks(scenario, desk.scenarios.forces(scenario))]
+
+
+@pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
+def test_the_samples_give_nothing_away(desk, sample):
+    scenario = desk.ledger.need(Scenario, sample)
+
+    assert [
+        each.text for each in leaks(scenario, desk.scenarios.forces(scenario)) if each.key not in scenario.waived
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "reader", "named", "what"),
+    [
+        ("Beware of *CANTOR*.", "orks", "Cantor", "unit"),
+        ("There may be a marine about.", "orks", "Marines", "side"),
+        ("Their leader is called Bullneck.", "marines", "Bullneck", "character"),
+        ("Somebody hid a jewel here.", "marines", "Jewels", "mark on the map"),
+        ("A relief force is coming.", "marines", "Relief force", "timer"),
+    ],
+)
+def test_naming_something_hidden_is_warned_of(desk, text, reader, named, what):
+    farm = desk.ledger.need(Scenario, FARM)
+
+    [warning] = warnings(desk, with_added(farm, Paragraph("Rumours", text, (reader,))))
+
+    assert warning == f"{reader.title()} can read “{named}” in “Rumours”, but that {what} is hidden from them."
+    assert warnings(desk, with_added(farm, Paragraph("Rumours", text))) == []
+
+
+def test_a_unit_that_a_side_knows_of_may_be_named(desk):
+    farm = with_added(desk.ledger.need(Scenario, FARM), Paragraph("", "Thrugg Bullneck leads them.", ("marines",)))
+    thrugg = desk.scenarios.forces(farm)["orks"][0]
+
+    assert warnings(desk, farm) != []
+    assert warnings(desk, with_posting(farm, "orks", thrugg.id, audience=("*",))) == []
+    assert warnings(desk, replace(farm, paragraphs=(Paragraph("", "A decantor.", ("orks",)),))) == []

@@ -1,0 +1,81 @@
+from PySide6.QtTest import QTest
+
+from tests.support import pdf_text
+
+ADD = "Add a typical squad, a creature or a machine"
+SIDES = {"Pirates": "Eldar", "Miners": "Squat", "Raiders": "Ork"}
+
+
+def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forward(gm, tmp_path):
+    gm.click("New scenario")
+    gm.type("Scenario name", "Claim jumpers")
+    gm.menu("More for this scenario", "Add a side")
+    for place, (side, creature) in enumerate(SIDES.items(), 1):
+        gm.type(f"Name of Side {place}", side)
+        gm.find(side, gm.panel("scenario")).clicked.emit()
+        gm.type(ADD, creature)
+        gm.type(ADD, f"{creature} champion")
+    gm.tab("Set-up")
+    gm.click("Raiders", gm.panel("set-up"))
+    QTest.keyClicks(gm.find("Deployment"), "Come up from the *gully*.")
+    gm.offer("Postings", "At the start", "Turn 2")
+    gm.type("Value here", "7")
+    gm.tab("Map")
+    gm.menu("Add to the map", "Mines")
+    gm.type("Label", "Blasting caps")
+    gm.click("Miners", gm.panel("map"))
+    gm.click("Add a paragraph")
+    gm.click("Pirates", gm.panel("brief"))
+    QTest.keyClicks(gm.find("Text"), "Mind the **blasting caps**.")
+    gm.wait_until(lambda: "Pirates can read “Blasting caps” in a paragraph" in gm.reads("scenario"))
+    gm.type("Text", "The seam is **worthless**.", enter=False)
+    gm.wait_until(lambda: "Pirates can read" not in gm.reads("scenario"))
+    gm.click("Add an objective")
+    gm.choose("Scored by", "Miners")
+    gm.choose("Counted", "Counted for each enemy slain")
+    gm.choose("Enemy", "Enemy: Pirates")
+    gm.type("Victory points", "2")
+    gm.tab("Balance")
+    gm.wait_until(lambda: "Raiders against Miners" in gm.reads("balance"))
+
+    gm.click("Save all packs…")
+    gm.answer_file_dialog(tmp_path)
+    gm.wait_until(lambda: "Raiders.pdf" in gm.message)
+    packs = {side: pdf_text((tmp_path / f"Claim jumpers - {side}.pdf").read_bytes()) for side in SIDES}
+    for side, secret in zip(SIDES, ("The seam is worthless.", "Blasting caps", "Come up from the gully."), strict=True):
+        assert [reader for reader in SIDES if secret in packs[reader]] == [side]
+
+    gm.click("Play this scenario")
+    assert gm.workspace.table.state.roster(gm.workspace.scenario.sides[0].id).units[0].models[0].edits == {"M": 7}
+    assert "Off table" in gm.shows("Ork", gm.panel("forces"))
+    gm.casualty("Eldar")
+    while "Reinforcements: Ork" not in [each.title for each in gm.workspace.table.agenda.due]:
+        gm.key("E")
+    assert "Turn 2 · Raiders" in gm.reads()
+    gm.click("Done", gm.find("Reinforcements: Ork"))
+    gm.tab("Score")
+    gm.click("Aftermath")
+    assert "Miners won (Pirates 0, Miners 2, Raiders 0)" in gm.reads("campaign")
+    fate = next(word for word in ("Knocked out", "Injured", "Dead") if word in gm.reads("campaign"))
+    gm.offer("Campaign", fate, "Knocked out")
+    gm.choose("Next battle", "Next: a blank scenario")
+    gm.click("Carry forward")
+    assert "Day 2" in gm.reads("campaign")
+    assert "Eldar Unhurt Prisoner of Miners" in gm.reads("campaign")
+
+    gm.restart()
+    gm.click("Play this scenario")
+    state = gm.workspace.table.state
+    assert [state.roster(side).size for side in state.battle.sides] == [1, 2, 2]
+    assert "Missing: Eldar." in gm.workspace.scenario.paragraphs[1].text
+
+
+def test_surprise_me_rolls_a_scenario_that_plays(gm):
+    gm.click("New scenario")
+
+    gm.menu("Start another scenario", "Surprise me > 250 points a side")
+
+    gm.wait_until(lambda: gm.message.startswith("Rolled"))
+    assert "Attackers set up here" in gm.shows("Battlefield")
+    gm.click("Play this scenario")
+    assert "Turn 1 · Attackers" in gm.reads()

@@ -1,0 +1,69 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.ui.driver import LEFT
+
+
+@pytest.fixture
+def mapping(gm):
+    gm.click("New scenario")
+    gm.tab("Map")
+    return gm
+
+
+def drag(gm, start, end):
+    canvas = gm.find("Battlefield")
+    start, end = (canvas.on_screen(point).toPoint() for point in (start, end))
+    QTest.mousePress(canvas, LEFT, pos=start)
+    QTest.mouseMove(canvas, end)
+    QTest.mouseRelease(canvas, LEFT, pos=end)
+    gm.settle()
+
+
+def test_a_mark_is_placed_sized_turned_and_labelled_and_each_step_undoes(mapping):
+    gm, canvas = mapping, mapping.find("Battlefield")
+
+    def wood():
+        [mark] = gm.workspace.scenario.battlefield.marks
+        return mark.x, mark.y, mark.width, mark.depth, mark.angle, mark.label
+
+    gm.menu("Add to the map", "Wood")
+    drag(gm, (36, 24), (20, 15))
+    drag(gm, (24, 18), (26, 19))
+    drag(gm, canvas.handles(canvas.chosen)[1], (40, 15))
+    gm.press(Qt.Key.Key_Left)
+    gm.type("Label", "<b>Copse</b>")
+    assert wood() == (19, 15, 12, 8, 90, "<b>Copse</b>")
+    gm.type("Width", "wide")
+    assert gm.message == "Width must be a number from 0.5 to 1200, not “wide”."
+
+    for _ in range(4):
+        gm.click("Undo")
+    assert wood() == (20, 15, 8, 6, 0, "")
+    gm.click("Ruler")
+    drag(gm, (20, 15), (50, 31))
+    assert float(canvas.measured[:-1]) == pytest.approx(34, abs=0.2)
+    assert wood() == (20, 15, 8, 6, 0, "")
+
+    gm.type("Table width", "144")
+    assert wood()[:4] == (40, 15, 8, 6)
+    gm.menu("Scenery", "Roll new scenery")
+    gm.menu("Scenery", "Mirror the north half")
+    marks = gm.workspace.scenario.battlefield.marks
+    assert sorted((each.x, each.y) for each in marks) == sorted((144 - each.x, 48 - each.y) for each in marks) != []
+
+
+def test_in_play_a_hidden_mark_is_moved_and_revealed(playing):
+    gm = playing
+    gm.tab("Map")
+    drag(gm, (52, 24), (60, 30))
+    gm.key("H")
+    assert "East sentry" not in gm.shows("Battlefield", gm.window.cover)
+    gm.key("H")
+
+    gm.click("Reveal")
+
+    gm.key("H")
+    [sentry] = [each for each in gm.find("Battlefield", gm.window.cover).battlefield.marks if "sentry" in each.label]
+    assert (sentry.label, sentry.x, sentry.y) == ("East sentry", 60, 30)

@@ -1,0 +1,1 @@
+"""A campaign: the aftermath of its last battle, and how its sides stand."""

@@ -1,0 +1,111 @@
+"""Shows the aftermath while there is one to settle, and otherwise how the campaign stands."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.desk.campaigns import Next
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.drafts import can_plot
+from gm_assistant.scenarios.scenario import Scenario
+from ui.panels.campaign.aftermath import aftermath
+from ui.panels.campaign.standing import StandingPage
+from ui.panels.panel import Panel
+from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, rename, row
+from ui.widgets.inputs import Choice
+from ui.widgets.menu_page import MenuPage
+from ui.widgets.title_bar import TitleBar
+
+INTRODUCTION = (
+    "A campaign carries each side's survivors from one battle to the next."
+    " Start one here, or press Aftermath in any battle's Score panel."
+)
+
+
+class CampaignPanel(Panel):
+    def build(self) -> QLayout:
+        campaigns = self.desk.campaigns
+        self.title = TitleBar(
+            "Campaign",
+            lambda name: campaigns.edit(self._id, "rename the campaign", name=name),
+            self._others,
+            self._menu,
+        )
+        self._day, self.sheet = label(look="title"), MenuPage("Campaign")
+        self._next = Choice[str]("Next battle", lambda _next: None)
+        self._settling = frame(
+            row(
+                button("Roll again", lambda: campaigns.roll_again(self._id), icon="dice"),
+                self._next,
+                button("Carry forward", self._carry, "primary", "next"),
+            )
+        )
+        self._open_next = button("", self._prepare_next, "primary", "scenario")
+        self._between = frame(
+            row(button("Wait a day", lambda: campaigns.wait(self._id, 1), icon="timer"), STRETCH, self._open_next)
+        )
+        top = row(self.title, self._day)
+        top.setStretch(0, 1)
+        self._main = frame(column(top, self.sheet, self._settling, self._between))
+        self._start = button("Start a campaign with this scenario", self._create, "primary")
+        welcome = label(INTRODUCTION, "empty", wrap=True, centred=True)
+        self._welcome = frame(column(STRETCH, welcome, row(STRETCH, self._start, STRETCH), STRETCH))
+        return column(self._main, self._welcome)
+
+    @property
+    def _id(self) -> str:
+        return self.workspace.place.campaign
+
+    def refresh(self) -> None:
+        campaign = self.desk.ledger.get(Campaign, self._id)
+        self._main.setVisible(campaign is not None)
+        self._welcome.setVisible(campaign is None)
+        self._start.setEnabled(self.workspace.scenario is not None)
+        if campaign is None:
+            return
+        self.title.name.show_text(campaign.name)
+        self._day.setText(f"Day {campaign.day}")
+        reckoning = self.desk.campaigns.reckoning(campaign)
+        self._settling.setVisible(reckoning is not None)
+        self._between.setVisible(reckoning is None)
+        if reckoning:
+            self.sheet.compose(
+                partial(aftermath, self.sheet, reckoning, partial(self.desk.campaigns.overrule, self._id))
+            )
+            self._next.offer(self._sequels(campaign), self._next.chosen, or_first=True)
+        else:
+            self.sheet.compose(StandingPage(self.sheet, self.workspace, self.desk.campaigns.standing(self._id)).parts)
+            following = self.desk.ledger.get(Scenario, campaign.scenario)
+            rename(self._open_next, f"Prepare {following.name[:40]}" if following else "Its next scenario was deleted")
+            self._open_next.setEnabled(following is not None)
+
+    def _sequels(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
+        if can_plot(self.desk.shelf.game(campaign.system).rules):
+            yield "Next: a rolled plot", Next.PLOT
+        yield "Next: a blank scenario", Next.BLANK
+        scenarios = (each for each in self.desk.ledger.listing(Scenario) if each.system == campaign.system)
+        yield from ((f"Next: a copy of {each.name}", each.id) for each in scenarios)
+
+    def _create(self) -> None:
+        self.workspace.go(campaign=self.desk.campaigns.create(self.workspace.place.scenario))
+
+    def _carry(self) -> None:
+        with self.workspace.one_redraw():
+            self.workspace.prepare(self.desk.campaigns.carry_forward(self._id, self._next.chosen or Next.BLANK))
+        self.workspace.said.emit("The survivors are in the next scenario, and each side's story is in its brief.")
+
+    def _prepare_next(self) -> None:
+        self.workspace.prepare(self.desk.ledger.need(Campaign, self._id).scenario, "brief")
+
+    def _others(self) -> Iterator[MenuItem]:
+        return (
+            (each.name, partial(self.workspace.open_campaign, each.id)) for each in self.desk.ledger.listing(Campaign)
+        )
+
+    def _menu(self) -> Iterator[MenuItem]:
+        campaign = self.desk.ledger.need(Campaign, self._id)
+        put_aside = partial(self.desk.campaigns.edit, self._id, "putting the aftermath aside", aftermath=None)
+        yield "Put this aftermath aside", put_aside if campaign.aftermath else None
+        yield "Wait a week", None if campaign.aftermath else partial(self.desk.campaigns.wait, self._id, 7)
+        yield "Delete", partial(self.workspace.delete, self._id, campaign.name)

@@ -1,0 +1,1 @@
+"""The battlefield: laid out in Prep, and kept up to date in Play."""

@@ -1,0 +1,71 @@
+"""The chosen mark in words and figures, so that the map can be worked without a mouse."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.play.audience import EVERYONE
+from gm_assistant.play.battlefield import LARGEST_TABLE, SMALLEST_MARK, Mark, Sort
+from ui.panels.map.canvas import TURN, turned
+from ui.widgets.audience import AudienceChips
+from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.inputs import Choice, Field, decimal
+
+FIGURES = {
+    "x": ("From west", 0, LARGEST_TABLE),
+    "y": ("From north", 0, LARGEST_TABLE),
+    "width": ("Size", SMALLEST_MARK, 2 * LARGEST_TABLE),
+    "depth": ("by", SMALLEST_MARK, 2 * LARGEST_TABLE),
+    "angle": ("Angle", -360, 360),
+}
+NAMES = {"width": "Width", "depth": "Depth"}
+
+
+class MarkInspector(QWidget):
+    def __init__(self, on_change: Callable[[Mark], object], on_remove: Callable[[], object]) -> None:
+        super().__init__()
+        self._mark, self._on_change = Mark("", Sort.WOOD, 0, 0, 1, 1), on_change
+        self.label = Field("Label", "Label", lambda text: self._change(label=text.strip()))
+        self._side = Choice[str]("Whose", lambda side: self._change(side=side))
+        self._figures = {
+            key: Field(NAMES.get(key, words), on_edit=partial(self._typed, key)) for key, (words, *_) in FIGURES.items()
+        }
+        figures = row(spacing=4)
+        for key, field in self._figures.items():
+            field.setFixedWidth(46)
+            figures.addWidget(label(FIGURES[key][0], "small"))
+            figures.addWidget(field)
+        turn = button("", lambda: on_change(turned(self._mark, TURN)), icon="redo", name="Turn it")
+        self._readers = AudienceChips(lambda audience: self._change(audience=audience))
+        self._reveal = button("Reveal", lambda: self._change(audience=(EVERYONE,)), "primary")
+        known = row(label("Known to", "muted"), self._readers, self._reveal)
+        known.setStretch(1, 1)
+        naming = row(self.label, self._side, button("Remove", on_remove))
+        naming.setStretch(0, 2)
+        naming.setStretch(1, 1)
+        self.setLayout(column(naming, row(figures, turn, STRETCH), known))
+
+    def show_mark(self, mark: Mark, sides: Mapping[str, str], is_in_play: bool) -> None:
+        self._mark = mark
+        self.label.setPlaceholderText(f"Label this {mark.sort}")
+        self.label.show_text(mark.label)
+        self._side.offer([("No side's", ""), *((name, side) for side, name in sides.items())], mark.side)
+        self._side.setVisible(mark.sort in (Sort.ZONE, Sort.UNIT))
+        for key, field in self._figures.items():
+            field.show_text(f"{getattr(mark, key):g}")
+        self._readers.show_audience(mark.audience, sides)
+        self._reveal.setVisible(is_in_play and EVERYONE not in mark.audience)
+
+    def finish_typing(self) -> None:
+        """Before another mark is shown, since a button does not take the focus from a field."""
+        for field in (self.label, *self._figures.values()):
+            field.finish()
+
+    def _typed(self, key: str, text: str) -> None:
+        _, low, high = FIGURES[key]
+        self._change(**{key: decimal(text, self._figures[key].accessibleName(), low, high)})
+
+    def _change(self, **changes: object) -> None:
+        self._on_change(replace(self._mark, **changes))

@@ -1,0 +1,147 @@
+"""Edits the scenario's map in Prep, and the battle's own copy in Play."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.desk.table import Table
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.play.battle import Army
+from gm_assistant.play.battlefield import LARGEST_TABLE, SMALLEST_TABLE, Battlefield, Mark, Sort
+from gm_assistant.play.events import Mapped
+from gm_assistant.scenarios import scenery
+from gm_assistant.scenarios.scenario import Side
+from ui.panels.map.canvas import MapCanvas
+from ui.panels.map.inspector import MarkInspector
+from ui.panels.panel import NO_SCENARIO, Panel
+from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
+from ui.widgets.inputs import Choice, Field, decimal
+from ui.workspace import Mode
+
+HINT = (
+    "Add something, or click a mark. Drag it to move it, its square handle to size it and its round one to turn it."
+    " The arrow keys move it too, and , and . turn it."
+)
+INSPECTOR_HEIGHT = 104
+
+
+class MapPanel(Panel):
+    def build(self) -> QLayout:
+        self.canvas = MapCanvas()
+        self.canvas.picked.connect(self.redraw)
+        self.canvas.edited.connect(self._put)
+        self.canvas.removed.connect(self._remove)
+        self._inspector, self._hint = MarkInspector(self._put, self._remove), label(HINT, "muted", wrap=True)
+        self._marks = Choice[str]("Marks", self._choose)
+        self._marks.setPlaceholderText("Choose a mark")
+        self._edges = [Field(f"Table {edge}", on_edit=partial(self._resize, edge)) for edge in ("width", "depth")]
+        for field in self._edges:
+            field.setFixedWidth(44)
+        size = row(self._edges[0], label("×", "muted"), self._edges[1], label("″", "muted"), spacing=3)
+        self._laying_out = frame(row(menu_button("Scenery", self._scenery, "Scenery", "dice"), size))
+        tools = row(
+            menu_button("Add to the map", self._additions, "Add", "add"),
+            self._marks,
+            toggle("Grid", True, self._show_grid),
+            toggle("Ruler", False, self.canvas.set_measuring),
+            self._laying_out,
+        )
+        foot = frame(column(self._inspector, self._hint, STRETCH, spacing=0))
+        foot.setMinimumHeight(INSPECTOR_HEIGHT)
+        layout = column(tools, self.canvas, foot)
+        layout.setStretch(1, 1)
+        return layout
+
+    def refresh(self) -> str | None:
+        source = self._table.state.battle if self._table else self.workspace.scenario
+        if source is None:
+            return NO_SCENARIO
+        field = source.battlefield
+        self.canvas.show_map(field, source.side_names, {side.id: side.colour for side in self._sides()})
+        self._marks.offer(((mark.title, mark.id) for mark in reversed(field.in_layers())), self.canvas.chosen_id)
+        self._laying_out.setVisible(self._table is None)
+        for edge, inches in zip(self._edges, (field.width, field.depth), strict=True):
+            edge.show_text(f"{inches:g}")
+        self._hint.setVisible(self.canvas.chosen is None)
+        self._inspector.setVisible(self.canvas.chosen is not None)
+        if mark := self.canvas.chosen:
+            self._inspector.show_mark(mark, source.side_names, self._table is not None)
+        return None
+
+    @property
+    def _table(self) -> Table | None:
+        return self.workspace.table if self.workspace.mode is Mode.PLAY else None
+
+    def _sides(self) -> Sequence[Army | Side]:
+        scenario = self.workspace.scenario
+        return self._table.state.battle.armies if self._table else scenario.sides if scenario else ()
+
+    def _choose(self, mark_id: str) -> None:
+        self._inspector.finish_typing()
+        self.canvas.setFocus()
+        self.canvas.choose(mark_id)
+
+    def _show_grid(self, on: bool) -> None:
+        self.canvas.has_grid = on
+        self.canvas.update()
+
+    def _additions(self) -> Iterator[MenuItem]:
+        for sort in scenery.SIZES:
+            yield from [SEPARATOR] * (sort is Sort.ZONE)
+            if sort is Sort.ZONE:
+                zones = [
+                    (each.name, partial(self._add, sort, side=each.id, audience=(each.id,))) for each in self._sides()
+                ]
+                yield sort.capitalize(), zones
+            elif sort is Sort.UNIT:
+                yield "Hidden unit", [(each.name, list(self._units(each.id))) for each in self._sides()]
+            else:
+                yield sort.capitalize(), partial(self._add, sort)
+
+    def _units(self, side: str) -> Iterator[MenuItem]:
+        if table := self._table:
+            units = table.state.roster(side).units
+        elif scenario := self.workspace.scenario:
+            units = tuple(self.desk.scenarios.forces(scenario, is_strict=False)[side])
+        for name in (*(unit.name for unit in units), "Decoy"):
+            yield name, partial(self._add, Sort.UNIT, label=name, side=side, audience=(side,))
+
+    def _scenery(self) -> Iterator[MenuItem]:
+        changes: dict[str, Callable[[Battlefield], Battlefield]] = {
+            "Roll new scenery": lambda field: scenery.rolled(field, SeededDice()),
+            "Mirror the north half": scenery.mirrored,
+            "Mirror the west half": partial(scenery.mirrored, keeps_west=True),
+            "Clear the table": partial(replace, marks=()),
+        }
+        return ((title, partial(self._lay_out, title.lower(), change)) for title, change in changes.items())
+
+    def _add(self, sort: Sort, **changes: object) -> None:
+        self._inspector.finish_typing()
+        mark = replace(scenery.new_mark(sort, self.canvas.battlefield), **changes)
+        self._put(mark)
+        self._choose(mark.id)
+
+    def _put(self, mark: Mark) -> None:
+        if mark == self.canvas.battlefield.mark(mark.id):
+            return
+        if table := self._table:
+            table.record(f"{mark.title} on the map", Mapped(self.canvas.battlefield.placed(mark)))
+        else:
+            self._lay_out(f"{mark.title} on the map", lambda field: field.with_mark(mark))
+
+    def _remove(self) -> None:
+        if (mark := self.canvas.chosen) and (table := self._table):
+            table.record(f"removal of {mark.title}", Mapped(mark, is_gone=True))
+        elif mark:
+            self._lay_out(f"removal of {mark.title}", lambda field: field.without(mark.id))
+
+    def _resize(self, edge: str, text: str) -> None:
+        field = self.canvas.battlefield
+        inches = decimal(text, f"The table's {edge}, in inches,", SMALLEST_TABLE, LARGEST_TABLE)
+        size = {"width": field.width, "depth": field.depth, edge: inches}
+        self._lay_out("table size", lambda was: scenery.resized(was, **size))
+
+    def _lay_out(self, step: str, change: Callable[[Battlefield], Battlefield]) -> None:
+        self.workspace.edit_scenario(step, lambda was: replace(was, battlefield=change(was.battlefield)))

@@ -1,0 +1,1 @@
+"""How each side takes the field in one scenario."""

@@ -1,0 +1,111 @@
+"""One side's deployment and the part that each of its units plays, above the scenario's own figures."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QLayout
+
+from gm_assistant.forces.roster import Unit
+from gm_assistant.play.audience import EVERYONE, audience_name, with_reader
+from gm_assistant.scenarios import editing
+from gm_assistant.scenarios.scenario import Scenario, Side
+from ui.panels.panel import NO_SCENARIO, Panel
+from ui.panels.set_up.overrides import Overrides
+from ui.widgets import page
+from ui.widgets.basics import SEPARATOR, MenuItem, column, label, row
+from ui.widgets.chip import Chip
+from ui.widgets.flow import Flow
+from ui.widgets.menu_page import MenuPage, table, ticked
+from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.text_box import TextBox
+
+ARRIVALS = (*map(str, range(1, 9)), "D3", "D3+1", "D6", "D6+2", "2D6")
+
+
+class SetUpPanel(Panel):
+    def build(self) -> QLayout:
+        self._side_id = ""
+        self._sides = Recycler(Flow())
+        hint = "Where and when this side sets up. It goes in their brief alone."
+        self._deployment = TextBox("Deployment", hint, self._deploy, height=76)
+        self._units, self._overrides = MenuPage("Postings"), Overrides(self.workspace)
+        layout = column(
+            row(self._sides),
+            self._deployment,
+            self._units,
+            label("FOR THIS SCENARIO ALONE", "section"),
+            self._overrides,
+        )
+        layout.setStretch(3, 1)
+        return layout
+
+    def refresh(self) -> str | None:
+        if (scenario := self.workspace.scenario) is None:
+            return NO_SCENARIO
+        side = scenario.side(self._side_id) or scenario.sides[0]
+        self._side_id, forces = side.id, self.desk.scenarios.forces(scenario, is_strict=False)
+        self._sides.present(Showing(Chip, (self._choose,), (each.name, each is side)) for each in scenario.sides)
+        self._deployment.show_text(side.deployment)
+        rows = (self._line(scenario, side, unit) for unit in forces[side.id])
+        empty = page.muted("This side has no units yet. Add some in the Roster panel.")
+        self._units.compose(lambda: [table(("Unit", "Arrives", "Starts", "Known to"), rows) or empty])
+        self._overrides.show_scenario(scenario, forces)
+        return None
+
+    def _choose(self, name: str) -> None:
+        if scenario := self.workspace.scenario:
+            self._side_id = next(side.id for side in scenario.sides if side.name == name)
+            self._deployment.clearFocus()
+            self.redraw()
+
+    def _deploy(self, text: str) -> None:
+        side = self._side_id
+        self.workspace.edit_scenario(
+            "deployment", lambda was: editing.with_side(was, side, deployment=text), f"deployment/{side}"
+        )
+
+    def _line(self, scenario: Scenario, side: Side, unit: Unit) -> list[str]:
+        posting, offering = side.posting(unit.id), self._units.offering
+        arrives = (
+            "Left out" if posting.is_left_out else f"Turn {posting.arrives}" if posting.arrives else "At the start"
+        )
+        statuses = ", ".join(dict.fromkeys(side.statuses + posting.statuses)) or "As usual"
+        return [
+            page.text(unit.name),
+            offering(arrives, partial(self._arrivals, side, unit)),
+            offering(statuses, partial(self._statuses, scenario, side, unit)),
+            offering(
+                audience_name(side.audience_of(unit.id), scenario.side_names),
+                partial(self._readers, scenario, side, unit),
+            ),
+        ]
+
+    def _arrivals(self, side: Side, unit: Unit) -> Iterator[MenuItem]:
+        yield "At the start", partial(self._post, side, unit, arrives="", is_left_out=False)
+        yield from (
+            (f"Turn {each}", partial(self._post, side, unit, arrives=each, is_left_out=False)) for each in ARRIVALS
+        )
+        yield SEPARATOR
+        yield "Left out", partial(self._post, side, unit, arrives="", is_left_out=True)
+
+    def _statuses(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:
+        own = side.posting(unit.id).statuses
+        for status in self.desk.shelf.games[scenario.system].statuses:
+            if status in side.statuses:
+                yield ticked(f"{status}, like its whole side", True), None
+            else:
+                yield (
+                    ticked(status, status in own),
+                    partial(self._post, side, unit, statuses=tuple(sorted({*own} ^ {status}))),
+                )
+
+    def _readers(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:
+        audience = side.audience_of(unit.id)
+        for reader, name in ({EVERYONE: "Everyone"} | scenario.side_names).items():
+            changed = with_reader(audience, reader, reader not in audience)
+            yield ticked(name, reader in audience), partial(self._post, side, unit, audience=changed)
+
+    def _post(self, side: Side, unit: Unit, **changes: object) -> None:
+        self.workspace.edit_scenario(
+            f"set-up of {unit.name}", lambda was: editing.with_posting(was, side.id, unit.id, **changes)
+        )
