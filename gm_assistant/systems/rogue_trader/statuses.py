@@ -6,6 +6,7 @@ from gm_assistant.play.turn import Moment
 from gm_assistant.play.units import FLED, HIDDEN, OFF_TABLE, ROUTING, UnitState
 
 PURSUING, STANDING_STILL, OUT_OF_CONTROL = "Pursuing", "Standing still", "Out of control"
+LANDED = "Landed off table"
 CONFUSED, FRENZIED, AFRAID, HATING = "Confused", "Frenzied", "Afraid", "Hating"
 FEARFUL, HOT_HEADED, HATEFUL = "Subject to fear", "Subject to frenzy", "Subject to hatred"
 SHOCKED, BURNING, UNCONSCIOUS, MINDLESS, KNOCKED_DOWN = "Shocked", "Burning", "Unconscious", "Mindless", "Knocked down"

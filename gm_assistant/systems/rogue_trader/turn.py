@@ -39,4 +39,5 @@ PHASES = (MOVEMENT, SHOOTING, HAND_TO_HAND, RESERVES, PSIONICS, RALLYING)
 TURNS = (TurnOrder("Sides take turns", each_side=PHASES), TurnOrder("Skirmish, by Initiative", opening=PHASES))
 
 PSYCHOLOGY, GENERAL_HATRED, WEATHER = "Psychology", "Orks hate every enemy", "Changeable weather"
-OPTIONS = {PSYCHOLOGY: True, GENERAL_HATRED: True, WEATHER: False}
+DEFENCES = "Planetary defences"
+OPTIONS = {PSYCHOLOGY: True, GENERAL_HATRED: True, WEATHER: False, DEFENCES: False}

@@ -12,11 +12,12 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.procedures import machines, nerves, wrecks
 from gm_assistant.systems.rogue_trader.procedures.blasts import blasts, bombardment, flames
+from gm_assistant.systems.rogue_trader.procedures.landing import defences
 from gm_assistant.systems.rogue_trader.procedures.melee import melee
 from gm_assistant.systems.rogue_trader.procedures.movement import movement
 from gm_assistant.systems.rogue_trader.procedures.psionics import psionics
 from gm_assistant.systems.rogue_trader.procedures.shooting import shooting
-from gm_assistant.systems.rogue_trader.turn import FIRE, MELEE, MISHAP
+from gm_assistant.systems.rogue_trader.turn import DEFENCES, FIRE, MELEE, MISHAP
 
 COMMON = (
     ("Shooting", FIRE, ("Firer", "Target"), shooting),
@@ -29,6 +30,7 @@ OTHERS = (
     ("Psionics", FIRE, ("Psyker", "Target"), psionics),
     ("Movement", MISHAP, ("Moving",), movement),
     ("Mines and support", FIRE, ("Target",), bombardment),
+    (DEFENCES, FIRE, ("Target",), defences),
     ("Burning", FIRE, ("On fire",), flames),
     ("Special damage", FIRE, ("Damaged",), machines.special_damage),
     ("Out of control", MISHAP, ("Moving",), machines.out_of_control),

@@ -12,10 +12,11 @@ from gm_assistant.play.turn import SET_UP, occasions
 from gm_assistant.play.units import ABOARD, OFF_TABLE, UnitState
 from gm_assistant.rules.entry import Row
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader.statuses import PURSUING
+from gm_assistant.systems.rogue_trader.procedures import assault
+from gm_assistant.systems.rogue_trader.statuses import LANDED, PURSUING
 from gm_assistant.systems.rogue_trader.turn import MOVEMENT, WEATHER
 
-LANDED, CHANGES = "Landed off table", "It changes"
+CHANGES = "It changes"
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
@@ -31,7 +32,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         reason = "Its pod came down off the table. The troops enter at a random point of a random edge."
         arrived = (Reply("Done", (on, StatusSet(unit.id, LANDED, on=False))),)
         yield from each_turn(state, unit, MOVEMENT, "Comes on", LANDED, reason=reason, replies=arrived)
-    elif any(model.profile.group == "Landing pod" for model in unit.standing):
+    elif assault.hulls(unit, assault.POD):
         falls = (
             Reply("Lands off table", (StatusSet(unit.id, LANDED),), scores=range(1, 2)),
             Reply("Not yet", scores=range(2, 5)),

@@ -9,6 +9,7 @@ from gm_assistant.play.state import BattleState
 from gm_assistant.play.units import HIDDEN, IN_MELEE, ROUTING, UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.rogue_trader.statuses import AFRAID, PURSUING, SHOCKED, STANDING_STILL, following_turn
+from gm_assistant.systems.rogue_trader.tracker.landings import lost_aboard
 from gm_assistant.systems.rogue_trader.turn import CHARGED, DASHED, FIRED, FOUGHT, MELEE
 
 GIVES_IT_AWAY = (FIRED, CHARGED, FOUGHT, DASHED)
@@ -51,6 +52,7 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
                     yield from _expanded(each, state, rules)
             yield event
             yield from _broken_powers(state.units[event.unit], event, rules)
+            yield from lost_aboard(event, state)
         case _:
             yield event
 

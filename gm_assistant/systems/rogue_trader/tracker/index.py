@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.tracking import Actor, Gauge, Order, Tracker
 from gm_assistant.play.events import Event
 from gm_assistant.play.reminders import Reminder
 from gm_assistant.play.state import BattleState
-from gm_assistant.play.units import UnitState
+from gm_assistant.play.units import OFF_TABLE, UnitState
 from gm_assistant.systems.rogue_trader import gauges
+from gm_assistant.systems.rogue_trader.procedures import assault
 from gm_assistant.systems.rogue_trader.tracker import (
     actors,
     ailments,
     arrivals,
     consequences,
+    landings,
     machines,
     melees,
     orders,
@@ -27,6 +29,9 @@ class RogueTraderTracker(Tracker):
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
         rules = self.rules
         present = [unit for unit in state.units.values() if unit.is_on_table]
+        fire = {side: landings.fire(side, state, rules) for side in state.battle.sides}
+        for each in fire.values():
+            yield from each
         yield from arrivals.weather(state, rules)
         for unit in present:
             yield from ailments.reminders(unit, state, rules)
@@ -38,9 +43,18 @@ class RogueTraderTracker(Tracker):
             yield from routs.reminders(unit, state, rules)
         yield from melees.reminders(state, rules)
         yield from ailments.recharges(state)
+        under_fire = {side for side, owed in fire.items() if any(each.when <= state.moment for each in owed)}
         for unit in state.units.values():
-            if unit.is_in_play and not unit.is_on_table:
+            is_held_up = unit.side in under_fire and assault.is_aloft(unit) and assault.hulls(unit)
+            if unit.is_on_table or not unit.is_in_play or is_held_up:
+                continue
+            if landings.stays_up(unit, state):
+                yield from landings.teleports(unit, state, rules)
+            else:
                 yield from arrivals.reminders(unit, state)
+
+    def starts_as(self, unit: Unit) -> tuple[str, ...]:
+        return (OFF_TABLE,) * any(assault.is_craft(model, assault.POD) for model in unit.models)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         return consequences.with_consequences(event, before, self.rules)
