@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 
 
+@lru_cache(maxsize=4096)
 def after(effect: Effect, figure: Figure | None) -> int | float:
     return stored(Breakdown((Reason("", average(figure)),)).changed_by([("", effect)]).total)
 

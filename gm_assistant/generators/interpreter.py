@@ -152,7 +152,7 @@ class _Run:
             self.kept.update({step.keeps: total} if step.keeps else {})
         elif step.unit:
             self.made.units.append(unit := UnitDraft(self.text(step.unit, here)))
-            self.group(unit.name, step, here._replace(unit=unit))
+            self.group(unit.name, step, replace(here, unit=unit))
         elif step.to:
             self.share(step, here)
         elif step.drop:
@@ -189,7 +189,7 @@ class _Run:
         if (unit := here.unit) is None:
             self.made.units.append(unit := UnitDraft(""))
         unit.members.append(model)
-        line = self.group("", step, here._replace(model=model, unit=unit, notes=[], effects=None))
+        line = self.group("", step, replace(here, model=model, unit=unit, notes=[], effects=None))
         title = model.name or (model.profile or profile).name
         line.label = step.label or (f"{count} × {title}" if count > 1 else title)
         unit.name = unit.name or (self.order.source.name if model.name and self.order.source.steps else title)
@@ -197,12 +197,12 @@ class _Run:
 
     def share(self, step: Step, here: Here) -> None:
         for place, model in enumerate(here.unit.those(step.to) if here.unit else ()):
-            there = here._replace(model=model, notes=[], effects=None)
+            there = replace(here, model=model, notes=[], effects=None)
             if step.alike:
                 earlier = {line.path: line for line in walk(here.lines) if line.path.startswith(f"{here.path}/")}
                 self.roller.hold(earlier.values())
                 lines: list[Line] = []
-                self.steps(step.steps, there._replace(lines=lines))
+                self.steps(step.steps, replace(there, lines=lines))
                 here.lines.extend(line for line in lines if line.path not in earlier)
             elif step.to == "leader":
                 self.steps(step.steps, there)
@@ -210,7 +210,7 @@ class _Run:
                 self.group(f"{step.label or 'Extras'}, model {place + 1}", step, there.at(place))
 
     def give(self, entry: Entry, here: Here, note: str = "") -> None:
-        own = here._replace(path=f"{here.path}/own", notes=[note] if note else [], effects=[]).inside(entry)
+        own = replace(here, path=f"{here.path}/own", notes=[note] if note else [], effects=[]).inside(entry)
         here.model.gear.append(Item(entry))
         place = len(here.model.gear) - 1
         self.steps(entry.steps, own)
@@ -223,7 +223,7 @@ class _Run:
                 line = self.roll(there, label or INSERT.sub("…", template)[:40], Sort.NUMBER, insert[1])
                 line.result = str(line.total)
                 return line.result
-            there = there._replace(model=Draft(), notes=[], effects=[])
+            there = replace(there, model=Draft(), notes=[], effects=[])
             self.table(Step(table=insert[2]), there)
             return ", ".join(there.notes + list(map(str, there.model.gear)))
 

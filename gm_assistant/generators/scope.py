@@ -1,9 +1,10 @@
 """Where a generator has got to, and what it has made so far."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.generators.draft import Draft, UnitDraft, after
@@ -13,7 +14,7 @@ from gm_assistant.rules.entry import Effect, Entry
 DEEPEST = 20
 
 
-class Here(NamedTuple):
+class Here(Struct, frozen=True):
     """Where a step is, and where what it makes goes."""
 
     path: str
@@ -27,12 +28,12 @@ class Here(NamedTuple):
     """The tables and recipes that led here."""
 
     def at(self, place: object, under: Line | None = None) -> "Here":
-        return Here(f"{self.path}/{place}", under.lines if under else self.lines, *self[2:])
+        return replace(self, path=f"{self.path}/{place}", lines=under.lines if under else self.lines)
 
     def inside(self, entry: Entry) -> "Here":
         if len(self.within) > DEEPEST:
             raise endless(entry.name)
-        return Here(*self[:-1], (*self.within, entry.name))
+        return replace(self, within=(*self.within, entry.name))
 
     def affect(self, effects: Iterable[Effect]) -> None:
         if self.effects is not None:

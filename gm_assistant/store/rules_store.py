@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import lru_cache
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
@@ -28,7 +29,8 @@ BEST_MATCHES = f"""
     ) using (id) order by is_minor, is_inside, size, id
 """
 
-_decode = msgspec.json.Decoder(Entry).decode
+# Each letter that is typed finds much the same entries again.
+_decode = lru_cache(maxsize=4096)(msgspec.json.Decoder(Entry).decode)
 
 
 class RulesStore:
