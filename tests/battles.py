@@ -1,5 +1,7 @@
 """Short ways to set up a battle and to play it."""
 
+from functools import lru_cache
+
 from gm_assistant.desk.rosters import Force
 from gm_assistant.dice.source import SeededDice, TypedDice
 from gm_assistant.forces import editing
@@ -78,14 +80,17 @@ def actors(table):
     return [actor.title for actor in table.game.tracker.actors(table.state)]
 
 
+@lru_cache(maxsize=1)
+def _lingering(game):
+    return [each for kind in game.kinds for each in game.rules.entries(kind.name) if features.lingers(each)]
+
+
 def possible_actions(desk, table, choose):
     """One of each sort of thing that the GM could do now. `choose` picks from a list."""
     state, tracker = table.state, table.game.tracker
     unit = choose(list(state.units.values()))
     model, friend = choose(unit.unit.models), choose(state.units_of(unit.side))
-    lingering = [
-        each for kind in table.game.kinds for each in table.game.rules.entries(kind.name) if features.lingers(each)
-    ]
+    lingering = _lingering(table.game)
     stage, option = choose(state.schedule.first_turn), choose(list(table.game.switches()) or [""])
     actions = {
         "next": table.next_phase,

@@ -1,21 +1,18 @@
 """Whatever the GM does, the stored log is the battle, and undo walks back along it."""
 
 import random
-import shutil
 import signal
 import subprocess
 import sys
 import time
-from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gm_assistant.desk.desk import Desk
 from gm_assistant.play import history
-from gm_assistant.systems import GAMES
-from tests.battles import battle, possible_actions
+from tests.battles import battle
+from tests.random_play import assert_replay_undo_and_redo_agree
 from tests.support import FARM, SYSTEM, model, unit
 
 COMMON = ["wound", "order", "answer", "roll for", "next"]
@@ -49,31 +46,15 @@ SET_UPS = {
 
 
 @pytest.mark.parametrize("set_up", SET_UPS)
-def test_replay_equals_the_live_battle_and_undo_restores_every_earlier_one(first_run, tmp_path, monkeypatch, set_up):
+def test_replay_equals_the_live_battle_and_undo_restores_every_earlier_one(desk, monkeypatch, set_up):
     monkeypatch.setattr(history, "CHECKPOINT_EVERY", 7)
-    home = shutil.copytree(first_run, tmp_path / "home")
 
     @settings(max_examples=12, deadline=None, database=None)
     @given(st.randoms(use_true_random=True), st.integers(1, 50))
     def check(chance, length):
-        table = SET_UPS[set_up](desk)
-        seen = [everything(table)]
-        for _ in range(length):
-            actions = possible_actions(desk, table, chance.choice)
-            actions[chance.choice([*actions, *(name for name in COMMON * 3 if name in actions)])]()
-            if table.state.happened != seen[-1][0].happened:
-                seen.append(everything(table))
-        with closing(Desk(GAMES, home)) as reopened:
-            assert everything(reopened.battles.get(table.id)) == seen[-1]
-        for expected in reversed(seen[:-1]):
-            desk.ledger.undo()
-            assert everything(table) == expected
-        for expected in seen[1:]:
-            desk.ledger.redo()
-            assert everything(table) == expected
+        assert_replay_undo_and_redo_agree(desk, SET_UPS[set_up](desk), chance, COMMON * 3, length, everything)
 
-    with closing(Desk(GAMES, home)) as desk:
-        check()
+    check()
 
 
 PLAY_ON = """

@@ -5,14 +5,11 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.combat.form import Form
 from gm_assistant.desk.house_rules import standard_gear
-from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
-from gm_assistant.game.calculation import Scene
 from tests import support
-from tests.battles import actors, battle, coming, due, go_to, lose, order, owed, possible_actions, reply, roll, words
+from tests.battles import actors, battle, coming, due, go_to, lose, order, owed, reply, roll, words
+from tests.random_play import act_at_random, everything
 from tests.support import model, unit, unit_named
 
 SYSTEM = "star-wars"
@@ -419,25 +416,6 @@ def test_only_troops_and_elites_capture_checkpoints(fight):
     assert ["holds 1" in meter(table, side) for side in "AB"] == [False, True]
 
 
-def calculated(table, chance):
-    state, procedure = table.state, chance.choice(table.game.procedures())
-    if targets := [each for each in state.units.values() if each.standing]:
-        scene = Scene(chance.choice(targets), chance.choice(targets), state)
-        calculation = procedure.calculate(scene, Form())
-        if calculation.resolver:
-            table.apply(
-                procedure, scene, calculation, calculation.resolver.roll(Cup.of(SeededDice(chance.randrange(99))))
-            )
-
-
-def everything(table):
-    state, tracker = table.state, table.game.tracker
-    rows = [(tracker.words(each, state), list(tracker.orders(each, state))) for each in state.units.values()]
-    meters = [meter(table, side) for side in state.battle.sides]
-    cards = [(each.subject(state), each.score) for part in table.agenda for each in part]
-    return rows, meters, cards, actors(table), table.public_view(), table.report()
-
-
 def play_at_random(desk, squad, sides, seed, steps):
     [complete] = squad("Pickets").models
     blank = replace(complete, profile=replace(complete.profile, figures={}))
@@ -449,9 +427,8 @@ def play_at_random(desk, squad, sides, seed, steps):
     table, chance = battle(desk, *armies[:sides], system=SYSTEM), random.Random(seed)
     common = ["order", "answer", "roll for", "next", "wound", "calculate"] * 4
     for _ in range(steps):
-        actions = possible_actions(desk, table, chance.choice) | {"calculate": lambda: calculated(table, chance)}
         try:
-            actions[chance.choice([*actions, *(name for name in common if name in actions)])]()
+            act_at_random(desk, table, chance, common, seeds=99)
         except UserError as error:
             assert str(error).startswith("There is nothing to roll.")  # noqa: PT017
         everything(table)
