@@ -1,13 +1,21 @@
+import gc
 import os
-import shutil
 
 import pytest
 
 from gm_assistant.desk.desk import Desk
 from gm_assistant.systems import GAMES
-from tests.support import FARM, SYSTEM
+from tests.support import FARM, SYSTEM, copy_home
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# At the usual 700, the collector spends its time walking the rules and the modules, which never become garbage.
+gc.set_threshold(100_000)
+pytest.register_assert_rewrite("tests.random_play")
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +28,7 @@ def first_run(tmp_path_factory):
 
 @pytest.fixture
 def home(first_run, tmp_path, monkeypatch):
-    folder = shutil.copytree(first_run, tmp_path / "home")
+    folder = copy_home(first_run, tmp_path / "home")
     monkeypatch.setenv("GM_ASSISTANT_HOME", str(folder))
     return folder
 
@@ -35,7 +43,7 @@ def desk(home):
 @pytest.fixture(scope="session")
 def by_the_book(first_run, tmp_path_factory):
     """Gives any game, without house rules."""
-    opened = Desk(GAMES, shutil.copytree(first_run, tmp_path_factory.mktemp("book") / "home"))
+    opened = Desk(GAMES, copy_home(first_run, tmp_path_factory.mktemp("book") / "home"))
     yield opened.shelf.game
     opened.close()
 

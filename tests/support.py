@@ -1,10 +1,11 @@
 """Short ways to say what tests need."""
 
-import io
+import os
+import shutil
 from collections import Counter
 from fractions import Fraction
+from itertools import pairwise
 
-import pdfplumber
 from msgspec.structs import replace
 
 from gm_assistant.combat.form import ONCE, Form
@@ -21,11 +22,20 @@ from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Member
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
+from tests import pdf_reader
 
 SYSTEM = "rogue-trader"
 FARM = "rogue-trader/farm"
 PATROL = "beamstrike/patrol"
 OUTPOST = "star-wars/outpost"
+
+
+def copy_home(source, folder):
+    """Compiled rules are replaced whole and never written to, so the copy shares them."""
+    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("rules-*"))
+    for rules in source.glob("rules-*"):
+        os.link(rules, folder / rules.name)
+    return folder
 
 
 def model(game, profile, *gear, count=1, name="", leader=False, post="", **edits):
@@ -137,5 +147,6 @@ def stat_line(game, subject):
 
 def pdf_text(pdf):
     """With single spaces, so that a phrase is found wherever its line broke."""
-    with pdfplumber.open(io.BytesIO(pdf)) as document:
-        return " ".join(" ".join(page.extract_text(use_text_flow=True) for page in document.pages).split())
+    pairs = pairwise([None, *pdf_reader.characters(pdf)])
+    text = "".join(each.text if before and each.runs_on_from(before) else f" {each.text}" for before, each in pairs)
+    return " ".join(text.split())

@@ -1,24 +1,51 @@
+from contextlib import contextmanager
+
 import pytest
 
+from gm_assistant.desk import papers
+from tests.support import FARM
 from tests.ui.driver import GameMaster, running_loop
+from ui.workspace import Workspace
+
+_packs = {}
 
 
-@pytest.fixture
-def gm(qtbot, qapp, home):
-    with running_loop(qapp):
-        master = GameMaster(home)
+@pytest.fixture(autouse=True)
+def _each_pack_is_laid_out_once(monkeypatch):
+    """The Prep layout previews a pack, and in most tests it is the same one."""
+    render = papers.render
+
+    def remembered(handout, paper):
+        if (key := (repr(handout), paper)) not in _packs:
+            _packs[key] = render(handout, paper)
+        return _packs[key]
+
+    monkeypatch.setattr(papers, "render", remembered)
+
+
+@contextmanager
+def _at_the_window(app, home, begin=None):
+    with running_loop(app):
+        master = GameMaster(home, begin=begin)
         yield master
         master.close()
     assert master.unexpected == []
 
 
 @pytest.fixture
-def playing(gm):
-    gm.click("Play the Farm")
-    return gm
+def gm(qtbot, qapp, home):
+    """On the start page. `playing` and `building` skip that page, and each is a window of its own."""
+    with _at_the_window(qapp, home) as master:
+        yield master
 
 
 @pytest.fixture
-def building(gm):
-    gm.click("New roster")
-    return gm
+def playing(qtbot, qapp, home):
+    with _at_the_window(qapp, home, lambda workspace: workspace.play(FARM)) as master:
+        yield master
+
+
+@pytest.fixture
+def building(qtbot, qapp, home):
+    with _at_the_window(qapp, home, Workspace.new_roster) as master:
+        yield master

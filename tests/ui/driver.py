@@ -46,15 +46,18 @@ class _Collector(logging.Handler):
 
 
 class GameMaster:
-    def __init__(self, home, games=GAMES):
+    def __init__(self, home, games=GAMES, begin=None):
+        """`begin` is given the workspace before there is a window, as `--play` is."""
         self.home, self.games = home, games
         self.unexpected = []
         self.actions = 0
         """Clicks and keys so far. Typing prose is not counted."""
-        self.open()
+        self.open(begin)
 
-    def open(self):
+    def open(self, begin=None):
         self.workspace = Workspace(Desk(self.games, self.home))
+        if begin:
+            begin(self.workspace)
         self._open = ExitStack()
         self._open.callback(self.workspace.desk.close)
         self._open.enter_context(Mishaps(self.workspace))

@@ -12,6 +12,13 @@ TABS = {
 }
 
 
+@pytest.fixture
+def playing(gm):
+    """By way of the start page, since the panels are then laid out in a window that is already showing."""
+    gm.click("Play the Farm")
+    return gm
+
+
 def in_view(gm):
     return {name: dock.geometry() for name, dock in gm.window.area.docks.items() if gm.in_view(dock)}
 

@@ -2,6 +2,7 @@ import pytest
 
 from gm_assistant.desk.papers import render
 from gm_assistant.rules.kinds import Use
+from tests.pdf_reader import characters
 from tests.printing.packs import pack_of, pages
 from tests.support import PATROL, model, pdf_text, unit
 
@@ -31,8 +32,10 @@ def test_everything_in_the_catalogue_prints_within_the_margins(game):
     gear = [entry.name for kind in game.rules.kinds_for(Use.GEAR) for entry in game.rules.entries(kind)]
     profiles = [entry.name for kind in game.rules.kinds_for(Use.PROFILE) for entry in game.rules.entries(kind)]
 
-    printed = pages(pack_of(game, unit(model(game, "Hero AD", *gear)), unit(*(model(game, name) for name in profiles))))
+    pdf = pack_of(game, unit(model(game, "Hero AD", *gear)), unit(*(model(game, name) for name in profiles)))
+    printed = characters(pdf)
 
-    text = "".join(character["text"] for page in printed for character in page.chars).replace(" ", "")
+    text = "".join(character.text for character in printed).replace(" ", "")
     assert [name for name in gear + profiles if name.replace(" ", "") not in text] == []
-    assert all(40 < character["x0"] < page.width - 40 for page in printed for character in page.chars)
+    # PDFium rounds the widths of letters down, so by the end of a line it is up to a point short.
+    assert all(40 < character.left < character.page_width - 41 for character in printed)
