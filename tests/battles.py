@@ -16,7 +16,7 @@ from tests.support import SYSTEM, unit_named
 def battle(desk, *armies, system=SYSTEM, **scenario):
     """Each army is a list of units. The sides are A, B, C and so on."""
     rosters = {new_id(): Roster("Army", system, tuple(units)) for units in armies}
-    sides = tuple(map(Side, "ABCDEF", "ABCDEF", SIDE_COLOURS, rosters))
+    sides = tuple(map(Side, "ABCDEF", "ABCDEF", SIDE_COLOURS, zip(rosters)))
     desk.ledger.save("set up", {**rosters, (key := new_id()): Scenario("Test", system, sides, **scenario)})
     return desk.battles.get(desk.battles.start(key))
 

@@ -7,17 +7,19 @@ import msgspec
 from gm_assistant.errors import UserError
 from gm_assistant.forces.muster import unit_from
 from gm_assistant.forces.roster import Roster
+from gm_assistant.play.audience import Audience
 from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.play.battlefield import Battlefield
 from gm_assistant.rules.entry import Member, Record
 from gm_assistant.rules.pack import read_toml
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.scenarios.scenario import Posting, Scenario, Side
 
 
 class SampleUnit(Record, frozen=True):
     name: str
     members: tuple[Member, ...]
+    audience: Audience | None = None
 
 
 class SampleSide(Record, frozen=True):
@@ -35,6 +37,11 @@ class SampleSide(Record, frozen=True):
         units = tuple(unit_from(unit.name, unit.members, rules) for unit in self.units)
         return Roster(self.roster, system, units, self.limit, self.waived)
 
+    def side(self, roster_id: str, roster: Roster) -> Side:
+        told = ((unit.id, each.audience) for unit, each in zip(roster.units, self.units, strict=True))
+        postings = {unit: Posting(audience) for unit, audience in told if audience is not None}
+        return Side(self.id, self.name, self.colour, (roster_id,), self.statuses, self.deployment, postings)
+
 
 class Sample(Record, frozen=True):
     name: str
@@ -51,10 +58,7 @@ class Sample(Record, frozen=True):
     def documents(self, scenario_id: str, system: str, rules: Rulebook) -> dict[str, Roster | Scenario]:
         """By id."""
         rosters = {f"{scenario_id}/{each.id}": each.mustered(system, rules) for each in self.sides}
-        sides = tuple(
-            Side(each.id, each.name, each.colour, (roster,), each.statuses, each.deployment)
-            for each, roster in zip(self.sides, rosters, strict=True)
-        )
+        sides = tuple(each.side(*roster) for each, roster in zip(self.sides, rosters.items(), strict=True))
         parts = self.paragraphs, self.objectives, self.timers
         scenario = Scenario(self.name, system, sides, *parts, "", self.switches, self.battlefield, waived=self.waived)
         return {**rosters, scenario_id: scenario}

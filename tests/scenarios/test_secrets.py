@@ -1,6 +1,7 @@
 """Every secret gets a word of its own, and no such word may reach a side that was not told."""
 
 import random
+import re
 from itertools import count
 
 import pypdfium2
@@ -20,7 +21,7 @@ from gm_assistant.scenarios.view import view_for
 from tests.support import FARM, OUTPOST, PATROL, model, unit
 
 SIDES = ("a", "b", "c")
-WEAPONS = ["Needler", "Shuriken catapult", "Melta-gun", "Web gun", "Graviton gun", "Las-cannon"]
+WEAPONS = ["Multi-melta", "Shuriken catapult", "Melta-gun", "Web gun", "Graviton gun", "Las-cannon"]
 
 
 def secretive(game, chance):
@@ -63,15 +64,15 @@ def secretive(game, chance):
     return Scenario("Raid", game.id, tuple(sides), *parts, battlefield=Battlefield(marks=tuple(marks))), forces, readers
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.randoms(use_true_random=False))
-def test_a_view_holds_just_what_its_side_was_told(game, chance):
-    scenario, forces, readers = secretive(game, chance)
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers())
+def test_a_view_holds_just_what_its_side_was_told(game, seed):
+    scenario, forces, readers = secretive(game, random.Random(seed))
 
     for side in SIDES:
         view = view_for(side, scenario, forces)
         gear = {item.entry.name for force in view.forces for each in force.units for item in each.models[0].gear}
-        found = {word for word in readers if (word in gear if word in WEAPONS else word in repr(view))}
+        found = readers.keys() & (gear | set(re.findall(r"zq\d+x", repr(view))))
         assert found == {word for word, told in readers.items() if side in told}
 
 

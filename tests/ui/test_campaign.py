@@ -52,6 +52,8 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     while "Reinforcements: Ork" not in [each.title for each in gm.workspace.table.agenda.due]:
         gm.key("E")
     assert "Turn 2 · Raiders" in gm.reads()
+    while not gm.find_all("Reinforcements: Ork"):
+        gm.key("W")
     gm.click("Done", gm.find("Reinforcements: Ork"))
     gm.tab("Score")
     gm.click("Aftermath")

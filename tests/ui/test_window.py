@@ -7,8 +7,22 @@ from gm_assistant.play.turn import Schedule
 from ui import theme
 
 TABS = {
-    "Play": ["Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
-    "Prep": ["Brief", "Rules", "Combat", "Compare", "Generators", "Profiles", "Dice", "Print", "Roster"],
+    "Play": ["Map", "Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
+    "Prep": [
+        "Set-up",
+        "Brief",
+        "Map",
+        "Balance",
+        "Campaign",
+        "Rules",
+        "Combat",
+        "Compare",
+        "Generators",
+        "Profiles",
+        "Dice",
+        "Print",
+        "Roster",
+    ],
 }
 
 

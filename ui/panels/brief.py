@@ -60,6 +60,8 @@ class BriefPanel(Panel):
         self._is_rule = toggle("Special rule", False, partial(self._edit, "is_rule"))
         self._markdown = label(MARKDOWN, "small", wrap=True)
         self._audience = frame(column(label("WHO IS TOLD THIS, BESIDES THE GM", "section"), self._readers))
+        self._scoring.hide()
+        self._timing.hide()
         more = menu_button("More for this passage", self._menu)
         top = row(self.heading, self._is_rule, self._scoring, self._timing, more)
         top.setAlignment(more, Qt.AlignmentFlag.AlignTop)

@@ -31,6 +31,7 @@ class SetUpPanel(Panel):
         self._units, self._overrides = MenuPage("Postings"), Overrides(self.workspace)
         layout = column(
             row(self._sides),
+            label("DEPLOYMENT", "section"),
             self._deployment,
             self._units,
             label("FOR THIS SCENARIO ALONE", "section"),
