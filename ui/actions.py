@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gm_assistant.desk.table import Table
 from gm_assistant.play.reminders import FAILED, PASSED, WAIVED, Reminder
 from ui import theme
-from ui.docks import PANELS
+from ui.layouts import PANELS
 from ui.panels.tracker import prompt
 from ui.workspace import Mode
 

@@ -1,161 +1,113 @@
-"""The dockable panels, and their Prep and Play layouts."""
+"""The dockable panels, and the layouts that they are kept in."""
 
-from collections.abc import Callable
+from importlib import import_module
 from itertools import pairwise
-from typing import NamedTuple
 
+import msgspec
 from PySide6.QtCore import QByteArray, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from ui.panels.balance import BalancePanel
-from ui.panels.brief import BriefPanel
-from ui.panels.campaign.panel import CampaignPanel
-from ui.panels.catch_up import CatchUpPanel
-from ui.panels.combat.panel import CombatPanel
-from ui.panels.compare import ComparePanel
-from ui.panels.dice import DicePanel
-from ui.panels.forces.panel import ForcesPanel
-from ui.panels.generators.panel import GeneratorsPanel
-from ui.panels.importing.panel import ImportPanel
-from ui.panels.library import LibraryPanel
-from ui.panels.log import LogPanel
-from ui.panels.map.panel import MapPanel
+from ui.layouts import NARROW, NARROWEST_FOR_THREE, PANELS, WIDE, Column
 from ui.panels.panel import Panel
-from ui.panels.printing import PrintPanel
-from ui.panels.roster.panel import RosterPanel
-from ui.panels.rules.panel import RulesPanel
-from ui.panels.scenario import ScenarioPanel
-from ui.panels.score import ScorePanel
-from ui.panels.set_up.panel import SetUpPanel
-from ui.panels.stand_ins import StandInsPanel
-from ui.panels.timers import TimersPanel
-from ui.panels.tracker.panel import TrackerPanel
 from ui.widgets.basics import label
 from ui.workspace import Mode, Workspace
 
 LAYOUT_FORMAT = 1
-
-# Saved layouts know the panels by these ids, so an id never changes.
-PANELS: dict[str, tuple[str, Callable[[Workspace], Panel]]] = {
-    "forces": ("Forces", ForcesPanel),
-    "tracker": ("Turn tracker", TrackerPanel),
-    "timers": ("Timers", TimersPanel),
-    "score": ("Score", ScorePanel),
-    "catch-up": ("Catch up", CatchUpPanel),
-    "combat": ("Combat", CombatPanel),
-    "generators": ("Generators", GeneratorsPanel),
-    "rules": ("Rules", RulesPanel),
-    "log": ("Log", LogPanel),
-    "dice": ("Dice", DicePanel),
-    "profiles": ("Profiles", StandInsPanel),
-    "compare": ("Compare", ComparePanel),
-    "scenario": ("Scenario", ScenarioPanel),
-    "roster": ("Roster", RosterPanel),
-    "brief": ("Brief", BriefPanel),
-    "set-up": ("Set-up", SetUpPanel),
-    "map": ("Map", MapPanel),
-    "balance": ("Balance", BalancePanel),
-    "campaign": ("Campaign", CampaignPanel),
-    "print": ("Print", PrintPanel),
-    "import": ("Import", ImportPanel),
-    "library": ("Library", LibraryPanel),
-}
-
-
-class Column(NamedTuple):
-    width: int
-    """A share of the window, as are the heights."""
-    stacks: tuple[tuple[int, tuple[str, ...]], ...]
-    """From top to bottom, each a height and its tabs."""
-
-
-LAYOUTS = {
-    Mode.PLAY: (
-        Column(460, ((1, ("forces", "timers", "score", "catch-up", "profiles")),)),
-        Column(540, ((1, ("combat", "map", "compare", "rules", "generators", "roster")),)),
-        Column(340, ((14, ("tracker",)), (6, ("log", "dice")))),
-    ),
-    Mode.PREP: (
-        Column(310, ((1, ("scenario",)),)),
-        Column(650, ((1, ("roster", "set-up", "brief", "map", "balance", "campaign", "rules", "combat", "compare")),)),
-        Column(380, ((1, ("print", "generators", "profiles", "dice")),)),
-    ),
-}
+NAMED_LAYOUTS = f"named layouts {LAYOUT_FORMAT}"
 
 
 class Dock(QDockWidget):
     """Builds its panel when it first comes into view, and redraws it only while it is in view."""
 
     def __init__(self, panel_id: str, workspace: Workspace) -> None:
-        title, self._make = PANELS[panel_id]
+        title, self._source = PANELS[panel_id]
         super().__init__(title)
         self.setObjectName(panel_id)
         self._panel: Panel | None = None
         self._workspace = workspace
-        self._in_view, self._stale = False, True
+        self._dress: tuple[bool, bool] | None = None
+        self.is_in_view, self._stale = False, True
         self.visibilityChanged.connect(self._seen)
 
     def built(self) -> Panel:
         if self._panel is None:
-            self._panel = self._make(self._workspace)
-            self.setWidget(self._panel)
+            module, name = self._source.split(":")
+            self._panel = panel = getattr(import_module(f"ui.panels.{module}"), name)(self._workspace)
+            self.setWidget(panel)
         return self._panel
 
     def invalidate(self) -> None:
         self._stale = True
-        self._seen(self._in_view)
+        self._seen(self.is_in_view)
+
+    def rebuild(self) -> None:
+        if self._panel:
+            self._panel.deleteLater()
+            self._panel = None
+        self.invalidate()
+
+    def dress(self, is_fixed: bool, has_tab: bool) -> None:
+        """A locked panel has a plain heading, or none if its tab already names it."""
+        if (is_fixed, has_tab) == self._dress:
+            return
+        self._dress, feature = (is_fixed, has_tab), QDockWidget.DockWidgetFeature
+        movable = feature.DockWidgetMovable | feature.DockWidgetFloatable | feature.DockWidgetClosable
+        if old := self.titleBarWidget():
+            old.deleteLater()
+        self.setFeatures(feature.NoDockWidgetFeatures if is_fixed else movable)
+        heading = (QWidget() if has_tab else label(self.windowTitle(), "dock-title")) if is_fixed else None
+        self.setTitleBarWidget(heading)  # type: ignore[arg-type]
 
     def _seen(self, in_view: bool) -> None:
-        self._in_view = in_view
+        self.is_in_view = in_view
         if in_view and self._stale:
             self._stale = False
             self.built().redraw()
 
 
 class DockArea(QMainWindow):
-    def __init__(self, workspace: Workspace) -> None:
+    """Each mode has a wide layout and a narrow one, and remembers both."""
+
+    def __init__(self, workspace: Workspace, width: int) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setContentsMargins(6, 0, 6, 6)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self._workspace = workspace
+        self._workspace, self._settings = workspace, workspace.desk.library
         self.docks = {panel_id: Dock(panel_id, workspace) for panel_id in PANELS}
         self.mode: Mode | None = None
-        self.locked = workspace.desk.library.setting("panels") != "unlocked"
+        self.is_narrow = width < NARROWEST_FOR_THREE
+        self.locked = self._settings.setting("panels") != "unlocked"
         for dock in self.docks.values():
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
             dock.hide()
+        if isinstance(app := QGuiApplication.instance(), QGuiApplication):
+            app.screenRemoved.connect(self._rescue_soon)
 
     def show_mode(self, mode: Mode) -> None:
         if mode is not self.mode:
-            self.save_layout()
-            self.mode = mode
-            self._hide_all()
-            saved = self._workspace.desk.library.setting(f"layout {mode}")
-            if mode in LAYOUTS and not (
-                saved and self.restoreState(QByteArray.fromBase64(saved.encode()), LAYOUT_FORMAT)
-            ):
-                self.reset_layout()
-            self._dress()
-            # Until the window has been laid out, Qt does not say which docks are tabbed.
-            QTimer.singleShot(0, self, self._dress)
+            self._switch(mode, self.is_narrow)
         for dock in self.docks.values():
             dock.invalidate()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._fit_width)
+
     def save_layout(self) -> None:
-        if self.mode in LAYOUTS:
-            self._workspace.remember(f"layout {self.mode}", self.saveState(LAYOUT_FORMAT).toBase64().toStdString())
+        if self._columns:
+            self._workspace.remember(self._setting, self._state())
 
     def reset_layout(self) -> None:
-        if self.mode not in LAYOUTS:
+        if not (columns := self._columns):
             return
         self._hide_all()
         for dock in self.docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
-        columns = LAYOUTS[self.mode]
         for column in columns:
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self._fronts(column)[0], Qt.Orientation.Horizontal)
         for column in columns:
@@ -171,12 +123,29 @@ class DockArea(QMainWindow):
         self._dress()
         # Once more when the panels have been laid out, since only then is the room that they share known.
         self._share_out(columns)
-        QTimer.singleShot(0, self, lambda: self._share_out(columns))
+        QTimer.singleShot(0, self, lambda: self._share_out(self._columns))
+
+    def named_layouts(self) -> dict[str, str]:
+        return msgspec.json.decode(self._settings.setting(f"{NAMED_LAYOUTS} {self.mode}") or "{}", type=dict[str, str])
+
+    def name_layout(self, name: str) -> None:
+        self._keep_named(self.named_layouts() | {name: self._state()})
+
+    def forget_layout(self, name: str) -> None:
+        self._keep_named({other: state for other, state in self.named_layouts().items() if other != name})
+
+    def restore(self, state: str) -> None:
+        """One that cannot be read gives the layout that we ship."""
+        self._hide_all()
+        if not (state and self.restoreState(QByteArray.fromBase64(state.encode()), LAYOUT_FORMAT)):
+            self.reset_layout()
+        self._dress()
+        self._rescue_soon()
 
     def reveal(self, panel_id: str) -> None:
         dock = self.docks[panel_id]
-        if dock.isHidden() and self.mode in LAYOUTS:
-            middle = self._fronts(LAYOUTS[self.mode][1])[0]
+        if dock.isHidden() and self._columns:
+            middle = self._fronts(self._columns[1])[0]
             if self.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea:
                 self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
             if middle.isVisible() and not middle.isFloating():
@@ -185,9 +154,58 @@ class DockArea(QMainWindow):
             self._dress()
         dock.raise_()
 
+    def enter(self, panel_id: str) -> None:
+        """For the keyboard, which goes with it."""
+        self.reveal(panel_id)
+        QTimer.singleShot(0, self, lambda: self.docks[panel_id].built().take_focus())
+
+    def enter_next(self, focused: QWidget | None) -> None:
+        """Of the panels in view, from left to right."""
+        shown = sorted((dock for dock in self.docks.values() if dock.is_in_view), key=lambda dock: (dock.x(), dock.y()))
+        current = next((place for place, dock in enumerate(shown) if focused and dock.isAncestorOf(focused)), -1)
+        if shown:
+            self.enter(shown[(current + 1) % len(shown)].objectName())
+
     def set_locked(self, locked: bool) -> None:
         self.locked = locked
         self._workspace.remember("panels", "locked" if locked else "unlocked")
+        self._dress()
+
+    @property
+    def _columns(self) -> tuple[Column, ...]:
+        return (NARROW if self.is_narrow else WIDE).get(self.mode or Mode.START, ())
+
+    @property
+    def _setting(self) -> str:
+        return f"layout {self.mode}{' narrow' * self.is_narrow}"
+
+    def _state(self) -> str:
+        return self.saveState(LAYOUT_FORMAT).toBase64().toStdString()
+
+    def _keep_named(self, layouts: dict[str, str]) -> None:
+        self._settings.remember(f"{NAMED_LAYOUTS} {self.mode}", msgspec.json.encode(layouts).decode())
+
+    def _switch(self, mode: Mode, is_narrow: bool) -> None:
+        self.save_layout()
+        self.mode, self.is_narrow = mode, is_narrow
+        if self._columns:
+            self.restore(self._settings.setting(self._setting))
+        else:
+            self._hide_all()
+
+    def _fit_width(self) -> None:
+        if self.mode and (is_narrow := self.window().width() < NARROWEST_FOR_THREE) != self.is_narrow:
+            self._switch(self.mode, is_narrow)
+
+    def _rescue_soon(self) -> None:
+        # Until the window has been laid out, Qt says neither where docks are nor which are tabbed.
+        QTimer.singleShot(0, self, self._rescue)
+
+    def _rescue(self) -> None:
+        """A floating panel whose monitor has gone comes back to the window."""
+        for dock in self.docks.values():
+            if dock.isFloating() and not QApplication.screenAt(dock.frameGeometry().center()):
+                dock.move(self.window().frameGeometry().center() - dock.rect().center())
         self._dress()
 
     def _fronts(self, column: Column) -> list[Dock]:
@@ -206,14 +224,6 @@ class DockArea(QMainWindow):
             dock.hide()
 
     def _dress(self) -> None:
-        """A locked panel has a plain heading, or none if its tab already names it."""
-        feature = QDockWidget.DockWidgetFeature
-        movable = feature.DockWidgetMovable | feature.DockWidgetFloatable | feature.DockWidgetClosable
-        for dock in self.docks.values():
-            is_fixed = self.locked and not dock.isFloating()
+        for dock in (dock for dock in self.docks.values() if not dock.isHidden()):
             has_tab = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
-            heading = QWidget() if has_tab else label(dock.windowTitle(), "dock-title")
-            if old := dock.titleBarWidget():
-                old.deleteLater()
-            dock.setFeatures(feature.NoDockWidgetFeatures if is_fixed else movable)
-            dock.setTitleBarWidget(heading if is_fixed else None)  # type: ignore[arg-type]
+            dock.dress(self.locked and not dock.isFloating(), has_tab)

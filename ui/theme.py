@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 RESOURCES = Path(str(files("resources")))
 CHOICES = ("System", "Light", "Dark")
 ICON_SIZE = 96
+SCREEN_FONTS = ("Inter-Regular.otf", "Inter-Bold.otf", "DejaVuSans.ttf", "DejaVuSans-Bold.ttf")
 
 
 class Colours(NamedTuple):
@@ -92,8 +93,8 @@ def icon(name: str, colour: str) -> QIcon:
 
 @cache
 def _set_up(app: QApplication) -> None:
-    for font_file in (RESOURCES / "fonts").glob("*.?tf"):
-        QFontDatabase.addApplicationFont(str(font_file))
+    for name in SCREEN_FONTS:
+        QFontDatabase.addApplicationFont(str(RESOURCES / "fonts" / name))
     usual = QFont(["Inter", "DejaVu Sans"])
     usual.setPixelSize(13)
     app.setStyle("Fusion")

@@ -15,6 +15,7 @@ from ui.widgets.elided import Elided
 from ui.workspace import Mode, Workspace
 
 UNDO_WIDTH, ROOMY = 210, 1280
+NARROWEST_FOR_PHASES = 1200
 IN_PLAY_ONLY = ("previous-phase", "next-phase")
 
 
@@ -58,11 +59,13 @@ class TopBar(QToolBar):
         table = space.table if space.mode is Mode.PLAY else None
         for action_id in IN_PLAY_ONLY:
             self._buttons[action_id].setVisible(table is not None)
+        is_narrow = self.width() < NARROWEST_FOR_PHASES
         if table:
-            self.heading.setText(table.state.battle.heading(table.state.moment).rpartition(" · ")[0])
+            now = table.state.battle.heading(table.state.moment)
+            self.heading.setText(now if is_narrow else now.rpartition(" · ")[0])
         else:
             self.heading.setText(space.scenario.name if space.scenario and space.mode is Mode.PREP else "")
-        self._show_phases(table)
+        self._show_phases(None if is_narrow else table)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

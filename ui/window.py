@@ -30,7 +30,7 @@ class MainWindow(QMainWindow):
         self._settings = workspace.desk.library
         self._apply_theme()
         self.setWindowTitle("GM Assistant")
-        self.area = DockArea(workspace)
+        self.area = DockArea(workspace, FIRST_SIZE[0])
         self.start_page = StartPage(workspace)
         self._rest = FocusRest()
         self._pages = QStackedLayout(self._rest)

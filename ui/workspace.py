@@ -18,9 +18,10 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.game.base import Game
 from gm_assistant.play.events import Rolled
 from gm_assistant.play.turn import Moment
+from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.store.library import Listing
+from gm_assistant.store.library import KINDS, Listing
 from gm_assistant.wording import listed
 
 T = TypeVar("T")
@@ -59,6 +60,8 @@ class Place(Struct, frozen=True):
 class Workspace(QObject):
     changed = Signal()
     revealed = Signal(str)
+    requested = Signal(str, str)
+    """A panel, and what it is to turn to."""
     said = Signal(str)
     complained = Signal(str)
     asked = Signal(str, str, object)
@@ -114,6 +117,16 @@ class Workspace(QObject):
             self.announce()
         if panel:
             self.revealed.emit(panel)
+
+    def show(self, panel: str, subject: str) -> None:
+        if self.mode is Mode.START:
+            self.show_prep()
+        self.go(panel)
+        self.requested.emit(panel, subject)
+
+    def work(self) -> list[Listing]:
+        """All that can be opened, the latest first."""
+        return [each for each in self.desk.ledger.listing() if each.kind != KINDS[HouseRules]]
 
     @contextmanager
     def one_redraw(self) -> Iterator[None]:
@@ -193,8 +206,8 @@ class Workspace(QObject):
             self.go(campaign=campaign_id)
         self.go("campaign")
 
-    def open_roster(self, roster_id: str) -> None:
-        self.go("roster", mode=Mode.PREP, scenario=self._scenario_to_show(), force=Force(roster_id), selected="")
+    def open_roster(self, roster_id: str, selected: str = "") -> None:
+        self.go("roster", mode=Mode.PREP, scenario=self._scenario_to_show(), force=Force(roster_id), selected=selected)
 
     def open(self, listing: Listing) -> None:
         openers: dict[str, Callable[[str], None]] = {

@@ -1,10 +1,11 @@
 """What every panel is."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.desk.table import Table
 from ui.widgets.basics import column, frame, label, set_look
-from ui.widgets.containers import FocusRest, Island
+from ui.widgets.containers import FocusRest, Viewport
 from ui.workspace import Workspace
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
@@ -21,7 +22,7 @@ class Panel(FocusRest):
         self._advice = label(look="empty", wrap=True, centred=True)
         self._advice.hide()
         self._content = frame(self.build())
-        self.setLayout(column(Island(column(self._content, self._advice, margin=8))))
+        self.setLayout(column(Viewport(column(self._content, self._advice, margin=8))))
         set_look(self, "panel")
 
     def build(self) -> QLayout:
@@ -30,6 +31,20 @@ class Panel(FocusRest):
     def refresh(self) -> str | None:
         """With nothing to show, gives advice on what to do next."""
         raise NotImplementedError
+
+    def open(self, subject: str) -> None:
+        """Turns to something that was asked for elsewhere, such as a rule."""
+
+    def take_focus(self) -> None:
+        """Gives it to the first control."""
+        self.setFocus()
+        widget = self.nextInFocusChain()
+        while widget is not None and widget is not self:
+            is_stop = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled() and widget.isVisible()
+            if is_stop and self.isAncestorOf(widget):
+                return widget.setFocus(Qt.FocusReason.TabFocusReason)
+            widget = widget.nextInFocusChain()
+        return None
 
     def redraw(self) -> None:
         advice = self.refresh()

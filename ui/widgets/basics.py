@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.measures import shown
 from ui.theme import set_icon
 
 STRETCH = None
@@ -30,7 +31,7 @@ SEPARATOR: MenuItem = ("", None)
 
 
 def literal(text: str) -> str:
-    return text.replace("&", "&&")
+    return shown(text).replace("&", "&&")
 
 
 def set_look(widget: QWidget, look: str) -> None:
@@ -44,8 +45,13 @@ def set_tip(widget: QWidget, text: str) -> None:
     widget.setToolTip(f"<qt>{escape(text)}</qt>" if text else "")
 
 
+class Label(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(shown(text))
+
+
 def label(text: str = "", look: str = "", wrap: bool = False, centred: bool = False) -> QLabel:
-    made = QLabel()
+    made = Label()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
     made.setWordWrap(wrap)
@@ -71,6 +77,8 @@ def button(
     made = QPushButton(literal(text))
     made.setAccessibleName(name or text)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    # Enter presses it, since in play Space is taken.
+    made.setAutoDefault(True)
     set_look(made, look)
     set_tip(made, name)
     if icon:

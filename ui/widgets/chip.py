@@ -13,6 +13,7 @@ class Chip(QPushButton):
     def __init__(self, on_click: Callable[[str], object], look: str = "chip", icon: str = "") -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(True)
         self.setMinimumWidth(1)
         set_look(self, look)
         if icon:

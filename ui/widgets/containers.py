@@ -1,8 +1,8 @@
 """Containers that keep a small change small. Otherwise Qt would lay out and repaint the whole window for it."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
 
 
 class FocusRest(QFrame):
@@ -36,3 +36,30 @@ class Island(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._ground.resize(self.size())
+
+
+class Viewport(QScrollArea):
+    """An island that scrolls when it is smaller than what it holds can be, so that nothing is ever cut off."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self._ground = QWidget()
+        self._ground.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # Not `widgetResizable`, which would give wrapped text and lists all the height that they would like.
+        self.setWidget(self._ground)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit()
+        return super().eventFilter(watched, event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+        super().resizeEvent(event)
+
+    def _fit(self) -> None:
+        least, room = self._ground.minimumSizeHint(), self.maximumViewportSize()
+        bar = self.verticalScrollBar().sizeHint().width()
+        room -= QSize(bar * (least.height() > room.height()), bar * (least.width() > room.width()))
+        self._ground.resize(room.expandedTo(least))

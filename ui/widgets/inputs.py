@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDele
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules.kinds import read_figure
+from ui.measures import shown
 from ui.widgets.basics import button, label, row, set_look
 
 T = TypeVar("T")
@@ -94,10 +95,10 @@ class Choice(QComboBox, Generic[T]):
         self._options = offered
         if len(offered) != len(earlier):
             self.clear()
-            self.addItems([text for text, _ in offered])
+            self.addItems([shown(text) for text, _ in offered])
         elif offered != earlier:
             for place, (text, _) in enumerate(offered):
-                self.setItemText(place, text)
+                self.setItemText(place, shown(text))
         values = [value for _, value in offered]
         self.setCurrentIndex(values.index(chosen) if chosen in values else or_first - 1)
 

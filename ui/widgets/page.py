@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
+from ui.measures import shown
 from ui.theme import colours
 
 text = escape
@@ -42,8 +43,12 @@ def markdown(source: str) -> str:
 
 
 class Page(QTextBrowser):
-    def __init__(self, name: str, on_link: Callable[[str, str], object] | None = None) -> None:
+    def __init__(
+        self, name: str, on_link: Callable[[str, str], object] | None = None, is_verbatim: bool = False
+    ) -> None:
+        """A verbatim page keeps its inches."""
         super().__init__()
+        self._is_verbatim = is_verbatim
         self.setAccessibleName(name)
         self.setOpenLinks(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -73,7 +78,7 @@ class Page(QTextBrowser):
         if (html, style) != self._shown:
             self._shown, position = (html, style), self.verticalScrollBar().value()
             self.document().setDefaultStyleSheet(style)
-            self.setHtml(html)
+            self.setHtml(html if self._is_verbatim else shown(html))
             self.verticalScrollBar().setValue(position if keep_scroll else 0)
 
     def _follow(self, url: QUrl) -> None:

@@ -15,6 +15,7 @@ from gm_assistant.play.battle import Army
 from gm_assistant.play.events import Gauged
 from gm_assistant.play.units import UnitState
 from ui.matchup import matchup_of
+from ui.measures import shown
 from ui.panels.forces.meter import MeterBar
 from ui.panels.forces.profiles import Profiles
 from ui.panels.forces.unit_menu import edit
@@ -77,7 +78,7 @@ class ForcesPanel(BattlePanel):
             when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
             grounds = (unit, when, [state.units.get(other) for _, other in unit.links])
             if self._words.get(unit.id, [None])[0] != grounds:
-                self._words[unit.id] = grounds, tracker.words(unit, state)
+                self._words[unit.id] = grounds, list(map(shown, tracker.words(unit, state)))
             words = (*owed, *self._words[unit.id][1]) or (unit.falling_order[0].profile.name,)
             colour = state.battle.army(unit.side).colour
             looks[unit.id] = Look(unit, colour, roles.get(unit.id, ""), words, bool(owed), theme)

@@ -11,6 +11,7 @@ from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Unit
 from gm_assistant.game.base import Game
+from ui.measures import shown
 from ui.theme import colours, font
 from ui.widgets.basics import STRETCH, button, column, label, row
 
@@ -49,7 +50,7 @@ class Profiles(QWidget):
                 [
                     Line(
                         f"{model.count} × {model.title}" if model.count > 1 else model.title,
-                        {stat.spec.label: stat.text for stat in game.stats(model)},
+                        {stat.spec.label: shown(stat.text) for stat in game.stats(model)},
                         ", ".join(map(str, model.gear)) or "No gear",
                     )
                     for model in models

@@ -112,6 +112,10 @@ class GeneratorsPanel(Panel):
         self._send.setEnabled(bool(places))
         return None
 
+    def open(self, subject: str) -> None:
+        self._choose(subject)
+        self._roll()
+
     def _show_line(self) -> None:
         line = self.batch.line(self._tree.spot) if self.batch and self._tree.spot else None
         table = self.workspace.game.rules.get(line.table) if line and line.table and line.dice else None

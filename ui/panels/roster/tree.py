@@ -1,7 +1,7 @@
 """A roster's units and models, which can be dragged into another order."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QDropEvent, QFont
+from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from gm_assistant.forces import editing
@@ -14,6 +14,7 @@ from ui.theme import colours
 from ui.workspace import Workspace
 
 ID = Qt.ItemDataRole.UserRole
+STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 Drop = QAbstractItemView.DropIndicatorPosition
 
 
@@ -59,6 +60,20 @@ class RosterTree(QTreeWidget):
         self.setState(QAbstractItemView.State.NoState)
         if moved := self.currentItem():
             self._move(moved, self.itemAt(event.position().toPoint()), self.dropIndicatorPosition())
+
+    @reported()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """With Shift, the arrows move the row rather than the selection."""
+        moved, step = self.currentItem(), STEPS.get(Qt.Key(event.key()))
+        if not (moved and step and event.modifiers() & Qt.KeyboardModifier.ShiftModifier):
+            return super().keyPressEvent(event)
+        unit = moved.parent() or moved
+        beside = self.topLevelItem(self.indexOfTopLevelItem(unit) + step)
+        if onto := beside if moved is unit else unit.child(unit.indexOfChild(moved) + step):
+            self._move(moved, onto, Drop.AboveItem if step < 0 else Drop.BelowItem)
+        elif beside:
+            self._move(moved, beside, Drop.OnItem)
+        return None
 
     def _move(self, moved: QTreeWidgetItem, onto: QTreeWidgetItem | None, drop: Drop) -> None:
         moved_id, is_after = moved.data(0, ID), drop != Drop.AboveItem

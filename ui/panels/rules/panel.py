@@ -103,6 +103,9 @@ class RulesPanel(Panel):
         self.page.show_html(html, keep_scroll=entry.ref == self._shown)
         self._shown = entry.ref
 
+    def open(self, subject: str) -> None:
+        self._open(subject)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrows walk the results from the search box."""
         step = {Qt.Key.Key_Down.value: 1, Qt.Key.Key_Up.value: -1}.get(event.key(), 0)
