@@ -4,54 +4,89 @@ import asyncio
 import os
 import signal
 import sys
+from contextlib import closing
+from datetime import timedelta
 
 import qasync
-from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
 
-from gm_assistant.desk.desk import Desk, data_home
+from gm_assistant.desk.desk import Desk, backups_in, data_home
 from gm_assistant.errors import UserError
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.systems import GAMES
 from ui.mishaps import Mishaps
 from ui.system_libraries import NO_DISPLAY
+from ui.upkeep import Upkeep
 from ui.window import MainWindow
-from ui.workspace import Workspace
+from ui.workspace import PLACE_SETTING, Workspace
 
 BAD_INPUT = 2
 
 
 def run(scenario: str | None) -> int:
     app = _application()
-    try:
-        workspace = Workspace(Desk(GAMES, data_home()))
-    except UserError as error:
-        _refuse_to_start(error)
-        return BAD_INPUT
-    try:
-        if scenario:
-            workspace.play(workspace.desk.ledger.id_named(Scenario, scenario))
-    except UserError as error:
-        print(f"gm-assistant: {error}", file=sys.stderr)
-        return BAD_INPUT
     # Every action is already saved, so Ctrl+C may simply end the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Keeps the window lively while another thread lays out a PDF.
-    sys.setswitchinterval(0.0005)
-    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
-        runner.get_loop().run_until_complete(_show(app, workspace))
-    workspace.desk.close()
+    if (desk := _desk()) is None:
+        return BAD_INPUT
+    with closing(desk):
+        try:
+            workspace = _workspace(desk)
+            if scenario:
+                workspace.play(desk.ledger.id_named(Scenario, scenario))
+        except UserError as error:
+            _tell(error)
+            return BAD_INPUT
+        # Keeps the window lively while another thread lays out a PDF.
+        sys.setswitchinterval(0.0005)
+        with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+            runner.get_loop().run_until_complete(_show(workspace))
+        try:
+            desk.backups.make_if_due(interval=timedelta())
+        except UserError as error:
+            _tell(error)
     return 0
 
 
-async def _show(app: QApplication, workspace: Workspace) -> None:
+def _desk() -> Desk | None:
+    while True:
+        try:
+            return Desk(GAMES, data_home())
+        except UserError as error:
+            _tell(error)
+            from ui.rescue import Rescue
+
+            # Started from an icon, the GM has no terminal to read that in. Off screen, nobody could answer.
+            if QApplication.platformName() == "offscreen" or not Rescue(error, backups_in(data_home())).exec():
+                return None
+
+
+def _workspace(desk: Desk) -> Workspace:
+    """One damaged document must not lock the GM out, just because it was the last to be open."""
+    try:
+        workspace = Workspace(desk)
+        _ = workspace.table, workspace.roster, workspace.scenario
+    except UserError as error:
+        _tell(error)
+        desk.library.remember(PLACE_SETTING, "")
+        return Workspace(desk)
+    return workspace
+
+
+def _tell(error: UserError) -> None:
+    print(f"gm-assistant: {error}", file=sys.stderr)
+
+
+async def _show(workspace: Workspace) -> None:
     closed = asyncio.Event()
-    app.setQuitOnLastWindowClosed(False)
     with Mishaps(workspace):
         window = MainWindow(workspace)
         window.closed.connect(closed.set)
         window.show()
+        upkeep = Upkeep(window, workspace)
         await closed.wait()
+        upkeep.stop()
 
 
 def _application() -> QApplication:
@@ -68,13 +103,6 @@ def _application() -> QApplication:
     app = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
     app.setApplicationName("GM Assistant")
+    app.setDesktopFileName("gm-assistant")
+    app.setQuitOnLastWindowClosed(False)
     return app
-
-
-def _refuse_to_start(error: UserError) -> None:
-    print(f"gm-assistant: {error}", file=sys.stderr)
-    # Started from an icon, the GM has no terminal to read that in.
-    if QApplication.platformName() != "offscreen":
-        box = QMessageBox(QMessageBox.Icon.Warning, "GM Assistant cannot start", str(error))
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.exec()

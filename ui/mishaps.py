@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
+from gm_assistant.desk.ledger import ObjectionError
 from gm_assistant.errors import UserError
 from ui.workspace import Workspace
 
@@ -42,6 +43,9 @@ class Mishaps:
         self._handler.close()
 
     def _report(self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        if isinstance(error, ObjectionError):
+            self._workspace.asked.emit(str(error), error.answer, error.overrule)
+            return
         if isinstance(error, UserError):
             self._workspace.complained.emit(str(error))
             return

@@ -5,11 +5,20 @@ import sys
 
 import click
 
-from gm_assistant.cli import battle, dice, generate, library, printing, rules
+from gm_assistant.cli import battle, dice, generate, library, printing, rules, safekeeping
 
 
 @click.group(
-    commands=[dice.roll, dice.odds, rules.rules, generate.generate, *library.COMMANDS, battle.battle, printing.print_]
+    commands=[
+        dice.roll,
+        dice.odds,
+        rules.rules,
+        generate.generate,
+        *library.COMMANDS,
+        battle.battle,
+        printing.print_,
+        *safekeeping.COMMANDS,
+    ]
 )
 @click.version_option(package_name="gm-assistant")
 def gma() -> None:

@@ -47,10 +47,30 @@ def games() -> "tuple[type[Game], ...]":
 
 def open_desk() -> "Desk":
     """Imported here, since rolling dice needs no library."""
-    from gm_assistant.desk.desk import Desk, data_home
+    from gm_assistant.desk.desk import Desk, backups_in, data_home
+    from gm_assistant.store.backups import LAST_CHANGE
+    from gm_assistant.store.faults import RefusedError
+    from gm_assistant.store.restoring import newest_usable
 
-    desk = Desk(games(), data_home())
-    click.get_current_context().call_on_close(desk.close)
+    try:
+        desk = Desk(games(), data_home())
+    except RefusedError as error:
+        backup = newest_usable(backups_in(data_home()))
+        offer = backup and f"`gma backup restore` sets it aside, and puts back the backup of {backup.when}."
+        raise UserError(f"{error} {offer or 'There is no backup. Move it away to start a new library.'}") from error
+    before = desk.library.setting(LAST_CHANGE)
+
+    def close() -> None:
+        try:
+            if desk.library.setting(LAST_CHANGE) != before:
+                desk.backups.make_if_due()
+        except UserError as error:
+            # The command itself has succeeded.
+            click.echo(f"gma: {error}", err=True)
+        finally:
+            desk.close()
+
+    click.get_current_context().call_on_close(close)
     return desk
 
 

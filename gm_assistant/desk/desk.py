@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gm_assistant.desk.battles import BattlesDesk
+from gm_assistant.desk.bin import BinDesk
 from gm_assistant.desk.house_rules import HouseRulesDesk
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.rosters import RostersDesk
 from gm_assistant.desk.scenarios import ScenariosDesk
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.game.base import Game
-from gm_assistant.store.library import Library, reporting_storage_errors
+from gm_assistant.store.backups import Backups
+from gm_assistant.store.faults import LIBRARY_NAME, reporting_storage_errors
+from gm_assistant.store.library import Library
 
 
 def data_home() -> Path:
@@ -22,13 +25,20 @@ def data_home() -> Path:
     return user_data_path("gm-assistant", appauthor=False)
 
 
+def backups_in(home: Path) -> Backups:
+    """They can be reached when the library cannot be opened."""
+    return Backups(home / LIBRARY_NAME)
+
+
 class Desk:
     def __init__(self, games: Sequence[type[Game]], home: Path) -> None:
         with reporting_storage_errors(home):
             home.mkdir(parents=True, exist_ok=True)
         self.home = home
-        self.library = Library(home / "library.sqlite3")
+        self.backups = backups_in(home)
+        self.library = Library(self.backups.library)
         self.ledger = Ledger(self.library)
+        self.bin = BinDesk(self.ledger)
         self.shelf = Shelf(home, games, self.ledger)
         self.house_rules = HouseRulesDesk(self.ledger, self.shelf)
         self.rosters = RostersDesk(self.ledger, self.shelf)

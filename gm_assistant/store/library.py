@@ -2,22 +2,27 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
-from msgspec import Struct
 
 from gm_assistant.errors import UserError
-from gm_assistant.forces.roster import Roster
+from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.play.battle import Battle
 from gm_assistant.play.events import Event
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.store.schema import open_library
+from gm_assistant.store import restoring
+from gm_assistant.store.backups import LAST_CHANGE
+from gm_assistant.store.connections import writing
+from gm_assistant.store.faults import reporting_storage_errors as reporting_storage_errors
+from gm_assistant.store.faults import seal
+from gm_assistant.store.patch import Binned, Patch, Row
+from gm_assistant.store.schema import open_library, refuse_if_newer
 
 Document: TypeAlias = Roster | Scenario | Campaign | Battle | HouseRules
 KINDS: dict[type, str] = {
@@ -30,6 +35,7 @@ KINDS: dict[type, str] = {
 UNDO_STEPS = 500
 
 D = TypeVar("D", bound=Document)
+T = TypeVar("T")
 
 
 class Listing(NamedTuple):
@@ -40,38 +46,46 @@ class Listing(NamedTuple):
     touched: float
 
 
-class _Row(Struct):
-    kind: str
-    name: str
-    system: str
-    body: str
+class Step(NamedTuple):
+    id: int
+    label: str
+    stamp: str
 
 
-class Patch(Struct):
-    """Rows to write, or with None to delete. Applying a patch gives the patch that reverses it."""
+class Change(NamedTuple):
+    documents: Mapping[str, Document | None] = {}
+    """None puts one in the bin, and a battle's events with it."""
+    events: Mapping[str, Sequence[Event]] = {}
+    """To follow those that each battle has."""
+    unbinned: Iterable[str] = ()
+    """Entries that leave the bin."""
+    displaced: Iterable[str] = ()
+    """Documents that go to the bin, to make way for new ones of the same id."""
 
-    documents: dict[str, _Row | None] = {}
-    events: dict[str, dict[int, str | None]] = {}
-    """By battle, then by number."""
 
-
-@contextmanager
-def reporting_storage_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise UserError(f"Cannot use {path}: {cause}. Nothing was changed.") from error
+class StaleError(UserError):
+    """Another program has changed what this one meant to change."""
 
 
 class Library:
+    """Each write has a random stamp, which it leaves on the documents and the undo step that it touches."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        with reporting_storage_errors(path):
-            self._db = open_library(path)
+        self._open()
 
     def close(self) -> None:
-        self._db.close()
+        self._connection.close()
+        seal(self.path)
+
+    def restore(self, backup: Path) -> Path | None:
+        """Gives the place where the former library is kept."""
+        with restoring.prepared(backup, self.path) as draft:
+            self._connection.close()
+            try:
+                return restoring.swap_in(draft, self.path)
+            finally:
+                self._open()
 
     def revision(self) -> int:
         """Changes whenever another program writes to the library."""
@@ -82,101 +96,148 @@ class Library:
         rows = self._rows("select id, kind, name, system, touched from documents order by touched desc")
         return [Listing(*row) for row in rows]
 
+    def bin_listing(self) -> list[Listing]:
+        """The last to be deleted first."""
+        rows = self._rows("select id, kind, name, system, touched from bin order by touched desc")
+        return [Listing(*row) for row in rows]
+
+    def stamp(self, document_id: str) -> str:
+        """Empty where there is no such document."""
+        return self._text("select stamp from documents where id = ?", document_id)
+
     def get(self, kind: type[D], document_id: str) -> D | None:
-        rows = self._rows("select body from documents where id = ? and kind = ?", document_id, KINDS[kind])
-        try:
-            return msgspec.json.decode(rows[0][0], type=kind) if rows else None
-        except msgspec.DecodeError as error:
-            raise UserError(f"A {KINDS[kind]} in {self.path} is damaged: {error}.") from error
+        body = self._text("select body from documents where id = ? and kind = ?", document_id, KINDS[kind])
+        return self._decode(body, kind, f"A {KINDS[kind]}") if body else None
 
     def events(self, battle: str, first: int = 0) -> list[Event]:
-        rows = self._rows("select body from events where battle = ? and number >= ? order by number", battle, first)
-        bodies = [body for (body,) in rows]
-        try:
-            return msgspec.json.decode(f"[{','.join(bodies)}]", type=list[Event])
-        except msgspec.DecodeError as error:
-            raise UserError(f"A battle's log in {self.path} is damaged: {error}.") from error
+        return self._decode(self._log(battle, first), list[Event], "A battle's log")
+
+    def binned(self, entry: str) -> tuple[str, Document, list[Event]]:
+        """The id that it had, the document, and its events."""
+        if not (rows := self._rows("select document, kind, body, events from bin where id = ?", entry)):
+            raise UserError("That is no longer in the bin.")
+        [(document_id, kind, body, log)] = rows
+        [shape] = (shape for shape, name in KINDS.items() if name == kind)
+        return document_id, self._decode(body, shape, f"A {kind}"), self._decode(log, list[Event], "A battle's log")
 
     def setting(self, key: str) -> str:
-        return "".join(value for (value,) in self._rows("select value from settings where key = ?", key))
+        return self._text("select value from settings where key = ?", key)
 
     def remember(self, key: str, value: str) -> None:
         """Settings are no part of undo."""
         with self._transaction():
-            self._db.execute("insert or replace into settings values (?, ?)", (key, value))
+            self._set(key, value)
 
-    def commit(
-        self,
-        label: str,
-        documents: Mapping[str, Document | None],
-        events: Mapping[str, Sequence[Event]],
-        extends_last_step: bool = False,
-    ) -> None:
-        """With no label the change cannot be undone. Deleting a battle takes its events with it."""
+    def commit(self, label: str, change: Change, seen: Mapping[str, str], extending: str = "") -> str:
+        """Gives its stamp. With no label it cannot be undone, and it joins the last step if that has `extending`.
+
+        It is refused if a document that it touches no longer has the stamp that was `seen`.
+        """
         with self._transaction():
-            patch = Patch({key: None if each is None else _row(each) for key, each in documents.items()})
-            for battle, new in events.items():
-                patch.events[battle] = dict(enumerate(map(_json, new), self._event_count(battle)))
-            for key in (key for key, each in documents.items() if each is None):
-                patch.events[key] = dict.fromkeys(range(self._event_count(key)))
-            reverse = self._apply(patch)
-            if label and not extends_last_step:
-                self._db.execute("delete from history where undone")
-                step = self._db.execute("insert into history values (null, ?, 0, ?)", (label, _json(reverse)))
-                self._db.execute("delete from history where id <= ? - ?", (step.lastrowid, UNDO_STEPS))
+            patch, stamp = self._patch_for(change), new_id()
+            for key in patch.ids & seen.keys():
+                if self.stamp(key) != seen[key]:
+                    raise self._stale(key)
+            reverse = patch.apply(self._connection, stamp)
+            if label:
+                self._set(LAST_CHANGE, stamp)
+                self._keep_step(label, reverse, stamp, extending)
+        return stamp
 
-    def next_step(self, redo: bool) -> tuple[int, str] | None:
-        """The id and label of what undo, or redo, would do."""
+    def step_stamps(self) -> set[str]:
+        return {stamp for (stamp,) in self._rows("select stamp from history")}
+
+    def next_step(self, redo: bool) -> Step | None:
+        """What undo, or redo, would do."""
         order = "asc" if redo else "desc"
-        rows = self._rows(f"select id, label from history where undone = ? order by id {order} limit 1", redo)
-        return rows[0] if rows else None
+        rows = self._rows(f"select id, label, stamp from history where undone = ? order by id {order} limit 1", redo)
+        return Step(*rows[0]) if rows else None
 
-    def take_step(self, redo: bool) -> Patch:
-        """Undoes or redoes one step, and gives what it touched."""
+    def take_step(self, step: Step, redo: bool) -> tuple[Patch, str]:
+        """Undoes or redoes it, if it is still the next. Gives what it touched, and the new stamp."""
         with self._transaction():
-            if (step := self.next_step(redo)) is None:
-                return Patch()
-            [(stored,)] = self._rows("select patch from history where id = ?", step[0])
-            reverse = self._apply(msgspec.json.decode(stored, type=Patch))
-            self._db.execute(
-                "update history set undone = ?, patch = ? where id = ?", (not redo, _json(reverse), step[0])
-            )
-        return reverse
+            if self.next_step(redo) != step:
+                raise StaleError(f"“{step.label}” is no longer the last change, so it was left as it is.")
+            stored, stamp = self._text("select patch from history where id = ?", step.id), new_id()
+            reverse = self._decode(stored, Patch, "An undo step").apply(self._connection, stamp)
+            values = (not redo, stamp, _json(reverse), step.id)
+            self._rows("update history set undone = ?, stamp = ?, patch = ? where id = ?", *values)
+            self._set(LAST_CHANGE, stamp)
+        return reverse, stamp
 
-    def _apply(self, patch: Patch) -> Patch:
-        reverse, now = Patch(), time.time()
-        for key, row in patch.documents.items():
-            before = self._rows("delete from documents where id = ? returning kind, name, system, body", key)
-            reverse.documents[key] = _Row(*before[0]) if before else None
-            if row:
-                values = (key, row.kind, row.name, row.system, now, row.body)
-                self._db.execute("insert into documents values (?, ?, ?, ?, ?, ?)", values)
-        for battle, bodies in patch.events.items():
-            reverse.events[battle] = {}
-            for number, body in bodies.items():
-                before = self._rows("delete from events where battle = ? and number = ? returning body", battle, number)
-                reverse.events[battle][number] = before[0][0] if before else None
-                if body:
-                    self._db.execute("insert into events values (?, ?, ?)", (battle, number, body))
-            self._db.execute("update documents set touched = ? where id = ?", (now, battle))
-        return reverse
+    def _open(self) -> None:
+        with reporting_storage_errors(self.path):
+            self._connection, self.why_read_only = open_library(self.path)
+            self._file = self.path.stat().st_ino
+
+    def _patch_for(self, change: Change) -> Patch:
+        patch = Patch({key: None if each is None else _row(each) for key, each in change.documents.items()})
+        patch.bin = dict.fromkeys(change.unbinned)
+        for key in (*change.displaced, *(key for key, each in change.documents.items() if each is None)):
+            for kind, name, system, body in self._rows(
+                "select kind, name, system, body from documents where id = ?", key
+            ):
+                patch.bin[new_id()] = Binned(kind, name, system, time.time(), key, body, self._log(key))
+                patch.events[key] = dict.fromkeys(range(self._event_count(key)))
+        for battle, new in change.events.items():
+            first = 0 if battle in patch.events else self._event_count(battle)
+            patch.events.setdefault(battle, {}).update(enumerate(map(_json, new), first))
+        return patch
+
+    def _keep_step(self, label: str, reverse: Patch, stamp: str, extending: str) -> None:
+        self._rows("delete from history where undone")
+        if (last := self.next_step(redo=False)) and last.stamp == extending:
+            self._rows("update history set stamp = ? where id = ?", stamp, last.id)
+        else:
+            number = last.id + 1 if last else 1
+            self._rows("insert into history values (?, ?, 0, ?, ?)", number, label, stamp, _json(reverse))
+            self._rows("delete from history where id <= ?", number - UNDO_STEPS)
+
+    def _stale(self, document_id: str) -> StaleError:
+        name = self._text("select name from documents where id = ?", document_id)
+        what = f"“{name}” has just been changed" if name else "That has just been deleted"
+        return StaleError(
+            f"{what} in another window or by gma, so your change was not made. Look again, and repeat it."
+        )
+
+    def _log(self, battle: str, first: int = 0) -> str:
+        rows = self._rows("select body from events where battle = ? and number >= ? order by number", battle, first)
+        return f"[{','.join(body for (body,) in rows)}]"
 
     def _event_count(self, battle: str) -> int:
         return int(self._rows("select coalesce(max(number) + 1, 0) from events where battle = ?", battle)[0][0])
 
+    def _decode(self, body: str, shape: type[T], what: str) -> T:
+        try:
+            return msgspec.json.decode(body, type=shape)
+        except msgspec.DecodeError as error:
+            raise UserError(f"{what} in {self.path} is damaged: {error}. A backup may hold a sound copy.") from error
+
+    def _set(self, key: str, value: str) -> None:
+        self._rows("insert or replace into settings values (?, ?)", key, value)
+
+    def _text(self, sql: str, *values: object) -> str:
+        return "".join(text for (text,) in self._rows(sql, *values))
+
     def _rows(self, sql: str, *values: object) -> list[Any]:
         with reporting_storage_errors(self.path):
-            return self._db.execute(sql, values).fetchall()
+            return self._connection.execute(sql, values).fetchall()
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        with reporting_storage_errors(self.path), self._db.atomic():
-            yield
+        with reporting_storage_errors(self.path):
+            if self.why_read_only:
+                raise sqlite3.OperationalError(self.why_read_only)
+            if self.path.stat().st_ino != self._file:
+                raise UserError(f"{self.path} has been replaced. Start GM Assistant again to work on it.")
+            with writing(self._connection):
+                refuse_if_newer(self._rows("pragma user_version")[0][0], self.path)
+                yield
 
 
 def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _row(document: Document) -> _Row:
-    return _Row(KINDS[type(document)], document.name, document.system, _json(document))
+def _row(document: Document) -> Row:
+    return Row(KINDS[type(document)], document.name, document.system, _json(document))

@@ -1,4 +1,8 @@
-import sqlite3
+"""Every action is whole or absent, and whatever stops one is named."""
+
+import os
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -8,34 +12,8 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.systems import GAMES
+from tests.store.files import every_table, fill_the_disk, read_only, run_sql
 from tests.support import FARM, SYSTEM, unit_named
-
-
-def run_sql(home, sql):
-    with closing(sqlite3.connect(home / "library.sqlite3")) as connection:
-        return connection.execute(sql).fetchall()
-
-
-def test_the_library_has_a_format_version(home):
-    assert run_sql(home, "pragma user_version") == [(1,)]
-
-
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda home: run_sql(home, "pragma user_version = 2"), "newer GM Assistant"),
-        (lambda home: run_sql(home, "pragma user_version = 0"), "not a GM Assistant library"),
-        (lambda home: (home / "library.sqlite3").write_bytes(b"junk" * 999), "not a database"),
-    ],
-)
-def test_a_newer_or_foreign_library_is_refused_untouched(home, spoil, cause):
-    spoil(home)
-    before = (home / "library.sqlite3").read_bytes()
-
-    with pytest.raises(UserError, match=cause):
-        Desk(GAMES, home)
-
-    assert (home / "library.sqlite3").read_bytes() == before
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
@@ -57,6 +35,28 @@ def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(desk, table
     assert table.state.moment.phase == "Movement"
 
 
+def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(desk, table, home):
+    table.next_phase()
+    before, stored = table.state, every_table(desk.library.path)
+
+    with fill_the_disk(desk), pytest.raises(UserError, match=r"the disk is full\. Nothing was changed"):
+        table.note("Tea " * 9999)
+
+    assert (table.state, every_table(desk.library.path)) == (before, stored)
+    table.note("Tea " * 9999)
+    assert desk.ledger.next_label() == "note"
+
+
+def test_a_library_in_a_read_only_folder_can_be_read_but_not_changed(home):
+    with read_only(home) as folder, closing(Desk(GAMES, folder)) as desk:
+        before = every_table(desk.library.path)
+        assert desk.scenarios.handout(FARM, "orks").title == "The Battle at the Farm"
+
+        with pytest.raises(UserError, match=r"read-only\. Nothing was changed"):
+            desk.battles.start(FARM)
+        assert every_table(desk.library.path) == before
+
+
 def test_a_new_action_ends_redo(desk, table):
     table.next_phase()
     desk.ledger.undo()
@@ -72,6 +72,28 @@ def test_any_name_is_kept_as_it_is(desk, home):
     desk.rosters.add(Roster(name, SYSTEM))
 
     assert run_sql(home, "select name from documents order by touched desc limit 1") == [(name,)]
+
+
+SAVE_AND_RELOAD = r"""
+from gm_assistant.desk.desk import Desk, data_home
+from gm_assistant.forces.roster import Roster
+from gm_assistant.store.backups import Occasion
+
+name = "\u0412\u0430\u0440\u0438\u0430\u043d\u0442 \u21161"
+desk = Desk([], data_home())
+key = desk.rosters.add(Roster(name, "rogue-trader"))
+desk.ledger.restore(desk.backups.make(Occasion.ON_REQUEST).path)
+assert Desk([], data_home()).ledger.need(Roster, key).name == name
+"""
+
+
+def test_a_cyrillic_name_is_saved_backed_up_and_reloaded_under_an_ascii_locale(tmp_path):
+    home = tmp_path / "Игры 100% #1"
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "GM_ASSISTANT_HOME": str(home)}
+
+    subprocess.run([sys.executable, "-c", SAVE_AND_RELOAD], env=os.environ | locale, check=True)
+
+    assert run_sql(home, "select name from documents") == [("Вариант №1",)]
 
 
 def test_a_deleted_sample_stays_deleted_until_it_is_asked_for(desk, home):

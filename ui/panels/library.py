@@ -1,12 +1,177 @@
-from PySide6.QtWidgets import QLayout
+"""Everything that the GM has made, the bin, and the backups."""
 
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QLayout, QPushButton, QStackedWidget, QWidget
+
+from gm_assistant.rules import names
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.store.backups import Backup, Occasion
+from gm_assistant.store.library import KINDS, Listing
+from gm_assistant.wording import counted
+from ui.background import Background
 from ui.panels.panel import Panel
-from ui.widgets.basics import column
+from ui.widgets.backup_list import backup_list
+from ui.widgets.basics import STRETCH, button, column, frame, label, row
+from ui.widgets.chip import Chip
+from ui.widgets.inputs import Field
+from ui.widgets.table_list import TableList
+
+T = TypeVar("T")
+WORK, BIN, BACKUPS = "Your work", "Bin", "Backups"
+EMPTY = {
+    WORK: "Nothing here yet. Choose File › New roster.",
+    BIN: "The bin is empty. Whatever you delete waits here until you empty it.",
+    BACKUPS: "No backups yet. One is made every ten minutes while you work, and when you quit.",
+}
 
 
 class LibraryPanel(Panel):
     def build(self) -> QLayout:
-        return column()
+        self._page, self._job = WORK, Background(self)
+        self._chips = {page: Chip(self._turn_to) for page in EMPTY}
+        self._search = Field("Search the library", "Search by name, kind or game")
+        self._search.textEdited.connect(lambda: self.redraw())
+        self._search.returnPressed.connect(self._open_best_match)
+        widths = {"Name": 0, "Kind": 90, "Game": 105}
+        self._work = TableList("List of your work", widths | {"Changed": 140}, self._cells)
+        self._bin = TableList("List of the bin", widths | {"Deleted": 140}, self._cells)
+        self._backups = backup_list()
+        self._work.itemActivated.connect(lambda: _with_chosen(self._work, self._open))
+        self._blank = label(look="empty", wrap=True, centred=True)
+        self._lists = QStackedWidget()
+        for each in (self._work, self._bin, self._backups, self._blank):
+            self._lists.addWidget(each)
+        self._need_rows: list[QPushButton] = []
+        self._buttons: dict[str, QWidget] = {
+            WORK: frame(
+                row(
+                    self._for_chosen("Open", self._work, self._open, "primary"),
+                    self._for_chosen("Delete", self._work, lambda each: self.workspace.delete(each.id, each.name)),
+                )
+            ),
+            BIN: frame(
+                row(
+                    self._for_chosen("Restore", self._bin, self._restore, "primary"),
+                    self._for_chosen("Empty the bin", self._bin, lambda _: self._ask_to_empty()),
+                )
+            ),
+            BACKUPS: frame(
+                row(
+                    button("Back up now", self._back_up, "primary"),
+                    self._for_chosen("Restore this backup", self._backups, self._ask_to_go_back),
+                )
+            ),
+        }
+        self._count, self._place = label(look="muted"), label(look="small", wrap=True)
+        whereabouts = row(self._place, button("Show the folder", self._show_folder, "quiet"))
+        whereabouts.setStretch(0, 1)
+        layout = column(
+            row(*self._chips.values(), STRETCH, spacing=4),
+            self._search,
+            self._lists,
+            whereabouts,
+            row(*self._buttons.values(), STRETCH, self._count),
+        )
+        layout.setStretch(2, 1)
+        return layout
 
-    def refresh(self) -> str | None:
-        return "Nothing here yet."
+    def refresh(self) -> None:
+        binned, page = self.desk.bin.listing(), self._page
+        for name, chip in self._chips.items():
+            chip.present(name, name == page, f"{BIN} ({len(binned)})" if name == BIN and binned else "")
+            self._buttons[name].setVisible(name == page)
+        self._search.setVisible(page != BACKUPS)
+        shown: QWidget
+        if page == BACKUPS:
+            shown = self._backups
+            shown.present(self.desk.backups.listing())
+            found = total = len(shown.things)
+        else:
+            shown, every = (self._bin, binned) if page == BIN else (self._work, self.desk.ledger.listing())
+            shown.present(self._matching(every))
+            found, total = len(shown.things), len(every)
+        self._blank.setText("Nothing matches. Try fewer words." if total else EMPTY[page])
+        self._lists.setCurrentWidget(shown if found else self._blank)
+        for each in self._need_rows:
+            each.setEnabled(bool(found))
+        self._count.setText(f"{found:,} of {total:,}" if found < total else "")
+        why = self.desk.library.why_read_only
+        self._place.setText(
+            f"Nothing can be saved in {self.desk.home}: {why}." if why else f"Saved as you go, in {self.desk.home}"
+        )
+
+    def _for_chosen(self, text: str, things: TableList[T], action: Callable[[T], object], look: str = "") -> QWidget:
+        self._need_rows.append(button(text, partial(_with_chosen, things, action), look))
+        return self._need_rows[-1]
+
+    def _turn_to(self, page: str) -> None:
+        self._page = page
+        self._search.clear()
+        self.redraw()
+
+    def _matching(self, listing: list[Listing]) -> list[Listing]:
+        terms = names.words(self._search.text())
+
+        def is_match(each: Listing) -> bool:
+            text = names.key(each.name) + " " + names.key(each.kind + self._game(each))
+            return all(term in text for term in terms)
+
+        return list(filter(is_match, listing)) if terms else listing
+
+    def _game(self, listing: Listing) -> str:
+        game = self.desk.shelf.games.get(listing.system)
+        return game.name if game else listing.system
+
+    def _cells(self, listing: Listing) -> list[str]:
+        when = f"{datetime.fromtimestamp(listing.touched):%d %b %Y, %H:%M}"
+        return [listing.name, listing.kind.replace("-", " ").capitalize(), self._game(listing), when]
+
+    def _open_best_match(self) -> None:
+        if self._page == WORK:
+            _with_chosen(self._work, self._open)
+
+    def _open(self, listing: Listing) -> None:
+        self._search.clearFocus()
+        if listing.kind == KINDS[HouseRules]:
+            self.workspace.choose_game(listing.system)
+            self.workspace.go("rules")
+        else:
+            self.workspace.open(listing)
+
+    def _restore(self, listing: Listing) -> None:
+        self.workspace.said.emit(self.desk.bin.restore(listing.id))
+
+    def _ask_to_empty(self) -> None:
+        entries = self.desk.bin.listing()
+        question = f"The bin holds {counted(len(entries), 'thing')}. Empty it?"
+        self.workspace.asked.emit(question, "Throw away", partial(self.desk.bin.discard, entries))
+
+    def _back_up(self) -> None:
+        def tell(made: Backup) -> None:
+            self.redraw()
+            self.workspace.said.emit(f"Backed up to {made.path}.")
+
+        self._job.run(partial(self.desk.backups.make, Occasion.ON_REQUEST), tell)
+
+    def _ask_to_go_back(self, backup: Backup) -> None:
+        def go_back() -> None:
+            kept = self.desk.ledger.restore(backup.path)
+            self.workspace.said.emit(f"Restored the backup of {backup.when}. The library as it was is kept in {kept}.")
+
+        question = f"Take the whole library back to {backup.when}? It is first backed up as it is now."
+        self.workspace.asked.emit(question, "Go back", go_back)
+
+    def _show_folder(self) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(self.desk.home)):
+            self.workspace.complained.emit(f"No file manager would open {self.desk.home}.")
+
+
+def _with_chosen(things: TableList[T], action: Callable[[T], object]) -> None:
+    if chosen := things.chosen:
+        action(chosen)

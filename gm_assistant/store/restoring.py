@@ -1,0 +1,79 @@
+"""Puts a backup in the library's place. What was there is always kept."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from gm_assistant.errors import UserError
+from gm_assistant.store.backups import TIME, Backup, Backups, Occasion, checked_copy, move_into_place
+from gm_assistant.store.connections import connect, log_of, reader
+from gm_assistant.store.faults import CAUSES, RefusedError, damaged, reporting_storage_errors
+from gm_assistant.store.schema import format_of, upgrade
+
+
+def restore(library: Path, backup: Path) -> Path | None:
+    """Gives the place where the former library is kept, if there was one."""
+    with prepared(backup, library) as draft:
+        return swap_in(draft, library)
+
+
+def newest_usable(backups: Backups) -> Backup | None:
+    for backup in backups.listing():
+        with suppress(UserError), reporting_storage_errors(backup.path), closing(reader(backup.path)) as connection:
+            if format_of(connection, backup.path):
+                return backup
+    return None
+
+
+@contextmanager
+def prepared(backup: Path, library: Path) -> Iterator[Path]:
+    """A copy of the backup beside the library, checked and in the present format."""
+    if not backup.is_file():
+        raise UserError(f"There is no backup at {backup}.")
+    with reporting_storage_errors(library):
+        library.parent.mkdir(parents=True, exist_ok=True)
+        with checked_copy(backup, library.parent) as draft:
+            with closing(connect(draft)) as connection:
+                if not format_of(connection, backup):
+                    raise damaged(backup, "it is empty")
+                upgrade(connection, backup)
+            yield draft
+
+
+def swap_in(draft: Path, library: Path) -> Path | None:
+    if kept := _backed_up(library):
+        # This is one transaction, so a window that has the library open simply sees a change.
+        with closing(connect(draft)) as source, closing(connect(library)) as target:
+            source.backup(target, progress=_give_up_if_held)
+    else:
+        kept = set_aside(library)
+        move_into_place(draft, library)
+    return kept
+
+
+def set_aside(library: Path) -> Path | None:
+    """With its log, which would otherwise be read into the next library."""
+    kept = library.with_stem(f"set-aside-{datetime.now(UTC):{TIME}}")
+    with reporting_storage_errors(library):
+        for old, new in ((library, kept), (log_of(library), log_of(kept))):
+            with suppress(FileNotFoundError):
+                old.rename(new)
+        library.with_name(f"{library.name}-shm").unlink(missing_ok=True)
+    return kept if kept.exists() else None
+
+
+def _backed_up(library: Path) -> Path | None:
+    """None for one that is missing or refused."""
+    if library.exists():
+        with suppress(RefusedError), reporting_storage_errors(library), closing(reader(library)) as connection:
+            if format_of(connection, library):
+                return Backups(library).make(Occasion.BEFORE_RESTORE).path
+    return None
+
+
+def _give_up_if_held(status: int, _remaining: int, _total: int) -> None:
+    """Python would try again for ever."""
+    if status == sqlite3.SQLITE_BUSY:
+        raise sqlite3.OperationalError(CAUSES[status])

@@ -1,0 +1,55 @@
+from pathlib import Path
+
+from tests.cli.test_gma import TITLE, data, run
+from tests.store.files import NAME, scribble
+from tests.support import FARM
+
+
+def test_the_bin_is_listed_restored_from_and_emptied(desk, table):
+    desk.delete(FARM, "the scenario")
+    desk.delete(table.id, "the battle")
+    assert [(each["name"], each["kind"]) for each in data("bin", "list")] == [(TITLE, "battle"), (TITLE, "scenario")]
+
+    assert data("bin", "restore", TITLE.lower()) == {"name": TITLE, "kind": "battle"}
+    assert "no deleted thing called “Waterloo”" in run("bin", "restore", "Waterloo").stderr
+    assert data("bin", "empty") == {"count": 1}
+    assert (run("bin", "list").stdout, data("battle", "show")["name"]) == ("The bin is empty.\n", TITLE)
+
+
+def test_a_command_that_writes_is_backed_up_and_one_that_reads_is_not(desk):
+    desk.delete(FARM, "the scenario")
+    run("list")
+    assert data("backup", "list") == []
+
+    run("bin", "empty")
+    run("backup", "now")
+
+    assert [each["occasion"] for each in data("backup", "list")] == ["on-request", "automatic"]
+
+
+def test_a_damaged_library_is_refused_with_an_offer_that_works(home):
+    everything, backup = data("list"), data("backup", "now")
+    scribble(home / NAME)
+    before = (home / NAME).read_bytes()
+
+    refusal = run("list")
+    assert (refusal.exit_code, "is damaged" in refusal.stderr, "`gma backup restore`" in refusal.stderr) == (
+        2,
+        True,
+        True,
+    )
+
+    restored = data("backup", "restore")
+    assert (restored["file"], Path(restored["kept"]).read_bytes()) == (backup["file"], before)
+    assert data("list") == everything
+    assert data("backup", "restore", Path(backup["file"]).name)["file"] == backup["file"]
+
+
+def test_what_is_no_backup_is_not_restored(home, tmp_path):
+    (letter := tmp_path / "letter.txt").write_text("Dear Sir, " * 99)
+    before = (home / NAME).read_bytes()
+
+    for arguments, cause in (([], "no sound backup"), (["nowhere"], "no backup at"), ([letter], "not a database")):
+        refusal = run("backup", "restore", *arguments)
+        assert (refusal.exit_code, cause in refusal.stderr) == (2, True)
+    assert (home / NAME).read_bytes() == before

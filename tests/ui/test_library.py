@@ -1,0 +1,194 @@
+"""The Library panel, and what the window does to keep the GM's work."""
+
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QPushButton
+
+from gm_assistant.desk.desk import Desk, backups_in
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Roster
+from gm_assistant.store.backups import Occasion
+from gm_assistant.systems import GAMES
+from tests.printing.packs import pack_of
+from tests.store.files import NAME, every_file, fill_the_disk, read_only, run_sql, scribble
+from tests.support import FARM, SYSTEM, model, pdf_text, unit
+from ui import app, upkeep
+from ui.rescue import Rescue
+from ui.workspace import Mode
+
+SEARCH = "Search the library"
+
+
+def rows(gm, name="List of your work"):
+    shown = gm.find(name)
+    return [shown.topLevelItem(place).text(0) for place in range(shown.topLevelItemCount())]
+
+
+@pytest.fixture
+def watching(gm, monkeypatch):
+    monkeypatch.setattr(upkeep, "WATCH_MS", 1)
+    monkeypatch.setattr(upkeep, "FIRST_BACKUP_MS", 1)
+    monkeypatch.setattr(upkeep, "BACKUP_MS", 20)
+    kept = upkeep.Upkeep(gm.window, gm.workspace)
+    yield gm
+    kept.stop()
+
+
+def test_anything_is_found_among_hundreds_and_opened(gm):
+    desk = gm.workspace.desk
+    desk.battles.start(FARM)
+    desk.house_rules.add("beamstrike", desk.shelf.game("beamstrike").rules.entries("weapon")[0])
+    desk.ledger.save("many", {str(number): Roster(f"<b>Mob {number}", SYSTEM) for number in range(300)})
+    gm.command("library")
+    assert len(rows(gm)) == len(desk.ledger.listing())
+    assert str(gm.home) in gm.reads("library")
+
+    gm.type(SEARCH, "zzz")
+    assert "Nothing matches" in gm.reads("library")
+    gm.type(SEARCH, "mob 217")
+    assert gm.find("Roster name").text() == "<b>Mob 217"
+
+    gm.command("library")
+    gm.type(SEARCH, "house beam")
+    assert (gm.workspace.game.id, bool(gm.find_all("Search the rules"))) == ("beamstrike", True)
+
+    gm.command("library")
+    gm.type(SEARCH, "farm", enter=False)
+    shown = gm.find("List of your work")
+    shown.setCurrentItem(shown.findItems("Battle", Qt.MatchFlag.MatchExactly, 1)[0])
+    gm.click("Open")
+    assert gm.workspace.mode is Mode.PLAY
+
+
+def test_the_bin_and_the_backups(building):
+    gm = building
+    gm.command("library")
+    gm.click("Backups")
+    gm.click("Back up now")
+    gm.wait_until(lambda: "Backed up" in gm.message)
+    gm.click("Your work")
+    gm.click("Delete", gm.panel("library"))
+    gm.click("Bin")
+    assert rows(gm, "List of the bin") == ["New roster"]
+
+    gm.click("Restore")
+    assert (gm.message, "The bin is empty" in gm.reads("library")) == ("Restored New roster.", True)
+
+    gm.command("undo")
+    gm.click("Empty the bin")
+    assert rows(gm, "List of the bin") == ["New roster"]
+    gm.click("Throw away")
+    assert "The bin is empty" in gm.reads("library")
+
+    gm.click("Backups")
+    gm.click("Restore this backup")
+    gm.click("Go back")
+    assert len(rows(gm, "List of backups")) == 2
+    gm.click("Your work")
+    assert rows(gm)[0] == "New roster"
+
+
+def test_an_idle_window_shows_anothers_change_backs_it_up_and_asks_before_undoing_it(watching, desk):
+    gm = watching
+    gm.click("Play the Farm")
+    desk.battles.latest().note("From next door")
+
+    gm.wait_until(lambda: "From next door" in gm.reads("log") and desk.backups.listing())
+
+    gm.command("undo")
+    assert ("in another window" in gm.message, "From next door" in gm.reads("log")) == (True, True)
+    gm.click("Undo it anyway")
+    assert "From next door" not in gm.reads("log")
+
+
+def test_a_backup_that_fails_is_reported(watching):
+    watching.workspace.desk.backups.folder.touch()
+    watching.click("New roster")
+
+    watching.wait_until(lambda: "Cannot make a backup" in watching.message)
+
+
+def test_on_a_full_disk_what_was_typed_stays_and_is_saved_once_there_is_room(gm):
+    gm.click("New scenario")
+    gm.tab("Brief")
+    brief, story = gm.find("Text"), "A long story. " * 2000
+
+    with fill_the_disk(gm.workspace.desk):
+        brief.insertPlainText(story)
+        gm.settle()
+        assert ("the disk is full" in gm.message, brief.toPlainText()) == (True, story)
+
+    brief.insertPlainText("The end.")
+    assert gm.workspace.scenario.paragraphs[0].text == story + "The end."
+
+
+def test_a_read_only_library_opens_and_says_so(gm):
+    gm.close()
+    with read_only(gm.home) as gm.home:
+        gm.open()
+        upkeep.Upkeep(gm.window, gm.workspace)
+        assert "You can read and print, but not save" in gm.message
+
+        gm.command("library")
+        assert "The Battle at the Farm" in rows(gm)
+        gm.command("new-roster")
+        assert "read-only. Nothing was changed" in gm.message
+
+
+def test_a_half_typed_name_outlasts_every_way_of_leaving_it(building):
+    gm, desk = building, building.workspace.desk
+    mine = gm.workspace.place.force.document
+    for way in ("new-roster", "new-scenario", "library", "start", "game-beamstrike", "print", "quit"):
+        gm.workspace.open_roster(mine)
+        gm.settle()
+        gm.type("Roster name", f"Before {way}", enter=False)
+
+        gm.command(way)
+
+        assert desk.ledger.need(Roster, mine).name == f"Before {way}"
+
+
+def test_a_damaged_battle_that_was_open_does_not_lock_the_gm_out(playing, home):
+    run_sql(home, "update documents set body = '{' where kind = 'battle'")
+
+    with closing(Desk(GAMES, home)) as desk:
+        assert app._workspace(desk).mode is Mode.START
+
+
+@pytest.mark.parametrize(("answer", "is_there"), [("Restore this backup", True), ("Start an empty library", False)])
+def test_a_damaged_library_is_set_aside_only_when_the_gm_says_so(qtbot, desk, home, answer, is_there):
+    mine = desk.rosters.add(Roster("Mine", SYSTEM))
+    desk.backups.make(Occasion.AUTOMATIC)
+    scribble(desk.backups.make(Occasion.AUTOMATIC).path)
+    desk.close()
+    scribble(home / NAME)
+    before = every_file(home)
+    with pytest.raises(UserError) as refusal:
+        Desk(GAMES, home)
+    qtbot.addWidget(rescue := Rescue(refusal.value, backups_in(home)))
+    rescue.show()
+    assert every_file(home) == before
+    # That is 1920x1080 at 200%.
+    assert QRect(0, 0, 960, 540).contains(rescue.rect())
+
+    [press] = [each for each in rescue.findChildren(QPushButton) if each.text() == answer]
+    press.click()
+
+    [kept] = home.glob("set-aside-*")
+    assert (rescue.result(), kept.read_bytes()) == (Rescue.DialogCode.Accepted, before[NAME])
+    with closing(Desk(GAMES, home)) as reopened:
+        assert bool(reopened.ledger.get(Roster, mine)) == is_there
+
+
+def test_half_points_are_the_same_on_screen_on_disk_and_in_the_pdf(gm):
+    game = gm.workspace.desk.shelf.game("beamstrike")
+    blades = unit(model(game, "Regular FI", "Vibro sword", count=3))
+    gm.workspace.open_roster(gm.workspace.desk.rosters.add(Roster("Blades", game.id, (blades,))))
+
+    gm.restart()
+
+    # Three figures at 7, and three swords at 1½.
+    assert gm.find("Units").topLevelItem(0).text(2) == "25½"
+    assert "25½" in pdf_text(pack_of(gm.workspace.game, *gm.workspace.roster.units))
