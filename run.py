@@ -29,18 +29,27 @@ def succeeds(*command: str | Path) -> bool:
     return subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
 
 
+def try_system_packages(packages: list[str]) -> bool:
+    """Installs them only where that needs no password."""
+    if not shutil.which("apt-get"):
+        return False
+    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    if as_root and not (shutil.which("sudo") and succeeds(*as_root, "true")):
+        return False
+    apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    succeeds(*apt, "update")
+    return succeeds(*apt, "install", "--yes", "--no-install-recommends", *packages)
+
+
 def install_system_packages(packages: list[str]) -> None:
-    """Only where that needs no password."""
-    if not packages:
-        return
-    if shutil.which("apt-get"):
-        as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
-        apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-        if not as_root or (shutil.which("sudo") and succeeds(*as_root, "true")):
-            succeeds(*apt, "update")
-            if succeeds(*apt, "install", "--yes", "--no-install-recommends", *packages):
-                return
-    sys.exit(install_advice(packages))
+    if packages and not try_system_packages(packages):
+        sys.exit(install_advice(packages))
+
+
+def make_environment(folder: Path) -> bool:
+    if importlib.util.find_spec("ensurepip") is None:
+        install_system_packages(["python3-venv"])
+    return succeeds(sys.executable, "-m", "venv", folder)
 
 
 def prepare_environment(extras: str = "") -> None:
@@ -50,10 +59,8 @@ def prepare_environment(extras: str = "") -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Setting up {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
-    if importlib.util.find_spec("ensurepip") is None:
-        install_system_packages(["python3-venv"])
     install = ["install", "--quiet", "--constraint", ROOT / "constraints.txt", "--editable", f"{ROOT}{extras}"]
-    if not (succeeds(sys.executable, "-m", "venv", ENVIRONMENT) and succeeds(PYTHON, "-m", "pip", *map(str, install))):
+    if not (make_environment(ENVIRONMENT) and succeeds(PYTHON, "-m", "pip", *map(str, install))):
         sys.exit("Could not set up the environment; the cause is above. Mend it and run this again.")
     stamp.write_text(wanted)
 

@@ -24,7 +24,7 @@ from ui.workspace import PLACE_SETTING, Workspace
 BAD_INPUT = 2
 
 
-def run(scenario: str | None) -> int:
+def run(scenario: str | None, is_a_check: bool = False) -> int:
     app = _application()
     # Every action is already saved, so Ctrl+C may simply end the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -41,12 +41,12 @@ def run(scenario: str | None) -> int:
         # Keeps the window lively while another thread lays out a PDF.
         sys.setswitchinterval(0.0005)
         with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
-            runner.get_loop().run_until_complete(_show(workspace))
+            status = runner.get_loop().run_until_complete(_check(workspace) if is_a_check else _show(workspace))
         try:
             desk.backups.make_if_due(interval=timedelta())
         except UserError as error:
             _tell(error)
-    return 0
+    return status
 
 
 def _desk() -> Desk | None:
@@ -78,7 +78,7 @@ def _tell(error: UserError) -> None:
     print(f"gm-assistant: {error}", file=sys.stderr)
 
 
-async def _show(workspace: Workspace) -> None:
+async def _show(workspace: Workspace) -> int:
     closed = asyncio.Event()
     with Mishaps(workspace):
         window = MainWindow(workspace)
@@ -87,6 +87,19 @@ async def _show(workspace: Workspace) -> None:
         upkeep = Upkeep(window, workspace)
         await closed.wait()
         upkeep.stop()
+    return 0
+
+
+async def _check(workspace: Workspace) -> int:
+    from ui.self_check import faults_of
+
+    with Mishaps(workspace):
+        window = MainWindow(workspace)
+        window.show()
+        faults = await faults_of(window)
+        window.close()
+    print("\n".join(faults) or "Every panel opened.", file=sys.stderr)
+    return 1 if faults else 0
 
 
 def _application() -> QApplication:

@@ -30,12 +30,10 @@ class Rescue(QDialog):
         layout = column(label("Your library cannot be opened", "title"), self._cause, spacing=12, margin=20)
         answers = [button("Try again", self.accept, "primary")]
         if isinstance(error, RefusedError):
-            self._list.present(found := backups.listing())
+            self._list.present(found := backups.listing(), newest_usable(backups))
             layout.addWidget(label(OFFER if found else NO_BACKUP, "muted", wrap=True))
             answers = [button("Start an empty library", lambda: self._attempt(lambda: set_aside(self._library)))]
             if found:
-                if usable := newest_usable(backups):
-                    self._list.setCurrentIndex(self._list.model().index(found.index(usable), 0))
                 layout.addWidget(self._list)
                 answers.append(button("Restore this backup", lambda: self._attempt(self._restore), "primary"))
         layout.addLayout(row(button("Quit", self.reject), STRETCH, *answers))

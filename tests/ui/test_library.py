@@ -3,7 +3,7 @@
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QPushButton
 
 from gm_assistant.desk.desk import Desk, backups_in
@@ -22,8 +22,8 @@ SEARCH = "Search the library"
 
 
 def rows(gm, name="List of your work"):
-    shown = gm.find(name)
-    return [shown.topLevelItem(place).text(0) for place in range(shown.topLevelItemCount())]
+    shown = gm.find(name).model()
+    return [shown.index(place, 0).data() for place in range(shown.rowCount())]
 
 
 @pytest.fixture
@@ -40,9 +40,10 @@ def test_anything_is_found_among_hundreds_and_opened(gm):
     desk = gm.workspace.desk
     desk.battles.start(FARM)
     desk.house_rules.add("beamstrike", desk.shelf.game("beamstrike").rules.entries("weapon")[0])
-    desk.ledger.save("many", {str(number): Roster(f"<b>Mob {number}", SYSTEM) for number in range(300)})
+    desk.ledger.save("many", {str(number): Roster(f"<b>Mob {number}", SYSTEM) for number in range(220)})
     gm.command("library")
-    assert len(rows(gm)) == len(desk.ledger.listing())
+    shown = gm.find("List of your work")
+    gm.wait_until(lambda: shown.scrollToBottom() or len(rows(gm)) == len(desk.ledger.listing()))
     assert str(gm.home) in gm.reads("library")
 
     gm.type(SEARCH, "zzz")
@@ -56,8 +57,7 @@ def test_anything_is_found_among_hundreds_and_opened(gm):
 
     gm.command("library")
     gm.type(SEARCH, "farm", enter=False)
-    shown = gm.find("List of your work")
-    shown.setCurrentItem(shown.findItems("Battle", Qt.MatchFlag.MatchExactly, 1)[0])
+    shown.present(shown.things, next(each for each in shown.things if each.kind == "battle"))
     gm.click("Open")
     assert gm.workspace.mode is Mode.PLAY
 

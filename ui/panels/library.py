@@ -42,7 +42,7 @@ class LibraryPanel(Panel):
         self._work = TableList("List of your work", widths | {"Changed": 140}, self._cells)
         self._bin = TableList("List of the bin", widths | {"Deleted": 140}, self._cells)
         self._backups = backup_list()
-        self._work.itemActivated.connect(lambda: _with_chosen(self._work, self._open))
+        self._work.activated.connect(lambda: _with_chosen(self._work, self._open))
         self._blank = label(look="empty", wrap=True, centred=True)
         self._lists = QStackedWidget()
         for each in (self._work, self._bin, self._backups, self._blank):

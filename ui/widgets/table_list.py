@@ -1,22 +1,59 @@
-"""A list with columns, which stays quick with thousands of rows."""
+"""A list with columns. It takes on rows as they are scrolled to, so it stays quick with thousands."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QTreeView
 
 T = TypeVar("T")
+Index = QModelIndex | QPersistentModelIndex
+TEXT = Qt.ItemDataRole.DisplayRole
+ROOT = QModelIndex()
+BATCH = 50
 
 
-class TableList(QTreeWidget, Generic[T]):
+class _Rows(QAbstractTableModel, Generic[T]):
+    def __init__(self, owner: QObject, headings: list[str], cells: Callable[[T], list[str]]) -> None:
+        super().__init__(owner)
+        self.things: Sequence[T] = ()
+        self._count = 0
+        self._headings, self._cells = headings, cells
+
+    def refill(self, things: Sequence[T], at_least: int) -> None:
+        self.beginResetModel()
+        self.things, self._count = things, min(len(things), at_least + BATCH)
+        self.endResetModel()
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return not parent.isValid() and self._count < len(self.things)
+
+    def fetchMore(self, parent: Index) -> None:
+        count = min(len(self.things), self._count + BATCH)
+        self.beginInsertRows(parent, self._count, count - 1)
+        self._count = count
+        self.endInsertRows()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self._headings)
+
+    def data(self, index: Index, role: int = TEXT) -> str | None:
+        return self._cells(self.things[index.row()])[index.column()] if role == TEXT else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT) -> str | None:
+        return self._headings[section] if role == TEXT else None
+
+
+class TableList(QTreeView, Generic[T]):
     def __init__(self, name: str, widths: dict[str, int], cells: Callable[[T], list[str]]) -> None:
         """`widths` is by heading. The first column takes the room that is left."""
         super().__init__()
-        self._cells = cells
-        self.things: Sequence[T] = ()
+        self._rows = _Rows(self, list(widths), cells)
+        self.setModel(self._rows)
         self.setAccessibleName(name)
-        self.setHeaderLabels(list(widths))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -26,17 +63,19 @@ class TableList(QTreeWidget, Generic[T]):
             self.setColumnWidth(place, width)
 
     @property
+    def things(self) -> Sequence[T]:
+        return self._rows.things
+
+    @property
     def chosen(self) -> T | None:
         return self.things[place] if (place := self.currentIndex().row()) >= 0 else None
 
-    def present(self, things: Sequence[T]) -> None:
-        """The choice stays where it can, and otherwise goes to the first."""
-        if things != self.things:
-            place = things.index(self.chosen) if self.chosen in things else 0
-            self.things = things
+    def present(self, things: Sequence[T], chosen: T | None = None) -> None:
+        """Unless one is chosen, the choice stays where it can, and otherwise goes to the first."""
+        if chosen or things != self.things:
+            chosen = chosen or self.chosen
+            place = things.index(chosen) if chosen in things else 0
             # Or the rows would keep the height that they had before they were styled.
             self.ensurePolished()
-            with QSignalBlocker(self):
-                self.clear()
-                self.addTopLevelItems([QTreeWidgetItem(self._cells(each)) for each in things])
-                self.setCurrentIndex(self.model().index(place, 0))
+            self._rows.refill(things, place)
+            self.setCurrentIndex(self._rows.index(place, 0))

@@ -1,0 +1,44 @@
+"""Runs an installed or bundled GM Assistant as a newcomer would: `python packaging/smoke.py FOLDER_OF_PROGRAMS`."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROSTER = 'Unit,Count,Profile,Gear\nSquad,4,Marine,"powered armour, bolt gun, bolt pistol, knife"\n'
+
+
+def smoke_test(programs: Path) -> None:
+    """Away from any checkout, with a new library and no display."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
+        environment |= {"GM_ASSISTANT_HOME": str(folder / "home"), "QT_QPA_PLATFORM": "offscreen"}
+
+        def run(program: str, *arguments: str) -> str:
+            command = [str(programs.resolve() / program), *arguments]
+            result = subprocess.run(
+                command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace", timeout=300
+            )
+            expect(result.returncode == 0, f"{' '.join(command)} exited with {result.returncode}:\n{result.stderr}")
+            return result.stdout
+
+        expect("version" in run("gma", "--version"), "gma does not know its version.")
+        run("gma", "print", "pack", "The Battle at the Farm", "--for", "gm", "-o", "pack.pdf")
+        pdf = (folder / "pack.pdf").read_bytes()
+        expect(pdf.startswith(b"%PDF") and b"DejaVuSans" in pdf, "The pack is not a PDF with our font in it.")
+        (folder / "squad.csv").write_text(ROSTER, encoding="utf-8")
+        expect(json.loads(run("gma", "points", "squad.csv", "--json"))["total"] == 70, "Four Marines are mispriced.")
+        run("gm-assistant", "--self-check")
+    print(f"The programs in {programs} open every panel, price a roster and print a pack.")
+
+
+def expect(holds: object, fault: str) -> None:
+    if not holds:
+        sys.exit(f"The smoke test failed. {fault}")
+
+
+if __name__ == "__main__":
+    smoke_test(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
