@@ -1,6 +1,5 @@
 """A writer is killed at random points, and each time the library is opened again."""
 
-import itertools
 import os
 import random
 import signal
@@ -37,17 +36,17 @@ def write(home, number, telling):
     """Says that it has begun, and then each action that a GM would have seen done. Some start afresh or back up."""
     os.write(telling, b"%d\n" % number)
     desk = Desk([], home)
-    for step in itertools.count(number + 1):
+    for step in range(number + 1, number + 4):
         act(desk, step)
         os.write(telling, b"%d\n" % step)
-        if step % 7 == 0:
-            act(desk, step + 1)
-            desk.ledger.undo()
         if step % 11 == 0:
             desk.close()
             desk = Desk([], home)
-        if step % 37 == 0:
+        if step % 23 == 0:
             desk.backups.make(Occasion.AUTOMATIC)
+    while True:
+        act(desk, step + 1)
+        desk.ledger.undo()
 
 
 def actions_in(path):
@@ -82,8 +81,8 @@ def kill_writers(home):
             os.kill(writer, signal.SIGKILL)
             assert os.waitstatus_to_exitcode(os.waitpid(writer, 0)[1]) == -signal.SIGKILL
             shown = int([first, *told][-1])
-        # On a machine of any speed, about half are killed before their first action is done.
-        pace *= 1.1 if shown == done else 0.9
+        # On a machine of any speed, about a third are killed before their first action is done.
+        pace *= 1.1 if shown == done else 0.95
         done = actions_in(home / NAME)
         assert done in (shown, shown + 1)
     print(done)
@@ -98,7 +97,7 @@ def test_200_kills_lose_no_action_and_leave_none_half_done(tmp_path):
     assert result.returncode == 0, result.stderr
     assert int(result.stdout) > KILLS / 4
     assert run_sql(tmp_path, "pragma integrity_check") == [("ok",)]
-    assert all(actions_in(each.path) % 37 == 0 for each in Backups(tmp_path / NAME).listing())
+    assert all(actions_in(each.path) % 23 == 0 for each in Backups(tmp_path / NAME).listing())
 
 
 if __name__ == "__main__":

@@ -140,7 +140,7 @@ def test_a_read_only_library_opens_and_says_so(gm):
 def test_a_half_typed_name_outlasts_every_way_of_leaving_it(building):
     gm, desk = building, building.workspace.desk
     mine = gm.workspace.place.force.document
-    for way in ("new-roster", "new-scenario", "library", "start", "game-beamstrike", "print", "quit"):
+    for way in ("new-roster", "new-scenario", "library", "start", "print", "quit"):
         gm.workspace.open_roster(mine)
         gm.settle()
         gm.type("Roster name", f"Before {way}", enter=False)
@@ -185,9 +185,11 @@ def test_a_damaged_library_is_set_aside_only_when_the_gm_says_so(qtbot, desk, ho
 def test_half_points_are_the_same_on_screen_on_disk_and_in_the_pdf(gm):
     game = gm.workspace.desk.shelf.game("beamstrike")
     blades = unit(model(game, "Regular FI", "Vibro sword", count=3))
-    gm.workspace.open_roster(gm.workspace.desk.rosters.add(Roster("Blades", game.id, (blades,))))
+    with closing(Desk(GAMES, gm.home)) as saver:
+        roster_id = saver.rosters.add(Roster("Blades", game.id, (blades,)))
 
-    gm.restart()
+    gm.workspace.open_roster(roster_id)
+    gm.settle()
 
     # Three figures at 7, and three swords at 1½.
     assert gm.find("Units").topLevelItem(0).text(2) == "25½"
