@@ -39,6 +39,7 @@ class Rescue(QDialog):
         layout.addLayout(row(button("Quit", self.reject), STRETCH, *answers))
         self.setLayout(layout)
         self.setMinimumWidth(600)
+        answers[-1].setDefault(True)
 
     def _restore(self) -> Path | None:
         return restore(self._library, backup.path) if (backup := self._list.chosen) else None

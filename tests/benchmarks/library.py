@@ -47,6 +47,7 @@ def measure(app, home, title):
     report("opening", [reopen(True) for _ in range(20)])
     report("opening a copy, checking each page", [reopen(False) for _ in range(5)])
     gm = GameMaster(home)
+    report("a new window on the start page", [milliseconds(gm.restart) for _ in range(7)])
     gm.command("library")
     field = gm.find("Search the library")
     report("searching, from key to repaint", [milliseconds(keystroke, text) for text in TYPED])
