@@ -1,10 +1,11 @@
 """Starts Qt and its event loop, opens the desk, and shows the window."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 
 import qasync
@@ -14,17 +15,21 @@ from PySide6.QtWidgets import QApplication
 from gm_assistant.desk.desk import Desk, backups_in, data_home
 from gm_assistant.errors import UserError
 from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.store.library import Library
 from gm_assistant.systems import GAMES
+from ui import preferences
 from ui.mishaps import Mishaps
 from ui.system_libraries import NO_DISPLAY
 from ui.upkeep import Upkeep
 from ui.window import MainWindow
 from ui.workspace import PLACE_SETTING, Workspace
 
-BAD_INPUT = 2
+BAD_INPUT, AGAIN = 2, -1
 
 
 def run(scenario: str | None, is_a_check: bool = False) -> int:
+    with suppress(UserError), closing(Library(backups_in(data_home()).library)) as library:
+        preferences.scale_qt(library)
     app = _application()
     # Every action is already saved, so Ctrl+C may simply end the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -46,7 +51,9 @@ def run(scenario: str | None, is_a_check: bool = False) -> int:
             desk.backups.make_if_due(interval=timedelta())
         except UserError as error:
             _tell(error)
-    return status
+    if status == AGAIN:
+        preferences.start_again()
+    return max(status, 0)
 
 
 def _desk() -> Desk | None:
@@ -85,9 +92,11 @@ async def _show(workspace: Workspace) -> int:
         window.closed.connect(closed.set)
         window.show()
         upkeep = Upkeep(window, workspace)
+        gc.freeze()
+        gc.enable()
         await closed.wait()
         upkeep.stop()
-    return 0
+    return AGAIN * window.is_to_restart
 
 
 async def _check(workspace: Workspace) -> int:

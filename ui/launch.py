@@ -1,6 +1,8 @@
 """The `gm-assistant` entry point. It checks what would make Qt abort before it loads Qt."""
 
 import argparse
+import builtins
+import gc
 import os
 import sys
 
@@ -17,6 +19,13 @@ def main() -> None:
     if missing := missing_packages(for_a_window=True):
         sys.exit(install_advice(missing))
 
+    # Nearly all that is made while starting is kept, so collecting it is waste. The window turns this on again.
+    gc.disable()
+    own_import = builtins.__import__
+    import PySide6.QtCore  # noqa: F401
+
+    # PySide would read the source of every module imported after it, to look for a `__feature__` that we never use.
+    builtins.__import__ = own_import
     from ui.app import run
 
     if arguments.self_check:

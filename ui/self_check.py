@@ -2,7 +2,7 @@
 
 import asyncio
 
-from ui.docks import PANELS
+from ui.layouts import PANELS
 from ui.theme import icon
 from ui.window import MainWindow
 

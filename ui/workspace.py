@@ -239,7 +239,7 @@ class Workspace(QObject):
 
         def delete() -> None:
             self.desk.delete(document_id, name)
-            self.said.emit(f"Deleted {name}. Undo brings it back.")
+            self.said.emit(f"Deleted {name}. It is in the bin, under File › Library.")
 
         if users := self.desk.rosters.used_by(document_id):
             warning = f"{listed(users)} will need another roster if you delete {name}. Past battles keep their copies."

@@ -2,24 +2,41 @@
 
 import io
 import sys
+from importlib import import_module
 
 import click
 
-from gm_assistant.cli import battle, dice, generate, library, printing, rules, safekeeping
+COMMANDS = {
+    "roll": "dice:roll",
+    "odds": "dice:odds",
+    "rules": "rules:rules",
+    "generate": "generate:generate",
+    "list": "library:list_",
+    "points": "library:points",
+    "import": "library:import_",
+    "export": "library:export",
+    "battle": "battle:battle",
+    "print": "printing:print_",
+    "backup": "safekeeping:backup",
+    "bin": "safekeeping:bin_",
+}
 
 
-@click.group(
-    commands=[
-        dice.roll,
-        dice.odds,
-        rules.rules,
-        generate.generate,
-        *library.COMMANDS,
-        battle.battle,
-        printing.print_,
-        *safekeeping.COMMANDS,
-    ]
-)
+class LazyGroup(click.Group):
+    """A command's module is loaded only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"gm_assistant.cli.{module}"), name)
+        return command
+
+
+@click.group(cls=LazyGroup)
 @click.version_option(package_name="gm-assistant")
 def gma() -> None:
     """GM Assistant from a shell. Add --json after any command for one JSON value."""

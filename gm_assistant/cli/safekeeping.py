@@ -111,6 +111,3 @@ def _backups() -> "Backups":
 def _described(made: "Backup") -> dict[str, object]:
     when = made.made.isoformat(timespec="seconds")
     return {"file": str(made.path), "made": when, "occasion": made.occasion, "bytes": made.size}
-
-
-COMMANDS = (backup, bin_)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from gm_assistant.errors import UserError
+from gm_assistant.errors import StorageError, UserError
 
 LIBRARY_NAME = "library.sqlite3"
 ALWAYS_CHECKED = 4 * 2**20
@@ -45,7 +45,7 @@ def reporting_storage_errors(path: Path) -> Iterator[None]:
     except (sqlite3.Error, OSError) as error:
         if code_of(error) in DAMAGE:
             raise damaged(path, error) from error
-        raise UserError(f"Cannot use {path}: {cause_of(error)}. Nothing was changed.") from error
+        raise StorageError(f"Cannot use {path}: {cause_of(error)}. Nothing was changed.") from error
 
 
 def check_pages(connection: sqlite3.Connection, path: Path, thoroughly: bool = False) -> None:

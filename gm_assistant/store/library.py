@@ -240,4 +240,7 @@ def _json(value: object) -> str:
 
 
 def _row(document: Document) -> Row:
-    return Row(KINDS[type(document)], document.name, document.system, _json(document))
+    body = _json(document)
+    # Limits are checked only in reading, and what could not be read back must never be stored.
+    msgspec.json.decode(body, type=type(document))
+    return Row(KINDS[type(document)], document.name, document.system, body)

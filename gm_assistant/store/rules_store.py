@@ -10,7 +10,6 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import msgspec
-from sqlite_utils import Database
 
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
@@ -39,7 +38,7 @@ class RulesStore:
         if _stored_fingerprint(path) != fingerprint:
             _compile(read_pack(folder, kinds), fingerprint, path)
         # It is only ever read, and odds are worked out on another thread.
-        self._db = Database(sqlite3.connect(path, check_same_thread=False), execute_plugins=False)
+        self._db = sqlite3.connect(path, check_same_thread=False)
         self._by_ref: dict[str, Entry | None] = {}
         self._by_kind: dict[str, list[Entry]] = {}
 
@@ -95,6 +94,8 @@ def _stored_fingerprint(path: Path) -> str | None:
 
 def _compile(pack: Pack, fingerprint: str, path: Path) -> None:
     """Builds beside the old store and swaps it in, so a reader never meets half of one."""
+    from sqlite_utils import Database
+
     draft = path.with_suffix(f".{os.getpid()}.new")
     numbered = list(enumerate(pack.entries, 1))
     try:

@@ -6,8 +6,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlite_utils import Database, Migrations
-
 from gm_assistant.errors import UserError
 from gm_assistant.store import faults
 from gm_assistant.store.backups import Backups, Occasion
@@ -18,21 +16,6 @@ from gm_assistant.store.faults import RefusedError
 LIBRARY_FORMAT = 1
 TABLES = {"documents", "events", "bin", "history", "settings"}
 UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-
-migrations = Migrations("library")
-
-
-@migrations()
-def format_1(db: Database) -> None:
-    listed = {"id": str, "kind": str, "name": str, "system": str, "touched": float}
-    db.table("documents").create(listed | {"stamp": str, "body": str}, pk="id").create_index(
-        ["touched", "kind", "name", "system", "id"]
-    )
-    db.table("events").create({"battle": str, "number": int, "body": str}, pk=("battle", "number"))
-    db.table("bin").create(listed | {"document": str, "body": str, "events": str}, pk="id")
-    db.table("history").create({"id": int, "label": str, "undone": int, "stamp": str, "patch": str}, pk="id")
-    db.table("settings").create({"key": str, "value": str}, pk="key")
-    db.execute("pragma user_version = 1")
 
 
 class Opened(NamedTuple):
@@ -82,9 +65,12 @@ def refuse_if_newer(version: int, path: Path) -> None:
 
 def upgrade(connection: sqlite3.Connection, path: Path) -> None:
     """Every step or none, so that the release which wrote the file can still open it after a failure."""
+    # sqlite-utils is slow to import, and an ordinary start does without it.
+    from gm_assistant.store.migrations import migrate
+
     try:
         with writing(connection):
-            migrations.apply(Database(connection, execute_plugins=False))
+            migrate(connection)
     except Exception as error:
         raise UserError(
             f"Cannot bring {path} up to format {LIBRARY_FORMAT}: {faults.cause_of(error)}. Nothing was changed."

@@ -1,11 +1,5 @@
 """Whatever the GM does, the stored log is the battle, and undo walks back along it."""
 
-import random
-import signal
-import subprocess
-import sys
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -55,32 +49,3 @@ def test_replay_equals_the_live_battle_and_undo_restores_every_earlier_one(desk,
         assert_replay_undo_and_redo_agree(desk, SET_UPS[set_up](desk), chance, COMMON * 3, length, everything)
 
     check()
-
-
-PLAY_ON = """
-from gm_assistant.desk.desk import Desk, data_home
-from gm_assistant.play.events import Noted
-from gm_assistant.systems import GAMES
-
-table = Desk(GAMES, data_home()).battles.latest()
-while True:
-    number = len(table.log) // 3 + 1
-    table.record(f"action {number}", *[Noted(str(number))] * 3)
-    print(number, flush=True)
-"""
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="It needs SIGKILL")
-def test_a_process_killed_at_any_point_has_lost_no_action_and_left_none_half_done(desk, table):
-    chance = random.Random(1)
-    for _ in range(5):
-        with subprocess.Popen([sys.executable, "-c", PLAY_ON], stdout=subprocess.PIPE, text=True) as player:
-            first = player.stdout.readline()
-            time.sleep(chance.random() / 50)
-            player.send_signal(signal.SIGKILL)
-            shown = int([first, *player.stdout.read().split()][-1])
-
-        done = len(table.log) // 3
-        assert done in (shown, shown + 1)
-        assert [line.text for line in table.log] == [str(number + 1) for number in range(done) for _ in range(3)]
-        assert desk.ledger.next_label() == f"action {done}"

@@ -115,7 +115,7 @@ def next_release(monkeypatch):
         db.table("settings").transform(rename={"text": "value"})
         db.execute(f"pragma user_version = {LATEST + 1}")
 
-    monkeypatch.setattr(schema, "migrations", migrations)
+    monkeypatch.setattr("gm_assistant.store.migrations.migrations", migrations)
     monkeypatch.setattr(schema, "LIBRARY_FORMAT", LATEST + 1)
     return troubles
 

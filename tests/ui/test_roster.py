@@ -113,7 +113,10 @@ def test_rosters_are_renamed_duplicated_and_deleted_with_undo(building):
     assert names() == ["<i>Łódź</i> & co", "<i>Łódź</i> & co 2"]
 
     building.menu("More for this roster", "Delete")
-    assert (names(), building.message) == (["<i>Łódź</i> & co"], "Deleted <i>Łódź</i> & co 2. Undo brings it back.")
+    assert (names(), building.message) == (
+        ["<i>Łódź</i> & co"],
+        "Deleted <i>Łódź</i> & co 2. It is in the bin, under File › Library.",
+    )
 
     building.click("Undo")
     assert building.find("Roster name").text() == "<i>Łódź</i> & co 2"

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QWidget
 
-from gm_assistant.errors import UserError
+from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
 from ui.measures import shown
 from ui.widgets.basics import button, label, row, set_look
@@ -52,7 +52,12 @@ class Field(QLineEdit):
     def finish(self) -> None:
         if self._on_edit and self.isModified():
             self.setModified(False)
-            self._on_edit(self.text())
+            try:
+                self._on_edit(self.text())
+            except StorageError:
+                # It stays as typed, to be saved once there is room.
+                self.setModified(True)
+                raise
 
 
 def whole_number(text: str, what: str) -> int:
