@@ -8,11 +8,15 @@ from gm_assistant.desk.table import Table
 from gm_assistant.play.reminders import FAILED, PASSED, WAIVED, Reminder
 from ui import theme
 from ui.docks import PANELS
+from ui.exporting import KINDS
 from ui.panels.tracker import prompt
 from ui.workspace import Mode
 
 if TYPE_CHECKING:
     from ui.window import MainWindow
+
+EXPORT = "&File/Export"
+EXPORT_ROSTER = f"{EXPORT}/This roster"
 
 
 class Action(NamedTuple):
@@ -28,6 +32,10 @@ class Action(NamedTuple):
 
 def actions(window: "MainWindow") -> list[Action]:
     space, area, ledger = window.workspace, window.area, window.workspace.desk.ledger
+    exports = window.exports
+
+    def has_roster() -> bool:
+        return space.roster is not None
 
     def in_play() -> bool:
         return space.mode is Mode.PLAY
@@ -63,11 +71,20 @@ def actions(window: "MainWindow") -> list[Action]:
     return [
         Action("new-roster", "&File", "New roster", space.new_roster, "Ctrl+N"),
         Action("new-scenario", "&File", "New scenario", space.new_scenario, "Ctrl+Shift+N"),
+        Action("import", "&File", "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I"),
+        *(
+            Action(f"export-{suffix}", EXPORT_ROSTER, f"{kind}…", partial(exports.roster, suffix), enabled=has_roster)
+            for suffix, kind in KINDS.items()
+        ),
+        Action("copy-roster", EXPORT_ROSTER, "Copy as text", exports.copy_roster, enabled=has_roster),
+        Action("export-scenario", EXPORT, "This scenario…", exports.scenario, enabled=lambda: space.scenario),
+        Action("export-house-rules", EXPORT, "House rules…", exports.house_rules),
         Action("print", "&File", "Print packs", lambda: space.show_prep("print"), "Ctrl+P"),
         Action("library", "&File", "Library, bin and backups", lambda: space.show_prep("library"), "Ctrl+L"),
         Action("quit", "&File", "Quit", window.close, "Ctrl+Q"),
         Action("undo", "&Edit", "Undo", ledger.undo, "Ctrl+Z", ledger.next_label),
         Action("redo", "&Edit", "Redo", ledger.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda: ledger.next_label(redo=True)),
+        Action("paste", "&Edit", "Paste a list, a table or a file", window.paste, "Ctrl+V"),
         stepping("next-phase", "Next phase", Table.next_phase, "Space"),
         stepping("previous-phase", "Previous phase", Table.previous_phase, "B"),
         stepping("skip", "Skip to what is owed next", Table.skip_to_owed, "N"),

@@ -60,6 +60,12 @@ class StartPage(Panel):
                 "Build and price a force, from typical squads or model by model.",
                 space.new_roster,
             ),
+            _card(
+                "add",
+                "Import",
+                "A spreadsheet, a typed list, a BattleScribe roster or a shared file.",
+                lambda: space.show_prep("import"),
+            ),
             _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
             _card(
                 "battle",
@@ -102,16 +108,14 @@ class StartPage(Panel):
         more = menu_button(f"More for {listing.name}", lambda: [(f"Delete this {listing.kind}", delete)])
         game = self.desk.shelf.games.get(listing.system)
         about = f"{listing.kind.capitalize()} · {game.name if game else listing.system} · {when}"
-        return _card(listing.kind, listing.name, about, partial(self.workspace.open, listing), more, margin=9)
+        return _card(listing.kind, listing.name, about, partial(self.workspace.open, listing), more)
 
 
-def _card(
-    picture: str, title: str, about: str, action: Callable[[], object], *extras: QWidget, margin: int = 16
-) -> Card:
+def _card(picture: str, title: str, about: str, action: Callable[[], object], *extras: QWidget) -> Card:
     symbol = label()
     symbol.setPixmap(icon(picture, colours().accent).pixmap(QSize(26, 26)))
     symbol.setFixedWidth(28)
     words = column(label(title, "strong"), label(about, "muted", wrap=True), spacing=1)
-    layout = row(symbol, words, *extras, spacing=12, margin=margin)
+    layout = row(symbol, words, *extras, spacing=12, margin=9)
     layout.setStretch(1, 1)
     return Card(title, layout, action)

@@ -1,18 +1,23 @@
 """The main window: menus and the top bar, over either the start page or the docks."""
 
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedLayout, QWidget
 
-from ui.actions import Action, actions
+from ui.actions import EXPORT, Action, actions
 from ui.docks import DockArea
+from ui.exporting import Exports
+from ui.mishaps import reported
+from ui.panels.importing.offers import can_offer, offers_in
+from ui.panels.importing.panel import ImportPanel
 from ui.players_screen import PlayersScreen
 from ui.start_page import StartPage
 from ui.theme import CHOICES, apply_theme
 from ui.top_bar import TopBar
-from ui.widgets.basics import button
+from ui.widgets.basics import button, literal
 from ui.widgets.containers import FocusRest
 from ui.widgets.toast import Toast
 from ui.workspace import Mode, Workspace
@@ -43,8 +48,12 @@ class MainWindow(QMainWindow):
         self.players_screen: PlayersScreen | None = None
         self.setCentralWidget(self._rest)
         self._menus: dict[str, QMenu] = {}
+        self.exports = Exports(self, workspace)
         self._declared = actions(self)
         self.commands = {action.id: self._add(action) for action in self._declared}
+        self.campaign_menu = self._menu(f"{EXPORT}/A campaign")
+        self._menu(EXPORT).aboutToShow.connect(self._list_campaigns)
+        self.setAcceptDrops(True)
         self.top_bar = TopBar(workspace, self.commands)
         self.addToolBar(self.top_bar)
         self.toast = Toast(self)
@@ -74,6 +83,24 @@ class MainWindow(QMainWindow):
         if search := self.area.docks["rules"].built().findChild(QLineEdit):
             search.setFocus()
             search.selectAll()
+
+    def importer(self) -> ImportPanel:
+        self.workspace.show_prep("import")
+        return cast("ImportPanel", self.area.docks["import"].built())
+
+    def paste(self) -> None:
+        offers = offers_in(QApplication.clipboard().mimeData())
+        self.importer().take(offers)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """What is dragged from one of our own panels is no import."""
+        if event.source() is None and not self.is_covered and can_offer(event.mimeData()):
+            self._accept(event)
+
+    @reported()
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._accept(event)
+        self.importer().take(offers_in(event.mimeData()))
 
     @property
     def is_covered(self) -> bool:
@@ -116,6 +143,17 @@ class MainWindow(QMainWindow):
         self.workspace.remember("window", self.saveGeometry().toBase64().toStdString())
         super().closeEvent(event)
         self.closed.emit()
+
+    def _accept(self, event: QDropEvent) -> None:
+        """As a copy, since a move would let the other program delete the file."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _list_campaigns(self) -> None:
+        self.campaign_menu.clear()
+        for title, export in [] if self.is_covered else self.exports.campaigns():
+            self.campaign_menu.addAction(literal(title), export)
+        self.campaign_menu.setEnabled(not self.campaign_menu.isEmpty())
 
     def _apply_theme(self) -> None:
         apply_theme(self._settings.setting("theme"))

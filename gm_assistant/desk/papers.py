@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.files import file_name, read_file, write_file
+from gm_assistant.exchange.files import file_name, write_file
 from gm_assistant.exchange.report_markdown import report_markdown
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.handout import Handout
@@ -52,13 +52,7 @@ def save_report(report: Report, paper: str, path: Path) -> None:
 
 
 def read_roster_file(path: Path, shelf: Shelf, system: str | None) -> Roster:
-    """With no game named, the first whose names fit the file."""
-    from gm_assistant.exchange.roster_sheet import read_roster
+    """From a file of any format that holds one. With no game named, the one whose names fit best."""
+    from gm_assistant.desk.importing import read_parcel
 
-    content, refusals = read_file(path), []
-    for candidate in [shelf.system_named(system)] if system else shelf.games:
-        try:
-            return read_roster(content, path.stem, shelf.game(candidate).rules)
-        except UserError as refusal:
-            refusals.append(refusal)
-    raise UserError(f"{path.name}: {refusals[0]}")
+    return read_parcel(path, shelf, system, must_be_roster=True).rosters[0]

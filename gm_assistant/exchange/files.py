@@ -6,18 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from gm_assistant.errors import UserError
-
-LARGEST_FILE = 20 * 2**20
+from gm_assistant.exchange import limits
 
 
 def read_file(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
+            content = file.read(limits.FILE.most + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(content) > LARGEST_FILE:
-        raise UserError(f"{path} is over {LARGEST_FILE // 2**20} MB, which is too large for a roster.")
+    limits.FILE.check(len(content), str(path))
     return content
 
 

@@ -1,54 +1,136 @@
 """Reads a roster spreadsheet: a row for each group of like models."""
 
 import re
+from collections.abc import Sequence
+
+import msgspec
 
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.spreadsheet import read_table
-from gm_assistant.forces.muster import model_from
-from gm_assistant.forces.roster import Model, Roster, Unit, new_id
+from gm_assistant.exchange import limits
+from gm_assistant.exchange.headers import Header, header_of
+from gm_assistant.exchange.parcel import some
+from gm_assistant.exchange.roster_lines import Details, Line, WrittenRoster
+from gm_assistant.exchange.share import checked_version, plain_json
+from gm_assistant.exchange.spreadsheet import Row, Sheet
+from gm_assistant.exchange.unpacking import tidy
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Member
-from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import listed
 
 HEADINGS = {
-    "Unit": ("unit", "unit name", "squad"),
-    "Count": ("count", "number", "no", "quantity", "qty", "models"),
-    "Profile": ("profile", "model", "type"),
-    "Gear": ("gear", "equipment", "wargear"),
+    "Unit": ("unit", "unit name", "squad", "squad name", "mob", "team", "group", "section", "detachment"),
+    "Count": (
+        *("count", "number", "no", "num", "nr", "#", "quantity", "qty", "amount", "how many", "size", "models"),
+        *("figures", "model count", "number of models", "no of models"),
+    ),
+    "Profile": ("profile", "profile name", "model", "model type", "type", "troop", "troop type", "figure", "creature"),
+    "Gear": (
+        *("gear", "equipment", "wargear", "kit", "loadout", "weapon", "armour", "armor", "skill", "item", "upgrade"),
+        *("weapons and equipment", "weapons equipment", "weapons and armour"),
+    ),
+    "Name": ("name", "model name", "character"),
+    "Leader": ("leader",),
+    "Post": ("post",),
+    "Changes": ("changes",),
+    "Points": ("points", "pts", "cost", "total", "total points"),
+    "Roster": ("roster",),
+    "Game": ("game",),
+    "Limit": ("limit", "points limit"),
+    "Details": ("exact details",),
 }
-# Three digits after the point or comma could be thousands, so "1,000" is never read as 1.
-WHOLE_NUMBER = re.compile(r"[-+]?\d{1,9}([.,]00?)?(E\+?0\d)?", re.IGNORECASE)
-BETWEEN_ITEMS = re.compile(r"[,;](?![^(]*\))")
+ESSENTIAL = ("Unit", "Count", "Profile", "Gear")
+SHOULD_READ = f"It should read: {', '.join(ESSENTIAL)}."
+TOTAL = re.compile(r"\W*(grand |army |unit |squad |sub-? ?)?(totals?|sum)\b.{0,20}", re.IGNORECASE)
+YES, NO = ("yes", "y", "true", "1", "10", "x", "leader"), ("", "no", "n", "false", "0", "00")
 
 
-def read_roster(content: bytes, name: str, rules: Rulebook) -> Roster:
-    """Reports every row that cannot be read, and never drops one."""
-    titles: dict[str, str] = {}
-    models: dict[str, list[Model]] = {}
-    faults, unit = [], ""
-    for number, row in read_table(content, HEADINGS, required=("Profile", "Count", "Gear")):
-        # A blank Unit cell is how merged cells are saved: it continues the unit above.
-        unit = row["Unit"] or unit or name
-        titles.setdefault(names.key(unit), unit)
-        try:
-            models.setdefault(names.key(unit), []).append(_model(row, rules))
-        except UserError as error:
-            faults.append(f"Row {number}: {error}")
-            if len(faults) == 20:
+def roster_header(sheets: Sequence[Sheet]) -> Header | None:
+    """Where the profiles or the units have no column, they are under Name."""
+    header = header_of(sheets, HEADINGS)
+    if header and "Name" in header.columns:
+        for column in ("Profile", "Unit"):
+            if column not in header.columns:
+                header.columns[column] = header.columns.pop("Name")
                 break
-    if faults or not models:
-        raise UserError("\n".join(faults) or "There are no models under the header.")
-    return Roster(name, rules.house.system, tuple(Unit(new_id(), titles[key], tuple(models[key])) for key in models))
+    return header
 
 
-def _model(row: dict[str, str], rules: Rulebook) -> Model:
-    if not row["Profile"]:
-        raise UserError("It has no profile.")
-    gear = tuple(text.strip() for text in BETWEEN_ITEMS.split(row["Gear"]) if names.key(text))
-    return model_from(Member(row["Profile"], _count(row["Count"]), gear=gear), rules)
+def read_roster_sheet(sheets: Sequence[Sheet], name: str) -> WrittenRoster:
+    if (header := roster_header(sheets)) is None:
+        raise UserError(f"No row is a header. {SHOULD_READ}")
+    # A column that we do not know may be the missing one under another name.
+    for column in ("Profile", "Count", "Gear")[: 3 if header.unused else 1]:
+        if column not in header.columns:
+            raise UserError(f"The header has no {column} column. {SHOULD_READ}")
+    rows = list(header.body())
+    about = {
+        column: next(filter(None, (header.cell(row, column) for row in rows)), "")
+        for column in ("Roster", "Game", "Limit")
+    }
+    name, lines, total, remarks, unit = about["Roster"] or name, [], "", [], ""
+    for row in rows:
+        filled = [text for cell in row.cells if (text := tidy(cell))]
+        if _is_total(row, header, filled):
+            total = "" if re.search("sub|unit|squad", filled[0].casefold()) else header.cell(row, "Points")
+        elif filled and filled[0].startswith(("# ", "//")) and not header.cell(row, "Count").isdecimal():
+            remarks.append(row.number)
+        elif any(header.cell(row, column) for column in (*ESSENTIAL, "Details")):
+            # A blank Unit cell is how merged cells are saved: it continues the unit above.
+            unit = header.cell(row, "Unit") or unit
+            line = _line(row, header, unit or name * bool(header.cell(row, "Profile")))
+            lines.append(line)
+        elif filled:
+            remarks.append(row.number)
+    peopled = {names.key(line.unit) for line in lines if line.profile}
+    idle = [line for line in lines if line == Line(line.number, line.unit) and names.key(line.unit) not in peopled]
+    if not about["Game"]:
+        remarks += [line.number for line in idle]
+        lines = [line for line in lines if line.profile or line != Line(line.number, line.unit)]
+    notes = header.notes()
+    if remarks:
+        notes.append(f"Taken for remarks, since they have no models: row {some(sorted(remarks))}.")
+    if others := [each.name for each in sheets if each.name and each is not header.sheet and _is_roster(each)]:
+        notes.append(f"Only the sheet “{header.sheet.name}” was read, and not {listed(f'“{e}”' for e in others)}.")
+    return WrittenRoster(name, lines, about["Game"], about["Limit"], total, tuple(notes))
 
 
-def _count(text: str) -> int:
-    if not WHOLE_NUMBER.fullmatch(text):
-        raise UserError(f"The count “{text}” is not a whole number." if text else "It has no count.")
-    return int(float(text.replace(",", ".")))
+def _is_roster(sheet: Sheet) -> bool:
+    return bool((header := roster_header([sheet])) and {"Profile", "Count"} <= header.columns.keys())
+
+
+def _is_total(row: Row, header: Header, filled: list[str]) -> bool:
+    profile = header.cell(row, "Profile")
+    if header.cell(row, "Details") or (profile and header.cell(row, "Gear")):
+        return False
+    return bool(TOTAL.fullmatch(profile)) if profile else any(map(TOTAL.fullmatch, filled))
+
+
+def _line(row: Row, header: Header, unit: str) -> Line:
+    gear = [row.at(place) for place in header.columns.get("Gear", ())]
+    try:
+        if header.width - 1 in header.columns.get("Gear", ()):
+            # Gear that was typed without quotes runs on into further cells.
+            gear += row.cells[header.width :]
+        else:
+            header.check_width(row)
+        limits.CELL.check(sum(map(len, gear)), "Its gear")
+        details, leader = _details(row, header), _is_yes(header.cell(row, "Leader"))
+    except UserError as error:
+        return Line(row.number, unit, fault=str(error))
+    profile, name, post, changes = (header.cell(row, column) for column in ("Profile", "Name", "Post", "Changes"))
+    count = header.cell(row, "Count") if "Count" in header.columns else "1" * bool(profile)
+    return Line(row.number, unit, count, profile, "\n".join(gear).strip(), name, leader, post, changes, details)
+
+
+def _is_yes(text: str) -> bool:
+    if names.key(text) not in YES + NO:
+        raise UserError(f"Leader should be yes or no, not “{text[:60]}”.")
+    return names.key(text) in YES or text in ("✓", "✔", "★", "*")
+
+
+def _details(row: Row, header: Header) -> Details:
+    if not header.cell(row, "Details"):
+        return Details()
+    try:
+        return msgspec.convert(checked_version(plain_json(row.at(header.columns["Details"][0]))), Details)
+    except (msgspec.ValidationError, UserError) as error:
+        raise UserError(f"Its Exact details are damaged, so clear that cell. {error}") from error

@@ -1,97 +1,123 @@
-"""Finds a table in a CSV or xlsx file, however it was saved."""
+"""Cells from CSV or xlsx, however it was saved, and back again."""
 
-import codecs
 import csv
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 from gm_assistant.errors import UserError
-from gm_assistant.rules import names
+from gm_assistant.exchange import limits
 
 SEPARATORS = ",;\t|"
-MOST_ROWS = 20_000
-MOST_COLUMNS = 200
-LARGEST_UNPACKED = 200 * 2**20
-BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+FORMULA = re.compile(r"'*[-=+@]")
+"""What a spreadsheet would work out. In CSV it gets one more apostrophe, which reading takes off again."""
+RULE = re.compile(r"[\s:|=_-]*")
+LAST_LINE = "end of the text"
+WIDEST_COLUMN = 60
 
-Grid = list[list[str]]
-
-
-def read_table(
-    content: bytes, headings: Mapping[str, Sequence[str]], required: Sequence[str]
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """Rows under the header that has the most of our columns, each with its row number.
-
-    `headings` gives the words that may head each column.
-    """
-    columns_by_word = {names.key(word): column for column, words in headings.items() for word in words}
-
-    def columns_of(row: list[str]) -> dict[str, int]:
-        found = ((columns_by_word.get(key), place) for place, cell in enumerate(row) for key in names.spellings(cell))
-        return {column: place for column, place in reversed(list(found)) if column}
-
-    headers = [
-        (len(columns), -start, grid, columns)
-        for grid in (_sheets(content) if content.startswith(b"PK\x03\x04") else _readings(_decoded(content)))
-        for start, columns in enumerate(map(columns_of, grid[:50]), 1)
-        if columns
-    ]
-    if not headers:
-        raise UserError(f"No row is a header. It should read: {', '.join(headings)}.")
-    _, start, grid, columns = max(headers, key=lambda header: header[:2])
-    if missing := [column for column in required if column not in columns]:
-        raise UserError(f"The header has no {missing[0]} column. It should read: {', '.join(headings)}.")
-    if len(grid) > MOST_ROWS:
-        raise UserError(f"The file has more than {MOST_ROWS:,} rows.")
-    width = len(grid[-start - 1])
-    for number, row in enumerate(grid[-start:], 1 - start):
-        if any(cell.strip() for cell in row[width:]):
-            raise UserError(f"Row {number} has more cells than the header. Put quotes around a cell that holds a list.")
-        cells = {column: " ".join("".join(row[place : place + 1]).split()) for column, place in columns.items()}
-        if any(cells.values()) and columns_of(row) != columns:
-            yield number, dict.fromkeys(headings, "") | cells
+Cell: TypeAlias = str | int | float
 
 
-def _decoded(content: bytes) -> str:
-    encoding = next((name for mark, name in BYTE_ORDER_MARKS.items() if content.startswith(mark)), "utf-8")
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def at(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[Row]
+    """Without the empty ones."""
+    fault: str = ""
+    """It matters only if this turns out to be the right way to read the text."""
+
+
+def readings(text: str) -> list[Sheet]:
+    """The text split by each separator. Only its header can tell which is right."""
+    return [_split(text, separator) for separator in SEPARATORS if separator in text] or [_split(text, ",")]
+
+
+def _split(text: str, separator: str) -> Sheet:
+    reader = csv.reader(io.StringIO(f"{text}\n{LAST_LINE}"), delimiter=separator, skipinitialspace=True)
+    rows: list[Row] = []
     try:
-        return content.decode(encoding)
-    except UnicodeDecodeError:
-        # What Excel writes in western locales. Only the names of units can suffer from a wrong guess.
-        return content.decode("cp1252", errors="replace")
+        for number, cells in enumerate(reader, 1):
+            if not RULE.fullmatch("".join(cells)):
+                rows.append(Row(number, [cell.removeprefix("'") if FORMULA.match(cell) else cell for cell in cells]))
+    except csv.Error as error:
+        return Sheet("", rows, f"Row {reader.line_num} cannot be read: {error}.")
+    if rows[-1].cells != [LAST_LINE]:
+        return Sheet("", rows, f"Row {rows[-1].number} opens a quotation mark that is never closed.")
+    return Sheet("", rows[:-1])
 
 
-def _readings(text: str) -> Iterator[Grid]:
-    """The text split by each separator. The one that finds the most columns is right."""
-    if "\0" in text:
-        raise UserError("The file is neither CSV nor xlsx. Save it as one of those.")
-    for separator in SEPARATORS:
-        rows = csv.reader(io.StringIO(re.sub("\r\n?", "\n", text)), delimiter=separator, skipinitialspace=True)
-        try:
-            yield list(islice(rows, MOST_ROWS + 1))
-        except csv.Error as error:
-            raise UserError(f"Row {rows.line_num} cannot be read: {error}.") from error
-
-
-def _sheets(content: bytes) -> list[Grid]:
-    import openpyxl
-
+def worksheets(parts: Mapping[str, bytes]) -> list[Sheet]:
+    # openpyxl gets the parts as they were measured, rather than unpacking them again.
+    with zipfile.ZipFile(measured := io.BytesIO(), "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-                raise UserError(f"The file unpacks to over {LARGEST_UNPACKED // 2**20} MB.")
-        sheets = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
-        return [
-            [
-                ["" if cell is None else str(cell) for cell in row]
-                for row in islice(sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True), MOST_ROWS + 1)
-            ]
-            for sheet in sheets
-        ]
+        with warnings.catch_warnings(action="ignore"):
+            return list(_worksheets(measured))
     except UserError:
         raise
     except Exception as error:  # openpyxl has no one error for a damaged workbook.
-        raise UserError(f"The file is not an xlsx workbook that can be read ({error}).") from error
+        cause = str(error.__cause__ or error).partition("\n")[0]
+        raise UserError(f"The file is not an xlsx workbook that can be read ({cause}).") from error
+
+
+def _worksheets(file: io.BytesIO) -> Iterator[Sheet]:
+    import openpyxl
+
+    seen = 0
+    for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
+        # Some programs state the size of a sheet wrongly.
+        sheet.reset_dimensions()
+        rows = []
+        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            limits.ROWS.check(seen := seen + 1)
+            if (empty := values.count(None)) < len(values):
+                kept = values[: limits.COLUMNS.most]
+                if len(kept) - kept.count(None) < len(values) - empty:
+                    limits.COLUMNS.check(len(values), f"Row {number}")
+                rows.append(Row(number, ["" if value is None else str(value) for value in kept]))
+        if sheet.sheet_state == "visible":
+            yield Sheet(sheet.title, [row for row in rows if "".join(row.cells).strip()])
+
+
+def as_csv(rows: Sequence[Sequence[Cell]], separator: str = ",") -> bytes:
+    """With a byte order mark, without which Excel takes it for the local code page."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(
+        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_xlsx(rows: Sequence[Sequence[Cell]], title: str) -> bytes:
+    import openpyxl
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = title, "A2"
+    for number, row in enumerate(rows, 1):
+        for place, value in enumerate(row, 1):
+            cell = sheet.cell(number, place, None if value == "" else value)
+            if value and isinstance(value, str):
+                cell.data_type = "s"
+                if FORMULA.match(value):
+                    # Keeps it text even after the cell has been edited.
+                    cell.quotePrefix = True
+    for place, column in enumerate(zip(*rows, strict=True), 1):
+        sheet.cell(1, place).font = Font(bold=True)
+        widest = max(len(str(value)) for value in column)
+        sheet.column_dimensions[get_column_letter(place)].width = min(widest + 2, WIDEST_COLUMN)
+    book.save(file)
+    return file.getvalue()

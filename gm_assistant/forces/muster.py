@@ -17,17 +17,21 @@ WRITTEN_ITEM = re.compile(
 )
 
 
-def item_named(text: str, rules: Rulebook) -> Item:
-    """Reads "bolter", "2 x suspensor" or "Plasma grenade (for the launcher)"."""
+def item_parts(text: str, rules: Rulebook) -> tuple[str, int, str]:
+    """The name, count and note of "bolter", "2 x suspensor" or "Plasma grenade (for the launcher)"."""
     kinds = rules.kinds_for(Use.GEAR)
     written = WRITTEN_ITEM.fullmatch(text.strip())
     if not written or rules.named(text, kinds):
-        return Item(rules.find(text, kinds, "gear"))
+        return text, 1, ""
     count = checked_count(int(written["count"] or written["times"] or 1))
-    whole_name = rules.named(text.strip()[written.start("name") :], kinds)
-    if whole_name:
-        return Item(whole_name[0], count)
-    return Item(rules.find(written["name"], kinds, "gear"), count, written["note"] or "")
+    if rules.named(whole_name := text.strip()[written.start("name") :], kinds):
+        return whole_name, count, ""
+    return written["name"], count, written["note"] or ""
+
+
+def item_named(text: str, rules: Rulebook) -> Item:
+    name, count, note = item_parts(text, rules)
+    return Item(rules.find(name, rules.kinds_for(Use.GEAR), "gear"), count, note)
 
 
 def model_from(member: Member, rules: Rulebook) -> Model:

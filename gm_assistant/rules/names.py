@@ -51,13 +51,17 @@ def unused(name: str, taken: Iterable[str]) -> str:
     return next(each for each in chain([name], (f"{stem} {n}" for n in count(2))) if key(each) not in used)
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> UserError:
+def nearest(name: str, known: Iterable[str]) -> list[str]:
     by_key = {key(candidate): candidate for candidate in known}
-    nearest = difflib.get_close_matches(key(name), by_key, n=3)
-    if nearest:
-        hint = f" Did you mean {listed((f'“{by_key[near]}”' for near in nearest), 'or')}?"
-    elif 0 < len(by_key) <= 12:
-        hint = f" Choose from {listed((f'“{candidate}”' for candidate in by_key.values()), 'or')}."
+    return [by_key[near] for near in difflib.get_close_matches(key(name), by_key, n=3)]
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> UserError:
+    known = list({key(candidate): candidate for candidate in known}.values())
+    if near := nearest(name, known):
+        hint = f" Did you mean {listed((f'“{each}”' for each in near), 'or')}?"
+    elif 0 < len(known) <= 12:
+        hint = f" Choose from {listed((f'“{each}”' for each in known), 'or')}."
     else:
         hint = ""
     return UserError(f"There is no {what} called “{name}”.{hint}")

@@ -1,12 +1,201 @@
-from PySide6.QtWidgets import QLayout
+"""Shows what a file holds, lets the GM mend it, and only then stores it. The readers load when first needed."""
 
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QApplication, QFileDialog, QLayout, QPlainTextEdit, QWidget
+
+from gm_assistant.exchange.parcel import Format, Unknown
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Entry
+from ui.background import Background
+from ui.panels.importing import queries
+from ui.panels.importing.offers import PASTED, Offer, file_offer, offers_in
 from ui.panels.panel import Panel
-from ui.widgets.basics import column
+from ui.widgets.basics import STRETCH, button, column, frame, label, refill, rename, row, scrolling
+from ui.widgets.inputs import Choice, Field
+from ui.widgets.page import Page
+
+if TYPE_CHECKING:
+    from gm_assistant.desk.importing import Arrival
+    from gm_assistant.exchange.parcel import Parcel
+    from ui.panels.importing.reading import Reading
+
+ADVICE = (
+    "Drop a file on the window, or choose one: a roster (CSV, xlsx, BattleScribe or New Recruit), random tables, "
+    "a sheet of weapons or profiles, or a share file. Nothing is stored until you have seen it."
+)
+EXAMPLE = "Or type here, such as\n\nFirst squad:\n4 x Marine: bolter, powered armour\n1 x Marine champion: chainsword"
+FILES = "What can be imported (*.csv *.tsv *.xlsx *.txt *.md *.ros *.rosz *.json);;All files (*)"
+EVIDENT = (Format.BATTLESCRIBE, Format.SHARE)
+MOST_QUERIES = 60
 
 
 class ImportPanel(Panel):
     def build(self) -> QLayout:
-        return column()
+        self._job = Background(self)
+        self._offers: list[Offer] = []
+        self._put_aside: list[Offer] = []
+        self._begin()
+        self._text = QPlainTextEdit(placeholderText=EXAMPLE, tabChangesFocus=True)
+        self._text.setAccessibleName("Text to import")
+        self._text.setAcceptDrops(False)
+        self._text_name = PASTED
+        ways = row(button("Choose a file…", self.choose_file, "primary", "add"), button("Paste", self.paste), STRETCH)
+        preview = row(STRETCH, button("Preview", self._preview_text))
+        self._asking = frame(column(label(ADVICE, "muted", wrap=True), ways, self._text, preview, spacing=8))
 
-    def refresh(self) -> str | None:
-        return "Nothing here yet."
+        self._title, self._status = label(look="title"), label(look="muted")
+        self._format = Choice[Format]("Read as", lambda form: self._wish(format=form, fixes={}))
+        self._game = Choice[str]("Game", lambda system: self._wish(system=system, fixes={}))
+        self._name = Field("Name in the library", "Name", lambda _: self.redraw())
+        self._choices = frame(row(self._name, self._format, self._game))
+        self._queries = column(spacing=4)
+        self._page = Page("Preview of the import")
+        self._page.grow_to_fit()
+        scroller = scrolling(column(self._queries, self._page, STRETCH))
+        self._edit, self._cancel = button("Edit the text", self._edit_text), button("Cancel", self._next)
+        self._store = button("Import", self._import, "primary", "check", "Import this")
+        foot = row(self._edit, STRETCH, self._status, self._cancel, self._store)
+        self._showing = frame(column(self._title, self._choices, scroller, foot))
+        return column(self._asking, self._showing)
+
+    def choose_file(self) -> None:
+        dialog = QFileDialog(self, "Import", self.desk.library.setting("import folder"), FILES)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.filesSelected.connect(lambda paths: self.take(list(map(file_offer, paths))))
+        dialog.accepted.connect(lambda: self.workspace.remember("import folder", dialog.directory().path()))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def paste(self) -> None:
+        self.take(offers_in(QApplication.clipboard().mimeData()))
+
+    def take(self, offers: list[Offer]) -> None:
+        """They are previewed one after another."""
+        self._offers = offers
+        self._begin()
+        self._read()
+
+    def refresh(self) -> None:
+        self._asking.setVisible(not self._offers)
+        self._showing.setVisible(bool(self._offers))
+        if not self._offers:
+            return
+        reading, parcel, waiting = self._reading, self._parcel(), len(self._offers) - 1
+        self._title.setText(self._offers[0].name + f"  (and {waiting} more to come)" * bool(waiting))
+        self._show_choices(parcel)
+        refill(self._queries, *self._questions(reading, parcel)[:MOST_QUERIES])
+        self._page.show_html(reading.html if reading else "", keep_scroll=True)
+        self._page.setVisible(bool(reading and reading.html))
+        is_ready = parcel is not None and not (parcel.unknown or parcel.faults)
+        self._status.setText("Reading…" if self._is_busy else "" if is_ready else "Mend what is marked first.")
+        self._store.setEnabled(is_ready and not self._is_busy)
+        self._edit.setVisible(bool(reading and reading.text))
+        rename(self._cancel, "Skip" if waiting else "Cancel")
+
+    def _show_choices(self, parcel: "Parcel | None") -> None:
+        form = parcel.format if parcel else self._wishes.get("format")
+        forms = [form] if form in EVIDENT else [each for each in Format if each not in EVIDENT]
+        self._format.setPlaceholderText("Read as…")
+        self._format.offer(((each[0].upper() + each[1:], each) for each in forms if each), form)
+        self._format.setEnabled(len(forms) > 1)
+        games = [(game.name, system) for system, game in self.desk.shelf.games.items()]
+        self._game.setPlaceholderText("Game…")
+        self._game.offer(games, parcel.system if parcel else self._wishes.get("system"))
+        self._game.setEnabled(form is not Format.SHARE)
+        things = [*parcel.documents.values()][:1] or (parcel.house.entries if parcel.house else []) if parcel else []
+        self._name.setVisible(len(things) == 1)
+        self._name.setPlaceholderText(things[0].name if things else "")
+        self._choices.setVisible(bool(self._reading and self._reading.source))
+
+    def _questions(self, reading: "Reading | None", parcel: "Parcel | None") -> list[QWidget]:
+        from gm_assistant.desk.importing import clashes
+
+        asked = [queries.warning(text) for text in reading.warnings] if reading else []
+        if parcel:
+            rules = self.desk.shelf.game(parcel.system).rules
+            asked += (queries.unknown_name(each, rules, partial(self._fix, each)) for each in parcel.unknown)
+            for each in clashes(parcel, self.desk.ledger, self.desk.shelf)[:MOST_QUERIES]:
+                choose = partial(self._replacing.__setitem__, each.key)
+                asked.append(queries.name_clash(each, self._replacing.get(each.key, False), choose))
+        return asked
+
+    def _parcel(self) -> "Parcel | None":
+        """Under the name that the GM has typed for it."""
+        from gm_assistant.desk.importing import renamed
+
+        parcel, name = self._reading.parcel if self._reading else None, self._name.text()[:200]
+        return renamed(parcel, name) if parcel and names.key(name) else parcel
+
+    def _begin(self) -> None:
+        self._job.cancel()
+        self._reading: Reading | None = None
+        self._wishes: dict[str, Any] = {}
+        self._replacing: dict[str, bool] = {}
+        self._is_busy = False
+
+    def _read(self) -> None:
+        from gm_assistant.desk.importing import games_on
+        from gm_assistant.exchange.recognition import Wishes
+        from ui.panels.importing.reading import reading_of
+
+        if self._reading is None or "format" in self._wishes:
+            self._name.clear()
+        if self._offers:
+            games, source = games_on(self.desk.shelf, self.workspace.game.id), self._reading and self._reading.source
+            self._is_busy = True
+            self._job.run(
+                partial(reading_of, self._offers[0], source or None, games, Wishes(**self._wishes)), self._show
+            )
+        self.redraw()
+
+    def _show(self, reading: "Reading") -> None:
+        self._reading, self._is_busy = reading, False
+        self.redraw()
+
+    def _wish(self, **wishes: object) -> None:
+        self._wishes |= wishes
+        self._read()
+
+    def _fix(self, unknown: Unknown, meant: Entry | None) -> None:
+        parcel, fix = self._parcel(), {(unknown.what, names.key(unknown.name)): meant}
+        self._wish(system=parcel.system if parcel else "", fixes=self._wishes.get("fixes", {}) | fix)
+
+    def _preview_text(self) -> None:
+        self.take([Offer(self._text_name, self._text.toPlainText()), *self._put_aside])
+        self._put_aside = []
+
+    def _edit_text(self) -> None:
+        """The file itself is never changed."""
+        self._text.setPlainText(self._reading.text if self._reading else "")
+        self._text_name, self._put_aside = self._offers[0].name, self._offers[1:]
+        self.take([])
+        self._text.setFocus()
+
+    def _next(self) -> None:
+        self.take(self._offers[1:])
+
+    def _import(self) -> None:
+        from gm_assistant.desk.importing import said, take_in
+
+        if parcel := self._parcel():
+            replacing = [key for key, is_replaced in self._replacing.items() if is_replaced]
+            arrivals = take_in(parcel, self.desk.ledger, self.desk.shelf, replacing)
+            if self._offers[0].content == self._text.toPlainText():
+                self._text.clear()
+                self._text_name = PASTED
+            self._next()
+            if arrivals and not self._offers:
+                self._open(arrivals, parcel.system)
+            self.workspace.said.emit(said(arrivals) + " Undo takes it back." * bool(arrivals))
+
+    def _open(self, arrivals: "list[Arrival]", system: str) -> None:
+        space, first = self.workspace, {each.kind: each.id for each in reversed(arrivals)}
+        space.choose_game(system)
+        if "scenario" in first:
+            space.prepare(first["scenario"], "roster")
+        elif "roster" in first:
+            space.open_roster(first["roster"])
+        else:
+            space.show_prep("generators" if "table" in first else "rules")

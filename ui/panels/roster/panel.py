@@ -16,6 +16,7 @@ from gm_assistant.game.base import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from gm_assistant.wording import counted, listed
+from ui.exporting import Exports
 from ui.panels.panel import Panel
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
@@ -131,6 +132,7 @@ class RosterPanel(Panel):
         assert roster
         yield "New roster", space.new_roster
         yield "Duplicate", lambda: space.open_roster(self.desk.rosters.add(roster, "duplicate as"))
+        yield "Export", list(Exports(self, space).roster_items())
         restore = partial(self._change, "restore the warnings", waived=())
         yield "Bring back waived warnings", restore if roster.waived else None
         yield "Delete", None if space.place.force.side else self._delete

@@ -1,0 +1,127 @@
+"""Gathers something of the library with all that it needs, and writes it in the format of a file's ending."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gm_assistant.desk.house_rules import standard_gear
+from gm_assistant.desk.ledger import Ledger
+from gm_assistant.desk.shelf import Shelf
+from gm_assistant.errors import UserError
+from gm_assistant.exchange.files import write_file
+from gm_assistant.exchange.identities import numbered
+from gm_assistant.exchange.parcel import Format, Parcel, Shared
+from gm_assistant.exchange.recognition import Source, Wishes, read
+from gm_assistant.exchange.roster_writing import roster_rows, roster_text
+from gm_assistant.exchange.share import share_file
+from gm_assistant.exchange.spreadsheet import as_csv, as_xlsx
+from gm_assistant.forces.roster import Roster
+from gm_assistant.game.base import Game
+from gm_assistant.rules import names
+from gm_assistant.rules.checks import broken_references
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.store.library import KINDS
+
+SHARED: tuple[type[Shared], ...] = (Roster, Scenario, Campaign)
+SHEETS, TEXTS = (".csv", ".tsv", ".xlsx"), (".txt", ".md")
+NOT_WRITTEN = (".pdf", ".ros", ".rosz", ".xls", ".ods", ".doc", ".docx", ".html", ".xml", ".zip", ".sqlite3")
+
+
+def parcel_of(document: Shared, ledger: Ledger, shelf: Shelf) -> Parcel:
+    """With the scenario and the rosters that it refers to, and the GM's own entries that those use."""
+    documents: dict[str, Shared] = {KINDS[type(document)]: document}
+    if isinstance(document, Campaign) and (scenario := ledger.get(Scenario, document.scenario)):
+        documents[document.scenario] = scenario
+    for user in [each for each in documents.values() if not isinstance(each, Roster)]:
+        for roster_id in user.roster_ids:
+            if (roster := ledger.get(Roster, roster_id)) is None:
+                raise UserError(f"A roster of “{user.name}” has been deleted. Choose another before you export it.")
+            documents[roster_id] = roster
+    rules = shelf.game(document.system).rules
+    own = _own_entries((ref for each in documents.values() for ref in _refs(each)), rules)
+    return Parcel(document.system, documents, HouseRules(document.system, entries=own) if own else None)
+
+
+def house_parcel(system: str, shelf: Shelf) -> Parcel:
+    if (house := shelf.house_rules(system)) == HouseRules(system):
+        raise UserError(f"{shelf.games[system].name} has no house rules yet. Make some in the Rules panel.")
+    return Parcel(system, house=house)
+
+
+def parcel_named(name: str, kind: str | None, system: str | None, ledger: Ledger, shelf: Shelf) -> Parcel:
+    """Where several have the name, a roster before a scenario, and then the most recently used."""
+    system = shelf.system_named(system) if system else None
+    kinds = {KINDS[each]: each for each in SHARED}
+    wanted = [kind] if kind else [*kinds, KINDS[HouseRules]]
+    listing = [
+        each for name in wanted for each in ledger.listing() if each.kind == name and system in (None, each.system)
+    ]
+    for matches in (str.strip, names.key):
+        found = [each for each in listing if matches(each.name) == matches(name)]
+        if found and found[0].kind in kinds:
+            return parcel_of(ledger.need(kinds[found[0].kind], found[0].id), ledger, shelf)
+        if len(found) > 1:
+            raise UserError("Several games have house rules. Say which with --system.")
+        if found:
+            return house_parcel(found[0].system, shelf)
+    raise names.unknown(kind or "roster, scenario, campaign or house rules", name, (each.name for each in listing))
+
+
+def export(parcel: Parcel, game: Game, path: Path) -> None:
+    """Touches no library, so it can run on any thread."""
+    ending, subject = path.suffix.lower(), next(iter(parcel.documents.values()), None)
+    if ending in NOT_WRITTEN:
+        raise UserError(f"Cannot write {ending} files. End the name with .json, or for a roster .csv, .xlsx or .txt.")
+    if ending not in SHEETS + TEXTS:
+        content = share_file(parcel)
+    elif not isinstance(subject, Roster):
+        raise UserError(f"Only a roster can be a {ending} file. End the name with .json for a share file.")
+    elif ending in TEXTS:
+        content = roster_text(subject, game).encode()
+    else:
+        rows = roster_rows(subject, game)
+        content = as_xlsx(rows, "Roster") if ending == ".xlsx" else as_csv(rows, "\t" if ending == ".tsv" else ",")
+    write_file(path, content)
+
+
+def text_caveat(roster: Roster, game: Game) -> str:
+    """Empty if the roster's text would import back as the same army."""
+    with suppress(UserError):
+        parcel = read(Source("", roster_text(roster, game).encode()), [game], Wishes(game.id, Format.TYPED_LIST))
+        if parcel.rosters == [numbered(replace(roster, waived=()))]:
+            return ""
+    return "Text cannot hold all of this roster, such as its own entries or rolled effects. A share file can."
+
+
+def _refs(document: Shared) -> Iterator[str]:
+    if isinstance(document, Roster):
+        yield from (entry.ref for entry in document.entries())
+    elif isinstance(document, Scenario):
+        yield from document.overrides
+    else:
+        for contingent in document.contingents:
+            yield from (entry.ref for each in contingent.away for entry in each.model.entries)
+            yield from (item.entry.ref for item in contingent.stores)
+
+
+def _own_entries(refs: Iterable[str], rules: Rulebook) -> tuple[Entry, ...]:
+    """And those that they need in turn. A roster has its own copy of any that the GM has only changed."""
+    found: dict[str, Entry] = {}
+
+    def need(link: str) -> Entry | None:
+        if (entry := rules.get(link)) and rules.is_own(entry) and entry.ref not in found:
+            found[entry.ref] = entry
+            for item in standard_gear(entry, rules):
+                need(item.entry.ref)
+            list(broken_references([entry], need))
+        return entry
+
+    for ref in set(refs):
+        need(ref)
+    return tuple(entry for entry in rules.house.entries if entry.ref in found)

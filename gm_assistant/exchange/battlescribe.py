@@ -1,0 +1,213 @@
+"""Makes units of BattleScribe's selections, for a game that takes any roster. Every cost lands exactly once."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from gm_assistant.errors import UserError
+from gm_assistant.exchange import limits
+from gm_assistant.exchange.battlescribe_xml import POINTS as POINT_WORDS
+from gm_assistant.exchange.battlescribe_xml import Army, Profile, Selection
+from gm_assistant.exchange.parcel import Format, Parcel, some
+from gm_assistant.forces.roster import Item, Model, Roster, Unit, checked_count, new_id
+from gm_assistant.game.open_game import CHARGE, GEAR, MODEL, POINTS, UNIT_POINTS, WEAPON, WOUNDS
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Entry, Figure, stored
+
+BODIES = ("unit", "model", "profile", "operative", "hero", "warrior", "vehicle", "walker", "fighter", "character")
+MOVES = ("m", "move", "movement")
+PROSE = ("", "description", "ability", "effect", "rules", "rule", "details", "summary")
+STAT = re.compile(r"(?!.*[^\W\d]{5}).{0,9}")
+"""Short, and no word. The rest of a profile, such as its keywords, is kept as a rule."""
+MOST_CANDIDATES = 20
+
+
+def battlescribe_parcel(army: Army, name: str, system: str) -> Parcel:
+    limits.MODELS.check(sum(each.number for top in army.selections for each in top.family() if each.sort == "model"))
+    # Some catalogues call their settings units. In a roster with no prices or stat lines at all, they are.
+    is_unit = _is_unit if any(map(_is_unit, army.selections)) else lambda each: each.sort == "unit"
+    tops = [each for each in army.selections if is_unit(each)]
+    settings = [each for each in army.selections if not is_unit(each)]
+    if not tops:
+        raise UserError("There are no units or models in this roster.")
+    maker = _Maker()
+    for each in (each for setting in settings for each in setting.family()):
+        maker.charges[each.name] += each.cost
+    paid = [name for name, cost in maker.charges.items() if cost]
+    units = tuple(map(maker.unit, tops))
+    said = {
+        "These choices for the whole army are not models, and were skipped: {}.": [
+            setting.name for setting in settings if not any(each.cost for each in setting.family())
+        ],
+        "These are paid for by the whole army, and are charged to its first unit: {}.": paid,
+        "These have no stat line in the file, and so have one wound each: {}.": maker.blank,
+        "Prices are in {}, since the file has no points.": [army.currency]
+        * (names.key(army.currency) not in POINT_WORDS),
+    }
+    notes = tuple(words.format(some(things)) for words, things in said.items() if any(things))
+    roster = Roster(army.name or name, system, units, max(int(army.limit or 0), 0))
+    return Parcel(system, {"roster": roster}, format=Format.BATTLESCRIBE, notes=notes, stated=army.total)
+
+
+class _Maker:
+    def __init__(self) -> None:
+        self.charges: defaultdict[str, Fraction] = defaultdict(Fraction)
+        """What the unit in hand pays, but cannot share out evenly among its models."""
+        self.blank: list[str] = []
+        self._unit_names = Counter[str]()
+        self._summaries: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        self._size = self._bulk = 0
+
+    def unit(self, top: Selection) -> Unit:
+        lines = {each.name: each for selection in top.family() for each in _stat_lines(selection)}
+        models = list(self._rows(top, list(lines.values())[:MOST_CANDIDATES], []))
+        charges = (
+            Item(Entry(CHARGE.name, _usable(name), figures={UNIT_POINTS.key: stored(cost)}))
+            for name, cost in self.charges.items()
+            if cost
+        )
+        models[0] = replace(models[0], gear=(*models[0].gear, *charges))
+        self.charges.clear()
+        self._unit_names[name := top.custom_name or top.name] += 1
+        return Unit(new_id(), f"{name} {self._unit_names[name]}" if self._unit_names[name] > 1 else name, tuple(models))
+
+    def _rows(self, selection: Selection, lines: list[Profile], shared: list[Selection]) -> Iterator[Model]:
+        """`shared` is what the selections above it give to all of their models."""
+        bodies = [each for each in selection.children if _is_body(each, selection)]
+        gear = [each for each in selection.children if not _is_body(each, selection)]
+        own = _stat_lines(selection)
+        if not bodies or (selection.sort == "model" and own):
+            yield self._model(selection, gear, lines, shared)
+            shared = []
+        elif len(bodies) == 1 and not any(_is_body(each, bodies[0]) for each in bodies[0].children):
+            # With one sort of model, all that is bought above it is its own.
+            self.charges[selection.name] += selection.cost
+            bodies = [bodies[0]._replace(children=bodies[0].children + gear)]
+            shared = [*shared, _abilities(selection)]
+        else:
+            self.charges[selection.name] += selection.cost
+            for each in (each for item in gear for each in item.family()):
+                self.charges[each.name] += each.cost
+            shared = [*shared, _abilities(selection), *gear]
+        for body in bodies:
+            yield from self._rows(body, own[:MOST_CANDIDATES] or lines, shared)
+
+    def _model(self, body: Selection, gear: list[Selection], lines: list[Profile], shared: list[Selection]) -> Model:
+        try:
+            count = checked_count(body.number)
+        except UserError as error:
+            raise UserError(f"“{body.name}”: {error}") from error
+        words = set(names.words(body.name))
+        line = max(
+            _stat_lines(body) or lines,
+            key=lambda each: (
+                names.key(each.name) in names.spellings(body.name),
+                len(words & {*names.words(each.name)}),
+            ),
+            default=Profile(body.name, "", {}),
+        )
+        if not line.figures:
+            self.blank.append(body.name)
+        stats = {key: _figure(text) for key, text in line.figures.items() if key and STAT.fullmatch(text)}
+        wordy = Profile(f"About {line.name}", "", {key: text for key, text in line.figures.items() if key not in stats})
+        others = [each for each in body.profiles if each is not line] + [wordy] * bool(wordy.figures)
+        items = list(self._items(Selection("", "", "", 0, Fraction(0), others, gear), count))
+        for each in shared:
+            items += self._items(each, count, is_shared=True)
+        items = _in_order(items)
+        limits.GEAR.check(len(items), body.name)
+        self._size, self._bulk = self._size + count, self._bulk + sum(len(item.entry.summary) + 99 for item in items)
+        limits.MODELS.check(self._size)
+        limits.UNPACKED.check(self._bulk)
+        stats.pop(POINTS.key, None)
+        profile = Entry(MODEL.name, _usable(line.name), figures=stats | self._price(body, count))
+        is_said = names.key(body.name) in names.key(line.name) or names.key(line.name) in names.key(body.name)
+        return Model(new_id(), profile, count, body.custom_name or body.name * (not is_said), gear=tuple(items))
+
+    def _items(self, selection: Selection, models: int, is_shared: bool = False) -> Iterator[Item]:
+        """A selection with no name only holds profiles, and each of those is an item."""
+        if not selection.name:
+            for profile in selection.profiles:
+                yield Item(self._entry(profile.name, [profile]))
+        elif selection.profiles or selection.cost or not selection.children:
+            each, odd = divmod(selection.number, models)
+            is_even = not (odd or is_shared)
+            count = max(each, 1) if is_even else 1
+            is_for_all = is_even or (selection.number == 1 and not (is_shared and selection.cost))
+            entry = self._entry(selection.name, selection.profiles)
+            if not is_shared:
+                entry = replace(entry, figures=self._price(selection, models * count if is_for_all else 0))
+            yield Item(entry, count, "" if is_for_all else f"{selection.number} in the unit")
+        for child in selection.children:
+            yield from self._items(child, models, is_shared)
+
+    def _price(self, selection: Selection, shares: int) -> dict[str, Figure]:
+        if shares and selection.cost > 0 and (selection.cost * 100 / shares).denominator == 1:
+            return {POINTS.key: stored(selection.cost / shares)}
+        self.charges[selection.name] += selection.cost
+        return {}
+
+    def _entry(self, name: str, profiles: list[Profile]) -> Entry:
+        """Printed rules go by name, so two things of one name but different rules are numbered."""
+        summary = "\n".join(filter(None, (_described(each, name) for each in profiles)))
+        variants = self._summaries[names.key(name)]
+        number = variants.setdefault(summary, len(variants) + 1) if summary else 1
+        kind = WEAPON if any("weapon" in each.sort.casefold() for each in profiles) else GEAR
+        title = _usable(name) + f" [{number}]" * (number > 1)
+        return Entry(kind.name, title, summary=summary, aliases=(name,) * (number > 1))
+
+
+def _stat_lines(selection: Selection) -> list[Profile]:
+    def is_stat_line(profile: Profile) -> bool:
+        keys = set(map(names.key, profile.figures))
+        return bool(keys) and (
+            names.key(profile.sort) in BODIES or not (keys.isdisjoint(WOUNDS) or keys.isdisjoint(MOVES))
+        )
+
+    return list(filter(is_stat_line, selection.profiles))
+
+
+def _is_unit(top: Selection) -> bool:
+    is_paid_for = any(each.cost for each in top.family())
+    return any(
+        each.sort == "model" or (each.sort == "unit" and is_paid_for) or _stat_lines(each) for each in top.family()
+    )
+
+
+def _is_body(selection: Selection, parent: Selection) -> bool:
+    """Whether it is, or holds, models. One more stat line under a model that has its own is a mount."""
+    if any(each.sort in ("unit", "model") for each in selection.family()):
+        return True
+    is_mount = parent.sort == "model" or (bool(_stat_lines(parent)) and selection.number <= parent.number)
+    return not is_mount and any(map(_stat_lines, selection.family()))
+
+
+def _in_order(items: list[Item]) -> list[Item]:
+    """Weapons first. A free thing that comes from two places is listed once."""
+    free = {(item.entry.ref, item.count, item.note): item for item in items if not item.entry.figures}
+    paid = [item for item in items if item.entry.figures]
+    return sorted([*paid, *free.values()], key=lambda item: item.entry.kind != WEAPON.name)
+
+
+def _abilities(selection: Selection) -> Selection:
+    lines = _stat_lines(selection)[:MOST_CANDIDATES]
+    return Selection("", "", "", 0, Fraction(0), [each for each in selection.profiles if each not in lines], [])
+
+
+def _described(profile: Profile, owner: str) -> str:
+    said = (
+        text if names.key(key) in PROSE else f"{key} {text}" for key, text in profile.figures.items() if text.strip("-")
+    )
+    text = " · ".join(said)
+    return f"{profile.name}: {text}" if text and names.key(profile.name) != names.key(owner) else text
+
+
+def _figure(text: str) -> Figure:
+    return int(text) if re.fullmatch("[0-9]{1,4}", text) else text or "–"
+
+
+def _usable(name: str) -> str:
+    return name if names.key(name) else f"Unnamed {name}"

@@ -1,0 +1,140 @@
+"""Reads weapons and profiles from a spreadsheet: a row for each, and a column for each figure."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.errors import UserError
+from gm_assistant.exchange import limits
+from gm_assistant.exchange.figures import figure_headings, figure_in
+from gm_assistant.exchange.headers import Header, header_of
+from gm_assistant.exchange.parcel import Format, Parcel, some
+from gm_assistant.exchange.roster_lines import items_in
+from gm_assistant.exchange.spreadsheet import Row, Sheet
+from gm_assistant.forces.muster import item_named
+from gm_assistant.game.base import Game
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Entry, Origin
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.kinds import Kind, Use
+from gm_assistant.rules.places import with_figures
+from gm_assistant.rules.rulebook import Rulebook
+
+HEADINGS = {
+    "Name": ("name", "profile", "item", "model"),
+    "Kind": ("kind",),
+    "Summary": ("summary", "notes", "rules", "special rules", "description"),
+    "Tags": ("tags",),
+    "Gear": ("gear", "standard gear"),
+}
+
+
+class Layout(NamedTuple):
+    """A header, read as that of one kind of entry."""
+
+    header: Header
+    kind: Kind
+    game: Game
+
+    @property
+    def fit(self) -> int:
+        """How many of its columns say that this is the kind."""
+        if not (place := self.header.columns.get("Name")):
+            return 0
+        is_called = self.kind.name in names.spellings(self.header.row.at(place[0]))
+        return len(self.header.columns.keys() - HEADINGS.keys()) + is_called + ("Kind" in self.header.columns)
+
+
+def best_layout(sheets: Sequence[Sheet], games: Sequence[Game]) -> Layout | None:
+    layouts = (each for game in games for kind in game.kinds for each in _layout(sheets, kind, game))
+    return max(layouts, key=lambda each: each.fit, default=None)
+
+
+def read_house_sheet(sheets: Sequence[Sheet], games: Sequence[Game]) -> Parcel:
+    best = best_layout(sheets, games)
+    if best is None or not best.fit:
+        raise UserError("No row is a header. It should have Name, and the figures as the Rules panel heads them.")
+    others = (best_layout([each], [best.game]) for each in sheets if each.name and each is not best.header.sheet)
+    layouts = [best, *(each for each in others if each and each.fit > 1)]
+    rules, entries, faults, notes = best.game.rules, dict[str, Entry](), [], []
+    rows = [(layout, row) for layout in layouts for row in layout.header.body()]
+    limits.ENTRIES.check(len(rows))
+    of_kind = cache(lambda place, name: _of_kind(layouts[place], name))
+    used: dict[int, Layout] = {}
+    for first, row in rows:
+        try:
+            layout = of_kind(layouts.index(first), first.header.cell(row, "Kind"))
+            entry, used[id(layout)] = _entry(row, layout), layout
+            if entries.setdefault(entry.ref, entry) != entry:
+                raise UserError(f"“{entry.name}” is there twice, with different figures.")
+        except UserError as error:
+            faults.append(f"{first.header.sheet.name} Row {row.number}: {error}".strip())
+    if not rows:
+        raise UserError("There is nothing under the header.")
+    faults += _unknown_gear(list(entries.values()), best.game)
+    unused = [set(layout.header.unused) for layout in used.values()]
+    if idle := sorted(set.intersection(*unused) if len(layouts) == 1 and unused else set[str]().union(*unused)):
+        notes.append(f"These columns were not used: {some(idle)}.")
+    if free := [entry.name for entry in entries.values() if "points" not in entry.figures]:
+        notes.append(f"These have no Points, so they cost nothing unless the game has a formula: {some(free)}.")
+    house = HouseRules(rules.house.system, entries=tuple(entries.values()))
+    return Parcel(house.system, house=house, format=Format.HOUSE_SHEET, notes=tuple(notes), faults=tuple(faults))
+
+
+def _layout(sheets: Sequence[Sheet], kind: Kind, game: Game) -> Iterator[Layout]:
+    called = {"Name": (*HEADINGS["Name"], kind.name, f"{kind.name} name")}
+    if kind.use is not Use.REFERENCE and (header := header_of(sheets, figure_headings(kind) | HEADINGS | called)):
+        yield Layout(header, kind, game)
+
+
+def _of_kind(layout: Layout, name: str) -> Layout:
+    if not name:
+        return layout
+    kinds = [kind for kind in layout.game.kinds if kind.use is not Use.REFERENCE]
+    sheet = layout.header.sheet._replace(rows=[layout.header.row])
+    for kind in kinds:
+        if kind.name in names.spellings(name):
+            return next(_layout([sheet], kind, layout.game))
+    raise names.unknown("kind", name[:60], (kind.name for kind in kinds))
+
+
+def _entry(row: Row, layout: Layout) -> Entry:
+    """A row that is named like an entry of the rules starts from that entry."""
+    header, kind, game = layout
+    header.check_width(row)
+    if not names.key(name := header.cell(row, "Name")):
+        raise UserError("It has no name.")
+    cells = {key: header.cell(row, key) for key in header.columns if key not in HEADINGS}
+    figures = {key: figure_in(text, kind.spec(key)) for key, text in cells.items() if text}
+    if known := game.rules.get(f"{kind.name}:{name}"):
+        changes = {key: value for key, value in figures.items() if value != known.figures.get(key)}
+        return with_figures(known, changes, Origin.HOUSE)
+    tags = {names.key(tag): tag for tag in kind.tags}
+    if strange := [text for text in items_in(header.cell(row, "Tags")) if names.key(text) not in tags]:
+        raise names.unknown("tag", strange[0][:60], kind.tags)
+    return Entry(
+        kind.name,
+        name,
+        summary=header.cell(row, "Summary"),
+        origin=Origin.HOUSE,
+        tags=tuple(tags[names.key(text)] for text in items_in(header.cell(row, "Tags"))),
+        figures={key: value for key, value in figures.items() if value is not None},
+        gear=tuple(items_in(header.cell(row, "Gear")[: limits.LINE.most])),
+    )
+
+
+def _unknown_gear(entries: list[Entry], game: Game) -> Iterator[str]:
+    """Standard gear may be another row of the same file."""
+    house = replace(game.rules.house, entries=(*game.rules.house.entries, *(each for each in entries if not each.gear)))
+    rules, carriers = (
+        Rulebook(game.rules.book, game.kinds, house),
+        {text: each for each in entries for text in each.gear},
+    )
+    for text, entry in carriers.items():
+        try:
+            item_named(text[: limits.NAME.most], rules)
+        except UserError as error:
+            yield f"{entry.name}: {error}"
+            return

@@ -1,0 +1,35 @@
+"""How much may come in at once. docs/files.md lists these."""
+
+from typing import NamedTuple
+
+from gm_assistant.errors import UserError
+
+MB = 2**20
+
+
+class Limit(NamedTuple):
+    most: int
+    excess: str
+    """What is said of something that goes past it."""
+
+    def check(self, amount: int, subject: str = "The file") -> None:
+        if amount > self.most:
+            shown = f"{self.most // MB} MB" if self.most % MB == 0 else f"{self.most:,}"
+            raise UserError(f"{subject} {self.excess.format(shown)}, which is the limit.")
+
+
+FILE = Limit(20 * MB, "is too large: over {}")
+UNPACKED = Limit(64 * MB, "is too large: it unpacks to over {}")
+MARKDOWN = Limit(1 * MB, "is too large for Markdown: over {}")
+PARTS = Limit(1000, "has more than {} parts")
+NESTING = Limit(64, "is nested more than {} deep")
+ELEMENTS = Limit(1_000_000, "has more than {} elements")
+ROWS = Limit(100_000, "has more than {} rows")
+COLUMNS = Limit(200, "has more than {} columns")
+MODELS = Limit(20_000, "has more than {} models")
+GEAR = Limit(200, "has more than {} sorts of gear")
+ENTRIES = Limit(2000, "has more than {} entries")
+TABLES = Limit(200, "has more than {} tables")
+NAME = Limit(500, "is longer than {} characters")
+LINE = Limit(10_000, "is longer than {} characters")
+CELL = Limit(32_767, "needs a cell of more than {} characters")

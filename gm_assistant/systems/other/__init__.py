@@ -1,0 +1,1 @@
+"""Any other game, as far as its rosters describe it."""

@@ -1,0 +1,69 @@
+"""The ways to export, for the File menu and for a roster's own."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gm_assistant.exchange.files import file_name
+from gm_assistant.forces.roster import Roster
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.scenario import Scenario
+from ui.saving import Saver
+from ui.widgets.basics import MenuItem
+from ui.workspace import Workspace
+
+KINDS = {"json": "Share file", "xlsx": "Excel workbook", "csv": "CSV spreadsheet", "txt": "Text for a forum"}
+
+
+class Exports:
+    """What does the writing is imported only when it is needed, to keep the start quick."""
+
+    def __init__(self, owner: QWidget, workspace: Workspace) -> None:
+        self._owner, self._workspace, self._desk = owner, workspace, workspace.desk
+
+    def roster_items(self) -> Iterator[MenuItem]:
+        yield from ((f"{kind}…", partial(self.roster, suffix)) for suffix, kind in KINDS.items())
+        yield "Copy as text", self.copy_roster
+
+    def campaigns(self) -> list[tuple[str, Callable[[], None]]]:
+        ledger = self._desk.ledger
+        listing = ledger.listing(Campaign)
+        return [(f"{each.name}…", partial(self.document, ledger.need(Campaign, each.id))) for each in listing]
+
+    def roster(self, suffix: str) -> None:
+        self.document(self._workspace.roster, suffix)
+
+    def scenario(self) -> None:
+        self.document(self._workspace.scenario)
+
+    def document(self, document: Roster | Scenario | Campaign | None, suffix: str = "json") -> None:
+        from gm_assistant.desk import exporting
+
+        if document:
+            parcel = exporting.parcel_of(document, self._desk.ledger, self._desk.shelf)
+            game = self._desk.shelf.game(parcel.system)
+            caveat = exporting.text_caveat(document, game) if isinstance(document, Roster) and suffix == "txt" else ""
+            secrets = "It holds every side's secrets." * (not isinstance(document, Roster))
+            saver, write = (
+                Saver(self._owner, self._workspace, caveat or secrets),
+                partial(exporting.export, parcel, game),
+            )
+            saver.ask_for_file(f"Export {document.name}", file_name(document.name), KINDS[suffix], suffix, write)
+
+    def house_rules(self) -> None:
+        from gm_assistant.desk import exporting
+
+        game = self._workspace.game
+        write = partial(exporting.export, exporting.house_parcel(game.id, self._desk.shelf), game)
+        name = file_name(f"{game.name} house rules")
+        Saver(self._owner, self._workspace).ask_for_file(f"Export {name}", name, KINDS["json"], "json", write)
+
+    def copy_roster(self) -> None:
+        from gm_assistant.desk.exporting import text_caveat
+        from gm_assistant.exchange.roster_writing import roster_text
+
+        if roster := self._workspace.roster:
+            game = self._desk.shelf.game(roster.system)
+            QApplication.clipboard().setText(roster_text(roster, game))
+            self._workspace.said.emit(f"Copied {roster.name}, ready to paste. {text_caveat(roster, game)}".strip())
