@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
+import msgspec
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
@@ -57,13 +58,15 @@ class _Maker:
         self.charges: defaultdict[str, Fraction] = defaultdict(Fraction)
         """What the unit in hand pays, but cannot share out evenly among its models."""
         self.blank: list[str] = []
+        self._lines_in_unit: list[Profile] = []
         self._unit_names = Counter[str]()
         self._summaries: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._size = self._bulk = 0
 
     def unit(self, top: Selection) -> Unit:
         lines = {each.name: each for selection in top.family() for each in _stat_lines(selection)}
-        models = list(self._rows(top, list(lines.values())[:MOST_CANDIDATES], []))
+        self._lines_in_unit = list(lines.values())[:MOST_CANDIDATES]
+        models = list(self._rows(top, [], []))
         charges = (
             Item(Entry(CHARGE.name, _usable(name), figures={UNIT_POINTS.key: stored(cost)}))
             for name, cost in self.charges.items()
@@ -76,13 +79,11 @@ class _Maker:
 
     def _rows(self, selection: Selection, lines: list[Profile], shared: list[Selection]) -> Iterator[Model]:
         """`shared` is what the selections above it give to all of their models."""
-        bodies = [each for each in selection.children if _is_body(each, selection)]
-        gear = [each for each in selection.children if not _is_body(each, selection)]
-        own = _stat_lines(selection)
+        (bodies, gear), own = _bodies_and_gear(selection), _stat_lines(selection)
         if not bodies or (selection.sort == "model" and own):
             yield self._model(selection, gear, lines, shared)
             shared = []
-        elif len(bodies) == 1 and not any(_is_body(each, bodies[0]) for each in bodies[0].children):
+        elif len(bodies) == 1 and not _bodies_and_gear(bodies[0])[0]:
             # With one sort of model, all that is bought above it is its own.
             self.charges[selection.name] += selection.cost
             bodies = [bodies[0]._replace(children=bodies[0].children + gear)]
@@ -100,15 +101,7 @@ class _Maker:
             count = checked_count(body.number)
         except UserError as error:
             raise UserError(f"“{body.name}”: {error}") from error
-        words = set(names.words(body.name))
-        line = max(
-            _stat_lines(body) or lines,
-            key=lambda each: (
-                names.key(each.name) in names.spellings(body.name),
-                len(words & {*names.words(each.name)}),
-            ),
-            default=Profile(body.name, "", {}),
-        )
+        line = _likeliest_line(body, lines, self._lines_in_unit)
         if not line.figures:
             self.blank.append(body.name)
         stats = {key: _figure(text) for key, text in line.figures.items() if key and STAT.fullmatch(text)}
@@ -117,15 +110,16 @@ class _Maker:
         items = list(self._items(Selection("", "", "", 0, Fraction(0), others, gear), count))
         for each in shared:
             items += self._items(each, count, is_shared=True)
-        items = _in_order(items)
         limits.GEAR.check(len(items), body.name)
-        self._size, self._bulk = self._size + count, self._bulk + sum(len(item.entry.summary) + 99 for item in items)
-        limits.MODELS.check(self._size)
-        limits.UNPACKED.check(self._bulk)
         stats.pop(POINTS.key, None)
         profile = Entry(MODEL.name, _usable(line.name), figures=stats | self._price(body, count))
         is_said = names.key(body.name) in names.key(line.name) or names.key(line.name) in names.key(body.name)
-        return Model(new_id(), profile, count, body.custom_name or body.name * (not is_said), gear=tuple(items))
+        model = Model(new_id(), profile, count, body.custom_name or body.name * (not is_said), gear=_in_order(items))
+        # Each row has its own copy of what its unit shares, so a small file could grow into a huge roster.
+        self._size, self._bulk = self._size + count, self._bulk + len(msgspec.json.encode(model))
+        limits.MODELS.check(self._size)
+        limits.UNPACKED.check(self._bulk)
+        return model
 
     def _items(self, selection: Selection, models: int, is_shared: bool = False) -> Iterator[Item]:
         """A selection with no name only holds profiles, and each of those is an item."""
@@ -170,6 +164,17 @@ def _stat_lines(selection: Selection) -> list[Profile]:
     return list(filter(is_stat_line, selection.profiles))
 
 
+def _likeliest_line(body: Selection, above: list[Profile], in_unit: list[Profile]) -> Profile:
+    """Its own, or one from above it. That of another of its unit will do only if their names are alike."""
+    words = set(names.words(body.name))
+
+    def likeness(line: Profile) -> tuple[bool, int]:
+        return names.key(line.name) in names.spellings(body.name), len(words.intersection(names.words(line.name)))
+
+    lines = _stat_lines(body) or above or [line for line in in_unit if any(likeness(line))]
+    return max(lines, key=likeness, default=Profile(body.name, "", {}))
+
+
 def _is_unit(top: Selection) -> bool:
     is_paid_for = any(each.cost for each in top.family())
     return any(
@@ -177,19 +182,21 @@ def _is_unit(top: Selection) -> bool:
     )
 
 
-def _is_body(selection: Selection, parent: Selection) -> bool:
-    """Whether it is, or holds, models. One more stat line under a model that has its own is a mount."""
-    if any(each.sort in ("unit", "model") for each in selection.family()):
-        return True
-    is_mount = parent.sort == "model" or (bool(_stat_lines(parent)) and selection.number <= parent.number)
-    return not is_mount and any(map(_stat_lines, selection.family()))
+def _bodies_and_gear(parent: Selection) -> tuple[list[Selection], list[Selection]]:
+    """Bodies are, or hold, models. One more stat line under a model that has its own is a mount, and so gear."""
+    has_line, bodies, gear = bool(_stat_lines(parent)), list[Selection](), list[Selection]()
+    for child in parent.children:
+        is_mount = parent.sort == "model" or (has_line and child.number <= parent.number)
+        is_body = any(each.sort in ("unit", "model") or (not is_mount and _stat_lines(each)) for each in child.family())
+        (bodies if is_body else gear).append(child)
+    return bodies, gear
 
 
-def _in_order(items: list[Item]) -> list[Item]:
+def _in_order(items: list[Item]) -> tuple[Item, ...]:
     """Weapons first. A free thing that comes from two places is listed once."""
     free = {(item.entry.ref, item.count, item.note): item for item in items if not item.entry.figures}
     paid = [item for item in items if item.entry.figures]
-    return sorted([*paid, *free.values()], key=lambda item: item.entry.kind != WEAPON.name)
+    return tuple(sorted([*paid, *free.values()], key=lambda item: item.entry.kind != WEAPON.name))
 
 
 def _abilities(selection: Selection) -> Selection:

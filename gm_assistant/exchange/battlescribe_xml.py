@@ -112,6 +112,7 @@ def _selection(element: Element, currency: str) -> Selection:
         )
         for each in element.iterfind("profiles/profile")
     ]
+    limits.COLUMNS.check(max((len(each.figures) for each in profiles), default=0), f"A profile of “{name}”")
     rules = element.iterfind("rules/rule")
     profiles += (Profile(_named(each) or name, "Rule", {"": tidy(each.findtext("description", ""))}) for each in rules)
     if notes := tidy(element.findtext("customNotes", "")):

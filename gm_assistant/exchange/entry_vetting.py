@@ -26,16 +26,15 @@ def vet_house_rules(house: HouseRules, game: Game) -> Game:
         raise UserError("Two entries have the same name.")
     for entry in house.entries:
         vet_entry(entry, game)
-        if (
-            (book := rules.book.get(entry.ref))
-            and not (book.rows and entry.rows)
-            and not _differs_in_figures(book, entry)
-        ):
+        if (book := rules.book.get(entry.ref)) and not (book.rows and entry.rows) and not _works_alike(book, entry):
             raise UserError(f"The {entry.kind} “{entry.name}” cannot take the place of the book's.")
     already = list(broken_references(list(rules.house.entries), rules.get))
     for entry, problem in broken_references(list(house.entries), rules.get):
         if (entry, problem) not in already and not problem.startswith("see:"):
             raise UserError(f"The {entry.kind} “{entry.name}”: {problem.partition(': ')[2]}.")
+    for chosen in filter(None, map(rules.book.get, house.readings)):
+        if not chosen.readings:
+            raise UserError(f"The {chosen.kind} “{chosen.name}” is no ruling, so it has no readings to choose from.")
     vet_changes(house.figures, game, ())
     entries = {entry.ref: entry for entry in (*rules.house.entries, *house.entries)}
     return type(game)(Rulebook(rules.book, game.kinds, replace(rules.house, entries=tuple(entries.values()))))
@@ -48,8 +47,11 @@ def vet_changes(changes: Changes, game: Game, carried: Iterable[Entry]) -> None:
         if entry := game.rules.get(ref) or copies.get(ref):
             kind, before = game.rules.kind(entry.kind), figures_by_place(entry)
             for place, value in figures.items():
-                is_new = value is not None and value != before.get(place)
-                if value is not None and is_new and (objection := spec_at(place, entry, kind).objection(value)):
+                if (
+                    value is not None
+                    and value != before.get(place)
+                    and (objection := spec_at(place, entry, kind).objection(value))
+                ):
                     raise UserError(f"{entry.name}, {place}: {objection.rstrip('.')}.")
             vet_entry(with_figures(entry, figures, Origin.HOUSE), game)
 
@@ -101,6 +103,6 @@ def vet_effects(effects: Iterable[Effect]) -> None:
             raise UserError(f"Its effect on {effect.on} is too large.")
 
 
-def _differs_in_figures(book: Entry, entry: Entry) -> bool:
-    """And in nothing that the game's procedures rely on."""
+def _works_alike(book: Entry, entry: Entry) -> bool:
+    """Whether it has all that the game's procedures rely on."""
     return (book.charts, book.steps, book.readings) == (entry.charts, entry.steps, entry.readings)

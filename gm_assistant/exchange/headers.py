@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from gm_assistant.errors import UserError
@@ -61,8 +62,12 @@ def header_of(sheets: Iterable[Sheet], headings: Mapping[str, Sequence[str]]) ->
 def _columns(row: Row, by_word: Mapping[str, str]) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for place, cell in enumerate(row.cells[: limits.COLUMNS.most]):
-        if 0 < len(cell := cell.strip()) <= LONGEST_HEADING:
-            words = (cell, *names.spellings(cell), *names.spellings(ASIDE.sub("", cell)))
-            if column := next((by_word[word] for word in words if word in by_word), ""):
-                columns.setdefault(column, []).append(place)
+        words = _words(cell.strip()) if 0 < len(cell.strip()) <= LONGEST_HEADING else ()
+        if column := next((by_word[word] for word in words if word in by_word), ""):
+            columns.setdefault(column, []).append(place)
     return columns
+
+
+@lru_cache(maxsize=4096)
+def _words(cell: str) -> tuple[str, ...]:
+    return cell, *names.spellings(cell), *names.spellings(ASIDE.sub("", cell))

@@ -77,6 +77,10 @@ def read_house_sheet(sheets: Sequence[Sheet], games: Sequence[Game]) -> Parcel:
     unused = [set(layout.header.unused) for layout in used.values()]
     if idle := sorted(set.intersection(*unused) if len(layouts) == 1 and unused else set[str]().union(*unused)):
         notes.append(f"These columns were not used: {some(idle)}.")
+    if known := [entry.name for entry in entries.values() if rules.book.get(entry.ref)]:
+        notes.append(
+            f"The book fills in the blanks of these, and only their figures can replace its own: {some(known)}."
+        )
     if free := [entry.name for entry in entries.values() if "points" not in entry.figures]:
         notes.append(f"These have no Points, so they cost nothing unless the game has a formula: {some(free)}.")
     house = HouseRules(rules.house.system, entries=tuple(entries.values()))
@@ -110,18 +114,19 @@ def _entry(row: Row, layout: Layout) -> Entry:
     figures = {key: figure_in(text, kind.spec(key)) for key, text in cells.items() if text}
     if known := game.rules.get(f"{kind.name}:{name}"):
         changes = {key: value for key, value in figures.items() if value != known.figures.get(key)}
-        return with_figures(known, changes, Origin.HOUSE)
-    tags = {names.key(tag): tag for tag in kind.tags}
-    if strange := [text for text in items_in(header.cell(row, "Tags")) if names.key(text) not in tags]:
+        entry = with_figures(known, changes, Origin.HOUSE)
+    else:
+        given = {key: value for key, value in figures.items() if value is not None}
+        entry = Entry(kind.name, name, origin=Origin.HOUSE, figures=given)
+    allowed, tags = {names.key(tag): tag for tag in kind.tags}, items_in(header.cell(row, "Tags"))
+    if strange := [text for text in tags if names.key(text) not in allowed]:
         raise names.unknown("tag", strange[0][:60], kind.tags)
-    return Entry(
-        kind.name,
-        name,
-        summary=header.cell(row, "Summary"),
-        origin=Origin.HOUSE,
-        tags=tuple(tags[names.key(text)] for text in items_in(header.cell(row, "Tags"))),
-        figures={key: value for key, value in figures.items() if value is not None},
-        gear=tuple(items_in(header.cell(row, "Gear")[: limits.LINE.most])),
+    limits.GEAR.check(len(gear := items_in(header.cell(row, "Gear"))), "It")
+    return replace(
+        entry,
+        summary=header.cell(row, "Summary") or entry.summary,
+        tags=tuple(allowed[names.key(text)] for text in tags) or entry.tags,
+        gear=tuple(gear) or entry.gear,
     )
 
 

@@ -12,10 +12,13 @@ class Limit(NamedTuple):
     excess: str
     """What is said of something that goes past it."""
 
+    @property
+    def shown(self) -> str:
+        return f"{self.most // MB} MB" if self.most % MB == 0 else f"{self.most:,}"
+
     def check(self, amount: int, subject: str = "The file") -> None:
         if amount > self.most:
-            shown = f"{self.most // MB} MB" if self.most % MB == 0 else f"{self.most:,}"
-            raise UserError(f"{subject} {self.excess.format(shown)}, which is the limit.")
+            raise UserError(f"{subject} {self.excess.format(self.shown)}, which is the limit.")
 
 
 FILE = Limit(20 * MB, "is too large: over {}")

@@ -27,8 +27,13 @@ from gm_assistant.rules.table_text import MOST_SCORES, read_table
 BLANK = Entry("table", "", group="Your tables", origin=Origin.HOUSE)
 PLAIN_HEADINGS = ("", "result", "results", "outcome", "entry", "text", "description", "effect", "item")
 WEIGHTS = ("weight", "weighting", "frequency")
+SCORE_HEADINGS = (*WEIGHTS, "roll", "dice", "die", "diceroll", "score", "range", "min", "from", "low", "no", "number")
 D66 = "D6x10+D6"
 USUAL_DICE = {(2, 8): "2D4", (2, 12): "2D6", (2, 20): "2D10", (3, 18): "3D6", (11, 66): D66}
+NO_HEADER = (
+    "Row {} is no header that we know. A roster's reads Unit, Count, Profile, Gear; a table's, Roll, Result; "
+    "and that of weapons or profiles, Name and their figures."
+)
 
 
 class _Result(NamedTuple):
@@ -43,6 +48,7 @@ class _Draft(NamedTuple):
     name: str
     dice: str
     results: list[_Result]
+    columns: tuple[str, ...] = ()
 
 
 def read_tables(blocks: Iterable[Block], name: str, game: Game) -> Parcel:
@@ -69,7 +75,7 @@ def _drafts(block: Block, name: str) -> Iterator[_Draft]:
     scored = [place for place in sorted(counts) if counts[place] * 2 >= sum(bool(row.at(place)) for row in wide)]
     if not scored:
         if wide and not block.is_list:
-            raise UserError(f"Row {wide[0].number} is no header that we know, and has no dice scores either.")
+            raise UserError(NO_HEADER.format(wide[0].number))
         has_header = bool(rows) and not block.is_list and names.key("".join(rows[0].cells)) in PLAIN_HEADINGS
         results = [_Result(row.number, n, n, _joined(row.cells)) for n, row in enumerate(rows[has_header:], 1)]
         yield from [_draft([block.title], name, results)] if results else []
@@ -78,6 +84,10 @@ def _drafts(block: Block, name: str) -> Iterator[_Draft]:
     header = rows[start - 1] if start and rows[start - 1] in wide[:50] else Row(0, [])
     titles = [block.title, *(_joined(row.cells) for row in rows[:start] if row is not header)]
     body = [row for row in rows[start:] if row.cells != header.cells]
+    is_called_so = DICE.search(header.at(scored[0])) or names.key(header.at(scored[0])) in SCORE_HEADINGS
+    # Any other sheet has numbers too, and must not be taken for a table.
+    if not (is_called_so or block.is_list or (not scored[0] and (not header.cells or body[0].at(0)[0] in "01"))):
+        raise UserError(NO_HEADER.format(wide[0].number))
     has_high = scored[0] + 1 in scored and names.key(header.at(scored[0] + 1)) in ("", "to", "max", "high")
     firsts = [place for place in scored if place == scored[0] or header.at(place) == header.at(scored[0]) != ""]
     drafts: list[_Draft] = []
@@ -91,16 +101,14 @@ def _drafts(block: Block, name: str) -> Iterator[_Draft]:
         if drafts and results and results[0].low > drafts[-1].results[-1].low:
             drafts[-1].results.extend(results)
         elif results:
-            drafts.append(_draft([*titles, header.at(first)], name, results, heading))
+            draft = _draft(titles, name, results, heading, header.at(first))
+            drafts.append(draft._replace(columns=tuple(filter(None, map(header.at, places)))))
     yield from drafts
 
 
-def _draft(titles: list[str], name: str, results: list[_Result], heading: str = "") -> _Draft:
-    dice = next((found[0] for text in reversed(titles) if (found := DICE.search(text))), "")
-    bare = (
-        tidy(re.sub(r"\( ?\)", "", DICE.sub("", text))).strip(" :-–")
-        for text in titles[: -1 if heading or len(titles) > 1 else 1]
-    )
+def _draft(titles: list[str], name: str, results: list[_Result], heading: str = "", over_scores: str = "") -> _Draft:
+    dice = next((found[0] for text in (over_scores, *titles) if (found := DICE.search(text))), "")
+    bare = (tidy(re.sub(r"\( ?\)", "", DICE.sub("", text))).strip(" :-–") for text in titles)
     title = next(filter(names.key, bare), "")
     called = ": ".join(dict.fromkeys(filter(None, (title, heading)))) or name
     return _Draft(called if names.key(called) else "Table", D66 if dice.upper() == "D66" else dice.upper(), results)
@@ -127,6 +135,8 @@ def _table(draft: _Draft, rules: Rulebook, notes: list[str]) -> Entry:
     if high - low >= MOST_SCORES or len(draft.results) > MOST_SCORES:
         raise UserError(f"The table “{draft.name}” has more than {MOST_SCORES:,} scores, which is the limit.")
     dice = draft.dice or USUAL_DICE.get((low, high)) or f"D{high - low + 1}" + f"{low - 1:+}" * (low != 1)
+    if len(draft.columns) > 1:
+        notes.append(f"In “{draft.name}”, the columns {some(draft.columns)} are joined into one result.")
     if not draft.dice and low != 1:
         notes.append(f"“{draft.name}” does not name its dice, so it is rolled on {dice}.")
     if (low, high, dice) == (0, 99, draft.dice):
@@ -137,6 +147,8 @@ def _table(draft: _Draft, rules: Rulebook, notes: list[str]) -> Entry:
         if not scores or scores[0] not in possible or scores[-1] not in possible or len(scores) > MOST_SCORES:
             raise UserError(f"Row {result.row}: {dice} cannot roll these scores, from the lower to the higher.")
         twice += [score for score in scores if score in possible and owners.setdefault(score, result) is not result]
+        if len(twice) > MOST_SCORES:
+            raise UserError(f"Row {result.row}: the rows of “{draft.name}” overlap again and again.")
     if lost := [each.row for each in set(draft.results) - set(owners.values())]:
         raise UserError(f"Row {min(lost)}: other rows of “{draft.name}” have all of its scores already.")
     if twice:

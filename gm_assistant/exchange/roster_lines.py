@@ -10,7 +10,7 @@ from gm_assistant.rules.entry import Entry, Figure, Record
 
 NO_GEAR = "none"
 LONGEST_WRITTEN = 200
-ITEM = re.compile(r"(?:\([^()\n]*\)|[^,;\n])+")
+ITEM = re.compile(r"(?:\([^()\n]*\)|(?<=\d),(?=\d{3})|[^,;\n])+")
 
 
 class Details(Record, frozen=True):
@@ -53,18 +53,19 @@ class WrittenRoster(Struct, frozen=True):
 
 
 def items_in(gear: str) -> list[str]:
-    """A comma between brackets belongs to a note."""
+    """A comma between brackets, or within a number, parts nothing."""
     return [text for text in map(tidy, ITEM.findall(gear)) if re.search(r"[^\W_]", text)]
 
 
 def written_name(name: str) -> str:
-    return tidy(tidy(name)[:LONGEST_WRITTEN])
+    return tidy(tidy(name)[:LONGEST_WRITTEN]) or "Unnamed" * bool(name)
 
 
 def written_item(item: Item) -> str:
     """It always reads back as one item."""
     text = written_name(str(item))
-    return text if items_in(f"{text}, a)") == [text, "a)"] else tidy(re.sub("[(),;]", " ", f"{text} item"))
+    ways = (text, tidy(re.sub("[,;]", " ", text)), tidy(re.sub("[(),;]", " ", text)))
+    return next((way for way in ways if items_in(f"{way}, a)") == [way, "a)"]), "Unnamed")
 
 
 def written_changes(edits: dict[str, Figure]) -> str:

@@ -71,26 +71,29 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str) -> WrittenRoster:
         filled = [text for cell in row.cells if (text := tidy(cell))]
         if _is_total(row, header, filled):
             total = "" if re.search("sub|unit|squad", filled[0].casefold()) else header.cell(row, "Points")
-        elif filled and filled[0].startswith(("# ", "//")) and not header.cell(row, "Count").isdecimal():
+        elif _is_comment(row, header, filled):
             remarks.append(row.number)
         elif any(header.cell(row, column) for column in (*ESSENTIAL, "Details")):
             # A blank Unit cell is how merged cells are saved: it continues the unit above.
             unit = header.cell(row, "Unit") or unit
-            line = _line(row, header, unit or name * bool(header.cell(row, "Profile")))
-            lines.append(line)
+            lines.append(_line(row, header, unit or name * bool(header.cell(row, "Profile"))))
         elif filled:
             remarks.append(row.number)
+    # A row with only a Unit heads the rows below it, or else is a remark.
     peopled = {names.key(line.unit) for line in lines if line.profile}
-    idle = [line for line in lines if line == Line(line.number, line.unit) and names.key(line.unit) not in peopled]
-    if not about["Game"]:
-        remarks += [line.number for line in idle]
-        lines = [line for line in lines if line.profile or line != Line(line.number, line.unit)]
+    remarks += (line.number for line in lines if _is_bare(line) and names.key(line.unit) not in peopled)
+    lines = [line for line in lines if not _is_bare(line)]
     notes = header.notes()
+    notes += (f"It has no {column} column." for column in ("Count", "Gear") if column not in header.columns)
     if remarks:
         notes.append(f"Taken for remarks, since they have no models: row {some(sorted(remarks))}.")
     if others := [each.name for each in sheets if each.name and each is not header.sheet and _is_roster(each)]:
         notes.append(f"Only the sheet “{header.sheet.name}” was read, and not {listed(f'“{e}”' for e in others)}.")
     return WrittenRoster(name, lines, about["Game"], about["Limit"], total, tuple(notes))
+
+
+def _is_bare(line: Line) -> bool:
+    return line == Line(line.number, line.unit)
 
 
 def _is_roster(sheet: Sheet) -> bool:
@@ -102,6 +105,11 @@ def _is_total(row: Row, header: Header, filled: list[str]) -> bool:
     if header.cell(row, "Details") or (profile and header.cell(row, "Gear")):
         return False
     return bool(TOTAL.fullmatch(profile)) if profile else any(map(TOTAL.fullmatch, filled))
+
+
+def _is_comment(row: Row, header: Header, filled: list[str]) -> bool:
+    is_ours = header.cell(row, "Details") or header.cell(row, "Count").isdecimal()
+    return not is_ours and "".join(filled[:1]).startswith(("# ", "//"))
 
 
 def _line(row: Row, header: Header, unit: str) -> Line:

@@ -14,7 +14,7 @@ from gm_assistant.exchange import limits
 SEPARATORS = ",;\t|"
 FORMULA = re.compile(r"'*[-=+@]")
 """What a spreadsheet would work out. In CSV it gets one more apostrophe, which reading takes off again."""
-RULE = re.compile(r"[\s:|=_-]*")
+RULE = re.compile(r"[\s:|=_`-]*")
 LAST_LINE = "end of the text"
 WIDEST_COLUMN = 60
 

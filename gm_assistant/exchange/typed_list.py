@@ -6,6 +6,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from gm_assistant.combat.patience import checkpoint
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.roster_lines import Line, WrittenRoster
 from gm_assistant.exchange.unpacking import tidy
@@ -23,8 +24,10 @@ FACT = re.compile(r"(?P<what>game|limit|total)(?: points)?(?::| (?=\d)) ?(?P<val
 
 
 def has_counts(text: str) -> bool:
-    """Whether some line begins like "5 x Marine"."""
-    return bool(re.search(r"^[-*+•–· \t]{0,12}\d{1,4}[ \xa0]?([x×][ \xa0]|×)[ \xa0]{0,4}[^\W\d]", text, re.M | re.I))
+    """Whether some line begins like "5 x Marine", or names the game as our own text does."""
+    return "\nGame: " in text[:1000] or bool(
+        re.search(r"^[-*+•–· \t]{0,12}\d{1,4}[ \xa0]?([x×][ \xa0]|×)[ \xa0]{0,4}[^\W\d]", text, re.M | re.I)
+    )
 
 
 def read_typed_list(text: str, name: str, is_profile: Callable[[str], bool]) -> WrittenRoster:
@@ -63,6 +66,7 @@ def _heading(line: str) -> str:
 
 
 def _model(number: int, line: str, is_profile: Callable[[str], bool]) -> Line | None:
+    checkpoint()
     if line.startswith("#"):
         return None
     bullet = BULLET.match(line)

@@ -31,7 +31,6 @@ def vet(parcel: Parcel, game: Game) -> None:
     limits.PARTS.check(len(parcel.documents))
     limits.MODELS.check(sum(max(model.count, 1) for roster in parcel.rosters for model in roster.models()))
     limits.MODELS.check(sum(len(roster.units) for roster in parcel.rosters))
-    _need_distinct((each for roster in parcel.rosters for each in ids_in(roster)), "units or models")
     if parcel.house:
         with _about("House rules"):
             _need(parcel.house.system == game.id, "They are for another game.")
@@ -59,6 +58,7 @@ class _Inspection:
 
     def roster(self, roster: Roster) -> None:
         _need(0 <= roster.limit <= HIGHEST_LIMIT, f"Its points limit cannot be {roster.limit}.")
+        _need_distinct(ids_in(roster), "units or models")
         for unit in roster.units:
             _need_name(unit.name)
             self._models(unit.models)
@@ -82,7 +82,7 @@ class _Inspection:
         for side in scenario.sides:
             _need_name(side.name)
             _need(side.rosters and set(side.rosters) <= self._rosters.keys(), f"{side.name} has no roster in the file.")
-            _need_distinct(side.rosters, f"rosters of {side.name}")
+            _need_distinct((key for each in side.rosters for key in ids_in(self._rosters[each])), "of a side's units")
             for posting in side.postings.values():
                 timers.checked(Timer("Reinforcements", side.id, "", posting.arrives or "1"))
             units = [unit for each in side.rosters for unit in self._rosters[each].units]

@@ -26,7 +26,7 @@ def key(name: str) -> str:
 def spellings(name: str) -> list[str]:
     """The keys that a typed name may stand for, the likeliest first."""
     exact = key(name)
-    singulars = [re.sub(f"(?<=..){ending}$", stem, exact) for ending, stem in PLURAL_ENDINGS.items()]
+    singulars = (exact[: -len(end)] + stem for end, stem in PLURAL_ENDINGS.items() if exact[2:].endswith(end))
     return list(dict.fromkeys([exact, *singulars, exact + "s"]))
 
 

@@ -1,81 +1,148 @@
-import io
+from fractions import Fraction
 
-import openpyxl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from gm_assistant.desk.previews import mismatch
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.roster_sheet import read_roster
 from gm_assistant.forces.pricing import price_of
+from tests.exchange.samples import LIST, SHEET, checked, outline, parsed, workbook
 
-CLEAN = """Unit,Count,Profile,Gear
-Première,4,Marine,"powered armour, bolt gun, bolt pistol, knife"
-Première,1,Marine champion,"powered armour, bolt pistol, chainsword, knife"
+UNTIDY = """My army;;;;;
+
+Notes;PROFILE;Wargear;Qty;Squad;Points (each)
+tough;marines;Power Armour, bolters, bolt-pistol and a knife;4,0;Première;17½
+;;;;;
+;Marine  Champion;powered armour, bolt pistol, chain sword, knives;1E+00;;18
+;;;5;Total;88
 """
-UNTIDY = """My army;;;;
-
-Notes;PROFILE;Wargear;Qty;Squad
-tough;marines;Power Armour, bolters, bolt-pistol, knives;4,0;Première
-;;;;
-;Marine  Champion;powered armour, bolt pistol, chain sword, knife;1E+00;
+SPREAD = """Unit\tNo.\tModel\tArmour\tWeapon 1\tWeapon 2\tWeapon 3
+Première
+\t4x\tMarine\tpowered armour\tbolt gun\tbolt pistol\tknife
+\t1\tMarine champion\tpowered armour\tbolt pistol\tchainsword\tknife
 """
+CELLS = [
+    ["Unit", "Count", "Profile", "Gear"],
+    ["Première", 4.0, "Marine", "powered armour\nbolt gun\nbolt pistol\nknife"],
+    [None, 1, "Marine champion", "powered armour, bolt pistol, chainsword, knife"],
+]
+CHATTY = """**Première (88 pts)**
+
+* 4 Marines with powered armour, bolters, bolt pistols and knives - 70 pts
+* Marine champion (powered armour, bolt pistol, chainsword, knife)
+"""
+WAYS = {
+    "clean": SHEET,
+    "marked": SHEET.encode("utf-8-sig"),
+    "utf-16": SHEET.encode("utf-16"),
+    "utf-16 unmarked": SHEET.encode("utf-16-le"),
+    "cp1252": SHEET.replace("\n", "\r").encode("cp1252"),
+    "unquoted": SHEET.replace('"', ""),
+    "untidy": UNTIDY,
+    "bars": UNTIDY.replace(";", "|"),
+    "spread out": SPREAD,
+    "xlsx": workbook([["Read me"]], CELLS),
+    "list": LIST,
+    "count last": LIST.replace("4 x Marine", "Marine x4").replace("1 x ", ""),
+    "close up": LIST.replace(" x ", "×").replace("\n", "\r\n\r\n"),
+    "chatty": CHATTY,
+}
 
 
-def workbook():
-    book, output = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Unit", "Count", "Profile", "Gear"])
-    book.active.append(["Première", 4.0, "Marine", "powered armour, bolt gun, bolt pistol, knife"])
-    book.active.append([None, 1, "Marine champion", "powered armour, bolt pistol, chainsword, knife"])
-    book.save(output)
-    return output.getvalue()
+@pytest.mark.parametrize("way", WAYS)
+def test_every_way_of_writing_it_gives_the_same_army(games, way):
+    [roster] = checked(games, WAYS[way]).rosters
+
+    assert outline(roster) == [
+        (
+            "Première",
+            [
+                (4, "Marine", ["Powered armour", "Bolt gun", "Bolt pistol", "Hand weapon"]),
+                (1, "Marine champion", ["Powered armour", "Bolt pistol", "Chainsword", "Hand weapon"]),
+            ],
+        )
+    ]
+    assert price_of(roster.units, games[0]).total == 88
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        CLEAN.encode(),
-        CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
-        CLEAN.replace("\n", "\r").encode("cp1252"),
-        UNTIDY.encode(),
-        UNTIDY.replace(";", "\t").encode(),
-        workbook(),
-    ],
-    ids=["clean", "marked", "utf-16", "cp1252", "untidy", "tabs", "xlsx"],
-)
-def test_every_way_of_saving_gives_the_same_army(game, content):
-    [unit] = read_roster(content, "", game.rules).units
+@pytest.mark.parametrize(("name", "encoding"), [("Первое отделение", "cp1251"), ("Größte Mühe", "cp1252")])
+def test_a_code_page_is_guessed_and_owned_up_to(games, name, encoding):
+    parcel = checked(games, SHEET.replace("Première", name).encode(encoding))
 
-    assert (unit.name, unit.size, price_of([unit], game).total) == ("Première", 5, 88)
+    assert parcel.rosters[0].units[0].name == name
+    assert f"read as {encoding}" in parcel.notes[-1]
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (CLEAN.replace("bolt gun", "bolt gnu"), "Row 2: There is no gear called “bolt gnu”. Did you mean “Bolt gun”"),
-        (CLEAN.replace("champion", "chumpion"), "Row 3: There is no profile called “Marine chumpion”"),
-        (CLEAN.replace(",4,", ",2.5,"), "Row 2: The count “2.5” is not a whole number"),
-        (CLEAN.replace(",4,", ',"1,000",'), "Row 2: The count “1,000” is not a whole number"),
-        (CLEAN.replace(",4,", ",,"), "Row 2: It has no count"),
-        (CLEAN.replace(",4,", ",-4,"), "Row 2: A count must be from 1 to 500"),
-        (CLEAN.replace('"', ""), "Row 2 has more cells than the header"),
-        (CLEAN.replace("Gear", "Stuff"), "no Gear column"),
-        (CLEAN.splitlines()[0], "no models"),
-        ("", "No row is a header"),
+        (SHEET.replace("bolt gun", "bolt gnu"), "Row 2: There is no gear called “bolt gnu”. Did you mean “Bolt gun”"),
+        (SHEET.replace("knife", "knofe"), "Rows 2 and 3: There is no gear called “knofe”"),
+        (SHEET.replace("champion", "chumpion"), "Row 3: There is no profile called “Marine chumpion”"),
+        (SHEET.replace(",4,", ",2.5,"), "Row 2: The count “2.5” is not a whole number"),
+        (SHEET.replace(",4,", ",½,"), "Row 2: The count “½” is not a whole number"),
+        (SHEET.replace(",4,", ',"1,000",'), "Row 2: “1,000” could be thousands"),
+        (SHEET.replace(",4,", ",,"), "Row 2: It has no count"),
+        (SHEET.replace(",4,", ",-4,"), "Row 2: A count must be from 1 to 500"),
+        (SHEET.replace(",Marine,", ",,"), "Row 2: It has no profile"),
+        (SHEET[:-2], "Row 3 opens a quotation mark"),
+        ("Gear,Count,Profile\nknife,4,Marine,bolter", "Row 2: It has more cells than the header"),
+        (SHEET.replace("Gear", "Stuff"), "no Gear column"),
+        (SHEET.splitlines()[0], "no models"),
+        (LIST.replace("4 x", "0 x"), "Row 2: A count must be from 1 to 500"),
+        (LIST.replace("4 x", "-4 x"), "Row 2: A count must be from 1 to 500"),
+        (LIST + "Land raidr\n", "Row 4: There is no profile called “Land raidr”. Did you mean “Land"),
+        ("", "empty"),
         ("PK\x03\x04 cut short", "not an xlsx workbook"),
     ],
 )
-def test_what_cannot_be_read_is_named(game, content, cause):
+def test_what_cannot_be_read_is_named(games, content, cause):
     with pytest.raises(UserError, match=cause):
-        read_roster(content.encode(), "", game.rules)
+        checked(games, content)
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.integers(0, len(CLEAN)), st.binary(max_size=6))
-def test_a_damaged_file_gives_an_army_or_a_plain_error(game, place, damage):
-    try:
-        roster = read_roster(CLEAN.encode()[:place] + damage + CLEAN.encode()[place:], "", game.rules)
-    except UserError:
-        return
-    assert roster.size >= 1
+def test_an_unknown_name_is_read_as_the_gm_says(games, game):
+    sheet = SHEET.replace("bolt gun", "bang stick").replace("chainsword", "lucky sock")
+    fixes = {("gear", "bangstick"): game.rules["weapon:Bolt gun"], ("gear", "luckysock"): None}
+
+    parcel = checked(games, sheet, fixes=fixes)
+
+    assert [len(model.gear) for model in parcel.rosters[0].models()] == [4, 3]
+    assert parcel.notes == ("“bang stick” is read as “Bolt gun”.", "“lucky sock” is left out.")
+
+
+def test_the_sheets_own_total_is_held_against_ours(games):
+    assert mismatch(parsed(games, UNTIDY), games[0]) == ""
+    assert "says 90 points, but its contents come to 88: 2 less" in mismatch(
+        parsed(games, UNTIDY.replace(";88", ";90")), games[0]
+    )
+
+
+def test_the_game_is_told_from_the_names_and_half_points_are_kept(games):
+    bare, armed = (checked(games, f"3 x Regular LA: {gear}").rosters[0] for gear in ("", "vibro sword"))
+
+    assert armed.system == "beamstrike"
+    assert price_of(armed.units, games[1]).total - price_of(bare.units, games[1]).total == Fraction(9, 2)
+
+
+def test_a_stock_unit_with_no_gear_listed_gets_its_standard_gear_unless_told_none(games):
+    parcel = checked(games, "Unit,Count,Profile,Gear\nA,9,Stormtrooper,\nB,9,Stormtrooper,none")
+
+    assert outline(parcel.rosters[0]) == [
+        ("A", [(9, "Stormtrooper", ["Imperial blaster rifle"])]),
+        ("B", [(9, "Stormtrooper", [])]),
+    ]
+
+
+def test_every_stock_profile_costs_its_printed_value_with_an_empty_gear_cell(games):
+    for game in games[:2]:
+        for entry in (each for each in game.rules.entries("vehicle") if each.gear and "points" in each.figures):
+            [roster] = checked([game], f'Count,Profile,Gear\n1,"{entry.name}",').rosters
+            assert price_of(roster.units, game).total == entry.number("points")
+
+
+def test_names_leaders_posts_and_changes_have_columns(games):
+    sheet = 'Unit,Count,Profile,Gear,Name,Leader,Post,Changes\nA,1,Ork,,Gruk,Yes,crew,"ws=5, T = 4,5"'
+
+    [model] = checked(games, sheet).rosters[0].models()
+
+    assert (model.name, model.leader, model.post, model.edits) == ("Gruk", True, "Crew", {"WS": 5, "T": 4.5})

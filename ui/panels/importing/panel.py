@@ -42,7 +42,7 @@ class ImportPanel(Panel):
         self._text.setAcceptDrops(False)
         self._text_name = PASTED
         ways = row(button("Choose a file…", self.choose_file, "primary", "add"), button("Paste", self.paste), STRETCH)
-        preview = row(STRETCH, button("Preview", self._preview_text))
+        preview = row(STRETCH, button("Preview the text", self._preview_text))
         self._asking = frame(column(label(ADVICE, "muted", wrap=True), ways, self._text, preview, spacing=8))
 
         self._title, self._status = label(look="title"), label(look="muted")
@@ -74,6 +74,7 @@ class ImportPanel(Panel):
     def take(self, offers: list[Offer]) -> None:
         """They are previewed one after another."""
         self._offers = offers
+        self._name.clear()
         self._begin()
         self._read()
 
@@ -104,9 +105,8 @@ class ImportPanel(Panel):
         self._game.setPlaceholderText("Game…")
         self._game.offer(games, parcel.system if parcel else self._wishes.get("system"))
         self._game.setEnabled(form is not Format.SHARE)
-        things = [*parcel.documents.values()][:1] or (parcel.house.entries if parcel.house else []) if parcel else []
-        self._name.setVisible(len(things) == 1)
-        self._name.setPlaceholderText(things[0].name if things else "")
+        self._name.setPlaceholderText(_sole_name(parcel) if parcel else "")
+        self._name.setVisible(bool(self._name.placeholderText()))
         self._choices.setVisible(bool(self._reading and self._reading.source))
 
     def _questions(self, reading: "Reading | None", parcel: "Parcel | None") -> list[QWidget]:
@@ -126,7 +126,7 @@ class ImportPanel(Panel):
         from gm_assistant.desk.importing import renamed
 
         parcel, name = self._reading.parcel if self._reading else None, self._name.text()[:200]
-        return renamed(parcel, name) if parcel and names.key(name) else parcel
+        return renamed(parcel, name) if parcel and names.key(name) and _sole_name(parcel) else parcel
 
     def _begin(self) -> None:
         self._job.cancel()
@@ -140,8 +140,6 @@ class ImportPanel(Panel):
         from gm_assistant.exchange.recognition import Wishes
         from ui.panels.importing.reading import reading_of
 
-        if self._reading is None or "format" in self._wishes:
-            self._name.clear()
         if self._offers:
             games, source = games_on(self.desk.shelf, self.workspace.game.id), self._reading and self._reading.source
             self._is_busy = True
@@ -199,3 +197,9 @@ class ImportPanel(Panel):
             space.open_roster(first["roster"])
         else:
             space.show_prep("generators" if "table" in first else "rules")
+
+
+def _sole_name(parcel: "Parcel") -> str:
+    """Empty where there are several things of equal rank."""
+    entries = parcel.house.entries if parcel.house else ()
+    return next((each.name for each in parcel.documents.values()), entries[0].name if len(entries) == 1 else "")
