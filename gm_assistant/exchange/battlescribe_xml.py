@@ -51,14 +51,13 @@ class Army(NamedTuple):
 
 
 class _Builder(TreeBuilder):
-    """Drops namespaces, and stops at the limits rather than after them."""
+    """Drops namespaces, and stops at the limit of depth rather than after it."""
 
-    depth = elements = 0
+    depth = 0
 
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
-        self.depth, self.elements = self.depth + 1, self.elements + 1
+        self.depth += 1
         limits.NESTING.check(self.depth)
-        limits.ELEMENTS.check(self.elements)
         return super().start(tag.rpartition("}")[2], attributes)
 
     def end(self, tag: str, /) -> Element:
@@ -70,6 +69,7 @@ def read_army(text: str) -> Army:
     from defusedxml import DefusedXmlException  # type: ignore[import-untyped]
     from defusedxml.ElementTree import DefusedXMLParser  # type: ignore[import-untyped]
 
+    limits.ELEMENTS.check(text.count("<") - text.count("</"))
     parser = DefusedXMLParser(target=_Builder(), forbid_dtd=True)
     try:
         parser.feed(text.strip())

@@ -23,11 +23,11 @@ class Limit(NamedTuple):
 
 FILE = Limit(20 * MB, "is too large: over {}")
 UNPACKED = Limit(64 * MB, "is too large: it unpacks to over {}")
-MARKDOWN = Limit(1 * MB, "is too large for Markdown: over {}")
+MARKDOWN = Limit(250_000, "has more than {} characters of Markdown")
 PARTS = Limit(1000, "has more than {} parts")
 NESTING = Limit(64, "is nested more than {} deep")
 ELEMENTS = Limit(1_000_000, "has more than {} elements")
-ROWS = Limit(100_000, "has more than {} rows")
+ROWS = Limit(50_000, "has more than {} rows")
 COLUMNS = Limit(200, "has more than {} columns")
 MODELS = Limit(20_000, "has more than {} models")
 GEAR = Limit(200, "has more than {} sorts of gear")

@@ -68,6 +68,7 @@ def worksheets(parts: Mapping[str, bytes]) -> list[Sheet]:
         raise
     except Exception as error:  # openpyxl has no one error for a damaged workbook.
         cause = str(error.__cause__ or error).partition("\n")[0]
+        cause = "it declares XML entities" if cause.startswith("EntitiesForbidden") else cause
         raise UserError(f"The file is not an xlsx workbook that can be read ({cause}).") from error
 
 

@@ -98,7 +98,7 @@ def _model(number: int, line: str, is_profile: Callable[[str], bool]) -> Line | 
 def _halves(text: str, is_profile: Callable[[str], bool]) -> tuple[str, str]:
     """Who, and what they carry. A colon outranks the other ways to say it, and nothing in a name counts."""
     masked = re.sub(r"[“\"\[][^“”\"\[\]]*[”\"\]]", lambda name: "_" * len(name[0]), text)
-    if is_profile(text) and ":" not in masked:
+    if ":" not in masked and is_profile(text):
         return text, ""
     if ":" not in masked and text.endswith(")") and " (" in text and not COUNT_LAST.fullmatch(text):
         head, _, gear = text[:-1].partition(" (")

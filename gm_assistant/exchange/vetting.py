@@ -76,7 +76,7 @@ class _Inspection:
             _need(objective.side in sides, f"The objective “{objective.text}” is for a side that it does not have.")
             _need(abs(objective.points) <= HIGHEST_LIMIT, f"The objective “{objective.text}” is worth too much.")
         for timer in scenario.timers:
-            _need(timer.side in ("", *sides), f"The timer “{timer.title}” is for a side that it does not have.")
+            _need(timer.side in sides, f"The timer “{timer.title}” is for a side that it does not have.")
             _need(0 <= timers.checked(timer).needs <= 6, f"The timer “{timer.title}” needs a score that no D6 has.")
         vet_changes(scenario.overrides, game, [entry for each in self._rosters.values() for entry in each.entries()])
         for side in scenario.sides:

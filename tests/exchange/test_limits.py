@@ -7,7 +7,7 @@ import pytest
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.files import read_file
-from tests.exchange.samples import ROS, SHEET, checked, roster_xml, selection, workbook, zipped
+from tests.exchange.samples import ROS, SHEET, TABLE, checked, roster_xml, selection, workbook, zipped
 
 ENTITY = '<!DOCTYPE roster [<!ENTITY a "Expanded"><!ENTITY b "&a;&a;">]>'
 SHARE = '{"format": "gm-assistant", "version": 1, "system": "rogue-trader", '
@@ -28,7 +28,9 @@ BEYOND = {
     "unusual method": lambda: zipped(zipfile.ZIP_BZIP2, a=ROS),
     "nested more than 64 deep": lambda: roster_xml(nested(40)),
     "is nested more than 64": lambda: SHARE + '"rosters": ' + "[" * 100_000,
-    "more than 100,000 rows": lambda: SHEET + "\n" * 100_000,
+    "more than 50,000 rows": lambda: SHEET + "\n" * 50_000,
+    "more than 1,000,000 elements": lambda: "<roster>" + "<a/>" * 1_000_000,
+    "250,000 characters of Markdown": lambda: TABLE + " " * 250_000,
     "more than 200 columns": lambda: SHEET + "A,1,Ork" + ",knife" * 200,
     "more than 20,000 models": lambda: SHEET + "A,500,Ork,\n" * 40,
     "has more than 20,000 models": lambda: roster_xml(selection("Ant", "model", 500) * 41),
@@ -36,7 +38,9 @@ BEYOND = {
     "longer than 10,000 characters": lambda: "1 x Ork: " + "(" * 10_000,
     "more than 200 tables": lambda: "Loot:\n1 Teeth\n2 Rope\n" * 201,
     "declares a document type or entities": lambda: ROS.replace("?>", f"?>{ENTITY}").replace("Tin guard", "&b;"),
-    "EntitiesForbidden": lambda: with_part(workbook([["Unit"]]), "xl/worksheets/sheet2.xml", ENTITY.encode().__add__),
+    "declares XML entities": lambda: with_part(
+        workbook([["Unit"]]), "xl/worksheets/sheet2.xml", ENTITY.encode().__add__
+    ),
 }
 
 
