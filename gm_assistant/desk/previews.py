@@ -58,7 +58,8 @@ def sections(parcel: Parcel, game: Game) -> Iterator[Section]:
 def _unit(unit: Unit, game: Game) -> Iterator[Line]:
     yield Line(unit.name, counted(unit.size, "model"), str(price_of([unit], game)), is_heading=True)
     for model in unit.models:
-        yield Line(_title(model), ", ".join(map(str, model.gear)), str(price_of([Unit("", "", (model,))], game)))
+        gear = ", ".join(f"{item}{item.entry.origin.mark}" for item in model.gear)
+        yield Line(_title(model), gear, str(price_of([Unit("", "", (model,))], game)))
 
 
 def _title(model: Model) -> str:

@@ -146,10 +146,13 @@ class _Maker:
 
     def _entry(self, name: str, profiles: list[Profile]) -> Entry:
         """Printed rules go by name, so two things of one name but different rules are numbered."""
-        summary = "\n".join(filter(None, (_described(each, name) for each in profiles)))
+        weapons = [each for each in profiles if "weapon" in each.sort.casefold()]
+        parts = weapons, [each for each in profiles if "weapon" not in each.sort.casefold()]
+        paragraphs = ("\n".join(filter(None, (_described(each, name) for each in part))) for part in parts)
+        summary = "\n\n".join(filter(None, paragraphs))
         variants = self._summaries[names.key(name)]
         number = variants.setdefault(summary, len(variants) + 1) if summary else 1
-        kind = WEAPON if any("weapon" in each.sort.casefold() for each in profiles) else GEAR
+        kind = WEAPON if weapons else GEAR
         title = _usable(name) + f" [{number}]" * (number > 1)
         return Entry(kind.name, title, summary=summary, aliases=(name,) * (number > 1))
 

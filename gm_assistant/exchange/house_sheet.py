@@ -29,6 +29,7 @@ HEADINGS = {
     "Tags": ("tags",),
     "Gear": ("gear", "standard gear"),
 }
+TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 
 
 class Layout(NamedTuple):
@@ -59,7 +60,8 @@ def read_house_sheet(sheets: Sequence[Sheet], games: Sequence[Game]) -> Parcel:
     others = (best_layout([each], [best.game]) for each in sheets if each.name and each is not best.header.sheet)
     layouts = [best, *(each for each in others if each and each.fit > 1)]
     rules, entries, faults, notes = best.game.rules, dict[str, Entry](), [], []
-    rows = [(layout, row) for layout in layouts for row in layout.header.body()]
+    every = ((layout, row) for layout in layouts for row in layout.header.body())
+    rows = [(layout, row) for layout, row in every if names.key(layout.header.cell(row, "Name")) not in TOTALS]
     limits.ENTRIES.check(len(rows))
     of_kind = cache(lambda place, name: _of_kind(layouts[place], name))
     used: dict[int, Layout] = {}
@@ -110,7 +112,7 @@ def _entry(row: Row, layout: Layout) -> Entry:
     header.check_width(row)
     if not names.key(name := header.cell(row, "Name")):
         raise UserError("It has no name.")
-    cells = {key: header.cell(row, key) for key in header.columns if key not in HEADINGS}
+    cells = {spec.key: header.cell(row, spec.key) for spec in kind.figures + kind.rare}
     figures = {key: figure_in(text, kind.spec(key)) for key, text in cells.items() if text}
     if known := game.rules.get(f"{kind.name}:{name}"):
         changes = {key: value for key, value in figures.items() if value != known.figures.get(key)}

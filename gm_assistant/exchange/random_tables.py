@@ -101,7 +101,7 @@ def _drafts(block: Block, name: str) -> Iterator[_Draft]:
         if drafts and results and results[0].low > drafts[-1].results[-1].low:
             drafts[-1].results.extend(results)
         elif results:
-            draft = _draft(titles, name, results, heading, header.at(first))
+            draft = _draft(titles[: 1 if heading else None], name, results, heading, header.at(first))
             drafts.append(draft._replace(columns=tuple(filter(None, map(header.at, places)))))
     yield from drafts
 

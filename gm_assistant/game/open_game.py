@@ -18,6 +18,6 @@ CHARGE = Kind("charge", "Paid once for the unit", Use.GEAR, (UNIT_POINTS,), colu
 
 
 class OpenGame(Game, ABC):
-    """A model's figures are its stat line, under whatever names. The figures of its gear are in their summaries."""
+    """A model's figures are its stat line, under whatever names. A weapon's are the first paragraph of its summary."""
 
     kinds = (Kind("rule", "Rules"), MODEL, WEAPON, GEAR, CHARGE, Kind("table", "Dice tables"))

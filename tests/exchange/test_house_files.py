@@ -69,7 +69,7 @@ def test_d66_has_only_its_own_scores(games):
 
 
 def test_weapons_come_from_a_sheet_with_figures_as_people_type_them(games):
-    rivet, nail = checked(games, GUNS).house.entries
+    rivet, nail = checked(games, GUNS + "Total;10;20;5;;;2").house.entries
 
     assert (rivet.ref, rivet.origin, nail.figures["points"]) == ("weapon:rivetgun", "house", 0.5)
     assert rivet.figures == {"short": 6, "long": 12, "strength": 3, "damage": "D3", "save_modifier": -1, "points": 1.5}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from textwrap import shorten
 
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
@@ -18,7 +19,7 @@ from gm_assistant.play.turn import Phase
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules import names
 
-MOST_DICE, EVENS, NEVER = 200, 4, 7
+MOST_DICE, EVENS, NEVER, LONGEST_NOTE = 200, 4, 7, 150
 DAMAGES = ("1", "2", "3", "4", "5", "6", "D3", "D6", "2D6")
 SAVES = ("No save", "Save 6", "Save 5+", "Save 4+", "Save 3+", "Save 2+")
 
@@ -46,13 +47,19 @@ def attack_in(phase: Phase, skill: str, wounds: Callable[[Model], int]) -> Calla
         }
         return Calculation(
             strips=(Strip("", numbers),),
-            notes=tuple(f"{name}: {summary}" for name, summary in weapons.items()),
+            notes=("\n".join(_figures(name, summary) for name, summary in weapons.items()),) * bool(weapons),
             resolver=Casualties((toll,)),
             tallies=(toll.tally,),
             events=(Acted(attacker.id, phase.deed),),
         )
 
     return calculate
+
+
+def _figures(weapon: str, summary: str) -> str:
+    """A line for each of its modes. Its rules are on the record sheet."""
+    lines = summary.partition("\n\n")[0].splitlines() or [""]
+    return "\n".join(shorten(line if line.startswith(weapon) else f"{weapon}: {line}", LONGEST_NOTE) for line in lines)
 
 
 def _score(unit: UnitState, *words: str) -> int:

@@ -65,5 +65,5 @@ def _row(line: Line) -> str:
     what, about, points = (
         f"<b>{page.text(each)}</b>" if line.is_heading else page.text(each) for each in (line.what, about, line.points)
     )
-    priced = f'<td width="10%" align="right">{points}</td>' * bool(points)
+    priced = f'<td width="13%" align="right">{points}</td>' * bool(points)
     return f'<tr><td width="{30 if points else 18}%">{what}</td><td>{about}</td>{priced}</tr>'
