@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gm_assistant.desk.house_rules import standard_gear
-from gm_assistant.desk.ledger import Ledger
+from gm_assistant.desk.ledger import Ledger, first_named
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.files import write_file
@@ -19,7 +19,6 @@ from gm_assistant.exchange.share import share_file
 from gm_assistant.exchange.spreadsheet import as_csv, as_xlsx
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.base import Game
-from gm_assistant.rules import names
 from gm_assistant.rules.checks import broken_references
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.house import HouseRules
@@ -62,15 +61,12 @@ def parcel_named(name: str, kind: str | None, system: str | None, ledger: Ledger
     listing = [
         each for name in wanted for each in ledger.listing() if each.kind == name and system in (None, each.system)
     ]
-    for matches in (str.strip, names.key):
-        found = [each for each in listing if matches(each.name) == matches(name)]
-        if found and found[0].kind in kinds:
-            return parcel_of(ledger.need(kinds[found[0].kind], found[0].id), ledger, shelf)
-        if len(found) > 1:
-            raise UserError("Several games have house rules. Say which with --system.")
-        if found:
-            return house_parcel(found[0].system, shelf)
-    raise names.unknown(kind or "roster, scenario, campaign or house rules", name, (each.name for each in listing))
+    found = first_named(name, listing, kind or "roster, scenario, campaign or house rules")
+    if found.kind in kinds:
+        return parcel_of(ledger.need(kinds[found.kind], found.id), ledger, shelf)
+    if sum(each.kind == found.kind for each in listing) > 1:
+        raise UserError("Several games have house rules. Say which with --system.")
+    return house_parcel(found.system, shelf)
 
 
 def export(parcel: Parcel, game: Game, path: Path) -> None:

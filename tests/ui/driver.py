@@ -46,15 +46,18 @@ class _Collector(logging.Handler):
 
 
 class GameMaster:
-    def __init__(self, home, games=GAMES):
+    def __init__(self, home, games=GAMES, begin=None):
+        """`begin` is given the workspace before there is a window, as `--play` is."""
         self.home, self.games = home, games
         self.unexpected = []
         self.actions = 0
         """Clicks and keys so far. Typing prose is not counted."""
-        self.open()
+        self.open(begin)
 
-    def open(self):
+    def open(self, begin=None):
         self.workspace = Workspace(Desk(self.games, self.home))
+        if begin:
+            begin(self.workspace)
         self._open = ExitStack()
         self._open.callback(self.workspace.desk.close)
         self._open.enter_context(Mishaps(self.workspace))
@@ -187,6 +190,16 @@ class GameMaster:
         cursor.setPosition(cursor.selectionStart())
         page.setTextCursor(cursor)
         self.click(page.viewport(), at=page.cursorRect(cursor).center() + QPoint(2, 0))
+
+    def offer(self, page_name, words, option):
+        """Follows a link that opens a menu, and picks from it."""
+        self.follow(page_name, words)
+        menu = self.find(page_name).menu
+        next(action for action in menu.actions() if option in action.text()).trigger()
+        menu.close()
+        self.window.activateWindow()
+        self.actions += 1
+        self.settle()
 
     def pick(self, unit):
         self.click(self.row(unit), at=QPoint(30, 18))

@@ -7,9 +7,30 @@ from gm_assistant.play.turn import Schedule
 from ui import theme
 
 TABS = {
-    "Play": ["Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
-    "Prep": ["Brief", "Rules", "Combat", "Compare", "Generators", "Profiles", "Dice", "Print", "Roster"],
+    "Play": ["Map", "Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
+    "Prep": [
+        "Set-up",
+        "Brief",
+        "Map",
+        "Balance",
+        "Campaign",
+        "Rules",
+        "Combat",
+        "Compare",
+        "Generators",
+        "Profiles",
+        "Dice",
+        "Print",
+        "Roster",
+    ],
 }
+
+
+@pytest.fixture
+def playing(gm):
+    """By way of the start page, since the panels are then laid out in a window that is already showing."""
+    gm.click("Play the Farm")
+    return gm
 
 
 def in_view(gm):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDele
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules.kinds import read_figure
+from ui.measures import shown
 from ui.widgets.basics import button, label, row, set_look
 
 T = TypeVar("T")
@@ -60,6 +61,12 @@ def whole_number(text: str, what: str) -> int:
     return int(text)
 
 
+def decimal(text: str, what: str, low: float, high: float) -> float:
+    if not isinstance(value := read_figure(text), int | float) or not low <= value <= high:
+        raise UserError(f"{what} must be a number from {low:g} to {high:g}, not “{text}”.")
+    return value
+
+
 def named(text: str) -> str:
     if not text.strip():
         raise UserError("A name cannot be blank.")
@@ -88,10 +95,10 @@ class Choice(QComboBox, Generic[T]):
         self._options = offered
         if len(offered) != len(earlier):
             self.clear()
-            self.addItems([text for text, _ in offered])
+            self.addItems([shown(text) for text, _ in offered])
         elif offered != earlier:
             for place, (text, _) in enumerate(offered):
-                self.setItemText(place, text)
+                self.setItemText(place, shown(text))
         values = [value for _, value in offered]
         self.setCurrentIndex(values.index(chosen) if chosen in values else or_first - 1)
 

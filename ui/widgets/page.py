@@ -1,4 +1,4 @@
-"""Rich text that we compose. Whatever goes into it passes through `text` or `prose` first."""
+"""Rich text that we compose. Whatever goes into it passes through `text`, `prose` or `markdown` first."""
 
 from collections.abc import Callable
 from html import escape
@@ -8,13 +8,15 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
+from ui.measures import shown
 from ui.theme import colours
 
 text = escape
 
 
-def link(words: str, verb: str, subject: str = "") -> str:
-    return f'<a href="{verb}:{quote(subject, safe="")}">{text(words)}</a>'
+def link(words: str, verb: str, subject: str = "", colour: str = "") -> str:
+    style = f' style="color: {colour}"' if colour else ""
+    return f'<a href="{verb}:{quote(subject, safe="")}"{style}>{text(words)}</a>'
 
 
 def muted(words: str) -> str:
@@ -32,9 +34,21 @@ def prose(summary: str) -> str:
     return "".join(blocks)
 
 
+def markdown(source: str) -> str:
+    """HTML stays text, and it makes no links or pictures."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    return str(parser.disable(["reference", "link", "image", "autolink"]).render(source))
+
+
 class Page(QTextBrowser):
-    def __init__(self, name: str, on_link: Callable[[str, str], object] | None = None) -> None:
+    def __init__(
+        self, name: str, on_link: Callable[[str, str], object] | None = None, is_verbatim: bool = False
+    ) -> None:
+        """A verbatim page keeps its inches."""
         super().__init__()
+        self._is_verbatim = is_verbatim
         self.setAccessibleName(name)
         self.setOpenLinks(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -64,7 +78,7 @@ class Page(QTextBrowser):
         if (html, style) != self._shown:
             self._shown, position = (html, style), self.verticalScrollBar().value()
             self.document().setDefaultStyleSheet(style)
-            self.setHtml(html)
+            self.setHtml(html if self._is_verbatim else shown(html))
             self.verticalScrollBar().setValue(position if keep_scroll else 0)
 
     def _follow(self, url: QUrl) -> None:
