@@ -1,7 +1,7 @@
 """The main window: menus and the top bar, over either the start page or the docks."""
 
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
@@ -12,7 +12,6 @@ from ui.docks import DockArea
 from ui.exporting import Exports
 from ui.mishaps import reported
 from ui.panels.importing.offers import can_offer, offers_in
-from ui.panels.importing.panel import ImportPanel
 from ui.players_screen import PlayersScreen
 from ui.start_page import StartPage
 from ui.theme import CHOICES, apply_theme
@@ -21,6 +20,9 @@ from ui.widgets.basics import button, literal
 from ui.widgets.containers import FocusRest
 from ui.widgets.toast import Toast
 from ui.workspace import Mode, Workspace
+
+if TYPE_CHECKING:
+    from ui.panels.importing.panel import ImportPanel
 
 FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
 UNDER_COVER = ("hide", "next-phase", "quit")
@@ -84,7 +86,7 @@ class MainWindow(QMainWindow):
             search.setFocus()
             search.selectAll()
 
-    def importer(self) -> ImportPanel:
+    def importer(self) -> "ImportPanel":
         self.workspace.show_prep("import")
         return cast("ImportPanel", self.area.docks["import"].built())
 

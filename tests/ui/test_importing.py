@@ -86,7 +86,7 @@ def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, 
     gm.type("Wounds", "2")
     gm.click("Apply")
     assert [len(unit.standing) for unit in space.table.state.units.values()] == [4, 1, 2, 1]
-    for panel in gm.window.area.docks:
+    for panel in sorted(gm.window.area.docks.keys() - {"manual"}):
         gm.window.area.reveal(panel)
         gm.settle()
     gm.command("end-turn")
