@@ -1,64 +1,76 @@
-"""Everything that the menus, the top bar and the keys can do, as data."""
+"""Everything that the menus, the top bar, the keys and the palette can do, as data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gm_assistant.desk.table import Table
 from gm_assistant.play.reminders import FAILED, PASSED, WAIVED, Reminder
-from ui import theme
-from ui.exporting import KINDS
+from ui import manual, new_scenario
+from ui.exporting import KINDS, Exports
 from ui.layouts import PANELS
+from ui.menus import Action, Submenu
+from ui.offers import Offer
 from ui.panels.tracker import prompt
-from ui.workspace import Mode
+from ui.preferences import PREFERENCES, Preference
+from ui.widgets.basics import MenuItem
+from ui.workspace import Mode, Workspace
 
 if TYPE_CHECKING:
     from ui.window import MainWindow
 
-EXPORT = "&File/Export"
-EXPORT_ROSTER = f"{EXPORT}/This roster"
+FILE, EDIT, BATTLE, VIEW, HELP = "&File", "&Edit", "&Battle", "&View", "&Help"
+EXPORT = f"{FILE}/Export"
 
 
-class Action(NamedTuple):
-    id: str
-    menu: str
-    """Such as "View/Theme"."""
-    title: str
-    run: Callable[[], object]
-    shortcut: str = ""
-    enabled: Callable[[], object] = lambda: True
-    checked: Callable[[], bool] | None = None
+def actions(window: "MainWindow") -> list[Action | Submenu]:
+    return [*_file(window), *_edit(window), *_battle(window), *_view(window), *_help(window.workspace)]
 
 
-def actions(window: "MainWindow") -> list[Action]:
-    space, area, ledger = window.workspace, window.area, window.workspace.desk.ledger
-    exports = window.exports
+def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
+    space = window.workspace
+    exports, of_roster = Exports(window, space), f"{EXPORT}/This roster"
+    yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
+    yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
+    yield Submenu(f"{FILE}/Start a scenario", lambda: list(new_scenario.ways_to_start(space)))
+    yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
+    for suffix, kind in KINDS.items():
+        yield Action(
+            f"export-{suffix}", of_roster, f"{kind}…", partial(exports.roster, suffix), "", lambda: space.roster
+        )
+    yield Action("copy-roster", of_roster, "Copy as text", exports.copy_roster, enabled=lambda: space.roster)
+    yield Action("export-scenario", EXPORT, "This scenario…", exports.scenario, enabled=lambda: space.scenario)
+    yield Submenu(f"{EXPORT}/A campaign", exports.campaigns)
+    yield Action("export-house-rules", EXPORT, "House rules…", exports.house_rules)
+    yield Action("print", FILE, "Print", lambda: space.show_prep("print"), "Ctrl+P")
+    yield Action("library", FILE, "Library, bin and backups", partial(space.show, "library"), "Ctrl+L")
+    yield Action("quit", FILE, "Quit", window.close, "Ctrl+Q")
 
-    def has_roster() -> bool:
-        return space.roster is not None
+
+def _edit(window: "MainWindow") -> Iterator[Action]:
+    ledger = window.workspace.desk.ledger
+    yield Action("undo", EDIT, "Undo", ledger.undo, "Ctrl+Z", ledger.next_label)
+    yield Action("redo", EDIT, "Redo", ledger.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda: ledger.next_label(redo=True))
+    yield Action("paste", EDIT, "Paste a list, a table or a file", window.paste, "Ctrl+V")
+
+
+def _battle(window: "MainWindow") -> Iterator[Action]:
+    space = window.workspace
 
     def in_play() -> bool:
         return space.mode is Mode.PLAY
 
-    def at_work() -> bool:
-        return space.mode is not Mode.START
-
-    def is_chosen(system: str) -> bool:
-        return space.game.id == system
-
-    def stepping(action_id: str, title: str, step: Callable[[Table], None], keys: str) -> Action:
+    def at_the_table(action_id: str, title: str, step: Callable[[Table], None], keys: str = "") -> Action:
         def run() -> None:
             if table := space.table:
                 step(table)
 
-        return Action(action_id, "&Battle", title, run, keys, in_play)
+        return Action(action_id, BATTLE, title, run, keys, in_play)
 
     def first_due() -> list[Reminder]:
         return prompt.in_order(space, space.table)[:1] if space.table and in_play() else []
 
     def answering(title: str, keys: str, pick: Callable[[Reminder], str]) -> Action:
-        """For the first thing that is due."""
-
         def run() -> None:
             for each in first_due():
                 prompt.answer(space, each.key, pick(each))
@@ -66,66 +78,78 @@ def actions(window: "MainWindow") -> list[Action]:
         def is_offered() -> bool:
             return any(pick(each) in prompt.choices(each) for each in first_due())
 
-        return Action(f"answer-{keys.lower()}", "&Battle/The first thing due", title, run, keys, is_offered)
+        return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_offered)
 
-    return [
-        Action("new-roster", "&File", "New roster", space.new_roster, "Ctrl+N"),
-        Action("new-scenario", "&File", "New scenario", space.new_scenario, "Ctrl+Shift+N"),
-        Action("import", "&File", "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I"),
-        *(
-            Action(f"export-{suffix}", EXPORT_ROSTER, f"{kind}…", partial(exports.roster, suffix), enabled=has_roster)
-            for suffix, kind in KINDS.items()
-        ),
-        Action("copy-roster", EXPORT_ROSTER, "Copy as text", exports.copy_roster, enabled=has_roster),
-        Action("export-scenario", EXPORT, "This scenario…", exports.scenario, enabled=lambda: space.scenario),
-        Action("export-house-rules", EXPORT, "House rules…", exports.house_rules),
-        Action("print", "&File", "Print packs", lambda: space.show_prep("print"), "Ctrl+P"),
-        Action("library", "&File", "Library, bin and backups", lambda: space.show_prep("library"), "Ctrl+L"),
-        Action("quit", "&File", "Quit", window.close, "Ctrl+Q"),
-        Action("undo", "&Edit", "Undo", ledger.undo, "Ctrl+Z", ledger.next_label),
-        Action("redo", "&Edit", "Redo", ledger.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda: ledger.next_label(redo=True)),
-        Action("paste", "&Edit", "Paste a list, a table or a file", window.paste, "Ctrl+V"),
-        stepping("next-phase", "Next phase", Table.next_phase, "Space"),
-        stepping("previous-phase", "Previous phase", Table.previous_phase, "B"),
-        stepping("skip", "Skip to what is owed next", Table.skip_to_owed, "N"),
-        stepping("end-turn", "End this side's turn", Table.end_player_turn, "E; F8"),
-        answering("Passed", "P", lambda _: PASSED),
-        answering("Failed", "F", lambda _: FAILED),
-        answering("Roll", "R", lambda _: prompt.ROLL),
-        answering("Waive", "W", lambda _: WAIVED),
-        answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name),
-        Action("catch-up", "&Battle", "Catch up", partial(area.reveal, "catch-up"), enabled=in_play),
-        Action("report", "&Battle", "Score and report", partial(area.reveal, "score"), enabled=in_play),
-        Action("hide", "&Battle", "Hide", window.toggle_cover, "H; F12"),
-        Action("players", "&Battle", "Open the players' screen", window.show_players_screen),
-        Action("start", "&View", "Start page", lambda: space.go(mode=Mode.START), "F2"),
-        Action("prep", "&View", "Prep", space.show_prep, "F3", checked=lambda: space.mode is Mode.PREP),
-        Action("play", "&View", "Play", lambda: space.resume(space.place.battle), "F4", lambda: space.table, in_play),
-        Action("find-rule", "&View", "Look up a rule", window.find_rule, "F5; Ctrl+F"),
-        *(
-            Action(f"show-{panel_id}", "&View/Panels", title, partial(area.reveal, panel_id), enabled=at_work)
-            for panel_id, (title, _) in PANELS.items()
-        ),
-        *(
-            Action(
-                f"theme-{choice.lower()}",
-                "&View/Theme",
-                choice,
-                partial(window.choose_theme, choice),
-                checked=partial(window.has_theme, choice),
-            )
-            for choice in theme.CHOICES
-        ),
-        *(
-            Action(
-                f"game-{system}",
-                "&View/Game",
-                game.name,
-                partial(space.choose_game, system),
-                checked=partial(is_chosen, system),
-            )
-            for system, game in space.desk.shelf.games.items()
-        ),
-        Action("lock", "&View", "Lock panels", lambda: area.set_locked(not area.locked), checked=lambda: area.locked),
-        Action("reset-layout", "&View", "Reset this layout", area.reset_layout, enabled=at_work),
-    ]
+    def can_start() -> bool:
+        return space.mode is Mode.PREP and space.scenario is not None
+
+    yield Action("play-scenario", BATTLE, "Play this scenario", lambda: space.play(space.place.scenario), "", can_start)
+    yield at_the_table("next-phase", "Next phase", Table.next_phase, "Space")
+    yield at_the_table("previous-phase", "Previous phase", Table.previous_phase, "B")
+    yield at_the_table("skip", "Skip to what is owed next", Table.skip_to_owed, "N")
+    yield at_the_table("end-turn", "End this side's turn", Table.end_player_turn, "E; F8")
+    yield answering("Passed", "P", lambda _: PASSED)
+    yield answering("Failed", "F", lambda _: FAILED)
+    yield answering("Roll", "R", lambda _: prompt.ROLL)
+    yield answering("Waive", "W", lambda _: WAIVED)
+    yield answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name)
+    yield Action("catch-up", BATTLE, "Catch up", partial(window.area.enter, "catch-up"), enabled=in_play)
+    yield Action("report", BATTLE, "Score and report", partial(window.area.enter, "score"), enabled=in_play)
+    yield at_the_table("aftermath", "Aftermath", space.take_stock)
+    yield Action("hide", BATTLE, "Hide", window.toggle_cover, "H; F12")
+    yield Action("players", BATTLE, "Open the players' screen", window.show_players_screen)
+
+
+def _view(window: "MainWindow") -> Iterator[Action | Submenu]:
+    space, area = window.workspace, window.area
+
+    def at_work() -> bool:
+        return space.mode is not Mode.START
+
+    def choice(action_id: str, menu: str, title: str, run: Callable[[], object], is_on: Callable[[], bool]) -> Action:
+        return Action(action_id, f"{VIEW}/{menu}", title, run, checked=is_on)
+
+    def preferring(preference: Preference, option: str) -> Action:
+        action_id, run = (
+            f"{preference.key} {option}".lower().replace(" ", "-"),
+            partial(window.prefer, preference, option),
+        )
+        return choice(action_id, preference.title, option, run, lambda: window.preferred[preference] == option)
+
+    def playing(system: str, name: str) -> Action:
+        return choice(
+            f"game-{system}", "Game", name, partial(space.choose_game, system), lambda: space.system == system
+        )
+
+    def naming(name: str) -> list[Offer]:
+        return [Offer(name.strip(), "Save the layout as this", partial(area.name_layout, name.strip()))] * bool(
+            name.strip()
+        )
+
+    def layouts() -> list[MenuItem]:
+        named = area.named_layouts()
+        forgetting: list[MenuItem] = [(name, partial(area.forget_layout, name)) for name in named]
+        restoring: list[MenuItem] = [(name, partial(area.restore, state)) for name, state in named.items()]
+        return [*restoring, ("Forget", forgetting)] if named else []
+
+    yield Action("palette", VIEW, "Find anything…", window.open_palette, "Ctrl+K; F9")
+    yield Action("start", VIEW, "Start page", lambda: space.go(mode=Mode.START), "F2")
+    yield Action("prep", VIEW, "Prep", space.show_prep, "F3", checked=lambda: space.mode is Mode.PREP)
+    resume, in_play = lambda: space.resume(space.place.battle), lambda: space.mode is Mode.PLAY
+    yield Action("play", VIEW, "Play", resume, "F4", lambda: space.table, in_play)
+    yield Action("find-rule", VIEW, "Look up a rule", window.find_rule, "F5; Ctrl+F")
+    yield Action("next-panel", VIEW, "Go to the next panel", lambda: area.enter_next(window.last_focus), "F6", at_work)
+    for panel_id, (title, _) in PANELS.items():
+        yield Action(f"show-{panel_id}", f"{VIEW}/Panels", title, partial(space.show, panel_id))
+    yield from (playing(system, box.name) for system, box in space.desk.shelf.games.items())
+    yield from (preferring(preference, option) for preference in PREFERENCES for option in preference.choices)
+    yield Action("lock", VIEW, "Lock panels", lambda: area.set_locked(not area.locked), checked=lambda: area.locked)
+    save = partial(window.palette_box.open, "A name for this layout", naming, "Type a name, and press Enter.")
+    yield Action("save-layout", VIEW, "Save this layout as…", save, enabled=at_work)
+    yield Submenu(f"{VIEW}/Saved layouts", layouts)
+    yield Action("reset-layout", VIEW, "Reset this layout", area.reset_layout, enabled=at_work)
+
+
+def _help(space: Workspace) -> Iterator[Action]:
+    yield Action("manual", HELP, "The manual", partial(space.show, "manual"), "F1")
+    yield Action("keys", HELP, "Keyboard shortcuts", partial(space.show, "manual", manual.KEYS_PAGE), "Shift+F1")

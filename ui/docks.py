@@ -154,10 +154,13 @@ class DockArea(QMainWindow):
             self._dress()
         dock.raise_()
 
-    def enter(self, panel_id: str) -> None:
-        """For the keyboard, which goes with it."""
+    def enter(self, panel_id: str, subject: str = "") -> None:
+        """The keyboard goes with it."""
         self.reveal(panel_id)
-        QTimer.singleShot(0, self, lambda: self.docks[panel_id].built().take_focus())
+        panel = self.docks[panel_id].built()
+        if subject:
+            panel.open(subject)
+        QTimer.singleShot(0, panel, panel.take_focus)
 
     def enter_next(self, focused: QWidget | None) -> None:
         """Of the panels in view, from left to right."""

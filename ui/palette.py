@@ -21,7 +21,7 @@ class Palette(QFrame):
         self._window = window
         self._source: Callable[[str], list[Offer]] = lambda _: []
         self._offers: list[Offer] = []
-        self._field, self._nothing = QLineEdit(), label("Nothing matches. Try fewer letters.", "empty", centred=True)
+        self._field, self._nothing = QLineEdit(), label(look="empty", centred=True)
         self._field.setAccessibleName("Command")
         self._field.textEdited.connect(self._offer)
         self._field.installEventFilter(self)
@@ -36,10 +36,12 @@ class Palette(QFrame):
         self._list.itemClicked.connect(self._take)
         self.setLayout(column(self._field, self._list, self._nothing, margin=10))
         set_look(self, "toast")
+        self.hide()
 
-    def open(self, hint: str, source: Callable[[str], list[Offer]]) -> None:
+    def open(self, hint: str, source: Callable[[str], list[Offer]], if_none: str) -> None:
         """`source` gives the offers for whatever has been typed."""
         self._source = source
+        self._nothing.setText(if_none)
         self._field.setPlaceholderText(hint)
         self._field.clear()
         self._offer("")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from gm_assistant.scenarios.samples import Sample
 from gm_assistant.store.library import Listing
+from ui.new_scenario import surprise
 from ui.panels.panel import Panel
 from ui.theme import colours, icon
 from ui.widgets.basics import STRETCH, button, column, frame, label, menu_button, refill, row, scrolling
@@ -16,14 +17,14 @@ from ui.widgets.card import Card
 from ui.widgets.chip import Chip
 from ui.widgets.recycler import Recycler, Showing
 
-MOST_RECENT = 30
+MOST_RECENT = 8
 WIDEST = 1040
 NOTICE = "An unofficial aid that holds no rulebook text or artwork. Everything that you do is saved as you go."
 
 
 class StartPage(Panel):
     def build(self) -> QLayout:
-        self._offers, self._recent = column(spacing=10), column()
+        self._offers, self._recent = column(), column()
         halves = row(
             frame(column(label("START", "section"), scrolling(column(self._offers, STRETCH)), spacing=8)),
             frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)),
@@ -38,7 +39,7 @@ class StartPage(Panel):
         )
         self._games = Recycler(row(spacing=4))
         top = row(heading, STRETCH, self._games)
-        page = frame(column(top, halves, label(NOTICE, "small"), spacing=20, margin=20))
+        page = frame(column(top, halves, label(NOTICE, "small"), spacing=14, margin=12))
         page.setMaximumWidth(WIDEST)
         centred = row(STRETCH, page, STRETCH)
         centred.setStretch(1, 100)
@@ -46,14 +47,14 @@ class StartPage(Panel):
 
     def refresh(self) -> None:
         space = self.workspace
-        games, system = self.desk.shelf.games, space.game.id
+        games, system = self.desk.shelf.games, space.system
         self._games.present(
             Showing(Chip, (self._choose_game, ""), (each.name, key == system)) for key, each in games.items()
         )
-        samples = self.desk.scenarios.samples.items()
+        own = {key: sample for key, sample in self.desk.scenarios.samples.items() if key.startswith(f"{system}/")}
         refill(
             self._offers,
-            *(self._sample(key, sample) for key, sample in samples if key.startswith(f"{system}/")),
+            *(self._sample(key, sample) for key, sample in own.items()),
             _card(
                 "roster",
                 "New roster",
@@ -67,6 +68,15 @@ class StartPage(Panel):
                 lambda: space.show_prep("import"),
             ),
             _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
+            *[
+                _card(
+                    "dice",
+                    "Surprise me",
+                    "A plot, two forces, a map and briefs, ready to play.",
+                    partial(surprise, space),
+                )
+            ]
+            * bool(own),
             _card(
                 "battle",
                 "Calculator",
@@ -80,8 +90,8 @@ class StartPage(Panel):
                 lambda: space.show_prep("generators"),
             ),
         )
-        work = [each for each in self.desk.ledger.listing() if each.kind in ("battle", "scenario", "roster")]
-        refill(self._recent, *map(self._work, work[:MOST_RECENT]), STRETCH)
+        more = button("All your work, the bin and the backups", partial(space.show, "library"), "quiet")
+        refill(self._recent, *map(self._work, space.work()[:MOST_RECENT]), more, STRETCH)
 
     def _choose_game(self, name: str) -> None:
         self.workspace.choose_game(self.desk.shelf.system_named(name))
@@ -99,7 +109,7 @@ class StartPage(Panel):
             each.setStyleSheet("min-height: 42px; padding: 0 18px; font-size: 15px;")
         about = label(sample.blurb, "muted", wrap=True)
         return frame(
-            column(label(sample.name, "title"), about, row(play, packs, STRETCH), spacing=10, margin=18), "card"
+            column(label(sample.name, "title"), about, row(play, packs, STRETCH), spacing=10, margin=14), "card"
         )
 
     def _work(self, listing: Listing) -> QWidget:

@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPalette,
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 RESOURCES = Path(str(files("resources")))
-CHOICES = ("System", "Light", "Dark")
 ICON_SIZE = 96
 SCREEN_FONTS = ("Inter-Regular.otf", "Inter-Bold.otf", "DejaVuSans.ttf", "DejaVuSans-Bold.ttf")
 

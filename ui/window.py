@@ -3,20 +3,24 @@
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedLayout, QWidget
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedLayout, QWidget
 
-from ui.actions import EXPORT, Action, actions
+from ui import measures
+from ui.actions import actions
 from ui.docks import DockArea
-from ui.exporting import Exports
+from ui.menus import Menus
 from ui.mishaps import reported
+from ui.offers import best_for
+from ui.palette import Palette
 from ui.panels.importing.offers import can_offer, offers_in
 from ui.players_screen import PlayersScreen
+from ui.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
 from ui.start_page import StartPage
-from ui.theme import CHOICES, apply_theme
+from ui.theme import apply_theme
 from ui.top_bar import TopBar
-from ui.widgets.basics import button, literal
+from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
 from ui.widgets.toast import Toast
 from ui.workspace import Mode, Workspace
@@ -25,7 +29,6 @@ if TYPE_CHECKING:
     from ui.panels.importing.panel import ImportPanel
 
 FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
-UNDER_COVER = ("hide", "next-phase", "quit")
 
 
 class MainWindow(QMainWindow):
@@ -34,10 +37,13 @@ class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self._settings = workspace.desk.library
-        self._apply_theme()
+        self.preferred = {each: each.of(workspace.desk.library) for each in PREFERENCES}
+        self.is_to_restart = False
+        self._apply_preferences()
+        if not self.restoreGeometry(QByteArray.fromBase64(workspace.desk.library.setting("window").encode())):
+            self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
         self.setWindowTitle("GM Assistant")
-        self.area = DockArea(workspace, FIRST_SIZE[0])
+        self.area = DockArea(workspace, self.width())
         self.start_page = StartPage(workspace)
         self._rest = FocusRest()
         self._pages = QStackedLayout(self._rest)
@@ -49,41 +55,44 @@ class MainWindow(QMainWindow):
         self._beneath_cover: list[QWidget] = []
         self.players_screen: PlayersScreen | None = None
         self.setCentralWidget(self._rest)
-        self._menus: dict[str, QMenu] = {}
-        self.exports = Exports(self, workspace)
-        self._declared = actions(self)
-        self.commands = {action.id: self._add(action) for action in self._declared}
-        self.campaign_menu = self._menu(f"{EXPORT}/A campaign")
-        self._menu(EXPORT).aboutToShow.connect(self._list_campaigns)
+        self.toast, self.palette_box = Toast(self), Palette(self)
+        self.last_focus: QWidget | None = None
+        self.menus = Menus(self.menuBar(), actions(self), self._leave_field)
+        self.commands = self.menus.commands
         self.setAcceptDrops(True)
         self.top_bar = TopBar(workspace, self.commands)
         self.addToolBar(self.top_bar)
-        self.toast = Toast(self)
 
         workspace.changed.connect(self._refresh)
         workspace.revealed.connect(self.area.reveal)
+        workspace.requested.connect(self.area.enter)
         workspace.said.connect(self.toast.say)
         workspace.asked.connect(self.toast.ask)
         workspace.complained.connect(self.toast.complain)
-        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        if not self.restoreGeometry(QByteArray.fromBase64(self._settings.setting("window").encode())):
-            self.resize(*FIRST_SIZE)
-            self.resize(self.size().boundedTo(self.screen().availableSize().expandedTo(self.minimumSizeHint())))
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_preferences)
         self._refresh()
 
-    def has_theme(self, choice: str) -> bool:
-        return (self._settings.setting("theme") or CHOICES[0]) == choice
+    def prefer(self, preference: Preference, choice: str) -> None:
+        if choice == self.preferred[preference]:
+            return
+        self.workspace.desk.library.remember(preference.key, choice)
+        self.preferred[preference] = choice
+        if preference is TEXT_SIZE:
+            # Qt scales only as it starts. Everything is saved, so the window comes back just as it is.
+            self.is_to_restart = True
+            self.close()
+            return
+        self._follow_preferences()
+        for dock in self.area.docks.values() if preference is DISTANCES else ():
+            dock.rebuild()
 
-    def choose_theme(self, choice: str) -> None:
-        self.workspace.remember("theme", choice)
-        self._follow_system_theme()
+    def open_palette(self) -> None:
+        offers = partial(best_for, commands=list(self.menus.offers()), workspace=self.workspace)
+        self.palette_box.open("A command, a rule, a unit or a generator", offers, "Nothing matches. Try fewer letters.")
 
     def find_rule(self) -> None:
-        if self.workspace.mode is Mode.START:
-            self.workspace.show_prep()
-        self.area.reveal("rules")
+        self.workspace.show("rules")
         if search := self.area.docks["rules"].built().findChild(QLineEdit):
-            search.setFocus()
             search.selectAll()
 
     def importer(self) -> "ImportPanel":
@@ -117,7 +126,7 @@ class MainWindow(QMainWindow):
         else:
             floating = (dock for dock in self.area.docks.values() if dock.isFloating() and dock.isVisible())
             self._beneath_cover = [self.top_bar, *floating]
-            for widget in (*self._beneath_cover, self.toast):
+            for widget in (*self._beneath_cover, self.toast, self.palette_box):
                 widget.hide()
         self._refresh()
         self._leave_field()
@@ -151,21 +160,17 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
-    def _list_campaigns(self) -> None:
-        self.campaign_menu.clear()
-        for title, export in [] if self.is_covered else self.exports.campaigns():
-            self.campaign_menu.addAction(literal(title), export)
-        self.campaign_menu.setEnabled(not self.campaign_menu.isEmpty())
+    def _apply_preferences(self) -> None:
+        apply_theme(self.preferred[THEME])
+        measures.use(is_metric=self.preferred[DISTANCES] != DISTANCES.choices[0])
 
-    def _apply_theme(self) -> None:
-        apply_theme(self._settings.setting("theme"))
-
-    def _follow_system_theme(self) -> None:
-        self._apply_theme()
+    def _follow_preferences(self) -> None:
+        self._apply_preferences()
         self._refresh()
 
     def _leave_field(self) -> None:
         """Saves whatever was being typed, and frees Space to advance play."""
+        self.last_focus = QApplication.focusWidget()
         self._rest.setFocus()
 
     def _refresh(self) -> None:
@@ -178,37 +183,6 @@ class MainWindow(QMainWindow):
         if mode is Mode.START:
             self.start_page.redraw()
         self.area.show_mode(mode)
-        self._refresh_actions()
-
-    def _refresh_actions(self) -> None:
-        for action in self._declared:
-            self.commands[action.id].setEnabled(
-                bool(action.enabled()) and (not self.is_covered or action.id in UNDER_COVER)
-            )
-            self.commands[action.id].setChecked(bool(action.checked and action.checked()))
+        self.menus.is_covered = self.is_covered
+        self.menus.refresh()
         self.top_bar.refresh()
-
-    def _add(self, action: Action) -> QAction:
-        command = self._menu(action.menu).addAction(action.title)
-        command.setShortcuts(QKeySequence.listFromString(action.shortcut))
-        # The keys must work from a floating panel too, and a held key must not race through the turn.
-        command.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
-        command.setAutoRepeat(False)
-        command.setCheckable(action.checked is not None)
-        command.triggered.connect(partial(self._run, action))
-        return command
-
-    def _run(self, action: Action, _checked: bool = False) -> None:
-        # An open menu would stay on top of the cover, or act on a battle that has moved on.
-        while popup := QApplication.activePopupWidget():
-            popup.close()
-        self._leave_field()
-        action.run()
-        if action.checked:
-            self._refresh_actions()
-
-    def _menu(self, path: str) -> QMenu:
-        if path not in self._menus:
-            parent, _, title = path.rpartition("/")
-            self._menus[path] = (self._menu(parent) if parent else self.menuBar()).addMenu(title)
-        return self._menus[path]

@@ -118,10 +118,10 @@ class Workspace(QObject):
         if panel:
             self.revealed.emit(panel)
 
-    def show(self, panel: str, subject: str) -> None:
+    def show(self, panel: str, subject: str = "") -> None:
+        """Brings a panel to the front, with the keyboard, and turns it to the subject."""
         if self.mode is Mode.START:
             self.show_prep()
-        self.go(panel)
         self.requested.emit(panel, subject)
 
     def work(self) -> list[Listing]:
@@ -159,16 +159,21 @@ class Workspace(QObject):
         return self.desk.rosters.get(self.place.force)
 
     @property
-    def game(self) -> Game:
-        """That of whatever is open, under the house rules as they are now."""
-        subject = self.roster or self.scenario
+    def system(self) -> str:
+        """That of whatever is open."""
+        if subject := self.roster or self.scenario:
+            return subject.system
         games = self.desk.shelf.games
-        chosen = self.place.system if self.place.system in games else next(iter(games))
-        return self.desk.shelf.game(subject.system if subject else chosen)
+        return self.place.system if self.place.system in games else next(iter(games))
+
+    @property
+    def game(self) -> Game:
+        """Under the house rules as they are now."""
+        return self.desk.shelf.game(self.system)
 
     def choose_game(self, system: str) -> None:
         """Opens its latest scenario, if it has one. A battle of another game is left where it is."""
-        if system != self.game.id:
+        if system != self.system:
             mode = Mode.START if self.mode is Mode.START else Mode.PREP
             with self.one_redraw():
                 self.go(system=system, scenario="", force=Force(""), attacker="", target="", subject="", procedure="")
@@ -206,6 +211,9 @@ class Workspace(QObject):
             self.go(campaign=campaign_id)
         self.go("campaign")
 
+    def take_stock(self, table: Table) -> None:
+        self.open_campaign(self.desk.campaigns.take_stock(table.id))
+
     def open_roster(self, roster_id: str, selected: str = "") -> None:
         self.go("roster", mode=Mode.PREP, scenario=self._scenario_to_show(), force=Force(roster_id), selected=selected)
 
@@ -229,10 +237,10 @@ class Workspace(QObject):
         self.go("profiles")
 
     def new_roster(self) -> None:
-        self.open_roster(self.desk.rosters.add(Roster("New roster", self.game.id)))
+        self.open_roster(self.desk.rosters.add(Roster("New roster", self.system)))
 
     def new_scenario(self) -> None:
-        self.prepare(self.desk.scenarios.create(self.game.id), "roster")
+        self.prepare(self.desk.scenarios.create(self.system), "roster")
 
     def delete(self, document_id: str, name: str) -> None:
         """It asks first only where something else needs it, since Undo brings it back."""
@@ -248,5 +256,5 @@ class Workspace(QObject):
             delete()
 
     def _scenario_to_show(self) -> str:
-        latest = (each.id for each in self.desk.ledger.listing(Scenario) if each.system == self.game.id)
+        latest = (each.id for each in self.desk.ledger.listing(Scenario) if each.system == self.system)
         return self.place.scenario if self.scenario else next(latest, "")

@@ -41,7 +41,7 @@ class OddsGroup(click.Group):
         game = next((game for game in games() if names.key(game.id) == names.key(cmd_name)), None)
         if game is None:
             return None
-        commands = [_command(game.id, question) for question in game.questions]
+        commands = [_command(game.id, question) for question in game.opened().questions]
         return click.Group(game.id, commands, help=f"The odds of an attack in {game.name}.")
 
 

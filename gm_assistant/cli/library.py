@@ -111,6 +111,3 @@ def export(name: str, output: Path, kind: str | None, system: str | None) -> Ans
 
 def _points(price: Breakdown) -> float | None:
     return None if price.known_total is None else stored(price.total)
-
-
-COMMANDS = (list_, points, import_, export)

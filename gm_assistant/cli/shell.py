@@ -11,7 +11,7 @@ from gm_assistant.errors import UserError
 
 if TYPE_CHECKING:
     from gm_assistant.desk.desk import Desk
-    from gm_assistant.game.base import Game
+    from gm_assistant.game.box import Box
 
 BAD_INPUT = 2
 
@@ -39,7 +39,7 @@ def answering(command: Callable[..., Answer]) -> Callable[..., None]:
     return run
 
 
-def games() -> "tuple[type[Game], ...]":
+def games() -> "tuple[Box, ...]":
     from gm_assistant.systems import GAMES
 
     return GAMES

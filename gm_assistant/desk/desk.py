@@ -12,7 +12,7 @@ from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.rosters import RostersDesk
 from gm_assistant.desk.scenarios import ScenariosDesk
 from gm_assistant.desk.shelf import Shelf
-from gm_assistant.game.base import Game
+from gm_assistant.game.box import Box
 from gm_assistant.store.backups import Backups
 from gm_assistant.store.faults import LIBRARY_NAME, reporting_storage_errors
 from gm_assistant.store.library import Library
@@ -32,7 +32,7 @@ def backups_in(home: Path) -> Backups:
 
 
 class Desk:
-    def __init__(self, games: Sequence[type[Game]], home: Path) -> None:
+    def __init__(self, games: Sequence[Box], home: Path) -> None:
         with reporting_storage_errors(home):
             home.mkdir(parents=True, exist_ok=True)
         self.home = home

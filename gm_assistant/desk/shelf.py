@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.game.base import Game
+from gm_assistant.game.box import Box
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
@@ -18,12 +19,12 @@ def house_rules_id(system: str) -> str:
     return f"house-rules/{system}"
 
 
-def data_folder(game: type[Game]) -> Traversable:
+def data_folder(game: Box) -> Traversable:
     return files(game.package) / game.folder
 
 
 class Shelf:
-    def __init__(self, home: Path, games: Sequence[type[Game]], ledger: Ledger) -> None:
+    def __init__(self, home: Path, games: Sequence[Box], ledger: Ledger) -> None:
         self.games = {game.id: game for game in games}
         self._home = home
         self._ledger = ledger
@@ -49,14 +50,15 @@ class Shelf:
         for game in self._bound:
             if game.rules.house == house:
                 return game
-        kind = self.games[self.system_named(system)]
-        game = kind(Rulebook(self._store(kind), kind.kinds, house))
+        box = self.games[self.system_named(system)]
+        kind = box.opened()
+        game = kind(Rulebook(self._store(box), kind.kinds, house))
         self._bound = [game, *self._bound[: len(self.games)]]
         return game
 
-    def _store(self, game: type[Game]) -> RulesStore:
+    def _store(self, game: Box) -> RulesStore:
         if game.id not in self._stores:
             path = self._home / f"rules-{game.id}.sqlite3"
             with reporting_storage_errors(path):
-                self._stores[game.id] = RulesStore(path, data_folder(game), game.kinds)
+                self._stores[game.id] = RulesStore(path, data_folder(game), game.opened().kinds)
         return self._stores[game.id]

@@ -50,9 +50,6 @@ class Template(Struct, frozen=True):
 class Game(ABC):
     id: ClassVar[str]
     name: ClassVar[str]
-    folder: ClassVar[str]
-    """Its rule pack, within `package`."""
-    package: ClassVar[str] = "rulesdata"
     kinds: ClassVar[tuple[Kind, ...]]
     turns: ClassVar[tuple[TurnOrder, ...]]
     """The usual one first."""

@@ -10,6 +10,7 @@ from gm_assistant.combat.line import Line
 from gm_assistant.combat.target import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.base import Game, Stat
+from gm_assistant.game.box import Box
 from gm_assistant.game.calculation import Calculation, Procedure, Scene, Strip, Tally
 from gm_assistant.game.resolvers import Casualties, Toll
 from gm_assistant.game.tracking import Actor, Tracker
@@ -50,7 +51,6 @@ class SnowballsTracker(Tracker):
 class Snowballs(Game):
     id = "snowballs"
     name = "Snowballs"
-    package, folder = "tests.tiny_game", "pack"
     kinds = (
         Kind("rule", "Rules"),
         Kind("child", "Children", Use.PROFILE, (AIM, WARMTH, POINTS)),
@@ -99,3 +99,6 @@ class Snowballs(Game):
             tallies=(toll.tally,),
             events=(Acted(gang.id, THROW.deed),),
         )
+
+
+BOX = Box(Snowballs.id, Snowballs.name, f"{__name__}:Snowballs", "pack", package="tests.tiny_game")

@@ -95,8 +95,8 @@ def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, 
 
 def test_the_file_menu_exports_and_the_start_page_imports(gm, tmp_path):
     gm.workspace.desk.ledger.save("", {"war": Campaign("War & peace", SYSTEM, FARM)})
-    gm.window.menuBar().actions()[0].menu().actions()[3].menu().aboutToShow.emit()
-    [action] = gm.window.campaign_menu.actions()
+    (menu := gm.window.menus.menu("&File/Export/A campaign")).aboutToShow.emit()
+    [action] = menu.actions()
     action.trigger()
     gm.answer_file_dialog(path := tmp_path / "war.json")
     gm.wait_until(lambda: "Saved war.json" in gm.message)

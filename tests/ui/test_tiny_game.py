@@ -5,7 +5,7 @@ import pytest
 from gm_assistant.desk.papers import render
 from gm_assistant.systems import GAMES
 from tests.support import pdf_text
-from tests.tiny_game.game import Snowballs
+from tests.tiny_game.game import BOX
 from tests.ui.driver import GameMaster, running_loop
 from tests.ui.test_roster import ADD
 
@@ -13,7 +13,7 @@ from tests.ui.test_roster import ADD
 @pytest.fixture
 def gm(qtbot, qapp, home):
     with running_loop(qapp):
-        master = GameMaster(home, (*GAMES, Snowballs))
+        master = GameMaster(home, (*GAMES, BOX))
         master.click("Snowballs")
         yield master
         master.close()

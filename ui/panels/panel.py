@@ -9,7 +9,7 @@ from ui.widgets.containers import FocusRest, Viewport
 from ui.workspace import Workspace
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
-NO_SCENARIO = "No scenario is open. Choose File › New scenario."
+NO_SCENARIO = "No scenario is open. Choose File › Start a scenario."
 
 
 class Panel(FocusRest):

@@ -122,7 +122,7 @@ class ScenarioPanel(Panel):
                 [opening, setting("Withdraw it", rosters=rest) if rest else setting("Field it alone", rosters=(key,))],
             )
         yield SEPARATOR
-        for status in self.desk.shelf.games[scenario.system].statuses:
+        for status in self.desk.shelf.game(scenario.system).statuses:
             title = f"{'Do not start' if status in side.statuses else 'Start'} {status.lower()}"
             yield setting(title, statuses=tuple(sorted({*side.statuses} ^ {status})))
         yield SEPARATOR
@@ -148,7 +148,7 @@ class ScenarioPanel(Panel):
     def _menu(self) -> Iterator[MenuItem]:
         space, scenario = self.workspace, self.workspace.scenario
         assert scenario
-        game = self.desk.shelf.games[scenario.system]
+        game = self.desk.shelf.game(scenario.system)
 
         def setting(title: str, **changes: object) -> MenuItem:
             return title, partial(space.edit_scenario, title.lower(), lambda each: replace(each, **changes))
@@ -167,7 +167,7 @@ class ScenarioPanel(Panel):
     def _add(self, kind: type[editing.Passage]) -> None:
         """A new part is secret until the GM says who is told."""
         if scenario := self.workspace.scenario:
-            side, phase = scenario.sides[0].id, self.desk.shelf.games[scenario.system].turns[0].phases[0].name
+            side, phase = scenario.sides[0].id, self.desk.shelf.game(scenario.system).turns[0].phases[0].name
             title = names.unused("Timer", (each.title for each in scenario.timers))
             blanks: list[editing.Passage] = [Paragraph(), Objective(side, "", 1), Timer(title, side, phase)]
             [blank] = [each for each in blanks if isinstance(each, kind)]

@@ -35,7 +35,7 @@ class ScorePanel(BattlePanel):
         return column(
             self.title,
             scrolling(column(self._lines, self._advice_on_counting, STRETCH)),
-            row(*saves, button("Aftermath", self._take_stock, "primary")),
+            row(*saves, button("Aftermath", lambda: self.workspace.take_stock(self.table), "primary")),
         )
 
     def show_battle(self, table: Table) -> None:
@@ -69,9 +69,6 @@ class ScorePanel(BattlePanel):
         line = row(words, Stepper(mark.objective.text, count, caption="").show_value(mark.times, 0, MOST_TIMES), points)
         line.setStretch(0, 1)
         return line
-
-    def _take_stock(self) -> None:
-        self.workspace.open_campaign(self.desk.campaigns.take_stock(self.table.id))
 
     def _others(self) -> Iterator[MenuItem]:
         return ((each.name, partial(self.workspace.resume, each.id)) for each in self.desk.ledger.listing(Battle))

@@ -21,7 +21,6 @@ from gm_assistant.systems.beamstrike.tracker.index import BeamstrikeTracker
 class Beamstrike(Game):
     id = "beamstrike"
     name = "Beamstrike"
-    folder = "beamstrike"
     kinds = KINDS
     turns = turn.TURNS
     options: ClassVar = dict.fromkeys(turn.CONDITIONS.values(), False)

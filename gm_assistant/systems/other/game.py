@@ -41,7 +41,6 @@ class PlainTracker(Tracker):
 class OtherGames(OpenGame):
     id = "other"
     name = "Other games"
-    folder = "other"
     turns = (TurnOrder("Sides take turns", each_side=PHASES), TurnOrder("Sides share each phase", opening=PHASES))
     stand_ins = (Member("Any model", 5), Member("Any model", 5))
 

@@ -31,7 +31,6 @@ STANDARD_RADIUS = Fraction(3, 2)
 class RogueTrader(Game):
     id = "rogue-trader"
     name = "Rogue Trader"
-    folder = "rogue_trader"
     kinds = KINDS
     turns = TURNS
     options = OPTIONS

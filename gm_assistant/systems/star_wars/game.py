@@ -22,7 +22,6 @@ from gm_assistant.wording import signed
 class StarWars(Game):
     id = "star-wars"
     name = "Star Wars"
-    folder = "star_wars"
     kinds = kinds.KINDS
     turns = turn.TURNS
     statuses = (turn.IN_COVER,)

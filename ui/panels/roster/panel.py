@@ -20,13 +20,11 @@ from ui.exporting import Exports
 from ui.panels.panel import Panel
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
-from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, notice, refill, row, scrolling
+from ui.widgets.basics import SEPARATOR, MenuItem, column, frame, label, row, scrolling
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Field, whole_number
 from ui.widgets.title_bar import TitleBar
-
-MOST_WARNINGS_IN_VIEW = 2
-WARNING_HEIGHT = 38
+from ui.widgets.warnings import Caution, Warnings
 
 
 class RosterPanel(Panel):
@@ -42,16 +40,14 @@ class RosterPanel(Panel):
         self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
         self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
         self._guidance = label(look="small", wrap=True)
-        self._warnings = column(spacing=3)
-        self._warning_area = scrolling(column(self._warnings, STRETCH))
-        self._warned: object = None
+        self._warnings = Warnings(tallest=92)
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         halves.addWidget(self.tree)
         halves.addWidget(scrolling(column(self.inspector, self._hint)))
         halves.setSizes([900, 1100])
         top, adding = row(self.title, self.total, self._limit), row(self.add_unit, self.provenance)
         top.setStretch(0, 1)
-        layout = column(top, adding, self._guidance, self._warning_area, halves)
+        layout = column(top, adding, self._guidance, self._warnings, halves)
         layout.setStretch(4, 1)
         return layout
 
@@ -86,15 +82,9 @@ class RosterPanel(Panel):
         return self.desk.rosters.game(self.workspace.place.force)
 
     def _warn(self, problems: list[Problem], outdated: list[str]) -> None:
-        if (problems, outdated) != self._warned:
-            self._warned = problems, outdated
-            notices = [notice(each.text, "Waive", partial(self._waive, each)) for each in problems]
-            if outdated:
-                text = f"The rules for {listed(outdated)} have changed. This roster still has its own copy."
-                notices.insert(0, notice(text, "Update", self._update))
-            refill(self._warnings, *notices)
-            self._warning_area.setFixedHeight(round(min(len(notices), MOST_WARNINGS_IN_VIEW + 0.4) * WARNING_HEIGHT))
-            self._warning_area.setVisible(bool(notices))
+        cautions = [Caution(each.text, "Waive", partial(self._waive, each)) for each in problems]
+        text = f"The rules for {listed(outdated)} have changed. This roster still has its own copy."
+        self._warnings.show_warnings([Caution(text, "Update", self._update)] * bool(outdated) + cautions)
 
     def _change(self, label: str, **changes: object) -> None:
         self.workspace.edit_roster(label, partial(replace, **changes))

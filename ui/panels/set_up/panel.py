@@ -91,7 +91,7 @@ class SetUpPanel(Panel):
 
     def _statuses(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:
         own = side.posting(unit.id).statuses
-        for status in self.desk.shelf.games[scenario.system].statuses:
+        for status in self.desk.shelf.game(scenario.system).statuses:
             if status in side.statuses:
                 yield ticked(f"{status}, like its whole side", True), None
             else:
