@@ -21,6 +21,7 @@ class ScenarioWarnings(Warnings):
         super().__init__(tallest)
         self._workspace = workspace
         self._jobs = {"words": Background(self), "arms": Background(self)}
+        self._about = ""
         self._asked: dict[str, object] = {}
         self._found: dict[str, list[Problem]] = {name: [] for name in self._jobs}
 
@@ -28,6 +29,9 @@ class ScenarioWarnings(Warnings):
         """Typing in a brief does not start the slow comparison of the forces again."""
         scenarios = self._workspace.desk.scenarios
         game, forces = scenarios.game(scenario), scenarios.forces(scenario, is_strict=False)
+        if self._about != self._workspace.place.scenario:
+            self._about, self._asked = self._workspace.place.scenario, {}
+            self._found = {name: [] for name in self._jobs}
         postings = [(side.name, side.postings) for side in scenario.sides]
 
         def words() -> list[Problem]:

@@ -12,11 +12,11 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.play.battle import Battle
 from gm_assistant.rules import names
-from gm_assistant.scenarios import carrying, drafts
+from gm_assistant.scenarios import carrying, drafts, sequels
 from gm_assistant.scenarios.aftermath import Reckoning, reckon
 from gm_assistant.scenarios.campaign import Aftermath, Campaign
 from gm_assistant.scenarios.carrying import Standing
-from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import Document
 
 
@@ -60,7 +60,8 @@ class CampaignsDesk:
         if campaign.aftermath is None or self._ledger.get(Battle, campaign.aftermath.battle) is None:
             return None
         state = self._ledger.history(campaign.aftermath.battle).state
-        return reckon(campaign.aftermath, state, campaign.day, self._shelf.game(campaign.system).fates)
+        house = self._shelf.house_rules(campaign.system).under(state.battle.overrides)
+        return reckon(campaign.aftermath, state, campaign.day, self._shelf.game(campaign.system, house).fates)
 
     def overrule(self, campaign_id: str, key: str, option: str) -> None:
         if (aftermath := self._ledger.need(Campaign, campaign_id).aftermath) is not None:
@@ -93,28 +94,48 @@ class CampaignsDesk:
         campaign = self._ledger.need(Campaign, campaign_id)
         if campaign.aftermath is None or (reckoning := self.reckoning(campaign)) is None:
             raise UserError("There is no battle to carry forward. Press Aftermath in a battle's Score panel.")
-        armies, scenario_id = reckoning.state.battle.armies, new_id()
-        cast = carrying.contingents_of(campaign, armies)
-        standing = self.standing(campaign_id, *(roster for army in armies for roster in army.rosters))
+        battle = reckoning.state.battle
+        played = self._ledger.get(Scenario, battle.scenario)
+        cast = carrying.contingents_of(campaign, battle.armies)
+        cast = {side: sequels.as_retold(each, side, played) for side, each in cast.items()}
+        standing = self.standing(campaign_id, *(roster for army in battle.armies for roster in army.rosters))
         standing = carrying.carried(standing, reckoning, cast, campaign.aftermath.battle)
         standing = standing.on_day(campaign.day + reckoning.wait, self._shelf.game(campaign.system).rules)
-        scenario = carrying.sequel(self._base(campaign, reckoning, following), standing.campaign, armies, cast)
+        return self._go_on(campaign_id, "carrying the survivors forward", standing, following, played)
+
+    def draft_next(self, campaign_id: str, following: str) -> str:
+        """In place of the next scenario, which stays in the library if it is there."""
+        standing = self.standing(campaign_id)
+        if not standing.campaign.contingents:
+            raise UserError("This campaign has no survivors yet. Play a battle, and press Aftermath.")
+        rules = self._shelf.game(standing.campaign.system).rules
+        replaced = self._ledger.get(Scenario, standing.campaign.scenario)
+        # A contingent whose roster was deleted gets an empty one.
+        standing = standing.on_day(standing.campaign.day, rules)
+        return self._go_on(campaign_id, "the next scenario", standing, following, replaced)
+
+    def _go_on(self, campaign_id: str, label: str, standing: Standing, following: str, last: Scenario | None) -> str:
+        scenario_id, lasting = new_id(), {key: standing.rosters[key] for key in standing.campaign.roster_ids}
+        scenario = sequels.sequel(self._base(standing, following, last), standing)
+        borrowed = ((key, self._ledger.get(Roster, key)) for key in scenario.roster_ids if key not in lasting)
+        draft = drafts.copy_of(scenario, {key: roster for key, roster in borrowed if roster})
         name = names.unused(scenario.name, (each.name for each in self._ledger.listing(Scenario)))
-        lasting = {key: standing.rosters[key] for key in standing.campaign.roster_ids}
-        following_on = replace(standing.campaign, scenario=scenario_id)
         documents: dict[str, Document] = {
             **lasting,
-            scenario_id: replace(scenario, name=name),
-            campaign_id: following_on,
+            **draft.named_apart(each.name for each in self._ledger.listing(Roster)),
+            scenario_id: replace(draft.scenario, name=name),
+            campaign_id: replace(standing.campaign, scenario=scenario_id),
         }
-        self._ledger.save("carrying the survivors forward", documents)
+        self._ledger.save(label, documents)
         return scenario_id
 
-    def _base(self, campaign: Campaign, reckoning: Reckoning, following: str) -> Scenario:
+    def _base(self, standing: Standing, following: str, last: Scenario | None) -> Scenario:
+        """A new one keeps the last one's order of play and optional rules."""
         if following not in list(Next):
             return self._ledger.need(Scenario, following)
-        sides = tuple(Side(army.id, army.name, army.colour, ()) for army in reckoning.state.battle.armies)
-        blank = drafts.unwritten(f"Battle {len(campaign.chapters) + 2}", campaign.system, sides)
+        campaign = standing.campaign
+        blank = drafts.unwritten(f"Battle {len(campaign.chapters) + 1}", campaign.system, sequels.sides_of(standing))
+        blank = replace(blank, turn=last.turn, switches=last.switches) if last else blank
         is_rolled = following == Next.PLOT
         return drafts.plotted(blank, self._shelf.game(campaign.system), SeededDice()) if is_rolled else blank
 

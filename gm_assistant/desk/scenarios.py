@@ -22,7 +22,6 @@ from gm_assistant.scenarios.fielding import Forces, gathered
 from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import View, view_for
-from gm_assistant.store.library import Document
 
 OFFERED_SAMPLES = "offered samples"
 
@@ -101,11 +100,8 @@ class ScenariosDesk:
         return handout(self.view(scenario_id, recipient), self.game(self._ledger.need(Scenario, scenario_id)))
 
     def _save(self, scenario_id: str, label: str, draft: Draft) -> None:
-        taken, documents = [each.name for each in self._ledger.listing(Roster)], dict[str, Document]()
-        for roster_id, roster in draft.rosters.items():
-            taken.append(names.unused(roster.name, taken))
-            documents[roster_id] = replace(roster, name=taken[-1])
-        self._ledger.save(label, documents | {scenario_id: draft.scenario})
+        rosters = draft.named_apart(each.name for each in self._ledger.listing(Roster))
+        self._ledger.save(label, {**rosters, scenario_id: draft.scenario})
 
     def _sample_files(self) -> dict[str, Traversable]:
         return {

@@ -1,5 +1,6 @@
 """A battle as it was set up."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
@@ -58,6 +59,11 @@ class Timer(Record, frozen=True):
     brings: str = ""
     """The id of a unit that waits off the table until then."""
 
+    def place_scored(self, objectives: Sequence[Objective]) -> int | None:
+        """Where several have that text, its own side's."""
+        places = (place for place, each in enumerate(objectives) if each.text == self.scores != "")
+        return min(places, key=lambda place: objectives[place].side != self.side, default=None)
+
 
 class Army(Record, frozen=True):
     id: str
@@ -73,7 +79,7 @@ class Army(Record, frozen=True):
     drawn: tuple[str, ...] = ()
     """The ids that its units have in those rosters."""
     untold: tuple[str, ...] = ()
-    """Units that their own player does not know of."""
+    """Units that their own player does not know of, those left out too."""
     unaltered: tuple[Model, ...] = ()
     """The models that the scenario's overrides changed, as they were before."""
 

@@ -78,6 +78,9 @@ class Battlefield(Record, frozen=True):
     def mark(self, mark_id: str) -> Mark | None:
         return next((mark for mark in self.marks if mark.id == mark_id), None)
 
+    def shows(self, side: str) -> bool:
+        return any(mark.side == side for mark in self.marks)
+
     def in_layers(self) -> list[Mark]:
         return sorted(self.marks, key=lambda mark: (list(Sort).index(mark.sort), -mark.width * mark.depth))
 

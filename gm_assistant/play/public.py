@@ -55,7 +55,7 @@ def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Mod
         if countdown.timer.is_open and (ends := timers.end_of(countdown, state))
     )
     now, battlefield = state.moment, state.battle.battlefield.known_to(EVERYONE)
-    colours = {army.id: army.colour for army in state.battle.armies}
+    colours = {army.id: army.colour for army in state.battle.armies if battlefield.shows(army.id)}
     return PublicView(
         state.battle.name,
         turn(now),

@@ -62,5 +62,5 @@ def _counted(objective: Objective, state: BattleState) -> int | None:
         case "enemy slain":
             return int(not any(unit.standing for unit in enemies))
         case "enemy beaten":
-            return int(not any(unit.is_in_play and not unit.flight for unit in enemies))
+            return int(not any(map(state.is_fighting, enemies)))
     return None

@@ -12,7 +12,18 @@ from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.play import events
 from gm_assistant.play.battle import Battle, Timer
 from gm_assistant.play.turn import SET_UP, Moment, Schedule
-from gm_assistant.play.units import ABOARD, HIDDEN, IN_MELEE, OFF_TABLE, Condition, Injury, UnitState
+from gm_assistant.play.units import (
+    ABOARD,
+    BROKEN,
+    HIDDEN,
+    IN_MELEE,
+    OFF_TABLE,
+    RALLIED,
+    SPLIT_FROM,
+    Condition,
+    Injury,
+    UnitState,
+)
 from gm_assistant.rules.entry import Entry
 
 K = TypeVar("K")
@@ -92,6 +103,16 @@ class BattleState(Struct, frozen=True):
 
     def is_unseen(self, unit: UnitState) -> bool:
         return HIDDEN in unit.statuses or OFF_TABLE in unit.statuses or bool(self.linked(unit, ABOARD))
+
+    def is_fighting(self, unit: UnitState) -> bool:
+        """Neither slain nor routed."""
+        is_broken = self.side_has(unit.side, BROKEN) and RALLIED not in unit.statuses
+        return unit.is_in_play and not unit.flight and not is_broken
+
+    def parent_of(self, unit: UnitState) -> UnitState:
+        """The unit that it began the battle in: itself, unless it was split off."""
+        parents = (self.units[each] for each in unit.linked(SPLIT_FROM) if each in self.units)
+        return next(map(self.parent_of, parents), unit)
 
     def side_has(self, side: str, status: str) -> bool:
         return (side, status) in self.side_statuses

@@ -35,12 +35,18 @@ def end_of(countdown: Countdown, state: BattleState) -> Moment | None:
 
 def awaited(state: BattleState) -> set[str]:
     """Reinforcements whose time has not come. The game's own ways of bringing a unit on leave them be."""
-    units = (state.units.get(each.timer.brings) for each in state.countdowns.values())
-    return {unit.id for unit in units if unit and OFF_TABLE in unit.statuses}
+    return {unit for each in state.countdowns.values() for unit in _waiting_on(each.timer, state)}
+
+
+def _waiting_on(timer: Timer, state: BattleState) -> list[str]:
+    away = (unit for unit in state.units.values() if timer.brings and OFF_TABLE in unit.statuses)
+    return [unit.id for unit in away if unit.is_in_play and timer.brings in (unit.id, state.parent_of(unit).id)]
 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     for countdown in state.countdowns.values():
+        if countdown.timer.brings and not _waiting_on(countdown.timer, state):
+            continue
         ends = end_of(countdown, state)
         yield _running_out(countdown, ends, state) if ends else _how_long(countdown, state)
     for holder, spell in state.spells.items():
@@ -83,8 +89,9 @@ def _running_out(countdown: Countdown, ends: Moment, state: BattleState) -> Remi
     timer, battle = countdown.timer, state.battle
     stopped = TimerStopped(timer.title)
     sequel: list[Event] = [stopped, *(started(each, state) for each in battle.timers if each.title == timer.starts)]
-    sequel += (Scored(place, 1) for place, each in enumerate(battle.objectives) if each.text == timer.scores != "")
-    sequel += [StatusSet(timer.brings, OFF_TABLE, on=False)] * (timer.brings in state.units)
+    if (place := timer.place_scored(battle.objectives)) is not None:
+        sequel.append(Scored(place, 1))
+    sequel += (StatusSet(unit, OFF_TABLE, on=False) for unit in _waiting_on(timer, state))
     again = TimerStarted(timer, ends.next_after(max(ends, state.moment)))
     if timer.needs:
         replies: tuple[Reply, ...] = (Reply(PASSED, tuple(sequel)), Reply(FAILED, (stopped,)))

@@ -16,6 +16,8 @@ T = TypeVar("T")
 # What every game has, and the score and the players' screen must know of.
 HIDDEN, OFF_TABLE, FLED = "Hidden", "Off table", "Fled"
 ROUTING, RETREATING = RUNNING_AWAY = "Routing", "Retreating"
+BROKEN, RALLIED = "Broken", "Rallied"
+"""Where a whole army breaks, all of it runs but for the units that rally."""
 IN_MELEE, ABOARD, SPLIT_FROM = "In melee with", "Aboard", "Split from"
 INSIDE = ("Crew", "Passenger")
 """The posts of those who ride in a machine."""

@@ -129,7 +129,7 @@ def _leader(state: BattleState) -> str:
     """The side that is ahead on victory points, or with those level, the only one left in the fight."""
     totals = score.totals(state)
     ahead = [side for side, points in totals.items() if points == max(totals.values())]
-    left = [side for side in ahead if any(unit.is_in_play and not unit.flight for unit in state.units_of(side))]
+    left = [side for side in ahead if any(map(state.is_fighting, state.units_of(side)))]
     return next((sides[0] for sides in (ahead, left) if len(sides) == 1), "")
 
 

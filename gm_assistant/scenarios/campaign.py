@@ -28,6 +28,8 @@ class Contingent(Record, frozen=True):
     """Salvage that nobody carries yet."""
     story: tuple[str, ...] = ()
     """A paragraph of Markdown for each battle, as this side saw it."""
+    untold: tuple[str, ...] = ()
+    """The names of the units that its own player knows nothing of."""
 
 
 class Chapter(Record, frozen=True):

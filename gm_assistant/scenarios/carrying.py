@@ -1,23 +1,32 @@
 """Carries a campaign's forces from one battle to the next, and through the days between."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gm_assistant.forces.editing import added, equipped, grouped, singled_out, stacked, with_models, with_unit
+from gm_assistant.forces.editing import (
+    added,
+    equipped,
+    grouped,
+    in_single_rows,
+    singled_out,
+    stacked,
+    with_models,
+    with_unit,
+)
 from gm_assistant.forces.roster import Roster, Unit, new_id
-from gm_assistant.play.battle import Army, Paragraph
+from gm_assistant.play.battle import Army
+from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import story
 from gm_assistant.scenarios.aftermath import Reckoning
 from gm_assistant.scenarios.campaign import Absentee, Campaign, Chapter, Contingent
+from gm_assistant.scenarios.fielding import gathered
 from gm_assistant.scenarios.recovery import fit_on, healed
-from gm_assistant.scenarios.scenario import Posting, Scenario, Side
-from gm_assistant.wording import as_markdown
-
-STORY, RECORD = "The story so far", "The campaign so far"
+from gm_assistant.scenarios.scenario import Side
 
 
 class Standing(NamedTuple):
@@ -73,73 +82,91 @@ class Standing(NamedTuple):
 
 def contingents_of(campaign: Campaign, armies: tuple[Army, ...]) -> dict[str, Contingent]:
     """By side. A newcomer gets a roster of its own, so that the first scenario keeps its forces."""
-    waiting, found = list(campaign.contingents), {}
-    for army in armies:
-        known = [each for each in waiting if each.roster in army.rosters][:1]
-        waiting = [each for each in waiting if each not in known]
-        contingent = known[0] if known else Contingent(new_id(), army.name, army.colour, new_id())
-        found[army.id] = replace(contingent, name=army.name)
+    found, ids = recognised(armies, campaign.contingents), [each.id for each in campaign.contingents]
+    others = [each.name for each in campaign.contingents if each not in found.values()]
+    return {
+        army.id: replace(
+            found.get(army.id) or Contingent(names.unused(army.id, ids), "", army.colour, new_id()),
+            name=names.unused(army.name, others),
+            colour=army.colour,
+        )
+        for army in armies
+    }
+
+
+def recognised(sides: Sequence[Army | Side], contingents: Sequence[Contingent]) -> dict[str, Contingent]:
+    """By side: the contingent whose roster it fields, or else whose name it has."""
+    found: dict[str, Contingent] = {}
+    pairs = list(product(sides, contingents))
+    by_roster = ((side, each) for side, each in pairs if each.roster in side.rosters)
+    by_name = ((side, each) for side, each in pairs if names.key(each.name) == names.key(side.name))
+    for side, contingent in (*by_roster, *by_name):
+        if contingent not in found.values():
+            found.setdefault(side.id, contingent)
     return found
 
 
 def carried(standing: Standing, reckoning: Reckoning, cast: dict[str, Contingent], battle_id: str) -> Standing:
     """`standing` has the rosters that the battle was drawn from, too."""
-    campaign, battle, fates = standing.campaign, reckoning.state.battle, reckoning.fates.values()
-    for army in battle.armies:
+    before, campaign, state, fates = standing, standing.campaign, reckoning.state, reckoning.fates.values()
+    for army in state.battle.armies:
         contingent = cast[army.id]
-        sources = [standing.rosters[each] for each in army.rosters if each in standing.rosters]
-        idle = (unit for roster in sources for unit in roster.units if unit.id not in army.drawn)
+        sources = _sources(before, army, contingent)
+        idle = [unit for unit in sources if unit.id not in army.drawn]
         prizes = (
             Unit(new_id(), f"Captured {fate.was.title}", (fate.becomes,))
             for fate in fates
             if fate.is_prize and fate.becomes and fate.captor == army.id
         )
         away = (
-            Absentee(fate.unit.name, fate.becomes, cast[fate.captor].id if fate.captor else "")
+            Absentee(state.parent_of(fate.unit).name, fate.becomes, cast[fate.captor].id if fate.captor else "")
             for fate in fates
             if fate.unit.side == army.id and fate.becomes and not fate.is_prize and not fate.is_on_hand
         )
         spoils = (item for fate in fates if story.keeper_of(fate, reckoning) == army.id for item in fate.spoils)
         roster = reduce(
-            added, (*_survivors(army, reckoning), *idle, *prizes), replace(standing.roster(contingent), units=())
+            added, (*_survivors(army, reckoning), *idle, *prizes), replace(before.roster(contingent), units=())
         )
+        every = (*state.roster(army.id).units, *idle)
+        elsewhere = (name for name in contingent.untold if name not in (unit.name for unit in every))
         contingent = replace(
             contingent,
             away=(*contingent.away, *away),
             stores=stacked((*contingent.stores, *spoils)),
             story=(*contingent.story, story.chapter_for(army, reckoning, campaign.day)),
+            untold=(*elsewhere, *(unit.name for unit in every if unit.id in army.untold)),
         )
-        standing = standing.changed(contingent, roster)
-    chapter = Chapter(battle.name, campaign.day, battle_id, story.result_of(reckoning))
-    return standing._replace(
-        campaign=replace(standing.campaign, chapters=(*campaign.chapters, chapter), aftermath=None)
+        standing = standing.changed(contingent, reduce(_rejoined, _latecomers(army, sources), roster))
+    fought = [cast[side].id for side in state.battle.sides]
+    in_order = sorted(standing.campaign.contingents, key=lambda each: [*fought, each.id].index(each.id))
+    chapters = *campaign.chapters, Chapter(state.battle.name, campaign.day, battle_id, story.result_of(reckoning))
+    return standing._replace(campaign=replace(campaign, contingents=tuple(in_order), chapters=chapters, aftermath=None))
+
+
+def _sources(standing: Standing, army: Army, contingent: Contingent) -> tuple[Unit, ...]:
+    """Its rosters' units as they are now, but for a roster that another battle has been carried into since."""
+    rosters = ((key, standing.rosters.get(key)) for key in dict.fromkeys((*army.rosters, contingent.roster)))
+    return gathered(
+        roster for key, roster in rosters if roster and (key == contingent.roster or any(map(roster.unit, army.drawn)))
     )
 
 
-def sequel(base: Scenario, campaign: Campaign, armies: tuple[Army, ...], cast: dict[str, Contingent]) -> Scenario:
-    """The survivors take the places of its sides of the same name, and then of the others in order."""
-    stories = {each.id: each.story for each in campaign.contingents}
-    by_name = {army.name: army for army in armies}
-    spare = (army for army in armies if army.name not in base.side_names.values())
-    sides: list[Side] = []
-    paragraphs = [Paragraph(RECORD, "\n".join(_record(campaign)))]
-    for side in base.sides:
-        if army := by_name.get(side.name) or next(spare, None):
-            postings = dict.fromkeys(army.untold, Posting(audience=()))
-            side = replace(side, name=army.name, colour=army.colour, rosters=(cast[army.id].roster,), postings=postings)
-            paragraphs.append(Paragraph(STORY, "\n\n".join(stories[cast[army.id].id]), (side.id,)))
-        sides.append(side)
-    others = (each for each in base.paragraphs if each.heading not in (STORY, RECORD))
-    return replace(base, sides=tuple(sides), paragraphs=(*paragraphs, *others))
-
-
-def _record(campaign: Campaign) -> Iterator[str]:
-    return (f"- **Day {each.day}: {as_markdown(each.name)}.** {as_markdown(each.result)}" for each in campaign.chapters)
+def _latecomers(army: Army, sources: tuple[Unit, ...]) -> Iterator[Absentee]:
+    """Whoever rejoined a unit's roster while the battle was being fought."""
+    began, originals = dict(zip(army.drawn, army.units, strict=False)), {each.id: each for each in army.unaltered}
+    for unit in (each for each in sources if each.id in began and each.size > began[each.id].size):
+        singles = [replace(each, id="") for each in in_single_rows(unit).models]
+        for model in (replace(originals.get(each.id, each), id="") for each in began[unit.id].models):
+            singles.pop(singles.index(model) if model in singles else 0)
+        yield from (Absentee(unit.name, replace(each, id=new_id())) for each in singles)
 
 
 def _survivors(army: Army, reckoning: Reckoning) -> Iterator[Unit]:
-    for unit in reckoning.state.units_of(army.id):
-        fates = ((model, reckoning.fates.get(model.id)) for model in unit.unit.models)
+    """Those who were split off go back to their units."""
+    state = reckoning.state
+    for unit in state.units_of(army.id):
+        parts = (each.unit for each in state.units_of(army.id) if state.parent_of(each) is unit)
+        fates = ((model, reckoning.fates.get(model.id)) for part in parts for model in part.models)
         models = (model if fate is None else fate.becomes if fate.is_on_hand else None for model, fate in fates)
         if rows := grouped(filter(None, models)):
             yield replace(unit.unit, models=rows)

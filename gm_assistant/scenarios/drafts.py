@@ -1,5 +1,6 @@
 """New scenarios: blank, copied, from a rolled plot, or rolled whole."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from gm_assistant.dice.source import Dice
 from gm_assistant.forces.editing import copied, singled_out, with_models
 from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.generators.budget import TOLERANCE
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.order import Order, PricedRules
 from gm_assistant.generators.result import Result
@@ -14,7 +16,6 @@ from gm_assistant.play.audience import EVERYONE, Audience
 from gm_assistant.play.battle import Paragraph
 from gm_assistant.play.battlefield import Battlefield
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Origin
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import missions, scenery
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
@@ -22,7 +23,6 @@ from gm_assistant.wording import as_markdown
 
 PLOT, SUB_PLOT, FORCE = "generator:Plot", "generator:Sub-plot", "generator:Force"
 TRIES_FOR_ANOTHER_ARMY = 4
-MARKS = "".join(origin.mark for origin in Origin)
 
 
 class Draft(NamedTuple):
@@ -38,6 +38,14 @@ class Draft(NamedTuple):
         roster = Roster(f"{self.scenario.name}: {name.lower()}", self.scenario.system)
         scenario = replace(self.scenario, sides=(*sides, Side(new_id(), name, colour, (roster_id,))))
         return Draft(scenario, self.rosters | {roster_id: roster})
+
+    def named_apart(self, taken: Iterable[str]) -> dict[str, Roster]:
+        """Its rosters, numbered where their names are taken."""
+        used, rosters = list(taken), {}
+        for roster_id, roster in self.rosters.items():
+            used.append(names.unused(roster.name, used))
+            rosters[roster_id] = replace(roster, name=used[-1])
+        return rosters
 
 
 def can_plot(rules: Rulebook) -> bool:
@@ -61,7 +69,7 @@ def copy_of(scenario: Scenario, rosters: dict[str, Roster]) -> Draft:
 
 def from_plot(game: PricedRules, dice: Dice) -> Draft:
     plot = generate(Order(game.rules[PLOT]), game, dice)
-    draft = Draft(unwritten(plot.title.rstrip(MARKS), game.rules.house.system))
+    draft = Draft(unwritten(_mission(plot).title, game.rules.house.system))
     draft = draft.with_side("Attackers").with_side("Defenders")
     return draft._replace(scenario=plotted(draft.scenario, game, dice, plot))
 
@@ -69,7 +77,7 @@ def from_plot(game: PricedRules, dice: Dice) -> Draft:
 def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Result | None = None) -> Scenario:
     """A plot, a sub-plot, orders and a map for its first two sides. The stories are the GM's to pass on."""
     plot = plot or generate(Order(game.rules[PLOT]), game, dice)
-    mission = next((each for flag, each in missions.MISSIONS.items() if flag in plot.flags), missions.MISSIONS["Clash"])
+    mission = _mission(plot)
     roles = dict(zip((missions.ATTACKER, missions.DEFENDER), scenario.sides, strict=False))
     ids = {role: side.id for role, side in roles.items()}
 
@@ -91,7 +99,7 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Result | No
     objectives = sorted(mission.objectives + missions.ROUT, key=lambda each: each.side)
     return replace(
         scenario,
-        name=plot.title.rstrip(MARKS),
+        name=mission.title,
         sides=(*sides, *scenario.sides[len(roles) :]),
         paragraphs=paragraphs,
         objectives=tuple(replace(each, side=ids[each.side], audience=cast(each.audience)) for each in objectives),
@@ -101,19 +109,25 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Result | No
 
 def surprise(game: PricedRules, points: int, dice: Dice) -> Draft:
     """Ready to play. Where the game has several sorts of army, the two differ."""
-    draft, order = from_plot(game, dice), Order(game.rules[FORCE], points=points)
+    draft, limit = from_plot(game, dice), Order(game.rules[FORCE], points=points).budget
+    # A generated force may miss its budget either way, and a scenario's limit is not to be passed.
+    order = Order(game.rules[FORCE], points=int(limit / (1 + TOLERANCE)))
     first = generate(order, game, dice)
     for _ in range(TRIES_FOR_ANOTHER_ARMY):
         second = generate(order, game, dice)
         if second.title != first.title or first.title == order.source.name:
             break
     attackers, defenders = (
-        replace(roster, units=tuple(map(copied, _numbered(force).units)), limit=order.budget)
+        replace(roster, units=tuple(map(copied, _numbered(force).units)), limit=limit)
         for roster, force in zip(draft.rosters.values(), (first, second), strict=True)
     )
     if any(each.model == missions.QUARRY for each in draft.scenario.objectives):
         defenders = _with_quarry(defenders)
     return draft._replace(rosters=dict(zip(draft.rosters, (attackers, defenders), strict=True)))
+
+
+def _mission(plot: Result) -> missions.Mission:
+    return next((each for flag, each in missions.MISSIONS.items() if flag in plot.flags), missions.MISSIONS["Clash"])
 
 
 def _story(heading: str, result: Result) -> Paragraph:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.play.audience import Audience
+from gm_assistant.play.audience import GM, Audience
 from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.rules import names
+from gm_assistant.scenarios.aftermath import DRAW
 from gm_assistant.scenarios.scenario import Posting, Scenario
-from gm_assistant.scenarios.view import timer_audience
+from gm_assistant.scenarios.view import GM_TITLE, timer_audience
 
 Passage = Paragraph | Objective | Timer
+NOT_SIDES = (GM, GM_TITLE, "GM only", "Everyone", DRAW)
 
 
 def passages(scenario: Scenario) -> list[Passage]:
@@ -41,7 +43,7 @@ def with_passage(scenario: Scenario, place: int, passage: Passage | None) -> Sce
     titles = [each.title for each in changed if isinstance(each, Timer)]
     if isinstance(passage, Timer) and titles.count(passage.title) > 1:
         raise UserError(f"There is a timer called “{passage.title}” already.")
-    return _with_passages(scenario, [_following(each, passages(scenario)[place], passage) for each in changed])
+    return _with_passages(scenario, [_following(each, scenario, place, passage) for each in changed])
 
 
 def _with_passages(scenario: Scenario, changed: Sequence[Passage | None]) -> Scenario:
@@ -53,11 +55,12 @@ def _with_passages(scenario: Scenario, changed: Sequence[Passage | None]) -> Sce
     )
 
 
-def _following(part: Passage | None, old: Passage, new: Passage | None) -> Passage | None:
+def _following(part: Passage | None, before: Scenario, place: int, new: Passage | None) -> Passage | None:
     """A timer names what it starts and what it scores, so it follows a change to either."""
+    old = passages(before)[place]
     if isinstance(part, Timer) and isinstance(old, Timer) and part.starts == old.title:
         return replace(part, starts=new.title if isinstance(new, Timer) else "")
-    if isinstance(part, Timer) and isinstance(old, Objective) and part.scores == old.text != "":
+    if isinstance(part, Timer) and part.place_scored(before.objectives) == place - len(before.paragraphs):
         return replace(part, scores=new.text if new else "")
     return part
 
@@ -82,6 +85,8 @@ def with_posting(scenario: Scenario, side_id: str, unit_id: str, **changes: obje
 
 
 def with_side_named(scenario: Scenario, side_id: str, name: str) -> Scenario:
+    if names.key(name) in map(names.key, NOT_SIDES):
+        raise UserError(f"“{name}” means something else in a list of sides. Choose another name.")
     if any(names.key(side.name) == names.key(name) for side in scenario.sides if side.id != side_id):
         raise UserError(f"There is a side called “{name}” already.")
     return with_side(scenario, side_id, name=name)
@@ -101,12 +106,13 @@ def with_first(scenario: Scenario, side_id: str) -> Scenario:
 
 
 def without_side(scenario: Scenario, side_id: str) -> Scenario:
-    kept = (each for each in scenario.objectives if side_id not in (each.side, each.enemy))
+    """Its objectives, timers and marks go with it. What it alone was told is left to the GM."""
+    for place, each in reversed(list(enumerate(passages(scenario)))):
+        if not isinstance(each, Paragraph) and side_id in (each.side, isinstance(each, Objective) and each.enemy):
+            scenario = with_passage(scenario, place, None)
     marks = (mark for mark in scenario.battlefield.marks if mark.side != side_id)
     return replace(
         scenario,
         sides=tuple(side for side in scenario.sides if side.id != side_id),
-        objectives=tuple(kept),
         battlefield=replace(scenario.battlefield, marks=tuple(marks)),
-        timers=tuple(timer for timer in scenario.timers if timer.side != side_id),
     )

@@ -21,12 +21,19 @@ Forces: TypeAlias = Mapping[str, Sequence[Unit]]
 
 
 def gathered(rosters: Iterable[Roster]) -> tuple[Unit, ...]:
-    """Where two rosters have units of one name, the later is numbered."""
+    """Where two rosters have units of one name or id, as a copy and its original do, the later is numbered."""
     whole = Roster("", "")
     for place, roster in enumerate(rosters):
         for unit in roster.units:
-            whole = added(whole, unit) if place else replace(whole, units=(*whole.units, unit))
+            whole = added(whole, _apart(unit, whole, place)) if place else replace(whole, units=(*whole.units, unit))
     return whole.units
+
+
+def _apart(unit: Unit, others: Roster, place: int) -> Unit:
+    if others.unit(unit.id) is None:
+        return unit
+    models = (replace(model, id=f"{model.id}+{place}") for model in unit.models)
+    return replace(unit, id=f"{unit.id}+{place}", models=tuple(models))
 
 
 def fielded(scenario: Scenario, side: Side, forces: Forces) -> list[Unit]:
@@ -57,7 +64,7 @@ def battle_of(
         copies = {unit.id: in_single_rows(copied(unit)) for unit in _taking_part(side, forces)}
         if not any(unit.models for unit in copies.values()):
             raise UserError(f"{side.name} has no models yet. Add a unit to its roster first.")
-        armies.append(_army(scenario, side, _taking_part(side, forces), copies, starts_as))
+        armies.append(_army(scenario, side, forces, copies, starts_as))
         phase = Schedule(first_turn).own(side.id)[0].phase
         for unit_id, copy in copies.items():
             if turns := side.posting(unit_id).arrives:
@@ -84,12 +91,12 @@ def _taking_part(side: Side, forces: Forces) -> list[Unit]:
 def _army(
     scenario: Scenario,
     side: Side,
-    sources: list[Unit],
+    forces: Forces,
     copies: dict[str, Unit],
     starts_as: Callable[[Unit], tuple[str, ...]],
 ) -> Army:
     units, statuses, unaltered = [], {}, []
-    for source in sources:
+    for source in _taking_part(side, forces):
         copy, posting = copies[source.id], side.posting(source.id)
         rows = (row for row in _altered_unit(source, scenario).models for _ in range(row.count))
         models = tuple(replace(row, id=single.id, count=1) for row, single in zip(rows, copy.models, strict=True))
@@ -105,7 +112,9 @@ def _army(
         {unit: own for unit, own in statuses.items() if own},
         side.rosters,
         tuple(copies),
-        tuple(copy.id for unit_id, copy in copies.items() if not knows(side.id, side.audience_of(unit_id))),
+        tuple(
+            copies.get(each.id, each).id for each in forces[side.id] if not knows(side.id, side.audience_of(each.id))
+        ),
         tuple(unaltered),
     )
 

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Unit
 from gm_assistant.play.audience import knows
-from gm_assistant.play.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules import names
 from gm_assistant.scenarios.fielding import Forces
 from gm_assistant.scenarios.scenario import Scenario, Side
-from gm_assistant.scenarios.view import View, view_for
+from gm_assistant.scenarios.view import View, unseen_by, view_for
 
 SHORTEST_NAME = 3
 
@@ -60,8 +59,7 @@ def _secrets(reader: Side, scenario: Scenario, forces: Forces) -> Iterator[tuple
         units = [unit for unit in forces[side.id] if not knows(reader.id, side.audience_of(unit.id))]
         yield from ((name, "character") for name in _characters(units))
         yield from ((unit.name, "unit") for unit in units)
-        if {HIDDEN, OFF_TABLE} & set(side.statuses):
-            yield side.name, "side"
+    yield from ((side.name, "side") for side in unseen_by(reader.id, scenario, forces))
 
 
 def _characters(units: Iterable[Unit]) -> Iterator[str]:

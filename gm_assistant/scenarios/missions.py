@@ -12,6 +12,8 @@ BOTH = (EVERYONE,)
 
 
 class Mission(NamedTuple):
+    title: str
+    """Every player reads it, so it says nothing of the plot."""
     ground: str
     orders: dict[str, str]
     """By role."""
@@ -27,6 +29,7 @@ def _site(label: str, x: float, y: float, sort: Sort = Sort.RUIN) -> tuple[Mark,
 
 MISSIONS = {
     "Clash": Mission(
+        "The Ridge",
         "Two forces are closing on the same piece of high ground.",
         {
             ATTACKER: "The enemy has been found at last. **Break them**, and be on the ridge when it is over.",
@@ -38,6 +41,7 @@ MISSIONS = {
         (Mark("", Sort.HILL, 36, 24, 18, 10, label="The ridge"),),
     ),
     "Raid": Mission(
+        "The Compound",
         "A compound stands just ahead of the defenders' lines.",
         {
             ATTACKER: "What you came for is in the compound. A unit needs **one whole turn** inside,"
@@ -52,6 +56,7 @@ MISSIONS = {
         "The attackers' scouts are wrong. Settle before play what the mines do.",
     ),
     "Hunt": Mission(
+        "The Command Post",
         "The defenders have halted around a command post.",
         {
             ATTACKER: "Only one life matters today. **Find whoever leads them**, and make sure of it.",
@@ -65,6 +70,7 @@ MISSIONS = {
         "The attackers are after the commander alone, and do not know which model that is.",
     ),
     "Hold": Mission(
+        "Three Strongpoints",
         "Three strongpoints command the ground between the armies. A side holds one if it alone has troops"
         " within 3″ of it. The battle lasts six turns.",
         {
@@ -75,6 +81,7 @@ MISSIONS = {
         (*_site("West post", 14, 24), *_site("Centre post", 36, 24, Sort.BUILDING), *_site("East post", 58, 24)),
     ),
     "Search": Mission(
+        "The Old Sites",
         "The answer lies at one of three old sites. A unit searches one by spending a whole turn in it.",
         {
             ATTACKER: "Search the sites, and **carry what you find** off your own edge. Site A looks the likeliest.",

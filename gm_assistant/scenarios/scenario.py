@@ -3,6 +3,7 @@
 from gm_assistant.play.audience import Audience
 from gm_assistant.play.battle import Colour, Objective, Paragraph, Timer
 from gm_assistant.play.battlefield import Battlefield
+from gm_assistant.play.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import Changes
 
@@ -18,6 +19,11 @@ class Posting(Record, frozen=True):
     arrives: str = ""
     """The turn in which it comes on, as a number or dice. Empty where it is there from the start."""
     is_left_out: bool = False
+
+    @property
+    def is_away(self) -> bool:
+        """Whether it starts out of sight."""
+        return bool(self.arrives or {HIDDEN, OFF_TABLE} & set(self.statuses))
 
 
 class Side(Record, frozen=True):

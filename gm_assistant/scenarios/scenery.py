@@ -45,11 +45,31 @@ def new_mark(sort: Sort, battlefield: Battlefield) -> Mark:
     return Mark(new_id(), sort, x, y, width, depth, audience=() if sort in SECRET else (EVERYONE,))
 
 
+def twin_of(mark: Mark) -> Mark:
+    return replace(mark, id=new_id(), x=mark.x + 2, y=mark.y + 2)
+
+
 def resized(battlefield: Battlefield, width: float, depth: float) -> Battlefield:
-    """The marks spread out with the table, and keep their sizes."""
-    across, down = width / battlefield.width, depth / battlefield.depth
-    marks = (replace(mark, x=round(mark.x * across, 2), y=round(mark.y * down, 2)) for mark in battlefield.marks)
-    return Battlefield(width, depth, tuple(marks))
+    """The marks spread out with the table. One on an edge stays there, and one from edge to edge stretches."""
+
+    def moved(mark: Mark) -> Mark:
+        sizes, way = (mark.width, mark.depth), -1 if mark.angle % 180 == 90 else 1
+        across, down = sizes[::way] if mark.angle % 90 == 0 else (0, 0)
+        x, across = _along(mark.x, across, battlefield.width, width)
+        y, down = _along(mark.y, down, battlefield.depth, depth)
+        length, breadth = (across, down)[::way] if across else sizes
+        return replace(mark, x=x, y=y, width=length, depth=breadth)
+
+    return Battlefield(width, depth, tuple(map(moved, battlefield.marks)))
+
+
+def _along(centre: float, size: float, old: float, new: float) -> tuple[float, float]:
+    """A mark's centre and size in one direction."""
+    is_near, is_far = centre <= size / 2, centre >= old - size / 2
+    if is_near and is_far:
+        return new / 2, new
+    centre = centre if is_near else centre + new - old if is_far else centre * new / old
+    return round(min(max(centre, 0), new), 2), size
 
 
 def rolled(battlefield: Battlefield, dice: Dice) -> Battlefield:
@@ -69,16 +89,24 @@ def rolled(battlefield: Battlefield, dice: Dice) -> Battlefield:
 
 
 def mirrored(battlefield: Battlefield, keeps_west: bool = False) -> Battlefield:
-    """The north half's scenery, or the west's, turned about the centre, so that both sides look at the same ground."""
-    marks: list[Mark] = []
-    for mark in battlefield.marks:
+    """The north half's scenery, or the west's, turned about the centre, so that both sides look at the same ground.
+
+    Labelled scenery stays in either half, and gets a twin unless it has one.
+    """
+
+    def is_kept(mark: Mark) -> bool:
         offset = (mark.y - battlefield.depth / 2, mark.x - battlefield.width / 2)[:: -1 if keeps_west else 1]
-        if mark.sort in NOT_SCENERY or offset == (0, 0):
-            marks.append(mark)
-        elif offset < (0, 0):
-            x, y = battlefield.width - mark.x, battlefield.depth - mark.y
-            marks += [mark, replace(mark, id=new_id(), x=x, y=y, angle=(mark.angle + 180) % 360, label="")]
-    return replace(battlefield, marks=tuple(marks))
+        return mark.sort in NOT_SCENERY or bool(mark.label) or offset <= (0, 0)
+
+    kept = list(filter(is_kept, battlefield.marks))
+    taken = {(mark.sort, round(mark.x, 2), round(mark.y, 2)) for mark in kept}
+    opposites = ((mark, round(battlefield.width - mark.x, 2), round(battlefield.depth - mark.y, 2)) for mark in kept)
+    twins = (
+        replace(mark, id=new_id(), x=x, y=y, angle=(mark.angle + 180) % 360, label="")
+        for mark, x, y in opposites
+        if mark.sort not in NOT_SCENERY and (mark.sort, x, y) not in taken
+    )
+    return replace(battlefield, marks=(*kept, *twins))
 
 
 def _piece(sort: Sort, half: int, table: Battlefield, dice: Dice) -> Mark:

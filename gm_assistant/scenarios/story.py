@@ -7,6 +7,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.play import score
 from gm_assistant.play.audience import knows
 from gm_assistant.play.battle import Army
+from gm_assistant.play.units import UnitState
 from gm_assistant.scenarios.aftermath import Fate, Reckoning
 from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import as_markdown, counted, listed, number
@@ -25,7 +26,7 @@ def chapter_for(army: Army, reckoning: Reckoning, day: int) -> str:
     outcome = {army.id: "You held the field.", "": "Neither side held the field."}.get(
         reckoning.winner, "You were beaten."
     )
-    units = [unit for unit in reckoning.state.units_of(army.id) if unit.id not in army.untold]
+    units = [unit for unit in reckoning.state.units_of(army.id) if is_told(unit, reckoning)]
     standing, size = sum(len(unit.standing) for unit in units), sum(unit.unit.size for unit in units)
     opening = f"**Day {day}: {as_markdown(reckoning.state.battle.name)}.** {outcome}"
     strength = f"{standing} of your {size} came through on their feet."
@@ -35,7 +36,7 @@ def chapter_for(army: Army, reckoning: Reckoning, day: int) -> str:
 
 def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
     fates = list(reckoning.fates.values())
-    own = [fate for fate in fates if fate.unit.side == army.id and fate.unit.id not in army.untold]
+    own = [fate for fate in fates if fate.unit.side == army.id and is_told(fate.unit, reckoning)]
     fallen = [fate for fate in own if fate.unit.is_slain(fate.was)]
     back = [fate.becomes for fate in fallen if fate.becomes and not fate.captor]
     gone = _tally(fate.was for fate in fallen if fate.captor or not fate.becomes)
@@ -51,6 +52,11 @@ def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
     yield "Taken", counted(prisoners, "prisoner") * bool(prisoners)
     yield "Salvaged", listed([*(fate.was.profile.name for fate in taken if fate.is_prize), *spoils])
     yield from ((as_markdown(fate.was.title), fate.news) for fate in own)
+
+
+def is_told(unit: UnitState, reckoning: Reckoning) -> bool:
+    """Whether its own player knows of it."""
+    return reckoning.state.parent_of(unit).id not in reckoning.state.battle.army(unit.side).untold
 
 
 def keeper_of(fate: Fate, reckoning: Reckoning) -> str:

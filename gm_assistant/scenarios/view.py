@@ -8,10 +8,13 @@ from gm_assistant.forces.roster import Unit
 from gm_assistant.play.audience import EVERYONE, GM, Audience, audience_name, knows
 from gm_assistant.play.battle import Paragraph, Timer
 from gm_assistant.play.battlefield import Battlefield
-from gm_assistant.play.units import HIDDEN
+from gm_assistant.play.public import UNSEEN_SIDE
+from gm_assistant.play.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules import names
 from gm_assistant.scenarios.fielding import Forces, fielded
 from gm_assistant.scenarios.scenario import Scenario, Side
+
+GM_TITLE = "Game master"
 
 
 class Passage(NamedTuple):
@@ -68,7 +71,7 @@ class View(NamedTuple):
 
 def recipients(scenario: Scenario) -> dict[str, str]:
     """Names by id."""
-    return {GM: "Game master"} | scenario.side_names
+    return {GM: GM_TITLE} | scenario.side_names
 
 
 def recipient_named(scenario: Scenario, name: str) -> str:
@@ -82,10 +85,22 @@ def recipient_named(scenario: Scenario, name: str) -> str:
 def view_for(reader: str, scenario: Scenario, forces: Forces) -> View:
     known = (_force(reader, scenario, side, forces) for side in scenario.sides)
     in_order = sorted((force for force in known if force.units or force.is_own), key=lambda force: not force.is_own)
-    return View(scenario.name, recipients(scenario)[reader], _brief(reader, scenario), tuple(in_order), reader == GM)
+    brief = _brief(reader, scenario, [side.id for side in unseen_by(reader, scenario, forces)])
+    return View(scenario.name, recipients(scenario)[reader], brief, tuple(in_order), reader == GM)
 
 
-def _brief(reader: str, scenario: Scenario) -> Brief:
+def unseen_by(reader: str, scenario: Scenario, forces: Forces) -> Iterator[Side]:
+    """The other sides that start wholly out of sight, and of whose units the reader is told nothing."""
+    for side in (side for side in scenario.sides if not knows(reader, (side.id,))):
+        units = [unit.id for unit in forces[side.id] if not side.posting(unit.id).is_left_out]
+        is_away = {HIDDEN, OFF_TABLE} & set(side.statuses) or (
+            units and all(side.posting(each).is_away for each in units)
+        )
+        if is_away and not any(knows(reader, side.audience_of(each)) for each in units):
+            yield side
+
+
+def _brief(reader: str, scenario: Scenario, unseen: list[str]) -> Brief:
     sides = scenario.side_names
 
     def told(is_rule: bool) -> Iterator[Passage]:
@@ -99,13 +114,13 @@ def _brief(reader: str, scenario: Scenario) -> Brief:
         tuple(told(is_rule=False)),
         tuple(told(is_rule=True)),
         tuple(
-            Aim(sides[each.side], each.text, Fraction(str(each.points)))
+            Aim(UNSEEN_SIDE if each.side in unseen else sides[each.side], each.text, Fraction(str(each.points)))
             for each in scenario.objectives
             if knows(reader, each.audience)
         ),
         tuple(_clock(each, reader, sides) for each in scenario.timers if knows(reader, timer_audience(each))),
         battlefield,
-        {side.id: side.colour for side in scenario.sides if any(mark.side == side.id for mark in battlefield.marks)},
+        {side.id: side.colour for side in scenario.sides if battlefield.shows(side.id)},
         sides if reader == GM else {},
     )
 

@@ -1,6 +1,7 @@
 """Expected values are the book's: Casualties in the Campaign, the Injury Chart, and Loss of Vehicles and Equipment."""
 
 from collections import Counter
+from functools import partial
 
 import pytest
 from msgspec.structs import replace
@@ -9,12 +10,14 @@ from gm_assistant.desk.campaigns import Next
 from gm_assistant.desk.rosters import Force
 from gm_assistant.forces.editing import added
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.events import Marked
-from gm_assistant.scenarios.aftermath import reckon
+from gm_assistant.play.events import Marked, StatusSet
+from gm_assistant.scenarios.aftermath import casualties, reckon
 from gm_assistant.scenarios.campaign import Aftermath, Campaign
 from gm_assistant.scenarios.carrying import Standing
-from gm_assistant.scenarios.editing import with_posting
+from gm_assistant.scenarios.editing import with_passage, with_posting, with_side
+from gm_assistant.scenarios.missions import MISSIONS
 from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.scenarios.sequels import sequel
 from tests.support import FARM, OUTPOST, PATROL, model, stat_line, unit, unit_named
 
 
@@ -259,3 +262,143 @@ def test_the_other_games_carry_their_survivors_and_the_result(desk, sample):
     campaign = desk.ledger.need(Campaign, key)
     assert campaign.chapters[0].result.startswith("Imperials won")
     assert desk.battles.get(desk.battles.start(campaign.scenario)).state.roster("rebels").size == size - 2
+
+
+def next_table(desk, key):
+    return desk.battles.get(desk.battles.start(desk.ledger.need(Campaign, key).scenario))
+
+
+def next_scenario(desk, key):
+    return desk.ledger.need(Scenario, desk.ledger.need(Campaign, key).scenario)
+
+
+def test_a_leg_is_ruined_only_once(desk, table):
+    hurt = {"days": "2 days", "limb": "Limb lost"}
+    key = carried(desk, table, wait="2 days later", **cantor_injured(table, "Severe, left leg", **hurt))
+    table = next_table(desk, key)
+
+    carried(desk, table, **cantor_injured(table, "Severe, left leg", **hurt))
+
+    assert stat_line(table.game, desk.ledger.need(Campaign, key).contingents[1].away[0].model)["M"] == "1"
+    desk.campaigns.wait(key, 1)
+    [cantor] = roster_of(desk, key, 1).units[-1].models
+    assert list(map(str, cantor.items("injury"))) == ["Lost limb (left leg)", "Useless left leg"]
+    assert stat_line(table.game, cantor)["M"] == "2"
+
+
+def test_a_character_who_never_came_on_does_not_advance(table):
+    table.record("wait", StatusSet(unit_named(table, "Thrugg").id, "Off table"))
+
+    assert fate_of(reckoned(table), "Thrugg Bullneck").verdicts[0].chosen == "No advance"
+
+
+def test_a_scenarios_override_holds_in_its_aftermath(desk):
+    desk.scenarios.edit(FARM, "rule", lambda each: replace(each, overrides={"rule:salvage": {"chance": 90}}))
+    table = desk.battles.get(desk.battles.start(FARM))
+    slay(table, "Thrugg")
+    key = desk.campaigns.take_stock(table.id)
+    desk.campaigns.overrule(key, "winner", "Orks")
+    desk.campaigns.overrule(key, unit_named(table, "Thrugg").unit.models[0].id, "Dead")
+
+    verdicts = fate_of(desk.campaigns.reckoning(desk.ledger.need(Campaign, key)), "Thrugg Bullneck").verdicts
+
+    assert list(verdicts[1].options.values()) == ["1–90", "91–100"]
+
+
+def test_one_who_recovers_while_a_battle_is_being_fought_is_not_lost(desk, table):
+    slay(table, "Marine squad 2", 1)
+    [hurt] = (each.id for _, each in casualties(table.state.units.values()))
+    rulings = {hurt: "Injured", f"{hurt}/injury": "Light, head", f"{hurt}/care": "× 1"}
+    key = carried(desk, table, winner="Marines", wait="The same day", **rulings)
+    table = next_table(desk, key)
+    desk.campaigns.wait(key, 1)
+
+    carried(desk, table)
+
+    assert (table.state.roster("marines").size, roster_of(desk, key, 1).size) == (15, 16)
+
+
+def test_a_second_battle_of_one_scenario_starts_a_campaign_of_its_own_with_no_more_troops(desk, table):
+    key = carried(desk, table)
+    first, second = next_table(desk, key), next_table(desk, key)
+    carried(desk, first)
+
+    other = carried(desk, second)
+
+    assert other != key
+    assert [roster_of(desk, each, 0).size for each in (key, other)] == [21, 21]
+
+
+def test_split_units_reform_and_those_that_a_player_knows_nothing_of_stay_secret(desk):
+    *_, three, four = desk.ledger.need(Roster, f"{FARM}/orks").units
+    for each, is_left_out in ((three, False), (four, True)):
+        secret = partial(with_posting, side_id="orks", unit_id=each.id, audience=(), is_left_out=is_left_out)
+        desk.scenarios.edit(FARM, "secret", secret)
+    table = desk.battles.get(desk.battles.start(FARM))
+    for name in ("Ork squad 2", "Ork squad 3"):
+        table.split_off(unit_named(table, name).standing[-1].id)
+
+    key = carried(desk, table)
+
+    view = desk.scenarios.view(desk.ledger.need(Campaign, key).scenario, "orks")
+    assert [each.size for each in roster_of(desk, key, 0).units] == [1, 5, 5, 5, 5]
+    assert [each.name for each in view.forces[0].units] == ["Thrugg", "Hruk's squad", "Ork squad 2"]
+    assert "11 of your 11" in view.brief.passages[0].text
+
+
+def test_the_story_goes_on_as_the_gm_retold_it_under_the_same_optional_rules(desk, table):
+    key = carried(desk, table)
+    following = desk.ledger.need(Campaign, key).scenario
+    desk.scenarios.edit(
+        following, "lie", lambda each: with_passage(each, 1, replace(each.paragraphs[1], text="We won."))
+    )
+
+    carried(desk, next_table(desk, key))
+
+    assert next_scenario(desk, key).paragraphs[1].text.startswith("We won.\n\n**Day 2: Battle 2.**")
+    assert next_scenario(desk, key).switches == {"Orks hate every enemy": False}
+
+
+def test_a_side_that_sits_out_a_battle_comes_back_and_one_that_is_wiped_out_does_not(desk):
+    three = desk.scenarios.copy(FARM)
+    desk.scenarios.add_side(three)
+    third = desk.ledger.need(Scenario, three).sides[2].id
+    desk.scenarios.edit(three, "field", lambda each: with_side(each, third, rosters=(f"{FARM}/orks",)))
+    key = carried(desk, desk.battles.get(desk.battles.start(three)), FARM)
+    table = next_table(desk, key)
+    assert list(table.state.battle.side_names.values()) == ["Orks", "Marines"]
+    table.catch_up(table.state.moment, {each.id: 0 for each in table.state.units_of("orks")})
+
+    carried(desk, table)
+
+    assert next_scenario(desk, key).side_names == {"marines": "Marines", third: "Side 3"}
+
+
+def test_a_copied_scenarios_other_sides_get_rosters_of_their_own(desk, table):
+    desk.scenarios.add_side(FARM)
+
+    following = next_scenario(desk, carried(desk, table, FARM))
+
+    assert len(following.sides) == 3
+    assert set(following.roster_ids).isdisjoint(desk.ledger.need(Scenario, FARM).roster_ids)
+
+
+def test_a_side_that_is_given_another_roster_keeps_its_story_and_its_survivors(desk, table):
+    key = carried(desk, table)
+    fresh = partial(with_side, side_id="orks", rosters=(f"{FARM}/orks",))
+    desk.scenarios.edit(desk.ledger.need(Campaign, key).scenario, "fresh troops", fresh)
+
+    carried(desk, next_table(desk, key))
+
+    assert [len(each.story) for each in desk.ledger.need(Campaign, key).contingents] == [2, 2]
+    assert roster_of(desk, key, 0).size == 2 * 21
+
+
+def test_a_hunt_is_for_the_defenders_own_leader(desk, table):
+    standing = desk.campaigns.standing(carried(desk, table))
+    roles = {"attacker": "orks", "defender": "marines"}
+    aims = tuple(replace(each, side=roles[each.side]) for each in MISSIONS["Hunt"].objectives)
+
+    hunt = sequel(replace(desk.ledger.need(Scenario, FARM), objectives=aims), standing)
+
+    assert [each.model for each in hunt.objectives] == ["Pedro Cantor"] * 2

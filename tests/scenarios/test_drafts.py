@@ -14,7 +14,7 @@ from gm_assistant.scenarios import drafts, scenery
 from gm_assistant.scenarios.editing import with_posting
 from gm_assistant.scenarios.fielding import on_paper
 from gm_assistant.scenarios.leaks import leaks
-from gm_assistant.scenarios.missions import MISSIONS
+from gm_assistant.scenarios.missions import MISSIONS, ZONES
 from gm_assistant.scenarios.scenario import Scenario
 from tests.support import FARM
 
@@ -29,8 +29,9 @@ def test_a_surprise_is_ready_to_play(desk, system):
         scenario = desk.ledger.need(Scenario, key := desk.scenarios.add(drafts.surprise(game, 500, SeededDice(seed))))
         forces = desk.scenarios.forces(scenario)
 
-        assert all(490 <= price_of(units, game).total <= 510 for units in forces.values())
+        assert all(480 <= price_of(units, game).total <= 500 for units in forces.values())
         assert [*leaks(scenario, forces), *oversights(scenario, on_paper(scenario, forces), game)] == []
+        assert scenario.name.rstrip(" 234") in [each.title for each in MISSIONS.values()]  # The plot's would be a leak.
         for side in scenario.sides:
             brief = desk.scenarios.view(key, side.id).brief
             assert [each.heading for each in brief.passages] == ["The situation", "Your orders", "Deployment"]
@@ -86,6 +87,28 @@ def test_mirrored_scenery_looks_the_same_from_both_edges(keeps_west):
         x, y = piece.on_table((piece.width / 2, piece.depth / 2))
         corners = (each.on_table((way * each.width / 2, way * each.depth / 2)) for each in pieces for way in (1, -1))
         assert any(dist(corner, (72 - x, 48 - y)) < 1e-9 for corner in corners)
+
+
+def test_mirroring_spares_what_is_labelled_and_twice_is_the_same_as_once():
+    field = Battlefield(marks=(*MISSIONS["Hold"].marks, Mark("t", Sort.WOOD, 10, 40, 4, 4, label="Copse")))
+
+    once = scenery.mirrored(field)
+
+    assert once.marks[:-1] == field.marks
+    assert (once.marks[-1].sort, once.marks[-1].x, once.marks[-1].y) == (Sort.WOOD, 62, 8)
+    assert scenery.mirrored(once) == once
+
+
+def test_deployment_zones_keep_to_their_edges_on_a_table_of_another_size():
+    river = Mark("r", Sort.RIVER, 18, 24, 48, 4, angle=90)
+
+    marks = scenery.resized(Battlefield(marks=(*ZONES, river)), 96, 60).marks
+
+    assert [(each.x, each.y, each.width, each.depth) for each in marks] == [
+        (48, 54, 96, 12),
+        (48, 6, 96, 12),
+        (24, 30, 60, 4),
+    ]
 
 
 def test_a_turned_mark_covers_the_ground_that_it_is_drawn_on():

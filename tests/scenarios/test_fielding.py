@@ -1,13 +1,15 @@
 import pytest
 from msgspec.structs import replace
 
+from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.play import score
-from gm_assistant.play.battle import Objective
-from gm_assistant.play.events import Mapped
-from gm_assistant.scenarios.editing import with_posting, with_side, without_side
+from gm_assistant.play.battle import Objective, Timer
+from gm_assistant.play.events import Mapped, SideSet, StatusSet
+from gm_assistant.scenarios.editing import with_passage, with_posting, with_side, with_side_named, without_side
 from gm_assistant.scenarios.overrides import subjects_of
 from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.systems.beamstrike import turn as beamstrike
 from tests.support import FARM, OUTPOST, PATROL, SYSTEM, calculate, scores, stat_line, unit_named
 
 
@@ -131,3 +133,64 @@ def test_a_battle_keeps_its_own_map_and_the_players_see_what_is_revealed(desk, t
     assert desk.ledger.need(Scenario, FARM).battlefield.mark(sentry.id) == sentry
     desk.ledger.undo()
     assert table.state.battle.battlefield.mark(sentry.id) == sentry
+
+
+def test_a_roster_can_be_fielded_beside_its_copy(desk):
+    twin = desk.ledger.need(Scenario, desk.scenarios.copy(FARM)).sides[0].rosters[0]
+    desk.scenarios.edit(FARM, "allies", lambda each: with_side(each, "orks", rosters=(f"{FARM}/orks", twin)))
+    post(desk, FARM, "orks", "Thrugg 2", is_left_out=True)
+
+    assert played(desk).state.roster("orks").size == 2 * 21 - 1
+
+
+def test_a_reinforcement_is_called_with_those_split_from_it_and_not_once_it_has_come_or_gone(desk):
+    for name in ("Thrugg", "Ork squad 2", "Ork squad 3"):
+        post(desk, FARM, "orks", name, arrives="1")
+    table = played(desk)
+    table.record("early", StatusSet(unit_named(table, "Thrugg").id, "Off table", on=False))
+    table.join(unit_named(table, "Ork squad 3").id, unit_named(table, "Ork squad 4").id)
+    table.split_off(unit_named(table, "Ork squad 2").standing[-1].id)
+
+    [arrival] = table.agenda.due
+    table.answer(arrival, arrival.replies[0])
+
+    assert all(unit.is_on_table for unit in table.state.units_of("orks"))
+
+
+def test_a_broken_army_is_routed_unless_some_of_it_rallies(desk):
+    aim = Objective("rebels", "Beat them", 1, counts="enemy beaten")
+    desk.scenarios.edit(PATROL, "aim", lambda each: replace(each, objectives=(aim,)))
+    table = played(desk, PATROL)
+    [enemy] = set(table.state.battle.sides) - {"rebels"}
+
+    table.record("break", SideSet(enemy, beamstrike.BROKEN))
+    assert score.totals(table.state)["rebels"] == 1
+    table.record("rally", StatusSet(table.state.units_of(enemy)[0].id, beamstrike.RALLIED))
+    assert score.totals(table.state)["rebels"] == 0
+
+
+def test_a_timer_scores_its_own_sides_objective_where_two_read_alike(desk):
+    aims = tuple(Objective(side, "The flag is taken", 1) for side in ("orks", "marines"))
+    timer = Timer("Flag", "marines", "Movement", from_the_start=True, scores="The flag is taken")
+    farm = replace(desk.ledger.need(Scenario, FARM), paragraphs=(), objectives=aims, timers=(timer,))
+    desk.scenarios.edit(FARM, "flag", lambda _: farm)
+    table = played(desk)
+
+    [ending] = [each for each in table.agenda.coming if each.title == "Flag"]
+    table.answer(ending, ending.replies[0])
+
+    assert score.totals(table.state) == {"orks": 0, "marines": 1}
+    assert with_passage(farm, 0, None).timers == (timer,)
+    assert with_passage(farm, 1, replace(aims[1], text="Ours")).timers[0].scores == "Ours"
+
+
+def test_no_timer_is_left_naming_what_went_with_a_side(desk):
+    [radio] = without_side(desk.ledger.need(Scenario, FARM), "marines").timers
+
+    assert (radio.starts, radio.scores) == ("", "Base is told of the situation")
+
+
+@pytest.mark.parametrize("name", ["gm", "Game Master", "Everyone", "Nobody"])
+def test_a_side_cannot_take_a_name_that_means_something_else(name):
+    with pytest.raises(UserError, match=name):
+        with_side_named(Scenario("", SYSTEM, ()), "a", name)

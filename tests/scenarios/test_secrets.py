@@ -14,7 +14,7 @@ from gm_assistant.desk.papers import render
 from gm_assistant.game.handout import handout
 from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.play.battlefield import Battlefield, Mark, Sort
-from gm_assistant.scenarios.editing import with_added, with_posting
+from gm_assistant.scenarios.editing import with_added, with_posting, with_side
 from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.scenario import Posting, Scenario, Side
 from gm_assistant.scenarios.view import view_for
@@ -131,3 +131,17 @@ def test_a_unit_that_a_side_knows_of_may_be_named(desk):
     assert warnings(desk, farm) != []
     assert warnings(desk, with_posting(farm, "orks", thrugg.id, audience=("*",))) == []
     assert warnings(desk, replace(farm, paragraphs=(Paragraph("", "A decantor.", ("orks",)),))) == []
+
+
+def test_an_open_objective_does_not_name_a_side_that_starts_unseen(desk):
+    farm = replace(desk.ledger.need(Scenario, FARM), objectives=(Objective("marines", "Hold the farm", 1, ("*",)),))
+    forces, late = desk.scenarios.forces(farm), with_side(farm, "marines", statuses=())
+
+    def named(scenario, reader="orks"):
+        return view_for(reader, scenario, forces).brief.aims[0].side
+
+    assert [named(farm), named(farm, "marines"), named(farm, "gm"), named(late)] == ["Unseen side", *["Marines"] * 3]
+    for each in forces["marines"]:
+        late = with_posting(late, "marines", each.id, arrives="3")
+    assert named(late) == "Unseen side"
+    assert named(with_posting(late, "marines", each.id, audience=("*",))) == "Marines"

@@ -1,6 +1,6 @@
 from PySide6.QtTest import QTest
 
-from tests.support import pdf_text
+from tests.support import FARM, pdf_text
 
 ADD = "Add a typical squad, a creature or a machine"
 SIDES = {"Pirates": "Eldar", "Miners": "Squat", "Raiders": "Ork"}
@@ -36,7 +36,8 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     gm.choose("Enemy", "Enemy: Pirates")
     gm.type("Victory points", "2")
     gm.tab("Balance")
-    gm.wait_until(lambda: "Raiders against Miners" in gm.reads("balance"))
+    gm.wait_until(lambda: "Click one to open it" in gm.reads("balance"))
+    assert "Raiders against Miners" in gm.reads("balance")
 
     gm.click("Save all packs…")
     gm.answer_file_dialog(tmp_path)
@@ -70,6 +71,29 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     state = gm.workspace.table.state
     assert [state.roster(side).size for side in state.battle.sides] == [1, 2, 2]
     assert "Missing: Eldar." in gm.workspace.scenario.paragraphs[1].text
+
+
+def test_next_week_is_prepared_within_budget_and_again_if_its_scenario_is_deleted(gm):
+    gm.workspace.play(FARM)
+    gm.settle()
+    with gm.within_budget(12):
+        gm.tab("Score")
+        gm.click("Aftermath")
+        gm.click("Carry forward")
+    assert gm.workspace.scenario.paragraphs[3].heading.startswith("The plot")
+    gm.menu("More for this scenario", "Delete")
+
+    gm.click("Draft the next battle")
+
+    assert "Day 1: The Battle at the Farm" in gm.workspace.scenario.paragraphs[1].text
+    gm.tab("Campaign")
+    gm.menu("More for this campaign", "Another next battle > Next: a copy of The Battle at the Farm")
+    gm.tab("Map")
+    gm.choose("Marks", "Jewels")
+    gm.click("Copy", gm.panel("map"))
+    assert [mark.audience for mark in gm.workspace.scenario.battlefield.marks if mark.label == "Jewels"] == [
+        ("orks",)
+    ] * 2
 
 
 def test_surprise_me_rolls_a_scenario_that_plays(gm):

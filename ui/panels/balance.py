@@ -1,6 +1,6 @@
 """How a scenario's forces match up: their totals, what each unit does to each enemy, and the warnings."""
 
-from functools import partial
+from collections.abc import Iterator
 
 from PySide6.QtWidgets import QLayout
 
@@ -48,9 +48,16 @@ class BalancePanel(Panel):
             self._asked = asked
             self.page.show_html(page.muted("Working it out…" if procedure else "This game has no calculator."))
             if procedure:
-                work = partial(heat_map.heat_maps, procedure, self._situation.chosen or 0, units, scenario.side_names)
-                self._job.run(work, self.page.show_html)
+                self._grow(heat_map.as_they_grow(procedure, self._situation.chosen or 0, units, scenario.side_names))
         return None
+
+    def _grow(self, pages: Iterator[str]) -> None:
+        def show(html: str) -> None:
+            if html:
+                self.page.show_html(html, keep_scroll=True)
+                self._grow(pages)
+
+        self._job.run(lambda: next(pages, ""), show)
 
     def _open(self, _verb: str, pair: str) -> None:
         attacker, target = pair.split("\n")

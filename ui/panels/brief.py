@@ -123,7 +123,7 @@ class BriefPanel(Panel):
         self._needs.offer([("Needs no roll", 0), *((f"Needs {n}+ on a D6", n) for n in range(2, 7))], timer.needs)
         others = ((f"Then starts: {each.title}", each.title) for each in scenario.timers)
         self._starts.offer([("Starts no other timer", ""), *others], timer.starts)
-        aims = ((f"Then scores: {each.text}", each.text) for each in scenario.objectives if each.text)
+        aims = {f"Then scores: {each.text}": each.text for each in scenario.objectives if each.text}.items()
         self._scores.offer([("Scores nothing", ""), *aims], timer.scores)
 
     def _passage(self) -> editing.Passage | None:

@@ -1,7 +1,9 @@
 """Every unit against every enemy, as tables in which more harm is a deeper colour. The figures say the same."""
 
-from collections.abc import Mapping, Sequence
-from itertools import permutations
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, permutations
+from math import ceil
+from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
@@ -13,7 +15,14 @@ from ui.widgets import page
 
 MEASURE = "Each figure is the average number of models removed, or of wounds on a lone model that has several."
 COLD, HOT, INK = QColor("#fff8ec"), QColor("#f2803c"), "#1a1f27"
-MOST_COLUMNS = 8
+NOTE = f"{MEASURE} Click one to open it in the calculator. ≈ marks an estimate, and – no such attack."
+MOST_COLUMNS = 7
+
+
+class Block(NamedTuple):
+    attackers: list[UnitState]
+    targets: list[UnitState]
+    rows: list[list[Showing | None]]
 
 
 def mean_of(showing: Showing) -> str:
@@ -28,24 +37,35 @@ def situations(procedure: Procedure, units: Sequence[UnitState]) -> list[tuple[s
 
 def heat_maps(procedure: Procedure, situation: int, units: Sequence[UnitState], sides: Mapping[str, str]) -> str:
     """`sides` has their names by id. A cell links to "open", with its two units on a line each."""
-    by_side = {
-        side: [unit for unit in units if unit.side == side] for side in dict.fromkeys(unit.side for unit in units)
-    }
-    found = {
-        pair: matrix(procedure, situation, by_side[pair[0]], by_side[pair[1]]) for pair in permutations(by_side, 2)
-    }
-    most = max((float(each.mean) for rows in found.values() for cells in rows for each in cells if each), default=0)
-    tables = []
-    for (side, enemy), rows in found.items():
-        title = f"{sides.get(side, side)} against {sides.get(enemy, enemy)}"
-        tables.append(f"<h4>{page.text(title)}</h4>")
-        for start in range(0, len(by_side[enemy]), MOST_COLUMNS):
-            part = slice(start, start + MOST_COLUMNS)
-            tables.append(
-                _table(procedure.roles[0], by_side[side], by_side[enemy][part], [row[part] for row in rows], most)
-            )
-    note = f"{MEASURE} Click one to open it in the calculator. ≈ marks an estimate, and – no such attack."
-    return f'{"".join(tables)}<p class="fine">{note}</p>'
+    return _page(procedure, list(_blocks(procedure, situation, units)), sides, NOTE)
+
+
+def as_they_grow(
+    procedure: Procedure, situation: int, units: Sequence[UnitState], sides: Mapping[str, str]
+) -> Iterator[str]:
+    """The same page with one more table each time, since large armies take many seconds."""
+    blocks: list[Block] = []
+    for block in _blocks(procedure, situation, units):
+        blocks.append(block)
+        yield _page(procedure, blocks, sides, "Working out the rest…")
+    yield _page(procedure, blocks, sides, NOTE)
+
+
+def _blocks(procedure: Procedure, situation: int, units: Sequence[UnitState]) -> Iterator[Block]:
+    by_side = [[unit for unit in units if unit.side == side] for side in dict.fromkeys(unit.side for unit in units)]
+    for attackers, enemies in permutations(by_side, 2):
+        across = ceil(len(enemies) / ceil(len(enemies) / MOST_COLUMNS))
+        for targets in (enemies[start : start + across] for start in range(0, len(enemies), across)):
+            yield Block(attackers, targets, matrix(procedure, situation, attackers, targets))
+
+
+def _page(procedure: Procedure, blocks: list[Block], sides: Mapping[str, str], note: str) -> str:
+    most = max((float(each.mean) for block in blocks for cells in block.rows for each in cells if each), default=0)
+    parts = []
+    for pair, tables in groupby(blocks, key=lambda block: (block.attackers[0].side, block.targets[0].side)):
+        parts.append(f"<h4>{page.text(' against '.join(sides.get(side, side) for side in pair))}</h4>")
+        parts += (_table(procedure.roles[0], *block, most) for block in tables)
+    return f'{"".join(parts)}<p class="fine">{note}</p>'
 
 
 def _table(

@@ -1,12 +1,12 @@
 """After a battle of a campaign: recovery, injuries, prisoners and advances."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 
-from gm_assistant.forces.editing import equipped, with_figure
+from gm_assistant.forces.editing import equipped, unequipped, with_figure
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.play.state import BattleState
-from gm_assistant.play.units import UnitState
+from gm_assistant.play.units import OFF_TABLE, UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios.aftermath import Fate, Judge, casualties
@@ -94,8 +94,17 @@ def _injured(model: Model, care: str, judge: Judge, rules: Rulebook) -> Model:
         items.append(Item(rules["injury:Lost limb"], note=injury.name.partition(", ")[2]))
     if "head" in injury.tags and judge.chance(f"{model.id}/head", per_cent, "Further harm", "No further harm"):
         items.append(Item(_from_chart(f"{model.id}/organ", rules["rule:Head injuries"], judge, rules)))
-    legs = {each.figures.get("leaves", each.name) for each in (injury, *model.entries) if "leg" in each.tags}
-    return equipped(model, *items, *[Item(rules["injury:Both legs useless"])] * (len(legs) > 1))
+    if "leg" in injury.tags and _legs(injury, *model.entries) > 1:
+        items.append(Item(rules["injury:Both legs useless"]))
+    # A limb is lost only once. One that was useless already is so again when it has mended.
+    old = [item for item in model.gear if "limb" in injury.tags and item.entry.name == injury.figures["leaves"]]
+    new = (item for item in items if "once" not in item.entry.tags or str(item) not in map(str, model.gear))
+    return equipped(reduce(unequipped, old, model), *new)
+
+
+def _legs(*entries: Entry) -> int:
+    """How many these injuries leave useless."""
+    return len({each.figures.get("leaves", each.name) for each in entries if "leg" in each.tags})
 
 
 def _from_chart(key: str, chart: Entry, judge: Judge, rules: Rulebook) -> Entry:
@@ -116,6 +125,8 @@ def _advanced(unit: UnitState, model: Model, judge: Judge, rules: Rulebook) -> F
     key, usual, why = f"{model.id}/advance", NO_ADVANCE, "at the limit"
     if unit.condition(model.id).injuries:
         why = "wounded"
+    elif OFF_TABLE in unit.statuses and OFF_TABLE not in unit.ended:
+        why = "never came on"
     elif rows:
         totals = (judge.roll(f"{key}/{again}", chart.dice) for again in range(1000))
         usual, why = next((name, f"{chart.dice}: {total}") for total in totals for name in rows if total in rows[name])

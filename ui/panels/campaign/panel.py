@@ -77,8 +77,7 @@ class CampaignPanel(Panel):
         else:
             self.sheet.compose(StandingPage(self.sheet, self.workspace, self.desk.campaigns.standing(self._id)).parts)
             following = self.desk.ledger.get(Scenario, campaign.scenario)
-            rename(self._open_next, f"Prepare {following.name[:40]}" if following else "Its next scenario was deleted")
-            self._open_next.setEnabled(following is not None)
+            rename(self._open_next, f"Prepare {following.name[:40]}" if following else "Draft the next battle")
 
     def _sequels(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
         if can_plot(self.desk.shelf.game(campaign.system).rules):
@@ -88,15 +87,22 @@ class CampaignPanel(Panel):
         yield from ((f"Next: a copy of {each.name}", each.id) for each in scenarios)
 
     def _create(self) -> None:
-        self.workspace.go(campaign=self.desk.campaigns.create(self.workspace.place.scenario))
+        campaigns, scenario = self.desk.campaigns, self.workspace.place.scenario
+        self.workspace.go(campaign=campaigns.awaiting(scenario) or campaigns.create(scenario))
 
     def _carry(self) -> None:
         with self.workspace.one_redraw():
             self.workspace.prepare(self.desk.campaigns.carry_forward(self._id, self._next.chosen or Next.BLANK))
         self.workspace.said.emit("The survivors are in the next scenario, and each side's story is in its brief.")
 
+    def _draft(self, following: str) -> None:
+        self.workspace.prepare(self.desk.campaigns.draft_next(self._id, following), "brief")
+
     def _prepare_next(self) -> None:
-        self.workspace.prepare(self.desk.ledger.need(Campaign, self._id).scenario, "brief")
+        if self.desk.ledger.get(Scenario, following := self.desk.ledger.need(Campaign, self._id).scenario):
+            self.workspace.prepare(following, "brief")
+        else:
+            self._draft(Next.BLANK)
 
     def _others(self) -> Iterator[MenuItem]:
         return (
@@ -107,5 +113,7 @@ class CampaignPanel(Panel):
         campaign = self.desk.ledger.need(Campaign, self._id)
         put_aside = partial(self.desk.campaigns.edit, self._id, "putting the aftermath aside", aftermath=None)
         yield "Put this aftermath aside", put_aside if campaign.aftermath else None
+        drafting: list[MenuItem] = [(title, partial(self._draft, key)) for title, key in self._sequels(campaign)]
+        yield "Another next battle", drafting if campaign.contingents and not campaign.aftermath else None
         yield "Wait a week", None if campaign.aftermath else partial(self.desk.campaigns.wait, self._id, 7)
         yield "Delete", partial(self.workspace.delete, self._id, campaign.name)

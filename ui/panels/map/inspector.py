@@ -24,7 +24,9 @@ NAMES = {"width": "Width", "depth": "Depth"}
 
 
 class MarkInspector(QWidget):
-    def __init__(self, on_change: Callable[[Mark], object], on_remove: Callable[[], object]) -> None:
+    def __init__(
+        self, on_change: Callable[[Mark], object], on_copy: Callable[[], object], on_remove: Callable[[], object]
+    ) -> None:
         super().__init__()
         self._mark, self._on_change = Mark("", Sort.WOOD, 0, 0, 1, 1), on_change
         self.label = Field("Label", "Label", lambda text: self._change(label=text.strip()))
@@ -42,7 +44,7 @@ class MarkInspector(QWidget):
         self._reveal = button("Reveal", lambda: self._change(audience=(EVERYONE,)), "primary")
         known = row(label("Known to", "muted"), self._readers, self._reveal)
         known.setStretch(1, 1)
-        naming = row(self.label, self._side, button("Remove", on_remove))
+        naming = row(self.label, self._side, button("Copy", on_copy), button("Remove", on_remove))
         naming.setStretch(0, 2)
         naming.setStretch(1, 1)
         self.setLayout(column(naming, row(figures, turn, STRETCH), known))

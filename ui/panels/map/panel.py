@@ -33,7 +33,8 @@ class MapPanel(Panel):
         self.canvas.picked.connect(self.redraw)
         self.canvas.edited.connect(self._put)
         self.canvas.removed.connect(self._remove)
-        self._inspector, self._hint = MarkInspector(self._put, self._remove), label(HINT, "muted", wrap=True)
+        self._inspector = MarkInspector(self._put, self._copy, self._remove)
+        self._hint = label(HINT, "muted", wrap=True)
         self._marks = Choice[str]("Marks", self._choose)
         self._marks.setPlaceholderText("Choose a mark")
         self._edges = [Field(f"Table {edge}", on_edit=partial(self._resize, edge)) for edge in ("width", "depth")]
@@ -122,6 +123,12 @@ class MapPanel(Panel):
         mark = replace(scenery.new_mark(sort, self.canvas.battlefield), **changes)
         self._put(mark)
         self._choose(mark.id)
+
+    def _copy(self) -> None:
+        self._inspector.finish_typing()
+        if mark := self.canvas.chosen:
+            self._put(twin := scenery.twin_of(mark))
+            self._choose(twin.id)
 
     def _put(self, mark: Mark) -> None:
         if mark == self.canvas.battlefield.mark(mark.id):
