@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gm_assistant.forces.editing import (
     added,
+    copied,
     equipped,
     grouped,
     in_single_rows,
@@ -125,7 +126,9 @@ def carried(standing: Standing, reckoning: Reckoning, cast: dict[str, Contingent
         )
         spoils = (item for fate in fates if story.keeper_of(fate, reckoning) == army.id for item in fate.spoils)
         roster = reduce(
-            added, (*_survivors(army, reckoning), *idle, *prizes), replace(before.roster(contingent), units=())
+            added,
+            (*_survivors(army, reckoning), *map(copied, idle), *prizes),
+            replace(before.roster(contingent), units=()),
         )
         every = (*state.roster(army.id).units, *idle)
         elsewhere = (name for name in contingent.untold if name not in (unit.name for unit in every))

@@ -62,6 +62,8 @@ def battle_of(
     for side in scenario.sides:
         # Copies get new ids, since two sides may field the same roster.
         copies = {unit.id: in_single_rows(copied(unit)) for unit in _taking_part(side, forces)}
+        if forces[side.id] and not copies:
+            raise UserError(f"Every unit of {side.name} is left out. Bring one back in the Set-up panel.")
         if not any(unit.models for unit in copies.values()):
             raise UserError(f"{side.name} has no models yet. Add a unit to its roster first.")
         armies.append(_army(scenario, side, forces, copies, starts_as))

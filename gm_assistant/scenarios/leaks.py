@@ -9,6 +9,8 @@ from gm_assistant.play.audience import knows
 from gm_assistant.rules import names
 from gm_assistant.scenarios.fielding import Forces
 from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.scenarios.sequels import STORY
+from gm_assistant.scenarios.story import ROLL_CALL
 from gm_assistant.scenarios.view import View, unseen_by, view_for
 
 SHORTEST_NAME = 3
@@ -35,7 +37,9 @@ def _texts(view: View) -> Iterator[tuple[str, str]]:
     brief = view.brief
     yield "the title", _phrase(view.title)
     for each in (*brief.passages, *brief.special_rules):
-        yield f"“{each.heading}”" if each.heading else "a paragraph", _phrase(f"{each.heading} {each.text}")
+        # Their own fallen sergeant gives away nothing of the enemy's.
+        text = ROLL_CALL.sub("", each.text) if each.heading == STORY else each.text
+        yield f"“{each.heading}”" if each.heading else "a paragraph", _phrase(f"{each.heading} {text}")
     yield from (("an objective", _phrase(aim.text)) for aim in brief.aims)
     yield from (("a timer", _phrase(clock.title)) for clock in brief.clocks)
     yield from (("the map", _phrase(mark.label)) for mark in brief.battlefield.marks)

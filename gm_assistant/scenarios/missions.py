@@ -45,7 +45,7 @@ MISSIONS = {
         "A compound stands just ahead of the defenders' lines.",
         {
             ATTACKER: "What you came for is in the compound. A unit needs **one whole turn** inside,"
-            " doing nothing else, to finish the job. Your scouts report a clear approach.",
+            " doing nothing else, to finish the job. The way in is said to be clear.",
             DEFENDER: "Nobody is to enter the compound. You had time to bury mines on one flank: see your map.",
         },
         (
@@ -53,7 +53,7 @@ MISSIONS = {
             Objective(DEFENDER, "No enemy spends a whole turn in the compound", 8, (DEFENDER,)),
         ),
         (*_site("The compound", 36, 16, Sort.BUILDING), Mark("", Sort.MINES, 24, 22, 8, 4, 0, "", (DEFENDER,))),
-        "The attackers' scouts are wrong. Settle before play what the mines do.",
+        "The attackers are wrong about the way in. Settle before play what the mines do.",
     ),
     "Hunt": Mission(
         "The Command Post",

@@ -1,8 +1,10 @@
 """One battle of a side's story so far, from what that side could know."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Model
 from gm_assistant.play import score
 from gm_assistant.play.audience import knows
@@ -11,6 +13,9 @@ from gm_assistant.play.units import UnitState
 from gm_assistant.scenarios.aftermath import Fate, Reckoning
 from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import as_markdown, counted, listed, number
+
+ROLL_CALL = re.compile(r"^- (Lost|Missing|Back in the ranks|Recovering|Salvaged): .*", re.MULTILINE)
+"""The lines that list what is the side's own."""
 
 
 def result_of(reckoning: Reckoning) -> str:
@@ -29,9 +34,9 @@ def chapter_for(army: Army, reckoning: Reckoning, day: int) -> str:
     units = [unit for unit in reckoning.state.units_of(army.id) if is_told(unit, reckoning)]
     standing, size = sum(len(unit.standing) for unit in units), sum(unit.unit.size for unit in units)
     opening = f"**Day {day}: {as_markdown(reckoning.state.battle.name)}.** {outcome}"
-    strength = f"{standing} of your {size} came through on their feet."
+    strength = f"{standing} of your {size} came through on their feet." * bool(size)
     lines = (f"- {label}: {as_markdown(text)}." for label, text in _news(army, reckoning) if text)
-    return "\n".join([f"{opening} {strength}", *lines])
+    return "\n".join([f"{opening} {strength}".strip(), *lines])
 
 
 def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
@@ -40,17 +45,20 @@ def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
     fallen = [fate for fate in own if fate.unit.is_slain(fate.was)]
     back = [fate.becomes for fate in fallen if fate.becomes and not fate.captor]
     gone = _tally(fate.was for fate in fallen if fate.captor or not fate.becomes)
-    marks = (mark for mark in score.marks(reckoning.state) if mark.times and mark.objective.side == army.id)
+    met = (mark.objective for mark in score.marks(reckoning.state) if mark.times and mark.objective.side == army.id)
     taken = [fate for fate in fates if fate.captor == army.id]
     prisoners = sum(not fate.is_prize for fate in taken)
-    spoils = [str(item) for fate in fates if keeper_of(fate, reckoning) == army.id for item in fate.spoils]
-    yield "Achieved", "; ".join(mark.objective.text for mark in marks if knows(army.id, mark.objective.audience))
+    spoils = stacked(item for fate in fates if keeper_of(fate, reckoning) == army.id for item in fate.spoils)
+    yield (
+        "Achieved",
+        "; ".join(each.text for each in met if knows(army.id, each.audience) and each.counts != "survivors"),
+    )
     # A beaten side cannot tell its dead from those who were taken alive.
     yield "Lost" if reckoning.winner in (army.id, "") else "Missing", gone
     yield "Back in the ranks", _tally(model for model in back if not fit_on(model))
     yield "Recovering", listed(f"{model.title} (until day {fit_on(model)})" for model in back if fit_on(model))
     yield "Taken", counted(prisoners, "prisoner") * bool(prisoners)
-    yield "Salvaged", listed([*(fate.was.profile.name for fate in taken if fate.is_prize), *spoils])
+    yield "Salvaged", listed([*(fate.was.profile.name for fate in taken if fate.is_prize), *map(str, spoils)])
     yield from ((as_markdown(fate.was.title), fate.news) for fate in own)
 
 

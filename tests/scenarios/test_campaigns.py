@@ -15,6 +15,7 @@ from gm_assistant.scenarios.aftermath import casualties, reckon
 from gm_assistant.scenarios.campaign import Aftermath, Campaign
 from gm_assistant.scenarios.carrying import Standing
 from gm_assistant.scenarios.editing import with_passage, with_posting, with_side
+from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.missions import MISSIONS
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.sequels import sequel
@@ -343,6 +344,7 @@ def test_split_units_reform_and_those_that_a_player_knows_nothing_of_stay_secret
     view = desk.scenarios.view(desk.ledger.need(Campaign, key).scenario, "orks")
     assert [each.size for each in roster_of(desk, key, 0).units] == [1, 5, 5, 5, 5]
     assert [each.name for each in view.forces[0].units] == ["Thrugg", "Hruk's squad", "Ork squad 2"]
+    assert roster_of(desk, key, 0).unit(four.id) is None
     assert "11 of your 11" in view.brief.passages[0].text
 
 
@@ -402,3 +404,14 @@ def test_a_hunt_is_for_the_defenders_own_leader(desk, table):
     hunt = sequel(replace(desk.ledger.need(Scenario, FARM), objectives=aims), standing)
 
     assert [each.model for each in hunt.objectives] == ["Pedro Cantor"] * 2
+
+
+def test_a_sides_own_dead_are_no_leak_of_an_enemy_with_the_same_title(desk):
+    table = desk.battles.get(desk.battles.start(PATROL))
+    militia = unit_named(table, "Militia squad")
+    table.wound(militia.id, next(each.id for each in militia.standing if each.name == "Medic"))
+
+    following = next_scenario(desk, carried(desk, table, winner="Rebels"))
+
+    assert any("- Lost: Medic." in each.text for each in following.paragraphs)
+    assert list(leaks(following, desk.scenarios.forces(following))) == []

@@ -194,3 +194,11 @@ def test_no_timer_is_left_naming_what_went_with_a_side(desk):
 def test_a_side_cannot_take_a_name_that_means_something_else(name):
     with pytest.raises(UserError, match=name):
         with_side_named(Scenario("", SYSTEM, ()), "a", name)
+
+
+def test_a_side_that_is_all_left_out_is_told_so(desk):
+    for each in desk.ledger.need(Roster, f"{FARM}/orks").units:
+        post(desk, FARM, "orks", each.name, is_left_out=True)
+
+    with pytest.raises(UserError, match="Every unit of Orks is left out"):
+        played(desk)

@@ -71,8 +71,8 @@ def _page(procedure: Procedure, blocks: list[Block], sides: Mapping[str, str], n
 def _table(
     role: str, attackers: list[UnitState], targets: list[UnitState], rows: list[list[Showing | None]], most: float
 ) -> str:
-    share = f' width="{78 // max(len(targets), 4)}%"'
-    head = f'<th width="22%">{page.text(role)} ↓</th>' + "".join(
+    share = f' width="{77 // max(len(targets), 4)}%"'
+    head = f'<th width="21%">{page.text(role)} ↓</th>' + "".join(
         f"<th{share}>{page.text(each.name)}</th>" for each in targets
     )
     lines = (
