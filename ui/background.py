@@ -23,12 +23,17 @@ class Background:
         self._task: asyncio.Task[None] | None = None
         owner.destroyed.connect(lambda: self.cancel())
 
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None and not self._task.done()
+
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
+            self._task = None
 
     def run(self, work: Callable[[], T], then: Callable[[T], object], delay: float = 0) -> None:
-        """`work` must touch neither Qt nor the library. `then` gets its result on the UI thread."""
+        """`work` must touch neither widgets nor the library. `then` gets its result on the UI thread."""
 
         async def job() -> None:
             unwanted = threading.Event()

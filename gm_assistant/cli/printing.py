@@ -1,12 +1,74 @@
 """`gma print`."""
 
+import locale
+import os
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, paper_option
-from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.scenarios.view import recipient_named
+from gm_assistant.cli.shell import Answer, answering, open_desk
+from gm_assistant.errors import UserError
+from gm_assistant.printing import options
+from gm_assistant.rules import names
+
+if TYPE_CHECKING:
+    from gm_assistant.desk.desk import Desk
+    from gm_assistant.game.base import Game
+    from gm_assistant.game.handout.order import PrintOrder
+    from gm_assistant.game.printables import Template
+
+T = TypeVar("T")
+Command = Callable[..., None]
+
+OUTPUT = (
+    click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The PDF to write."),
+    click.option("--paper", type=click.Choice(list(options.PAPERS), case_sensitive=False), help="Its size."),
+    click.option("--ink-saving/--colour", "saves_ink", default=None, help="Whether to leave out the fills."),
+)
+SHEETS = (click.option("--page-each/--no-page-each", "page_for_each_unit", default=None, help="A page for each unit."),)
+COUNTERS = (
+    click.option("--shape", "outline", type=click.Choice(options.Outline, case_sensitive=False), help="Of counters."),
+    click.option(
+        "--size",
+        "counter_size",
+        type=click.IntRange(options.SMALLEST_COUNTER, options.LARGEST_COUNTER),
+        help="Of counters, in millimetres.",
+    ),
+    click.option("--stand-ups/--flat", default=None, help="Whether counters fold over to stand up."),
+)
+
+
+def _taking(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for flag in reversed((*OUTPUT, *flags)):
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+def _country() -> str:
+    named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), None) or locale.getlocale()[0] or ""
+    found = re.search("_([A-Z]{2})", named)
+    # Windows spells the country out.
+    return found[1] if found else "US" * named.endswith(("United States", "Canada", "Mexico"))
+
+
+def _write(desk: "Desk", order: "PrintOrder", output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
+    """What the flags leave unsaid is as the Print panel has it."""
+    from gm_assistant.desk.papers import save_pack
+    from gm_assistant.desk.print_settings import print_settings
+
+    paper = paper or desk.library.setting("paper") or options.usual_paper(_country())
+    saved = print_settings(desk.library, order.game.id).options
+    flags = {name: value for name, value in chosen.items() if value is not None}
+    if warning := save_pack(order.handout(), paper, output, replace(saved, **flags)):
+        click.echo(f"gma: {warning}", err=True)
+    return Answer(f"Wrote {output}", {"file": str(output), "paper": paper, "warnings": [warning] * bool(warning)})
 
 
 @click.group("print")
@@ -17,15 +79,102 @@ def print_() -> None:
 @print_.command()
 @click.argument("scenario")
 @click.option("--for", "recipient", required=True, metavar="gm|SIDE", help="Whose pack it is.")
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The PDF to write.")
-@paper_option
+@_taking(*SHEETS, *COUNTERS)
 @answering
-def pack(scenario: str, recipient: str, output: Path, paper: str) -> Answer:
-    """One recipient's brief, record sheets, counters and templates."""
-    from gm_assistant.desk.papers import save_pack
+def pack(scenario: str, recipient: str, **how: Any) -> Answer:  # noqa: ANN401
+    """One recipient's brief, record sheets, aids, counters and templates."""
+    from gm_assistant.desk.print_settings import print_settings
+    from gm_assistant.game.handout.order import PrintOrder
+    from gm_assistant.scenarios.scenario import Scenario
+    from gm_assistant.scenarios.view import recipient_named
 
     desk = open_desk()
     scenario_id = desk.ledger.id_named(Scenario, scenario)
-    recipient = recipient_named(desk.ledger.need(Scenario, scenario_id), recipient)
-    save_pack(desk.scenarios.handout(scenario_id, recipient), paper, output)
-    return Answer(f"Wrote {output}", {"file": str(output)})
+    found = desk.ledger.need(Scenario, scenario_id)
+    view, game = desk.scenarios.view(scenario_id, recipient_named(found, recipient)), desk.scenarios.game(found)
+    return _write(desk, PrintOrder(view, game, print_settings(desk.library, game.id).parts_for(game)), **how)
+
+
+@print_.command()
+@click.argument("system")
+@click.option("--only", multiple=True, metavar="NAME", help="One template, in place of the usual set.")
+@click.option("--vehicle", help="Print this vehicle's turning circle, in place of the usual set.")
+@click.option("--speed", type=click.IntRange(1, options.LARGEST_TEMPLATE), help="Its speed, in inches.")
+@_taking()
+@answering
+def templates(system: str, only: tuple[str, ...], vehicle: str | None, speed: int | None, **how: Any) -> Answer:  # noqa: ANN401
+    """A game's templates and rulers, at their true size."""
+    from gm_assistant.game.handout import Part
+    from gm_assistant.game.handout.order import game_order
+
+    desk = open_desk()
+    game = desk.shelf.game(desk.shelf.system_named(system))
+    order = game_order(game, frozenset({Part.TEMPLATES}))
+    chosen = [_named("template", name, {each.title: each for each in game.stock_templates()}) for name in only]
+    chosen += [_turning(game, vehicle, speed)] if vehicle or speed else []
+    return _write(desk, order._replace(templates=tuple(chosen)) if chosen else order, **how)
+
+
+def _named(what: str, name: str, known: dict[str, T]) -> T:
+    for title, found in known.items():
+        if names.key(title) in names.spellings(name):
+            return found
+    raise names.unknown(what, name, known)
+
+
+def _turning(game: "Game", vehicle: str | None, speed: int | None) -> "Template":
+    from gm_assistant.game.handout.order import turning_ratios
+    from gm_assistant.game.printables import turning_circle
+
+    if not (ratios := turning_ratios(game)):
+        raise UserError(f"{game.name} has no turning circles.")
+    if not (vehicle and speed):
+        raise UserError("A turning circle needs both --vehicle and --speed.")
+    title = _named("vehicle", vehicle, {title: title for title in ratios})
+    return turning_circle(title, speed, ratios[title])
+
+
+def _for_a_roster(part: str, purpose: str, *flags: Callable[[Command], Command]) -> None:
+    @print_.command(part, help=f"{purpose} ROSTER is a name in the library, or a file.")
+    @click.argument("roster")
+    @click.option("--system", help="The game of a file, such as rogue-trader.")
+    @_taking(*flags)
+    @answering
+    def command(roster: str, system: str | None, **how: Any) -> Answer:  # noqa: ANN401
+        from gm_assistant.desk.papers import read_roster_file
+        from gm_assistant.forces.roster import Roster
+        from gm_assistant.game.handout import Part
+        from gm_assistant.game.handout.order import roster_order
+
+        desk = open_desk()
+        listed = any(names.key(each.name) == names.key(roster) for each in desk.ledger.listing(Roster))
+        if os.path.isfile(roster) or (Path(roster).suffix and not listed):  # noqa: PTH113 (it allows any length)
+            found = read_roster_file(Path(roster), desk.shelf, system)
+        else:
+            found = desk.ledger.need(Roster, desk.ledger.id_named(Roster, roster))
+        return _write(desk, roster_order(found, desk.shelf.game(found.system), frozenset({Part(part)})), **how)
+
+
+def _for_a_game(part: str, purpose: str) -> None:
+    @print_.command(part, help=purpose)
+    @click.argument("system")
+    @_taking()
+    @answering
+    def command(system: str, **how: Any) -> Answer:  # noqa: ANN401
+        from gm_assistant.game.handout import Part
+        from gm_assistant.game.handout.order import game_order
+
+        desk = open_desk()
+        return _write(
+            desk, game_order(desk.shelf.game(desk.shelf.system_named(system)), frozenset({Part(part)})), **how
+        )
+
+
+_for_a_roster("record-sheets", "A record sheet for each unit.", *SHEETS)
+_for_a_roster("counters", "A counter for each model.", *COUNTERS)
+_for_a_roster("cards", "A card for each unit.")
+_for_a_roster("summary", "The army on one page.")
+_for_a_game("blank-sheets", "Record sheets to fill in by hand.")
+_for_a_game("reference", "The quick reference, with your house rules.")
+_for_a_game("monitor", "A turn monitor.")
+_for_a_game("markers", "Status markers.")

@@ -1,7 +1,9 @@
 """What comes to the desk from files, and leaves it as files."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from gm_assistant.combat.patience import checkpoint
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.files import file_name, read_file, write_file
@@ -9,34 +11,66 @@ from gm_assistant.exchange.report_markdown import report_markdown
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.handout import Handout
 from gm_assistant.play.report import Report
+from gm_assistant.printing.options import Options, Printed
 from gm_assistant.rules import names
 
-PAPERS = {"a4": "A4", "letter": "Letter"}
+USUAL = Options()
 
 
-def render(handout: Handout, paper: str) -> bytes:
+def printed(
+    handout: Handout, paper: str, options: Options = USUAL, on_progress: Callable[[float], object] = bool
+) -> Printed:
     """Touches no database, so it can run on any thread."""
     # reportlab is slow to import, and most runs never print.
     from gm_assistant.printing.pack import pack_pdf
 
-    return pack_pdf(handout, paper)
+    return pack_pdf(handout, paper, options, on_progress)
 
 
-def pack_name(handout: Handout) -> str:
-    return f"{file_name(handout.title)} - {file_name(handout.recipient)}"
+def render(handout: Handout, paper: str, options: Options = USUAL) -> bytes:
+    return printed(handout, paper, options).pdf
 
 
-def save_pack(handout: Handout, paper: str, path: Path) -> None:
-    write_file(path, render(handout, paper))
+def pack_name(title: str, recipient: str) -> str:
+    return " - ".join(map(file_name, [title, *filter(None, [recipient])]))
 
 
-def save_packs(handouts: list[Handout], paper: str, folder: Path) -> list[Path]:
-    """A file for each recipient, so that nobody is handed another's secrets."""
-    stems: list[str] = []
-    for handout in handouts:
-        stems.append(names.unused(pack_name(handout), stems))
-        save_pack(handout, paper, folder / f"{stems[-1]}.pdf")
-    return [folder / f"{stem}.pdf" for stem in stems]
+def save_pack(
+    handout: Handout, paper: str, path: Path, options: Options = USUAL, on_progress: Callable[[float], object] = bool
+) -> str:
+    """Gives a warning of what could not be printed, if anything."""
+    pdf, warning = printed(handout, paper, options, on_progress)
+    checkpoint()
+    write_file(path, pdf)
+    return warning
+
+
+def save_packs(
+    handouts: Sequence[Handout],
+    paper: str,
+    folder: Path,
+    options: Options = USUAL,
+    on_progress: Callable[[float], object] = bool,
+) -> dict[Path, str]:
+    """A file for each recipient, so that nobody is handed another's secrets. Each comes with its warning."""
+    packs: dict[str, Printed] = {}
+
+    def advance(share: float) -> None:
+        on_progress((len(packs) + share) / len(handouts))
+
+    for each in handouts:
+        packs[names.unused(pack_name(each.title, each.recipient), packs)] = printed(each, paper, options, advance)
+    # Nothing is written until all are made, so that cancelling leaves no mixture of old and new.
+    checkpoint()
+    for stem, pack in packs.items():
+        write_file(folder / f"{stem}.pdf", pack.pdf)
+    return {folder / f"{stem}.pdf": pack.warning for stem, pack in packs.items()}
+
+
+def counter_picture(path: Path) -> bytes:
+    from gm_assistant.printing import pictures
+
+    return pictures.counter_picture(path)
 
 
 def save_report(report: Report, paper: str, path: Path) -> None:

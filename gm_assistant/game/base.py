@@ -12,11 +12,12 @@ from gm_assistant.combat.form import Form
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.game.printables import Footprint, Role, Scores, Template, Track, ruler, scores
 from gm_assistant.game.question import Question
 from gm_assistant.game.tracking import Tracker
 from gm_assistant.play.turn import Moment, Phase, TurnOrder
 from gm_assistant.rules.entry import Entry, Figure, Member
-from gm_assistant.rules.kinds import FigureSpec, Kind
+from gm_assistant.rules.kinds import FigureSpec, Kind, Use
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -33,16 +34,6 @@ class Stat(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.spec.label} {self.text}"
-
-
-class Template(Struct, frozen=True):
-    title: str
-    width: Fraction
-    """In inches: across a circle, or across the far end of a cone."""
-    note: str = ""
-    length: Fraction = Fraction(0)
-    """A cone's."""
-    has_clock: bool = False
 
 
 class Game(ABC):
@@ -65,11 +56,12 @@ class Game(ABC):
 
     markers: ClassVar[dict[str, int]] = {}
     """Status counters to print, and how many of each."""
-    monitor: ClassVar[tuple[str, ...]] = ()
-    """What its printed turn monitor records of each army. With none, it has no monitor."""
-
+    monitor: ClassVar[tuple[str, ...]] = ("Models lost", "Victory points")
+    """What its printed turn monitor records of each army."""
     has_cards: ClassVar[bool] = False
-    """Whether its packs have a card for each unit."""
+    """Whether its packs usually have a card for each unit."""
+    reference_figures: ClassVar[dict[str, tuple[FigureSpec, ...]]] = {}
+    """The quick reference's rules in order, with the figures of each. Any other follows, with all its figures."""
 
     tracker: Tracker
 
@@ -144,5 +136,38 @@ class Game(ABC):
         """The model's gear as it is used: a launcher with its shells, a weapon in each of its modes."""
         return [form for item in model.gear for form in item.entry.forms()]
 
-    def templates(self, models: Iterable[Model]) -> list[Template]:
+    def templates(self, models: Sequence[Model]) -> list[Template]:
+        """Just those that these models' weapons need."""
         return []
+
+    def stock_templates(self) -> list[Template]:
+        return [ruler(24)]
+
+    def turning_ratio(self, model: Model) -> Fraction:
+        """Its turning radius for each inch of speed, or 0 if it turns on the spot."""
+        return Fraction(0)
+
+    def role(self, model: Model) -> Role:
+        return Role.LEADER if model.leader else Role.TROOPER
+
+    def footprint(self, model: Model) -> Footprint | None:
+        """None for a model that has an ordinary counter."""
+        return None
+
+    def tracks(self, model: Model) -> list[Track]:
+        """What it uses up, such as ammunition."""
+        return []
+
+    def sheet_rules(self, model: Model) -> list[Entry]:
+        """Rules to print after the record sheets of a force that has this model."""
+        return []
+
+    def blank_models(self) -> dict[str, Model]:
+        """For each blank record sheet, by its title, a model whose columns and tracks it has."""
+        kinds = map(self.rules.kind, self.rules.kinds_for(Use.PROFILE))
+        return {kind.title: Model("", entry) for kind in kinds for entry in self.rules.entries(kind.name)[:1]}
+
+    def matchup(self, scene: Scene) -> Iterable[Scores]:
+        """What one model needs against another, with each of its attacks."""
+        found = ((each.name, each.calculate(scene, Form()).targets()) for each in self.procedures() if each.is_common)
+        return [scores(name, numbers) for name, numbers in found if numbers]

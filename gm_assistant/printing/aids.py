@@ -1,65 +1,136 @@
-"""Sheets to play from: the quick reference and the turn monitor."""
+"""Sheets to play from: the quick reference, matchup cards and the turn monitor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
 
-from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, KeepTogether, NextPageTemplate, PageBreak, Spacer, Table
+from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout import Monitor, Reference
-from gm_assistant.printing import style
+from gm_assistant.game.handout.matchups import MatchupCard
+from gm_assistant.game.handout.reference import Monitor, Reference
+from gm_assistant.printing.bands import INSET, Band, Cell, Stack, cell, row
 from gm_assistant.printing.document import GUTTER
-from gm_assistant.printing.style import marked_up, plain
-from gm_assistant.rules import presentation
+from gm_assistant.printing.lettering import CENTRE, GREY, LEFT, RIGHT, TIE, Pen, Spans, width_of
+from gm_assistant.printing.page import LABEL, TEXT, Page, need_of, shared_out
+from gm_assistant.rules.presentation import Table
 
-TURNS, MOST_NARROW_COLUMNS = 12, 3
-CELL = ParagraphStyle("cell", style.SMALL, fontSize=6.5, leading=8)
-TIGHT: list[Any] = [(f"{side}PADDING", (0, 0), (-1, -1), 0.8) for side in ("TOP", "BOTTOM")]
-
-
-def quick_reference(references: list[Reference], width: float, is_followed: bool) -> Iterator[Flowable]:
-    """Words and short tables go in two columns. Wide charts, and whatever follows, go on a page of their own."""
-    narrow: list[Flowable] = []
-    wide: list[Flowable] = []
-    for title, summary, figures, tables in references:
-        narrow += [plain(title, style.HEADING), plain(summary, style.SMALL)]
-        narrow += [Spacer(0, 1.5 * mm), _figures(figures, (width - GUTTER) / 2)] if figures else []
-        for table in tables:
-            if len(table.columns) <= MOST_NARROW_COLUMNS:
-                narrow += [Spacer(0, 1.5 * mm), _table(table, (width - GUTTER) / 2)]
-            else:
-                wide.append(KeepTogether([plain(table.title or title, style.HEADING), _table(table, width)]))
-    yield from (NextPageTemplate("two columns"), PageBreak(), plain("Quick reference", style.SECTION), *narrow)
-    yield from (NextPageTemplate("text"), PageBreak(), *wide) if wide or is_followed else ()
+TURNS = 12
+RULE, WORDS, CHART, CHART_LABEL = Pen(9).bold, Pen(6.9), Pen(6.4), Pen(5.8).bold
+LONGEST_CENTRED, TALLEST_WHOLE_RULE = 12, 130
 
 
-def _figures(figures: list[tuple[str, str]], width: float) -> Table:
-    half, cells = (len(figures) + 1) // 2, [[plain(name, CELL), plain(value, CELL)] for name, value in figures]
-    rows = [left + right for left, right in zip_longest(cells[:half], cells[half:], fillvalue=[plain("", CELL)] * 2)]
-    lines: list[Any] = [
-        ("LINEBELOW", (0, 0), (-1, -1), 0.25, style.RULE),
-        ("LINEBEFORE", (2, 0), (2, -1), 0.25, style.RULE),
+def quick_reference(references: Sequence[Reference], page: Page) -> Iterator[Flowable]:
+    """For a page of two columns."""
+    column = page._replace(width=(page.width - GUTTER) / 2)
+    for place, reference in enumerate(references):
+        bands = [*column.heading("Quick reference") * (not place), *reference_bands(reference, column)]
+        stack = Stack(bands, column.width, whole=TALLEST_WHOLE_RULE)
+        stack.spaceAfter = 4
+        yield stack
+
+
+def reference_bands(reference: Reference, page: Page) -> Iterator[Band]:
+    yield from row([cell(page.width, reference.title, RULE)], "_", holds=True, padding=1)
+    yield Band(1.5, holds=True)
+    for line in reference.summary.splitlines():
+        bullet = [cell(8, "•", WORDS)] * line.startswith("- ")
+        yield from row([*bullet, cell(page.width - 8 * len(bullet), line.removeprefix("- "), WORDS)], "", padding=0.2)
+    if reference.figures:
+        yield from (Band(2), *_figures(reference.figures, page))
+    for table in reference.tables:
+        yield from (Band(3), *_chart(table, page))
+
+
+def _figures(figures: Sequence[tuple[str, str]], page: Page) -> Iterator[Band]:
+    half, value = (len(figures) + 1) // 2, need_of("", [text for _, text in figures], CHART.bold)
+    value = min(value, page.width / 4)
+    for place, pair in enumerate(zip_longest(figures[:half], figures[half:], fillvalue=("", ""))):
+        cells = [
+            (cell(page.width / 2 - value, name, CHART), cell(value, text, CHART.bold, RIGHT)) for name, text in pair
+        ]
+        [first, *rest] = row([*cells[0], *cells[1]], "_|" + "^" * (not place), holds=place < half - 1, padding=0.5)
+        yield from (first._replace(rules=[*first.rules, (page.width / 2, 0, page.width / 2, first.height)]), *rest)
+
+
+def _chart(table: Table, page: Page) -> Iterator[Band]:
+    rows = table.texts()
+    columns = [[each[place] for each in rows] for place in range(len(table.columns))]
+    widths = _chart_widths(table.columns, columns, page.width)
+    aligns = [
+        CENTRE if place and max(map(len, each), default=0) <= LONGEST_CENTRED else LEFT
+        for place, each in enumerate(columns)
     ]
-    return Table(rows, [width * share for share in (0.38, 0.12) * 2], style=[*style.BARE_TABLE, *lines, *TIGHT])
+
+    def cells(texts: Sequence[str], pen: Pen) -> list[Cell]:
+        return [cell(width, text, pen, align) for width, text, align in zip(widths, texts, aligns, strict=True)]
+
+    labels = row([cell(page.width, table.title, CHART.bold)], "", holds=True, padding=0.6) if table.title else []
+    labels += page.labels(cells(table.columns, CHART_LABEL), "^_|+", 0.6)
+    yield from labels
+    for place, texts in enumerate(rows):
+        # Rows that begin alike read as one block.
+        is_repeat = place > 0 and texts[0] == rows[place - 1][0]
+        goes_on = place + 1 < len(rows) and texts[0] == rows[place + 1][0]
+        shown = [texts[0] * (not is_repeat), *texts[1:]]
+        holds = goes_on or (len(rows) <= 12 and place + 1 < len(rows))
+        yield from row(cells(shown, CHART), "|+" + "_" * (not goes_on), holds=holds, under=labels, padding=0.3)
 
 
-def _table(table: presentation.Table, width: float) -> Table:
-    rows = [[marked_up("<b>{}</b>", each, style=CELL) for each in table.columns]]
-    rows += [[plain(text, CELL) for text in row] for row in table.texts()]
-    shares = [min(max(map(len, column)), 40) + 4 for column in zip(table.columns, *table.texts(), strict=True)]
-    return Table(rows, [width * share / sum(shares) for share in shares], repeatRows=1, style=style.TABLE + TIGHT)
+def _chart_widths(labels: Sequence[str], columns: Sequence[Sequence[str]], width: float) -> list[float]:
+    """If they cannot all have one line, each keeps room for its longest word and the wordiest get the rest."""
+    pairs = list(zip(labels, columns, strict=True))
+    wants = [need_of(label, texts, CHART, CHART_LABEL) for label, texts in pairs]
+    if sum(wants) <= width:
+        return shared_out(wants, width)
+    needs = [need_of(label, " ".join(texts).split(), CHART, CHART_LABEL) for label, texts in pairs]
+    if sum(needs) >= width:
+        return [need * width / sum(needs) for need in needs]
+    share = (width - sum(needs)) / (sum(wants) - sum(needs))
+    return [need + (want - need) * share for need, want in zip(needs, wants, strict=True)]
 
 
-def turn_monitor(monitor: Monitor, width: float) -> Iterator[Flowable]:
-    names = 40 * mm
-    rows = [
-        ["Turn", *map(str, range(1, TURNS + 1))],
-        *([each, *[""] * TURNS] for each in monitor.phases + monitor.tallies),
-    ]
-    lines: list[Any] = [("GRID", (0, 0), (-1, -1), 0.4, style.RULE), ("ALIGN", (1, 0), (-1, 0), "CENTER")]
-    lines += [("LINEABOVE", (0, len(monitor.phases) + 1), (-1, len(monitor.phases) + 1), 1, style.INK)]
-    sheet = Table(rows, [names, *[(width - names) / TURNS] * TURNS], 7 * mm, style=[*style.TABLE, *lines])
-    yield Spacer(0, 6 * mm)
-    yield KeepTogether([plain("Turn monitor", style.SECTION), sheet])
+def matchup_cards(cards: Sequence[MatchupCard], page: Page) -> Iterator[Flowable]:
+    note = "For one unhurt model against another, before any modifiers of the moment."
+    for place, card in enumerate(cards):
+        bands = [*page.heading("Matchup cards", note) * (not place), *_matchup(card, page)]
+        yield Stack(bands, page.width, page.continued(card.title, card.colour))
+
+
+def _matchup(card: MatchupCard, page: Page) -> Iterator[Band]:
+    attack, hit, then = (page.width * share for share in (0.27, 0.41, 0.32))
+    yield from page.banner(card.title, "", card.colour, depth=1)
+    for enemy, lines in card.against:
+        covers = next((" / ".join(each.covers).lower() for each in lines if each.covers), "")
+        heads = [cell(attack, f"Against {enemy}", LABEL), cell(hit, covers and f"To hit: {covers}", LABEL)]
+        if width_of(enemy, LABEL) > attack - 2 * INSET - 35:
+            labels = page.labels([cell(page.width, f"Against {enemy}", LABEL)], "^|", 0.8)
+            heads[0] = cell(attack, "", LABEL)
+        else:
+            labels = []
+        labels += page.labels([*heads, cell(then, "Then", LABEL)], "_|", 0.8)
+        yield from labels
+        for each in lines:
+            cells = [cell(attack, each.attack, WORDS), Cell(hit, _scores(each.to_hit)), Cell(then, _scores(each.then))]
+            yield from row(cells, "_|+", under=labels, padding=1)
+
+
+def _scores(scores: Sequence[tuple[str, str]]) -> Spans:
+    """Each stays on one line with its name."""
+    spans = (((Pen(6.4, grey=GREY), f"{name} ".replace(" ", TIE)), (TEXT.bold, f"{text}   ")) for name, text in scores)
+    return tuple(span for pair in spans for span in pair) or ((TEXT, ""),)
+
+
+def turn_monitor(monitor: Monitor, page: Page) -> Flowable:
+    names = 46 * mm
+    box = (page.width - names) / TURNS
+    turns = [cell(box, str(turn), LABEL, CENTRE) for turn in range(1, TURNS + 1)]
+    bands = page.heading("Turn monitor", "Tick off each phase as it is played.")
+    bands += row(
+        [cell(page.width / len(monitor.players), each, TEXT) for each in monitor.players], "^_|+", holds=True, padding=4
+    )
+    for title, lines in (("Turn", monitor.phases), ("At the end of turn", monitor.tallies)):
+        labels = page.labels([cell(names, title, LABEL), *turns], "^_|+") if lines else []
+        bands += labels
+        for line in lines:
+            bands += row([cell(names, line, TEXT), *[cell(box, "", TEXT)] * TURNS], "_|+", under=labels, padding=3.5)
+    return Stack(bands, page.width, whole=page.height)

@@ -1,198 +1,84 @@
 """A card to cut out for each unit. A long one grows, and then goes on to another."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
-from reportlab.lib.colors import HexColor, white
-from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Spacer, Table
+from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout import Card, ForceSheet, GearTable, ModelLine
-from gm_assistant.printing import style
-from gm_assistant.printing.record_sheets import MOST_BOXES
-from gm_assistant.printing.style import marked_up, plain
+from gm_assistant.game.handout.sheets import ForceSheet, ModelLine, UnitSheet
+from gm_assistant.printing.bands import Band, Cell, cell, divided, draw_bands, height_of, row
+from gm_assistant.printing.cutting import Piece, in_rows, under_heading
+from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, placed, width_of, write
+from gm_assistant.printing.page import TITLE, Page
+from gm_assistant.printing.profiles import BOX, gear_bands, label_cells, stat_cells, stat_columns, title_spans
 from gm_assistant.wording import counted
 
 WIDTH, HEIGHT = 88 * mm, 63 * mm
-TALLEST = 110 * mm
+TALLEST = 105 * mm
 """Two fit down a page."""
-BAND, PADDING, GAP = 7.5 * mm, 2.5 * mm, 1.4 * mm
-INSIDE = WIDTH - 2 * PADDING
-NARROWEST_NAMES, CELL_ROOM, WIDEST_FIGURE = 24 * mm, 1.6 * mm, 14 * mm
-HEADING_SIZE, FIGURE_SIZE, STAT_SIZE = 5.5, 7, 8
-MOST_BOXES_BESIDE_A_NAME = 10
-BLANK = "–"
-
-TEXT = ParagraphStyle("card", style.SMALL, fontSize=FIGURE_SIZE, leading=8.5)
-RULES = ParagraphStyle("card rules", TEXT, fontSize=6, leading=7.3, textColor=style.MUTED)
-STAT = ParagraphStyle("card stat", TEXT, fontSize=STAT_SIZE, leading=9.5, alignment=1)
-BOXES = ParagraphStyle("card boxes", TEXT, fontSize=10, leading=10.5)
-GRID: list[Any] = [
-    ("FONT", (0, 0), (-1, -1), style.REGULAR, FIGURE_SIZE, 8.5),
-    ("FONT", (0, 0), (-1, 0), style.BOLD, HEADING_SIZE, 7),
-    ("BACKGROUND", (0, 0), (-1, 0), style.SHADE),
-    ("ALIGN", (0, 0), (-1, -1), "CENTER"),
-    ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
-    *((f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT")),
-    *((f"{side}PADDING", (0, 0), (-1, -1), 0.8) for side in ("TOP", "BOTTOM")),
-]
+BANNER, PADDING = 7.5 * mm, 2 * mm
+TEXT, STAT, LABEL, RULES, BOXES = Pen(6.8), Pen(8), Pen(5.5).bold, Pen(6, grey=GREY), Pen(9)
+MOST_BOXES = 100
 
 
-def cards(force: ForceSheet, width: float) -> Iterator[Flowable]:
-    faces = [face for card in force.cards for face in _faces(card, force.colour)]
-    if faces:
-        yield plain(f"{force.name}: {counted(len(faces), 'unit card')}", style.HEADING)
-    across = int(width // WIDTH)
+def cards(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+    inside = page._replace(width=WIDTH - 2 * PADDING)
+    faces = [
+        (unit.name, "continued" if place else f"{unit.points} pts", bands)
+        for unit in force.units
+        if unit.lines
+        for place, bands in enumerate(_faces(unit, inside))
+    ]
+    across, pieces = int(page.width // WIDTH), list[Piece]()
+    # Those in a row are of one height, so that each cut runs straight across.
     for start in range(0, len(faces), across):
-        yield CardRow(faces[start : start + across])
+        beside = faces[start : start + across]
+        height = max(HEIGHT, *(BANNER + 2 * PADDING + height_of(bands) for *_, bands in beside))
+        pieces += [Piece(WIDTH, height, partial(_draw, *face, height, force.colour, inside)) for face in beside]
+    return under_heading(f"{force.name}: {counted(len(faces), 'unit card')}", "", in_rows(pieces, page.width), page)
 
 
-class Face:
-    def __init__(self, name: str, corner: str, colour: str) -> None:
-        self.name, self.corner, self.colour = name, corner, HexColor(colour)
-        self.parts: list[tuple[Flowable, float]] = []
-        """Each with how far its foot is from the top."""
-        self.used = BAND + GAP
-
-    @property
-    def room(self) -> float:
-        return TALLEST - PADDING - self.used
-
-    def add(self, part: Flowable) -> None:
-        self.used += part.wrap(INSIDE, self.room)[1]
-        self.parts.append((part, self.used))
-
-    def draw(self, canvas: Canvas, height: float) -> None:
-        canvas.setFillColor(self.colour)
-        canvas.rect(0, height - BAND, WIDTH, BAND, stroke=0, fill=1)
-        canvas.setFillColor(white)
-        baseline, name = height - BAND + 2.5 * mm, " ".join(self.name.split())
-        canvas.setFont(style.REGULAR, 8)
-        canvas.drawRightString(WIDTH - PADDING, baseline, self.corner)
-        room = INSIDE - stringWidth(self.corner, style.REGULAR, 8) - PADDING
-        size = next((size for size in (10, 9, 8) if stringWidth(name, style.BOLD, size) <= room), 7)
-        while len(name) > 1 and stringWidth(name, style.BOLD, size) > room:
-            name = name[:-2] + "…"
-        canvas.setFont(style.BOLD, size)
-        canvas.drawString(PADDING, baseline, name)
-        canvas.setFillColor(style.INK)
-        for part, foot in self.parts:
-            part.drawOn(canvas, PADDING, height - foot)
-        canvas.setStrokeColor(style.INK)
-        canvas.setLineWidth(0.4)
-        canvas.rect(0, 0, WIDTH, height)
+def _faces(unit: UnitSheet, page: Page) -> Iterator[list[Band]]:
+    rest = [band for line in unit.lines for band in _model(line, unit, page)]
+    rest += gear_bands(unit.gear, page, TEXT, edges="")
+    while rest:
+        fitting, rest = divided(rest, TALLEST - BANNER - 2 * PADDING)
+        yield fitting or [rest.pop(0)]
 
 
-class CardRow(Flowable):
-    """Its cards are of one height and touch, so that each cut runs straight across."""
+def _model(line: ModelLine, unit: UnitSheet, page: Page) -> Iterator[Band]:
+    def boxes(count: int) -> str:
+        return " ".join([BOX * min(count, MOST_BOXES)] * line.models)
 
-    def __init__(self, faces: list[Face]) -> None:
-        super().__init__()
-        self.faces = faces
-        self.width, self.height = len(faces) * WIDTH, max(HEIGHT, *(face.used + PADDING for face in faces))
-
-    def draw(self) -> None:
-        for face in self.faces:
-            face.draw(self.canv, self.height)
-            self.canv.translate(WIDTH, 0)
-
-
-def _faces(card: Card, colour: str) -> list[Face]:
-    faces, waiting = [Face(card.unit.name, f"{card.unit.points} pts", colour)], list(_parts(card))
-    while waiting:
-        face, part = faces[-1], waiting.pop(0)
-        height = part.wrap(INSIDE, face.room)[1]
-        if height <= face.room:
-            face.add(part)
-        elif not isinstance(part, Spacer):
-            # Only something long is worth breaking in two.
-            pieces = part.split(INSIDE, face.room) if height > HEIGHT / 2 else []
-            if pieces or not face.parts:
-                face.add(pieces[0] if pieces else part)
-                waiting[:0] = pieces[1:]
-            else:
-                waiting.insert(0, part)
-            faces.append(Face(card.unit.name, "continued", colour))
-    return [face for face in faces if face.parts]
+    title = Cell(page.width, (*title_spans(line, TEXT.bold), (BOXES, boxes(line.wounds))))
+    yield from row([title], "", holds=True, padding=0.5)
+    for tier in stat_columns([line], page.width, STAT, LABEL):
+        yield from page.labels(label_cells(tier, LABEL), "^_|+", 0.6)
+        yield from row(stat_cells(tier, line, STAT), "_|+", padding=0.8)
+    carried = ", ".join(filter(None, line.gear.values()))
+    # The tables beneath say it all, unless models differ or an item has a count or a note.
+    described = {each[0] for table in unit.gear for each in table.rows}
+    is_needed = len(unit.lines) > 1 or not described.issuperset(carried.split(", "))
+    if notes := " · ".join(filter(None, [carried * is_needed, line.further])):
+        yield from row([cell(page.width, notes, RULES)], "", padding=0.8)
+    for track in line.tracks:
+        if not track.is_damage:
+            yield from row([Cell(page.width, ((TEXT, f"{track.name}  "), (BOXES, boxes(track.boxes))))], "", padding=0)
+    yield Band(2)
 
 
-def _parts(card: Card) -> Iterator[Flowable]:
-    lines = card.unit.lines
-    described = {row[0] for table in card.gear for row in table.rows}
-    for place, line in enumerate(lines):
-        yield from [Spacer(0, GAP)] * bool(place)
-        carried = ", ".join(filter(None, line.gear.values()))
-        # The tables beneath say it all, unless models differ or an item has a count or a note.
-        is_needed = len(lines) > 1 or not described.issuperset(carried.split(", "))
-        notes = " · ".join(filter(None, [carried * is_needed, line.further]))
-        yield _stacked([*_title(line), *_stats(line.stats), *([plain(notes, RULES)] if notes else [])])
-    for table in card.gear:
-        yield from (Spacer(0, GAP), _gear(table))
-
-
-def _stacked(parts: list[Flowable]) -> Table:
-    """As one part, so that they stay on one card if they can."""
-    commands = [(f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT", "TOP", "BOTTOM")]
-    rows: list[list[Any]] = [[part] for part in parts]
-    return Table(rows, [INSIDE], splitInRow=1, style=[*GRID[:1], *commands, ("BOTTOMPADDING", (0, 0), (-1, -1), 1)])
-
-
-def _title(line: ModelLine) -> list[Flowable]:
-    title = marked_up("<b>{}</b>", f"{line.models} × {line.title}" if line.models > 1 else line.title, style=TEXT)
-    boxes = " ".join(["☐" * min(line.wounds, MOST_BOXES)] * line.models)
-    if boxes.count("☐") > MOST_BOXES_BESIDE_A_NAME:
-        return [title, plain(boxes, BOXES)]
-    needed = stringWidth(boxes, style.REGULAR, BOXES.fontSize) + 1
-    commands = [GRID[0], *GRID[4:]]
-    return [Table([[title, plain(boxes, BOXES)]], [INSIDE - needed, needed], splitInRow=1, style=commands)]
-
-
-def _needs(heading: str, figures: list[str], size: float) -> float:
-    widths = (stringWidth(figure, style.REGULAR, size) for figure in figures)
-    return max(stringWidth(heading, style.BOLD, HEADING_SIZE), *widths) + CELL_ROOM
-
-
-def _stats(stats: dict[str, str]) -> Iterator[Flowable]:
-    """A long stat line goes on in a second table."""
-    needs = {label: min(_needs(label, [text], STAT_SIZE), INSIDE) for label, text in stats.items()}
-    runs: list[list[str]] = []
-    for label, need in needs.items():
-        if runs and sum(map(needs.__getitem__, runs[-1])) + need <= INSIDE:
-            runs[-1].append(label)
-        else:
-            runs.append([label])
-    commands = [*GRID, ("GRID", (0, 0), (-1, -1), 0.4, style.RULE)]
-    for labels in runs:
-        spare = (INSIDE - sum(needs[label] for label in labels)) / len(labels)
-        rows: list[list[Any]] = [labels, [plain(stats[label], STAT) for label in labels]]
-        yield Table(rows, [needs[label] + spare for label in labels], style=commands)
-
-
-def _gear(table: GearTable) -> Table:
-    """Figures go in columns where they fit and most rows have them, and otherwise among the words."""
-    figures = [row[1:-1] for row in table.rows]
-    widths = [_needs(label, [row[place] for row in figures], FIGURE_SIZE) for place, label in enumerate(table.columns)]
-    filled = sum(figure != BLANK for row in figures for figure in row)
-    in_columns = len(widths) > 1 and 2 * filled > len(widths) * len(figures) and sum(widths) <= INSIDE - NARROWEST_NAMES
-    widths = widths if in_columns else []
-    spare = (INSIDE / 2 - sum(widths)) / len(widths) if widths else 0
-    widths = [max(each, min(each + spare, WIDEST_FIGURE)) for each in widths]
-    rows: list[list[Any]] = [[table.title, *(table.columns if in_columns else [])]]
-    commands = [*GRID, ("ALIGN", (0, 0), (0, -1), "LEFT"), ("LEFTPADDING", (0, 0), (0, -1), 2)]
-    for name, *values, rules in table.rows:
-        if len(rows) > 1:
-            commands.append(("LINEABOVE", (0, len(rows)), (-1, len(rows)), 0.3, style.RULE))
-        if not in_columns:
-            pairs = zip(table.columns, values, strict=True)
-            said = ", ".join(f"{label}\N{NO-BREAK SPACE}{value}" for label, value in pairs if value != BLANK)
-            template = f'<b>{{}}.</b> {{}} <font size="{RULES.fontSize}" color="{style.MUTED.hexval()}">{{}}</font>'
-            rows.append([marked_up(template, name, said and f"{said}.", rules, style=TEXT)])
-            continue
-        rows.append([marked_up("<b>{}</b>", name, style=TEXT), *values])
-        if rules:
-            commands += [("SPAN", (0, len(rows)), (-1, len(rows))), ("TOPPADDING", (0, len(rows)), (-1, len(rows)), 0)]
-            rows.append([plain(rules, RULES), *[""] * len(values)])
-    return Table(rows, [INSIDE - sum(widths), *widths], repeatRows=1, splitInRow=1, style=commands)
+def _draw(name: str, corner: str, bands: list[Band], height: float, colour: str, page: Page, canvas: Canvas) -> None:
+    fill, grey = page.tint(colour)
+    if fill:
+        canvas.setFillColor(fill)
+        canvas.rect(0, height - BANNER, WIDTH, BANNER, stroke=0, fill=1)
+    else:
+        canvas.line(0, height - BANNER, WIDTH, height - BANNER)
+    baseline, pen, margin = height - BANNER + 2.5 * mm, Pen(8, grey=grey), PADDING + 2
+    room = WIDTH - 3 * margin - width_of(corner, pen)
+    title = fitted(margin, baseline, TITLE._replace(grey=grey), name, room, LEFT)
+    write(canvas, [placed(WIDTH - margin, baseline, pen, corner, RIGHT), title])
+    draw_bands(canvas, bands, PADDING, height - BANNER - PADDING, page.width)
+    canvas.rect(0, 0, WIDTH, height)

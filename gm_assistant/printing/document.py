@@ -4,54 +4,101 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from io import BytesIO
 
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
-from reportlab.lib.units import mm
+from reportlab.lib.units import cm, inch, mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate
+from reportlab.platypus.flowables import PageBreakIfNotEmpty
 
-from gm_assistant.printing import cutouts, style
+from gm_assistant.combat.patience import checkpoint
+from gm_assistant.printing import style
+from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, placed, write
+from gm_assistant.rules.entry import MARKS_LEGEND
 
 PAPERS = {"a4": A4, "letter": LETTER}
-MARGIN = 16 * mm
-GUTTER = 5 * mm
-RULER_ROOM = 12 * mm
-LONGEST_FOOTER = 110
+MARGIN, GUTTER, RULER_ROOM = 16 * mm, 5 * mm, 12 * mm
+TEXT, TWO_COLUMNS, TO_SCALE = "text", "two columns", "to scale"
+FOOTER = Pen(6.5, grey=GREY)
+
+# Spelling each stream out in ASCII is slow, and only makes the file larger.
+rl_config.useA85 = 0
 
 
-def pdf(title: str, paper: str, story: Callable[[float], Iterable[Flowable]]) -> bytes:
-    """`story` is given the width of the page. Pages after NextPageTemplate("to scale") carry a check ruler."""
+def room_on(paper: str) -> tuple[float, float]:
+    width, height = PAPERS[paper]
+    return width - 2 * MARGIN, height - 2 * MARGIN
+
+
+def new_page(layout: str = TEXT) -> Flowable:
+    return PageBreakIfNotEmpty(layout)
+
+
+def pdf(
+    title: str,
+    paper: str,
+    story: Callable[[float], Iterable[Flowable]],
+    on_progress: Callable[[float], object] = bool,
+    has_legend: bool = False,
+) -> bytes:
+    """`story` is given the width of the page, and `on_progress` the share that is done."""
     style.register_fonts()
-    output, (page_width, page_height) = BytesIO(), PAPERS[paper]
-    width = page_width - 2 * MARGIN
+    output, (width, height) = BytesIO(), room_on(paper)
 
     def pages(name: str, ruler_room: float = 0, columns: int = 1) -> PageTemplate:
-        pitch, height = (width + GUTTER) / columns, page_height - 2 * MARGIN - ruler_room
+        pitch = (width + GUTTER) / columns
         frames = [
-            Frame(MARGIN + place * pitch, MARGIN + ruler_room, pitch - GUTTER, height, 0, 0, 0, 0)
+            Frame(MARGIN + place * pitch, MARGIN + ruler_room, pitch - GUTTER, height - ruler_room, 0, 0, 0, 0)
             for place in range(columns)
         ]
-        return PageTemplate(name, frames, onPage=partial(_decorate, title, bool(ruler_room)))
+        return PageTemplate(name, frames, onPageEnd=partial(_decorate, title, bool(ruler_room), has_legend))
 
-    BaseDocTemplate(
+    flowables = []
+    for flowable in story(width):
+        checkpoint()
+        flowables.append(flowable)
+    total = len(flowables)
+
+    def advance(event: str, done: int) -> None:
+        checkpoint()
+        if event == "PROGRESS":
+            on_progress(max(done, 0) / total)
+
+    document = BaseDocTemplate(
         output,
         pagesize=PAPERS[paper],
-        pageTemplates=[pages("text"), pages("two columns", columns=2), pages("to scale", RULER_ROOM)],
-        title=title,
+        pageTemplates=[pages(TEXT), pages(TWO_COLUMNS, columns=2), pages(TO_SCALE, RULER_ROOM)],
+        title=title.encode(errors="replace").decode(),
         author="",
         subject="",
         creator="GM Assistant",
         initialFontName=style.REGULAR,
         printScaling="None",
-    ).build(list(story(width)))
+    )
+    document.setProgressCallBack(advance)
+    document.build(flowables)
     return output.getvalue()
 
 
-def _decorate(title: str, has_ruler: bool, canvas: Canvas, document: BaseDocTemplate) -> None:
-    canvas.saveState()
+def _decorate(title: str, has_ruler: bool, has_legend: bool, canvas: Canvas, document: BaseDocTemplate) -> None:
+    right, foot = document.pagesize[0] - MARGIN, 10 * mm
     if has_ruler:
-        cutouts.draw_check_ruler(canvas, MARGIN, MARGIN + 4 * mm)
-    canvas.setFont(style.REGULAR, 7)
-    canvas.setFillColor(style.MUTED)
-    canvas.drawString(MARGIN, 10 * mm, title[:LONGEST_FOOTER])
-    canvas.drawRightString(document.pagesize[0] - MARGIN, 10 * mm, f"Page {canvas.getPageNumber()}")
+        _draw_check_ruler(canvas, MARGIN, MARGIN + 4 * mm)
+    words = [fitted(MARGIN, foot, FOOTER, title, (72 if has_legend else 155) * mm, LEFT)]
+    words += [placed(right - 17 * mm, foot, FOOTER._replace(size=5.8), MARKS_LEGEND, RIGHT)] * has_legend
+    write(canvas, [*words, placed(right, foot, FOOTER, f"Page {canvas.getPageNumber()}", RIGHT)])
+
+
+def _draw_check_ruler(canvas: Canvas, x: float, y: float) -> None:
+    pen = Pen(6.5)
+    words = [placed(x + 4 * inch + 8 * mm, y - 2.3, pen, "Print at 100%, and check this ruler against your own.", LEFT)]
+    canvas.saveState()
+    canvas.setLineWidth(0.5)
+    canvas.line(x, y, x + 4 * inch, y)
+    for unit, count, name, direction in ((inch, 4, "in", 1), (cm, 10, "cm", -1)):
+        for step in range(count + 1):
+            canvas.line(x + step * unit, y, x + step * unit, y + direction * 4)
+            text = f"{step} {name}" if step == count else str(step)
+            words.append(placed(x + step * unit, y + direction * 8 - 2.3, pen, text))
     canvas.restoreState()
+    write(canvas, words)

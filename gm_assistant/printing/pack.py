@@ -1,41 +1,78 @@
-"""One recipient's whole pack as a PDF."""
+"""A handout as a PDF: first what is read, then what is cut out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from reportlab.platypus import CondPageBreak, Flowable, NextPageTemplate, PageBreak, Spacer
+from reportlab.platypus import Flowable
+from reportlab.platypus.flowables import PageBreakIfNotEmpty
 
-from gm_assistant.game.handout import Handout
-from gm_assistant.printing import cutouts, style
-from gm_assistant.printing.aids import quick_reference, turn_monitor
+from gm_assistant.game.handout import Handout, Part
+from gm_assistant.printing import aids, counters, document, fonts, record_sheets
+from gm_assistant.printing.bands import Band, Stack
 from gm_assistant.printing.brief import brief
 from gm_assistant.printing.cards import cards
-from gm_assistant.printing.document import pdf
-from gm_assistant.printing.record_sheets import record_sheets
+from gm_assistant.printing.document import new_page
+from gm_assistant.printing.options import Options, Printed
+from gm_assistant.printing.page import Page
+from gm_assistant.printing.summary import summary
+from gm_assistant.printing.templates import templates
 
 
-def pack_pdf(handout: Handout, paper: str) -> bytes:
-    return pdf(f"{handout.title} · {handout.recipient}", paper, partial(_story, handout))
+def pack_pdf(handout: Handout, paper: str, options: Options, on_progress: Callable[[float], object] = bool) -> Printed:
+    story = partial(_story, handout, Page(*document.room_on(paper), options))
+    title = " · ".join(filter(None, [handout.title, handout.recipient]))
+    with fonts.noting_unprintable() as unprintable:
+        pdf = document.pdf(title, paper, story, on_progress, has_legend=True)
+    return Printed(pdf, fonts.warning(unprintable))
 
 
-def _story(handout: Handout, width: float) -> Iterator[Flowable]:
-    yield from brief(handout, width)
-    for force in handout.forces:
-        yield PageBreak()
-        yield from record_sheets(force, width)
-    if handout.references:
-        yield from quick_reference(handout.references, width, is_followed=bool(handout.monitor))
+def _story(handout: Handout, page: Page, _width: float) -> Iterator[Flowable]:
+    """A new page is begun only once there is something to put on it."""
+    waiting, is_empty = None, True
+    for flowable in _sections(handout, page):
+        if isinstance(flowable, PageBreakIfNotEmpty):
+            waiting = flowable
+        else:
+            yield from [waiting, flowable] if waiting else [flowable]
+            waiting, is_empty = None, False
+    if is_empty:
+        yield Stack(page.heading("Nothing to print", "Nothing here calls for these pages."), page.width)
+
+
+def _sections(handout: Handout, page: Page) -> Iterator[Flowable]:
+    parts, forces = handout.parts, handout.forces
+    if Part.BRIEF in parts:
+        bookmark = Stack([Band(0, bookmark=("Brief", 0))], page.width)
+        bookmark.spaceAfter = 0
+        yield from (bookmark, *brief(handout, page.width))
+    for force in forces:
+        yield new_page()
+        if Part.SUMMARY in parts:
+            yield summary(force, page)
+        if Part.COUNTERS in parts and force.blips:
+            yield counters.blip_key(force, page)
+        if Part.SHEETS in parts:
+            yield from [new_page()] * page.options.page_for_each_unit
+            yield from record_sheets.record_sheets(force, page)
+    yield new_page()
+    for force in handout.enemies:
+        yield from record_sheets.known_enemies(force, page)
+    yield from aids.matchup_cards(handout.matchups, page)
     if handout.monitor:
-        yield from turn_monitor(handout.monitor, width)
-    yield NextPageTemplate("to scale")
-    yield PageBreak()
-    yield style.plain("To cut out", style.SECTION)
-    if any(force.cards for force in handout.forces):
-        for force in handout.forces:
-            yield from cards(force, width)
-        yield from (Spacer(0, cutouts.GAP), CondPageBreak(2 * cutouts.COUNTER))
-    yield style.plain("Counters are 25 mm square. ▲ is the way that a model faces, and ★ marks a leader.", style.NOTE)
-    for force in handout.forces:
-        yield from cutouts.counters(force, width)
-    yield from cutouts.markers(handout.markers, width)
-    yield from cutouts.templates(handout.templates, width)
+        yield aids.turn_monitor(handout.monitor, page)
+    yield new_page(document.TWO_COLUMNS)
+    yield from aids.quick_reference(handout.references, page)
+    for blank in handout.blanks:
+        yield from (new_page(), record_sheets.blank_sheet(blank, page))
+    yield new_page(document.TO_SCALE)
+    yield from _cut_outs(handout, page._replace(height=page.height - document.RULER_ROOM))
+
+
+def _cut_outs(handout: Handout, page: Page) -> Iterator[Flowable]:
+    for force in handout.forces if Part.CARDS in handout.parts else ():
+        yield from cards(force, page)
+    for force in handout.forces if Part.COUNTERS in handout.parts else ():
+        yield from counters.counters(force, page)
+        yield from counters.blips(force, page)
+    yield from counters.markers(handout.markers, page)
+    yield from templates(handout.templates, page)

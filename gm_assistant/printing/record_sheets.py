@@ -1,109 +1,131 @@
-"""A force's record sheets, and the rules of just the gear that it carries."""
+"""A sheet for each unit, with the rules of just the gear that it carries. Also blank ones, and known enemies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
-from reportlab.lib.colors import white
-from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase.pdfmetrics import stringWidth
-from reportlab.platypus import CondPageBreak, Flowable, Table
+from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout import ForceSheet, GearTable, ModelLine, UnitSheet
-from gm_assistant.printing import style
-from gm_assistant.printing.style import marked_up, plain
-from gm_assistant.rules.entry import MARKS_LEGEND
+from gm_assistant.game.handout.sheets import BlankSheet, ForceSheet, ModelLine, UnitSheet
+from gm_assistant.game.printables import Track
+from gm_assistant.printing.aids import reference_bands
+from gm_assistant.printing.bands import Band, Cell, Stack, cell, height_of, row
+from gm_assistant.printing.document import new_page
+from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen, width_of
+from gm_assistant.printing.page import FIGURE, LABEL, TEXT, Page, need_of
+from gm_assistant.printing.profiles import BOX, gear_bands, label_cells, stat_cells, stat_columns, title_spans
 from gm_assistant.wording import counted
 
-NAME_WIDTH, GEAR_NAME_WIDTH, FIGURE_WIDTH = 50 * mm, 40 * mm, 21 * mm
-LONGEST_UNBROKEN_TEXT = 900
-MOST_FIGURES_BESIDE_RULES = 2
-MOST_BOXES, BLANK = 100, 22
-BOXES = ParagraphStyle("boxes", style.SMALL, fontSize=11, leading=12)
-RULES = ParagraphStyle("rules", style.SMALL, fontSize=7, leading=9, textColor=style.MUTED)
+NAMES, NOTES, POINTS = 46 * mm, 24 * mm, 13 * mm
+NAME, NUMBER, GEAR = Pen(8).bold, Pen(6, grey=GREY), Pen(7.3)
+BOXES = Pen(10)
+TRACK_BOXES, MOST_IN_A_TRACK, MOST_IN_A_CLUSTER = 20, 400, 6
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def record_sheets(force: ForceSheet, width: float) -> Iterator[Flowable]:
-    yield plain(f"{force.name}: record sheets", style.SECTION)
-    size = counted(len(force.counters), "model")
-    totals = ". ".join([f"{size}, {force.points} points", *force.notes])
-    yield plain(f"{totals}. Cross off a box for each wound.\n{MARKS_LEGEND}", style.NOTE)
-    for unit in force.units:
-        yield from _unit(unit, width)
-    if force.gear:
-        yield CondPageBreak(110 * mm)
-    for table in force.gear:
-        yield plain(table.title, style.HEADING)
-        yield _gear(table, width)
+def record_sheets(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+    totals = ". ".join([f"{counted(force.size, 'model')}, {force.points} points", *force.notes])
+    advice = "Cross off a box for each wound. The small numbers are those on the counters."
+    yield from _sheets(force, page.heading(f"{force.name}: record sheets", f"{totals}. {advice}"), page)
+    for reference in force.references:
+        yield Stack(list(reference_bands(reference, page)), page.width)
 
 
-def _unit(unit: UnitSheet, width: float) -> Iterator[Flowable]:
-    size = counted(sum(line.models for line in unit.lines), "model")
-    template = f'{{}} <font name="{style.REGULAR}" size="8">· {{}} · {{}} points</font>'
-    yield marked_up(template, unit.name, size, unit.points, style=style.HEADING)
+def known_enemies(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+    return _sheets(force, page.heading(f"Known enemy forces: {force.name}", "There may be others."), page)
+
+
+def _sheets(force: ForceSheet, heading: list[Band], page: Page) -> Iterator[Flowable]:
+    if not force.units:
+        yield Stack([*heading, *page.note("It has no units yet.")], page.width)
+    for place, unit in enumerate(force.units):
+        if place and page.options.page_for_each_unit and unit.points:
+            yield new_page()
+        bands = [*heading * (not place), *unit_bands(unit, force.colour, page)]
+        yield Stack(bands, page.width, page.continued(unit.name, force.colour))
+
+
+def unit_bands(unit: UnitSheet, colour: str, page: Page) -> Iterator[Band]:
+    corner = " · ".join(filter(None, [counted(unit.size, "model"), unit.points and f"{unit.points} points"]))
+    yield from page.banner(unit.name, corner, colour, depth=1)
+    if unit.note:
+        yield from row([cell(page.width, unit.note, TEXT)], holds=True)
     # A vehicle and its crew have different columns, so each gets a table of its own.
-    for columns, lines in groupby(unit.lines, key=lambda line: tuple(line.stats)):
-        yield _models(columns, list(lines), width)
+    for _, lines in groupby(unit.lines, key=lambda line: (*line.stats, *line.gear)):
+        yield from _models(list(lines), page, is_own=bool(unit.points))
+    yield from gear_bands(unit.gear, page, GEAR)
 
 
-def _models(columns: tuple[str, ...], lines: list[ModelLine], width: float) -> Table:
-    rows: list[list[Any]] = [["Model", *columns, "Pts each"]]
-    commands = [*style.TABLE, ("ALIGN", (1, 0), (-1, -1), "CENTER")]
+def _models(lines: Sequence[ModelLine], page: Page, is_own: bool, least: float = 0) -> Iterator[Band]:
+    """Each has two tiers, since the book's one row of columns would need the page on its side."""
+    points = max(need_of("Pts", [line.points for line in lines], FIGURE), POINTS)
+    tiers = stat_columns(lines, page.width - NAMES - points * is_own, FIGURE, LABEL)
+    carried = _gear_widths(lines, page.width - NAMES - NOTES * is_own, with_empty=bool(least))
+
+    def upper(first: Cell, middle: list[Cell], last: str, pen: Pen) -> list[Cell]:
+        return [first, *middle, *[cell(points, last, pen, CENTRE)] * is_own]
+
+    gap = cell(NAMES, "", LABEL)
+    labels = page.labels(upper(cell(NAMES, "Model", LABEL), label_cells(tiers[0], LABEL), "Pts each", LABEL), "^_|+")
+    yield from labels
     for line in lines:
-        title = marked_up(
-            "<b>{}</b>", f"{line.models} × {line.title}" if line.models > 1 else line.title, style=style.SMALL
-        )
-        gear = {column: items for column, items in line.gear.items() if items}
-        fields = (each if each.startswith("☐") else f"{each} {'_' * BLANK}" for each in line.blanks)
-        blanks = "\N{NO-BREAK SPACE} ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in fields)
-        template = " ".join(["<b>{}:</b> {}."] * len(gear)) + " {}" + "<br/><br/>{}" * bool(blanks)
-        texts = [*(text for pair in gear.items() for text in pair), line.further and f"{line.further}.", blanks]
-        carried = marked_up(template, *texts, style=style.SMALL)
-        rows += [
-            [title, *line.stats.values(), line.points],
-            [plain(" ".join(["☐" * min(line.wounds, MOST_BOXES)] * line.models), BOXES), carried],
+        cells = upper(Cell(NAMES, title_spans(line, NAME)), stat_cells(tiers[0], line, FIGURE), line.points, FIGURE)
+        yield from row(cells, "_|+", holds=True, under=labels, least=least * 0.8)
+        for tier in tiers[1:]:
+            yield from page.labels(upper(gap, label_cells(tier, LABEL), "", LABEL), "_|+")
+            yield from row(upper(gap, stat_cells(tier, line, FIGURE), "", FIGURE), "_|+", holds=True)
+        wounds = _clusters(line, 0 if any(track.is_damage for track in line.tracks) else line.wounds, NAMES)
+        gear = [
+            Cell(width, ((NUMBER, f"{name}  "), (TEXT, line.gear.get(name, "")))) for name, width in carried.items()
         ]
-        last = len(rows) - 1
-        commands += [("SPAN", (1, last), (-1, last)), ("FONT", (1, last - 1), (-1, last - 1), style.REGULAR, 9)]
-        length = len(title.text) + len(carried.text) + line.models * line.wounds
-        commands += _kept_together(last) if length <= LONGEST_UNBROKEN_TEXT // 2 else []
-        commands += [("LINEBELOW", (0, last), (-1, last), 0.6, style.MUTED)]
-    return Table(
-        rows, colWidths=_widths(rows[:1] + rows[1::2], NAME_WIDTH, width), repeatRows=1, splitInRow=1, style=commands
-    )
+        first = cell(NAMES, "Wounds", NUMBER) if least and not line.tracks else wounds
+        yield from row([first, *gear, *[cell(NOTES, "Notes", NUMBER)] * is_own], "_|+", under=labels, least=least)
+        yield from _extras(line, page)
+        yield Band(0.5, rules=[(0, 0.4, page.width, 0.4)])
 
 
-def _gear(table: GearTable, width: float) -> Table:
-    """The rules go beside a few figures, and beneath many."""
-    commands = [*style.TABLE, ("ALIGN", (1, 0), (-1, -1), "CENTER")]
-    lines = [
-        ([marked_up("<b>{}</b>", name, style=style.SMALL), *figures], plain(rules, RULES))
-        for name, *figures, rules in table.rows
-    ]
-    if len(table.columns) <= MOST_FIGURES_BESIDE_RULES:
-        widths = [GEAR_NAME_WIDTH, *[FIGURE_WIDTH] * len(table.columns)]
-        beside: list[list[Any]] = [["Name", *table.columns, "Rules"], *([*figures, rules] for figures, rules in lines)]
-        return Table(beside, colWidths=[*widths, width - sum(widths)], repeatRows=1, splitInRow=1, style=commands)
-    rows: list[list[Any]] = [["Name", *table.columns]]
-    for figures, rules in lines:
-        rows += [figures, ["", rules]]
-        last = len(rows) - 1
-        commands += _kept_together(last) if len(rules.text) <= LONGEST_UNBROKEN_TEXT else []
-        commands += [("SPAN", (1, last), (-1, last)), ("LINEBELOW", (0, last - 1), (-1, last - 1), 1, white)]
-    widths = _widths(rows[:1] + rows[1::2], GEAR_NAME_WIDTH, width)
-    return Table(rows, colWidths=widths, repeatRows=1, splitInRow=1, style=commands)
+def _gear_widths(lines: Sequence[ModelLine], width: float, with_empty: bool) -> dict[str, float]:
+    """By column: in proportion to the longest list in each, within reason."""
+    shares = {
+        name: min(max(width_of(line.gear[name], TEXT) for line in lines) + 45, 260)
+        for name in lines[0].gear
+        if with_empty or any(line.gear[name] for line in lines)
+    }
+    return {name: width * share / sum(shares.values()) for name, share in shares.items()} or {"": width}
 
 
-def _kept_together(last: int) -> list[Any]:
-    """Two rows on one page. It is only for short ones: a pair taller than the page would fail to print."""
-    return [("NOSPLIT", (0, last - 1), (-1, last))]
+def _clusters(line: ModelLine, boxes: int, width: float) -> Cell:
+    """Some boxes for each model, after the number on its counter."""
+    clusters = (f"{str(each).translate(RAISED)}{BOX * boxes} " for each in line.numbers if boxes)
+    return cell(width, "".join(clusters), BOXES if boxes else TEXT)
 
 
-def _widths(rows: list[list[Any]], names: float, width: float) -> list[float]:
-    """After the names, each column gets what its widest figure needs and an equal share of the rest."""
-    needed = [
-        max(stringWidth(cell, style.REGULAR, 9) for cell in column) for column in list(zip(*rows, strict=True))[1:]
-    ]
-    spare = (width - names - sum(needed)) / len(needed)
-    return [names, *(each + spare for each in needed)]
+def _extras(line: ModelLine, page: Page) -> Iterator[Band]:
+    fields = (each if each.startswith(BOX) else f"{each} {'_' * 22}" for each in line.blanks)
+    for text in filter(None, [line.further, "   ".join(each.replace(" ", TIE) for each in fields)]):
+        yield from row([cell(NAMES, "", TEXT), cell(page.width - NAMES, text, TEXT)], "_|+", padding=2.5)
+    for track in line.tracks:
+        if track.boxes <= MOST_IN_A_CLUSTER and line.numbers:
+            yield from row([cell(NAMES, track.name, TEXT), _clusters(line, track.boxes, page.width - NAMES)], "_|+")
+        else:
+            for title in [f"{track.name}, no.{TIE}{each}" for each in line.numbers] or [track.name]:
+                yield from _track(track._replace(name=title), page)
+
+
+def _track(track: Track, page: Page) -> Iterator[Band]:
+    """It counts down, so the first box that is not crossed off says what is left."""
+    step = -(-track.boxes // MOST_IN_A_TRACK)
+    left, width = [str(each) for each in range(track.boxes, 0, -step)], (page.width - NAMES) / TRACK_BOXES
+    for start in range(0, len(left), TRACK_BOXES):
+        boxes = [cell(width, each, NUMBER, CENTRE) for each in left[start : start + TRACK_BOXES]]
+        rest = [cell(width * (TRACK_BOXES - len(boxes)), "", NUMBER)] * (len(boxes) < TRACK_BOXES)
+        yield from row([cell(NAMES, track.name * (not start), TEXT), *boxes, *rest], "_|+", padding=3)
+
+
+def blank_sheet(blank: BlankSheet, page: Page) -> Flowable:
+    """With as many models as fill the page, up to the book's twelve."""
+    fields = [cell(page.width / 3, each, LABEL) for each in ("Army", "Commander", "Player")]
+    top = [*page.heading(f"Record sheet: {blank.title}"), *row(fields, "^_|+", least=9 * mm)]
+    top += row([cell(page.width - NOTES, "Unit", LABEL), cell(NOTES, "Points", LABEL)], "_|+", least=9 * mm)
+    sheets = ([*top, *_models([blank.line] * count, page, True, 8.5 * mm)] for count in range(12, 0, -1))
+    return Stack(next((bands for bands in sheets if height_of(bands) <= page.height), top), page.width)

@@ -1,19 +1,16 @@
 """The fonts, colours and text styles that all pages share."""
 
-from functools import cache
-from importlib.resources import files
-from io import BytesIO
 from typing import Any
 from xml.sax.saxutils import escape
 
 from reportlab.lib.colors import HexColor, black
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
-REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
-ITALIC, BOLD_ITALIC = "DejaVuSans-Oblique", "DejaVuSans-BoldOblique"
+from gm_assistant.printing import fonts
+
+REGULAR, BOLD, ITALIC, BOLD_ITALIC = fonts.FACES
+register_fonts = fonts.register_fonts
 INK, MUTED, RULE, SHADE = black, HexColor("#555555"), HexColor("#aaaaaa"), HexColor("#eeeeee")
 
 BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, spaceAfter=5)
@@ -40,16 +37,17 @@ TABLE: list[Any] = [
 ]
 
 
-@cache
-def register_fonts() -> None:
-    for name in (REGULAR, BOLD, ITALIC, BOLD_ITALIC):
-        pdfmetrics.registerFont(TTFont(name, BytesIO((files("resources") / "fonts" / f"{name}.ttf").read_bytes())))
-    pdfmetrics.registerFontFamily(REGULAR, normal=REGULAR, bold=BOLD, italic=ITALIC, boldItalic=BOLD_ITALIC)
-
-
 def marked_up(template: str, *texts: str, style: ParagraphStyle = BODY) -> Paragraph:
     """The only way that text reaches a Paragraph: the template is ours, and the texts are never read as markup."""
-    return Paragraph(template.format(*(escape(text).replace("\n", "<br/>") for text in texts)), style)
+    return Paragraph(template.format(*("<br/>".join(map(_escaped, text.split("\n"))) for text in texts)), style)
+
+
+def _escaped(line: str) -> str:
+    """The template may ask for any face, so a character that the sparest of them lacks has its font named."""
+    return "".join(
+        escape(text) if font == BOLD_ITALIC else f'<font name="{font}">{escape(text)}</font>'
+        for font, text in fonts.runs(line, BOLD_ITALIC)
+    )
 
 
 def plain(text: str, style: ParagraphStyle = BODY) -> Paragraph:

@@ -1,8 +1,12 @@
-"""The status counters and templates that go in a printed pack."""
+"""Beamstrike's templates, counters and status markers."""
 
-from gm_assistant.game.base import Template
+from collections.abc import Sequence
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.printables import Footprint, Role, Shape, Template, ruler
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.beamstrike import turn
+from gm_assistant.systems.beamstrike import arsenal, figures, turn
+from gm_assistant.systems.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.wording import number
 
 MARKERS = {
@@ -13,19 +17,69 @@ MARKERS = {
     **dict.fromkeys(("Knocked out", turn.HULL_DOWN, turn.RALLIED, "Army shaken", "Army broken"), 2),
     **dict.fromkeys(("Demolition charge", "Special item", "Stasis", "Burrow"), 2),
     **{f"Support targeter {letter}": 2 for letter in "ABC"},
-    **{f"Hidden {letter}": 1 for letter in "ABCDEFGHIJK"},
 }
+CONES, BLASTS = (1, 2, 3), (1, 2, 3, 4)
+# The book gives no sizes. These are ours, for 15 mm figures.
+FOOTPRINTS = {"Bike": (18, 32), "Car": (32, 55), "Aircraft": (55, 70), "Tank": (42, 70)}
+LEGGED = (40, 40)
 
 
-def templates(rules: Rulebook) -> list[Template]:
+def stock(rules: Rulebook) -> list[Template]:
+    return [*_by_key(rules).values(), ruler(24), ruler(80, is_usual=False)]
+
+
+def needed(models: Sequence[Model], rules: Rulebook) -> list[Template]:
+    weapons = [weapon for model in models for weapon in arsenal.everything(model, rules)]
+    keys = {
+        f"{shape}_{each.figures[shape]}" for each in weapons for shape in ("cone", "blast") if shape in each.figures
+    }
+    # Fire support can land any grenade or missile.
+    if has_support := any("module" in model.profile.tags for model in models):
+        keys |= {f"blast_{each.figures.get('blast')}" for each in rules.entries("munition")}
+    is_heavy = (
+        each.group == TANK_GUN or {"missile", "demolition"} & set(each.tags)
+        for each in weapons
+        if "blast" in each.figures
+    )
+    keys |= {"crater"} if has_support or any(is_heavy) else set()
+    return [template for key, template in _by_key(rules).items() if key in keys]
+
+
+def _by_key(rules: Rulebook) -> dict[str, Template]:
     rule = rules["rule:Templates"]
 
-    def cone(title: str, key: str) -> Template:
-        length = rule.number(f"{key}_length")
-        return Template(title, rule.number(f"{key}_width"), f"{number(length)}″ long", length)
+    def inches(key: str) -> str:
+        return f"{number(rule.number(key))}″{rule.origin_of(key).mark}"
 
-    def circle(title: str, key: str) -> Template:
-        return Template(title, rule.number(key), f"{number(rule.number(key))}″ across")
+    def cone(key: str) -> Template:
+        note = f"{inches(f'{key}_length')} long, {inches(f'{key}_width')} wide"
+        return Template(title(key), Shape.CONE, rule.number(f"{key}_length"), note, rule.number(f"{key}_width"))
 
-    cones = [cone(f"Cone {size}", f"cone_{size}") for size in (1, 2, 3)]
-    return [*cones, *(circle(f"Blast {size}", f"blast_{size}") for size in (1, 2, 3, 4)), circle("Crater", "crater")]
+    def circle(key: str) -> Template:
+        return Template(title(key), Shape.CIRCLE, rule.number(key) / 2, f"{inches(key)} across")
+
+    def title(key: str) -> str:
+        return key.replace("_", " ").capitalize()
+
+    cones, circles = [f"cone_{size}" for size in CONES], [*(f"blast_{size}" for size in BLASTS), "crater"]
+    return {key: cone(key) for key in cones} | {key: circle(key) for key in circles}
+
+
+def role(model: Model) -> Role:
+    sort = model.figures.get("sort")
+    roles = {
+        Role.FLYER: sort == "Aircraft",
+        Role.WALKER: sort in ("Walker", "Mecha"),
+        Role.VEHICLE: figures.is_vehicle(model),
+        Role.POST: not figures.is_on_foot(model),
+        Role.ROBOT: figures.is_artificial(model),
+        Role.HERO: figures.is_hero(model),
+        Role.LEADER: model.leader or figures.leads(model),
+        Role.MEDIC: figures.carries(model, "Medic"),
+        Role.HEAVY: any(weapon.group in (SUPPORT, HEAVY) for weapon in arsenal.weapons(model)),
+    }
+    return next((each for each, holds in roles.items() if holds), Role.TROOPER)
+
+
+def footprint(model: Model) -> Footprint | None:
+    return FOOTPRINTS.get(str(model.figures.get("sort")), LEGGED) if figures.is_vehicle(model) else None

@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.game.base import Game, Stat, Template
+from gm_assistant.game.base import Game, Stat
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.game.printables import Footprint, Role, Scores, Template, Track
 from gm_assistant.rules.entry import Entry, Member
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.beamstrike import arsenal, cutouts, figures, pricing, stats, turn
+from gm_assistant.systems.beamstrike import arsenal, cutouts, pricing, sheets, stats, turn
 from gm_assistant.systems.beamstrike.checks import army
 from gm_assistant.systems.beamstrike.kinds import KINDS, REINFORCEMENT
 from gm_assistant.systems.beamstrike.procedures import index
@@ -33,7 +34,8 @@ class Beamstrike(Game):
         Member("Regular LA", 5, gear=("Laser rifle", "Sword")),
     )
     markers = cutouts.MARKERS
-    monitor = ("Morale points",)
+    monitor = ("Morale points", "Victory points")
+    reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
@@ -64,9 +66,7 @@ class Beamstrike(Game):
         return army.notes(units, self.rules)
 
     def blanks(self, model: Model) -> tuple[str, ...]:
-        if figures.is_vehicle(model):
-            return "☐ Stunned", "☐ Immobilised", "☐ Weapons out", "☐ Crew shaken", "☐ Shield down", "Passengers"
-        return ("Race", "Sex", "Age", "Loyalty", "Story") if figures.is_hero(model) else ()
+        return sheets.blanks(model)
 
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules)
@@ -78,6 +78,23 @@ class Beamstrike(Game):
         others = [item.entry for item in model.gear if item.entry.kind not in ("weapon", "pack")]
         return arsenal.everything(model, self.rules) + others
 
-    def templates(self, models: Iterable[Model]) -> list[Template]:
-        """Everyone gets them all, so that they give no weapon away."""
-        return cutouts.templates(self.rules)
+    def templates(self, models: Sequence[Model]) -> list[Template]:
+        return cutouts.needed(models, self.rules)
+
+    def stock_templates(self) -> list[Template]:
+        return cutouts.stock(self.rules)
+
+    def role(self, model: Model) -> Role:
+        return cutouts.role(model)
+
+    def footprint(self, model: Model) -> Footprint | None:
+        return cutouts.footprint(model)
+
+    def tracks(self, model: Model) -> list[Track]:
+        return sheets.tracks(model)
+
+    def blank_models(self) -> dict[str, Model]:
+        return sheets.blank_models(self.rules)
+
+    def matchup(self, scene: Scene) -> Iterable[Scores]:
+        return sheets.matchup(scene, self.rules)

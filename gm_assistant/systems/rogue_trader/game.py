@@ -1,29 +1,26 @@
 """Rogue Trader as a plug-in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
 from gm_assistant.forces.memo import remembered
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.game.base import Game, Stat, Template
+from gm_assistant.game.base import Game, Stat
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.game.printables import Footprint, Role, Scores, Template, Track
 from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader import pricing, problems, profile, stats, weapons
+from gm_assistant.systems.rogue_trader import cutouts, pricing, problems, profile, sheets, stats, weapons
 from gm_assistant.systems.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.systems.rogue_trader.procedures import index
-from gm_assistant.systems.rogue_trader.procedures.deviation import deviates
 from gm_assistant.systems.rogue_trader.questions import QUESTIONS
 from gm_assistant.systems.rogue_trader.statuses import AT_THE_START
 from gm_assistant.systems.rogue_trader.tracker.index import RogueTraderTracker
 from gm_assistant.systems.rogue_trader.turn import OPTIONS, TURNS
-from gm_assistant.wording import number
-
-# Most area weapons use this marker. Everyone gets one, so having it tells nothing of the enemy's weapons.
-STANDARD_RADIUS = Fraction(3, 2)
 
 
 class RogueTrader(Game):
@@ -40,6 +37,8 @@ class RogueTrader(Game):
         Member("Marine", 5, gear=("Bolt gun", "Bolt pistol", "Powered armour")),
         Member("Ork", 5, gear=("Bolt gun", "Hand weapon", "Flak armour")),
     )
+    markers = cutouts.MARKERS
+    reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
@@ -79,11 +78,29 @@ class RogueTrader(Game):
     def gear_in_use(self, model: Model) -> list[Entry]:
         return weapons.carried(model) + [item.entry for item in model.gear if item.entry.kind != "weapon"]
 
-    def templates(self, models: Iterable[Model]) -> list[Template]:
-        needed = {weapon.number("area") for model in models for weapon in weapons.carried(model)}
-        return [
-            Template(
-                f"{number(radius)}″ radius", 2 * radius, f"Deviates on {deviates(radius, self.rules)}", has_clock=True
-            )
-            for radius in sorted((needed | {STANDARD_RADIUS}) - {0})
-        ]
+    def templates(self, models: Sequence[Model]) -> list[Template]:
+        return cutouts.needed(models, self.rules)
+
+    def stock_templates(self) -> list[Template]:
+        return cutouts.stock(self.rules)
+
+    def turning_ratio(self, model: Model) -> Fraction:
+        return average(model.figures.get("TRR"))
+
+    def role(self, model: Model) -> Role:
+        return cutouts.role(model)
+
+    def footprint(self, model: Model) -> Footprint | None:
+        return cutouts.footprint(model)
+
+    def tracks(self, model: Model) -> list[Track]:
+        return list(sheets.tracks(model))
+
+    def sheet_rules(self, model: Model) -> list[Entry]:
+        return sheets.sheet_rules(model, self.rules)
+
+    def blank_models(self) -> dict[str, Model]:
+        return sheets.blank_models(self.rules)
+
+    def matchup(self, scene: Scene) -> Iterable[Scores]:
+        return sheets.matchup(scene, self.rules)

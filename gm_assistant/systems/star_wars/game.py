@@ -7,12 +7,13 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.game.base import Game, Stat
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.game.printables import Footprint, Role, Scores
 from gm_assistant.play.units import RETREATING
 from gm_assistant.rules.entry import Entry, Member, exact
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.star_wars import checks, kinds, pricing, profile, protocol, turn
+from gm_assistant.systems.star_wars import checks, kinds, pricing, profile, protocol, sheets, turn
 from gm_assistant.systems.star_wars.procedures import index
 from gm_assistant.systems.star_wars.questions import QUESTIONS
 from gm_assistant.systems.star_wars.tracker.index import StarWarsTracker
@@ -39,6 +40,7 @@ class StarWars(Game):
         **{f"Checkpoint {number}": 1 for number in turn.CHECKPOINTS},
     }
     has_cards = True
+    reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
@@ -72,6 +74,15 @@ class StarWars(Game):
 
     def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
         return index.weapon_trials(self.rules, scene, weapon)
+
+    def role(self, model: Model) -> Role:
+        return sheets.role(model)
+
+    def footprint(self, model: Model) -> Footprint | None:
+        return sheets.FOOTPRINTS.get(profile.category(model))
+
+    def matchup(self, scene: Scene) -> Iterable[Scores]:
+        return sheets.matchup(scene, *(each for each in self.procedures() if each.is_common))
 
 
 def _stat(model: Model, spec: FigureSpec) -> Stat:

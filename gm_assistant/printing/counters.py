@@ -1,0 +1,111 @@
+"""Counters for models, blips for hidden units, and status markers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable
+
+from gm_assistant.game.handout.counters import Counter
+from gm_assistant.game.handout.sheets import ForceSheet
+from gm_assistant.printing.bands import Stack, cell, row
+from gm_assistant.printing.cutting import Piece, Row, in_honeycomb, in_rows, under_heading
+from gm_assistant.printing.faces import HEXAGON_HEIGHT, Blank, Livery
+from gm_assistant.printing.lettering import CENTRE, Pen, fitted, wrapped, write
+from gm_assistant.printing.options import Outline
+from gm_assistant.printing.page import HEADING, LABEL, TEXT, Page
+from gm_assistant.wording import counted
+
+MARKER_WIDTH, MARKER_HEIGHT, MARKER_PEN = 22 * mm, 11 * mm, Pen(7.5).bold
+
+
+def counters(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+    livery, options, blank = Livery(force.colour, force.initials, page), page.options, _blank(page)
+    small, large, is_suggested = [], [], False
+    for counter in force.counters:
+        own = next((options.footprints[name] for name in counter.names if name in options.footprints), None)
+        if footprint := own or counter.footprint:
+            hull = Blank(Outline.SQUARE, footprint[0] * mm, footprint[1] * mm)
+            large.append(_piece(hull, partial(livery.draw, counter=counter)))
+            is_suggested |= not own
+        elif options.stand_ups:
+            small.append(Piece(blank.width, 3 * blank.width, partial(_draw_stand_up, livery, blank.width, counter)))
+        else:
+            small.append(_piece(blank, partial(livery.draw, counter=counter)))
+    title = f"{force.name}: {counted(len(force.counters), 'counter')}"
+    if options.stand_ups:
+        note = "Fold along the dashes, and tuck the two flaps under. The arrow is on the front."
+        yield from under_heading(title, note, in_rows(small, page.width), page)
+    else:
+        note = f"Each is {options.counter_size} mm across. The arrow shows the way that it faces."
+        yield from under_heading(title, note, _packed(small, page), page)
+    note = "The sizes are suggested*: set those of your own models under Options." * is_suggested
+    large.sort(key=lambda piece: -piece.height)
+    yield from under_heading(f"{force.name}: vehicles" if small else title, note, in_rows(large, page.width), page)
+
+
+def blips(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+    livery = Livery(force.colour, force.initials, page)
+    pieces = [_piece(_blank(page), partial(livery.draw_blip, number=number)) for number in force.blips]
+    title = f"{force.name}: {counted(len(pieces), 'blip')}"
+    yield from under_heading(title, "One for each hidden unit.", _packed(pieces, page), page)
+
+
+def blip_key(force: ForceSheet, page: Page) -> Flowable:
+    number, name = 12 * mm, page.width / 2 - 12 * mm
+    labels = page.labels([cell(number, "Blip", LABEL, CENTRE), cell(name, "Unit", LABEL)] * 2, "^_|+")
+    entries = [
+        [cell(number, str(blip), TEXT.bold, CENTRE), cell(name, unit, TEXT)] for blip, unit in force.blips.items()
+    ]
+    entries += [[cell(number, "", TEXT), cell(name, "", TEXT)]] * (len(entries) % 2)
+    half = len(entries) // 2
+    rows = (row(left + right, "_|+", under=labels) for left, right in zip(entries[:half], entries[half:], strict=True))
+    heading = page.heading(f"{force.name}: key to the blips", "Keep this from the enemy.", HEADING)
+    return Stack([*heading, *labels, *(band for each in rows for band in each)], page.width)
+
+
+def markers(wanted: dict[str, int], page: Page) -> Iterator[Flowable]:
+    names = [name for name, count in wanted.items() for _ in range(count)]
+    pieces = [Piece(MARKER_WIDTH, MARKER_HEIGHT, partial(_draw_marker, name)) for name in names]
+    return under_heading("Status markers", "", in_rows(pieces, page.width), page)
+
+
+def _blank(page: Page) -> Blank:
+    outline, size = page.options.outline, page.options.counter_size * mm
+    return Blank(outline, size, size * (HEXAGON_HEIGHT if outline is Outline.HEXAGONAL else 1))
+
+
+def _packed(pieces: Sequence[Piece], page: Page) -> list[Row]:
+    return (in_honeycomb if page.options.outline is Outline.HEXAGONAL else in_rows)(pieces, page.width)
+
+
+def _piece(blank: Blank, face: Callable[[Canvas, Blank], None]) -> Piece:
+    def draw(canvas: Canvas) -> None:
+        canvas.translate(blank.width / 2, blank.height / 2)
+        face(canvas, blank)
+        canvas.drawPath(blank.path(canvas))
+
+    return Piece(blank.width, blank.height, draw)
+
+
+def _draw_stand_up(livery: Livery, size: float, counter: Counter, canvas: Canvas) -> None:
+    """Two faces head to head, with a flap beyond each."""
+    canvas.translate(size / 2, 1.5 * size)
+    for is_front in (True, False):
+        canvas.saveState()
+        canvas.rotate(0 if is_front else 180)
+        canvas.translate(0, -size / 2)
+        livery.draw(canvas, Blank(Outline.SQUARE, size, size), counter, is_front)
+        canvas.restoreState()
+    canvas.rect(-size / 2, -1.5 * size, size, 3 * size)
+    canvas.setDash(2, 2)
+    canvas.lines([(-size / 2, y, size / 2, y) for y in (-size, 0, size)])
+
+
+def _draw_marker(name: str, canvas: Canvas) -> None:
+    canvas.rect(0, 0, MARKER_WIDTH, MARKER_HEIGHT)
+    room = MARKER_WIDTH - 2 * mm
+    lines = [line.parts[0][2] for line in wrapped(((MARKER_PEN, name),), room * 1.2)][:3]
+    top = MARKER_HEIGHT / 2 - 2.7 + (len(lines) - 1) * 4.3
+    write(canvas, [fitted(MARKER_WIDTH / 2, top - 8.6 * at, MARKER_PEN, each, room) for at, each in enumerate(lines)])

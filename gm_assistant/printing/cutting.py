@@ -1,0 +1,106 @@
+"""Packs things to cut out in rows, with cut marks where the cuts run out."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import CondPageBreak, Flowable
+
+from gm_assistant.printing.bands import Stack
+from gm_assistant.printing.page import HEADING, Page
+
+CUT_LINE, MARK_GAP, MARK_ROOM = 0.4, 0.8 * mm, 3.5 * mm
+
+
+class Piece(NamedTuple):
+    width: float
+    height: float
+    draw: Callable[[Canvas], None]
+    """With its bottom left corner at the origin."""
+
+
+class Row(NamedTuple):
+    pieces: list[tuple[float, Piece]]
+    """Each with its distance from the left."""
+    height: float
+    nesting: float = 0
+    """How far it reaches into the row above."""
+
+
+def in_rows(pieces: Iterable[Piece], width: float, gap: float = 0) -> list[Row]:
+    """In the order given, as many to a row as fit."""
+    rows: list[list[tuple[float, Piece]]] = []
+    x = width
+    for piece in pieces:
+        if x + piece.width > width + 0.01:
+            rows.append([])
+            x = 0
+        rows[-1].append((x, piece))
+        x += piece.width + gap
+    return [Row(each, max(piece.height for _, piece in each), -gap) for each in rows]
+
+
+def in_honeycomb(pieces: Sequence[Piece], width: float) -> list[Row]:
+    """For hexagons of one size that stand on a corner."""
+    rows: list[Row] = []
+    start = 0
+    while start < len(pieces):
+        size, height, _ = pieces[start]
+        indent = size / 2 * (len(rows) % 2)
+        beside = pieces[start : start + int((width - indent) / size)]
+        rows.append(Row([(indent + place * size, each) for place, each in enumerate(beside)], height, height / 4))
+        start += len(beside)
+    return rows
+
+
+class Field(Flowable):
+    def __init__(self, rows: Sequence[Row], has_marks: bool = True) -> None:
+        super().__init__()
+        self.rows, self.has_marks = rows, has_marks
+        self.tops, foot = list[float](), 0.0
+        """Of each row, measured down from the first."""
+        for each in rows:
+            self.tops.append(foot - each.nesting * bool(self.tops))
+            foot = self.tops[-1] + each.height
+        self.width, self.height = 0, foot + 2 * MARK_ROOM
+
+    def split(self, _width: float, room: float) -> list[Flowable]:
+        count = sum(top + each.height + 2 * MARK_ROOM <= room for top, each in zip(self.tops, self.rows, strict=True))
+        return [Field(self.rows[:count], self.has_marks), Field(self.rows[count:], self.has_marks)] if count else []
+
+    def draw(self) -> None:
+        canvas = self.canv
+        canvas.translate(0, self.height - MARK_ROOM)
+        canvas.setLineWidth(CUT_LINE)
+        for top, each in zip(self.tops, self.rows, strict=True):
+            for x, piece in each.pieces:
+                canvas.saveState()
+                canvas.translate(x, -top - piece.height)
+                piece.draw(canvas)
+                canvas.restoreState()
+        if self.has_marks:
+            canvas.lines(list(self._marks()))
+
+    def _marks(self) -> Iterator[tuple[float, float, float, float]]:
+        far = MARK_ROOM - 0.5 * mm
+        for each, y, way in ((self.rows[0], 0.0, 1), (self.rows[-1], 2 * MARK_ROOM - self.height, -1)):
+            for x in sorted({round(left + side, 3) for left, piece in each.pieces for side in (0, piece.width)}):
+                yield x, y + way * MARK_GAP, x, y + way * far
+        ends = [each.pieces[-1][0] + each.pieces[-1][1].width for each in self.rows]
+        levels = (
+            top + side
+            for top, each in zip(self.tops, self.rows, strict=True)
+            for side in (0, each.height)
+            if each.nesting <= 0
+        )
+        for y in sorted({round(level, 3) for level in levels}):
+            yield from ((-MARK_GAP, -y, -far, -y), (max(ends) + MARK_GAP, -y, max(ends) + far, -y))
+
+
+def under_heading(title: str, note: str, rows: Sequence[Row], page: Page, has_marks: bool = True) -> Iterator[Flowable]:
+    if rows:
+        heading = Stack(page.heading(title, note, HEADING), page.width)
+        heading.spaceAfter = 0
+        yield CondPageBreak(min(heading.height + rows[0].height + 2 * MARK_ROOM, page.height - 1))
+        yield from (heading, Field(rows, has_marks))

@@ -1,0 +1,142 @@
+"""Templates share pages where they fit, and are tiled over several where they do not."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+from math import ceil
+from typing import NamedTuple
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable
+
+from gm_assistant.game.printables import Shape, Template
+from gm_assistant.printing.bands import Stack
+from gm_assistant.printing.cutting import MARK_ROOM, Field, Piece, Row, under_heading
+from gm_assistant.printing.document import TO_SCALE, new_page
+from gm_assistant.printing.lettering import GREY, Pen, Word, elided, placed, width_of, write
+from gm_assistant.printing.options import LARGEST_TEMPLATE
+from gm_assistant.printing.page import HEADING, Page
+from gm_assistant.printing.patterns import FINE, Box, Pattern, Point, patterns
+
+GAP, OVERLAP, CAPTION, CROSS = 3 * mm, 14 * mm, 14 * mm, 3 * mm
+JOINING = "Trim one sheet of each pair through its crosses, lay it on the other so that they match, and tape."
+
+
+def templates(wanted: Sequence[Template], page: Page) -> Iterator[Flowable]:
+    room = page.width, page.height - CAPTION - 2 * MARK_ROOM
+    sound = [each for each in wanted if 0 < each.extent <= LARGEST_TEMPLATE]
+    shared = [pattern for each in sound if each.shape is not Shape.TURN for pattern in patterns(each)]
+    small = [each for each in shared if each.width <= room[0] and each.height <= room[1]]
+    note = "Cut along the middle of the heavy lines. Thin card or clear film lasts longest."
+    yield from under_heading("Templates", note, _paged(_shelved(small, page.width), room[1]), page, has_marks=False)
+    # A turning circle is too narrow for its title, so it always has a sheet with a caption.
+    turns = [pattern for each in sound if each.shape is Shape.TURN for pattern in patterns(each)]
+    for pattern in [each for each in shared if each not in small] + turns:
+        yield from _tiled(pattern, room, page)
+    for each in wanted:
+        if each not in sound:
+            yield Stack(page.note(f"{each.title} is too large or too small to print. Use a tape measure."), page.width)
+
+
+def _shelved(wanted: Sequence[Pattern], width: float) -> list[Row]:
+    """The tallest first, each on the first shelf that has room."""
+    rows: list[Row] = []
+    for pattern in sorted(wanted, key=lambda each: -each.height):
+        piece = Piece(pattern.width, pattern.height, partial(_draw_whole, pattern))
+        for each in rows:
+            if (x := each.pieces[-1][0] + each.pieces[-1][1].width + GAP) + piece.width <= width:
+                each.pieces.append((x, piece))
+                break
+        else:
+            rows.append(Row([(0, piece)], piece.height, -GAP))
+    return rows
+
+
+def _paged(rows: Sequence[Row], height: float) -> list[Row]:
+    """In an order that fills each page."""
+    pages: list[list[Row]] = []
+    for row in rows:
+        roomy = next((page for page in pages if sum(each.height + GAP for each in page) + row.height <= height), None)
+        roomy.append(row) if roomy else pages.append([row])
+    return [row for page in pages for row in page]
+
+
+def _draw_whole(pattern: Pattern, canvas: Canvas) -> None:
+    canvas.translate(-pattern.box[0], -pattern.box[1])
+    pattern.draw_lines(canvas)
+    write(canvas, pattern.words)
+
+
+class Tile(NamedTuple):
+    down: int
+    across: int
+    box: Box
+
+    def has(self, point: Point) -> bool:
+        left, foot, right, top = self.box
+        return left <= point[0] <= right and foot <= point[1] <= top
+
+    def shows(self, word: Word) -> bool:
+        far = word.x + width_of(word.text, word.pen), word.y + word.pen.size
+        return self.has((word.x, word.y - word.pen.size / 4)) and self.has(far)
+
+
+def _tiled(pattern: Pattern, room: tuple[float, float], page: Page) -> Iterator[Flowable]:
+    sizes = pattern.width + 2, pattern.height + 2
+    counts = [max(ceil((size - OVERLAP) / (most - OVERLAP)), 1) for size, most in zip(sizes, room, strict=True)]
+    width, height = ((size - OVERLAP) / count + OVERLAP for size, count in zip(sizes, counts, strict=True))
+    tiles = [
+        Tile(down, across, (left, top - height, left + width, top))
+        for down, across in product(range(counts[1]), range(counts[0]))
+        for left in [pattern.box[0] - 1 + across * (width - OVERLAP)]
+        for top in [pattern.box[3] + 1 - down * (height - OVERLAP)]
+    ]
+    spots = pattern.spots() if pattern.spots else None
+    tiles = [tile for tile in tiles if spots is None or any(map(tile.has, spots))]
+    pattern = pattern._replace(words=[_off_the_join(word, tiles) for word in pattern.words])
+    for place, tile in enumerate(tiles, 1):
+        title = elided(pattern.title, HEADING, page.width - 6)
+        where = f"Sheet {place} of {len(tiles)}. {JOINING}" * (len(tiles) > 1)
+        caption = Stack(page.heading(title, where, HEADING, 0 if place == 1 else None), page.width)
+        caption.spaceAfter = 0
+        piece = Piece(width, height, partial(_draw_tile, pattern, tile, tiles))
+        yield from (new_page(TO_SCALE), caption, Field([Row([(0, piece)], height)], has_marks=False))
+
+
+def _off_the_join(word: Word, tiles: Sequence[Tile]) -> Word:
+    """One that would be cut in two moves to the left."""
+    home = next((tile for tile in tiles if tile.has((word.x, word.y))), None)
+    if home is None or any(tile.shows(word) for tile in tiles):
+        return word
+    return word._replace(x=home.box[2] - OVERLAP - width_of(word.text, word.pen))
+
+
+def _draw_tile(pattern: Pattern, tile: Tile, tiles: list[Tile], canvas: Canvas) -> None:
+    left, foot, right, top = tile.box
+    canvas.translate(-left, -foot)
+    canvas.saveState()
+    window = canvas.beginPath()
+    window.rect(left, foot, right - left, top - foot)
+    canvas.clipPath(window, stroke=0)
+    pattern.draw_lines(canvas)
+    canvas.restoreState()
+    words = list(filter(tile.shows, pattern.words))
+    canvas.setLineWidth(FINE)
+    for number, other in enumerate(tiles, 1):
+        if abs(other.down - tile.down) + abs(other.across - tile.across) == 1:
+            for x, y in _crosses(tile, other):
+                canvas.lines([(x - CROSS, y, x + CROSS, y), (x, y - CROSS, x, y + CROSS)])
+                canvas.circle(x, y, CROSS / 2)
+                label = placed(x, y - CROSS - 7, Pen(6, grey=GREY), f"to sheet {number}")
+                words += [label] * all(abs(each.y - label.y) > 11 or abs(each.x - x) > 110 for each in words)
+    write(canvas, words)
+
+
+def _crosses(one: Tile, other: Tile) -> list[Point]:
+    """Along the middle of the strip that both sheets show."""
+    left, foot = (max(one.box[side], other.box[side]) for side in (0, 1))
+    right, top = (min(one.box[side], other.box[side]) for side in (2, 3))
+    if one.down == other.down:
+        return [((left + right) / 2, foot + (top - foot) * share) for share in (0.2, 0.8)]
+    return [(left + (right - left) * share, (foot + top) / 2) for share in (0.15, 0.85)]

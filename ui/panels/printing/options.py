@@ -1,0 +1,111 @@
+"""The drawer in which the GM says what goes in a pack, and how counters look."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gm_assistant.desk import papers
+from gm_assistant.desk.print_settings import PrintSettings
+from gm_assistant.forces.roster import Model
+from gm_assistant.game.base import Game
+from gm_assistant.game.handout import Part
+from gm_assistant.printing.options import LARGEST_COUNTER, LONGEST_VEHICLE, SMALLEST_COUNTER, WIDEST_VEHICLE, Outline
+from ui.background import Background
+from ui.widgets.basics import STRETCH, button, column, label, row, toggle
+from ui.widgets.flow import Flow
+from ui.widgets.inputs import Choice, Stepper
+
+PARTS = {
+    Part.BRIEF: "Brief",
+    Part.SUMMARY: "Army summary",
+    Part.SHEETS: "Record sheets",
+    Part.MATCHUPS: "Matchup cards",
+    Part.MONITOR: "Turn monitor",
+    Part.REFERENCE: "Quick reference",
+    Part.CARDS: "Unit cards",
+    Part.COUNTERS: "Counters",
+    Part.MARKERS: "Status markers",
+    Part.TEMPLATES: "Templates",
+    Part.BLANKS: "Blank sheets",
+}
+SWITCHES = {"saves_ink": "Save ink", "page_for_each_unit": "A page a unit", "stand_ups": "Stand-ups"}
+
+
+class OptionsDrawer(QWidget):
+    def __init__(self, settings: Callable[[], PrintSettings], keep: Callable[[PrintSettings], object]) -> None:
+        super().__init__()
+        self._settings, self._keep, self._reading = settings, keep, Background(self)
+        self._in_pack, self._footprint = frozenset[Part](), (0, 0)
+        self._parts = {part: toggle(title, False, partial(self._include, part)) for part, title in PARTS.items()}
+        self._switches = {key: toggle(title, False, partial(self._set, key)) for key, title in SWITCHES.items()}
+        self._outline = Choice[Outline]("Counter shape", partial(self._set, "outline"))
+        self._size = Stepper("Counter size", partial(self._set, "counter_size"), "mm")
+        self._model = Choice[str]("Counter for", lambda _name: keep(settings()))
+        self._picture, self._reset = button("Picture…", self._ask_for_picture), button("Reset", self._forget, "quiet")
+        self._width = Stepper("Counter width", lambda width: self._resize(width, self._footprint[1]), "Width")
+        self._length = Stepper("Counter length", lambda length: self._resize(self._footprint[0], length), "Length")
+        self._pack, self._own = QWidget(), QWidget()
+        self._pack.setLayout(column(label("In a whole pack", "muted"), Flow(self._parts.values()), spacing=3))
+        sizes = row(self._width, self._length, STRETCH)
+        self._own.setLayout(column(row(self._model, self._picture, self._reset), sizes, spacing=4))
+        looks = column(label("Look", "muted"), Flow(self._switches.values()), spacing=3)
+        self.setLayout(column(self._pack, looks, row(self._outline, self._size), self._own, spacing=4))
+
+    def present(self, game: Game, in_pack: frozenset[Part], offered: frozenset[Part], models: Iterable[Model]) -> None:
+        """`offered` is empty where no whole pack is in view."""
+        options, self._in_pack = self._settings().options, in_pack
+        self._pack.setVisible(bool(offered))
+        for part, chip in self._parts.items():
+            chip.setChecked(part in in_pack)
+            chip.setVisible(part in offered)
+        for key, chip in self._switches.items():
+            chip.setChecked(getattr(options, key))
+        self._outline.offer(((f"{each.capitalize()} counters", each) for each in Outline), options.outline)
+        self._size.show_value(options.counter_size, SMALLEST_COUNTER, LARGEST_COUNTER)
+        named = {name: model for model in models for name in (model.profile.name, model.title)}
+        self._model.offer(
+            ((name + " ✓" * (name in options.pictures), name) for name in named), self._model.chosen, True
+        )
+        self._own.setVisible(bool(named))
+        if name := self._model.chosen:
+            usual = game.footprint(named[name]) or (options.counter_size,) * 2
+            self._footprint = options.footprints.get(name) or options.footprints.get(named[name].profile.name) or usual
+            self._width.show_value(self._footprint[0], SMALLEST_COUNTER, WIDEST_VEHICLE)
+            self._length.show_value(self._footprint[1], SMALLEST_COUNTER, LONGEST_VEHICLE)
+            self._reset.setEnabled(name in options.pictures or name in options.footprints)
+
+    def _include(self, part: Part, is_in: bool) -> None:
+        self._keep(replace(self._settings(), parts=self._in_pack | {part} if is_in else self._in_pack - {part}))
+
+    def _set(self, key: str, value: object) -> None:
+        self._change(**{key: value})
+
+    def _change(self, **changes: Any) -> None:  # noqa: ANN401
+        self._keep(replace(self._settings(), options=replace(self._settings().options, **changes)))
+
+    def _resize(self, width: int, length: int) -> None:
+        self._change(footprints=self._settings().options.footprints | {self._model.chosen: (width, length)})
+
+    def _forget(self) -> None:
+        options, name = self._settings().options, self._model.chosen
+        self._change(
+            pictures={key: each for key, each in options.pictures.items() if key != name},
+            footprints={key: each for key, each in options.footprints.items() if key != name},
+        )
+
+    def _ask_for_picture(self) -> None:
+        name = self._model.chosen
+
+        def use(picture: bytes) -> None:
+            self._change(pictures=self._settings().options.pictures | {name: picture})
+
+        dialog = QFileDialog(self, f"Choose a picture for {name}")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilter("Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff)")
+        dialog.fileSelected.connect(lambda path: self._reading.run(partial(papers.counter_picture, Path(path)), use))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()

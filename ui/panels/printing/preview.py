@@ -1,0 +1,107 @@
+"""The pages as they will print, made off the UI thread."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QByteArray
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.desk import papers
+from gm_assistant.game.handout import Part
+from gm_assistant.game.handout.order import PrintOrder
+from gm_assistant.printing.options import Options, Printed
+from gm_assistant.wording import counted
+from ui.background import Background
+from ui.progress import Progress
+from ui.widgets.basics import button, column, label, row
+
+BETWEEN_CLICKS, PAUSE_IN_TYPING = 0.15, 0.8
+
+
+class Job(NamedTuple):
+    order: PrintOrder
+    paper: str
+    options: Options
+
+    def printed(self, on_progress: Callable[[float], object] = bool) -> Printed:
+        return papers.printed(self.order.handout(), self.paper, self.options, on_progress)
+
+    def differs_only_in_its_brief(self, other: "Job") -> bool:
+        view = other.order.view._replace(brief=self.order.view.brief)
+        return Part.BRIEF in self.order.parts and self == other._replace(order=other.order._replace(view=view))
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        # Imported here to keep it out of the start of a battle.
+        from PySide6.QtPdf import QPdfDocument
+        from PySide6.QtPdfWidgets import QPdfView
+
+        super().__init__()
+        self._wanted: Job | None = None
+        self._drafting, self._progress = Background(self), Progress("Making the preview")
+        self._buffer, self.document = QBuffer(self), QPdfDocument(self)
+        self._view = QPdfView()
+        self._view.setAccessibleName("Preview")
+        self._view.setDocument(self.document)
+        self._view.setPageMode(QPdfView.PageMode.MultiPage)
+        self._view.setZoomMode(QPdfView.ZoomMode.FitToWidth)
+        self._warning, self._count = label(look="warning", wrap=True), label(look="muted")
+        self._warning.setMargin(5)
+        self._warning.hide()
+        self._zoom = button("Actual size", self._toggle_zoom, "quiet")
+        self._zoom.setCheckable(True)
+        self._progress.cancelled.connect(self._give_up)
+        footer = row(self._count, self._zoom)
+        footer.setStretch(0, 1)
+        self.setLayout(column(self._warning, self._view, self._progress, footer, spacing=3))
+
+    def show_job(self, job: Job) -> None:
+        earlier, self._wanted = self._wanted, job
+        if job == earlier:
+            return
+        if earlier and job.differs_only_in_its_brief(earlier):
+            # One that is under way is left to finish. Otherwise fast typing would never be shown at all.
+            if not self._drafting.is_busy:
+                self._draft(job)
+        else:
+            self._drafting.cancel()
+            self._make_whole(job, BETWEEN_CLICKS)
+
+    def _draft(self, job: Job) -> None:
+        """The brief alone, and then whatever has been typed meanwhile, or else the whole after a pause."""
+
+        def follow(printed: Printed) -> None:
+            self._show(printed, is_whole=False)
+            if self._wanted and self._wanted != job:
+                self._draft(self._wanted)
+            else:
+                self._make_whole(job, PAUSE_IN_TYPING)
+
+        self._progress.stop()
+        self._drafting.run(job._replace(order=job.order._replace(parts=frozenset({Part.BRIEF}))).printed, follow)
+
+    def _make_whole(self, job: Job, delay: float) -> None:
+        self._progress.run(job.printed, self._show, delay)
+
+    def _give_up(self) -> None:
+        """Until something changes."""
+        self.document.close()
+        self._count.setText("The preview was cancelled.")
+
+    def _toggle_zoom(self) -> None:
+        modes = self._view.ZoomMode
+        self._view.setZoomMode(modes.Custom if self._zoom.isChecked() else modes.FitToWidth)
+
+    def _show(self, printed: Printed, is_whole: bool = True) -> None:
+        position = self._view.verticalScrollBar().value()
+        self.document.close()
+        self._buffer.close()
+        self._buffer.setData(QByteArray(printed.pdf))
+        self._buffer.open(QBuffer.OpenModeFlag.ReadOnly)
+        self.document.load(self._buffer)
+        self._view.verticalScrollBar().setValue(position)
+        self._count.setText(counted(self.document.pageCount(), "page") if is_whole else "The rest follows…")
+        if is_whole or printed.warning:
+            self._warning.setText(printed.warning)
+            self._warning.setVisible(bool(printed.warning))
