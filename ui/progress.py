@@ -13,6 +13,9 @@ T = TypeVar("T")
 Report = Callable[[float], object]
 """Takes the share that is done."""
 PATIENCE_MS, TICK_MS, STEPS = 700, 100, 1000
+BAR = (
+    "QProgressBar { border: none; background: palette(highlight); } QProgressBar::chunk { background: palette(link); }"
+)
 
 
 class Progress(QWidget):
@@ -24,7 +27,8 @@ class Progress(QWidget):
         self._bar = QProgressBar()
         self._bar.setAccessibleName(doing)
         self._bar.setTextVisible(False)
-        self._bar.setFixedHeight(8)
+        self._bar.setFixedHeight(6)
+        self._bar.setStyleSheet(BAR)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         cancel = button("Cancel", self._cancel, "quiet", name=f"Cancel {doing.lower()}")

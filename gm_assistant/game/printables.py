@@ -8,7 +8,9 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 
 from gm_assistant.combat.target import TargetNumber
-from gm_assistant.game.calculation import Grid, Readout
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.game.calculation import Grid, Readout, Scene
+from gm_assistant.play.units import UnitState
 from gm_assistant.rules.kinds import FigureSpec, Form
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.wording import number
@@ -91,11 +93,18 @@ class Scores(NamedTuple):
     covers: tuple[str, ...] = ()
 
 
+def duel(attacker: Model, target: Model) -> Scene:
+    one, other = (
+        UnitState(side, Unit(side, side, (model,))) for side, model in (("ours", attacker), ("theirs", target))
+    )
+    return Scene(one, other)
+
+
 def scores(attack: str, numbers: Iterable[TargetNumber | Readout], grid: Grid | None = None) -> Scores:
-    """A grid has a row for each range and a column for each cover. Without one, the first number leads."""
+    """A grid has a row for each range and a column for each cover."""
     named = tuple((each.name, _marked(each)) for each in numbers if not grid or each.name != grid.cells[0].name)
     if grid is None:
-        return Scores(attack, named[:1], named[1:])
+        return Scores(attack, then=named)
     return Scores(attack, tuple(_by_range(grid)), named, grid.columns)
 
 
@@ -109,7 +118,7 @@ def _by_range(grid: Grid) -> Iterator[tuple[str, str]]:
 
 
 def _marked(score: TargetNumber | Readout) -> str:
-    text = str(score).replace(", ", "›").replace(" ", "\N{NO-BREAK SPACE}")
+    text = str(score).replace(", ", " then ").replace(" ", "\N{NO-BREAK SPACE}")
     return text + Breakdown((score.base, *score.modifiers)).marks if isinstance(score, TargetNumber) else text
 
 

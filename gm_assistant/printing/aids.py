@@ -1,4 +1,4 @@
-"""Sheets to play from: the quick reference, matchup cards and the turn monitor."""
+"""Sheets to play from: the quick reference and the turn monitor."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -6,11 +6,10 @@ from itertools import zip_longest
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout.matchups import MatchupCard
 from gm_assistant.game.handout.reference import Monitor, Reference
 from gm_assistant.printing.bands import INSET, Band, Cell, Stack, cell, row
 from gm_assistant.printing.document import GUTTER
-from gm_assistant.printing.lettering import CENTRE, GREY, LEFT, RIGHT, TIE, Pen, Spans, width_of
+from gm_assistant.printing.lettering import CENTRE, LEFT, RIGHT, Pen
 from gm_assistant.printing.page import LABEL, TEXT, Page, need_of, shared_out
 from gm_assistant.rules.presentation import Table
 
@@ -55,7 +54,11 @@ def _figures(figures: Sequence[tuple[str, str]], page: Page) -> Iterator[Band]:
 def _chart(table: Table, page: Page) -> Iterator[Band]:
     rows = table.texts()
     columns = [[each[place] for each in rows] for place in range(len(table.columns))]
-    widths = _chart_widths(table.columns, columns, page.width)
+    # Smaller type is better than broken words.
+    insets = 2 * INSET * len(columns)
+    longest = sum(_word_needs(table.columns, columns, CHART)) - insets
+    pen = CHART._replace(size=CHART.size * max(min(0.98 * (page.width - insets) / longest, 1), 0.8))
+    widths = _chart_widths(table.columns, columns, page.width, pen)
     aligns = [
         CENTRE if place and max(map(len, each), default=0) <= LONGEST_CENTRED else LEFT
         for place, each in enumerate(columns)
@@ -73,51 +76,24 @@ def _chart(table: Table, page: Page) -> Iterator[Band]:
         goes_on = place + 1 < len(rows) and texts[0] == rows[place + 1][0]
         shown = [texts[0] * (not is_repeat), *texts[1:]]
         holds = goes_on or (len(rows) <= 12 and place + 1 < len(rows))
-        yield from row(cells(shown, CHART), "|+" + "_" * (not goes_on), holds=holds, under=labels, padding=0.3)
+        yield from row(cells(shown, pen), "|+" + "_" * (not goes_on), holds=holds, under=labels, padding=0.3)
 
 
-def _chart_widths(labels: Sequence[str], columns: Sequence[Sequence[str]], width: float) -> list[float]:
+def _word_needs(labels: Sequence[str], columns: Sequence[Sequence[str]], pen: Pen) -> list[float]:
+    pairs = zip(labels, columns, strict=True)
+    return [need_of(label, " ".join(texts).split(), pen, CHART_LABEL) for label, texts in pairs]
+
+
+def _chart_widths(labels: Sequence[str], columns: Sequence[Sequence[str]], width: float, pen: Pen) -> list[float]:
     """If they cannot all have one line, each keeps room for its longest word and the wordiest get the rest."""
-    pairs = list(zip(labels, columns, strict=True))
-    wants = [need_of(label, texts, CHART, CHART_LABEL) for label, texts in pairs]
+    wants = [need_of(label, texts, pen, CHART_LABEL) for label, texts in zip(labels, columns, strict=True)]
     if sum(wants) <= width:
         return shared_out(wants, width)
-    needs = [need_of(label, " ".join(texts).split(), CHART, CHART_LABEL) for label, texts in pairs]
+    needs = _word_needs(labels, columns, pen)
     if sum(needs) >= width:
         return [need * width / sum(needs) for need in needs]
     share = (width - sum(needs)) / (sum(wants) - sum(needs))
     return [need + (want - need) * share for need, want in zip(needs, wants, strict=True)]
-
-
-def matchup_cards(cards: Sequence[MatchupCard], page: Page) -> Iterator[Flowable]:
-    note = "For one unhurt model against another, before any modifiers of the moment."
-    for place, card in enumerate(cards):
-        bands = [*page.heading("Matchup cards", note) * (not place), *_matchup(card, page)]
-        yield Stack(bands, page.width, page.continued(card.title, card.colour))
-
-
-def _matchup(card: MatchupCard, page: Page) -> Iterator[Band]:
-    attack, hit, then = (page.width * share for share in (0.27, 0.41, 0.32))
-    yield from page.banner(card.title, "", card.colour, depth=1)
-    for enemy, lines in card.against:
-        covers = next((" / ".join(each.covers).lower() for each in lines if each.covers), "")
-        heads = [cell(attack, f"Against {enemy}", LABEL), cell(hit, covers and f"To hit: {covers}", LABEL)]
-        if width_of(enemy, LABEL) > attack - 2 * INSET - 35:
-            labels = page.labels([cell(page.width, f"Against {enemy}", LABEL)], "^|", 0.8)
-            heads[0] = cell(attack, "", LABEL)
-        else:
-            labels = []
-        labels += page.labels([*heads, cell(then, "Then", LABEL)], "_|", 0.8)
-        yield from labels
-        for each in lines:
-            cells = [cell(attack, each.attack, WORDS), Cell(hit, _scores(each.to_hit)), Cell(then, _scores(each.then))]
-            yield from row(cells, "_|+", under=labels, padding=1)
-
-
-def _scores(scores: Sequence[tuple[str, str]]) -> Spans:
-    """Each stays on one line with its name."""
-    spans = (((Pen(6.4, grey=GREY), f"{name} ".replace(" ", TIE)), (TEXT.bold, f"{text}   ")) for name, text in scores)
-    return tuple(span for pair in spans for span in pair) or ((TEXT, ""),)
 
 
 def turn_monitor(monitor: Monitor, page: Page) -> Flowable:

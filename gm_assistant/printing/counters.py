@@ -50,9 +50,10 @@ def blips(force: ForceSheet, page: Page) -> Iterator[Flowable]:
     pieces = [_piece(_blank(page), partial(livery.draw_blip, number=number)) for number in force.blips]
     title = f"{force.name}: {counted(len(pieces), 'blip')}"
     yield from under_heading(title, "One for each hidden unit.", _packed(pieces, page), page)
+    yield from [_key(force, page)] if pieces else []
 
 
-def blip_key(force: ForceSheet, page: Page) -> Flowable:
+def _key(force: ForceSheet, page: Page) -> Flowable:
     number, name = 12 * mm, page.width / 2 - 12 * mm
     labels = page.labels([cell(number, "Blip", LABEL, CENTRE), cell(name, "Unit", LABEL)] * 2, "^_|+")
     entries = [
@@ -61,7 +62,7 @@ def blip_key(force: ForceSheet, page: Page) -> Flowable:
     entries += [[cell(number, "", TEXT), cell(name, "", TEXT)]] * (len(entries) % 2)
     half = len(entries) // 2
     rows = (row(left + right, "_|+", under=labels) for left, right in zip(entries[:half], entries[half:], strict=True))
-    heading = page.heading(f"{force.name}: key to the blips", "Keep this from the enemy.", HEADING)
+    heading = page.heading(f"{force.name}: key to the blips", "Cut this off, and keep it from the enemy.", HEADING)
     return Stack([*heading, *labels, *(band for each in rows for band in each)], page.width)
 
 

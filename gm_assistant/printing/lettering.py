@@ -45,8 +45,13 @@ class Line(NamedTuple):
 
 
 @lru_cache(maxsize=20_000)
+def _run_width(run: str, face: str) -> float:
+    return stringWidth(run, face, 1)
+
+
+@lru_cache(maxsize=20_000)
 def _unit_width(text: str, font: str) -> float:
-    return sum(stringWidth(run, face, 1) for face, run in runs(text, font))
+    return sum(_run_width(run, face) for face, run in runs(text, font))
 
 
 def width_of(text: str, pen: Pen) -> float:
@@ -116,6 +121,6 @@ def write(canvas: Canvas, words: Iterable[Word]) -> None:
                 out.setFont(*(last_face := (face, size)))
             out.setTextOrigin(x, y)
             out.textLine(run)
-            x += _unit_width(run, face) * size
+            x += _run_width(run, face) * size
     canvas.drawText(out)
     canvas.restoreState()

@@ -12,6 +12,7 @@ from gm_assistant.printing.bands import Band, Stack
 from gm_assistant.printing.brief import brief
 from gm_assistant.printing.cards import cards
 from gm_assistant.printing.document import new_page
+from gm_assistant.printing.matchups import matchup_cards
 from gm_assistant.printing.options import Options, Printed
 from gm_assistant.printing.page import Page
 from gm_assistant.printing.summary import summary
@@ -49,15 +50,13 @@ def _sections(handout: Handout, page: Page) -> Iterator[Flowable]:
         yield new_page()
         if Part.SUMMARY in parts:
             yield summary(force, page)
-        if Part.COUNTERS in parts and force.blips:
-            yield counters.blip_key(force, page)
         if Part.SHEETS in parts:
             yield from [new_page()] * page.options.page_for_each_unit
             yield from record_sheets.record_sheets(force, page)
     yield new_page()
     for force in handout.enemies:
         yield from record_sheets.known_enemies(force, page)
-    yield from aids.matchup_cards(handout.matchups, page)
+    yield from matchup_cards(handout.matchups, page)
     if handout.monitor:
         yield aids.turn_monitor(handout.monitor, page)
     yield new_page(document.TWO_COLUMNS)

@@ -9,6 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from gm_assistant.game.printables import Shape, Template
 from gm_assistant.printing.lettering import GREY, LEFT, Pen, Word, fitted, placed
+from gm_assistant.wording import number
 
 Point: TypeAlias = tuple[float, float]
 Box: TypeAlias = tuple[float, float, float, float]
@@ -148,6 +149,8 @@ def _turn(template: Template, radius: float) -> Pattern:
     inches = range(1, ceil(extent / per_inch - 1e-9))
     ticks = [_spoke(radius, radius + 8, first + each * per_inch) for each in inches]
     words = [_figure(radius + 18, first + each * per_inch, f"{each}″") for each in inches]
+    x, y = _at(radius + STRIP / 2, first + (len(inches) // 2 + 0.5) * per_inch)
+    words.append(fitted(x, y - 2, NOTE, f"Radius {number(template.size)}″", 0.8 * STRIP))
     spots = _sector(radius, outer, first, extent)
     xs, ys = zip(*spots, strict=True)
     box = (min(xs) - 2, min(ys) - 2, max(xs) + 2, max(ys) + 2)

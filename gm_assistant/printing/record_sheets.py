@@ -18,7 +18,7 @@ from gm_assistant.wording import counted
 
 NAMES, NOTES, POINTS = 46 * mm, 24 * mm, 13 * mm
 NAME, NUMBER, GEAR = Pen(8).bold, Pen(6, grey=GREY), Pen(7.3)
-BOXES = Pen(10)
+BOXES, FURTHER = Pen(10), Pen(7)
 TRACK_BOXES, MOST_IN_A_TRACK, MOST_IN_A_CLUSTER = 20, 400, 6
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -74,12 +74,12 @@ def _models(lines: Sequence[ModelLine], page: Page, is_own: bool, least: float =
         for tier in tiers[1:]:
             yield from page.labels(upper(gap, label_cells(tier, LABEL), "", LABEL), "_|+")
             yield from row(upper(gap, stat_cells(tier, line, FIGURE), "", FIGURE), "_|+", holds=True)
-        wounds = _clusters(line, 0 if any(track.is_damage for track in line.tracks) else line.wounds, NAMES)
         gear = [
-            Cell(width, ((NUMBER, f"{name}  "), (TEXT, line.gear.get(name, "")))) for name, width in carried.items()
+            Cell(room, ((NUMBER, f"{name}  " * bool(least or line.gear.get(name))), (TEXT, line.gear.get(name, ""))))
+            for name, room in carried.items()
         ]
-        first = cell(NAMES, "Wounds", NUMBER) if least and not line.tracks else wounds
-        yield from row([first, *gear, *[cell(NOTES, "Notes", NUMBER)] * is_own], "_|+", under=labels, least=least)
+        cells = [_wounds(line, is_blank=bool(least)), *gear, *[cell(NOTES, "Notes", NUMBER)] * is_own]
+        yield from row(cells, "_|+", under=labels, least=least)
         yield from _extras(line, page)
         yield Band(0.5, rules=[(0, 0.4, page.width, 0.4)])
 
@@ -87,22 +87,30 @@ def _models(lines: Sequence[ModelLine], page: Page, is_own: bool, least: float =
 def _gear_widths(lines: Sequence[ModelLine], width: float, with_empty: bool) -> dict[str, float]:
     """By column: in proportion to the longest list in each, within reason."""
     shares = {
-        name: min(max(width_of(line.gear[name], TEXT) for line in lines) + 45, 260)
+        name: min(max(width_of(line.gear[name], TEXT) for line in lines) + 55, 220)
         for name in lines[0].gear
         if with_empty or any(line.gear[name] for line in lines)
     }
     return {name: width * share / sum(shares.values()) for name, share in shares.items()} or {"": width}
 
 
+def _wounds(line: ModelLine, is_blank: bool) -> Cell:
+    """Its further figures share the cell."""
+    if any(track.is_damage for track in line.tracks) or not line.numbers:
+        return cell(NAMES, "Wounds", NUMBER) if is_blank and not line.tracks else cell(NAMES, line.further, FURTHER)
+    boxes = _clusters(line, line.wounds, NAMES)
+    return boxes._replace(spans=(*boxes.spans, (FURTHER, line.further and f"\n{line.further}")))
+
+
 def _clusters(line: ModelLine, boxes: int, width: float) -> Cell:
     """Some boxes for each model, after the number on its counter."""
     clusters = (f"{str(each).translate(RAISED)}{BOX * boxes} " for each in line.numbers if boxes)
-    return cell(width, "".join(clusters), BOXES if boxes else TEXT)
+    return cell(width, "".join(clusters), BOXES)
 
 
 def _extras(line: ModelLine, page: Page) -> Iterator[Band]:
     fields = (each if each.startswith(BOX) else f"{each} {'_' * 22}" for each in line.blanks)
-    for text in filter(None, [line.further, "   ".join(each.replace(" ", TIE) for each in fields)]):
+    if text := "   ".join(each.replace(" ", TIE) for each in fields):
         yield from row([cell(NAMES, "", TEXT), cell(page.width - NAMES, text, TEXT)], "_|+", padding=2.5)
     for track in line.tracks:
         if track.boxes <= MOST_IN_A_CLUSTER and line.numbers:

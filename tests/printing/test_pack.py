@@ -1,43 +1,71 @@
-import io
+import errno
+import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 
-import pdfplumber
+import pypdfium2 as pdfium
 import pytest
+from msgspec.structs import replace
 
-from gm_assistant.desk.papers import render, save_pack
+from gm_assistant.combat.patience import GaveUpError, giving_up_when
+from gm_assistant.desk.papers import printed, render, save_pack, save_packs
 from gm_assistant.errors import UserError
-from gm_assistant.rules.kinds import Use
-from tests.printing.packs import pack_of, pages, sized
-from tests.support import FARM, model, pdf_text, unit
+from gm_assistant.game.handout import Part, handout
+from gm_assistant.play.audience import EVERYONE
+from gm_assistant.printing.options import Options
+from gm_assistant.scenarios.scenario import Posting, Scenario
+from tests.printing.packs import INCH, MM, bookmarks, misplaced_text, outlines, page_texts, paths, text_of
+from tests.support import FARM, OUTPOST
 
 SECRET_FROM = {
-    "orks": "marine|cantor|crimson|sentr|sergeant|missile|powered armour|power glove|refractor|rynn|4\\+D6",
+    "orks": "marine|cantor|crimson|sentr|sergeant|missile|powered armour|power glove|refractor|rynn|blip|4\\+D6",
     "marines": "thrugg|hruk|jewel|treasure|squad leader|chainsword|plasma pistol|flak|ork squad|4\\+D6",
 }
 
 
-def farm(desk, recipient, paper="a4"):
-    return render(desk.scenarios.handout(FARM, recipient), paper)
+def farm(desk, recipient, *parts, paper="a4", **options):
+    game = desk.scenarios.game(desk.ledger.need(Scenario, FARM))
+    return render(handout(desk.scenarios.view(FARM, recipient), game, parts or None), paper, Options(**options))
+
+
+def everything_in(pdf):
+    return f"{text_of(pdf)} {pdfium.PdfDocument(pdf).get_metadata_dict()} {bookmarks(pdf)}"
+
+
+def post(desk, place, name, posting):
+    scenario = desk.ledger.need(Scenario, FARM)
+    side, sides = scenario.sides[place], list(scenario.sides)
+    [unit] = [each for each in desk.scenarios.forces(scenario)[side.id] if each.name == name]
+    sides[place] = replace(side, postings=side.postings | {unit.id: posting})
+    desk.scenarios.edit(FARM, "posting", lambda each: replace(each, sides=tuple(sides)))
 
 
 @pytest.mark.parametrize("side", SECRET_FROM)
 def test_a_players_pack_holds_none_of_the_other_sides_secrets(desk, side):
-    pdf = farm(desk, side)
-    everything = pdf_text(pdf) + str(pdfplumber.open(io.BytesIO(pdf)).metadata)
+    pdf = farm(desk, side, *Part)
 
-    assert re.findall(SECRET_FROM[side], everything, re.IGNORECASE) == []
+    assert re.findall(SECRET_FROM[side], everything_in(pdf), re.IGNORECASE) == []
+    assert ("1½″ radius" in text_of(pdf)) == (side == "marines")
 
 
-def test_the_gm_is_told_every_one_of_those_secrets(desk):
-    text = pdf_text(farm(desk, "gm"))
+@pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
+def test_the_gms_pack_has_every_secret_on_numbered_and_bookmarked_pages(desk, paper, width):
+    pdf = farm(desk, "gm", paper=paper)
+    texts, marks = page_texts(pdf), bookmarks(pdf)
 
-    assert [
-        word for word in "|".join(SECRET_FROM.values()).split("|") if not re.search(word, text, re.IGNORECASE)
-    ] == []
+    secrets = "|".join(SECRET_FROM.values()).split("|")
+    assert [word for word in secrets if not re.search(word, " ".join(texts), re.IGNORECASE)] == []
+    assert round(pdfium.PdfDocument(pdf)[0].get_width()) == width
+    assert all(f"Page {number}" in text and len(text) > 200 for number, text in enumerate(texts, 1))
+    assert {"Brief", "Orks: record sheets", "Sentry 2", "Quick reference", "Templates"} <= {mark[1] for mark in marks}
+    assert all(title in texts[page] for _, title, page in marks[1:])
+    assert misplaced_text(pdf) == []
+    assert b"/PrintScaling /None" in pdf
+    assert b"Helvetica" not in pdf
 
 
 def test_the_marines_get_their_brief_sheets_and_gear_and_the_count_of_orks(desk):
-    text = pdf_text(farm(desk, "marines"))
+    text = text_of(farm(desk, "marines"))
 
     assert "21 Orks on foot" in text
     assert "4 6 6 4 4 3 6 3 9 9 9 9 4+/5+ 142*" in text
@@ -45,49 +73,117 @@ def test_the_marines_get_their_brief_sheets_and_gear_and_the_count_of_orks(desk)
     assert "* suggested, not the book's" in text
 
 
-@pytest.mark.parametrize(("recipient", "models"), [("orks", 21), ("marines", 16), ("gm", 37)])
-@pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
-def test_counters_are_counted_from_the_roster_and_the_template_is_true_size(desk, recipient, models, paper, width):
-    pdf = farm(desk, recipient, paper)
-    printed = pages(pdf)
-
-    assert round(printed[0].width) == width
-    assert sum(len(sized(page.rects, 25 / 25.4 * 72)) for page in printed) == models
-    assert sum(len(sized(page.curves, 3 * 72)) for page in printed) == 1
-    assert any(abs(line["width"] - 4 * 72) < 0.01 for line in printed[-1].lines)
-    assert b"/PrintScaling /None" in pdf
+@pytest.mark.parametrize(("recipient", "models", "blips"), [("orks", 21, 0), ("marines", 16, 7), ("gm", 37, 7)])
+def test_counters_are_counted_from_the_roster(desk, recipient, models, blips):
+    assert len(outlines(farm(desk, recipient, Part.COUNTERS), 25 * MM)) == models + blips
 
 
-def test_what_the_gm_typed_stays_text(game):
-    name = '<b>Łódź</b> & Вариант {0} <img src="x"/>'
+def test_only_the_pages_to_cut_out_have_the_check_ruler(desk):
+    pdf = farm(desk, "marines", Part.SUMMARY, Part.COUNTERS, Part.TEMPLATES)
+    first, *others = ([path.length for path in page] for page in paths(pdf))
 
-    text = pdf_text(pack_of(game, unit(model(game, "Ork", name=name), name=name), name=name, text="a<b ⅓"))
-
-    assert text.count(name) >= 5
-    assert "a<b ⅓" in text
-
-
-def test_everything_in_the_catalogue_prints_within_the_margins(game):
-    gear = [entry.name for kind in game.rules.kinds_for(Use.GEAR) for entry in game.rules.entries(kind)]
-    profiles = [entry.name for kind in game.rules.kinds_for(Use.PROFILE) for entry in game.rules.entries(kind)]
-    hoarder = unit(model(game, "Human", *gear, name="Long " * 60), model(game, "Ork minor hero", count=120))
-
-    printed = pages(pack_of(game, hoarder, unit(*(model(game, name) for name in profiles)), unit(name="Empty")))
-
-    text = "".join(character["text"] for page in printed for character in page.chars).replace(" ", "")
-    assert [name for name in gear + profiles if name.replace(" ", "") not in text] == []
-    assert all(40 < character["x0"] < page.width - 40 for page in printed for character in page.chars)
+    assert pytest.approx(4 * INCH) not in first
+    assert others
+    assert all(pytest.approx(4 * INCH) in page for page in others)
+    ticks = sorted(path.centre[0] for path in paths(pdf)[1] if path.size == (0, 4) and path.centre[1] < 20 * MM)
+    assert ticks[-1] - ticks[0] == pytest.approx(100 * MM, abs=0.01)
 
 
-def test_a_failed_save_leaves_the_old_file(desk, tmp_path, monkeypatch):
-    def full_disk(_descriptor):
-        raise OSError(28, "No space left on device")
+def test_a_known_enemy_has_a_profile_and_a_matchup_but_no_points_boxes_counter_or_template(desk):
+    post(desk, 1, "Marine squad 1", Posting(audience=(EVERYONE,)))
+
+    pdf = farm(desk, "orks", Part.SHEETS, Part.MATCHUPS, Part.COUNTERS, Part.TEMPLATES)
+    known, _, rest = text_of(pdf).partition("Known enemy forces: Marines")[2].partition("Matchup cards")
+
+    assert "Marine 4 4 4 4 3 1 4 1 8 8 8 8 4+" in known
+    assert "Powered armour" in known
+    assert re.findall("☐|points|Pts|Hidden|Blip", known) == []
+    # BS 3 hits on 4+, and a bolt gun has +1 at short range. S 4 wounds T 3 on 3+, and takes 1 off a 4+ save.
+    assert "Bolt gun to 12″ 3+/4+/5+ to 24″ 4+/5+/6 To wound / Save 3+ / 5+" in rest
+    assert len(outlines(pdf, 25 * MM)) == 21
+    assert re.findall("Cantor|Sentry|squad [23] and Marine|Marine squad [23]|″ radius", everything_in(pdf)) == []
+
+
+def test_the_key_to_the_blips_agrees_between_packs_whatever_the_enemy_hides(desk):
+    def key(reader):
+        text = text_of(farm(desk, reader, Part.COUNTERS)).partition("Marines: key to the blips")[2]
+        return dict(re.findall(r"(\d) (Cantor|Sentry \d|Marine squad \d)", text))
+
+    before = key("marines")
+    post(desk, 0, "Thrugg", Posting(statuses=("Hidden",), arrives="3"))
+
+    assert sorted(before) == list("1234567")
+    assert key("marines") == key("gm") == before
+    assert "Thrugg 1 model · 46½ points Hidden. Arrives in turn 3. Blip 1" in text_of(farm(desk, "orks", Part.SHEETS))
+
+
+def test_a_house_rule_shows_in_the_quick_reference_but_a_changed_enemy_weapon_does_not(desk):
+    desk.house_rules.set_figure("rogue-trader", "rule:shootingtohit", "hard_cover", "-3")
+    desk.house_rules.set_figure("rogue-trader", "weapon:chainsword", "strength", "5")
+
+    text = text_of(farm(desk, "marines", Part.REFERENCE))
+
+    assert "Hard cover −3‡" in text
+    assert "Soft cover −1 " in text
+    assert "chainsword" not in text.lower()
+
+
+def test_saving_ink_leaves_no_colour_and_little_ink(desk):
+    def pixels(**options):
+        page = pdfium.PdfDocument(farm(desk, "orks", Part.COUNTERS, **options))[0]
+        picture = page.render(0.5).to_pil()
+        return picture.convert("HSV").getextrema()[1][1], sum(picture.convert("L").histogram()[:200])
+
+    (saturation, ink), (thrifty_saturation, thrifty_ink) = pixels(), pixels(saves_ink=True)
+
+    assert thrifty_saturation == 0 < saturation
+    assert thrifty_ink < 0.7 * ink
+
+
+def test_every_part_of_a_star_wars_pack_is_laid_out_cleanly(desk):
+    pdf = render(desk.scenarios.handout(OUTPOST, "gm"), "letter")
+
+    assert misplaced_text(pdf) == []
+    assert min(map(len, page_texts(pdf))) > 200
+    assert all(part in text_of(pdf) for part in ("Quick reference", "Target in cover −3", "6 unit cards", "in cover"))
+
+
+def test_packs_made_at_the_same_time_do_not_disturb_each_other(desk):
+    game = desk.shelf.game("rogue-trader")
+    made = [handout(desk.scenarios.view(FARM, side), game, {Part.SUMMARY}) for side in SECRET_FROM]
+    made[0] = made[0]._replace(title="\U00013000")
+
+    with ThreadPoolExecutor(2) as pool:
+        together = list(pool.map(lambda each: printed(each, "a4"), made))
+
+    assert [text_of(each.pdf) for each in together] == [text_of(render(each, "a4")) for each in made]
+    assert [bool(each.warning) for each in together] == [True, False]
+
+
+@pytest.mark.parametrize(("step", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
+def test_a_full_disk_or_a_locked_file_leaves_the_old_file(desk, tmp_path, monkeypatch, step, code):
+    def fail(*_):
+        raise OSError(code, os.strerror(code))
 
     (folder := tmp_path / "out").mkdir()
     (path := folder / "pack.pdf").write_bytes(b"old")
-    monkeypatch.setattr("os.fsync", full_disk)
+    brief = handout(desk.scenarios.view(FARM, "orks"), desk.shelf.game("rogue-trader"), {Part.BRIEF})
+    monkeypatch.setattr(os, step, fail)
 
-    with pytest.raises(UserError, match="No space left on device"):
-        save_pack(desk.scenarios.handout(FARM, "orks"), "a4", path)
+    with pytest.raises(UserError, match=f"pack.pdf: {os.strerror(code)}"):
+        save_pack(brief, "a4", path)
 
     assert [(each.name, each.read_bytes()) for each in folder.iterdir()] == [("pack.pdf", b"old")]
+
+
+def test_cancelling_part_way_through_the_packs_writes_none(desk, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    game, shares = desk.shelf.game("rogue-trader"), [0]
+    made = [handout(desk.scenarios.view(FARM, side), game, {Part.SHEETS}) for side in SECRET_FROM]
+
+    with pytest.raises(GaveUpError), giving_up_when(lambda: shares[-1] > 0.6):
+        save_packs(made, "a4", folder, on_progress=shares.append)
+
+    assert shares == sorted(shares)
+    assert shares[-1] < 1
+    assert list(folder.iterdir()) == []

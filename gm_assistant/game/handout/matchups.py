@@ -11,9 +11,7 @@ from msgspec.structs import replace
 from gm_assistant.combat.patience import checkpoint
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.game.base import Game
-from gm_assistant.game.calculation import Scene
-from gm_assistant.game.printables import Scores
-from gm_assistant.play.units import UnitState
+from gm_assistant.game.printables import Scores, duel
 from gm_assistant.scenarios.view import View
 from gm_assistant.wording import listed
 
@@ -59,10 +57,7 @@ def matchup_cards(view: View, game: Game) -> list[MatchupCard]:
     @cache
     def needs(attacker: int, target: int) -> Lines:
         checkpoint()
-        one, other = (
-            UnitState(side, Unit(side, side, (sorts[sort],))) for side, sort in (("ours", attacker), ("theirs", target))
-        )
-        return tuple(game.matchup(Scene(one, other)))
+        return tuple(game.matchup(duel(sorts[attacker], sorts[target])))
 
     armies, cards = [squads(force.units) for force in view.forces], []
     for force, army in zip(view.forces, armies, strict=True):

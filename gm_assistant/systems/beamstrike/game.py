@@ -40,6 +40,7 @@ class Beamstrike(Game):
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
         self.tracker = BeamstrikeTracker(rules)
+        self._matchups = sheets.Matchups(rules)
 
     def stats(self, model: Model) -> list[Stat]:
         return stats.stat_line(model, self.rules)
@@ -97,4 +98,4 @@ class Beamstrike(Game):
         return sheets.blank_models(self.rules)
 
     def matchup(self, scene: Scene) -> Iterable[Scores]:
-        return sheets.matchup(scene, self.rules)
+        return self._matchups.of(scene)

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from gm_assistant.combat.form import Form
+from gm_assistant.forces.memo import remembered
 from gm_assistant.forces.roster import Model
 from gm_assistant.game.calculation import Grid, Scene
-from gm_assistant.game.printables import Scores, Track, modifiers, scores
+from gm_assistant.game.printables import Scores, Track, duel, modifiers, scores
 from gm_assistant.rules import kinds
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.systems.beamstrike import arsenal, figures
-from gm_assistant.systems.beamstrike.procedures import firing
+from gm_assistant.systems.beamstrike.kinds import DAMAGE_CLASSES, VARIES
+from gm_assistant.systems.beamstrike.procedures import firing, vehicles
 from gm_assistant.systems.beamstrike.procedures.aim import Firer
 from gm_assistant.systems.beamstrike.procedures.melee import melee
 from gm_assistant.systems.beamstrike.procedures.shoot import fire
@@ -117,20 +122,40 @@ def blank_models(rules: Rulebook) -> dict[str, Model]:
     }
 
 
-def matchup(scene: Scene, rules: Rulebook) -> Iterator[Scores]:
-    [model], [target] = scene.attacker.standing, scene.target.standing
-    if target.profile.kind == "asset":
-        return
+class Matchups:
+    """Shots are slow to work out, and what the target holds makes no difference to them, so they are kept."""
+
+    def __init__(self, rules: Rulebook) -> None:
+        self._rules = rules
+        self._shots = remembered(lambda model: remembered(lambda target: list(_shots(model, target, rules))))
+
+    def of(self, scene: Scene) -> Iterator[Scores]:
+        [model], [target] = scene.attacker.standing, scene.target.standing
+        if target.profile.kind != "asset":
+            worn = tuple(item for item in target.gear if item.entry.kind not in ("weapon", "pack", "melee"))
+            yield from self._shots(model)(replace(target, gear=worn))
+            strips = melee(self._rules, scene, Form()).strips if figures.is_on_foot(model) else ()
+            yield from (scores("Hand-to-hand", strip.numbers) for strip in strips[:1])
+
+
+def _shots(model: Model, target: Model, rules: Rulebook) -> Iterator[Scores]:
+    scene = duel(model, target)
     for weapon in arsenal.everything(model, rules):
-        if "damage" in weapon.figures and weapon.number("range"):
+        if "damage" in weapon.figures and weapon.number("range") and not _bounces(weapon, scene, rules):
             firer = Firer(model, weapon)
             pattern = Spray if "cone-only" in weapon.tags else Burst if "blast" in weapon.figures else Volley
-            shot = fire(
-                scene, firing.ask_aim(scene, [firer], target, rules, Form()), [(firer, 1)], [target], pattern, Form()
-            )
+            aim = firing.ask_aim(scene, [firer], target, rules, Form())
+            shot = fire(scene, aim, [(firer, 1)], [target], pattern, Form())
             yield scores(weapon.name, shot.strips[0].numbers, shot.grid and _by_range(shot.grid))
-    if figures.is_on_foot(model):
-        yield from (scores("Hand-to-hand", strip.numbers) for strip in melee(rules, scene, Form()).strips[:1])
+
+
+def _bounces(weapon: Entry, scene: Scene, rules: Rulebook) -> bool:
+    """Whether it cannot pierce the target even from behind."""
+    [target], damage = scene.target.standing, vehicles.class_of(weapon)
+    if not figures.is_vehicle(target) or damage == VARIES or rules["rule:Non-penetrating hits"].number("in_use"):
+        return False
+    hull = vehicles.Hull(scene, replace(target, gear=()), rules, "rear")
+    return damage not in DAMAGE_CLASSES or hull.penetration(weapon, damage).checks is None
 
 
 def _by_range(grid: Grid) -> Grid:

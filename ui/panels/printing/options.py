@@ -50,8 +50,10 @@ class OptionsDrawer(QWidget):
         self._length = Stepper("Counter length", lambda length: self._resize(self._footprint[0], length), "Length")
         self._pack, self._own = QWidget(), QWidget()
         self._pack.setLayout(column(label("In a whole pack", "muted"), Flow(self._parts.values()), spacing=3))
-        sizes = row(self._width, self._length, STRETCH)
-        self._own.setLayout(column(row(self._model, self._picture, self._reset), sizes, spacing=4))
+        sizes = row(self._width, self._length, STRETCH, self._reset)
+        self._own.setLayout(
+            column(label("One model's counter", "muted"), row(self._model, self._picture), sizes, spacing=4)
+        )
         looks = column(label("Look", "muted"), Flow(self._switches.values()), spacing=3)
         self.setLayout(column(self._pack, looks, row(self._outline, self._size), self._own, spacing=4))
 
@@ -76,7 +78,7 @@ class OptionsDrawer(QWidget):
             self._footprint = options.footprints.get(name) or options.footprints.get(named[name].profile.name) or usual
             self._width.show_value(self._footprint[0], SMALLEST_COUNTER, WIDEST_VEHICLE)
             self._length.show_value(self._footprint[1], SMALLEST_COUNTER, LONGEST_VEHICLE)
-            self._reset.setEnabled(name in options.pictures or name in options.footprints)
+            self._reset.setVisible(name in options.pictures or name in options.footprints)
 
     def _include(self, part: Part, is_in: bool) -> None:
         self._keep(replace(self._settings(), parts=self._in_pack | {part} if is_in else self._in_pack - {part}))

@@ -13,7 +13,7 @@ from gm_assistant.printing.options import Options, Printed
 from gm_assistant.wording import counted
 from ui.background import Background
 from ui.progress import Progress
-from ui.widgets.basics import button, column, label, row
+from ui.widgets.basics import button, column, label, rename, row
 
 BETWEEN_CLICKS, PAUSE_IN_TYPING = 0.15, 0.8
 
@@ -49,8 +49,7 @@ class Preview(QWidget):
         self._warning, self._count = label(look="warning", wrap=True), label(look="muted")
         self._warning.setMargin(5)
         self._warning.hide()
-        self._zoom = button("Actual size", self._toggle_zoom, "quiet")
-        self._zoom.setCheckable(True)
+        self._zoom = button("Zoom in", self._toggle_zoom, "quiet")
         self._progress.cancelled.connect(self._give_up)
         footer = row(self._count, self._zoom)
         footer.setStretch(0, 1)
@@ -91,7 +90,9 @@ class Preview(QWidget):
 
     def _toggle_zoom(self) -> None:
         modes = self._view.ZoomMode
-        self._view.setZoomMode(modes.Custom if self._zoom.isChecked() else modes.FitToWidth)
+        was_fitted = self._view.zoomMode() is modes.FitToWidth
+        self._view.setZoomMode(modes.Custom if was_fitted else modes.FitToWidth)
+        rename(self._zoom, "Zoom out" if was_fitted else "Zoom in")
 
     def _show(self, printed: Printed, is_whole: bool = True) -> None:
         position = self._view.verticalScrollBar().value()

@@ -1,0 +1,55 @@
+"""Matchup cards: a column for each enemy, and beneath each attack's score to hit, what follows against each."""
+
+from collections.abc import Iterator, Sequence
+
+from reportlab.lib.units import mm
+from reportlab.platypus import Flowable
+
+from gm_assistant.game.handout.matchups import Lines, MatchupCard
+from gm_assistant.game.printables import Scores
+from gm_assistant.printing.bands import Band, Cell, Stack, cell, row
+from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen
+from gm_assistant.printing.page import TEXT, Page
+
+NAMES, MOST_COLUMNS = 27 * mm, 9
+ENEMY, SCORE, SMALL = Pen(6).bold, Pen(7), Pen(6.5, grey=GREY)
+NOTE = (
+    "For one unhurt model against another, before any modifiers of the moment. "
+    "Use the line that has scores in the enemy's column."
+)
+
+
+def matchup_cards(cards: Sequence[MatchupCard], page: Page) -> Iterator[Flowable]:
+    for place, card in enumerate(cards):
+        bands = [*page.heading("Matchup cards", NOTE) * (not place), *page.banner(card.title, "", card.colour, depth=1)]
+        tables = -(-len(card.against) // MOST_COLUMNS)
+        across = -(-len(card.against) // tables)
+        for start in range(0, len(card.against), across):
+            bands += _table(card.against[start : start + across], page)
+        yield Stack(bands, page.width, page.continued(card.title, card.colour))
+
+
+def _table(against: Sequence[tuple[str, Lines]], page: Page) -> Iterator[Band]:
+    width = (page.width - NAMES) / len(against)
+    covers = next((" / ".join(each.covers).lower() for _, lines in against for each in lines if each.covers), "")
+    corner = cell(NAMES, covers and f"To hit: {covers}", SMALL._replace(size=6))
+    labels = page.labels([corner, *(cell(width, enemy, ENEMY, CENTRE) for enemy, _ in against)], "^_|+")
+    yield from labels
+    for aim, rows in _by_aim(against).items():
+        ranges = (((SMALL, f"{reach} ".replace(" ", TIE)), (TEXT.bold, f"{text}   ")) for reach, text in aim.to_hit)
+        spans = ((TEXT.bold, f"{aim.attack}   "), *(span for pair in ranges for span in pair))
+        yield from row([Cell(page.width, spans)], "^|", holds=True, under=labels, padding=1.2)
+        for names, texts in rows.items():
+            cells = [cell(width, texts.get(column, ""), SCORE, CENTRE) for column in range(len(against))]
+            yield from row([cell(NAMES, names, SMALL), *cells], "_|+", under=labels, padding=0.8)
+
+
+def _by_aim(against: Sequence[tuple[str, Lines]]) -> dict[Scores, dict[str, dict[int, str]]]:
+    """For each attack and score to hit: by the names of the rolls that follow, their scores in each column."""
+    found: dict[Scores, dict[str, dict[int, str]]] = {}
+    for column, (_, lines) in enumerate(against):
+        for line in lines:
+            names, texts = (" / ".join(pair[side] for pair in line.then) for side in (0, 1))
+            found.setdefault(line._replace(then=()), {}).setdefault(names, {})[column] = texts
+    order = [aim.attack for aim in found]
+    return {aim: found[aim] for aim in sorted(found, key=lambda aim: (not aim.to_hit, order.index(aim.attack)))}

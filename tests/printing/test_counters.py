@@ -1,0 +1,115 @@
+import io
+from itertools import combinations
+from math import dist, sqrt
+
+import pypdfium2 as pdfium
+import pytest
+from PIL import Image
+
+from gm_assistant.desk.papers import counter_picture
+from gm_assistant.errors import UserError
+from gm_assistant.game.handout import Part
+from gm_assistant.game.printables import Role
+from gm_assistant.printing.options import Outline
+from gm_assistant.printing.symbols import SYMBOLS
+from tests.printing.packs import MM, misplaced_text, outlines, pack_of, paths, text_of
+from tests.support import model, unit
+
+
+def counters(game, *models, **options):
+    return pack_of(game, unit(*models, name="A mob with a very long name"), parts={Part.COUNTERS}, **options)
+
+
+@pytest.mark.parametrize("outline", Outline)
+@pytest.mark.parametrize(("size", "paper"), [(15, "a4"), (50, "letter")])
+def test_counters_are_their_size_and_touch_without_overlapping(game, outline, size, paper):
+    mob = model(game, "Ork", count=8, name="Gorbag the Exceedingly Long of Name")
+
+    pdf = counters(game, mob, outline=outline, counter_size=size, paper=paper)
+
+    height = size * (2 / sqrt(3) if outline is Outline.HEXAGONAL else 1)
+    found = outlines(pdf, size * MM, height * MM, is_curved=outline is Outline.ROUND)
+    assert len(found) == 8
+    assert min(dist(a.centre, b.centre) for a, b in combinations(found, 2)) == pytest.approx(size * MM, abs=0.01)
+    assert all(f"R {number} Gorbag" in text_of(pdf) for number in range(1, 9))
+    assert misplaced_text(pdf) == []
+
+
+def test_a_cut_mark_lines_up_with_every_edge(game):
+    pdf = counters(game, model(game, "Ork", count=14))
+
+    corners = {(round(x), round(y)) for path in outlines(pdf, 25 * MM) for x, y in path.points}
+    marks = [path for path in paths(pdf)[0] if len(path.points) == 2 and 5 < path.length < 8]
+    assert {round(mark.centre[0]) for mark in marks if mark.size[0] < 0.01} == {x for x, _ in corners}
+    assert {round(mark.centre[1]) for mark in marks if mark.size[1] < 0.01} == {y for _, y in corners}
+
+
+def test_a_vehicle_is_to_our_size_unless_the_gm_gives_another(game):
+    army = model(game, "Bike"), model(game, "Land Raider", name="Old Faithful")
+
+    suggested, own = (
+        counters(game, *army),
+        counters(game, *army, footprints={"Bike": (20, 44), "Land Raider": (170, 200)}),
+    )
+
+    assert len(outlines(suggested, 25 * MM, 50 * MM)) == 1
+    assert "suggested*" in text_of(suggested)
+    assert len(outlines(own, 20 * MM, 44 * MM)) == len(outlines(own, 170 * MM, 200 * MM)) == 1
+    assert "suggested*" not in text_of(own)
+
+
+def test_a_stand_up_has_two_faces_and_two_flaps(game):
+    pdf = counters(game, model(game, "Ork", name="Snik"), stand_ups=True, counter_size=30)
+
+    assert len(outlines(pdf, 30 * MM, 90 * MM)) == 1
+    assert text_of(pdf).count("Snik") == 2
+
+
+def test_roles_are_told_apart(game):
+    models = [
+        model(game, "Ork"),
+        model(game, "Ork", leader=True),
+        model(game, "Ork minor hero"),
+        model(game, "Ork", "Heavy bolter"),
+        model(game, "Ork", psi_level=10),
+        model(game, "Ambull"),
+        model(game, "Orgus Flyer"),
+    ]
+
+    assert [game.role(each).name for each in models] == [
+        "TROOPER",
+        "LEADER",
+        "HERO",
+        "HEAVY",
+        "PSYKER",
+        "BEAST",
+        "FLYER",
+    ]
+    assert len({repr(SYMBOLS[role]) for role in Role}) == len(Role)
+
+
+def test_a_picture_is_made_small_and_shown_on_the_right_counters(game, tmp_path):
+    Image.new("RGBA", (1500, 900), (255, 0, 0, 255)).save(path := tmp_path / "ork.png")
+    picture = counter_picture(path)
+
+    pdf = counters(game, model(game, "Gretchin"), model(game, "Ork", name="Snik"), pictures={"Ork": picture})
+
+    page = pdfium.PdfDocument(pdf)[0]
+    shown = page.render().to_pil()
+    grot, ork = (
+        shown.getpixel((x - 15, page.get_height() - y - 13))
+        for x, y in (each.centre for each in outlines(pdf, 25 * MM))
+    )
+    assert Image.open(io.BytesIO(picture)).size == (480, 480)
+    assert ork == pytest.approx((255, 0, 0), abs=8)
+    assert grot[1] > 100
+
+
+@pytest.mark.parametrize(("length", "cause"), [(0, "not a picture"), (200, "damaged"), (None, "No such file")])
+def test_an_unreadable_picture_is_refused_in_plain_words(tmp_path, length, cause):
+    Image.effect_noise((64, 64), 50).save(whole := io.BytesIO(), "PNG")
+    if length is not None:
+        (tmp_path / "ork.png").write_bytes(whole.getvalue()[:length])
+
+    with pytest.raises(UserError, match=f"Cannot use ork.png: .*{cause}"):
+        counter_picture(tmp_path / "ork.png")

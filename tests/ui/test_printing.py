@@ -1,0 +1,133 @@
+import threading
+
+import pypdfium2 as pdfium
+import pytest
+from PIL import Image
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+
+from gm_assistant.combat.patience import checkpoint
+from gm_assistant.desk import papers
+from tests.printing.packs import MM, outlines, text_of
+from ui.workspace import Mode
+
+
+def previewed(gm):
+    document = gm.panel("print").document
+    return " ".join(" ".join(document.getAllText(page).text() for page in range(document.pageCount())).split())
+
+
+def saved(gm, path):
+    gm.click("Save this pack…")
+    gm.answer_file_dialog(path)
+    gm.wait_until(lambda: path.name in gm.message)
+    return path.read_bytes()
+
+
+def test_the_packs_take_four_actions_and_hold_the_chosen_parts(gm, tmp_path):
+    gm.click("Print its packs")
+    gm.click("Options")
+    for part in ("Record sheets", "Matchup cards", "Quick reference", "Counters", "Blank sheets", "Blank sheets"):
+        gm.click(part, gm.panel("print"))
+    gm.click("Options")
+
+    with gm.within_budget(4):
+        gm.command("print")
+        gm.click("Save all packs…")
+        gm.answer_file_dialog(tmp_path)
+        gm.actions += 2
+    gm.wait_until(lambda: "Saved" in gm.message)
+
+    texts = [text_of(path.read_bytes()) for path in tmp_path.glob("*.pdf")]
+    assert [("army summary" in text, "Quick reference" in text) for text in texts] == [(True, False)] * 3
+
+
+def test_typing_shows_the_brief_first_and_then_the_whole_pack_and_warns_of_what_cannot_print(gm, monkeypatch):
+    monkeypatch.setattr("ui.panels.printing.preview.PAUSE_IN_TYPING", 0.2)
+    gm.click("Print its packs")
+    gm.tab("Brief")
+
+    QTest.keyClicks(gm.find("Text"), "Squigs! ")
+    gm.find("Text").insertPlainText("\U00013000")
+    gm.wait_until(lambda: "U+13000" in gm.reads("print"))
+
+    assert "Squigs!" in previewed(gm)
+    assert "record sheets" not in previewed(gm)
+    gm.wait_until(lambda: gm.panel("print").document.pageCount() > 8)
+    assert "Squigs!" in previewed(gm)
+
+
+def test_a_roster_prints_by_itself_and_its_picture_outlives_the_file(gm, tmp_path):
+    Image.new("RGB", (50, 50), "red").save(picture := tmp_path / "ork.png")
+    (broken := tmp_path / "broken.png").write_text("no")
+    gm.click("New roster")
+    gm.type("Add a typical squad, a creature or a machine", "ambull")
+    assert gm.find("Recipient").currentText() == "Roster: New roster"
+    gm.choose("Pages", "Counters")
+    gm.click("Options")
+    gm.choose("Counter shape", "Round counters")
+    gm.type("Counter size", "40")
+    gm.click("Picture…")
+    gm.answer_file_dialog(broken)
+    gm.wait_until(lambda: "Cannot use broken.png" in gm.message)
+    gm.click("Picture…")
+    gm.answer_file_dialog(picture)
+    gm.wait_until(lambda: gm.find("Counter for").currentText() == "Ambull ✓")
+
+    picture.unlink()
+    gm.restart()
+    pdf = saved(gm, tmp_path / "army.pdf")
+
+    assert len(outlines(pdf, 40 * MM, is_curved=True)) == 1
+    assert b"/DCTDecode" in pdf
+
+
+def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path, monkeypatch):
+    # Qt must not look for this computer's own printers.
+    monkeypatch.setenv("CUPS_SERVER", str(tmp_path / "no-printers.sock"))
+    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    assert gm.find("Recipient").currentText() == "Blank sheets and aids: Rogue Trader"
+    gm.choose("Paper", "Letter")
+    gm.choose("Pages", "Templates")
+    gm.choose("Template", "A turning circle")
+    gm.type("Speed", "6")
+    gm.wait_until(lambda: "Bike turning at 6″" in previewed(gm))
+    exact = saved(gm, tmp_path / "exact.pdf")
+
+    gm.click("Print…")
+    [dialog] = gm.panel("print").findChildren(QDialog)
+    dialog.printer().setOutputFileName(str(path := tmp_path / "printed.pdf"))
+    dialog.done(QDialog.DialogCode.Accepted)
+    gm.wait_until(lambda: gm.message == "Sent 1 page to the printer.")
+
+    def ink(pdf):
+        return pdfium.PdfDocument(pdf)[0].render(2).to_pil().convert("L").point(lambda grey: grey < 200).getbbox()
+
+    assert ink(path.read_bytes()) == pytest.approx(ink(exact), abs=1)
+
+
+def test_a_long_save_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypatch):
+    stopped = threading.Event()
+
+    def endless(_handout, _paper, _options, on_progress):
+        try:
+            on_progress(0.5)
+            while not stopped.wait(0.01):
+                checkpoint()
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr("ui.progress.PATIENCE_MS", 0)
+    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    gm.choose("Pages", "Turn monitor")
+    gm.wait_until(lambda: "Turn monitor" in previewed(gm))
+    monkeypatch.setattr(papers, "printed", endless)
+    gm.click("Save this pack…")
+    gm.answer_file_dialog(path := tmp_path / "monitor.pdf")
+    gm.wait_until(lambda: [bar.value() for bar in gm.find_all("Saving")] == [500])
+
+    gm.click("Cancel saving")
+
+    gm.wait_until(stopped.is_set)
+    assert not path.exists()
+    assert gm.find_all("Saving") == []
