@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from io import BytesIO
+from itertools import islice
 
 from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
@@ -19,6 +20,7 @@ from gm_assistant.rules.entry import MARKS_LEGEND
 PAPERS = {"a4": A4, "letter": LETTER}
 MARGIN, GUTTER, RULER_ROOM = 16 * mm, 5 * mm, 12 * mm
 TEXT, TWO_COLUMNS, TO_SCALE = "text", "two columns", "to scale"
+LOOK_AHEAD = 8
 FOOTER = Pen(6.5, grey=GREY)
 
 # Spelling each stream out in ASCII is slow, and only makes the file larger.
@@ -34,14 +36,27 @@ def new_page(layout: str = TEXT) -> Flowable:
     return PageBreakIfNotEmpty(layout)
 
 
+class _Document(BaseDocTemplate):
+    """It takes its story a little at a time. Holding 500 pages at once made the garbage collector stall the window."""
+
+    def build_from(self, story: Iterable[Flowable]) -> None:
+        self._rest = iter(story)
+        self._waiting = list(islice(self._rest, LOOK_AHEAD))
+        self.build(self._waiting)
+
+    def filterFlowables(self, flowables: list[Flowable]) -> None:  # noqa: N802
+        checkpoint()
+        if flowables is self._waiting:
+            flowables += islice(self._rest, max(LOOK_AHEAD - len(flowables), 0))
+
+
 def pdf(
     title: str,
     paper: str,
     story: Callable[[float], Iterable[Flowable]],
-    on_progress: Callable[[float], object] = bool,
     has_legend: bool = False,
 ) -> bytes:
-    """`story` is given the width of the page, and `on_progress` the share that is done."""
+    """`story` is given the width of the page."""
     style.register_fonts()
     output, (width, height) = BytesIO(), room_on(paper)
 
@@ -53,18 +68,7 @@ def pdf(
         ]
         return PageTemplate(name, frames, onPageEnd=partial(_decorate, title, bool(ruler_room), has_legend))
 
-    flowables = []
-    for flowable in story(width):
-        checkpoint()
-        flowables.append(flowable)
-    total = len(flowables)
-
-    def advance(event: str, done: int) -> None:
-        checkpoint()
-        if event == "PROGRESS":
-            on_progress(max(done, 0) / total)
-
-    document = BaseDocTemplate(
+    _Document(
         output,
         pagesize=PAPERS[paper],
         pageTemplates=[pages(TEXT), pages(TWO_COLUMNS, columns=2), pages(TO_SCALE, RULER_ROOM)],
@@ -74,9 +78,7 @@ def pdf(
         creator="GM Assistant",
         initialFontName=style.REGULAR,
         printScaling="None",
-    )
-    document.setProgressCallBack(advance)
-    document.build(flowables)
+    ).build_from(story(width))
     return output.getvalue()
 
 

@@ -20,17 +20,21 @@ from gm_assistant.printing.templates import templates
 
 
 def pack_pdf(handout: Handout, paper: str, options: Options, on_progress: Callable[[float], object] = bool) -> Printed:
-    story = partial(_story, handout, Page(*document.room_on(paper), options))
+    story = partial(_story, handout, Page(*document.room_on(paper), options), on_progress)
     title = " · ".join(filter(None, [handout.title, handout.recipient]))
     with fonts.noting_unprintable() as unprintable:
-        pdf = document.pdf(title, paper, story, on_progress, has_legend=True)
+        pdf = document.pdf(title, paper, story, has_legend=True)
     return Printed(pdf, fonts.warning(unprintable))
 
 
-def _story(handout: Handout, page: Page, _width: float) -> Iterator[Flowable]:
+def _story(handout: Handout, page: Page, on_progress: Callable[[float], object], _width: float) -> Iterator[Flowable]:
     """A new page is begun only once there is something to put on it."""
     waiting, is_empty = None, True
-    for flowable in _sections(handout, page):
+    # Nearly all the work of a long document is in its units' sheets and matchups. The rest is allowed for roughly.
+    sheets = sum(len(force.units) for force in handout.forces + handout.enemies) * (Part.SHEETS in handout.parts)
+    expected = sheets + len(handout.matchups) + len(handout.references) + 3 * len(handout.parts)
+    for done, flowable in enumerate(_sections(handout, page)):
+        on_progress(min(done / max(expected, 1), 0.95))
         if isinstance(flowable, PageBreakIfNotEmpty):
             waiting = flowable
         else:
