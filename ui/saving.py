@@ -31,10 +31,11 @@ class Saver:
         self._owner, self._workspace, self._afterword, self._progress = owner, workspace, afterword, progress
         self._job = Background(owner)
 
-    def ask_for_file(self, title: str, name: str, kind: str, suffix: str, write: Callable[[Path], None]) -> None:
+    def ask_for_file(self, title: str, name: str, kind: str, suffix: str, write: Callable[[Path], str | None]) -> None:
+        """`write` may give a warning."""
+
         def save(path: Path, _report: Report) -> dict[Path, str]:
-            write(path)
-            return {path: ""}
+            return {path: write(path) or ""}
 
         self._ask_for_name(title, name, kind, suffix, save)
 

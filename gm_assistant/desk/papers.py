@@ -73,16 +73,19 @@ def counter_picture(path: Path) -> bytes:
     return pictures.counter_picture(path)
 
 
-def save_report(report: Report, paper: str, path: Path) -> None:
-    """As PDF or Markdown, by the file's ending."""
+def save_report(report: Report, paper: str, path: Path) -> str:
+    """As PDF or Markdown, by the file's ending. Gives a warning of what could not be printed, if anything."""
     if path.suffix.lower() == ".pdf":
+        from gm_assistant.printing import fonts
         from gm_assistant.printing.report import report_pdf
 
-        write_file(path, report_pdf(report, paper))
-    elif path.suffix.lower() in (".md", ".markdown"):
-        write_file(path, report_markdown(report).encode())
-    else:
+        with fonts.noting_unprintable() as unprintable:
+            write_file(path, report_pdf(report, paper))
+        return fonts.warning(unprintable)
+    if path.suffix.lower() not in (".md", ".markdown"):
         raise UserError(f"Cannot tell what {path.name} should be. End its name with .pdf or .md.")
+    write_file(path, report_markdown(report).encode())
+    return ""
 
 
 def read_roster_file(path: Path, shelf: Shelf, system: str | None) -> Roster:

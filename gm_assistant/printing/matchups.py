@@ -38,18 +38,20 @@ def _table(against: Sequence[tuple[str, Lines]], page: Page) -> Iterator[Band]:
     for aim, rows in _by_aim(against).items():
         ranges = (((SMALL, f"{reach} ".replace(" ", TIE)), (TEXT.bold, f"{text}   ")) for reach, text in aim.to_hit)
         spans = ((TEXT.bold, f"{aim.attack}   "), *(span for pair in ranges for span in pair))
-        yield from row([Cell(page.width, spans)], "^|", holds=True, under=labels, padding=1.2)
-        for names, texts in rows.items():
+        yield from row([Cell(page.width, spans)], "^_|", holds=True, under=labels, padding=1.4)
+        for name, texts in rows.items():
             cells = [cell(width, texts.get(column, ""), SCORE, CENTRE) for column in range(len(against))]
-            yield from row([cell(NAMES, names, SMALL), *cells], "_|+", under=labels, padding=0.8)
+            yield from row([cell(NAMES, name, SMALL), *cells], "^_|+", under=labels, padding=0.3)
 
 
 def _by_aim(against: Sequence[tuple[str, Lines]]) -> dict[Scores, dict[str, dict[int, str]]]:
-    """For each attack and score to hit: by the names of the rolls that follow, their scores in each column."""
+    """For each attack and score to hit: by the name of each roll that follows, its score in each column."""
     found: dict[Scores, dict[str, dict[int, str]]] = {}
     for column, (_, lines) in enumerate(against):
         for line in lines:
-            names, texts = (" / ".join(pair[side] for pair in line.then) for side in (0, 1))
-            found.setdefault(line._replace(then=()), {}).setdefault(names, {})[column] = texts
+            rolls = found.setdefault(line._replace(then=()), {})
+            for name, text in line.then:
+                texts = rolls.setdefault(name, {})
+                texts[column] = f"{texts[column]}, {text}" if column in texts else text
     order = [aim.attack for aim in found]
     return {aim: found[aim] for aim in sorted(found, key=lambda aim: (not aim.to_hit, order.index(aim.attack)))}

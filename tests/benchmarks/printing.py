@@ -92,7 +92,7 @@ def record_sheets(game):
         order = army(game, wanted)
         handout = order.handout()
         pages = len(pdfium.PdfDocument(render(handout, "a4")))
-        whole = timed(lambda order=order: render(order.handout(), "a4"), repeats=3 if wanted == 50 else 1)
+        whole = timed(lambda order=order: render(order.handout(), "a4"))
         show(f"{pages} pages, from the roster", whole, f"{1000 * whole[1] / pages:.1f} ms a page")
         if wanted == 50:
             baseline = timed(lambda handout=handout: plain_tables(handout))

@@ -99,7 +99,7 @@ def test_a_known_enemy_has_a_profile_and_a_matchup_but_no_points_boxes_counter_o
     assert "Powered armour" in known
     assert re.findall("☐|points|Pts|Hidden|Blip", known) == []
     # BS 3 hits on 4+, and a bolt gun has +1 at short range. S 4 wounds T 3 on 3+, and takes 1 off a 4+ save.
-    assert "Bolt gun to 12″ 3+/4+/5+ to 24″ 4+/5+/6 To wound / Save 3+ / 5+" in rest
+    assert "Bolt gun to 12″ 3+/4+/5+ to 24″ 4+/5+/6 To wound 3+ Save 5+" in rest
     assert len(outlines(pdf, 25 * MM)) == 21
     assert re.findall("Cantor|Sentry|squad [23] and Marine|Marine squad [23]|″ radius", everything_in(pdf)) == []
 

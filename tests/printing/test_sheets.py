@@ -7,7 +7,7 @@ from gm_assistant.forces.roster import Item, Model
 from gm_assistant.game.base import Game, Stat
 from gm_assistant.game.handout import Part
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.kinds import FigureSpec, Use
+from gm_assistant.rules.kinds import FigureSpec, Kind, Use
 from gm_assistant.systems import GAMES
 from tests.printing.packs import bookmarks, misplaced_text, pack_of, page_texts, text_of
 from tests.support import model, unit
@@ -106,14 +106,20 @@ def test_blank_sheets_have_the_books_columns_and_twelve_rows(game):
 
 def test_a_game_with_only_the_defaults_and_a_very_wide_stat_line_prints_every_part(game):
     stats = [Stat(FigureSpec(str(n), f"Characteristic{n}z"), f"v{n}z" + " and more" * (n % 5)) for n in range(30)]
-    required = {name: getattr(type(game), name) for name in ("id", "name", "kinds", "turns")}
+    required = {name: getattr(type(game), name) for name in ("id", "name", "turns")}
+    required |= {"kinds": (Kind("relic", "Relics", Use.GEAR),)}
     required |= {"stats": lambda *_: stats, "wounds": lambda *_: 12, "procedures": lambda _: []}
     bare = type("Bare", (Game,), required | {"price": lambda _, each: game.price(each)})(game.rules)
 
-    pdf = pack_of(bare, unit(model(game, "Ork", "Bolt gun")), parts=set(Part) - {Part.REFERENCE, Part.BLANKS})
+    relic = Item(Entry("relic", "Orb", figures={"Glow": 3, "Type": "Assault 2"}))
+
+    pdf = pack_of(
+        bare, unit(replace(model(game, "Ork"), gear=(relic,))), parts=set(Part) - {Part.REFERENCE, Part.BLANKS}
+    )
 
     # On the summary, the sheet and the card.
     assert [text_of(pdf).split().count(f"v{n}z") for n in range(30)] == [3] * 30
+    assert "Orb. Glow 3, Type Assault 2." in text_of(pdf)
     assert "Wounds, no. 1 12 11" in text_of(pdf)
     assert misplaced_text(pdf) == []
     assert "Characteristic29z" in text_of(pack_of(bare, parts={Part.BLANKS}))

@@ -13,7 +13,7 @@ from gm_assistant.game.handout.counters import Counter, blips, counters, initial
 from gm_assistant.game.handout.reference import Reference, reference
 from gm_assistant.game.printables import Track
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.kinds import Kind, Use
+from gm_assistant.rules.kinds import FigureSpec, Kind, Use
 from gm_assistant.scenarios.view import KnownForce
 
 MOST_WOUND_BOXES = 8
@@ -173,6 +173,9 @@ def _gear_tables(models: Iterable[Model], game: Game) -> list[GearTable]:
 
 def _gear_table(kind: Kind, entries: list[Entry]) -> GearTable:
     specs = [spec for spec in kind.figures if spec.in_play and any(spec.key in entry.figures for entry in entries)]
+    if not kind.figures + kind.rare:
+        # Imported gear has whatever figures its file gave it.
+        specs = [FigureSpec(key, key) for key in dict.fromkeys(key for entry in entries for key in entry.figures)]
     rows = [[entry.name, *(spec.of(entry) for spec in specs), _rules_of(entry, kind)] for entry in entries]
     return GearTable(kind.title, [spec.label for spec in specs], rows)
 

@@ -65,6 +65,8 @@ class Preview(QWidget):
                 self._draft(job)
         else:
             self._drafting.cancel()
+            if earlier and earlier.order.parts != job.order.parts:
+                self._view.verticalScrollBar().setValue(0)
             self._make_whole(job, BETWEEN_CLICKS)
 
     def _draft(self, job: Job) -> None:
