@@ -146,7 +146,8 @@ def _shots(model: Model, target: Model, rules: Rulebook) -> Iterator[Scores]:
             pattern = Spray if "cone-only" in weapon.tags else Burst if "blast" in weapon.figures else Volley
             aim = firing.ask_aim(scene, [firer], target, rules, Form())
             shot = fire(scene, aim, [(firer, 1)], [target], pattern, Form())
-            yield scores(weapon.name, shot.strips[0].numbers, shot.grid and _by_range(shot.grid))
+            attack = weapon.name + ", from the front" * figures.is_vehicle(target)
+            yield scores(attack, shot.strips[0].numbers, shot.grid and _by_range(shot.grid))
 
 
 def _bounces(weapon: Entry, scene: Scene, rules: Rulebook) -> bool:
