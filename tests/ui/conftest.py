@@ -13,14 +13,14 @@ _packs = {}
 @pytest.fixture(autouse=True)
 def _each_pack_is_laid_out_once(monkeypatch):
     """The Prep layout previews a pack, and in most tests it is the same one."""
-    render = papers.render
+    printed = papers.printed
 
-    def remembered(handout, paper):
-        if (key := (repr(handout), paper)) not in _packs:
-            _packs[key] = render(handout, paper)
+    def remembered(handout, paper, options=papers.USUAL, on_progress=bool):
+        if (key := repr((handout, paper, options))) not in _packs:
+            _packs[key] = printed(handout, paper, options, on_progress)
         return _packs[key]
 
-    monkeypatch.setattr(papers, "render", remembered)
+    monkeypatch.setattr(papers, "printed", remembered)
 
 
 @contextmanager
