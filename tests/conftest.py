@@ -5,9 +5,9 @@ import pytest
 
 from gm_assistant.desk.desk import Desk
 from gm_assistant.systems import GAMES
-from tests.support import FARM, SYSTEM, copy_home
+from tests.support import FARM, LAPTOP, SYSTEM, copy_home
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["QT_QPA_PLATFORM"] = LAPTOP
 # At the usual 700, the collector spends its time walking the rules and the modules, which never become garbage.
 gc.set_threshold(100_000)
 pytest.register_assert_rewrite("tests.random_play")

@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -28,6 +29,8 @@ SYSTEM = "rogue-trader"
 FARM = "rogue-trader/farm"
 PATROL = "beamstrike/patrol"
 OUTPOST = "star-wars/outpost"
+# Qt's own off-screen display is too narrow for three columns. The path is relative, since Qt splits it at a colon.
+LAPTOP = f"offscreen:configfile={os.path.relpath(Path(__file__).with_name('laptop_screen.json'))}"
 
 
 def copy_home(source, folder):

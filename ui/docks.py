@@ -69,7 +69,7 @@ class Dock(QDockWidget):
 class DockArea(QMainWindow):
     """Each mode has a wide layout and a narrow one, and remembers both."""
 
-    def __init__(self, workspace: Workspace, width: int) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
@@ -79,7 +79,8 @@ class DockArea(QMainWindow):
         self._workspace, self._settings = workspace, workspace.desk.library
         self.docks = {panel_id: Dock(panel_id, workspace) for panel_id in PANELS}
         self.mode: Mode | None = None
-        self.is_narrow = width < NARROWEST_FOR_THREE
+        self._last_revealed: Dock | None = None
+        self.is_narrow = False
         self.locked = self._settings.setting("panels") != "unlocked"
         for dock in self.docks.values():
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
@@ -89,7 +90,7 @@ class DockArea(QMainWindow):
 
     def show_mode(self, mode: Mode) -> None:
         if mode is not self.mode:
-            self._switch(mode, self.is_narrow)
+            self._switch(mode, self.window().width() < NARROWEST_FOR_THREE)
         for dock in self.docks.values():
             dock.invalidate()
 
@@ -143,7 +144,7 @@ class DockArea(QMainWindow):
         self._rescue_soon()
 
     def reveal(self, panel_id: str) -> None:
-        dock = self.docks[panel_id]
+        dock = self._last_revealed = self.docks[panel_id]
         if dock.isHidden() and self._columns:
             middle = self._fronts(self._columns[1])[0]
             if self.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea:
@@ -198,7 +199,10 @@ class DockArea(QMainWindow):
 
     def _fit_width(self) -> None:
         if self.mode and (is_narrow := self.window().width() < NARROWEST_FOR_THREE) != self.is_narrow:
+            in_use = self._last_revealed if self._last_revealed and self._last_revealed.is_in_view else None
             self._switch(self.mode, is_narrow)
+            if in_use:
+                self.reveal(in_use.objectName())
 
     def _rescue_soon(self) -> None:
         # Until the window has been laid out, Qt says neither where docks are nor which are tabbed.

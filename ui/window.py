@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(workspace.desk.library.setting("window").encode())):
             self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
         self.setWindowTitle("GM Assistant")
-        self.area = DockArea(workspace, self.width())
+        self.area = DockArea(workspace)
         self.start_page = StartPage(workspace)
         self._rest = FocusRest()
         self._pages = QStackedLayout(self._rest)

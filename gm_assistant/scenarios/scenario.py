@@ -7,7 +7,7 @@ from gm_assistant.play.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import Changes
 
-SIDE_COLOURS = ("#3f8f3a", "#2f62c4", "#c2452d", "#8b4bb8", "#b07d10", "#14868c")
+SIDE_COLOURS = ("#2f7d32", "#2f62c4", "#c2452d", "#8b4bb8", "#96690a", "#107a80")
 
 
 class Posting(Record, frozen=True):

@@ -7,9 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-BENCHMARKS = ("search", "odds", "generators", "tracker")
+from tests.support import LAPTOP
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+BENCHMARKS = ("start", "memory", "search", "odds", "generators", "tracker", "printing", "importing", "library")
+
+os.environ["QT_QPA_PLATFORM"] = LAPTOP
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
 for name in sys.argv[1:] or BENCHMARKS:
     with tempfile.TemporaryDirectory() as folder:

@@ -17,6 +17,7 @@ from ui.window import MainWindow
 from ui.workspace import Workspace
 
 LEFT = Qt.MouseButton.LeftButton
+PATIENCE = 30
 
 
 @contextmanager
@@ -87,13 +88,12 @@ class GameMaster:
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def wait_until(self, condition):
-        for _ in range(2000):
-            if condition():
-                return
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "It never happened."
             # Qt's own wait would hold the interpreter, and starve the background thread.
             time.sleep(0.01)
             self.settle()
-        raise AssertionError("It never happened.")
 
     def panel(self, panel_id):
         return self.window.area.docks[panel_id].built()

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests.support import LAPTOP
 from tests.ui.driver import GameMaster, running_loop
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -76,6 +77,6 @@ def tour(gm):
 
 
 if __name__ == "__main__":
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["QT_QPA_PLATFORM"] = LAPTOP
     with TemporaryDirectory() as home, running_loop(QApplication([])), closing(GameMaster(Path(home))) as master:
         tour(master)

@@ -114,14 +114,14 @@ def test_on_a_small_screen_every_tab_fits_across_and_scrolls_down(playing, size)
 
 def test_distances_can_be_shown_in_centimetres(playing):
     playing.space()
-    assert "0–12″" in playing.reads("combat")
+    assert "Short to 12″" in playing.reads("combat")
 
     playing.command("distances-centimetres")
 
-    assert "0–30.5 cm" in playing.reads("combat")
+    assert "Short to 30.5 cm" in playing.reads("combat")
     assert "″" not in playing.reads("combat")
     playing.command("distances-inches")
-    assert "0–12″" in playing.reads("combat")
+    assert "Short to 12″" in playing.reads("combat")
 
 
 def test_a_new_text_size_restarts_the_window_at_that_scale(gm, monkeypatch):

@@ -98,7 +98,7 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.wait_until(lambda: "Saved" in gm.message)
     packs = {path.stem.partition(" - ")[2]: pdf_text(path.read_bytes()) for path in tmp_path.glob("*.pdf")}
     assert sorted(packs) == ["Game master", "Marines", "Orks"]
-    assert all("1½″ radius" in text for text in packs.values())
+    assert ["1½″ radius" in text for _, text in sorted(packs.items())] == [True, True, False]
     assert [("Thrugg" in text, "Cantor" in text) for _, text in sorted(packs.items())] == [
         (True, True),
         (False, True),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray
+from PySide6.QtCore import QBuffer, QByteArray, Qt
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.desk import papers
@@ -46,6 +46,8 @@ class Preview(QWidget):
         self._view.setDocument(self.document)
         self._view.setPageMode(QPdfView.PageMode.MultiPage)
         self._view.setZoomMode(QPdfView.ZoomMode.FitToWidth)
+        # A page that needs the bar only while it is absent would make Qt show and hide it for ever.
+        self._view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._warning, self._count = label(look="warning", wrap=True), label(look="muted")
         self._warning.setMargin(5)
         self._warning.hide()
