@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.combat.line import Line
+from gm_assistant.desk.papers import printed
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice, TypedDice
 from gm_assistant.forces.editing import in_single_rows
@@ -39,6 +40,10 @@ def copy_home(source, folder):
     for rules in source.glob("rules-*"):
         os.link(rules, folder / rules.name)
     return folder
+
+
+def render(*job):
+    return printed(*job).pdf
 
 
 def model(game, profile, *gear, count=1, name="", leader=False, post="", **edits):

@@ -63,6 +63,6 @@ NARROW = {
         _tabs(400, "forces", "timers", "score", "catch-up", "log", "dice"),
         _tabs(520, "tracker", "combat", "map", "rules", "generators", "roster"),
     ),
-    Mode.PREP: (_tabs(340, "scenario", "print", "generators", "dice"), _tabs(580, *PARTS, "combat")),
+    Mode.PREP: (_tabs(360, "scenario", "print", "generators", "dice"), _tabs(560, *PARTS, "combat")),
 }
 """For a small screen, or large text. The other panels open from the View menu."""

@@ -71,8 +71,9 @@ def report(name: str | None, output: Path, paper: str) -> Answer:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
     from gm_assistant.desk.papers import save_report
 
-    save_report(_battle(name).report(), paper, output)
-    return Answer(f"Wrote {output}", {"file": str(output)})
+    if warning := save_report(_battle(name).report(), paper, output):
+        click.echo(f"gma: {warning}", err=True)
+    return Answer(f"Wrote {output}", {"file": str(output), "warnings": [warning] * bool(warning)})
 
 
 def _battle(name: str | None) -> "Table":

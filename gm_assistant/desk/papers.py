@@ -27,10 +27,6 @@ def printed(
     return pack_pdf(handout, paper, options, on_progress)
 
 
-def render(handout: Handout, paper: str, options: Options = USUAL) -> bytes:
-    return printed(handout, paper, options).pdf
-
-
 def pack_name(title: str, recipient: str) -> str:
     return " - ".join(map(file_name, [title, *filter(None, [recipient])]))
 

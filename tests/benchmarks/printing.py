@@ -14,14 +14,14 @@ from reportlab.lib.pagesizes import A4
 from reportlab.platypus import SimpleDocTemplate, Table
 
 from gm_assistant.desk.desk import Desk
-from gm_assistant.desk.papers import render, save_packs
+from gm_assistant.desk.papers import save_packs
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.handout import Part
 from gm_assistant.game.handout.order import roster_order
 from gm_assistant.printing import lettering, style
 from gm_assistant.systems import GAMES
 from tests.benchmarks.timing import report
-from tests.support import FARM, SYSTEM, model, unit
+from tests.support import FARM, SYSTEM, model, render, unit
 from tests.ui.driver import GameMaster, running_loop
 
 UNITS_A_PAGE, TYPED, KEY_INTERVAL = 3, "quick brown foxes jump over lazy dogs", 0.12

@@ -8,14 +8,13 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from gm_assistant.desk.importing import games_on, take_in
-from gm_assistant.desk.papers import render
 from gm_assistant.desk.previews import sections
 from gm_assistant.exchange.roster_writing import roster_rows
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario, Side
 from tests.exchange.samples import LIST, checked, roster_xml, selection
-from tests.support import pdf_text
+from tests.support import pdf_text, render
 
 
 def test_half_points_are_kept_on_screen_on_disk_and_in_print(desk):

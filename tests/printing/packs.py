@@ -9,13 +9,13 @@ import pdfplumber
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from gm_assistant.desk.papers import render
 from gm_assistant.game.handout import handout
 from gm_assistant.game.handout.order import game_order
 from gm_assistant.play.battle import Paragraph
 from gm_assistant.printing.options import Options
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for
+from tests.support import render
 
 INCH, MM = 72, 72 / 25.4
 TOLERANCE = 0.1 * MM

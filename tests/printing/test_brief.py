@@ -1,13 +1,12 @@
 import pytest
 
-from gm_assistant.desk.papers import render
 from gm_assistant.game.handout import handout
 from gm_assistant.play.battle import Paragraph
 from gm_assistant.play.battlefield import Battlefield, Mark, Sort
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for
 from tests.printing.packs import pages
-from tests.support import pdf_text
+from tests.support import pdf_text, render
 
 SIDE = Side("a", "Reds", "#3f8f3a", ())
 

@@ -8,14 +8,14 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.combat.patience import GaveUpError, giving_up_when
-from gm_assistant.desk.papers import printed, render, save_pack, save_packs
+from gm_assistant.desk.papers import printed, save_pack, save_packs
 from gm_assistant.errors import UserError
 from gm_assistant.game.handout import Part, handout
 from gm_assistant.play.audience import EVERYONE
 from gm_assistant.printing.options import Options
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.printing.packs import INCH, MM, bookmarks, misplaced_text, outlines, page_texts, paths, text_of
-from tests.support import FARM, OUTPOST
+from tests.support import FARM, OUTPOST, render
 
 SECRET_FROM = {
     "orks": "marine|cantor|crimson|sentr|sergeant|missile|powered armour|power glove|refractor|rynn|blip|4\\+D6",

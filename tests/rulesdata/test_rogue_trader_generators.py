@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from gm_assistant.desk.desk import Desk
-from gm_assistant.desk.papers import render
 from gm_assistant.desk.rosters import Force
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.source import SeededDice
@@ -19,7 +18,7 @@ from gm_assistant.generators.order import Order, offered_options
 from gm_assistant.rules.entry import Entry, Origin, Row
 from gm_assistant.rules.pack import read_pack
 from gm_assistant.systems import GAMES
-from tests.support import SYSTEM, generated, pdf_text, with_entries
+from tests.support import SYSTEM, generated, pdf_text, render, with_entries
 
 ENTRIES = read_pack(Path(__file__).parents[2] / "rulesdata" / "rogue_trader").entries
 GENERATORS = [entry.name for entry in ENTRIES if entry.kind == "generator"]

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from gm_assistant.desk.papers import render
 from gm_assistant.game.handout import handout
 from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.play.battlefield import Battlefield, Mark, Sort
@@ -18,7 +17,7 @@ from gm_assistant.scenarios.editing import with_added, with_posting, with_side
 from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.scenario import Posting, Scenario, Side
 from gm_assistant.scenarios.view import view_for
-from tests.support import FARM, OUTPOST, PATROL, model, unit
+from tests.support import FARM, OUTPOST, PATROL, model, render, unit
 
 SIDES = ("a", "b", "c")
 WEAPONS = ["Multi-melta", "Shuriken catapult", "Melta-gun", "Web gun", "Graviton gun", "Las-cannon"]

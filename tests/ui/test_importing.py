@@ -5,10 +5,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from gm_assistant.desk.papers import render
 from gm_assistant.scenarios.campaign import Campaign
 from tests.exchange.samples import LIST, ROS, TABLE
-from tests.support import FARM, SYSTEM, pdf_text
+from tests.support import FARM, SYSTEM, pdf_text, render
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -79,7 +78,7 @@ def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, 
     )
     pack = pdf_text(render(desk.scenarios.handout(scenario, "gm"), "a4"))
     assert '3 × Tin soldier 6" 4+ 3 1 5+ 1½' in pack
-    assert "Tin rifle Range 24 · S 3" in pack
+    assert "Tin rifle. Range 24 · S 3" in pack
 
     space.play(scenario)
     gm.space()

@@ -69,6 +69,7 @@ def test_a_turn_and_a_roster_are_worked_from_the_keyboard_alone(playing):
     assert gm.panel("combat").isAncestorOf(QApplication.focusWidget())
 
     gm.workspace.open_roster("rogue-trader/farm/orks")
+    gm.settle()
     gm.select("Thrugg")
     gm.press(Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
     assert [unit.name for unit in gm.workspace.roster.units[:2]] == ["Hruk's squad", "Thrugg"]
@@ -88,5 +89,5 @@ def test_every_key_is_in_the_list_of_shortcuts(gm):
         key.toString()
         for each in gm.window.commands.values()
         for key in each.shortcuts()
-        if key.toString() not in listed
+        if not key.isEmpty() and key.toString() not in listed
     ] == []

@@ -2,9 +2,8 @@
 
 import pytest
 
-from gm_assistant.desk.papers import render
 from gm_assistant.systems import GAMES
-from tests.support import pdf_text
+from tests.support import pdf_text, render
 from tests.tiny_game.game import BOX
 from tests.ui.driver import GameMaster, running_loop
 from tests.ui.test_roster import ADD

@@ -109,7 +109,7 @@ def test_the_score_is_overruled_and_the_report_saved(playing, tmp_path):
     playing.click("The jewels are recovered: more")
     playing.type("Battle name", "Friday night")
 
-    playing.click("Report as PDF…")
+    playing.menu("Report", "As PDF…")
     playing.answer_file_dialog(tmp_path / "friday")
     playing.wait_until(lambda: "Saved" in playing.message)
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.desk.table import Table
 from ui.widgets.basics import column, frame, label, set_look
 from ui.widgets.containers import FocusRest, Viewport
+from ui.widgets.tab_order import put_in_order, stops_in
 from ui.workspace import Workspace
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
@@ -37,14 +38,11 @@ class Panel(FocusRest):
 
     def take_focus(self) -> None:
         """Gives it to the first control."""
-        self.setFocus()
-        widget = self.nextInFocusChain()
-        while widget is not None and widget is not self:
-            is_stop = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled() and widget.isVisible()
-            if is_stop and self.isAncestorOf(widget):
-                return widget.setFocus(Qt.FocusReason.TabFocusReason)
-            widget = widget.nextInFocusChain()
-        return None
+        next(iter(stops_in(self)), self).setFocus(Qt.FocusReason.TabFocusReason)
+
+    def focusNextPrevChild(self, is_next: bool) -> bool:
+        put_in_order(self)
+        return super().focusNextPrevChild(is_next)
 
     def redraw(self) -> None:
         advice = self.refresh()

@@ -40,7 +40,7 @@ class ScenarioPanel(Panel):
         self.outline.itemClicked.connect(lambda item: self.workspace.go("brief", passage=self.outline.row(item)))
         self.outline.itemActivated.connect(self.outline.itemClicked)
         adding = row(
-            button("Paragraph", partial(self._add, Paragraph), icon="add", name="Add a paragraph"),
+            button("Text", partial(self._add, Paragraph), icon="add", name="Add a paragraph"),
             button("Objective", partial(self._add, Objective), icon="add", name="Add an objective"),
             button("Timer", partial(self._add, Timer), icon="add", name="Add a timer"),
             spacing=3,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QLayout
 
@@ -15,7 +14,7 @@ from gm_assistant.play.events import Scored
 from gm_assistant.wording import number
 from ui.panels.panel import BattlePanel
 from ui.saving import Saver, paper_of
-from ui.widgets.basics import STRETCH, MenuItem, button, column, label, row, scrolling, swatch
+from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling, swatch
 from ui.widgets.inputs import Stepper
 from ui.widgets.stack import Stack
 from ui.widgets.title_bar import TitleBar
@@ -31,11 +30,12 @@ class ScorePanel(BattlePanel):
             "Battle", lambda name: self.desk.battles.rename(self.table.id, name), self._others, self._menu
         )
         self._lines, self._advice_on_counting = Stack(spacing=4), label(look="muted", wrap=True)
-        saves = (button(f"Report as {kind}…", partial(self._save, kind)) for kind in FORMATS)
+        saves = [(f"As {kind}…", partial(self._save, kind)) for kind in FORMATS]
+        aftermath = button("Aftermath", lambda: self.workspace.take_stock(self.table), "primary")
         return column(
             self.title,
             scrolling(column(self._lines, self._advice_on_counting, STRETCH)),
-            row(*saves, button("Aftermath", lambda: self.workspace.take_stock(self.table), "primary")),
+            row(menu_button("Report", lambda: saves, "Report", ""), aftermath),
         )
 
     def show_battle(self, table: Table) -> None:
@@ -78,10 +78,7 @@ class ScorePanel(BattlePanel):
 
     def _save(self, kind: str) -> None:
         report, paper = self.table.report(), paper_of(self.workspace)
-
-        def save(path: Path) -> None:
-            papers.save_report(report, paper, path)
-
+        save = partial(papers.save_report, report, paper)
         self._saver.ask_for_file("Save the report", f"{file_name(report.title)} - report", kind, FORMATS[kind], save)
 
 

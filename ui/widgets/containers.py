@@ -1,7 +1,7 @@
 """Containers that keep a small change small. Otherwise Qt would lay out and repaint the whole window for it."""
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
 
 
@@ -53,6 +53,10 @@ class Viewport(QScrollArea):
         if event.type() == QEvent.Type.LayoutRequest:
             self._fit()
         return super().eventFilter(watched, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows are the panel's."""
+        event.ignore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -21,7 +21,8 @@ class Warnings(QWidget):
         super().__init__()
         self._tallest, self._notices = tallest, column(spacing=3)
         self._shown: list[Caution] = []
-        self.setLayout(column(scrolling(self._notices)))
+        self._box = column(scrolling(self._notices))
+        self.setLayout(self._box)
         self.hide()
 
     def show_warnings(self, warnings: Sequence[Caution]) -> None:
@@ -39,6 +40,8 @@ class Warnings(QWidget):
 
     def _fit(self) -> None:
         self.setFixedHeight(min(max(self._notices.heightForWidth(self.width()), 0), self._tallest))
+        # Qt drops a change of size that is made while a widget is first being shown.
+        self._box.update()
 
     def _answer(self, place: int) -> None:
         self._shown[place].action()

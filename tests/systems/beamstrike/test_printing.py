@@ -1,6 +1,5 @@
 import pytest
 
-from gm_assistant.desk.papers import render
 from gm_assistant.game.handout import Part
 from gm_assistant.game.printables import duel
 from tests.printing.packs import (
@@ -14,7 +13,7 @@ from tests.printing.packs import (
     templates_of,
     text_of,
 )
-from tests.support import PATROL, model
+from tests.support import PATROL, model, render
 
 
 @pytest.mark.parametrize("paper", PAPERS)
