@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sqlite3
+import threading
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
@@ -37,13 +38,14 @@ class RulesStore:
         fingerprint = _fingerprint(folder, kinds)
         if _stored_fingerprint(path) != fingerprint:
             _compile(read_pack(folder, kinds), fingerprint, path)
-        # It is only ever read, and odds are worked out on another thread.
-        self._db = sqlite3.connect(path, check_same_thread=False)
+        # Odds and pages are worked out on other threads. Closing a connection that one is reading would crash Python.
+        self._db, self._lock = sqlite3.connect(path, check_same_thread=False), threading.Lock()
         self._by_ref: dict[str, Entry | None] = {}
         self._by_kind: dict[str, list[Entry]] = {}
 
     def close(self) -> None:
-        self._db.close()
+        with self._lock:
+            self._db.close()
 
     def get(self, ref: str) -> Entry | None:
         if ref not in self._by_ref:
@@ -72,10 +74,14 @@ class RulesStore:
         return list({entry.ref: entry for entry in found}.values())[:MOST_MATCHES]
 
     def faults(self) -> list[Fault]:
-        return [Fault(*row) for row in self._db.execute("select file, entry, problem from faults")]
+        return [Fault(*row) for row in self._rows("select file, entry, problem from faults")]
 
     def _select(self, clauses: str, *values: str) -> list[Entry]:
-        return [_decode(body) for (body,) in self._db.execute(f"select body from entries {clauses}", values)]
+        return [_decode(body) for (body,) in self._rows(f"select body from entries {clauses}", *values)]
+
+    def _rows(self, query: str, *values: str) -> list[tuple[str, ...]]:
+        with self._lock:
+            return self._db.execute(query, values).fetchall()
 
 
 def _fingerprint(folder: Traversable, kinds: Sequence[Kind]) -> str:
