@@ -144,7 +144,10 @@ def _view(window: "MainWindow") -> Iterator[Action | Submenu]:
     yield from (playing(system, box.name) for system, box in space.desk.shelf.games.items())
     yield from (preferring(preference, option) for preference in PREFERENCES for option in preference.choices)
     yield Action("lock", VIEW, "Lock panels", lambda: area.set_locked(not area.locked), checked=lambda: area.locked)
-    save = partial(window.palette_box.open, "A name for this layout", naming, "Type a name, and press Enter.")
+
+    def save() -> None:
+        window.palette_box.open("A name for this layout", naming, "Type a name, and press Enter.")
+
     yield Action("save-layout", VIEW, "Save this layout as…", save, enabled=at_work)
     yield Submenu(f"{VIEW}/Saved layouts", layouts)
     yield Action("reset-layout", VIEW, "Reset this layout", area.reset_layout, enabled=at_work)

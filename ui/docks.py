@@ -20,9 +20,9 @@ NAMED_LAYOUTS = f"named layouts {LAYOUT_FORMAT}"
 class Dock(QDockWidget):
     """Builds its panel when it first comes into view, and redraws it only while it is in view."""
 
-    def __init__(self, panel_id: str, workspace: Workspace) -> None:
+    def __init__(self, panel_id: str, workspace: Workspace, area: QWidget) -> None:
         title, self._source = PANELS[panel_id]
-        super().__init__(title)
+        super().__init__(title, area)
         self.setObjectName(panel_id)
         self._panel: Panel | None = None
         self._workspace = workspace
@@ -33,7 +33,7 @@ class Dock(QDockWidget):
     def built(self) -> Panel:
         if self._panel is None:
             module, name = self._source.split(":")
-            self._panel = panel = getattr(import_module(f"ui.panels.{module}"), name)(self._workspace)
+            self._panel = panel = getattr(import_module(f"ui.panels.{module}"), name)(self._workspace, self)
             self.setWidget(panel)
         return self._panel
 
@@ -69,15 +69,15 @@ class Dock(QDockWidget):
 class DockArea(QMainWindow):
     """Each mode has a wide layout and a narrow one, and remembers both."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setContentsMargins(6, 0, 6, 6)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self._workspace, self._settings = workspace, workspace.desk.library
-        self.docks = {panel_id: Dock(panel_id, workspace) for panel_id in PANELS}
+        self.docks = {panel_id: Dock(panel_id, workspace, self) for panel_id in PANELS}
         self.mode: Mode | None = None
         self._last_revealed: Dock | None = None
         self.is_narrow = False

@@ -26,6 +26,7 @@ def main() -> None:
 
     # PySide would read the source of every module imported after it, to look for a `__feature__` that we never use.
     builtins.__import__ = own_import
+    _load_asyncio_without_ssl()
     from ui.app import run
 
     if arguments.self_check:
@@ -35,3 +36,12 @@ def main() -> None:
             os.environ["GM_ASSISTANT_HOME"] = home
             sys.exit(run(arguments.play, is_a_check=True))
     sys.exit(run(arguments.play))
+
+
+def _load_asyncio_without_ssl() -> None:
+    """It does without, as the app does, and OpenSSL is slow to load."""
+    if "ssl" not in sys.modules:
+        sys.modules["ssl"] = None  # type: ignore[assignment]
+        import asyncio  # noqa: F401
+
+        del sys.modules["ssl"]

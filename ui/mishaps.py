@@ -3,8 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from logging.handlers import RotatingFileHandler
+from contextlib import closing, contextmanager
 from types import TracebackType
 
 from gm_assistant.desk.ledger import ObjectionError
@@ -29,18 +28,13 @@ class Mishaps:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._path = workspace.desk.home / LOG_FILE
-        self._handler = RotatingFileHandler(self._path, maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True)
-        self._handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         self._earlier_hook = sys.excepthook
 
     def __enter__(self) -> None:
-        log.addHandler(self._handler)
         sys.excepthook = self._report
 
     def __exit__(self, *_: object) -> None:
         sys.excepthook = self._earlier_hook
-        log.removeHandler(self._handler)
-        self._handler.close()
 
     def _report(self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
         if isinstance(error, ObjectionError):
@@ -52,4 +46,13 @@ class Mishaps:
         self._workspace.complained.emit(
             f"Something went wrong ({kind.__name__}: {error}). Your work is saved. The details are in {self._path}."
         )
-        log.error("Unexpected error", exc_info=(kind, error, traceback))
+        self._log(error.with_traceback(traceback))
+
+    def _log(self, error: BaseException) -> None:
+        from logging.handlers import RotatingFileHandler
+
+        with closing(RotatingFileHandler(self._path, "a", 2**20, 1, "utf-8", delay=True)) as handler:
+            handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+            log.addHandler(handler)
+            log.error("Unexpected error", exc_info=error)
+            log.removeHandler(handler)

@@ -87,7 +87,7 @@ def font(size: int, bold: bool = False) -> QFont:
 def icon(name: str, colour: str) -> QIcon:
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
     sized = drawing.replace("<svg ", f'<svg width="{ICON_SIZE}" height="{ICON_SIZE}" ', 1)
-    return QIcon(QPixmap.fromImage(QImage.fromData(QByteArray(sized.encode()))))
+    return QIcon(QPixmap.fromImage(QImage.fromData(QByteArray(sized.encode()), "svg")))  # type: ignore[arg-type]
 
 
 @cache

@@ -1,6 +1,6 @@
 """The main window: menus and the top bar, over either the start page or the docks."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
@@ -13,11 +13,8 @@ from ui.docks import DockArea
 from ui.menus import Menus
 from ui.mishaps import reported
 from ui.offers import best_for
-from ui.palette import Palette
 from ui.panels.importing.offers import can_offer, offers_in
-from ui.players_screen import PlayersScreen
 from ui.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
-from ui.start_page import StartPage
 from ui.theme import apply_theme
 from ui.top_bar import TopBar
 from ui.widgets.basics import button
@@ -26,7 +23,10 @@ from ui.widgets.toast import Toast
 from ui.workspace import Mode, Workspace
 
 if TYPE_CHECKING:
+    from ui.palette import Palette
     from ui.panels.importing.panel import ImportPanel
+    from ui.players_screen import PlayersScreen
+    from ui.start_page import StartPage
 
 FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
 
@@ -43,19 +43,14 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(workspace.desk.library.setting("window").encode())):
             self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
         self.setWindowTitle("GM Assistant")
-        self.area = DockArea(workspace)
-        self.start_page = StartPage(workspace)
-        self._rest = FocusRest()
+        self._rest = FocusRest(self)
+        self.area = DockArea(workspace, self._rest)
         self._pages = QStackedLayout(self._rest)
-        self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.area)
-        uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
-        self.cover = PlayersScreen(workspace, uncover)
-        self._pages.addWidget(self.cover)
         self._beneath_cover: list[QWidget] = []
         self.players_screen: PlayersScreen | None = None
         self.setCentralWidget(self._rest)
-        self.toast, self.palette_box = Toast(self), Palette(self)
+        self.toast = Toast(self)
         self.last_focus: QWidget | None = None
         self.menus = Menus(self.menuBar(), actions(self), self._leave_field)
         self.commands = self.menus.commands
@@ -71,6 +66,28 @@ class MainWindow(QMainWindow):
         workspace.complained.connect(self.toast.complain)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_preferences)
         self._refresh()
+
+    # These three are loaded when they are first wanted, to keep the start of a battle quick.
+    @cached_property
+    def start_page(self) -> "StartPage":
+        from ui.start_page import StartPage
+
+        self._pages.addWidget(page := StartPage(self.workspace, self._rest))
+        return page
+
+    @cached_property
+    def cover(self) -> "PlayersScreen":
+        from ui.players_screen import PlayersScreen
+
+        uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
+        self._pages.addWidget(page := PlayersScreen(self.workspace, uncover))
+        return page
+
+    @cached_property
+    def palette_box(self) -> "Palette":
+        from ui.palette import Palette
+
+        return Palette(self)
 
     def prefer(self, preference: Preference, choice: str) -> None:
         if choice == self.preferred[preference]:
@@ -133,6 +150,8 @@ class MainWindow(QMainWindow):
 
     def show_players_screen(self) -> None:
         """It fills another monitor, where there is one."""
+        from ui.players_screen import PlayersScreen
+
         screen = self.players_screen = self.players_screen or PlayersScreen(self.workspace)
         screen.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         screen.resize(*PLAYERS_SIZE)

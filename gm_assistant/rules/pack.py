@@ -1,6 +1,5 @@
 """Reads a game's folder of TOML. A broken entry is reported, and the rest still loads."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
@@ -35,6 +34,8 @@ def toml_files(folder: Traversable) -> list[Traversable]:
 
 def read_toml(file: Traversable) -> dict[str, Any]:
     """Raises ValueError for a file that is not TOML of our format."""
+    import tomllib  # A usual start reads no TOML.
+
     document = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     if document.pop("format", None) != PACK_FORMAT:
         raise ValueError(f"format: the file must begin with `format = {PACK_FORMAT}`")

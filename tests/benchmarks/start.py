@@ -33,17 +33,17 @@ app.exec()
 """
 LIBRARIES = "import asyncio, msgspec, sqlite_utils, qasync" + EMPTY_WINDOW
 WHEN_READY = """
-import asyncio, os
+import gc, os
 
-class Closed(asyncio.Event):
-    async def wait(self):
-        from PySide6.QtCore import QTimer
-        from PySide6.QtWidgets import QApplication
-        [window] = [each for each in QApplication.topLevelWidgets() if hasattr(each, "commands")]
-        QTimer.singleShot(0, lambda: (QApplication.processEvents(), then(window), os._exit(0)))
-        await super().wait()
+def when_idle():
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+    [window] = [each for each in QApplication.topLevelWidgets() if hasattr(each, "commands")]
+    QTimer.singleShot(0, lambda: (QApplication.processEvents(), then(window), os._exit(0)))
 
-asyncio.Event = Closed
+# The last thing that the app does before it waits for the GM.
+enable = gc.enable
+gc.enable = lambda: (enable(), when_idle())
 from ui.launch import main
 main()
 """

@@ -1,10 +1,10 @@
 """What every panel is."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from gm_assistant.desk.table import Table
-from ui.widgets.basics import column, frame, label, set_look
+from ui.widgets.basics import column, label, set_look
 from ui.widgets.containers import FocusRest, Viewport
 from ui.widgets.tab_order import put_in_order, stops_in
 from ui.workspace import Workspace
@@ -16,15 +16,17 @@ NO_SCENARIO = "No scenario is open. Choose File › Start a scenario."
 class Panel(FocusRest):
     """It holds no rules and no facts of its own: `refresh` draws it from the workspace."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
         self.workspace = workspace
         self.desk = workspace.desk
         self._advice = label(look="empty", wrap=True, centred=True)
         self._advice.hide()
-        self._content = frame(self.build())
+        self._content = QFrame()
         self.setLayout(column(Viewport(column(self._content, self._advice, margin=8))))
         set_look(self, "panel")
+        # Last, since Qt restyles all that a widget holds whenever that widget gets a new parent.
+        self._content.setLayout(self.build())
 
     def build(self) -> QLayout:
         raise NotImplementedError
