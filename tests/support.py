@@ -18,12 +18,14 @@ from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.muster import model_from
 from gm_assistant.forces.roster import Unit, new_id
 from gm_assistant.game.calculation import Outcome, Scene
+from gm_assistant.game.handout import handout
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.order import Order, read_options
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Member
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.scenarios.scenario import Scenario
 from tests import pdf_reader
 
 SYSTEM = "rogue-trader"
@@ -40,6 +42,11 @@ def copy_home(source, folder):
     for rules in source.glob("rules-*"):
         os.link(rules, folder / rules.name)
     return folder
+
+
+def handout_for(desk, scenario, recipient):
+    game = desk.scenarios.game(desk.ledger.need(Scenario, scenario))
+    return handout(desk.scenarios.view(scenario, recipient), game)
 
 
 def render(*job):

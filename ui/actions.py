@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gm_assistant.desk.table import Table
 from gm_assistant.play.reminders import FAILED, PASSED, WAIVED, Reminder
-from ui import manual, new_scenario
+from ui import manual
 from ui.exporting import KINDS, Exports
 from ui.layouts import PANELS
 from ui.menus import Action, Submenu
@@ -32,7 +32,7 @@ def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
     exports, of_roster = Exports(window, space), f"{EXPORT}/This roster"
     yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
     yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
-    yield Submenu(f"{FILE}/Start a scenario", lambda: list(new_scenario.ways_to_start(space)))
+    yield Submenu(f"{FILE}/Start a scenario", partial(_ways_to_start, space))
     yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
     for suffix, kind in KINDS.items():
         yield Action(
@@ -45,6 +45,13 @@ def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
     yield Action("print", FILE, "Print", lambda: space.show_prep("print"), "Ctrl+P")
     yield Action("library", FILE, "Library, bin and backups", partial(space.show, "library"), "Ctrl+L")
     yield Action("quit", FILE, "Quit", window.close, "Ctrl+Q")
+
+
+def _ways_to_start(space: Workspace) -> list[MenuItem]:
+    # Imported here, since it brings the generators.
+    from ui.new_scenario import ways_to_start
+
+    return list(ways_to_start(space))
 
 
 def _edit(window: "MainWindow") -> Iterator[Action]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
-from gm_assistant.scenarios import drafts
+from gm_assistant.scenarios import plots
 from gm_assistant.scenarios.drafts import Draft
 from ui.background import Background
 from ui.widgets.basics import MenuItem
@@ -15,7 +15,7 @@ BUDGETS = (250, 500, 750, 1000, 1500, 2000, 3000)
 
 
 def ways_to_start(workspace: Workspace) -> Iterator[MenuItem]:
-    can_plot, scenario = drafts.can_plot(workspace.game.rules), workspace.place.scenario
+    can_plot, scenario = plots.can_plot(workspace.game.rules), workspace.place.scenario
     yield "Blank", workspace.new_scenario
     copy = lambda: workspace.prepare(workspace.desk.scenarios.copy(scenario), "brief")  # noqa: E731
     yield "A copy of this one", copy if workspace.scenario else None
@@ -27,16 +27,16 @@ def ways_to_start(workspace: Workspace) -> Iterator[MenuItem]:
 
 
 def from_plot(workspace: Workspace) -> None:
-    _open(workspace, "brief", drafts.from_plot(workspace.game, SeededDice()))
+    _open(workspace, "brief", plots.from_plot(workspace.game, SeededDice()))
 
 
 def surprise(workspace: Workspace, points: int = 0) -> None:
     """With no points, the game's usual budget."""
-    if not drafts.can_plot(workspace.game.rules):
+    if not plots.can_plot(workspace.game.rules):
         raise UserError(f"{workspace.game.name} has no random plots or forces. Start a blank scenario.")
     workspace.said.emit("Rolling a plot, two forces and a map…")
     Background(workspace).run(
-        partial(drafts.surprise, workspace.game, points, SeededDice()), partial(_open, workspace, "map")
+        partial(plots.surprise, workspace.game, points, SeededDice()), partial(_open, workspace, "map")
     )
 
 

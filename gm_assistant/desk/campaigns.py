@@ -12,7 +12,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.play.battle import Battle
 from gm_assistant.rules import names
-from gm_assistant.scenarios import carrying, drafts, sequels
+from gm_assistant.scenarios import carrying, drafts, plots, sequels
 from gm_assistant.scenarios.aftermath import Reckoning, reckon
 from gm_assistant.scenarios.campaign import Aftermath, Campaign
 from gm_assistant.scenarios.carrying import Standing
@@ -137,7 +137,7 @@ class CampaignsDesk:
         blank = drafts.unwritten(f"Battle {len(campaign.chapters) + 1}", campaign.system, sequels.sides_of(standing))
         blank = replace(blank, turn=last.turn, switches=last.switches) if last else blank
         is_rolled = following == Next.PLOT
-        return drafts.plotted(blank, self._shelf.game(campaign.system), SeededDice()) if is_rolled else blank
+        return plots.plotted(blank, self._shelf.game(campaign.system), SeededDice()) if is_rolled else blank
 
     def _new(self, opening: str, system: str, scenario_id: str) -> Campaign:
         name = names.unused(f"{opening} campaign", (each.name for each in self._ledger.listing(Campaign)))

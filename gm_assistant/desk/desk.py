@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gm_assistant.desk.battles import BattlesDesk
 from gm_assistant.desk.bin import BinDesk
-from gm_assistant.desk.campaigns import CampaignsDesk
-from gm_assistant.desk.house_rules import HouseRulesDesk
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.rosters import RostersDesk
 from gm_assistant.desk.scenarios import ScenariosDesk
@@ -16,6 +16,10 @@ from gm_assistant.game.box import Box
 from gm_assistant.store.backups import Backups
 from gm_assistant.store.faults import LIBRARY_NAME, reporting_storage_errors
 from gm_assistant.store.library import Library
+
+if TYPE_CHECKING:
+    from gm_assistant.desk.campaigns import CampaignsDesk
+    from gm_assistant.desk.house_rules import HouseRulesDesk
 
 
 def data_home() -> Path:
@@ -41,12 +45,23 @@ class Desk:
         self.ledger = Ledger(self.library)
         self.bin = BinDesk(self.ledger)
         self.shelf = Shelf(home, games, self.ledger)
-        self.house_rules = HouseRulesDesk(self.ledger, self.shelf)
         self.rosters = RostersDesk(self.ledger, self.shelf)
         self.scenarios = ScenariosDesk(self.ledger, self.shelf)
         self.battles = BattlesDesk(self.ledger, self.shelf, self.scenarios)
-        self.campaigns = CampaignsDesk(self.ledger, self.shelf)
         self.scenarios.offer_new_samples()
+
+    # A battle needs neither of these two, so they are loaded when first wanted.
+    @cached_property
+    def house_rules(self) -> "HouseRulesDesk":
+        from gm_assistant.desk.house_rules import HouseRulesDesk
+
+        return HouseRulesDesk(self.ledger, self.shelf)
+
+    @cached_property
+    def campaigns(self) -> "CampaignsDesk":
+        from gm_assistant.desk.campaigns import CampaignsDesk
+
+        return CampaignsDesk(self.ledger, self.shelf)
 
     def delete(self, document_id: str, name: str) -> None:
         self.ledger.save(f"delete {name}", {document_id: None})

@@ -12,7 +12,6 @@ from gm_assistant.desk.shelf import Shelf, data_folder
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.base import Game
-from gm_assistant.game.handout import Handout, handout
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.pack import toml_files
@@ -95,9 +94,6 @@ class ScenariosDesk:
     def view(self, scenario_id: str, recipient: str) -> View:
         scenario = self._ledger.need(Scenario, scenario_id)
         return view_for(recipient, scenario, self.forces(scenario))
-
-    def handout(self, scenario_id: str, recipient: str) -> Handout:
-        return handout(self.view(scenario_id, recipient), self.game(self._ledger.need(Scenario, scenario_id)))
 
     def _save(self, scenario_id: str, label: str, draft: Draft) -> None:
         rosters = draft.named_apart(each.name for each in self._ledger.listing(Roster))

@@ -21,7 +21,7 @@ from gm_assistant.game.handout.order import roster_order
 from gm_assistant.printing import lettering, style
 from gm_assistant.systems import GAMES
 from tests.benchmarks.timing import report
-from tests.support import FARM, SYSTEM, model, render, unit
+from tests.support import FARM, SYSTEM, handout_for, model, render, unit
 from tests.ui.driver import GameMaster, running_loop
 
 UNITS_A_PAGE, TYPED, KEY_INTERVAL = 3, "quick brown foxes jump over lazy dogs", 0.12
@@ -53,7 +53,7 @@ def show(name, times, remark=""):
 
 
 def farm(desk, folder):
-    save_packs([desk.scenarios.handout(FARM, each) for each in ("gm", "orks", "marines")], "a4", folder)
+    save_packs([handout_for(desk, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder)
 
 
 def army(game, pages):

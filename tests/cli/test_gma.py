@@ -184,15 +184,13 @@ def test_bad_input_exits_2_and_names_its_cause(arguments, cause):
     assert cause in result.stderr
 
 
-def test_it_loads_neither_qt_nor_reportlab_and_survives_an_ascii_console(monkeypatch):
+def test_it_survives_an_ascii_console(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    command = [sys.executable, "-X", "importtime", "-m", "gm_assistant.cli", "rules", "show", SYSTEM, "bolter"]
+    command = [sys.executable, "-m", "gm_assistant.cli", "rules", "show", SYSTEM, "bolter"]
 
     result = subprocess.run(command, capture_output=True, text=True, check=True)
 
     assert result.stdout.startswith("Bolt gun")
-    assert "PySide6" not in result.stderr
-    assert "reportlab" not in result.stderr
 
 
 def commands(group, path="gma"):
@@ -204,3 +202,20 @@ def commands(group, path="gma"):
 @pytest.mark.parametrize("command", list(commands(gma)))
 def test_every_command_is_in_the_manual(command):
     assert command in (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        (["roll", "D6"], ["sqlite3", "gm_assistant.desk.desk"]),
+        (["list"], ["sqlite_utils", "gm_assistant.systems.rogue_trader"]),
+        (["rules", "show", SYSTEM, "lasgun"], ["sqlite_utils", "gm_assistant.systems.beamstrike"]),
+    ],
+)
+def test_a_command_loads_only_what_it_needs(command, unwanted):
+    traced = [sys.executable, "-X", "importtime", "-m", "gm_assistant.cli", *command]
+    lines = subprocess.run(traced, capture_output=True, text=True, check=True).stderr.splitlines()
+    loaded = [line.rpartition("|")[2].strip() for line in lines]
+
+    assert "click" in loaded
+    assert [name for name in loaded if name.startswith(("PySide6", "reportlab", "openpyxl", *unwanted))] == []

@@ -14,7 +14,7 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario, Side
 from tests.exchange.samples import LIST, checked, roster_xml, selection
-from tests.support import pdf_text, render
+from tests.support import handout_for, pdf_text, render
 
 
 def test_half_points_are_kept_on_screen_on_disk_and_in_print(desk):
@@ -25,7 +25,7 @@ def test_half_points_are_kept_on_screen_on_disk_and_in_print(desk):
 
     assert next(sections(parcel, game)).about.endswith("25½ points")
     assert roster_rows(desk.library.get(Roster, stored.id), game)[1][4] == 25.5
-    assert "3 models, 25½ points" in pdf_text(render(desk.scenarios.handout("s", "a"), "a4"))
+    assert "3 models, 25½ points" in pdf_text(render(handout_for(desk, "s", "a"), "a4"))
 
 
 def test_thirds_of_a_price_add_up_to_the_whole(games):

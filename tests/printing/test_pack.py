@@ -15,7 +15,7 @@ from gm_assistant.play.audience import EVERYONE
 from gm_assistant.printing.options import Options
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.printing.packs import INCH, MM, bookmarks, misplaced_text, outlines, page_texts, paths, text_of
-from tests.support import FARM, OUTPOST, render
+from tests.support import FARM, OUTPOST, handout_for, render
 
 SECRET_FROM = {
     "orks": "marine|cantor|crimson|sentr|sergeant|missile|powered armour|power glove|refractor|rynn|blip|4\\+D6",
@@ -141,7 +141,7 @@ def test_saving_ink_leaves_no_colour_and_little_ink(desk):
 
 
 def test_every_part_of_a_star_wars_pack_is_laid_out_cleanly(desk):
-    pdf = render(desk.scenarios.handout(OUTPOST, "gm"), "letter")
+    pdf = render(handout_for(desk, OUTPOST, "gm"), "letter")
 
     assert misplaced_text(pdf) == []
     assert min(map(len, page_texts(pdf))) > 200

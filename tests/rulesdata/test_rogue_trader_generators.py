@@ -18,7 +18,7 @@ from gm_assistant.generators.order import Order, offered_options
 from gm_assistant.rules.entry import Entry, Origin, Row
 from gm_assistant.rules.pack import read_pack
 from gm_assistant.systems import GAMES
-from tests.support import SYSTEM, generated, pdf_text, render, with_entries
+from tests.support import SYSTEM, generated, handout_for, pdf_text, render, with_entries
 
 ENTRIES = read_pack(Path(__file__).parents[2] / "rulesdata" / "rogue_trader").entries
 GENERATORS = [entry.name for entry in ENTRIES if entry.kind == "generator"]
@@ -77,7 +77,7 @@ def test_what_every_generator_makes_saves_reloads_and_prints(game, desk, home):
 
     reopened = Desk(GAMES, home)
     assert reopened.rosters.get(Force(side)).units == units
-    printed = pdf_text(render(reopened.scenarios.handout(scenario, "gm"), "a4"))
+    printed = pdf_text(render(handout_for(reopened, scenario, "gm"), "a4"))
     reopened.close()
 
     assert [unit.name for unit in units if unit.name not in printed] == []

@@ -10,7 +10,7 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.game.balance import oversights
 from gm_assistant.play.battlefield import Battlefield, Mark, Sort
 from gm_assistant.rules.checks import all_steps
-from gm_assistant.scenarios import drafts, scenery
+from gm_assistant.scenarios import plots, scenery
 from gm_assistant.scenarios.editing import with_posting
 from gm_assistant.scenarios.fielding import on_paper
 from gm_assistant.scenarios.leaks import leaks
@@ -26,7 +26,7 @@ def test_a_surprise_is_ready_to_play(desk, system):
     game = desk.shelf.game(system)
 
     for seed in range(4):
-        scenario = desk.ledger.need(Scenario, key := desk.scenarios.add(drafts.surprise(game, 500, SeededDice(seed))))
+        scenario = desk.ledger.need(Scenario, key := desk.scenarios.add(plots.surprise(game, 500, SeededDice(seed))))
         forces = desk.scenarios.forces(scenario)
 
         assert all(480 <= price_of(units, game).total <= 500 for units in forces.values())

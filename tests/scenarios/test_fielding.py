@@ -10,7 +10,7 @@ from gm_assistant.scenarios.editing import with_passage, with_posting, with_side
 from gm_assistant.scenarios.overrides import subjects_of
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.systems.beamstrike import turn as beamstrike
-from tests.support import FARM, OUTPOST, PATROL, SYSTEM, calculate, scores, stat_line, unit_named
+from tests.support import FARM, OUTPOST, PATROL, SYSTEM, calculate, handout_for, scores, stat_line, unit_named
 
 
 def post(desk, scenario_id, side, name, **changes):
@@ -82,7 +82,7 @@ def test_overrides_hold_in_the_battle_and_the_pack_and_nowhere_else(desk):
 
     assert scores(shooting)[1] == "2+"  # Strength 6 against toughness 3, where 4 needs 3+.
     assert stat_line(table.game, unit_named(table, "Thrugg").standing[0])["WS"] == "6"
-    assert "6‡" in repr(desk.scenarios.handout(FARM, "marines"))
+    assert "6‡" in repr(handout_for(desk, FARM, "marines"))
     assert not table.has_old_rules()
     assert desk.ledger.need(Roster, f"{FARM}/orks") == roster
     assert desk.shelf.game(SYSTEM).rules["weapon:Bolt gun"].figures["strength"] == 4

@@ -13,7 +13,7 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.systems import GAMES
 from tests.store.files import every_table, fill_the_disk, read_only, run_sql
-from tests.support import FARM, SYSTEM, unit_named
+from tests.support import FARM, SYSTEM, handout_for, unit_named
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
@@ -50,7 +50,7 @@ def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(desk, table
 def test_a_library_in_a_read_only_folder_can_be_read_but_not_changed(home):
     with read_only(home) as folder, closing(Desk(GAMES, folder)) as desk:
         before = every_table(desk.library.path)
-        assert desk.scenarios.handout(FARM, "orks").title == "The Battle at the Farm"
+        assert handout_for(desk, FARM, "orks").title == "The Battle at the Farm"
 
         with pytest.raises(UserError, match=r"read-only\. Nothing was changed"):
             desk.battles.start(FARM)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from gm_assistant.scenarios.campaign import Campaign
 from tests.exchange.samples import LIST, ROS, TABLE
-from tests.support import FARM, SYSTEM, pdf_text, render
+from tests.support import FARM, SYSTEM, handout_for, pdf_text, render
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -76,7 +76,7 @@ def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, 
     desk.scenarios.edit(
         scenario, "", lambda old: replace(old, sides=tuple(replace(s, rosters=rosters) for s in old.sides))
     )
-    pack = pdf_text(render(desk.scenarios.handout(scenario, "gm"), "a4"))
+    pack = pdf_text(render(handout_for(desk, scenario, "gm"), "a4"))
     assert '3 × Tin soldier 6" 4+ 3 1 5+ 1½' in pack
     assert "Tin rifle. Range 24 · S 3" in pack
 

@@ -13,7 +13,7 @@ from tests.printing.packs import (
     templates_of,
     text_of,
 )
-from tests.support import PATROL, model, render
+from tests.support import PATROL, handout_for, model, render
 
 
 @pytest.mark.parametrize("paper", PAPERS)
@@ -41,7 +41,7 @@ def test_a_pack_has_just_the_templates_that_its_weapons_need(game):
 
 
 def test_a_players_pack_has_its_sheets_and_aids_and_none_of_the_enemy(desk):
-    pdf = render(desk.scenarios.handout(PATROL, "imperials"), "a4")
+    pdf = render(handout_for(desk, PATROL, "imperials"), "a4")
     text = text_of(pdf)
 
     sheets = ["500 points. Morale 18", "Captain Varga (Hero LA, leader)", "Loyalty ___", "☐ Immobilised"]

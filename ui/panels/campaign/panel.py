@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout
 
 from gm_assistant.desk.campaigns import Next
 from gm_assistant.scenarios.campaign import Campaign
-from gm_assistant.scenarios.drafts import can_plot
+from gm_assistant.scenarios.plots import can_plot
 from gm_assistant.scenarios.scenario import Scenario
 from ui.panels.campaign.aftermath import aftermath
 from ui.panels.campaign.standing import StandingPage
