@@ -80,6 +80,8 @@ class DockArea(QMainWindow):
         self.docks = {panel_id: Dock(panel_id, workspace, self) for panel_id in PANELS}
         self.mode: Mode | None = None
         self._last_revealed: Dock | None = None
+        self._guest: Dock | None = None
+        """A panel that a locked layout lacks. There is room for one more tab, so each takes the place of the last."""
         self.is_narrow = False
         self.locked = self._settings.setting("panels") != "unlocked"
         for dock in self.docks.values():
@@ -99,6 +101,7 @@ class DockArea(QMainWindow):
         QTimer.singleShot(0, self, self._fit_width)
 
     def save_layout(self) -> None:
+        self._see_guest_out()
         if self._columns:
             self._workspace.remember(self._setting, self._state())
 
@@ -146,6 +149,8 @@ class DockArea(QMainWindow):
     def reveal(self, panel_id: str) -> None:
         dock = self._last_revealed = self.docks[panel_id]
         if dock.isHidden() and self._columns:
+            self._see_guest_out()
+            self._guest = dock if self.locked else None
             middle = self._fronts(self._columns[1])[0]
             if self.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea:
                 self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
@@ -171,7 +176,7 @@ class DockArea(QMainWindow):
             self.enter(shown[(current + 1) % len(shown)].objectName())
 
     def set_locked(self, locked: bool) -> None:
-        self.locked = locked
+        self.locked, self._guest = locked, None
         self._workspace.remember("panels", "locked" if locked else "unlocked")
         self._dress()
 
@@ -226,7 +231,13 @@ class DockArea(QMainWindow):
             heights = [share * self.height() // sum(shares) for share in shares]
             self.resizeDocks(self._fronts(column), heights, Qt.Orientation.Vertical)
 
+    def _see_guest_out(self) -> None:
+        if self._guest:
+            self._guest.hide()
+            self._guest = None
+
     def _hide_all(self) -> None:
+        self._guest = None
         for dock in self.docks.values():
             dock.hide()
 

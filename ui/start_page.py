@@ -62,7 +62,7 @@ class StartPage(Panel):
                 space.new_roster,
             ),
             _card(
-                "add",
+                "import",
                 "Import",
                 "A spreadsheet, a typed list, a BattleScribe roster or a shared file.",
                 lambda: space.show_prep("import"),
@@ -70,7 +70,7 @@ class StartPage(Panel):
             _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
             *[
                 _card(
-                    "dice",
+                    "surprise",
                     "Surprise me",
                     "A plot, two forces, a map and briefs, ready to play.",
                     partial(surprise, space),
@@ -78,7 +78,7 @@ class StartPage(Panel):
             ]
             * bool(own),
             _card(
-                "battle",
+                "odds",
                 "Calculator",
                 "The scores and exact odds for any two profiles, with no battle.",
                 space.calculate_freely,

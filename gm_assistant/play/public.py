@@ -51,7 +51,7 @@ def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Mod
 
     running = (
         f"{countdown.timer.title}: {turn(ends)} · {ends.phase}"
-        for countdown in state.countdowns.values()
+        for countdown in timers.running(state)
         if countdown.timer.is_open and (ends := timers.end_of(countdown, state))
     )
     now, battlefield = state.moment, state.battle.battlefield.known_to(EVERYONE)

@@ -33,6 +33,11 @@ def end_of(countdown: Countdown, state: BattleState) -> Moment | None:
     return countdown.ends or _fixed_end(countdown.timer, countdown.since, state)
 
 
+def running(state: BattleState) -> list[Countdown]:
+    """Without those for reinforcements that have come on in some other way."""
+    return [each for each in state.countdowns.values() if not each.timer.brings or _waiting_on(each.timer, state)]
+
+
 def awaited(state: BattleState) -> set[str]:
     """Reinforcements whose time has not come. The game's own ways of bringing a unit on leave them be."""
     return {unit for each in state.countdowns.values() for unit in _waiting_on(each.timer, state)}
@@ -44,9 +49,7 @@ def _waiting_on(timer: Timer, state: BattleState) -> list[str]:
 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
-    for countdown in state.countdowns.values():
-        if countdown.timer.brings and not _waiting_on(countdown.timer, state):
-            continue
+    for countdown in running(state):
         ends = end_of(countdown, state)
         yield _running_out(countdown, ends, state) if ends else _how_long(countdown, state)
     for holder, spell in state.spells.items():

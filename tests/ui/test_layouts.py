@@ -35,3 +35,25 @@ def test_a_panel_that_was_left_on_another_monitor_comes_back(playing):
     gm.settle()
 
     assert QApplication.screenAt(dock.frameGeometry().center())
+
+
+def test_panels_that_the_layout_lacks_do_not_pile_up(building):
+    def open_panels():
+        return {name for name, dock in building.window.area.docks.items() if not dock.isHidden()}
+
+    usual = open_panels()
+    for name in ("manual", "import", "library"):
+        building.command(f"show-{name}")
+        assert open_panels() == usual | {name}
+    building.restart()
+    assert open_panels() == usual
+
+
+def test_the_panel_in_use_stays_in_front_when_the_window_narrows(playing):
+    playing.command("find-rule")
+
+    playing.window.resize(1000, 600)
+    playing.settle()
+
+    assert playing.window.area.is_narrow
+    assert playing.find("Search the rules")

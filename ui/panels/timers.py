@@ -74,8 +74,8 @@ class TimersPanel(BattlePanel):
 
     def _timer_lines(self, table: Table) -> Iterator[Part]:
         state = table.state
-        for title, countdown in state.countdowns.items():
-            ends = timers.end_of(countdown, state)
+        for countdown in timers.running(state):
+            title, ends = countdown.timer.title, timers.end_of(countdown, state)
             about = f"Runs to {state.battle.heading(ends)}" if ends else "Its length is still to be rolled"
             secrecy = "Open" if countdown.timer.is_open else "Secret"
             yield _line(title, title, f"{secrecy}. {about}.", "Stop", partial(self._stop, title))

@@ -16,6 +16,7 @@ from ui.theme import colours, font
 from ui.widgets.basics import STRETCH, button, column, label, row
 
 LINE, NARROWEST, PADDING, FINE = 17, 24, 8, 11
+SCROLL_BAR = 16
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 
@@ -76,7 +77,9 @@ class StatTable(QWidget):
             self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
+        if change := abs(event.size().width() - event.oldSize().width()):
+            if change > SCROLL_BAR:
+                self.setMinimumHeight(0)
             self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -137,7 +137,9 @@ class UnitRow(QWidget):
         """Gives the width written."""
         painter.setFont(font(size, bold))
         painter.setPen(QColor(colour))
-        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        # A unit's name may differ from the next only in its number.
+        cut = Qt.TextElideMode.ElideMiddle if text == self.look.unit.name else Qt.TextElideMode.ElideRight
+        shown = painter.fontMetrics().elidedText(text, cut, int(box.width()))
         painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
         return painter.fontMetrics().horizontalAdvance(shown)
 

@@ -22,7 +22,7 @@ from ui.workspace import Mode
 
 HINT = (
     "Add something, or click a mark. Drag it to move it, its square handle to size it and its round one to turn it."
-    " The arrow keys move it too, and , and . turn it."
+    " The arrow keys move it too, and the comma and full stop turn it."
 )
 INSPECTOR_HEIGHT = 104
 
