@@ -71,6 +71,18 @@ def test_everything_in_the_catalogue_prints_with_no_text_off_the_page_or_overlap
     assert misplaced_text(pdf) == []
 
 
+@pytest.mark.parametrize("system", ["rogue-trader", "beamstrike", "star-wars"])
+def test_every_weapons_row_fits_the_narrower_paper_too(by_the_book, system):
+    game = by_the_book(system)
+    weapons, [trooper, *_] = game.rules.entries("weapon"), game.stand_ins
+    armed = replace(model(game, trooper.profile), gear=tuple(map(Item, weapons)))
+
+    pdf = pack_of(game, unit(armed), parts={Part.SHEETS}, paper="a4")
+
+    assert weapons[-1].name in text_of(pdf)
+    assert misplaced_text(pdf) == []
+
+
 def test_a_row_taller_than_a_page_flows_on_and_loses_nothing(game):
     words = [f"w{place}x" for place in range(1500)]
     tome = Item(Entry("equipment", "Tome", summary=" ".join(words)))

@@ -1,12 +1,13 @@
 import re
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QComboBox,
+    QDialog,
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
@@ -110,6 +111,16 @@ def test_on_a_small_screen_every_tab_fits_across_and_scrolls_down(playing, size)
         )
         buttons = [each for each in window.top_bar.findChildren(QAbstractButton) if each.isVisible()]
         assert all(each.visibleRegion().boundingRect() == each.rect() for each in buttons)
+
+
+@pytest.mark.parametrize("opener", ["Print…", "Save this pack…", "Save all packs…"])
+def test_the_dialogs_fit_a_small_screen(playing, opener):
+    playing.command("print")
+    playing.click(opener)
+
+    [dialog] = (each for each in playing.window.findChildren(QDialog) if each.isVisible())
+    assert QRect(0, 0, 960, 540).contains(dialog.rect())
+    dialog.reject()
 
 
 def test_distances_can_be_shown_in_centimetres(playing):

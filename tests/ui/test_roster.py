@@ -143,3 +143,13 @@ def test_a_seeded_psyker_goes_to_one_model_of_a_row_in_one_click(building):
 
     assert [(model.count, len(model.gear)) for model in building.workspace.roster.models()] == [(4, 0), (1, 2)]
     assert total(building) == "57 pts"
+
+
+def test_the_breakdown_in_view_adds_up_to_the_price(building):
+    building.workspace.open_roster("rogue-trader/farm/orks")
+    building.settle()
+    building.select("Thrugg", row=0)
+
+    # 38 + ½ + 1½ + 4½ + 1½ + ½
+    lines = "Ork minor hero 38|Flak armour ½|Bolt pistol 1½|Plasma pistol 4½|Chainsword 1½|Communicator ½|each 46½"
+    assert [line for line in lines.split("|") if line not in building.reads("roster")] == []
