@@ -36,17 +36,26 @@ class Mishaps:
     def __exit__(self, *_: object) -> None:
         sys.excepthook = self._earlier_hook
 
-    def _report(self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+    def _report(self, _kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        if not isinstance(error, UserError):
+            self._log(error.with_traceback(traceback))
+        # If showing it fails too, that must not come back here without end.
+        sys.excepthook = self._earlier_hook
+        try:
+            self._show(error)
+        finally:
+            sys.excepthook = self._report
+
+    def _show(self, error: BaseException) -> None:
         if isinstance(error, ObjectionError):
             self._workspace.asked.emit(str(error), error.answer, error.overrule)
-            return
-        if isinstance(error, UserError):
+        elif isinstance(error, UserError):
             self._workspace.complained.emit(str(error))
-            return
-        self._workspace.complained.emit(
-            f"Something went wrong ({kind.__name__}: {error}). Your work is saved. The details are in {self._path}."
-        )
-        self._log(error.with_traceback(traceback))
+        else:
+            self._workspace.complained.emit(
+                f"Something went wrong ({type(error).__name__}: {error})."
+                f" Your work is saved. The details are in {self._path}."
+            )
 
     def _log(self, error: BaseException) -> None:
         from logging.handlers import RotatingFileHandler

@@ -124,6 +124,7 @@ def typing(gm, folder):
             time.sleep(0.001)
             QApplication.processEvents()
     gm.wait_until(lambda: len(lags) == len(struck))
+    document.pageCountChanged.disconnect(shown)
     print(f"\nTyping a brief, a key every {1000 * KEY_INTERVAL:.0f} ms")
     report("from a key to its page", lags)
     print(f"  {'CPU for each key, on all threads':<34} {1000 * (time.process_time() - cpu) / len(typed):.0f} ms")

@@ -1,5 +1,5 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication
 
 from gm_assistant.forces.roster import Roster
@@ -152,4 +152,5 @@ def test_the_breakdown_in_view_adds_up_to_the_price(building):
 
     # 38 + ½ + 1½ + 4½ + 1½ + ½
     lines = "Ork minor hero 38|Flak armour ½|Bolt pistol 1½|Plasma pistol 4½|Chainsword 1½|Communicator ½|each 46½"
-    assert [line for line in lines.split("|") if line not in building.reads("roster")] == []
+    shown = " ".join(QTextDocumentFragment.fromHtml(building.find("Price").text()).toPlainText().split())
+    assert [line for line in lines.split("|") if line not in shown] == []

@@ -3,8 +3,10 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QScrollArea
 
+from gm_assistant.errors import UserError
 from gm_assistant.play.turn import Schedule
 from ui import theme
+from ui.mishaps import Mishaps, reported
 
 TABS = {
     "Play": ["Map", "Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
@@ -146,3 +148,12 @@ def test_an_unexpected_error_is_logged_and_shown_and_play_goes_on(playing, monke
     assert "ZeroDivisionError" in playing.unexpected.pop()
     playing.space()
     assert playing.panel("tracker").phase.text() == "Shooting"
+
+
+def test_a_failure_to_show_an_error_is_not_itself_shown(playing, qtbot):
+    playing.workspace.complained.connect(lambda _text: 1 / 0)
+
+    with qtbot.captureExceptions() as failures, Mishaps(playing.workspace), reported():
+        raise UserError("No.")
+
+    assert (playing.message, [kind for kind, *_ in failures]) == ("No.", [ZeroDivisionError])
