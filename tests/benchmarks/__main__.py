@@ -11,7 +11,7 @@ from tests.support import LAPTOP
 
 BENCHMARKS = ("start", "search", "odds", "generators", "tracker", "printing", "importing", "library")
 
-os.environ["QT_QPA_PLATFORM"] = LAPTOP
+os.environ.setdefault("QT_QPA_PLATFORM", LAPTOP)
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
 for name in sys.argv[1:] or BENCHMARKS:
     with tempfile.TemporaryDirectory() as folder:

@@ -16,7 +16,7 @@ from gm_assistant.systems import GAMES
 from tests.battles import possible_actions
 from tests.support import FARM
 
-ROUNDS, ROSTERS, BATTLES, EVENTS_EACH, ACTIONS = 11, 1000, 200, 25, 5000
+ROUNDS, ROSTERS, BATTLES, EVENTS_EACH, ACTIONS = 21, 1000, 200, 25, 5000
 ROOT = Path(__file__).parents[2]
 
 # Each prints a line once its window has been painted and its event loop is idle, and the clock stops at that line.
