@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gm_assistant.exchange.files import file_name
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
-from ui.saving import Saver
 from ui.widgets.basics import MenuItem
 from ui.workspace import Workspace
 
@@ -45,19 +44,14 @@ class Exports:
             game = self._desk.shelf.game(parcel.system)
             caveat = exporting.text_caveat(document, game) if isinstance(document, Roster) and suffix == "txt" else ""
             secrets = "It holds every side's secrets." * (not isinstance(document, Roster))
-            saver, write = (
-                Saver(self._owner, self._workspace, caveat or secrets),
-                partial(exporting.export, parcel, game),
-            )
-            saver.ask_for_file(f"Export {document.name}", file_name(document.name), KINDS[suffix], suffix, write)
+            self._ask(document.name, suffix, partial(exporting.export, parcel, game), caveat or secrets)
 
     def house_rules(self) -> None:
         from gm_assistant.desk import exporting
 
         game = self._workspace.game
         write = partial(exporting.export, exporting.house_parcel(game.id, self._desk.shelf), game)
-        name = file_name(f"{game.name} house rules")
-        Saver(self._owner, self._workspace).ask_for_file(f"Export {name}", name, KINDS["json"], "json", write)
+        self._ask(f"{game.name} house rules", "json", write)
 
     def copy_roster(self) -> None:
         from gm_assistant.desk.exporting import text_caveat
@@ -67,3 +61,10 @@ class Exports:
             game = self._desk.shelf.game(roster.system)
             QApplication.clipboard().setText(roster_text(roster, game))
             self._workspace.said.emit(f"Copied {roster.name}, ready to paste. {text_caveat(roster, game)}".strip())
+
+    def _ask(self, name: str, suffix: str, write: Callable[[Path], str | None], afterword: str = "") -> None:
+        from gm_assistant.exchange.files import file_name
+        from ui.saving import Saver
+
+        saver = Saver(self._owner, self._workspace, afterword)
+        saver.ask_for_file(f"Export {name}", file_name(name), KINDS[suffix], suffix, write)

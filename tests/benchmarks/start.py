@@ -33,13 +33,13 @@ app.exec()
 """
 LIBRARIES = "import asyncio, msgspec, sqlite_utils, qasync" + EMPTY_WINDOW
 WHEN_READY = """
-import gc, os
+import gc
 
 def when_idle():
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
     [window] = [each for each in QApplication.topLevelWidgets() if hasattr(each, "commands")]
-    QTimer.singleShot(0, lambda: (QApplication.processEvents(), then(window), os._exit(0)))
+    QTimer.singleShot(0, lambda: (QApplication.processEvents(), then(window), window.close()))
 
 # The last thing that the app does before it waits for the GM.
 enable = gc.enable
