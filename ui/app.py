@@ -19,7 +19,7 @@ from gm_assistant.store.library import Library
 from gm_assistant.systems import GAMES
 from ui import preferences
 from ui.mishaps import Mishaps
-from ui.system_libraries import NO_DISPLAY
+from ui.system_libraries import NO_DISPLAY, advice_if_missing
 from ui.upkeep import Upkeep
 from ui.window import MainWindow
 from ui.workspace import PLACE_SETTING, Workspace
@@ -118,11 +118,11 @@ def _application() -> QApplication:
     def on_message(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
         complaints.append(message)
         if kind == QtMsgType.QtFatalMsg:
-            print(f"{NO_DISPLAY}\nQt said: {complaints[0]}", file=sys.stderr, flush=True)
+            print(f"{advice_if_missing() or NO_DISPLAY}\nQt said: {complaints[0]}", file=sys.stderr, flush=True)
             os._exit(1)
 
     qInstallMessageHandler(on_message)
-    app = QApplication(sys.argv[:1])
+    app = QApplication([sys.argv[0], "-style", "Fusion"])
     qInstallMessageHandler(None)
     app.setApplicationName("GM Assistant")
     app.setDesktopFileName("gm-assistant")

@@ -1,4 +1,4 @@
-"""The `gm-assistant` entry point. It checks what would make Qt abort before it loads Qt."""
+"""The `gm-assistant` entry point. It says what is lacking if Qt cannot load."""
 
 import argparse
 import builtins
@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 
-from ui.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages
+from ui.system_libraries import NO_DISPLAY, advice_if_missing, has_display
 
 
 def main() -> None:
@@ -16,13 +16,14 @@ def main() -> None:
     arguments = parser.parse_args()
     if not has_display():
         sys.exit(NO_DISPLAY)
-    if missing := missing_packages(for_a_window=True):
-        sys.exit(install_advice(missing))
 
     # Nearly all that is made while starting is kept, so collecting it is waste. The window turns this on again.
     gc.disable()
     own_import = builtins.__import__
-    import PySide6.QtCore  # noqa: F401
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        sys.exit(advice_if_missing() or str(error))
 
     # PySide would read the source of every module imported after it, to look for a `__feature__` that we never use.
     builtins.__import__ = own_import

@@ -1,6 +1,5 @@
 """The Linux libraries that Qt needs and pip cannot bring. Standard library only: run.py uses it before any install."""
 
-import ctypes
 import os
 import sys
 
@@ -44,7 +43,14 @@ def install_advice(packages: list[str]) -> str:
     )
 
 
+def advice_if_missing() -> str:
+    """Asked only once Qt has failed, since looking takes time."""
+    return install_advice(missing) if (missing := missing_packages(for_a_window=True)) else ""
+
+
 def _loads(library: str) -> bool:
+    import ctypes
+
     try:
         ctypes.CDLL(library)
     except OSError:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPalette,
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 RESOURCES = Path(str(files("resources")))
-ICON_SIZE = 96
+ICON_SIZE = 64
 SCREEN_FONTS = ("Inter-Regular.otf", "Inter-Bold.otf", "DejaVuSans.ttf", "DejaVuSans-Bold.ttf")
 
 
@@ -70,7 +70,7 @@ def apply_theme(choice: str) -> None:
 def set_icon(button: QAbstractButton, name: str) -> None:
     """The icon follows later changes of theme."""
     button.setProperty("icon_name", name)
-    shown = QIcon(icon(name, colours().on_accent if button.property("look") == "primary" else colours().text))
+    shown = QIcon(icon(name, colours().on_accent if button.objectName() == "primary" else colours().text))
     shown.addPixmap(icon(name, colours().faint).pixmap(ICON_SIZE), QIcon.Mode.Disabled)
     button.setIcon(shown)
 
@@ -96,7 +96,8 @@ def _set_up(app: QApplication) -> None:
         QFontDatabase.addApplicationFont(str(RESOURCES / "fonts" / name))
     usual = QFont(["Inter", "DejaVu Sans"])
     usual.setPixelSize(13)
-    app.setStyle("Fusion")
+    # Scripts that need shaping still get it. For the rest it would only kern, and it slows the start and every repaint.
+    usual.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
     app.setFont(usual)
     app.setWindowIcon(icon("app", ""))
 

@@ -35,9 +35,9 @@ def literal(text: str) -> str:
 
 
 def set_look(widget: QWidget, look: str) -> None:
-    if (earlier := widget.property("look")) != look:
-        widget.setProperty("look", look)
-        if earlier is not None:
+    if widget.objectName() != look:
+        widget.setObjectName(look)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().polish(widget)
 
 

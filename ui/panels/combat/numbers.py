@@ -94,7 +94,7 @@ class GridView(QWidget):
             if is_compact:
                 figure.setFixedHeight(28)
                 set_look(figure, "score")
-            cell = Card("", column(figure, words, STRETCH, spacing=0, margin=2), partial(clicked, place))
+            cell = Card("", column(figure, words, STRETCH, spacing=0, margin=2 * is_compact), partial(clicked, place))
             layout.addWidget(cell, place // columns + 1, place % columns + 1)
             self._cells.append((cell, figure, words))
 
