@@ -1,6 +1,5 @@
 """The dockable panels, and the layouts that they are kept in."""
 
-from importlib import import_module
 from itertools import pairwise
 
 import msgspec
@@ -8,6 +7,7 @@ from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
+from gm_assistant.loading import loaded
 from ui.layouts import NARROW, NARROWEST_FOR_THREE, PANELS, WIDE, Column
 from ui.panels.panel import Panel
 from ui.widgets.basics import label
@@ -32,8 +32,7 @@ class Dock(QDockWidget):
 
     def built(self) -> Panel:
         if self._panel is None:
-            module, name = self._source.split(":")
-            self._panel = panel = getattr(import_module(f"ui.panels.{module}"), name)(self._workspace, self)
+            self._panel = panel = loaded(f"ui.panels.{self._source}")(self._workspace, self)
             self.setWidget(panel)
         return self._panel
 

@@ -1,8 +1,6 @@
 """Colours, type and icons, in light and dark."""
 
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
@@ -10,7 +8,9 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-RESOURCES = Path(str(files("resources")))
+from gm_assistant.loading import folder_of
+
+RESOURCES = folder_of("resources")
 ICON_SIZE = 64
 SCREEN_FONTS = ("Inter-Regular.otf", "Inter-Bold.otf", "DejaVuSans.ttf", "DejaVuSans-Bold.ttf")
 

@@ -2,9 +2,10 @@
 
 import io
 import sys
-from importlib import import_module
 
 import click
+
+from gm_assistant.loading import loaded
 
 COMMANDS = {
     "roll": "dice:roll",
@@ -31,8 +32,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module, name = COMMANDS[cmd_name].split(":")
-        command: click.Command = getattr(import_module(f"gm_assistant.cli.{module}"), name)
+        command: click.Command = loaded(f"gm_assistant.cli.{COMMANDS[cmd_name]}")
         return command
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -99,7 +99,7 @@ class ScenariosDesk:
         rosters = draft.named_apart(each.name for each in self._ledger.listing(Roster))
         self._ledger.save(label, {**rosters, scenario_id: draft.scenario})
 
-    def _sample_files(self) -> dict[str, Traversable]:
+    def _sample_files(self) -> dict[str, Path]:
         return {
             f"{game.id}/{file.name.removesuffix('.toml')}": file
             for game in self._shelf.games.values()

@@ -1,13 +1,12 @@
 """The games, each with its rules as they stand at this table."""
 
 from collections.abc import Sequence
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.game.base import Game
 from gm_assistant.game.box import Box
+from gm_assistant.loading import folder_of
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
@@ -19,8 +18,8 @@ def house_rules_id(system: str) -> str:
     return f"house-rules/{system}"
 
 
-def data_folder(game: Box) -> Traversable:
-    return files(game.package) / game.folder
+def data_folder(game: Box) -> Path:
+    return folder_of(game.package) / game.folder
 
 
 class Shelf:

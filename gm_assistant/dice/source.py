@@ -1,7 +1,6 @@
 """Where faces come from."""
 
 import random
-import secrets
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -16,7 +15,7 @@ class Dice(Protocol):
 
 class SeededDice:
     def __init__(self, seed: int | None = None) -> None:
-        self.seed = secrets.randbelow(LARGEST_SEED + 1) if seed is None else seed
+        self.seed = random.SystemRandom().randrange(LARGEST_SEED + 1) if seed is None else seed
         self._random = random.Random(self.seed)
 
     def roll(self, sides: int) -> int:

@@ -1,6 +1,6 @@
 """A roster holds its own copy of every entry that it uses, so no change of rules rewrites it unasked."""
 
-import secrets
+import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,7 +12,7 @@ MOST_MODELS_IN_A_ROW = 500
 
 
 def new_id() -> str:
-    return secrets.token_hex(6)
+    return os.urandom(6).hex()
 
 
 class Item(Record, frozen=True):

@@ -1,9 +1,9 @@
 """A game on the shelf, unopened. Its code is loaded only when it is played."""
 
-from importlib import import_module
 from typing import NamedTuple
 
 from gm_assistant.game.base import Game
+from gm_assistant.loading import loaded
 
 
 class Box(NamedTuple):
@@ -16,6 +16,5 @@ class Box(NamedTuple):
     package: str = "rulesdata"
 
     def opened(self) -> type[Game]:
-        module, name = self.source.split(":")
-        game: type[Game] = getattr(import_module(module), name)
+        game: type[Game] = loaded(self.source)
         return game

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, lru_cache
-from importlib.resources import files
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
@@ -16,6 +15,7 @@ from pathlib import Path
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
+from gm_assistant.loading import folder_of
 from gm_assistant.wording import listed
 
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
@@ -59,7 +59,7 @@ def _register(name: str, file: BytesIO | str) -> frozenset[str]:
 
 @cache
 def _own() -> dict[str, frozenset[str]]:
-    folder = files("resources") / "fonts"
+    folder = folder_of("resources") / "fonts"
     found = {name: _register(name, BytesIO((folder / f"{name}.ttf").read_bytes())) for name in FACES}
     pdfmetrics.registerFontFamily(REGULAR, normal=REGULAR, bold=BOLD, italic=ITALIC, boldItalic=BOLD_ITALIC)
     return found

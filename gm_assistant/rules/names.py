@@ -1,6 +1,5 @@
 """Names match whatever their case, accents, spaces, hyphens or plural."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -52,6 +51,8 @@ def unused(name: str, taken: Iterable[str]) -> str:
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
+    import difflib
+
     by_key = {key(candidate): candidate for candidate in known}
     return [by_key[near] for near in difflib.get_close_matches(key(name), by_key, n=3)]
 

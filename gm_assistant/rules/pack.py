@@ -1,7 +1,7 @@
 """Reads a game's folder of TOML. A broken entry is reported, and the rest still loads."""
 
 from collections.abc import Iterator, Sequence
-from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -27,12 +27,12 @@ class Pack(NamedTuple):
     faults: list[Fault]
 
 
-def toml_files(folder: Traversable) -> list[Traversable]:
+def toml_files(folder: Path) -> list[Path]:
     files = folder.iterdir() if folder.is_dir() else ()
     return sorted((file for file in files if file.name.endswith(".toml")), key=lambda file: file.name)
 
 
-def read_toml(file: Traversable) -> dict[str, Any]:
+def read_toml(file: Path) -> dict[str, Any]:
     """Raises ValueError for a file that is not TOML of our format."""
     import tomllib  # A usual start reads no TOML.
 
@@ -42,7 +42,7 @@ def read_toml(file: Traversable) -> dict[str, Any]:
     return document
 
 
-def read_pack(folder: Traversable, kinds: Sequence[Kind] = ()) -> Pack:
+def read_pack(folder: Path, kinds: Sequence[Kind] = ()) -> Pack:
     entries: dict[str, Entry] = {}
     homes: dict[str, str] = {}
     faults = []
@@ -61,7 +61,7 @@ def read_pack(folder: Traversable, kinds: Sequence[Kind] = ()) -> Pack:
     return Pack(list(entries.values()), faults)
 
 
-def _read_file(file: Traversable) -> Iterator[Entry | Fault]:
+def _read_file(file: Path) -> Iterator[Entry | Fault]:
     try:
         document = read_toml(file)
     except ValueError as error:

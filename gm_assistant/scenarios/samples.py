@@ -1,6 +1,6 @@
 """Scenarios that ship with a game. They become ordinary rosters and scenarios in the library."""
 
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 import msgspec
 
@@ -64,7 +64,7 @@ class Sample(Record, frozen=True):
         return {**rosters, scenario_id: scenario}
 
 
-def read_sample(file: Traversable) -> Sample:
+def read_sample(file: Path) -> Sample:
     try:
         return msgspec.convert(read_toml(file), Sample)
     except (ValueError, msgspec.ValidationError) as error:

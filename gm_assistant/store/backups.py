@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -104,7 +103,7 @@ class Backups:
 @contextmanager
 def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
     """A single sound file in the folder, which is deleted afterwards unless it has been moved."""
-    draft = folder / f".{secrets.token_hex(6)}.part"
+    draft = folder / f".{os.urandom(6).hex()}.part"
     try:
         with closing(reader(source)) as original, closing(connect(draft)) as copy:
             original.backup(copy)

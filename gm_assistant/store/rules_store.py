@@ -1,13 +1,12 @@
 """One game's pack, compiled into SQLite with full-text search. It holds nothing of the GM's, so it can be rebuilt."""
 
-import hashlib
 import os
 import sqlite3
 import threading
+import zlib
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import msgspec
@@ -34,7 +33,7 @@ _decode = lru_cache(maxsize=4096)(msgspec.json.Decoder(Entry).decode)
 
 
 class RulesStore:
-    def __init__(self, path: Path, folder: Traversable, kinds: Sequence[Kind]) -> None:
+    def __init__(self, path: Path, folder: Path, kinds: Sequence[Kind]) -> None:
         fingerprint = _fingerprint(folder, kinds)
         if _stored_fingerprint(path) != fingerprint:
             _compile(read_pack(folder, kinds), fingerprint, path)
@@ -84,11 +83,9 @@ class RulesStore:
             return self._db.execute(query, values).fetchall()
 
 
-def _fingerprint(folder: Traversable, kinds: Sequence[Kind]) -> str:
-    digest = hashlib.sha256(repr((STORE_FORMAT, Entry.__struct_fields__, kinds)).encode())
-    for file in toml_files(folder):
-        digest.update(file.name.encode() + file.read_bytes())
-    return digest.hexdigest()
+def _fingerprint(folder: Path, kinds: Sequence[Kind]) -> str:
+    sums = [(file.name, zlib.crc32(file.read_bytes())) for file in toml_files(folder)]
+    return repr((STORE_FORMAT, zlib.crc32(repr((Entry.__struct_fields__, kinds)).encode()), sums))
 
 
 def _stored_fingerprint(path: Path) -> str | None:

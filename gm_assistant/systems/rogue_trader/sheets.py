@@ -14,7 +14,7 @@ from gm_assistant.systems.rogue_trader.kinds import LIFELESS, MACHINES
 from gm_assistant.systems.rogue_trader.procedures import targets
 from gm_assistant.systems.rogue_trader.procedures.aim import ask_aim, firers
 from gm_assistant.systems.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
-from gm_assistant.systems.rogue_trader.procedures.melee import melee
+from gm_assistant.systems.rogue_trader.procedures.index import MELEE_SOURCE, calculate
 
 REFERENCE_FIGURES: dict[str, tuple[FigureSpec, ...]] = {
     **dict.fromkeys(("Turn sequence", "Movement", "Difficult ground", "Obstacles", "Hiding", "Shooting"), ()),
@@ -84,7 +84,7 @@ def matchup(scene: Scene, rules: Rulebook) -> Iterator[Scores]:
             impact = Impact(weapon, strength_of(weapon, gun.model), is_area=bool(weapon.figures.get("area")))
             blow = impact.blow(targets.SURE_HIT, target, 0, rules, Form())
             yield scores(weapon.name, impact.strip("", blow).numbers, aim.grid(gun, ""))
-    for strip in melee(rules, scene, Form()).strips:
+    for strip in calculate(MELEE_SOURCE, rules, scene, Form()).strips:
         who, *_, weapon_name = strip.heading.split(" · ", 3)
         if who.endswith(scene.attacker.name):
             yield scores(f"Hand-to-hand: {weapon_name.lower()}", strip.numbers)

@@ -7,48 +7,43 @@ from msgspec.structs import replace
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Item
 from gm_assistant.game.calculation import Calculation, Procedure, Scene
+from gm_assistant.loading import loaded
 from gm_assistant.play.units import UnitState
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.systems.rogue_trader.procedures import machines, nerves, wrecks
-from gm_assistant.systems.rogue_trader.procedures.blasts import blasts, bombardment, flames
-from gm_assistant.systems.rogue_trader.procedures.landing import defences
-from gm_assistant.systems.rogue_trader.procedures.melee import melee
-from gm_assistant.systems.rogue_trader.procedures.movement import movement
-from gm_assistant.systems.rogue_trader.procedures.psionics import psionics
-from gm_assistant.systems.rogue_trader.procedures.shooting import shooting
 from gm_assistant.systems.rogue_trader.turn import DEFENCES, FIRE, MELEE, MISHAP
 
+MELEE_SOURCE = "melee:melee"
 COMMON = (
-    ("Shooting", FIRE, ("Firer", "Target"), shooting),
-    ("Blast", FIRE, ("Firer", "Target"), blasts),
-    ("Hand-to-hand", MELEE, ("Attacker", "Defender"), melee),
+    ("Shooting", FIRE, ("Firer", "Target"), "shooting:shooting"),
+    ("Blast", FIRE, ("Firer", "Target"), "blasts:blasts"),
+    ("Hand-to-hand", MELEE, ("Attacker", "Defender"), MELEE_SOURCE),
 )
 OTHERS = (
-    ("Morale and psychology", MISHAP, ("Testing",), nerves.tests),
-    ("Shock", MISHAP, ("Shaken",), nerves.shock),
-    ("Psionics", FIRE, ("Psyker", "Target"), psionics),
-    ("Movement", MISHAP, ("Moving",), movement),
-    ("Mines and support", FIRE, ("Target",), bombardment),
-    (DEFENCES, FIRE, ("Target",), defences),
-    ("Burning", FIRE, ("On fire",), flames),
-    ("Special damage", FIRE, ("Damaged",), machines.special_damage),
-    ("Out of control", MISHAP, ("Moving",), machines.out_of_control),
-    ("Overspeed", MISHAP, ("Moving",), machines.overspeed),
-    ("Collision", MISHAP, ("Moving", "Struck"), wrecks.collision),
-    ("Crash", MISHAP, ("Falling", "Beneath"), wrecks.crash),
-    ("Crew saves", MISHAP, ("Crew",), wrecks.crew_saves),
-    ("Boarding at speed", MISHAP, ("Jumping",), wrecks.boarding),
-    ("Building collapse", MISHAP, ("Inside",), wrecks.collapse),
+    ("Morale and psychology", MISHAP, ("Testing",), "nerves:tests"),
+    ("Shock", MISHAP, ("Shaken",), "nerves:shock"),
+    ("Psionics", FIRE, ("Psyker", "Target"), "psionics:psionics"),
+    ("Movement", MISHAP, ("Moving",), "movement:movement"),
+    ("Mines and support", FIRE, ("Target",), "blasts:bombardment"),
+    (DEFENCES, FIRE, ("Target",), "landing:defences"),
+    ("Burning", FIRE, ("On fire",), "blasts:flames"),
+    ("Special damage", FIRE, ("Damaged",), "machines:special_damage"),
+    ("Out of control", MISHAP, ("Moving",), "machines:out_of_control"),
+    ("Overspeed", MISHAP, ("Moving",), "machines:overspeed"),
+    ("Collision", MISHAP, ("Moving", "Struck"), "wrecks:collision"),
+    ("Crash", MISHAP, ("Falling", "Beneath"), "wrecks:crash"),
+    ("Crew saves", MISHAP, ("Crew",), "wrecks:crew_saves"),
+    ("Boarding at speed", MISHAP, ("Jumping",), "wrecks:boarding"),
+    ("Building collapse", MISHAP, ("Inside",), "wrecks:collapse"),
 )
 RANGES = {"Short": 0, "Short, hard cover": 2, "Long": 3}
 
 
 def procedures(rules: Rulebook) -> list[Procedure]:
     return [
-        Procedure(name, cause, roles, partial(calculate, rules), is_common)
+        Procedure(name, cause, roles, partial(calculate, source, rules), is_common)
         for is_common, listed in ((True, COMMON), (False, OTHERS))
-        for name, cause, roles, calculate in listed
+        for name, cause, roles, source in listed
     ]
 
 
@@ -58,9 +53,9 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     kept = tuple(item for item in trooper.gear if item.entry.kind != "weapon")
     armed = replace(trooper, gear=(Item(weapon), *kept))
     alone = Scene(UnitState("", replace(scene.attacker.unit, models=(armed,))), scene.target)
-    fire = blasts if weapon.figures.get("area") else shooting
+    fire = "blasts:blasts" if weapon.figures.get("area") else "shooting:shooting"
     trials = {
-        name: fire(rules, alone, Form({"situation": situation, "covered": 1}))
+        name: calculate(fire, rules, alone, Form({"situation": situation, "covered": 1}))
         for name, situation in RANGES.items()
         if "long" in weapon.figures
     }
@@ -73,5 +68,11 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
             for model in scene.target.unit.models
         )
         dummy = replace(scene.target, unit=replace(scene.target.unit, models=harmless))
-        trials["Hand-to-hand"] = melee(rules, replace(alone, target=dummy), Form())
+        trials["Hand-to-hand"] = calculate(MELEE_SOURCE, rules, replace(alone, target=dummy), Form())
     return trials
+
+
+def calculate(source: str, rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    """`source` is a module of this package and its function, loaded when first used."""
+    calculation: Calculation = loaded(f"{__package__}.{source}")(rules, scene, form)
+    return calculation
