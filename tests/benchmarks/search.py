@@ -23,7 +23,7 @@ def run(folder):
             text = re.sub(r'(?m)^name = "(.*)"$', rf'name = "\1 mark {copy}"', file.read_text(encoding="utf-8"))
             file.with_stem(f"{file.stem}_{copy}").write_text(text, encoding="utf-8")
     app = QApplication.instance() or QApplication([])
-    with running_loop(app), patch("gm_assistant.desk.shelf.files", lambda _package: pack.parent):
+    with running_loop(app), patch("gm_assistant.desk.shelf.folder_of", lambda _package: pack.parent):
         gm = GameMaster(folder / "home")
         gm.click("Play the Farm")
         gm.command("find-rule")
