@@ -112,9 +112,9 @@ class UnitRow(QWidget):
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 1, -0.5, -1), 6, 6)
             ink, left = theme.text if unit.standing else theme.muted, Qt.AlignmentFlag.AlignLeft
             width = self._write(painter, QRectF(10, 2, room, 17), unit.name, ink, 13, True, left)
-            self._write(
-                painter, QRectF(17 + width, 2, room - width - 7, 17), role.upper(), theme.accent, 10, True, left
-            )
+            beside = QRectF(17 + width, 2, room - width - 7, 17)
+            fits = QFontMetrics(font(10, True)).horizontalAdvance(role.upper()) < beside.width()
+            self._write(painter, beside, (role if fits else role[:1]).upper(), theme.accent, 10, True, left)
             for place, line in enumerate(self._lines):
                 box = QRectF(10, 18 + LINE * place, self.width() - 16 if place else room, LINE + 1)
                 self._write(painter, box, line, theme.danger if is_urgent else theme.muted, WORDS_SIZE, is_urgent, left)
