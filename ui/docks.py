@@ -91,7 +91,7 @@ class DockArea(QMainWindow):
 
     def show_mode(self, mode: Mode) -> None:
         if mode is not self.mode:
-            self._switch(mode, self.window().width() < NARROWEST_FOR_THREE)
+            self._switch(mode)
         for dock in self.docks.values():
             dock.invalidate()
 
@@ -180,6 +180,10 @@ class DockArea(QMainWindow):
         self._dress()
 
     @property
+    def _lacks_room(self) -> bool:
+        return self.window().width() < NARROWEST_FOR_THREE
+
+    @property
     def _columns(self) -> tuple[Column, ...]:
         return (NARROW if self.is_narrow else WIDE).get(self.mode or Mode.START, ())
 
@@ -193,18 +197,18 @@ class DockArea(QMainWindow):
     def _keep_named(self, layouts: dict[str, str]) -> None:
         self._settings.remember(f"{NAMED_LAYOUTS} {self.mode}", msgspec.json.encode(layouts).decode())
 
-    def _switch(self, mode: Mode, is_narrow: bool) -> None:
+    def _switch(self, mode: Mode) -> None:
         self.save_layout()
-        self.mode, self.is_narrow = mode, is_narrow
+        self.mode, self.is_narrow = mode, self._lacks_room
         if self._columns:
             self.restore(self._settings.setting(self._setting))
         else:
             self._hide_all()
 
     def _fit_width(self) -> None:
-        if self.mode and (is_narrow := self.window().width() < NARROWEST_FOR_THREE) != self.is_narrow:
+        if self.mode and self._lacks_room != self.is_narrow:
             in_use = self._last_revealed if self._last_revealed and self._last_revealed.is_in_view else None
-            self._switch(self.mode, is_narrow)
+            self._switch(self.mode)
             if in_use:
                 self.reveal(in_use.objectName())
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, paper_option, table
+from gm_assistant.cli.shell import Answer, answering, open_desk, paper_option, table, wrote
 from gm_assistant.rules.entry import stored
 
 if TYPE_CHECKING:
@@ -71,9 +71,7 @@ def report(name: str | None, output: Path, paper: str) -> Answer:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
     from gm_assistant.desk.papers import save_report
 
-    if warning := save_report(_battle(name).report(), paper, output):
-        click.echo(f"gma: {warning}", err=True)
-    return Answer(f"Wrote {output}", {"file": str(output), "warnings": [warning] * bool(warning)})
+    return wrote(output, save_report(_battle(name).report(), paper, output))
 
 
 def _battle(name: str | None) -> "Table":

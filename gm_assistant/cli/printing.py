@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from msgspec.structs import replace
 
-from gm_assistant.cli.shell import Answer, answering, open_desk
+from gm_assistant.cli.shell import Answer, answering, open_desk, wrote
 from gm_assistant.errors import UserError
 from gm_assistant.printing import options
 from gm_assistant.rules import names
@@ -66,9 +66,7 @@ def _write(desk: "Desk", order: "PrintOrder", output: Path, paper: str | None, *
     paper = paper or desk.library.setting("paper") or options.usual_paper(_country())
     saved = print_settings(desk.library, order.game.id).options
     flags = {name: value for name, value in chosen.items() if value is not None}
-    if warning := save_pack(order.handout(), paper, output, replace(saved, **flags)):
-        click.echo(f"gma: {warning}", err=True)
-    return Answer(f"Wrote {output}", {"file": str(output), "paper": paper, "warnings": [warning] * bool(warning)})
+    return wrote(output, save_pack(order.handout(), paper, output, replace(saved, **flags)), paper=paper)
 
 
 @click.group("print")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -37,6 +38,13 @@ def answering(command: Callable[..., Answer]) -> Callable[..., None]:
         click.echo(json.dumps(answer.data) if as_json else answer.text)
 
     return run
+
+
+def wrote(output: Path, warning: str, **more: str) -> Answer:
+    """`warning` is about what could not be printed, if anything."""
+    if warning:
+        click.echo(f"gma: {warning}", err=True)
+    return Answer(f"Wrote {output}", {"file": str(output), **more, "warnings": [warning] * bool(warning)})
 
 
 def games() -> "tuple[Box, ...]":

@@ -51,7 +51,7 @@ def unused(name: str, taken: Iterable[str]) -> str:
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
-    import difflib
+    import difflib  # Only a misspelling needs it.
 
     by_key = {key(candidate): candidate for candidate in known}
     return [by_key[near] for near in difflib.get_close_matches(key(name), by_key, n=3)]

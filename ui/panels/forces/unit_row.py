@@ -111,7 +111,9 @@ class UnitRow(QWidget):
                 painter.setBrush(QColor(theme.tint if role else theme.panel))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 1, -0.5, -1), 6, 6)
             ink, left = theme.text if unit.standing else theme.muted, Qt.AlignmentFlag.AlignLeft
-            width = self._write(painter, QRectF(10, 2, room, 17), unit.name, ink, 13, True, left)
+            # A unit's name may differ from the next only in its number.
+            middle = Qt.TextElideMode.ElideMiddle
+            width = self._write(painter, QRectF(10, 2, room, 17), unit.name, ink, 13, True, left, middle)
             beside = QRectF(17 + width, 2, room - width - 7, 17)
             fits = QFontMetrics(font(10, True)).horizontalAdvance(role.upper()) < beside.width()
             self._write(painter, beside, (role if fits else role[:1]).upper(), theme.accent, 10, True, left)
@@ -133,12 +135,11 @@ class UnitRow(QWidget):
         size: int,
         bold: bool,
         align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+        cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
     ) -> int:
         """Gives the width written."""
         painter.setFont(font(size, bold))
         painter.setPen(QColor(colour))
-        # A unit's name may differ from the next only in its number.
-        cut = Qt.TextElideMode.ElideMiddle if text == self.look.unit.name else Qt.TextElideMode.ElideRight
         shown = painter.fontMetrics().elidedText(text, cut, int(box.width()))
         painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
         return painter.fontMetrics().horizontalAdvance(shown)
