@@ -57,3 +57,9 @@ def test_the_panel_in_use_stays_in_front_when_the_window_narrows(playing):
 
     assert playing.window.area.is_narrow
     assert playing.find("Search the rules")
+
+
+def test_no_dock_takes_a_look_from_its_id(playing):
+    playing.command("lock")
+
+    assert [name for name, dock in playing.window.area.docks.items() if dock.font().bold()] == []
