@@ -17,7 +17,7 @@ from pathlib import Path
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit("GM Assistant needs Python 3.11 or later.")
 
-from ui.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages
+from ui.startup.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"

@@ -16,7 +16,7 @@ sys.path.append(str(ROOT))
 from smoke import expect, smoke_test  # noqa: E402
 
 from run import install_system_packages, make_environment, try_system_packages  # noqa: E402
-from ui.system_libraries import missing_packages  # noqa: E402
+from ui.startup.system_libraries import missing_packages  # noqa: E402
 
 DIST = ROOT / "dist"
 CANNOT_BUNDLE = 77

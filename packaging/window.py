@@ -2,7 +2,7 @@
 
 import os
 
-from ui.launch import main
+from ui.startup.launch import main
 
 # PyInstaller points this at the bundle's libraries, which would break a file manager or PDF viewer started from here.
 os.environ.pop("LD_LIBRARY_PATH", None)

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from gm_assistant.desk.desk import Desk
-from gm_assistant.systems import GAMES
+from gm_assistant.app.app import App
+from gm_assistant.games import GAMES
 from tests.support import FARM, LAPTOP, SYSTEM, copy_home
 
 os.environ["QT_QPA_PLATFORM"] = LAPTOP
@@ -22,7 +22,7 @@ def pytest_collection_finish():
 def first_run(tmp_path_factory):
     """A data folder as the first run leaves it, so that the rules are compiled only once."""
     folder = tmp_path_factory.mktemp("first-run")
-    Desk(GAMES, folder).close()
+    App(GAMES, folder).close()
     return folder
 
 
@@ -34,8 +34,8 @@ def home(first_run, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def desk(home):
-    opened = Desk(GAMES, home)
+def app(home):
+    opened = App(GAMES, home)
     yield opened
     opened.close()
 
@@ -43,8 +43,8 @@ def desk(home):
 @pytest.fixture(scope="session")
 def by_the_book(first_run, tmp_path_factory):
     """Gives any game, without house rules."""
-    opened = Desk(GAMES, copy_home(first_run, tmp_path_factory.mktemp("book") / "home"))
-    yield opened.shelf.game
+    opened = App(GAMES, copy_home(first_run, tmp_path_factory.mktemp("book") / "home"))
+    yield opened.registry.game
     opened.close()
 
 
@@ -54,5 +54,5 @@ def game(by_the_book):
 
 
 @pytest.fixture
-def table(desk):
-    return desk.battles.get(desk.battles.start(FARM))
+def session(app):
+    return app.battles.get(app.battles.start(FARM))

@@ -9,19 +9,19 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from gm_assistant.app.output import printed
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import ONCE, Form
-from gm_assistant.combat.line import Line
-from gm_assistant.desk.papers import printed
+from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice, TypedDice
+from gm_assistant.forces.building import model_from
 from gm_assistant.forces.editing import in_single_rows
-from gm_assistant.forces.muster import model_from
 from gm_assistant.forces.roster import Unit, new_id
-from gm_assistant.game.calculation import Outcome, Scene
-from gm_assistant.game.handout import handout
 from gm_assistant.generators.interpreter import generate
-from gm_assistant.generators.order import Order, read_options
-from gm_assistant.play.units import UnitState
+from gm_assistant.generators.request import GeneratorRequest, read_options
+from gm_assistant.handouts import handout
+from gm_assistant.plugin.calculation import Outcome, Scene
 from gm_assistant.rules.entry import Member
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
@@ -44,9 +44,9 @@ def copy_home(source, folder):
     return folder
 
 
-def handout_for(desk, scenario, recipient):
-    game = desk.scenarios.game(desk.ledger.need(Scenario, scenario))
-    return handout(desk.scenarios.view(scenario, recipient), game)
+def handout_for(app, scenario, recipient):
+    game = app.scenarios.game(app.transactions.need(Scenario, scenario))
+    return handout(app.scenarios.view(scenario, recipient), game)
 
 
 def render(*job):
@@ -65,8 +65,8 @@ def fielded(*models, name="Unit", **state):
     return UnitState("side", in_single_rows(unit(*models, name=name)), **state)
 
 
-def unit_named(table, name):
-    [found] = [each for each in table.state.units.values() if each.name == name]
+def unit_named(session, name):
+    [found] = [each for each in session.state.units.values() if each.name == name]
     return found
 
 
@@ -107,15 +107,16 @@ def rolled(resolver, *faces):
     return resolver.roll(Cup.of(TypedDice(faces)))
 
 
-def apply(table, procedure, attacker, target, *counts, faces=None, **settings):
+def apply(session, procedure, attacker, target, *counts, faces=None, **settings):
     """With the counts of its tallies entered, or else rolled with these faces."""
-    calculation = calculate(table.game, procedure, attacker, target, table.state, **settings)
+    calculation = calculate(session.game, procedure, attacker, target, session.state, **settings)
     entered = {
-        tally.key: Line(tally.room).spread(count) for tally, count in zip(calculation.tallies, counts, strict=False)
+        tally.key: VictimLine(tally.room).spread(count)
+        for tally, count in zip(calculation.tallies, counts, strict=False)
     }
     outcome = Outcome(entered) if faces is None else rolled(calculation.resolver, *faces)
-    [found] = [each for each in table.game.procedures() if each.name == procedure]
-    table.apply(found, Scene(attacker, target, table.state), calculation, outcome)
+    [found] = [each for each in session.game.procedures() if each.name == procedure]
+    session.apply(found, Scene(attacker, target, session.state), calculation, outcome)
 
 
 class OutOfFacesError(Exception):
@@ -149,7 +150,7 @@ def generated(game, name, dice, *options, **order):
     """`dice` is a seed, or a list of faces."""
     source = game.rules.find(name, ["generator", "table"])
     dice = SeededDice(dice) if isinstance(dice, int) else TypedDice(dice)
-    return generate(Order(source, *read_options(source, game.rules, options), **order), game, dice)
+    return generate(GeneratorRequest(source, *read_options(source, game.rules, options), **order), game, dice)
 
 
 def with_entries(game, *entries):

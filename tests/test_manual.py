@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from gm_assistant.systems import GAMES
-from ui import manual
+from gm_assistant.games import GAMES
+from ui.services import manual
 
 PAGES = {name: manual.source(name) for name in manual.titles()}
 README = manual.folder().parent / "README.md"

@@ -1,3 +1,3 @@
-from ui.launch import main
+from ui.startup.launch import main
 
 main()

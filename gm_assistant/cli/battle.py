@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, paper_option, table, wrote
+from gm_assistant.cli.common import Answer, answering, open_app, paper_option, table, wrote
 from gm_assistant.rules.entry import stored
 
 if TYPE_CHECKING:
-    from gm_assistant.desk.table import Table
+    from gm_assistant.app.battle_session import BattleSession
 
 which_battle = click.option("--name", help="A battle's name. The latest if left out.")
 
@@ -24,7 +24,7 @@ def battle() -> None:
 @answering
 def show(name: str | None) -> Answer:
     """Show its turn, side, phase, units, score and what is due."""
-    from gm_assistant.play import score
+    from gm_assistant.battle import score
 
     played = _battle(name)
     state, now, agenda = played.state, played.state.moment, played.agenda
@@ -69,11 +69,11 @@ def show(name: str | None) -> Answer:
 @answering
 def report(name: str | None, output: Path, paper: str) -> Answer:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
-    from gm_assistant.desk.papers import save_report
+    from gm_assistant.app.output import save_report
 
     return wrote(output, save_report(_battle(name).report(), paper, output))
 
 
-def _battle(name: str | None) -> "Table":
-    battles = open_desk().battles
+def _battle(name: str | None) -> "BattleSession":
+    battles = open_app().battles
     return battles.latest() if name is None else battles.named(name)

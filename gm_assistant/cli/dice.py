@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, games, open_desk, table
+from gm_assistant.cli.common import Answer, answering, games, open_app, table
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.game.question import Option, Question
+from gm_assistant.plugin.odds_question import Option, Question
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import exact
 from gm_assistant.rules.kinds import read_figure
@@ -57,7 +57,7 @@ class Distance(click.ParamType[Fraction]):
 
 def _command(system: str, question: Question) -> click.Command:
     def ask(**options: object) -> Answer:
-        return odds_answer(question.answer(open_desk().shelf.game(system).rules, **options), "Removed")
+        return odds_answer(question.answer(open_app().registry.game(system).rules, **options), "Removed")
 
     command = click.command(question.name, help=question.help)(answering(ask))
     command.params[:0] = map(_option, question.options)

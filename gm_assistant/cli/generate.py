@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, table
+from gm_assistant.cli.common import Answer, answering, open_app, table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Unit
-from gm_assistant.game import generated
-from gm_assistant.game.base import Game
 from gm_assistant.generators import interpreter
-from gm_assistant.generators.lines import Line
-from gm_assistant.generators.order import Order, offered_options, read_options
-from gm_assistant.generators.result import Result
+from gm_assistant.generators.lines import RollLine
+from gm_assistant.generators.request import GeneratorRequest, offered_options, read_options
+from gm_assistant.generators.result import Generated
+from gm_assistant.handouts import generated
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import stored
 from gm_assistant.rules.rulebook import Rulebook
@@ -40,7 +40,7 @@ def generate(
     book_only: bool,
 ) -> Answer:
     """Roll on a generator, such as ork-squad, or on a table."""
-    game = open_desk().shelf.game(system)
+    game = open_app().registry.game(system)
     if listing:
         return _listing(game.rules)
     if not name:
@@ -48,7 +48,7 @@ def generate(
     source, dice = game.rules.find(name, ["generator", "table"], "generator"), SeededDice(seed)
     if points and "budget" not in source.figures:
         raise UserError(f"{source.name} has no budget, so leave out --points.")
-    order = Order(source, *read_options(source, game.rules, options), book_only, points or 0)
+    order = GeneratorRequest(source, *read_options(source, game.rules, options), book_only, points or 0)
     results = [interpreter.generate(order, game, dice) for _ in range(count)]
     texts = [generated.as_text(result, game) for result in results]
     blocks = (f"# {result.title}\n{text}" for result, text in zip(results, texts, strict=True))
@@ -66,7 +66,7 @@ def _listing(rules: Rulebook) -> Answer:
     return Answer(table(sorted(rows, key=lambda row: row[1])), data)
 
 
-def _result(result: Result, text: str, game: Game) -> dict[str, object]:
+def _result(result: Generated, text: str, game: Game) -> dict[str, object]:
     return {
         "title": result.title,
         "text": text,
@@ -91,7 +91,7 @@ def _unit(unit: Unit) -> object:
     return {"name": unit.name, "models": models}
 
 
-def _rolls(lines: Iterable[Line]) -> list[object]:
+def _rolls(lines: Iterable[RollLine]) -> list[object]:
     return [
         {
             "label": line.label,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, table
+from gm_assistant.cli.common import Answer, answering, open_app, table
 from gm_assistant.forces.pricing import price_of, problems_of, provenance
 from gm_assistant.rules.entry import Origin, stored
 from gm_assistant.rules.reasons import Breakdown
@@ -18,7 +18,7 @@ system_option = click.option("--system", help="The game, such as rogue-trader.")
 @answering
 def list_() -> Answer:
     """List the library, the most recently used first."""
-    rows = [{"name": each.name, "kind": each.kind, "system": each.system} for each in open_desk().ledger.listing()]
+    rows = [{"name": each.name, "kind": each.kind, "system": each.system} for each in open_app().transactions.listing()]
     return Answer(table([list(row.values()) for row in rows]), rows)
 
 
@@ -28,24 +28,24 @@ def list_() -> Answer:
 @answering
 def points(file: Path, system: str | None) -> Answer:
     """Price a roster: a spreadsheet, a typed list, a BattleScribe file or a share file. Stores nothing."""
-    from gm_assistant.desk.importing import read_parcel
-    from gm_assistant.desk.previews import mismatch
+    from gm_assistant.app.importing import read_contents
+    from gm_assistant.app.previews import mismatch
 
-    shelf = open_desk().shelf
-    parcel = read_parcel(file, shelf, system, must_be_roster=True)
-    [roster], game = parcel.rosters, shelf.game(parcel.system)
+    registry = open_app().registry
+    contents = read_contents(file, registry, system, must_be_roster=True)
+    [roster], game = contents.rosters, registry.game(contents.system)
     total, units = price_of(roster.units, game), [(unit.name, price_of([unit], game)) for unit in roster.units]
-    problems = list(filter(None, [mismatch(parcel, game), *(problem.text for problem in problems_of(roster, game))]))
+    problems = list(filter(None, [mismatch(contents, game), *(problem.text for problem in problems_of(roster, game))]))
     lines = table([*([name, str(price)] for name, price in units), ["Total", str(total)]])
     return Answer(
-        "\n".join([lines, *([f"Of which {provenance(total)}."] if total.marks else []), *problems, *parcel.notes]),
+        "\n".join([lines, *([f"Of which {provenance(total)}."] if total.marks else []), *problems, *contents.notes]),
         {
             "total": _points(total),
             "suggested": stored(total.share(Origin.SUGGESTED)),
             "units": [{"name": name, "points": _points(price)} for name, price in units],
             "problems": problems,
-            **({"notes": parcel.notes} if parcel.notes else {}),
-            **({} if parcel.stated is None else {"stated_total": stored(parcel.stated)}),
+            **({"notes": contents.notes} if contents.notes else {}),
+            **({} if contents.stated is None else {"stated_total": stored(contents.stated)}),
         },
     )
 
@@ -60,14 +60,14 @@ def points(file: Path, system: str | None) -> Answer:
 @answering
 def import_(file: Path, system: str | None, name: str | None, form: str | None, replace: bool, dry_run: bool) -> Answer:
     """Bring a roster, random tables, house rules or a share file into the library."""
-    from gm_assistant.desk import importing, previews
-    from gm_assistant.exchange.parcel import Format
+    from gm_assistant.app import importing, previews
+    from gm_assistant.exchange.contents import Format
 
-    desk = open_desk()
-    parcel = importing.read_parcel(file, desk.shelf, system, Format[FORMATS[form]] if form else None)
-    parcel = parcel if name is None else importing.renamed(parcel, name)
-    game, clashes = desk.shelf.game(parcel.system), importing.clashes(parcel, desk.ledger, desk.shelf)
-    notes = list(filter(None, [previews.mismatch(parcel, game), *parcel.notes]))
+    app = open_app()
+    contents = importing.read_contents(file, app.registry, system, Format[FORMATS[form]] if form else None)
+    contents = contents if name is None else importing.renamed(contents, name)
+    game, clashes = app.registry.game(contents.system), importing.clashes(contents, app.transactions, app.registry)
+    notes = list(filter(None, [previews.mismatch(contents, game), *contents.notes]))
     for clash in clashes:
         outcome = "The file's replaces it" if replace else "Both are kept" if clash.can_keep_both else "Yours is kept"
         notes.append(f"You already have {clash.what}. {outcome}.")
@@ -75,17 +75,19 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
         arrivals = []
         lines = [
             f"{each.title} ({each.about})\n{table([list(line[:3]) for line in each.lines])}"
-            for each in previews.sections(parcel, game)
+            for each in previews.sections(contents, game)
         ]
     else:
-        arrivals = importing.take_in(parcel, desk.ledger, desk.shelf, [each.key for each in clashes if replace])
+        arrivals = importing.take_in(
+            contents, app.transactions, app.registry, [each.key for each in clashes if replace]
+        )
         lines = [f"{game.name}: {importing.said(arrivals)}"]
     stored_things = [{"name": each.name, "kind": each.kind} for each in arrivals]
     return Answer(
         "\n".join([*lines, *notes]),
         {
             **(stored_things[0] if arrivals else {"name": None, "kind": None}),
-            "system": parcel.system,
+            "system": contents.system,
             "imported": stored_things,
             "notes": notes,
         },
@@ -100,12 +102,12 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
 @answering
 def export(name: str, output: Path, kind: str | None, system: str | None) -> Answer:
     """Write a share file (.json), or a roster as .csv, .tsv, .xlsx or .txt. NAME may be "House rules"."""
-    from gm_assistant.desk import exporting
+    from gm_assistant.app import exporting
 
-    desk = open_desk()
-    parcel = exporting.parcel_named(name, kind, system, desk.ledger, desk.shelf)
-    exporting.export(parcel, game := desk.shelf.game(parcel.system), output)
-    caveat = exporting.text_caveat(parcel.rosters[0], game) if output.suffix.lower() in exporting.TEXTS else ""
+    app = open_app()
+    contents = exporting.contents_named(name, kind, system, app.transactions, app.registry)
+    exporting.export(contents, game := app.registry.game(contents.system), output)
+    caveat = exporting.text_caveat(contents.rosters[0], game) if output.suffix.lower() in exporting.TEXTS else ""
     return Answer(f"Wrote {output}\n{caveat}".strip(), {"file": str(output), "notes": [caveat] if caveat else []})
 
 

@@ -18,8 +18,8 @@ COMMANDS = {
     "export": "library:export",
     "battle": "battle:battle",
     "print": "printing:print_",
-    "backup": "safekeeping:backup",
-    "bin": "safekeeping:bin_",
+    "backup": "backups:backup",
+    "bin": "backups:bin_",
 }
 
 

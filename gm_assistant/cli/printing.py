@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from msgspec.structs import replace
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, wrote
+from gm_assistant.cli.common import Answer, answering, open_app, wrote
 from gm_assistant.errors import UserError
 from gm_assistant.printing import options
 from gm_assistant.rules import names
 
 if TYPE_CHECKING:
-    from gm_assistant.desk.desk import Desk
-    from gm_assistant.game.base import Game
-    from gm_assistant.game.handout.order import PrintOrder
-    from gm_assistant.game.printables import Template
+    from gm_assistant.app.app import App
+    from gm_assistant.handouts.request import PrintRequest
+    from gm_assistant.plugin.game import Game
+    from gm_assistant.plugin.printables import Template
 
 T = TypeVar("T")
 Command = Callable[..., None]
@@ -58,13 +58,13 @@ def _country() -> str:
     return found[1] if found else "US" * named.endswith(("United States", "Canada", "Mexico"))
 
 
-def _write(desk: "Desk", order: "PrintOrder", output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
+def _write(app: "App", order: "PrintRequest", output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
     """What the flags leave unsaid is as the Print panel has it."""
-    from gm_assistant.desk.papers import save_pack
-    from gm_assistant.desk.print_settings import print_settings
+    from gm_assistant.app.output import save_pack
+    from gm_assistant.app.print_settings import print_settings
 
-    paper = paper or desk.library.setting("paper") or options.usual_paper(_country())
-    saved = print_settings(desk.library, order.game.id).options
+    paper = paper or app.library.setting("paper") or options.usual_paper(_country())
+    saved = print_settings(app.library, order.game.id).options
     flags = {name: value for name, value in chosen.items() if value is not None}
     return wrote(output, save_pack(order.handout(), paper, output, replace(saved, **flags)), paper=paper)
 
@@ -81,16 +81,16 @@ def print_() -> None:
 @answering
 def pack(scenario: str, recipient: str, **how: Any) -> Answer:  # noqa: ANN401
     """One recipient's brief, record sheets, aids, counters and templates."""
-    from gm_assistant.desk.print_settings import print_settings
-    from gm_assistant.game.handout.order import PrintOrder
+    from gm_assistant.app.print_settings import print_settings
+    from gm_assistant.handouts.request import PrintRequest
     from gm_assistant.scenarios.scenario import Scenario
     from gm_assistant.scenarios.view import recipient_named
 
-    desk = open_desk()
-    scenario_id = desk.ledger.id_named(Scenario, scenario)
-    found = desk.ledger.need(Scenario, scenario_id)
-    view, game = desk.scenarios.view(scenario_id, recipient_named(found, recipient)), desk.scenarios.game(found)
-    return _write(desk, PrintOrder(view, game, print_settings(desk.library, game.id).parts_for(game)), **how)
+    app = open_app()
+    scenario_id = app.transactions.id_named(Scenario, scenario)
+    found = app.transactions.need(Scenario, scenario_id)
+    view, game = app.scenarios.view(scenario_id, recipient_named(found, recipient)), app.scenarios.game(found)
+    return _write(app, PrintRequest(view, game, print_settings(app.library, game.id).parts_for(game)), **how)
 
 
 @print_.command()
@@ -102,15 +102,15 @@ def pack(scenario: str, recipient: str, **how: Any) -> Answer:  # noqa: ANN401
 @answering
 def templates(system: str, only: tuple[str, ...], vehicle: str | None, speed: int | None, **how: Any) -> Answer:  # noqa: ANN401
     """A game's templates and rulers, at their true size."""
-    from gm_assistant.game.handout import Part
-    from gm_assistant.game.handout.order import game_order
+    from gm_assistant.handouts import Part
+    from gm_assistant.handouts.request import game_order
 
-    desk = open_desk()
-    game = desk.shelf.game(desk.shelf.system_named(system))
+    app = open_app()
+    game = app.registry.game(app.registry.system_named(system))
     order = game_order(game, frozenset({Part.TEMPLATES}))
     chosen = [_named("template", name, {each.title: each for each in game.stock_templates()}) for name in only]
     chosen += [_turning(game, vehicle, speed)] if vehicle or speed else []
-    return _write(desk, order._replace(templates=tuple(chosen)) if chosen else order, **how)
+    return _write(app, order._replace(templates=tuple(chosen)) if chosen else order, **how)
 
 
 def _named(what: str, name: str, known: dict[str, T]) -> T:
@@ -121,8 +121,8 @@ def _named(what: str, name: str, known: dict[str, T]) -> T:
 
 
 def _turning(game: "Game", vehicle: str | None, speed: int | None) -> "Template":
-    from gm_assistant.game.handout.order import turning_ratios
-    from gm_assistant.game.printables import turning_circle
+    from gm_assistant.handouts.request import turning_ratios
+    from gm_assistant.plugin.printables import turning_circle
 
     if not (ratios := turning_ratios(game)):
         raise UserError(f"{game.name} has no turning circles.")
@@ -139,18 +139,18 @@ def _for_a_roster(part: str, purpose: str, *flags: Callable[[Command], Command])
     @_taking(*flags)
     @answering
     def command(roster: str, system: str | None, **how: Any) -> Answer:  # noqa: ANN401
-        from gm_assistant.desk.papers import read_roster_file
+        from gm_assistant.app.output import read_roster_file
         from gm_assistant.forces.roster import Roster
-        from gm_assistant.game.handout import Part
-        from gm_assistant.game.handout.order import roster_order
+        from gm_assistant.handouts import Part
+        from gm_assistant.handouts.request import roster_order
 
-        desk = open_desk()
-        listed = any(names.key(each.name) == names.key(roster) for each in desk.ledger.listing(Roster))
+        app = open_app()
+        listed = any(names.key(each.name) == names.key(roster) for each in app.transactions.listing(Roster))
         if os.path.isfile(roster) or (Path(roster).suffix and not listed):  # noqa: PTH113 (it allows any length)
-            found = read_roster_file(Path(roster), desk.shelf, system)
+            found = read_roster_file(Path(roster), app.registry, system)
         else:
-            found = desk.ledger.need(Roster, desk.ledger.id_named(Roster, roster))
-        return _write(desk, roster_order(found, desk.shelf.game(found.system), frozenset({Part(part)})), **how)
+            found = app.transactions.need(Roster, app.transactions.id_named(Roster, roster))
+        return _write(app, roster_order(found, app.registry.game(found.system), frozenset({Part(part)})), **how)
 
 
 def _for_a_game(part: str, purpose: str) -> None:
@@ -159,12 +159,12 @@ def _for_a_game(part: str, purpose: str) -> None:
     @_taking()
     @answering
     def command(system: str, **how: Any) -> Answer:  # noqa: ANN401
-        from gm_assistant.game.handout import Part
-        from gm_assistant.game.handout.order import game_order
+        from gm_assistant.handouts import Part
+        from gm_assistant.handouts.request import game_order
 
-        desk = open_desk()
+        app = open_app()
         return _write(
-            desk, game_order(desk.shelf.game(desk.shelf.system_named(system)), frozenset({Part(part)})), **how
+            app, game_order(app.registry.game(app.registry.system_named(system)), frozenset({Part(part)})), **how
         )
 
 

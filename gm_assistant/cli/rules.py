@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, table
+from gm_assistant.cli.common import Answer, answering, open_app, table
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin
 from gm_assistant.rules.presentation import tables_of
@@ -23,8 +23,8 @@ def rules() -> None:
 @answering
 def search(text: tuple[str, ...]) -> Answer:
     """Search the names, aliases and summaries of every game."""
-    shelf = open_desk().shelf
-    books = [_rulebook(shelf.game(system).rules) for system in shelf.games]
+    registry = open_app().registry
+    books = [_rulebook(registry.game(system).rules) for system in registry.games]
     found = [(entry, book) for book in books for entry in book.search(" ".join(text))]
     rows = [[entry.name, entry.kind, book.house.system] for entry, book in found]
     return Answer(table(rows) or "Nothing matches.", [_data(entry, book) for entry, book in found])
@@ -37,7 +37,7 @@ def search(text: tuple[str, ...]) -> Answer:
 @answering
 def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
     """Show one entry."""
-    book = _rulebook(open_desk().shelf.game(system).rules)
+    book = _rulebook(open_app().registry.game(system).rules)
     entry = book.find(" ".join(name), [_kind_named(kind, book)] if kind else [])
     tables = [
         "\n".join(filter(None, [each.title, table([each.columns, *each.texts()])]))
@@ -55,7 +55,7 @@ def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
 @answering
 def list_(system: str, kind: str) -> Answer:
     """List the entries of one kind, such as weapon, creature or power."""
-    book = _rulebook(open_desk().shelf.game(system).rules)
+    book = _rulebook(open_app().registry.game(system).rules)
     described = book.kind(_kind_named(kind, book))
     entries = book.entries(described.name)
     specs = [spec for spec in described.figures if any(spec.key in entry.figures for entry in entries)]

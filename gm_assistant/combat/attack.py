@@ -5,8 +5,8 @@ from math import comb, gcd, lcm
 from msgspec import Struct
 
 from gm_assistant.combat.blow import Blow, Ways
-from gm_assistant.combat.line import Line
-from gm_assistant.combat.patience import checkpoint
+from gm_assistant.combat.cancellation import checkpoint
+from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.cup import Cup
 
 Weights = dict[int, int]
@@ -24,7 +24,7 @@ class Attack(Struct, frozen=True):
     follows: bool = False
     """Whether each attack repeats for as long as it wounds."""
 
-    def land(self, line: Line, taken: int, cup: Cup, struck: set[int]) -> int:
+    def land(self, line: VictimLine, taken: int, cup: Cup, struck: set[int]) -> int:
         """Gives the wounds taken afterwards, and adds the places of the models that were hit to `struck`."""
         cup, to_make = cup.about(self.name), self.count
         while to_make and taken < line.capacity:
@@ -35,7 +35,7 @@ class Attack(Struct, frozen=True):
             to_make -= not (self.follows and landing.wounded and _can_end(self.blows[place].ways()))
         return taken
 
-    def odds_after(self, line: Line, before: Weights) -> Weights:
+    def odds_after(self, line: VictimLine, before: Weights) -> Weights:
         if not (self.count and line.capacity):
             return before
         first = self.blows[0]
@@ -46,7 +46,7 @@ class Attack(Struct, frozen=True):
         weights = (_following if self.follows else _one_each)(weights, steps, total, self.count)
         return {taken: weight for taken, weight in enumerate(weights) if weight}
 
-    def _steps(self, line: Line) -> tuple[list[Step], int]:
+    def _steps(self, line: VictimLine) -> tuple[list[Step], int]:
         """A step from each state but the last, all over one total weight."""
         known = {id(blow): blow for blow in self.blows}
         endings = {key: _endings(blow.ways(), self.follows) for key, blow in known.items()}

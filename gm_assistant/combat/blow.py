@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from gm_assistant.combat.target import TargetNumber, ways_to_pass
+from gm_assistant.combat.target_number import TargetNumber, ways_to_pass
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.notation import odds_of, parse
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gm_assistant.combat.fight import Fight, Taken, round_winner
 from gm_assistant.combat.odds import OutOfReachError
-from gm_assistant.combat.target import TargetNumber
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.combat.attack import Attack
-from gm_assistant.combat.line import Line
-from gm_assistant.combat.patience import checkpoint
+from gm_assistant.combat.cancellation import checkpoint
+from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 
@@ -28,7 +28,7 @@ class Strike(Struct, frozen=True):
 
 
 class Fight(Struct, frozen=True):
-    lines: tuple[Line, Line]
+    lines: tuple[VictimLine, VictimLine]
     beats: tuple[tuple[Strike, ...], ...]
     """Strikes within a beat are simultaneous. Those slain in an earlier beat do not strike."""
 

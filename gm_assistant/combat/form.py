@@ -6,7 +6,7 @@ from enum import Enum, auto
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.combat.target import TargetNumber
+from gm_assistant.combat.target_number import TargetNumber
 
 ONCE = "once/"
 """Begins the key of a setting that is used up when its result is applied."""

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
-from gm_assistant.combat.line import Line, Wounds
+from gm_assistant.combat.cancellation import checkpoint
+from gm_assistant.combat.line import VictimLine, Wounds
 from gm_assistant.combat.odds import OutOfReachError
-from gm_assistant.combat.patience import checkpoint
-from gm_assistant.combat.target import TargetNumber, ways_to_pass
+from gm_assistant.combat.target_number import TargetNumber, ways_to_pass
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.notation import odds_of, parse
@@ -39,7 +39,7 @@ class Harm(Protocol):
 
 
 class Volley(Struct, frozen=True):
-    line: Line
+    line: VictimLine
     attacks: tuple[Attack, ...]
 
     def odds(self, of_wounds: bool = False) -> Distribution:
@@ -58,7 +58,7 @@ class Volley(Struct, frozen=True):
     def in_order(self, places: Sequence[int]) -> "Volley":
         models = list(self.line.wounds_left.items())
         attacks = (replace(attack, blows=tuple(attack.blows[place] for place in places)) for attack in self.attacks)
-        return Volley(Line(dict(models[place] for place in places)), tuple(attacks))
+        return Volley(VictimLine(dict(models[place] for place in places)), tuple(attacks))
 
     def with_counts(self, counts: Sequence[int]) -> "Volley":
         return Volley(self.line, tuple(replace(each, count=n) for each, n in zip(self.attacks, counts, strict=True)))
@@ -82,7 +82,9 @@ class Together(Struct, frozen=True):
 def blast(name: str, wounds_left: Wounds, blows: Sequence[Blow]) -> Together:
     """One blow at each model, with nothing passed from one to the next."""
     victims = zip(wounds_left.items(), blows, strict=True)
-    return Together(tuple(Volley(Line({model: left}), (Attack(name, 1, (blow,)),)) for (model, left), blow in victims))
+    return Together(
+        tuple(Volley(VictimLine({model: left}), (Attack(name, 1, (blow,)),)) for (model, left), blow in victims)
+    )
 
 
 class Gated(Struct, frozen=True):
@@ -172,7 +174,7 @@ class AtRandom(Struct, frozen=True):
     def _standing_in(self, order: Sequence[int]) -> Volley:
         """One model may stand for several of its sort."""
         wounds = list(self.volley.line.wounds_left.values())
-        line = Line({str(position): wounds[place] for position, place in enumerate(order)})
+        line = VictimLine({str(position): wounds[place] for position, place in enumerate(order)})
         return Volley(line, self.volley.in_order(order).attacks)
 
 

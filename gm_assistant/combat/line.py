@@ -8,7 +8,7 @@ Wounds: TypeAlias = dict[str, int]
 """By model."""
 
 
-class Line:
+class VictimLine:
     """Damage goes to one model until it is down, so the wounds taken so far give the state of the whole line."""
 
     def __init__(self, wounds_left: Wounds) -> None:

@@ -7,7 +7,7 @@ from math import sqrt
 
 from msgspec import Struct
 
-from gm_assistant.combat.patience import checkpoint
+from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.source import SeededDice
@@ -19,7 +19,7 @@ class OutOfReachError(Exception):
     """The exact answer would take too long."""
 
 
-class Chart(Struct, frozen=True):
+class Histogram(Struct, frozen=True):
     subject: str
     """Completed by the mean, as in "Squad 2 loses"."""
     distribution: Distribution
@@ -32,7 +32,7 @@ class Fact(Struct, frozen=True):
 
 
 class Odds(Struct, frozen=True):
-    charts: tuple[Chart, ...] = ()
+    charts: tuple[Histogram, ...] = ()
     facts: tuple[Fact, ...] = ()
     is_estimate: bool = False
 

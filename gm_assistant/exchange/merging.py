@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.parcel import Format, Parcel, Shared
-from gm_assistant.forces.muster import item_parts
+from gm_assistant.exchange.contents import FileContents, Format, Shared
+from gm_assistant.forces.building import item_parts
 from gm_assistant.forces.roster import Item, Model, Roster
 from gm_assistant.rules import names
 from gm_assistant.rules.checks import INSERT
@@ -27,12 +27,12 @@ class Clash(NamedTuple):
     """Where it cannot be done, the GM's stays."""
 
 
-def rule_clashes(parcel: Parcel, rules: Rulebook) -> Iterator[Clash]:
-    mine, theirs = rules.house, parcel.house or HouseRules(parcel.system)
+def rule_clashes(contents: FileContents, rules: Rulebook) -> Iterator[Clash]:
+    mine, theirs = rules.house, contents.house or HouseRules(contents.system)
     own = {entry.ref for entry in mine.entries}
     for entry in theirs.entries:
         # In a share file, an entry with the name of the book's is itself a house rule to lie over it.
-        is_held = entry.ref in own or entry.ref in mine.figures or parcel.format is not Format.SHARE
+        is_held = entry.ref in own or entry.ref in mine.figures or contents.format is not Format.SHARE
         if is_held and rules.get(entry.ref) not in (None, entry):
             yield Clash(entry.ref, f"the {entry.kind} “{entry.name}”")
     for ref, figures in theirs.figures.items():
@@ -43,10 +43,10 @@ def rule_clashes(parcel: Parcel, rules: Rulebook) -> Iterator[Clash]:
             yield Clash(f"reading/{ref}", f"another ruling on “{(rules.get(ref) or Entry('', ref)).name}”", False)
 
 
-def merged(parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> tuple[HouseRules, dict[str, Shared]]:
+def merged(contents: FileContents, rules: Rulebook, replacing: Collection[str]) -> tuple[HouseRules, dict[str, Shared]]:
     """The house rules afterwards, and the parcel's documents with any entry that had to be renamed."""
-    mine, theirs = rules.house, parcel.house or HouseRules(parcel.system)
-    clashing = {clash.key for clash in rule_clashes(parcel, rules)} - set(replacing)
+    mine, theirs = rules.house, contents.house or HouseRules(contents.system)
+    clashing = {clash.key for clash in rule_clashes(contents, rules)} - set(replacing)
     renamer = _Renamer(_new_names(theirs, rules, clashing), rules)
     entries, figures = {entry.ref: entry for entry in mine.entries}, dict(mine.figures)
     for entry in map(renamer.entry, theirs.entries):
@@ -64,7 +64,7 @@ def merged(parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> tuple
     readings = mine.readings | {ref: each for ref, each in theirs.readings.items() if f"reading/{ref}" not in clashing}
     figures = {ref: changes for ref, changes in figures.items() if changes}
     house = replace(mine, figures=figures, entries=tuple(entries.values()), readings=readings)
-    return house, {key: renamer.document(each) for key, each in parcel.documents.items()}
+    return house, {key: renamer.document(each) for key, each in contents.documents.items()}
 
 
 def _new_names(theirs: HouseRules, rules: Rulebook, clashing: Collection[str]) -> dict[str, str]:

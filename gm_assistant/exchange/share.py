@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.parcel import Parcel, Shared
+from gm_assistant.exchange.contents import FileContents, Shared
 from gm_assistant.forces.roster import Roster
 from gm_assistant.rules.entry import Entry, Record
 from gm_assistant.rules.house import HouseRules
@@ -31,7 +31,7 @@ class _File(Record, frozen=True):
     house_rules: HouseRules | None = None
 
 
-def share_file(parcel: Parcel) -> bytes:
+def share_file(contents: FileContents) -> bytes:
     labels: dict[bytes, str] = {}
     entries, namesakes = dict[str, object](), Counter[str]()
 
@@ -43,15 +43,15 @@ def share_file(parcel: Parcel) -> bytes:
             entries[labels[key]] = entry
         return {LINK: labels[key]}
 
-    content: dict[str, object] = {"format": FORMAT, "version": VERSION, "system": parcel.system}
+    content: dict[str, object] = {"format": FORMAT, "version": VERSION, "system": contents.system}
     for section, kind in SECTIONS.items():
-        if found := {key: _shared(each) for key, each in parcel.documents.items() if isinstance(each, kind)}:
+        if found := {key: _shared(each) for key, each in contents.documents.items() if isinstance(each, kind)}:
             content[section] = _with_copies(msgspec.to_builtins(found), link)
-    content |= {key: value for key, value in (("house_rules", parcel.house), ("entries", entries)) if value}
+    content |= {key: value for key, value in (("house_rules", contents.house), ("entries", entries)) if value}
     return msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n"
 
 
-def read_share_file(text: str) -> Parcel:
+def read_share_file(text: str) -> FileContents:
     content = plain_json(text)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise UserError("This JSON is not a GM Assistant share file. From New Recruit, export a .ros file instead.")
@@ -78,7 +78,7 @@ def read_share_file(text: str) -> Parcel:
         raise UserError("The share file is damaged: two things in it have the same id.")
     if not (documents or file.house_rules):
         raise UserError("The share file is empty.")
-    return Parcel(file.system, documents, file.house_rules)
+    return FileContents(file.system, documents, file.house_rules)
 
 
 def plain_json(text: str) -> object:

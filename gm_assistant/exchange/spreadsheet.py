@@ -21,7 +21,7 @@ WIDEST_COLUMN = 60
 Cell: TypeAlias = str | int | float
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: list[str]
 
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 class Sheet(NamedTuple):
     name: str
-    rows: list[Row]
+    rows: list[SheetRow]
     """Without the empty ones."""
     fault: str = ""
     """It matters only if this turns out to be the right way to read the text."""
@@ -44,11 +44,13 @@ def readings(text: str) -> list[Sheet]:
 
 def _split(text: str, separator: str) -> Sheet:
     reader = csv.reader(io.StringIO(f"{text}\n{LAST_LINE}"), delimiter=separator, skipinitialspace=True)
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     try:
         for number, cells in enumerate(reader, 1):
             if not RULE.fullmatch("".join(cells)):
-                rows.append(Row(number, [cell.removeprefix("'") if FORMULA.match(cell) else cell for cell in cells]))
+                rows.append(
+                    SheetRow(number, [cell.removeprefix("'") if FORMULA.match(cell) else cell for cell in cells])
+                )
     except csv.Error as error:
         return Sheet("", rows, f"Row {reader.line_num} cannot be read: {error}.")
     if rows[-1].cells != [LAST_LINE]:
@@ -86,7 +88,7 @@ def _worksheets(file: io.BytesIO) -> Iterator[Sheet]:
                 kept = values[: limits.COLUMNS.most]
                 if len(kept) - kept.count(None) < len(values) - empty:
                     limits.COLUMNS.check(len(values), f"Row {number}")
-                rows.append(Row(number, ["" if value is None else str(value) for value in kept]))
+                rows.append(SheetRow(number, ["" if value is None else str(value) for value in kept]))
         if sheet.sheet_state == "visible":
             yield Sheet(sheet.title, [row for row in rows if "".join(row.cells).strip()])
 

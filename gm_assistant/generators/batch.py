@@ -10,9 +10,9 @@ from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.generators.interpreter import generate
-from gm_assistant.generators.lines import Line, walk
-from gm_assistant.generators.order import Order, PricedRules
-from gm_assistant.generators.result import Result
+from gm_assistant.generators.lines import RollLine, walk
+from gm_assistant.generators.request import GeneratorRequest, PricedRules
+from gm_assistant.generators.result import Generated
 
 TRIES_TO_SPARE_THE_REST = 50
 TRIES_FOR_A_FORCE = 6
@@ -26,14 +26,14 @@ class Spot(NamedTuple):
 
 
 class Batch(Struct, frozen=True):
-    results: tuple[Result, ...]
+    results: tuple[Generated, ...]
     seed: int | None
     """None once the seed no longer repeats it."""
     locks: frozenset[Spot] = frozenset()
 
     @classmethod
     def roll(
-        cls, order: Order, count: int, game: PricedRules, dice: SeededDice, last: "Batch | None" = None
+        cls, order: GeneratorRequest, count: int, game: PricedRules, dice: SeededDice, last: "Batch | None" = None
     ) -> "Batch":
         """What is locked in the last batch carries over, if that came from the same generator."""
         if not (last and last.locks and last.results[0].order.source.ref == order.source.ref):
@@ -47,7 +47,7 @@ class Batch(Struct, frozen=True):
         first = self.results[0]
         return first.title if len(self.results) == 1 else f"{len(self.results)} × {first.order.source.name}"
 
-    def line(self, spot: Spot) -> Line | None:
+    def line(self, spot: Spot) -> RollLine | None:
         lines = self.results[spot.result].lines if spot.result < len(self.results) else ()
         return next((line for line in walk(lines) if line.path == spot.path), None)
 
@@ -57,7 +57,7 @@ class Batch(Struct, frozen=True):
     def rerolled(self, spot: Spot, game: PricedRules, dice: Dice) -> "Batch":
         """A line with no dice of its own, such as a model's, has all its lines re-rolled but the locked ones."""
         result = self.results[spot.result]
-        line = self.line(spot) or Line("", "", lines=list(result.lines))
+        line = self.line(spot) or RollLine("", "", lines=list(result.lines))
         spared = {each.path for each in _locked(line.lines, self._locks_in(spot.result))}
         going = {line.path} if line.dice else {each.path for each in walk([line])} - spared
         held = [each for each in walk(result.lines) if each.path not in going]
@@ -74,7 +74,7 @@ class Batch(Struct, frozen=True):
         held = [*walk(result.lines), replace(line, total=score, faces=(), by_hand=True)]
         return self._with(spot, generate(result.order, game, dice, held))
 
-    def _rolled_around_locks(self, place: int, order: Order, game: PricedRules, dice: Dice) -> Result:
+    def _rolled_around_locks(self, place: int, order: GeneratorRequest, game: PricedRules, dice: Dice) -> Generated:
         """A locked line may hang on an earlier roll, as a weapon does on weapon points. If so, those stay too."""
         lines = list(walk(self.results[place].lines))
         locked = {line.path: line for line in _locked(self.results[place].lines, self._locks_in(place))}
@@ -90,17 +90,17 @@ class Batch(Struct, frozen=True):
     def _locks_in(self, result: int) -> set[str]:
         return {spot.path for spot in self.locks if spot.result == result}
 
-    def _with(self, spot: Spot, result: Result) -> "Batch":
+    def _with(self, spot: Spot, result: Generated) -> "Batch":
         return Batch((*self.results[: spot.result], result, *self.results[spot.result + 1 :]), None, self.locks)
 
 
-def _is_picked_anew(line: Line, order: Order, game: PricedRules) -> bool:
+def _is_picked_anew(line: RollLine, order: GeneratorRequest, game: PricedRules) -> bool:
     picked = order.picks.get(line.table)
     rows = () if picked is None else game.rules[line.table].rows
     return any(picked in row.scores and line.total not in row.scores for row in rows)
 
 
-def _sparing(held: list[Line], order: Order, game: PricedRules, dice: Dice) -> Result:
+def _sparing(held: list[RollLine], order: GeneratorRequest, game: PricedRules, dice: Dice) -> Generated:
     """A new roll may take what a held line has, and so push that line to be re-rolled. Then it tries again."""
     totals = {line.path: line.total for line in held}
     for _ in range(TRIES_TO_SPARE_THE_REST):
@@ -110,7 +110,7 @@ def _sparing(held: list[Line], order: Order, game: PricedRules, dice: Dice) -> R
     return result
 
 
-def _locked(lines: Iterable[Line], locks: Collection[str]) -> Iterator[Line]:
+def _locked(lines: Iterable[RollLine], locks: Collection[str]) -> Iterator[RollLine]:
     """The locked lines, with all that follows from them and all that led to them. An empty path locks them all."""
     for line in lines:
         if line.path in locks or "" in locks:

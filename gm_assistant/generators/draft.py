@@ -26,7 +26,7 @@ def fits(entry: Entry, condition: str) -> bool:
     return name in entry.tags if kind == "tag" else entry.ref == reference(condition)
 
 
-class Draft(Struct):
+class ModelDraft(Struct):
     """One model. With no profile, it gathers loose things for a model that the GM will choose."""
 
     profile: Entry | None = None
@@ -37,7 +37,7 @@ class Draft(Struct):
     post: str = ""
     limit: Entry | None = None
 
-    def copy(self) -> "Draft":
+    def copy(self) -> "ModelDraft":
         return replace(self, edits=dict(self.edits), gear=list(self.gear))
 
     def figure(self, key: str) -> Figure | None:
@@ -71,9 +71,9 @@ class Draft(Struct):
 
 class UnitDraft(Struct):
     name: str
-    members: list[Draft] = []
+    members: list[ModelDraft] = []
 
-    def those(self, who: str) -> list[Draft]:
+    def those(self, who: str) -> list[ModelDraft]:
         """Vehicles and the like that came along with the troops are left out."""
         kinds = [member.profile.kind for member in self.members if member.profile]
         troops = [member for member, kind in zip(self.members, kinds, strict=True) if kind == kinds[0]]

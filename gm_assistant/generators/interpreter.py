@@ -12,10 +12,10 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item
 from gm_assistant.generators.budget import spend
-from gm_assistant.generators.draft import Draft, UnitDraft, fits
-from gm_assistant.generators.lines import Line, Roller, Sort, walk
-from gm_assistant.generators.order import Order, PricedRules
-from gm_assistant.generators.result import Result
+from gm_assistant.generators.draft import ModelDraft, UnitDraft, fits
+from gm_assistant.generators.lines import LineKind, LineRoller, RollLine, walk
+from gm_assistant.generators.request import GeneratorRequest, PricedRules
+from gm_assistant.generators.result import Generated
 from gm_assistant.generators.scope import Here, Made, endless
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step, alternatives
@@ -28,10 +28,10 @@ NOT_THE_BOOKS = (Origin.SUGGESTED, Origin.HOUSE)
 FIGURE_NAME = re.compile(r"[A-Za-z_][A-Za-z_ ]*")
 
 
-def generate(order: Order, game: PricedRules, dice: Dice, held: Iterable[Line] = ()) -> Result:
+def generate(order: GeneratorRequest, game: PricedRules, dice: Dice, held: Iterable[RollLine] = ()) -> Generated:
     """The `held` lines of an earlier result keep their dice."""
-    run = _Run(order, game, Roller(dice, held))
-    here = Here("", [], Draft(edits=order.source.figures | order.figures), None, [], [], (order.source.name,))
+    run = _Run(order, game, LineRoller(dice, held))
+    here = Here("", [], ModelDraft(edits=order.source.figures | order.figures), None, [], [], (order.source.name,))
     run.steps(order.steps, here)
     units = tuple(unit.finished(str(place)) for place, unit in enumerate(run.made.units) if unit.members)
     gear = stacked(here.model.gear)
@@ -42,11 +42,11 @@ def generate(order: Order, game: PricedRules, dice: Dice, held: Iterable[Line] =
         title = "" if units else ", ".join([str(replace(item, note="")) for item in gear] or here.notes)
     title = ", ".join(run.made.headings) or title or order.source.name
     paragraphs, effects = tuple(run.made.paragraphs), tuple(here.effects or ())
-    return Result(order, title, paragraphs, units, gear, effects, tuple(here.lines), tuple(run.made.flags))
+    return Generated(order, title, paragraphs, units, gear, effects, tuple(here.lines), tuple(run.made.flags))
 
 
 class _Run:
-    def __init__(self, order: Order, game: PricedRules, roller: Roller) -> None:
+    def __init__(self, order: GeneratorRequest, game: PricedRules, roller: LineRoller) -> None:
         self.order, self.game, self.rules, self.roller = order, game, game.rules, roller
         self.made = Made(flags=list(order.switches))
         self.kept: dict[str, int] = {}
@@ -63,7 +63,7 @@ class _Run:
         if applies and step.chance != 100:
             chance = self.figure(step.chance, here) or 0
             if applies := chance > 0:
-                line = self.roll(here.at("chance"), f"{step_title(step)}, {chance}%", Sort.CHANCE, "D100", step)
+                line = self.roll(here.at("chance"), f"{step_title(step)}, {chance}%", LineKind.CHANCE, "D100", step)
                 applies = line.total <= chance
                 line.result, here = "Yes" if applies else "No", here.at("then", line)
         if not applies:
@@ -86,16 +86,16 @@ class _Run:
         found = name if isinstance(name, int) else self.kept.get(name, here.model.figure(name))
         return found if found is None or isinstance(found, int) else int(average(found))
 
-    def roll(self, here: Here, label: str, sort: Sort, dice: str, step: Step | None = None) -> Line:
+    def roll(self, here: Here, label: str, sort: LineKind, dice: str, step: Step | None = None) -> RollLine:
         line = self.roller.roll(here.path, label, sort, dice)
         line.origin = step.origin if step else Origin.BOOK
         here.lines.append(line)
         return line
 
-    def number(self, step: Step, dice: str, label: str, here: Here) -> tuple[int, Line | None]:
+    def number(self, step: Step, dice: str, label: str, here: Here) -> tuple[int, RollLine | None]:
         if dice.isdecimal():
             return int(dice), None
-        line = self.roll(here.at("number"), label, Sort.NUMBER, dice, step)
+        line = self.roll(here.at("number"), label, LineKind.NUMBER, dice, step)
         total = self.bounded(line.total, step, here)
         line.result = str(total) if total == line.total else f"{total}, the limit"
         return total, line
@@ -176,8 +176,8 @@ class _Run:
             model.name = self.text(step.name, here) or model.name
             model.leader, model.post = step.leader or model.leader, step.post or model.post
 
-    def group(self, label: str, step: Step, here: Here) -> Line:
-        line = Line(here.path, label, origin=step.origin)
+    def group(self, label: str, step: Step, here: Here) -> RollLine:
+        line = RollLine(here.path, label, origin=step.origin)
         inner = here.at("group", line)
         self.describe(step, inner)
         self.steps(step.steps, inner)
@@ -186,7 +186,7 @@ class _Run:
 
     def models(self, step: Step, here: Here, count: int) -> None:
         profile = self.rules[step.model]
-        model = Draft(profile, limit=self.rules[step.limit] if step.limit else None)
+        model = ModelDraft(profile, limit=self.rules[step.limit] if step.limit else None)
         if (unit := here.unit) is None:
             self.made.units.append(unit := UnitDraft(""))
         unit.members.append(model)
@@ -202,7 +202,7 @@ class _Run:
             if step.alike:
                 earlier = {line.path: line for line in walk(here.lines) if line.path.startswith(f"{here.path}/")}
                 self.roller.hold(earlier.values())
-                lines: list[Line] = []
+                lines: list[RollLine] = []
                 self.steps(step.steps, replace(there, lines=lines))
                 here.lines.extend(line for line in lines if line.path not in earlier)
             elif step.to == "leader":
@@ -221,10 +221,10 @@ class _Run:
         def rolled(insert: re.Match[str]) -> str:
             there = here.at(f"text {insert.start()}")
             if insert[1]:
-                line = self.roll(there, label or INSERT.sub("…", template)[:40], Sort.NUMBER, insert[1])
+                line = self.roll(there, label or INSERT.sub("…", template)[:40], LineKind.NUMBER, insert[1])
                 line.result = str(line.total)
                 return line.result
-            there = replace(there, model=Draft(), notes=[], effects=[])
+            there = replace(there, model=ModelDraft(), notes=[], effects=[])
             self.table(Step(table=insert[2]), there)
             return ", ".join(there.notes + list(map(str, there.model.gear)))
 
@@ -254,14 +254,14 @@ class _Run:
         self.steps(row.steps, here)
         return row
 
-    def row(self, table: Entry, step: Step, here: Here) -> tuple[Row, Line] | None:
+    def row(self, table: Entry, step: Step, here: Here) -> tuple[Row, RollLine] | None:
         label = step.label or table.name
         if step.by:
             score = self.figure(step.by, here) or 0
             nearest = min(table.rows, key=lambda row: min(abs(each - score) for each in row.scores))
-            return nearest, Line(here.path, label)
+            return nearest, RollLine(here.path, label)
         if (picked := self.order.picks.get(table.ref)) is not None:
-            self.roller.offer(Line(here.path, label, Sort.TABLE, table.dice, picked, by_hand=True))
+            self.roller.offer(RollLine(here.path, label, LineKind.TABLE, table.dice, picked, by_hand=True))
         rows = [row for row in table.rows if not row.reroll]
         if not rows:
             raise endless(table.name)
@@ -270,7 +270,7 @@ class _Run:
         if here.model.limit and not (rows := [row for row in rows if here.model.can_take(row.effects)]):
             return None
         for _ in range(MOST_TRIES * 10):
-            line = self.roller.roll(here.path, label, Sort.TABLE, table.dice)
+            line = self.roller.roll(here.path, label, LineKind.TABLE, table.dice)
             for row in table.rows if line.by_hand else rows:
                 if line.total in row.scores and not row.reroll:
                     return row, line

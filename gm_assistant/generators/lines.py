@@ -10,17 +10,17 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.rules.entry import Origin
 
 
-class Sort(StrEnum):
+class LineKind(StrEnum):
     GROUP = "group"
     TABLE = "table"
     CHANCE = "chance"
     NUMBER = "number"
 
 
-class Line(Struct):
+class RollLine(Struct):
     path: str
     label: str
-    sort: Sort = Sort.GROUP
+    sort: LineKind = LineKind.GROUP
     dice: str = ""
     total: int = 0
     faces: tuple[int, ...] = ()
@@ -30,30 +30,30 @@ class Line(Struct):
     origin: Origin = Origin.BOOK
     table: str = ""
     """The reference of the table that it was rolled on."""
-    lines: list["Line"] = []
+    lines: list["RollLine"] = []
 
 
-def walk(lines: Iterable[Line]) -> Iterator[Line]:
+def walk(lines: Iterable[RollLine]) -> Iterator[RollLine]:
     for line in lines:
         yield line
         yield from walk(line.lines)
 
 
-class Roller:
+class LineRoller:
     """Rolls the dice, except for a line that is held over. Each of those serves once."""
 
-    def __init__(self, dice: Dice, held: Iterable[Line] = ()) -> None:
+    def __init__(self, dice: Dice, held: Iterable[RollLine] = ()) -> None:
         self._dice = dice
-        self._held: dict[str, Line] = {}
+        self._held: dict[str, RollLine] = {}
         self.hold(held)
 
-    def hold(self, lines: Iterable[Line]) -> None:
+    def hold(self, lines: Iterable[RollLine]) -> None:
         self._held.update((line.path, line) for line in lines if line.dice)
 
-    def offer(self, line: Line) -> None:
+    def offer(self, line: RollLine) -> None:
         self._held.setdefault(line.path, line)
 
-    def roll(self, path: str, label: str, sort: Sort, dice: str) -> Line:
+    def roll(self, path: str, label: str, sort: LineKind, dice: str) -> RollLine:
         if (held := self._held.pop(path, None)) and held.dice == dice:
-            return Line(path, label, sort, dice, held.total, held.faces, held.by_hand)
-        return Line(path, label, sort, dice, *parse(dice).roll(self._dice))
+            return RollLine(path, label, sort, dice, held.total, held.faces, held.by_hand)
+        return RollLine(path, label, sort, dice, *parse(dice).roll(self._dice))

@@ -5,13 +5,13 @@ from msgspec import Struct
 from gm_assistant.forces.editing import equipped, with_figure
 from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.generators.draft import after
-from gm_assistant.generators.lines import Line
-from gm_assistant.generators.order import Order
+from gm_assistant.generators.lines import RollLine
+from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.rules.entry import Effect
 
 
-class Result(Struct, frozen=True):
-    order: Order
+class Generated(Struct, frozen=True):
+    order: GeneratorRequest
     title: str
     paragraphs: tuple[str, ...]
     units: tuple[Unit, ...]
@@ -20,7 +20,7 @@ class Result(Struct, frozen=True):
     """Those that no model of the result has."""
     effects: tuple[Effect, ...]
     """Changes for the model that gets the items, such as a psyker's mastery."""
-    lines: tuple[Line, ...]
+    lines: tuple[RollLine, ...]
     flags: tuple[str, ...] = ()
 
     def given_to(self, model: Model) -> Model:

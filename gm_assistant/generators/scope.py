@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.generators.draft import Draft, UnitDraft, after
-from gm_assistant.generators.lines import Line
+from gm_assistant.generators.draft import ModelDraft, UnitDraft, after
+from gm_assistant.generators.lines import RollLine
 from gm_assistant.rules.entry import Effect, Entry
 
 DEEPEST = 20
@@ -18,8 +18,8 @@ class Here(Struct, frozen=True):
     """Where a step is, and where what it makes goes."""
 
     path: str
-    lines: list[Line]
-    model: Draft
+    lines: list[RollLine]
+    model: ModelDraft
     unit: UnitDraft | None
     notes: list[str]
     effects: list[Effect] | None
@@ -27,7 +27,7 @@ class Here(Struct, frozen=True):
     within: tuple[str, ...]
     """The tables and recipes that led here."""
 
-    def at(self, place: object, under: Line | None = None) -> "Here":
+    def at(self, place: object, under: RollLine | None = None) -> "Here":
         return replace(self, path=f"{self.path}/{place}", lines=under.lines if under else self.lines)
 
     def inside(self, entry: Entry) -> "Here":

@@ -6,11 +6,11 @@ from itertools import zip_longest
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout.reference import Monitor, Reference
-from gm_assistant.printing.bands import INSET, Band, Cell, Stack, cell, row
+from gm_assistant.handouts.reference import Monitor, Reference
+from gm_assistant.printing.bands import INSET, Band, BandCell, BandStack, cell, row
 from gm_assistant.printing.document import GUTTER
 from gm_assistant.printing.lettering import CENTRE, LEFT, RIGHT, Pen
-from gm_assistant.printing.page import LABEL, TEXT, Page, need_of, shared_out
+from gm_assistant.printing.page import LABEL, TEXT, PdfPage, need_of, shared_out
 from gm_assistant.rules.presentation import Table
 
 TURNS = 12
@@ -18,17 +18,17 @@ RULE, WORDS, CHART, CHART_LABEL = Pen(9).bold, Pen(6.9), Pen(6.4), Pen(5.8).bold
 LONGEST_CENTRED, TALLEST_WHOLE_RULE = 12, 130
 
 
-def quick_reference(references: Sequence[Reference], page: Page) -> Iterator[Flowable]:
+def quick_reference(references: Sequence[Reference], page: PdfPage) -> Iterator[Flowable]:
     """For a page of two columns."""
     column = page._replace(width=(page.width - GUTTER) / 2)
     for place, reference in enumerate(references):
         bands = [*column.heading("Quick reference") * (not place), *reference_bands(reference, column)]
-        stack = Stack(bands, column.width, whole=TALLEST_WHOLE_RULE)
+        stack = BandStack(bands, column.width, whole=TALLEST_WHOLE_RULE)
         stack.spaceAfter = 4
         yield stack
 
 
-def reference_bands(reference: Reference, page: Page) -> Iterator[Band]:
+def reference_bands(reference: Reference, page: PdfPage) -> Iterator[Band]:
     yield from row([cell(page.width, reference.title, RULE)], "_", holds=True, padding=1)
     yield Band(1.5, holds=True)
     for line in reference.summary.splitlines():
@@ -40,7 +40,7 @@ def reference_bands(reference: Reference, page: Page) -> Iterator[Band]:
         yield from (Band(3), *_chart(table, page))
 
 
-def _figures(figures: Sequence[tuple[str, str]], page: Page) -> Iterator[Band]:
+def _figures(figures: Sequence[tuple[str, str]], page: PdfPage) -> Iterator[Band]:
     half, value = (len(figures) + 1) // 2, need_of("", [text for _, text in figures], CHART.bold)
     value = min(value, page.width / 4)
     for place, pair in enumerate(zip_longest(figures[:half], figures[half:], fillvalue=("", ""))):
@@ -51,7 +51,7 @@ def _figures(figures: Sequence[tuple[str, str]], page: Page) -> Iterator[Band]:
         yield from (first._replace(rules=[*first.rules, (page.width / 2, 0, page.width / 2, first.height)]), *rest)
 
 
-def _chart(table: Table, page: Page) -> Iterator[Band]:
+def _chart(table: Table, page: PdfPage) -> Iterator[Band]:
     rows = table.texts()
     columns = [[each[place] for each in rows] for place in range(len(table.columns))]
     # Smaller type is better than broken words.
@@ -64,7 +64,7 @@ def _chart(table: Table, page: Page) -> Iterator[Band]:
         for place, each in enumerate(columns)
     ]
 
-    def cells(texts: Sequence[str], pen: Pen) -> list[Cell]:
+    def cells(texts: Sequence[str], pen: Pen) -> list[BandCell]:
         return [cell(width, text, pen, align) for width, text, align in zip(widths, texts, aligns, strict=True)]
 
     labels = row([cell(page.width, table.title, CHART.bold)], "", holds=True, padding=0.6) if table.title else []
@@ -96,7 +96,7 @@ def _chart_widths(labels: Sequence[str], columns: Sequence[Sequence[str]], width
     return [need + (want - need) * share for need, want in zip(needs, wants, strict=True)]
 
 
-def turn_monitor(monitor: Monitor, page: Page) -> Flowable:
+def turn_monitor(monitor: Monitor, page: PdfPage) -> Flowable:
     names = 46 * mm
     box = (page.width - names) / TURNS
     turns = [cell(box, str(turn), LABEL, CENTRE) for turn in range(1, TURNS + 1)]
@@ -109,4 +109,4 @@ def turn_monitor(monitor: Monitor, page: Page) -> Flowable:
         bands += labels
         for line in lines:
             bands += row([cell(names, line, TEXT), *[cell(box, "", TEXT)] * TURNS], "_|+", under=labels, padding=3.5)
-    return Stack(bands, page.width, whole=page.height)
+    return BandStack(bands, page.width, whole=page.height)

@@ -15,14 +15,14 @@ MOST_LINES_UNBROKEN = 8
 LONGEST_HOLD, TALLEST_KEPT_WHOLE, TALLEST_REPEAT = 200, 340, 70
 
 
-class Cell(NamedTuple):
+class BandCell(NamedTuple):
     width: float
     spans: Spans
     align: float = LEFT
 
 
-def cell(width: float, text: str, pen: Pen, align: float = LEFT) -> Cell:
-    return Cell(width, ((pen, text),), align)
+def cell(width: float, text: str, pen: Pen, align: float = LEFT) -> BandCell:
+    return BandCell(width, ((pen, text),), align)
 
 
 class Band(NamedTuple):
@@ -41,7 +41,7 @@ class Band(NamedTuple):
 
 
 def row(
-    cells: Sequence[Cell],
+    cells: Sequence[BandCell],
     rules: str = "_|",
     fill: Color | None = None,
     holds: bool = False,
@@ -113,7 +113,7 @@ def draw_bands(canvas: Canvas, bands: Iterable[Band], left: float, top: float, w
     write(canvas, words)
 
 
-class Stack(Flowable):
+class BandStack(Flowable):
     """A short one moves whole to the next page. A long one goes on there, beneath `continued`."""
 
     def __init__(
@@ -127,7 +127,7 @@ class Stack(Flowable):
         fitting, rest = divided(self.bands, room)
         if self.height <= self.whole or not fitting:
             return []
-        return [Stack(fitting, self.width), Stack([*self.continued, *rest], self.width, self.continued)]
+        return [BandStack(fitting, self.width), BandStack([*self.continued, *rest], self.width, self.continued)]
 
     def draw(self) -> None:
         draw_bands(self.canv, self.bands, 0, self.height, self.width)

@@ -6,11 +6,11 @@ from typing import Any
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepTogether, Table
 
-from gm_assistant.game.handout import Handout
+from gm_assistant.handouts import Handout
 from gm_assistant.printing import markdown, style
 from gm_assistant.printing.map import Map
 from gm_assistant.printing.style import marked_up, plain
-from gm_assistant.scenarios.view import Aim, Brief, Clock, Passage
+from gm_assistant.scenarios.view import Brief, KnownObjective, KnownTimer, Passage
 from gm_assistant.wording import number
 
 
@@ -38,7 +38,7 @@ def _passages(passages: Iterable[Passage], width: float) -> Iterator[Flowable]:
         yield from markdown.flowables(passage.text, width)
 
 
-def _clocks(clocks: Iterable[Clock], width: float) -> Table:
+def _clocks(clocks: Iterable[KnownTimer], width: float) -> Table:
     rows: list[list[Any]] = [
         ["Timer", "Runs for", "Then"],
         *([plain(text, style.SMALL) for text in each] for each in clocks),
@@ -46,7 +46,7 @@ def _clocks(clocks: Iterable[Clock], width: float) -> Table:
     return Table(rows, [40 * mm, 50 * mm, width - 90 * mm], repeatRows=1, splitInRow=1, style=style.TABLE)
 
 
-def _aims(aims: Iterable[Aim], width: float) -> Table:
+def _aims(aims: Iterable[KnownObjective], width: float) -> Table:
     rows = [[plain(aim.side, style.SMALL), plain(aim.text, style.SMALL), number(aim.points), ""] for aim in aims]
     return Table(
         [["Side", "For", "Points", "Scored"], *rows],

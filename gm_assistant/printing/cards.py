@@ -7,11 +7,11 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout.sheets import ForceSheet, ModelLine, UnitSheet
-from gm_assistant.printing.bands import Band, Cell, cell, divided, draw_bands, height_of, row
+from gm_assistant.handouts.sheets import ForceSheet, ModelLine, UnitSheet
+from gm_assistant.printing.bands import Band, BandCell, cell, divided, draw_bands, height_of, row
 from gm_assistant.printing.cutting import Piece, in_rows, under_heading
 from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, placed, width_of, write
-from gm_assistant.printing.page import TITLE, Page
+from gm_assistant.printing.page import TITLE, PdfPage
 from gm_assistant.printing.profiles import BOX, gear_bands, label_cells, stat_cells, stat_columns, title_spans
 from gm_assistant.wording import counted
 
@@ -23,7 +23,7 @@ TEXT, STAT, LABEL, RULES, BOXES = Pen(6.8), Pen(8), Pen(5.5).bold, Pen(6, grey=G
 MOST_BOXES = 100
 
 
-def cards(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+def cards(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
     inside = page._replace(width=WIDTH - 2 * PADDING)
     faces = [
         (unit.name, "continued" if place else f"{unit.points} pts", bands)
@@ -40,7 +40,7 @@ def cards(force: ForceSheet, page: Page) -> Iterator[Flowable]:
     return under_heading(f"{force.name}: {counted(len(faces), 'unit card')}", "", in_rows(pieces, page.width), page)
 
 
-def _faces(unit: UnitSheet, page: Page) -> Iterator[list[Band]]:
+def _faces(unit: UnitSheet, page: PdfPage) -> Iterator[list[Band]]:
     rest = [band for line in unit.lines for band in _model(line, unit, page)]
     rest += gear_bands(unit.gear, page, TEXT, edges="")
     while rest:
@@ -48,11 +48,11 @@ def _faces(unit: UnitSheet, page: Page) -> Iterator[list[Band]]:
         yield fitting or [rest.pop(0)]
 
 
-def _model(line: ModelLine, unit: UnitSheet, page: Page) -> Iterator[Band]:
+def _model(line: ModelLine, unit: UnitSheet, page: PdfPage) -> Iterator[Band]:
     def boxes(count: int) -> str:
         return " ".join([BOX * min(count, MOST_BOXES)] * line.models)
 
-    title = Cell(page.width, (*title_spans(line, TEXT.bold), (BOXES, boxes(line.wounds))))
+    title = BandCell(page.width, (*title_spans(line, TEXT.bold), (BOXES, boxes(line.wounds))))
     yield from row([title], "", holds=True, padding=0.5)
     for tier in stat_columns([line], page.width, STAT, LABEL):
         yield from page.labels(label_cells(tier, LABEL), "^_|+", 0.6)
@@ -65,11 +65,13 @@ def _model(line: ModelLine, unit: UnitSheet, page: Page) -> Iterator[Band]:
         yield from row([cell(page.width, notes, RULES)], "", padding=0.8)
     for track in line.tracks:
         if not track.is_damage:
-            yield from row([Cell(page.width, ((TEXT, f"{track.name}  "), (BOXES, boxes(track.boxes))))], "", padding=0)
+            yield from row(
+                [BandCell(page.width, ((TEXT, f"{track.name}  "), (BOXES, boxes(track.boxes))))], "", padding=0
+            )
     yield Band(2)
 
 
-def _draw(name: str, corner: str, bands: list[Band], height: float, colour: str, page: Page, canvas: Canvas) -> None:
+def _draw(name: str, corner: str, bands: list[Band], height: float, colour: str, page: PdfPage, canvas: Canvas) -> None:
     fill, grey = page.tint(colour)
     if fill:
         canvas.setFillColor(fill)

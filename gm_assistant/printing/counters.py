@@ -7,20 +7,20 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout.counters import Counter
-from gm_assistant.game.handout.sheets import ForceSheet
-from gm_assistant.printing.bands import Stack, cell, row
-from gm_assistant.printing.cutting import Piece, Row, in_honeycomb, in_rows, under_heading
+from gm_assistant.handouts.counters import Counter
+from gm_assistant.handouts.sheets import ForceSheet
+from gm_assistant.printing.bands import BandStack, cell, row
+from gm_assistant.printing.cutting import CuttingRow, Piece, in_honeycomb, in_rows, under_heading
 from gm_assistant.printing.faces import HEXAGON_HEIGHT, Blank, Livery
 from gm_assistant.printing.lettering import CENTRE, Pen, fitted, wrapped, write
 from gm_assistant.printing.options import Outline
-from gm_assistant.printing.page import HEADING, LABEL, TEXT, Page
+from gm_assistant.printing.page import HEADING, LABEL, TEXT, PdfPage
 from gm_assistant.wording import counted
 
 MARKER_WIDTH, MARKER_HEIGHT, MARKER_PEN = 22 * mm, 11 * mm, Pen(7.5).bold
 
 
-def counters(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+def counters(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
     livery, options, blank = Livery(force.colour, force.initials, page), page.options, _blank(page)
     small, large, is_suggested = [], [], False
     for counter in force.counters:
@@ -45,7 +45,7 @@ def counters(force: ForceSheet, page: Page) -> Iterator[Flowable]:
     yield from under_heading(f"{force.name}: vehicles" if small else title, note, in_rows(large, page.width), page)
 
 
-def blips(force: ForceSheet, page: Page) -> Iterator[Flowable]:
+def blips(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
     livery = Livery(force.colour, force.initials, page)
     pieces = [_piece(_blank(page), partial(livery.draw_blip, number=number)) for number in force.blips]
     title = f"{force.name}: {counted(len(pieces), 'blip')}"
@@ -53,7 +53,7 @@ def blips(force: ForceSheet, page: Page) -> Iterator[Flowable]:
     yield from [_key(force, page)] if pieces else []
 
 
-def _key(force: ForceSheet, page: Page) -> Flowable:
+def _key(force: ForceSheet, page: PdfPage) -> Flowable:
     number, name = 12 * mm, page.width / 2 - 12 * mm
     labels = page.labels([cell(number, "Blip", LABEL, CENTRE), cell(name, "Unit", LABEL)] * 2, "^_|+")
     entries = [
@@ -63,21 +63,21 @@ def _key(force: ForceSheet, page: Page) -> Flowable:
     half = len(entries) // 2
     rows = (row(left + right, "_|+", under=labels) for left, right in zip(entries[:half], entries[half:], strict=True))
     heading = page.heading(f"{force.name}: key to the blips", "Cut this off, and keep it from the enemy.", HEADING)
-    return Stack([*heading, *labels, *(band for each in rows for band in each)], page.width)
+    return BandStack([*heading, *labels, *(band for each in rows for band in each)], page.width)
 
 
-def markers(wanted: dict[str, int], page: Page) -> Iterator[Flowable]:
+def markers(wanted: dict[str, int], page: PdfPage) -> Iterator[Flowable]:
     names = [name for name, count in wanted.items() for _ in range(count)]
     pieces = [Piece(MARKER_WIDTH, MARKER_HEIGHT, partial(_draw_marker, name)) for name in names]
     return under_heading("Status markers", "", in_rows(pieces, page.width), page)
 
 
-def _blank(page: Page) -> Blank:
+def _blank(page: PdfPage) -> Blank:
     outline, size = page.options.outline, page.options.counter_size * mm
     return Blank(outline, size, size * (HEXAGON_HEIGHT if outline is Outline.HEXAGONAL else 1))
 
 
-def _packed(pieces: Sequence[Piece], page: Page) -> list[Row]:
+def _packed(pieces: Sequence[Piece], page: PdfPage) -> list[CuttingRow]:
     return (in_honeycomb if page.options.outline is Outline.HEXAGONAL else in_rows)(pieces, page.width)
 
 

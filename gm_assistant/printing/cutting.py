@@ -7,8 +7,8 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable
 
-from gm_assistant.printing.bands import Stack
-from gm_assistant.printing.page import HEADING, Page
+from gm_assistant.printing.bands import BandStack
+from gm_assistant.printing.page import HEADING, PdfPage
 
 CUT_LINE, MARK_GAP, MARK_ROOM = 0.4, 0.8 * mm, 3.5 * mm
 
@@ -20,7 +20,7 @@ class Piece(NamedTuple):
     """With its bottom left corner at the origin."""
 
 
-class Row(NamedTuple):
+class CuttingRow(NamedTuple):
     pieces: list[tuple[float, Piece]]
     """Each with its distance from the left."""
     height: float
@@ -28,7 +28,7 @@ class Row(NamedTuple):
     """How far it reaches into the row above."""
 
 
-def in_rows(pieces: Iterable[Piece], width: float, gap: float = 0) -> list[Row]:
+def in_rows(pieces: Iterable[Piece], width: float, gap: float = 0) -> list[CuttingRow]:
     """In the order given, as many to a row as fit."""
     rows: list[list[tuple[float, Piece]]] = []
     x = width
@@ -38,24 +38,26 @@ def in_rows(pieces: Iterable[Piece], width: float, gap: float = 0) -> list[Row]:
             x = 0
         rows[-1].append((x, piece))
         x += piece.width + gap
-    return [Row(each, max(piece.height for _, piece in each), -gap) for each in rows]
+    return [CuttingRow(each, max(piece.height for _, piece in each), -gap) for each in rows]
 
 
-def in_honeycomb(pieces: Sequence[Piece], width: float) -> list[Row]:
+def in_honeycomb(pieces: Sequence[Piece], width: float) -> list[CuttingRow]:
     """For hexagons of one size that stand on a corner."""
-    rows: list[Row] = []
+    rows: list[CuttingRow] = []
     start = 0
     while start < len(pieces):
         size, height, _ = pieces[start]
         indent = size / 2 * (len(rows) % 2)
         beside = pieces[start : start + int((width - indent) / size)]
-        rows.append(Row([(indent + place * size, each) for place, each in enumerate(beside)], height, height / 4))
+        rows.append(
+            CuttingRow([(indent + place * size, each) for place, each in enumerate(beside)], height, height / 4)
+        )
         start += len(beside)
     return rows
 
 
-class Field(Flowable):
-    def __init__(self, rows: Sequence[Row], has_marks: bool = True) -> None:
+class CuttingArea(Flowable):
+    def __init__(self, rows: Sequence[CuttingRow], has_marks: bool = True) -> None:
         super().__init__()
         self.rows, self.has_marks = rows, has_marks
         self.tops, foot = list[float](), 0.0
@@ -67,7 +69,11 @@ class Field(Flowable):
 
     def split(self, _width: float, room: float) -> list[Flowable]:
         count = sum(top + each.height + 2 * MARK_ROOM <= room for top, each in zip(self.tops, self.rows, strict=True))
-        return [Field(self.rows[:count], self.has_marks), Field(self.rows[count:], self.has_marks)] if count else []
+        return (
+            [CuttingArea(self.rows[:count], self.has_marks), CuttingArea(self.rows[count:], self.has_marks)]
+            if count
+            else []
+        )
 
     def draw(self) -> None:
         canvas = self.canv
@@ -98,9 +104,11 @@ class Field(Flowable):
             yield from ((-MARK_GAP, -y, -far, -y), (max(ends) + MARK_GAP, -y, max(ends) + far, -y))
 
 
-def under_heading(title: str, note: str, rows: Sequence[Row], page: Page, has_marks: bool = True) -> Iterator[Flowable]:
+def under_heading(
+    title: str, note: str, rows: Sequence[CuttingRow], page: PdfPage, has_marks: bool = True
+) -> Iterator[Flowable]:
     if rows:
-        heading = Stack(page.heading(title, note, HEADING), page.width)
+        heading = BandStack(page.heading(title, note, HEADING), page.width)
         heading.spaceAfter = 0
         yield CondPageBreak(min(heading.height + rows[0].height + 2 * MARK_ROOM, page.height - 1))
-        yield from (heading, Field(rows, has_marks))
+        yield from (heading, CuttingArea(rows, has_marks))

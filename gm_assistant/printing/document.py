@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate
 from reportlab.platypus.flowables import PageBreakIfNotEmpty
 
-from gm_assistant.combat.patience import checkpoint
+from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.printing import style
 from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, placed, write
 from gm_assistant.rules.entry import MARKS_LEGEND

@@ -8,10 +8,10 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
-from gm_assistant.game.handout.counters import Counter
+from gm_assistant.handouts.counters import Counter
 from gm_assistant.printing.lettering import GREY, Pen, Word, fitted, wrapped, write
 from gm_assistant.printing.options import Outline
-from gm_assistant.printing.page import Page
+from gm_assistant.printing.page import PdfPage
 from gm_assistant.printing.symbols import draw_symbol, polygon, ring
 
 HEXAGON_HEIGHT = 2 / sqrt(3)
@@ -44,7 +44,7 @@ class Blank(NamedTuple):
 class Livery:
     """Draws one side's counters."""
 
-    def __init__(self, colour: str, initials: str, page: Page) -> None:
+    def __init__(self, colour: str, initials: str, page: PdfPage) -> None:
         self.initials, (self.fill, self.grey) = initials, page.tint(colour)
         self._pictures, self._readers = page.options.pictures, dict[str, ImageReader]()
 

@@ -38,7 +38,7 @@ class Word(NamedTuple):
 Spans: TypeAlias = tuple[tuple[Pen, str], ...]
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     width: float
     parts: tuple[tuple[float, Pen, str], ...]
     """Each with its distance from the start."""
@@ -59,7 +59,7 @@ def width_of(text: str, pen: Pen) -> float:
 
 
 @lru_cache(maxsize=4096)
-def wrapped(spans: Spans, width: float) -> tuple[Line, ...]:
+def wrapped(spans: Spans, width: float) -> tuple[TextLine, ...]:
     lines: list[list[tuple[float, Pen, str]]] = [[]]
     x = 0.0
     for pen, text in spans:
@@ -75,11 +75,11 @@ def wrapped(spans: Spans, width: float) -> tuple[Line, ...]:
     return tuple(map(_line, lines))
 
 
-def _line(parts: list[tuple[float, Pen, str]]) -> Line:
+def _line(parts: list[tuple[float, Pen, str]]) -> TextLine:
     if not parts:
-        return Line(0, ())
+        return TextLine(0, ())
     x, pen, text = parts[-1]
-    return Line(x + width_of(text.rstrip(" "), pen), (*parts[:-1], (x, pen, text.rstrip(" "))))
+    return TextLine(x + width_of(text.rstrip(" "), pen), (*parts[:-1], (x, pen, text.rstrip(" "))))
 
 
 def _words(text: str, pen: Pen, width: float) -> Iterator[str]:

@@ -9,17 +9,17 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
-from gm_assistant.play.battlefield import Battlefield, Mark, Point, Sort
+from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind, Point
 from gm_assistant.printing import style
 from gm_assistant.printing.style import plain
-from gm_assistant.scenarios import cartography
-from gm_assistant.scenarios.cartography import Shape
+from gm_assistant.scenarios import map_shapes
+from gm_assistant.scenarios.map_shapes import MapShape
 
 TALLEST, EDGE = 125 * mm, 5 * mm
 WIDEST_LABEL, LONGEST_LABEL = 38 * mm, 120
 KEY_WIDTH, KEY_HEIGHT = 35 * mm, 6 * mm
 LABEL = ParagraphStyle("map label", style.SMALL, fontSize=6.5, leading=8, alignment=1)
-THIN = {Sort.WALL: 0.5, Sort.HEDGE: 1.0}
+THIN = {MapItemKind.WALL: 0.5, MapItemKind.HEDGE: 1.0}
 
 
 class Map(Flowable):
@@ -42,7 +42,7 @@ class Map(Flowable):
         outline.rect(*table)
         canvas.clipPath(outline, stroke=0)
         self._draw_shapes(self._grid())
-        self._draw_shapes(shape for mark in field.in_layers() for shape in cartography.shapes(mark, self._colours))
+        self._draw_shapes(shape for mark in field.in_layers() for shape in map_shapes.shapes(mark, self._colours))
         canvas.restoreState()
         self._draw_captions()
         canvas.setLineWidth(1)
@@ -55,18 +55,18 @@ class Map(Flowable):
     def _on_page(self, point: Point) -> Point:
         return EDGE + point[0] * self._scale, self.height - EDGE - point[1] * self._scale
 
-    def _draw_shapes(self, shapes: Iterable[Shape]) -> None:
+    def _draw_shapes(self, shapes: Iterable[MapShape]) -> None:
         for shape in shapes:
             _draw_shape(self.canv, shape._replace(points=list(map(self._on_page, shape.points))))
 
-    def _grid(self) -> Iterator[Shape]:
-        width, depth, step = self._field.width, self._field.depth, cartography.grid_step(self._field)
+    def _grid(self) -> Iterator[MapShape]:
+        width, depth, step = self._field.width, self._field.depth, map_shapes.grid_step(self._field)
         lines: list[list[Point]] = [[(x, 0), (x, depth)] for x in range(step, int(width) + 1, step)]
         lines += [[(0, y), (width, y)] for y in range(step, int(depth) + 1, step)]
-        return (Shape(line, cartography.GRID, weight=0.5, is_closed=False) for line in lines)
+        return (MapShape(line, map_shapes.GRID, weight=0.5, is_closed=False) for line in lines)
 
     def _draw_inches(self) -> None:
-        canvas, step = self.canv, cartography.grid_step(self._field)
+        canvas, step = self.canv, map_shapes.grid_step(self._field)
         canvas.setFont(style.REGULAR, 6)
         canvas.setFillColor(style.MUTED)
         for inches in range(step, int(self._field.width), step):
@@ -83,7 +83,7 @@ class Map(Flowable):
             width, height = labels[text].wrap(room, TALLEST)
             return width / self._scale, (height + 1) / self._scale
 
-        for caption in cartography.captions(self._field, self._sides, measure):
+        for caption in map_shapes.captions(self._field, self._sides, measure):
             x, y = self._on_page((caption.left, caption.top + caption.height))
             self.canv.saveState()
             self.canv.setFillColor(white, alpha=0.85)
@@ -92,9 +92,9 @@ class Map(Flowable):
             labels[caption.text].drawOn(self.canv, x, y + 1)
 
 
-def _draw_key(canvas: Canvas, sort: Sort, x: float, y: float) -> None:
-    scale, width = 1.3 * mm, 3 if sort in (Sort.OBJECTIVE, Sort.RADIATION) else 5
-    for shape in cartography.shapes(Mark("", sort, 2.5, 0, width, THIN.get(sort, 3)), {}):
+def _draw_key(canvas: Canvas, sort: MapItemKind, x: float, y: float) -> None:
+    scale, width = 1.3 * mm, 3 if sort in (MapItemKind.OBJECTIVE, MapItemKind.RADIATION) else 5
+    for shape in map_shapes.shapes(MapItem("", sort, 2.5, 0, width, THIN.get(sort, 3)), {}):
         points = [(x + px * scale, y + 2 - py * scale) for px, py in shape.points]
         _draw_shape(canvas, shape._replace(points=points, weight=shape.weight * 0.7))
     canvas.setFont(style.REGULAR, 7)
@@ -102,7 +102,7 @@ def _draw_key(canvas: Canvas, sort: Sort, x: float, y: float) -> None:
     canvas.drawString(x + 8 * mm, y, sort.capitalize())
 
 
-def _draw_shape(canvas: Canvas, shape: Shape) -> None:
+def _draw_shape(canvas: Canvas, shape: MapShape) -> None:
     canvas.saveState()
     path = canvas.beginPath()
     path.moveTo(*shape.points[0])

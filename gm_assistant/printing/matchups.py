@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout.matchups import Lines, MatchupCard
-from gm_assistant.game.printables import Scores
-from gm_assistant.printing.bands import Band, Cell, Stack, cell, row
+from gm_assistant.handouts.matchups import Lines, MatchupCard
+from gm_assistant.plugin.printables import Scores
+from gm_assistant.printing.bands import Band, BandCell, BandStack, cell, row
 from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen
-from gm_assistant.printing.page import TEXT, Page
+from gm_assistant.printing.page import TEXT, PdfPage
 
 NAMES, MOST_COLUMNS = 27 * mm, 9
 ENEMY, SCORE, SMALL = Pen(6).bold, Pen(7), Pen(6.5, grey=GREY)
@@ -19,17 +19,17 @@ NOTE = (
 )
 
 
-def matchup_cards(cards: Sequence[MatchupCard], page: Page) -> Iterator[Flowable]:
+def matchup_cards(cards: Sequence[MatchupCard], page: PdfPage) -> Iterator[Flowable]:
     for place, card in enumerate(cards):
         bands = [*page.heading("Matchup cards", NOTE) * (not place), *page.banner(card.title, "", card.colour, depth=1)]
         tables = -(-len(card.against) // MOST_COLUMNS)
         across = -(-len(card.against) // tables)
         for start in range(0, len(card.against), across):
             bands += _table(card.against[start : start + across], page)
-        yield Stack(bands, page.width, page.continued(card.title, card.colour))
+        yield BandStack(bands, page.width, page.continued(card.title, card.colour))
 
 
-def _table(against: Sequence[tuple[str, Lines]], page: Page) -> Iterator[Band]:
+def _table(against: Sequence[tuple[str, Lines]], page: PdfPage) -> Iterator[Band]:
     width = (page.width - NAMES) / len(against)
     covers = next((" / ".join(each.covers).lower() for _, lines in against for each in lines if each.covers), "")
     corner = cell(NAMES, covers and f"To hit: {covers}", SMALL._replace(size=6))
@@ -38,7 +38,7 @@ def _table(against: Sequence[tuple[str, Lines]], page: Page) -> Iterator[Band]:
     for aim, rows in _by_aim(against).items():
         ranges = (((SMALL, f"{reach} ".replace(" ", TIE)), (TEXT.bold, f"{text}   ")) for reach, text in aim.to_hit)
         spans = ((TEXT.bold, f"{aim.attack}   "), *(span for pair in ranges for span in pair))
-        yield from row([Cell(page.width, spans)], "^_|", holds=True, under=labels, padding=1.4)
+        yield from row([BandCell(page.width, spans)], "^_|", holds=True, under=labels, padding=1.4)
         for name, texts in rows.items():
             cells = [cell(width, texts.get(column, ""), SCORE, CENTRE) for column in range(len(against))]
             yield from row([cell(NAMES, name, SMALL), *cells], "^_|+", under=labels, padding=0.3)

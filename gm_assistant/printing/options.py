@@ -23,7 +23,7 @@ class Outline(StrEnum):
     HEXAGONAL = "hexagonal"
 
 
-class Options(Struct, frozen=True):
+class PrintOptions(Struct, frozen=True):
     saves_ink: bool = False
     page_for_each_unit: bool = False
     outline: Outline = Outline.SQUARE

@@ -6,28 +6,32 @@ from functools import partial
 from reportlab.platypus import Flowable
 from reportlab.platypus.flowables import PageBreakIfNotEmpty
 
-from gm_assistant.game.handout import Handout, Part
+from gm_assistant.handouts import Handout, Part
 from gm_assistant.printing import aids, counters, document, fonts, record_sheets
-from gm_assistant.printing.bands import Band, Stack
+from gm_assistant.printing.bands import Band, BandStack
 from gm_assistant.printing.brief import brief
 from gm_assistant.printing.cards import cards
 from gm_assistant.printing.document import new_page
 from gm_assistant.printing.matchups import matchup_cards
-from gm_assistant.printing.options import Options, Printed
-from gm_assistant.printing.page import Page
+from gm_assistant.printing.options import Printed, PrintOptions
+from gm_assistant.printing.page import PdfPage
 from gm_assistant.printing.summary import summary
 from gm_assistant.printing.templates import templates
 
 
-def pack_pdf(handout: Handout, paper: str, options: Options, on_progress: Callable[[float], object] = bool) -> Printed:
-    story = partial(_story, handout, Page(*document.room_on(paper), options), on_progress)
+def pack_pdf(
+    handout: Handout, paper: str, options: PrintOptions, on_progress: Callable[[float], object] = bool
+) -> Printed:
+    story = partial(_story, handout, PdfPage(*document.room_on(paper), options), on_progress)
     title = " · ".join(filter(None, [handout.title, handout.recipient]))
     with fonts.noting_unprintable() as unprintable:
         pdf = document.pdf(title, paper, story, has_legend=True)
     return Printed(pdf, fonts.warning(unprintable))
 
 
-def _story(handout: Handout, page: Page, on_progress: Callable[[float], object], _width: float) -> Iterator[Flowable]:
+def _story(
+    handout: Handout, page: PdfPage, on_progress: Callable[[float], object], _width: float
+) -> Iterator[Flowable]:
     """A new page is begun only once there is something to put on it."""
     waiting, is_empty = None, True
     # Nearly all the work of a long document is in its units' sheets and matchups. The rest is allowed for roughly.
@@ -41,13 +45,13 @@ def _story(handout: Handout, page: Page, on_progress: Callable[[float], object],
             yield from [waiting, flowable] if waiting else [flowable]
             waiting, is_empty = None, False
     if is_empty:
-        yield Stack(page.heading("Nothing to print", "Nothing here calls for these pages."), page.width)
+        yield BandStack(page.heading("Nothing to print", "Nothing here calls for these pages."), page.width)
 
 
-def _sections(handout: Handout, page: Page) -> Iterator[Flowable]:
+def _sections(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
     parts, forces = handout.parts, handout.forces
     if Part.BRIEF in parts:
-        bookmark = Stack([Band(0, bookmark=("Brief", 0))], page.width)
+        bookmark = BandStack([Band(0, bookmark=("Brief", 0))], page.width)
         bookmark.spaceAfter = 0
         yield from (bookmark, *brief(handout, page.width))
     for force in forces:
@@ -71,7 +75,7 @@ def _sections(handout: Handout, page: Page) -> Iterator[Flowable]:
     yield from _cut_outs(handout, page._replace(height=page.height - document.RULER_ROOM))
 
 
-def _cut_outs(handout: Handout, page: Page) -> Iterator[Flowable]:
+def _cut_outs(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
     for force in handout.forces if Part.CARDS in handout.parts else ():
         yield from cards(force, page)
     for force in handout.forces if Part.COUNTERS in handout.parts else ():

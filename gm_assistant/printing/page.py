@@ -6,19 +6,19 @@ from typing import NamedTuple
 from reportlab.lib.colors import Color, HexColor
 
 from gm_assistant.printing import style
-from gm_assistant.printing.bands import INSET, Band, Cell, cell, row
+from gm_assistant.printing.bands import INSET, Band, BandCell, cell, row
 from gm_assistant.printing.lettering import BLACK, GREY, RIGHT, WHITE, Pen, elided, width_of
-from gm_assistant.printing.options import Options
+from gm_assistant.printing.options import PrintOptions
 
 SECTION, HEADING, TITLE = Pen(15).bold, Pen(10.5).bold, Pen(10).bold
 TEXT, FIGURE, LABEL, NOTE = Pen(7.5), Pen(9), Pen(6.5).bold, Pen(7, grey=GREY)
 LIGHTEST_UNDER_WHITE = 0.6
 
 
-class Page(NamedTuple):
+class PdfPage(NamedTuple):
     width: float
     height: float
-    options: Options
+    options: PrintOptions
 
     def tint(self, colour: str) -> tuple[Color | None, float]:
         """A side's colour as a fill, and the grey that reads on it."""
@@ -48,7 +48,7 @@ class Page(NamedTuple):
     def continued(self, title: str, colour: str) -> list[Band]:
         return self.banner(elided(title, TITLE, self.width * 0.7), "continued", colour)
 
-    def labels(self, cells: Sequence[Cell], rules: str = "^_|", padding: float = 1.4) -> list[Band]:
+    def labels(self, cells: Sequence[BandCell], rules: str = "^_|", padding: float = 1.4) -> list[Band]:
         """The head of a table."""
         return row(cells, rules, None if self.options.saves_ink else style.SHADE, holds=True, padding=padding)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from reportlab.lib.units import inch, mm
 from reportlab.pdfgen.canvas import Canvas
 
-from gm_assistant.game.printables import Shape, Template
+from gm_assistant.plugin.printables import Template, TemplateShape
 from gm_assistant.printing.lettering import GREY, LEFT, Pen, Word, fitted, placed
 from gm_assistant.wording import number
 
@@ -50,9 +50,15 @@ class Pattern(NamedTuple):
 
 
 def patterns(template: Template) -> list[Pattern]:
-    if template.shape is Shape.RULER:
+    if template.shape is TemplateShape.RULER:
         return [_ruler(template, start) for start in range(0, ceil(template.size), RULER_STRIP)]
-    makers = {Shape.CIRCLE: _circle, Shape.CLOCK: _circle, Shape.CONE: _cone, Shape.WEDGE: _wedge, Shape.TURN: _turn}
+    makers = {
+        TemplateShape.CIRCLE: _circle,
+        TemplateShape.CLOCK: _circle,
+        TemplateShape.CONE: _cone,
+        TemplateShape.WEDGE: _wedge,
+        TemplateShape.TURN: _turn,
+    }
     return [makers[template.shape](template, float(template.size) * inch)]
 
 
@@ -83,7 +89,7 @@ def _arc(radius: float, first: float, extent: float) -> tuple[Any, ...]:
 
 
 def _circle(template: Template, radius: float) -> Pattern:
-    size, is_clock = min(11, max(radius / 7, 5.2)), template.shape is Shape.CLOCK
+    size, is_clock = min(11, max(radius / 7, 5.2)), template.shape is TemplateShape.CLOCK
     lines, words = [(-4.0, 0.0, 4.0, 0.0), (0.0, -4.0, 0.0, 4.0)], []
     for hour in range(1, 13) if template.has_clock or is_clock else ():
         angle = 90 - 30 * hour

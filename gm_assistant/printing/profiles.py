@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from reportlab.lib.units import mm
 
-from gm_assistant.game.handout.sheets import GearTable, ModelLine
-from gm_assistant.printing.bands import Band, Cell, cell, row
+from gm_assistant.handouts.sheets import GearTable, ModelLine
+from gm_assistant.printing.bands import Band, BandCell, cell, row
 from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen, Spans, width_of
-from gm_assistant.printing.page import Page, need_of, shared_out
+from gm_assistant.printing.page import PdfPage, need_of, shared_out
 
 BLANK, BOX = "–", "☐"
 WIDEST_FIGURE, ROOMY_FIGURE, NARROWEST_NAMES = 42 * mm, 17 * mm, 21 * mm
@@ -32,15 +32,15 @@ def stat_columns(lines: Sequence[ModelLine], width: float, pen: Pen, head: Pen) 
     return [dict(zip(tier, shared_out(list(tier.values()), width), strict=True)) or {"": width} for tier in tiers]
 
 
-def label_cells(tier: dict[str, float], pen: Pen) -> list[Cell]:
+def label_cells(tier: dict[str, float], pen: Pen) -> list[BandCell]:
     return [cell(width, label, pen, CENTRE) for label, width in tier.items()]
 
 
-def stat_cells(tier: dict[str, float], line: ModelLine, pen: Pen) -> list[Cell]:
+def stat_cells(tier: dict[str, float], line: ModelLine, pen: Pen) -> list[BandCell]:
     return [cell(width, line.stats.get(label, ""), pen, CENTRE) for label, width in tier.items()]
 
 
-def gear_bands(tables: Sequence[GearTable], page: Page, pen: Pen, edges: str = "|") -> Iterator[Band]:
+def gear_bands(tables: Sequence[GearTable], page: PdfPage, pen: Pen, edges: str = "|") -> Iterator[Band]:
     """Figures go in columns where they fit and enough rows have them. All other gear shares one list."""
     head, small, others = Pen(pen.size - 1.2).bold, Pen(pen.size - 0.8, grey=GREY), []
     for table in tables:
@@ -62,7 +62,7 @@ def gear_bands(tables: Sequence[GearTable], page: Page, pen: Pen, edges: str = "
             pairs = zip(table.columns, values, strict=True)
             said = ", ".join(f"{label}{TIE}{value}" for label, value in pairs if value != BLANK)
             spans = (pen.bold, f"{name}. "), (pen, said and f"{said}. "), (small, rules)
-            yield from row([Cell(page.width, spans)], f"_{edges}", under=labels, padding=1.2)
+            yield from row([BandCell(page.width, spans)], f"_{edges}", under=labels, padding=1.2)
 
 
 def _gear_columns(table: GearTable, width: float, pen: Pen, head: Pen) -> list[float]:
@@ -76,6 +76,6 @@ def _gear_columns(table: GearTable, width: float, pen: Pen, head: Pen) -> list[f
     return [width - room, *shared_out(needs, room)]
 
 
-def _gear_cells(texts: Sequence[str], widths: Sequence[float], pen: Pen) -> list[Cell]:
+def _gear_cells(texts: Sequence[str], widths: Sequence[float], pen: Pen) -> list[BandCell]:
     name, *figures = zip(widths, texts, strict=True)
     return [cell(*name, pen.bold), *(cell(*each, pen, CENTRE) for each in figures)]

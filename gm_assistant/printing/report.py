@@ -11,7 +11,7 @@ from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepTogether, Spacer, Table
 
-from gm_assistant.play.report import Report, SideReport
+from gm_assistant.battle.report import Report, SideReport
 from gm_assistant.printing import style
 from gm_assistant.printing.document import pdf
 from gm_assistant.printing.style import marked_up, plain

@@ -6,10 +6,10 @@ from itertools import groupby
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from gm_assistant.game.handout.sheets import ForceSheet
-from gm_assistant.printing.bands import INSET, Band, Cell, Stack, cell, height_of, row
+from gm_assistant.handouts.sheets import ForceSheet
+from gm_assistant.printing.bands import INSET, Band, BandCell, BandStack, cell, height_of, row
 from gm_assistant.printing.lettering import CENTRE, RIGHT, Pen, elided
-from gm_assistant.printing.page import LABEL, NOTE, TEXT, Page
+from gm_assistant.printing.page import LABEL, NOTE, TEXT, PdfPage
 from gm_assistant.printing.profiles import counted_title, label_cells, stat_cells, stat_columns, title_spans
 from gm_assistant.wording import counted
 
@@ -17,7 +17,7 @@ NAMES, SIZE, POINTS = 78 * mm, 9 * mm, 16 * mm
 MOST_UNITS_IN_DETAIL = 30
 
 
-def summary(force: ForceSheet, page: Page) -> Flowable:
+def summary(force: ForceSheet, page: PdfPage) -> Flowable:
     totals = f"{counted(len(force.units), 'unit')} · {counted(force.size, 'model')} · {force.points} points"
     top = page.heading(f"{force.name}: army summary", ". ".join(force.notes))
     top += page.banner("Order of battle", totals, force.colour)
@@ -25,17 +25,17 @@ def summary(force: ForceSheet, page: Page) -> Flowable:
     for layout in (*layouts, *(_listed(force, page, across) for across in (1, 2, 3))):
         if height_of(bands := [*top, *layout]) <= page.height:
             break
-    return Stack(bands, page.width, whole=page.height)
+    return BandStack(bands, page.width, whole=page.height)
 
 
-def _in_detail(force: ForceSheet, page: Page) -> Iterator[Band]:
+def _in_detail(force: ForceSheet, page: PdfPage) -> Iterator[Band]:
     every = [line for unit in force.units for line in unit.lines]
     columns = {
         labels: stat_columns([line for line in every if tuple(line.stats) == labels], page.width - NAMES, TEXT, LABEL)
         for labels in {tuple(line.stats) for line in every}
     }
     for unit in force.units:
-        title = Cell(NAMES, ((TEXT.bold, f"{unit.name}  "), (TEXT, f"{unit.points} points")))
+        title = BandCell(NAMES, ((TEXT.bold, f"{unit.name}  "), (TEXT, f"{unit.points} points")))
         if not unit.lines:
             yield from page.labels([title._replace(width=page.width)])
         for place, (labels, group) in enumerate(groupby(unit.lines, key=lambda line: tuple(line.stats))):
@@ -44,14 +44,14 @@ def _in_detail(force: ForceSheet, page: Page) -> Iterator[Band]:
                 yield from page.labels([cell(NAMES, "", TEXT) if place or depth else title, *label_cells(tier, LABEL)])
                 for line in lines:
                     carried = ", ".join(filter(None, line.gear.values())) * (not depth)
-                    name = Cell(NAMES, (*title_spans(line, TEXT), (NOTE._replace(size=6.3), carried)))
+                    name = BandCell(NAMES, (*title_spans(line, TEXT), (NOTE._replace(size=6.3), carried)))
                     yield from row([name, *stat_cells(tier, line, TEXT)], padding=1.3)
 
 
-def _listed(force: ForceSheet, page: Page, across: int) -> Iterator[Band]:
+def _listed(force: ForceSheet, page: PdfPage, across: int) -> Iterator[Band]:
     pen, names = Pen(7.5 - across / 3), page.width / across - SIZE - POINTS
 
-    def cells(name: str, size: str, points: str, pen: Pen) -> list[Cell]:
+    def cells(name: str, size: str, points: str, pen: Pen) -> list[BandCell]:
         title = cell(names, elided(name, pen, names - 2 * INSET), pen)
         return [title, cell(SIZE, size, pen, CENTRE), cell(POINTS, points, pen, RIGHT)]
 

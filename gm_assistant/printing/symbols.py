@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
-from gm_assistant.game.printables import Role
+from gm_assistant.plugin.printables import Role
 
 Points: TypeAlias = list[tuple[float, float]]
 

@@ -10,38 +10,40 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
-from gm_assistant.game.printables import Shape, Template
-from gm_assistant.printing.bands import Stack
-from gm_assistant.printing.cutting import MARK_ROOM, Field, Piece, Row, under_heading
+from gm_assistant.plugin.printables import Template, TemplateShape
+from gm_assistant.printing.bands import BandStack
+from gm_assistant.printing.cutting import MARK_ROOM, CuttingArea, CuttingRow, Piece, under_heading
 from gm_assistant.printing.document import TO_SCALE, new_page
 from gm_assistant.printing.lettering import GREY, Pen, Word, elided, placed, width_of, write
 from gm_assistant.printing.options import LARGEST_TEMPLATE
-from gm_assistant.printing.page import HEADING, Page
+from gm_assistant.printing.page import HEADING, PdfPage
 from gm_assistant.printing.patterns import FINE, Box, Pattern, Point, patterns
 
 GAP, OVERLAP, CAPTION, CROSS = 3 * mm, 14 * mm, 14 * mm, 3 * mm
 JOINING = "Trim one sheet of each pair through its crosses, lay it on the other so that they match, and tape."
 
 
-def templates(wanted: Sequence[Template], page: Page) -> Iterator[Flowable]:
+def templates(wanted: Sequence[Template], page: PdfPage) -> Iterator[Flowable]:
     room = page.width, page.height - CAPTION - 2 * MARK_ROOM
     sound = [each for each in wanted if 0 < each.extent <= LARGEST_TEMPLATE]
-    shared = [pattern for each in sound if each.shape is not Shape.TURN for pattern in patterns(each)]
+    shared = [pattern for each in sound if each.shape is not TemplateShape.TURN for pattern in patterns(each)]
     small = [each for each in shared if each.width <= room[0] and each.height <= room[1]]
     note = "Cut along the middle of the heavy lines. Thin card or clear film lasts longest."
     yield from under_heading("Templates", note, _paged(_shelved(small, page.width), room[1]), page, has_marks=False)
     # A turning circle is too narrow for its title, so it always has a sheet with a caption.
-    turns = [pattern for each in sound if each.shape is Shape.TURN for pattern in patterns(each)]
+    turns = [pattern for each in sound if each.shape is TemplateShape.TURN for pattern in patterns(each)]
     for pattern in [each for each in shared if each not in small] + turns:
         yield from _tiled(pattern, room, page)
     for each in wanted:
         if each not in sound:
-            yield Stack(page.note(f"{each.title} is too large or too small to print. Use a tape measure."), page.width)
+            yield BandStack(
+                page.note(f"{each.title} is too large or too small to print. Use a tape measure."), page.width
+            )
 
 
-def _shelved(wanted: Sequence[Pattern], width: float) -> list[Row]:
+def _shelved(wanted: Sequence[Pattern], width: float) -> list[CuttingRow]:
     """The tallest first, each on the first shelf that has room."""
-    rows: list[Row] = []
+    rows: list[CuttingRow] = []
     for pattern in sorted(wanted, key=lambda each: -each.height):
         piece = Piece(pattern.width, pattern.height, partial(_draw_whole, pattern))
         for each in rows:
@@ -49,13 +51,13 @@ def _shelved(wanted: Sequence[Pattern], width: float) -> list[Row]:
                 each.pieces.append((x, piece))
                 break
         else:
-            rows.append(Row([(0, piece)], piece.height, -GAP))
+            rows.append(CuttingRow([(0, piece)], piece.height, -GAP))
     return rows
 
 
-def _paged(rows: Sequence[Row], height: float) -> list[Row]:
+def _paged(rows: Sequence[CuttingRow], height: float) -> list[CuttingRow]:
     """In an order that fills each page."""
-    pages: list[list[Row]] = []
+    pages: list[list[CuttingRow]] = []
     for row in rows:
         roomy = next((page for page in pages if sum(each.height + GAP for each in page) + row.height <= height), None)
         roomy.append(row) if roomy else pages.append([row])
@@ -68,7 +70,7 @@ def _draw_whole(pattern: Pattern, canvas: Canvas) -> None:
     write(canvas, pattern.words)
 
 
-class Tile(NamedTuple):
+class TemplateTile(NamedTuple):
     down: int
     across: int
     box: Box
@@ -82,12 +84,12 @@ class Tile(NamedTuple):
         return self.has((word.x, word.y - word.pen.size / 4)) and self.has(far)
 
 
-def _tiled(pattern: Pattern, room: tuple[float, float], page: Page) -> Iterator[Flowable]:
+def _tiled(pattern: Pattern, room: tuple[float, float], page: PdfPage) -> Iterator[Flowable]:
     sizes = pattern.width + 2, pattern.height + 2
     counts = [max(ceil((size - OVERLAP) / (most - OVERLAP)), 1) for size, most in zip(sizes, room, strict=True)]
     width, height = ((size - OVERLAP) / count + OVERLAP for size, count in zip(sizes, counts, strict=True))
     tiles = [
-        Tile(down, across, (left, top - height, left + width, top))
+        TemplateTile(down, across, (left, top - height, left + width, top))
         for down, across in product(range(counts[1]), range(counts[0]))
         for left in [pattern.box[0] - 1 + across * (width - OVERLAP)]
         for top in [pattern.box[3] + 1 - down * (height - OVERLAP)]
@@ -98,13 +100,13 @@ def _tiled(pattern: Pattern, room: tuple[float, float], page: Page) -> Iterator[
     for place, tile in enumerate(tiles, 1):
         title = elided(pattern.title, HEADING, page.width - 6)
         where = f"Sheet {place} of {len(tiles)}. {JOINING}" * (len(tiles) > 1)
-        caption = Stack(page.heading(title, where, HEADING, 0 if place == 1 else None), page.width)
+        caption = BandStack(page.heading(title, where, HEADING, 0 if place == 1 else None), page.width)
         caption.spaceAfter = 0
         piece = Piece(width, height, partial(_draw_tile, pattern, tile, tiles))
-        yield from (new_page(TO_SCALE), caption, Field([Row([(0, piece)], height)], has_marks=False))
+        yield from (new_page(TO_SCALE), caption, CuttingArea([CuttingRow([(0, piece)], height)], has_marks=False))
 
 
-def _off_the_join(word: Word, tiles: Sequence[Tile]) -> Word:
+def _off_the_join(word: Word, tiles: Sequence[TemplateTile]) -> Word:
     """One that would be cut in two moves to the left."""
     home = next((tile for tile in tiles if tile.has((word.x, word.y))), None)
     if home is None or any(tile.shows(word) for tile in tiles):
@@ -112,7 +114,7 @@ def _off_the_join(word: Word, tiles: Sequence[Tile]) -> Word:
     return word._replace(x=home.box[2] - OVERLAP - width_of(word.text, word.pen))
 
 
-def _draw_tile(pattern: Pattern, tile: Tile, tiles: list[Tile], canvas: Canvas) -> None:
+def _draw_tile(pattern: Pattern, tile: TemplateTile, tiles: list[TemplateTile], canvas: Canvas) -> None:
     left, foot, right, top = tile.box
     canvas.translate(-left, -foot)
     canvas.saveState()
@@ -133,7 +135,7 @@ def _draw_tile(pattern: Pattern, tile: Tile, tiles: list[Tile], canvas: Canvas) 
     write(canvas, words)
 
 
-def _crosses(one: Tile, other: Tile) -> list[Point]:
+def _crosses(one: TemplateTile, other: TemplateTile) -> list[Point]:
     """Along the middle of the strip that both sheets show."""
     left, foot = (max(one.box[side], other.box[side]) for side in (0, 1))
     right, top = (min(one.box[side], other.box[side]) for side in (2, 3))

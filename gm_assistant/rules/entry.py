@@ -150,7 +150,7 @@ class Throw(Record, frozen=True):
     """How often the tracker asks for it, once its entry is on the table."""
 
 
-class Change(Record, frozen=True):
+class FigureChange(Record, frozen=True):
     entry: Name
     figure: Name
     value: Figure
@@ -158,7 +158,7 @@ class Change(Record, frozen=True):
 
 class Reading(Record, frozen=True):
     name: Name
-    changes: tuple[Change, ...] = ()
+    changes: tuple[FigureChange, ...] = ()
 
 
 class Member(Record, frozen=True):

@@ -18,7 +18,7 @@ TYPED_NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*[.,]?[0-9]+)? ?(?P<pa
 PLAIN_WORDS = re.compile(r"[\w |-]+")
 
 
-class Form(Enum):
+class FigureFormat(Enum):
     NUMBER = auto()
     INCHES = auto()
     MODIFIER = auto()
@@ -28,7 +28,7 @@ class Form(Enum):
 class FigureSpec(Struct, frozen=True):
     key: str
     label: str
-    form: Form = Form.NUMBER
+    form: FigureFormat = FigureFormat.NUMBER
     dice: bool = False
     words: str = ""
     """A pattern for the words that may stand in place of a number."""
@@ -43,17 +43,17 @@ class FigureSpec(Struct, frozen=True):
     @property
     def is_choice(self) -> bool:
         """Whether it must be one of its words. A distance or a score can still be a number."""
-        return self.form is Form.NUMBER and not self.dice and bool(self.choices)
+        return self.form is FigureFormat.NUMBER and not self.dice and bool(self.choices)
 
     def show(self, value: Figure | Fraction | None) -> str:
-        if value is None or (value == 0 and self.form is Form.MODIFIER):
+        if value is None or (value == 0 and self.form is FigureFormat.MODIFIER):
             return "–"
         if isinstance(value, str):
             return value
         amount = Fraction(str(value))
-        if self.form is Form.MODIFIER:
+        if self.form is FigureFormat.MODIFIER:
             return signed(amount)
-        return number(amount) + {Form.INCHES: "″", Form.SCORE: "+"}.get(self.form, "")
+        return number(amount) + {FigureFormat.INCHES: "″", FigureFormat.SCORE: "+"}.get(self.form, "")
 
     def of(self, entry: Entry) -> str:
         """An entry's figure with the mark of its origin."""
@@ -64,7 +64,7 @@ class FigureSpec(Struct, frozen=True):
         if self.is_choice and value not in self.choices:
             return f"“{value}” is not one of {listed(self.choices, 'or')}"
         if not isinstance(value, str):
-            lowest = -LARGEST_FIGURE if self.form is Form.MODIFIER else 0
+            lowest = -LARGEST_FIGURE if self.form is FigureFormat.MODIFIER else 0
             return "" if lowest <= value <= LARGEST_FIGURE else f"{value} is not between {lowest} and {LARGEST_FIGURE}"
         if self.words and re.fullmatch(self.words, value):
             return ""
@@ -135,5 +135,5 @@ class Kind(Struct, frozen=True):
     def spec(self, key: str) -> FigureSpec:
         """Figures that the kind does not declare, such as a rule's modifiers, are plain numbers."""
         label = key.replace("_", " ")
-        undeclared = FigureSpec(key, label[:1].upper() + label[1:], Form.MODIFIER)
+        undeclared = FigureSpec(key, label[:1].upper() + label[1:], FigureFormat.MODIFIER)
         return next((spec for spec in self.figures + self.rare if spec.key == key), undeclared)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from gm_assistant.rules.entry import Chart, Effect, Entry, Figure, Origin
-from gm_assistant.rules.kinds import FigureSpec, Form, Kind
+from gm_assistant.rules.kinds import FigureFormat, FigureSpec, Kind
 
 
 def cell_place(chart: Chart, row: int, column: int) -> str:
@@ -39,7 +39,7 @@ def spec_at(place: str, entry: Entry, kind: Kind) -> FigureSpec:
     """What may be typed at a place."""
     for chart in entry.charts:
         if place.startswith(f"{chart.title}/"):
-            return FigureSpec(place, chart.title, Form.MODIFIER, words=".+")
+            return FigureSpec(place, chart.title, FigureFormat.MODIFIER, words=".+")
     return kind.spec(place.rpartition("/")[2])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gm_assistant.rules.entry import Chart, Entry, Figure, Row, Step, alternatives
-from gm_assistant.rules.kinds import FigureSpec, Form, Kind
+from gm_assistant.rules.kinds import FigureFormat, FigureSpec, Kind
 from gm_assistant.rules.places import cell_place, effect_figures
 
 OPERATION_WORDS = {"set": "becomes", "times": "times", "add": "plus", "at_least": "at least", "at_most": "at most"}
@@ -107,7 +107,7 @@ def _condition(text: str) -> str:
 
 
 def _shown(value: Figure) -> str:
-    return FigureSpec("", "", Form.NUMBER).show(value)
+    return FigureSpec("", "", FigureFormat.NUMBER).show(value)
 
 
 def _plain(entry: Entry, place: str, value: Figure) -> Cell:

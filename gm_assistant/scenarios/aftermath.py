@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant.battle import score
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.play import score
-from gm_assistant.play.state import BattleState
-from gm_assistant.play.units import UnitState
 from gm_assistant.scenarios.campaign import Aftermath
 from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import counted

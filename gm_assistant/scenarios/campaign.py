@@ -1,7 +1,7 @@
 """A campaign as it is stored: a chain of battles, and what each side has left."""
 
+from gm_assistant.battle.setup import Colour
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.play.battle import Colour
 from gm_assistant.rules.entry import Record
 
 

@@ -5,26 +5,26 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.audience import EVERYONE
+from gm_assistant.battle.setup import Paragraph
 from gm_assistant.forces.roster import Roster, new_id
-from gm_assistant.play.audience import EVERYONE
-from gm_assistant.play.battle import Paragraph
 from gm_assistant.rules import names
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 
 
-class Draft(NamedTuple):
+class ScenarioDraft(NamedTuple):
     scenario: Scenario
     rosters: dict[str, Roster] = {}
     """Those that are to be saved with it, by id."""
 
-    def with_side(self, name: str = "") -> "Draft":
+    def with_side(self, name: str = "") -> "ScenarioDraft":
         """With an empty roster."""
         sides, roster_id = self.scenario.sides, new_id()
         name = names.unused(name or f"Side {len(sides) + 1}", (side.name for side in sides))
         colour = min(SIDE_COLOURS, key=[side.colour for side in sides].count)
         roster = Roster(f"{self.scenario.name}: {name.lower()}", self.scenario.system)
         scenario = replace(self.scenario, sides=(*sides, Side(new_id(), name, colour, (roster_id,))))
-        return Draft(scenario, self.rosters | {roster_id: roster})
+        return ScenarioDraft(scenario, self.rosters | {roster_id: roster})
 
     def named_apart(self, taken: Iterable[str]) -> dict[str, Roster]:
         """Its rosters, numbered where their names are taken."""
@@ -39,12 +39,12 @@ def unwritten(name: str, system: str, sides: tuple[Side, ...] = ()) -> Scenario:
     return Scenario(name, system, sides, (Paragraph("The situation", "", (EVERYONE,)),))
 
 
-def blank(name: str, system: str) -> Draft:
-    return Draft(unwritten(name, system)).with_side().with_side()
+def blank(name: str, system: str) -> ScenarioDraft:
+    return ScenarioDraft(unwritten(name, system)).with_side().with_side()
 
 
-def copy_of(scenario: Scenario, rosters: dict[str, Roster]) -> Draft:
+def copy_of(scenario: Scenario, rosters: dict[str, Roster]) -> ScenarioDraft:
     """With copies of its rosters. Their units keep their ids, and so their postings."""
     ids = {old: new_id() for old in rosters}
     sides = (replace(side, rosters=tuple(ids.get(each, each) for each in side.rosters)) for side in scenario.sides)
-    return Draft(replace(scenario, sides=tuple(sides)), {ids[old]: roster for old, roster in rosters.items()})
+    return ScenarioDraft(replace(scenario, sides=tuple(sides)), {ids[old]: roster for old, roster in rosters.items()})

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.audience import GM, Audience
+from gm_assistant.battle.setup import Objective, Paragraph, Timer
 from gm_assistant.errors import UserError
-from gm_assistant.play.audience import GM, Audience
-from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.rules import names
 from gm_assistant.scenarios.aftermath import DRAW
 from gm_assistant.scenarios.scenario import Posting, Scenario

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from gm_assistant.battle.audience import knows
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Unit
-from gm_assistant.play.audience import knows
 from gm_assistant.rules import names
-from gm_assistant.scenarios.fielding import Forces
+from gm_assistant.scenarios.battle_setup import Forces
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.sequels import STORY
 from gm_assistant.scenarios.story import ROLL_CALL

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from gm_assistant.play.audience import EVERYONE
-from gm_assistant.play.battle import Objective
-from gm_assistant.play.battlefield import Mark, Sort
+from gm_assistant.battle.audience import EVERYONE
+from gm_assistant.battle.battlefield import MapItem, MapItemKind
+from gm_assistant.battle.setup import Objective
 
 ATTACKER, DEFENDER = "attacker", "defender"
 QUARRY = "The commander"
@@ -18,13 +18,13 @@ class Mission(NamedTuple):
     orders: dict[str, str]
     """By role."""
     objectives: tuple[Objective, ...]
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MapItem, ...] = ()
     truth: str = ""
     """For the GM alone."""
 
 
-def _site(label: str, x: float, y: float, sort: Sort = Sort.RUIN) -> tuple[Mark, ...]:
-    return Mark("", sort, x, y, 7, 5, label=label), Mark("", Sort.OBJECTIVE, x, y, 2.5, 2.5)
+def _site(label: str, x: float, y: float, sort: MapItemKind = MapItemKind.RUIN) -> tuple[MapItem, ...]:
+    return MapItem("", sort, x, y, 7, 5, label=label), MapItem("", MapItemKind.OBJECTIVE, x, y, 2.5, 2.5)
 
 
 MISSIONS = {
@@ -38,7 +38,7 @@ MISSIONS = {
         tuple(
             Objective(side, "Only your troops are on the ridge at the end", 3, BOTH) for side in (ATTACKER, DEFENDER)
         ),
-        (Mark("", Sort.HILL, 36, 24, 18, 10, label="The ridge"),),
+        (MapItem("", MapItemKind.HILL, 36, 24, 18, 10, label="The ridge"),),
     ),
     "Raid": Mission(
         "The Compound",
@@ -52,7 +52,10 @@ MISSIONS = {
             Objective(ATTACKER, "The job in the compound is done", 8, (ATTACKER,)),
             Objective(DEFENDER, "No enemy spends a whole turn in the compound", 8, (DEFENDER,)),
         ),
-        (*_site("The compound", 36, 16, Sort.BUILDING), Mark("", Sort.MINES, 24, 22, 8, 4, 0, "", (DEFENDER,))),
+        (
+            *_site("The compound", 36, 16, MapItemKind.BUILDING),
+            MapItem("", MapItemKind.MINES, 24, 22, 8, 4, 0, "", (DEFENDER,)),
+        ),
         "The attackers are wrong about the way in. Settle before play what the mines do.",
     ),
     "Hunt": Mission(
@@ -66,7 +69,7 @@ MISSIONS = {
             Objective(ATTACKER, "Their leader is slain", 8, (ATTACKER,), "target slain", QUARRY),
             Objective(DEFENDER, "Your commander survives", 8, (DEFENDER,), "alive", QUARRY),
         ),
-        (Mark("", Sort.BUILDING, 36, 9, 7, 5, label="Command post"),),
+        (MapItem("", MapItemKind.BUILDING, 36, 9, 7, 5, label="Command post"),),
         "The attackers are after the commander alone, and do not know which model that is.",
     ),
     "Hold": Mission(
@@ -78,7 +81,7 @@ MISSIONS = {
             DEFENDER: "Get to the strongpoints first and **stay in them**.",
         },
         tuple(Objective(side, "Each strongpoint held at the end", 3, BOTH) for side in (ATTACKER, DEFENDER)),
-        (*_site("West post", 14, 24), *_site("Centre post", 36, 24, Sort.BUILDING), *_site("East post", 58, 24)),
+        (*_site("West post", 14, 24), *_site("Centre post", 36, 24, MapItemKind.BUILDING), *_site("East post", 58, 24)),
     ),
     "Search": Mission(
         "The Old Sites",
@@ -89,10 +92,10 @@ MISSIONS = {
         },
         tuple(Objective(side, "The find is carried off your edge", 8, BOTH) for side in (ATTACKER, DEFENDER)),
         (
-            Mark("", Sort.RUIN, 14, 26, 6, 5, label="Site A"),
-            Mark("", Sort.RUIN, 36, 24, 6, 5, label="Site B"),
-            Mark("", Sort.RUIN, 58, 22, 6, 5, label="Site C"),
-            Mark("", Sort.OBJECTIVE, 58, 22, 2.5, 2.5, 0, "True site", ()),
+            MapItem("", MapItemKind.RUIN, 14, 26, 6, 5, label="Site A"),
+            MapItem("", MapItemKind.RUIN, 36, 24, 6, 5, label="Site B"),
+            MapItem("", MapItemKind.RUIN, 58, 22, 6, 5, label="Site C"),
+            MapItem("", MapItemKind.OBJECTIVE, 58, 22, 2.5, 2.5, 0, "True site", ()),
         ),
         "The attackers have been misled: your map shows where the find really is. Move it if you like.",
     ),
@@ -100,8 +103,8 @@ MISSIONS = {
 """A plot chooses one by raising the flag of that name."""
 
 ZONES = (
-    Mark("", Sort.ZONE, 36, 42, 72, 12, 0, "Attackers set up here", BOTH, ATTACKER),
-    Mark("", Sort.ZONE, 36, 6, 72, 12, 0, "Defenders set up here", BOTH, DEFENDER),
+    MapItem("", MapItemKind.ZONE, 36, 42, 72, 12, 0, "Attackers set up here", BOTH, ATTACKER),
+    MapItem("", MapItemKind.ZONE, 36, 6, 72, 12, 0, "Defenders set up here", BOTH, DEFENDER),
 )
 DEPLOYMENTS = {
     ATTACKER: "Set up second, within 12″ of the southern edge.",

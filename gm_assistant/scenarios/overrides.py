@@ -9,7 +9,7 @@ from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.places import figures_by_place, spec_at
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.scenarios.fielding import Forces
+from gm_assistant.scenarios.battle_setup import Forces
 from gm_assistant.scenarios.scenario import Scenario
 
 

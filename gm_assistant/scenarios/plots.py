@@ -2,20 +2,20 @@
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.audience import EVERYONE, Audience
+from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.setup import Paragraph
 from gm_assistant.dice.source import Dice
 from gm_assistant.forces.editing import copied, singled_out, with_models
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.generators.budget import TOLERANCE
 from gm_assistant.generators.interpreter import generate
-from gm_assistant.generators.order import Order, PricedRules
-from gm_assistant.generators.result import Result
-from gm_assistant.play.audience import EVERYONE, Audience
-from gm_assistant.play.battle import Paragraph
-from gm_assistant.play.battlefield import Battlefield
+from gm_assistant.generators.request import GeneratorRequest, PricedRules
+from gm_assistant.generators.result import Generated
 from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import missions, scenery
-from gm_assistant.scenarios.drafts import Draft, unwritten
+from gm_assistant.scenarios.drafts import ScenarioDraft, unwritten
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.wording import as_markdown
 
@@ -27,16 +27,16 @@ def can_plot(rules: Rulebook) -> bool:
     return all(map(rules.get, (PLOT, SUB_PLOT, FORCE)))
 
 
-def from_plot(game: PricedRules, dice: Dice) -> Draft:
-    plot = generate(Order(game.rules[PLOT]), game, dice)
-    draft = Draft(unwritten(_mission(plot).title, game.rules.house.system))
+def from_plot(game: PricedRules, dice: Dice) -> ScenarioDraft:
+    plot = generate(GeneratorRequest(game.rules[PLOT]), game, dice)
+    draft = ScenarioDraft(unwritten(_mission(plot).title, game.rules.house.system))
     draft = draft.with_side("Attackers").with_side("Defenders")
     return draft._replace(scenario=plotted(draft.scenario, game, dice, plot))
 
 
-def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Result | None = None) -> Scenario:
+def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated | None = None) -> Scenario:
     """A plot, a sub-plot, orders and a map for its first two sides. The stories are the GM's to pass on."""
-    plot = plot or generate(Order(game.rules[PLOT]), game, dice)
+    plot = plot or generate(GeneratorRequest(game.rules[PLOT]), game, dice)
     mission = _mission(plot)
     roles = dict(zip((missions.ATTACKER, missions.DEFENDER), scenario.sides, strict=False))
     ids = {role: side.id for role, side in roles.items()}
@@ -50,7 +50,7 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Result | No
     )
     paragraphs = (
         _story("The plot", plot),
-        _story("The sub-plot", generate(Order(game.rules[SUB_PLOT]), game, dice)),
+        _story("The sub-plot", generate(GeneratorRequest(game.rules[SUB_PLOT]), game, dice)),
         *([Paragraph("What is really going on", mission.truth)] if mission.truth else []),
         Paragraph("The situation", mission.ground, (EVERYONE,)),
         *(Paragraph("Your orders", text, (ids[role],)) for role, text in mission.orders.items()),
@@ -67,11 +67,11 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Result | No
     )
 
 
-def surprise(game: PricedRules, points: int, dice: Dice) -> Draft:
+def surprise(game: PricedRules, points: int, dice: Dice) -> ScenarioDraft:
     """Ready to play. Where the game has several sorts of army, the two differ."""
-    draft, limit = from_plot(game, dice), Order(game.rules[FORCE], points=points).budget
+    draft, limit = from_plot(game, dice), GeneratorRequest(game.rules[FORCE], points=points).budget
     # A generated force may miss its budget either way, and a scenario's limit is not to be passed.
-    order = Order(game.rules[FORCE], points=int(limit / (1 + TOLERANCE)))
+    order = GeneratorRequest(game.rules[FORCE], points=int(limit / (1 + TOLERANCE)))
     first = generate(order, game, dice)
     for _ in range(TRIES_FOR_ANOTHER_ARMY):
         second = generate(order, game, dice)
@@ -86,15 +86,15 @@ def surprise(game: PricedRules, points: int, dice: Dice) -> Draft:
     return draft._replace(rosters=dict(zip(draft.rosters, (attackers, defenders), strict=True)))
 
 
-def _mission(plot: Result) -> missions.Mission:
+def _mission(plot: Generated) -> missions.Mission:
     return next((each for flag, each in missions.MISSIONS.items() if flag in plot.flags), missions.MISSIONS["Clash"])
 
 
-def _story(heading: str, result: Result) -> Paragraph:
+def _story(heading: str, result: Generated) -> Paragraph:
     return Paragraph(f"{heading}: {result.title}", "\n\n".join(map(as_markdown, result.paragraphs)))
 
 
-def _numbered(force: Result) -> Result:
+def _numbered(force: Generated) -> Generated:
     units = list(force.units)
     for place, unit in enumerate(units):
         units[place] = replace(unit, name=names.unused(unit.name, (each.name for each in units[:place])))

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import msgspec
 
+from gm_assistant.battle.audience import Audience
+from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.setup import Objective, Paragraph, Timer
 from gm_assistant.errors import UserError
-from gm_assistant.forces.muster import unit_from
+from gm_assistant.forces.building import unit_from
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.audience import Audience
-from gm_assistant.play.battle import Objective, Paragraph, Timer
-from gm_assistant.play.battlefield import Battlefield
 from gm_assistant.rules.entry import Member, Record
 from gm_assistant.rules.pack import read_toml
 from gm_assistant.rules.rulebook import Rulebook

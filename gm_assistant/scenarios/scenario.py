@@ -1,9 +1,9 @@
 """A scenario as it is stored."""
 
-from gm_assistant.play.audience import Audience
-from gm_assistant.play.battle import Colour, Objective, Paragraph, Timer
-from gm_assistant.play.battlefield import Battlefield
-from gm_assistant.play.units import HIDDEN, OFF_TABLE
+from gm_assistant.battle.audience import Audience
+from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.setup import Colour, Objective, Paragraph, Timer
+from gm_assistant.battle.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import Changes
 

@@ -5,54 +5,60 @@ from math import hypot
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.audience import EVERYONE
+from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
 from gm_assistant.dice.source import Dice
 from gm_assistant.forces.roster import new_id
-from gm_assistant.play.audience import EVERYONE
-from gm_assistant.play.battlefield import Battlefield, Mark, Sort
 
 SIZES = {
-    Sort.WOOD: (8, 6),
-    Sort.HILL: (12, 9),
-    Sort.WALL: (8, 0.5),
-    Sort.HEDGE: (8, 1),
-    Sort.BUILDING: (6, 4),
-    Sort.RUIN: (5, 4),
-    Sort.ROUGH: (6, 5),
-    Sort.POOL: (6, 5),
-    Sort.RIVER: (24, 4),
-    Sort.ROAD: (24, 3),
-    Sort.ZONE: (24, 12),
-    Sort.OBJECTIVE: (2.5, 2.5),
-    Sort.UNIT: (2.5, 1.5),
-    Sort.MINES: (8, 4),
-    Sort.RADIATION: (6, 6),
+    MapItemKind.WOOD: (8, 6),
+    MapItemKind.HILL: (12, 9),
+    MapItemKind.WALL: (8, 0.5),
+    MapItemKind.HEDGE: (8, 1),
+    MapItemKind.BUILDING: (6, 4),
+    MapItemKind.RUIN: (5, 4),
+    MapItemKind.ROUGH: (6, 5),
+    MapItemKind.POOL: (6, 5),
+    MapItemKind.RIVER: (24, 4),
+    MapItemKind.ROAD: (24, 3),
+    MapItemKind.ZONE: (24, 12),
+    MapItemKind.OBJECTIVE: (2.5, 2.5),
+    MapItemKind.UNIT: (2.5, 1.5),
+    MapItemKind.MINES: (8, 4),
+    MapItemKind.RADIATION: (6, 6),
 }
 """In the order that they are offered."""
-SECRET = (Sort.UNIT, Sort.MINES, Sort.RADIATION)
-NOT_SCENERY = (Sort.ZONE, Sort.OBJECTIVE, *SECRET)
-ROLLED = (*[Sort.WOOD, Sort.HILL, Sort.RUIN, Sort.WALL] * 2, Sort.BUILDING, Sort.HEDGE, Sort.ROUGH, Sort.POOL)
+SECRET = (MapItemKind.UNIT, MapItemKind.MINES, MapItemKind.RADIATION)
+NOT_SCENERY = (MapItemKind.ZONE, MapItemKind.OBJECTIVE, *SECRET)
+ROLLED = (
+    *[MapItemKind.WOOD, MapItemKind.HILL, MapItemKind.RUIN, MapItemKind.WALL] * 2,
+    MapItemKind.BUILDING,
+    MapItemKind.HEDGE,
+    MapItemKind.ROUGH,
+    MapItemKind.POOL,
+)
 """On a D12. The odds are ours."""
 TRIES_FOR_ROOM, MOST_PIECES_A_HALF = 40, 40
 
 
-def new_mark(sort: Sort, battlefield: Battlefield) -> Mark:
+def new_mark(sort: MapItemKind, battlefield: Battlefield) -> MapItem:
     """In the middle, clear of the last one put there. What is usually hidden starts as the GM's secret."""
     x, y = battlefield.width / 2, battlefield.depth / 2
     while any((mark.x, mark.y) == (x, y) for mark in battlefield.marks):
         x, y = x + 2, y + 2
     width, depth = SIZES[sort]
-    width = battlefield.width if sort in (Sort.RIVER, Sort.ROAD) else min(width, battlefield.width)
-    return Mark(new_id(), sort, x, y, width, depth, audience=() if sort in SECRET else (EVERYONE,))
+    width = battlefield.width if sort in (MapItemKind.RIVER, MapItemKind.ROAD) else min(width, battlefield.width)
+    return MapItem(new_id(), sort, x, y, width, depth, audience=() if sort in SECRET else (EVERYONE,))
 
 
-def twin_of(mark: Mark) -> Mark:
+def twin_of(mark: MapItem) -> MapItem:
     return replace(mark, id=new_id(), x=mark.x + 2, y=mark.y + 2)
 
 
 def resized(battlefield: Battlefield, width: float, depth: float) -> Battlefield:
     """The marks spread out with the table. One on an edge stays there, and one from edge to edge stretches."""
 
-    def moved(mark: Mark) -> Mark:
+    def moved(mark: MapItem) -> MapItem:
         sizes, way = (mark.width, mark.depth), -1 if mark.angle % 180 == 90 else 1
         across, down = sizes[::way] if mark.angle % 90 == 0 else (0, 0)
         x, across = _along(mark.x, across, battlefield.width, width)
@@ -94,7 +100,7 @@ def mirrored(battlefield: Battlefield, keeps_west: bool = False) -> Battlefield:
     Labelled scenery stays in either half, and gets a twin unless it has one.
     """
 
-    def is_kept(mark: Mark) -> bool:
+    def is_kept(mark: MapItem) -> bool:
         offset = (mark.y - battlefield.depth / 2, mark.x - battlefield.width / 2)[:: -1 if keeps_west else 1]
         return mark.sort in NOT_SCENERY or bool(mark.label) or offset <= (0, 0)
 
@@ -109,19 +115,19 @@ def mirrored(battlefield: Battlefield, keeps_west: bool = False) -> Battlefield:
     return replace(battlefield, marks=(*kept, *twins))
 
 
-def _piece(sort: Sort, half: int, table: Battlefield, dice: Dice) -> Mark:
+def _piece(sort: MapItemKind, half: int, table: Battlefield, dice: Dice) -> MapItem:
     width, depth = SIZES[sort]
     x, y = dice.roll(int(table.width)), dice.roll(int(table.depth // 2)) + half * (table.depth // 2)
-    return Mark(new_id(), sort, x, y, width + dice.roll(3) - 2, depth, 15 * (dice.roll(12) - 1))
+    return MapItem(new_id(), sort, x, y, width + dice.roll(3) - 2, depth, 15 * (dice.roll(12) - 1))
 
 
-def _has_room(piece: Mark, others: Iterable[Mark], table: Battlefield) -> bool:
+def _has_room(piece: MapItem, others: Iterable[MapItem], table: Battlefield) -> bool:
     reach = max(piece.width, piece.depth) / 2
     is_on_table = reach <= piece.x <= table.width - reach and reach <= piece.y <= table.depth - reach
-    return is_on_table and all(_gap(piece, other) > reach for other in others if other.sort is not Sort.ZONE)
+    return is_on_table and all(_gap(piece, other) > reach for other in others if other.sort is not MapItemKind.ZONE)
 
 
-def _gap(piece: Mark, other: Mark) -> float:
+def _gap(piece: MapItem, other: MapItem) -> float:
     """From the piece's centre to the nearest edge of the other."""
     x, y = other.own((piece.x, piece.y))
     return hypot(max(abs(x) - other.width / 2, 0), max(abs(y) - other.depth / 2, 0))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.setup import Paragraph
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.battle import Paragraph
 from gm_assistant.rules import names
 from gm_assistant.scenarios.campaign import Campaign, Contingent
-from gm_assistant.scenarios.carrying import Standing, recognised
+from gm_assistant.scenarios.carry_forward import Standing, recognised
 from gm_assistant.scenarios.missions import QUARRY
 from gm_assistant.scenarios.scenario import Posting, Scenario, Side
 from gm_assistant.wording import as_markdown

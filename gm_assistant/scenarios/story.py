@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from gm_assistant.battle import score
+from gm_assistant.battle.audience import knows
+from gm_assistant.battle.setup import Army
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Model
-from gm_assistant.play import score
-from gm_assistant.play.audience import knows
-from gm_assistant.play.battle import Army
-from gm_assistant.play.units import UnitState
 from gm_assistant.scenarios.aftermath import Fate, Reckoning
 from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import as_markdown, counted, listed, number
@@ -45,7 +45,9 @@ def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
     fallen = [fate for fate in own if fate.unit.is_slain(fate.was)]
     back = [fate.becomes for fate in fallen if fate.becomes and not fate.captor]
     gone = _tally(fate.was for fate in fallen if fate.captor or not fate.becomes)
-    met = (mark.objective for mark in score.marks(reckoning.state) if mark.times and mark.objective.side == army.id)
+    met = (
+        mark.objective for mark in score.by_objective(reckoning.state) if mark.times and mark.objective.side == army.id
+    )
     taken = [fate for fate in fates if fate.captor == army.id]
     prisoners = sum(not fate.is_prize for fate in taken)
     spoils = stacked(item for fate in fates if keeper_of(fate, reckoning) == army.id for item in fate.spoils)

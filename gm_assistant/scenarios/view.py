@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from gm_assistant.battle.audience import EVERYONE, GM, Audience, audience_name, knows
+from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.public_view import UNSEEN_SIDE
+from gm_assistant.battle.setup import Paragraph, Timer
+from gm_assistant.battle.units import HIDDEN, OFF_TABLE
 from gm_assistant.forces.roster import Unit
-from gm_assistant.play.audience import EVERYONE, GM, Audience, audience_name, knows
-from gm_assistant.play.battle import Paragraph, Timer
-from gm_assistant.play.battlefield import Battlefield
-from gm_assistant.play.public import UNSEEN_SIDE
-from gm_assistant.play.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules import names
-from gm_assistant.scenarios.fielding import Forces, fielded
+from gm_assistant.scenarios.battle_setup import Forces, fielded
 from gm_assistant.scenarios.scenario import Scenario, Side
 
 GM_TITLE = "Game master"
@@ -25,13 +25,13 @@ class Passage(NamedTuple):
     """Who else is told this. Only the GM's view says."""
 
 
-class Aim(NamedTuple):
+class KnownObjective(NamedTuple):
     side: str
     text: str
     points: Fraction
 
 
-class Clock(NamedTuple):
+class KnownTimer(NamedTuple):
     title: str
     runs: str
     text: str
@@ -52,8 +52,8 @@ class KnownForce(NamedTuple):
 class Brief(NamedTuple):
     passages: tuple[Passage, ...] = ()
     special_rules: tuple[Passage, ...] = ()
-    aims: tuple[Aim, ...] = ()
-    clocks: tuple[Clock, ...] = ()
+    aims: tuple[KnownObjective, ...] = ()
+    clocks: tuple[KnownTimer, ...] = ()
     battlefield: Battlefield = Battlefield()
     colours: dict[str, str] = {}
     """By side, for the marks on the map."""
@@ -114,7 +114,9 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str]) -> Brief:
         tuple(told(is_rule=False)),
         tuple(told(is_rule=True)),
         tuple(
-            Aim(UNSEEN_SIDE if each.side in unseen else sides[each.side], each.text, Fraction(str(each.points)))
+            KnownObjective(
+                UNSEEN_SIDE if each.side in unseen else sides[each.side], each.text, Fraction(str(each.points))
+            )
             for each in scenario.objectives
             if knows(reader, each.audience)
         ),
@@ -129,13 +131,13 @@ def timer_audience(timer: Timer) -> Audience:
     return (EVERYONE,) * timer.is_open
 
 
-def _clock(timer: Timer, reader: str, sides: dict[str, str]) -> Clock:
+def _clock(timer: Timer, reader: str, sides: dict[str, str]) -> KnownTimer:
     """The players know of an open timer, but not what follows from it."""
     length = f"{timer.turns} turn{'s' * (timer.turns != '1')}{' from the start' * timer.from_the_start}"
     if reader != GM:
-        return Clock(timer.title, length, "")
+        return KnownTimer(timer.title, length, "")
     needs = f" It needs {timer.needs}+ on a D6." if timer.needs else ""
-    return Clock(timer.title, f"{length}, to {timer.phase} ({sides[timer.side]})", timer.text + needs)
+    return KnownTimer(timer.title, f"{length}, to {timer.phase} ({sides[timer.side]})", timer.text + needs)
 
 
 def _force(reader: str, scenario: Scenario, side: Side, forces: Forces) -> KnownForce:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 
+from gm_assistant.battle.events import Event
+from gm_assistant.battle.setup import Battle
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
-from gm_assistant.play.battle import Battle
-from gm_assistant.play.events import Event
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
@@ -21,7 +21,7 @@ from gm_assistant.store.backups import LAST_CHANGE
 from gm_assistant.store.connections import writing
 from gm_assistant.store.faults import reporting_storage_errors as reporting_storage_errors
 from gm_assistant.store.faults import seal
-from gm_assistant.store.patch import Binned, Patch, Row
+from gm_assistant.store.patch import Binned, DocumentRow, Patch
 from gm_assistant.store.schema import open_library, refuse_if_newer
 
 Document: TypeAlias = Roster | Scenario | Campaign | Battle | HouseRules
@@ -46,13 +46,13 @@ class Listing(NamedTuple):
     touched: float
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     id: int
     label: str
     stamp: str
 
 
-class Change(NamedTuple):
+class LibraryChange(NamedTuple):
     documents: Mapping[str, Document | None] = {}
     """None puts one in the bin, and a battle's events with it."""
     events: Mapping[str, Sequence[Event]] = {}
@@ -128,7 +128,7 @@ class Library:
         with self._transaction():
             self._set(key, value)
 
-    def commit(self, label: str, change: Change, seen: Mapping[str, str], extending: str = "") -> str:
+    def commit(self, label: str, change: LibraryChange, seen: Mapping[str, str], extending: str = "") -> str:
         """Gives its stamp. With no label it cannot be undone, and it joins the last step if that has `extending`.
 
         It is refused if a document that it touches no longer has the stamp that was `seen`.
@@ -147,13 +147,13 @@ class Library:
     def step_stamps(self) -> set[str]:
         return {stamp for (stamp,) in self._rows("select stamp from history")}
 
-    def next_step(self, redo: bool) -> Step | None:
+    def next_step(self, redo: bool) -> UndoStep | None:
         """What undo, or redo, would do."""
         order = "asc" if redo else "desc"
         rows = self._rows(f"select id, label, stamp from history where undone = ? order by id {order} limit 1", redo)
-        return Step(*rows[0]) if rows else None
+        return UndoStep(*rows[0]) if rows else None
 
-    def take_step(self, step: Step, redo: bool) -> tuple[Patch, str]:
+    def take_step(self, step: UndoStep, redo: bool) -> tuple[Patch, str]:
         """Undoes or redoes it, if it is still the next. Gives what it touched, and the new stamp."""
         with self._transaction():
             if self.next_step(redo) != step:
@@ -170,7 +170,7 @@ class Library:
             self._connection, self.why_read_only = open_library(self.path)
             self._file = self.path.stat().st_ino
 
-    def _patch_for(self, change: Change) -> Patch:
+    def _patch_for(self, change: LibraryChange) -> Patch:
         patch = Patch({key: None if each is None else _row(each) for key, each in change.documents.items()})
         patch.bin = dict.fromkeys(change.unbinned)
         for key in (*change.displaced, *(key for key, each in change.documents.items() if each is None)):
@@ -239,8 +239,8 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _row(document: Document) -> Row:
+def _row(document: Document) -> DocumentRow:
     body = _json(document)
     # Limits are checked only in reading, and what could not be read back must never be stored.
     msgspec.json.decode(body, type=type(document))
-    return Row(KINDS[type(document)], document.name, document.system, body)
+    return DocumentRow(KINDS[type(document)], document.name, document.system, body)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 
-class Row(Struct):
+class DocumentRow(Struct):
     kind: str
     name: str
     system: str
@@ -29,7 +29,7 @@ class Binned(Struct):
 class Patch(Struct):
     """Rows to write, or with None to delete."""
 
-    documents: dict[str, Row | None] = {}
+    documents: dict[str, DocumentRow | None] = {}
     events: dict[str, dict[int, str | None]] = {}
     """By battle, then by number."""
     bin: dict[str, Binned | None] = {}
@@ -43,7 +43,7 @@ class Patch(Struct):
         reverse, now, run = Patch(), time.time(), connection.execute
         for key, row in self.documents.items():
             before = run("delete from documents where id = ? returning kind, name, system, body", (key,)).fetchall()
-            reverse.documents[key] = Row(*before[0]) if before else None
+            reverse.documents[key] = DocumentRow(*before[0]) if before else None
             if row:
                 values = (key, row.kind, row.name, row.system, now, stamp, row.body)
                 run("insert into documents values (?, ?, ?, ?, ?, ?, ?)", values)

@@ -2,24 +2,24 @@
 
 import timeit
 
-from gm_assistant.desk.desk import Desk
+from gm_assistant.app.app import App
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.games import GAMES
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.lines import walk
-from gm_assistant.generators.order import Order
-from gm_assistant.systems import GAMES
+from gm_assistant.generators.request import GeneratorRequest
 from tests.support import SYSTEM
 
 
 def run(folder):
-    desk = Desk(GAMES, folder)
-    game = desk.shelf.game(SYSTEM)
+    app = App(GAMES, folder)
+    game = app.registry.game(SYSTEM)
     print("Random squads, best of three")
     for name in ("Ork squad", "Marine squad"):
         for count in (250, 1000, 4000):
-            measure(Order(game.rules[f"generator:{name}"]), count, game)
-    desk.close()
+            measure(GeneratorRequest(game.rules[f"generator:{name}"]), count, game)
+    app.close()
 
 
 def measure(order, count, game):

@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 
 import openpyxl
 
-from gm_assistant.desk.desk import Desk
-from gm_assistant.desk.exporting import parcel_of
-from gm_assistant.desk.importing import games_on, take_in
-from gm_assistant.exchange.roster_writing import roster_rows, roster_text
+from gm_assistant.app.app import App
+from gm_assistant.app.exporting import contents_of
+from gm_assistant.app.importing import games_on, take_in
 from gm_assistant.exchange.share import share_file
 from gm_assistant.exchange.spreadsheet import as_xlsx
-from gm_assistant.systems import GAMES
+from gm_assistant.exchange.writers.roster import roster_rows, roster_text
+from gm_assistant.games import GAMES
 from tests.exchange.samples import RIFLE, checked, profile, roster_xml, selection
 
 SIZES, RUNS = (200, 2000), 3
@@ -30,10 +30,10 @@ BASELINES = {
 }
 
 
-def files(desk, size):
+def files(app, size):
     rows = (f'Squad {n // 10},1,Marine,"powered armour, {GEAR[n % 5]}, knife",Brother {n}\n' for n in range(size))
     sheet = "Unit,Count,Profile,Gear,Name\n" + "".join(rows)
-    games = games_on(desk.shelf)
+    games = games_on(app.registry)
     [roster] = checked(games, sheet).rosters
     line = profile("Soldier", "Unit", M=6, WS="4+", BS="4+", S=3, T=3, W=1, A=1, Ld=7, Save="5+")
     soldier = selection(
@@ -44,7 +44,7 @@ def files(desk, size):
         "xlsx": as_xlsx(roster_rows(roster, games[0]), "Roster"),
         "txt": roster_text(roster, games[0]).encode(),
         "ros": roster_xml(selection("Squad", "unit", 1, 0, soldier * 10) * (size // 10)).encode(),
-        "json": share_file(parcel_of(roster, desk.ledger, desk.shelf)),
+        "json": share_file(contents_of(roster, app.transactions, app.registry)),
     }
 
 
@@ -60,13 +60,13 @@ def best(work, *arguments):
 
 def run(folder):
     print(f"Importing, from bytes to the library: the best of {RUNS}, and the peak of Python's memory")
-    with closing(Desk(GAMES, folder)) as desk:
+    with closing(App(GAMES, folder)) as app:
 
         def bring(content, ending):
-            take_in(checked(games_on(desk.shelf), content, f"army.{ending}"), desk.ledger, desk.shelf)
+            take_in(checked(games_on(app.registry), content, f"army.{ending}"), app.transactions, app.registry)
 
         for size in SIZES:
-            for ending, content in files(desk, size).items():
+            for ending, content in files(app, size).items():
                 (clock, processor), (_, baseline) = best(bring, content, ending), best(BASELINES[ending], content)
                 tracemalloc.start()
                 bring(content, ending)

@@ -5,11 +5,11 @@ from contextlib import closing
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
-from gm_assistant.desk.desk import Desk
+from gm_assistant.app.app import App
+from gm_assistant.battle.events import Noted
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.events import Noted
+from gm_assistant.games import GAMES
 from gm_assistant.store.backups import Occasion
-from gm_assistant.systems import GAMES
 from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM
 from tests.ui.driver import GameMaster, running_loop
@@ -19,28 +19,28 @@ TYPED = [text[:length] for text in ("mob 217", "battle", "rogue") for length in 
 
 
 def run(folder):
-    app = QApplication.instance() or QApplication([])
-    with closing(Desk(GAMES, folder / "large")) as desk:
-        orks = desk.ledger.need(Roster, f"{FARM}/orks")
+    qt_app = QApplication.instance() or QApplication([])
+    with closing(App(GAMES, folder / "large")) as app:
+        orks = app.transactions.need(Roster, f"{FARM}/orks")
         for number in range(ROSTERS):
-            desk.ledger.save("new roster", {str(number): replace(orks, name=f"Mob {number}")})
+            app.transactions.save("new roster", {str(number): replace(orks, name=f"Mob {number}")})
         for _ in range(BATTLES):
-            desk.ledger.record("notes", desk.battles.start(FARM), [Noted("Something happened. " * 5)] * EVENTS)
+            app.transactions.record("notes", app.battles.start(FARM), [Noted("Something happened. " * 5)] * EVENTS)
     for name, title in (("new", "Baseline: a new library"), ("large", f"{ROSTERS:,} rosters and {BATTLES} battles")):
-        with running_loop(app):
-            measure(app, folder / name, title)
+        with running_loop(qt_app):
+            measure(qt_app, folder / name, title)
 
 
-def measure(app, home, title):
+def measure(qt_app, home, title):
     def reopen(is_sealed):
         if not is_sealed:
             (home / "library.seal").unlink(missing_ok=True)
-        return milliseconds(lambda: Desk(GAMES, home).close())
+        return milliseconds(lambda: App(GAMES, home).close())
 
     def keystroke(text):
         field.setText(text)
         field.textEdited.emit(text)
-        app.processEvents()
+        qt_app.processEvents()
 
     reopen(True)
     print(f"{title}: {(home / 'library.sqlite3').stat().st_size / 1e6:.1f} MB")
@@ -51,6 +51,6 @@ def measure(app, home, title):
     gm.command("library")
     field = gm.find("Search the library")
     report("searching, from key to repaint", [milliseconds(keystroke, text) for text in TYPED])
-    backups = gm.workspace.desk.backups
+    backups = gm.workspace.app.backups
     report("a backup, on another thread", [milliseconds(backups.make, Occasion.AUTOMATIC) for _ in range(3)])
     gm.close()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.resident import report
-from ui.matchup import matchup_of
+from ui.state.matchup import matchup_of
 
 REPORT_EVERY = 1000
 
@@ -15,14 +15,14 @@ def play(window, actions):
     chance, space = random.Random(1), window.workspace
     report("the Farm, as it opens")
     for count in range(1, actions + 1):
-        table, unit = space.table, chance.choice(list(space.table.state.units.values()))
+        session, unit = space.session, chance.choice(list(space.session.state.units.values()))
         fallen = [model.id for model in unit.unit.models if unit.is_slain(model)]
         commands = [window.commands[each] for each in ("answer-p", "answer-d", "next-phase")]
         roll = chance.random()
         if roll < 0.3:
             matchup_of(space).pick(unit)
         elif roll < 0.55:
-            table.restore(fallen[0]) if fallen else table.wound(unit.id)
+            session.restore(fallen[0]) if fallen else session.wound(unit.id)
         else:
             next(each for each in commands if each.isEnabled()).trigger()
         QApplication.processEvents()

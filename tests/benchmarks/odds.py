@@ -11,7 +11,7 @@ from tests.benchmarks.timing import milliseconds, report
 from tests.combat.volleys import CASES, chances_of
 from tests.support import OUTPOST, PATROL
 from tests.ui.driver import GameMaster, running_loop
-from ui.matchup import matchup_of
+from ui.state.matchup import matchup_of
 
 REPEATS = 60
 
@@ -33,21 +33,21 @@ def run(folder):
         print(f"  {case.name:<20}{size:<12}{times}   {ratios[-1]:6.1f} times faster")
     print(f"  geometric mean: {statistics.geometric_mean(ratios):.1f} times faster")
 
-    app = QApplication.instance() or QApplication([])
-    with running_loop(app):
+    qt_app = QApplication.instance() or QApplication([])
+    with running_loop(qt_app):
         gm = GameMaster(folder)
         gm.click("Play the Farm")
-        in_the_window(gm, app, "Large")
+        in_the_window(gm, qt_app, "Large")
         gm.workspace.play(PATROL)
         gm.space()
-        in_the_window(gm, app, "Through smoke")
+        in_the_window(gm, qt_app, "Through smoke")
         gm.workspace.play(OUTPOST)
         gm.space(2)
-        in_the_window(gm, app, "Hold and fire")
+        in_the_window(gm, qt_app, "Hold and fire")
         gm.close()
 
 
-def in_the_window(gm, app, modifier):
+def in_the_window(gm, qt_app, modifier):
     matchup = matchup_of(gm.workspace)
 
     def recompute():
@@ -55,7 +55,7 @@ def in_the_window(gm, app, modifier):
 
     def click(button):
         button.click()
-        app.processEvents()
+        qt_app.processEvents()
 
     def toggled():
         gm.settle()

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QApplication
 from reportlab.lib.pagesizes import A4
 from reportlab.platypus import SimpleDocTemplate, Table
 
-from gm_assistant.desk.desk import Desk
-from gm_assistant.desk.papers import save_packs
+from gm_assistant.app.app import App
+from gm_assistant.app.output import save_packs
 from gm_assistant.forces.roster import Roster
-from gm_assistant.game.handout import Part
-from gm_assistant.game.handout.order import roster_order
+from gm_assistant.games import GAMES
+from gm_assistant.handouts import Part
+from gm_assistant.handouts.request import roster_order
 from gm_assistant.printing import lettering, style
-from gm_assistant.systems import GAMES
 from tests.benchmarks.timing import report
 from tests.support import FARM, SYSTEM, handout_for, model, render, unit
 from tests.ui.driver import GameMaster, running_loop
@@ -28,11 +28,11 @@ UNITS_A_PAGE, TYPED, KEY_INTERVAL = 3, "quick brown foxes jump over lazy dogs", 
 
 
 def run(folder):
-    with closing(Desk(GAMES, folder / "home")) as desk:
+    with closing(App(GAMES, folder / "home")) as app:
         print("The Farm's three packs, from the library to files")
         for name in ("first, loading the fonts", "again"):
-            show(name, timed(lambda: farm(desk, folder), repeats=1))
-        record_sheets(desk.shelf.game(SYSTEM))
+            show(name, timed(lambda: farm(app, folder), repeats=1))
+        record_sheets(app.registry.game(SYSTEM))
     with running_loop(QApplication.instance() or QApplication([])), closing(GameMaster(folder / "home")) as gm:
         typing(gm, folder)
 
@@ -52,8 +52,8 @@ def show(name, times, remark=""):
     print(f"  {name:<40}{times[0]:6.2f} s   CPU {times[1]:5.2f} s   {remark}")
 
 
-def farm(desk, folder):
-    save_packs([handout_for(desk, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder)
+def farm(app, folder):
+    save_packs([handout_for(app, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder)
 
 
 def army(game, pages):

@@ -22,8 +22,8 @@ def run(folder):
         for copy in range(1, COPIES):
             text = re.sub(r'(?m)^name = "(.*)"$', rf'name = "\1 mark {copy}"', file.read_text(encoding="utf-8"))
             file.with_stem(f"{file.stem}_{copy}").write_text(text, encoding="utf-8")
-    app = QApplication.instance() or QApplication([])
-    with running_loop(app), patch("gm_assistant.desk.shelf.folder_of", lambda _package: pack.parent):
+    qt_app = QApplication.instance() or QApplication([])
+    with running_loop(qt_app), patch("gm_assistant.app.game_registry.folder_of", lambda _package: pack.parent):
         gm = GameMaster(folder / "home")
         gm.click("Play the Farm")
         gm.command("find-rule")
@@ -44,9 +44,9 @@ def measure(gm):
     def keystroke(text):
         field.setText(text)
         field.textEdited.emit(text)
-        app.processEvents()
+        qt_app.processEvents()
 
-    app = QApplication.instance()
+    qt_app = QApplication.instance()
     QTest.qWait(300)
     print(f"Search as you type: {len(typed)} keystrokes over {len(entries):,} entries")
     report("baseline: a scan in memory", [milliseconds(scan, text) for text in typed])

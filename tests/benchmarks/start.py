@@ -10,9 +10,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from gm_assistant.desk.desk import Desk
+from gm_assistant.app.app import App
 from gm_assistant.forces.roster import Roster
-from gm_assistant.systems import GAMES
+from gm_assistant.games import GAMES
 from tests.battles import possible_actions
 from tests.support import FARM
 
@@ -44,7 +44,7 @@ def when_idle():
 # The last thing that the app does before it waits for the GM.
 enable = gc.enable
 gc.enable = lambda: (enable(), when_idle())
-from ui.launch import main
+from ui.startup.launch import main
 main()
 """
 READY = """
@@ -105,13 +105,13 @@ def output(*what):
 
 def fill(home):
     chance = random.Random(1)
-    with closing(Desk(GAMES, home)) as desk:
-        roster = desk.ledger.need(Roster, f"{FARM}/marines")
-        desk.ledger.save(
+    with closing(App(GAMES, home)) as app:
+        roster = app.transactions.need(Roster, f"{FARM}/marines")
+        app.transactions.save(
             "", {f"roster {n}": Roster(f"Roster {n}", roster.system, roster.units) for n in range(ROSTERS)}
         )
         for _ in range(BATTLES):
-            table = desk.battles.get(desk.battles.start(FARM))
-            while table.state.happened < EVENTS_EACH:
-                actions = possible_actions(desk, table, chance.choice)
+            session = app.battles.get(app.battles.start(FARM))
+            while session.state.happened < EVENTS_EACH:
+                actions = possible_actions(app, session, chance.choice)
                 actions.get(chance.choice(["next", "wound", "answer"]), actions["next"])()

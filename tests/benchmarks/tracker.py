@@ -13,8 +13,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gm_assistant.desk.desk import Desk
-from gm_assistant.systems import GAMES
+from gm_assistant.app.app import App
+from gm_assistant.games import GAMES
 from tests.battles import battle, possible_actions
 from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM, OUTPOST, PATROL, SYSTEM, model, unit
@@ -37,8 +37,8 @@ launch.main()
 
 def run(folder):
     with running_loop(QApplication.instance() or QApplication([])):
-        with closing(Desk(GAMES, folder / "home")) as desk:
-            large = large_battle(desk).id
+        with closing(App(GAMES, folder / "home")) as app:
+            large = large_battle(app).id
         with closing(GameMaster(folder / "home")) as gm:
             in_the_window(gm, large)
     print("\nFrom starting the process to the first paint")
@@ -56,8 +56,8 @@ def in_the_window(gm, large):
     play(gm, "Beamstrike's Patrol", lambda: gm.workspace.play(PATROL))
     play(gm, "The Star Wars Outpost", lambda: gm.workspace.play(OUTPOST))
     gm.workspace.resume(large)
-    table = gm.workspace.table
-    play(gm, f"{sum(each.unit.size for each in table.state.units.values())} models, {table.state.happened} events")
+    session = gm.workspace.session
+    play(gm, f"{sum(each.unit.size for each in session.state.units.values())} models, {session.state.happened} events")
     print("\nFrom opening the library to the first paint of that battle")
     report("reopening", [milliseconds(gm.restart) for _ in range(REOPENINGS)])
 
@@ -81,9 +81,9 @@ def launches(home):
     return [milliseconds(launch) for _ in range(REOPENINGS)]
 
 
-def large_battle(desk):
+def large_battle(app):
     """Forty squads of ten, played at random. The fallen are brought back, so that it stays large."""
-    game, chance = desk.shelf.game(SYSTEM), random.Random(1)
+    game, chance = app.registry.game(SYSTEM), random.Random(1)
 
     def army(race, *gear):
         return [
@@ -95,12 +95,12 @@ def large_battle(desk):
             for n in range(1, 21)
         ]
 
-    table = battle(desk, army("Ork", "bolter", "flak armour"), army("Marine", "bolter", "powered armour"))
-    while table.state.happened < EVENTS:
-        actions = possible_actions(desk, table, chance.choice)
+    session = battle(app, army("Ork", "bolter", "flak armour"), army("Marine", "bolter", "powered armour"))
+    while session.state.happened < EVENTS:
+        actions = possible_actions(app, session, chance.choice)
         wanted = ["answer"] * 12 + ["order"] * 3 + ["wound"] * 3 + ["restore"] * 12 + ["roll"] * 3 + ["next"] * 2
         actions.get(chance.choice(wanted), actions["roll"])()
-    return table
+    return session
 
 
 def play(gm, title, restart=None):
@@ -127,7 +127,7 @@ def play(gm, title, restart=None):
             "undo": key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier),
         } | ({"answer": gm.window.commands[answers[0]].trigger} if answers else {})
         weights = {"next phase": 4, "end turn": 1, "pick a unit": 5, "casualty": 4, "answer": 6}
-        weights["undo"] = int(gm.workspace.desk.ledger.next_label() not in ("start the battle", "set up"))
+        weights["undo"] = int(gm.workspace.app.transactions.next_label() not in ("start the battle", "set up"))
         [name] = chance.choices(list(actions), [weights[each] for each in actions])
         start = time.perf_counter()
         actions[name]()

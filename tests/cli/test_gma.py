@@ -78,8 +78,8 @@ def test_rules_give_the_promised_keys():
     assert data("rules", "search", "lascannon")[0]["name"] == "Las-cannon"
 
 
-def test_rules_show_house_rules_with_their_mark(desk):
-    desk.house_rules.set_figure(SYSTEM, "weapon:boltgun", "strength", "5")
+def test_rules_show_house_rules_with_their_mark(app):
+    app.house_rules.set_figure(SYSTEM, "weapon:boltgun", "strength", "5")
 
     assert "5‡" in run("rules", "show", SYSTEM, "bolter").stdout
 
@@ -123,10 +123,10 @@ def test_points_stores_nothing_and_problems_are_no_failure(tmp_path):
     assert {"name": TITLE, "kind": "scenario", "system": SYSTEM} in before
 
 
-def test_battle_show(table):
-    table.next_phase()
+def test_battle_show(session):
+    session.next_phase()
     for _ in range(2):
-        table.wound(unit_named(table, "Marine squad 2").id)
+        session.wound(unit_named(session, "Marine squad 2").id)
 
     shown = data("battle", "show")
 
@@ -135,9 +135,9 @@ def test_battle_show(table):
     assert shown["score"] == {"orks": 14.5, "marines": 18}
 
 
-def test_battle_report(desk, table, tmp_path):
-    table.note("Ambush!")
-    desk.battles.start(FARM)
+def test_battle_report(app, session, tmp_path):
+    session.note("Ambush!")
+    app.battles.start(FARM)
 
     for ending in ("md", "pdf"):
         run("battle", "report", "--name", TITLE, "-o", tmp_path / f"report.{ending}")
@@ -207,9 +207,9 @@ def test_every_command_is_in_the_manual(command):
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        (["roll", "D6"], ["sqlite3", "gm_assistant.desk.desk"]),
-        (["list"], ["sqlite_utils", "gm_assistant.systems.rogue_trader"]),
-        (["rules", "show", SYSTEM, "lasgun"], ["sqlite_utils", "gm_assistant.systems.beamstrike"]),
+        (["roll", "D6"], ["sqlite3", "gm_assistant.app.app"]),
+        (["list"], ["sqlite_utils", "gm_assistant.games.rogue_trader"]),
+        (["rules", "show", SYSTEM, "lasgun"], ["sqlite_utils", "gm_assistant.games.beamstrike"]),
     ],
 )
 def test_a_command_loads_only_what_it_needs(command, unwanted):

@@ -5,9 +5,9 @@ from tests.store.files import NAME, scribble
 from tests.support import FARM
 
 
-def test_the_bin_is_listed_restored_from_and_emptied(desk, table):
-    desk.delete(FARM, "the scenario")
-    desk.delete(table.id, "the battle")
+def test_the_bin_is_listed_restored_from_and_emptied(app, session):
+    app.delete(FARM, "the scenario")
+    app.delete(session.id, "the battle")
     assert [(each["name"], each["kind"]) for each in data("bin", "list")] == [(TITLE, "battle"), (TITLE, "scenario")]
 
     assert data("bin", "restore", TITLE.lower()) == {"name": TITLE, "kind": "battle"}
@@ -16,8 +16,8 @@ def test_the_bin_is_listed_restored_from_and_emptied(desk, table):
     assert (run("bin", "list").stdout, data("battle", "show")["name"]) == ("The bin is empty.\n", TITLE)
 
 
-def test_a_command_that_writes_is_backed_up_and_one_that_reads_is_not(desk):
-    desk.delete(FARM, "the scenario")
+def test_a_command_that_writes_is_backed_up_and_one_that_reads_is_not(app):
+    app.delete(FARM, "the scenario")
     run("list")
     assert data("backup", "list") == []
 

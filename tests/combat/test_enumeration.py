@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
+from gm_assistant.combat.cancellation import CancelledError, giving_up_when
 from gm_assistant.combat.duel import Duel
 from gm_assistant.combat.fight import Fight, Strike
 from gm_assistant.combat.harm import AtRandom, Divided, Gated, Varying, Volley, blast
-from gm_assistant.combat.line import Line
+from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.odds import TRIALS, OutOfReachError, exact_or_estimated
-from gm_assistant.combat.patience import GaveUpError, giving_up_when
-from gm_assistant.combat.target import Check, TargetNumber
+from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.rules.reasons import Reason
 from tests.support import every_roll
 
@@ -32,7 +32,7 @@ blows = st.builds(
 
 def lines(name):
     wounds = st.lists(st.integers(1, 2), min_size=1, max_size=3)
-    return wounds.map(lambda each: Line({f"{name}{place}": left for place, left in enumerate(each)}))
+    return wounds.map(lambda each: VictimLine({f"{name}{place}": left for place, left in enumerate(each)}))
 
 
 @st.composite
@@ -120,7 +120,7 @@ def test_a_round_of_a_fight(fight):
 @pytest.mark.parametrize("nerve", [COIN, NEVER, SURE])
 @pytest.mark.parametrize("wounds", [1, 2])
 def test_a_fight_to_the_end_to_within_the_depth_limit(nerve, wounds):
-    both = Line({"a": wounds}), Line({"b": 1, "c": 1})
+    both = VictimLine({"a": wounds}), VictimLine({"b": 1, "c": 1})
 
     def fight(first, second):
         one = Strike(0, (0,), Attack("", 0, (Blow(first, SURE, ()),) * 2))
@@ -134,19 +134,19 @@ def test_a_fight_to_the_end_to_within_the_depth_limit(nerve, wounds):
 
 def test_following_fire_is_summed_exactly():
     # Half the shots wound and half of those are saved, so each step kills with (1/4) / (1 - 1/4) = 1/3.
-    volley = Volley(Line({"a": 1, "b": 1}), (Attack("", 1, (Blow(COIN, SURE, (COIN,)),) * 2, follows=True),))
+    volley = Volley(VictimLine({"a": 1, "b": 1}), (Attack("", 1, (Blow(COIN, SURE, (COIN,)),) * 2, follows=True),))
 
     assert volley.odds().chances() == {0: Fraction(2, 3), 1: Fraction(2, 9), 2: Fraction(1, 9)}
 
 
 def test_following_fire_that_can_neither_fail_nor_harm_still_ends():
-    volley = Volley(Line({"a": 2}), (Attack("", 1, (Blow(SURE, SURE, (SURE,)),), follows=True),))
+    volley = Volley(VictimLine({"a": 2}), (Attack("", 1, (Blow(SURE, SURE, (SURE,)),), follows=True),))
 
     assert volley.odds().chances() == every_roll(removed(volley, {"a": 2}))[0] == {0: 1}
 
 
 def test_excess_damage_is_lost():
-    volley = Volley(Line({"a": 2, "b": 2}), (Attack("", 1, (Blow(SURE, SURE, (), "6"),) * 2),))
+    volley = Volley(VictimLine({"a": 2, "b": 2}), (Attack("", 1, (Blow(SURE, SURE, (), "6"),) * 2),))
 
     assert volley.odds().chances() == {1: 1}
 
@@ -162,7 +162,7 @@ def test_an_estimate_says_so_and_is_within_its_stated_error():
 
 
 def test_long_work_can_be_given_up():
-    volley = Volley(Line({"a": 3}), (Attack("", 9, (Blow(COIN, SURE, ()),)),))
+    volley = Volley(VictimLine({"a": 3}), (Attack("", 9, (Blow(COIN, SURE, ()),)),))
 
-    with giving_up_when(lambda: True), pytest.raises(GaveUpError):
+    with giving_up_when(lambda: True), pytest.raises(CancelledError):
         volley.odds()

@@ -9,8 +9,8 @@ from icepool import d6
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.harm import Volley
-from gm_assistant.combat.line import Line
-from gm_assistant.combat.target import Check, TargetNumber
+from gm_assistant.combat.line import VictimLine
+from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.rules.reasons import Reason
 
 HIT, WOUND, SAVE = 3, 4, 5
@@ -31,7 +31,7 @@ class Case(NamedTuple):
 
     def ours(self):
         blow = Blow(NEEDS[0], NEEDS[1], (NEEDS[2],), f"D{self.damage}")
-        line = Line(dict.fromkeys(map(str, range(self.models)), self.wounds))
+        line = VictimLine(dict.fromkeys(map(str, range(self.models)), self.wounds))
         return Volley(line, (Attack("", self.shots, (blow,) * self.models, self.follows),)).odds()
 
     def icepools(self):

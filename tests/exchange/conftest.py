@@ -1,6 +1,6 @@
 import pytest
 
-from gm_assistant.systems import GAMES
+from gm_assistant.games import GAMES
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import zipfile
 
 import openpyxl
 
-from gm_assistant.exchange.recognition import Source, Wishes, read
+from gm_assistant.exchange.readers.recognition import Source, Wishes, read
 
 SHEET = """Unit,Count,Profile,Gear
 Première,4,Marine,"powered armour, bolt gun, bolt pistol, knife"
@@ -80,9 +80,9 @@ def parsed(games, content, name="army", **wishes):
 
 
 def checked(games, content, name="army", **wishes):
-    parcel = parsed(games, content, name, **wishes)
-    parcel.check()
-    return parcel
+    contents = parsed(games, content, name, **wishes)
+    contents.check()
+    return contents
 
 
 def outline(roster):

@@ -4,19 +4,19 @@ from unittest.mock import patch
 
 import pytest
 
-from gm_assistant.desk.papers import save_report
+from gm_assistant.app.output import save_report
 from gm_assistant.errors import UserError
 
 
 @pytest.mark.parametrize("name", ["report.md", "report.pdf"])
-def test_a_report_that_cannot_be_written_leaves_the_old_one(table, tmp_path, name):
+def test_a_report_that_cannot_be_written_leaves_the_old_one(session, tmp_path, name):
     (folder := tmp_path / "out").mkdir()
-    save_report(table.report(), "a4", folder / name)
+    save_report(session.report(), "a4", folder / name)
     old = (folder / name).read_bytes()
-    table.note("Something new")
+    session.note("Something new")
 
     for call in ("os.fsync", "os.replace"):
         with patch(call, side_effect=OSError(28, "No space left")), pytest.raises(UserError, match="No space left"):
-            save_report(table.report(), "a4", folder / name)
+            save_report(session.report(), "a4", folder / name)
 
         assert {each.name: each.read_bytes() for each in folder.iterdir()} == {name: old}

@@ -55,11 +55,11 @@ def test_tables_may_stand_side_by_side_and_roll_on_each_other(games):
 
 
 def test_guessed_dice_overlaps_and_gaps_are_owned_up_to(games):
-    parcel = checked(games, "2-6 Rain\n6-9 Fog\n11-12 Sun", "Sky.txt")
+    contents = checked(games, "2-6 Rain\n6-9 Fog\n11-12 Sun", "Sky.txt")
 
-    [table] = parcel.house.entries
+    [table] = contents.house.entries
     assert (table.dice, list(map(row_scores, table.rows))) == ("2D6", ["2–6", "7–9", "10", "11–12"])
-    assert [cause in note for cause, note in zip(("on 2D6", "claim 6", "has 10"), parcel.notes, strict=True)] == [
+    assert [cause in note for cause, note in zip(("on 2D6", "claim 6", "has 10"), contents.notes, strict=True)] == [
         True
     ] * 3
 
@@ -79,12 +79,12 @@ def test_a_workbook_may_have_profiles_on_one_sheet_and_their_weapons_on_another(
     beasts = [["Name", "Move", "WS", "Toughness", "W", "Gear", "Colour"], ["Hog", 5, 3, 5, 2, "2 x tusk", "red"]]
     tusks = [["Name", "S", "Damage", "Points", "Tags"], ["Tusk", 4, 1, "1 1/2", "Close combat"]]
 
-    parcel = checked(games, workbook(beasts, tusks))
+    contents = checked(games, workbook(beasts, tusks))
 
-    hog, tusk = parcel.house.entries
+    hog, tusk = contents.house.entries
     assert (hog.kind, hog.figures, hog.gear) == ("creature", {"M": 5, "WS": 3, "T": 5, "W": 2}, ("2 x tusk",))
     assert (tusk.kind, tusk.tags, tusk.figures["points"]) == ("weapon", ("close-combat",), 1.5)
-    assert ["Colour" in parcel.notes[0], "no Points" in parcel.notes[1]] == [True, True]
+    assert ["Colour" in contents.notes[0], "no Points" in contents.notes[1]] == [True, True]
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from gm_assistant.desk.importing import games_on, take_in
-from gm_assistant.desk.previews import sections
-from gm_assistant.exchange.roster_writing import roster_rows
+from gm_assistant.app.importing import games_on, take_in
+from gm_assistant.app.previews import sections
+from gm_assistant.exchange.writers.roster import roster_rows
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario, Side
@@ -17,15 +17,15 @@ from tests.exchange.samples import LIST, checked, roster_xml, selection
 from tests.support import handout_for, pdf_text, render
 
 
-def test_half_points_are_kept_on_screen_on_disk_and_in_print(desk):
+def test_half_points_are_kept_on_screen_on_disk_and_in_print(app):
     """Three Regular FI at 7, and three vibro swords at 1½."""
-    parcel, game = checked(games_on(desk.shelf), "3 x Regular FI: vibro sword"), desk.shelf.game("beamstrike")
-    [stored] = take_in(parcel, desk.ledger, desk.shelf)
-    desk.ledger.save("", {"s": Scenario("S", game.id, (Side("a", "A", "#000000", (stored.id,)),))})
+    contents, game = checked(games_on(app.registry), "3 x Regular FI: vibro sword"), app.registry.game("beamstrike")
+    [stored] = take_in(contents, app.transactions, app.registry)
+    app.transactions.save("", {"s": Scenario("S", game.id, (Side("a", "A", "#000000", (stored.id,)),))})
 
-    assert next(sections(parcel, game)).about.endswith("25½ points")
-    assert roster_rows(desk.library.get(Roster, stored.id), game)[1][4] == 25.5
-    assert "3 models, 25½ points" in pdf_text(render(handout_for(desk, "s", "a"), "a4"))
+    assert next(sections(contents, game)).about.endswith("25½ points")
+    assert roster_rows(app.library.get(Roster, stored.id), game)[1][4] == 25.5
+    assert "3 models, 25½ points" in pdf_text(render(handout_for(app, "s", "a"), "a4"))
 
 
 def test_thirds_of_a_price_add_up_to_the_whole(games):
@@ -48,12 +48,12 @@ def test_resizing_changes_what_each_model_pays_and_not_what_the_unit_does(games)
     assert prices == [75, 135, 75]
 
 
-def test_a_cyrillic_name_goes_out_and_in_under_a_locale_that_is_not_utf_8(desk, tmp_path):
-    take_in(checked(games_on(desk.shelf), LIST.replace("Première", "Вариант №1")), desk.ledger, desk.shelf)
+def test_a_cyrillic_name_goes_out_and_in_under_a_locale_that_is_not_utf_8(app, tmp_path):
+    take_in(checked(games_on(app.registry), LIST.replace("Première", "Вариант №1")), app.transactions, app.registry)
     script = "from gm_assistant.cli.main import gma\nfor each in (%r, %r): gma(each, standalone_mode=False)"
     commands = ["export", "army", "-o", (path := str(tmp_path / "a.csv"))], ["import", path]
 
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "ascii:replace"}
     subprocess.run([sys.executable, "-c", script % commands], env=os.environ | locale, check=True, capture_output=True)
 
-    assert desk.ledger.need(Roster, desk.ledger.id_named(Roster, "army 2")).units[0].name == "Вариант №1"
+    assert app.transactions.need(Roster, app.transactions.id_named(Roster, "army 2")).units[0].name == "Вариант №1"

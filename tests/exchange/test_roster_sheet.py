@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from gm_assistant.desk.previews import mismatch
+from gm_assistant.app.previews import mismatch
 from gm_assistant.errors import UserError
 from gm_assistant.forces.pricing import price_of
 from tests.exchange.samples import LIST, SHEET, checked, outline, parsed, workbook
@@ -66,10 +66,10 @@ def test_every_way_of_writing_it_gives_the_same_army(games, way):
 
 @pytest.mark.parametrize(("name", "encoding"), [("Первое отделение", "cp1251"), ("Größte Mühe", "cp1252")])
 def test_a_code_page_is_guessed_and_owned_up_to(games, name, encoding):
-    parcel = checked(games, SHEET.replace("Première", name).encode(encoding))
+    contents = checked(games, SHEET.replace("Première", name).encode(encoding))
 
-    assert parcel.rosters[0].units[0].name == name
-    assert f"read as {encoding}" in parcel.notes[-1]
+    assert contents.rosters[0].units[0].name == name
+    assert f"read as {encoding}" in contents.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -104,10 +104,10 @@ def test_an_unknown_name_is_read_as_the_gm_says(games, game):
     sheet = SHEET.replace("bolt gun", "bang stick").replace("chainsword", "lucky sock")
     fixes = {("gear", "bangstick"): game.rules["weapon:Bolt gun"], ("gear", "luckysock"): None}
 
-    parcel = checked(games, sheet, fixes=fixes)
+    contents = checked(games, sheet, fixes=fixes)
 
-    assert [len(model.gear) for model in parcel.rosters[0].models()] == [4, 3]
-    assert parcel.notes == ("“bang stick” is read as “Bolt gun”.", "“lucky sock” is left out.")
+    assert [len(model.gear) for model in contents.rosters[0].models()] == [4, 3]
+    assert contents.notes == ("“bang stick” is read as “Bolt gun”.", "“lucky sock” is left out.")
 
 
 def test_the_sheets_own_total_is_held_against_ours(games):
@@ -125,9 +125,9 @@ def test_the_game_is_told_from_the_names_and_half_points_are_kept(games):
 
 
 def test_a_stock_unit_with_no_gear_listed_gets_its_standard_gear_unless_told_none(games):
-    parcel = checked(games, "Unit,Count,Profile,Gear\nA,9,Stormtrooper,\nB,9,Stormtrooper,none")
+    contents = checked(games, "Unit,Count,Profile,Gear\nA,9,Stormtrooper,\nB,9,Stormtrooper,none")
 
-    assert outline(parcel.rosters[0]) == [
+    assert outline(contents.rosters[0]) == [
         ("A", [(9, "Stormtrooper", ["Imperial blaster rifle"])]),
         ("B", [(9, "Stormtrooper", [])]),
     ]

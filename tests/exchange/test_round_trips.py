@@ -9,13 +9,13 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.desk.exporting import text_caveat
+from gm_assistant.app.exporting import text_caveat
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.identities import numbered
-from gm_assistant.exchange.parcel import Parcel
-from gm_assistant.exchange.roster_writing import roster_rows, roster_text
+from gm_assistant.exchange.contents import FileContents
+from gm_assistant.exchange.ids import numbered
 from gm_assistant.exchange.share import share_file
 from gm_assistant.exchange.spreadsheet import as_csv, as_xlsx
+from gm_assistant.exchange.writers.roster import roster_rows, roster_text
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, new_id
@@ -30,7 +30,7 @@ WRITERS = {
     "csv": lambda roster, game: as_csv(roster_rows(roster, game)),
     "tsv": lambda roster, game: as_csv(roster_rows(roster, game), "\t"),
     "xlsx": lambda roster, game: as_xlsx(roster_rows(roster, game), "Roster"),
-    "json": lambda roster, game: share_file(Parcel(game.id, {"roster": roster})),
+    "json": lambda roster, game: share_file(FileContents(game.id, {"roster": roster})),
 }
 
 
@@ -142,7 +142,7 @@ def damaged(content, chance):
 def test_a_damaged_file_gives_a_result_or_a_plain_error(games, name):
     for seed in range(TRIES):
         with suppress(UserError):
-            parcel = checked(games, damaged(SAMPLES[name], random.Random(seed)), name)
-            [game] = [each for each in games if each.id == parcel.system]
-            assert all(price_of(each.units, game).reasons for each in parcel.rosters if each.size)
-            assert parcel.rosters or parcel.house.entries
+            contents = checked(games, damaged(SAMPLES[name], random.Random(seed)), name)
+            [game] = [each for each in games if each.id == contents.system]
+            assert all(price_of(each.units, game).reasons for each in contents.rosters if each.size)
+            assert contents.rosters or contents.house.entries

@@ -2,7 +2,7 @@ import pytest
 
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
-from gm_assistant.forces.muster import item_named
+from gm_assistant.forces.building import item_named
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from tests.support import SYSTEM, model, unit

@@ -4,11 +4,11 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.generators.batch import Batch, Spot
 from gm_assistant.generators.lines import walk
-from gm_assistant.generators.order import Order
+from gm_assistant.generators.request import GeneratorRequest
 
 
 def roll(game, name, seed, count=1, last=None):
-    return Batch.roll(Order(game.rules[f"generator:{name}"]), count, game, SeededDice(seed), last)
+    return Batch.roll(GeneratorRequest(game.rules[f"generator:{name}"]), count, game, SeededDice(seed), last)
 
 
 def spots(batch, label, result=0):
@@ -91,4 +91,6 @@ def test_a_lock_that_the_options_rule_out_is_reported(game):
     locked = batch.with_lock_toggled(spots(batch, "Level 1 powers")[0])
 
     with pytest.raises(UserError, match="locked lines cannot be kept"):
-        Batch.roll(Order(source, {game.rules["table:Psychic mastery"].ref: 4}), 1, game, SeededDice(1), locked)
+        Batch.roll(
+            GeneratorRequest(source, {game.rules["table:Psychic mastery"].ref: 4}), 1, game, SeededDice(1), locked
+        )

@@ -9,10 +9,10 @@ import pdfplumber
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from gm_assistant.game.handout import handout
-from gm_assistant.game.handout.order import game_order
-from gm_assistant.play.battle import Paragraph
-from gm_assistant.printing.options import Options
+from gm_assistant.battle.setup import Paragraph
+from gm_assistant.handouts import handout
+from gm_assistant.handouts.request import game_order
+from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for
 from tests.support import render
@@ -24,7 +24,7 @@ PAPERS = ("a4", "letter")
 
 def pack_of(game, *units, name="Raid", text="", paper="a4", parts=None, **options):
     scenario = Scenario(name, game.id, (Side("a", name, "#3f8f3a", ()),), (Paragraph(name, text),))
-    return render(handout(view_for("gm", scenario, {"a": units}), game, parts), paper, Options(**options))
+    return render(handout(view_for("gm", scenario, {"a": units}), game, parts), paper, PrintOptions(**options))
 
 
 def templates_of(game, paper, *wanted):

@@ -1,8 +1,8 @@
 import pytest
 
-from gm_assistant.game.handout import handout
-from gm_assistant.play.battle import Paragraph
-from gm_assistant.play.battlefield import Battlefield, Mark, Sort
+from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
+from gm_assistant.battle.setup import Paragraph
+from gm_assistant.handouts import handout
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for
 from tests.printing.packs import pages
@@ -45,10 +45,12 @@ def test_nothing_typed_is_lost_or_acted_on(game, typed, read):
 
 @pytest.mark.parametrize(("width", "depth"), [(72, 48), (6, 600), (600, 6)])
 def test_the_map_is_in_proportion_and_its_key_names_every_sort(game, width, depth):
-    marks = tuple(Mark(sort, sort, width / 2, depth / 2, 0.5 + 80 * place, 0.5, 30) for place, sort in enumerate(Sort))
+    marks = tuple(
+        MapItem(sort, sort, width / 2, depth / 2, 0.5 + 80 * place, 0.5, 30) for place, sort in enumerate(MapItemKind)
+    )
 
     pdf = printed(game, battlefield=Battlefield(width, depth, marks))
 
     page = pages(pdf)[0]
     assert any(rect["width"] / rect["height"] == pytest.approx(width / depth, rel=1e-3) for rect in page.rects)
-    assert [sort for sort in Sort if sort.capitalize() not in page.extract_text()] == []
+    assert [sort for sort in MapItemKind if sort.capitalize() not in page.extract_text()] == []

@@ -6,10 +6,10 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
-from gm_assistant.desk.papers import counter_picture
+from gm_assistant.app.output import counter_picture
 from gm_assistant.errors import UserError
-from gm_assistant.game.handout import Part
-from gm_assistant.game.printables import Role
+from gm_assistant.handouts import Part
+from gm_assistant.plugin.printables import Role
 from gm_assistant.printing.options import Outline
 from gm_assistant.printing.symbols import SYMBOLS
 from tests.printing.packs import MM, misplaced_text, outlines, pack_of, paths, text_of

@@ -7,12 +7,12 @@ import pypdfium2 as pdfium
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.combat.patience import GaveUpError, giving_up_when
-from gm_assistant.desk.papers import printed, save_pack, save_packs
+from gm_assistant.app.output import printed, save_pack, save_packs
+from gm_assistant.battle.audience import EVERYONE
+from gm_assistant.combat.cancellation import CancelledError, giving_up_when
 from gm_assistant.errors import UserError
-from gm_assistant.game.handout import Part, handout
-from gm_assistant.play.audience import EVERYONE
-from gm_assistant.printing.options import Options
+from gm_assistant.handouts import Part, handout
+from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.printing.packs import INCH, MM, bookmarks, misplaced_text, outlines, page_texts, paths, text_of
 from tests.support import FARM, OUTPOST, handout_for, render
@@ -23,34 +23,34 @@ SECRET_FROM = {
 }
 
 
-def farm(desk, recipient, *parts, paper="a4", **options):
-    game = desk.scenarios.game(desk.ledger.need(Scenario, FARM))
-    return render(handout(desk.scenarios.view(FARM, recipient), game, parts or None), paper, Options(**options))
+def farm(app, recipient, *parts, paper="a4", **options):
+    game = app.scenarios.game(app.transactions.need(Scenario, FARM))
+    return render(handout(app.scenarios.view(FARM, recipient), game, parts or None), paper, PrintOptions(**options))
 
 
 def everything_in(pdf):
     return f"{text_of(pdf)} {pdfium.PdfDocument(pdf).get_metadata_dict()} {bookmarks(pdf)}"
 
 
-def post(desk, place, name, posting):
-    scenario = desk.ledger.need(Scenario, FARM)
+def post(app, place, name, posting):
+    scenario = app.transactions.need(Scenario, FARM)
     side, sides = scenario.sides[place], list(scenario.sides)
-    [unit] = [each for each in desk.scenarios.forces(scenario)[side.id] if each.name == name]
+    [unit] = [each for each in app.scenarios.forces(scenario)[side.id] if each.name == name]
     sides[place] = replace(side, postings=side.postings | {unit.id: posting})
-    desk.scenarios.edit(FARM, "posting", lambda each: replace(each, sides=tuple(sides)))
+    app.scenarios.edit(FARM, "posting", lambda each: replace(each, sides=tuple(sides)))
 
 
 @pytest.mark.parametrize("side", SECRET_FROM)
-def test_a_players_pack_holds_none_of_the_other_sides_secrets(desk, side):
-    pdf = farm(desk, side, *Part)
+def test_a_players_pack_holds_none_of_the_other_sides_secrets(app, side):
+    pdf = farm(app, side, *Part)
 
     assert re.findall(SECRET_FROM[side], everything_in(pdf), re.IGNORECASE) == []
     assert ("1½″ radius" in text_of(pdf)) == (side == "marines")
 
 
 @pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
-def test_the_gms_pack_has_every_secret_on_numbered_and_bookmarked_pages(desk, paper, width):
-    pdf = farm(desk, "gm", paper=paper)
+def test_the_gms_pack_has_every_secret_on_numbered_and_bookmarked_pages(app, paper, width):
+    pdf = farm(app, "gm", paper=paper)
     texts, marks = page_texts(pdf), bookmarks(pdf)
 
     secrets = "|".join(SECRET_FROM.values()).split("|")
@@ -64,8 +64,8 @@ def test_the_gms_pack_has_every_secret_on_numbered_and_bookmarked_pages(desk, pa
     assert b"Helvetica" not in pdf
 
 
-def test_the_marines_get_their_brief_sheets_and_gear_and_the_count_of_orks(desk):
-    text = text_of(farm(desk, "marines"))
+def test_the_marines_get_their_brief_sheets_and_gear_and_the_count_of_orks(app):
+    text = text_of(farm(app, "marines"))
 
     assert "21 Orks on foot" in text
     assert "4 6 6 4 4 3 6 3 9 9 9 9 4+/5+ 142*" in text
@@ -74,12 +74,12 @@ def test_the_marines_get_their_brief_sheets_and_gear_and_the_count_of_orks(desk)
 
 
 @pytest.mark.parametrize(("recipient", "models", "blips"), [("orks", 21, 0), ("marines", 16, 7), ("gm", 37, 7)])
-def test_counters_are_counted_from_the_roster(desk, recipient, models, blips):
-    assert len(outlines(farm(desk, recipient, Part.COUNTERS), 25 * MM)) == models + blips
+def test_counters_are_counted_from_the_roster(app, recipient, models, blips):
+    assert len(outlines(farm(app, recipient, Part.COUNTERS), 25 * MM)) == models + blips
 
 
-def test_only_the_pages_to_cut_out_have_the_check_ruler(desk):
-    pdf = farm(desk, "marines", Part.SUMMARY, Part.COUNTERS, Part.TEMPLATES)
+def test_only_the_pages_to_cut_out_have_the_check_ruler(app):
+    pdf = farm(app, "marines", Part.SUMMARY, Part.COUNTERS, Part.TEMPLATES)
     first, *others = ([path.length for path in page] for page in paths(pdf))
 
     assert pytest.approx(4 * INCH) not in first
@@ -89,10 +89,10 @@ def test_only_the_pages_to_cut_out_have_the_check_ruler(desk):
     assert ticks[-1] - ticks[0] == pytest.approx(100 * MM, abs=0.01)
 
 
-def test_a_known_enemy_has_a_profile_and_a_matchup_but_no_points_boxes_counter_or_template(desk):
-    post(desk, 1, "Marine squad 1", Posting(audience=(EVERYONE,)))
+def test_a_known_enemy_has_a_profile_and_a_matchup_but_no_points_boxes_counter_or_template(app):
+    post(app, 1, "Marine squad 1", Posting(audience=(EVERYONE,)))
 
-    pdf = farm(desk, "orks", Part.SHEETS, Part.MATCHUPS, Part.COUNTERS, Part.TEMPLATES)
+    pdf = farm(app, "orks", Part.SHEETS, Part.MATCHUPS, Part.COUNTERS, Part.TEMPLATES)
     known, _, rest = text_of(pdf).partition("Known enemy forces: Marines")[2].partition("Matchup cards")
 
     assert "Marine 4 4 4 4 3 1 4 1 8 8 8 8 4+" in known
@@ -104,33 +104,33 @@ def test_a_known_enemy_has_a_profile_and_a_matchup_but_no_points_boxes_counter_o
     assert re.findall("Cantor|Sentry|squad [23] and Marine|Marine squad [23]|″ radius", everything_in(pdf)) == []
 
 
-def test_the_key_to_the_blips_agrees_between_packs_whatever_the_enemy_hides(desk):
+def test_the_key_to_the_blips_agrees_between_packs_whatever_the_enemy_hides(app):
     def key(reader):
-        text = text_of(farm(desk, reader, Part.COUNTERS)).partition("Marines: key to the blips")[2]
+        text = text_of(farm(app, reader, Part.COUNTERS)).partition("Marines: key to the blips")[2]
         return dict(re.findall(r"(\d) (Cantor|Sentry \d|Marine squad \d)", text))
 
     before = key("marines")
-    post(desk, 0, "Thrugg", Posting(statuses=("Hidden",), arrives="3"))
+    post(app, 0, "Thrugg", Posting(statuses=("Hidden",), arrives="3"))
 
     assert sorted(before) == list("1234567")
     assert key("marines") == key("gm") == before
-    assert "Thrugg 1 model · 46½ points Hidden. Arrives in turn 3. Blip 1" in text_of(farm(desk, "orks", Part.SHEETS))
+    assert "Thrugg 1 model · 46½ points Hidden. Arrives in turn 3. Blip 1" in text_of(farm(app, "orks", Part.SHEETS))
 
 
-def test_a_house_rule_shows_in_the_quick_reference_but_a_changed_enemy_weapon_does_not(desk):
-    desk.house_rules.set_figure("rogue-trader", "rule:shootingtohit", "hard_cover", "-3")
-    desk.house_rules.set_figure("rogue-trader", "weapon:chainsword", "strength", "5")
+def test_a_house_rule_shows_in_the_quick_reference_but_a_changed_enemy_weapon_does_not(app):
+    app.house_rules.set_figure("rogue-trader", "rule:shootingtohit", "hard_cover", "-3")
+    app.house_rules.set_figure("rogue-trader", "weapon:chainsword", "strength", "5")
 
-    text = text_of(farm(desk, "marines", Part.REFERENCE))
+    text = text_of(farm(app, "marines", Part.REFERENCE))
 
     assert "Hard cover −3‡" in text
     assert "Soft cover −1 " in text
     assert "chainsword" not in text.lower()
 
 
-def test_saving_ink_leaves_no_colour_and_little_ink(desk):
+def test_saving_ink_leaves_no_colour_and_little_ink(app):
     def pixels(**options):
-        page = pdfium.PdfDocument(farm(desk, "orks", Part.COUNTERS, **options))[0]
+        page = pdfium.PdfDocument(farm(app, "orks", Part.COUNTERS, **options))[0]
         picture = page.render(0.5).to_pil()
         return picture.convert("HSV").getextrema()[1][1], sum(picture.convert("L").histogram()[:200])
 
@@ -140,17 +140,17 @@ def test_saving_ink_leaves_no_colour_and_little_ink(desk):
     assert thrifty_ink < 0.7 * ink
 
 
-def test_every_part_of_a_star_wars_pack_is_laid_out_cleanly(desk):
-    pdf = render(handout_for(desk, OUTPOST, "gm"), "letter")
+def test_every_part_of_a_star_wars_pack_is_laid_out_cleanly(app):
+    pdf = render(handout_for(app, OUTPOST, "gm"), "letter")
 
     assert misplaced_text(pdf) == []
     assert min(map(len, page_texts(pdf))) > 200
     assert all(part in text_of(pdf) for part in ("Quick reference", "Target in cover −3", "6 unit cards", "in cover"))
 
 
-def test_packs_made_at_the_same_time_do_not_disturb_each_other(desk):
-    game = desk.shelf.game("rogue-trader")
-    made = [handout(desk.scenarios.view(FARM, side), game, {Part.SUMMARY}) for side in SECRET_FROM]
+def test_packs_made_at_the_same_time_do_not_disturb_each_other(app):
+    game = app.registry.game("rogue-trader")
+    made = [handout(app.scenarios.view(FARM, side), game, {Part.SUMMARY}) for side in SECRET_FROM]
     made[0] = made[0]._replace(title="\U00013000")
 
     with ThreadPoolExecutor(2) as pool:
@@ -161,13 +161,13 @@ def test_packs_made_at_the_same_time_do_not_disturb_each_other(desk):
 
 
 @pytest.mark.parametrize(("step", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
-def test_a_full_disk_or_a_locked_file_leaves_the_old_file(desk, tmp_path, monkeypatch, step, code):
+def test_a_full_disk_or_a_locked_file_leaves_the_old_file(app, tmp_path, monkeypatch, step, code):
     def fail(*_):
         raise OSError(code, os.strerror(code))
 
     (folder := tmp_path / "out").mkdir()
     (path := folder / "pack.pdf").write_bytes(b"old")
-    brief = handout(desk.scenarios.view(FARM, "orks"), desk.shelf.game("rogue-trader"), {Part.BRIEF})
+    brief = handout(app.scenarios.view(FARM, "orks"), app.registry.game("rogue-trader"), {Part.BRIEF})
     monkeypatch.setattr(os, step, fail)
 
     with pytest.raises(UserError, match=f"pack.pdf: {os.strerror(code)}"):
@@ -176,12 +176,12 @@ def test_a_full_disk_or_a_locked_file_leaves_the_old_file(desk, tmp_path, monkey
     assert [(each.name, each.read_bytes()) for each in folder.iterdir()] == [("pack.pdf", b"old")]
 
 
-def test_cancelling_part_way_through_the_packs_writes_none(desk, tmp_path):
+def test_cancelling_part_way_through_the_packs_writes_none(app, tmp_path):
     (folder := tmp_path / "out").mkdir()
-    game, shares = desk.shelf.game("rogue-trader"), [0]
-    made = [handout(desk.scenarios.view(FARM, side), game, {Part.SHEETS}) for side in SECRET_FROM]
+    game, shares = app.registry.game("rogue-trader"), [0]
+    made = [handout(app.scenarios.view(FARM, side), game, {Part.SHEETS}) for side in SECRET_FROM]
 
-    with pytest.raises(GaveUpError), giving_up_when(lambda: shares[-1] > 0.6):
+    with pytest.raises(CancelledError), giving_up_when(lambda: shares[-1] > 0.6):
         save_packs(made, "a4", folder, on_progress=shares.append)
 
     assert shares == sorted(shares)

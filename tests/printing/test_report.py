@@ -3,10 +3,10 @@ from fractions import Fraction
 import pytest
 from markdown_it import MarkdownIt
 
-from gm_assistant.desk.papers import save_report
+from gm_assistant.app.output import save_report
+from gm_assistant.battle import score
+from gm_assistant.battle.events import Scored
 from gm_assistant.errors import UserError
-from gm_assistant.play import score
-from gm_assistant.play.events import Scored
 from tests.battles import go_to, lose, reply
 from tests.support import pdf_text
 
@@ -14,15 +14,15 @@ NOTE = "1. <b>Ж</b> | *bold* [x](y) `z` & <img src=x> ~~a~~"
 
 
 @pytest.fixture
-def fought(table):
-    lose(table, "Sentry 1")
-    go_to(table, 2, "marines", "Shooting")
-    lose(table, "Ork squad 2", 2)
-    reply(table, "Failed")
-    go_to(table, 3, "orks", "Movement")
-    reply(table, "Left the table")
-    table.note(NOTE)
-    return table
+def fought(session):
+    lose(session, "Sentry 1")
+    go_to(session, 2, "marines", "Shooting")
+    lose(session, "Ork squad 2", 2)
+    reply(session, "Failed")
+    go_to(session, 3, "orks", "Movement")
+    reply(session, "Left the table")
+    session.note(NOTE)
+    return session
 
 
 def test_the_farm_scores_itself_and_the_gm_can_overrule_it(fought):

@@ -4,11 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.game.base import Game, Stat
-from gm_assistant.game.handout import Part
+from gm_assistant.games import GAMES
+from gm_assistant.handouts import Part
+from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
-from gm_assistant.systems import GAMES
 from tests.printing.packs import bookmarks, misplaced_text, pack_of, page_texts, text_of
 from tests.support import model, unit
 

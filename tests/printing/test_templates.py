@@ -3,7 +3,7 @@ from math import atan2, degrees, dist, sqrt
 
 import pytest
 
-from gm_assistant.game.printables import Shape, Template, turning_circle
+from gm_assistant.plugin.printables import Template, TemplateShape, turning_circle
 from tests.printing.packs import INCH, MM, PAPERS, TOLERANCE, misplaced_text, outlines, page_texts, paths, templates_of
 from tests.support import model, with_entries
 
@@ -105,6 +105,6 @@ def test_every_template_by_request_prints_cleanly(game):
 
 
 def test_an_absurd_size_gets_a_note_rather_than_a_ream(game):
-    [text] = page_texts(templates_of(game, "a4", Template("Nova", Shape.CIRCLE, Fraction(9000))))
+    [text] = page_texts(templates_of(game, "a4", Template("Nova", TemplateShape.CIRCLE, Fraction(9000))))
 
     assert "Nova is too large" in text

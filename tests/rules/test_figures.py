@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from gm_assistant.errors import UserError
-from gm_assistant.rules.kinds import FigureSpec, Form, read_figure
+from gm_assistant.rules.kinds import FigureFormat, FigureSpec, read_figure
 from gm_assistant.wording import number, percent
 
 
@@ -50,7 +50,7 @@ def test_any_other_word_is_answered_with_the_choices(typed):
 
 
 def test_a_distance_with_a_set_word_can_still_be_a_number():
-    reach = FigureSpec("range", "Range", Form.INCHES, words="unlimited")
+    reach = FigureSpec("range", "Range", FigureFormat.INCHES, words="unlimited")
 
     assert (reach.read("12"), reach.read("Unl")) == (12, "unlimited")
 

@@ -1,7 +1,7 @@
 import pytest
 
+from gm_assistant.games.rogue_trader.kinds import KINDS
 from gm_assistant.rules.pack import read_pack
-from gm_assistant.systems.rogue_trader.kinds import KINDS
 
 SOUND = '[[weapon]]\nname = "Sling"\n'
 

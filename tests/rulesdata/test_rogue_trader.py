@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from gm_assistant.forces.muster import stock_model, unit_from
+from gm_assistant.forces.building import stock_model, unit_from
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Origin
 from gm_assistant.rules.kinds import Use

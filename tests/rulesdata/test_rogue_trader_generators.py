@@ -6,18 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from gm_assistant.desk.desk import Desk
-from gm_assistant.desk.rosters import Force
+from gm_assistant.app.app import App
+from gm_assistant.app.rosters import Force
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.editing import copied
 from gm_assistant.forces.roster import Roster
-from gm_assistant.game.generated import price
+from gm_assistant.games import GAMES
 from gm_assistant.generators.interpreter import generate
-from gm_assistant.generators.order import Order, offered_options
+from gm_assistant.generators.request import GeneratorRequest, offered_options
+from gm_assistant.handouts.generated import price
 from gm_assistant.rules.entry import Entry, Origin, Row
 from gm_assistant.rules.pack import read_pack
-from gm_assistant.systems import GAMES
 from tests.support import SYSTEM, generated, handout_for, pdf_text, render, with_entries
 
 ENTRIES = read_pack(Path(__file__).parents[2] / "rulesdata" / "rogue_trader").entries
@@ -45,7 +45,7 @@ def test_each_tables_rows_come_up_as_often_as_their_ranges_say(game):
         # Without the rows' steps, so that only this table is rolled.
         rows = tuple(Row(row.roll, str(place), reroll=row.reroll) for place, row in enumerate(table.rows))
         bare = with_entries(game, order := Entry("table", "Bare", dice=table.dice, rows=rows))
-        seen = Counter(generate(Order(order), bare, dice).title for _ in range(trials))
+        seen = Counter(generate(GeneratorRequest(order), bare, dice).title for _ in range(trials))
         ways = {
             row.text: sum(odds_of(table.dice).weights[each] for each in row.scores) for row in rows if not row.reroll
         }
@@ -68,14 +68,14 @@ def test_a_generator_repeats_and_keeps_within_the_books_limits_with_every_option
     assert result == generated(game, name, seed, *chosen)
 
 
-def test_what_every_generator_makes_saves_reloads_and_prints(game, desk, home):
+def test_what_every_generator_makes_saves_reloads_and_prints(game, app, home):
     results = [generated(game, name, seed) for seed, name in enumerate(GENERATORS) if name != "Force"]
     units = tuple(copied(unit) for result in results for unit in result.units)
-    scenario = desk.scenarios.create(SYSTEM)
-    side = desk.ledger.listing(Roster)[0].id
-    desk.rosters.edit(Force(side), "fill", lambda roster: Roster(roster.name, SYSTEM, units))
+    scenario = app.scenarios.create(SYSTEM)
+    side = app.transactions.listing(Roster)[0].id
+    app.rosters.edit(Force(side), "fill", lambda roster: Roster(roster.name, SYSTEM, units))
 
-    reopened = Desk(GAMES, home)
+    reopened = App(GAMES, home)
     assert reopened.rosters.get(Force(side)).units == units
     printed = pdf_text(render(handout_for(reopened, scenario, "gm"), "a4"))
     reopened.close()

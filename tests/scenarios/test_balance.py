@@ -1,8 +1,8 @@
 import pytest
 
-from gm_assistant.game.balance import oversights, walkovers
-from gm_assistant.play.battle import Objective
-from gm_assistant.scenarios.fielding import on_paper
+from gm_assistant.analysis.balance import oversights, walkovers
+from gm_assistant.battle.setup import Objective
+from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import Scenario, Side
 from tests.support import model, unit
 

@@ -4,15 +4,15 @@ from math import dist
 import pytest
 from msgspec.structs import replace
 
+from gm_assistant.analysis.balance import oversights
+from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
-from gm_assistant.game.balance import oversights
-from gm_assistant.play.battlefield import Battlefield, Mark, Sort
 from gm_assistant.rules.checks import all_steps
 from gm_assistant.scenarios import plots, scenery
+from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.editing import with_posting
-from gm_assistant.scenarios.fielding import on_paper
 from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.missions import MISSIONS, ZONES
 from gm_assistant.scenarios.scenario import Scenario
@@ -22,21 +22,23 @@ GAMES = ["rogue-trader", "beamstrike", "star-wars"]
 
 
 @pytest.mark.parametrize("system", GAMES)
-def test_a_surprise_is_ready_to_play(desk, system):
-    game = desk.shelf.game(system)
+def test_a_surprise_is_ready_to_play(app, system):
+    game = app.registry.game(system)
 
     for seed in range(4):
-        scenario = desk.ledger.need(Scenario, key := desk.scenarios.add(plots.surprise(game, 500, SeededDice(seed))))
-        forces = desk.scenarios.forces(scenario)
+        scenario = app.transactions.need(
+            Scenario, key := app.scenarios.add(plots.surprise(game, 500, SeededDice(seed)))
+        )
+        forces = app.scenarios.forces(scenario)
 
         assert all(480 <= price_of(units, game).total <= 500 for units in forces.values())
         assert [*leaks(scenario, forces), *oversights(scenario, on_paper(scenario, forces), game)] == []
         assert scenario.name.rstrip(" 234") in [each.title for each in MISSIONS.values()]  # The plot's would be a leak.
         for side in scenario.sides:
-            brief = desk.scenarios.view(key, side.id).brief
+            brief = app.scenarios.view(key, side.id).brief
             assert [each.heading for each in brief.passages] == ["The situation", "Your orders", "Deployment"]
             assert len(brief.battlefield.marks) > 8
-        assert len(desk.battles.get(desk.battles.start(key)).state.battle.objectives) == 4
+        assert len(app.battles.get(app.battles.start(key)).state.battle.objectives) == 4
 
 
 @pytest.mark.parametrize("system", GAMES)
@@ -49,20 +51,20 @@ def test_every_plot_names_a_mission_and_every_mission_is_used(by_the_book, syste
     assert (len(flags), set(flags)) == (len(table.rows), set(MISSIONS))
 
 
-def test_a_copy_has_rosters_of_its_own_and_keeps_its_postings(desk):
-    thrugg = desk.ledger.need(Roster, f"{FARM}/orks").units[0]
-    desk.scenarios.edit(FARM, "late", lambda each: with_posting(each, "orks", thrugg.id, arrives="2"))
+def test_a_copy_has_rosters_of_its_own_and_keeps_its_postings(app):
+    thrugg = app.transactions.need(Roster, f"{FARM}/orks").units[0]
+    app.scenarios.edit(FARM, "late", lambda each: with_posting(each, "orks", thrugg.id, arrives="2"))
 
-    copy = desk.ledger.need(Scenario, key := desk.scenarios.copy(FARM))
+    copy = app.transactions.need(Scenario, key := app.scenarios.copy(FARM))
 
     assert copy.name == "The Battle at the Farm 2"
-    assert set(copy.roster_ids).isdisjoint(desk.ledger.need(Scenario, FARM).roster_ids)
-    assert desk.scenarios.view(key, "orks").forces[0].notes == {thrugg.id: "Arrives in turn 2"}
+    assert set(copy.roster_ids).isdisjoint(app.transactions.need(Scenario, FARM).roster_ids)
+    assert app.scenarios.view(key, "orks").forces[0].notes == {thrugg.id: "Arrives in turn 2"}
 
 
 @pytest.mark.parametrize(("width", "depth"), [(72, 48), (48, 48), (6, 6), (120, 60), (600, 600)])
 def test_rolled_scenery_is_on_the_table_and_spares_what_is_labelled(width, depth):
-    tower, old = Mark("t", Sort.RUIN, 3, 3, 2, 2, label="Tower"), Mark("o", Sort.WOOD, 1, 1, 1, 1)
+    tower, old = MapItem("t", MapItemKind.RUIN, 3, 3, 2, 2, label="Tower"), MapItem("o", MapItemKind.WOOD, 1, 1, 1, 1)
 
     kept, *pieces = scenery.rolled(Battlefield(width, depth, (tower, old)), SeededDice(1)).marks
 
@@ -75,7 +77,7 @@ def test_rolled_scenery_is_on_the_table_and_spares_what_is_labelled(width, depth
 
 @pytest.mark.parametrize("keeps_west", [False, True])
 def test_mirrored_scenery_looks_the_same_from_both_edges(keeps_west):
-    mines, ridge = Mark("m", Sort.MINES, 60, 40, 8, 4), Mark("r", Sort.HILL, 36, 24, 10, 6)
+    mines, ridge = MapItem("m", MapItemKind.MINES, 60, 40, 8, 4), MapItem("r", MapItemKind.HILL, 36, 24, 10, 6)
     field = scenery.rolled(Battlefield(), SeededDice(3))
 
     marks = scenery.mirrored(replace(field, marks=(*field.marks, mines, ridge)), keeps_west).marks
@@ -90,17 +92,17 @@ def test_mirrored_scenery_looks_the_same_from_both_edges(keeps_west):
 
 
 def test_mirroring_spares_what_is_labelled_and_twice_is_the_same_as_once():
-    field = Battlefield(marks=(*MISSIONS["Hold"].marks, Mark("t", Sort.WOOD, 10, 40, 4, 4, label="Copse")))
+    field = Battlefield(marks=(*MISSIONS["Hold"].marks, MapItem("t", MapItemKind.WOOD, 10, 40, 4, 4, label="Copse")))
 
     once = scenery.mirrored(field)
 
     assert once.marks[:-1] == field.marks
-    assert (once.marks[-1].sort, once.marks[-1].x, once.marks[-1].y) == (Sort.WOOD, 62, 8)
+    assert (once.marks[-1].sort, once.marks[-1].x, once.marks[-1].y) == (MapItemKind.WOOD, 62, 8)
     assert scenery.mirrored(once) == once
 
 
 def test_deployment_zones_keep_to_their_edges_on_a_table_of_another_size():
-    river = Mark("r", Sort.RIVER, 18, 24, 48, 4, angle=90)
+    river = MapItem("r", MapItemKind.RIVER, 18, 24, 48, 4, angle=90)
 
     marks = scenery.resized(Battlefield(marks=(*ZONES, river)), 96, 60).marks
 
@@ -112,6 +114,6 @@ def test_deployment_zones_keep_to_their_edges_on_a_table_of_another_size():
 
 
 def test_a_turned_mark_covers_the_ground_that_it_is_drawn_on():
-    wall = Mark("w", Sort.WALL, 10, 10, 8, 1, angle=45)
+    wall = MapItem("w", MapItemKind.WALL, 10, 10, 8, 1, angle=45)
 
     assert [wall.covers(point) for point in ((12, 12), (12, 8), (13.5, 10))] == [True, False, False]

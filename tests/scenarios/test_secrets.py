@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from gm_assistant.game.handout import handout
-from gm_assistant.play.battle import Objective, Paragraph, Timer
-from gm_assistant.play.battlefield import Battlefield, Mark, Sort
+from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
+from gm_assistant.battle.setup import Objective, Paragraph, Timer
+from gm_assistant.handouts import handout
 from gm_assistant.scenarios.editing import with_added, with_posting, with_side
 from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.scenario import Posting, Scenario, Side
@@ -54,8 +54,17 @@ def secretive(game, chance):
     objectives = [Objective(chance.choice(SIDES), word(told), 1, told) for told in (audience() for _ in three)]
     timers = [Timer(word(told), "a", "Movement", "2", word(()), bool(told)) for told in ((), ("*",))]
     marks = [
-        Mark(
-            str(place), chance.choice(list(Sort)), 12 + 24 * place, 24, 6, 4, 0, word(told), told, chance.choice(SIDES)
+        MapItem(
+            str(place),
+            chance.choice(list(MapItemKind)),
+            12 + 24 * place,
+            24,
+            6,
+            4,
+            0,
+            word(told),
+            told,
+            chance.choice(SIDES),
         )
         for place, told in enumerate(audience() for _ in three)
     ]
@@ -91,16 +100,16 @@ def test_no_secret_is_in_another_sides_text_bookmarks_or_metadata(game, seed):
         assert found == {word for word, told in readers.items() if side in (*told, "gm")}
 
 
-def warnings(desk, scenario):
-    return [each.text for each in leaks(scenario, desk.scenarios.forces(scenario))]
+def warnings(app, scenario):
+    return [each.text for each in leaks(scenario, app.scenarios.forces(scenario))]
 
 
 @pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
-def test_the_samples_give_nothing_away(desk, sample):
-    scenario = desk.ledger.need(Scenario, sample)
+def test_the_samples_give_nothing_away(app, sample):
+    scenario = app.transactions.need(Scenario, sample)
 
     assert [
-        each.text for each in leaks(scenario, desk.scenarios.forces(scenario)) if each.key not in scenario.waived
+        each.text for each in leaks(scenario, app.scenarios.forces(scenario)) if each.key not in scenario.waived
     ] == []
 
 
@@ -114,27 +123,29 @@ def test_the_samples_give_nothing_away(desk, sample):
         ("A relief force is coming.", "marines", "Relief force", "timer"),
     ],
 )
-def test_naming_something_hidden_is_warned_of(desk, text, reader, named, what):
-    farm = desk.ledger.need(Scenario, FARM)
+def test_naming_something_hidden_is_warned_of(app, text, reader, named, what):
+    farm = app.transactions.need(Scenario, FARM)
 
-    [warning] = warnings(desk, with_added(farm, Paragraph("Rumours", text, (reader,))))
+    [warning] = warnings(app, with_added(farm, Paragraph("Rumours", text, (reader,))))
 
     assert warning == f"{reader.title()} can read “{named}” in “Rumours”, but that {what} is hidden from them."
-    assert warnings(desk, with_added(farm, Paragraph("Rumours", text))) == []
+    assert warnings(app, with_added(farm, Paragraph("Rumours", text))) == []
 
 
-def test_a_unit_that_a_side_knows_of_may_be_named(desk):
-    farm = with_added(desk.ledger.need(Scenario, FARM), Paragraph("", "Thrugg Bullneck leads them.", ("marines",)))
-    thrugg = desk.scenarios.forces(farm)["orks"][0]
+def test_a_unit_that_a_side_knows_of_may_be_named(app):
+    farm = with_added(app.transactions.need(Scenario, FARM), Paragraph("", "Thrugg Bullneck leads them.", ("marines",)))
+    thrugg = app.scenarios.forces(farm)["orks"][0]
 
-    assert warnings(desk, farm) != []
-    assert warnings(desk, with_posting(farm, "orks", thrugg.id, audience=("*",))) == []
-    assert warnings(desk, replace(farm, paragraphs=(Paragraph("", "A decantor.", ("orks",)),))) == []
+    assert warnings(app, farm) != []
+    assert warnings(app, with_posting(farm, "orks", thrugg.id, audience=("*",))) == []
+    assert warnings(app, replace(farm, paragraphs=(Paragraph("", "A decantor.", ("orks",)),))) == []
 
 
-def test_an_open_objective_does_not_name_a_side_that_starts_unseen(desk):
-    farm = replace(desk.ledger.need(Scenario, FARM), objectives=(Objective("marines", "Hold the farm", 1, ("*",)),))
-    forces, late = desk.scenarios.forces(farm), with_side(farm, "marines", statuses=())
+def test_an_open_objective_does_not_name_a_side_that_starts_unseen(app):
+    farm = replace(
+        app.transactions.need(Scenario, FARM), objectives=(Objective("marines", "Hold the farm", 1, ("*",)),)
+    )
+    forces, late = app.scenarios.forces(farm), with_side(farm, "marines", statuses=())
 
     def named(scenario, reader="orks"):
         return view_for(reader, scenario, forces).brief.aims[0].side

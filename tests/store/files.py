@@ -42,12 +42,12 @@ def scribble(path):
 
 
 @contextmanager
-def fill_the_disk(desk):
+def fill_the_disk(app):
     """SQLite gives the same error when a file may have no more pages."""
-    desk.library._connection.execute("vacuum")
-    desk.library._connection.execute("pragma max_page_count = 1")
+    app.library._connection.execute("vacuum")
+    app.library._connection.execute("pragma max_page_count = 1")
     yield
-    desk.library._connection.execute("pragma max_page_count = 999999")
+    app.library._connection.execute("pragma max_page_count = 999999")
 
 
 @contextmanager
@@ -64,7 +64,7 @@ def read_only(home):
         finally:
             os.seteuid(user)
 
-    with tempfile.TemporaryDirectory() as name, patch("gm_assistant.desk.desk.Library", open_library):
+    with tempfile.TemporaryDirectory() as name, patch("gm_assistant.app.app.Library", open_library):
         folder = shutil.copytree(home, Path(name), dirs_exist_ok=True)
         for path in (*folder.iterdir(), folder):
             path.chmod(0o555)

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from gm_assistant.play.events import Event
+from gm_assistant.battle.events import Event
 from gm_assistant.store.library import KINDS
 from gm_assistant.store.patch import Patch
 

@@ -9,16 +9,16 @@ import pytest
 from msgspec import defstruct
 from sqlite_utils import Migrations
 
-from gm_assistant.desk.desk import Desk, backups_in
+from gm_assistant.app.app import App, backups_in
+from gm_assistant.battle.events import Event
 from gm_assistant.errors import UserError
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.events import Event
+from gm_assistant.games import GAMES
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.store import schema
 from gm_assistant.store.backups import Occasion
 from gm_assistant.store.library import KINDS, Library
-from gm_assistant.systems import GAMES
 from tests.store.files import NAME, every_table, run_sql
 from tests.store.make_fixture import FIXTURES, make
 from tests.store.shapes import breaks, stored_shapes
@@ -37,26 +37,28 @@ def install(version, home, folder=FIXTURES):
 def test_a_library_of_each_format_opens_with_all_its_work(home, version):
     install(version, home)
 
-    with closing(Desk(GAMES, home)) as desk:
-        ledger, game = desk.ledger, desk.shelf.game(SYSTEM)
-        assert all(ledger.need(kind, each.id).name == each.name for kind in KINDS for each in ledger.listing(kind))
-        assert price_of(ledger.need(Roster, ledger.id_named(Roster, "Вариант №1")).units, game).total == 88
+    with closing(App(GAMES, home)) as app:
+        transactions, game = app.transactions, app.registry.game(SYSTEM)
+        assert all(
+            transactions.need(kind, each.id).name == each.name for kind in KINDS for each in transactions.listing(kind)
+        )
+        assert price_of(transactions.need(Roster, transactions.id_named(Roster, "Вариант №1")).units, game).total == 88
         assert game.rules.find("Lasgun", ["weapon"]).figures["strength"] == 5
-        assert ledger.need(Campaign, "campaign").contingents[0].story == ("They held the farm.",)
-        assert (desk.library.setting("theme"), ledger.next_label(redo=True)) == ("Dark", "new roster Undone")
-        table = desk.battles.named("The Battle at the Farm")
-        played = table.state
-        assert (played.moment.phase, table.log[-1].text) == ("Shooting", "Tea ½")
-        assert not unit_named(table, "Sentry 1").standing
+        assert transactions.need(Campaign, "campaign").contingents[0].story == ("They held the farm.",)
+        assert (app.library.setting("theme"), transactions.next_label(redo=True)) == ("Dark", "new roster Undone")
+        session = app.battles.named("The Battle at the Farm")
+        played = session.state
+        assert (played.moment.phase, session.log[-1].text) == ("Shooting", "Tea ½")
+        assert not unit_named(session, "Sentry 1").standing
 
-        while ledger.next_label():
-            ledger.undo()
-        assert ledger.listing(Campaign) == []
-        while ledger.next_label(redo=True):
-            ledger.redo()
-        assert table.state == played
-        desk.bin.restore(desk.bin.named("Abandoned").id)
-        assert desk.battles.named("Abandoned").log[-1].text == "Rain stopped play"
+        while transactions.next_label():
+            transactions.undo()
+        assert transactions.listing(Campaign) == []
+        while transactions.next_label(redo=True):
+            transactions.redo()
+        assert session.state == played
+        app.bin.restore(app.bin.named("Abandoned").id)
+        assert app.battles.named("Abandoned").log[-1].text == "Rain stopped play"
 
 
 @pytest.mark.parametrize("is_remade", [False, True], ids=["committed", "remade"])

@@ -12,41 +12,41 @@ from pathlib import Path
 
 import pytest
 
-from gm_assistant.desk.desk import Desk
+from gm_assistant.app.app import App
+from gm_assistant.battle.events import Noted
+from gm_assistant.battle.setup import Battle
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.battle import Battle
-from gm_assistant.play.events import Noted
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.store.backups import Backups, Occasion
-from gm_assistant.store.library import Change, Library
+from gm_assistant.store.library import Library, LibraryChange
 from tests.store.files import NAME, run_sql
 
 KILLS = 200
 
 
-def act(desk, number):
+def act(app, number):
     """Each action writes to every table that holds work."""
     roster = Roster(f"{number:05}", "game")
     notes = [Noted(f"{number} {part}") for part in range(3)]
     documents = {f"roster {number}": roster, f"roster {number - 1}": None}
-    desk.ledger.commit(f"action {number}", Change(documents, {"battle": notes}))
+    app.transactions.commit(f"action {number}", LibraryChange(documents, {"battle": notes}))
 
 
 def write(home, number, telling):
     """Says that it has begun, and then each action that a GM would have seen done. Some start afresh or back up."""
     os.write(telling, b"%d\n" % number)
-    desk = Desk([], home)
+    app = App([], home)
     for step in range(number + 1, number + 4):
-        act(desk, step)
+        act(app, step)
         os.write(telling, b"%d\n" % step)
         if step % 11 == 0:
-            desk.close()
-            desk = Desk([], home)
+            app.close()
+            app = App([], home)
         if step % 23 == 0:
-            desk.backups.make(Occasion.AUTOMATIC)
+            app.backups.make(Occasion.AUTOMATIC)
     while True:
-        act(desk, step + 1)
-        desk.ledger.undo()
+        act(app, step + 1)
+        app.transactions.undo()
 
 
 def actions_in(path):
@@ -62,9 +62,9 @@ def actions_in(path):
 
 def kill_writers(home):
     """One process has imported everything, so a writer costs only a fork."""
-    with closing(Desk([], home)) as desk:
-        desk.ledger.save("start", {"battle": Battle("Battle", "game", (), HouseRules("game"), ())})
-        act(desk, done := 1)
+    with closing(App([], home)) as app:
+        app.transactions.save("start", {"battle": Battle("Battle", "game", (), HouseRules("game"), ())})
+        act(app, done := 1)
     chance, pace = random.Random(1), 0.005
     for _ in range(KILLS):
         hearing, telling = os.pipe()

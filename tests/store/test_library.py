@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from gm_assistant.desk.desk import Desk
+from gm_assistant.app.app import App
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
+from gm_assistant.games import GAMES
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.systems import GAMES
 from tests.store.files import every_table, fill_the_disk, read_only, run_sql
 from tests.support import FARM, SYSTEM, handout_for, unit_named
 
@@ -20,70 +20,70 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
 
     with pytest.raises(UserError, match=r"Cannot use .*file/home: Not a directory"):
-        Desk(GAMES, tmp_path / "file" / "home")
+        App(GAMES, tmp_path / "file" / "home")
 
 
-def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(desk, table, home):
-    table.next_phase()
+def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(app, session, home):
+    session.next_phase()
     run_sql(home, "create trigger full before insert on history begin select raise(abort, 'disk is full'); end")
 
     with pytest.raises(UserError, match=r"disk is full\. Nothing was changed"):
-        table.wound(unit_named(table, "Sentry 1").id)
+        session.wound(unit_named(session, "Sentry 1").id)
 
-    assert len(unit_named(table, "Sentry 1").standing) == len(desk.library.events(table.id)) == 1
-    desk.ledger.undo()
-    assert table.state.moment.phase == "Movement"
+    assert len(unit_named(session, "Sentry 1").standing) == len(app.library.events(session.id)) == 1
+    app.transactions.undo()
+    assert session.state.moment.phase == "Movement"
 
 
-def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(desk, table, home):
-    table.next_phase()
-    before, stored = table.state, every_table(desk.library.path)
+def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(app, session, home):
+    session.next_phase()
+    before, stored = session.state, every_table(app.library.path)
 
-    with fill_the_disk(desk), pytest.raises(UserError, match=r"the disk is full\. Nothing was changed"):
-        table.note("Tea " * 9999)
+    with fill_the_disk(app), pytest.raises(UserError, match=r"the disk is full\. Nothing was changed"):
+        session.note("Tea " * 9999)
 
-    assert (table.state, every_table(desk.library.path)) == (before, stored)
-    table.note("Tea " * 9999)
-    assert desk.ledger.next_label() == "note"
+    assert (session.state, every_table(app.library.path)) == (before, stored)
+    session.note("Tea " * 9999)
+    assert app.transactions.next_label() == "note"
 
 
 def test_a_library_in_a_read_only_folder_can_be_read_but_not_changed(home):
-    with read_only(home) as folder, closing(Desk(GAMES, folder)) as desk:
-        before = every_table(desk.library.path)
-        assert handout_for(desk, FARM, "orks").title == "The Battle at the Farm"
+    with read_only(home) as folder, closing(App(GAMES, folder)) as app:
+        before = every_table(app.library.path)
+        assert handout_for(app, FARM, "orks").title == "The Battle at the Farm"
 
         with pytest.raises(UserError, match=r"read-only\. Nothing was changed"):
-            desk.battles.start(FARM)
-        assert every_table(desk.library.path) == before
+            app.battles.start(FARM)
+        assert every_table(app.library.path) == before
 
 
-def test_a_new_action_ends_redo(desk, table):
-    table.next_phase()
-    desk.ledger.undo()
-    assert desk.ledger.next_label(redo=True) == "next phase"
+def test_a_new_action_ends_redo(app, session):
+    session.next_phase()
+    app.transactions.undo()
+    assert app.transactions.next_label(redo=True) == "next phase"
 
-    table.note("Tea")
-    assert (desk.ledger.next_label(), desk.ledger.next_label(redo=True)) == ("note", "")
+    session.note("Tea")
+    assert (app.transactions.next_label(), app.transactions.next_label(redo=True)) == ("note", "")
 
 
-def test_any_name_is_kept_as_it_is(desk, home):
+def test_any_name_is_kept_as_it_is(app, home):
     name = "Вариант №1 '); drop table documents; -- 兵 ½"
 
-    desk.rosters.add(Roster(name, SYSTEM))
+    app.rosters.add(Roster(name, SYSTEM))
 
     assert run_sql(home, "select name from documents order by touched desc limit 1") == [(name,)]
 
 
 SAVE_AND_RELOAD = r"""
-from gm_assistant.desk.desk import Desk, data_home
+from gm_assistant.app.app import App, data_home
 from gm_assistant.forces.roster import Roster
 from gm_assistant.store.backups import Occasion
 
 name = "\u0412\u0430\u0440\u0438\u0430\u043d\u0442 \u21161"
-desk = Desk([], data_home())
-key = desk.rosters.add(Roster(name, "rogue-trader"))
-desk.ledger.restore(desk.backups.make(Occasion.ON_REQUEST).path)
-assert Desk([], data_home()).ledger.need(Roster, key).name == name
+app = App([], data_home())
+key = app.rosters.add(Roster(name, "rogue-trader"))
+app.transactions.restore(app.backups.make(Occasion.ON_REQUEST).path)
+assert App([], data_home()).transactions.need(Roster, key).name == name
 """
 
 
@@ -96,10 +96,10 @@ def test_a_cyrillic_name_is_saved_backed_up_and_reloaded_under_an_ascii_locale(t
     assert run_sql(home, "select name from documents") == [("Вариант №1",)]
 
 
-def test_a_deleted_sample_stays_deleted_until_it_is_asked_for(desk, home):
-    desk.delete(FARM, "the Farm")
-    with closing(Desk(GAMES, home)) as reopened:
-        assert reopened.ledger.get(Scenario, FARM) is None
+def test_a_deleted_sample_stays_deleted_until_it_is_asked_for(app, home):
+    app.delete(FARM, "the Farm")
+    with closing(App(GAMES, home)) as reopened:
+        assert reopened.transactions.get(Scenario, FARM) is None
 
         reopened.scenarios.restore_sample(FARM)
-        assert reopened.ledger.get(Scenario, FARM).name == "The Battle at the Farm"
+        assert reopened.transactions.get(Scenario, FARM).name == "The Battle at the Farm"

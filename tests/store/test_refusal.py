@@ -6,15 +6,15 @@ from contextlib import closing
 
 import pytest
 
-from gm_assistant.desk.desk import Desk
+from gm_assistant.app.app import App
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
+from gm_assistant.games import GAMES
 from gm_assistant.store import faults
 from gm_assistant.store.backups import Occasion
 from gm_assistant.store.faults import RefusedError
 from gm_assistant.store.library import Library
 from gm_assistant.store.restoring import newest_usable, restore
-from gm_assistant.systems import GAMES
 from tests.store.files import NAME, every_file, every_table, run_sql, scribble
 from tests.support import SYSTEM
 
@@ -30,23 +30,23 @@ SPOILERS = {
 
 
 @pytest.mark.parametrize("cause", SPOILERS)
-def test_it_is_refused_byte_for_byte_and_kept_aside_when_a_backup_is_restored(desk, home, cause):
-    backup, sound = desk.backups.make(Occasion.AUTOMATIC), every_table(home / NAME)
-    desk.close()
+def test_it_is_refused_byte_for_byte_and_kept_aside_when_a_backup_is_restored(app, home, cause):
+    backup, sound = app.backups.make(Occasion.AUTOMATIC), every_table(home / NAME)
+    app.close()
     SPOILERS[cause](home)
     before = every_file(home)
 
     with pytest.raises(RefusedError, match=cause):
-        Desk(GAMES, home)
+        App(GAMES, home)
     assert every_file(home) == before
 
     kept = restore(home / NAME, backup.path)
-    Desk(GAMES, home).close()
+    App(GAMES, home).close()
     assert (kept.read_bytes(), every_table(home / NAME)) == (before[NAME], sound)
 
 
-def test_the_log_that_a_newer_release_left_in_a_crash_is_untouched_too(desk, home, tmp_path):
-    backup = desk.backups.make(Occasion.AUTOMATIC)
+def test_the_log_that_a_newer_release_left_in_a_crash_is_untouched_too(app, home, tmp_path):
+    backup = app.backups.make(Occasion.AUTOMATIC)
     run_sql(home, "pragma user_version = 99")
     (crashed := tmp_path / "crashed").mkdir()
     for name in (NAME, f"{NAME}-wal"):
@@ -61,11 +61,11 @@ def test_the_log_that_a_newer_release_left_in_a_crash_is_untouched_too(desk, hom
     assert (every_table(kept)[-1], every_table(crashed / NAME)) == ((99,), every_table(backup.path))
 
 
-def test_a_program_stops_writing_once_a_newer_one_has_upgraded_the_library(table, home):
+def test_a_program_stops_writing_once_a_newer_one_has_upgraded_the_library(session, home):
     run_sql(home, "pragma user_version = 99")
 
     with pytest.raises(RefusedError, match="newer"):
-        table.next_phase()
+        session.next_phase()
 
 
 def test_a_large_library_is_checked_only_if_it_has_changed_or_has_shown_damage(home, monkeypatch):
@@ -86,24 +86,24 @@ def test_a_large_library_is_checked_only_if_it_has_changed_or_has_shown_damage(h
         Library(home / NAME)
 
 
-def test_a_damaged_backup_is_passed_over_and_never_restored(desk, home):
-    sound, spoilt = (desk.backups.make(Occasion.AUTOMATIC) for _ in range(2))
+def test_a_damaged_backup_is_passed_over_and_never_restored(app, home):
+    sound, spoilt = (app.backups.make(Occasion.AUTOMATIC) for _ in range(2))
     scribble(spoilt.path)
-    desk.rosters.add(Roster("Mine", SYSTEM))
+    app.rosters.add(Roster("Mine", SYSTEM))
     before = every_table(home / NAME)
 
     with pytest.raises(UserError, match=f"{spoilt.path.name} is damaged"):
-        desk.ledger.restore(spoilt.path)
+        app.transactions.restore(spoilt.path)
 
-    assert (newest_usable(desk.backups), every_table(home / NAME)) == (sound, before)
+    assert (newest_usable(app.backups), every_table(home / NAME)) == (sound, before)
 
 
-def test_a_damaged_library_is_never_backed_up(desk, home):
-    desk.rosters.add(Roster("Mine", SYSTEM))
-    desk.close()
+def test_a_damaged_library_is_never_backed_up(app, home):
+    app.rosters.add(Roster("Mine", SYSTEM))
+    app.close()
     scribble(home / NAME)
 
     with pytest.raises(RefusedError, match="is damaged"):
-        desk.backups.make_if_due()
+        app.backups.make_if_due()
 
-    assert list(desk.backups.folder.iterdir()) == []
+    assert list(app.backups.folder.iterdir()) == []

@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator
 
+from gm_assistant.battle.events import Acted, StatusSet
+from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import Phase, TurnOrder
+from gm_assistant.battle.units import FLED
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Volley
-from gm_assistant.combat.line import Line
-from gm_assistant.combat.target import TargetNumber
+from gm_assistant.combat.line import VictimLine
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.base import Game, Stat
-from gm_assistant.game.box import Box
-from gm_assistant.game.calculation import Calculation, Procedure, Scene, Strip, Tally
-from gm_assistant.game.resolvers import Casualties, Toll
-from gm_assistant.game.tracking import Actor, Tracker
-from gm_assistant.play.events import Acted, StatusSet
-from gm_assistant.play.reminders import FAILED, PASSED, Reminder, Reply
-from gm_assistant.play.state import BattleState
-from gm_assistant.play.turn import Phase, TurnOrder
-from gm_assistant.play.units import FLED
+from gm_assistant.plugin.calculation import Calculation, Procedure, Scene, Strip, Tally
+from gm_assistant.plugin.game import Game, Stat
+from gm_assistant.plugin.game_info import GameInfo
+from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
+from gm_assistant.plugin.tracker import Actor, Tracker
 from gm_assistant.rules.entry import Member
+from gm_assistant.rules.kinds import FigureFormat as Shown
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
-from gm_assistant.rules.kinds import Form as Shown
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -92,7 +92,9 @@ class Snowballs(Game):
                 blow = Blow(hit, TargetNumber.automatic("To chill", "Snow is cold"), (), chill)
                 attacks.append(Attack(item.entry.name, 1, (blow,) * len(warmth)))
                 scores += [hit] * (hit not in scores)
-        toll = Toll(Tally(target.id, "Warmth lost", warmth), Volley(Line(warmth), tuple(attacks)), target.name)
+        toll = CasualtyRoll(
+            Tally(target.id, "Warmth lost", warmth), Volley(VictimLine(warmth), tuple(attacks)), target.name
+        )
         return Calculation(
             strips=(Strip(gang.name, tuple(scores)),),
             resolver=Casualties((toll,)),
@@ -101,4 +103,4 @@ class Snowballs(Game):
         )
 
 
-BOX = Box(Snowballs.id, Snowballs.name, f"{__name__}:Snowballs", "pack", package="tests.tiny_game")
+BOX = GameInfo(Snowballs.id, Snowballs.name, f"{__name__}:Snowballs", "pack", package="tests.tiny_game")

@@ -2,10 +2,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from gm_assistant.desk import papers
+from gm_assistant.app import output
 from tests.support import FARM
 from tests.ui.driver import GameMaster, running_loop
-from ui.workspace import Workspace
+from ui.state.workspace import Workspace
 
 _packs = {}
 
@@ -13,19 +13,19 @@ _packs = {}
 @pytest.fixture(autouse=True)
 def _each_pack_is_laid_out_once(monkeypatch):
     """The Prep layout previews a pack, and in most tests it is the same one."""
-    printed = papers.printed
+    printed = output.printed
 
-    def remembered(handout, paper, options=papers.USUAL, on_progress=bool):
+    def remembered(handout, paper, options=output.USUAL, on_progress=bool):
         if (key := repr((handout, paper, options))) not in _packs:
             _packs[key] = printed(handout, paper, options, on_progress)
         return _packs[key]
 
-    monkeypatch.setattr(papers, "printed", remembered)
+    monkeypatch.setattr(output, "printed", remembered)
 
 
 @contextmanager
-def _at_the_window(app, home, begin=None):
-    with running_loop(app):
+def _at_the_window(qt_app, home, begin=None):
+    with running_loop(qt_app):
         master = GameMaster(home, begin=begin)
         yield master
         master.close()

@@ -10,20 +10,20 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTabBar, QTextBrowser, QWidget
 
-from gm_assistant.desk.desk import Desk
-from gm_assistant.systems import GAMES
-from ui.mishaps import Mishaps
-from ui.window import MainWindow
-from ui.workspace import Workspace
+from gm_assistant.app.app import App
+from gm_assistant.games import GAMES
+from ui.services.error_handler import ErrorHandler
+from ui.shell.window import MainWindow
+from ui.state.workspace import Workspace
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 30
 
 
 @contextmanager
-def running_loop(app):
+def running_loop(qt_app):
     """Qt's own loop drives it. Really starting and stopping it would break every later test."""
-    loop = qasync.QEventLoop(app)
+    loop = qasync.QEventLoop(qt_app)
     asyncio.set_event_loop(loop)
     asyncio._set_running_loop(loop)
     try:
@@ -56,12 +56,12 @@ class GameMaster:
         self.open(begin)
 
     def open(self, begin=None):
-        self.workspace = Workspace(Desk(self.games, self.home))
+        self.workspace = Workspace(App(self.games, self.home))
         if begin:
             begin(self.workspace)
         self._open = ExitStack()
-        self._open.callback(self.workspace.desk.close)
-        self._open.enter_context(Mishaps(self.workspace))
+        self._open.callback(self.workspace.app.close)
+        self._open.enter_context(ErrorHandler(self.workspace))
         collector = _Collector(self.unexpected)
         logging.getLogger("gm_assistant").addHandler(collector)
         self._open.callback(logging.getLogger("gm_assistant").removeHandler, collector)

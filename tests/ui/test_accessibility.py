@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from tests.support import FARM
-from ui import preferences
-from ui.layouts import NARROW, PANELS, WIDE
-from ui.theme import DARK, LIGHT
+from ui.shell import preferences
+from ui.shell.layouts import NARROW, PANELS, WIDE
+from ui.state.workspace import WindowMode
 from ui.widgets.heat_map import COLD, HOT, INK
-from ui.workspace import Mode
+from ui.widgets.theme import DARK, LIGHT
 
 CONTROLS = (QAbstractButton, QLineEdit, QComboBox, QAbstractItemView, QPlainTextEdit, QTextBrowser)
 GROUNDS = ("window", "panel", "raised", "field", "tint", "warning_tint", "danger_tint")
@@ -54,7 +54,7 @@ def test_every_ink_has_a_contrast_of_four_and_a_half_on_every_ground(theme):
 
 
 def test_every_control_in_every_panel_has_a_name_and_takes_the_keyboard(playing):
-    playing.workspace.desk.campaigns.take_stock(playing.workspace.table.id)
+    playing.workspace.app.campaigns.take_stock(playing.workspace.session.id)
     controls = []
     for begin in (lambda: None, lambda: playing.workspace.prepare(FARM)):
         begin()
@@ -76,8 +76,8 @@ def test_every_control_in_every_panel_has_a_name_and_takes_the_keyboard(playing)
 
 
 def test_with_nothing_open_every_panel_shows_something_to_do(gm):
-    desk = gm.workspace.desk
-    desk.ledger.save("clear", dict.fromkeys(each.id for each in desk.ledger.listing()))
+    app = gm.workspace.app
+    app.transactions.save("clear", dict.fromkeys(each.id for each in app.transactions.listing()))
 
     for panel_id in PANELS:
         gm.command(f"show-{panel_id}")
@@ -96,7 +96,7 @@ def test_on_a_small_screen_every_tab_fits_across_and_scrolls_down(playing, size)
     window.resize(*size)
     playing.settle()
 
-    for mode in (Mode.PLAY, Mode.PREP):
+    for mode in (WindowMode.PLAY, WindowMode.PREP):
         playing.command(mode)
         for column in (WIDE if size[0] > 1200 else NARROW)[mode]:
             for panel_id in (each for _, tabs in column.stacks for each in tabs):
@@ -141,5 +141,5 @@ def test_a_new_text_size_restarts_the_window_at_that_scale(gm, monkeypatch):
     gm.command("text-size-125%")
 
     assert (gm.window.is_to_restart, gm.window.isVisible()) == (True, False)
-    preferences.scale_qt(gm.workspace.desk.library)
+    preferences.scale_qt(gm.workspace.app.library)
     assert preferences.os.environ["QT_SCALE_FACTOR"] == "1.25"

@@ -19,7 +19,10 @@ def test_real_dice_are_asked_for_a_handful_at_a_time(playing):
     playing.click("Apply")
     assert "Bolt gun: to hit 1 2 3 4 6; to wound 3 1 5; save 2 6" in playing.reads("log")
     playing.click("Undo")
-    assert (playing.workspace.table.log, len(unit_named(playing.workspace.table, "Marine squad 1").standing)) == ([], 4)
+    assert (playing.workspace.session.log, len(unit_named(playing.workspace.session, "Marine squad 1").standing)) == (
+        [],
+        4,
+    )
 
 
 def test_a_number_is_overruled_with_a_click_and_shows_the_original(playing):

@@ -47,10 +47,10 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
         assert [reader for reader in SIDES if secret in packs[reader]] == [side]
 
     gm.click("Play this scenario")
-    assert gm.workspace.table.state.roster(gm.workspace.scenario.sides[0].id).units[0].models[0].edits == {"M": 7}
+    assert gm.workspace.session.state.roster(gm.workspace.scenario.sides[0].id).units[0].models[0].edits == {"M": 7}
     assert "Off table" in gm.shows("Ork", gm.panel("forces"))
     gm.casualty("Eldar")
-    while "Reinforcements: Ork" not in [each.title for each in gm.workspace.table.agenda.due]:
+    while "Reinforcements: Ork" not in [each.title for each in gm.workspace.session.agenda.due]:
         gm.key("E")
     assert "Turn 2 · Raiders" in gm.reads()
     while not gm.find_all("Reinforcements: Ork"):
@@ -68,7 +68,7 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
 
     gm.restart()
     gm.click("Play this scenario")
-    state = gm.workspace.table.state
+    state = gm.workspace.session.state
     assert [state.roster(side).size for side in state.battle.sides] == [1, 2, 2]
     assert "Missing: Eldar." in gm.workspace.scenario.paragraphs[1].text
 

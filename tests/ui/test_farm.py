@@ -77,7 +77,7 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.click("Apply")
     assert "Turn 3 · Orks · Shooting" in gm.reads("log")
     assert "Bolt gun: to hit" in gm.reads("log")
-    [cantor] = [unit for unit in gm.workspace.table.state.units.values() if unit.name == "Cantor"]
+    [cantor] = [unit for unit in gm.workspace.session.state.units.values() if unit.name == "Cantor"]
     assert cantor.wounds_on(cantor.unit.models[0]) == rolled
     gm.click("End turn")
     assert "Rally test: Hruk's squad" in gm.reads("tracker")

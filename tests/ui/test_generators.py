@@ -114,11 +114,11 @@ def test_reinforcements_join_the_running_battle(gm):
 
     gm.menu("Send elsewhere", "Add to Orks, in this battle")
 
-    squad, transport = gm.workspace.table.state.units_of("orks")[-2:]
+    squad, transport = gm.workspace.session.state.units_of("orks")[-2:]
     assert (len(squad.standing), transport.standing[0].profile.kind) == (10, "vehicle")
     assert "The GM added Marine squad and Marine transport." in gm.reads("log")
     gm.click(row := gm.row("Marine squad"), at=row.pips()[9][0].center().toPoint())
-    assert gm.workspace.table.state.units[squad.id].standing == squad.standing[:9]
+    assert gm.workspace.session.state.units[squad.id].standing == squad.standing[:9]
 
 
 def test_a_table_of_ones_own_is_mended_kept_and_shown_as_text(rolling):

@@ -29,7 +29,7 @@ def drop(gm, *paths):
 
 
 def test_a_pasted_list_is_mended_in_the_preview_and_only_then_stored(gm):
-    before = gm.workspace.desk.ledger.listing()
+    before = gm.workspace.app.transactions.listing()
     QApplication.clipboard().setText(
         LIST.replace("bolt gun", "boltr").replace("champion", "<b>boss").replace("4 x", "4.5 x")
     )
@@ -46,7 +46,7 @@ def test_a_pasted_list_is_mended_in_the_preview_and_only_then_stored(gm):
     previewed(gm)
     gm.type("Find the profile", "marine champion")
     assert "5 models · 88 points" in previewed(gm)
-    assert gm.workspace.desk.ledger.listing() == before
+    assert gm.workspace.app.transactions.listing() == before
 
     gm.type("Name in the library", "Fists")
     gm.click("Import this")
@@ -59,7 +59,7 @@ def test_a_pasted_list_is_mended_in_the_preview_and_only_then_stored(gm):
     assert gm.find("What to do about the roster “Fists”").currentText() == "Keep both"
     gm.choose("What to do about the roster “Fists”", "Replace mine")
     gm.click("Import this")
-    assert len(gm.workspace.desk.ledger.listing()) == len(before) + 1
+    assert len(gm.workspace.app.transactions.listing()) == len(before) + 1
 
 
 def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, tmp_path):
@@ -69,14 +69,14 @@ def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, 
     gm.click("Import this")
     assert "The file says 120 points, but its contents come to 113½" in previewed(gm)
     gm.click("Import this")
-    space, desk = gm.workspace, gm.workspace.desk
-    assert (desk.shelf.game(SYSTEM).rules["table:Loot"].dice, "113½ pts" in gm.reads("roster")) == ("D6", True)
+    space, app = gm.workspace, gm.workspace.app
+    assert (app.registry.game(SYSTEM).rules["table:Loot"].dice, "113½ pts" in gm.reads("roster")) == ("D6", True)
 
-    rosters, scenario = (space.place.force.document,), desk.scenarios.create(space.game.id)
-    desk.scenarios.edit(
+    rosters, scenario = (space.place.force.document,), app.scenarios.create(space.game.id)
+    app.scenarios.edit(
         scenario, "", lambda old: replace(old, sides=tuple(replace(s, rosters=rosters) for s in old.sides))
     )
-    pack = pdf_text(render(handout_for(desk, scenario, "gm"), "a4"))
+    pack = pdf_text(render(handout_for(app, scenario, "gm"), "a4"))
     assert '3 × Tin soldier 6" 4+ 3 1 5+ 1½' in pack
     assert "Tin rifle. Range 24 · S 3" in pack
 
@@ -84,7 +84,7 @@ def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, 
     gm.space()
     gm.type("Wounds", "2")
     gm.click("Apply")
-    assert [len(unit.standing) for unit in space.table.state.units.values()] == [4, 1, 2, 1]
+    assert [len(unit.standing) for unit in space.session.state.units.values()] == [4, 1, 2, 1]
     for panel in sorted(gm.window.area.docks.keys() - {"manual"}):
         gm.window.area.reveal(panel)
         gm.settle()
@@ -93,7 +93,7 @@ def test_a_dropped_battlescribe_roster_is_printed_and_played_in_every_panel(gm, 
 
 
 def test_the_file_menu_exports_and_the_start_page_imports(gm, tmp_path):
-    gm.workspace.desk.ledger.save("", {"war": Campaign("War & peace", SYSTEM, FARM)})
+    gm.workspace.app.transactions.save("", {"war": Campaign("War & peace", SYSTEM, FARM)})
     (menu := gm.window.menus.menu("&File/Export/A campaign")).aboutToShow.emit()
     [action] = menu.actions()
     action.trigger()

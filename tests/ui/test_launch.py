@@ -7,14 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from ui import system_libraries
+from ui.startup import system_libraries
 
 pytestmark = [pytest.mark.usefixtures("home"), pytest.mark.skipif(sys.platform != "linux", reason="Linux displays")]
 
 PRESS_SPACE_AND_CLOSE = """
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from ui import launch, window
+from ui.shell import window
+from ui.startup import launch
 
 def show(self):
     def play():
@@ -51,10 +52,10 @@ def test_when_qt_cannot_start_it_does_not_dump_core():
     assert (result.returncode, "gma --help" in result.stderr) == (1, True)
 
 
-def test_play_opens_a_battle_and_the_app_ends_cleanly(desk):
+def test_play_opens_a_battle_and_the_app_ends_cleanly(app):
     result = launch("-c", PRESS_SPACE_AND_CLOSE, "--play", "The Battle at the Farm", QT_QPA_PLATFORM="offscreen")
 
-    assert (result.returncode, desk.battles.latest().state.moment.phase) == (0, "Shooting")
+    assert (result.returncode, app.battles.latest().state.moment.phase) == (0, "Shooting")
     assert "Traceback" not in result.stderr
 
 

@@ -6,17 +6,18 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QPushButton
 
-from gm_assistant.desk.desk import Desk, backups_in
+from gm_assistant.app.app import App, backups_in
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
+from gm_assistant.games import GAMES
 from gm_assistant.store.backups import Occasion
-from gm_assistant.systems import GAMES
 from tests.printing.packs import pack_of
 from tests.store.files import NAME, every_file, fill_the_disk, read_only, run_sql, scribble
 from tests.support import FARM, SYSTEM, model, pdf_text, unit
-from ui import app, upkeep
-from ui.rescue import Rescue
-from ui.workspace import Mode
+from ui.services import auto_backup
+from ui.startup import main
+from ui.startup.recovery_dialog import RecoveryDialog
+from ui.state.workspace import WindowMode
 
 SEARCH = "Search the library"
 
@@ -28,22 +29,22 @@ def rows(gm, name="List of your work"):
 
 @pytest.fixture
 def watching(gm, monkeypatch):
-    monkeypatch.setattr(upkeep, "WATCH_MS", 1)
-    monkeypatch.setattr(upkeep, "FIRST_BACKUP_MS", 1)
-    monkeypatch.setattr(upkeep, "BACKUP_MS", 20)
-    kept = upkeep.Upkeep(gm.window, gm.workspace)
+    monkeypatch.setattr(auto_backup, "WATCH_MS", 1)
+    monkeypatch.setattr(auto_backup, "FIRST_BACKUP_MS", 1)
+    monkeypatch.setattr(auto_backup, "BACKUP_MS", 20)
+    kept = auto_backup.AutoBackup(gm.window, gm.workspace)
     yield gm
     kept.stop()
 
 
 def test_anything_is_found_among_hundreds_and_opened(gm):
-    desk = gm.workspace.desk
-    desk.battles.start(FARM)
-    desk.house_rules.add("beamstrike", desk.shelf.game("beamstrike").rules.entries("weapon")[0])
-    desk.ledger.save("many", {str(number): Roster(f"<b>Mob {number}", SYSTEM) for number in range(220)})
+    app = gm.workspace.app
+    app.battles.start(FARM)
+    app.house_rules.add("beamstrike", app.registry.game("beamstrike").rules.entries("weapon")[0])
+    app.transactions.save("many", {str(number): Roster(f"<b>Mob {number}", SYSTEM) for number in range(220)})
     gm.command("library")
     shown = gm.find("List of your work")
-    gm.wait_until(lambda: shown.scrollToBottom() or len(rows(gm)) == len(desk.ledger.listing()))
+    gm.wait_until(lambda: shown.scrollToBottom() or len(rows(gm)) == len(app.transactions.listing()))
     assert str(gm.home) in gm.reads("library")
 
     gm.type(SEARCH, "zzz")
@@ -59,7 +60,7 @@ def test_anything_is_found_among_hundreds_and_opened(gm):
     gm.type(SEARCH, "farm", enter=False)
     shown.present(shown.things, next(each for each in shown.things if each.kind == "battle"))
     gm.click("Open")
-    assert gm.workspace.mode is Mode.PLAY
+    assert gm.workspace.mode is WindowMode.PLAY
 
 
 def test_the_bin_and_the_backups(building):
@@ -90,12 +91,12 @@ def test_the_bin_and_the_backups(building):
     assert rows(gm)[0] == "New roster"
 
 
-def test_an_idle_window_shows_anothers_change_backs_it_up_and_asks_before_undoing_it(watching, desk):
+def test_an_idle_window_shows_anothers_change_backs_it_up_and_asks_before_undoing_it(watching, app):
     gm = watching
     gm.click("Play the Farm")
-    desk.battles.latest().note("From next door")
+    app.battles.latest().note("From next door")
 
-    gm.wait_until(lambda: "From next door" in gm.reads("log") and desk.backups.listing())
+    gm.wait_until(lambda: "From next door" in gm.reads("log") and app.backups.listing())
 
     gm.command("undo")
     assert ("in another window" in gm.message, "From next door" in gm.reads("log")) == (True, True)
@@ -104,7 +105,7 @@ def test_an_idle_window_shows_anothers_change_backs_it_up_and_asks_before_undoin
 
 
 def test_a_backup_that_fails_is_reported(watching):
-    watching.workspace.desk.backups.folder.touch()
+    watching.workspace.app.backups.folder.touch()
     watching.click("New roster")
 
     watching.wait_until(lambda: "Cannot make a backup" in watching.message)
@@ -115,7 +116,7 @@ def test_on_a_full_disk_what_was_typed_stays_and_is_saved_once_there_is_room(gm)
     gm.tab("Brief")
     brief, story = gm.find("Text"), "A long story. " * 2000
 
-    with fill_the_disk(gm.workspace.desk):
+    with fill_the_disk(gm.workspace.app):
         brief.insertPlainText(story)
         gm.settle()
         assert ("the disk is full" in gm.message, brief.toPlainText()) == (True, story)
@@ -128,7 +129,7 @@ def test_a_read_only_library_opens_and_says_so(gm):
     gm.close()
     with read_only(gm.home) as gm.home:
         gm.open()
-        upkeep.Upkeep(gm.window, gm.workspace)
+        auto_backup.AutoBackup(gm.window, gm.workspace)
         assert "You can read and print, but not save" in gm.message
 
         gm.command("library")
@@ -138,7 +139,7 @@ def test_a_read_only_library_opens_and_says_so(gm):
 
 
 def test_a_half_typed_name_outlasts_every_way_of_leaving_it(building):
-    gm, desk = building, building.workspace.desk
+    gm, app = building, building.workspace.app
     mine = gm.workspace.place.force.document
     for way in ("new-roster", "new-scenario", "library", "start", "print", "quit"):
         gm.workspace.open_roster(mine)
@@ -147,27 +148,27 @@ def test_a_half_typed_name_outlasts_every_way_of_leaving_it(building):
 
         gm.command(way)
 
-        assert desk.ledger.need(Roster, mine).name == f"Before {way}"
+        assert app.transactions.need(Roster, mine).name == f"Before {way}"
 
 
 def test_a_damaged_battle_that_was_open_does_not_lock_the_gm_out(playing, home):
     run_sql(home, "update documents set body = '{' where kind = 'battle'")
 
-    with closing(Desk(GAMES, home)) as desk:
-        assert app._workspace(desk).mode is Mode.START
+    with closing(App(GAMES, home)) as app:
+        assert main._workspace(app).mode is WindowMode.START
 
 
 @pytest.mark.parametrize(("answer", "is_there"), [("Restore this backup", True), ("Start an empty library", False)])
-def test_a_damaged_library_is_set_aside_only_when_the_gm_says_so(qtbot, desk, home, answer, is_there):
-    mine = desk.rosters.add(Roster("Mine", SYSTEM))
-    desk.backups.make(Occasion.AUTOMATIC)
-    scribble(desk.backups.make(Occasion.AUTOMATIC).path)
-    desk.close()
+def test_a_damaged_library_is_set_aside_only_when_the_gm_says_so(qtbot, app, home, answer, is_there):
+    mine = app.rosters.add(Roster("Mine", SYSTEM))
+    app.backups.make(Occasion.AUTOMATIC)
+    scribble(app.backups.make(Occasion.AUTOMATIC).path)
+    app.close()
     scribble(home / NAME)
     before = every_file(home)
     with pytest.raises(UserError) as refusal:
-        Desk(GAMES, home)
-    qtbot.addWidget(rescue := Rescue(refusal.value, backups_in(home)))
+        App(GAMES, home)
+    qtbot.addWidget(rescue := RecoveryDialog(refusal.value, backups_in(home)))
     rescue.show()
     assert every_file(home) == before
     # That is 1920x1080 at 200%.
@@ -177,15 +178,15 @@ def test_a_damaged_library_is_set_aside_only_when_the_gm_says_so(qtbot, desk, ho
     press.click()
 
     [kept] = home.glob("set-aside-*")
-    assert (rescue.result(), kept.read_bytes()) == (Rescue.DialogCode.Accepted, before[NAME])
-    with closing(Desk(GAMES, home)) as reopened:
-        assert bool(reopened.ledger.get(Roster, mine)) == is_there
+    assert (rescue.result(), kept.read_bytes()) == (RecoveryDialog.DialogCode.Accepted, before[NAME])
+    with closing(App(GAMES, home)) as reopened:
+        assert bool(reopened.transactions.get(Roster, mine)) == is_there
 
 
 def test_half_points_are_the_same_on_screen_on_disk_and_in_the_pdf(gm):
-    game = gm.workspace.desk.shelf.game("beamstrike")
+    game = gm.workspace.app.registry.game("beamstrike")
     blades = unit(model(game, "Regular FI", "Vibro sword", count=3))
-    with closing(Desk(GAMES, gm.home)) as saver:
+    with closing(App(GAMES, gm.home)) as saver:
         roster_id = saver.rosters.add(Roster("Blades", game.id, (blades,)))
 
     gm.workspace.open_roster(roster_id)

@@ -3,7 +3,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from ui import manual
+from ui.services import manual
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -40,7 +40,7 @@ def test_it_offers_every_command_that_is_enabled_and_escape_changes_nothing(play
     gm.press(Qt.Key.Key_Escape)
 
     assert gm.find_all("Command") == []
-    assert gm.workspace.desk.ledger.next_label() == "start the battle"
+    assert gm.workspace.app.transactions.next_label() == "start the battle"
 
 
 def test_from_the_start_page_it_opens_work_and_the_manual(gm):

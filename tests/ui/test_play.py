@@ -4,7 +4,7 @@ from tests.support import unit_named
 
 
 def phase(gm):
-    return gm.workspace.table.state.moment.phase
+    return gm.workspace.session.state.moment.phase
 
 
 def test_a_pip_names_the_victim_and_a_second_click_brings_him_back(playing):
@@ -21,7 +21,7 @@ def test_a_pip_names_the_victim_and_a_second_click_brings_him_back(playing):
 def test_the_menu_sets_statuses(playing):
     playing.menu("Statuses and named victims", "No longer hidden", playing.row("Cantor"))
 
-    assert unit_named(playing.workspace.table, "Cantor").statuses == {}
+    assert unit_named(playing.workspace.session, "Cantor").statuses == {}
 
 
 def test_modifiers_do_not_outlive_their_target(playing):
@@ -95,7 +95,7 @@ def test_a_mutation_given_in_play_changes_the_numbers(playing):
 
 
 def test_a_battle_offers_to_take_up_new_house_rules(playing):
-    playing.workspace.desk.house_rules.set_figure("rogue-trader", "weapon:boltgun", "hit_short", "2")
+    playing.workspace.app.house_rules.set_figure("rogue-trader", "weapon:boltgun", "hit_short", "2")
     playing.settle()
     assert playing.shows("Short, Open") == "3+"
 

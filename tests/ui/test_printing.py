@@ -6,10 +6,10 @@ from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from gm_assistant.combat.patience import checkpoint
-from gm_assistant.desk import papers
+from gm_assistant.app import output
+from gm_assistant.combat.cancellation import checkpoint
 from tests.printing.packs import MM, outlines, text_of
-from ui.workspace import Mode
+from ui.state.workspace import WindowMode
 
 
 def previewed(gm):
@@ -85,7 +85,7 @@ def test_a_roster_prints_by_itself_and_its_picture_outlives_the_file(gm, tmp_pat
 def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path, monkeypatch):
     # Qt must not look for this computer's own printers.
     monkeypatch.setenv("CUPS_SERVER", str(tmp_path / "no-printers.sock"))
-    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
     assert gm.find("Recipient").currentText() == "Blank sheets and aids: Rogue Trader"
     gm.choose("Paper", "Letter")
     gm.choose("Pages", "Templates")
@@ -117,11 +117,11 @@ def test_a_long_save_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypat
         finally:
             stopped.set()
 
-    monkeypatch.setattr("ui.progress.PATIENCE_MS", 0)
-    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    monkeypatch.setattr("ui.widgets.progress.PATIENCE_MS", 0)
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
     gm.choose("Pages", "Turn monitor")
     gm.wait_until(lambda: "Turn monitor" in previewed(gm))
-    monkeypatch.setattr(papers, "printed", endless)
+    monkeypatch.setattr(output, "printed", endless)
     gm.click("Save this pack…")
     gm.answer_file_dialog(path := tmp_path / "monitor.pdf")
     gm.wait_until(lambda: [bar.value() for bar in gm.find_all("Saving")] == [500])

@@ -106,7 +106,7 @@ def test_units_are_split_merged_and_dragged(building):
 
 def test_rosters_are_renamed_duplicated_and_deleted_with_undo(building):
     def names():
-        return sorted(each.name for each in building.workspace.desk.ledger.listing(Roster) if "Łódź" in each.name)
+        return sorted(each.name for each in building.workspace.app.transactions.listing(Roster) if "Łódź" in each.name)
 
     building.type("Roster name", "<i>Łódź</i> & co")
     building.menu("More for this roster", "Duplicate")

@@ -161,7 +161,7 @@ def test_a_broken_pack_is_reported_and_the_rest_is_there(gm, tmp_path, monkeypat
     pack = shutil.copytree(str(files("rulesdata") / "rogue_trader"), tmp_path / "packs" / "rogue_trader")
     weapons = (pack / "weapons.toml").read_text(encoding="utf-8")
     (pack / "weapons.toml").write_text(weapons.replace('name = "Bolt gun"', 'name = "Bolt gun"\nweight = 3'), "utf-8")
-    monkeypatch.setattr("gm_assistant.desk.shelf.folder_of", lambda _package: pack.parent)
+    monkeypatch.setattr("gm_assistant.app.game_registry.folder_of", lambda _package: pack.parent)
     gm.home = tmp_path / "new home"
     gm.restart()
 

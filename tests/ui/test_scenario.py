@@ -60,7 +60,7 @@ def test_a_pack_that_cannot_be_written_gets_a_plain_message(gm, tmp_path):
 def test_deleting_a_roster_says_which_scenario_needs_another(gm):
     gm.menu("More for Thrugg's patrol", "Delete this roster")
     assert "The Battle at the Farm will need another roster" in gm.message
-    assert len(gm.workspace.desk.scenarios.rosters(gm.workspace.desk.ledger.need(Scenario, FARM).sides[0])) == 1
+    assert len(gm.workspace.app.scenarios.rosters(gm.workspace.app.transactions.need(Scenario, FARM).sides[0])) == 1
 
     gm.click("Delete anyway")
     gm.click("Prep")

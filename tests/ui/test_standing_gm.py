@@ -130,6 +130,6 @@ def test_three_turns_of_the_farm(gm):
     outlook = gm.reads("tracker")
     assert "Turn 4 · Orks · Shooting Plasma pistol ready: Thrugg" in outlook
     assert "Turn 9 · Marines · Rallying Relief force" in outlook
-    assert [each.title for each in gm.workspace.table.agenda.due] == ["Compulsory move"]
-    assert len(evening.asked) == len(gm.workspace.table.state.answered) == 12
+    assert [each.title for each in gm.workspace.session.agenda.due] == ["Compulsory move"]
+    assert len(evening.asked) == len(gm.workspace.session.state.answered) == 12
     assert gm.actions <= 64

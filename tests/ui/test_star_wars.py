@@ -106,4 +106,4 @@ def test_the_done_key_does_not_pick_the_winner_of_a_roll_off(gm):
 
     gm.key("D")
 
-    assert [each.title for each in gm.workspace.table.agenda.due] == ["Initiative"]
+    assert [each.title for each in gm.workspace.session.agenda.due] == ["Initiative"]

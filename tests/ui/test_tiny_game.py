@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assistant.systems import GAMES
+from gm_assistant.games import GAMES
 from tests.support import handout_for, pdf_text, render
 from tests.tiny_game.game import BOX
 from tests.ui.driver import GameMaster, running_loop
@@ -37,7 +37,7 @@ def test_it_is_prepared_and_printed(gm):
     gm.tab("Compare")
     gm.wait_until(lambda: "Slushball 0.67" in gm.reads("compare"))
 
-    pack = pdf_text(render(handout_for(gm.workspace.desk, "snowballs/yard", "seniors"), "a4"))
+    pack = pdf_text(render(handout_for(gm.workspace.app, "snowballs/yard", "seniors"), "a4"))
     assert "14 pts Prefects 2 × Big kid ☐☐ ☐☐ Aim Warmth 3+ 2" in pack
 
 

@@ -1,4 +1,4 @@
-from gm_assistant.play.battle import Timer
+from gm_assistant.battle.setup import Timer
 from gm_assistant.scenarios.editing import passages
 from tests.battles import battle, now
 from tests.support import model, pdf_text, unit
@@ -14,7 +14,7 @@ def test_back_jump_and_optional_phases(playing):
     playing.menu("Optional phases and rules", "Switch off “Psionics”")
     playing.key("B")
 
-    assert (now(playing.workspace.table), playing.find_all("Psionics")) == ("Turn 1 · Orks · Reserves", [])
+    assert (now(playing.workspace.session), playing.find_all("Psionics")) == ("Turn 1 · Orks · Reserves", [])
 
 
 def test_letter_keys_answer_the_first_thing_due_but_type_in_a_field(playing):
@@ -59,7 +59,7 @@ def test_a_row_grows_to_show_all_that_is_true_of_it(playing):
 
 def test_gauges_show_for_the_unit_that_is_picked(gm, game):
     flyer = unit(model(game, "Vincent Black Shadow", air_speed=40), name="Bike")
-    gm.workspace.resume(battle(gm.workspace.desk, [flyer], [unit(model(game, "Human"))]).id)
+    gm.workspace.resume(battle(gm.workspace.app, [flyer], [unit(model(game, "Human"))]).id)
     gm.settle()
     gm.pick("Bike")
 
@@ -77,8 +77,8 @@ def test_catching_up(playing):
 
     playing.click("Catch up", playing.panel("catch-up"))
 
-    assert now(playing.workspace.table) == "Turn 4 · Marines · Shooting"
-    assert (playing.row("Ork squad 2").accessibleDescription(), playing.workspace.table.agenda.due) == (
+    assert now(playing.workspace.session) == "Turn 4 · Marines · Shooting"
+    assert (playing.row("Ork squad 2").accessibleDescription(), playing.workspace.session.agenda.due) == (
         "1 of 5. Ork",
         [],
     )
@@ -120,14 +120,14 @@ def test_the_score_is_overruled_and_the_report_saved(playing, tmp_path):
 
 def test_two_battles_are_kept_apart(playing, game):
     playing.space()
-    playing.workspace.resume(battle(playing.workspace.desk, *[[unit(model(game, "Human"))]] * 3).id)
+    playing.workspace.resume(battle(playing.workspace.app, *[[unit(model(game, "Human"))]] * 3).id)
     playing.settle()
     playing.space(2)
 
     playing.tab("Score")
     playing.menu("Open another battle", "The Battle at the Farm")
 
-    assert now(playing.workspace.table) == "Turn 1 · Orks · Shooting"
+    assert now(playing.workspace.session) == "Turn 1 · Orks · Shooting"
 
 
 def test_the_cover_hides_a_floating_panel_and_nothing_can_be_undone_beneath_it(playing):

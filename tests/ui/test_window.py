@@ -3,10 +3,10 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QScrollArea
 
+from gm_assistant.battle.turn import Schedule
 from gm_assistant.errors import UserError
-from gm_assistant.play.turn import Schedule
-from ui import theme
-from ui.mishaps import Mishaps, reported
+from ui.services.error_handler import ErrorHandler, reported
+from ui.widgets import theme
 
 TABS = {
     "Play": ["Map", "Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
@@ -153,7 +153,7 @@ def test_an_unexpected_error_is_logged_and_shown_and_play_goes_on(playing, monke
 def test_a_failure_to_show_an_error_is_not_itself_shown(playing, qtbot):
     playing.workspace.complained.connect(lambda _text: 1 / 0)
 
-    with qtbot.captureExceptions() as failures, Mishaps(playing.workspace), reported():
+    with qtbot.captureExceptions() as failures, ErrorHandler(playing.workspace), reported():
         raise UserError("No.")
 
     assert (playing.message, [kind for kind, *_ in failures]) == ("No.", [ZeroDivisionError])

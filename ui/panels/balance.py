@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.scenarios.fielding import on_paper
-from ui.appraisal import ScenarioWarnings
-from ui.background import Background
+from gm_assistant.scenarios.battle_setup import on_paper
 from ui.panels.panel import NO_SCENARIO, Panel
+from ui.services.background import Background
 from ui.widgets import heat_map, page
 from ui.widgets.basics import column, label, row
 from ui.widgets.inputs import Choice
+from ui.widgets.scenario_warnings import ScenarioWarnings
 
 
 class BalancePanel(Panel):
@@ -28,8 +28,8 @@ class BalancePanel(Panel):
     def refresh(self) -> str | None:
         if (scenario := self.workspace.scenario) is None:
             return NO_SCENARIO
-        game = self.desk.scenarios.game(scenario)
-        units = on_paper(scenario, self.desk.scenarios.forces(scenario, is_strict=False))
+        game = self.app.scenarios.game(scenario)
+        units = on_paper(scenario, self.app.scenarios.forces(scenario, is_strict=False))
         if len({unit.side for unit in units}) < 2:
             return "Give two sides some units, and this shows how they match up."
         totals = (

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.play.battle import Count, Objective, Paragraph, Timer
-from gm_assistant.play.timers import checked
-from gm_assistant.rules.kinds import FigureSpec, Form
+from gm_assistant.battle.setup import Count, Objective, Paragraph, Timer
+from gm_assistant.battle.timers import checked
+from gm_assistant.rules.kinds import FigureFormat, FigureSpec
 from gm_assistant.scenarios import editing
 from gm_assistant.scenarios.scenario import Scenario
 from ui.panels.panel import NO_SCENARIO, Panel
@@ -19,7 +19,7 @@ from ui.widgets.inputs import Choice, Field
 from ui.widgets.text_box import TextBox
 from ui.widgets.timer_form import TimerForm
 
-POINTS = FigureSpec("points", "Victory points", Form.MODIFIER)
+POINTS = FigureSpec("points", "Victory points", FigureFormat.MODIFIER)
 COUNTS: dict[Count, str] = {
     "": "The GM scores it",
     "alive": "Counted if one model lives",
@@ -104,7 +104,7 @@ class BriefPanel(Panel):
     def _models_for(self, objective: Objective) -> list[str]:
         """Those with names come first."""
         scenario = self.workspace.scenario
-        forces = self.desk.scenarios.forces(scenario, is_strict=False) if scenario else {}
+        forces = self.app.scenarios.forces(scenario, is_strict=False) if scenario else {}
         sides = (side for side in forces if (side == objective.side) == (objective.counts == "alive"))
         models = (model for side in sides for unit in forces[side] for model in unit.models)
         return list(dict.fromkeys(model.title for model in sorted(models, key=lambda model: not model.name)))
@@ -117,7 +117,7 @@ class BriefPanel(Panel):
             self._put(replace(objective, model=who))
 
     def _show_timer(self, timer: Timer, scenario: Scenario) -> None:
-        phases = [phase.name for phase in self.desk.shelf.game(scenario.system).turns[0].phases]
+        phases = [phase.name for phase in self.app.registry.game(scenario.system).turns[0].phases]
         self._timer.show_timer(timer, {side.id: side.name for side in scenario.sides}, phases)
         self._at_once.setChecked(timer.from_the_start)
         self._needs.offer([("Needs no roll", 0), *((f"Needs {n}+ on a D6", n) for n in range(2, 7))], timer.needs)

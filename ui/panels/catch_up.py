@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk.table import Table
-from gm_assistant.play.turn import SET_UP, Moment
-from gm_assistant.play.units import UnitState
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.turn import SET_UP, Moment
+from gm_assistant.battle.units import UnitState
 from ui.panels.panel import BattlePanel
 from ui.widgets.basics import STRETCH, button, column, label, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
@@ -32,10 +32,10 @@ class CatchUpPanel(BattlePanel):
             button("Catch up", self._catch_up, "primary", "skip"),
         )
 
-    def show_battle(self, table: Table) -> None:
-        state = table.state
-        if table.id != self._battle:
-            self._battle, self._is_moved, self._counts = table.id, False, {}
+    def show_battle(self, session: BattleSession) -> None:
+        state = session.state
+        if session.id != self._battle:
+            self._battle, self._is_moved, self._counts = session.id, False, {}
         self._moment = self._moment if self._is_moved else state.moment
         self._counts = {unit: count for unit, count in self._counts.items() if unit in state.units}
         self._turn.show_value(self._moment.turn, 1, LAST_TURN)
@@ -63,9 +63,9 @@ class CatchUpPanel(BattlePanel):
         self.redraw()
 
     def _catch_up(self) -> None:
-        for stepper in (self._turn, *(self._steppers[unit] for unit in self.table.state.units)):
+        for stepper in (self._turn, *(self._steppers[unit] for unit in self.session.state.units)):
             stepper.finish_typing()
-        self.table.catch_up(self._moment, self._counts)
+        self.session.catch_up(self._moment, self._counts)
         self._is_moved, self._counts = False, {}
         self.redraw()
         self.workspace.go("forces")

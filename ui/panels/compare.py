@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.game.base import Game
-from gm_assistant.game.calculation import Scene
-from gm_assistant.game.comparison import Showing, weapons_compared
+from gm_assistant.analysis.comparison import ExpectedLosses, weapons_compared
+from gm_assistant.plugin.calculation import Scene
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
-from ui.background import Background
-from ui.matchup import matchup_of
 from ui.panels.panel import Panel
+from ui.services.background import Background
+from ui.state.matchup import matchup_of
 from ui.widgets import heat_map, page
 from ui.widgets.basics import button, column, row
 from ui.widgets.entry_picker import EntryPicker
@@ -100,7 +100,7 @@ def _weapons(game: Game, scene: Scene, added: list[Entry]) -> str:
     compared = weapons_compared(game, scene, list(weapons.values()))
     headings = list(dict.fromkeys(name for _, showings in compared for name in showings))
 
-    def cell(showing: Showing | None) -> str:
+    def cell(showing: ExpectedLosses | None) -> str:
         return (
             f'<b>{heat_map.mean_of(showing)}</b><br><span class="fine">{page.text(showing.scores)}</span>'
             if showing

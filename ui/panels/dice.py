@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
+from gm_assistant.battle.events import Rolled
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.play.events import Rolled
 from ui.panels.panel import Panel
 from ui.widgets.basics import STRETCH, button, column, label, row, toggle
 from ui.widgets.inputs import Field

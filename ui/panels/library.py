@@ -14,8 +14,8 @@ from gm_assistant.rules.house import HouseRules
 from gm_assistant.store.backups import Backup, Occasion
 from gm_assistant.store.library import KINDS, Listing
 from gm_assistant.wording import counted
-from ui.background import Background
 from ui.panels.panel import Panel
+from ui.services.background import Background
 from ui.widgets.backup_list import backup_list
 from ui.widgets.basics import STRETCH, button, column, frame, label, row
 from ui.widgets.chip import Chip
@@ -82,7 +82,7 @@ class LibraryPanel(Panel):
         return layout
 
     def refresh(self) -> None:
-        binned, page = self.desk.bin.listing(), self._page
+        binned, page = self.app.bin.listing(), self._page
         for name, chip in self._chips.items():
             chip.present(name, name == page, f"{BIN} ({len(binned)})" if name == BIN and binned else "")
             self._buttons[name].setVisible(name == page)
@@ -90,10 +90,10 @@ class LibraryPanel(Panel):
         shown: QWidget
         if page == BACKUPS:
             shown = self._backups
-            shown.present(self.desk.backups.listing())
+            shown.present(self.app.backups.listing())
             found = total = len(shown.things)
         else:
-            shown, every = (self._bin, binned) if page == BIN else (self._work, self.desk.ledger.listing())
+            shown, every = (self._bin, binned) if page == BIN else (self._work, self.app.transactions.listing())
             shown.present(self._matching(every))
             found, total = len(shown.things), len(every)
         self._blank.setText("Nothing matches. Try fewer words." if total else EMPTY[page])
@@ -101,9 +101,9 @@ class LibraryPanel(Panel):
         for each in self._need_rows:
             each.setEnabled(bool(found))
         self._count.setText(f"{found:,} of {total:,}" if found < total else "")
-        why = self.desk.library.why_read_only
+        why = self.app.library.why_read_only
         self._place.setText(
-            f"Nothing can be saved in {self.desk.home}: {why}." if why else f"Saved as you go, in {self.desk.home}"
+            f"Nothing can be saved in {self.app.home}: {why}." if why else f"Saved as you go, in {self.app.home}"
         )
 
     def _for_chosen(self, text: str, things: TableList[T], action: Callable[[T], object], look: str = "") -> QWidget:
@@ -125,7 +125,7 @@ class LibraryPanel(Panel):
         return list(filter(is_match, listing)) if terms else listing
 
     def _game(self, listing: Listing) -> str:
-        game = self.desk.shelf.games.get(listing.system)
+        game = self.app.registry.games.get(listing.system)
         return game.name if game else listing.system
 
     def _cells(self, listing: Listing) -> list[str]:
@@ -145,31 +145,31 @@ class LibraryPanel(Panel):
             self.workspace.open(listing)
 
     def _restore(self, listing: Listing) -> None:
-        self.workspace.said.emit(self.desk.bin.restore(listing.id))
+        self.workspace.said.emit(self.app.bin.restore(listing.id))
 
     def _ask_to_empty(self) -> None:
-        entries = self.desk.bin.listing()
+        entries = self.app.bin.listing()
         question = f"The bin holds {counted(len(entries), 'thing')}. Empty it?"
-        self.workspace.asked.emit(question, "Throw away", partial(self.desk.bin.discard, entries))
+        self.workspace.asked.emit(question, "Throw away", partial(self.app.bin.discard, entries))
 
     def _back_up(self) -> None:
         def tell(made: Backup) -> None:
             self.redraw()
             self.workspace.said.emit(f"Backed up to {made.path}.")
 
-        self._job.run(partial(self.desk.backups.make, Occasion.ON_REQUEST), tell)
+        self._job.run(partial(self.app.backups.make, Occasion.ON_REQUEST), tell)
 
     def _ask_to_go_back(self, backup: Backup) -> None:
         def go_back() -> None:
-            kept = self.desk.ledger.restore(backup.path)
+            kept = self.app.transactions.restore(backup.path)
             self.workspace.said.emit(f"Restored the backup of {backup.when}. The library as it was is kept in {kept}.")
 
         question = f"Take the whole library back to {backup.when}? It is first backed up as it is now."
         self.workspace.asked.emit(question, "Go back", go_back)
 
     def _show_folder(self) -> None:
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(self.desk.home)):
-            self.workspace.complained.emit(f"No file manager would open {self.desk.home}.")
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(self.app.home)):
+            self.workspace.complained.emit(f"No file manager would open {self.app.home}.")
 
 
 def _with_chosen(things: TableList[T], action: Callable[[T], object]) -> None:

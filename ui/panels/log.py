@@ -6,9 +6,9 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk.table import Table
-from gm_assistant.play.battle import Timer
-from gm_assistant.play.turn import Moment
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.setup import Timer
+from gm_assistant.battle.turn import Moment
 from ui.panels.panel import BattlePanel
 from ui.widgets import page
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, menu_button, row
@@ -27,10 +27,10 @@ class LogPanel(BattlePanel):
         remind = menu_button("Remind me", self._times, "Remind", "timer")
         return column(self.page, row(self.entry, button("Note", self._note), remind, spacing=4))
 
-    def show_battle(self, table: Table) -> None:
-        lines, parts = table.log, []
+    def show_battle(self, session: BattleSession) -> None:
+        lines, parts = session.log, []
         for moment, happened in groupby(reversed(lines[-self._most :]), key=lambda line: line.moment):
-            parts.append(f'<p class="fine"><b>{page.text(table.state.battle.heading(moment))}</b></p>')
+            parts.append(f'<p class="fine"><b>{page.text(session.state.battle.heading(moment))}</b></p>')
             parts += [f"<p>{page.text(line.text)}</p>" for line in happened]
         if len(lines) > self._most:
             parts.append(f"<p>{page.link('Show earlier', 'more')}</p>")
@@ -43,11 +43,11 @@ class LogPanel(BattlePanel):
 
     def _note(self) -> None:
         if text := self.entry.text().strip():
-            self.table.note(text)
+            self.session.note(text)
             self._clear()
 
     def _times(self) -> Iterator[MenuItem]:
-        state = self.table.state
+        state = self.session.state
         now, openings = state.moment, state.schedule.openings()
         stages = [(state.schedule.after(now), 1), (state.schedule.end_of_this_turn(now), 1)]
         stages += [(stage, turns) for stage in openings for turns in range(1, TURNS_OFFERED + 1)]
@@ -58,7 +58,7 @@ class LogPanel(BattlePanel):
         yield "Another time, or the scenario's timers…", partial(self.workspace.go, "timers")
 
     def _remind(self, when: Moment, turns: int) -> None:
-        self.table.start_timer(Timer(self.entry.text().strip() or "Reminder", when.side, when.phase, str(turns)))
+        self.session.start_timer(Timer(self.entry.text().strip() or "Reminder", when.side, when.phase, str(turns)))
         self._clear()
 
     def _clear(self) -> None:

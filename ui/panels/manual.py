@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QLayout
 
-from ui import manual
 from ui.panels.panel import Panel
+from ui.services import manual
 from ui.widgets import page
 from ui.widgets.basics import button, column, row
 from ui.widgets.inputs import Choice, Field

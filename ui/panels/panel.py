@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
-from gm_assistant.desk.table import Table
+from gm_assistant.app.battle_session import BattleSession
+from ui.state.workspace import Workspace
 from ui.widgets.basics import column, label, set_look
 from ui.widgets.containers import FocusRest, Viewport
 from ui.widgets.tab_order import put_in_order, stops_in
-from ui.workspace import Workspace
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
 NO_SCENARIO = "No scenario is open. Choose File › Start a scenario."
@@ -19,7 +19,7 @@ class Panel(FocusRest):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self.workspace = workspace
-        self.desk = workspace.desk
+        self.app = workspace.app
         self._advice = label(look="empty", wrap=True, centred=True)
         self._advice.hide()
         self._content = QFrame()
@@ -57,16 +57,16 @@ class BattlePanel(Panel):
     """One that has nothing to show without a battle."""
 
     @property
-    def table(self) -> Table:
-        table = self.workspace.table
-        assert table, "its controls show only while a battle is open"
-        return table
+    def session(self) -> BattleSession:
+        session = self.workspace.session
+        assert session, "its controls show only while a battle is open"
+        return session
 
-    def show_battle(self, table: Table) -> None:
+    def show_battle(self, session: BattleSession) -> None:
         raise NotImplementedError
 
     def refresh(self) -> str | None:
-        if (table := self.workspace.table) is None:
+        if (session := self.workspace.session) is None:
             return NO_BATTLE
-        self.show_battle(table)
+        self.show_battle(session)
         return None

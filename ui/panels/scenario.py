@@ -7,21 +7,21 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QListWidget, QWidget
 
+from gm_assistant.battle.audience import audience_name
+from gm_assistant.battle.setup import Objective, Paragraph, Timer
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Roster
-from gm_assistant.play.audience import audience_name
-from gm_assistant.play.battle import Objective, Paragraph, Timer
 from gm_assistant.rules import names
 from gm_assistant.scenarios import editing
-from gm_assistant.scenarios.fielding import fielded, gathered
+from gm_assistant.scenarios.battle_setup import fielded, gathered
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 from gm_assistant.wording import counted
-from ui.appraisal import ScenarioWarnings
-from ui.new_scenario import ways_to_start
 from ui.panels.panel import NO_SCENARIO, Panel
+from ui.services.new_scenario import ways_to_start
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, label, menu_button, refill, row, scrolling, swatch
 from ui.widgets.card import Card
 from ui.widgets.inputs import Field, named
+from ui.widgets.scenario_warnings import ScenarioWarnings
 from ui.widgets.title_bar import TitleBar
 
 COLOUR_NAMES = ("Green", "Blue", "Red", "Purple", "Gold", "Teal")
@@ -60,9 +60,9 @@ class ScenarioPanel(Panel):
         if (scenario := self.workspace.scenario) is None:
             return NO_SCENARIO
         self.title.name.show_text(scenario.name)
-        rosters = [self.desk.scenarios.rosters(side) for side in scenario.sides]
+        rosters = [self.app.scenarios.rosters(side) for side in scenario.sides]
         sides = [replace(side, deployment="") for side in scenario.sides]
-        drawn = sides, scenario.edits, rosters, self.workspace.place.force, self.desk.scenarios.game(scenario)
+        drawn = sides, scenario.edits, rosters, self.workspace.place.force, self.app.scenarios.game(scenario)
         if drawn != self._drawn:
             self._drawn = drawn
             refill(self._sides, *map(partial(self._side, scenario), scenario.sides, rosters))
@@ -83,7 +83,7 @@ class ScenarioPanel(Panel):
         about = "Its roster was deleted. Choose another."
         if len(rosters) == len(side.rosters):
             game, units = (
-                self.desk.scenarios.game(scenario),
+                self.app.scenarios.game(scenario),
                 fielded(scenario, side, {side.id: gathered(rosters.values())}),
             )
             warnings = sum(
@@ -108,9 +108,11 @@ class ScenarioPanel(Panel):
         def setting(title: str, **changes: object) -> MenuItem:
             return title, partial(self._edit_side, side, f"change to {side.name}", **changes)
 
-        own = self.desk.scenarios.rosters(side)
+        own = self.app.scenarios.rosters(side)
         others = [
-            each for each in self.desk.ledger.listing(Roster) if each.system == scenario.system and each.id not in own
+            each
+            for each in self.app.transactions.listing(Roster)
+            if each.system == scenario.system and each.id not in own
         ]
         yield "Field instead", [setting(each.name, rosters=(each.id,)) for each in others] or None
         yield "Field as well", [setting(each.name, rosters=(*own, each.id)) for each in others] or None
@@ -122,7 +124,7 @@ class ScenarioPanel(Panel):
                 [opening, setting("Withdraw it", rosters=rest) if rest else setting("Field it alone", rosters=(key,))],
             )
         yield SEPARATOR
-        for status in self.desk.shelf.game(scenario.system).statuses:
+        for status in self.app.registry.game(scenario.system).statuses:
             title = f"{'Do not start' if status in side.statuses else 'Start'} {status.lower()}"
             yield setting(title, statuses=tuple(sorted({*side.statuses} ^ {status})))
         yield SEPARATOR
@@ -143,17 +145,19 @@ class ScenarioPanel(Panel):
         self.workspace.edit_scenario("rename the scenario", lambda scenario: replace(scenario, name=name))
 
     def _others(self) -> Iterator[MenuItem]:
-        return ((each.name, partial(self.workspace.prepare, each.id)) for each in self.desk.ledger.listing(Scenario))
+        return (
+            (each.name, partial(self.workspace.prepare, each.id)) for each in self.app.transactions.listing(Scenario)
+        )
 
     def _menu(self) -> Iterator[MenuItem]:
         space, scenario = self.workspace, self.workspace.scenario
         assert scenario
-        game = self.desk.shelf.game(scenario.system)
+        game = self.app.registry.game(scenario.system)
 
         def setting(title: str, **changes: object) -> MenuItem:
             return title, partial(space.edit_scenario, title.lower(), lambda each: replace(each, **changes))
 
-        yield "Add a side", partial(self.desk.scenarios.add_side, space.place.scenario)
+        yield "Add a side", partial(self.app.scenarios.add_side, space.place.scenario)
         yield SEPARATOR
         for turn in game.turns:
             if turn.name != (scenario.turn or game.turns[0].name):
@@ -167,7 +171,7 @@ class ScenarioPanel(Panel):
     def _add(self, kind: type[editing.Passage]) -> None:
         """A new part is secret until the GM says who is told."""
         if scenario := self.workspace.scenario:
-            side, phase = scenario.sides[0].id, self.desk.shelf.game(scenario.system).turns[0].phases[0].name
+            side, phase = scenario.sides[0].id, self.app.registry.game(scenario.system).turns[0].phases[0].name
             title = names.unused("Timer", (each.title for each in scenario.timers))
             blanks: list[editing.Passage] = [Paragraph(), Objective(side, "", 1), Timer(title, side, phase)]
             [blank] = [each for each in blanks if isinstance(each, kind)]

@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk import papers
-from gm_assistant.desk.table import Table
+from gm_assistant.app import output
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle import score
+from gm_assistant.battle.events import Scored
+from gm_assistant.battle.setup import Army, Battle
 from gm_assistant.exchange.files import file_name
-from gm_assistant.play import score
-from gm_assistant.play.battle import Army, Battle
-from gm_assistant.play.events import Scored
 from gm_assistant.wording import number
 from ui.panels.panel import BattlePanel
-from ui.saving import Saver, paper_of
+from ui.services.saving import Saver, paper_of
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling, swatch
 from ui.widgets.inputs import Stepper
 from ui.widgets.stack import Stack
@@ -27,38 +27,38 @@ class ScorePanel(BattlePanel):
     def build(self) -> QLayout:
         self._saver = Saver(self, self.workspace)
         self.title = TitleBar(
-            "Battle", lambda name: self.desk.battles.rename(self.table.id, name), self._others, self._menu
+            "Battle", lambda name: self.app.battles.rename(self.session.id, name), self._others, self._menu
         )
         self._lines, self._advice_on_counting = Stack(spacing=4), label(look="muted", wrap=True)
         saves = [(f"As {kind}…", partial(self._save, kind)) for kind in FORMATS]
-        aftermath = button("Aftermath", lambda: self.workspace.take_stock(self.table), "primary")
+        aftermath = button("Aftermath", lambda: self.workspace.take_stock(self.session), "primary")
         return column(
             self.title,
             scrolling(column(self._lines, self._advice_on_counting, STRETCH)),
             row(menu_button("Report", lambda: saves, "Report", ""), aftermath),
         )
 
-    def show_battle(self, table: Table) -> None:
-        battle = table.state.battle
+    def show_battle(self, session: BattleSession) -> None:
+        battle = session.state.battle
         self.title.name.show_text(battle.name)
-        self._lines.show_parts(self._parts(table))
+        self._lines.show_parts(self._parts(session))
         self._advice_on_counting.setText(
             "Routers count as survivors, and every objective that is met scores. Change any count to overrule it."
             if battle.objectives
             else "This battle has no victory points. A scenario's objectives are added under Prep."
         )
 
-    def _parts(self, table: Table) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
-        marks, totals = score.marks(table.state), score.totals(table.state)
-        for army in table.state.battle.armies if marks else ():
+    def _parts(self, session: BattleSession) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+        marks, totals = score.by_objective(session.state), score.totals(session.state)
+        for army in session.state.battle.armies if marks else ():
             yield (army.id, army.name, totals[army.id]), partial(_heading, army, number(totals[army.id]))
             for place, mark in enumerate(marks):
                 if mark.objective.side == army.id:
                     yield (place, mark), partial(self._line, place, mark)
 
-    def _line(self, place: int, mark: score.Mark) -> QLayout:
+    def _line(self, place: int, mark: score.ObjectiveScore) -> QLayout:
         def count(times: int) -> None:
-            self.table.record("change to the score", Scored(place, None if times == mark.counted else times))
+            self.session.record("change to the score", Scored(place, None if times == mark.counted else times))
 
         worth = f"Worth {number(mark.worth)}"
         if mark.counted is not None:
@@ -71,14 +71,14 @@ class ScorePanel(BattlePanel):
         return line
 
     def _others(self) -> Iterator[MenuItem]:
-        return ((each.name, partial(self.workspace.resume, each.id)) for each in self.desk.ledger.listing(Battle))
+        return ((each.name, partial(self.workspace.resume, each.id)) for each in self.app.transactions.listing(Battle))
 
     def _menu(self) -> Iterator[MenuItem]:
-        yield "Delete", partial(self.workspace.delete, self.table.id, self.table.state.battle.name)
+        yield "Delete", partial(self.workspace.delete, self.session.id, self.session.state.battle.name)
 
     def _save(self, kind: str) -> None:
-        report, paper = self.table.report(), paper_of(self.workspace)
-        save = partial(papers.save_report, report, paper)
+        report, paper = self.session.report(), paper_of(self.workspace)
+        save = partial(output.save_report, report, paper)
         self._saver.ask_for_file("Save the report", f"{file_name(report.title)} - report", kind, FORMATS[kind], save)
 
 

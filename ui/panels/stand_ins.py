@@ -7,18 +7,18 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QFrame, QLayout
 
 from gm_assistant.forces import editing
-from gm_assistant.forces.muster import stock_model
+from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
-from ui.matchup import Matchup, matchup_of
 from ui.panels.panel import Panel
+from ui.state.matchup import Matchup, matchup_of
+from ui.state.workspace import STAND_INS
 from ui.widgets.basics import STRETCH, column, label, row, scrolling, set_look
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Stepper
 from ui.widgets.stat_editor import StatEditor
-from ui.workspace import STAND_INS
 
 
 class StandInsPanel(Panel):

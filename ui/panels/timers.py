@@ -6,10 +6,10 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk.table import Table
-from gm_assistant.play import features, timers
-from gm_assistant.play.battle import Timer
-from gm_assistant.play.events import Altered, TimerStopped
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle import features, timers
+from gm_assistant.battle.events import Altered, TimerStopped
+from gm_assistant.battle.setup import Timer
 from ui.panels.panel import BattlePanel
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
@@ -45,35 +45,35 @@ class TimersPanel(BattlePanel):
             )
         )
 
-    def show_battle(self, table: Table) -> None:
-        rules = table.state.battle.special_rules
+    def show_battle(self, session: BattleSession) -> None:
+        rules = session.state.battle.special_rules
         self._rules.setVisible(bool(rules))
         self._rules.show_html(
             "".join(f"<b>§ {page.text(each.heading)}</b>{page.markdown(each.text)}" for each in rules)
         )
-        self._timers.show_parts(self._timer_lines(table))
+        self._timers.show_parts(self._timer_lines(session))
         self._features.show_parts(
             _line(
                 key,
                 features.described(each),
-                f"Since {table.state.battle.heading(each.since)}",
+                f"Since {session.state.battle.heading(each.since)}",
                 "Remove",
                 partial(self._remove, key),
             )
-            for key, each in table.state.features.items()
+            for key, each in session.state.features.items()
         )
         self._show_draft(self._form.as_typed())
 
     def _show_draft(self, draft: Timer) -> None:
-        state = self.table.state
+        state = self.session.state
         sides = {army.id: army.name for army in state.battle.armies}
         side = draft.side if draft.side in sides else state.moment.side or state.battle.sides[0]
         phases = list(dict.fromkeys(each.phase for each in state.schedule.first_turn))
         phase = draft.phase if draft.phase in phases else phases[0]
         self._form.show_timer(replace(draft, side=side, phase=phase, turns=draft.turns or "1"), sides, phases)
 
-    def _timer_lines(self, table: Table) -> Iterator[Part]:
-        state = table.state
+    def _timer_lines(self, session: BattleSession) -> Iterator[Part]:
+        state = session.state
         for countdown in timers.running(state):
             title, ends = countdown.timer.title, timers.end_of(countdown, state)
             about = f"Runs to {state.battle.heading(ends)}" if ends else "Its length is still to be rolled"
@@ -85,27 +85,27 @@ class TimersPanel(BattlePanel):
             yield _line(timer, timer.title, about, "Start", partial(self._start_set, timer))
 
     def _start_set(self, timer: Timer) -> None:
-        self.table.start_timer(timer)
+        self.session.start_timer(timer)
 
     def _start(self) -> None:
         draft = self._form.as_typed()
         self._show_draft(draft)
-        self.table.start_timer(draft)
+        self.session.start_timer(draft)
         self._form.title.clear()
         self.setFocus()
         self._show_draft(replace(draft, title=""))
 
     def _stop(self, title: str) -> None:
-        self.table.record(f"stop of {title}", TimerStopped(title))
+        self.session.record(f"stop of {title}", TimerStopped(title))
 
     def _remove(self, key: int) -> None:
-        self.table.record(f"removal of {self.table.state.features[key].entry.name}", Altered(key, 0))
+        self.session.record(f"removal of {self.session.state.features[key].entry.name}", Altered(key, 0))
 
     def _lingering(self) -> Iterator[MenuItem]:
-        table = self.table
-        for kind in table.game.kinds:
-            entries = filter(features.lingers, table.game.rules.entries(kind.name))
-            if items := [(each.name, partial(table.record, each.name, features.placed(each))) for each in entries]:
+        session = self.session
+        for kind in session.game.kinds:
+            entries = filter(features.lingers, session.game.rules.entries(kind.name))
+            if items := [(each.name, partial(session.record, each.name, features.placed(each))) for each in entries]:
                 yield kind.title, items
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.play.audience import EVERYONE, Audience, with_reader
+from gm_assistant.battle.audience import EVERYONE, Audience, with_reader
 from ui.widgets.basics import toggle
 from ui.widgets.flow import Flow
 

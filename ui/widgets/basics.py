@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ui.measures import shown
-from ui.theme import set_icon
+from ui.widgets.measures import shown
+from ui.widgets.theme import set_icon
 
 STRETCH = None
 Part = QWidget | QLayout | None

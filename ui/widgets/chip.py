@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from ui.theme import set_icon
 from ui.widgets.basics import rename, set_look
+from ui.widgets.theme import set_icon
 
 
 class Chip(QPushButton):

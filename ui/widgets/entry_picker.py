@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCompleter, QStyledItemDelegate
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from ui.mishaps import reported
+from ui.services.error_handler import reported
 from ui.widgets.inputs import Field
 
 MOST_OFFERS = 40

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
+from gm_assistant.analysis.comparison import ExpectedLosses, matrix
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
-from gm_assistant.game.calculation import Procedure, Scene
-from gm_assistant.game.comparison import Showing, matrix
-from gm_assistant.play.units import UnitState
+from gm_assistant.plugin.calculation import Procedure, Scene
 from ui.widgets import page
 
 MEASURE = "Each figure is the average number of models removed, or of wounds on a lone model that has several."
@@ -19,13 +19,13 @@ NOTE = f"{MEASURE} Click one to open it in the calculator. ≈ marks an estimate
 MOST_COLUMNS = 7
 
 
-class Block(NamedTuple):
+class HeatTable(NamedTuple):
     attackers: list[UnitState]
     targets: list[UnitState]
-    rows: list[list[Showing | None]]
+    rows: list[list[ExpectedLosses | None]]
 
 
-def mean_of(showing: Showing) -> str:
+def mean_of(showing: ExpectedLosses) -> str:
     return f"{'≈' if showing.is_estimate else ''}{float(showing.mean):.2f}"
 
 
@@ -44,22 +44,22 @@ def as_they_grow(
     procedure: Procedure, situation: int, units: Sequence[UnitState], sides: Mapping[str, str]
 ) -> Iterator[str]:
     """The same page with one more table each time, since large armies take many seconds."""
-    blocks: list[Block] = []
+    blocks: list[HeatTable] = []
     for block in _blocks(procedure, situation, units):
         blocks.append(block)
         yield _page(procedure, blocks, sides, "Working out the rest…")
     yield _page(procedure, blocks, sides, NOTE)
 
 
-def _blocks(procedure: Procedure, situation: int, units: Sequence[UnitState]) -> Iterator[Block]:
+def _blocks(procedure: Procedure, situation: int, units: Sequence[UnitState]) -> Iterator[HeatTable]:
     by_side = [[unit for unit in units if unit.side == side] for side in dict.fromkeys(unit.side for unit in units)]
     for attackers, enemies in permutations(by_side, 2):
         across = ceil(len(enemies) / ceil(len(enemies) / MOST_COLUMNS))
         for targets in (enemies[start : start + across] for start in range(0, len(enemies), across)):
-            yield Block(attackers, targets, matrix(procedure, situation, attackers, targets))
+            yield HeatTable(attackers, targets, matrix(procedure, situation, attackers, targets))
 
 
-def _page(procedure: Procedure, blocks: list[Block], sides: Mapping[str, str], note: str) -> str:
+def _page(procedure: Procedure, blocks: list[HeatTable], sides: Mapping[str, str], note: str) -> str:
     most = max((float(each.mean) for block in blocks for cells in block.rows for each in cells if each), default=0)
     parts = []
     for pair, tables in groupby(blocks, key=lambda block: (block.attackers[0].side, block.targets[0].side)):
@@ -69,7 +69,11 @@ def _page(procedure: Procedure, blocks: list[Block], sides: Mapping[str, str], n
 
 
 def _table(
-    role: str, attackers: list[UnitState], targets: list[UnitState], rows: list[list[Showing | None]], most: float
+    role: str,
+    attackers: list[UnitState],
+    targets: list[UnitState],
+    rows: list[list[ExpectedLosses | None]],
+    most: float,
 ) -> str:
     share = f' width="{77 // max(len(targets), 4)}%"'
     head = f'<th width="21%">{page.text(role)} ↓</th>' + "".join(
@@ -83,7 +87,7 @@ def _table(
     return f'<table width="100%" class="tight"><tr>{head}</tr>{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
 
 
-def _cell(showing: Showing | None, subject: str, most: float) -> str:
+def _cell(showing: ExpectedLosses | None, subject: str, most: float) -> str:
     if showing is None:
         return '<td align="center">–</td>'
     heat = float(showing.mean) / most if most else 0

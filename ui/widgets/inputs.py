@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDele
 
 from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
-from ui.measures import shown
 from ui.widgets.basics import button, label, row, set_look
+from ui.widgets.measures import shown
 
 T = TypeVar("T")
 

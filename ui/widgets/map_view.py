@@ -6,10 +6,10 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gm_assistant.play.battlefield import Battlefield, Point
-from gm_assistant.scenarios import cartography
-from gm_assistant.scenarios.cartography import Shape
-from ui.theme import colours, font
+from gm_assistant.battle.battlefield import Battlefield, Point
+from gm_assistant.scenarios import map_shapes
+from gm_assistant.scenarios.map_shapes import MapShape
+from ui.widgets.theme import colours, font
 
 EDGE, LABEL_SIZE, WIDEST_LABEL = 18, 11, 220
 
@@ -57,12 +57,12 @@ class MapView(QWidget):
     def draw(self, painter: QPainter) -> None:
         field = self.drawn()
         table = QRectF(self.on_screen((0, 0)), self.on_screen((field.width, field.depth)))
-        painter.fillRect(table, QColor(cartography.GROUND))
+        painter.fillRect(table, QColor(map_shapes.GROUND))
         if self.has_grid:
             self._draw_grid(painter, table)
         painter.setClipRect(table)
         for mark in field.in_layers():
-            for shape in cartography.shapes(mark, self._colours):
+            for shape in map_shapes.shapes(mark, self._colours):
                 self.draw_shape(painter, shape)
         painter.setClipping(False)
         painter.setPen(QPen(QColor(colours().muted), 1.5))
@@ -74,13 +74,13 @@ class MapView(QWidget):
         def measure(text: str) -> tuple[float, float]:
             return min(metrics.horizontalAdvance(text) + 8, WIDEST_LABEL) / self.scale, metrics.height() / self.scale
 
-        for each in cartography.captions(field, self._sides, measure):
+        for each in map_shapes.captions(field, self._sides, measure):
             box = QRectF(
                 self.on_screen((each.left, each.top)), self.on_screen((each.left + each.width, each.top + each.height))
             )
             self.draw_label(painter, box, metrics.elidedText(each.text, Qt.TextElideMode.ElideMiddle, WIDEST_LABEL - 6))
 
-    def draw_shape(self, painter: QPainter, shape: Shape) -> None:
+    def draw_shape(self, painter: QPainter, shape: MapShape) -> None:
         line = Qt.PenStyle.DashLine if shape.is_dashed else Qt.PenStyle.SolidLine
         fill = QColor(shape.fill or "white")
         fill.setAlphaF(shape.opacity if shape.fill else 0)
@@ -96,16 +96,16 @@ class MapView(QWidget):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(255, 255, 255, 220))
         painter.drawRoundedRect(box, 3, 3)
-        painter.setPen(QColor(cartography.INK))
+        painter.setPen(QColor(map_shapes.INK))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _draw_grid(self, painter: QPainter, table: QRectF) -> None:
         painter.setFont(font(10))
-        step = cartography.grid_step(self.battlefield)
+        step = map_shapes.grid_step(self.battlefield)
         for is_across, length in ((True, self.battlefield.width), (False, self.battlefield.depth)):
             for inches in range(step, int(length), step):
                 start = self.on_screen((inches, 0) if is_across else (0, inches))
-                painter.setPen(QColor(cartography.GRID))
+                painter.setPen(QColor(map_shapes.GRID))
                 painter.drawLine(
                     start, QPointF(start.x(), table.bottom()) if is_across else QPointF(table.right(), start.y())
                 )

@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
-from ui.measures import shown
-from ui.theme import colours
+from ui.widgets.measures import shown
+from ui.widgets.theme import colours
 
 text = escape
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.base import Stat
+from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.entry import Figure, Origin
 from gm_assistant.rules.kinds import FigureSpec
 from ui.widgets.basics import clear, label, set_look

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.play.battle import Timer
+from gm_assistant.battle.setup import Timer
 from ui.widgets.basics import column, label, row, toggle
 from ui.widgets.inputs import Choice, Field
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk.campaigns import Next
+from gm_assistant.app.campaigns import Next
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.plots import can_plot
 from gm_assistant.scenarios.scenario import Scenario
@@ -25,7 +25,7 @@ INTRODUCTION = (
 
 class CampaignPanel(Panel):
     def build(self) -> QLayout:
-        campaigns = self.desk.campaigns
+        campaigns = self.app.campaigns
         self.title = TitleBar(
             "Campaign",
             lambda name: campaigns.edit(self._id, "rename the campaign", name=name),
@@ -58,7 +58,7 @@ class CampaignPanel(Panel):
         return self.workspace.place.campaign
 
     def refresh(self) -> None:
-        campaign = self.desk.ledger.get(Campaign, self._id)
+        campaign = self.app.transactions.get(Campaign, self._id)
         self._main.setVisible(campaign is not None)
         self._welcome.setVisible(campaign is None)
         self._start.setEnabled(self.workspace.scenario is not None)
@@ -66,54 +66,55 @@ class CampaignPanel(Panel):
             return
         self.title.name.show_text(campaign.name)
         self._day.setText(f"Day {campaign.day}")
-        reckoning = self.desk.campaigns.reckoning(campaign)
+        reckoning = self.app.campaigns.reckoning(campaign)
         self._settling.setVisible(reckoning is not None)
         self._between.setVisible(reckoning is None)
         if reckoning:
             self.sheet.compose(
-                partial(aftermath, self.sheet, reckoning, partial(self.desk.campaigns.overrule, self._id))
+                partial(aftermath, self.sheet, reckoning, partial(self.app.campaigns.overrule, self._id))
             )
             self._next.offer(self._sequels(campaign), self._next.chosen, or_first=True)
         else:
-            self.sheet.compose(StandingPage(self.sheet, self.workspace, self.desk.campaigns.standing(self._id)).parts)
-            following = self.desk.ledger.get(Scenario, campaign.scenario)
+            self.sheet.compose(StandingPage(self.sheet, self.workspace, self.app.campaigns.standing(self._id)).parts)
+            following = self.app.transactions.get(Scenario, campaign.scenario)
             rename(self._open_next, f"Prepare {following.name[:40]}" if following else "Draft the next battle")
 
     def _sequels(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
-        if can_plot(self.desk.shelf.game(campaign.system).rules):
+        if can_plot(self.app.registry.game(campaign.system).rules):
             yield "Next: a rolled plot", Next.PLOT
         yield "Next: a blank scenario", Next.BLANK
-        scenarios = (each for each in self.desk.ledger.listing(Scenario) if each.system == campaign.system)
+        scenarios = (each for each in self.app.transactions.listing(Scenario) if each.system == campaign.system)
         yield from ((f"Next: a copy of {each.name}", each.id) for each in scenarios)
 
     def _create(self) -> None:
-        campaigns, scenario = self.desk.campaigns, self.workspace.place.scenario
+        campaigns, scenario = self.app.campaigns, self.workspace.place.scenario
         self.workspace.go(campaign=campaigns.awaiting(scenario) or campaigns.create(scenario))
 
     def _carry(self) -> None:
         with self.workspace.one_redraw():
-            self.workspace.prepare(self.desk.campaigns.carry_forward(self._id, self._next.chosen or Next.BLANK))
+            self.workspace.prepare(self.app.campaigns.carry_forward(self._id, self._next.chosen or Next.BLANK))
         self.workspace.said.emit("The survivors are in the next scenario, and each side's story is in its brief.")
 
     def _draft(self, following: str) -> None:
-        self.workspace.prepare(self.desk.campaigns.draft_next(self._id, following), "brief")
+        self.workspace.prepare(self.app.campaigns.draft_next(self._id, following), "brief")
 
     def _prepare_next(self) -> None:
-        if self.desk.ledger.get(Scenario, following := self.desk.ledger.need(Campaign, self._id).scenario):
+        if self.app.transactions.get(Scenario, following := self.app.transactions.need(Campaign, self._id).scenario):
             self.workspace.prepare(following, "brief")
         else:
             self._draft(Next.BLANK)
 
     def _others(self) -> Iterator[MenuItem]:
         return (
-            (each.name, partial(self.workspace.open_campaign, each.id)) for each in self.desk.ledger.listing(Campaign)
+            (each.name, partial(self.workspace.open_campaign, each.id))
+            for each in self.app.transactions.listing(Campaign)
         )
 
     def _menu(self) -> Iterator[MenuItem]:
-        campaign = self.desk.ledger.need(Campaign, self._id)
-        put_aside = partial(self.desk.campaigns.edit, self._id, "putting the aftermath aside", aftermath=None)
+        campaign = self.app.transactions.need(Campaign, self._id)
+        put_aside = partial(self.app.campaigns.edit, self._id, "putting the aftermath aside", aftermath=None)
         yield "Put this aftermath aside", put_aside if campaign.aftermath else None
         drafting: list[MenuItem] = [(title, partial(self._draft, key)) for title, key in self._sequels(campaign)]
         yield "Another next battle", drafting if campaign.contingents and not campaign.aftermath else None
-        yield "Wait a week", None if campaign.aftermath else partial(self.desk.campaigns.wait, self._id, 7)
+        yield "Wait a week", None if campaign.aftermath else partial(self.app.campaigns.wait, self._id, 7)
         yield "Delete", partial(self.workspace.delete, self._id, campaign.name)

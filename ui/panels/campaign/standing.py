@@ -5,13 +5,13 @@ from functools import partial
 
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.scenarios.campaign import Absentee, Chapter, Contingent
-from gm_assistant.scenarios.carrying import Standing
+from gm_assistant.scenarios.carry_forward import Standing
 from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import counted
+from ui.state.workspace import Workspace
 from ui.widgets import page
 from ui.widgets.basics import SEPARATOR, MenuItem
 from ui.widgets.menu_page import MenuPage, table
-from ui.workspace import Workspace
 
 NO_BATTLES = "No battle has been fought yet. When one is over, press Aftermath in its Score panel."
 
@@ -23,7 +23,7 @@ class StandingPage:
     def parts(self) -> Iterator[str]:
         campaign = self._standing.campaign
         yield table(("Day", "Battle", "Result"), map(self._chapter, campaign.chapters)) or page.muted(NO_BATTLES)
-        game = self._workspace.desk.shelf.game(campaign.system)
+        game = self._workspace.app.registry.game(campaign.system)
         for side in campaign.contingents:
             roster = self._standing.rosters.get(side.roster)
             yield f"<h4>{page.text(side.name)}</h4>"
@@ -41,7 +41,7 @@ class StandingPage:
 
     def _chapter(self, chapter: Chapter) -> list[str]:
         space = self._workspace
-        is_kept = space.desk.battles.get(chapter.battle) is not None
+        is_kept = space.app.battles.get(chapter.battle) is not None
         name = (
             self._sheet.doing(chapter.name, partial(space.resume, chapter.battle))
             if is_kept
@@ -76,5 +76,5 @@ class StandingPage:
     def _item(self, title: str, step: str, change: Callable[..., Standing], *arguments: object) -> MenuItem:
         space = self._workspace
         return title, partial(
-            space.desk.campaigns.change, space.place.campaign, step, lambda was: change(was, *arguments)
+            space.app.campaigns.change, space.place.campaign, step, lambda was: change(was, *arguments)
         )

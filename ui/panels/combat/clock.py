@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.game.calculation import Drift
-from ui.theme import colours
+from gm_assistant.plugin.calculation import Drift
+from ui.widgets.theme import colours
 
 SIZE, RIM = 116, 14
 
@@ -17,7 +17,7 @@ def _toward(hour: int, distance: float) -> QPointF:
     return QPointF(sin(radians(hour * 30)), -cos(radians(hour * 30))) * distance
 
 
-class Clock(QWidget):
+class DeviationClock(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Clock face")

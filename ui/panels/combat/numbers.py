@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from gm_assistant.combat.form import Control, Input
-from gm_assistant.combat.target import TargetNumber
-from gm_assistant.game.calculation import Grid, Readout, Strip
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.plugin.calculation import Grid, Readout, Strip
 from ui.widgets.basics import STRETCH, button, column, label, rename, row, set_look, toggle
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gm_assistant.combat.odds import Chart
+from gm_assistant.combat.odds import Histogram
 from gm_assistant.wording import percent
-from ui.theme import colours
+from ui.widgets.theme import colours
 
 LINE, WIDEST_BAR, NARROWEST_LABEL, MOST_BARS, GUTTER = 14, 64, 34, 40, 50
 
@@ -18,7 +18,7 @@ class OddsChart(QWidget):
         self.setMaximumHeight(170)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def present(self, chart: Chart, colour: str) -> None:
+    def present(self, chart: Histogram, colour: str) -> None:
         odds, self._colour = chart.distribution, QColor(colour)
         self._title = f"{chart.subject}: {float(odds.mean()):.2f} on average"
         # A big unit has too many outcomes to draw, so the least likely are left off.

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.combat.odds import ESTIMATE_NOTE, Odds
 from gm_assistant.wording import percent
-from ui.background import Background
 from ui.panels.combat.odds_chart import OddsChart
-from ui.theme import colours
+from ui.services.background import Background
 from ui.widgets.basics import STRETCH, button, column, frame, label, row
 from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.theme import colours
 
 
 class OddsView(QWidget):

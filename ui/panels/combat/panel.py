@@ -6,21 +6,21 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QLayout
 
+from gm_assistant.battle.events import Rolled
 from gm_assistant.combat.form import ONCE, Form
-from gm_assistant.combat.target import TargetNumber
-from gm_assistant.game.calculation import Calculation, Outcome
-from gm_assistant.play.events import Rolled
-from ui.matchup import Matchup, matchup_of
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.plugin.calculation import Calculation, Outcome
 from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
 from ui.panels.combat.odds_view import OddsView
 from ui.panels.combat.result_bar import ResultBar
 from ui.panels.panel import Panel
-from ui.theme import colours
+from ui.state.matchup import Matchup, matchup_of
+from ui.state.workspace import STAND_INS
 from ui.widgets.basics import STRETCH, button, column, row, scrolling, toggle
 from ui.widgets.chip import Chip
 from ui.widgets.inputs import Choice
 from ui.widgets.recycler import Recycler, Showing
-from ui.workspace import STAND_INS
+from ui.widgets.theme import colours
 
 
 class CombatPanel(Panel):
@@ -64,11 +64,15 @@ class CombatPanel(Panel):
         is_same = subject == self._subject
         if not is_same:
             self._subject, self._settings, self._overruling = subject, {}, ""
-        owed = [each.key for each in matchup.table.agenda.due if each.unit == scene.target.id] if matchup.table else []
+        owed = (
+            [each.key for each in matchup.session.agenda.due if each.unit == scene.target.id] if matchup.session else []
+        )
         view = (self._more.isChecked(), self._overruling, colours(), matchup.game, owed)
         if (drawn := (subject, scene.attacker, scene.target, dict(self._settings), view)) != self._drawn:
             self._drawn = drawn
-            self._result.show_calculation(self._draw(matchup), can_apply=matchup.table is not None, keep_asides=is_same)
+            self._result.show_calculation(
+                self._draw(matchup), can_apply=matchup.session is not None, keep_asides=is_same
+            )
 
     def _show_choices(self, matchup: Matchup) -> None:
         scene, procedure, procedures = matchup.scene, matchup.procedure, matchup.game.procedures()
@@ -146,6 +150,6 @@ class CombatPanel(Panel):
 
     def _apply(self, calculation: Calculation, outcome: Outcome, rolls: list[Rolled]) -> None:
         matchup = matchup_of(self.workspace)
-        if matchup.table:
+        if matchup.session:
             self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
-            matchup.table.apply(matchup.procedure, matchup.scene, calculation, outcome, rolls)
+            matchup.session.apply(matchup.procedure, matchup.scene, calculation, outcome, rolls)

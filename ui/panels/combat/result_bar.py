@@ -7,11 +7,11 @@ from itertools import starmap
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.combat.line import Line
+from gm_assistant.battle.events import Rolled
+from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.cup import Cup
-from gm_assistant.game.calculation import Calculation, Outcome, Tally
-from gm_assistant.play.events import Rolled
-from ui.panels.combat.clock import Clock
+from gm_assistant.plugin.calculation import Calculation, Outcome, Tally
+from ui.panels.combat.clock import DeviationClock
 from ui.panels.combat.roller import Roller
 from ui.widgets.basics import STRETCH, button, column, frame, label, row, toggle
 from ui.widgets.chip import Chip
@@ -30,7 +30,7 @@ class ResultBar(QWidget):
         self._calculation, self._outcome = Calculation(), Outcome()
         self._rolls: dict[str, Rolled] = {}
         """By the name of the aside; the main roll has none."""
-        self._roller, self.clock = Roller(), Clock()
+        self._roller, self.clock = Roller(), DeviationClock()
         self._dice, self._said = label(look="small", wrap=True), label(look="strong", wrap=True)
         words = column(STRETCH, self._said, self._dice, STRETCH, spacing=2)
         self._report = frame(row(self.clock, words, spacing=10, margin=4), "card")
@@ -60,7 +60,7 @@ class ResultBar(QWidget):
         self._real.setEnabled(calculation.resolver is not None or bool(calculation.asides))
         self._apply.setVisible(can_apply)
         self._show(
-            Outcome({each.key: Line(each.room).spread(entered.get(each.key, 0)) for each in calculation.tallies})
+            Outcome({each.key: VictimLine(each.room).spread(entered.get(each.key, 0)) for each in calculation.tallies})
         )
 
     def _show(self, outcome: Outcome) -> None:
@@ -91,7 +91,9 @@ class ResultBar(QWidget):
 
     def _enter(self, place: int, count: int) -> None:
         tally = self._calculation.tallies[place]
-        self._show(replace(self._outcome, counts=self._outcome.counts | {tally.key: Line(tally.room).spread(count)}))
+        self._show(
+            replace(self._outcome, counts=self._outcome.counts | {tally.key: VictimLine(tally.room).spread(count)})
+        )
 
     def _choose(self, headline: str) -> None:
         [result] = [each for each in self._calculation.results if each.headline == headline]

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.dice.cup import Cup, MoreDiceError, Purpose, read_faces
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.game.calculation import Outcome, Resolver
+from gm_assistant.plugin.calculation import Outcome, Resolver
 from ui.widgets.basics import button, label, row
 from ui.widgets.inputs import Field
 

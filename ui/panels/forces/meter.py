@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.game.tracking import Meter
-from ui.theme import colours, font
+from gm_assistant.plugin.tracker import Meter
+from ui.widgets.theme import colours, font
 
 HEIGHT, BAR, BAR_WIDTH = 18, 8, 150
 

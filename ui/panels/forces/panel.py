@@ -7,25 +7,25 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
-from gm_assistant.desk.table import Table
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.events import Gauged
+from gm_assistant.battle.setup import Army
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.game.tracking import Gauge
-from gm_assistant.play.battle import Army
-from gm_assistant.play.events import Gauged
-from gm_assistant.play.units import UnitState
-from ui.matchup import matchup_of
-from ui.measures import shown
+from gm_assistant.plugin.tracker import Gauge
 from ui.panels.forces.meter import MeterBar
 from ui.panels.forces.profiles import Profiles
 from ui.panels.forces.unit_menu import edit
 from ui.panels.forces.unit_row import Look, UnitRow
 from ui.panels.panel import BattlePanel
-from ui.theme import colours
+from ui.state.matchup import matchup_of
 from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, swatch
 from ui.widgets.elided import Elided
 from ui.widgets.inputs import Stepper
+from ui.widgets.measures import shown
 from ui.widgets.stack import Stack
+from ui.widgets.theme import colours
 
 GAUGE_HEIGHT, GAUGES_IN_VIEW = 32, 3.5
 
@@ -45,32 +45,32 @@ class ForcesPanel(BattlePanel):
         body.setStretch(2, 1)
         return column(scrolling(body), self._gauge_area, spacing=2)
 
-    def show_battle(self, table: Table) -> None:
-        state, looks = table.state, self._looks(table)
-        if (listed := (table.id, [unit.unit for unit in state.units.values()])) != self._listed:
+    def show_battle(self, session: BattleSession) -> None:
+        state, looks = session.state, self._looks(session)
+        if (listed := (session.id, [unit.unit for unit in state.units.values()])) != self._listed:
             self._listed, self._totals = listed, {}
             self.rows = {unit_id: UnitRow(self.workspace, look) for unit_id, look in looks.items()}
-            refill(self._list, *(part for army in state.battle.armies for part in self._army(army, table)))
+            refill(self._list, *(part for army in state.battle.armies for part in self._army(army, session)))
         for unit_id, look in looks.items():
             self.rows[unit_id].show_look(look)
         for side, total in self._totals.items():
             units = state.units_of(side)
-            self._meters[side].show_meter(table.game.tracker.meter(side, state))
+            self._meters[side].show_meter(session.game.tracker.meter(side, state))
             total.setText(
                 f"{sum(len(unit.standing) for unit in units)} of {sum(unit.unit.size for unit in units)} models"
             )
         unit = self._unit_in_view()
         self.details.setVisible(unit is not None)
         if unit:
-            self.details.show_unit(unit.unit, table.game)
-        gauges = list(self._gauges_of(unit, table)) if unit else []
+            self.details.show_unit(unit.unit, session.game)
+        gauges = list(self._gauges_of(unit, session)) if unit else []
         self._gauges.show_parts(gauges)
         self._gauge_area.setFixedHeight(int(GAUGE_HEIGHT * min(len(gauges), GAUGES_IN_VIEW)))
 
-    def _looks(self, table: Table) -> dict[str, Look]:
-        state, tracker, theme = table.state, table.game.tracker, colours()
+    def _looks(self, session: BattleSession) -> dict[str, Look]:
+        state, tracker, theme = session.state, session.game.tracker, colours()
         roles, looks, due = matchup_of(self.workspace).roles, {}, defaultdict(list)
-        for reminder in table.agenda.due:
+        for reminder in session.agenda.due:
             due[reminder.unit].append(f"{reminder.title} due")
         for unit in state.units.values():
             owed = dict.fromkeys(due[unit.id])
@@ -84,10 +84,10 @@ class ForcesPanel(BattlePanel):
             looks[unit.id] = Look(unit, colour, roles.get(unit.id, ""), words, bool(owed), theme)
         return looks
 
-    def _gauges_of(self, unit: UnitState, table: Table) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+    def _gauges_of(self, unit: UnitState, session: BattleSession) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
         def stepper(model_id: str, gauge: Gauge) -> QWidget:
             def change(value: int) -> None:
-                self.table.record(f"change of {gauge.name.lower()}", Gauged(unit.id, model_id, gauge.name, value))
+                self.session.record(f"change of {gauge.name.lower()}", Gauged(unit.id, model_id, gauge.name, value))
 
             return Stepper(gauge.name, change, step=gauge.step).show_value(gauge.value, 0, gauge.highest)
 
@@ -95,13 +95,13 @@ class ForcesPanel(BattlePanel):
             return row(Elided(title, "strong"), STRETCH, *(stepper(model_id, each) for each in gauges))
 
         for place, model in enumerate(unit.unit.models, 1):
-            if model in unit.standing and (gauges := tuple(table.game.tracker.gauges(unit, model))):
+            if model in unit.standing and (gauges := tuple(session.game.tracker.gauges(unit, model))):
                 title = f"{place}. {model.title}" if unit.unit.size > 1 else unit.name
                 yield (unit.id, title, model.id, gauges), partial(build, title, model.id, gauges)
 
-    def _army(self, army: Army, table: Table) -> list[QWidget | QLayout]:
-        units = table.state.units_of(army.id)
-        points = price_of((replace(unit.unit, models=grouped(unit.unit.models)) for unit in units), table.game)
+    def _army(self, army: Army, session: BattleSession) -> list[QWidget | QLayout]:
+        units = session.state.units_of(army.id)
+        points = price_of((replace(unit.unit, models=grouped(unit.unit.models)) for unit in units), session.game)
         self._totals[army.id], price = label(look="muted"), label(f"{points} points", "muted")
         self._meters[army.id] = MeterBar(army.colour)
         heading = row(
@@ -118,7 +118,7 @@ class ForcesPanel(BattlePanel):
 
     def _unit_in_view(self) -> UnitState | None:
         matchup = matchup_of(self.workspace)
-        units = matchup.table.state.units if matchup.table else {}
+        units = matchup.session.state.units if matchup.session else {}
         return units.get(self.workspace.place.selected) or units.get(matchup.attacker.id)
 
     def _edit(self) -> None:

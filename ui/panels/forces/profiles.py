@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QWidget
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Unit
-from gm_assistant.game.base import Game
-from ui.measures import shown
-from ui.theme import colours, font
+from gm_assistant.plugin.game import Game
 from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.measures import shown
+from ui.widgets.theme import colours, font
 
 LINE, NARROWEST, PADDING, FINE = 17, 24, 8, 11
 SCROLL_BAR = 16
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 
-class Line(NamedTuple):
+class ProfileLine(NamedTuple):
     name: str
     stats: dict[str, str]
     gear: str
@@ -49,7 +49,7 @@ class Profiles(QWidget):
             self._points.setText(f"{price_of([unit], game)} points")
             self._table.show_lines(
                 [
-                    Line(
+                    ProfileLine(
                         f"{model.count} × {model.title}" if model.count > 1 else model.title,
                         {stat.spec.label: shown(stat.text) for stat in game.stats(model)},
                         ", ".join(map(str, model.gear)) or "No gear",
@@ -62,12 +62,12 @@ class Profiles(QWidget):
 class StatTable(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._lines: list[Line] = []
+        self._lines: list[ProfileLine] = []
         self._texts: list[Text] = []
         self._bands: list[QRect] = []
         self.setAccessibleName("Profiles")
 
-    def show_lines(self, lines: list[Line]) -> None:
+    def show_lines(self, lines: list[ProfileLine]) -> None:
         if lines != self._lines:
             self._lines = lines
             self.setAccessibleDescription(

@@ -18,16 +18,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.desk.table import Table
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.base import Game
-from gm_assistant.play.units import UnitState
-from ui.matchup import matchup_of
-from ui.mishaps import reported
+from gm_assistant.plugin.game import Game
 from ui.panels.forces.unit_menu import unit_menu, wound
-from ui.theme import Colours, font
+from ui.services.error_handler import reported
+from ui.state.matchup import matchup_of
+from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, button, column, menu_button, row
-from ui.workspace import Workspace
+from ui.widgets.theme import Colours, font
 
 HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
 BUTTONS = 80
@@ -55,7 +55,7 @@ class UnitRow(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.casualty = button("−1", self._wound, name="Casualty")
         self.casualty.setFixedWidth(48)
-        more = menu_button("Statuses and named victims", lambda: unit_menu(workspace, self._table(), self.look.unit))
+        more = menu_button("Statuses and named victims", lambda: unit_menu(workspace, self._session(), self.look.unit))
         more.setFixedWidth(BUTTONS - 50)
         buttons = column(row(STRETCH, self.casualty, more, spacing=2), STRETCH, spacing=0)
         buttons.setContentsMargins(0, 3, 0, 0)
@@ -87,7 +87,7 @@ class UnitRow(QWidget):
         if model is None or event.button() != Qt.MouseButton.LeftButton:
             matchup_of(self._workspace).pick(self.look.unit)
         elif self.look.unit.is_slain(model):
-            self._table().restore(model.id)
+            self._session().restore(model.id)
         else:
             self._wound(model.id)
 
@@ -171,15 +171,15 @@ class UnitRow(QWidget):
         self._wrap()
         self.casualty.setEnabled(bool(unit.standing))
         if unit is not self._pictured:
-            self._pictured, self._symbols = unit, symbols(unit, self._table().game)
+            self._pictured, self._symbols = unit, symbols(unit, self._session().game)
 
-    def _table(self) -> Table:
-        table = self._workspace.table
-        assert table, "rows are shown only while a battle is open"
-        return table
+    def _session(self) -> BattleSession:
+        session = self._workspace.session
+        assert session, "rows are shown only while a battle is open"
+        return session
 
     def _wound(self, model_id: str = "") -> None:
-        wound(self._workspace, self._table(), self.look.unit.id, model_id)
+        wound(self._workspace, self._session(), self.look.unit.id, model_id)
 
 
 @cache

@@ -4,12 +4,11 @@ from itertools import groupby
 
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.game import generated
-from gm_assistant.game.base import Game
-from gm_assistant.game.handout import further_stats
 from gm_assistant.generators.batch import Batch
 from gm_assistant.generators.lines import walk
-from gm_assistant.generators.result import Result
+from gm_assistant.generators.result import Generated
+from gm_assistant.handouts import further_stats, generated
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import MARKS_LEGEND
 from ui.widgets import page
 
@@ -25,7 +24,7 @@ def card(batch: Batch, game: Game) -> str:
     return f'{body}<p class="fine">{seed}{f"<br>{MARKS_LEGEND}" if has_marks else ""}</p>'
 
 
-def _result(result: Result, game: Game) -> str:
+def _result(result: Generated, game: Game) -> str:
     points = page.muted(f"{generated.price(result, game)} points") if result.units else ""
     parts = [f"<h3>{page.text(result.title)} &nbsp;{points}</h3>", *map(page.prose, result.paragraphs)]
     parts += [_unit(unit, game, len(result.units) > 1) for unit in result.units]

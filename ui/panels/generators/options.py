@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.generators.order import Order, asked_tables, pickable
+from gm_assistant.generators.request import GeneratorRequest, asked_tables, pickable
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.rulebook import Rulebook
 from ui.widgets.basics import MenuItem, column, menu_button, refill, row, toggle
@@ -16,7 +16,7 @@ BOOK_ONLY = "Book only"
 MOST_CHIPS = 2
 
 
-class Options(QWidget):
+class GeneratorOptions(QWidget):
     def __init__(self, on_enter: Callable[[], object]) -> None:
         super().__init__()
         self._on_enter = on_enter
@@ -30,9 +30,9 @@ class Options(QWidget):
 
     def show_source(self, source: Entry, rules: Rulebook) -> None:
         if (source, asked_tables(source, rules)) != (self._source, self._asked):
-            self.show_order(Order(source, book_only=BOOK_ONLY in self._on), rules)
+            self.show_order(GeneratorRequest(source, book_only=BOOK_ONLY in self._on), rules)
 
-    def show_order(self, order: Order, rules: Rulebook) -> None:
+    def show_order(self, order: GeneratorRequest, rules: Rulebook) -> None:
         source = order.source
         self._source, self._asked, self._picks, self._points = (
             source,
@@ -50,11 +50,11 @@ class Options(QWidget):
         refill(self._questions, *questions)
         self._show_chips()
 
-    def order(self, figures: dict[str, Figure]) -> Order:
+    def order(self, figures: dict[str, Figure]) -> GeneratorRequest:
         typed = self._points.text().strip() if self._points else ""
         points = whole_number(typed, "The budget") if typed else 0
         switches = frozenset(self._on - {BOOK_ONLY})
-        return Order(self._source, dict(self._picks), switches, BOOK_ONLY in self._on, points, figures)
+        return GeneratorRequest(self._source, dict(self._picks), switches, BOOK_ONLY in self._on, points, figures)
 
     def _question(self, table: Entry) -> QWidget:
         choice = Choice[int | None](table.name, partial(self._pick, table.ref))

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QSplitter
 
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.generators.batch import Batch, Spot
-from gm_assistant.generators.lines import Sort
-from gm_assistant.generators.order import pickable
+from gm_assistant.generators.lines import LineKind
+from gm_assistant.generators.request import pickable
 from gm_assistant.rules.entry import Entry
 from ui.panels.generators import sending
 from ui.panels.generators.card import card
-from ui.panels.generators.options import Options
+from ui.panels.generators.options import GeneratorOptions
 from ui.panels.generators.table_editor import TableEditor, blank_table
 from ui.panels.generators.tree import RollTree
 from ui.panels.panel import Panel
@@ -33,11 +33,11 @@ class GeneratorsPanel(Panel):
         self.batch: Batch | None = None
         self._history: list[Batch] = []
         self._system = self.workspace.game.id
-        self._source_ref, self._count = self.desk.library.setting(LAST_GENERATOR), 1
+        self._source_ref, self._count = self.app.library.setting(LAST_GENERATOR), 1
         self._source = Choice[str]("Generator", self._choose)
         self._search = EntryPicker("Find", lambda entry: self._choose(entry.ref))
         self._search.setFixedWidth(104)
-        self._options = Options(self._roll)
+        self._options = GeneratorOptions(self._roll)
         self._seed = Field("Seed", "Seed")
         self._seed.returnPressed.connect(self._roll)
         self._how_many = Stepper("How many", self._set_count, "")
@@ -119,7 +119,7 @@ class GeneratorsPanel(Panel):
     def _show_line(self) -> None:
         line = self.batch.line(self._tree.spot) if self.batch and self._tree.spot else None
         table = self.workspace.game.rules.get(line.table) if line and line.table and line.dice else None
-        chances = {"Yes": 1, "No": 100} if line and line.sort is Sort.CHANCE else {}
+        chances = {"Yes": 1, "No": 100} if line and line.sort is LineKind.CHANCE else {}
         self._pick.offer((pickable(table) if table else chances).items(), None)
         self._line_bar.setVisible(bool(line))
         self._pick.setEnabled(bool(table or chances))

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gm_assistant.desk.rosters import Force
+from gm_assistant.app.rosters import Force
+from gm_assistant.battle.setup import Paragraph
 from gm_assistant.forces.editing import added, copied, singled_out, with_models
 from gm_assistant.forces.roster import Model, Roster, new_id
-from gm_assistant.game import generated
 from gm_assistant.generators.batch import Batch
-from gm_assistant.play.battle import Paragraph
+from gm_assistant.handouts import generated
 from gm_assistant.rules.kinds import Use
-from ui.workspace import Mode, Workspace
+from ui.state.workspace import WindowMode, Workspace
 
 
 class Destination(NamedTuple):
@@ -44,12 +44,12 @@ def _rosters(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
     forces: dict[Force, str] = {}
     if scenario := workspace.scenario:
         forces |= {Force(roster): side.name for side in scenario.sides for roster in side.rosters[:1]}
-    if workspace.mode is Mode.PLAY and (table := workspace.table):
-        forces = {Force(table.id, army.id): f"{army.name}, in this battle" for army in table.state.battle.armies}
+    if workspace.mode is WindowMode.PLAY and (session := workspace.session):
+        forces = {Force(session.id, army.id): f"{army.name}, in this battle" for army in session.state.battle.armies}
     if roster := workspace.roster:
         forces = {workspace.place.force: roster.name} | forces
     for force, name in forces.items():
-        if workspace.desk.rosters.get(force):
+        if workspace.app.rosters.get(force):
             yield Destination(f"Add to {name}", partial(_enlist, workspace, batch, force, name))
     yield Destination("Make a new roster", partial(_new_roster, workspace, batch))
 
@@ -59,15 +59,15 @@ def _with_units(roster: Roster, batch: Batch) -> Roster:
 
 
 def _enlist(workspace: Workspace, batch: Batch, force: Force, name: str) -> None:
-    workspace.desk.rosters.edit(force, f"add {batch.title}", lambda roster: _with_units(roster, batch))
-    if roster := workspace.desk.rosters.get(force):
+    workspace.app.rosters.edit(force, f"add {batch.title}", lambda roster: _with_units(roster, batch))
+    if roster := workspace.app.rosters.get(force):
         workspace.go(force=force, selected=roster.units[-1].id)
     workspace.said.emit(f"Added {batch.title} to {name}.")
 
 
 def _new_roster(workspace: Workspace, batch: Batch) -> None:
     roster = Roster(batch.title, workspace.game.id, limit=batch.results[0].order.budget * len(batch.results))
-    workspace.open_roster(workspace.desk.rosters.add(_with_units(roster, batch)))
+    workspace.open_roster(workspace.app.rosters.add(_with_units(roster, batch)))
 
 
 def _models(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
@@ -106,8 +106,8 @@ def _texts(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
         )
         workspace.said.emit(f"Added {batch.title} to the scenario, for your eyes only.")
 
-    if workspace.mode is Mode.PLAY and (table := workspace.table):
-        yield Destination("Note in the battle's log", lambda: table.note(text_of(batch, workspace)))
+    if workspace.mode is WindowMode.PLAY and (session := workspace.session):
+        yield Destination("Note in the battle's log", lambda: session.note(text_of(batch, workspace)))
     if workspace.scenario:
         yield Destination("Add to the scenario's notes", write)
 

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.table_text import written
+from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.inputs import Field
-from ui.workspace import Workspace
 
 HELP = (
     "One row to a line, after its scores: “1-3 Bolt gun”. A piece of gear's name gives that gear. "
@@ -52,13 +52,13 @@ class TableEditor(QWidget):
         (self._rows if table.name else self._name).setFocus()
 
     def _save(self) -> None:
-        ref = self._workspace.desk.house_rules.write_table(
+        ref = self._workspace.app.house_rules.write_table(
             self._workspace.game.id, self._table, self._name.text(), self._dice.text(), self._rows.toPlainText()
         )
         self._on_close(ref if ref != self._table.ref else "")
 
     def _revert(self) -> None:
-        self._workspace.desk.house_rules.revert(self._workspace.game.id, self._table.ref)
+        self._workspace.app.house_rules.revert(self._workspace.game.id, self._table.ref)
         self._on_close("")
 
 

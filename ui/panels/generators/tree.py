@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from gm_assistant.dice.expression import Roll
 from gm_assistant.generators.batch import Batch, Spot
-from gm_assistant.generators.lines import Line, Sort
-from ui.theme import colours, icon
+from gm_assistant.generators.lines import LineKind, RollLine
 from ui.widgets import page
+from ui.widgets.theme import colours, icon
 
 WORDS, SCORE, REROLL, LOCK = range(4)
 WIDTHS = {SCORE: 38, REROLL: 30, LOCK: 30}
@@ -52,7 +52,7 @@ class RollTree(QTreeWidget):
             self.clear()
             self.items_by_spot = {}
             for place, result in enumerate(batch.results):
-                whole = [Line("", result.title, lines=list(result.lines))]
+                whole = [RollLine("", result.title, lines=list(result.lines))]
                 lines = whole if len(batch.results) > 1 else _without_lone_groups(list(result.lines))
                 self.addTopLevelItems([self._item(line, place, batch) for line in lines])
             for spot, item in self.items_by_spot.items():
@@ -62,7 +62,7 @@ class RollTree(QTreeWidget):
             self.doItemsLayout()
             self.verticalScrollBar().setValue(position)
 
-    def _item(self, line: Line, result: int, batch: Batch) -> QTreeWidgetItem:
+    def _item(self, line: RollLine, result: int, batch: Batch) -> QTreeWidgetItem:
         spot, theme = Spot(result, line.path), colours()
         score = str(line.total) if line.dice else ""
         item = self.items_by_spot[spot] = QTreeWidgetItem([_words(line), score])
@@ -71,9 +71,9 @@ class RollTree(QTreeWidget):
             item.setToolTip(SCORE, "Set by hand" if line.by_hand else Roll(line.total, line.faces).described(line.dice))
         item.setTextAlignment(SCORE, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         item.setForeground(SCORE, QColor(theme.muted))
-        if line.sort is Sort.CHANCE and line.result == "No":
+        if line.sort is LineKind.CHANCE and line.result == "No":
             item.setForeground(WORDS, QColor(theme.muted))
-        if line.sort is Sort.GROUP:
+        if line.sort is LineKind.GROUP:
             font = QFont(self.font())
             font.setBold(True)
             item.setFont(WORDS, font)
@@ -90,13 +90,13 @@ class RollTree(QTreeWidget):
             self._actions[column](spot)
 
 
-def _without_lone_groups(lines: list[Line]) -> list[Line]:
+def _without_lone_groups(lines: list[RollLine]) -> list[RollLine]:
     return _without_lone_groups(lines[0].lines) if len(lines) == 1 and not lines[0].dice else lines
 
 
-def _words(line: Line) -> str:
+def _words(line: RollLine) -> str:
     """What came up goes first, since the end of a long line is cut off."""
     if not line.dice:
         return line.label + line.origin.mark
-    dice = "" if line.sort is Sort.CHANCE else f", {line.dice}"
+    dice = "" if line.sort is LineKind.CHANCE else f", {line.dice}"
     return f"{line.result}{line.origin.mark}  ·  {line.label}{dice}"

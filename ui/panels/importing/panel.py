@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QLayout, QPlainTextEdit, QWidget
 
-from gm_assistant.exchange.parcel import Format, Unknown
+from gm_assistant.exchange.contents import Format, Unknown
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
-from ui.background import Background
 from ui.panels.importing import queries
-from ui.panels.importing.offers import PASTED, Offer, file_offer, offers_in
+from ui.panels.importing.sources import PASTED, ImportSource, file_offer, offers_in
 from ui.panels.panel import Panel
+from ui.services.background import Background
 from ui.widgets.basics import STRETCH, button, column, frame, label, refill, rename, row, scrolling
 from ui.widgets.inputs import Choice, Field
 from ui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from gm_assistant.desk.importing import Arrival
-    from gm_assistant.exchange.parcel import Parcel
-    from ui.panels.importing.reading import Reading
+    from gm_assistant.app.importing import Arrival
+    from gm_assistant.exchange.contents import FileContents
+    from ui.panels.importing.preview import ImportPreview
 
 ADVICE = (
     "Drop a file on the window, or choose one: a roster (CSV, xlsx, BattleScribe or New Recruit), random tables, "
@@ -34,8 +34,8 @@ MOST_QUERIES = 60
 class ImportPanel(Panel):
     def build(self) -> QLayout:
         self._job = Background(self)
-        self._offers: list[Offer] = []
-        self._put_aside: list[Offer] = []
+        self._offers: list[ImportSource] = []
+        self._put_aside: list[ImportSource] = []
         self._begin()
         self._text = QPlainTextEdit(placeholderText=EXAMPLE, tabChangesFocus=True)
         self._text.setAccessibleName("Text to import")
@@ -61,7 +61,7 @@ class ImportPanel(Panel):
         return column(self._asking, self._showing)
 
     def choose_file(self) -> None:
-        dialog = QFileDialog(self, "Import", self.desk.library.setting("import folder"), FILES)
+        dialog = QFileDialog(self, "Import", self.app.library.setting("import folder"), FILES)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.filesSelected.connect(lambda paths: self.take(list(map(file_offer, paths))))
         dialog.accepted.connect(lambda: self.workspace.remember("import folder", dialog.directory().path()))
@@ -71,7 +71,7 @@ class ImportPanel(Panel):
     def paste(self) -> None:
         self.take(offers_in(QApplication.clipboard().mimeData()))
 
-    def take(self, offers: list[Offer]) -> None:
+    def take(self, offers: list[ImportSource]) -> None:
         """They are previewed one after another."""
         self._offers = offers
         self._name.clear()
@@ -83,72 +83,72 @@ class ImportPanel(Panel):
         self._showing.setVisible(bool(self._offers))
         if not self._offers:
             return
-        reading, parcel, waiting = self._reading, self._parcel(), len(self._offers) - 1
+        reading, contents, waiting = self._reading, self._parcel(), len(self._offers) - 1
         self._title.setText(self._offers[0].name + f"  (and {waiting} more to come)" * bool(waiting))
-        self._show_choices(parcel)
-        refill(self._queries, *self._questions(reading, parcel)[:MOST_QUERIES])
+        self._show_choices(contents)
+        refill(self._queries, *self._questions(reading, contents)[:MOST_QUERIES])
         self._page.show_html(reading.html if reading else "", keep_scroll=True)
         self._page.setVisible(bool(reading and reading.html))
-        is_ready = parcel is not None and not (parcel.unknown or parcel.faults)
+        is_ready = contents is not None and not (contents.unknown or contents.faults)
         self._status.setText("Reading…" if self._is_busy else "" if is_ready else "Mend what is marked first.")
         self._store.setEnabled(is_ready and not self._is_busy)
         self._edit.setVisible(bool(reading and reading.text))
         rename(self._cancel, "Skip" if waiting else "Cancel")
 
-    def _show_choices(self, parcel: "Parcel | None") -> None:
-        form = parcel.format if parcel else self._wishes.get("format")
+    def _show_choices(self, contents: "FileContents | None") -> None:
+        form = contents.format if contents else self._wishes.get("format")
         forms = [form] if form in EVIDENT else [each for each in Format if each not in EVIDENT]
         self._format.setPlaceholderText("Read as…")
         self._format.offer(((each[0].upper() + each[1:], each) for each in forms if each), form)
         self._format.setEnabled(len(forms) > 1)
-        games = [(game.name, system) for system, game in self.desk.shelf.games.items()]
+        games = [(game.name, system) for system, game in self.app.registry.games.items()]
         self._game.setPlaceholderText("Game…")
-        self._game.offer(games, parcel.system if parcel else self._wishes.get("system"))
+        self._game.offer(games, contents.system if contents else self._wishes.get("system"))
         self._game.setEnabled(form is not Format.SHARE)
-        self._name.setPlaceholderText(_sole_name(parcel) if parcel else "")
+        self._name.setPlaceholderText(_sole_name(contents) if contents else "")
         self._name.setVisible(bool(self._name.placeholderText()))
         self._choices.setVisible(bool(self._reading and self._reading.source))
 
-    def _questions(self, reading: "Reading | None", parcel: "Parcel | None") -> list[QWidget]:
-        from gm_assistant.desk.importing import clashes
+    def _questions(self, reading: "ImportPreview | None", contents: "FileContents | None") -> list[QWidget]:
+        from gm_assistant.app.importing import clashes
 
         asked = [queries.warning(text) for text in reading.warnings] if reading else []
-        if parcel:
-            rules = self.desk.shelf.game(parcel.system).rules
-            asked += (queries.unknown_name(each, rules, partial(self._fix, each)) for each in parcel.unknown)
-            for each in clashes(parcel, self.desk.ledger, self.desk.shelf)[:MOST_QUERIES]:
+        if contents:
+            rules = self.app.registry.game(contents.system).rules
+            asked += (queries.unknown_name(each, rules, partial(self._fix, each)) for each in contents.unknown)
+            for each in clashes(contents, self.app.transactions, self.app.registry)[:MOST_QUERIES]:
                 choose = partial(self._replacing.__setitem__, each.key)
                 asked.append(queries.name_clash(each, self._replacing.get(each.key, False), choose))
         return asked
 
-    def _parcel(self) -> "Parcel | None":
+    def _parcel(self) -> "FileContents | None":
         """Under the name that the GM has typed for it."""
-        from gm_assistant.desk.importing import renamed
+        from gm_assistant.app.importing import renamed
 
-        parcel, name = self._reading.parcel if self._reading else None, self._name.text()[:200]
-        return renamed(parcel, name) if parcel and names.key(name) and _sole_name(parcel) else parcel
+        contents, name = self._reading.contents if self._reading else None, self._name.text()[:200]
+        return renamed(contents, name) if contents and names.key(name) and _sole_name(contents) else contents
 
     def _begin(self) -> None:
         self._job.cancel()
-        self._reading: Reading | None = None
+        self._reading: ImportPreview | None = None
         self._wishes: dict[str, Any] = {}
         self._replacing: dict[str, bool] = {}
         self._is_busy = False
 
     def _read(self) -> None:
-        from gm_assistant.desk.importing import games_on
-        from gm_assistant.exchange.recognition import Wishes
-        from ui.panels.importing.reading import reading_of
+        from gm_assistant.app.importing import games_on
+        from gm_assistant.exchange.readers.recognition import Wishes
+        from ui.panels.importing.preview import reading_of
 
         if self._offers:
-            games, source = games_on(self.desk.shelf, self.workspace.game.id), self._reading and self._reading.source
+            games, source = games_on(self.app.registry, self.workspace.game.id), self._reading and self._reading.source
             self._is_busy = True
             self._job.run(
                 partial(reading_of, self._offers[0], source or None, games, Wishes(**self._wishes)), self._show
             )
         self.redraw()
 
-    def _show(self, reading: "Reading") -> None:
+    def _show(self, reading: "ImportPreview") -> None:
         self._reading, self._is_busy = reading, False
         self.redraw()
 
@@ -157,11 +157,11 @@ class ImportPanel(Panel):
         self._read()
 
     def _fix(self, unknown: Unknown, meant: Entry | None) -> None:
-        parcel, fix = self._parcel(), {(unknown.what, names.key(unknown.name)): meant}
-        self._wish(system=parcel.system if parcel else "", fixes=self._wishes.get("fixes", {}) | fix)
+        contents, fix = self._parcel(), {(unknown.what, names.key(unknown.name)): meant}
+        self._wish(system=contents.system if contents else "", fixes=self._wishes.get("fixes", {}) | fix)
 
     def _preview_text(self) -> None:
-        self.take([Offer(self._text_name, self._text.toPlainText()), *self._put_aside])
+        self.take([ImportSource(self._text_name, self._text.toPlainText()), *self._put_aside])
         self._put_aside = []
 
     def _edit_text(self) -> None:
@@ -175,17 +175,17 @@ class ImportPanel(Panel):
         self.take(self._offers[1:])
 
     def _import(self) -> None:
-        from gm_assistant.desk.importing import said, take_in
+        from gm_assistant.app.importing import said, take_in
 
-        if parcel := self._parcel():
+        if contents := self._parcel():
             replacing = [key for key, is_replaced in self._replacing.items() if is_replaced]
-            arrivals = take_in(parcel, self.desk.ledger, self.desk.shelf, replacing)
+            arrivals = take_in(contents, self.app.transactions, self.app.registry, replacing)
             if self._offers[0].content == self._text.toPlainText():
                 self._text.clear()
                 self._text_name = PASTED
             self._next()
             if arrivals and not self._offers:
-                self._open(arrivals, parcel.system)
+                self._open(arrivals, contents.system)
             self.workspace.said.emit(said(arrivals) + " Undo takes it back." * bool(arrivals))
 
     def _open(self, arrivals: "list[Arrival]", system: str) -> None:
@@ -199,7 +199,7 @@ class ImportPanel(Panel):
             space.show_prep("generators" if "table" in first else "rules")
 
 
-def _sole_name(parcel: "Parcel") -> str:
+def _sole_name(contents: "FileContents") -> str:
     """Empty where there are several things of equal rank."""
-    entries = parcel.house.entries if parcel.house else ()
-    return next((each.name for each in parcel.documents.values()), entries[0].name if len(entries) == 1 else "")
+    entries = contents.house.entries if contents.house else ()
+    return next((each.name for each in contents.documents.values()), entries[0].name if len(entries) == 1 else "")

@@ -14,8 +14,8 @@ from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice
 
 if TYPE_CHECKING:
+    from gm_assistant.exchange.contents import Unknown
     from gm_assistant.exchange.merging import Clash
-    from gm_assistant.exchange.parcel import Unknown
 
 
 def warning(text: str) -> QWidget:

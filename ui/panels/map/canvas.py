@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from gm_assistant.play.battlefield import SMALLEST_MARK, Battlefield, Mark, Point
-from gm_assistant.scenarios.cartography import Shape
-from ui.theme import LIGHT, font
+from gm_assistant.battle.battlefield import SMALLEST_MARK, Battlefield, MapItem, Point
+from gm_assistant.scenarios.map_shapes import MapShape
 from ui.widgets.map_view import MapView
+from ui.widgets.theme import LIGHT, font
 
 GRIP, REACH, STALK = 5, 11, 18
 """In pixels: a handle's size, how near counts as on it, and how far the turning handle stands off."""
@@ -20,7 +20,7 @@ STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 
 TURNS = {Qt.Key.Key_Comma: -TURN, Qt.Key.Key_Period: TURN}
 
 
-def turned(mark: Mark, angle: float) -> Mark:
+def turned(mark: MapItem, angle: float) -> MapItem:
     return replace(mark, angle=(mark.angle + angle) % 360)
 
 
@@ -33,13 +33,13 @@ class MapCanvas(MapView):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.chosen_id, self.is_measuring = "", False
-        self._drag: Callable[[Point], Mark] | None = None
-        self._dragged: Mark | None = None
+        self._drag: Callable[[Point], MapItem] | None = None
+        self._dragged: MapItem | None = None
         self._tape: tuple[Point, Point] | None = None
         self._pressed = QPointF()
 
     @property
-    def chosen(self) -> Mark | None:
+    def chosen(self) -> MapItem | None:
         return self.drawn().mark(self.chosen_id)
 
     @property
@@ -59,7 +59,7 @@ class MapCanvas(MapView):
     def drawn(self) -> Battlefield:
         return self.battlefield.with_mark(self._dragged) if self._dragged else self.battlefield
 
-    def handles(self, mark: Mark) -> tuple[Point, Point]:
+    def handles(self, mark: MapItem) -> tuple[Point, Point]:
         """To size it, and to turn it."""
         return mark.on_table((mark.width / 2, mark.depth / 2)), mark.on_table((0, -mark.depth / 2 - STALK / self.scale))
 
@@ -113,16 +113,16 @@ class MapCanvas(MapView):
                 mark.on_table((x * mark.width / 2, y * mark.depth / 2)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
             ]
             sizing, turning = self.handles(mark)
-            self.draw_shape(painter, Shape(corners, LIGHT.accent, weight=1.4))
+            self.draw_shape(painter, MapShape(corners, LIGHT.accent, weight=1.4))
             self.draw_shape(
-                painter, Shape([mark.on_table((0, -mark.depth / 2)), turning], LIGHT.accent, is_closed=False)
+                painter, MapShape([mark.on_table((0, -mark.depth / 2)), turning], LIGHT.accent, is_closed=False)
             )
             painter.setPen(QPen(QColor(LIGHT.accent), 2))
             painter.setBrush(QColor(LIGHT.panel))
             painter.drawRect(QRectF(-GRIP, -GRIP, 2 * GRIP, 2 * GRIP).translated(self.on_screen(sizing)))
             painter.drawEllipse(self.on_screen(turning), GRIP, GRIP)
         if self._tape:
-            self.draw_shape(painter, Shape(list(self._tape), LIGHT.danger, weight=1.8, is_closed=False))
+            self.draw_shape(painter, MapShape(list(self._tape), LIGHT.danger, weight=1.8, is_closed=False))
             painter.setFont(font(15, bold=True))
             middle = (self.on_screen(self._tape[0]) + self.on_screen(self._tape[1])) / 2
             self.draw_label(painter, QRectF(-32, -12, 64, 24).translated(middle), self.measured)
@@ -130,17 +130,17 @@ class MapCanvas(MapView):
     def _snapped(self, inches: float) -> float:
         return round(inches * 2) / 2 if self.has_grid else round(inches, 1)
 
-    def _moved(self, mark: Mark, start: Point, at: Point) -> Mark:
+    def _moved(self, mark: MapItem, start: Point, at: Point) -> MapItem:
         moved = replace(mark, x=self._snapped(mark.x + at[0] - start[0]), y=self._snapped(mark.y + at[1] - start[1]))
         self._tape = (mark.x, mark.y), (moved.x, moved.y)
         return moved
 
-    def _sized(self, mark: Mark, at: Point) -> Mark:
+    def _sized(self, mark: MapItem, at: Point) -> MapItem:
         """About its centre."""
         longest = 2 * max(self.battlefield.width, self.battlefield.depth)
         width, depth = (min(max(self._snapped(2 * each), SMALLEST_MARK), longest) for each in mark.own(at))
         return replace(mark, width=width, depth=depth)
 
-    def _turned(self, mark: Mark, at: Point) -> Mark:
+    def _turned(self, mark: MapItem, at: Point) -> MapItem:
         step = TURN if self.has_grid else 1
         return replace(mark, angle=round(degrees(atan2(at[0] - mark.x, mark.y - at[1])) / step) * step % 360)

@@ -6,8 +6,8 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.play.audience import EVERYONE
-from gm_assistant.play.battlefield import LARGEST_TABLE, SMALLEST_MARK, Mark, Sort
+from gm_assistant.battle.audience import EVERYONE
+from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_MARK, MapItem, MapItemKind
 from ui.panels.map.canvas import TURN, turned
 from ui.widgets.audience import AudienceChips
 from ui.widgets.basics import STRETCH, button, column, label, row
@@ -23,12 +23,12 @@ FIGURES = {
 NAMES = {"width": "Width", "depth": "Depth"}
 
 
-class MarkInspector(QWidget):
+class MapItemInspector(QWidget):
     def __init__(
-        self, on_change: Callable[[Mark], object], on_copy: Callable[[], object], on_remove: Callable[[], object]
+        self, on_change: Callable[[MapItem], object], on_copy: Callable[[], object], on_remove: Callable[[], object]
     ) -> None:
         super().__init__()
-        self._mark, self._on_change = Mark("", Sort.WOOD, 0, 0, 1, 1), on_change
+        self._mark, self._on_change = MapItem("", MapItemKind.WOOD, 0, 0, 1, 1), on_change
         self.label = Field("Label", "Label", lambda text: self._change(label=text.strip()))
         self._side = Choice[str]("Whose", lambda side: self._change(side=side))
         self._figures = {
@@ -49,12 +49,12 @@ class MarkInspector(QWidget):
         naming.setStretch(1, 1)
         self.setLayout(column(naming, row(figures, turn, STRETCH), known))
 
-    def show_mark(self, mark: Mark, sides: Mapping[str, str], is_in_play: bool) -> None:
+    def show_mark(self, mark: MapItem, sides: Mapping[str, str], is_in_play: bool) -> None:
         self._mark = mark
         self.label.setPlaceholderText(f"Label this {mark.sort}")
         self.label.show_text(mark.label)
         self._side.offer([("No side's", ""), *((name, side) for side, name in sides.items())], mark.side)
-        self._side.setVisible(mark.sort in (Sort.ZONE, Sort.UNIT))
+        self._side.setVisible(mark.sort in (MapItemKind.ZONE, MapItemKind.UNIT))
         for key, field in self._figures.items():
             field.show_text(f"{getattr(mark, key):g}")
         self._readers.show_audience(mark.audience, sides)

@@ -6,19 +6,19 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk.table import Table
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_TABLE, Battlefield, MapItem, MapItemKind
+from gm_assistant.battle.events import Mapped
+from gm_assistant.battle.setup import Army
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.play.battle import Army
-from gm_assistant.play.battlefield import LARGEST_TABLE, SMALLEST_TABLE, Battlefield, Mark, Sort
-from gm_assistant.play.events import Mapped
 from gm_assistant.scenarios import scenery
 from gm_assistant.scenarios.scenario import Side
 from ui.panels.map.canvas import MapCanvas
-from ui.panels.map.inspector import MarkInspector
+from ui.panels.map.inspector import MapItemInspector
 from ui.panels.panel import NO_SCENARIO, Panel
+from ui.state.workspace import WindowMode
 from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
 from ui.widgets.inputs import Choice, Field, decimal
-from ui.workspace import Mode
 
 HINT = (
     "Add something, or click a mark. Drag it to move it, its square handle to size it and its round one to turn it."
@@ -33,7 +33,7 @@ class MapPanel(Panel):
         self.canvas.picked.connect(self.redraw)
         self.canvas.edited.connect(self._put)
         self.canvas.removed.connect(self._remove)
-        self._inspector = MarkInspector(self._put, self._copy, self._remove)
+        self._inspector = MapItemInspector(self._put, self._copy, self._remove)
         self._hint = label(HINT, "muted", wrap=True)
         self._marks = Choice[str]("Marks", self._choose)
         self._marks.setPlaceholderText("Choose a mark")
@@ -56,28 +56,28 @@ class MapPanel(Panel):
         return layout
 
     def refresh(self) -> str | None:
-        source = self._table.state.battle if self._table else self.workspace.scenario
+        source = self._session.state.battle if self._session else self.workspace.scenario
         if source is None:
             return NO_SCENARIO
         field = source.battlefield
         self.canvas.show_map(field, source.side_names, {side.id: side.colour for side in self._sides()})
         self._marks.offer(((mark.title, mark.id) for mark in reversed(field.in_layers())), self.canvas.chosen_id)
-        self._laying_out.setVisible(self._table is None)
+        self._laying_out.setVisible(self._session is None)
         for edge, inches in zip(self._edges, (field.width, field.depth), strict=True):
             edge.show_text(f"{inches:g}")
         self._hint.setVisible(self.canvas.chosen is None)
         self._inspector.setVisible(self.canvas.chosen is not None)
         if mark := self.canvas.chosen:
-            self._inspector.show_mark(mark, source.side_names, self._table is not None)
+            self._inspector.show_mark(mark, source.side_names, self._session is not None)
         return None
 
     @property
-    def _table(self) -> Table | None:
-        return self.workspace.table if self.workspace.mode is Mode.PLAY else None
+    def _session(self) -> BattleSession | None:
+        return self.workspace.session if self.workspace.mode is WindowMode.PLAY else None
 
     def _sides(self) -> Sequence[Army | Side]:
         scenario = self.workspace.scenario
-        return self._table.state.battle.armies if self._table else scenario.sides if scenario else ()
+        return self._session.state.battle.armies if self._session else scenario.sides if scenario else ()
 
     def _choose(self, mark_id: str) -> None:
         self._inspector.finish_typing()
@@ -90,24 +90,24 @@ class MapPanel(Panel):
 
     def _additions(self) -> Iterator[MenuItem]:
         for sort in scenery.SIZES:
-            yield from [SEPARATOR] * (sort is Sort.ZONE)
-            if sort is Sort.ZONE:
+            yield from [SEPARATOR] * (sort is MapItemKind.ZONE)
+            if sort is MapItemKind.ZONE:
                 zones = [
                     (each.name, partial(self._add, sort, side=each.id, audience=(each.id,))) for each in self._sides()
                 ]
                 yield sort.capitalize(), zones
-            elif sort is Sort.UNIT:
+            elif sort is MapItemKind.UNIT:
                 yield "Hidden unit", [(each.name, list(self._units(each.id))) for each in self._sides()]
             else:
                 yield sort.capitalize(), partial(self._add, sort)
 
     def _units(self, side: str) -> Iterator[MenuItem]:
-        if table := self._table:
-            units = table.state.roster(side).units
+        if session := self._session:
+            units = session.state.roster(side).units
         elif scenario := self.workspace.scenario:
-            units = tuple(self.desk.scenarios.forces(scenario, is_strict=False)[side])
+            units = tuple(self.app.scenarios.forces(scenario, is_strict=False)[side])
         for name in (*(unit.name for unit in units), "Decoy"):
-            yield name, partial(self._add, Sort.UNIT, label=name, side=side, audience=(side,))
+            yield name, partial(self._add, MapItemKind.UNIT, label=name, side=side, audience=(side,))
 
     def _scenery(self) -> Iterator[MenuItem]:
         changes: dict[str, Callable[[Battlefield], Battlefield]] = {
@@ -118,7 +118,7 @@ class MapPanel(Panel):
         }
         return ((title, partial(self._lay_out, title.lower(), change)) for title, change in changes.items())
 
-    def _add(self, sort: Sort, **changes: object) -> None:
+    def _add(self, sort: MapItemKind, **changes: object) -> None:
         self._inspector.finish_typing()
         mark = replace(scenery.new_mark(sort, self.canvas.battlefield), **changes)
         self._put(mark)
@@ -130,17 +130,17 @@ class MapPanel(Panel):
             self._put(twin := scenery.twin_of(mark))
             self._choose(twin.id)
 
-    def _put(self, mark: Mark) -> None:
+    def _put(self, mark: MapItem) -> None:
         if mark == self.canvas.battlefield.mark(mark.id):
             return
-        if table := self._table:
-            table.record(f"{mark.title} on the map", Mapped(self.canvas.battlefield.placed(mark)))
+        if session := self._session:
+            session.record(f"{mark.title} on the map", Mapped(self.canvas.battlefield.placed(mark)))
         else:
             self._lay_out(f"{mark.title} on the map", lambda field: field.with_mark(mark))
 
     def _remove(self) -> None:
-        if (mark := self.canvas.chosen) and (table := self._table):
-            table.record(f"removal of {mark.title}", Mapped(mark, is_gone=True))
+        if (mark := self.canvas.chosen) and (session := self._session):
+            session.record(f"removal of {mark.title}", Mapped(mark, is_gone=True))
         elif mark:
             self._lay_out(f"removal of {mark.title}", lambda field: field.without(mark.id))
 

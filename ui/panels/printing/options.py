@@ -8,13 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from gm_assistant.desk import papers
-from gm_assistant.desk.print_settings import PrintSettings
+from gm_assistant.app import output
+from gm_assistant.app.print_settings import PrintSettings
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.base import Game
-from gm_assistant.game.handout import Part
+from gm_assistant.handouts import Part
+from gm_assistant.plugin.game import Game
 from gm_assistant.printing.options import LARGEST_COUNTER, LONGEST_VEHICLE, SMALLEST_COUNTER, WIDEST_VEHICLE, Outline
-from ui.background import Background
+from ui.services.background import Background
 from ui.widgets.basics import STRETCH, button, column, label, row, toggle
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Choice, Stepper
@@ -108,6 +108,6 @@ class OptionsDrawer(QWidget):
         dialog = QFileDialog(self, f"Choose a picture for {name}")
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setNameFilter("Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff)")
-        dialog.fileSelected.connect(lambda path: self._reading.run(partial(papers.counter_picture, Path(path)), use))
+        dialog.fileSelected.connect(lambda path: self._reading.run(partial(output.counter_picture, Path(path)), use))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

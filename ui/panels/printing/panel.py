@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk import papers
-from gm_assistant.desk.print_settings import PrintSettings, print_settings, remember_print_settings
+from gm_assistant.app import output
+from gm_assistant.app.print_settings import PrintSettings, print_settings, remember_print_settings
 from gm_assistant.errors import UserError
-from gm_assistant.game.handout import Part
-from gm_assistant.game.handout.order import FOR_A_GAME, FOR_A_ROSTER, PrintOrder, game_order, roster_order
+from gm_assistant.handouts import Part
+from gm_assistant.handouts.request import FOR_A_GAME, FOR_A_ROSTER, PrintRequest, game_order, roster_order
 from gm_assistant.printing.options import PAPERS
 from gm_assistant.scenarios.view import recipients
 from gm_assistant.wording import counted
@@ -18,10 +18,10 @@ from ui.panels.panel import Panel
 from ui.panels.printing.options import PARTS, OptionsDrawer
 from ui.panels.printing.preview import Job, Preview
 from ui.panels.printing.templates import TemplatePicker
-from ui.progress import Progress, Report
-from ui.saving import Saver, paper_of
+from ui.services.saving import Saver, paper_of
 from ui.widgets.basics import button, column, label, row, toggle
 from ui.widgets.inputs import Choice
+from ui.widgets.progress import Progress, Report
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
@@ -85,24 +85,24 @@ class PrintPanel(Panel):
             chosen = ROSTER if is_apart else None if chosen in (ROSTER, BLANK) else chosen
         self.recipient.offer(((title, each) for each, title in subjects.items()), chosen, True)
 
-    def _order(self, subject: str) -> PrintOrder:
+    def _order(self, subject: str) -> PrintRequest:
         """With every part that the subject can have. This is the cheap half of the work."""
         scenario, roster, place = self.workspace.scenario, self.workspace.roster, self.workspace.place
         if subject == ROSTER and roster:
             colours = [
                 side.colour for side in (scenario.sides if scenario else ()) if place.force.document in side.rosters
             ]
-            return roster_order(roster, self.desk.rosters.game(place.force), FOR_A_ROSTER, *colours[:1])
+            return roster_order(roster, self.app.rosters.game(place.force), FOR_A_ROSTER, *colours[:1])
         if subject == BLANK or scenario is None:
             return game_order(self.workspace.game, FOR_A_GAME)
-        view = self.desk.scenarios.view(place.scenario, subject)
-        return PrintOrder(view, self.desk.scenarios.game(scenario), frozenset(Part))
+        view = self.app.scenarios.view(place.scenario, subject)
+        return PrintRequest(view, self.app.scenarios.game(scenario), frozenset(Part))
 
-    def _narrowed(self, order: PrintOrder) -> PrintOrder:
+    def _narrowed(self, order: PrintRequest) -> PrintRequest:
         """To the pages that the GM has chosen from those on offer."""
         game, offered = order.game, order.parts
         if game.id != self._system:
-            self._system, self._settings = game.id, print_settings(self.desk.library, game.id)
+            self._system, self._settings = game.id, print_settings(self.app.library, game.id)
         pages = [("Whole pack", None), *((title, part) for part, title in PARTS.items() if part in offered)]
         self._pages.offer(pages, self._pages.chosen, True)
         part, is_blank = self._pages.chosen, not order.view.forces
@@ -121,7 +121,7 @@ class PrintPanel(Panel):
 
     def _keep(self, settings: PrintSettings) -> None:
         try:
-            remember_print_settings(self.desk.library, self._system, settings)
+            remember_print_settings(self.app.library, self._system, settings)
             self._settings = settings
         finally:
             self.redraw()
@@ -132,14 +132,14 @@ class PrintPanel(Panel):
 
     def _name(self, job: Job) -> str:
         """Pages saved by themselves must not replace the whole pack."""
-        name, part = papers.pack_name(job.order.view.title, job.order.view.recipient), self._pages.chosen
+        name, part = output.pack_name(job.order.view.title, job.order.view.recipient), self._pages.chosen
         return f"{name} - {PARTS[part]}" if part else name
 
     def _ask_for_file(self) -> None:
         if job := self._job:
 
             def save(path: Path, report: Report) -> dict[Path, str]:
-                return {path: papers.save_pack(job.order.handout(), job.paper, path, job.options, report)}
+                return {path: output.save_pack(job.order.handout(), job.paper, path, job.options, report)}
 
             self._saver.ask_for_pdf("Save this pack", self._name(job), save)
 
@@ -151,7 +151,7 @@ class PrintPanel(Panel):
             ]
 
             def save(folder: Path, report: Report) -> dict[Path, str]:
-                return papers.save_packs([each.handout() for each in orders], job.paper, folder, job.options, report)
+                return output.save_packs([each.handout() for each in orders], job.paper, folder, job.options, report)
 
             self._saver.ask_for_folder("Choose a folder for the packs", save)
 

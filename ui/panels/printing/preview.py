@@ -6,25 +6,25 @@ from typing import NamedTuple
 from PySide6.QtCore import QBuffer, QByteArray, Qt
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.desk import papers
-from gm_assistant.game.handout import Part
-from gm_assistant.game.handout.order import PrintOrder
-from gm_assistant.printing.options import Options, Printed
+from gm_assistant.app import output
+from gm_assistant.handouts import Part
+from gm_assistant.handouts.request import PrintRequest
+from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.wording import counted
-from ui.background import Background
-from ui.progress import Progress
+from ui.services.background import Background
 from ui.widgets.basics import button, column, label, rename, row
+from ui.widgets.progress import Progress
 
 BETWEEN_CLICKS, PAUSE_IN_TYPING = 0.15, 0.8
 
 
 class Job(NamedTuple):
-    order: PrintOrder
+    order: PrintRequest
     paper: str
-    options: Options
+    options: PrintOptions
 
     def printed(self, on_progress: Callable[[float], object] = bool) -> Printed:
-        return papers.printed(self.order.handout(), self.paper, self.options, on_progress)
+        return output.printed(self.order.handout(), self.paper, self.options, on_progress)
 
     def differs_only_in_its_brief(self, other: "Job") -> bool:
         view = other.order.view._replace(brief=self.order.view.brief)

@@ -8,7 +8,7 @@ from PySide6.QtPdf import QPdfDocument
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QWidget
 
-from gm_assistant.combat.patience import GaveUpError, checkpoint
+from gm_assistant.combat.cancellation import CancelledError, checkpoint
 from gm_assistant.errors import UserError
 
 DOTS_PER_INCH, POINTS_PER_INCH = 300, 72
@@ -49,7 +49,7 @@ def send(pdf: bytes, printer: QPrinter, on_progress: Callable[[float], object]) 
             area.moveCenter(printer.paperRect(QPrinter.Unit.DevicePixel).center())
             painter.drawImage(area, document.render(page, (inches * DOTS_PER_INCH).toSize()))
             on_progress((place + 1) / len(pages))
-    except GaveUpError:
+    except CancelledError:
         printer.abort()
         raise
     finally:

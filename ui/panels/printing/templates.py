@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.base import Game
-from gm_assistant.game.handout.order import turning_ratios
-from gm_assistant.game.printables import Template, turning_circle
+from gm_assistant.handouts.request import turning_ratios
+from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.printables import Template, turning_circle
 from gm_assistant.printing.options import LARGEST_TEMPLATE
 from ui.widgets.basics import column, row
 from ui.widgets.inputs import Choice, Stepper

@@ -7,19 +7,19 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.forces import editing
-from gm_assistant.forces.muster import stock_model
+from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster, Unit, new_id
-from gm_assistant.game.base import Game
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import Use
 from ui.panels.roster.price_table import PriceTable
+from ui.state.workspace import Workspace
 from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Choice, Field, Stepper, named
 from ui.widgets.stat_editor import StatEditor
-from ui.workspace import Workspace
 
 
 class Inspector(QWidget):

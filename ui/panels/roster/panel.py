@@ -7,19 +7,19 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSplitter
 
-from gm_assistant.desk.rosters import Force
+from gm_assistant.app.rosters import Force
 from gm_assistant.forces import editing, updates
-from gm_assistant.forces.muster import stock_unit, unit_from
+from gm_assistant.forces.building import stock_unit, unit_from
 from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
 from gm_assistant.forces.roster import Roster
-from gm_assistant.game.base import Game
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from gm_assistant.wording import counted, listed
-from ui.exporting import Exports
 from ui.panels.panel import Panel
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
+from ui.services.exporting import Exports
 from ui.widgets.basics import SEPARATOR, MenuItem, column, frame, label, row, scrolling
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Field, whole_number
@@ -79,7 +79,7 @@ class RosterPanel(Panel):
         return None
 
     def _game(self) -> Game:
-        return self.desk.rosters.game(self.workspace.place.force)
+        return self.app.rosters.game(self.workspace.place.force)
 
     def _warn(self, problems: list[Problem], outdated: list[str]) -> None:
         cautions = [Caution(each.text, "Waive", partial(self._waive, each)) for each in problems]
@@ -110,18 +110,18 @@ class RosterPanel(Panel):
 
     def _others(self) -> Iterator[MenuItem]:
         space = self.workspace
-        if table := space.table:
-            for army in table.state.battle.armies:
-                yield f"{army.name}, in this battle", partial(space.go, force=Force(table.id, army.id), selected="")
+        if session := space.session:
+            for army in session.state.battle.armies:
+                yield f"{army.name}, in this battle", partial(space.go, force=Force(session.id, army.id), selected="")
             yield SEPARATOR
-        for each in self.desk.ledger.listing(Roster):
+        for each in self.app.transactions.listing(Roster):
             yield each.name, partial(space.go, force=Force(each.id), selected="")
 
     def _menu(self) -> Iterator[MenuItem]:
         space, roster = self.workspace, self.workspace.roster
         assert roster
         yield "New roster", space.new_roster
-        yield "Duplicate", lambda: space.open_roster(self.desk.rosters.add(roster, "duplicate as"))
+        yield "Duplicate", lambda: space.open_roster(self.app.rosters.add(roster, "duplicate as"))
         yield "Export", list(Exports(self, space).roster_items())
         restore = partial(self._change, "restore the warnings", waived=())
         yield "Bring back waived warnings", restore if roster.waived else None

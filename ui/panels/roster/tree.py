@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTree
 from gm_assistant.forces import editing
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.game.base import Game
+from gm_assistant.plugin.game import Game
 from gm_assistant.wording import counted
-from ui.mishaps import reported
-from ui.theme import colours
-from ui.workspace import Workspace
+from ui.services.error_handler import reported
+from ui.state.workspace import Workspace
+from ui.widgets.theme import colours
 
 ID = Qt.ItemDataRole.UserRole
 STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}

@@ -1,8 +1,8 @@
 """One entry as a page, with real tables and links."""
 
-from gm_assistant.desk.house_rules import standard_gear
+from gm_assistant.app.house_rules import standard_gear
 from gm_assistant.forces.roster import Model
-from gm_assistant.game.base import Game
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules.checks import all_steps
 from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin, reference
 from gm_assistant.rules.kinds import Use

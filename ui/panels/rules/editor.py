@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from gm_assistant.desk.house_rules import standard_gear
+from gm_assistant.app.house_rules import standard_gear
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Item
 from gm_assistant.rules.entry import Entry
@@ -15,14 +15,14 @@ from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.places import figures_by_place, spec_at
 from gm_assistant.rules.presentation import tables_of
 from gm_assistant.wording import listed
-from ui.mishaps import reported
+from ui.services.error_handler import reported
+from ui.state.workspace import Workspace
 from ui.widgets.basics import column, frame, label, row, toggle
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.flow import Flow
 from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Field
 from ui.widgets.text_box import TextBox
-from ui.workspace import Workspace
 
 
 class LeadingField(Field):
@@ -117,16 +117,16 @@ class EntryEditor(QWidget):
         self.edit_figure([*places, ""][places.index(self.place) + 1] if self.place in places else "")
 
     def _set_figure(self, text: str) -> None:
-        self._workspace.desk.house_rules.set_figure(self._workspace.game.id, self._entry.ref, self.place, text)
+        self._workspace.app.house_rules.set_figure(self._workspace.game.id, self._entry.ref, self.place, text)
 
     def _fit(self, gear: Entry) -> None:
-        self._workspace.desk.house_rules.fit(self._workspace.game.id, self._entry.ref, gear)
+        self._workspace.app.house_rules.fit(self._workspace.game.id, self._entry.ref, gear)
 
     def _unfit(self, item: Item) -> None:
-        self._workspace.desk.house_rules.unfit(self._workspace.game.id, self._entry.ref, item)
+        self._workspace.app.house_rules.unfit(self._workspace.game.id, self._entry.ref, item)
 
     def _tag(self, tag: str, _on: bool) -> None:
         self._describe(tags=tuple(sorted({*self._entry.tags} ^ {tag})))
 
     def _describe(self, **changes: object) -> None:
-        self._on_rename(self._workspace.desk.house_rules.describe(self._workspace.game.id, self._entry.ref, **changes))
+        self._on_rename(self._workspace.app.house_rules.describe(self._workspace.game.id, self._entry.ref, **changes))

@@ -7,10 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QListWidget, QSplitter
 
+from gm_assistant.battle.events import Rolled
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.game.resolvers import Branches, thrown
-from gm_assistant.play.events import Rolled
+from gm_assistant.plugin.resolvers import Branches, thrown
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
@@ -160,7 +160,7 @@ class RulesPanel(Panel):
         elif verb == "figure":
             self.editor.edit_figure(subject)
         else:
-            self.desk.house_rules.choose_reading(game.id, game.rules[self._shown], subject)
+            self.app.house_rules.choose_reading(game.id, game.rules[self._shown], subject)
 
     def _roll(self, entry: Entry, place: int) -> None:
         throw, cup = entry.throws()[place], Cup.of(SeededDice())
@@ -170,7 +170,7 @@ class RulesPanel(Panel):
         self.workspace.said.emit(text)
 
     def _revert_entry(self) -> None:
-        self.desk.house_rules.revert(self.workspace.game.id, self._shown)
+        self.app.house_rules.revert(self.workspace.game.id, self._shown)
 
     def _additions(self) -> Iterator[MenuItem]:
         rules = self.workspace.game.rules
@@ -183,7 +183,7 @@ class RulesPanel(Panel):
 
     def _add(self, like: Entry) -> None:
         self.editing.setChecked(True)
-        self._open(self.desk.house_rules.add(self.workspace.game.id, like))
+        self._open(self.app.house_rules.add(self.workspace.game.id, like))
         self.editor.name.setFocus()
         self.editor.name.selectAll()
 

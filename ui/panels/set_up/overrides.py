@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.rules.entry import Entry
-from gm_assistant.scenarios.fielding import Forces
+from gm_assistant.scenarios.battle_setup import Forces
 from gm_assistant.scenarios.overrides import Subject, subjects_of
 from gm_assistant.scenarios.scenario import Scenario
+from ui.state.workspace import Workspace
 from ui.widgets import page
 from ui.widgets.basics import column, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice, Field
 from ui.widgets.menu_page import MenuPage
-from ui.workspace import Workspace
 
 NONE_YET = "Change a model, a weapon or any figure of the rules. Your rosters and house rules stay as they are."
 LIST_HEIGHT = 76
@@ -40,7 +40,7 @@ class Overrides(QWidget):
         self.setLayout(column(fields, self._list))
 
     def show_scenario(self, scenario: Scenario, forces: Forces) -> None:
-        rules = self._workspace.desk.shelf.game(scenario.system).rules
+        rules = self._workspace.app.registry.game(scenario.system).rules
         self._subjects = {each.key: each for each in subjects_of(scenario, forces, rules, self._found)}
         self._subject.offer(((each.title, key) for key, each in self._subjects.items()), self._subject.chosen, True)
         self._search.look_in(rules, list(rules.kinds))

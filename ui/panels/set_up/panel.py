@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
+from gm_assistant.battle.audience import EVERYONE, audience_name, with_reader
 from gm_assistant.forces.roster import Unit
-from gm_assistant.play.audience import EVERYONE, audience_name, with_reader
 from gm_assistant.scenarios import editing
 from gm_assistant.scenarios.scenario import Scenario, Side
 from ui.panels.panel import NO_SCENARIO, Panel
@@ -44,7 +44,7 @@ class SetUpPanel(Panel):
         if (scenario := self.workspace.scenario) is None:
             return NO_SCENARIO
         side = scenario.side(self._side_id) or scenario.sides[0]
-        self._side_id, forces = side.id, self.desk.scenarios.forces(scenario, is_strict=False)
+        self._side_id, forces = side.id, self.app.scenarios.forces(scenario, is_strict=False)
         self._sides.present(Showing(Chip, (self._choose,), (each.name, each is side)) for each in scenario.sides)
         self._deployment.show_text(side.deployment)
         rows = (self._line(scenario, side, unit) for unit in forces[side.id])
@@ -91,7 +91,7 @@ class SetUpPanel(Panel):
 
     def _statuses(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:
         own = side.posting(unit.id).statuses
-        for status in self.desk.shelf.game(scenario.system).statuses:
+        for status in self.app.registry.game(scenario.system).statuses:
             if status in side.statuses:
                 yield ticked(f"{status}, like its whole side", True), None
             else:

@@ -6,16 +6,16 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.desk.table import Table
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.events import Acted, Rolled, Switched
+from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.play.events import Acted, Rolled, Switched
-from gm_assistant.play.reminders import Reminder
-from gm_assistant.play.state import BattleState
 from gm_assistant.wording import listed
-from ui.matchup import matchup_of
 from ui.panels.panel import BattlePanel
 from ui.panels.tracker.prompt import in_order, prompt
+from ui.state.matchup import matchup_of
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, notice, row, scrolling
 from ui.widgets.recycler import Recycler
@@ -32,9 +32,9 @@ class TrackerPanel(BattlePanel):
         self.secret, self._rolled_at = label(look="strong"), 0
         self.secret.setAccessibleName("Secret roll")
         self._old_rules = notice(
-            "The house rules have changed since this battle began.", "Use them", lambda: self.table.update_rules()
+            "The house rules have changed since this battle began.", "Use them", lambda: self.session.update_rules()
         )
-        end_turn = button("End turn", lambda: self.table.end_player_turn(), icon="skip")
+        end_turn = button("End turn", lambda: self.session.end_player_turn(), icon="skip")
         rolls = (button(dice, partial(self._roll, dice), "chip", name=f"Secret {dice}") for dice in ("D6", "2D6"))
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
@@ -45,34 +45,34 @@ class TrackerPanel(BattlePanel):
             spacing=4,
         )
 
-    def show_battle(self, table: Table) -> None:
-        state, due, coming = table.state, in_order(self.workspace, table), table.agenda.coming
-        phase = table.game.phase(state.moment)
+    def show_battle(self, session: BattleSession) -> None:
+        state, due, coming = session.state, in_order(self.workspace, session), session.agenda.coming
+        phase = session.game.phase(state.moment)
         self.phase.setText(phase.name)
         if state.happened != self._rolled_at:
             self.secret.clear()
         self._crib.setText(_ending(state) or _skipped(state) + phase.crib)
-        self._old_rules.setVisible(table.has_old_rules())
+        self._old_rules.setVisible(session.has_old_rules())
         self._heading.setText(f"DUE NOW: {len(due) or 'NOTHING'}")
         self._due.present(prompt(self.workspace, each, state) for each in due[:MOST_CARDS])
-        self.outlook.show_html(_waiting(due[MOST_CARDS:], state) + _actors(table) + _coming(coming, state))
+        self.outlook.show_html(_waiting(due[MOST_CARDS:], state) + _actors(session) + _coming(coming, state))
 
     def _options(self) -> Iterator[MenuItem]:
-        table = self.table
-        yield from [("This game has no optional rules", None)] * (not table.game.switches())
-        for option in table.game.switches():
-            on = not table.state.uses(option)
+        session = self.session
+        yield from [("This game has no optional rules", None)] * (not session.game.switches())
+        for option in session.game.switches():
+            on = not session.state.uses(option)
             title = f"Switch {'on' if on else 'off'} “{option}”"
-            yield title, partial(table.record, title.lower(), Switched(option, on))
+            yield title, partial(session.record, title.lower(), Switched(option, on))
 
     def _follow(self, verb: str, subject: str) -> None:
         if verb == "top":
             self.workspace.go(reminder=subject)
             return
-        table, unit_id = self.table, subject
-        unit, deed = table.state.units[unit_id], table.game.phase(table.state.moment).deed
+        session, unit_id = self.session, subject
+        unit, deed = session.state.units[unit_id], session.game.phase(session.state.moment).deed
         if verb == "done":
-            table.record(f"{unit.name} {deed.lower()}", Acted(unit_id, deed))
+            session.record(f"{unit.name} {deed.lower()}", Acted(unit_id, deed))
         else:
             matchup_of(self.workspace).pick(unit)
 
@@ -87,8 +87,8 @@ class TrackerPanel(BattlePanel):
 
     def _keep(self, roll: Rolled, result: str) -> None:
         """It shows until anything else happens."""
-        self.table.log_roll(roll)
-        self._rolled_at = self.table.state.happened
+        self.session.log_roll(roll)
+        self._rolled_at = self.session.state.happened
         self.secret.setText(result)
 
 
@@ -115,8 +115,8 @@ def _waiting(due: list[Reminder], state: BattleState) -> str:
     return f"{_section('ALSO DUE')}<p>{'<br>'.join(lines)}</p>" if due else ""
 
 
-def _actors(table: Table) -> str:
-    actors, deed = table.game.tracker.actors(table.state), table.game.phase(table.state.moment).deed
+def _actors(session: BattleSession) -> str:
+    actors, deed = session.game.tracker.actors(session.state), session.game.phase(session.state.moment).deed
     names = [
         page.link(actor.title.replace(" ", "\N{NO-BREAK SPACE}"), "done" if deed else "pick", actor.unit)
         for actor in actors[:MOST_ACTORS]

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from gm_assistant.desk.table import Table
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
+from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.play.reminders import WAIVED, Reminder, Reply
-from gm_assistant.play.state import BattleState
+from ui.state.workspace import Workspace
 from ui.widgets.basics import column, label, row, set_look
 from ui.widgets.chip import Chip
 from ui.widgets.recycler import Recycler, Showing
-from ui.workspace import Workspace
 
 ROLL, OPEN = "Roll", "Open"
 LETTERS_ACROSS, LETTERS_OF_PADDING = 44, 4
@@ -32,22 +32,22 @@ def choices(reminder: Reminder) -> Line:
     return usual | ({ROLL: ROLL} if can_roll else {}) | waiver | tools | replies
 
 
-def in_order(workspace: Workspace, table: Table) -> list[Reminder]:
-    return sorted(table.agenda.due, key=lambda each: each.key != workspace.place.reminder)
+def in_order(workspace: Workspace, session: BattleSession) -> list[Reminder]:
+    return sorted(session.agenda.due, key=lambda each: each.key != workspace.place.reminder)
 
 
 def answer(workspace: Workspace, key: str, choice: str) -> None:
     """The reminder is looked up afresh, since what follows from it may have changed since its card was drawn."""
-    if (table := workspace.table) is None:
+    if (session := workspace.session) is None:
         return
-    for reminder in (each for each in table.agenda.due if each.key == key):
+    for reminder in (each for each in session.agenda.due if each.key == key):
         if choice == OPEN:
             pair = {"attacker": reminder.unit, "target": reminder.other} if reminder.other else {}
             workspace.go("combat", procedure=reminder.procedure, subject=reminder.unit, **pair)
         elif choice == ROLL:
-            table.roll_for(reminder, SeededDice())
+            session.roll_for(reminder, SeededDice())
         else:
-            table.answer(reminder, next(each for each in (*reminder.replies, reminder.waiver) if each.name == choice))
+            session.answer(reminder, next(each for each in (*reminder.replies, reminder.waiver) if each.name == choice))
 
 
 def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:

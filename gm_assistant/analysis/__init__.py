@@ -1,0 +1,1 @@
+"""Balance and comparison: many calculations side by side."""

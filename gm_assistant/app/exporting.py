@@ -1,0 +1,128 @@
+"""Gathers something of the library with all that it needs, and writes it in the format of a file's ending."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gm_assistant.app.game_registry import GameRegistry
+from gm_assistant.app.house_rules import standard_gear
+from gm_assistant.app.transactions import Transactions, first_named
+from gm_assistant.errors import UserError
+from gm_assistant.exchange.contents import FileContents, Format, Shared
+from gm_assistant.exchange.files import write_file
+from gm_assistant.exchange.ids import numbered
+from gm_assistant.exchange.readers.recognition import Source, Wishes, read
+from gm_assistant.exchange.share import share_file
+from gm_assistant.exchange.spreadsheet import as_csv, as_xlsx
+from gm_assistant.exchange.writers.roster import roster_rows, roster_text
+from gm_assistant.forces.roster import Roster
+from gm_assistant.plugin.game import Game
+from gm_assistant.rules.checks import broken_references
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.store.library import KINDS
+
+SHARED: tuple[type[Shared], ...] = (Roster, Scenario, Campaign)
+SHEETS, TEXTS = (".csv", ".tsv", ".xlsx"), (".txt", ".md")
+NOT_WRITTEN = (".pdf", ".ros", ".rosz", ".xls", ".ods", ".doc", ".docx", ".html", ".xml", ".zip", ".sqlite3")
+
+
+def contents_of(document: Shared, transactions: Transactions, registry: GameRegistry) -> FileContents:
+    """With the scenario and the rosters that it refers to, and the GM's own entries that those use."""
+    documents: dict[str, Shared] = {KINDS[type(document)]: document}
+    if isinstance(document, Campaign) and (scenario := transactions.get(Scenario, document.scenario)):
+        documents[document.scenario] = scenario
+    for user in [each for each in documents.values() if not isinstance(each, Roster)]:
+        for roster_id in user.roster_ids:
+            if (roster := transactions.get(Roster, roster_id)) is None:
+                raise UserError(f"A roster of “{user.name}” has been deleted. Choose another before you export it.")
+            documents[roster_id] = roster
+    rules = registry.game(document.system).rules
+    own = _own_entries((ref for each in documents.values() for ref in _refs(each)), rules)
+    return FileContents(document.system, documents, HouseRules(document.system, entries=own) if own else None)
+
+
+def house_contents(system: str, registry: GameRegistry) -> FileContents:
+    if (house := registry.house_rules(system)) == HouseRules(system):
+        raise UserError(f"{registry.games[system].name} has no house rules yet. Make some in the Rules panel.")
+    return FileContents(system, house=house)
+
+
+def contents_named(
+    name: str, kind: str | None, system: str | None, transactions: Transactions, registry: GameRegistry
+) -> FileContents:
+    """Where several have the name, a roster before a scenario, and then the most recently used."""
+    system = registry.system_named(system) if system else None
+    kinds = {KINDS[each]: each for each in SHARED}
+    wanted = [kind] if kind else [*kinds, KINDS[HouseRules]]
+    listing = [
+        each
+        for name in wanted
+        for each in transactions.listing()
+        if each.kind == name and system in (None, each.system)
+    ]
+    found = first_named(name, listing, kind or "roster, scenario, campaign or house rules")
+    if found.kind in kinds:
+        return contents_of(transactions.need(kinds[found.kind], found.id), transactions, registry)
+    if sum(each.kind == found.kind for each in listing) > 1:
+        raise UserError("Several games have house rules. Say which with --system.")
+    return house_contents(found.system, registry)
+
+
+def export(contents: FileContents, game: Game, path: Path) -> None:
+    """Touches no library, so it can run on any thread."""
+    ending, subject = path.suffix.lower(), next(iter(contents.documents.values()), None)
+    if ending in NOT_WRITTEN:
+        raise UserError(f"Cannot write {ending} files. End the name with .json, or for a roster .csv, .xlsx or .txt.")
+    if ending not in SHEETS + TEXTS:
+        content = share_file(contents)
+    elif not isinstance(subject, Roster):
+        raise UserError(f"Only a roster can be a {ending} file. End the name with .json for a share file.")
+    elif ending in TEXTS:
+        content = roster_text(subject, game).encode()
+    else:
+        rows = roster_rows(subject, game)
+        content = as_xlsx(rows, "Roster") if ending == ".xlsx" else as_csv(rows, "\t" if ending == ".tsv" else ",")
+    write_file(path, content)
+
+
+def text_caveat(roster: Roster, game: Game) -> str:
+    """Empty if the roster's text would import back as the same army."""
+    with suppress(UserError):
+        contents = read(Source("", roster_text(roster, game).encode()), [game], Wishes(game.id, Format.TYPED_LIST))
+        if contents.rosters == [numbered(replace(roster, waived=()))]:
+            return ""
+    return "Text cannot hold all of this roster, such as its own entries or rolled effects. A share file can."
+
+
+def _refs(document: Shared) -> Iterator[str]:
+    if isinstance(document, Roster):
+        yield from (entry.ref for entry in document.entries())
+    elif isinstance(document, Scenario):
+        yield from document.overrides
+    else:
+        for contingent in document.contingents:
+            yield from (entry.ref for each in contingent.away for entry in each.model.entries)
+            yield from (item.entry.ref for item in contingent.stores)
+
+
+def _own_entries(refs: Iterable[str], rules: Rulebook) -> tuple[Entry, ...]:
+    """And those that they need in turn. A roster has its own copy of any that the GM has only changed."""
+    found: dict[str, Entry] = {}
+
+    def need(link: str) -> Entry | None:
+        if (entry := rules.get(link)) and rules.is_own(entry) and entry.ref not in found:
+            found[entry.ref] = entry
+            for item in standard_gear(entry, rules):
+                need(item.entry.ref)
+            list(broken_references([entry], need))
+        return entry
+
+    for ref in set(refs):
+        need(ref)
+    return tuple(entry for entry in rules.house.entries if entry.ref in found)

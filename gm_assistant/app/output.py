@@ -1,0 +1,95 @@
+"""What comes to the desk from files, and leaves it as files."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from gm_assistant.app.game_registry import GameRegistry
+from gm_assistant.battle.report import Report
+from gm_assistant.combat.cancellation import checkpoint
+from gm_assistant.errors import UserError
+from gm_assistant.exchange.files import file_name, write_file
+from gm_assistant.exchange.writers.report_markdown import report_markdown
+from gm_assistant.forces.roster import Roster
+from gm_assistant.handouts import Handout
+from gm_assistant.printing.options import Printed, PrintOptions
+from gm_assistant.rules import names
+
+USUAL = PrintOptions()
+
+
+def printed(
+    handout: Handout, paper: str, options: PrintOptions = USUAL, on_progress: Callable[[float], object] = bool
+) -> Printed:
+    """Touches no database, so it can run on any thread."""
+    # reportlab is slow to import, and most runs never print.
+    from gm_assistant.printing.pack import pack_pdf
+
+    return pack_pdf(handout, paper, options, on_progress)
+
+
+def pack_name(title: str, recipient: str) -> str:
+    return " - ".join(map(file_name, [title, *filter(None, [recipient])]))
+
+
+def save_pack(
+    handout: Handout,
+    paper: str,
+    path: Path,
+    options: PrintOptions = USUAL,
+    on_progress: Callable[[float], object] = bool,
+) -> str:
+    """Gives a warning of what could not be printed, if anything."""
+    pdf, warning = printed(handout, paper, options, on_progress)
+    checkpoint()
+    write_file(path, pdf)
+    return warning
+
+
+def save_packs(
+    handouts: Sequence[Handout],
+    paper: str,
+    folder: Path,
+    options: PrintOptions = USUAL,
+    on_progress: Callable[[float], object] = bool,
+) -> dict[Path, str]:
+    """A file for each recipient, so that nobody is handed another's secrets. Each comes with its warning."""
+    packs: dict[str, Printed] = {}
+
+    def advance(share: float) -> None:
+        on_progress((len(packs) + share) / len(handouts))
+
+    for each in handouts:
+        packs[names.unused(pack_name(each.title, each.recipient), packs)] = printed(each, paper, options, advance)
+    # Nothing is written until all are made, so that cancelling leaves no mixture of old and new.
+    checkpoint()
+    for stem, pack in packs.items():
+        write_file(folder / f"{stem}.pdf", pack.pdf)
+    return {folder / f"{stem}.pdf": pack.warning for stem, pack in packs.items()}
+
+
+def counter_picture(path: Path) -> bytes:
+    from gm_assistant.printing import pictures
+
+    return pictures.counter_picture(path)
+
+
+def save_report(report: Report, paper: str, path: Path) -> str:
+    """As PDF or Markdown, by the file's ending. Gives a warning of what could not be printed, if anything."""
+    if path.suffix.lower() == ".pdf":
+        from gm_assistant.printing import fonts
+        from gm_assistant.printing.report import report_pdf
+
+        with fonts.noting_unprintable() as unprintable:
+            write_file(path, report_pdf(report, paper))
+        return fonts.warning(unprintable)
+    if path.suffix.lower() not in (".md", ".markdown"):
+        raise UserError(f"Cannot tell what {path.name} should be. End its name with .pdf or .md.")
+    write_file(path, report_markdown(report).encode())
+    return ""
+
+
+def read_roster_file(path: Path, registry: GameRegistry, system: str | None) -> Roster:
+    """From a file of any format that holds one. With no game named, the one whose names fit best."""
+    from gm_assistant.app.importing import read_contents
+
+    return read_contents(path, registry, system, must_be_roster=True).rosters[0]

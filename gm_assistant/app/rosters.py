@@ -1,0 +1,77 @@
+"""Rosters in the library, and the armies of a battle, which are edited in just the same way."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.app.game_registry import GameRegistry
+from gm_assistant.app.transactions import Transactions
+from gm_assistant.battle.events import StatusSet
+from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import HIDDEN, OFF_TABLE
+from gm_assistant.forces.editing import copied
+from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.plugin.game import Game
+from gm_assistant.rules import names
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.scenario import Scenario
+
+
+class Force(NamedTuple):
+    """A roster's id, or a battle's id with one of its sides."""
+
+    document: str
+    side: str = ""
+
+
+class Rosters:
+    def __init__(self, transactions: Transactions, registry: GameRegistry) -> None:
+        self._transactions = transactions
+        self._registry = registry
+
+    def get(self, force: Force) -> Roster | None:
+        if not force.side:
+            return self._transactions.get(Roster, force.document)
+        if self._transactions.get(Battle, force.document) is None:
+            return None
+        return self._state(force).roster(force.side)
+
+    def game(self, force: Force) -> Game:
+        if force.side:
+            battle = self._state(force).battle
+            return self._registry.game(battle.system, battle.rules)
+        return self._registry.game(self._transactions.need(Roster, force.document).system)
+
+    def add(self, roster: Roster, verb: str = "new roster") -> str:
+        roster_id, name = (
+            new_id(),
+            names.unused(roster.name, (each.name for each in self._transactions.listing(Roster))),
+        )
+        # A scenario knows units and models by their ids, so no two rosters share any.
+        units = tuple(map(copied, roster.units))
+        self._transactions.save(f"{verb} {name}", {roster_id: replace(roster, name=name, units=units)})
+        return roster_id
+
+    def edit(self, force: Force, label: str, change: Callable[[Roster], Roster]) -> None:
+        before = self.get(force) or self._transactions.need(Roster, force.document)
+        after = change(before)
+        if force.side and after.units != before.units:
+            state = self._state(force)
+            # A new unit must not give away a side that began hidden.
+            unseen = [each for each in state.battle.army(force.side).statuses if each in (HIDDEN, OFF_TABLE)]
+            new = [StatusSet(unit.id, each) for unit in after.units if unit.id not in state.units for each in unseen]
+            self._transactions.record(label, force.document, [state.edit_of(force.side, after), *new])
+        elif not force.side and after != before:
+            self._transactions.save(label, {force.document: after})
+
+    def used_by(self, roster_id: str) -> list[str]:
+        """Names of the scenarios and campaigns that field this roster."""
+        scenarios = (self._transactions.need(Scenario, each.id) for each in self._transactions.listing(Scenario))
+        campaigns = (self._transactions.need(Campaign, each.id) for each in self._transactions.listing(Campaign))
+        users: list[Scenario | Campaign] = [*scenarios, *campaigns]
+        return [each.name for each in users if roster_id in each.roster_ids]
+
+    def _state(self, force: Force) -> BattleState:
+        return self._transactions.history(force.document).state

@@ -1,0 +1,109 @@
+"""Scenarios in the library, and the samples that put them there."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gm_assistant.app.game_registry import GameRegistry, data_folder
+from gm_assistant.app.transactions import Transactions
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.plugin.game import Game
+from gm_assistant.rules import names
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.pack import toml_files
+from gm_assistant.scenarios import drafts
+from gm_assistant.scenarios.battle_setup import Forces, gathered
+from gm_assistant.scenarios.drafts import ScenarioDraft
+from gm_assistant.scenarios.samples import Sample, read_sample
+from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.scenarios.view import View, view_for
+
+OFFERED_SAMPLES = "offered samples"
+
+
+class Scenarios:
+    def __init__(self, transactions: Transactions, registry: GameRegistry) -> None:
+        self._transactions = transactions
+        self._registry = registry
+
+    @cached_property
+    def samples(self) -> dict[str, Sample]:
+        """By the id that each has in the library."""
+        return {scenario_id: read_sample(file) for scenario_id, file in self._sample_files().items()}
+
+    def offer_new_samples(self) -> None:
+        """Each sample comes into the library once, so one that the GM deletes stays deleted."""
+        offered = self._transactions.library.setting(OFFERED_SAMPLES).split()
+        for scenario_id in sorted(self._sample_files().keys() - set(offered)):
+            # A damaged pack must not stop the app from starting. Asking for the sample reports the cause.
+            with suppress(UserError):
+                self.restore_sample(scenario_id, label="")
+                offered.append(scenario_id)
+                self._transactions.library.remember(OFFERED_SAMPLES, " ".join(offered))
+
+    def restore_sample(self, scenario_id: str, label: str = "restore the sample scenario") -> None:
+        """Puts back whichever of a sample's documents are missing."""
+        system = scenario_id.partition("/")[0]
+        book = self._registry.game(system, HouseRules(system)).rules
+        documents = self.samples[scenario_id].documents(scenario_id, system, book)
+        if missing := {key: each for key, each in documents.items() if self._transactions.get(type(each), key) is None}:
+            self._transactions.save(label, missing)
+
+    def add(self, draft: ScenarioDraft, label: str = "new scenario") -> str:
+        """It and its rosters are numbered where their names are taken."""
+        scenario_id = new_id()
+        name = names.unused(draft.scenario.name, (each.name for each in self._transactions.listing(Scenario)))
+        self._save(scenario_id, label, draft._replace(scenario=replace(draft.scenario, name=name)))
+        return scenario_id
+
+    def create(self, system: str) -> str:
+        name = names.unused("New scenario", (each.name for each in self._transactions.listing(Scenario)))
+        return self.add(drafts.blank(name, system))
+
+    def copy(self, scenario_id: str) -> str:
+        scenario = self._transactions.need(Scenario, scenario_id)
+        rosters = {key: roster for side in scenario.sides for key, roster in self.rosters(side).items()}
+        return self.add(drafts.copy_of(scenario, rosters), f"copy of {scenario.name}")
+
+    def add_side(self, scenario_id: str) -> None:
+        self._save(scenario_id, "add a side", ScenarioDraft(self._transactions.need(Scenario, scenario_id)).with_side())
+
+    def edit(self, scenario_id: str, label: str, change: Callable[[Scenario], Scenario], typing_in: str = "") -> None:
+        before = self._transactions.need(Scenario, scenario_id)
+        if (after := change(before)) != before:
+            self._transactions.save(label, {scenario_id: after}, typing_in and f"{scenario_id}/{typing_in}")
+
+    def game(self, scenario: Scenario) -> Game:
+        """Under the scenario's overrides."""
+        return self._registry.game(
+            scenario.system, self._registry.house_rules(scenario.system).under(scenario.overrides)
+        )
+
+    def rosters(self, side: Side) -> dict[str, Roster]:
+        """By id, without those that have been deleted."""
+        return {each: roster for each in side.rosters if (roster := self._transactions.get(Roster, each))}
+
+    def forces(self, scenario: Scenario, is_strict: bool = True) -> Forces:
+        for side in scenario.sides if is_strict else ():
+            if len(self.rosters(side)) < len(side.rosters):
+                raise UserError(f"The roster of {side.name} has been deleted. Choose another in the Scenario panel.")
+        return {side.id: gathered(self.rosters(side).values()) for side in scenario.sides}
+
+    def view(self, scenario_id: str, recipient: str) -> View:
+        scenario = self._transactions.need(Scenario, scenario_id)
+        return view_for(recipient, scenario, self.forces(scenario))
+
+    def _save(self, scenario_id: str, label: str, draft: ScenarioDraft) -> None:
+        rosters = draft.named_apart(each.name for each in self._transactions.listing(Roster))
+        self._transactions.save(label, {**rosters, scenario_id: draft.scenario})
+
+    def _sample_files(self) -> dict[str, Path]:
+        return {
+            f"{game.id}/{file.name.removesuffix('.toml')}": file
+            for game in self._registry.games.values()
+            for file in toml_files(data_folder(game) / "scenarios")
+        }

@@ -1,0 +1,205 @@
+"""What can happen in a battle. Each event records its outcome, so no later rule change rewrites a past game.
+
+The tags and fields are a stored format: add to them, and never rename one.
+"""
+
+from typing import TypeAlias
+
+from gm_assistant.battle.battlefield import MapItem
+from gm_assistant.battle.setup import Timer
+from gm_assistant.battle.turn import Moment
+from gm_assistant.forces.roster import Unit
+from gm_assistant.rules.entry import Entry, Record
+from gm_assistant.rules.house import HouseRules
+
+
+class PhaseBegan(Record, frozen=True, tag="phase"):
+    moment: Moment
+    is_catch_up: bool = False
+    """Whether the tests that fell due before it are let go."""
+    is_aside: bool = False
+    """Whether it is only a visit, to give a late answer in its proper place."""
+
+
+class Wounded(Record, frozen=True, tag="wounded"):
+    unit: str
+    wounds: dict[str, int]
+    """By model."""
+    slain: tuple[str, ...]
+    cause: str
+    by: str = ""
+
+
+class Healed(Record, frozen=True, tag="healed"):
+    unit: str
+    model: str
+    wounds: int
+
+
+class Restored(Record, frozen=True, tag="restored"):
+    """A model is whole again, as if it had never been hit."""
+
+    unit: str
+    model: str
+
+
+class StatusSet(Record, frozen=True, tag="status"):
+    unit: str
+    status: str
+    on: bool = True
+    until: Moment | None = None
+    """The last phase in which it holds."""
+
+
+class ModelStatusSet(Record, frozen=True, tag="marked"):
+    """A status of single models."""
+
+    unit: str
+    models: tuple[str, ...]
+    mark: str
+    on: bool = True
+    until: Moment | None = None
+    since: Moment | None = None
+    """Where it counts as older than this phase."""
+
+
+class SideSet(Record, frozen=True, tag="side"):
+    """A status of a whole army."""
+
+    side: str
+    status: str
+    on: bool = True
+
+
+class Acted(Record, frozen=True, tag="acted"):
+    unit: str
+    deed: str
+    """Such as "Fired"."""
+    on: bool = True
+    is_told: bool = True
+    """False where the log makes it plain already."""
+
+
+class Linked(Record, frozen=True, tag="linked"):
+    unit: str
+    link: str
+    """Such as "Aboard"."""
+    other: str
+    on: bool = True
+
+
+class Gauged(Record, frozen=True, tag="gauged"):
+    """A new value for something that goes up and down, such as speed or ammunition."""
+
+    unit: str
+    model: str
+    gauge: str
+    value: int
+
+
+class Placed(Record, frozen=True, tag="placed"):
+    """Something comes to the table that is no unit, such as a cloud or a storm."""
+
+    entry: Entry
+    size: float = 1
+    since: Moment | None = None
+    """Where it counts as older than this phase."""
+
+
+class Altered(Record, frozen=True, tag="altered"):
+    feature: int
+    size: float
+    """At 0 it is gone."""
+    until: Moment | None = None
+
+
+class Mapped(Record, frozen=True, tag="mapped"):
+    """A mark on the map is new, or has been moved or revealed."""
+
+    mark: MapItem
+    is_gone: bool = False
+
+
+class TimerStarted(Record, frozen=True, tag="timer"):
+    timer: Timer
+    ends: Moment | None
+    """None where its length has still to be rolled."""
+
+
+class TimerStopped(Record, frozen=True, tag="timer stopped"):
+    title: str
+
+
+class Answered(Record, frozen=True, tag="answered"):
+    reminder: str
+    unit: str
+    title: str
+    """Empty where the log already says what happened."""
+    reply: str
+    faces: tuple[int, ...] = ()
+    sequel: str = ""
+    secret: bool = False
+    is_roll_off: bool = False
+    """Whether the faces are rivals, and so are not added up."""
+
+
+class Scored(Record, frozen=True, tag="scored"):
+    objective: int
+    times: int | None
+    """None leaves it to the battle's own count."""
+
+
+class Switched(Record, frozen=True, tag="switched"):
+    option: str
+    on: bool
+
+
+class Rolled(Record, frozen=True, tag="rolled"):
+    text: str
+    faces: tuple[int, ...]
+    secret: bool = False
+    public: str = ""
+    """What the players are shown, where the text would tell them too much."""
+
+
+class Noted(Record, frozen=True, tag="noted"):
+    text: str
+
+
+class RulesChanged(Record, frozen=True, tag="rules"):
+    house: HouseRules
+
+
+class UnitsEdited(Record, frozen=True, tag="edited"):
+    side: str
+    order: tuple[str, ...]
+    """Every unit that the side now has."""
+    changed: tuple[Unit, ...]
+    told: str = ""
+    """What the log says, where this is more than an edit."""
+
+
+Event: TypeAlias = (
+    PhaseBegan
+    | Wounded
+    | Healed
+    | Restored
+    | StatusSet
+    | ModelStatusSet
+    | SideSet
+    | Acted
+    | Linked
+    | Gauged
+    | Placed
+    | Altered
+    | Mapped
+    | TimerStarted
+    | TimerStopped
+    | Answered
+    | Scored
+    | Switched
+    | Rolled
+    | Noted
+    | RulesChanged
+    | UnitsEdited
+)

@@ -1,0 +1,53 @@
+"""A battle's state, and the log of how it came about."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gm_assistant.battle.events import Event
+from gm_assistant.battle.log import sentence
+from gm_assistant.battle.public_view import open_roll
+from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import Moment
+
+CHECKPOINT_EVERY = 50
+
+
+class LogLine(NamedTuple):
+    moment: Moment
+    text: str
+    public: str = ""
+    """What the players may be shown of it."""
+
+
+class HistoryStep(NamedTuple):
+    state: BattleState
+    line: LogLine
+
+
+class History:
+    def __init__(self, battle: Battle) -> None:
+        self.state = BattleState.opening(battle)
+        self.lines: list[LogLine] = []
+        self._checkpoints = [(self.state, 0)]
+        """So that undo replays a few events, not all of them."""
+
+    def followed_by(self, happened: Iterable[Event]) -> Iterable[HistoryStep]:
+        state = self.state
+        for event in happened:
+            line = LogLine(state.moment, sentence(state, event), open_roll(state, event))
+            state = state.after(event)
+            yield HistoryStep(state, line)
+
+    def extend(self, steps: Iterable[HistoryStep]) -> None:
+        for self.state, line in steps:
+            if line.text:
+                self.lines.append(line)
+            if self.state.happened % CHECKPOINT_EVERY == 0:
+                self._checkpoints.append((self.state, len(self.lines)))
+
+    def rewind(self, events: int) -> None:
+        """Goes back to a state that no more than so many events had led to."""
+        del self._checkpoints[events // CHECKPOINT_EVERY + 1 :]
+        self.state, lines = self._checkpoints[-1]
+        del self.lines[lines:]

@@ -1,0 +1,107 @@
+"""A battle's events as sentences."""
+
+from collections import Counter
+
+from gm_assistant.battle import events
+from gm_assistant.battle.audience import audience_name
+from gm_assistant.battle.reminders import DONE, FAILED, PASSED, WAIVED
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import Moment
+from gm_assistant.wording import counted, listed
+
+
+def sentence(before: BattleState, event: events.Event) -> str:
+    """Empty for an ordinary change of phase, which shows as the heading of what happens in it."""
+    units = before.units
+
+    def lasting(until: Moment | None) -> str:
+        return f", to the end of {before.battle.heading(until)}" if until else ""
+
+    match event:
+        case events.PhaseBegan(is_catch_up=True):
+            return f"The GM caught up to {before.battle.heading(event.moment)}."
+        case events.Wounded():
+            return _wounded(before, event)
+        case events.Healed():
+            return f"{units[event.unit].subject(event.model)} regains {counted(event.wounds, 'wound')}."
+        case events.Restored():
+            return f"{units[event.unit].subject(event.model)} is back, unhurt."
+        case events.StatusSet():
+            tense = "now" if event.on else "no longer"
+            status = event.status[:1].lower() + event.status[1:]
+            return f"{units[event.unit].name} is {tense} {status}{lasting(event.until)}."
+        case events.ModelStatusSet():
+            unit, count = units[event.unit], len(event.models)
+            who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
+            return f"{who} {'now' if event.on else 'no longer'} marked “{event.mark}”{lasting(event.until)}."
+        case events.SideSet():
+            return (
+                f"{before.battle.army(event.side).name}: {'now' if event.on else 'no longer'} {event.status.lower()}."
+            )
+        case events.Acted(is_told=True):
+            return f"{units[event.unit].name} {'' if event.on else 'has not '}{event.deed.lower()}."
+        case events.Linked():
+            tense = "" if event.on else "no longer "
+            return f"{units[event.unit].name} is {tense}{event.link.lower()} {units[event.other].name}."
+        case events.Gauged():
+            return f"{units[event.unit].subject(event.model)}: {event.gauge.lower()} now {event.value}."
+        case events.Placed():
+            return f"On the table: {event.entry.name}."
+        case events.Altered(size=size) if size <= 0:
+            return f"Gone from the table: {before.features[event.feature].entry.name}."
+        case events.Mapped():
+            return _mapped(before, event)
+        case events.TimerStarted(ends=Moment() as ends):
+            return _told(f"“{event.timer.title}” runs to {before.battle.heading(ends)}.", not event.timer.is_open)
+        case events.Answered() if event.title:
+            return _told(answer(event, units[event.unit].name if event.unit else ""), event.secret)
+        case events.Scored():
+            objective = before.battle.objectives[event.objective]
+            score = "counted from the battle" if event.times is None else f"scored {counted(event.times, 'time')}"
+            return f"{before.battle.army(objective.side).name}: “{objective.text}” is {score}."
+        case events.Switched():
+            return f"The GM switched {'on' if event.on else 'off'} “{event.option}”."
+        case events.Rolled():
+            return _told(event.text, event.secret)
+        case events.Noted():
+            return event.text
+        case events.RulesChanged():
+            return "The house rules were brought up to date."
+        case events.UnitsEdited():
+            changed = listed(unit.name for unit in event.changed) or before.battle.army(event.side).name
+            are_new = bool(event.changed) and not any(unit.id in units for unit in event.changed)
+            return event.told or f"The GM {'added' if are_new else 'changed'} {changed}."
+    return ""
+
+
+def answer(event: events.Answered, who: str) -> str:
+    endings = {DONE.name: ""} | {verdict: f" {verdict.lower()}" for verdict in (PASSED, FAILED, WAIVED)}
+    what = event.title.rstrip(".") + endings.get(event.reply, f" – {event.reply}")
+    between = ", " if event.is_roll_off else " + "
+    faces = f" (rolled {between.join(map(str, event.faces))})" if event.faces else ""
+    return f"{f'{who}: ' if who else ''}{what}{faces}. {event.sequel}".strip()
+
+
+def _told(text: str, in_secret: bool) -> str:
+    return f"In secret: {text}" if in_secret else text
+
+
+def _mapped(before: BattleState, event: events.Mapped) -> str:
+    mark, was = event.mark, before.battle.battlefield.mark(event.mark.id)
+    if event.is_gone or was is None:
+        return f"{'Off' if event.is_gone else 'On'} the map: {mark.title}."
+    readers = audience_name(mark.audience, before.battle.side_names)
+    return f"On the map, {mark.title} is now known to: {readers}." if mark.audience != was.audience else ""
+
+
+def _wounded(before: BattleState, event: events.Wounded) -> str:
+    unit = before.units[event.unit]
+    titles = {model.id: model.title for model in unit.unit.models}
+    slain = Counter(titles[model] for model in event.slain)
+    results = [f"{f'{count} × ' if count > 1 else ''}{title} slain" for title, count in slain.items()] + [
+        f"{titles[model]} takes {counted(wounds, 'wound')}"
+        for model, wounds in event.wounds.items()
+        if model not in event.slain
+    ]
+    source = f"{event.cause} from {before.units[event.by].name}" if event.by else event.cause
+    return f"{unit.name}: {listed(results) or 'unharmed'} ({source})."

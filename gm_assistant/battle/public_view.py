@@ -1,0 +1,84 @@
+"""What every side knows. The players' screen is built from this and from nothing else.
+
+It lists what can be seen on the table. A unit's name, rank and full strength are its own side's secrets.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from gm_assistant.battle import timers
+from gm_assistant.battle.audience import EVERYONE
+from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.events import Answered, Event, Rolled
+from gm_assistant.battle.log import answer
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import Moment
+from gm_assistant.battle.units import INSIDE, UnitState
+from gm_assistant.forces.roster import Model
+
+UNSEEN_SIDE = "Unseen side"
+
+
+class SeenForce(NamedTuple):
+    name: str
+    colour: str
+    units: tuple[str, ...]
+
+
+class PublicView(NamedTuple):
+    title: str
+    turn: str
+    phase: str
+    forces: tuple[SeenForce, ...]
+    timers: tuple[str, ...]
+    rolls: tuple[str, ...]
+    battlefield: Battlefield = Battlefield()
+    colours: dict[str, str] = {}
+    """By side, for the marks on the map."""
+
+
+def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Model], str]) -> PublicView:
+    seen = {
+        army.id: SeenForce(army.name, army.colour, tuple(_as_seen(unit, seen_as) for unit in shown if unit.is_in_play))
+        for army in state.battle.armies
+        if (shown := [unit for unit in state.units_of(army.id) if not state.is_unseen(unit)])
+    }
+
+    def turn(moment: Moment) -> str:
+        side = seen[moment.side].name if moment.side in seen else moment.side and UNSEEN_SIDE
+        return " · ".join(filter(None, (f"Turn {moment.turn}", side)))
+
+    running = (
+        f"{countdown.timer.title}: {turn(ends)} · {ends.phase}"
+        for countdown in timers.running(state)
+        if countdown.timer.is_open and (ends := timers.end_of(countdown, state))
+    )
+    now, battlefield = state.moment, state.battle.battlefield.known_to(EVERYONE)
+    colours = {army.id: army.colour for army in state.battle.armies if battlefield.shows(army.id)}
+    return PublicView(
+        state.battle.name,
+        turn(now),
+        now.phase,
+        tuple(seen.values()),
+        tuple(running),
+        tuple(rolls),
+        battlefield,
+        colours,
+    )
+
+
+def open_roll(before: BattleState, event: Event) -> str:
+    if isinstance(event, Rolled) and not event.secret:
+        return event.public or event.text
+    if isinstance(event, Answered) and event.faces and not event.secret and event.unit:
+        unit = before.units[event.unit]
+        told = Answered("", "", event.title, event.reply, event.faces, is_roll_off=event.is_roll_off)
+        return "" if before.is_unseen(unit) else answer(told, before.battle.army(unit.side).name)
+    return ""
+
+
+def _as_seen(unit: UnitState, seen_as: Callable[[Model], str]) -> str:
+    sorts = Counter(seen_as(model) for model in unit.standing if model.post not in INSIDE)
+    models = ", ".join(f"{count} × {sort}" for sort, count in sorts.items())
+    return f"{models} ({unit.flight.lower()})" if unit.flight else models

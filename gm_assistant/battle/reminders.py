@@ -1,0 +1,122 @@
+"""Something that is owed. Reminders are worked out from the state, so undo brings them back too."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from gm_assistant.battle.events import Answered, Event
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import Moment
+from gm_assistant.combat.roll_off import winner
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.wording import signed
+
+PASSED, FAILED, WAIVED = "Passed", "Failed", "Waived"
+
+
+class Reply(Struct, frozen=True):
+    name: str
+    events: tuple[Event, ...] = ()
+    sequel: str = ""
+    """What the GM does next on the table."""
+    scores: range = range(0)
+    """The totals that give it, where the reminder has dice."""
+
+
+DONE = Reply("Done")
+
+
+class Reminder(Struct, frozen=True):
+    topic: str
+    """The same each time that the same thing comes round."""
+    when: Moment
+    title: str
+    unit: str = ""
+    model: str = ""
+    reason: str = ""
+    replies: tuple[Reply, ...] = (DONE,)
+    """With a test, the first two are for passing and failing it. With none, it is only ever coming up."""
+    test: TargetNumber | None = None
+    dice: str = ""
+    best_of: int = 1
+    """How many times the dice are rolled, keeping the highest."""
+    roll_off: tuple[int, ...] = ()
+    """What each reply adds to its own D6, where the highest wins."""
+    procedure: str = ""
+    """The calculator's procedure that settles it."""
+    other: str = ""
+    """The second unit in that procedure."""
+    until: Moment | None = None
+    """The last phase in which it matters. With none, it waits for its answer."""
+    is_binding: bool = False
+    """Whether it is still owed after catching up."""
+    is_secret: bool = False
+    if_waived: tuple[Event, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.topic}@{self.when.turn}.{self.when.step}"
+
+    @property
+    def score(self) -> str:
+        """Such as "7 or less on 2D6"."""
+        if self.roll_off:
+            return " v ".join(f"D6{signed(bonus)}" for bonus in self.roll_off)
+        if self.test and self.test.checks:
+            return f"{self.test} on {self.test.last_check.dice}"
+        return str(self.test or (self.dice if self.best_of == 1 else f"Best of {self.best_of} {self.dice}"))
+
+    @property
+    def has_own_dice(self) -> bool:
+        return bool(self.test or self.dice or self.roll_off)
+
+    @property
+    def waiver(self) -> Reply:
+        return Reply(WAIVED, self.if_waived)
+
+    def subject(self, state: BattleState) -> str:
+        return " and ".join(state.units[each].subject(self.model) for each in (self.unit, self.other) if each)
+
+    def heading(self, state: BattleState) -> str:
+        return ": ".join(filter(None, [self.title, self.subject(state)]))
+
+    def rolled(self, cup: Cup) -> Reply:
+        if self.roll_off:
+            return self.replies[winner(self.roll_off, cup, [reply.name for reply in self.replies])]
+        if self.test:
+            return self.replies[not self.test.attempt(cup)]
+        total = max(parse(self.dice).roll(cup).total for _ in range(self.best_of))
+        return next((reply for reply in self.replies if total in reply.scores), Reply(str(total)))
+
+    def answered(self, reply: Reply, faces: tuple[int, ...] = ()) -> list[Event]:
+        answer = Answered(
+            self.key, self.unit, self.title, reply.name, faces, reply.sequel, self.is_secret, bool(self.roll_off)
+        )
+        return [answer, *reply.events]
+
+
+def totals(dice: str) -> list[range]:
+    """For replies that differ with every total."""
+    return [range(total, total + 1) for total in sorted(odds_of(dice).weights)]
+
+
+class Agenda(NamedTuple):
+    due: list[Reminder]
+    coming: list[Reminder]
+
+    @classmethod
+    def of(cls, state: BattleState, reminders: Iterable[Reminder]) -> "Agenda":
+        """A topic is due once at most, and coming up once. Reminders of one phase keep the order that they came in."""
+        now, topics = state.moment, dict[tuple[str, bool], Reminder]()
+        earliest = min(state.caught_up, now)
+        for each in reminders:
+            is_stale = (each.until and each.until < now) or (each.when < earliest and not each.is_binding)
+            if not is_stale and each.key not in state.answered:
+                place = each.topic, each.when <= now and bool(each.replies)
+                if place not in topics or (each.replies and each.when < topics[place].when):
+                    topics[place] = each
+        in_order = sorted(topics.items(), key=lambda item: item[1].when)
+        return cls(*([each for (_, is_due), each in in_order if is_due == wanted] for wanted in (True, False)))

@@ -1,0 +1,267 @@
+"""A battle as it stands after some events."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gm_assistant.battle import events
+from gm_assistant.battle.setup import Battle, Timer
+from gm_assistant.battle.turn import SET_UP, Moment, Schedule
+from gm_assistant.battle.units import (
+    ABOARD,
+    BROKEN,
+    HIDDEN,
+    IN_MELEE,
+    OFF_TABLE,
+    RALLIED,
+    SPLIT_FROM,
+    Condition,
+    Injury,
+    UnitState,
+)
+from gm_assistant.forces.editing import in_single_rows
+from gm_assistant.forces.roster import Roster, Unit
+from gm_assistant.rules.entry import Entry
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Holder(NamedTuple):
+    """A unit's status, or one model's mark."""
+
+    unit: str
+    model: str
+    name: str
+
+
+class Duration(NamedTuple):
+    since: Moment
+    until: Moment
+
+
+class Feature(Struct, frozen=True):
+    entry: Entry
+    size: float
+    since: Moment
+    until: Moment | None = None
+
+
+class Countdown(NamedTuple):
+    timer: Timer
+    since: Moment
+    ends: Moment | None
+    number: int = 0
+    """Tells it from an earlier run of the same timer."""
+
+
+class BattleState(Struct, frozen=True):
+    battle: Battle
+    moment: Moment
+    units: dict[str, UnitState]
+    schedule: Schedule
+    """Its `off` has the optional rules that are off, too."""
+    came_from: Moment = SET_UP
+    caught_up: Moment = SET_UP
+    durations: dict[Holder, Duration] = {}
+    """Those that have lapsed are kept, so that going back a phase revives them."""
+    side_statuses: dict[tuple[str, str], Moment] = {}
+    """When each began, by the side and the status."""
+    features: dict[int, Feature] = {}
+    countdowns: dict[str, Countdown] = {}
+    """By title."""
+    answered: dict[str, str] = {}
+    """The reply to each reminder."""
+    scored: dict[int, int] = {}
+    happened: int = 0
+    """How many events have led to it."""
+
+    @classmethod
+    def opening(cls, battle: Battle) -> "BattleState":
+        units = {
+            unit.id: UnitState(
+                army.id, unit, statuses=dict.fromkeys(army.statuses + army.unit_statuses.get(unit.id, ()), SET_UP)
+            )
+            for army in battle.armies
+            for unit in army.units
+        }
+        schedule = Schedule(battle.first_turn, frozenset(battle.off))
+        countdowns = {timer.title: Countdown(timer, SET_UP, None) for timer in battle.timers if timer.from_the_start}
+        return cls(battle, schedule.played(1)[0], units, schedule, countdowns=countdowns)
+
+    def uses(self, option: str) -> bool:
+        return option not in self.schedule.off
+
+    def is_turn_of(self, unit: UnitState) -> bool:
+        return self.moment.side in (unit.side, "")
+
+    def units_of(self, side: str) -> list[UnitState]:
+        return [unit for unit in self.units.values() if unit.side == side]
+
+    def is_unseen(self, unit: UnitState) -> bool:
+        return HIDDEN in unit.statuses or OFF_TABLE in unit.statuses or bool(self.linked(unit, ABOARD))
+
+    def is_fighting(self, unit: UnitState) -> bool:
+        """Neither slain nor routed."""
+        is_broken = self.side_has(unit.side, BROKEN) and RALLIED not in unit.statuses
+        return unit.is_in_play and not unit.flight and not is_broken
+
+    def parent_of(self, unit: UnitState) -> UnitState:
+        """The unit that it began the battle in: itself, unless it was split off."""
+        parents = (self.units[each] for each in unit.linked(SPLIT_FROM) if each in self.units)
+        return next(map(self.parent_of, parents), unit)
+
+    def side_has(self, side: str, status: str) -> bool:
+        return (side, status) in self.side_statuses
+
+    def linked(self, unit: UnitState, link: str) -> list[UnitState]:
+        """Leaves out those that are out of the battle."""
+        others = (self.units.get(other) for other in unit.linked(link))
+        return [other for other in others if other and other.is_in_play]
+
+    def roster(self, side: str) -> Roster:
+        """An army in the form that the roster builder edits."""
+        return Roster(self.battle.army(side).name, self.battle.system, tuple(unit.unit for unit in self.units_of(side)))
+
+    def edit_of(self, side: str, edited: Roster, told: str = "") -> events.UnitsEdited:
+        before = self.roster(side).units
+        changed = tuple(in_single_rows(unit) for unit in edited.units if unit not in before)
+        return events.UnitsEdited(side, tuple(unit.id for unit in edited.units), changed, told)
+
+    def owner(self, model_id: str) -> UnitState:
+        return next(unit for unit in self.units.values() if unit.unit.model(model_id))
+
+    def after(self, event: events.Event) -> "BattleState":
+        return replace(self._changed_by(event), happened=self.happened + 1)
+
+    def _changed_by(self, event: events.Event) -> "BattleState":
+        match event:
+            case events.PhaseBegan():
+                caught_up = event.moment if event.is_catch_up else self.caught_up
+                came_from = self.came_from if event.is_aside else self.moment
+                return replace(self._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
+            case events.Wounded():
+                return self._with(self.units[event.unit].changed(event.wounds, partial(self._injured, event)))
+            case events.Healed():
+                healed = self.units[event.unit].condition(event.model).healed + event.wounds
+                return self._with_condition(event.unit, event.model, healed=healed)
+            case events.Restored():
+                return self._with_condition(event.unit, event.model, injuries=(), healed=0)
+            case events.StatusSet():
+                return self._set([Holder(event.unit, "", event.status)], event.on, event.until)
+            case events.ModelStatusSet():
+                holders = [Holder(event.unit, each, event.mark) for each in event.models]
+                return self._set(holders, event.on, event.until, event.since)
+            case events.SideSet():
+                statuses = _put(self.side_statuses, (event.side, event.status), self._now_if(event.on))
+                return replace(self, side_statuses=statuses)
+            case events.Acted():
+                unit = self.units[event.unit]
+                return self._with(replace(unit, deeds=_put(unit.deeds, event.deed, self._now_if(event.on))))
+            case events.Linked():
+                state = self._linked(event.unit, event.link, event.other, event.on)
+                return state._linked(event.other, IN_MELEE, event.unit, event.on) if event.link == IN_MELEE else state
+            case events.Gauged():
+                gauges = self.units[event.unit].condition(event.model).gauges | {event.gauge: event.value}
+                return self._with_condition(event.unit, event.model, gauges=gauges)
+            case events.Placed():
+                return replace(
+                    self,
+                    features=self.features
+                    | {self.happened: Feature(event.entry, event.size, event.since or self.moment)},
+                )
+            case events.Altered():
+                feature = replace(self.features[event.feature], size=event.size, until=event.until)
+                return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
+            case events.Mapped():
+                was = self.battle.battlefield
+                battlefield = was.without(event.mark.id) if event.is_gone else was.with_mark(event.mark)
+                return replace(self, battle=replace(self.battle, battlefield=battlefield))
+            case events.TimerStarted():
+                countdown = Countdown(event.timer, self.moment, event.ends, self.happened + 1)
+                return replace(self, countdowns=self.countdowns | {event.timer.title: countdown})
+            case events.TimerStopped():
+                return replace(self, countdowns=_put(self.countdowns, event.title, None))
+            case events.Answered():
+                return replace(self, answered=self.answered | {event.reminder: event.reply})
+            case events.Scored():
+                return replace(self, scored=_put(self.scored, event.objective, event.times))
+            case events.Switched():
+                off = self.schedule.off - {event.option} if event.on else self.schedule.off | {event.option}
+                return replace(self, schedule=replace(self.schedule, off=off))
+            case events.RulesChanged():
+                return replace(self, battle=replace(self.battle, house=event.house))
+            case events.UnitsEdited():
+                return self._edited(event.side, event.order, event.changed)
+        return self
+
+    def _now_if(self, on: bool) -> Moment | None:
+        return self.moment if on else None
+
+    def _at(self, moment: Moment) -> "BattleState":
+        state = self
+        earlier, later = sorted((self.moment, moment))
+        for holder, duration in self.durations.items():
+            if earlier <= duration.until < later:
+                state = state._held(holder, duration.since if moment <= duration.until else None)
+        return state
+
+    def _set(self, holders: list[Holder], on: bool, until: Moment | None, since: Moment | None = None) -> "BattleState":
+        state, durations, since = self, self.durations, since or self.moment
+        for holder in holders:
+            state = state._held(holder, since if on else None)
+            durations = _put(durations, holder, Duration(since, until) if on and until else None)
+        return replace(state, durations=durations)
+
+    def _held(self, holder: Holder, since: Moment | None) -> "BattleState":
+        unit = self.units[holder.unit]
+        if holder.model:
+            marks = _put(unit.condition(holder.model).marks, holder.name, since)
+            return self._with_condition(unit.id, holder.model, marks=marks)
+        ended = unit.ended if since else unit.ended | {holder.name: self.happened}
+        return self._with(replace(unit, statuses=_put(unit.statuses, holder.name, since), ended=ended))
+
+    def _linked(self, unit_id: str, link: str, other: str, on: bool) -> "BattleState":
+        unit = self.units[unit_id]
+        return self._with(replace(unit, links=_put(unit.links, (link, other), self._now_if(on))))
+
+    def _injured(self, event: events.Wounded, model: str, was: Condition) -> Condition:
+        wounds, is_fatal, strength = event.wounds[model], model in event.slain, len(self.units[event.unit].standing)
+        injury = Injury(wounds, is_fatal, event.cause, event.by, self.moment, self.happened, event.unit, strength)
+        return replace(was, injuries=(*was.injuries, injury))
+
+    def _with(self, unit: UnitState) -> "BattleState":
+        return replace(self, units=self.units | {unit.id: unit})
+
+    def _with_condition(self, unit_id: str, model_id: str, **changes: object) -> "BattleState":
+        return self._with(self.units[unit_id].changed([model_id], lambda _, was: replace(was, **changes)))
+
+    def _edited(self, side: str, order: Iterable[str], changed: Iterable[Unit]) -> "BattleState":
+        # Conditions and spells follow their models from one unit to another.
+        known = {model: each for unit in self.units_of(side) for model, each in unit.conditions.items()}
+        units = dict(self.units)
+        for unit in changed:
+            own = {model.id: known[model.id] for model in unit.models if model.id in known}
+            units[unit.id] = replace(units.get(unit.id, UnitState(side, unit)), unit=unit, conditions=own)
+        units = {key: unit for key, unit in units.items() if unit.side != side} | {key: units[key] for key in order}
+        homes = {key: unit.id for unit in units.values() for key in (unit.id, *(each.id for each in unit.unit.models))}
+        durations = {
+            holder._replace(unit=home): duration
+            for holder, duration in self.durations.items()
+            if (home := homes.get(holder.model or holder.unit))
+        }
+        in_order = {key: unit for each in self.battle.sides for key, unit in units.items() if unit.side == each}
+        return replace(self, units=in_order, durations=durations)
+
+
+def _put(mapping: Mapping[K, V], key: K, value: V | None) -> dict[K, V]:
+    """A copy with a new value, or for None without the key."""
+    copy = dict(mapping)
+    if value is None:
+        copy.pop(key, None)
+    else:
+        copy[key] = value
+    return copy

@@ -1,0 +1,168 @@
+"""A unit as it stands in a battle."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gm_assistant.battle.turn import SET_UP, Moment
+from gm_assistant.forces.roster import Model, Unit
+
+T = TypeVar("T")
+
+# What every game has, and the score and the players' screen must know of.
+HIDDEN, OFF_TABLE, FLED = "Hidden", "Off table", "Fled"
+ROUTING, RETREATING = RUNNING_AWAY = "Routing", "Retreating"
+BROKEN, RALLIED = "Broken", "Rallied"
+"""Where a whole army breaks, all of it runs but for the units that rally."""
+IN_MELEE, ABOARD, SPLIT_FROM = "In melee with", "Aboard", "Split from"
+INSIDE = ("Crew", "Passenger")
+"""The posts of those who ride in a machine."""
+
+
+class Injury(Struct, frozen=True):
+    wounds: int
+    fatal: bool
+    cause: str
+    by: str
+    when: Moment
+    order: int
+    """How many events came before it."""
+    unit: str
+    """The one that the model was in at the time."""
+    strength: int
+    """How many of that unit stood just before."""
+
+
+class Condition(Struct, frozen=True):
+    """All that has befallen one model."""
+
+    injuries: tuple[Injury, ...] = ()
+    healed: int = 0
+    marks: dict[str, Moment] = {}
+    """When each began."""
+    gauges: dict[str, int] = {}
+
+
+UNTOUCHED = Condition()
+
+
+class UnitState(Struct, frozen=True, dict=True):
+    side: str
+    unit: Unit
+    conditions: dict[str, Condition] = {}
+    """By model."""
+    statuses: dict[str, Moment] = {}
+    """When each began."""
+    ended: dict[str, int] = {}
+    """For each status that it has lost, how many events came before that."""
+    deeds: dict[str, Moment] = {}
+    """When it last did each."""
+    links: dict[tuple[str, str], Moment] = {}
+    """When each began, by the link and the other unit."""
+
+    @property
+    def id(self) -> str:
+        return self.unit.id
+
+    @property
+    def name(self) -> str:
+        return self.unit.name
+
+    @cached_property
+    def standing(self) -> list[Model]:
+        return [model for model in self.unit.models if not self.is_slain(model)]
+
+    @property
+    def is_in_play(self) -> bool:
+        return bool(self.standing) and FLED not in self.statuses
+
+    @property
+    def is_on_table(self) -> bool:
+        return self.is_in_play and OFF_TABLE not in self.statuses
+
+    @property
+    def is_fit(self) -> bool:
+        return self.is_on_table and not self.flight
+
+    @property
+    def flight(self) -> str:
+        """Its game's word for running away, if it is."""
+        return next((status for status in RUNNING_AWAY if status in self.statuses), "")
+
+    def did(self, deed: str, now: Moment) -> bool:
+        """In this player turn."""
+        return self.deeds.get(deed, SET_UP).player_turn == now.player_turn
+
+    def linked(self, link: str) -> list[str]:
+        return [other for name, other in self.links if name == link]
+
+    def condition(self, model_id: str) -> Condition:
+        return self.conditions.get(model_id, UNTOUCHED)
+
+    def statuses_of(self, model: Model) -> set[str]:
+        """Its own marks, and its unit's statuses."""
+        return {*self.condition(model.id).marks, *self.statuses}
+
+    @cached_property
+    def marked(self) -> dict[str, list[Model]]:
+        """Its standing models, by each mark that they have."""
+        found: dict[str, list[Model]] = {}
+        for model in self.standing:
+            for mark in self.condition(model.id).marks:
+                found.setdefault(mark, []).append(model)
+        return found
+
+    def changed(self, models: Iterable[str], change: Callable[[str, Condition], Condition]) -> "UnitState":
+        return replace(self, conditions=self.conditions | {each: change(each, self.condition(each)) for each in models})
+
+    def is_slain(self, model: Model) -> bool:
+        return any(injury.fatal for injury in self.condition(model.id).injuries)
+
+    def wounds_on(self, model: Model) -> int:
+        condition = self.condition(model.id)
+        return sum(injury.wounds for injury in condition.injuries) - condition.healed
+
+    @cached_property
+    def injuries(self) -> list[Injury]:
+        """In the order that they came. Models that have joined it since bring none with them."""
+        every = (injury for each in self.conditions.values() for injury in each.injuries if injury.unit == self.id)
+        return sorted(every, key=lambda injury: injury.order)
+
+    def injuries_during(self, moment: Moment) -> list[Injury]:
+        """Those of the whole player turn that the moment is in."""
+        return [injury for injury in self.injuries if injury.when.player_turn == moment.player_turn]
+
+    def losses_during(self, moment: Moment) -> int:
+        return sum(injury.fatal for injury in self.injuries_during(moment))
+
+    @cached_property
+    def falling_order(self) -> list[Model]:
+        """Who is hit unless the GM names a victim: the rank and file, then specialists, and the leader last."""
+
+        def outfit(model: Model) -> tuple[str, ...]:
+            return model.title, *map(str, model.gear)
+
+        alike = Counter(map(outfit, self.unit.models))
+        return sorted(
+            self.standing,
+            key=lambda model: (model.leader, bool(model.name), -alike[outfit(model)], -self.wounds_on(model)),
+        )
+
+    def subject(self, model_id: str) -> str:
+        """Names a model for the GM, such as "Hruk in Hruk's squad"."""
+        model = self.unit.model(model_id)
+        return f"{self.unit.label_of(model)} in {self.name}" if model and len(self.unit.models) > 1 else self.name
+
+    def for_each(self, models: Iterable[Model], make: Callable[[Model], T]) -> tuple[T, ...]:
+        """Asks once about each run of like models, and gives them all the very same answer."""
+        answers: list[T] = []
+        earlier: object = None
+        for model in models:
+            sort = (model.profile, model.gear, model.edits, list(self.condition(model.id).marks))
+            answers.append(answers[-1] if sort == earlier else make(model))
+            earlier = sort
+        return tuple(answers)

@@ -1,0 +1,87 @@
+"""What every command shares: the desk, `--json`, and how bad input ends."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from gm_assistant.errors import UserError
+
+if TYPE_CHECKING:
+    from gm_assistant.app.app import App
+    from gm_assistant.plugin.game_info import GameInfo
+
+BAD_INPUT = 2
+
+paper_option = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Its size."
+)
+
+
+class Answer(NamedTuple):
+    text: str
+    data: object
+
+
+def answering(command: Callable[..., Answer]) -> Callable[..., None]:
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+    @wraps(command)
+    def run(as_json: bool, **arguments: Any) -> None:  # noqa: ANN401
+        try:
+            answer = command(**arguments)
+        except UserError as error:
+            click.echo(f"gma: {error}", err=True)
+            raise click.exceptions.Exit(BAD_INPUT) from error
+        click.echo(json.dumps(answer.data) if as_json else answer.text)
+
+    return run
+
+
+def wrote(output: Path, warning: str, **more: str) -> Answer:
+    """`warning` is about what could not be printed, if anything."""
+    if warning:
+        click.echo(f"gma: {warning}", err=True)
+    return Answer(f"Wrote {output}", {"file": str(output), **more, "warnings": [warning] * bool(warning)})
+
+
+def games() -> "tuple[GameInfo, ...]":
+    from gm_assistant.games import GAMES
+
+    return GAMES
+
+
+def open_app() -> "App":
+    """Imported here, since rolling dice needs no library."""
+    from gm_assistant.app.app import App, backups_in, data_home
+    from gm_assistant.store.backups import LAST_CHANGE
+    from gm_assistant.store.faults import RefusedError
+    from gm_assistant.store.restoring import newest_usable
+
+    try:
+        app = App(games(), data_home())
+    except RefusedError as error:
+        backup = newest_usable(backups_in(data_home()))
+        offer = backup and f"`gma backup restore` sets it aside, and puts back the backup of {backup.when}."
+        raise UserError(f"{error} {offer or 'There is no backup. Move it away to start a new library.'}") from error
+    before = app.library.setting(LAST_CHANGE)
+
+    def close() -> None:
+        try:
+            if app.library.setting(LAST_CHANGE) != before:
+                app.backups.make_if_due()
+        except UserError as error:
+            # The command itself has succeeded.
+            click.echo(f"gma: {error}", err=True)
+        finally:
+            app.close()
+
+    click.get_current_context().call_on_close(close)
+    return app
+
+
+def table(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

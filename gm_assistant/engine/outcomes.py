@@ -1,0 +1,83 @@
+"""Turns the outcome of a calculation into a battle's events."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.events import Event, ModelStatusSet, Noted, Rolled, Wounded
+from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.form import Form
+from gm_assistant.combat.line import Wounds
+from gm_assistant.dice.cup import Cup
+from gm_assistant.errors import UserError
+from gm_assistant.plugin.calculation import Calculation, Outcome, Procedure, Scene, Tally
+from gm_assistant.plugin.game import Game
+
+
+def wounded(unit: UnitState, wounds: Wounds, cause: str, by: str, game: Game) -> Wounded:
+    slain = tuple(
+        model.id
+        for model in unit.standing
+        if model.id in wounds and unit.wounds_on(model) + wounds[model.id] >= game.wounds(model)
+    )
+    return Wounded(unit.id, wounds, slain, cause, by)
+
+
+def events_of(
+    procedure: Procedure,
+    scene: Scene,
+    calculation: Calculation,
+    outcome: Outcome,
+    rolls: Sequence[Rolled],
+    state: BattleState,
+    game: Game,
+) -> list[Event]:
+    """Whatever befell a stand-in is logged in words, since it is no part of the battle."""
+    units, happened = state.units, list(calculation.events)
+    if outcome.result:
+        happened += [Noted(f"{procedure.name}, {scene.target.name}: {outcome.result}"), *outcome.result.events]
+    for tally in sorted(calculation.tallies, key=lambda tally: bool(tally.mark)):
+        counts = outcome.counts.get(tally.key, {})
+        other = scene.target if tally.unit == scene.attacker.id else scene.attacker
+        if tally.unit not in units:
+            happened.append(Noted(f"{tally.label}: {sum(counts.values())}."))
+        elif not tally.mark:
+            by = other.id if other.id in units and other.id != tally.unit else ""
+            happened.append(wounded(units[tally.unit], counts, tally.cause or procedure.cause, by, game))
+        elif survivors := _survivors(tally, counts, happened):
+            happened.append(ModelStatusSet(tally.unit, survivors, tally.mark))
+    own = [each for each in happened if all(getattr(each, role, "") in ("", *units) for role in ("unit", "other"))]
+    return [*_kept_from_players(rolls, own, procedure, scene, state, game), *own]
+
+
+def rolled_for(
+    reminder: Reminder, cup: Cup, state: BattleState, game: Game
+) -> tuple[Procedure, Scene, Calculation, Outcome, list[Rolled]]:
+    """The procedure that settles a reminder, with every question left as the battle would answer it."""
+    [procedure] = [each for each in game.procedures() if each.name == reminder.procedure]
+    scene = Scene(state.units[reminder.unit], state.units[reminder.other or reminder.unit], state)
+    calculation = procedure.calculate(scene, Form())
+    if calculation.resolver is None:
+        raise UserError(f"There is nothing to roll. {' '.join(calculation.notes)}")
+    outcome = calculation.resolver.roll(cup)
+    return procedure, scene, calculation, outcome, [Rolled(" · ".join(cup.lines()), cup.faces)] * bool(cup.faces)
+
+
+def _kept_from_players(
+    rolls: Sequence[Rolled], happened: list[Event], procedure: Procedure, scene: Scene, state: BattleState, game: Game
+) -> Sequence[Rolled]:
+    """Dice that concern a unit that is still unseen afterwards would give it away. So would the names in their text."""
+    _, state = game.tracker.in_full(happened, state)
+    concerned = (state.units.get(unit.id) for unit in (scene.attacker, scene.target))
+    if any(unit is None or state.is_unseen(unit) for unit in concerned):
+        return [replace(roll, secret=True) for roll in rolls]
+    subject = f"{state.battle.army(scene.attacker.side).name}, {procedure.name.lower()}"
+    return [replace(roll, public=f"{subject}: {' '.join(map(str, roll.faces)) or 'no dice'}") for roll in rolls]
+
+
+def _survivors(tally: Tally, counts: Wounds, earlier: list[Event]) -> tuple[str, ...]:
+    """A mark that was counted against a model who has just been slain goes to the next in line."""
+    slain = {model for event in earlier if isinstance(event, Wounded) for model in event.slain}
+    return tuple(model for model in {**counts, **tally.room} if model not in slain)[: len(counts)]

@@ -1,0 +1,74 @@
+"""What a file holds, read but not yet stored."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Roster
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.wording import listed
+
+Shared: TypeAlias = Roster | Scenario | Campaign
+MOST_FAULTS, MOST_LISTED = 20, 12
+
+
+def some(things: Iterable[object]) -> str:
+    """For a note, which should stay short however large the file."""
+    every = list(dict.fromkeys(map(str, things)))
+    return listed(every[:MOST_LISTED] + [f"{len(every) - MOST_LISTED} more"] * (len(every) > MOST_LISTED))
+
+
+class Format(StrEnum):
+    ROSTER_SHEET = "roster spreadsheet"
+    TYPED_LIST = "typed army list"
+    BATTLESCRIBE = "BattleScribe roster"
+    TABLES = "random tables"
+    HOUSE_SHEET = "weapons or profiles"
+    SHARE = "share file"
+
+
+class Unknown(NamedTuple):
+    """A name that the game does not have."""
+
+    what: str
+    """"profile" or "gear"."""
+    name: str
+    rows: list[int]
+    nearest: list[str]
+
+    @property
+    def where(self) -> str:
+        return f"Row{'s' * (len(self.rows) > 1)} {some(self.rows)}"
+
+    def __str__(self) -> str:
+        hint = f" Did you mean {listed((f'“{each}”' for each in self.nearest), 'or')}?" if self.nearest else ""
+        return f"{self.where}: There is no {self.what} called “{self.name}”.{hint}"
+
+
+class FileContents(Struct, frozen=True):
+    system: str
+    documents: dict[str, Shared] = {}
+    """By the ids that they know each other by. What was exported comes first, and then what it needs."""
+    house: HouseRules | None = None
+    format: Format = Format.SHARE
+    notes: tuple[str, ...] = ()
+    """Whatever was guessed, changed or left out."""
+    stated: Fraction | None = None
+    """The total that the file claims for its roster."""
+    unknown: tuple[Unknown, ...] = ()
+    faults: tuple[str, ...] = ()
+
+    @property
+    def rosters(self) -> list[Roster]:
+        return [each for each in self.documents.values() if isinstance(each, Roster)]
+
+    def check(self) -> None:
+        """Nothing is stored or priced while any part of it is unread."""
+        if troubles := [*self.faults, *map(str, self.unknown)]:
+            raise UserError("\n".join(troubles[:MOST_FAULTS] + ["There are more."] * (len(troubles) > MOST_FAULTS)))

@@ -1,0 +1,223 @@
+"""Makes units of BattleScribe's selections, for a game that takes any roster. Every cost lands exactly once."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+
+import msgspec
+from msgspec.structs import replace
+
+from gm_assistant.errors import UserError
+from gm_assistant.exchange import limits
+from gm_assistant.exchange.contents import FileContents, Format, some
+from gm_assistant.exchange.readers.battlescribe_xml import POINTS as POINT_WORDS
+from gm_assistant.exchange.readers.battlescribe_xml import BattleScribeRoster, Profile, Selection
+from gm_assistant.forces.roster import Item, Model, Roster, Unit, checked_count, new_id
+from gm_assistant.plugin.open_game import CHARGE, GEAR, MODEL, POINTS, UNIT_POINTS, WEAPON, WOUNDS
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Entry, Figure, stored
+
+BODIES = ("unit", "model", "profile", "operative", "hero", "warrior", "vehicle", "walker", "fighter", "character")
+MOVES = ("m", "move", "movement")
+PROSE = ("", "description", "ability", "effect", "rules", "rule", "details", "summary")
+STAT = re.compile(r"(?!.*[^\W\d]{5}).{0,9}")
+"""Short, and no word. The rest of a profile, such as its keywords, is kept as a rule."""
+MOST_CANDIDATES = 20
+
+
+def battlescribe_parcel(army: BattleScribeRoster, name: str, system: str) -> FileContents:
+    limits.MODELS.check(sum(each.number for top in army.selections for each in top.family() if each.sort == "model"))
+    # Some catalogues call their settings units. In a roster with no prices or stat lines at all, they are.
+    is_unit = _is_unit if any(map(_is_unit, army.selections)) else lambda each: each.sort == "unit"
+    tops = [each for each in army.selections if is_unit(each)]
+    settings = [each for each in army.selections if not is_unit(each)]
+    if not tops:
+        raise UserError("There are no units or models in this roster.")
+    maker = _Maker()
+    for each in (each for setting in settings for each in setting.family()):
+        maker.charges[each.name] += each.cost
+    paid = [name for name, cost in maker.charges.items() if cost]
+    units = tuple(map(maker.unit, tops))
+    said = {
+        "These choices for the whole army are not models, and were skipped: {}.": [
+            setting.name for setting in settings if not any(each.cost for each in setting.family())
+        ],
+        "These are paid for by the whole army, and are charged to its first unit: {}.": paid,
+        "These have no stat line in the file, and so have one wound each: {}.": maker.blank,
+        "Prices are in {}, since the file has no points.": [army.currency]
+        * (names.key(army.currency) not in POINT_WORDS),
+    }
+    notes = tuple(words.format(some(things)) for words, things in said.items() if any(things))
+    roster = Roster(army.name or name, system, units, max(int(army.limit or 0), 0))
+    return FileContents(system, {"roster": roster}, format=Format.BATTLESCRIBE, notes=notes, stated=army.total)
+
+
+class _Maker:
+    def __init__(self) -> None:
+        self.charges: defaultdict[str, Fraction] = defaultdict(Fraction)
+        """What the unit in hand pays, but cannot share out evenly among its models."""
+        self.blank: list[str] = []
+        self._lines_in_unit: list[Profile] = []
+        self._unit_names = Counter[str]()
+        self._summaries: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        self._size = self._bulk = 0
+
+    def unit(self, top: Selection) -> Unit:
+        lines = {each.name: each for selection in top.family() for each in _stat_lines(selection)}
+        self._lines_in_unit = list(lines.values())[:MOST_CANDIDATES]
+        models = list(self._rows(top, [], []))
+        charges = (
+            Item(Entry(CHARGE.name, _usable(name), figures={UNIT_POINTS.key: stored(cost)}))
+            for name, cost in self.charges.items()
+            if cost
+        )
+        models[0] = replace(models[0], gear=(*models[0].gear, *charges))
+        self.charges.clear()
+        self._unit_names[name := top.custom_name or top.name] += 1
+        return Unit(new_id(), f"{name} {self._unit_names[name]}" if self._unit_names[name] > 1 else name, tuple(models))
+
+    def _rows(self, selection: Selection, lines: list[Profile], shared: list[Selection]) -> Iterator[Model]:
+        """`shared` is what the selections above it give to all of their models."""
+        (bodies, gear), own = _bodies_and_gear(selection), _stat_lines(selection)
+        if not bodies or (selection.sort == "model" and own):
+            yield self._model(selection, gear, lines, shared)
+            shared = []
+        elif len(bodies) == 1 and not _bodies_and_gear(bodies[0])[0]:
+            # With one sort of model, all that is bought above it is its own.
+            self.charges[selection.name] += selection.cost
+            bodies = [bodies[0]._replace(children=bodies[0].children + gear)]
+            shared = [*shared, _abilities(selection)]
+        else:
+            self.charges[selection.name] += selection.cost
+            for each in (each for item in gear for each in item.family()):
+                self.charges[each.name] += each.cost
+            shared = [*shared, _abilities(selection), *gear]
+        for body in bodies:
+            yield from self._rows(body, own[:MOST_CANDIDATES] or lines, shared)
+
+    def _model(self, body: Selection, gear: list[Selection], lines: list[Profile], shared: list[Selection]) -> Model:
+        try:
+            count = checked_count(body.number)
+        except UserError as error:
+            raise UserError(f"“{body.name}”: {error}") from error
+        line = _likeliest_line(body, lines, self._lines_in_unit)
+        if not line.figures:
+            self.blank.append(body.name)
+        stats = {key: _figure(text) for key, text in line.figures.items() if key and STAT.fullmatch(text)}
+        wordy = Profile(f"About {line.name}", "", {key: text for key, text in line.figures.items() if key not in stats})
+        others = [each for each in body.profiles if each is not line] + [wordy] * bool(wordy.figures)
+        items = list(self._items(Selection("", "", "", 0, Fraction(0), others, gear), count))
+        for each in shared:
+            items += self._items(each, count, is_shared=True)
+        limits.GEAR.check(len(items), body.name)
+        stats.pop(POINTS.key, None)
+        profile = Entry(MODEL.name, _usable(line.name), figures=stats | self._price(body, count))
+        is_said = names.key(body.name) in names.key(line.name) or names.key(line.name) in names.key(body.name)
+        model = Model(new_id(), profile, count, body.custom_name or body.name * (not is_said), gear=_in_order(items))
+        # Each row has its own copy of what its unit shares, so a small file could grow into a huge roster.
+        self._size, self._bulk = self._size + count, self._bulk + len(msgspec.json.encode(model))
+        limits.MODELS.check(self._size)
+        limits.UNPACKED.check(self._bulk)
+        return model
+
+    def _items(self, selection: Selection, models: int, is_shared: bool = False) -> Iterator[Item]:
+        """A selection with no name only holds profiles, and each of those is an item."""
+        if not selection.name:
+            for profile in selection.profiles:
+                yield Item(self._entry(profile.name, [profile]))
+        elif selection.profiles or selection.cost or not selection.children:
+            each, odd = divmod(selection.number, models)
+            is_even = not (odd or is_shared)
+            count = max(each, 1) if is_even else 1
+            is_for_all = is_even or (selection.number == 1 and not (is_shared and selection.cost))
+            entry = self._entry(selection.name, selection.profiles)
+            if not is_shared:
+                entry = replace(entry, figures=self._price(selection, models * count if is_for_all else 0))
+            yield Item(entry, count, "" if is_for_all else f"{selection.number} in the unit")
+        for child in selection.children:
+            yield from self._items(child, models, is_shared)
+
+    def _price(self, selection: Selection, shares: int) -> dict[str, Figure]:
+        if shares and selection.cost > 0 and (selection.cost * 100 / shares).denominator == 1:
+            return {POINTS.key: stored(selection.cost / shares)}
+        self.charges[selection.name] += selection.cost
+        return {}
+
+    def _entry(self, name: str, profiles: list[Profile]) -> Entry:
+        """Printed rules go by name, so two things of one name but different rules are numbered."""
+        weapons = [each for each in profiles if "weapon" in each.sort.casefold()]
+        parts = weapons, [each for each in profiles if "weapon" not in each.sort.casefold()]
+        paragraphs = ("\n".join(filter(None, (_described(each, name) for each in part))) for part in parts)
+        summary = "\n\n".join(filter(None, paragraphs))
+        variants = self._summaries[names.key(name)]
+        number = variants.setdefault(summary, len(variants) + 1) if summary else 1
+        kind = WEAPON if weapons else GEAR
+        title = _usable(name) + f" [{number}]" * (number > 1)
+        return Entry(kind.name, title, summary=summary, aliases=(name,) * (number > 1))
+
+
+def _stat_lines(selection: Selection) -> list[Profile]:
+    def is_stat_line(profile: Profile) -> bool:
+        keys = set(map(names.key, profile.figures))
+        return bool(keys) and (
+            names.key(profile.sort) in BODIES or not (keys.isdisjoint(WOUNDS) or keys.isdisjoint(MOVES))
+        )
+
+    return list(filter(is_stat_line, selection.profiles))
+
+
+def _likeliest_line(body: Selection, above: list[Profile], in_unit: list[Profile]) -> Profile:
+    """Its own, or one from above it. That of another of its unit will do only if their names are alike."""
+    words = set(names.words(body.name))
+
+    def likeness(line: Profile) -> tuple[bool, int]:
+        return names.key(line.name) in names.spellings(body.name), len(words.intersection(names.words(line.name)))
+
+    lines = _stat_lines(body) or above or [line for line in in_unit if any(likeness(line))]
+    return max(lines, key=likeness, default=Profile(body.name, "", {}))
+
+
+def _is_unit(top: Selection) -> bool:
+    is_paid_for = any(each.cost for each in top.family())
+    return any(
+        each.sort == "model" or (each.sort == "unit" and is_paid_for) or _stat_lines(each) for each in top.family()
+    )
+
+
+def _bodies_and_gear(parent: Selection) -> tuple[list[Selection], list[Selection]]:
+    """Bodies are, or hold, models. One more stat line under a model that has its own is a mount, and so gear."""
+    has_line, bodies, gear = bool(_stat_lines(parent)), list[Selection](), list[Selection]()
+    for child in parent.children:
+        is_mount = parent.sort == "model" or (has_line and child.number <= parent.number)
+        is_body = any(each.sort in ("unit", "model") or (not is_mount and _stat_lines(each)) for each in child.family())
+        (bodies if is_body else gear).append(child)
+    return bodies, gear
+
+
+def _in_order(items: list[Item]) -> tuple[Item, ...]:
+    """Weapons first. A free thing that comes from two places is listed once."""
+    free = {(item.entry.ref, item.count, item.note): item for item in items if not item.entry.figures}
+    paid = [item for item in items if item.entry.figures]
+    return tuple(sorted([*paid, *free.values()], key=lambda item: item.entry.kind != WEAPON.name))
+
+
+def _abilities(selection: Selection) -> Selection:
+    lines = _stat_lines(selection)[:MOST_CANDIDATES]
+    return Selection("", "", "", 0, Fraction(0), [each for each in selection.profiles if each not in lines], [])
+
+
+def _described(profile: Profile, owner: str) -> str:
+    said = (
+        text if names.key(key) in PROSE else f"{key} {text}" for key, text in profile.figures.items() if text.strip("-")
+    )
+    text = " · ".join(said)
+    return f"{profile.name}: {text}" if text and names.key(profile.name) != names.key(owner) else text
+
+
+def _figure(text: str) -> Figure:
+    return int(text) if re.fullmatch("[0-9]{1,4}", text) else text or "–"
+
+
+def _usable(name: str) -> str:
+    return name if names.key(name) else f"Unnamed {name}"

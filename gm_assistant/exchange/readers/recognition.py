@@ -1,0 +1,171 @@
+"""The one way in: tells what a file is from its content, and reads it. It touches no library, so any thread will do."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import PurePath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.errors import UserError
+from gm_assistant.exchange import limits
+from gm_assistant.exchange.contents import FileContents, Format
+from gm_assistant.exchange.readers import table_blocks
+from gm_assistant.exchange.readers.adapting import adapted
+from gm_assistant.exchange.readers.battlescribe import battlescribe_parcel
+from gm_assistant.exchange.readers.battlescribe_xml import read_army
+from gm_assistant.exchange.readers.house_sheet import best_layout, read_house_sheet
+from gm_assistant.exchange.readers.random_tables import read_tables
+from gm_assistant.exchange.readers.roster_builder import Fixes, mustered
+from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL, read_roster_sheet, roster_header
+from gm_assistant.exchange.readers.typed_list import has_counts, read_typed_list
+from gm_assistant.exchange.readers.unpacking import ZIP, decoded, tidy, unzipped
+from gm_assistant.exchange.share import read_share_file
+from gm_assistant.exchange.spreadsheet import Sheet, readings, worksheets
+from gm_assistant.exchange.validation.documents import vet
+from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.open_game import OpenGame
+from gm_assistant.rules import names
+from gm_assistant.rules.kinds import Use
+
+SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")
+LINES_TO_TELL = 50
+
+
+class Source:
+    """A file's name and content. It is unpacked once, however often it is read."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        limits.FILE.check(len(content))
+        self.name, self._content, self.encoding = name, content, ""
+        self.suffix = PurePath(name).suffix.lower()
+        self.title = tidy(PurePath(name).stem.encode(errors="replace").decode()) or "Imported"
+
+    @cached_property
+    def _parts(self) -> dict[str, bytes]:
+        return unzipped(self._content) if self._content.startswith(ZIP) else {"": self._content}
+
+    @property
+    def is_workbook(self) -> bool:
+        return "[Content_Types].xml" in self._parts
+
+    @cached_property
+    def text(self) -> str:
+        """Empty for a workbook."""
+        if self.is_workbook:
+            return ""
+        files = [content for name, content in self._parts.items() if not name.startswith("__MACOSX")]
+        if len(files) != 1:
+            raise UserError("This zip is neither an xlsx workbook nor one roster. Unzip it, or save it as xlsx or CSV.")
+        text, self.encoding = decoded(files[0])
+        if not text.strip():
+            raise UserError("It is empty.")
+        return text
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        if self.is_workbook:
+            return worksheets(self._parts) or [Sheet("", [])]
+        limits.ROWS.check(self.text.count("\n"))
+        return readings(self.text)
+
+
+class Wishes(NamedTuple):
+    """What the GM has said of a file. The rest is worked out."""
+
+    system: str = ""
+    format: Format | None = None
+    fixes: Fixes = {}
+    must_be_roster: bool = False
+
+
+def read(source: Source, games: Sequence[Game], wishes: Wishes) -> FileContents:
+    """Where nothing tells one game from another, the first is taken."""
+    chosen = [game for game in games if game.id == wishes.system] or games
+    match form := wishes.format or _format_of(source, games, wishes.must_be_roster):
+        case Format.SHARE:
+            contents = read_share_file(source.text)
+            if contents.system not in [game.id for game in games]:
+                raise names.unknown("game", contents.system[:60], (game.id for game in games))
+            if wishes.system not in ("", contents.system):
+                raise UserError(f"It is for the game {contents.system}, not {wishes.system}.")
+        case Format.BATTLESCRIBE:
+            host = next((game for game in games if isinstance(game, OpenGame)), games[0])
+            contents = battlescribe_parcel(read_army(source.text), source.title, host.id)
+            if not isinstance(game := chosen[0] if wishes.system else host, OpenGame):
+                contents = adapted(contents, game)
+        case Format.ROSTER_SHEET:
+            contents = mustered(read_roster_sheet(source.sheets, source.title), form, chosen, wishes.fixes)
+        case Format.TYPED_LIST:
+            limits.ROWS.check(source.text.count("\n"))
+            written = read_typed_list(source.text, source.title, cache(lambda name: _is_profile(name, chosen)))
+            contents = mustered(written, form, chosen, wishes.fixes)
+        case Format.HOUSE_SHEET:
+            contents = read_house_sheet(source.sheets, chosen)
+        case Format.TABLES:
+            contents = read_tables(_blocks(source), source.title, chosen[0])
+    vet(contents, next(game for game in games if game.id == contents.system))
+    if source.encoding:
+        guess = f"The text was read as {source.encoding}. If a name looks wrong, save the file as UTF-8."
+        return replace(contents, notes=(*contents.notes, guess))
+    return contents
+
+
+def _format_of(source: Source, games: Sequence[Game], must_be_roster: bool) -> Format:
+    start = source.text.lstrip()[:99]
+    if start.startswith("<") and (start.startswith(("<?", "<!", "<roster")) or source.suffix in (".ros", ".rosz")):
+        return Format.BATTLESCRIBE
+    if "".join(start.split()).startswith(('{"', "{}")) or source.suffix == ".json":
+        return Format.SHARE
+    if source.suffix in (".ros", ".rosz"):
+        return Format.BATTLESCRIBE
+    header = roster_header(source.sheets)
+    columns = header.columns.keys() & set(ESSENTIAL) if header else set()
+    if len(columns) < 3 and not must_be_roster:
+        columns = set() if header and table_blocks.DICE.fullmatch(header.row.cells[0].strip("* ")) else columns
+        if (layout := best_layout(source.sheets, games)) and layout.fit > 1:
+            return Format.HOUSE_SHEET
+    elif header and "Unit" not in columns and not must_be_roster:
+        # A sheet of profiles may give their number and gear too. Its new names tell it from a roster.
+        layout, first = best_layout(source.sheets, games), next(header.body(), header.row)
+        if layout and layout.fit > 3 and not _is_profile(header.cell(first, "Profile"), games):
+            return Format.HOUSE_SHEET
+    if len(columns) > 1:
+        return Format.ROSTER_SHEET
+    if has_counts(source.text) or _names_profiles(source, games):
+        return Format.TYPED_LIST
+    if must_be_roster:
+        return Format.ROSTER_SHEET if source.is_workbook or source.suffix in SHEET_ENDINGS else Format.TYPED_LIST
+    return Format.TABLES
+
+
+def _names_profiles(source: Source, games: Sequence[Game]) -> bool:
+    """As "5 Marines with bolters" does. A list that counts up from 1 is a table, whatever it lists."""
+    head = "\n".join(line[:500] for line in source.text.split("\n", LINES_TO_TELL)[:LINES_TO_TELL])
+    lines = [each for each in read_typed_list(head, "", lambda name: _is_profile(name, games)).lines if each.profile]
+    counts = [line.count for line in lines]
+    if len(lines) > 1 and counts == [str(number) for number in range(1, len(lines) + 1)]:
+        return False
+    known = [line for line in lines if _is_profile(line.profile, games)]
+    return len(known) * 2 >= len(lines) and any(line.gear or line.count != "1" for line in known)
+
+
+def _is_profile(name: str, games: Sequence[Game]) -> bool:
+    return len(name) < 200 and any(game.rules.named(name, game.rules.kinds_for(Use.PROFILE)) for game in games)
+
+
+def _blocks(source: Source) -> list[table_blocks.Block]:
+    if table_blocks.is_markdown(source.text, source.suffix):
+        return list(table_blocks.markdown_blocks(source.text))
+    blocks = list(table_blocks.sheet_blocks(source.sheets)) if _has_columns(source) else []
+    return blocks or list(table_blocks.list_blocks(source.text.split("\n")))
+
+
+def _has_columns(source: Source) -> bool:
+    """A comma in a plain list is only a comma."""
+
+    def is_scored(sheet: Sheet) -> bool:
+        scored = (row for row in sheet.rows if row.cells[1:] and table_blocks.SCORES.fullmatch(row.cells[0].strip()))
+        return sum(2 for _ in scored) >= len(sheet.rows) > 0
+
+    return source.is_workbook or source.suffix in SHEET_ENDINGS or any(map(is_scored, source.sheets))

@@ -1,0 +1,1 @@
+"""Checks what a file holds, before any of it is stored."""

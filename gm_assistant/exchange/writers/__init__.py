@@ -1,0 +1,1 @@
+"""Rosters and reports as files."""

@@ -1,0 +1,104 @@
+"""An army's morale: what it began with, what it has now, and whether that leaves it shaken."""
+
+from collections.abc import Iterable
+from math import ceil
+from typing import NamedTuple
+
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import SET_UP, Moment
+from gm_assistant.battle.units import FLED, OFF_TABLE, UnitState
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
+from gm_assistant.games.beamstrike.turn import BROKEN, EVACUATED, FIRING, HELD_BY, PATIENT
+from gm_assistant.rules.rulebook import Rulebook
+
+ARMOURED_FROM = 2
+
+
+class Morale(NamedTuple):
+    start: int
+    left: int
+    shaken_at: int
+    """What is left when it is first shaken."""
+    since: Moment = SET_UP
+    """When it suffered the loss that left it shaken."""
+
+    @property
+    def is_shaken(self) -> bool:
+        return self.left <= self.shaken_at and self.left < self.start
+
+
+def worth(model: Model, rules: Rulebook) -> int:
+    rule = rules["rule:Morale"]
+    if "morale" in model.figures:
+        return model.figure("morale")
+    if profile.is_vehicle(model):
+        return int(rule.number("vehicle")) * (model.figure("hull") >= ARMOURED_FROM)
+    if profile.is_hero(model):
+        return int(rule.number("hero"))
+    return int(rule.number("trooper")) * (profile.is_on_foot(model) and model.post != "Crew")
+
+
+def is_objective(unit: UnitState) -> bool:
+    """A key position, or anything else that has been given a value of its own."""
+    return any(model.figure("morale") for model in unit.standing)
+
+
+def at_the_start(units: Iterable[Unit], rules: Rulebook) -> Morale:
+    present = (unit for unit in units if all(model.post != REINFORCEMENT for model in unit.models))
+    return _opening(sum(model.count * worth(model, rules) for unit in present for model in unit.models), rules)
+
+
+def _opening(start: int, rules: Rulebook) -> Morale:
+    half = ceil(start / 2)
+    return Morale(start, start, half if rules["rule:Morale"].number("by_what_is_left") else start - half)
+
+
+def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
+    """The dead of a fire phase are counted when it is over, and reinforcements when they arrive."""
+    army = state.battle.army(side)
+    held_back = {
+        model.id
+        for unit in army.units
+        if OFF_TABLE in army.statuses + army.unit_statuses.get(unit.id, ())
+        for model in unit.models
+    }
+    start, left, losses = 0, 0, list[tuple[Moment, int]]()
+    for unit in state.units.values():
+        holder = next((status for status in unit.statuses if status.startswith(HELD_BY)), "")
+        is_own, is_captor = unit.side == side, HELD_BY + army.name in (holder, *unit.ended)
+        taken = unit.statuses[holder] if holder not in ("", HELD_BY + army.name) else None
+        is_waiting = OFF_TABLE in unit.statuses and EVACUATED not in unit.statuses
+        for model in unit.unit.models if is_own or (holder and is_captor) else ():
+            points, is_late = worth(model, rules), model.post == REINFORCEMENT or model.id in held_back
+            start += points * (is_own and not is_late)
+            if is_late and is_waiting:
+                continue
+            if lost := taken or _lost(unit, model, state.moment):
+                losses.append((lost, points))
+            else:
+                left += points
+    now = _opening(start, rules)._replace(left=left)
+    for lost, points in sorted(losses, reverse=True):
+        if now._replace(left=left).is_shaken:
+            now, left = now._replace(since=lost), left + points
+    return now
+
+
+def ignores_it(model: Model, rules: Rulebook) -> bool:
+    needs_no_skill = profile.is_robot(model) and not rules["rule:Morale"].number("robots_need_fanatic")
+    return bool(needs_no_skill or profile.carries(model, "Fanatic") or model.profile.kind in ("emplacement", "asset"))
+
+
+def is_wavering(side: str, state: BattleState, rules: Rulebook) -> bool:
+    return state.side_has(side, BROKEN) or of_army(side, state, rules).is_shaken
+
+
+def _lost(unit: UnitState, model: Model, now: Moment) -> Moment | None:
+    condition = unit.condition(model.id)
+    if not unit.is_slain(model):
+        return unit.statuses.get(FLED)
+    fell = condition.injuries[-1].when
+    is_pending = PATIENT in condition.marks or (fell == now and now.phase == FIRING.name)
+    return None if is_pending or profile.carries(model, "Medic") else fell

@@ -1,0 +1,224 @@
+"""Figures in hand-to-hand combat, and how their fights turn out."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from math import prod
+from operator import add
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.odds import Fact, Histogram, Odds
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.distribution import Distribution
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.beamstrike import arsenal, profile
+from gm_assistant.games.beamstrike.kinds import INFANTRY
+from gm_assistant.games.beamstrike.procedures.vehicles import WRECKS
+from gm_assistant.games.beamstrike.profile import carries
+from gm_assistant.games.beamstrike.turn import GLANCED, STUNNED
+from gm_assistant.plugin.calculation import Outcome, Result, Tally
+from gm_assistant.plugin.resolvers import Branches, Node, chances_of, followed
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.rulebook import Rulebook
+
+D10 = Distribution.of_dice(1, 10)
+HELPLESS = -100
+
+
+def label(unit: UnitState, model: Model) -> str:
+    """Tells a figure from its fellows, by its gear and by what has befallen it."""
+    condition = unit.condition(model.id)
+    troubles = ", ".join([*condition.marks, *(f"{name} {count}" for name, count in condition.gauges.items())])
+    return unit.unit.label_of(model) + f" ({troubles.lower()})" * bool(troubles)
+
+
+def is_brawling_mecha(model: Model) -> bool:
+    return profile.is_vehicle(model) and bool(carries(model, "Mecha melee capability"))
+
+
+def hand_weapons(model: Model, rules: Rulebook) -> list[Entry]:
+    """The best first. It always has one, if only its hands."""
+    held = [item.entry for item in model.items("melee") for _ in range(item.count)]
+    has_gun = profile.is_on_foot(model) and any(weapon.group == INFANTRY for weapon in arsenal.weapons(model))
+    return sorted(held, key=lambda each: -each.number("melee")) or [
+        rules["melee:Gun butt" if has_gun else "melee:Unarmed"]
+    ]
+
+
+def modifiers(model: Model, weapon: Entry, rules: Rulebook) -> list[Reason]:
+    rule, own = rules["rule:Hand-to-hand combat"], profile.bonuses(model, "melee")
+    if is_brawling_mecha(model):
+        size, crew = max(2, min(model.figure("hull"), 4)), profile.training(model, rules)
+        return [modifier(rule, f"mecha_{size}", "mecha"), modifier(crew, "melee", crew.name.lower()), *own]
+    if profile.is_vehicle(model):
+        return [modifier(rule, "hull_class", "hull", model.figure("hull"))]
+    levels = filter(None, [profile.training(model, rules), profile.second_training(model, rules)])
+    suit = profile.armour(model, rules)
+    return [
+        *(modifier(level, "melee", level.name.lower()) for level in levels),
+        modifier(suit, "melee", suit.name),
+        modifier(weapon, "melee", weapon.name.lower()),
+        modifier(rule, "robot", times=profile.is_artificial(model)),
+        *own,
+    ]
+
+
+class Fighter(NamedTuple):
+    id: str
+    bonuses: tuple[int, ...]
+    """One for each die that it rolls. The highest total counts."""
+    reasons: tuple[Reason, ...] = ()
+    stuns: bool = False
+    saves_on: int = 7
+    damage: Node | None = None
+    """The penetrating hit that a mecha takes in place of being killed or stunned."""
+
+    @classmethod
+    def of(cls, unit: UnitState, model: Model, weapon: str, extra: Sequence[Reason], rules: Rulebook) -> "Fighter":
+        """It uses the weapon named if it has it."""
+        rule, marks = rules["rule:Hand-to-hand combat"], unit.statuses_of(model)
+        if STUNNED in marks and profile.is_on_foot(model):
+            return cls(model.id, (HELPLESS,), (Reason("stunned, so it is slain", 0),))
+        held = sorted(hand_weapons(model, rules), key=lambda each: each.name != weapon)[
+            : 1 + carries(model, "Ambidextrous")
+        ]
+        each_hand = [
+            (*modifiers(model, each, rules), modifier(rule, "glancing_hit", times=GLANCED in marks), *extra)
+            for each in held
+        ]
+        totals = [int(sum(reason.value for reason in reasons)) for reasons in each_hand]
+        dice = totals + totals[:1] * (("two-dice" in held[0].tags) + carries(model, "Martial arts"))
+        saves_on = int(rules["rule:Medics"].number("digimedic")) if carries(model, "Digimedic") else 7
+        stuns = "stuns" in held[0].tags and not profile.is_vehicle(model)
+        return cls(model.id, tuple(dice), tuple(each for each in each_hand[0] if each.value), stuns, saves_on)
+
+    @property
+    def totals(self) -> Distribution:
+        return reduce(lambda best, other: best.combine(other, max), (D10.map(bonus.__add__) for bonus in self.bonuses))
+
+    @property
+    def is_helpless(self) -> bool:
+        return self.bonuses == (HELPLESS,)
+
+    @property
+    def dies(self) -> Fraction:
+        """The chance that a mortal blow is the end of it."""
+        if self.damage:
+            return Fraction(sum(chances_of(self.damage)[name] for name in WRECKS))
+        return Fraction(min(self.saves_on - 1, 6), 6)
+
+    def can_kill(self, foe: "Fighter") -> bool:
+        return not self.stuns or foe.is_helpless or foe.damage is not None
+
+    def throw(self, cup: Cup) -> int:
+        return max(cup.roll(10) + bonus for bonus in self.bonuses)
+
+    def is_saved(self, cup: Cup) -> bool:
+        return self.saves_on <= 6 and cup.about("digimedic").roll(6) >= self.saves_on
+
+
+class Bout(NamedTuple):
+    """The defender rolls once, against every attacker. An attacker must beat it or fall."""
+
+    attackers: tuple[Fighter, ...]
+    defender: Fighter
+
+    def attackers_killed(self) -> Distribution:
+        mortal = [(each.totals, each.dies) for each in self.attackers if self.defender.can_kill(each)]
+
+        def given(total: int) -> Distribution:
+            return Distribution.of_tries((1 - totals.at_least(total + 1)) * dies for totals, dies in mortal)
+
+        return Distribution.mixed((ways, given(total)) for total, ways in self.defender.totals.weights.items())
+
+    def beaten(self, by: Sequence[Fighter]) -> Fraction:
+        """The chance that one of these beats the defender."""
+        attacks = [each.totals for each in by]
+        holds = (
+            chance * prod(1 - each.at_least(total + 1) for each in attacks)
+            for total, chance in self.defender.totals.chances().items()
+        )
+        return 1 - Fraction(sum(holds))
+
+    def defender_killed(self) -> Fraction:
+        return self.beaten([each for each in self.attackers if each.can_kill(self.defender)]) * self.defender.dies
+
+    def winners(self, cup: Cup) -> list[Fighter]:
+        """The attackers who beat the defender."""
+        if self.defender.is_helpless:
+            return list(self.attackers)
+        totals = [each.throw(cup.about("Attackers")) for each in self.attackers]
+        defence = self.defender.throw(cup.about("Defenders"))
+        return [each for each, total in zip(self.attackers, totals, strict=True) if total > defence]
+
+
+class Brawl(Struct, frozen=True):
+    attackers: UnitState
+    defenders: UnitState
+    bouts: tuple[Bout, ...]
+
+    @property
+    def sides(self) -> tuple[tuple[UnitState, list[Fighter]], ...]:
+        return (
+            (self.attackers, [each for bout in self.bouts for each in bout.attackers]),
+            (self.defenders, [bout.defender for bout in self.bouts]),
+        )
+
+    @property
+    def tallies(self) -> tuple[Tally, ...]:
+        found = []
+        for (unit, own), (_, foes) in zip(self.sides, self.sides[::-1], strict=True):
+            if room := {each.id: 1 for each in own if each.damage is None}:
+                found.append(Tally(unit.id, f"Killed in {unit.name}", room))
+                found += [Tally(unit.id, f"Stunned in {unit.name}", room, STUNNED)] * any(each.stuns for each in foes)
+        return tuple(found)
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """What may befall the first mecha of each side."""
+        firsts = ((unit, next((each.damage for each in own if each.damage), None)) for unit, own in self.sides)
+        every = (_of(unit, result) for unit, damage in firsts if damage for result in Branches(damage).results)
+        return tuple({result.headline: result for result in every}.values())
+
+    def odds(self) -> Odds:
+        own = reduce(lambda total, each: total.combine(each, add), (bout.attackers_killed() for bout in self.bouts))
+        theirs = Distribution.of_tries(bout.defender_killed() for bout in self.bouts)
+        charts = (
+            Histogram(f"Killed in {unit.name}", lost, unit.id)
+            for unit, lost in ((self.attackers, own), (self.defenders, theirs))
+        )
+        first = self.bouts[0]
+        return Odds(tuple(charts), (Fact("The first attacker wins", first.beaten(first.attackers[:1])),))
+
+    def roll(self, cup: Cup) -> Outcome:
+        counts: dict[str, dict[str, int]] = {tally.key: {} for tally in self.tallies}
+        hits: list[Result] = []
+
+        def beaten(unit: UnitState, loser: Fighter, winners: list[Fighter], dice: Cup) -> None:
+            if loser.damage:
+                hits.append(_of(unit, followed(loser.damage, dice)))
+            elif not any(each.can_kill(loser) for each in winners):
+                counts[f"{unit.id}/{STUNNED}"][loser.id] = 1
+            elif not loser.is_saved(dice):
+                counts[f"{unit.id}/"][loser.id] = 1
+
+        for bout in self.bouts:
+            winners = bout.winners(cup)
+            for loser in (each for each in bout.attackers if each not in winners):
+                beaten(self.attackers, loser, [bout.defender], cup.about("Attackers"))
+            if winners:
+                beaten(self.defenders, bout.defender, winners, cup.about("Defenders"))
+        return Outcome(counts, reduce(_joined, hits) if hits else None)
+
+
+def _of(unit: UnitState, result: Result) -> Result:
+    return replace(result, headline=f"{unit.name}: {result.headline}")
+
+
+def _joined(one: Result, other: Result) -> Result:
+    return Result(f"{one.headline}. {other.headline}", f"{one.detail} {other.detail}", one.events + other.events)

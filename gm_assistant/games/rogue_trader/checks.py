@@ -1,0 +1,110 @@
+"""Advice on a unit that the book would not allow."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from gm_assistant.battle.units import INSIDE
+from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.games.rogue_trader import armour
+from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, LIFELESS, PERSONAL
+from gm_assistant.games.rogue_trader.pricing import turn_ratio_price
+from gm_assistant.games.rogue_trader.profile import HIGHEST, UNCAPPED, score
+from gm_assistant.rules.entry import Entry, exact
+from gm_assistant.rules.kinds import average
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import counted, listed, number
+
+Finding = tuple[str, str]
+"""What sort of problem it is, and the words for it."""
+
+WEAPON_ROOM = {"Heavy": 2, "Very heavy": 6, "Grenade": 0}
+
+
+def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
+    for model in unit.models:
+        own = _machine(model, rules) if model.profile.kind in LIFELESS else _creature(model, rules)
+        for sort, text in (*own, *_gear(model, rules)):
+            yield Problem(f"{model.id}/{sort}", f"{unit.name}, {model.title}: {text}.")
+    for sort, text in _seats(unit):
+        yield Problem(f"{unit.id}/{sort}", f"{unit.name}: {text}.")
+
+
+def _creature(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    intelligence = score(model, "Int")
+    for item in model.gear:
+        if (tech := item.entry.number("tech")) > intelligence:
+            yield f"tech/{item.entry.ref}", f"{item.entry.name} is tech level {tech}, above Int {intelligence}"
+    if rolled := [
+        f"{key} {value}" for key, value in model.figures.items() if key in CHARACTERISTICS and isinstance(value, str)
+    ]:
+        yield "dice", f"roll {listed(rolled)} and type the result in; until then dice count as their mean"
+    if not model.profile.figures.keys() & set(CHARACTERISTICS) and not model.edits:
+        yield "profile", "the book gives it no profile, so type one in"
+    yield from _maxima(model, rules)
+    yield from _powers(model, intelligence)
+
+
+def _maxima(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    edited = [key for key in CHARACTERISTICS if key in model.edits]
+    race = [entry for entry in rules.entries("creature") if entry.group == model.profile.group] if edited else []
+    best = next((entry for entry in race if "major-hero" in entry.tags), None)
+    for key in edited:
+        if best and not (key in PERSONAL and model.figures.get("mastery")):
+            highest, limit = best.number(key), f"the {best.group} maximum"
+        elif key not in UNCAPPED:
+            highest, limit = Fraction(HIGHEST), "the maximum"
+        else:
+            continue
+        if average(model.edits[key]) > highest:
+            yield f"maximum/{key}", f"{key} {model.edits[key]} is above {limit} of {number(highest)}"
+
+
+def _powers(model: Model, intelligence: int) -> Iterator[Finding]:
+    powers = [item.entry for item in model.items("power") if "level" in item.entry.figures]
+    mastery = average(model.figures.get("mastery"))
+    if len(powers) > intelligence:
+        yield "powers", f"{len(powers)} powers is more than Int {intelligence} allows"
+    if beyond := [power.name for power in powers if power.number("level") > mastery]:
+        yield "mastery", f"mastery {number(mastery)} is too low for {listed(beyond)}"
+
+
+def _gear(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    suits, fields = armour.suits(model), armour.fields(model)
+    if len(suits) > 1 and not armour.combination(model, rules):
+        yield "armour", f"{listed(suit.name for suit in suits)} cannot be worn together, so the best save counts"
+    if len(fields) > 1:
+        yield "fields", f"only one of {listed(field.name for field in fields)} can be switched on at a time"
+    tags = {tag for item in model.gear for tag in item.entry.tags}
+    if "launcher" in tags and "grenade" not in tags:
+        yield "ammunition", "its launcher has nothing to fire, so add a type of grenade"
+    for item in model.items("weapon", "armour", "equipment", "bionic"):
+        if "points" not in item.entry.figures:
+            yield f"price/{item.entry.ref}", f"{item.entry.name} has no price, so it is left out of the total"
+
+
+def _machine(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    for room, kinds in (("weapon", ("weapon",)), ("equipment", ("equipment", "armour"))):
+        used = sum(item.count * _room_for(item.entry, room) for item in model.items(*kinds))
+        available = exact(model.figures.get(f"{room}_points"))
+        if available is not None and used > available:
+            yield f"room/{room}", f"it has {number(available)} {room} points, and its load needs {number(used)}"
+    ratio = exact(model.figures.get("TRR"))
+    if ratio is not None and turn_ratio_price(model, rules) is None:
+        yield "ratio", f"the book has no price for a turn radius ratio of {number(ratio)}, so it counts as 0"
+
+
+def _room_for(entry: Entry, room: str) -> Fraction | int:
+    stated = exact(entry.figures.get(f"{room}_points"))
+    return stated if stated is not None else WEAPON_ROOM.get(entry.group, 1)
+
+
+def _seats(unit: Unit) -> Iterator[Finding]:
+    aboard = sum(model.count for model in unit.models if model.post in INSIDE)
+    vehicles = sum(model.count * score(model, "Cp") for model in unit.models if model.profile.kind == "vehicle")
+    seats = vehicles + sum(model.count for model in unit.models if model.profile.kind == "dreadnought")
+    if aboard > seats:
+        yield "seats", f"{counted(aboard, 'model')} aboard, with room for {seats}"
+    riders, mounts = (sum(model.count for model in unit.models if model.post == post) for post in ("Rider", "Mount"))
+    if riders > mounts:
+        yield "mounts", f"{counted(riders, 'rider')} and {counted(mounts, 'mount')}"

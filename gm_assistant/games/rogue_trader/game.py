@@ -1,0 +1,110 @@
+"""Rogue Trader as a plug-in."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import partial
+
+from gm_assistant.battle.state import BattleState
+from gm_assistant.forces.caching import remembered
+from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.games.rogue_trader import aftermath, checks, cutouts, pricing, profile, sheets, stats, weapons
+from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, KINDS
+from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
+from gm_assistant.games.rogue_trader.procedures import index
+from gm_assistant.games.rogue_trader.statuses import AT_THE_START
+from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker
+from gm_assistant.games.rogue_trader.turn import OPTIONS, TURNS
+from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
+from gm_assistant.plugin.game import Game, Stat
+from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track
+from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.kinds import average
+from gm_assistant.rules.reasons import Breakdown
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.scenarios.aftermath import Fate, Judge
+
+
+class RogueTrader(Game):
+    id = "rogue-trader"
+    name = "Rogue Trader"
+    kinds = KINDS
+    turns = TURNS
+    options = OPTIONS
+    statuses = AT_THE_START
+    posts = ("Personality", "Crew", "Passenger", "Rider", "Mount")
+    questions = QUESTIONS
+    stand_ins = (
+        Member("Marine", 5, gear=("Bolt gun", "Bolt pistol", "Powered armour")),
+        Member("Ork", 5, gear=("Bolt gun", "Hand weapon", "Flak armour")),
+    )
+    markers = cutouts.MARKERS
+    reference_figures = sheets.REFERENCE_FIGURES
+
+    def __init__(self, rules: Rulebook) -> None:
+        super().__init__(rules)
+        self.tracker = RogueTraderTracker(rules)
+        self._stats = remembered(partial(stats.stat_line, rules=rules))
+        self._prices = remembered(partial(pricing.price, rules=rules))
+
+    def stats(self, model: Model) -> list[Stat]:
+        return self._stats(model)
+
+    def other_stats(self, model: Model) -> list[Stat]:
+        return stats.other_stats(model)
+
+    def figures(self, model: Model) -> dict[str, Figure]:
+        return {key: profile.score(model, key) for key in CHARACTERISTICS if key in model.figures}
+
+    def wounds(self, model: Model) -> int:
+        return profile.wounds(model)
+
+    def seen_as(self, model: Model) -> str:
+        """Its race, without its rank."""
+        race, name = model.profile.group, model.profile.name
+        return race if race and name.startswith(race) else name
+
+    def price(self, model: Model) -> Breakdown:
+        return self._prices(model)
+
+    def problems(self, unit: Unit) -> Iterable[Problem]:
+        return checks.problems(unit, self.rules)
+
+    def procedures(self) -> list[Procedure]:
+        return index.procedures(self.rules)
+
+    def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
+        return aftermath.fates(state, judge, self.rules)
+
+    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
+        return index.weapon_trials(self.rules, scene, weapon)
+
+    def gear_in_use(self, model: Model) -> list[Entry]:
+        return weapons.carried(model) + [item.entry for item in model.gear if item.entry.kind != "weapon"]
+
+    def templates(self, models: Sequence[Model]) -> list[Template]:
+        return cutouts.needed(models, self.rules)
+
+    def stock_templates(self) -> list[Template]:
+        return cutouts.stock(self.rules)
+
+    def turning_ratio(self, model: Model) -> Fraction:
+        return average(model.figures.get("TRR"))
+
+    def role(self, model: Model) -> Role:
+        return cutouts.role(model)
+
+    def footprint(self, model: Model) -> Footprint | None:
+        return cutouts.footprint(model)
+
+    def tracks(self, model: Model) -> list[Track]:
+        return list(sheets.tracks(model))
+
+    def sheet_rules(self, model: Model) -> list[Entry]:
+        return sheets.sheet_rules(model, self.rules)
+
+    def blank_models(self) -> dict[str, Model]:
+        return sheets.blank_models(self.rules)
+
+    def matchup(self, scene: Scene) -> Iterable[Scores]:
+        return sheets.matchup(scene, self.rules)

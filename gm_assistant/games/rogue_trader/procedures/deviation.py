@@ -1,0 +1,75 @@
+"""Where an area weapon's marker lands."""
+
+from fractions import Fraction
+from math import ceil
+
+from msgspec import Struct
+
+from gm_assistant.combat.odds import Fact, Odds
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.games.rogue_trader.procedures import targets
+from gm_assistant.plugin.calculation import Drift, Outcome, Result
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import number
+
+HOURS = 12
+
+
+class Deviation(Struct, frozen=True):
+    test: TargetNumber
+    """Passing it is deviating."""
+    distance: str
+    radius: Fraction
+    most: Fraction | None = None
+    """Half the range, where that is known."""
+    fragments: int = 0
+    """Further markers, which all stray from where the first one lands."""
+
+    def odds(self) -> Odds:
+        strays = self.test.chance
+        facts = [Fact("Lands on the target", 1 - strays)]
+        if self.radius and not self.fragments:
+            near = sum(
+                share
+                for inches, share in odds_of(self.distance).chances().items()
+                if self._capped(inches) <= self.radius
+            )
+            facts.append(Fact("Still covers the target point", 1 - strays + strays * near))
+        return Odds(facts=tuple(facts))
+
+    def roll(self, cup: Cup) -> Outcome:
+        first = (
+            self._drift(cup.about("Marker"), False)
+            if self.test.attempt(cup.about("Marker"))
+            else Drift(HOURS, Fraction(0), self.radius)
+        )
+        others = [self._drift(cup.about("Fragments"), True) for _ in range(self.fragments)]
+        headline = f"Deviates {_where(first)}" if first.inches else "Lands on the target"
+        detail = f"From there: {'; '.join(map(_where, others))}." if others else ""
+        return Outcome(result=Result(headline, detail), drifts=(first, *others))
+
+    def _drift(self, cup: Cup, from_first: bool) -> Drift:
+        hour = cup.about("direction").roll(HOURS)
+        return Drift(
+            hour, self._capped(parse(self.distance).roll(cup.about("distance")).total), self.radius, from_first
+        )
+
+    def _capped(self, inches: int) -> Fraction:
+        return Fraction(inches) if self.most is None else min(Fraction(inches), self.most)
+
+
+def _where(drift: Drift) -> str:
+    return f"{number(drift.inches)}″ at {drift.hour} o'clock"
+
+
+def deviates(radius: Fraction, rules: Rulebook, weapon: Entry | None = None, *modifiers: Reason) -> TargetNumber:
+    """By the marker's size, unless the weapon has a score of its own."""
+    if weapon and "deviates" in weapon.figures:
+        base = modifier(weapon, "deviates", "its own rule")
+    else:
+        base = targets.looked_up(f"{number(radius)}″ radius", rules["rule:Area weapons"], 1, ceil(radius * 2))
+    return TargetNumber.modified("Deviates", base, *modifiers)

@@ -1,0 +1,121 @@
+"""Fear Tests, retreats and the rout of an army."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from gm_assistant.battle.events import Acted, StatusSet
+from gm_assistant.battle.reminders import DONE, Agenda, Reminder, Reply
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import SET_UP, Moment, occasions
+from gm_assistant.battle.units import FLED, IN_MELEE, RETREATING, UnitState
+from gm_assistant.combat.form import Form
+from gm_assistant.games.star_wars import morale, profile, turn
+from gm_assistant.games.star_wars.procedures import rolls
+from gm_assistant.games.star_wars.tracker.rounds import this_round
+from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.rulebook import Rulebook
+
+
+def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+    army = [unit for unit in state.units_of(side) if unit.is_on_table]
+    is_deserted = state.side_has(side, turn.IN_ROUT) and all(_is_leaders(unit) for unit in army if unit.is_fit)
+    for unit in sorted(army, key=_is_leaders):
+        if RETREATING in unit.statuses:
+            yield from _retreat(unit, state, rules, may_return=not (is_deserted and _is_leaders(unit)))
+        elif is_deserted:
+            yield _follow_the_rest(unit, state)
+        else:
+            # One at a time, since a roll in the calculator settles every test that the unit is shown to owe.
+            owed = Agenda.of(state, [*_fear(unit, state, rules), *_rout(unit, state, rules)])
+            yield from [*owed.due[:1], *owed.coming]
+            if turn.REGROUPING in unit.statuses:
+                when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[turn.REGROUPING])
+                reason = "It must close up, with no extra movement and no abilities of movement."
+                yield Reminder(f"regroup/{unit.id}", when, "Regroups", unit.id, reason=reason, until=when)
+
+
+def _is_leaders(unit: UnitState) -> bool:
+    return all(map(profile.is_leader, unit.standing))
+
+
+def _test(
+    unit: UnitState, state: BattleState, rules: Rulebook, topic: str, when: Moment, title: str, reason: str
+) -> Reminder:
+    test, replies = morale.fear_test(unit, state, rules, Form()), morale.fear_replies(unit)
+    return Reminder(topic, when, title, unit.id, "", reason, replies, test, procedure="Fear Test")
+
+
+def _fear(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+    """Losses to one enemy in one phase are one attack, so a volley entered a model at a time brings one test."""
+    size, left = unit.unit.size, len(unit.standing)
+    if 2 * left > size or morale.is_droids(unit):
+        return
+    from_half = [each for each in unit.injuries if each.fatal][left - size // 2 - 1 :]
+    deaths = [each for each in from_half if each.order > unit.ended.get(RETREATING, -1)]
+    if not rules["rule:Fear Tests"].number("for_each_model"):
+        deaths = [[*attack][-1] for _, attack in groupby(deaths, key=lambda each: (each.when, each.by))]
+    reason = f"It has lost {size - left} of {size}."
+    for order, together in groupby(deaths, key=lambda each: each.order):
+        for number, death in enumerate(together):
+            yield _test(unit, state, rules, f"fear/{unit.id}/{order}/{number}", death.when, "Fear Test", reason)
+
+
+def _rout(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+    """One that was retreating as the rout began takes only its tests to return."""
+    since = state.side_statuses.get((unit.side, turn.IN_ROUT))
+    is_exempt = morale.is_droids(unit) and rules["rule:Army rout"].number("droids_exempt")
+    if since and not is_exempt and unit.deeds.get(turn.RETURNED, SET_UP) < since:
+        reason = "Half of its army is destroyed or retreating."
+        yield _test(unit, state, rules, f"rout/{unit.id}", since, "Rout test", reason)
+
+
+def _follow_the_rest(unit: UnitState, state: BattleState) -> Reminder:
+    """It dates from when the last of the others went, which may be rounds after the rout began."""
+    moments = [state.side_statuses[unit.side, turn.IN_ROUT], unit.deeds.get(turn.RETURNED, SET_UP)]
+    for each in state.units_of(unit.side):
+        rank_and_file = (model for model in each.unit.models if not profile.is_leader(model))
+        left = [each.statuses[status] for status in (RETREATING, FLED) if status in each.statuses]
+        moments += left[:1] or [hurt.when for model in rank_and_file for hurt in each.condition(model.id).injuries]
+    return Reminder(
+        f"deserted/{unit.id}",
+        max(moments),
+        "Must retreat",
+        unit.id,
+        reason="Only Leaders are left in the fight, so they go too.",
+        replies=(Reply(DONE.name, (StatusSet(unit.id, RETREATING),)),),
+        is_binding=True,
+    )
+
+
+def _retreat(unit: UnitState, state: BattleState, rules: Rulebook, may_return: bool) -> Iterator[Reminder]:
+    """Its first move comes with no test."""
+    since, stage = unit.statuses[RETREATING], this_round(turn.MOVEMENT, state)
+    for when in occasions([stage], since, state.moment):
+        reason = f"It has retreated since turn {since.turn}."
+        test = _test(unit, state, rules, f"return/{unit.id}", when, "Test to return", reason)
+        if may_return and when > stage.next_after(since) and test.key not in state.answered:
+            yield test
+        elif enemies := state.linked(unit, IN_MELEE):
+            yield from (_break_away(unit, enemy, when, state, rules) for enemy in enemies)
+        elif not (unit.did(turn.MOVED, when) or unit.did(turn.RAN, when)):
+            replies = (
+                Reply("Has moved", (Acted(unit.id, turn.MOVED, is_told=False),)),
+                Reply("Left the table", (StatusSet(unit.id, FLED),)),
+            )
+            reason = "It makes for its own edge, at up to twice its move, and cannot attack."
+            yield Reminder(f"retreat/{unit.id}", when, "Retreats", unit.id, "", reason, replies, until=when)
+
+
+def _break_away(unit: UnitState, enemy: UnitState, when: Moment, state: BattleState, rules: Rulebook) -> Reminder:
+    results = rolls.breaking_away(rules, Scene(unit, enemy, state), Form()).results
+    return Reminder(
+        f"leave/{unit.id}/{enemy.id}",
+        when,
+        "Must break away",
+        unit.id,
+        reason="It is retreating, but must first win a roll-off of Initiative. On a tie it stays.",
+        replies=tuple(Reply(each.headline, each.events) for each in results),
+        procedure="Breaking away",
+        other=enemy.id,
+        until=when,
+    )

@@ -1,0 +1,145 @@
+"""What a procedure answers, in terms that fit any game: what to roll, the odds, and the result."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Protocol
+
+from msgspec import Struct
+
+from gm_assistant.battle.events import Event
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.form import Form
+from gm_assistant.combat.line import Wounds
+from gm_assistant.combat.odds import Odds
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.cup import Cup
+
+
+class Scene(Struct, frozen=True):
+    """For a procedure of one unit, that unit is both."""
+
+    attacker: UnitState
+    target: UnitState
+    state: BattleState | None = None
+
+
+class Grid(Struct, frozen=True):
+    """One target number in every situation at once. Picking a cell, counted row by row, is the setting `key`."""
+
+    key: str
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    cells: tuple[TargetNumber, ...]
+    chosen: int
+    is_compact: bool = False
+    """Whether it has too many cells to give each its reasons."""
+
+
+class Readout(Struct, frozen=True):
+    """A figure that is measured or rolled for, rather than beaten."""
+
+    name: str
+    text: str
+    reasons: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Strip(Struct, frozen=True):
+    heading: str
+    numbers: tuple[TargetNumber | Readout, ...]
+
+
+class Tally(Struct, frozen=True):
+    """Something to count on a unit's models: wounds, or else those that get a mark."""
+
+    unit: str
+    label: str
+    room: Wounds
+    """How much each model can take, in the order that they take it."""
+    mark: str = ""
+    cause: str = ""
+    """Where it is not the procedure's."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.unit}/{self.mark}"
+
+
+class Result(Struct, frozen=True):
+    """One way that a test or a table can turn out."""
+
+    headline: str
+    detail: str = ""
+    events: tuple[Event, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.headline}. {self.detail}" if self.detail else f"{self.headline}."
+
+
+class Drift(Struct, frozen=True):
+    """Where a marker lands."""
+
+    hour: int
+    inches: Fraction
+    radius: Fraction
+    from_first: bool = False
+    """Whether it is measured from where the first marker landed, rather than from the target."""
+
+
+class Outcome(Struct, frozen=True):
+    counts: dict[str, Wounds] = {}
+    """By the key of a tally."""
+    result: Result | None = None
+    drifts: tuple[Drift, ...] = ()
+
+
+class Resolver(Protocol):
+    def odds(self) -> Odds: ...
+    def roll(self, cup: Cup) -> Outcome: ...
+
+
+class Aside(Struct, frozen=True):
+    """A roll with a button of its own, made before or beside the main one."""
+
+    name: str
+    resolver: Resolver
+
+
+class Calculation(Struct, frozen=True):
+    grid: Grid | None = None
+    strips: tuple[Strip, ...] = ()
+    notes: tuple[str, ...] = ()
+    resolver: Resolver | None = None
+    """None where there is nothing to roll."""
+    asides: tuple[Aside, ...] = ()
+    outlook: Callable[[], Odds] | None = None
+    """Slower odds, which look beyond this one roll."""
+    tallies: tuple[Tally, ...] = ()
+    results: tuple[Result, ...] = ()
+    """For the GM to pick from, when the players rolled."""
+    verdict: Callable[[Outcome], str] | None = None
+    """What follows from the counts."""
+    events: tuple[Event, ...] = ()
+    """What happens whatever is rolled."""
+    model: str = ""
+    """The one model that it concerns, if so."""
+
+    def targets(self) -> list[TargetNumber]:
+        """Those that apply, in the order that they are shown."""
+        picked = [self.grid.cells[self.grid.chosen]] if self.grid else []
+        rest = (each for strip in self.strips for each in strip.numbers if isinstance(each, TargetNumber))
+        return picked + [each for each in rest if each not in picked]
+
+
+class Procedure(Struct, frozen=True):
+    name: str
+    cause: str
+    """What its casualties are put down to. The calculator opens on the first procedure that fits the phase."""
+    roles: tuple[str, ...]
+    """Of the one or two units that it concerns."""
+    calculate: Callable[[Scene, Form], Calculation]
+    is_common: bool = False
+    fallen_may_act: bool = False

@@ -1,0 +1,179 @@
+"""The resolvers that procedures are put together from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from gm_assistant.combat.harm import Harm, Landed
+from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.distribution import Distribution
+from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Strip, Tally
+from gm_assistant.rules.entry import Throw
+from gm_assistant.rules.presentation import row_title
+
+
+class CasualtyRoll(Struct, frozen=True):
+    """A harm, and how it is counted."""
+
+    tally: Tally
+    harm: Harm
+    name: str
+    """Of the unit that suffers it."""
+    thresholds: tuple[tuple[str, range], ...] = ()
+    """What so many casualties would lead to."""
+    leaves: Tally | None = None
+    """The mark left on those who are hit and survive."""
+    throws: tuple[Throw, ...] = ()
+    """Rolled for each model that is affected."""
+
+    def odds(self) -> Odds:
+        room, every = self.tally.room, sum(self.tally.room.values())
+        # For one tough target, the damage says more than whether it falls.
+        of_wounds = len(room) == 1 < every
+
+        def trial(cup: Cup) -> int:
+            wounds = self.harm.land(cup).wounds
+            return sum(wounds.values()) if of_wounds else len(self.fallen(Landed(wounds)))
+
+        odds, is_estimate = exact_or_estimated(lambda: self.harm.odds(of_wounds), trial)
+        subject = self.tally.label if self.tally.mark or of_wounds else f"Losses in {self.name}"
+        thresholds = ((f"{self.name} falls", range(every, every + 1)),) if of_wounds else self.thresholds
+        facts = tuple(Fact(label, odds.at_least(span.start) - odds.at_least(span.stop)) for label, span in thresholds)
+        return Odds((Histogram(subject, odds, self.tally.unit),), facts, is_estimate)
+
+    def fallen(self, landed: Landed) -> list[str]:
+        return [model for model, wounds in landed.wounds.items() if wounds == self.tally.room[model]]
+
+
+class Casualties(Struct, frozen=True):
+    tolls: tuple[CasualtyRoll, ...]
+
+    @property
+    def tallies(self) -> tuple[Tally, ...]:
+        return tuple(tally for toll in self.tolls for tally in (toll.tally, toll.leaves) if tally)
+
+    def odds(self) -> Odds:
+        return sum((toll.odds() for toll in self.tolls), Odds())
+
+    def roll(self, cup: Cup) -> Outcome:
+        counts, remarks = {}, []
+        for toll in self.tolls:
+            landed = toll.harm.land(cup)
+            counts[toll.tally.key] = landed.wounds
+            if toll.leaves:
+                survivors = landed.struck - set(toll.fallen(landed))
+                counts[toll.leaves.key] = {model: 1 for model in toll.leaves.room if model in survivors}
+            for throw in toll.throws if landed.wounds else ():
+                results = (Branches(thrown(throw)).roll(cup).result for _ in landed.wounds)
+                remarks.append(f"{throw.name}: {'; '.join(result.headline for result in results if result)}")
+        return Outcome(counts, Result(". ".join(remarks)) if remarks else None)
+
+
+class Fork(Struct, frozen=True):
+    """A roll, and what follows from each total."""
+
+    purpose: str
+    dice: str
+    then: Callable[[int], "Node"]
+
+
+class Trial(Struct, frozen=True):
+    test: TargetNumber
+    passed: "Node"
+    failed: "Node"
+
+
+Node: TypeAlias = Result | Fork | Trial
+
+
+class Branches(Struct, frozen=True):
+    """A procedure small enough to be written as a tree of rolls."""
+
+    root: Node
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """One for each headline, whatever its chance: the GM may rule that it happened."""
+        return tuple({result.headline: result for result, _ in _leaves(self.root, Fraction(1))}.values())
+
+    def odds(self) -> Odds:
+        return Odds(facts=tuple(Fact(headline, chance) for headline, chance in chances_of(self.root).items() if chance))
+
+    def roll(self, cup: Cup) -> Outcome:
+        return Outcome(result=followed(self.root, cup))
+
+    def showing(self, *numbers: TargetNumber | Readout, notes: Iterable[str] = ()) -> Calculation:
+        return Calculation(strips=(Strip("", numbers),), notes=tuple(notes), resolver=self, results=self.results)
+
+
+class Tries(Struct, frozen=True):
+    """One test made several times, of which only the number passed matters."""
+
+    test: TargetNumber
+    count: int
+    noun: str
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(Result(f"{self.noun}: {passed}") for passed in range(self.count + 1))
+
+    def odds(self) -> Odds:
+        return Odds((Histogram(self.noun, Distribution.of_tries([self.test.chance] * self.count)),))
+
+    def roll(self, cup: Cup) -> Outcome:
+        return Outcome(result=self.results[sum(self.test.attempt(cup) for _ in range(self.count))])
+
+
+def chances_of(node: Node) -> defaultdict[str, Fraction]:
+    """By headline."""
+    chances: defaultdict[str, Fraction] = defaultdict(Fraction)
+    for result, chance in _leaves(node, Fraction(1)):
+        chances[result.headline] += chance
+    return chances
+
+
+def followed(node: Node, cup: Cup) -> Result:
+    while not isinstance(node, Result):
+        if isinstance(node, Trial):
+            node = node.passed if node.test.attempt(cup) else node.failed
+        else:
+            node = node.then(parse(node.dice).roll(cup.about(node.purpose)).total)
+    return node
+
+
+def extended(node: Node, then: Callable[[Result], Node]) -> Node:
+    """The same rolls, with each result replaced by what follows from it."""
+    if isinstance(node, Trial):
+        return Trial(node.test, extended(node.passed, then), extended(node.failed, then))
+    if isinstance(node, Fork):
+        return Fork(node.purpose, node.dice, lambda total: extended(node.then(total), then))
+    return then(node)
+
+
+def thrown(throw: Throw) -> Fork:
+    def result(total: int) -> Result:
+        return Result(next((row_title(row).rstrip(".") for row in throw.rows if total in row.scores), str(total)))
+
+    return Fork(throw.name, throw.dice, result)
+
+
+def _leaves(node: Node, chance: Fraction) -> Iterator[tuple[Result, Fraction]]:
+    if isinstance(node, Result):
+        yield node, chance
+    elif isinstance(node, Trial):
+        yield from _leaves(node.passed, chance * node.test.chance)
+        yield from _leaves(node.failed, chance * (1 - node.test.chance))
+    else:
+        odds, ways = odds_of(node.dice), Counter[int]()
+        branches = {total: node.then(total) for total in odds.weights}
+        for total, branch in branches.items():
+            ways[id(branch)] += odds.weights[total]
+        # Many totals lead to the very same branch, which is followed once.
+        for key, branch in {id(each): each for each in branches.values()}.items():
+            yield from _leaves(branch, chance * Fraction(ways[key], odds.total))

@@ -1,0 +1,128 @@
+"""What a game tells the turn tracker."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gm_assistant.battle.events import Acted, Event, Linked, StatusSet
+from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.state import BattleState, Holder
+from gm_assistant.battle.units import FLED, UnitState
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import counted
+
+
+class Gauge(NamedTuple):
+    """Something of one model's that goes up and down."""
+
+    name: str
+    value: int
+    highest: int
+    words: str
+    """For the unit's row. Empty while there is nothing to say."""
+    step: int = 1
+
+
+class Order(NamedTuple):
+    """Something that the GM can say of a unit."""
+
+    title: str
+    events: tuple[Event, ...]
+    group: str = ""
+    warning: str = ""
+    """Why the rules would not allow it."""
+
+
+class Meter(NamedTuple):
+    """How a whole army is faring."""
+
+    words: str
+    value: int
+    highest: int
+    danger: int
+    """At or under this, it is in trouble."""
+
+
+class Actor(NamedTuple):
+    unit: str
+    title: str
+
+
+class Tracker(ABC):
+    def __init__(self, rules: Rulebook) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def reminders(self, state: BattleState) -> Iterable[Reminder]:
+        """Those that have fallen due, answered or not, and the next time that each will. In the order to take them."""
+
+    def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
+        """The event as it is to be recorded, with whatever follows from it unasked."""
+        return (event,)
+
+    @abstractmethod
+    def actors(self, state: BattleState) -> list[Actor]:
+        """Who may still act in this phase, in order."""
+
+    def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
+        return ()
+
+    def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
+        return []
+
+    def in_full(self, happened: Iterable[Event], state: BattleState) -> tuple[list[Event], BattleState]:
+        """The events as they are to be recorded, and the state that they lead to."""
+        whole = []
+        for event in happened:
+            for each in self.with_consequences(event, state):
+                if not _is_known(each, state):
+                    state = state.after(each)
+                    whole.append(each)
+        return whole, state
+
+    def starts_as(self, unit: Unit) -> tuple[str, ...]:
+        """The statuses that the rules give it as a battle begins."""
+        return ()
+
+    def meter(self, side: str, state: BattleState) -> Meter | None:
+        return None
+
+    def words(self, unit: UnitState, state: BattleState) -> list[str]:
+        """All that the GM should know of a unit at a glance."""
+        if not unit.standing:
+            return ["Wiped out"]
+        if FLED in unit.statuses:
+            return [FLED]
+        return list(filter(None, self._words(unit, state)))
+
+    def _words(self, unit: UnitState, state: BattleState) -> Iterator[str]:
+        yield from unit.statuses
+        for link in dict.fromkeys(link for link, _ in unit.links):
+            if others := state.linked(unit, link):
+                yield f"{link} {', '.join(other.name for other in others)}"
+        yield from (deed for deed in unit.deeds if unit.did(deed, state.moment))
+        if lost := unit.losses_during(state.moment):
+            yield f"Lost {lost} this turn"
+        if wounds := sum(map(unit.wounds_on, unit.standing)):
+            yield counted(wounds, "wound")
+        for mark, models in unit.marked.items():
+            yield mark if len(unit.standing) == 1 else f"{len(models)} × {mark.lower()}"
+        readings = Counter(gauge.words for model in unit.standing for gauge in self.gauges(unit, model) if gauge.words)
+        yield from (words if count == 1 else f"{count} × {words}" for words, count in readings.items())
+
+
+def _is_known(event: Event, state: BattleState) -> bool:
+    """Such an event would only clutter the log, or cut short what was to last."""
+    match event:
+        case StatusSet(on=False):
+            return event.status not in state.units[event.unit].statuses
+        case StatusSet():
+            is_for_good = Holder(event.unit, "", event.status) not in state.durations
+            return event.status in state.units[event.unit].statuses and is_for_good
+        case Acted():
+            return state.units[event.unit].did(event.deed, state.moment) == event.on
+        case Linked():
+            return ((event.link, event.other) in state.units[event.unit].links) == event.on
+    return False

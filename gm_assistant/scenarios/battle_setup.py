@@ -1,0 +1,135 @@
+"""A scenario's forces as they take the field, and the battle that it becomes."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.audience import knows
+from gm_assistant.battle.setup import Army, Battle, Timer
+from gm_assistant.battle.turn import Schedule, TurnOrder
+from gm_assistant.battle.units import OFF_TABLE, UnitState
+from gm_assistant.errors import UserError
+from gm_assistant.forces.editing import added, copied, in_single_rows, with_figure
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.rules import names
+from gm_assistant.rules.house import HouseRules, overridden
+from gm_assistant.scenarios.scenario import Scenario, Side
+
+Forces: TypeAlias = Mapping[str, Sequence[Unit]]
+"""Each side's units, as its rosters have them."""
+
+
+def gathered(rosters: Iterable[Roster]) -> tuple[Unit, ...]:
+    """Where two rosters have units of one name or id, as a copy and its original do, the later is numbered."""
+    whole = Roster("", "")
+    for place, roster in enumerate(rosters):
+        for unit in roster.units:
+            whole = added(whole, _apart(unit, whole, place)) if place else replace(whole, units=(*whole.units, unit))
+    return whole.units
+
+
+def _apart(unit: Unit, others: Roster, place: int) -> Unit:
+    if others.unit(unit.id) is None:
+        return unit
+    models = (replace(model, id=f"{model.id}+{place}") for model in unit.models)
+    return replace(unit, id=f"{unit.id}+{place}", models=tuple(models))
+
+
+def fielded(scenario: Scenario, side: Side, forces: Forces) -> list[Unit]:
+    """Those that take part, under the scenario's overrides."""
+    return [_altered_unit(unit, scenario) for unit in _taking_part(side, forces)]
+
+
+def on_paper(scenario: Scenario, forces: Forces) -> list[UnitState]:
+    """Every side's units, fresh, for a calculation without a battle."""
+    return [
+        UnitState(side.id, in_single_rows(replace(unit, id=f"{side.id}/{unit.id}"), numbered=True))
+        for side in scenario.sides
+        for unit in fielded(scenario, side, forces)
+        if unit.models
+    ]
+
+
+def battle_of(
+    scenario: Scenario,
+    forces: Forces,
+    house: HouseRules,
+    order: TurnOrder,
+    starts_as: Callable[[Unit], tuple[str, ...]],
+) -> Battle:
+    first_turn, armies, timers = order.first_turn(list(scenario.side_names)), [], list(scenario.timers)
+    for side in scenario.sides:
+        # Copies get new ids, since two sides may field the same roster.
+        copies = {unit.id: in_single_rows(copied(unit)) for unit in _taking_part(side, forces)}
+        if forces[side.id] and not copies:
+            raise UserError(f"Every unit of {side.name} is left out. Bring one back in the Set-up panel.")
+        if not any(unit.models for unit in copies.values()):
+            raise UserError(f"{side.name} has no models yet. Add a unit to its roster first.")
+        armies.append(_army(scenario, side, forces, copies, starts_as))
+        phase = Schedule(first_turn).own(side.id)[0].phase
+        for unit_id, copy in copies.items():
+            if turns := side.posting(unit_id).arrives:
+                title = names.unused(f"Reinforcements: {copy.name}", (each.title for each in timers))
+                timers.append(Timer(title, side.id, phase, turns, "They come on.", from_the_start=True, brings=copy.id))
+    return Battle(
+        scenario.name,
+        scenario.system,
+        tuple(armies),
+        house,
+        first_turn,
+        objectives=scenario.objectives,
+        timers=tuple(timers),
+        special_rules=tuple(each for each in scenario.paragraphs if each.is_rule),
+        battlefield=scenario.battlefield,
+        overrides=scenario.overrides,
+    )
+
+
+def _taking_part(side: Side, forces: Forces) -> list[Unit]:
+    return [unit for unit in forces[side.id] if not side.posting(unit.id).is_left_out]
+
+
+def _army(
+    scenario: Scenario,
+    side: Side,
+    forces: Forces,
+    copies: dict[str, Unit],
+    starts_as: Callable[[Unit], tuple[str, ...]],
+) -> Army:
+    units, statuses, unaltered = [], {}, []
+    for source in _taking_part(side, forces):
+        copy, posting = copies[source.id], side.posting(source.id)
+        rows = (row for row in _altered_unit(source, scenario).models for _ in range(row.count))
+        models = tuple(replace(row, id=single.id, count=1) for row, single in zip(rows, copy.models, strict=True))
+        units.append(unit := replace(copy, models=models))
+        unaltered += [single for single, model in zip(copy.models, models, strict=True) if single != model]
+        statuses[unit.id] = (*starts_as(unit), *posting.statuses, *[OFF_TABLE] * bool(posting.arrives))
+    return Army(
+        side.id,
+        side.name,
+        side.colour,
+        tuple(units),
+        side.statuses,
+        {unit: own for unit, own in statuses.items() if own},
+        side.rosters,
+        tuple(copies),
+        tuple(
+            copies.get(each.id, each).id for each in forces[side.id] if not knows(side.id, side.audience_of(each.id))
+        ),
+        tuple(unaltered),
+    )
+
+
+def _altered_unit(unit: Unit, scenario: Scenario) -> Unit:
+    if not (scenario.overrides or scenario.edits):
+        return unit
+    return replace(unit, models=tuple(_altered(model, scenario) for model in unit.models))
+
+
+def _altered(model: Model, scenario: Scenario) -> Model:
+    gear = tuple(replace(item, entry=overridden(item.entry, scenario.overrides)) for item in model.gear)
+    model = replace(model, profile=overridden(model.profile, scenario.overrides), gear=gear)
+    for key, value in scenario.edits.get(model.id, {}).items():
+        model = with_figure(model, key, value)
+    return model

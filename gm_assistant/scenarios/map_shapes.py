@@ -1,0 +1,163 @@
+"""A map as plain shapes, which the screen and the page both draw. Patterns make it read without colour."""
+
+from collections.abc import Callable, Iterator, Mapping
+from math import ceil, cos, pi, sin
+from typing import NamedTuple
+
+from gm_assistant.battle.audience import EVERYONE, audience_name
+from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind, Point
+
+GROUND, GRID, INK, NEUTRAL = "#fbf9f1", "#d9d5c5", "#2b2b2b", "#666666"
+GREEN, BROWN, BLUE, RED = "#2f6b2f", "#8a6a3a", "#2f6fa8", "#a3261e"
+MOST_MOTIFS_ACROSS = 12
+GRID_STEPS = (1, 3, 6, 12, 24, 48)
+
+
+class MapShape(NamedTuple):
+    points: list[Point]
+    stroke: str = ""
+    fill: str = ""
+    weight: float = 1
+    is_dashed: bool = False
+    is_closed: bool = True
+    opacity: float = 1
+    """Of its fill."""
+
+
+class Caption(NamedTuple):
+    text: str
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def overlaps(self, other: "Caption") -> bool:
+        is_across = self.left < other.left + other.width and other.left < self.left + self.width
+        return is_across and self.top < other.top + other.height and other.top < self.top + self.height
+
+
+def grid_step(battlefield: Battlefield) -> int:
+    return next(step for step in GRID_STEPS if max(battlefield.width, battlefield.depth) / step <= 16)
+
+
+def shapes(mark: MapItem, colours: Mapping[str, str]) -> list[MapShape]:
+    """`colours` are by side."""
+    own = _drawing(mark.sort, mark.width / 2, mark.depth / 2, colours.get(mark.side, NEUTRAL))
+    return [shape._replace(points=[mark.on_table(point) for point in shape.points]) for shape in own]
+
+
+def captions(
+    battlefield: Battlefield, sides: Mapping[str, str], measure: Callable[[str], tuple[float, float]]
+) -> list[Caption]:
+    """Each goes on its mark if it fits there, or else beside it, clear of the others. `measure` gives inches."""
+    placed: list[Caption] = []
+    tokens = [_box(mark) for mark in battlefield.marks if mark.sort in (MapItemKind.UNIT, MapItemKind.OBJECTIVE)]
+    for mark in reversed(battlefield.in_layers()):
+        is_open = EVERYONE in mark.audience
+        if text := mark.label if is_open else f"{mark.title} [{audience_name(mark.audience, sides)}]":
+            spots = list(_spots(mark, text, *measure(text), battlefield))
+            placed.append(min(spots, key=lambda spot: sum(map(spot.overlaps, placed + tokens))))
+    return placed
+
+
+def _box(mark: MapItem) -> Caption:
+    xs, ys = zip(*map(mark.on_table, _rectangle(mark.width / 2, mark.depth / 2)), strict=True)
+    return Caption("", min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def _spots(mark: MapItem, text: str, width: float, height: float, table: Battlefield) -> Iterator[Caption]:
+    box = _box(mark)
+    across, down = (box.width + width) / 2 + height / 5, (box.height + height) / 2 + height / 5
+    fits = box.height > 2.5 * height and (box.width > width * 0.8 or mark.sort is MapItemKind.ZONE)
+    inside = [(0, lines * height * 1.1) for lines in (0, 1, -1, 2, -2)] if fits else []
+    for x, y in (*inside, (0, down), (0, -down), (across, 0), (-across, 0), (0, down + height), (0, -down - height)):
+        left = max(min(mark.x + x - width / 2, table.width - width), 0)
+        yield Caption(text, left, max(min(mark.y + y - height / 2, table.depth - height), 0), width, height)
+
+
+def _drawing(sort: MapItemKind, x: float, y: float, colour: str) -> Iterator[MapShape]:
+    """About the origin, reaching `x` and `y` to either side."""
+    match sort:
+        case MapItemKind.ZONE:
+            yield MapShape(_rectangle(x, y), colour, colour, is_dashed=True, opacity=0.1)
+        case MapItemKind.HILL:
+            for share, fill in ((1, "#efe3c4"), (0.7, "#e6d4a8"), (0.4, "#dcc48e")):
+                yield MapShape(_blob(x * share, y * share), BROWN, fill, 0.7)
+        case MapItemKind.RIVER:
+            yield MapShape(_wave(x, -y * 0.8, y / 5) + _wave(x, y * 0.8, y / 5)[::-1], BLUE, "#c5e0f5")
+            yield MapShape(_wave(x, 0, y / 5), BLUE, weight=0.5, is_closed=False)
+        case MapItemKind.ROAD:
+            yield MapShape(_rectangle(x, y), NEUTRAL, "#e4e0d8", 0.6)
+            yield MapShape([(-x, 0), (x, 0)], NEUTRAL, weight=0.6, is_dashed=True, is_closed=False)
+        case MapItemKind.POOL:
+            yield MapShape(_blob(x, y), BLUE, "#c5e0f5")
+            yield from (MapShape(_wave(x / 2, y * at, y / 12), BLUE, weight=0.5, is_closed=False) for at in (-0.3, 0.3))
+        case MapItemKind.ROUGH:
+            yield MapShape(_blob(x, y), BROWN, "#ece7dc", 0.5, is_dashed=True)
+            yield from (MapShape(_ring(0.5, 0.5, at, 3), NEUTRAL, "#c9c2b4", 0.5) for at in _scatter(x, y, 1.5))
+        case MapItemKind.RADIATION:
+            yield MapShape(_ring(x, y), RED, "#f3d53f", is_dashed=True, opacity=0.35)
+            arc = _ring(min(x, y, 3) * 0.6, min(x, y, 3) * 0.6, corners=24)
+            yield from (MapShape([(0, 0), *arc[start : start + 5]], fill=INK) for start in (2, 10, 18))
+        case MapItemKind.WOOD:
+            yield MapShape(_blob(x, y), GREEN, "#d5e8c8")
+            yield from (MapShape(_ring(0.6, 0.6, at, 10), GREEN, "#a5cd94", 0.5) for at in _scatter(x, y, 1.7))
+        case MapItemKind.RUIN:
+            yield MapShape(_rectangle(x, y), fill="#e6e2dc")
+            for dx, dy in _rectangle(x, y):
+                yield MapShape([(dx, dy * 0.25), (dx, dy), (dx * 0.2, dy)], INK, weight=2.4, is_closed=False)
+        case MapItemKind.BUILDING:
+            ridge = max(x - y, 0), max(y - x, 0)
+            yield MapShape(_rectangle(x, y), INK, "#d8cfc4", 1.6)
+            yield MapShape([(-ridge[0], -ridge[1]), ridge], NEUTRAL, weight=0.6, is_closed=False)
+            for corner, end in zip(_rectangle(x, y), _rectangle(*ridge), strict=True):
+                yield MapShape([corner, end], NEUTRAL, weight=0.6, is_closed=False)
+        case MapItemKind.HEDGE:
+            count = min(ceil(x / y), 4 * MOST_MOTIFS_ACROSS)
+            yield from (MapShape(_ring(x / count, y, (at, 0), 10), GREEN, "#7fb56d", 0.6) for at in _spread(x, count))
+        case MapItemKind.WALL:
+            yield MapShape(_rectangle(x, y), INK, "#77736c", 0.7)
+        case MapItemKind.MINES:
+            yield MapShape(_rectangle(x, y), RED, RED, is_dashed=True, opacity=0.08)
+            yield from (MapShape(_ring(0.3, 0.3, at, 4), fill=RED) for at in _scatter(x * 1.2, y * 1.2, 1.5))
+        case MapItemKind.OBJECTIVE:
+            star = zip(_ring(x, y, corners=10), _ring(x * 0.42, y * 0.42, corners=10), strict=True)
+            yield MapShape([pair[place % 2] for place, pair in enumerate(star)], INK, "#f2c230", 0.8)
+        case MapItemKind.UNIT:
+            yield MapShape(_rectangle(x, y), INK, colour, 0.8)
+            yield from (MapShape([(-x, -end), (x, end)], "#ffffff", weight=0.8, is_closed=False) for end in (y, -y))
+
+
+def _rectangle(x: float, y: float) -> list[Point]:
+    return [(-x, -y), (x, -y), (x, y), (-x, y)]
+
+
+def _ring(x: float, y: float, centre: Point = (0, 0), corners: int = 36) -> list[Point]:
+    """Clockwise from the top."""
+    angles = (2 * pi * corner / corners for corner in range(corners))
+    return [(centre[0] + x * sin(angle), centre[1] - y * cos(angle)) for angle in angles]
+
+
+def _blob(x: float, y: float) -> list[Point]:
+    bulges = (0.94 + 0.04 * sin(step * pi / 6 + 1) + 0.02 * sin(step * pi / 3.6) for step in range(36))
+    return [(px * bulge, py * bulge) for (px, py), bulge in zip(_ring(x, y), bulges, strict=True)]
+
+
+def _wave(x: float, y: float, height: float) -> list[Point]:
+    steps = max(ceil(x / 4), 1) * 12
+    return [(x * (2 * step / steps - 1), y + height * sin(step * pi / 6)) for step in range(steps + 1)]
+
+
+def _spread(reach: float, count: int) -> list[float]:
+    return [reach * ((2 * place + 1) / count - 1) for place in range(count)]
+
+
+def _scatter(x: float, y: float, spacing: float) -> list[Point]:
+    """Staggered points inside an ellipse."""
+    across, down = (min(max(round(2 * reach / spacing), 1), MOST_MOTIFS_ACROSS) for reach in (x, y))
+    points = (
+        (px + (line % 2 - 0.5) * x / across * (down > 1), py)
+        for line, py in enumerate(_spread(y, down))
+        for px in _spread(x, across)
+    )
+    return [(px, py) for px, py in points if (px / x) ** 2 + (py / y) ** 2 < 0.6]

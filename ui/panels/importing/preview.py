@@ -1,0 +1,69 @@
+"""Reads an offer and draws up its preview. None of this touches Qt or the library."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from gm_assistant.app.previews import PreviewRow, Section, mismatch, sections
+from gm_assistant.errors import UserError
+from gm_assistant.exchange.contents import FileContents
+from gm_assistant.exchange.files import read_file
+from gm_assistant.exchange.readers.recognition import Source, Wishes, read
+from gm_assistant.plugin.game import Game
+from gm_assistant.wording import counted
+from ui.panels.importing.sources import ImportSource
+from ui.widgets import page
+
+MOST_LINES, LONGEST_TO_EDIT, LONGEST_ABOUT = 300, 100_000, 400
+
+
+class ImportPreview(NamedTuple):
+    source: Source | None
+    contents: FileContents | None
+    warnings: list[str]
+    html: str = ""
+    text: str = ""
+    """The file's, where it could be mended by hand."""
+
+
+def reading_of(offer: ImportSource, source: Source | None, games: Sequence[Game], wishes: Wishes) -> ImportPreview:
+    try:
+        content = offer.content
+        source = source or Source(
+            offer.name, read_file(content) if isinstance(content, Path) else content.encode(errors="replace")
+        )
+        contents = read(source, games, wishes)
+    except UserError as error:
+        return ImportPreview(source, None, [str(error)], text=_editable(source))
+    game = next(game for game in games if game.id == contents.system)
+    notes = "".join(f"<p>{page.muted(note)}</p>" for note in contents.notes[:MOST_LINES])
+    warnings = list(filter(None, [*contents.faults, mismatch(contents, game)]))
+    return ImportPreview(source, contents, warnings, notes + _html(sections(contents, game)), _editable(source))
+
+
+def _editable(source: Source | None) -> str:
+    with suppress(UserError):
+        if source and len(source.text) <= LONGEST_TO_EDIT and not source.text.lstrip().startswith(("<", "{")):
+            return source.text
+    return ""
+
+
+def _html(parts: Iterable[Section]) -> str:
+    html, room = "", MOST_LINES
+    for part in parts:
+        shown, rest = part.lines[:room], len(part.lines[room:])
+        room -= len(shown)
+        html += f"<h4>{page.text(part.title)}</h4>{page.muted(part.about)}"
+        html += f'<table width="100%">{"".join(map(_row, shown))}</table>' * bool(shown)
+        html += f"<p>{page.muted(counted(rest, 'more line') + ', not shown here')}</p>" * bool(rest)
+    return html
+
+
+def _row(line: PreviewRow) -> str:
+    about = line.about[:LONGEST_ABOUT] + "…" * (len(line.about) > LONGEST_ABOUT)
+    what, about, points = (
+        f"<b>{page.text(each)}</b>" if line.is_heading else page.text(each) for each in (line.what, about, line.points)
+    )
+    priced = f'<td width="13%" align="right">{points}</td>' * bool(points)
+    return f'<tr><td width="{30 if points else 18}%">{what}</td><td>{about}</td>{priced}</tr>'

@@ -1,0 +1,32 @@
+"""What has been chosen, dropped or pasted, before it is read."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QMimeData
+
+from gm_assistant.errors import UserError
+
+PASTED = "Pasted text"
+
+
+class ImportSource(NamedTuple):
+    name: str
+    content: Path | str
+
+
+def file_offer(path: str) -> ImportSource:
+    return ImportSource(Path(path).name, Path(path))
+
+
+def can_offer(data: QMimeData) -> bool:
+    return any(url.isLocalFile() for url in data.urls()) if data.hasUrls() else bool(data.text().strip())
+
+
+def offers_in(data: QMimeData | None) -> list[ImportSource]:
+    """Files, or else text. A link to the web is never followed."""
+    if data is None or not can_offer(data):
+        raise UserError("There is nothing to paste. Copy a list, some cells or a file first.")
+    return [file_offer(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] or [
+        ImportSource(PASTED, data.text())
+    ]

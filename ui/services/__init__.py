@@ -1,0 +1,1 @@
+"""Work that several panels hand off: saving, slow jobs, errors and backups."""

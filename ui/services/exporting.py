@@ -1,0 +1,70 @@
+"""The ways to export, for the File menu and for a roster's own."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gm_assistant.forces.roster import Roster
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.scenario import Scenario
+from ui.state.workspace import Workspace
+from ui.widgets.basics import MenuItem
+
+KINDS = {"json": "Share file", "xlsx": "Excel workbook", "csv": "CSV spreadsheet", "txt": "Text for a forum"}
+
+
+class Exports:
+    """What does the writing is imported only when it is needed, to keep the start quick."""
+
+    def __init__(self, owner: QWidget, workspace: Workspace) -> None:
+        self._owner, self._workspace, self._app = owner, workspace, workspace.app
+
+    def roster_items(self) -> Iterator[MenuItem]:
+        yield from ((f"{kind}…", partial(self.roster, suffix)) for suffix, kind in KINDS.items())
+        yield "Copy as text", self.copy_roster
+
+    def campaigns(self) -> list[tuple[str, Callable[[], None]]]:
+        transactions = self._app.transactions
+        listing = transactions.listing(Campaign)
+        return [(f"{each.name}…", partial(self.document, transactions.need(Campaign, each.id))) for each in listing]
+
+    def roster(self, suffix: str) -> None:
+        self.document(self._workspace.roster, suffix)
+
+    def scenario(self) -> None:
+        self.document(self._workspace.scenario)
+
+    def document(self, document: Roster | Scenario | Campaign | None, suffix: str = "json") -> None:
+        from gm_assistant.app import exporting
+
+        if document:
+            contents = exporting.contents_of(document, self._app.transactions, self._app.registry)
+            game = self._app.registry.game(contents.system)
+            caveat = exporting.text_caveat(document, game) if isinstance(document, Roster) and suffix == "txt" else ""
+            secrets = "It holds every side's secrets." * (not isinstance(document, Roster))
+            self._ask(document.name, suffix, partial(exporting.export, contents, game), caveat or secrets)
+
+    def house_rules(self) -> None:
+        from gm_assistant.app import exporting
+
+        game = self._workspace.game
+        write = partial(exporting.export, exporting.house_contents(game.id, self._app.registry), game)
+        self._ask(f"{game.name} house rules", "json", write)
+
+    def copy_roster(self) -> None:
+        from gm_assistant.app.exporting import text_caveat
+        from gm_assistant.exchange.writers.roster import roster_text
+
+        if roster := self._workspace.roster:
+            game = self._app.registry.game(roster.system)
+            QApplication.clipboard().setText(roster_text(roster, game))
+            self._workspace.said.emit(f"Copied {roster.name}, ready to paste. {text_caveat(roster, game)}".strip())
+
+    def _ask(self, name: str, suffix: str, write: Callable[[Path], str | None], afterword: str = "") -> None:
+        from gm_assistant.exchange.files import file_name
+        from ui.services.saving import Saver
+
+        saver = Saver(self._owner, self._workspace, afterword)
+        saver.ask_for_file(f"Export {name}", file_name(name), KINDS[suffix], suffix, write)

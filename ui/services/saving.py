@@ -1,0 +1,80 @@
+"""Asks where files should go, without blocking, and writes them in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from PySide6.QtCore import QLocale, QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gm_assistant.errors import UserError
+from gm_assistant.printing.options import usual_paper
+from gm_assistant.wording import listed
+from ui.services.background import Background
+from ui.state.workspace import Workspace
+from ui.widgets.progress import Progress, Report
+
+Save: TypeAlias = Callable[[Path, Report], dict[Path, str]]
+"""Gives each file that it wrote, with any warning about it."""
+
+
+def paper_of(workspace: Workspace) -> str:
+    return workspace.app.library.setting("paper") or usual_paper(QLocale.territoryToCode(QLocale().territory()))
+
+
+class Saver:
+    def __init__(
+        self, owner: QWidget, workspace: Workspace, afterword: str = "", progress: Progress | None = None
+    ) -> None:
+        """`progress` is for an owner whose files can take long."""
+        self._owner, self._workspace, self._afterword, self._progress = owner, workspace, afterword, progress
+        self._job = Background(owner)
+
+    def ask_for_file(self, title: str, name: str, kind: str, suffix: str, write: Callable[[Path], str | None]) -> None:
+        """`write` may give a warning."""
+
+        def save(path: Path, _report: Report) -> dict[Path, str]:
+            return {path: write(path) or ""}
+
+        self._ask_for_name(title, name, kind, suffix, save)
+
+    def ask_for_pdf(self, title: str, name: str, save: Save) -> None:
+        self._ask_for_name(title, name, "PDF", "pdf", save)
+
+    def ask_for_folder(self, title: str, save: Save) -> None:
+        dialog = self._dialog(title, save)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.open()
+
+    def _ask_for_name(self, title: str, name: str, kind: str, suffix: str, save: Save) -> None:
+        dialog = self._dialog(title, save)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(f"{kind} (*.{suffix})")
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(f"{name}.{suffix}")
+        dialog.open()
+
+    def _dialog(self, title: str, save: Save) -> QFileDialog:
+        if self._progress and self._progress.is_busy:
+            raise UserError("The last file is still being saved. Wait, or press Cancel.")
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        dialog = QFileDialog(self._owner, title, self._workspace.app.library.setting("print folder") or documents)
+        dialog.fileSelected.connect(lambda path: self._start(partial(save, Path(path))))
+        dialog.finished.connect(dialog.deleteLater)
+        return dialog
+
+    def _start(self, save: Callable[[Report], dict[Path, str]]) -> None:
+        if self._progress:
+            self._progress.run(save, self._saved)
+        else:
+            self._job.run(partial(save, bool), self._saved)
+
+    def _saved(self, warnings: dict[Path, str]) -> None:
+        folder = next(iter(warnings)).parent
+        self._workspace.remember("print folder", str(folder))
+        saved = f"Saved {listed(path.name for path in warnings)} in {folder}."
+        # The fullest is the GM's, whose pack has everything.
+        warning = max(warnings.values(), key=len)
+        signal = self._workspace.complained if warning else self._workspace.said
+        signal.emit(" ".join(filter(None, [saved, self._afterword, warning])))

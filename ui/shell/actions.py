@@ -1,0 +1,167 @@
+"""Everything that the menus, the top bar, the keys and the palette can do, as data."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
+from ui.panels.tracker import prompt
+from ui.services import manual
+from ui.services.exporting import KINDS, Exports
+from ui.shell.layouts import PANELS
+from ui.shell.menus import Action, Submenu
+from ui.shell.palette_items import PaletteItem
+from ui.shell.preferences import PREFERENCES, Preference
+from ui.state.workspace import WindowMode, Workspace
+from ui.widgets.basics import MenuItem
+
+if TYPE_CHECKING:
+    from ui.shell.window import MainWindow
+
+FILE, EDIT, BATTLE, VIEW, HELP = "&File", "&Edit", "&Battle", "&View", "&Help"
+EXPORT = f"{FILE}/Export"
+
+
+def actions(window: "MainWindow") -> list[Action | Submenu]:
+    return [*_file(window), *_edit(window), *_battle(window), *_view(window), *_help(window.workspace)]
+
+
+def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
+    space = window.workspace
+    exports, of_roster = Exports(window, space), f"{EXPORT}/This roster"
+    yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
+    yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
+    yield Submenu(f"{FILE}/Start a scenario", partial(_ways_to_start, space))
+    yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
+    for suffix, kind in KINDS.items():
+        yield Action(
+            f"export-{suffix}", of_roster, f"{kind}…", partial(exports.roster, suffix), "", lambda: space.roster
+        )
+    yield Action("copy-roster", of_roster, "Copy as text", exports.copy_roster, enabled=lambda: space.roster)
+    yield Action("export-scenario", EXPORT, "This scenario…", exports.scenario, enabled=lambda: space.scenario)
+    yield Submenu(f"{EXPORT}/A campaign", exports.campaigns)
+    yield Action("export-house-rules", EXPORT, "House rules…", exports.house_rules)
+    yield Action("print", FILE, "Print", lambda: space.show_prep("print"), "Ctrl+P")
+    yield Action("library", FILE, "Library, bin and backups", partial(space.show, "library"), "Ctrl+L")
+    yield Action("quit", FILE, "Quit", window.close, "Ctrl+Q")
+
+
+def _ways_to_start(space: Workspace) -> list[MenuItem]:
+    # Imported here, since it brings the generators.
+    from ui.services.new_scenario import ways_to_start
+
+    return list(ways_to_start(space))
+
+
+def _edit(window: "MainWindow") -> Iterator[Action]:
+    transactions = window.workspace.app.transactions
+    yield Action("undo", EDIT, "Undo", transactions.undo, "Ctrl+Z", transactions.next_label)
+    yield Action(
+        "redo", EDIT, "Redo", transactions.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda: transactions.next_label(redo=True)
+    )
+    yield Action("paste", EDIT, "Paste a list, a table or a file", window.paste, "Ctrl+V")
+
+
+def _battle(window: "MainWindow") -> Iterator[Action]:
+    space = window.workspace
+
+    def in_play() -> bool:
+        return space.mode is WindowMode.PLAY
+
+    def at_the_table(action_id: str, title: str, step: Callable[[BattleSession], None], keys: str = "") -> Action:
+        def run() -> None:
+            if session := space.session:
+                step(session)
+
+        return Action(action_id, BATTLE, title, run, keys, in_play)
+
+    def first_due() -> list[Reminder]:
+        return prompt.in_order(space, space.session)[:1] if space.session and in_play() else []
+
+    def answering(title: str, keys: str, pick: Callable[[Reminder], str]) -> Action:
+        def run() -> None:
+            for each in first_due():
+                prompt.answer(space, each.key, pick(each))
+
+        def is_offered() -> bool:
+            return any(pick(each) in prompt.choices(each) for each in first_due())
+
+        return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_offered)
+
+    def can_start() -> bool:
+        return space.mode is WindowMode.PREP and space.scenario is not None
+
+    yield Action("play-scenario", BATTLE, "Play this scenario", lambda: space.play(space.place.scenario), "", can_start)
+    yield at_the_table("next-phase", "Next phase", BattleSession.next_phase, "Space")
+    yield at_the_table("previous-phase", "Previous phase", BattleSession.previous_phase, "B")
+    yield at_the_table("skip", "Skip to what is owed next", BattleSession.skip_to_owed, "N")
+    yield at_the_table("end-turn", "End this side's turn", BattleSession.end_player_turn, "E; F8")
+    yield answering("Passed", "P", lambda _: PASSED)
+    yield answering("Failed", "F", lambda _: FAILED)
+    yield answering("Roll", "R", lambda _: prompt.ROLL)
+    yield answering("Waive", "W", lambda _: WAIVED)
+    yield answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name)
+    yield Action("catch-up", BATTLE, "Catch up", partial(window.area.enter, "catch-up"), enabled=in_play)
+    yield Action("report", BATTLE, "Score and report", partial(window.area.enter, "score"), enabled=in_play)
+    yield at_the_table("aftermath", "Aftermath", space.take_stock)
+    yield Action("hide", BATTLE, "Hide", window.toggle_cover, "H; F12")
+    yield Action("players", BATTLE, "Open the players' screen", window.show_players_screen)
+
+
+def _view(window: "MainWindow") -> Iterator[Action | Submenu]:
+    space, area = window.workspace, window.area
+
+    def at_work() -> bool:
+        return space.mode is not WindowMode.START
+
+    def choice(action_id: str, menu: str, title: str, run: Callable[[], object], is_on: Callable[[], bool]) -> Action:
+        return Action(action_id, f"{VIEW}/{menu}", title, run, checked=is_on)
+
+    def preferring(preference: Preference, option: str) -> Action:
+        action_id, run = (
+            f"{preference.key} {option}".lower().replace(" ", "-"),
+            partial(window.prefer, preference, option),
+        )
+        return choice(action_id, preference.title, option, run, lambda: window.preferred[preference] == option)
+
+    def playing(system: str, name: str) -> Action:
+        return choice(
+            f"game-{system}", "Game", name, partial(space.choose_game, system), lambda: space.system == system
+        )
+
+    def naming(name: str) -> list[PaletteItem]:
+        return [PaletteItem(name.strip(), "Save the layout as this", partial(area.name_layout, name.strip()))] * bool(
+            name.strip()
+        )
+
+    def layouts() -> list[MenuItem]:
+        named = area.named_layouts()
+        forgetting: list[MenuItem] = [(name, partial(area.forget_layout, name)) for name in named]
+        restoring: list[MenuItem] = [(name, partial(area.restore, state)) for name, state in named.items()]
+        return [*restoring, ("Forget", forgetting)] if named else []
+
+    yield Action("palette", VIEW, "Find anything…", window.open_palette, "Ctrl+K; F9")
+    yield Action("start", VIEW, "Start page", lambda: space.go(mode=WindowMode.START), "F2")
+    yield Action("prep", VIEW, "Prep", space.show_prep, "F3", checked=lambda: space.mode is WindowMode.PREP)
+    resume, in_play = lambda: space.resume(space.place.battle), lambda: space.mode is WindowMode.PLAY
+    yield Action("play", VIEW, "Play", resume, "F4", lambda: space.session, in_play)
+    yield Action("find-rule", VIEW, "Look up a rule", window.find_rule, "F5; Ctrl+F")
+    yield Action("next-panel", VIEW, "Go to the next panel", lambda: area.enter_next(window.last_focus), "F6", at_work)
+    for panel_id, (title, _) in PANELS.items():
+        yield Action(f"show-{panel_id}", f"{VIEW}/Panels", title, partial(space.show, panel_id))
+    yield from (playing(system, box.name) for system, box in space.app.registry.games.items())
+    yield from (preferring(preference, option) for preference in PREFERENCES for option in preference.choices)
+    yield Action("lock", VIEW, "Lock panels", lambda: area.set_locked(not area.locked), checked=lambda: area.locked)
+
+    def save() -> None:
+        window.palette_box.open("A name for this layout", naming, "Type a name, and press Enter.")
+
+    yield Action("save-layout", VIEW, "Save this layout as…", save, enabled=at_work)
+    yield Submenu(f"{VIEW}/Saved layouts", layouts)
+    yield Action("reset-layout", VIEW, "Reset this layout", area.reset_layout, enabled=at_work)
+
+
+def _help(space: Workspace) -> Iterator[Action]:
+    yield Action("manual", HELP, "The manual", partial(space.show, "manual"), "F1")
+    yield Action("keys", HELP, "Keyboard shortcuts", partial(space.show, "manual", manual.KEYS_PAGE), "Shift+F1")

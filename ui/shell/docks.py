@@ -1,0 +1,250 @@
+"""The dockable panels, and the layouts that they are kept in."""
+
+from itertools import pairwise
+
+import msgspec
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from gm_assistant.loading import loaded
+from ui.panels.panel import Panel
+from ui.shell.layouts import NARROW, NARROWEST_FOR_THREE, PANELS, WIDE, Column
+from ui.state.workspace import WindowMode, Workspace
+from ui.widgets.basics import label
+
+LAYOUT_FORMAT = 1
+NAMED_LAYOUTS = f"named layouts {LAYOUT_FORMAT}"
+
+
+class Dock(QDockWidget):
+    """Builds its panel when it first comes into view, and redraws it only while it is in view."""
+
+    def __init__(self, panel_id: str, workspace: Workspace, area: QWidget) -> None:
+        title, self._source = PANELS[panel_id]
+        super().__init__(title, area)
+        self.setObjectName(panel_id)
+        self._panel: Panel | None = None
+        self._workspace = workspace
+        self._dress: tuple[bool, bool] | None = None
+        self.is_in_view, self._stale = False, True
+        self.visibilityChanged.connect(self._seen)
+
+    def built(self) -> Panel:
+        if self._panel is None:
+            self._panel = panel = loaded(f"ui.panels.{self._source}")(self._workspace, self)
+            self.setWidget(panel)
+        return self._panel
+
+    def invalidate(self) -> None:
+        self._stale = True
+        self._seen(self.is_in_view)
+
+    def rebuild(self) -> None:
+        if self._panel:
+            self._panel.deleteLater()
+            self._panel = None
+        self.invalidate()
+
+    def dress(self, is_fixed: bool, has_tab: bool) -> None:
+        """A locked panel has a plain heading, or none if its tab already names it."""
+        if (is_fixed, has_tab) == self._dress:
+            return
+        self._dress, feature = (is_fixed, has_tab), QDockWidget.DockWidgetFeature
+        movable = feature.DockWidgetMovable | feature.DockWidgetFloatable | feature.DockWidgetClosable
+        if old := self.titleBarWidget():
+            old.deleteLater()
+        self.setFeatures(feature.NoDockWidgetFeatures if is_fixed else movable)
+        heading = (QWidget() if has_tab else label(self.windowTitle(), "dock-title")) if is_fixed else None
+        self.setTitleBarWidget(heading)  # type: ignore[arg-type]
+
+    def _seen(self, in_view: bool) -> None:
+        self.is_in_view = in_view
+        if in_view and self._stale:
+            self._stale = False
+            self.built().redraw()
+
+
+class DockArea(QMainWindow):
+    """Each mode has a wide layout and a narrow one, and remembers both."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setContentsMargins(6, 0, 6, 6)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._workspace, self._settings = workspace, workspace.app.library
+        self.docks = {panel_id: Dock(panel_id, workspace, self) for panel_id in PANELS}
+        self.mode: WindowMode | None = None
+        self._last_revealed: Dock | None = None
+        self._guest: Dock | None = None
+        """A panel that a locked layout lacks. There is room for one more tab, so each takes the place of the last."""
+        self.is_narrow = False
+        self.locked = self._settings.setting("panels") != "unlocked"
+        for dock in self.docks.values():
+            self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
+            dock.hide()
+        if isinstance(qt_app := QGuiApplication.instance(), QGuiApplication):
+            qt_app.screenRemoved.connect(self._rescue_soon)
+
+    def show_mode(self, mode: WindowMode) -> None:
+        if mode is not self.mode:
+            self._switch(mode)
+        for dock in self.docks.values():
+            dock.invalidate()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._fit_width)
+
+    def save_layout(self) -> None:
+        self._see_guest_out()
+        if self._columns:
+            self._workspace.remember(self._setting, self._state())
+
+    def reset_layout(self) -> None:
+        if not (columns := self._columns):
+            return
+        self._hide_all()
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.removeDockWidget(dock)
+        for column in columns:
+            self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self._fronts(column)[0], Qt.Orientation.Horizontal)
+        for column in columns:
+            fronts = self._fronts(column)
+            for above, below in pairwise(fronts):
+                self.splitDockWidget(above, below, Qt.Orientation.Vertical)
+            for front, (_, tabs) in zip(fronts, column.stacks, strict=True):
+                front.show()
+                for panel_id in tabs[1:]:
+                    self.tabifyDockWidget(front, self.docks[panel_id])
+                    self.docks[panel_id].show()
+                front.raise_()
+        self._dress()
+        # Once more when the panels have been laid out, since only then is the room that they share known.
+        self._share_out(columns)
+        QTimer.singleShot(0, self, lambda: self._share_out(self._columns))
+
+    def named_layouts(self) -> dict[str, str]:
+        return msgspec.json.decode(self._settings.setting(f"{NAMED_LAYOUTS} {self.mode}") or "{}", type=dict[str, str])
+
+    def name_layout(self, name: str) -> None:
+        self._keep_named(self.named_layouts() | {name: self._state()})
+
+    def forget_layout(self, name: str) -> None:
+        self._keep_named({other: state for other, state in self.named_layouts().items() if other != name})
+
+    def restore(self, state: str) -> None:
+        """One that cannot be read gives the layout that we ship."""
+        self._hide_all()
+        if not (state and self.restoreState(QByteArray.fromBase64(state.encode()), LAYOUT_FORMAT)):
+            self.reset_layout()
+        self._dress()
+        self._rescue_soon()
+
+    def reveal(self, panel_id: str) -> None:
+        dock = self._last_revealed = self.docks[panel_id]
+        if dock.isHidden() and self._columns:
+            self._see_guest_out()
+            self._guest = dock if self.locked else None
+            middle = self._fronts(self._columns[1])[0]
+            if self.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea:
+                self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
+            if middle.isVisible() and not middle.isFloating():
+                self.tabifyDockWidget(middle, dock)
+            dock.show()
+            self._dress()
+        dock.raise_()
+
+    def enter(self, panel_id: str, subject: str = "") -> None:
+        """The keyboard goes with it."""
+        self.reveal(panel_id)
+        panel = self.docks[panel_id].built()
+        if subject:
+            panel.open(subject)
+        QTimer.singleShot(0, panel, panel.take_focus)
+
+    def enter_next(self, focused: QWidget | None) -> None:
+        """Of the panels in view, from left to right."""
+        shown = sorted((dock for dock in self.docks.values() if dock.is_in_view), key=lambda dock: (dock.x(), dock.y()))
+        current = next((place for place, dock in enumerate(shown) if focused and dock.isAncestorOf(focused)), -1)
+        if shown:
+            self.enter(shown[(current + 1) % len(shown)].objectName())
+
+    def set_locked(self, locked: bool) -> None:
+        self.locked, self._guest = locked, None
+        self._workspace.remember("panels", "locked" if locked else "unlocked")
+        self._dress()
+
+    @property
+    def _lacks_room(self) -> bool:
+        return self.window().width() < NARROWEST_FOR_THREE
+
+    @property
+    def _columns(self) -> tuple[Column, ...]:
+        return (NARROW if self.is_narrow else WIDE).get(self.mode or WindowMode.START, ())
+
+    @property
+    def _setting(self) -> str:
+        return f"layout {self.mode}{' narrow' * self.is_narrow}"
+
+    def _state(self) -> str:
+        return self.saveState(LAYOUT_FORMAT).toBase64().toStdString()
+
+    def _keep_named(self, layouts: dict[str, str]) -> None:
+        self._settings.remember(f"{NAMED_LAYOUTS} {self.mode}", msgspec.json.encode(layouts).decode())
+
+    def _switch(self, mode: WindowMode) -> None:
+        self.save_layout()
+        self.mode, self.is_narrow = mode, self._lacks_room
+        if self._columns:
+            self.restore(self._settings.setting(self._setting))
+        else:
+            self._hide_all()
+
+    def _fit_width(self) -> None:
+        if self.mode and self._lacks_room != self.is_narrow:
+            in_use = self._last_revealed if self._last_revealed and self._last_revealed.is_in_view else None
+            self._switch(self.mode)
+            if in_use:
+                self.reveal(in_use.objectName())
+
+    def _rescue_soon(self) -> None:
+        # Until the window has been laid out, Qt says neither where docks are nor which are tabbed.
+        QTimer.singleShot(0, self, self._rescue)
+
+    def _rescue(self) -> None:
+        """A floating panel whose monitor has gone comes back to the window."""
+        for dock in self.docks.values():
+            if dock.isFloating() and not QApplication.screenAt(dock.frameGeometry().center()):
+                dock.move(self.window().frameGeometry().center() - dock.rect().center())
+        self._dress()
+
+    def _fronts(self, column: Column) -> list[Dock]:
+        return [self.docks[tabs[0]] for _, tabs in column.stacks]
+
+    def _share_out(self, columns: tuple[Column, ...]) -> None:
+        widths = [column.width * self.width() // sum(each.width for each in columns) for column in columns]
+        self.resizeDocks([self._fronts(column)[0] for column in columns], widths, Qt.Orientation.Horizontal)
+        for column in columns:
+            shares = [height for height, _ in column.stacks]
+            heights = [share * self.height() // sum(shares) for share in shares]
+            self.resizeDocks(self._fronts(column), heights, Qt.Orientation.Vertical)
+
+    def _see_guest_out(self) -> None:
+        if self._guest:
+            self._guest.hide()
+            self._guest = None
+
+    def _hide_all(self) -> None:
+        self._guest = None
+        for dock in self.docks.values():
+            dock.hide()
+
+    def _dress(self) -> None:
+        for dock in (dock for dock in self.docks.values() if not dock.isHidden()):
+            has_tab = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
+            dock.dress(self.locked and not dock.isFloating(), has_tab)

@@ -1,0 +1,101 @@
+"""Builds the menu bar and its keys from the actions, and offers the same to the palette."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
+
+from ui.shell.palette_items import PaletteItem
+from ui.widgets.basics import MenuItem, fill_menu
+
+UNDER_COVER = ("hide", "next-phase", "quit")
+
+
+class Action(NamedTuple):
+    id: str
+    menu: str
+    """Such as "&View/Theme"."""
+    title: str
+    run: Callable[[], object]
+    shortcut: str = ""
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+
+
+class Submenu(NamedTuple):
+    """One whose items come and go."""
+
+    menu: str
+    items: Callable[[], Sequence[MenuItem]]
+
+
+class Menus:
+    def __init__(self, bar: QMenuBar, declared: Sequence[Action | Submenu], before_each: Callable[[], object]) -> None:
+        self._bar, self._before_each = bar, before_each
+        self._menus: dict[str, QMenu] = {}
+        self._actions = [each for each in declared if isinstance(each, Action)]
+        self._submenus = [each for each in declared if isinstance(each, Submenu)]
+        self.commands: dict[str, QAction] = {}
+        self.is_covered = False
+        for each in declared:
+            if isinstance(each, Action):
+                self.commands[each.id] = self._add(each)
+            else:
+                self.menu(each.menu).aboutToShow.connect(partial(self._fill, each))
+
+    def menu(self, path: str) -> QMenu:
+        if path not in self._menus:
+            parent, _, title = path.rpartition("/")
+            self._menus[path] = (self.menu(parent) if parent else self._bar).addMenu(title)
+        return self._menus[path]
+
+    def refresh(self) -> None:
+        for action in self._actions:
+            command = self.commands[action.id]
+            command.setEnabled(bool(action.enabled()) and (not self.is_covered or action.id in UNDER_COVER))
+            command.setChecked(bool(action.checked and action.checked()))
+
+    def offers(self) -> Iterator[PaletteItem]:
+        for action in self._actions:
+            if (command := self.commands[action.id]).isEnabled():
+                keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                yield PaletteItem(action.title, _trail(action.menu), command.trigger, keys)
+        for each in self._submenus:
+            yield from _offers_in(_trail(each.menu), each.items())
+
+    def _fill(self, submenu: Submenu) -> None:
+        fill_menu(self.menu(submenu.menu), ([] if self.is_covered else submenu.items()) or [("None yet", None)])
+
+    def _add(self, action: Action) -> QAction:
+        command = self.menu(action.menu).addAction(action.title)
+        command.setShortcuts(QKeySequence.listFromString(action.shortcut))
+        # The keys must work from a floating panel too, and a held key must not race through the turn.
+        command.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        command.setAutoRepeat(False)
+        command.setCheckable(action.checked is not None)
+        command.triggered.connect(partial(self._run, action))
+        return command
+
+    def _run(self, action: Action, _checked: bool = False) -> None:
+        # An open menu would stay on top of the cover, or act on a battle that has moved on.
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        self._before_each()
+        action.run()
+        if action.checked:
+            self.refresh()
+
+
+def _trail(path: str) -> str:
+    return path.replace("&", "").replace("/", " › ")
+
+
+def _offers_in(trail: str, items: Sequence[MenuItem]) -> Iterator[PaletteItem]:
+    for title, action in items:
+        if isinstance(action, Sequence):
+            yield from _offers_in(f"{trail} › {title}", action)
+        elif action:
+            yield PaletteItem(title, trail, action)

@@ -1,0 +1,131 @@
+"""What the GM sees first: something to play, something to make, and their recent work."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLayout, QWidget
+
+from gm_assistant.scenarios.samples import Sample
+from gm_assistant.store.library import Listing
+from ui.panels.panel import Panel
+from ui.services.new_scenario import surprise
+from ui.widgets.basics import STRETCH, button, column, frame, label, menu_button, refill, row, scrolling
+from ui.widgets.card import Card
+from ui.widgets.chip import Chip
+from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.theme import colours, icon
+
+MOST_RECENT = 8
+WIDEST = 1040
+NOTICE = "An unofficial aid that holds no rulebook text or artwork. Everything that you do is saved as you go."
+
+
+class StartPage(Panel):
+    def build(self) -> QLayout:
+        self._offers, self._recent = column(), column()
+        halves = row(
+            frame(column(label("START", "section"), scrolling(column(self._offers, STRETCH)), spacing=8)),
+            frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)),
+            spacing=36,
+        )
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
+        heading = column(
+            label("GM Assistant", "hero"),
+            label("Prepare a scenario, print what the players need, and run the battle.", "muted"),
+            spacing=2,
+        )
+        self._games = Recycler(row(spacing=4))
+        top = row(heading, STRETCH, self._games)
+        page = frame(column(top, halves, label(NOTICE, "small"), spacing=14, margin=12))
+        page.setMaximumWidth(WIDEST)
+        centred = row(STRETCH, page, STRETCH)
+        centred.setStretch(1, 100)
+        return centred
+
+    def refresh(self) -> None:
+        space = self.workspace
+        games, system = self.app.registry.games, space.system
+        self._games.present(
+            Showing(Chip, (self._choose_game, ""), (each.name, key == system)) for key, each in games.items()
+        )
+        own = {key: sample for key, sample in self.app.scenarios.samples.items() if key.startswith(f"{system}/")}
+        refill(
+            self._offers,
+            *(self._sample(key, sample) for key, sample in own.items()),
+            _card(
+                "roster",
+                "New roster",
+                "Build and price a force, from typical squads or model by model.",
+                space.new_roster,
+            ),
+            _card(
+                "import",
+                "Import",
+                "A spreadsheet, a typed list, a BattleScribe roster or a shared file.",
+                lambda: space.show_prep("import"),
+            ),
+            _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
+            *[
+                _card(
+                    "surprise",
+                    "Surprise me",
+                    "A plot, two forces, a map and briefs, ready to play.",
+                    partial(surprise, space),
+                )
+            ]
+            * bool(own),
+            _card(
+                "odds",
+                "Calculator",
+                "The scores and exact odds for any two profiles, with no battle.",
+                space.calculate_freely,
+            ),
+            _card(
+                "dice",
+                "Generators",
+                "Roll up a squad, a hero, a scenario or a whole force.",
+                lambda: space.show_prep("generators"),
+            ),
+        )
+        more = button("All your work, the bin and the backups", partial(space.show, "library"), "quiet")
+        refill(self._recent, *map(self._work, space.work()[:MOST_RECENT]), more, STRETCH)
+
+    def _choose_game(self, name: str) -> None:
+        self.workspace.choose_game(self.app.registry.system_named(name))
+
+    def _sample(self, scenario_id: str, sample: Sample) -> QWidget:
+        def with_sample(action: Callable[[str], None]) -> None:
+            self.app.scenarios.restore_sample(scenario_id)
+            action(scenario_id)
+
+        play = button(f"Play {sample.nickname}", partial(with_sample, self.workspace.play), "primary", "play")
+        packs = button(
+            "Print its packs", partial(with_sample, partial(self.workspace.prepare, panel="print")), icon="print"
+        )
+        for each in (play, packs):
+            each.setStyleSheet("min-height: 42px; padding: 0 18px; font-size: 15px;")
+        about = label(sample.blurb, "muted", wrap=True)
+        return frame(
+            column(label(sample.name, "title"), about, row(play, packs, STRETCH), spacing=10, margin=14), "card"
+        )
+
+    def _work(self, listing: Listing) -> QWidget:
+        when = datetime.fromtimestamp(listing.touched).strftime("%d %b %Y, %H:%M")
+        delete = partial(self.workspace.delete, listing.id, listing.name)
+        more = menu_button(f"More for {listing.name}", lambda: [(f"Delete this {listing.kind}", delete)])
+        game = self.app.registry.games.get(listing.system)
+        about = f"{listing.kind.capitalize()} · {game.name if game else listing.system} · {when}"
+        return _card(listing.kind, listing.name, about, partial(self.workspace.open, listing), more)
+
+
+def _card(picture: str, title: str, about: str, action: Callable[[], object], *extras: QWidget) -> Card:
+    symbol = label()
+    symbol.setPixmap(icon(picture, colours().accent).pixmap(QSize(26, 26)))
+    symbol.setFixedWidth(28)
+    words = column(label(title, "strong"), label(about, "muted", wrap=True), spacing=1)
+    layout = row(symbol, words, *extras, spacing=12, margin=9)
+    layout.setStretch(1, 1)
+    return Card(title, layout, action)

@@ -1,0 +1,102 @@
+"""The strip above the panels: where play has got to, and the buttons that move it on or back."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QToolBar
+
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.turn import Moment
+from ui.state.workspace import WindowMode, Workspace
+from ui.widgets.basics import button, literal, refill, row, set_tip
+from ui.widgets.containers import Island
+from ui.widgets.elided import Elided
+
+UNDO_WIDTH, ROOMY = 210, 1280
+NARROWEST_FOR_PHASES = 1200
+IN_PLAY_ONLY = ("previous-phase", "next-phase")
+
+
+class TopBar(QToolBar):
+    def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+        super().__init__("Top bar")
+        self.setMovable(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._workspace, self._actions = workspace, actions
+        self._buttons: dict[str, QPushButton] = {}
+        self.heading = Elided(look="title", narrowest=96)
+        self.heading.setContentsMargins(8, 0, 4, 0)
+        self._strip = row(spacing=0)
+        self._phases: dict[str, QPushButton] = {}
+        layout = row(
+            self._button("start", "", icon="home"),
+            self._button("prep", "Prep"),
+            self._button("play", "Play"),
+            self.heading,
+            None,
+            self._strip,
+            self._button("previous-phase", "", icon="back"),
+            self._button("next-phase", "Next", "primary", "next"),
+            self._button("undo", "Undo", icon="undo"),
+            self._button("redo", "", icon="redo"),
+            self._button("hide", "Hide", icon="hide"),
+            spacing=4,
+        )
+        self._buttons["undo"].setFixedWidth(UNDO_WIDTH)
+        self.addWidget(Island(layout))
+
+    def refresh(self) -> None:
+        space = self._workspace
+        for action_id, each in self._buttons.items():
+            each.setEnabled(self._actions[action_id].isEnabled())
+            each.setChecked(self._actions[action_id].isChecked())
+        undo, text = self._buttons["undo"], f"Undo {space.app.transactions.next_label()}".strip()
+        undo.setFixedWidth(UNDO_WIDTH if self.width() >= ROOMY else UNDO_WIDTH // 2)
+        undo.setText(literal(undo.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, undo.width() - 50)))
+        set_tip(undo, text)
+        session = space.session if space.mode is WindowMode.PLAY else None
+        for action_id in IN_PLAY_ONLY:
+            self._buttons[action_id].setVisible(session is not None)
+        is_narrow = self.width() < NARROWEST_FOR_PHASES
+        if session:
+            now = session.state.battle.heading(session.state.moment)
+            self.heading.setText(now if is_narrow else now.rpartition(" · ")[0])
+        else:
+            self.heading.setText(space.scenario.name if space.scenario and space.mode is WindowMode.PREP else "")
+        self._show_phases(None if is_narrow else session)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()
+
+    def _show_phases(self, session: BattleSession | None) -> None:
+        """A dot marks a phase in which something will be owed."""
+        moments = _this_player_turn(session) if session else []
+        if [each.phase for each in moments] != list(self._phases):
+            self._phases = {
+                each.phase: button(each.phase, partial(self._jump, each.phase), "phase") for each in moments
+            }
+            refill(self._strip, *self._phases.values())
+        owed = {each.when for each in session.agenda.coming if each.replies} if session else set()
+        for moment, each in zip(moments, self._phases.values(), strict=True):
+            each.setCheckable(True)
+            each.setChecked(session is not None and moment == session.state.moment)
+            each.setText(moment.phase + " •" * (moment in owed))
+
+    def _jump(self, phase: str) -> None:
+        if session := self._workspace.session:
+            session.jump(next(each for each in _this_player_turn(session) if each.phase == phase))
+
+    def _button(self, action_id: str, text: str, look: str = "", icon: str = "") -> QPushButton:
+        action = self._actions[action_id]
+        made = self._buttons[action_id] = button(text, action.trigger, look, icon, action.text())
+        made.setCheckable(action.isCheckable())
+        set_tip(made, f"{action.text()} ({action.shortcut().toString()})")
+        return made
+
+
+def _this_player_turn(session: BattleSession) -> list[Moment]:
+    now = session.state.moment
+    return sorted({now, *(each for each in session.state.schedule.played(now.turn) if each.side == now.side)})

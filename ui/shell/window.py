@@ -1,0 +1,207 @@
+"""The main window: menus and the top bar, over either the start page or the docks."""
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedLayout, QWidget
+
+from ui.panels.importing.sources import can_offer, offers_in
+from ui.services.error_handler import reported
+from ui.shell.actions import actions
+from ui.shell.docks import DockArea
+from ui.shell.menus import Menus
+from ui.shell.palette_items import best_for
+from ui.shell.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
+from ui.shell.top_bar import TopBar
+from ui.state.workspace import WindowMode, Workspace
+from ui.widgets import measures
+from ui.widgets.basics import button
+from ui.widgets.containers import FocusRest
+from ui.widgets.theme import apply_theme
+from ui.widgets.toast import Toast
+
+if TYPE_CHECKING:
+    from ui.panels.importing.panel import ImportPanel
+    from ui.shell.palette import Palette
+    from ui.shell.players_screen import PlayersScreen
+    from ui.shell.start_page import StartPage
+
+FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.preferred = {each: each.of(workspace.app.library) for each in PREFERENCES}
+        self.is_to_restart = False
+        self._apply_preferences()
+        if not self.restoreGeometry(QByteArray.fromBase64(workspace.app.library.setting("window").encode())):
+            self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
+        self.setWindowTitle("GM Assistant")
+        self._rest = FocusRest(self)
+        self.area = DockArea(workspace, self._rest)
+        self._pages = QStackedLayout(self._rest)
+        self._pages.addWidget(self.area)
+        self._beneath_cover: list[QWidget] = []
+        self.players_screen: PlayersScreen | None = None
+        self.setCentralWidget(self._rest)
+        self.toast = Toast(self)
+        self.last_focus: QWidget | None = None
+        self.menus = Menus(self.menuBar(), actions(self), self._leave_field)
+        self.commands = self.menus.commands
+        self.setAcceptDrops(True)
+        self.top_bar = TopBar(workspace, self.commands)
+        self.addToolBar(self.top_bar)
+
+        workspace.changed.connect(self._refresh)
+        workspace.revealed.connect(self.area.reveal)
+        workspace.requested.connect(self.area.enter)
+        workspace.said.connect(self.toast.say)
+        workspace.asked.connect(self.toast.ask)
+        workspace.complained.connect(self.toast.complain)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_preferences)
+        self._refresh()
+
+    # These three are loaded when they are first wanted, to keep the start of a battle quick.
+    @cached_property
+    def start_page(self) -> "StartPage":
+        from ui.shell.start_page import StartPage
+
+        self._pages.addWidget(page := StartPage(self.workspace, self._rest))
+        return page
+
+    @cached_property
+    def cover(self) -> "PlayersScreen":
+        from ui.shell.players_screen import PlayersScreen
+
+        uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
+        self._pages.addWidget(page := PlayersScreen(self.workspace, uncover))
+        return page
+
+    @cached_property
+    def palette_box(self) -> "Palette":
+        from ui.shell.palette import Palette
+
+        return Palette(self)
+
+    def prefer(self, preference: Preference, choice: str) -> None:
+        if choice == self.preferred[preference]:
+            return
+        self.workspace.app.library.remember(preference.key, choice)
+        self.preferred[preference] = choice
+        if preference is TEXT_SIZE:
+            # Qt scales only as it starts. Everything is saved, so the window comes back just as it is.
+            self.is_to_restart = True
+            self.close()
+            return
+        self._follow_preferences()
+        for dock in self.area.docks.values() if preference is DISTANCES else ():
+            dock.rebuild()
+
+    def open_palette(self) -> None:
+        offers = partial(best_for, commands=list(self.menus.offers()), workspace=self.workspace)
+        self.palette_box.open("A command, a rule, a unit or a generator", offers, "Nothing matches. Try fewer letters.")
+
+    def find_rule(self) -> None:
+        self.workspace.show("rules")
+        if search := self.area.docks["rules"].built().findChild(QLineEdit):
+            search.selectAll()
+
+    def importer(self) -> "ImportPanel":
+        self.workspace.show_prep("import")
+        return cast("ImportPanel", self.area.docks["import"].built())
+
+    def paste(self) -> None:
+        offers = offers_in(QApplication.clipboard().mimeData())
+        self.importer().take(offers)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """What is dragged from one of our own panels is no import."""
+        if event.source() is None and not self.is_covered and can_offer(event.mimeData()):
+            self._accept(event)
+
+    @reported()
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._accept(event)
+        self.importer().take(offers_in(event.mimeData()))
+
+    @property
+    def is_covered(self) -> bool:
+        return bool(self._beneath_cover)
+
+    def toggle_cover(self) -> None:
+        """The top bar names what Undo would take back, and a floating panel is a window of its own, so both go."""
+        if self.is_covered:
+            shown, self._beneath_cover = self._beneath_cover, []
+            for widget in shown:
+                widget.show()
+        else:
+            floating = (dock for dock in self.area.docks.values() if dock.isFloating() and dock.isVisible())
+            self._beneath_cover = [self.top_bar, *floating]
+            for widget in (*self._beneath_cover, self.toast, self.palette_box):
+                widget.hide()
+        self._refresh()
+        self._leave_field()
+
+    def show_players_screen(self) -> None:
+        """It fills another monitor, where there is one."""
+        from ui.shell.players_screen import PlayersScreen
+
+        screen = self.players_screen = self.players_screen or PlayersScreen(self.workspace)
+        screen.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        screen.resize(*PLAYERS_SIZE)
+        if spare := next((each for each in QApplication.screens() if each is not self.screen()), None):
+            screen.move(spare.availableGeometry().topLeft())
+            screen.showMaximized()
+        else:
+            screen.show()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.is_covered:
+            self.toggle_cover()
+        if self.players_screen:
+            self.players_screen.close()
+            self.players_screen.deleteLater()
+            self.players_screen = None
+        self._leave_field()
+        self.area.save_layout()
+        self.workspace.remember("window", self.saveGeometry().toBase64().toStdString())
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def _accept(self, event: QDropEvent) -> None:
+        """As a copy, since a move would let the other program delete the file."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _apply_preferences(self) -> None:
+        apply_theme(self.preferred[THEME])
+        measures.use(is_metric=self.preferred[DISTANCES] != DISTANCES.choices[0])
+
+    def _follow_preferences(self) -> None:
+        self._apply_preferences()
+        self._refresh()
+
+    def _leave_field(self) -> None:
+        """Saves whatever was being typed, and frees Space to advance play."""
+        self.last_focus = QApplication.focusWidget()
+        self._rest.setFocus()
+
+    def _refresh(self) -> None:
+        mode = self.workspace.mode
+        self._pages.setCurrentWidget(
+            self.cover if self.is_covered else self.start_page if mode is WindowMode.START else self.area
+        )
+        if mode is not self.area.mode:
+            self._leave_field()
+        if mode is WindowMode.START:
+            self.start_page.redraw()
+        self.area.show_mode(mode)
+        self.menus.is_covered = self.is_covered
+        self.menus.refresh()
+        self.top_bar.refresh()

@@ -1,0 +1,48 @@
+"""The `gm-assistant` entry point. It says what is lacking if Qt cannot load."""
+
+import argparse
+import builtins
+import gc
+import os
+import sys
+
+from ui.startup.system_libraries import NO_DISPLAY, advice_if_missing, has_display
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="gm-assistant", description="A game master's aid for miniature wargames.")
+    parser.add_argument("--play", metavar="SCENARIO", help="open on a new battle of this scenario")
+    parser.add_argument("--self-check", action="store_true", help="open every panel on a scratch library, and quit")
+    arguments = parser.parse_args()
+    if not has_display():
+        sys.exit(NO_DISPLAY)
+
+    # Nearly all that is made while starting is kept, so collecting it is waste. The window turns this on again.
+    gc.disable()
+    own_import = builtins.__import__
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        sys.exit(advice_if_missing() or str(error))
+
+    # PySide would read the source of every module imported after it, to look for a `__feature__` that we never use.
+    builtins.__import__ = own_import
+    _load_asyncio_without_ssl()
+    from ui.startup.main import run
+
+    if arguments.self_check:
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["GM_ASSISTANT_HOME"] = home
+            sys.exit(run(arguments.play, is_a_check=True))
+    sys.exit(run(arguments.play))
+
+
+def _load_asyncio_without_ssl() -> None:
+    """It does without, as the app does, and OpenSSL is slow to load."""
+    if "ssl" not in sys.modules:
+        sys.modules["ssl"] = None  # type: ignore[assignment]
+        import asyncio  # noqa: F401
+
+        del sys.modules["ssl"]

@@ -1,0 +1,130 @@
+"""Starts Qt and its event loop, opens the desk, and shows the window."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+from contextlib import closing, suppress
+from datetime import timedelta
+
+import qasync
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from gm_assistant.app.app import App, backups_in, data_home
+from gm_assistant.errors import UserError
+from gm_assistant.games import GAMES
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.store.library import Library
+from ui.services.auto_backup import AutoBackup
+from ui.services.error_handler import ErrorHandler
+from ui.shell import preferences
+from ui.shell.window import MainWindow
+from ui.startup.system_libraries import NO_DISPLAY, advice_if_missing
+from ui.state.workspace import PLACE_SETTING, Workspace
+
+BAD_INPUT, AGAIN = 2, -1
+
+
+def run(scenario: str | None, is_a_check: bool = False) -> int:
+    with suppress(UserError), closing(Library(backups_in(data_home()).library)) as library:
+        preferences.scale_qt(library)
+    qt_app = _application()
+    # Every action is already saved, so Ctrl+C may simply end the process.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if (app := _app()) is None:
+        return BAD_INPUT
+    with closing(app):
+        try:
+            workspace = _workspace(app)
+            if scenario:
+                workspace.play(app.transactions.id_named(Scenario, scenario))
+        except UserError as error:
+            _tell(error)
+            return BAD_INPUT
+        # Keeps the window lively while another thread lays out a PDF.
+        sys.setswitchinterval(0.0005)
+        with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(qt_app)) as runner:
+            status = runner.get_loop().run_until_complete(_check(workspace) if is_a_check else _show(workspace))
+        try:
+            app.backups.make_if_due(interval=timedelta())
+        except UserError as error:
+            _tell(error)
+    if status == AGAIN:
+        preferences.start_again()
+    return max(status, 0)
+
+
+def _app() -> App | None:
+    while True:
+        try:
+            return App(GAMES, data_home())
+        except UserError as error:
+            _tell(error)
+            from ui.startup.recovery_dialog import RecoveryDialog
+
+            # Started from an icon, the GM has no terminal to read that in. Off screen, nobody could answer.
+            if QApplication.platformName() == "offscreen" or not RecoveryDialog(error, backups_in(data_home())).exec():
+                return None
+
+
+def _workspace(app: App) -> Workspace:
+    """One damaged document must not lock the GM out, just because it was the last to be open."""
+    try:
+        workspace = Workspace(app)
+        _ = workspace.session, workspace.roster, workspace.scenario
+    except UserError as error:
+        _tell(error)
+        app.library.remember(PLACE_SETTING, "")
+        return Workspace(app)
+    return workspace
+
+
+def _tell(error: UserError) -> None:
+    print(f"gm-assistant: {error}", file=sys.stderr)
+
+
+async def _show(workspace: Workspace) -> int:
+    closed = asyncio.Event()
+    with ErrorHandler(workspace):
+        window = MainWindow(workspace)
+        window.closed.connect(closed.set)
+        window.show()
+        upkeep = AutoBackup(window, workspace)
+        gc.freeze()
+        gc.enable()
+        await closed.wait()
+        upkeep.stop()
+    return AGAIN * window.is_to_restart
+
+
+async def _check(workspace: Workspace) -> int:
+    from ui.startup.self_check import faults_of
+
+    with ErrorHandler(workspace):
+        window = MainWindow(workspace)
+        window.show()
+        faults = await faults_of(window)
+        window.close()
+    print("\n".join(faults) or "Every panel opened.", file=sys.stderr)
+    return 1 if faults else 0
+
+
+def _application() -> QApplication:
+    """Qt aborts when it cannot reach the display, so its last words are caught and the process ends quietly."""
+    complaints: list[str] = []
+
+    def on_message(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+        complaints.append(message)
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"{advice_if_missing() or NO_DISPLAY}\nQt said: {complaints[0]}", file=sys.stderr, flush=True)
+            os._exit(1)
+
+    qInstallMessageHandler(on_message)
+    qt_app = QApplication([sys.argv[0], "-style", "Fusion"])
+    qInstallMessageHandler(None)
+    qt_app.setApplicationName("GM Assistant")
+    qt_app.setDesktopFileName("gm-assistant")
+    qt_app.setQuitOnLastWindowClosed(False)
+    return qt_app

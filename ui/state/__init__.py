@@ -1,0 +1,1 @@
+"""What the GM is looking at, which the panels share."""

@@ -1,0 +1,264 @@
+"""What the GM is looking at. Panels share this and the desk, and never call each other."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from enum import StrEnum
+from typing import Any, TypeVar, cast
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+
+from gm_assistant.app.app import App
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.app.rosters import Force
+from gm_assistant.battle.events import Rolled
+from gm_assistant.battle.turn import Moment
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import Roster
+from gm_assistant.plugin.game import Game
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.scenarios.campaign import Campaign
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.store.library import KINDS, Listing
+from gm_assistant.wording import listed
+
+T = TypeVar("T")
+PLACE_SETTING = "place 1"
+STAND_INS = ("stand-in A", "stand-in B")
+
+
+class WindowMode(StrEnum):
+    START = "start"
+    PREP = "prep"
+    PLAY = "play"
+
+
+class Place(Struct, frozen=True):
+    mode: WindowMode = WindowMode.START
+    battle: str = ""
+    scenario: str = ""
+    campaign: str = ""
+    passage: int = 0
+    """Counts through the scenario's paragraphs, then its objectives."""
+    force: Force = Force("")
+    selected: str = ""
+    """A unit or a model of the force."""
+    attacker: str = ""
+    target: str = ""
+    subject: str = ""
+    """The unit last picked, for a procedure that concerns only one."""
+    procedure: str = ""
+    """Empty to follow the phase."""
+    reminder: str = ""
+    """The key of one that the GM has brought to the top."""
+    system: str = ""
+    """The game, where nothing that is open says which."""
+
+
+class Workspace(QObject):
+    changed = Signal()
+    revealed = Signal(str)
+    requested = Signal(str, str)
+    """A panel, and what it is to turn to."""
+    said = Signal(str)
+    complained = Signal(str)
+    asked = Signal(str, str, object)
+    """A question, the words of its one answer, and what that does."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__()
+        self.app = app
+        self.place = Place()
+        with suppress(msgspec.DecodeError):
+            self.place = msgspec.json.decode(app.library.setting(PLACE_SETTING), type=Place)
+        self._derived: dict[object, Any] = {}
+        self._moment = self._now()
+        app.transactions.listen(self._follow_play)
+
+    def _now(self) -> Moment | None:
+        return session.state.moment if self.place.mode is WindowMode.PLAY and (session := self.session) else None
+
+    def _follow_play(self) -> None:
+        """In a new phase the calculator follows the phase. In the target's turn, the last matchup turns round."""
+        before, now, place = self._moment, self._now(), self.place
+        if before and now and now != before and (session := self.session):
+            self._move_to(replace(place, procedure="", reminder=""))
+            if now.side and now.side != before.side:
+                pair = [session.state.units.get(each) for each in (place.attacker, place.target)]
+                own = (unit.id for unit in pair if unit and unit.side == now.side and unit.is_fit)
+                foes = (unit.id for unit in pair if unit and unit.side != now.side and unit.is_in_play)
+                self._move_to(replace(self.place, attacker=next(own, ""), target=next(foes, "")))
+        self.announce()
+
+    def _move_to(self, place: Place) -> bool:
+        """Says whether that was a change."""
+        was, self.place = self.place, place
+        if place != was:
+            self.remember(PLACE_SETTING, msgspec.json.encode(place).decode())
+        return place != was
+
+    def announce(self) -> None:
+        self._derived.clear()
+        with self.app.transactions.glance():
+            self._moment = self._now()
+            self.changed.emit()
+
+    def derived(self, make: Callable[["Workspace"], T]) -> T:
+        """Kept until the next change, by this program or another."""
+        if (key := (make, self.app.transactions.revision())) not in self._derived:
+            self._derived[key] = make(self)
+        return cast("T", self._derived[key])
+
+    def go(self, panel: str = "", **changes: Any) -> None:  # noqa: ANN401
+        """Moves to another place, and brings a panel to the front."""
+        if self._move_to(replace(self.place, **changes)):
+            self.announce()
+        if panel:
+            self.revealed.emit(panel)
+
+    def show(self, panel: str, subject: str = "") -> None:
+        """Brings a panel to the front, with the keyboard, and turns it to the subject."""
+        if self.mode is WindowMode.START:
+            self.show_prep()
+        self.requested.emit(panel, subject)
+
+    def work(self) -> list[Listing]:
+        """All that can be opened, the latest first."""
+        return [each for each in self.app.transactions.listing() if each.kind != KINDS[HouseRules]]
+
+    @contextmanager
+    def one_redraw(self) -> Iterator[None]:
+        """For several changes that the GM sees as one."""
+        try:
+            with QSignalBlocker(self):
+                yield
+        finally:
+            self.announce()
+
+    def remember(self, key: str, value: str) -> None:
+        # A full disk must not stop the GM from looking around. The next real change reports it.
+        with suppress(UserError):
+            self.app.library.remember(key, value)
+
+    @property
+    def mode(self) -> WindowMode:
+        return WindowMode.START if self.place.mode is WindowMode.PLAY and self.session is None else self.place.mode
+
+    @property
+    def session(self) -> BattleSession | None:
+        return self.app.battles.get(self.place.battle)
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return self.app.transactions.get(Scenario, self.place.scenario)
+
+    @property
+    def roster(self) -> Roster | None:
+        return self.app.rosters.get(self.place.force)
+
+    @property
+    def system(self) -> str:
+        """That of whatever is open."""
+        if subject := self.roster or self.scenario:
+            return subject.system
+        games = self.app.registry.games
+        return self.place.system if self.place.system in games else next(iter(games))
+
+    @property
+    def game(self) -> Game:
+        """Under the house rules as they are now."""
+        return self.app.registry.game(self.system)
+
+    def choose_game(self, system: str) -> None:
+        """Opens its latest scenario, if it has one. A battle of another game is left where it is."""
+        if system != self.system:
+            mode = WindowMode.START if self.mode is WindowMode.START else WindowMode.PREP
+            with self.one_redraw():
+                self.go(system=system, scenario="", force=Force(""), attacker="", target="", subject="", procedure="")
+                self.prepare(self._scenario_to_show())
+                self.go(mode=mode)
+
+    def log_roll(self, roll: Rolled) -> None:
+        if self.mode is WindowMode.PLAY and (session := self.session):
+            session.log_roll(roll)
+
+    def edit_roster(self, label: str, change: Callable[[Roster], Roster]) -> None:
+        self.app.rosters.edit(self.place.force, label, change)
+
+    def edit_scenario(self, label: str, change: Callable[[Scenario], Scenario], typing_in: str = "") -> None:
+        self.app.scenarios.edit(self.place.scenario, label, change, typing_in)
+
+    def play(self, scenario_id: str) -> None:
+        self.resume(self.app.battles.start(scenario_id))
+
+    def resume(self, battle_id: str) -> None:
+        if session := self.app.battles.get(battle_id):
+            battle = session.state.battle
+            force = Force(battle_id, battle.sides[0])
+            self.go(mode=WindowMode.PLAY, battle=battle_id, scenario=battle.scenario, force=force, selected="")
+
+    def prepare(self, scenario_id: str, panel: str = "") -> None:
+        scenario = self.app.transactions.get(Scenario, scenario_id)
+        force = Force(scenario.sides[0].rosters[0] if scenario else "")
+        campaign = self.app.campaigns.awaiting(scenario_id)
+        self.go(
+            panel, mode=WindowMode.PREP, scenario=scenario_id, campaign=campaign, passage=0, force=force, selected=""
+        )
+
+    def open_campaign(self, campaign_id: str) -> None:
+        with self.one_redraw():
+            self.prepare(self.app.transactions.need(Campaign, campaign_id).scenario)
+            self.go(campaign=campaign_id)
+        self.go("campaign")
+
+    def take_stock(self, session: BattleSession) -> None:
+        self.open_campaign(self.app.campaigns.take_stock(session.id))
+
+    def open_roster(self, roster_id: str, selected: str = "") -> None:
+        self.go(
+            "roster", mode=WindowMode.PREP, scenario=self._scenario_to_show(), force=Force(roster_id), selected=selected
+        )
+
+    def open(self, listing: Listing) -> None:
+        openers: dict[str, Callable[[str], None]] = {
+            "battle": self.resume,
+            "scenario": self.prepare,
+            "campaign": self.open_campaign,
+        }
+        openers.get(listing.kind, self.open_roster)(listing.id)
+
+    def show_prep(self, panel: str = "") -> None:
+        if self.roster and not self.place.force.side:
+            self.go(panel, mode=WindowMode.PREP, scenario=self._scenario_to_show())
+        else:
+            self.prepare(self._scenario_to_show(), panel)
+
+    def calculate_freely(self) -> None:
+        self.go(attacker=STAND_INS[0], target=STAND_INS[1], subject=STAND_INS[1], procedure="")
+        self.show_prep("combat")
+        self.go("profiles")
+
+    def new_roster(self) -> None:
+        self.open_roster(self.app.rosters.add(Roster("New roster", self.system)))
+
+    def new_scenario(self) -> None:
+        self.prepare(self.app.scenarios.create(self.system), "roster")
+
+    def delete(self, document_id: str, name: str) -> None:
+        """It asks first only where something else needs it, since Undo brings it back."""
+
+        def delete() -> None:
+            self.app.delete(document_id, name)
+            self.said.emit(f"Deleted {name}. It is in the bin, under File › Library.")
+
+        if users := self.app.rosters.used_by(document_id):
+            warning = f"{listed(users)} will need another roster if you delete {name}. Past battles keep their copies."
+            self.asked.emit(warning, "Delete anyway", delete)
+        else:
+            delete()
+
+    def _scenario_to_show(self) -> str:
+        latest = (each.id for each in self.app.transactions.listing(Scenario) if each.system == self.system)
+        return self.place.scenario if self.scenario else next(latest, "")
