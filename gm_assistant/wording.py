@@ -41,6 +41,11 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(leading)} {last} {final}" if leading else final
 
 
+def in_sentence(label: str) -> str:
+    """Without its capital."""
+    return label[:1].lower() + label[1:]
+
+
 def first_true(sayings: Mapping[str, object]) -> str:
     return next((saying for saying, holds in sayings.items() if holds), "")
 

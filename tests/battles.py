@@ -9,6 +9,8 @@ from gm_assistant.battle.setup import Timer
 from gm_assistant.dice.source import SeededDice, TypedDice
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.rules.names import slug
+from gm_assistant.rules.status import Status
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 from tests.support import SYSTEM, unit_named
 
@@ -22,11 +24,11 @@ def battle(app, *armies, system=SYSTEM, **scenario):
 
 
 def go_to(session, turn, side, phase):
-    session.jump(session.state.schedule.stage(side, phase).in_turn(turn))
+    session.jump(session.state.schedule.stage(side, slug(phase)).in_turn(turn))
 
 
 def now(session):
-    return session.state.battle.heading(session.state.moment)
+    return session.state.heading(session.state.moment)
 
 
 def lose(session, name, models=1, opponent=""):
@@ -34,8 +36,13 @@ def lose(session, name, models=1, opponent=""):
         session.wound(unit_named(session, name).id, opponent=opponent and unit_named(session, opponent).id)
 
 
+def as_status(status):
+    """Tests may write one as its label, whose slug is its id."""
+    return status if isinstance(status, Status) else Status(slug(status))
+
+
 def set_status(session, name, status, on=True):
-    session.record("status", StatusSet(unit_named(session, name).id, status, on))
+    session.record("status", StatusSet(unit_named(session, name).id, as_status(status), on))
 
 
 def order(session, name, title, group=None):
@@ -59,7 +66,7 @@ def due(session):
 
 
 def coming(session):
-    return [f"{session.state.battle.heading(each.when)}: {_titled(session, each)}" for each in session.agenda.coming]
+    return [f"{session.state.heading(each.when)}: {_titled(session, each)}" for each in session.agenda.coming]
 
 
 def owed(session, title=""):
@@ -91,7 +98,7 @@ def possible_actions(app, session, choose):
     unit = choose(list(state.units.values()))
     model, friend = choose(unit.unit.models), choose(state.units_of(unit.side))
     lingering = _lingering(session.game)
-    stage, option = choose(state.schedule.first_turn), choose(list(session.game.switches()) or [""])
+    stage, option = choose(state.schedule.first_turn), choose(list(session.game.manifest.switches()) or [""])
     actions = {
         "next": session.next_phase,
         "end turn": session.end_player_turn,
@@ -129,7 +136,7 @@ def possible_actions(app, session, choose):
 def mark(session, name, what, place=0):
     """Marks one model, counting in the order that they would fall."""
     unit = unit_named(session, name)
-    session.record("mark", ModelStatusSet(unit.id, (unit.falling_order[place].id,), what))
+    session.record("mark", ModelStatusSet(unit.id, (unit.falling_order[place].id,), as_status(what)))
 
 
 def phases_owing(session, title, turns):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from gm_assistant.app.output import printed
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.form import ONCE, Form
+from gm_assistant.combat.form import ONCE, Form, answered
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice, TypedDice
@@ -25,6 +25,7 @@ from gm_assistant.plugin.calculation import Outcome, Scene
 from gm_assistant.rules.entry import Member
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Situation
 from gm_assistant.scenarios.scenario import Scenario
 from tests import pdf_reader
 
@@ -71,9 +72,12 @@ def unit_named(session, name):
 
 
 def calculate(game, procedure, attacker, target=None, state=None, /, **settings):
-    """A setting is named by the end of its key, with underscores for spaces: `shots_0` is "shots 0"."""
+    """A setting is named by the end of its key, with underscores for spaces: `shots_0` is "shots 0".
+
+    `situation` is a Situation. Its controls, such as `inches`, can be set by their keys too.
+    """
     [found] = [each for each in game.procedures() if each.name == procedure]
-    scene, chosen = Scene(attacker, target or attacker, state), {}
+    scene, chosen = Scene(attacker, target or attacker, state, settings.pop("situation", Situation())), {}
     # Some questions are asked only once others have been answered.
     for _ in range(3):
         calculation = found.calculate(scene, form := Form(chosen))
@@ -86,7 +90,9 @@ def calculate(game, procedure, attacker, target=None, state=None, /, **settings)
                     if isinstance(value, str)
                     else value
                 )
-        chosen |= {key: value for key, value in settings.items() if key == "situation" or "/" in key}
+        chosen |= {key: value for key, value in settings.items() if "/" in key}
+        for key, value in chosen.items():
+            scene = replace(scene, situation=answered(scene.situation, key, value) or scene.situation)
     assert len(chosen) == len(settings), f"{procedure} does not ask about all of {list(settings)}."
     return calculation
 

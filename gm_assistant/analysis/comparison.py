@@ -10,6 +10,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.situation import Situation
 
 
 class ExpectedLosses(NamedTuple):
@@ -43,11 +44,11 @@ def weapons_compared(
 
 
 def matrix(
-    procedure: Procedure, situation: int, attackers: Sequence[UnitState], targets: Sequence[UnitState]
+    procedure: Procedure, situation: Situation, attackers: Sequence[UnitState], targets: Sequence[UnitState]
 ) -> list[list[ExpectedLosses | None]]:
     return [
         [
-            expected_losses(procedure.calculate(Scene(attacker, target), Form({"situation": situation})), target)
+            expected_losses(procedure.calculate(Scene(attacker, target, situation=situation), Form()), target)
             for target in targets
         ]
         for attacker in attackers

@@ -37,11 +37,11 @@ class BattleSession:
 
     @property
     def state(self) -> BattleState:
-        return self._transactions.history(self.id).state
+        return self._registry.history(self.id).state
 
     @property
     def log(self) -> list[LogLine]:
-        return self._transactions.history(self.id).lines
+        return self._registry.history(self.id).lines
 
     @property
     def game(self) -> Game:
@@ -62,7 +62,7 @@ class BattleSession:
     def record(self, label: str, *happened: Event) -> None:
         """The game adds whatever follows from each event."""
         if whole := self.game.tracker.in_full(happened, self.state)[0]:
-            self._transactions.record(label, self.id, whole)
+            self._transactions.record(label, self.id, self._registry.history(self.id), whole)
 
     def next_phase(self) -> None:
         self.record("next phase", PhaseBegan(self.state.schedule.after(self.state.moment)))
@@ -74,7 +74,7 @@ class BattleSession:
 
     def jump(self, moment: Moment) -> None:
         if moment != self.state.moment:
-            self.record(f"jump to {moment.phase}", PhaseBegan(moment))
+            self.record(f"jump to {self.game.manifest.phase(moment.phase).name}", PhaseBegan(moment))
 
     def end_player_turn(self) -> None:
         """Moves on to the next side, but stops early at a phase in which something is owed."""
@@ -95,9 +95,9 @@ class BattleSession:
         unit = self.state.units[unit_id]
         if not unit.standing:
             raise UserError(f"{unit.name} has no models left.")
-        phase = self.game.phase(self.state.moment)
+        phase = self.state.phase
         wounds = {model_id or unit.falling_order[0].id: 1}
-        event = wounded(unit, wounds, phase.harm, opponent if phase.is_mutual else "", self.game)
+        event = wounded(unit, wounds, phase.cause, opponent if phase.mutual else "", self.game)
         self.record(f"{'casualty in' if event.slain else 'wound on'} {unit.name}", event)
 
     def restore(self, model_id: str) -> None:

@@ -61,7 +61,7 @@ class Campaigns:
         """It follows the battle, should that go on."""
         if campaign.aftermath is None or self._transactions.get(Battle, campaign.aftermath.battle) is None:
             return None
-        state = self._transactions.history(campaign.aftermath.battle).state
+        state = self._registry.history(campaign.aftermath.battle).state
         house = self._registry.house_rules(campaign.system).under(state.battle.overrides)
         return reckon(campaign.aftermath, state, campaign.day, self._registry.game(campaign.system, house).fates)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gm_assistant.app.transactions import Transactions
+from gm_assistant.battle.history import History
 from gm_assistant.loading import folder_of
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.game_info import GameInfo
@@ -55,9 +56,14 @@ class GameRegistry:
         self._bound = [game, *self._bound[: len(self.games)]]
         return game
 
+    def history(self, battle_id: str) -> History:
+        return self._transactions.history(battle_id, lambda battle: self.game(battle.system, battle.rules).rules)
+
     def _store(self, game: GameInfo) -> RulesStore:
         if game.id not in self._stores:
             path = self._home / f"rules-{game.id}.sqlite3"
             with reporting_storage_errors(path):
-                self._stores[game.id] = RulesStore(path, data_folder(game), game.opened().kinds)
+                self._stores[game.id] = RulesStore(
+                    path, data_folder(game), game.opened().kinds, game.opened().vocabulary
+                )
         return self._stores[game.id]

@@ -69,7 +69,7 @@ class HouseRulesEditor:
         rules = self._registry.game(system).rules
         taken = [entry.name for entry in rules.entries(like.kind)]
         name = names.unused(like.name, taken)
-        entry = replace(like, name=name, origin=Origin.HOUSE, origins={}, aliases=(), section="")
+        entry = replace(like, name=name, origin=Origin.HOUSE, origins={}, aliases=(), section="", id="")
         self._put(system, f"add {name}", entry.ref, entry)
         return entry.ref
 

@@ -10,11 +10,11 @@ from gm_assistant.app.transactions import Transactions
 from gm_assistant.battle.events import StatusSet
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import HIDDEN, OFF_TABLE
 from gm_assistant.forces.editing import copied
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
+from gm_assistant.rules.status import HIDDEN, OFF_TABLE
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 
@@ -60,9 +60,11 @@ class Rosters:
         if force.side and after.units != before.units:
             state = self._state(force)
             # A new unit must not give away a side that began hidden.
-            unseen = [each for each in state.battle.army(force.side).statuses if each in (HIDDEN, OFF_TABLE)]
+            unseen = [each for each in (HIDDEN, OFF_TABLE) if each.id in state.battle.army(force.side).statuses]
             new = [StatusSet(unit.id, each) for unit in after.units if unit.id not in state.units for each in unseen]
-            self._transactions.record(label, force.document, [state.edit_of(force.side, after), *new])
+            self._transactions.record(
+                label, force.document, self._registry.history(force.document), [state.edit_of(force.side, after), *new]
+            )
         elif not force.side and after != before:
             self._transactions.save(label, {force.document: after})
 
@@ -74,4 +76,4 @@ class Rosters:
         return [each.name for each in users if roster_id in each.roster_ids]
 
     def _state(self, force: Force) -> BattleState:
-        return self._transactions.history(force.document).state
+        return self._registry.history(force.document).state

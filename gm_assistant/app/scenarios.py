@@ -95,7 +95,7 @@ class Scenarios:
 
     def view(self, scenario_id: str, recipient: str) -> View:
         scenario = self._transactions.need(Scenario, scenario_id)
-        return view_for(recipient, scenario, self.forces(scenario))
+        return view_for(recipient, scenario, self.forces(scenario), self.game(scenario).rules)
 
     def _save(self, scenario_id: str, label: str, draft: ScenarioDraft) -> None:
         rosters = draft.named_apart(each.name for each in self._transactions.listing(Roster))

@@ -11,6 +11,7 @@ from gm_assistant.battle.history import History
 from gm_assistant.battle.setup import Battle
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.store.library import KINDS, D, Document, Library, LibraryChange, Listing, StaleError, UndoStep
 
 
@@ -89,10 +90,10 @@ class Transactions:
             raise UserError(f"That {KINDS[kind]} is no longer in the library.")
         return document
 
-    def history(self, battle_id: str) -> History:
+    def history(self, battle_id: str, rules_of: Callable[[Battle], Rulebook]) -> History:
         battle = self.need(Battle, battle_id)
         if battle_id not in self._histories:
-            self._histories[battle_id] = self._replayed(History(battle), battle_id)
+            self._histories[battle_id] = self._replayed(History(battle, rules_of(battle)), battle_id)
         return self._histories[battle_id]
 
     def save(self, label: str, documents: Mapping[str, Document | None], typing_in: str = "") -> None:
@@ -103,8 +104,7 @@ class Transactions:
         self._write(label, change, typing_in)
         self._changed([*change.documents, *change.events])
 
-    def record(self, label: str, battle_id: str, events: Sequence[Event]) -> None:
-        history = self.history(battle_id)
+    def record(self, label: str, battle_id: str, history: History, events: Sequence[Event]) -> None:
         # An event that does not fold must never be stored, or the battle could not be opened again.
         steps = list(history.followed_by(events))
         self._write(label, LibraryChange(events={battle_id: events}))

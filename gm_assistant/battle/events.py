@@ -1,6 +1,6 @@
 """What can happen in a battle. Each event records its outcome, so no later rule change rewrites a past game.
 
-The tags and fields are a stored format: add to them, and never rename one.
+The tags and fields are a stored format: renaming one needs a migration.
 """
 
 from typing import TypeAlias
@@ -11,6 +11,7 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules.entry import Entry, Record
 from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.status import Status
 
 
 class PhaseBegan(Record, frozen=True, tag="phase"):
@@ -45,18 +46,18 @@ class Restored(Record, frozen=True, tag="restored"):
 
 class StatusSet(Record, frozen=True, tag="status"):
     unit: str
-    status: str
+    status: Status
     on: bool = True
     until: Moment | None = None
     """The last phase in which it holds."""
 
 
-class ModelStatusSet(Record, frozen=True, tag="marked"):
+class ModelStatusSet(Record, frozen=True, tag="model status"):
     """A status of single models."""
 
     unit: str
     models: tuple[str, ...]
-    mark: str
+    status: Status
     on: bool = True
     until: Moment | None = None
     since: Moment | None = None
@@ -67,23 +68,25 @@ class SideSet(Record, frozen=True, tag="side"):
     """A status of a whole army."""
 
     side: str
-    status: str
+    status: Status
     on: bool = True
 
 
 class Acted(Record, frozen=True, tag="acted"):
+    """A unit has done something in this turn, such as firing."""
+
     unit: str
-    deed: str
-    """Such as "Fired"."""
+    deed: Status
     on: bool = True
     is_told: bool = True
     """False where the log makes it plain already."""
 
 
 class Linked(Record, frozen=True, tag="linked"):
+    """A status that ties one unit to another, such as being aboard it."""
+
     unit: str
-    link: str
-    """Such as "Aboard"."""
+    link: Status
     other: str
     on: bool = True
 
@@ -93,7 +96,7 @@ class Gauged(Record, frozen=True, tag="gauged"):
 
     unit: str
     model: str
-    gauge: str
+    gauge: Status
     value: int
 
 
@@ -116,7 +119,7 @@ class Altered(Record, frozen=True, tag="altered"):
 class Mapped(Record, frozen=True, tag="mapped"):
     """A mark on the map is new, or has been moved or revealed."""
 
-    mark: MapItem
+    item: MapItem
     is_gone: bool = False
 
 

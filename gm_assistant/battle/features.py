@@ -103,7 +103,7 @@ def _rolls(key: int, feature: Feature, throw: Throw, state: BattleState) -> Iter
 
 def _reply(key: int, feature: Feature, row: Row, just_before: Moment | None) -> Reply:
     def changed(figure: str, value: float) -> Fraction:
-        effects = (("", effect) for effect in row.effects if effect.on == figure)
+        effects = ((feature.entry, effect) for effect in row.effects if effect.on == figure)
         return Breakdown((Reason("", Fraction(value)),)).changed_by(effects).total
 
     size = float(changed("size", feature.size))

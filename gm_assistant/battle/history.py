@@ -9,6 +9,7 @@ from gm_assistant.battle.public_view import open_roll
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
+from gm_assistant.rules.rulebook import Rulebook
 
 CHECKPOINT_EVERY = 50
 
@@ -26,8 +27,8 @@ class HistoryStep(NamedTuple):
 
 
 class History:
-    def __init__(self, battle: Battle) -> None:
-        self.state = BattleState.opening(battle)
+    def __init__(self, battle: Battle, rules: Rulebook) -> None:
+        self.state = BattleState.opening(battle, rules)
         self.lines: list[LogLine] = []
         self._checkpoints = [(self.state, 0)]
         """So that undo replays a few events, not all of them."""

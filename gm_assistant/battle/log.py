@@ -7,19 +7,19 @@ from gm_assistant.battle.audience import audience_name
 from gm_assistant.battle.reminders import DONE, FAILED, PASSED, WAIVED
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
-from gm_assistant.wording import counted, listed
+from gm_assistant.wording import counted, in_sentence, listed
 
 
 def sentence(before: BattleState, event: events.Event) -> str:
     """Empty for an ordinary change of phase, which shows as the heading of what happens in it."""
-    units = before.units
+    units, label = before.units, before.label
 
     def lasting(until: Moment | None) -> str:
-        return f", to the end of {before.battle.heading(until)}" if until else ""
+        return f", to the end of {before.heading(until)}" if until else ""
 
     match event:
         case events.PhaseBegan(is_catch_up=True):
-            return f"The GM caught up to {before.battle.heading(event.moment)}."
+            return f"The GM caught up to {before.heading(event.moment)}."
         case events.Wounded():
             return _wounded(before, event)
         case events.Healed():
@@ -28,23 +28,21 @@ def sentence(before: BattleState, event: events.Event) -> str:
             return f"{units[event.unit].subject(event.model)} is back, unhurt."
         case events.StatusSet():
             tense = "now" if event.on else "no longer"
-            status = event.status[:1].lower() + event.status[1:]
+            status = in_sentence(label(event.status))
             return f"{units[event.unit].name} is {tense} {status}{lasting(event.until)}."
         case events.ModelStatusSet():
             unit, count = units[event.unit], len(event.models)
             who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
-            return f"{who} {'now' if event.on else 'no longer'} marked “{event.mark}”{lasting(event.until)}."
+            return f"{who} {'now' if event.on else 'no longer'} marked “{label(event.status)}”{lasting(event.until)}."
         case events.SideSet():
-            return (
-                f"{before.battle.army(event.side).name}: {'now' if event.on else 'no longer'} {event.status.lower()}."
-            )
+            return f"{before.battle.army(event.side).name}: {'now' if event.on else 'no longer'} {label(event.status).lower()}."
         case events.Acted(is_told=True):
-            return f"{units[event.unit].name} {'' if event.on else 'has not '}{event.deed.lower()}."
+            return f"{units[event.unit].name} {'' if event.on else 'has not '}{label(event.deed).lower()}."
         case events.Linked():
             tense = "" if event.on else "no longer "
-            return f"{units[event.unit].name} is {tense}{event.link.lower()} {units[event.other].name}."
+            return f"{units[event.unit].name} is {tense}{label(event.link).lower()} {units[event.other].name}."
         case events.Gauged():
-            return f"{units[event.unit].subject(event.model)}: {event.gauge.lower()} now {event.value}."
+            return f"{units[event.unit].subject(event.model)}: {label(event.gauge).lower()} now {event.value}."
         case events.Placed():
             return f"On the table: {event.entry.name}."
         case events.Altered(size=size) if size <= 0:
@@ -52,7 +50,7 @@ def sentence(before: BattleState, event: events.Event) -> str:
         case events.Mapped():
             return _mapped(before, event)
         case events.TimerStarted(ends=Moment() as ends):
-            return _told(f"“{event.timer.title}” runs to {before.battle.heading(ends)}.", not event.timer.is_open)
+            return _told(f"“{event.timer.title}” runs to {before.heading(ends)}.", not event.timer.is_open)
         case events.Answered() if event.title:
             return _told(answer(event, units[event.unit].name if event.unit else ""), event.secret)
         case events.Scored():
@@ -60,7 +58,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             score = "counted from the battle" if event.times is None else f"scored {counted(event.times, 'time')}"
             return f"{before.battle.army(objective.side).name}: “{objective.text}” is {score}."
         case events.Switched():
-            return f"The GM switched {'on' if event.on else 'off'} “{event.option}”."
+            switch = before.rules.manifest.switches().get(event.option)
+            return f"The GM switched {'on' if event.on else 'off'} “{switch.name if switch else event.option}”."
         case events.Rolled():
             return _told(event.text, event.secret)
         case events.Noted():
@@ -87,7 +86,7 @@ def _told(text: str, in_secret: bool) -> str:
 
 
 def _mapped(before: BattleState, event: events.Mapped) -> str:
-    mark, was = event.mark, before.battle.battlefield.mark(event.mark.id)
+    mark, was = event.item, before.battle.battlefield.mark(event.item.id)
     if event.is_gone or was is None:
         return f"{'Off' if event.is_gone else 'On'} the map: {mark.title}."
     readers = audience_name(mark.audience, before.battle.side_names)
@@ -103,5 +102,6 @@ def _wounded(before: BattleState, event: events.Wounded) -> str:
         for model, wounds in event.wounds.items()
         if model not in event.slain
     ]
-    source = f"{event.cause} from {before.units[event.by].name}" if event.by else event.cause
+    cause = before.rules.manifest.cause(event.cause)
+    source = f"{cause} from {before.units[event.by].name}" if event.by else cause
     return f"{unit.name}: {listed(results) or 'unharmed'} ({source})."

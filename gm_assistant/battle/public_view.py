@@ -16,6 +16,8 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.forces.roster import Model
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import FLEEING
 
 UNSEEN_SIDE = "Unseen side"
 
@@ -40,7 +42,9 @@ class PublicView(NamedTuple):
 
 def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Model], str]) -> PublicView:
     seen = {
-        army.id: SeenForce(army.name, army.colour, tuple(_as_seen(unit, seen_as) for unit in shown if unit.is_in_play))
+        army.id: SeenForce(
+            army.name, army.colour, tuple(_as_seen(unit, state.rules, seen_as) for unit in shown if unit.is_in_play)
+        )
         for army in state.battle.armies
         if (shown := [unit for unit in state.units_of(army.id) if not state.is_unseen(unit)])
     }
@@ -50,7 +54,7 @@ def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Mod
         return " · ".join(filter(None, (f"Turn {moment.turn}", side)))
 
     running = (
-        f"{countdown.timer.title}: {turn(ends)} · {ends.phase}"
+        f"{countdown.timer.title}: {turn(ends)} · {state.rules.manifest.phase(ends.phase).name}"
         for countdown in timers.running(state)
         if countdown.timer.is_open and (ends := timers.end_of(countdown, state))
     )
@@ -59,7 +63,7 @@ def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Mod
     return PublicView(
         state.battle.name,
         turn(now),
-        now.phase,
+        state.phase.name,
         tuple(seen.values()),
         tuple(running),
         tuple(rolls),
@@ -78,7 +82,8 @@ def open_roll(before: BattleState, event: Event) -> str:
     return ""
 
 
-def _as_seen(unit: UnitState, seen_as: Callable[[Model], str]) -> str:
+def _as_seen(unit: UnitState, rules: Rulebook, seen_as: Callable[[Model], str]) -> str:
     sorts = Counter(seen_as(model) for model in unit.standing if model.post not in INSIDE)
     models = ", ".join(f"{count} × {sort}" for sort, count in sorts.items())
-    return f"{models} ({unit.flight.lower()})" if unit.flight else models
+    flight = unit.flagged(FLEEING, rules)
+    return f"{models} ({rules.label(flight).lower()})" if flight else models

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from gm_assistant.battle.events import Event, Linked, Restored, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState, Holder
-from gm_assistant.battle.units import ABOARD, SPLIT_FROM, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Unit, new_id
-
-UNSEEN_LOSS = "while the GM was away"
+from gm_assistant.rules.manifest import CATCHING_UP
+from gm_assistant.rules.status import ABOARD, SPLIT_FROM, Status
 
 
 def split_off(state: BattleState, unit: UnitState, model_id: str) -> Iterator[Event]:
@@ -41,7 +41,7 @@ def joined(state: BattleState, unit: UnitState, into: UnitState) -> Iterator[Eve
     yield state.edit_of(unit.side, merged, f"{unit.name} joins {into.name}.")
 
 
-def _ties(unit: UnitState, state: BattleState) -> list[tuple[str, str]]:
+def _ties(unit: UnitState, state: BattleState) -> list[tuple[Status, str]]:
     return [(link, other) for link, other in unit.links if link != SPLIT_FROM and other in state.units]
 
 
@@ -52,7 +52,7 @@ def recounted(state: BattleState, headcounts: Mapping[str, int]) -> Iterator[Eve
         missing = len(unit.standing) - count
         if missing > 0:
             slain = tuple(model.id for model in unit.falling_order[:missing])
-            yield Wounded(unit_id, dict.fromkeys(slain, 1), slain, UNSEEN_LOSS)
+            yield Wounded(unit_id, dict.fromkeys(slain, 1), slain, CATCHING_UP)
         fallen = [model.id for model in unit.unit.models if unit.is_slain(model)]
         fallen.sort(key=lambda model_id: -unit.condition(model_id).injuries[-1].order)
         yield from (Restored(unit_id, model_id) for model_id in fallen[: max(-missing, 0)])

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gm_assistant.battle import score
 from gm_assistant.battle.history import LogLine
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import FLED, UnitState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.rules.status import FLED
 from gm_assistant.wording import listed, number
 
 
@@ -53,7 +54,7 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
                     unit.name,
                     unit.unit.size,
                     len(unit.standing),
-                    ", ".join(unit.statuses) if unit.standing else "Wiped out",
+                    ", ".join(map(state.label, unit.statuses)) if unit.standing else "Wiped out",
                 )
                 for unit in state.units_of(army.id)
             ],
@@ -64,9 +65,9 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
     ]
     phases: dict[int, list[tuple[str, list[str]]]] = {turn: [] for turn in range(1, last_turn + 1)}
     for moment, happened in groupby(lines, key=lambda line: line.moment):
-        phases[moment.turn].append((battle.heading(moment).partition(" · ")[2], [line.text for line in happened]))
+        phases[moment.turn].append((state.stage_name(moment), [line.text for line in happened]))
     turns = [TurnReport(turn, _losses(sides, turn), happened) for turn, happened in phases.items()]
-    subtitle = f"{game} · as it stood at {battle.heading(state.moment)}"
+    subtitle = f"{game} · as it stood at {state.heading(state.moment)}"
     return Report(battle.name, subtitle, _result(sides) if marks else "", sides, turns)
 
 

@@ -72,7 +72,7 @@ class Army(Record, frozen=True):
     units: tuple[Unit, ...]
     """With a row for each single model, since each has its own wounds."""
     statuses: tuple[str, ...] = ()
-    """What every unit begins with."""
+    """The ids of those that every unit begins with."""
     unit_statuses: dict[str, tuple[str, ...]] = {}
     """What single units begin with besides."""
     rosters: tuple[str, ...] = ()
@@ -115,7 +115,3 @@ class Battle(Record, frozen=True):
 
     def army(self, side: str) -> Army:
         return next(army for army in self.armies if army.id == side)
-
-    def heading(self, moment: Moment) -> str:
-        side = self.army(moment.side).name if moment.side else ""
-        return " · ".join(filter(None, (f"Turn {moment.turn}", side, moment.phase)))

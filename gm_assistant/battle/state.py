@@ -10,35 +10,29 @@ from msgspec.structs import replace
 from gm_assistant.battle import events
 from gm_assistant.battle.setup import Battle, Timer
 from gm_assistant.battle.turn import SET_UP, Moment, Schedule
-from gm_assistant.battle.units import (
-    ABOARD,
-    BROKEN,
-    HIDDEN,
-    IN_MELEE,
-    OFF_TABLE,
-    RALLIED,
-    SPLIT_FROM,
-    Condition,
-    Injury,
-    UnitState,
-)
+from gm_assistant.battle.units import Condition, Injury, UnitState
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.manifest import Phase
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, FLEEING, HIDDEN, IN_MELEE, OFF_TABLE, RALLIED, SPLIT_FROM, Status
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
 class Holder(NamedTuple):
-    """A unit's status, or one model's mark."""
+    """A status of a unit, or of one of its models."""
 
     unit: str
     model: str
-    name: str
+    status: Status
 
 
 class Duration(NamedTuple):
+    """The first and last phases in which a status holds."""
+
     since: Moment
     until: Moment
 
@@ -60,6 +54,7 @@ class Countdown(NamedTuple):
 
 class BattleState(Struct, frozen=True):
     battle: Battle
+    rules: Rulebook
     moment: Moment
     units: dict[str, UnitState]
     schedule: Schedule
@@ -68,7 +63,7 @@ class BattleState(Struct, frozen=True):
     caught_up: Moment = SET_UP
     durations: dict[Holder, Duration] = {}
     """Those that have lapsed are kept, so that going back a phase revives them."""
-    side_statuses: dict[tuple[str, str], Moment] = {}
+    side_statuses: dict[tuple[str, Status], Moment] = {}
     """When each began, by the side and the status."""
     features: dict[int, Feature] = {}
     countdowns: dict[str, Countdown] = {}
@@ -80,17 +75,35 @@ class BattleState(Struct, frozen=True):
     """How many events have led to it."""
 
     @classmethod
-    def opening(cls, battle: Battle) -> "BattleState":
+    def opening(cls, battle: Battle, rules: Rulebook) -> "BattleState":
         units = {
             unit.id: UnitState(
-                army.id, unit, statuses=dict.fromkeys(army.statuses + army.unit_statuses.get(unit.id, ()), SET_UP)
+                army.id,
+                unit,
+                statuses={Status(each): SET_UP for each in army.statuses + army.unit_statuses.get(unit.id, ())},
             )
             for army in battle.armies
             for unit in army.units
         }
         schedule = Schedule(battle.first_turn, frozenset(battle.off))
         countdowns = {timer.title: Countdown(timer, SET_UP, None) for timer in battle.timers if timer.from_the_start}
-        return cls(battle, schedule.played(1)[0], units, schedule, countdowns=countdowns)
+        return cls(battle, rules, schedule.played(1)[0], units, schedule, countdowns=countdowns)
+
+    @property
+    def phase(self) -> Phase:
+        return self.rules.manifest.phase(self.moment.phase)
+
+    def heading(self, moment: Moment) -> str:
+        """Such as "Turn 2 · Orks · Shooting"."""
+        return f"Turn {moment.turn} · {self.stage_name(moment)}"
+
+    def stage_name(self, moment: Moment) -> str:
+        """Its side, if it has one, and its phase."""
+        phase = self.rules.manifest.phase(moment.phase).name
+        return f"{self.battle.army(moment.side).name} · {phase}" if moment.side else phase
+
+    def label(self, status: Status) -> str:
+        return self.rules.label(status, self.battle.side_names)
 
     def uses(self, option: str) -> bool:
         return option not in self.schedule.off
@@ -106,18 +119,19 @@ class BattleState(Struct, frozen=True):
 
     def is_fighting(self, unit: UnitState) -> bool:
         """Neither slain nor routed."""
-        is_broken = self.side_has(unit.side, BROKEN) and RALLIED not in unit.statuses
-        return unit.is_in_play and not unit.flight and not is_broken
+        army = (self.rules.status(status) for side, status in self.side_statuses if side == unit.side)
+        runs_with_army = any(FLEEING in each.tags for each in army) and not unit.flagged(RALLIED, self.rules)
+        return unit.is_in_play and not unit.flagged(FLEEING, self.rules) and not runs_with_army
 
     def parent_of(self, unit: UnitState) -> UnitState:
         """The unit that it began the battle in: itself, unless it was split off."""
         parents = (self.units[each] for each in unit.linked(SPLIT_FROM) if each in self.units)
         return next(map(self.parent_of, parents), unit)
 
-    def side_has(self, side: str, status: str) -> bool:
+    def side_has(self, side: str, status: Status) -> bool:
         return (side, status) in self.side_statuses
 
-    def linked(self, unit: UnitState, link: str) -> list[UnitState]:
+    def linked(self, unit: UnitState, link: Status) -> list[UnitState]:
         """Leaves out those that are out of the battle."""
         others = (self.units.get(other) for other in unit.linked(link))
         return [other for other in others if other and other.is_in_play]
@@ -153,7 +167,7 @@ class BattleState(Struct, frozen=True):
             case events.StatusSet():
                 return self._set([Holder(event.unit, "", event.status)], event.on, event.until)
             case events.ModelStatusSet():
-                holders = [Holder(event.unit, each, event.mark) for each in event.models]
+                holders = [Holder(event.unit, each, event.status) for each in event.models]
                 return self._set(holders, event.on, event.until, event.since)
             case events.SideSet():
                 statuses = _put(self.side_statuses, (event.side, event.status), self._now_if(event.on))
@@ -178,7 +192,7 @@ class BattleState(Struct, frozen=True):
                 return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
             case events.Mapped():
                 was = self.battle.battlefield
-                battlefield = was.without(event.mark.id) if event.is_gone else was.with_mark(event.mark)
+                battlefield = was.without(event.item.id) if event.is_gone else was.with_mark(event.item)
                 return replace(self, battle=replace(self.battle, battlefield=battlefield))
             case events.TimerStarted():
                 countdown = Countdown(event.timer, self.moment, event.ends, self.happened + 1)
@@ -193,7 +207,8 @@ class BattleState(Struct, frozen=True):
                 off = self.schedule.off - {event.option} if event.on else self.schedule.off | {event.option}
                 return replace(self, schedule=replace(self.schedule, off=off))
             case events.RulesChanged():
-                return replace(self, battle=replace(self.battle, house=event.house))
+                battle = replace(self.battle, house=event.house)
+                return replace(self, battle=battle, rules=self.rules.under(battle.rules))
             case events.UnitsEdited():
                 return self._edited(event.side, event.order, event.changed)
         return self
@@ -219,12 +234,12 @@ class BattleState(Struct, frozen=True):
     def _held(self, holder: Holder, since: Moment | None) -> "BattleState":
         unit = self.units[holder.unit]
         if holder.model:
-            marks = _put(unit.condition(holder.model).marks, holder.name, since)
-            return self._with_condition(unit.id, holder.model, marks=marks)
-        ended = unit.ended if since else unit.ended | {holder.name: self.happened}
-        return self._with(replace(unit, statuses=_put(unit.statuses, holder.name, since), ended=ended))
+            statuses = _put(unit.condition(holder.model).statuses, holder.status, since)
+            return self._with_condition(unit.id, holder.model, statuses=statuses)
+        ended = unit.ended if since else unit.ended | {holder.status: self.happened}
+        return self._with(replace(unit, statuses=_put(unit.statuses, holder.status, since), ended=ended))
 
-    def _linked(self, unit_id: str, link: str, other: str, on: bool) -> "BattleState":
+    def _linked(self, unit_id: str, link: Status, other: str, on: bool) -> "BattleState":
         unit = self.units[unit_id]
         return self._with(replace(unit, links=_put(unit.links, (link, other), self._now_if(on))))
 

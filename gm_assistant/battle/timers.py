@@ -7,10 +7,10 @@ from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply, total
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.state import BattleState, Countdown
 from gm_assistant.battle.turn import Moment
-from gm_assistant.battle.units import OFF_TABLE
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
+from gm_assistant.rules.status import OFF_TABLE
 
 LONGEST = 999
 
@@ -54,9 +54,10 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
         yield _running_out(countdown, ends, state) if ends else _how_long(countdown, state)
     for holder, duration in state.durations.items():
         if duration.until >= state.moment and (unit := state.units[holder.unit]).is_in_play:
-            bearers = unit.marked.get(holder.name, []) if holder.model else unit.standing
+            bearers = unit.models_with.get(holder.status, []) if holder.model else unit.standing
             if bearers:
-                yield Reminder(f"{holder.name}/{unit.id}", duration.until, f"{holder.name} ends", unit.id, replies=())
+                title = f"{state.label(holder.status)} ends"
+                yield Reminder(f"{holder.status.key}/{unit.id}", duration.until, title, unit.id, replies=())
 
 
 def _end(timer: Timer, turns: int, since: Moment, state: BattleState) -> Moment:

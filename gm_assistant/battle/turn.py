@@ -1,35 +1,23 @@
-"""The order of play.
-
-A turn is its opening phases, then each side's own phases, then its closing phases. Sides that alternate whole turns
-have only their own; a game of initiative and alternating units has only opening phases, which belong to no side.
-"""
+"""Where play has got to, and what comes next."""
 
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from gm_assistant.rules.entry import Record
-
-
-class Phase(Struct, frozen=True):
-    name: str
-    crib: str
-    harm: str
-    """What a casualty is put down to in this phase, unless the GM says otherwise."""
-    is_mutual: bool = False
-    """Whether both sides do harm in it, so that it matters who hurt whom."""
-    is_optional: bool = False
-    deed: str = ""
-    """What a unit has done once it has acted in this phase."""
+from gm_assistant.rules.manifest import TurnOrder
 
 
 class Moment(Record, frozen=True, order=True):
+    """One phase of one turn."""
+
     turn: int
     step: int
     """How many phases of the turn come before this one."""
     side: str
     """Empty in a phase that belongs to no side."""
     phase: str
+    """Its id."""
 
     @property
     def player_turn(self) -> tuple[int, str]:
@@ -53,20 +41,10 @@ def occasions(stages: Iterable[Moment], since: Moment, now: Moment) -> list[Mome
     return [latest, min(coming)] if latest > since and latest.turn else [min(coming)]
 
 
-class TurnOrder(Struct, frozen=True):
-    name: str
-    each_side: tuple[Phase, ...] = ()
-    opening: tuple[Phase, ...] = ()
-    closing: tuple[Phase, ...] = ()
-
-    @property
-    def phases(self) -> tuple[Phase, ...]:
-        return self.opening + self.each_side + self.closing
-
-    def first_turn(self, sides: Sequence[str]) -> tuple[Moment, ...]:
-        stages = [("", self.opening), *((side, self.each_side) for side in sides), ("", self.closing)]
-        steps = ((side, phase.name) for side, phases in stages for phase in phases)
-        return tuple(Moment(1, step, side, phase) for step, (side, phase) in enumerate(steps))
+def first_turn(order: TurnOrder, sides: Sequence[str]) -> tuple[Moment, ...]:
+    stages = [("", order.opening), *((side, order.each_side) for side in sides), ("", order.closing)]
+    steps = ((side, phase) for side, phases in stages for phase in phases)
+    return tuple(Moment(1, step, side, phase) for step, (side, phase) in enumerate(steps))
 
 
 class Schedule(Struct, frozen=True):
@@ -93,7 +71,7 @@ class Schedule(Struct, frozen=True):
         return [each for each in self.first_turn if each.side == side] or self.first_turn
 
     def stage(self, side: str, phase: str) -> Moment:
-        """A side's phase. For a name that this battle does not have, the side's last."""
+        """A side's phase. For one that this battle does not have, the side's last."""
         stages = [*self.own(side), *self.own("")]
         return next((each for each in stages if each.phase == phase), self.own(side)[-1])
 

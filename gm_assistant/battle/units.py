@@ -10,15 +10,12 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.rules.effects import Effects
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import FLED, FLEEING, OFF_TABLE, Status
 
 T = TypeVar("T")
 
-# What every game has, and the score and the players' screen must know of.
-HIDDEN, OFF_TABLE, FLED = "Hidden", "Off table", "Fled"
-ROUTING, RETREATING = RUNNING_AWAY = "Routing", "Retreating"
-BROKEN, RALLIED = "Broken", "Rallied"
-"""Where a whole army breaks, all of it runs but for the units that rally."""
-IN_MELEE, ABOARD, SPLIT_FROM = "In melee with", "Aboard", "Split from"
 INSIDE = ("Crew", "Passenger")
 """The posts of those who ride in a machine."""
 
@@ -42,9 +39,9 @@ class Condition(Struct, frozen=True):
 
     injuries: tuple[Injury, ...] = ()
     healed: int = 0
-    marks: dict[str, Moment] = {}
+    statuses: dict[Status, Moment] = {}
     """When each began."""
-    gauges: dict[str, int] = {}
+    gauges: dict[Status, int] = {}
 
 
 UNTOUCHED = Condition()
@@ -55,13 +52,13 @@ class UnitState(Struct, frozen=True, dict=True):
     unit: Unit
     conditions: dict[str, Condition] = {}
     """By model."""
-    statuses: dict[str, Moment] = {}
+    statuses: dict[Status, Moment] = {}
     """When each began."""
-    ended: dict[str, int] = {}
+    ended: dict[Status, int] = {}
     """For each status that it has lost, how many events came before that."""
-    deeds: dict[str, Moment] = {}
+    deeds: dict[Status, Moment] = {}
     """When it last did each."""
-    links: dict[tuple[str, str], Moment] = {}
+    links: dict[tuple[Status, str], Moment] = {}
     """When each began, by the link and the other unit."""
 
     @property
@@ -84,36 +81,38 @@ class UnitState(Struct, frozen=True, dict=True):
     def is_on_table(self) -> bool:
         return self.is_in_play and OFF_TABLE not in self.statuses
 
-    @property
-    def is_fit(self) -> bool:
-        return self.is_on_table and not self.flight
+    def is_fit(self, rules: Rulebook) -> bool:
+        return self.is_on_table and not self.flagged(FLEEING, rules)
 
-    @property
-    def flight(self) -> str:
-        """Its game's word for running away, if it is."""
-        return next((status for status in RUNNING_AWAY if status in self.statuses), "")
+    def flagged(self, flag: str, rules: Rulebook) -> Status | None:
+        """The first of its statuses that has the flag."""
+        return next((status for status in self.statuses if flag in rules.status(status).tags), None)
 
-    def did(self, deed: str, now: Moment) -> bool:
+    def effects(self, model: Model, rules: Rulebook) -> Effects:
+        """Those of the model's profile and gear, of its own statuses and of the unit's."""
+        return model.effects.plus(*map(rules.status, self.statuses_of(model)))
+
+    def did(self, deed: Status, now: Moment) -> bool:
         """In this player turn."""
         return self.deeds.get(deed, SET_UP).player_turn == now.player_turn
 
-    def linked(self, link: str) -> list[str]:
+    def linked(self, link: Status) -> list[str]:
         return [other for name, other in self.links if name == link]
 
     def condition(self, model_id: str) -> Condition:
         return self.conditions.get(model_id, UNTOUCHED)
 
-    def statuses_of(self, model: Model) -> set[str]:
-        """Its own marks, and its unit's statuses."""
-        return {*self.condition(model.id).marks, *self.statuses}
+    def statuses_of(self, model: Model) -> tuple[Status, ...]:
+        """Its own, and its unit's."""
+        return tuple(self.condition(model.id).statuses | self.statuses)
 
     @cached_property
-    def marked(self) -> dict[str, list[Model]]:
-        """Its standing models, by each mark that they have."""
-        found: dict[str, list[Model]] = {}
+    def models_with(self) -> dict[Status, list[Model]]:
+        """Its standing models, by each status of their own."""
+        found: dict[Status, list[Model]] = {}
         for model in self.standing:
-            for mark in self.condition(model.id).marks:
-                found.setdefault(mark, []).append(model)
+            for status in self.condition(model.id).statuses:
+                found.setdefault(status, []).append(model)
         return found
 
     def changed(self, models: Iterable[str], change: Callable[[str, Condition], Condition]) -> "UnitState":
@@ -162,7 +161,7 @@ class UnitState(Struct, frozen=True, dict=True):
         answers: list[T] = []
         earlier: object = None
         for model in models:
-            sort = (model.profile, model.gear, model.edits, list(self.condition(model.id).marks))
+            sort = (model.profile, model.gear, model.edits, list(self.condition(model.id).statuses))
             answers.append(answers[-1] if sort == earlier else make(model))
             earlier = sort
         return tuple(answers)

@@ -35,7 +35,7 @@ def show(name: str | None) -> Answer:
             "side": unit.side,
             "models": unit.unit.size,
             "standing": len(unit.standing),
-            "statuses": list(unit.statuses),
+            "statuses": list(map(state.label, unit.statuses)),
             "state": words[unit.id],
         }
         for unit in state.units.values()
@@ -45,15 +45,15 @@ def show(name: str | None) -> Answer:
         for unit in state.units.values()
     ]
     due = [f"{each.heading(state)}. {each.reason} {each.score}".strip() for each in agenda.due]
-    coming = [f"{state.battle.heading(each.when)}: {each.heading(state)}" for each in agenda.coming]
+    coming = [f"{state.heading(each.when)}: {each.heading(state)}" for each in agenda.coming]
     lists = (f"\n{title}:\n" + "\n".join(lines) for title, lines in (("Due now", due), ("Coming up", coming)) if lines)
     return Answer(
-        "\n".join([state.battle.name, state.battle.heading(now), table(rows), *lists]),
+        "\n".join([state.battle.name, state.heading(now), table(rows), *lists]),
         {
             "name": state.battle.name,
             "turn": now.turn,
             "side": now.side or None,
-            "phase": now.phase,
+            "phase": state.phase.name,
             "units": units,
             "due": due,
             "coming": coming,

@@ -2,14 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from fractions import Fraction
+from math import ceil
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.rules.situation import Situation
 
 ONCE = "once/"
 """Begins the key of a setting that is used up when its result is applied."""
+INCHES, OUT_OF_SIGHT, FIRER_MOVED, TARGET_MOVED = "inches", "out of sight", "firer moved", "target moved"
+"""The keys of the controls that change the situation, and are no settings."""
+FURTHEST = 999
+
+
+def answered(situation: Situation, key: str, value: int) -> Situation | None:
+    """After the GM has set a control. None if that is not one of the situation's."""
+    changes: dict[str, dict[str, object]] = {
+        INCHES: {"inches": Fraction(value) if value else None},
+        OUT_OF_SIGHT: {"in_sight": not value},
+        FIRER_MOVED: {"firer_moved": bool(value)},
+        TARGET_MOVED: {"target_moved": value},
+    }
+    return replace(situation, **changes[key]) if key in changes else None
 
 
 class Control(Enum):
@@ -54,10 +71,26 @@ class Form:
     def choice(self, key: str, label: str, options: Sequence[str], default: int = 0) -> int:
         return self._ask(key, label, Control.CHOICE, default, 0, len(options) - 1, tuple(options))
 
+    def offer_range(self, situation: Situation) -> None:
+        """Shows a control for one part of the situation, as the next three do. 0 inches is not measured."""
+        self._show(INCHES, "Range ″", Control.COUNT, ceil(situation.inches or 0), FURTHEST)
+
+    def offer_sight(self, situation: Situation, label: str) -> None:
+        self._show(OUT_OF_SIGHT, label, Control.TOGGLE, not situation.in_sight, 1)
+
+    def offer_firer_moved(self, situation: Situation, label: str) -> None:
+        self._show(FIRER_MOVED, label, Control.TOGGLE, bool(situation.firer_moved), 1)
+
+    def offer_target_moved(self, situation: Situation) -> None:
+        self._show(TARGET_MOVED, "Target moved ″", Control.COUNT, situation.target_moved or 0, FURTHEST)
+
     def ruled(self, subject: str, target: TargetNumber) -> TargetNumber:
         """The target number, open to being overruled."""
         keyed = replace(target, key=f"overrule/{subject}/{target.name}")
         return keyed.overruled(self._settings[keyed.key]) if keyed.key in self._settings else keyed
+
+    def _show(self, key: str, label: str, control: Control, value: int, high: int) -> None:
+        self.inputs.append(Input(key, label, control, value, 0, high, (), self._row, self._is_rare))
 
     def _ask(
         self, key: str, label: str, control: Control, default: int, low: int, high: int, options: tuple[str, ...] = ()

@@ -38,16 +38,16 @@ def events_of(
     units, happened = state.units, list(calculation.events)
     if outcome.result:
         happened += [Noted(f"{procedure.name}, {scene.target.name}: {outcome.result}"), *outcome.result.events]
-    for tally in sorted(calculation.tallies, key=lambda tally: bool(tally.mark)):
+    for tally in sorted(calculation.tallies, key=lambda tally: tally.status is not None):
         counts = outcome.counts.get(tally.key, {})
         other = scene.target if tally.unit == scene.attacker.id else scene.attacker
         if tally.unit not in units:
             happened.append(Noted(f"{tally.label}: {sum(counts.values())}."))
-        elif not tally.mark:
+        elif tally.status is None:
             by = other.id if other.id in units and other.id != tally.unit else ""
             happened.append(wounded(units[tally.unit], counts, tally.cause or procedure.cause, by, game))
         elif survivors := _survivors(tally, counts, happened):
-            happened.append(ModelStatusSet(tally.unit, survivors, tally.mark))
+            happened.append(ModelStatusSet(tally.unit, survivors, tally.status))
     own = [each for each in happened if all(getattr(each, role, "") in ("", *units) for role in ("unit", "other"))]
     return [*_kept_from_players(rolls, own, procedure, scene, state, game), *own]
 
@@ -78,6 +78,6 @@ def _kept_from_players(
 
 
 def _survivors(tally: Tally, counts: Wounds, earlier: list[Event]) -> tuple[str, ...]:
-    """A mark that was counted against a model who has just been slain goes to the next in line."""
+    """A status that was counted against a model who has just been slain goes to the next in line."""
     slain = {model for event in earlier if isinstance(event, Wounded) for model in event.slain}
     return tuple(model for model in {**counts, **tally.room} if model not in slain)[: len(counts)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from gm_assistant.errors import UserError
+from gm_assistant.rules.effects import Effects, Source
 from gm_assistant.rules.entry import Effect, Entry, Figure, Record
 
 MOST_MODELS_IN_A_ROW = 500
@@ -28,12 +29,8 @@ class Item(Record, frozen=True):
         text = self.entry.name if self.count == 1 else f"{self.count} × {self.entry.name}"
         return f"{text} ({self.note})" if self.note else text
 
-    @property
-    def effects(self) -> tuple[Effect, ...]:
-        return (self.entry.effects + self.rolled) * self.count
 
-
-class Model(Record, frozen=True):
+class Model(Record, frozen=True, dict=True):
     """A row of like models."""
 
     id: str
@@ -59,6 +56,11 @@ class Model(Record, frozen=True):
     def entries(self) -> list[Entry]:
         return [self.profile, *(item.entry for item in self.gear)]
 
+    @cached_property
+    def effects(self) -> Effects:
+        """Those of its profile and its gear. In a battle, `UnitState.effects` adds those of its statuses."""
+        return Effects((Source(self.profile), *(Source(item.entry, item.count, item.rolled) for item in self.gear)))
+
     def figure(self, key: str) -> int:
         """As a whole number: 0 where it has none, or has dice or a word."""
         value = self.figures.get(key)
@@ -66,7 +68,7 @@ class Model(Record, frozen=True):
 
     def mark_of(self, key: str) -> str:
         """That of a figure's origin, unless the GM has typed over it."""
-        return self.profile.origin_of(key).mark * (key in self.profile.figures and key not in self.edits)
+        return self.profile.origin_of(key).mark if key in self.profile.figures and key not in self.edits else ""
 
     def items(self, *kinds: str) -> list[Item]:
         return [item for item in self.gear if item.entry.kind in kinds]

@@ -16,7 +16,7 @@ from gm_assistant.rules.reasons import Breakdown, Reason
 
 @lru_cache(maxsize=4096)
 def after(effect: Effect, figure: Figure | None) -> int | float:
-    return stored(Breakdown((Reason("", average(figure)),)).changed_by([("", effect)]).total)
+    return stored(Breakdown((Reason("", average(figure)),)).changed_by([(Entry("", ""), effect)]).total)
 
 
 def fits(entry: Entry, condition: str) -> bool:

@@ -43,7 +43,7 @@ class Handout(NamedTuple):
 
 
 def usual_parts(game: Game) -> frozenset[Part]:
-    return frozenset(Part) - ({Part.BLANKS} if game.has_cards else {Part.BLANKS, Part.CARDS})
+    return frozenset(Part) - ({Part.BLANKS} if game.manifest.cards else {Part.BLANKS, Part.CARDS})
 
 
 def handout(view: View, game: Game, parts: Collection[Part] | None = None) -> Handout:
@@ -64,6 +64,6 @@ def handout(view: View, game: Game, parts: Collection[Part] | None = None) -> Ha
         monitor(view, game) if Part.MONITOR in parts else None,
         quick_reference(game) if Part.REFERENCE in parts else [],
         blank_sheets(game) if Part.BLANKS in parts else [],
-        game.markers if Part.MARKERS in parts else {},
+        game.manifest.markers if Part.MARKERS in parts else {},
         game.templates(models) if Part.TEMPLATES in parts else [],
     )

@@ -3,6 +3,7 @@
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from gm_assistant.battle.turn import first_turn
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry, Origin, exact
 from gm_assistant.rules.kinds import FigureSpec
@@ -62,6 +63,9 @@ def monitor(view: View, game: Game) -> Monitor:
     names = [force.name for force in view.forces if view.is_gm] + [""] * len(letters)
     return Monitor(
         [f"{letter}: {name}" for letter, name in zip(letters, names, strict=False)],
-        [f"{each.side}: {each.phase}".removeprefix(": ") for each in game.turns[0].first_turn(letters)],
-        [f"{letter}: {tally}" for letter in letters for tally in game.monitor],
+        [
+            f"{each.side}: {game.manifest.phase(each.phase).name}".removeprefix(": ")
+            for each in first_turn(game.manifest.turn_order(), letters)
+        ],
+        [f"{letter}: {tally}" for letter in letters for tally in game.manifest.monitor],
     )

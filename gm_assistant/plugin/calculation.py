@@ -14,6 +14,8 @@ from gm_assistant.combat.line import Wounds
 from gm_assistant.combat.odds import Odds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
+from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.status import Status
 
 
 class Scene(Struct, frozen=True):
@@ -22,18 +24,36 @@ class Scene(Struct, frozen=True):
     attacker: UnitState
     target: UnitState
     state: BattleState | None = None
+    situation: Situation = Situation()
+
+
+class Span(Struct, frozen=True):
+    """A stretch of distance over which no score of an attack changes."""
+
+    inches: Fraction | None
+    """The furthest that is in it. None where distance makes no difference."""
+    limit: str
+    """Such as "to 12″"."""
+    band: str = ""
+    """The game's name for it, if any."""
 
 
 class Grid(Struct, frozen=True):
-    """One target number in every situation at once. Picking a cell, counted row by row, is the setting `key`."""
+    """One target number at every range and in every cover. Picking a cell sets those two in the situation."""
 
-    key: str
-    rows: tuple[str, ...]
-    columns: tuple[str, ...]
-    cells: tuple[TargetNumber, ...]
-    chosen: int
+    spans: tuple[Span, ...]
+    covers: tuple[str, ...]
+    cells: tuple[tuple[TargetNumber, ...], ...]
+    """By span, then by cover."""
+    span: int
+    cover: Cover
+    """With `span`, the cell of the scene's own situation."""
     is_compact: bool = False
     """Whether it has too many cells to give each its reasons."""
+
+    @property
+    def chosen(self) -> TargetNumber:
+        return self.cells[self.span][self.cover]
 
 
 class Readout(Struct, frozen=True):
@@ -53,19 +73,19 @@ class Strip(Struct, frozen=True):
 
 
 class Tally(Struct, frozen=True):
-    """Something to count on a unit's models: wounds, or else those that get a mark."""
+    """Something to count on a unit's models: wounds, or else those that get a status."""
 
     unit: str
     label: str
     room: Wounds
     """How much each model can take, in the order that they take it."""
-    mark: str = ""
+    status: Status | None = None
     cause: str = ""
     """Where it is not the procedure's."""
 
     @property
     def key(self) -> str:
-        return f"{self.unit}/{self.mark}"
+        return f"{self.unit}/{self.status.key if self.status else ''}"
 
 
 class Result(Struct, frozen=True):
@@ -129,7 +149,7 @@ class Calculation(Struct, frozen=True):
 
     def targets(self) -> list[TargetNumber]:
         """Those that apply, in the order that they are shown."""
-        picked = [self.grid.cells[self.grid.chosen]] if self.grid else []
+        picked = [self.grid.chosen] if self.grid else []
         rest = (each for strip in self.strips for each in strip.numbers if isinstance(each, TargetNumber))
         return picked + [each for each in rest if each not in picked]
 

@@ -9,7 +9,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.turn import Moment, Phase, TurnOrder
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
@@ -17,10 +16,13 @@ from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.odds_question import Question
 from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track, ruler, scores
 from gm_assistant.plugin.tracker import Tracker
-from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
+from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import AT_START, STATUS
+from gm_assistant.rules.vocabulary import Vocabulary
 from gm_assistant.scenarios.aftermath import Fate, Judge, plain_fates
 
 
@@ -42,23 +44,8 @@ class Game(ABC):
     id: ClassVar[str]
     name: ClassVar[str]
     kinds: ClassVar[tuple[Kind, ...]]
-    turns: ClassVar[tuple[TurnOrder, ...]]
-    """The usual one first."""
-    options: ClassVar[dict[str, bool]] = {}
-    """Its optional rules, and whether a battle uses each unless told otherwise."""
-    statuses: ClassVar[tuple[str, ...]] = ()
-    """Those that a side can begin with."""
-    posts: ClassVar[tuple[str, ...]] = ()
+    vocabulary: ClassVar[Vocabulary] = Vocabulary()
     questions: ClassVar[tuple[Question, ...]] = ()
-    stand_ins: ClassVar[tuple[Member, Member]]
-    """Who is in the calculator until the GM puts someone else there."""
-
-    markers: ClassVar[dict[str, int]] = {}
-    """Status counters to print, and how many of each."""
-    monitor: ClassVar[tuple[str, ...]] = ("Models lost", "Victory points")
-    """What its printed turn monitor records of each army."""
-    has_cards: ClassVar[bool] = False
-    """Whether its packs usually have a card for each unit."""
     reference_figures: ClassVar[dict[str, tuple[FigureSpec, ...]]] = {}
     """The quick reference's rules in order, with the figures of each. Any other follows, with all its figures."""
 
@@ -67,14 +54,13 @@ class Game(ABC):
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
 
-    @classmethod
-    def phase(cls, moment: Moment) -> Phase:
-        return next(phase for turn in cls.turns for phase in turn.phases if phase.name == moment.phase)
+    @property
+    def manifest(self) -> Manifest:
+        return self.rules.manifest
 
-    @classmethod
-    def switches(cls) -> dict[str, bool]:
-        """Its optional phases and rules."""
-        return {phase.name: True for phase in cls.turns[0].phases if phase.is_optional} | cls.options
+    def opening_statuses(self) -> list[Entry]:
+        """Those that a side can begin with."""
+        return [entry for entry in self.rules.entries(STATUS.name) if AT_START in entry.tags]
 
     @abstractmethod
     def stats(self, model: Model) -> list[Stat]:

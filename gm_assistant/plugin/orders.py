@@ -3,26 +3,33 @@
 from collections.abc import Iterator
 
 from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, StatusSet
-from gm_assistant.battle.turn import Moment
+from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.plugin.tracker import Order
+from gm_assistant.rules.status import Status
+from gm_assistant.wording import in_sentence
 
 
-def doing(unit: UnitState, deed: str, now: Moment, warning: str = "") -> Order:
+def doing(unit: UnitState, deed: Status, state: BattleState, warning: str = "") -> Order:
     """Or taking it back, once it is done."""
-    if unit.did(deed, now):
-        return Order(f"Has not {deed.lower()}", (Acted(unit.id, deed, on=False),))
-    return Order(deed, (Acted(unit.id, deed),), warning=warning)
+    if unit.did(deed, state.moment):
+        return Order(f"Has not {state.label(deed).lower()}", (Acted(unit.id, deed, on=False),))
+    return Order(state.label(deed), (Acted(unit.id, deed),), warning=warning)
 
 
-def ending(unit: UnitState, status: str, warning: str = "") -> Order:
-    return Order(f"No longer {status[0].lower()}{status[1:]}", (StatusSet(unit.id, status, on=False),), "", warning)
+def starting(unit: UnitState, status: Status, state: BattleState, group: str = "", warning: str = "") -> Order:
+    return Order(state.label(status), (StatusSet(unit.id, status),), group, warning)
 
 
-def parting(unit: UnitState, link: str, other: UnitState) -> Order:
-    return Order(f"No longer {link.lower()} {other.name}", (Linked(unit.id, link, other.id, on=False),))
+def ending(unit: UnitState, status: Status, state: BattleState, warning: str = "") -> Order:
+    return Order(f"No longer {in_sentence(state.label(status))}", (StatusSet(unit.id, status, on=False),), "", warning)
 
 
-def clearing_marks(unit: UnitState) -> Iterator[Order]:
-    for mark, models in unit.marked.items():
-        yield Order(f"Clear “{mark}”", (ModelStatusSet(unit.id, tuple(model.id for model in models), mark, on=False),))
+def parting(unit: UnitState, link: Status, other: UnitState, state: BattleState) -> Order:
+    return Order(f"No longer {state.label(link).lower()} {other.name}", (Linked(unit.id, link, other.id, on=False),))
+
+
+def clearing_models(unit: UnitState, state: BattleState) -> Iterator[Order]:
+    for status, models in unit.models_with.items():
+        cleared = ModelStatusSet(unit.id, tuple(model.id for model in models), status, on=False)
+        yield Order(f"Clear “{state.label(status)}”", (cleared,))

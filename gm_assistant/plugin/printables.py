@@ -101,20 +101,17 @@ def duel(attacker: Model, target: Model) -> Scene:
 
 
 def scores(attack: str, numbers: Iterable[TargetNumber | Readout], grid: Grid | None = None) -> Scores:
-    """A grid has a row for each range and a column for each cover."""
-    named = tuple((each.name, _marked(each)) for each in numbers if not grid or each.name != grid.cells[0].name)
+    named = tuple((each.name, _marked(each)) for each in numbers if not grid or each.name != grid.chosen.name)
     if grid is None:
         return Scores(attack, then=named)
-    return Scores(attack, tuple(_by_range(grid)), named, grid.columns)
+    return Scores(attack, tuple(_by_range(grid)), named, grid.covers)
 
 
 def _by_range(grid: Grid) -> Iterator[tuple[str, str]]:
-    across = len(grid.columns)
-    rows = [grid.cells[start : start + across] for start in range(0, len(grid.cells), across)]
-    texts = ["/".join(map(_marked, cells)) for cells in rows]
-    for name, cells, text, further in zip(grid.rows, rows, texts, [*texts[1:], None], strict=True):
+    texts = ["/".join(map(_marked, cells)) for cells in grid.cells]
+    for span, cells, text, further in zip(grid.spans, grid.cells, texts, [*texts[1:], None], strict=True):
         if text != further and any(cell.checks is not None for cell in cells):
-            yield name.rpartition("\n")[2], text
+            yield span.limit, text
 
 
 def _marked(score: TargetNumber | Readout) -> str:

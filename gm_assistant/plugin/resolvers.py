@@ -28,7 +28,7 @@ class CasualtyRoll(Struct, frozen=True):
     thresholds: tuple[tuple[str, range], ...] = ()
     """What so many casualties would lead to."""
     leaves: Tally | None = None
-    """The mark left on those who are hit and survive."""
+    """The status left on those who are hit and survive."""
     throws: tuple[Throw, ...] = ()
     """Rolled for each model that is affected."""
 
@@ -42,7 +42,7 @@ class CasualtyRoll(Struct, frozen=True):
             return sum(wounds.values()) if of_wounds else len(self.fallen(Landed(wounds)))
 
         odds, is_estimate = exact_or_estimated(lambda: self.harm.odds(of_wounds), trial)
-        subject = self.tally.label if self.tally.mark or of_wounds else f"Losses in {self.name}"
+        subject = self.tally.label if self.tally.status or of_wounds else f"Losses in {self.name}"
         thresholds = ((f"{self.name} falls", range(every, every + 1)),) if of_wounds else self.thresholds
         facts = tuple(Fact(label, odds.at_least(span.start) - odds.at_least(span.stop)) for label, span in thresholds)
         return Odds((Histogram(subject, odds, self.tally.unit),), facts, is_estimate)

@@ -8,16 +8,17 @@ from typing import NamedTuple
 from gm_assistant.battle.events import Acted, Event, Linked, StatusSet
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState, Holder
-from gm_assistant.battle.units import FLED, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import FLED, Status
 from gm_assistant.wording import counted
 
 
 class Gauge(NamedTuple):
     """Something of one model's that goes up and down."""
 
-    name: str
+    status: Status
     value: int
     highest: int
     words: str
@@ -82,7 +83,7 @@ class Tracker(ABC):
                     whole.append(each)
         return whole, state
 
-    def starts_as(self, unit: Unit) -> tuple[str, ...]:
+    def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         """The statuses that the rules give it as a battle begins."""
         return ()
 
@@ -94,21 +95,21 @@ class Tracker(ABC):
         if not unit.standing:
             return ["Wiped out"]
         if FLED in unit.statuses:
-            return [FLED]
+            return [state.label(FLED)]
         return list(filter(None, self._words(unit, state)))
 
     def _words(self, unit: UnitState, state: BattleState) -> Iterator[str]:
-        yield from unit.statuses
+        yield from map(state.label, unit.statuses)
         for link in dict.fromkeys(link for link, _ in unit.links):
             if others := state.linked(unit, link):
-                yield f"{link} {', '.join(other.name for other in others)}"
-        yield from (deed for deed in unit.deeds if unit.did(deed, state.moment))
+                yield f"{state.label(link)} {', '.join(other.name for other in others)}"
+        yield from (state.label(deed) for deed in unit.deeds if unit.did(deed, state.moment))
         if lost := unit.losses_during(state.moment):
             yield f"Lost {lost} this turn"
         if wounds := sum(map(unit.wounds_on, unit.standing)):
             yield counted(wounds, "wound")
-        for mark, models in unit.marked.items():
-            yield mark if len(unit.standing) == 1 else f"{len(models)} × {mark.lower()}"
+        for status, models in unit.models_with.items():
+            yield state.label(status) if len(unit.standing) == 1 else f"{len(models)} × {state.label(status).lower()}"
         readings = Counter(gauge.words for model in unit.standing for gauge in self.gauges(unit, model) if gauge.words)
         yield from (words if count == 1 else f"{count} × {words}" for words, count in readings.items())
 

@@ -50,15 +50,28 @@ def reference(link: str) -> str:
 
 
 class Effect(Record, frozen=True):
+    """One special rule, in the terms of its game's vocabulary."""
+
     OPERATIONS: ClassVar = ("set", "times", "add", "at_least", "at_most")
 
-    on: Name
+    on: str = ""
     set: float | None = None
     times: float | None = None
     add: float | None = None
     at_least: float | None = None
     at_most: float | None = None
     origin: Origin = Origin.BOOK
+    figure: str = ""
+    """The entry's own figure to add, in place of `add`."""
+    dice: str = ""
+    inflicts: str = ""
+    allows: str = ""
+    forbids: str = ""
+    immune: str = ""
+    when: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    label: str = ""
+    """What its reason says, where that is not the name of the entry or the figure."""
 
 
 class Mode(Record, frozen=True):
@@ -66,6 +79,7 @@ class Mode(Record, frozen=True):
     figures: dict[str, Figure] = {}
     tags: tuple[str, ...] = ()
     summary: str = ""
+    effects: tuple[Effect, ...] = ()
 
 
 class Chart(Record, frozen=True):
@@ -74,8 +88,9 @@ class Chart(Record, frozen=True):
     rows: tuple[tuple[Figure, ...], ...]
 
 
-def alternatives(conditions: str) -> list[str]:
-    return [condition.strip() for condition in conditions.split("|")]
+@lru_cache(maxsize=1024)
+def alternatives(conditions: str) -> tuple[str, ...]:
+    return tuple(condition.strip() for condition in conditions.split("|"))
 
 
 class Step(Record, frozen=True):
@@ -196,10 +211,21 @@ class Entry(Record, frozen=True):
     readings: tuple[Reading, ...] = ()
     members: tuple[Member, ...] = ()
     gear: tuple[str, ...] = ()
+    id: str = ""
+    """What links, house rules and the code know it by, where that is not its name."""
+
+    @property
+    def link(self) -> str:
+        return f"{self.kind}:{self.id or self.name}"
 
     @property
     def ref(self) -> str:
-        return reference(f"{self.kind}:{self.name}")
+        return reference(self.link)
+
+    @property
+    def known_as(self) -> tuple[str, ...]:
+        """What a pack or a file may call it."""
+        return self.name, *self.aliases, *filter(None, [self.id])
 
     def number(self, figure: str) -> Fraction:
         """A figure for arithmetic: 0 where the entry has no such number."""
@@ -213,6 +239,7 @@ class Entry(Record, frozen=True):
         return [*([Throw(self.name, self.dice, self.rows)] if self.rows else []), *self.rolls]
 
     def in_mode(self, mode: Mode) -> "Entry":
+        """It keeps the entry's reference."""
         prefix = f"{mode.name}/"
         origins = {place.removeprefix(prefix): origin for place, origin in self.origins.items()}
         return replace(
@@ -221,7 +248,9 @@ class Entry(Record, frozen=True):
             figures=self.figures | mode.figures,
             origins=origins,
             tags=self.tags + mode.tags,
+            effects=self.effects + mode.effects,
             modes=(),
+            id=self.id or self.name,
         )
 
     def forms(self) -> list["Entry"]:

@@ -28,7 +28,7 @@ class FigureFormat(Enum):
 class FigureSpec(Struct, frozen=True):
     key: str
     label: str
-    form: FigureFormat = FigureFormat.NUMBER
+    format: FigureFormat = FigureFormat.NUMBER
     dice: bool = False
     words: str = ""
     """A pattern for the words that may stand in place of a number."""
@@ -43,17 +43,17 @@ class FigureSpec(Struct, frozen=True):
     @property
     def is_choice(self) -> bool:
         """Whether it must be one of its words. A distance or a score can still be a number."""
-        return self.form is FigureFormat.NUMBER and not self.dice and bool(self.choices)
+        return self.format is FigureFormat.NUMBER and not self.dice and bool(self.choices)
 
     def show(self, value: Figure | Fraction | None) -> str:
-        if value is None or (value == 0 and self.form is FigureFormat.MODIFIER):
+        if value is None or (value == 0 and self.format is FigureFormat.MODIFIER):
             return "–"
         if isinstance(value, str):
             return value
         amount = Fraction(str(value))
-        if self.form is FigureFormat.MODIFIER:
+        if self.format is FigureFormat.MODIFIER:
             return signed(amount)
-        return number(amount) + {FigureFormat.INCHES: "″", FigureFormat.SCORE: "+"}.get(self.form, "")
+        return number(amount) + {FigureFormat.INCHES: "″", FigureFormat.SCORE: "+"}.get(self.format, "")
 
     def of(self, entry: Entry) -> str:
         """An entry's figure with the mark of its origin."""
@@ -64,7 +64,7 @@ class FigureSpec(Struct, frozen=True):
         if self.is_choice and value not in self.choices:
             return f"“{value}” is not one of {listed(self.choices, 'or')}"
         if not isinstance(value, str):
-            lowest = -LARGEST_FIGURE if self.form is FigureFormat.MODIFIER else 0
+            lowest = -LARGEST_FIGURE if self.format is FigureFormat.MODIFIER else 0
             return "" if lowest <= value <= LARGEST_FIGURE else f"{value} is not between {lowest} and {LARGEST_FIGURE}"
         if self.words and re.fullmatch(self.words, value):
             return ""

@@ -22,6 +22,11 @@ def key(name: str) -> str:
     return "".join(words(name))
 
 
+def slug(name: str) -> str:
+    """The id that goes with a label: "off-table" for "Off table"."""
+    return "-".join(words(name))
+
+
 def spellings(name: str) -> list[str]:
     """The keys that a typed name may stand for, the likeliest first."""
     exact = key(name)

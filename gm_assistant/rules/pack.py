@@ -6,11 +6,18 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from gm_assistant.errors import UserError
+from gm_assistant.loading import folder_of
 from gm_assistant.rules.checks import broken_references, flaws
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Kind
+from gm_assistant.rules.manifest import MANIFEST_FILE, Manifest
+from gm_assistant.rules.pack_checks import Declared
+from gm_assistant.rules.status import STATUS
+from gm_assistant.rules.vocabulary import Vocabulary
 
 PACK_FORMAT = 1
+COMMON = folder_of("rulesdata") / "common"
 
 
 class Fault(NamedTuple):
@@ -23,8 +30,11 @@ class Fault(NamedTuple):
 
 
 class Pack(NamedTuple):
+    """What a game's folder holds."""
+
     entries: list[Entry]
     faults: list[Fault]
+    manifest: Manifest
 
 
 def toml_files(folder: Path) -> list[Path]:
@@ -42,23 +52,41 @@ def read_toml(file: Path) -> dict[str, Any]:
     return document
 
 
-def read_pack(folder: Path, kinds: Sequence[Kind] = ()) -> Pack:
+def pack_files(folder: Path) -> list[Path]:
+    """The game's own, and then those that every game has."""
+    return toml_files(folder) + toml_files(COMMON)
+
+
+def read_pack(folder: Path, kinds: Sequence[Kind] = (), vocabulary: Vocabulary | None = None) -> Pack:
+    """With a vocabulary, an entry that uses an undeclared tag, status or term is at fault too."""
+    read = [(file, found) for file in pack_files(folder) if file.name != MANIFEST_FILE for found in _read_file(file)]
+    statuses = (each for _, each in read if isinstance(each, Entry) and each.kind == STATUS.name)
+    declared = Declared(kinds, vocabulary, statuses) if vocabulary else None
     entries: dict[str, Entry] = {}
     homes: dict[str, str] = {}
     faults = []
-    for file in toml_files(folder):
-        for found in _read_file(file):
-            if isinstance(found, Fault):
-                faults.append(found)
-            elif problems := "; ".join(flaws(found, kinds)):
-                faults.append(Fault(file.name, found.name, problems))
-            elif found.ref in entries:
-                faults.append(Fault(file.name, found.name, f"name: already used in {homes[found.ref]}"))
-            else:
-                entries[found.ref], homes[found.ref] = found, file.name
+    for file, found in read:
+        if isinstance(found, Fault):
+            faults.append(found)
+        elif problems := [*flaws(found, (*kinds, STATUS)), *(declared.lacking_in(found) if declared else ())]:
+            faults.append(Fault(file.name, found.name, "; ".join(problems)))
+        elif found.ref not in entries:
+            entries[found.ref], homes[found.ref] = found, file.name
+        elif file.parent != COMMON:
+            faults.append(Fault(file.name, found.name, f"name: already used in {homes[found.ref]}"))
     for entry, problem in broken_references(list(entries.values())):
         faults.append(Fault(homes[entry.ref], entry.name, problem))
-    return Pack(list(entries.values()), faults)
+    manifest = _read_manifest(folder / MANIFEST_FILE)
+    if declared:
+        faults += (Fault(MANIFEST_FILE, "", problem) for problem in declared.lacking_in_manifest(manifest))
+    return Pack(list(entries.values()), faults, manifest)
+
+
+def _read_manifest(file: Path) -> Manifest:
+    try:
+        return msgspec.convert(read_toml(file), Manifest) if file.exists() else Manifest()
+    except ValueError as error:
+        raise UserError(f"{file}: {error}") from error
 
 
 def _read_file(file: Path) -> Iterator[Entry | Fault]:

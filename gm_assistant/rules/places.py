@@ -3,6 +3,7 @@
 A place is "strength", "Maximal/strength" in a mode, "To wound/4/3" in a chart, or "T/add" in an effect.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
@@ -15,17 +16,22 @@ def cell_place(chart: Chart, row: int, column: int) -> str:
     return f"{chart.title}/{row + 1}/{column + 1}"
 
 
-def effect_figures(effect: Effect) -> Iterator[tuple[str, str, float]]:
-    for operation in Effect.OPERATIONS:
-        if (amount := getattr(effect, operation)) is not None:
-            yield f"{effect.on}/{operation}", operation, amount
+def effect_figures(entry: Entry) -> Iterator[tuple[int, str, str, float]]:
+    """Each amount, after the index of its effect, its place and its operation. A second "T/add" is "T 2/add"."""
+    seen = Counter[tuple[str, str]]()
+    for index, effect in enumerate(entry.effects):
+        for operation in Effect.OPERATIONS:
+            if (amount := getattr(effect, operation)) is not None:
+                seen[effect.on, operation] += 1
+                subject = effect.on if (count := seen[effect.on, operation]) == 1 else f"{effect.on} {count}"
+                yield index, f"{subject}/{operation}", operation, amount
 
 
 def figures_by_place(entry: Entry) -> dict[str, Figure]:
     return {
         **entry.figures,
         **{f"{mode.name}/{key}": value for mode in entry.modes for key, value in mode.figures.items()},
-        **{place: amount for effect in entry.effects for place, _, amount in effect_figures(effect)},
+        **{place: amount for _, place, _, amount in effect_figures(entry)},
         **{
             cell_place(chart, row, column): cell
             for chart in entry.charts
@@ -49,7 +55,7 @@ def with_figures(entry: Entry, changes: Mapping[str, Figure | None], origin: Ori
         entry,
         figures=_changed(entry.figures, changes, ""),
         modes=tuple(replace(mode, figures=_changed(mode.figures, changes, mode.name)) for mode in entry.modes),
-        effects=tuple(_changed_effect(effect, changes, origin) for effect in entry.effects),
+        effects=_changed_effects(entry, changes, origin),
         charts=tuple(_changed_chart(chart, changes) for chart in entry.charts),
     )
     places = figures_by_place(changed)
@@ -62,9 +68,12 @@ def _changed(figures: dict[str, Figure], changes: Mapping[str, Figure | None], m
     return {key: value for key, value in (figures | own).items() if value is not None}
 
 
-def _changed_effect(effect: Effect, changes: Mapping[str, Figure | None], origin: Origin) -> Effect:
-    amounts = {operation: changes[place] for place, operation, _ in effect_figures(effect) if place in changes}
-    return replace(effect, origin=origin, **amounts) if amounts else effect
+def _changed_effects(entry: Entry, changes: Mapping[str, Figure | None], origin: Origin) -> tuple[Effect, ...]:
+    effects = list(entry.effects)
+    for index, place, operation, _ in effect_figures(entry):
+        if place in changes:
+            effects[index] = replace(effects[index], origin=origin, **{operation: changes[place]})
+    return tuple(effects)
 
 
 def _changed_chart(chart: Chart, changes: Mapping[str, Figure | None]) -> Chart:

@@ -43,11 +43,10 @@ def tables_of(entry: Entry, kind: Kind, with_blanks: bool = False) -> Iterator[T
     if entry.effects:
         rows = [
             [
-                Cell(f"{kind.spec(effect.on).label} {OPERATION_WORDS[operation]}"),
-                Cell(_shown(amount) + effect.origin.mark, place),
+                Cell(f"{kind.spec(entry.effects[index].on).label} {OPERATION_WORDS[operation]}"),
+                Cell(_shown(amount) + entry.effects[index].origin.mark, place),
             ]
-            for effect in entry.effects
-            for place, operation, amount in effect_figures(effect)
+            for index, place, operation, amount in effect_figures(entry)
         ]
         yield Table("", ["Effect", "Amount"], rows)
     yield from (_chart(entry, chart) for chart in entry.charts)

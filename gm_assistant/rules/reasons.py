@@ -5,23 +5,27 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from gm_assistant.rules.entry import Effect, Entry, Origin, exact
+from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.wording import number
 
 
 class Reason(Struct, frozen=True):
+    """One part of a total."""
+
     why: str
     value: Fraction | int
     origin: Origin = Origin.BOOK
     is_unknown: bool = False
     """Whether there is no telling its value, which then counts as 0."""
+    id: str = ""
+    """The key of the figure, or the reference of the entry, that it comes from. Code reads this, and never `why`."""
 
 
 def modifier(entry: Entry, key: str, why: str = "", times: int = 1) -> Reason:
     # Nearly all are whole numbers, and fractions are many times slower to add up.
     figure = entry.figures.get(key, 0)
     value = figure if isinstance(figure, int) else entry.number(key)
-    return Reason(why or key.replace("_", " "), value * times, entry.origin_of(key))
+    return Reason(why or key.replace("_", " "), value * times, entry.origin_of(key), id=key)
 
 
 class Breakdown(Struct, frozen=True):
@@ -47,35 +51,44 @@ class Breakdown(Struct, frozen=True):
     def share(self, origin: Origin) -> Fraction:
         return Fraction(sum(reason.value for reason in self.reasons if reason.origin is origin))
 
-    def plus(self, why: str, value: Fraction | int, origin: Origin = Origin.BOOK) -> "Breakdown":
-        return Breakdown((*self.reasons, Reason(why, value, origin))) if value else self
+    def plus(self, why: str, value: Fraction | int, origin: Origin = Origin.BOOK, reason_id: str = "") -> "Breakdown":
+        return Breakdown((*self.reasons, Reason(why, value, origin, id=reason_id))) if value else self
 
-    def brought_to(self, why: str, total: Fraction | int, origin: Origin = Origin.BOOK) -> "Breakdown":
-        return self.plus(why, total - self.total, origin)
+    def brought_to(
+        self, why: str, total: Fraction | int, origin: Origin = Origin.BOOK, reason_id: str = ""
+    ) -> "Breakdown":
+        return self.plus(why, total - self.total, origin, reason_id)
 
     def within(self, why: str, lowest: Fraction | int | None, highest: Fraction | int | None = None) -> "Breakdown":
         if lowest is not None and self.total < lowest:
             return self.brought_to(why, lowest)
         return self.brought_to(why, highest) if highest is not None and self.total > highest else self
 
-    def changed_by(self, effects: Iterable[tuple[str, Effect]]) -> "Breakdown":
-        """Applies effects, each paired with the name of its source."""
+    def changed_by(self, effects: Iterable[tuple[Entry, Effect]]) -> "Breakdown":
+        """Applies effects, each paired with the entry that has it."""
         result = self
-        for operation, amount, source, origin in _in_order(list(effects)):
-            total = result.total
-            outcomes = {
-                "set": amount,
-                "times": total * amount,
-                "add": total + amount,
-                "at_least": max(total, amount),
-                "at_most": min(total, amount),
-            }
-            result = result.brought_to(source, outcomes[operation], origin)
+        for operation, (why, amount, origin, reason_id) in _in_order(list(effects)):
+            match operation:
+                case "add":
+                    change = amount
+                case "set":
+                    change = amount - result.total
+                case "times":
+                    change = result.total * (amount - 1)
+                case "at_least":
+                    change = max(amount - result.total, Fraction(0))
+                case _:
+                    change = min(amount - result.total, Fraction(0))
+            result = result.plus(why, change, origin, reason_id)
         return result
 
 
-def _in_order(effects: list[tuple[str, Effect]]) -> Iterator[tuple[str, Fraction, str, Origin]]:
-    for operation in Effect.OPERATIONS:
-        for source, effect in effects:
-            if (amount := exact(getattr(effect, operation))) is not None:
-                yield operation, amount, source, effect.origin
+def _in_order(effects: list[tuple[Entry, Effect]]) -> Iterator[tuple[str, tuple[str, Fraction | int, Origin, str]]]:
+    for operation in Effect.OPERATIONS if effects else ():
+        for entry, effect in effects:
+            if (amount := getattr(effect, operation)) is not None:
+                size = int(amount) if amount == int(amount) else Fraction(str(amount))
+                yield operation, (effect.label or entry.name, size, effect.origin, entry.ref)
+            elif effect.figure and operation == "add":
+                own = modifier(entry, effect.figure, effect.label)
+                yield operation, (own.why, own.value, own.origin, entry.ref)

@@ -1,7 +1,7 @@
 """One game's rules as they stand at this table: the book, then the chosen rulings, then house rules."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from gm_assistant.errors import UserError
@@ -10,12 +10,18 @@ from gm_assistant.rules.checks import flaws
 from gm_assistant.rules.entry import Entry, Figure, Origin, Reading, reference
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.kinds import Kind, Use
+from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.pack import Fault
 from gm_assistant.rules.places import with_figures
+from gm_assistant.rules.status import STATUS, Status
 
 
 class Book(Protocol):
     """One game's entries as its pack gives them."""
+
+    fingerprint: str
+    """Equal for books that hold the same."""
+    manifest: Manifest
 
     def get(self, ref: str) -> Entry | None: ...
     def named(self, key: str) -> list[Entry]: ...
@@ -25,14 +31,29 @@ class Book(Protocol):
 
 
 class Rulebook:
+    """Finds an entry, with every ruling and house rule laid over it."""
+
     def __init__(self, book: Book, kinds: Sequence[Kind], house: HouseRules) -> None:
         self.book = book
-        self.kinds = {kind.name: kind for kind in kinds}
+        self.kinds = {kind.name: kind for kind in (*kinds, STATUS)}
+        self.manifest = book.manifest
         self.house = house
         self._faults: list[Fault] = []
         self._own = {entry.ref: entry for entry in house.entries if self._is_sound(entry)}
         self._ruled = self._ruled_entries()
         self._changed = self._ruled | self._house_entries()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rulebook) and (self.book.fingerprint, self.house) == (
+            other.book.fingerprint,
+            other.house,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.book.fingerprint)
+
+    def under(self, house: HouseRules) -> "Rulebook":
+        return Rulebook(self.book, list(self.kinds.values()), house)
 
     def get(self, link: str) -> Entry | None:
         ref = reference(link)
@@ -42,6 +63,26 @@ class Rulebook:
         if entry := self.get(link):
             return entry
         raise UserError(f"The rules have no entry “{link}”. Its pack may be damaged: see the Rules panel.")
+
+    def status(self, status: Status) -> Entry:
+        """One that the rules do not have is still shown, under its id."""
+        return self.get(f"{STATUS.name}:{status.id}") or Entry(STATUS.name, status.id, id=status.id)
+
+    def status_named(self, name: str) -> Status:
+        """For a figure that names one. The GM may have typed any words there."""
+        found = self.named(name, [STATUS.name])
+        return Status(found[0].id or found[0].name if found else name)
+
+    def label(self, status: Status, sides: Mapping[str, str] | None = None) -> str:
+        """`sides` has their names by id."""
+        entry, value = self.status(status), str(status.value)
+        if status.value is None:
+            return entry.name
+        if entry.figures.get("value") == "entry":
+            value = named.name if (named := self.get(value)) else value.partition(":")[2]
+        elif entry.figures.get("value") == "side" and sides:
+            value = sides.get(value, value)
+        return str(entry.figures.get("label", entry.name + " {}")).replace("{}", value)
 
     def without_house_rules(self, link: str) -> Entry | None:
         return self._ruled.get(reference(link)) or self.book.get(reference(link))
@@ -72,10 +113,13 @@ class Rulebook:
         """Entries with this name or alias: true names first, then in the order of the kinds."""
         order = list(kinds or self.kinds)
         for key in names.spellings(name):
-            own = [entry for entry in self._own.values() if key in map(names.key, (entry.name, *entry.aliases))]
+            own = [entry for entry in self._own.values() if key in map(names.key, entry.known_as)]
             found = [entry for entry in own + self._layered(self.book.named(key)) if entry.kind in order]
             if found:
-                return sorted(found, key=lambda entry: (names.key(entry.name) != key, order.index(entry.kind)))
+                return sorted(
+                    found,
+                    key=lambda entry: (key not in map(names.key, (entry.name, entry.id)), order.index(entry.kind)),
+                )
         return []
 
     def find(self, name: str, kinds: Sequence[str] = (), what: str = "entry") -> Entry:

@@ -7,13 +7,15 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.audience import knows
 from gm_assistant.battle.setup import Army, Battle, Timer
-from gm_assistant.battle.turn import Schedule, TurnOrder
-from gm_assistant.battle.units import OFF_TABLE, UnitState
+from gm_assistant.battle.turn import Schedule, first_turn
+from gm_assistant.battle.units import UnitState
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import added, copied, in_single_rows, with_figure
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules, overridden
+from gm_assistant.rules.manifest import TurnOrder
+from gm_assistant.rules.status import OFF_TABLE, Status
 from gm_assistant.scenarios.scenario import Scenario, Side
 
 Forces: TypeAlias = Mapping[str, Sequence[Unit]]
@@ -56,9 +58,9 @@ def battle_of(
     forces: Forces,
     house: HouseRules,
     order: TurnOrder,
-    starts_as: Callable[[Unit], tuple[str, ...]],
+    starts_as: Callable[[Unit], tuple[Status, ...]],
 ) -> Battle:
-    first_turn, armies, timers = order.first_turn(list(scenario.side_names)), [], list(scenario.timers)
+    moments, armies, timers = first_turn(order, list(scenario.side_names)), [], list(scenario.timers)
     for side in scenario.sides:
         # Copies get new ids, since two sides may field the same roster.
         copies = {unit.id: in_single_rows(copied(unit)) for unit in _taking_part(side, forces)}
@@ -67,7 +69,7 @@ def battle_of(
         if not any(unit.models for unit in copies.values()):
             raise UserError(f"{side.name} has no models yet. Add a unit to its roster first.")
         armies.append(_army(scenario, side, forces, copies, starts_as))
-        phase = Schedule(first_turn).own(side.id)[0].phase
+        phase = Schedule(moments).own(side.id)[0].phase
         for unit_id, copy in copies.items():
             if turns := side.posting(unit_id).arrives:
                 title = names.unused(f"Reinforcements: {copy.name}", (each.title for each in timers))
@@ -77,7 +79,7 @@ def battle_of(
         scenario.system,
         tuple(armies),
         house,
-        first_turn,
+        moments,
         objectives=scenario.objectives,
         timers=tuple(timers),
         special_rules=tuple(each for each in scenario.paragraphs if each.is_rule),
@@ -95,7 +97,7 @@ def _army(
     side: Side,
     forces: Forces,
     copies: dict[str, Unit],
-    starts_as: Callable[[Unit], tuple[str, ...]],
+    starts_as: Callable[[Unit], tuple[Status, ...]],
 ) -> Army:
     units, statuses, unaltered = [], {}, []
     for source in _taking_part(side, forces):
@@ -104,7 +106,9 @@ def _army(
         models = tuple(replace(row, id=single.id, count=1) for row, single in zip(rows, copy.models, strict=True))
         units.append(unit := replace(copy, models=models))
         unaltered += [single for single, model in zip(copy.models, models, strict=True) if single != model]
-        statuses[unit.id] = (*starts_as(unit), *posting.statuses, *[OFF_TABLE] * bool(posting.arrives))
+        statuses[unit.id] = (*(each.id for each in starts_as(unit)), *posting.statuses)
+        if posting.arrives:
+            statuses[unit.id] += (OFF_TABLE.id,)
     return Army(
         side.id,
         side.name,

@@ -7,6 +7,7 @@ from gm_assistant.battle.audience import knows
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules import names
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios.battle_setup import Forces
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.sequels import STORY
@@ -16,9 +17,9 @@ from gm_assistant.scenarios.view import View, unseen_by, view_for
 SHORTEST_NAME = 3
 
 
-def leaks(scenario: Scenario, forces: Forces) -> Iterator[Problem]:
+def leaks(scenario: Scenario, forces: Forces, rules: Rulebook) -> Iterator[Problem]:
     for side in scenario.sides:
-        view = view_for(side.id, scenario, forces)
+        view = view_for(side.id, scenario, forces, rules)
         texts, known = list(_texts(view)), _phrase(" ".join(_known(view)))
         for name, what in dict(_secrets(side, scenario, forces)).items():
             if len(key := _phrase(name)) - 2 >= SHORTEST_NAME and key not in known:

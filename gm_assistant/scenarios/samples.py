@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from gm_assistant.battle.audience import Audience
 from gm_assistant.battle.battlefield import Battlefield
@@ -11,8 +12,10 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.building import unit_from
 from gm_assistant.forces.roster import Roster
 from gm_assistant.rules.entry import Member, Record
+from gm_assistant.rules.names import slug
 from gm_assistant.rules.pack import read_toml
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import STATUS
 from gm_assistant.scenarios.scenario import Posting, Scenario, Side
 
 
@@ -40,7 +43,9 @@ class SampleSide(Record, frozen=True):
     def side(self, roster_id: str, roster: Roster) -> Side:
         told = ((unit.id, each.audience) for unit, each in zip(roster.units, self.units, strict=True))
         postings = {unit: Posting(audience) for unit, audience in told if audience is not None}
-        return Side(self.id, self.name, self.colour, (roster_id,), self.statuses, self.deployment, postings)
+        return Side(
+            self.id, self.name, self.colour, (roster_id,), tuple(map(slug, self.statuses)), self.deployment, postings
+        )
 
 
 class Sample(Record, frozen=True):
@@ -58,9 +63,14 @@ class Sample(Record, frozen=True):
     def documents(self, scenario_id: str, system: str, rules: Rulebook) -> dict[str, Roster | Scenario]:
         """By id."""
         rosters = {f"{scenario_id}/{each.id}": each.mustered(system, rules) for each in self.sides}
+        for name in (name for side in self.sides for name in side.statuses):
+            rules.find(name, [STATUS.name], "status")
         sides = tuple(each.side(*roster) for each, roster in zip(self.sides, rosters.items(), strict=True))
-        parts = self.paragraphs, self.objectives, self.timers
-        scenario = Scenario(self.name, system, sides, *parts, "", self.switches, self.battlefield, waived=self.waived)
+        # A status, a phase or a switch may be written as its id, or in words.
+        timers = tuple(replace(timer, phase=slug(timer.phase)) for timer in self.timers)
+        switches = {slug(switch): on for switch, on in self.switches.items()}
+        parts = self.paragraphs, self.objectives, timers
+        scenario = Scenario(self.name, system, sides, *parts, "", switches, self.battlefield, waived=self.waived)
         return {**rosters, scenario_id: scenario}
 
 

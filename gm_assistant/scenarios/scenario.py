@@ -3,9 +3,10 @@
 from gm_assistant.battle.audience import Audience
 from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.setup import Colour, Objective, Paragraph, Timer
-from gm_assistant.battle.units import HIDDEN, OFF_TABLE
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import Changes
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import HIDDEN, OFF_TABLE, Status
 
 SIDE_COLOURS = ("#2f7d32", "#2f62c4", "#c2452d", "#8b4bb8", "#96690a", "#107a80")
 
@@ -23,7 +24,7 @@ class Posting(Record, frozen=True):
     @property
     def is_away(self) -> bool:
         """Whether it starts out of sight."""
-        return bool(self.arrives or {HIDDEN, OFF_TABLE} & set(self.statuses))
+        return bool(self.arrives or {HIDDEN.id, OFF_TABLE.id} & set(self.statuses))
 
 
 class Side(Record, frozen=True):
@@ -33,13 +34,17 @@ class Side(Record, frozen=True):
     rosters: tuple[str, ...]
     """Their ids in the library."""
     statuses: tuple[str, ...] = ()
-    """What its units begin the battle with."""
+    """The ids of those that its units begin the battle with."""
     deployment: str = ""
     postings: dict[str, Posting] = {}
     """By unit."""
 
     def posting(self, unit_id: str) -> Posting:
         return self.postings.get(unit_id) or Posting()
+
+    def opening_labels(self, unit_id: str, rules: Rulebook) -> list[str]:
+        """Those of the statuses that a unit begins with."""
+        return [rules.label(Status(each)) for each in dict.fromkeys(self.statuses + self.posting(unit_id).statuses)]
 
     def audience_of(self, unit_id: str) -> Audience:
         audience = self.posting(unit_id).audience
@@ -55,7 +60,7 @@ class Scenario(Record, frozen=True):
     objectives: tuple[Objective, ...] = ()
     timers: tuple[Timer, ...] = ()
     turn: str = ""
-    """The name of one of the game's orders of play. Empty for the usual one."""
+    """The id of one of the game's orders of play. Empty for the usual one."""
     switches: dict[str, bool] = {}
     """Optional phases and rules, where it differs from the game."""
     battlefield: Battlefield = Battlefield()

@@ -8,9 +8,10 @@ from gm_assistant.battle.audience import EVERYONE, GM, Audience, audience_name, 
 from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.setup import Paragraph, Timer
-from gm_assistant.battle.units import HIDDEN, OFF_TABLE
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules import names
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import HIDDEN, OFF_TABLE
 from gm_assistant.scenarios.battle_setup import Forces, fielded
 from gm_assistant.scenarios.scenario import Scenario, Side
 
@@ -82,10 +83,10 @@ def recipient_named(scenario: Scenario, name: str) -> str:
     raise names.unknown("side", name, [GM, *(side.name for side in scenario.sides)])
 
 
-def view_for(reader: str, scenario: Scenario, forces: Forces) -> View:
-    known = (_force(reader, scenario, side, forces) for side in scenario.sides)
+def view_for(reader: str, scenario: Scenario, forces: Forces, rules: Rulebook) -> View:
+    known = (_force(reader, scenario, side, forces, rules) for side in scenario.sides)
     in_order = sorted((force for force in known if force.units or force.is_own), key=lambda force: not force.is_own)
-    brief = _brief(reader, scenario, [side.id for side in unseen_by(reader, scenario, forces)])
+    brief = _brief(reader, scenario, [side.id for side in unseen_by(reader, scenario, forces)], rules)
     return View(scenario.name, recipients(scenario)[reader], brief, tuple(in_order), reader == GM)
 
 
@@ -93,14 +94,14 @@ def unseen_by(reader: str, scenario: Scenario, forces: Forces) -> Iterator[Side]
     """The other sides that start wholly out of sight, and of whose units the reader is told nothing."""
     for side in (side for side in scenario.sides if not knows(reader, (side.id,))):
         units = [unit.id for unit in forces[side.id] if not side.posting(unit.id).is_left_out]
-        is_away = {HIDDEN, OFF_TABLE} & set(side.statuses) or (
+        is_away = {HIDDEN.id, OFF_TABLE.id} & set(side.statuses) or (
             units and all(side.posting(each).is_away for each in units)
         )
         if is_away and not any(knows(reader, side.audience_of(each)) for each in units):
             yield side
 
 
-def _brief(reader: str, scenario: Scenario, unseen: list[str]) -> Brief:
+def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) -> Brief:
     sides = scenario.side_names
 
     def told(is_rule: bool) -> Iterator[Passage]:
@@ -120,7 +121,7 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str]) -> Brief:
             for each in scenario.objectives
             if knows(reader, each.audience)
         ),
-        tuple(_clock(each, reader, sides) for each in scenario.timers if knows(reader, timer_audience(each))),
+        tuple(_clock(each, reader, sides, rules) for each in scenario.timers if knows(reader, timer_audience(each))),
         battlefield,
         {side.id: side.colour for side in scenario.sides if battlefield.shows(side.id)},
         sides if reader == GM else {},
@@ -131,27 +132,29 @@ def timer_audience(timer: Timer) -> Audience:
     return (EVERYONE,) * timer.is_open
 
 
-def _clock(timer: Timer, reader: str, sides: dict[str, str]) -> KnownTimer:
+def _clock(timer: Timer, reader: str, sides: dict[str, str], rules: Rulebook) -> KnownTimer:
     """The players know of an open timer, but not what follows from it."""
     length = f"{timer.turns} turn{'s' * (timer.turns != '1')}{' from the start' * timer.from_the_start}"
     if reader != GM:
         return KnownTimer(timer.title, length, "")
     needs = f" It needs {timer.needs}+ on a D6." if timer.needs else ""
-    return KnownTimer(timer.title, f"{length}, to {timer.phase} ({sides[timer.side]})", timer.text + needs)
+    return KnownTimer(
+        timer.title, f"{length}, to {rules.manifest.phase(timer.phase).name} ({sides[timer.side]})", timer.text + needs
+    )
 
 
-def _force(reader: str, scenario: Scenario, side: Side, forces: Forces) -> KnownForce:
+def _force(reader: str, scenario: Scenario, side: Side, forces: Forces, rules: Rulebook) -> KnownForce:
     units = tuple(unit for unit in fielded(scenario, side, forces) if knows(reader, side.audience_of(unit.id)))
     if not knows(reader, (side.id,)):
         return KnownForce(side.name, side.colour, units, is_own=False)
-    notes = {unit.id: note for unit in units if (note := _note(reader, scenario, side, unit))}
-    hidden = tuple(unit.id for unit in units if HIDDEN in side.statuses + side.posting(unit.id).statuses)
+    notes = {unit.id: note for unit in units if (note := _note(reader, scenario, side, unit, rules))}
+    hidden = tuple(unit.id for unit in units if HIDDEN.id in side.statuses + side.posting(unit.id).statuses)
     return KnownForce(side.name, side.colour, units, True, notes, hidden)
 
 
-def _note(reader: str, scenario: Scenario, side: Side, unit: Unit) -> str:
+def _note(reader: str, scenario: Scenario, side: Side, unit: Unit, rules: Rulebook) -> str:
     posting = side.posting(unit.id)
-    words = [*dict.fromkeys(side.statuses + posting.statuses), posting.arrives and f"Arrives in turn {posting.arrives}"]
+    words = [*side.opening_labels(unit.id, rules), posting.arrives and f"Arrives in turn {posting.arrives}"]
     if reader == GM and posting.audience is not None:
         words.append(f"Known to: {audience_name(posting.audience, scenario.side_names)}")
     return ". ".join(filter(None, words))

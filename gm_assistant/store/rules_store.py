@@ -14,15 +14,17 @@ import msgspec
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Kind
-from gm_assistant.rules.pack import Fault, Pack, read_pack, toml_files
+from gm_assistant.rules.manifest import Manifest
+from gm_assistant.rules.pack import Fault, Pack, pack_files, read_pack
+from gm_assistant.rules.vocabulary import Vocabulary
 
-STORE_FORMAT = 1
+STORE_FORMAT = 2
 MOST_MATCHES = 40
 SHORTEST_SUMMARY_SEARCH = 3
 BEST_MATCHES = f"""
     join (
         select id, substr(key, 1, length(?)) != ? as is_inside, length(key) as size,
-            kind in ('table', 'recipe') as is_minor
+            kind in ('table', 'recipe', 'status') as is_minor
         from entries indexed by by_id where id in (select rowid from entries_fts(?))
         order by is_minor, is_inside, size, id limit {MOST_MATCHES}
     ) using (id) order by is_minor, is_inside, size, id
@@ -33,12 +35,13 @@ _decode = lru_cache(maxsize=4096)(msgspec.json.Decoder(Entry).decode)
 
 
 class RulesStore:
-    def __init__(self, path: Path, folder: Path, kinds: Sequence[Kind]) -> None:
-        fingerprint = _fingerprint(folder, kinds)
-        if _stored_fingerprint(path) != fingerprint:
-            _compile(read_pack(folder, kinds), fingerprint, path)
+    def __init__(self, path: Path, folder: Path, kinds: Sequence[Kind], vocabulary: Vocabulary | None = None) -> None:
+        self.fingerprint = _fingerprint(folder, (kinds, vocabulary and vocabulary.terms))
+        if _stored_fingerprint(path) != self.fingerprint:
+            _compile(read_pack(folder, kinds, vocabulary), self.fingerprint, path)
         # Odds and pages are worked out on other threads. Closing a connection that one is reading would crash Python.
         self._db, self._lock = sqlite3.connect(path, check_same_thread=False), threading.Lock()
+        self.manifest = msgspec.json.decode(self._rows("select manifest from source")[0][0], type=Manifest)
         self._by_ref: dict[str, Entry | None] = {}
         self._by_kind: dict[str, list[Entry]] = {}
 
@@ -83,9 +86,9 @@ class RulesStore:
             return self._db.execute(query, values).fetchall()
 
 
-def _fingerprint(folder: Path, kinds: Sequence[Kind]) -> str:
-    sums = [(file.name, zlib.crc32(file.read_bytes())) for file in toml_files(folder)]
-    return repr((STORE_FORMAT, zlib.crc32(repr((Entry.__struct_fields__, kinds)).encode()), sums))
+def _fingerprint(folder: Path, declared: object) -> str:
+    sums = [(file.name, zlib.crc32(file.read_bytes())) for file in pack_files(folder)]
+    return repr((STORE_FORMAT, zlib.crc32(repr((Entry.__struct_fields__, declared)).encode()), sums))
 
 
 def _stored_fingerprint(path: Path) -> str | None:
@@ -112,12 +115,12 @@ def _compile(pack: Pack, fingerprint: str, path: Path) -> None:
             entries.create_index(["id", "key", "kind"], "by_id")
             entries.enable_fts(["name", "aliases", "summary"])
             db.table("names").create({"key": str, "entry": int}).insert_all(
-                {"key": names.key(name), "entry": number}
-                for number, entry in numbered
-                for name in (entry.name, *entry.aliases)
+                {"key": names.key(name), "entry": number} for number, entry in numbered for name in entry.known_as
             ).create_index(["key"])
             db.table("faults").create(dict.fromkeys(Fault._fields, str)).insert_all(f._asdict() for f in pack.faults)
-            db.table("source").insert({"fingerprint": fingerprint})
+            db.table("source").insert(
+                {"fingerprint": fingerprint, "manifest": msgspec.json.encode(pack.manifest).decode()}
+            )
             db.execute(f"pragma user_version = {STORE_FORMAT}")
         draft.replace(path)
     finally:

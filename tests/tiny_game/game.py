@@ -6,7 +6,6 @@ from gm_assistant.battle.events import Acted, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Phase, TurnOrder
-from gm_assistant.battle.units import FLED
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
@@ -24,6 +23,7 @@ from gm_assistant.rules.kinds import FigureFormat as Shown
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import FLED
 
 AIM, WARMTH = FigureSpec("aim", "Aim", Shown.SCORE), FigureSpec("warmth", "Warmth")
 CHILL, POINTS = FigureSpec("chill", "Chill", dice=True), FigureSpec("points", "Points", in_play=False)

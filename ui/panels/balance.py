@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.forces.pricing import price_of
+from gm_assistant.rules.situation import Situation
 from gm_assistant.scenarios.battle_setup import on_paper
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.services.background import Background
@@ -21,7 +22,7 @@ class BalancePanel(Panel):
         self._totals = label(look="score", wrap=True)
         self._warnings = ScenarioWarnings(self.workspace, tallest=150)
         self._attack = Choice[str]("Attack", lambda _name: self.redraw())
-        self._situation = Choice[int]("Situation", lambda _cell: self.redraw())
+        self._situation = Choice[Situation]("Situation", lambda _cell: self.redraw())
         self.page = page.Page("Heat map", self._open)
         return column(self._totals, self._warnings, row(self._attack, self._situation), self.page)
 
@@ -48,7 +49,9 @@ class BalancePanel(Panel):
             self._asked = asked
             self.page.show_html(page.muted("Working it out…" if procedure else "This game has no calculator."))
             if procedure:
-                self._grow(heat_map.as_they_grow(procedure, self._situation.chosen or 0, units, scenario.side_names))
+                self._grow(
+                    heat_map.as_they_grow(procedure, self._situation.chosen or Situation(), units, scenario.side_names)
+                )
         return None
 
     def _grow(self, pages: Iterator[str]) -> None:

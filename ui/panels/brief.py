@@ -117,7 +117,7 @@ class BriefPanel(Panel):
             self._put(replace(objective, model=who))
 
     def _show_timer(self, timer: Timer, scenario: Scenario) -> None:
-        phases = [phase.name for phase in self.app.registry.game(scenario.system).turns[0].phases]
+        phases = self.app.registry.game(scenario.system).manifest.phases
         self._timer.show_timer(timer, {side.id: side.name for side in scenario.sides}, phases)
         self._at_once.setChecked(timer.from_the_start)
         self._needs.offer([("Needs no roll", 0), *((f"Needs {n}+ on a D6", n) for n in range(2, 7))], timer.needs)

@@ -39,7 +39,7 @@ class CatchUpPanel(BattlePanel):
         self._moment = self._moment if self._is_moved else state.moment
         self._counts = {unit: count for unit, count in self._counts.items() if unit in state.units}
         self._turn.show_value(self._moment.turn, 1, LAST_TURN)
-        stages = ((state.battle.heading(each).partition(" · ")[2], each) for each in state.schedule.played(1))
+        stages = ((state.stage_name(each), each) for each in state.schedule.played(1))
         self._stage.offer(stages, self._moment.in_turn(1))
         self._units.show_parts(
             ((unit.id, unit.name, unit.unit.size), partial(self._line, unit, state.battle.army(unit.side).colour))

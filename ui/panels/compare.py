@@ -9,6 +9,7 @@ from gm_assistant.analysis.comparison import ExpectedLosses, weapons_compared
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.situation import Situation
 from ui.panels.panel import Panel
 from ui.services.background import Background
 from ui.state.matchup import matchup_of
@@ -27,7 +28,7 @@ class ComparePanel(Panel):
         self._system = ""
         self._asked: object = None
         self._view = Choice[str]("Compare", lambda _view: self.redraw())
-        self._situation = Choice[int]("Situation", lambda _cell: self.redraw())
+        self._situation = Choice[Situation]("Situation", lambda _cell: self.redraw())
         self._add = EntryPicker("Add a weapon", self._add_weapon)
         self._cancel = button("Cancel", partial(self._show, page.muted("Cancelled.")), "quiet")
         self.page = page.Page("Comparison", self._follow)
@@ -57,7 +58,7 @@ class ComparePanel(Panel):
             self._cancel.show()
             if procedure:
                 self._job.run(
-                    partial(heat_map.heat_maps, procedure, self._situation.chosen or 0, units, matchup.sides),
+                    partial(heat_map.heat_maps, procedure, self._situation.chosen or Situation(), units, matchup.sides),
                     self._show,
                 )
             else:

@@ -30,7 +30,7 @@ class LogPanel(BattlePanel):
     def show_battle(self, session: BattleSession) -> None:
         lines, parts = session.log, []
         for moment, happened in groupby(reversed(lines[-self._most :]), key=lambda line: line.moment):
-            parts.append(f'<p class="fine"><b>{page.text(session.state.battle.heading(moment))}</b></p>')
+            parts.append(f'<p class="fine"><b>{page.text(session.state.heading(moment))}</b></p>')
             parts += [f"<p>{page.text(line.text)}</p>" for line in happened]
         if len(lines) > self._most:
             parts.append(f"<p>{page.link('Show earlier', 'more')}</p>")
@@ -53,7 +53,7 @@ class LogPanel(BattlePanel):
         stages += [(stage, turns) for stage in openings for turns in range(1, TURNS_OFFERED + 1)]
         times = {stage.next_after(now, turns): turns for stage, turns in stages}
         for when, turns in sorted(times.items()):
-            yield state.battle.heading(when), partial(self._remind, when, turns)
+            yield state.heading(when), partial(self._remind, when, turns)
         yield SEPARATOR
         yield "Another time, or the scenario's timers…", partial(self.workspace.go, "timers")
 

@@ -124,9 +124,9 @@ class ScenarioPanel(Panel):
                 [opening, setting("Withdraw it", rosters=rest) if rest else setting("Field it alone", rosters=(key,))],
             )
         yield SEPARATOR
-        for status in self.app.registry.game(scenario.system).statuses:
-            title = f"{'Do not start' if status in side.statuses else 'Start'} {status.lower()}"
-            yield setting(title, statuses=tuple(sorted({*side.statuses} ^ {status})))
+        for status in self.app.registry.game(scenario.system).opening_statuses():
+            title = f"{'Do not start' if status.id in side.statuses else 'Start'} {status.name.lower()}"
+            yield setting(title, statuses=tuple(sorted({*side.statuses} ^ {status.id})))
         yield SEPARATOR
         yield "Colour", [setting(name, colour=colour) for name, colour in zip(COLOUR_NAMES, SIDE_COLOURS, strict=True)]
         edit = self.workspace.edit_scenario
@@ -159,11 +159,14 @@ class ScenarioPanel(Panel):
 
         yield "Add a side", partial(self.app.scenarios.add_side, space.place.scenario)
         yield SEPARATOR
-        for turn in game.turns:
-            if turn.name != (scenario.turn or game.turns[0].name):
-                yield setting(f"Play as “{turn.name}”", turn=turn.name)
-        for option, on in (game.switches() | scenario.switches).items():
-            yield setting(f"Switch {'off' if on else 'on'} “{option}”", switches=scenario.switches | {option: not on})
+        for turn in game.manifest.turns:
+            if turn != game.manifest.turn_order(scenario.turn):
+                yield setting(f"Play as “{turn.name}”", turn=turn.id)
+        for option, switch in game.manifest.switches().items():
+            on = scenario.switches.get(option, switch.on)
+            yield setting(
+                f"Switch {'off' if on else 'on'} “{switch.name}”", switches=scenario.switches | {option: not on}
+            )
         yield SEPARATOR
         yield from [setting("Bring back waived warnings", waived=())] * bool(scenario.waived)
         yield "Delete", partial(space.delete, space.place.scenario, scenario.name)
@@ -171,7 +174,7 @@ class ScenarioPanel(Panel):
     def _add(self, kind: type[editing.Passage]) -> None:
         """A new part is secret until the GM says who is told."""
         if scenario := self.workspace.scenario:
-            side, phase = scenario.sides[0].id, self.app.registry.game(scenario.system).turns[0].phases[0].name
+            side, phase = scenario.sides[0].id, self.app.registry.game(scenario.system).manifest.phases[0].id
             title = names.unused("Timer", (each.title for each in scenario.timers))
             blanks: list[editing.Passage] = [Paragraph(), Objective(side, "", 1), Timer(title, side, phase)]
             [blank] = [each for each in blanks if isinstance(each, kind)]

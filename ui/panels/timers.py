@@ -56,7 +56,7 @@ class TimersPanel(BattlePanel):
             _line(
                 key,
                 features.described(each),
-                f"Since {session.state.battle.heading(each.since)}",
+                f"Since {session.state.heading(each.since)}",
                 "Remove",
                 partial(self._remove, key),
             )
@@ -68,19 +68,19 @@ class TimersPanel(BattlePanel):
         state = self.session.state
         sides = {army.id: army.name for army in state.battle.armies}
         side = draft.side if draft.side in sides else state.moment.side or state.battle.sides[0]
-        phases = list(dict.fromkeys(each.phase for each in state.schedule.first_turn))
-        phase = draft.phase if draft.phase in phases else phases[0]
+        phases = state.rules.manifest.phases
+        phase = min(phases, key=lambda each: each.id != draft.phase).id
         self._form.show_timer(replace(draft, side=side, phase=phase, turns=draft.turns or "1"), sides, phases)
 
     def _timer_lines(self, session: BattleSession) -> Iterator[Part]:
         state = session.state
         for countdown in timers.running(state):
             title, ends = countdown.timer.title, timers.end_of(countdown, state)
-            about = f"Runs to {state.battle.heading(ends)}" if ends else "Its length is still to be rolled"
+            about = f"Runs to {state.heading(ends)}" if ends else "Its length is still to be rolled"
             secrecy = "Open" if countdown.timer.is_open else "Secret"
             yield _line(title, title, f"{secrecy}. {about}.", "Stop", partial(self._stop, title))
         for timer in (each for each in state.battle.timers if each.title not in state.countdowns):
-            stage = state.battle.heading(state.schedule.stage(timer.side, timer.phase)).partition(" · ")[2]
+            stage = state.stage_name(state.schedule.stage(timer.side, timer.phase))
             about = f"Not started. Turns: {timer.turns}, ending in {stage}."
             yield _line(timer, timer.title, about, "Start", partial(self._start_set, timer))
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QToolBar
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.turn import Moment
+from gm_assistant.rules.manifest import Phase
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import button, literal, refill, row, set_tip
 from ui.widgets.containers import Island
@@ -29,7 +30,7 @@ class TopBar(QToolBar):
         self.heading = Elided(look="title", narrowest=96)
         self.heading.setContentsMargins(8, 0, 4, 0)
         self._strip = row(spacing=0)
-        self._phases: dict[str, QPushButton] = {}
+        self._phases: dict[Phase, QPushButton] = {}
         layout = row(
             self._button("start", "", icon="home"),
             self._button("prep", "Prep"),
@@ -61,7 +62,7 @@ class TopBar(QToolBar):
             self._buttons[action_id].setVisible(session is not None)
         is_narrow = self.width() < NARROWEST_FOR_PHASES
         if session:
-            now = session.state.battle.heading(session.state.moment)
+            now = session.state.heading(session.state.moment)
             self.heading.setText(now if is_narrow else now.rpartition(" · ")[0])
         else:
             self.heading.setText(space.scenario.name if space.scenario and space.mode is WindowMode.PREP else "")
@@ -74,16 +75,15 @@ class TopBar(QToolBar):
     def _show_phases(self, session: BattleSession | None) -> None:
         """A dot marks a phase in which something will be owed."""
         moments = _this_player_turn(session) if session else []
-        if [each.phase for each in moments] != list(self._phases):
-            self._phases = {
-                each.phase: button(each.phase, partial(self._jump, each.phase), "phase") for each in moments
-            }
+        phases = [session.game.manifest.phase(each.phase) for each in moments] if session else []
+        if phases != list(self._phases):
+            self._phases = {each: button(each.name, partial(self._jump, each.id), "phase") for each in phases}
             refill(self._strip, *self._phases.values())
         owed = {each.when for each in session.agenda.coming if each.replies} if session else set()
-        for moment, each in zip(moments, self._phases.values(), strict=True):
+        for moment, (phase, each) in zip(moments, self._phases.items(), strict=True):
             each.setCheckable(True)
             each.setChecked(session is not None and moment == session.state.moment)
-            each.setText(moment.phase + " •" * (moment in owed))
+            each.setText(f"{phase.name} •" if moment in owed else phase.name)
 
     def _jump(self, phase: str) -> None:
         if session := self._workspace.session:

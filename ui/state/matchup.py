@@ -15,6 +15,7 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.status import Status
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from ui.state.workspace import STAND_INS, WindowMode, Workspace
@@ -34,15 +35,20 @@ class Matchup:
         self.units = self.forces | {key: self._stand_in_unit(key) for key in STAND_INS}
 
         moment = self.session.state.moment if self.session else None
-        harm = self.game.phase(moment).harm if moment else ""
+        cause = self.game.manifest.phase(moment.phase).cause if moment else ""
         self.procedure: Procedure = min(
-            self.game.procedures(), key=lambda each: (each.name != place.procedure, each.cause != harm)
+            self.game.procedures(), key=lambda each: (each.name != place.procedure, each.cause != cause)
         )
         # Until the GM picks, the side that is playing attacks, with its biggest unit.
         acting = moment.side if moment else next((unit.side for unit in self.forces.values()), "")
         likeliest = sorted(
             self.units.values(),
-            key=lambda unit: (unit.id in STAND_INS, unit.side != acting, not unit.is_fit, -unit.unit.size),
+            key=lambda unit: (
+                unit.id in STAND_INS,
+                unit.side != acting,
+                not unit.is_fit(self.game.rules),
+                -unit.unit.size,
+            ),
         )
         self.attacker = self.units.get(place.attacker, likeliest[0])
         enemy = next(unit for unit in likeliest if unit.side != self.attacker.side)
@@ -84,7 +90,7 @@ class Matchup:
     def _awaits_an_attacker(self) -> bool:
         """Where the sides alternate within a phase, the next unit picked after one has acted may be of either."""
         now = self.session.state.moment if self.session else None
-        return bool(now and not now.side and self.attacker.did(self.game.phase(now).deed, now))
+        return bool(now and not now.side and self.attacker.did(Status(self.game.manifest.phase(now.phase).deed), now))
 
     def stand_in(self, key: str) -> Model:
         return _stand_in(key, self._workspace.app.library.setting(f"{key} {self.game.id}"), self.game)
@@ -116,7 +122,7 @@ class Matchup:
 def _stand_in(key: str, stored: str, game: Game) -> Model:
     with suppress(msgspec.DecodeError):
         return msgspec.json.decode(stored, type=Model)
-    member = game.stand_ins[STAND_INS.index(key)]
+    member = game.manifest.stand_ins[STAND_INS.index(key)]
     # A damaged pack is reported in the Rules panel, and must not stop a battle that has its own copies.
     with suppress(UserError):
         return replace(model_from(member, game.rules), id=key)

@@ -87,7 +87,7 @@ class Workspace(QObject):
             self._move_to(replace(place, procedure="", reminder=""))
             if now.side and now.side != before.side:
                 pair = [session.state.units.get(each) for each in (place.attacker, place.target)]
-                own = (unit.id for unit in pair if unit and unit.side == now.side and unit.is_fit)
+                own = (unit.id for unit in pair if unit and unit.side == now.side and unit.is_fit(session.state.rules))
                 foes = (unit.id for unit in pair if unit and unit.side != now.side and unit.is_in_play)
                 self._move_to(replace(self.place, attacker=next(own, ""), target=next(foes, "")))
         self.announce()

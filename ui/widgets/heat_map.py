@@ -11,6 +11,7 @@ from gm_assistant.analysis.comparison import ExpectedLosses, matrix
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.plugin.calculation import Procedure, Scene
+from gm_assistant.rules.situation import Cover, Situation
 from ui.widgets import page
 
 MEASURE = "Each figure is the average number of models removed, or of wounds on a lone model that has several."
@@ -29,19 +30,22 @@ def mean_of(showing: ExpectedLosses) -> str:
     return f"{'≈' if showing.is_estimate else ''}{float(showing.mean):.2f}"
 
 
-def situations(procedure: Procedure, units: Sequence[UnitState]) -> list[tuple[str, int]]:
+def situations(procedure: Procedure, units: Sequence[UnitState]) -> list[tuple[str, Situation]]:
     grid = next(filter(None, (procedure.calculate(Scene(unit, units[0]), Form()).grid for unit in units)), None)
-    titles = [f"{down.split()[0]}, {across.lower()}" for down in grid.rows for across in grid.columns] if grid else []
-    return [(title, cell) for cell, title in enumerate(titles)]
+    return [
+        (f"{name}, {span.limit}", Situation(span.inches, Cover(cover)))
+        for span in (grid.spans if grid else ())
+        for cover, name in enumerate(grid.covers if grid else ())
+    ]
 
 
-def heat_maps(procedure: Procedure, situation: int, units: Sequence[UnitState], sides: Mapping[str, str]) -> str:
+def heat_maps(procedure: Procedure, situation: Situation, units: Sequence[UnitState], sides: Mapping[str, str]) -> str:
     """`sides` has their names by id. A cell links to "open", with its two units on a line each."""
     return _page(procedure, list(_blocks(procedure, situation, units)), sides, NOTE)
 
 
 def as_they_grow(
-    procedure: Procedure, situation: int, units: Sequence[UnitState], sides: Mapping[str, str]
+    procedure: Procedure, situation: Situation, units: Sequence[UnitState], sides: Mapping[str, str]
 ) -> Iterator[str]:
     """The same page with one more table each time, since large armies take many seconds."""
     blocks: list[HeatTable] = []
@@ -51,7 +55,7 @@ def as_they_grow(
     yield _page(procedure, blocks, sides, NOTE)
 
 
-def _blocks(procedure: Procedure, situation: int, units: Sequence[UnitState]) -> Iterator[HeatTable]:
+def _blocks(procedure: Procedure, situation: Situation, units: Sequence[UnitState]) -> Iterator[HeatTable]:
     by_side = [[unit for unit in units if unit.side == side] for side in dict.fromkeys(unit.side for unit in units)]
     for attackers, enemies in permutations(by_side, 2):
         across = ceil(len(enemies) / ceil(len(enemies) / MOST_COLUMNS))

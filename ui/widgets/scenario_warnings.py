@@ -35,7 +35,10 @@ class ScenarioWarnings(Warnings):
         postings = [(side.name, side.postings) for side in scenario.sides]
 
         def words() -> list[Problem]:
-            return [*leaks(scenario, forces), *balance.oversights(scenario, on_paper(scenario, forces), game)]
+            return [
+                *leaks(scenario, forces, game.rules),
+                *balance.oversights(scenario, on_paper(scenario, forces), game),
+            ]
 
         def arms() -> list[Problem]:
             return list(balance.walkovers(scenario.side_names, on_paper(scenario, forces), game))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.setup import Timer
+from gm_assistant.rules.manifest import Phase
 from ui.widgets.basics import column, label, row, toggle
 from ui.widgets.inputs import Choice, Field
 
@@ -23,13 +24,13 @@ class TimerForm(QWidget):
         ending = row(label("Turns", "muted"), self._turns, label("ending in", "muted"), self._side, self._phase)
         self.setLayout(column(row(self.title, self._open), ending))
 
-    def show_timer(self, timer: Timer, sides: Mapping[str, str], phases: Sequence[str]) -> None:
+    def show_timer(self, timer: Timer, sides: Mapping[str, str], phases: Sequence[Phase]) -> None:
         """`sides` has their names by id."""
         self.timer = timer
         self.title.show_text(timer.title)
         self._turns.show_text(timer.turns)
         self._side.offer(((name, side) for side, name in sides.items()), timer.side)
-        self._phase.offer(((phase, phase) for phase in phases), timer.phase)
+        self._phase.offer(((phase.name, phase.id) for phase in phases), timer.phase)
         self._open.setChecked(timer.is_open)
 
     def as_typed(self) -> Timer:

@@ -94,7 +94,7 @@ def _fitting(written: dict[str, str], kind: Kind) -> dict[str, Figure]:
     specs = {names.key(word): kind.spec(key) for key, words in figure_headings(kind).items() for word in words}
     figures = {}
     for word, text in written.items():
-        if (spec := specs.get(names.key(word))) and (spec.form is FigureFormat.SCORE or not text.endswith("+")):
+        if (spec := specs.get(names.key(word))) and (spec.format is FigureFormat.SCORE or not text.endswith("+")):
             with suppress(UserError):
                 if (value := figure_in(text, spec)) is not None:
                     figures[spec.key] = value

@@ -113,9 +113,9 @@ class RosterBuilder:
         return stock
 
     def _post(self, text: str) -> str:
-        posts = {names.key(post): post for post in ("", *self.game.posts)}
+        posts = {names.key(post): post for post in ("", *self.game.manifest.posts)}
         if not (found := [posts[key] for key in names.spellings(text) if key in posts]):
-            raise names.unknown("post", text, self.game.posts)
+            raise names.unknown("post", text, self.game.manifest.posts)
         return found[0]
 
     def _edits(self, line: WrittenLine, model: Model) -> dict[str, Figure]:

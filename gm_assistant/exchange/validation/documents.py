@@ -71,7 +71,10 @@ class _Inspection:
         _need_distinct([GM, EVERYONE, *(side.id for side in scenario.sides)], "sides")
         _need_distinct([mark.id for mark in scenario.battlefield.marks], "marks on the map")
         limits.PARTS.check(len(scenario.paragraphs) + len(scenario.objectives) + len(scenario.timers), "It")
-        _need(scenario.switches.keys() <= game.switches().keys(), "It switches a rule that this game does not have.")
+        _need(
+            scenario.switches.keys() <= game.manifest.switches().keys(),
+            "It switches a rule that this game does not have.",
+        )
         for objective in scenario.objectives:
             _need(objective.side in sides, f"The objective “{objective.text}” is for a side that it does not have.")
             _need(abs(objective.points) <= HIGHEST_LIMIT, f"The objective “{objective.text}” is worth too much.")
@@ -109,7 +112,7 @@ class _Inspection:
             checkpoint()
             limits.NAME.check(len(model.name), "A name")
             checked_count(model.count)
-            _need(model.post in ("", *game.posts), f"There is no post called “{model.post}”.")
+            _need(model.post in ("", *game.manifest.posts), f"There is no post called “{model.post}”.")
             if (sort := msgspec.json.encode((model.profile, model.gear, model.edits))) in self._sorts:
                 continue
             self._sorts.add(sort)

@@ -13,7 +13,7 @@ from gm_assistant.rules.checks import all_steps, broken_references, flaws
 from gm_assistant.rules.entry import Effect, Entry, Figure, Origin
 from gm_assistant.rules.house import Changes, HouseRules
 from gm_assistant.rules.kinds import LARGEST_FIGURE, FigureSpec
-from gm_assistant.rules.places import effect_figures, figures_by_place, spec_at, with_figures
+from gm_assistant.rules.places import figures_by_place, spec_at, with_figures
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.table_text import MOST_SCORES
 
@@ -99,7 +99,7 @@ def vet_figures(figures: Mapping[str, Figure], entry: Entry, game: Game, more: S
 
 def vet_effects(effects: Iterable[Effect]) -> None:
     for effect in effects:
-        if not all(abs(amount) <= LARGEST_FIGURE for _, _, amount in effect_figures(effect)):
+        if not all(abs(getattr(effect, operation) or 0) <= LARGEST_FIGURE for operation in Effect.OPERATIONS):
             raise UserError(f"Its effect on {effect.on} is too large.")
 
 

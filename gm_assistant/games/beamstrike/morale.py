@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment
-from gm_assistant.battle.units import FLED, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.games.beamstrike.turn import BROKEN, EVACUATED, FIRING, HELD_BY, PATIENT
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import FLED, OFF_TABLE
 
 ARMOURED_FROM = 2
 
@@ -100,5 +101,5 @@ def _lost(unit: UnitState, model: Model, now: Moment) -> Moment | None:
     if not unit.is_slain(model):
         return unit.statuses.get(FLED)
     fell = condition.injuries[-1].when
-    is_pending = PATIENT in condition.marks or (fell == now and now.phase == FIRING.name)
+    is_pending = PATIENT in condition.statuses or (fell == now and now.phase == FIRING.name)
     return None if is_pending or profile.carries(model, "Medic") else fell

@@ -74,7 +74,7 @@ def troop_roll(model: Model, rules: Rulebook) -> Reason:
 
 def shields(unit: UnitState, model: Model) -> list[Entry]:
     """Those that still work."""
-    marks = unit.condition(model.id).marks
+    marks = unit.condition(model.id).statuses
     return [item.entry for item in model.items("shield") if f"{item.entry.name} down" not in marks]
 
 

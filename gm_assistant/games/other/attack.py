@@ -5,7 +5,6 @@ from collections.abc import Callable
 from textwrap import shorten
 
 from gm_assistant.battle.events import Acted
-from gm_assistant.battle.turn import Phase
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
@@ -18,6 +17,8 @@ from gm_assistant.plugin.calculation import Calculation, Scene, Strip, Tally
 from gm_assistant.plugin.open_game import WEAPON
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules import names
+from gm_assistant.rules.manifest import Phase
+from gm_assistant.rules.status import Status
 
 MOST_DICE, EVENS, NEVER, LONGEST_NOTE = 200, 4, 7, 150
 DAMAGES = ("1", "2", "3", "4", "5", "6", "D3", "D6", "2D6")
@@ -50,7 +51,7 @@ def attack_in(phase: Phase, skill: str, wounds: Callable[[Model], int]) -> Calla
             notes=("\n".join(_figures(name, summary) for name, summary in weapons.items()),) * bool(weapons),
             resolver=Casualties((toll,)),
             tallies=(toll.tally,),
-            events=(Acted(attacker.id, phase.deed),),
+            events=(Acted(attacker.id, Status(phase.deed)),),
         )
 
     return calculate

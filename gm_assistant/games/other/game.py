@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.turn import Phase, TurnOrder
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.other.attack import attack_in
 from gm_assistant.plugin.calculation import Procedure
@@ -13,26 +12,20 @@ from gm_assistant.plugin.game import Stat
 from gm_assistant.plugin.open_game import CHARGE, POINTS, UNIT_POINTS, WOUNDS, OpenGame
 from gm_assistant.plugin.tracker import Actor, Tracker
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Entry, Member
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
-MOVEMENT = Phase("Movement", "Move each unit.", "other causes")
-SHOOTING = Phase("Shooting", "Each unit may shoot.", "shooting", is_optional=True, deed="Shot")
-MELEE = Phase(
-    "Close combat", "Units in contact fight.", "close combat", is_mutual=True, is_optional=True, deed="Fought"
-)
-MORALE = Phase("Morale", "Take any tests that your game calls for.", "other causes", is_optional=True)
-PHASES = (MOVEMENT, SHOOTING, MELEE, MORALE)
 FORMS = {"+": FigureFormat.SCORE, '"': FigureFormat.INCHES, "″": FigureFormat.INCHES}
 
 
 class PlainTracker(Tracker):
     def actors(self, state: BattleState) -> list[Actor]:
-        deed, now = OtherGames.phase(state.moment).deed, state.moment
+        deed, now = state.phase.deed, state.moment
         units = [unit for unit in state.units.values() if now.side in ("", unit.side)] if deed else []
-        return [Actor(unit.id, unit.name) for unit in units if unit.is_on_table and not unit.did(deed, now)]
+        return [Actor(unit.id, unit.name) for unit in units if unit.is_on_table and not unit.did(Status(deed), now)]
 
     def reminders(self, state: BattleState) -> Iterable[Reminder]:
         return ()
@@ -41,8 +34,6 @@ class PlainTracker(Tracker):
 class OtherGames(OpenGame):
     id = "other"
     name = "Other games"
-    turns = (TurnOrder("Sides take turns", each_side=PHASES), TurnOrder("Sides share each phase", opening=PHASES))
-    stand_ins = (Member("Any model", 5), Member("Any model", 5))
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
@@ -73,7 +64,8 @@ class OtherGames(OpenGame):
         return [item.entry for item in model.gear if item.entry.summary]
 
     def procedures(self) -> list[Procedure]:
+        shooting, melee = map(self.manifest.phase, ("shooting", "close-combat"))
         return [
-            Procedure(name, phase.harm, ("Attacker", "Target"), attack_in(phase, skill, self.wounds), is_common=True)
-            for name, phase, skill in (("Shoot", SHOOTING, "BS"), ("Fight", MELEE, "WS"))
+            Procedure(name, phase.cause, ("Attacker", "Target"), attack_in(phase, skill, self.wounds), is_common=True)
+            for name, phase, skill in (("Shoot", shooting, "BS"), ("Fight", melee, "WS"))
         ]

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import equipped, unequipped, with_figure
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, PERSONAL
 from gm_assistant.games.rogue_trader.salvage import Salvage
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import OFF_TABLE
 from gm_assistant.scenarios.aftermath import Fate, Judge, casualties
 from gm_assistant.scenarios.recovery import lasting_until
 from gm_assistant.wording import counted

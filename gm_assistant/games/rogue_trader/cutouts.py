@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from gm_assistant.battle.units import HIDDEN, ROUTING
+from gm_assistant.battle.units import ROUTING
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import statuses, weapons
@@ -13,6 +13,7 @@ from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import HIDDEN
 from gm_assistant.wording import number
 
 MARKERS = {

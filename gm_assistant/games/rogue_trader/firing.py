@@ -20,7 +20,7 @@ def is_used_up_by_firing(weapon: Entry) -> bool:
 
 def hindrance(unit: UnitState, model: Model, weapon: Entry) -> str:
     """Why it should not be fired now."""
-    if _mark(weapon) in unit.condition(model.id).marks:
+    if _mark(weapon) in unit.condition(model.id).statuses:
         return f"{weapon.name} is still recharging."
     if any(not rounds.value for rounds in gauges.ammunition(unit, model) if _is_fed_by(weapon, rounds.name)):
         return f"{weapon.name}: there are none left."

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reply
-from gm_assistant.battle.units import IN_MELEE, ROUTING, UnitState
+from gm_assistant.battle.units import ROUTING, UnitState
 from gm_assistant.games.rogue_trader.statuses import AFRAID, CONFUSED, FRENZIED, HATING, PURSUING, STANDING_STILL
 from gm_assistant.games.rogue_trader.turn import DISENGAGED
+from gm_assistant.rules.status import IN_MELEE
 
 
 class Test(NamedTuple):
@@ -55,7 +56,7 @@ TESTS = (ROUT, RALLY, BREAK_OFF, FOLLOW_UP, PURSUIT, CONFUSION, FRENZY, FEAR, HA
 def _on_passing(test: Test, unit: UnitState, foes: Iterable[str]) -> Iterator[Event]:
     if test.pass_ends_it and test.status in unit.statuses:
         yield StatusSet(unit.id, test.status, on=False)
-    if test.pass_ends_it and (bearers := unit.marked.get(test.status)):
+    if test.pass_ends_it and (bearers := unit.models_with.get(test.status)):
         yield ModelStatusSet(unit.id, tuple(model.id for model in bearers), test.status, on=False)
     if test in (RALLY, BREAK_OFF, FOLLOW_UP, PURSUIT):
         yield from (Linked(unit.id, IN_MELEE, foe, on=False) for foe in foes if (IN_MELEE, foe) in unit.links)

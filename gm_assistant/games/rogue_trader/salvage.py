@@ -65,7 +65,7 @@ class Salvage:
 
     def _damaged_systems(self, unit: UnitState, model: Model) -> list[str]:
         chart = self._rules[f"rule:{model.profile.kind} special damage"].charts[0]
-        return [mark for mark in unit.condition(model.id).marks if any(str(row[1]) == mark for row in chart.rows)]
+        return [mark for mark in unit.condition(model.id).statuses if any(str(row[1]) == mark for row in chart.rows)]
 
     def _pile(self, unit: UnitState, is_own: bool = False) -> tuple[str, bool]:
         return (unit.side, False) if is_own else (self._judge.winner or unit.side, unit.side in self._aliens)

@@ -2,8 +2,9 @@
 
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
-from gm_assistant.battle.units import FLED, HIDDEN, OFF_TABLE, ROUTING, UnitState
+from gm_assistant.battle.units import ROUTING, UnitState
 from gm_assistant.forces.roster import Model
+from gm_assistant.rules.status import FLED, HIDDEN, OFF_TABLE
 
 PURSUING, STANDING_STILL, OUT_OF_CONTROL = "Pursuing", "Standing still", "Out of control"
 LANDED = "Landed off table"

@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from gm_assistant.battle.events import Gauged, Linked, ModelStatusSet, Switched, Wounded
-from gm_assistant.battle.units import ABOARD
 from gm_assistant.games.beamstrike.procedures.shooting import wreck_damage
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.status import ABOARD
 from tests.battles import battle, go_to, mark, reply, roll, words
 from tests.games.beamstrike.firing_range import fire, kills, reread, row, shown, squad, to_hit
 from tests.support import apply, calculate, every_roll, facts, fielded, model, rolled, unit, unit_named

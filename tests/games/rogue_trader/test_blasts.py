@@ -79,7 +79,7 @@ def test_a_burning_model_entered_by_hand_is_not_the_one_who_died(session):
     apply(session, "Blast", one(session.game, "flamer"), unit_named(session, "Ork squad 2"), 1, 2)
 
     orks = unit_named(session, "Ork squad 2")
-    assert (len(orks.standing), len(orks.marked["Burning"])) == (4, 2)
+    assert (len(orks.standing), len(orks.models_with["Burning"])) == (4, 2)
 
 
 def test_the_books_example_of_dodging_a_beamer(game):

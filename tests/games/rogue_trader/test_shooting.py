@@ -223,7 +223,7 @@ def test_a_webbed_model_is_marked_and_cannot_shoot_until_it_is_freed(app, sessio
     webber = fielded(model(session.game, "Human", "web gun"))
     apply(session, "Shooting", webber, unit_named(session, "Sentry 1"), faces=(6,))
     sentry = unit_named(session, "Sentry 1")
-    assert (list(sentry.marked), shoot(session.game, sentry, webber).resolver) == (["Webbed"], None)
+    assert (list(sentry.models_with), shoot(session.game, sentry, webber).resolver) == (["Webbed"], None)
 
     order(session, "Sentry 1", "Clear “Webbed”")
     assert shoot(session.game, unit_named(session, "Sentry 1"), webber).resolver

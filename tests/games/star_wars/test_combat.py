@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Linked, StatusSet
 from gm_assistant.battle.turn import SET_UP
-from gm_assistant.battle.units import IN_MELEE, RETREATING, Condition, Injury
+from gm_assistant.battle.units import RETREATING, Condition, Injury
 from gm_assistant.cli.main import gma
 from gm_assistant.combat import roll_off
 from gm_assistant.dice.cup import Cup
 from gm_assistant.games.star_wars import turn
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.status import IN_MELEE
 from tests.games.star_wars.squads import squad, stock, switched
 from tests.support import apply, calculate, chances, every_roll, facts, fielded, model, rolled, scores, unit_named
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from gm_assistant.combat.form import Control, Input
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.plugin.calculation import Grid, Readout, Strip
+from gm_assistant.plugin.calculation import Grid, Readout, Span, Strip
+from gm_assistant.rules.situation import Cover
 from ui.widgets.basics import STRETCH, button, column, label, rename, row, set_look, toggle
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
@@ -16,6 +18,7 @@ from ui.widgets.recycler import Showing
 
 Setter = Callable[[str, int], object]
 Picker = Callable[[TargetNumber], object]
+CellPicker = Callable[[Span, Cover], object]
 MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
 HIGHEST_SCORE = 13
@@ -27,8 +30,8 @@ def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
     return Showing(InputRow, (tuple(each.control for each in inputs), on_set), (inputs,))
 
 
-def grid_of(grid: Grid, on_set: Setter, on_overrule: Picker) -> Showing:
-    return Showing(GridView, (len(grid.rows), len(grid.columns), grid.is_compact, on_set, on_overrule), (grid,))
+def grid_of(grid: Grid, on_pick: CellPicker, on_overrule: Picker) -> Showing:
+    return Showing(GridView, (len(grid.spans), len(grid.covers), grid.is_compact, on_pick, on_overrule), (grid,))
 
 
 def strip_of(strip: Strip, is_crowded: bool, on_overrule: Picker) -> Showing:
@@ -71,44 +74,53 @@ class InputRow(QWidget):
 class GridView(QWidget):
     """A click picks a cell, and a click on the picked one overrules it."""
 
-    def __init__(self, rows: int, columns: int, is_compact: bool, on_set: Setter, on_overrule: Picker) -> None:
+    def __init__(self, spans: int, covers: int, is_compact: bool, on_pick: CellPicker, on_overrule: Picker) -> None:
         super().__init__()
 
-        def clicked(place: int) -> None:
-            grid = self._grid
-            on_overrule(grid.cells[place]) if place == grid.chosen else on_set(grid.key, place)
+        def clicked(span: int, cover: Cover) -> None:
+            if (span, cover) == (self._grid.span, self._grid.cover):
+                on_overrule(self._grid.chosen)
+            else:
+                on_pick(self._grid.spans[span], cover)
 
+        # Many ranges fit better across than down.
+        self._spans_go_across = is_compact and spans > 1
         layout = QGridLayout(self)
         layout.setSpacing(2 if is_compact else 4)
         layout.setContentsMargins(0, 0, 0, 0)
+        rows, columns = (covers, spans) if self._spans_go_across else (spans, covers)
         self._columns = [label(look="section", centred=True) for _ in range(columns)]
         self._rows = [label(look="strong") for _ in range(rows)]
-        self._cells: list[tuple[Card, QLabel, QLabel]] = []
+        self._cells: dict[tuple[int, Cover], tuple[Card, QLabel, QLabel]] = {}
         for place, heading in enumerate(self._columns, 1):
             layout.addWidget(heading, 0, place)
             layout.setColumnStretch(place, 1)
         for place, heading in enumerate(self._rows, 1):
             layout.addWidget(heading, place, 0)
-        for place in range(rows * columns):
+        for down, across in product(range(rows), range(columns)):
+            span, cover = (across, Cover(down)) if self._spans_go_across else (down, Cover(across))
             figure, words = _figure(), label(look="small", wrap=True, centred=True)
             if is_compact:
                 figure.setFixedHeight(28)
                 set_look(figure, "score")
-            cell = Card("", column(figure, words, STRETCH, spacing=0, margin=2 * is_compact), partial(clicked, place))
-            layout.addWidget(cell, place // columns + 1, place % columns + 1)
-            self._cells.append((cell, figure, words))
+            inside = column(figure, words, STRETCH, spacing=0, margin=2 if is_compact else 0)
+            cell = Card("", inside, partial(clicked, span, cover))
+            layout.addWidget(cell, down + 1, across + 1)
+            self._cells[span, cover] = cell, figure, words
 
     def present(self, grid: Grid) -> None:
         self._grid = grid
-        for heading, text in zip(self._columns, grid.columns, strict=True):
-            heading.setText((text if grid.is_compact else f"{grid.cells[0].name} · {text}").upper())
-        for heading, text in zip(self._rows, grid.rows, strict=True):
+        spans = [f"{span.band}\n{span.limit}".strip() for span in grid.spans]
+        rows, columns = (grid.covers, spans) if self._spans_go_across else (spans, grid.covers)
+        for heading, text in zip(self._columns, columns, strict=True):
+            heading.setText((text if grid.is_compact else f"{grid.chosen.name} · {text}").upper())
+        for heading, text in zip(self._rows, rows, strict=True):
             heading.setText(text)
-        for place, (target, (cell, figure, words)) in enumerate(zip(grid.cells, self._cells, strict=True)):
-            down, across = divmod(place, len(grid.columns))
-            cell.setAccessibleName(f"{grid.rows[down].split()[0]}, {grid.columns[across]}")
+        for (span, cover), (cell, figure, words) in self._cells.items():
+            target = grid.cells[span][cover]
+            cell.setAccessibleName(f"{' '.join(spans[span].split())}, {grid.covers[cover]}")
             cell.setAccessibleDescription(str(target))
-            set_look(cell, "chosen" if place == grid.chosen else "card")
+            set_look(cell, "chosen" if (span, cover) == (grid.span, grid.cover) else "card")
             if grid.is_compact:
                 figure.setText(str(target))
             else:

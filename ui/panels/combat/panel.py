@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.battle.events import Rolled
-from gm_assistant.combat.form import ONCE, Form
+from gm_assistant.combat.form import ONCE, Form, answered
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.plugin.calculation import Calculation, Outcome
+from gm_assistant.plugin.calculation import Calculation, Outcome, Span
+from gm_assistant.rules.situation import Cover, Situation
 from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
 from ui.panels.combat.odds_view import OddsView
 from ui.panels.combat.result_bar import ResultBar
@@ -28,6 +30,7 @@ class CombatPanel(Panel):
         self._subject: object = None
         self._drawn: object = None
         self._settings: dict[str, int] = {}
+        self._situation = Situation()
         self._overruling = ""
 
         go = self.workspace.go
@@ -63,12 +66,14 @@ class CombatPanel(Panel):
         subject = (scene.attacker.id, scene.target.id, procedure.name, scene.state and scene.state.moment.player_turn)
         is_same = subject == self._subject
         if not is_same:
-            self._subject, self._settings, self._overruling = subject, {}, ""
+            self._subject, self._settings, self._situation, self._overruling = subject, {}, Situation(), ""
         owed = (
             [each.key for each in matchup.session.agenda.due if each.unit == scene.target.id] if matchup.session else []
         )
         view = (self._more.isChecked(), self._overruling, colours(), matchup.game, owed)
-        if (drawn := (subject, scene.attacker, scene.target, dict(self._settings), view)) != self._drawn:
+        if (
+            drawn := (subject, scene.attacker, scene.target, dict(self._settings), self._situation, view)
+        ) != self._drawn:
             self._drawn = drawn
             self._result.show_calculation(
                 self._draw(matchup), can_apply=matchup.session is not None, keep_asides=is_same
@@ -90,7 +95,7 @@ class CombatPanel(Panel):
         self._edit.setVisible(bool(matchup.roles.keys() & STAND_INS))
 
     def _draw(self, matchup: Matchup) -> Calculation:
-        scene, form = matchup.scene, Form(self._settings)
+        scene, form = replace(matchup.scene, situation=self._situation), Form(self._settings)
         if fallen := [
             unit.name
             for unit in (scene.attacker, scene.target)[matchup.procedure.fallen_may_act :]
@@ -125,7 +130,10 @@ class CombatPanel(Panel):
             yield Showing(Notes, (not (calculation.grid or calculation.strips),), (notes,))
 
     def _set(self, key: str, value: int) -> None:
-        self._settings[key] = int(value)
+        if situation := answered(self._situation, key, int(value)):
+            self._situation = situation
+        else:
+            self._settings[key] = int(value)
         self.redraw()
 
     def _forget(self, key: str) -> None:
@@ -133,9 +141,9 @@ class CombatPanel(Panel):
         self._overruling = ""
         self.redraw()
 
-    def _pick_situation(self, key: str, cell: int) -> None:
-        self._overruling = ""
-        self._set(key, cell)
+    def _pick_situation(self, span: Span, cover: Cover) -> None:
+        self._situation, self._overruling = replace(self._situation, inches=span.inches, cover=cover), ""
+        self.redraw()
 
     def _overrule(self, target: TargetNumber) -> None:
         self._overruling = "" if target.key == self._overruling else target.key

@@ -86,10 +86,12 @@ class ForcesPanel(BattlePanel):
 
     def _gauges_of(self, unit: UnitState, session: BattleSession) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
         def stepper(model_id: str, gauge: Gauge) -> QWidget:
-            def change(value: int) -> None:
-                self.session.record(f"change of {gauge.name.lower()}", Gauged(unit.id, model_id, gauge.name, value))
+            name = session.state.label(gauge.status)
 
-            return Stepper(gauge.name, change, step=gauge.step).show_value(gauge.value, 0, gauge.highest)
+            def change(value: int) -> None:
+                self.session.record(f"change of {name.lower()}", Gauged(unit.id, model_id, gauge.status, value))
+
+            return Stepper(name, change, step=gauge.step).show_value(gauge.value, 0, gauge.highest)
 
         def build(title: str, model_id: str, gauges: tuple[Gauge, ...]) -> QLayout:
             return row(Elided(title, "strong"), STRETCH, *(stepper(model_id, each) for each in gauges))

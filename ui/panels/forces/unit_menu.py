@@ -5,9 +5,10 @@ from functools import partial
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import Healed
-from gm_assistant.battle.units import SPLIT_FROM, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.tracker import Order
+from gm_assistant.rules.status import SPLIT_FROM
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
 from ui.widgets.basics import SEPARATOR, MenuItem

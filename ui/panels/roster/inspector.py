@@ -55,7 +55,7 @@ class Inspector(QWidget):
         if model:
             self.count.show_value(model.count, 1, MOST_MODELS_IN_A_ROW)
             self.leader.setChecked(model.leader)
-            self.post.offer([("No post", ""), *((post, post) for post in game.posts)], model.post)
+            self.post.offer([("No post", ""), *((post, post) for post in game.manifest.posts)], model.post)
             stats = game.stats(model)
             self.stats.show_stats(model, stats + game.other_stats(model))
             changes = [f"{stat.spec.label}: {', '.join(stat.changes)}." for stat in stats if stat.changes]

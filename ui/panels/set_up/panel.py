@@ -70,7 +70,7 @@ class SetUpPanel(Panel):
         arrives = (
             "Left out" if posting.is_left_out else f"Turn {posting.arrives}" if posting.arrives else "At the start"
         )
-        statuses = ", ".join(dict.fromkeys(side.statuses + posting.statuses)) or "As usual"
+        statuses = ", ".join(side.opening_labels(unit.id, self.app.registry.game(scenario.system).rules)) or "As usual"
         return [
             page.text(unit.name),
             offering(arrives, partial(self._arrivals, side, unit)),
@@ -91,13 +91,13 @@ class SetUpPanel(Panel):
 
     def _statuses(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:
         own = side.posting(unit.id).statuses
-        for status in self.app.registry.game(scenario.system).statuses:
-            if status in side.statuses:
-                yield ticked(f"{status}, like its whole side", True), None
+        for status in self.app.registry.game(scenario.system).opening_statuses():
+            if status.id in side.statuses:
+                yield ticked(f"{status.name}, like its whole side", True), None
             else:
                 yield (
-                    ticked(status, status in own),
-                    partial(self._post, side, unit, statuses=tuple(sorted({*own} ^ {status}))),
+                    ticked(status.name, status.id in own),
+                    partial(self._post, side, unit, statuses=tuple(sorted({*own} ^ {status.id}))),
                 )
 
     def _readers(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:

@@ -12,6 +12,7 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.rules.status import Status
 from gm_assistant.wording import listed
 from ui.panels.panel import BattlePanel
 from ui.panels.tracker.prompt import in_order, prompt
@@ -47,7 +48,7 @@ class TrackerPanel(BattlePanel):
 
     def show_battle(self, session: BattleSession) -> None:
         state, due, coming = session.state, in_order(self.workspace, session), session.agenda.coming
-        phase = session.game.phase(state.moment)
+        phase = state.phase
         self.phase.setText(phase.name)
         if state.happened != self._rolled_at:
             self.secret.clear()
@@ -59,10 +60,11 @@ class TrackerPanel(BattlePanel):
 
     def _options(self) -> Iterator[MenuItem]:
         session = self.session
-        yield from [("This game has no optional rules", None)] * (not session.game.switches())
-        for option in session.game.switches():
+        if not (switches := session.game.manifest.switches()):
+            yield "This game has no optional rules", None
+        for option, switch in switches.items():
             on = not session.state.uses(option)
-            title = f"Switch {'on' if on else 'off'} “{option}”"
+            title = f"Switch {'on' if on else 'off'} “{switch.name}”"
             yield title, partial(session.record, title.lower(), Switched(option, on))
 
     def _follow(self, verb: str, subject: str) -> None:
@@ -70,9 +72,9 @@ class TrackerPanel(BattlePanel):
             self.workspace.go(reminder=subject)
             return
         session, unit_id = self.session, subject
-        unit, deed = session.state.units[unit_id], session.game.phase(session.state.moment).deed
+        unit, deed = session.state.units[unit_id], Status(session.state.phase.deed)
         if verb == "done":
-            session.record(f"{unit.name} {deed.lower()}", Acted(unit_id, deed))
+            session.record(f"{unit.name} {session.state.label(deed).lower()}", Acted(unit_id, deed))
         else:
             matchup_of(self.workspace).pick(unit)
 
@@ -99,7 +101,15 @@ def _ending(state: BattleState) -> str:
 
 def _skipped(state: BattleState) -> str:
     before, now = state.came_from, state.moment
-    passed = [each.phase for each in state.schedule.played(before.turn) if before < each < now] if before.turn else []
+    passed = (
+        [
+            state.rules.manifest.phase(each.phase).name
+            for each in state.schedule.played(before.turn)
+            if before < each < now
+        ]
+        if before.turn
+        else []
+    )
     return f"Skipped {listed(dict.fromkeys(passed))}. " if passed and state.caught_up != now else ""
 
 
@@ -116,7 +126,7 @@ def _waiting(due: list[Reminder], state: BattleState) -> str:
 
 
 def _actors(session: BattleSession) -> str:
-    actors, deed = session.game.tracker.actors(session.state), session.game.phase(session.state.moment).deed
+    actors, deed = session.game.tracker.actors(session.state), session.state.phase.deed
     names = [
         page.link(actor.title.replace(" ", "\N{NO-BREAK SPACE}"), "done" if deed else "pick", actor.unit)
         for actor in actors[:MOST_ACTORS]
@@ -133,7 +143,7 @@ def _actors(session: BattleSession) -> str:
 def _coming(coming: list[Reminder], state: BattleState) -> str:
     phases = [(when, list(each)) for when, each in groupby(coming, key=lambda each: each.when)]
     lines = (
-        f"<p>{page.muted(state.battle.heading(when))}<br>{_grouped(reminders, state)}</p>"
+        f"<p>{page.muted(state.heading(when))}<br>{_grouped(reminders, state)}</p>"
         for when, reminders in phases[:MOST_COMING]
     )
     return _section("COMING UP") + "".join(lines) if coming else ""

@@ -53,7 +53,7 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
 def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:
     title = reminder.heading(state)
     is_late = reminder.when.player_turn != state.moment.player_turn
-    reason = reminder.reason + f" Owed since {state.battle.heading(reminder.when)}." * is_late
+    reason = reminder.reason + f" Owed since {state.heading(reminder.when)}." * is_late
     basis = filter(None, [*(reminder.test.reasons if reminder.test else ()), "secret" * reminder.is_secret])
     content = (reminder.key, title, reason, reminder.score, ", ".join(basis), list(_lines(choices(reminder))))
     return Showing(Prompt, (workspace,), content)

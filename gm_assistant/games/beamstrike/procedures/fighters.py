@@ -33,7 +33,7 @@ HELPLESS = -100
 def label(unit: UnitState, model: Model) -> str:
     """Tells a figure from its fellows, by its gear and by what has befallen it."""
     condition = unit.condition(model.id)
-    troubles = ", ".join([*condition.marks, *(f"{name} {count}" for name, count in condition.gauges.items())])
+    troubles = ", ".join([*condition.statuses, *(f"{name} {count}" for name, count in condition.gauges.items())])
     return unit.unit.label_of(model) + f" ({troubles.lower()})" * bool(troubles)
 
 

@@ -36,7 +36,7 @@ def able(unit: UnitState, state: BattleState | None) -> list[Model]:
         condition = unit.condition(model.id)
         if unit.is_slain(model) and (condition.injuries[-1].when, condition.injuries[-1].cause) != (now, turn.FIRE):
             return False
-        began = [since for mark, since in condition.marks.items() if mark in turn.HINDRANCES]
+        began = [since for mark, since in condition.statuses.items() if mark in turn.HINDRANCES]
         return all(since == now and turn.AMBUSHED not in unit.statuses_of(model) for since in began)
 
     return list(filter(can_fire, unit.unit.models))
@@ -44,8 +44,10 @@ def able(unit: UnitState, state: BattleState | None) -> list[Model]:
 
 def _firing_wildly(unit: UnitState, state: BattleState | None) -> list[Model]:
     """A malfunctioning robot fires once all the rest have, even with the glancing hit that set it off."""
-    faulty = unit.marked.get(turn.FAULTY, ()) if state and state.moment.phase == turn.MORALE.name else ()
-    return [model for model in faulty if not {turn.STUNNED, turn.WEAPONS_OUT} & unit.condition(model.id).marks.keys()]
+    faulty = unit.models_with.get(turn.FAULTY, ()) if state and state.moment.phase == turn.MORALE.name else ()
+    return [
+        model for model in faulty if not {turn.STUNNED, turn.WEAPONS_OUT} & unit.condition(model.id).statuses.keys()
+    ]
 
 
 def dodges_left(unit: UnitState, model: Model) -> int:
@@ -193,7 +195,7 @@ def _end_of_surprise(unit: UnitState, state: BattleState) -> Iterator[Event]:
     victims = tuple(
         model.id
         for model in unit.standing
-        if any(unit.condition(model.id).marks.get(mark) == state.moment for mark in turn.HINDRANCES)
+        if any(unit.condition(model.id).statuses.get(mark) == state.moment for mark in turn.HINDRANCES)
     )
     if victims:
         yield ModelStatusSet(unit.id, victims, turn.AMBUSHED, until=state.moment)

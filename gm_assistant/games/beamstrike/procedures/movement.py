@@ -64,7 +64,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     form.new_row()
     shares |= ask_conditions(model, scene, form)
     shares |= {name.lower(): share ** condition.gauges.get(name, 0) for name, share in SLOWING.items()}
-    shares |= {"vision": HALF} if "Vision" in condition.marks else {}
+    shares |= {"vision": HALF} if "Vision" in condition.statuses else {}
     rates = tuple(
         Readout(title, f"{number(gait.number(key))}″" if key in gait.figures else "No")
         for key, title in GROUNDS.items()

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.units import ABOARD, INSIDE, UnitState
+from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import arsenal, profile
@@ -21,6 +21,7 @@ from gm_assistant.plugin.calculation import Calculation, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD
 from gm_assistant.wording import listed, number
 
 MOST_SHOTS, MOST_TEMPLATES = 200, 12
@@ -107,7 +108,11 @@ def wreck_damage(unit: UnitState, scene: Scene) -> str:
     """The class of the hit that its occupants take, if it rode in a vehicle that has been knocked out."""
     others = (scene.state.units.get(other) for other in unit.linked(ABOARD)) if scene.state else ()
     marks = {
-        mark for each in (unit, *others) if each for condition in each.conditions.values() for mark in condition.marks
+        mark
+        for each in (unit, *others)
+        if each
+        for condition in each.conditions.values()
+        for mark in condition.statuses
     }
     return "High" if "KO2" in marks else "Low" if "KO1" in marks else ""
 

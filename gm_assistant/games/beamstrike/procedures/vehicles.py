@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Event, Gauged, ModelStatusSet, Wounded
-from gm_assistant.battle.units import ABOARD, INSIDE, UnitState
+from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.odds import Fact, Histogram, Odds
 from gm_assistant.combat.target_number import TargetNumber
@@ -27,6 +27,7 @@ from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chances_o
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD
 
 FACINGS = ("front", "side", "rear")
 WRECKS = ("KO1", "KO2", "Destroyed")

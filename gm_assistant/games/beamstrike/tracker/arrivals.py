@@ -6,13 +6,14 @@ from functools import partial
 from gm_assistant.battle.events import Acted, Event, Linked, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ABOARD, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.beamstrike import profile, turn
 from gm_assistant.games.beamstrike.procedures.rolls import call_score
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, OFF_TABLE
 
 
 def is_drop_ship(unit: UnitState) -> bool:
@@ -78,7 +79,7 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
 
 def drop_ship(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """It lands, unloads and leaves in three of its side's move phases. Whoever is aboard as it leaves is evacuated."""
-    if not is_drop_ship(unit) or turn.STUNNED in unit.marked:
+    if not is_drop_ship(unit) or turn.STUNNED in unit.models_with:
         return
     owed, aboard = partial(each_turn, state, unit, turn.MOVES), riders(unit, state)
     if turn.UNLOADED not in unit.statuses:
@@ -87,7 +88,7 @@ def drop_ship(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         done = Reply("Done", (*out, *moved, StatusSet(unit.id, turn.UNLOADED)))
         if turn.LANDED in unit.statuses:
             yield from owed("Drop ship unloads", turn.LANDED, reason="Place its troops within 1″.", replies=(done,))
-    elif turn.IMMOBILISED not in unit.marked:
+    elif turn.IMMOBILISED not in unit.models_with:
         safe = (
             event
             for each in aboard

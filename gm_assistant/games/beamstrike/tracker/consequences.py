@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, Restored, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
-from gm_assistant.battle.units import ABOARD, FLED, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.games.beamstrike import arsenal, profile, turn
 from gm_assistant.games.beamstrike.procedures.vehicles import WRECKS
 from gm_assistant.games.beamstrike.tracker import arrivals, model_statuses, squads
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
 
 LOST_BY_MOVING = (turn.CONCEALED, turn.EXPOSED, turn.DEPLOYED, turn.HULL_DOWN, *turn.IN_COVER)
 
@@ -48,7 +49,7 @@ def _hindered(event: ModelStatusSet, state: BattleState, rules: Rulebook) -> Ite
     durations: defaultdict[tuple[Moment | None, Moment | None], list[str]] = defaultdict(list)
     jolted = []
     for model in filter(None, map(unit.unit.model, event.models)):
-        marks, is_lasting = unit.condition(model.id).marks, profile.is_vehicle(model) and event.mark == turn.STUNNED
+        marks, is_lasting = unit.condition(model.id).statuses, profile.is_vehicle(model) and event.mark == turn.STUNNED
         durations[marks.get(event.mark, event.since), None if is_lasting else ends.get(event.mark)].append(model.id)
         is_fragile = profile.is_robot(model) and "ignores-glancing" not in model.profile.tags
         jolted += [model.id] * (event.mark == turn.GLANCED and is_fragile and turn.FAULTY not in marks)
@@ -89,7 +90,7 @@ def _sequels(
             yield from _freed_from(unit, after, rules)
             yield from _untended(unit.side, after)
         case Restored():
-            marks = (each for each in unit.condition(event.model).marks if each in (turn.PATIENT, *WRECKS))
+            marks = (each for each in unit.condition(event.model).statuses if each in (turn.PATIENT, *WRECKS))
             yield from (ModelStatusSet(unit.id, (event.model,), mark, on=False) for mark in marks)
 
 

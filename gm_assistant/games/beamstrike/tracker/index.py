@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import FLED, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile, turn
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
@@ -13,6 +13,7 @@ from gm_assistant.games.beamstrike.procedures import firing
 from gm_assistant.games.beamstrike.procedures.vehicles import SLOWING
 from gm_assistant.games.beamstrike.tracker import arrivals, consequences, model_statuses, orders, routs, squads
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
+from gm_assistant.rules.status import FLED, OFF_TABLE
 
 MOST_DENTS = 9
 
@@ -64,7 +65,7 @@ class BeamstrikeTracker(Tracker):
 
     def words(self, unit: UnitState, state: BattleState) -> list[str]:
         fallen = [model for model in firing.able(unit, state) if unit.is_slain(model)]
-        waiting = sum(turn.PATIENT in condition.marks for condition in unit.conditions.values())
+        waiting = sum(turn.PATIENT in condition.statuses for condition in unit.conditions.values())
         extras = {
             f"{len(fallen)} may still fire": fallen and not unit.did(turn.FIRED, state.moment),
             f"{waiting} awaiting a medic": waiting,

@@ -41,7 +41,7 @@ def _d6(name: str, rule: str, key: str, rules: Rulebook) -> TargetNumber:
 
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for model in unit.unit.models:
-        marks = unit.condition(model.id).marks
+        marks = unit.condition(model.id).statuses
         if turn.PATIENT in marks:
             yield from _treatment(unit, model, state, rules)
         if not marks or unit.is_slain(model):
@@ -60,7 +60,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
 
 def _fault(unit: UnitState, model: Model, rules: Rulebook) -> Reminder:
     when, settled = (
-        unit.condition(model.id).marks[turn.JOLTED],
+        unit.condition(model.id).statuses[turn.JOLTED],
         ModelStatusSet(unit.id, (model.id,), turn.JOLTED, on=False),
     )
     faulty = ModelStatusSet(unit.id, (model.id,), turn.FAULTY, since=when)
@@ -117,7 +117,7 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
     fire = state.schedule.before(when)
     for unit in state.units_of(side):
         for model in (each for each in unit.unit.models if each.profile.kind == "troop" and unit.is_slain(each)):
-            marks, hit = unit.condition(model.id).marks, unit.condition(model.id).injuries[-1]
+            marks, hit = unit.condition(model.id).statuses, unit.condition(model.id).injuries[-1]
             if turn.PATIENT in marks:
                 busy += marks[turn.PATIENT] != when
             elif hit.cause == turn.FIRE and hit.when in (fire, when):
@@ -138,7 +138,7 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
 
 def _overload(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
     marks, names = (
-        unit.condition(model.id).marks,
+        unit.condition(model.id).statuses,
         list(dict.fromkeys(each.name for each in profile.shields(unit, model))),
     )
     struck = {mark: since for mark, since in marks.items() if mark in (turn.SHIELD_HIT, turn.SHIELD_PIERCED)}
@@ -161,7 +161,7 @@ def _overload(unit: UnitState, model: Model, state: BattleState, rules: Rulebook
 
 
 def _failed_shield(unit: UnitState, model: Model) -> Reminder:
-    when = unit.condition(model.id).marks[turn.SHIELD_FAILED]
+    when = unit.condition(model.id).statuses[turn.SHIELD_FAILED]
     settled = ModelStatusSet(unit.id, (model.id,), turn.SHIELD_FAILED, on=False)
     names = dict.fromkeys(each.name for each in profile.shields(unit, model))
     replies = tuple(Reply(name, (settled, ModelStatusSet(unit.id, (model.id,), f"{name} down"))) for name in names)

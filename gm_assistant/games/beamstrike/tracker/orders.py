@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, SideSet, StatusSet
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ABOARD, FLED, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.games.beamstrike import morale, profile, turn
 from gm_assistant.games.beamstrike.checks.machines import overloading
 from gm_assistant.games.beamstrike.procedures import firing
@@ -12,6 +12,7 @@ from gm_assistant.games.beamstrike.tracker import arrivals, squads
 from gm_assistant.plugin.orders import clearing_marks, doing, ending
 from gm_assistant.plugin.tracker import Actor, Order
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
 from gm_assistant.wording import first_true
 
 RARE = (turn.SUPPRESSED, turn.RALLIED, turn.HULL_DOWN, turn.LANDED, OFF_TABLE, turn.EVACUATED, FLED)
@@ -81,7 +82,7 @@ def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
         ("One stunned", turn.STUNNED, ""),
         ("One malfunctioning", turn.FAULTY, "Other statuses"),
     ):
-        if spared := [model for model in unit.falling_order if model not in unit.marked.get(mark, ())]:
+        if spared := [model for model in unit.falling_order if model not in unit.models_with.get(mark, ())]:
             yield Order(title, (ModelStatusSet(unit.id, (spared[0].id,), mark),), group)
     is_broken = state.side_has(unit.side, turn.BROKEN)
     yield Order(
@@ -99,7 +100,7 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
         reasons = {
             "A vehicle must stay still while troops get on or off.": carrier.did(moved, now)
             or (is_action and carrier.statuses.get(turn.LANDED) == now),
-            "Nobody gets on or off a stunned vehicle.": turn.STUNNED in carrier.marked,
+            "Nobody gets on or off a stunned vehicle.": turn.STUNNED in carrier.models_with,
             "Getting on or off takes a whole move phase.": unit.did(moved, now),
         }
         return first_true(reasons)

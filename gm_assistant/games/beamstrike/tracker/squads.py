@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import Linked, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ABOARD, FLED, INSIDE, OFF_TABLE, UnitState
+from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.beamstrike import profile, turn
@@ -15,6 +15,7 @@ from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire,
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
 from gm_assistant.wording import listed
 
 IMMOBILE = {turn.GLANCED, turn.STUNNED, turn.IMMOBILISED, turn.FAULTY}
@@ -28,7 +29,7 @@ def is_hidden_sniper(unit: UnitState) -> bool:
 
 def can_move(unit: UnitState) -> bool:
     mobile = (model for model in unit.standing if model.profile.kind not in ("emplacement", "asset"))
-    return any(not IMMOBILE & unit.condition(model.id).marks.keys() for model in mobile)
+    return any(not IMMOBILE & unit.condition(model.id).statuses.keys() for model in mobile)
 
 
 def firers(state: BattleState, rules: Rulebook) -> list[UnitState]:

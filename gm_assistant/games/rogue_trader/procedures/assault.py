@@ -8,11 +8,12 @@ from gm_assistant.battle.events import Answered
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment, occasions
-from gm_assistant.battle.units import ABOARD, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader.statuses import LANDED, PURSUING
 from gm_assistant.games.rogue_trader.turn import DEFENCES, MOVEMENT
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, OFF_TABLE
 
 RULE = "rule:Planetary landings"
 POD, FLYER, JUGGERNAUT = CRAFT = "Landing pod", "Flyer", "Juggernaut"

@@ -176,7 +176,7 @@ def _under_the_marker(
 def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """The hit that a burning model takes in every hand-to-hand phase."""
     unit, flamer = scene.target, rules["weapon:Flamer"]
-    alight = unit.marked.get(BURNING, [])
+    alight = unit.models_with.get(BURNING, [])
     order = alight + [model for model in unit.falling_order if model not in alight]
     hit = order[: form.count("burning", "On fire", len(alight) or 1, 1, len(order))]
     impact, tally = Impact(flamer, int(flamer.number("strength")), is_area=True), victims.wound_tally(unit, hit)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Linked
-from gm_assistant.battle.units import IN_MELEE, ROUTING, UnitState
+from gm_assistant.battle.units import ROUTING, UnitState
 from gm_assistant.combat.duel import Duel, Ending
 from gm_assistant.combat.fight import Fight, round_winner
 from gm_assistant.combat.form import Form
@@ -25,6 +25,7 @@ from gm_assistant.games.rogue_trader.turn import CHARGED, FOUGHT
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene, Strip, Tally
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import counted, listed
 
 BEST_WEAPON = "Best weapon"

@@ -134,7 +134,7 @@ def _feat(
         # A new aura takes the place of the old.
         old = [
             each
-            for each in unit.condition(psyker.id).marks
+            for each in unit.condition(psyker.id).statuses
             if (known := rules.get(f"power:{each}")) and known.number("aura")
         ]
         events += [ModelStatusSet(unit.id, (psyker.id,), each, on=False) for each in old if power.number("aura")]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.units import HIDDEN
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
@@ -24,6 +23,7 @@ from gm_assistant.plugin.calculation import Aside, Calculation, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, thrown
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import HIDDEN
 from gm_assistant.wording import counted, listed
 
 MOST_SHOTS = 200

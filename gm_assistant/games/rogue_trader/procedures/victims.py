@@ -68,7 +68,7 @@ def toll_of_fire(scene: Scene, tally: Tally, harm: Harm, weapons: Sequence[Entry
 
 
 def aura_on(unit: UnitState, model: Model, rules: Rulebook) -> int:
-    powers = (rules.get(f"power:{mark}") for mark in unit.condition(model.id).marks)
+    powers = (rules.get(f"power:{mark}") for mark in unit.condition(model.id).statuses)
     return max((int(power.number("aura")) for power in powers if power), default=0)
 
 

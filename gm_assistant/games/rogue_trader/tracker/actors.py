@@ -1,7 +1,7 @@
 """Who may still act in a phase, as far as can be told without a tape measure."""
 
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ABOARD, HIDDEN, IN_MELEE, ROUTING, UnitState
+from gm_assistant.battle.units import ROUTING, UnitState
 from gm_assistant.games.rogue_trader import gauges, turn
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
@@ -15,6 +15,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     is_helpless,
 )
 from gm_assistant.plugin.tracker import Actor
+from gm_assistant.rules.status import ABOARD, HIDDEN, IN_MELEE
 
 COMPULSIONS = {OUT_OF_CONTROL: "out of control", ROUTING: "must run", FRENZIED: "must close", HATING: "must advance"}
 

@@ -7,7 +7,7 @@ from gm_assistant.battle.events import StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, occasions
-from gm_assistant.battle.units import ABOARD, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.rogue_trader.procedures import assault
 from gm_assistant.games.rogue_trader.statuses import LANDED, PURSUING
@@ -15,6 +15,7 @@ from gm_assistant.games.rogue_trader.turn import MOVEMENT, WEATHER
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.entry import Row
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, OFF_TABLE
 
 CHANGES = "It changes"
 

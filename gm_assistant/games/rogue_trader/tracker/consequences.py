@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import HIDDEN, IN_MELEE, ROUTING, UnitState
+from gm_assistant.battle.units import ROUTING, UnitState
 from gm_assistant.games.rogue_trader.statuses import AFRAID, PURSUING, SHOCKED, STANDING_STILL, following_turn
 from gm_assistant.games.rogue_trader.tracker.landings import lost_aboard
 from gm_assistant.games.rogue_trader.turn import CHARGED, DASHED, FIRED, FOUGHT, MELEE
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import HIDDEN, IN_MELEE
 
 GIVES_IT_AWAY = (FIRED, CHARGED, FOUGHT, DASHED)
 
@@ -59,7 +60,7 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
 
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:
     for model in event.wounds.keys() - event.slain:
-        for mark in unit.condition(model).marks:
+        for mark in unit.condition(model).statuses:
             if (power := rules.get(f"power:{mark}")) and "ends-when-wounded" in power.tags:
                 yield ModelStatusSet(unit.id, (model,), mark, on=False)
 

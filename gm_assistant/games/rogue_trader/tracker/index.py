@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.procedures import assault
@@ -23,6 +23,7 @@ from gm_assistant.games.rogue_trader.tracker import (
     routs,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
+from gm_assistant.rules.status import OFF_TABLE
 
 
 class RogueTraderTracker(Tracker):

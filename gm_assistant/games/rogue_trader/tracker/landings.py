@@ -8,7 +8,7 @@ from gm_assistant.battle.events import Event, Linked, StatusSet, Wounded
 from gm_assistant.battle.regrouping import UNSEEN_LOSS
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ABOARD, OFF_TABLE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Model, Unit, new_id
@@ -17,6 +17,7 @@ from gm_assistant.games.rogue_trader.profile import wounds
 from gm_assistant.games.rogue_trader.turn import DEFENCES
 from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, OFF_TABLE
 from gm_assistant.wording import counted
 
 NOBODY = "Nobody"

@@ -10,7 +10,7 @@ from gm_assistant.battle.regrouping import UNSEEN_LOSS
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
-from gm_assistant.battle.units import ABOARD, INSIDE, UnitState
+from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges
@@ -21,6 +21,7 @@ from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD
 from gm_assistant.wording import counted
 
 SMOULDERING = "Smell of burning"
@@ -38,7 +39,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
         )
     for machine in own:
         yield from _special_damage(unit, machine, state, rules)
-        if machine in unit.marked.get(SMOULDERING, ()):
+        if machine in unit.models_with.get(SMOULDERING, ()):
             yield from _smouldering(unit, machine, state)
         if gauges.speed(unit, machine, 0) > gauges.top_speed(machine):
             reason = f"It is over its safe {gauges.top_speed(machine)}″, and may lose control."

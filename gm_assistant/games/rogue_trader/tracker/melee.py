@@ -9,13 +9,14 @@ from gm_assistant.battle.events import Linked
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment, occasions
-from gm_assistant.battle.units import IN_MELEE, ROUTING, Injury, UnitState
+from gm_assistant.battle.units import ROUTING, Injury, UnitState
 from gm_assistant.games.rogue_trader import armour, morale
 from gm_assistant.games.rogue_trader.morale_tests import FOLLOW_UP, PURSUIT, Test
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, PURSUING
 from gm_assistant.games.rogue_trader.tracker import routs
 from gm_assistant.games.rogue_trader.turn import FOUGHT, HAND_TO_HAND, MELEE, MOVEMENT
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE
 
 FIRST_FLIGHT = 4
 Blows = dict[tuple[tuple[int, str], str], Counter[str]]

@@ -24,15 +24,15 @@ RECOVERIES = {
 
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for mark, (title, needed, reason) in RECOVERIES.items():
-        for model in unit.marked.get(mark, ()):
+        for model in unit.models_with.get(mark, ()):
             replies = Reply(PASSED, (ModelStatusSet(unit.id, (model.id,), mark, on=False),)), Reply(FAILED)
             test = TargetNumber.at_least(title, "", needed)
             yield from each_turn(
                 state, unit, MOVEMENT, title, mark, model.id, reason=reason, replies=replies, test=test
             )
-    if burning := unit.marked.get(BURNING):
+    if burning := unit.models_with.get(BURNING):
         yield from _flames(unit, burning, state)
-    if fallen := unit.marked.get(KNOCKED_DOWN):
+    if fallen := unit.models_with.get(KNOCKED_DOWN):
         up = Reply(
             "It has dropped", (ModelStatusSet(unit.id, tuple(model.id for model in fallen), KNOCKED_DOWN, on=False),)
         )
@@ -40,7 +40,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
         yield from each_turn(
             state, unit, MOVEMENT, "Wind blast", is_fleeting=True, reason=reason, replies=(Reply("Still blowing"), up)
         )
-    for model in unit.marked.get(MINDLESS, ()):
+    for model in unit.models_with.get(MINDLESS, ()):
         if Holder(unit.id, model.id, MINDLESS) not in state.durations:
             yield _stolen_mind(unit, model, state, rules)
     for model in unit.standing if unit.conditions else ():
@@ -61,7 +61,7 @@ def recharges(state: BattleState) -> Iterator[Reminder]:
 
 
 def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterator[Reminder]:
-    since = min(unit.condition(model.id).marks[BURNING] for model in burning)
+    since = min(unit.condition(model.id).statuses[BURNING] for model in burning)
     stages = {state.schedule.stage(side, HAND_TO_HAND.name) for side in state.battle.sides}
     for when in occasions(stages, since, state.moment):
         reason = f"{counted(len(burning), 'model')} on fire: each takes an automatic hit."
@@ -69,7 +69,7 @@ def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterat
 
 
 def _stolen_mind(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
-    since, dice = unit.condition(model.id).marks[MINDLESS], str(rules["power:Steal mind"].figures["stolen_for"])
+    since, dice = unit.condition(model.id).statuses[MINDLESS], str(rules["power:Steal mind"].figures["stolen_for"])
     ends = ((turns, state.schedule.end_of_next_turn(unit.side, since, turns.start)) for turns in totals(dice))
     return Reminder(
         f"mind/{model.id}",

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ABOARD, HIDDEN, IN_MELEE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import firing, statuses, weapons
 from gm_assistant.games.rogue_trader.turn import CHARGED, DASHED, FIRED, MOVED
 from gm_assistant.plugin.orders import clearing_marks, doing, ending, parting
 from gm_assistant.plugin.tracker import Order
+from gm_assistant.rules.status import ABOARD, HIDDEN, IN_MELEE
 
 MARKS = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MINDLESS)
 
@@ -44,7 +45,7 @@ def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
             if status not in unit.statuses:
                 yield Order(status, (StatusSet(unit.id, status),), group, objections.get(status, ""))
     for mark in MARKS:
-        if spared := [model for model in unit.falling_order if model not in unit.marked.get(mark, ())]:
+        if spared := [model for model in unit.falling_order if model not in unit.models_with.get(mark, ())]:
             yield Order(
                 f"One model {mark.lower()}", (ModelStatusSet(unit.id, (spared[0].id,), mark),), "Other statuses"
             )

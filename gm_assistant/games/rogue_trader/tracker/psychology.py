@@ -8,7 +8,7 @@ from gm_assistant.battle.events import Linked, StatusSet
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment
-from gm_assistant.battle.units import IN_MELEE, ROUTING, UnitState
+from gm_assistant.battle.units import ROUTING, UnitState
 from gm_assistant.games.rogue_trader import morale
 from gm_assistant.games.rogue_trader.morale_tests import CONFUSION, FEAR, FRENZY, HATRED, Test
 from gm_assistant.games.rogue_trader.profile import score
@@ -25,6 +25,7 @@ from gm_assistant.games.rogue_trader.statuses import (
 )
 from gm_assistant.games.rogue_trader.turn import CHARGED, FOUGHT, GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.rules.status import IN_MELEE
 
 FEELS_FEAR_FROM = 5
 
@@ -63,7 +64,7 @@ def _confusion(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     reason = "It stays confused until it passes."
     if CONFUSED in unit.statuses:
         yield from _each_turn(CONFUSION, unit, state, CONFUSED, reason)
-    elif victims := unit.marked.get(CONFUSED):
+    elif victims := unit.models_with.get(CONFUSED):
         # One roll serves them all, and failing it does not spread to the rest.
         for each in _each_turn(CONFUSION, unit, state, CONFUSED, reason, model=victims[0].id):
             yield replace(each, model="", replies=(each.replies[0], replace(each.replies[1], events=())))
@@ -94,7 +95,7 @@ def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 
 def _why_it_fears(unit: UnitState, foe: UnitState, met: Moment) -> str:
-    states = [unit.statuses, *(unit.condition(model.id).marks for model in unit.standing)]
+    states = [unit.statuses, *(unit.condition(model.id).statuses for model in unit.standing)]
     if any(name in (FEARFUL, AFRAID, SHOCKED) and since <= met for each in states for name, since in each.items()):
         return "It fears every enemy."
     is_clever = any(score(model, "Int") >= FEELS_FEAR_FROM for model in unit.standing)

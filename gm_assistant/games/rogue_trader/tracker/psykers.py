@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import Gauged, ModelStatusSet
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import IN_MELEE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader.gauges import PSI_POINTS, psi_level, psi_points
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, PSIONICS, USED_A_POWER
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE
 
 
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for model in unit.standing if unit.conditions else ():
         condition = unit.condition(model.id)
-        for mark in condition.marks:
+        for mark in condition.statuses:
             if (power := rules.get(f"power:{mark}")) and (cost := int(power.number("upkeep"))):
                 yield from _upkeep(unit, model, mark, cost, state)
         if PSI_POINTS in condition.gauges and psi_points(unit, model) < psi_level(model):

@@ -7,7 +7,7 @@ from gm_assistant.battle.events import Acted, StatusSet
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import occasions
-from gm_assistant.battle.units import FLED, IN_MELEE, OFF_TABLE, ROUTING, Injury, UnitState
+from gm_assistant.battle.units import ROUTING, Injury, UnitState
 from gm_assistant.games.rogue_trader import armour, morale
 from gm_assistant.games.rogue_trader.morale_tests import RALLY, ROUT
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, PURSUING, STANDING_STILL
@@ -15,6 +15,7 @@ from gm_assistant.games.rogue_trader.turn import FIRE, MOVED, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import FLED, IN_MELEE, OFF_TABLE
 from gm_assistant.wording import listed, number
 
 

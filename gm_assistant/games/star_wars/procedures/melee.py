@@ -4,7 +4,6 @@ from functools import partial
 from typing import NamedTuple
 
 from gm_assistant.battle.events import Acted, Linked
-from gm_assistant.battle.units import IN_MELEE
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
@@ -19,6 +18,7 @@ from gm_assistant.games.star_wars.procedures.blows import Opposed, Striking, rea
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE
 
 
 class _Hand(NamedTuple):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from gm_assistant.battle.events import Acted, Linked, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED
-from gm_assistant.battle.units import IN_MELEE, RETREATING
+from gm_assistant.battle.units import RETREATING
 from gm_assistant.combat import roll_off
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.odds import Fact, Odds
@@ -19,6 +19,7 @@ from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Resul
 from gm_assistant.plugin.resolvers import Branches, Trial
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import number
 
 LONGEST_MOVE = 99

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from gm_assistant.battle.events import Acted
-from gm_assistant.battle.units import IN_MELEE
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Volley
@@ -16,6 +15,7 @@ from gm_assistant.games.star_wars.procedures.blows import roll_of, shown
 from gm_assistant.plugin.calculation import Calculation, Grid, Scene, Strip
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import number
 
 

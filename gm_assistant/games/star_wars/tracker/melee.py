@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from gm_assistant.battle.events import Acted, Linked
 from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import IN_MELEE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import commands, kinds, profile, turn
 from gm_assistant.games.star_wars.tracker import rounds
+from gm_assistant.rules.status import IN_MELEE
 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:

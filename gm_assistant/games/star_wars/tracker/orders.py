@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from gm_assistant.battle.events import Acted, Event, Linked, Noted, SideSet, StatusSet
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ABOARD, FLED, IN_MELEE, OFF_TABLE, RETREATING, UnitState
+from gm_assistant.battle.units import RETREATING, UnitState
 from gm_assistant.games.star_wars import kinds, profile, turn
 from gm_assistant.games.star_wars.tracker import rounds
 from gm_assistant.plugin.orders import ending, parting
 from gm_assistant.plugin.tracker import Order
+from gm_assistant.rules.status import ABOARD, FLED, IN_MELEE, OFF_TABLE
 
 OTHER = "Other statuses"
 

@@ -6,10 +6,11 @@ from gm_assistant.battle.events import SideSet
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment, Phase, occasions
-from gm_assistant.battle.units import ABOARD, IN_MELEE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import commands, kinds, profile, turn
 from gm_assistant.games.star_wars.procedures.attacks import firers
 from gm_assistant.plugin.tracker import Actor
+from gm_assistant.rules.status import ABOARD, IN_MELEE
 from gm_assistant.wording import first_true
 
 MOVES = (turn.MOVED, turn.RAN, turn.STOOD)

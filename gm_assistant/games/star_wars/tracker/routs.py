@@ -7,13 +7,14 @@ from gm_assistant.battle.events import Acted, StatusSet
 from gm_assistant.battle.reminders import DONE, Agenda, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment, occasions
-from gm_assistant.battle.units import FLED, IN_MELEE, RETREATING, UnitState
+from gm_assistant.battle.units import RETREATING, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import morale, profile, turn
 from gm_assistant.games.star_wars.procedures import rolls
 from gm_assistant.games.star_wars.tracker.rounds import this_round
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import FLED, IN_MELEE
 
 
 def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:

@@ -1,0 +1,150 @@
+"""The one evaluator of special rules. A procedure says what it knows, and asks what the entries make of it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gm_assistant.rules import vocabulary
+from gm_assistant.rules.entry import Effect, Entry, alternatives
+from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.status import STATUS
+from gm_assistant.rules.vocabulary import Sense, Term
+
+
+class Source(NamedTuple):
+    """An entry that bears on a model."""
+
+    entry: Entry
+    copies: int = 1
+    rolled: tuple[Effect, ...] = ()
+    """Effects that this one got from a generator's dice."""
+
+
+class Effects(Struct, frozen=True):
+    """All that bears on one model, and the circumstances in which it is asked about."""
+
+    sources: tuple[Source, ...] = ()
+    weapon: Entry | None = None
+    """That of the attack in question, whoever makes it."""
+    enemy: "Effects | None" = None
+    facts: frozenset[str] = frozenset()
+    inches: Fraction | None = None
+
+    def plus(self, *entries: Entry) -> "Effects":
+        """With entries that are not the model's own: statuses, a leader's commands, the weather or a rule."""
+        return replace(self, sources=(*self.sources, *map(Source, entries))) if entries else self
+
+    def using(self, weapon: Entry) -> "Effects":
+        """For its own attack. The weapon's effects count, and those of its other weapons do not."""
+        kept = (each for each in self.sources if each.entry.kind != weapon.kind)
+        return replace(self, sources=(*kept, Source(weapon)), weapon=weapon)
+
+    def struck_by(self, weapon: Entry) -> "Effects":
+        return replace(self, weapon=weapon)
+
+    def facing(self, enemy: "Effects") -> "Effects":
+        return replace(self, enemy=enemy)
+
+    def given(self, facts: Mapping[Term, object]) -> "Effects":
+        """With those of the facts that hold."""
+        return replace(self, facts=self.facts.union(fact.id for fact, holds in facts.items() if holds))
+
+    def at(self, situation: Situation) -> "Effects":
+        cover = situation.cover or Cover.NONE
+        facts = {
+            vocabulary.IN_COVER: cover >= Cover.SOFT,
+            vocabulary.IN_HARD_COVER: cover >= Cover.HARD,
+            vocabulary.OUT_OF_SIGHT: not situation.in_sight,
+            vocabulary.FIRER_MOVED: situation.firer_moved,
+            vocabulary.TARGET_MOVED: situation.target_moved,
+        }
+        return replace(self.given(facts), inches=situation.inches)
+
+    def changed(self, amount: Term, base: Breakdown) -> Breakdown:
+        """A characteristic or a score, after every effect on it."""
+        return base.changed_by(self._active(amount))
+
+    def modifiers(self, amount: Term) -> tuple[Reason, ...]:
+        return self.changed(amount, Breakdown()).reasons
+
+    def total(self, amount: Term) -> int:
+        return int(sum(reason.value for reason in self.modifiers(amount)))
+
+    def dice(self, amount: Term) -> list[str]:
+        """Those to be added to a roll."""
+        return [effect.dice for _, effect in self._active(amount) if effect.dice]
+
+    def inflicted(self, occasion: Term) -> list[str]:
+        """The statuses as their entries name them. `Rulebook.status_named` finds each."""
+        return list(dict.fromkeys(effect.inflicts for _, effect in self._active(occasion)))
+
+    def allowed(self, action: Term) -> Entry | None:
+        """What allows it, if anything does and nothing forbids it."""
+        allowing = next((entry for entry, effect in self._active(action) if effect.allows), None)
+        return None if allowing is None or self.forbidden(action) else allowing
+
+    def forbidden(self, action: Term) -> Entry | None:
+        return next((entry for entry, effect in self._active(action) if effect.forbids), None)
+
+    def immune(self, hazard: Term) -> Entry | None:
+        return next((entry for entry, _ in self._active(hazard)), None)
+
+    def has(self, trait: str) -> bool:
+        """Whether any of its entries has this tag, is of this kind, or is the status of this id."""
+        return any(_has(source.entry, trait) for source in self.sources)
+
+    def depends_on(self, fact: Term) -> bool:
+        """So that a procedure asks the GM only about what could matter."""
+        conditions = (
+            condition
+            for entry, _, rolled in self.sources
+            for effect in entry.effects + rolled
+            for condition in effect.when + effect.unless
+        )
+        return any(fact.id in alternatives(condition) for condition in conditions)
+
+    def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
+        for entry, copies, rolled in self.sources:
+            if entry.kind in term.figure_of and term.id in entry.figures:
+                yield from [(entry, _short_for(term, entry))] * copies
+            for effect in entry.effects + rolled:
+                if _concerns(effect, term) and self._applies(effect):
+                    yield from [(entry, effect)] * copies
+
+    def _applies(self, effect: Effect) -> bool:
+        return all(self._any_of(effect.when)) and not any(self._any_of(effect.unless))
+
+    def _any_of(self, conditions: Iterable[str]) -> Iterator[bool]:
+        return (any(map(self._holds, alternatives(condition))) for condition in conditions)
+
+    def _holds(self, condition: str) -> bool:
+        match condition.partition(":"):
+            case "self", _, trait:
+                return self.has(trait)
+            case "enemy", _, trait:
+                return self.enemy is not None and self.enemy.has(trait)
+            case "weapon", _, trait:
+                return self.weapon is not None and _has(self.weapon, trait)
+            case "within", _, inches:
+                return self.inches is not None and self.inches <= Fraction(inches)
+        return condition in self.facts
+
+
+def _has(entry: Entry, trait: str) -> bool:
+    return trait in entry.tags or trait == entry.kind or (entry.kind == STATUS.name and trait == entry.id)
+
+
+def _concerns(effect: Effect, term: Term) -> bool:
+    if term.sense is Sense.ACTION:
+        return term.id in (effect.allows, effect.forbids)
+    return term.id == (effect.immune if term.sense is Sense.HAZARD else effect.on)
+
+
+def _short_for(term: Term, entry: Entry) -> Effect:
+    if term.sense is Sense.OCCASION:
+        return Effect(term.id, inflicts=str(entry.figures[term.id]))
+    return Effect(term.id, figure=term.id, label=entry.name)

@@ -1,0 +1,88 @@
+"""A pack's game.toml: what is true of the game as a whole. docs/rule-packs.md describes every field."""
+
+from gm_assistant.rules.entry import Member, Name, Record
+from gm_assistant.rules.situation import Cover
+
+MANIFEST_FILE = "game.toml"
+CATCHING_UP = "catching-up"
+"""The cause of losses that the GM records without having seen them."""
+
+
+class Phase(Record, frozen=True):
+    """One phase of the turn."""
+
+    id: Name
+    name: Name
+    crib: str = ""
+    cause: str = ""
+    """What a casualty is put down to in this phase, unless the GM says otherwise."""
+    deed: str = ""
+    """The status of a unit that has acted in this phase."""
+    mutual: bool = False
+    """Whether both sides do harm in it, so that it matters who hurt whom."""
+    optional: bool = False
+
+
+class TurnOrder(Record, frozen=True):
+    """A turn is its opening phases, then each side's own, then its closing phases, all by id.
+
+    Sides that alternate whole turns have only their own. A game of initiative has only opening phases.
+    """
+
+    id: Name
+    name: Name
+    opening: tuple[str, ...] = ()
+    each_side: tuple[str, ...] = ()
+    closing: tuple[str, ...] = ()
+
+
+class Switch(Record, frozen=True):
+    """An optional rule or phase, and whether a battle uses it unless told otherwise."""
+
+    id: Name
+    name: Name
+    on: bool = True
+
+
+class Manifest(Record, frozen=True):
+    """A game's order of play, its optional rules, and the labels of what its battles record."""
+
+    phases: tuple[Phase, ...] = ()
+    turns: tuple[TurnOrder, ...] = ()
+    """The usual one first. With none, each side plays every phase in turn."""
+    options: tuple[Switch, ...] = ()
+    causes: dict[str, str] = {}
+    """What a casualty can be put down to: the label of each id."""
+    covers: tuple[str, ...] = ("Open",)
+    """The label of each depth of cover, from none."""
+    posts: tuple[str, ...] = ()
+    stand_ins: tuple[Member, ...] = ()
+    """The two who are in the calculator until the GM puts someone else there."""
+    markers: dict[str, int] = {}
+    """Status counters to print, and how many of each."""
+    monitor: tuple[str, ...] = ("Models lost", "Victory points")
+    """What its printed turn monitor records of each army."""
+    cards: bool = False
+    """Whether its packs usually have a card for each unit."""
+
+    def phase(self, phase_id: str) -> Phase:
+        return next((each for each in self.phases if each.id == phase_id), None) or Phase(phase_id, phase_id)
+
+    def turn_orders(self) -> tuple[TurnOrder, ...]:
+        return self.turns or (TurnOrder("usual", "Sides take turns", each_side=tuple(p.id for p in self.phases)),)
+
+    def turn_order(self, order_id: str = "") -> TurnOrder:
+        """The usual one, unless another has that id."""
+        return min(self.turn_orders(), key=lambda each: each.id != order_id)
+
+    def switches(self) -> dict[str, Switch]:
+        """Its optional phases and rules, by id."""
+        phases = (Switch(each.id, each.name) for each in self.phases if each.optional)
+        return {each.id: each for each in (*phases, *self.options)}
+
+    def cause(self, cause_id: str) -> str:
+        return "while the GM was away" if cause_id == CATCHING_UP else self.causes.get(cause_id, cause_id)
+
+    @property
+    def deepest_cover(self) -> Cover:
+        return Cover(len(self.covers) - 1)

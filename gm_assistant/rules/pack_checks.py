@@ -1,0 +1,72 @@
+"""Holds a pack to the tags, statuses and terms that its game declares."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Effect, Entry, alternatives
+from gm_assistant.rules.kinds import Kind
+from gm_assistant.rules.manifest import Manifest
+from gm_assistant.rules.status import STATUS
+from gm_assistant.rules.vocabulary import Sense, Vocabulary
+
+COMMON_TAGS = ("quick-reference", *STATUS.tags)
+
+
+class Declared:
+    """What the entries of one game may refer to. Each message begins with the field at fault."""
+
+    def __init__(self, kinds: Sequence[Kind], vocabulary: Vocabulary, statuses: Iterable[Entry]) -> None:
+        self._terms = {sense: vocabulary.of(sense) for sense in Sense}
+        self._statuses = {entry.id for entry in statuses}
+        self._tags = {*COMMON_TAGS, *self._terms[Sense.TAG], *(tag for kind in kinds for tag in kind.tags)}
+        self._traits = self._tags | self._statuses | {kind.name for kind in kinds}
+
+    def lacking_in(self, entry: Entry) -> Iterator[str]:
+        if entry.kind == STATUS.name and not entry.id:
+            yield "id: a status needs one"
+        for tag in (*entry.tags, *(tag for mode in entry.modes for tag in mode.tags)):
+            if tag not in self._tags:
+                yield f"tags: the game declares no tag “{tag}”"
+        for occasion in self._terms[Sense.OCCASION].values():
+            for form in entry.forms() if entry.kind in occasion.figure_of else ():
+                if occasion.id in form.figures and names.slug(str(form.figures[occasion.id])) not in self._statuses:
+                    yield f"{occasion.id}: there is no status “{form.figures[occasion.id]}”"
+        for effect in (*entry.effects, *(effect for mode in entry.modes for effect in mode.effects)):
+            yield from (f"effects: {problem}" for problem in self.lacking_in_effect(effect))
+            if effect.figure and not any(effect.figure in form.figures for form in entry.forms()):
+                yield f"effects: there is no figure called {effect.figure}"
+
+    def lacking_in_effect(self, effect: Effect) -> Iterator[str]:
+        subjects = [
+            (Sense.OCCASION if effect.inflicts else Sense.AMOUNT, effect.on),
+            (Sense.ACTION, effect.allows),
+            (Sense.ACTION, effect.forbids),
+            (Sense.HAZARD, effect.immune),
+        ]
+        if len(named := [(sense, term) for sense, term in subjects if term]) != 1:
+            yield "each needs just one of on, allows, forbids and immune"
+        for sense, term in named:
+            if term not in self._terms[sense]:
+                yield f"the game declares no {sense.name.lower()} “{term}”"
+        if effect.inflicts and effect.inflicts not in self._statuses:
+            yield f"there is no status “{effect.inflicts}”"
+        for condition in (each for group in effect.when + effect.unless for each in alternatives(group)):
+            if not self._knows(condition):
+                yield f"the game declares no condition “{condition}”"
+
+    def lacking_in_manifest(self, manifest: Manifest) -> Iterator[str]:
+        for phase in manifest.phases:
+            if phase.deed and phase.deed not in self._statuses:
+                yield f"phases: there is no status “{phase.deed}”"
+            if phase.cause and phase.cause not in manifest.causes:
+                yield f"phases: there is no cause “{phase.cause}”"
+        for order in manifest.turns:
+            for unknown in {*order.opening, *order.each_side, *order.closing} - {each.id for each in manifest.phases}:
+                yield f"turns: there is no phase “{unknown}”"
+
+    def _knows(self, condition: str) -> bool:
+        who, _, what = condition.partition(":")
+        if who == "within":
+            return bool(re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", what))
+        return what in self._traits if who in ("self", "enemy", "weapon") else condition in self._terms[Sense.FACT]
