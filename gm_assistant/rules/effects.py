@@ -109,7 +109,7 @@ class Effects(Struct, frozen=True):
 
     def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
         for entry, copies, rolled in self.sources:
-            if entry.kind in term.figure_of and term.id in entry.figures:
+            if entry.kind in term.figure_of and _is_short_for_effect(term.id, entry):
                 yield from [(entry, _short_for(term, entry))] * copies
             for effect in entry.effects + rolled:
                 if _concerns(effect, term) and self._applies(effect):
@@ -142,6 +142,11 @@ def _concerns(effect: Effect, term: Term) -> bool:
     if term.sense is Sense.ACTION:
         return term.id in (effect.allows, effect.forbids)
     return term.id == (effect.immune if term.sense is Sense.HAZARD else effect.on)
+
+
+def _is_short_for_effect(figure: str, entry: Entry) -> bool:
+    """Not where one of the entry's effects uses that figure, on its own conditions."""
+    return figure in entry.figures and all(effect.figure != figure for effect in entry.effects)
 
 
 def _short_for(term: Term, entry: Entry) -> Effect:
