@@ -10,7 +10,7 @@ from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.status import STATUS
 from gm_assistant.rules.vocabulary import Sense, Vocabulary
 
-COMMON_TAGS = ("quick-reference", *STATUS.tags)
+COMMON_TAGS = ("quick-reference", "legal", *STATUS.tags)
 
 
 class Declared:

@@ -24,7 +24,9 @@ PAPERS = ("a4", "letter")
 
 def pack_of(game, *units, name="Raid", text="", paper="a4", parts=None, **options):
     scenario = Scenario(name, game.id, (Side("a", name, "#3f8f3a", ()),), (Paragraph(name, text),))
-    return render(handout(view_for("gm", scenario, {"a": units}), game, parts), paper, PrintOptions(**options))
+    return render(
+        handout(view_for("gm", scenario, {"a": units}, game.rules), game, parts), paper, PrintOptions(**options)
+    )
 
 
 def templates_of(game, paper, *wanted):

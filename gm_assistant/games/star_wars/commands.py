@@ -7,7 +7,8 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.star_wars import kinds, profile, turn
+from gm_assistant.games.star_wars import kinds, profile
+from gm_assistant.games.star_wars.statuses import IN_RANGE_OF, MOVED, RAN, RETREATING
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.reasons import Reason
@@ -42,9 +43,9 @@ def on_offer(unit: UnitState, state: BattleState | None) -> Iterator[tuple[Entry
     """Each that could reach the unit, and whether the battle shows that it does. A retreating Leader gives none."""
     friends = state.units_of(unit.side) if state and unit.id in state.units else [unit]
     categories = {profile.unit_category(unit.unit), *map(profile.category, filter(profile.is_leader, unit.standing))}
-    has_moved = state is None or any(unit.did(deed, state.moment) for deed in (turn.MOVED, turn.RAN))
-    for source in (each for each in friends if each.is_fit):
-        is_near = source.id in (unit.id, *unit.linked(turn.IN_RANGE_OF))
+    has_moved = state is None or any(unit.did(deed, state.moment) for deed in (MOVED, RAN))
+    for source in (each for each in friends if each.is_on_table and RETREATING not in each.statuses):
+        is_near = source.id in (unit.id, *unit.linked(IN_RANGE_OF))
         for item in (item for model in source.standing for item in model.items("command")):
             if any(reaches(item.entry, category) for category in categories):
                 is_barred = has_moved and "if-stationary" in item.entry.tags

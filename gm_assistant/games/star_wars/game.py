@@ -1,19 +1,17 @@
 """The Star Wars fan game as a plug-in."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
-from gm_assistant.battle.units import RETREATING
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.star_wars import checks, kinds, pricing, profile, protocol, sheets, turn
+from gm_assistant.games.star_wars import checks, kinds, pricing, profile, protocol, sheets
 from gm_assistant.games.star_wars.odds_questions import QUESTIONS
 from gm_assistant.games.star_wars.procedures import index
 from gm_assistant.games.star_wars.tracker.index import StarWarsTracker
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.plugin.printables import Footprint, Role, Scores
-from gm_assistant.rules.entry import Entry, Member, exact
+from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
@@ -24,21 +22,7 @@ class StarWars(Game):
     id = "star-wars"
     name = "Star Wars"
     kinds = kinds.KINDS
-    turns = turn.TURNS
-    statuses = (turn.IN_COVER,)
-    posts = ("Rider",)
     questions = QUESTIONS
-    stand_ins = (
-        Member("Stormtrooper", 9, gear=("Imperial blaster rifle",)),
-        Member("Rebel trooper", 9, gear=("Imperial blaster rifle",)),
-    )
-    markers: ClassVar = {
-        **dict.fromkeys(("Acted", turn.RAN, "Hit point lost"), 7),
-        **dict.fromkeys((RETREATING, "Locked", turn.REGROUPING), 4),
-        **dict.fromkeys(("Initiative", "Army routing"), 1),
-        **{f"Checkpoint {number}": 1 for number in turn.CHECKPOINTS},
-    }
-    has_cards = True
     reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from gm_assistant.battle.events import Acted, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import RETREATING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.games.star_wars import commands, kinds, profile, turn
+from gm_assistant.games.star_wars import commands, kinds, profile
 from gm_assistant.games.star_wars.procedures.blows import roll_of
+from gm_assistant.games.star_wars.statuses import IN_COVER, IN_ROUT, RETREATING, RETURNED
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -47,9 +48,9 @@ def losses_to_fear(unit: UnitState) -> int:
 
 def fear_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form: Form) -> TargetNumber:
     rout, fear = rules["rule:Army rout"], rules["rule:Fear Tests"]
-    in_rout = form.toggle("rout", "Army routing", bool(state and state.side_has(unit.side, turn.IN_ROUT)))
+    in_rout = form.toggle("rout", "Army routing", bool(state and state.side_has(unit.side, IN_ROUT)))
     cover_counts = not in_rout or (rout.number("cover_at_first") and RETREATING not in unit.statuses)
-    in_cover = bool(cover_counts) and form.toggle("cover", "In cover from all", turn.IN_COVER in unit.statuses)
+    in_cover = bool(cover_counts) and form.toggle("cover", "In cover from all", IN_COVER in unit.statuses)
     modifiers = [
         *commands.ask(unit, state, form, kinds.COURAGE).best(kinds.COURAGE),
         *[profile.bonus(fear, "cover", "cover")] * in_cover,
@@ -61,6 +62,6 @@ def fear_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form:
 
 def fear_replies(unit: UnitState) -> tuple[Reply, Reply]:
     if RETREATING in unit.statuses:
-        back = StatusSet(unit.id, RETREATING, on=False), Acted(unit.id, turn.RETURNED, is_told=False)
+        back = StatusSet(unit.id, RETREATING, on=False), Acted(unit.id, RETURNED, is_told=False)
         return Reply(PASSED, back, "It acts as usual again."), Reply(FAILED, (), "It retreats up to twice its move.")
     return Reply(PASSED), Reply(FAILED, (StatusSet(unit.id, RETREATING),), "It retreats in its next move.")

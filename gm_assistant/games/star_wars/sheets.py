@@ -48,7 +48,6 @@ def matchup(scene: Scene, shooting: Procedure, close_combat: Procedure) -> Itera
         armed = replace(scene.attacker, unit=replace(scene.attacker.unit, models=(replace(model, gear=gear),)))
         shot = shooting.calculate(replace(scene, attacker=armed), Form())
         if shot.grid and shot.strips:
-            reach = f"to {kinds.RANGE.of(weapon)}" if weapon.number("range") else "in sight"
-            yield scores(weapon.name, shot.strips[0].numbers, replace(shot.grid, rows=(reach,)))
+            yield scores(weapon.name, shot.strips[0].numbers, shot.grid)
     for strip in close_combat.calculate(scene, Form()).strips[:1]:
         yield scores("Close combat", strip.numbers)

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Linked, StatusSet
 from gm_assistant.battle.turn import SET_UP
-from gm_assistant.battle.units import RETREATING, Condition, Injury
+from gm_assistant.battle.units import Condition, Injury
 from gm_assistant.cli.main import gma
 from gm_assistant.combat import roll_off
 from gm_assistant.dice.cup import Cup
-from gm_assistant.games.star_wars import turn
+from gm_assistant.games.star_wars.statuses import CAUGHT_BY, IN_COVER, IN_RANGE_OF, MOVED, REGROUPING, RETREATING
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import IN_MELEE
 from tests.games.star_wars.squads import squad, stock, switched
 from tests.support import apply, calculate, chances, every_roll, facts, fielded, model, rolled, scores, unit_named
@@ -25,7 +26,7 @@ RIFLE, SABER = "Imperial blaster rifle", "Lightsaber"
 @pytest.fixture
 def outpost(app):
     session = app.battles.get(app.battles.start("star-wars/outpost"))
-    while session.state.moment.phase != "Movement":
+    while session.state.moment.phase != "movement":
         session.next_phase()
     return session
 
@@ -56,7 +57,7 @@ def hurt(unit, models, fatal=True):
 
 
 def having(unit, *statuses):
-    return replace(unit, statuses=dict.fromkeys(statuses, SET_UP))
+    return replace(unit, statuses=dict.fromkeys(filter(None, statuses), SET_UP))
 
 
 def first_hit(calculation, unit):
@@ -129,7 +130,13 @@ def test_two_commands_give_a_stationary_squad_two_extra_attacks(game):
 
 @pytest.mark.parametrize(("cover", "hit", "kill"), [(0, "2/3", "5/9"), (1, "1/6", "5/36")])
 def test_the_odds_of_one_shot(game, cover, hit, kill):
-    shot = calculate(game, "Shooting", squad(game, "Stormtrooper"), squad(game, "Rebel trooper", 9), situation=cover)
+    shot = calculate(
+        game,
+        "Shooting",
+        squad(game, "Stormtrooper"),
+        squad(game, "Rebel trooper", 9),
+        situation=Situation(cover=Cover(cover)),
+    )
 
     assert (shot.targets()[0].chance, chances(shot)[1]) == (Fraction(hit), Fraction(kill))
 
@@ -168,7 +175,12 @@ def test_five_hits_in_six_get_past_a_heroic_save(game):
     ("procedure", "attacker", "weapon", "settings"),
     [
         ("Shooting", "Stormtrooper", "Heavy blaster", {"shots_0": 2}),
-        ("Shooting", "Stormtrooper", RIFLE, {"shots_0": 2, "situation": 1, "victim": "officer"}),
+        (
+            "Shooting",
+            "Stormtrooper",
+            RIFLE,
+            {"shots_0": 2, "situation": Situation(cover=Cover.SOFT), "victim": "officer"},
+        ),
         ("Close combat", "Jedi Knight", SABER, {"attacks_0": 1, "victim": "officer"}),
         ("Close combat", "Battle droid", "Heavy blaster", {"victim": "officer"}),
         ("Free attacks", "Battle droid", "War blade", {"leaving": 1}),
@@ -311,9 +323,9 @@ def test_cohesion_adds_one_for_each_model_together_and_droids_pass(game):
         ("Boba Fett", "", {"difficult": 4}, ["6″", "4″", "2″"]),
         ("Speeder bike", "", {"difficult": 4}, ["12″", "4″", "8″"]),
         ("Speeder bike", "", {"difficult": 4, "low": 0}, ["12″", "8″", "4″"]),
-        ("Speeder bike", turn.REGROUPING, {"difficult": 4}, ["12″", "8″", "4″"]),
+        ("Speeder bike", REGROUPING, {"difficult": 4}, ["12″", "8″", "4″"]),
         ("Anakin Skywalker", "", {}, ["8″", "0″", "8″"]),
-        ("Anakin Skywalker", turn.REGROUPING, {}, ["6″", "0″", "6″"]),
+        ("Anakin Skywalker", REGROUPING, {}, ["6″", "0″", "6″"]),
     ],
 )
 def test_what_is_left_of_a_move(game, profile, status, settings, expected):
@@ -343,7 +355,7 @@ def test_natural_rolls_may_always_count(game):
     droid, armoured = squad(game, "Battle droid"), squad(game, "Stormtrooper", save=5, courage=5)
 
     def needed(rules):
-        shot = calculate(rules, "Shooting", droid, armoured, situation=1)
+        shot = calculate(rules, "Shooting", droid, armoured, situation=Situation(cover=Cover.SOFT))
         return scores(shot) + scores(calculate(rules, "Fear Test", armoured))
 
     assert needed(game) == ["No", "Auto", "Auto"]
@@ -359,8 +371,8 @@ def test_the_heroic_save_may_go_with_the_armour_save(game):
 
 
 def test_cover_may_count_in_the_first_test_of_a_rout(game):
-    other, rebels = switched(game, "Cover in the first rout test"), having(squad(game, "Rebel trooper"), turn.IN_COVER)
-    cases = (game, rebels), (other, rebels), (other, having(rebels, turn.IN_COVER, RETREATING))
+    other, rebels = switched(game, "Cover in the first rout test"), having(squad(game, "Rebel trooper"), IN_COVER)
+    cases = (game, rebels), (other, rebels), (other, having(rebels, IN_COVER, RETREATING))
 
     assert [scores(calculate(rules, "Fear Test", unit, rout=1)) for rules, unit in cases] == [["5+"], ["2+"], ["5+"]]
 
@@ -393,8 +405,8 @@ def test_a_command_needs_range_lapses_in_retreat_and_returns(outpost):
         outpost.record("Test", *events)
         return scores(calculate(outpost.game, "Fear Test", outpost.state.units[scouts], None, outpost.state, cover=0))
 
-    assert needed_after(Acted(scouts, turn.MOVED)) == ["3+"]
-    assert needed_after(Linked(scouts, turn.IN_RANGE_OF, vader)) == ["Auto"]
+    assert needed_after(Acted(scouts, MOVED)) == ["3+"]
+    assert needed_after(Linked(scouts, IN_RANGE_OF, vader)) == ["Auto"]
     assert needed_after(StatusSet(vader, RETREATING)) == ["3+"]
     assert needed_after(StatusSet(vader, RETREATING, on=False)) == ["Auto"]
 
@@ -410,7 +422,7 @@ def test_a_fight_locks_both_units_until_one_is_caught_and_takes_its_free_attacks
 
     apply(outpost, "Breaking away", *pair(), faces=[1, 6])
     assert [outpost.state.linked(each, IN_MELEE) for each in pair()] == [[], []]
-    assert pair()[0].linked(turn.CAUGHT_BY) == [pair()[1].id]
+    assert pair()[0].linked(CAUGHT_BY) == [pair()[1].id]
 
     apply(outpost, "Free attacks", *reversed(pair()), 1)
     assert pair()[0].links == {}
@@ -422,9 +434,9 @@ def test_a_squad_that_passes_for_cohesion_regroups_through_its_next_move(outpost
     regrouping = []
     for _ in range(4):
         outpost.next_phase()
-        regrouping += [outpost.state.moment.phase] * (turn.REGROUPING in unit_named(outpost, "Scouts").statuses)
+        regrouping += [outpost.state.moment.phase] * (REGROUPING in unit_named(outpost, "Scouts").statuses)
 
-    assert regrouping == ["Close combat", "Initiative", "Movement"]
+    assert regrouping == ["close-combat", "initiative", "movement"]
 
 
 # The command line.

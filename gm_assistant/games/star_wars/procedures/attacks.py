@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from gm_assistant.battle.units import RETREATING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Harm
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.star_wars import morale, profile, turn
+from gm_assistant.games.star_wars import morale, profile
 from gm_assistant.games.star_wars.commands import Commanded
 from gm_assistant.games.star_wars.procedures.blows import Striking
+from gm_assistant.games.star_wars.statuses import RAN, RETREATING
 from gm_assistant.plugin.calculation import Scene, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.entry import Entry
@@ -94,7 +95,7 @@ def casualties(unit: UnitState, line: list[Model], harm: Harm) -> Casualties:
 
 def objections(scene: Scene) -> Iterator[str]:
     unit, state = scene.attacker, scene.state
-    if state and unit.did(turn.RAN, state.moment):
+    if state and unit.did(RAN, state.moment):
         yield f"{unit.name} ran, and so cannot attack."
     if RETREATING in unit.statuses:
         yield f"{unit.name} is retreating, and so cannot attack."

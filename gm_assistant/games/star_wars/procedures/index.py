@@ -12,10 +12,11 @@ from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars.procedures import rolls
 from gm_assistant.games.star_wars.procedures.melee import close_combat, free_attacks
 from gm_assistant.games.star_wars.procedures.shooting import shooting
-from gm_assistant.games.star_wars.turn import FIRE, MELEE, MISHAP
+from gm_assistant.games.star_wars.turn import FEAR, FIRE, MELEE, MISHAP
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
 
 Calculate = Callable[[Rulebook, Scene, Form], Calculation]
 PROCEDURES: tuple[tuple[str, str, tuple[str, ...], Calculate], ...] = (
@@ -24,8 +25,8 @@ PROCEDURES: tuple[tuple[str, str, tuple[str, ...], Calculate], ...] = (
     ("Locked combat", MELEE, ("First", "Second"), rolls.locked_combat),
     ("Breaking away", MELEE, ("Leaving", "Enemy"), rolls.breaking_away),
     ("Free attacks", MELEE, ("Attacker", "Leaving"), free_attacks),
-    ("Fear Test", "fear", ("Testing",), rolls.fear),
-    ("Cohesion", "fear", ("Testing",), rolls.cohesion),
+    ("Fear Test", FEAR, ("Testing",), rolls.fear),
+    ("Cohesion", FEAR, ("Testing",), rolls.cohesion),
     ("Movement", MISHAP, ("Moving",), rolls.movement),
 )
 COMMON = ("Shooting", "Close combat")
@@ -54,7 +55,7 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     armed = replace(trooper, gear=(Item(weapon), *trooper.items("ability")))
     alone = Scene(UnitState("", replace(scene.attacker.unit, models=(armed,))), scene.target)
     return {
-        "In the open": _if_complete(shooting, rules, alone, Form({"situation": 0})),
-        "In cover": _if_complete(shooting, rules, alone, Form({"situation": 1})),
+        "In the open": _if_complete(shooting, rules, replace(alone, situation=Situation(cover=Cover.NONE)), Form()),
+        "In cover": _if_complete(shooting, rules, replace(alone, situation=Situation(cover=Cover.SOFT)), Form()),
         "Close combat": _if_complete(close_combat, rules, alone, Form()),
     }

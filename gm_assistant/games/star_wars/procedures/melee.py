@@ -10,11 +10,12 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Together, Volley
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.star_wars import commands, kinds, profile, turn
+from gm_assistant.games.star_wars import commands, kinds, profile
 from gm_assistant.games.star_wars.commands import Commanded
 from gm_assistant.games.star_wars.procedures import attacks
 from gm_assistant.games.star_wars.procedures.attacks import Group
 from gm_assistant.games.star_wars.procedures.blows import Opposed, Striking, readout, shown
+from gm_assistant.games.star_wars.statuses import CAUGHT_BY, FOUGHT
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -42,7 +43,7 @@ class _Hand(NamedTuple):
 
 def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, target = scene.attacker, scene.target
-    events = Acted(unit.id, turn.FOUGHT), Linked(unit.id, IN_MELEE, target.id)
+    events = Acted(unit.id, FOUGHT), Linked(unit.id, IN_MELEE, target.id)
     if not (fighters := attacks.fighters(unit)):
         return Calculation(notes=(f"{unit.name} has no weapon for close combat.",), events=events)
     ours = commands.ask(unit, scene.state, form, kinds.CS, kinds.ATTACKS)
@@ -73,7 +74,7 @@ def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 def free_attacks(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """One on each model that leaves. No ability helps the attacker, but for linked weapons."""
     unit, target = scene.attacker, scene.target
-    events = (Linked(target.id, turn.CAUGHT_BY, unit.id, on=False),)
+    events = (Linked(target.id, CAUGHT_BY, unit.id, on=False),)
     arms = {
         f"{model.title}: {weapon.name}": Group(model, weapon, 1 + profile.has(model, "linked", weapon))
         for model in attacks.fighters(unit)

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from gm_assistant.battle.events import Acted, Linked, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED
-from gm_assistant.battle.units import RETREATING
 from gm_assistant.combat import roll_off
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.odds import Fact, Odds
@@ -15,6 +14,7 @@ from gm_assistant.dice.cup import Cup
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import commands, kinds, morale, profile, turn
 from gm_assistant.games.star_wars.procedures.blows import readout, roll_of
+from gm_assistant.games.star_wars.statuses import CAUGHT_BY, REGROUPING, RETREATING, STRIKES_FIRST, TRIED_TO_LEAVE
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Trial
 from gm_assistant.rules.reasons import Reason
@@ -40,10 +40,10 @@ def cohesion(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, state, size = scene.target, scene.state, len(scene.target.standing)
     together = Reason("in cohesion", form.count("together", "Models in the largest group", max(size - 1, 1), 1, size))
     test = roll_of("Cohesion", rules, [*commands.ask(unit, state, form, kinds.COURAGE).best(kinds.COURAGE), together])
-    until = state.schedule.stage("", turn.MOVEMENT.name).next_after(state.moment) if state else None
+    until = state.schedule.stage("", turn.MOVEMENT).next_after(state.moment) if state else None
     return _test(
         form.ruled("", TargetNumber.automatic(test.name, "droids") if morale.is_droids(unit) else test),
-        Result(PASSED, "It closes up in its next move.", (StatusSet(unit.id, turn.REGROUPING, until=until),)),
+        Result(PASSED, "It closes up in its next move.", (StatusSet(unit.id, REGROUPING, until=until),)),
         Result(FAILED, "It retreats in its next move.", (StatusSet(unit.id, RETREATING),)),
         "Test as soon as anyone has no squadmate within 3″.",
     )
@@ -81,7 +81,7 @@ def _roll_off(scene: Scene, form: Form, *results: Result) -> Calculation:
 def locked_combat(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     sequel = "It may close up by a standard move."
     results = (
-        Result(f"{unit.name} ({role}) strikes first", sequel, (Acted(unit.id, turn.STRIKES_FIRST),))
+        Result(f"{unit.name} ({role}) strikes first", sequel, (Acted(unit.id, STRIKES_FIRST),))
         for unit, role in ((scene.attacker, "first"), (scene.target, "second"))
     )
     return _roll_off(scene, form, *results)
@@ -89,8 +89,8 @@ def locked_combat(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def breaking_away(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, enemy = scene.attacker.id, scene.target.id
-    tried, freed = Acted(unit, turn.TRIED_TO_LEAVE, is_told=False), Linked(unit, IN_MELEE, enemy, on=False)
-    caught = Linked(unit, turn.CAUGHT_BY, enemy)
+    tried, freed = Acted(unit, TRIED_TO_LEAVE, is_told=False), Linked(unit, IN_MELEE, enemy, on=False)
+    caught = Linked(unit, CAUGHT_BY, enemy)
     return _roll_off(
         scene,
         form,
@@ -102,7 +102,7 @@ def breaking_away(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, rule = scene.target, rules["rule:Movement"]
-    closes_up = turn.REGROUPING in unit.statuses and RETREATING not in unit.statuses
+    closes_up = REGROUPING in unit.statuses and RETREATING not in unit.statuses
     runs = not closes_up and form.toggle("runs", "Runs or retreats", RETREATING in unit.statuses)
     boards = form.toggle("transport", "Gets on or off a transport")
     under = None if closes_up else commands.ask(unit, scene.state, form, kinds.MOVE)

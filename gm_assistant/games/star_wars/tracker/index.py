@@ -6,7 +6,8 @@ from gm_assistant.battle.events import Event, SideSet, StatusSet, Wounded
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.star_wars import morale, turn
+from gm_assistant.games.star_wars import morale
+from gm_assistant.games.star_wars.statuses import CHECKPOINTS, HAS_INITIATIVE, IN_ROUT
 from gm_assistant.games.star_wars.tracker import melee, orders, rounds, routs
 from gm_assistant.plugin.tracker import Actor, Meter, Order, Tracker
 from gm_assistant.wording import listed
@@ -25,8 +26,8 @@ class StarWarsTracker(Tracker):
         if isinstance(event, Wounded) or (isinstance(event, StatusSet) and event.on):
             side, after = before.units[event.unit].side, before.after(event)
             was, now = morale.strength(side, before), morale.strength(side, after)
-            if now.is_halved and now != was and not before.side_has(side, turn.IN_ROUT):
-                yield SideSet(side, turn.IN_ROUT)
+            if now.is_halved and now != was and not before.side_has(side, IN_ROUT):
+                yield SideSet(side, IN_ROUT)
 
     def actors(self, state: BattleState) -> list[Actor]:
         return rounds.actors(state)
@@ -36,16 +37,16 @@ class StarWarsTracker(Tracker):
 
     def meter(self, side: str, state: BattleState) -> Meter:
         fighting, start = morale.strength(side, state)
-        held = [str(number) for number in turn.CHECKPOINTS if state.side_has(side, f"{turn.HOLDING}{number}")]
+        held = [str(each.value) for each in CHECKPOINTS if state.side_has(side, each)]
         rout = "Routing" if any(unit.is_in_play for unit in state.units_of(side)) else "Routed"
         words = (
-            rout if state.side_has(side, turn.IN_ROUT) else f"{fighting} of {start} units",
-            "initiative" * state.side_has(side, turn.HAS_INITIATIVE),
+            rout if state.side_has(side, IN_ROUT) else f"{fighting} of {start} units",
+            "initiative" * state.side_has(side, HAS_INITIATIVE),
             f"holds {listed(held)}" * bool(held),
         )
         return Meter(" · ".join(filter(None, words)), fighting, start, start // 2)
 
     def words(self, unit: UnitState, state: BattleState) -> list[str]:
-        silent = (model for model in unit.unit.models if unit.is_slain(model) or not unit.is_fit)
+        silent = (model for model in unit.unit.models if unit.is_slain(model) or not unit.is_fit(self.rules))
         has_lapsed = unit.is_in_play and any(model.items("command") for model in silent)
         return super().words(unit, state) + ["Commands lapsed"] * has_lapsed

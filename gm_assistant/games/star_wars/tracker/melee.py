@@ -10,6 +10,7 @@ from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import commands, kinds, profile, turn
+from gm_assistant.games.star_wars.statuses import CAUGHT_BY, CHARGED, FOUGHT, STRIKES_FIRST
 from gm_assistant.games.star_wars.tracker import rounds
 from gm_assistant.rules.status import IN_MELEE
 
@@ -19,7 +20,7 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
     order, now = rounds.sides_in_order(state), state.moment
     units = sorted(
         (unit for unit in state.units.values() if unit.is_on_table and unit.linked(IN_MELEE)),
-        key=lambda unit: (not unit.did(turn.CHARGED, now), order.index(unit.side)),
+        key=lambda unit: (not unit.did(CHARGED, now), order.index(unit.side)),
     )
     fights: list[tuple[UnitState, UnitState]] = []
     for pair in ((unit, enemy) for unit, enemy in combinations(units, 2) if (IN_MELEE, enemy.id) in unit.links):
@@ -33,14 +34,14 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
 
 def free_attacks(state: BattleState) -> Iterator[Reminder]:
     for unit in (each for each in state.units.values() if each.is_on_table):
-        yield from (_free_attacks(unit, enemy) for enemy in state.linked(unit, turn.CAUGHT_BY))
+        yield from (_free_attacks(unit, enemy) for enemy in state.linked(unit, CAUGHT_BY))
 
 
 def _free_attacks(unit: UnitState, enemy: UnitState) -> Reminder:
-    done = (Linked(unit.id, turn.CAUGHT_BY, enemy.id, on=False),)
+    done = (Linked(unit.id, CAUGHT_BY, enemy.id, on=False),)
     return Reminder(
         f"free attacks/{unit.id}/{enemy.id}",
-        unit.links[turn.CAUGHT_BY, enemy.id],
+        unit.links[CAUGHT_BY, enemy.id],
         "Free attacks",
         enemy.id,
         reason=f"One on each model of {unit.name} that leaves.",
@@ -58,18 +59,18 @@ def _is_locked(first: UnitState, second: UnitState, state: BattleState) -> bool:
 def _needs_roll_off(first: UnitState, second: UnitState, state: BattleState) -> bool:
     """There is nothing to decide once either has won or struck, or if either cannot attack."""
     return _is_locked(first, second, state) and not any(
-        unit.did(turn.STRIKES_FIRST, state.moment) or not _has_attacks(unit, state) for unit in (first, second)
+        unit.did(STRIKES_FIRST, state.moment) or not _has_attacks(unit, state) for unit in (first, second)
     )
 
 
 def _has_attacks(unit: UnitState, state: BattleState) -> bool:
-    return not (unit.did(turn.FOUGHT, state.moment) or rounds.why_not_attack(unit, state))
+    return not (unit.did(FOUGHT, state.moment) or rounds.why_not_attack(unit, state))
 
 
 def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterator[Reminder]:
     """The calculator settles a pair's reminder whichever of them struck, so a reply has a topic of its own."""
     now, when = state.moment, rounds.this_round(turn.CLOSE_COMBAT, state)
-    pair = (second, first) if second.did(turn.STRIKES_FIRST, now) else (first, second)
+    pair = (second, first) if second.did(STRIKES_FIRST, now) else (first, second)
     for unit, enemy in (pair, pair[::-1]):
         opening = Reminder(
             f"attack/{unit.id}/{enemy.id}",
@@ -77,14 +78,14 @@ def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterato
             "Attacks",
             unit.id,
             reason=f"{unit.name} makes all its attacks.",
-            replies=(Reply("Done", (Acted(unit.id, turn.FOUGHT, is_told=False),)),),
+            replies=(Reply("Done", (Acted(unit.id, FOUGHT, is_told=False),)),),
             procedure="Close combat",
             other=enemy.id,
             until=when,
         )
         reply = replace(opening, topic=f"reply/{unit.id}/{enemy.id}", title="Strikes back")
         is_waived = WAIVED in (state.answered.get(each.key) for each in (opening, reply))
-        step = reply if enemy.did(turn.FOUGHT, now) else opening
+        step = reply if enemy.did(FOUGHT, now) else opening
         if _has_attacks(unit, state) and not is_waived and step.key not in state.answered:
             yield step
 
@@ -99,7 +100,7 @@ def _who_strikes_first(first: UnitState, second: UnitState, state: BattleState) 
         first.id,
         reason="The winner may close up by a standard move, and strikes first.",
         replies=tuple(
-            Reply(f"Won by {name}", (Acted(unit.id, turn.STRIKES_FIRST, is_told=False),))
+            Reply(f"Won by {name}", (Acted(unit.id, STRIKES_FIRST, is_told=False),))
             for name, unit in zip(names, pair, strict=True)
         ),
         roll_off=tuple(profile.total(commands.known(unit, state).best(kinds.INITIATIVE)) for unit in pair),

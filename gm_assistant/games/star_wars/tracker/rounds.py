@@ -5,35 +5,34 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import SideSet
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.turn import SET_UP, Moment, Phase, occasions
+from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import commands, kinds, profile, turn
 from gm_assistant.games.star_wars.procedures.attacks import firers
+from gm_assistant.games.star_wars.statuses import FIRED, HAS_INITIATIVE, MOVES, RAN
 from gm_assistant.plugin.tracker import Actor
 from gm_assistant.rules.status import ABOARD, IN_MELEE
 from gm_assistant.wording import first_true
 
-MOVES = (turn.MOVED, turn.RAN, turn.STOOD)
 
-
-def this_round(phase: Phase, state: BattleState) -> Moment:
-    return state.schedule.stage("", phase.name).in_turn(state.moment.turn)
+def this_round(phase: str, state: BattleState) -> Moment:
+    return state.schedule.stage("", phase).in_turn(state.moment.turn)
 
 
 def sides_in_order(state: BattleState) -> list[str]:
-    return sorted(state.battle.sides, key=lambda side: not state.side_has(side, turn.HAS_INITIATIVE))
+    return sorted(state.battle.sides, key=lambda side: not state.side_has(side, HAS_INITIATIVE))
 
 
 def giving_initiative(side: str, state: BattleState) -> tuple[SideSet, ...]:
-    others = (each for each in state.battle.sides if each != side and state.side_has(each, turn.HAS_INITIATIVE))
-    return *(SideSet(each, turn.HAS_INITIATIVE, on=False) for each in others), SideSet(side, turn.HAS_INITIATIVE)
+    others = (each for each in state.battle.sides if each != side and state.side_has(each, HAS_INITIATIVE))
+    return *(SideSet(each, HAS_INITIATIVE, on=False) for each in others), SideSet(side, HAS_INITIATIVE)
 
 
 def initiative(state: BattleState) -> Iterator[Reminder]:
     armies = [army for army in state.battle.armies if any(unit.is_in_play for unit in state.units_of(army.id))]
     if len(armies) < 2:
         return
-    decided = {since.turn for (_, status), since in state.side_statuses.items() if status == turn.HAS_INITIATIVE}
+    decided = {since.turn for (_, status), since in state.side_statuses.items() if status == HAS_INITIATIVE}
     for when in occasions([this_round(turn.INITIATIVE, state)], SET_UP, state.moment):
         if when.turn in decided:
             continue
@@ -54,7 +53,7 @@ def _best_leader(side: str, state: BattleState) -> int:
         commands.known(unit, state).score(model, kinds.INITIATIVE)
         for unit in state.units_of(side)
         for model in filter(profile.is_leader, unit.standing)
-        if unit.is_fit
+        if unit.is_fit(state.rules)
     )
     return max(map(profile.total, scores), default=0)
 
@@ -62,7 +61,7 @@ def _best_leader(side: str, state: BattleState) -> int:
 def actors(state: BattleState) -> list[Actor]:
     """The sides alternate, so one that has acted less comes first."""
     now = state.moment
-    deeds = {turn.MOVEMENT.name: MOVES, turn.SHOOTING.name: (turn.FIRED,)}.get(now.phase, ())
+    deeds = {turn.MOVEMENT: MOVES, turn.SHOOTING: (FIRED,)}.get(now.phase, ())
     queue: list[tuple[int, int, UnitState]] = []
     for rank, side in enumerate(sides_in_order(state) if deeds else ()):
         army = state.units_of(side)
@@ -86,7 +85,11 @@ def why_not_move(unit: UnitState, state: BattleState) -> str:
 
 
 def why_not_attack(unit: UnitState, state: BattleState) -> str:
-    return "It ran this round." if unit.did(turn.RAN, state.moment) else "It is out of the fight." * (not unit.is_fit)
+    return (
+        "It ran this round."
+        if unit.did(RAN, state.moment)
+        else "It is out of the fight." * (not unit.is_fit(state.rules))
+    )
 
 
 def why_not_fire(unit: UnitState, state: BattleState) -> str:

@@ -7,10 +7,11 @@ from gm_assistant.battle.events import Acted, StatusSet
 from gm_assistant.battle.reminders import DONE, Agenda, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment, occasions
-from gm_assistant.battle.units import RETREATING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import morale, profile, turn
 from gm_assistant.games.star_wars.procedures import rolls
+from gm_assistant.games.star_wars.statuses import IN_ROUT, MOVED, RAN, REGROUPING, RETREATING, RETURNED
 from gm_assistant.games.star_wars.tracker.rounds import this_round
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.rulebook import Rulebook
@@ -19,7 +20,7 @@ from gm_assistant.rules.status import FLED, IN_MELEE
 
 def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     army = [unit for unit in state.units_of(side) if unit.is_on_table]
-    is_deserted = state.side_has(side, turn.IN_ROUT) and all(_is_leaders(unit) for unit in army if unit.is_fit)
+    is_deserted = state.side_has(side, IN_ROUT) and all(_is_leaders(unit) for unit in army if unit.is_fit(rules))
     for unit in sorted(army, key=_is_leaders):
         if RETREATING in unit.statuses:
             yield from _retreat(unit, state, rules, may_return=not (is_deserted and _is_leaders(unit)))
@@ -29,8 +30,8 @@ def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Remind
             # One at a time, since a roll in the calculator settles every test that the unit is shown to owe.
             owed = Agenda.of(state, [*_fear(unit, state, rules), *_rout(unit, state, rules)])
             yield from [*owed.due[:1], *owed.coming]
-            if turn.REGROUPING in unit.statuses:
-                when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[turn.REGROUPING])
+            if REGROUPING in unit.statuses:
+                when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[REGROUPING])
                 reason = "It must close up, with no extra movement and no abilities of movement."
                 yield Reminder(f"regroup/{unit.id}", when, "Regroups", unit.id, reason=reason, until=when)
 
@@ -63,16 +64,16 @@ def _fear(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remi
 
 def _rout(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     """One that was retreating as the rout began takes only its tests to return."""
-    since = state.side_statuses.get((unit.side, turn.IN_ROUT))
+    since = state.side_statuses.get((unit.side, IN_ROUT))
     is_exempt = morale.is_droids(unit) and rules["rule:Army rout"].number("droids_exempt")
-    if since and not is_exempt and unit.deeds.get(turn.RETURNED, SET_UP) < since:
+    if since and not is_exempt and unit.deeds.get(RETURNED, SET_UP) < since:
         reason = "Half of its army is destroyed or retreating."
         yield _test(unit, state, rules, f"rout/{unit.id}", since, "Rout test", reason)
 
 
 def _follow_the_rest(unit: UnitState, state: BattleState) -> Reminder:
     """It dates from when the last of the others went, which may be rounds after the rout began."""
-    moments = [state.side_statuses[unit.side, turn.IN_ROUT], unit.deeds.get(turn.RETURNED, SET_UP)]
+    moments = [state.side_statuses[unit.side, IN_ROUT], unit.deeds.get(RETURNED, SET_UP)]
     for each in state.units_of(unit.side):
         rank_and_file = (model for model in each.unit.models if not profile.is_leader(model))
         left = [each.statuses[status] for status in (RETREATING, FLED) if status in each.statuses]
@@ -98,9 +99,9 @@ def _retreat(unit: UnitState, state: BattleState, rules: Rulebook, may_return: b
             yield test
         elif enemies := state.linked(unit, IN_MELEE):
             yield from (_break_away(unit, enemy, when, state, rules) for enemy in enemies)
-        elif not (unit.did(turn.MOVED, when) or unit.did(turn.RAN, when)):
+        elif not (unit.did(MOVED, when) or unit.did(RAN, when)):
             replies = (
-                Reply("Has moved", (Acted(unit.id, turn.MOVED, is_told=False),)),
+                Reply("Has moved", (Acted(unit.id, MOVED, is_told=False),)),
                 Reply("Left the table", (StatusSet(unit.id, FLED),)),
             )
             reason = "It makes for its own edge, at up to twice its move, and cannot attack."
