@@ -39,7 +39,7 @@ class GeneratorRequest(Struct, frozen=True):
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return (Step(table=self.source.name),) if self.source.rows else self.source.steps
+        return (Step(table=self.source.id or self.source.name),) if self.source.rows else self.source.steps
 
     @property
     def budget(self) -> int:

@@ -7,7 +7,7 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.games.star_wars import profile, protocol
 from gm_assistant.games.star_wars.kinds import HEROES, TRANSPORTS, TROOPS, VEHICLES
-from gm_assistant.rules import names
+from gm_assistant.rules.entry import reference
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import listed
 
@@ -28,9 +28,9 @@ def _objections(unit: Unit, rules: Rulebook) -> dict[str, str]:
     own_count, added_count, leader_count = (sum(model.count for model in each) for each in (body, added, leaders))
     most = rules["rule:Heavy Weapons"].number("most_in_a_squad")
     full = max((model.figure("models") for model in body), default=0)
-    hosts = {model.profile.name for model in body if category == TROOPS}
-    strays = [model for model in added if names.key(str(model.figures["joins"])) not in map(names.key, hosts)]
-    instead = f", not of {listed(sorted(hosts))}" if hosts else ""
+    hosts = {model.profile.ref: model.profile.name for model in body if category == TROOPS}
+    strays = [model for model in added if reference(f"unit:{model.figures['joins']}") not in hosts]
+    instead = f", not of {listed(sorted(hosts.values()))}" if hosts else ""
     guns = sum(model.count for model in body if profile.is_crewed(model))
     return {
         "host": listed(
