@@ -27,7 +27,7 @@ def expected_losses(calculation: Calculation, target: UnitState) -> ExpectedLoss
     chart = next((chart for chart in odds.charts if chart.unit == target.id), None) if odds else None
     if odds is None or chart is None:
         return None
-    scores = " / ".join(str(each) for each in calculation.targets() if each.name != "Deviates")
+    scores = " / ".join(str(each) for each in calculation.targets() if not each.is_aside)
     return ExpectedLosses(chart.distribution.mean(), scores, odds.is_estimate)
 
 

@@ -56,6 +56,8 @@ class TargetNumber(Struct, frozen=True):
     """The setting by which the GM can overrule it."""
     dice: str = "D6"
     """What is rolled if the GM overrules one that has no checks."""
+    is_aside: bool = False
+    """Whether it is rolled apart from the attack, as for deviation, and so is left out of comparisons."""
 
     @classmethod
     def automatic(cls, name: str, why: str, dice: str = "D6") -> "TargetNumber":

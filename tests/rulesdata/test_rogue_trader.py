@@ -65,7 +65,7 @@ def test_it_holds_the_other_creatures_machines_and_terrain(rules):
 
 
 def test_every_entry_has_a_section_and_all_but_tables_and_recipes_a_summary(everything):
-    assert [entry.name for entry in everything if not entry.section] == []
+    assert [entry.name for entry in everything if not entry.section and entry.kind != "status"] == []
     assert [entry.name for entry in everything if not entry.summary and entry.kind not in ("table", "recipe")] == []
 
 

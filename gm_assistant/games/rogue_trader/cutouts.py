@@ -3,25 +3,17 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from gm_assistant.battle.units import ROUTING
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import statuses, weapons
+from gm_assistant.games.rogue_trader import weapons
 from gm_assistant.games.rogue_trader.procedures.deviation import deviates
 from gm_assistant.games.rogue_trader.procedures.impact import strength_dice
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import HIDDEN
 from gm_assistant.wording import number
 
-MARKERS = {
-    **dict.fromkeys((HIDDEN, "Wound"), 8),
-    **dict.fromkeys((ROUTING, "Recharging", "Following up"), 4),
-    **dict.fromkeys((statuses.FRENZIED, statuses.HATING, statuses.AFRAID, statuses.CONFUSED), 2),
-    **dict.fromkeys((statuses.BURNING, statuses.OUT_OF_CONTROL), 2),
-}
 RADII = tuple(Fraction(halves, 2) for halves in (1, 2, 3, 4, 6))
 ARCS = (Fraction(90), Fraction(45), Fraction(45, 2))
 LARGEST_USUAL_RADIUS, SHORT_ARC, LONG_ARC = 4, 4, 24

@@ -7,11 +7,10 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges, weapons
-from gm_assistant.games.rogue_trader.statuses import following_turn
-from gm_assistant.games.rogue_trader.turn import CHARGED, FIRED, MOVED
+from gm_assistant.games.rogue_trader.statuses import CHARGED, FIRED, MOVED, RECHARGING, following_turn
+from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.entry import Entry
-
-RECHARGING = " recharging"
+from gm_assistant.rules.status import Status
 
 
 def is_used_up_by_firing(weapon: Entry) -> bool:
@@ -20,17 +19,20 @@ def is_used_up_by_firing(weapon: Entry) -> bool:
 
 def hindrance(unit: UnitState, model: Model, weapon: Entry) -> str:
     """Why it should not be fired now."""
-    if _mark(weapon) in unit.condition(model.id).statuses:
+    if RECHARGING.of(weapon.link) in unit.condition(model.id).statuses:
         return f"{weapon.name} is still recharging."
-    if any(not rounds.value for rounds in gauges.ammunition(unit, model) if _is_fed_by(weapon, rounds.name)):
+    if any(not rounds.value for rounds in gauges.ammunition(unit, model) if _is_fed_by(weapon, rounds.status)):
         return f"{weapon.name}: there are none left."
     return ""
 
 
-def warnings(unit: UnitState, model: Model, weapon: Entry, state: BattleState | None) -> list[str]:
-    has_moved = state and (unit.did(MOVED, state.moment) or unit.did(CHARGED, state.moment))
-    slow = f"{unit.name} has moved this turn." if has_moved and "slow" in weapon.tags else ""
-    return list(filter(None, [hindrance(unit, model, weapon), slow]))
+def warnings(scene: Scene, model: Model, weapon: Entry) -> list[str]:
+    unit, state = scene.attacker, scene.state
+    has_moved = state is not None and (unit.did(MOVED, state.moment) or unit.did(CHARGED, state.moment))
+    is_too_slow = "slow" in weapon.tags and scene.situation.assuming(firer_moved=has_moved).firer_moved
+    return list(
+        filter(None, [hindrance(unit, model, weapon), f"{unit.name} has moved this turn." if is_too_slow else ""])
+    )
 
 
 def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | None) -> Iterator[Event]:
@@ -48,16 +50,13 @@ def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | 
 def _used(unit: UnitState, bearers: list[Model], weapon: Entry, state: BattleState | None) -> Iterator[Event]:
     if bearers and (idle := int(weapon.number("recharge"))):
         ids = tuple(model.id for model in bearers)
-        yield ModelStatusSet(unit.id, ids, _mark(weapon), until=following_turn(unit, state, idle))
+        yield ModelStatusSet(unit.id, ids, RECHARGING.of(weapon.link), until=following_turn(unit, state, idle))
     for model in bearers:
         for rounds in gauges.ammunition(unit, model):
-            if rounds.value and _is_fed_by(weapon, rounds.name):
-                yield Gauged(unit.id, model.id, rounds.name, rounds.value - 1)
+            if rounds.value and _is_fed_by(weapon, rounds.status):
+                yield Gauged(unit.id, model.id, rounds.status, rounds.value - 1)
 
 
-def _mark(weapon: Entry) -> str:
-    return weapon.name.partition(" (")[0] + RECHARGING
-
-
-def _is_fed_by(weapon: Entry, ammunition: str) -> bool:
-    return ammunition in (weapon.name.partition(" (")[0], *weapon.aliases)
+def _is_fed_by(weapon: Entry, ammunition: Status) -> bool:
+    """A loaded launcher links to its grenade."""
+    return ammunition.value in (weapon.link, *weapon.see)

@@ -12,13 +12,12 @@ from gm_assistant.games.rogue_trader import aftermath, checks, cutouts, pricing,
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
 from gm_assistant.games.rogue_trader.procedures import index
-from gm_assistant.games.rogue_trader.statuses import AT_THE_START
 from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker
-from gm_assistant.games.rogue_trader.turn import OPTIONS, TURNS
+from gm_assistant.games.rogue_trader.vocabulary import VOCABULARY
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track
-from gm_assistant.rules.entry import Entry, Figure, Member
+from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
@@ -29,16 +28,8 @@ class RogueTrader(Game):
     id = "rogue-trader"
     name = "Rogue Trader"
     kinds = KINDS
-    turns = TURNS
-    options = OPTIONS
-    statuses = AT_THE_START
-    posts = ("Personality", "Crew", "Passenger", "Rider", "Mount")
+    vocabulary = VOCABULARY
     questions = QUESTIONS
-    stand_ins = (
-        Member("Marine", 5, gear=("Bolt gun", "Bolt pistol", "Powered armour")),
-        Member("Ork", 5, gear=("Bolt gun", "Hand weapon", "Flak armour")),
-    )
-    markers = cutouts.MARKERS
     reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.statuses import AMMUNITION, HEIGHT, PSI_POINTS, SPEED
 from gm_assistant.plugin.tracker import Gauge
 from gm_assistant.rules.kinds import average
 
-PSI_POINTS, SPEED, HEIGHT = "Psi-points", "Speed", "Height"
 FASTEST, HEIGHT_BAND, HIGHEST = 400, 10, 40
 
 
@@ -35,9 +35,9 @@ def height_band(unit: UnitState, model: Model) -> int:
 def ammunition(unit: UnitState, model: Model) -> Iterator[Gauge]:
     for item in model.items("weapon"):
         if "quantity" in item.entry.figures:
-            name, issued = item.entry.name, int(item.entry.number("quantity")) * item.count
-            left = unit.condition(model.id).gauges.get(name, issued)
-            yield Gauge(name, left, max(issued, left), f"{name}: {left or 'none'} left")
+            status, issued = AMMUNITION.of(item.entry.link), int(item.entry.number("quantity")) * item.count
+            left = unit.condition(model.id).gauges.get(status, issued)
+            yield Gauge(status, left, max(issued, left), f"{item.entry.name}: {left or 'none'} left")
 
 
 def gauges(unit: UnitState, model: Model) -> Iterator[Gauge]:

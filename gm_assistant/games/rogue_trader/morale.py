@@ -4,11 +4,11 @@ from fractions import Fraction
 from math import ceil, floor
 
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ROUTING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING
+from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, ROUTING
 from gm_assistant.games.rogue_trader.turn import FIRE, MELEE
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook

@@ -5,16 +5,24 @@ from typing import NamedTuple
 
 from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reply
-from gm_assistant.battle.units import ROUTING, UnitState
-from gm_assistant.games.rogue_trader.statuses import AFRAID, CONFUSED, FRENZIED, HATING, PURSUING, STANDING_STILL
-from gm_assistant.games.rogue_trader.turn import DISENGAGED
-from gm_assistant.rules.status import IN_MELEE
+from gm_assistant.battle.units import UnitState
+from gm_assistant.games.rogue_trader.statuses import (
+    AFRAID,
+    CONFUSED,
+    DISENGAGED,
+    FRENZIED,
+    HATING,
+    PURSUING,
+    ROUTING,
+    STANDING_STILL,
+)
+from gm_assistant.rules.status import IN_MELEE, Status
 
 
 class Test(NamedTuple):
     name: str
     characteristic: str
-    status: str
+    status: Status | None
     """What failing leaves the unit in."""
     passed: str
     failed: str
@@ -37,7 +45,7 @@ BREAK_OFF = Test(
     "The retreat becomes a rout.",
     pass_ends_it=False,
 )
-FOLLOW_UP = Test("Test not to follow up", "Ld", "", "It stays where it is.", "It must follow up.")
+FOLLOW_UP = Test("Test not to follow up", "Ld", None, "It stays where it is.", "It must follow up.")
 PURSUIT = Test("Test not to pursue", "Ld", PURSUING, "It halts, and stands still next turn.", "It pursues.")
 CONFUSION = Test("Confusion test", "Cl", CONFUSED, "Its head is clear.", "−1 to hit, half move, and no psychic powers.")
 FRENZY = Test(
@@ -49,14 +57,14 @@ FEAR = Test(
 HATRED = Test(
     "Hatred test", "Cl", HATING, "It keeps its head.", "It must advance and charge, and the hated enemy cannot rout it."
 )
-EQUIPMENT = Test("Unfamiliar equipment", "Int", "", "It has worked the thing out.", "It may try again next turn.")
+EQUIPMENT = Test("Unfamiliar equipment", "Int", None, "It has worked the thing out.", "It may try again next turn.")
 TESTS = (ROUT, RALLY, BREAK_OFF, FOLLOW_UP, PURSUIT, CONFUSION, FRENZY, FEAR, HATRED, EQUIPMENT)
 
 
 def _on_passing(test: Test, unit: UnitState, foes: Iterable[str]) -> Iterator[Event]:
-    if test.pass_ends_it and test.status in unit.statuses:
+    if test.status and test.pass_ends_it and test.status in unit.statuses:
         yield StatusSet(unit.id, test.status, on=False)
-    if test.pass_ends_it and (bearers := unit.models_with.get(test.status)):
+    if test.status and test.pass_ends_it and (bearers := unit.models_with.get(test.status)):
         yield ModelStatusSet(unit.id, tuple(model.id for model in bearers), test.status, on=False)
     if test in (RALLY, BREAK_OFF, FOLLOW_UP, PURSUIT):
         yield from (Linked(unit.id, IN_MELEE, foe, on=False) for foe in foes if (IN_MELEE, foe) in unit.links)

@@ -35,7 +35,7 @@ def _body(model: Model, rules: Rulebook) -> tuple[Reason, ...]:
 def _is_stock(model: Model) -> bool:
     profile, mutations = model.profile, model.items("mutation")
     house_changes = {key for key, origin in profile.origins.items() if origin is Origin.HOUSE}
-    changed = set(model.edits) | {effect.on for item in mutations for effect in item.effects}
+    changed = set(model.edits) | {effect.on for item in mutations for effect in item.entry.effects + item.rolled}
     if "points" not in house_changes:
         changed |= house_changes
     return changed.isdisjoint(BODY_FIGURES) and _traits(model) == set(profile.tags)

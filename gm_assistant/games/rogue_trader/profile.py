@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil
 
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.rules.entry import Effect, Origin
+from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 
@@ -14,10 +14,13 @@ UNCAPPED = ("M", "W", "A", "D")
 NEVER_BELOW_ONE = ("WS", "S", "T", "W", "I")
 
 
-def effects_on(key: str, model: Model, items: Iterable[Item] | None = None) -> list[tuple[str, Effect]]:
-    sources = [(model.profile.name, model.profile.effects)]
-    sources += [(item.entry.name, item.effects) for item in (model.gear if items is None else items)]
-    return [(name, effect) for name, effects in sources for effect in effects if effect.on == key]
+def effects_on(key: str, model: Model, items: Iterable[Item] | None = None) -> list[tuple[Entry, Effect]]:
+    sources = [(model.profile, model.profile.effects)]
+    sources += [
+        (item.entry, (item.entry.effects + item.rolled) * item.count)
+        for item in (model.gear if items is None else items)
+    ]
+    return [(entry, effect) for entry, effects in sources for effect in effects if effect.on == key]
 
 
 def bonuses(key: str, model: Model, items: Iterable[Item] | None = None) -> tuple[Reason, ...]:

@@ -9,6 +9,7 @@ from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.profile import wounds
+from gm_assistant.games.rogue_trader.statuses import SPECIAL_DAMAGE
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios.aftermath import LOST, RETURNS, Fate, Judge
 
@@ -64,8 +65,8 @@ class Salvage:
             yield Fate(unit, model, after, judge.verdicts())
 
     def _damaged_systems(self, unit: UnitState, model: Model) -> list[str]:
-        chart = self._rules[f"rule:{model.profile.kind} special damage"].charts[0]
-        return [mark for mark in unit.condition(model.id).statuses if any(str(row[1]) == mark for row in chart.rows)]
+        damage = {status for row in SPECIAL_DAMAGE[model.profile.kind] for status in row[:1]}
+        return [self._rules.label(status) for status in unit.condition(model.id).statuses if status in damage]
 
     def _pile(self, unit: UnitState, is_own: bool = False) -> tuple[str, bool]:
         return (unit.side, False) if is_own else (self._judge.winner or unit.side, unit.side in self._aliens)

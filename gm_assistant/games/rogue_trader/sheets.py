@@ -53,7 +53,7 @@ def tracks(model: Model) -> Iterator[Track]:
     if model.profile.kind in LIFELESS:
         yield Track("Damage", profile.wounds(model), is_damage=True)
     if "psi_level" in model.figures:
-        yield Track(gauges.PSI_POINTS, gauges.psi_level(model))
+        yield Track("Psi-points", gauges.psi_level(model))
     for item in model.items("weapon"):
         if "quantity" in item.entry.figures or ("grenade" in item.entry.tags and item.count > 1):
             yield Track(item.entry.name, int(item.entry.number("quantity") or 1) * item.count)
@@ -83,7 +83,7 @@ def matchup(scene: Scene, rules: Rulebook) -> Iterator[Scores]:
         if has_effect(weapon) and not strength_dice(weapon):
             impact = Impact(weapon, strength_of(weapon, gun.model), is_area=bool(weapon.figures.get("area")))
             blow = impact.blow(targets.SURE_HIT, target, 0, rules, Form())
-            yield scores(weapon.name, impact.strip("", blow).numbers, aim.grid(gun, ""))
+            yield scores(weapon.name, impact.strip("", blow).numbers, aim.grid([gun], ""))
     for strip in calculate(MELEE_SOURCE, rules, scene, Form()).strips:
         who, *_, weapon_name = strip.heading.split(" · ", 3)
         if who.endswith(scene.attacker.name):

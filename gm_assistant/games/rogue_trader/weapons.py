@@ -46,7 +46,8 @@ def loaded(launcher: Entry, grenade: Entry) -> Entry:
         launcher,
         name=f"{launcher.name}: {shell.name.partition(' (')[0].removesuffix(' grenade').lower()}",
         summary=shell.summary,
-        aliases=(grenade.name,),
+        id=launcher.id or launcher.name,
+        see=(grenade.link,),
         figures=launcher.figures | figures,
         origins=launcher.origins | {key: shell.origin_of(key) for key in figures},
         tags=tuple(

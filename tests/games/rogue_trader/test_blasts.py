@@ -2,6 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from gm_assistant.games.rogue_trader.statuses import BURNING
+from gm_assistant.plugin.calculation import Span
 from tests.support import apply, calculate, chances, facts, fielded, model, rolled, scores, unit_named
 
 
@@ -21,7 +23,7 @@ def one(game, *gear, profile="Human", **edits):
 def test_a_launcher_fires_its_shells_at_each_model_under_the_marker(game):
     calculation = throw(game, "missile launcher", "plasma shells", covered=2)
 
-    assert calculation.grid.rows == ("Short\nto 20″", "Long\nto 72″")
+    assert calculation.grid.spans == (Span(20, "to 20″", "Short"), Span(72, "to 72″", "Long"))
     assert scores(calculation) == ["3+", "4+", "3+", "No"]  # Hit, deviation, wound, save.
     assert chances(calculation)[2] == Fraction(4, 9) ** 2
 
@@ -43,9 +45,9 @@ def test_only_a_missile_launcher_gets_the_crack_missile(game):
         ("tanglefoot", {}, "3+"),
         ("rad", {}, "3+"),
         ("vortex", {}, "2+"),
-        ("beamer", {"situation": 3}, "2+"),
+        ("beamer", {"inches": 40}, "2+"),
         ("frag", {"indirect": 1}, "2+"),
-        ("frag", {"guess": 1}, "3+"),
+        ("frag", {"out_of_sight": 1, "indirect": 0}, "3+"),
         ("frag", {"repeat": 1}, "5+"),
     ],
 )
@@ -79,12 +81,12 @@ def test_a_burning_model_entered_by_hand_is_not_the_one_who_died(session):
     apply(session, "Blast", one(session.game, "flamer"), unit_named(session, "Ork squad 2"), 1, 2)
 
     orks = unit_named(session, "Ork squad 2")
-    assert (len(orks.standing), len(orks.models_with["Burning"])) == (4, 2)
+    assert (len(orks.standing), len(orks.models_with[BURNING])) == (4, 2)
 
 
 def test_the_books_example_of_dodging_a_beamer(game):
     assert scores(throw(game, "beamer", target=one(game, "powered armour", M=3, T=10)))[2:] == ["3+", "5+"]
-    assert scores(throw(game, "beamer", target=one(game, M=2), situation=3))[3] == "No"
+    assert scores(throw(game, "beamer", target=one(game, M=2), inches=40))[3] == "No"
 
 
 def test_a_distortion_cannon_kills_whatever_does_not_dodge(game):

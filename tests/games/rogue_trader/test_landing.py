@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from gm_assistant.games.rogue_trader import turn
 from tests.battles import battle, due, go_to, order, owed, reply, roll, set_status, words
 from tests.support import (
     apply,
@@ -32,7 +33,7 @@ def assault(app, game):
     """Side A comes down on side B."""
 
     def start(*units, on=True, ships=()):
-        session = battle(app, units, [unit(model(game, "Human"), name="Garrison")], switches={DEFENCES: on})
+        session = battle(app, units, [unit(model(game, "Human"), name="Garrison")], switches={turn.DEFENCES: on})
         for name in ships:
             set_status(session, name, "Off table")
         return session
@@ -82,7 +83,7 @@ def test_a_unit_with_no_craft_is_no_target(game):
 def test_with_the_rule_off_a_pod_just_rolls_to_land(assault, game):
     session = assault(pod(game, "One"), on=False)
 
-    assert (words(session, "One"), due(session), game.switches()[DEFENCES]) == (
+    assert (words(session, "One"), due(session), game.manifest.switches()[turn.DEFENCES].on) == (
         ["Off table"],
         ["Landing pod: One"],
         False,

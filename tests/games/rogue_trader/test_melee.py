@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from gm_assistant.battle.turn import Moment
+from gm_assistant.games.rogue_trader.statuses import ROUTING
 from gm_assistant.plugin.calculation import Outcome
 from tests.support import calculate, chances, facts, fielded, model, rolled, scores
 
@@ -131,7 +132,7 @@ def test_the_books_example_of_a_force_sword(game, marine):
 
 
 def test_a_router_has_weapon_skill_1_and_one_who_breaks_off_takes_a_single_blow(game, ork, marine):
-    router = fielded(model(game, "Ork", "knife"), statuses={"Routing": Moment(1, 1, "orks", "Shooting")})
+    router = fielded(model(game, "Ork", "knife"), statuses={ROUTING: Moment(1, 1, "orks", "shooting")})
     hero = fielded(model(game, "Marine major hero", "knife"), name="Hero")
 
     assert [each[:2] for each in strips(fight(game, marine, router))] == [

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.battles import set_status
+from tests.battles import as_status, set_status
 from tests.support import apply, calculate, chances, facts, fielded, model, scores, unit_named
 
 TESTS = "Morale and psychology"
@@ -23,7 +23,7 @@ def test_failing_sets_the_status(session, test, status):
 
     apply(session, TESTS, orks, orks, faces=(4, 4), test=test)
 
-    assert list(unit_named(session, "Ork squad 2").statuses) == [status]
+    assert list(unit_named(session, "Ork squad 2").statuses) == [as_status(status)]
 
 
 def test_passing_ends_confusion(session):

@@ -12,6 +12,7 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.resolvers import Branches, thrown
 from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.situation import Situation
 from tests.support import calculate, every_roll, fielded, model, unit_named
 
 
@@ -130,6 +131,6 @@ def test_every_weapon_can_be_compared(game):
 def test_the_matrix_has_every_unit_against_every_enemy(session):
     marines, orks = session.state.units_of("marines"), session.state.units_of("orks")
 
-    found = matrix(session.game.procedures()[0], 0, marines, orks)
+    found = matrix(session.game.procedures()[0], Situation(), marines, orks)
 
     assert (len(found), len(found[0]), str(found[2][2].mean)) == (7, 5, "5/3")  # Four shots at 5/12.

@@ -5,6 +5,7 @@ import pytest
 from gm_assistant.app.rosters import Force
 from gm_assistant.forces import editing
 from gm_assistant.forces.building import item_named
+from gm_assistant.games.rogue_trader.statuses import ROUTING
 from tests.support import apply, calculate, chances, facts, fielded, model, scores, unit_named
 
 
@@ -91,4 +92,4 @@ def test_an_aura_is_remembered_when_he_is_shot_at(psychic):
 def test_the_rout_power_routs(psychic):
     apply(psychic, "Psionics", *both(psychic), faces=(6, 6), power="Rout")
 
-    assert "Routing" in both(psychic)[1].statuses
+    assert ROUTING in both(psychic)[1].statuses

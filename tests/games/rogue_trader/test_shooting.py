@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from gm_assistant.dice.cup import Cup
 from gm_assistant.forces.building import stock_model
+from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.status import Status
 from tests.battles import order, set_status
 from tests.support import apply, calculate, chances, facts, fielded, model, scores, unit_named
 
@@ -25,11 +27,11 @@ def marines(game):
 
 
 def test_an_ork_needs_5_3_and_5_against_a_marine_behind_a_wall(game, orks, marines):
-    calculation = shoot(game, orks, marines, situation=2)
+    calculation = shoot(game, orks, marines, situation=Situation(cover=Cover.HARD))
 
-    assert [str(cell) for cell in calculation.grid.cells] == ["3+", "4+", "5+", "4+", "5+", "6"]
+    assert [str(cell) for row in calculation.grid.cells for cell in row] == ["3+", "4+", "5+", "4+", "5+", "6"]
     assert scores(calculation) == ["5+", "3+", "5+"]
-    assert " ".join(", ".join(calculation.grid.cells[2].reasons).split()) == "BS 3 (4+), short +1, cover −2"
+    assert " ".join(", ".join(calculation.grid.cells[0][2].reasons).split()) == "BS 3 (4+), short +1, cover −2"
 
 
 def test_the_odds_of_a_volley_are_binomial_and_give_the_chance_of_a_rout_test(game, orks, marines):
@@ -64,7 +66,7 @@ def test_earlier_losses_this_turn_bring_the_rout_test_nearer(session):
     ],
 )
 def test_a_one_always_misses_and_seven_to_nine_take_two_dice(game, orks, marines, other, shown, chance):
-    hit = shoot(game, orks, marines, other=other).grid.cells[0]
+    hit = shoot(game, orks, marines, other=other).grid.chosen
 
     assert (str(hit), hit.chance) == (shown, Fraction(chance))
 
@@ -74,10 +76,10 @@ def test_a_one_always_misses_and_seven_to_nine_take_two_dice(game, orks, marines
     [
         ({"large_target": 1}, "2+"),
         ({"small_target": 1, "stand_and_fire": 1}, "5+"),
-        ({"speed": 29}, "5+"),
+        ({"target_moved": 29}, "5+"),
         ({"firer_riding": 1, "driving": 1}, "5+"),
-        ({"firer_riding": 1, "situation": 3}, "No"),
-        ({"repeat": 1, "gyrinx": 1, "situation": 5}, "4+"),
+        ({"firer_riding": 1, "inches": 24}, "No"),
+        ({"repeat": 1, "gyrinx": 1, "situation": Situation(24, Cover.HARD)}, "4+"),
         ({"inches": 12}, "3+"),
         ({"inches": 13}, "4+"),
         ({"inches": 25}, "No"),
@@ -94,7 +96,7 @@ def test_modifiers_ranges_and_heights(game, orks, marines, settings, hit):
 
 
 def test_extreme_range_also_takes_one_from_strength(game, orks, marines):
-    assert scores(shoot(game, orks, marines, extreme=1, situation=6)) == ["6, 4+", "4+", "5+"]
+    assert scores(shoot(game, orks, marines, extreme=1, inches=25)) == ["6, 4+", "4+", "5+"]
 
 
 @pytest.mark.parametrize(
@@ -169,7 +171,9 @@ def test_the_battle_fills_in_wounds_and_confusion(session):
     session.wound(unit_named(session, "Cantor").id)
     set_status(session, "Cantor", "Confused")
 
-    calculation = shoot(session.game, unit_named(session, "Cantor"), unit_named(session, "Thrugg"), situation=5)
+    calculation = shoot(
+        session.game, unit_named(session, "Cantor"), unit_named(session, "Thrugg"), situation=Situation(16, Cover.HARD)
+    )
 
     assert scores(calculation)[0] == "5+"  # BS 6 needs 1, with -2 for hard cover, -1 and -1.
 
@@ -180,14 +184,14 @@ def test_gear_and_mutations_change_the_hit_roll(game, orks):
         fielded(model(game, "Ork", "cameleoline")),
     )
 
-    assert [str(shoot(game, firer, orks).grid.cells[cell]) for cell in (0, 3)] == ["2+", "4+"]
+    assert [str(shoot(game, firer, orks).grid.cells[span][0]) for span in (0, 1)] == ["2+", "4+"]
     assert [scores(shoot(game, firer, hiding, still=still))[0] for still in (1, 0)] == ["3+", "2+"]
 
 
 def test_a_vehicle_fires_every_gun_and_each_targeter_serves_its_own(game, orks):
     raider = fielded(stock_model(game.rules["vehicle:Land Raider"], game.rules), model(game, "Marine", post="Crew"))
 
-    [toll] = shoot(game, raider, orks, situation=3).resolver.tolls
+    [toll] = shoot(game, raider, orks, inches=21).resolver.tolls
 
     assert {attack.name: (attack.count, str(attack.blows[0].hit)) for attack in toll.harm.attacks} == {
         "Las-cannon": (2, "2+"),
@@ -201,7 +205,7 @@ def test_a_biker_is_picked_at_short_range_and_diced_for_at_long(game):
     hit = Fraction(1, 2)  # BS 3 at long range.
 
     assert chances(shoot(game, firer, biker, aim="crew"))[1] == Fraction(2, 3) * Fraction(2, 3)
-    assert chances(shoot(game, firer, biker, situation=3))[1] == hit * (Fraction(1, 2) + Fraction(2, 3)) / 2
+    assert chances(shoot(game, firer, biker, inches=24))[1] == hit * (Fraction(1, 2) + Fraction(2, 3)) / 2
 
 
 def test_a_closed_vehicle_shields_its_crew_and_charts_its_damage(game):
@@ -223,7 +227,7 @@ def test_a_webbed_model_is_marked_and_cannot_shoot_until_it_is_freed(app, sessio
     webber = fielded(model(session.game, "Human", "web gun"))
     apply(session, "Shooting", webber, unit_named(session, "Sentry 1"), faces=(6,))
     sentry = unit_named(session, "Sentry 1")
-    assert (list(sentry.models_with), shoot(session.game, sentry, webber).resolver) == (["Webbed"], None)
+    assert (list(sentry.models_with), shoot(session.game, sentry, webber).resolver) == ([Status("webbed")], None)
 
     order(session, "Sentry 1", "Clear “Webbed”")
     assert shoot(session.game, unit_named(session, "Sentry 1"), webber).resolver

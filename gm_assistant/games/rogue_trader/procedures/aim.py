@@ -2,28 +2,29 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import firing, gauges, weapons
-from gm_assistant.games.rogue_trader.kinds import MACHINES, WEAPON
+from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import targets
 from gm_assistant.games.rogue_trader.profile import bonuses, score
 from gm_assistant.games.rogue_trader.statuses import KNOCKED_DOWN, SHOCKED, is_helpless
-from gm_assistant.plugin.calculation import Grid, Scene
+from gm_assistant.plugin.calculation import Grid, Scene, Span
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.wording import number
 
-BANDS = ("short", "long", "extreme")
-COVERS = {"": "Open", "soft_cover": "Soft cover", "hard_cover": "Hard cover"}
+COVERS = ("", "soft_cover", "hard_cover")
+"""The figure of the rule for each depth of cover."""
 COMMON = {
     "large_target": "Large",
     "small_target": "Small",
@@ -33,7 +34,6 @@ COMMON = {
 RARE = {"driving": "Driving", "improvised_missile": "Thrown object", "gyrinx": "Gyrinx"}
 HEIGHTS = ("on the ground", "at +10", "at +20", "at +30", "at +40")
 FREE_BANDS_DOWN = 2
-FURTHEST = 999
 
 
 class Firer(NamedTuple):
@@ -52,7 +52,7 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     for model in unit.standing:
         is_vehicle = model.profile.kind == "vehicle"
         skill = crew_skill if is_vehicle else score(model, "BS")
-        if not skill or is_helpless(unit, model) or unit.statuses_of(model) & {SHOCKED, KNOCKED_DOWN}:
+        if not skill or is_helpless(unit, model) or {SHOCKED, KNOCKED_DOWN} & set(unit.statuses_of(model)):
             continue
         own = targets.clumsiness(unit, model)
         own += [modifier(rule, "firer_wounded", "wounded")] if unit.wounds_on(model) and not is_vehicle else []
@@ -80,31 +80,22 @@ class Aim(NamedTuple):
     is_repeat: bool
     """Whether it is the same firer at the same target again, with neither moving."""
     allows_extreme: bool
-    inches: int
-    """0 where the GM picks the range band instead."""
+    situation: Situation
     added_by_height: int
-    cover: str
-    band: str
     rules: Rulebook
     form: Form
 
+    @property
+    def cover(self) -> Cover:
+        return min(self.situation.cover or Cover.NONE, Cover.HARD)
+
     def band_for(self, weapon: Entry) -> str | None:
-        """None when out of range."""
-        bands = self.bands_of(weapon)
-        if self.inches:
-            return band_at(Fraction(self.inches + self.added_by_height), weapon, self.allows_extreme)
-        return self.band if self.band in bands else bands[-1]
+        """None when out of range. An unmeasured range is short."""
+        inches = self.situation.inches
+        return "short" if inches is None else band_at(inches + self.added_by_height, weapon, self.allows_extreme)
 
-    def bands_of(self, weapon: Entry) -> list[str]:
-        has = {
-            "short": True,
-            "long": weapon.figures.get("short", weapon.figures["long"]) != weapon.figures["long"],
-            "extreme": self.allows_extreme and bool(weapon.number("extreme")),
-        }
-        return [band for band in BANDS if has[band]]
-
-    def to_hit(self, firer: Firer, band: str | None, cover: str) -> TargetNumber:
-        weapon, rule = firer.weapon, self.rules["rule:Shooting to hit"]
+    def to_hit(self, firer: Firer) -> TargetNumber:
+        weapon, rule, band = firer.weapon, self.rules["rule:Shooting to hit"], self.band_for(firer.weapon)
         if band is None:
             return TargetNumber.impossible("To hit", "out of range")
         if self.is_riding and band != "short" and firer.model.profile.kind not in MACHINES:
@@ -115,7 +106,7 @@ class Aim(NamedTuple):
         modifiers = [
             modifier(weapon, key, key.removeprefix("hit_")),
             *bonuses(key, firer.model),
-            modifier(rule, cover, "cover"),
+            modifier(rule, COVERS[self.cover], "cover"),
             *firer.modifiers,
             *self.modifiers,
             modifier(rule, "repeat_shot", times=self.is_repeat and not weapon.figures.get("area")),
@@ -126,40 +117,49 @@ class Aim(NamedTuple):
         return hit
 
     def chosen_hit(self, firer: Firer, subject: str) -> TargetNumber:
-        return self.form.ruled(subject, self.to_hit(firer, self.band_for(firer.weapon), self.cover))
+        return self.form.ruled(subject, self.to_hit(firer))
 
-    def grid(self, firer: Firer, subject: str) -> Grid:
-        weapon, bands = firer.weapon, self.bands_of(firer.weapon)
-        situations = list(product(bands, COVERS))
-        chosen = situations.index((self.band_for(weapon) or bands[-1], self.cover))
-        cells = [self.to_hit(firer, *situation) for situation in situations]
-        cells[chosen] = self.chosen_hit(firer, subject)
-        short, long = (spec.show(weapon.figures.get(spec.key, weapon.figures["long"])) for spec in WEAPON[:2])
-        limits = {
-            "short": short,
-            "long": long,
-            "extreme": WEAPON[1].show(weapon.number("long") * weapon.number("extreme")),
+    def grid(self, volley: Sequence[Firer], subject: str) -> Grid:
+        """The first firer's scores, in spans that end wherever a band of any of the volley's weapons does."""
+        firer, inches = volley[0], self.situation.inches
+        ends = {
+            end - self.added_by_height for each in volley for end in limits(each.weapon, self.allows_extreme).values()
         }
-        rows = tuple(f"{band.capitalize()}\nto {limits[band]}" for band in bands)
-        return Grid("situation", rows, tuple(COVERS.values()), tuple(cells), chosen)
+        spans, cells = [], []
+        for end in sorted(end for end in ends if end > 0) or [Fraction(1)]:
+            aims = [
+                self._replace(situation=replace(self.situation, inches=end, cover=cover))
+                for cover in list(Cover)[: len(COVERS)]
+            ]
+            limit = "unlimited" if end + self.added_by_height >= FURTHEST else f"to {number(end)}″"
+            spans.append(Span(end, limit, (aims[0].band_for(firer.weapon) or "").capitalize()))
+            cells.append([aim.to_hit(firer) for aim in aims])
+        chosen = min(sum((inches or 0) > (span.inches or 0) for span in spans), len(spans) - 1)
+        cells[chosen][self.cover] = self.chosen_hit(firer, subject)
+        return Grid(tuple(spans), self.rules.manifest.covers, tuple(map(tuple, cells)), chosen, self.cover)
 
     def notes(self) -> list[str]:
         return [f"Height adds {self.added_by_height}″ to the range."] if self.added_by_height else []
 
 
-def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form, inches: int | None = None) -> Aim:
+def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:
     """A blast has asked for its range already, and has little use for the usual modifiers."""
     rule, victim = rules["rule:Shooting to hit"], victims[0]
-    form.new_row(rare=inches is not None)
+    form.new_row(rare=is_blast)
     is_big = victim.profile.kind in ("vehicle", "dreadnought", "structure") and "open" not in victim.profile.tags
     modifiers = [*targets.toggles(form, rule, COMMON, on=["large_target"] * is_big), targets.other_modifier(form)]
     form.new_row(rare=True)
     modifiers += [*targets.toggles(form, rule, RARE), *bonuses("enemy_hit", victim)]
     is_repeat, allows_extreme = form.toggle("repeat", "Same target again"), form.toggle("extreme", "Extreme range")
     form.new_row(rare=True)
-    inches = ask_range(form) if inches is None else inches
-    modifiers.append(modifier(rule, "fast_target", times=form.count("speed", "Target moved ″", 0, 0, 200) // 10))
-    if (camouflage := bonuses("enemy_hit_still", victim)) and form.toggle("still", "It kept still", default=True):
+    situation = scene.situation
+    if not is_blast:
+        form.offer_range(situation)
+    form.offer_target_moved(situation)
+    modifiers.append(modifier(rule, "fast_target", times=(situation.target_moved or 0) // 10))
+    if (camouflage := bonuses("enemy_hit_still", victim)) and form.toggle(
+        "still", "It kept still", not situation.target_moved
+    ):
         modifiers += camouflage
     form.new_row(rare=True)
     own, other = (
@@ -168,31 +168,19 @@ def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form,
         for height in [max(gauges.height_band(unit, model) for model in unit.standing)]
     )
     added = gauges.HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
-    row, column = divmod(form.setting("situation", 0, 0, len(BANDS) * len(COVERS) - 1), len(COVERS))
     is_riding = bool(form.setting("firer_riding", 0, 0, 1))
-    return Aim(
-        tuple(modifiers),
-        is_riding,
-        is_repeat,
-        allows_extreme,
-        inches,
-        added,
-        list(COVERS)[column],
-        BANDS[row],
-        rules,
-        form,
-    )
+    return Aim(tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
 
 
-def ask_range(form: Form) -> int:
-    return form.count("inches", "Range ″", 0, 0, FURTHEST)
+def limits(weapon: Entry, allows_extreme: bool = False) -> dict[str, Fraction]:
+    """How far each of its range bands reaches."""
+    long = weapon.figures["long"]
+    reaches = {"short": exact(weapon.figures.get("short", long)), "long": exact(long)}
+    if allows_extreme and (furthest := weapon.number("long") * weapon.number("extreme")):
+        reaches["extreme"] = furthest
+    return {band: Fraction(FURTHEST) if reach is None else reach for band, reach in reaches.items()}
 
 
 def band_at(inches: Fraction, weapon: Entry, allows_extreme: bool = False) -> str | None:
-    long = exact(weapon.figures["long"])
-    short = exact(weapon.figures.get("short", weapon.figures["long"]))
-    if short is None or inches <= short:
-        return "short"
-    if long is None or inches <= long:
-        return "long"
-    return "extreme" if allows_extreme and inches <= long * weapon.number("extreme") else None
+    bands = limits(weapon, allows_extreme).items()
+    return next((band for band, reach in bands if inches <= reach or reach == FURTHEST), None)

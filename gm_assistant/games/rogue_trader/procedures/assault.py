@@ -38,7 +38,7 @@ class DefenceFire(NamedTuple):
     def reminder(self, craft: Craft) -> Reminder:
         model = craft.hull.id if len(hulls(craft.unit)) > 1 else ""
         topic = f"defence fire/{self.site}/{craft.hull.id}"
-        return Reminder(topic, self.when, "Defence fire", craft.unit.id, model, procedure=DEFENCES)
+        return Reminder(topic, self.when, "Defence fire", craft.unit.id, model, procedure="Planetary defences")
 
     def weapons_left(self, state: BattleState, rules: Rulebook) -> int:
         fired = sum(int(state.answered.get(self._key(craft.hull), 0)) for craft in fleet(self.side, state))
@@ -118,7 +118,7 @@ def second_site(side: str, state: BattleState) -> Reminder:
 
 
 def own_turns(side: str, state: BattleState) -> list[Moment]:
-    return occasions([state.schedule.stage(side, MOVEMENT.name)], SET_UP, state.moment)
+    return occasions([state.schedule.stage(side, MOVEMENT)], SET_UP, state.moment)
 
 
 def salvos(side: str, state: BattleState) -> Iterator[DefenceFire]:

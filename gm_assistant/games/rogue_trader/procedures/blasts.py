@@ -1,7 +1,6 @@
 """Area weapons, whether a unit fires them or they come from a minefield or from off the table."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -13,7 +12,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import firing, weapons
 from gm_assistant.games.rogue_trader.procedures import targets, victims
-from gm_assistant.games.rogue_trader.procedures.aim import COVERS, ask_aim, ask_range, firers
+from gm_assistant.games.rogue_trader.procedures.aim import COVERS, ask_aim, firers
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides, weapon_notes
@@ -23,6 +22,7 @@ from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover
 from gm_assistant.wording import number
 
 MINE = "Mine"
@@ -40,9 +40,12 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     weapon, covered = firer.weapon, _ask_covered(scene, "Under marker", form)
     form.new_row()
     is_indoors = form.toggle("indoors", "Indoors")
-    is_lobbed = "indirect" in weapon.tags and form.toggle("indirect", "Indirect")
-    guessing = Reason("a guess", form.toggle("guess", "Target unseen"))
-    aim = ask_aim(scene, covered, rules, form, ask_range(form))
+    situation = scene.situation
+    is_lobbed = "indirect" in weapon.tags and form.toggle("indirect", "Indirect", not situation.in_sight)
+    form.offer_sight(situation, "Target unseen")
+    form.offer_range(situation)
+    guessing = Reason("a guess", 0 if situation.in_sight else 1)
+    aim = ask_aim(scene, covered, rules, form, is_blast=True)
     band = aim.band_for(weapon) or "long"
     radius = weapon.number("area_long" if band != "short" and "area_long" in weapon.figures else "area")
     lobbing = rules["rule:Area weapons"].figures
@@ -52,17 +55,17 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         else weapon
     )
     test = form.ruled(weapon.name, deviates(radius, rules, thrower, guessing, Reason("same target", -aim.is_repeat)))
-    deviation = Deviation(test, str(thrower.figures.get("deviation", "D6")), radius, Fraction(aim.inches, 2) or None)
-    impact = Impact(
-        weapon, strength_of(weapon, firer.model) - (band == "extreme"), band, aim.cover == "hard_cover", True
+    deviation = Deviation(
+        test, str(thrower.figures.get("deviation", "D6")), radius, situation.inches / 2 if situation.inches else None
     )
+    impact = Impact(weapon, strength_of(weapon, firer.model) - (band == "extreme"), band, aim.cover is Cover.HARD, True)
     hit = form.ruled(weapon.name, targets.SURE_HIT) if is_indoors else aim.chosen_hit(firer, weapon.name)
-    grid = None if "auto-hit" in weapon.tags else aim.grid(firer, "gap" if is_indoors else weapon.name)
+    grid = None if "auto-hit" in weapon.tags else aim.grid([firer], "gap" if is_indoors else weapon.name)
     notes = [
         "Everyone in the room is hit. From outside, roll once to hit the opening." if is_indoors else "",
-        "" if aim.inches else "It never strays by more than half the range, so enter that if it is close.",
+        "" if situation.inches else "It never strays by more than half the range, so enter that if it is close.",
         *aim.notes(),
-        *firing.warnings(scene.attacker, firer.model, weapon, scene.state),
+        *firing.warnings(scene, firer.model, weapon),
     ]
     calculation = _under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
     events = (*firing.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
@@ -85,7 +88,7 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         weapon = weapon if chosen else replace(weapon, name=weapon.name.replace(carrier.name, MINE))
     form.new_row()
     covered = _ask_covered(scene, "Under marker" if chosen else "Entering", form)
-    cover = list(COVERS)[form.choice("cover", "Cover", list(COVERS.values()))] if chosen else ""
+    cover = COVERS[form.choice("cover", "Cover", rules.manifest.covers, scene.situation.cover or 0)] if chosen else ""
     modifiers = [
         modifier(carrier, "hit_long", "weapon"),
         modifier(rule, cover, "cover"),
@@ -100,7 +103,7 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     deviation = None
     if chosen and "deviates" in carrier.figures:
         test = (
-            TargetNumber.impossible("Deviates", "homing beacon")
+            replace(TargetNumber.impossible("Deviates", "homing beacon"), is_aside=True)
             if form.toggle("homing", "Homing")
             else deviates(radius, rules, carrier)
         )
@@ -138,7 +141,7 @@ def _under_the_marker(
     if not has_effect(weapon):
         return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides, events=events)
     form.new_row(rare=True)
-    aura, tally = victims.auras(target, form, rules), victims.tally_for(target, covered, impact.mark)
+    aura, tally = victims.auras(target, form, rules), victims.tally_for(target, covered, impact.mark, rules)
     clipping = _ask_clipping(weapon, covered, form)
 
     def blows(strength: int) -> tuple[Blow, ...]:

@@ -22,9 +22,10 @@ from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
 TWO_WEAPONS = "Two weapons"
-HAMMERHAND, HAMMERHAND_STRENGTH = "Hammerhand", 2
+HAMMERHAND, HAMMERHAND_STRENGTH = Status("hammerhand"), 2
 BARE_HANDS = Entry("weapon", "Improvised", tags=("user-strength",))
 TOOTH_AND_CLAW = Entry("weapon", "Natural weapons", tags=("user-strength",))
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 from math import ceil
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.combat.target_number import TargetNumber
@@ -72,4 +73,4 @@ def deviates(radius: Fraction, rules: Rulebook, weapon: Entry | None = None, *mo
         base = modifier(weapon, "deviates", "its own rule")
     else:
         base = targets.looked_up(f"{number(radius)}″ radius", rules["rule:Area weapons"], 1, ceil(radius * 2))
-    return TargetNumber.modified("Deviates", base, *modifiers)
+    return replace(TargetNumber.modified("Deviates", base, *modifiers), is_aside=True)

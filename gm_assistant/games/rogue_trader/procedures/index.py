@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Item
-from gm_assistant.games.rogue_trader.turn import DEFENCES, FIRE, MELEE, MISHAP
+from gm_assistant.games.rogue_trader.procedures.aim import limits
+from gm_assistant.games.rogue_trader.turn import FIRE, MELEE, MISHAP
 from gm_assistant.loading import loaded
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
 
 MELEE_SOURCE = "melee:melee"
 COMMON = (
@@ -25,7 +27,7 @@ OTHERS = (
     ("Psionics", FIRE, ("Psyker", "Target"), "psionics:psionics"),
     ("Movement", MISHAP, ("Moving",), "movement:movement"),
     ("Mines and support", FIRE, ("Target",), "blasts:bombardment"),
-    (DEFENCES, FIRE, ("Target",), "landing:defences"),
+    ("Planetary defences", FIRE, ("Target",), "landing:defences"),
     ("Burning", FIRE, ("On fire",), "blasts:flames"),
     ("Special damage", FIRE, ("Damaged",), "machines:special_damage"),
     ("Out of control", MISHAP, ("Moving",), "machines:out_of_control"),
@@ -36,7 +38,7 @@ OTHERS = (
     ("Boarding at speed", MISHAP, ("Jumping",), "wrecks:boarding"),
     ("Building collapse", MISHAP, ("Inside",), "wrecks:collapse"),
 )
-RANGES = {"Short": 0, "Short, hard cover": 2, "Long": 3}
+RANGES = {"Short": ("short", Cover.NONE), "Short, hard cover": ("short", Cover.HARD), "Long": ("long", Cover.NONE)}
 
 
 def procedures(rules: Rulebook) -> list[Procedure]:
@@ -54,9 +56,12 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     armed = replace(trooper, gear=(Item(weapon), *kept))
     alone = Scene(UnitState("", replace(scene.attacker.unit, models=(armed,))), scene.target)
     fire = "blasts:blasts" if weapon.figures.get("area") else "shooting:shooting"
+    reaches = limits(weapon) if "long" in weapon.figures else {}
     trials = {
-        name: calculate(fire, rules, alone, Form({"situation": situation, "covered": 1}))
-        for name, situation in RANGES.items()
+        name: calculate(
+            fire, rules, replace(alone, situation=Situation(reaches.get(band), cover)), Form({"covered": 1})
+        )
+        for name, (band, cover) in RANGES.items()
         if "long" in weapon.figures
     }
     if "close-combat" in weapon.tags:

@@ -16,7 +16,7 @@ from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.statuses import CONFUSED, OUT_OF_CONTROL, following_turn
+from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SPECIAL_DAMAGE, SPEED, following_turn
 from gm_assistant.games.rogue_trader.turn import FIRE
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial
@@ -66,17 +66,16 @@ def effect_dice(damage: int) -> str:
 
 def effect(total: int, unit: UnitState, machine: Model, state: BattleState | None, rules: Rulebook) -> Result:
     chart = rules[f"rule:{machine.profile.kind} special damage"].charts[0]
-    row = [row for row in chart.rows if int(re.split(r"\D", str(row[0]))[0]) <= total][-1]
-    name, events = str(row[1]).rstrip("!"), list[Event]()
+    place = max(place for place, row in enumerate(chart.rows) if int(re.split(r"\D", str(row[0]))[0]) <= total)
+    row, events = chart.rows[place], list[Event]()
     if row == chart.rows[-1]:
         events.append(destroyed(unit, machine))
-    elif "control" in name.lower():
-        until = following_turn(unit, state) if name.startswith("Temporary") else None
-        events.append(StatusSet(unit.id, OUT_OF_CONTROL, until=until))
+    elif statuses := SPECIAL_DAMAGE[machine.profile.kind][place]:
+        events += [ModelStatusSet(unit.id, (machine.id,), status) for status in statuses]
     else:
-        marks = [name, CONFUSED] if name == "Weapons lost" else [name]
-        events += [ModelStatusSet(unit.id, (machine.id,), mark) for mark in marks]
-    return Result(name, str(row[2]), tuple(events))
+        until = following_turn(unit, state) if place == 1 else None
+        events.append(StatusSet(unit.id, OUT_OF_CONTROL, until=until))
+    return Result(str(row[1]).rstrip("!"), str(row[2]), tuple(events))
 
 
 def destroyed(unit: UnitState, machine: Model) -> Wounded:
@@ -89,7 +88,7 @@ def out_of_control(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -
     speed = form.count("speed", "Speed last turn ″", gauges.speed(unit, machine, top_speed(machine)), 0, FASTEST)
 
     def at(inches: int) -> tuple[Event, ...]:
-        return (Gauged(unit.id, machine.id, gauges.SPEED, inches),)
+        return (Gauged(unit.id, machine.id, SPEED, inches),)
 
     def course(inches: int, face: int) -> Result:
         direction = DIRECTIONS[(face - 1) // 2]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Linked
-from gm_assistant.battle.units import ROUTING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.duel import Duel, Ending
 from gm_assistant.combat.fight import Fight, round_winner
 from gm_assistant.combat.form import Form
@@ -20,8 +20,8 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.games.rogue_trader import morale, weapons
 from gm_assistant.games.rogue_trader.procedures import targets, victims
 from gm_assistant.games.rogue_trader.procedures.blows import TWO_WEAPONS, MeleeSide, Striking, hand_weapons, strikings
-from gm_assistant.games.rogue_trader.statuses import FRENZIED
-from gm_assistant.games.rogue_trader.turn import CHARGED, FOUGHT
+from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING
+from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene, Strip, Tally
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -31,7 +31,6 @@ from gm_assistant.wording import counted, listed
 BEST_WEAPON = "Best weapon"
 OPENING = {"charging": "Charged in", "following_up": "Following up", "over_obstacle": "Over a wall"}
 MOST_PSI_POINTS = 10
-PARTING = "a parting blow"
 
 Bands = tuple[MeleeSide, MeleeSide]
 
@@ -72,7 +71,9 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     bands = _ask_band(one, other, scene, rules, form), _ask_band(other, one, scene, rules, form)
     beats = _beats(bands, rules, form)
     is_parting = any(band.leaving for band in bands)
-    first, second = (replace(victims.wound_tally(band.unit, band.models), cause=PARTING * is_parting) for band in bands)
+    first, second = (
+        replace(victims.wound_tally(band.unit, band.models), cause=PARTING_BLOW if is_parting else "") for band in bands
+    )
     lines = VictimLine(first.room), VictimLine(second.room)
     this_round = Round(_fight(lines, beats), (first, second), (one.name, other.name))
     is_one_sided = any(band.leaving or ROUTING in band.unit.statuses for band in bands)

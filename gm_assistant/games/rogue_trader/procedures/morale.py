@@ -5,7 +5,7 @@ from itertools import chain
 from gm_assistant.battle.events import Answered
 from gm_assistant.battle.reminders import Agenda, Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ROUTING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import blast
@@ -15,7 +15,7 @@ from gm_assistant.games.rogue_trader import morale
 from gm_assistant.games.rogue_trader.morale_tests import RALLY, ROUT, TESTS
 from gm_assistant.games.rogue_trader.procedures import targets, victims
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED, SHOCKED
+from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED, ROUTING, SHOCKED
 from gm_assistant.games.rogue_trader.tracker import melee, psychology, routs
 from gm_assistant.plugin.calculation import Calculation, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, Trial
@@ -47,10 +47,10 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         for reply in (reminder.replies[:2] if reminder else test.replies(unit))
     )
     resolver = Branches(Trial(needed, passed, failed))
-    ignoring = (
-        sorted({CONFUSED, FRENZIED} & unit.statuses.keys() - {test.status}) if test.characteristic == "Cl" else []
-    )
-    notes = [f"It ignores this test while it is {ignoring[0].lower()}."] if ignoring else []
+    ignoring = [each for each in (CONFUSED, FRENZIED) if each in unit.statuses and each != test.status]
+    notes = []
+    if ignoring and test.characteristic == "Cl":
+        notes.append(f"It ignores this test while it is {rules.label(ignoring[0]).lower()}.")
     if test == ROUT and not morale.can_rout(unit):
         notes.append(f"{unit.name} does not take rout tests.")
     return resolver.showing(needed, notes=notes)
@@ -70,7 +70,7 @@ def shock(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         cool = form.ruled("shock", TargetNumber.at_most("Shock save", Reason("Cl", score(model, "Cl"))))
         return Blow(targets.SURE_HIT, targets.SURE_HIT, (cool,))
 
-    blows, tally = unit.for_each(hit, scrape), victims.mark_tally(unit, hit, SHOCKED)
+    blows, tally = unit.for_each(hit, scrape), victims.mark_tally(unit, hit, SHOCKED, rules)
     return Calculation(
         strips=(Strip("", blows[0].saves),),
         notes=("A shocked model cannot fire next turn, and fears every enemy. Behind cover it does nothing at all.",),

@@ -3,18 +3,19 @@
 from fractions import Fraction
 from math import ceil
 
-from gm_assistant.battle.units import ROUTING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges
 from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.games.rogue_trader.procedures import victims
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED
+from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED, ROUTING
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 from gm_assistant.wording import number, signed
 
 GROUNDS = {"Open": 1, "Difficult": 2, "Very difficult": 4}
@@ -31,7 +32,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 
 def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calculation:
-    marks = unit.statuses_of(model)
+    marks = set(unit.statuses_of(model))
     move = Breakdown((Reason("M", armour.move(model, rules).total),))
     move = move.plus("confused", -move.total / 2 * (CONFUSED in marks))
     move = move.plus(
@@ -57,7 +58,9 @@ def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calc
 def _driving(unit: UnitState, vehicle: Model, form: Form) -> Calculation:
     is_flying = bool(score(vehicle, "air_speed")) and form.toggle("air", "Flying", not score(vehicle, "land_speed"))
     marks, prefix = unit.statuses_of(vehicle), "air" if is_flying else "land"
-    power, weight = (Fraction(1, 2) if mark in marks else Fraction(1) for mark in ("Power loss", "Weighed down"))
+    power, weight = (
+        Fraction(1, 2) if mark in marks else Fraction(1) for mark in (Status("power-loss"), Status("weighed-down"))
+    )
     fastest = (score(vehicle, f"{prefix}_speed") or top_speed(vehicle)) * power
     gain = score(vehicle, f"{prefix}_acc") * power * weight
     speed = form.count("speed", "Speed ″", gauges.speed(unit, vehicle, int(fastest)), 0, FASTEST)

@@ -12,13 +12,12 @@ from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import morale
-from gm_assistant.games.rogue_trader.gauges import PSI_POINTS, psi_points
+from gm_assistant.games.rogue_trader.gauges import psi_points
 from gm_assistant.games.rogue_trader.procedures import targets, victims
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import CONFUSED
-from gm_assistant.games.rogue_trader.turn import USED_A_POWER
+from gm_assistant.games.rogue_trader.statuses import CONFUSED, PSI_POINTS, USED_A_POWER
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, Node, Trial
 from gm_assistant.rules.entry import Entry
@@ -106,7 +105,7 @@ def _attack(
         blow = impact.blow(hit, model, victims.aura_on(target, model, rules), rules, form)
         return replace(blow, saves=(_psychic_save(model, will, form),)) if "mental" in power.tags else blow
 
-    blows, tally = target.for_each(hurt, against), victims.tally_for(target, hurt, impact.mark)
+    blows, tally = target.for_each(hurt, against), victims.tally_for(target, hurt, impact.mark, rules)
     harm: Harm = (
         blast(power.name, tally.room, blows)
         if is_area
@@ -122,20 +121,23 @@ def _feat(
     power: Entry, psyker: Model, test: TargetNumber, will: tuple[Reason, ...], scene: Scene, rules: Rulebook, form: Form
 ) -> Calculation:
     """A power that works or fails as a whole."""
-    unit, target, mark = scene.attacker, scene.target, str(power.figures.get("inflicts", ""))
+    unit, target, words = scene.attacker, scene.target, str(power.figures.get("inflicts", ""))
+    mark = rules.status_named(words)
     events: list[Event] = [features.placed(power)] if features.lingers(power) else []
     if "whole-unit" in power.tags:
         events.append(StatusSet(target.id, mark))
     elif "ends" in power.figures:
         events += [
-            StatusSet(target.id, status, on=False) for status in target.statuses if status == power.figures["ends"]
+            StatusSet(target.id, status, on=False)
+            for status in target.statuses
+            if status == rules.status_named(str(power.figures["ends"]))
         ]
-    elif mark:
+    elif words:
         # A new aura takes the place of the old.
         old = [
             each
             for each in unit.condition(psyker.id).statuses
-            if (known := rules.get(f"power:{each}")) and known.number("aura")
+            if (known := rules.get(f"power:{each.id}")) and known.number("aura")
         ]
         events += [ModelStatusSet(unit.id, (psyker.id,), each, on=False) for each in old if power.number("aura")]
         events.append(ModelStatusSet(unit.id, (psyker.id,), mark))

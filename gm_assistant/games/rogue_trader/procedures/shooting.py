@@ -23,6 +23,7 @@ from gm_assistant.plugin.calculation import Aside, Calculation, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, thrown
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import HIDDEN
 from gm_assistant.wording import counted, listed
 
@@ -58,7 +59,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
     def toll(mark: str) -> CasualtyRoll:
         """Wounds are counted together, and each other effect by itself."""
-        tally = victims.tally_for(target, [model for line in lines for model in line], mark)
+        tally = victims.tally_for(target, [model for line in lines for model in line], mark, rules)
         volleys = [
             Volley(
                 VictimLine({model.id: tally.room[model.id] for model in line}),
@@ -75,11 +76,13 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         notes.append(f"These numbers are against {lines[0][0].title}; the odds allow for the others.")
     if HIDDEN in target.statuses:
         notes.append(f"{target.name} is hidden: the firers spot it only within {score(salvos[0].firer.model, 'I')}″.")
+    if not scene.situation.in_sight:
+        notes.append(f"{target.name} is out of sight, and only an area weapon can be fired at what is unseen.")
     fired = [impact.weapon for impact in impacts]
     for salvo in salvos:
-        notes += firing.warnings(attacker, salvo.firer.model, salvo.firer.weapon, scene.state)
+        notes += firing.warnings(scene, salvo.firer.model, salvo.firer.weapon)
     return Calculation(
-        grid=aim.grid(salvos[0].firer, salvos[0].name),
+        grid=aim.grid([salvo.firer for salvo in salvos], salvos[0].name),
         strips=strips,
         notes=(*weapon_notes(fired), *aim.notes(), *notes),
         resolver=resolver,
@@ -168,7 +171,7 @@ def _ask_lines(scene: Scene, band: str | None, form: Form) -> tuple[list[list[Mo
 def _impact(salvo: Salvo, aim: Aim) -> Impact:
     weapon, band = salvo.firer.weapon, aim.band_for(salvo.firer.weapon) or "long"
     strength = strength_of(weapon, salvo.firer.model) - (band == "extreme")
-    return Impact(weapon, strength, band, aim.cover == "hard_cover", subject=f"{weapon.name}/{strength}")
+    return Impact(weapon, strength, band, aim.cover is Cover.HARD, subject=f"{weapon.name}/{strength}")
 
 
 def _attack(

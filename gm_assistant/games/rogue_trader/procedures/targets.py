@@ -14,6 +14,7 @@ from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.places import cell_place
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
 AFTER_A_SIX = {7: 4, 8: 5, 9: 6}
 BEST_HIT = 2
@@ -38,8 +39,8 @@ def other_modifier(form: Form, prefix: str = "") -> Reason:
 
 def clumsiness(unit: UnitState, model: Model) -> list[Reason]:
     """A vehicle's loss of power slows it, but does not spoil its aim."""
-    marks = unit.statuses_of(model) - ({"Power loss"} if model.profile.kind == "vehicle" else set())
-    return [Reason(mark.lower(), -1) for mark in CLUMSY if mark in marks]
+    marks = set(unit.statuses_of(model)) - ({Status("power-loss")} if model.profile.kind == "vehicle" else set())
+    return [Reason(mark.id.replace("-", " "), -1) for mark in CLUMSY if mark in marks]
 
 
 def ballistic(skill: int, rules: Rulebook) -> Reason:

@@ -13,6 +13,7 @@ from gm_assistant.plugin.calculation import Scene, Tally
 from gm_assistant.plugin.resolvers import CasualtyRoll
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
 AURAS = ("No aura", "Aura +1", "Aura +2", "Aura +3", "Aura +4")
 
@@ -43,18 +44,18 @@ def wound_tally(unit: UnitState, models: Iterable[Model]) -> Tally:
     return Tally(unit.id, f"Wounds on {unit.name}", wounds_left(unit, models))
 
 
-def mark_tally(unit: UnitState, models: Iterable[Model], mark: str) -> Tally:
-    return Tally(unit.id, f"{mark} in {unit.name}", {model.id: 1 for model in models}, mark)
+def mark_tally(unit: UnitState, models: Iterable[Model], status: Status, rules: Rulebook) -> Tally:
+    return Tally(unit.id, f"{rules.label(status)} in {unit.name}", {model.id: 1 for model in models}, status)
 
 
-def tally_for(unit: UnitState, models: Iterable[Model], mark: str) -> Tally:
-    return mark_tally(unit, models, mark) if mark else wound_tally(unit, models)
+def tally_for(unit: UnitState, models: Iterable[Model], mark: str, rules: Rulebook) -> Tally:
+    return mark_tally(unit, models, rules.status_named(mark), rules) if mark else wound_tally(unit, models)
 
 
 def toll_of_fire(scene: Scene, tally: Tally, harm: Harm, weapons: Sequence[Entry], rules: Rulebook) -> CasualtyRoll:
     """With the chance that it forces a rout test."""
     target = scene.target
-    needed = None if tally.mark else losses_to_force_a_test(target, scene.state, rules)
+    needed = None if tally.status else losses_to_force_a_test(target, scene.state, rules)
     left = next((str(weapon.figures["leaves"]) for weapon in weapons if "leaves" in weapon.figures), "")
     models = [model for model_id in tally.room if (model := target.unit.model(model_id))]
     return CasualtyRoll(
@@ -62,13 +63,13 @@ def toll_of_fire(scene: Scene, tally: Tally, harm: Harm, weapons: Sequence[Entry
         harm,
         target.name,
         () if needed is None else (("Leaves it a rout test", range(needed, len(target.standing))),),
-        mark_tally(target, models, left) if left else None,
+        mark_tally(target, models, rules.status_named(left), rules) if left else None,
         tuple(throw for weapon in weapons for throw in weapon.rolls if throw.each_hit),
     )
 
 
 def aura_on(unit: UnitState, model: Model, rules: Rulebook) -> int:
-    powers = (rules.get(f"power:{mark}") for mark in unit.condition(model.id).statuses)
+    powers = (rules.get(f"power:{mark.id}") for mark in unit.condition(model.id).statuses)
     return max((int(power.number("aura")) for power in powers if power), default=0)
 
 

@@ -6,10 +6,21 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import ROUTING, UnitState
-from gm_assistant.games.rogue_trader.statuses import AFRAID, PURSUING, SHOCKED, STANDING_STILL, following_turn
+from gm_assistant.battle.units import UnitState
+from gm_assistant.games.rogue_trader.statuses import (
+    AFRAID,
+    CHARGED,
+    DASHED,
+    FIRED,
+    FOUGHT,
+    PURSUING,
+    ROUTING,
+    SHOCKED,
+    STANDING_STILL,
+    following_turn,
+)
 from gm_assistant.games.rogue_trader.tracker.landings import lost_aboard
-from gm_assistant.games.rogue_trader.turn import CHARGED, DASHED, FIRED, FOUGHT, MELEE
+from gm_assistant.games.rogue_trader.turn import MELEE
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, IN_MELEE
 
@@ -33,7 +44,7 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
             yield replace(event, until=following_turn(state.units[event.unit], state))
         case StatusSet(status=status, on=True, until=None) if status == AFRAID:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
-        case ModelStatusSet(mark=mark, on=True, until=None) if mark == SHOCKED:
+        case ModelStatusSet(status=status, on=True, until=None) if status == SHOCKED:
             yield replace(event, until=following_turn(state.units[event.unit], state))
         case StatusSet(status=status, on=True) if status == ROUTING:
             yield event
@@ -61,7 +72,7 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:
     for model in event.wounds.keys() - event.slain:
         for mark in unit.condition(model).statuses:
-            if (power := rules.get(f"power:{mark}")) and "ends-when-wounded" in power.tags:
+            if (power := rules.get(f"power:{mark.id}")) and "ends-when-wounded" in power.tags:
                 yield ModelStatusSet(unit.id, (model,), mark, on=False)
 
 

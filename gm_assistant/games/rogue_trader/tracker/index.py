@@ -23,7 +23,7 @@ from gm_assistant.games.rogue_trader.tracker import (
     routs,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
-from gm_assistant.rules.status import OFF_TABLE
+from gm_assistant.rules.status import OFF_TABLE, Status
 
 
 class RogueTraderTracker(Tracker):
@@ -54,7 +54,7 @@ class RogueTraderTracker(Tracker):
             else:
                 yield from arrivals.reminders(unit, state)
 
-    def starts_as(self, unit: Unit) -> tuple[str, ...]:
+    def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         return (OFF_TABLE,) * any(assault.is_craft(model, assault.POD) for model in unit.models)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:

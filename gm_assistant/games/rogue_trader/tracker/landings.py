@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Event, Linked, StatusSet, Wounded
-from gm_assistant.battle.regrouping import UNSEEN_LOSS
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
@@ -16,6 +15,7 @@ from gm_assistant.games.rogue_trader.procedures import assault
 from gm_assistant.games.rogue_trader.profile import wounds
 from gm_assistant.games.rogue_trader.turn import DEFENCES
 from gm_assistant.rules import names
+from gm_assistant.rules.manifest import CATCHING_UP
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, OFF_TABLE
 from gm_assistant.wording import counted
@@ -75,7 +75,7 @@ def lost_aboard(event: Wounded, before: BattleState) -> Iterator[Event]:
     """Nobody walks away from a craft that is destroyed before it lands."""
     unit = before.units[event.unit]
     hulls = assault.hulls(unit)
-    if not (hulls and assault.is_aloft(unit)) or event.cause == UNSEEN_LOSS:
+    if not (hulls and assault.is_aloft(unit)) or event.cause == CATCHING_UP:
         return
     # While the unit has another craft, there is no telling who was in which.
     if all(hull.id in event.slain for hull in hulls):

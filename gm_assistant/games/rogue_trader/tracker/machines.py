@@ -6,7 +6,6 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Linked
-from gm_assistant.battle.regrouping import UNSEEN_LOSS
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
@@ -17,14 +16,14 @@ from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import machines
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL
+from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.rules.manifest import CATCHING_UP
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD
 from gm_assistant.wording import counted
 
-SMOULDERING = "Smell of burning"
 SUFFERS = "It suffers some"
 TURNS_AHEAD = ((5, 3), (7, 2))
 """For an Int of up to so much, how many turns ahead a robot's orders are written."""
@@ -35,7 +34,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
     if own and OUT_OF_CONTROL in unit.statuses:
         reason = "Roll its speed and course, and move it before other models."
         yield from each_turn(
-            state, unit, MOVEMENT, OUT_OF_CONTROL, OUT_OF_CONTROL, reason=reason, procedure=OUT_OF_CONTROL
+            state, unit, MOVEMENT, "Out of control", OUT_OF_CONTROL, reason=reason, procedure="Out of control"
         )
     for machine in own:
         yield from _special_damage(unit, machine, state, rules)
@@ -88,19 +87,19 @@ def _smouldering(unit: UnitState, machine: Model, state: BattleState) -> Iterato
         state,
         unit,
         RALLYING if kind == "robot" else MOVEMENT,
-        SMOULDERING,
+        "Smell of burning",
         SMOULDERING,
         machine.id,
         sides=state.battle.sides if kind == "dreadnought" else None,
         reason="It explodes on this score.",
         replies=(Reply("It explodes", (machines.destroyed(unit, machine),)), Reply("It holds")),
-        test=TargetNumber.at_least(SMOULDERING, "", 6),
+        test=TargetNumber.at_least("Smell of burning", "", 6),
     )
 
 
 def _advance_orders(unit: UnitState, robots: list[Model], state: BattleState) -> Iterator[Reminder]:
     leads = sorted({next((turns for most, turns in TURNS_AHEAD if score(each, "Int") <= most), 1) for each in robots})
-    first = state.schedule.stage(unit.side, MOVEMENT.name)
+    first = state.schedule.stage(unit.side, MOVEMENT)
     opening = f"Before it moves, its player writes each robot's direction for the first {counted(leads[-1], 'turn')}."
     yield Reminder(f"first orders/{unit.id}", first, "Robots' orders", unit.id, reason=opening, until=first)
     for each in each_turn(state, unit, RALLYING, "Robots' orders"):
@@ -129,6 +128,6 @@ def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 def _wrecked(unit: UnitState) -> Moment | None:
     hulls = (unit.condition(model.id) for model in unit.unit.models if model.profile.kind in ("vehicle", "dreadnought"))
     return max(
-        (each.when for hull in hulls for each in hull.injuries if each.fatal and each.cause != UNSEEN_LOSS),
+        (each.when for hull in hulls for each in hull.injuries if each.fatal and each.cause != CATCHING_UP),
         default=None,
     )

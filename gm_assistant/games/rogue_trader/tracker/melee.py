@@ -9,12 +9,12 @@ from gm_assistant.battle.events import Linked
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment, occasions
-from gm_assistant.battle.units import ROUTING, Injury, UnitState
+from gm_assistant.battle.units import Injury, UnitState
 from gm_assistant.games.rogue_trader import armour, morale
 from gm_assistant.games.rogue_trader.morale_tests import FOLLOW_UP, PURSUIT, Test
-from gm_assistant.games.rogue_trader.statuses import FRENZIED, PURSUING
+from gm_assistant.games.rogue_trader.statuses import FOUGHT, FRENZIED, PURSUING, ROUTING
 from gm_assistant.games.rogue_trader.tracker import routs
-from gm_assistant.games.rogue_trader.turn import FOUGHT, HAND_TO_HAND, MELEE, MOVEMENT
+from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MELEE, MOVEMENT
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE
 
@@ -37,7 +37,7 @@ def reminders(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
 
 def _still_to_fight(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """A melee is fought only in the turns of the sides that are in it."""
-    stage = state.schedule.stage(unit.side, HAND_TO_HAND.name)
+    stage = state.schedule.stage(unit.side, HAND_TO_HAND)
     for foe in state.linked(unit, IN_MELEE):
         when = state.moment if stage.step == state.moment.step else stage.next_after(state.moment)
         if not (unit.did(FOUGHT, when) and foe.did(FOUGHT, when)):
@@ -48,7 +48,7 @@ def _still_to_fight(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
                 unit.id,
                 reason="A round is to be fought.",
                 replies=(Reply("No wounds"), Reply("They have parted", (Linked(unit.id, IN_MELEE, foe.id, on=False),))),
-                procedure=HAND_TO_HAND.name,
+                procedure="Hand-to-hand",
                 other=foe.id,
                 until=when,
             )
@@ -96,7 +96,7 @@ def _pursuits(routers: UnitState, state: BattleState, rules: Rulebook) -> Iterat
             yield _restraint(PURSUIT, winner, routers, broke, reason, "Pursues", state)
     for pursuer in state.linked(routers, IN_MELEE):
         if PURSUING in pursuer.statuses:
-            stage = state.schedule.stage(routers.side, MOVEMENT.name)
+            stage = state.schedule.stage(routers.side, MOVEMENT)
             for when in occasions([stage], pursuer.statuses[PURSUING], state.moment):
                 reason = f"It keeps up with {routers.name}, if it can, unless this is passed."
                 chase = _restraint(PURSUIT, pursuer, routers, when, reason, "Pursues", state)

@@ -9,8 +9,14 @@ from gm_assistant.battle.turn import occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader.firing import RECHARGING
-from gm_assistant.games.rogue_trader.statuses import BURNING, KNOCKED_DOWN, MINDLESS, UNCONSCIOUS
+from gm_assistant.games.rogue_trader.statuses import (
+    AMMUNITION,
+    BURNING,
+    KNOCKED_DOWN,
+    MINDLESS,
+    RECHARGING,
+    UNCONSCIOUS,
+)
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MOVEMENT, SHOOTING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.rulebook import Rulebook
@@ -50,22 +56,22 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
 
 def recharges(state: BattleState) -> Iterator[Reminder]:
     for holder, duration in state.durations.items():
-        if holder.name.endswith(RECHARGING) and duration.until.turn + 1 >= state.moment.turn:
-            unit, weapon = state.units[holder.unit], holder.name.removesuffix(RECHARGING)
-            ready = state.schedule.stage(unit.side, SHOOTING.name).next_after(duration.until)
+        if holder.status.id == RECHARGING.id and duration.until.turn + 1 >= state.moment.turn:
+            unit, weapon = state.units[holder.unit], state.label(AMMUNITION.of(str(holder.status.value)))
+            ready = state.schedule.stage(unit.side, SHOOTING).next_after(duration.until)
             if unit.is_in_play and any(model.id == holder.model for model in unit.standing):
                 reason = f"It was fired on turn {duration.since.turn}, and may fire again."
                 yield Reminder(
-                    f"{holder.name}/{unit.id}", ready, f"{weapon} ready", unit.id, reason=reason, until=ready
+                    f"{holder.status.key}/{unit.id}", ready, f"{weapon} ready", unit.id, reason=reason, until=ready
                 )
 
 
 def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterator[Reminder]:
     since = min(unit.condition(model.id).statuses[BURNING] for model in burning)
-    stages = {state.schedule.stage(side, HAND_TO_HAND.name) for side in state.battle.sides}
+    stages = {state.schedule.stage(side, HAND_TO_HAND) for side in state.battle.sides}
     for when in occasions(stages, since, state.moment):
         reason = f"{counted(len(burning), 'model')} on fire: each takes an automatic hit."
-        yield Reminder(f"flames/{unit.id}", when, BURNING, unit.id, reason=reason, procedure=BURNING)
+        yield Reminder(f"flames/{unit.id}", when, "Burning", unit.id, reason=reason, procedure="Burning")
 
 
 def _stolen_mind(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
@@ -94,7 +100,7 @@ def _regeneration(unit: UnitState, model: Model, state: BattleState) -> Iterator
         # The oldest wound that has not healed.
         condition = unit.condition(model.id)
         hurt = [injury.when for injury in condition.injuries for _ in range(injury.wounds)][condition.healed]
-        stage = state.schedule.stage(unit.side, MOVEMENT.name)
+        stage = state.schedule.stage(unit.side, MOVEMENT)
         for when in occasions([stage], hurt, state.moment):
             yield Reminder(
                 f"regeneration/{model.id}",

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, StatusSet
+from gm_assistant.battle.events import Acted, Linked, ModelStatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import firing, statuses, weapons
-from gm_assistant.games.rogue_trader.turn import CHARGED, DASHED, FIRED, MOVED
-from gm_assistant.plugin.orders import clearing_marks, doing, ending, parting
+from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
+from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import ABOARD, HIDDEN, IN_MELEE
 
@@ -17,7 +17,7 @@ MARKS = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MIND
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     now = state.moment
     for deed in dict.fromkeys([MOVED, FIRED, *(deed for deed in unit.deeds if unit.did(deed, now))]):
-        yield doing(unit, deed, now)
+        yield doing(unit, deed, state)
     scarce = {
         weapon.name: (model, weapon)
         for model in unit.standing
@@ -32,8 +32,8 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
 
 
 def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
-    yield from (ending(unit, status) for status in unit.statuses)
-    yield from clearing_marks(unit)
+    yield from (ending(unit, status, state) for status in unit.statuses)
+    yield from clearing_models(unit, state)
     is_given_away = unit.did(FIRED, state.moment) or unit.did(DASHED, state.moment)
     objections = {HIDDEN: "A unit that has fired or made a reserve move cannot hide in that turn." * is_given_away}
     for group, listed in (
@@ -43,17 +43,19 @@ def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
     ):
         for status in listed:
             if status not in unit.statuses:
-                yield Order(status, (StatusSet(unit.id, status),), group, objections.get(status, ""))
+                yield starting(unit, status, state, group, objections.get(status, ""))
     for mark in MARKS:
         if spared := [model for model in unit.falling_order if model not in unit.models_with.get(mark, ())]:
             yield Order(
-                f"One model {mark.lower()}", (ModelStatusSet(unit.id, (spared[0].id,), mark),), "Other statuses"
+                f"One model {state.label(mark).lower()}",
+                (ModelStatusSet(unit.id, (spared[0].id,), mark),),
+                "Other statuses",
             )
 
 
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
     for link in (IN_MELEE, ABOARD):
-        yield from (parting(unit, link, other) for other in state.linked(unit, link))
+        yield from (parting(unit, link, other, state) for other in state.linked(unit, link))
     for other in state.units.values():
         if other.side != unit.side and other.is_on_table and (IN_MELEE, other.id) not in unit.links:
             yield Order(other.name, (Acted(unit.id, CHARGED), Linked(unit.id, IN_MELEE, other.id)), "Charges")

@@ -8,24 +8,27 @@ from gm_assistant.battle.events import Linked, StatusSet
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment
-from gm_assistant.battle.units import ROUTING, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import morale
 from gm_assistant.games.rogue_trader.morale_tests import CONFUSION, FEAR, FRENZY, HATRED, Test
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
     AFRAID,
+    CHARGED,
     CONFUSED,
     FEARFUL,
+    FOUGHT,
     FRENZIED,
     HATEFUL,
     HATING,
     HOT_HEADED,
+    ROUTING,
     SHOCKED,
     STANDING_STILL,
 )
-from gm_assistant.games.rogue_trader.turn import CHARGED, FOUGHT, GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
+from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
 from gm_assistant.plugin.recurring import each_turn
-from gm_assistant.rules.status import IN_MELEE
+from gm_assistant.rules.status import IN_MELEE, Status
 
 FEELS_FEAR_FROM = 5
 
@@ -37,7 +40,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         or not any("Cl" in each.figures for each in unit.standing)
     ):
         return
-    for tests, overriding in ((_confusion, CONFUSED), (_frenzy, FRENZIED), (_fear, ""), (_hatred, "")):
+    for tests, overriding in ((_confusion, CONFUSED), (_frenzy, FRENZIED), (_fear, None), (_hatred, None)):
         owed = list(tests(unit, state))
         yield from owed
         if all(overriding in unit.statuses_of(model) for model in unit.standing) or any(
@@ -47,7 +50,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 
 def _each_turn(
-    test: Test, unit: UnitState, state: BattleState, during: str, reason: str, spared: str = "", model: str = ""
+    test: Test, unit: UnitState, state: BattleState, during: Status, reason: str, spared: str = "", model: str = ""
 ) -> Iterator[Reminder]:
     """`spared` is the reply where the table calls for no test."""
     passed, failed = test.replies(unit)

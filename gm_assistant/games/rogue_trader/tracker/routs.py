@@ -7,11 +7,11 @@ from gm_assistant.battle.events import Acted, StatusSet
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import occasions
-from gm_assistant.battle.units import ROUTING, Injury, UnitState
+from gm_assistant.battle.units import Injury, UnitState
 from gm_assistant.games.rogue_trader import armour, morale
 from gm_assistant.games.rogue_trader.morale_tests import RALLY, ROUT
-from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, PURSUING, STANDING_STILL
-from gm_assistant.games.rogue_trader.turn import FIRE, MOVED, MOVEMENT, RALLYING
+from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, MOVED, PURSUING, ROUTING, STANDING_STILL
+from gm_assistant.games.rogue_trader.turn import FIRE, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -68,7 +68,7 @@ def _rally(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Rem
     alone = Reason("alone", rule.number("lone_model") * (len(unit.standing) == 1), rule.origin_of("lone_model"))
     foes = listed(foe.name for foe in state.linked(unit, IN_MELEE))
     contact = f" It cannot rally while {foes} is in contact." if foes else ""
-    stage = state.schedule.stage(unit.side, RALLYING.name)
+    stage = state.schedule.stage(unit.side, RALLYING)
     for when in occasions([stage], state.schedule.end_of_this_turn(broke), state.moment):
         yield Reminder(
             f"rally/{unit.id}",

@@ -1,7 +1,8 @@
 import pytest
 
 from gm_assistant.battle.events import Gauged, ModelStatusSet
-from tests.battles import battle, coming, due, go_to, lose, now, order, owed, reply, roll, set_status, words
+from gm_assistant.games.rogue_trader.statuses import SMOULDERING
+from tests.battles import as_status, battle, coming, due, go_to, lose, now, order, owed, reply, roll, set_status, words
 from tests.support import apply, calculate, model, unit, unit_named
 
 
@@ -16,7 +17,7 @@ def field(app, game):
 
 def gauge(session, name, value):
     machine = unit_named(session, "Machine")
-    session.record("gauge", Gauged(machine.id, machine.unit.models[0].id, name, value))
+    session.record("gauge", Gauged(machine.id, machine.unit.models[0].id, as_status(name), value))
 
 
 def test_a_turns_damage_brings_one_roll_and_control_is_lost_for_one_turn(field):
@@ -60,7 +61,7 @@ def test_special_damage_rolled_early_in_the_calculator_is_not_asked_for_again(fi
 def test_each_sort_of_machine_smoulders_at_its_own_time(field, profile, first):
     session = field(profile)
     machine = unit_named(session, "Machine")
-    session.record("damage", ModelStatusSet(machine.id, (machine.unit.models[0].id,), "Smell of burning"))
+    session.record("damage", ModelStatusSet(machine.id, (machine.unit.models[0].id,), SMOULDERING))
     [smell] = [each for each in session.agenda.coming if each.title == "Smell of burning"]
     session.jump(smell.when)
 

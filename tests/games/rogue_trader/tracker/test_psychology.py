@@ -1,4 +1,6 @@
 from gm_assistant.battle.events import ModelStatusSet, Switched
+from gm_assistant.games.rogue_trader.statuses import CONFUSED
+from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, PSYCHOLOGY
 from tests.battles import actors, battle, due, go_to, order, owed, reply, roll, set_status, words
 from tests.support import model, unit, unit_named
 
@@ -10,7 +12,7 @@ def against(app, game, own, enemy, **scenario):
 def test_the_farm_leaves_hatred_out_until_it_is_switched_on(session):
     assert due(session) == []
 
-    session.record("on", Switched("Orks hate every enemy", True))
+    session.record("on", Switched(GENERAL_HATRED, True))
     assert [each.score for each in session.agenda.due] == ["8 or less on 2D6", *["7 or less on 2D6"] * 4]
 
     roll(session, 4, 4, title="Hatred test: Ork squad 4")
@@ -26,7 +28,7 @@ def test_orks_and_squats_hate_each_other_whatever_is_waived_unless_psychology_is
     session.end_player_turn()
     assert due(session) == ["Hatred test: Own", "Hatred test: Enemy"]
 
-    session.record("off", Switched("Psychology", False))
+    session.record("off", Switched(PSYCHOLOGY, False))
     assert due(session) == []
 
 
@@ -58,7 +60,7 @@ def test_a_unit_that_stays_confused_ignores_the_rest(app, game):
 
 def test_gassed_models_test_together_and_do_not_confuse_their_friends(session):
     orks = unit_named(session, "Ork squad 2")
-    session.record("gas", ModelStatusSet(orks.id, tuple(each.id for each in orks.falling_order[:2]), "Confused"))
+    session.record("gas", ModelStatusSet(orks.id, tuple(each.id for each in orks.falling_order[:2]), CONFUSED))
 
     for turn, verdict, state in ((2, "Failed", ["2 × confused"]), (3, "Passed", [])):
         go_to(session, turn, "orks", "Movement")

@@ -1,3 +1,4 @@
+from gm_assistant.games.rogue_trader.statuses import PURSUING, ROUTING, STANDING_STILL
 from tests.battles import actors, coming, go_to, lose, order, owed, reply, roll, set_status, words
 from tests.battles import due as titles
 from tests.support import SYSTEM, apply, calculate, scores, unit_named
@@ -103,7 +104,7 @@ def test_in_the_books_messy_combat_only_the_outright_loser_tests(session):
 def test_routers_rally_from_the_turn_after_and_owe_nothing_for_their_flight(session):
     lose(session, "Ork squad 2", 2)
     roll(session, 4, 4)
-    assert "Routing" in unit_named(session, "Ork squad 2").statuses
+    assert ROUTING in unit_named(session, "Ork squad 2").statuses
 
     advance(session, 5)
     assert due(session) == []
@@ -112,11 +113,11 @@ def test_routers_rally_from_the_turn_after_and_owe_nothing_for_their_flight(sess
     lose(session, "Ork squad 2", 2)
     session.end_player_turn()
     session.end_player_turn()
-    assert (session.state.moment.turn, session.state.moment.phase) == (2, "Rallying")
+    assert (session.state.moment.turn, session.state.moment.phase) == (2, "rallying")
     assert [(each[1], each[3]) for each in due(session)] == [("Rally test", "5 or less")]  # Ld 7, and alone.
 
     roll(session, 2, 3)
-    assert (list(unit_named(session, "Ork squad 2").statuses), due(session)) == (["Standing still"], [])
+    assert (list(unit_named(session, "Ork squad 2").statuses), due(session)) == ([STANDING_STILL], [])
 
 
 def test_the_winner_is_asked_about_pursuit_and_follows_up_next_turn(session):
@@ -130,7 +131,7 @@ def test_the_winner_is_asked_about_pursuit_and_follows_up_next_turn(session):
     reply(session, "Failed")
     advance(session, 6)
     marines, orks = unit_named(session, "Marine squad 1"), unit_named(session, "Ork squad 2")
-    assert "Pursuing" in marines.statuses
+    assert PURSUING in marines.statuses
     # WS 4 against a router's 1 needs 3, and following up is +1.
     assert scores(calculate(session.game, "Hand-to-hand", marines, orks, session.state))[0] == "2+"
 
@@ -211,7 +212,7 @@ def test_a_late_answer_takes_effect_from_when_it_was_owed(session):
 
     reply(session, "Failed")
 
-    assert unit_named(session, "Ork squad 2").statuses["Routing"].player_turn == (1, "orks")
+    assert unit_named(session, "Ork squad 2").statuses[ROUTING].player_turn == (1, "orks")
     assert (session.state.moment.side, titles(session)) == ("marines", ["Test not to pursue: Marine squad 1"])
 
 

@@ -1,0 +1,53 @@
+"""The terms in which Rogue Trader's special rules are written."""
+
+from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS
+from gm_assistant.rules.vocabulary import Vocabulary
+
+VOCABULARY = Vocabulary()
+
+FIGURES = {key: VOCABULARY.amount(key, f"its {key}") for key in CHARACTERISTICS}
+SAVE = VOCABULARY.amount("save", "its saving throw")
+LOAD = VOCABULARY.amount("move_penalty", "the inches that its load costs it")
+HIT = VOCABULARY.amount("hit", "its score to hit when it shoots")
+HIT_LONG = VOCABULARY.amount("hit_long", "its score to hit at long range")
+ENEMY_HIT_STILL = VOCABULARY.amount("enemy_hit_still", "the score to hit it with a shot, if it kept still")
+ENEMY_HIT_MELEE = VOCABULARY.amount("enemy_hit_melee", "the score to hit it hand to hand")
+MELEE_STRENGTH = VOCABULARY.amount("melee_strength", "the strength of its blows")
+MELEE_DAMAGE = VOCABULARY.amount("melee_damage", "the damage of its blows")
+
+VOCABULARY.tags(
+    {
+        "basic": "an ordinary member of its race",
+        "champion": "a champion",
+        "minor-hero": "a minor hero",
+        "major-hero": "a major hero",
+        "named": "a named design of vehicle",
+        "causes-fear": "frightening",
+        "hates-all": "hostile to every race",
+        "subject-to-fear": "prone to a fear",
+        "subject-to-hatred": "prone to a hatred",
+        "breathing": "breathing apparatus",
+        "auto-senses": "fitted with auto-senses",
+        "rolled-first": "a field that is rolled before armour",
+        "ejector": "an ejector seat",
+        "plain": "a plain hand weapon",
+        "force": "a force weapon",
+        "missile": "a missile, or its launcher",
+        "warhead": "a carrier of any grenade",
+        "natural-weapon": "part of the body",
+        "extra-attack": "an extra attack",
+        "own-rules": "a weapon with rules of its own",
+        "helpful": "a power that helps its side",
+        "mental": "a power that Will Power resists",
+        "whole-unit": "a power that takes a whole unit",
+        "rolls-to-hit": "a power that must hit",
+        "ends-when-wounded": "a power that a wound ends",
+        "innate": "a power that every psyker has",
+        "astropath": "an Astropath's power",
+        "limb": "an injury to a limb",
+        "leg": "an injury to a leg",
+        "head": "an injury to the head",
+        "once": "an injury that cannot come twice",
+        "no-reserves": "weather that stops reserve moves",
+    }
+)
