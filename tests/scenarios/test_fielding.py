@@ -6,7 +6,7 @@ from gm_assistant.battle.events import Mapped, SideSet, StatusSet
 from gm_assistant.battle.setup import Objective, Timer
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
-from gm_assistant.games.beamstrike import turn as beamstrike
+from gm_assistant.games.beamstrike import statuses as beamstrike
 from gm_assistant.scenarios.editing import with_passage, with_posting, with_side, with_side_named, without_side
 from gm_assistant.scenarios.overrides import subjects_of
 from gm_assistant.scenarios.scenario import Scenario

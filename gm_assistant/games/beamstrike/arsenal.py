@@ -66,6 +66,7 @@ def loaded(launcher: Entry, munition: Entry) -> Entry:
     return replace(
         launcher,
         kind="weapon",
+        id=launcher.id or launcher.name,
         name=f"{launcher.name}: {munition.name}",
         summary=munition.summary,
         figures=own | munition.figures,

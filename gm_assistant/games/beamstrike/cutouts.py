@@ -3,21 +3,12 @@
 from collections.abc import Sequence
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile, turn
+from gm_assistant.games.beamstrike import arsenal, profile
 from gm_assistant.games.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number
 
-MARKERS = {
-    turn.GLANCED: 14,
-    **dict.fromkeys((turn.STUNNED, turn.CONCEALED, turn.DEPLOYED, turn.SUPPRESSED, "Smoke"), 7),
-    **dict.fromkeys(("Medic's patient", "Malfunction", "Ammo or breakdown", "Shield up", "Shield down"), 4),
-    **dict.fromkeys(("Energy shield", "Projectile shield", turn.IMMOBILISED, turn.WEAPONS_OUT, "No crew"), 3),
-    **dict.fromkeys(("Knocked out", turn.HULL_DOWN, turn.RALLIED, "Army shaken", "Army broken"), 2),
-    **dict.fromkeys(("Demolition charge", "Special item", "Stasis", "Burrow"), 2),
-    **{f"Support targeter {letter}": 2 for letter in "ABC"},
-}
 CONES, BLASTS = (1, 2, 3), (1, 2, 3, 4)
 # The book gives no sizes. These are ours, for 15 mm figures.
 FOOTPRINTS = {"Bike": (18, 32), "Car": (32, 55), "Aircraft": (55, 70), "Tank": (42, 70)}

@@ -1,20 +1,20 @@
 """Beamstrike as a plug-in."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.beamstrike import arsenal, cutouts, pricing, sheets, stats, turn
+from gm_assistant.games.beamstrike import arsenal, cutouts, pricing, sheets, stats
 from gm_assistant.games.beamstrike.checks import army
-from gm_assistant.games.beamstrike.kinds import KINDS, REINFORCEMENT
+from gm_assistant.games.beamstrike.kinds import KINDS
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
 from gm_assistant.games.beamstrike.procedures import index
 from gm_assistant.games.beamstrike.tracker.index import BeamstrikeTracker
+from gm_assistant.games.beamstrike.vocabulary import VOCABULARY
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track
-from gm_assistant.rules.entry import Entry, Member
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -23,17 +23,8 @@ class Beamstrike(Game):
     id = "beamstrike"
     name = "Beamstrike"
     kinds = KINDS
-    turns = turn.TURNS
-    options: ClassVar = dict.fromkeys(turn.CONDITIONS.values(), False)
-    statuses = (turn.CONCEALED, turn.DEPLOYED, *turn.IN_COVER)
-    posts = ("Crew", "Passenger", REINFORCEMENT)
+    vocabulary = VOCABULARY
     questions = QUESTIONS
-    stand_ins = (
-        Member("Elite LA", 5, gear=("Gyrobolt rifle", "Targeter")),
-        Member("Regular LA", 5, gear=("Laser rifle", "Sword")),
-    )
-    markers = cutouts.MARKERS
-    monitor = ("Morale points", "Victory points")
     reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:

@@ -10,7 +10,8 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
-from gm_assistant.games.beamstrike.turn import BROKEN, EVACUATED, FIRING, HELD_BY, PATIENT
+from gm_assistant.games.beamstrike.statuses import BROKEN, EVACUATED, HELD_BY, PATIENT
+from gm_assistant.games.beamstrike.turn import FIRING
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, OFF_TABLE
 
@@ -62,14 +63,14 @@ def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
     held_back = {
         model.id
         for unit in army.units
-        if OFF_TABLE in army.statuses + army.unit_statuses.get(unit.id, ())
+        if OFF_TABLE.id in army.statuses + army.unit_statuses.get(unit.id, ())
         for model in unit.models
     }
     start, left, losses = 0, 0, list[tuple[Moment, int]]()
     for unit in state.units.values():
-        holder = next((status for status in unit.statuses if status.startswith(HELD_BY)), "")
-        is_own, is_captor = unit.side == side, HELD_BY + army.name in (holder, *unit.ended)
-        taken = unit.statuses[holder] if holder not in ("", HELD_BY + army.name) else None
+        holder = next((status for status in unit.statuses if status.id == HELD_BY.id), None)
+        is_own, is_captor = unit.side == side, HELD_BY.of(side) in (holder, *unit.ended)
+        taken = unit.statuses[holder] if holder and holder != HELD_BY.of(side) else None
         is_waiting = OFF_TABLE in unit.statuses and EVACUATED not in unit.statuses
         for model in unit.unit.models if is_own or (holder and is_captor) else ():
             points, is_late = worth(model, rules), model.post == REINFORCEMENT or model.id in held_back
@@ -101,5 +102,5 @@ def _lost(unit: UnitState, model: Model, now: Moment) -> Moment | None:
     if not unit.is_slain(model):
         return unit.statuses.get(FLED)
     fell = condition.injuries[-1].when
-    is_pending = PATIENT in condition.statuses or (fell == now and now.phase == FIRING.name)
+    is_pending = PATIENT in condition.statuses or (fell == now and now.phase == FIRING)
     return None if is_pending or profile.carries(model, "Medic") else fell

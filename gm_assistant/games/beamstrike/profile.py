@@ -3,7 +3,8 @@
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike.turn import COVERS, IN_COVER
+from gm_assistant.games.beamstrike.statuses import IN_COVER, SHIELD_DOWN
+from gm_assistant.games.beamstrike.turn import COVERS
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -75,7 +76,7 @@ def troop_roll(model: Model, rules: Rulebook) -> Reason:
 def shields(unit: UnitState, model: Model) -> list[Entry]:
     """Those that still work."""
     marks = unit.condition(model.id).statuses
-    return [item.entry for item in model.items("shield") if f"{item.entry.name} down" not in marks]
+    return [item.entry for item in model.items("shield") if SHIELD_DOWN.of(item.entry.link) not in marks]
 
 
 def is_commanded(unit: UnitState, state: BattleState | None) -> bool:

@@ -14,7 +14,7 @@ from gm_assistant.games.beamstrike.procedures.aim import Firer
 from gm_assistant.games.beamstrike.procedures.melee import melee
 from gm_assistant.games.beamstrike.procedures.shoot import fire
 from gm_assistant.games.beamstrike.procedures.volley import AimedFire, Burst, Spray
-from gm_assistant.plugin.calculation import Grid, Scene
+from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.printables import Scores, Track, duel, modifiers, scores
 from gm_assistant.rules import kinds
 from gm_assistant.rules.entry import Entry
@@ -147,7 +147,7 @@ def _shots(model: Model, target: Model, rules: Rulebook) -> Iterator[Scores]:
             aim = firing.ask_aim(scene, [firer], target, rules, Form())
             shot = fire(scene, aim, [(firer, 1)], [target], pattern, Form())
             attack = weapon.name + ", from the front" * profile.is_vehicle(target)
-            yield scores(attack, shot.strips[0].numbers, shot.grid and _by_range(shot.grid))
+            yield scores(attack, shot.strips[0].numbers, shot.grid)
 
 
 def _bounces(weapon: Entry, scene: Scene, rules: Rulebook) -> bool:
@@ -157,10 +157,3 @@ def _bounces(weapon: Entry, scene: Scene, rules: Rulebook) -> bool:
         return False
     hull = vehicles.Hull(scene, replace(target, gear=()), rules, "rear")
     return damage not in DAMAGE_CLASSES or hull.penetration(weapon, damage).checks is None
-
-
-def _by_range(grid: Grid) -> Grid:
-    """The calculator has it the other way round."""
-    across = len(grid.columns)
-    cells = tuple(cell for column in range(across) for cell in grid.cells[column::across])
-    return Grid(grid.key, grid.columns, grid.rows, cells, 0)

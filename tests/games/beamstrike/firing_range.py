@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
 from tests.support import calculate, chances, every_roll, fielded, model
 
 
@@ -12,19 +13,20 @@ def squad(game, profile, *gear, count=1, **state):
 
 
 def fire(game, firers, target, column="", cover=0, procedure="Shooting", **settings):
-    """`column` is the heading of a range in the grid, and `cover` its row."""
+    """`column` is the limit of a span in the grid."""
     grid = calculate(game, procedure, firers, target, **settings).grid
-    place = grid.columns.index(column) if column else grid.chosen % len(grid.columns)
-    return calculate(game, procedure, firers, target, situation=cover * len(grid.columns) + place, **settings)
+    inches = {span.limit: span.inches for span in grid.spans}[column] if column else None
+    situation = Situation(inches, Cover(cover))
+    return calculate(game, procedure, firers, target, situation=situation, **settings)
 
 
 def to_hit(calculation):
-    return str(calculation.grid.cells[calculation.grid.chosen])
+    return str(calculation.grid.chosen)
 
 
 def row(calculation, cover=0):
     grid = calculation.grid
-    return dict(zip(grid.columns, map(str, grid.cells[cover * len(grid.columns) :]), strict=False))
+    return {span.limit: str(cells[cover]) for span, cells in zip(grid.spans, grid.cells, strict=True)}
 
 
 def shown(calculation, strip=0):

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from gm_assistant.battle.events import ModelStatusSet
 from tests.support import calculate, chances, every_roll, facts, fielded, model, rolled, scores
 
 
@@ -10,7 +11,8 @@ def collide(game, *outfit, count=1, **settings):
 
 
 def marks(calculation, *faces):
-    return [getattr(event, "mark", "") for event in rolled(calculation.resolver, *faces).result.events]
+    events = rolled(calculation.resolver, *faces).result.events
+    return [each.status.id.capitalize() for each in events if isinstance(each, ModelStatusSet)]
 
 
 @pytest.mark.parametrize(

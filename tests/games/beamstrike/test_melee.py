@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import Condition
 from gm_assistant.cli.main import gma
+from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
 from tests.battles import battle
@@ -46,7 +47,7 @@ def losses(calculation, *faces):
 
 
 def marked(state, mark, place=0):
-    return replace(state, conditions={state.standing[place].id: Condition(marks={mark: SET_UP})})
+    return replace(state, conditions={state.standing[place].id: Condition(statuses={mark: SET_UP})})
 
 
 def test_a_hero_adds_other_training_only_by_a_ruling(game, troops, swordsman):
@@ -128,7 +129,7 @@ def test_modifiers_add_up(game, troops, swordsman, outfit, throw):
 
 
 def test_higher_ground_and_a_glancing_hit(game, troops, swordsman):
-    hurt = marked(troops("Elite LA", "Sword"), "Glancing hit")
+    hurt = marked(troops("Elite LA", "Sword"), GLANCED)
 
     assert throws(fight(game, swordsman, hurt, attacker_higher=1)) == ["D10+2", "D10+2"]
     assert fight(game, hurt, swordsman).resolver is None
@@ -151,13 +152,13 @@ def test_squads_pair_off(game, troops):
 def test_a_riot_stick_only_stuns(game, troops, swordsman):
     duel = fight(game, troops("Regular LA", "Riot stick"), swordsman)
 
-    assert [tally.mark for tally in duel.tallies] == ["", "", "Stunned"]
+    assert [tally.status for tally in duel.tallies] == [None, None, STUNNED]
     assert losses(duel, 5, 5) == [0, 0, 1]
     assert chances(duel, 1) == {0: 1}
 
 
 def test_a_stunned_defender_can_be_picked_out_and_is_slain_with_no_roll(game, troops):
-    squad = marked(troops("Elite AD", "Power axe", "Digimedic", count=2), "Stunned", 1)
+    squad = marked(troops("Elite AD", "Power axe", "Digimedic", count=2), STUNNED, 1)
     duel = fight(game, troops("Civilian UA"), squad, defender="stunned")
 
     assert chances(duel, 1) == {1: 1}
@@ -173,7 +174,7 @@ def test_a_digimedic_leaves_the_loser_unhurt(game, troops, swordsman):
 def test_the_odds_are_those_of_the_dice(game, troops):
     gang = fielded(model(game, "Regular LA", "Riot stick"), model(game, "Veteran FI", "Sword"))
     brawl = fight(game, gang, troops("Regular PA", "Sword", "Digimedic"), gang=2)
-    keys = [tally.key for tally in brawl.tallies if not tally.mark]
+    keys = [tally.key for tally in brawl.tallies if not tally.status]
     found, _ = every_roll(lambda cup: tuple(map(len, map(brawl.resolver.roll(cup).counts.get, keys))))
 
     for side in (0, 1):

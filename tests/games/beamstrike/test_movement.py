@@ -10,7 +10,8 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.building import stock_model
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.kinds import Use
-from tests.battles import battle
+from gm_assistant.rules.status import Status
+from tests.battles import as_status, battle
 from tests.support import calculate, fielded, model, unit, unit_named
 
 
@@ -90,13 +91,13 @@ def test_the_battles_weather_slows_all_but_commanded_vehicles(game, app):
         return [distance(game, unit_named(session, name), session.state) for name in ("Tank A", "Tank B", "Squad B")]
 
     assert moves() == ["8″", "8″", "4″"]
-    session.record("weather", Switched("Bad weather", True))
+    session.record("weather", Switched("bad-weather", True))
     assert moves() == ["4″", "8″", "2″"]
 
 
 def test_damage_slows_only_the_vehicle_that_has_it(game):
     tanks = fielded(model(game, "Light tank", "Tracked", count=2))
-    damage = Condition(marks={"Vision": SET_UP}, gauges={"Suspension": 1})
+    damage = Condition(statuses={Status("vision"): SET_UP}, gauges={Status("suspension"): 1})
     tanks = replace(tanks, conditions={tanks.standing[1].id: damage})
 
     assert (distance(game, tanks), distance(game, tanks, model="suspension")) == ("8″", "3″")
@@ -113,7 +114,7 @@ def test_damage_slows_only_the_vehicle_that_has_it(game):
 )
 def test_those_without_a_distance(game, profile, mark, note):
     mover = fielded(model(game, profile))
-    mover = replace(mover, conditions={mover.standing[0].id: Condition(marks={mark: SET_UP})})
+    mover = replace(mover, conditions={mover.standing[0].id: Condition(statuses={as_status(mark): SET_UP})})
 
     assert calculate(game, "Movement", mover).notes == (note,)
 

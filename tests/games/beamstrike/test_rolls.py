@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from gm_assistant.battle.events import Linked
-from gm_assistant.games.beamstrike import turn
+from gm_assistant.games.beamstrike import statuses
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
 from tests.battles import battle, go_to, lose, set_status
@@ -88,7 +88,7 @@ def test_machines_are_never_suppressed(game, squad, profile):
 def test_suppression_knows_the_firer_and_the_losses(game, app):
     foe, squad = unit(model(game, "Regular LA", "Sun gun")), unit(model(game, "Elite LA", count=4), name="Squad")
     session = battle(app, [foe], [squad], system=game.id)
-    session.record("fire", Linked(unit_named(session, "Squad").id, turn.UNDER_FIRE, unit_named(session, "Unit").id))
+    session.record("fire", Linked(unit_named(session, "Squad").id, statuses.UNDER_FIRE, unit_named(session, "Unit").id))
 
     def needed():
         return scores(calculate(game, "Suppression", unit_named(session, "Squad"), None, session.state))
@@ -99,7 +99,7 @@ def test_suppression_knows_the_firer_and_the_losses(game, app):
     assert needed() == ["5+"]
     for face, is_suppressed in ((4, True), (5, False)):
         apply(session, "Suppression", unit_named(session, "Squad"), unit_named(session, "Squad"), faces=[face])
-        assert (turn.SUPPRESSED in unit_named(session, "Squad").statuses) == is_suppressed
+        assert (statuses.SUPPRESSED in unit_named(session, "Squad").statuses) == is_suppressed
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_the_books_scout_calls_the_last_two_of_five_modules(game, app):
     ]
     session = battle(app, army, [unit(model(game, "Regular LA"), name="Convoy")], system=game.id)
     go_to(session, 1, "A", "Fire")
-    set_status(session, "Scout", turn.CONCEALED)
+    set_status(session, "Scout", statuses.CONCEALED)
     trooper, scout = unit_named(session, "Trooper"), unit_named(session, "Scout")
     apply(session, "Fire support", trooper, trooper, faces=(1, 4, 5), modules=3)
     call = calculate(game, "Fire support", scout, None, session.state)
@@ -137,8 +137,8 @@ def test_the_books_scout_calls_the_last_two_of_five_modules(game, app):
     assert (
         "Modules left in this player turn: 0 of 5." in calculate(game, "Fire support", scout, None, session.state).notes
     )
-    assert turn.CONCEALED in unit_named(session, "Scout").statuses
-    assert unit_named(session, "Trooper").did(turn.FIRED, session.state.moment)
+    assert statuses.CONCEALED in unit_named(session, "Scout").statuses
+    assert unit_named(session, "Trooper").did(statuses.FIRED, session.state.moment)
     go_to(session, 1, "B", "Fire")
     assert calculate(game, "Fire support", scout, None, session.state).resolver.count == 5
 

@@ -12,6 +12,7 @@ from gm_assistant.dice.notation import odds_of
 from gm_assistant.games.beamstrike import arsenal
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.games.beamstrike.procedures import firing
+from gm_assistant.games.beamstrike.statuses import DEPLOYED, DODGES, SUPPRESSED
 from gm_assistant.plugin.calculation import Scene
 from tests.battles import battle, due, go_to, mark, set_status, words
 from tests.games.beamstrike.firing_range import by_brute_force, fire, kills, reread, row, shown, squad, suffered, to_hit
@@ -50,7 +51,7 @@ def test_ranges_that_cannot_miss_in_the_open_still_differ_in_cover(game, trooper
 
 
 def test_the_other_reading_puts_four_and_eight_inches_in_the_further_band(game, elite, trooper):
-    columns = fire(reread(game, "Range on the edge of a band"), elite, trooper).grid.columns
+    columns = tuple(row(fire(reread(game, "Range on the edge of a band"), elite, trooper)))
 
     assert columns == ("under 4″", "under 8″", "to 20″", "to 30″")
 
@@ -92,7 +93,7 @@ def test_a_targeter_helps_the_rifle_and_not_the_pistol(game, trooper):
         (["Regular LA"], ["Regular LA"], {"bad_weather": 1}, 8),
         (["Regular LA"], ["Regular LA"], {"height": "higher"}, 5),
         (["Regular LA"], ["Regular LA"], {"height": "lower"}, 7),
-        (["Regular LA"], ["Regular LA"], {"moved": 1}, 8),
+        (["Regular LA"], ["Regular LA"], {"firer_moved": 1}, 8),
         (["Regular LA"], ["Regular LA"], {"target_moved": 1}, 7),
         (["Standing turret"], ["Regular LA"], {}, 4),
     ],
@@ -104,13 +105,13 @@ def test_modifiers_to_a_laser_rifles_six(game, firer, target, settings, needed):
 
 
 def test_suppression_hinders_a_squad_and_hides_it(game, trooper):
-    pinned = squad(game, "Regular LA", "Laser rifle", statuses={"Suppressed": SET_UP})
+    pinned = squad(game, "Regular LA", "Laser rifle", statuses={SUPPRESSED: SET_UP})
 
     assert (to_hit(fire(game, pinned, trooper)), to_hit(fire(game, trooper, pinned))) == ("8+", "7+")
 
 
 def test_a_deployed_snipers_cover_is_a_level_better_up_to_reinforced(game, trooper):
-    sniper = squad(game, "Regular LA", "Sniper", statuses={"Deployed": SET_UP})
+    sniper = squad(game, "Regular LA", "Sniper", statuses={DEPLOYED: SET_UP})
 
     assert [to_hit(fire(game, trooper, sniper, cover=level)) for level in range(4)] == ["7+", "8+", "10+", "10+"]
 
@@ -237,7 +238,7 @@ def test_a_dodge_spoils_one_shot_and_is_used_up(game):
         ("1 × Laser rifle, dodged", "9+"),
         ("2 × Laser rifle", "6+"),
     ]
-    assert Gauged(hero.id, hero.standing[0].id, "Dodges", 1) in shot.events
+    assert Gauged(hero.id, hero.standing[0].id, DODGES, 1) in shot.events
 
 
 @pytest.mark.parametrize(

@@ -88,8 +88,8 @@ def test_indirect_fire_is_two_harder_and_only_for_the_launcher(game, pair):
         model(game, "Regular LA", "Laser rifle", count=2), model(game, "Regular LA", "Bazooka", "Support grenade pack")
     )
 
-    assert [to_hit(template(game, firers, pair, indirect=on)) for on in (0, 1)] == ["8+", "10+"]
-    volley = fire(game, firers, squad(game, "Motorbike"), "to 20″", indirect=1)
+    assert [to_hit(template(game, firers, pair, out_of_sight=on)) for on in (0, 1)] == ["8+", "10+"]
+    volley = fire(game, firers, squad(game, "Motorbike"), "to 20″", out_of_sight=1)
     assert [shown(volley, strip)["To hit"] for strip in (0, 1)] == ["5+", "9+"]
 
 

@@ -6,7 +6,7 @@ from gm_assistant.battle.events import Gauged, Linked, ModelStatusSet, Switched,
 from gm_assistant.games.beamstrike.procedures.shooting import wreck_damage
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.status import ABOARD
-from tests.battles import battle, go_to, mark, reply, roll, words
+from tests.battles import as_status, battle, go_to, mark, reply, roll, words
 from tests.games.beamstrike.firing_range import fire, kills, reread, row, shown, squad, to_hit
 from tests.support import apply, calculate, every_roll, facts, fielded, model, rolled, unit, unit_named
 
@@ -134,7 +134,7 @@ def test_the_effect_of_a_penetrating_hit(game, vehicle, faces, result):
 def test_a_penetrating_hit_shakes_the_crew_and_strains_the_shield(game):
     events = rolled(calculate(game, "Vehicle hit", tank(game, "Energy shield")).resolver, 3).result.events
 
-    assert {each.mark for each in events if isinstance(each, ModelStatusSet)} == {
+    assert {game.rules.label(each.status) for each in events if isinstance(each, ModelStatusSet)} == {
         "Immobilised",
         "Crew shaken",
         "Shield pierced",
@@ -228,13 +228,13 @@ def test_only_those_aboard_a_wreck_take_its_hit(session):
 
 def test_a_shaken_crew_in_a_shaken_army_is_only_one_worse(session):
     car = unit_named(session, "Car")
-    session.record("hit", ModelStatusSet(car.id, (car.standing[0].id,), "Crew shaken"))
+    session.record("hit", ModelStatusSet(car.id, (car.standing[0].id,), as_status("Crew shaken")))
 
     assert [to_hit(aim(session, "Car", "Hunters", shaken=on)) for on in (0, 1)] == ["7+", "7+"]
 
 
 def test_a_command_array_lets_its_armys_vehicles_ignore_bad_weather(session):
-    session.record("rain", Switched("Bad weather", True))
+    session.record("rain", Switched("bad-weather", True))
 
     assert [to_hit(aim(session, *sides)) for sides in (("Car", "Hunters"), ("Tank", "Riders"))] == ["6+", "6+"]
 

@@ -11,12 +11,13 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import arsenal, morale, profile
 from gm_assistant.games.beamstrike.kinds import BANDS, HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.turn import CREW_SHAKEN, DEPLOYED, RALLIED, SUPPRESSED
+from gm_assistant.games.beamstrike.statuses import CREW_SHAKEN, DEPLOYED, RALLIED, SUPPRESSED
 from gm_assistant.plugin.calculation import Result
 from gm_assistant.plugin.resolvers import Fork, Node, chances_of, extended
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
 MISS, HIT, CRITICAL = Result("Miss"), Result("Hit"), Result("Critical hit")
 LARGE_SPECIES = ("Thuntra", "Warbird", "Centaling")
@@ -82,8 +83,8 @@ class Aim(NamedTuple):
             "firer_suppressed": SUPPRESSED in marks,
             "shaken": is_wavering and CREW_SHAKEN not in marks,
             "crew_shaken": CREW_SHAKEN in marks,
-            "gun_sight": "Gun sight" in marks and weapon.group == TANK_GUN,
-            "turret_jammed": "Turret" in marks and weapon.group == TANK_GUN,
+            "gun_sight": Status("gun-sight") in marks and weapon.group == TANK_GUN,
+            "turret_jammed": Status("turret") in marks and weapon.group == TANK_GUN,
             "night": self.at_night and not (has_targeter or "targeter" in weapon.tags),
             "growwlan_at_night": self.at_night and carries(model, "Growwlan"),
             "spug_half_blind": (self.at_night or self.through_smoke) and carries(model, "Spug"),

@@ -15,9 +15,10 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.kinds import POWERED, TRAININGS
 from gm_assistant.games.beamstrike.procedures import vehicles
-from gm_assistant.games.beamstrike.procedures.damage import GLANCE, KILL, STUN, UNHARMED, Hit
+from gm_assistant.games.beamstrike.procedures.damage import COUNTED, GLANCE, KILL, STUN, UNHARMED, Hit
 from gm_assistant.games.beamstrike.procedures.movement import floats
-from gm_assistant.games.beamstrike.turn import GLANCED, IMMOBILISED, MISHAP, STUNNED
+from gm_assistant.games.beamstrike.statuses import GLANCED, IMMOBILISED, STUNNED
+from gm_assistant.games.beamstrike.turn import MISHAP
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chances_of, extended, followed
 from gm_assistant.rules.entry import Entry
@@ -36,7 +37,7 @@ class Trampling(Struct, frozen=True):
 
     @property
     def tallies(self) -> tuple[Tally, ...]:
-        marks = {"Killed": "", "Glanced": GLANCED, STUNNED: STUNNED}
+        marks = {"Killed": None, "Glanced": GLANCED, "Stunned": STUNNED}
         return tuple(Tally(self.unit.id, title, dict.fromkeys(self.fates, 1), mark) for title, mark in marks.items())
 
     def odds(self) -> Odds:
@@ -44,9 +45,9 @@ class Trampling(Struct, frozen=True):
         return Odds((Histogram(f"Killed in {self.unit.name}", killed, self.unit.id),))
 
     def roll(self, cup: Cup) -> Outcome:
-        results = {model: followed(fate, cup).headline for model, fate in self.fates.items()}
+        results = {model: followed(fate, cup) for model, fate in self.fates.items()}
         counts = {
-            tally.key: {model: 1 for model, result in results.items() if result == (tally.mark or KILL.headline)}
+            tally.key: {model: 1 for model, result in results.items() if result == COUNTED[tally.status]}
             for tally in self.tallies
         }
         return Outcome(counts)
@@ -95,7 +96,11 @@ def _ram(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         if result.headline in (*vehicles.WRECKS, mark.headline):
             return result
         headline = mark.headline if result == UNHARMED else f"{result.headline}, {mark.headline.lower()}"
-        return Result(headline, result.detail, (*result.events, ModelStatusSet(unit.id, (vehicle.id,), mark.headline)))
+        return Result(
+            headline,
+            result.detail,
+            (*result.events, ModelStatusSet(unit.id, (vehicle.id,), rules.status_named(mark.headline))),
+        )
 
     resolver = Branches(rammed(vehicle, vehicles.Hull(scene, vehicle, rules, cause=MISHAP).pierced(0), marked))
     return resolver.showing(shown(vehicle), notes=(note,))

@@ -9,7 +9,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, POWERED, VARIES
 from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.turn import GLANCED, STUNNED
+from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
 from gm_assistant.plugin.calculation import Readout, Result
 from gm_assistant.plugin.resolvers import Fork, Node, Trial
 from gm_assistant.rules.entry import Entry
@@ -17,8 +17,9 @@ from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import signed
 
-UNHARMED, GLANCE, STUN, KILL = Result("No effect"), Result(GLANCED), Result(STUNNED), Result("Killed")
+UNHARMED, GLANCE, STUN, KILL = Result("No effect"), Result("Glancing hit"), Result("Stunned"), Result("Killed")
 CELLS = {"NE": UNHARMED, "GH": GLANCE, "Stun": STUN, "Kill": KILL}
+COUNTED = {None: KILL, GLANCED: GLANCE, STUNNED: STUN}
 SONIC = "Sonic rifle"
 
 
@@ -102,7 +103,7 @@ class Hit(NamedTuple):
         chart, score = self.rules["rule:Infantry damage"].charts[0], max(1, min(total, 6))
         if SONIC in self.weapon.aliases and self.weapon.rolls:
             text = next((row.text for row in self.weapon.rolls[0].rows if score in row.scores), "")
-            return UNHARMED if column.startswith(POWERED) else STUN if text.startswith(STUNNED) else GLANCE
+            return UNHARMED if column.startswith(POWERED) else STUN if text.startswith("Stunned") else GLANCE
         row = chart.rows[6 * DAMAGE_CLASSES.index(damage) + score - 1]
         return CELLS.get(str(row[chart.columns.index(column)]), UNHARMED)
 

@@ -19,7 +19,7 @@ from gm_assistant.games.beamstrike import arsenal, profile
 from gm_assistant.games.beamstrike.kinds import INFANTRY
 from gm_assistant.games.beamstrike.procedures.vehicles import WRECKS
 from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.turn import GLANCED, STUNNED
+from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
 from gm_assistant.plugin.calculation import Outcome, Result, Tally
 from gm_assistant.plugin.resolvers import Branches, Node, chances_of, followed
 from gm_assistant.rules.entry import Entry
@@ -30,10 +30,15 @@ D10 = Distribution.of_dice(1, 10)
 HELPLESS = -100
 
 
-def label(unit: UnitState, model: Model) -> str:
+def label(unit: UnitState, model: Model, rules: Rulebook) -> str:
     """Tells a figure from its fellows, by its gear and by what has befallen it."""
     condition = unit.condition(model.id)
-    troubles = ", ".join([*condition.statuses, *(f"{name} {count}" for name, count in condition.gauges.items())])
+    troubles = ", ".join(
+        [
+            *map(rules.label, condition.statuses),
+            *(f"{rules.label(name)} {count}" for name, count in condition.gauges.items()),
+        ]
+    )
     return unit.unit.label_of(model) + f" ({troubles.lower()})" * bool(troubles)
 
 
@@ -203,7 +208,7 @@ class Brawl(Struct, frozen=True):
             if loser.damage:
                 hits.append(_of(unit, followed(loser.damage, dice)))
             elif not any(each.can_kill(loser) for each in winners):
-                counts[f"{unit.id}/{STUNNED}"][loser.id] = 1
+                counts[f"{unit.id}/{STUNNED.key}"][loser.id] = 1
             elif not loser.is_saved(dice):
                 counts[f"{unit.id}/"][loser.id] = 1
 

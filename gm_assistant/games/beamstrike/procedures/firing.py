@@ -10,17 +10,18 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import morale, profile, turn
+from gm_assistant.games.beamstrike import morale, profile, statuses, turn
 from gm_assistant.games.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer
 from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.plugin.calculation import Grid, Scene
+from gm_assistant.games.beamstrike.statuses import DODGES
+from gm_assistant.plugin.calculation import Grid, Scene, Span
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.wording import listed, number
 
-DODGES = "Dodges"
 HEIGHTS = {"": "Level ground", "higher_ground": "Firer is higher", "lower_ground": "Firer is lower"}
 JUST_UNDER = Fraction(1, 100)
 """A column of the grid stands for the ranges just under its edge."""
@@ -30,23 +31,25 @@ def able(unit: UnitState, state: BattleState | None) -> list[Model]:
     """Fire is simultaneous, so what has befallen a figure in this very fire phase does not stop it."""
     if wild := _firing_wildly(unit, state):
         return wild
-    now = state.moment if state and state.moment.phase == turn.FIRING.name else None
+    now = state.moment if state and state.moment.phase == turn.FIRING else None
 
     def can_fire(model: Model) -> bool:
         condition = unit.condition(model.id)
         if unit.is_slain(model) and (condition.injuries[-1].when, condition.injuries[-1].cause) != (now, turn.FIRE):
             return False
-        began = [since for mark, since in condition.statuses.items() if mark in turn.HINDRANCES]
-        return all(since == now and turn.AMBUSHED not in unit.statuses_of(model) for since in began)
+        began = [since for mark, since in condition.statuses.items() if mark in statuses.HINDRANCES]
+        return all(since == now and statuses.AMBUSHED not in unit.statuses_of(model) for since in began)
 
     return list(filter(can_fire, unit.unit.models))
 
 
 def _firing_wildly(unit: UnitState, state: BattleState | None) -> list[Model]:
     """A malfunctioning robot fires once all the rest have, even with the glancing hit that set it off."""
-    faulty = unit.models_with.get(turn.FAULTY, ()) if state and state.moment.phase == turn.MORALE.name else ()
+    faulty = unit.models_with.get(statuses.FAULTY, ()) if state and state.moment.phase == turn.MORALE else ()
     return [
-        model for model in faulty if not {turn.STUNNED, turn.WEAPONS_OUT} & unit.condition(model.id).statuses.keys()
+        model
+        for model in faulty
+        if not {statuses.STUNNED, statuses.WEAPONS_OUT} & unit.condition(model.id).statuses.keys()
     ]
 
 
@@ -56,8 +59,8 @@ def dodges_left(unit: UnitState, model: Model) -> int:
 
 
 def rounds_left(unit: UnitState, model: Model, weapon: Entry) -> int:
-    name = weapon.name if carries(model, weapon.name) else weapon.aliases[0]
-    return unit.condition(model.id).gauges.get(name, carries(model, name))
+    carried = sum(item.count for item in model.gear if item.entry.ref == weapon.ref)
+    return unit.condition(model.id).gauges.get(statuses.ROUNDS.of(weapon.link), carried)
 
 
 def with_rounds(scene: Scene, weapon: Entry) -> list[Model]:
@@ -77,20 +80,23 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
     in_battle = state is not None and attacker.id in state.units
     form.new_row()
     is_deployed = any(map(needs_deploying, firers)) and form.toggle(
-        "deployed", "Deployed", turn.DEPLOYED in attacker.statuses or not in_battle
+        "deployed", "Deployed", statuses.DEPLOYED in attacker.statuses or not in_battle
     )
     through_smoke, in_smoke = form.toggle("smoke", "Through smoke"), form.toggle("in smoke", "In smoke")
     is_vehicle, flies = profile.is_vehicle(victim), victim.figures.get("sort") == "Aircraft"
-    is_hull_down = is_vehicle and not flies and form.toggle("hull down", "Hull down", turn.HULL_DOWN in target.statuses)
+    is_hull_down = (
+        is_vehicle and not flies and form.toggle("hull down", "Hull down", statuses.HULL_DOWN in target.statuses)
+    )
     is_airborne = flies and form.toggle(
-        "airborne", "Airborne", turn.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
+        "airborne", "Airborne", statuses.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
     )
     modifiers = [Reason("GM", form.count("other", "Hit ±", 0, -9, 9))]
     form.new_row(rare=True)
-    is_indirect = any("indirect" in each.weapon.tags for each in firers) and form.toggle("indirect", "Indirect")
+    if any("indirect" in each.weapon.tags for each in firers):
+        form.offer_sight(scene.situation, "Indirect")
     is_guided = profile.is_vehicle(firers[0].model) and profile.is_commanded(attacker, state)
     weather = {
-        key: form.toggle(key, name, bool(state and state.uses(name) and not is_guided))
+        key: form.toggle(key, rules.manifest.switches()[name].name, bool(state and state.uses(name) and not is_guided))
         for key, name in turn.CONDITIONS.items()
     }
     modifiers += (modifier(rule, key) for key, on in weather.items() if on and key != "night")
@@ -99,9 +105,12 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
     )
     form.new_row(rare=True)
     modifiers.append(modifier(rule, list(HEIGHTS)[form.choice("height", "Height", list(HEIGHTS.values()))]))
-    has_moved = any(profile.is_on_foot(each.model) for each in firers) and form.toggle("moved", "Firer moved")
-    if (profile.is_on_foot(victim) or (is_vehicle and not flies)) and form.toggle("target moved", "Target moved"):
-        modifiers.append(modifier(rule, "vehicle_moved" if is_vehicle else "target_moved"))
+    if any(profile.is_on_foot(each.model) for each in firers):
+        form.offer_firer_moved(scene.situation, "Firer moved")
+    if profile.is_on_foot(victim) or (is_vehicle and not flies):
+        form.offer_target_moved(scene.situation)
+        if scene.situation.target_moved:
+            modifiers.append(modifier(rule, "vehicle_moved" if is_vehicle else "target_moved"))
     return Aim(
         attacker,
         target,
@@ -114,8 +123,8 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
         through_smoke,
         in_smoke,
         weather["night"],
-        is_indirect,
-        has_moved,
+        not scene.situation.in_sight,
+        bool(scene.situation.firer_moved),
     )
 
 
@@ -123,7 +132,9 @@ def ask_dodge(unit: UnitState, victim: Model, form: Form) -> bool:
     return dodges_left(unit, victim) > 0 and form.toggle(ONCE + "dodge", "Dodges a shot")
 
 
-def ask_range(aim: Aim, firers: Sequence[Firer], victim: Model, form: Form) -> tuple[Grid, Fraction, int]:
+def ask_range(
+    situation: Situation, aim: Aim, firers: Sequence[Firer], victim: Model, form: Form
+) -> tuple[Grid, Fraction, int]:
     """The first firer's score in each cover at every range that matters, then the chosen range and cover."""
     bands, first = aim.rules["rule:Range bands"], firers[0]
     edges = {bands.number(key) for key in ("point_blank", "close", "medium", "long")}
@@ -138,24 +149,28 @@ def ask_range(aim: Aim, firers: Sequence[Firer], victim: Model, form: Form) -> t
         return [(test.base.value, test.modifiers) for test in tests]
 
     farthest = max(each.weapon.number("range") for each in firers)
-    reach = sorted(edge for edge in edges if edge <= farthest)
+    limits = {edge: f"to {number(edge)}″" for edge in edges}
+    if not bands.number("edge_is_nearer"):
+        limits |= {edge - JUST_UNDER: f"under {number(edge)}″" for edge in edges}
+    within = sorted(edge for edge in limits if edge <= farthest)
     # An edge is left out where nothing changes beyond it.
-    reach = [edge for edge, after in pairwise(reach) if sums(edge - JUST_UNDER) != sums(after - JUST_UNDER)]
-    reach.append(farthest)
-    default = profile.cover_of(aim.target) * len(reach) + min(1, len(reach) - 1)
-    cover, column = divmod(form.setting("situation", default, 0, len(reach) * len(turn.COVERS) - 1), len(reach))
-    cells = [aim.to_hit(first, victim, edge - JUST_UNDER, level) for level in range(len(turn.COVERS)) for edge in reach]
-    chosen = cover * len(reach) + column
-    cells[chosen] = form.ruled(first.weapon.name, cells[chosen])
-    columns = tuple(f"{'to' if sums(edge) == sums(edge - JUST_UNDER) else 'under'} {number(edge)}″" for edge in reach)
-    grid = Grid("situation", tuple(turn.COVERS.values()), columns, tuple(cells), chosen, is_compact=True)
-    return grid, reach[column] - JUST_UNDER, cover
+    reach = [*(edge for edge, after in pairwise(within) if sums(edge) != sums(after)), farthest]
+    inches = reach[min(1, len(reach) - 1)] if situation.inches is None else situation.inches
+    if inches > farthest:
+        reach.append(inches)
+        limits[inches] = f"over {number(farthest)}″"
+    span = next(place for place, edge in enumerate(reach) if inches <= edge)
+    cover = Cover(profile.cover_of(aim.target)) if situation.cover is None else situation.cover
+    cells = [[aim.to_hit(first, victim, edge, level) for level in Cover] for edge in reach]
+    cells[span][cover] = form.ruled(first.weapon.name, cells[span][cover])
+    spans = tuple(Span(edge, limits[edge]) for edge in reach)
+    return Grid(spans, aim.rules.manifest.covers, tuple(map(tuple, cells)), span, cover, is_compact=True), inches, cover
 
 
 def ask_first_shot(scene: Scene, form: Form) -> bool:
-    is_concealed = turn.CONCEALED in scene.attacker.statuses
+    is_concealed = statuses.CONCEALED in scene.attacker.statuses
     return is_concealed and form.toggle(
-        "first shot", "First shot", not scene.state or not scene.attacker.did(turn.FIRED, scene.state.moment)
+        "first shot", "First shot", not scene.state or not scene.attacker.did(statuses.FIRED, scene.state.moment)
     )
 
 
@@ -172,33 +187,33 @@ def events(
     scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]], victim: Model, cover: int, is_first: bool
 ) -> Iterator[Event]:
     attacker, target, firers = scene.attacker, scene.target, [firer for firer, _ in salvos]
-    yield Acted(attacker.id, turn.FIRED)
+    yield Acted(attacker.id, statuses.FIRED)
     if is_first and scene.state:
-        yield StatusSet(target.id, turn.AMBUSHED, until=scene.state.moment)
-    elif scene.state and turn.AMBUSHED in target.statuses:
+        yield StatusSet(target.id, statuses.AMBUSHED, until=scene.state.moment)
+    elif scene.state and statuses.AMBUSHED in target.statuses:
         yield from _end_of_surprise(target, scene.state)
     for weapon, shots in _one_shot_weapons(salvos):
         fired = with_rounds(scene, weapon)[:shots]
         for model in {model.id: model for model in fired}.values():
             left = rounds_left(attacker, model, weapon) - fired.count(model)
-            yield Gauged(attacker.id, model.id, weapon.aliases[0], left)
+            yield Gauged(attacker.id, model.id, statuses.ROUNDS.of(weapon.link), left)
     if any(each.is_dodged for each in firers):
         yield Gauged(target.id, victim.id, DODGES, dodges_left(target, victim) - 1)
     if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
-        yield from (StatusSet(target.id, status, level == cover) for level, status in enumerate(turn.IN_COVER, 1))
-        yield Linked(target.id, turn.UNDER_FIRE, attacker.id)
+        yield from (StatusSet(target.id, status, level == cover) for level, status in enumerate(statuses.IN_COVER, 1))
+        yield Linked(target.id, statuses.UNDER_FIRE, attacker.id)
 
 
 def _end_of_surprise(unit: UnitState, state: BattleState) -> Iterator[Event]:
     """Ordinary fire has begun, so only the figures that a first shot hindered still lose their reply."""
-    yield StatusSet(unit.id, turn.AMBUSHED, on=False)
+    yield StatusSet(unit.id, statuses.AMBUSHED, on=False)
     victims = tuple(
         model.id
         for model in unit.standing
-        if any(unit.condition(model.id).statuses.get(mark) == state.moment for mark in turn.HINDRANCES)
+        if any(unit.condition(model.id).statuses.get(mark) == state.moment for mark in statuses.HINDRANCES)
     )
     if victims:
-        yield ModelStatusSet(unit.id, victims, turn.AMBUSHED, until=state.moment)
+        yield ModelStatusSet(unit.id, victims, statuses.AMBUSHED, until=state.moment)
 
 
 def _one_shot_weapons(salvos: Sequence[tuple[Firer, int]]) -> list[tuple[Entry, int]]:
@@ -226,7 +241,9 @@ def notes(scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> Iterat
     for weapon, shots in _one_shot_weapons(salvos):
         if (left := len(with_rounds(scene, weapon))) < shots:
             yield f"{weapon.name} fires only once, and {attacker.name} has {left or 'none'} left."
-    if turn.CONCEALED in target.statuses:
+    if not scene.situation.in_sight and not all("indirect" in each.weapon.tags for each in firers):
+        yield f"{target.name} is out of sight, and only indirect fire can reach it."
+    if statuses.CONCEALED in target.statuses:
         yield f"{target.name} is concealed, and can be fired on only within its concealment range."
     if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
         yield f"Hit or miss, {target.name} tests for suppression."

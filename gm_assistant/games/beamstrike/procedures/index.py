@@ -18,6 +18,7 @@ from gm_assistant.games.beamstrike.turn import FIRE, MELEE, MISHAP
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
 
 OTHERS = (
     ("Troop roll", MISHAP, "Rolling", rolls.troop_roll),
@@ -54,7 +55,13 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     fire = shooting if shooting(rules, alone, Form()).grid else template
     if (grid := fire(rules, alone, Form()).grid) is None:
         return {}
-    across = len(grid.columns)
-    nearest = next((column for column, cell in enumerate(grid.cells[:across]) if cell.checks is not None), 0)
-    situations = {"Nearest": nearest, "Nearest, hard cover": 2 * across + nearest, "Furthest": across - 1}
-    return {name: fire(rules, alone, Form({"situation": cell, "covered": 1})) for name, cell in situations.items()}
+    reached = (span for span, cells in zip(grid.spans, grid.cells, strict=True) if cells[0].checks is not None)
+    nearest = next(reached, grid.spans[0]).inches
+    situations = {
+        "Nearest": Situation(nearest, Cover.NONE),
+        "Nearest, hard cover": Situation(nearest, Cover.HARD),
+        "Furthest": Situation(grid.spans[-1].inches, Cover.NONE),
+    }
+    return {
+        name: fire(rules, replace(alone, situation=each), Form({"covered": 1})) for name, each in situations.items()
+    }

@@ -18,7 +18,8 @@ from gm_assistant.games.beamstrike.procedures.fighters import (
     label,
 )
 from gm_assistant.games.beamstrike.procedures.movement import floats
-from gm_assistant.games.beamstrike.turn import GLANCED, MELEE, STUNNED
+from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
+from gm_assistant.games.beamstrike.turn import MELEE
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Node, chances_of, followed
 from gm_assistant.rules.entry import Entry
@@ -63,7 +64,7 @@ class MeleeSide(Struct, frozen=True):
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     one, other = scene.attacker, scene.target
     fit = [
-        model for model in one.falling_order if not one.statuses_of(model) & {GLANCED, STUNNED} and _can_fight(model)
+        model for model in one.falling_order if not {GLANCED, STUNNED} & {*one.statuses_of(model)} and _can_fight(model)
     ]
     if not fit:
         return Calculation(notes=(f"Nobody in {one.name} can attack hand to hand.",))
@@ -97,7 +98,7 @@ def _ask_side(scene: Scene, models: list[Model], role: str, rules: Rulebook, for
     choices: dict[str, tuple[Model, Entry]] = {}
     for model in models:
         for weapon in hand_weapons(model, rules):
-            title = label(scene.target, model) + f": {weapon.name.lower()}" * profile.is_on_foot(model)
+            title = label(scene.target, model, rules) + f": {weapon.name.lower()}" * profile.is_on_foot(model)
             choices.setdefault(title, (model, weapon))
     form.new_row()
     first, weapon = list(choices.values())[form.choice(role, f"First {role}", list(choices))]

@@ -9,10 +9,11 @@ from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.kinds import GROUNDS
 from gm_assistant.games.beamstrike.procedures.fighters import label
 from gm_assistant.games.beamstrike.procedures.vehicles import SLOWING
-from gm_assistant.games.beamstrike.turn import CONDITIONS, GLANCED, IMMOBILISED, STUNNED
+from gm_assistant.games.beamstrike.statuses import GLANCED, IMMOBILISED, STUNNED
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 from gm_assistant.wording import listed, number
 
 HALF = Fraction(1, 2)
@@ -27,10 +28,12 @@ def floats(model: Model, rules: Rulebook) -> bool:
 def ask_conditions(model: Model, scene: Scene, form: Form) -> dict[str, Fraction]:
     """The share of its move that each leaves. Only those that would slow this model are asked about."""
     is_light = profile.is_on_foot(model) and model.figures.get("armour") in UNPOWERED
-    prevailing = [name for name in CONDITIONS.values() if scene.state and scene.state.uses(name)]
+    prevailing = (
+        [each.name for each in scene.state.rules.manifest.options if scene.state.uses(each.id)] if scene.state else []
+    )
     slows = {
-        CONDITIONS["night"]: is_light,
-        CONDITIONS["bad_weather"]: not (profile.is_vehicle(model) and profile.is_commanded(scene.target, scene.state)),
+        "Night": is_light,
+        "Bad weather": not (profile.is_vehicle(model) and profile.is_commanded(scene.target, scene.state)),
         "High gravity": is_light,
     }
     return {
@@ -47,9 +50,9 @@ def explained(shares: dict[str, Fraction]) -> tuple[str, ...]:
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, movers = scene.target, dict[str, Model]()
     for each in sorted(unit.falling_order, key=lambda each: not profile.is_vehicle(each)):
-        movers.setdefault(label(unit, each), each)
+        movers.setdefault(label(unit, each, rules), each)
     model = list(movers.values())[form.choice("model", "Who", list(movers))]
-    stopped = sorted(unit.statuses_of(model) & {GLANCED, STUNNED, IMMOBILISED})
+    stopped = sorted(map(rules.label, {GLANCED, STUNNED, IMMOBILISED} & {*unit.statuses_of(model)}))
     notes = (f"It cannot move: {listed(stopped).lower()}.",) if stopped else ()
     if model.figures.get("sort") == "Aircraft":
         return Calculation(notes=notes or ("It takes off, lands, hovers, or flies anywhere.",))
@@ -63,8 +66,8 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     condition, shares = unit.condition(model.id), _ask_manoeuvres(model, gait, rules, form)
     form.new_row()
     shares |= ask_conditions(model, scene, form)
-    shares |= {name.lower(): share ** condition.gauges.get(name, 0) for name, share in SLOWING.items()}
-    shares |= {"vision": HALF} if "Vision" in condition.statuses else {}
+    shares |= {rules.label(name).lower(): share ** condition.gauges.get(name, 0) for name, share in SLOWING.items()}
+    shares |= {"vision": HALF} if Status("vision") in condition.statuses else {}
     rates = tuple(
         Readout(title, f"{number(gait.number(key))}″" if key in gait.figures else "No")
         for key, title in GROUNDS.items()

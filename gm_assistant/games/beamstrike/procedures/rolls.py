@@ -14,7 +14,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile, turn
+from gm_assistant.games.beamstrike import arsenal, profile, statuses, turn
 from gm_assistant.games.beamstrike.checks.army import can_paint
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.games.beamstrike.procedures import damage, vehicles
@@ -45,10 +45,10 @@ def troop_roll(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         levels[profile.training(model, rules).name + " crew" * profile.is_vehicle(model)].append(model)
     titles = sorted(levels, key=lambda title: -len(levels[title]))
     alike = levels[titles[form.choice("who", "Who", titles)]]
-    is_phase = bool(scene.state and scene.state.moment.phase == turn.CLOSE_COMBAT.name)
+    is_phase = bool(scene.state and scene.state.moment.phase == turn.CLOSE_COMBAT)
     is_close, usual = form.toggle("close", "To act in close combat", is_phase), len(alike)
     if is_close:
-        able = (model for model in alike if not unit.statuses_of(model) & {turn.GLANCED, turn.STUNNED})
+        able = (model for model in alike if not {statuses.GLANCED, statuses.STUNNED} & {*unit.statuses_of(model)})
         usual = 1 if rule.number("one_roll_for_a_squad") else sum(1 + carries(model, "Initiative") for model in able)
     count = form.count("rolls", "Rolls", usual, 1, MOST_ROLLS)
     modifiers = (
@@ -67,7 +67,7 @@ def _asides(rule: Entry) -> tuple[Aside, ...]:
 
 
 def suppressors(unit: UnitState, state: BattleState | None) -> list[UnitState]:
-    others = (other for link, other in unit.links if link in (turn.UNDER_FIRE, turn.SUPPRESSED_BY))
+    others = (other for link, other in unit.links if link in (statuses.UNDER_FIRE, statuses.SUPPRESSED_BY))
     return [state.units[each] for each in others if each in state.units] if state else []
 
 
@@ -104,19 +104,19 @@ def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook
 
 
 def suppression_replies(unit: UnitState, state: BattleState | None) -> tuple[Reply, Reply]:
-    firers = [other for other in unit.linked(turn.UNDER_FIRE) if state and other in state.units]
-    settled = tuple(Linked(unit.id, turn.UNDER_FIRE, other, on=False) for other in firers)
+    firers = [other for other in unit.linked(statuses.UNDER_FIRE) if state and other in state.units]
+    settled = tuple(Linked(unit.id, statuses.UNDER_FIRE, other, on=False) for other in firers)
     pinned: tuple[Event, ...] = (
-        StatusSet(unit.id, turn.SUPPRESSED),
-        *(Linked(unit.id, turn.SUPPRESSED_BY, other) for other in firers),
+        StatusSet(unit.id, statuses.SUPPRESSED),
+        *(Linked(unit.id, statuses.SUPPRESSED_BY, other) for other in firers),
     )
-    freed = () if firers else (StatusSet(unit.id, turn.SUPPRESSED, on=False),)
+    freed = () if firers else (StatusSet(unit.id, statuses.SUPPRESSED, on=False),)
     sequel = "It makes for better cover, and fires at −2."
     return Reply(PASSED, (*settled, *freed)), Reply(FAILED, (*settled, *pinned), sequel)
 
 
 def suppression(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    if not (can_be_suppressed(scene.target) or turn.SUPPRESSED in scene.target.statuses):
+    if not (can_be_suppressed(scene.target) or statuses.SUPPRESSED in scene.target.statuses):
         return Calculation(notes=(f"{scene.target.name} has no living troops on foot, so cannot be suppressed.",))
     test = form.ruled("", suppression_test(scene.target, scene.state, rules, form))
     passed, failed = (
@@ -146,13 +146,13 @@ def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, state = scene.target, scene.state
     army = state.units_of(unit.side) if state else []
     modules = [(each, model) for each in army for model in each.standing if "module" in model.profile.tags]
-    ready = [(each, model) for each, model in modules if turn.SPENT not in each.statuses_of(model)]
+    ready = [(each, model) for each, model in modules if statuses.SPENT not in each.statuses_of(model)]
     painters = [
         model
         for model in unit.standing
-        if can_paint(model) and not unit.statuses_of(model) & {turn.GLANCED, turn.STUNNED}
+        if can_paint(model) and not {statuses.GLANCED, statuses.STUNNED} & {*unit.statuses_of(model)}
     ]
-    is_moving = bool(state and any(state.moment.phase == phase.name for phase in turn.MOVES))
+    is_moving = bool(state and state.moment.phase in turn.MOVES)
     count = form.count("modules", "Modules called", max(len(ready), 1), 1, MOST_ROLLS)
     tries = Tries(
         form.ruled("", TargetNumber.modified("Each module", call_score(unit, painters or unit.standing, state, rules))),
@@ -168,14 +168,14 @@ def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         "The target must be in sight within 40″. Resolve each strike with Automatic hit.": True,
     }
     # Firing would give away a concealed painter, and its squadmates may still shoot.
-    has_fired = len(unit.standing) == 1 and turn.CONCEALED not in unit.statuses and not is_moving
-    spent: Iterator[Event] = (ModelStatusSet(each.id, (model.id,), turn.SPENT) for each, model in ready[:count])
+    has_fired = len(unit.standing) == 1 and statuses.CONCEALED not in unit.statuses and not is_moving
+    spent: Iterator[Event] = (ModelStatusSet(each.id, (model.id,), statuses.SPENT) for each, model in ready[:count])
     return Calculation(
         strips=(Strip("", (tries.test,)),),
         notes=tuple(note for note, applies in warnings.items() if applies),
         resolver=tries,
         results=tries.results,
-        events=(*spent, *[Acted(unit.id, turn.FIRED)] * has_fired),
+        events=(*spent, *[Acted(unit.id, statuses.FIRED)] * has_fired),
     )
 
 
@@ -244,7 +244,7 @@ def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     equipped = [model for model in able if carries(model, "Jet pack") or carries(model, "Mecha jet pack")]
     jumpers: dict[str, Model] = {}
     for model in equipped or able:
-        jumpers.setdefault(label(unit, model), model)
+        jumpers.setdefault(label(unit, model, rules), model)
     first = list(jumpers.values())[form.choice("model", "Who", list(jumpers))]
     shares = ask_conditions(first, scene, form)
     longest = prod(shares.values(), start=_reach(first, rules))

@@ -44,7 +44,7 @@ def fire(
     firers, is_first = [firer for firer, _ in salvos], firing.ask_first_shot(scene, form)
     line = ask_shields(scene.target, line, firers[0].weapon, form)
     cause = FIRST_SHOT if is_first else FIRE
-    grid, inches, cover = firing.ask_range(aim, firers, line[0], form)
+    grid, inches, cover = firing.ask_range(scene.situation, aim, firers, line[0], form)
     attack = _smoke if "smoke" in firers[0].weapon.tags else _at_vehicle if profile.is_vehicle(line[0]) else _at_figures
     calculation = attack(Shoot(scene, aim, salvos, line, inches, cover, cause, pattern), form)
     in_range = [each for each in salvos if aiming.band_at(inches, each[0].weapon, aim.rules)]

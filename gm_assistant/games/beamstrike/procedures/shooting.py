@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile
+from gm_assistant.games.beamstrike import arsenal, profile, statuses
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES
 from gm_assistant.games.beamstrike.procedures import aim as aiming
 from gm_assistant.games.beamstrike.procedures import firing, vehicles
@@ -114,7 +114,7 @@ def wreck_damage(unit: UnitState, scene: Scene) -> str:
         for condition in each.conditions.values()
         for mark in condition.statuses
     }
-    return "High" if "KO2" in marks else "Low" if "KO1" in marks else ""
+    return "High" if statuses.KO2 in marks else "Low" if statuses.KO1 in marks else ""
 
 
 def _nobody_left(scene: Scene) -> Calculation:

@@ -21,18 +21,19 @@ from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES
 from gm_assistant.games.beamstrike.procedures import damage
 from gm_assistant.games.beamstrike.procedures.aim import MISS
-from gm_assistant.games.beamstrike.turn import CREW_SHAKEN, FIRE, SHIELD_HIT, SHIELD_PIERCED
+from gm_assistant.games.beamstrike.statuses import CREW_SHAKEN, SHIELD_HIT, SHIELD_PIERCED
+from gm_assistant.games.beamstrike.turn import FIRE
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chances_of, followed
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import ABOARD
+from gm_assistant.rules.status import ABOARD, Status
 
 FACINGS = ("front", "side", "rear")
 WRECKS = ("KO1", "KO2", "Destroyed")
 OCCUPANTS = ("Rider", "Driver", "Passenger")
-SLOWING = {"Suspension": Fraction(3, 4), "Heavy suspension": Fraction(1, 2)}
+SLOWING = {Status("suspension"): Fraction(3, 4), Status("heavy-suspension"): Fraction(1, 2)}
 """Each such hit leaves this share of its speed."""
 BOUNCES, INTERCEPTED = "Does not penetrate", Result("Intercepted")
 
@@ -134,11 +135,12 @@ class Hull(NamedTuple):
     def _events(self, name: str, is_through: bool) -> Iterator[Event]:
         unit, vehicle = self.unit, self.vehicle
         marks = [SHIELD_PIERCED if is_through else SHIELD_HIT] if profile.shields(unit, vehicle) else []
-        marks = [name] if name in WRECKS else marks + [CREW_SHAKEN] * is_through
-        if name in SLOWING:
-            yield Gauged(unit.id, vehicle.id, name, unit.condition(vehicle.id).gauges.get(name, 0) + 1)
+        status = self.rules.status_named(name)
+        marks = [status] if name in WRECKS else marks + [CREW_SHAKEN] * is_through
+        if status in SLOWING:
+            yield Gauged(unit.id, vehicle.id, status, unit.condition(vehicle.id).gauges.get(status, 0) + 1)
         elif name not in (BOUNCES, *WRECKS, *OCCUPANTS):
-            marks.append(name)
+            marks.append(status)
         yield from (ModelStatusSet(unit.id, (vehicle.id,), mark) for mark in marks)
         if name in WRECKS:
             yield self._killed(unit, [vehicle])
@@ -207,7 +209,7 @@ class Barrage(Struct, frozen=True):
 
 def _repeated(result: Result, times: int) -> Result:
     """Damage to the suspension adds up, and so do hits on those aboard. Anything else counts once."""
-    if times == 1 or result.headline not in (*SLOWING, *OCCUPANTS):
+    if times == 1 or not (result.headline in OCCUPANTS or any(isinstance(each, Gauged) for each in result.events)):
         return result
     events = (
         replace(each, value=each.value + times - 1) if isinstance(each, Gauged) else each for each in result.events

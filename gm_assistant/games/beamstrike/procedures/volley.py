@@ -17,8 +17,8 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.procedures import aim
-from gm_assistant.games.beamstrike.procedures.damage import KILL, STUN, UNHARMED, Hit
-from gm_assistant.games.beamstrike.turn import GLANCED, SHIELD_HIT, STUNNED
+from gm_assistant.games.beamstrike.procedures.damage import COUNTED, GLANCE, KILL, STUN, UNHARMED, Hit
+from gm_assistant.games.beamstrike.statuses import GLANCED, SHIELD_HIT, STUNNED
 from gm_assistant.plugin.calculation import Outcome, Result, Tally
 from gm_assistant.plugin.resolvers import Node, Trial, chances_of, followed
 
@@ -74,7 +74,7 @@ class AimedFire(Struct, frozen=True):
         may_stun = any(peril.may_stun for salvo in self.salvos for peril in salvo.perils)
         marks = {
             ("Glanced", GLANCED): room,
-            (STUNNED, STUNNED): room if may_stun else {},
+            ("Stunned", STUNNED): room if may_stun else {},
             ("Shields hit", SHIELD_HIT): shielded,
         }
         others = (Tally(self.unit.id, label, open_to, mark) for (label, mark), open_to in marks.items() if open_to)
@@ -97,17 +97,15 @@ class AimedFire(Struct, frozen=True):
         return Distribution.of_chances(chances.items())
 
     def roll(self, cup: Cup) -> Outcome:
-        suffered: defaultdict[str, set[str]] = defaultdict(set)
+        suffered: defaultdict[str, set[Result]] = defaultdict(set)
         for place, result in self._results(cup):
-            suffered[self.figures[place].id].add(result.headline)
+            suffered[self.figures[place].id].add(result)
         counts: dict[str, dict[str, int]] = {tally.key: {} for tally in self.tallies}
         for tally in self.tallies:
             for model, results in suffered.items():
-                worst = next((each for each in (KILL.headline, STUNNED, GLANCED) if each in results), "")
-                was_hit = not results.isdisjoint({UNHARMED.headline, GLANCED, STUNNED}) and worst != KILL.headline
-                if model in tally.room and (
-                    was_hit if tally.mark == SHIELD_HIT else worst == (tally.mark or KILL.headline)
-                ):
+                worst = next((each for each in (KILL, STUN, GLANCE) if each in results), None)
+                was_hit = not results.isdisjoint({UNHARMED, GLANCE, STUN}) and worst != KILL
+                if model in tally.room and (was_hit if tally.status == SHIELD_HIT else worst == COUNTED[tally.status]):
                     counts[tally.key][model] = 1
         return Outcome(counts)
 

@@ -8,7 +8,7 @@ from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.games.beamstrike import profile, turn
+from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike.procedures.rolls import call_score
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import Reason
@@ -25,7 +25,7 @@ def riders(carrier: UnitState, state: BattleState) -> list[UnitState]:
 
 
 def _is_waiting(unit: UnitState) -> bool:
-    return unit.is_in_play and OFF_TABLE in unit.statuses and turn.EVACUATED not in unit.statuses
+    return unit.is_in_play and OFF_TABLE in unit.statuses and statuses.EVACUATED not in unit.statuses
 
 
 def _best_call(army: list[UnitState], state: BattleState, rules: Rulebook) -> Reason | None:
@@ -50,12 +50,12 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
         Acted(unit.id, turn.move_deed(state.moment), is_told=False),
     ]
     reason, last = "It comes if it is called with this score.", None
-    if broke := state.side_statuses.get((unit.side, turn.BROKEN)):
-        if not any(turn.RALLIED in each.statuses for each in army):
+    if broke := state.side_statuses.get((unit.side, statuses.BROKEN)):
+        if not any(statuses.RALLIED in each.statuses for each in army):
             return
         reason = "Its army is broken. It is lost unless it comes in this turn, within 8″ of a leader who rallied."
         last = state.schedule.end_of_next_turn(unit.side, broke)
-        comes += [StatusSet(each.id, turn.RALLIED) for each in (unit, *riders(unit, state))]
+        comes += [StatusSet(each.id, statuses.RALLIED) for each in (unit, *riders(unit, state))]
     score, replies = _best_call(army, state, rules), []
     if score:
         sequel = "Land it anywhere." if is_ship else "Place it within 2″ of its own edge. It moves no further."
@@ -79,20 +79,20 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
 
 def drop_ship(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """It lands, unloads and leaves in three of its side's move phases. Whoever is aboard as it leaves is evacuated."""
-    if not is_drop_ship(unit) or turn.STUNNED in unit.models_with:
+    if not is_drop_ship(unit) or statuses.STUNNED in unit.models_with:
         return
     owed, aboard = partial(each_turn, state, unit, turn.MOVES), riders(unit, state)
-    if turn.UNLOADED not in unit.statuses:
+    if statuses.UNLOADED not in unit.statuses:
         out = [Linked(each.id, ABOARD, unit.id, on=False) for each in aboard if OFF_TABLE in each.statuses]
         moved = (Acted(each.unit, turn.move_deed(state.moment), is_told=False) for each in out)
-        done = Reply("Done", (*out, *moved, StatusSet(unit.id, turn.UNLOADED)))
-        if turn.LANDED in unit.statuses:
-            yield from owed("Drop ship unloads", turn.LANDED, reason="Place its troops within 1″.", replies=(done,))
-    elif turn.IMMOBILISED not in unit.models_with:
+        done = Reply("Done", (*out, *moved, StatusSet(unit.id, statuses.UNLOADED)))
+        if statuses.LANDED in unit.statuses:
+            yield from owed("Drop ship unloads", statuses.LANDED, reason="Place its troops within 1″.", replies=(done,))
+    elif statuses.IMMOBILISED not in unit.models_with:
         safe = (
             event
             for each in aboard
-            for event in (Linked(each.id, ABOARD, unit.id, on=False), StatusSet(each.id, turn.EVACUATED))
+            for event in (Linked(each.id, ABOARD, unit.id, on=False), StatusSet(each.id, statuses.EVACUATED))
         )
         done = Reply("Done", (*safe, StatusSet(unit.id, OFF_TABLE)))
-        yield from owed("Drop ship leaves", turn.UNLOADED, reason="It may be called again.", replies=(done,))
+        yield from owed("Drop ship leaves", statuses.UNLOADED, reason="It may be called again.", replies=(done,))

@@ -7,13 +7,13 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.beamstrike import profile, turn
+from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.games.beamstrike.procedures import firing
 from gm_assistant.games.beamstrike.procedures.vehicles import SLOWING
 from gm_assistant.games.beamstrike.tracker import arrivals, consequences, model_statuses, orders, routs, squads
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
-from gm_assistant.rules.status import FLED, OFF_TABLE
+from gm_assistant.rules.status import FLED, OFF_TABLE, Status
 
 MOST_DENTS = 9
 
@@ -48,15 +48,19 @@ class BeamstrikeTracker(Tracker):
         found, known = [], unit.condition(model.id).gauges
         if profile.carries(model, "Dodge"):
             left = firing.dodges_left(unit, model)
-            found.append(Gauge(firing.DODGES, left, max(left, 2), f"Dodges: {left}"))
+            found.append(Gauge(statuses.DODGES, left, max(left, 2), f"Dodges: {left}"))
         for item in (each for each in model.items("weapon") if "one-shot" in each.entry.tags):
             left = firing.rounds_left(unit, model, item.entry)
-            found.append(Gauge(item.entry.name, left, item.count, "" if left else f"{item.entry.name} used"))
+            found.append(
+                Gauge(statuses.ROUNDS.of(item.entry.link), left, item.count, "" if left else f"{item.entry.name} used")
+            )
         return found + [
-            Gauge(name, known[name], MOST_DENTS, f"{name} hits: {known[name]}") for name in SLOWING if known.get(name)
+            Gauge(name, known[name], MOST_DENTS, f"{self.rules.label(name)} hits: {known[name]}")
+            for name in SLOWING
+            if known.get(name)
         ]
 
-    def starts_as(self, unit: Unit) -> tuple[str, ...]:
+    def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         is_away = any(model.post == REINFORCEMENT or "drop-ship" in model.profile.tags for model in unit.models)
         return (OFF_TABLE,) * is_away
 
@@ -65,9 +69,9 @@ class BeamstrikeTracker(Tracker):
 
     def words(self, unit: UnitState, state: BattleState) -> list[str]:
         fallen = [model for model in firing.able(unit, state) if unit.is_slain(model)]
-        waiting = sum(turn.PATIENT in condition.statuses for condition in unit.conditions.values())
+        waiting = sum(statuses.PATIENT in condition.statuses for condition in unit.conditions.values())
         extras = {
-            f"{len(fallen)} may still fire": fallen and not unit.did(turn.FIRED, state.moment),
+            f"{len(fallen)} may still fire": fallen and not unit.did(statuses.FIRED, state.moment),
             f"{waiting} awaiting a medic": waiting,
         }
         return super().words(unit, state) + [words for words, applies in extras.items() if applies]

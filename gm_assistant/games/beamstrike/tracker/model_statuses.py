@@ -9,7 +9,7 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile, turn
+from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.entry import Throw
 from gm_assistant.rules.rulebook import Rulebook
@@ -19,15 +19,15 @@ MOST_PATIENTS = 8
 
 def after_the_fire(since: Moment, state: BattleState) -> Moment:
     """The morale phase that follows a fire phase. What happens in any other phase is settled in it."""
-    return state.schedule.after(since) if since.phase == turn.FIRING.name else since
+    return state.schedule.after(since) if since.phase == turn.FIRING else since
 
 
 def next_fire(after: Moment, state: BattleState) -> Moment:
-    return min(state.schedule.stage(side, turn.FIRING.name).next_after(after) for side in state.battle.sides)
+    return min(state.schedule.stage(side, turn.FIRING).next_after(after) for side in state.battle.sides)
 
 
 def next_move(side: str, after: Moment, state: BattleState) -> Moment:
-    return min(state.schedule.stage(side, phase.name).next_after(after) for phase in turn.MOVES)
+    return min(state.schedule.stage(side, phase).next_after(after) for phase in turn.MOVES)
 
 
 def medics(side: str, state: BattleState) -> list[tuple[UnitState, Model]]:
@@ -42,28 +42,28 @@ def _d6(name: str, rule: str, key: str, rules: Rulebook) -> TargetNumber:
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for model in unit.unit.models:
         marks = unit.condition(model.id).statuses
-        if turn.PATIENT in marks:
+        if statuses.PATIENT in marks:
             yield from _treatment(unit, model, state, rules)
         if not marks or unit.is_slain(model):
             continue
-        if turn.STUNNED in marks:
+        if statuses.STUNNED in marks:
             yield from _stun(unit, model, state, rules)
-        if turn.FAULTY in marks:
+        if statuses.FAULTY in marks:
             yield from _malfunction(unit, model, state, rules)
-        if turn.JOLTED in marks:
+        if statuses.JOLTED in marks:
             yield _fault(unit, model, rules)
-        if marks.keys() & {turn.SHIELD_HIT, turn.SHIELD_PIERCED} and profile.shields(unit, model):
+        if marks.keys() & {statuses.SHIELD_HIT, statuses.SHIELD_PIERCED} and profile.shields(unit, model):
             yield _overload(unit, model, state, rules)
-        if turn.SHIELD_FAILED in marks:
+        if statuses.SHIELD_FAILED in marks:
             yield _failed_shield(unit, model)
 
 
 def _fault(unit: UnitState, model: Model, rules: Rulebook) -> Reminder:
     when, settled = (
-        unit.condition(model.id).statuses[turn.JOLTED],
-        ModelStatusSet(unit.id, (model.id,), turn.JOLTED, on=False),
+        unit.condition(model.id).statuses[statuses.JOLTED],
+        ModelStatusSet(unit.id, (model.id,), statuses.JOLTED, on=False),
     )
-    faulty = ModelStatusSet(unit.id, (model.id,), turn.FAULTY, since=when)
+    faulty = ModelStatusSet(unit.id, (model.id,), statuses.FAULTY, since=when)
     replies = Reply("It malfunctions", (settled, faulty)), Reply("It is sound", (settled,))
     test = _d6("Malfunction", "Malfunctions", "begins_on", rules)
     reason = "It took a glancing hit, and goes wrong on this score."
@@ -79,15 +79,15 @@ def _stun(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) ->
         *(("Vehicle damage", "stun_ends_on") if is_vehicle else ("Glancing hits and stuns", "recovers_on")),
         rules,
     )
-    replies = Reply(PASSED, (ModelStatusSet(unit.id, (model.id,), turn.STUNNED, on=False),)), Reply(FAILED)
+    replies = Reply(PASSED, (ModelStatusSet(unit.id, (model.id,), statuses.STUNNED, on=False),)), Reply(FAILED)
     phases = turn.MOVES if is_vehicle else turn.FIRST_MOVE
     return each_turn(
-        state, unit, phases, "Recovery", turn.STUNNED, model.id, reason="It is stunned.", replies=replies, test=test
+        state, unit, phases, "Recovery", statuses.STUNNED, model.id, reason="It is stunned.", replies=replies, test=test
     )
 
 
 def _treatment(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    done = ModelStatusSet(unit.id, (model.id,), turn.PATIENT, on=False)
+    done = ModelStatusSet(unit.id, (model.id,), statuses.PATIENT, on=False)
     replies = Reply(PASSED, (Restored(unit.id, model.id),)), Reply(FAILED, (done,), "It is dead.")
     test, reason = _d6("Medical aid", "Medics", "heals_on", rules), "The medic spends this move with it."
     return each_turn(
@@ -95,7 +95,7 @@ def _treatment(unit: UnitState, model: Model, state: BattleState, rules: Ruleboo
         unit,
         turn.MOVES,
         test.name,
-        turn.PATIENT,
+        statuses.PATIENT,
         model.id,
         reason=reason,
         replies=replies,
@@ -111,22 +111,22 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
     Those killed by a first shot, in close combat or hand to hand were removed at once.
     """
     now = state.moment
-    if now.phase not in (turn.FIRING.name, turn.MORALE.name):
+    if now.phase not in (turn.FIRING, turn.MORALE):
         return
     when, busy, choices = after_the_fire(now, state), 0, dict[str, Event]()
     fire = state.schedule.before(when)
     for unit in state.units_of(side):
         for model in (each for each in unit.unit.models if each.profile.kind == "troop" and unit.is_slain(each)):
             marks, hit = unit.condition(model.id).statuses, unit.condition(model.id).injuries[-1]
-            if turn.PATIENT in marks:
-                busy += marks[turn.PATIENT] != when
+            if statuses.PATIENT in marks:
+                busy += marks[statuses.PATIENT] != when
             elif hit.cause == turn.FIRE and hit.when in (fire, when):
-                choices[unit.subject(model.id)] = ModelStatusSet(unit.id, (model.id,), turn.PATIENT)
+                choices[unit.subject(model.id)] = ModelStatusSet(unit.id, (model.id,), statuses.PATIENT)
     replies = tuple(Reply(name, (event,)) for name, event in choices.items())[:MOST_PATIENTS]
 
     def can_go(unit: UnitState, medic: Model) -> bool:
-        glance = state.durations.get(Holder(unit.id, medic.id, turn.GLANCED))
-        return turn.STUNNED not in unit.statuses_of(medic) and not (
+        glance = state.durations.get(Holder(unit.id, medic.id, statuses.GLANCED))
+        return statuses.STUNNED not in unit.statuses_of(medic) and not (
             glance and glance.until > next_move(side, now, state)
         )
 
@@ -139,14 +139,16 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
 def _overload(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
     marks, names = (
         unit.condition(model.id).statuses,
-        list(dict.fromkeys(each.name for each in profile.shields(unit, model))),
+        list({each.link: each for each in profile.shields(unit, model)}.values()),
     )
-    struck = {mark: since for mark, since in marks.items() if mark in (turn.SHIELD_HIT, turn.SHIELD_PIERCED)}
-    when, glance = max(struck.values()), state.durations.get(Holder(unit.id, model.id, turn.GLANCED))
-    is_pierced = turn.SHIELD_PIERCED in marks or (glance and glance.since <= when < glance.until)
+    struck = {mark: since for mark, since in marks.items() if mark in (statuses.SHIELD_HIT, statuses.SHIELD_PIERCED)}
+    when, glance = max(struck.values()), state.durations.get(Holder(unit.id, model.id, statuses.GLANCED))
+    is_pierced = statuses.SHIELD_PIERCED in marks or (glance and glance.since <= when < glance.until)
     settled = tuple(ModelStatusSet(unit.id, (model.id,), mark, on=False) for mark in struck)
-    failure = ModelStatusSet(unit.id, (model.id,), turn.SHIELD_FAILED if names[1:] else f"{names[0]} down")
-    shield = "active shield" if names[1:] else names[0].lower()
+    failure = ModelStatusSet(
+        unit.id, (model.id,), statuses.SHIELD_FAILED if names[1:] else statuses.SHIELD_DOWN.of(names[0].link)
+    )
+    shield = "active shield" if names[1:] else names[0].name.lower()
     return Reminder(
         f"shield/{model.id}",
         after_the_fire(when, state),
@@ -161,10 +163,13 @@ def _overload(unit: UnitState, model: Model, state: BattleState, rules: Rulebook
 
 
 def _failed_shield(unit: UnitState, model: Model) -> Reminder:
-    when = unit.condition(model.id).statuses[turn.SHIELD_FAILED]
-    settled = ModelStatusSet(unit.id, (model.id,), turn.SHIELD_FAILED, on=False)
-    names = dict.fromkeys(each.name for each in profile.shields(unit, model))
-    replies = tuple(Reply(name, (settled, ModelStatusSet(unit.id, (model.id,), f"{name} down"))) for name in names)
+    when = unit.condition(model.id).statuses[statuses.SHIELD_FAILED]
+    settled = ModelStatusSet(unit.id, (model.id,), statuses.SHIELD_FAILED, on=False)
+    names = {each.link: each for each in profile.shields(unit, model)}.values()
+    replies = tuple(
+        Reply(each.name, (settled, ModelStatusSet(unit.id, (model.id,), statuses.SHIELD_DOWN.of(each.link))))
+        for each in names
+    )
     topic, reason = f"failed shield/{model.id}", "Which one was on? It may switch to another."
     return Reminder(topic, when, "Failed shield", unit.id, model.id, reason, replies or (DONE,), if_waived=(settled,))
 
@@ -173,7 +178,7 @@ def _malfunction(unit: UnitState, model: Model, state: BattleState, rules: Ruleb
     firing, moving, recovering = rules["rule:Malfunctions"].rolls[:3]
     effects: dict[str, tuple[Event, ...]] = {
         "Shuts down": (Wounded(unit.id, {model.id: 1}, (model.id,), turn.MISHAP),),
-        "Back to normal": (ModelStatusSet(unit.id, (model.id,), turn.FAULTY, on=False),),
+        "Back to normal": (ModelStatusSet(unit.id, (model.id,), statuses.FAULTY, on=False),),
     }
 
     def replies(throw: Throw) -> tuple[Reply, ...]:
@@ -194,7 +199,7 @@ def _malfunction(unit: UnitState, model: Model, state: BattleState, rules: Ruleb
             unit,
             phases,
             title,
-            turn.FAULTY,
+            statuses.FAULTY,
             model.id,
             sides=sides,
             reason=f"It is malfunctioning. {throw.name}",

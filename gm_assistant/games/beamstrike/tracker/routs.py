@@ -8,7 +8,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.games.beamstrike import morale, profile, turn
+from gm_assistant.games.beamstrike import morale, profile, statuses, turn
 from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire, next_fire
 from gm_assistant.plugin.tracker import Meter
 from gm_assistant.rules.reasons import modifier
@@ -19,8 +19,8 @@ from gm_assistant.wording import counted, listed
 def meter(side: str, state: BattleState, rules: Rulebook) -> Meter:
     now = morale.of_army(side, state, rules)
     spirit, danger = "shaken" if now.is_shaken else f"shaken at {now.shaken_at}", now.shaken_at
-    if state.side_has(side, turn.BROKEN):
-        rallied = sum(unit.is_on_table and turn.RALLIED in unit.statuses for unit in state.units_of(side))
+    if state.side_has(side, statuses.BROKEN):
+        rallied = sum(unit.is_on_table and statuses.RALLIED in unit.statuses for unit in state.units_of(side))
         spirit, danger = "broken" + f", {counted(rallied, 'unit')} rallied" * bool(rallied), max(danger, now.left)
     return Meter(f"Morale {now.left} of {now.start} · {spirit}", now.left, max(now.start, now.left), danger)
 
@@ -29,13 +29,13 @@ def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Remind
     yield from _strikes(side, state)
     present = [unit for unit in state.units_of(side) if unit.is_on_table]
     mortal = [unit for unit in present if not all(morale.ignores_it(model, rules) for model in unit.standing)]
-    if broke := state.side_statuses.get((side, turn.BROKEN)):
+    if broke := state.side_statuses.get((side, statuses.BROKEN)):
         for unit in present if mortal else ():
             yield from _rallies(unit, broke)
-        if fleeing := listed(unit.name for unit in mortal if turn.RALLIED not in unit.statuses):
+        if fleeing := listed(unit.name for unit in mortal if statuses.RALLIED not in unit.statuses):
             title = f"{state.battle.army(side).name} must retreat"
             reason = f"These make a full move toward their own edge, in this move or the second: {fleeing}."
-            for when in occasions([state.schedule.stage(side, turn.FIRST_MOVE.name)], broke, state.moment):
+            for when in occasions([state.schedule.stage(side, turn.FIRST_MOVE)], broke, state.moment):
                 yield Reminder(f"retreat/{side}", when, title, reason=reason, until=when)
     elif mortal and (now := morale.of_army(side, state, rules)).is_shaken:
         yield from _shaken(side, now, state, rules)
@@ -48,19 +48,21 @@ def _shaken(side: str, now: morale.Morale, state: BattleState, rules: Rulebook) 
         yield Reminder(f"shaken/{side}", when, f"{name} is shaken", reason=reason, until=when)
     score = modifier(rules["rule:Morale"], "breaks_on", "High breaks")
     test = TargetNumber.on_dice("Break test", "2D6", score)
-    replies = Reply("It breaks", (SideSet(side, turn.BROKEN),)), Reply("It holds")
+    replies = Reply("It breaks", (SideSet(side, statuses.BROKEN),)), Reply("It holds")
     reason = f"It has {now.left} of {now.start} morale points. Roll after close combat: it breaks on this score."
     since = schedule.before(now.since) or SET_UP
-    for when in occasions([schedule.stage(side, turn.CLOSE_COMBAT.name)], since, state.moment):
+    for when in occasions([schedule.stage(side, turn.CLOSE_COMBAT)], since, state.moment):
         yield Reminder(f"break/{side}", when, f"Break test for {name}", reason=reason, replies=replies, test=test)
 
 
 def _rallies(unit: UnitState, broke: Moment) -> Iterator[Reminder]:
     """A unit that joins a rally later makes none of its own."""
-    if unit.statuses.get(turn.RALLIED, broke).player_turn != broke.player_turn:
+    if unit.statuses.get(statuses.RALLIED, broke).player_turn != broke.player_turn:
         return
     sequel = "That many troops within 8″ stay with it. Split units where need be, so that only they are Rallied."
-    replies = tuple(Reply(str(each.start), (StatusSet(unit.id, turn.RALLIED),), sequel, each) for each in totals("D6"))
+    replies = tuple(
+        Reply(str(each.start), (StatusSet(unit.id, statuses.RALLIED),), sequel, each) for each in totals("D6")
+    )
     for model in unit.standing:
         if dice := profile.leads(model) + profile.is_hero(model):
             topic, reason = f"rally/{model.id}", "How many troops stay?"
@@ -69,7 +71,7 @@ def _rallies(unit: UnitState, broke: Moment) -> Iterator[Reminder]:
 
 def _strikes(side: str, state: BattleState) -> Iterator[Reminder]:
     for holder, duration in state.durations.items():
-        is_early = holder.name == turn.SPENT and any(duration.since.phase == phase.name for phase in turn.MOVES)
+        is_early = holder.status == statuses.SPENT and duration.since.phase in turn.MOVES
         if is_early and state.units[holder.unit].side == side:
             when, title = next_fire(duration.since, state), f"Fire support for {state.battle.army(side).name}"
             reason = "Any strike that was granted in the move phase lands now."

@@ -1,8 +1,7 @@
 import pytest
 
 from gm_assistant.battle.events import ModelStatusSet
-from gm_assistant.games.beamstrike import turn
-from tests.battles import actors, due, go_to, lose, mark, now, order, owed, phases_owing, reply, roll, words
+from tests.battles import actors, as_status, due, go_to, lose, mark, now, order, owed, phases_owing, reply, roll, words
 from tests.support import apply, unit_named
 
 
@@ -26,10 +25,10 @@ def test_a_glancing_hit_lasts_through_the_next_fire_phase(session, phase, ends):
     go_to(session, 1, "A", phase)
     order(session, "Lone", "One glanced")
 
-    assert gone_by(session, "Lone", turn.GLANCED) == f"Turn 1 · {ends}"
+    assert gone_by(session, "Lone", "Glancing hit") == f"Turn 1 · {ends}"
 
 
-@pytest.mark.parametrize("marker", [turn.GLANCED, turn.STUNNED])
+@pytest.mark.parametrize("marker", ["Glancing hit", "Stunned"])
 def test_a_figure_shoots_back_when_first_hit_but_not_when_hit_again(session, marker):
     mark(session, "Lone", marker)
     assert "Lone" in actors(session)
@@ -41,12 +40,12 @@ def test_a_figure_shoots_back_when_first_hit_but_not_when_hit_again(session, mar
     mark(session, "Lone", marker)
     assert actors(session) == ["Foes"]
     assert gone_by(session, "Lone", marker) == (
-        "Turn 2 · A · Morale" if marker == turn.GLANCED else "Turn 4 · B · Morale"
+        "Turn 2 · A · Morale" if marker == "Glancing hit" else "Turn 4 · B · Morale"
     )
 
 
 def test_a_stun_lasts_three_turns_with_one_try_in_each(session):
-    mark(session, "Lone", turn.STUNNED)
+    mark(session, "Lone", "Stunned")
 
     assert phases_owing(session, "Recovery", 4) == [f"Turn {each} · A · First move" for each in (2, 3, 4)]
     assert (words(session, "Lone"), due(session)) == ([], [])
@@ -55,8 +54,8 @@ def test_a_stun_lasts_three_turns_with_one_try_in_each(session):
 @pytest.mark.parametrize(("profile", "score"), [("Regular LA", 6), ("Light tank", 5)])
 def test_a_stun_ends_on_its_score(squad, fight, profile, score):
     session = fight([squad("Lone", 1, profile=profile)])
-    mark(session, "Lone", turn.STUNNED)
-    for when, face, left in ((2, score - 1, [turn.STUNNED]), (3, score, [])):
+    mark(session, "Lone", "Stunned")
+    for when, face, left in ((2, score - 1, ["Stunned"]), (3, score, [])):
         go_to(session, when, "A", "First move")
         roll(session, face)
         assert words(session, "Lone") == left
@@ -64,7 +63,7 @@ def test_a_stun_ends_on_its_score(squad, fight, profile, score):
 
 def test_a_vehicle_stays_stunned_and_tries_in_each_of_its_move_phases(squad, fight):
     session = fight([squad("Tank", 1, profile="Light tank")])
-    mark(session, "Tank", turn.STUNNED)
+    mark(session, "Tank", "Stunned")
     go_to(session, 9, "A", "First move")
 
     assert phases_owing(session, "Recovery", 9) == ["Turn 9 · A · First move", "Turn 9 · A · Second move"]
@@ -76,17 +75,17 @@ def robot(squad, fight):
     session = fight([squad("Robot", 1, profile="Security robot"), *others, squad("Line", 9)])
     session.next_phase()
     for name in ("Robot", "Android", "Droid"):
-        mark(session, name, turn.GLANCED)
+        mark(session, name, "Glancing hit")
     return session
 
 
 def test_each_glancing_hit_may_make_a_robot_malfunction(robot):
     assert due(robot) == ["Malfunction: Robot"]
     roll(robot, 4)
-    assert (due(robot), words(robot, "Robot")) == ([], [turn.GLANCED])
+    assert (due(robot), words(robot, "Robot")) == ([], ["Glancing hit"])
 
     go_to(robot, 1, "B", "Fire")
-    mark(robot, "Robot", turn.GLANCED)
+    mark(robot, "Robot", "Glancing hit")
     robot.next_phase()
     roll(robot, 5)
     assert due(robot) == ["Wild fire: Robot"]
@@ -111,7 +110,10 @@ def test_a_faulty_robot_stays_so_shuts_down_or_recovers(robot, face, is_faulty, 
     go_to(robot, 1, "A", "Close combat")
     roll(robot, face, title="Self-repair")
 
-    assert (turn.FAULTY in words(robot, "Robot"), robot.game.tracker.meter("A", robot.state).value) == (is_faulty, left)
+    assert ("Malfunctioning" in words(robot, "Robot"), robot.game.tracker.meter("A", robot.state).value) == (
+        is_faulty,
+        left,
+    )
 
 
 @pytest.mark.parametrize(("glanced", "face", "fails"), [(0, 5, False), (0, 6, True), (1, 2, False), (1, 3, True)])
@@ -133,7 +135,7 @@ def test_the_occupants_of_a_wreck_are_hit_and_get_out(squad, fight, wreck, damag
     order(session, "Line", "Van", "Boards")
     session.next_phase()
     van = unit_named(session, "Van")
-    session.record("wreck", ModelStatusSet(van.id, (van.standing[0].id,), wreck))
+    session.record("wreck", ModelStatusSet(van.id, (van.standing[0].id,), as_status(wreck)))
     lose(session, "Van")
     assert f"a {damage} hit" in owed(session, "Occupants: Line").reason
 

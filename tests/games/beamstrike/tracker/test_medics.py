@@ -62,7 +62,7 @@ def test_those_who_are_removed_at_once_are_past_help(session, phase, cause):
     assert phases_owing(session, "Patient", 1) == []
 
 
-@pytest.mark.parametrize("marker", [turn.GLANCED, turn.STUNNED])
+@pytest.mark.parametrize("marker", ["Glancing hit", "Stunned"])
 def test_a_medic_who_cannot_move_takes_no_patient(session, marker):
     session.next_phase()
     lose(session, "Line")

@@ -2,7 +2,6 @@ from fractions import Fraction
 
 import pytest
 
-from gm_assistant.games.beamstrike import turn
 from tests.battles import due, go_to, lose, mark, order, owed, phases_owing, reply, roll, words
 from tests.support import every_roll
 
@@ -56,7 +55,7 @@ def test_the_dead_count_when_the_fire_phase_is_over(squad, fight):
 
 def test_a_vehicle_counts_until_it_is_knocked_out_and_those_who_flee_are_lost(squad, fight):
     session = fight([squad("Tank", 1, profile="Light tank"), squad("Line", 2), squad("Rest", 9)])
-    mark(session, "Tank", turn.IMMOBILISED)
+    mark(session, "Tank", "Immobilised")
     order(session, "Line", "Fled")
     assert gauge(session).startswith("Morale 12 of 14")
 
@@ -110,12 +109,12 @@ def test_leaders_and_heroes_rally_troops_and_the_rest_retreat(shaken):
 
     roll(shaken, 1)
     roll(shaken, 2, 5)
-    assert (gauge(shaken), words(shaken, "Hero")) == ("Morale 9 of 18 · broken, 2 units rallied", [turn.RALLIED])
+    assert (gauge(shaken), words(shaken, "Hero")) == ("Morale 9 of 18 · broken, 2 units rallied", ["Rallied"])
 
     go_to(shaken, 3, "A", "First move")
     assert (due(shaken), owed(shaken).reason.endswith(": Line.")) == (["A must retreat"], True)
 
-    order(shaken, "Line", turn.RALLIED)
+    order(shaken, "Line", "Rallied")
     assert (phases_owing(shaken, "", 3), due(shaken)) == ([], [])
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gm_assistant.battle.events import ModelStatusSet
-from gm_assistant.games.beamstrike import turn
+from gm_assistant.games.beamstrike.statuses import KO1
 from tests.battles import actors, due, go_to, lose, mark, order, owed, phases_owing, reply, roll, words
 from tests.support import unit_named
 
@@ -75,7 +75,7 @@ def test_a_leader_who_joins_a_rally_makes_none(squad, fight, staff):
     go_to(session, 2, "A", "First move")
     roll(session, 4)
 
-    assert (turn.RALLIED in words(session, "Late"), due(session)) == (True, [])
+    assert ("Rallied" in words(session, "Late"), due(session)) == (True, [])
 
 
 @pytest.fixture
@@ -105,12 +105,12 @@ def test_those_who_board_it_are_evacuated_and_not_lost(landed):
     go_to(landed, 2, "A", "First move")
     reply(landed, "Done", "Drop ship leaves")
 
-    assert (words(landed, "Staff"), gauge(landed)[:13]) == ([turn.EVACUATED, "Off table"], "Morale 8 of 4")
+    assert (words(landed, "Staff"), gauge(landed)[:13]) == (["Evacuated", "Off table"], "Morale 8 of 4")
     assert phases_owing(landed, "", 2) == []
 
 
 def test_a_stunned_ship_does_not_unload(landed):
-    mark(landed, "Ship", turn.STUNNED)
+    mark(landed, "Ship", "Stunned")
     go_to(landed, 1, "A", "Second move")
     assert due(landed) == ["Recovery: Ship"]
 
@@ -118,7 +118,7 @@ def test_a_stunned_ship_does_not_unload(landed):
 def test_the_troops_in_a_wrecked_ship_are_hit_and_come_out(landed):
     landed.next_phase()
     ship = unit_named(landed, "Ship")
-    landed.record("wreck", ModelStatusSet(ship.id, (ship.standing[0].id,), "KO1"))
+    landed.record("wreck", ModelStatusSet(ship.id, (ship.standing[0].id,), KO1))
     lose(landed, "Ship")
     go_to(landed, 1, "A", "Second move")
     assert (due(landed), gauge(landed)[:13]) == (["Occupants: Late"], "Morale 4 of 4")

@@ -1,6 +1,5 @@
 import pytest
 
-from gm_assistant.games.beamstrike import turn
 from tests.battles import actors, due, go_to, lose, mark, now, order, owed, phases_owing, reply, roll, set_status, words
 from tests.support import apply, unit_named
 
@@ -18,7 +17,7 @@ def shoot(session, firer, target, *counts):
 def test_each_of_three_players_has_five_phases(squad, fight):
     session, seen = fight([squad("One")], [squad("Two")], [squad("Three")]), []
     while session.state.moment.turn == 1:
-        seen += [(session.state.moment.side, session.state.moment.phase)] * bool(session.state.moment.side)
+        seen += [(session.state.moment.side, session.state.phase.name)] * bool(session.state.moment.side)
         session.next_phase()
 
     phases = "First move", "Fire", "Morale", "Second move", "Close combat"
@@ -47,40 +46,40 @@ def test_the_killed_shoot_back_until_the_phase_ends(session):
 
 
 def test_the_victims_of_a_first_shot_cannot_reply(session):
-    set_status(session, "Foes", turn.CONCEALED)
+    set_status(session, "Foes", "Concealed")
     go_to(session, 1, "A", "Fire")
     assert (due(session), actors(session)[:2]) == (["First shots"], ["Foes", "Line"])
 
     shoot(session, "Foes", "Line", 1, 1)
     assert (due(session), {"Line", "Foes"} & set(actors(session))) == ([], set())
-    assert turn.CONCEALED not in words(session, "Foes")
+    assert "Concealed" not in words(session, "Foes")
 
 
 def test_first_shots_go_by_the_phasing_player_and_then_by_training(squad, fight):
     foes = [squad("Green", 1, "Laser rifle"), squad("Crack", 1, "Laser rifle", profile="Elite LA"), squad("Unarmed")]
     session = fight([squad("Line", 1, "Laser rifle")], foes)
     for name in ("Line", "Green", "Crack", "Unarmed"):
-        set_status(session, name, turn.CONCEALED)
+        set_status(session, name, "Concealed")
     session.next_phase()
 
     assert owed(session).reason.endswith("Line, Crack and Green.")
 
 
 def test_a_unit_that_holds_its_fire_for_a_fire_phase_is_concealed_again(session):
-    set_status(session, "Line", turn.CONCEALED)
+    set_status(session, "Line", "Concealed")
     for side in "AB":
         go_to(session, 1, side, "Fire")
         order(session, "Line", "Fired")
 
     assert phases_owing(session, "Concealed again", 2) == ["Turn 2 · A · Morale"]
     reply(session, "Concealed")
-    assert (words(session, "Line"), due(session)) == ([turn.CONCEALED], [])
+    assert (words(session, "Line"), due(session)) == (["Concealed"], [])
 
 
 def test_moving_ends_concealment_deployment_and_cover(session):
-    for status in (turn.CONCEALED, turn.DEPLOYED, "In soft cover", "In hard cover"):
+    for status in ("Concealed", "Deployed", "In soft cover", "In hard cover"):
         set_status(session, "Line", status)
-    assert words(session, "Line") == [turn.CONCEALED, turn.DEPLOYED, "In hard cover"]
+    assert words(session, "Line") == ["Concealed", "Deployed", "In hard cover"]
 
     order(session, "Line", "Moved")
     assert words(session, "Line") == ["Moved"]
@@ -90,27 +89,27 @@ def test_a_vehicle_needs_hard_cover_to_be_concealed(session):
     for name in ("Line", "Van"):
         order(session, name, "In soft cover")
 
-    assert (order(session, "Line", turn.CONCEALED), "hard cover" in order(session, "Van", turn.CONCEALED)) == ("", True)
+    assert (order(session, "Line", "Concealed"), "hard cover" in order(session, "Van", "Concealed")) == ("", True)
 
 
-@pytest.mark.parametrize(("face", "status"), [(3, turn.EXPOSED), (4, turn.CONCEALED)])
+@pytest.mark.parametrize(("face", "status"), [(3, "Exposed"), (4, "Concealed")])
 def test_a_deployed_veteran_sniper_is_exposed_on_1_to_3(squad, fight, face, status):
     session = fight([squad("Vladd", 1, "Sniper", "Sniper laser", profile="Veteran FI")])
-    for each in (turn.DEPLOYED, turn.CONCEALED):
+    for each in ("Deployed", "Concealed"):
         set_status(session, "Vladd", each)
     session.next_phase()
     shoot(session, "Vladd", "Foes", 0)
     roll(session, face, title="Staying concealed")
 
-    assert words(session, "Vladd") == [turn.DEPLOYED, status, "Fired"]
+    assert words(session, "Vladd") == ["Deployed", status, "Fired"]
 
 
 def test_an_action_takes_the_place_of_a_move(session):
     go_to(session, 1, "A", "Second move")
-    assert order(session, "Line", turn.DEPLOYED) == ""
+    assert order(session, "Line", "Deployed") == ""
     assert actors(session) == ["Van"]
     assert "whole move phase" in order(session, "Line", "Moved again")
-    assert "whole move phase" in order(session, "Line", turn.DEPLOYED)
+    assert "whole move phase" in order(session, "Line", "Deployed")
 
 
 def test_a_vehicle_cannot_both_move_and_load(session):
@@ -121,14 +120,14 @@ def test_a_vehicle_cannot_both_move_and_load(session):
 
 
 def test_a_stunned_vehicle_takes_nobody_aboard(session):
-    mark(session, "Van", turn.STUNNED)
+    mark(session, "Van", "Stunned")
     assert "stunned" in order(session, "Line", "Van", "Boards")
 
 
 def test_an_aircraft_neither_loads_as_it_lands_nor_moves_until_it_takes_off(squad, fight):
     session = fight([squad("Line", 2), squad("Copter", 1, profile="Transport jetcopter")])
     go_to(session, 2, "A", "First move")
-    order(session, "Copter", turn.LANDED)
+    order(session, "Copter", "Landed")
     assert "stay still" in order(session, "Line", "Copter", "Boards")
 
     go_to(session, 2, "A", "Second move")

@@ -1,6 +1,5 @@
 import pytest
 
-from gm_assistant.games.beamstrike import turn
 from tests.battles import due, go_to, lose, order, phases_owing, roll, words
 from tests.support import apply, unit_named
 
@@ -8,7 +7,7 @@ from tests.support import apply, unit_named
 @pytest.fixture
 def session(squad, fight):
     session = fight([squad("Gun", 1, "Machine gun", led_by=["Leadership"])])
-    order(session, "Gun", turn.DEPLOYED)
+    order(session, "Gun", "Deployed")
     session.next_phase()
     return session
 
@@ -37,7 +36,7 @@ def test_a_squad_tests_once_after_the_fire_even_if_it_was_missed(session):
 
 
 def test_it_tries_to_shake_it_off_in_every_later_fire_phase(pinned):
-    assert words(pinned, "Foes") == [turn.SUPPRESSED, "Kept down by Gun"]
+    assert words(pinned, "Foes") == ["Suppressed", "Kept down by Gun"]
     assert phases_owing(pinned, "Shaking off", 2) == ["Turn 1 · B · Fire", "Turn 2 · A · Fire", "Turn 2 · B · Fire"]
 
     roll(pinned, 5)

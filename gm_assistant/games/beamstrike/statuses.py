@@ -1,0 +1,43 @@
+"""The statuses that the code names. Their labels and effects are in the pack's statuses.toml."""
+
+from gm_assistant.rules.status import Status
+
+MOVED = Status("moved")
+FIRED = Status("fired")
+MOVED_AGAIN = Status("moved-again")
+BROKEN = Status("broken")
+CONCEALED = Status("concealed")
+DEPLOYED = Status("deployed")
+SUPPRESSED = Status("suppressed")
+RALLIED = Status("rallied")
+AMBUSHED = Status("taken-by-surprise")
+HULL_DOWN = Status("hull-down")
+LANDED = Status("landed")
+UNLOADED = Status("unloaded")
+EXPOSED = Status("exposed")
+EVACUATED = Status("evacuated")
+HELD_BY = Status("held-by")
+UNDER_FIRE = Status("under-suppressing-fire-from")
+SUPPRESSED_BY = Status("kept-down-by")
+GLANCED = Status("glancing-hit")
+STUNNED = Status("stunned")
+PATIENT = Status("awaiting-a-medic")
+JOLTED = Status("may-malfunction")
+FAULTY = Status("malfunctioning")
+SPENT = Status("spent")
+SHIELD_HIT = Status("shield-hit")
+SHIELD_PIERCED = Status("shield-pierced")
+SHIELD_FAILED = Status("a-shield-failed")
+SHIELD_DOWN = Status("shield-down")
+CREW_SHAKEN = Status("crew-shaken")
+IMMOBILISED = Status("immobilised")
+WEAPONS_OUT = Status("weapons-out")
+DODGES = Status("dodges")
+ROUNDS = Status("rounds-left")
+
+IN_COVER = (Status("in-soft-cover"), Status("in-hard-cover"), Status("in-reinforced-cover"))
+WRECKS = KO1, KO2, DESTROYED = Status("ko1"), Status("ko2"), Status("destroyed")
+SUSPENSION = (Status("suspension"), Status("heavy-suspension"))
+"""Gauges, each of which counts hits."""
+HINDRANCES = (GLANCED, STUNNED, WEAPONS_OUT, FAULTY)
+"""Each stops a figure from firing."""

@@ -1,0 +1,83 @@
+"""The terms in which Beamstrike's special rules are written. docs/beamstrike-pack.md lists them."""
+
+from gm_assistant.games.beamstrike.kinds import GROUNDS
+from gm_assistant.rules.vocabulary import Vocabulary
+
+VOCABULARY = Vocabulary()
+amount, action, hazard, fact = VOCABULARY.amount, VOCABULARY.action, VOCABULARY.hazard, VOCABULARY.fact
+OWN = ("skill", "trait", "accessory")
+
+HIT = amount("hit", "its rolls to hit", (*OWN, "weapon"))
+GRENADE = amount("grenade", "its rolls to hit with a thrown grenade, or a hero's with an indirect weapon", OWN)
+SHOTS = amount("extra_shots", "its shots in a fire phase")
+TARGETERS = amount("targeters", "the number of its weapons that have a targeter")
+BLAST = amount("blast_roll", "the roll for its blasts to reach figures in cover")
+DAMAGE_DEALT = amount("damage_dealt", "its damage rolls against figures", ("weapon",))
+SIZE = amount("target", "its size as a target", ("troop", "robot", "emplacement", "vehicle", "asset", "armour", *OWN))
+ENEMY_HIT = amount("enemy_hit", "rolls to hit it", (*OWN, "shield"))
+DODGES = amount("uses", "its dodges in a battle", OWN)
+COVER = amount("cover", "the depth of its cover")
+ARMOUR = amount("armour", "its armour on the damage chart, from 0 for UA to 4 for AD")
+DAMAGE_TAKEN = amount("damage_taken", "damage rolls against it", OWN)
+KILL_SAVE = amount("kill_save", "a D6 score that turns a kill into a glancing hit")
+SAVE = amount("save", "a D6 score that makes a hit one step milder, or saves it in melee")
+MELEE = amount("melee", "its rolls in melee", (*OWN, "melee"))
+MELEE_DICE = amount("melee_dice", "the dice of which it keeps the best in melee")
+TROOP_ROLL = amount("troop_roll", "the score that it needs on a troop roll")
+TRIES = amount("tries", "its tries at acting in close combat")
+SUPPRESSION_TEST = amount("suppression", "its suppression tests", ("armour",))
+DEMOLITION = amount("demolition", "its rolls to demolish")
+MORALE = amount("morale", "its worth in morale points")
+MOVE, JUMP = amount("move", "its move"), amount("jump", "its jump")
+ACCIDENT = amount("accident", "the score on which it lands badly")
+HULL, CAPACITY = amount("hull", "its hull class"), amount("capacity", "its room for passengers")
+FACINGS = {key: amount(key, f"its {key} armour") for key in ("front", "side", "rear")}
+RATES = {key: amount(key, f"its move on {title.lower()} terrain") for key, title in GROUNDS.items()}
+
+ON_A_HIT = VOCABULARY.occasion("hit-and-survives", "on a figure that it shoots and does not kill")
+
+SHOOTING, MOVING = action("shooting", "shooting"), action("moving", "moving")
+ATTACKING, DEFENDING = action("attacking", "attacking in melee"), action("defending", "defending itself in melee")
+ACTING = action("acting", "acting in close combat, or painting a target")
+LOADING = action("loading", "taking troops aboard or letting them off")
+HOLDING_BACK = action("holding-back", "holding back with no leader near")
+LEADING, HEALING = action("leading", "leading a squad"), action("healing", "tending casualties")
+COMMANDING = action("commanding", "commanding the army's vehicles and fire support")
+PAINTING = action("painting", "painting targets for fire support")
+CALLING_AS_LEADER = action("calling-as-leader", "calling for support as a leader does")
+CALLING_AS_COMMAND = action("calling-as-command", "calling for support as a command vehicle does")
+GUNNERY = action("gunnery", "firing heavy weapons without penalty")
+SUPPRESSING = action("suppressing", "suppressing with any weapon")
+PICKING_OFF = action("picking-off", "picking off figures with no chance to evade")
+STAYING_CONCEALED = action("staying-concealed", "staying concealed after a shot, on a troop roll")
+TWO_WEAPONS = action("two-weapons", "using a weapon in each hand")
+ONE_HANDED = action("one-handed", "holding an infantry weapon in one hand")
+INTERCEPTING = action("intercepting", "shooting down missiles and grenades")
+BRAWLING, JUMPING = action("brawling", "fighting in melee as a mecha"), action("jumping", "jumping")
+
+DAMAGE, GLANCES = hazard("damage", "damage from fire"), hazard("glancing-hits", "glancing hits")
+STUNS, SMOKE = hazard("stuns", "stuns from fire"), hazard("smoke", "smoke when it shoots")
+SUPPRESSION, WAVERING = hazard("suppression", "suppression"), hazard("morale", "its army's being shaken or broken")
+MORALE_LOSS = hazard("morale-loss", "costing its army morale when it dies")
+
+NIGHT, BAD_WEATHER = fact("night", "it is night"), fact("bad-weather", "the weather is bad")
+ENERGY_STORM, HIGH_GRAVITY = fact("energy-storm", "there is an energy storm"), fact("high-gravity", "gravity is high")
+THROUGH_SMOKE, AIRBORNE = fact("through-smoke", "it fires through smoke"), fact("airborne", "the target is airborne")
+HIGHER, LOWER = fact("higher", "it is on higher ground"), fact("lower", "it is on lower ground")
+ON_FOOT, DEPLOYED = fact("on-foot", "it is on foot"), fact("deployed", "it fires deployed")
+SHAKEN, COMMANDED = fact("shaken", "its army's morale affects it"), fact("commanded", "it is a vehicle under command")
+SUPPORT_WEAPON, TANK_GUN = fact("support-weapon", "it fires a support weapon"), fact("tank-gun", "it fires a tank gun")
+UNTRAINED = fact("untrained", "its weapon needs a gunner and has none")
+TARGETER, NEAR = fact("targeter", "its weapon has a targeter"), fact("near", "the range is near, for a targeter")
+CHOSEN_WEAPON = fact("chosen-weapon", "it fires the weapon that its skill names")
+WILD, SPRINTING = fact("wild", "a malfunction drives it"), fact("sprinting", "it makes its fast move of the turn")
+
+TAGS = """
+    ai-turret allegiance anti-armour array automatic beam-or-flame civilian close-assault demolition drop-ship elite era
+    explosive fanatic fast-infantry fi-only figure-only floats gun-linkage ignores-glancing jammer jet-pack legged
+    light-armour lucky may-call mecha-only medic missile module night-sighted not-for-sale objective pod poor-sighted
+    powered powered-only robot sapper scout self-healing skimmer smoke sniper sniper-training sonic species stops-all
+    stops-energy stops-projectile swordsman swordsmanship targeter thrown tracked trike troops-or-command turret-mount
+    two-dice upgrade vehicle-only wheeled zealous centaling-sized thuntra-sized warbird-sized
+"""
+VOCABULARY.tags({tag: tag.replace("-", " ") for tag in TAGS.split()})
