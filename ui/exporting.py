@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -11,6 +12,9 @@ from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from ui.widgets.basics import MenuItem
 from ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gm_assistant.exchange.outbox import Outbox
 
 KINDS = {"json": "Share file", "xlsx": "Excel workbook", "csv": "CSV spreadsheet", "txt": "Text for a forum"}
 
@@ -43,7 +47,7 @@ class Exports:
             parcel = exporting.parcel_of(document, self._desk.ledger, self._desk.shelf)
             game = self._desk.shelf.game(parcel.system)
             caveat = exporting.text_caveat(document, game) if isinstance(document, Roster) and suffix == "txt" else ""
-            secrets = "It holds every side's secrets." * (not isinstance(document, Roster))
+            secrets = "" if isinstance(document, Roster) else "It holds every side's secrets."
             self._ask(document.name, suffix, partial(exporting.export, parcel, game), caveat or secrets)
 
     def house_rules(self) -> None:
@@ -62,7 +66,7 @@ class Exports:
             QApplication.clipboard().setText(roster_text(roster, game))
             self._workspace.said.emit(f"Copied {roster.name}, ready to paste. {text_caveat(roster, game)}".strip())
 
-    def _ask(self, name: str, suffix: str, write: Callable[[Path], str | None], afterword: str = "") -> None:
+    def _ask(self, name: str, suffix: str, write: Callable[[Path, "Outbox"], str | None], afterword: str = "") -> None:
         from gm_assistant.exchange.files import file_name
         from ui.saving import Saver
 

@@ -9,13 +9,14 @@ from PySide6.QtCore import QLocale, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.printing.options import usual_paper
 from gm_assistant.wording import listed
 from ui.background import Background
 from ui.progress import Progress, Report
 from ui.workspace import Workspace
 
-Save: TypeAlias = Callable[[Path, Report], dict[Path, str]]
+Save: TypeAlias = Callable[[Path, Outbox, Report], dict[Path, str]]
 """Gives each file that it wrote, with any warning about it."""
 
 
@@ -31,11 +32,13 @@ class Saver:
         self._owner, self._workspace, self._afterword, self._progress = owner, workspace, afterword, progress
         self._job = Background(owner)
 
-    def ask_for_file(self, title: str, name: str, kind: str, suffix: str, write: Callable[[Path], str | None]) -> None:
+    def ask_for_file(
+        self, title: str, name: str, kind: str, suffix: str, write: Callable[[Path, Outbox], str | None]
+    ) -> None:
         """`write` may give a warning."""
 
-        def save(path: Path, _report: Report) -> dict[Path, str]:
-            return {path: write(path) or ""}
+        def save(path: Path, outbox: Outbox, _report: Report) -> dict[Path, str]:
+            return {path: write(path, outbox) or ""}
 
         self._ask_for_name(title, name, kind, suffix, save)
 
@@ -60,21 +63,22 @@ class Saver:
             raise UserError("The last file is still being saved. Wait, or press Cancel.")
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         dialog = QFileDialog(self._owner, title, self._workspace.desk.library.setting("print folder") or documents)
-        dialog.fileSelected.connect(lambda path: self._start(partial(save, Path(path))))
+        dialog.fileSelected.connect(lambda path: self._start(save, Path(path)))
         dialog.finished.connect(dialog.deleteLater)
         return dialog
 
-    def _start(self, save: Callable[[Report], dict[Path, str]]) -> None:
+    def _start(self, save: Save, path: Path) -> None:
+        outbox = Outbox(self._workspace.desk.home)
         if self._progress:
-            self._progress.run(save, self._saved)
+            self._progress.run(partial(save, path, outbox), partial(self._saved, outbox))
         else:
-            self._job.run(partial(save, bool), self._saved)
+            self._job.run(partial(save, path, outbox, bool), partial(self._saved, outbox))
 
-    def _saved(self, warnings: dict[Path, str]) -> None:
+    def _saved(self, outbox: Outbox, warnings: dict[Path, str]) -> None:
         folder = next(iter(warnings)).parent
         self._workspace.remember("print folder", str(folder))
         saved = f"Saved {listed(path.name for path in warnings)} in {folder}."
         # The fullest is the GM's, whose pack has everything.
         warning = max(warnings.values(), key=len)
         signal = self._workspace.complained if warning else self._workspace.said
-        signal.emit(" ".join(filter(None, [saved, self._afterword, warning])))
+        signal.emit(" ".join(filter(None, [saved, outbox.note, self._afterword, warning])))

@@ -69,9 +69,12 @@ def show(name: str | None) -> Answer:
 @answering
 def report(name: str | None, output: Path, paper: str) -> Answer:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
+    from gm_assistant.desk.desk import data_home
     from gm_assistant.desk.papers import save_report
+    from gm_assistant.exchange.outbox import Outbox
 
-    return wrote(output, save_report(_battle(name).report(), paper, output))
+    outbox = Outbox(data_home())
+    return wrote(output, outbox, save_report(_battle(name).report(), paper, output, outbox))
 
 
 def _battle(name: str | None) -> "Table":

@@ -101,12 +101,14 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
 def export(name: str, output: Path, kind: str | None, system: str | None) -> Answer:
     """Write a share file (.json), or a roster as .csv, .tsv, .xlsx or .txt. NAME may be "House rules"."""
     from gm_assistant.desk import exporting
+    from gm_assistant.exchange.outbox import Outbox
 
     desk = open_desk()
     parcel = exporting.parcel_named(name, kind, system, desk.ledger, desk.shelf)
-    exporting.export(parcel, game := desk.shelf.game(parcel.system), output)
+    exporting.export(parcel, game := desk.shelf.game(parcel.system), output, outbox := Outbox(desk.home))
     caveat = exporting.text_caveat(parcel.rosters[0], game) if output.suffix.lower() in exporting.TEXTS else ""
-    return Answer(f"Wrote {output}\n{caveat}".strip(), {"file": str(output), "notes": [caveat] if caveat else []})
+    notes = list(filter(None, [caveat, outbox.note]))
+    return Answer("\n".join([f"Wrote {output}", *notes]), {"file": str(output), "notes": notes})
 
 
 def _points(price: Breakdown) -> float | None:

@@ -58,15 +58,19 @@ def _country() -> str:
     return found[1] if found else "US" * named.endswith(("United States", "Canada", "Mexico"))
 
 
-def _write(desk: "Desk", order: "PrintOrder", output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
+def _write(desk: "Desk", order: "PrintOrder", *inputs: Path, output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
     """What the flags leave unsaid is as the Print panel has it."""
     from gm_assistant.desk.papers import save_pack
     from gm_assistant.desk.print_settings import print_settings
+    from gm_assistant.exchange.outbox import Outbox
 
     paper = paper or desk.library.setting("paper") or options.usual_paper(_country())
     saved = print_settings(desk.library, order.game.id).options
     flags = {name: value for name, value in chosen.items() if value is not None}
-    return wrote(output, save_pack(order.handout(), paper, output, replace(saved, **flags)), paper=paper)
+    outbox = Outbox(desk.home, inputs)
+    return wrote(
+        output, outbox, save_pack(order.handout(), paper, output, outbox, replace(saved, **flags)), paper=paper
+    )
 
 
 @click.group("print")
@@ -147,10 +151,10 @@ def _for_a_roster(part: str, purpose: str, *flags: Callable[[Command], Command])
         desk = open_desk()
         listed = any(names.key(each.name) == names.key(roster) for each in desk.ledger.listing(Roster))
         if os.path.isfile(roster) or (Path(roster).suffix and not listed):  # noqa: PTH113 (it allows any length)
-            found = read_roster_file(Path(roster), desk.shelf, system)
+            found, inputs = read_roster_file(Path(roster), desk.shelf, system), [Path(roster)]
         else:
-            found = desk.ledger.need(Roster, desk.ledger.id_named(Roster, roster))
-        return _write(desk, roster_order(found, desk.shelf.game(found.system), frozenset({Part(part)})), **how)
+            found, inputs = desk.ledger.need(Roster, desk.ledger.id_named(Roster, roster)), []
+        return _write(desk, roster_order(found, desk.shelf.game(found.system), frozenset({Part(part)})), *inputs, **how)
 
 
 def _for_a_game(part: str, purpose: str) -> None:

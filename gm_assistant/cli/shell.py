@@ -12,6 +12,7 @@ from gm_assistant.errors import UserError
 
 if TYPE_CHECKING:
     from gm_assistant.desk.desk import Desk
+    from gm_assistant.exchange.outbox import Outbox
     from gm_assistant.game.box import Box
 
 BAD_INPUT = 2
@@ -40,11 +41,14 @@ def answering(command: Callable[..., Answer]) -> Callable[..., None]:
     return run
 
 
-def wrote(output: Path, warning: str, **more: str) -> Answer:
+def wrote(output: Path, outbox: "Outbox", warning: str, **more: str) -> Answer:
     """`warning` is about what could not be printed, if anything."""
     if warning:
         click.echo(f"gma: {warning}", err=True)
-    return Answer(f"Wrote {output}", {"file": str(output), **more, "warnings": [warning] * bool(warning)})
+    data: dict[str, object] = {"file": str(output), **more, "warnings": [warning] if warning else []}
+    if outbox.note:
+        data["notes"] = [outbox.note]
+    return Answer(f"Wrote {output}\n{outbox.note}".strip(), data)
 
 
 def games() -> "tuple[Box, ...]":

@@ -10,8 +10,8 @@ from gm_assistant.desk.house_rules import standard_gear
 from gm_assistant.desk.ledger import Ledger, first_named
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.files import write_file
 from gm_assistant.exchange.identities import numbered
+from gm_assistant.exchange.outbox import Outbox, checked_ending
 from gm_assistant.exchange.parcel import Format, Parcel, Shared
 from gm_assistant.exchange.recognition import Source, Wishes, read
 from gm_assistant.exchange.roster_writing import roster_rows, roster_text
@@ -29,7 +29,6 @@ from gm_assistant.store.library import KINDS
 
 SHARED: tuple[type[Shared], ...] = (Roster, Scenario, Campaign)
 SHEETS, TEXTS = (".csv", ".tsv", ".xlsx"), (".txt", ".md")
-NOT_WRITTEN = (".pdf", ".ros", ".rosz", ".xls", ".ods", ".doc", ".docx", ".html", ".xml", ".zip", ".sqlite3")
 
 
 def parcel_of(document: Shared, ledger: Ledger, shelf: Shelf) -> Parcel:
@@ -69,21 +68,21 @@ def parcel_named(name: str, kind: str | None, system: str | None, ledger: Ledger
     return house_parcel(found.system, shelf)
 
 
-def export(parcel: Parcel, game: Game, path: Path) -> None:
+def export(parcel: Parcel, game: Game, path: Path, outbox: Outbox) -> None:
     """Touches no library, so it can run on any thread."""
-    ending, subject = path.suffix.lower(), next(iter(parcel.documents.values()), None)
-    if ending in NOT_WRITTEN:
-        raise UserError(f"Cannot write {ending} files. End the name with .json, or for a roster .csv, .xlsx or .txt.")
-    if ending not in SHEETS + TEXTS:
-        content = share_file(parcel)
-    elif not isinstance(subject, Roster):
-        raise UserError(f"Only a roster can be a {ending} file. End the name with .json for a share file.")
-    elif ending in TEXTS:
-        content = roster_text(subject, game).encode()
+    subject = next(iter(parcel.documents.values()), None)
+    if isinstance(subject, Roster):
+        ending = checked_ending(path, [".json", *SHEETS, *TEXTS], "a roster")
     else:
-        rows = roster_rows(subject, game)
+        ending = checked_ending(path, [".json"], "a share file")
+    if ending == ".json":
+        content = share_file(parcel)
+    elif ending in TEXTS:
+        content = roster_text(parcel.rosters[0], game).encode()
+    else:
+        rows = roster_rows(parcel.rosters[0], game)
         content = as_xlsx(rows, "Roster") if ending == ".xlsx" else as_csv(rows, "\t" if ending == ".tsv" else ",")
-    write_file(path, content)
+    outbox.write({path: content})
 
 
 def text_caveat(roster: Roster, game: Game) -> str:

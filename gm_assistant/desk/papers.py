@@ -5,8 +5,8 @@ from pathlib import Path
 
 from gm_assistant.combat.patience import checkpoint
 from gm_assistant.desk.shelf import Shelf
-from gm_assistant.errors import UserError
-from gm_assistant.exchange.files import file_name, write_file
+from gm_assistant.exchange.files import file_name
+from gm_assistant.exchange.outbox import Outbox, checked_ending
 from gm_assistant.exchange.report_markdown import report_markdown
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.handout import Handout
@@ -32,12 +32,18 @@ def pack_name(title: str, recipient: str) -> str:
 
 
 def save_pack(
-    handout: Handout, paper: str, path: Path, options: Options = USUAL, on_progress: Callable[[float], object] = bool
+    handout: Handout,
+    paper: str,
+    path: Path,
+    outbox: Outbox,
+    options: Options = USUAL,
+    on_progress: Callable[[float], object] = bool,
 ) -> str:
     """Gives a warning of what could not be printed, if anything."""
+    checked_ending(path, [".pdf"], "a PDF")
     pdf, warning = printed(handout, paper, options, on_progress)
     checkpoint()
-    write_file(path, pdf)
+    outbox.write({path: pdf})
     return warning
 
 
@@ -45,6 +51,7 @@ def save_packs(
     handouts: Sequence[Handout],
     paper: str,
     folder: Path,
+    outbox: Outbox,
     options: Options = USUAL,
     on_progress: Callable[[float], object] = bool,
 ) -> dict[Path, str]:
@@ -58,8 +65,7 @@ def save_packs(
         packs[names.unused(pack_name(each.title, each.recipient), packs)] = printed(each, paper, options, advance)
     # Nothing is written until all are made, so that cancelling leaves no mixture of old and new.
     checkpoint()
-    for stem, pack in packs.items():
-        write_file(folder / f"{stem}.pdf", pack.pdf)
+    outbox.write({folder / f"{stem}.pdf": pack.pdf for stem, pack in packs.items()})
     return {folder / f"{stem}.pdf": pack.warning for stem, pack in packs.items()}
 
 
@@ -69,18 +75,16 @@ def counter_picture(path: Path) -> bytes:
     return pictures.counter_picture(path)
 
 
-def save_report(report: Report, paper: str, path: Path) -> str:
+def save_report(report: Report, paper: str, path: Path, outbox: Outbox) -> str:
     """As PDF or Markdown, by the file's ending. Gives a warning of what could not be printed, if anything."""
-    if path.suffix.lower() == ".pdf":
+    if checked_ending(path, [".pdf", ".md", ".markdown"], "a report") == ".pdf":
         from gm_assistant.printing import fonts
         from gm_assistant.printing.report import report_pdf
 
         with fonts.noting_unprintable() as unprintable:
-            write_file(path, report_pdf(report, paper))
+            outbox.write({path: report_pdf(report, paper)})
         return fonts.warning(unprintable)
-    if path.suffix.lower() not in (".md", ".markdown"):
-        raise UserError(f"Cannot tell what {path.name} should be. End its name with .pdf or .md.")
-    write_file(path, report_markdown(report).encode())
+    outbox.write({path: report_markdown(report).encode()})
     return ""
 
 

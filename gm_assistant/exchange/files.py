@@ -1,8 +1,5 @@
-"""Reads and writes the GM's files, with plain words for what goes wrong."""
+"""Reads the GM's files, and finds names for new ones."""
 
-import os
-import re
-from contextlib import suppress
 from pathlib import Path
 
 from gm_assistant.errors import UserError
@@ -19,21 +16,9 @@ def read_file(path: Path) -> bytes:
     return content
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """Whole or not at all: a failure leaves any earlier file as it was."""
-    draft = path.parent / f".gm-assistant-{os.getpid()}.part"
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-
-
 def file_name(title: str) -> str:
-    """A name that is safe on any platform."""
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", title).strip(" .")[:60].strip() or "Untitled"
+    """A name that is safe on any platform, and short enough to be joined to another."""
+    from pathvalidate import sanitize_filename  # Only saving needs it, and it would slow the start.
+
+    visible = title.encode(errors="replace").decode().lstrip(" .")
+    return " ".join(sanitize_filename(visible, " ", platform="universal", max_len=100).split()) or "Untitled"

@@ -15,6 +15,7 @@ from reportlab.platypus import SimpleDocTemplate, Table
 
 from gm_assistant.desk.desk import Desk
 from gm_assistant.desk.papers import save_packs
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.handout import Part
 from gm_assistant.game.handout.order import roster_order
@@ -53,7 +54,7 @@ def show(name, times, remark=""):
 
 
 def farm(desk, folder):
-    save_packs([handout_for(desk, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder)
+    save_packs([handout_for(desk, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder, Outbox(desk.home))
 
 
 def army(game, pages):

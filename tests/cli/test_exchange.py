@@ -56,7 +56,7 @@ def test_a_dry_run_and_a_refused_file_store_nothing(file):
 
 @pytest.mark.parametrize(
     ("name", "output", "cause"),
-    [("The Battle at the Form", "a.json", "Did you mean"), (TITLE, "a.pdf", "Cannot write .pdf")],
+    [("The Battle at the Form", "a.json", "Did you mean"), (TITLE, "a.pdf", "End the name with .json")],
 )
 def test_a_bad_export_exits_2(tmp_path, name, output, cause):
     result = run("export", name, "-o", tmp_path / output)

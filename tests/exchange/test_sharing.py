@@ -15,6 +15,7 @@ from gm_assistant.desk.importing import clashes, games_on, read_parcel, take_in
 from gm_assistant.desk.shelf import house_rules_id
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.identities import renewed
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.exchange.share import share_file
 from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.forces.updates import outdated
@@ -169,8 +170,13 @@ def test_a_roster_is_replaced_in_its_place_only_when_asked(desk):
 def test_a_failed_export_leaves_the_old_file(desk, tmp_path):
     (path := tmp_path / "farm.csv").write_text("old")
 
-    with pytest.raises(UserError, match="Only a roster"):
-        export(parcel_of(desk.ledger.need(Scenario, FARM), desk.ledger, desk.shelf), desk.shelf.game(SYSTEM), path)
+    with pytest.raises(UserError, match=r"End the name with \.json"):
+        export(
+            parcel_of(desk.ledger.need(Scenario, FARM), desk.ledger, desk.shelf),
+            desk.shelf.game(SYSTEM),
+            path,
+            Outbox(desk.home),
+        )
 
     assert path.read_text() == "old"
 

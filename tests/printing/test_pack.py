@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from gm_assistant.combat.patience import GaveUpError, giving_up_when
 from gm_assistant.desk.papers import printed, save_pack, save_packs
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.game.handout import Part, handout
 from gm_assistant.play.audience import EVERYONE
 from gm_assistant.printing.options import Options
@@ -166,14 +167,14 @@ def test_a_full_disk_or_a_locked_file_leaves_the_old_file(desk, tmp_path, monkey
         raise OSError(code, os.strerror(code))
 
     (folder := tmp_path / "out").mkdir()
-    (path := folder / "pack.pdf").write_bytes(b"old")
+    (path := folder / "pack.pdf").write_bytes(b"%PDF-old")
     brief = handout(desk.scenarios.view(FARM, "orks"), desk.shelf.game("rogue-trader"), {Part.BRIEF})
     monkeypatch.setattr(os, step, fail)
 
     with pytest.raises(UserError, match=f"pack.pdf: {os.strerror(code)}"):
-        save_pack(brief, "a4", path)
+        save_pack(brief, "a4", path, Outbox(desk.home))
 
-    assert [(each.name, each.read_bytes()) for each in folder.iterdir()] == [("pack.pdf", b"old")]
+    assert [(each.name, each.read_bytes()) for each in folder.iterdir()] == [("pack.pdf", b"%PDF-old")]
 
 
 def test_cancelling_part_way_through_the_packs_writes_none(desk, tmp_path):
@@ -182,7 +183,7 @@ def test_cancelling_part_way_through_the_packs_writes_none(desk, tmp_path):
     made = [handout(desk.scenarios.view(FARM, side), game, {Part.SHEETS}) for side in SECRET_FROM]
 
     with pytest.raises(GaveUpError), giving_up_when(lambda: shares[-1] > 0.6):
-        save_packs(made, "a4", folder, on_progress=shares.append)
+        save_packs(made, "a4", folder, Outbox(desk.home), on_progress=shares.append)
 
     assert shares == sorted(shares)
     assert shares[-1] < 1

@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 
 from gm_assistant.desk.papers import save_report
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.play import score
 from gm_assistant.play.events import Scored
 from tests.battles import go_to, lose, reply
@@ -45,7 +46,7 @@ def test_strength_counts_the_slain_and_the_fled_turn_by_turn(fought):
 
 
 def test_the_pdf_has_the_score_the_chart_and_each_turn(fought, tmp_path):
-    save_report(fought.report(), "letter", tmp_path / "report.PDF")
+    save_report(fought.report(), "letter", tmp_path / "report.PDF", Outbox(tmp_path))
 
     text = pdf_text((tmp_path / "report.PDF").read_bytes())
 
@@ -54,7 +55,7 @@ def test_the_pdf_has_the_score_the_chart_and_each_turn(fought, tmp_path):
 
 
 def test_in_markdown_a_note_stays_text(fought, tmp_path):
-    save_report(fought.report(), "a4", tmp_path / "report.md")
+    save_report(fought.report(), "a4", tmp_path / "report.md", Outbox(tmp_path))
 
     tokens = MarkdownIt("gfm-like", {"linkify": False}).parse((tmp_path / "report.md").read_text(encoding="utf-8"))
 
@@ -64,5 +65,5 @@ def test_in_markdown_a_note_stays_text(fought, tmp_path):
 
 
 def test_another_ending_is_refused(fought, tmp_path):
-    with pytest.raises(UserError, match=r"\.pdf or \.md"):
-        save_report(fought.report(), "a4", tmp_path / "report.docx")
+    with pytest.raises(UserError, match=r"\.pdf, \.md"):
+        save_report(fought.report(), "a4", tmp_path / "report.docx", Outbox(tmp_path))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.desk import papers
 from gm_assistant.desk.print_settings import PrintSettings, print_settings, remember_print_settings
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.game.handout import Part
 from gm_assistant.game.handout.order import FOR_A_GAME, FOR_A_ROSTER, PrintOrder, game_order, roster_order
 from gm_assistant.printing.options import PAPERS
@@ -138,8 +139,8 @@ class PrintPanel(Panel):
     def _ask_for_file(self) -> None:
         if job := self._job:
 
-            def save(path: Path, report: Report) -> dict[Path, str]:
-                return {path: papers.save_pack(job.order.handout(), job.paper, path, job.options, report)}
+            def save(path: Path, outbox: Outbox, report: Report) -> dict[Path, str]:
+                return {path: papers.save_pack(job.order.handout(), job.paper, path, outbox, job.options, report)}
 
             self._saver.ask_for_pdf("Save this pack", self._name(job), save)
 
@@ -150,8 +151,10 @@ class PrintPanel(Panel):
                 for each in recipients(scenario)
             ]
 
-            def save(folder: Path, report: Report) -> dict[Path, str]:
-                return papers.save_packs([each.handout() for each in orders], job.paper, folder, job.options, report)
+            def save(folder: Path, outbox: Outbox, report: Report) -> dict[Path, str]:
+                return papers.save_packs(
+                    [each.handout() for each in orders], job.paper, folder, outbox, job.options, report
+                )
 
             self._saver.ask_for_folder("Choose a folder for the packs", save)
 
