@@ -170,7 +170,7 @@ class Table:
         house = self._shelf.house_rules(state.battle.system)
         rules = self._shelf.game(house.system, house.under(state.battle.overrides)).rules
         edits = (state.edit_of(side, updated(state.roster(side), rules)) for side in state.battle.sides)
-        self.record("update to the rules", events.RulesChanged(house), *(edit for edit in edits if edit.changed))
+        self.record("update to the rules", events.RulesChanged(house), *(edit for edit in edits if edit.amendments))
 
     def _agenda_of(self, state: BattleState) -> Agenda:
         if self._agenda is None or self._agenda[0] is not state:

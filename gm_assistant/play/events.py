@@ -6,6 +6,7 @@ The tags and fields are a stored format: add to them, and never rename one.
 from typing import TypeAlias
 
 from gm_assistant.forces.roster import Unit
+from gm_assistant.play.amendments import Amendment
 from gm_assistant.play.battle import Timer
 from gm_assistant.play.battlefield import Mark
 from gm_assistant.play.turn import Moment
@@ -172,11 +173,14 @@ class RulesChanged(Record, frozen=True, tag="rules"):
 
 class UnitsEdited(Record, frozen=True, tag="edited"):
     side: str
-    order: tuple[str, ...]
-    """Every unit that the side now has."""
-    changed: tuple[Unit, ...]
+    order: tuple[str, ...] | None = None
+    """Every unit that the side now has, unless they are the same as before."""
+    changed: tuple[Unit, ...] = ()
+    """Units that are given whole, as new ones must be."""
     told: str = ""
     """What the log says, where this is more than an edit."""
+    amendments: dict[str, Amendment] = {}
+    """By the id of a unit or a model."""
 
 
 Event: TypeAlias = (

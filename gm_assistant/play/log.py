@@ -68,9 +68,10 @@ def sentence(before: BattleState, event: events.Event) -> str:
         case events.RulesChanged():
             return "The house rules were brought up to date."
         case events.UnitsEdited():
-            changed = listed(unit.name for unit in event.changed) or before.battle.army(event.side).name
-            are_new = bool(event.changed) and not any(unit.id in units for unit in event.changed)
-            return event.told or f"The GM {'added' if are_new else 'changed'} {changed}."
+            changed = before.units_changed_by(event)
+            what = listed(unit.name for unit in changed) or before.battle.army(event.side).name
+            are_new = bool(changed) and not any(unit.id in units for unit in changed)
+            return event.told or f"The GM {'added' if are_new else 'changed'} {what}."
     return ""
 
 

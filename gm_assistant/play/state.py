@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.play import events
+from gm_assistant.play.amendments import amended, amendments
 from gm_assistant.play.battle import Battle, Timer
 from gm_assistant.play.turn import SET_UP, Moment, Schedule
 from gm_assistant.play.units import (
@@ -128,8 +129,17 @@ class BattleState(Struct, frozen=True):
 
     def edit_of(self, side: str, edited: Roster, told: str = "") -> events.UnitsEdited:
         before = self.roster(side).units
-        changed = tuple(in_single_rows(unit) for unit in edited.units if unit not in before)
-        return events.UnitsEdited(side, tuple(unit.id for unit in edited.units), changed, told)
+        changed = [in_single_rows(unit) for unit in edited.units if unit not in before]
+        known = {unit.id for unit in before}
+        new = tuple(unit for unit in changed if unit.id not in known)
+        amends = amendments(before, (unit for unit in changed if unit.id in known))
+        order = tuple(unit.id for unit in edited.units)
+        is_same_order = order == tuple(unit.id for unit in before)
+        return events.UnitsEdited(side, None if is_same_order else order, new, told, amends)
+
+    def units_changed_by(self, edit: events.UnitsEdited) -> list[Unit]:
+        """As they are afterwards."""
+        return [*amended(self.roster(edit.side).units, edit.amendments), *edit.changed]
 
     def owner(self, model_id: str) -> UnitState:
         return next(unit for unit in self.units.values() if unit.unit.model(model_id))
@@ -195,7 +205,8 @@ class BattleState(Struct, frozen=True):
             case events.RulesChanged():
                 return replace(self, battle=replace(self.battle, house=event.house))
             case events.UnitsEdited():
-                return self._edited(event.side, event.order, event.changed)
+                order = [unit.id for unit in self.units_of(event.side)] if event.order is None else event.order
+                return self._edited(event.side, order, self.units_changed_by(event))
         return self
 
     def _now_if(self, on: bool) -> Moment | None:
