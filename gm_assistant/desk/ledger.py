@@ -156,9 +156,9 @@ class Ledger:
         self._own_steps.add(stamp)
         self._typing = _Typing()
         self._catch_up()
-        for battle_id, numbers in touched.events.items():
-            if numbers and battle_id not in touched.documents and (history := self._histories.pop(battle_id, None)):
-                history.rewind(min(numbers))
+        for battle_id, tail in touched.events.items():
+            if battle_id not in touched.documents and (history := self._histories.pop(battle_id, None)):
+                history.rewind(tail.first)
                 self._histories[battle_id] = self._replayed(history, battle_id)
             self._seen[battle_id] = stamp
         self._changed(touched.documents)

@@ -21,7 +21,7 @@ from gm_assistant.store.backups import LAST_CHANGE
 from gm_assistant.store.connections import writing
 from gm_assistant.store.faults import reporting_storage_errors as reporting_storage_errors
 from gm_assistant.store.faults import seal
-from gm_assistant.store.patch import Binned, Patch, Row
+from gm_assistant.store.patch import Binned, Patch, Row, Tail, events_of, pack, unpack
 from gm_assistant.store.schema import open_library, refuse_if_newer
 
 Document: TypeAlias = Roster | Scenario | Campaign | Battle | HouseRules
@@ -110,7 +110,8 @@ class Library:
         return self._decode(body, kind, f"A {KINDS[kind]}") if body else None
 
     def events(self, battle: str, first: int = 0) -> list[Event]:
-        return self._decode(self._log(battle, first), list[Event], "A battle's log")
+        with reporting_storage_errors(self.path):
+            return self._decode_log(events_of(self._connection, battle, first))
 
     def binned(self, entry: str) -> tuple[str, Document, list[Event]]:
         """The id that it had, the document, and its events."""
@@ -118,7 +119,7 @@ class Library:
             raise UserError("That is no longer in the bin.")
         [(document_id, kind, body, log)] = rows
         [shape] = (shape for shape, name in KINDS.items() if name == kind)
-        return document_id, self._decode(body, shape, f"A {kind}"), self._decode(log, list[Event], "A battle's log")
+        return document_id, self._decode(body, shape, f"A {kind}"), self._decode_log(log)
 
     def setting(self, key: str) -> str:
         return self._text("select value from settings where key = ?", key)
@@ -138,10 +139,11 @@ class Library:
             for key in patch.ids & seen.keys():
                 if self.stamp(key) != seen[key]:
                     raise self._stale(key)
-            reverse = patch.apply(self._connection, stamp)
             if label:
+                self._apply_as_step(label, patch, stamp, extending)
                 self._set(LAST_CHANGE, stamp)
-                self._keep_step(label, reverse, stamp, extending)
+            else:
+                patch.apply(self._connection, stamp)
         return stamp
 
     def step_stamps(self) -> set[str]:
@@ -158,9 +160,9 @@ class Library:
         with self._transaction():
             if self.next_step(redo) != step:
                 raise StaleError(f"“{step.label}” is no longer the last change, so it was left as it is.")
-            stored, stamp = self._text("select patch from history where id = ?", step.id), new_id()
-            reverse = self._decode(stored, Patch, "An undo step").apply(self._connection, stamp)
-            values = (not redo, stamp, _json(reverse), step.id)
+            stamp = new_id()
+            reverse = self._patch_of(step).apply(self._connection, stamp)
+            values = (not redo, stamp, pack(reverse, self._connection), step.id)
             self._rows("update history set undone = ?, stamp = ?, patch = ? where id = ?", *values)
             self._set(LAST_CHANGE, stamp)
         return reverse, stamp
@@ -177,21 +179,30 @@ class Library:
             for kind, name, system, body in self._rows(
                 "select kind, name, system, body from documents where id = ?", key
             ):
-                patch.bin[new_id()] = Binned(kind, name, system, time.time(), key, body, self._log(key))
-                patch.events[key] = dict.fromkeys(range(self._event_count(key)))
+                events = events_of(self._connection, key)
+                patch.bin[new_id()] = Binned(kind, name, system, time.time(), key, body, events)
+                patch.events[key] = Tail()
         for battle, new in change.events.items():
             first = 0 if battle in patch.events else self._event_count(battle)
-            patch.events.setdefault(battle, {}).update(enumerate(map(_json, new), first))
+            patch.events[battle] = Tail(first, "\n".join(map(_json, new)))
         return patch
 
-    def _keep_step(self, label: str, reverse: Patch, stamp: str, extending: str) -> None:
+    def _apply_as_step(self, label: str, patch: Patch, stamp: str, extending: str) -> None:
         self._rows("delete from history where undone")
         if (last := self.next_step(redo=False)) and last.stamp == extending:
-            self._rows("update history set stamp = ? where id = ?", stamp, last.id)
+            number, label, reverse = last.id, last.label, self._patch_of(last)
+            patch.apply(self._connection, stamp)
         else:
-            number = last.id + 1 if last else 1
-            self._rows("insert into history values (?, ?, 0, ?, ?)", number, label, stamp, _json(reverse))
-            self._rows("delete from history where id <= ?", number - UNDO_STEPS)
+            number, reverse = last.id + 1 if last else 1, patch.apply(self._connection, stamp)
+        values = (number, label, stamp, pack(reverse, self._connection))
+        self._rows("insert or replace into history values (?, ?, 0, ?, ?)", *values)
+        self._rows("delete from history where id <= ?", number - UNDO_STEPS)
+
+    def _patch_of(self, step: Step) -> Patch:
+        [(stored,)] = self._rows("select patch from history where id = ?", step.id)
+        if (patch := unpack(stored, self._connection)) is None:
+            raise self._damaged(f"The step “{step.label}”", "it no longer fits what it changed")
+        return patch
 
     def _stale(self, document_id: str) -> StaleError:
         name = self._text("select name from documents where id = ?", document_id)
@@ -200,10 +211,6 @@ class Library:
             f"{what} in another window or by gma, so your change was not made. Look again, and repeat it."
         )
 
-    def _log(self, battle: str, first: int = 0) -> str:
-        rows = self._rows("select body from events where battle = ? and number >= ? order by number", battle, first)
-        return f"[{','.join(body for (body,) in rows)}]"
-
     def _event_count(self, battle: str) -> int:
         return int(self._rows("select coalesce(max(number) + 1, 0) from events where battle = ?", battle)[0][0])
 
@@ -211,7 +218,13 @@ class Library:
         try:
             return msgspec.json.decode(body, type=shape)
         except msgspec.DecodeError as error:
-            raise UserError(f"{what} in {self.path} is damaged: {error}. A backup may hold a sound copy.") from error
+            raise self._damaged(what, error) from error
+
+    def _decode_log(self, lines: str) -> list[Event]:
+        return self._decode("[" + lines.replace("\n", ",") + "]", list[Event], "A battle's log")
+
+    def _damaged(self, what: str, sign: object) -> UserError:
+        return UserError(f"{what} in {self.path} is damaged: {sign}. A backup may hold a sound copy.")
 
     def _set(self, key: str, value: str) -> None:
         self._rows("insert or replace into settings values (?, ?)", key, value)

@@ -4,6 +4,8 @@ import sqlite3
 
 from sqlite_utils import Database, Migrations
 
+from gm_assistant.store.format_2 import convert
+
 migrations = Migrations("library")
 
 
@@ -18,6 +20,15 @@ def format_1(db: Database) -> None:
     db.table("history").create({"id": int, "label": str, "undone": int, "stamp": str, "patch": str}, pk="id")
     db.table("settings").create({"key": str, "value": str}, pk="key")
     db.execute("pragma user_version = 1")
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    db.rename_table("history", "old_history")
+    db.table("history").create({"id": int, "label": str, "undone": int, "stamp": str, "patch": bytes}, pk="id")
+    convert(db.conn)
+    db.table("old_history").drop()
+    db.execute("pragma user_version = 2")
 
 
 def migrate(connection: sqlite3.Connection) -> None:

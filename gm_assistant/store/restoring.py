@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gm_assistant.errors import UserError
+from gm_assistant.store import schema
 from gm_assistant.store.backups import TIME, Backup, Backups, Occasion, checked_copy, move_into_place
 from gm_assistant.store.connections import connect, log_of, reader
 from gm_assistant.store.faults import CAUSES, RefusedError, damaged, reporting_storage_errors
@@ -36,9 +37,10 @@ def prepared(backup: Path, library: Path) -> Iterator[Path]:
         library.parent.mkdir(parents=True, exist_ok=True)
         with checked_copy(backup, library.parent) as draft:
             with closing(connect(draft)) as connection:
-                if not format_of(connection, backup):
+                if not (version := format_of(connection, backup)):
                     raise damaged(backup, "it is empty")
-                upgrade(connection, backup)
+                if version < schema.LIBRARY_FORMAT:
+                    upgrade(connection, backup)
             yield draft
 
 

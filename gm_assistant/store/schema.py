@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from gm_assistant.store.connections import PATIENCE, connect, log_of, reader, wr
 from gm_assistant.store.faults import RefusedError
 
 # Covers the tables and every JSON body in them. A change to either needs a new version, a migration and a fixture.
-LIBRARY_FORMAT = 1
+LIBRARY_FORMAT = 2
 TABLES = {"documents", "events", "bin", "history", "settings"}
 UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
@@ -75,6 +75,9 @@ def upgrade(connection: sqlite3.Connection, path: Path) -> None:
         raise UserError(
             f"Cannot bring {path} up to format {LIBRARY_FORMAT}: {faults.cause_of(error)}. Nothing was changed."
         ) from error
+    # Gives back the room that the older format took. If the disk is too full for that, later work fills it instead.
+    with suppress(sqlite3.Error):
+        connection.execute("vacuum")
 
 
 def _open_to_write(path: Path) -> sqlite3.Connection:

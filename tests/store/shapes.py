@@ -6,9 +6,9 @@ import msgspec
 
 from gm_assistant.play.events import Event
 from gm_assistant.store.library import KINDS
-from gm_assistant.store.patch import Patch
+from gm_assistant.store.patch import Packed, Patch
 
-ROOTS = {name: kind for kind, name in KINDS.items()} | {"event": Event, "undo step": Patch}
+ROOTS = {name: kind for kind, name in KINDS.items()} | {"event": Event, "undo step": Patch, "packed step": Packed}
 PROSE = ("title", "description", "discriminator")
 INNER = ("items", "additionalProperties", "propertyNames")
 APART = ("properties", "required", "enum", "prefixItems", "default", *INNER)
