@@ -45,6 +45,7 @@ def gma() -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A console that cannot show ½ or Cyrillic should still get its answer.
-            stream.reconfigure(errors="replace")
-    gma(prog_name="gma")
+            # Windows would write a file or a pipe in a code page with no ″ or −. A console shows what it can.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    # On Windows, click would take the *, ?, $ and % in names and dice for wildcards and variables.
+    gma(prog_name="gma", windows_expand_args=False)

@@ -87,5 +87,8 @@ def open_desk() -> "Desk":
 
 
 def table(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    # Imported here, since it is slow to load.
+    import wcwidth
+
+    widths = [max(map(wcwidth.width, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(wcwidth.ljust, row, widths)).rstrip() for row in rows)

@@ -8,6 +8,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
+from gm_assistant.cli import shell
 from gm_assistant.cli.main import gma
 from tests.support import FARM, SYSTEM, pdf_text, unit_named
 
@@ -184,13 +185,21 @@ def test_bad_input_exits_2_and_names_its_cause(arguments, cause):
     assert cause in result.stderr
 
 
-def test_it_survives_an_ascii_console(monkeypatch):
-    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    command = [sys.executable, "-m", "gm_assistant.cli", "rules", "show", SYSTEM, "bolter"]
+def test_redirected_output_is_utf_8_whatever_the_code_page(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
 
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    def show(name):
+        command = [sys.executable, "-m", "gm_assistant.cli", "rules", "show", SYSTEM, name]
+        return subprocess.run(command, capture_output=True, encoding="utf-8")
 
-    assert result.stdout.startswith("Bolt gun")
+    assert "24″" in show("bolter").stdout
+    assert "“Орк $$ 100%%”" in show("Орк $$ 100%%").stderr
+
+
+def test_columns_line_up_after_wide_and_combining_characters_and_figures_stay_as_written():
+    rows = [["戦車隊", "007"], ["Team 🔴", "1.50"], ["Cafe\N{COMBINING ACUTE ACCENT}", "+1"]]
+
+    assert shell.table(rows).splitlines() == ["戦車隊   007", "Team 🔴  1.50", "Cafe\N{COMBINING ACUTE ACCENT}     +1"]
 
 
 def commands(group, path="gma"):
