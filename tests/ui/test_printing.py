@@ -1,14 +1,17 @@
 import threading
+from types import SimpleNamespace
 
 import pypdfium2 as pdfium
 import pytest
 from PIL import Image
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from gm_assistant.combat.patience import checkpoint
 from gm_assistant.desk import papers
 from tests.printing.packs import MM, outlines, text_of
+from ui.panels.printing import printer
 from ui.workspace import Mode
 
 
@@ -82,9 +85,60 @@ def test_a_roster_prints_by_itself_and_its_picture_outlives_the_file(gm, tmp_pat
     assert b"/DCTDecode" in pdf
 
 
-def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path, monkeypatch):
+class FilePrinter(QPrinter):
+    """Prints to a file, but passes for a real printer until it is told to own up."""
+
+    names_its_file = False
+
+    def __init__(self, mode):
+        super().__init__(mode)
+        self.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
+
+    def outputFileName(self):  # noqa: N802
+        return super().outputFileName() if self.names_its_file else ""
+
+
+@pytest.fixture
+def printers(tmp_path, monkeypatch):
     # Qt must not look for this computer's own printers.
     monkeypatch.setenv("CUPS_SERVER", str(tmp_path / "no-printers.sock"))
+    names = ["Laser"]
+    monkeypatch.setattr(printer, "QPrinterInfo", SimpleNamespace(availablePrinterNames=lambda: names))
+    monkeypatch.setattr(printer, "QPrinter", FilePrinter)
+    return names
+
+
+def print_to(gm, path):
+    gm.click("Print…")
+    [dialog] = gm.panel("print").findChildren(QDialog)
+    dialog.printer().setOutputFileName(str(path))
+    dialog.done(QDialog.DialogCode.Accepted)
+
+
+def test_with_no_printer_print_says_what_to_do(gm, printers):
+    printers.clear()
+    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+
+    gm.click("Print…")
+
+    assert gm.message == "This computer has no printer. Add one in its settings, or press Save this pack for a PDF."
+
+
+@pytest.mark.usefixtures("printers")
+def test_the_pages_for_a_macs_preview_are_there_as_the_dialog_closes(gm, tmp_path, monkeypatch):
+    monkeypatch.setattr(FilePrinter, "names_its_file", True)
+    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    gm.choose("Pages", "Templates")
+    gm.choose("Template", "A turning circle")
+    gm.type("Speed", "4")
+
+    print_to(gm, path := tmp_path / "preview.pdf")
+
+    assert len(pdfium.PdfDocument(path.read_bytes())) == 1
+
+
+@pytest.mark.usefixtures("printers")
+def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path):
     gm.workspace.go("print", mode=Mode.PREP, scenario="")
     assert gm.find("Recipient").currentText() == "Blank sheets and aids: Rogue Trader"
     gm.choose("Paper", "Letter")
@@ -94,10 +148,7 @@ def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size
     gm.wait_until(lambda: "Bike turning at 6″" in previewed(gm))
     exact = saved(gm, tmp_path / "exact.pdf")
 
-    gm.click("Print…")
-    [dialog] = gm.panel("print").findChildren(QDialog)
-    dialog.printer().setOutputFileName(str(path := tmp_path / "printed.pdf"))
-    dialog.done(QDialog.DialogCode.Accepted)
+    print_to(gm, path := tmp_path / "printed.pdf")
     gm.wait_until(lambda: gm.message == "Sent 1 page to the printer.")
 
     def ink(pdf):

@@ -174,4 +174,8 @@ class PrintPanel(Panel):
             pdf, warning = job.printed()
             return f"Sent {counted(send(pdf, printer, report), 'page')} to the printer. {warning}".strip()
 
-        self._printing.run(work, self.workspace.said.emit)
+        if printer.outputFileName():
+            # A Mac's "Open in Preview" names a file, and opens it as soon as this returns.
+            self.workspace.said.emit(work(bool))
+        else:
+            self._printing.run(work, self.workspace.said.emit)

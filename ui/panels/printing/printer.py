@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtPdf import QPdfDocument
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gm_assistant.combat.patience import GaveUpError, checkpoint
@@ -16,10 +16,15 @@ SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 
 
 def ask_for_printer(owner: QWidget, title: str, paper: str, then: Callable[[QPrinter], object]) -> None:
+    # On Windows and macOS the dialog would not open, and would not say why.
+    if not QPrinterInfo.availablePrinterNames():
+        raise UserError("This computer has no printer. Add one in its settings, or press Save this pack for a PDF.")
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(title)
     printer.setPageSize(QPageSize(SIZES[paper]))
     dialog = QPrintDialog(printer, owner)
+    # Saving makes a better PDF, and keeps any file that it replaces.
+    dialog.setOption(QPrintDialog.PrintDialogOption.PrintToFile, False)
     dialog.finished.connect(lambda is_accepted: is_accepted and then(printer))
     dialog.finished.connect(dialog.deleteLater)
     QDialog.open(dialog)
