@@ -35,6 +35,8 @@ class Submenu(NamedTuple):
 class Menus:
     def __init__(self, bar: QMenuBar, declared: Sequence[Action | Submenu], before_each: Callable[[], object]) -> None:
         self._bar, self._before_each = bar, before_each
+        # A Mac's own menu bar takes the keys before Qt sees them, and repeats one that is held.
+        bar.setNativeMenuBar(False)
         self._menus: dict[str, QMenu] = {}
         self._actions = [each for each in declared if isinstance(each, Action)]
         self._submenus = [each for each in declared if isinstance(each, Submenu)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QToolBar
 
 from gm_assistant.desk.table import Table
@@ -93,7 +93,7 @@ class TopBar(QToolBar):
         action = self._actions[action_id]
         made = self._buttons[action_id] = button(text, action.trigger, look, icon, action.text())
         made.setCheckable(action.isCheckable())
-        set_tip(made, f"{action.text()} ({action.shortcut().toString()})")
+        set_tip(made, f"{action.text()} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
         return made
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedLayo
 from ui import measures
 from ui.actions import actions
 from ui.docks import DockArea
+from ui.enter_key import EnterKey
 from ui.menus import Menus
 from ui.mishaps import reported
 from ui.offers import best_for
@@ -43,6 +44,7 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(workspace.desk.library.setting("window").encode())):
             self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
         self.setWindowTitle("GM Assistant")
+        EnterKey(self)
         self._rest = FocusRest(self)
         self.area = DockArea(workspace, self._rest)
         self._pages = QStackedLayout(self._rest)
