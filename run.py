@@ -4,6 +4,8 @@
 python3 run.py [--play SCENARIO]   the app
 python3 run.py gma ...             the command line
 python3 run.py test ...            the tests, which need no display
+
+On Windows, type py in place of python3.
 """
 
 import hashlib
@@ -14,10 +16,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit("GM Assistant needs Python 3.11 or later.")
+if not (3, 11) <= sys.version_info[:2] <= (3, 15):
+    sys.exit("GM Assistant needs Python 3.11 to 3.15, and this is {}.{}.".format(*sys.version_info))
 
-from ui.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages
+from ui.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages, why_unsupported
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -49,18 +51,29 @@ def install_system_packages(packages: list[str]) -> None:
 def make_environment(folder: Path) -> bool:
     if importlib.util.find_spec("ensurepip") is None:
         install_system_packages(["python3-venv"])
-    return succeeds(sys.executable, "-m", "venv", folder)
+    return succeeds(sys.executable, "-m", "venv", "--clear", folder)
+
+
+def environment_works() -> bool:
+    """It stops working when the Python that made it is moved, removed or upgraded."""
+    try:
+        return subprocess.run([PYTHON, "-I", "-c", "import pip"], capture_output=True).returncode == 0
+    except OSError:
+        return False
 
 
 def prepare_environment(extras: str = "") -> None:
     sources = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
     wanted = hashlib.sha256(b"".join([*sources, os.fsencode(ROOT)])).hexdigest()
     stamp = ENVIRONMENT / f"installed{extras}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    works = environment_works()
+    if works and stamp.exists() and stamp.read_text() == wanted:
         return
+    if obstacle := why_unsupported():
+        sys.exit(obstacle)
     print(f"Setting up {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
     install = ["install", "--quiet", "--constraint", ROOT / "constraints.txt", "--editable", f"{ROOT}{extras}"]
-    if not (make_environment(ENVIRONMENT) and succeeds(PYTHON, "-m", "pip", *map(str, install))):
+    if not ((works or make_environment(ENVIRONMENT)) and succeeds(PYTHON, "-m", "pip", *map(str, install))):
         sys.exit("Could not set up the environment; the cause is above. Mend it and run this again.")
     stamp.write_text(wanted)
 

@@ -5,12 +5,14 @@ import gc
 import os
 import signal
 import sys
+import traceback
 from contextlib import closing, suppress
 from datetime import timedelta
+from types import TracebackType
 
 import qasync
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gm_assistant.desk.desk import Desk, backups_in, data_home
 from gm_assistant.errors import UserError
@@ -25,12 +27,16 @@ from ui.window import MainWindow
 from ui.workspace import PLACE_SETTING, Workspace
 
 BAD_INPUT, AGAIN = 2, -1
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
+"""Keeps the window lively while another thread lays out a PDF. Windows would round less than 1 ms down to no wait."""
 
 
 def run(scenario: str | None, is_a_check: bool = False) -> int:
     with suppress(UserError), closing(Library(backups_in(data_home()).library)) as library:
         preferences.scale_qt(library)
     app = _application()
+    if not is_a_check:
+        sys.excepthook = _tell_of_crash
     # Every action is already saved, so Ctrl+C may simply end the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if (desk := _desk()) is None:
@@ -43,8 +49,7 @@ def run(scenario: str | None, is_a_check: bool = False) -> int:
         except UserError as error:
             _tell(error)
             return BAD_INPUT
-        # Keeps the window lively while another thread lays out a PDF.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(SWITCH_INTERVAL)
         with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
             status = runner.get_loop().run_until_complete(_check(workspace) if is_a_check else _show(workspace))
         try:
@@ -61,7 +66,7 @@ def _desk() -> Desk | None:
         try:
             return Desk(GAMES, data_home())
         except UserError as error:
-            _tell(error)
+            print(f"gm-assistant: {error}", file=sys.stderr)
             from ui.rescue import Rescue
 
             # Started from an icon, the GM has no terminal to read that in. Off screen, nobody could answer.
@@ -83,6 +88,21 @@ def _workspace(desk: Desk) -> Workspace:
 
 def _tell(error: UserError) -> None:
     print(f"gm-assistant: {error}", file=sys.stderr)
+    _show_box(str(error))
+
+
+def _tell_of_crash(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    sys.__excepthook__(kind, error, trace)
+    _show_box(f"Something went wrong ({kind.__name__}: {error}).", "".join(traceback.format_exception(error)))
+
+
+def _show_box(message: str, details: str = "") -> None:
+    """For a GM who started from an icon, and so has no terminal. Off screen, nobody could close it."""
+    if QApplication.platformName() != "offscreen" and not (sys.stderr and sys.stderr.isatty()):
+        box = QMessageBox(QMessageBox.Icon.Warning, "GM Assistant", message)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDetailedText(details)
+        box.exec()
 
 
 async def _show(workspace: Workspace) -> int:
@@ -127,4 +147,6 @@ def _application() -> QApplication:
     app.setApplicationName("GM Assistant")
     app.setDesktopFileName("gm-assistant")
     app.setQuitOnLastWindowClosed(False)
+    # On a Mac, Tab would pass over buttons.
+    app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
     return app

@@ -5,8 +5,11 @@ import builtins
 import gc
 import os
 import sys
+from typing import NoReturn
 
-from ui.system_libraries import NO_DISPLAY, advice_if_missing, has_display
+from ui.system_libraries import NO_DISPLAY, advice_if_missing, has_display, why_unsupported
+
+ERROR_ICON = 0x10
 
 
 def main() -> None:
@@ -23,7 +26,7 @@ def main() -> None:
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
-        sys.exit(advice_if_missing() or str(error))
+        _give_up(why_unsupported() or advice_if_missing() or f"Qt cannot be loaded: {error}")
 
     # PySide would read the source of every module imported after it, to look for a `__feature__` that we never use.
     builtins.__import__ = own_import
@@ -37,6 +40,15 @@ def main() -> None:
             os.environ["GM_ASSISTANT_HOME"] = home
             sys.exit(run(arguments.play, is_a_check=True))
     sys.exit(run(arguments.play))
+
+
+def _give_up(message: str) -> NoReturn:
+    # A windowed program on Windows has no standard error, and there is no Qt to show a box with.
+    if sys.platform == "win32" and sys.stderr is None:
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, message, "GM Assistant", ERROR_ICON)
+    sys.exit(message)
 
 
 def _load_asyncio_without_ssl() -> None:

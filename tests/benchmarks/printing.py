@@ -24,6 +24,7 @@ from gm_assistant.systems import GAMES
 from tests.benchmarks.timing import report
 from tests.support import FARM, SYSTEM, handout_for, model, render, unit
 from tests.ui.driver import GameMaster, running_loop
+from ui.app import SWITCH_INTERVAL
 
 UNITS_A_PAGE, TYPED, KEY_INTERVAL = 3, "quick brown foxes jump over lazy dogs", 0.12
 
@@ -104,7 +105,7 @@ def record_sheets(game):
 
 def typing(gm, folder):
     # As the app does when it starts.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     gm.click("Print its packs")
     gm.tab("Brief")
     document, text = gm.panel("print").document, gm.find("Text")
