@@ -2,6 +2,7 @@
 """Builds the wheel and the self-contained folder in dist/, and tries both. It needs only Python and a package index."""
 
 import os
+import plistlib
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ sys.path.append(str(ROOT))
 from smoke import expect, smoke_test  # noqa: E402
 
 from run import install_system_packages, make_environment, try_system_packages  # noqa: E402
-from ui.system_libraries import missing_packages  # noqa: E402
+from ui.system_libraries import missing_packages, why_unsupported  # noqa: E402
 
 DIST = ROOT / "dist"
 CANNOT_BUNDLE = 77
@@ -59,6 +60,8 @@ def check_contents(wheel: Path, bundle: Path | None = None) -> None:
 
 
 def build(work: Path) -> int:
+    if obstacle := why_unsupported():
+        sys.exit(obstacle)
     install_system_packages(missing_packages(for_a_window=False))
     programs = work / "environment" / ("Scripts" if os.name == "nt" else "bin")
     python = programs / "python"
@@ -83,6 +86,11 @@ def build(work: Path) -> int:
     shutil.rmtree(programs.parent)
     check_contents(wheel, DIST / "gm-assistant")
     smoke_test(DIST / "gm-assistant")
+    if sys.platform == "darwin":
+        contents = DIST / "GM Assistant.app" / "Contents"
+        opened = plistlib.loads((contents / "Info.plist").read_bytes())["CFBundleExecutable"]
+        expect(opened == "gm-assistant", f"The application would open {opened}, and not the window.")
+        smoke_test(contents / "MacOS")
     return 0
 
 

@@ -14,6 +14,8 @@ sys.path.append(str(HERE))
 
 from licences import gather_licences
 
+from ui.system_libraries import OLDEST_MACOS
+
 NAME = "gm-assistant"
 UNWANTED = ["tkinter", "pip", "setuptools", "pkg_resources"]
 
@@ -62,5 +64,12 @@ if sys.platform == "darwin":
         name="GM Assistant.app",
         icon=str(icon),
         version=wheel.version,
-        info_plist={"LSBackgroundOnly": False},
+        bundle_identifier="org.gm-assistant.app",
+        info_plist={
+            # PyInstaller would take the first program by name, which is gma.
+            "CFBundleExecutable": NAME,
+            "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": OLDEST_MACOS,
+            "NSHighResolutionCapable": True,
+        },
     )

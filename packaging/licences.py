@@ -66,7 +66,8 @@ def _of_distribution(distribution: metadata.Distribution, folder: Path) -> str:
 
 def _of_python(folder: Path) -> str:
     for place in (sysconfig.get_path("stdlib"), sys.base_prefix):
-        if (text := Path(place) / "LICENSE.txt").exists():
+        # In conda's Python for Windows it is LICENSE_PYTHON.txt.
+        if text := next(Path(place).glob("LICENSE*.txt"), None):
             _copy(text, folder / "Python" / text.name)
             return f"Python {platform.python_version()}: PSF-2.0"
     raise SystemExit(f"Cannot find Python's LICENSE.txt under {sys.base_prefix}.")

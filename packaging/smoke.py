@@ -20,17 +20,25 @@ def smoke_test(programs: Path) -> None:
         def run(program: str, *arguments: str) -> str:
             command = [str(programs.resolve() / program), *arguments]
             result = subprocess.run(
-                command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace", timeout=300
+                command,
+                cwd=folder,
+                env=environment,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=300,
             )
             expect(result.returncode == 0, f"{' '.join(command)} exited with {result.returncode}:\n{result.stderr}")
             return result.stdout
 
         expect("version" in run("gma", "--version"), "gma does not know its version.")
+        expect("24″" in run("gma", "rules", "show", "rogue-trader", "bolter"), "gma does not write UTF-8.")
         run("gma", "print", "pack", "The Battle at the Farm", "--for", "gm", "-o", "pack.pdf")
         pdf = (folder / "pack.pdf").read_bytes()
         expect(pdf.startswith(b"%PDF") and b"DejaVuSans" in pdf, "The pack is not a PDF with our font in it.")
         (folder / "squad.csv").write_text(ROSTER, encoding="utf-8")
         expect(json.loads(run("gma", "points", "squad.csv", "--json"))["total"] == 70, "Four Marines are mispriced.")
+        expect("Squad" in run("gma", "points", "squad.csv"), "gma cannot set out a table.")
         run("gm-assistant", "--self-check")
     print(f"The programs in {programs} open every panel, price a roster and print a pack.")
 
