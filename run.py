@@ -33,7 +33,7 @@ def succeeds(*command: str | Path) -> bool:
 
 def try_system_packages(packages: list[str]) -> bool:
     """Installs them only where that needs no password."""
-    if not shutil.which("apt-get"):
+    if sys.platform != "linux" or not shutil.which("apt-get"):
         return False
     as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
     if as_root and not (shutil.which("sudo") and succeeds(*as_root, "true")):

@@ -175,7 +175,7 @@ def test_print_pack(tmp_path):
         (["battle", "show"], "no battle yet"),
         (["print", "pack", "Waterloo", "--for", "gm", "-o", "x.pdf"], "no scenario called “Waterloo”"),
         (["print", "pack", TITLE, "--for", "eldar", "-o", "x.pdf"], "“gm”, “Orks” or “Marines”"),
-        (["print", "pack", TITLE, "--for", "gm", "-o", "no/such/x.pdf"], "Cannot write no/such/x.pdf"),
+        (["print", "pack", TITLE, "--for", "gm", "-o", "no/such/x.pdf"], f"Cannot write {Path('no/such/x.pdf')}"),
     ],
 )
 def test_bad_input_exits_2_and_names_its_cause(arguments, cause):

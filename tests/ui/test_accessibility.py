@@ -113,7 +113,7 @@ def test_on_a_small_screen_every_tab_fits_across_and_scrolls_down(playing, size)
         assert all(each.visibleRegion().boundingRect() == each.rect() for each in buttons)
 
 
-@pytest.mark.parametrize("opener", ["Print…", "Save this pack…", "Save all packs…"])
+@pytest.mark.parametrize("opener", ["Save this pack…", "Save all packs…"])
 def test_the_dialogs_fit_a_small_screen(playing, opener):
     playing.command("print")
     playing.click(opener)

@@ -111,6 +111,8 @@ def printers(tmp_path, monkeypatch):
 def print_to(gm, path):
     gm.click("Print…")
     [dialog] = gm.panel("print").findChildren(QDialog)
+    assert dialog.width() <= 960
+    assert dialog.height() <= 540
     dialog.printer().setOutputFileName(str(path))
     dialog.done(QDialog.DialogCode.Accepted)
 
