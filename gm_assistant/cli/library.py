@@ -55,7 +55,7 @@ def points(file: Path, system: str | None) -> Answer:
 @system_option
 @click.option("--name", help="What to call it in the library.")
 @click.option("--as", "form", type=click.Choice(list(FORMATS)), help="What the file is, if that is guessed wrongly.")
-@click.option("--replace", is_flag=True, help="Overwrite whatever has the same name, rather than keeping both.")
+@click.option("--replace", is_flag=True, help="Put whatever has the same name in the bin, rather than keep both.")
 @click.option("--dry-run", is_flag=True, help="Show what it holds, and store nothing.")
 @answering
 def import_(file: Path, system: str | None, name: str | None, form: str | None, replace: bool, dry_run: bool) -> Answer:
@@ -87,6 +87,7 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
             **(stored_things[0] if arrivals else {"name": None, "kind": None}),
             "system": parcel.system,
             "imported": stored_things,
+            "replaced": [each.name for each in arrivals if each.has_replaced],
             "notes": notes,
         },
     )

@@ -118,10 +118,7 @@ def templates(system: str, only: tuple[str, ...], vehicle: str | None, speed: in
 
 
 def _named(what: str, name: str, known: dict[str, T]) -> T:
-    for title, found in known.items():
-        if names.key(title) in names.spellings(name):
-            return found
-    raise names.unknown(what, name, known)
+    return known[names.one_called(what, name, {title: title for title in known})]
 
 
 def _turning(game: "Game", vehicle: str | None, speed: int | None) -> "Template":
@@ -149,7 +146,7 @@ def _for_a_roster(part: str, purpose: str, *flags: Callable[[Command], Command])
         from gm_assistant.game.handout.order import roster_order
 
         desk = open_desk()
-        listed = any(names.key(each.name) == names.key(roster) for each in desk.ledger.listing(Roster))
+        listed = names.best_matches(roster, {each.id: each.name for each in desk.ledger.listing(Roster)})
         if os.path.isfile(roster) or (Path(roster).suffix and not listed):  # noqa: PTH113 (it allows any length)
             found, inputs = read_roster_file(Path(roster), desk.shelf, system), [Path(roster)]
         else:

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gm_assistant.desk.house_rules import standard_gear
-from gm_assistant.desk.ledger import Ledger, first_named
+from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.shelf import Shelf
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.identities import numbered
@@ -19,6 +19,7 @@ from gm_assistant.exchange.share import share_file
 from gm_assistant.exchange.spreadsheet import as_csv, as_xlsx
 from gm_assistant.forces.roster import Roster
 from gm_assistant.game.base import Game
+from gm_assistant.rules import names
 from gm_assistant.rules.checks import broken_references
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.house import HouseRules
@@ -53,18 +54,24 @@ def house_parcel(system: str, shelf: Shelf) -> Parcel:
 
 
 def parcel_named(name: str, kind: str | None, system: str | None, ledger: Ledger, shelf: Shelf) -> Parcel:
-    """Where several have the name, a roster before a scenario, and then the most recently used."""
+    """Where several have the name, a roster comes before a scenario, and that before a campaign."""
     system = shelf.system_named(system) if system else None
     kinds = {KINDS[each]: each for each in SHARED}
     wanted = [kind] if kind else [*kinds, KINDS[HouseRules]]
     listing = [
         each for name in wanted for each in ledger.listing() if each.kind == name and system in (None, each.system)
     ]
-    found = first_named(name, listing, kind or "roster, scenario, campaign or house rules")
+    if not (matches := names.best_matches(name, {each: each.name for each in listing})):
+        what = kind or "roster, scenario, campaign or house rules"
+        raise names.unknown(what, name, (each.name for each in listing))
+    first = matches[0]
+    rivals = {each: each.name for each in matches if each.kind == first.kind or not names.same(each.name, first.name)}
+    if len({each.system for each in rivals}) > 1 and len(set(rivals.values())) == 1:
+        what = f"a {first.kind} called “{first.name}”" if first.kind in kinds else "house rules"
+        raise UserError(f"Several games have {what}. Say which with --system.")
+    found = names.one_called(first.kind, name, rivals)
     if found.kind in kinds:
         return parcel_of(ledger.need(kinds[found.kind], found.id), ledger, shelf)
-    if sum(each.kind == found.kind for each in listing) > 1:
-        raise UserError("Several games have house rules. Say which with --system.")
     return house_parcel(found.system, shelf)
 
 

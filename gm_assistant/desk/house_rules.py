@@ -13,7 +13,8 @@ from gm_assistant.forces.muster import item_named
 from gm_assistant.forces.roster import Item
 from gm_assistant.rules import names
 from gm_assistant.rules.checks import broken_references
-from gm_assistant.rules.entry import Entry, Origin, reference
+from gm_assistant.rules.entry import Entry, Origin
+from gm_assistant.rules.house import told_apart
 from gm_assistant.rules.places import figures_by_place, spec_at, with_figures
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.table_text import read_table
@@ -70,8 +71,7 @@ class HouseRulesDesk:
         taken = [entry.name for entry in rules.entries(like.kind)]
         name = names.unused(like.name, taken)
         entry = replace(like, name=name, origin=Origin.HOUSE, origins={}, aliases=(), section="")
-        self._put(system, f"add {name}", entry.ref, entry)
-        return entry.ref
+        return self._put(system, f"add {name}", "", entry)
 
     def describe(self, system: str, ref: str, **changes: object) -> str:
         """Changes the name, group, summary or tags of an own entry. Gives its reference, which follows its name."""
@@ -79,10 +79,8 @@ class HouseRulesDesk:
         entry = replace(rules[ref], **changes)
         if not names.key(entry.name):
             raise UserError("An entry needs a name with a letter or a digit in it.")
-        self._put(
-            system, f"change {entry.name}", ref, entry, typing_in=f"{ref}/summary" if "summary" in changes else ""
-        )
-        return entry.ref
+        typing_in = f"{ref}/summary" if "summary" in changes else ""
+        return self._put(system, f"change {entry.name}", ref, entry, typing_in)
 
     def fit(self, system: str, ref: str, gear: Entry) -> None:
         """Adds to the standard gear of the GM's own profile."""
@@ -101,9 +99,9 @@ class HouseRulesDesk:
     def write_table(self, system: str, old: Entry, name: str, dice: str, text: str) -> str:
         """A changed table of the book's lies over it until it is reverted. Gives the table's reference."""
         table = read_table(old, name, dice, text, self._shelf.game(system).rules)
-        if table != old:
-            self._put(system, f"{'change' if old.name else 'add'} {table.name}", old.ref, table)
-        return table.ref
+        if table == old:
+            return table.ref
+        return self._put(system, f"{'change' if old.name else 'add'} {table.name}", old.ref, table)
 
     def _set_gear(self, system: str, profile: Entry, items: Iterable[Item]) -> None:
         gear = tuple(str(item) for item in items if item.count)
@@ -115,21 +113,29 @@ class HouseRulesDesk:
         tables = [own for own in rules.house.entries if own.rows and own.ref != ref]
 
         def remaining(link: str) -> Entry | None:
-            return rules.without_house_rules(link) if reference(link) == ref else rules.get(link)
+            entry = rules.get(link)
+            return rules.without_house_rules(ref) if entry and entry.ref == ref else entry
 
-        already = list(broken_references(tables, rules.get))
-        if users := [fault[0] for fault in broken_references(tables, remaining) if fault not in already]:
+        if users := [
+            table
+            for table in tables
+            if list(broken_references([table], remaining)) != list(broken_references([table], rules.get))
+        ]:
             raise UserError(f"The table “{users[0].name}” uses “{rules[ref].name}”. Change that table first.")
 
-    def _put(self, system: str, label: str, ref: str, entry: Entry, typing_in: str = "") -> None:
+    def _put(self, system: str, label: str, ref: str, entry: Entry, typing_in: str = "") -> str:
+        """In place of the entry at `ref`, if there is one. Gives its reference."""
         rules = self._shelf.game(system).rules
         entries = {own.ref: own for own in rules.house.entries}
+        if ref not in entries or not names.same(entries[ref].name, entry.name):
+            [entry] = told_apart([entry], (own for own in entries.values() if own.ref != ref and rules.is_own(own)))
         if entry.ref != ref:
-            if rules.get(entry.ref):
-                raise UserError(f"There is already a {entry.kind} called “{entry.name}”.")
+            if other := rules.get(entry.ref):
+                raise UserError(f"There is already a {entry.kind} called “{other.name}”.")
             self._refuse_if_needed(system, ref)
             entries = {key: _refitted(own, ref, entry, rules) for key, own in entries.items()}
         self._save(system, label, typing_in, entries=tuple((entries | {ref: entry}).values()))
+        return entry.ref
 
     def _save(self, system: str, label: str, typing_in: str = "", **changes: object) -> None:
         before = self._shelf.house_rules(system)

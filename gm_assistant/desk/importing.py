@@ -13,12 +13,14 @@ from gm_assistant.exchange import limits
 from gm_assistant.exchange.files import read_file
 from gm_assistant.exchange.identities import renewed
 from gm_assistant.exchange.merging import Clash, merged, rule_clashes
-from gm_assistant.exchange.parcel import Format, Parcel, Shared
+from gm_assistant.exchange.parcel import Format, Parcel, Shared, some
 from gm_assistant.exchange.recognition import Source, Wishes, read
 from gm_assistant.forces.roster import new_id
 from gm_assistant.game.base import Game
 from gm_assistant.rules import names
-from gm_assistant.store.library import KINDS, Document
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.house import HouseRules
+from gm_assistant.store.library import KINDS, Change, Document
 from gm_assistant.wording import counted
 
 
@@ -26,6 +28,8 @@ class Arrival(NamedTuple):
     id: str
     kind: str
     name: str
+    has_replaced: bool = False
+    """Whether what had its name went to the bin."""
 
 
 def games_on(shelf: Shelf, first: str = "") -> list[Game]:
@@ -85,15 +89,21 @@ def take_in(parcel: Parcel, ledger: Ledger, shelf: Shelf, replacing: Collection[
             documents[key] = replace(document, name=name)
             taken[type(document)].append(name)
     stored: dict[str, Document] = dict(renewed(documents, homes, new_id))
-    arrivals = [Arrival(key, KINDS[type(each)], each.name) for key, each in stored.items()]
-    before = {entry.ref: entry for entry in rules.house.entries}
-    arrivals += [Arrival(each.ref, each.kind, each.name) for each in house.entries if before.get(each.ref) != each]
+    displaced = [key for key in stored if ledger.library.stamp(key)]
+    arrivals = [Arrival(key, KINDS[type(each)], each.name, key in displaced) for key, each in stored.items()]
+    before, lost = {entry.ref: entry for entry in rules.house.entries}, rules.house.lost_in(house)
+    new = {entry.ref: entry for entry in house.entries if before.get(entry.ref) != entry}
+    called = {ref: (new.get(ref) or rules.get(ref) or Entry("", ref)).name for ref in lost}
+    arrivals += [Arrival(ref, each.kind, each.name, ref in lost) for ref, each in new.items()]
     if (house.figures, house.readings) != (rules.house.figures, rules.house.readings):
-        arrivals.append(Arrival("", KINDS[type(house)], house.name))
+        changed = [Arrival("", KINDS[HouseRules], called[ref], True) for ref in lost if ref not in new]
+        arrivals += changed or [Arrival("", KINDS[HouseRules], house.name)]
     if house != rules.house:
         stored[house_rules_id(parcel.system)] = house
     if stored:
-        ledger.save(f"import {arrivals[0].name if arrivals else house.name}", stored)
+        binned = [replace(part, name=called[ref]) for ref, part in lost.items()]
+        label = f"import {arrivals[0].name if arrivals else house.name}"
+        ledger.commit(label, Change(stored, displaced=displaced, binned=binned))
     return arrivals
 
 
@@ -102,14 +112,13 @@ def said(arrivals: list[Arrival]) -> str:
         return "Nothing was imported: you have all of it already, or kept your own."
     first, more = arrivals[0], len(arrivals) - 1
     what = f"the {first.kind} “{first.name}”" if first.id else "the house rules"
-    return f"Imported {what} and {counted(more, 'other thing')}." if more else f"Imported {what}."
+    told = f"Imported {what} and {counted(more, 'other thing')}." if more else f"Imported {what}."
+    if replaced := [f"“{each.name}”" for each in arrivals if each.has_replaced]:
+        return f"{told} Your former {some(replaced)} went to the bin."
+    return told
 
 
 def _namesake(document: Shared, ledger: Ledger) -> str:
     """One of another game cannot be replaced, since scenarios may depend on it."""
     alike = (each for each in ledger.listing(type(document)) if each.system == document.system)
-    return next((each.id for each in alike if _key(each.name) == _key(document.name)), "")
-
-
-def _key(name: str) -> str:
-    return names.key(name) or name
+    return next((each.id for each in alike if names.same(each.name, document.name)), "")

@@ -14,13 +14,6 @@ from gm_assistant.rules import names
 from gm_assistant.store.library import KINDS, Change, D, Document, Library, Listing, StaleError, Step
 
 
-def first_named(name: str, listing: Sequence[Listing], what: str) -> Listing:
-    for matches in (str.strip, names.key):
-        if found := [each for each in listing if matches(each.name) == matches(name)]:
-            return found[0]
-    raise names.unknown(what, name, (each.name for each in listing))
-
-
 class ObjectionError(UserError):
     """A refusal that the GM may overrule."""
 
@@ -75,7 +68,7 @@ class Ledger:
         return [each for each in self.library.listing() if kind is None or each.kind == KINDS[kind]]
 
     def id_named(self, kind: type[Document], name: str) -> str:
-        return first_named(name, self.listing(kind), KINDS[kind]).id
+        return names.one_called(KINDS[kind], name, {each.id: each.name for each in self.listing(kind)})
 
     def get(self, kind: type[D], document_id: str) -> D | None:
         self._notice_other_writers()

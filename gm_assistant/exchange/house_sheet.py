@@ -17,7 +17,7 @@ from gm_assistant.forces.muster import item_named
 from gm_assistant.game.base import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Origin
-from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.house import HouseRules, told_apart
 from gm_assistant.rules.kinds import Kind, Use
 from gm_assistant.rules.places import with_figures
 from gm_assistant.rules.rulebook import Rulebook
@@ -69,7 +69,7 @@ def read_house_sheet(sheets: Sequence[Sheet], games: Sequence[Game]) -> Parcel:
         try:
             layout = of_kind(layouts.index(first), first.header.cell(row, "Kind"))
             entry, used[id(layout)] = _entry(row, layout), layout
-            if entries.setdefault(entry.ref, entry) != entry:
+            if entries.setdefault(names.identity(entry.link), entry) != entry:
                 raise UserError(f"“{entry.name}” is there twice, with different figures.")
         except UserError as error:
             faults.append(f"{first.header.sheet.name} Row {row.number}: {error}".strip())
@@ -85,7 +85,7 @@ def read_house_sheet(sheets: Sequence[Sheet], games: Sequence[Game]) -> Parcel:
         )
     if free := [entry.name for entry in entries.values() if "points" not in entry.figures]:
         notes.append(f"These have no Points, so they cost nothing unless the game has a formula: {some(free)}.")
-    house = HouseRules(rules.house.system, entries=tuple(entries.values()))
+    house = HouseRules(rules.house.system, entries=told_apart(entries.values()))
     return Parcel(house.system, house=house, format=Format.HOUSE_SHEET, notes=tuple(notes), faults=tuple(faults))
 
 
@@ -114,7 +114,8 @@ def _entry(row: Row, layout: Layout) -> Entry:
         raise UserError("It has no name.")
     cells = {spec.key: header.cell(row, spec.key) for spec in kind.figures + kind.rare}
     figures = {key: figure_in(text, kind.spec(key)) for key, text in cells.items() if text}
-    if known := game.rules.get(f"{kind.name}:{name}"):
+    known = game.rules.get(f"{kind.name}:{name}")
+    if known and (names.same(known.name, name) or not game.rules.is_own(known)):
         changes = {key: value for key, value in figures.items() if value != known.figures.get(key)}
         entry = with_figures(known, changes, Origin.HOUSE)
     else:

@@ -1,6 +1,6 @@
 """Lays incoming house rules beside the GM's. Nothing of theirs changes unless they say so."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from gm_assistant.forces.roster import Item, Model, Roster
 from gm_assistant.rules import names
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Entry, Origin, reference
-from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.house import HouseRules, told_apart
+from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.places import figures_by_place
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios.scenario import Scenario
@@ -29,11 +30,8 @@ class Clash(NamedTuple):
 
 def rule_clashes(parcel: Parcel, rules: Rulebook) -> Iterator[Clash]:
     mine, theirs = rules.house, parcel.house or HouseRules(parcel.system)
-    own = {entry.ref for entry in mine.entries}
-    for entry in theirs.entries:
-        # In a share file, an entry with the name of the book's is itself a house rule to lie over it.
-        is_held = entry.ref in own or entry.ref in mine.figures or parcel.format is not Format.SHARE
-        if is_held and rules.get(entry.ref) not in (None, entry):
+    for entry, placed in zip(theirs.entries, _among(theirs.entries, rules), strict=True):
+        if _is_in_the_way(placed, parcel, rules):
             yield Clash(entry.ref, f"the {entry.kind} “{entry.name}”")
     for ref, figures in theirs.figures.items():
         if any(mine.figures.get(ref, {}).get(place, value) != value for place, value in figures.items()):
@@ -47,7 +45,7 @@ def merged(parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> tuple
     """The house rules afterwards, and the parcel's documents with any entry that had to be renamed."""
     mine, theirs = rules.house, parcel.house or HouseRules(parcel.system)
     clashing = {clash.key for clash in rule_clashes(parcel, rules)} - set(replacing)
-    renamer = _Renamer(_new_names(theirs, rules, clashing), rules)
+    renamer = _settled(theirs.entries, parcel, rules, replacing)
     entries, figures = {entry.ref: entry for entry in mine.entries}, dict(mine.figures)
     for entry in map(renamer.entry, theirs.entries):
         book = rules.without_house_rules(entry.ref)
@@ -67,28 +65,57 @@ def merged(parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> tuple
     return house, {key: renamer.document(each) for key, each in parcel.documents.items()}
 
 
-def _new_names(theirs: HouseRules, rules: Rulebook, clashing: Collection[str]) -> dict[str, str]:
-    taken, new = {entry.ref for entry in theirs.entries}, {}
-    for entry in (entry for entry in theirs.entries if entry.ref in clashing):
-        tried = [entry.name]
-        while (link := reference(f"{entry.kind}:{tried[-1]}")) in taken or rules.get(link):
-            tried.append(names.unused(entry.name, tried))
-        taken.add(link)
-        new[entry.ref] = tried[-1]
-    return new
+def _among(entries: Iterable[Entry], rules: Rulebook) -> tuple[Entry, ...]:
+    return told_apart(entries, filter(rules.is_own, rules.house.entries))
+
+
+def _is_in_the_way(entry: Entry, parcel: Parcel, rules: Rulebook) -> bool:
+    """Whether the rules have something else under its name."""
+    if (held := rules.get(entry.ref)) in (None, entry):
+        return False
+    # In a share file, an entry with the name of the book's is itself a house rule to lie over it.
+    return parcel.format is not Format.SHARE or held != rules.without_house_rules(entry.ref)
+
+
+def _settled(entries: Sequence[Entry], parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> "_Renamer":
+    """Each entry takes the first of its numbered names that is free, or that a copy of it has already."""
+    spare = {entry.ref: names.numbered(entry.name) for entry in entries}
+    chosen = {ref: next(each) for ref, each in spare.items()}
+    taken = {names.identity(entry.link) for entry in entries}
+    while True:
+        renamer = _Renamer(entries, chosen, rules)
+        renamed = {entry.ref: renamer.entry(entry) for entry in entries if entry.ref not in replacing}
+        blocked = {ref: entry for ref, entry in renamed.items() if _is_in_the_way(entry, parcel, rules)}
+        if not blocked:
+            return renamer
+        # One that differs only in what it refers to may yet fit, once the others have their names.
+        unlike = [ref for ref, entry in blocked.items() if _unlinked(entry) != _unlinked(rules[entry.ref])]
+        for ref in unlike or blocked:
+            kind = blocked[ref].kind
+            free = (name for name in spare[ref] if not rules.without_house_rules(f"{kind}:{name}"))
+            chosen[ref] = next(name for name in free if names.identity(f"{kind}:{name}") not in taken)
+            taken.add(names.identity(f"{kind}:{chosen[ref]}"))
+
+
+def _unlinked(entry: Entry) -> Entry:
+    return replace(entry, gear=(), rows=tuple(replace(r, entry="", text=INSERT.sub("", r.text)) for r in entry.rows))
 
 
 class _Renamer:
     """Whatever came with a renamed entry goes on meaning that one."""
 
-    def __init__(self, new_names: Mapping[str, str], rules: Rulebook) -> None:
-        self._names, self._rules = new_names, rules
+    def __init__(self, entries: Sequence[Entry], new_names: Mapping[str, str], rules: Rulebook) -> None:
+        placed = _among((replace(entry, name=new_names[entry.ref]) for entry in entries), rules)
+        self._moved = {old.ref: new for old, new in zip(entries, placed, strict=True) if new != old}
+        self._refs, self._rules = {names.identity(entry.link): entry.ref for entry in entries}, rules
 
     def entry(self, entry: Entry) -> Entry:
-        if not self._names:
+        if not self._moved:
             return entry
-        if entry.ref in self._names:
-            entry = replace(entry, name=self._names[entry.ref], aliases=(), origin=Origin.HOUSE)
+        if moved := self._moved.get(entry.ref):
+            entry = replace(entry, twin=moved.twin)
+            if moved.name != entry.name:
+                entry = replace(entry, name=moved.name, aliases=(), origin=Origin.HOUSE)
         rows = tuple(replace(row, entry=self._link(row.entry), text=self._text(row.text)) for row in entry.rows)
         return replace(entry, rows=rows, gear=tuple(map(self._gear, entry.gear)))
 
@@ -97,8 +124,8 @@ class _Renamer:
             units = (replace(unit, models=tuple(map(self._model, unit.models))) for unit in document.units)
             return replace(document, units=tuple(units))
         if isinstance(document, Scenario):
-            overrides = document.overrides.items()
-            return replace(document, overrides={reference(self._link(ref)): each for ref, each in overrides})
+            refs = {ref: entry.ref for ref, entry in self._moved.items()}
+            return replace(document, overrides={refs.get(ref, ref): each for ref, each in document.overrides.items()})
         contingents = (
             replace(
                 each,
@@ -116,8 +143,8 @@ class _Renamer:
         return replace(item, entry=self.entry(item.entry))
 
     def _link(self, link: str) -> str:
-        name = self._names.get(reference(link))
-        return f"{link.partition(':')[0]}:{name}" if name else link
+        moved = self._moved.get(self._refs.get(names.identity(link)) or reference(link))
+        return moved.link if moved else link
 
     def _text(self, text: str) -> str:
         return INSERT.sub(lambda it: f"[{self._link(f'table:{it[2]}').partition(':')[2]}]" if it[2] else it[0], text)
@@ -125,7 +152,8 @@ class _Renamer:
     def _gear(self, text: str) -> str:
         with suppress(UserError):
             name, count, note = item_parts(text, self._rules)
-            for entry in self._rules.named(name):
-                if entry.ref in self._names:
-                    return str(Item(replace(entry, name=self._names[entry.ref]), count, note))
+            for entry in self._rules.named(name, self._rules.kinds_for(Use.GEAR))[:1]:
+                meant = entry.name if names.key(entry.name) != names.key(name) else name
+                if (link := self._link(f"{entry.kind}:{meant}")) != f"{entry.kind}:{meant}":
+                    return str(Item(replace(entry, name=link.partition(":")[2]), count, note))
         return text

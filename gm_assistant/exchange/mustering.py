@@ -94,7 +94,7 @@ class Muster:
         limits.NAME.check(len(name), "A name")
         if found := self._named(what, name):
             return found[0]
-        if (key := (what, names.key(name))) in self._fixes:
+        if (key := (what, names.identity(name))) in self._fixes:
             meant = self._fixes[key]
             self.notes[f"“{name}” is read as “{meant.name}”." if meant else f"“{name}” is left out."] = None
             return meant
@@ -141,7 +141,7 @@ def mustered(written: WrittenRoster, form: Format, games: Sequence[Game], fixes:
     for line in written.lines:
         checkpoint()
         title = line.details.unit if written_name(line.details.unit) == line.unit else line.unit
-        _, models = units.setdefault((names.key(line.unit) or line.unit, line.details.twin), (title, []))
+        _, models = units.setdefault((names.identity(line.unit), line.details.twin), (title, []))
         try:
             if (line.profile or line.count or line.gear or line.fault) and (model := muster.model(line)):
                 models.append(model)

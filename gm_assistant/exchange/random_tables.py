@@ -20,7 +20,7 @@ from gm_assistant.game.base import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Entry, Origin
-from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.house import HouseRules, told_apart
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.table_text import MOST_SCORES, read_table
 
@@ -60,10 +60,12 @@ def read_tables(blocks: Iterable[Block], name: str, game: Game) -> Parcel:
     for draft in drafts:
         taken.append(names.unused(draft.name[: limits.NAME.most // 2], taken))
     # Tables of one file may roll on each other.
-    house = replace(game.rules.house, entries=(*game.rules.house.entries, *(replace(BLANK, name=n) for n in taken)))
+    house = game.rules.house.with_part(HouseRules(game.id, entries=tuple(replace(BLANK, name=n) for n in taken)))
     rules, notes = Rulebook(game.rules.book, game.kinds, house), list[str]()
     tables = tuple(_table(each._replace(name=n), rules, notes) for each, n in zip(drafts, taken, strict=True))
-    return Parcel(game.id, house=HouseRules(game.id, entries=tables), format=Format.TABLES, notes=tuple(notes))
+    return Parcel(
+        game.id, house=HouseRules(game.id, entries=told_apart(tables)), format=Format.TABLES, notes=tuple(notes)
+    )
 
 
 def _drafts(block: Block, name: str) -> Iterator[_Draft]:

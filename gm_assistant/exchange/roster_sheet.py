@@ -80,8 +80,8 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str) -> WrittenRoster:
         elif filled:
             remarks.append(row.number)
     # A row with only a Unit heads the rows below it, or else is a remark.
-    peopled = {names.key(line.unit) for line in lines if line.profile}
-    remarks += (line.number for line in lines if _is_bare(line) and names.key(line.unit) not in peopled)
+    peopled = {names.identity(line.unit) for line in lines if line.profile}
+    remarks += (line.number for line in lines if _is_bare(line) and names.identity(line.unit) not in peopled)
     lines = [line for line in lines if not _is_bare(line)]
     notes = header.notes()
     notes += (f"It has no {column} column." for column in ("Count", "Gear") if column not in header.columns)

@@ -63,7 +63,7 @@ def _text(model: Model) -> str:
 def _lines(roster: Roster, game: Game) -> Iterator[tuple[Line, Model | None]]:
     muster, twins = Muster(game, {}), Counter[str]()
     for unit in roster.units:
-        key = names.key(written_name(unit.name)) or written_name(unit.name)
+        key = names.identity(written_name(unit.name))
         details = Details(unit=_if_altered(unit.name), twin=twins[key])
         twins[key] += 1
         for model in unit.models:

@@ -70,7 +70,7 @@ def without(roster: Roster, ids: Collection[str]) -> Roster:
 
 
 def added(roster: Roster, unit: Unit, position: int | None = None) -> Roster:
-    named = replace(unit, name=names.unused(unit.name, (other.name for other in roster.units)))
+    named = replace(unit, name=names.next_in_series(unit.name, (other.name for other in roster.units)))
     return replace(roster, units=_inserted(roster.units, named, position))
 
 

@@ -1,5 +1,6 @@
 """One entry of a rule pack. docs/rule-packs.md describes every field."""
 
+import zlib
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from gm_assistant.rules.names import key
+from gm_assistant.rules.names import identity, key
 
 Figure: TypeAlias = int | float | str
 Name: TypeAlias = Annotated[str, Meta(min_length=1)]
@@ -196,10 +197,16 @@ class Entry(Record, frozen=True):
     readings: tuple[Reading, ...] = ()
     members: tuple[Member, ...] = ()
     gear: tuple[str, ...] = ()
+    twin: bool = False
+    """Whether it is one of the GM's own whose name has the key of an earlier one, as "Gun 15" has of "Gun 1.5"."""
+
+    @property
+    def link(self) -> str:
+        return f"{self.kind}:{self.name}"
 
     @property
     def ref(self) -> str:
-        return reference(f"{self.kind}:{self.name}")
+        return reference(f"{self.link} {zlib.crc32(identity(self.name).encode())}" if self.twin else self.link)
 
     def number(self, figure: str) -> Fraction:
         """A figure for arithmetic: 0 where the entry has no such number."""

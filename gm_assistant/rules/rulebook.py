@@ -31,11 +31,14 @@ class Rulebook:
         self.house = house
         self._faults: list[Fault] = []
         self._own = {entry.ref: entry for entry in house.entries if self._is_sound(entry)}
+        self._twins = {names.identity(entry.link): entry for entry in self._own.values() if entry.twin}
         self._ruled = self._ruled_entries()
         self._changed = self._ruled | self._house_entries()
 
     def get(self, link: str) -> Entry | None:
         ref = reference(link)
+        if self._twins and link not in self._own and (twin := self._twins.get(names.identity(link))):
+            return twin
         return self._own.get(ref) or self._changed.get(ref) or self.book.get(ref)
 
     def __getitem__(self, link: str) -> Entry:
@@ -74,6 +77,8 @@ class Rulebook:
         for key in names.spellings(name):
             own = [entry for entry in self._own.values() if key in map(names.key, (entry.name, *entry.aliases))]
             found = [entry for entry in own + self._layered(self.book.named(key)) if entry.kind in order]
+            if any(entry.twin for entry in found):
+                found = [entry for entry in found if _is_meant(entry, name, found)]
             if found:
                 return sorted(found, key=lambda entry: (names.key(entry.name) != key, order.index(entry.kind)))
         return []
@@ -118,6 +123,12 @@ class Rulebook:
         if problems:
             self._faults.append(Fault(self.house.name, entry.name, problems))
         return not problems
+
+
+def _is_meant(entry: Entry, typed: str, found: list[Entry]) -> bool:
+    """Of entries whose names have one key, a loose spelling that fits several means none."""
+    alike = {each.ref: each.name for each in found if reference(each.link) == reference(entry.link)}
+    return len(alike) == 1 or names.best_matches(typed, alike) == [entry.ref]
 
 
 def _mentions(entry: Entry, text: str) -> bool:

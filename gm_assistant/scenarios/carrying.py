@@ -100,7 +100,7 @@ def recognised(sides: Sequence[Army | Side], contingents: Sequence[Contingent]) 
     found: dict[str, Contingent] = {}
     pairs = list(product(sides, contingents))
     by_roster = ((side, each) for side, each in pairs if each.roster in side.rosters)
-    by_name = ((side, each) for side, each in pairs if names.key(each.name) == names.key(side.name))
+    by_name = ((side, each) for side, each in pairs if names.same(each.name, side.name))
     for side, contingent in (*by_roster, *by_name):
         if contingent not in found.values():
             found.setdefault(side.id, contingent)

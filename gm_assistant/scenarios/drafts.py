@@ -20,7 +20,7 @@ class Draft(NamedTuple):
     def with_side(self, name: str = "") -> "Draft":
         """With an empty roster."""
         sides, roster_id = self.scenario.sides, new_id()
-        name = names.unused(name or f"Side {len(sides) + 1}", (side.name for side in sides))
+        name = names.next_in_series(name or f"Side {len(sides) + 1}", (side.name for side in sides))
         colour = min(SIDE_COLOURS, key=[side.colour for side in sides].count)
         roster = Roster(f"{self.scenario.name}: {name.lower()}", self.scenario.system)
         scenario = replace(self.scenario, sides=(*sides, Side(new_id(), name, colour, (roster_id,))))

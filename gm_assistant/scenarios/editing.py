@@ -87,7 +87,7 @@ def with_posting(scenario: Scenario, side_id: str, unit_id: str, **changes: obje
 def with_side_named(scenario: Scenario, side_id: str, name: str) -> Scenario:
     if names.key(name) in map(names.key, NOT_SIDES):
         raise UserError(f"“{name}” means something else in a list of sides. Choose another name.")
-    if any(names.key(side.name) == names.key(name) for side in scenario.sides if side.id != side_id):
+    if any(names.same(side.name, name) for side in scenario.sides if side.id != side_id):
         raise UserError(f"There is a side called “{name}” already.")
     return with_side(scenario, side_id, name=name)
 

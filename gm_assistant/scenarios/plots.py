@@ -97,7 +97,7 @@ def _story(heading: str, result: Result) -> Paragraph:
 def _numbered(force: Result) -> Result:
     units = list(force.units)
     for place, unit in enumerate(units):
-        units[place] = replace(unit, name=names.unused(unit.name, (each.name for each in units[:place])))
+        units[place] = replace(unit, name=names.next_in_series(unit.name, (each.name for each in units[:place])))
     return replace(force, units=tuple(units))
 
 

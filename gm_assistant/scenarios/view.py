@@ -75,10 +75,12 @@ def recipients(scenario: Scenario) -> dict[str, str]:
 
 
 def recipient_named(scenario: Scenario, name: str) -> str:
-    known = recipients(scenario)
-    for recipient, title in known.items():
-        if {names.key(recipient), names.key(title)} & set(names.spellings(name)):
-            return recipient
+    """A side that has been renamed still answers to its id."""
+    titles = recipients(scenario)
+    if names.best_matches(name, titles):
+        return names.one_called("side", name, titles)
+    if by_id := names.best_matches(name, {each: each for each in titles}):
+        return by_id[0]
     raise names.unknown("side", name, [GM, *(side.name for side in scenario.sides)])
 
 

@@ -61,6 +61,8 @@ class Change(NamedTuple):
     """Entries that leave the bin."""
     displaced: Iterable[str] = ()
     """Documents that go to the bin, to make way for new ones of the same id."""
+    binned: Iterable[Document] = ()
+    """Parts of documents, such as one house rule, that go to the bin with no id."""
 
 
 class StaleError(UserError):
@@ -182,6 +184,8 @@ class Library:
                 events = events_of(self._connection, key)
                 patch.bin[new_id()] = Binned(kind, name, system, time.time(), key, body, events)
                 patch.events[key] = Tail()
+        for part in change.binned:
+            patch.bin[new_id()] = Binned(KINDS[type(part)], part.name, part.system, time.time(), "", _json(part), "")
         for battle, new in change.events.items():
             first = 0 if battle in patch.events else self._event_count(battle)
             patch.events[battle] = Tail(first, "\n".join(map(_json, new)))

@@ -22,7 +22,7 @@ def test_a_roster_goes_in_and_out_and_is_never_overwritten(file, tmp_path, endin
     run("export", "вариант №1", "-o", out := tmp_path / f"out.{ending}")
 
     assert data("points", out)["units"] == [{"name": "Première", "points": 88}]
-    assert data("import", out)["name"] == "Вариант №1 2"
+    assert data("import", out)["name"] == "Вариант №1 (2)"
     assert data("import", out, "--replace")["name"] == "Вариант №1"
     assert [each["kind"] for each in data("list") if "№1" in each["name"]] == ["roster"] * 2
 

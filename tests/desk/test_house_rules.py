@@ -77,7 +77,7 @@ def test_an_entry_of_ones_own_is_found_fielded_and_outlives_its_deletion(desk):
 def test_a_name_that_is_taken_is_refused(desk):
     ref = desk.house_rules.add(SYSTEM, current(desk).rules[BOLT_GUN])
 
-    with pytest.raises(UserError, match="already a weapon called “Las cannon”"):
+    with pytest.raises(UserError, match="already a weapon called “Las-cannon”"):
         desk.house_rules.describe(SYSTEM, ref, name="Las cannon")
 
 

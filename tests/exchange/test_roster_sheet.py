@@ -102,7 +102,7 @@ def test_what_cannot_be_read_is_named(games, content, cause):
 
 def test_an_unknown_name_is_read_as_the_gm_says(games, game):
     sheet = SHEET.replace("bolt gun", "bang stick").replace("chainsword", "lucky sock")
-    fixes = {("gear", "bangstick"): game.rules["weapon:Bolt gun"], ("gear", "luckysock"): None}
+    fixes = {("gear", "bang stick"): game.rules["weapon:Bolt gun"], ("gear", "lucky sock"): None}
 
     parcel = checked(games, sheet, fixes=fixes)
 

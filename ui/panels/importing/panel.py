@@ -126,7 +126,9 @@ class ImportPanel(Panel):
         from gm_assistant.desk.importing import renamed
 
         parcel, name = self._reading.parcel if self._reading else None, self._name.text()[:200]
-        return renamed(parcel, name) if parcel and names.key(name) and _sole_name(parcel) else parcel
+        if parcel and _sole_name(parcel) and (name.strip() if parcel.documents else names.key(name)):
+            return renamed(parcel, name)
+        return parcel
 
     def _begin(self) -> None:
         self._job.cancel()
@@ -157,7 +159,7 @@ class ImportPanel(Panel):
         self._read()
 
     def _fix(self, unknown: Unknown, meant: Entry | None) -> None:
-        parcel, fix = self._parcel(), {(unknown.what, names.key(unknown.name)): meant}
+        parcel, fix = self._parcel(), {(unknown.what, names.identity(unknown.name)): meant}
         self._wish(system=parcel.system if parcel else "", fixes=self._wishes.get("fixes", {}) | fix)
 
     def _preview_text(self) -> None:

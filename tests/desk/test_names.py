@@ -1,0 +1,182 @@
+"""When two names are the same, and what becomes of whatever an import replaces."""
+
+import pytest
+from msgspec.structs import replace
+
+from gm_assistant.desk import importing
+from gm_assistant.desk.exporting import export, parcel_of
+from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
+from gm_assistant.exchange.recognition import Source, Wishes, read
+from gm_assistant.forces.roster import Roster
+from gm_assistant.rules import names
+from gm_assistant.rules.entry import Entry
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.scenarios.view import recipient_named
+from tests.support import FARM, SYSTEM
+
+DIFFERENT = [("Marines 1.5k", "Marines 15k"), ("Team 🔴", "Team 🔵"), ("Squad A+", "Squad A-"), ("カキ", "カギ")]
+
+
+def take(desk, text, name=None, replacing=False, file="a.csv"):
+    parcel = read(Source(file, text.encode()), importing.games_on(desk.shelf), Wishes(SYSTEM))
+    parcel = importing.renamed(parcel, name) if name else parcel
+    keys = [each.key for each in importing.clashes(parcel, desk.ledger, desk.shelf) if replacing]
+    return importing.said(importing.take_in(parcel, desk.ledger, desk.shelf, keys))
+
+
+def orks(count):
+    return f"Unit,Count,Profile\nLads,{count},Ork\n"
+
+
+def guns(*rows):
+    return "Name,Short,Long,Strength,Damage,Points\n" + "".join(f"{name},6,12,{s},1,1\n" for name, s in rows)
+
+
+def size_of(desk, name):
+    return desk.ledger.need(Roster, desk.ledger.id_named(Roster, name)).size
+
+
+def own(desk):
+    return {each.name: each.figures.get("strength") for each in desk.shelf.house_rules(SYSTEM).entries}
+
+
+@pytest.mark.parametrize(("first", "second"), DIFFERENT)
+def test_rosters_with_different_names_are_different(desk, first, second):
+    take(desk, orks(3), first)
+    take(desk, orks(4), second, replacing=True)
+
+    assert (size_of(desk, first), size_of(desk, second.upper()), desk.bin.listing()) == (3, 4, [])
+
+
+@pytest.mark.parametrize(("first", "second"), DIFFERENT)
+@pytest.mark.parametrize("at_once", [True, False])
+def test_own_entries_with_different_names_are_different(desk, first, second, at_once):
+    rows = [(first, 3), (second, 4)]
+    for sheet in [rows] if at_once else [rows[:1], rows[1:]]:
+        take(desk, guns(*sheet), replacing=True)
+    take(desk, guns((second, 5)), replacing=True)
+    rules = desk.shelf.game(SYSTEM).rules
+
+    assert own(desk) == {first: 3, second: 5}
+    assert [rules.find(name).figures["strength"] for name in (first, second)] == [3, 5]
+    assert [rules[rules.find(name).ref].name for name in (first, second)] == [first, second]
+
+
+def test_a_table_rolls_on_the_very_table_that_it_names(desk):
+    def write(name, text):
+        return desk.house_rules.write_table(SYSTEM, Entry("table", ""), name, "", text)
+
+    red, blue = write("Team 🔴", "Red"), write("Team 🔵", "Blue")
+    write("Draw", "[Team 🔵]")
+
+    assert desk.shelf.game(SYSTEM).rules["table:Team 🔵"].rows[0].text == "Blue"
+    with pytest.raises(UserError, match="already a table"):
+        write("team 🔵", "Green")
+    with pytest.raises(UserError, match="“Draw” uses “Team 🔵”"):
+        desk.house_rules.revert(SYSTEM, blue)
+    with pytest.raises(UserError, match="Did you mean “Team 🔴” or “Team 🔵”"):
+        desk.shelf.game(SYSTEM).rules.find("team", ["table"])
+    desk.house_rules.revert(SYSTEM, red)
+    assert list(own(desk)) == ["Team 🔵", "Draw"]
+
+
+def test_a_shared_roster_keeps_its_own_gun_beside_one_of_a_like_name(desk, tmp_path):
+    take(desk, guns(("Gun 15", 4)))
+    take(desk, "Unit,Count,Profile,Gear\nLads,1,Ork,Gun 15", "Lads")
+    roster = desk.ledger.need(Roster, desk.ledger.id_named(Roster, "Lads"))
+    path = tmp_path / "a.json"
+    export(parcel_of(roster, desk.ledger, desk.shelf), desk.shelf.game(SYSTEM), path, Outbox(desk.home))
+    desk.ledger.undo()
+    desk.ledger.undo()
+    take(desk, guns(("Gun 1.5", 3)))
+
+    take(desk, path.read_text(), replacing=True, file="a.json")
+
+    [ork] = desk.ledger.need(Roster, desk.ledger.id_named(Roster, "Lads")).models()
+    assert own(desk) == {"Gun 1.5": 3, "Gun 15": 4}
+    assert desk.shelf.game(SYSTEM).rules[ork.gear[0].entry.ref] == ork.gear[0].entry
+
+
+def test_units_with_different_names_stay_apart(desk):
+    take(desk, "Unit,Count,Profile\nMob 1.1,1,Ork\nMob 11,2,Ork\nmob  11,3,Ork", "Lads")
+
+    assert [unit.size for unit in desk.ledger.need(Roster, desk.ledger.id_named(Roster, "Lads")).units] == [1, 5]
+
+
+def test_a_loose_name_never_chooses_between_two_nor_finds_another(desk):
+    for name in ("Team 🔴", "Team 🔵", "Marines 1.5k"):
+        take(desk, orks(3), name)
+
+    assert size_of(desk, "marines-1,5k") == 3
+    with pytest.raises(UserError, match="could be “Team 🔵” or “Team 🔴”"):
+        size_of(desk, "team")
+    for name in ("Marines 15k", "Team 🟢"):
+        with pytest.raises(UserError, match="There is no roster"):
+            size_of(desk, name)
+
+
+def test_a_pack_is_for_the_very_side_that_is_named(desk):
+    farm = desk.ledger.need(Scenario, FARM)
+    first, second = farm.sides
+    farm = replace(farm, sides=(replace(first, name="Team 🔴"), replace(second, name="Team 🔵")))
+
+    assert recipient_named(farm, "team 🔵") == second.id
+    with pytest.raises(UserError, match="could be"):
+        recipient_named(farm, "team")
+
+
+def test_a_copy_keeps_the_whole_name(desk):
+    said = [take(desk, orks(3), "Orks 1500") for _ in range(3)]
+
+    assert said[1:] == ["Imported the roster “Orks 1500 (2)”.", "Imported the roster “Orks 1500 (3)”."]
+    assert names.unused("Orks", ["ORKS"]) == "Orks 2"
+    assert names.next_in_series("Squad 2", ["Squad 2"]) == "Squad 3"
+
+
+def test_a_replaced_roster_is_named_and_comes_back_from_the_bin(desk):
+    take(desk, orks(3), "Lads")
+
+    assert take(desk, orks(4), "Lads", replacing=True).endswith("Your former “Lads” went to the bin.")
+    assert size_of(desk, "Lads") == 4
+    desk.bin.restore(desk.bin.named("lads").id)
+    assert size_of(desk, "Lads") == 3
+
+
+def test_a_replaced_entry_comes_back_alone(desk):
+    take(desk, guns(("Rivet gun", 3)))
+
+    said = take(desk, guns(("Rivet gun", 4), ("Nail gun", 2)), replacing=True)
+
+    assert said.endswith("Your former “Rivet gun” went to the bin.")
+    for strength in (3, 4):
+        desk.bin.restore(desk.bin.named("Rivet gun").id)
+        assert own(desk) == {"Rivet gun": strength, "Nail gun": 2}
+
+
+def test_replaced_figures_of_the_books_come_back(desk):
+    desk.house_rules.set_figure(SYSTEM, "weapon:boltgun", "strength", "6")
+
+    assert "former “Bolt gun”" in take(desk, guns(("Bolt gun", 7)), replacing=True)
+    desk.bin.restore(desk.bin.named("Bolt gun").id)
+    assert desk.shelf.house_rules(SYSTEM).figures == {"weapon:boltgun": {"strength": 6}}
+
+
+def test_a_clashing_weapon_is_copied_once(desk):
+    for strength in (3, 4, 4, 5, 4, 5):
+        take(desk, guns(("Rivet gun", strength)))
+
+    assert own(desk) == {"Rivet gun": 3, "Rivet gun 2": 4, "Rivet gun 3": 5}
+
+
+def test_clashing_tables_that_roll_on_each_other_are_copied_once_and_leave_the_gms_alone(desk):
+    tables = "# Loot\n- [Colour] hat\n- Rope\n\n# Colour\n- red\n- {}\n"
+    for colour in ("blue", "green", "green", "green"):
+        take(desk, tables.format(colour), file="a.md")
+
+    assert {each.name: each.rows[0].text for each in desk.shelf.house_rules(SYSTEM).entries} == {
+        "Loot": "[Colour] hat",
+        "Colour": "red",
+        "Loot 2": "[Colour 2] hat",
+        "Colour 2": "red",
+    }
