@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QDialog
 from gm_assistant.errors import UserError
 from gm_assistant.store.backups import Backups
 from gm_assistant.store.faults import RefusedError
-from gm_assistant.store.restoring import newest_usable, restore, set_aside
+from gm_assistant.store.restoring import restore, start_afresh
 from ui.theme import apply_theme
-from ui.widgets.backup_list import backup_list
+from ui.widgets.backup_list import BackupList
 from ui.widgets.basics import STRETCH, button, column, label, row
 
 OFFER = "Go back to a backup, or start afresh. Either way, that file is kept beside the new one."
+MISSING = "Go back to a backup, or start afresh. If you have only moved that file, quit and put it back."
 NO_BACKUP = "There is no backup. If you start afresh, that file is kept beside the new one."
 
 
@@ -26,15 +27,17 @@ class Rescue(QDialog):
         self.setWindowTitle("GM Assistant")
         self._library = backups.library
         self._cause = label(str(error), wrap=True)
-        self._list = backup_list()
+        self._list = BackupList()
         layout = column(label("Your library cannot be opened", "title"), self._cause, spacing=12, margin=20)
         answers = [button("Try again", self.accept, "primary")]
         if isinstance(error, RefusedError):
-            self._list.present(found := backups.listing(), newest_usable(backups))
-            layout.addWidget(label(OFFER if found else NO_BACKUP, "muted", wrap=True))
-            answers = [button("Start an empty library", lambda: self._attempt(lambda: set_aside(self._library)))]
+            self._list.present(found := backups.survey())
+            offer = OFFER if self._library.exists() else MISSING
+            layout.addWidget(label(offer if found else NO_BACKUP, "muted", wrap=True))
+            answers = [button("Start an empty library", lambda: self._attempt(lambda: start_afresh(self._library)))]
             if found:
-                layout.addWidget(self._list)
+                layout.addWidget(self._list, 1)
+                self.resize(680, 520)
                 answers.append(button("Restore this backup", lambda: self._attempt(self._restore), "primary"))
         layout.addLayout(row(button("Quit", self.reject), STRETCH, *answers))
         self.setLayout(layout)
@@ -42,7 +45,7 @@ class Rescue(QDialog):
         answers[-1].setDefault(True)
 
     def _restore(self) -> Path | None:
-        return restore(self._library, backup.path) if (backup := self._list.chosen) else None
+        return restore(self._library, backup.path) if (backup := self._list.rows.chosen) else None
 
     def _attempt(self, mend: Callable[[], object]) -> None:
         try:

@@ -43,14 +43,15 @@ class Upkeep(QObject):
 
     def _back_up(self) -> None:
         self._backup.start(BACKUP_MS)
-        self._job.run(self._try_backup, self._complain_once)
+        if not self._job.is_busy:
+            self._job.run(self._try_backup, self._complain_once)
 
     def _try_backup(self) -> str:
         try:
-            self._desk.backups.make_if_due()
+            made = self._desk.backups.make_if_due()
         except UserError as error:
             return str(error)
-        return ""
+        return self._desk.backups.fault_in(made) if made else ""
 
     def _complain_once(self, complaint: str) -> None:
         if complaint and complaint != self._complaint:

@@ -11,7 +11,10 @@ from gm_assistant.errors import UserError
 from gm_assistant.wording import counted
 
 if TYPE_CHECKING:
-    from gm_assistant.store.backups import Backup, Backups
+    from gm_assistant.store.backup_folder import Backup
+    from gm_assistant.store.backups import Backups
+    from gm_assistant.store.contents import Contents
+    from gm_assistant.store.library import Listing
 
 
 @click.group()
@@ -22,20 +25,26 @@ def backup() -> None:
 @backup.command("list")
 @answering
 def list_backups() -> Answer:
-    """List the backups, the newest first."""
-    found = _backups().listing()
-    rows = [[each.when, each.why, each.megabytes, each.path.name] for each in found]
-    return Answer(table(rows) or "There are no backups yet.", list(map(_described, found)))
+    """List the backups and what each holds, the newest first."""
+    survey = _backups().survey()
+    rows = [
+        [each.when, each.why, contents.state, each.megabytes, each.path.name, _holding(contents)]
+        for each, contents in survey.items()
+    ]
+    return Answer(table(rows) or "There are no backups yet.", [_described(*each) for each in survey.items()])
 
 
 @backup.command()
 @answering
 def now() -> Answer:
     """Make a backup, which is kept until you delete its file."""
-    from gm_assistant.store.backups import Occasion
+    from gm_assistant.store.backup_folder import Occasion
 
-    made = open_desk().backups.make(Occasion.ON_REQUEST)
-    return Answer(f"Wrote {made.path}", _described(made))
+    backups = open_desk().backups
+    made = backups.make(Occasion.ON_REQUEST)
+    if fault := backups.fault_in(made):
+        click.echo(f"gma: {fault}", err=True)
+    return Answer(f"Wrote {made.path}", _described(made, backups.survey()[made]))
 
 
 @backup.command("restore")
@@ -44,22 +53,25 @@ def now() -> Answer:
 def restore_backup(file: Path | None) -> Answer:
     """Put a backup in the library's place, and keep the library as it was.
 
-    FILE is a name from `gma backup list`, or a path. The newest sound backup if left out.
+    FILE is a name from `gma backup list`, or a path. If it is left out, the newest sound backup is taken, but never
+    one that an earlier restore set aside.
     """
-    from gm_assistant.store.restoring import newest_usable, restore
+    from gm_assistant.store.contents import examine
+    from gm_assistant.store.restoring import restore
 
     backups = _backups()
     if file is None:
-        if (newest := newest_usable(backups)) is None:
-            raise UserError(f"There is no sound backup in {backups.folder}.")
-        file = newest.path
+        if (newest := backups.newest_sound()) is None:
+            raise UserError(f"There is no sound backup in {backups.folder}. `gma backup list` shows any others.")
+        file = newest[0].path
     elif (backups.folder / file).is_file():
         file = backups.folder / file
     kept = restore(backups.library, file)
-    return Answer(
-        f"Restored {file}" + (f"\nThe library as it was is kept in {kept}" if kept else ""),
-        {"file": str(file), "kept": kept and str(kept)},
-    )
+    contents = examine(backups.library)
+    lines = [f"Restored {file}", f"It holds {_holding(contents)}"]
+    if kept:
+        lines.append(f"The library as it was is kept in {kept}")
+    return Answer("\n".join(lines), {"file": str(file), "kept": kept and str(kept), **_held(contents)})
 
 
 @click.group("bin")
@@ -108,6 +120,25 @@ def _backups() -> "Backups":
     return backups_in(data_home())
 
 
-def _described(made: "Backup") -> dict[str, object]:
+def _holding(contents: "Contents") -> str:
+    if contents.refusal:
+        return contents.refusal
+    latest = f", with “{contents.work[0].name}” changed last" if contents.work else ""
+    return f"{contents.summary}{latest}. {contents.fault}".strip()
+
+
+def _described(made: "Backup", contents: "Contents") -> dict[str, object]:
     when = made.made.isoformat(timespec="seconds")
-    return {"file": str(made.path), "made": when, "occasion": made.occasion, "bytes": made.size}
+    return {"file": str(made.path), "made": when, "occasion": made.occasion, "bytes": made.size, **_held(contents)}
+
+
+def _held(contents: "Contents") -> dict[str, object]:
+    def named(things: "tuple[Listing, ...]") -> list[dict[str, str]]:
+        return [{"name": each.name, "kind": each.kind, "system": each.system} for each in things]
+
+    return {
+        "sound": contents.is_sound,
+        "fault": contents.fault,
+        "holds": named(contents.work),
+        "bin": named(contents.binned),
+    }

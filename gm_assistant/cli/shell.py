@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from gm_assistant.desk.desk import Desk
     from gm_assistant.exchange.outbox import Outbox
     from gm_assistant.game.box import Box
+    from gm_assistant.store.backups import Backups
 
 BAD_INPUT = 2
 
@@ -60,22 +61,20 @@ def games() -> "tuple[Box, ...]":
 def open_desk() -> "Desk":
     """Imported here, since rolling dice needs no library."""
     from gm_assistant.desk.desk import Desk, backups_in, data_home
-    from gm_assistant.store.backups import LAST_CHANGE
     from gm_assistant.store.faults import RefusedError
-    from gm_assistant.store.restoring import newest_usable
+    from gm_assistant.store.library import LAST_CHANGE
 
     try:
         desk = Desk(games(), data_home())
     except RefusedError as error:
-        backup = newest_usable(backups_in(data_home()))
-        offer = backup and f"`gma backup restore` sets it aside, and puts back the backup of {backup.when}."
-        raise UserError(f"{error} {offer or 'There is no backup. Move it away to start a new library.'}") from error
+        raise UserError(f"{error} {_way_out(backups_in(data_home()))}") from error
     before = desk.library.setting(LAST_CHANGE)
 
     def close() -> None:
         try:
-            if desk.library.setting(LAST_CHANGE) != before:
-                desk.backups.make_if_due()
+            made = desk.library.setting(LAST_CHANGE) != before and desk.backups.make_if_due()
+            if made and (fault := desk.backups.fault_in(made)):
+                click.echo(f"gma: {fault}", err=True)
         except UserError as error:
             # The command itself has succeeded.
             click.echo(f"gma: {error}", err=True)
@@ -84,6 +83,22 @@ def open_desk() -> "Desk":
 
     click.get_current_context().call_on_close(close)
     return desk
+
+
+def _way_out(backups: "Backups") -> str:
+    """For a library that is refused or missing."""
+    if backups.library.exists():
+        kept, afresh = " That file is kept.", "move that file and any backups folder beside it away"
+    else:
+        kept, afresh = "", f"move {backups.folder} away"
+    if newest := backups.newest_sound():
+        backup, contents = newest
+        offer = f"`gma backup restore` puts back the backup of {backup.when}, which holds {contents.summary}.{kept}"
+    elif backups.listing():
+        offer = "`gma backup list` shows what each backup holds, and `gma backup restore FILE` puts one back."
+    else:
+        offer = "There is no backup."
+    return f"{offer} To start a new library, {afresh}."
 
 
 def table(rows: list[list[str]]) -> str:

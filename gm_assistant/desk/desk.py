@@ -42,13 +42,18 @@ class Desk:
         self.home = home
         self.backups = backups_in(home)
         self.library = Library(self.backups.library)
-        self.ledger = Ledger(self.library)
-        self.bin = BinDesk(self.ledger)
-        self.shelf = Shelf(home, games, self.ledger)
-        self.rosters = RostersDesk(self.ledger, self.shelf)
-        self.scenarios = ScenariosDesk(self.ledger, self.shelf)
-        self.battles = BattlesDesk(self.ledger, self.shelf, self.scenarios)
-        self.scenarios.offer_new_samples()
+        try:
+            self.ledger = Ledger(self.library)
+            self.bin = BinDesk(self.ledger)
+            self.shelf = Shelf(home, games, self.ledger)
+            self.rosters = RostersDesk(self.ledger, self.shelf)
+            self.scenarios = ScenariosDesk(self.ledger, self.shelf)
+            self.battles = BattlesDesk(self.ledger, self.shelf, self.scenarios)
+            self.scenarios.offer_new_samples()
+        except BaseException:
+            # On Windows a library that is still open cannot be set aside.
+            self.library.close()
+            raise
 
     # A battle needs neither of these two, so they are loaded when first wanted.
     @cached_property

@@ -1,77 +1,52 @@
-"""Checked copies of the library, in a folder beside it. Each call has its own connection, so any thread may make it."""
+"""When a backup is made, which ones are sound, and which are kept."""
 
-import os
-import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
-from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
 
 from gm_assistant.errors import UserError
-from gm_assistant.store.connections import connect, reader
-from gm_assistant.store.faults import DAMAGE, cause_of, check_pages, code_of, damaged
+from gm_assistant.store.backup_folder import TIME, Backup, BackupFolder, Occasion
+from gm_assistant.store.connections import reader
+from gm_assistant.store.contents import Contents, examine
+from gm_assistant.store.library import LAST_CHANGE
+from gm_assistant.store.schema import LIBRARY_FORMAT
 
-LAST_CHANGE = "last change"
 INTERVAL = timedelta(minutes=10)
-TIME = "%Y%m%d-%H%M%S-%f"
 KEPT = {TIME: 6, "%Y%m%d%H": 6, "%Y%m%d": 7, "%G%V": 4, "%Y%m": 12}
 """The very latest, and the last of so many hours, days, weeks and months. Only those with a backup count."""
 
 
-class Occasion(StrEnum):
-    AUTOMATIC = "automatic"
-    ON_REQUEST = "on-request"
-    BEFORE_UPGRADE = "before-upgrade"
-    BEFORE_RESTORE = "before-restore"
+class Backups(BackupFolder):
+    """The folder of backups, with what each one holds."""
 
+    def survey(self) -> dict[Backup, Contents]:
+        """The newest first. Loading them all is slow, so what was found is kept for as long as a file is unchanged."""
+        notes, known = self.folder / "contents.json", {}
+        with suppress(OSError, ValueError):
+            known = msgspec.json.decode(notes.read_bytes(), type=dict[str, Contents])
+        found, to_keep = {}, {}
+        for backup in self.listing():
+            key = f"{backup.path} {backup.size} {backup.modified} {LIBRARY_FORMAT}"
+            try:
+                found[backup] = to_keep[key] = known.get(key) or examine(backup.path)
+            except UserError as error:
+                found[backup] = Contents(refusal=str(error))
+        if to_keep != known:
+            with suppress(OSError):
+                notes.write_bytes(msgspec.json.encode(to_keep))
+        return found
 
-class Backup(NamedTuple):
-    made: datetime
-    occasion: Occasion
-    path: Path
-    size: int
-
-    @property
-    def when(self) -> str:
-        return f"{self.made.astimezone():%d %b %Y, %H:%M:%S}"
-
-    @property
-    def why(self) -> str:
-        return self.occasion.replace("-", " ").capitalize()
-
-    @property
-    def megabytes(self) -> str:
-        return f"{self.size / 1e6:.1f} MB"
-
-
-class Backups:
-    def __init__(self, library: Path) -> None:
-        self.library = library
-        self.folder = library.parent / "backups"
-
-    def listing(self) -> list[Backup]:
-        """The newest first. Other files in the folder are left alone."""
-        found = []
-        for path in self.folder.glob("*.sqlite3"):
-            with suppress(ValueError, OSError):
-                if name := re.fullmatch(r"([\d-]+)-([a-z-]+)", path.stem):
-                    made = datetime.strptime(name[1], TIME).replace(tzinfo=UTC)
-                    found.append(Backup(made, Occasion(name[2]), path, path.stat().st_size))
-        return sorted(found, reverse=True)
-
-    def make(self, occasion: Occasion, now: datetime | None = None) -> Backup:
-        now = now or datetime.now(UTC)
-        path = self.folder / f"{now:{TIME}}-{occasion}.sqlite3"
-        try:
-            self.folder.mkdir(exist_ok=True)
-            with checked_copy(self.library, self.folder) as draft:
-                move_into_place(draft, path)
-            return Backup(now, occasion, path, path.stat().st_size)
-        except (sqlite3.Error, OSError) as error:
-            raise UserError(f"Cannot make a backup in {self.folder}: {cause_of(error)}.") from error
+    def newest_sound(self) -> tuple[Backup, Contents] | None:
+        """The one to restore when none is named. It is loaded afresh, since a disk can spoil a file unseen."""
+        for backup in self.listing():
+            with suppress(UserError):
+                if not backup.is_set_aside and (contents := examine(backup.path)).is_sound:
+                    return backup, contents
+        return None
 
     def make_if_due(self, interval: timedelta = INTERVAL, now: datetime | None = None) -> Backup | None:
         """Only when the GM's work has changed since the last one."""
@@ -85,14 +60,18 @@ class Backups:
         self._thin(now)
         return made
 
+    def fault_in(self, made: Backup) -> str:
+        """What to tell the GM of a new backup that is not sound. It is still kept, for the rest of their work."""
+        fault = self.survey().get(made, Contents()).fault
+        return fault and f"Your library was backed up, but is not sound. {fault} An older backup may have a sound copy."
+
     def _thin(self, now: datetime) -> None:
-        automatic = [each for each in self.listing() if each.occasion is Occasion.AUTOMATIC and each.made <= now]
-        kept: set[Backup] = set()
-        for period, count in KEPT.items():
-            last_of_each = {f"{each.made:{period}}": each for each in reversed(automatic)}
-            kept.update(list(last_of_each.values())[-count:])
+        """The sound and the damaged are thinned apart, so that a damaged one never takes a sound one's place."""
+        survey = self.survey()
+        automatic = [each for each in survey if each.occasion is Occasion.AUTOMATIC and each.made <= now]
+        sound = {each for each in automatic if survey[each].is_sound}
         with suppress(OSError):
-            for each in set(automatic) - kept:
+            for each in set(automatic) - _worth_keeping(sound) - _worth_keeping(set(automatic) - sound):
                 each.path.unlink()
             # What a killed program left half made.
             for draft in self.folder.glob(".*.part*"):
@@ -100,35 +79,13 @@ class Backups:
                     draft.unlink()
 
 
-@contextmanager
-def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
-    """A single sound file in the folder, which is deleted afterwards unless it has been moved."""
-    draft = folder / f".{os.urandom(6).hex()}.part"
-    try:
-        with closing(reader(source)) as original, closing(connect(draft)) as copy:
-            original.backup(copy)
-            copy.execute("pragma journal_mode = delete")
-            check_pages(copy, source, thoroughly=True)
-        yield draft
-    except sqlite3.Error as error:
-        if code_of(error) in DAMAGE:
-            raise damaged(source, error) from error
-        raise
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def move_into_place(draft: Path, path: Path) -> None:
-    """SQLite has flushed the file. Its new name must outlast a power cut too."""
-    draft.replace(path)
-    # Windows cannot open a folder, and does not need to.
-    with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+def _worth_keeping(backups: Iterable[Backup]) -> set[Backup]:
+    kept: set[Backup] = set()
+    oldest_first = sorted(backups)
+    for period, count in KEPT.items():
+        last_of_each = {f"{each.made:{period}}": each for each in oldest_first}
+        kept.update(list(last_of_each.values())[-count:])
+    return kept
 
 
 def _last_change(path: Path) -> str | None:

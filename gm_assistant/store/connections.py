@@ -18,7 +18,10 @@ def connect(path: Path, how: str = "mode=rwc") -> sqlite3.Connection:
     # An empty authority keeps a Windows share's name from being read as one.
     address = path.absolute().as_uri().removeprefix("file:")
     address = address if address.startswith("///") else f"//{address}"
-    return sqlite3.connect(f"file:{address}?{how}", timeout=PATIENCE, uri=True)
+    connection = sqlite3.connect(f"file:{address}?{how}", timeout=PATIENCE, uri=True)
+    # On macOS a plain fsync leaves a write in the drive's cache, where a power cut loses it. Other systems ignore this.
+    connection.execute("pragma fullfsync = on")
+    return connection
 
 
 def reader(path: Path) -> sqlite3.Connection:

@@ -17,7 +17,6 @@ from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store import restoring
-from gm_assistant.store.backups import LAST_CHANGE
 from gm_assistant.store.connections import writing
 from gm_assistant.store.faults import reporting_storage_errors as reporting_storage_errors
 from gm_assistant.store.faults import seal
@@ -33,6 +32,7 @@ KINDS: dict[type, str] = {
     HouseRules: "house-rules",
 }
 UNDO_STEPS = 500
+LAST_CHANGE = "last change"
 
 D = TypeVar("D", bound=Document)
 T = TypeVar("T")

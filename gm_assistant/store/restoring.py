@@ -6,9 +6,10 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from gm_assistant.disk import draft_in, move_into_place
 from gm_assistant.errors import UserError
 from gm_assistant.store import schema
-from gm_assistant.store.backups import TIME, Backup, Backups, Occasion, checked_copy, move_into_place
+from gm_assistant.store.backup_folder import TIME, BackupFolder, Occasion, checked_copy
 from gm_assistant.store.connections import connect, log_of, reader
 from gm_assistant.store.faults import CAUSES, RefusedError, damaged, reporting_storage_errors
 from gm_assistant.store.schema import format_of, upgrade
@@ -20,12 +21,13 @@ def restore(library: Path, backup: Path) -> Path | None:
         return swap_in(draft, library)
 
 
-def newest_usable(backups: Backups) -> Backup | None:
-    for backup in backups.listing():
-        with suppress(UserError), reporting_storage_errors(backup.path), closing(reader(backup.path)) as connection:
-            if format_of(connection, backup.path):
-                return backup
-    return None
+def start_afresh(library: Path) -> None:
+    """An empty library takes the place of one that is refused or missing."""
+    with reporting_storage_errors(library), draft_in(library.parent) as draft:
+        with closing(connect(draft)) as connection:
+            upgrade(connection, library)
+        set_aside(library)
+        move_into_place(draft, library)
 
 
 @contextmanager
@@ -67,11 +69,11 @@ def set_aside(library: Path) -> Path | None:
 
 
 def _backed_up(library: Path) -> Path | None:
-    """None for one that is missing or refused."""
+    """None for one that is missing or refused. One with damaged rows is copied like any other."""
     if library.exists():
         with suppress(RefusedError), reporting_storage_errors(library), closing(reader(library)) as connection:
             if format_of(connection, library):
-                return Backups(library).make(Occasion.BEFORE_RESTORE).path
+                return BackupFolder(library).make(Occasion.BEFORE_RESTORE).path
     return None
 
 

@@ -1,6 +1,5 @@
 """One game's pack, compiled into SQLite with full-text search. It holds nothing of the GM's, so it can be rebuilt."""
 
-import os
 import sqlite3
 import threading
 import zlib
@@ -11,10 +10,12 @@ from pathlib import Path
 
 import msgspec
 
+from gm_assistant.disk import draft_in, move_into_place
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.pack import Fault, Pack, read_pack, toml_files
+from gm_assistant.store.connections import connect, reader
 
 STORE_FORMAT = 1
 MOST_MATCHES = 40
@@ -35,10 +36,12 @@ _decode = lru_cache(maxsize=4096)(msgspec.json.Decoder(Entry).decode)
 class RulesStore:
     def __init__(self, path: Path, folder: Path, kinds: Sequence[Kind]) -> None:
         fingerprint = _fingerprint(folder, kinds)
-        if _stored_fingerprint(path) != fingerprint:
-            _compile(read_pack(folder, kinds), fingerprint, path)
+        # It is held in memory, since on Windows a file that one window has open cannot be replaced by another.
+        if (stored := _load(path, fingerprint)) is None:
+            stored = _compile(read_pack(folder, kinds), fingerprint)
+            _save(stored, path)
         # Odds and pages are worked out on other threads. Closing a connection that one is reading would crash Python.
-        self._db, self._lock = sqlite3.connect(path, check_same_thread=False), threading.Lock()
+        self._db, self._lock = stored, threading.Lock()
         self._by_ref: dict[str, Entry | None] = {}
         self._by_kind: dict[str, list[Entry]] = {}
 
@@ -88,40 +91,52 @@ def _fingerprint(folder: Path, kinds: Sequence[Kind]) -> str:
     return repr((STORE_FORMAT, zlib.crc32(repr((Entry.__struct_fields__, kinds)).encode()), sums))
 
 
-def _stored_fingerprint(path: Path) -> str | None:
-    if path.exists():
-        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as connection:
-            return str(connection.execute("select fingerprint from source").fetchone()[0])
+def _in_memory() -> sqlite3.Connection:
+    return sqlite3.connect(":memory:", check_same_thread=False)
+
+
+def _load(path: Path, fingerprint: str) -> sqlite3.Connection | None:
+    """None if the file is missing, damaged or out of date."""
+    memory = _in_memory()
+    with suppress(sqlite3.Error), closing(reader(path)) as file:
+        if file.execute("select fingerprint from source").fetchone() == (fingerprint,):
+            file.backup(memory)
+            return memory
+    memory.close()
     return None
 
 
-def _compile(pack: Pack, fingerprint: str, path: Path) -> None:
-    """Builds beside the old store and swaps it in, so a reader never meets half of one."""
+def _save(memory: sqlite3.Connection, path: Path) -> None:
+    """The file only spares the next start some work, so a failure to write it does no harm."""
+    with suppress(OSError, sqlite3.Error), draft_in(path.parent) as draft:
+        with closing(connect(draft)) as file:
+            memory.backup(file)
+        move_into_place(draft, path)
+
+
+def _compile(pack: Pack, fingerprint: str) -> sqlite3.Connection:
     from sqlite_utils import Database
 
-    draft = path.with_suffix(f".{os.getpid()}.new")
-    numbered = list(enumerate(pack.entries, 1))
-    try:
-        with closing(Database(draft, recreate=True, execute_plugins=False)) as db, db.atomic():
-            columns = {"id": int, **dict.fromkeys(("ref", "kind", "key", "name", "aliases", "summary", "body"), str)}
-            entries = db.table("entries").create(columns, pk="id")
-            entries.insert_all(_row(number, entry) for number, entry in numbered)
-            entries.create_index(["ref"], unique=True)
-            entries.create_index(["kind"])
-            # Ranks thousands of matches without reading their bodies.
-            entries.create_index(["id", "key", "kind"], "by_id")
-            entries.enable_fts(["name", "aliases", "summary"])
-            db.table("names").create({"key": str, "entry": int}).insert_all(
-                {"key": names.key(name), "entry": number}
-                for number, entry in numbered
-                for name in (entry.name, *entry.aliases)
-            ).create_index(["key"])
-            db.table("faults").create(dict.fromkeys(Fault._fields, str)).insert_all(f._asdict() for f in pack.faults)
-            db.table("source").insert({"fingerprint": fingerprint})
-            db.execute(f"pragma user_version = {STORE_FORMAT}")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    memory, numbered = _in_memory(), list(enumerate(pack.entries, 1))
+    db = Database(memory, execute_plugins=False)
+    with db.atomic():
+        columns = {"id": int, **dict.fromkeys(("ref", "kind", "key", "name", "aliases", "summary", "body"), str)}
+        entries = db.table("entries").create(columns, pk="id")
+        entries.insert_all(_row(number, entry) for number, entry in numbered)
+        entries.create_index(["ref"], unique=True)
+        entries.create_index(["kind"])
+        # Ranks thousands of matches without reading their bodies.
+        entries.create_index(["id", "key", "kind"], "by_id")
+        entries.enable_fts(["name", "aliases", "summary"])
+        db.table("names").create({"key": str, "entry": int}).insert_all(
+            {"key": names.key(name), "entry": number}
+            for number, entry in numbered
+            for name in (entry.name, *entry.aliases)
+        ).create_index(["key"])
+        db.table("faults").create(dict.fromkeys(Fault._fields, str)).insert_all(f._asdict() for f in pack.faults)
+        db.table("source").insert({"fingerprint": fingerprint})
+        db.execute(f"pragma user_version = {STORE_FORMAT}")
+    return memory
 
 
 def _row(number: int, entry: Entry) -> dict[str, object]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gm_assistant.errors import UserError
 from gm_assistant.store import faults
-from gm_assistant.store.backups import Backups, Occasion
+from gm_assistant.store.backup_folder import BackupFolder, Occasion
 from gm_assistant.store.connections import PATIENCE, connect, log_of, reader, writing
 from gm_assistant.store.faults import RefusedError
 
@@ -83,12 +83,14 @@ def upgrade(connection: sqlite3.Connection, path: Path) -> None:
 def _open_to_write(path: Path) -> sqlite3.Connection:
     version = 0
     if path.exists():
-        if not path.stat().st_size and Backups(path).listing():
+        if not path.stat().st_size and BackupFolder(path).listing():
             raise faults.damaged(path, "it is empty")
         with closing(reader(path)) as connection:
             version = format_of(connection, path)
+    elif BackupFolder(path).listing():
+        raise RefusedError(f"{path} is missing.")
     if 0 < version < LIBRARY_FORMAT:
-        Backups(path).make(Occasion.BEFORE_UPGRADE)
+        BackupFolder(path).make(Occasion.BEFORE_UPGRADE)
     connection = connect(path)
     try:
         _keep_a_log(connection)

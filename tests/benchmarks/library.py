@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from gm_assistant.desk.desk import Desk
 from gm_assistant.forces.roster import Roster
 from gm_assistant.play.events import Noted
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.systems import GAMES
 from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM

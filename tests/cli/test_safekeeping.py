@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from tests.cli.test_gma import TITLE, data, run
-from tests.store.files import NAME, scribble
+from tests.store.files import NAME, run_sql, scribble
 from tests.support import FARM
 
 
@@ -53,3 +53,36 @@ def test_what_is_no_backup_is_not_restored(home, tmp_path):
         refusal = run("backup", "restore", *arguments)
         assert (refusal.exit_code, cause in refusal.stderr) == (2, True)
     assert (home / NAME).read_bytes() == before
+
+
+def test_restoring_twice_does_not_bring_back_what_the_first_set_aside(desk):
+    backup = data("backup", "now")
+    desk.delete(FARM, "the scenario")
+
+    first, second = data("backup", "restore"), data("backup", "restore")
+
+    assert (first["file"], second["file"], data("bin", "list")) == (backup["file"], backup["file"], [])
+    assert [each["name"] for each in data("backup", "restore", first["kept"])["bin"]] == [TITLE]
+
+
+def test_a_backup_of_a_damaged_row_says_so_and_is_passed_over(home):
+    good = data("backup", "now")
+    run_sql(home, f"update documents set body = '{{' where id = '{FARM}'")
+
+    assert f"Damage keeps the scenario “{TITLE}” from opening" in run("backup", "now").stderr
+    assert [each["sound"] for each in data("backup", "list")] == [False, True]
+    assert {"name": TITLE, "kind": "scenario", "system": "rogue-trader"} in good["holds"]
+    assert "6 rosters and 3 scenarios" in run("backup", "list").stdout
+    assert data("backup", "restore")["file"] == good["file"]
+
+
+def test_a_missing_library_is_offered_its_backups(home):
+    everything = data("list")
+    run("backup", "now")
+    (home / NAME).unlink()
+
+    refusal = run("list")
+
+    assert refusal.exit_code == 2
+    assert all(words in refusal.stderr for words in ("is missing", "`gma backup restore`", "6 rosters and 3 scenarios"))
+    assert (data("backup", "restore")["kept"], data("list")) == (None, everything)

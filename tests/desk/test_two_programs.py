@@ -15,9 +15,9 @@ from gm_assistant.desk.rosters import Force
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.library import StaleError
-from gm_assistant.store.restoring import set_aside
+from gm_assistant.store.restoring import start_afresh
 from gm_assistant.systems import GAMES
 from tests.support import FARM
 
@@ -114,9 +114,8 @@ def test_typing_that_went_on_in_another_window_is_not_undone_unasked(desk, home)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be moved")
-def test_a_library_that_was_replaced_is_not_written_to_in_vain(desk, table, home):
-    set_aside(desk.library.path)
-    Desk([], home).close()
+def test_a_library_that_was_replaced_is_not_written_to_in_vain(desk, table):
+    start_afresh(desk.library.path)
 
     with pytest.raises(UserError, match="has been replaced"):
         table.next_phase()

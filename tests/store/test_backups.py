@@ -1,3 +1,5 @@
+import os
+import shutil
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -8,9 +10,11 @@ from gm_assistant.desk.rosters import Force
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Roster
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
+from gm_assistant.store.contents import examine
 from gm_assistant.systems import GAMES
-from tests.store.files import every_table
+from tests.store.files import NAME, every_table, run_sql, scribble
+from tests.store.make_fixture import FIXTURES
 from tests.support import FARM, SYSTEM
 
 NOON = datetime(2026, 6, 17, 12, tzinfo=UTC)
@@ -75,13 +79,15 @@ def test_a_deleted_unit_is_recovered_after_two_more_backups(desk):
     assert desk.rosters.get(ORKS) == whole
 
 
-def test_older_ones_are_thinned_by_hour_day_week_and_month(desk):
+def test_older_ones_are_thinned_by_hour_day_week_and_month(desk, tmp_path):
     desk.backups.folder.mkdir()
     times = [minutes(-20 * count) for count in range(1, 20)] + [NOON - timedelta(days=day) for day in range(1, 400)]
     names = [f"{each:%Y%m%d-%H%M%S}-000000-automatic.sqlite3" for each in times]
     spared = ["20200101-000000-000000-before-upgrade.sqlite3", "20200102-000000-000000-on-request.sqlite3", "x.sqlite3"]
+    with closing(Desk([], tmp_path)) as bare:
+        small = bare.backups.make(Occasion.AUTOMATIC).path
     for name in names + spared:
-        (desk.backups.folder / name).touch()
+        os.link(small, desk.backups.folder / name)
     desk.rosters.add(Roster("Mine", SYSTEM))
 
     desk.backups.make_if_due(now=NOON)
@@ -101,3 +107,68 @@ def test_one_that_cannot_be_made_names_the_cause(desk):
 
     with pytest.raises(UserError, match=r"Cannot make a backup in .*backups: .*exists"):
         desk.backups.make(Occasion.ON_REQUEST)
+
+
+DAMAGE = {
+    "a document": ("update documents set body = '{' where name = 'Mine'", "roster “Mine”"),
+    "a field": ("update documents set body = replace(body, 'system', 'sistem') where name = 'Mine'", "roster “Mine”"),
+    "bytes that are no text": ("update documents set body = cast(x'ff' as text) where name = 'Mine'", "roster “Mine”"),
+    "an event": ("update events set body = '[]'", "battle “The Battle at the Farm”"),
+    "an event that does not fit": (
+        """update events set body = '{"type":"restored","unit":"nobody","model":"none"}'""",
+        "battle “The Battle at the Farm”",
+    ),
+    "the bin": ("update bin set body = 'x'", "scenario “The Battle at the Farm”"),
+}
+
+
+@pytest.mark.parametrize("what", DAMAGE)
+def test_one_is_sound_only_if_all_its_contents_load_yet_a_damaged_library_is_still_kept(desk, table, home, what):
+    desk.rosters.add(Roster("Mine", SYSTEM))
+    table.note("Tea")
+    desk.delete(FARM, "the Farm")
+    good, (spoil, named) = desk.backups.make(Occasion.AUTOMATIC), DAMAGE[what]
+    run_sql(home, spoil)
+    bad = desk.backups.make(Occasion.ON_REQUEST)
+
+    survey = desk.backups.survey()
+    assert (survey[good].fault, survey[bad].fault) == ("", f"Damage keeps the {named} from opening.")
+    assert survey[good].summary == "7 rosters, 2 scenarios, 1 battle and 1 thing in the bin"
+    assert desk.backups.newest_sound() == (good, survey[good])
+
+    kept = desk.ledger.restore(good.path)
+    assert (examine(home / NAME).is_sound, examine(kept)) == (True, survey[bad])
+    desk.ledger.restore(kept)
+    assert examine(home / NAME) == survey[bad]
+
+
+def test_an_older_format_is_judged_by_an_upgraded_copy(tmp_path):
+    shutil.copyfile(FIXTURES / "format-1.sqlite3", path := tmp_path / NAME)
+    assert examine(path).summary == "7 rosters, 3 scenarios, 1 campaign, 1 battle, house rules and 1 thing in the bin"
+
+    run_sql(tmp_path, "update bin set events = '[{'")
+    before = path.read_bytes()
+
+    assert (examine(path).fault, path.read_bytes()) == ("Damage keeps the battle “Abandoned” from opening.", before)
+
+
+def test_damaged_ones_never_thin_out_the_sound(desk, home):
+    def work_and_back_up(at):
+        desk.rosters.add(Roster("Mine", SYSTEM))
+        return desk.backups.make_if_due(timedelta(), minutes(at))
+
+    sound = {work_and_back_up(at) for at in (1, 2)}
+    run_sql(home, "update documents set body = '{' where name = 'Mine'")
+    damaged = [work_and_back_up(at) for at in range(3, 12)]
+
+    assert set(desk.backups.listing()) == {*sound, *damaged[-6:]}
+
+
+def test_one_that_is_spoilt_after_it_was_looked_into_is_seen_to_be(desk):
+    backup = desk.backups.make(Occasion.AUTOMATIC)
+    assert desk.backups.survey()[backup].state == "Sound"
+
+    scribble(backup.path)
+    os.utime(backup.path, (0, 0))
+
+    assert [each.state for each in desk.backups.survey().values()] == ["Unusable"]

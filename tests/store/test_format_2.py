@@ -5,7 +5,7 @@ from contextlib import closing
 
 from gm_assistant.desk.desk import Desk, backups_in
 from gm_assistant.store import format_2
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.systems import GAMES
 from tests.store.files import NAME, every_table, run_sql
 from tests.store.test_formats import install

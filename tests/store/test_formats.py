@@ -16,7 +16,7 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.play.events import Event
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.store import schema
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.library import KINDS, Library
 from gm_assistant.systems import GAMES
 from tests.store.files import NAME, every_table, run_sql

@@ -17,7 +17,8 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.play.battle import Battle
 from gm_assistant.play.events import Noted
 from gm_assistant.rules.house import HouseRules
-from gm_assistant.store.backups import Backups, Occasion
+from gm_assistant.store.backup_folder import Occasion
+from gm_assistant.store.backups import Backups
 from gm_assistant.store.library import Change, Library
 from tests.store.files import NAME, run_sql
 

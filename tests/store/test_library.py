@@ -77,7 +77,7 @@ def test_any_name_is_kept_as_it_is(desk, home):
 SAVE_AND_RELOAD = r"""
 from gm_assistant.desk.desk import Desk, data_home
 from gm_assistant.forces.roster import Roster
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 
 name = "\u0412\u0430\u0440\u0438\u0430\u043d\u0442 \u21161"
 desk = Desk([], data_home())
@@ -103,3 +103,7 @@ def test_a_deleted_sample_stays_deleted_until_it_is_asked_for(desk, home):
 
         reopened.scenarios.restore_sample(FARM)
         assert reopened.ledger.get(Scenario, FARM).name == "The Battle at the Farm"
+
+
+def test_writes_are_flushed_in_the_way_that_macos_needs(desk):
+    assert desk.library._rows("pragma fullfsync") == [(1,)]

@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
@@ -10,10 +11,10 @@ from gm_assistant.desk.desk import Desk
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.store import faults
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.faults import RefusedError
 from gm_assistant.store.library import Library
-from gm_assistant.store.restoring import newest_usable, restore
+from gm_assistant.store.restoring import restore, start_afresh
 from gm_assistant.systems import GAMES
 from tests.store.files import NAME, every_file, every_table, run_sql, scribble
 from tests.support import SYSTEM
@@ -95,7 +96,7 @@ def test_a_damaged_backup_is_passed_over_and_never_restored(desk, home):
     with pytest.raises(UserError, match=f"{spoilt.path.name} is damaged"):
         desk.ledger.restore(spoilt.path)
 
-    assert (newest_usable(desk.backups), every_table(home / NAME)) == (sound, before)
+    assert (desk.backups.newest_sound()[0], every_table(home / NAME)) == (sound, before)
 
 
 def test_a_damaged_library_is_never_backed_up(desk, home):
@@ -107,3 +108,26 @@ def test_a_damaged_library_is_never_backed_up(desk, home):
         desk.backups.make_if_due()
 
     assert list(desk.backups.folder.iterdir()) == []
+
+
+def test_a_missing_library_is_not_begun_again_unasked_while_there_are_backups(desk, home):
+    desk.rosters.add(Roster("Mine", SYSTEM))
+    desk.backups.make(Occasion.AUTOMATIC)
+    desk.close()
+    (home / NAME).unlink()
+
+    with pytest.raises(RefusedError, match="is missing"):
+        Desk(GAMES, home)
+    assert not (home / NAME).exists()
+
+    start_afresh(home / NAME)
+    with closing(Desk([], home)) as fresh:
+        assert (fresh.ledger.listing(), len(fresh.backups.listing())) == ([], 1)
+
+
+def test_a_start_that_fails_closes_the_library(home):
+    with patch("gm_assistant.desk.desk.Shelf", side_effect=UserError("No")), pytest.raises(UserError) as failure:
+        Desk(GAMES, home)
+
+    # The error still refers to the desk, and SQLite deletes the log only when the last connection closes.
+    assert (str(failure.value), (home / f"{NAME}-wal").exists()) == ("No", False)

@@ -1,3 +1,7 @@
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import Mock
+
 import pytest
 
 from gm_assistant.store.rules_store import RulesStore
@@ -41,3 +45,19 @@ def test_the_store_is_rebuilt_when_its_pack_changes_or_it_is_damaged(tmp_path):
     assert points_after(lambda: pack.write_text(text + "1")) == 1
     assert points_after(lambda: pack.write_text(text + "2")) == 2
     assert points_after(lambda: path.write_bytes(b"junk" * 999)) == 2
+
+
+def test_a_store_does_not_hold_its_file_open_and_works_where_that_cannot_be_replaced(tmp_path, monkeypatch):
+    path, pack = tmp_path / "rules.sqlite3", tmp_path / "arms.toml"
+    pack.write_text('format = 1\n[[weapon]]\nname = "Sling"')
+    RulesStore(path, tmp_path, ()).close()
+    with closing(RulesStore(path, tmp_path, ())) as first:
+        path.write_bytes(b"")
+        pack.write_text('format = 1\n[[weapon]]\nname = "Bow"')
+        monkeypatch.setattr(Path, "replace", Mock(side_effect=PermissionError))
+
+        with closing(RulesStore(path, tmp_path, ())) as second:
+            assert [[each.name for each in store.entries("weapon")] for store in (first, second)] == [
+                ["Sling"],
+                ["Bow"],
+            ]

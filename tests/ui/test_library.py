@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 from PySide6.QtCore import QRect
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from gm_assistant.desk.desk import Desk, backups_in
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.systems import GAMES
 from tests.printing.packs import pack_of
 from tests.store.files import NAME, every_file, fill_the_disk, read_only, run_sql, scribble
@@ -85,9 +85,35 @@ def test_the_bin_and_the_backups(building):
     gm.click("Backups")
     gm.click("Restore this backup")
     gm.click("Go back")
-    assert len(rows(gm, "List of backups")) == 2
+    gm.wait_until(lambda: len(rows(gm, "List of backups")) == 2)
+    assert gm.find("List of backups").chosen.occasion is Occasion.ON_REQUEST
     gm.click("Your work")
     assert rows(gm)[0] == "New roster"
+
+
+def test_a_backup_shows_what_it_holds_and_a_damaged_one_is_not_the_first_choice(gm):
+    desk = gm.workspace.desk
+    desk.rosters.add(Roster("<b>Mine", SYSTEM))
+    good = desk.backups.make(Occasion.AUTOMATIC)
+    run_sql(gm.home, "update documents set body = '{' where name = '<b>Mine'")
+    desk.backups.make(Occasion.AUTOMATIC)
+    gm.command("library")
+    gm.click("Backups")
+    gm.wait_until(lambda: "It holds 7 rosters and 3 scenarios." in gm.reads("library"))
+    shown = gm.find("List of backups")
+    assert (shown.chosen, rows(gm, "What the backup holds")[0]) == (good, "<b>Mine")
+
+    shown.setCurrentIndex(shown.model().index(0, 0))
+    gm.click("Restore this backup")
+
+    assert all("Damage keeps the roster “<b>Mine”" in text for text in (gm.reads("library"), gm.message))
+
+
+def test_damage_is_reported_when_a_backup_finds_it(watching):
+    run_sql(watching.home, "update documents set body = '{' where id = 'star-wars/outpost/rebels'")
+    watching.click("New roster")
+
+    watching.wait_until(lambda: "backed up, but is not sound" in watching.message)
 
 
 def test_an_idle_window_shows_anothers_change_backs_it_up_and_asks_before_undoing_it(watching, desk):
@@ -178,6 +204,24 @@ def test_a_damaged_library_is_set_aside_only_when_the_gm_says_so(qtbot, desk, ho
 
     [kept] = home.glob("set-aside-*")
     assert (rescue.result(), kept.read_bytes()) == (Rescue.DialogCode.Accepted, before[NAME])
+    with closing(Desk(GAMES, home)) as reopened:
+        assert bool(reopened.ledger.get(Roster, mine)) == is_there
+
+
+@pytest.mark.parametrize(("answer", "is_there"), [("Restore this backup", True), ("Start an empty library", False)])
+def test_a_missing_library_is_offered_its_backups(qtbot, desk, home, answer, is_there):
+    mine = desk.rosters.add(Roster("Mine", SYSTEM))
+    desk.backups.make(Occasion.AUTOMATIC)
+    desk.close()
+    (home / NAME).unlink()
+    with pytest.raises(UserError, match="is missing") as refusal:
+        Desk(GAMES, home)
+    qtbot.addWidget(rescue := Rescue(refusal.value, backups_in(home)))
+    assert "It holds 7 rosters and 3 scenarios." in [each.text() for each in rescue.findChildren(QLabel)]
+
+    [press] = [each for each in rescue.findChildren(QPushButton) if each.text() == answer]
+    press.click()
+
     with closing(Desk(GAMES, home)) as reopened:
         assert bool(reopened.ledger.get(Roster, mine)) == is_there
 

@@ -9,14 +9,16 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLayout, QPushButton, QStackedWidget, QWidget
 
+from gm_assistant.errors import UserError
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
-from gm_assistant.store.backups import Backup, Occasion
+from gm_assistant.store.backup_folder import Backup, Occasion
+from gm_assistant.store.contents import Contents
 from gm_assistant.store.library import KINDS, Listing
 from gm_assistant.wording import counted
 from ui.background import Background
 from ui.panels.panel import Panel
-from ui.widgets.backup_list import backup_list
+from ui.widgets.backup_list import BackupList
 from ui.widgets.basics import STRETCH, button, column, frame, label, row
 from ui.widgets.chip import Chip
 from ui.widgets.inputs import Field
@@ -33,7 +35,7 @@ EMPTY = {
 
 class LibraryPanel(Panel):
     def build(self) -> QLayout:
-        self._page, self._job = WORK, Background(self)
+        self._page, self._job, self._surveying = WORK, Background(self), Background(self)
         self._chips = {page: Chip(self._turn_to) for page in EMPTY}
         self._search = Field("Search the library", "Search by name, kind or game")
         self._search.textEdited.connect(lambda: self.redraw())
@@ -41,7 +43,7 @@ class LibraryPanel(Panel):
         widths = {"Name": 0, "Kind": 90, "Game": 105}
         self._work = TableList("List of your work", widths | {"Changed": 140}, self._cells)
         self._bin = TableList("List of the bin", widths | {"Deleted": 140}, self._cells)
-        self._backups = backup_list()
+        self._backups = BackupList()
         self._work.activated.connect(lambda: _with_chosen(self._work, self._open))
         self._blank = label(look="empty", wrap=True, centred=True)
         self._lists = QStackedWidget()
@@ -64,7 +66,7 @@ class LibraryPanel(Panel):
             BACKUPS: frame(
                 row(
                     button("Back up now", self._back_up, "primary"),
-                    self._for_chosen("Restore this backup", self._backups, self._ask_to_go_back),
+                    self._for_chosen("Restore this backup", self._backups.rows, self._ask_to_go_back),
                 )
             ),
         }
@@ -89,18 +91,20 @@ class LibraryPanel(Panel):
         self._search.setVisible(page != BACKUPS)
         shown: QWidget
         if page == BACKUPS:
-            shown = self._backups
-            shown.present(self.desk.backups.listing())
-            found = total = len(shown.things)
+            shown, listing = self._backups, self.desk.backups.listing()
+            if listing != list(shown.survey) and not self._surveying.is_busy:
+                self._surveying.run(self.desk.backups.survey, self._show_backups)
+            found, total = len(shown.survey), len(listing)
         else:
             shown, every = (self._bin, binned) if page == BIN else (self._work, self.desk.ledger.listing())
             shown.present(self._matching(every))
             found, total = len(shown.things), len(every)
-        self._blank.setText("Nothing matches. Try fewer words." if total else EMPTY[page])
+        waiting = "Looking into the backups…" if page == BACKUPS else "Nothing matches. Try fewer words."
+        self._blank.setText(waiting if total else EMPTY[page])
         self._lists.setCurrentWidget(shown if found else self._blank)
         for each in self._need_rows:
             each.setEnabled(bool(found))
-        self._count.setText(f"{found:,} of {total:,}" if found < total else "")
+        self._count.setText(f"{found:,} of {total:,}" if found < total and page != BACKUPS else "")
         why = self.desk.library.why_read_only
         self._place.setText(
             f"Nothing can be saved in {self.desk.home}: {why}." if why else f"Saved as you go, in {self.desk.home}"
@@ -152,20 +156,34 @@ class LibraryPanel(Panel):
         question = f"The bin holds {counted(len(entries), 'thing')}. Empty it?"
         self.workspace.asked.emit(question, "Throw away", partial(self.desk.bin.discard, entries))
 
-    def _back_up(self) -> None:
-        def tell(made: Backup) -> None:
-            self.redraw()
-            self.workspace.said.emit(f"Backed up to {made.path}.")
+    def _show_backups(self, survey: dict[Backup, Contents], chosen: Backup | None = None) -> None:
+        self._surveying.cancel()
+        self._backups.present(survey, chosen)
+        self.redraw()
 
-        self._job.run(partial(self.desk.backups.make, Occasion.ON_REQUEST), tell)
+    def _back_up(self) -> None:
+        backups = self.desk.backups
+
+        def tell(result: tuple[Backup, dict[Backup, Contents]]) -> None:
+            made, survey = result
+            self._show_backups(survey, made)
+            if fault := backups.fault_in(made):
+                self.workspace.complained.emit(fault)
+            else:
+                self.workspace.said.emit(f"Backed up to {made.path}.")
+
+        self._job.run(lambda: (backups.make(Occasion.ON_REQUEST), backups.survey()), tell)
 
     def _ask_to_go_back(self, backup: Backup) -> None:
         def go_back() -> None:
             kept = self.desk.ledger.restore(backup.path)
             self.workspace.said.emit(f"Restored the backup of {backup.when}. The library as it was is kept in {kept}.")
 
-        question = f"Take the whole library back to {backup.when}? It is first backed up as it is now."
-        self.workspace.asked.emit(question, "Go back", go_back)
+        contents = self._backups.survey[backup]
+        if contents.refusal:
+            raise UserError(contents.refusal)
+        question = f"Take the whole library back to {backup.when}? It is first backed up as it is now. {contents.fault}"
+        self.workspace.asked.emit(question.strip(), "Go back", go_back)
 
     def _show_folder(self) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(self.desk.home)):
