@@ -17,7 +17,6 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import missions, scenery
 from gm_assistant.scenarios.drafts import Draft, unwritten
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.wording import as_markdown
 
 PLOT, SUB_PLOT, FORCE = "generator:Plot", "generator:Sub-plot", "generator:Force"
 TRIES_FOR_ANOTHER_ARMY = 4
@@ -91,7 +90,7 @@ def _mission(plot: Result) -> missions.Mission:
 
 
 def _story(heading: str, result: Result) -> Paragraph:
-    return Paragraph(f"{heading}: {result.title}", "\n\n".join(map(as_markdown, result.paragraphs)))
+    return Paragraph(f"{heading}: {result.title}", "\n\n".join(result.paragraphs))
 
 
 def _numbered(force: Result) -> Result:

@@ -11,7 +11,6 @@ from gm_assistant.scenarios.campaign import Campaign, Contingent
 from gm_assistant.scenarios.carrying import Standing, recognised
 from gm_assistant.scenarios.missions import QUARRY
 from gm_assistant.scenarios.scenario import Posting, Scenario, Side
-from gm_assistant.wording import as_markdown
 
 STORY, RECORD = "The story so far", "The campaign so far"
 
@@ -74,4 +73,4 @@ def _with_quarry(scenario: Scenario, rosters: dict[str, Roster]) -> Scenario:
 
 
 def _record(campaign: Campaign) -> Iterator[str]:
-    return (f"- **Day {each.day}: {as_markdown(each.name)}.** {as_markdown(each.result)}" for each in campaign.chapters)
+    return (f"- **Day {each.day}: {each.name}.** {each.result}" for each in campaign.chapters)

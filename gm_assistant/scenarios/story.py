@@ -12,7 +12,7 @@ from gm_assistant.play.battle import Army
 from gm_assistant.play.units import UnitState
 from gm_assistant.scenarios.aftermath import Fate, Reckoning
 from gm_assistant.scenarios.recovery import fit_on
-from gm_assistant.wording import as_markdown, counted, listed, number
+from gm_assistant.wording import counted, listed, number
 
 ROLL_CALL = re.compile(r"^- (Lost|Missing|Back in the ranks|Recovering|Salvaged): .*", re.MULTILINE)
 """The lines that list what is the side's own."""
@@ -33,9 +33,9 @@ def chapter_for(army: Army, reckoning: Reckoning, day: int) -> str:
     )
     units = [unit for unit in reckoning.state.units_of(army.id) if is_told(unit, reckoning)]
     standing, size = sum(len(unit.standing) for unit in units), sum(unit.unit.size for unit in units)
-    opening = f"**Day {day}: {as_markdown(reckoning.state.battle.name)}.** {outcome}"
+    opening = f"**Day {day}: {reckoning.state.battle.name}.** {outcome}"
     strength = f"{standing} of your {size} came through on their feet." * bool(size)
-    lines = (f"- {label}: {as_markdown(text)}." for label, text in _news(army, reckoning) if text)
+    lines = (f"- {label}: {text}." for label, text in _news(army, reckoning) if text)
     return "\n".join([f"{opening} {strength}".strip(), *lines])
 
 
@@ -59,7 +59,7 @@ def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
     yield "Recovering", listed(f"{model.title} (until day {fit_on(model)})" for model in back if fit_on(model))
     yield "Taken", counted(prisoners, "prisoner") * bool(prisoners)
     yield "Salvaged", listed([*(fate.was.profile.name for fate in taken if fate.is_prize), *map(str, spoils)])
-    yield from ((as_markdown(fate.was.title), fate.news) for fate in own)
+    yield from ((fate.was.title, fate.news) for fate in own)
 
 
 def is_told(unit: UnitState, reckoning: Reckoning) -> bool:

@@ -1,10 +1,12 @@
 import pytest
+from hypothesis import given, settings
 
-from gm_assistant.game.handout import handout
+from gm_assistant.game.handout import Part, handout
 from gm_assistant.play.battle import Paragraph
 from gm_assistant.play.battlefield import Battlefield, Mark, Sort
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for
+from tests.briefs import AS_TYPED, briefs, jumbles, squeezed
 from tests.printing.packs import pages
 from tests.support import pdf_text, render
 
@@ -13,7 +15,7 @@ SIDE = Side("a", "Reds", "#3f8f3a", ())
 
 def printed(game, text="", **more):
     scenario = Scenario("Raid", game.id, (SIDE,), (Paragraph("Orders", text),), **more)
-    return render(handout(view_for("gm", scenario, {"a": ()}), game), "a4")
+    return render(handout(view_for("gm", scenario, {"a": ()}), game, {Part.BRIEF}), "a4")
 
 
 def test_markdown_is_set_in_type(game):
@@ -28,19 +30,43 @@ def test_markdown_is_set_in_type(game):
     assert "Go now, quietly. 3. Third • inner Turn Event 2 Rain" in pdf_text(pdf)
 
 
+@pytest.mark.parametrize("typed", AS_TYPED)
+def test_what_only_looks_like_markdown_prints_as_typed(game, typed):
+    assert " ".join(typed.split()) in pdf_text(printed(game, typed))
+
+
 @pytest.mark.parametrize(
     ("typed", "read"),
     [
-        ('<img src="/etc/hostname"/> a<b &amp; {0}', '<img src="/etc/hostname"/> a<b & {0}'),
-        ("![a tower](tower.png) and [the rules](rules.pdf)", "a tower and the rules (rules.pdf)"),
-        ("[Secret]: yes", "[Secret]: yes"),
-        (">" * 60 + " deep", "deep"),
+        ("| Turn | Event |\n|---|---|\n| 2 | Rain | heavy |\n| 3 |", "Turn Event 2 Rain heavy 3"),
         ("|a" * 40 + "|last|\n" + "|-" * 41 + "|", "last"),
-        ("```\n<b>code</b>\n```", "<b>code</b>"),
+        ("```orders\n*code*\n```", "orders *code*"),
+        ("- Night\n- 1 to hit\n\n- Dawn", "- Night - 1 to hit • Dawn"),
+        ("".join(f"{'  ' * depth}- deep\n" for depth in range(150)) + "end", "• deep end"),
+        ("***All*** of **it, *now***, (*or* else ~~never~~) for **2*D6**", "All of it, now, (or else never) for 2*D6"),
     ],
+    ids=range(6),
 )
-def test_nothing_typed_is_lost_or_acted_on(game, typed, read):
+def test_markup_drops_nothing_but_its_own_marks(game, typed, read):
     assert read in pdf_text(printed(game, typed))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(briefs)
+def test_a_brief_prints_every_word_number_and_sign_in_order(game, brief):
+    typed, read = brief
+
+    body = pdf_text(printed(game, f"BEGIN\n\n{typed}\n\nEND")).partition("BEGIN")[2].partition("END")[0]
+
+    assert squeezed(body) == squeezed(read)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(jumbles)
+def test_no_jumble_of_marks_loses_a_letter_or_a_digit(game, typed):
+    body = pdf_text(printed(game, f"BEGIN\n\n{typed}\n\nEND")).partition("BEGIN")[2].partition("END")[0]
+
+    assert list(filter(str.isalnum, body)) == list(filter(str.isalnum, typed))
 
 
 @pytest.mark.parametrize(("width", "depth"), [(72, 48), (6, 600), (600, 6)])

@@ -1,6 +1,10 @@
+import re
 from fractions import Fraction
+from html import unescape
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from gm_assistant.desk.papers import save_report
@@ -8,7 +12,9 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.play import score
 from gm_assistant.play.events import Scored
+from gm_assistant.wording import as_markdown
 from tests.battles import go_to, lose, reply
+from tests.briefs import AS_TYPED, jumbles
 from tests.support import pdf_text
 
 NOTE = "1. <b>Ж</b> | *bold* [x](y) `z` & <img src=x> ~~a~~"
@@ -67,3 +73,14 @@ def test_in_markdown_a_note_stays_text(fought, tmp_path):
 def test_another_ending_is_refused(fought, tmp_path):
     with pytest.raises(UserError, match=r"\.pdf, \.md"):
         save_report(fought.report(), "a4", tmp_path / "report.docx", Outbox(tmp_path))
+
+
+@settings(max_examples=80, derandomize=True, deadline=None, database=None)
+@given(jumbles | st.sampled_from(AS_TYPED))
+def test_a_markdown_reader_shows_a_note_or_a_name_as_typed(typed):
+    line = as_markdown(typed)
+    reader = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+    for source in (line, f"# {line}", f"- {line}", f"| {line} |\n|---|"):
+        shown = unescape(re.sub("<[^>]*>", "", reader.render(source)))
+        assert shown.split() == typed.split()

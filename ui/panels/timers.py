@@ -48,9 +48,7 @@ class TimersPanel(BattlePanel):
     def show_battle(self, table: Table) -> None:
         rules = table.state.battle.special_rules
         self._rules.setVisible(bool(rules))
-        self._rules.show_html(
-            "".join(f"<b>§ {page.text(each.heading)}</b>{page.markdown(each.text)}" for each in rules)
-        )
+        self._rules.show_html("".join(f"<b>§ {page.text(each.heading)}</b>{page.prose(each.text)}" for each in rules))
         self._timers.show_parts(self._timer_lines(table))
         self._features.show_parts(
             _line(

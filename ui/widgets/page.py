@@ -1,15 +1,25 @@
-"""Rich text that we compose. Whatever goes into it passes through `text`, `prose` or `markdown` first."""
+"""Rich text that we compose. Whatever goes into it passes through `text` or `prose` first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
-from itertools import groupby
 from urllib.parse import quote, unquote
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
+from gm_assistant.markup import Grid, Line, Sort, Span, blocks
 from ui.measures import shown
 from ui.theme import colours
+
+INDENT = 16
+LINES = {
+    Sort.TEXT: '<p style="margin-left: {indent}px">{}</p>',
+    Sort.HEADING: "<h4>{}</h4>",
+    Sort.QUOTATION: "<blockquote><i>{}</i></blockquote>",
+    Sort.VERBATIM: "<div><code>{}</code></div>",
+    Sort.RULE: "<hr>",
+    Sort.GAP: "",
+}
 
 text = escape
 
@@ -23,23 +33,34 @@ def muted(words: str) -> str:
     return f'<span class="muted">{text(words)}</span>'
 
 
-def prose(summary: str) -> str:
-    """Lines that begin with a dash make a list."""
-    blocks = []
-    for is_list, lines in groupby(summary.splitlines(), key=lambda line: line.startswith("- ")):
-        if is_list:
-            blocks.append("<ul>" + "".join(f"<li>{text(line[2:])}</li>" for line in lines) + "</ul>")
-        else:
-            blocks += [f"<p>{text(line)}</p>" for line in lines if line.strip()]
-    return "".join(blocks)
+def prose(source: str) -> str:
+    """From the GM's Markdown, as a brief prints it."""
+    return "".join(_table(block) if isinstance(block, Grid) else _line(block) for block in blocks(source))
 
 
-def markdown(source: str) -> str:
-    """HTML stays text, and it makes no links or pictures."""
-    from markdown_it import MarkdownIt
+def _line(line: Line) -> str:
+    if line.marker:
+        # A list of Qt's would put its own numbers.
+        cells = f'<td class="item" width="{INDENT * line.depth}" align="right"><nobr>{line.marker}</nobr></td>'
+        return f'<table class="item"><tr>{cells}<td class="item">{_words(line.spans)}</td></tr></table>'
+    return LINES[line.sort].format(_words(line.spans), indent=INDENT * line.depth)
 
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
-    return str(parser.disable(["reference", "link", "image", "autolink"]).render(source))
+
+def _table(grid: Grid) -> str:
+    header, *body = grid.rows
+    rows = ["".join(f"<th>{_words(cell)}</th>" for cell in header)]
+    rows += ["".join(f"<td>{_words(cell)}</td>" for cell in row) for row in body]
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def _words(spans: Iterable[Span]) -> str:
+    parts = []
+    for span in spans:
+        html = text(span.text)
+        for tag in span.tags:
+            html = f"<{tag}>{html}</{tag}>"
+        parts.append(html)
+    return "".join(parts)
 
 
 class Page(QTextBrowser):
@@ -52,7 +73,7 @@ class Page(QTextBrowser):
         self.setAccessibleName(name)
         self.setOpenLinks(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.document().setIndentWidth(16)
+        self.document().setIndentWidth(INDENT)
         self._on_link = on_link
         self._shown: tuple[str, str] = ("", "")
         self.anchorClicked.connect(self._follow)
@@ -75,6 +96,7 @@ class Page(QTextBrowser):
             f" td, th {{ border: 1px solid {theme.line}; padding: 3px 6px; }}"
             f" .fine {{ color: {theme.muted}; font-size: 11px; }} .tight td, .tight th {{ padding: 1px 2px; }}"
             f" th {{ background: {theme.raised}; color: {theme.muted}; font-size: 11px; }}"
+            " table.item { margin-top: 1px; } td.item { border: none; padding: 0 4px 0 0; }"
         )
         if (html, style) != self._shown:
             self._shown, position = (html, style), self.verticalScrollBar().value()
