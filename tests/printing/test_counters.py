@@ -4,7 +4,7 @@ from math import dist, sqrt
 
 import pypdfium2 as pdfium
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from gm_assistant.desk.papers import counter_picture
 from gm_assistant.errors import UserError
@@ -113,3 +113,47 @@ def test_an_unreadable_picture_is_refused_in_plain_words(tmp_path, length, cause
 
     with pytest.raises(UserError, match=f"Cannot use ork.png: .*{cause}"):
         counter_picture(tmp_path / "ork.png")
+
+
+def shades(path):
+    """At the left and the right of the counter's picture."""
+    picture = Image.open(io.BytesIO(counter_picture(path))).convert("L")
+    return picture.getpixel((60, 240)), picture.getpixel((420, 240))
+
+
+@pytest.mark.parametrize(
+    ("mode", "ending", "left", "right", "saved_with", "expected"),
+    [
+        ("I;16", "png", 64 * 257, 192 * 257, {}, (64, 192)),
+        ("I;16B", "tiff", 64 * 257, 192 * 257, {}, (64, 192)),
+        ("I;16", "png", 64 * 257, 9, {"transparency": 9}, (64, 255)),
+        ("I", "tiff", 250_000, 1_000_000, {}, (64, 255)),
+        ("F", "tiff", 0.25, 0.75, {}, (64, 191)),
+        ("1", "bmp", 0, 1, {}, (0, 255)),
+        ("L", "png", 64, 9, {"transparency": 9}, (64, 255)),
+        ("LA", "png", (64, 255), (0, 0), {}, (64, 255)),
+        ("P", "gif", (64, 64, 64), (9, 9, 9), {"transparency": 1}, (64, 255)),
+        ("RGBA", "webp", (64, 64, 64, 255), (0, 0, 0, 128), {}, (64, 127)),
+        ("CMYK", "jpeg", (0, 0, 0, 191), (0, 0, 0, 63), {}, (64, 192)),
+        ("LAB", "tiff", (0, 128, 128), (255, 128, 128), {}, (0, 255)),
+    ],
+)
+def test_a_picture_of_any_depth_keeps_its_shades_on_white(tmp_path, mode, ending, left, right, saved_with, expected):
+    picture = Image.new(mode, (40, 40), left)
+    for x in range(20, 40):
+        for y in range(40):
+            picture.putpixel((x, y), right)
+    picture.save(path := tmp_path / f"ork.{ending}", **saved_with)
+
+    assert shades(path) == pytest.approx(expected, abs=5)
+
+
+@pytest.mark.parametrize("ending", ["jpeg", "png", "tiff", "webp"])
+def test_a_photograph_taken_sideways_is_upright(tmp_path, ending):
+    picture, exif = Image.new("RGB", (60, 40), "black"), Image.Exif()
+    picture.paste("white", (0, 0, 60, 20))
+    # Orientation 6 says that the stored top is the right-hand side.
+    exif[ExifTags.Base.Orientation] = 6
+    picture.save(path := tmp_path / f"ork.{ending}", exif=exif)
+
+    assert shades(path) == pytest.approx((0, 255), abs=5)
