@@ -78,7 +78,6 @@ class Saver:
         folder = next(iter(warnings)).parent
         self._workspace.remember("print folder", str(folder))
         saved = f"Saved {listed(path.name for path in warnings)} in {folder}."
-        # The fullest is the GM's, whose pack has everything.
-        warning = max(warnings.values(), key=len)
+        warning = " ".join(dict.fromkeys(line for each in warnings.values() for line in each.splitlines()))
         signal = self._workspace.complained if warning else self._workspace.said
         signal.emit(" ".join(filter(None, [saved, outbox.note, self._afterword, warning])))

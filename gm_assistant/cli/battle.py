@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, paper_option, table, wrote
+from gm_assistant.cli.printing import paper_option, saved_paper
+from gm_assistant.cli.shell import Answer, answering, open_desk, table, wrote
 from gm_assistant.rules.entry import stored
 
 if TYPE_CHECKING:
+    from gm_assistant.desk.desk import Desk
     from gm_assistant.desk.table import Table
 
 which_battle = click.option("--name", help="A battle's name. The latest if left out.")
@@ -26,7 +28,7 @@ def show(name: str | None) -> Answer:
     """Show its turn, side, phase, units, score and what is due."""
     from gm_assistant.play import score
 
-    played = _battle(name)
+    played = _battle(open_desk(), name)
     state, now, agenda = played.state, played.state.moment, played.agenda
     words = {unit.id: played.game.tracker.words(unit, state) for unit in state.units.values()}
     units = [
@@ -67,16 +69,15 @@ def show(name: str | None) -> Answer:
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="Ending in .pdf or .md.")
 @paper_option
 @answering
-def report(name: str | None, output: Path, paper: str) -> Answer:
+def report(name: str | None, output: Path, paper: str | None) -> Answer:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
-    from gm_assistant.desk.desk import data_home
     from gm_assistant.desk.papers import save_report
     from gm_assistant.exchange.outbox import Outbox
 
-    outbox = Outbox(data_home())
-    return wrote(output, outbox, save_report(_battle(name).report(), paper, output, outbox))
+    desk = open_desk()
+    outbox = Outbox(desk.home)
+    return wrote(output, outbox, save_report(_battle(desk, name).report(), paper or saved_paper(desk), output, outbox))
 
 
-def _battle(name: str | None) -> "Table":
-    battles = open_desk().battles
-    return battles.latest() if name is None else battles.named(name)
+def _battle(desk: "Desk", name: str | None) -> "Table":
+    return desk.battles.latest() if name is None else desk.battles.named(name)

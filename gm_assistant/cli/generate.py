@@ -1,10 +1,11 @@
 """`gma generate`."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 
 import click
 
-from gm_assistant.cli.shell import Answer, answering, open_desk, table
+from gm_assistant.cli.shell import Answer, Series, answering, open_desk, table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Unit
@@ -12,7 +13,7 @@ from gm_assistant.game import generated
 from gm_assistant.game.base import Game
 from gm_assistant.generators import interpreter
 from gm_assistant.generators.lines import Line
-from gm_assistant.generators.order import Order, offered_options, read_options
+from gm_assistant.generators.order import LARGEST_BUDGET, Order, offered_options, read_options
 from gm_assistant.generators.result import Result
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import stored
@@ -26,7 +27,7 @@ from gm_assistant.rules.rulebook import Rulebook
 @click.option("--seed", type=int, help="The same seed gives the same results.")
 @click.option("--count", type=click.IntRange(1, 100_000), default=1, help="How many results to roll.")
 @click.option("--with", "options", multiple=True, help="An option that --list shows, such as a race. May be repeated.")
-@click.option("--points", type=click.IntRange(min=1), help="The budget, for a force.")
+@click.option("--points", type=click.IntRange(min=1), help=f"The budget, for a force: at most {LARGEST_BUDGET:,}.")
 @click.option("--book-only", is_flag=True, help="Re-roll rows that are not the book's.")
 @answering
 def generate(
@@ -38,7 +39,7 @@ def generate(
     options: tuple[str, ...],
     points: int | None,
     book_only: bool,
-) -> Answer:
+) -> Answer | Series:
     """Roll on a generator, such as ork-squad, or on a table."""
     game = open_desk().shelf.game(system)
     if listing:
@@ -49,11 +50,17 @@ def generate(
     if points and "budget" not in source.figures:
         raise UserError(f"{source.name} has no budget, so leave out --points.")
     order = Order(source, *read_options(source, game.rules, options), book_only, points or 0)
-    results = [interpreter.generate(order, game, dice) for _ in range(count)]
-    texts = [generated.as_text(result, game) for result in results]
-    blocks = (f"# {result.title}\n{text}" for result, text in zip(results, texts, strict=True))
-    data = [_result(*each, game) | {"seed": dice.seed} for each in zip(results, texts, strict=True)]
-    return Answer("\n\n".join([*blocks, f"Seed {dice.seed}"]), data)
+    return Series(_answers(order, count, game, dice), f"Seed {dice.seed}")
+
+
+def _answers(order: Order, count: int, game: Game, dice: SeededDice) -> Iterator[Answer]:
+    # Results that scroll past on the screen are their own sign of progress.
+    is_hidden = count == 1 or sys.stdout.isatty() or not sys.stderr.isatty()
+    with click.progressbar(range(count), label="Rolling", show_pos=True, file=sys.stderr, hidden=is_hidden) as rolls:
+        for _ in rolls:
+            result = interpreter.generate(order, game, dice)
+            text = generated.as_text(result, game)
+            yield Answer(f"# {result.title}\n{text}", _result(result, text, game) | {"seed": dice.seed})
 
 
 def _listing(rules: Rulebook) -> Answer:

@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Command = Callable[..., None]
 
+paper_option = click.option("--paper", type=click.Choice(list(options.PAPERS), case_sensitive=False), help="Its size.")
 OUTPUT = (
     click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The PDF to write."),
-    click.option("--paper", type=click.Choice(list(options.PAPERS), case_sensitive=False), help="Its size."),
+    paper_option,
     click.option("--ink-saving/--colour", "saves_ink", default=None, help="Whether to leave out the fills."),
 )
 SHEETS = (click.option("--page-each/--no-page-each", "page_for_each_unit", default=None, help="A page for each unit."),)
@@ -51,6 +52,10 @@ def _taking(*flags: Callable[[Command], Command]) -> Callable[[Command], Command
     return decorate
 
 
+def saved_paper(desk: "Desk") -> str:
+    return desk.library.setting("paper") or options.usual_paper(_country())
+
+
 def _country() -> str:
     named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), None) or locale.getlocale()[0] or ""
     found = re.search("_([A-Z]{2})", named)
@@ -64,7 +69,7 @@ def _write(desk: "Desk", order: "PrintOrder", *inputs: Path, output: Path, paper
     from gm_assistant.desk.print_settings import print_settings
     from gm_assistant.exchange.outbox import Outbox
 
-    paper = paper or desk.library.setting("paper") or options.usual_paper(_country())
+    paper = paper or saved_paper(desk)
     saved = print_settings(desk.library, order.game.id).options
     flags = {name: value for name, value in chosen.items() if value is not None}
     outbox = Outbox(desk.home, inputs)
@@ -86,15 +91,15 @@ def print_() -> None:
 def pack(scenario: str, recipient: str, **how: Any) -> Answer:  # noqa: ANN401
     """One recipient's brief, record sheets, aids, counters and templates."""
     from gm_assistant.desk.print_settings import print_settings
-    from gm_assistant.game.handout.order import PrintOrder
+    from gm_assistant.game.handout.order import pack_order
     from gm_assistant.scenarios.scenario import Scenario
     from gm_assistant.scenarios.view import recipient_named
 
     desk = open_desk()
-    scenario_id = desk.ledger.id_named(Scenario, scenario)
-    found = desk.ledger.need(Scenario, scenario_id)
-    view, game = desk.scenarios.view(scenario_id, recipient_named(found, recipient)), desk.scenarios.game(found)
-    return _write(desk, PrintOrder(view, game, print_settings(desk.library, game.id).parts_for(game)), **how)
+    found = desk.ledger.need(Scenario, desk.ledger.id_named(Scenario, scenario))
+    forces, game = desk.scenarios.forces(found), desk.scenarios.game(found)
+    parts = print_settings(desk.library, game.id).parts_for(game)
+    return _write(desk, pack_order(found, forces, recipient_named(found, recipient), game, parts), **how)
 
 
 @print_.command()

@@ -1,7 +1,7 @@
 """What every command shares: the desk, `--json`, and how bad input ends."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,35 +18,50 @@ if TYPE_CHECKING:
 
 BAD_INPUT = 2
 
-paper_option = click.option(
-    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Its size."
-)
-
 
 class Answer(NamedTuple):
     text: str
     data: object
 
 
-def answering(command: Callable[..., Answer]) -> Callable[..., None]:
+class Series(NamedTuple):
+    """Answers that are printed as they come, and as one list in JSON. There is at least one."""
+
+    answers: Iterator[Answer]
+    last_line: str
+
+
+def answering(command: Callable[..., Answer | Series]) -> Callable[..., None]:
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
     @wraps(command)
     def run(as_json: bool, **arguments: Any) -> None:  # noqa: ANN401
         try:
-            answer = command(**arguments)
+            _print(command(**arguments), as_json)
         except UserError as error:
             click.echo(f"gma: {error}", err=True)
             raise click.exceptions.Exit(BAD_INPUT) from error
-        click.echo(json.dumps(answer.data) if as_json else answer.text)
 
     return run
 
 
+def _print(answer: Answer | Series, as_json: bool) -> None:
+    if isinstance(answer, Answer):
+        click.echo(json.dumps(answer.data) if as_json else answer.text)
+    elif as_json:
+        for place, each in enumerate(answer.answers):
+            click.echo((", " if place else "[") + json.dumps(each.data), nl=False)
+        click.echo("]")
+    else:
+        for each in answer.answers:
+            click.echo(f"{each.text}\n")
+        click.echo(answer.last_line)
+
+
 def wrote(output: Path, outbox: "Outbox", warning: str, **more: str) -> Answer:
-    """`warning` is about what could not be printed, if anything."""
-    if warning:
-        click.echo(f"gma: {warning}", err=True)
-    data: dict[str, object] = {"file": str(output), **more, "warnings": [warning] if warning else []}
+    """`warning` has a line for each thing that the GM should know before handing it out."""
+    for line in warning.splitlines():
+        click.echo(f"gma: {line}", err=True)
+    data: dict[str, object] = {"file": str(output), **more, "warnings": warning.splitlines()}
     if outbox.note:
         data["notes"] = [outbox.note]
     return Answer(f"Wrote {output}\n{outbox.note}".strip(), data)

@@ -39,7 +39,7 @@ def save_pack(
     options: Options = USUAL,
     on_progress: Callable[[float], object] = bool,
 ) -> str:
-    """Gives a warning of what could not be printed, if anything."""
+    """Gives its warning, if it has one."""
     checked_ending(path, [".pdf"], "a PDF")
     pdf, warning = printed(handout, paper, options, on_progress)
     checkpoint()

@@ -38,6 +38,7 @@ class Options(Struct, frozen=True):
 class Printed(NamedTuple):
     pdf: bytes
     warning: str
+    """A line for each secret that it gives away, and one for any characters that could not be printed."""
 
 
 def usual_paper(country: str) -> str:

@@ -24,7 +24,7 @@ def pack_pdf(handout: Handout, paper: str, options: Options, on_progress: Callab
     title = " · ".join(filter(None, [handout.title, handout.recipient]))
     with fonts.noting_unprintable() as unprintable:
         pdf = document.pdf(title, paper, story, has_legend=True)
-    return Printed(pdf, fonts.warning(unprintable))
+    return Printed(pdf, "\n".join([*handout.leaks, fonts.warning(unprintable)]).strip())
 
 
 def _story(handout: Handout, page: Page, on_progress: Callable[[float], object], _width: float) -> Iterator[Flowable]:

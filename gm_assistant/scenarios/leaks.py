@@ -16,15 +16,17 @@ from gm_assistant.scenarios.view import View, unseen_by, view_for
 SHORTEST_NAME = 3
 
 
-def leaks(scenario: Scenario, forces: Forces) -> Iterator[Problem]:
-    for side in scenario.sides:
+def leaks(scenario: Scenario, forces: Forces, reader: str = "") -> Iterator[Problem]:
+    """In one reader's pack, or in all of them. Those that the GM has waived are left out."""
+    for side in (side for side in scenario.sides if reader in ("", side.id)):
         view = view_for(side.id, scenario, forces)
         texts, known = list(_texts(view)), _phrase(" ".join(_known(view)))
         for name, what in dict(_secrets(side, scenario, forces)).items():
-            if len(key := _phrase(name)) - 2 >= SHORTEST_NAME and key not in known:
-                for place in (place for place, text in texts if key in text):
+            phrase, key = _phrase(name), f"leak/{side.id}/{names.key(name)}"
+            if len(phrase.strip()) >= SHORTEST_NAME and phrase not in known and key not in scenario.waived:
+                for place in (place for place, text in texts if phrase in text):
                     text = f"{side.name} can read “{name}” in {place}, but that {what} is hidden from them."
-                    yield Problem(f"leak/{side.id}/{names.key(name)}", text)
+                    yield Problem(key, text)
                     break
 
 

@@ -3,9 +3,14 @@ import json
 import pypdfium2 as pdfium
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from gm_assistant.cli.main import gma
+from gm_assistant.play.battle import Paragraph
+from gm_assistant.scenarios.leaks import leaks
+from gm_assistant.scenarios.scenario import Scenario
 from tests.printing.packs import INCH, MM, outlines, text_of
+from tests.support import FARM
 
 SHEET = "Unit,Count,Profile,Gear\n{},3,Ork,Bolt gun\n"
 
@@ -71,3 +76,28 @@ def test_bad_input_exits_2_and_names_its_cause(run, arguments, cause):
 
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_a_pack_warns_of_the_secrets_that_it_gives_away_until_they_are_waived(run, desk):
+    told = Paragraph("Rumour", "Beware of Cantor.", ("orks",))
+    desk.scenarios.edit(FARM, "tell", lambda farm: replace(farm, paragraphs=(*farm.paragraphs, told)))
+    farm = desk.ledger.need(Scenario, FARM)
+    [leak] = leaks(farm, desk.scenarios.forces(farm))
+
+    result = run("pack", farm.name, "--for", "orks", "--json")
+
+    assert "can read “Cantor” in “Rumour”" in leak.text
+    assert (result.stderr, json.loads(result.stdout)["warnings"]) == (f"gma: {leak.text}\n", [leak.text])
+    assert "hidden from them" not in text_of(result.pdf)
+    assert run("pack", farm.name, "--for", "gm").stderr == ""
+    desk.scenarios.edit(FARM, "waive", lambda farm: replace(farm, waived=(*farm.waived, leak.key)))
+    assert run("pack", farm.name, "--for", "orks").stderr == ""
+
+
+@pytest.mark.parametrize(("flags", "width"), [((), 612), (("--paper", "a4"), 595)])
+def test_a_battle_report_is_on_the_saved_paper_unless_it_is_given(desk, table, tmp_path, flags, width):
+    desk.library.remember("paper", "letter")
+
+    CliRunner().invoke(gma, ["battle", "report", "-o", str(tmp_path / "report.pdf"), *flags])
+
+    assert round(pdfium.PdfDocument((tmp_path / "report.pdf").read_bytes())[0].get_width()) == width

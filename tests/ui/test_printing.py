@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pypdfium2 as pdfium
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QDialog
 
 from gm_assistant.combat.patience import checkpoint
 from gm_assistant.desk import papers
+from gm_assistant.play.battle import Paragraph
+from gm_assistant.scenarios.leaks import leaks
 from tests.printing.packs import MM, outlines, text_of
 from ui.panels.printing import printer
 from ui.workspace import Mode
@@ -184,3 +187,28 @@ def test_a_long_save_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypat
     gm.wait_until(stopped.is_set)
     assert not path.exists()
     assert gm.find_all("Saving") == []
+
+
+@pytest.mark.usefixtures("printers")
+def test_every_way_to_a_pack_warns_as_the_scenario_panel_does(gm, tmp_path):
+    gm.click("Print its packs")
+    rumours = Paragraph("Rumour", "Beware of Cantor.", ("orks",)), Paragraph("Hint", "Hruk is here.", ("marines",))
+    gm.workspace.edit_scenario("tell", lambda farm: replace(farm, paragraphs=(*farm.paragraphs, *rumours)))
+    farm = gm.workspace.scenario
+    found = [each.text for each in leaks(farm, gm.workspace.desk.scenarios.forces(farm))]
+    [cantor], [hruk] = ([text for text in found if name in text] for name in ("“Cantor”", "“Hruk”"))
+    gm.choose("Recipient", f"For: {farm.side_names['orks']}")
+    gm.choose("Pages", "Brief")
+
+    gm.wait_until(lambda: cantor in gm.reads("print"))
+    saved(gm, tmp_path / "orks.pdf")
+    assert (cantor in gm.message, hruk in gm.message) == (True, False)
+
+    gm.click("Save all packs…")
+    gm.answer_file_dialog(tmp_path)
+    gm.wait_until(lambda: "Game master.pdf" in gm.message)
+    assert (cantor in gm.message, hruk in gm.message) == (True, True)
+
+    print_to(gm, tmp_path / "printed.pdf")
+    gm.wait_until(lambda: "to the printer" in gm.message)
+    assert cantor in gm.message

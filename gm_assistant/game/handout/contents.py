@@ -40,6 +40,8 @@ class Handout(NamedTuple):
     blanks: list[BlankSheet]
     markers: dict[str, int]
     templates: list[Template]
+    leaks: tuple[str, ...] = ()
+    """Warnings for the GM, which are never on the page."""
 
 
 def usual_parts(game: Game) -> frozenset[Part]:

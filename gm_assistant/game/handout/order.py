@@ -9,8 +9,10 @@ from gm_assistant.game.base import Game
 from gm_assistant.game.handout.contents import Handout, Part, handout
 from gm_assistant.game.printables import Template
 from gm_assistant.rules.kinds import Use
-from gm_assistant.scenarios.scenario import SIDE_COLOURS
-from gm_assistant.scenarios.view import Brief, KnownForce, View
+from gm_assistant.scenarios.fielding import Forces
+from gm_assistant.scenarios.leaks import leaks
+from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario
+from gm_assistant.scenarios.view import Brief, KnownForce, View, view_for
 
 FOR_A_GAME = frozenset({Part.BLANKS, Part.REFERENCE, Part.MONITOR, Part.MARKERS, Part.TEMPLATES})
 FOR_A_ROSTER = frozenset({Part.SUMMARY, Part.SHEETS, Part.CARDS, Part.COUNTERS, Part.TEMPLATES})
@@ -22,11 +24,18 @@ class PrintOrder(NamedTuple):
     parts: frozenset[Part]
     templates: tuple[Template, ...] | None = None
     """None for those that the view's own forces need."""
+    leaks: tuple[str, ...] = ()
 
     def handout(self) -> Handout:
-        made = handout(self.view, self.game, self.parts)
+        made = handout(self.view, self.game, self.parts)._replace(leaks=self.leaks)
         is_given = self.templates is not None and Part.TEMPLATES in self.parts
         return made._replace(templates=list(self.templates or ())) if is_given else made
+
+
+def pack_order(scenario: Scenario, forces: Forces, recipient: str, game: Game, parts: frozenset[Part]) -> PrintOrder:
+    """Every pack of a scenario starts here, so that none is made without its warnings."""
+    found = tuple(each.text for each in leaks(scenario, forces, recipient))
+    return PrintOrder(view_for(recipient, scenario, forces), game, parts, leaks=found)
 
 
 def roster_order(roster: Roster, game: Game, parts: frozenset[Part], colour: str = SIDE_COLOURS[1]) -> PrintOrder:

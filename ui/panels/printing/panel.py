@@ -11,7 +11,7 @@ from gm_assistant.desk.print_settings import PrintSettings, print_settings, reme
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.game.handout import Part
-from gm_assistant.game.handout.order import FOR_A_GAME, FOR_A_ROSTER, PrintOrder, game_order, roster_order
+from gm_assistant.game.handout.order import FOR_A_GAME, FOR_A_ROSTER, PrintOrder, game_order, pack_order, roster_order
 from gm_assistant.printing.options import PAPERS
 from gm_assistant.scenarios.view import recipients
 from gm_assistant.wording import counted
@@ -96,8 +96,8 @@ class PrintPanel(Panel):
             return roster_order(roster, self.desk.rosters.game(place.force), FOR_A_ROSTER, *colours[:1])
         if subject == BLANK or scenario is None:
             return game_order(self.workspace.game, FOR_A_GAME)
-        view = self.desk.scenarios.view(place.scenario, subject)
-        return PrintOrder(view, self.desk.scenarios.game(scenario), frozenset(Part))
+        forces, game = self.desk.scenarios.forces(scenario), self.desk.scenarios.game(scenario)
+        return pack_order(scenario, forces, subject, game, frozenset(Part))
 
     def _narrowed(self, order: PrintOrder) -> PrintOrder:
         """To the pages that the GM has chosen from those on offer."""
@@ -170,12 +170,16 @@ class PrintPanel(Panel):
     def _print(self, job: Job, printer: "QPrinter") -> None:
         from ui.panels.printing.printer import send
 
-        def work(report: Report) -> str:
+        def work(report: Report) -> tuple[int, str]:
             pdf, warning = job.printed()
-            return f"Sent {counted(send(pdf, printer, report), 'page')} to the printer. {warning}".strip()
+            return send(pdf, printer, report), warning
 
         if printer.outputFileName():
             # A Mac's "Open in Preview" names a file, and opens it as soon as this returns.
-            self.workspace.said.emit(work(bool))
+            self._tell_of_printing(*work(bool))
         else:
-            self._printing.run(work, self.workspace.said.emit)
+            self._printing.run(work, lambda sent: self._tell_of_printing(*sent))
+
+    def _tell_of_printing(self, pages: int, warning: str) -> None:
+        signal = self.workspace.complained if warning else self.workspace.said
+        signal.emit(" ".join([f"Sent {counted(pages, 'page')} to the printer.", *warning.splitlines()]))

@@ -28,7 +28,8 @@ class Job(NamedTuple):
 
     def differs_only_in_its_brief(self, other: "Job") -> bool:
         view = other.order.view._replace(brief=self.order.view.brief)
-        return Part.BRIEF in self.order.parts and self == other._replace(order=other.order._replace(view=view))
+        order = other.order._replace(view=view, leaks=self.order.leaks)
+        return Part.BRIEF in self.order.parts and self == other._replace(order=order)
 
 
 class Preview(QWidget):
