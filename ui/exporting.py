@@ -46,9 +46,8 @@ class Exports:
         if document:
             parcel = exporting.parcel_of(document, self._desk.ledger, self._desk.shelf)
             game = self._desk.shelf.game(parcel.system)
-            caveat = exporting.text_caveat(document, game) if isinstance(document, Roster) and suffix == "txt" else ""
             secrets = "" if isinstance(document, Roster) else "It holds every side's secrets."
-            self._ask(document.name, suffix, partial(exporting.export, parcel, game), caveat or secrets)
+            self._ask(document.name, suffix, partial(exporting.export, parcel, game), secrets)
 
     def house_rules(self) -> None:
         from gm_assistant.desk import exporting

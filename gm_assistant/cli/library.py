@@ -106,8 +106,7 @@ def export(name: str, output: Path, kind: str | None, system: str | None) -> Ans
 
     desk = open_desk()
     parcel = exporting.parcel_named(name, kind, system, desk.ledger, desk.shelf)
-    exporting.export(parcel, game := desk.shelf.game(parcel.system), output, outbox := Outbox(desk.home))
-    caveat = exporting.text_caveat(parcel.rosters[0], game) if output.suffix.lower() in exporting.TEXTS else ""
+    caveat = exporting.export(parcel, desk.shelf.game(parcel.system), output, outbox := Outbox(desk.home))
     notes = list(filter(None, [caveat, outbox.note]))
     return Answer("\n".join([f"Wrote {output}", *notes]), {"file": str(output), "notes": notes})
 

@@ -75,8 +75,8 @@ def parcel_named(name: str, kind: str | None, system: str | None, ledger: Ledger
     return house_parcel(found.system, shelf)
 
 
-def export(parcel: Parcel, game: Game, path: Path, outbox: Outbox) -> None:
-    """Touches no library, so it can run on any thread."""
+def export(parcel: Parcel, game: Game, path: Path, outbox: Outbox) -> str:
+    """Gives a warning if it would not import back. Touches no library, so it can run on any thread."""
     subject = next(iter(parcel.documents.values()), None)
     if isinstance(subject, Roster):
         ending = checked_ending(path, [".json", *SHEETS, *TEXTS], "a roster")
@@ -89,7 +89,12 @@ def export(parcel: Parcel, game: Game, path: Path, outbox: Outbox) -> None:
     else:
         rows = roster_rows(parcel.rosters[0], game)
         content = as_xlsx(rows, "Roster") if ending == ".xlsx" else as_csv(rows, "\t" if ending == ".tsv" else ",")
+    warning = text_caveat(parcel.rosters[0], game) if ending in TEXTS else _obstacle(path.name, content, game)
+    # A spreadsheet or a list has other uses, but a share file has none.
+    if warning and ending == ".json":
+        raise UserError(f"Nothing was written. {warning}")
     outbox.write({path: content})
+    return warning
 
 
 def text_caveat(roster: Roster, game: Game) -> str:
@@ -99,6 +104,15 @@ def text_caveat(roster: Roster, game: Game) -> str:
         if parcel.rosters == [numbered(replace(roster, waived=()))]:
             return ""
     return "Text cannot hold all of this roster, such as its own entries or rolled effects. A share file can."
+
+
+def _obstacle(name: str, content: bytes, game: Game) -> str:
+    """Empty if the file can be imported."""
+    try:
+        read(Source(name, content), [game], Wishes(game.id)).check()
+    except UserError as error:
+        return f"GM Assistant could not import this file. {error}"
+    return ""
 
 
 def _refs(document: Shared) -> Iterator[str]:

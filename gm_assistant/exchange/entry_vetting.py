@@ -21,7 +21,6 @@ from gm_assistant.rules.table_text import MOST_SCORES
 def vet_house_rules(house: HouseRules, game: Game) -> Game:
     """Gives the game as it would be with their entries."""
     rules = game.rules
-    limits.ENTRIES.check(len(house.entries), "The file")
     if len({entry.ref for entry in house.entries}) < len(house.entries):
         raise UserError("Two entries have the same name.")
     for entry in house.entries:
@@ -59,7 +58,7 @@ def vet_changes(changes: Changes, game: Game, carried: Iterable[Entry]) -> None:
 def vet_entry(entry: Entry, game: Game) -> None:
     if entry == game.rules.book.get(entry.ref):
         return
-    limits.NAME.check(len(entry.name), "The name of an entry")
+    limits.TYPED_NAME.check(len(entry.name), "The name of an entry")
     try:
         if entry.kind not in game.rules.kinds or not names.key(entry.name):
             raise UserError(f"{game.name} can have no such entry.")
@@ -88,7 +87,7 @@ def vet_figures(figures: Mapping[str, Figure], entry: Entry, game: Game, more: S
     specs = {spec.key: spec for spec in (*kind.figures, *kind.rare, *more)}
     for key, value in figures.items():
         if isinstance(value, str):
-            limits.NAME.check(len(value), key)
+            limits.TYPED_NAME.check(len(value), key)
             in_the_book = (each for name in game.rules.kinds for each in game.rules.book.entries(name))
             forms = (form.figures for each in in_the_book for form in each.forms())
             if key not in specs and (isinstance(game, OpenGame) or any(each.get(key) == value for each in forms)):

@@ -70,7 +70,6 @@ class _Inspection:
         _need(1 <= len(scenario.sides) <= MOST_SIDES, f"It must have 1 to {MOST_SIDES} sides.")
         _need_distinct([GM, EVERYONE, *(side.id for side in scenario.sides)], "sides")
         _need_distinct([mark.id for mark in scenario.battlefield.marks], "marks on the map")
-        limits.PARTS.check(len(scenario.paragraphs) + len(scenario.objectives) + len(scenario.timers), "It")
         _need(scenario.switches.keys() <= game.switches().keys(), "It switches a rule that this game does not have.")
         for objective in scenario.objectives:
             _need(objective.side in sides, f"The objective “{objective.text}” is for a side that it does not have.")
@@ -107,7 +106,7 @@ class _Inspection:
         game = self._game
         for model in models:
             checkpoint()
-            limits.NAME.check(len(model.name), "A name")
+            limits.TYPED_NAME.check(len(model.name), "A name")
             checked_count(model.count)
             _need(model.post in ("", *game.posts), f"There is no post called “{model.post}”.")
             if (sort := msgspec.json.encode((model.profile, model.gear, model.edits))) in self._sorts:
@@ -154,7 +153,7 @@ def _need(condition: object, otherwise: str) -> None:
 
 def _need_name(name: str) -> None:
     _need(name.strip(), "Something in the file has no name.")
-    limits.NAME.check(len(name), f"The name “{name[:30]}…”")
+    limits.TYPED_NAME.check(len(name), f"The name “{name[:30]}…”")
 
 
 def _need_distinct(ids: Iterable[str], things: str) -> None:

@@ -3,11 +3,18 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
+from gm_assistant.desk.exporting import export
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.files import read_file
+from gm_assistant.exchange.outbox import Outbox
+from gm_assistant.exchange.parcel import Parcel
+from gm_assistant.forces.roster import Roster
+from gm_assistant.rules.house import HouseRules
 from tests.exchange.samples import ROS, SHEET, TABLE, checked, roster_xml, selection, workbook, zipped
+from tests.support import model, unit
 
 ENTITY = '<!DOCTYPE roster [<!ENTITY a "Expanded"><!ENTITY b "&a;&a;">]>'
 SHARE = '{"format": "gm-assistant", "version": 1, "system": "rogue-trader", '
@@ -71,3 +78,28 @@ def test_the_manual_gives_every_limit():
 
     for limit in (each for each in vars(limits).values() if isinstance(each, limits.Limit)):
         assert limit.shown in manual
+
+
+def exported(parcel, game, path):
+    warning = export(parcel, game, path, Outbox(path.parent / "home"))
+    return path.read_text(encoding="utf-8-sig"), warning
+
+
+def test_house_rules_of_any_number_and_long_names_come_back(games, game, tmp_path):
+    gun = game.rules["weapon:Bolt gun"]
+    entries = tuple(replace(gun, name=name, aliases=()) for name in ["G" * 32_767, *(f"Gun {n}" for n in range(2001))])
+
+    text, _ = exported(Parcel(game.id, house=HouseRules(game.id, entries=entries)), game, tmp_path / "a.json")
+
+    assert checked(games, text).house.entries == entries
+
+
+def test_an_export_that_could_not_be_imported_says_so(game, tmp_path):
+    horde = Roster("Horde", game.id, (unit(*(model(game, "Ork", count=500) for _ in range(41))),))
+    parcel = Parcel(game.id, {"roster": horde})
+
+    with pytest.raises(UserError, match=r"Nothing was written.*20,000 models"):
+        exported(parcel, game, tmp_path / "a.json")
+
+    assert not (tmp_path / "a.json").exists()
+    assert "20,000 models" in exported(parcel, game, tmp_path / "a.csv")[1]
