@@ -99,8 +99,9 @@ class CampaignsDesk:
         cast = carrying.contingents_of(campaign, battle.armies)
         cast = {side: sequels.as_retold(each, side, played) for side, each in cast.items()}
         standing = self.standing(campaign_id, *(roster for army in battle.armies for roster in army.rosters))
-        standing = carrying.carried(standing, reckoning, cast, campaign.aftermath.battle)
-        standing = standing.on_day(campaign.day + reckoning.wait, self._shelf.game(campaign.system).rules)
+        rules = self._shelf.game(campaign.system).rules
+        standing = carrying.carried(standing, reckoning, cast, campaign.aftermath.battle, rules)
+        standing = standing.on_day(campaign.day + reckoning.wait, rules)
         return self._go_on(campaign_id, "carrying the survivors forward", standing, following, played)
 
     def draft_next(self, campaign_id: str, following: str) -> str:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.forces.roster import Item, Model, Roster, Unit, new_id
+from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster, Unit, new_id
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Figure
 
@@ -143,12 +143,12 @@ def in_single_rows(unit: Unit, numbered: bool = False) -> Unit:
 
 
 def grouped(models: Iterable[Model]) -> tuple[Model, ...]:
-    """Joins rows that differ only in their count."""
+    """Joins rows that differ only in their count, as far as a row can hold them."""
     rows: list[Model] = []
     for model in models:
         twins = [index for index, row in enumerate(rows) if replace(row, id=model.id, count=model.count) == model]
-        if twins:
-            rows[twins[0]] = replace(rows[twins[0]], count=rows[twins[0]].count + model.count)
+        if twins and rows[twins[-1]].count + model.count <= MOST_MODELS_IN_A_ROW:
+            rows[twins[-1]] = replace(rows[twins[-1]], count=rows[twins[-1]].count + model.count)
         else:
             rows.append(model)
     return tuple(rows)

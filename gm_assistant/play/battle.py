@@ -82,6 +82,8 @@ class Army(Record, frozen=True):
     """Units that their own player does not know of, those left out too."""
     unaltered: tuple[Model, ...] = ()
     """The models that the scenario's overrides changed, as they were before."""
+    drawn_rows: tuple[str, ...] = ()
+    """The ids of the rows that its models came from, by which a campaign follows them to other units."""
 
 
 class Battle(Record, frozen=True):

@@ -1,29 +1,21 @@
 """Carries a campaign's forces from one battle to the next, and through the days between."""
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial, reduce
 from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gm_assistant.forces.editing import (
-    added,
-    copied,
-    equipped,
-    grouped,
-    in_single_rows,
-    singled_out,
-    stacked,
-    with_models,
-    with_unit,
-)
-from gm_assistant.forces.roster import Roster, Unit, new_id
+from gm_assistant.forces.editing import added, equipped, grouped, singled_out, stacked, with_models, with_unit
+from gm_assistant.forces.roster import Item, Model, Roster, Unit, new_id
 from gm_assistant.play.battle import Army
 from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import story
 from gm_assistant.scenarios.aftermath import Reckoning
+from gm_assistant.scenarios.amendments import Amendments, Placed
 from gm_assistant.scenarios.campaign import Absentee, Campaign, Chapter, Contingent
 from gm_assistant.scenarios.fielding import gathered
 from gm_assistant.scenarios.recovery import fit_on, healed
@@ -107,72 +99,81 @@ def recognised(sides: Sequence[Army | Side], contingents: Sequence[Contingent]) 
     return found
 
 
-def carried(standing: Standing, reckoning: Reckoning, cast: dict[str, Contingent], battle_id: str) -> Standing:
+def carried(
+    standing: Standing, reckoning: Reckoning, cast: dict[str, Contingent], battle_id: str, rules: Rulebook
+) -> Standing:
     """`standing` has the rosters that the battle was drawn from, too."""
     before, campaign, state, fates = standing, standing.campaign, reckoning.state, reckoning.fates.values()
+    fallen = {fate.was.id for fate in fates if not fate.is_on_hand}
+    heal = partial(healed, day=campaign.day, rules=rules)
     for army in state.battle.armies:
         contingent = cast[army.id]
         sources = _sources(before, army, contingent)
-        idle = [unit for unit in sources if unit.id not in army.drawn]
+        # A roster that was deleted may have been begun again, empty.
+        is_complete = all(key in sources and sources[key].units for key in army.rosters)
+        changes = Amendments(army, state.roster(army.id), gathered(sources.values()), is_complete, fallen, heal)
+        units = _mustered(army, reckoning, changes)
         prizes = (
             Unit(new_id(), f"Captured {fate.was.title}", (fate.becomes,))
             for fate in fates
             if fate.is_prize and fate.becomes and fate.captor == army.id
         )
-        away = (
-            Absentee(state.parent_of(fate.unit).name, fate.becomes, cast[fate.captor].id if fate.captor else "")
-            for fate in fates
-            if fate.unit.side == army.id and fate.becomes and not fate.is_prize and not fate.is_on_hand
-        )
+        away, unclaimed = list[Absentee](), list[Item]()
+        for fate in (fate for fate in fates if fate.unit.side == army.id and not fate.is_on_hand):
+            if fate.becomes is None or fate.is_prize:
+                unclaimed += changes.issued_to(fate.was)
+            else:
+                # The aftermath has promised it back, even if its row has been deleted since.
+                placed = Placed(state.parent_of(fate.unit).id, fate.becomes)
+                home, model = changes.amended(*placed) or placed
+                away.append(Absentee(units[home].name, model, cast[fate.captor].id if fate.captor else ""))
         spoils = (item for fate in fates if story.keeper_of(fate, reckoning) == army.id for item in fate.spoils)
-        roster = reduce(
-            added,
-            (*_survivors(army, reckoning), *map(copied, idle), *prizes),
-            replace(before.roster(contingent), units=()),
+        # A unit that was wiped out goes, but not one that the GM has yet to fill.
+        kept = (
+            replace(unit, id=new_id())
+            for key, unit in units.items()
+            if unit.models or (key not in state.units and not changes.units[key].models)
         )
-        every = (*state.roster(army.id).units, *idle)
-        elsewhere = (name for name in contingent.untold if name not in (unit.name for unit in every))
+        elsewhere = (name for name in contingent.untold if name not in (unit.name for unit in units.values()))
         contingent = replace(
             contingent,
             away=(*contingent.away, *away),
-            stores=stacked((*contingent.stores, *spoils)),
+            stores=stacked((*contingent.stores, *unclaimed, *spoils)),
             story=(*contingent.story, story.chapter_for(army, reckoning, campaign.day)),
-            untold=(*elsewhere, *(unit.name for unit in every if unit.id in army.untold)),
+            untold=(*elsewhere, *(unit.name for key, unit in units.items() if key in army.untold)),
         )
-        standing = standing.changed(contingent, reduce(_rejoined, _latecomers(army, sources), roster))
+        roster = reduce(added, (*kept, *prizes), replace(before.roster(contingent), units=()))
+        standing = standing.changed(contingent, roster)
     fought = [cast[side].id for side in state.battle.sides]
     in_order = sorted(standing.campaign.contingents, key=lambda each: [*fought, each.id].index(each.id))
     chapters = *campaign.chapters, Chapter(state.battle.name, campaign.day, battle_id, story.result_of(reckoning))
     return standing._replace(campaign=replace(campaign, contingents=tuple(in_order), chapters=chapters, aftermath=None))
 
 
-def _sources(standing: Standing, army: Army, contingent: Contingent) -> tuple[Unit, ...]:
-    """Its rosters' units as they are now, but for a roster that another battle has been carried into since."""
-    rosters = ((key, standing.rosters.get(key)) for key in dict.fromkeys((*army.rosters, contingent.roster)))
-    return gathered(
-        roster for key, roster in rosters if roster and (key == contingent.roster or any(map(roster.unit, army.drawn)))
-    )
+def _sources(standing: Standing, army: Army, contingent: Contingent) -> dict[str, Roster]:
+    """Its rosters as they are now, but for one that another battle has been carried into since."""
+    rosters = ((key, standing.rosters.get(key)) for key in (*army.rosters, contingent.roster))
+    return {
+        key: roster
+        for key, roster in rosters
+        if roster and (key == contingent.roster or any(map(roster.unit, army.drawn)))
+    }
 
 
-def _latecomers(army: Army, sources: tuple[Unit, ...]) -> Iterator[Absentee]:
-    """Whoever rejoined a unit's roster while the battle was being fought."""
-    began, originals = dict(zip(army.drawn, army.units, strict=False)), {each.id: each for each in army.unaltered}
-    for unit in (each for each in sources if each.id in began and each.size > began[each.id].size):
-        singles = [replace(each, id="") for each in in_single_rows(unit).models]
-        for model in (replace(originals.get(each.id, each), id="") for each in began[unit.id].models):
-            singles.pop(singles.index(model) if model in singles else 0)
-        yield from (Absentee(unit.name, replace(each, id=new_id())) for each in singles)
-
-
-def _survivors(army: Army, reckoning: Reckoning) -> Iterator[Unit]:
-    """Those who were split off go back to their units."""
-    state = reckoning.state
-    for unit in state.units_of(army.id):
-        parts = (each.unit for each in state.units_of(army.id) if state.parent_of(each) is unit)
-        fates = ((model, reckoning.fates.get(model.id)) for part in parts for model in part.models)
-        models = (model if fate is None else fate.becomes if fate.is_on_hand else None for model, fate in fates)
-        if rows := grouped(filter(None, models)):
-            yield replace(unit.unit, models=rows)
+def _mustered(army: Army, reckoning: Reckoning, changes: Amendments) -> dict[str, Unit]:
+    """Every unit, with those who are on hand. Those who were split off go back to their units."""
+    state, models = reckoning.state, defaultdict[str, list[Model]](list)
+    for part in state.units_of(army.id):
+        for model in part.unit.models:
+            fate = reckoning.fates.get(model.id)
+            survivor = model if fate is None else fate.becomes if fate.is_on_hand else None
+            if survivor and (placed := changes.amended(state.parent_of(part).id, survivor)):
+                models[placed.unit].append(placed.model)
+    for placed in changes.newcomers.values():
+        models[placed.unit].append(placed.model)
+    called = {key: unit.name for key, unit in changes.units.items()}
+    called |= {unit.id: changes.name_of(unit) for unit in state.roster(army.id).units}
+    return {key: Unit(key, name, grouped(models[key])) for key, name in called.items()}
 
 
 def _rejoined(roster: Roster, absentee: Absentee) -> Roster:

@@ -118,6 +118,7 @@ def _army(
             copies.get(each.id, each).id for each in forces[side.id] if not knows(side.id, side.audience_of(each.id))
         ),
         tuple(unaltered),
+        tuple(row.id for unit in _taking_part(side, forces) for row in unit.models),
     )
 
 
