@@ -3,7 +3,7 @@ import json
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gm_assistant.scenarios.campaign import Campaign
 from tests.exchange.samples import LIST, ROS, TABLE
@@ -112,3 +112,18 @@ def test_the_file_menu_exports_and_the_start_page_imports(gm, tmp_path):
     gm.answer_file_dialog(path := tmp_path / "orks.xlsx")
     gm.wait_until(path.exists)
     assert "21 models · 207 points" in drop(gm, path)
+
+
+def test_an_export_says_where_the_file_that_it_replaced_is_kept(gm, home, tmp_path):
+    (path := tmp_path / "army.csv").write_text("My own notes")
+    gm.workspace.open_roster(f"{FARM}/orks")
+
+    gm.command("export-csv")
+    # Qt's own question about overwriting would block the test.
+    gm.window.findChild(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+    gm.answer_file_dialog(path)
+    gm.wait_until(lambda: "Saved army.csv" in gm.message)
+
+    [copy] = home.glob("replaced/*/army.csv")
+    assert copy.read_text() == "My own notes"
+    assert f"kept in {copy.parent}" in gm.message

@@ -54,7 +54,7 @@ def test_a_pack_that_cannot_be_written_gets_a_plain_message(gm, tmp_path):
 
     gm.wait_until(lambda: gm.message)
 
-    assert gm.message.startswith(f"Cannot write {tmp_path}")
+    assert gm.message.startswith(f"Cannot replace {tmp_path}")
 
 
 def test_deleting_a_roster_says_which_scenario_needs_another(gm):
