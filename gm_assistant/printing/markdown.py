@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, HRFlowable, Paragraph, Spacer, Table
+from reportlab.platypus import Flowable, HRFlowable, Paragraph, Table
 
 from gm_assistant.markup import Grid, Line, Sort, Span, blocks
 from gm_assistant.printing import style
@@ -24,7 +24,7 @@ STYLES = {
 
 
 def flowables(text: str, width: float) -> Iterator[Flowable]:
-    gap = 0
+    gap = GAP
     for block in blocks(text):
         if isinstance(block, Grid):
             yield from _table(block, width)
@@ -36,7 +36,6 @@ def flowables(text: str, width: float) -> Iterator[Flowable]:
         else:
             yield _line(block, gap)
         gap = 0
-    yield Spacer(0, GAP)
 
 
 def _line(line: Line, gap: float) -> Paragraph:
