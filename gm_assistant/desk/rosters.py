@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gm_assistant.desk.ledger import Ledger
 from gm_assistant.desk.shelf import Shelf
+from gm_assistant.exchange import limits
 from gm_assistant.forces.editing import copied
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.game.base import Game
@@ -54,6 +55,8 @@ class RostersDesk:
     def edit(self, force: Force, label: str, change: Callable[[Roster], Roster]) -> None:
         before = self.get(force) or self._ledger.need(Roster, force.document)
         after = change(before)
+        if (size := sum(unit.size for unit in after.units)) > sum(unit.size for unit in before.units):
+            limits.MODELS.check(size, "With that, the roster")
         if force.side and after.units != before.units:
             state = self._state(force)
             # A new unit must not give away a side that began hidden.

@@ -1,7 +1,7 @@
 """Every army at a glance, with the profiles of the unit last picked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -24,10 +24,12 @@ from ui.panels.panel import BattlePanel
 from ui.theme import colours
 from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, swatch
 from ui.widgets.elided import Elided
-from ui.widgets.inputs import Stepper
+from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.stack import Stack
 
 GAUGE_HEIGHT, GAUGES_IN_VIEW = 32, 3.5
+UNITS_TO_A_PAGE = 40
+"""Of each army. Every row is several widgets, and thousands would freeze the window."""
 
 
 class ForcesPanel(BattlePanel):
@@ -36,6 +38,8 @@ class ForcesPanel(BattlePanel):
         self._totals: dict[str, QLabel] = {}
         self._meters: dict[str, MeterBar] = {}
         self._listed: object = None
+        self._pages: dict[str, int] = {}
+        self._picked: set[str] = set()
         self._words: dict[str, tuple[object, list[str]]] = {}
         self._list = column(spacing=0)
         self.details = Profiles(self._edit)
@@ -47,7 +51,7 @@ class ForcesPanel(BattlePanel):
 
     def show_battle(self, table: Table) -> None:
         state, looks = table.state, self._looks(table)
-        if (listed := (table.id, [unit.unit for unit in state.units.values()])) != self._listed:
+        if (listed := (table.id, list(looks), [unit.unit for unit in state.units.values()])) != self._listed:
             self._listed, self._totals = listed, {}
             self.rows = {unit_id: UnitRow(self.workspace, look) for unit_id, look in looks.items()}
             refill(self._list, *(part for army in state.battle.armies for part in self._army(army, table)))
@@ -67,12 +71,29 @@ class ForcesPanel(BattlePanel):
         self._gauges.show_parts(gauges)
         self._gauge_area.setFixedHeight(int(GAUGE_HEIGHT * min(len(gauges), GAUGES_IN_VIEW)))
 
+    def _units_on_show(self, table: Table) -> Iterator[UnitState]:
+        """An army turns to the page of a unit that has just been picked."""
+        place, earlier = self.workspace.place, self._picked
+        self._picked = {place.attacker, place.target, place.selected}
+        for side in table.state.battle.sides:
+            pages = _pages(table.state.units_of(side))
+            for number, units in enumerate(pages):
+                if (self._picked - earlier).intersection(unit.id for unit in units):
+                    self._pages[side] = number
+            if self._pages.setdefault(side, 0) >= len(pages):
+                self._pages[side] = 0
+            yield from pages[self._pages[side]] if pages else ()
+
+    def _turn_page(self, side: str, number: int) -> None:
+        self._pages[side] = number
+        self.redraw()
+
     def _looks(self, table: Table) -> dict[str, Look]:
         state, tracker, theme = table.state, table.game.tracker, colours()
         roles, looks, due = matchup_of(self.workspace).roles, {}, defaultdict(list)
         for reminder in table.agenda.due:
             due[reminder.unit].append(f"{reminder.title} due")
-        for unit in state.units.values():
+        for unit in self._units_on_show(table):
             owed = dict.fromkeys(due[unit.id])
             # The fallen of some games act until the phase ends.
             when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
@@ -114,7 +135,13 @@ class ForcesPanel(BattlePanel):
         for each in (self._totals[army.id], price):
             each.setMinimumWidth(0)
         heading.setContentsMargins(2, 4, 6, 3)
-        return [heading, self._meters[army.id], *(self.rows[unit.id] for unit in units)]
+        parts: list[QWidget | QLayout] = [heading, self._meters[army.id]]
+        if len(pages := _pages(units)) > 1:
+            choice = Choice[int](f"Units of {army.name}", partial(self._turn_page, army.id))
+            titles = (f"{page[0].name} to {page[-1].name}" for page in pages)
+            choice.offer(((title, number) for number, title in enumerate(titles)), self._pages[army.id])
+            parts.append(choice)
+        return [*parts, *(self.rows[unit.id] for unit in units if unit.id in self.rows)]
 
     def _unit_in_view(self) -> UnitState | None:
         matchup = matchup_of(self.workspace)
@@ -124,3 +151,7 @@ class ForcesPanel(BattlePanel):
     def _edit(self) -> None:
         if unit := self._unit_in_view():
             edit(self.workspace, unit)
+
+
+def _pages(units: Sequence[UnitState]) -> list[Sequence[UnitState]]:
+    return [units[start : start + UNITS_TO_A_PAGE] for start in range(0, len(units), UNITS_TO_A_PAGE)]
