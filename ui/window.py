@@ -20,6 +20,7 @@ from ui.theme import apply_theme
 from ui.top_bar import TopBar
 from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
+from ui.widgets.inputs import finish_typing
 from ui.widgets.toast import Toast
 from ui.workspace import Mode, Workspace
 
@@ -192,6 +193,7 @@ class MainWindow(QMainWindow):
     def _leave_field(self) -> None:
         """Saves whatever was being typed, and frees Space to advance play."""
         self.last_focus = QApplication.focusWidget()
+        finish_typing()
         self._rest.setFocus()
 
     def _refresh(self) -> None:

@@ -23,6 +23,7 @@ from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import KINDS, Listing
 from gm_assistant.wording import listed
+from ui.widgets.inputs import finish_typing
 
 T = TypeVar("T")
 PLACE_SETTING = "place 1"
@@ -113,6 +114,8 @@ class Workspace(QObject):
 
     def go(self, panel: str = "", **changes: Any) -> None:  # noqa: ANN401
         """Moves to another place, and brings a panel to the front."""
+        # What is being typed belongs to the place that is being left.
+        finish_typing()
         if self._move_to(replace(self.place, **changes)):
             self.announce()
         if panel:

@@ -1,11 +1,12 @@
 """The results of one press of Roll, and changes to some of their lines that keep the rest."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gm_assistant.combat.patience import checkpoint
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.errors import UserError
@@ -33,14 +34,27 @@ class Batch(Struct, frozen=True):
 
     @classmethod
     def roll(
-        cls, order: Order, count: int, game: PricedRules, dice: SeededDice, last: "Batch | None" = None
+        cls,
+        order: Order,
+        count: int,
+        game: PricedRules,
+        dice: SeededDice,
+        last: "Batch | None" = None,
+        on_progress: Callable[[float], object] = bool,
     ) -> "Batch":
         """What is locked in the last batch carries over, if that came from the same generator."""
-        if not (last and last.locks and last.results[0].order.source.ref == order.source.ref):
-            return cls(tuple(generate(order, game, dice) for _ in range(count)), dice.seed)
-        kept = [last._rolled_around_locks(place, order, game, dice) for place in range(min(count, len(last.results)))]
-        results = (*kept, *(generate(order, game, dice) for _ in range(count - len(kept))))
-        return cls(results, None, frozenset(spot for spot in last.locks if spot.result < count))
+        held = last if last and last.locks and last.results[0].order.source.ref == order.source.ref else None
+        results = []
+        for place in range(count):
+            checkpoint()
+            on_progress(place / count)
+            if held and place < len(held.results):
+                results.append(held._rolled_around_locks(place, order, game, dice))
+            else:
+                results.append(generate(order, game, dice))
+        if held:
+            return cls(tuple(results), None, frozenset(spot for spot in held.locks if spot.result < count))
+        return cls(tuple(results), dice.seed)
 
     @property
     def title(self) -> str:

@@ -1,7 +1,12 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.generators.batch import Batch
+from gm_assistant.generators.order import Order
+from ui.panels.generators.history import History
 from ui.panels.generators.tree import LOCK, REROLL, WORDS
+from ui.workspace import Workspace
 
 
 @pytest.fixture
@@ -194,3 +199,58 @@ def test_a_result_does_not_follow_the_gm_into_another_game(gm):
 
     assert "Press Roll." in gm.reads("generators")
     assert gm.message == ""
+
+
+def test_the_history_outlives_the_window(rolling):
+    roll(rolling, "ork squad", 4)
+    squad = rolling.panel("generators").batch
+    roll(rolling, "mutation", 1)
+
+    rolling.restart()
+    rolling.tab("Generators")
+    rolling.menu("History", f"{squad.title} · seed 4")
+
+    assert rolling.panel("generators").batch == squad
+
+
+@pytest.mark.parametrize("stored", ["{not json", '[{"old": 1}]', '[{"title": "Old", "packed": "AAAA"}]'])
+def test_a_history_that_cannot_be_read_stops_nothing(building, stored):
+    building.workspace.remember("generator history rogue-trader", stored)
+    building.restart()
+    building.tab("Generators")
+
+    roll(building, "mutation", 1)
+
+    assert "Seed 1" in building.reads("generators")
+    if "Old" in stored:
+        building.menu("History", "Old")
+        assert "can no longer be read" in building.message
+
+
+def test_the_history_keeps_the_latest_that_fit_and_each_comes_back_whole(desk, by_the_book, monkeypatch):
+    history = History(Workspace(desk), "any")
+    for game in map(by_the_book, ("rogue-trader", "beamstrike", "star-wars")):
+        for source in game.rules.entries("generator"):
+            batch = Batch.roll(Order(source), 1, game, SeededDice(1))
+            assert history.add(batch).batch() == batch
+    assert len(History(Workspace(desk), "any").results) == 30
+
+    monkeypatch.setattr("ui.panels.generators.history.MOST_BYTES", 2 * len(history.results[0].packed))
+    history.add(batch)
+
+    assert len(History(Workspace(desk), "any").results) == 2
+
+
+def test_several_forces_are_rolled_in_the_background_with_progress(rolling):
+    rolling.type("Find", "force")
+    rolling.type("How many", "3")
+    panel = rolling.panel("generators")
+
+    rolling.type("Seed", "5")
+    rolling.wait_until(lambda: panel.batch)
+
+    shares = []
+    assert panel.batch == Batch.roll(
+        panel.batch.results[0].order, 3, rolling.workspace.game, SeededDice(5), None, shares.append
+    )
+    assert shares == [0, 1 / 3, 2 / 3]

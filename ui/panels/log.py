@@ -12,6 +12,7 @@ from gm_assistant.play.turn import Moment
 from ui.panels.panel import BattlePanel
 from ui.widgets import page
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, menu_button, row
+from ui.widgets.draft import Draft
 from ui.widgets.inputs import Field
 
 LATEST = 10
@@ -24,10 +25,12 @@ class LogPanel(BattlePanel):
         self.page = page.Page("Log", self._show_more)
         self.entry = Field("A note", "A note or reminder")
         self.entry.returnPressed.connect(self._note)
+        self._draft = Draft(self.workspace, self.entry)
         remind = menu_button("Remind me", self._times, "Remind", "timer")
         return column(self.page, row(self.entry, button("Note", self._note), remind, spacing=4))
 
     def show_battle(self, table: Table) -> None:
+        self._draft.turn_to(f"note {table.id}")
         lines, parts = table.log, []
         for moment, happened in groupby(reversed(lines[-self._most :]), key=lambda line: line.moment):
             parts.append(f'<p class="fine"><b>{page.text(table.state.battle.heading(moment))}</b></p>')

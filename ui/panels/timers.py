@@ -13,6 +13,7 @@ from gm_assistant.play.events import Altered, TimerStopped
 from ui.panels.panel import BattlePanel
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
+from ui.widgets.draft import Draft
 from ui.widgets.stack import Stack
 from ui.widgets.timer_form import TimerForm
 
@@ -23,6 +24,7 @@ class TimersPanel(BattlePanel):
     def build(self) -> QLayout:
         self._timers, self._features, self._form = Stack(spacing=6), Stack(spacing=6), TimerForm(self._show_draft)
         self._form.title.returnPressed.connect(self._start)
+        self._draft = Draft(self.workspace, self._form.title, self._form.turns)
         self._rules = page.Page("Special rules")
         self._rules.grow_to_fit()
         start = button("Start this timer", self._start, "primary", "timer")
@@ -60,6 +62,7 @@ class TimersPanel(BattlePanel):
             )
             for key, each in table.state.features.items()
         )
+        self._draft.turn_to(f"timer {table.id}", ["", "1"])
         self._show_draft(self._form.as_typed())
 
     def _show_draft(self, draft: Timer) -> None:

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QWidget
 
 from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
@@ -49,6 +49,10 @@ class Field(QLineEdit):
             if self._on_edit and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
                 self.clearFocus()
 
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self._on_edit) and self.isModified()
+
     def finish(self) -> None:
         if self._on_edit and self.isModified():
             self.setModified(False)
@@ -58,6 +62,12 @@ class Field(QLineEdit):
                 # It stays as typed, to be saved once there is room.
                 self.setModified(True)
                 raise
+
+
+def finish_typing() -> None:
+    """Leaves the field that is being typed in, in whichever window, so that it saves."""
+    if isinstance(field := QApplication.focusWidget(), Field) and field.is_unsaved:
+        field.clearFocus()
 
 
 def whole_number(text: str, what: str) -> int:

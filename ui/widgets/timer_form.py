@@ -15,32 +15,32 @@ class TimerForm(QWidget):
         super().__init__()
         self.timer, self._on_change = Timer("", "", ""), on_change
         self.title = Field("Timer", "What it is for", lambda text: self.change(title=text.strip()))
-        self._turns = Field("Turns", "3, or 4+D6", lambda text: self.change(turns=text.strip()))
-        self._turns.setFixedWidth(84)
+        self.turns = Field("Turns", "3, or 4+D6", lambda text: self.change(turns=text.strip()))
+        self.turns.setFixedWidth(84)
         self._side = Choice[str]("Whose turn", lambda side: self.change(side=side))
         self._phase = Choice[str]("Which phase", lambda phase: self.change(phase=phase))
         self._open = toggle("Players know", False, lambda on: self.change(is_open=on))
-        ending = row(label("Turns", "muted"), self._turns, label("ending in", "muted"), self._side, self._phase)
+        ending = row(label("Turns", "muted"), self.turns, label("ending in", "muted"), self._side, self._phase)
         self.setLayout(column(row(self.title, self._open), ending))
 
     def show_timer(self, timer: Timer, sides: Mapping[str, str], phases: Sequence[str]) -> None:
         """`sides` has their names by id."""
         self.timer = timer
         self.title.show_text(timer.title)
-        self._turns.show_text(timer.turns)
+        self.turns.show_text(timer.turns)
         self._side.offer(((name, side) for side, name in sides.items()), timer.side)
         self._phase.offer(((phase, phase) for phase in phases), timer.phase)
         self._open.setChecked(timer.is_open)
 
     def as_typed(self) -> Timer:
         """With what is still in its fields, since a button does not take the focus from them."""
-        return replace(self.timer, title=self.title.text().strip(), turns=self._turns.text().strip())
+        return replace(self.timer, title=self.title.text().strip(), turns=self.turns.text().strip())
 
     def change(self, **changes: object) -> None:
         """What is refused goes back to how it was."""
         try:
             self._on_change(replace(self.as_typed(), **changes))
         finally:
-            self._turns.setText(self.timer.turns)
+            self.turns.setText(self.timer.turns)
             self.title.setText(self.timer.title)
             self._open.setChecked(self.timer.is_open)

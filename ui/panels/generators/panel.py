@@ -8,31 +8,34 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLayout, QSizePolicy, QSplitter
 
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.errors import UserError
 from gm_assistant.generators.batch import Batch, Spot
 from gm_assistant.generators.lines import Sort
 from gm_assistant.generators.order import pickable
 from gm_assistant.rules.entry import Entry
 from ui.panels.generators import sending
 from ui.panels.generators.card import card
+from ui.panels.generators.history import History, Past
 from ui.panels.generators.options import Options
 from ui.panels.generators.table_editor import TableEditor, blank_table
 from ui.panels.generators.tree import RollTree
 from ui.panels.panel import Panel
+from ui.progress import Progress
 from ui.widgets import page
 from ui.widgets.basics import MenuItem, button, column, frame, literal, menu_button, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice, Field, Stepper, whole_number
 
 MOST_AT_ONCE = 20
-HISTORY_KEPT = 30
 LAST_GENERATOR = "generator"
 
 
 class GeneratorsPanel(Panel):
     def build(self) -> QLayout:
         self.batch: Batch | None = None
-        self._history: list[Batch] = []
-        self._system = self.workspace.game.id
+        self._past: Past | None = None
+        """The batch's place in the history."""
+        self._system = ""
         self._source_ref, self._count = self.desk.library.setting(LAST_GENERATOR), 1
         self._source = Choice[str]("Generator", self._choose)
         self._search = EntryPicker("Find", lambda entry: self._choose(entry.ref))
@@ -43,6 +46,7 @@ class GeneratorsPanel(Panel):
         self._how_many = Stepper("How many", self._set_count, "")
         self._roll_button = button("Roll", self._roll, "primary", "dice")
         self._roll_button.setMinimumWidth(96)
+        self._rolling = Progress("Rolling")
         self._page, self._tree = page.Page("Result"), RollTree(self._reroll, self._lock)
         self._page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._tree.currentItemChanged.connect(lambda: self._show_line())
@@ -63,7 +67,6 @@ class GeneratorsPanel(Panel):
         self._sending = frame(row(self._send, elsewhere, button("Copy", self._copy)))
         self._sending.layout().setStretch(0, 1)  # type: ignore[union-attr]
         self._editor = TableEditor(self.workspace, self._close_editor)
-        self._editor.hide()
         self._main = frame(
             column(
                 row(self._source, self._search, menu_button("Tables", self._table_menu)),
@@ -75,16 +78,26 @@ class GeneratorsPanel(Panel):
                     self._roll_button,
                 ),
                 halves,
+                self._rolling,
                 self._sending,
             )
         )
         self._main.layout().setStretch(3, 1)  # type: ignore[union-attr]
+        self._follow_game()
         return column(self._main, self._editor)
+
+    def _follow_game(self) -> None:
+        if self.workspace.game.id != self._system:
+            self._system, self.batch = self.workspace.game.id, None
+            self._history = History(self.workspace, self._system)
+            self._rolling.stop()
+            self._editor.resume()
 
     def refresh(self) -> str | None:
         rules = self.workspace.game.rules
-        if self.workspace.game.id != self._system:
-            self._system, self.batch, self._history = self.workspace.game.id, None, []
+        self._follow_game()
+        self._main.setVisible(not self._editor.is_open)
+        self._editor.setVisible(self._editor.is_open)
         own = [table for table in rules.house.entries if table.rows and rules.is_own(table)]
         found = filter(None, [rules.get(self._source_ref)] if self._source_ref else [])
         listed = {entry.ref: entry for entry in (*rules.entries("generator"), *own, *found)}
@@ -113,6 +126,8 @@ class GeneratorsPanel(Panel):
         return None
 
     def open(self, subject: str) -> None:
+        self._follow_game()
+        self._editor.put_aside()
         self._choose(subject)
         self._roll()
 
@@ -128,6 +143,7 @@ class GeneratorsPanel(Panel):
 
     def _choose(self, ref: str) -> None:
         self._source_ref, self.batch = ref, None
+        self._rolling.stop()
         self.workspace.remember(LAST_GENERATOR, ref)
         self._search.clearFocus()
         self.redraw()
@@ -141,34 +157,37 @@ class GeneratorsPanel(Panel):
         dice = SeededDice(whole_number(typed, "A seed") if typed else None)
         game, model = self.workspace.game, sending.selected_model(self.workspace)
         order = self._options.order(game.figures(model) if model else {})
-        batch = Batch.roll(order, self._count, game, dice, None if typed else self.batch)
+        roll = partial(Batch.roll, order, self._count, game, dice, None if typed else self.batch)
+        if order.budget and self._count > 1:
+            # Several whole forces can take seconds.
+            self._rolling.run(roll, self._show)
+        else:
+            self._show(roll())
         self._seed.clear()
         self._seed.clearFocus()
-        self._show(batch)
 
-    def _show(self, batch: Batch) -> None:
-        self.batch, self._history = batch, [batch, *self._history][:HISTORY_KEPT]
+    def _show(self, batch: Batch, in_place_of: Past | None = None) -> None:
+        self._rolling.stop()
+        self.batch, self._past = batch, self._history.add(batch, in_place_of)
         self.redraw()
 
     def _revise(self, batch: Batch) -> None:
         """The history keeps a result as it was rolled, and as it was last changed."""
-        if (old := self.batch) and (old.seed is None or old.results is batch.results):
-            self._history = [each for each in self._history if each is not old]
-        self._show(batch)
+        is_outdated = self.batch and (self.batch.seed is None or self.batch.results is batch.results)
+        self._show(batch, self._past if is_outdated else None)
 
     def _history_menu(self) -> list[MenuItem]:
-        def recall(batch: Batch) -> None:
-            self._source_ref, self.batch = batch.results[0].order.source.ref, batch
-            self._options.show_order(batch.results[0].order, self.workspace.game.rules)
-            self.redraw()
-
-        titles = (
-            f"{each.title[:50]} · {'changed' if each.seed is None else f'seed {each.seed}'}" for each in self._history
-        )
-        items: list[MenuItem] = [
-            (title, partial(recall, each)) for title, each in zip(titles, self._history, strict=True)
-        ]
+        items: list[MenuItem] = [(each.title, partial(self._recall, each)) for each in self._history.results]
         return items or [("Nothing rolled yet", None)]
+
+    def _recall(self, past: Past) -> None:
+        batch, rules = past.batch(), self.workspace.game.rules
+        order = batch.results[0].order
+        if rules.get(order.source.ref) is None:
+            raise UserError(f"That result came from “{order.source.name}”, which has since been deleted or renamed.")
+        self._options.show_order(order, rules)
+        self._source_ref, self.batch, self._past = order.source.ref, batch, past
+        self.redraw()
 
     def _reroll(self, spot: Spot) -> None:
         if self.batch:
@@ -202,15 +221,15 @@ class GeneratorsPanel(Panel):
         return [("New table", partial(self._edit, blank_table())), ("Edit this table", edit)]
 
     def _edit(self, table: Entry) -> None:
-        self._main.hide()
-        self._editor.show()
         self._editor.edit(table)
+        self.redraw()
+        self._editor.take_focus()
 
     def _close_editor(self, new_table: str) -> None:
-        self._editor.hide()
-        self._main.show()
         if new_table:
             self._choose(new_table)
+        else:
+            self.redraw()
 
     def _other_destinations(self) -> list[MenuItem]:
         places = sending.destinations(self.workspace, self.batch) if self.batch else []

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.table_text import written
 from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.draft import Draft
 from ui.widgets.inputs import Field
 from ui.workspace import Workspace
 
@@ -22,12 +23,13 @@ class TableEditor(QWidget):
         """`on_close` gets the reference of a table that was made, or nothing."""
         super().__init__()
         self._workspace, self._on_close = workspace, on_close
-        self._table = blank_table()
+        self._table, self.is_open = blank_table(), False
         self._name, self._dice = Field("Table name", "Name"), Field("Table dice", "Dice")
         self._dice.setFixedWidth(80)
         self._rows = QPlainTextEdit()
         self._rows.setAccessibleName("Table rows")
         self._rows.setTabChangesFocus(True)
+        self._draft = Draft(workspace, self._name, self._dice, self._rows)
         self._remove = button("", self._revert, name="Remove your table")
         save = button("Save table", self._save, "primary", "check")
         self.setLayout(
@@ -35,31 +37,55 @@ class TableEditor(QWidget):
                 row(self._name, self._dice),
                 self._rows,
                 label(HELP, "muted", wrap=True),
-                row(self._remove, STRETCH, button("Cancel", lambda: on_close("")), save),
+                row(self._remove, STRETCH, button("Cancel", self._close), save),
             )
         )
 
+    def resume(self) -> None:
+        """Goes back to the table that was being written for this game, if there was one."""
+        self.is_open = False
+        if ref := self._workspace.desk.library.setting(self._setting):
+            self._open(ref, self._workspace.game.rules.get(ref) or blank_table())
+
     def edit(self, table: Entry) -> None:
-        rules = self._workspace.game.rules
-        is_the_books = rules.without_house_rules(table.ref) is not None
-        self._table = table
-        self._name.setText(table.name)
+        self._workspace.remember(self._setting, table.ref)
+        self._open(table.ref, table)
+
+    def put_aside(self) -> None:
+        """What was typed comes back when that table is next edited."""
+        self.is_open = False
+        self._workspace.remember(self._setting, "")
+
+    def take_focus(self) -> None:
+        (self._rows if self._name.text() else self._name).setFocus()
+
+    @property
+    def _setting(self) -> str:
+        return f"open table {self._workspace.game.id}"
+
+    def _open(self, ref: str, table: Entry) -> None:
+        game = self._workspace.game
+        is_the_books = game.rules.without_house_rules(table.ref) is not None
+        self._table, self.is_open = table, True
+        self._draft.turn_to(f"{game.id} {ref}", [table.name, table.dice, written(table)])
         self._name.setReadOnly(is_the_books)
-        self._dice.setText(table.dice)
-        self._rows.setPlainText(written(table))
         self._remove.setText("Back to the book" if is_the_books else "Delete")
-        self._remove.setVisible(table in rules.house.entries)
-        (self._rows if table.name else self._name).setFocus()
+        self._remove.setVisible(table in game.rules.house.entries)
+
+    def _close(self, new_table: str = "") -> None:
+        self._draft.discard()
+        self.put_aside()
+        self._on_close(new_table)
 
     def _save(self) -> None:
         ref = self._workspace.desk.house_rules.write_table(
             self._workspace.game.id, self._table, self._name.text(), self._dice.text(), self._rows.toPlainText()
         )
-        self._on_close(ref if ref != self._table.ref else "")
+        self._close(ref if ref != self._table.ref else "")
 
     def _revert(self) -> None:
         self._workspace.desk.house_rules.revert(self._workspace.game.id, self._table.ref)
-        self._on_close("")
+        self._close()
 
 
 def blank_table() -> Entry:

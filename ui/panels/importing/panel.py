@@ -13,6 +13,7 @@ from ui.panels.importing import queries
 from ui.panels.importing.offers import PASTED, Offer, file_offer, offers_in
 from ui.panels.panel import Panel
 from ui.widgets.basics import STRETCH, button, column, frame, label, refill, rename, row, scrolling
+from ui.widgets.draft import Draft
 from ui.widgets.inputs import Choice, Field
 from ui.widgets.page import Page
 
@@ -40,6 +41,7 @@ class ImportPanel(Panel):
         self._text = QPlainTextEdit(placeholderText=EXAMPLE, tabChangesFocus=True)
         self._text.setAccessibleName("Text to import")
         self._text.setAcceptDrops(False)
+        Draft(self.workspace, self._text).turn_to("import")
         self._text_name = PASTED
         ways = row(button("Choose a file…", self.choose_file, "primary", "add"), button("Paste", self.paste), STRETCH)
         preview = row(STRETCH, button("Preview the text", self._preview_text))
