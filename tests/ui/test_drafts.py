@@ -64,7 +64,7 @@ def test_a_table_that_was_begun_is_there_on_coming_back(building, leave):
 def test_a_table_waits_while_something_is_rolled_and_only_cancel_drops_it(building):
     begin_a_table(building)
 
-    building.workspace.show("generators", "generator:Plot")
+    building.workspace.show("generators", "generator:plot")
     assert "Seed" in building.reads("generators")
     building.menu("Tables", "New table")
     assert building.find("Table name").text() == "Loot"

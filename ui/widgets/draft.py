@@ -45,6 +45,5 @@ class Draft(QObject):
     def _keep(self) -> None:
         if self._setting:
             texts = [field.text() if isinstance(field, QLineEdit) else field.toPlainText() for field in self._fields]
-            self._workspace.remember(
-                self._setting, "" if texts == self._untouched else msgspec.json.encode(texts).decode()
-            )
+            draft = "" if texts == self._untouched else msgspec.json.encode(texts).decode()
+            self._workspace.remember(self._setting, draft)

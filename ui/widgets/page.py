@@ -41,8 +41,8 @@ def prose(source: str) -> str:
 def _line(line: Line) -> str:
     if line.marker:
         # A list of Qt's would put its own numbers.
-        cells = f'<td class="item" width="{INDENT * line.depth}" align="right"><nobr>{line.marker}</nobr></td>'
-        return f'<table class="item"><tr>{cells}<td class="item">{_words(line.spans)}</td></tr></table>'
+        hanging = f"margin: 1px 0 1px {INDENT * line.depth}px; text-indent: -{INDENT * 3 // 4}px"
+        return f'<p style="{hanging}">{line.marker} {_words(line.spans)}</p>'
     return LINES[line.sort].format(_words(line.spans), indent=INDENT * line.depth)
 
 
@@ -96,7 +96,6 @@ class Page(QTextBrowser):
             f" td, th {{ border: 1px solid {theme.line}; padding: 3px 6px; }}"
             f" .fine {{ color: {theme.muted}; font-size: 11px; }} .tight td, .tight th {{ padding: 1px 2px; }}"
             f" th {{ background: {theme.raised}; color: {theme.muted}; font-size: 11px; }}"
-            " table.item { margin-top: 1px; } td.item { border: none; padding: 0 4px 0 0; }"
         )
         if (html, style) != self._shown:
             self._shown, position = (html, style), self.verticalScrollBar().value()
