@@ -50,11 +50,12 @@ def fill_the_disk(desk):
     desk.library._connection.execute("pragma max_page_count = 999999")
 
 
+needs_modes = pytest.mark.skipif(os.name != "posix", reason="It needs permission bits")
+
+
 @contextmanager
 def read_only(home):
     """Gives a read-only copy of the folder. Nothing is read-only to root, who opens the library as nobody."""
-    if os.name != "posix":
-        pytest.skip("It needs permission bits")
     user = os.geteuid()
 
     def open_library(path):

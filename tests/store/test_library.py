@@ -12,7 +12,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.systems import GAMES
-from tests.store.files import every_table, fill_the_disk, read_only, run_sql
+from tests.store.files import every_table, fill_the_disk, needs_modes, read_only, run_sql
 from tests.support import FARM, SYSTEM, handout_for, unit_named
 
 
@@ -47,6 +47,7 @@ def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(desk, table
     assert desk.ledger.next_label() == "note"
 
 
+@needs_modes
 def test_a_library_in_a_read_only_folder_can_be_read_but_not_changed(home):
     with read_only(home) as folder, closing(Desk(GAMES, folder)) as desk:
         before = every_table(desk.library.path)

@@ -12,7 +12,7 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.systems import GAMES
 from tests.printing.packs import pack_of
-from tests.store.files import NAME, every_file, fill_the_disk, read_only, run_sql, scribble
+from tests.store.files import NAME, every_file, fill_the_disk, needs_modes, read_only, run_sql, scribble
 from tests.support import FARM, SYSTEM, model, pdf_text, unit
 from ui import app, upkeep
 from ui.rescue import Rescue
@@ -150,6 +150,7 @@ def test_on_a_full_disk_what_was_typed_stays_and_is_saved_once_there_is_room(gm)
     assert gm.workspace.scenario.paragraphs[0].text == story + "The end."
 
 
+@needs_modes
 def test_a_read_only_library_opens_and_says_so(gm):
     gm.close()
     with read_only(gm.home) as gm.home:
