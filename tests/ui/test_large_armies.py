@@ -36,6 +36,14 @@ def test_a_large_army_is_listed_a_page_at_a_time_and_turns_to_a_picked_unit(gm, 
     gm.workspace.go(attacker=unit_named(gm.workspace.table, "Mob 50").id)
     assert listed()[0] == "Mob 41"
 
+    gm.tab("Catch up")
+    gm.click("Left in Mob 1: less")
+    assert not gm.find_all("Left in Mob 41")
+    gm.choose("Units to count", "Mob 41 to Mob 80")
+    gm.click("Left in Mob 41: less")
+    gm.click("Catch up", gm.panel("catch-up"))
+    assert [len(unit_named(gm.workspace.table, f"Mob {number}").standing) for number in (1, 2, 41)] == [1, 2, 1]
+
 
 def test_a_roster_cannot_grow_past_what_can_be_imported(desk, game):
     force = Force(desk.rosters.add(Roster("Horde", SYSTEM, mobs(game, 40, 500))))

@@ -11,6 +11,7 @@ from ui.panels.panel import BattlePanel
 from ui.widgets.basics import STRETCH, button, column, label, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.stack import Stack
+from ui.widgets.unit_pages import page_options, pages_of
 
 LAST_TURN = 999
 ADVICE = "Tests that fell due meanwhile are let go. Timers that ran out are not."
@@ -23,10 +24,12 @@ class CatchUpPanel(BattlePanel):
         self._steppers: dict[str, Stepper] = {}
         self._turn = Stepper("Turn", lambda turn: self._move(self._moment.in_turn(turn)))
         self._stage = Choice[Moment]("Side and phase", lambda stage: self._move(stage.in_turn(self._moment.turn)))
+        self._page = Choice[int]("Units to count", lambda _page: self.redraw())
         self._units = Stack(spacing=2)
         return column(
             row(self._turn, self._stage, spacing=10),
             label("MODELS LEFT", "section"),
+            self._page,
             scrolling(column(self._units, STRETCH)),
             label(ADVICE, "muted", wrap=True),
             button("Catch up", self._catch_up, "primary", "skip"),
@@ -41,11 +44,15 @@ class CatchUpPanel(BattlePanel):
         self._turn.show_value(self._moment.turn, 1, LAST_TURN)
         stages = ((state.battle.heading(each).partition(" · ")[2], each) for each in state.schedule.played(1))
         self._stage.offer(stages, self._moment.in_turn(1))
+        pages = pages_of(list(state.units.values()))
+        self._page.offer(page_options(pages), self._page.chosen, True)
+        self._page.setVisible(len(pages) > 1)
+        units = pages[self._page.chosen or 0]
         self._units.show_parts(
             ((unit.id, unit.name, unit.unit.size), partial(self._line, unit, state.battle.army(unit.side).colour))
-            for unit in state.units.values()
+            for unit in units
         )
-        for unit in state.units.values():
+        for unit in units:
             self._steppers[unit.id].show_value(self._counts.get(unit.id, len(unit.standing)), 0, unit.unit.size)
 
     def _line(self, unit: UnitState, colour: str) -> QLayout:
@@ -63,7 +70,7 @@ class CatchUpPanel(BattlePanel):
         self.redraw()
 
     def _catch_up(self) -> None:
-        for stepper in (self._turn, *(self._steppers[unit] for unit in self.table.state.units)):
+        for stepper in self.findChildren(Stepper):
             stepper.finish_typing()
         self.table.catch_up(self._moment, self._counts)
         self._is_moved, self._counts = False, {}

@@ -1,7 +1,7 @@
 """Every army at a glance, with the profiles of the unit last picked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -26,10 +26,9 @@ from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, sw
 from ui.widgets.elided import Elided
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.stack import Stack
+from ui.widgets.unit_pages import page_options, pages_of
 
 GAUGE_HEIGHT, GAUGES_IN_VIEW = 32, 3.5
-UNITS_TO_A_PAGE = 40
-"""Of each army. Every row is several widgets, and thousands would freeze the window."""
 
 
 class ForcesPanel(BattlePanel):
@@ -76,13 +75,13 @@ class ForcesPanel(BattlePanel):
         place, earlier = self.workspace.place, self._picked
         self._picked = {place.attacker, place.target, place.selected}
         for side in table.state.battle.sides:
-            pages = _pages(table.state.units_of(side))
+            pages = pages_of(table.state.units_of(side))
             for number, units in enumerate(pages):
                 if (self._picked - earlier).intersection(unit.id for unit in units):
                     self._pages[side] = number
             if self._pages.setdefault(side, 0) >= len(pages):
                 self._pages[side] = 0
-            yield from pages[self._pages[side]] if pages else ()
+            yield from pages[self._pages[side]]
 
     def _turn_page(self, side: str, number: int) -> None:
         self._pages[side] = number
@@ -136,10 +135,9 @@ class ForcesPanel(BattlePanel):
             each.setMinimumWidth(0)
         heading.setContentsMargins(2, 4, 6, 3)
         parts: list[QWidget | QLayout] = [heading, self._meters[army.id]]
-        if len(pages := _pages(units)) > 1:
+        if len(pages := pages_of(units)) > 1:
             choice = Choice[int](f"Units of {army.name}", partial(self._turn_page, army.id))
-            titles = (f"{page[0].name} to {page[-1].name}" for page in pages)
-            choice.offer(((title, number) for number, title in enumerate(titles)), self._pages[army.id])
+            choice.offer(page_options(pages), self._pages[army.id])
             parts.append(choice)
         return [*parts, *(self.rows[unit.id] for unit in units if unit.id in self.rows)]
 
@@ -151,7 +149,3 @@ class ForcesPanel(BattlePanel):
     def _edit(self) -> None:
         if unit := self._unit_in_view():
             edit(self.workspace, unit)
-
-
-def _pages(units: Sequence[UnitState]) -> list[Sequence[UnitState]]:
-    return [units[start : start + UNITS_TO_A_PAGE] for start in range(0, len(units), UNITS_TO_A_PAGE)]
