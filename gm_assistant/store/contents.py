@@ -74,6 +74,9 @@ def examine(path: Path) -> Contents:
             # SQLite keeps a database with no name in a temporary file of its own.
             with closing(sqlite3.connect("")) as copy:
                 connection.backup(copy)
+                # Undo steps are no part of the contents, and older ones can take many seconds to convert.
+                with copy:
+                    copy.execute("delete from history")
                 schema.upgrade(copy, path)
                 return _loaded(copy)
     except RefusedError as error:

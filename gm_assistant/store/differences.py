@@ -28,7 +28,8 @@ def rebuilt(parts: Sequence[Part], source: str) -> str:
 
 def _parts(text: str, source: str, offset: int, breaks: Sequence[str]) -> Iterator[Part]:
     """Follows the source while it agrees. A piece that is nowhere in it is compared more finely with the one due."""
-    if not source or not breaks:
+    # A source that is a sliver of the text could save next to nothing.
+    if not breaks or len(source) < len(text) / 20:
         yield text
         return
     pieces = _pieces(source, breaks[0])
