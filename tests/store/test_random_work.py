@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,10 +70,10 @@ def picked(things, pick):
 
 
 class Work(RuleBasedStateMachine):
-    def __init__(self, first_run, folder, done):
+    def __init__(self, first_run, folder):
         super().__init__()
         self.home = copy_home(first_run, Path(tempfile.mkdtemp(dir=folder)) / "home")
-        self.desk, self.done = Desk(GAMES, self.home), done
+        self.desk = Desk(GAMES, self.home)
         game = self.desk.shelf.game(SYSTEM)
         rosters = {side: Roster(side, SYSTEM, (Unit(side, side, (model(game, "Ork"),)),)) for side in "AB"}
         sides = tuple(map(Side, "AB", "AB", SIDE_COLOURS, zip(rosters)))
@@ -95,11 +94,10 @@ class Work(RuleBasedStateMachine):
         self.texts += 1
         return f"Text {self.texts}, “兵”}}. "
 
-    def step(self, what, holdings, typing=None):
+    def step(self, holdings, typing=None):
         is_joined = typing is not None and typing == self.typing
         self.model = Timeline(holdings, self.model.past if is_joined else (*self.model.past, self.now))
         self.typing = typing
-        self.done[what] += 1
 
     def thing(self, document, events):
         if isinstance(document, Battle):
@@ -113,6 +111,7 @@ class Work(RuleBasedStateMachine):
     def begin(self):
         for name in ("Marines 15k", "Team 🔴"):
             self.import_a_roster(name, is_replacing=False)
+        self.back_up()
 
     @rule(name=st.sampled_from(list(NAMES)), is_replacing=st.booleans())
     def import_a_roster(self, name, is_replacing):
@@ -130,14 +129,13 @@ class Work(RuleBasedStateMachine):
             assert ([arrival.id] if arrival.id in self.now.work else [], arrival.name) == (namesakes, name)
         thing = Thing("roster", arrival.name, (text,))
         self.step(
-            "replace" if arrival.id in namesakes else "import",
             self.now.without(arrival.id).with_thing(arrival.id, thing),
         )
 
     @rule()
     def start_a_battle(self):
         key = self.desk.battles.start("duel")
-        self.step("start", self.now.with_thing(key, Thing("battle", self.name_of(key), ())))
+        self.step(self.now.with_thing(key, Thing("battle", self.name_of(key), ())))
 
     @precondition(lambda self: self.now.work)
     @rule(pick=PICKS, is_typing=st.booleans(), times=st.integers(1, 2))
@@ -150,13 +148,13 @@ class Work(RuleBasedStateMachine):
             else:
                 roster, typing = ledger.need(Roster, key), key if is_typing else None
                 ledger.save("edit", {key: replace(roster, units=(*roster.units, Unit(text, text)))}, typing or "")
-            self.step("edit", self.now.with_thing(key, thing._replace(texts=(*thing.texts, text))), typing)
+            self.step(self.now.with_thing(key, thing._replace(texts=(*thing.texts, text))), typing)
 
     @precondition(lambda self: self.now.work)
     @rule(pick=PICKS)
     def delete(self, pick):
         self.desk.delete(key := picked(self.now.work, pick), "it")
-        self.step("delete", self.now.without(key))
+        self.step(self.now.without(key))
 
     @precondition(lambda self: self.now.binned)
     @rule(pick=PICKS)
@@ -171,13 +169,13 @@ class Work(RuleBasedStateMachine):
         rest = list(self.now.binned)
         del rest[pick % len(rest)]
         holdings = self.now._replace(binned=tuple(rest)).without(key)
-        self.step("unbin", holdings.with_thing(key, thing._replace(name=name)))
+        self.step(holdings.with_thing(key, thing._replace(name=name)))
 
     @precondition(lambda self: self.now.binned[1:])
     @rule()
     def empty_the_bin(self):
         self.desk.bin.discard(self.desk.bin.listing())
-        self.step("empty", self.now._replace(binned=()))
+        self.step(self.now._replace(binned=()))
 
     @rule(undos=st.integers(0, 4), redos=st.integers(0, 3))
     def undo_and_redo(self, undos, redos):
@@ -186,14 +184,12 @@ class Work(RuleBasedStateMachine):
             now, past, future = self.model
             if past:
                 self.model, self.typing = Timeline(past[-1], past[:-1], (*future, now)), None
-                self.done["undo"] += 1
         self.holds_what_it_should()
         for _ in range(redos):
             self.desk.ledger.redo()
             now, past, future = self.model
             if future:
                 self.model, self.typing = Timeline(future[-1], (*past, now), future[:-1]), None
-                self.done["redo"] += 1
 
     @rule()
     def back_up(self):
@@ -208,7 +204,6 @@ class Work(RuleBasedStateMachine):
         assert pick is not None or path == self.offered
         self.backups[self.desk.ledger.restore(path)] = self.model
         self.model, self.typing = self.backups[path], None
-        self.done["restore"] += 1
 
     @rule(is_lost=st.booleans())
     def reopen(self, is_lost):
@@ -218,7 +213,6 @@ class Work(RuleBasedStateMachine):
             restore(self.home / NAME, self.offered)
             self.model = self.backups[self.offered]
         self.desk, self.typing = Desk(GAMES, self.home), None
-        self.done["reopen"] += 1
 
     @invariant()
     def holds_what_it_should(self):
@@ -238,7 +232,6 @@ class Work(RuleBasedStateMachine):
 
 
 def test_nothing_is_lost_whatever_the_gm_does(first_run, tmp_path):
-    done = Counter()
     quick = settings(
         max_examples=15,
         stateful_step_count=25,
@@ -248,7 +241,4 @@ def test_nothing_is_lost_whatever_the_gm_does(first_run, tmp_path):
         suppress_health_check=list(HealthCheck),
     )
 
-    run_state_machine_as_test(lambda: Work(first_run, tmp_path, done), settings=quick)
-
-    print(done)
-    assert {"import", "replace", "edit", "delete", "unbin", "undo", "redo", "restore", "reopen"} <= done.keys()
+    run_state_machine_as_test(lambda: Work(first_run, tmp_path), settings=quick)

@@ -50,11 +50,14 @@ def marine(game):
 def test_600_renames_in_a_roster_of_1000_models_add_under_2_mb(desk, home, game):
     # A brief profile keeps this quick. Whole copies of even this roster would add 60 MB.
     bare = replace(model(game, "Marine"), profile=Entry("creature", "Marine", figures={"points": 8}))
-    force = Force(desk.rosters.add(Roster("Host", SYSTEM, squads(bare))))
-    ids, chance, before = [each.id for each in desk.rosters.get(force).models()], random.Random(1), file_size(home)
+    key = desk.rosters.add(Roster("Host", SYSTEM, squads(bare)))
+    units, chance, before = list(desk.ledger.need(Roster, key).units), random.Random(1), file_size(home)
 
     for number in range(600):
-        desk.rosters.edit(force, "rename", renaming({chance.choice(ids)}, f"Brother {number}"))
+        place = chance.randrange(100)
+        rename = renaming({chance.choice(units[place].models).id}, f"Brother {number}")
+        [units[place]] = rename(Roster("", SYSTEM, (units[place],))).units
+        desk.ledger.save("rename", {key: Roster("Host", SYSTEM, tuple(units))})
 
     assert file_size(home) - before < 600 * SMALL < 2_000_000
 
