@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -25,8 +25,11 @@ SIGNS = {
 """How the content of each kind of file begins. The first that fits is its kind."""
 
 
-def checked_ending(path: Path, allowed: Collection[str], what: str) -> str:
-    if (ending := path.suffix.lower()) not in allowed:
+def checked_ending(path: Path, allowed: Sequence[str], what: str) -> str:
+    """A name that does not end as a kind of file does, such as one from mktemp, gets the first that is allowed."""
+    if not re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", ending := path.suffix.lower()):
+        return allowed[0]
+    if ending not in allowed:
         raise UserError(f"Cannot write {what} as “{path.name}”. End the name with {listed(allowed, 'or')}.")
     return ending
 

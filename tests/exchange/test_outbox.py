@@ -38,7 +38,6 @@ def army(home, tmp_path, monkeypatch):
     [
         "print record-sheets army.csv -o army.csv",
         "print record-sheets army -o home/library.sqlite3",
-        "print record-sheets army -o sheets",
         "export army -o x.xlsm",
         "export army -o x.pdf",
     ],
@@ -146,3 +145,11 @@ def test_packs_whose_names_differ_only_by_case_get_different_files(game, home, t
 )
 def test_a_file_name_is_safe_everywhere(title, name):
     assert file_name(title) == name
+
+
+@pytest.mark.parametrize("name", ["pack", "tmp.Xq3Lm9ZkA1", "Orks 1.5k"])
+def test_a_name_without_an_ending_gets_the_usual_format(home, tmp_path, name):
+    result = CliRunner().invoke(gma, ["print", "markers", "star-wars", "-o", str(tmp_path / name)])
+
+    assert result.exit_code == 0
+    assert (tmp_path / name).read_bytes().startswith(b"%PDF")
