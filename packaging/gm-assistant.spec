@@ -14,7 +14,7 @@ sys.path.append(str(HERE))
 
 from licences import gather_licences
 
-from ui.system_libraries import OLDEST_MACOS
+from ui.startup.system_libraries import OLDEST_MACOS
 
 NAME = "gm-assistant"
 UNWANTED = ["tkinter", "pip", "setuptools", "pkg_resources"]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.parcel import Format, Parcel, Shared
-from gm_assistant.forces.muster import item_parts
+from gm_assistant.exchange.contents import FileContents, Format, Shared
+from gm_assistant.forces.building import item_parts
 from gm_assistant.forces.roster import Item, Model, Roster
 from gm_assistant.rules import names
 from gm_assistant.rules.checks import INSERT
@@ -28,10 +28,10 @@ class Clash(NamedTuple):
     """Where it cannot be done, the GM's stays."""
 
 
-def rule_clashes(parcel: Parcel, rules: Rulebook) -> Iterator[Clash]:
-    mine, theirs = rules.house, parcel.house or HouseRules(parcel.system)
+def rule_clashes(contents: FileContents, rules: Rulebook) -> Iterator[Clash]:
+    mine, theirs = rules.house, contents.house or HouseRules(contents.system)
     for entry, placed in zip(theirs.entries, _among(theirs.entries, rules), strict=True):
-        if _is_in_the_way(placed, parcel, rules):
+        if _is_in_the_way(placed, contents, rules):
             yield Clash(entry.ref, f"the {entry.kind} “{entry.name}”")
     for ref, figures in theirs.figures.items():
         if any(mine.figures.get(ref, {}).get(place, value) != value for place, value in figures.items()):
@@ -41,11 +41,11 @@ def rule_clashes(parcel: Parcel, rules: Rulebook) -> Iterator[Clash]:
             yield Clash(f"reading/{ref}", f"another ruling on “{(rules.get(ref) or Entry('', ref)).name}”", False)
 
 
-def merged(parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> tuple[HouseRules, dict[str, Shared]]:
+def merged(contents: FileContents, rules: Rulebook, replacing: Collection[str]) -> tuple[HouseRules, dict[str, Shared]]:
     """The house rules afterwards, and the parcel's documents with any entry that had to be renamed."""
-    mine, theirs = rules.house, parcel.house or HouseRules(parcel.system)
-    clashing = {clash.key for clash in rule_clashes(parcel, rules)} - set(replacing)
-    renamer = _settled(theirs.entries, parcel, rules, replacing)
+    mine, theirs = rules.house, contents.house or HouseRules(contents.system)
+    clashing = {clash.key for clash in rule_clashes(contents, rules)} - set(replacing)
+    renamer = _settled(theirs.entries, contents, rules, replacing)
     entries, figures = {entry.ref: entry for entry in mine.entries}, dict(mine.figures)
     for entry in map(renamer.entry, theirs.entries):
         book = rules.without_house_rules(entry.ref)
@@ -62,22 +62,24 @@ def merged(parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> tuple
     readings = mine.readings | {ref: each for ref, each in theirs.readings.items() if f"reading/{ref}" not in clashing}
     figures = {ref: changes for ref, changes in figures.items() if changes}
     house = replace(mine, figures=figures, entries=tuple(entries.values()), readings=readings)
-    return house, {key: renamer.document(each) for key, each in parcel.documents.items()}
+    return house, {key: renamer.document(each) for key, each in contents.documents.items()}
 
 
 def _among(entries: Iterable[Entry], rules: Rulebook) -> tuple[Entry, ...]:
     return told_apart(entries, filter(rules.is_own, rules.house.entries))
 
 
-def _is_in_the_way(entry: Entry, parcel: Parcel, rules: Rulebook) -> bool:
+def _is_in_the_way(entry: Entry, contents: FileContents, rules: Rulebook) -> bool:
     """Whether the rules have something else under its name."""
     if (held := rules.get(entry.ref)) in (None, entry):
         return False
     # In a share file, an entry with the name of the book's is itself a house rule to lie over it.
-    return parcel.format is not Format.SHARE or held != rules.without_house_rules(entry.ref)
+    return contents.format is not Format.SHARE or held != rules.without_house_rules(entry.ref)
 
 
-def _settled(entries: Sequence[Entry], parcel: Parcel, rules: Rulebook, replacing: Collection[str]) -> "_Renamer":
+def _settled(
+    entries: Sequence[Entry], contents: FileContents, rules: Rulebook, replacing: Collection[str]
+) -> "_Renamer":
     """Each entry takes the first of its numbered names that is free, or that a copy of it has already."""
     spare = {entry.ref: names.numbered(entry.name) for entry in entries}
     chosen = {ref: next(each) for ref, each in spare.items()}
@@ -85,7 +87,7 @@ def _settled(entries: Sequence[Entry], parcel: Parcel, rules: Rulebook, replacin
     while True:
         renamer = _Renamer(entries, chosen, rules)
         renamed = {entry.ref: renamer.entry(entry) for entry in entries if entry.ref not in replacing}
-        blocked = {ref: entry for ref, entry in renamed.items() if _is_in_the_way(entry, parcel, rules)}
+        blocked = {ref: entry for ref, entry in renamed.items() if _is_in_the_way(entry, contents, rules)}
         if not blocked:
             return renamer
         # One that differs only in what it refers to may yet fit, once the others have their names.

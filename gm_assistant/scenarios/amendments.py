@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.setup import Army
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, new_id
-from gm_assistant.play.battle import Army
 
 T = TypeVar("T")
 Traits: TypeAlias = frozenset[Hashable]

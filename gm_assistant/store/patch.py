@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 from gm_assistant.store.differences import Part, difference, rebuilt
 
 
-class Row(Struct):
+class DocumentRow(Struct):
     """A document."""
 
     kind: str
@@ -45,7 +45,7 @@ class Binned(Struct):
 class Patch(Struct):
     """Rows to write, or with None to delete."""
 
-    documents: dict[str, Row | None] = {}
+    documents: dict[str, DocumentRow | None] = {}
     events: dict[str, Tail] = {}
     """By battle."""
     bin: dict[str, Binned | None] = {}
@@ -59,7 +59,7 @@ class Patch(Struct):
         reverse, now, run = Patch(), time.time(), connection.execute
         for key, row in self.documents.items():
             before = run("delete from documents where id = ? returning kind, name, system, body", (key,)).fetchall()
-            reverse.documents[key] = Row(*before[0]) if before else None
+            reverse.documents[key] = DocumentRow(*before[0]) if before else None
             if row:
                 values = (key, row.kind, row.name, row.system, now, stamp, row.body)
                 run("insert into documents values (?, ?, ?, ?, ?, ?, ?)", values)

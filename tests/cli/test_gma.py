@@ -8,7 +8,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from gm_assistant.cli import shell
+from gm_assistant.cli import common
 from gm_assistant.cli.main import gma
 from tests.support import FARM, SYSTEM, pdf_text, unit_named
 
@@ -79,8 +79,8 @@ def test_rules_give_the_promised_keys():
     assert data("rules", "search", "lascannon")[0]["name"] == "Las-cannon"
 
 
-def test_rules_show_house_rules_with_their_mark(desk):
-    desk.house_rules.set_figure(SYSTEM, "weapon:boltgun", "strength", "5")
+def test_rules_show_house_rules_with_their_mark(app):
+    app.house_rules.set_figure(SYSTEM, "weapon:boltgun", "strength", "5")
 
     assert "5‡" in run("rules", "show", SYSTEM, "bolter").stdout
 
@@ -124,10 +124,10 @@ def test_points_stores_nothing_and_problems_are_no_failure(tmp_path):
     assert {"name": TITLE, "kind": "scenario", "system": SYSTEM} in before
 
 
-def test_battle_show(table):
-    table.next_phase()
+def test_battle_show(session):
+    session.next_phase()
     for _ in range(2):
-        table.wound(unit_named(table, "Marine squad 2").id)
+        session.wound(unit_named(session, "Marine squad 2").id)
 
     shown = data("battle", "show")
 
@@ -136,9 +136,9 @@ def test_battle_show(table):
     assert shown["score"] == {"orks": 14.5, "marines": 18}
 
 
-def test_battle_report(desk, table, tmp_path):
-    table.note("Ambush!")
-    desk.battles.start(FARM)
+def test_battle_report(app, session, tmp_path):
+    session.note("Ambush!")
+    app.battles.start(FARM)
 
     for ending in ("md", "pdf"):
         run("battle", "report", "--name", TITLE, "-o", tmp_path / f"report.{ending}")
@@ -199,7 +199,7 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(monkeypatch):
 def test_columns_line_up_after_wide_and_combining_characters_and_figures_stay_as_written():
     rows = [["戦車隊", "007"], ["Team 🔴", "1.50"], ["Cafe\N{COMBINING ACUTE ACCENT}", "+1"]]
 
-    assert shell.table(rows).splitlines() == ["戦車隊   007", "Team 🔴  1.50", "Cafe\N{COMBINING ACUTE ACCENT}     +1"]
+    assert common.table(rows).splitlines() == ["戦車隊   007", "Team 🔴  1.50", "Cafe\N{COMBINING ACUTE ACCENT}     +1"]
 
 
 def commands(group, path="gma"):
@@ -216,9 +216,9 @@ def test_every_command_is_in_the_manual(command):
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        (["roll", "D6"], ["sqlite3", "gm_assistant.desk.desk"]),
-        (["list"], ["sqlite_utils", "gm_assistant.systems.rogue_trader"]),
-        (["rules", "show", SYSTEM, "lasgun"], ["sqlite_utils", "gm_assistant.systems.beamstrike"]),
+        (["roll", "D6"], ["sqlite3", "gm_assistant.app.app"]),
+        (["list"], ["sqlite_utils", "gm_assistant.games.rogue_trader"]),
+        (["rules", "show", SYSTEM, "lasgun"], ["sqlite_utils", "gm_assistant.games.beamstrike"]),
     ],
 )
 def test_a_command_loads_only_what_it_needs(command, unwanted):

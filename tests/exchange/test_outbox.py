@@ -8,13 +8,13 @@ from unittest.mock import patch
 import pytest
 from click.testing import CliRunner
 
+from gm_assistant.app.output import save_packs
 from gm_assistant.cli.main import gma
-from gm_assistant.desk.papers import save_packs
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox
-from gm_assistant.game.handout import Part
-from gm_assistant.game.handout.order import game_order
+from gm_assistant.handouts import Part
+from gm_assistant.handouts.request import game_order
 
 ARMY = b"Unit,Count,Profile,Gear,My notes\nLads,9,Ork,bolter,paint these\n"
 MONITOR = "print", "monitor", "rogue-trader", "-o"

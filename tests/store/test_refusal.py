@@ -7,15 +7,15 @@ from unittest.mock import patch
 
 import pytest
 
-from gm_assistant.desk.desk import Desk
+from gm_assistant.app.app import App
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
+from gm_assistant.games import GAMES
 from gm_assistant.store import faults
 from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.faults import RefusedError
 from gm_assistant.store.library import Library
 from gm_assistant.store.restoring import restore, start_afresh
-from gm_assistant.systems import GAMES
 from tests.store.files import NAME, every_file, every_table, run_sql, scribble
 from tests.support import SYSTEM
 
@@ -31,23 +31,23 @@ SPOILERS = {
 
 
 @pytest.mark.parametrize("cause", SPOILERS)
-def test_it_is_refused_byte_for_byte_and_kept_aside_when_a_backup_is_restored(desk, home, cause):
-    backup, sound = desk.backups.make(Occasion.AUTOMATIC), every_table(home / NAME)
-    desk.close()
+def test_it_is_refused_byte_for_byte_and_kept_aside_when_a_backup_is_restored(app, home, cause):
+    backup, sound = app.backups.make(Occasion.AUTOMATIC), every_table(home / NAME)
+    app.close()
     SPOILERS[cause](home)
     before = every_file(home)
 
     with pytest.raises(RefusedError, match=cause):
-        Desk(GAMES, home)
+        App(GAMES, home)
     assert every_file(home) == before
 
     kept = restore(home / NAME, backup.path)
-    Desk(GAMES, home).close()
+    App(GAMES, home).close()
     assert (kept.read_bytes(), every_table(home / NAME)) == (before[NAME], sound)
 
 
-def test_the_log_that_a_newer_release_left_in_a_crash_is_untouched_too(desk, home, tmp_path):
-    backup = desk.backups.make(Occasion.AUTOMATIC)
+def test_the_log_that_a_newer_release_left_in_a_crash_is_untouched_too(app, home, tmp_path):
+    backup = app.backups.make(Occasion.AUTOMATIC)
     run_sql(home, "pragma user_version = 99")
     (crashed := tmp_path / "crashed").mkdir()
     for name in (NAME, f"{NAME}-wal"):
@@ -62,11 +62,11 @@ def test_the_log_that_a_newer_release_left_in_a_crash_is_untouched_too(desk, hom
     assert (every_table(kept)[-1], every_table(crashed / NAME)) == ((99,), every_table(backup.path))
 
 
-def test_a_program_stops_writing_once_a_newer_one_has_upgraded_the_library(table, home):
+def test_a_program_stops_writing_once_a_newer_one_has_upgraded_the_library(session, home):
     run_sql(home, "pragma user_version = 99")
 
     with pytest.raises(RefusedError, match="newer"):
-        table.next_phase()
+        session.next_phase()
 
 
 def test_a_large_library_is_checked_only_if_it_has_changed_or_has_shown_damage(home, monkeypatch):
@@ -87,47 +87,47 @@ def test_a_large_library_is_checked_only_if_it_has_changed_or_has_shown_damage(h
         Library(home / NAME)
 
 
-def test_a_damaged_backup_is_passed_over_and_never_restored(desk, home):
-    sound, spoilt = (desk.backups.make(Occasion.AUTOMATIC) for _ in range(2))
+def test_a_damaged_backup_is_passed_over_and_never_restored(app, home):
+    sound, spoilt = (app.backups.make(Occasion.AUTOMATIC) for _ in range(2))
     scribble(spoilt.path)
-    desk.rosters.add(Roster("Mine", SYSTEM))
+    app.rosters.add(Roster("Mine", SYSTEM))
     before = every_table(home / NAME)
 
     with pytest.raises(UserError, match=f"{spoilt.path.name} is damaged"):
-        desk.ledger.restore(spoilt.path)
+        app.transactions.restore(spoilt.path)
 
-    assert (desk.backups.newest_sound()[0], every_table(home / NAME)) == (sound, before)
+    assert (app.backups.newest_sound()[0], every_table(home / NAME)) == (sound, before)
 
 
-def test_a_damaged_library_is_never_backed_up(desk, home):
-    desk.rosters.add(Roster("Mine", SYSTEM))
-    desk.close()
+def test_a_damaged_library_is_never_backed_up(app, home):
+    app.rosters.add(Roster("Mine", SYSTEM))
+    app.close()
     scribble(home / NAME)
 
     with pytest.raises(RefusedError, match="is damaged"):
-        desk.backups.make_if_due()
+        app.backups.make_if_due()
 
-    assert list(desk.backups.folder.iterdir()) == []
+    assert list(app.backups.folder.iterdir()) == []
 
 
-def test_a_missing_library_is_not_begun_again_unasked_while_there_are_backups(desk, home):
-    desk.rosters.add(Roster("Mine", SYSTEM))
-    desk.backups.make(Occasion.AUTOMATIC)
-    desk.close()
+def test_a_missing_library_is_not_begun_again_unasked_while_there_are_backups(app, home):
+    app.rosters.add(Roster("Mine", SYSTEM))
+    app.backups.make(Occasion.AUTOMATIC)
+    app.close()
     (home / NAME).unlink()
 
     with pytest.raises(RefusedError, match="is missing"):
-        Desk(GAMES, home)
+        App(GAMES, home)
     assert not (home / NAME).exists()
 
     start_afresh(home / NAME)
-    with closing(Desk([], home)) as fresh:
-        assert (fresh.ledger.listing(), len(fresh.backups.listing())) == ([], 1)
+    with closing(App([], home)) as fresh:
+        assert (fresh.transactions.listing(), len(fresh.backups.listing())) == ([], 1)
 
 
 def test_a_start_that_fails_closes_the_library(home):
-    with patch("gm_assistant.desk.desk.Shelf", side_effect=UserError("No")), pytest.raises(UserError) as failure:
-        Desk(GAMES, home)
+    with patch("gm_assistant.app.app.Shelf", side_effect=UserError("No")), pytest.raises(UserError) as failure:
+        App(GAMES, home)
 
     # The error still refers to the desk, and SQLite deletes the log only when the last connection closes.
     assert (str(failure.value), (home / f"{NAME}-wal").exists()) == ("No", False)

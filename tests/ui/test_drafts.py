@@ -124,8 +124,8 @@ def test_a_name_that_was_not_entered_goes_to_its_own_roster(building, leave):
     leave(building)
     building.restart()
 
-    ledger = building.workspace.desk.ledger
-    assert [each.id for each in ledger.listing(Roster) if each.name == "Da Boyz"] == [roster]
+    transactions = building.workspace.app.transactions
+    assert [each.id for each in transactions.listing(Roster) if each.name == "Da Boyz"] == [roster]
 
 
 def test_a_name_in_a_floating_panel_is_saved_on_quitting(building):

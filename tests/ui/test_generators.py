@@ -3,10 +3,10 @@ from PySide6.QtWidgets import QApplication
 
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.generators.batch import Batch
-from gm_assistant.generators.order import Order
+from gm_assistant.generators.request import GeneratorRequest
 from ui.panels.generators.history import History
 from ui.panels.generators.tree import LOCK, REROLL, WORDS
-from ui.workspace import Workspace
+from ui.state.workspace import Workspace
 
 
 @pytest.fixture
@@ -119,11 +119,11 @@ def test_reinforcements_join_the_running_battle(gm):
 
     gm.menu("Send elsewhere", "Add to Orks, in this battle")
 
-    squad, transport = gm.workspace.table.state.units_of("orks")[-2:]
+    squad, transport = gm.workspace.session.state.units_of("orks")[-2:]
     assert (len(squad.standing), transport.standing[0].profile.kind) == (10, "vehicle")
     assert "The GM added Marine squad and Marine transport." in gm.reads("log")
     gm.click(row := gm.row("Marine squad"), at=row.pips()[9][0].center().toPoint())
-    assert gm.workspace.table.state.units[squad.id].standing == squad.standing[:9]
+    assert gm.workspace.session.state.units[squad.id].standing == squad.standing[:9]
 
 
 def test_a_table_of_ones_own_is_mended_kept_and_shown_as_text(rolling):
@@ -227,18 +227,18 @@ def test_a_history_that_cannot_be_read_stops_nothing(building, stored):
         assert "can no longer be read" in building.message
 
 
-def test_the_history_keeps_the_latest_that_fit_and_each_comes_back_whole(desk, by_the_book, monkeypatch):
-    history = History(Workspace(desk), "any")
+def test_the_history_keeps_the_latest_that_fit_and_each_comes_back_whole(app, by_the_book, monkeypatch):
+    history = History(Workspace(app), "any")
     for game in map(by_the_book, ("rogue-trader", "beamstrike", "star-wars")):
         for source in game.rules.entries("generator"):
-            batch = Batch.roll(Order(source), 1, game, SeededDice(1))
+            batch = Batch.roll(GeneratorRequest(source), 1, game, SeededDice(1))
             assert history.add(batch).batch() == batch
-    assert len(History(Workspace(desk), "any").results) == 30
+    assert len(History(Workspace(app), "any").results) == 30
 
     monkeypatch.setattr("ui.panels.generators.history.MOST_BYTES", 2 * len(history.results[0].packed))
     history.add(batch)
 
-    assert len(History(Workspace(desk), "any").results) == 2
+    assert len(History(Workspace(app), "any").results) == 2
 
 
 def test_several_forces_are_rolled_in_the_background_with_progress(rolling):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import run
-from ui import system_libraries
+from ui.startup import system_libraries
 
 pytestmark = pytest.mark.usefixtures("home")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Other systems have a display and Qt's libraries.")
@@ -19,7 +19,8 @@ PRESS_SPACE_AND_CLOSE = """
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from ui import launch, window
+from ui.shell import window
+from ui.startup import launch
 
 def show(self):
     def play():
@@ -35,7 +36,8 @@ launch.main()
 FROM_AN_ICON = """
 import sys
 from PySide6.QtWidgets import QApplication, QMessageBox
-from ui import launch, window
+from ui.shell import window
+from ui.startup import launch
 
 sys.stderr = None
 QApplication.platformName = lambda: "windows"
@@ -74,7 +76,7 @@ def test_when_qt_cannot_start_it_does_not_dump_core():
 
 
 @pytest.mark.parametrize("leave", ["self.close()", "QApplication.quit()"], ids=["closed", "quit by the system"])
-def test_play_opens_a_battle_and_the_app_ends_cleanly(desk, leave):
+def test_play_opens_a_battle_and_the_app_ends_cleanly(app, leave):
     result = launch(
         "-c",
         PRESS_SPACE_AND_CLOSE.replace("self.close()", leave),
@@ -83,7 +85,7 @@ def test_play_opens_a_battle_and_the_app_ends_cleanly(desk, leave):
         QT_QPA_PLATFORM="offscreen",
     )
 
-    assert (result.returncode, desk.battles.latest().state.moment.phase) == (0, "Shooting")
+    assert (result.returncode, app.battles.latest().state.moment.phase) == (0, "Shooting")
     assert "Traceback" not in result.stderr
 
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from gm_assistant.markup import Grid, Line, Sort, Span, blocks
-from ui.measures import shown
-from ui.theme import colours
+from ui.widgets.measures import shown
+from ui.widgets.theme import colours
 
 INDENT = 16
 LINES = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gm_assistant.play.units import UnitState
+from gm_assistant.battle.units import UnitState
 
 UNITS_TO_A_PAGE = 40
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gm_assistant.errors import UserError
 from gm_assistant.generators.batch import Batch
-from ui.workspace import Workspace
+from ui.state.workspace import Workspace
 
 MOST_KEPT, MOST_BYTES = 30, 1_000_000
 
@@ -33,7 +33,7 @@ class History:
         self._workspace, self._setting = workspace, f"generator history {system}"
         self.results: list[Past] = []
         with suppress(msgspec.DecodeError):
-            self.results = msgspec.json.decode(workspace.desk.library.setting(self._setting), type=list[Past])
+            self.results = msgspec.json.decode(workspace.app.library.setting(self._setting), type=list[Past])
 
     def add(self, batch: Batch, in_place_of: Past | None = None) -> Past:
         how = "changed" if batch.seed is None else f"seed {batch.seed}"

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.table_text import written
+from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.draft import Draft
 from ui.widgets.inputs import Field
-from ui.workspace import Workspace
 
 HELP = (
     "One row to a line, after its scores: “1-3 Bolt gun”. A piece of gear's name gives that gear. "
@@ -44,7 +44,7 @@ class TableEditor(QWidget):
     def resume(self) -> None:
         """Goes back to the table that was being written for this game, if there was one."""
         self.is_open = False
-        if ref := self._workspace.desk.library.setting(self._setting):
+        if ref := self._workspace.app.library.setting(self._setting):
             self._open(ref, self._workspace.game.rules.get(ref) or blank_table())
 
     def edit(self, table: Entry) -> None:
@@ -78,13 +78,13 @@ class TableEditor(QWidget):
         self._on_close(new_table)
 
     def _save(self) -> None:
-        ref = self._workspace.desk.house_rules.write_table(
+        ref = self._workspace.app.house_rules.write_table(
             self._workspace.game.id, self._table, self._name.text(), self._dice.text(), self._rows.toPlainText()
         )
         self._close(ref if ref != self._table.ref else "")
 
     def _revert(self) -> None:
-        self._workspace.desk.house_rules.revert(self._workspace.game.id, self._table.ref)
+        self._workspace.app.house_rules.revert(self._workspace.game.id, self._table.ref)
         self._close()
 
 
