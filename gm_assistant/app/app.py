@@ -42,13 +42,18 @@ class App:
         self.home = home
         self.backups = backups_in(home)
         self.library = Library(self.backups.library)
-        self.transactions = Transactions(self.library)
-        self.bin = Bin(self.transactions)
-        self.registry = GameRegistry(home, games, self.transactions)
-        self.rosters = Rosters(self.transactions, self.registry)
-        self.scenarios = Scenarios(self.transactions, self.registry)
-        self.battles = Battles(self.transactions, self.registry, self.scenarios)
-        self.scenarios.offer_new_samples()
+        try:
+            self.transactions = Transactions(self.library)
+            self.bin = Bin(self.transactions)
+            self.registry = GameRegistry(home, games, self.transactions)
+            self.rosters = Rosters(self.transactions, self.registry)
+            self.scenarios = Scenarios(self.transactions, self.registry)
+            self.battles = Battles(self.transactions, self.registry, self.scenarios)
+            self.scenarios.offer_new_samples()
+        except BaseException:
+            # On Windows a library that is still open cannot be set aside.
+            self.library.close()
+            raise
 
     # A battle needs neither of these two, so they are loaded when first wanted.
     @cached_property

@@ -8,17 +8,18 @@ from msgspec.structs import replace
 
 from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.house_rules import standard_gear
-from gm_assistant.app.transactions import Transactions, first_named
+from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import FileContents, Format, Shared
-from gm_assistant.exchange.files import write_file
 from gm_assistant.exchange.ids import numbered
+from gm_assistant.exchange.outbox import Outbox, checked_ending
 from gm_assistant.exchange.readers.recognition import Source, Wishes, read
 from gm_assistant.exchange.share import share_file
 from gm_assistant.exchange.spreadsheet import as_csv, as_xlsx
 from gm_assistant.exchange.writers.roster import roster_rows, roster_text
 from gm_assistant.forces.roster import Roster
 from gm_assistant.plugin.game import Game
+from gm_assistant.rules import names
 from gm_assistant.rules.checks import broken_references
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.house import HouseRules
@@ -29,7 +30,6 @@ from gm_assistant.store.library import KINDS
 
 SHARED: tuple[type[Shared], ...] = (Roster, Scenario, Campaign)
 SHEETS, TEXTS = (".csv", ".tsv", ".xlsx"), (".txt", ".md")
-NOT_WRITTEN = (".pdf", ".ros", ".rosz", ".xls", ".ods", ".doc", ".docx", ".html", ".xml", ".zip", ".sqlite3")
 
 
 def contents_of(document: Shared, transactions: Transactions, registry: GameRegistry) -> FileContents:
@@ -56,7 +56,7 @@ def house_contents(system: str, registry: GameRegistry) -> FileContents:
 def contents_named(
     name: str, kind: str | None, system: str | None, transactions: Transactions, registry: GameRegistry
 ) -> FileContents:
-    """Where several have the name, a roster before a scenario, and then the most recently used."""
+    """Where several have the name, a roster comes before a scenario, and that before a campaign."""
     system = registry.system_named(system) if system else None
     kinds = {KINDS[each]: each for each in SHARED}
     wanted = [kind] if kind else [*kinds, KINDS[HouseRules]]
@@ -66,29 +66,40 @@ def contents_named(
         for each in transactions.listing()
         if each.kind == name and system in (None, each.system)
     ]
-    found = first_named(name, listing, kind or "roster, scenario, campaign or house rules")
+    if not (matches := names.best_matches(name, {each: each.name for each in listing})):
+        what = kind or "roster, scenario, campaign or house rules"
+        raise names.unknown(what, name, (each.name for each in listing))
+    first = matches[0]
+    rivals = {each: each.name for each in matches if each.kind == first.kind or not names.same(each.name, first.name)}
+    if len({each.system for each in rivals}) > 1 and len(set(rivals.values())) == 1:
+        what = f"a {first.kind} called “{first.name}”" if first.kind in kinds else "house rules"
+        raise UserError(f"Several games have {what}. Say which with --system.")
+    found = names.one_called(first.kind, name, rivals)
     if found.kind in kinds:
         return contents_of(transactions.need(kinds[found.kind], found.id), transactions, registry)
-    if sum(each.kind == found.kind for each in listing) > 1:
-        raise UserError("Several games have house rules. Say which with --system.")
     return house_contents(found.system, registry)
 
 
-def export(contents: FileContents, game: Game, path: Path) -> None:
-    """Touches no library, so it can run on any thread."""
-    ending, subject = path.suffix.lower(), next(iter(contents.documents.values()), None)
-    if ending in NOT_WRITTEN:
-        raise UserError(f"Cannot write {ending} files. End the name with .json, or for a roster .csv, .xlsx or .txt.")
-    if ending not in SHEETS + TEXTS:
-        content = share_file(contents)
-    elif not isinstance(subject, Roster):
-        raise UserError(f"Only a roster can be a {ending} file. End the name with .json for a share file.")
-    elif ending in TEXTS:
-        content = roster_text(subject, game).encode()
+def export(contents: FileContents, game: Game, path: Path, outbox: Outbox) -> str:
+    """Gives a warning if it would not import back. Touches no library, so it can run on any thread."""
+    subject = next(iter(contents.documents.values()), None)
+    if isinstance(subject, Roster):
+        ending = checked_ending(path, [".json", *SHEETS, *TEXTS], "a roster")
     else:
-        rows = roster_rows(subject, game)
+        ending = checked_ending(path, [".json"], "a share file")
+    if ending == ".json":
+        content = share_file(contents)
+    elif ending in TEXTS:
+        content = roster_text(contents.rosters[0], game).encode()
+    else:
+        rows = roster_rows(contents.rosters[0], game)
         content = as_xlsx(rows, "Roster") if ending == ".xlsx" else as_csv(rows, "\t" if ending == ".tsv" else ",")
-    write_file(path, content)
+    warning = text_caveat(contents.rosters[0], game) if ending in TEXTS else _obstacle(path.name, content, game)
+    # A spreadsheet or a list has other uses, but a share file has none.
+    if warning and ending == ".json":
+        raise UserError(f"Nothing was written. {warning}")
+    outbox.write({path: content})
+    return warning
 
 
 def text_caveat(roster: Roster, game: Game) -> str:
@@ -98,6 +109,15 @@ def text_caveat(roster: Roster, game: Game) -> str:
         if contents.rosters == [numbered(replace(roster, waived=()))]:
             return ""
     return "Text cannot hold all of this roster, such as its own entries or rolled effects. A share file can."
+
+
+def _obstacle(name: str, content: bytes, game: Game) -> str:
+    """Empty if the file can be imported."""
+    try:
+        read(Source(name, content), [game], Wishes(game.id)).check()
+    except UserError as error:
+        return f"GM Assistant could not import this file. {error}"
+    return ""
 
 
 def _refs(document: Shared) -> Iterator[str]:

@@ -10,6 +10,7 @@ from gm_assistant.app.transactions import Transactions
 from gm_assistant.battle.events import StatusSet
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
+from gm_assistant.exchange import limits
 from gm_assistant.forces.editing import copied
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.plugin.game import Game
@@ -57,6 +58,8 @@ class Rosters:
     def edit(self, force: Force, label: str, change: Callable[[Roster], Roster]) -> None:
         before = self.get(force) or self._transactions.need(Roster, force.document)
         after = change(before)
+        if (size := sum(unit.size for unit in after.units)) > sum(unit.size for unit in before.units):
+            limits.MODELS.check(size, "With that, the roster")
         if force.side and after.units != before.units:
             state = self._state(force)
             # A new unit must not give away a side that began hidden.

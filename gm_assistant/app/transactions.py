@@ -15,13 +15,6 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.store.library import KINDS, D, Document, Library, LibraryChange, Listing, StaleError, UndoStep
 
 
-def first_named(name: str, listing: Sequence[Listing], what: str) -> Listing:
-    for matches in (str.strip, names.key):
-        if found := [each for each in listing if matches(each.name) == matches(name)]:
-            return found[0]
-    raise names.unknown(what, name, (each.name for each in listing))
-
-
 class ObjectionError(UserError):
     """A refusal that the GM may overrule."""
 
@@ -76,7 +69,7 @@ class Transactions:
         return [each for each in self.library.listing() if kind is None or each.kind == KINDS[kind]]
 
     def id_named(self, kind: type[Document], name: str) -> str:
-        return first_named(name, self.listing(kind), KINDS[kind]).id
+        return names.one_called(KINDS[kind], name, {each.id: each.name for each in self.listing(kind)})
 
     def get(self, kind: type[D], document_id: str) -> D | None:
         self._notice_other_writers()
@@ -156,9 +149,9 @@ class Transactions:
         self._own_steps.add(stamp)
         self._typing = _Typing()
         self._catch_up()
-        for battle_id, numbers in touched.events.items():
-            if numbers and battle_id not in touched.documents and (history := self._histories.pop(battle_id, None)):
-                history.rewind(min(numbers))
+        for battle_id, tail in touched.events.items():
+            if battle_id not in touched.documents and (history := self._histories.pop(battle_id, None)):
+                history.rewind(tail.first)
                 self._histories[battle_id] = self._replayed(history, battle_id)
             self._seen[battle_id] = stamp
         self._changed(touched.documents)

@@ -5,6 +5,7 @@ The tags and fields are a stored format: renaming one needs a migration.
 
 from typing import TypeAlias
 
+from gm_assistant.battle.amendments import Amendment
 from gm_assistant.battle.battlefield import MapItem
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
@@ -175,11 +176,14 @@ class RulesChanged(Record, frozen=True, tag="rules"):
 
 class UnitsEdited(Record, frozen=True, tag="edited"):
     side: str
-    order: tuple[str, ...]
-    """Every unit that the side now has."""
-    changed: tuple[Unit, ...]
+    order: tuple[str, ...] | None = None
+    """Every unit that the side now has, unless they are the same as before."""
+    changed: tuple[Unit, ...] = ()
+    """Units that are given whole, as new ones must be."""
     told: str = ""
     """What the log says, where this is more than an edit."""
+    amendments: dict[str, Amendment] = {}
+    """By the id of a unit or a model."""
 
 
 Event: TypeAlias = (

@@ -33,7 +33,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
         case events.ModelStatusSet():
             unit, count = units[event.unit], len(event.models)
             who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
-            return f"{who} {'now' if event.on else 'no longer'} marked “{label(event.status)}”{lasting(event.until)}."
+            tense = "now" if event.on else "no longer"
+            return f"{who} {tense} marked “{label(event.status)}”{lasting(event.until)}."
         case events.SideSet():
             return f"{before.battle.army(event.side).name}: {'now' if event.on else 'no longer'} {label(event.status).lower()}."
         case events.Acted(is_told=True):
@@ -67,9 +68,10 @@ def sentence(before: BattleState, event: events.Event) -> str:
         case events.RulesChanged():
             return "The house rules were brought up to date."
         case events.UnitsEdited():
-            changed = listed(unit.name for unit in event.changed) or before.battle.army(event.side).name
-            are_new = bool(event.changed) and not any(unit.id in units for unit in event.changed)
-            return event.told or f"The GM {'added' if are_new else 'changed'} {changed}."
+            changed = before.units_changed_by(event)
+            what = listed(unit.name for unit in changed) or before.battle.army(event.side).name
+            are_new = bool(changed) and not any(unit.id in units for unit in changed)
+            return event.told or f"The GM {'added' if are_new else 'changed'} {what}."
     return ""
 
 

@@ -55,7 +55,7 @@ def points(file: Path, system: str | None) -> Answer:
 @system_option
 @click.option("--name", help="What to call it in the library.")
 @click.option("--as", "form", type=click.Choice(list(FORMATS)), help="What the file is, if that is guessed wrongly.")
-@click.option("--replace", is_flag=True, help="Overwrite whatever has the same name, rather than keeping both.")
+@click.option("--replace", is_flag=True, help="Put whatever has the same name in the bin, rather than keep both.")
 @click.option("--dry-run", is_flag=True, help="Show what it holds, and store nothing.")
 @answering
 def import_(file: Path, system: str | None, name: str | None, form: str | None, replace: bool, dry_run: bool) -> Answer:
@@ -89,6 +89,7 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
             **(stored_things[0] if arrivals else {"name": None, "kind": None}),
             "system": contents.system,
             "imported": stored_things,
+            "replaced": [each.name for each in arrivals if each.has_replaced],
             "notes": notes,
         },
     )
@@ -103,12 +104,13 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
 def export(name: str, output: Path, kind: str | None, system: str | None) -> Answer:
     """Write a share file (.json), or a roster as .csv, .tsv, .xlsx or .txt. NAME may be "House rules"."""
     from gm_assistant.app import exporting
+    from gm_assistant.exchange.outbox import Outbox
 
     app = open_app()
     contents = exporting.contents_named(name, kind, system, app.transactions, app.registry)
-    exporting.export(contents, game := app.registry.game(contents.system), output)
-    caveat = exporting.text_caveat(contents.rosters[0], game) if output.suffix.lower() in exporting.TEXTS else ""
-    return Answer(f"Wrote {output}\n{caveat}".strip(), {"file": str(output), "notes": [caveat] if caveat else []})
+    caveat = exporting.export(contents, app.registry.game(contents.system), output, outbox := Outbox(app.home))
+    notes = list(filter(None, [caveat, outbox.note]))
+    return Answer("\n".join([f"Wrote {output}", *notes]), {"file": str(output), "notes": notes})
 
 
 def _points(price: Breakdown) -> float | None:

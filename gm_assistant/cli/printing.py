@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Command = Callable[..., None]
 
+paper_option = click.option("--paper", type=click.Choice(list(options.PAPERS), case_sensitive=False), help="Its size.")
 OUTPUT = (
     click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The PDF to write."),
-    click.option("--paper", type=click.Choice(list(options.PAPERS), case_sensitive=False), help="Its size."),
+    paper_option,
     click.option("--ink-saving/--colour", "saves_ink", default=None, help="Whether to leave out the fills."),
 )
 SHEETS = (click.option("--page-each/--no-page-each", "page_for_each_unit", default=None, help="A page for each unit."),)
@@ -51,6 +52,10 @@ def _taking(*flags: Callable[[Command], Command]) -> Callable[[Command], Command
     return decorate
 
 
+def saved_paper(app: "App") -> str:
+    return app.library.setting("paper") or options.usual_paper(_country())
+
+
 def _country() -> str:
     named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), None) or locale.getlocale()[0] or ""
     found = re.search("_([A-Z]{2})", named)
@@ -58,15 +63,19 @@ def _country() -> str:
     return found[1] if found else "US" * named.endswith(("United States", "Canada", "Mexico"))
 
 
-def _write(app: "App", order: "PrintRequest", output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
+def _write(app: "App", order: "PrintRequest", *inputs: Path, output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
     """What the flags leave unsaid is as the Print panel has it."""
     from gm_assistant.app.output import save_pack
     from gm_assistant.app.print_settings import print_settings
+    from gm_assistant.exchange.outbox import Outbox
 
-    paper = paper or app.library.setting("paper") or options.usual_paper(_country())
+    paper = paper or saved_paper(app)
     saved = print_settings(app.library, order.game.id).options
     flags = {name: value for name, value in chosen.items() if value is not None}
-    return wrote(output, save_pack(order.handout(), paper, output, replace(saved, **flags)), paper=paper)
+    outbox = Outbox(app.home, inputs)
+    return wrote(
+        output, outbox, save_pack(order.handout(), paper, output, outbox, replace(saved, **flags)), paper=paper
+    )
 
 
 @click.group("print")
@@ -82,15 +91,15 @@ def print_() -> None:
 def pack(scenario: str, recipient: str, **how: Any) -> Answer:  # noqa: ANN401
     """One recipient's brief, record sheets, aids, counters and templates."""
     from gm_assistant.app.print_settings import print_settings
-    from gm_assistant.handouts.request import PrintRequest
+    from gm_assistant.handouts.request import pack_order
     from gm_assistant.scenarios.scenario import Scenario
     from gm_assistant.scenarios.view import recipient_named
 
     app = open_app()
-    scenario_id = app.transactions.id_named(Scenario, scenario)
-    found = app.transactions.need(Scenario, scenario_id)
-    view, game = app.scenarios.view(scenario_id, recipient_named(found, recipient)), app.scenarios.game(found)
-    return _write(app, PrintRequest(view, game, print_settings(app.library, game.id).parts_for(game)), **how)
+    found = app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario))
+    forces, game = app.scenarios.forces(found), app.scenarios.game(found)
+    parts = print_settings(app.library, game.id).parts_for(game)
+    return _write(app, pack_order(found, forces, recipient_named(found, recipient), game, parts), **how)
 
 
 @print_.command()
@@ -114,10 +123,7 @@ def templates(system: str, only: tuple[str, ...], vehicle: str | None, speed: in
 
 
 def _named(what: str, name: str, known: dict[str, T]) -> T:
-    for title, found in known.items():
-        if names.key(title) in names.spellings(name):
-            return found
-    raise names.unknown(what, name, known)
+    return known[names.one_called(what, name, {title: title for title in known})]
 
 
 def _turning(game: "Game", vehicle: str | None, speed: int | None) -> "Template":
@@ -145,12 +151,14 @@ def _for_a_roster(part: str, purpose: str, *flags: Callable[[Command], Command])
         from gm_assistant.handouts.request import roster_order
 
         app = open_app()
-        listed = any(names.key(each.name) == names.key(roster) for each in app.transactions.listing(Roster))
+        listed = names.best_matches(roster, {each.id: each.name for each in app.transactions.listing(Roster)})
         if os.path.isfile(roster) or (Path(roster).suffix and not listed):  # noqa: PTH113 (it allows any length)
-            found = read_roster_file(Path(roster), app.registry, system)
+            found, inputs = read_roster_file(Path(roster), app.registry, system), [Path(roster)]
         else:
-            found = app.transactions.need(Roster, app.transactions.id_named(Roster, roster))
-        return _write(app, roster_order(found, app.registry.game(found.system), frozenset({Part(part)})), **how)
+            found, inputs = app.transactions.need(Roster, app.transactions.id_named(Roster, roster)), []
+        return _write(
+            app, roster_order(found, app.registry.game(found.system), frozenset({Part(part)})), *inputs, **how
+        )
 
 
 def _for_a_game(part: str, purpose: str) -> None:

@@ -26,7 +26,7 @@ def pack_pdf(
     title = " · ".join(filter(None, [handout.title, handout.recipient]))
     with fonts.noting_unprintable() as unprintable:
         pdf = document.pdf(title, paper, story, has_legend=True)
-    return Printed(pdf, fonts.warning(unprintable))
+    return Printed(pdf, "\n".join([*handout.leaks, fonts.warning(unprintable)]).strip())
 
 
 def _story(

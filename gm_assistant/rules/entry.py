@@ -1,5 +1,6 @@
 """One entry of a rule pack. docs/rule-packs.md describes every field."""
 
+import zlib
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from gm_assistant.rules.names import key
+from gm_assistant.rules.names import identity, key
 
 Figure: TypeAlias = int | float | str
 Name: TypeAlias = Annotated[str, Meta(min_length=1)]
@@ -213,6 +214,8 @@ class Entry(Record, frozen=True):
     gear: tuple[str, ...] = ()
     id: str = ""
     """What links, house rules and the code know it by, where that is not its name."""
+    twin: bool = False
+    """Whether it is one of the GM's own whose name has the key of an earlier one, as "Gun 15" has of "Gun 1.5"."""
 
     @property
     def link(self) -> str:
@@ -220,7 +223,7 @@ class Entry(Record, frozen=True):
 
     @property
     def ref(self) -> str:
-        return reference(self.link)
+        return reference(f"{self.link} {zlib.crc32(identity(self.link).encode())}" if self.twin else self.link)
 
     @property
     def known_as(self) -> tuple[str, ...]:

@@ -17,7 +17,6 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import missions, scenery
 from gm_assistant.scenarios.drafts import ScenarioDraft, unwritten
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.wording import as_markdown
 
 PLOT, SUB_PLOT, FORCE = "generator:Plot", "generator:Sub-plot", "generator:Force"
 TRIES_FOR_ANOTHER_ARMY = 4
@@ -91,13 +90,13 @@ def _mission(plot: Generated) -> missions.Mission:
 
 
 def _story(heading: str, result: Generated) -> Paragraph:
-    return Paragraph(f"{heading}: {result.title}", "\n\n".join(map(as_markdown, result.paragraphs)))
+    return Paragraph(f"{heading}: {result.title}", "\n\n".join(result.paragraphs))
 
 
 def _numbered(force: Generated) -> Generated:
     units = list(force.units)
     for place, unit in enumerate(units):
-        units[place] = replace(unit, name=names.unused(unit.name, (each.name for each in units[:place])))
+        units[place] = replace(unit, name=names.next_in_series(unit.name, (each.name for each in units[:place])))
     return replace(force, units=tuple(units))
 
 

@@ -2,18 +2,18 @@
 
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gm_assistant.errors import UserError
 from gm_assistant.store import faults
-from gm_assistant.store.backups import Backups, Occasion
+from gm_assistant.store.backup_folder import BackupFolder, Occasion
 from gm_assistant.store.connections import PATIENCE, connect, log_of, reader, writing
 from gm_assistant.store.faults import RefusedError
 
 # Covers the tables and every JSON body in them. A change to either needs a new version, a migration and a fixture.
-LIBRARY_FORMAT = 1
+LIBRARY_FORMAT = 2
 TABLES = {"documents", "events", "bin", "history", "settings"}
 UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
@@ -75,17 +75,22 @@ def upgrade(connection: sqlite3.Connection, path: Path) -> None:
         raise UserError(
             f"Cannot bring {path} up to format {LIBRARY_FORMAT}: {faults.cause_of(error)}. Nothing was changed."
         ) from error
+    # Gives back the room that the older format took. If the disk is too full for that, later work fills it instead.
+    with suppress(sqlite3.Error):
+        connection.execute("vacuum")
 
 
 def _open_to_write(path: Path) -> sqlite3.Connection:
     version = 0
     if path.exists():
-        if not path.stat().st_size and Backups(path).listing():
+        if not path.stat().st_size and BackupFolder(path).listing():
             raise faults.damaged(path, "it is empty")
         with closing(reader(path)) as connection:
             version = format_of(connection, path)
+    elif BackupFolder(path).listing():
+        raise RefusedError(f"{path} is missing.")
     if 0 < version < LIBRARY_FORMAT:
-        Backups(path).make(Occasion.BEFORE_UPGRADE)
+        BackupFolder(path).make(Occasion.BEFORE_UPGRADE)
     connection = connect(path)
     try:
         _keep_a_log(connection)

@@ -16,9 +16,9 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.library import StaleError
-from gm_assistant.store.restoring import set_aside
+from gm_assistant.store.restoring import start_afresh
 from tests.support import FARM
 
 ORKS, MARINES = Force(f"{FARM}/orks"), Force(f"{FARM}/marines")
@@ -114,9 +114,8 @@ def test_typing_that_went_on_in_another_window_is_not_undone_unasked(app, home):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be moved")
-def test_a_library_that_was_replaced_is_not_written_to_in_vain(app, session, home):
-    set_aside(app.library.path)
-    App([], home).close()
+def test_a_library_that_was_replaced_is_not_written_to_in_vain(app, session):
+    start_afresh(app.library.path)
 
     with pytest.raises(UserError, match="has been replaced"):
         session.next_phase()

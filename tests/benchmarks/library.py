@@ -9,7 +9,7 @@ from gm_assistant.app.app import App
 from gm_assistant.battle.events import Noted
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM
 from tests.ui.driver import GameMaster, running_loop

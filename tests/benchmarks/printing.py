@@ -15,6 +15,7 @@ from reportlab.platypus import SimpleDocTemplate, Table
 
 from gm_assistant.app.app import App
 from gm_assistant.app.output import save_packs
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
 from gm_assistant.handouts import Part
@@ -23,6 +24,7 @@ from gm_assistant.printing import lettering, style
 from tests.benchmarks.timing import report
 from tests.support import FARM, SYSTEM, handout_for, model, render, unit
 from tests.ui.driver import GameMaster, running_loop
+from ui.startup.main import SWITCH_INTERVAL
 
 UNITS_A_PAGE, TYPED, KEY_INTERVAL = 3, "quick brown foxes jump over lazy dogs", 0.12
 
@@ -53,7 +55,7 @@ def show(name, times, remark=""):
 
 
 def farm(app, folder):
-    save_packs([handout_for(app, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder)
+    save_packs([handout_for(app, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder, Outbox(app.home))
 
 
 def army(game, pages):
@@ -103,7 +105,7 @@ def record_sheets(game):
 
 def typing(gm, folder):
     # As the app does when it starts.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     gm.click("Print its packs")
     gm.tab("Brief")
     document, text = gm.panel("print").document, gm.find("Text")

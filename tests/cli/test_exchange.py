@@ -22,7 +22,7 @@ def test_a_roster_goes_in_and_out_and_is_never_overwritten(file, tmp_path, endin
     run("export", "вариант №1", "-o", out := tmp_path / f"out.{ending}")
 
     assert data("points", out)["units"] == [{"name": "Première", "points": 88}]
-    assert data("import", out)["name"] == "Вариант №1 2"
+    assert data("import", out)["name"] == "Вариант №1 (2)"
     assert data("import", out, "--replace")["name"] == "Вариант №1"
     assert [each["kind"] for each in data("list") if "№1" in each["name"]] == ["roster"] * 2
 
@@ -56,7 +56,7 @@ def test_a_dry_run_and_a_refused_file_store_nothing(file):
 
 @pytest.mark.parametrize(
     ("name", "output", "cause"),
-    [("The Battle at the Form", "a.json", "Did you mean"), (TITLE, "a.pdf", "Cannot write .pdf")],
+    [("The Battle at the Form", "a.json", "Did you mean"), (TITLE, "a.pdf", "End the name with .json")],
 )
 def test_a_bad_export_exits_2(tmp_path, name, output, cause):
     result = run("export", name, "-o", tmp_path / output)

@@ -15,6 +15,7 @@ from gm_assistant.app.game_registry import house_rules_id
 from gm_assistant.app.importing import clashes, games_on, read_contents, take_in
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.ids import renewed
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.exchange.share import share_file
 from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.forces.updates import outdated
@@ -169,11 +170,12 @@ def test_a_roster_is_replaced_in_its_place_only_when_asked(app):
 def test_a_failed_export_leaves_the_old_file(app, tmp_path):
     (path := tmp_path / "farm.csv").write_text("old")
 
-    with pytest.raises(UserError, match="Only a roster"):
+    with pytest.raises(UserError, match=r"End the name with \.json"):
         export(
             contents_of(app.transactions.need(Scenario, FARM), app.transactions, app.registry),
             app.registry.game(SYSTEM),
             path,
+            Outbox(app.home),
         )
 
     assert path.read_text() == "old"

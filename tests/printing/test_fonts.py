@@ -14,7 +14,7 @@ PLACES = (Part.BRIEF, Part.SHEETS, Part.CARDS, Part.COUNTERS)
 
 def with_words(game, words, part):
     scenario = Scenario("Raid", game.id, (Side("a", "A", "#3f8f3a", ()),), (Paragraph("", words),))
-    view = view_for("gm", scenario, {"a": [unit(model(game, "Ork", name=words))]})
+    view = view_for("gm", scenario, {"a": [unit(model(game, "Ork", name=words))]}, game.rules)
     return printed(handout(view, game, {part}), "a4")
 
 

@@ -11,6 +11,7 @@ from gm_assistant.app.output import printed, save_pack, save_packs
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.combat.cancellation import CancelledError, giving_up_when
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.handouts import Part, handout
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Posting, Scenario
@@ -166,14 +167,14 @@ def test_a_full_disk_or_a_locked_file_leaves_the_old_file(app, tmp_path, monkeyp
         raise OSError(code, os.strerror(code))
 
     (folder := tmp_path / "out").mkdir()
-    (path := folder / "pack.pdf").write_bytes(b"old")
+    (path := folder / "pack.pdf").write_bytes(b"%PDF-old")
     brief = handout(app.scenarios.view(FARM, "orks"), app.registry.game("rogue-trader"), {Part.BRIEF})
     monkeypatch.setattr(os, step, fail)
 
     with pytest.raises(UserError, match=f"pack.pdf: {os.strerror(code)}"):
-        save_pack(brief, "a4", path)
+        save_pack(brief, "a4", path, Outbox(app.home))
 
-    assert [(each.name, each.read_bytes()) for each in folder.iterdir()] == [("pack.pdf", b"old")]
+    assert [(each.name, each.read_bytes()) for each in folder.iterdir()] == [("pack.pdf", b"%PDF-old")]
 
 
 def test_cancelling_part_way_through_the_packs_writes_none(app, tmp_path):
@@ -182,7 +183,7 @@ def test_cancelling_part_way_through_the_packs_writes_none(app, tmp_path):
     made = [handout(app.scenarios.view(FARM, side), game, {Part.SHEETS}) for side in SECRET_FROM]
 
     with pytest.raises(CancelledError), giving_up_when(lambda: shares[-1] > 0.6):
-        save_packs(made, "a4", folder, on_progress=shares.append)
+        save_packs(made, "a4", folder, Outbox(app.home), on_progress=shares.append)
 
     assert shares == sorted(shares)
     assert shares[-1] < 1

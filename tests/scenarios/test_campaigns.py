@@ -416,4 +416,4 @@ def test_a_sides_own_dead_are_no_leak_of_an_enemy_with_the_same_title(app):
     following = next_scenario(app, carried(app, session, winner="Rebels"))
 
     assert any("- Lost: Medic." in each.text for each in following.paragraphs)
-    assert list(leaks(following, app.scenarios.forces(following))) == []
+    assert list(leaks(following, app.scenarios.forces(following), app.scenarios.game(following).rules)) == []

@@ -32,7 +32,7 @@ def test_a_surprise_is_ready_to_play(app, system):
         forces = app.scenarios.forces(scenario)
 
         assert all(480 <= price_of(units, game).total <= 500 for units in forces.values())
-        assert [*leaks(scenario, forces), *oversights(scenario, on_paper(scenario, forces), game)] == []
+        assert [*leaks(scenario, forces, game.rules), *oversights(scenario, on_paper(scenario, forces), game)] == []
         assert scenario.name.rstrip(" 234") in [each.title for each in MISSIONS.values()]  # The plot's would be a leak.
         for side in scenario.sides:
             brief = app.scenarios.view(key, side.id).brief

@@ -78,7 +78,7 @@ def test_a_view_holds_just_what_its_side_was_told(game, seed):
     scenario, forces, readers = secretive(game, random.Random(seed))
 
     for side in SIDES:
-        view = view_for(side, scenario, forces)
+        view = view_for(side, scenario, forces, game.rules)
         gear = {item.entry.name for force in view.forces for each in force.units for item in each.models[0].gear}
         found = readers.keys() & (gear | set(re.findall(r"zq\d+x", repr(view))))
         assert found == {word for word, told in readers.items() if side in told}
@@ -89,7 +89,7 @@ def test_no_secret_is_in_another_sides_text_bookmarks_or_metadata(game, seed):
     scenario, forces, readers = secretive(game, random.Random(seed))
 
     for side in (*SIDES, "gm"):
-        pdf = render(handout(view_for(side, scenario, forces), game), "a4")
+        pdf = render(handout(view_for(side, scenario, forces, game.rules), game), "a4")
         document = pypdfium2.PdfDocument(pdf)
         pages = [page.get_textpage().get_text_bounded() for page in document]
         bookmarks = [each.get_title() for each in document.get_toc()]
@@ -101,7 +101,7 @@ def test_no_secret_is_in_another_sides_text_bookmarks_or_metadata(game, seed):
 
 
 def warnings(app, scenario):
-    return [each.text for each in leaks(scenario, app.scenarios.forces(scenario))]
+    return [each.text for each in leaks(scenario, app.scenarios.forces(scenario), app.scenarios.game(scenario).rules)]
 
 
 @pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
@@ -109,7 +109,9 @@ def test_the_samples_give_nothing_away(app, sample):
     scenario = app.transactions.need(Scenario, sample)
 
     assert [
-        each.text for each in leaks(scenario, app.scenarios.forces(scenario)) if each.key not in scenario.waived
+        each.text
+        for each in leaks(scenario, app.scenarios.forces(scenario), app.scenarios.game(scenario).rules)
+        if each.key not in scenario.waived
     ] == []
 
 
@@ -148,7 +150,7 @@ def test_an_open_objective_does_not_name_a_side_that_starts_unseen(app):
     forces, late = app.scenarios.forces(farm), with_side(farm, "marines", statuses=())
 
     def named(scenario, reader="orks"):
-        return view_for(reader, scenario, forces).brief.aims[0].side
+        return view_for(reader, scenario, forces, game.rules).brief.aims[0].side
 
     assert [named(farm), named(farm, "marines"), named(farm, "gm"), named(late)] == ["Unseen side", *["Marines"] * 3]
     for each in forces["marines"]:

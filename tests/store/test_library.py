@@ -12,14 +12,14 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
 from gm_assistant.scenarios.scenario import Scenario
-from tests.store.files import every_table, fill_the_disk, read_only, run_sql
+from tests.store.files import every_table, fill_the_disk, needs_modes, read_only, run_sql
 from tests.support import FARM, SYSTEM, handout_for, unit_named
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
 
-    with pytest.raises(UserError, match=r"Cannot use .*file/home: Not a directory"):
+    with pytest.raises(UserError, match=r"Cannot use .*file.home: \w"):
         App(GAMES, tmp_path / "file" / "home")
 
 
@@ -47,6 +47,7 @@ def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(app, sessio
     assert app.transactions.next_label() == "note"
 
 
+@needs_modes
 def test_a_library_in_a_read_only_folder_can_be_read_but_not_changed(home):
     with read_only(home) as folder, closing(App(GAMES, folder)) as app:
         before = every_table(app.library.path)
@@ -77,7 +78,7 @@ def test_any_name_is_kept_as_it_is(app, home):
 SAVE_AND_RELOAD = r"""
 from gm_assistant.app.app import App, data_home
 from gm_assistant.forces.roster import Roster
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 
 name = "\u0412\u0430\u0440\u0438\u0430\u043d\u0442 \u21161"
 app = App([], data_home())
@@ -103,3 +104,7 @@ def test_a_deleted_sample_stays_deleted_until_it_is_asked_for(app, home):
 
         reopened.scenarios.restore_sample(FARM)
         assert reopened.transactions.get(Scenario, FARM).name == "The Battle at the Farm"
+
+
+def test_writes_are_flushed_in_the_way_that_macos_needs(app):
+    assert app.library._rows("pragma fullfsync") == [(1,)]

@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
@@ -11,10 +12,10 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
 from gm_assistant.store import faults
-from gm_assistant.store.backups import Occasion
+from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.faults import RefusedError
 from gm_assistant.store.library import Library
-from gm_assistant.store.restoring import newest_usable, restore
+from gm_assistant.store.restoring import restore, start_afresh
 from tests.store.files import NAME, every_file, every_table, run_sql, scribble
 from tests.support import SYSTEM
 
@@ -95,7 +96,7 @@ def test_a_damaged_backup_is_passed_over_and_never_restored(app, home):
     with pytest.raises(UserError, match=f"{spoilt.path.name} is damaged"):
         app.transactions.restore(spoilt.path)
 
-    assert (newest_usable(app.backups), every_table(home / NAME)) == (sound, before)
+    assert (app.backups.newest_sound()[0], every_table(home / NAME)) == (sound, before)
 
 
 def test_a_damaged_library_is_never_backed_up(app, home):
@@ -107,3 +108,26 @@ def test_a_damaged_library_is_never_backed_up(app, home):
         app.backups.make_if_due()
 
     assert list(app.backups.folder.iterdir()) == []
+
+
+def test_a_missing_library_is_not_begun_again_unasked_while_there_are_backups(app, home):
+    app.rosters.add(Roster("Mine", SYSTEM))
+    app.backups.make(Occasion.AUTOMATIC)
+    app.close()
+    (home / NAME).unlink()
+
+    with pytest.raises(RefusedError, match="is missing"):
+        App(GAMES, home)
+    assert not (home / NAME).exists()
+
+    start_afresh(home / NAME)
+    with closing(App([], home)) as fresh:
+        assert (fresh.transactions.listing(), len(fresh.backups.listing())) == ([], 1)
+
+
+def test_a_start_that_fails_closes_the_library(home):
+    with patch("gm_assistant.app.app.Shelf", side_effect=UserError("No")), pytest.raises(UserError) as failure:
+        App(GAMES, home)
+
+    # The error still refers to the desk, and SQLite deletes the log only when the last connection closes.
+    assert (str(failure.value), (home / f"{NAME}-wal").exists()) == ("No", False)

@@ -1,14 +1,20 @@
 import threading
+from types import SimpleNamespace
 
 import pypdfium2 as pdfium
 import pytest
+from msgspec.structs import replace
 from PIL import Image
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from gm_assistant.app import output
+from gm_assistant.battle.setup import Paragraph
 from gm_assistant.combat.cancellation import checkpoint
+from gm_assistant.scenarios.leaks import leaks
 from tests.printing.packs import MM, outlines, text_of
+from ui.panels.printing import printer
 from ui.state.workspace import WindowMode
 
 
@@ -82,9 +88,62 @@ def test_a_roster_prints_by_itself_and_its_picture_outlives_the_file(gm, tmp_pat
     assert b"/DCTDecode" in pdf
 
 
-def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path, monkeypatch):
+class FilePrinter(QPrinter):
+    """Prints to a file, but passes for a real printer until it is told to own up."""
+
+    names_its_file = False
+
+    def __init__(self, mode):
+        super().__init__(mode)
+        self.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
+
+    def outputFileName(self):  # noqa: N802
+        return super().outputFileName() if self.names_its_file else ""
+
+
+@pytest.fixture
+def printers(tmp_path, monkeypatch):
     # Qt must not look for this computer's own printers.
     monkeypatch.setenv("CUPS_SERVER", str(tmp_path / "no-printers.sock"))
+    names = ["Laser"]
+    monkeypatch.setattr(printer, "QPrinterInfo", SimpleNamespace(availablePrinterNames=lambda: names))
+    monkeypatch.setattr(printer, "QPrinter", FilePrinter)
+    return names
+
+
+def print_to(gm, path):
+    gm.click("Print…")
+    [dialog] = gm.panel("print").findChildren(QDialog)
+    assert dialog.width() <= 960
+    assert dialog.height() <= 540
+    dialog.printer().setOutputFileName(str(path))
+    dialog.done(QDialog.DialogCode.Accepted)
+
+
+def test_with_no_printer_print_says_what_to_do(gm, printers):
+    printers.clear()
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
+
+    gm.click("Print…")
+
+    assert gm.message == "This computer has no printer. Add one in its settings, or press Save this pack for a PDF."
+
+
+@pytest.mark.usefixtures("printers")
+def test_the_pages_for_a_macs_preview_are_there_as_the_dialog_closes(gm, tmp_path, monkeypatch):
+    monkeypatch.setattr(FilePrinter, "names_its_file", True)
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
+    gm.choose("Pages", "Templates")
+    gm.choose("Template", "A turning circle")
+    gm.type("Speed", "4")
+
+    print_to(gm, path := tmp_path / "preview.pdf")
+
+    assert len(pdfium.PdfDocument(path.read_bytes())) == 1
+
+
+@pytest.mark.usefixtures("printers")
+def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path):
     gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
     assert gm.find("Recipient").currentText() == "Blank sheets and aids: Rogue Trader"
     gm.choose("Paper", "Letter")
@@ -94,10 +153,7 @@ def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size
     gm.wait_until(lambda: "Bike turning at 6″" in previewed(gm))
     exact = saved(gm, tmp_path / "exact.pdf")
 
-    gm.click("Print…")
-    [dialog] = gm.panel("print").findChildren(QDialog)
-    dialog.printer().setOutputFileName(str(path := tmp_path / "printed.pdf"))
-    dialog.done(QDialog.DialogCode.Accepted)
+    print_to(gm, path := tmp_path / "printed.pdf")
     gm.wait_until(lambda: gm.message == "Sent 1 page to the printer.")
 
     def ink(pdf):
@@ -131,3 +187,31 @@ def test_a_long_save_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypat
     gm.wait_until(stopped.is_set)
     assert not path.exists()
     assert gm.find_all("Saving") == []
+
+
+@pytest.mark.usefixtures("printers")
+def test_every_way_to_a_pack_warns_as_the_scenario_panel_does(gm, tmp_path):
+    gm.click("Print its packs")
+    rumours = Paragraph("Rumour", "Beware of Cantor.", ("orks",)), Paragraph("Hint", "Hruk is here.", ("marines",))
+    gm.workspace.edit_scenario("tell", lambda farm: replace(farm, paragraphs=(*farm.paragraphs, *rumours)))
+    farm = gm.workspace.scenario
+    found = [
+        each.text
+        for each in leaks(farm, gm.workspace.app.scenarios.forces(farm), gm.workspace.app.scenarios.game(farm).rules)
+    ]
+    [cantor], [hruk] = ([text for text in found if name in text] for name in ("“Cantor”", "“Hruk”"))
+    gm.choose("Recipient", f"For: {farm.side_names['orks']}")
+    gm.choose("Pages", "Brief")
+
+    gm.wait_until(lambda: cantor in gm.reads("print"))
+    saved(gm, tmp_path / "orks.pdf")
+    assert (cantor in gm.message, hruk in gm.message) == (True, False)
+
+    gm.click("Save all packs…")
+    gm.answer_file_dialog(tmp_path)
+    gm.wait_until(lambda: "Game master.pdf" in gm.message)
+    assert (cantor in gm.message, hruk in gm.message) == (True, True)
+
+    print_to(gm, tmp_path / "printed.pdf")
+    gm.wait_until(lambda: "to the printer" in gm.message)
+    assert cantor in gm.message

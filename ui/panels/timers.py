@@ -13,6 +13,7 @@ from gm_assistant.battle.setup import Timer
 from ui.panels.panel import BattlePanel
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
+from ui.widgets.draft import Draft
 from ui.widgets.stack import Stack
 from ui.widgets.timer_form import TimerForm
 
@@ -23,6 +24,7 @@ class TimersPanel(BattlePanel):
     def build(self) -> QLayout:
         self._timers, self._features, self._form = Stack(spacing=6), Stack(spacing=6), TimerForm(self._show_draft)
         self._form.title.returnPressed.connect(self._start)
+        self._draft = Draft(self.workspace, self._form.title, self._form.turns)
         self._rules = page.Page("Special rules")
         self._rules.grow_to_fit()
         start = button("Start this timer", self._start, "primary", "timer")
@@ -48,9 +50,7 @@ class TimersPanel(BattlePanel):
     def show_battle(self, session: BattleSession) -> None:
         rules = session.state.battle.special_rules
         self._rules.setVisible(bool(rules))
-        self._rules.show_html(
-            "".join(f"<b>§ {page.text(each.heading)}</b>{page.markdown(each.text)}" for each in rules)
-        )
+        self._rules.show_html("".join(f"<b>§ {page.text(each.heading)}</b>{page.prose(each.text)}" for each in rules))
         self._timers.show_parts(self._timer_lines(session))
         self._features.show_parts(
             _line(
@@ -62,6 +62,7 @@ class TimersPanel(BattlePanel):
             )
             for key, each in session.state.features.items()
         )
+        self._draft.turn_to(f"timer {session.id}", ["", "1"])
         self._show_draft(self._form.as_typed())
 
     def _show_draft(self, draft: Timer) -> None:

@@ -11,6 +11,7 @@ from ui.panels.importing.sources import can_offer, offers_in
 from ui.services.error_handler import reported
 from ui.shell.actions import actions
 from ui.shell.docks import DockArea
+from ui.shell.enter_key import EnterKey
 from ui.shell.menus import Menus
 from ui.shell.palette_items import best_for
 from ui.shell.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
@@ -19,6 +20,7 @@ from ui.state.workspace import WindowMode, Workspace
 from ui.widgets import measures
 from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
+from ui.widgets.inputs import finish_typing
 from ui.widgets.theme import apply_theme
 from ui.widgets.toast import Toast
 
@@ -43,6 +45,7 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(workspace.app.library.setting("window").encode())):
             self.resize(QSize(*FIRST_SIZE).boundedTo(self.screen().availableSize()))
         self.setWindowTitle("GM Assistant")
+        EnterKey(self)
         self._rest = FocusRest(self)
         self.area = DockArea(workspace, self._rest)
         self._pages = QStackedLayout(self._rest)
@@ -190,6 +193,7 @@ class MainWindow(QMainWindow):
     def _leave_field(self) -> None:
         """Saves whatever was being typed, and frees Space to advance play."""
         self.last_focus = QApplication.focusWidget()
+        finish_typing()
         self._rest.setFocus()
 
     def _refresh(self) -> None:

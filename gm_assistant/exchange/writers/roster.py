@@ -70,7 +70,7 @@ def _text(model: Model) -> str:
 def _lines(roster: Roster, game: Game) -> Iterator[tuple[WrittenLine, Model | None]]:
     muster, twins = RosterBuilder(game, {}), Counter[str]()
     for unit in roster.units:
-        key = names.key(written_name(unit.name)) or written_name(unit.name)
+        key = names.identity(written_name(unit.name))
         details = Details(unit=_if_altered(unit.name), twin=twins[key])
         twins[key] += 1
         for model in unit.models:

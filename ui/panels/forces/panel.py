@@ -22,10 +22,11 @@ from ui.panels.panel import BattlePanel
 from ui.state.matchup import matchup_of
 from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, swatch
 from ui.widgets.elided import Elided
-from ui.widgets.inputs import Stepper
+from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.measures import shown
 from ui.widgets.stack import Stack
 from ui.widgets.theme import colours
+from ui.widgets.unit_pages import page_options, pages_of
 
 GAUGE_HEIGHT, GAUGES_IN_VIEW = 32, 3.5
 
@@ -36,6 +37,8 @@ class ForcesPanel(BattlePanel):
         self._totals: dict[str, QLabel] = {}
         self._meters: dict[str, MeterBar] = {}
         self._listed: object = None
+        self._pages: dict[str, int] = {}
+        self._picked: set[str] = set()
         self._words: dict[str, tuple[object, list[str]]] = {}
         self._list = column(spacing=0)
         self.details = Profiles(self._edit)
@@ -47,7 +50,7 @@ class ForcesPanel(BattlePanel):
 
     def show_battle(self, session: BattleSession) -> None:
         state, looks = session.state, self._looks(session)
-        if (listed := (session.id, [unit.unit for unit in state.units.values()])) != self._listed:
+        if (listed := (session.id, list(looks), [unit.unit for unit in state.units.values()])) != self._listed:
             self._listed, self._totals = listed, {}
             self.rows = {unit_id: UnitRow(self.workspace, look) for unit_id, look in looks.items()}
             refill(self._list, *(part for army in state.battle.armies for part in self._army(army, session)))
@@ -67,12 +70,29 @@ class ForcesPanel(BattlePanel):
         self._gauges.show_parts(gauges)
         self._gauge_area.setFixedHeight(int(GAUGE_HEIGHT * min(len(gauges), GAUGES_IN_VIEW)))
 
+    def _units_on_show(self, session: BattleSession) -> Iterator[UnitState]:
+        """An army turns to the page of a unit that has just been picked."""
+        place, earlier = self.workspace.place, self._picked
+        self._picked = {place.attacker, place.target, place.selected}
+        for side in session.state.battle.sides:
+            pages = pages_of(session.state.units_of(side))
+            for number, units in enumerate(pages):
+                if (self._picked - earlier).intersection(unit.id for unit in units):
+                    self._pages[side] = number
+            if self._pages.setdefault(side, 0) >= len(pages):
+                self._pages[side] = 0
+            yield from pages[self._pages[side]]
+
+    def _turn_page(self, side: str, number: int) -> None:
+        self._pages[side] = number
+        self.redraw()
+
     def _looks(self, session: BattleSession) -> dict[str, Look]:
         state, tracker, theme = session.state, session.game.tracker, colours()
         roles, looks, due = matchup_of(self.workspace).roles, {}, defaultdict(list)
         for reminder in session.agenda.due:
             due[reminder.unit].append(f"{reminder.title} due")
-        for unit in state.units.values():
+        for unit in self._units_on_show(session):
             owed = dict.fromkeys(due[unit.id])
             # The fallen of some games act until the phase ends.
             when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
@@ -116,7 +136,12 @@ class ForcesPanel(BattlePanel):
         for each in (self._totals[army.id], price):
             each.setMinimumWidth(0)
         heading.setContentsMargins(2, 4, 6, 3)
-        return [heading, self._meters[army.id], *(self.rows[unit.id] for unit in units)]
+        parts: list[QWidget | QLayout] = [heading, self._meters[army.id]]
+        if len(pages := pages_of(units)) > 1:
+            choice = Choice[int](f"Units of {army.name}", partial(self._turn_page, army.id))
+            choice.offer(page_options(pages), self._pages[army.id])
+            parts.append(choice)
+        return [*parts, *(self.rows[unit.id] for unit in units if unit.id in self.rows)]
 
     def _unit_in_view(self) -> UnitState | None:
         matchup = matchup_of(self.workspace)

@@ -13,6 +13,7 @@ from ui.panels.importing.sources import PASTED, ImportSource, file_offer, offers
 from ui.panels.panel import Panel
 from ui.services.background import Background
 from ui.widgets.basics import STRETCH, button, column, frame, label, refill, rename, row, scrolling
+from ui.widgets.draft import Draft
 from ui.widgets.inputs import Choice, Field
 from ui.widgets.page import Page
 
@@ -40,6 +41,7 @@ class ImportPanel(Panel):
         self._text = QPlainTextEdit(placeholderText=EXAMPLE, tabChangesFocus=True)
         self._text.setAccessibleName("Text to import")
         self._text.setAcceptDrops(False)
+        Draft(self.workspace, self._text).turn_to("import")
         self._text_name = PASTED
         ways = row(button("Choose a file…", self.choose_file, "primary", "add"), button("Paste", self.paste), STRETCH)
         preview = row(STRETCH, button("Preview the text", self._preview_text))
@@ -126,7 +128,9 @@ class ImportPanel(Panel):
         from gm_assistant.app.importing import renamed
 
         contents, name = self._reading.contents if self._reading else None, self._name.text()[:200]
-        return renamed(contents, name) if contents and names.key(name) and _sole_name(contents) else contents
+        if contents and _sole_name(contents) and (name.strip() if contents.documents else names.key(name)):
+            return renamed(contents, name)
+        return contents
 
     def _begin(self) -> None:
         self._job.cancel()
@@ -157,7 +161,7 @@ class ImportPanel(Panel):
         self._read()
 
     def _fix(self, unknown: Unknown, meant: Entry | None) -> None:
-        contents, fix = self._parcel(), {(unknown.what, names.key(unknown.name)): meant}
+        contents, fix = self._parcel(), {(unknown.what, names.identity(unknown.name)): meant}
         self._wish(system=contents.system if contents else "", fixes=self._wishes.get("fixes", {}) | fix)
 
     def _preview_text(self) -> None:

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.app import output
 from gm_assistant.app.print_settings import PrintSettings, print_settings, remember_print_settings
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.handouts import Part
-from gm_assistant.handouts.request import FOR_A_GAME, FOR_A_ROSTER, PrintRequest, game_order, roster_order
+from gm_assistant.handouts.request import FOR_A_GAME, FOR_A_ROSTER, PrintRequest, game_order, pack_order, roster_order
 from gm_assistant.printing.options import PAPERS
 from gm_assistant.scenarios.view import recipients
 from gm_assistant.wording import counted
@@ -95,8 +96,8 @@ class PrintPanel(Panel):
             return roster_order(roster, self.app.rosters.game(place.force), FOR_A_ROSTER, *colours[:1])
         if subject == BLANK or scenario is None:
             return game_order(self.workspace.game, FOR_A_GAME)
-        view = self.app.scenarios.view(place.scenario, subject)
-        return PrintRequest(view, self.app.scenarios.game(scenario), frozenset(Part))
+        forces, game = self.app.scenarios.forces(scenario), self.app.scenarios.game(scenario)
+        return pack_order(scenario, forces, subject, game, frozenset(Part))
 
     def _narrowed(self, order: PrintRequest) -> PrintRequest:
         """To the pages that the GM has chosen from those on offer."""
@@ -138,8 +139,8 @@ class PrintPanel(Panel):
     def _ask_for_file(self) -> None:
         if job := self._job:
 
-            def save(path: Path, report: Report) -> dict[Path, str]:
-                return {path: output.save_pack(job.order.handout(), job.paper, path, job.options, report)}
+            def save(path: Path, outbox: Outbox, report: Report) -> dict[Path, str]:
+                return {path: output.save_pack(job.order.handout(), job.paper, path, outbox, job.options, report)}
 
             self._saver.ask_for_pdf("Save this pack", self._name(job), save)
 
@@ -150,8 +151,10 @@ class PrintPanel(Panel):
                 for each in recipients(scenario)
             ]
 
-            def save(folder: Path, report: Report) -> dict[Path, str]:
-                return output.save_packs([each.handout() for each in orders], job.paper, folder, job.options, report)
+            def save(folder: Path, outbox: Outbox, report: Report) -> dict[Path, str]:
+                return output.save_packs(
+                    [each.handout() for each in orders], job.paper, folder, outbox, job.options, report
+                )
 
             self._saver.ask_for_folder("Choose a folder for the packs", save)
 
@@ -167,8 +170,16 @@ class PrintPanel(Panel):
     def _print(self, job: Job, printer: "QPrinter") -> None:
         from ui.panels.printing.printer import send
 
-        def work(report: Report) -> str:
+        def work(report: Report) -> tuple[int, str]:
             pdf, warning = job.printed()
-            return f"Sent {counted(send(pdf, printer, report), 'page')} to the printer. {warning}".strip()
+            return send(pdf, printer, report), warning
 
-        self._printing.run(work, self.workspace.said.emit)
+        if printer.outputFileName():
+            # A Mac's "Open in Preview" names a file, and opens it as soon as this returns.
+            self._tell_of_printing(*work(bool))
+        else:
+            self._printing.run(work, lambda sent: self._tell_of_printing(*sent))
+
+    def _tell_of_printing(self, pages: int, warning: str) -> None:
+        signal = self.workspace.complained if warning else self.workspace.said
+        signal.emit(" ".join([f"Sent {counted(pages, 'page')} to the printer.", *warning.splitlines()]))
