@@ -1,39 +1,40 @@
-"""One battle in play. It turns what the GM does into events, and each of its methods is one undo step."""
+"""One battle of the library, in play. The engine says what an action comes to, and this stores it as one undo step."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain, islice
-
-from msgspec.structs import replace
+from itertools import islice
 
 from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.transactions import Transactions
-from gm_assistant.battle import events, features, regrouping, timers
-from gm_assistant.battle.events import Event, PhaseBegan, Rolled
+from gm_assistant.battle.events import Event, Rolled, RulesChanged
 from gm_assistant.battle.history import LogLine
 from gm_assistant.battle.public_view import PublicView, public_view
-from gm_assistant.battle.reminders import Agenda, Reminder, Reply
+from gm_assistant.battle.reminders import Agenda
 from gm_assistant.battle.report import Report, report
-from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.turn import Moment
-from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.source import Dice
-from gm_assistant.engine.outcomes import events_of, rolled_for, wounded
-from gm_assistant.errors import UserError
+from gm_assistant.dice.source import Dice, SeededDice
+from gm_assistant.engine.actions import BattleAction, Declare, take
+from gm_assistant.engine.position import Position
 from gm_assistant.forces.updates import updated
-from gm_assistant.plugin.calculation import Calculation, Outcome, Procedure, Scene
 from gm_assistant.plugin.game import Game
-from gm_assistant.rules import names
 
 OPEN_ROLLS = 6
 
 
 class BattleSession:
+    """It always shows the battle as the library has it now."""
+
     def __init__(self, transactions: Transactions, registry: GameRegistry, battle_id: str) -> None:
         self.id = battle_id
         self._transactions = transactions
         self._registry = registry
-        self._agenda: tuple[BattleState, Agenda] | None = None
+        self._position: Position | None = None
+
+    @property
+    def position(self) -> Position:
+        """The same one until something happens, so that every panel shares what it has worked out."""
+        state = self.state
+        if self._position is None or self._position.state is not state:
+            self._position = Position(self._registry.game(state.battle.system, state.rules.house), state)
+        return self._position
 
     @property
     def state(self) -> BattleState:
@@ -45,12 +46,11 @@ class BattleSession:
 
     @property
     def game(self) -> Game:
-        battle = self.state.battle
-        return self._registry.game(battle.system, battle.rules)
+        return self.position.game
 
     @property
     def agenda(self) -> Agenda:
-        return self._agenda_of(self.state)
+        return self.position.agenda
 
     def public_view(self) -> PublicView:
         rolls = (line.public for line in reversed(self.log) if line.public)
@@ -59,106 +59,16 @@ class BattleSession:
     def report(self) -> Report:
         return report(self.state, self.log, self.game.name)
 
-    def record(self, label: str, *happened: Event) -> None:
-        """The game adds whatever follows from each event."""
-        if whole := self.game.tracker.in_full(happened, self.state)[0]:
-            self._transactions.record(label, self.id, self._registry.history(self.id), whole)
+    def do(self, action: BattleAction, dice: Dice | None = None) -> None:
+        label, events = take(action, self.position, dice or SeededDice())
+        if events:
+            self._transactions.record(label, self.id, self._registry.history(self.id), events)
 
-    def next_phase(self) -> None:
-        self.record("next phase", PhaseBegan(self.state.schedule.after(self.state.moment)))
-
-    def previous_phase(self) -> None:
-        if (earlier := self.state.schedule.before(self.state.moment)) is None:
-            raise UserError("This is the first phase of the battle.")
-        self.record("previous phase", PhaseBegan(earlier))
-
-    def jump(self, moment: Moment) -> None:
-        if moment != self.state.moment:
-            self.record(f"jump to {self.game.manifest.phase(moment.phase).name}", PhaseBegan(moment))
-
-    def end_player_turn(self) -> None:
-        """Moves on to the next side, but stops early at a phase in which something is owed."""
-        schedule = self.state.schedule
-        following = schedule.after(schedule.end_of_this_turn(self.state.moment))
-        self.record("end of turn", PhaseBegan(self._next_owed(before=following) or following))
-
-    def skip_to_owed(self) -> None:
-        if (moment := self._next_owed()) is None:
-            raise UserError("Nothing is coming up, so there is no phase to skip to.")
-        self.record("skip", PhaseBegan(moment))
-
-    def catch_up(self, moment: Moment, headcounts: Mapping[str, int]) -> None:
-        self.record("catching up", *regrouping.recounted(self.state, headcounts), PhaseBegan(moment, is_catch_up=True))
-
-    def wound(self, unit_id: str, model_id: str = "", opponent: str = "") -> None:
-        """One wound, on the next to fall unless a model is named. The opponent is only a guess at who did it."""
-        unit = self.state.units[unit_id]
-        if not unit.standing:
-            raise UserError(f"{unit.name} has no models left.")
-        phase = self.state.phase
-        wounds = {model_id or unit.falling_order[0].id: 1}
-        event = wounded(unit, wounds, phase.cause, opponent if phase.mutual else "", self.game)
-        self.record(f"{'casualty in' if event.slain else 'wound on'} {unit.name}", event)
-
-    def restore(self, model_id: str) -> None:
-        unit = self.state.owner(model_id)
-        self.record(f"return to {unit.name}", events.Restored(unit.id, model_id))
-
-    def apply(
-        self,
-        procedure: Procedure,
-        scene: Scene,
-        calculation: Calculation,
-        outcome: Outcome,
-        rolls: Sequence[Rolled] = (),
-    ) -> None:
-        """It settles whatever was owed, or would be later in this turn, for this procedure and these units."""
-        now, units = self.state.moment, {scene.attacker.id, scene.target.id}
-        settled = (
-            (events.Answered(each.key, each.unit, "", "Done"), *each.if_waived)
-            for each in chain(*self.agenda)
-            if each.procedure == procedure.name
-            and {each.unit, each.other or each.unit} == units
-            and each.model in ("", calculation.model)
-            and (each.when <= now or (each.model and each.when.player_turn == now.player_turn))
-        )
-        happened = events_of(procedure, scene, calculation, outcome, rolls, self.state, self.game)
-        self.record(f"{procedure.name.lower()}: {scene.target.name}", *happened, *chain(*settled))
-
-    def answer(self, reminder: Reminder, reply: Reply, faces: tuple[int, ...] = ()) -> None:
-        """What follows from a late answer dates from when it was owed."""
-        state, label = self.state, f"{reminder.title.lower()}: {reply.name.lower()}"
-        if reminder.when.player_turn != state.moment.player_turn:
-            visit, back = (PhaseBegan(moment, is_aside=True) for moment in (reminder.when, state.moment))
-            for then in self._agenda_of(state.after(visit)).due:
-                if then.key == reminder.key and (same := [each for each in then.replies if each.name == reply.name]):
-                    return self.record(label, visit, *then.answered(same[0], faces), back)
-        return self.record(label, *reminder.answered(reply, faces))
-
-    def roll_for(self, reminder: Reminder, dice: Dice) -> None:
-        cup = Cup.of(dice)
-        if reminder.has_own_dice:
-            self.answer(reminder, reminder.rolled(cup), cup.faces)
-        else:
-            self.apply(*rolled_for(reminder, cup, self.state, self.game))
-
-    def split_off(self, model_id: str) -> None:
-        unit = self.state.owner(model_id)
-        self.record(f"split of {unit.name}", *regrouping.split_off(self.state, unit, model_id))
-
-    def join(self, unit_id: str, into_id: str) -> None:
-        unit, into = self.state.units[unit_id], self.state.units[into_id]
-        self.record(f"joining {into.name}", *regrouping.joined(self.state, unit, into))
-
-    def start_timer(self, timer: Timer) -> None:
-        timer = replace(timer, title=names.unused(timers.checked(timer).title, self.state.countdowns))
-        self.record(f"timer: {timer.title}", timers.started(timer, self.state))
+    def record(self, label: str, *events: Event) -> None:
+        self.do(Declare(label, events))
 
     def log_roll(self, roll: Rolled) -> None:
         self.record("secret roll" if roll.secret else "roll", roll)
-
-    def note(self, text: str) -> None:
-        self.record("note", events.Noted(text))
 
     def has_old_rules(self) -> bool:
         battle = self.state.battle
@@ -170,22 +80,4 @@ class BattleSession:
         house = self._registry.house_rules(state.battle.system)
         rules = self._registry.game(house.system, house.under(state.battle.overrides)).rules
         edits = (state.edit_of(side, updated(state.roster(side), rules)) for side in state.battle.sides)
-        self.record("update to the rules", events.RulesChanged(house), *(edit for edit in edits if edit.changed))
-
-    def _agenda_of(self, state: BattleState) -> Agenda:
-        if self._agenda is None or self._agenda[0] is not state:
-            awaited = timers.awaited(state)
-            own = (each for each in self.game.tracker.reminders(state) if each.unit not in awaited)
-            every = chain(features.reminders(state), own, timers.reminders(state))
-            self._agenda = state, Agenda.of(state, every)
-        return self._agenda[1]
-
-    def _next_owed(self, before: Moment | None = None) -> Moment | None:
-        """Something that is coming up may lapse before its time, so each is tried."""
-        state = self.state
-        for moment in sorted({state.schedule.playable(each.when) for each in self.agenda.coming if each.replies}):
-            if before and moment >= before:
-                break
-            if any(each.when > state.moment for each in self._agenda_of(state.after(PhaseBegan(moment))).due):
-                return moment
-        return None
+        self.record("update to the rules", RulesChanged(house), *(edit for edit in edits if edit.changed))

@@ -24,12 +24,10 @@ class Battles:
     def start(self, scenario_id: str) -> str:
         scenario = self._transactions.need(Scenario, scenario_id)
         game, house = self._scenarios.game(scenario), self._registry.house_rules(scenario.system)
-        order = game.manifest.turn_order(scenario.turn)
         battle = replace(
-            battle_of(scenario, self._scenarios.forces(scenario), house, order, game.tracker.starts_as),
+            battle_of(scenario, self._scenarios.forces(scenario), house, game.manifest, game.tracker.starts_as),
             name=names.unused(scenario.name, (each.name for each in self._transactions.listing(Battle))),
             scenario=scenario_id,
-            off=tuple(key for key, each in game.manifest.switches().items() if not scenario.switches.get(key, each.on)),
         )
         battle_id = new_id()
         self._transactions.save("start the battle", {battle_id: battle})

@@ -5,13 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Event, ModelStatusSet, Noted, Rolled, Wounded
-from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.form import Form
 from gm_assistant.combat.line import Wounds
-from gm_assistant.dice.cup import Cup
-from gm_assistant.errors import UserError
 from gm_assistant.plugin.calculation import Calculation, Outcome, Procedure, Scene, Tally
 from gm_assistant.plugin.game import Game
 
@@ -50,19 +46,6 @@ def events_of(
             happened.append(ModelStatusSet(tally.unit, survivors, tally.status))
     own = [each for each in happened if all(getattr(each, role, "") in ("", *units) for role in ("unit", "other"))]
     return [*_kept_from_players(rolls, own, procedure, scene, state, game), *own]
-
-
-def rolled_for(
-    reminder: Reminder, cup: Cup, state: BattleState, game: Game
-) -> tuple[Procedure, Scene, Calculation, Outcome, list[Rolled]]:
-    """The procedure that settles a reminder, with every question left as the battle would answer it."""
-    [procedure] = [each for each in game.procedures() if each.name == reminder.procedure]
-    scene = Scene(state.units[reminder.unit], state.units[reminder.other or reminder.unit], state)
-    calculation = procedure.calculate(scene, Form())
-    if calculation.resolver is None:
-        raise UserError(f"There is nothing to roll. {' '.join(calculation.notes)}")
-    outcome = calculation.resolver.roll(cup)
-    return procedure, scene, calculation, outcome, [Rolled(" · ".join(cup.lines()), cup.faces)] * bool(cup.faces)
 
 
 def _kept_from_players(

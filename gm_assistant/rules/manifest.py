@@ -18,6 +18,8 @@ class Phase(Record, frozen=True):
     """What a casualty is put down to in this phase, unless the GM says otherwise."""
     deed: str = ""
     """The status of a unit that has acted in this phase."""
+    procedures: tuple[str, ...] = ()
+    """The attacks that a unit may make in it, such as "hand-to-hand"."""
     mutual: bool = False
     """Whether both sides do harm in it, so that it matters who hurt whom."""
     optional: bool = False

@@ -2,32 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
+from gm_assistant.rules.book import Book, mentions
 from gm_assistant.rules.checks import flaws
 from gm_assistant.rules.entry import Entry, Figure, Origin, Reading, reference
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.kinds import Kind, Use
-from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.pack import Fault
 from gm_assistant.rules.places import with_figures
 from gm_assistant.rules.status import STATUS, Status
-
-
-class Book(Protocol):
-    """One game's entries as its pack gives them."""
-
-    fingerprint: str
-    """Equal for books that hold the same."""
-    manifest: Manifest
-
-    def get(self, ref: str) -> Entry | None: ...
-    def named(self, key: str) -> list[Entry]: ...
-    def entries(self, kind: str) -> list[Entry]: ...
-    def search(self, text: str) -> list[Entry]: ...
-    def faults(self) -> list[Fault]: ...
 
 
 class Rulebook:
@@ -128,7 +113,7 @@ class Rulebook:
         raise names.unknown(what, name, (entry.name for kind in kinds or self.kinds for entry in self.entries(kind)))
 
     def search(self, text: str) -> list[Entry]:
-        return [entry for entry in self._own.values() if _mentions(entry, text)] + self._layered(self.book.search(text))
+        return [entry for entry in self._own.values() if mentions(entry, text)] + self._layered(self.book.search(text))
 
     def reading(self, ruling: Entry) -> Reading:
         chosen = self.house.readings.get(ruling.ref)
@@ -162,7 +147,3 @@ class Rulebook:
         if problems:
             self._faults.append(Fault(self.house.name, entry.name, problems))
         return not problems
-
-
-def _mentions(entry: Entry, text: str) -> bool:
-    return names.matches(text, names.search_words(entry.name, *entry.aliases) + names.words(entry.summary))

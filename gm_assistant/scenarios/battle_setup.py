@@ -14,7 +14,7 @@ from gm_assistant.forces.editing import added, copied, in_single_rows, with_figu
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules, overridden
-from gm_assistant.rules.manifest import TurnOrder
+from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.status import OFF_TABLE, Status
 from gm_assistant.scenarios.scenario import Scenario, Side
 
@@ -57,10 +57,14 @@ def battle_of(
     scenario: Scenario,
     forces: Forces,
     house: HouseRules,
-    order: TurnOrder,
+    manifest: Manifest,
     starts_as: Callable[[Unit], tuple[Status, ...]],
 ) -> Battle:
-    moments, armies, timers = first_turn(order, list(scenario.side_names)), [], list(scenario.timers)
+    moments, armies, timers = (
+        first_turn(manifest.turn_order(scenario.turn), list(scenario.side_names)),
+        [],
+        list(scenario.timers),
+    )
     for side in scenario.sides:
         # Copies get new ids, since two sides may field the same roster.
         copies = {unit.id: in_single_rows(copied(unit)) for unit in _taking_part(side, forces)}
@@ -80,6 +84,7 @@ def battle_of(
         tuple(armies),
         house,
         moments,
+        off=tuple(key for key, each in manifest.switches().items() if not scenario.switches.get(key, each.on)),
         objectives=scenario.objectives,
         timers=tuple(timers),
         special_rules=tuple(each for each in scenario.paragraphs if each.is_rule),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
+from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, PreviousPhase, SkipToOwed
 from ui.panels.tracker import prompt
 from ui.services import manual
 from ui.services.exporting import KINDS, Exports
@@ -76,6 +77,9 @@ def _battle(window: "MainWindow") -> Iterator[Action]:
 
         return Action(action_id, BATTLE, title, run, keys, in_play)
 
+    def doing(action: BattleAction) -> Callable[[BattleSession], None]:
+        return lambda session: session.do(action)
+
     def first_due() -> list[Reminder]:
         return prompt.in_order(space, space.session)[:1] if space.session and in_play() else []
 
@@ -93,10 +97,10 @@ def _battle(window: "MainWindow") -> Iterator[Action]:
         return space.mode is WindowMode.PREP and space.scenario is not None
 
     yield Action("play-scenario", BATTLE, "Play this scenario", lambda: space.play(space.place.scenario), "", can_start)
-    yield at_the_table("next-phase", "Next phase", BattleSession.next_phase, "Space")
-    yield at_the_table("previous-phase", "Previous phase", BattleSession.previous_phase, "B")
-    yield at_the_table("skip", "Skip to what is owed next", BattleSession.skip_to_owed, "N")
-    yield at_the_table("end-turn", "End this side's turn", BattleSession.end_player_turn, "E; F8")
+    yield at_the_table("next-phase", "Next phase", doing(NextPhase()), "Space")
+    yield at_the_table("previous-phase", "Previous phase", doing(PreviousPhase()), "B")
+    yield at_the_table("skip", "Skip to what is owed next", doing(SkipToOwed()), "N")
+    yield at_the_table("end-turn", "End this side's turn", doing(EndTurn()), "E; F8")
     yield answering("Passed", "P", lambda _: PASSED)
     yield answering("Failed", "F", lambda _: FAILED)
     yield answering("Roll", "R", lambda _: prompt.ROLL)

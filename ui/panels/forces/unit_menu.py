@@ -6,6 +6,7 @@ from functools import partial
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import Healed
 from gm_assistant.battle.units import UnitState
+from gm_assistant.engine.actions import Give, Join, Restore, SplitOff
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import SPLIT_FROM
@@ -30,9 +31,7 @@ def edit(workspace: Workspace, unit: UnitState) -> None:
 
 def unit_menu(workspace: Workspace, session: BattleSession, unit: UnitState) -> Iterator[MenuItem]:
     def give(order: Order) -> None:
-        session.record(
-            " ".join(filter(None, [f"{unit.name}:", order.group.lower(), order.title.lower()])), *order.events
-        )
+        session.do(Give(unit.id, order))
         if order.warning:
             workspace.said.emit(f"Done, though the rules are against it. {order.warning}")
 
@@ -51,12 +50,12 @@ def unit_menu(workspace: Workspace, session: BattleSession, unit: UnitState) -> 
     yield SEPARATOR
     yield from by_model("Wound", unit.falling_order[::-1], partial(wound, workspace, session, unit.id))
     yield from by_model("Heal a wound on", filter(unit.wounds_on, unit.standing), heal)
-    yield from by_model("Bring back", filter(unit.is_slain, unit.unit.models), session.restore)
+    yield from by_model("Bring back", filter(unit.is_slain, unit.unit.models), lambda model: session.do(Restore(model)))
     yield SEPARATOR
     if len(unit.standing) > 1:
-        yield "Split off", by_model("", unit.falling_order[::-1], session.split_off)
+        yield "Split off", by_model("", unit.falling_order[::-1], lambda model: session.do(SplitOff(model)))
     for parent in session.state.linked(unit, SPLIT_FROM):
-        yield f"Rejoin {parent.name}", partial(session.join, unit.id, parent.id)
+        yield f"Rejoin {parent.name}", partial(session.do, Join(unit.id, parent.id))
     if friends := [each for each in session.state.units_of(unit.side) if each.id != unit.id and each.is_in_play]:
-        yield "Join", [(each.name, partial(session.join, unit.id, each.id)) for each in friends]
+        yield "Join", [(each.name, partial(session.do, Join(unit.id, each.id))) for each in friends]
     yield "Edit this unit", partial(edit, workspace, unit)

@@ -7,12 +7,12 @@ from itertools import groupby
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.app.battle_session import BattleSession
-from gm_assistant.battle.events import Acted, Rolled, Switched
+from gm_assistant.battle.events import Rolled, Switched
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.rules.status import Status
+from gm_assistant.engine.actions import Finish
 from gm_assistant.wording import listed
 from ui.panels.panel import BattlePanel
 from ui.panels.tracker.prompt import in_order, prompt
@@ -70,13 +70,10 @@ class TrackerPanel(BattlePanel):
     def _follow(self, verb: str, subject: str) -> None:
         if verb == "top":
             self.workspace.go(reminder=subject)
-            return
-        session, unit_id = self.session, subject
-        unit, deed = session.state.units[unit_id], Status(session.state.phase.deed)
-        if verb == "done":
-            session.record(f"{unit.name} {session.state.label(deed).lower()}", Acted(unit_id, deed))
+        elif verb == "done":
+            self.session.do(Finish(subject))
         else:
-            matchup_of(self.workspace).pick(unit)
+            matchup_of(self.workspace).pick(self.session.state.units[subject])
 
     def _roll(self, dice: str) -> None:
         roll = parse(dice).roll(SeededDice())
