@@ -1,5 +1,9 @@
 """What a backup holds, found by loading all of it."""
 
+from gm_assistant.rules.book import BookInMemory
+from gm_assistant.rules.manifest import Manifest
+from gm_assistant.rules.pack import Pack
+from gm_assistant.rules.rulebook import Rulebook
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -102,7 +106,8 @@ def _loads(connection: sqlite3.Connection, thing: Listing, is_binned: bool) -> b
             events = events_of(connection, thing.id)
         document: object = msgspec.json.decode(body, type=SHAPES[thing.kind])
         if isinstance(document, Battle):
-            state = BattleState.opening(document)
+            # Events record their outcomes, so they fold without the game's rules.
+            state = BattleState.opening(document, Rulebook(BookInMemory(Pack([], [], Manifest())), (), document.house))
             for event in msgspec.json.Decoder(Event).decode_lines(events):
                 state = state.after(event)
     # An event that does not fit its battle may raise anything.
