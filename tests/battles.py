@@ -7,6 +7,20 @@ from gm_assistant.battle import features
 from gm_assistant.battle.events import ModelStatusSet, Rolled, Scored, StatusSet, Switched
 from gm_assistant.battle.setup import Timer
 from gm_assistant.dice.source import SeededDice, TypedDice
+from gm_assistant.engine.actions import (
+    Answer,
+    CatchUp,
+    EndTurn,
+    Join,
+    Jump,
+    NextPhase,
+    PreviousPhase,
+    Restore,
+    RollFor,
+    SplitOff,
+    StartTimer,
+    Wound,
+)
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.rules.names import slug
@@ -24,7 +38,7 @@ def battle(app, *armies, system=SYSTEM, **scenario):
 
 
 def go_to(session, turn, side, phase):
-    session.jump(session.state.schedule.stage(side, slug(phase)).in_turn(turn))
+    session.do(Jump(session.state.schedule.stage(side, slug(phase)).in_turn(turn)))
 
 
 def now(session):
@@ -33,7 +47,7 @@ def now(session):
 
 def lose(session, name, models=1, opponent=""):
     for _ in range(models):
-        session.wound(unit_named(session, name).id, opponent=opponent and unit_named(session, opponent).id)
+        session.do(Wound(unit_named(session, name).id, opponent=opponent and unit_named(session, opponent).id))
 
 
 def as_status(status):
@@ -76,11 +90,11 @@ def owed(session, title=""):
 def reply(session, name, title=""):
     reminder = owed(session, title)
     [found] = [each for each in (*reminder.replies, reminder.waiver) if each.name == name]
-    session.answer(reminder, found)
+    session.do(Answer(reminder, found))
 
 
 def roll(session, *faces, title=""):
-    session.roll_for(owed(session, title), TypedDice(faces))
+    session.do(RollFor(owed(session, title)), TypedDice(faces))
 
 
 def actors(session):
@@ -100,13 +114,13 @@ def possible_actions(app, session, choose):
     lingering = _lingering(session.game)
     stage, option = choose(state.schedule.first_turn), choose(list(session.game.manifest.switches()) or [""])
     actions = {
-        "next": session.next_phase,
-        "end turn": session.end_player_turn,
-        "jump": lambda: session.jump(stage.in_turn(choose([1, state.moment.turn, state.moment.turn + 2]))),
-        "catch up": lambda: session.catch_up(stage.in_turn(state.moment.turn + 1), {unit.id: choose([0, 1])}),
-        "restore": lambda: session.restore(model.id),
+        "next": lambda: session.do(NextPhase()),
+        "end turn": lambda: session.do(EndTurn()),
+        "jump": lambda: session.do(Jump(stage.in_turn(choose([1, state.moment.turn, state.moment.turn + 2])))),
+        "catch up": lambda: session.do(CatchUp(stage.in_turn(state.moment.turn + 1), {unit.id: choose([0, 1])})),
+        "restore": lambda: session.do(Restore(model.id)),
         "roll": lambda: session.log_roll(Rolled("D6 = 4", (4,), choose([True, False]))),
-        "timer": lambda: session.start_timer(Timer("Bomb", stage.side, stage.phase, choose(["1", "2", "D3"]))),
+        "timer": lambda: session.do(StartTimer(Timer("Bomb", stage.side, stage.phase, choose(["1", "2", "D3"])))),
         "switch": lambda: option and session.record("switch", Switched(option, not state.uses(option))),
         "copy": lambda: app.rosters.edit(
             Force(session.id, unit.side), "copy", lambda roster: editing.added(roster, editing.copied(unit.unit))
@@ -115,21 +129,21 @@ def possible_actions(app, session, choose):
     if lingering:
         actions["feature"] = lambda: session.record("feature", features.placed(choose(lingering)))
     if state.schedule.before(state.moment):
-        actions["back"] = session.previous_phase
+        actions["back"] = lambda: session.do(PreviousPhase())
     if state.battle.objectives:
         actions["score"] = lambda: session.record("score", Scored(0, choose([None, 1, 2])))
     if unit.standing:
-        actions["wound"] = lambda: session.wound(unit.id, opponent=choose(list(state.units)))
+        actions["wound"] = lambda: session.do(Wound(unit.id, opponent=choose(list(state.units))))
         actions["order"] = lambda: session.record("order", *choose(list(tracker.orders(unit, state))).events)
     if len(unit.standing) > 1:
-        actions["split"] = lambda: session.split_off(choose(unit.standing).id)
+        actions["split"] = lambda: session.do(SplitOff(choose(unit.standing).id))
     if friend is not unit:
-        actions["join"] = lambda: session.join(unit.id, friend.id)
+        actions["join"] = lambda: session.do(Join(unit.id, friend.id))
     if session.agenda.due:
         reminder = choose(session.agenda.due)
-        actions["answer"] = lambda: session.answer(reminder, choose([*reminder.replies, reminder.waiver]))
+        actions["answer"] = lambda: session.do(Answer(reminder, choose([*reminder.replies, reminder.waiver])))
         if reminder.has_own_dice or reminder.procedure:
-            actions["roll for"] = lambda: session.roll_for(reminder, SeededDice(choose(range(99))))
+            actions["roll for"] = lambda: session.do(RollFor(reminder), SeededDice(choose(range(99))))
     return actions
 
 
@@ -144,5 +158,5 @@ def phases_owing(session, title, turns):
     found = []
     while (moment := session.state.moment).turn <= turns:
         found += {now(session) for each in session.agenda.due if each.when == moment and each.title.startswith(title)}
-        session.next_phase()
+        session.do(NextPhase())
     return found

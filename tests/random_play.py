@@ -6,6 +6,7 @@ from gm_assistant.app.app import App
 from gm_assistant.combat.form import Form
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.engine.actions import Apply
 from gm_assistant.games import GAMES
 from gm_assistant.plugin.calculation import Scene
 from tests.battles import possible_actions
@@ -24,10 +25,12 @@ def _calculate(session, chance, seeds):
     state, procedure = session.state, chance.choice(session.game.procedures())
     if targets := [each for each in state.units.values() if each.standing]:
         scene = Scene(chance.choice(targets), chance.choice(targets), state)
+        if procedure.is_common and scene.attacker is scene.target:
+            return
         calculation = procedure.calculate(scene, Form())
         if calculation.resolver:
             outcome = calculation.resolver.roll(Cup.of(SeededDice(chance.randrange(seeds))))
-            session.apply(procedure, scene, calculation, outcome)
+            session.do(Apply(procedure, scene, calculation, outcome))
 
 
 def act_at_random(app, session, chance, common, seeds=999):

@@ -15,6 +15,7 @@ from gm_assistant.combat.form import ONCE, Form, answered
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice, TypedDice
+from gm_assistant.engine.actions import Apply
 from gm_assistant.forces.building import model_from
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Unit, new_id
@@ -122,7 +123,7 @@ def apply(session, procedure, attacker, target, *counts, faces=None, **settings)
     }
     outcome = Outcome(entered) if faces is None else rolled(calculation.resolver, *faces)
     [found] = [each for each in session.game.procedures() if each.name == procedure]
-    session.apply(found, Scene(attacker, target, session.state), calculation, outcome)
+    session.do(Apply(found, Scene(attacker, target, session.state), calculation, outcome))
 
 
 class OutOfFacesError(Exception):

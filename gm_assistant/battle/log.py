@@ -36,7 +36,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             tense = "now" if event.on else "no longer"
             return f"{who} {tense} marked “{label(event.status)}”{lasting(event.until)}."
         case events.SideSet():
-            return f"{before.battle.army(event.side).name}: {'now' if event.on else 'no longer'} {label(event.status).lower()}."
+            tense = "now" if event.on else "no longer"
+            return f"{before.battle.army(event.side).name}: {tense} {label(event.status).lower()}."
         case events.Acted(is_told=True):
             return f"{units[event.unit].name} {'' if event.on else 'has not '}{label(event.deed).lower()}."
         case events.Linked():

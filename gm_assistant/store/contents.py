@@ -1,9 +1,5 @@
 """What a backup holds, found by loading all of it."""
 
-from gm_assistant.rules.book import BookInMemory
-from gm_assistant.rules.manifest import Manifest
-from gm_assistant.rules.pack import Pack
-from gm_assistant.rules.rulebook import Rulebook
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -15,6 +11,10 @@ from msgspec import Struct
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
+from gm_assistant.rules.book import BookInMemory
+from gm_assistant.rules.manifest import Manifest
+from gm_assistant.rules.pack import Pack
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.store import schema
 from gm_assistant.store.connections import reader
 from gm_assistant.store.faults import RefusedError, damaged, reporting_storage_errors

@@ -1,6 +1,7 @@
 import pytest
 
 from gm_assistant.app.rosters import Force
+from gm_assistant.engine.actions import Wound
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
 from gm_assistant.scenarios.editing import with_side
@@ -13,7 +14,7 @@ def everything(session):
 
 def test_troopers_fall_first_then_the_specialist_and_the_leader_last(session):
     for _ in range(4):
-        session.wound(unit_named(session, "Marine squad 1").id)
+        session.do(Wound(unit_named(session, "Marine squad 1").id))
 
     squad = unit_named(session, "Marine squad 1")
     fallen = sorted(squad.unit.models, key=lambda model: squad.condition(model.id).injuries[0].order)
@@ -22,7 +23,7 @@ def test_troopers_fall_first_then_the_specialist_and_the_leader_last(session):
 
 def test_a_character_takes_all_his_wounds(session):
     for _ in range(2):
-        session.wound(unit_named(session, "Thrugg").id)
+        session.do(Wound(unit_named(session, "Thrugg").id))
 
     assert [line.text for line in session.log] == [
         "Thrugg: Thrugg Bullneck takes 1 wound (fire).",
@@ -43,7 +44,7 @@ def test_later_edits_never_rewrite_a_battle(app, session):
 
 def test_wounds_follow_a_model_into_another_unit(app, session):
     squad, sentry = unit_named(session, "Marine squad 1"), unit_named(session, "Sentry 1")
-    session.wound(sentry.id)
+    session.do(Wound(sentry.id))
 
     app.rosters.edit(Force(session.id, "marines"), "merge", lambda roster: editing.merged(roster, sentry.id, squad.id))
 
@@ -58,7 +59,7 @@ def test_two_sides_can_field_one_roster(app):
 
 
 def test_a_deleted_battle_comes_back_whole(app, session):
-    session.wound(unit_named(session, "Cantor").id)
+    session.do(Wound(unit_named(session, "Cantor").id))
     before = everything(session)
 
     app.delete(session.id, "the battle")

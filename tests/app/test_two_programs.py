@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from gm_assistant.app.app import App
 from gm_assistant.app.rosters import Force
 from gm_assistant.app.transactions import ObjectionError
+from gm_assistant.engine.actions import NextPhase
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
@@ -58,10 +59,10 @@ def test_changes_to_different_things_do_not_clash(app, other):
 
 def test_two_presses_of_next_on_the_same_phase_advance_it_once(session, other):
     assert session.state.moment.phase == "Movement"
-    other.battles.latest().next_phase()
+    other.battles.latest().do(NextPhase())
 
     with pytest.raises(StaleError):
-        session.next_phase()
+        session.do(NextPhase())
 
     assert session.state.moment.phase == "Shooting"
 
@@ -118,7 +119,7 @@ def test_a_library_that_was_replaced_is_not_written_to_in_vain(app, session):
     start_afresh(app.library.path)
 
     with pytest.raises(UserError, match="has been replaced"):
-        session.next_phase()
+        session.do(NextPhase())
 
 
 def test_a_program_that_holds_the_library_is_named(home, monkeypatch):

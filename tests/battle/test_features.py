@@ -2,6 +2,7 @@ import pytest
 
 from gm_assistant.battle import features
 from gm_assistant.battle.events import Switched
+from gm_assistant.engine.actions import EndTurn, SkipToOwed
 from tests.battles import actors, coming, due, go_to, now, owed, reply, roll
 from tests.support import apply, unit_named
 
@@ -20,7 +21,7 @@ def test_a_plasma_missile_shrinks_in_every_sides_turn_and_lasts_three(session):
 
     sizes = []
     for _ in range(3):
-        session.end_player_turn()
+        session.do(EndTurn())
         roll(session, 3) if owed(session).dice else reply(session, "Done")
         sizes += on_the_table(session) or [now(session)]
 
@@ -43,7 +44,7 @@ def test_clouds_and_fields_are_rolled_for_as_the_next_side_begins(session, link,
     place(session, link)
     assert due(session) == []
 
-    session.end_player_turn()
+    session.do(EndTurn())
     roll(session, face)
 
     assert (now(session), on_the_table(session)) == ("Turn 1 · Marines · Movement", left)
@@ -57,7 +58,7 @@ def test_a_mist_lasts_a_secret_number_of_turns(session):
 
     assert coming(session) == ["Turn 4 · Marines · Movement: Ectoplasmic mist ends"]
     assert session.log[-1].text.startswith("In secret")
-    session.skip_to_owed()
+    session.do(SkipToOwed())
     reply(session, "Done")
     assert on_the_table(session) == []
 
@@ -82,7 +83,7 @@ def test_lava_is_rolled_for_only_after_the_turns_that_it_is_sure_to_erupt(sessio
     place(session, "weather:Lava flow")
     reply(session, "2")
 
-    session.skip_to_owed()
+    session.do(SkipToOwed())
 
     assert (now(session), owed(session).reason) == ("Turn 3 · Orks · Movement", "After that, does it stop?")
 

@@ -2,6 +2,7 @@ import re
 
 from gm_assistant.app.rosters import Force
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.engine.actions import Note, RollFor, SkipToOwed
 from gm_assistant.forces.editing import added, copied
 from tests.battles import go_to, lose, order, roll, set_status
 from tests.support import unit_named
@@ -12,7 +13,7 @@ def test_hidden_forces_are_not_so_much_as_named(session):
     set_status(session, "Ork squad 4", "Off table")
     lose(session, "Marine squad 2", 2)
     roll(session, 1, 1)
-    session.note("The jewels are glass.")
+    session.do(Note("The jewels are glass."))
 
     view = session.public_view()
 
@@ -34,9 +35,9 @@ def test_a_unit_that_fires_is_seen_and_so_are_its_tests_but_never_its_name(sessi
 
 def test_the_calculators_dice_are_shown_without_the_names_in_them(session):
     order(session, "Thrugg", "Cantor", "Charges")
-    session.skip_to_owed()
+    session.do(SkipToOwed())
 
-    session.roll_for(session.agenda.due[0], SeededDice(1))
+    session.do(RollFor(session.agenda.due[0]), SeededDice(1))
 
     [shown] = session.public_view().rolls
     assert re.fullmatch(r"Orks, hand-to-hand:( [1-6])+", shown)

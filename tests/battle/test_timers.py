@@ -2,6 +2,7 @@ import pytest
 
 from gm_assistant.battle import score
 from gm_assistant.battle.setup import Timer
+from gm_assistant.engine.actions import EndTurn, NextPhase, StartTimer
 from gm_assistant.errors import UserError
 from tests.battles import battle, coming, due, go_to, now, owed, reply, roll
 from tests.support import model, unit
@@ -9,13 +10,13 @@ from tests.support import model, unit
 
 def test_three_turns_begun_in_the_other_sides_phase_end_in_the_named_one(session):
     go_to(session, 1, "marines", "Shooting")
-    session.start_timer(Timer("Fuse", "orks", "Psionics", "3"))
+    session.do(StartTimer(Timer("Fuse", "orks", "Psionics", "3")))
     assert coming(session) == ["Turn 4 · Orks · Psionics: Fuse"]
 
     go_to(session, 4, "orks", "Movement")
     assert due(session) == []
 
-    session.end_player_turn()
+    session.do(EndTurn())
     assert (now(session), due(session)) == ("Turn 4 · Orks · Psionics", ["Fuse"])
 
     reply(session, "One more turn")
@@ -26,8 +27,8 @@ def test_thruggs_radio_call_starts_the_secret_countdown_and_scores(session):
     radio = session.state.battle.timers[2]
     for turn, face in ((1, 5), (2, 6)):
         go_to(session, turn, "orks", "Movement")
-        session.start_timer(radio)
-        session.end_player_turn()
+        session.do(StartTimer(radio))
+        session.do(EndTurn())
         assert owed(session).score == "6 on D6"
         roll(session, face)
 
@@ -48,8 +49,8 @@ def test_a_scenarios_timer_can_run_from_the_start_and_be_open(app, game):
 
 def test_two_timers_of_one_name_both_run_and_waiving_stops_one(session):
     for _ in range(2):
-        session.start_timer(Timer("Fuse", "orks", "Shooting"))
-    session.next_phase()
+        session.do(StartTimer(Timer("Fuse", "orks", "Shooting")))
+    session.do(NextPhase())
 
     reply(session, "Waived")
 
@@ -61,4 +62,4 @@ def test_two_timers_of_one_name_both_run_and_waiving_stops_one(session):
 )
 def test_a_bad_timer_is_refused_with_its_cause(session, title, turns, cause):
     with pytest.raises(UserError, match=cause):
-        session.start_timer(Timer(title, "orks", "Movement", turns))
+        session.do(StartTimer(Timer(title, "orks", "Movement", turns)))

@@ -2,6 +2,7 @@ import pytest
 
 from gm_assistant.battle.events import Switched
 from gm_assistant.battle.turn import Phase, Schedule, TurnOrder
+from gm_assistant.engine.actions import CatchUp, EndTurn, NextPhase, PreviousPhase, SkipToOwed, StartTimer
 from gm_assistant.errors import UserError
 from tests.battles import actors, battle, coming, due, go_to, lose, now, order, reply, set_status, words
 from tests.support import model, unit, unit_named
@@ -33,7 +34,7 @@ def test_a_turn_can_close_with_a_phase_for_everyone():
 
 def test_there_is_no_phase_before_the_first(session):
     with pytest.raises(UserError, match="first phase"):
-        session.previous_phase()
+        session.do(PreviousPhase())
 
 
 def test_going_back_revives_what_has_just_lapsed(session):
@@ -41,10 +42,10 @@ def test_going_back_revives_what_has_just_lapsed(session):
     go_to(session, 2, "orks", "Rallying")
     before = words(session, "Ork squad 2"), session.agenda
 
-    session.next_phase()
+    session.do(NextPhase())
     assert words(session, "Ork squad 2") == []
 
-    session.previous_phase()
+    session.do(PreviousPhase())
     assert (words(session, "Ork squad 2"), session.agenda) == before
     assert coming(session) == ["Turn 2 · Orks · Rallying: Standing still ends: Ork squad 2"]
 
@@ -53,32 +54,32 @@ def test_optional_phases_are_passed_over_both_ways(session):
     session.record("off", Switched("Reserves", False), Switched("Psionics", False))
     go_to(session, 1, "orks", "Hand-to-hand")
 
-    session.next_phase()
+    session.do(NextPhase())
     assert now(session) == "Turn 1 · Orks · Rallying"
 
-    session.previous_phase()
+    session.do(PreviousPhase())
     assert now(session) == "Turn 1 · Orks · Hand-to-hand"
 
 
 def test_skipping_goes_to_the_next_thing_owed_however_far(session):
     with pytest.raises(UserError, match="Nothing is coming up"):
-        session.skip_to_owed()
+        session.do(SkipToOwed())
     order(session, "Thrugg", "Fired plasma pistol")
 
-    session.skip_to_owed()
+    session.do(SkipToOwed())
 
     assert (now(session), due(session)) == ("Turn 3 · Orks · Shooting", ["Plasma pistol ready: Thrugg"])
 
 
 def test_catching_up_sets_headcounts_and_lets_stale_tests_go_but_not_timers(session):
-    session.start_timer(session.state.battle.timers[1])
+    session.do(StartTimer(session.state.battle.timers[1]))
     lose(session, "Ork squad 2", 2)
     lose(session, "Ork squad 3", 4)
     reply(session, "Failed", "Rout test: Ork squad 3")
     counts = {"Ork squad 3": 3, "Ork squad 4": 1, "Cantor": 0}
 
     moment = session.state.schedule.stage("marines", "Shooting").in_turn(5)
-    session.catch_up(moment, {unit_named(session, name).id: count for name, count in counts.items()})
+    session.do(CatchUp(moment, {unit_named(session, name).id: count for name, count in counts.items()}))
 
     assert {name: len(unit_named(session, name).standing) for name in counts} == counts
     assert due(session) == ["Jewels, one searching"]
@@ -103,7 +104,7 @@ def test_a_skirmish_has_everyone_act_in_each_phase_by_initiative(app, game):
     band = unit(model(game, "Ork", "bolter", count=2), model(game, "Ork major hero", "bolter"), name="Band")
     agent = unit(model(game, "Eldar", "lasgun"), name="Agent")
     session = battle(app, [band], [agent], turn="Skirmish, by Initiative", switches={"Psychology": False})
-    session.next_phase()
+    session.do(NextPhase())
     assert (now(session), actors(session)) == (
         "Turn 1 · Shooting",
         ["Agent (I 6)", "Ork major hero in Band (I 5)", "Band (I 2)"],
@@ -111,8 +112,8 @@ def test_a_skirmish_has_everyone_act_in_each_phase_by_initiative(app, game):
 
     lose(session, "Band")
     reply(session, "Failed")
-    session.end_player_turn()
+    session.do(EndTurn())
     assert (now(session), due(session)) == ("Turn 2 · Movement", ["Compulsory move: Band"])
 
-    session.end_player_turn()
+    session.do(EndTurn())
     assert (now(session), due(session)) == ("Turn 2 · Rallying", ["Rally test: Band"])

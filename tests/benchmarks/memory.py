@@ -5,6 +5,7 @@ import random
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from gm_assistant.engine.actions import Restore, Wound
 from tests.benchmarks.resident import report
 from ui.state.matchup import matchup_of
 
@@ -22,7 +23,7 @@ def play(window, actions):
         if roll < 0.3:
             matchup_of(space).pick(unit)
         elif roll < 0.55:
-            session.restore(fallen[0]) if fallen else session.wound(unit.id)
+            session.do(Restore(fallen[0])) if fallen else session.do(Wound(unit.id))
         else:
             next(each for each in commands if each.isEnabled()).trigger()
         QApplication.processEvents()

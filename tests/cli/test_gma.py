@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from gm_assistant.cli import common
 from gm_assistant.cli.main import gma
+from gm_assistant.engine.actions import NextPhase, Note, Wound
 from tests.support import FARM, SYSTEM, pdf_text, unit_named
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -125,9 +126,9 @@ def test_points_stores_nothing_and_problems_are_no_failure(tmp_path):
 
 
 def test_battle_show(session):
-    session.next_phase()
+    session.do(NextPhase())
     for _ in range(2):
-        session.wound(unit_named(session, "Marine squad 2").id)
+        session.do(Wound(unit_named(session, "Marine squad 2").id))
 
     shown = data("battle", "show")
 
@@ -137,7 +138,7 @@ def test_battle_show(session):
 
 
 def test_battle_report(app, session, tmp_path):
-    session.note("Ambush!")
+    session.do(Note("Ambush!"))
     app.battles.start(FARM)
 
     for ending in ("md", "pdf"):

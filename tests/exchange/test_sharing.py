@@ -13,6 +13,7 @@ from gm_assistant.app.app import App
 from gm_assistant.app.exporting import contents_of, export, house_contents
 from gm_assistant.app.game_registry import house_rules_id
 from gm_assistant.app.importing import clashes, games_on, read_contents, take_in
+from gm_assistant.engine.actions import NextPhase
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.ids import renewed
 from gm_assistant.exchange.outbox import Outbox
@@ -224,6 +225,6 @@ def test_a_share_file_with_any_value_changed_is_refused_or_can_be_played(app):
             contents = checked(games, with_one_value_changed(content, random.Random(seed)))
             _, scenario, *_ = take_in(contents, app.transactions, app.registry)
             session = app.battles.get(app.battles.start(scenario.id))
-            session.next_phase()
+            session.do(NextPhase())
             played += bool(handout(app.scenarios.view(scenario.id, "gm"), session.game).forces)
     assert 0 < played < TRIES

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from gm_assistant.app.output import save_report
 from gm_assistant.battle import score
 from gm_assistant.battle.events import Scored
+from gm_assistant.engine.actions import Note
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.wording import as_markdown
@@ -28,7 +29,7 @@ def fought(session):
     reply(session, "Failed")
     go_to(session, 3, "orks", "Movement")
     reply(session, "Left the table")
-    session.note(NOTE)
+    session.do(Note(NOTE))
     return session
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from gm_assistant.app.campaigns import Next
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.events import Wounded
+from gm_assistant.engine.actions import Wound
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.scenarios.aftermath import casualties
@@ -50,7 +51,7 @@ class SecondBattle:
     def slay(self, name, count):
         left = len(unit_named(self.session, name).standing) - count
         while len(unit_named(self.session, name).standing) > left:
-            self.session.wound(unit_named(self.session, name).id)
+            self.session.do(Wound(unit_named(self.session, name).id))
 
     def carry(self, fate="Dead"):
         self.key = self.app.campaigns.take_stock(self.session.id)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from gm_assistant.app.campaigns import Next
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.events import ModelStatusSet, StatusSet
+from gm_assistant.engine.actions import CatchUp, SplitOff, Wound
 from gm_assistant.forces.editing import added
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.aftermath import casualties, reckon
@@ -25,7 +26,7 @@ from tests.support import FARM, OUTPOST, PATROL, model, stat_line, unit, unit_na
 def slay(session, name, models=None):
     left = 0 if models is None else len(unit_named(session, name).standing) - models
     while len(unit_named(session, name).standing) > left:
-        session.wound(unit_named(session, name).id)
+        session.do(Wound(unit_named(session, name).id))
 
 
 def reckoned(session, seed=0, **rulings):
@@ -141,7 +142,7 @@ def test_one_who_fights_on_injured_mends_in_the_roster(app, session):
 
 
 def test_an_unwounded_character_advances_up_to_a_major_heros_scores(session):
-    session.wound(unit_named(session, "Thrugg").id)
+    session.do(Wound(unit_named(session, "Thrugg").id))
     hruk = unit_named(session, "Hruk's squad").standing[0]
 
     after = reckoned(session, **{f"{hruk.id}/advance": "+1 A"})
@@ -229,7 +230,7 @@ def test_rosters_last_through_a_chain_of_battles_and_the_first_scenario_keeps_it
         FARM, "set up", lambda each: replace(with_posting(each, "orks", squad.id, is_left_out=True), **edits)
     )
     session = app.battles.get(app.battles.start(FARM))
-    session.wound(unit_named(session, "Thrugg").id)
+    session.do(Wound(unit_named(session, "Thrugg").id))
     key = carried(app, session)
     lasting = roster_of(app, key, 0)
     assert replace(lasting.units[0].models[0], id="") == replace(thrugg.models[0], id="")
@@ -339,7 +340,7 @@ def test_split_units_reform_and_those_that_a_player_knows_nothing_of_stay_secret
         app.scenarios.edit(FARM, "secret", secret)
     session = app.battles.get(app.battles.start(FARM))
     for name in ("Ork squad 2", "Ork squad 3"):
-        session.split_off(unit_named(session, name).standing[-1].id)
+        session.do(SplitOff(unit_named(session, name).standing[-1].id))
 
     key = carried(app, session)
 
@@ -371,7 +372,7 @@ def test_a_side_that_sits_out_a_battle_comes_back_and_one_that_is_wiped_out_does
     key = carried(app, app.battles.get(app.battles.start(three)), FARM)
     session = next_table(app, key)
     assert list(session.state.battle.side_names.values()) == ["Orks", "Marines"]
-    session.catch_up(session.state.moment, {each.id: 0 for each in session.state.units_of("orks")})
+    session.do(CatchUp(session.state.moment, {each.id: 0 for each in session.state.units_of("orks")}))
 
     carried(app, session)
 
@@ -411,7 +412,7 @@ def test_a_hunt_is_for_the_defenders_own_leader(app, session):
 def test_a_sides_own_dead_are_no_leak_of_an_enemy_with_the_same_title(app):
     session = app.battles.get(app.battles.start(PATROL))
     militia = unit_named(session, "Militia squad")
-    session.wound(militia.id, next(each.id for each in militia.standing if each.name == "Medic"))
+    session.do(Wound(militia.id, next(each.id for each in militia.standing if each.name == "Medic")))
 
     following = next_scenario(app, carried(app, session, winner="Rebels"))
 

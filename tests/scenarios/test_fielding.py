@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from gm_assistant.battle import score
 from gm_assistant.battle.events import Mapped, SideSet, StatusSet
 from gm_assistant.battle.setup import Objective, Timer
+from gm_assistant.engine.actions import Answer, Join, NextPhase, SplitOff, Wound
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games.beamstrike import statuses as beamstrike
@@ -45,9 +46,9 @@ def test_a_reinforcement_waits_unasked_until_its_turn(app, sample, side, name):
         assert not unit_named(session, name).is_on_table
         assert [each for each in session.agenda.due if each.unit == waiting or name in each.title] == []
         assert waiting not in [each.unit for each in session.game.tracker.actors(session.state)]
-        session.next_phase()
+        session.do(NextPhase())
     [arrival] = [each for each in session.agenda.due if each.title == f"Reinforcements: {name}"]
-    session.answer(arrival, arrival.replies[0])
+    session.do(Answer(arrival, arrival.replies[0]))
 
     assert unit_named(session, name).is_on_table
 
@@ -114,10 +115,10 @@ def test_objectives_count_kills_against_the_side_that_they_name(app):
     session = played(app)
     thrugg, sentry = session.state.units_of("orks")[0], session.state.units_of("marines")[-1]
 
-    session.wound(thrugg.id)
-    session.wound(sentry.id)
+    session.do(Wound(thrugg.id))
+    session.do(Wound(sentry.id))
     assert [mark.times for mark in score.by_objective(session.state)] == [0, 1, 1]
-    session.wound(thrugg.id)
+    session.do(Wound(thrugg.id))
     assert [mark.times for mark in score.by_objective(session.state)] == [1, 1, 2]
     assert len(without_side(app.transactions.need(Scenario, FARM), "marines").objectives) == 2
 
@@ -148,11 +149,11 @@ def test_a_reinforcement_is_called_with_those_split_from_it_and_not_once_it_has_
         post(app, FARM, "orks", name, arrives="1")
     session = played(app)
     session.record("early", StatusSet(unit_named(session, "Thrugg").id, "Off table", on=False))
-    session.join(unit_named(session, "Ork squad 3").id, unit_named(session, "Ork squad 4").id)
-    session.split_off(unit_named(session, "Ork squad 2").standing[-1].id)
+    session.do(Join(unit_named(session, "Ork squad 3").id, unit_named(session, "Ork squad 4").id))
+    session.do(SplitOff(unit_named(session, "Ork squad 2").standing[-1].id))
 
     [arrival] = session.agenda.due
-    session.answer(arrival, arrival.replies[0])
+    session.do(Answer(arrival, arrival.replies[0]))
 
     assert all(unit.is_on_table for unit in session.state.units_of("orks"))
 
@@ -177,7 +178,7 @@ def test_a_timer_scores_its_own_sides_objective_where_two_read_alike(app):
     session = played(app)
 
     [ending] = [each for each in session.agenda.coming if each.title == "Flag"]
-    session.answer(ending, ending.replies[0])
+    session.do(Answer(ending, ending.replies[0]))
 
     assert score.totals(session.state) == {"orks": 0, "marines": 1}
     assert with_passage(farm, 0, None).timers == (timer,)

@@ -150,7 +150,7 @@ def test_an_open_objective_does_not_name_a_side_that_starts_unseen(app):
     forces, late = app.scenarios.forces(farm), with_side(farm, "marines", statuses=())
 
     def named(scenario, reader="orks"):
-        return view_for(reader, scenario, forces, game.rules).brief.aims[0].side
+        return view_for(reader, scenario, forces, app.scenarios.game(scenario).rules).brief.aims[0].side
 
     assert [named(farm), named(farm, "marines"), named(farm, "gm"), named(late)] == ["Unseen side", *["Marines"] * 3]
     for each in forces["marines"]:

@@ -12,6 +12,7 @@ from gm_assistant.app.app import App
 from gm_assistant.battle import events
 from gm_assistant.battle.battlefield import MapItem, MapItemKind
 from gm_assistant.battle.setup import Timer
+from gm_assistant.engine.actions import NextPhase, Note, Wound
 from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.games import GAMES
 from gm_assistant.scenarios.campaign import Absentee, Aftermath, Campaign, Chapter, Contingent
@@ -48,8 +49,8 @@ def prepare(app):
 def play(app):
     """Every sort of event. They go straight to the ledger, so that the game adds none."""
     session = app.battles.get(app.battles.start(FARM))
-    session.next_phase()
-    session.wound(unit_named(session, "Sentry 1").id)
+    session.do(NextPhase())
+    session.do(Wound(unit_named(session, "Sentry 1").id))
     hero, mob, now = unit_named(session, "Cantor"), unit_named(session, "Ork squad 2"), session.state.moment
     him, orks = hero.unit.models[0].id, session.state.roster("orks")
     for event in (
@@ -82,7 +83,7 @@ def tidy(app):
     """Leaves a battle in the bin, a step to redo, and a setting."""
     session = app.battles.get(app.battles.start(FARM))
     app.battles.rename(session.id, "Abandoned")
-    session.note("Rain stopped play")
+    session.do(Note("Rain stopped play"))
     app.delete(session.id, "Abandoned")
     app.rosters.add(Roster("Undone", SYSTEM))
     app.transactions.undo()

@@ -7,6 +7,7 @@ import pytest
 
 from gm_assistant.app.app import App
 from gm_assistant.app.rosters import Force
+from gm_assistant.engine.actions import NextPhase, Note
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Roster
@@ -26,11 +27,11 @@ def minutes(count):
 
 
 def test_a_backup_restores_every_table_and_so_does_the_one_made_first(app, session, home):
-    session.next_phase()
+    session.do(NextPhase())
     app.delete(f"{FARM}/marines", "the Marines")
     app.library.remember("theme", "Dark")
     backup, earlier = app.backups.make(Occasion.ON_REQUEST), every_table(app.library.path)
-    session.next_phase()
+    session.do(NextPhase())
     app.bin.discard(app.bin.listing())
     later = every_table(app.library.path)
 
@@ -125,7 +126,7 @@ DAMAGE = {
 @pytest.mark.parametrize("what", DAMAGE)
 def test_one_is_sound_only_if_all_its_contents_load_yet_a_damaged_library_is_still_kept(app, session, home, what):
     app.rosters.add(Roster("Mine", SYSTEM))
-    session.note("Tea")
+    session.do(Note("Tea"))
     app.delete(FARM, "the Farm")
     good, (spoil, named) = app.backups.make(Occasion.AUTOMATIC), DAMAGE[what]
     run_sql(home, spoil)

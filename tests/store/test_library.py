@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from gm_assistant.app.app import App
+from gm_assistant.engine.actions import NextPhase, Note, Wound
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
@@ -24,11 +25,11 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
 
 
 def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(app, session, home):
-    session.next_phase()
+    session.do(NextPhase())
     run_sql(home, "create trigger full before insert on history begin select raise(abort, 'disk is full'); end")
 
     with pytest.raises(UserError, match=r"disk is full\. Nothing was changed"):
-        session.wound(unit_named(session, "Sentry 1").id)
+        session.do(Wound(unit_named(session, "Sentry 1").id))
 
     assert len(unit_named(session, "Sentry 1").standing) == len(app.library.events(session.id)) == 1
     app.transactions.undo()
@@ -36,14 +37,14 @@ def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(app, sessio
 
 
 def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(app, session, home):
-    session.next_phase()
+    session.do(NextPhase())
     before, stored = session.state, every_table(app.library.path)
 
     with fill_the_disk(app), pytest.raises(UserError, match=r"the disk is full\. Nothing was changed"):
-        session.note("Tea " * 9999)
+        session.do(Note("Tea " * 9999))
 
     assert (session.state, every_table(app.library.path)) == (before, stored)
-    session.note("Tea " * 9999)
+    session.do(Note("Tea " * 9999))
     assert app.transactions.next_label() == "note"
 
 
@@ -59,11 +60,11 @@ def test_a_library_in_a_read_only_folder_can_be_read_but_not_changed(home):
 
 
 def test_a_new_action_ends_redo(app, session):
-    session.next_phase()
+    session.do(NextPhase())
     app.transactions.undo()
     assert app.transactions.next_label(redo=True) == "next phase"
 
-    session.note("Tea")
+    session.do(Note("Tea"))
     assert (app.transactions.next_label(), app.transactions.next_label(redo=True)) == ("note", "")
 
 

@@ -8,6 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from gm_assistant.app.app import App
+from gm_assistant.engine.actions import NextPhase
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
@@ -66,7 +67,7 @@ def test_a_program_stops_writing_once_a_newer_one_has_upgraded_the_library(sessi
     run_sql(home, "pragma user_version = 99")
 
     with pytest.raises(RefusedError, match="newer"):
-        session.next_phase()
+        session.do(NextPhase())
 
 
 def test_a_large_library_is_checked_only_if_it_has_changed_or_has_shown_damage(home, monkeypatch):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from gm_assistant.app.app import App, backups_in
+from gm_assistant.engine.actions import Note
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
@@ -120,7 +121,7 @@ def test_damage_is_reported_when_a_backup_finds_it(watching):
 def test_an_idle_window_shows_anothers_change_backs_it_up_and_asks_before_undoing_it(watching, app):
     gm = watching
     gm.click("Play the Farm")
-    app.battles.latest().note("From next door")
+    app.battles.latest().do(Note("From next door"))
 
     gm.wait_until(lambda: "From next door" in gm.reads("log") and app.backups.listing())
 

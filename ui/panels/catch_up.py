@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
+from gm_assistant.engine.actions import CatchUp
 from ui.panels.panel import BattlePanel
 from ui.widgets.basics import STRETCH, button, column, label, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
@@ -72,7 +73,7 @@ class CatchUpPanel(BattlePanel):
     def _catch_up(self) -> None:
         for stepper in self.findChildren(Stepper):
             stepper.finish_typing()
-        self.session.catch_up(self._moment, self._counts)
+        self.session.do(CatchUp(self._moment, self._counts))
         self._is_moved, self._counts = False, {}
         self.redraw()
         self.workspace.go("forces")

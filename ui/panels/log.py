@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
+from gm_assistant.engine.actions import Note, StartTimer
 from ui.panels.panel import BattlePanel
 from ui.widgets import page
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, menu_button, row
@@ -46,7 +47,7 @@ class LogPanel(BattlePanel):
 
     def _note(self) -> None:
         if text := self.entry.text().strip():
-            self.session.note(text)
+            self.session.do(Note(text))
             self._clear()
 
     def _times(self) -> Iterator[MenuItem]:
@@ -61,7 +62,7 @@ class LogPanel(BattlePanel):
         yield "Another time, or the scenario's timers…", partial(self.workspace.go, "timers")
 
     def _remind(self, when: Moment, turns: int) -> None:
-        self.session.start_timer(Timer(self.entry.text().strip() or "Reminder", when.side, when.phase, str(turns)))
+        self.session.do(StartTimer(Timer(self.entry.text().strip() or "Reminder", when.side, when.phase, str(turns))))
         self._clear()
 
     def _clear(self) -> None:

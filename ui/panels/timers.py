@@ -10,6 +10,7 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle import features, timers
 from gm_assistant.battle.events import Altered, TimerStopped
 from gm_assistant.battle.setup import Timer
+from gm_assistant.engine.actions import StartTimer
 from ui.panels.panel import BattlePanel
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
@@ -86,12 +87,12 @@ class TimersPanel(BattlePanel):
             yield _line(timer, timer.title, about, "Start", partial(self._start_set, timer))
 
     def _start_set(self, timer: Timer) -> None:
-        self.session.start_timer(timer)
+        self.session.do(StartTimer(timer))
 
     def _start(self) -> None:
         draft = self._form.as_typed()
         self._show_draft(draft)
-        self.session.start_timer(draft)
+        self.session.do(StartTimer(draft))
         self._form.title.clear()
         self.setFocus()
         self._show_draft(replace(draft, title=""))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QToolBar
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.turn import Moment
+from gm_assistant.engine.actions import Jump
 from gm_assistant.rules.manifest import Phase
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import button, literal, refill, row, set_tip
@@ -87,7 +88,7 @@ class TopBar(QToolBar):
 
     def _jump(self, phase: str) -> None:
         if session := self._workspace.session:
-            session.jump(next(each for each in _this_player_turn(session) if each.phase == phase))
+            session.do(Jump(next(each for each in _this_player_turn(session) if each.phase == phase)))
 
     def _button(self, action_id: str, text: str, look: str = "", icon: str = "") -> QPushButton:
         action = self._actions[action_id]

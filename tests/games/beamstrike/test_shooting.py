@@ -9,6 +9,7 @@ from gm_assistant.battle.events import Gauged, Linked
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.cli.main import gma
 from gm_assistant.dice.notation import odds_of
+from gm_assistant.engine.actions import NextPhase
 from gm_assistant.games.beamstrike import arsenal
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.games.beamstrike.procedures import firing
@@ -333,7 +334,7 @@ def test_only_those_glanced_by_a_first_shot_lose_their_reply(app, game):
         return len(firing.able(unit_named(session, "Victims"), session.state))
 
     assert (replies_after("Hidden", 1), replies_after("Seen", 3)) == (3, 3)
-    session.next_phase()
+    session.do(NextPhase())
     assert "surprise" not in " ".join(words(session, "Victims")).lower()
 
 
@@ -386,7 +387,7 @@ def test_a_glancing_hit_may_make_a_robot_malfunction(app, game):
     go_to(session, 1, "A", "Fire")
 
     apply(session, "Shooting", unit_named(session, "Firer"), unit_named(session, "Robot"), faces=[4, 4, 1])
-    session.next_phase()
+    session.do(NextPhase())
 
     assert any(title.startswith("Malfunction") for title in due(session))
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from gm_assistant.engine.actions import CatchUp
 from gm_assistant.games.rogue_trader import turn
 from tests.battles import battle, due, go_to, order, owed, reply, roll, set_status, words
 from tests.support import (
@@ -176,7 +177,7 @@ def test_a_spare_place_in_the_teleport_goes_to_a_party_that_fits(assault, game):
 def test_catching_up_lets_the_fire_go(assault, game):
     session = assault(pod(game, "One"))
 
-    session.catch_up(session.state.moment.in_turn(3), {})
+    session.do(CatchUp(session.state.moment.in_turn(3), {}))
 
     assert due(session) == ["Landing pod: One"]
 

@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.dice.cup import Cup
+from gm_assistant.engine.actions import Wound
 from gm_assistant.forces.building import stock_model
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
@@ -45,7 +46,7 @@ def test_the_odds_of_a_volley_are_binomial_and_give_the_chance_of_a_rout_test(ga
 
 
 def test_earlier_losses_this_turn_bring_the_rout_test_nearer(session):
-    session.wound(unit_named(session, "Ork squad 2").id)
+    session.do(Wound(unit_named(session, "Ork squad 2").id))
 
     calculation = calculate(
         session.game, "Shooting", unit_named(session, "Sentry 1"), unit_named(session, "Ork squad 2"), session.state
@@ -168,7 +169,7 @@ def test_a_plasma_pistol_fires_on_while_it_wounds(game):
 
 
 def test_the_battle_fills_in_wounds_and_confusion(session):
-    session.wound(unit_named(session, "Cantor").id)
+    session.do(Wound(unit_named(session, "Cantor").id))
     set_status(session, "Cantor", "Confused")
 
     calculation = shoot(

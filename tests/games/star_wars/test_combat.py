@@ -13,6 +13,7 @@ from gm_assistant.battle.units import Condition, Injury
 from gm_assistant.cli.main import gma
 from gm_assistant.combat import roll_off
 from gm_assistant.dice.cup import Cup
+from gm_assistant.engine.actions import NextPhase
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, IN_COVER, IN_RANGE_OF, MOVED, REGROUPING, RETREATING
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.situation import Cover, Situation
@@ -27,7 +28,7 @@ RIFLE, SABER = "Imperial blaster rifle", "Lightsaber"
 def outpost(app):
     session = app.battles.get(app.battles.start("star-wars/outpost"))
     while session.state.moment.phase != "movement":
-        session.next_phase()
+        session.do(NextPhase())
     return session
 
 
@@ -429,11 +430,11 @@ def test_a_fight_locks_both_units_until_one_is_caught_and_takes_its_free_attacks
 
 
 def test_a_squad_that_passes_for_cohesion_regroups_through_its_next_move(outpost):
-    outpost.next_phase()
+    outpost.do(NextPhase())
     apply(outpost, "Cohesion", *[unit_named(outpost, "Scouts")] * 2, faces=[6])
     regrouping = []
     for _ in range(4):
-        outpost.next_phase()
+        outpost.do(NextPhase())
         regrouping += [outpost.state.moment.phase] * (REGROUPING in unit_named(outpost, "Scouts").statuses)
 
     assert regrouping == ["close-combat", "initiative", "movement"]

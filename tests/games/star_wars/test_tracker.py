@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.app.house_rules import standard_gear
+from gm_assistant.engine.actions import CatchUp, NextPhase
 from gm_assistant.errors import UserError
 from tests import support
 from tests.battles import actors, battle, coming, due, go_to, lose, order, owed, reply, roll, words
@@ -109,7 +110,7 @@ def test_initiative_is_owed_all_round_until_a_side_is_given_it(fight):
 def test_the_sides_alternate_from_the_winner(fight):
     session = fight("Troopers Scouts Walker", "Rebels Pickets", phase="")
     reply(session, "Won by B")
-    session.next_phase()
+    session.do(NextPhase())
     assert actors(session) == ["B next: Rebels", "Troopers", "Pickets", "Scouts", "Walker"]
     order(session, "Pickets", "Ran")
     assert actors(session) == ["A next: Troopers", "Rebels", "Scouts", "Walker"]
@@ -117,7 +118,7 @@ def test_the_sides_alternate_from_the_winner(fight):
     order(session, "Rebels", "Moved")
     assert actors(session) == ["A next: Troopers", "Walker"]
 
-    session.next_phase()
+    session.do(NextPhase())
     assert actors(session) == ["B next: Rebels", "Troopers", "Scouts", "Walker"]
     apply(session, "Shooting", "Rebels", "Troopers", 1)
     assert actors(session)[0] == "A next: Troopers"
@@ -141,7 +142,7 @@ def test_the_locked_the_retreating_passengers_and_swordsmen_do_not_fire(fight):
     order(session, "Troopers", "Rebels", CHARGE)
     order(session, "Scouts", "Carrier", "Aboard")
     order(session, "Gun", "Retreating")
-    session.next_phase()
+    session.do(NextPhase())
     assert actors(session) == ["A next: Carrier", "Fett"]
 
 
@@ -220,7 +221,7 @@ def test_a_squad_that_passes_for_cohesion_regroups_in_its_next_move(fight):
     on_to(session, 2, "Movement")
     assert due(session) == ["Regroups: Rebels"]
     assert "no extra movement" in order(session, "Rebels", "Ran")
-    session.next_phase()
+    session.do(NextPhase())
     assert (due(session), words(session, "Rebels")) == ([], ["Ran"])
 
 
@@ -353,7 +354,7 @@ def test_a_fear_test_and_a_rout_test_are_taken_one_after_the_other(fight):
 def test_a_fear_test_let_go_by_catching_up_does_not_hide_a_rout_test(fight):
     session = fight("Troopers", "Rebels Pickets")
     lose(session, "Rebels", 5)
-    session.catch_up(session.state.schedule.after(session.state.moment), {})
+    session.do(CatchUp(session.state.schedule.after(session.state.moment), {}))
     wipe_out(session, "Pickets")
     assert due(session) == ["Rout test: Rebels"]
 

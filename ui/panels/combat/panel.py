@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.battle.events import Rolled
 from gm_assistant.combat.form import ONCE, Form, answered
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.engine.actions import Apply
 from gm_assistant.plugin.calculation import Calculation, Outcome, Span
 from gm_assistant.rules.situation import Cover, Situation
 from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
@@ -160,4 +161,4 @@ class CombatPanel(Panel):
         matchup = matchup_of(self.workspace)
         if matchup.session:
             self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
-            matchup.session.apply(matchup.procedure, matchup.scene, calculation, outcome, rolls)
+            matchup.session.do(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls))

@@ -6,7 +6,7 @@ from functools import partial
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import Healed
 from gm_assistant.battle.units import UnitState
-from gm_assistant.engine.actions import Give, Join, Restore, SplitOff
+from gm_assistant.engine.actions import Give, Join, Restore, SplitOff, Wound
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import SPLIT_FROM
@@ -19,8 +19,8 @@ MOST_NAMED = 30
 
 def wound(workspace: Workspace, session: BattleSession, unit_id: str, model_id: str = "") -> None:
     pair = [unit.id for unit in matchup_of(workspace).pair if unit.id in session.state.units]
-    session.wound(
-        unit_id, model_id, opponent=next((other for other in pair if other != unit_id and unit_id in pair), "")
+    session.do(
+        Wound(unit_id, model_id, opponent=next((other for other in pair if other != unit_id and unit_id in pair), ""))
     )
 
 

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.units import UnitState
+from gm_assistant.engine.actions import Restore
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.game import Game
 from ui.panels.forces.unit_menu import unit_menu, wound
@@ -87,7 +88,7 @@ class UnitRow(QWidget):
         if model is None or event.button() != Qt.MouseButton.LeftButton:
             matchup_of(self._workspace).pick(self.look.unit)
         elif self.look.unit.is_slain(model):
-            self._session().restore(model.id)
+            self._session().do(Restore(model.id))
         else:
             self._wound(model.id)
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.setup import Paragraph
+from gm_assistant.engine.actions import Note
 from gm_assistant.forces.editing import added, copied, singled_out, with_models
 from gm_assistant.forces.roster import Model, Roster, new_id
 from gm_assistant.generators.batch import Batch
@@ -107,7 +108,7 @@ def _texts(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
         workspace.said.emit(f"Added {batch.title} to the scenario, for your eyes only.")
 
     if workspace.mode is WindowMode.PLAY and (session := workspace.session):
-        yield Destination("Note in the battle's log", lambda: session.note(text_of(batch, workspace)))
+        yield Destination("Note in the battle's log", lambda: session.do(Note(text_of(batch, workspace))))
     if workspace.scenario:
         yield Destination("Add to the scenario's notes", write)
 

@@ -12,7 +12,7 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.engine.actions import Finish
+from gm_assistant.engine.actions import EndTurn, Finish
 from gm_assistant.wording import listed
 from ui.panels.panel import BattlePanel
 from ui.panels.tracker.prompt import in_order, prompt
@@ -35,7 +35,7 @@ class TrackerPanel(BattlePanel):
         self._old_rules = notice(
             "The house rules have changed since this battle began.", "Use them", lambda: self.session.update_rules()
         )
-        end_turn = button("End turn", lambda: self.session.end_player_turn(), icon="skip")
+        end_turn = button("End turn", lambda: self.session.do(EndTurn()), icon="skip")
         rolls = (button(dice, partial(self._roll, dice), "chip", name=f"Secret {dice}") for dice in ("D6", "2D6"))
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),

@@ -8,6 +8,7 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.engine.actions import Answer, RollFor
 from ui.state.workspace import Workspace
 from ui.widgets.basics import column, label, row, set_look
 from ui.widgets.chip import Chip
@@ -45,9 +46,11 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
             pair = {"attacker": reminder.unit, "target": reminder.other} if reminder.other else {}
             workspace.go("combat", procedure=reminder.procedure, subject=reminder.unit, **pair)
         elif choice == ROLL:
-            session.roll_for(reminder, SeededDice())
+            session.do(RollFor(reminder), SeededDice())
         else:
-            session.answer(reminder, next(each for each in (*reminder.replies, reminder.waiver) if each.name == choice))
+            session.do(
+                Answer(reminder, next(each for each in (*reminder.replies, reminder.waiver) if each.name == choice))
+            )
 
 
 def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:

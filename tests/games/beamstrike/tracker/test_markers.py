@@ -1,6 +1,7 @@
 import pytest
 
 from gm_assistant.battle.events import ModelStatusSet
+from gm_assistant.engine.actions import NextPhase
 from tests.battles import actors, as_status, due, go_to, lose, mark, now, order, owed, phases_owing, reply, roll, words
 from tests.support import apply, unit_named
 
@@ -8,13 +9,13 @@ from tests.support import apply, unit_named
 @pytest.fixture
 def session(squad, fight):
     session = fight([squad("Lone", 1, "Laser rifle")])
-    session.next_phase()
+    session.do(NextPhase())
     return session
 
 
 def gone_by(session, name, marker):
     while marker in words(session, name):
-        session.next_phase()
+        session.do(NextPhase())
     return now(session)
 
 
@@ -73,7 +74,7 @@ def test_a_vehicle_stays_stunned_and_tries_in_each_of_its_move_phases(squad, fig
 def robot(squad, fight):
     others = [squad("Android", 1, profile="Medical droid"), squad("Droid", 1, profile="Imperial heavy battle droid")]
     session = fight([squad("Robot", 1, profile="Security robot"), *others, squad("Line", 9)])
-    session.next_phase()
+    session.do(NextPhase())
     for name in ("Robot", "Android", "Droid"):
         mark(session, name, "Glancing hit")
     return session
@@ -86,7 +87,7 @@ def test_each_glancing_hit_may_make_a_robot_malfunction(robot):
 
     go_to(robot, 1, "B", "Fire")
     mark(robot, "Robot", "Glancing hit")
-    robot.next_phase()
+    robot.do(NextPhase())
     roll(robot, 5)
     assert due(robot) == ["Wild fire: Robot"]
 
@@ -119,11 +120,11 @@ def test_a_faulty_robot_stays_so_shuts_down_or_recovers(robot, face, is_faulty, 
 @pytest.mark.parametrize(("glanced", "face", "fails"), [(0, 5, False), (0, 6, True), (1, 2, False), (1, 3, True)])
 def test_a_shield_that_was_hit_may_overload_after_the_fire(squad, fight, glanced, face, fails):
     session = fight([squad("Lone", 1, "Energy shield")])
-    session.next_phase()
+    session.do(NextPhase())
     apply(session, "Shooting", unit_named(session, "Foes"), unit_named(session, "Lone"), 0, glanced, 1)
     assert due(session) == []
 
-    session.next_phase()
+    session.do(NextPhase())
     roll(session, face, title="Shield overload")
     go_to(session, 3, "A", "Morale")
     assert (words(session, "Lone"), due(session)) == (["Energy shield down"] * fails, [])
@@ -133,7 +134,7 @@ def test_a_shield_that_was_hit_may_overload_after_the_fire(squad, fight, glanced
 def test_the_occupants_of_a_wreck_are_hit_and_get_out(squad, fight, wreck, damage):
     session = fight([squad("Line", 2), squad("Van", 1, profile="Police APC")])
     order(session, "Line", "Van", "Boards")
-    session.next_phase()
+    session.do(NextPhase())
     van = unit_named(session, "Van")
     session.record("wreck", ModelStatusSet(van.id, (van.standing[0].id,), as_status(wreck)))
     lose(session, "Van")

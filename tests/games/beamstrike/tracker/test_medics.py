@@ -1,6 +1,7 @@
 import pytest
 
 from gm_assistant.battle.events import Wounded
+from gm_assistant.engine.actions import Answer, NextPhase, Restore
 from gm_assistant.games.beamstrike import turn
 from tests.battles import due, go_to, lose, mark, owed, phases_owing, roll, words
 from tests.support import unit_named
@@ -18,9 +19,9 @@ def morale(session):
 def tend(session, side, losses=1):
     go_to(session, 1, side, "Fire")
     lose(session, "Line", losses)
-    session.next_phase()
+    session.do(NextPhase())
     reminder = owed(session, "Patient: Doc")
-    session.answer(reminder, reminder.replies[0])
+    session.do(Answer(reminder, reminder.replies[0]))
 
 
 @pytest.mark.parametrize(("face", "left"), [(3, 8), (4, 9)])
@@ -28,7 +29,7 @@ def test_a_medic_takes_one_patient_and_heals_on_4(session, face, left):
     tend(session, "A", 2)
     assert (due(session), morale(session), words(session, "Line")[-1]) == ([], 9, "1 awaiting a medic")
 
-    session.next_phase()
+    session.do(NextPhase())
     roll(session, face, title="Medical aid")
     assert (len(unit_named(session, "Line").standing), morale(session), due(session)) == (left - 1, left, [])
     assert "1 awaiting a medic" not in words(session, "Line")
@@ -38,14 +39,14 @@ def test_a_patient_of_the_enemys_turn_keeps_the_medic_busy_until_the_next_friend
     tend(session, "B")
     go_to(session, 1, "C", "Fire")
     lose(session, "Line")
-    session.next_phase()
+    session.do(NextPhase())
 
     assert due(session) == []
     assert phases_owing(session, "Medical aid", 2)[0] == "Turn 2 · A · First move"
 
 
 def test_the_choice_passes_with_the_morale_phase(session):
-    session.next_phase()
+    session.do(NextPhase())
     lose(session, "Line")
 
     assert (phases_owing(session, "Patient", 1), due(session)) == (["Turn 1 · A · Morale"], [])
@@ -64,10 +65,10 @@ def test_those_who_are_removed_at_once_are_past_help(session, phase, cause):
 
 @pytest.mark.parametrize("marker", ["Glancing hit", "Stunned"])
 def test_a_medic_who_cannot_move_takes_no_patient(session, marker):
-    session.next_phase()
+    session.do(NextPhase())
     lose(session, "Line")
     mark(session, "Doc", marker)
-    session.next_phase()
+    session.do(NextPhase())
 
     assert due(session) == []
 
@@ -85,7 +86,7 @@ def test_a_medics_death_costs_no_morale_but_his_patients_does(session):
 def test_a_patient_whom_the_gm_brings_back_needs_no_roll(session):
     tend(session, "A")
     [patient] = unit_named(session, "Line").conditions
-    session.restore(patient)
-    session.next_phase()
+    session.do(Restore(patient))
+    session.do(NextPhase())
 
     assert due(session) == []

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from gm_assistant.engine.actions import NextPhase
 from tests.battles import due, go_to, lose, mark, order, owed, phases_owing, reply, roll, words
 from tests.support import every_roll
 
@@ -45,11 +46,11 @@ def test_when_an_army_of_21_is_shaken(app, game, squad, fight, reading, losses):
 
 def test_the_dead_count_when_the_fire_phase_is_over(squad, fight):
     session = fight([squad("Line", 4)])
-    session.next_phase()
+    session.do(NextPhase())
     lose(session, "Line", 2)
     assert (gauge(session), due(session)) == ("Morale 4 of 4 · shaken at 2", [])
 
-    session.next_phase()
+    session.do(NextPhase())
     assert (gauge(session), due(session)) == ("Morale 2 of 4 · shaken", ["A is shaken"])
 
 

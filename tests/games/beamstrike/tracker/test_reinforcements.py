@@ -1,6 +1,7 @@
 import pytest
 
 from gm_assistant.battle.events import ModelStatusSet
+from gm_assistant.engine.actions import NextPhase
 from gm_assistant.games.beamstrike.statuses import KO1
 from tests.battles import actors, due, go_to, lose, mark, order, owed, phases_owing, reply, roll, words
 from tests.support import unit_named
@@ -116,7 +117,7 @@ def test_a_stunned_ship_does_not_unload(landed):
 
 
 def test_the_troops_in_a_wrecked_ship_are_hit_and_come_out(landed):
-    landed.next_phase()
+    landed.do(NextPhase())
     ship = unit_named(landed, "Ship")
     landed.record("wreck", ModelStatusSet(ship.id, (ship.standing[0].id,), KO1))
     lose(landed, "Ship")

@@ -1,5 +1,6 @@
 import pytest
 
+from gm_assistant.engine.actions import EndTurn, NextPhase
 from tests.battles import actors, due, go_to, lose, mark, now, order, owed, phases_owing, reply, roll, set_status, words
 from tests.support import apply, unit_named
 
@@ -18,7 +19,7 @@ def test_each_of_three_players_has_five_phases(squad, fight):
     session, seen = fight([squad("One")], [squad("Two")], [squad("Three")]), []
     while session.state.moment.turn == 1:
         seen += [(session.state.moment.side, session.state.phase.name)] * bool(session.state.moment.side)
-        session.next_phase()
+        session.do(NextPhase())
 
     phases = "First move", "Fire", "Morale", "Second move", "Close combat"
     assert seen == [(side, phase) for side in "ABC" for phase in phases]
@@ -41,7 +42,7 @@ def test_the_killed_shoot_back_until_the_phase_ends(session):
     shoot(session, "Line", "Foes", 2)
     assert ("Foes (dying)" in actors(session), words(session, "Foes")) == (True, ["Wiped out", "2 may still fire"])
 
-    session.next_phase()
+    session.do(NextPhase())
     assert words(session, "Foes") == ["Wiped out"]
 
 
@@ -60,7 +61,7 @@ def test_first_shots_go_by_the_phasing_player_and_then_by_training(squad, fight)
     session = fight([squad("Line", 1, "Laser rifle")], foes)
     for name in ("Line", "Green", "Crack", "Unarmed"):
         set_status(session, name, "Concealed")
-    session.next_phase()
+    session.do(NextPhase())
 
     assert owed(session).reason.endswith("Line, Crack and Green.")
 
@@ -97,7 +98,7 @@ def test_a_deployed_veteran_sniper_is_exposed_on_1_to_3(squad, fight, face, stat
     session = fight([squad("Vladd", 1, "Sniper", "Sniper laser", profile="Veteran FI")])
     for each in ("Deployed", "Concealed"):
         set_status(session, "Vladd", each)
-    session.next_phase()
+    session.do(NextPhase())
     shoot(session, "Vladd", "Foes", 0)
     roll(session, face, title="Staying concealed")
 
@@ -137,7 +138,7 @@ def test_an_aircraft_neither_loads_as_it_lands_nor_moves_until_it_takes_off(squa
 def test_those_who_leave_the_table_neither_fire_nor_return(session):
     order(session, "Line", "Van", "Boards")
     order(session, "Van", "Fled")
-    session.next_phase()
+    session.do(NextPhase())
 
     assert (actors(session), order(session, "Line", "Fired")) == (["Foes"], "It has left the battle.")
     assert "cannot come back" in order(session, "Line", "No longer fled")
@@ -147,19 +148,19 @@ def test_leaderless_fanatics_advance_unless_just_shot(squad, fight):
     session = fight([squad("Mob", 3, "Fanatic"), squad("Led", 3, "Fanatic", led_by=["Fanatic", "Leadership"])])
     assert due(session) == ["Fanatics advance: Mob"]
 
-    session.next_phase()
+    session.do(NextPhase())
     lose(session, "Mob")
     assert phases_owing(session, "Fanatics", 2) == ["Turn 2 · A · First move", "Turn 2 · A · Second move"]
 
 
 def test_modules_are_spent_for_one_player_turn(squad, fight):
     session = fight([squad("Scout", 1, "Scout", "Laser painter"), squad("Guns", 5, profile="Fire support module")])
-    session.next_phase()
+    session.do(NextPhase())
     for count in (3, 2):
         apply(session, "Fire support", unit_named(session, "Scout"), unit_named(session, "Scout"), modules=count)
     assert words(session, "Guns") == ["5 × spent"]
 
-    session.end_player_turn()
+    session.do(EndTurn())
     assert (words(session, "Guns"), phases_owing(session, "Fire support", 1)) == ([], [])
 
 

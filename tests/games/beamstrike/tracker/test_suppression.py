@@ -1,5 +1,6 @@
 import pytest
 
+from gm_assistant.engine.actions import NextPhase
 from tests.battles import due, go_to, lose, order, phases_owing, roll, words
 from tests.support import apply, unit_named
 
@@ -8,7 +9,7 @@ from tests.support import apply, unit_named
 def session(squad, fight):
     session = fight([squad("Gun", 1, "Machine gun", led_by=["Leadership"])])
     order(session, "Gun", "Deployed")
-    session.next_phase()
+    session.do(NextPhase())
     return session
 
 
@@ -19,7 +20,7 @@ def rake(session):
 @pytest.fixture
 def pinned(session):
     rake(session)
-    session.next_phase()
+    session.do(NextPhase())
     roll(session, 4)
     return session
 
@@ -29,7 +30,7 @@ def test_a_squad_tests_once_after_the_fire_even_if_it_was_missed(session):
     rake(session)
     assert due(session) == []
 
-    session.next_phase()
+    session.do(NextPhase())
     assert due(session) == ["Suppression test: Foes"]
     roll(session, 5)
     assert (due(session), words(session, "Foes")) == ([], [])
@@ -62,6 +63,6 @@ def test_it_is_freed_when_the_gunner_falls(pinned):
 def test_a_gunner_who_dies_in_the_same_phase_suppresses_nobody(session, fires_first):
     for step in (rake, lambda session: lose(session, "Gun"))[:: 1 if fires_first else -1]:
         step(session)
-    session.next_phase()
+    session.do(NextPhase())
 
     assert "Suppression test: Foes" not in due(session)

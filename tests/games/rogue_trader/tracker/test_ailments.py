@@ -1,5 +1,6 @@
 import pytest
 
+from gm_assistant.engine.actions import NextPhase, SkipToOwed
 from tests.battles import actors, battle, coming, due, go_to, lose, now, order, owed, reply, roll, words
 from tests.support import apply, calculate, model, unit, unit_named
 
@@ -28,7 +29,7 @@ def test_thruggs_plasma_pistol_fired_on_turn_two_is_ready_on_four(session):
     notes = calculate(session.game, "Shooting", thrugg, cantor, session.state, weapon_0="Plasma").notes
     assert "Plasma pistol is still recharging." in notes
 
-    session.skip_to_owed()
+    session.do(SkipToOwed())
     assert (now(session), words(session, "Thrugg")) == ("Turn 4 · Orks · Shooting", [])
 
 
@@ -60,12 +61,12 @@ def test_what_a_unit_has_done_decides_what_it_may_still_do(session):
 
 def test_a_burning_model_is_hit_in_every_hand_to_hand_phase_until_it_rolls_a_six(duel):
     session = duel("flamer")
-    session.next_phase()
+    session.do(NextPhase())
     use(session, "Blast", 0, 1)
 
     asked = []
     for face in (1, 5, 1, 1, 6):
-        session.skip_to_owed()
+        session.do(SkipToOwed())
         asked.append(f"{now(session)}: {owed(session).title}")
         roll(session, face)
 
@@ -82,7 +83,7 @@ def test_a_burning_model_is_hit_in_every_hand_to_hand_phase_until_it_rolls_a_six
 def test_the_flames_wound_on_strength_four(duel):
     session = duel()
     order(session, "Mob", "One model burning")
-    session.skip_to_owed()
+    session.do(SkipToOwed())
 
     roll(session, 3)
 
@@ -94,7 +95,7 @@ def test_regeneration_heals_a_wound_as_its_turn_begins(duel, mutation, score):
     session = duel(mutation)
     lose(session, "Hero", 2)
 
-    session.skip_to_owed()
+    session.do(SkipToOwed())
     assert (now(session), owed(session).score) == ("Turn 2 · A · Movement", score)
     reply(session, "Passed" if score else "Done")
 
@@ -107,12 +108,12 @@ def test_an_animated_weapon_costs_two_points_a_turn_and_a_turn_of_rest_gives_one
     use(session, "Psionics", faces=())
     assert words(session, "Hero") == ["Used a power", "Animate weapon", "Psi 14 of 20"]
 
-    session.skip_to_owed()
+    session.do(SkipToOwed())
     assert now(session) == "Turn 2 · A · Psionics"
     reply(session, "Keep it up")
-    session.skip_to_owed()
+    session.do(SkipToOwed())
     reply(session, "Rested")
-    session.skip_to_owed()
+    session.do(SkipToOwed())
     reply(session, "Let it end")
 
     assert (now(session), words(session, "Hero")) == ("Turn 3 · A · Psionics", ["Psi 13 of 20"])

@@ -1,6 +1,7 @@
 import pytest
 
 from gm_assistant.battle.events import Gauged, ModelStatusSet
+from gm_assistant.engine.actions import EndTurn, Jump, NextPhase, SkipToOwed, Wound
 from gm_assistant.games.rogue_trader.statuses import SMOULDERING
 from tests.battles import as_status, battle, coming, due, go_to, lose, now, order, owed, reply, roll, set_status, words
 from tests.support import apply, calculate, model, unit, unit_named
@@ -25,13 +26,13 @@ def test_a_turns_damage_brings_one_roll_and_control_is_lost_for_one_turn(field):
     gauge(session, "Speed", 14)
     go_to(session, 1, "B", "Shooting")
     lose(session, "Machine", 4)
-    session.end_player_turn()
+    session.do(EndTurn())
     assert (now(session), owed(session).score) == ("Turn 1 · B · Rallying", "3+ on D6")
 
     roll(session, 3)
     assert owed(session).score == "D10+3"
     roll(session, 1)
-    session.next_phase()
+    session.do(NextPhase())
     assert due(session) == ["Out of control: Machine"]
 
     roll(session, 3, 8, 5)
@@ -63,7 +64,7 @@ def test_each_sort_of_machine_smoulders_at_its_own_time(field, profile, first):
     machine = unit_named(session, "Machine")
     session.record("damage", ModelStatusSet(machine.id, (machine.unit.models[0].id,), SMOULDERING))
     [smell] = [each for each in session.agenda.coming if each.title == "Smell of burning"]
-    session.jump(smell.when)
+    session.do(Jump(smell.when))
 
     roll(session, 6, title="Smell")
 
@@ -76,7 +77,7 @@ def test_those_aboard_a_wreck_must_save(field, game):
     assert words(session, "Riders") == ["Aboard Machine"]
 
     machine = unit_named(session, "Machine")
-    session.wound(machine.id, machine.unit.models[0].id)
+    session.do(Wound(machine.id, machine.unit.models[0].id))
     assert [each for each in due(session) if "Crew" in each] == ["Crew saves: Machine", "Crew saves: Riders"]
 
     reply(session, "Done", "Crew saves: Riders")
@@ -98,7 +99,7 @@ def test_speed_and_height_reach_the_reminders_and_the_calculator(field):
 def test_slower_robots_need_their_orders_further_ahead(field, intelligence, turn):
     session = field("Walker robot (small)", Int=intelligence)
 
-    session.end_player_turn()
+    session.do(EndTurn())
 
     assert (now(session), owed(session).reason[-7:]) == ("Turn 1 · A · Rallying", f"turn {turn}.")
 
@@ -109,10 +110,10 @@ def test_a_pod_lands_on_a_five_or_its_troops_walk_on_after_a_one(field, faces, t
     set_status(session, "Machine", "Off table")
 
     for face in faces:
-        session.skip_to_owed()
+        session.do(SkipToOwed())
         roll(session, face)
     if faces == (1,):
-        session.skip_to_owed()
+        session.do(SkipToOwed())
         reply(session, "Done")
 
     assert (now(session), words(session, "Machine")) == (f"Turn {turn} · A · Movement", [])

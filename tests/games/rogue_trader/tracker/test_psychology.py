@@ -1,4 +1,5 @@
 from gm_assistant.battle.events import ModelStatusSet, Switched
+from gm_assistant.engine.actions import EndTurn
 from gm_assistant.games.rogue_trader.statuses import CONFUSED
 from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, PSYCHOLOGY
 from tests.battles import actors, battle, due, go_to, order, owed, reply, roll, set_status, words
@@ -25,7 +26,7 @@ def test_the_farm_leaves_hatred_out_until_it_is_switched_on(session):
 
 def test_orks_and_squats_hate_each_other_whatever_is_waived_unless_psychology_is_off(app, game):
     session = against(app, game, model(game, "Ork"), model(game, "Squat"), switches={"Orks hate every enemy": False})
-    session.end_player_turn()
+    session.do(EndTurn())
     assert due(session) == ["Hatred test: Own", "Hatred test: Enemy"]
 
     session.record("off", Switched(PSYCHOLOGY, False))
@@ -37,7 +38,7 @@ def test_tests_come_one_at_a_time_in_the_books_order(app, game):
     go_to(session, 1, "B", "Shooting")
     for status in ("Confused", "Subject to frenzy"):
         set_status(session, "Own", status)
-    session.end_player_turn()
+    session.do(EndTurn())
     order(session, "Own", "Enemy", "Charges")
 
     asked = []
@@ -85,7 +86,7 @@ def test_fear_halts_a_charge_and_routs_the_charged(app, game):
     reply(session, "Failed")
     assert words(session, "Own") == ["Afraid", "Charged"]
 
-    session.end_player_turn()
+    session.do(EndTurn())
     order(session, "Enemy", "Own", "Charges")
     reply(session, "Failed")
     assert words(session, "Own") == ["Routing", "In melee with Enemy"]

@@ -1,3 +1,4 @@
+from gm_assistant.engine.actions import EndTurn, Join, NextPhase, SplitOff, Wound
 from gm_assistant.games.rogue_trader.statuses import PURSUING, ROUTING, STANDING_STILL
 from tests.battles import actors, coming, go_to, lose, order, owed, reply, roll, set_status, words
 from tests.battles import due as titles
@@ -6,7 +7,7 @@ from tests.support import SYSTEM, apply, calculate, scores, unit_named
 
 def advance(session, phases):
     for _ in range(phases):
-        session.next_phase()
+        session.do(NextPhase())
 
 
 def due(session):
@@ -26,7 +27,7 @@ def test_losses_add_up_over_a_turn_to_a_third(session):
 
 def test_losses_do_not_carry_into_the_next_turn_and_exactly_a_third_counts(session):
     lose(session, "Marine squad 2", 1)
-    session.end_player_turn()
+    session.do(EndTurn())
     assert due(session) == []
 
     lose(session, "Marine squad 2", 1)
@@ -35,7 +36,7 @@ def test_losses_do_not_carry_into_the_next_turn_and_exactly_a_third_counts(sessi
 
 def test_the_other_reading_spares_exactly_a_third_once_the_battle_takes_it_up(app, session):
     lose(session, "Marine squad 2", 1)
-    session.end_player_turn()
+    session.do(EndTurn())
     lose(session, "Marine squad 2", 1)
 
     app.house_rules.choose_reading(SYSTEM, session.game.rules["ruling:Rout at exactly a third"], "Over a third")
@@ -59,7 +60,7 @@ def test_the_leaders_leadership_is_used_until_he_falls(session):
     lose(session, "Hruk's squad", 2)
     assert session.agenda.due[0].test.base.why == "Hruk's Ld"
 
-    session.wound(unit_named(session, "Hruk's squad").id, unit_named(session, "Hruk's squad").unit.models[0].id)
+    session.do(Wound(unit_named(session, "Hruk's squad").id, unit_named(session, "Hruk's squad").unit.models[0].id))
     assert session.agenda.due[0].test.base.why == "The troops' Ld"
 
 
@@ -111,8 +112,8 @@ def test_routers_rally_from_the_turn_after_and_owe_nothing_for_their_flight(sess
 
     advance(session, 2)
     lose(session, "Ork squad 2", 2)
-    session.end_player_turn()
-    session.end_player_turn()
+    session.do(EndTurn())
+    session.do(EndTurn())
     assert (session.state.moment.turn, session.state.moment.phase) == (2, "rallying")
     assert [(each[1], each[3]) for each in due(session)] == [("Rally test", "5 or less")]  # Ld 7, and alone.
 
@@ -152,7 +153,7 @@ def test_a_rally_that_was_passed_over_is_still_owed_and_brings_a_turn_of_standin
 
     go_to(session, 2, "marines", "Shooting")
     reply(session, "Passed", "Rally test")
-    session.end_player_turn()
+    session.do(EndTurn())
     assert (titles(session), "Ork squad 2" in actors(session)) == (["Stands still: Ork squad 2"], False)
 
     go_to(session, 4, "orks", "Movement")
@@ -181,7 +182,7 @@ def test_pursuers_test_as_the_routers_move_and_may_chase_them_off_the_table(sess
     assert titles(session) == ["Compulsory move: Ork squad 2", "Test not to pursue: Marine squad 1"]
 
     reply(session, "Left, and its pursuers too")
-    session.end_player_turn()
+    session.do(EndTurn())
     assert (words(session, "Ork squad 2"), owed(session, "Return").score) == (["Fled"], "4+ on D6")
 
     roll(session, 4)
@@ -208,7 +209,7 @@ def test_nobody_pursues_while_it_has_another_enemy_to_fight(session):
 
 def test_a_late_answer_takes_effect_from_when_it_was_owed(session):
     win_a_round(session)
-    session.end_player_turn()
+    session.do(EndTurn())
 
     reply(session, "Failed")
 
@@ -223,8 +224,8 @@ def test_splitting_and_joining_bring_no_tests_for_old_losses(session):
     go_to(session, 3, "orks", "Movement")
 
     for _ in range(2):
-        session.split_off(unit_named(session, "Ork squad 2").falling_order[0].id)
-    session.join(unit_named(session, "Ork squad 3").id, unit_named(session, "Thrugg").id)
+        session.do(SplitOff(unit_named(session, "Ork squad 2").falling_order[0].id))
+    session.do(Join(unit_named(session, "Ork squad 3").id, unit_named(session, "Thrugg").id))
 
     assert titles(session) == []
 
