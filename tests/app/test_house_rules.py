@@ -93,6 +93,8 @@ def test_a_roster_keeps_its_copy_until_it_is_updated(app):
 
 def test_house_rules_lie_over_an_upgraded_book(game):
     class Corrected:
+        manifest = game.manifest
+
         def get(self, ref):
             entry = game.rules.book.get(ref)
             return replace(entry, figures=entry.figures | {"long": 30})

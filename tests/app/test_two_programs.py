@@ -58,13 +58,13 @@ def test_changes_to_different_things_do_not_clash(app, other):
 
 
 def test_two_presses_of_next_on_the_same_phase_advance_it_once(session, other):
-    assert session.state.moment.phase == "Movement"
+    assert session.state.moment.phase == "movement"
     other.battles.latest().do(NextPhase())
 
     with pytest.raises(StaleError):
         session.do(NextPhase())
 
-    assert session.state.moment.phase == "Shooting"
+    assert session.state.moment.phase == "shooting"
 
 
 def test_a_deleted_thing_is_not_brought_back_by_a_stale_save(app, other):

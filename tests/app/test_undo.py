@@ -35,7 +35,7 @@ def menagerie(app, **scenario):
 SET_UPS = {
     "the Farm": lambda app: app.battles.get(app.battles.start(FARM)),
     "three sides": menagerie,
-    "a skirmish": lambda app: menagerie(app, turn="Skirmish, by Initiative"),
+    "a skirmish": lambda app: menagerie(app, turn="skirmish-by-initiative"),
 }
 
 

@@ -64,7 +64,7 @@ def test_a_mist_lasts_a_secret_number_of_turns(session):
 
 
 def test_weather_comes_on_a_six_and_rain_worsens_and_stops(session):
-    session.record("on", Switched("Changeable weather", True))
+    session.record("on", Switched("changeable-weather", True))
     roll(session, 6)
     roll(session, 87)
 

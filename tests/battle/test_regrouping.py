@@ -1,5 +1,6 @@
 from gm_assistant.battle.events import ModelStatusSet
 from gm_assistant.engine.actions import Join, SplitOff
+from gm_assistant.games.rogue_trader.statuses import SHOCKED
 from tests.battles import go_to, words
 from tests.support import unit_named
 
@@ -7,7 +8,7 @@ from tests.support import unit_named
 def test_models_that_leave_together_make_one_hidden_party_and_can_rejoin(session):
     squad = unit_named(session, "Marine squad 2")
     first, second = (model.id for model in squad.falling_order[:2])
-    session.record("shock", ModelStatusSet(squad.id, (first,), "Shocked"))
+    session.record("shock", ModelStatusSet(squad.id, (first,), SHOCKED))
 
     session.do(SplitOff(first))
     session.do(SplitOff(second))

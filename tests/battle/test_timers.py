@@ -10,7 +10,7 @@ from tests.support import model, unit
 
 def test_three_turns_begun_in_the_other_sides_phase_end_in_the_named_one(session):
     go_to(session, 1, "marines", "Shooting")
-    session.do(StartTimer(Timer("Fuse", "orks", "Psionics", "3")))
+    session.do(StartTimer(Timer("Fuse", "orks", "psionics", "3")))
     assert coming(session) == ["Turn 4 · Orks · Psionics: Fuse"]
 
     go_to(session, 4, "orks", "Movement")
@@ -41,7 +41,7 @@ def test_thruggs_radio_call_starts_the_secret_countdown_and_scores(session):
 
 
 def test_a_scenarios_timer_can_run_from_the_start_and_be_open(app, game):
-    dawn = Timer("Dawn", "A", "Movement", "2", is_open=True, from_the_start=True)
+    dawn = Timer("Dawn", "A", "movement", "2", is_open=True, from_the_start=True)
     session = battle(app, *[[unit(model(game, "Human"))]] * 2, timers=(dawn,))
 
     assert session.public_view().timers == ("Dawn: Turn 2 · A · Movement",)
@@ -49,7 +49,7 @@ def test_a_scenarios_timer_can_run_from_the_start_and_be_open(app, game):
 
 def test_two_timers_of_one_name_both_run_and_waiving_stops_one(session):
     for _ in range(2):
-        session.do(StartTimer(Timer("Fuse", "orks", "Shooting")))
+        session.do(StartTimer(Timer("Fuse", "orks", "shooting")))
     session.do(NextPhase())
 
     reply(session, "Waived")
@@ -62,4 +62,4 @@ def test_two_timers_of_one_name_both_run_and_waiving_stops_one(session):
 )
 def test_a_bad_timer_is_refused_with_its_cause(session, title, turns, cause):
     with pytest.raises(UserError, match=cause):
-        session.do(StartTimer(Timer(title, "orks", "Movement", turns)))
+        session.do(StartTimer(Timer(title, "orks", "movement", turns)))

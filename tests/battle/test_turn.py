@@ -1,19 +1,16 @@
 import pytest
 
 from gm_assistant.battle.events import Switched
-from gm_assistant.battle.turn import Phase, Schedule, TurnOrder
+from gm_assistant.battle.turn import Schedule, first_turn
 from gm_assistant.engine.actions import CatchUp, EndTurn, NextPhase, PreviousPhase, SkipToOwed, StartTimer
 from gm_assistant.errors import UserError
+from gm_assistant.rules.manifest import TurnOrder
 from tests.battles import actors, battle, coming, due, go_to, lose, now, order, reply, set_status, words
 from tests.support import model, unit, unit_named
 
 
-def phases(*names):
-    return tuple(Phase(name, "", "") for name in names)
-
-
 def walk(turn, steps):
-    schedule = Schedule(turn.first_turn("AB"))
+    schedule = Schedule(first_turn(turn, "AB"))
     moments = [schedule.first_turn[0]]
     for _ in range(steps):
         moments.append(schedule.after(moments[-1]))
@@ -21,13 +18,16 @@ def walk(turn, steps):
 
 
 def test_sides_alternate_whole_turns_of_six_phases(game):
-    names = ["Movement", "Shooting", "Hand-to-hand", "Reserves", "Psionics", "Rallying"]
+    names = ["movement", "shooting", "hand-to-hand", "reserves", "psionics", "rallying"]
 
-    assert walk(game.turns[0], 12) == [*(f"1{side} {name}" for side in "AB" for name in names), "2A Movement"]
+    assert walk(game.manifest.turn_order(), 12) == [
+        *(f"1{side} {name}" for side in "AB" for name in names),
+        "2A movement",
+    ]
 
 
 def test_a_turn_can_close_with_a_phase_for_everyone():
-    turn = TurnOrder("", each_side=phases("Move", "Fire"), closing=phases("End"))
+    turn = TurnOrder("", "", each_side=("Move", "Fire"), closing=("End",))
 
     assert walk(turn, 5) == ["1A Move", "1A Fire", "1B Move", "1B Fire", "1 End", "2A Move"]
 
@@ -51,7 +51,7 @@ def test_going_back_revives_what_has_just_lapsed(session):
 
 
 def test_optional_phases_are_passed_over_both_ways(session):
-    session.record("off", Switched("Reserves", False), Switched("Psionics", False))
+    session.record("off", Switched("reserves", False), Switched("psionics", False))
     go_to(session, 1, "orks", "Hand-to-hand")
 
     session.do(NextPhase())
@@ -103,7 +103,7 @@ def test_with_three_sides_a_melee_is_fought_only_in_its_own_sides_turns(app, gam
 def test_a_skirmish_has_everyone_act_in_each_phase_by_initiative(app, game):
     band = unit(model(game, "Ork", "bolter", count=2), model(game, "Ork major hero", "bolter"), name="Band")
     agent = unit(model(game, "Eldar", "lasgun"), name="Agent")
-    session = battle(app, [band], [agent], turn="Skirmish, by Initiative", switches={"Psychology": False})
+    session = battle(app, [band], [agent], turn="skirmish-by-initiative", switches={"psychology": False})
     session.do(NextPhase())
     assert (now(session), actors(session)) == (
         "Turn 1 · Shooting",

@@ -25,7 +25,7 @@ def run(folder):
         for number in range(ROSTERS):
             app.transactions.save("new roster", {str(number): replace(orks, name=f"Mob {number}")})
         for _ in range(BATTLES):
-            app.transactions.record("notes", app.battles.start(FARM), [Noted("Something happened. " * 5)] * EVENTS)
+            app.battles.get(app.battles.start(FARM)).record("notes", *[Noted("Something happened. " * 5)] * EVENTS)
     for name, title in (("new", "Baseline: a new library"), ("large", f"{ROSTERS:,} rosters and {BATTLES} battles")):
         with running_loop(qt_app):
             measure(qt_app, folder / name, title)

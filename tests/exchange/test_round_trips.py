@@ -62,7 +62,7 @@ def any_roster(game, seed, is_plain=False):
         made = Model(new_id(), entry(profiles), pick([1, 9, 500]), pick(["", pick(words)]), pick([True, False]))
         keys = [each.spec.key for each in game.stats(made) if isinstance(made.figures.get(each.spec.key), int)]
         edits = {key: pick([2, 3]) for key in chance.sample(keys, min(len(keys), pick([0, 0, 2])))}
-        return replace(made, gear=carried, post=pick(["", *game.posts]), edits=edits)
+        return replace(made, gear=carried, post=pick(["", *game.manifest.posts]), edits=edits)
 
     names = chance.sample(words, 3) if is_plain else chance.choices(words, k=chance.randrange(5))
     units = tuple(Unit(new_id(), name, tuple(any_model() for _ in range(chance.randrange(4)))) for name in names)

@@ -15,7 +15,7 @@ SIDE = Side("a", "Reds", "#3f8f3a", ())
 
 def printed(game, text="", **more):
     scenario = Scenario("Raid", game.id, (SIDE,), (Paragraph("Orders", text),), **more)
-    return render(handout(view_for("gm", scenario, {"a": ()}), game, {Part.BRIEF}, game.rules), "a4")
+    return render(handout(view_for("gm", scenario, {"a": ()}, game.rules), game, {Part.BRIEF}), "a4")
 
 
 def test_markdown_is_set_in_type(game):

@@ -111,7 +111,7 @@ def test_the_key_to_the_blips_agrees_between_packs_whatever_the_enemy_hides(app)
         return dict(re.findall(r"(\d) (Cantor|Sentry \d|Marine squad \d)", text))
 
     before = key("marines")
-    post(app, 0, "Thrugg", Posting(statuses=("Hidden",), arrives="3"))
+    post(app, 0, "Thrugg", Posting(statuses=("hidden",), arrives="3"))
 
     assert sorted(before) == list("1234567")
     assert key("marines") == key("gm") == before

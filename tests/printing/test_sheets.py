@@ -74,7 +74,7 @@ def test_everything_in_the_catalogue_prints_with_no_text_off_the_page_or_overlap
 @pytest.mark.parametrize("system", ["rogue-trader", "beamstrike", "star-wars"])
 def test_every_weapons_row_fits_the_narrower_paper_too(by_the_book, system):
     game = by_the_book(system)
-    weapons, [trooper, *_] = game.rules.entries("weapon"), game.stand_ins
+    weapons, [trooper, *_] = game.rules.entries("weapon"), game.manifest.stand_ins
     armed = replace(model(game, trooper.profile), gear=tuple(map(Item, weapons)))
 
     pdf = pack_of(game, unit(armed), parts={Part.SHEETS}, paper="a4")
@@ -118,7 +118,7 @@ def test_blank_sheets_have_the_books_columns_and_twelve_rows(game):
 
 def test_a_game_with_only_the_defaults_and_a_very_wide_stat_line_prints_every_part(game):
     stats = [Stat(FigureSpec(str(n), f"Characteristic{n}z"), f"v{n}z" + " and more" * (n % 5)) for n in range(30)]
-    required = {name: getattr(type(game), name) for name in ("id", "name", "turns")}
+    required = {name: getattr(type(game), name) for name in ("id", "name")}
     required |= {"kinds": (Kind("relic", "Relics", Use.GEAR),)}
     required |= {"stats": lambda *_: stats, "wounds": lambda *_: 12, "procedures": lambda _: []}
     bare = type("Bare", (Game,), required | {"price": lambda _, each: game.price(each)})(game.rules)

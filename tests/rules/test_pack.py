@@ -30,7 +30,7 @@ def read(folder, text):
 def test_a_broken_entry_is_reported_by_file_name_and_field_and_the_rest_loads(tmp_path, text, fault):
     pack = read(tmp_path, text)
 
-    assert [entry.name for entry in pack.entries] == ["Sling"]
+    assert [entry.name for entry in pack.entries if entry.kind != "status"] == ["Sling"]
     assert [str(each)[: len(fault)] for each in pack.faults] == [fault]
 
 
@@ -46,5 +46,5 @@ def test_an_unreadable_file_does_not_stop_the_others(tmp_path, text):
 
     pack = read(tmp_path, "")
 
-    assert [entry.name for entry in pack.entries] == ["Sling"]
+    assert [entry.name for entry in pack.entries if entry.kind != "status"] == ["Sling"]
     assert [fault.file for fault in pack.faults] == ["other.toml"]

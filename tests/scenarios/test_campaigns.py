@@ -12,6 +12,7 @@ from gm_assistant.battle.events import ModelStatusSet, StatusSet
 from gm_assistant.engine.actions import CatchUp, SplitOff, Wound
 from gm_assistant.forces.editing import added
 from gm_assistant.forces.roster import Roster
+from gm_assistant.rules.status import OFF_TABLE
 from gm_assistant.scenarios.aftermath import casualties, reckon
 from gm_assistant.scenarios.campaign import Aftermath, Campaign
 from gm_assistant.scenarios.carry_forward import Standing
@@ -20,6 +21,7 @@ from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.missions import MISSIONS
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.sequels import sequel
+from tests.battles import as_status
 from tests.support import FARM, OUTPOST, PATROL, model, stat_line, unit, unit_named
 
 
@@ -181,7 +183,7 @@ def test_a_damaged_system_that_is_not_mended_stays_on_the_sheet(app, session):
     truck = unit(model(session.game, "Road-wheeler (small)"), name="Truck")
     app.rosters.edit(Force(session.id, "orks"), "truck", lambda roster: added(roster, truck))
     system, key = session.game.rules["rule:Vehicle special damage"].charts[0].rows[0][1], truck.models[0].id
-    session.record("hit", ModelStatusSet(truck.id, (key,), system))
+    session.record("hit", ModelStatusSet(truck.id, (key,), as_status(system)))
 
     after = reckoned(session, **{f"{key}/{system}": f"{system}: not mended"})
 
@@ -291,7 +293,7 @@ def test_a_leg_is_ruined_only_once(app, session):
 
 
 def test_a_character_who_never_came_on_does_not_advance(session):
-    session.record("wait", StatusSet(unit_named(session, "Thrugg").id, "Off table"))
+    session.record("wait", StatusSet(unit_named(session, "Thrugg").id, OFF_TABLE))
 
     assert fate_of(reckoned(session), "Thrugg Bullneck").verdicts[0].chosen == "No advance"
 
@@ -361,7 +363,7 @@ def test_the_story_goes_on_as_the_gm_retold_it_under_the_same_optional_rules(app
     carried(app, next_table(app, key))
 
     assert next_scenario(app, key).paragraphs[1].text.startswith("We won.\n\n**Day 2: Battle 2.**")
-    assert next_scenario(app, key).switches == {"Orks hate every enemy": False}
+    assert next_scenario(app, key).switches == {"orks-hate-every-enemy": False}
 
 
 def test_a_side_that_sits_out_a_battle_comes_back_and_one_that_is_wiped_out_does_not(app):

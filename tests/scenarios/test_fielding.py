@@ -8,6 +8,7 @@ from gm_assistant.engine.actions import Answer, Join, NextPhase, SplitOff, Wound
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games.beamstrike import statuses as beamstrike
+from gm_assistant.rules.status import OFF_TABLE
 from gm_assistant.scenarios.editing import with_passage, with_posting, with_side, with_side_named, without_side
 from gm_assistant.scenarios.overrides import subjects_of
 from gm_assistant.scenarios.scenario import Scenario
@@ -65,7 +66,7 @@ def test_a_side_fields_all_its_rosters_but_for_the_units_left_out(app):
     allies = app.rosters.add(app.transactions.need(Roster, f"{FARM}/orks"))
     app.scenarios.edit(FARM, "allies", lambda each: with_side(each, "orks", rosters=(f"{FARM}/orks", allies)))
     post(app, FARM, "orks", "Thrugg", is_left_out=True)
-    post(app, FARM, "orks", "Thrugg 2", statuses=("Hidden",))
+    post(app, FARM, "orks", "Thrugg 2", statuses=("hidden",))
 
     session = played(app)
 
@@ -148,7 +149,7 @@ def test_a_reinforcement_is_called_with_those_split_from_it_and_not_once_it_has_
     for name in ("Thrugg", "Ork squad 2", "Ork squad 3"):
         post(app, FARM, "orks", name, arrives="1")
     session = played(app)
-    session.record("early", StatusSet(unit_named(session, "Thrugg").id, "Off table", on=False))
+    session.record("early", StatusSet(unit_named(session, "Thrugg").id, OFF_TABLE, on=False))
     session.do(Join(unit_named(session, "Ork squad 3").id, unit_named(session, "Ork squad 4").id))
     session.do(SplitOff(unit_named(session, "Ork squad 2").standing[-1].id))
 
@@ -172,7 +173,7 @@ def test_a_broken_army_is_routed_unless_some_of_it_rallies(app):
 
 def test_a_timer_scores_its_own_sides_objective_where_two_read_alike(app):
     aims = tuple(Objective(side, "The flag is taken", 1) for side in ("orks", "marines"))
-    timer = Timer("Flag", "marines", "Movement", from_the_start=True, scores="The flag is taken")
+    timer = Timer("Flag", "marines", "movement", from_the_start=True, scores="The flag is taken")
     farm = replace(app.transactions.need(Scenario, FARM), paragraphs=(), objectives=aims, timers=(timer,))
     app.scenarios.edit(FARM, "flag", lambda _: farm)
     session = played(app)

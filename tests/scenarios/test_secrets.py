@@ -42,7 +42,7 @@ def secretive(game, chance):
             unit(model(game, "Human", word(each, next(weapons)), name=word(each)), name=word(each)) for each in told
         ]
         postings = {
-            each.id: Posting(audience, chance.choice([(), ("Hidden",)]), chance.choice(["", "3"]))
+            each.id: Posting(audience, chance.choice([(), ("hidden",)]), chance.choice(["", "3"]))
             for each, audience in zip(forces[side], told, strict=True)
         }
         sides.append(Side(side, f"Side {side}", "#3f8f3a", (), deployment=word((side,)), postings=postings))
@@ -52,7 +52,7 @@ def secretive(game, chance):
         for told in (audience() for _ in three)
     ]
     objectives = [Objective(chance.choice(SIDES), word(told), 1, told) for told in (audience() for _ in three)]
-    timers = [Timer(word(told), "a", "Movement", "2", word(()), bool(told)) for told in ((), ("*",))]
+    timers = [Timer(word(told), "a", "movement", "2", word(()), bool(told)) for told in ((), ("*",))]
     marks = [
         MapItem(
             str(place),

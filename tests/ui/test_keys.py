@@ -22,7 +22,7 @@ def test_a_held_key_moves_on_by_one_phase(playing, key):
 
     hold(playing, key)
 
-    assert playing.workspace.session.state.moment.phase == "Shooting"
+    assert playing.workspace.session.state.moment.phase == "shooting"
 
 
 def test_a_held_enter_slays_one_model(playing):

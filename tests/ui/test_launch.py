@@ -85,7 +85,7 @@ def test_play_opens_a_battle_and_the_app_ends_cleanly(app, leave):
         QT_QPA_PLATFORM="offscreen",
     )
 
-    assert (result.returncode, app.battles.latest().state.moment.phase) == (0, "Shooting")
+    assert (result.returncode, app.battles.latest().state.moment.phase) == (0, "shooting")
     assert "Traceback" not in result.stderr
 
 

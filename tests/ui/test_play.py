@@ -4,7 +4,7 @@ from tests.support import unit_named
 
 
 def phase(gm):
-    return gm.workspace.session.state.moment.phase
+    return gm.workspace.session.state.phase.name
 
 
 def test_a_pip_names_the_victim_and_a_second_click_brings_him_back(playing):

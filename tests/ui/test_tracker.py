@@ -152,8 +152,8 @@ def test_a_scenario_gets_a_timer_and_its_options_in_prep(gm):
     gm.menu("More for this scenario", "Play as “Skirmish, by Initiative”")
 
     scenario = gm.workspace.scenario
-    assert scenario.timers == (Timer("Bomb", scenario.sides[0].id, "Rallying", "D3+1", from_the_start=True),)
-    assert (scenario.switches, scenario.turn) == ({"Reserves": False}, "Skirmish, by Initiative")
+    assert scenario.timers == (Timer("Bomb", scenario.sides[0].id, "rallying", "D3+1", from_the_start=True),)
+    assert (scenario.switches, scenario.turn) == ({"reserves": False}, "skirmish-by-initiative")
 
 
 def test_undoing_the_end_of_a_turn_turns_the_matchup_back(playing):
