@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile
+from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
 from gm_assistant.rules.rulebook import Rulebook

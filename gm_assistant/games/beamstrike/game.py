@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.beamstrike import arsenal, cutouts, pricing, sheets, stats
+from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.checks import army
 from gm_assistant.games.beamstrike.kinds import KINDS
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS

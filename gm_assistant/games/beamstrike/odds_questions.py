@@ -10,12 +10,12 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.roster import Item, Model, Unit
-from gm_assistant.games.beamstrike import arsenal
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.procedures import aim
+from gm_assistant.games.beamstrike.procedures.attack import blast_roll
+from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit
 from gm_assistant.games.beamstrike.procedures.fighters import Bout, Fighter
-from gm_assistant.games.beamstrike.procedures.shoot import blast_roll
-from gm_assistant.games.beamstrike.procedures.volley import AimedFire, Peril, Salvo
 from gm_assistant.plugin.odds_question import Option, Question
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry

@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.caching import remembered
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile
+from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
-from gm_assistant.games.beamstrike.procedures import firing, vehicles
+from gm_assistant.games.beamstrike.procedures import firers as firing
+from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Firer
+from gm_assistant.games.beamstrike.procedures.attack import fire
+from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Burst, Spray
 from gm_assistant.games.beamstrike.procedures.melee import melee
-from gm_assistant.games.beamstrike.procedures.shoot import fire
-from gm_assistant.games.beamstrike.procedures.volley import AimedFire, Burst, Spray
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.printables import Scores, Track, duel, modifiers, scores
 from gm_assistant.rules import kinds

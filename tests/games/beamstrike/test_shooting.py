@@ -10,9 +10,9 @@ from gm_assistant.battle.turn import SET_UP
 from gm_assistant.cli.main import gma
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.engine.actions import NextPhase
-from gm_assistant.games.beamstrike import arsenal
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
-from gm_assistant.games.beamstrike.procedures import firing
+from gm_assistant.games.beamstrike.procedures import firers as firing
 from gm_assistant.games.beamstrike.statuses import DEPLOYED, DODGES, SUPPRESSED
 from gm_assistant.plugin.calculation import Scene
 from tests.battles import battle, due, go_to, mark, set_status, words

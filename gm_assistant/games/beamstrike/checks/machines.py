@@ -6,7 +6,8 @@ from math import ceil
 
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.beamstrike import arsenal, profile
+from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.checks.troops import Finding, needs_pack
 from gm_assistant.games.beamstrike.kinds import CAPACITY, HEAVY, HULL, INFANTRY, SUPPORT, TANK_GUN
 from gm_assistant.games.beamstrike.profile import carries

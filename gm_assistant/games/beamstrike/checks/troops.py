@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, pricing, profile
+from gm_assistant.games.beamstrike import pricing, profile
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import HEAVY, POWERED, SUPPORT, TANK_GUN
 from gm_assistant.games.beamstrike.profile import carries
 from gm_assistant.rules.entry import Entry

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, morale, profile
+from gm_assistant.games.beamstrike import morale, profile
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import BANDS, HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.games.beamstrike.profile import carries
 from gm_assistant.games.beamstrike.statuses import CREW_SHAKEN, DEPLOYED, RALLIED, SUPPRESSED

@@ -15,7 +15,8 @@ from gm_assistant.combat.odds import Fact, Histogram, Odds
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile
+from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import INFANTRY
 from gm_assistant.games.beamstrike.procedures.vehicles import WRECKS
 from gm_assistant.games.beamstrike.profile import carries

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Item
-from gm_assistant.games.beamstrike import arsenal
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.procedures import rolls
 from gm_assistant.games.beamstrike.procedures.collisions import collision
 from gm_assistant.games.beamstrike.procedures.melee import melee

@@ -14,12 +14,13 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile, statuses, turn
+from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.checks.army import can_paint
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.games.beamstrike.procedures import damage, vehicles
 from gm_assistant.games.beamstrike.procedures.fighters import hand_weapons, label
-from gm_assistant.games.beamstrike.procedures.firing import can_be_suppressed
+from gm_assistant.games.beamstrike.procedures.firers import can_be_suppressed
 from gm_assistant.games.beamstrike.procedures.movement import ask_conditions, explained
 from gm_assistant.games.beamstrike.profile import carries
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip, Tally

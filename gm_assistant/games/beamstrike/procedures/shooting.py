@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import arsenal, profile, statuses
+from gm_assistant.games.beamstrike import profile, statuses
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES
 from gm_assistant.games.beamstrike.procedures import aim as aiming
-from gm_assistant.games.beamstrike.procedures import firing, vehicles
+from gm_assistant.games.beamstrike.procedures import firers as firing
+from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Firer
+from gm_assistant.games.beamstrike.procedures.attack import ask_shields, blast_roll, fire
+from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Burst, Peril, Salvo, Spray
 from gm_assistant.games.beamstrike.procedures.damage import Hit
-from gm_assistant.games.beamstrike.procedures.shoot import ask_shields, blast_roll, fire
-from gm_assistant.games.beamstrike.procedures.volley import AimedFire, Burst, Peril, Salvo, Spray
 from gm_assistant.games.beamstrike.profile import carries
 from gm_assistant.games.beamstrike.turn import COVER_CHOICES
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip

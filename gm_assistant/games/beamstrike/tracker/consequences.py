@@ -9,9 +9,11 @@ from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, Res
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.beamstrike import arsenal, profile, statuses
+from gm_assistant.games.beamstrike import profile, statuses
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.statuses import WRECKS
-from gm_assistant.games.beamstrike.tracker import arrivals, model_statuses, squads
+from gm_assistant.games.beamstrike.tracker import arrivals, model_statuses
+from gm_assistant.games.beamstrike.tracker import unit_statuses as squads
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE, Status
 

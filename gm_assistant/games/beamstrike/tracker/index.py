@@ -9,9 +9,10 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
-from gm_assistant.games.beamstrike.procedures import firing
+from gm_assistant.games.beamstrike.procedures import firers as firing
 from gm_assistant.games.beamstrike.procedures.vehicles import SLOWING
-from gm_assistant.games.beamstrike.tracker import arrivals, consequences, model_statuses, orders, routs, squads
+from gm_assistant.games.beamstrike.tracker import arrivals, consequences, model_statuses, orders, routs
+from gm_assistant.games.beamstrike.tracker import unit_statuses as squads
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
 from gm_assistant.rules.status import FLED, OFF_TABLE, Status
 

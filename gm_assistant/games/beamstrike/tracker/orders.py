@@ -7,8 +7,9 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.beamstrike import morale, profile, statuses, turn
 from gm_assistant.games.beamstrike.checks.machines import overloading
-from gm_assistant.games.beamstrike.procedures import firing
-from gm_assistant.games.beamstrike.tracker import arrivals, squads
+from gm_assistant.games.beamstrike.procedures import firers as firing
+from gm_assistant.games.beamstrike.tracker import arrivals
+from gm_assistant.games.beamstrike.tracker import unit_statuses as squads
 from gm_assistant.plugin.orders import clearing_models, doing, ending
 from gm_assistant.plugin.tracker import Actor, Order
 from gm_assistant.rules.rulebook import Rulebook

@@ -9,7 +9,8 @@ from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.beamstrike import profile, statuses, turn
-from gm_assistant.games.beamstrike.procedures import firing, rolls
+from gm_assistant.games.beamstrike.procedures import firers as firing
+from gm_assistant.games.beamstrike.procedures import rolls
 from gm_assistant.games.beamstrike.procedures.shooting import wreck_damage
 from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire, next_fire, next_move
 from gm_assistant.plugin.calculation import Scene

@@ -11,13 +11,15 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.games.beamstrike import arsenal, profile
+from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import weapons as arsenal
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, SUPPORT
 from gm_assistant.games.beamstrike.procedures import aim as aiming
-from gm_assistant.games.beamstrike.procedures import firing, vehicles
+from gm_assistant.games.beamstrike.procedures import firers as firing
+from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer
+from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Burst, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit, shielding
-from gm_assistant.games.beamstrike.procedures.volley import AimedFire, Burst, Peril, Salvo
 from gm_assistant.games.beamstrike.profile import carries
 from gm_assistant.games.beamstrike.turn import FIRE, FIRST_SHOT
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
