@@ -138,6 +138,10 @@ def chances_of(node: Node) -> defaultdict[str, Fraction]:
     return chances
 
 
+def chance_that(node: Node, holds: Callable[[Result], object]) -> Fraction:
+    return Fraction(sum(chance for result, chance in _leaves(node, Fraction(1)) if holds(result)))
+
+
 def followed(node: Node, cup: Cup) -> Result:
     while not isinstance(node, Result):
         if isinstance(node, Trial):

@@ -1,6 +1,6 @@
 """The one evaluator of special rules. A procedure says what it knows, and asks what the entries make of it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -42,6 +42,9 @@ class Effects(Struct, frozen=True):
         """For its own attack. The weapon's effects count, and those of its other weapons do not."""
         kept = (each for each in self.sources if each.entry.kind != weapon.kind)
         return replace(self, sources=(*kept, Source(weapon)), weapon=weapon)
+
+    def without(self, is_left_out: Callable[[Entry], bool]) -> "Effects":
+        return replace(self, sources=tuple(each for each in self.sources if not is_left_out(each.entry)))
 
     def struck_by(self, weapon: Entry) -> "Effects":
         return replace(self, weapon=weapon)
@@ -106,6 +109,12 @@ class Effects(Struct, frozen=True):
             for condition in effect.when + effect.unless
         )
         return any(fact.id in alternatives(condition) for condition in conditions)
+
+    def distances(self) -> set[Fraction]:
+        """Those at which an effect begins or ends."""
+        groups = (group for entry, _, _ in self.sources for each in entry.effects for group in each.when + each.unless)
+        conditions = (each.partition(":") for group in groups for each in alternatives(group))
+        return {Fraction(inches) for who, _, inches in conditions if who == "within"}
 
     def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
         for entry, copies, rolled in self.sources:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.games.beamstrike import profile, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
 from gm_assistant.rules.rulebook import Rulebook
@@ -21,24 +21,19 @@ def stock(rules: Rulebook) -> list[Template]:
 
 
 def needed(models: Sequence[Model], rules: Rulebook) -> list[Template]:
-    weapons = [weapon for model in models for weapon in arsenal.everything(model, rules)]
-    keys = {
-        f"{shape}_{each.figures[shape]}" for each in weapons for shape in ("cone", "blast") if shape in each.figures
-    }
+    forms = [weapon for model in models for weapon in weapons.everything(model, rules)]
+    keys = {f"{shape}_{each.figures[shape]}" for each in forms for shape in ("cone", "blast") if shape in each.figures}
     # Fire support can land any grenade or missile.
     if has_support := any("module" in model.profile.tags for model in models):
         keys |= {f"blast_{each.figures.get('blast')}" for each in rules.entries("munition")}
-    is_heavy = (
-        each.group == TANK_GUN or {"missile", "demolition"} & set(each.tags)
-        for each in weapons
-        if "blast" in each.figures
-    )
-    keys |= {"crater"} if has_support or any(is_heavy) else set()
+    blasts = (each for each in forms if "blast" in each.figures)
+    if has_support or any(each.group == TANK_GUN or {"missile", "demolition"} & set(each.tags) for each in blasts):
+        keys.add("crater")
     return [template for key, template in _by_key(rules).items() if key in keys]
 
 
 def _by_key(rules: Rulebook) -> dict[str, Template]:
-    rule = rules["rule:Templates"]
+    rule = rules["rule:templates"]
 
     def inches(key: str) -> str:
         return f"{number(rule.number(key))}″{rule.origin_of(key).mark}"
@@ -67,8 +62,8 @@ def role(model: Model) -> Role:
         Role.ROBOT: profile.is_artificial(model),
         Role.HERO: profile.is_hero(model),
         Role.LEADER: model.leader or profile.leads(model),
-        Role.MEDIC: profile.carries(model, "Medic"),
-        Role.HEAVY: any(weapon.group in (SUPPORT, HEAVY) for weapon in arsenal.weapons(model)),
+        Role.MEDIC: profile.may(model, terms.HEALING),
+        Role.HEAVY: any(weapon.group in (SUPPORT, HEAVY) for weapon in weapons.carried(model)),
     }
     return next((each for each, holds in roles.items() if holds), Role.TROOPER)
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats, weapons
 from gm_assistant.games.beamstrike.checks import army
 from gm_assistant.games.beamstrike.kinds import KINDS
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
@@ -21,6 +20,8 @@ from gm_assistant.rules.rulebook import Rulebook
 
 
 class Beamstrike(Game):
+    """Beamstrike 1.2, for 15 mm science fiction skirmishes."""
+
     id = "beamstrike"
     name = "Beamstrike"
     kinds = KINDS
@@ -68,7 +69,7 @@ class Beamstrike(Game):
 
     def gear_in_use(self, model: Model) -> list[Entry]:
         others = [item.entry for item in model.gear if item.entry.kind not in ("weapon", "pack")]
-        return arsenal.everything(model, self.rules) + others
+        return weapons.everything(model, self.rules) + others
 
     def templates(self, models: Sequence[Model]) -> list[Template]:
         return cutouts.needed(models, self.rules)

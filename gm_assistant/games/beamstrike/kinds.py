@@ -15,6 +15,9 @@ GROUNDS = {
     "difficult": "Difficult",
     "very_difficult": "Very difficult",
 }
+COVERS = ("", "soft_cover", "hard_cover", "reinforced_cover")
+"""The key of a rule's figure for each depth of cover."""
+COVER_CHOICES = ("Open ground", "Soft cover", "Hard cover", "Reinforced cover")
 VEHICLE_SORTS = ("Bike", "Car", "Aircraft", "Tank", "Walker", "Mecha")
 INFANTRY, SUPPORT, HEAVY, TANK_GUN = "Infantry", "Support", "Heavy", "Tank gun"
 REINFORCEMENT = "Reinforcement"

@@ -9,6 +9,7 @@ from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.games.beamstrike.statuses import BROKEN, EVACUATED, HELD_BY, PATIENT
 from gm_assistant.games.beamstrike.turn import FIRING
@@ -19,6 +20,8 @@ ARMOURED_FROM = 2
 
 
 class Morale(NamedTuple):
+    """An army's morale points."""
+
     start: int
     left: int
     shaken_at: int
@@ -32,14 +35,15 @@ class Morale(NamedTuple):
 
 
 def worth(model: Model, rules: Rulebook) -> int:
-    rule = rules["rule:Morale"]
     if "morale" in model.figures:
-        return model.figure("morale")
+        return profile.characteristic(model, terms.MORALE)
     if profile.is_vehicle(model):
-        return int(rule.number("vehicle")) * (model.figure("hull") >= ARMOURED_FROM)
-    if profile.is_hero(model):
-        return int(rule.number("hero"))
-    return int(rule.number("trooper")) * (profile.is_on_foot(model) and model.post != "Crew")
+        key, counts = "vehicle", profile.hull(model) >= ARMOURED_FROM
+    elif profile.is_hero(model):
+        key, counts = "hero", True
+    else:
+        key, counts = "trooper", profile.is_on_foot(model) and model.post != "Crew"
+    return profile.characteristic(model, terms.MORALE, int(rules["rule:morale"].number(key)) if counts else 0)
 
 
 def is_objective(unit: UnitState) -> bool:
@@ -54,18 +58,14 @@ def at_the_start(units: Iterable[Unit], rules: Rulebook) -> Morale:
 
 def _opening(start: int, rules: Rulebook) -> Morale:
     half = ceil(start / 2)
-    return Morale(start, start, half if rules["rule:Morale"].number("by_what_is_left") else start - half)
+    return Morale(start, start, half if rules["rule:morale"].number("by_what_is_left") else start - half)
 
 
 def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
     """The dead of a fire phase are counted when it is over, and reinforcements when they arrive."""
     army = state.battle.army(side)
-    held_back = {
-        model.id
-        for unit in army.units
-        if OFF_TABLE.id in army.statuses + army.unit_statuses.get(unit.id, ())
-        for model in unit.models
-    }
+    away = (unit for unit in army.units if OFF_TABLE.id in army.statuses + army.unit_statuses.get(unit.id, ()))
+    held_back = {model.id for unit in away for model in unit.models}
     start, left, losses = 0, 0, list[tuple[Moment, int]]()
     for unit in state.units.values():
         holder = next((status for status in unit.statuses if status.id == HELD_BY.id), None)
@@ -74,7 +74,8 @@ def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
         is_waiting = OFF_TABLE in unit.statuses and EVACUATED not in unit.statuses
         for model in unit.unit.models if is_own or (holder and is_captor) else ():
             points, is_late = worth(model, rules), model.post == REINFORCEMENT or model.id in held_back
-            start += points * (is_own and not is_late)
+            if is_own and not is_late:
+                start += points
             if is_late and is_waiting:
                 continue
             if lost := taken or _lost(unit, model, state.moment):
@@ -89,8 +90,10 @@ def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
 
 
 def ignores_it(model: Model, rules: Rulebook) -> bool:
-    needs_no_skill = profile.is_robot(model) and not rules["rule:Morale"].number("robots_need_fanatic")
-    return bool(needs_no_skill or profile.carries(model, "Fanatic") or model.profile.kind in ("emplacement", "asset"))
+    needs_no_skill = profile.is_robot(model) and not rules["rule:morale"].number("robots_need_fanatic")
+    return bool(
+        needs_no_skill or model.effects.immune(terms.WAVERING) or model.profile.kind in ("emplacement", "asset")
+    )
 
 
 def is_wavering(side: str, state: BattleState, rules: Rulebook) -> bool:
@@ -103,4 +106,4 @@ def _lost(unit: UnitState, model: Model, now: Moment) -> Moment | None:
         return unit.statuses.get(FLED)
     fell = condition.injuries[-1].when
     is_pending = PATIENT in condition.statuses or (fell == now and now.phase == FIRING)
-    return None if is_pending or profile.carries(model, "Medic") else fell
+    return None if is_pending or model.effects.immune(terms.MORALE_LOSS) else fell

@@ -2,16 +2,14 @@
 
 from fractions import Fraction
 
-from msgspec.structs import replace
-
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.roster import Item, Model, Unit
-from gm_assistant.games.beamstrike import weapons as arsenal
-from gm_assistant.games.beamstrike.procedures import aim
+from gm_assistant.games.beamstrike import weapons
+from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer, rolled
 from gm_assistant.games.beamstrike.procedures.attack import blast_roll
 from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit
@@ -21,6 +19,7 @@ from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover
 
 COVERS = ("soft", "hard", "reinforced")
 MOST = 300
@@ -41,28 +40,29 @@ def shoot(
 ) -> Distribution:
     """The weapon is deployed, and in a gunner's hands. A blast covers only the figure that it is aimed at."""
     gun, level = rules.find(weapon, ["weapon"], "weapon"), rules.find(training, ["training"], "training")
-    gear = [gun, rules["skill:Gunner"], *[rules["equipment:Targeter"]] * targeter]
-    firer = equipped(Model("", Entry("troop", "Firer", figures={"training": level.name})), *map(Item, gear))
-    victim = Model("", Entry("troop", "Target", figures={"armour": rules.find(armour, ["armour"], "armour").name}))
+    gear = [gun, rules["skill:gunner"], rules["equipment:targeter"]] if targeter else [gun, rules["skill:gunner"]]
+    firer = equipped(Model("", Entry("troop", "Firer", figures={"training": level.id or level.name})), *map(Item, gear))
+    suit = rules.find(armour, ["armour"], "armour")
+    victim = Model("", Entry("troop", "Target", figures={"armour": suit.id or suit.name}))
     form, nobody = _form(gun, ammo, firer, rules), UnitState("", Unit("", ""))
-    depth = COVERS.index(cover) + 1 if cover else 0
-    test = aim.Aim(nobody, nobody, rules, (Reason("", modifier),)).to_hit(aim.Firer(firer, form), victim, inches, depth)
-    reaches = blast_roll(depth, [], rules, Form()) if "blast" in form.figures else None
-    peril = Peril.of(aim.shot(test, rules), Hit(form, nobody, victim, rules), reaches)
+    depth = Cover[(cover or "none").upper()]
+    shot = Aim(nobody, nobody, rules, modifiers=(Reason("", modifier),)).shot(Firer(firer, form), victim)
+    reaches = blast_roll(depth, shot.own, rules, Form()) if "blast" in form.figures else None
+    peril = Peril.of(rolled(shot.to_hit(inches, depth), rules), Hit(form, nobody, victim, rules, shot.own), reaches)
     return AimedFire(nobody, [victim] * models, (Salvo("", shots, (peril,) * models),)).killed()
 
 
 def _form(gun: Entry, ammo: str | None, firer: Model, rules: Rulebook) -> Entry:
-    forms = arsenal.forms(gun, firer, rules)
+    forms = weapons.forms(gun, firer, rules)
     wanted = names.key(ammo or "")
     if wanted and (mode := next((each for each in forms if wanted in names.key(each.name[len(gun.name) :])), None)):
         return mode
-    launchers = [each for each in replace(gun, aliases=(gun.name,)).forms() if "launcher" in each.tags]
+    launchers = [each for each in gun.forms() if "launcher" in each.tags]
     if ammo and launchers:
         munition = rules.find(ammo, ["munition"], "grenade or missile")
         if "missile" in munition.tags and munition not in map(rules.get, gun.see):
             raise UserError(f"{gun.name} fires grenades, not missiles.")
-        return arsenal.loaded(launchers[0], munition)
+        return weapons.loaded(launchers[0], munition)
     if ammo and not gun.modes:
         raise UserError(f"{gun.name} has no modes or rounds to choose from. Leave out --ammo.")
     if ammo:

@@ -19,10 +19,9 @@ ROLLED = "rolled"
 def price(model: Model, rules: Rulebook) -> Breakdown:
     total = Breakdown((*_body(model, rules), *(_item(item, model, rules) for item in extras(model, rules))))
     if model.post == REINFORCEMENT:
-        rule = rules["rule:Reinforcements"]
-        return total.brought_to(
-            "Held back as a reinforcement", total.total * rule.number("price"), rule.origin_of("price")
-        )
+        rule = rules["rule:reinforcements"]
+        reduced = total.total * rule.number("price")
+        return total.brought_to("Held back as a reinforcement", reduced, rule.origin_of("price"))
     return total
 
 
@@ -33,7 +32,8 @@ def extras(model: Model, rules: Rulebook) -> list[Item]:
     for item in model.gear:
         free = min(item.count, included[item.entry.ref])
         included[item.entry.ref] -= free
-        found += [Item(item.entry, item.count - free, item.note)] if item.count > free else []
+        if item.count > free:
+            found.append(Item(item.entry, item.count - free, item.note))
     return found
 
 
@@ -49,7 +49,7 @@ def unit_costs(unit: Unit, rules: Rulebook) -> Iterator[Reason]:
     ]
     if [model.count * item.count for model, item in carried] == [1]:
         [(model, item)] = carried
-        rate = rules["rule:Reinforcements"].number("price") if model.post == REINFORCEMENT else 1
+        rate = rules["rule:reinforcements"].number("price") if model.post == REINFORCEMENT else 1
         yield Reason(f"The only {item.entry.name.lower()} in its unit", -(item.entry.number("points") % 1) * rate)
 
 
@@ -78,7 +78,7 @@ def _refits(model: Model, rules: Rulebook) -> Iterator[Reason]:
 
 def _item(item: Item, model: Model, rules: Rulebook) -> Reason:
     entry = item.entry
-    if entry.name == "Jet pack":
+    if "jet-pack" in entry.tags:
         return modifier(profile.armour(model, rules), "jet_pack", str(item), item.count)
     key = "vehicle_points" if profile.is_vehicle(model) and "vehicle_points" in entry.figures else "points"
     return modifier(entry, key, str(item), 0 if is_rolled(item, model) else item.count)

@@ -3,15 +3,46 @@
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.statuses import IN_COVER, SHIELD_DOWN
-from gm_assistant.games.beamstrike.turn import COVERS
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.vocabulary import Term
 
 
-def carries(model: Model, name: str) -> int:
-    return sum(item.count for item in model.gear if item.entry.name == name)
+def effects(model: Model, rules: Rulebook, unit: UnitState | None = None) -> Effects:
+    """Those of its gear, its training and its armour, and in a battle those of its statuses."""
+    found = (unit.effects(model, rules) if unit else model.effects).plus(training(model, rules))
+    if unit and (own := unit.condition(model.id).statuses):
+        found = found.without(lambda entry: entry.kind == "shield" and SHIELD_DOWN.of(entry.link) in own)
+    return found.plus(armour(model, rules)).given({terms.ON_FOOT: True}) if is_on_foot(model) else found
+
+
+def defences(model: Model, rules: Rulebook, unit: UnitState) -> Effects:
+    """With the rules that give saves and immunities."""
+    links = "rule:medics", "rule:shields", "rule:glancing-hits-and-stuns"
+    return effects(model, rules, unit).plus(*(rules[link] for link in links))
+
+
+def may(model: Model, action: Term) -> bool:
+    return model.effects.allowed(action) is not None
+
+
+def characteristic(model: Model, amount: Term, base: int | None = None) -> int:
+    """After its gear. The base is its own figure, unless one is given."""
+    start = Reason("", model.figure(amount.id) if base is None else base)
+    return int(model.effects.changed(amount, Breakdown((start,))).total)
+
+
+def hull(model: Model) -> int:
+    return characteristic(model, terms.HULL)
+
+
+def is_aircraft(model: Model) -> bool:
+    return model.figures.get("sort") == "Aircraft"
 
 
 def is_vehicle(model: Model) -> bool:
@@ -36,7 +67,7 @@ def is_hero(model: Model) -> bool:
 
 
 def leads(model: Model) -> bool:
-    return bool(carries(model, "Leadership"))
+    return may(model, terms.LEADING)
 
 
 def training(model: Model, rules: Rulebook) -> Entry:
@@ -44,7 +75,7 @@ def training(model: Model, rules: Rulebook) -> Entry:
 
 
 def second_training(model: Model, rules: Rulebook) -> Entry | None:
-    is_allowed = is_hero(model) and rules["rule:Heroes"].number("stacks_training")
+    is_allowed = is_hero(model) and rules["rule:heroes"].number("stacks_training")
     return rules.get(f"training:{model.figures.get('second_training')}") if is_allowed else None
 
 
@@ -61,34 +92,24 @@ def gait(model: Model, rules: Rulebook) -> Entry | None:
     return armour(model, rules) if is_on_foot(model) else next((item.entry for item in model.items("locomotion")), None)
 
 
-def bonuses(model: Model, key: str) -> list[Reason]:
-    gear = model.items("skill", "trait", "accessory")
-    return [
-        modifier(item.entry, key, item.entry.name.lower(), item.count) for item in gear if key in item.entry.figures
-    ]
-
-
-def troop_roll(model: Model, rules: Rulebook) -> Reason:
+def troop_roll(model: Model, rules: Rulebook, unit: UnitState | None = None) -> Reason:
     level = training(model, rules)
-    return modifier(level, "crew_roll" if is_vehicle(model) else "troop_roll", level.name)
+    base = modifier(level, "crew_roll" if is_vehicle(model) else "troop_roll", level.name)
+    score = effects(model, rules, unit).changed(terms.TROOP_ROLL, Breakdown((base,)))
+    return Reason(", ".join(each.why for each in score.reasons), score.total, base.origin)
 
 
 def shields(unit: UnitState, model: Model) -> list[Entry]:
     """Those that still work."""
-    marks = unit.condition(model.id).statuses
-    return [item.entry for item in model.items("shield") if SHIELD_DOWN.of(item.entry.link) not in marks]
+    own = unit.condition(model.id).statuses
+    return [item.entry for item in model.items("shield") if SHIELD_DOWN.of(item.entry.link) not in own]
 
 
 def is_commanded(unit: UnitState, state: BattleState | None) -> bool:
     """Whether its army has a command vehicle on the table."""
     army = state.units_of(unit.side) if state else [unit]
-    return any(carries(model, "Command array") for each in army if each.is_on_table for model in each.standing)
+    return any(may(model, terms.COMMANDING) for each in army if each.is_on_table for model in each.standing)
 
 
-def cover_of(unit: UnitState) -> int:
-    """A place in COVERS."""
-    return max((level for level, status in enumerate(IN_COVER, 1) if status in unit.statuses), default=0)
-
-
-def cover_key(level: int) -> str:
-    return list(COVERS)[max(0, min(level, len(COVERS) - 1))]
+def cover_of(unit: UnitState) -> Cover:
+    return Cover(max((depth for depth, status in enumerate(IN_COVER, 1) if status in unit.statuses), default=0))

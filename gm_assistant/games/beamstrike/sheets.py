@@ -7,10 +7,8 @@ from msgspec.structs import replace
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.caching import remembered
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.games.beamstrike import profile, weapons
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
-from gm_assistant.games.beamstrike.procedures import firers as firing
 from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Firer
 from gm_assistant.games.beamstrike.procedures.attack import fire
@@ -142,20 +140,18 @@ class Matchups:
 
 def _shots(model: Model, target: Model, rules: Rulebook) -> Iterator[Scores]:
     scene = duel(model, target)
-    for weapon in arsenal.everything(model, rules):
+    for weapon in weapons.everything(model, rules):
         if "damage" in weapon.figures and weapon.number("range") and not _bounces(weapon, scene, rules):
-            firer = Firer(model, weapon)
             pattern = Spray if "cone-only" in weapon.tags else Burst if "blast" in weapon.figures else AimedFire
-            aim = firing.ask_aim(scene, [firer], target, rules, Form())
-            shot = fire(scene, aim, [(firer, 1)], [target], pattern, Form())
-            attack = weapon.name + ", from the front" * profile.is_vehicle(target)
+            shot = fire(scene, [(Firer(model, weapon), 1)], [target], pattern, rules, Form())
+            attack = f"{weapon.name}, from the front" if profile.is_vehicle(target) else weapon.name
             yield scores(attack, shot.strips[0].numbers, shot.grid)
 
 
 def _bounces(weapon: Entry, scene: Scene, rules: Rulebook) -> bool:
     """Whether it cannot pierce the target even from behind."""
     [target], damage = scene.target.standing, vehicles.class_of(weapon)
-    if not profile.is_vehicle(target) or damage == VARIES or rules["rule:Non-penetrating hits"].number("in_use"):
+    if not profile.is_vehicle(target) or damage == VARIES or rules["rule:non-penetrating-hits"].number("in_use"):
         return False
     hull = vehicles.Hull(scene, replace(target, gear=()), rules, "rear")
     return damage not in DAMAGE_CLASSES or hull.penetration(weapon, damage).checks is None

@@ -39,5 +39,3 @@ IN_COVER = (Status("in-soft-cover"), Status("in-hard-cover"), Status("in-reinfor
 WRECKS = KO1, KO2, DESTROYED = Status("ko1"), Status("ko2"), Status("destroyed")
 SUSPENSION = (Status("suspension"), Status("heavy-suspension"))
 """Gauges, each of which counts hits."""
-HINDRANCES = (GLANCED, STUNNED, WEAPONS_OUT, FAULTY)
-"""Each stops a figure from firing."""

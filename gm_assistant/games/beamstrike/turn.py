@@ -1,4 +1,4 @@
-"""The ids of the phases, causes and options in the pack's game.toml."""
+"""The ids of the phases and causes in the pack's game.toml."""
 
 from gm_assistant.battle.turn import Moment
 from gm_assistant.games.beamstrike.statuses import MOVED, MOVED_AGAIN
@@ -7,9 +7,6 @@ from gm_assistant.rules.status import Status
 MOVES = FIRST_MOVE, SECOND_MOVE = "first-move", "second-move"
 FIRING, MORALE, CLOSE_COMBAT = "fire", "morale", "close-combat"
 FIRE, FIRST_SHOT, MELEE, MISHAP = "fire", "a-first-shot", "hand-to-hand", "mishap"
-CONDITIONS = {"night": "night", "bad_weather": "bad-weather", "energy_storm": "energy-storm"}
-COVERS = ("", "soft_cover", "hard_cover", "reinforced_cover")
-COVER_CHOICES = ("Open ground", "Soft cover", "Hard cover", "Reinforced cover")
 
 
 def move_deed(now: Moment) -> Status:

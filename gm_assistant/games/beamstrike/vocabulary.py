@@ -29,6 +29,7 @@ SUPPRESSION_TEST = amount("suppression", "its suppression tests", ("armour",))
 DEMOLITION = amount("demolition", "its rolls to demolish")
 MORALE = amount("morale", "its worth in morale points")
 MOVE, JUMP = amount("move", "its move"), amount("jump", "its jump")
+PACE = amount("pace", "every distance that it moves or jumps")
 ACCIDENT = amount("accident", "the score on which it lands badly")
 HULL, CAPACITY = amount("hull", "its hull class"), amount("capacity", "its room for passengers")
 FACINGS = {key: amount(key, f"its {key} armour") for key in ("front", "side", "rear")}
@@ -60,8 +61,13 @@ STUNS, SMOKE = hazard("stuns", "stuns from fire"), hazard("smoke", "smoke when i
 SUPPRESSION, WAVERING = hazard("suppression", "suppression"), hazard("morale", "its army's being shaken or broken")
 MORALE_LOSS = hazard("morale-loss", "costing its army morale when it dies")
 
+OF_SHOOTING = (HIT, GRENADE, SHOTS, TARGETERS, BLAST, DAMAGE_DEALT, ON_A_HIT, GUNNERY, SUPPRESSING, SMOKE, WAVERING)
+"""Gear that bears on one of these sets a firer apart from its fellows."""
+
 NIGHT, BAD_WEATHER = fact("night", "it is night"), fact("bad-weather", "the weather is bad")
 ENERGY_STORM, HIGH_GRAVITY = fact("energy-storm", "there is an energy storm"), fact("high-gravity", "gravity is high")
+WEATHER = (NIGHT, BAD_WEATHER, ENERGY_STORM)
+"""Each is an option in game.toml too."""
 THROUGH_SMOKE, AIRBORNE = fact("through-smoke", "it fires through smoke"), fact("airborne", "the target is airborne")
 HIGHER, LOWER = fact("higher", "it is on higher ground"), fact("lower", "it is on lower ground")
 ON_FOOT, DEPLOYED = fact("on-foot", "it is on foot"), fact("deployed", "it fires deployed")

@@ -5,8 +5,9 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import INFANTRY, POWERED, SUPPORT
-from gm_assistant.games.beamstrike.profile import carries, is_hero
+from gm_assistant.games.beamstrike.profile import is_hero, may
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -14,13 +15,13 @@ from gm_assistant.rules.rulebook import Rulebook
 ARM_ROOM = {INFANTRY: Fraction(1, 3), SUPPORT: Fraction(1, 2)}
 
 
-def weapons(model: Model) -> list[Entry]:
+def carried(model: Model) -> list[Entry]:
     """Once for each one carried, the main weapon first."""
-    carried = (item.entry for item in model.items("weapon") for _ in range(item.count))
-    return sorted(carried, key=_is_sidearm)
+    each_one = (item.entry for item in model.items("weapon") for _ in range(item.count))
+    return sorted(each_one, key=is_sidearm)
 
 
-def _is_sidearm(weapon: Entry) -> bool:
+def is_sidearm(weapon: Entry) -> bool:
     return "pistol" in weapon.tags or "demolition" in weapon.tags
 
 
@@ -31,21 +32,23 @@ def is_launcher(weapon: Entry) -> bool:
 def arm_packs(model: Model) -> list[list[Entry]]:
     """Powered armour's weapons, each in the first arm that has room. Any other figure holds each by itself."""
     packs: list[list[Entry]] = []
-    for weapon in weapons(model):
+    for weapon in carried(model):
         fitting = (pack for pack in packs if sum(ARM_ROOM.get(each.group, 1) for each in (*pack, weapon)) <= 1)
-        is_packed = model.figures.get("armour") in POWERED and not _is_sidearm(weapon)
-        pack = next(fitting, None) if is_packed else None
-        pack.append(weapon) if pack else packs.append([weapon])
+        is_packed = model.figures.get("armour") in POWERED and not is_sidearm(weapon)
+        if is_packed and (pack := next(fitting, None)):
+            pack.append(weapon)
+        else:
+            packs.append([weapon])
     return packs
 
 
 def forms(weapon: Entry, model: Model, rules: Rulebook) -> list[Entry]:
-    """The weapon in each mode and with each round. Every form has the weapon's name as its alias."""
+    """The weapon in each mode and with each round. Every form keeps the weapon's reference."""
     found = []
-    for form in replace(weapon, aliases=(weapon.name,)).forms():
+    for form in replace(weapon, id=weapon.id or weapon.name).forms():
         packs = [item.entry for item in model.items("pack")] if "launcher" in form.tags else []
         if "launcher" in form.tags and model.profile.kind == "vehicle" and not packs:
-            packs = [rules["pack:Specialised grenade pack"]]
+            packs = [rules["pack:specialised-grenade-pack"]]
         rounds = [each for source in (form, *packs) for each in _rounds(form, source, rules)]
         found += [form] if "damage" in form.figures and "launcher" not in form.tags else rounds
     return found
@@ -53,11 +56,10 @@ def forms(weapon: Entry, model: Model, rules: Rulebook) -> list[Entry]:
 
 def thrown(model: Model, rules: Rulebook) -> list[Entry]:
     """A pack that was bought for a launcher cannot be thrown."""
-    if any(map(is_launcher, weapons(model))):
+    if any(map(is_launcher, carried(model))):
         return []
-    packs = (
-        replace(item.entry, name="Thrown", tags=("thrown", "indirect", "close-assault")) for item in model.items("pack")
-    )
+    tags = ("thrown", "indirect", "close-assault")
+    packs = (replace(item.entry, name="Thrown", tags=tags, effects=()) for item in model.items("pack"))
     return [each for pack in packs for each in _rounds(pack, pack, rules)]
 
 
@@ -72,6 +74,7 @@ def loaded(launcher: Entry, munition: Entry) -> Entry:
         figures=own | munition.figures,
         origins=launcher.origins | munition.origins,
         tags=(*launcher.tags, *munition.tags, "projectile", "explosive"),
+        effects=launcher.effects + munition.effects,
     )
 
 
@@ -82,7 +85,7 @@ def _rounds(launcher: Entry, source: Entry, rules: Rulebook) -> list[Entry]:
 
 
 def everything(model: Model, rules: Rulebook) -> list[Entry]:
-    every = [form for weapon in weapons(model) for form in forms(weapon, model, rules)] + thrown(model, rules)
+    every = [form for weapon in carried(model) for form in forms(weapon, model, rules)] + thrown(model, rules)
     return list({form.name: form for form in every}.values())
 
 
@@ -91,30 +94,26 @@ def mounts(model: Model, rules: Rulebook) -> list[list[Entry]]:
     packs = arm_packs(model)
     together = packs[0] if packs else []
     if model.profile.kind != "troop":
-        together = weapons(model)
+        together = carried(model)
     elif is_hero(model) and len(packs) > 1:
-        pair, is_ambidextrous = packs[0] + packs[1], carries(model, "Ambidextrous")
+        pair, is_ambidextrous = packs[0] + packs[1], may(model, terms.TWO_WEAPONS)
         is_light = all(each.group == INFANTRY for each in pair)
-        is_strong = (carries(model, "Constitution") and is_light) or model.figures.get("armour") in POWERED
+        is_strong = (may(model, terms.ONE_HANDED) and is_light) or model.figures.get("armour") in POWERED
         together = pair if all("pistol" in each.tags for each in pair) or (is_ambidextrous and is_strong) else together
     first, *others = [forms(weapon, model, rules) for weapon in together] or [[]]
     taken = {form.name for mount in (first, *others) for form in mount}
-    return [
-        mount
-        for mount in (first + [each for each in everything(model, rules) if each.name not in taken], *others)
-        if mount
-    ]
+    spare = [each for each in everything(model, rules) if each.name not in taken]
+    return [mount for mount in (first + spare, *others) if mount]
 
 
 def has_targeter(model: Model, form: Entry) -> bool:
     """Each targeter serves one arm pack or weapon, the main one first."""
-    fitted = carries(model, "Targeter") + carries(model, "Support targeter")
-    aided = {weapon.name for pack in arm_packs(model)[:fitted] for weapon in pack}
-    return "targeter" not in form.tags and ("targeter" in model.profile.tags or bool(aided & {*form.aliases}))
+    aided = {weapon.ref for pack in arm_packs(model)[: model.effects.total(terms.TARGETERS)] for weapon in pack}
+    return "targeter" not in form.tags and ("targeter" in model.profile.tags or form.ref in aided)
 
 
-def is_favourite(model: Model, form: Entry) -> bool:
-    """A hero's gun skill is for the weapon that its note names, or else the main one."""
-    notes = [names.key(item.note) for item in model.gear if item.entry.name == "Gun skill"]
-    named = [weapon for weapon in weapons(model) if names.key(weapon.name) in notes]
-    return any(weapon.name in form.aliases for weapon in (named or weapons(model))[:1])
+def is_chosen(model: Model, form: Entry) -> bool:
+    """A skill with one weapon is for the weapon that the GM has typed in its note, or else for the main one."""
+    notes = [names.key(item.note) for item in model.items("skill")]
+    named = [weapon for weapon in carried(model) if names.key(weapon.name) in notes]
+    return any(weapon.ref == form.ref for weapon in (named or carried(model))[:1])

@@ -10,9 +10,9 @@ from gm_assistant.battle.turn import SET_UP
 from gm_assistant.cli.main import gma
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.engine.actions import NextPhase
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.games.beamstrike import weapons
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
-from gm_assistant.games.beamstrike.procedures import firers as firing
+from gm_assistant.games.beamstrike.procedures import firers
 from gm_assistant.games.beamstrike.statuses import DEPLOYED, DODGES, SUPPRESSED
 from gm_assistant.plugin.calculation import Scene
 from tests.battles import battle, due, go_to, mark, set_status, words
@@ -331,7 +331,7 @@ def test_only_those_glanced_by_a_first_shot_lose_their_reply(app, game):
 
     def replies_after(firer, glanced):
         apply(session, "Shooting", unit_named(session, firer), unit_named(session, "Victims"), 0, glanced)
-        return len(firing.able(unit_named(session, "Victims"), session.state))
+        return len(firers.able(unit_named(session, "Victims"), session.state, game.rules))
 
     assert (replies_after("Hidden", 1), replies_after("Seen", 3)) == (3, 3)
     session.do(NextPhase())
@@ -408,7 +408,7 @@ def test_a_weapon_is_compared_near_in_cover_and_far(game, trooper, weapon, score
 
 def test_every_weapon_has_something_to_fire(game):
     for weapon in game.rules.entries("weapon"):
-        forms = arsenal.forms(weapon, model(game, "Regular LA", "Support grenade pack"), game.rules)
+        forms = weapons.forms(weapon, model(game, "Regular LA", "Support grenade pack"), game.rules)
 
         assert forms, weapon.name
         assert all(form.figures["damage"] in (*DAMAGE_CLASSES, VARIES) for form in forms), weapon.name

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from gm_assistant.battle.events import Gauged, Linked, ModelStatusSet, Switched, Wounded
-from gm_assistant.games.beamstrike.procedures.shooting import wreck_damage
+from gm_assistant.games.beamstrike.procedures.blasts import wreck_damage
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.status import ABOARD
 from tests.battles import as_status, battle, go_to, mark, reply, roll, words

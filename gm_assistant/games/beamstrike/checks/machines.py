@@ -6,12 +6,11 @@ from math import ceil
 
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.beamstrike import profile
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.games.beamstrike import profile, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.troops import Finding, needs_pack
 from gm_assistant.games.beamstrike.kinds import CAPACITY, HEAVY, HULL, INFANTRY, SUPPORT, TANK_GUN
-from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import counted, listed, number
 
@@ -23,23 +22,19 @@ def findings(model: Model, rules: Rulebook) -> Iterator[Finding]:
 
 
 def _faults(model: Model, rules: Rulebook) -> Iterator[Finding]:
-    weapons = arsenal.weapons(model)
-    if (size := sum(weapon.number("size") for weapon in weapons)) > (space := model.figure("main_gun")):
-        yield (
-            "gun",
-            f"it has room for main guns of size {space}, not {size}"
-            if space
-            else f"it has no room for a main gun of size {size}",
-        )
-    if carries(model, "Targeter") and {weapon.group for weapon in weapons} == {TANK_GUN}:
+    guns = weapons.carried(model)
+    if (size := sum(weapon.number("size") for weapon in guns)) > (space := model.figure("main_gun")):
+        room = f"room for main guns of size {space}, not {size}" if space else f"no room for a main gun of size {size}"
+        yield "gun", f"it has {room}"
+    if model.effects.total(terms.TARGETERS) and {weapon.group for weapon in guns} == {TANK_GUN}:
         yield "targeter", "a targeter cannot be fitted to a tank gun"
     if "robot" in model.profile.tags:
-        yield from _robot(model, weapons)
+        yield from _robot(model, guns)
     elif profile.is_vehicle(model):
-        yield from _hull(model, weapons)
-        yield from _bike(model, weapons, rules)
+        yield from _hull(model, guns)
+        yield from _bike(model, guns, rules)
     else:
-        yield from _emplacement(model, weapons)
+        yield from _emplacement(model, guns)
     yield from _misfits(model)
 
 
@@ -47,94 +42,80 @@ def auxiliary_used(model: Model) -> int:
     """A light weapon takes a space unless a turret or pintle holds it. The first shield takes none."""
     accessories = model.items("accessory")
     held = sum(item.entry.number("guns") * item.count for item in accessories)
-    light = sum("size" not in weapon.figures for weapon in arsenal.weapons(model))
+    light = sum("size" not in weapon.figures for weapon in weapons.carried(model))
     shields = sum(item.count for item in model.items("shield"))
-    return int(
-        sum(item.entry.number("auxiliary") * item.count for item in accessories)
-        + max(light - held, 0)
-        + max(shields - 1, 0)
-    )
+    fitted = sum(item.entry.number("auxiliary") * item.count for item in accessories)
+    return int(fitted + max(light - held, 0) + max(shields - 1, 0))
 
 
-def _robot(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
-    most, groups = model.figure("heavy_weapons"), [weapon.group for weapon in weapons]
+def _robot(model: Model, guns: list[Entry]) -> Iterator[Finding]:
+    most, groups = model.figure("heavy_weapons"), [weapon.group for weapon in guns]
     if groups != [TANK_GUN] and (len(groups) > most or set(groups) - {HEAVY}):
         yield "mounts", f"it mounts one tank gun, or up to {most} heavy weapons"
     if model.figures.get("training") == "Hero":
         yield "hero", "a robot or android cannot be a hero"
 
 
-def _emplacement(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
+def _emplacement(model: Model, guns: list[Entry]) -> Iterator[Finding]:
     is_artillery = bool(model.figure("main_gun"))
-    if len(weapons) > (most := model.figure("weapons") or int(is_artillery)):
+    if len(guns) > (most := model.figure("weapons") or int(is_artillery)):
         yield "mounts", f"it mounts {counted(most, 'weapon')} at most"
-    if is_artillery and any(weapon.group != TANK_GUN for weapon in weapons):
+    if is_artillery and any(weapon.group != TANK_GUN for weapon in guns):
         yield "class", "it mounts only a tank gun"
-    if not is_artillery and any(weapon.group == TANK_GUN and "size" not in weapon.figures for weapon in weapons):
+    if not is_artillery and any(weapon.group == TANK_GUN and "size" not in weapon.figures for weapon in guns):
         yield "class", "it cannot mount a tank gun"
-    if any(map(needs_pack, weapons)) and not model.items("pack"):
+    if any(map(needs_pack, guns)) and not model.items("pack"):
         yield "pack", "its launcher needs a grenade pack"
 
 
-def _hull(model: Model, weapons: list[Entry]) -> Iterator[Finding]:
+def _hull(model: Model, guns: list[Entry]) -> Iterator[Finding]:
     if "drives" in model.figures:
         allowed = [name.strip() for name in str(model.figures["drives"]).split(",")]
-        fitted = [item.entry.name for item in model.items("locomotion") for _ in range(item.count)]
-        if len(fitted) != 1 or fitted[0] not in allowed:
+        fitted = [item.entry.ref for item in model.items("locomotion") for _ in range(item.count)]
+        if len(fitted) != 1 or fitted[0] not in (reference(f"locomotion:{name}") for name in allowed):
             yield "drive", f"it needs one locomotion: {listed((name.lower() for name in allowed), 'or')}"
     if "auxiliary" in model.figures and (used := auxiliary_used(model)) > model.figure("auxiliary"):
         yield "auxiliary", f"it has {counted(model.figure('auxiliary'), 'auxiliary space')}, and uses {used}"
-    mounts = (2 if model.figures.get("sort") == "Mecha" else 1) + carries(model, "Turret mechanism")
-    if sum("size" in weapon.figures for weapon in weapons) > mounts and not carries(model, "Gun linkage"):
+    turrets = sum(item.count for item in model.gear if "turret-mount" in item.entry.tags)
+    mounts = turrets + (2 if model.figures.get("sort") == "Mecha" else 1)
+    if sum("size" in weapon.figures for weapon in guns) > mounts and not model.effects.has("gun-linkage"):
         yield "linkage", "main guns that share a mount need a gun linkage"
     if changed := [spec.label.lower() for spec in (*HULL, CAPACITY) if spec.key in model.edits]:
         yield "changed", f"the book has no price for changing its {listed(changed)}"
 
 
-def _bike(model: Model, weapons: list[Entry], rules: Rulebook) -> Iterator[Finding]:
+def _bike(model: Model, guns: list[Entry], rules: Rulebook) -> Iterator[Finding]:
     """A skimmer's AI-turret takes what any other does."""
     is_skimmer = "skimmer" in model.profile.tags
-    if not (model.figures.get("sort") == "Bike" or is_skimmer) or (is_skimmer and carries(model, "AI-turret")):
+    if not (model.figures.get("sort") == "Bike" or is_skimmer) or (is_skimmer and model.effects.has("ai-turret")):
         return
-    most = int(rules["rule:Army limits"].number("bike_weapons"))
+    most = int(rules["rule:army-limits"].number("bike_weapons"))
     groups = [INFANTRY, SUPPORT] if model.figure("hull") else [INFANTRY]
-    if len(weapons) > most:
-        yield "mounts", f"it mounts {counted(most, 'weapon')} at most, not {len(weapons)}"
-    if len({weapon.name for weapon in weapons}) > 1 or any(weapon.group not in groups for weapon in weapons):
+    if len(guns) > most:
+        yield "mounts", f"it mounts {counted(most, 'weapon')} at most, not {len(guns)}"
+    if len({weapon.ref for weapon in guns}) > 1 or any(weapon.group not in groups for weapon in guns):
         yield "class", f"it mounts one type of {listed(map(str.lower, groups), 'or')} weapon"
 
 
 def _misfits(model: Model) -> Iterator[Finding]:
     is_vehicle, is_mecha = profile.is_vehicle(model), model.figures.get("sort") == "Mecha"
     for entry in (item.entry for item in model.gear):
-        is_personal = entry.kind == "melee" or entry.name in ("Jet pack", "Digimedic")
+        is_personal = entry.kind == "melee" or {"figure-only", "hero-only", "sniper", "demolition"} & set(entry.tags)
+        is_claw = entry.kind == "accessory" and entry.number("melee")
         needs = {
             "a vehicle": not is_vehicle and (entry.kind in ("locomotion", "accessory") or "vehicle-only" in entry.tags),
             "a mecha": is_vehicle and "mecha-only" in entry.tags and not is_mecha,
-            "Mecha melee capability": is_mecha
-            and entry.kind == "accessory"
-            and entry.number("melee")
-            and not carries(model, "Mecha melee capability"),
-            "a hull of class 2 or more": is_vehicle
-            and entry.name in ("Command array", "Sensor array")
-            and model.figure("hull") < 2,
-            "a hull with gun space": is_vehicle and entry.name == "Turret mechanism" and not model.figure("main_gun"),
-            "a figure on foot": is_personal
-            or {"figure-only", "hero-only", "sniper", "demolition"} & set(entry.tags)
-            or (entry.kind == "skill" and not profile.is_artificial(model)),
+            "Mecha melee capability": is_mecha and is_claw and not profile.may(model, terms.BRAWLING),
+            "a hull of class 2 or more": is_vehicle and "array" in entry.tags and profile.hull(model) < 2,
+            "a hull with gun space": is_vehicle and "turret-mount" in entry.tags and not model.figure("main_gun"),
+            "a figure on foot": is_personal or (entry.kind == "skill" and not profile.is_artificial(model)),
         }
         yield from ((f"{entry.ref}/{need}", f"{entry.name} needs {need}") for need, holds in needs.items() if holds)
 
 
-def capacity(model: Model) -> int:
-    places = model.figure("capacity")
-    if "troops-or-command" not in model.profile.tags:
-        return places
-    return 0 if carries(model, "Command array") else places // 2 if carries(model, "Sensor array") else places
-
-
 def overloading(passengers: list[Model], carriers: list[Model], rules: Rulebook) -> str:
-    places = sum(capacity(model) * model.count for model in carriers if profile.is_vehicle(model))
+    vehicles = filter(profile.is_vehicle, carriers)
+    places = sum(profile.characteristic(model, terms.CAPACITY) * model.count for model in vehicles)
     needed = sum(Fraction(model.count) / (profile.armour(model, rules).number("room") or 1) for model in passengers)
     if needed <= places:
         return ""
@@ -149,5 +130,5 @@ def crews(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     crew = [model for model in unit.models if profile.is_on_foot(model)]
     if sum(model.count for model in crew) < wanted:
         yield "crew", f"its guns need a crew of {wanted}, such as the Tripod crewman"
-    elif wanted and not any(carries(model, "Gunner") for model in crew):
+    elif wanted and not any(profile.may(model, terms.GUNNERY) for model in crew):
         yield "gunner", "its guns are at −2 without a Gunner"

@@ -1,30 +1,39 @@
-"""The score to hit, and whether a hit is critical."""
+"""The score to hit: its circumstances, how it varies with range and cover, and whether a hit is critical."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import morale, profile
-from gm_assistant.games.beamstrike import weapons as arsenal
-from gm_assistant.games.beamstrike.kinds import BANDS, HEAVY, SUPPORT, TANK_GUN
-from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.statuses import CREW_SHAKEN, DEPLOYED, RALLIED, SUPPRESSED
-from gm_assistant.plugin.calculation import Result
-from gm_assistant.plugin.resolvers import Fork, Node, chances_of, extended
+from gm_assistant.games.beamstrike import morale, profile, statuses, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.kinds import BANDS, COVERS, HEAVY, SUPPORT, TANK_GUN
+from gm_assistant.plugin.calculation import Grid, Result, Scene, Span
+from gm_assistant.plugin.resolvers import Fork, Node, chance_that
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import Status
+from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.vocabulary import Term
+from gm_assistant.wording import number
 
 MISS, HIT, CRITICAL = Result("Miss"), Result("Hit"), Result("Critical hit")
-LARGE_SPECIES = ("Thuntra", "Warbird", "Centaling")
+HEIGHTS = {"Level ground": None, "Firer is higher": terms.HIGHER, "Firer is lower": terms.LOWER}
+NO_WEAPON = Entry("weapon", "")
+JUST_UNDER = Fraction(1, 100)
 
 
 class Firer(NamedTuple):
+    """A model with one form of one weapon."""
+
     model: Model
     weapon: Entry
     is_dodged: bool = False
@@ -36,98 +45,91 @@ class Aim(NamedTuple):
     attacker: UnitState
     target: UnitState
     rules: Rulebook
+    situation: Situation = Situation()
+    facts: frozenset[Term] = frozenset({terms.DEPLOYED})
     modifiers: tuple[Reason, ...] = ()
-    is_deployed: bool = True
-    is_wavering: bool = False
     is_hull_down: bool = False
-    is_airborne: bool = False
-    through_smoke: bool = False
     in_smoke: bool = False
-    at_night: bool = False
-    is_indirect: bool = False
-    has_moved: bool = False
 
-    def to_hit(self, firer: Firer, victim: Model, inches: Fraction, cover: int) -> TargetNumber:
-        weapon, band = firer.weapon, band_at(inches, firer.weapon, self.rules)
-        if band is None:
-            return TargetNumber.impossible("To hit", "out of range", "2D6")
-        modifiers = (*self._of_firer(firer, inches, victim), *self._of_target(firer, victim, cover), *self.modifiers)
-        dice = "2D6+D4" if carries(firer.model, "Sharpshooter") else "2D6"
-        return TargetNumber.on_dice("To hit", dice, modifier(weapon, band, weapon.name), *modifiers)
+    @property
+    def is_deployed(self) -> bool:
+        return terms.DEPLOYED in self.facts
 
-    def _of_firer(self, firer: Firer, inches: Fraction, victim: Model) -> Iterator[Reason]:
-        (model, weapon, _), rule = firer, self.rules["rule:Hit modifiers"]
-        marks, is_mounted = self.attacker.statuses_of(model), not profile.is_on_foot(model)
-        yield from skill(model, self.rules)
-        if arsenal.is_favourite(model, weapon):
-            yield from (each for each in profile.bonuses(model, "hit") if each.why == "gun skill")
-        if "thrown" in weapon.tags or ("indirect" in weapon.tags and profile.is_hero(model)):
-            yield from profile.bonuses(model, "grenade")
-        yield modifier(weapon, "hit", "round")
-        is_jammed, has_targeter = bool(carries(victim, "ECM")), arsenal.has_targeter(model, weapon)
-        is_near = _within(inches, rule.number("targeter_range"), self.rules)
-        yield modifier(rule, "targeter_near" if is_near else "targeter_far", "targeter", has_targeter and not is_jammed)
-        gunners = [model] if not is_mounted else self.attacker.standing
-        needs_gunner = (
-            weapon.group in (HEAVY, TANK_GUN)
-            and not profile.is_vehicle(model)
-            and "automatic" not in model.profile.tags
-        )
-        is_wavering = self.is_wavering and RALLIED not in marks and not morale.ignores_it(model, self.rules)
-        holds = {
-            "ecm": is_jammed and profile.is_vehicle(model),
-            "ai_turret": carries(model, "AI-turret") and weapon.group != TANK_GUN and not has_targeter,
-            "undeployed": weapon.group == SUPPORT and not (self.is_deployed or is_mounted),
-            "non_gunner": needs_gunner and not any(carries(each, "Gunner") for each in gunners),
-            "indirect": self.is_indirect and "indirect" in weapon.tags,
-            "firer_moved": self.has_moved and not is_mounted,
-            "firer_suppressed": SUPPRESSED in marks,
-            "shaken": is_wavering and CREW_SHAKEN not in marks,
-            "crew_shaken": CREW_SHAKEN in marks,
-            "gun_sight": Status("gun-sight") in marks and weapon.group == TANK_GUN,
-            "turret_jammed": Status("turret") in marks and weapon.group == TANK_GUN,
-            "night": self.at_night and not (has_targeter or "targeter" in weapon.tags),
-            "growwlan_at_night": self.at_night and carries(model, "Growwlan"),
-            "spug_half_blind": (self.at_night or self.through_smoke) and carries(model, "Spug"),
+    def effects(self, firer: Firer) -> Effects:
+        (model, weapon, _), unit, rules = firer, self.attacker, self.rules
+        own = profile.effects(model, rules, unit).using(weapon)
+        gunners = [model] if profile.is_on_foot(model) else unit.standing
+        is_manual = weapon.group in (HEAVY, TANK_GUN) and not (profile.is_vehicle(model) or own.has("automatic"))
+        facts = dict.fromkeys(self.facts, True) | {
+            terms.SUPPORT_WEAPON: weapon.group == SUPPORT,
+            terms.TANK_GUN: weapon.group == TANK_GUN,
+            terms.UNTRAINED: is_manual and not any(profile.may(each, terms.GUNNERY) for each in gunners),
+            terms.TARGETER: weapons.has_targeter(model, weapon),
+            terms.CHOSEN_WEAPON: weapons.is_chosen(model, weapon),
+            terms.SHAKEN: terms.SHAKEN in self.facts and not morale.ignores_it(model, rules),
         }
-        yield from (modifier(rule, key) for key, applies in holds.items() if applies)
+        return own.given(facts).at(self.situation)
 
-    def _of_target(self, firer: Firer, victim: Model, cover: int) -> Iterator[Reason]:
-        rule, weapon = self.rules["rule:Hit modifiers"], firer.weapon
-        sees_through = self.is_deployed and bool(carries(firer.model, "Sniper"))
-        is_dug_in = DEPLOYED in self.target.statuses and bool(carries(victim, "Sniper"))
-        in_smoke = self.in_smoke and not sees_through
-        shelter = modifier(rule, profile.cover_key(cover + is_dug_in + in_smoke))
-        yield shelter
-        yield Reason("smartgun", int(shelter.value < 0 and "Smartgun" in weapon.aliases))
-        is_smoky = self.through_smoke or (in_smoke and self.rules["rule:Smoke"].number("also_when_inside"))
-        yield modifier(rule, "smoke", times=bool(is_smoky) and not sees_through)
-        yield modifier(rule, "target_suppressed", times=SUPPRESSED in self.target.statuses)
-        yield modifier(victim.profile, "target", "its size", not self.is_hull_down)
-        if profile.is_on_foot(victim):
-            yield modifier(profile.armour(victim, self.rules), "target", "its size")
-        yield from (modifier(rule, each.lower(), each) for each in LARGE_SPECIES if carries(victim, each))
-        if firer.is_dodged:
-            yield from profile.bonuses(victim, "enemy_hit")
-        if self.is_airborne:
-            yield modifier(weapon, "air", "airborne") if "air" in weapon.figures else modifier(rule, "airborne")
-        yield from (modifier(each, "enemy_hit", each.name.lower()) for each in profile.shields(self.target, victim))
+    def shot(self, firer: Firer, victim: Model) -> "Shot":
+        own, enemy = self.effects(firer), profile.effects(victim, self.rules, self.target)
+        if not firer.is_dodged:
+            enemy = enemy.without(lambda entry: terms.DODGES.id in entry.figures)
+        enemy = enemy.given(dict.fromkeys(self.facts.intersection(terms.WEATHER), True))
+        return Shot(self, firer, own.facing(enemy), enemy.struck_by(firer.weapon).facing(own))
+
+
+class Shot(NamedTuple):
+    """One firer against one victim, with the effects on each."""
+
+    aim: Aim
+    firer: Firer
+    own: Effects
+    enemy: Effects
+
+    def to_hit(self, inches: Fraction, cover: Cover) -> TargetNumber:
+        (model, weapon, _), aim, rules = self.firer, self.aim, self.aim.rules
+        if (band := band_at(inches, weapon, rules)) is None:
+            return TargetNumber.impossible("To hit", "out of range", "2D6")
+        rule, situation = rules["rule:hit-modifiers"], replace(aim.situation, inches=inches, cover=cover)
+        enemy, is_blinded = self.enemy.at(situation), not self.own.immune(terms.SMOKE)
+        in_smoke = aim.in_smoke and is_blinded
+        depth = Cover(max(0, min(cover + enemy.total(terms.COVER) + in_smoke, Cover.REINFORCED)))
+        is_near = _within(inches, rule.number("targeter_range"), rules)
+        own = self.own.at(replace(situation, cover=depth)).given({terms.NEAR: is_near})
+        reasons = [_training(model, rules), *own.plus(rule).modifiers(terms.HIT), modifier(rule, COVERS[depth])]
+        if "thrown" in weapon.tags or ("indirect" in weapon.tags and profile.is_hero(model)):
+            reasons += own.modifiers(terms.GRENADE)
+        is_smoky = terms.THROUGH_SMOKE in aim.facts or (in_smoke and rules["rule:smoke"].number("also_when_inside"))
+        if is_smoky and is_blinded:
+            reasons.append(modifier(rule, "smoke"))
+        if not aim.is_hull_down:
+            reasons += (replace(each, why="its size") for each in enemy.plus(rule).modifiers(terms.SIZE))
+        if terms.AIRBORNE in aim.facts:
+            reasons.append(
+                modifier(weapon, "air", "airborne") if "air" in weapon.figures else modifier(rule, "airborne")
+            )
+        reasons += (*enemy.modifiers(terms.ENEMY_HIT), *aim.modifiers)
+        dice = "+".join(["2D6", *own.dice(terms.HIT)])
+        return TargetNumber.on_dice("To hit", dice, modifier(weapon, band, weapon.name), *reasons)
+
+
+def _training(model: Model, rules: Rulebook) -> Reason:
+    level = profile.training(model, rules)
+    return modifier(level, "crew_hit" if profile.is_vehicle(model) else "hit", level.name.lower())
 
 
 def skill(model: Model, rules: Rulebook) -> list[Reason]:
     """What it adds with any weapon."""
-    level = profile.training(model, rules)
-    own = modifier(level, "crew_hit" if profile.is_vehicle(model) else "hit", level.name.lower())
-    return [own, *(each for each in profile.bonuses(model, "hit") if each.why != "gun skill")]
+    return [_training(model, rules), *profile.effects(model, rules).using(NO_WEAPON).modifiers(terms.HIT)]
 
 
 def _within(inches: Fraction, edge: Fraction, rules: Rulebook) -> bool:
-    return inches <= edge if rules["rule:Range bands"].number("edge_is_nearer") else inches < edge
+    return inches <= edge if rules["rule:range-bands"].number("edge_is_nearer") else inches < edge
 
 
 def band_at(inches: Fraction, weapon: Entry, rules: Rulebook) -> str | None:
     """None where it cannot fire so far, or so near."""
-    rule, reach = rules["rule:Range bands"], weapon.number("range")
+    rule, reach = rules["rule:range-bands"], weapon.number("range")
     if inches > reach:
         return None
     band, *bounded, farthest = BANDS
@@ -137,33 +139,98 @@ def band_at(inches: Fraction, weapon: Entry, rules: Rulebook) -> str | None:
     return band if band in weapon.figures else None
 
 
-def shot(test: TargetNumber, rules: Rulebook) -> Node:
+def needs_deploying(firer: Firer) -> bool:
+    model, weapon, _ = firer
+    if profile.is_on_foot(model):
+        return weapon.group in (SUPPORT, HEAVY) or model.effects.depends_on(terms.DEPLOYED)
+    return model.profile.kind == "emplacement" and "automatic" not in model.profile.tags
+
+
+def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Rulebook, form: Form) -> Aim:
+    attacker, target, state, situation = scene.attacker, scene.target, scene.state, scene.situation
+    in_battle, is_vehicle = state and attacker.id in state.units, profile.is_vehicle(victim)
+    flies, facts = profile.is_aircraft(victim), dict[Term, bool]()
+    form.new_row()
+    if any(map(needs_deploying, firers)):
+        facts[terms.DEPLOYED] = form.toggle(
+            "deployed", "Deployed", statuses.DEPLOYED in attacker.statuses or not in_battle
+        )
+    facts[terms.THROUGH_SMOKE], in_smoke = form.toggle("smoke", "Through smoke"), form.toggle("in smoke", "In smoke")
+    is_dug_in = (
+        is_vehicle and not flies and form.toggle("hull down", "Hull down", statuses.HULL_DOWN in target.statuses)
+    )
+    is_aloft = statuses.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
+    facts[terms.AIRBORNE] = flies and form.toggle("airborne", "Airborne", is_aloft)
+    other = Reason("GM", form.count("other", "Hit ±", 0, -9, 9))
+    form.new_row(rare=True)
+    if any("indirect" in each.weapon.tags for each in firers):
+        form.offer_sight(situation, "Indirect")
+    facts[terms.COMMANDED] = is_guided = profile.is_vehicle(firers[0].model) and profile.is_commanded(attacker, state)
+    for each in terms.WEATHER:
+        label = rules.manifest.switches()[each.id].name
+        facts[each] = form.toggle(
+            each.id.replace("-", "_"), label, bool(state and state.uses(each.id) and not is_guided)
+        )
+    is_wavering = bool(state and in_battle and morale.is_wavering(attacker.side, state, rules))
+    facts[terms.SHAKEN] = form.toggle("shaken", "Army shaken", is_wavering)
+    form.new_row(rare=True)
+    if height := list(HEIGHTS.values())[form.choice("height", "Height", list(HEIGHTS))]:
+        facts[height] = True
+    if any(profile.is_on_foot(each.model) for each in firers):
+        form.offer_firer_moved(situation, "Firer moved")
+    if profile.is_on_foot(victim) or (is_vehicle and not flies):
+        form.offer_target_moved(situation)
+    else:
+        situation = replace(situation, target_moved=None)
+    holding = frozenset(fact for fact, holds in facts.items() if holds)
+    return Aim(attacker, target, rules, situation, holding, (other,), is_dug_in, in_smoke)
+
+
+def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
+    """The first shot's score in each cover, at every range where any of the shots changes."""
+    first, aim = shots[0], shots[0].aim
+    bands, reaches = aim.rules["rule:range-bands"], [each.firer.weapon.number("range") for each in shots]
+    edges = {*map(bands.number, list(BANDS)[:-1]), aim.rules["rule:hit-modifiers"].number("targeter_range"), *reaches}
+    own_edges = {edge for each in shots for edge in each.own.distances() | each.enemy.distances()}
+    limits = {edge: f"to {number(edge)}″" for edge in edges | own_edges}
+    if not bands.number("edge_is_nearer"):
+        limits |= {edge - JUST_UNDER: f"under {number(edge)}″" for edge in edges}
+    farthest = max(reaches)
+    tests = {edge: [each.to_hit(edge, Cover.NONE) for each in shots] for edge in sorted(limits) if edge <= farthest}
+    sums = {edge: [(test.base.value, test.modifiers) for test in found] for edge, found in tests.items()}
+    changes = (edge for edge, after in pairwise(sums) if edge in own_edges or sums[edge] != sums[after])
+    spans = [Span(edge, limits[edge]) for edge in (*changes, farthest)]
+    if (inches := aim.situation.inches) is None:
+        span = min(1, len(spans) - 1)
+    elif (span := sum(inches > (each.inches or 0) for each in spans)) == len(spans):
+        spans.append(Span(inches, f"over {number(farthest)}″"))
+    cover = profile.cover_of(aim.target) if aim.situation.cover is None else aim.situation.cover
+    cells = [[first.to_hit(each.inches or farthest, depth) for depth in Cover] for each in spans]
+    cells[span][cover] = form.ruled(first.firer.weapon.name, cells[span][cover])
+    return Grid(tuple(spans), aim.rules.manifest.covers, tuple(map(tuple, cells)), span, cover, is_compact=True)
+
+
+def rolled(test: TargetNumber, rules: Rulebook) -> Node:
     """Ends in a miss, a hit or a critical hit."""
     if test.checks is None:
         return MISS
-    check, has_criticals = test.last_check, bool(rules["rule:Critical hits"].number("bonus"))
-    return _shot(check.score if test.checks else 2, check.dice.endswith("D4"), has_criticals)
+    check, has_criticals = test.last_check, bool(rules["rule:critical-hits"].number("bonus"))
+    return _rolled(check.score if test.checks else 2, check.dice.partition("+")[2], has_criticals)
 
 
 @lru_cache(maxsize=128)
-def _shot(needed: int, adds_a_d4: bool, has_criticals: bool) -> Node:
+def _rolled(needed: int, extra_dice: str, has_criticals: bool) -> Node:
     def result(natural: int, extra: int = 0) -> Result:
         if natural + extra < needed:
             return MISS
         return CRITICAL if has_criticals and natural == 12 and 11 + extra >= needed else HIT
 
-    if adds_a_d4:
-        return Fork("to hit", "2D6", lambda natural: Fork("sharpshooter", "D4", lambda extra: result(natural, extra)))
+    if extra_dice:
+        return Fork("to hit", "2D6", lambda natural: Fork("added to hit", extra_dice, partial(result, natural)))
     return Fork("to hit", "2D6", result)
 
 
 @lru_cache(maxsize=128)
 def hits(node: Node) -> tuple[Fraction, Fraction]:
     """The chances of an ordinary hit, and of a critical one."""
-    chances = chances_of(node)
-    return chances[HIT.headline], chances[CRITICAL.headline]
-
-
-def then(node: Node, ordinary: Node, critical: Node) -> Node:
-    """A shot, followed through to what its hit does."""
-    return extended(node, lambda result: ordinary if result == HIT else critical if result == CRITICAL else MISS)
+    return chance_that(node, HIT.__eq__), chance_that(node, CRITICAL.__eq__)

@@ -8,62 +8,77 @@ from msgspec.structs import replace
 
 from gm_assistant.battle import features
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.games.beamstrike import profile
-from gm_assistant.games.beamstrike import weapons as arsenal
-from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, SUPPORT
-from gm_assistant.games.beamstrike.procedures import aim as aiming
-from gm_assistant.games.beamstrike.procedures import firers as firing
-from gm_assistant.games.beamstrike.procedures import vehicles
-from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer
+from gm_assistant.games.beamstrike import profile, statuses, turn, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.kinds import COVERS, DAMAGE_CLASSES, SUPPORT
+from gm_assistant.games.beamstrike.procedures import firers, vehicles
+from gm_assistant.games.beamstrike.procedures.aim import (
+    CRITICAL,
+    HIT,
+    MISS,
+    Aim,
+    Firer,
+    Shot,
+    ask_aim,
+    band_at,
+    grid_of,
+    rolled,
+)
 from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Burst, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit, shielding
-from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.turn import FIRE, FIRST_SHOT
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
-from gm_assistant.plugin.resolvers import Branches, Node, Trial
+from gm_assistant.plugin.resolvers import Branches, Node, Trial, extended
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover
 
 
-def blast_roll(cover: int, bonuses: list[Reason], rules: Rulebook, form: Form) -> TargetNumber:
+def blast_roll(cover: Cover, firer: Effects, rules: Rulebook, form: Form) -> TargetNumber:
     if not cover:
         return TargetNumber.automatic("Blast reaches", "no cover")
-    return form.ruled(
-        "", TargetNumber.modified("Blast reaches", modifier(rules["rule:Blasts"], profile.cover_key(cover)), *bonuses)
-    )
+    score = modifier(rules["rule:blasts"], COVERS[cover])
+    return form.ruled("", TargetNumber.modified("Blast reaches", score, *firer.modifiers(terms.BLAST)))
 
 
 def fire(
-    scene: Scene, aim: Aim, salvos: list[tuple[Firer, int]], line: list[Model], pattern: type[AimedFire], form: Form
+    scene: Scene,
+    salvos: list[tuple[Firer, int]],
+    line: list[Model],
+    pattern: type[AimedFire],
+    rules: Rulebook,
+    form: Form,
 ) -> Calculation:
+    aim = ask_aim(scene, [firer for firer, _ in salvos], line[0], rules, form)
+    (first, count), *others = salvos
     form.new_row()
-    if firing.ask_dodge(scene.target, line[0], form):
-        salvos = _with_a_dodge(salvos, pattern)
-    firers, is_first = [firer for firer, _ in salvos], firing.ask_first_shot(scene, form)
-    line = ask_shields(scene.target, line, firers[0].weapon, form)
-    cause = FIRST_SHOT if is_first else FIRE
-    grid, inches, cover = firing.ask_range(scene.situation, aim, firers, line[0], form)
-    attack = _smoke if "smoke" in firers[0].weapon.tags else _at_vehicle if profile.is_vehicle(line[0]) else _at_figures
-    calculation = attack(Shoot(scene, aim, salvos, line, inches, cover, cause, pattern), form)
-    in_range = [each for each in salvos if aiming.band_at(inches, each[0].weapon, aim.rules)]
+    if firers.dodges_left(scene.target, line[0]) > 0 and form.toggle(ONCE + "dodge", "Dodges a shot"):
+        # It counts against the first aimed shot, or against all the templates.
+        dodged = 1 if pattern is AimedFire else count
+        salvos = [
+            each for each in ((first._replace(is_dodged=True), dodged), (first, count - dodged), *others) if each[1]
+        ]
+    has_fired = scene.state and scene.attacker.did(statuses.FIRED, scene.state.moment)
+    is_first = statuses.CONCEALED in scene.attacker.statuses and form.toggle("first shot", "First shot", not has_fired)
+    line = ask_shields(scene.target, line, first.weapon, form)
+    grid = grid_of([aim.shot(firer, line[0]) for firer, _ in salvos], form)
+    inches = grid.spans[grid.span].inches or Fraction(0)
+    aim = aim._replace(situation=replace(aim.situation, inches=inches, cover=grid.cover))
+    lay_out = _smoke if "smoke" in first.weapon.tags else _at_vehicle if profile.is_vehicle(line[0]) else _at_figures
+    cause = turn.FIRST_SHOT if is_first else turn.FIRE
+    calculation = lay_out(Fusillade(scene, aim, salvos, line, inches, grid.cover, cause, pattern), form)
+    in_range = [each for each in salvos if band_at(inches, each[0].weapon, rules)]
     return replace(
         calculation,
         grid=grid,
-        notes=(*firing.notes(scene, aim, in_range), *calculation.notes),
-        asides=tuple(_evasion(scene.target, line, firers, aim)) if pattern is AimedFire else (),
-        events=tuple(firing.events(scene, aim, in_range, line[0], cover, is_first)),
+        notes=(*firers.notes(scene, aim, in_range), *calculation.notes),
+        asides=tuple(_evasion(line, salvos, aim)) if pattern is AimedFire else (),
+        events=tuple(firers.events(scene, aim, in_range, line[0], grid.cover, is_first)),
     )
-
-
-def _with_a_dodge(salvos: list[tuple[Firer, int]], pattern: type[AimedFire]) -> list[tuple[Firer, int]]:
-    """It counts against the first aimed shot, or against the templates."""
-    (firer, shots), *others = salvos
-    dodged = 1 if pattern is AimedFire else shots
-    return [(firer._replace(is_dodged=True), dodged), *[(firer, shots - dodged)] * (shots > dodged), *others]
 
 
 def ask_shields(unit: UnitState, line: list[Model], weapon: Entry, form: Form) -> list[Model]:
@@ -96,102 +111,98 @@ def _with_shields(model: Model, *shields: Entry) -> Model:
     return replace(model, gear=(*(item for item in model.gear if item.entry.kind != "shield"), *map(Item, shields)))
 
 
-class Shoot(NamedTuple):
+class Fusillade(NamedTuple):
+    """Everything that one unit fires at another."""
+
     scene: Scene
     aim: Aim
     salvos: list[tuple[Firer, int]]
     line: list[Model]
     inches: Fraction
-    cover: int
+    cover: Cover
     cause: str
     pattern: type[AimedFire]
 
-    def to_hit(self, firer: Firer, victim: Model, form: Form) -> TargetNumber:
-        return form.ruled(firer.weapon.name, self.aim.to_hit(firer, victim, self.inches, self.cover))
+    def to_hit(self, shot: Shot, form: Form) -> TargetNumber:
+        return form.ruled(shot.firer.weapon.name, shot.to_hit(self.inches, self.cover))
 
     def heading(self, firer: Firer, shots: int) -> str:
-        return f"{shots} × {firer.weapon.name}{', dodged' * firer.is_dodged}" if self.salvos[1:] else ""
+        return f"{shots} × {firer.weapon.name}{', dodged' if firer.is_dodged else ''}" if self.salvos[1:] else ""
 
 
-def _smoke(shoot: Shoot, form: Form) -> Calculation:
-    [(firer, shots)] = shoot.salvos
-    test, cloud = shoot.to_hit(firer, shoot.line[0], form), features.placed(replace(firer.weapon, name="Smoke"))
-    lands = Result("Smoke", "It lasts for the rest of the game.", (cloud,))
-    tries: Node = aiming.MISS
+def _smoke(attack: Fusillade, form: Form) -> Calculation:
+    [(firer, shots)] = attack.salvos
+    test = attack.to_hit(attack.aim.shot(firer, attack.line[0]), form)
+    lands = Result(
+        "Smoke", "It lasts for the rest of the game.", (features.placed(replace(firer.weapon, name="Smoke")),)
+    )
+    tries: Node = MISS
     for _ in range(shots):
         tries = Trial(test, lands, tries)
-    return Calculation(strips=(Strip("", (test,)),), resolver=Branches(tries), results=(lands, aiming.MISS))
+    return Calculation(strips=(Strip("", (test,)),), resolver=Branches(tries), results=(lands, MISS))
 
 
-def _at_figures(shoot: Shoot, form: Form) -> Calculation:
-    unit, rules, line = shoot.scene.target, shoot.aim.rules, shoot.line
+def _at_figures(attack: Fusillade, form: Form) -> Calculation:
+    unit, rules, line = attack.scene.target, attack.aim.rules, attack.line
     form.new_row(rare=True)
-    extra = (Reason("GM", form.count("damage", "Damage ±", 0, -5, 5)),)
+    extra = Reason("GM", form.count("damage", "Damage ±", 0, -5, 5))
 
     def salvo(firer: Firer, shots: int) -> tuple[Salvo, Strip]:
-        is_skilled = "thrown" in firer.weapon.tags and carries(firer.model, "Grenadier")
-        is_blast = shoot.pattern is Burst
-        reaches = (
-            blast_roll(shoot.cover, [Reason("grenadier", int(bool(is_skilled)))], rules, form) if is_blast else None
-        )
+        def against(model: Model) -> tuple[Peril, list[TargetNumber], Hit]:
+            shot = attack.aim.shot(firer, model)
+            test, hit = attack.to_hit(shot, form), Hit(firer.weapon, unit, model, rules, shot.own, extra)
+            reaches = blast_roll(attack.cover, shot.own, rules, form) if attack.pattern is Burst else None
+            return (
+                Peril.of(rolled(test, rules), hit, reaches),
+                [test, reaches] if reaches and reaches.checks else [test],
+                hit,
+            )
 
-        def peril(model: Model) -> Peril:
-            shot = aiming.shot(shoot.to_hit(firer, model, form), rules)
-            return Peril.of(shot, Hit(firer.weapon, unit, model, rules, extra), reaches)
+        found = unit.for_each(line, against)
+        _, tests, hit = found[0]
+        strip = Strip(attack.heading(firer, shots), (*tests, *hit.readouts()))
+        return Salvo(firer.weapon.name, shots, tuple(peril for peril, _, _ in found)), strip
 
-        tests = [shoot.to_hit(firer, line[0], form), *([reaches] if reaches and reaches.checks else [])]
-        numbers: tuple[TargetNumber | Readout, ...] = (
-            *tests,
-            *Hit(firer.weapon, unit, line[0], rules, extra).readouts(),
-        )
-        return Salvo(firer.weapon.name, shots, unit.for_each(line, peril)), Strip(shoot.heading(firer, shots), numbers)
-
-    made = [salvo(*each) for each in shoot.salvos]
-    volley = shoot.pattern(unit, line, tuple(each for each, _ in made), shoot.cause)
-    return Calculation(strips=tuple(strip for _, strip in made), resolver=volley, tallies=volley.tallies)
+    salvos, strips = zip(*(salvo(*each) for each in attack.salvos), strict=True)
+    volley = attack.pattern(unit, line, salvos, attack.cause)
+    return Calculation(strips=strips, resolver=volley, tallies=volley.tallies)
 
 
-def _at_vehicle(shoot: Shoot, form: Form) -> Calculation:
-    [vehicle], rules = shoot.line, shoot.aim.rules
+def _at_vehicle(attack: Fusillade, form: Form) -> Calculation:
+    [vehicle], aim, rules = attack.line, attack.aim, attack.aim.rules
     form.new_row()
-    facing = vehicles.FACINGS[form.choice("facing", "Facing", [f"From the {each}" for each in vehicles.FACINGS])]
-    has_defence = bool(carries(vehicle, "Automatic defence system")) and form.toggle("defence", "Intercepts", True)
-    is_smoky = shoot.aim.through_smoke or shoot.aim.in_smoke
-    hull = vehicles.Hull(shoot.scene, vehicle, rules, facing, is_smoky, has_defence, shoot.cause)
+    facing = list(terms.FACINGS)[form.choice("facing", "Facing", [f"From the {each}" for each in terms.FACINGS])]
+    has_defence = profile.may(vehicle, terms.INTERCEPTING) and form.toggle("defence", "Intercepts", True)
+    is_smoky = terms.THROUGH_SMOKE in aim.facts or aim.in_smoke
+    hull = vehicles.Hull(attack.scene, vehicle, rules, facing, is_smoky, has_defence, attack.cause)
     shots, strips, results = [], [], dict[str, Result]()
-    for firer, count in shoot.salvos:
-        weapon, test, damage = firer.weapon, shoot.to_hit(firer, vehicle, form), vehicles.class_of(firer.weapon)
-        ordinary, critical = (hull.struck(weapon, is_critical, form) for is_critical in (False, True))
-        shots.append((weapon.name, count, aiming.then(aiming.shot(test, rules), ordinary, critical)))
-        effect = Readout(
-            "Effect", f"D10+{vehicles.total_number(damage)}".removesuffix("+0"), (str(vehicle.figures.get("sort", "")),)
+    for firer, count in attack.salvos:
+        weapon, test, damage = (
+            firer.weapon,
+            attack.to_hit(aim.shot(firer, vehicle), form),
+            vehicles.class_of(firer.weapon),
         )
-        piercing = (
-            form.ruled(weapon.name, hull.penetration(weapon, damage))
-            if damage in DAMAGE_CLASSES
-            else Readout("Class", "D6")
-        )
-        strips.append(Strip(shoot.heading(firer, count), (test, piercing, effect)))
-        results |= {each.headline: each for each in Branches(ordinary).results}
-    rounds = sum(count for firer, count in shoot.salvos if vehicles.can_be_intercepted(firer.weapon))
+        after = {MISS: MISS, HIT: hull.struck(weapon, False, form), CRITICAL: hull.struck(weapon, True, form)}
+        shots.append((weapon.name, count, extended(rolled(test, rules), after.__getitem__)))
+        effect = vehicles.effect_roll(vehicles.total_number(damage), str(vehicle.figures.get("sort", "")))
+        is_known = damage in DAMAGE_CLASSES
+        piercing = form.ruled(weapon.name, hull.penetration(weapon, damage)) if is_known else Readout("Class", "D6")
+        strips.append(Strip(attack.heading(firer, count), (test, piercing, effect)))
+        results |= {each.headline: each for each in Branches(after[HIT]).results}
+    intercepts = has_defence and any(vehicles.can_be_intercepted(firer.weapon) for firer, _ in attack.salvos)
     return Calculation(
         strips=tuple(strips),
-        notes=("Its defence system stops two rounds a turn at most.",) * (has_defence and rounds > 0),
-        resolver=vehicles.Barrage(shoot.scene.target, tuple(shots)),
+        notes=("Its defence system stops two rounds a turn at most.",) if intercepts else (),
+        resolver=vehicles.Barrage(attack.scene.target, tuple(shots)),
         results=tuple(results.values()),
     )
 
 
-def _evasion(unit: UnitState, line: list[Model], firers: list[Firer], aim: Aim) -> Iterator[Aside]:
+def _evasion(line: list[Model], salvos: list[tuple[Firer, int]], aim: Aim) -> Iterator[Aside]:
     victim = line[0]
-    is_special = (
-        profile.leads(victim)
-        or carries(victim, "Medic")
-        or any(each.group == SUPPORT for each in arsenal.weapons(victim))
-    )
-    is_sniped = aim.is_deployed and all(carries(each.model, "Sniper") for each in firers)
-    if is_special and line[1:] and not is_sniped:
-        test = TargetNumber.modified("Evasion", profile.troop_roll(victim, aim.rules))
-        yield Aside(
-            f"Evasion, {test}", Branches(Trial(test, Result("Choose another target"), Result("It can be shot at")))
-        )
+    is_gunner = any(each.group == SUPPORT for each in weapons.carried(victim))
+    is_special = line[1:] and (is_gunner or profile.leads(victim) or profile.may(victim, terms.HEALING))
+    if is_special and not all(aim.effects(firer).allowed(terms.PICKING_OFF) for firer, _ in salvos):
+        test = TargetNumber.modified("Evasion", profile.troop_roll(victim, aim.rules, aim.target))
+        outcome = Trial(test, Result("Choose another target"), Result("It can be shot at"))
+        yield Aside(f"Evasion, {test}", Branches(outcome))

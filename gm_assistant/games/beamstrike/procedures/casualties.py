@@ -17,10 +17,12 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.procedures import aim
-from gm_assistant.games.beamstrike.procedures.damage import COUNTED, GLANCE, KILL, STUN, UNHARMED, Hit
+from gm_assistant.games.beamstrike.procedures.damage import COUNTED, KILL, STUN, Hit
 from gm_assistant.games.beamstrike.statuses import GLANCED, SHIELD_HIT, STUNNED
 from gm_assistant.plugin.calculation import Outcome, Result, Tally
 from gm_assistant.plugin.resolvers import Node, Trial, chances_of, followed
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.status import Status
 
 SHELTERED = Result("Sheltered")
 
@@ -34,6 +36,8 @@ class Peril(NamedTuple):
     kills: tuple[Fraction, Fraction]
     """The chances that an ordinary and a critical hit kill."""
     may_stun: bool
+    inflicts: list[Entry]
+    """Statuses for a figure that it hits and does not kill."""
 
     @classmethod
     def of(cls, shot: Node, hit: Hit, reaches: TargetNumber | None = None) -> "Peril":
@@ -41,7 +45,9 @@ class Peril(NamedTuple):
         fates = [Trial(reaches, hit.fate(each), SHELTERED) if reaches else hit.fate(each) for each in (False, True)]
         ordinary, critical = map(chances_of, fates)
         kills = ordinary[KILL.headline], critical[KILL.headline]
-        return cls(shot, fates[0], fates[1], kills, bool(ordinary[STUN.headline] or critical[STUN.headline]))
+        return cls(
+            shot, fates[0], fates[1], kills, bool(ordinary[STUN.headline] or critical[STUN.headline]), hit.inflicts
+        )
 
     @property
     def deadliness(self) -> Fraction:
@@ -53,6 +59,8 @@ class Peril(NamedTuple):
 
 
 class Salvo(NamedTuple):
+    """Like shots of one weapon."""
+
     name: str
     shots: int
     perils: tuple[Peril, ...]
@@ -69,16 +77,18 @@ class AimedFire(Struct, frozen=True):
 
     @property
     def tallies(self) -> tuple[Tally, ...]:
-        room = {model.id: 1 for model in self.figures}
-        shielded = {model.id: 1 for model in self.figures if profile.shields(self.unit, model)}
-        may_stun = any(peril.may_stun for salvo in self.salvos for peril in salvo.perils)
-        marks = {
-            ("Glanced", GLANCED): room,
-            ("Stunned", STUNNED): room if may_stun else {},
-            ("Shields hit", SHIELD_HIT): shielded,
-        }
-        others = (Tally(self.unit.id, label, open_to, mark) for (label, mark), open_to in marks.items() if open_to)
-        return Tally(self.unit.id, "Killed", room, cause=self.cause), *others
+        room, perils = {model.id: 1 for model in self.figures}, [each for salvo in self.salvos for each in salvo.perils]
+        found = [Tally(self.unit.id, "Killed", room, cause=self.cause), Tally(self.unit.id, "Glanced", room, GLANCED)]
+        if any(peril.may_stun for peril in perils):
+            found.append(Tally(self.unit.id, "Stunned", room, STUNNED))
+        if shielded := {model.id: 1 for model in self.figures if profile.shields(self.unit, model)}:
+            found.append(Tally(self.unit.id, "Shields hit", shielded, SHIELD_HIT))
+        found += (
+            Tally(self.unit.id, each.name, room, Status(each.id or each.name))
+            for peril in perils
+            for each in peril.inflicts
+        )
+        return tuple({each.key: each for each in found}.values())
 
     def odds(self) -> Odds:
         return Odds((Histogram(f"Killed in {self.unit.name}", self.killed(), self.unit.id),))
@@ -97,26 +107,32 @@ class AimedFire(Struct, frozen=True):
         return Distribution.of_chances(chances.items())
 
     def roll(self, cup: Cup) -> Outcome:
-        suffered: defaultdict[str, set[Result]] = defaultdict(set)
-        for place, result in self._results(cup):
-            suffered[self.figures[place].id].add(result)
-        counts: dict[str, dict[str, int]] = {tally.key: {} for tally in self.tallies}
-        for tally in self.tallies:
-            for model, results in suffered.items():
-                worst = next((each for each in (KILL, STUN, GLANCE) if each in results), None)
-                was_hit = not results.isdisjoint({UNHARMED, GLANCE, STUN}) and worst != KILL
-                if model in tally.room and (was_hit if tally.status == SHIELD_HIT else worst == COUNTED[tally.status]):
-                    counts[tally.key][model] = 1
-        return Outcome(counts)
+        suffered: defaultdict[str, set[Status | None]] = defaultdict(set)
+        for place, peril, result in self._results(cup):
+            if result not in (aim.MISS, SHELTERED):
+                own = (status for status, counted in COUNTED.items() if counted == result)
+                suffered[self.figures[place].id] |= {
+                    *own,
+                    SHIELD_HIT,
+                    *(Status(each.id or each.name) for each in peril.inflicts),
+                }
+        # Death, which has no status, takes the place of everything else. A stun takes that of a glancing hit.
+        left = {
+            model: {None} if None in each else each - {GLANCED} if STUNNED in each else each
+            for model, each in suffered.items()
+        }
+        return Outcome(
+            {each.key: {model: 1 for model in each.room if each.status in left.get(model, ())} for each in self.tallies}
+        )
 
-    def _results(self, cup: Cup) -> Iterator[tuple[int, Result]]:
+    def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
         dead = 0
         for salvo in self.salvos:
             for _ in range(salvo.shots):
                 if dead < len(self.figures):
                     peril, dice = salvo.perils[dead], cup.about(salvo.name)
                     result = peril.fate(followed(peril.shot, dice), dice)
-                    yield dead, result
+                    yield dead, peril, result
                     dead += result == KILL
 
 
@@ -127,10 +143,10 @@ class Spray(AimedFire, frozen=True):
         [(_, shots, perils)] = self.salvos
         return Distribution.of_tries(1 - (1 - peril.deadliness) ** shots for peril in perils)
 
-    def _results(self, cup: Cup) -> Iterator[tuple[int, Result]]:
+    def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
         [(name, shots, perils)] = self.salvos
         for place, peril in list(enumerate(perils)) * shots:
-            yield place, peril.fate(followed(peril.shot, cup.about(name)), cup.about(name))
+            yield place, peril, peril.fate(followed(peril.shot, cup.about(name)), cup.about(name))
 
 
 class Burst(AimedFire, frozen=True):
@@ -149,8 +165,8 @@ class Burst(AimedFire, frozen=True):
                 chances += ((dead, share * chance) for dead, chance in Distribution.of_tries(deaths).chances().items())
         return Distribution.of_chances(chances)
 
-    def _results(self, cup: Cup) -> Iterator[tuple[int, Result]]:
+    def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
         [(name, shots, perils)] = self.salvos
         for _ in range(shots):
             shot = followed(perils[0].shot, cup.about(name))
-            yield from ((place, peril.fate(shot, cup.about(name))) for place, peril in enumerate(perils))
+            yield from ((place, peril, peril.fate(shot, cup.about(name))) for place, peril in enumerate(perils))

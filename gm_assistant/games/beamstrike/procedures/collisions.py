@@ -12,10 +12,10 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike.kinds import POWERED, TRAININGS
 from gm_assistant.games.beamstrike.procedures import vehicles
-from gm_assistant.games.beamstrike.procedures.damage import COUNTED, GLANCE, KILL, STUN, UNHARMED, Hit
+from gm_assistant.games.beamstrike.procedures.damage import COUNTED, GLANCE, KILL, STUN, UNHARMED, Hit, span_of
 from gm_assistant.games.beamstrike.procedures.movement import floats
 from gm_assistant.games.beamstrike.statuses import GLANCED, IMMOBILISED, STUNNED
 from gm_assistant.games.beamstrike.turn import MISHAP
@@ -24,21 +24,24 @@ from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chances_o
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
 WORST_FIRST = (KILL, STUN, GLANCE, UNHARMED)
-MARKS = {"GH": GLANCE, "Stun": STUN}
+LASTING = {"GH": GLANCED, "Stun": STUNNED}
 LARGEST_HULL, WIDEST_GAP = 6, 3
 
 
 class Trampling(Struct, frozen=True):
+    """What becomes of figures in the way of a vehicle."""
+
     unit: UnitState
     fates: dict[str, Node]
     """By figure."""
 
     @property
     def tallies(self) -> tuple[Tally, ...]:
-        marks = {"Killed": None, "Glanced": GLANCED, "Stunned": STUNNED}
-        return tuple(Tally(self.unit.id, title, dict.fromkeys(self.fates, 1), mark) for title, mark in marks.items())
+        counted = {"Killed": None, "Glanced": GLANCED, "Stunned": STUNNED}
+        return tuple(Tally(self.unit.id, title, dict.fromkeys(self.fates, 1), mark) for title, mark in counted.items())
 
     def odds(self) -> Odds:
         killed = Distribution.of_tries(chances_of(fate)[KILL.headline] for fate in self.fates.values())
@@ -46,11 +49,12 @@ class Trampling(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> Outcome:
         results = {model: followed(fate, cup) for model, fate in self.fates.items()}
-        counts = {
-            tally.key: {model: 1 for model, result in results.items() if result == COUNTED[tally.status]}
-            for tally in self.tallies
-        }
-        return Outcome(counts)
+        return Outcome(
+            {
+                each.key: {model: 1 for model in results if results[model] == COUNTED[each.status]}
+                for each in self.tallies
+            }
+        )
 
 
 def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -59,27 +63,24 @@ def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 
 def _ram(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit, chart = scene.target, rules["rule:Collisions"].charts[0]
+    unit, chart = scene.target, rules["rule:collisions"].charts[0]
     other = form.count("hull", "The other's hull class", 3, 0, LARGEST_HULL)
     note = "Roll this for each side. PA and AD figures count as hull class 1, and other troops as 0."
 
     def cells(model: Model) -> list[str]:
-        own = model.figure("hull") if profile.is_vehicle(model) else model.figures.get("armour") in POWERED
+        own = profile.hull(model) if profile.is_vehicle(model) else 1 if model.figures.get("armour") in POWERED else 0
         return list(map(str, chart.rows[WIDEST_GAP + max(-WIDEST_GAP, min(other - own, WIDEST_GAP))][1:]))
 
     def shown(model: Model) -> Readout:
         faces = {cell: [face for face, each in enumerate(cells(model), 1) if each == cell] for cell in cells(model)}
-        spans = (
-            "–".join(map(str, sorted({each[0], each[-1]}))) + f": {'no effect' if cell == 'NE' else cell.lower()}"
-            for cell, each in faces.items()
-        )
+        spans = (f"{span_of(each)}: {'no effect' if cell == 'NE' else cell.lower()}" for cell, each in faces.items())
         return Readout("Ram", "D6", tuple(spans))
 
-    def rammed(model: Model, hit: Node, marked: Callable[[Result, Result], Result]) -> Node:
+    def rammed(model: Model, hit: Node, worsened: Callable[[Result, Status], Result]) -> Node:
         def effect(cell: str) -> Node:
             parts = cell.split(" + ")
             node = hit if "Hit" in parts else UNHARMED
-            return extended(node, lambda result: marked(result, MARKS[parts[-1]])) if parts[-1] in MARKS else node
+            return extended(node, lambda result: worsened(result, LASTING[parts[-1]])) if parts[-1] in LASTING else node
 
         row = cells(model)
         return Fork("ram", "D6", lambda face: effect(row[face - 1])) if len(set(row)) > 1 else effect(row[0])
@@ -88,21 +89,17 @@ def _ram(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
         def fate(model: Model) -> Node:
             hit = _hit("High", unit, model, rules)
-            return rammed(model, hit, lambda *results: min(results, key=WORST_FIRST.index))
+            return rammed(model, hit, lambda result, status: min(result, COUNTED[status], key=WORST_FIRST.index))
 
         return _trampled(unit, "Within 1″", fate, (note,), rules, form, shown)
 
-    def marked(result: Result, mark: Result) -> Result:
-        if result.headline in (*vehicles.WRECKS, mark.headline):
+    def worsened(result: Result, status: Status) -> Result:
+        if vehicles.statuses_from(result) & {*statuses.WRECKS, status}:
             return result
-        headline = mark.headline if result == UNHARMED else f"{result.headline}, {mark.headline.lower()}"
-        return Result(
-            headline,
-            result.detail,
-            (*result.events, ModelStatusSet(unit.id, (vehicle.id,), rules.status_named(mark.headline))),
-        )
+        headline = rules.label(status) if result == UNHARMED else f"{result.headline}, {rules.label(status).lower()}"
+        return Result(headline, result.detail, (*result.events, ModelStatusSet(unit.id, (vehicle.id,), status)))
 
-    resolver = Branches(rammed(vehicle, vehicles.Hull(scene, vehicle, rules, cause=MISHAP).pierced(0), marked))
+    resolver = Branches(rammed(vehicle, vehicles.Hull(scene, vehicle, rules, cause=MISHAP).pierced(0), worsened))
     return resolver.showing(shown(vehicle), notes=(note,))
 
 
@@ -122,12 +119,11 @@ def _overturn(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=("Mecha, and vehicles that hover or fly, cannot be overturned.",))
     hull = form.count("mecha", "The mecha's hull class", 4, 0, LARGEST_HULL)
     crew = rules[f"training:{TRAININGS[form.choice('crew', 'Its crew', [f'{each} crew' for each in TRAININGS], 1)]}"]
-    if vehicle.figure("hull") >= hull:
-        return Calculation(notes=(f"It takes a mecha of hull class {vehicle.figure('hull') + 1} or more.",))
+    if profile.hull(vehicle) >= hull:
+        return Calculation(notes=(f"It takes a mecha of hull class {profile.hull(vehicle) + 1} or more.",))
     test = form.ruled("", TargetNumber.modified("To overturn", modifier(crew, "crew_roll", f"{crew.name} crew")))
     upset = Result("Overturned", "It never moves again.", (ModelStatusSet(unit.id, (vehicle.id,), IMMOBILISED),))
-    resolver = Branches(Trial(test, upset, UNHARMED))
-    return resolver.showing(test)
+    return Branches(Trial(test, upset, UNHARMED)).showing(test)
 
 
 def _hit(damage: str, unit: UnitState, model: Model, rules: Rulebook) -> Node:
@@ -150,7 +146,7 @@ def _trampled(
     line = exposed[: form.count("models", reach, 1, 1, len(exposed))]
 
     def escape(model: Model) -> TargetNumber:
-        return form.ruled("", TargetNumber.modified("To escape", profile.troop_roll(model, rules)))
+        return form.ruled("", TargetNumber.modified("To escape", profile.troop_roll(model, rules, unit)))
 
     resolver = Trampling(unit, {model.id: Trial(escape(model), UNHARMED, fate(model)) for model in line})
     strip = Strip("", (escape(line[0]), *([shown(line[0])] if shown else [])))

@@ -1,26 +1,31 @@
 """What a hit does to a figure on foot."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile
-from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, POWERED, VARIES
-from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
+from gm_assistant.games.beamstrike import profile, statuses
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.kinds import ARMOURS, DAMAGE_CLASSES, POWERED, VARIES
 from gm_assistant.plugin.calculation import Readout, Result
 from gm_assistant.plugin.resolvers import Fork, Node, Trial
-from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.effects import Effects
+from gm_assistant.rules.entry import Entry, Throw
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 from gm_assistant.wording import signed
 
 UNHARMED, GLANCE, STUN, KILL = Result("No effect"), Result("Glancing hit"), Result("Stunned"), Result("Killed")
 CELLS = {"NE": UNHARMED, "GH": GLANCE, "Stun": STUN, "Kill": KILL}
-COUNTED = {None: KILL, GLANCED: GLANCE, STUNNED: STUN}
-SONIC = "Sonic rifle"
+COUNTED = {None: KILL, statuses.GLANCED: GLANCE, statuses.STUNNED: STUN}
+"""The result that a tally counts, by its status."""
+COLUMNS = {"UA": 2, "FI": 3, "LA": 4, "PA": 5, "AD": 7}
+"""Of the damage chart. A powered suit with a shield uses the next."""
+NOBODY = Effects()
 
 
 def shielding(unit: UnitState, victim: Model, weapon: Entry) -> Reason:
@@ -37,90 +42,94 @@ def shielding(unit: UnitState, victim: Model, weapon: Entry) -> Reason:
 def of_any_class(damage: str, rules: Rulebook, effect: Callable[[str], Node]) -> Node:
     if damage != VARIES:
         return effect(damage)
-    throw = rules["rule:Infantry damage"].rolls[0]
-    return Fork("class", throw.dice, lambda face: effect(next(row.text for row in throw.rows if face in row.scores)))
+    throw = rules["rule:infantry-damage"].rolls[0]
+    classes = {face: int(effect.set or 0) for row in throw.rows for effect in row.effects for face in row.scores}
+    return Fork("class", throw.dice, lambda face: effect(DAMAGE_CLASSES[classes[face]]))
 
 
-class Hit(NamedTuple):
-    weapon: Entry
-    unit: UnitState
-    victim: Model
-    rules: Rulebook
-    extra: tuple[Reason, ...] = ()
+def status_at(face: int, throw: Throw) -> Status:
+    """The one that the row links to."""
+    return Status(next((row.entry for row in throw.rows if face in row.scores), "").removeprefix("status:"))
 
-    @property
-    def damage(self) -> str:
-        return str(self.weapon.figures.get("damage", ""))
+
+class Hit:
+    """One weapon's hit on one figure."""
+
+    def __init__(
+        self, weapon: Entry, unit: UnitState, victim: Model, rules: Rulebook, firer: Effects = NOBODY, *extra: Reason
+    ) -> None:
+        self.weapon, self.rules, self.damage = weapon, rules, str(weapon.figures.get("damage", ""))
+        self.chart, firer = rules["rule:infantry-damage"].charts[0], firer.using(weapon)
+        self.victim = replace(profile.defences(victim, rules, unit), weapon=weapon, enemy=firer, inches=firer.inches)
+        self.inflicts = [rules.status(Status(each)) for each in firer.inflicted(terms.ON_A_HIT)]
+        worn = Reason("", ARMOURS.index(victim.figures.get("armour", "UA")))
+        suit = ARMOURS[max(0, min(int(self.victim.changed(terms.ARMOUR, Breakdown((worn,))).total), len(ARMOURS) - 1))]
+        self.column, self.is_powered, shield = COLUMNS[suit], suit in POWERED, shielding(unit, victim, weapon)
+        # The chart's shielded columns hold the whole of a shield's modifier already.
+        if self.is_powered and shield.value and "anti-armour" not in weapon.tags:
+            self.column, shield = self.column + 1, Reason("", 0)
+        every = (shield, *firer.modifiers(terms.DAMAGE_DEALT), *self.victim.modifiers(terms.DAMAGE_TAKEN), *extra)
+        self.modifiers = [each for each in every if each.value]
+        self.bonus = int(sum(each.value for each in every))
+        self.is_harmless = not self.damage or self.victim.immune(terms.DAMAGE)
+        self.ignored = [
+            result for result, each in ((GLANCE, terms.GLANCES), (STUN, terms.STUNS)) if self.victim.immune(each)
+        ]
 
     def fate(self, is_critical: bool = False) -> Node:
-        is_proof = any("stops-all" in shield.tags for shield in profile.shields(self.unit, self.victim))
-        if is_proof or not self.damage:
+        if self.is_harmless:
             return UNHARMED
-        column, modifiers = self._column_and_modifiers()
-        bonus = int(
-            sum(each.value for each in modifiers) + self.rules["rule:Critical hits"].number("bonus") * is_critical
-        )
+        bonus = int(self.rules["rule:critical-hits"].number("bonus")) if is_critical else 0
+        saves: list[tuple[Reason, tuple[Result, ...]]] = [
+            (each, (KILL,)) for each in self.victim.modifiers(terms.KILL_SAVE)
+        ]
+        saves += [(each, (KILL, GLANCE)) for each in self.victim.modifiers(terms.SAVE)]
+        fates = {result: self._softened(result, saves) for result in CELLS.values()}
 
         def effect(damage: str) -> Node:
-            return Fork("damage", "D6", lambda face: self._softened(self._cell(damage, column, face + bonus)))
+            return Fork("damage", "D6", lambda face: fates[self._cell(damage, face + bonus)])
 
         return of_any_class(self.damage, self.rules, effect)
 
     def readouts(self) -> Iterator[Readout]:
         """The faces of the damage die that give each result, for an ordinary hit."""
-        column, modifiers = self._column_and_modifiers()
-        reasons = (f"{self.damage} on {column}", *(f"{each.why} {signed(each.value)}" for each in modifiers))
-        if self.fate() == UNHARMED or self.damage == VARIES:
-            yield Readout(
-                "Damage", "D6" if self.damage == VARIES else "None", ("roll its class first",) * (self.damage == VARIES)
+        if self.damage == VARIES or self.is_harmless:
+            yield (
+                Readout("Damage", "D6", ("roll its class first",))
+                if self.damage == VARIES
+                else Readout("Damage", "None")
             )
             return
-        bonus = int(sum(each.value for each in modifiers))
-        results = [self._cell(self.damage, column, face + bonus) for face in range(1, 7)]
+        changes = (f"{each.why} {signed(each.value)}" for each in self.modifiers)
+        reasons = (f"{self.damage} on {self.chart.columns[self.column]}", *changes)
         for name, result in (("Kills", KILL), ("Stuns", STUN), ("Glances", GLANCE)):
-            faces = [face for face, each in enumerate(results, 1) if each == result]
-            if faces and not self._ignores(result):
-                text = (
-                    f"{faces[0]}+" if faces[0] < faces[-1] == 6 else "–".join(map(str, sorted({faces[0], faces[-1]})))
-                )
-                yield Readout(name, text, reasons)
+            faces = [face for face in range(1, 7) if self._cell(self.damage, face) == result]
+            if faces and result not in self.ignored:
+                yield Readout(name, f"{faces[0]}+" if faces[0] < faces[-1] == 6 else span_of(faces), reasons)
                 reasons = ()
         if reasons:
             yield Readout("Kills", "No", reasons)
 
-    def _column_and_modifiers(self) -> tuple[str, list[Reason]]:
-        """The chart's shielded columns hold the whole of a shield's modifier already."""
-        column, shield = profile.armour(self.victim, self.rules).name, shielding(self.unit, self.victim, self.weapon)
-        column = "AD" if column == "PA" and carries(self.victim, "Hibevor") else column
-        if column in POWERED and shield.value and "anti-armour" not in self.weapon.tags:
-            column, shield = f"{column} shielded", Reason("", 0)
-        toughness = profile.bonuses(self.victim, "damage_taken")
-        toughness = [each for each in toughness if each.why != "segregation era" or column == "FI"]
-        every = [shield, modifier(self.weapon, "damage_dealt", "weapon"), *toughness]
-        return column, [each for each in (*every, *self.extra) if each.value]
+    def _cell(self, damage: str, face: int) -> Result:
+        score = max(1, min(face + self.bonus, 6))
+        if "sonic" in self.weapon.tags and self.weapon.rolls:
+            return UNHARMED if self.is_powered else COUNTED.get(status_at(score, self.weapon.rolls[0]), UNHARMED)
+        return CELLS.get(str(self.chart.rows[6 * DAMAGE_CLASSES.index(damage) + score - 1][self.column]), UNHARMED)
 
-    def _cell(self, damage: str, column: str, total: int) -> Result:
-        chart, score = self.rules["rule:Infantry damage"].charts[0], max(1, min(total, 6))
-        if SONIC in self.weapon.aliases and self.weapon.rolls:
-            text = next((row.text for row in self.weapon.rolls[0].rows if score in row.scores), "")
-            return UNHARMED if column.startswith(POWERED) else STUN if text.startswith("Stunned") else GLANCE
-        row = chart.rows[6 * DAMAGE_CLASSES.index(damage) + score - 1]
-        return CELLS.get(str(row[chart.columns.index(column)]), UNHARMED)
-
-    def _softened(self, result: Result, saves: tuple[str, ...] = ("Fortune", "Digimedic")) -> Node:
-        """Fortune, then a digimedic, then nerves of steel."""
-        victim = self.victim
-        for place, save in enumerate(saves, 1):
-            if carries(victim, save) and result in ((KILL,) if save == "Fortune" else (KILL, GLANCE)):
-                test = TargetNumber.at_least(save, "", int(self.rules["rule:Medics"].number(save.lower())))
-                milder = GLANCE if result == KILL else UNHARMED
+    def _softened(self, result: Result, saves: list[tuple[Reason, tuple[Result, ...]]]) -> Node:
+        """Each save in turn, against the results that it can soften. Then immunities, and then a shock."""
+        for place, (save, against) in enumerate(saves, 1):
+            if result in against:
+                test, milder = (
+                    TargetNumber.at_least(save.why, "", int(save.value)),
+                    GLANCE if result == KILL else UNHARMED,
+                )
                 return Trial(test, self._softened(milder, saves[place:]), self._softened(result, saves[place:]))
-        result, shock = UNHARMED if self._ignores(result) else result, int(self.weapon.number("stuns_on"))
-        if shock and result in (UNHARMED, GLANCE) and not self._ignores(STUN):
+        result, shock = UNHARMED if result in self.ignored else result, int(self.weapon.number("stuns_on"))
+        if shock and result in (UNHARMED, GLANCE) and STUN not in self.ignored:
             return Trial(TargetNumber.at_least("Shock", "", shock), STUN, result)
         return result
 
-    def _ignores(self, result: Result) -> bool:
-        profile = self.victim.profile
-        is_unflinching = carries(self.victim, "Nerves of steel") > 0 or "ignores-glancing" in profile.tags
-        return (result != KILL and profile.kind in ("emplacement", "asset")) or (result == GLANCE and is_unflinching)
+
+def span_of(faces: list[int]) -> str:
+    return f"{faces[0]}–{faces[-1]}" if faces[1:] else str(faces[0])

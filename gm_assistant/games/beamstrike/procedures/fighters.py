@@ -15,14 +15,14 @@ from gm_assistant.combat.odds import Fact, Histogram, Odds
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.games.beamstrike import profile, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import INFANTRY
-from gm_assistant.games.beamstrike.procedures.vehicles import WRECKS
-from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
+from gm_assistant.games.beamstrike.procedures.vehicles import wreckage
+from gm_assistant.games.beamstrike.statuses import STUNNED
 from gm_assistant.plugin.calculation import Outcome, Result, Tally
-from gm_assistant.plugin.resolvers import Branches, Node, chances_of, followed
+from gm_assistant.plugin.resolvers import Branches, Node, chance_that, followed
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -40,41 +40,42 @@ def label(unit: UnitState, model: Model, rules: Rulebook) -> str:
             *(f"{rules.label(name)} {count}" for name, count in condition.gauges.items()),
         ]
     )
-    return unit.unit.label_of(model) + f" ({troubles.lower()})" * bool(troubles)
+    return unit.unit.label_of(model) + (f" ({troubles.lower()})" if troubles else "")
 
 
 def is_brawling_mecha(model: Model) -> bool:
-    return profile.is_vehicle(model) and bool(carries(model, "Mecha melee capability"))
+    return profile.is_vehicle(model) and profile.may(model, terms.BRAWLING)
 
 
 def hand_weapons(model: Model, rules: Rulebook) -> list[Entry]:
     """The best first. It always has one, if only its hands."""
     held = [item.entry for item in model.items("melee") for _ in range(item.count)]
-    has_gun = profile.is_on_foot(model) and any(weapon.group == INFANTRY for weapon in arsenal.weapons(model))
-    return sorted(held, key=lambda each: -each.number("melee")) or [
-        rules["melee:Gun butt" if has_gun else "melee:Unarmed"]
-    ]
+    has_gun = profile.is_on_foot(model) and any(weapon.group == INFANTRY for weapon in weapons.carried(model))
+    held.sort(key=lambda each: -each.number("melee"))
+    return held or [rules["melee:gun-butt" if has_gun else "melee:unarmed"]]
 
 
-def modifiers(model: Model, weapon: Entry, rules: Rulebook) -> list[Reason]:
-    rule, own = rules["rule:Hand-to-hand combat"], profile.bonuses(model, "melee")
+def modifiers(model: Model, weapon: Entry, rules: Rulebook, effects: Effects) -> list[Reason]:
+    rule, level = rules["rule:hand-to-hand-combat"], profile.training(model, rules)
     if is_brawling_mecha(model):
-        size, crew = max(2, min(model.figure("hull"), 4)), profile.training(model, rules)
-        return [modifier(rule, f"mecha_{size}", "mecha"), modifier(crew, "melee", crew.name.lower()), *own]
-    if profile.is_vehicle(model):
-        return [modifier(rule, "hull_class", "hull", model.figure("hull"))]
-    levels = filter(None, [profile.training(model, rules), profile.second_training(model, rules)])
-    suit = profile.armour(model, rules)
-    return [
-        *(modifier(level, "melee", level.name.lower()) for level in levels),
-        modifier(suit, "melee", suit.name),
-        modifier(weapon, "melee", weapon.name.lower()),
-        modifier(rule, "robot", times=profile.is_artificial(model)),
-        *own,
-    ]
+        size = modifier(rule, f"mecha_{max(2, min(profile.hull(model), 4))}", "mecha")
+        base, effects = (
+            [size, modifier(level, "melee", level.name.lower())],
+            effects.without(lambda each: each.kind == "melee"),
+        )
+    elif profile.is_vehicle(model):
+        base = [modifier(rule, "hull_class", "hull", profile.hull(model))]
+        effects = effects.without(lambda each: each.kind not in ("vehicle", "status"))
+    else:
+        levels, suit = filter(None, [level, profile.second_training(model, rules)]), profile.armour(model, rules)
+        base = [*(modifier(each, "melee", each.name.lower()) for each in levels), modifier(suit, "melee", suit.name)]
+        effects = effects.using(weapon)
+    return [*base, *effects.plus(rule).modifiers(terms.MELEE)]
 
 
 class Fighter(NamedTuple):
+    """One model in a melee."""
+
     id: str
     bonuses: tuple[int, ...]
     """One for each die that it rolls. The highest total counts."""
@@ -85,21 +86,17 @@ class Fighter(NamedTuple):
     """The penetrating hit that a mecha takes in place of being killed or stunned."""
 
     @classmethod
-    def of(cls, unit: UnitState, model: Model, weapon: str, extra: Sequence[Reason], rules: Rulebook) -> "Fighter":
-        """It uses the weapon named if it has it."""
-        rule, marks = rules["rule:Hand-to-hand combat"], unit.statuses_of(model)
-        if STUNNED in marks and profile.is_on_foot(model):
-            return cls(model.id, (HELPLESS,), (Reason("stunned, so it is slain", 0),))
-        held = sorted(hand_weapons(model, rules), key=lambda each: each.name != weapon)[
-            : 1 + carries(model, "Ambidextrous")
-        ]
-        each_hand = [
-            (*modifiers(model, each, rules), modifier(rule, "glancing_hit", times=GLANCED in marks), *extra)
-            for each in held
-        ]
+    def of(cls, model: Model, effects: Effects, weapon: Entry, extra: Sequence[Reason], rules: Rulebook) -> "Fighter":
+        """It uses that weapon if it has one."""
+        if profile.is_on_foot(model) and (cause := effects.forbidden(terms.DEFENDING)):
+            return cls(model.id, (HELPLESS,), (Reason(f"{cause.name.lower()}, so it is slain", 0),))
+        held = sorted(hand_weapons(model, rules), key=lambda each: each.ref != weapon.ref)
+        hands = held[:2] if effects.allowed(terms.TWO_WEAPONS) else held[:1]
+        each_hand = [(*modifiers(model, each, rules, effects), *extra) for each in hands]
         totals = [int(sum(reason.value for reason in reasons)) for reasons in each_hand]
-        dice = totals + totals[:1] * (("two-dice" in held[0].tags) + carries(model, "Martial arts"))
-        saves_on = int(rules["rule:Medics"].number("digimedic")) if carries(model, "Digimedic") else 7
+        armed = effects.using(held[0]).plus(rules["rule:hand-to-hand-combat"], rules["rule:medics"])
+        dice = totals + totals[:1] * armed.total(terms.MELEE_DICE)
+        saves_on = int(min((each.value for each in armed.modifiers(terms.SAVE)), default=7))
         stuns = "stuns" in held[0].tags and not profile.is_vehicle(model)
         return cls(model.id, tuple(dice), tuple(each for each in each_hand[0] if each.value), stuns, saves_on)
 
@@ -115,7 +112,7 @@ class Fighter(NamedTuple):
     def dies(self) -> Fraction:
         """The chance that a mortal blow is the end of it."""
         if self.damage:
-            return Fraction(sum(chances_of(self.damage)[name] for name in WRECKS))
+            return chance_that(self.damage, wreckage)
         return Fraction(min(self.saves_on - 1, 6), 6)
 
     def can_kill(self, foe: "Fighter") -> bool:
@@ -125,7 +122,7 @@ class Fighter(NamedTuple):
         return max(cup.roll(10) + bonus for bonus in self.bonuses)
 
     def is_saved(self, cup: Cup) -> bool:
-        return self.saves_on <= 6 and cup.about("digimedic").roll(6) >= self.saves_on
+        return self.saves_on <= 6 and cup.about("save").roll(6) >= self.saves_on
 
 
 class Bout(NamedTuple):
@@ -164,6 +161,8 @@ class Bout(NamedTuple):
 
 
 class Brawl(Struct, frozen=True):
+    """All the bouts between two units."""
+
     attackers: UnitState
     defenders: UnitState
     bouts: tuple[Bout, ...]
@@ -181,7 +180,8 @@ class Brawl(Struct, frozen=True):
         for (unit, own), (_, foes) in zip(self.sides, self.sides[::-1], strict=True):
             if room := {each.id: 1 for each in own if each.damage is None}:
                 found.append(Tally(unit.id, f"Killed in {unit.name}", room))
-                found += [Tally(unit.id, f"Stunned in {unit.name}", room, STUNNED)] * any(each.stuns for each in foes)
+                if any(each.stuns for each in foes):
+                    found.append(Tally(unit.id, f"Stunned in {unit.name}", room, STUNNED))
         return tuple(found)
 
     @property
@@ -194,11 +194,8 @@ class Brawl(Struct, frozen=True):
     def odds(self) -> Odds:
         own = reduce(lambda total, each: total.combine(each, add), (bout.attackers_killed() for bout in self.bouts))
         theirs = Distribution.of_tries(bout.defender_killed() for bout in self.bouts)
-        charts = (
-            Histogram(f"Killed in {unit.name}", lost, unit.id)
-            for unit, lost in ((self.attackers, own), (self.defenders, theirs))
-        )
-        first = self.bouts[0]
+        losses, first = ((self.attackers, own), (self.defenders, theirs)), self.bouts[0]
+        charts = (Histogram(f"Killed in {unit.name}", lost, unit.id) for unit, lost in losses)
         return Odds(tuple(charts), (Fact("The first attacker wins", first.beaten(first.attackers[:1])),))
 
     def roll(self, cup: Cup) -> Outcome:

@@ -1,61 +1,56 @@
-"""What every sort of fire shares: who may fire, the circumstances, the ranges, and what firing brings about."""
+"""Who may fire, what they have left to fire, and what their firing brings about besides casualties."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from functools import cache
-from itertools import pairwise
 
 from gm_assistant.battle.events import Acted, Event, Gauged, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import INSIDE, UnitState
-from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import morale, profile, statuses, turn
-from gm_assistant.games.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
-from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer
-from gm_assistant.games.beamstrike.profile import carries
-from gm_assistant.games.beamstrike.statuses import DODGES
-from gm_assistant.plugin.calculation import Grid, Scene, Span
+from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.kinds import HEAVY, TANK_GUN
+from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer, needs_deploying
+from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.situation import Cover, Situation
-from gm_assistant.wording import listed, number
-
-HEIGHTS = {"": "Level ground", "higher_ground": "Firer is higher", "lower_ground": "Firer is lower"}
-JUST_UNDER = Fraction(1, 100)
-"""A column of the grid stands for the ranges just under its edge."""
+from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.status import Status
+from gm_assistant.wording import listed
 
 
-def able(unit: UnitState, state: BattleState | None) -> list[Model]:
+def able(unit: UnitState, state: BattleState | None, rules: Rulebook) -> list[Model]:
     """Fire is simultaneous, so what has befallen a figure in this very fire phase does not stop it."""
-    if wild := _firing_wildly(unit, state):
+    if wild := _firing_wildly(unit, state, rules):
         return wild
     now = state.moment if state and state.moment.phase == turn.FIRING else None
 
     def can_fire(model: Model) -> bool:
-        condition = unit.condition(model.id)
+        condition, every = unit.condition(model.id), unit.statuses_of(model)
         if unit.is_slain(model) and (condition.injuries[-1].when, condition.injuries[-1].cause) != (now, turn.FIRE):
             return False
-        began = [since for mark, since in condition.statuses.items() if mark in statuses.HINDRANCES]
-        return all(since == now and statuses.AMBUSHED not in unit.statuses_of(model) for since in began)
+        fresh = [each for each, since in condition.statuses.items() if since == now and statuses.AMBUSHED not in every]
+        return not model.effects.plus(*(rules.status(each) for each in every if each not in fresh)).forbidden(
+            terms.SHOOTING
+        )
 
     return list(filter(can_fire, unit.unit.models))
 
 
-def _firing_wildly(unit: UnitState, state: BattleState | None) -> list[Model]:
+def _firing_wildly(unit: UnitState, state: BattleState | None, rules: Rulebook) -> list[Model]:
     """A malfunctioning robot fires once all the rest have, even with the glancing hit that set it off."""
     faulty = unit.models_with.get(statuses.FAULTY, ()) if state and state.moment.phase == turn.MORALE else ()
     return [
-        model
-        for model in faulty
-        if not {statuses.STUNNED, statuses.WEAPONS_OUT} & unit.condition(model.id).statuses.keys()
+        each for each in faulty if not unit.effects(each, rules).given({terms.WILD: True}).forbidden(terms.SHOOTING)
     ]
 
 
+def stops_fire(status: Status, rules: Rulebook) -> bool:
+    return Effects().plus(rules.status(status)).forbidden(terms.SHOOTING) is not None
+
+
 def dodges_left(unit: UnitState, model: Model) -> int:
-    uses = sum(int(reason.value) for reason in profile.bonuses(model, "uses"))
-    return unit.condition(model.id).gauges.get(DODGES, uses)
+    return unit.condition(model.id).gauges.get(statuses.DODGES, model.effects.total(terms.DODGES))
 
 
 def rounds_left(unit: UnitState, model: Model, weapon: Entry) -> int:
@@ -63,187 +58,81 @@ def rounds_left(unit: UnitState, model: Model, weapon: Entry) -> int:
     return unit.condition(model.id).gauges.get(statuses.ROUNDS.of(weapon.link), carried)
 
 
-def with_rounds(scene: Scene, weapon: Entry) -> list[Model]:
+def with_rounds(scene: Scene, weapon: Entry, rules: Rulebook) -> list[Model]:
     """Those who can fire this one-shot weapon, once for each that they have left."""
     unit = scene.attacker
-    return [model for model in able(unit, scene.state) for _ in range(rounds_left(unit, model, weapon))]
+    return [model for model in able(unit, scene.state, rules) for _ in range(rounds_left(unit, model, weapon))]
 
 
-def needs_deploying(firer: Firer) -> bool:
-    is_crewed = firer.model.profile.kind == "emplacement" and "automatic" not in firer.model.profile.tags
-    is_heavy = firer.weapon.group in (SUPPORT, HEAVY) or bool(carries(firer.model, "Sniper"))
-    return is_crewed or (is_heavy and profile.is_on_foot(firer.model))
+def can_be_suppressed(unit: UnitState) -> bool:
+    exposed = (model for model in unit.standing if model.profile.kind == "troop" and model.post not in INSIDE)
+    return any(not model.effects.immune(terms.SUPPRESSION) for model in exposed)
 
 
-def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Rulebook, form: Form) -> Aim:
-    attacker, target, state, rule = scene.attacker, scene.target, scene.state, rules["rule:Hit modifiers"]
-    in_battle = state is not None and attacker.id in state.units
-    form.new_row()
-    is_deployed = any(map(needs_deploying, firers)) and form.toggle(
-        "deployed", "Deployed", statuses.DEPLOYED in attacker.statuses or not in_battle
-    )
-    through_smoke, in_smoke = form.toggle("smoke", "Through smoke"), form.toggle("in smoke", "In smoke")
-    is_vehicle, flies = profile.is_vehicle(victim), victim.figures.get("sort") == "Aircraft"
-    is_hull_down = (
-        is_vehicle and not flies and form.toggle("hull down", "Hull down", statuses.HULL_DOWN in target.statuses)
-    )
-    is_airborne = flies and form.toggle(
-        "airborne", "Airborne", statuses.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
-    )
-    modifiers = [Reason("GM", form.count("other", "Hit ±", 0, -9, 9))]
-    form.new_row(rare=True)
-    if any("indirect" in each.weapon.tags for each in firers):
-        form.offer_sight(scene.situation, "Indirect")
-    is_guided = profile.is_vehicle(firers[0].model) and profile.is_commanded(attacker, state)
-    weather = {
-        key: form.toggle(key, rules.manifest.switches()[name].name, bool(state and state.uses(name) and not is_guided))
-        for key, name in turn.CONDITIONS.items()
-    }
-    modifiers += (modifier(rule, key) for key, on in weather.items() if on and key != "night")
-    is_wavering = form.toggle(
-        "shaken", "Army shaken", bool(state and in_battle and morale.is_wavering(attacker.side, state, rules))
-    )
-    form.new_row(rare=True)
-    modifiers.append(modifier(rule, list(HEIGHTS)[form.choice("height", "Height", list(HEIGHTS.values()))]))
-    if any(profile.is_on_foot(each.model) for each in firers):
-        form.offer_firer_moved(scene.situation, "Firer moved")
-    if profile.is_on_foot(victim) or (is_vehicle and not flies):
-        form.offer_target_moved(scene.situation)
-        if scene.situation.target_moved:
-            modifiers.append(modifier(rule, "vehicle_moved" if is_vehicle else "target_moved"))
-    return Aim(
-        attacker,
-        target,
-        rules,
-        tuple(modifiers),
-        is_deployed,
-        is_wavering,
-        is_hull_down,
-        is_airborne,
-        through_smoke,
-        in_smoke,
-        weather["night"],
-        not scene.situation.in_sight,
-        bool(scene.situation.firer_moved),
-    )
+def _suppresses(aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> bool:
+    def does(firer: Firer) -> bool:
+        is_steady = aim.is_deployed or firer.weapon.group == TANK_GUN or not profile.is_on_foot(firer.model)
+        can = is_steady and ("suppresses" in firer.weapon.tags or aim.effects(firer).allowed(terms.SUPPRESSING))
+        return bool(can) and "smoke" not in firer.weapon.tags
 
-
-def ask_dodge(unit: UnitState, victim: Model, form: Form) -> bool:
-    return dodges_left(unit, victim) > 0 and form.toggle(ONCE + "dodge", "Dodges a shot")
-
-
-def ask_range(
-    situation: Situation, aim: Aim, firers: Sequence[Firer], victim: Model, form: Form
-) -> tuple[Grid, Fraction, int]:
-    """The first firer's score in each cover at every range that matters, then the chosen range and cover."""
-    bands, first = aim.rules["rule:Range bands"], firers[0]
-    edges = {bands.number(key) for key in ("point_blank", "close", "medium", "long")}
-    edges |= {
-        aim.rules["rule:Hit modifiers"].number("targeter_range"),
-        *(each.weapon.number("range") for each in firers),
-    }
-
-    @cache
-    def sums(inches: Fraction) -> list[tuple[Fraction | int, tuple[Reason, ...]]]:
-        tests = (aim.to_hit(each, victim, inches, 0) for each in firers)
-        return [(test.base.value, test.modifiers) for test in tests]
-
-    farthest = max(each.weapon.number("range") for each in firers)
-    limits = {edge: f"to {number(edge)}″" for edge in edges}
-    if not bands.number("edge_is_nearer"):
-        limits |= {edge - JUST_UNDER: f"under {number(edge)}″" for edge in edges}
-    within = sorted(edge for edge in limits if edge <= farthest)
-    # An edge is left out where nothing changes beyond it.
-    reach = [*(edge for edge, after in pairwise(within) if sums(edge) != sums(after)), farthest]
-    inches = reach[min(1, len(reach) - 1)] if situation.inches is None else situation.inches
-    if inches > farthest:
-        reach.append(inches)
-        limits[inches] = f"over {number(farthest)}″"
-    span = next(place for place, edge in enumerate(reach) if inches <= edge)
-    cover = Cover(profile.cover_of(aim.target)) if situation.cover is None else situation.cover
-    cells = [[aim.to_hit(first, victim, edge, level) for level in Cover] for edge in reach]
-    cells[span][cover] = form.ruled(first.weapon.name, cells[span][cover])
-    spans = tuple(Span(edge, limits[edge]) for edge in reach)
-    return Grid(spans, aim.rules.manifest.covers, tuple(map(tuple, cells)), span, cover, is_compact=True), inches, cover
-
-
-def ask_first_shot(scene: Scene, form: Form) -> bool:
-    is_concealed = statuses.CONCEALED in scene.attacker.statuses
-    return is_concealed and form.toggle(
-        "first shot", "First shot", not scene.state or not scene.attacker.did(statuses.FIRED, scene.state.moment)
-    )
-
-
-def suppresses(firer: Firer, is_deployed: bool) -> bool:
-    can = "suppresses" in firer.weapon.tags or (is_deployed and bool(carries(firer.model, "Sniper")))
-    return (
-        can
-        and "smoke" not in firer.weapon.tags
-        and (is_deployed or firer.weapon.group == TANK_GUN or not profile.is_on_foot(firer.model))
-    )
+    return any(does(firer) for firer, _ in salvos) and can_be_suppressed(aim.target)
 
 
 def events(
-    scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]], victim: Model, cover: int, is_first: bool
+    scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]], victim: Model, cover: Cover, is_first: bool
 ) -> Iterator[Event]:
-    attacker, target, firers = scene.attacker, scene.target, [firer for firer, _ in salvos]
+    attacker, target = scene.attacker, scene.target
     yield Acted(attacker.id, statuses.FIRED)
     if is_first and scene.state:
         yield StatusSet(target.id, statuses.AMBUSHED, until=scene.state.moment)
     elif scene.state and statuses.AMBUSHED in target.statuses:
         yield from _end_of_surprise(target, scene.state)
     for weapon, shots in _one_shot_weapons(salvos):
-        fired = with_rounds(scene, weapon)[:shots]
+        fired = with_rounds(scene, weapon, aim.rules)[:shots]
         for model in {model.id: model for model in fired}.values():
             left = rounds_left(attacker, model, weapon) - fired.count(model)
             yield Gauged(attacker.id, model.id, statuses.ROUNDS.of(weapon.link), left)
-    if any(each.is_dodged for each in firers):
-        yield Gauged(target.id, victim.id, DODGES, dodges_left(target, victim) - 1)
-    if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
-        yield from (StatusSet(target.id, status, level == cover) for level, status in enumerate(statuses.IN_COVER, 1))
+    if any(firer.is_dodged for firer, _ in salvos):
+        yield Gauged(target.id, victim.id, statuses.DODGES, dodges_left(target, victim) - 1)
+    if _suppresses(aim, salvos):
+        yield from (StatusSet(target.id, status, depth == cover) for depth, status in enumerate(statuses.IN_COVER, 1))
         yield Linked(target.id, statuses.UNDER_FIRE, attacker.id)
 
 
 def _end_of_surprise(unit: UnitState, state: BattleState) -> Iterator[Event]:
     """Ordinary fire has begun, so only the figures that a first shot hindered still lose their reply."""
+
+    def is_hindered(model: Model) -> bool:
+        own = unit.condition(model.id).statuses
+        return any(since == state.moment and stops_fire(status, state.rules) for status, since in own.items())
+
     yield StatusSet(unit.id, statuses.AMBUSHED, on=False)
-    victims = tuple(
-        model.id
-        for model in unit.standing
-        if any(unit.condition(model.id).statuses.get(mark) == state.moment for mark in statuses.HINDRANCES)
-    )
-    if victims:
+    if victims := tuple(model.id for model in unit.standing if is_hindered(model)):
         yield ModelStatusSet(unit.id, victims, statuses.AMBUSHED, until=state.moment)
 
 
 def _one_shot_weapons(salvos: Sequence[tuple[Firer, int]]) -> list[tuple[Entry, int]]:
-    weapons = {firer.weapon.name: firer.weapon for firer, _ in salvos if "one-shot" in firer.weapon.tags}
-    return [
-        (weapon, sum(shots for firer, shots in salvos if firer.weapon.name == name)) for name, weapon in weapons.items()
-    ]
-
-
-def can_be_suppressed(unit: UnitState) -> bool:
-    return any(model.profile.kind == "troop" and model.post not in INSIDE for model in unit.standing)
+    spent = {firer.weapon.ref: firer.weapon for firer, _ in salvos if "one-shot" in firer.weapon.tags}
+    return [(each, sum(shots for firer, shots in salvos if firer.weapon.ref == ref)) for ref, each in spent.items()]
 
 
 def notes(scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> Iterator[str]:
     attacker, target, firers = scene.attacker, scene.target, [firer for firer, _ in salvos]
-    if fallen := sum(map(attacker.is_slain, able(attacker, scene.state))):
+    if fallen := sum(map(attacker.is_slain, able(attacker, scene.state, aim.rules))):
         yield f"{fallen} of the firers fell in this phase, and may still shoot."
-    if _firing_wildly(attacker, scene.state):
+    if _firing_wildly(attacker, scene.state, aim.rules):
         yield "This is wild fire, by malfunctioning robots only. Count the shots of those that rolled this target."
     if any("stops-all" in shield.tags for each in firers for shield in profile.shields(attacker, each.model)):
         yield "A figure cannot fire while its null shield is on."
-    unready = {each.weapon.name for each in firers if needs_deploying(each) and each.weapon.group in (HEAVY, TANK_GUN)}
+    unready = {each.weapon.name for each in firers if each.weapon.group in (HEAVY, TANK_GUN) and needs_deploying(each)}
     if unready and not aim.is_deployed:
         yield f"{listed(sorted(unready))} cannot fire until it is deployed."
     for weapon, shots in _one_shot_weapons(salvos):
-        if (left := len(with_rounds(scene, weapon))) < shots:
+        if (left := len(with_rounds(scene, weapon, aim.rules))) < shots:
             yield f"{weapon.name} fires only once, and {attacker.name} has {left or 'none'} left."
     if not scene.situation.in_sight and not all("indirect" in each.weapon.tags for each in firers):
         yield f"{target.name} is out of sight, and only indirect fire can reach it."
     if statuses.CONCEALED in target.statuses:
         yield f"{target.name} is concealed, and can be fired on only within its concealment range."
-    if any(suppresses(each, aim.is_deployed) for each in firers) and can_be_suppressed(target):
+    if _suppresses(aim, salvos):
         yield f"Hit or miss, {target.name} tests for suppression."

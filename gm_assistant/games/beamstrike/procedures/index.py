@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Item
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.games.beamstrike import weapons
 from gm_assistant.games.beamstrike.procedures import rolls
+from gm_assistant.games.beamstrike.procedures.blasts import automatic_hit, template
 from gm_assistant.games.beamstrike.procedures.collisions import collision
 from gm_assistant.games.beamstrike.procedures.melee import melee
-from gm_assistant.games.beamstrike.procedures.movement import movement
-from gm_assistant.games.beamstrike.procedures.shooting import automatic_hit, shooting, template
+from gm_assistant.games.beamstrike.procedures.morale import suppression
+from gm_assistant.games.beamstrike.procedures.movement import jump, movement
+from gm_assistant.games.beamstrike.procedures.shooting import shooting
 from gm_assistant.games.beamstrike.procedures.vehicles import penetrating_hit
 from gm_assistant.games.beamstrike.turn import FIRE, MELEE, MISHAP
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
@@ -22,12 +24,12 @@ from gm_assistant.rules.situation import Cover, Situation
 
 OTHERS = (
     ("Troop roll", MISHAP, "Rolling", rolls.troop_roll),
-    ("Suppression", MISHAP, "Testing", rolls.suppression),
+    ("Suppression", MISHAP, "Testing", suppression),
     ("Fire support", MISHAP, "Calling", rolls.fire_support),
     ("Automatic hit", FIRE, "Hit", automatic_hit),
     ("Vehicle hit", FIRE, "Hit", penetrating_hit),
     ("Demolition", MISHAP, "Attacking", rolls.demolition),
-    ("Jet pack", MISHAP, "Jumping", rolls.jump),
+    ("Jet pack", MISHAP, "Jumping", jump),
     ("Collision", MISHAP, "Struck", collision),
     ("Movement", MISHAP, "Moving", movement),
 )
@@ -46,8 +48,8 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     """One of the rank and file, with this weapon alone. A template is taken to cover one figure."""
     trooper = scene.attacker.falling_order[0]
     kept = [item for item in trooper.gear if item.entry.kind not in ("weapon", "pack")]
-    if arsenal.is_launcher(weapon):
-        kept += list(trooper.items("pack")) or [Item(rules["pack:Specialised grenade pack"])]
+    if weapons.is_launcher(weapon):
+        kept += list(trooper.items("pack")) or [Item(rules["pack:specialised-grenade-pack"])]
     alone = Scene(
         UnitState("", replace(scene.attacker.unit, models=(replace(trooper, gear=(Item(weapon), *kept)),))),
         scene.target,

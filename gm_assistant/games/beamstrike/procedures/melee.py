@@ -8,6 +8,7 @@ from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.dice.cup import Cup
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.fighters import (
     Bout,
@@ -18,10 +19,10 @@ from gm_assistant.games.beamstrike.procedures.fighters import (
     label,
 )
 from gm_assistant.games.beamstrike.procedures.movement import floats
-from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
 from gm_assistant.games.beamstrike.turn import MELEE
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Node, chances_of, followed
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -47,15 +48,23 @@ class Assault(Struct, frozen=True):
 
 
 class MeleeSide(Struct, frozen=True):
+    """Those of one unit who could fight, and what the GM has said of them."""
+
     scene: Scene
     """With this side as its target."""
     models: list[Model]
     """The chosen one first."""
     weapon: Entry
-    extra: tuple[Reason, ...]
+    is_higher: bool
+    extra: Reason
 
-    def fighter(self, model: Model, rules: Rulebook, *extra: Reason) -> Fighter:
-        fighter = Fighter.of(self.scene.target, model, self.weapon.name, (*extra, *self.extra), rules)
+    def effects(self, model: Model, rules: Rulebook) -> Effects:
+        state = self.scene.state
+        weather = {each: state and state.uses(each.id) for each in terms.WEATHER}
+        return profile.effects(model, rules, self.scene.target).given({terms.HIGHER: self.is_higher, **weather})
+
+    def fighter(self, model: Model, effects: Effects, rules: Rulebook, *extra: Reason) -> Fighter:
+        fighter = Fighter.of(model, effects, self.weapon, (*extra, self.extra), rules)
         if is_brawling_mecha(model):
             return fighter._replace(damage=vehicles.Hull(self.scene, model, rules, cause=MELEE).pierced(0))
         return fighter
@@ -64,7 +73,9 @@ class MeleeSide(Struct, frozen=True):
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     one, other = scene.attacker, scene.target
     fit = [
-        model for model in one.falling_order if not {GLANCED, STUNNED} & {*one.statuses_of(model)} and _can_fight(model)
+        each
+        for each in one.falling_order
+        if _can_fight(each) and not one.effects(each, rules).forbidden(terms.ATTACKING)
     ]
     if not fit:
         return Calculation(notes=(f"Nobody in {one.name} can attack hand to hand.",))
@@ -84,10 +95,9 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     )
     brawl = Brawl(one, other, bouts)
     notes = ["The attacker falls on a tie. No medic can help."]
-    notes += ["A mecha that loses takes a penetrating hit instead."] * bool(brawl.results)
-    return Calculation(
-        strips=_strips(bouts[0]), notes=tuple(notes), resolver=brawl, tallies=brawl.tallies, results=brawl.results
-    )
+    if results := brawl.results:
+        notes.append("A mecha that loses takes a penetrating hit instead.")
+    return Calculation(None, _strips(bouts[0]), tuple(notes), brawl, tallies=brawl.tallies, results=results)
 
 
 def _can_fight(model: Model) -> bool:
@@ -97,27 +107,26 @@ def _can_fight(model: Model) -> bool:
 def _ask_side(scene: Scene, models: list[Model], role: str, rules: Rulebook, form: Form) -> MeleeSide:
     choices: dict[str, tuple[Model, Entry]] = {}
     for model in models:
+        who = label(scene.target, model, rules)
         for weapon in hand_weapons(model, rules):
-            title = label(scene.target, model, rules) + f": {weapon.name.lower()}" * profile.is_on_foot(model)
-            choices.setdefault(title, (model, weapon))
+            choices.setdefault(f"{who}: {weapon.name.lower()}" if profile.is_on_foot(model) else who, (model, weapon))
     form.new_row()
     first, weapon = list(choices.values())[form.choice(role, f"First {role}", list(choices))]
     is_higher = form.toggle(f"{role} higher", "On higher ground")
-    extra = (
-        modifier(rules["rule:Hand-to-hand combat"], "higher_ground", times=is_higher),
-        Reason("GM", form.count(f"{role} other", f"{role.capitalize()} ±", 0, -20, 20)),
-    )
-    return MeleeSide(scene, [first, *(model for model in models if model is not first)], weapon, extra)
+    extra = Reason("GM", form.count(f"{role} other", f"{role.capitalize()} ±", 0, -20, 20))
+    return MeleeSide(scene, [first, *(model for model in models if model is not first)], weapon, is_higher, extra)
 
 
 def _ask_gang(attackers: list[Model], all_at_once: bool, rules: Rulebook, form: Form) -> int:
-    most = max(1, min(int(rules["rule:Hand-to-hand combat"].number("most_attackers")), len(attackers)))
+    most = max(1, min(int(rules["rule:hand-to-hand-combat"].number("most_attackers")), len(attackers)))
     return form.count("gang", "Attackers on each", most if all_at_once else 1, 1, most)
 
 
 def _bout(attack: MeleeSide, attackers: list[Model], defence: MeleeSide, defender: Model, rules: Rulebook) -> Bout:
-    crowded = modifier(rules["rule:Hand-to-hand combat"], "extra_opponent", "outnumbered", len(attackers) - 1)
-    return Bout(tuple(attack.fighter(model, rules) for model in attackers), defence.fighter(defender, rules, crowded))
+    crowded = modifier(rules["rule:hand-to-hand-combat"], "extra_opponent", "outnumbered", len(attackers) - 1)
+    own, foes = defence.effects(defender, rules), [(model, attack.effects(model, rules)) for model in attackers]
+    fighters = tuple(attack.fighter(model, effects.facing(own), rules) for model, effects in foes)
+    return Bout(fighters, defence.fighter(defender, own.facing(foes[0][1]), rules, crowded))
 
 
 def _strips(bout: Bout) -> tuple[Strip, ...]:
@@ -128,7 +137,10 @@ def _readout(name: str, fighter: Fighter) -> Readout:
     reasons = [
         f"{each.why} {signed(each.value)}{each.origin.mark}" if each.value else each.why for each in fighter.reasons
     ]
-    reasons += [f"best of {len(fighter.bonuses)} dice"] * (len(fighter.bonuses) > 1) + ["stuns"] * fighter.stuns
+    if fighter.bonuses[1:]:
+        reasons.append(f"best of {len(fighter.bonuses)} dice")
+    if fighter.stuns:
+        reasons.append("stuns")
     return Readout(name, "–" if fighter.is_helpless else f"D10{signed(fighter.bonuses[0])}", tuple(reasons))
 
 
@@ -143,13 +155,14 @@ def _assault(attack: MeleeSide, defence: MeleeSide, rules: Rulebook, form: Form)
         is_moving = form.toggle("moving", "It is moving")
         if is_moving and floats(machine, rules):
             return Calculation(notes=(f"{machine.title} is off the ground, and can be attacked only at rest.",))
-        row = 2 + 2 * (machine.figure("hull") >= HEAVY_FROM) + (not is_moving)
+        moving, stationary = (4, 5) if profile.hull(machine) >= HEAVY_FROM else (2, 3)
+        row = moving if is_moving else stationary
         effect = vehicles.Hull(scene, machine, rules, cause=MELEE).pierced(0)
 
     def cell(model: Model) -> str:
-        held = min(hand_weapons(model, rules), key=lambda each: each.name != attack.weapon.name)
+        held = min(hand_weapons(model, rules), key=lambda each: each.ref != attack.weapon.ref)
         power = BEST_CLASS if profile.is_vehicle(model) else max(1, min(int(held.number("class")), BEST_CLASS))
-        return str(rules["rule:Melee against vehicles"].charts[0].rows[row][power])
+        return str(rules["rule:melee-against-vehicles"].charts[0].rows[row][power])
 
     means = first.title if profile.is_vehicle(first) else attack.weapon.name
     if cell(first) == "NE":

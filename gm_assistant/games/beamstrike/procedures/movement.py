@@ -1,94 +1,156 @@
-"""How far a figure or a vehicle goes in one move phase."""
+"""How far a figure or a vehicle goes in one move phase or one jump."""
 
+from collections.abc import Iterable
 from fractions import Fraction
-from math import floor, prod
+from math import floor
 
+from msgspec.structs import replace
+
+from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
+from gm_assistant.combat.harm import blast
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import GROUNDS
+from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.fighters import label
-from gm_assistant.games.beamstrike.procedures.vehicles import SLOWING
-from gm_assistant.games.beamstrike.statuses import GLANCED, IMMOBILISED, STUNNED
-from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
+from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip, Tally
+from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, Trial
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import Status
-from gm_assistant.wording import listed, number
+from gm_assistant.wording import number, signed
 
 HALF = Fraction(1, 2)
-UNPOWERED = ("FI", "LA")
+CONDITIONS = {terms.NIGHT: "Night", terms.BAD_WEATHER: "Bad weather", terms.HIGH_GRAVITY: "High gravity"}
+SURE = TargetNumber.automatic("", "")
 
 
 def floats(model: Model, rules: Rulebook) -> bool:
     gait = profile.gait(model, rules)
-    return model.figures.get("sort") == "Aircraft" or bool(gait and "floats" in gait.tags)
+    return profile.is_aircraft(model) or bool(gait and "floats" in gait.tags)
 
 
-def ask_conditions(model: Model, scene: Scene, form: Form) -> dict[str, Fraction]:
-    """The share of its move that each leaves. Only those that would slow this model are asked about."""
-    is_light = profile.is_on_foot(model) and model.figures.get("armour") in UNPOWERED
-    prevailing = (
-        [each.name for each in scene.state.rules.manifest.options if scene.state.uses(each.id)] if scene.state else []
-    )
-    slows = {
-        "Night": is_light,
-        "Bad weather": not (profile.is_vehicle(model) and profile.is_commanded(scene.target, scene.state)),
-        "High gravity": is_light,
-    }
+def rates(model: Model, rules: Rulebook) -> dict[str, Fraction]:
+    """On each ground that it can cross."""
+    gait, effects = profile.gait(model, rules), profile.effects(model, rules)
+    usual = {key: Breakdown((modifier(gait, key),)) for key in GROUNDS if gait and key in gait.figures}
     return {
-        name.lower(): HALF
-        for name, applies in slows.items()
-        if applies and form.toggle(name.lower(), name, name in prevailing)
+        key: effects.changed(terms.MOVE, effects.changed(terms.RATES[key], each)).total for key, each in usual.items()
     }
 
 
-def explained(shares: dict[str, Fraction]) -> tuple[str, ...]:
-    return tuple(f"{why} ×{number(share)}" for why, share in shares.items() if share != 1)
+def _slowed(inches: Breakdown, model: Model, scene: Scene, rules: Rulebook, form: Form) -> Breakdown:
+    """Only the conditions that would change this model's pace are asked about."""
+    is_commanded = profile.is_vehicle(model) and profile.is_commanded(scene.target, scene.state)
+    effects = profile.effects(model, rules, scene.target).plus(rules["rule:adverse-conditions"])
+    effects, facts, probe = effects.given({terms.COMMANDED: is_commanded}), {}, Breakdown((Reason("", 1),))
+    for fact, title in CONDITIONS.items():
+        if effects.given({fact: True}).changed(terms.PACE, probe) != effects.changed(terms.PACE, probe):
+            prevails = bool(scene.state and fact in terms.WEATHER and scene.state.uses(fact.id))
+            facts[fact] = form.toggle(fact.id.replace("-", " "), title, prevails)
+    return effects.given(facts).changed(terms.PACE, inches)
+
+
+def _explained(inches: Breakdown) -> tuple[str, ...]:
+    return tuple(f"{each.why.lower()} {signed(each.value)}″" for each in inches.reasons[1:])
+
+
+def _ask_who(unit: UnitState, models: Iterable[Model], rules: Rulebook, form: Form) -> Model:
+    sorts: dict[str, Model] = {}
+    for model in models:
+        sorts.setdefault(label(unit, model, rules), model)
+    return list(sorts.values())[form.choice("model", "Who", list(sorts))]
 
 
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit, movers = scene.target, dict[str, Model]()
-    for each in sorted(unit.falling_order, key=lambda each: not profile.is_vehicle(each)):
-        movers.setdefault(label(unit, each, rules), each)
-    model = list(movers.values())[form.choice("model", "Who", list(movers))]
-    stopped = sorted(map(rules.label, {GLANCED, STUNNED, IMMOBILISED} & {*unit.statuses_of(model)}))
-    notes = (f"It cannot move: {listed(stopped).lower()}.",) if stopped else ()
-    if model.figures.get("sort") == "Aircraft":
+    unit = scene.target
+    model = _ask_who(unit, sorted(unit.falling_order, key=lambda each: not profile.is_vehicle(each)), rules, form)
+    condition = unit.condition(model.id)
+    dents = (rules.status(each) for each in statuses.SUSPENSION for _ in range(condition.gauges.get(each, 0)))
+    effects = (
+        profile.effects(model, rules, unit).plus(*dents).given({terms.WILD: statuses.FAULTY in condition.statuses})
+    )
+    notes = (f"It cannot move: {cause.name.lower()}.",) if (cause := effects.forbidden(terms.MOVING)) else ()
+    if profile.is_aircraft(model):
         return Calculation(notes=notes or ("It takes off, lands, hovers, or flies anywhere.",))
     if (gait := profile.gait(model, rules)) is None:
         return Calculation(notes=(f"{model.title} has no means of moving.",))
     form.new_row()
-    keys, titles = list(GROUNDS), list(GROUNDS.values())
+    keys, titles, usual = list(GROUNDS), list(GROUNDS.values()), rates(model, rules)
     first = form.choice("from", "Ground", [f"From: {each}" for each in titles], 1)
     grounds = {keys[first], keys[form.choice("into", "Second ground", [f"Into: {each}" for each in titles], first)]}
     form.new_row()
-    condition, shares = unit.condition(model.id), _ask_manoeuvres(model, gait, rules, form)
+    shares = _ask_manoeuvres(model, gait, rules, form)
+    is_sprinting = effects.depends_on(terms.SPRINTING) and form.toggle("agile", "Its fast move")
+    both = (effects.changed(terms.RATES[key], Breakdown((modifier(gait, key),))).total for key in grounds)
+    inches = Breakdown((Reason("", sum(both) / Fraction(len(grounds))),))
+    inches = effects.given({terms.SPRINTING: is_sprinting}).changed(terms.MOVE, inches)
+    for why, share in shares.items():
+        inches = inches.brought_to(why, inches.total * share)
     form.new_row()
-    shares |= ask_conditions(model, scene, form)
-    shares |= {rules.label(name).lower(): share ** condition.gauges.get(name, 0) for name, share in SLOWING.items()}
-    shares |= {"vision": HALF} if Status("vision") in condition.statuses else {}
-    rates = tuple(
-        Readout(title, f"{number(gait.number(key))}″" if key in gait.figures else "No")
-        for key, title in GROUNDS.items()
-    )
-    distance = prod(shares.values(), start=sum(map(gait.number, grounds)) / Fraction(len(grounds)))
-    reasons = ("the mean of the two rates",) * (len(grounds) > 1) + explained(shares)
-    text = f"{number(floor(distance) if 'reverse' in shares else distance)}″"
-    move = Readout("This move", text, reasons) if grounds <= gait.figures.keys() else Readout("This move", "No")
-    return Calculation(strips=(Strip("", (move,)), Strip(gait.name, rates)), notes=notes)
+    inches = _slowed(inches, model, scene, rules, form)
+    reasons = ("the mean of the two rates", *_explained(inches)) if len(grounds) > 1 else _explained(inches)
+    text = f"{number(floor(inches.total) if 'reverse' in shares else inches.total)}″"
+    move = Readout("This move", text, reasons) if grounds <= usual.keys() else Readout("This move", "No")
+    shown = tuple(Readout(title, f"{number(usual[key])}″" if key in usual else "No") for key, title in GROUNDS.items())
+    return Calculation(strips=(Strip("", (move,)), Strip(gait.name, shown)), notes=notes)
 
 
 def _ask_manoeuvres(model: Model, gait: Entry, rules: Rulebook, form: Form) -> dict[str, Fraction]:
     is_vehicle, sort = profile.is_vehicle(model), model.figures.get("sort")
     # A vehicle that moves at a trooper's rates is on legs.
-    drive = rules["locomotion:Legged"] if is_vehicle and gait.kind == "armour" else gait
+    drive = rules["locomotion:legged"] if is_vehicle and gait.kind == "armour" else gait
     is_jetcycle = sort == "Bike" and "floats" in drive.tags
     open_to = (
         ("reverse", "In reverse", is_vehicle and not is_jetcycle, drive.number("reverse")),
         ("sharp turn", "Turns over 90°", is_vehicle, HALF),
         ("stomping", "Stomping", sort == "Mecha", HALF),
         ("wading", "In a shallow river", not {"floats", "legged"} & {*drive.tags}, HALF),
-        ("agile", "Agile: double", profile.carries(model, "Agile"), Fraction(2)),
     )
     return {key: share for key, title, applies, share in open_to if applies and form.toggle(key, title)}
+
+
+def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    unit, rule = scene.target, rules["rule:jet-packs"]
+
+    def reach(model: Model) -> Fraction:
+        usual = modifier(profile.armour(model, rules) if profile.is_on_foot(model) else model.profile, "jump")
+        effects = profile.effects(model, rules, unit).plus(rule)
+        return effects.changed(terms.JUMP, Breakdown((usual,))).total if usual.value else Fraction(0)
+
+    def accident(model: Model) -> TargetNumber:
+        suit, is_mecha = profile.armour(model, rules), profile.is_vehicle(model)
+        base = modifier(rule, "mecha_accident", "Mecha") if is_mecha else modifier(suit, "accident", suit.name)
+        skills = profile.effects(model, rules, unit).plus(rule).modifiers(terms.ACCIDENT)
+        return form.ruled(
+            "", TargetNumber.on_dice("Accident", "2D6", base, *(replace(each, value=-each.value) for each in skills))
+        )
+
+    if not (able := list(filter(reach, unit.falling_order))):
+        return Calculation(notes=(f"Nobody in {unit.name} can jump.",))
+    equipped = [model for model in able if profile.may(model, terms.JUMPING)]
+    first = _ask_who(unit, equipped or able, rules, form)
+    inches = _slowed(Breakdown((Reason("", reach(first)),)), first, scene, rules, form)
+    form.new_row()
+    longest = inches.total
+    height = form.count("height", "Height to clear ″", 0, 0, int(longest))
+    reasons = (f"{number(longest)}″ clears {number(longest / 2)}″", *_explained(inches))
+    length = Readout("Jump", f"{number(min(longest, 2 * (longest - height)))}″", reasons)
+    strips = (Strip("", (length, accident(first))),)
+    notes: tuple[str, ...] = ("Roll only for a landing out of sight or in a trench, or a drop of more than the jump.",)
+    if not equipped:
+        notes += (f"Nobody in {unit.name} has a jet pack.",)
+    if profile.is_vehicle(first):
+        crash = vehicles.Hull(scene, first, rules, cause=turn.MISHAP).pierced(0)
+        landing = Branches(Trial(accident(first), crash, Result("Lands safely")))
+        return Calculation(strips=strips, notes=notes, resolver=landing, results=landing.results)
+    line = sorted(filter(profile.is_on_foot, equipped or able), key=lambda model: model is not first)
+    jumping = line[: form.count("models", "Landing blind", len(line), 1, len(line))]
+    tally = Tally(unit.id, "Killed", {model.id: 1 for model in jumping})
+    blows = unit.for_each(jumping, lambda model: Blow(SURE, accident(model), ()))
+    landings = Casualties((CasualtyRoll(tally, blast("Landing", tally.room, blows), unit.name),))
+    return Calculation(strips=strips, notes=notes, resolver=landings, tallies=(tally,))

@@ -1,9 +1,9 @@
 """What a hit does to a vehicle: whether it gets through the armour, and with what effect."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from math import prod
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -17,24 +17,23 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile
-from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES
+from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VEHICLE_SORTS
 from gm_assistant.games.beamstrike.procedures import damage
 from gm_assistant.games.beamstrike.procedures.aim import MISS
-from gm_assistant.games.beamstrike.statuses import CREW_SHAKEN, SHIELD_HIT, SHIELD_PIERCED
-from gm_assistant.games.beamstrike.turn import FIRE
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene
-from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chances_of, followed
+from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chance_that, chances_of, followed
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, Status
 
-FACINGS = ("front", "side", "rear")
-WRECKS = ("KO1", "KO2", "Destroyed")
 OCCUPANTS = ("Rider", "Driver", "Passenger")
-SLOWING = {Status("suspension"): Fraction(3, 4), Status("heavy-suspension"): Fraction(1, 2)}
-"""Each such hit leaves this share of its speed."""
+"""Cells of the effect chart that leave no status."""
+RUNNING_GEAR = {"trike": (1, 1), "wheeled": (3, 4), "tracked": (5, 6), "floats": (7, 8)}
+LEGGED, FLYING = (2, 2), (9, 9)
+"""Columns of the chart of hits that do not penetrate: from the front or rear, and from the side."""
 BOUNCES, INTERCEPTED = "Does not penetrate", Result("Intercepted")
 
 
@@ -47,7 +46,7 @@ class Hull(NamedTuple):
     facing: str = "front"
     through_smoke: bool = False
     has_defence: bool = False
-    cause: str = FIRE
+    cause: str = turn.FIRE
 
     @property
     def unit(self) -> UnitState:
@@ -55,26 +54,26 @@ class Hull(NamedTuple):
 
     @property
     def armour(self) -> int:
-        rule, hull = self.rules["rule:Vehicle penetration"], self.vehicle.figure("hull")
+        rule, hull = self.rules["rule:vehicle-penetration"], profile.hull(self.vehicle)
         if rule.number("by_facing"):
-            return self.vehicle.figure(self.facing) if self.facing in self.vehicle.figures else hull
-        return hull + int(rule.number("rear")) * (
-            self.facing == "rear" and self.vehicle.figures.get("sort") in ("Tank", "Walker")
-        )
+            is_given = self.facing in self.vehicle.figures
+            return profile.characteristic(self.vehicle, terms.FACINGS[self.facing], None if is_given else hull)
+        is_thinner = self.facing == "rear" and self.vehicle.figures.get("sort") in ("Tank", "Walker")
+        return hull + int(rule.number("rear")) if is_thinner else hull
 
     def penetration(self, weapon: Entry, damage_class: str, bonus: int = 0) -> TargetNumber:
-        rule = self.rules["rule:Vehicle penetration"]
+        rule = self.rules["rule:vehicle-penetration"]
         why = f"{damage_class} on hull {self.armour}"
-        rows = (row for row in rule.charts[0].rows if row[0] == damage_class)
-        cell = next((row[max(1, min(self.armour, len(row) - 1))] for row in rows), "NE")
+        row = dict(zip(DAMAGE_CLASSES[1:], rule.charts[0].rows, strict=False)).get(damage_class)
+        cell = row[max(1, min(self.armour, len(row) - 1))] if row else "NE"
         if isinstance(cell, str):
             return (TargetNumber.automatic if cell == "Auto" else TargetNumber.impossible)("To penetrate", why, "D10")
-        smoke = modifier(rule, "smoke", times=self.through_smoke and "energy" in weapon.tags)
+        smoke = modifier(rule, "smoke") if self.through_smoke and "energy" in weapon.tags else Reason("", 0)
         modifiers = damage.shielding(self.unit, self.vehicle, weapon), smoke, Reason("critical hit", bonus)
         return TargetNumber.on_dice("To penetrate", "D10", Reason(why, int(cell)), *modifiers)
 
     def struck(self, weapon: Entry, is_critical: bool, form: Form) -> Node:
-        bonus = int(self.rules["rule:Critical hits"].number("bonus")) * is_critical
+        bonus = int(self.rules["rule:critical-hits"].number("bonus")) if is_critical else 0
 
         def of_class(damage_class: str) -> Node:
             test = form.ruled(weapon.name, self.penetration(weapon, damage_class))
@@ -85,77 +84,82 @@ class Hull(NamedTuple):
 
         effect = damage.of_any_class(class_of(weapon), self.rules, of_class)
         if self.has_defence and can_be_intercepted(weapon):
-            score = modifier(self.rules["rule:Vehicle penetration"], "intercepted_on", "Defence system")
+            score = modifier(self.rules["rule:vehicle-penetration"], "intercepted_on", "Defence system")
             return Trial(TargetNumber.on_dice("Interception", "D10", score), INTERCEPTED, effect)
         return effect
 
     def pierced(self, bonus: int) -> Node:
-        rule = self.rules["rule:Vehicle damage"]
+        rule = self.rules["rule:vehicle-damage"]
         chart, crash = rule.charts[0], rule.rolls[0]
-        column = chart.columns.index(self.vehicle.figures.get("sort", "Car"))
+        column = 1 + VEHICLE_SORTS.index(self.vehicle.figures.get("sort", "Car"))
+
+        def crashed(face: int) -> Result:
+            return self._result(self.rules.label(damage.status_at(face, crash)), rule, is_through=True)
 
         def effect(face: int) -> Node:
-            name = str(chart.rows[min(face + bonus, len(chart.rows)) - 1][column])
-            if name == crash.name:
-                return Fork(
-                    "crash",
-                    crash.dice,
-                    lambda face: self._result(next(row.text for row in crash.rows if face in row.scores), rule),
-                )
-            return self._result(name, rule)
+            cell = str(chart.rows[min(face + bonus, len(chart.rows)) - 1][column])
+            return Fork("crash", crash.dice, crashed) if cell == "Crash" else self._result(cell, rule, is_through=True)
 
         return Fork("effect", "D10", effect)
 
     def _dented(self, damage_class: str, second_chance: Node) -> Node:
-        rule, power = self.rules["rule:Non-penetrating hits"], DAMAGE_CLASSES.index(damage_class or "Stun")
+        rule, power = self.rules["rule:non-penetrating-hits"], DAMAGE_CLASSES.index(damage_class or "Stun")
         is_enough = power >= DAMAGE_CLASSES.index("Power") or (damage_class == "High" and self.armour == 2)
         if not (rule.number("in_use") and is_enough):
             return self._result(BOUNCES)
-        chart = rule.charts[0]
-        column = chart.columns.index(self._running_gear(chart.columns))
+        gait = profile.gait(self.vehicle, self.rules)
+        columns = next((each for tag, each in RUNNING_GEAR.items() if gait and tag in gait.tags), LEGGED)
+        usual, side = FLYING if profile.is_aircraft(self.vehicle) else columns
 
         def effect(face: int) -> Node:
-            name = str(chart.rows[face - 1][column])
-            return second_chance if name == "Lucky hit" else self._result(BOUNCES if name == "NE" else name, rule)
+            cell = str(rule.charts[0].rows[face - 1][side if self.facing == "side" else usual])
+            return second_chance if cell == "Lucky hit" else self._result(BOUNCES if cell == "NE" else cell, rule)
 
         return Fork("dent", "D20", effect)
 
-    def _running_gear(self, columns: tuple[str, ...]) -> str:
-        gait = profile.gait(self.vehicle, self.rules)
-        names = {"trike": "Trike", "wheeled": "Wheeled", "tracked": "Tracked", "floats": "Grav"}
-        name = next((name for tag, name in names.items() if gait and tag in gait.tags), "Legged")
-        name = "Aircraft" if self.vehicle.figures.get("sort") == "Aircraft" else name
-        return f"{name} side" if self.facing == "side" and f"{name} side" in columns else name
+    def _result(self, cell: str, rule: Entry | None = None, is_through: bool = False) -> Result:
+        """A cell of an effect chart names a status, which the GM may have typed there."""
+        status = None if cell in (BOUNCES, *OCCUPANTS) else self.rules.status_named(cell)
+        meaning = next((str(row[1]) for row in rule.charts[1].rows if row[0] == cell), "") if rule else ""
+        return Result(self.rules.label(status) if status else cell, meaning, tuple(self._events(status, is_through)))
 
-    def _result(self, name: str, rule: Entry | None = None) -> Result:
-        meaning = next((str(row[1]) for row in rule.charts[1].rows if row[0] == name), "") if rule else ""
-        is_through = rule is not None and rule.name == "Vehicle damage"
-        return Result(name, meaning, tuple(self._events(name, is_through)))
-
-    def _events(self, name: str, is_through: bool) -> Iterator[Event]:
+    def _events(self, status: Status | None, is_through: bool) -> Iterator[Event]:
         unit, vehicle = self.unit, self.vehicle
-        marks = [SHIELD_PIERCED if is_through else SHIELD_HIT] if profile.shields(unit, vehicle) else []
-        status = self.rules.status_named(name)
-        marks = [status] if name in WRECKS else marks + [CREW_SHAKEN] * is_through
-        if status in SLOWING:
-            yield Gauged(unit.id, vehicle.id, status, unit.condition(vehicle.id).gauges.get(status, 0) + 1)
-        elif name not in (BOUNCES, *WRECKS, *OCCUPANTS):
-            marks.append(status)
-        yield from (ModelStatusSet(unit.id, (vehicle.id,), mark) for mark in marks)
-        if name in WRECKS:
-            yield self._killed(unit, [vehicle])
-        if name == WRECKS[-1]:
+        gains = partial(ModelStatusSet, unit.id, (vehicle.id,))
+        if status and status in statuses.WRECKS:
+            yield from (gains(status), self._killed(unit, [vehicle]))
+        else:
+            if profile.shields(unit, vehicle):
+                yield gains(statuses.SHIELD_PIERCED if is_through else statuses.SHIELD_HIT)
+            if is_through:
+                yield gains(statuses.CREW_SHAKEN)
+            if status and status in statuses.SUSPENSION:
+                yield Gauged(unit.id, vehicle.id, status, unit.condition(vehicle.id).gauges.get(status, 0) + 1)
+            elif status:
+                yield gains(status)
+        if status == statuses.DESTROYED:
             riders = self.scene.state.units.values() if self.scene.state else ()
             aboard = [(each, each.standing) for each in riders if (ABOARD, unit.id) in each.links]
             aboard += [(unit, [model for model in unit.standing if model.post in INSIDE])]
             yield from (self._killed(each, models) for each, models in aboard if models)
 
     def _killed(self, unit: UnitState, models: list[Model]) -> Wounded:
-        state, by = self.scene.state, self.scene.attacker.id
-        ids = tuple(model.id for model in models)
-        return Wounded(
-            unit.id, dict.fromkeys(ids, 1), ids, self.cause, by if state and by in state.units and by != unit.id else ""
-        )
+        state, by, ids = self.scene.state, self.scene.attacker.id, tuple(model.id for model in models)
+        is_foe = state and by in state.units and by != unit.id
+        return Wounded(unit.id, dict.fromkeys(ids, 1), ids, self.cause, by if is_foe else "")
+
+
+def statuses_from(result: Result) -> set[Status]:
+    return {each.status for each in result.events if isinstance(each, ModelStatusSet)}
+
+
+def wreckage(result: Result) -> int:
+    """How badly it wrecks the vehicle, or 0 where it does not."""
+    return max((rank for rank, each in enumerate(statuses.WRECKS, 1) if each in statuses_from(result)), default=0)
+
+
+def effect_roll(bonus: int, reason: str) -> Readout:
+    return Readout("Effect", f"D10+{bonus}" if bonus else "D10", (reason,))
 
 
 def class_of(weapon: Entry) -> str:
@@ -179,37 +183,34 @@ class Barrage(Struct, frozen=True):
     """Each weapon's name, its number of shots, and how one goes."""
 
     def odds(self) -> Odds:
-        chances = [(count, chances_of(node)) for _, count, node in self.shots]
-
-        def at_least_once(*names: str) -> Fraction:
-            return 1 - prod(
-                ((1 - sum(each[name] for name in names)) ** count for count, each in chances), start=Fraction(1)
-            )
-
-        effects = {name: None for _, each in chances for name in each if name not in (MISS.headline, BOUNCES)}
-        wrecked = Distribution.of_tries([at_least_once(*WRECKS)])
-        facts = (Fact(name, chance) for name in effects if (chance := at_least_once(name)))
+        missed: defaultdict[str, Fraction] = defaultdict(lambda: Fraction(1))
+        survives = Fraction(1)
+        for _, count, node in self.shots:
+            survives *= (1 - chance_that(node, wreckage)) ** count
+            for name, chance in chances_of(node).items():
+                missed[name] *= (1 - chance) ** count
+        facts = (
+            Fact(name, 1 - each) for name, each in missed.items() if each < 1 and name not in (MISS.headline, BOUNCES)
+        )
+        wrecked = Distribution.of_tries([1 - survives])
         return Odds((Histogram(f"Knocked out in {self.unit.name}", wrecked, self.unit.id),), tuple(facts))
 
     def roll(self, cup: Cup) -> Outcome:
         results = [followed(node, cup.about(name)) for name, count, node in self.shots for _ in range(count)]
-        wrecks = sorted(
-            (each for each in results if each.headline in WRECKS), key=lambda each: WRECKS.index(each.headline)
-        )
-        times = Counter(each.headline for each in results)
-        effects = {each.headline: _repeated(each, times[each.headline]) for each in results if each != MISS}
-        telling = wrecks[-1:] or list(effects.values()) or [MISS]
-        events = tuple(event for each in telling for event in each.events)
+        if wreckage(worst := max(results, key=wreckage)):
+            return Outcome(result=worst)
+        effects = [each for place, each in enumerate(results) if each != MISS and each not in results[:place]]
+        telling = [_repeated(each, results.count(each)) for each in effects] or [MISS]
+        headline, detail = ", ".join(each.headline for each in telling), " ".join(each.detail for each in telling)
         return Outcome(
-            result=Result(
-                ", ".join(each.headline for each in telling), " ".join(each.detail for each in telling).strip(), events
-            )
+            result=Result(headline, detail.strip(), tuple(event for each in telling for event in each.events))
         )
 
 
 def _repeated(result: Result, times: int) -> Result:
     """Damage to the suspension adds up, and so do hits on those aboard. Anything else counts once."""
-    if times == 1 or not (result.headline in OCCUPANTS or any(isinstance(each, Gauged) for each in result.events)):
+    hits_occupants = statuses_from(result) - {statuses.SHIELD_PIERCED} == {statuses.CREW_SHAKEN}
+    if times == 1 or not (hits_occupants or any(isinstance(each, Gauged) for each in result.events)):
         return result
     events = (
         replace(each, value=each.value + times - 1) if isinstance(each, Gauged) else each for each in result.events
@@ -229,7 +230,4 @@ def penetrating_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=(f"{scene.target.name} has no vehicle.",))
     bonus = form.count("bonus", "Add to the roll", 0, 0, 9)
     resolver = Branches(Hull(scene, vehicle, rules).pierced(bonus))
-    effect = Readout(
-        "Effect", f"D10+{bonus}".removesuffix("+0"), ("+2 for a critical hit; +1 to +3 for a Total weapon",)
-    )
-    return resolver.showing(effect)
+    return resolver.showing(effect_roll(bonus, "+2 for a critical hit; +1 to +3 for a Total weapon"))

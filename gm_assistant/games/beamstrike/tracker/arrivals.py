@@ -9,6 +9,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures.rolls import call_score
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import Reason
@@ -63,23 +64,20 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
     if not is_ship and any("pod" in model.profile.tags for each in army for model in each.standing):
         sequel = "A pod takes 5 figures or a light vehicle in each player turn."
         replies.append(Reply("Comes by pod", tuple(comes), sequel))
-    every = each_turn(
-        state,
-        unit,
-        turn.MOVES,
-        "Reinforcement",
-        OFF_TABLE,
-        is_fleeting=True,
-        reason=reason if score else "Nobody can call it, but it may come by pod.",
-        replies=(*replies, Reply("Not called")),
-        test=TargetNumber.modified("Call", score) if score else None,
+    reason, test = (
+        reason if score else "Nobody can call it, but it may come by pod.",
+        score and TargetNumber.modified("Call", score),
     )
+    owed = partial(each_turn, state, unit, turn.MOVES, "Reinforcement", OFF_TABLE, is_fleeting=True)
+    every = owed(reason=reason, replies=(*replies, Reply("Not called")), test=test)
     yield from (each for each in every if replies and (last is None or each.when <= last))
 
 
 def drop_ship(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """It lands, unloads and leaves in three of its side's move phases. Whoever is aboard as it leaves is evacuated."""
-    if not is_drop_ship(unit) or statuses.STUNNED in unit.models_with:
+    if not is_drop_ship(unit) or any(
+        unit.effects(each, state.rules).forbidden(terms.LOADING) for each in unit.standing
+    ):
         return
     owed, aboard = partial(each_turn, state, unit, turn.MOVES), riders(unit, state)
     if statuses.UNLOADED not in unit.statuses:
@@ -89,10 +87,8 @@ def drop_ship(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         if statuses.LANDED in unit.statuses:
             yield from owed("Drop ship unloads", statuses.LANDED, reason="Place its troops within 1″.", replies=(done,))
     elif statuses.IMMOBILISED not in unit.models_with:
-        safe = (
-            event
-            for each in aboard
-            for event in (Linked(each.id, ABOARD, unit.id, on=False), StatusSet(each.id, statuses.EVACUATED))
-        )
+        safe: list[Event] = []
+        for each in aboard:
+            safe += Linked(each.id, ABOARD, unit.id, on=False), StatusSet(each.id, statuses.EVACUATED)
         done = Reply("Done", (*safe, StatusSet(unit.id, OFF_TABLE)))
         yield from owed("Drop ship leaves", statuses.UNLOADED, reason="It may be called again.", replies=(done,))

@@ -1,4 +1,4 @@
-"""What follows unasked from each event: how long a marker lasts, and what it brings or ends."""
+"""What follows unasked from each event: how long a status lasts, and what it brings or ends."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,11 +9,12 @@ from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, Res
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.beamstrike import profile, statuses
-from gm_assistant.games.beamstrike import weapons as arsenal
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.beamstrike import profile, statuses, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.procedures import firers
 from gm_assistant.games.beamstrike.statuses import WRECKS
-from gm_assistant.games.beamstrike.tracker import arrivals, model_statuses
-from gm_assistant.games.beamstrike.tracker import unit_statuses as squads
+from gm_assistant.games.beamstrike.tracker import arrivals, model_statuses, unit_statuses
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE, Status
 
@@ -22,7 +23,7 @@ LOST_BY_MOVING = (statuses.CONCEALED, statuses.EXPOSED, statuses.DEPLOYED, statu
 
 def of(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
     match event:
-        case ModelStatusSet(on=True, until=None) if event.status in statuses.HINDRANCES:
+        case ModelStatusSet(on=True, until=None) if firers.stops_fire(event.status, rules):
             yield from _hindered(event, state, rules)
         case ModelStatusSet(on=True, until=None) if event.status == statuses.SPENT:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
@@ -44,23 +45,23 @@ def _holds(event: Event, state: BattleState) -> bool:
 
 
 def _hindered(event: ModelStatusSet, state: BattleState, rules: Rulebook) -> Iterator[Event]:
-    """A marker that is renewed keeps its first date, or its figure would seem freshly hit, and free to shoot back."""
+    """A status that is renewed keeps its first date, or its figure would seem freshly hit, and free to shoot back."""
     unit, now = state.units[event.unit], state.moment
-    turns = int(rules["rule:Glancing hits and stuns"].number("stun_turns"))
+    turns = int(rules["rule:glancing-hits-and-stuns"].number("stun_turns"))
     ends = {statuses.GLANCED: model_statuses.next_fire(now, state), statuses.STUNNED: now.in_turn(now.turn + turns)}
     durations: defaultdict[tuple[Moment | None, Moment | None], list[str]] = defaultdict(list)
     jolted = []
     for model in filter(None, map(unit.unit.model, event.models)):
-        marks, is_lasting = (
+        own, is_lasting = (
             unit.condition(model.id).statuses,
             profile.is_vehicle(model) and event.status == statuses.STUNNED,
         )
-        durations[marks.get(event.status, event.since), None if is_lasting else ends.get(event.status)].append(model.id)
-        is_fragile = profile.is_robot(model) and "ignores-glancing" not in model.profile.tags
-        jolted += [model.id] * (event.status == statuses.GLANCED and is_fragile and statuses.FAULTY not in marks)
-    yield from (
-        replace(event, models=tuple(ids), since=since, until=until) for (since, until), ids in durations.items()
-    )
+        durations[own.get(event.status, event.since), None if is_lasting else ends.get(event.status)].append(model.id)
+        is_fragile = profile.is_robot(model) and not profile.defences(model, rules, unit).immune(terms.GLANCES)
+        if event.status == statuses.GLANCED and is_fragile and statuses.FAULTY not in own:
+            jolted.append(model.id)
+    for (since, until), models in durations.items():
+        yield replace(event, models=tuple(models), since=since, until=until)
     if jolted:
         yield ModelStatusSet(unit.id, tuple(jolted), statuses.JOLTED)
 
@@ -71,7 +72,7 @@ def _sequels(
     unit = after.units[event.unit]
     match event:
         case Acted(on=True, deed=statuses.FIRED):
-            if statuses.CONCEALED in unit.statuses and not squads.is_hidden_sniper(unit):
+            if statuses.CONCEALED in unit.statuses and not unit_statuses.is_hidden_sniper(unit, rules):
                 yield StatusSet(unit.id, statuses.EXPOSED)
         case Acted(on=True):
             yield from _ended(unit, *LOST_BY_MOVING)
@@ -95,8 +96,8 @@ def _sequels(
             yield from _freed_from(unit, after, rules)
             yield from _untended(unit.side, after)
         case Restored():
-            marks = (each for each in unit.condition(event.model).statuses if each in (statuses.PATIENT, *WRECKS))
-            yield from (ModelStatusSet(unit.id, (event.model,), mark, on=False) for mark in marks)
+            undone = (each for each in unit.condition(event.model).statuses if each in (statuses.PATIENT, *WRECKS))
+            yield from (ModelStatusSet(unit.id, (event.model,), each, on=False) for each in undone)
 
 
 def _ended(unit: UnitState, *ending: Status) -> list[Event]:
@@ -119,12 +120,12 @@ def _begun(unit: UnitState, status: Status, after: BattleState, rules: Rulebook)
 
 def _is_silenced(unit: UnitState, rules: Rulebook) -> bool:
     """It is gone, or has lost everyone who could suppress."""
-    gunners = [
-        model
-        for model in unit.unit.models
-        if profile.carries(model, "Sniper")
-        or any("suppresses" in each.tags for each in arsenal.everything(model, rules))
-    ]
+
+    def can_suppress(model: Model) -> bool:
+        is_skilled = model.effects.given({terms.DEPLOYED: True}).allowed(terms.SUPPRESSING)
+        return bool(is_skilled) or any("suppresses" in each.tags for each in weapons.everything(model, rules))
+
+    gunners = list(filter(can_suppress, unit.unit.models))
     return not unit.is_on_table or (bool(gunners) and all(map(unit.is_slain, gunners)))
 
 

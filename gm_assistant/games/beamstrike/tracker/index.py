@@ -7,12 +7,19 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.beamstrike import profile, statuses
+from gm_assistant.games.beamstrike import statuses
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
-from gm_assistant.games.beamstrike.procedures import firers as firing
-from gm_assistant.games.beamstrike.procedures.vehicles import SLOWING
-from gm_assistant.games.beamstrike.tracker import arrivals, consequences, model_statuses, orders, routs
-from gm_assistant.games.beamstrike.tracker import unit_statuses as squads
+from gm_assistant.games.beamstrike.procedures import firers
+from gm_assistant.games.beamstrike.tracker import (
+    actors,
+    arrivals,
+    consequences,
+    model_statuses,
+    orders,
+    routs,
+    unit_statuses,
+)
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
 from gm_assistant.rules.status import FLED, OFF_TABLE, Status
 
@@ -20,18 +27,20 @@ MOST_DENTS = 9
 
 
 class BeamstrikeTracker(Tracker):
+    """What is owed in a battle of Beamstrike, and what its units can do."""
+
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
         rules = self.rules
         for unit in state.units.values():
             if unit.is_on_table:
-                yield from squads.reminders(unit, state, rules)
+                yield from unit_statuses.reminders(unit, state, rules)
                 yield from arrivals.drop_ship(unit, state)
             elif unit.is_in_play:
                 yield from arrivals.call(unit, state, rules)
-            yield from squads.wreck(unit, state) if unit.is_in_play else ()
+            yield from unit_statuses.wreck(unit, state) if unit.is_in_play else ()
             if unit.conditions and not {FLED, OFF_TABLE} & unit.statuses.keys():
-                yield from model_statuses.reminders(unit, state, rules)
-        yield from squads.first_shots(state, rules)
+                yield from model_statuses.reminders(unit, state)
+        yield from unit_statuses.first_shots(state, rules)
         for side in state.battle.sides:
             yield from model_statuses.patients(side, state)
             yield from routs.reminders(side, state, rules)
@@ -40,36 +49,34 @@ class BeamstrikeTracker(Tracker):
         return consequences.of(event, before, self.rules)
 
     def actors(self, state: BattleState) -> list[Actor]:
-        return orders.actors(state, self.rules)
+        return actors.waiting(state, self.rules)
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state, self.rules)
 
     def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
         found, known = [], unit.condition(model.id).gauges
-        if profile.carries(model, "Dodge"):
-            left = firing.dodges_left(unit, model)
-            found.append(Gauge(statuses.DODGES, left, max(left, 2), f"Dodges: {left}"))
+        if uses := model.effects.total(terms.DODGES):
+            left = firers.dodges_left(unit, model)
+            found.append(Gauge(statuses.DODGES, left, max(left, uses), f"Dodges: {left}"))
         for item in (each for each in model.items("weapon") if "one-shot" in each.entry.tags):
-            left = firing.rounds_left(unit, model, item.entry)
+            left = firers.rounds_left(unit, model, item.entry)
             found.append(
                 Gauge(statuses.ROUNDS.of(item.entry.link), left, item.count, "" if left else f"{item.entry.name} used")
             )
-        return found + [
-            Gauge(name, known[name], MOST_DENTS, f"{self.rules.label(name)} hits: {known[name]}")
-            for name in SLOWING
-            if known.get(name)
-        ]
+        for each in filter(known.get, statuses.SUSPENSION):
+            found.append(Gauge(each, known[each], MOST_DENTS, f"{self.rules.label(each)} hits: {known[each]}"))
+        return found
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         is_away = any(model.post == REINFORCEMENT or "drop-ship" in model.profile.tags for model in unit.models)
-        return (OFF_TABLE,) * is_away
+        return (OFF_TABLE,) if is_away else ()
 
     def meter(self, side: str, state: BattleState) -> Meter:
         return routs.meter(side, state, self.rules)
 
     def words(self, unit: UnitState, state: BattleState) -> list[str]:
-        fallen = [model for model in firing.able(unit, state) if unit.is_slain(model)]
+        fallen = [model for model in firers.able(unit, state, self.rules) if unit.is_slain(model)]
         waiting = sum(statuses.PATIENT in condition.statuses for condition in unit.conditions.values())
         extras = {
             f"{len(fallen)} may still fire": fallen and not unit.did(statuses.FIRED, state.moment),

@@ -1,6 +1,10 @@
 """What hangs over single figures: stuns, medics' patients, malfunctions and overloaded shields."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gm_assistant.battle.events import Event, ModelStatusSet, Restored, Wounded
 from gm_assistant.battle.reminders import DONE, FAILED, PASSED, Reminder, Reply
@@ -10,9 +14,10 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.plugin.recurring import each_turn
-from gm_assistant.rules.entry import Throw
-from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.entry import Entry, Row, Throw
+from gm_assistant.rules.status import Status
 
 MOST_PATIENTS = 8
 
@@ -32,77 +37,124 @@ def next_move(side: str, after: Moment, state: BattleState) -> Moment:
 
 def medics(side: str, state: BattleState) -> list[tuple[UnitState, Model]]:
     army = (unit for unit in state.units_of(side) if unit.is_on_table)
-    return [(unit, model) for unit in army for model in unit.standing if profile.carries(model, "Medic")]
+    return [(unit, model) for unit in army for model in unit.standing if profile.may(model, terms.HEALING)]
 
 
-def _d6(name: str, rule: str, key: str, rules: Rulebook) -> TargetNumber:
-    return TargetNumber.at_least(name, "", int(rules[f"rule:{rule}"].number(key)))
+class Sufferer(NamedTuple):
+    """One figure, and the rolls that its own statuses call for."""
+
+    unit: UnitState
+    model: Model
+    state: BattleState
+
+    @property
+    def own(self) -> dict[Status, Moment]:
+        return self.unit.condition(self.model.id).statuses
+
+    def reminders(self) -> Iterator[Reminder]:
+        own = self.own
+        if statuses.PATIENT in own:
+            yield from self._treatment()
+        if self.unit.is_slain(self.model):
+            return
+        if statuses.STUNNED in own:
+            yield from self._stun()
+        if statuses.FAULTY in own:
+            yield from self._malfunction()
+        if statuses.JOLTED in own:
+            yield self._fault()
+        shields = list({each.link: each for each in profile.shields(self.unit, self.model)}.values())
+        if shields and (struck := [each for each in own if each in (statuses.SHIELD_HIT, statuses.SHIELD_PIERCED)]):
+            yield self._overload(shields, struck)
+        if statuses.SHIELD_FAILED in own:
+            yield self._failed_shield(shields)
+
+    def _set(self, status: Status, on: bool = True) -> ModelStatusSet:
+        return ModelStatusSet(self.unit.id, (self.model.id,), status, on)
+
+    def _d6(self, name: str, link: str, key: str) -> TargetNumber:
+        return TargetNumber.at_least(name, "", int(self.state.rules[link].number(key)))
+
+    def _once(self, topic: str, when: Moment, title: str) -> partial[Reminder]:
+        return partial(Reminder, f"{topic}/{self.model.id}", when, title, self.unit.id, self.model.id)
+
+    def _each_turn(self, phases: str | tuple[str, ...], title: str, status: Status) -> partial[Iterator[Reminder]]:
+        return partial(each_turn, self.state, self.unit, phases, title, status, self.model.id)
+
+    def _fault(self) -> Reminder:
+        when, settled = self.own[statuses.JOLTED], self._set(statuses.JOLTED, on=False)
+        faulty = replace(self._set(statuses.FAULTY), since=when)
+        replies = Reply("It malfunctions", (settled, faulty)), Reply("It is sound", (settled,))
+        test = self._d6("Malfunction", "rule:malfunctions", "begins_on")
+        reason = "It took a glancing hit, and goes wrong on this score."
+        return self._once("fault", when, test.name)(reason, replies, test, if_waived=(settled,))
+
+    def _stun(self) -> Iterator[Reminder]:
+        phases: tuple[str, ...] = (turn.FIRST_MOVE,)
+        test = self._d6("Recovery", "rule:glancing-hits-and-stuns", "recovers_on")
+        if profile.is_vehicle(self.model):
+            phases, test = turn.MOVES, self._d6("Recovery", "rule:vehicle-damage", "stun_ends_on")
+        replies = Reply(PASSED, (self._set(statuses.STUNNED, on=False),)), Reply(FAILED)
+        return self._each_turn(phases, "Recovery", statuses.STUNNED)(
+            reason="It is stunned.", replies=replies, test=test
+        )
+
+    def _treatment(self) -> Iterator[Reminder]:
+        done = self._set(statuses.PATIENT, on=False)
+        replies = Reply(PASSED, (Restored(self.unit.id, self.model.id),)), Reply(FAILED, (done,), "It is dead.")
+        test, reason = self._d6("Medical aid", "rule:medics", "heals_on"), "The medic spends this move with it."
+        owed = self._each_turn(turn.MOVES, "Medical aid", statuses.PATIENT)
+        return owed(reason=reason, replies=replies, test=test, if_waived=(done,), is_binding=True)
+
+    def _overload(self, shields: list[Entry], struck: list[Status]) -> Reminder:
+        when = max(self.own[each] for each in struck)
+        glance = self.state.durations.get(Holder(self.unit.id, self.model.id, statuses.GLANCED))
+        is_pierced = statuses.SHIELD_PIERCED in struck or (glance and glance.since <= when < glance.until)
+        settled = tuple(self._set(each, on=False) for each in struck)
+        failure = self._set(statuses.SHIELD_FAILED if shields[1:] else statuses.SHIELD_DOWN.of(shields[0].link))
+        shield = "active shield" if shields[1:] else shields[0].name.lower()
+        reason = f"Its {shield} was {'pierced' if is_pierced else 'hit'}, and fails for good on this score."
+        replies = Reply("It fails", (*settled, failure)), Reply("It holds", settled)
+        test = self._d6(
+            "Shield overload", "rule:shields", "overloads_when_pierced_on" if is_pierced else "overloads_on"
+        )
+        return self._once("shield", after_the_fire(when, self.state), test.name)(
+            reason, replies, test, if_waived=settled
+        )
+
+    def _failed_shield(self, shields: list[Entry]) -> Reminder:
+        settled = self._set(statuses.SHIELD_FAILED, on=False)
+        replies = tuple(Reply(each.name, (settled, self._set(statuses.SHIELD_DOWN.of(each.link)))) for each in shields)
+        owed = self._once("failed shield", self.own[statuses.SHIELD_FAILED], "Failed shield")
+        return owed("Which one was on? It may switch to another.", replies or (DONE,), if_waived=(settled,))
+
+    def _malfunction(self) -> Iterator[Reminder]:
+        firing, moving, repair = self.state.rules["rule:malfunctions"].rolls[:3]
+        shot = "Resolve its shot now, with Shooting or Template."
+        # A row of the repair roll links to the status that it leaves, if any.
+        outcomes: dict[str, tuple[Event, ...]] = {
+            "status:destroyed": (Wounded(self.unit.id, {self.model.id: 1}, (self.model.id,), turn.MISHAP),),
+            "": (self._set(statuses.FAULTY, on=False),),
+        }
+
+        def reply(throw: Throw, row: Row) -> Reply:
+            events = outcomes.get(row.entry, ()) if throw is repair else ()
+            return Reply(row.text, events, shot if row in firing.rows[1:] else "", row.scores)
+
+        for title, throw, phases, sides in (
+            ("Wild fire", firing, (turn.MORALE,), self.state.battle.sides),
+            ("Wild move", moving, turn.MOVES, None),
+            ("Self-repair", repair, (turn.CLOSE_COMBAT,), None),
+        ):
+            replies, reason = tuple(reply(throw, row) for row in throw.rows), f"It is malfunctioning. {throw.name}"
+            owed = self._each_turn(phases, title, statuses.FAULTY)
+            yield from owed(sides=sides, reason=reason, replies=replies, dice=throw.dice)
 
 
-def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for model in unit.unit.models:
-        marks = unit.condition(model.id).statuses
-        if statuses.PATIENT in marks:
-            yield from _treatment(unit, model, state, rules)
-        if not marks or unit.is_slain(model):
-            continue
-        if statuses.STUNNED in marks:
-            yield from _stun(unit, model, state, rules)
-        if statuses.FAULTY in marks:
-            yield from _malfunction(unit, model, state, rules)
-        if statuses.JOLTED in marks:
-            yield _fault(unit, model, rules)
-        if marks.keys() & {statuses.SHIELD_HIT, statuses.SHIELD_PIERCED} and profile.shields(unit, model):
-            yield _overload(unit, model, state, rules)
-        if statuses.SHIELD_FAILED in marks:
-            yield _failed_shield(unit, model)
-
-
-def _fault(unit: UnitState, model: Model, rules: Rulebook) -> Reminder:
-    when, settled = (
-        unit.condition(model.id).statuses[statuses.JOLTED],
-        ModelStatusSet(unit.id, (model.id,), statuses.JOLTED, on=False),
-    )
-    faulty = ModelStatusSet(unit.id, (model.id,), statuses.FAULTY, since=when)
-    replies = Reply("It malfunctions", (settled, faulty)), Reply("It is sound", (settled,))
-    test = _d6("Malfunction", "Malfunctions", "begins_on", rules)
-    reason = "It took a glancing hit, and goes wrong on this score."
-    return Reminder(
-        f"fault/{model.id}", when, test.name, unit.id, model.id, reason, replies, test, if_waived=(settled,)
-    )
-
-
-def _stun(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    is_vehicle = profile.is_vehicle(model)
-    test = _d6(
-        "Recovery",
-        *(("Vehicle damage", "stun_ends_on") if is_vehicle else ("Glancing hits and stuns", "recovers_on")),
-        rules,
-    )
-    replies = Reply(PASSED, (ModelStatusSet(unit.id, (model.id,), statuses.STUNNED, on=False),)), Reply(FAILED)
-    phases = turn.MOVES if is_vehicle else turn.FIRST_MOVE
-    return each_turn(
-        state, unit, phases, "Recovery", statuses.STUNNED, model.id, reason="It is stunned.", replies=replies, test=test
-    )
-
-
-def _treatment(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    done = ModelStatusSet(unit.id, (model.id,), statuses.PATIENT, on=False)
-    replies = Reply(PASSED, (Restored(unit.id, model.id),)), Reply(FAILED, (done,), "It is dead.")
-    test, reason = _d6("Medical aid", "Medics", "heals_on", rules), "The medic spends this move with it."
-    return each_turn(
-        state,
-        unit,
-        turn.MOVES,
-        test.name,
-        statuses.PATIENT,
-        model.id,
-        reason=reason,
-        replies=replies,
-        test=test,
-        if_waived=(done,),
-        is_binding=True,
-    )
+        if unit.condition(model.id).statuses:
+            yield from Sufferer(unit, model, state).reminders()
 
 
 def patients(side: str, state: BattleState) -> Iterator[Reminder]:
@@ -117,92 +169,20 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
     fire = state.schedule.before(when)
     for unit in state.units_of(side):
         for model in (each for each in unit.unit.models if each.profile.kind == "troop" and unit.is_slain(each)):
-            marks, hit = unit.condition(model.id).statuses, unit.condition(model.id).injuries[-1]
-            if statuses.PATIENT in marks:
-                busy += marks[statuses.PATIENT] != when
+            own, hit = unit.condition(model.id).statuses, unit.condition(model.id).injuries[-1]
+            if statuses.PATIENT in own:
+                if own[statuses.PATIENT] != when:
+                    busy += 1
             elif hit.cause == turn.FIRE and hit.when in (fire, when):
                 choices[unit.subject(model.id)] = ModelStatusSet(unit.id, (model.id,), statuses.PATIENT)
     replies = tuple(Reply(name, (event,)) for name, event in choices.items())[:MOST_PATIENTS]
 
     def can_go(unit: UnitState, medic: Model) -> bool:
         glance = state.durations.get(Holder(unit.id, medic.id, statuses.GLANCED))
-        return statuses.STUNNED not in unit.statuses_of(medic) and not (
-            glance and glance.until > next_move(side, now, state)
-        )
+        is_glanced = glance and glance.until > next_move(side, now, state)
+        return statuses.STUNNED not in unit.statuses_of(medic) and not is_glanced
 
     free = [each for each in medics(side, state) if can_go(*each)][busy:] if replies else []
     for unit, medic in free:
         reason, every = "It may tend one casualty in its squad, or within 6″.", (*replies, Reply("None in reach"))
         yield Reminder(f"medic/{medic.id}", when, "Patient", unit.id, medic.id, reason, every, until=when)
-
-
-def _overload(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
-    marks, names = (
-        unit.condition(model.id).statuses,
-        list({each.link: each for each in profile.shields(unit, model)}.values()),
-    )
-    struck = {mark: since for mark, since in marks.items() if mark in (statuses.SHIELD_HIT, statuses.SHIELD_PIERCED)}
-    when, glance = max(struck.values()), state.durations.get(Holder(unit.id, model.id, statuses.GLANCED))
-    is_pierced = statuses.SHIELD_PIERCED in marks or (glance and glance.since <= when < glance.until)
-    settled = tuple(ModelStatusSet(unit.id, (model.id,), mark, on=False) for mark in struck)
-    failure = ModelStatusSet(
-        unit.id, (model.id,), statuses.SHIELD_FAILED if names[1:] else statuses.SHIELD_DOWN.of(names[0].link)
-    )
-    shield = "active shield" if names[1:] else names[0].name.lower()
-    return Reminder(
-        f"shield/{model.id}",
-        after_the_fire(when, state),
-        "Shield overload",
-        unit.id,
-        model.id,
-        f"Its {shield} was {'pierced' if is_pierced else 'hit'}, and fails for good on this score.",
-        (Reply("It fails", (*settled, failure)), Reply("It holds", settled)),
-        _d6("Shield overload", "Shields", "overloads_when_pierced_on" if is_pierced else "overloads_on", rules),
-        if_waived=settled,
-    )
-
-
-def _failed_shield(unit: UnitState, model: Model) -> Reminder:
-    when = unit.condition(model.id).statuses[statuses.SHIELD_FAILED]
-    settled = ModelStatusSet(unit.id, (model.id,), statuses.SHIELD_FAILED, on=False)
-    names = {each.link: each for each in profile.shields(unit, model)}.values()
-    replies = tuple(
-        Reply(each.name, (settled, ModelStatusSet(unit.id, (model.id,), statuses.SHIELD_DOWN.of(each.link))))
-        for each in names
-    )
-    topic, reason = f"failed shield/{model.id}", "Which one was on? It may switch to another."
-    return Reminder(topic, when, "Failed shield", unit.id, model.id, reason, replies or (DONE,), if_waived=(settled,))
-
-
-def _malfunction(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    firing, moving, recovering = rules["rule:Malfunctions"].rolls[:3]
-    effects: dict[str, tuple[Event, ...]] = {
-        "Shuts down": (Wounded(unit.id, {model.id: 1}, (model.id,), turn.MISHAP),),
-        "Back to normal": (ModelStatusSet(unit.id, (model.id,), statuses.FAULTY, on=False),),
-    }
-
-    def replies(throw: Throw) -> tuple[Reply, ...]:
-        shots = throw.rows[1:] if throw is firing else ()
-        sequel = "Resolve its shot now, with Shooting or Template."
-        return tuple(
-            Reply(row.text, effects.get(row.text, ()), sequel * (row in shots), row.scores) for row in throw.rows
-        )
-
-    stages = (
-        ("Wild fire", firing, turn.MORALE, state.battle.sides),
-        ("Wild move", moving, turn.MOVES, None),
-        ("Self-repair", recovering, turn.CLOSE_COMBAT, None),
-    )
-    for title, throw, phases, sides in stages:
-        yield from each_turn(
-            state,
-            unit,
-            phases,
-            title,
-            statuses.FAULTY,
-            model.id,
-            sides=sides,
-            reason=f"It is malfunctioning. {throw.name}",
-            replies=replies(throw),
-            dice=throw.dice,
-        )

@@ -1,110 +1,76 @@
-"""What the GM can say of a unit, and who may still act."""
+"""What the GM can say of a unit."""
 
 from collections.abc import Iterator
 
-from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, SideSet, StatusSet
+from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, SideSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.beamstrike import morale, profile, statuses, turn
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.machines import overloading
-from gm_assistant.games.beamstrike.procedures import firers as firing
-from gm_assistant.games.beamstrike.tracker import arrivals
-from gm_assistant.games.beamstrike.tracker import unit_statuses as squads
-from gm_assistant.plugin.orders import clearing_models, doing, ending
-from gm_assistant.plugin.tracker import Actor, Order
+from gm_assistant.games.beamstrike.procedures import firers
+from gm_assistant.games.beamstrike.tracker import actors, arrivals
+from gm_assistant.plugin.orders import clearing_models, doing, ending, starting
+from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
 from gm_assistant.wording import first_true
 
 RARE = (statuses.SUPPRESSED, statuses.RALLIED, statuses.HULL_DOWN, statuses.LANDED, OFF_TABLE, statuses.EVACUATED, FLED)
-GONE = "It has left the battle."
-
-
-def actors(state: BattleState, rules: Rulebook) -> list[Actor]:
-    now = state.moment
-    if now.phase == turn.FIRING:
-        return [Actor(unit.id, unit.name + " (dying)" * (not unit.standing)) for unit in squads.firers(state, rules)]
-    army = state.units_of(now.side) if _is_moving(state) else []
-    waiting = (unit for unit in army if not unit.did(turn.move_deed(now), now) and not arrivals.is_drop_ship(unit))
-    return [Actor(unit.id, unit.name) for unit in waiting if not _why_not_move(unit, state)]
-
-
-def _is_moving(state: BattleState) -> bool:
-    return state.moment.phase in turn.MOVES
-
-
-def _is_opening(state: BattleState) -> bool:
-    """The GM sets the table up in the first phase, so what is done then may have cost no move."""
-    return state.schedule.before(state.moment) is None
-
-
-def _why_not_move(unit: UnitState, state: BattleState) -> str:
-    now = None if _is_opening(state) else state.moment
-    reasons = {
-        GONE: FLED in unit.statuses,
-        "It is off the table.": OFF_TABLE in unit.statuses,
-        "It is aboard a vehicle.": state.linked(unit, ABOARD),
-        "Nothing in it can move.": not squads.can_move(unit),
-        "Deploying takes a whole move phase.": now and unit.statuses.get(statuses.DEPLOYED) == now,
-        "Landing takes a whole move phase.": now and unit.statuses.get(statuses.LANDED) == now,
-        "A vehicle must stay still while troops get on or off.": any(
-            each.links[ABOARD, unit.id] == now for each in arrivals.riders(unit, state)
-        ),
-    }
-    return first_true(reasons)
+OTHERS = "Other statuses"
+ON_ONE_FIGURE = (
+    ("One glanced", statuses.GLANCED, ""),
+    ("One stunned", statuses.STUNNED, ""),
+    ("One malfunctioning", statuses.FAULTY, OTHERS),
+)
 
 
 def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
-    now, moved = state.moment, turn.move_deed(state.moment)
-    has_moved, gone = unit.did(moved, now), GONE * (FLED in unit.statuses)
-    grounded = "It must take off first." * (statuses.LANDED in unit.statuses)
-    for deed, warning in ((moved, _why_not_move(unit, state) or grounded), (statuses.FIRED, gone)):
-        yield doing(unit, deed, state, warning)
+    moved = turn.move_deed(state.moment)
+    grounded = "It must take off first." if statuses.LANDED in unit.statuses else ""
+    yield doing(unit, moved, state, actors.why_not_move(unit, state) or grounded)
+    yield doing(unit, statuses.FIRED, state, actors.GONE if FLED in unit.statuses else "")
     for status in (each for each in unit.statuses if each.id != statuses.HELD_BY.id):
-        yield ending(unit, status, state, "A unit that has left the battle cannot come back." * (status == FLED))
+        yield ending(unit, status, state, "A unit that has left the battle cannot come back." if status == FLED else "")
     yield from clearing_models(unit, state)
-    is_vehicle = any(map(profile.is_vehicle, unit.standing))
-    is_in_view = has_moved or profile.cover_of(unit) < (squads.HARD_COVER if is_vehicle else 1)
-    objections = {
-        statuses.DEPLOYED: "Deploying takes a whole move phase." * has_moved,
-        statuses.CONCEALED: f"Concealment needs {'hard ' * is_vehicle}cover, and a move phase spent still."
-        * is_in_view,
-    }
+    has_moved, is_vehicle = unit.did(moved, state.moment), any(map(profile.is_vehicle, unit.standing))
+    objections = {statuses.DEPLOYED: "Deploying takes a whole move phase."} if has_moved else {}
+    if has_moved or profile.cover_of(unit) < (Cover.HARD if is_vehicle else Cover.SOFT):
+        objections[statuses.CONCEALED] = (
+            f"Concealment needs {'hard ' if is_vehicle else ''}cover, and a move phase spent still."
+        )
     is_taken = any(each.id == statuses.HELD_BY.id for each in unit.statuses)
-    held = [statuses.HELD_BY.of(army.id) for army in state.battle.armies if is_taken or army.id != unit.side]
-    for group, offered in (
-        ("", (*objections, *held * morale.is_objective(unit))),
-        ("Cover", statuses.IN_COVER),
-        ("Other statuses", RARE),
-    ):
-        for status in (each for each in offered if each not in unit.statuses):
-            yield Order(state.label(status), (StatusSet(unit.id, status),), group, objections.get(status, ""))
-    for title, mark, group in (
-        ("One glanced", statuses.GLANCED, ""),
-        ("One stunned", statuses.STUNNED, ""),
-        ("One malfunctioning", statuses.FAULTY, "Other statuses"),
-    ):
-        if spared := [model for model in unit.falling_order if model not in unit.models_with.get(mark, ())]:
-            yield Order(title, (ModelStatusSet(unit.id, (spared[0].id,), mark),), group)
-    is_broken = state.side_has(unit.side, statuses.BROKEN)
-    yield Order(
-        f"Its army is {'not ' * is_broken}broken",
-        (SideSet(unit.side, statuses.BROKEN, not is_broken),),
-        "Other statuses",
+    captors = (
+        [side for side in state.battle.sides if is_taken or side != unit.side] if morale.is_objective(unit) else []
     )
+    usual = (statuses.DEPLOYED, statuses.CONCEALED, *map(statuses.HELD_BY.of, captors))
+    for group, offered in (("", usual), ("Cover", statuses.IN_COVER), (OTHERS, RARE)):
+        yield from (
+            starting(unit, each, state, group, objections.get(each, ""))
+            for each in offered
+            if each not in unit.statuses
+        )
+    for title, status, group in ON_ONE_FIGURE:
+        if spared := [model for model in unit.falling_order if model not in unit.models_with.get(status, ())]:
+            yield Order(title, (ModelStatusSet(unit.id, (spared[0].id,), status),), group)
+    is_broken = state.side_has(unit.side, statuses.BROKEN)
+    title = "Its army is not broken" if is_broken else "Its army is broken"
+    yield Order(title, (SideSet(unit.side, statuses.BROKEN, not is_broken),), OTHERS)
     yield from _links(unit, state, rules)
 
 
 def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
     now, moved = state.moment, turn.move_deed(state.moment)
-    is_action = _is_moving(state) and state.is_turn_of(unit) and unit.is_on_table and not _is_opening(state)
-    spent = (Acted(unit.id, moved, is_told=False),) * is_action
+    is_action = now.phase in turn.MOVES and state.is_turn_of(unit) and unit.is_on_table and not actors.is_opening(state)
+    spent = (Acted(unit.id, moved, is_told=False),) if is_action else ()
 
     def objection(carrier: UnitState) -> str:
+        is_shut = any(carrier.effects(model, rules).forbidden(terms.LOADING) for model in carrier.standing)
         reasons = {
             "A vehicle must stay still while troops get on or off.": carrier.did(moved, now)
             or (is_action and carrier.statuses.get(statuses.LANDED) == now),
-            "Nobody gets on or off a stunned vehicle.": statuses.STUNNED in carrier.models_with,
+            "Nobody gets on or off a stunned vehicle.": is_shut,
             "Getting on or off takes a whole move phase.": unit.did(moved, now),
         }
         return first_true(reasons)
@@ -114,7 +80,7 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
         leaves = Linked(unit.id, ABOARD, each.id, on=False)
         yield Order(f"No longer aboard {each.name}", (leaves, *spent), warning=objection(each))
     for other in (each for each in state.units.values() if each.is_in_play and each is not unit):
-        if other.side != unit.side and other.is_on_table and firing.can_be_suppressed(unit):
+        if other.side != unit.side and other.is_on_table and firers.can_be_suppressed(unit):
             yield Order(other.name, (Linked(unit.id, statuses.UNDER_FIRE, other.id),), state.label(statuses.UNDER_FIRE))
         if other.side == unit.side and not carriers and any(model.figure("capacity") for model in other.standing):
             riders = [unit, *arrivals.riders(other, state)]

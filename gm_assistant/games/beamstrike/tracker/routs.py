@@ -21,7 +21,7 @@ def meter(side: str, state: BattleState, rules: Rulebook) -> Meter:
     spirit, danger = "shaken" if now.is_shaken else f"shaken at {now.shaken_at}", now.shaken_at
     if state.side_has(side, statuses.BROKEN):
         rallied = sum(unit.is_on_table and statuses.RALLIED in unit.statuses for unit in state.units_of(side))
-        spirit, danger = "broken" + f", {counted(rallied, 'unit')} rallied" * bool(rallied), max(danger, now.left)
+        spirit, danger = f"broken, {counted(rallied, 'unit')} rallied" if rallied else "broken", max(danger, now.left)
     return Meter(f"Morale {now.left} of {now.start} · {spirit}", now.left, max(now.start, now.left), danger)
 
 
@@ -46,7 +46,7 @@ def _shaken(side: str, now: morale.Morale, state: BattleState, rules: Rulebook) 
     if now.since.turn:
         when, reason = after_the_fire(now.since, state), "It cannot advance, and fires at −1."
         yield Reminder(f"shaken/{side}", when, f"{name} is shaken", reason=reason, until=when)
-    score = modifier(rules["rule:Morale"], "breaks_on", "High breaks")
+    score = modifier(rules["rule:morale"], "breaks_on", "High breaks")
     test = TargetNumber.on_dice("Break test", "2D6", score)
     replies = Reply("It breaks", (SideSet(side, statuses.BROKEN),)), Reply("It holds")
     reason = f"It has {now.left} of {now.start} morale points. Roll after close combat: it breaks on this score."
@@ -64,7 +64,7 @@ def _rallies(unit: UnitState, broke: Moment) -> Iterator[Reminder]:
         Reply(str(each.start), (StatusSet(unit.id, statuses.RALLIED),), sequel, each) for each in totals("D6")
     )
     for model in unit.standing:
-        if dice := profile.leads(model) + profile.is_hero(model):
+        if dice := [profile.leads(model), profile.is_hero(model)].count(True):
             topic, reason = f"rally/{model.id}", "How many troops stay?"
             yield Reminder(topic, broke, "Rally", unit.id, model.id, reason, replies, dice="D6", best_of=dice)
 

@@ -1,6 +1,7 @@
 """What whole units owe: suppression, first shots, concealment, wrecks, and fanatics' advance."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from gm_assistant.battle.events import Linked, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
@@ -9,43 +10,22 @@ from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.beamstrike import profile, statuses, turn
-from gm_assistant.games.beamstrike.procedures import firers as firing
-from gm_assistant.games.beamstrike.procedures import rolls
-from gm_assistant.games.beamstrike.procedures.shooting import wreck_damage
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.procedures.blasts import wreck_damage
+from gm_assistant.games.beamstrike.procedures.morale import suppression_replies, suppression_test, suppressors
+from gm_assistant.games.beamstrike.tracker import actors
 from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire, next_fire, next_move
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
+from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.status import ABOARD
 from gm_assistant.wording import listed
 
-IMMOBILE = {statuses.GLANCED, statuses.STUNNED, statuses.IMMOBILISED, statuses.FAULTY}
-HARD_COVER = 2
 
-
-def is_hidden_sniper(unit: UnitState) -> bool:
+def is_hidden_sniper(unit: UnitState, rules: Rulebook) -> bool:
     is_placed = {statuses.CONCEALED, statuses.DEPLOYED} <= unit.statuses.keys()
-    return is_placed and all(profile.carries(model, "Sniper") for model in unit.standing)
-
-
-def can_move(unit: UnitState) -> bool:
-    mobile = (model for model in unit.standing if model.profile.kind not in ("emplacement", "asset"))
-    return any(not IMMOBILE & unit.condition(model.id).statuses.keys() for model in mobile)
-
-
-def firers(state: BattleState, rules: Rulebook) -> list[UnitState]:
-    """Those who may still fire. The concealed come first: the phasing player's, then the rest, each by training."""
-    now = state.moment
-
-    def place(unit: UnitState) -> tuple[bool, bool, float]:
-        is_seen = statuses.CONCEALED not in unit.statuses
-        training = 0 if is_seen else min(profile.troop_roll(model, rules).value for model in unit.unit.models)
-        return is_seen, unit.side != now.side, float(training)
-
-    present = (unit for unit in state.units.values() if not {OFF_TABLE, FLED} & unit.statuses.keys())
-    ready = (unit for unit in present if not unit.did(statuses.FIRED, now) and not state.linked(unit, ABOARD))
-    armed = (unit for unit in ready if any(model.items("weapon", "pack") for model in firing.able(unit, state)))
-    return sorted(armed, key=place)
+    return is_placed and all(unit.effects(model, rules).allowed(terms.STAYING_CONCEALED) for model in unit.standing)
 
 
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
@@ -56,7 +36,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
 
 def first_shots(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     now = state.moment
-    ready = firers(state, rules) if now.phase == turn.FIRING else ()
+    ready = actors.yet_to_fire(state, rules) if now.phase == turn.FIRING else ()
     if names := listed(each.name for each in ready if statuses.CONCEALED in each.statuses):
         reason = f"Those that choose to fire go first, and their victims cannot reply: {names}."
         yield Reminder("first shots", now, "First shots", reason=reason, until=now)
@@ -64,12 +44,11 @@ def first_shots(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
 
 def _concealment(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     fired = unit.deeds.get(statuses.FIRED)
-    if fired and is_hidden_sniper(unit) and fired >= unit.statuses[statuses.CONCEALED]:
+    if fired and is_hidden_sniper(unit, rules) and fired >= unit.statuses[statuses.CONCEALED]:
         replies = Reply(PASSED), Reply(FAILED, (StatusSet(unit.id, statuses.EXPOSED),))
-        test = TargetNumber.modified("Troop roll", profile.troop_roll(unit.standing[0], rules))
-        yield Reminder(
-            f"sniper/{unit.id}", fired, "Staying concealed", unit.id, "", "A deployed sniper has fired.", replies, test
-        )
+        test = TargetNumber.modified("Troop roll", profile.troop_roll(unit.standing[0], rules, unit))
+        reason = "A deployed sniper has fired."
+        yield Reminder(f"sniper/{unit.id}", fired, "Staying concealed", unit.id, "", reason, replies, test)
     if exposed := unit.statuses.get(statuses.EXPOSED):
         when = after_the_fire(next_fire(max(exposed, fired or exposed), state), state)
         seen = (StatusSet(unit.id, statuses.EXPOSED, on=False),)
@@ -80,9 +59,9 @@ def _concealment(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
 
 def _advance(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """Only a shot that killed is known here. The GM must allow for the rest."""
-    is_fanatic = all(model.profile.kind == "troop" and profile.carries(model, "Fanatic") for model in unit.standing)
-    is_led = any(profile.leads(model) or profile.is_hero(model) for model in unit.standing)
-    if not is_fanatic or is_led or not can_move(unit) or state.linked(unit, ABOARD):
+    is_fanatic = all(model.effects.forbidden(terms.HOLDING_BACK) for model in unit.standing)
+    is_led = is_fanatic and any(profile.leads(model) or profile.is_hero(model) for model in unit.standing)
+    if not is_fanatic or is_led or not actors.can_move(unit, state.rules) or state.linked(unit, ABOARD):
         return
     shot = [each.when for each in unit.injuries if each.when.phase == turn.FIRING]
     reason = "It makes for the nearest enemy, unless just fired on or within 8″ of a leader or hero."
@@ -96,38 +75,17 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
     under_fire = [since for (link, _), since in unit.links.items() if link == statuses.UNDER_FIRE]
     if not (under_fire or statuses.SUPPRESSED in unit.statuses):
         return
-    test, replies = rolls.suppression_test(unit, state, rules, Form()), rolls.suppression_replies(unit, state)
-    foes = listed(dict.fromkeys(each.name for each in rolls.suppressors(unit, state)))
+    test, replies = suppression_test(unit, state, rules, Form()), suppression_replies(unit, state)
+    foes = listed(dict.fromkeys(each.name for each in suppressors(unit, state)))
+    details: dict[str, Any] = {"replies": replies, "test": test, "procedure": "Suppression"}
     if under_fire:
+        topic, when = f"suppression/{unit.id}", after_the_fire(max(under_fire), state)
         reason = f"It was fired on by {foes}. Open it to add a leader within 12″."
-        when = after_the_fire(max(under_fire), state)
-        yield Reminder(
-            f"suppression/{unit.id}",
-            when,
-            test.name,
-            unit.id,
-            "",
-            reason,
-            replies,
-            test,
-            procedure="Suppression",
-            if_waived=replies[0].events,
-        )
+        yield Reminder(topic, when, test.name, unit.id, reason=reason, if_waived=replies[0].events, **details)
         return
-    reason = f"It is kept down{f' by {foes}' if foes else ''}."
-    yield from each_turn(
-        state,
-        unit,
-        turn.FIRING,
-        "Shaking off suppression",
-        statuses.SUPPRESSED,
-        sides=state.battle.sides,
-        reason=reason,
-        replies=replies,
-        test=test,
-        procedure="Suppression",
-    )
-    if profile.cover_of(unit) < HARD_COVER:
+    details |= {"reason": f"It is kept down by {foes}." if foes else "It is kept down.", "sides": state.battle.sides}
+    yield from each_turn(state, unit, turn.FIRING, "Shaking off suppression", statuses.SUPPRESSED, **details)
+    if profile.cover_of(unit) < Cover.HARD:
         when = next_move(unit.side, unit.statuses[statuses.SUPPRESSED], state)
         reason = "It must make for the nearest better cover."
         yield Reminder(f"cover/{unit.id}", when, "Taking cover", unit.id, reason=reason, until=when)
@@ -135,26 +93,21 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
 
 def wreck(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     carriers = [state.units[each] for each in unit.linked(ABOARD) if each in state.units]
-    for carrier in carriers + [unit] * any(model.post in INSIDE for model in unit.standing):
-        wrecks = [
-            since
-            for each in carrier.conditions.values()
-            for mark, since in each.statuses.items()
-            if mark in (statuses.KO1, statuses.KO2)
-        ]
-        if wrecks and max(wrecks) >= unit.links.get((ABOARD, carrier.id), max(wrecks)):
+    for carrier in [*carriers, unit] if any(model.post in INSIDE for model in unit.standing) else carriers:
+        every = (each for condition in carrier.conditions.values() for each in condition.statuses.items())
+        when = max((since for status, since in every if status in (statuses.KO1, statuses.KO2)), default=None)
+        if when and when >= unit.links.get((ABOARD, carrier.id), when):
             out = () if carrier is unit else (Linked(unit.id, ABOARD, carrier.id, on=False),)
-            reason = (
-                f"Its vehicle is knocked out. Each occupant takes a {wreck_damage(unit, Scene(unit, unit, state))} hit."
-            )
+            damage = wreck_damage(unit, Scene(unit, unit, state))
+            reason, done = f"Its vehicle is knocked out. Each occupant takes a {damage} hit.", (Reply("Done", out),)
             yield Reminder(
                 f"wreck/{unit.id}",
-                max(wrecks),
+                when,
                 "Occupants",
                 unit.id,
                 "",
                 reason,
-                (Reply("Done", out),),
+                done,
                 procedure="Automatic hit",
                 if_waived=out,
             )

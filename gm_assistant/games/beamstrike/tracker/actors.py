@@ -1,0 +1,66 @@
+"""Who may still move or fire in this phase."""
+
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.procedures import firers
+from gm_assistant.games.beamstrike.tracker import arrivals
+from gm_assistant.plugin.tracker import Actor
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
+from gm_assistant.wording import first_true
+
+GONE = "It has left the battle."
+
+
+def waiting(state: BattleState, rules: Rulebook) -> list[Actor]:
+    now = state.moment
+    if now.phase == turn.FIRING:
+        return [
+            Actor(unit.id, unit.name if unit.standing else f"{unit.name} (dying)") for unit in yet_to_fire(state, rules)
+        ]
+    army = state.units_of(now.side) if now.phase in turn.MOVES else []
+    unmoved = (unit for unit in army if not unit.did(turn.move_deed(now), now) and not arrivals.is_drop_ship(unit))
+    return [Actor(unit.id, unit.name) for unit in unmoved if not why_not_move(unit, state)]
+
+
+def yet_to_fire(state: BattleState, rules: Rulebook) -> list[UnitState]:
+    """Those who may still fire. The concealed come first: the phasing player's, then the rest, each by training."""
+    now = state.moment
+
+    def place(unit: UnitState) -> tuple[bool, bool, float]:
+        is_seen = statuses.CONCEALED not in unit.statuses
+        training = 0 if is_seen else min(profile.troop_roll(model, rules).value for model in unit.unit.models)
+        return is_seen, unit.side != now.side, float(training)
+
+    present = (unit for unit in state.units.values() if not {OFF_TABLE, FLED} & unit.statuses.keys())
+    ready = (unit for unit in present if not unit.did(statuses.FIRED, now) and not state.linked(unit, ABOARD))
+    armed = (unit for unit in ready if any(model.items("weapon", "pack") for model in firers.able(unit, state, rules)))
+    return sorted(armed, key=place)
+
+
+def can_move(unit: UnitState, rules: Rulebook) -> bool:
+    mobile = (model for model in unit.standing if model.profile.kind not in ("emplacement", "asset"))
+    return any(not unit.effects(model, rules).forbidden(terms.MOVING) for model in mobile)
+
+
+def is_opening(state: BattleState) -> bool:
+    """The GM sets the table up in the first phase, so what is done then may have cost no move."""
+    return state.schedule.before(state.moment) is None
+
+
+def why_not_move(unit: UnitState, state: BattleState) -> str:
+    now = None if is_opening(state) else state.moment
+    reasons = {
+        GONE: FLED in unit.statuses,
+        "It is off the table.": OFF_TABLE in unit.statuses,
+        "It is aboard a vehicle.": state.linked(unit, ABOARD),
+        "Nothing in it can move.": not can_move(unit, state.rules),
+        "Deploying takes a whole move phase.": now and unit.statuses.get(statuses.DEPLOYED) == now,
+        "Landing takes a whole move phase.": now and unit.statuses.get(statuses.LANDED) == now,
+        "A vehicle must stay still while troops get on or off.": any(
+            each.links[ABOARD, unit.id] == now for each in arrivals.riders(unit, state)
+        ),
+    }
+    return first_true(reasons)
