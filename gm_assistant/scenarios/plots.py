@@ -14,8 +14,9 @@ from gm_assistant.generators.request import GeneratorRequest, PricedRules
 from gm_assistant.generators.result import Generated
 from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.scenarios import missions, scenery
+from gm_assistant.scenarios import scenery
 from gm_assistant.scenarios.drafts import ScenarioDraft, unwritten
+from gm_assistant.scenarios.missions import QUARRY, ROLES, Mission, missions
 from gm_assistant.scenarios.scenario import Scenario
 
 PLOT, SUB_PLOT, FORCE = "generator:Plot", "generator:Sub-plot", "generator:Force"
@@ -37,7 +38,7 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated |
     """A plot, a sub-plot, orders and a map for its first two sides. The stories are the GM's to pass on."""
     plot = plot or generate(GeneratorRequest(game.rules[PLOT]), game, dice)
     mission = _mission(plot)
-    roles = dict(zip((missions.ATTACKER, missions.DEFENDER), scenario.sides, strict=False))
+    roles = dict(zip(ROLES, scenario.sides, strict=False))
     ids = {role: side.id for role, side in roles.items()}
 
     def cast(audience: Audience) -> Audience:
@@ -45,7 +46,7 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated |
 
     marks = (
         replace(mark, id=new_id(), audience=cast(mark.audience), side=ids.get(mark.side, ""))
-        for mark in missions.ZONES + mission.marks
+        for mark in missions().marks + mission.marks
     )
     paragraphs = (
         _story("The plot", plot),
@@ -54,8 +55,8 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated |
         Paragraph("The situation", mission.ground, (EVERYONE,)),
         *(Paragraph("Your orders", text, (ids[role],)) for role, text in mission.orders.items()),
     )
-    sides = (replace(side, deployment=missions.DEPLOYMENTS[role]) for role, side in roles.items())
-    objectives = sorted(mission.objectives + missions.ROUT, key=lambda each: each.side)
+    sides = (replace(side, deployment=missions().deployments[role]) for role, side in roles.items())
+    objectives = sorted(mission.objectives + missions().objectives, key=lambda each: each.side)
     return replace(
         scenario,
         name=mission.title,
@@ -80,13 +81,14 @@ def surprise(game: PricedRules, points: int, dice: Dice) -> ScenarioDraft:
         replace(roster, units=tuple(map(copied, _numbered(force).units)), limit=limit)
         for roster, force in zip(draft.rosters.values(), (first, second), strict=True)
     )
-    if any(each.model == missions.QUARRY for each in draft.scenario.objectives):
+    if any(each.model == QUARRY for each in draft.scenario.objectives):
         defenders = _with_quarry(defenders)
     return draft._replace(rosters=dict(zip(draft.rosters, (attackers, defenders), strict=True)))
 
 
-def _mission(plot: Generated) -> missions.Mission:
-    return next((each for flag, each in missions.MISSIONS.items() if flag in plot.flags), missions.MISSIONS["Clash"])
+def _mission(plot: Generated) -> Mission:
+    by_flag = missions().by_flag
+    return by_flag[min(by_flag, key=lambda flag: flag not in plot.flags)]
 
 
 def _story(heading: str, result: Generated) -> Paragraph:
@@ -102,4 +104,4 @@ def _numbered(force: Generated) -> Generated:
 
 def _with_quarry(roster: Roster) -> Roster:
     chief, single = max(roster.models(), key=lambda model: model.leader), new_id()
-    return with_models(singled_out(roster, chief.id, single), {single}, lambda one: replace(one, name=missions.QUARRY))
+    return with_models(singled_out(roster, chief.id, single), {single}, lambda one: replace(one, name=QUARRY))

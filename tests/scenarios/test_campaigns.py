@@ -18,7 +18,7 @@ from gm_assistant.scenarios.campaign import Aftermath, Campaign
 from gm_assistant.scenarios.carry_forward import Standing
 from gm_assistant.scenarios.editing import with_passage, with_posting, with_side
 from gm_assistant.scenarios.leaks import leaks
-from gm_assistant.scenarios.missions import MISSIONS
+from gm_assistant.scenarios.missions import missions
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.sequels import sequel
 from tests.battles import as_status
@@ -404,7 +404,7 @@ def test_a_side_that_is_given_another_roster_keeps_its_story_and_its_survivors(a
 def test_a_hunt_is_for_the_defenders_own_leader(app, session):
     standing = app.campaigns.standing(carried(app, session))
     roles = {"attacker": "orks", "defender": "marines"}
-    aims = tuple(replace(each, side=roles[each.side]) for each in MISSIONS["Hunt"].objectives)
+    aims = tuple(replace(each, side=roles[each.side]) for each in missions().by_flag["Hunt"].objectives)
 
     hunt = sequel(replace(app.transactions.need(Scenario, FARM), objectives=aims), standing)
 

@@ -14,7 +14,7 @@ from gm_assistant.scenarios import plots, scenery
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.editing import with_posting
 from gm_assistant.scenarios.leaks import leaks
-from gm_assistant.scenarios.missions import MISSIONS, ZONES
+from gm_assistant.scenarios.missions import missions
 from gm_assistant.scenarios.scenario import Scenario
 from tests.support import FARM
 
@@ -33,7 +33,8 @@ def test_a_surprise_is_ready_to_play(app, system):
 
         assert all(480 <= price_of(units, game).total <= 500 for units in forces.values())
         assert [*leaks(scenario, forces, game.rules), *oversights(scenario, on_paper(scenario, forces), game)] == []
-        assert scenario.name.rstrip(" 234") in [each.title for each in MISSIONS.values()]  # The plot's would be a leak.
+        # The plot's title would be a leak.
+        assert scenario.name.rstrip(" 234") in [each.title for each in missions().by_flag.values()]
         for side in scenario.sides:
             brief = app.scenarios.view(key, side.id).brief
             assert [each.heading for each in brief.passages] == ["The situation", "Your orders", "Deployment"]
@@ -48,7 +49,7 @@ def test_every_plot_names_a_mission_and_every_mission_is_used(by_the_book, syste
 
     flags = [step.flag for step in all_steps(table) if step.flag]
 
-    assert (len(flags), set(flags)) == (len(table.rows), set(MISSIONS))
+    assert (len(flags), set(flags)) == (len(table.rows), set(missions().by_flag))
 
 
 def test_a_copy_has_rosters_of_its_own_and_keeps_its_postings(app):
@@ -92,7 +93,9 @@ def test_mirrored_scenery_looks_the_same_from_both_edges(keeps_west):
 
 
 def test_mirroring_spares_what_is_labelled_and_twice_is_the_same_as_once():
-    field = Battlefield(marks=(*MISSIONS["Hold"].marks, MapItem("t", MapItemKind.WOOD, 10, 40, 4, 4, label="Copse")))
+    field = Battlefield(
+        marks=(*missions().by_flag["Hold"].marks, MapItem("t", MapItemKind.WOOD, 10, 40, 4, 4, label="Copse"))
+    )
 
     once = scenery.mirrored(field)
 
@@ -104,7 +107,7 @@ def test_mirroring_spares_what_is_labelled_and_twice_is_the_same_as_once():
 def test_deployment_zones_keep_to_their_edges_on_a_table_of_another_size():
     river = MapItem("r", MapItemKind.RIVER, 18, 24, 48, 4, angle=90)
 
-    marks = scenery.resized(Battlefield(marks=(*ZONES, river)), 96, 60).marks
+    marks = scenery.resized(Battlefield(marks=(*missions().marks, river)), 96, 60).marks
 
     assert [(each.x, each.y, each.width, each.depth) for each in marks] == [
         (48, 54, 96, 12),
