@@ -36,7 +36,8 @@ def backups_in(home: Path) -> Backups:
 
 
 class App:
-    def __init__(self, games: Sequence[GameInfo], home: Path) -> None:
+    def __init__(self, games: Sequence[GameInfo], home: Path, plug_in_problems: Sequence[str] = ()) -> None:
+        self.plug_in_problems = plug_in_problems
         with reporting_storage_errors(home):
             home.mkdir(parents=True, exist_ok=True)
         self.home = home

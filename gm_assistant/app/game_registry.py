@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.battle.history import History
-from gm_assistant.loading import folder_of
+from gm_assistant.errors import UserError
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.game_info import GameInfo
 from gm_assistant.rules import names
@@ -17,10 +17,6 @@ from gm_assistant.store.rules_store import RulesStore
 
 def house_rules_id(system: str) -> str:
     return f"house-rules/{system}"
-
-
-def data_folder(game: GameInfo) -> Path:
-    return folder_of(game.package) / game.folder
 
 
 class GameRegistry:
@@ -40,6 +36,10 @@ class GameRegistry:
             if names.key(name) in (names.key(game.id), names.key(game.name)):
                 return game.id
         raise names.unknown("game", name, self.games)
+
+    def check_installed(self, system: str) -> None:
+        if system not in self.games:
+            raise UserError(f"That is for the game “{system}”, which is not installed. It is kept in your library.")
 
     def house_rules(self, system: str) -> HouseRules:
         return self._transactions.get(HouseRules, house_rules_id(system)) or HouseRules(system)
@@ -63,7 +63,5 @@ class GameRegistry:
         if game.id not in self._stores:
             path = self._home / f"rules-{game.id}.sqlite3"
             with reporting_storage_errors(path):
-                self._stores[game.id] = RulesStore(
-                    path, data_folder(game), game.opened().kinds, game.opened().vocabulary
-                )
+                self._stores[game.id] = RulesStore(path, game.folder, game.opened().kinds, game.opened().vocabulary)
         return self._stores[game.id]

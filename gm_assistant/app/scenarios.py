@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gm_assistant.app.game_registry import GameRegistry, data_folder
+from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
@@ -105,5 +105,5 @@ class Scenarios:
         return {
             f"{game.id}/{file.name.removesuffix('.toml')}": file
             for game in self._registry.games.values()
-            for file in toml_files(data_folder(game) / "scenarios")
+            for file in toml_files(game.folder / "scenarios")
         }

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -67,10 +67,14 @@ def wrote(output: Path, outbox: "Outbox", warning: str, **more: str) -> Answer:
     return Answer(f"Wrote {output}\n{outbox.note}".strip(), data)
 
 
+@cache
 def games() -> "tuple[GameInfo, ...]":
-    from gm_assistant.games import GAMES
+    from gm_assistant.games.installed import installed_games
 
-    return GAMES
+    installed = installed_games()
+    for problem in installed.problems:
+        click.echo(f"gma: warning: {problem}", err=True)
+    return installed.games
 
 
 def open_app() -> "App":

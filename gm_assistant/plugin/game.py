@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import ClassVar
 
 from msgspec import Struct
@@ -14,16 +15,20 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.odds_question import Question
+from gm_assistant.plugin.plain_tracker import PlainTracker
 from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track, ruler, scores
 from gm_assistant.plugin.tracker import Tracker
-from gm_assistant.rules.entry import Entry, Figure
+from gm_assistant.rules.effects import Effects
+from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
 from gm_assistant.rules.manifest import Manifest
-from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.pack import read_manifest
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import AT_START, STATUS
-from gm_assistant.rules.vocabulary import Vocabulary
+from gm_assistant.rules.vocabulary import Sense, Vocabulary
 from gm_assistant.scenarios.aftermath import Fate, Judge, plain_fates
+from gm_assistant.wording import signed
 
 
 class Stat(Struct, frozen=True):
@@ -41,6 +46,8 @@ class Stat(Struct, frozen=True):
 
 
 class Game(ABC):
+    """One game's rules, as code. Only its procedures have no default."""
+
     id: ClassVar[str]
     name: ClassVar[str]
     kinds: ClassVar[tuple[Kind, ...]]
@@ -48,11 +55,20 @@ class Game(ABC):
     questions: ClassVar[tuple[Question, ...]] = ()
     reference_figures: ClassVar[dict[str, tuple[FigureSpec, ...]]] = {}
     """The quick reference's rules in order, with the figures of each. Any other follows, with all its figures."""
+    tracker_class: ClassVar[type[Tracker]] = PlainTracker
+    pack: ClassVar[Path | None] = None
 
-    tracker: Tracker
+    def __init_subclass__(cls, pack: Path | None = None) -> None:
+        """A class that names the folder of its pack takes its id, name and kinds from the game.toml there."""
+        if pack:
+            manifest = read_manifest(pack)
+            cls.pack, cls.id, cls.name, cls.kinds = pack, manifest.id, manifest.name, manifest.kinds
+            if "vocabulary" not in vars(cls):
+                cls.vocabulary = Vocabulary.plain(cls.kinds)
 
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
+        self.tracker = self.tracker_class(rules)
 
     @property
     def manifest(self) -> Manifest:
@@ -62,9 +78,20 @@ class Game(ABC):
         """Those that a side can begin with."""
         return [entry for entry in self.rules.entries(STATUS.name) if AT_START in entry.tags]
 
-    @abstractmethod
+    def characteristic(self, model: Model, key: str, effects: Effects | None = None) -> Breakdown:
+        """One of the model's figures, after these effects or else after its own."""
+        base = Breakdown((Reason(key, exact(model.figures.get(key)) or 0),))
+        amount = self.vocabulary.of(Sense.AMOUNT).get(key)
+        return (effects or model.effects.plus(*self.rules.general_rules)).changed(amount, base) if amount else base
+
     def stats(self, model: Model) -> list[Stat]:
         """The model's stat line."""
+        line = []
+        for spec in (each for each in self.rules.kind(model.profile.kind).figures if each.in_play):
+            own, played = model.figures.get(spec.key), self.characteristic(model, spec.key)
+            changes = tuple(f"{each.why} {signed(each.value)}" for each in played.reasons[1:])
+            line.append(Stat(spec, spec.show(played.total if changes else own) + model.mark_of(spec.key), changes))
+        return line
 
     def other_stats(self, model: Model) -> list[Stat]:
         """Figures that only some models have, such as a psyker's. The text is empty where this one does not."""
@@ -74,12 +101,14 @@ class Game(ABC):
         """The model's characteristics as they play, for a generator's limits."""
         return model.figures
 
-    @abstractmethod
-    def wounds(self, model: Model) -> int: ...
+    def wounds(self, model: Model) -> int:
+        return max(int(self.characteristic(model, self.manifest.wounds).total), 1)
 
-    @abstractmethod
     def price(self, model: Model) -> Breakdown:
         """The price of one model of the row."""
+        paid = (item for item in model.gear if item.entry.number("points"))
+        gear = (modifier(item.entry, "points", str(item), item.count) for item in paid)
+        return Breakdown((modifier(model.profile, "points", model.profile.name), *gear))
 
     def problems(self, unit: Unit) -> Iterable[Problem]:
         return ()

@@ -1,5 +1,6 @@
-"""A game on the shelf, unopened. Its code is loaded only when it is played."""
+"""A game that is installed but not yet loaded. Its code is imported only when it is played."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from gm_assistant.loading import loaded
@@ -7,13 +8,14 @@ from gm_assistant.plugin.game import Game
 
 
 class GameInfo(NamedTuple):
+    """What the app knows of a game before it is loaded."""
+
     id: str
     name: str
     source: str
     """Its class, as "module:Class"."""
-    folder: str
-    """Its rule pack, within `package`."""
-    package: str = "rulesdata"
+    folder: Path
+    """That of its rule pack."""
 
     def opened(self) -> type[Game]:
         game: type[Game] = loaded(self.source)

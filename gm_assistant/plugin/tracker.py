@@ -1,6 +1,5 @@
 """What a game tells the turn tracker."""
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -51,21 +50,26 @@ class Actor(NamedTuple):
     title: str
 
 
-class Tracker(ABC):
+class Tracker:
+    """A game's part in running a battle. It works everything out from the battle's state."""
+
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
 
-    @abstractmethod
     def reminders(self, state: BattleState) -> Iterable[Reminder]:
         """Those that have fallen due, answered or not, and the next time that each will. In the order to take them."""
+        return ()
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         """The event as it is to be recorded, with whatever follows from it unasked."""
         return (event,)
 
-    @abstractmethod
     def actors(self, state: BattleState) -> list[Actor]:
         """Who may still act in this phase, in order."""
+        if not state.phase.deed:
+            return []
+        present = (unit for unit in state.units.values() if unit.is_on_table and state.is_turn_of(unit))
+        return [Actor(unit.id, unit.name) for unit in present if not unit.did(Status(state.phase.deed), state.moment)]
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return ()

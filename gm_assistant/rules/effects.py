@@ -102,13 +102,17 @@ class Effects(Struct, frozen=True):
 
     def depends_on(self, fact: Term) -> bool:
         """So that a procedure asks the GM only about what could matter."""
-        conditions = (
-            condition
-            for entry, _, rolled in self.sources
-            for effect in entry.effects + rolled
-            for condition in effect.when + effect.unless
-        )
-        return any(fact.id in alternatives(condition) for condition in conditions)
+        return fact.id in self._conditions()
+
+    def distances(self) -> set[Fraction]:
+        """The ranges at which some effect begins or ends."""
+        return {Fraction(each.removeprefix("within:")) for each in self._conditions() if each.startswith("within:")}
+
+    def _conditions(self) -> Iterator[str]:
+        for entry, _, rolled in self.sources:
+            for effect in entry.effects + rolled:
+                for condition in effect.when + effect.unless:
+                    yield from alternatives(condition)
 
     def distances(self) -> set[Fraction]:
         """Those at which an effect begins or ends."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from enum import Enum, auto
+from enum import StrEnum, auto
 from fractions import Fraction
 
 from msgspec import Struct
@@ -18,14 +18,14 @@ TYPED_NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*[.,]?[0-9]+)? ?(?P<pa
 PLAIN_WORDS = re.compile(r"[\w |-]+")
 
 
-class FigureFormat(Enum):
+class FigureFormat(StrEnum):
     NUMBER = auto()
     INCHES = auto()
     MODIFIER = auto()
     SCORE = auto()
 
 
-class FigureSpec(Struct, frozen=True):
+class FigureSpec(Struct, frozen=True, forbid_unknown_fields=True):
     key: str
     label: str
     format: FigureFormat = FigureFormat.NUMBER
@@ -110,7 +110,7 @@ def average(figure: Figure | None) -> Fraction:
     return odds_of(figure).mean() if isinstance(figure, str) else exact(figure) or Fraction(0)
 
 
-class Use(Enum):
+class Use(StrEnum):
     """What a roster can do with entries of a kind."""
 
     REFERENCE = auto()
@@ -118,7 +118,7 @@ class Use(Enum):
     GEAR = auto()
 
 
-class Kind(Struct, frozen=True):
+class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     title: str
     use: Use = Use.REFERENCE

@@ -1,6 +1,7 @@
 """A pack's game.toml: what is true of the game as a whole. docs/rule-packs.md describes every field."""
 
 from gm_assistant.rules.entry import Member, Name, Record
+from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.situation import Cover
 
 MANIFEST_FILE = "game.toml"
@@ -49,6 +50,12 @@ class Switch(Record, frozen=True):
 class Manifest(Record, frozen=True):
     """A game's order of play, its optional rules, and the labels of what its battles record."""
 
+    id: str = ""
+    name: str = ""
+    kinds: tuple[Kind, ...] = ()
+    """These three are for a game whose class does not give them."""
+    wounds: str = "wounds"
+    """The key of the figure that says how much damage a model can take."""
     phases: tuple[Phase, ...] = ()
     turns: tuple[TurnOrder, ...] = ()
     """The usual one first. With none, each side plays every phase in turn."""

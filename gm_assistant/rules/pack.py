@@ -76,13 +76,14 @@ def read_pack(folder: Path, kinds: Sequence[Kind] = (), vocabulary: Vocabulary |
             faults.append(Fault(file.name, found.name, f"name: already used in {homes[found.ref]}"))
     for entry, problem in broken_references(list(entries.values())):
         faults.append(Fault(homes[entry.ref], entry.name, problem))
-    manifest = _read_manifest(folder / MANIFEST_FILE)
+    manifest = read_manifest(folder)
     if declared:
         faults += (Fault(MANIFEST_FILE, "", problem) for problem in declared.lacking_in_manifest(manifest))
     return Pack(list(entries.values()), faults, manifest)
 
 
-def _read_manifest(file: Path) -> Manifest:
+def read_manifest(folder: Path) -> Manifest:
+    file = folder / MANIFEST_FILE
     try:
         return msgspec.convert(read_toml(file), Manifest) if file.exists() else Manifest()
     except ValueError as error:

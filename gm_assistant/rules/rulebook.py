@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
@@ -85,6 +86,11 @@ class Rulebook:
 
     def entries(self, kind: str) -> list[Entry]:
         return self._layered(self.book.entries(kind)) + [own for own in self._own.values() if own.kind == kind]
+
+    @cached_property
+    def general_rules(self) -> list[Entry]:
+        """The rule entries that have effects, for a game in which those bear on every model."""
+        return [entry for entry in self.entries("rule") if entry.effects]
 
     def house_ruled(self) -> list[Entry]:
         """The GM's own entries, those with changed figures, and rulings that are off their default."""

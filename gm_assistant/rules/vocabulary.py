@@ -1,7 +1,10 @@
 """The terms in which one game's effects are written. A pack that uses any other is at fault."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
+
+from gm_assistant.rules.kinds import Kind, Use
 
 
 class Sense(Enum):
@@ -38,12 +41,28 @@ OUT_OF_SIGHT = Term(Sense.FACT, "out-of-sight", "the target is out of sight")
 FIRER_MOVED = Term(Sense.FACT, "firer-moved", "the firer has moved")
 TARGET_MOVED = Term(Sense.FACT, "target-moved", "the target has moved")
 
+# The terms of a plain attack.
+TO_HIT = Term(Sense.AMOUNT, "to-hit", "its roll to hit")
+TO_BE_HIT = Term(Sense.AMOUNT, "to-be-hit", "an enemy's roll to hit it")
+DAMAGE = Term(Sense.AMOUNT, "damage", "the damage that it does")
+ATTACKING = Term(Sense.ACTION, "attacking", "attacking")
+
 
 class Vocabulary:
     """A game declares each term once, and its procedures ask by the term that they get back."""
 
     def __init__(self) -> None:
         self.terms = [IN_COVER, IN_HARD_COVER, OUT_OF_SIGHT, FIRER_MOVED, TARGET_MOVED]
+
+    @classmethod
+    def plain(cls, kinds: Iterable[Kind]) -> "Vocabulary":
+        """The terms of a plain attack, and each figure of the stat line as an amount."""
+        vocabulary = cls()
+        vocabulary.terms += TO_HIT, TO_BE_HIT, DAMAGE, ATTACKING
+        specs = {spec.key: spec for kind in kinds if kind.use is Use.PROFILE for spec in kind.figures if spec.in_play}
+        for key, spec in specs.items():
+            vocabulary.amount(key, f"its {spec.label}")
+        return vocabulary
 
     def amount(self, term_id: str, words: str, figure_of: tuple[str, ...] = ()) -> Term:
         return self._add(Term(Sense.AMOUNT, term_id, words, figure_of))

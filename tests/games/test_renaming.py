@@ -8,7 +8,6 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.app.app import App
-from gm_assistant.app.game_registry import data_folder
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.building import model_from, stock_model
 from gm_assistant.forces.pricing import price_of
@@ -31,7 +30,7 @@ def apps(request, first_run, tmp_path_factory):
     """One with the game as it ships, and one with it renamed."""
     info, folder = request.param, tmp_path_factory.mktemp("renamed")
     with closing(App([info], copy_home(first_run, folder / "original"))) as original:
-        renaming.write_renamed_pack(data_folder(info), folder / "pack", game_of(original).rules)
+        renaming.write_renamed_pack(info.folder, folder / "pack", game_of(original).rules)
         with closing(App([info._replace(folder=folder / "pack")], folder / "renamed")) as renamed:
             yield original, renamed
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gm_assistant.app.app import App, backups_in, data_home
 from gm_assistant.errors import UserError
-from gm_assistant.games import GAMES
+from gm_assistant.games.installed import Installed, installed_games
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import Library
 from ui.services.auto_backup import AutoBackup
@@ -39,11 +39,14 @@ def run(scenario: str | None, is_a_check: bool = False) -> int:
         sys.excepthook = _tell_of_crash
     # Every action is already saved, so Ctrl+C may simply end the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if (app := _app()) is None:
+    installed = installed_games()
+    for problem in installed.problems:
+        _tell(problem)
+    if (app := _app(installed)) is None:
         return BAD_INPUT
     with closing(app):
         try:
-            workspace = _workspace(app)
+            workspace = opened_workspace(app)
             if scenario:
                 workspace.play(app.transactions.id_named(Scenario, scenario))
         except UserError as error:
@@ -61,10 +64,10 @@ def run(scenario: str | None, is_a_check: bool = False) -> int:
     return max(status, 0)
 
 
-def _app() -> App | None:
+def _app(installed: Installed) -> App | None:
     while True:
         try:
-            return App(GAMES, data_home())
+            return App(installed.games, data_home(), installed.problems)
         except UserError as error:
             print(f"gm-assistant: {error}", file=sys.stderr)
             from ui.startup.recovery_dialog import RecoveryDialog
@@ -74,11 +77,12 @@ def _app() -> App | None:
                 return None
 
 
-def _workspace(app: App) -> Workspace:
-    """One damaged document must not lock the GM out, just because it was the last to be open."""
+def opened_workspace(app: App) -> Workspace:
+    """A damaged document, or one whose game is gone, must not lock the GM out, though it was the last to be open."""
     try:
         workspace = Workspace(app)
         _ = workspace.session, workspace.roster, workspace.scenario
+        app.registry.check_installed(workspace.system)
     except UserError as error:
         _tell(error)
         app.library.remember(PLACE_SETTING, "")
@@ -86,7 +90,7 @@ def _workspace(app: App) -> Workspace:
     return workspace
 
 
-def _tell(error: UserError) -> None:
+def _tell(error: UserError | str) -> None:
     print(f"gm-assistant: {error}", file=sys.stderr)
     _show_box(str(error))
 

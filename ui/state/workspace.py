@@ -116,7 +116,12 @@ class Workspace(QObject):
         """Moves to another place, and brings a panel to the front."""
         # What is being typed belongs to the place that is being left.
         finish_typing()
-        if self._move_to(replace(self.place, **changes)):
+        place = replace(self.place, **changes)
+        if changes.keys() & {"scenario", "force"}:
+            subjects = self.app.transactions.get(Scenario, place.scenario), self.app.rosters.get(place.force)
+            for subject in filter(None, subjects):
+                self.app.registry.check_installed(subject.system)
+        if self._move_to(place):
             self.announce()
         if panel:
             self.revealed.emit(panel)
@@ -225,6 +230,7 @@ class Workspace(QObject):
         )
 
     def open(self, listing: Listing) -> None:
+        self.app.registry.check_installed(listing.system)
         openers: dict[str, Callable[[str], None]] = {
             "battle": self.resume,
             "scenario": self.prepare,

@@ -9,13 +9,11 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
-from gm_assistant.combat.harm import Volley
-from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.forces.roster import Model
-from gm_assistant.plugin.calculation import Calculation, Scene, Strip, Tally
+from gm_assistant.plugin.calculation import Calculation, Scene, Strip
+from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.open_game import WEAPON
-from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
+from gm_assistant.plugin.plain_attack import casualties
 from gm_assistant.rules import names
 from gm_assistant.rules.manifest import Phase
 from gm_assistant.rules.status import Status
@@ -25,7 +23,7 @@ DAMAGES = ("1", "2", "3", "4", "5", "6", "D3", "D6", "2D6")
 SAVES = ("No save", "Save 6", "Save 5+", "Save 4+", "Save 3+", "Save 2+")
 
 
-def attack_in(phase: Phase, skill: str, wounds: Callable[[Model], int]) -> Callable[[Scene, Form], Calculation]:
+def attack_in(phase: Phase, skill: str, game: Game) -> Callable[[Scene, Form], Calculation]:
     def calculate(scene: Scene, form: Form) -> Calculation:
         attacker, target = scene.attacker, scene.target
         own, pair = f"{attacker.id}/{skill}", f"{attacker.id}/{target.id}/{skill}"
@@ -39,18 +37,16 @@ def attack_in(phase: Phase, skill: str, wounds: Callable[[Model], int]) -> Calla
         damage = DAMAGES[form.choice(f"{own} damage", "Damage", [f"Damage {each}" for each in DAMAGES])]
         scores = {"To hit": hit, "To wound": wound, "Save": save}
         numbers = tuple(TargetNumber.at_least(name, "As set above", score) for name, score in scores.items())
-        room = {model.id: max(wounds(model) - target.wounds_on(model), 1) for model in target.falling_order}
-        blows = (Blow(numbers[0], numbers[1], numbers[2:], damage),) * len(room)
-        volley = Volley(VictimLine(room), (Attack(attacker.name, dice, blows),))
-        toll = CasualtyRoll(Tally(target.id, "Wounds", room), volley, target.name)
+        blows = (Blow(numbers[0], numbers[1], numbers[2:], damage),) * len(target.standing)
+        resolver = casualties(game, target, [Attack(attacker.name, dice, blows)])
         weapons = {
             item.entry.name: item.entry.summary for each in attacker.standing for item in each.items(WEAPON.name)
         }
         return Calculation(
             strips=(Strip("", numbers),),
-            notes=("\n".join(_figures(name, summary) for name, summary in weapons.items()),) * bool(weapons),
-            resolver=Casualties((toll,)),
-            tallies=(toll.tally,),
+            notes=("\n".join(_figures(name, summary) for name, summary in weapons.items()),) if weapons else (),
+            resolver=resolver,
+            tallies=resolver.tallies,
             events=(Acted(attacker.id, Status(phase.deed)),),
         )
 
