@@ -9,7 +9,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Item
 from gm_assistant.games.star_wars import profile
-from gm_assistant.games.star_wars.procedures import rolls
+from gm_assistant.games.star_wars.procedures import roll_offs
 from gm_assistant.games.star_wars.procedures.melee import close_combat, free_attacks
 from gm_assistant.games.star_wars.procedures.shooting import shooting
 from gm_assistant.games.star_wars.turn import FEAR, FIRE, MELEE, MISHAP
@@ -22,12 +22,12 @@ Calculate = Callable[[Rulebook, Scene, Form], Calculation]
 PROCEDURES: tuple[tuple[str, str, tuple[str, ...], Calculate], ...] = (
     ("Shooting", FIRE, ("Firer", "Target"), shooting),
     ("Close combat", MELEE, ("Attacker", "Defender"), close_combat),
-    ("Locked combat", MELEE, ("First", "Second"), rolls.locked_combat),
-    ("Breaking away", MELEE, ("Leaving", "Enemy"), rolls.breaking_away),
+    ("Locked combat", MELEE, ("First", "Second"), roll_offs.locked_combat),
+    ("Breaking away", MELEE, ("Leaving", "Enemy"), roll_offs.breaking_away),
     ("Free attacks", MELEE, ("Attacker", "Leaving"), free_attacks),
-    ("Fear Test", FEAR, ("Testing",), rolls.fear),
-    ("Cohesion", FEAR, ("Testing",), rolls.cohesion),
-    ("Movement", MISHAP, ("Moving",), rolls.movement),
+    ("Fear Test", FEAR, ("Testing",), roll_offs.fear),
+    ("Cohesion", FEAR, ("Testing",), roll_offs.cohesion),
+    ("Movement", MISHAP, ("Moving",), roll_offs.movement),
 )
 COMMON = ("Shooting", "Close combat")
 

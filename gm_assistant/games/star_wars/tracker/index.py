@@ -8,7 +8,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import morale
 from gm_assistant.games.star_wars.statuses import CHECKPOINTS, HAS_INITIATIVE, IN_ROUT
-from gm_assistant.games.star_wars.tracker import melee, orders, rounds, routs
+from gm_assistant.games.star_wars.tracker import actors, melee, orders, routs
 from gm_assistant.plugin.tracker import Actor, Meter, Order, Tracker
 from gm_assistant.wording import listed
 
@@ -18,7 +18,7 @@ class StarWarsTracker(Tracker):
         yield from melee.free_attacks(state)
         for side in state.battle.sides:
             yield from routs.reminders(side, state, self.rules)
-        yield from rounds.initiative(state)
+        yield from actors.initiative(state)
         yield from melee.reminders(state)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterator[Event]:
@@ -30,7 +30,7 @@ class StarWarsTracker(Tracker):
                 yield SideSet(side, IN_ROUT)
 
     def actors(self, state: BattleState) -> list[Actor]:
-        return rounds.actors(state)
+        return actors.actors(state)
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state)

@@ -11,13 +11,13 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import commands, kinds, profile, turn
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, CHARGED, FOUGHT, STRIKES_FIRST
-from gm_assistant.games.star_wars.tracker import rounds
+from gm_assistant.games.star_wars.tracker import actors
 from gm_assistant.rules.status import IN_MELEE
 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     """The roll-offs of locked combats, then new fights with the initiative's first, then the locked fights."""
-    order, now = rounds.sides_in_order(state), state.moment
+    order, now = actors.sides_in_order(state), state.moment
     units = sorted(
         (unit for unit in state.units.values() if unit.is_on_table and unit.linked(IN_MELEE)),
         key=lambda unit: (not unit.did(CHARGED, now), order.index(unit.side)),
@@ -64,12 +64,12 @@ def _needs_roll_off(first: UnitState, second: UnitState, state: BattleState) -> 
 
 
 def _has_attacks(unit: UnitState, state: BattleState) -> bool:
-    return not (unit.did(FOUGHT, state.moment) or rounds.why_not_attack(unit, state))
+    return not (unit.did(FOUGHT, state.moment) or actors.why_not_attack(unit, state))
 
 
 def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterator[Reminder]:
     """The calculator settles a pair's reminder whichever of them struck, so a reply has a topic of its own."""
-    now, when = state.moment, rounds.this_round(turn.CLOSE_COMBAT, state)
+    now, when = state.moment, actors.this_round(turn.CLOSE_COMBAT, state)
     pair = (second, first) if second.did(STRIKES_FIRST, now) else (first, second)
     for unit, enemy in (pair, pair[::-1]):
         opening = Reminder(
@@ -91,7 +91,7 @@ def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterato
 
 
 def _who_strikes_first(first: UnitState, second: UnitState, state: BattleState) -> Reminder:
-    pair, when = (first, second), rounds.this_round(turn.CLOSE_COMBAT, state)
+    pair, when = (first, second), actors.this_round(turn.CLOSE_COMBAT, state)
     names = [state.battle.army(unit.side).name for unit in pair]
     return Reminder(
         f"locked/{'/'.join(sorted(unit.id for unit in pair))}",

@@ -20,7 +20,7 @@ from gm_assistant.games.star_wars.statuses import (
     RETREATING,
     STOOD,
 )
-from gm_assistant.games.star_wars.tracker import rounds
+from gm_assistant.games.star_wars.tracker import actors
 from gm_assistant.plugin.orders import ending, parting, starting
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import ABOARD, FLED, IN_MELEE, OFF_TABLE, Status
@@ -29,12 +29,12 @@ OTHER = "Other statuses"
 
 
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
-    stuck = rounds.why_not_move(unit, state)
+    stuck = actors.why_not_move(unit, state)
     deeds = {
         MOVED: stuck,
         RAN: stuck or "It must close up, with no extra movement." * (REGROUPING in unit.statuses),
         STOOD: "",
-        FIRED: rounds.why_not_fire(unit, state),
+        FIRED: actors.why_not_fire(unit, state),
     }
     for deed, warning in deeds.items():
         if unit.did(deed, state.moment):
@@ -50,7 +50,7 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     yield from _checkpoints(unit, state)
     is_routing = state.side_has(unit.side, IN_ROUT)
     yield Order(f"Its army is {'not ' * is_routing}routing", (SideSet(unit.side, IN_ROUT, not is_routing),), OTHER)
-    yield Order("Its army has the initiative", rounds.giving_initiative(unit.side, state), OTHER)
+    yield Order("Its army has the initiative", actors.giving_initiative(unit.side, state), OTHER)
 
 
 def _taking_back(unit: UnitState, deed: Status) -> tuple[Event, ...]:
@@ -73,7 +73,7 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
                 yield parting(unit, link, other, state)
             elif link == IN_MELEE:
                 charge = (Acted(unit.id, deed, is_told=False) for deed in (MOVED, CHARGED))
-                warning = rounds.why_not_move(unit, state) or rounds.why_not_attack(unit, state)
+                warning = actors.why_not_move(unit, state) or actors.why_not_attack(unit, state)
                 yield Order(other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of", warning)
             else:
                 yield Order(other.name, (Linked(unit.id, link, other.id),), state.label(link))

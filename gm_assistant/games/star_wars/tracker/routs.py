@@ -10,9 +10,9 @@ from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import morale, profile, turn
-from gm_assistant.games.star_wars.procedures import rolls
+from gm_assistant.games.star_wars.procedures import roll_offs
 from gm_assistant.games.star_wars.statuses import IN_ROUT, MOVED, RAN, REGROUPING, RETREATING, RETURNED
-from gm_assistant.games.star_wars.tracker.rounds import this_round
+from gm_assistant.games.star_wars.tracker.actors import this_round
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, IN_MELEE
@@ -109,7 +109,7 @@ def _retreat(unit: UnitState, state: BattleState, rules: Rulebook, may_return: b
 
 
 def _break_away(unit: UnitState, enemy: UnitState, when: Moment, state: BattleState, rules: Rulebook) -> Reminder:
-    results = rolls.breaking_away(rules, Scene(unit, enemy, state), Form()).results
+    results = roll_offs.breaking_away(rules, Scene(unit, enemy, state), Form()).results
     return Reminder(
         f"leave/{unit.id}/{enemy.id}",
         when,
