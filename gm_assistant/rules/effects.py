@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,29 +34,29 @@ class Effects(Struct, frozen=True):
     facts: frozenset[str] = frozenset()
     inches: Fraction | None = None
 
-    def plus(self, *entries: Entry) -> "Effects":
+    def plus(self, *entries: Entry) -> Self:
         """With entries that are not the model's own: statuses, a leader's commands, the weather or a rule."""
         return replace(self, sources=(*self.sources, *map(Source, entries))) if entries else self
 
-    def using(self, weapon: Entry) -> "Effects":
+    def using(self, weapon: Entry) -> Self:
         """For its own attack. The weapon's effects count, and those of its other weapons do not."""
         kept = (each for each in self.sources if each.entry.kind != weapon.kind)
         return replace(self, sources=(*kept, Source(weapon)), weapon=weapon)
 
-    def without(self, is_left_out: Callable[[Entry], bool]) -> "Effects":
+    def without(self, is_left_out: Callable[[Entry], bool]) -> Self:
         return replace(self, sources=tuple(each for each in self.sources if not is_left_out(each.entry)))
 
-    def struck_by(self, weapon: Entry) -> "Effects":
+    def struck_by(self, weapon: Entry) -> Self:
         return replace(self, weapon=weapon)
 
-    def facing(self, enemy: "Effects") -> "Effects":
+    def facing(self, enemy: "Effects") -> Self:
         return replace(self, enemy=enemy)
 
-    def given(self, facts: Mapping[Term, object]) -> "Effects":
+    def given(self, facts: Mapping[Term, object]) -> Self:
         """With those of the facts that hold."""
         return replace(self, facts=self.facts.union(fact.id for fact, holds in facts.items() if holds))
 
-    def at(self, situation: Situation) -> "Effects":
+    def at(self, situation: Situation) -> Self:
         cover = situation.cover or Cover.NONE
         facts = {
             vocabulary.IN_COVER: cover >= Cover.SOFT,

@@ -5,43 +5,50 @@ from collections.abc import Iterable, Sequence
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.star_wars import checks, kinds, pricing, profile, protocol, sheets
+from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.odds_questions import QUESTIONS
 from gm_assistant.games.star_wars.procedures import index
+from gm_assistant.games.star_wars.stats import Fighter, total
 from gm_assistant.games.star_wars.tracker.index import StarWarsTracker
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.plugin.printables import Footprint, Role, Scores
 from gm_assistant.rules.entry import Entry, exact
-from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.reasons import Breakdown
-from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import signed
 
 
 class StarWars(Game):
+    """The Star Wars Table Top Strategy Game."""
+
     id = "star-wars"
     name = "Star Wars"
     kinds = kinds.KINDS
+    vocabulary = terms.VOCABULARY
+    tracker_class = StarWarsTracker
     questions = QUESTIONS
     reference_figures = sheets.REFERENCE_FIGURES
 
-    def __init__(self, rules: Rulebook) -> None:
-        super().__init__(rules)
-        self.tracker = StarWarsTracker(rules)
-
     def stats(self, model: Model) -> list[Stat]:
-        move = kinds.MOVE.show(profile.total(profile.own_move(model, self.rules))) + model.mark_of(kinds.MOVE.key)
-        return [Stat(kinds.MOVE, move), *(_stat(model, spec) for spec in kinds.PROFILE)]
+        fighter, line = Fighter.of(model, self.rules), []
+        for spec, amount in zip((kinds.MOVE, *kinds.PROFILE), terms.STAT_LINE, strict=True):
+            score = fighter.score(amount)
+            is_known = amount is terms.MOVE or exact(model.figures.get(spec.key)) is not None
+            changes = tuple(f"{each.why.lower()} {signed(each.value)}" for each in score[1:])
+            line.append(Stat(spec, spec.show(total(score)) + model.mark_of(spec.key) if is_known else "?", changes))
+        return line
 
     def other_stats(self, model: Model) -> list[Stat]:
-        close = (_stat(model, spec) for spec in kinds.IN_CLOSE_COMBAT if spec.key in model.figures)
+        fighter = Fighter.of(model, self.rules).given({terms.IN_CLOSE_COMBAT: True})
+        close = (
+            Stat(spec, f"{fighter.value(amount)}{model.mark_of(spec.key)}")
+            for spec, amount in zip(kinds.IN_CLOSE_COMBAT, (terms.DICE, terms.ATTACKS), strict=True)
+            if spec.key in model.figures
+        )
         return [Stat(kinds.CATEGORY, profile.category(model)), *close]
 
-    def wounds(self, model: Model) -> int:
-        return max(model.figure("wounds"), 1)
-
     def price(self, model: Model) -> Breakdown:
-        return pricing.price(model)
+        return pricing.price(model, self.rules)
 
     def problems(self, unit: Unit) -> Iterable[Problem]:
         return checks.problems(unit, self.rules)
@@ -66,11 +73,3 @@ class StarWars(Game):
 
     def matchup(self, scene: Scene) -> Iterable[Scores]:
         return sheets.matchup(scene, *(each for each in self.procedures() if each.is_common))
-
-
-def _stat(model: Model, spec: FigureSpec) -> Stat:
-    if exact(model.figures.get(spec.key)) is None:
-        return Stat(spec, "?")
-    reasons = profile.own(model, spec)
-    changes = tuple(f"{each.why.lower()} {signed(each.value)}" for each in reasons[1:])
-    return Stat(spec, f"{profile.total(reasons)}{model.mark_of(spec.key)}", changes)

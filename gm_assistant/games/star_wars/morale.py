@@ -8,56 +8,45 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.games.star_wars import commands, kinds, profile
-from gm_assistant.games.star_wars.procedures.blows import roll_of
+from gm_assistant.games.star_wars import profile
+from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.squad import Squad
+from gm_assistant.games.star_wars.stats import roll_of
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_ROUT, RETREATING, RETURNED
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 
 
-class Strength(NamedTuple):
+class Headcount(NamedTuple):
     """An army's units. An attached Leader is one of its own."""
 
     fighting: int
     start: int
 
-    @property
-    def is_halved(self) -> bool:
-        return 0 < self.start >= 2 * self.fighting
 
-
-def strength(side: str, state: BattleState) -> Strength:
+def headcount(side: str, state: BattleState) -> Headcount:
     holding = []
     for unit in state.units_of(side):
         squad = [model for model in unit.unit.models if not profile.is_leader(model)]
         parts = [squad, *([model] for model in unit.unit.models if profile.is_leader(model))]
-        is_steady = unit.is_in_play and RETREATING not in unit.statuses
-        holding += [is_steady and not all(map(unit.is_slain, part)) for part in parts if part]
-    return Strength(sum(holding), len(holding))
+        holding += [state.is_fighting(unit) and not all(map(unit.is_slain, part)) for part in parts if part]
+    return Headcount(sum(holding), len(holding))
 
 
-def is_droids(unit: UnitState) -> bool:
-    squad = [model for model in unit.standing if not profile.is_leader(model)] or unit.standing
-    return all(profile.has(model, "droid") for model in squad)
-
-
-def losses_to_fear(unit: UnitState) -> int:
-    """How many more bring a Fear Test, or 0 if none can."""
-    return 0 if is_droids(unit) else max(len(unit.standing) - unit.unit.size // 2, 1)
+def is_fearless(squad: Squad) -> bool:
+    """It goes by the rank and file, where there are any."""
+    rank_and_file = [each for each in squad.sorts if not profile.is_leader(each.model)]
+    return all(each.immune(terms.FEAR) for each in rank_and_file or squad.sorts)
 
 
 def fear_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form: Form) -> TargetNumber:
-    rout, fear = rules["rule:Army rout"], rules["rule:Fear Tests"]
     in_rout = form.toggle("rout", "Army routing", bool(state and state.side_has(unit.side, IN_ROUT)))
-    cover_counts = not in_rout or (rout.number("cover_at_first") and RETREATING not in unit.statuses)
+    cover_counts = not in_rout or (rules["rule:army-rout"].number("cover_at_first") and RETREATING not in unit.statuses)
     in_cover = bool(cover_counts) and form.toggle("cover", "In cover from all", IN_COVER in unit.statuses)
-    modifiers = [
-        *commands.ask(unit, state, form, kinds.COURAGE).best(kinds.COURAGE),
-        *[profile.bonus(fear, "cover", "cover")] * in_cover,
-        *[profile.bonus(rout, "modifier", "rout")] * in_rout,
-        Reason("GM", form.count("other", "Courage ±", 0, -9, 9)),
-    ]
-    return form.ruled("", roll_of("Fear Test", rules, modifiers))
+    squad = Squad(unit, rules, state).commanded(form, terms.COURAGE)
+    courage = squad.best(terms.COURAGE, {terms.SHELTERED: in_cover, terms.ARMY_ROUTING: in_rout})
+    gm = Reason("GM", form.count("other", "Courage ±", 0, -9, 9))
+    return form.ruled("", roll_of("Fear Test", rules, [*courage, gm]))
 
 
 def fear_replies(unit: UnitState) -> tuple[Reply, Reply]:

@@ -1,19 +1,18 @@
 """`gma odds star-wars`: a volley, from figures alone."""
 
-from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.distribution import Distribution
-from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.star_wars import kinds, profile
-from gm_assistant.games.star_wars.commands import Commanded
-from gm_assistant.games.star_wars.procedures.blows import Striking, roll_of
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.star_wars.procedures.blows import blow
+from gm_assistant.games.star_wars.stats import Fighter, roll_of
+from gm_assistant.games.star_wars.vocabulary import BS, HEROIC
 from gm_assistant.plugin.odds_question import Option, Question
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.vocabulary import IN_COVER
 
 
 def shoot(
@@ -29,14 +28,13 @@ def shoot(
     cover: bool,
     heroic: bool,
 ) -> Distribution:
-    category = kinds.HEROES if heroic else kinds.TROOPS
-    victim = Model("", Entry("unit", "Target", figures={"category": category, "strength": strength, "save": save}))
-    weapon = Entry("weapon", "Weapon", figures={"power": power, "damage": damage})
-    hit = roll_of("To hit", rules, [Reason("BS", bs), *[profile.bonus(rules["rule:Shooting"], "cover")] * cover])
-    blow = Striking(weapon, False, Commanded(UnitState("", Unit("", "")), []), rules, Form()).blow(hit, victim)
-    return Volley(
-        VictimLine(dict.fromkeys(map(str, range(models)), wounds)), (Attack("", shots, (blow,) * models),)
-    ).odds()
+    target = Entry("unit", "Target", figures={"strength": strength, "save": save})
+    victim = Fighter.of(Model("", target), rules).given({HEROIC: heroic})
+    firer = Fighter.of(Model("", Entry("unit", "Firer", figures={"BS": bs})), rules)
+    firer = firer.using(Entry("weapon", "Weapon", figures={"power": power, "damage": damage}))
+    hit = roll_of("To hit", rules, firer.given({IN_COVER: cover}).score(BS))
+    line = VictimLine(dict.fromkeys(map(str, range(models)), wounds))
+    return Volley(line, (Attack("", shots, (blow(hit, firer, victim, Form()),) * models),)).odds()
 
 
 QUESTIONS = (

@@ -11,11 +11,13 @@ from gm_assistant.games.star_wars.kinds import CATEGORIES, HEAVY_VEHICLES, HEROE
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import counted, listed
 
-RULE = "rule:Army Building Protocol"
+RULE = "rule:army-building-protocol"
 LONGEST_ORDER_SHOWN = 8
 
 
 class ArmyChoice(NamedTuple):
+    """One step in building an army."""
+
     name: str
     category: str
 
@@ -98,7 +100,7 @@ def _obstacle(chosen: Sequence[ArmyChoice], rules: Rulebook) -> str:
             return f"{category} cannot come before choice {first}"
         if not is_open(category, place, categories.count(TROOPS), rules):
             wanted = int(rules[RULE].number("troops_for_transport"))
-            unless = f" without {counted(wanted, 'Troops choice')}" * is_open(category, place, wanted, rules)
+            unless = f" without {counted(wanted, 'Troops choice')}" if is_open(category, place, wanted, rules) else ""
             return f"{category} cannot be choice {place}{unless}"
     return "too few of its choices can come early"
 
@@ -107,6 +109,7 @@ def guidance(units: Sequence[Unit], rules: Rulebook) -> str:
     chosen = choices(units)
     order, open_to = legal_order(chosen, rules) or [], next_categories(chosen, rules)
     shown = [f"{place}\N{NO-BREAK SPACE}{each.name}" for place, each in enumerate(order[:LONGEST_ORDER_SHOWN], 1)]
-    shown += ["then the rest"] * (len(order) > LONGEST_ORDER_SHOWN)
+    if len(order) > LONGEST_ORDER_SHOWN:
+        shown.append("then the rest")
     following = "any category" if len(open_to) == len(CATEGORIES) else listed(open_to, "or")
-    return f"A legal order: {', '.join(shown)}. " * bool(order) + f"Next choice: {following}."
+    return (f"A legal order: {', '.join(shown)}. " if order else "") + f"Next choice: {following}."

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import kinds, profile
+from gm_assistant.games.star_wars.weapons import ranged_weapons
 from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.plugin.printables import Role, Scores, modifiers, scores
-from gm_assistant.rules import kinds as figures
-from gm_assistant.rules.kinds import FigureSpec
+from gm_assistant.rules.kinds import FigureFormat, FigureSpec
 
 ROLES = {
     kinds.HEAVY_WEAPONS: Role.HEAVY,
@@ -21,29 +21,29 @@ ROLES = {
 # The text gives no sizes. These are ours.
 FOOTPRINTS = {kinds.ATTACK_VEHICLES: (50, 80), kinds.HEAVY_VEHICLES: (85, 140), kinds.TRANSPORTS: (70, 120)}
 REFERENCE_FIGURES: dict[str, tuple[FigureSpec, ...]] = {
-    "The round": (),
-    "Rolls": (FigureSpec("needed", "Score needed", figures.FigureFormat.SCORE),),
-    "Movement": (
-        FigureSpec("standard", "Standard move", figures.FigureFormat.INCHES),
-        FigureSpec("transport", "Boarding or leaving", figures.FigureFormat.INCHES),
+    "the-round": (),
+    "rolls": (FigureSpec("needed", "Score needed", FigureFormat.SCORE),),
+    "movement": (
+        FigureSpec("standard", "Standard move", FigureFormat.INCHES),
+        FigureSpec("transport", "Boarding or leaving", FigureFormat.INCHES),
     ),
-    "Cohesion": (),
-    "Shooting": modifiers(cover="Target in cover"),
-    **dict.fromkeys(("Damage", "Heroic Save", "Close combat", "Locked combat", "Breaking away"), ()),
-    "Fear Tests": modifiers(cover="In cover"),
-    "Retreat": (),
-    "Army rout": modifiers(modifier="To each test"),
+    "cohesion": (),
+    "shooting": modifiers(cover="Target in cover"),
+    **dict.fromkeys(("damage", "heroic-save", "close-combat", "locked-combat", "breaking-away"), ()),
+    "fear-tests": modifiers(cover="In cover"),
+    "retreat": (),
+    "army-rout": modifiers(modifier="To each test"),
 }
 
 
 def role(model: Model) -> Role:
-    usual = Role.ROBOT if profile.has(model, "droid") else Role.LEADER if model.leader else Role.TROOPER
+    usual = Role.ROBOT if model.effects.has("droid") else Role.LEADER if model.leader else Role.TROOPER
     return ROLES.get(profile.category(model), usual)
 
 
 def matchup(scene: Scene, shooting: Procedure, close_combat: Procedure) -> Iterator[Scores]:
     [model] = scene.attacker.standing
-    for weapon in {each.name: each for each in profile.ranged_weapons(model)}.values():
+    for weapon in ranged_weapons(model):
         gear = tuple(item for item in model.gear if item.entry.kind != "weapon" or item.entry == weapon)
         armed = replace(scene.attacker, unit=replace(scene.attacker.unit, models=(replace(model, gear=gear),)))
         shot = shooting.calculate(replace(scene, attacker=armed), Form())

@@ -122,7 +122,7 @@ def test_the_sides_alternate_from_the_winner(fight):
     assert actors(session) == ["B next: Rebels", "Troopers", "Scouts", "Walker"]
     apply(session, "Shooting", "Rebels", "Troopers", 1)
     assert actors(session)[0] == "A next: Troopers"
-    assert order(session, "Pickets", "Fired") == "It ran this round."
+    assert order(session, "Pickets", "Fired") == "It ran this round, and so cannot attack."
     on_to(session, 2, "Shooting")
     assert len(actors(session)) == 5
 
@@ -306,7 +306,7 @@ def test_a_unit_that_ran_does_not_strike_back(melee):
     order(melee, "Droids", "Ran")
     assert fought(melee) == ["Attacks: Jedi and Droids"]
     assert order(melee, "Troopers", "Ran") == ""
-    assert order(melee, "Troopers", "Rebels", CHARGE) == "It ran this round."
+    assert order(melee, "Troopers", "Rebels", CHARGE) == "It ran this round, and so cannot attack."
 
 
 @pytest.mark.parametrize(

@@ -1,86 +1,47 @@
 """One attack on one model: the roll to hit, the test of Power, and the saves."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
-from msgspec.structs import replace
+from collections.abc import Iterator, Sequence
 
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
-from gm_assistant.combat.target_number import Check, TargetNumber
-from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import parse
-from gm_assistant.forces.roster import Model
-from gm_assistant.games.star_wars import kinds, profile
-from gm_assistant.games.star_wars.commands import Commanded
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.stats import Fighter, roll_of, total
 from gm_assistant.plugin.calculation import Readout
-from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason
-from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.wording import signed
 
 
-def roll_of(name: str, rules: Rulebook, modifiers: Iterable[Reason], dice: int = 1) -> TargetNumber:
-    """Nearly every roll in the game must reach 6."""
-    rule = rules["rule:Rolls"]
-    base = profile.bonus(rule, "needed", "Base")
-    if dice > 1:
-        return TargetNumber.on_dice(name, f"{dice}D6", base, *modifiers)
-    test = TargetNumber.modified(name, base, *modifiers)
-    if rule.number("naturals") and not test.checks:
-        return replace(test, checks=(Check(6 if test.checks is None else 2),), remark="by a natural roll")
-    return test
-
-
-def readout(name: str, dice: int, score: list[Reason]) -> Readout:
+def readout(name: str, dice: int, score: Sequence[Reason]) -> Readout:
     """What one party to an opposed roll throws, such as 2D6+1."""
-    added = profile.total(score)
+    added = total(score)
     reasons = tuple(f"{each.why} {signed(each.value)}{each.origin.mark}" for each in score if each.value)
     return Readout(name, f"{dice if dice > 1 else ''}D6{signed(added) if added else ''}", reasons)
 
 
-class Opposed(TargetNumber, frozen=True):
-    """Its check is on the difference. Each player's dice are asked for apart."""
-
-    @classmethod
-    def of(cls, dice: int, skill: int, their_dice: int, their_skill: int) -> "Opposed":
-        return cls("To hit", Reason("", 0), (), (Check(their_skill - skill + 1, f"{dice}D6-{their_dice}D6"),))
-
-    def attempt(self, cup: Cup) -> bool:
-        handfuls = zip(("attacker", "defender"), self.last_check.dice.split("-"), strict=True)
-        ours, theirs = (parse(dice).roll(cup.about(who)).total for who, dice in handfuls)
-        return self.last_check.accepts(ours - theirs)
+def blow(hit: TargetNumber, attacker: Fighter, victim: Fighter, form: Form) -> Blow:
+    """The attacker is using a weapon, and the two are facing each other."""
+    assert attacker.weapon
+    power, strength = attacker.total(terms.POWER), victim.value(terms.STRENGTH)
+    gate = TargetNumber.automatic if power >= strength else TargetNumber.impossible
+    tests = gate("Harms", f"Power {power} against Strength {strength}"), *_saves(attacker, victim)
+    harms, *saves = (form.ruled(f"{attacker.weapon.name}/{victim.model.profile.name}", test) for test in tests)
+    return Blow(hit, harms, tuple(saves), str(max(attacker.total(terms.HITS), 0)))
 
 
-class Striking(NamedTuple):
-    weapon: Entry
-    ignores_armour: bool
-    victims: Commanded
-    rules: Rulebook
-    form: Form
-
-    def blow(self, hit: TargetNumber, victim: Model) -> Blow:
-        power, strength = self.weapon.number("power"), victim.figure("strength")
-        gate = TargetNumber.automatic if power >= strength else TargetNumber.impossible
-        harms = self._ruled(victim, gate("Harms", f"Power {power} against Strength {strength}"))
-        saves = tuple(self._ruled(victim, save) for save in self._saves(victim))
-        return Blow(hit, harms, saves, str(int(self.weapon.number("damage"))))
-
-    def _saves(self, victim: Model) -> list[TargetNumber]:
-        modifiers = [*self.victims.score(victim, kinds.SAVE), profile.bonus(self.weapon, "save_modifier", "weapon")]
-        armour = TargetNumber.impossible("Save", "no armour save")
-        rule = self.rules["rule:Heroic Save"]
-        is_heroic = profile.is_heroic(victim) and not (self.ignores_armour and rule.number("lost_with_armour_save"))
-        heroic = TargetNumber.modified("Heroic Save", profile.bonus(rule, "needed", "Natural"))
-        return [armour if self.ignores_armour else roll_of("Save", self.rules, modifiers), *[heroic] * is_heroic]
-
-    def _ruled(self, victim: Model, test: TargetNumber) -> TargetNumber:
-        return self.form.ruled(f"{self.weapon.name}/{victim.profile.name}", test)
+def _saves(attacker: Fighter, victim: Fighter) -> Iterator[TargetNumber]:
+    if is_pierced := attacker.allowed(terms.PIERCING):
+        yield TargetNumber.impossible("Save", "no armour save")
+    else:
+        yield roll_of("Save", victim.rules, victim.score(terms.SAVE) + attacker.modifiers(terms.ENEMY_SAVE))
+    rule = victim.rules["rule:heroic-save"]
+    if victim.allowed(terms.HEROIC_SAVE) and not (is_pierced and rule.number("lost_with_armour_save")):
+        yield TargetNumber.modified("Heroic Save", modifier(rule, "needed", "Natural"))
 
 
-def shown(blow: Blow) -> tuple[TargetNumber | Readout, ...]:
+def shown(blow: Blow) -> list[TargetNumber | Readout]:
     """What follows a hit. The test of Power is left out where it is simply passed."""
     if blow.wound.checks is None:
-        return (blow.wound,)
-    hits = [Readout("Hits", blow.damage)] * (blow.damage != "1")
-    return *[blow.wound] * bool(blow.wound.remark), *blow.saves, *hits
+        return [blow.wound]
+    tests = [blow.wound, *blow.saves] if blow.wound.remark else blow.saves
+    return [*tests] if blow.damage == "1" else [*tests, Readout("Hits", blow.damage)]

@@ -11,6 +11,8 @@ from gm_assistant.forces.roster import Item
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars.procedures import roll_offs
 from gm_assistant.games.star_wars.procedures.melee import close_combat, free_attacks
+from gm_assistant.games.star_wars.procedures.morale import cohesion, fear
+from gm_assistant.games.star_wars.procedures.movement import movement
 from gm_assistant.games.star_wars.procedures.shooting import shooting
 from gm_assistant.games.star_wars.turn import FEAR, FIRE, MELEE, MISHAP
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
@@ -25,9 +27,9 @@ PROCEDURES: tuple[tuple[str, str, tuple[str, ...], Calculate], ...] = (
     ("Locked combat", MELEE, ("First", "Second"), roll_offs.locked_combat),
     ("Breaking away", MELEE, ("Leaving", "Enemy"), roll_offs.breaking_away),
     ("Free attacks", MELEE, ("Attacker", "Leaving"), free_attacks),
-    ("Fear Test", FEAR, ("Testing",), roll_offs.fear),
-    ("Cohesion", FEAR, ("Testing",), roll_offs.cohesion),
-    ("Movement", MISHAP, ("Moving",), roll_offs.movement),
+    ("Fear Test", FEAR, ("Testing",), fear),
+    ("Cohesion", FEAR, ("Testing",), cohesion),
+    ("Movement", MISHAP, ("Moving",), movement),
 )
 COMMON = ("Shooting", "Close combat")
 

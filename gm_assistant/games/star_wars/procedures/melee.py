@@ -1,70 +1,81 @@
 """Opposed attacks: one side's in a close combat, and the free ones on a unit that is caught as it breaks away."""
 
 from functools import partial
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Linked
 from gm_assistant.combat.attack import Attack
-from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Together, Volley
-from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.forces.roster import Model
-from gm_assistant.games.star_wars import commands, kinds, profile
-from gm_assistant.games.star_wars.commands import Commanded
+from gm_assistant.combat.target_number import Check, TargetNumber
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.notation import parse
+from gm_assistant.games.star_wars import profile
+from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.procedures import attacks
 from gm_assistant.games.star_wars.procedures.attacks import Group
-from gm_assistant.games.star_wars.procedures.blows import Opposed, Striking, readout, shown
+from gm_assistant.games.star_wars.procedures.blows import readout, shown
+from gm_assistant.games.star_wars.squad import Squad
+from gm_assistant.games.star_wars.stats import Fighter
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, FOUGHT
+from gm_assistant.games.star_wars.weapons import close_weapons
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE
 
+CLOSE = {terms.IN_CLOSE_COMBAT: True}
 
-class _Hand(NamedTuple):
-    """What one model rolls in close combat."""
 
-    dice: int
-    skill: list[Reason]
+class Opposed(TargetNumber, frozen=True):
+    """A roll against the defender's. Its check is on the difference, and each player's dice are asked for apart."""
 
     @classmethod
-    def of(cls, model: Model, skill: list[Reason]) -> "_Hand":
-        return cls(model.figure(profile.close_key(model, "dice")), skill)
+    def between(cls, attacker: Fighter, defender: Fighter, bonus: int = 0) -> "Opposed":
+        needed = defender.value(terms.CS) - attacker.value(terms.CS) - bonus + 1
+        return cls("To hit", Reason("", 0), (), (Check(needed, f"{_dice(attacker)}D6-{_dice(defender)}D6"),))
 
-    def against(self, defenders: Commanded, victim: Model) -> TargetNumber:
-        guard = _Hand.of(victim, defenders.score(victim, kinds.CS))
-        return Opposed.of(self.dice, profile.total(self.skill), guard.dice, profile.total(guard.skill))
+    def attempt(self, cup: Cup) -> bool:
+        handfuls = zip(("attacker", "defender"), self.last_check.dice.split("-"), strict=True)
+        ours, theirs = (parse(dice).roll(cup.about(who)).total for who, dice in handfuls)
+        return self.last_check.accepts(ours - theirs)
 
-    def strip(self, heading: str, defenders: Commanded, victim: Model, blow: Blow) -> Strip:
-        guard = _Hand.of(victim, defenders.score(victim, kinds.CS))
-        return Strip(heading, (readout("Attacker", *self), readout("Must beat", *guard), *shown(blow)))
+
+def _dice(fighter: Fighter) -> int:
+    fewest, most = profile.WORKABLE["dice"]
+    return min(max(fighter.value(terms.DICE), fewest), most)
+
+
+def _strip(heading: str, group: Group, victim: Fighter, attack: Attack, *extra: Reason) -> Strip:
+    ours, theirs = group.meeting(victim)
+    rolls = (
+        readout("Attacker", _dice(ours), ours.score(terms.CS) + extra),
+        readout("Must beat", _dice(theirs), theirs.score(terms.CS)),
+    )
+    return Strip(heading, (*rolls, *shown(attack.blows[0])))
 
 
 def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, target = scene.attacker, scene.target
     events = Acted(unit.id, FOUGHT), Linked(unit.id, IN_MELEE, target.id)
-    if not (fighters := attacks.fighters(unit)):
+    ours = Squad(unit, rules, scene.state).commanded(form, terms.CS, terms.ATTACKS)
+    theirs = Squad(target, rules, scene.state).commanded(form, terms.CS, terms.SAVE)
+    bonus = form.count("other", "Attacker ±", 0, -9, 9)
+    fighters, victims = (squad.each(lambda each: each.given(CLOSE)) for squad in (ours, theirs))
+    asked = attacks.ask_groups(fighters.values(), close_weapons, lambda one: one.value(terms.ATTACKS), "Attacks", form)
+    if not (groups := list(asked)):
         return Calculation(notes=(f"{unit.name} has no weapon for close combat.",), events=events)
-    ours = commands.ask(unit, scene.state, form, kinds.CS, kinds.ATTACKS)
-    theirs = commands.ask(target, scene.state, form, kinds.CS, kinds.SAVE)
-    gm = Reason("GM", form.count("other", "Attacker ±", 0, -9, 9))
-
-    def blows(model: Model) -> int:
-        return profile.total(ours.score(model, kinds.ATTACKS, profile.close_key(model, "attacks")))
-
-    groups = list(attacks.ask_groups(fighters, profile.close_weapons, blows, "Attacks", form))
-    line = attacks.ask_victims(target, groups, form)
-    made, strips = [], []
-    for group in groups:
-        hand = _Hand.of(group.model, [*ours.score(group.model, kinds.CS), gm])
-        made.append(group.attack(partial(hand.against, theirs), line, theirs, rules, form))
-        if group.attacks:
-            strips.append(hand.strip(group.heading * (len(groups) > 1), theirs, line[0], made[-1].blows[0]))
-    resolver = attacks.casualties(target, line, Volley(attacks.room(target, line), tuple(made)))
+    line = attacks.ask_victims(theirs, groups, form)
+    made = tuple(group.attack(partial(Opposed.between, bonus=bonus), line, victims, form) for group in groups)
+    resolver = attacks.casualties(theirs, room := attacks.room(theirs, line), Volley(room, made))
     return Calculation(
-        strips=tuple(strips),
-        notes=(*attacks.objections(scene), "Count only the models within 1″. Swap the units for the reply."),
+        strips=tuple(
+            _strip(group.heading(groups), group, victims[line[0].id], attack, Reason("GM", bonus))
+            for group, attack in zip(groups, made, strict=True)
+            if group.attacks
+        ),
+        notes=(*attacks.objections(ours), "Count only the models within 1″. Swap the units for the reply."),
         resolver=resolver,
         tallies=resolver.tallies,
         events=events,
@@ -75,26 +86,20 @@ def free_attacks(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """One on each model that leaves. No ability helps the attacker, but for linked weapons."""
     unit, target = scene.attacker, scene.target
     events = (Linked(target.id, CAUGHT_BY, unit.id, on=False),)
-    arms = {
-        f"{model.title}: {weapon.name}": Group(model, weapon, 1 + profile.has(model, "linked", weapon))
-        for model in attacks.fighters(unit)
-        for weapon in profile.close_weapons(model)
-    }
+    arms = {f"{one.title}: {weapon.name}": (one, weapon) for one in unit.falling_order for weapon in close_weapons(one)}
     if not arms:
         return Calculation(notes=(f"{unit.name} has no weapon for close combat.",), events=events)
-    group, size = list(arms.values())[form.choice("weapon", "Weapon", list(arms))], len(target.standing)
+    model, weapon = list(arms.values())[form.choice("weapon", "Weapon", list(arms))]
+    bare = Fighter(model=model, rules=rules).given(CLOSE).using(replace(weapon, effects=()))
+    group = Group(bare, weapon, Fighter.of(model, rules).given(CLOSE).using(weapon).strikes())
+    theirs, size = Squad(target, rules, scene.state), len(target.standing)
     count = form.count("leaving", "Models leaving", size, 1, size)
-    leaving = attacks.ask_victims(target, [group], form)[:count]
-    hand, theirs = _Hand.of(group.model, profile.own(group.model, kinds.CS)[:1]), Commanded(target, [])
-    striking = Striking(group.weapon, False, theirs, rules, form)
-    blows = target.for_each(leaving, lambda victim: striking.blow(hand.against(theirs, victim), victim))
-    each = (
-        Volley(attacks.room(target, [victim]), (Attack(group.weapon.name, group.attacks, (blow,)),))
-        for victim, blow in zip(leaving, blows, strict=True)
-    )
-    resolver = attacks.casualties(target, leaving, Together(tuple(each)))
+    leaving, victims = attacks.ask_victims(theirs, [group], form)[:count], theirs.each(lambda each: each.given(CLOSE))
+    made = [group.attack(Opposed.between, [each], victims, form) for each in leaving]
+    volleys = (Volley(attacks.room(theirs, [each]), (attack,)) for each, attack in zip(leaving, made, strict=True))
+    resolver = attacks.casualties(theirs, attacks.room(theirs, leaving), Together(tuple(volleys)))
     return Calculation(
-        strips=(hand.strip("", theirs, leaving[0], blows[0]),),
+        strips=(_strip("", group, victims[leaving[0].id], made[0]),),
         notes=("The survivors then move as usual.",),
         resolver=resolver,
         tallies=resolver.tallies,

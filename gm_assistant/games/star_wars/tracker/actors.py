@@ -7,12 +7,13 @@ from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.star_wars import commands, kinds, profile, turn
-from gm_assistant.games.star_wars.procedures.attacks import firers
-from gm_assistant.games.star_wars.statuses import FIRED, HAS_INITIATIVE, MOVES, RAN
+from gm_assistant.games.star_wars import profile, turn
+from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.squad import Squad, in_battle
+from gm_assistant.games.star_wars.statuses import FIRED, HAS_INITIATIVE, MOVES
+from gm_assistant.games.star_wars.weapons import firers, ranged_weapons
 from gm_assistant.plugin.tracker import Actor
-from gm_assistant.rules.status import ABOARD, IN_MELEE
-from gm_assistant.wording import first_true
+from gm_assistant.rules.vocabulary import Term
 
 
 def this_round(phase: str, state: BattleState) -> Moment:
@@ -49,13 +50,13 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
 
 
 def _best_leader(side: str, state: BattleState) -> int:
-    scores = (
-        commands.known(unit, state).score(model, kinds.INITIATIVE)
+    leaders = (
+        in_battle(unit, state).fighter(model)
         for unit in state.units_of(side)
         for model in filter(profile.is_leader, unit.standing)
         if unit.is_fit(state.rules)
     )
-    return max(map(profile.total, scores), default=0)
+    return max((each.value(terms.INITIATIVE) for each in leaders), default=0)
 
 
 def actors(state: BattleState) -> list[Actor]:
@@ -66,36 +67,27 @@ def actors(state: BattleState) -> list[Actor]:
     for rank, side in enumerate(sides_in_order(state) if deeds else ()):
         army = state.units_of(side)
         waiting = [unit for unit in army if not any(unit.did(deed, now) for deed in deeds)]
-        able = (unit for unit in waiting if not (why_not_move if deeds is MOVES else why_not_fire)(unit, state))
+        able = (
+            unit
+            for unit in waiting
+            if not (why_not(unit, state, terms.MOVING) if deeds is MOVES else why_not_fire(unit, state))
+        )
         queue += [(place, rank, unit) for place, unit in enumerate(able, len(army) - len(waiting))]
     in_order = [unit for *_, unit in sorted(queue, key=lambda each: each[:2])]
-    return [
-        Actor(unit.id, f"{state.battle.army(unit.side).name} next: " * (not place) + unit.name)
-        for place, unit in enumerate(in_order)
-    ]
+    listed = [Actor(unit.id, unit.name) for unit in in_order]
+    if listed:
+        listed[0] = Actor(in_order[0].id, f"{state.battle.army(in_order[0].side).name} next: {in_order[0].name}")
+    return listed
 
 
-def why_not_move(unit: UnitState, state: BattleState) -> str:
-    reasons = {
-        "It is not on the table.": not unit.is_on_table,
-        "It must break away first.": state.linked(unit, IN_MELEE),
-        "It is aboard a transport.": state.linked(unit, ABOARD),
-    }
-    return first_true(reasons)
-
-
-def why_not_attack(unit: UnitState, state: BattleState) -> str:
-    return (
-        "It ran this round."
-        if unit.did(RAN, state.moment)
-        else "It is out of the fight." * (not unit.is_fit(state.rules))
-    )
+def why_not(unit: UnitState, state: BattleState, *actions: Term) -> str:
+    if not unit.is_on_table:
+        return "It is not on the table."
+    squad = Squad(unit, state.rules, state)
+    return next(filter(None, map(squad.why_not, actions)), "")
 
 
 def why_not_fire(unit: UnitState, state: BattleState) -> str:
-    reasons = {
-        "It is in close combat.": state.linked(unit, IN_MELEE),
-        "It is aboard a transport.": state.linked(unit, ABOARD),
-        "It has no ranged weapon that it can fire.": not firers(unit),
-    }
-    return why_not_attack(unit, state) or first_true(reasons)
+    if not any(map(ranged_weapons, firers(unit))):
+        return "It has no ranged weapon that it can fire."
+    return why_not(unit, state, terms.ATTACKING, terms.SHOOTING)

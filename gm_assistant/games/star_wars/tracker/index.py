@@ -14,10 +14,12 @@ from gm_assistant.wording import listed
 
 
 class StarWarsTracker(Tracker):
+    """Runs the round."""
+
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
         yield from melee.free_attacks(state)
         for side in state.battle.sides:
-            yield from routs.reminders(side, state, self.rules)
+            yield from routs.reminders(side, state)
         yield from actors.initiative(state)
         yield from melee.reminders(state)
 
@@ -25,8 +27,8 @@ class StarWarsTracker(Tracker):
         yield event
         if isinstance(event, Wounded) or (isinstance(event, StatusSet) and event.on):
             side, after = before.units[event.unit].side, before.after(event)
-            was, now = morale.strength(side, before), morale.strength(side, after)
-            if now.is_halved and now != was and not before.side_has(side, IN_ROUT):
+            was, now = morale.headcount(side, before), morale.headcount(side, after)
+            if 0 < now.start >= 2 * now.fighting and now != was and not before.side_has(side, IN_ROUT):
                 yield SideSet(side, IN_ROUT)
 
     def actors(self, state: BattleState) -> list[Actor]:
@@ -36,17 +38,19 @@ class StarWarsTracker(Tracker):
         return orders.orders(unit, state)
 
     def meter(self, side: str, state: BattleState) -> Meter:
-        fighting, start = morale.strength(side, state)
-        held = [str(each.value) for each in CHECKPOINTS if state.side_has(side, each)]
-        rout = "Routing" if any(unit.is_in_play for unit in state.units_of(side)) else "Routed"
-        words = (
-            rout if state.side_has(side, IN_ROUT) else f"{fighting} of {start} units",
-            "initiative" * state.side_has(side, HAS_INITIATIVE),
-            f"holds {listed(held)}" * bool(held),
-        )
-        return Meter(" · ".join(filter(None, words)), fighting, start, start // 2)
+        fighting, start = morale.headcount(side, state)
+        words = [f"{fighting} of {start} units"]
+        if state.side_has(side, IN_ROUT):
+            words = ["Routing" if any(unit.is_in_play for unit in state.units_of(side)) else "Routed"]
+        if state.side_has(side, HAS_INITIATIVE):
+            words.append("initiative")
+        if held := [str(each.value) for each in CHECKPOINTS if state.side_has(side, each)]:
+            words.append(f"holds {listed(held)}")
+        return Meter(" · ".join(words), fighting, start, start // 2)
 
     def words(self, unit: UnitState, state: BattleState) -> list[str]:
+        words = super().words(unit, state)
         silent = (model for model in unit.unit.models if unit.is_slain(model) or not unit.is_fit(self.rules))
-        has_lapsed = unit.is_in_play and any(model.items("command") for model in silent)
-        return super().words(unit, state) + ["Commands lapsed"] * has_lapsed
+        if unit.is_in_play and any(model.items("command") for model in silent):
+            words.append("Commands lapsed")
+        return words

@@ -9,7 +9,10 @@ from gm_assistant.battle.events import Acted, Linked
 from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.star_wars import commands, kinds, profile, turn
+from gm_assistant.games.star_wars import turn
+from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.squad import in_battle
+from gm_assistant.games.star_wars.stats import total
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, CHARGED, FOUGHT, STRIKES_FIRST
 from gm_assistant.games.star_wars.tracker import actors
 from gm_assistant.rules.status import IN_MELEE
@@ -64,7 +67,7 @@ def _needs_roll_off(first: UnitState, second: UnitState, state: BattleState) -> 
 
 
 def _has_attacks(unit: UnitState, state: BattleState) -> bool:
-    return not (unit.did(FOUGHT, state.moment) or actors.why_not_attack(unit, state))
+    return not (unit.did(FOUGHT, state.moment) or actors.why_not(unit, state, terms.ATTACKING))
 
 
 def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterator[Reminder]:
@@ -103,7 +106,7 @@ def _who_strikes_first(first: UnitState, second: UnitState, state: BattleState) 
             Reply(f"Won by {name}", (Acted(unit.id, STRIKES_FIRST, is_told=False),))
             for name, unit in zip(names, pair, strict=True)
         ),
-        roll_off=tuple(profile.total(commands.known(unit, state).best(kinds.INITIATIVE)) for unit in pair),
+        roll_off=tuple(total(in_battle(unit, state).best(terms.INITIATIVE)) for unit in pair),
         procedure="Locked combat",
         other=second.id,
         until=when,

@@ -6,6 +6,7 @@ from gm_assistant.battle.events import Acted, Event, Linked, Noted, SideSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import kinds, profile
+from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.statuses import (
     CHARGED,
     CHECKPOINTS,
@@ -16,7 +17,6 @@ from gm_assistant.games.star_wars.statuses import (
     MOVED,
     MOVES,
     RAN,
-    REGROUPING,
     RETREATING,
     STOOD,
 )
@@ -29,10 +29,9 @@ OTHER = "Other statuses"
 
 
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
-    stuck = actors.why_not_move(unit, state)
     deeds = {
-        MOVED: stuck,
-        RAN: stuck or "It must close up, with no extra movement." * (REGROUPING in unit.statuses),
+        MOVED: actors.why_not(unit, state, terms.MOVING),
+        RAN: actors.why_not(unit, state, terms.MOVING, terms.RUNNING),
         STOOD: "",
         FIRED: actors.why_not_fire(unit, state),
     }
@@ -45,11 +44,13 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
             yield Order(state.label(deed), (*instead, Acted(unit.id, deed)), warning=warning)
     yield from (ending(unit, status, state) for status in unit.statuses)
     for status, group in {IN_COVER: "", RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
-        yield from [starting(unit, status, state, group)] * (status not in unit.statuses)
+        if status not in unit.statuses:
+            yield starting(unit, status, state, group)
     yield from _links(unit, state)
     yield from _checkpoints(unit, state)
     is_routing = state.side_has(unit.side, IN_ROUT)
-    yield Order(f"Its army is {'not ' * is_routing}routing", (SideSet(unit.side, IN_ROUT, not is_routing),), OTHER)
+    title = "Its army is not routing" if is_routing else "Its army is routing"
+    yield Order(title, (SideSet(unit.side, IN_ROUT, not is_routing),), OTHER)
     yield Order("Its army has the initiative", actors.giving_initiative(unit.side, state), OTHER)
 
 
@@ -61,6 +62,7 @@ def _taking_back(unit: UnitState, deed: Status) -> tuple[Event, ...]:
 
 
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
+    warning = actors.why_not(unit, state, terms.MOVING, terms.ATTACKING)
     for other in (each for each in state.units.values() if each.is_on_table and each.id != unit.id):
         is_friend = other.side == unit.side
         possible = {
@@ -73,7 +75,6 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
                 yield parting(unit, link, other, state)
             elif link == IN_MELEE:
                 charge = (Acted(unit.id, deed, is_told=False) for deed in (MOVED, CHARGED))
-                warning = actors.why_not_move(unit, state) or actors.why_not_attack(unit, state)
                 yield Order(other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of", warning)
             else:
                 yield Order(other.name, (Linked(unit.id, link, other.id),), state.label(link))
@@ -82,7 +83,7 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
 def _checkpoints(unit: UnitState, state: BattleState) -> Iterator[Order]:
     has_squad = not all(map(profile.is_leader, unit.standing))
     may_capture = has_squad and profile.unit_category(unit.unit) in (kinds.TROOPS, kinds.ELITES)
-    unfit = "It is out of the fight." * (not unit.is_fit(state.rules))
+    unfit = "" if unit.is_fit(state.rules) else "It is out of the fight."
     warning = unfit if may_capture else "Only Troops and Elites capture checkpoints."
     for status in CHECKPOINTS:
         number = status.value

@@ -11,24 +11,24 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import morale, profile, turn
 from gm_assistant.games.star_wars.procedures import roll_offs
+from gm_assistant.games.star_wars.squad import in_battle
 from gm_assistant.games.star_wars.statuses import IN_ROUT, MOVED, RAN, REGROUPING, RETREATING, RETURNED
 from gm_assistant.games.star_wars.tracker.actors import this_round
 from gm_assistant.plugin.calculation import Scene
-from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, IN_MELEE
 
 
-def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def reminders(side: str, state: BattleState) -> Iterator[Reminder]:
     army = [unit for unit in state.units_of(side) if unit.is_on_table]
-    is_deserted = state.side_has(side, IN_ROUT) and all(_is_leaders(unit) for unit in army if unit.is_fit(rules))
+    is_deserted = state.side_has(side, IN_ROUT) and all(_is_leaders(unit) for unit in army if unit.is_fit(state.rules))
     for unit in sorted(army, key=_is_leaders):
         if RETREATING in unit.statuses:
-            yield from _retreat(unit, state, rules, may_return=not (is_deserted and _is_leaders(unit)))
+            yield from _retreat(unit, state, may_return=not (is_deserted and _is_leaders(unit)))
         elif is_deserted:
             yield _follow_the_rest(unit, state)
         else:
             # One at a time, since a roll in the calculator settles every test that the unit is shown to owe.
-            owed = Agenda.of(state, [*_fear(unit, state, rules), *_rout(unit, state, rules)])
+            owed = Agenda.of(state, [*_fear(unit, state), *_rout(unit, state)])
             yield from [*owed.due[:1], *owed.coming]
             if REGROUPING in unit.statuses:
                 when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[REGROUPING])
@@ -40,35 +40,33 @@ def _is_leaders(unit: UnitState) -> bool:
     return all(map(profile.is_leader, unit.standing))
 
 
-def _test(
-    unit: UnitState, state: BattleState, rules: Rulebook, topic: str, when: Moment, title: str, reason: str
-) -> Reminder:
-    test, replies = morale.fear_test(unit, state, rules, Form()), morale.fear_replies(unit)
+def _test(unit: UnitState, state: BattleState, topic: str, when: Moment, title: str, reason: str) -> Reminder:
+    test, replies = morale.fear_test(unit, state, state.rules, Form()), morale.fear_replies(unit)
     return Reminder(topic, when, title, unit.id, "", reason, replies, test, procedure="Fear Test")
 
 
-def _fear(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """Losses to one enemy in one phase are one attack, so a volley entered a model at a time brings one test."""
     size, left = unit.unit.size, len(unit.standing)
-    if 2 * left > size or morale.is_droids(unit):
+    if 2 * left > size or morale.is_fearless(in_battle(unit, state)):
         return
     from_half = [each for each in unit.injuries if each.fatal][left - size // 2 - 1 :]
     deaths = [each for each in from_half if each.order > unit.ended.get(RETREATING, -1)]
-    if not rules["rule:Fear Tests"].number("for_each_model"):
+    if not state.rules["rule:fear-tests"].number("for_each_model"):
         deaths = [[*attack][-1] for _, attack in groupby(deaths, key=lambda each: (each.when, each.by))]
     reason = f"It has lost {size - left} of {size}."
     for order, together in groupby(deaths, key=lambda each: each.order):
         for number, death in enumerate(together):
-            yield _test(unit, state, rules, f"fear/{unit.id}/{order}/{number}", death.when, "Fear Test", reason)
+            yield _test(unit, state, f"fear/{unit.id}/{order}/{number}", death.when, "Fear Test", reason)
 
 
-def _rout(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def _rout(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """One that was retreating as the rout began takes only its tests to return."""
     since = state.side_statuses.get((unit.side, IN_ROUT))
-    is_exempt = morale.is_droids(unit) and rules["rule:Army rout"].number("droids_exempt")
+    is_exempt = state.rules["rule:army-rout"].number("droids_exempt") and morale.is_fearless(in_battle(unit, state))
     if since and not is_exempt and unit.deeds.get(RETURNED, SET_UP) < since:
         reason = "Half of its army is destroyed or retreating."
-        yield _test(unit, state, rules, f"rout/{unit.id}", since, "Rout test", reason)
+        yield _test(unit, state, f"rout/{unit.id}", since, "Rout test", reason)
 
 
 def _follow_the_rest(unit: UnitState, state: BattleState) -> Reminder:
@@ -89,16 +87,16 @@ def _follow_the_rest(unit: UnitState, state: BattleState) -> Reminder:
     )
 
 
-def _retreat(unit: UnitState, state: BattleState, rules: Rulebook, may_return: bool) -> Iterator[Reminder]:
+def _retreat(unit: UnitState, state: BattleState, may_return: bool) -> Iterator[Reminder]:
     """Its first move comes with no test."""
     since, stage = unit.statuses[RETREATING], this_round(turn.MOVEMENT, state)
     for when in occasions([stage], since, state.moment):
         reason = f"It has retreated since turn {since.turn}."
-        test = _test(unit, state, rules, f"return/{unit.id}", when, "Test to return", reason)
+        test = _test(unit, state, f"return/{unit.id}", when, "Test to return", reason)
         if may_return and when > stage.next_after(since) and test.key not in state.answered:
             yield test
         elif enemies := state.linked(unit, IN_MELEE):
-            yield from (_break_away(unit, enemy, when, state, rules) for enemy in enemies)
+            yield from (_break_away(unit, enemy, when, state) for enemy in enemies)
         elif not (unit.did(MOVED, when) or unit.did(RAN, when)):
             replies = (
                 Reply("Has moved", (Acted(unit.id, MOVED, is_told=False),)),
@@ -108,8 +106,8 @@ def _retreat(unit: UnitState, state: BattleState, rules: Rulebook, may_return: b
             yield Reminder(f"retreat/{unit.id}", when, "Retreats", unit.id, "", reason, replies, until=when)
 
 
-def _break_away(unit: UnitState, enemy: UnitState, when: Moment, state: BattleState, rules: Rulebook) -> Reminder:
-    results = roll_offs.breaking_away(rules, Scene(unit, enemy, state), Form()).results
+def _break_away(unit: UnitState, enemy: UnitState, when: Moment, state: BattleState) -> Reminder:
+    results = roll_offs.breaking_away(state.rules, Scene(unit, enemy, state), Form()).results
     return Reminder(
         f"leave/{unit.id}/{enemy.id}",
         when,

@@ -1,0 +1,65 @@
+"""A model's figures as they play, and the roll that they are added to."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from gm_assistant.combat.target_number import Check, TargetNumber
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.star_wars import kinds, profile
+from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.rules.effects import Effects
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.vocabulary import Term
+
+LABELS = {spec.key: spec.label for spec in (kinds.MOVE, *kinds.PROFILE)}
+
+
+class Fighter(Effects, frozen=True, kw_only=True):
+    """One model, with all that bears on it."""
+
+    model: Model
+    rules: Rulebook
+
+    @classmethod
+    def of(cls, model: Model, rules: Rulebook, *others: Entry) -> "Fighter":
+        """Its own command abilities are left out, since they are for those whom it leads."""
+        own = tuple(each for each in model.effects.sources if each.entry.kind != "command")
+        facts = {terms.HEROIC: profile.category(model) in (kinds.LEADERS, kinds.HEROES)}
+        return cls(own, model=model, rules=rules).plus(*others, *rules.general_rules).given(facts)
+
+    def own(self, amount: Term) -> Reason:
+        """The profile's figure. A model may have others for close combat, and most have the standard Move."""
+        key, figures = amount.id, self.model.figures
+        if terms.IN_CLOSE_COMBAT.id in self.facts and f"close_{key}" in figures:
+            key = f"close_{key}"
+        if amount is terms.MOVE and key not in figures:
+            return modifier(self.rules["rule:movement"], "standard", LABELS[key])
+        return Reason(LABELS[amount.id], self.model.figure(key), self.model.profile.origin_of(key))
+
+    def score(self, amount: Term) -> tuple[Reason, ...]:
+        return self.changed(amount, Breakdown((self.own(amount),))).reasons
+
+    def value(self, amount: Term) -> int:
+        return total(self.score(amount))
+
+    def strikes(self) -> int:
+        return max(total(self.changed(terms.STRIKES, Breakdown((Reason("", 1),))).reasons), 0)
+
+
+def total(reasons: Iterable[Reason]) -> int:
+    return int(sum(reason.value for reason in reasons))
+
+
+def roll_of(name: str, rules: Rulebook, modifiers: Iterable[Reason], dice: int = 1) -> TargetNumber:
+    """Nearly every roll in the game must reach 6."""
+    rule = rules["rule:rolls"]
+    base = modifier(rule, "needed", "Base")
+    if dice > 1:
+        return TargetNumber.on_dice(name, f"{dice}D6", base, *modifiers)
+    test = TargetNumber.modified(name, base, *modifiers)
+    if not test.checks and rule.number("naturals"):
+        return replace(test, checks=(Check(6 if test.checks is None else 2),), remark="by a natural roll")
+    return test
