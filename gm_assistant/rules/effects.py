@@ -114,12 +114,6 @@ class Effects(Struct, frozen=True):
                 for condition in effect.when + effect.unless:
                     yield from alternatives(condition)
 
-    def distances(self) -> set[Fraction]:
-        """Those at which an effect begins or ends."""
-        groups = (group for entry, _, _ in self.sources for each in entry.effects for group in each.when + each.unless)
-        conditions = (each.partition(":") for group in groups for each in alternatives(group))
-        return {Fraction(inches) for who, _, inches in conditions if who == "within"}
-
     def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
         for entry, copies, rolled in self.sources:
             if entry.kind in term.figure_of and _is_short_for_effect(term.id, entry):

@@ -47,8 +47,10 @@ def games(site, monkeypatch):
 def window(qapp, home, games, begin=None):
     with running_loop(qapp):
         master = GameMaster(home, games, begin)
-        yield master
-        master.close()
+        try:
+            yield master
+        finally:
+            master.close()
     assert master.unexpected == []
 
 
@@ -118,12 +120,12 @@ def test_the_library_opens_without_it_and_keeps_its_work(qtbot, qapp, home, game
     with window(qapp, home, GAMES) as gm:
         for name in ("The School Yard", "The seniors"):
             gm.click(gm.find_all(name)[0])
-            assert "“snowballs”, which is not installed" in gm.message()
+            assert "“snowballs”, which is not installed" in gm.message
+        gm.workspace.complained.connect(gm.unexpected.append)
         gm.click("Play the Farm")
         for panel in PANELS:
             gm.window.area.reveal(panel)
             gm.settle()
-        assert "snowballs" not in gm.message()
 
     with closing(App(games, home)) as app:
         assert app.battles.named("The School Yard").state.moment.phase == "shiver"

@@ -118,9 +118,9 @@ class Workspace(QObject):
         finish_typing()
         place = replace(self.place, **changes)
         if changes.keys() & {"scenario", "force"}:
-            subjects = self.app.transactions.get(Scenario, place.scenario), self.app.rosters.get(place.force)
-            for subject in filter(None, subjects):
-                self.app.registry.check_installed(subject.system)
+            scenario, roster = self.app.transactions.get(Scenario, place.scenario), self.app.rosters.get(place.force)
+            for system in (each.system for each in (scenario, roster) if each):
+                self.app.registry.check_installed(system)
         if self._move_to(place):
             self.announce()
         if panel:
