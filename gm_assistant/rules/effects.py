@@ -1,6 +1,6 @@
 """The one evaluator of special rules. A procedure says what it knows, and asks what the entries make of it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple, Self
 
@@ -115,18 +115,22 @@ class Effects(Struct, frozen=True):
                     yield from alternatives(condition)
 
     def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
+        is_action, is_hazard = term.sense is Sense.ACTION, term.sense is Sense.HAZARD
         for entry, copies, rolled in self.sources:
             if entry.kind in term.figure_of and _is_short_for_effect(term.id, entry):
                 yield from [(entry, _short_for(term, entry))] * copies
             for effect in entry.effects + rolled:
-                if _concerns(effect, term) and self._applies(effect):
+                subject = effect.allows or effect.forbids if is_action else effect.immune if is_hazard else effect.on
+                if subject == term.id and self._applies(effect):
                     yield from [(entry, effect)] * copies
 
     def _applies(self, effect: Effect) -> bool:
-        return all(self._any_of(effect.when)) and not any(self._any_of(effect.unless))
+        return all(map(self._any_of, effect.when)) and not any(map(self._any_of, effect.unless))
 
-    def _any_of(self, conditions: Iterable[str]) -> Iterator[bool]:
-        return (any(map(self._holds, alternatives(condition))) for condition in conditions)
+    def _any_of(self, conditions: str) -> bool:
+        if "|" in conditions:
+            return any(map(self._holds, alternatives(conditions)))
+        return self._holds(conditions) if ":" in conditions else conditions in self.facts
 
     def _holds(self, condition: str) -> bool:
         match condition.partition(":"):
@@ -143,12 +147,6 @@ class Effects(Struct, frozen=True):
 
 def _has(entry: Entry, trait: str) -> bool:
     return trait in entry.tags or trait == entry.kind or (entry.kind == STATUS.name and trait == entry.id)
-
-
-def _concerns(effect: Effect, term: Term) -> bool:
-    if term.sense is Sense.ACTION:
-        return term.id in (effect.allows, effect.forbids)
-    return term.id == (effect.immune if term.sense is Sense.HAZARD else effect.on)
 
 
 def _is_short_for_effect(figure: str, entry: Entry) -> bool:

@@ -27,10 +27,8 @@ def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
         crew = Stat(kinds.CREW, profile.training(model, rules).name)
         body = zip((*kinds.HULL, kinds.CAPACITY), (terms.HULL, *terms.FACINGS.values(), terms.CAPACITY), strict=True)
         return [*(_changed(spec, amount, model) for spec, amount in body), crew, hit, move, worth]
-    melee = _sum(
-        kinds.MELEE,
-        fighters.modifiers(model, fighters.hand_weapons(model, rules)[0], rules, profile.effects(model, rules)),
-    )
+    blade = fighters.hand_weapons(model, rules)[0]
+    melee = _sum(kinds.MELEE, fighters.modifiers(model, blade, rules, profile.effects(model, rules)))
     return [_own(kinds.TRAINING, model), _own(kinds.ARMOUR, model), roll, hit, melee, move, worth]
 
 

@@ -51,10 +51,8 @@ def _hero(model: Model, rules: Rulebook) -> Iterator[Finding]:
     copies = Counter(item.entry.ref for item in model.items("skill") for _ in range(item.count))
     if repeated := {item.entry.name for item in abilities if copies[item.entry.ref] > 1}:
         yield "repeats", f"{listed(sorted(repeated))} can be had only once"
-    upgrades, most = (
-        (item.entry for item in model.items("skill") if item not in abilities),
-        rule.number("most_accuracy"),
-    )
+    upgrades = (item.entry for item in model.items("skill") if "upgrade" in item.entry.tags)
+    most = rule.number("most_accuracy")
     if overbought := {each.name for each in upgrades if copies[each.ref] > most}:
         yield "accuracy", f"{listed(sorted(overbought))} can be bought {most} times"
     for item in abilities:

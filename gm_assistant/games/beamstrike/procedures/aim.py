@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -75,7 +75,9 @@ class Aim(NamedTuple):
         if not firer.is_dodged:
             enemy = enemy.without(lambda entry: terms.DODGES.id in entry.figures)
         enemy = enemy.given(dict.fromkeys(self.facts.intersection(terms.WEATHER), True))
-        return Shot(self, firer, own.facing(enemy), enemy.struck_by(firer.weapon).facing(own))
+        enemy = enemy.struck_by(firer.weapon).facing(own)
+        sizes = () if self.is_hull_down else enemy.plus(self.rules["rule:hit-modifiers"]).modifiers(terms.SIZE)
+        return Shot(self, firer, own.facing(enemy), enemy, tuple(replace(each, why="its size") for each in sizes))
 
 
 class Shot(NamedTuple):
@@ -85,6 +87,7 @@ class Shot(NamedTuple):
     firer: Firer
     own: Effects
     enemy: Effects
+    size: tuple[Reason, ...]
 
     def to_hit(self, inches: Fraction, cover: Cover) -> TargetNumber:
         (model, weapon, _), aim, rules = self.firer, self.aim, self.aim.rules
@@ -102,13 +105,10 @@ class Shot(NamedTuple):
         is_smoky = terms.THROUGH_SMOKE in aim.facts or (in_smoke and rules["rule:smoke"].number("also_when_inside"))
         if is_smoky and is_blinded:
             reasons.append(modifier(rule, "smoke"))
-        if not aim.is_hull_down:
-            reasons += (replace(each, why="its size") for each in enemy.plus(rule).modifiers(terms.SIZE))
         if terms.AIRBORNE in aim.facts:
-            reasons.append(
-                modifier(weapon, "air", "airborne") if "air" in weapon.figures else modifier(rule, "airborne")
-            )
-        reasons += (*enemy.modifiers(terms.ENEMY_HIT), *aim.modifiers)
+            is_anti_air = "air" in weapon.figures
+            reasons.append(modifier(weapon, "air", "airborne") if is_anti_air else modifier(rule, "airborne"))
+        reasons += (*self.size, *enemy.modifiers(terms.ENEMY_HIT), *aim.modifiers)
         dice = "+".join(["2D6", *own.dice(terms.HIT)])
         return TargetNumber.on_dice("To hit", dice, modifier(weapon, band, weapon.name), *reasons)
 
@@ -148,17 +148,15 @@ def needs_deploying(firer: Firer) -> bool:
 
 def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Rulebook, form: Form) -> Aim:
     attacker, target, state, situation = scene.attacker, scene.target, scene.state, scene.situation
-    in_battle, is_vehicle = state and attacker.id in state.units, profile.is_vehicle(victim)
-    flies, facts = profile.is_aircraft(victim), dict[Term, bool]()
+    in_battle, facts = state and attacker.id in state.units, dict[Term, bool]()
+    flies = profile.is_aircraft(victim)
+    drives = profile.is_vehicle(victim) and not flies
     form.new_row()
     if any(map(needs_deploying, firers)):
-        facts[terms.DEPLOYED] = form.toggle(
-            "deployed", "Deployed", statuses.DEPLOYED in attacker.statuses or not in_battle
-        )
+        is_set_up = statuses.DEPLOYED in attacker.statuses or not in_battle
+        facts[terms.DEPLOYED] = form.toggle("deployed", "Deployed", is_set_up)
     facts[terms.THROUGH_SMOKE], in_smoke = form.toggle("smoke", "Through smoke"), form.toggle("in smoke", "In smoke")
-    is_dug_in = (
-        is_vehicle and not flies and form.toggle("hull down", "Hull down", statuses.HULL_DOWN in target.statuses)
-    )
+    is_dug_in = drives and form.toggle("hull down", "Hull down", statuses.HULL_DOWN in target.statuses)
     is_aloft = statuses.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
     facts[terms.AIRBORNE] = flies and form.toggle("airborne", "Airborne", is_aloft)
     other = Reason("GM", form.count("other", "Hit ±", 0, -9, 9))
@@ -167,10 +165,8 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
         form.offer_sight(situation, "Indirect")
     facts[terms.COMMANDED] = is_guided = profile.is_vehicle(firers[0].model) and profile.is_commanded(attacker, state)
     for each in terms.WEATHER:
-        label = rules.manifest.switches()[each.id].name
-        facts[each] = form.toggle(
-            each.id.replace("-", "_"), label, bool(state and state.uses(each.id) and not is_guided)
-        )
+        prevails = bool(state and state.uses(each.id) and not is_guided)
+        facts[each] = form.toggle(each.id.replace("-", "_"), rules.manifest.switches()[each.id].name, prevails)
     is_wavering = bool(state and in_battle and morale.is_wavering(attacker.side, state, rules))
     facts[terms.SHAKEN] = form.toggle("shaken", "Army shaken", is_wavering)
     form.new_row(rare=True)
@@ -178,7 +174,7 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
         facts[height] = True
     if any(profile.is_on_foot(each.model) for each in firers):
         form.offer_firer_moved(situation, "Firer moved")
-    if profile.is_on_foot(victim) or (is_vehicle and not flies):
+    if profile.is_on_foot(victim) or drives:
         form.offer_target_moved(situation)
     else:
         situation = replace(situation, target_moved=None)
@@ -196,7 +192,10 @@ def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
     if not bands.number("edge_is_nearer"):
         limits |= {edge - JUST_UNDER: f"under {number(edge)}″" for edge in edges}
     farthest = max(reaches)
-    tests = {edge: [each.to_hit(edge, Cover.NONE) for each in shots] for edge in sorted(limits) if edge <= farthest}
+    to_hit, within = cache(first.to_hit), [edge for edge in sorted(limits) if edge <= farthest]
+    tests = {
+        edge: [to_hit(edge, Cover.NONE), *(each.to_hit(edge, Cover.NONE) for each in shots[1:])] for edge in within
+    }
     sums = {edge: [(test.base.value, test.modifiers) for test in found] for edge, found in tests.items()}
     changes = (edge for edge, after in pairwise(sums) if edge in own_edges or sums[edge] != sums[after])
     spans = [Span(edge, limits[edge]) for edge in (*changes, farthest)]
@@ -205,7 +204,7 @@ def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
     elif (span := sum(inches > (each.inches or 0) for each in spans)) == len(spans):
         spans.append(Span(inches, f"over {number(farthest)}″"))
     cover = profile.cover_of(aim.target) if aim.situation.cover is None else aim.situation.cover
-    cells = [[first.to_hit(each.inches or farthest, depth) for depth in Cover] for each in spans]
+    cells = [[to_hit(each.inches, depth) for depth in Cover] for each in spans]
     cells[span][cover] = form.ruled(first.firer.weapon.name, cells[span][cover])
     return Grid(tuple(spans), aim.rules.manifest.covers, tuple(map(tuple, cells)), span, cover, is_compact=True)
 

@@ -13,11 +13,10 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.beamstrike import profile, statuses, turn, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.kinds import COVERS, DAMAGE_CLASSES, SUPPORT
+from gm_assistant.games.beamstrike.kinds import COVERS, DAMAGE_CLASSES, HIT, SUPPORT
 from gm_assistant.games.beamstrike.procedures import firers, vehicles
 from gm_assistant.games.beamstrike.procedures.aim import (
     CRITICAL,
-    HIT,
     MISS,
     Aim,
     Firer,
@@ -29,6 +28,7 @@ from gm_assistant.games.beamstrike.procedures.aim import (
 )
 from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Burst, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit, shielding
+from gm_assistant.games.beamstrike.procedures.firers import Salvos
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Node, Trial, extended
 from gm_assistant.rules.effects import Effects
@@ -46,12 +46,7 @@ def blast_roll(cover: Cover, firer: Effects, rules: Rulebook, form: Form) -> Tar
 
 
 def fire(
-    scene: Scene,
-    salvos: list[tuple[Firer, int]],
-    line: list[Model],
-    pattern: type[AimedFire],
-    rules: Rulebook,
-    form: Form,
+    scene: Scene, salvos: Salvos, line: list[Model], pattern: type[AimedFire], rules: Rulebook, form: Form
 ) -> Calculation:
     aim = ask_aim(scene, [firer for firer, _ in salvos], line[0], rules, form)
     (first, count), *others = salvos
@@ -59,9 +54,8 @@ def fire(
     if firers.dodges_left(scene.target, line[0]) > 0 and form.toggle(ONCE + "dodge", "Dodges a shot"):
         # It counts against the first aimed shot, or against all the templates.
         dodged = 1 if pattern is AimedFire else count
-        salvos = [
-            each for each in ((first._replace(is_dodged=True), dodged), (first, count - dodged), *others) if each[1]
-        ]
+        rest = [(first, count - dodged)] if count > dodged else []
+        salvos = [(first._replace(is_dodged=True), dodged), *rest, *others]
     has_fired = scene.state and scene.attacker.did(statuses.FIRED, scene.state.moment)
     is_first = statuses.CONCEALED in scene.attacker.statuses and form.toggle("first shot", "First shot", not has_fired)
     line = ask_shields(scene.target, line, first.weapon, form)
@@ -116,7 +110,7 @@ class Fusillade(NamedTuple):
 
     scene: Scene
     aim: Aim
-    salvos: list[tuple[Firer, int]]
+    salvos: Salvos
     line: list[Model]
     inches: Fraction
     cover: Cover
@@ -133,9 +127,8 @@ class Fusillade(NamedTuple):
 def _smoke(attack: Fusillade, form: Form) -> Calculation:
     [(firer, shots)] = attack.salvos
     test = attack.to_hit(attack.aim.shot(firer, attack.line[0]), form)
-    lands = Result(
-        "Smoke", "It lasts for the rest of the game.", (features.placed(replace(firer.weapon, name="Smoke")),)
-    )
+    cloud = features.placed(replace(firer.weapon, name="Smoke"))
+    lands = Result("Smoke", "It lasts for the rest of the game.", (cloud,))
     tries: Node = MISS
     for _ in range(shots):
         tries = Trial(test, lands, tries)
@@ -152,11 +145,8 @@ def _at_figures(attack: Fusillade, form: Form) -> Calculation:
             shot = attack.aim.shot(firer, model)
             test, hit = attack.to_hit(shot, form), Hit(firer.weapon, unit, model, rules, shot.own, extra)
             reaches = blast_roll(attack.cover, shot.own, rules, form) if attack.pattern is Burst else None
-            return (
-                Peril.of(rolled(test, rules), hit, reaches),
-                [test, reaches] if reaches and reaches.checks else [test],
-                hit,
-            )
+            tests = [test, reaches] if reaches and reaches.checks else [test]
+            return Peril.of(rolled(test, rules), hit, reaches), tests, hit
 
         found = unit.for_each(line, against)
         _, tests, hit = found[0]
@@ -177,11 +167,8 @@ def _at_vehicle(attack: Fusillade, form: Form) -> Calculation:
     hull = vehicles.Hull(attack.scene, vehicle, rules, facing, is_smoky, has_defence, attack.cause)
     shots, strips, results = [], [], dict[str, Result]()
     for firer, count in attack.salvos:
-        weapon, test, damage = (
-            firer.weapon,
-            attack.to_hit(aim.shot(firer, vehicle), form),
-            vehicles.class_of(firer.weapon),
-        )
+        weapon, damage = firer.weapon, vehicles.class_of(firer.weapon)
+        test = attack.to_hit(aim.shot(firer, vehicle), form)
         after = {MISS: MISS, HIT: hull.struck(weapon, False, form), CRITICAL: hull.struck(weapon, True, form)}
         shots.append((weapon.name, count, extended(rolled(test, rules), after.__getitem__)))
         effect = vehicles.effect_roll(vehicles.total_number(damage), str(vehicle.figures.get("sort", "")))
@@ -198,7 +185,7 @@ def _at_vehicle(attack: Fusillade, form: Form) -> Calculation:
     )
 
 
-def _evasion(line: list[Model], salvos: list[tuple[Firer, int]], aim: Aim) -> Iterator[Aside]:
+def _evasion(line: list[Model], salvos: Salvos, aim: Aim) -> Iterator[Aside]:
     victim = line[0]
     is_gunner = any(each.group == SUPPORT for each in weapons.carried(victim))
     is_special = line[1:] and (is_gunner or profile.leads(victim) or profile.may(victim, terms.HEALING))

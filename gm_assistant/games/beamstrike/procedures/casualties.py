@@ -1,7 +1,7 @@
 """Fire at a squad, whether aimed, sprayed or burst over it: its exact odds, and its result."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import comb
 from typing import NamedTuple
@@ -21,7 +21,6 @@ from gm_assistant.games.beamstrike.procedures.damage import COUNTED, KILL, STUN,
 from gm_assistant.games.beamstrike.statuses import GLANCED, SHIELD_HIT, STUNNED
 from gm_assistant.plugin.calculation import Outcome, Result, Tally
 from gm_assistant.plugin.resolvers import Node, Trial, chances_of, followed
-from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import Status
 
 SHELTERED = Result("Sheltered")
@@ -36,18 +35,17 @@ class Peril(NamedTuple):
     kills: tuple[Fraction, Fraction]
     """The chances that an ordinary and a critical hit kill."""
     may_stun: bool
-    inflicts: list[Entry]
-    """Statuses for a figure that it hits and does not kill."""
+    inflicts: dict[Status, str]
+    """Statuses for a figure that it hits and does not kill, with their labels."""
 
     @classmethod
     def of(cls, shot: Node, hit: Hit, reaches: TargetNumber | None = None) -> "Peril":
         """`reaches` is the roll for a blast to find a figure in cover."""
-        fates = [Trial(reaches, hit.fate(each), SHELTERED) if reaches else hit.fate(each) for each in (False, True)]
+        fates = [Trial(reaches, each, SHELTERED) if reaches else each for each in (hit.fate(), hit.fate(True))]
         ordinary, critical = map(chances_of, fates)
         kills = ordinary[KILL.headline], critical[KILL.headline]
-        return cls(
-            shot, fates[0], fates[1], kills, bool(ordinary[STUN.headline] or critical[STUN.headline]), hit.inflicts
-        )
+        may_stun = bool(ordinary[STUN.headline] or critical[STUN.headline])
+        return cls(shot, fates[0], fates[1], kills, may_stun, hit.inflicts)
 
     @property
     def deadliness(self) -> Fraction:
@@ -83,11 +81,7 @@ class AimedFire(Struct, frozen=True):
             found.append(Tally(self.unit.id, "Stunned", room, STUNNED))
         if shielded := {model.id: 1 for model in self.figures if profile.shields(self.unit, model)}:
             found.append(Tally(self.unit.id, "Shields hit", shielded, SHIELD_HIT))
-        found += (
-            Tally(self.unit.id, each.name, room, Status(each.id or each.name))
-            for peril in perils
-            for each in peril.inflicts
-        )
+        found += (Tally(self.unit.id, label, room, each) for peril in perils for each, label in peril.inflicts.items())
         return tuple({each.key: each for each in found}.values())
 
     def odds(self) -> Odds:
@@ -111,19 +105,11 @@ class AimedFire(Struct, frozen=True):
         for place, peril, result in self._results(cup):
             if result not in (aim.MISS, SHELTERED):
                 own = (status for status, counted in COUNTED.items() if counted == result)
-                suffered[self.figures[place].id] |= {
-                    *own,
-                    SHIELD_HIT,
-                    *(Status(each.id or each.name) for each in peril.inflicts),
-                }
-        # Death, which has no status, takes the place of everything else. A stun takes that of a glancing hit.
-        left = {
-            model: {None} if None in each else each - {GLANCED} if STUNNED in each else each
-            for model, each in suffered.items()
-        }
-        return Outcome(
-            {each.key: {model: 1 for model in each.room if each.status in left.get(model, ())} for each in self.tallies}
-        )
+                suffered[self.figures[place].id].update(own, peril.inflicts, [SHIELD_HIT])
+        for model, each in suffered.items():
+            # Death, which has no status, takes the place of all else. A stun takes that of a glancing hit.
+            suffered[model] = {None} if None in each else each - {GLANCED} if STUNNED in each else each
+        return outcome_of(self.tallies, suffered)
 
     def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
         dead = 0
@@ -133,7 +119,12 @@ class AimedFire(Struct, frozen=True):
                     peril, dice = salvo.perils[dead], cup.about(salvo.name)
                     result = peril.fate(followed(peril.shot, dice), dice)
                     yield dead, peril, result
-                    dead += result == KILL
+                    if result == KILL:
+                        dead += 1
+
+
+def outcome_of(tallies: Iterable[Tally], suffered: Mapping[str, set[Status | None]]) -> Outcome:
+    return Outcome({each.key: {model: 1 for model in each.room if each.status in suffered[model]} for each in tallies})
 
 
 class Spray(AimedFire, frozen=True):

@@ -15,9 +15,9 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike.kinds import POWERED, TRAININGS
 from gm_assistant.games.beamstrike.procedures import vehicles
+from gm_assistant.games.beamstrike.procedures.casualties import outcome_of
 from gm_assistant.games.beamstrike.procedures.damage import COUNTED, GLANCE, KILL, STUN, UNHARMED, Hit, span_of
 from gm_assistant.games.beamstrike.procedures.movement import floats
-from gm_assistant.games.beamstrike.statuses import GLANCED, IMMOBILISED, STUNNED
 from gm_assistant.games.beamstrike.turn import MISHAP
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chances_of, extended, followed
@@ -27,7 +27,7 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
 
 WORST_FIRST = (KILL, STUN, GLANCE, UNHARMED)
-LASTING = {"GH": GLANCED, "Stun": STUNNED}
+LASTING = {"GH": statuses.GLANCED, "Stun": statuses.STUNNED}
 LARGEST_HULL, WIDEST_GAP = 6, 3
 
 
@@ -40,7 +40,7 @@ class Trampling(Struct, frozen=True):
 
     @property
     def tallies(self) -> tuple[Tally, ...]:
-        counted = {"Killed": None, "Glanced": GLANCED, "Stunned": STUNNED}
+        counted = {"Killed": None, "Glanced": statuses.GLANCED, "Stunned": statuses.STUNNED}
         return tuple(Tally(self.unit.id, title, dict.fromkeys(self.fates, 1), mark) for title, mark in counted.items())
 
     def odds(self) -> Odds:
@@ -49,12 +49,8 @@ class Trampling(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> Outcome:
         results = {model: followed(fate, cup) for model, fate in self.fates.items()}
-        return Outcome(
-            {
-                each.key: {model: 1 for model in results if results[model] == COUNTED[each.status]}
-                for each in self.tallies
-            }
-        )
+        suffered = {model: {each for each in COUNTED if COUNTED[each] == result} for model, result in results.items()}
+        return outcome_of(self.tallies, suffered)
 
 
 def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -122,7 +118,9 @@ def _overturn(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if profile.hull(vehicle) >= hull:
         return Calculation(notes=(f"It takes a mecha of hull class {profile.hull(vehicle) + 1} or more.",))
     test = form.ruled("", TargetNumber.modified("To overturn", modifier(crew, "crew_roll", f"{crew.name} crew")))
-    upset = Result("Overturned", "It never moves again.", (ModelStatusSet(unit.id, (vehicle.id,), IMMOBILISED),))
+    upset = Result(
+        "Overturned", "It never moves again.", (ModelStatusSet(unit.id, (vehicle.id,), statuses.IMMOBILISED),)
+    )
     return Branches(Trial(test, upset, UNHARMED)).showing(test)
 
 

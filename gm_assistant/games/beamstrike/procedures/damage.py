@@ -1,6 +1,6 @@
 """What a hit does to a figure on foot."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -25,6 +25,7 @@ COUNTED = {None: KILL, statuses.GLANCED: GLANCE, statuses.STUNNED: STUN}
 """The result that a tally counts, by its status."""
 COLUMNS = {"UA": 2, "FI": 3, "LA": 4, "PA": 5, "AD": 7}
 """Of the damage chart. A powered suit with a shield uses the next."""
+HAZARDS = {GLANCE: terms.GLANCES, STUN: terms.STUNS}
 NOBODY = Effects()
 
 
@@ -61,7 +62,7 @@ class Hit:
         self.weapon, self.rules, self.damage = weapon, rules, str(weapon.figures.get("damage", ""))
         self.chart, firer = rules["rule:infantry-damage"].charts[0], firer.using(weapon)
         self.victim = replace(profile.defences(victim, rules, unit), weapon=weapon, enemy=firer, inches=firer.inches)
-        self.inflicts = [rules.status(Status(each)) for each in firer.inflicted(terms.ON_A_HIT)]
+        self.inflicts = {each: rules.label(each) for each in map(rules.status_named, firer.inflicted(terms.ON_A_HIT))}
         worn = Reason("", ARMOURS.index(victim.figures.get("armour", "UA")))
         suit = ARMOURS[max(0, min(int(self.victim.changed(terms.ARMOUR, Breakdown((worn,))).total), len(ARMOURS) - 1))]
         self.column, self.is_powered, shield = COLUMNS[suit], suit in POWERED, shielding(unit, victim, weapon)
@@ -72,43 +73,36 @@ class Hit:
         self.modifiers = [each for each in every if each.value]
         self.bonus = int(sum(each.value for each in every))
         self.is_harmless = not self.damage or self.victim.immune(terms.DAMAGE)
-        self.ignored = [
-            result for result, each in ((GLANCE, terms.GLANCES), (STUN, terms.STUNS)) if self.victim.immune(each)
-        ]
+        self.ignored = [result for result, hazard in HAZARDS.items() if self.victim.immune(hazard)]
+        saves = [(each, {KILL}) for each in self.victim.modifiers(terms.KILL_SAVE)]
+        saves += [(each, {KILL, GLANCE}) for each in self.victim.modifiers(terms.SAVE)]
+        self.fates = {result: self._softened(result, saves) for result in CELLS.values()}
 
     def fate(self, is_critical: bool = False) -> Node:
         if self.is_harmless:
             return UNHARMED
         bonus = int(self.rules["rule:critical-hits"].number("bonus")) if is_critical else 0
-        saves: list[tuple[Reason, tuple[Result, ...]]] = [
-            (each, (KILL,)) for each in self.victim.modifiers(terms.KILL_SAVE)
-        ]
-        saves += [(each, (KILL, GLANCE)) for each in self.victim.modifiers(terms.SAVE)]
-        fates = {result: self._softened(result, saves) for result in CELLS.values()}
 
         def effect(damage: str) -> Node:
-            return Fork("damage", "D6", lambda face: fates[self._cell(damage, face + bonus)])
+            return Fork("damage", "D6", lambda face: self.fates[self._cell(damage, face + bonus)])
 
         return of_any_class(self.damage, self.rules, effect)
 
-    def readouts(self) -> Iterator[Readout]:
+    def readouts(self) -> list[Readout]:
         """The faces of the damage die that give each result, for an ordinary hit."""
-        if self.damage == VARIES or self.is_harmless:
-            yield (
-                Readout("Damage", "D6", ("roll its class first",))
-                if self.damage == VARIES
-                else Readout("Damage", "None")
-            )
-            return
+        if self.damage == VARIES:
+            return [Readout("Damage", "D6", ("roll its class first",))]
+        if self.is_harmless:
+            return [Readout("Damage", "None")]
         changes = (f"{each.why} {signed(each.value)}" for each in self.modifiers)
         reasons = (f"{self.damage} on {self.chart.columns[self.column]}", *changes)
+        found: list[Readout] = []
         for name, result in (("Kills", KILL), ("Stuns", STUN), ("Glances", GLANCE)):
             faces = [face for face in range(1, 7) if self._cell(self.damage, face) == result]
             if faces and result not in self.ignored:
-                yield Readout(name, f"{faces[0]}+" if faces[0] < faces[-1] == 6 else span_of(faces), reasons)
-                reasons = ()
-        if reasons:
-            yield Readout("Kills", "No", reasons)
+                text = f"{faces[0]}+" if faces[0] < faces[-1] == 6 else span_of(faces)
+                found.append(Readout(name, text, () if found else reasons))
+        return found or [Readout("Kills", "No", reasons)]
 
     def _cell(self, damage: str, face: int) -> Result:
         score = max(1, min(face + self.bonus, 6))
@@ -116,14 +110,12 @@ class Hit:
             return UNHARMED if self.is_powered else COUNTED.get(status_at(score, self.weapon.rolls[0]), UNHARMED)
         return CELLS.get(str(self.chart.rows[6 * DAMAGE_CLASSES.index(damage) + score - 1][self.column]), UNHARMED)
 
-    def _softened(self, result: Result, saves: list[tuple[Reason, tuple[Result, ...]]]) -> Node:
+    def _softened(self, result: Result, saves: list[tuple[Reason, set[Result]]]) -> Node:
         """Each save in turn, against the results that it can soften. Then immunities, and then a shock."""
         for place, (save, against) in enumerate(saves, 1):
             if result in against:
-                test, milder = (
-                    TargetNumber.at_least(save.why, "", int(save.value)),
-                    GLANCE if result == KILL else UNHARMED,
-                )
+                test = TargetNumber.at_least(save.why, "", int(save.value))
+                milder = GLANCE if result == KILL else UNHARMED
                 return Trial(test, self._softened(milder, saves[place:]), self._softened(result, saves[place:]))
         result, shock = UNHARMED if result in self.ignored else result, int(self.weapon.number("stuns_on"))
         if shock and result in (UNHARMED, GLANCE) and STUN not in self.ignored:

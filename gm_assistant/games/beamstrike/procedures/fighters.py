@@ -15,7 +15,7 @@ from gm_assistant.combat.odds import Fact, Histogram, Odds
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile, weapons
+from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import INFANTRY
 from gm_assistant.games.beamstrike.procedures.vehicles import wreckage
@@ -34,12 +34,8 @@ HELPLESS = -100
 def label(unit: UnitState, model: Model, rules: Rulebook) -> str:
     """Tells a figure from its fellows, by its gear and by what has befallen it."""
     condition = unit.condition(model.id)
-    troubles = ", ".join(
-        [
-            *map(rules.label, condition.statuses),
-            *(f"{rules.label(name)} {count}" for name, count in condition.gauges.items()),
-        ]
-    )
+    counts = (f"{rules.label(gauge)} {count}" for gauge, count in condition.gauges.items())
+    troubles = ", ".join([*map(rules.label, condition.statuses), *counts])
     return unit.unit.label_of(model) + (f" ({troubles.lower()})" if troubles else "")
 
 
@@ -49,20 +45,18 @@ def is_brawling_mecha(model: Model) -> bool:
 
 def hand_weapons(model: Model, rules: Rulebook) -> list[Entry]:
     """The best first. It always has one, if only its hands."""
-    held = [item.entry for item in model.items("melee") for _ in range(item.count)]
-    has_gun = profile.is_on_foot(model) and any(weapon.group == INFANTRY for weapon in weapons.carried(model))
-    held.sort(key=lambda each: -each.number("melee"))
-    return held or [rules["melee:gun-butt" if has_gun else "melee:unarmed"]]
+    if held := [item.entry for item in model.items("melee") for _ in range(item.count)]:
+        return sorted(held, key=lambda each: -each.number("melee")) if held[1:] else held
+    has_gun = profile.is_on_foot(model) and any(item.entry.group == INFANTRY for item in model.items("weapon"))
+    return [rules["melee:gun-butt" if has_gun else "melee:unarmed"]]
 
 
 def modifiers(model: Model, weapon: Entry, rules: Rulebook, effects: Effects) -> list[Reason]:
     rule, level = rules["rule:hand-to-hand-combat"], profile.training(model, rules)
     if is_brawling_mecha(model):
         size = modifier(rule, f"mecha_{max(2, min(profile.hull(model), 4))}", "mecha")
-        base, effects = (
-            [size, modifier(level, "melee", level.name.lower())],
-            effects.without(lambda each: each.kind == "melee"),
-        )
+        base = [size, modifier(level, "melee", level.name.lower())]
+        effects = effects.without(lambda each: each.kind == "melee")
     elif profile.is_vehicle(model):
         base = [modifier(rule, "hull_class", "hull", profile.hull(model))]
         effects = effects.without(lambda each: each.kind not in ("vehicle", "status"))

@@ -1,6 +1,6 @@
 """Who may fire, what they have left to fire, and what their firing brings about besides casualties."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from gm_assistant.battle.events import Acted, Event, Gauged, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.state import BattleState
@@ -18,6 +18,9 @@ from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import Status
 from gm_assistant.wording import listed
 
+Salvos = list[tuple[Firer, int]]
+"""Each sort of firer, with its number of shots."""
+
 
 def able(unit: UnitState, state: BattleState | None, rules: Rulebook) -> list[Model]:
     """Fire is simultaneous, so what has befallen a figure in this very fire phase does not stop it."""
@@ -30,9 +33,8 @@ def able(unit: UnitState, state: BattleState | None, rules: Rulebook) -> list[Mo
         if unit.is_slain(model) and (condition.injuries[-1].when, condition.injuries[-1].cause) != (now, turn.FIRE):
             return False
         fresh = [each for each, since in condition.statuses.items() if since == now and statuses.AMBUSHED not in every]
-        return not model.effects.plus(*(rules.status(each) for each in every if each not in fresh)).forbidden(
-            terms.SHOOTING
-        )
+        lasting = (rules.status(each) for each in every if each not in fresh)
+        return not model.effects.plus(*lasting).forbidden(terms.SHOOTING)
 
     return list(filter(can_fire, unit.unit.models))
 
@@ -40,9 +42,8 @@ def able(unit: UnitState, state: BattleState | None, rules: Rulebook) -> list[Mo
 def _firing_wildly(unit: UnitState, state: BattleState | None, rules: Rulebook) -> list[Model]:
     """A malfunctioning robot fires once all the rest have, even with the glancing hit that set it off."""
     faulty = unit.models_with.get(statuses.FAULTY, ()) if state and state.moment.phase == turn.MORALE else ()
-    return [
-        each for each in faulty if not unit.effects(each, rules).given({terms.WILD: True}).forbidden(terms.SHOOTING)
-    ]
+    wild = {terms.WILD: True}
+    return [each for each in faulty if not unit.effects(each, rules).given(wild).forbidden(terms.SHOOTING)]
 
 
 def stops_fire(status: Status, rules: Rulebook) -> bool:
@@ -69,7 +70,7 @@ def can_be_suppressed(unit: UnitState) -> bool:
     return any(not model.effects.immune(terms.SUPPRESSION) for model in exposed)
 
 
-def _suppresses(aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> bool:
+def _suppresses(aim: Aim, salvos: Salvos) -> bool:
     def does(firer: Firer) -> bool:
         is_steady = aim.is_deployed or firer.weapon.group == TANK_GUN or not profile.is_on_foot(firer.model)
         can = is_steady and ("suppresses" in firer.weapon.tags or aim.effects(firer).allowed(terms.SUPPRESSING))
@@ -78,9 +79,7 @@ def _suppresses(aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> bool:
     return any(does(firer) for firer, _ in salvos) and can_be_suppressed(aim.target)
 
 
-def events(
-    scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]], victim: Model, cover: Cover, is_first: bool
-) -> Iterator[Event]:
+def events(scene: Scene, aim: Aim, salvos: Salvos, victim: Model, cover: Cover, is_first: bool) -> Iterator[Event]:
     attacker, target = scene.attacker, scene.target
     yield Acted(attacker.id, statuses.FIRED)
     if is_first and scene.state:
@@ -111,12 +110,12 @@ def _end_of_surprise(unit: UnitState, state: BattleState) -> Iterator[Event]:
         yield ModelStatusSet(unit.id, victims, statuses.AMBUSHED, until=state.moment)
 
 
-def _one_shot_weapons(salvos: Sequence[tuple[Firer, int]]) -> list[tuple[Entry, int]]:
+def _one_shot_weapons(salvos: Salvos) -> list[tuple[Entry, int]]:
     spent = {firer.weapon.ref: firer.weapon for firer, _ in salvos if "one-shot" in firer.weapon.tags}
     return [(each, sum(shots for firer, shots in salvos if firer.weapon.ref == ref)) for ref, each in spent.items()]
 
 
-def notes(scene: Scene, aim: Aim, salvos: Sequence[tuple[Firer, int]]) -> Iterator[str]:
+def notes(scene: Scene, aim: Aim, salvos: Salvos) -> Iterator[str]:
     attacker, target, firers = scene.attacker, scene.target, [firer for firer, _ in salvos]
     if fallen := sum(map(attacker.is_slain, able(attacker, scene.state, aim.rules))):
         yield f"{fallen} of the firers fell in this phase, and may still shoot."

@@ -1,5 +1,7 @@
 """Hand-to-hand combat, against figures or against a machine."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from gm_assistant.battle.events import Wounded
@@ -58,25 +60,31 @@ class MeleeSide(Struct, frozen=True):
     is_higher: bool
     extra: Reason
 
-    def effects(self, model: Model, rules: Rulebook) -> Effects:
-        state = self.scene.state
-        weather = {each: state and state.uses(each.id) for each in terms.WEATHER}
-        return profile.effects(model, rules, self.scene.target).given({terms.HIGHER: self.is_higher, **weather})
+    def effects(self, models: list[Model], rules: Rulebook) -> Sequence[Effects]:
+        unit, state = self.scene.target, self.scene.state
+        facts = {terms.HIGHER: self.is_higher, **{each: state and state.uses(each.id) for each in terms.WEATHER}}
+        return unit.for_each(models, lambda model: profile.effects(model, rules, unit).given(facts))
 
-    def fighter(self, model: Model, effects: Effects, rules: Rulebook, *extra: Reason) -> Fighter:
-        fighter = Fighter.of(model, effects, self.weapon, (*extra, self.extra), rules)
-        if is_brawling_mecha(model):
-            return fighter._replace(damage=vehicles.Hull(self.scene, model, rules, cause=MELEE).pierced(0))
-        return fighter
+    def fighters(
+        self, models: list[Model], own: Sequence[Effects], foes: Sequence[Effects], rules: Rulebook, *extra: Reason
+    ) -> list[Fighter]:
+        """Like models against like foes are worked out once."""
+        known: dict[tuple[int, int], Fighter] = {}
+        found = []
+        for model, effects, foe in zip(models, own, foes, strict=True):
+            if (pair := (id(effects), id(foe))) not in known:
+                known[pair] = Fighter.of(model, effects.facing(foe), self.weapon, (*extra, self.extra), rules)
+            damage = (
+                vehicles.Hull(self.scene, model, rules, cause=MELEE).pierced(0) if is_brawling_mecha(model) else None
+            )
+            found.append(known[pair]._replace(id=model.id, damage=damage))
+        return found
 
 
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     one, other = scene.attacker, scene.target
-    fit = [
-        each
-        for each in one.falling_order
-        if _can_fight(each) and not one.effects(each, rules).forbidden(terms.ATTACKING)
-    ]
+    free = (model for model in one.falling_order if not one.effects(model, rules).forbidden(terms.ATTACKING))
+    fit = list(filter(_can_fight, free))
     if not fit:
         return Calculation(notes=(f"Nobody in {one.name} can attack hand to hand.",))
     if not (foes := [model for model in other.falling_order if model.profile.kind != "asset"]):
@@ -89,10 +97,8 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     defenders = list(filter(_can_fight, defence.models))
     gang = _ask_gang(attack.models, is_brawling_mecha(defenders[0]), rules, form)
     room = min(len(attack.models) // gang, len(defenders))
-    bouts = tuple(
-        _bout(attack, attack.models[place * gang :][:gang], defence, defenders[place], rules)
-        for place in range(form.count("bouts", "Defenders engaged", room, 1, room))
-    )
+    engaged = defenders[: form.count("bouts", "Defenders engaged", room, 1, room)]
+    bouts = _bouts(attack, attack.models[: gang * len(engaged)], defence, engaged, rules)
     brawl = Brawl(one, other, bouts)
     notes = ["The attacker falls on a tie. No medic can help."]
     if results := brawl.results:
@@ -122,11 +128,16 @@ def _ask_gang(attackers: list[Model], all_at_once: bool, rules: Rulebook, form: 
     return form.count("gang", "Attackers on each", most if all_at_once else 1, 1, most)
 
 
-def _bout(attack: MeleeSide, attackers: list[Model], defence: MeleeSide, defender: Model, rules: Rulebook) -> Bout:
-    crowded = modifier(rules["rule:hand-to-hand-combat"], "extra_opponent", "outnumbered", len(attackers) - 1)
-    own, foes = defence.effects(defender, rules), [(model, attack.effects(model, rules)) for model in attackers]
-    fighters = tuple(attack.fighter(model, effects.facing(own), rules) for model, effects in foes)
-    return Bout(fighters, defence.fighter(defender, own.facing(foes[0][1]), rules, crowded))
+def _bouts(
+    attack: MeleeSide, attackers: list[Model], defence: MeleeSide, defenders: list[Model], rules: Rulebook
+) -> tuple[Bout, ...]:
+    """The attackers are shared out evenly. Each defender is taken to face the first of its own."""
+    gang = len(attackers) // len(defenders)
+    crowded = modifier(rules["rule:hand-to-hand-combat"], "extra_opponent", "outnumbered", gang - 1)
+    ours, theirs = attack.effects(attackers, rules), defence.effects(defenders, rules)
+    own = attack.fighters(attackers, ours, [each for each in theirs for _ in range(gang)], rules)
+    foes = defence.fighters(defenders, theirs, ours[::gang], rules, crowded)
+    return tuple(Bout(tuple(own[place * gang :][:gang]), each) for place, each in enumerate(foes))
 
 
 def _strips(bout: Bout) -> tuple[Strip, ...]:
@@ -171,7 +182,7 @@ def _assault(attack: MeleeSide, defence: MeleeSide, rules: Rulebook, form: Form)
         note = f"{means} destroys {machine.title} with no roll."
         return Calculation(notes=(note,), resolver=Branches(wrecked), results=(wrecked,))
     able = [model for model in attack.models if cell(model) != "NE"]
-    bout = _bout(attack, able[: _ask_gang(able, True, rules, form)], defence, machine, rules)
+    [bout] = _bouts(attack, able[: _ask_gang(able, True, rules, form)], defence, [machine], rules)
     return Calculation(
         strips=_strips(bout),
         notes=("Attackers who lose are unharmed.",),

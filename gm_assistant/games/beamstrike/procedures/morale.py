@@ -52,18 +52,15 @@ def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook
     }
     score = profile.troop_roll(commonest(troops, "training"), rules, unit)
     own = profile.effects(commonest(troops, "armour"), rules, unit).modifiers(terms.SUPPRESSION_TEST)
-    return TargetNumber.modified(
-        "Suppression test", score, *own, *(modifier(rule, key) for key, on in holds.items() if on)
-    )
+    others = (modifier(rule, key) for key, on in holds.items() if on)
+    return TargetNumber.modified("Suppression test", score, *own, *others)
 
 
 def suppression_replies(unit: UnitState, state: BattleState | None) -> tuple[Reply, Reply]:
     firers = [other for other in unit.linked(statuses.UNDER_FIRE) if state and other in state.units]
     settled = tuple(Linked(unit.id, statuses.UNDER_FIRE, other, on=False) for other in firers)
-    pinned: tuple[Event, ...] = (
-        StatusSet(unit.id, statuses.SUPPRESSED),
-        *(Linked(unit.id, statuses.SUPPRESSED_BY, each) for each in firers),
-    )
+    pinned: list[Event] = [StatusSet(unit.id, statuses.SUPPRESSED)]
+    pinned += (Linked(unit.id, statuses.SUPPRESSED_BY, each) for each in firers)
     freed = () if firers else (StatusSet(unit.id, statuses.SUPPRESSED, on=False),)
     sequel = "It makes for better cover, and fires at −2."
     return Reply(PASSED, (*settled, *freed)), Reply(FAILED, (*settled, *pinned), sequel)
@@ -73,7 +70,6 @@ def suppression(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if not (can_be_suppressed(scene.target) or statuses.SUPPRESSED in scene.target.statuses):
         return Calculation(notes=(f"{scene.target.name} has no living troops on foot, so cannot be suppressed.",))
     test = form.ruled("", suppression_test(scene.target, scene.state, rules, form))
-    passed, failed = (
-        Result(each.name, each.sequel, each.events) for each in suppression_replies(scene.target, scene.state)
-    )
+    replies = suppression_replies(scene.target, scene.state)
+    passed, failed = (Result(each.name, each.sequel, each.events) for each in replies)
     return Branches(Trial(test, passed, failed)).showing(test)

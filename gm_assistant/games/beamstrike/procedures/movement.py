@@ -38,9 +38,8 @@ def rates(model: Model, rules: Rulebook) -> dict[str, Fraction]:
     """On each ground that it can cross."""
     gait, effects = profile.gait(model, rules), profile.effects(model, rules)
     usual = {key: Breakdown((modifier(gait, key),)) for key in GROUNDS if gait and key in gait.figures}
-    return {
-        key: effects.changed(terms.MOVE, effects.changed(terms.RATES[key], each)).total for key, each in usual.items()
-    }
+    own = {key: effects.changed(terms.RATES[key], each) for key, each in usual.items()}
+    return {key: effects.changed(terms.MOVE, each).total for key, each in own.items()}
 
 
 def _slowed(inches: Breakdown, model: Model, scene: Scene, rules: Rulebook, form: Form) -> Breakdown:
@@ -70,10 +69,9 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
     model = _ask_who(unit, sorted(unit.falling_order, key=lambda each: not profile.is_vehicle(each)), rules, form)
     condition = unit.condition(model.id)
+    is_faulty = statuses.FAULTY in condition.statuses
     dents = (rules.status(each) for each in statuses.SUSPENSION for _ in range(condition.gauges.get(each, 0)))
-    effects = (
-        profile.effects(model, rules, unit).plus(*dents).given({terms.WILD: statuses.FAULTY in condition.statuses})
-    )
+    effects = profile.effects(model, rules, unit).plus(*dents).given({terms.WILD: is_faulty})
     notes = (f"It cannot move: {cause.name.lower()}.",) if (cause := effects.forbidden(terms.MOVING)) else ()
     if profile.is_aircraft(model):
         return Calculation(notes=notes or ("It takes off, lands, hovers, or flies anywhere.",))
@@ -126,9 +124,8 @@ def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         suit, is_mecha = profile.armour(model, rules), profile.is_vehicle(model)
         base = modifier(rule, "mecha_accident", "Mecha") if is_mecha else modifier(suit, "accident", suit.name)
         skills = profile.effects(model, rules, unit).plus(rule).modifiers(terms.ACCIDENT)
-        return form.ruled(
-            "", TargetNumber.on_dice("Accident", "2D6", base, *(replace(each, value=-each.value) for each in skills))
-        )
+        modifiers = (replace(each, value=-each.value) for each in skills)
+        return form.ruled("", TargetNumber.on_dice("Accident", "2D6", base, *modifiers))
 
     if not (able := list(filter(reach, unit.falling_order))):
         return Calculation(notes=(f"Nobody in {unit.name} can jump.",))

@@ -76,7 +76,7 @@ def _sort(model: Model, mount: list[Entry]) -> tuple[object, ...]:
     return model.figures.get("training", "Regular"), profile.is_vehicle(model), *(each.name for each in mount), *gear
 
 
-def _ask_salvos(scene: Scene, rules: Rulebook, form: Form, is_at_vehicle: bool) -> list[tuple[Firer, int]]:
+def _ask_salvos(scene: Scene, rules: Rulebook, form: Form, is_at_vehicle: bool) -> firers.Salvos:
     """A row for each sort of firer, the most numerous first."""
     unit, able = scene.attacker, firers.able(scene.attacker, scene.state, rules)
     sorts: dict[object, tuple[list[Entry], list[Model]]] = {}

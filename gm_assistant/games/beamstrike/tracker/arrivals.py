@@ -46,10 +46,8 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
     is_idle = is_ship and OFF_TABLE in unit.ended and not any(_is_waiting(u) and not is_drop_ship(u) for u in friends)
     if not _is_waiting(unit) or is_idle or any(each in state.units for each in unit.linked(ABOARD)):
         return
-    comes: list[Event] = [
-        StatusSet(unit.id, OFF_TABLE, on=False),
-        Acted(unit.id, turn.move_deed(state.moment), is_told=False),
-    ]
+    moved = Acted(unit.id, turn.move_deed(state.moment), is_told=False)
+    comes: list[Event] = [StatusSet(unit.id, OFF_TABLE, on=False), moved]
     reason, last = "It comes if it is called with this score.", None
     if broke := state.side_statuses.get((unit.side, statuses.BROKEN)):
         if not any(statuses.RALLIED in each.statuses for each in army):
@@ -64,10 +62,8 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
     if not is_ship and any("pod" in model.profile.tags for each in army for model in each.standing):
         sequel = "A pod takes 5 figures or a light vehicle in each player turn."
         replies.append(Reply("Comes by pod", tuple(comes), sequel))
-    reason, test = (
-        reason if score else "Nobody can call it, but it may come by pod.",
-        score and TargetNumber.modified("Call", score),
-    )
+    reason = reason if score else "Nobody can call it, but it may come by pod."
+    test = TargetNumber.modified("Call", score) if score else None
     owed = partial(each_turn, state, unit, turn.MOVES, "Reinforcement", OFF_TABLE, is_fleeting=True)
     every = owed(reason=reason, replies=(*replies, Reply("Not called")), test=test)
     yield from (each for each in every if replies and (last is None or each.when <= last))

@@ -13,7 +13,6 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures import firers
-from gm_assistant.games.beamstrike.statuses import WRECKS
 from gm_assistant.games.beamstrike.tracker import arrivals, model_statuses, unit_statuses
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE, Status
@@ -52,10 +51,8 @@ def _hindered(event: ModelStatusSet, state: BattleState, rules: Rulebook) -> Ite
     durations: defaultdict[tuple[Moment | None, Moment | None], list[str]] = defaultdict(list)
     jolted = []
     for model in filter(None, map(unit.unit.model, event.models)):
-        own, is_lasting = (
-            unit.condition(model.id).statuses,
-            profile.is_vehicle(model) and event.status == statuses.STUNNED,
-        )
+        own = unit.condition(model.id).statuses
+        is_lasting = profile.is_vehicle(model) and event.status == statuses.STUNNED
         durations[own.get(event.status, event.since), None if is_lasting else ends.get(event.status)].append(model.id)
         is_fragile = profile.is_robot(model) and not profile.defences(model, rules, unit).immune(terms.GLANCES)
         if event.status == statuses.GLANCED and is_fragile and statuses.FAULTY not in own:
@@ -96,7 +93,9 @@ def _sequels(
             yield from _freed_from(unit, after, rules)
             yield from _untended(unit.side, after)
         case Restored():
-            undone = (each for each in unit.condition(event.model).statuses if each in (statuses.PATIENT, *WRECKS))
+            undone = (
+                each for each in unit.condition(event.model).statuses if each in (statuses.PATIENT, *statuses.WRECKS)
+            )
             yield from (ModelStatusSet(unit.id, (event.model,), each, on=False) for each in undone)
 
 

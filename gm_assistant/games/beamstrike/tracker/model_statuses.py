@@ -95,9 +95,8 @@ class Sufferer(NamedTuple):
         if profile.is_vehicle(self.model):
             phases, test = turn.MOVES, self._d6("Recovery", "rule:vehicle-damage", "stun_ends_on")
         replies = Reply(PASSED, (self._set(statuses.STUNNED, on=False),)), Reply(FAILED)
-        return self._each_turn(phases, "Recovery", statuses.STUNNED)(
-            reason="It is stunned.", replies=replies, test=test
-        )
+        owed = self._each_turn(phases, "Recovery", statuses.STUNNED)
+        return owed(reason="It is stunned.", replies=replies, test=test)
 
     def _treatment(self) -> Iterator[Reminder]:
         done = self._set(statuses.PATIENT, on=False)
@@ -115,12 +114,9 @@ class Sufferer(NamedTuple):
         shield = "active shield" if shields[1:] else shields[0].name.lower()
         reason = f"Its {shield} was {'pierced' if is_pierced else 'hit'}, and fails for good on this score."
         replies = Reply("It fails", (*settled, failure)), Reply("It holds", settled)
-        test = self._d6(
-            "Shield overload", "rule:shields", "overloads_when_pierced_on" if is_pierced else "overloads_on"
-        )
-        return self._once("shield", after_the_fire(when, self.state), test.name)(
-            reason, replies, test, if_waived=settled
-        )
+        key = "overloads_when_pierced_on" if is_pierced else "overloads_on"
+        owed = self._once("shield", after_the_fire(when, self.state), "Shield overload")
+        return owed(reason, replies, self._d6("Shield overload", "rule:shields", key), if_waived=settled)
 
     def _failed_shield(self, shields: list[Entry]) -> Reminder:
         settled = self._set(statuses.SHIELD_FAILED, on=False)
