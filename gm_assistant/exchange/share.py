@@ -15,8 +15,9 @@ from gm_assistant.rules.entry import Entry, Record
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.upgrade.format_1 import SHARE_FILE, Converter
 
-FORMAT, VERSION = "gm-assistant", 1
+FORMAT, VERSION = "gm-assistant", 2
 SECTIONS = {"campaigns": Campaign, "scenarios": Scenario, "rosters": Roster}
 COPIES, LINK = ("profile", "entry"), "use"
 """The fields that hold a copy of an entry. In the file each copy is written once, and they link to it."""
@@ -55,7 +56,7 @@ def read_share_file(text: str) -> FileContents:
     content = plain_json(text)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise UserError("This JSON is not a GM Assistant share file. From New Recruit, export a .ros file instead.")
-    content = checked_version(content)
+    content = up_to_date(content, SHARE_FILE, str(content.get("system")))
     try:
         entries = msgspec.convert(content.pop("entries", {}), dict[str, Entry])
         sizes, unpacked = {label: len(msgspec.json.encode(entry)) for label, entry in entries.items()}, 0
@@ -95,13 +96,14 @@ def plain_json(text: str) -> object:
     return content
 
 
-def checked_version(content: object) -> dict[str, Any]:
-    """The rest of it."""
+def up_to_date(content: object, kind: str, system: str) -> dict[str, Any]:
+    """All of it but its version, as the present version would have it."""
     if not isinstance(content, dict) or type(version := content.get("version")) is not int or version < 1:
         raise UserError("It does not say which version of the format it is in.")
     if version > VERSION:
         raise UserError(f"It comes from a newer GM Assistant (format {version}). Update the app to read it.")
-    return {key: value for key, value in content.items() if key != "version"}
+    rest = {key: value for key, value in content.items() if key != "version"}
+    return Converter(system).converted(rest, kind) if version == 1 else rest
 
 
 def _shared(document: Shared) -> Shared:

@@ -11,9 +11,10 @@ from gm_assistant.exchange.contents import some
 from gm_assistant.exchange.readers.headers import Header, header_of
 from gm_assistant.exchange.readers.roster_lines import Details, WrittenLine, WrittenRoster
 from gm_assistant.exchange.readers.unpacking import tidy
-from gm_assistant.exchange.share import checked_version, plain_json
+from gm_assistant.exchange.share import plain_json, up_to_date
 from gm_assistant.exchange.spreadsheet import Sheet, SheetRow
 from gm_assistant.rules import names
+from gm_assistant.upgrade.format_1 import MODEL
 from gm_assistant.wording import listed
 
 HEADINGS = {
@@ -76,7 +77,7 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str) -> WrittenRoster:
         elif any(header.cell(row, column) for column in (*ESSENTIAL, "Details")):
             # A blank Unit cell is how merged cells are saved: it continues the unit above.
             unit = header.cell(row, "Unit") or unit
-            lines.append(_line(row, header, unit or name * bool(header.cell(row, "Profile"))))
+            lines.append(_line(row, header, unit or name * bool(header.cell(row, "Profile")), about["Game"]))
         elif filled:
             remarks.append(row.number)
     # A row with only a Unit heads the rows below it, or else is a remark.
@@ -112,7 +113,7 @@ def _is_comment(row: SheetRow, header: Header, filled: list[str]) -> bool:
     return not is_ours and "".join(filled[:1]).startswith(("# ", "//"))
 
 
-def _line(row: SheetRow, header: Header, unit: str) -> WrittenLine:
+def _line(row: SheetRow, header: Header, unit: str, game: str) -> WrittenLine:
     gear = [row.at(place) for place in header.columns.get("Gear", ())]
     try:
         if header.width - 1 in header.columns.get("Gear", ()):
@@ -121,7 +122,7 @@ def _line(row: SheetRow, header: Header, unit: str) -> WrittenLine:
         else:
             header.check_width(row)
         limits.CELL.check(sum(map(len, gear)), "Its gear")
-        details, leader = _details(row, header), _is_yes(header.cell(row, "Leader"))
+        details, leader = _details(row, header, game), _is_yes(header.cell(row, "Leader"))
     except UserError as error:
         return WrittenLine(row.number, unit, fault=str(error))
     profile, name, post, changes = (header.cell(row, column) for column in ("Profile", "Name", "Post", "Changes"))
@@ -135,10 +136,11 @@ def _is_yes(text: str) -> bool:
     return names.key(text) in YES or text in ("✓", "✔", "★", "*")
 
 
-def _details(row: SheetRow, header: Header) -> Details:
+def _details(row: SheetRow, header: Header, game: str) -> Details:
     if not header.cell(row, "Details"):
         return Details()
     try:
-        return msgspec.convert(checked_version(plain_json(row.at(header.columns["Details"][0]))), Details)
+        content = plain_json(row.at(header.columns["Details"][0]))
+        return msgspec.convert(up_to_date(content, MODEL, names.slug(game)), Details)
     except (msgspec.ValidationError, UserError) as error:
         raise UserError(f"Its Exact details are damaged, so clear that cell. {error}") from error
