@@ -46,7 +46,9 @@ def convert(connection: sqlite3.Connection) -> None:
             )
 
 
-def _packed_steps(connection: sqlite3.Connection, numbers: list[int], converters: dict[str, Converter]) -> dict[int, bytes]:
+def _packed_steps(
+    connection: sqlite3.Connection, numbers: list[int], converters: dict[str, Converter]
+) -> dict[int, bytes]:
     """Each is packed against the rows that it will find, so they are taken in turn, and then all is put back."""
     packed = {}
     connection.execute("savepoint steps")

@@ -159,7 +159,7 @@ class Converter:
             return key
         if rout := re.fullmatch(rf"(rout/.*/)(a parting blow|{AWAY})(/\d+/.*)", key):
             return rout[1] + _cause(rout[2]) + rout[3]
-        if recharge := re.fullmatch("(.+) recharging(/.*)", key):
+        if recharge := re.fullmatch("(?!timer/|length/)(.+) recharging(/.*)", key):
             return f"recharging={self._link('weapon', recharge[1])}{recharge[2]}"
         topic, slash, rest = key.partition("/")
         return key if topic in TITLES else self._status_id(topic) + slash + rest

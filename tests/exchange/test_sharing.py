@@ -185,7 +185,7 @@ def test_a_failed_export_leaves_the_old_file(app, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer GM Assistant"),
+        ('"version": 2', '"version": 3', "newer GM Assistant"),
         ('"gm-assistant"', '"other"', "not a GM Assistant share file"),
         ('"rogue-trader"', '"chess"', "no game called “chess”"),
         ('"count": 4', '"count": 0', "A count must be from 1 to 500"),

@@ -15,6 +15,7 @@ from gm_assistant.battle.setup import Timer
 from gm_assistant.engine.actions import NextPhase, Note, Wound
 from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.games import GAMES
+from gm_assistant.rules.status import ABOARD, Status
 from gm_assistant.scenarios.campaign import Absentee, Aftermath, Campaign, Chapter, Contingent
 from gm_assistant.store.schema import LIBRARY_FORMAT
 from tests.store.shapes import stored_shapes
@@ -47,30 +48,30 @@ def prepare(app):
 
 
 def play(app):
-    """Every sort of event. They go straight to the ledger, so that the game adds none."""
+    """Every sort of event. They go straight to the library, so that the game adds none."""
     session = app.battles.get(app.battles.start(FARM))
     session.do(NextPhase())
     session.do(Wound(unit_named(session, "Sentry 1").id))
     hero, mob, now = unit_named(session, "Cantor"), unit_named(session, "Ork squad 2"), session.state.moment
     him, orks = hero.unit.models[0].id, session.state.roster("orks")
     for event in (
-        events.Wounded(hero.id, {him: 2}, (), "shooting", mob.id),
+        events.Wounded(hero.id, {him: 2}, (), "fire", mob.id),
         events.Healed(hero.id, him, 1),
         events.Restored(hero.id, him),
-        events.StatusSet(mob.id, "Standing still", until=now),
-        events.ModelStatusSet(hero.id, (him,), "Blind", until=now),
-        events.SideSet("orks", "Shaken"),
-        events.Acted(mob.id, "Fired"),
-        events.Linked(mob.id, "Following", hero.id),
-        events.Gauged(hero.id, him, "Ammunition", 3),
+        events.StatusSet(mob.id, Status("standing-still"), until=now),
+        events.ModelStatusSet(hero.id, (him,), Status("blinded"), until=now),
+        events.SideSet("orks", Status("routing")),
+        events.Acted(mob.id, Status("fired")),
+        events.Linked(mob.id, ABOARD, hero.id),
+        events.Gauged(hero.id, him, Status("ammunition", "weapon:Bolt pistol"), 3),
         events.Placed(session.game.rules.find("Smoke"), 1.5),
         lambda: events.Altered(next(iter(session.state.features)), 0.5),
         events.Mapped(MapItem("crater", MapItemKind.ROUGH, 10, 12.5, 3, 3, label="Crater")),
-        events.TimerStarted(Timer("Fuse", "orks", "Psionics", "D3"), None),
+        events.TimerStarted(Timer("Fuse", "orks", "psionics", "D3"), None),
         events.TimerStopped("Fuse"),
         events.Answered("a test", mob.id, "Rout test", "Passed", (2, 3)),
         events.Scored(0, 1),
-        events.Switched("Reserves", False),
+        events.Switched("reserves", False),
         events.Rolled("D6 = 4", (4,), secret=True),
         events.RulesChanged(app.registry.house_rules(SYSTEM)),
         session.state.edit_of("orks", replace(orks, units=(replace(orks.units[0], name="Da Boss"), *orks.units[1:]))),

@@ -5,8 +5,8 @@ from contextlib import closing
 
 from gm_assistant.app.app import App, backups_in
 from gm_assistant.games import GAMES
-from gm_assistant.store import format_2
 from gm_assistant.store.backup_folder import Occasion
+from gm_assistant.upgrade.format_1 import EVENT, Converter
 from tests.store.files import NAME, every_table, run_sql
 from tests.store.test_formats import install
 
@@ -32,10 +32,13 @@ def test_it_is_backed_up_first_and_every_step_is_kept_and_made_small(home):
 
 
 def test_every_document_and_event_passes_once_through_one_conversion(home, monkeypatch):
-    def marked(value, kind, system):
+    converted = Converter.converted
+
+    def marked(converter, value, kind):
+        value, system = converted(converter, value, kind), converter._system
         if kind == "battle":
             return value | {"name": f"{value['name']} <{system}>"}
-        if kind == format_2.EVENT and value["type"] == "noted":
+        if kind == EVENT and value["type"] == "noted":
             return value | {"text": f"{value['text']} <{system}>"}
         return value
 
@@ -53,7 +56,7 @@ def test_every_document_and_event_passes_once_through_one_conversion(home, monke
         return len(texts)
 
     install(1, home)
-    monkeypatch.setattr(format_2, "converted", marked)
+    monkeypatch.setattr(Converter, "converted", marked)
 
     with closing(App(GAMES, home)) as app:
         assert check() == 4

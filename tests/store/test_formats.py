@@ -48,7 +48,7 @@ def test_a_library_of_each_format_opens_with_all_its_work(home, version):
         assert (app.library.setting("theme"), transactions.next_label(redo=True)) == ("Dark", "new roster Undone")
         session = app.battles.named("The Battle at the Farm")
         played = session.state
-        assert (played.moment.phase, session.log[-1].text) == ("Shooting", "Tea ½")
+        assert (played.moment.phase, session.log[-1].text) == ("shooting", "Tea ½")
         assert not unit_named(session, "Sentry 1").standing
 
         while transactions.next_label():

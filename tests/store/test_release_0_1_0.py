@@ -6,13 +6,14 @@ import random
 from contextlib import closing, suppress
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from gm_assistant.app.app import App
 from gm_assistant.battle.setup import Battle
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
+from gm_assistant.rules.status import Status
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.contents import examine
@@ -62,6 +63,18 @@ def test_the_library_opens_whole_and_every_battle_stands_as_it_did(old, home):
 
     for name in SHOWN:
         assert_shown_as_before(name)
+
+
+def test_every_status_in_its_battles_is_the_games_but_for_the_gms_own_words(old):
+    for system, name in IN_PLAY.items():
+        session = old.battles.named(name)
+        fields = (field for event in old.library.events(session.id) for field in astuple(event))
+        statuses = {each for each in fields if isinstance(each, Status)}
+        known = {each.id for each in session.game.rules.entries("status")}
+        own = {"Drunk on fungus ale", "Lost in the fog", "Carries the flag"}
+        curses = {"Cursed by the Warboss"} if system == "rogue-trader" else set()
+        assert {each.id for each in statuses} - known == own | curses
+        assert all(session.game.rules.get(each.value) for each in statuses if ":" in str(each.value))
 
 
 def test_its_battles_can_be_played_on_undone_to_the_start_and_redone(old):
