@@ -48,7 +48,7 @@ def prepare(app):
 
 
 def play(app):
-    """Every sort of event. They go straight to the library, so that the game adds none."""
+    """Every sort of event."""
     session = app.battles.get(app.battles.start(FARM))
     session.do(NextPhase())
     session.do(Wound(unit_named(session, "Sentry 1").id))
@@ -77,7 +77,7 @@ def play(app):
         session.state.edit_of("orks", replace(orks, units=(replace(orks.units[0], name="Da Boss"), *orks.units[1:]))),
         events.Noted("Tea ½"),
     ):
-        app.transactions.record("play", session.id, [event() if callable(event) else event])
+        session.record("play", event() if callable(event) else event)
 
 
 def tidy(app):
