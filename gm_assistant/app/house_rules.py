@@ -13,8 +13,9 @@ from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item
 from gm_assistant.rules import names
 from gm_assistant.rules.checks import broken_references
-from gm_assistant.rules.entry import Entry, Origin
+from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.rules.house import told_apart
+from gm_assistant.rules.pack_checks import LONGEST_REMINDER
 from gm_assistant.rules.places import figures_by_place, spec_at, with_figures
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.table_text import read_table
@@ -81,6 +82,20 @@ class HouseRulesEditor:
             raise UserError("An entry needs a name with a letter or a digit in it.")
         typing_in = f"{ref}/summary" if "summary" in changes else ""
         return self._put(system, f"change {entry.name}", ref, entry, typing_in)
+
+    def set_effect(self, system: str, ref: str, index: int, effect: Effect | None) -> None:
+        """Changes an effect of an own entry, or adds one after the last. None removes it."""
+        entry = self._registry.game(system).rules[ref]
+        effects = list(entry.effects)
+        effects[index : index + 1] = [replace(effect, origin=Origin.HOUSE)] if effect else []
+        if len(effect.reminds if effect else "") > LONGEST_REMINDER:
+            raise UserError(f"A reminder can have at most {LONGEST_REMINDER} characters.")
+        changed = replace(entry, effects=tuple(effects))
+        # A figure that held an effect's amount would otherwise stay behind, and might then apply at all times.
+        unused = {each.figure for each in entry.effects} - {each.figure for each in changed.all_effects()}
+        changed = with_figures(changed, dict.fromkeys(unused), Origin.HOUSE)
+        verb = "remove" if effect is None else "change" if index < len(entry.effects) else "add"
+        self._put(system, f"{verb} an effect of {entry.name}", ref, changed)
 
     def fit(self, system: str, ref: str, gear: Entry) -> None:
         """Adds to the standard gear of the GM's own profile."""

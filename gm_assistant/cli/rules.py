@@ -3,13 +3,16 @@
 from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
 from gm_assistant.cli.common import Answer, answering, open_app, table
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin
+from gm_assistant.rules.entry import MARKS_LEGEND, Effect, Entry, Origin
+from gm_assistant.rules.handling import handling_of
 from gm_assistant.rules.presentation import tables_of
 
 if TYPE_CHECKING:
+    from gm_assistant.plugin.game import Game
     from gm_assistant.rules.rulebook import Rulebook
 
 
@@ -24,10 +27,10 @@ def rules() -> None:
 def search(text: tuple[str, ...]) -> Answer:
     """Search the names, aliases and summaries of every game."""
     registry = open_app().registry
-    books = [_rulebook(registry.game(system).rules) for system in registry.games]
-    found = [(entry, book) for book in books for entry in book.search(" ".join(text))]
-    rows = [[entry.name, entry.kind, book.house.system] for entry, book in found]
-    return Answer(table(rows) or "Nothing matches.", [_data(entry, book) for entry, book in found])
+    games = [_warned(registry.game(system)) for system in registry.games]
+    found = [(entry, game) for game in games for entry in game.rules.search(" ".join(text))]
+    rows = [[entry.name, entry.kind, game.id] for entry, game in found]
+    return Answer(table(rows) or "Nothing matches.", [_data(entry, game) for entry, game in found])
 
 
 @rules.command()
@@ -37,16 +40,18 @@ def search(text: tuple[str, ...]) -> Answer:
 @answering
 def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
     """Show one entry."""
-    book = _rulebook(open_app().registry.game(system).rules)
+    game = _warned(open_app().registry.game(system))
+    book = game.rules
     entry = book.find(" ".join(name), [_kind_named(kind, book)] if kind else [])
     tables = [
         "\n".join(filter(None, [each.title, table([each.columns, *each.texts()])]))
         for each in tables_of(entry, book.kind(entry.kind))
     ]
     heading = " · ".join(filter(None, [entry.name, entry.kind, entry.section, entry.origin.mark and entry.origin]))
-    parts = [heading, *tables, entry.summary]
+    tables.append("\n".join(f"- {sentence}." for sentence in game.sentences.of(entry)))
+    parts = [heading, *tables, entry.summary, handling_of(entry, game.vocabulary).words]
     is_marked = any(origin.mark in text for text in tables for origin in Origin if origin.mark)
-    return Answer("\n\n".join(filter(None, [*parts, MARKS_LEGEND if is_marked else ""])), _data(entry, book))
+    return Answer("\n\n".join(filter(None, [*parts, MARKS_LEGEND if is_marked else ""])), _data(entry, game))
 
 
 @rules.command("list")
@@ -55,19 +60,20 @@ def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
 @answering
 def list_(system: str, kind: str) -> Answer:
     """List the entries of one kind, such as weapon, creature or power."""
-    book = _rulebook(open_app().registry.game(system).rules)
+    game = _warned(open_app().registry.game(system))
+    book = game.rules
     described = book.kind(_kind_named(kind, book))
     entries = book.entries(described.name)
     specs = [spec for spec in described.figures if any(spec.key in entry.figures for entry in entries)]
     rows = [[entry.name + entry.origin.mark, *(spec.of(entry) for spec in specs)] for entry in entries]
     text = table([["Name", *(spec.label for spec in specs)], *rows])
-    return Answer(f"{text}\n{MARKS_LEGEND}", [_data(entry, book) for entry in entries])
+    return Answer(f"{text}\n{MARKS_LEGEND}", [_data(entry, game) for entry in entries])
 
 
-def _rulebook(book: "Rulebook") -> "Rulebook":
-    for fault in book.faults():
+def _warned(game: "Game") -> "Game":
+    for fault in game.rules.faults():
         click.echo(f"gma: warning: {fault}", err=True)
-    return book
+    return game
 
 
 def _kind_named(name: str, book: "Rulebook") -> str:
@@ -77,11 +83,11 @@ def _kind_named(name: str, book: "Rulebook") -> str:
     raise names.unknown("kind of entry", name, book.kinds)
 
 
-def _data(entry: Entry, book: "Rulebook") -> dict[str, object]:
-    absent = dict.fromkeys(spec.key for spec in book.kind(entry.kind).figures)
+def _data(entry: Entry, game: "Game") -> dict[str, object]:
+    absent = dict.fromkeys(spec.key for spec in game.rules.kind(entry.kind).figures)
     return {
         "name": entry.name,
-        "system": book.house.system,
+        "system": game.id,
         "kind": entry.kind,
         "group": entry.group,
         "aliases": entry.aliases,
@@ -91,5 +97,18 @@ def _data(entry: Entry, book: "Rulebook") -> dict[str, object]:
         "tags": entry.tags,
         "figures": absent | entry.figures,
         "origins": {figure: entry.origin_of(figure) for figure in entry.figures},
-        "modes": [{"name": mode.name, "figures": absent | entry.figures | mode.figures} for mode in entry.modes],
+        "modes": [
+            {
+                "name": mode.name,
+                "figures": absent | entry.figures | mode.figures,
+                "effects": _effects(mode.effects, entry.in_mode(mode), game),
+            }
+            for mode in entry.modes
+        ],
+        "effects": _effects(entry.effects, entry, game),
+        "handling": handling_of(entry, game.vocabulary),
     }
+
+
+def _effects(effects: tuple[Effect, ...], entry: Entry, game: "Game") -> list[dict[str, object]]:
+    return [msgspec.to_builtins(each) | {"sentence": game.sentences.sentence(each, entry)} for each in effects]

@@ -55,7 +55,8 @@ def reference(rule: Entry, game: Game) -> Reference:
     )
     figures = [(spec.label, spec.of(rule)) for spec in (*labelled.values(), *others) if spec.key in rule.figures]
     tables = [table for table in tables_of(rule, kind) if table.columns != ["Figure", "Value"]]
-    return Reference(rule.name + rule.origin.mark, rule.summary, figures, tables)
+    summary = "\n".join([rule.summary, *game.sentences.house_ruled(rule)])
+    return Reference(rule.name + rule.origin.mark, summary, figures, tables)
 
 
 def _figures_by_ref(game: Game) -> dict[str, tuple[FigureSpec, ...]]:

@@ -159,7 +159,7 @@ def _line(model: Model, game: Game) -> ModelLine:
         model.count,
         {stat.spec.label: stat.text for stat in game.stats(model)},
         {column: ", ".join(items) for column, items in gear.items()},
-        ", ".join(further_stats(model, game)),
+        " ".join([", ".join(further_stats(model, game)), *game.sentences.house_ruled(model.profile)]).strip(),
     )
 
 
@@ -168,19 +168,20 @@ def _gear_tables(models: Iterable[Model], game: Game) -> list[GearTable]:
     for model in models:
         for entry in game.gear_in_use(model):
             by_kind[entry.kind][entry.name] = entry
-    return [_gear_table(kind, list(by_kind[kind.name].values())) for kind in game.kinds if kind.name in by_kind]
+    return [_gear_table(kind, [*by_kind[kind.name].values()], game) for kind in game.kinds if kind.name in by_kind]
 
 
-def _gear_table(kind: Kind, entries: list[Entry]) -> GearTable:
+def _gear_table(kind: Kind, entries: list[Entry], game: Game) -> GearTable:
     specs = [spec for spec in kind.figures if spec.in_play and any(spec.key in entry.figures for entry in entries)]
     if not kind.figures + kind.rare:
         # Imported gear has whatever figures its file gave it.
         specs = [FigureSpec(key, key) for key in dict.fromkeys(key for entry in entries for key in entry.figures)]
-    rows = [[entry.name, *(spec.of(entry) for spec in specs), _rules_of(entry, kind)] for entry in entries]
+    rows = [[entry.name, *(spec.of(entry) for spec in specs), _rules_of(entry, kind, game)] for entry in entries]
     return GearTable(kind.title, [spec.label for spec in specs], rows)
 
 
-def _rules_of(entry: Entry, kind: Kind) -> str:
+def _rules_of(entry: Entry, kind: Kind, game: Game) -> str:
     types = ", ".join(tag for tag in kind.tags_of(entry) if tag != entry.name.lower()).capitalize()
-    summary = " ".join(line.removeprefix("- ") for line in entry.summary.splitlines())
+    lines = [*game.sentences.house_ruled(entry), *entry.summary.splitlines()]
+    summary = " ".join(line.removeprefix("- ") for line in lines)
     return f"{types}. {summary}" if types else summary

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -25,6 +26,7 @@ from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.pack import read_manifest
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.sentences import Sentences
 from gm_assistant.rules.status import AT_START, STATUS
 from gm_assistant.rules.vocabulary import Sense, Vocabulary
 from gm_assistant.scenarios.aftermath import Fate, Judge, plain_fates
@@ -73,6 +75,10 @@ class Game(ABC):
     @property
     def manifest(self) -> Manifest:
         return self.rules.manifest
+
+    @cached_property
+    def sentences(self) -> Sentences:
+        return Sentences(self.vocabulary, self.rules)
 
     def opening_statuses(self) -> list[Entry]:
         """Those that a side can begin with."""

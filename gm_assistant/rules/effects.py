@@ -83,7 +83,12 @@ class Effects(Struct, frozen=True):
 
     def inflicted(self, occasion: Term) -> list[str]:
         """The statuses as their entries name them. `Rulebook.status_named` finds each."""
-        return list(dict.fromkeys(effect.inflicts for _, effect in self._active(occasion)))
+        return list(dict.fromkeys(effect.inflicts for _, effect in self._active(occasion) if effect.inflicts))
+
+    def reminders(self, occasion: Term) -> list[str]:
+        """What to tell the GM, each once and after the name of its entry."""
+        due = (f"{entry.name}: {effect.reminds}" for entry, effect in self._active(occasion) if effect.reminds)
+        return list(dict.fromkeys(due))
 
     def allowed(self, action: Term) -> Entry | None:
         """What allows it, if anything does and nothing forbids it."""

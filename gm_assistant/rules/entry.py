@@ -69,6 +69,8 @@ class Effect(Record, frozen=True):
     allows: str = ""
     forbids: str = ""
     immune: str = ""
+    reminds: str = ""
+    """What the GM is told on the occasion, of a rule that the app leaves to them."""
     when: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     label: str = ""
@@ -236,6 +238,10 @@ class Entry(Record, frozen=True):
 
     def origin_of(self, figure: str) -> Origin:
         return self.origins.get(figure, self.origin)
+
+    def all_effects(self) -> tuple[Effect, ...]:
+        """Its own, and those of its modes."""
+        return *self.effects, *(effect for mode in self.modes for effect in mode.effects)
 
     def throws(self) -> list[Throw]:
         """Its small rolls, and its own dice table if it has one."""

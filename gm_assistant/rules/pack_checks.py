@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Effect, Entry, alternatives
-from gm_assistant.rules.kinds import Kind
+from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.status import STATUS
-from gm_assistant.rules.vocabulary import Sense, Vocabulary
+from gm_assistant.rules.vocabulary import Sense, Vocabulary, subject_of
 
 COMMON_TAGS = ("quick-reference", "legal", *STATUS.tags)
+DICE = FigureSpec("dice", "Dice", dice=True)
+LONGEST_REMINDER = 200
+OF_A_REMINDER = ("reminds", "when", "unless", "origin")
 
 
 class Declared:
@@ -32,25 +35,29 @@ class Declared:
             for form in entry.forms() if entry.kind in occasion.figure_of else ():
                 if occasion.id in form.figures and names.slug(str(form.figures[occasion.id])) not in self._statuses:
                     yield f"{occasion.id}: there is no status “{form.figures[occasion.id]}”"
-        for effect in (*entry.effects, *(effect for mode in entry.modes for effect in mode.effects)):
-            yield from (f"effects: {problem}" for problem in self.lacking_in_effect(effect))
-            if effect.figure and not any(effect.figure in form.figures for form in entry.forms()):
-                yield f"effects: there is no figure called {effect.figure}"
+        yield from (f"effects: {problem}" for problem in self.lacking_in_effects(entry))
 
-    def lacking_in_effect(self, effect: Effect) -> Iterator[str]:
-        subjects = [
-            (Sense.OCCASION if effect.inflicts else Sense.AMOUNT, effect.on),
-            (Sense.ACTION, effect.allows),
-            (Sense.ACTION, effect.forbids),
-            (Sense.HAZARD, effect.immune),
-        ]
-        if len(named := [(sense, term) for sense, term in subjects if term]) != 1:
-            yield "each needs just one of on, allows, forbids and immune"
-        for sense, term in named:
-            if term not in self._terms[sense]:
+    def lacking_in_effects(self, entry: Entry) -> Iterator[str]:
+        for effect in entry.all_effects():
+            sense, term = subject_of(effect)
+            if sum(map(bool, (effect.on, effect.allows, effect.forbids, effect.immune))) != 1:
+                yield "each needs just one of on, allows, forbids and immune"
+            elif term not in self._terms[sense]:
                 yield f"the game declares no {sense.name.lower()} “{term}”"
+            if effect.reminds and effect != Effect(effect.on, **{key: getattr(effect, key) for key in OF_A_REMINDER}):
+                yield "one that reminds can do nothing else"
+            if effect.figure and not any(effect.figure in form.figures for form in entry.forms()):
+                yield f"there is no figure called {effect.figure}"
+            yield from self.lacking_in_details(effect)
+
+    def lacking_in_details(self, effect: Effect) -> Iterator[str]:
+        """All but its term, since that of a table's row may be the table's own."""
         if effect.inflicts and effect.inflicts not in self._statuses:
             yield f"there is no status “{effect.inflicts}”"
+        if effect.dice and (objection := DICE.objection(effect.dice)):
+            yield objection
+        if len(effect.reminds) > LONGEST_REMINDER:
+            yield f"a reminder can have at most {LONGEST_REMINDER} characters"
         for condition in (each for group in effect.when + effect.unless for each in alternatives(group)):
             if not self._knows(condition):
                 yield f"the game declares no condition “{condition}”"

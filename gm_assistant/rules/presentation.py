@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from gm_assistant.rules.entry import Chart, Entry, Figure, Row, Step, alternatives
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec, Kind
-from gm_assistant.rules.places import cell_place, effect_figures
-
-OPERATION_WORDS = {"set": "becomes", "times": "times", "add": "plus", "at_least": "at least", "at_most": "at most"}
+from gm_assistant.rules.places import cell_place
 
 
 class Cell(NamedTuple):
@@ -40,15 +38,6 @@ def tables_of(entry: Entry, kind: Kind, with_blanks: bool = False) -> Iterator[T
         )
     if any(mode.figures for mode in entry.modes):
         yield _modes(entry, kind)
-    if entry.effects:
-        rows = [
-            [
-                Cell(f"{kind.spec(entry.effects[index].on).label} {OPERATION_WORDS[operation]}"),
-                Cell(_shown(amount) + entry.effects[index].origin.mark, place),
-            ]
-            for index, place, operation, amount in effect_figures(entry)
-        ]
-        yield Table("", ["Effect", "Amount"], rows)
     yield from (_chart(entry, chart) for chart in entry.charts)
     if entry.rows:
         yield Table("", [entry.dice, "Result"], [_row(row) for row in entry.rows])

@@ -104,7 +104,7 @@ class Rulebook:
         return [kind.name for kind in self.kinds.values() if kind.use is use]
 
     def named(self, name: str, kinds: Iterable[str] = ()) -> list[Entry]:
-        """Entries with this name or alias: true names first, then in the order of the kinds."""
+        """Entries with this name or alias: true names first, then in the order of the kinds. Statuses come last."""
         order = list(kinds or self.kinds)
         for key in names.spellings(name):
             own = [entry for entry in self._own.values() if key in map(names.key, entry.known_as)]
@@ -112,10 +112,8 @@ class Rulebook:
             if any(entry.twin for entry in found):
                 found = [entry for entry in found if _is_meant(entry, name, found)]
             if found:
-                return sorted(
-                    found,
-                    key=lambda entry: (key not in map(names.key, (entry.name, entry.id)), order.index(entry.kind)),
-                )
+                found.sort(key=lambda each: (key not in map(names.key, (each.name, each.id)), order.index(each.kind)))
+                return sorted(found, key=lambda entry: entry.kind == STATUS.name)
         return []
 
     def find(self, name: str, kinds: Sequence[str] = (), what: str = "entry") -> Entry:
@@ -124,7 +122,13 @@ class Rulebook:
         raise names.unknown(what, name, (entry.name for kind in kinds or self.kinds for entry in self.entries(kind)))
 
     def search(self, text: str) -> list[Entry]:
-        return [entry for entry in self._own.values() if mentions(entry, text)] + self._layered(self.book.search(text))
+        """A status gives up first place to any other entry whose name or alias fits."""
+        found = [entry for entry in self._own.values() if mentions(entry, text)] + self._layered(self.book.search(text))
+        if found and found[0].kind == STATUS.name:
+            found.sort(
+                key=lambda each: each.kind == STATUS.name or not names.matches(text, names.search_words(*each.known_as))
+            )
+        return found
 
     def reading(self, ruling: Entry) -> Reading:
         chosen = self.house.readings.get(ruling.ref)

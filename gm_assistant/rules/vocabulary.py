@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from gm_assistant.rules.entry import Effect, reference
 from gm_assistant.rules.kinds import Kind, Use
 
 
@@ -14,6 +15,8 @@ class Sense(Enum):
     """A characteristic or a roll, which `on` names."""
     OCCASION = auto()
     """A time at which a status is inflicted, which `on` names."""
+    REMINDER = auto()
+    """An occasion on which the game shows the GM reminders, which `on` names."""
     ACTION = auto()
     """What `allows` and `forbids` name."""
     HAZARD = auto()
@@ -48,11 +51,23 @@ DAMAGE = Term(Sense.AMOUNT, "damage", "the damage that it does")
 ATTACKING = Term(Sense.ACTION, "attacking", "attacking")
 
 
+def subject_of(effect: Effect) -> tuple[Sense, str]:
+    """The sense and id of the term that an effect is about."""
+    if effect.allows or effect.forbids:
+        return Sense.ACTION, effect.allows or effect.forbids
+    if effect.immune:
+        return Sense.HAZARD, effect.immune
+    if effect.reminds:
+        return Sense.REMINDER, effect.on
+    return Sense.OCCASION if effect.inflicts else Sense.AMOUNT, effect.on
+
+
 class Vocabulary:
     """A game declares each term once, and its procedures ask by the term that they get back."""
 
     def __init__(self) -> None:
         self.terms = [IN_COVER, IN_HARD_COVER, OUT_OF_SIGHT, FIRER_MOVED, TARGET_MOVED]
+        self.in_play: set[str] = set()
 
     @classmethod
     def plain(cls, kinds: Iterable[Kind]) -> "Vocabulary":
@@ -70,6 +85,9 @@ class Vocabulary:
     def occasion(self, term_id: str, words: str, figure_of: tuple[str, ...] = ()) -> Term:
         return self._add(Term(Sense.OCCASION, term_id, words, figure_of))
 
+    def reminder(self, term_id: str, words: str) -> Term:
+        return self._add(Term(Sense.REMINDER, term_id, words))
+
     def action(self, term_id: str, words: str) -> Term:
         return self._add(Term(Sense.ACTION, term_id, words))
 
@@ -81,6 +99,17 @@ class Vocabulary:
 
     def tags(self, words: dict[str, str]) -> None:
         self.terms += (Term(Sense.TAG, *each) for each in words.items())
+
+    def acts_on(self, *names: str) -> None:
+        """The figures and tags that change what happens in a battle, and links to the entries that a procedure reads.
+
+        An entry with one of them counts as applied. Leave out what only prices, army checks or generators read.
+        """
+        self.in_play.update(reference(name) if ":" in name else name for name in names)
+
+    def term_of(self, effect: Effect) -> Term | None:
+        sense, term_id = subject_of(effect)
+        return self.of(sense).get(term_id)
 
     def of(self, sense: Sense) -> dict[str, Term]:
         return {term.id: term for term in self.terms if term.sense is sense}

@@ -22,6 +22,7 @@ from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.forces.updates import outdated
 from gm_assistant.games import GAMES
 from gm_assistant.handouts import handout
+from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Absentee, Aftermath, Campaign, Chapter, Contingent
 from gm_assistant.scenarios.scenario import Posting, Scenario
@@ -228,3 +229,40 @@ def test_a_share_file_with_any_value_changed_is_refused_or_can_be_played(app):
             session.do(NextPhase())
             played += bool(handout(app.scenarios.view(scenario.id, "gm"), session.game).forces)
     assert 0 < played < TRIES
+
+
+def own_mutation(app, *effects, **fields):
+    """Stored with no checks, as an older release may have done. Gives a share file of the house rules."""
+    entry = Entry("mutation", "Third eye", origin=Origin.HOUSE, effects=effects, **fields)
+    app.transactions.save("", {house_rules_id(SYSTEM): HouseRules(SYSTEM, entries=(entry,))})
+    return share_file(house_contents(SYSTEM, app.registry))
+
+
+def test_an_own_entry_arrives_with_its_effects(app, friend):
+    effect = Effect("hit", add=1, when=("within:6", "in-cover"), unless=("enemy:vehicle",), origin=Origin.HOUSE)
+    bring(friend, own_mutation(app, effect))
+
+    assert friend.registry.game(SYSTEM).rules["mutation:Third eye"].effects == (effect,)
+
+
+@pytest.mark.parametrize(
+    ("effect", "cause"),
+    [
+        (Effect("luck", add=1), "the game declares no amount “luck”"),
+        (Effect("hit", add=1, when=("within:far",)), "the game declares no condition “within:far”"),
+        (Effect("hit", inflicts="asleep"), "there is no status “asleep”"),
+        (Effect("hit", dice="a few"), "a few"),
+        (Effect("hit", figure="sights"), "there is no figure called sights"),
+    ],
+)
+def test_an_effect_that_the_game_cannot_use_is_refused_with_its_cause(app, friend, effect, cause):
+    with pytest.raises(UserError, match=f"“Third eye”: One of its effects cannot be used: .*{cause}"):
+        bring(friend, own_mutation(app, effect))
+
+
+def test_an_older_own_entry_with_an_unknown_effect_and_tag_still_opens_and_comes_back_from_a_file(app):
+    bring(app, own_mutation(app, Effect("luck", add=1), tags=("odd",)), replacing=True)
+    game = app.registry.game(SYSTEM)
+
+    assert game.sentences.of(game.rules["mutation:Third eye"]) == ["+1 to “luck” (this game does not act on that)"]
+    assert (game.rules.faults(), game.wounds(model(game, "Human", "Third eye"))) == ([], 1)

@@ -128,3 +128,12 @@ def test_each_status_is_inflicted_once():
 
     assert of(cruel).using(torch).inflicted(HIT) == ["burning", "prone"]
     assert of().using(torch).inflicted(HIT) == ["burning"]
+
+
+def test_a_reminder_comes_once_on_its_occasion_and_conditions_and_changes_nothing():
+    shot = TERMS.reminder("aim", "when it shoots")
+    noisy = skill(Effect("aim", reminds="Sentries hear it", when=("night",)), name="Noisy")
+    at_night = of(noisy, noisy).given({NIGHT: True})
+
+    assert (of(noisy).reminders(shot), at_night.reminders(shot)) == ([], ["Noisy: Sentries hear it"])
+    assert (at_night.modifiers(AIM), at_night.inflicted(shot)) == ((), [])

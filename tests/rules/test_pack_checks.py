@@ -10,6 +10,7 @@ KINDS = (Kind("weapon", "Weapons", tags=("missile",)),)
 TERMS = Vocabulary()
 TERMS.amount("aim", "its aim")
 TERMS.occasion("hit", "whoever it hits", figure_of=("weapon",))
+TERMS.reminder("shot", "when it shoots")
 TERMS.action("run", "running")
 TERMS.hazard("gas", "gas")
 TERMS.fact("night", "it is night")
@@ -30,6 +31,7 @@ def test_what_is_declared_is_accepted(tmp_path):
             { on = "aim", figure = "sights", when = ["night | in-cover", "within:7.5"], unless = ["self:hidden"] },
             { on = "hit", inflicts = "prone", when = ["enemy:large", "weapon:missile"] },
             { allows = "run" }, { forbids = "run" }, { immune = "gas" },
+            { on = "shot", reminds = "It twangs", when = ["night"] },
         ]"""
 
     assert read(tmp_path, fields).faults == []
@@ -42,6 +44,8 @@ def test_what_is_declared_is_accepted(tmp_path):
         ('modes = [{ name = "Far", tags = ["far"] }]', "tags: the game declares no tag “far”"),
         ('figures = { hit = "Asleep" }', "hit: there is no status “Asleep”"),
         ('effects = [{ on = "hit", inflicts = "asleep" }]', "effects: there is no status “asleep”"),
+        ('effects = [{ on = "hit", reminds = "Ouch" }]', "effects: the game declares no reminder “hit”"),
+        ('effects = [{ on = "shot", reminds = "Ouch", add = 1 }]', "effects: one that reminds can do nothing else"),
         ('effects = [{ on = "luck", add = 1 }]', "effects: the game declares no amount “luck”"),
         ('effects = [{ on = "aim", inflicts = "prone" }]', "effects: the game declares no occasion “aim”"),
         ('effects = [{ allows = "fly" }]', "effects: the game declares no action “fly”"),

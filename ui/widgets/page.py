@@ -38,11 +38,14 @@ def prose(source: str) -> str:
     return "".join(_table(block) if isinstance(block, Grid) else _line(block) for block in blocks(source))
 
 
+def bullet(html: str, marker: str = "•", depth: int = 1) -> str:
+    # A list of Qt's would put its own numbers.
+    return f'<p style="margin: 1px 0 1px {INDENT * depth}px; text-indent: -{INDENT * 3 // 4}px">{marker} {html}</p>'
+
+
 def _line(line: Line) -> str:
     if line.marker:
-        # A list of Qt's would put its own numbers.
-        hanging = f"margin: 1px 0 1px {INDENT * line.depth}px; text-indent: -{INDENT * 3 // 4}px"
-        return f'<p style="{hanging}">{line.marker} {_words(line.spans)}</p>'
+        return bullet(_words(line.spans), line.marker, line.depth)
     return LINES[line.sort].format(_words(line.spans), indent=INDENT * line.depth)
 
 

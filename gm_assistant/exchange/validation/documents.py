@@ -126,7 +126,7 @@ class _Inspection:
 
     def _item(self, item: Item) -> None:
         _need(1 <= item.count <= LARGEST_FIGURE, f"Nobody can have {item.count} × {item.entry.name}.")
-        vet_effects(item.rolled)
+        vet_effects(item.rolled, self._game)
         self._entry(item.entry, Use.GEAR)
 
     def _entry(self, entry: Entry, use: Use) -> None:

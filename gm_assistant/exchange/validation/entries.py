@@ -13,8 +13,10 @@ from gm_assistant.rules.checks import all_steps, broken_references, flaws
 from gm_assistant.rules.entry import Effect, Entry, Figure, Origin
 from gm_assistant.rules.house import Changes, HouseRules
 from gm_assistant.rules.kinds import LARGEST_FIGURE, FigureSpec
+from gm_assistant.rules.pack_checks import Declared
 from gm_assistant.rules.places import figures_by_place, spec_at, with_figures
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import STATUS
 from gm_assistant.rules.table_text import MOST_SCORES
 
 
@@ -70,8 +72,12 @@ def vet_entry(entry: Entry, game: Game) -> None:
                 raise UserError(f"Its rows must run upwards, and cover at most {MOST_SCORES} scores.")
         for figures in (entry.figures, *(mode.figures for mode in entry.modes)):
             vet_figures(figures, entry, game)
-        for effects in (entry.effects, *(row.effects for row in entry.rows), *(s.effects for s in all_steps(entry))):
-            vet_effects(effects)
+        rows = (*entry.rows, *(row for throw in entry.rolls for row in throw.rows))
+        for effects in (entry.all_effects(), *(row.effects for row in rows), *(s.effects for s in all_steps(entry))):
+            vet_effects(effects, game)
+        # What this library already holds may be older than the vocabulary.
+        if entry.all_effects() != (game.rules.get(entry.ref) or Entry("", "")).all_effects():
+            _refuse(_declared(game).lacking_in_effects(entry))
         if any(not chart.columns for chart in entry.charts):
             raise UserError("One of its charts has no columns.")
         if problems := "; ".join(flaws(entry, game.kinds)):
@@ -96,10 +102,20 @@ def vet_figures(figures: Mapping[str, Figure], entry: Entry, game: Game, more: S
             raise UserError(f"{key}: {objection.rstrip('.')}.")
 
 
-def vet_effects(effects: Iterable[Effect]) -> None:
+def vet_effects(effects: Iterable[Effect], game: Game) -> None:
     for effect in effects:
         if not all(abs(getattr(effect, operation) or 0) <= LARGEST_FIGURE for operation in Effect.OPERATIONS):
             raise UserError(f"Its effect on {effect.on} is too large.")
+        _refuse(_declared(game).lacking_in_details(effect))
+
+
+def _declared(game: Game) -> Declared:
+    return Declared(game.kinds, game.vocabulary, game.rules.entries(STATUS.name))
+
+
+def _refuse(problems: Iterable[str]) -> None:
+    for problem in problems:
+        raise UserError(f"One of its effects cannot be used: {problem[:300].rstrip('.')}.")
 
 
 def _works_alike(book: Entry, entry: Entry) -> bool:

@@ -1,13 +1,18 @@
 """One entry as a page, with real tables and links."""
 
+from fractions import Fraction
+
 from gm_assistant.app.house_rules import standard_gear
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.checks import all_steps
 from gm_assistant.rules.entry import MARKS_LEGEND, Entry, Origin, reference
+from gm_assistant.rules.handling import handling_of
 from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.places import effect_figures
 from gm_assistant.rules.presentation import Cell, Table, tables_of
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.sentences import amount_text
 from ui.widgets import page
 
 MOST_COLUMNS = 13
@@ -21,7 +26,7 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
     kind = rules.kind(entry.kind)
     original = rules.without_house_rules(entry.ref)
     changed = rules.house.figures.get(entry.ref, {}) if original else {}
-    book_tables = tables_of(original, kind, True) if original and changed else ()
+    book_tables = [*tables_of(original, kind, True), _amounts(original, game)] if original and changed else []
     in_the_book = {cell.place: cell.text for table in book_tables for row in table.rows for cell in row}
 
     def cell(each: Cell, align: str) -> str:
@@ -54,6 +59,11 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
         for whole in tables_of(entry, kind, with_blanks=is_editing or bool(changed))
         for table in _narrowed(whole)
     ]
+    amounts = _amounts(entry, game)
+    if not rules.is_own(entry) and (is_editing or changed) and any(effect_figures(entry)):
+        effects = drawn(amounts)
+    else:
+        effects = _effects(entry, game, can_change=is_editing and rules.is_own(entry))
     facts = [
         entry.kind.capitalize(),
         entry.group,
@@ -67,6 +77,7 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
             *tables[:stat_lines],
             "" if is_editing and rules.is_own(entry) else _gear(entry, rules),
             _formula_price(entry, game),
+            effects,
             page.prose(entry.summary),
             *(
                 f"<p><b>{page.text(mode.name)}.</b> {page.text(mode.summary)}</p>"
@@ -80,11 +91,34 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
         ]
     )
     footnotes = [
+        handling_of(entry, game.vocabulary).words,
         entry.aliases and f"Also called {', '.join(entry.aliases)}.",
         entry.section and f"In the book: {entry.section}.",
         MARKS_LEGEND if any(origin.mark in body for origin in Origin if origin.mark) else "",
     ]
     return body + "".join(f'<p class="fine">{page.text(note)}</p>' for note in footnotes if note)
+
+
+def _effects(entry: Entry, game: Game, can_change: bool) -> str:
+    lines = (
+        page.link(f"{sentence}.", "effect", str(index))
+        if can_change and index < len(entry.effects)
+        else page.text(f"{sentence}.")
+        for index, sentence in enumerate(game.sentences.of(entry))
+    )
+    return f"<p><b>Effects</b></p>{''.join(map(page.bullet, lines))}" if entry.all_effects() else ""
+
+
+def _amounts(entry: Entry, game: Game) -> Table:
+    """Its effects, with the amounts that a house rule can change."""
+    rows = [[Cell(sentence), Cell("")] for sentence in game.sentences.of(entry)]
+    for index, place, operation, amount in effect_figures(entry):
+        cell = Cell(amount_text(operation, Fraction(str(amount))) + entry.effects[index].origin.mark, place)
+        if rows[index][1].place:
+            rows.append([rows[index][0], cell])
+        else:
+            rows[index][1] = cell
+    return Table("", ["Effect", "Amount"], rows)
 
 
 def _narrowed(table: Table) -> list[Table]:

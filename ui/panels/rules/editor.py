@@ -12,9 +12,10 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Item
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
-from gm_assistant.rules.places import figures_by_place, spec_at
+from gm_assistant.rules.places import effect_figures, figures_by_place, spec_at
 from gm_assistant.rules.presentation import tables_of
 from gm_assistant.wording import listed
+from ui.panels.rules.effect_editor import EffectEditor
 from ui.services.error_handler import reported
 from ui.state.workspace import Workspace
 from ui.widgets.basics import column, frame, label, row, toggle
@@ -50,7 +51,7 @@ class LeadingField(Field):
 class EntryEditor(QWidget):
     def __init__(self, workspace: Workspace, on_rename: Callable[[str], object], on_move: Callable[[], object]) -> None:
         super().__init__()
-        self._workspace, self._on_rename, self._on_move = workspace, on_rename, on_move
+        self._workspace, self._on_rename = workspace, on_rename
         self._entry, self.place = Entry("", ""), ""
         self._prompt = label(look="strong")
         self._choices = label(look="small", wrap=True)
@@ -65,7 +66,9 @@ class EntryEditor(QWidget):
         title.setStretch(0, 3)
         title.setStretch(1, 2)
         self._title, self._own = frame(title), frame(column(self._tags, self._outfit, self.summary))
-        self.setLayout(column(self._title, row(self._prompt, self.figure), self._choices, self._own))
+        self._figures = frame(column(row(self._prompt, self.figure), self._choices))
+        self.effects = EffectEditor(workspace, on_move)
+        self.setLayout(column(self._title, self._figures, self._own, self.effects))
 
     def show_entry(self, entry: Entry) -> None:
         rules, is_new = self._workspace.game.rules, (entry.ref, entry.tags) != (self._entry.ref, self._entry.tags)
@@ -73,7 +76,10 @@ class EntryEditor(QWidget):
         self.place = self.place if entry.ref == self._entry.ref else ""
         self._entry = entry
         self._title.setVisible(rules.is_own(entry))
-        self._own.setVisible(rules.is_own(entry))
+        self.effects.show_entry(entry)
+        # An effect that is open needs the room.
+        self._figures.setHidden(self.effects.is_open)
+        self._own.setVisible(rules.is_own(entry) and not self.effects.is_open)
         self.name.show_text(entry.name)
         self.group.show_text(entry.group)
         self.summary.show_text(entry.summary)
@@ -95,7 +101,7 @@ class EntryEditor(QWidget):
         """With no place, an own entry's gear or summary comes next."""
         self.figure.clearFocus()
         self.place = place
-        self._on_move()
+        self.effects.open(None)
         if place:
             self.figure.setFocus()
             self.figure.selectAll()
@@ -107,7 +113,10 @@ class EntryEditor(QWidget):
     def _places(self) -> list[str]:
         """In the order that the page shows them."""
         tables = tables_of(self._entry, self._workspace.game.rules.kind(self._entry.kind), with_blanks=True)
-        return [cell.place for table in tables for cells in table.rows for cell in cells if cell.place]
+        places = [cell.place for table in tables for cells in table.rows for cell in cells if cell.place]
+        if self._workspace.game.rules.is_own(self._entry):
+            return places
+        return places + [place for _, place, _, _ in effect_figures(self._entry)]
 
     def _first_figure(self) -> None:
         self.edit_figure(next(iter(self._places()), ""))

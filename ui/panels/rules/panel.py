@@ -66,7 +66,7 @@ class RulesPanel(Panel):
     def refresh(self) -> None:
         game = self.workspace.game
         rules = game.rules
-        kinds = [*((kind.title, kind.name) for kind in game.kinds), ("House rules", HOUSE_RULES)]
+        kinds = [*((kind.title, kind.name) for kind in rules.kinds.values()), ("House rules", HOUSE_RULES)]
         self.kind.offer(kinds, self.kind.chosen, or_first=True)
         faults = rules.faults()
         self.faults.setText(
@@ -159,6 +159,8 @@ class RulesPanel(Panel):
             self._roll(game.rules[self._shown], int(subject))
         elif verb == "figure":
             self.editor.edit_figure(subject)
+        elif verb == "effect":
+            self.editor.effects.open(int(subject))
         else:
             self.app.house_rules.choose_reading(game.id, game.rules[self._shown], subject)
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.status import STATUS
 from gm_assistant.scenarios.battle_setup import Forces
 from gm_assistant.scenarios.overrides import Subject, subjects_of
 from gm_assistant.scenarios.scenario import Scenario
@@ -43,7 +44,7 @@ class Overrides(QWidget):
         rules = self._workspace.app.registry.game(scenario.system).rules
         self._subjects = {each.key: each for each in subjects_of(scenario, forces, rules, self._found)}
         self._subject.offer(((each.title, key) for key, each in self._subjects.items()), self._subject.chosen, True)
-        self._search.look_in(rules, list(rules.kinds))
+        self._search.look_in(rules, [kind for kind in rules.kinds if kind != STATUS.name])
         self._show_figure()
         self._list.compose(lambda: ["<br>".join(self._lines(scenario)) or page.muted(NONE_YET)])
 

@@ -1,0 +1,36 @@
+"""How much the app does about an entry in a battle, worked out from what the entry declares."""
+
+from enum import StrEnum
+
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.status import FLEEING, STATUS
+from gm_assistant.rules.vocabulary import Vocabulary
+
+
+class Handling(StrEnum):
+    """The most that the app does about any part of an entry."""
+
+    APPLIED = "applied"
+    REMINDER = "reminder"
+    PROSE = "prose"
+
+    @property
+    def words(self) -> str:
+        return {
+            "applied": "In play: the app applies its figures and effects. Anything else in the text is up to you.",
+            "reminder": "In play: the app reminds you of it, and you apply it.",
+            "prose": "In play: text only, for you to apply.",
+        }[self]
+
+
+def handling_of(entry: Entry, vocabulary: Vocabulary) -> Handling:
+    effects = [effect for effect in entry.all_effects() if vocabulary.term_of(effect)]
+    declared = {entry.ref, *(name for form in entry.forms() for name in (*form.figures, *form.tags))}
+    acted_on = {FLEEING, *vocabulary.in_play, *(term.id for term in vocabulary.terms if entry.kind in term.figure_of)}
+    if declared & acted_on or any(not effect.reminds for effect in effects):
+        return Handling.APPLIED
+    # The tracker shows a status on its unit, counts down what lasts, and asks for the rolls that come round.
+    is_tracked = entry.kind == STATUS.name or "lasts" in declared
+    if effects or is_tracked or any(throw.every or throw.each_hit for throw in entry.rolls):
+        return Handling.REMINDER
+    return Handling.PROSE

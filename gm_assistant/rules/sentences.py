@@ -1,0 +1,123 @@
+"""Effects as sentences, in the words of their game's vocabulary."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from gm_assistant.rules.entry import Effect, Entry, Origin, alternatives
+from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import STATUS, Status
+from gm_assistant.rules.vocabulary import Sense, Vocabulary, subject_of
+from gm_assistant.wording import listed, number, signed
+
+SUBJECTS = {"self": "it", "enemy": "the enemy", "weapon": "the weapon"}
+CHANGES = {
+    "set": "sets {term} to {amount}",
+    "times": "multiplies {term} by {amount}",
+    "add": "{amount} to {term}"
+}
+
+
+class Sentences:
+    """Puts one game's effects and conditions into words."""
+
+    def __init__(self, vocabulary: Vocabulary, rules: Rulebook) -> None:
+        self._vocabulary, self._rules = vocabulary, rules
+
+    def of(self, entry: Entry) -> list[str]:
+        """One for each effect: the entry's own, and then those of its modes."""
+        return [self.sentence(effect, entry) for effect in entry.effects] + [
+            f"{mode.name}: {self.sentence(effect, entry.in_mode(mode))}"
+            for mode in entry.modes
+            for effect in mode.effects
+        ]
+
+    def house_ruled(self, entry: Entry) -> list[str]:
+        """For those of its effects that the book's summary cannot cover."""
+        effects = (effect for effect in entry.effects if Origin.HOUSE in (entry.origin, effect.origin))
+        return [f"{self.sentence(effect, entry)}." for effect in effects]
+
+    def sentence(self, effect: Effect, entry: Entry) -> str:
+        """It has no full stop."""
+        term = self._vocabulary.term_of(effect)
+        words = term.words if term else f"“{_plain(subject_of(effect)[1])}”"
+        clauses = [self._what_it_does(effect, entry, words)]
+        if effect.when:
+            clauses.append(f"when {listed(map(self.condition, effect.when))}")
+        if effect.unless:
+            clauses.append(f"unless {listed(map(self.condition, effect.unless), 'or')}")
+        text = ", ".join(clauses)
+        if effect.reminds:
+            text += f": {effect.reminds.rstrip('.')}"
+        if term is None:
+            text += " (this game does not act on that)"
+        return text[:1].upper() + text[1:]
+
+    def condition(self, condition: str) -> str:
+        if len(choices := alternatives(condition)) > 1:
+            return f"either {listed(map(self.condition, choices), 'or')}"
+        who, _, what = condition.partition(":")
+        if who == "within":
+            return f"the range is {what}″ or less"
+        if who in SUBJECTS:
+            return f"{SUBJECTS[who]} {self._trait(what, is_weapon=who == 'weapon')}"
+        fact = self._vocabulary.of(Sense.FACT).get(condition)
+        return fact.words if fact else _plain(condition)
+
+    @cached_property
+    def profile_tags(self) -> set[str]:
+        """Those that say what a model is, as against what it carries."""
+        rules = self._rules
+        kinds = [STATUS.name, *rules.kinds_for(Use.PROFILE)]
+        shown = {tag for kind in kinds for tag in rules.kind(kind).tags}
+        return shown.union(*(entry.tags for kind in kinds for entry in rules.book.entries(kind)))
+
+    def _what_it_does(self, effect: Effect, entry: Entry, term: str) -> str:
+        if effect.allows or effect.forbids:
+            return f"allows {term}" if effect.allows else f"forbids {term}"
+        if effect.immune:
+            return f"immune to {term}"
+        if effect.reminds:
+            return f"reminder {term}"
+        if effect.inflicts:
+            return f"inflicts {self._rules.status(Status(effect.inflicts)).name} {term}"
+        origin = entry.origin_of(effect.figure) if effect.figure else effect.origin
+        mark = "" if origin is entry.origin else origin.mark
+        amounts = [(how, amount_text(how, amount) + mark) for how, amount in amounts_of(effect, entry)]
+        changes = [CHANGES[how].format(term=term, amount=amount) for how, amount in amounts if how in CHANGES]
+        limits = listed(f"{_plain(how)} {amount}" for how, amount in amounts if how not in CHANGES)
+        if not changes:
+            return f"makes {term} {limits}" if limits else f"no change to {term}"
+        return f"{listed(changes)} ({limits})" if limits else listed(changes)
+
+    def _trait(self, trait: str, is_weapon: bool) -> str:
+        if status := self._rules.get(f"{STATUS.name}:{trait}"):
+            return f"is {status.name}"
+        if kind := self._rules.kinds.get(trait):
+            if kind.use is Use.GEAR and not is_weapon:
+                return f"has any {kind.title.lower()}"
+            return f"is {'an' if trait[0] in 'aeiou' else 'a'} {trait}"
+        tag = self._vocabulary.of(Sense.TAG).get(trait)
+        words = tag.words if tag and tag.words != _plain(trait) else f"“{_plain(trait)}”"
+        return f"is {words}" if is_weapon or trait in self.profile_tags else f"has gear that is {words}"
+
+
+def amounts_of(effect: Effect, entry: Entry) -> list[tuple[str, Fraction | str]]:
+    """Each of its operations, with a number or dice."""
+    given = ((operation, getattr(effect, operation)) for operation in Effect.OPERATIONS)
+    amounts: list[tuple[str, Fraction | str]] = [(how, Fraction(str(size))) for how, size in given if size is not None]
+    if effect.figure:
+        amounts.append(("add", entry.number(effect.figure)))
+    if effect.dice:
+        amounts.append(("add", effect.dice))
+    return amounts
+
+
+def amount_text(operation: str, amount: Fraction | str) -> str:
+    if isinstance(amount, str):
+        return amount if amount.startswith(("+", "-")) else f"+{amount}"
+    return signed(amount) if operation == "add" else number(amount)
+
+
+def _plain(term_id: str) -> str:
+    return term_id.replace("-", " ").replace("_", " ")

@@ -1,0 +1,81 @@
+"""A GM gives an entry of their own an effect, in the real window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+CHANGE = "Change a characteristic or roll"
+
+
+def make(gm, kind, name):
+    gm.command("find-rule")
+    gm.menu("Add an entry of your own", f"New {kind}")
+    gm.type("Entry name", name)
+
+
+def effects(gm, link="mutation:Third eye"):
+    game = gm.workspace.game
+    return game.sentences.of(game.rules[link])
+
+
+@pytest.fixture
+def editing(gm):
+    make(gm, "mutation", "Third eye")
+    gm.menu("Add an effect", CHANGE)
+    gm.choose("What", "its BS")
+    return gm
+
+
+def test_an_effect_is_built_in_words_and_each_change_is_one_undo_step(editing):
+    steps = [
+        (editing.type, "Amount", "-2"),
+        (editing.menu, "When", "the range is so many inches or less"),
+        (editing.type, "Inches, when", "7½"),
+        (editing.menu, "Unless", "the enemy… > the enemy is a vehicle"),
+        (editing.choose, "How", "to"),
+        (editing.click, "Remove “when the range is 7.5″ or less”"),
+        (editing.click, "Remove effect"),
+    ]
+    said = [effects(editing)]
+    for act, *arguments in steps:
+        act(*arguments)
+        said.append(effects(editing))
+        assert all(editing.reads("rules").count(f"{sentence}.") == 2 for sentence in said[-1])
+
+    assert said[4] == ["−2 to its BS, when the range is 7.5″ or less, unless the enemy is a vehicle"]
+    assert said[6:] == [["Sets its BS to 2, unless the enemy is a vehicle"], []]
+    for earlier in reversed(said[:-1]):
+        editing.command("undo")
+        assert effects(editing) == earlier
+
+
+def test_a_wrong_amount_is_refused_and_changes_nothing(editing):
+    editing.type("Amount", "lots")
+
+    assert (editing.message, effects(editing)) == ("Amount: “lots” is not a number.", ["+1 to its BS"])
+
+
+def test_an_effect_is_changed_by_keyboard_and_opened_again_from_its_sentence(editing):
+    stops = []
+    for _ in range(7):
+        stops.append(QApplication.focusWidget().accessibleName())
+        editing.press(Qt.Key.Key_Tab)
+    assert stops == ["What", "How", "Amount", "When", "Unless", "Remove effect", "Done"]
+
+    editing.find("Done").setFocus()
+    editing.press(Qt.Key.Key_Return)
+    assert QApplication.focusWidget().accessibleName() == "Add an effect"
+    editing.follow("Entry", "+1 to its BS")
+    editing.press(Qt.Key.Key_Down)
+    assert effects(editing) != ["+1 to its BS"]
+
+
+def test_an_amount_of_the_books_effect_is_house_ruled_beside_its_sentence(gm):
+    gm.command("find-rule")
+    gm.type("Search the rules", "metal body")
+    gm.click("Edit")
+    assert not gm.find_all("Add an effect")
+    gm.follow("Entry", " 7 ")
+    gm.type("New value", "8")
+
+    assert "Sets its T to 8‡ 8‡ book 7" in gm.reads("rules")
