@@ -49,7 +49,7 @@ def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
     ]
     heading = " · ".join(filter(None, [entry.name, entry.kind, entry.section, entry.origin.mark and entry.origin]))
     tables.append("\n".join(f"- {sentence}." for sentence in game.sentences.of(entry)))
-    parts = [heading, *tables, entry.summary, handling_of(entry, game.vocabulary).words]
+    parts = [heading, *tables, entry.summary, handling_of(entry, game.vocabulary, game.rules).words]
     is_marked = any(origin.mark in text for text in tables for origin in Origin if origin.mark)
     return Answer("\n\n".join(filter(None, [*parts, MARKS_LEGEND if is_marked else ""])), _data(entry, game))
 
@@ -106,7 +106,7 @@ def _data(entry: Entry, game: "Game") -> dict[str, object]:
             for mode in entry.modes
         ],
         "effects": _effects(entry.effects, entry, game),
-        "handling": handling_of(entry, game.vocabulary),
+        "handling": handling_of(entry, game.vocabulary, game.rules),
     }
 
 

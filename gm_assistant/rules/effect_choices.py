@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Effect, Entry, Origin, alternatives
+from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec, Use
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.sentences import Sentences
-from gm_assistant.rules.status import AT_START, FLEEING, HIDDEN, STATUS
+from gm_assistant.rules.status import ABOARD, AT_START, FLEEING, HIDDEN, IN_MELEE, SPLIT_FROM, STATUS
 from gm_assistant.rules.vocabulary import Sense, Term, Vocabulary, subject_of
 
 
@@ -115,18 +115,17 @@ class EffectChoices:
         uses = Counter(effect.inflicts for effect in self._effects)
         forms = (form for entry in self._book for form in entry.forms())
         uses.update(names.slug(str(form.figures[key])) for form in forms for key in occasions if key in form.figures)
-        plain = (each for each in self._rules.entries(STATUS.name) if "value" not in each.figures)
+        links = (IN_MELEE.id, ABOARD.id, SPLIT_FROM.id)
+        plain = (e for e in self._rules.entries(STATUS.name) if "value" not in e.figures and e.id not in links)
         found = (each for each in plain if uses[each.id] or (each.effects and AT_START not in each.tags))
         return sorted(found, key=lambda status: (-uses[status.id], status.name))
 
     def facts(self) -> list[str]:
-        groups = (group for effect in self._effects for group in effect.when + effect.unless)
-        uses = Counter(condition for group in groups for condition in alternatives(group))
-        return sorted(self._vocabulary.of(Sense.FACT), key=lambda fact: -uses[fact])
+        return sorted(self._vocabulary.of(Sense.FACT), key=lambda fact: -self._rules.conditions[fact])
 
     def traits(self, who: str) -> list[str]:
         """The conditions on "self", "enemy" or "weapon"."""
-        rules, in_play = self._rules, self._vocabulary.in_play
+        rules, in_play = self._rules, {*self._vocabulary.in_play, *self._rules.conditions}
         weapons = rules.book.entries(WEAPON)
         traits = {*rules.kind(WEAPON).tags, *(tag for each in weapons for tag in each.tags if tag in in_play)}
         if who != "weapon":

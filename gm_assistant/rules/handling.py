@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLEEING, STATUS
 from gm_assistant.rules.vocabulary import Vocabulary
 
@@ -23,11 +24,14 @@ class Handling(StrEnum):
         }[self]
 
 
-def handling_of(entry: Entry, vocabulary: Vocabulary) -> Handling:
+def handling_of(entry: Entry, vocabulary: Vocabulary, rules: Rulebook) -> Handling:
     effects = [effect for effect in entry.all_effects() if vocabulary.term_of(effect)]
     declared = {entry.ref, *(name for form in entry.forms() for name in (*form.figures, *form.tags))}
     acted_on = {FLEEING, *vocabulary.in_play, *(term.id for term in vocabulary.terms if entry.kind in term.figure_of)}
     if declared & acted_on or any(not effect.reminds for effect in effects):
+        return Handling.APPLIED
+    traits = [*entry.tags, entry.id] if entry.kind == STATUS.name else entry.tags
+    if any(trait in rules.conditions for trait in traits):
         return Handling.APPLIED
     # The tracker shows a status on its unit, counts down what lasts, and asks for the rolls that come round.
     is_tracked = entry.kind == STATUS.name or "lasts" in declared

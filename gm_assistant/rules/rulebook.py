@@ -1,6 +1,6 @@
 """One game's rules as they stand at this table: the book, then the chosen rulings, then house rules."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -8,7 +8,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.rules import names
 from gm_assistant.rules.book import Book, mentions
 from gm_assistant.rules.checks import flaws
-from gm_assistant.rules.entry import Entry, Figure, Origin, Reading, reference
+from gm_assistant.rules.entry import Entry, Figure, Origin, Reading, alternatives, reference
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.kinds import Kind, Use
 from gm_assistant.rules.pack import Fault
@@ -91,6 +91,13 @@ class Rulebook:
     def general_rules(self) -> list[Entry]:
         """The rule entries that have effects, for a game in which those bear on every model."""
         return [entry for entry in self.entries("rule") if entry.effects]
+
+    @cached_property
+    def conditions(self) -> Counter[str]:
+        """How often the book's effects ask about each fact, and about each tag or status of anyone."""
+        effects = (each for kind in self.kinds for entry in self.book.entries(kind) for each in entry.all_effects())
+        groups = (group for effect in effects if not effect.reminds for group in effect.when + effect.unless)
+        return Counter(condition.rpartition(":")[2] for group in groups for condition in alternatives(group))
 
     def house_ruled(self) -> list[Entry]:
         """The GM's own entries, those with changed figures, and rulings that are off their default."""

@@ -11,11 +11,7 @@ from gm_assistant.rules.vocabulary import Sense, Vocabulary, subject_of
 from gm_assistant.wording import listed, number, signed
 
 SUBJECTS = {"self": "it", "enemy": "the enemy", "weapon": "the weapon"}
-CHANGES = {
-    "set": "sets {term} to {amount}",
-    "times": "multiplies {term} by {amount}",
-    "add": "{amount} to {term}"
-}
+CHANGES = {"set": "sets {term} to {amount}", "times": "multiplies {term} by {amount}", "add": "{amount} to {term}"}
 
 
 class Sentences:
@@ -43,7 +39,8 @@ class Sentences:
         words = term.words if term else f"“{_plain(subject_of(effect)[1])}”"
         clauses = [self._what_it_does(effect, entry, words)]
         if effect.when:
-            clauses.append(f"when {listed(map(self.condition, effect.when))}")
+            # With "either" last, it is plain where its choices end.
+            clauses.append(f"when {listed(map(self.condition, sorted(effect.when, key=lambda each: '|' in each)))}")
         if effect.unless:
             clauses.append(f"unless {listed(map(self.condition, effect.unless), 'or')}")
         text = ", ".join(clauses)
@@ -92,14 +89,14 @@ class Sentences:
 
     def _trait(self, trait: str, is_weapon: bool) -> str:
         if status := self._rules.get(f"{STATUS.name}:{trait}"):
-            return f"is {status.name}"
+            return f"is marked {status.name}"
         if kind := self._rules.kinds.get(trait):
             if kind.use is Use.GEAR and not is_weapon:
                 return f"has any {kind.title.lower()}"
             return f"is {'an' if trait[0] in 'aeiou' else 'a'} {trait}"
         tag = self._vocabulary.of(Sense.TAG).get(trait)
-        words = tag.words if tag and tag.words != _plain(trait) else f"“{_plain(trait)}”"
-        return f"is {words}" if is_weapon or trait in self.profile_tags else f"has gear that is {words}"
+        words = f"is {tag.words}" if tag and tag.words != _plain(trait) else f"counts as “{_plain(trait)}”"
+        return words if is_weapon or trait in self.profile_tags else f"has gear that {words}"
 
 
 def amounts_of(effect: Effect, entry: Entry) -> list[tuple[str, Fraction | str]]:

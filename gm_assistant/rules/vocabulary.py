@@ -1,6 +1,6 @@
 """The terms in which one game's effects are written. A pack that uses any other is at fault."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -70,13 +70,15 @@ class Vocabulary:
         self.in_play: set[str] = set()
 
     @classmethod
-    def plain(cls, kinds: Iterable[Kind]) -> "Vocabulary":
+    def plain(cls, kinds: Sequence[Kind]) -> "Vocabulary":
         """The terms of a plain attack, and each figure of the stat line as an amount."""
         vocabulary = cls()
         vocabulary.terms += TO_HIT, TO_BE_HIT, DAMAGE, ATTACKING
         specs = {spec.key: spec for kind in kinds if kind.use is Use.PROFILE for spec in kind.figures if spec.in_play}
         for key, spec in specs.items():
             vocabulary.amount(key, f"its {spec.label}")
+        fielded = (kind for kind in kinds if kind.use is not Use.REFERENCE)
+        vocabulary.acts_on(*(spec.key for kind in fielded for spec in kind.figures if spec.in_play))
         return vocabulary
 
     def amount(self, term_id: str, words: str, figure_of: tuple[str, ...] = ()) -> Term:
@@ -101,11 +103,12 @@ class Vocabulary:
         self.terms += (Term(Sense.TAG, *each) for each in words.items())
 
     def acts_on(self, *names: str) -> None:
-        """The figures and tags that change what happens in a battle, and links to the entries that a procedure reads.
+        """The figures and tags that change what happens in a battle, and links to the rules that a procedure reads.
 
         An entry with one of them counts as applied. Leave out what only prices, army checks or generators read.
+        A string may hold several, with spaces between.
         """
-        self.in_play.update(reference(name) if ":" in name else name for name in names)
+        self.in_play.update(reference(name) if ":" in name else name for name in " ".join(names).split())
 
     def term_of(self, effect: Effect) -> Term | None:
         sense, term_id = subject_of(effect)

@@ -229,3 +229,11 @@ def test_a_command_loads_only_what_it_needs(command, unwanted):
 
     assert "click" in loaded
     assert [name for name in loaded if name.startswith(("PySide6", "reportlab", "openpyxl", *unwanted))] == []
+
+
+def test_an_entry_has_its_effects_in_words_and_says_how_it_is_handled():
+    metal = data("rules", "show", SYSTEM, "metal body")
+
+    assert metal["effects"] == [{"on": "T", "add": 1, "at_most": 10, "sentence": "+1 to its T (at most 10)"}]
+    assert "- +1 to its T (at most 10)." in run("rules", "show", SYSTEM, "metal body").stdout
+    assert (metal["handling"], data("rules", "show", SYSTEM, "creature points")["handling"]) == ("applied", "prose")

@@ -41,7 +41,7 @@ BOOK = [
     Entry("status", "Shot", id="shot"),
     Entry("creature", "Troll", tags=("large",)),
     Entry("skill", "Lucky", tags=("sealed", "rare"), effects=(Effect("luck", dice="D4"), Effect("luck", add=1))),
-    Entry("skill", "Wings", effects=(Effect(allows="fly"),)),
+    Entry("skill", "Wings", effects=(Effect(allows="fly", unless=("self:heavy",)),)),
 ]
 RULES = Rulebook(BookInMemory(Pack(BOOK, [], Manifest())), KINDS, HouseRules("test"))
 EVERY_GAME = pytest.mark.parametrize("system", [each.id for each in GAMES])
@@ -62,12 +62,12 @@ def skill(*effects, **fields):
         (Effect("pace", times=2, at_most=9), "Multiplies its pace by 2 (at most 9)"),
         (Effect("pace", at_least=1), "Makes its pace at least 1"),
         (Effect("hit", inflicts="burning"), "Inflicts On fire on whoever it hits"),
-        (Effect(allows="fly", unless=("self:burning",)), "Allows flying, unless it is On fire"),
+        (Effect(allows="fly", unless=("self:burning",)), "Allows flying, unless it is marked On fire"),
         (Effect(forbids="run", when=("self:sealed",)), "Forbids running, when it has gear that is airtight"),
         (
             Effect(immune="gas", when=("night | enemy:large", "within:7.5"), unless=("weapon:two-handed",)),
-            "Immune to gas, when either it is night or the enemy is a giant and the range is 7.5″ or less, "
-            "unless the weapon is “two handed”",
+            "Immune to gas, when the range is 7.5″ or less and either it is night or the enemy is a giant, "
+            "unless the weapon counts as “two handed”",
         ),
         (Effect("shot", reminds="It twangs.", when=("night",)), "Reminder as it shoots, when it is night: It twangs"),
         (Effect("old_thing", add=1), "+1 to “old thing” (this game does not act on that)"),
@@ -104,6 +104,7 @@ def test_dice_are_taken_only_where_the_game_rolls_them():
         (skill(Effect("aim", add=1), Effect("shot", reminds="Twang")), "applied"),
         (skill(figures={"aim": 1}), "applied"),
         (skill(tags=("sealed",)), "applied"),
+        (skill(tags=("heavy",)), "applied"),
         (Entry("weapon", "Bow", modes=(Mode("Far", {"range": 9}),)), "applied"),
         (Entry("rule", "Wounding"), "applied"),
         (skill(Effect("shot", reminds="Twang")), "reminder"),
@@ -115,7 +116,7 @@ def test_dice_are_taken_only_where_the_game_rolls_them():
     ],
 )
 def test_handling_follows_from_what_an_entry_declares(entry, handling):
-    assert handling_of(entry, TERMS) == handling
+    assert handling_of(entry, TERMS, RULES) == handling
 
 
 def entries_of(game):
@@ -139,3 +140,13 @@ def test_a_status_never_takes_first_place_from_another_entry_of_its_name(by_the_
         assert status in found
         if any(each.kind != "status" for each in namesakes):
             assert "status" not in (found[0].kind, namesakes[0].kind)
+
+
+@EVERY_GAME
+def test_all_that_is_said_to_act_in_play_is_in_the_book_and_is_no_price(by_the_book, system):
+    game = by_the_book(system)
+    forms = [form for entry in entries_of(game) for form in entry.forms()]
+    prices = {spec.key for kind in game.kinds for spec in kind.figures if not spec.in_play}
+    known = {name for form in forms for name in (form.ref, *form.figures, *form.tags)}
+
+    assert game.vocabulary.in_play - (known - prices) == set()

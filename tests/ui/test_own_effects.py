@@ -75,7 +75,7 @@ def test_an_amount_of_the_books_effect_is_house_ruled_beside_its_sentence(gm):
     gm.type("Search the rules", "metal body")
     gm.click("Edit")
     assert not gm.find_all("Add an effect")
-    gm.follow("Entry", " 7 ")
-    gm.type("New value", "8")
+    gm.follow("Entry", " +1 ")
+    gm.type("New value", "2")
 
-    assert "Sets its T to 8‡ 8‡ book 7" in gm.reads("rules")
+    assert "+2‡ to its T (at most 10‡) +2‡ book +1" in gm.reads("rules")

@@ -87,3 +87,13 @@ TAGS = """
     two-dice upgrade vehicle-only wheeled zealous centaling-sized thuntra-sized warbird-sized
 """
 VOCABULARY.tags({tag: tag.replace("-", " ") for tag in TAGS.split()})
+VOCABULARY.acts_on(
+    "training troop_roll hull melee open damage point_blank blast modifier morale crew_hit crew_roll",
+    "anti-armour beam-or-flame energy explosive floats indirect jammer legged one-shot pistol projectile smoke sonic",
+    "stops-all stops-energy stops-projectile stuns suppresses targeter tracked trike wheeled",
+    "rule:adverse-conditions rule:blasts rule:close-combat rule:collisions rule:critical-hits rule:demolition",
+    "rule:fire-support rule:glancing-hits-and-stuns rule:hand-to-hand-combat rule:heroes rule:hit-modifiers",
+    "rule:infantry-damage rule:jet-packs rule:malfunctions rule:medics rule:melee-against-vehicles rule:morale",
+    "rule:non-penetrating-hits rule:range-bands rule:shields rule:smoke rule:suppression rule:templates",
+    "rule:vehicle-damage rule:vehicle-penetration",
+)

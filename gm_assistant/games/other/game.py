@@ -12,6 +12,7 @@ from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec
 from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.vocabulary import Vocabulary
 
 FORMS = {"+": FigureFormat.SCORE, '"': FigureFormat.INCHES, "″": FigureFormat.INCHES}
 
@@ -21,6 +22,8 @@ class OtherGames(OpenGame):
 
     id = "other"
     name = "Other games"
+    vocabulary = Vocabulary()
+    vocabulary.acts_on("BS WS W")
 
     def stats(self, model: Model) -> list[Stat]:
         """Wounds are always there to be typed in."""

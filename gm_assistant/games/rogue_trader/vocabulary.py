@@ -51,3 +51,10 @@ VOCABULARY.tags(
         "no-reserves": "weather that stops reserve moves",
     }
 )
+VOCABULARY.acts_on(
+    "T save move_penalty short strength damage inflicts ends aura melee_dice regenerates stolen_for",
+    "close-combat extra-attack grenade launcher field shield sealed breathing auto-senses ejector flying",
+    "causes-fear subject-to-fear subject-to-hatred",
+    "rule:shooting-to-hit rule:wounding rule:area-weapons rule:hand-to-hand-combat rule:rout-test rule:rallying",
+    "rule:planetary-landings",
+)

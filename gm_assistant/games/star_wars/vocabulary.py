@@ -38,3 +38,8 @@ HEROIC = VOCABULARY.fact("heroic", "it is a Hero or a Leader")
 IN_CLOSE_COMBAT = VOCABULARY.fact("close-combat", "it is in close combat")
 SHELTERED = VOCABULARY.fact("sheltered", "it tests for fear in cover")
 ARMY_ROUTING = VOCABULARY.fact("army-routing", "it tests for fear in a rout")
+
+VOCABULARY.acts_on(
+    "BS CS move wounds combat-weapon not-in-close-combat linked no-armour-save flight hover droid",
+    "rule:rolls rule:movement rule:shooting rule:heroic-save rule:fear-tests rule:army-rout",
+)

@@ -91,7 +91,7 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
         ]
     )
     footnotes = [
-        handling_of(entry, game.vocabulary).words,
+        handling_of(entry, game.vocabulary, game.rules).words,
         entry.aliases and f"Also called {', '.join(entry.aliases)}.",
         entry.section and f"In the book: {entry.section}.",
         MARKS_LEGEND if any(origin.mark in body for origin in Origin if origin.mark) else "",
