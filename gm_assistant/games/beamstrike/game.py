@@ -26,12 +26,12 @@ class Beamstrike(Game):
     name = "Beamstrike"
     kinds = KINDS
     vocabulary = VOCABULARY
+    tracker_class = BeamstrikeTracker
     questions = QUESTIONS
     reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
-        self.tracker = BeamstrikeTracker(rules)
         self._matchups = sheets.Matchups(rules)
 
     def stats(self, model: Model) -> list[Stat]:
@@ -39,9 +39,6 @@ class Beamstrike(Game):
 
     def other_stats(self, model: Model) -> list[Stat]:
         return stats.other_stats(model, self.rules)
-
-    def wounds(self, model: Model) -> int:
-        return 1
 
     def price(self, model: Model) -> Breakdown:
         return pricing.price(model, self.rules)

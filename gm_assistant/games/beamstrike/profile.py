@@ -12,10 +12,15 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.vocabulary import Term
 
+DEFENCES = ("medics", "shields", "glancing-hits-and-stuns")
+RULES_OF_ONE_ROLL = {"hit-modifiers", "hand-to-hand-combat", "demolition", "jet-packs", "adverse-conditions", *DEFENCES}
+"""For speed, each is added only by the roll that it concerns. The effects of any other rule bear on every model."""
+
 
 def effects(model: Model, rules: Rulebook, unit: UnitState | None = None) -> Effects:
     """Those of its gear, its training and its armour, and in a battle those of its statuses."""
-    found = (unit.effects(model, rules) if unit else model.effects).plus(training(model, rules))
+    general = (each for each in rules.general_rules if each.id not in RULES_OF_ONE_ROLL)
+    found = (unit.effects(model, rules) if unit else model.effects).plus(training(model, rules), *general)
     if unit and (own := unit.condition(model.id).statuses):
         found = found.without(lambda entry: entry.kind == "shield" and SHIELD_DOWN.of(entry.link) in own)
     return found.plus(armour(model, rules)).given({terms.ON_FOOT: True}) if is_on_foot(model) else found
@@ -23,8 +28,7 @@ def effects(model: Model, rules: Rulebook, unit: UnitState | None = None) -> Eff
 
 def defences(model: Model, rules: Rulebook, unit: UnitState) -> Effects:
     """With the rules that give saves and immunities."""
-    links = "rule:medics", "rule:shields", "rule:glancing-hits-and-stuns"
-    return effects(model, rules, unit).plus(*(rules[link] for link in links))
+    return effects(model, rules, unit).plus(*(rules[f"rule:{each}"] for each in DEFENCES))
 
 
 def may(model: Model, action: Term) -> bool:

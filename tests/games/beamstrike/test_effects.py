@@ -66,6 +66,12 @@ def test_it_cannot_be_suppressed_or_made_to_fight(alien):
     assert calculate(game, "Hand-to-hand", zorg, human).resolver is None
 
 
+def test_a_rule_of_the_gms_own_bears_on_everyone(game):
+    game = with_entries(game, Entry("rule", "Thin air", effects=(Effect("hit", add=-1),)))
+    human = squad(game, "Regular LA", "Laser rifle")
+    assert to_hit(fire(game, human, human, "to 20″")) == "7+"
+
+
 def test_beyond_every_span_is_out_of_range(game):
     human = squad(game, "Regular LA", "Laser pistol")
     shot = calculate(game, "Shooting", human, human, situation=Situation(Fraction(90)))
