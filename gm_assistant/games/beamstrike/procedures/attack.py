@@ -13,10 +13,11 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.beamstrike import profile, statuses, turn, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.kinds import COVERS, DAMAGE_CLASSES, HIT, SUPPORT
+from gm_assistant.games.beamstrike.kinds import COVERS, DAMAGE_CLASSES, SUPPORT
 from gm_assistant.games.beamstrike.procedures import firers, vehicles
 from gm_assistant.games.beamstrike.procedures.aim import (
     CRITICAL,
+    HIT,
     MISS,
     Aim,
     Firer,
