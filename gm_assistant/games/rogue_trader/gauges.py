@@ -32,7 +32,7 @@ def height_band(unit: UnitState, model: Model) -> int:
     return unit.condition(model.id).gauges.get(HEIGHT, 0) // HEIGHT_BAND
 
 
-def ammunition(unit: UnitState, model: Model) -> Iterator[Gauge]:
+def rounds_left(unit: UnitState, model: Model) -> Iterator[Gauge]:
     for item in model.items("weapon"):
         if "quantity" in item.entry.figures:
             status, issued = AMMUNITION.of(item.entry.link), int(item.entry.number("quantity")) * item.count
@@ -45,7 +45,7 @@ def gauges(unit: UnitState, model: Model) -> Iterator[Gauge]:
     if "psi_level" in figures:
         left = psi_points(unit, model)
         yield Gauge(PSI_POINTS, left, max(psi_level(model), left), f"Psi {left} of {psi_level(model)}")
-    yield from ammunition(unit, model)
+    yield from rounds_left(unit, model)
     if model.profile.kind == "vehicle" and top_speed(model):
         yield Gauge(SPEED, known.get(SPEED, 0), FASTEST, f"Speed {known[SPEED]}″" if SPEED in known else "")
     if "air_speed" in figures or any("flying" in entry.tags for entry in model.entries):

@@ -11,7 +11,7 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import weapons
-from gm_assistant.games.rogue_trader.procedures import targets
+from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.aim import band_at
 from gm_assistant.games.rogue_trader.procedures.blows import BARE_HANDS, TOOTH_AND_CLAW
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice
@@ -52,7 +52,7 @@ def shoot(
         reasons.modifier(rules["rule:Shooting to hit"], f"{cover}_cover"),
         Reason("", modifier),
     ]
-    hit = targets.SURE_HIT if "auto-hit" in gun.tags else targets.to_hit(targets.ballistic(bs, rules), modifiers)
+    hit = rolls.SURE_HIT if "auto-hit" in gun.tags else rolls.to_hit(rolls.ballistic(bs, rules), modifiers)
     impact = Impact(gun, int(gun.number("strength")), band, cover == "hard")
     return _removed(impact, hit, shots, "following-fire" in gun.tags, rules, **target)
 
@@ -76,7 +76,7 @@ def strike(
         reasons.modifier(rule, "improvised", times=is_improvised),
         Reason("", modifier),
     ]
-    hit = targets.to_hit(targets.weapon_skill(ws, vs_ws, rules), modifiers)
+    hit = rolls.to_hit(rolls.weapon_skill(ws, vs_ws, rules), modifiers)
     held = BARE_HANDS if is_improvised else held
     return _removed(Impact(held, max(strength, int(held.number("strength")))), hit, attacks, False, rules, **target)
 

@@ -6,7 +6,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges, profile
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
-from gm_assistant.games.rogue_trader.procedures import targets
+from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
 from gm_assistant.games.rogue_trader.procedures.index import MELEE_SOURCE, calculate
@@ -82,7 +82,7 @@ def matchup(scene: Scene, rules: Rulebook) -> Iterator[Scores]:
         weapon = gun.weapon
         if has_effect(weapon) and not strength_dice(weapon):
             impact = Impact(weapon, strength_of(weapon, gun.model), is_area=bool(weapon.figures.get("area")))
-            blow = impact.blow(targets.SURE_HIT, target, 0, rules, Form())
+            blow = impact.blow(rolls.SURE_HIT, target, 0, rules, Form())
             yield scores(weapon.name, impact.strip("", blow).numbers, aim.grid([gun], ""))
     for strip in calculate(MELEE_SOURCE, rules, scene, Form()).strips:
         who, *_, weapon_name = strip.heading.split(" · ", 3)

@@ -10,9 +10,9 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import firing, gauges, weapons
+from gm_assistant.games.rogue_trader import ammunition, gauges, weapons
 from gm_assistant.games.rogue_trader.kinds import MACHINES
-from gm_assistant.games.rogue_trader.procedures import targets
+from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.profile import bonuses, score
 from gm_assistant.games.rogue_trader.statuses import KNOCKED_DOWN, SHOCKED, is_helpless
 from gm_assistant.plugin.calculation import Grid, Scene, Span
@@ -54,10 +54,10 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
         skill = crew_skill if is_vehicle else score(model, "BS")
         if not skill or is_helpless(unit, model) or {SHOCKED, KNOCKED_DOWN} & set(unit.statuses_of(model)):
             continue
-        own = targets.clumsiness(unit, model)
+        own = rolls.clumsiness(unit, model)
         own += [modifier(rule, "firer_wounded", "wounded")] if unit.wounds_on(model) and not is_vehicle else []
         guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
-        ready_first = sorted(guns, key=lambda gun: bool(firing.hindrance(unit, model, gun)))
+        ready_first = sorted(guns, key=lambda gun: bool(ammunition.hindrance(unit, model, gun)))
         found.append([Firer(model, gun, skill, (*own, *_aids(model, gun, guns[0]))) for gun in ready_first])
     return [guns for guns in found if guns]
 
@@ -101,7 +101,7 @@ class Aim(NamedTuple):
         if self.is_riding and band != "short" and firer.model.profile.kind not in MACHINES:
             return TargetNumber.impossible("To hit", "short range only, when riding")
         if "auto-hit" in weapon.tags:
-            return targets.SURE_HIT
+            return rolls.SURE_HIT
         key = "hit_short" if band == "short" else "hit_long"
         modifiers = [
             modifier(weapon, key, key.removeprefix("hit_")),
@@ -111,7 +111,7 @@ class Aim(NamedTuple):
             *self.modifiers,
             modifier(rule, "repeat_shot", times=self.is_repeat and not weapon.figures.get("area")),
         ]
-        hit = targets.to_hit(targets.ballistic(firer.skill, self.rules), modifiers)
+        hit = rolls.to_hit(rolls.ballistic(firer.skill, self.rules), modifiers)
         if band == "extreme" and hit.checks is not None:
             return replace(hit, checks=(Check(6), *hit.checks), remark="a 6 first, and −1 S")
         return hit
@@ -147,9 +147,9 @@ def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form,
     rule, victim = rules["rule:Shooting to hit"], victims[0]
     form.new_row(rare=is_blast)
     is_big = victim.profile.kind in ("vehicle", "dreadnought", "structure") and "open" not in victim.profile.tags
-    modifiers = [*targets.toggles(form, rule, COMMON, on=["large_target"] * is_big), targets.other_modifier(form)]
+    modifiers = [*rolls.toggles(form, rule, COMMON, on=["large_target"] * is_big), rolls.other_modifier(form)]
     form.new_row(rare=True)
-    modifiers += [*targets.toggles(form, rule, RARE), *bonuses("enemy_hit", victim)]
+    modifiers += [*rolls.toggles(form, rule, RARE), *bonuses("enemy_hit", victim)]
     is_repeat, allows_extreme = form.toggle("repeat", "Same target again"), form.toggle("extreme", "Extreme range")
     form.new_row(rare=True)
     situation = scene.situation

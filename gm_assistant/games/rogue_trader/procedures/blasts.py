@@ -10,8 +10,8 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Harm, Varying, blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import firing, weapons
-from gm_assistant.games.rogue_trader.procedures import targets, victims
+from gm_assistant.games.rogue_trader import ammunition, weapons
+from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.aim import COVERS, ask_aim, firers
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
@@ -59,16 +59,16 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         test, str(thrower.figures.get("deviation", "D6")), radius, situation.inches / 2 if situation.inches else None
     )
     impact = Impact(weapon, strength_of(weapon, firer.model) - (band == "extreme"), band, aim.cover is Cover.HARD, True)
-    hit = form.ruled(weapon.name, targets.SURE_HIT) if is_indoors else aim.chosen_hit(firer, weapon.name)
+    hit = form.ruled(weapon.name, rolls.SURE_HIT) if is_indoors else aim.chosen_hit(firer, weapon.name)
     grid = None if "auto-hit" in weapon.tags else aim.grid([firer], "gap" if is_indoors else weapon.name)
     notes = [
         "Everyone in the room is hit. From outside, roll once to hit the opening." if is_indoors else "",
         "" if situation.inches else "It never strays by more than half the range, so enter that if it is close.",
         *aim.notes(),
-        *firing.warnings(scene, firer.model, weapon),
+        *ammunition.warnings(scene, firer.model, weapon),
     ]
     calculation = _under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
-    events = (*firing.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
+    events = (*ammunition.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
     return replace(calculation, notes=(*filter(None, notes), *calculation.notes), events=events)
 
 
@@ -92,13 +92,13 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     modifiers = [
         modifier(carrier, "hit_long", "weapon"),
         modifier(rule, cover, "cover"),
-        targets.other_modifier(form),
+        rolls.other_modifier(form),
     ]
-    hit = targets.to_hit(targets.ballistic(int(rule.number("unmanned_bs")), rules), modifiers)
+    hit = rolls.to_hit(rolls.ballistic(int(rule.number("unmanned_bs")), rules), modifiers)
     if not chosen and form.toggle("swept", "Scanned or cleared"):
         hit = TargetNumber.at_least("To hit", "scanned or cleared", 6)
     elif chosen and "auto-hit" in weapon.tags:
-        hit = targets.SURE_HIT
+        hit = rolls.SURE_HIT
     radius = carrier.number("area") or weapon.number("area")
     deviation = None
     if chosen and "deviates" in carrier.figures:
@@ -184,7 +184,7 @@ def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     hit = order[: form.count("burning", "On fire", len(alight) or 1, 1, len(order))]
     impact, tally = Impact(flamer, int(flamer.number("strength")), is_area=True), victims.wound_tally(unit, hit)
     blows = unit.for_each(
-        hit, lambda model: impact.blow(targets.SURE_HIT, model, victims.aura_on(unit, model, rules), rules, form)
+        hit, lambda model: impact.blow(rolls.SURE_HIT, model, victims.aura_on(unit, model, rules), rules, form)
     )
     resolver = Casualties((CasualtyRoll(tally, blast("Flames", tally.room, blows), unit.name),))
     return Calculation(strips=(impact.strip("", blows[0]),), resolver=resolver, tallies=(tally,))

@@ -14,7 +14,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import weapons
-from gm_assistant.games.rogue_trader.procedures import targets
+from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, strength_of
 from gm_assistant.games.rogue_trader.profile import bonuses, score
 from gm_assistant.games.rogue_trader.statuses import is_helpless
@@ -175,12 +175,12 @@ class _Fighter(NamedTuple):
         defence = 1 if self.enemy.cannot_defend(victim) else max(1, score(victim, "WS"))
         own = [
             *swing.modifiers,
-            *targets.clumsiness(band.unit, model),
+            *rolls.clumsiness(band.unit, model),
             *bonuses("hit_melee", model),
             *bonuses("enemy_hit_melee", victim),
         ]
-        hit = targets.to_hit(
-            targets.weapon_skill(score(model, "WS"), defence, self.rules), [*band.opening, *band.modifiers, *own]
+        hit = rolls.to_hit(
+            rolls.weapon_skill(score(model, "WS"), defence, self.rules), [*band.opening, *band.modifiers, *own]
         )
         if victim.profile.kind == "structure":
             hit = TargetNumber.automatic("To hit", "it cannot be missed")

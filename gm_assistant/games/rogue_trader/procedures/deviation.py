@@ -10,7 +10,7 @@ from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.notation import odds_of, parse
-from gm_assistant.games.rogue_trader.procedures import targets
+from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.plugin.calculation import Drift, Outcome, Result
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
@@ -72,5 +72,5 @@ def deviates(radius: Fraction, rules: Rulebook, weapon: Entry | None = None, *mo
     if weapon and "deviates" in weapon.figures:
         base = modifier(weapon, "deviates", "its own rule")
     else:
-        base = targets.looked_up(f"{number(radius)}″ radius", rules["rule:Area weapons"], 1, ceil(radius * 2))
+        base = rolls.looked_up(f"{number(radius)}″ radius", rules["rule:Area weapons"], 1, ceil(radius * 2))
     return replace(TargetNumber.modified("Deviates", base, *modifiers), is_aside=True)

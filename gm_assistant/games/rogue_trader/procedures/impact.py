@@ -9,7 +9,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
-from gm_assistant.games.rogue_trader.procedures import targets
+from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.profile import score, wounds
 from gm_assistant.plugin.calculation import Readout, Strip
 from gm_assistant.rules.entry import Entry, exact
@@ -54,9 +54,9 @@ class Impact(NamedTuple):
         if is_relative:
             # Read where the chart has room for a strength of one more.
             return TargetNumber.at_least(
-                "To wound", "S is always T + 1", ceil(targets.looked_up("", rules["rule:Wounding"], 2, 1).value)
+                "To wound", "S is always T + 1", ceil(rolls.looked_up("", rules["rule:Wounding"], 2, 1).value)
             )
-        return targets.to_wound(self.strength, victim, rules)
+        return rolls.to_wound(self.strength, victim, rules)
 
     def _saves(self, victim: Model, aura: int, rules: Rulebook) -> list[TargetNumber]:
         weapon, figures = self.weapon, self.weapon.figures
@@ -69,7 +69,7 @@ class Impact(NamedTuple):
         if self.mark or {"no-save", "kills"} & set(weapon.tags):
             return [TargetNumber.impossible("Save", "this weapon allows none")]
         return [
-            targets.to_save(
+            rolls.to_save(
                 each, Reason("aura", aura * (each.name == "Save")), modifier(weapon, "save_modifier", "weapon")
             )
             for each in armour.protections(victim, rules, with_shield=not self.is_area)

@@ -18,7 +18,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.games.rogue_trader import morale, weapons
-from gm_assistant.games.rogue_trader.procedures import targets, victims
+from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.blows import TWO_WEAPONS, MeleeSide, Striking, hand_weapons, strikings
 from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
@@ -100,19 +100,19 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     options = [BEST_WEAPON, *dict.fromkeys(weapon.name for hand in hands for weapon in hand)]
     options += [TWO_WEAPONS] if any(len(hand) > 1 for hand in hands) else []
     armament = options[form.choice(prefix + "weapon", "Weapon", options)]
-    modifiers = [targets.other_modifier(form, prefix)]
+    modifiers = [rolls.other_modifier(form, prefix)]
     form.new_row()
     won_last = scene.state is not None and morale.won_last_round(unit, enemy, scene.state)
     has_charged = scene.state is not None and unit.did(CHARGED, scene.state.moment)
-    opening = targets.toggles(form, rule, OPENING, prefix, on=["following_up"] * won_last + ["charging"] * has_charged)
-    modifiers += targets.toggles(form, rule, {"uphill": "Uphill"}, prefix)
+    opening = rolls.toggles(form, rule, OPENING, prefix, on=["following_up"] * won_last + ["charging"] * has_charged)
+    modifiers += rolls.toggles(form, rule, {"uphill": "Uphill"}, prefix)
     has_force_weapon = any("force" in weapon.tags for hand in hands for weapon in hand)
     psi_points = form.count(prefix + "psi", "Psi", 0, 0, MOST_PSI_POINTS) if has_force_weapon else 0
     form.new_row(rare=True)
-    modifiers += targets.toggles(
+    modifiers += rolls.toggles(
         form, rule, {"frenzied": "Frenzied"}, prefix, on=["frenzied"] * (FRENZIED in unit.statuses)
     )
-    gyrinx = targets.toggles(form, rule, {"gyrinx": "Gyrinx"}, prefix)
+    gyrinx = rolls.toggles(form, rule, {"gyrinx": "Gyrinx"}, prefix)
     swooping, leaving = form.toggle(prefix + "air", "From the air"), form.toggle(prefix + "leaving", "Breaking off")
     # Flyers get nothing for charging or following up.
     opening = [reason for reason in opening if reason.value < 0 or not swooping]

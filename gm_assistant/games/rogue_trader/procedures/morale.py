@@ -12,8 +12,8 @@ from gm_assistant.combat.harm import blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import morale
-from gm_assistant.games.rogue_trader.morale_tests import RALLY, ROUT, TESTS
-from gm_assistant.games.rogue_trader.procedures import targets, victims
+from gm_assistant.games.rogue_trader.morale import RALLY, ROUT, TESTS
+from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED, ROUTING, SHOCKED
 from gm_assistant.games.rogue_trader.tracker import melee, psychology, routs
@@ -33,7 +33,7 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if test == RALLY:
         form.new_row()
         alone = ["lone_model"] * (len(unit.standing) == 1)
-        modifiers += targets.toggles(
+        modifiers += rolls.toggles(
             form, rules["rule:Rallying"], {"lone_model": "Alone", "cut_off": "Cut off"}, on=alone
         )
     needed = form.ruled(test.name, morale.steadiness(unit, test.characteristic, *modifiers))
@@ -68,7 +68,7 @@ def shock(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
     def scrape(model: Model) -> Blow:
         cool = form.ruled("shock", TargetNumber.at_most("Shock save", Reason("Cl", score(model, "Cl"))))
-        return Blow(targets.SURE_HIT, targets.SURE_HIT, (cool,))
+        return Blow(rolls.SURE_HIT, rolls.SURE_HIT, (cool,))
 
     blows, tally = unit.for_each(hit, scrape), victims.mark_tally(unit, hit, SHOCKED, rules)
     return Calculation(

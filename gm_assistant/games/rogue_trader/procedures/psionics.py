@@ -13,7 +13,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import morale
 from gm_assistant.games.rogue_trader.gauges import psi_points
-from gm_assistant.games.rogue_trader.procedures import targets, victims
+from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
 from gm_assistant.games.rogue_trader.profile import score
@@ -96,9 +96,9 @@ def _attack(
     impact = Impact(power, int(power.number("strength")), is_area=is_area)
     aims = "rolls-to-hit" in power.tags
     hit = (
-        form.ruled(power.name, targets.to_hit(targets.ballistic(score(psyker, "BS"), rules), ()))
+        form.ruled(power.name, rolls.to_hit(rolls.ballistic(score(psyker, "BS"), rules), ()))
         if aims
-        else targets.SURE_HIT
+        else rolls.SURE_HIT
     )
 
     def against(model: Model) -> Blow:

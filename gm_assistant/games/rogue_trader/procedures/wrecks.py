@@ -13,7 +13,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges
 from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
-from gm_assistant.games.rogue_trader.procedures import targets, victims
+from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation
 from gm_assistant.games.rogue_trader.profile import score, wounds
 from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, following_turn
@@ -23,7 +23,7 @@ from gm_assistant.rules.rulebook import Rulebook
 
 INCHES_PER_DIE, ROCK, SAFE_SPEED, EJECTS_ON = 5, 10, 10, 4
 LEVELS = ("From attack level", "From +10", "From +20", "From +30", "From +40")
-SURE = targets.SURE_HIT
+SURE = rolls.SURE_HIT
 
 
 def collision(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -67,7 +67,7 @@ def boarding(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     order = [model for model in unit.falling_order if model.profile.kind != "vehicle"] or unit.falling_order
     jumping = order[: form.count("models", "Models", len(order), 1, len(order))]
     blows = unit.for_each(
-        jumping, lambda model: Blow(SURE, form.ruled("", targets.to_wound(speed - SAFE_SPEED, model, rules)), ())
+        jumping, lambda model: Blow(SURE, form.ruled("", rolls.to_wound(speed - SAFE_SPEED, model, rules)), ())
     )
     tally = victims.wound_tally(unit, jumping)
     resolver = Casualties((CasualtyRoll(tally, blast("Jumping", tally.room, blows), unit.name),))
@@ -109,9 +109,7 @@ def collapse(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Varying(
             "Strength",
             "D10",
-            lambda strength: blast(
-                "Collapse", room, [Blow(SURE, targets.to_wound(strength, model, rules), saves, "D6")]
-            ),
+            lambda strength: blast("Collapse", room, [Blow(SURE, rolls.to_wound(strength, model, rules), saves, "D6")]),
         )
 
     has_vehicle = any(model.profile.kind == "vehicle" for model in inside)
@@ -137,7 +135,7 @@ def _plus(dice: str, amount: int) -> str:
 
 
 def _save_or_die(model: Model, rules: Rulebook, form: Form, by_armour: bool = True, *others: TargetNumber) -> Blow:
-    own = [targets.to_save(each) for each in armour.protections(model, rules, with_shield=False)] if by_armour else []
+    own = [rolls.to_save(each) for each in armour.protections(model, rules, with_shield=False)] if by_armour else []
     saves = [*own, *others] or [TargetNumber.impossible("Save", "only an ejector seat would do")]
     return Blow(SURE, SURE, tuple(form.ruled("", save) for save in saves), str(wounds(model)))
 

@@ -9,7 +9,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.games.rogue_trader.procedures import assault
+from gm_assistant.games.rogue_trader.procedures import landing_craft
 from gm_assistant.games.rogue_trader.statuses import LANDED, PURSUING
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, WEATHER
 from gm_assistant.plugin.recurring import each_turn
@@ -33,7 +33,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         reason = "Its pod came down off the table. The troops enter at a random point of a random edge."
         arrived = (Reply("Done", (on, StatusSet(unit.id, LANDED, on=False))),)
         yield from each_turn(state, unit, MOVEMENT, "Comes on", LANDED, reason=reason, replies=arrived)
-    elif assault.hulls(unit, assault.POD):
+    elif landing_craft.hulls(unit, landing_craft.POD):
         falls = (
             Reply("Lands off table", (StatusSet(unit.id, LANDED),), scores=range(1, 2)),
             Reply("Not yet", scores=range(2, 5)),

@@ -8,19 +8,19 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.rogue_trader import gauges
-from gm_assistant.games.rogue_trader.procedures import assault
+from gm_assistant.games.rogue_trader.procedures import landing_craft
 from gm_assistant.games.rogue_trader.tracker import (
     actors,
     arrivals,
     consequences,
     landings,
-    machines,
     melee,
     model_statuses,
     orders,
     psychology,
     psykers,
     routs,
+    vehicles,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
 from gm_assistant.rules.status import OFF_TABLE, Status
@@ -39,14 +39,14 @@ class RogueTraderTracker(Tracker):
             yield from psykers.reminders(unit, state, rules)
             yield from psychology.reminders(unit, state)
         for unit in present:
-            yield from machines.reminders(unit, state, rules)
+            yield from vehicles.reminders(unit, state, rules)
         for unit in present:
             yield from routs.reminders(unit, state, rules)
         yield from melee.reminders(state, rules)
         yield from model_statuses.recharges(state)
         under_fire = {side for side, owed in fire.items() if any(each.when <= state.moment for each in owed)}
         for unit in state.units.values():
-            is_held_up = unit.side in under_fire and assault.is_aloft(unit) and assault.hulls(unit)
+            is_held_up = unit.side in under_fire and landing_craft.is_aloft(unit) and landing_craft.hulls(unit)
             if unit.is_on_table or not unit.is_in_play or is_held_up:
                 continue
             if landings.stays_up(unit, state):
@@ -55,7 +55,7 @@ class RogueTraderTracker(Tracker):
                 yield from arrivals.reminders(unit, state)
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
-        return (OFF_TABLE,) * any(assault.is_craft(model, assault.POD) for model in unit.models)
+        return (OFF_TABLE,) * any(landing_craft.is_craft(model, landing_craft.POD) for model in unit.models)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         return consequences.with_consequences(event, before, self.rules)

@@ -11,7 +11,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Model, Unit, new_id
-from gm_assistant.games.rogue_trader.procedures import assault
+from gm_assistant.games.rogue_trader.procedures import landing_craft
 from gm_assistant.games.rogue_trader.profile import wounds
 from gm_assistant.games.rogue_trader.turn import DEFENCES
 from gm_assistant.rules import names
@@ -27,15 +27,17 @@ def fire(side: str, state: BattleState, rules: Rulebook) -> list[Reminder]:
     """The next step of the defence against one side."""
     if not state.uses(DEFENCES):
         return []
-    opening, chance = next(assault.salvos(side, state)), assault.second_site(side, state)
-    is_settled = chance.key in state.answered or assault.is_let_go(chance.when, state)
+    opening, chance = next(landing_craft.salvos(side, state)), landing_craft.second_site(side, state)
+    is_settled = chance.key in state.answered or landing_craft.is_let_go(chance.when, state)
     if opening.targets and not opening.waiting(state, rules) and not is_settled:
         reason = f"It can be brought to bear on {state.battle.army(side).name} on this score."
-        test = TargetNumber.at_least(chance.title, "", assault.figure(rules, "second_site_on"))
-        return [replace(chance, reason=reason, replies=(Reply(assault.BEARS), Reply("No second site")), test=test)]
-    if (salvo := assault.next_salvo(side, state, rules)) is None:
+        test = TargetNumber.at_least(chance.title, "", landing_craft.figure(rules, "second_site_on"))
+        return [
+            replace(chance, reason=reason, replies=(Reply(landing_craft.BEARS), Reply("No second site")), test=test)
+        ]
+    if (salvo := landing_craft.next_salvo(side, state, rules)) is None:
         return []
-    left = counted(salvo.weapons_left(state, rules), assault.site_weapon(side, state).lower())
+    left = counted(salvo.weapons_left(state, rules), landing_craft.site_weapon(side, state).lower())
     aim = f"{', second site' * (salvo.site > 1)}. Roll fires {salvo.share(state, rules)} of {left}."
     return [
         replace(salvo.reminder(craft), reason=f"Counter {craft.counter}{aim}", replies=(Reply("Not fired at"),))
@@ -44,24 +46,30 @@ def fire(side: str, state: BattleState, rules: Rulebook) -> list[Reminder]:
 
 
 def stays_up(unit: UnitState, state: BattleState) -> bool:
-    return state.uses(DEFENCES) and assault.is_aloft(unit) and bool(assault.hulls(unit, assault.JUGGERNAUT))
+    return (
+        state.uses(DEFENCES)
+        and landing_craft.is_aloft(unit)
+        and bool(landing_craft.hulls(unit, landing_craft.JUGGERNAUT))
+    )
 
 
 def teleports(ship: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    full = assault.figure(rules, "teleport_load")
-    for when in assault.own_turns(ship.side, state):
+    full = landing_craft.figure(rules, "teleport_load")
+    for when in landing_craft.own_turns(ship.side, state):
         key = f"beamed/{ship.id}/{when.turn}"
         sent = int(state.answered.get(key, 0))
         room = full - sent
         # Spare places are offered only to a whole party, so that a squad of five raises no second prompt.
         loads = [
-            (unit, models[:room]) for unit, models in assault.troops(ship, state) if not sent or len(models) <= room
+            (unit, models[:room])
+            for unit, models in landing_craft.troops(ship, state)
+            if not sent or len(models) <= room
         ]
         if loads and when >= ship.statuses[OFF_TABLE]:
             replies = tuple(
                 Reply(
                     f"{len(models)} of {unit.name}",
-                    (*_beamed(unit, models, ship, state), assault.noted(key, sent + len(models))),
+                    (*_beamed(unit, models, ship, state), landing_craft.noted(key, sent + len(models))),
                 )
                 for unit, models in loads
             )
@@ -74,13 +82,13 @@ def teleports(ship: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
 def lost_aboard(event: Wounded, before: BattleState) -> Iterator[Event]:
     """Nobody walks away from a craft that is destroyed before it lands."""
     unit = before.units[event.unit]
-    hulls = assault.hulls(unit)
-    if not (hulls and assault.is_aloft(unit)) or event.cause == CATCHING_UP:
+    hulls = landing_craft.hulls(unit)
+    if not (hulls and landing_craft.is_aloft(unit)) or event.cause == CATCHING_UP:
         return
     # While the unit has another craft, there is no telling who was in which.
     if all(hull.id in event.slain for hull in hulls):
         after = before.after(event)
-        for each in (after.units[unit.id], *assault.riders(unit, after)):
+        for each in (after.units[unit.id], *landing_craft.riders(unit, after)):
             if left := {model.id: max(1, wounds(model) - each.wounds_on(model)) for model in each.standing}:
                 yield Wounded(each.id, left, tuple(left), event.cause, event.by)
 

@@ -11,7 +11,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment, occasions
 from gm_assistant.battle.units import Injury, UnitState
 from gm_assistant.games.rogue_trader import armour, morale
-from gm_assistant.games.rogue_trader.morale_tests import FOLLOW_UP, PURSUIT, Test
+from gm_assistant.games.rogue_trader.morale import FOLLOW_UP, PURSUIT, Test
 from gm_assistant.games.rogue_trader.statuses import FOUGHT, FRENZIED, PURSUING, ROUTING
 from gm_assistant.games.rogue_trader.tracker import routs
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MELEE, MOVEMENT

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import Acted, Linked, ModelStatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.rogue_trader import firing, statuses, weapons
+from gm_assistant.games.rogue_trader import ammunition, statuses, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
 from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
 from gm_assistant.plugin.tracker import Order
@@ -22,11 +22,11 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
         weapon.name: (model, weapon)
         for model in unit.standing
         for weapon in weapons.carried(model)
-        if firing.is_used_up_by_firing(weapon)
+        if ammunition.is_used_up_by_firing(weapon)
     }
     for model, weapon in scarce.values():
-        shot = tuple(firing.shots(unit, [(weapon, 1)], state))
-        yield Order(f"Fired {weapon.name.lower()}", shot, warning=firing.hindrance(unit, model, weapon))
+        shot = tuple(ammunition.shots(unit, [(weapon, 1)], state))
+        yield Order(f"Fired {weapon.name.lower()}", shot, warning=ammunition.hindrance(unit, model, weapon))
     yield from _statuses(unit, state)
     yield from _links(unit, state)
 

@@ -10,7 +10,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import morale
-from gm_assistant.games.rogue_trader.morale_tests import CONFUSION, FEAR, FRENZY, HATRED, Test
+from gm_assistant.games.rogue_trader.morale import CONFUSION, FEAR, FRENZY, HATRED, Test
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
     AFRAID,

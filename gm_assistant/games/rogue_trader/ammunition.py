@@ -21,7 +21,7 @@ def hindrance(unit: UnitState, model: Model, weapon: Entry) -> str:
     """Why it should not be fired now."""
     if RECHARGING.of(weapon.link) in unit.condition(model.id).statuses:
         return f"{weapon.name} is still recharging."
-    if any(not rounds.value for rounds in gauges.ammunition(unit, model) if _is_fed_by(weapon, rounds.status)):
+    if any(not rounds.value for rounds in gauges.rounds_left(unit, model) if _is_fed_by(weapon, rounds.status)):
         return f"{weapon.name}: there are none left."
     return ""
 
@@ -52,7 +52,7 @@ def _used(unit: UnitState, bearers: list[Model], weapon: Entry, state: BattleSta
         ids = tuple(model.id for model in bearers)
         yield ModelStatusSet(unit.id, ids, RECHARGING.of(weapon.link), until=following_turn(unit, state, idle))
     for model in bearers:
-        for rounds in gauges.ammunition(unit, model):
+        for rounds in gauges.rounds_left(unit, model):
             if rounds.value and _is_fed_by(weapon, rounds.status):
                 yield Gauged(unit.id, model.id, rounds.status, rounds.value - 1)
 

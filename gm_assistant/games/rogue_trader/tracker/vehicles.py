@@ -14,7 +14,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.kinds import MACHINES
-from gm_assistant.games.rogue_trader.procedures import machines
+from gm_assistant.games.rogue_trader.procedures import vehicles
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, RALLYING
@@ -63,14 +63,14 @@ def _special_damage(unit: UnitState, machine: Model, state: BattleState, rules: 
             machine.id,
             f"It took {counted(damage, 'damage point')} in one turn, and suffers on this score.",
             (Reply(SUFFERS), Reply("None")),
-            machines.chance_of_special_damage(damage),
+            vehicles.chance_of_special_damage(damage),
             procedure="Special damage",
         )
         yield chance
         if state.answered.get(chance.key) == SUFFERS:
-            dice = machines.effect_dice(damage)
+            dice = vehicles.effect_dice(damage)
             outcomes = groupby(
-                range(damage, damage + 10), key=lambda total: machines.effect(total, unit, machine, state, rules)
+                range(damage, damage + 10), key=lambda total: vehicles.effect(total, unit, machine, state, rules)
             )
             replies = tuple(
                 Reply(result.headline, result.events, result.detail, range(min(totals), max(totals) + 1))
@@ -92,7 +92,7 @@ def _smouldering(unit: UnitState, machine: Model, state: BattleState) -> Iterato
         machine.id,
         sides=state.battle.sides if kind == "dreadnought" else None,
         reason="It explodes on this score.",
-        replies=(Reply("It explodes", (machines.destroyed(unit, machine),)), Reply("It holds")),
+        replies=(Reply("It explodes", (vehicles.destroyed(unit, machine),)), Reply("It holds")),
         test=TargetNumber.at_least("Smell of burning", "", 6),
     )
 

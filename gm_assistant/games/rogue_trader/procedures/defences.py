@@ -6,7 +6,7 @@ from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader.procedures import assault, victims
+from gm_assistant.games.rogue_trader.procedures import landing_craft, victims
 from gm_assistant.games.rogue_trader.procedures.impact import Impact, strength_of
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
@@ -15,22 +15,22 @@ from gm_assistant.rules.rulebook import Rulebook
 
 def defences(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, state = scene.target, scene.state
-    if not (hulls := assault.hulls(unit)):
+    if not (hulls := landing_craft.hulls(unit)):
         return Calculation(notes=(f"{unit.name} has no landing pod, flyer or juggernaut. Pick a unit that has one.",))
     salvo, owed = _owed(scene, rules)
-    counters = {craft.hull.id: craft.counter for craft in assault.fleet(unit.side, state)} if state else {}
+    counters = {craft.hull.id: craft.counter for craft in landing_craft.fleet(unit.side, state)} if state else {}
     titles = [f"Counter {counters[each.id]}" if counters else unit.unit.label_of(each) for each in hulls]
     first = hulls.index(owed[0]) if owed else 0
     place = form.choice(ONCE + "craft", "Craft", titles, first) if len(hulls) > 1 else 0
     hull, salvo = hulls[place], salvo if hulls[place] in owed else None
 
-    usual = assault.WEAPONS.index(assault.site_weapon(unit.side, state))
-    name = assault.WEAPONS[form.choice("weapon", "Weapon", assault.WEAPONS, usual)]
-    weapon, most = rules[f"weapon:{name}"], assault.figure(rules, "site_weapons")
+    usual = landing_craft.WEAPONS.index(landing_craft.site_weapon(unit.side, state))
+    name = landing_craft.WEAPONS[form.choice("weapon", "Weapon", landing_craft.WEAPONS, usual)]
+    weapon, most = rules[f"weapon:{name}"], landing_craft.figure(rules, "site_weapons")
     shots = form.count(ONCE + "shots", "Aimed at it", salvo.share(state, rules) if salvo and state else 1, 1, most)
 
-    origin = rules[assault.RULE].origin_of("hits_on")
-    hit = TargetNumber.at_least("To hit", "any defence weapon" + origin.mark, assault.figure(rules, "hits_on"))
+    origin = rules[landing_craft.RULE].origin_of("hits_on")
+    hit = TargetNumber.at_least("To hit", "any defence weapon" + origin.mark, landing_craft.figure(rules, "hits_on"))
     impact, tally = Impact(weapon, strength_of(weapon, hull), is_area=True), victims.wound_tally(unit, [hull])
     blow = impact.blow(form.ruled(name, hit), hull, victims.aura_on(unit, hull, rules), rules, form)
     volley = Volley(VictimLine(tally.room), (Attack(name, shots, (blow,)),))
@@ -51,10 +51,10 @@ def defences(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     )
 
 
-def _owed(scene: Scene, rules: Rulebook) -> tuple[assault.DefenceFire | None, list[Model]]:
+def _owed(scene: Scene, rules: Rulebook) -> tuple[landing_craft.DefenceFire | None, list[Model]]:
     """The fire that is due, and which of the unit's craft have yet to face it."""
     state = scene.state
-    salvo = assault.next_salvo(scene.target.side, state, rules) if state else None
+    salvo = landing_craft.next_salvo(scene.target.side, state, rules) if state else None
     if not (state and salvo) or salvo.when > state.moment:
         return None, []
     return salvo, [craft.hull for craft in salvo.waiting(state, rules) if craft.unit.id == scene.target.id]
@@ -62,8 +62,8 @@ def _owed(scene: Scene, rules: Rulebook) -> tuple[assault.DefenceFire | None, li
 
 def _fate(scene: Scene) -> str:
     unit = scene.target
-    if scene.state and unit.id in scene.state.units and not assault.is_aloft(unit):
+    if scene.state and unit.id in scene.state.units and not landing_craft.is_aloft(unit):
         return "It has landed, so if it is destroyed its crew take their saves."
-    if len(assault.hulls(unit)) > 1:
+    if len(landing_craft.hulls(unit)) > 1:
         return "All aboard a destroyed craft are lost (our reading). Take them off by hand."
     return "All aboard a destroyed craft are lost (our reading)."
