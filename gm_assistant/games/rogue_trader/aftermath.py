@@ -7,9 +7,11 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import equipped, unequipped, with_figure
 from gm_assistant.forces.roster import Item, Model
+from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, PERSONAL
+from gm_assistant.games.rogue_trader.profile import best_of_race
 from gm_assistant.games.rogue_trader.salvage import Salvage
-from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import OFF_TABLE
 from gm_assistant.scenarios.aftermath import Fate, Judge, casualties
@@ -19,7 +21,7 @@ from gm_assistant.wording import counted
 KNOCKED_OUT, INJURED, DEAD = "Knocked out", "Injured", "Dead"
 SHARES = (KNOCKED_OUT, KNOCKED_OUT, INJURED, DEAD)
 CARE = {"A medi-pack or better": "", "Emergency care: days × D6": "D6", "None: days × D10": "D10"}
-RANKS = ("champion", "minor hero", "major hero")
+RANKS = {"champion", "minor-hero", "major-hero"}
 NO_ADVANCE, ESCAPES = "No advance", "Gets away"
 PSYKERS_LIMIT = 10
 
@@ -29,11 +31,10 @@ def fates(state: BattleState, judge: Judge, rules: Rulebook) -> Iterator[Fate]:
     salvage = Salvage(state, judge, rules)
     for side in state.battle.sides:
         units = state.units_of(side)
-        shares = _shares(
-            [model for _, model in casualties(units) if not _is_lifeless(model) and not is_character(model)], judge
-        )
+        fallen = (model for _, model in casualties(units) if model.profile.kind not in LIFELESS)
+        shares = _shares([model for model in fallen if not is_character(model)], judge)
         for unit, model in ((each, model) for each in units for model in each.unit.models):
-            if _is_lifeless(model):
+            if model.profile.kind in LIFELESS:
                 yield from salvage.machine(unit, model)
             elif unit.is_slain(model):
                 yield _casualty(unit, model, shares.get(model.id), care, salvage, judge, rules)
@@ -42,19 +43,16 @@ def fates(state: BattleState, judge: Judge, rules: Rulebook) -> Iterator[Fate]:
 
 
 def is_character(model: Model) -> bool:
-    return model.post == "Personality" or model.profile.name.endswith(RANKS)
-
-
-def _is_lifeless(model: Model) -> bool:
-    return model.profile.kind in LIFELESS
+    return model.post == "Personality" or not RANKS.isdisjoint(model.profile.tags)
 
 
 def _care(side: str, state: BattleState, judge: Judge) -> str:
     """The dice that multiply the days of anyone whom this side treats."""
-    gear = (item.entry.name for unit in state.units_of(side) for model in unit.unit.models for item in model.gear)
+    models = (model for unit in state.units_of(side) for model in unit.unit.models)
+    has_medic = any(model.effects.allowed(vocabulary.MEDICAL_CARE) for model in models)
     best, emergency, _ = CARE
     question = f"Medical care, {state.battle.army(side).name}"
-    return CARE[judge.term(question, f"care/{side}", list(CARE), best if "Medi-pack" in gear else emergency)]
+    return CARE[judge.term(question, f"care/{side}", list(CARE), best if has_medic else emergency)]
 
 
 def _shares(troops: list[Model], judge: Judge) -> dict[str, str]:
@@ -79,8 +77,9 @@ def _casualty(
         spoils = salvage.weapons(unit, model)
         return Fate(unit, model, None, judge.verdicts(), spoils=spoils)
     captor = ""
-    if judge.winner not in ("", unit.side):
-        captor = judge.winner * (judge.decide(f"{model.id}/taken", ("Prisoner", ESCAPES), "Prisoner") != ESCAPES)
+    is_beaten = judge.winner not in ("", unit.side)
+    if is_beaten and judge.decide(f"{model.id}/taken", ("Prisoner", ESCAPES), "Prisoner") != ESCAPES:
+        captor = judge.winner
     after = _injured(model, care[captor or unit.side], judge, rules) if found == INJURED else model
     return Fate(unit, model, after, judge.verdicts(), captor)
 
@@ -92,30 +91,30 @@ def _injured(model: Model, care: str, judge: Judge, rules: Rulebook) -> Model:
         days *= judge.number(f"{model.id}/care", care, "× {}".format)
     items, per_cent = [lasting_until(injury, judge.day + days)], int(rules["rule:Injuries"].number("complications"))
     if "limb" in injury.tags and judge.chance(f"{model.id}/limb", per_cent, "Limb lost", "Limb kept"):
-        items.append(Item(rules["injury:Lost limb"], note=injury.name.partition(", ")[2]))
+        items.append(Item(rules["injury:Lost limb"], note=str(injury.figures.get("limb", ""))))
     if "head" in injury.tags and judge.chance(f"{model.id}/head", per_cent, "Further harm", "No further harm"):
         items.append(Item(_from_chart(f"{model.id}/organ", rules["rule:Head injuries"], judge, rules)))
-    if "leg" in injury.tags and _legs(injury, *model.entries) > 1:
+    if "leg" in injury.tags and len({_lasting(each) for each in (injury, *model.entries) if "leg" in each.tags}) > 1:
         items.append(Item(rules["injury:Both legs useless"]))
     # A limb is lost only once. One that was useless already is so again when it has mended.
-    old = [item for item in model.gear if "limb" in injury.tags and item.entry.name == injury.figures["leaves"]]
+    old = [item for item in model.gear if "limb" in injury.tags and item.entry.ref == _lasting(injury)]
     new = (item for item in items if "once" not in item.entry.tags or str(item) not in map(str, model.gear))
     return equipped(reduce(unequipped, old, model), *new)
 
 
-def _legs(*entries: Entry) -> int:
-    """How many these injuries leave useless."""
-    return len({each.figures.get("leaves", each.name) for each in entries if "leg" in each.tags})
+def _lasting(injury: Entry) -> str:
+    """The reference of what it is once it has mended."""
+    return reference(f"injury:{injury.figures['leaves']}") if "leaves" in injury.figures else injury.ref
 
 
 def _from_chart(key: str, chart: Entry, judge: Judge, rules: Rulebook) -> Entry:
-    name = judge.on_chart(key, chart.dice, {rules[row.entry].name: row.scores for row in chart.rows})
-    return rules[f"injury:{name}"]
+    rows = {rules[row.entry].name: row for row in chart.rows}
+    return rules[rows[judge.on_chart(key, chart.dice, {name: row.scores for name, row in rows.items()})].entry]
 
 
 def _advanced(unit: UnitState, model: Model, judge: Judge, rules: Rulebook) -> Fate:
     """The player chooses. Until then it is rolled, as for a random hero."""
-    chart, limit = rules["table:Hero advances"], rules.get(f"creature:{model.profile.group} major hero")
+    chart, limit = rules["table:Hero advances"], best_of_race(model, rules)
 
     def has_room(key: str) -> bool:
         is_psychic = key in PERSONAL and model.figure("mastery")
@@ -134,5 +133,5 @@ def _advanced(unit: UnitState, model: Model, judge: Judge, rules: Rulebook) -> F
     chosen = judge.decide(key, [*rows, NO_ADVANCE], usual, why)
     if chosen == NO_ADVANCE:
         return Fate(unit, model, model, judge.verdicts())
-    raised = chosen.removeprefix("+1 ")
+    raised = next(effect.on for row in chart.rows if row.scores == rows[chosen] for effect in row.effects)
     return Fate(unit, model, with_figure(model, raised, model.figure(raised) + 1), judge.verdicts(), news=chosen)

@@ -6,7 +6,7 @@ from gm_assistant.battle.events import Acted, Event, Gauged, ModelStatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges, weapons
+from gm_assistant.games.rogue_trader import gauges, vocabulary, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, FIRED, MOVED, RECHARGING, following_turn
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.entry import Entry
@@ -26,13 +26,14 @@ def hindrance(unit: UnitState, model: Model, weapon: Entry) -> str:
     return ""
 
 
-def warnings(scene: Scene, model: Model, weapon: Entry) -> list[str]:
+def warnings(scene: Scene, model: Model, weapon: Entry) -> Iterator[str]:
     unit, state = scene.attacker, scene.state
+    if words := hindrance(unit, model, weapon):
+        yield words
     has_moved = state is not None and (unit.did(MOVED, state.moment) or unit.did(CHARGED, state.moment))
     is_too_slow = "slow" in weapon.tags and scene.situation.assuming(firer_moved=has_moved).firer_moved
-    return list(
-        filter(None, [hindrance(unit, model, weapon), f"{unit.name} has moved this turn." if is_too_slow else ""])
-    )
+    if is_too_slow and not model.effects.using(weapon).allowed(vocabulary.FIRE_ON_THE_MOVE):
+        yield f"{unit.name} has moved this turn."
 
 
 def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | None) -> Iterator[Event]:
@@ -40,9 +41,7 @@ def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | 
     yield Acted(unit.id, FIRED)
     for weapon, count in fired:
         if is_used_up_by_firing(weapon):
-            bearers = [
-                model for model in unit.standing if weapon.name in (each.name for each in weapons.carried(model))
-            ]
+            bearers = [model for model in unit.standing if weapon in weapons.carried(model)]
             bearers = sorted(bearers, key=lambda model: hindrance(unit, model, weapon))[:count]
             yield from _used(unit, bearers, weapon, state)
 

@@ -1,15 +1,22 @@
 """What a model's armour saves on, and what its load does to its move."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import MACHINES
-from gm_assistant.games.rogue_trader.profile import bonuses, characteristic, effects_on
+from gm_assistant.games.rogue_trader.profile import characteristic
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, reference
+from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 
 NO_SAVE = 7
+UNARMOURED, NATURAL = "unarmoured", "natural"
 
 
 class Protection(NamedTuple):
@@ -17,6 +24,7 @@ class Protection(NamedTuple):
 
     name: str
     score: Breakdown
+    is_field: bool = False
 
 
 def suits(model: Model) -> list[Entry]:
@@ -33,35 +41,35 @@ def combination(model: Model, rules: Rulebook) -> Entry | None:
     return next((pair for pair in known if set(map(reference, pair.see)) == worn), None)
 
 
-def protections(model: Model, rules: Rulebook, with_shield: bool = True) -> list[Protection]:
+def protections(
+    model: Model, rules: Rulebook, with_shield: bool = True, effects: Effects | None = None
+) -> list[Protection]:
     """In the order that they are rolled. The armour save is always among them, even if it cannot succeed."""
     field = min((field for field in fields(model) if field.number("save")), key=_save, default=None)
-    score = _armour_score(model, rules, with_shield)
+    score = _armour_score(model, rules, with_shield, effects or model.effects)
     if field is None:
         return [Protection("Save", score)]
     if bonus := field.number("armour_bonus"):
         combined = score.plus(field.name, -bonus, field.origin_of("armour_bonus"))
         return [Protection("Save", min(combined, _own_score(field), key=lambda each: each.total))]
-    both = [Protection("Save", score), Protection("Field", _own_score(field))]
+    both = [Protection("Save", score), Protection("Field", _own_score(field), is_field=True)]
     return both[::-1] if "rolled-first" in field.tags else both
 
 
 def move(model: Model, rules: Rulebook) -> Breakdown:
     allowance = characteristic(model, "M")
-    if model.profile.kind in MACHINES:
-        return allowance
-    pair = combination(model, rules)
+    pair, load = combination(model, rules), Breakdown()
     loads = [(item.entry, item.count) for item in model.gear if not (pair and item.entry in suits(model))]
-    load = Breakdown()
-    for entry, count in [*loads, *([(pair, 1)] if pair else [])]:
+    for entry, count in [*loads, (pair, 1)] if pair else loads:
         load = load.plus(entry.name, count * entry.number("move_penalty"), entry.origin_of("move_penalty"))
-    penalty = load.changed_by(effects_on("move_penalty", model))
-    if penalty.total <= 0:
-        return allowance
-    slowed = Breakdown(
-        allowance.reasons + tuple(Reason(each.why, -each.value, each.origin) for each in penalty.reasons)
-    )
-    return slowed.within("limit", 0)
+    load = model.effects.changed(vocabulary.LOAD, load)
+    if load.total > 0 and model.profile.kind not in MACHINES:
+        allowance = Breakdown(allowance.reasons + negated(load.reasons)).within("limit", 0)
+    return model.effects.changed(vocabulary.MOVE, allowance)
+
+
+def negated(reasons: Iterable[Reason]) -> tuple[Reason, ...]:
+    return tuple(replace(each, value=-each.value) for each in reasons)
 
 
 def _save(entry: Entry) -> int:
@@ -72,14 +80,13 @@ def _own_score(entry: Entry) -> Breakdown:
     return Breakdown((Reason(entry.name, _save(entry), entry.origin_of("save")),))
 
 
-def _armour_score(model: Model, rules: Rulebook, with_shield: bool) -> Breakdown:
-    natural = int(characteristic(model, "save", ()).total)
-    body = Reason(model.profile.name if natural else "No armour", natural or NO_SAVE, model.profile.origin_of("save"))
+def _armour_score(model: Model, rules: Rulebook, with_shield: bool, effects: Effects) -> Breakdown:
+    body = Reason("No armour", NO_SAVE, id=UNARMOURED)
+    if natural := int(average(model.figures.get("save"))):
+        body = Reason(model.profile.name, natural, model.profile.origin_of("save"), id=NATURAL)
     worn = [*suits(model), *filter(None, [combination(model, rules)])]
     score = min([Breakdown((body,)), *map(_own_score, worn)], key=lambda each: each.total)
     shield = next((item.entry for item in model.items("armour") if "shield" in item.entry.tags), None)
     if shield and with_shield:
         score = score.plus(shield.name, _save(shield) - NO_SAVE, shield.origin_of("save"))
-    for pips in bonuses("save", model):
-        score = score.plus(pips.why, -pips.value, pips.origin)
-    return score.within("limit", None, NO_SAVE)
+    return Breakdown(score.reasons + negated(effects.modifiers(vocabulary.SAVE))).within("limit", None, NO_SAVE)

@@ -9,7 +9,7 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.rogue_trader import armour
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, LIFELESS, PERSONAL
 from gm_assistant.games.rogue_trader.pricing import turn_ratio_price
-from gm_assistant.games.rogue_trader.profile import HIGHEST, UNCAPPED, score
+from gm_assistant.games.rogue_trader.profile import HIGHEST, UNCAPPED, best_of_race, score
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.rulebook import Rulebook
@@ -47,8 +47,7 @@ def _creature(model: Model, rules: Rulebook) -> Iterator[Finding]:
 
 def _maxima(model: Model, rules: Rulebook) -> Iterator[Finding]:
     edited = [key for key in CHARACTERISTICS if key in model.edits]
-    race = [entry for entry in rules.entries("creature") if entry.group == model.profile.group] if edited else []
-    best = next((entry for entry in race if "major-hero" in entry.tags), None)
+    best = best_of_race(model, rules) if edited else None
     for key in edited:
         if best and not (key in PERSONAL and model.figures.get("mastery")):
             highest, limit = best.number(key), f"the {best.group} maximum"

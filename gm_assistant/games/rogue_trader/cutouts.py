@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import weapons
+from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures.deviation import deviates
-from gm_assistant.games.rogue_trader.procedures.impact import strength_dice
 from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.weapons import strength_dice
 from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -63,20 +63,14 @@ def _hotspot(dice: str) -> Template:
 
 def _arcs(inches: int) -> list[Template]:
     is_short = inches == SHORT_ARC
+    titles = {angle: f"{number(angle)}° arc" if is_short else f"{number(angle)}° arc, {inches}″" for angle in ARCS}
     return [
-        Template(
-            f"{number(angle)}° arc" + f", {inches}″" * (not is_short),
-            TemplateShape.WEDGE,
-            Fraction(inches),
-            spread=angle,
-            is_usual=is_short,
-        )
-        for angle in ARCS
+        Template(titles[each], TemplateShape.WEDGE, Fraction(inches), spread=each, is_usual=is_short) for each in ARCS
     ]
 
 
 def role(model: Model) -> Role:
-    profile, gear = model.profile, [item.entry for item in model.gear]
+    profile = model.profile
     roles = {
         Role.FLYER: profile.kind == "vehicle" and score(model, "air_speed") and not score(model, "land_speed"),
         Role.VEHICLE: profile.kind == "vehicle",
@@ -87,8 +81,8 @@ def role(model: Model) -> Role:
         Role.PSYKER: "psi_level" in model.figures,
         Role.HERO: {"minor-hero", "major-hero"} & set(profile.tags),
         Role.LEADER: model.leader,
-        Role.MEDIC: any(each.name == "Medi-pack" for each in gear),
-        Role.HEAVY: any(each.group in ("Heavy", "Very heavy") for each in gear),
+        Role.MEDIC: model.effects.allowed(vocabulary.MEDICAL_CARE),
+        Role.HEAVY: any(item.entry.group in ("Heavy", "Very heavy") for item in model.gear),
     }
     return next((each for each, holds in roles.items() if holds), Role.TROOPER)
 

@@ -25,6 +25,8 @@ from gm_assistant.scenarios.aftermath import Fate, Judge
 
 
 class RogueTrader(Game):
+    """Rogue Trader (1987)."""
+
     id = "rogue-trader"
     name = "Rogue Trader"
     kinds = KINDS

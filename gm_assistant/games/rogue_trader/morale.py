@@ -11,6 +11,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
     AFRAID,
@@ -29,6 +30,8 @@ from gm_assistant.rules.status import IN_MELEE, Status
 
 
 class Test(NamedTuple):
+    """One sort of test, and what passing and failing it mean."""
+
     name: str
     characteristic: str
     status: Status | None
@@ -83,10 +86,9 @@ def _on_passing(test: Test, unit: UnitState, foes: Iterable[str]) -> Iterator[Ev
         yield Acted(unit.id, DISENGAGED)
 
 
-def can_rout(unit: UnitState) -> bool:
-    if FRENZIED in unit.statuses or HATING in unit.statuses:
-        return False
-    return any("Ld" in model.figures and "never-routs" not in model.profile.tags for model in unit.standing)
+def can_rout(unit: UnitState, rules: Rulebook) -> bool:
+    testing = (unit.effects(model, rules) for model in unit.standing if "Ld" in model.figures)
+    return any(not each.plus(rules["rule:Rout test"]).immune(vocabulary.ROUT) for each in testing)
 
 
 def figurehead(unit: UnitState, key: str) -> Model:
@@ -111,7 +113,9 @@ def losses_to_force_a_test(unit: UnitState, state: BattleState | None, rules: Ru
     suffered = unit.injuries_during(state.moment) if state else []
     strength = len(unit.standing) + sum(injury.fatal for injury in suffered)
     needed = breaking_point(strength, rules) - sum(injury.fatal and injury.cause == FIRE for injury in suffered)
-    return needed if 0 < needed < len(unit.standing) and can_rout(unit) and ROUTING not in unit.statuses else None
+    return (
+        needed if 0 < needed < len(unit.standing) and can_rout(unit, rules) and ROUTING not in unit.statuses else None
+    )
 
 
 def breaking_point(strength: int, rules: Rulebook) -> int:

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import NOTHING, Harm, Varying, Volley
@@ -10,16 +12,19 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import weapons
+from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.aim import band_at
 from gm_assistant.games.rogue_trader.procedures.blows import BARE_HANDS, TOOTH_AND_CLAW
-from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
+from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
 from gm_assistant.plugin.odds_question import Option, Question
 from gm_assistant.rules import names, reasons
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
 
 MOST = 1000
 MODIFIER = Option("modifier", int, "Any other modifier to hit.", default=0, low=-20, high=20)
@@ -47,12 +52,8 @@ def shoot(
     band = band_at(inches, gun)
     if band is None or not bs:
         return NOTHING
-    modifiers = [
-        reasons.modifier(gun, f"hit_{band}"),
-        reasons.modifier(rules["rule:Shooting to hit"], f"{cover}_cover"),
-        Reason("", modifier),
-    ]
-    hit = rolls.SURE_HIT if "auto-hit" in gun.tags else rolls.to_hit(rolls.ballistic(bs, rules), modifiers)
+    effects = Effects().using(gun).at(Situation(inches, Cover[(cover or "none").upper()]))
+    hit = rolls.to_shoot(gun, bs, band, effects, rules, [Reason("", modifier)])
     impact = Impact(gun, int(gun.number("strength")), band, cover == "hard")
     return _removed(impact, hit, shots, "following-fire" in gun.tags, rules, **target)
 
@@ -68,17 +69,14 @@ def strike(
     modifier: int,
     **target: int,
 ) -> Distribution:
-    rule = rules["rule:Hand-to-hand combat"]
     held = rules.find(weapon, ["weapon"], "weapon").forms()[0] if weapon else TOOTH_AND_CLAW
-    is_improvised = weapon is not None and ("close-combat" not in held.tags or held.name.startswith(BARE_HANDS.name))
-    modifiers = [
-        reasons.modifier(rule, "charging", times=charging),
-        reasons.modifier(rule, "improvised", times=is_improvised),
-        Reason("", modifier),
-    ]
-    hit = rolls.to_hit(rolls.weapon_skill(ws, vs_ws, rules), modifiers)
-    held = BARE_HANDS if is_improvised else held
-    return _removed(Impact(held, max(strength, int(held.number("strength")))), hit, attacks, False, rules, **target)
+    if weapon and ("close-combat" not in held.tags or "improvised" in held.tags):
+        held = BARE_HANDS
+    effects, others = Effects().using(held).given({vocabulary.CHARGING: charging}), [Reason("", modifier)]
+    if charging:
+        others.append(reasons.modifier(rules["rule:Hand-to-hand combat"], "charging"))
+    impact = Impact(held, max(strength, int(held.number("strength"))) + effects.total(vocabulary.MELEE_STRENGTH))
+    return _removed(impact, rolls.to_strike(ws, vs_ws, effects, rules, others), attacks, False, rules, **target)
 
 
 def _gun(rules: Rulebook, name: str, ammo: str | None) -> Entry:
@@ -91,43 +89,28 @@ def _gun(rules: Rulebook, name: str, ammo: str | None) -> Entry:
         raise UserError(f"{gun.name} has no range. For hand-to-hand combat, use strike.")
     # A mode can also be asked for within the name, as in "crack missile".
     wanted = names.key(ammo or name)
-    mode = next(
-        (
-            each
-            for each in gun.modes
-            if wanted.endswith(names.key(each.name)) or (ammo and names.key(each.name).startswith(wanted))
-        ),
-        None,
-    )
+    keys = {names.key(each.name): each for each in gun.modes}
+    mode = next((keys[key] for key in keys if wanted.endswith(key) or (ammo and key.startswith(wanted))), None)
     if ammo and mode is None:
         raise names.unknown(f"mode of {gun.name}", ammo, (each.name for each in gun.modes))
     return gun.in_mode(mode) if mode else gun.forms()[0]
 
 
 def _removed(
-    impact: Impact,
-    hit: TargetNumber,
-    count: int,
-    follows: bool,
-    rules: Rulebook,
-    toughness: int,
-    models: int,
-    wounds: int,
-    save: int,
-    move: int,
+    impact: Impact, hit: TargetNumber, count: int, follows: bool, rules: Rulebook, **target: int
 ) -> Distribution:
-    if impact.mark or not has_effect(impact.weapon):
+    """`target` has the options of TARGET."""
+    models, wounds = target["models"], target["wounds"]
+    if impact.inflicts or not has_effect(impact.weapon):
         return NOTHING
     if count * models * wounds > MOST * MOST // 4:
         raise UserError("That is too large to work out exactly. Use fewer shots, models or wounds.")
-    figures: dict[str, Figure] = {"T": toughness, "W": wounds, "save": save, "M": move}
-    victim, line = (
-        Model("", Entry("creature", "Target", figures=figures)),
-        VictimLine(dict.fromkeys(map(str, range(models)), wounds)),
-    )
+    figures: dict[str, Figure] = {"T": target["toughness"], "W": wounds, "save": target["save"], "M": target["move"]}
+    victim = Model("", Entry("creature", "Target", figures=figures))
+    line = VictimLine(dict.fromkeys(map(str, range(models)), wounds))
 
     def volley(strength: int) -> Harm:
-        blow = impact._replace(strength=strength).blow(hit, victim, 0, rules, Form())
+        blow = replace(impact, strength=strength).blow(hit, victim, rules, Form())
         return Volley(line, (Attack("", count, (blow,) * models, follows),))
 
     dice = strength_dice(impact.weapon)

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor
 
-from gm_assistant.forces.roster import Item, Model
+from msgspec.structs import replace
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, PERSONAL, VEHICLE
-from gm_assistant.games.rogue_trader.profile import characteristic, effects_on, save_pips
+from gm_assistant.games.rogue_trader.profile import characteristic
 from gm_assistant.rules.entry import Figure, Origin, exact
 from gm_assistant.rules.kinds import average
-from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number
 
@@ -46,16 +49,17 @@ def _traits(model: Model) -> set[str]:
 
 
 def _creature(model: Model, rules: Rulebook) -> Breakdown:
-    rates, mutations, traits = rules["rule:Creature points"], model.items("mutation"), _traits(model)
+    rates, traits = rules["rule:Creature points"], _traits(model)
+    body = replace(model, gear=tuple(model.items("mutation")))
     is_dreadnought = model.profile.kind == "dreadnought"
     chart = rates.charts[0]
     points = Breakdown((Reason(f"{model.profile.name}: base", rates.number("human"), rates.origin_of("human")),))
     for key, human, rate in list(zip(chart.columns, *chart.rows, strict=True))[1:]:
         if not (is_dreadnought and key in PERSONAL):
-            value = characteristic(model, str(key), mutations)
+            value = characteristic(body, str(key))
             points = points.plus(f"{key} {number(value.total)}", (value.total - _cell(human)) * _cell(rate))
-    pips = Breakdown((Reason("", save_pips(characteristic(model, "save", ()).total)),))
-    natural_pips = max(pips.changed_by(effects_on("save", model, mutations)).total, Fraction(0))
+    pips = Breakdown((Reason("", _save_pips(model)),))
+    natural_pips = max(body.effects.changed(vocabulary.SAVE, pips).total, Fraction(0))
     points = points.plus("natural save", natural_pips * rates.number("save_pip"))
     if points.total > 10:
         whole = ceil(points.total)
@@ -67,7 +71,13 @@ def _creature(model: Model, rules: Rulebook) -> Breakdown:
     for trait in [*sorted(traits & {"flying", "burrowing"})[:1], *(traits & {"psychic"})]:
         share = Fraction(floor(points.total * rates.number("bonus_per_cent") / 100))
         points = points.plus(trait, max(rates.number("flat_bonus"), share))
-    return points.plus("dreadnought", rates.number("dreadnought") * is_dreadnought, rates.origin_of("dreadnought"))
+    return Breakdown((*points.reasons, modifier(rates, "dreadnought"))) if is_dreadnought else points
+
+
+def _save_pips(model: Model) -> Fraction:
+    """A 6 is one pip, 5+ is two, and no save is none."""
+    save = average(model.figures.get("save"))
+    return max(7 - save, Fraction(0)) if save else Fraction(0)
 
 
 def _cell(figure: Figure) -> Fraction:
@@ -85,7 +95,7 @@ def _vehicle(model: Model, rules: Rulebook) -> Breakdown:
         value = average(model.figures.get(spec.key))
         cost = (turn_ratio_price(model, rules) or 0) if spec.key == "TRR" else value * rates.number(spec.key)
         points = points.plus(f"{spec.label} {number(value)}", cost, rates.origin_of(spec.key))
-    return points.plus("save", save_pips(average(model.figures.get("save"))) * rates.number("save_pip"))
+    return points.plus("save", _save_pips(model) * rates.number("save_pip"))
 
 
 def _psionics(model: Model, rules: Rulebook) -> tuple[Reason, ...]:
@@ -102,15 +112,9 @@ def _psionics(model: Model, rules: Rulebook) -> tuple[Reason, ...]:
 def _gear(model: Model) -> Iterator[Reason]:
     plain = [item for item in model.gear if "plain" in item.entry.tags and model.profile.kind != "vehicle"]
     for item in model.gear:
-        is_free = bool(plain) and item is plain[0]
-        if is_free:
-            yield Reason(f"{item.entry.name} (the first is free)", 0)
-        if "points" in item.entry.figures and item.count > is_free:
-            yield _paid_for(item, item.count - is_free)
-
-
-def _paid_for(item: Item, count: int) -> Reason:
-    entry = item.entry
-    return Reason(
-        entry.name + (f" ×{count}" if count > 1 else ""), count * entry.number("points"), entry.origin_of("points")
-    )
+        entry, count = item.entry, item.count
+        if plain and item is plain[0]:
+            count -= 1
+            yield Reason(f"{entry.name} (the first is free)", 0)
+        if "points" in entry.figures and count:
+            yield modifier(entry, "points", f"{entry.name} ×{count}" if count > 1 else entry.name, count)

@@ -8,8 +8,8 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader.kinds import MACHINES
+from gm_assistant.games.rogue_trader.procedures.vehicles import damage_statuses
 from gm_assistant.games.rogue_trader.profile import wounds
-from gm_assistant.games.rogue_trader.statuses import SPECIAL_DAMAGE
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios.aftermath import LOST, RETURNS, Fate, Judge
 
@@ -32,11 +32,11 @@ class Salvage:
     def weapons(self, unit: UnitState, model: Model) -> tuple[Item, ...]:
         """A weapon is special if it has a price, and fewer than half of its side carry one."""
         army = self._models[unit.side]
-        carriers = Counter(item.entry.name for each in army for item in each.items("weapon"))
+        carriers = Counter(item.entry.ref for each in army for item in each.items("weapon"))
         return tuple(
             item
             for place, item in enumerate(model.items("weapon"))
-            if 2 * carriers[item.entry.name] < len(army)
+            if 2 * carriers[item.entry.ref] < len(army)
             and item.entry.number("points")
             and "plain" not in item.entry.tags
             if self._judge.chance(f"{model.id}/{place}", self._chance(unit), f"{item} salvaged", f"{item} destroyed")
@@ -51,22 +51,16 @@ class Salvage:
         elif unit.is_slain(model):
             keeper, pile = judge.winner or unit.side, self._pile(unit)
             is_repaired = judge.chance(model.id, self._chance(unit, model), "Repaired", "Written off")
-            self._scrap += [(pile, wounds(model))] * (not is_repaired)
-            captor = keeper * (is_repaired and keeper != unit.side)
+            if not is_repaired:
+                self._scrap.append((pile, wounds(model)))
+            captor = keeper if is_repaired and keeper != unit.side else ""
             yield Fate(unit, model, model if is_repaired else None, judge.verdicts(), captor, bool(captor))
-        elif systems := self._damaged_systems(unit, model):
-            chance = self._chance(unit, model, is_own=True)
-            broken = [
-                each
-                for each in systems
-                if not judge.chance(f"{model.id}/{each}", chance, f"{each}: mended", f"{each}: not mended")
-            ]
-            after = equipped(model, *(Item(self._rules["injury:Damaged system"], note=each) for each in broken))
+        elif systems := [each for each in unit.condition(model.id).statuses if each in damage_statuses(model)]:
+            chance, after = self._chance(unit, model, is_own=True), model
+            for system, label in zip(systems, map(self._rules.label, systems), strict=True):
+                if not judge.chance(f"{model.id}/{system.key}", chance, f"{label}: mended", f"{label}: not mended"):
+                    after = equipped(after, Item(self._rules["injury:Damaged system"], note=label))
             yield Fate(unit, model, after, judge.verdicts())
-
-    def _damaged_systems(self, unit: UnitState, model: Model) -> list[str]:
-        damage = {status for row in SPECIAL_DAMAGE[model.profile.kind] for status in row[:1]}
-        return [self._rules.label(status) for status in unit.condition(model.id).statuses if status in damage]
 
     def _pile(self, unit: UnitState, is_own: bool = False) -> tuple[str, bool]:
         return (unit.side, False) if is_own else (self._judge.winner or unit.side, unit.side in self._aliens)

@@ -8,8 +8,8 @@ from gm_assistant.games.rogue_trader import gauges, profile
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
-from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
-from gm_assistant.games.rogue_trader.procedures.index import MELEE_SOURCE, calculate
+from gm_assistant.games.rogue_trader.procedures.melee import order_of_blows
+from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.printables import Scores, Track, modifiers, scores
 from gm_assistant.rules.entry import Entry
@@ -60,9 +60,10 @@ def tracks(model: Model) -> Iterator[Track]:
 
 
 def sheet_rules(model: Model, rules: Rulebook) -> list[Entry]:
-    names = [f"{model.profile.kind} special damage"] * (model.profile.kind in MACHINES)
-    names += ["Using psychic powers", "Psychic save"] * ("psi_level" in model.figures)
-    return [rule for name in names if (rule := rules.get(f"rule:{name}"))]
+    links = [f"rule:{model.profile.kind} special damage"] if model.profile.kind in MACHINES else []
+    if "psi_level" in model.figures:
+        links += ["rule:Using psychic powers", "rule:Psychic save"]
+    return list(filter(None, map(rules.get, links)))
 
 
 def blank_models(rules: Rulebook) -> dict[str, Model]:
@@ -77,14 +78,14 @@ def blank_models(rules: Rulebook) -> dict[str, Model]:
 
 def matchup(scene: Scene, rules: Rulebook) -> Iterator[Scores]:
     [target] = scene.target.standing
-    aim = ask_aim(scene, [target], rules, Form())
+    aim = ask_aim(scene, target, rules, Form())
     for gun in {gun.weapon.name: gun for guns in firers(scene.attacker, rules) for gun in guns}.values():
         weapon = gun.weapon
         if has_effect(weapon) and not strength_dice(weapon):
-            impact = Impact(weapon, strength_of(weapon, gun.model), is_area=bool(weapon.figures.get("area")))
-            blow = impact.blow(rolls.SURE_HIT, target, 0, rules, Form())
+            impact = aim.impact(gun, is_area=bool(weapon.figures.get("area")))
+            [blow] = impact.blows(rolls.SURE_HIT, scene.target, [target], rules, Form())
             yield scores(weapon.name, impact.strip("", blow).numbers, aim.grid([gun], ""))
-    for strip in calculate(MELEE_SOURCE, rules, scene, Form()).strips:
-        who, *_, weapon_name = strip.heading.split(" · ", 3)
-        if who.endswith(scene.attacker.name):
-            yield scores(f"Hand-to-hand: {weapon_name.lower()}", strip.numbers)
+    _, beats = order_of_blows(rules, scene, Form())
+    for each in (striking for beat in beats for striking in beat if striking.strike.side == 0):
+        blow = each.strike.attack.blows[0]
+        yield scores(f"Hand-to-hand: {each.impact.weapon.name.lower()}", each.impact.strip("", blow, blow.hit).numbers)

@@ -2,7 +2,7 @@
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, kinds
-from gm_assistant.games.rogue_trader.profile import characteristic
+from gm_assistant.games.rogue_trader.profile import EDITED, characteristic
 from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.reasons import Breakdown
@@ -30,7 +30,7 @@ def other_stats(model: Model) -> list[Stat]:
 def _stat(spec: FigureSpec, model: Model, value: Breakdown) -> Stat:
     figure = model.figures.get(spec.key)
     is_plain_number = figure is not None and not isinstance(figure, str)
-    is_affected = any(reason.why != "edited" for reason in value.reasons[1:])
+    is_affected = any(reason.id != EDITED for reason in value.reasons[1:])
     text = spec.show(value.total if is_plain_number or is_affected else figure)
     changes = tuple(f"{reason.why} {signed(reason.value)}" for reason in value.reasons[1:])
     return Stat(spec, text + value.marks, changes)
@@ -39,6 +39,6 @@ def _stat(spec: FigureSpec, model: Model, value: Breakdown) -> Stat:
 def _save(model: Model, rules: Rulebook) -> Stat:
     saves = [each.score for each in armour.protections(model, rules) if each.score.total < armour.NO_SAVE]
     text = "/".join(kinds.SAVE.show(save.total) + save.marks for save in saves) or "–"
-    sources = tuple(reason.why for save in saves for reason in save.reasons if reason.why != "No armour")
-    is_stock = sources in ((), (model.profile.name,)) and "save" not in model.edits
-    return Stat(kinds.SAVE, text, () if is_stock else sources)
+    sources = [reason for save in saves for reason in save.reasons if reason.id != armour.UNARMOURED]
+    is_stock = all(reason.id == armour.NATURAL for reason in sources) and "save" not in model.edits
+    return Stat(kinds.SAVE, text, () if is_stock else tuple(reason.why for reason in sources))

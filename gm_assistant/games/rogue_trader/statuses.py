@@ -1,15 +1,20 @@
 """The states of units and of single models that change what they can do."""
 
+from msgspec.structs import replace
+
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
-from gm_assistant.forces.roster import Model
-from gm_assistant.rules.status import FLED, HIDDEN, OFF_TABLE, Status
+from gm_assistant.forces.roster import Item, Model
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
 ROUTING, PURSUING, STANDING_STILL = Status("routing"), Status("pursuing"), Status("standing-still")
 OUT_OF_CONTROL, LANDED = Status("out-of-control"), Status("landed-off-table")
 CONFUSED, FRENZIED, AFRAID, HATING = Status("confused"), Status("frenzied"), Status("afraid"), Status("hating")
-FEARFUL, HOT_HEADED, HATEFUL = Status("subject-to-fear"), Status("subject-to-frenzy"), Status("subject-to-hatred")
+TEMPERAMENTS = Status("subject-to-frenzy"), Status("subject-to-fear"), Status("subject-to-hatred")
+HOT_HEADED, FEARFUL, HATEFUL = TEMPERAMENTS
 SHOCKED, BURNING, UNCONSCIOUS = Status("shocked"), Status("burning"), Status("unconscious")
 MINDLESS, KNOCKED_DOWN, SMOULDERING = Status("mindless"), Status("knocked-down"), Status("smell-of-burning")
 
@@ -21,48 +26,16 @@ PSI_POINTS, SPEED, HEIGHT = Status("psi-points"), Status("speed"), Status("heigh
 # The value of each of these is a weapon's link.
 RECHARGING, AMMUNITION = Status("recharging"), Status("ammunition")
 
-_JAM, _FAILURE, _POWER = (Status("mechanical-jam"),), (Status("systems-failure"),), (Status("power-loss"),)
-_WALKER = (
-    (Status("arm"),),
-    (Status("loss-of-coordination"),),
-    _POWER,
-    _JAM,
-    (Status("weapons-lost"), CONFUSED),
-    _FAILURE,
-    (),
-    (SMOULDERING,),
-)
-SPECIAL_DAMAGE: dict[str, tuple[tuple[Status, ...], ...]] = {
-    "vehicle": (
-        (Status("auxiliary-power"),),
-        (),
-        _POWER,
-        _JAM,
-        (Status("weapons-loss"),),
-        _FAILURE,
-        (),
-        (SMOULDERING,),
-    ),
-    "dreadnought": _WALKER,
-    "robot": _WALKER,
-}
-"""What each row of a chart leaves on the machine. A row with nothing is a loss of control."""
 
-USUAL = (HIDDEN, ROUTING, OFF_TABLE)
-OF_THE_MIND = (CONFUSED, FRENZIED, AFRAID, HATING, HOT_HEADED, FEARFUL, HATEFUL)
-RARE = (PURSUING, STANDING_STILL, OUT_OF_CONTROL, FLED)
-
-HELPLESS = frozenset(
-    {ROUTING, BURNING, Status("webbed"), UNCONSCIOUS, Status("blinded"), Status("in-stasis"), MINDLESS}
-)
-CLUMSY = (CONFUSED, Status("cursed"), Status("loss-of-coordination"), Status("power-loss"))
-"""Each is -1 to hit."""
+def with_statuses(unit: UnitState, model: Model, rules: Rulebook) -> Model:
+    """The model, carrying its own statuses and its unit's as gear, so that they bear on all that is asked of it."""
+    held = tuple(Item(rules.status(status)) for status in unit.statuses_of(model))
+    return replace(model, gear=model.gear + held) if held else model
 
 
-def is_helpless(unit: UnitState, model: Model) -> bool:
-    """It cannot shoot or strike, and has WS 1."""
-    marks = set(unit.statuses_of(model))
-    return bool(marks & (HELPLESS - {BURNING} if FRENZIED in marks else HELPLESS))
+def power_behind(status_id: str, rules: Rulebook) -> Entry:
+    """A power that lasts leaves a status of its own id. Any other status gives an entry with no figures."""
+    return rules.get(f"power:{status_id}") or Entry("power", status_id)
 
 
 def following_turn(unit: UnitState, state: BattleState | None, turns: int = 1) -> Moment | None:

@@ -5,15 +5,44 @@ from gm_assistant.rules.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()
 
-FIGURES = {key: VOCABULARY.amount(key, f"its {key}") for key in CHARACTERISTICS}
+_FIGURES = {key: key for key in CHARACTERISTICS} | {"Cp": "capacity", "D": "damage points", "TRR": "turn radius ratio"}
+_FIGURES |= {"land_speed": "speed on land", "land_acc": "acceleration on land"}
+_FIGURES |= {"air_speed": "speed in the air", "air_acc": "acceleration in the air", "air_min": "least speed in the air"}
+FIGURES = {key: VOCABULARY.amount(key, f"its {words}") for key, words in _FIGURES.items()}
 SAVE = VOCABULARY.amount("save", "its saving throw")
 LOAD = VOCABULARY.amount("move_penalty", "the inches that its load costs it")
+MOVE = VOCABULARY.amount("move", "its move, once its load is counted")
 HIT = VOCABULARY.amount("hit", "its score to hit when it shoots")
+HIT_SHORT = VOCABULARY.amount("hit_short", "its score to hit at short range")
 HIT_LONG = VOCABULARY.amount("hit_long", "its score to hit at long range")
+HIT_MELEE = VOCABULARY.amount("hit_melee", "its score to hit hand to hand")
+ENEMY_HIT = VOCABULARY.amount("enemy_hit", "the score to hit it with a shot")
 ENEMY_HIT_STILL = VOCABULARY.amount("enemy_hit_still", "the score to hit it with a shot, if it kept still")
 ENEMY_HIT_MELEE = VOCABULARY.amount("enemy_hit_melee", "the score to hit it hand to hand")
 MELEE_STRENGTH = VOCABULARY.amount("melee_strength", "the strength of its blows")
 MELEE_DAMAGE = VOCABULARY.amount("melee_damage", "the damage of its blows")
+
+INFLICTS = VOCABULARY.occasion(
+    "inflicts", "on whoever this weapon or power hits, in place of wounds", ("weapon", "power")
+)
+LEAVES = VOCABULARY.occasion("leaves", "on whoever it shoots and does not kill", ("weapon", "power"))
+
+MOVING = VOCABULARY.action("moving", "moving")
+SHOOTING = VOCABULARY.action("shooting", "shooting")
+FIGHTING = VOCABULARY.action("fighting", "fighting hand to hand")
+USING_POWERS = VOCABULARY.action("using-powers", "using psychic powers")
+RESERVE_MOVE = VOCABULARY.action("reserve-move", "making a reserve move")
+FIRE_ON_THE_MOVE = VOCABULARY.action("fire-on-the-move", "firing a slow weapon on the move")
+CAUSING_FEAR = VOCABULARY.action("causing-fear", "causing fear")
+MEDICAL_CARE = VOCABULARY.action("medical-care", "giving medical care after a battle")
+
+ROUT = VOCABULARY.hazard("rout", "rout tests")
+_STOPPED_BY = {"breathing": "gas that is breathed", "sealed": "gas that acts on the skin", "auto-senses": "flashes"}
+STOPPED_BY = {key: VOCABULARY.hazard(key, words) for key, words in _STOPPED_BY.items()}
+"""The hazard of a weapon, by its figure `stopped_by`."""
+
+WOUNDED = VOCABULARY.fact("wounded", "it is wounded")
+CHARGING = VOCABULARY.fact("charging", "it has charged into the fight")
 
 VOCABULARY.tags(
     {
@@ -31,6 +60,7 @@ VOCABULARY.tags(
         "rolled-first": "a field that is rolled before armour",
         "ejector": "an ejector seat",
         "plain": "a plain hand weapon",
+        "improvised": "an improvised weapon",
         "force": "a force weapon",
         "missile": "a missile, or its launcher",
         "warhead": "a carrier of any grenade",

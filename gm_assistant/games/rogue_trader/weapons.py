@@ -1,10 +1,16 @@
 """What a model can shoot and strike with."""
 
-from msgspec.structs import replace
+from math import ceil
+
+from msgspec.structs import asdict, replace
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.rules.entry import Entry
+from gm_assistant.games.rogue_trader import vocabulary
+from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.rules.effects import Effects, Source
+from gm_assistant.rules.entry import Entry, exact
 
+ABOVE_TOUGHNESS = "T+1"
 THE_THROWERS_OWN = ("short", "long", "hit_short", "hit_long", "points", "tech", "extreme")
 
 
@@ -27,11 +33,7 @@ def carried(model: Model) -> list[Entry]:
 def natural(model: Model) -> list[Entry]:
     """Attacks that come from the body: claws, tails, bionic limbs."""
     sources = [model.profile, *(item.entry for item in model.items("mutation", "bionic") for _ in range(item.count))]
-    return [
-        Entry("weapon", mode.name, summary=mode.summary, origin=source.origin, tags=mode.tags, figures=mode.figures)
-        for source in sources
-        for mode in source.modes
-    ]
+    return [Entry("weapon", origin=source.origin, **asdict(mode)) for source in sources for mode in source.modes]
 
 
 def _fitting(grenade: Entry, weapon: Entry) -> list[Entry]:
@@ -44,7 +46,7 @@ def loaded(launcher: Entry, grenade: Entry) -> Entry:
     figures = {key: value for key, value in shell.figures.items() if key not in THE_THROWERS_OWN}
     return replace(
         launcher,
-        name=f"{launcher.name}: {shell.name.partition(' (')[0].removesuffix(' grenade').lower()}",
+        name=f"{launcher.name}: {grenade.name.removesuffix(' grenade').lower()}",
         summary=shell.summary,
         id=launcher.id or launcher.name,
         see=(grenade.link,),
@@ -53,5 +55,30 @@ def loaded(launcher: Entry, grenade: Entry) -> Entry:
         tags=tuple(
             sorted({*launcher.tags} - {"launcher", "own-rules"} | {*shell.tags} - {"grenade", "indirect", "slow"})
         ),
+        effects=launcher.effects + shell.effects,
         rolls=shell.rolls,
     )
+
+
+def inflicted(weapon: Entry) -> str:
+    """The status that a weapon or a power gives in place of wounds, if any."""
+    return next(iter(Effects((Source(weapon),), weapon).inflicted(vocabulary.INFLICTS)), "")
+
+
+def strength_of(weapon: Entry, user: Model, effects: Effects | None = None) -> int:
+    if "user-strength" in weapon.tags:
+        return score(user, "S", effects) + int(weapon.number("strength_bonus"))
+    return ceil(weapon.number("strength"))
+
+
+def strength_dice(weapon: Entry) -> str:
+    """Where its strength is rolled afresh for each attack."""
+    strength = weapon.figures.get("strength")
+    return strength if isinstance(strength, str) and "D" in strength else ""
+
+
+def has_effect(weapon: Entry) -> bool:
+    """Smoke, for one, does nothing to those under it that dice decide."""
+    strength = weapon.figures.get("strength")
+    has_strength = exact(strength) is not None or strength == ABOVE_TOUGHNESS or bool(strength_dice(weapon))
+    return has_strength or bool({"user-strength", "kills"} & set(weapon.tags) or inflicted(weapon))

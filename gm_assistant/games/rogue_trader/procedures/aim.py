@@ -1,6 +1,6 @@
 """The score to hit with a gun, in every situation that a shot can be in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,22 +9,23 @@ from msgspec.structs import replace
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.target_number import Check, TargetNumber
-from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import ammunition, gauges, weapons
+from gm_assistant.forces.roster import Item, Model
+from gm_assistant.games.rogue_trader import ammunition, gauges, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import rolls
-from gm_assistant.games.rogue_trader.profile import bonuses, score
-from gm_assistant.games.rogue_trader.statuses import KNOCKED_DOWN, SHOCKED, is_helpless
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
+from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.statuses import with_statuses
+from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.plugin.calculation import Grid, Scene, Span
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Entry, exact
+from gm_assistant.rules.effects import Effects
+from gm_assistant.rules.entry import Entry, alternatives, exact
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.wording import number
 
-COVERS = ("", "soft_cover", "hard_cover")
-"""The figure of the rule for each depth of cover."""
 COMMON = {
     "large_target": "Large",
     "small_target": "Small",
@@ -34,6 +35,7 @@ COMMON = {
 RARE = {"driving": "Driving", "improvised_missile": "Thrown object", "gyrinx": "Gyrinx"}
 HEIGHTS = ("on the ground", "at +10", "at +20", "at +30", "at +40")
 FREE_BANDS_DOWN = 2
+OF_A_SHOT = {each.id for each in (vocabulary.HIT, vocabulary.HIT_SHORT, vocabulary.HIT_LONG, vocabulary.LEAVES)}
 
 
 class Firer(NamedTuple):
@@ -41,40 +43,49 @@ class Firer(NamedTuple):
 
     model: Model
     weapon: Entry
+    effects: Effects
     skill: int
-    modifiers: tuple[Reason, ...]
+    is_wounded: bool
+
+    @property
+    def likeness(self) -> str:
+        """The same for firers whose shots are alike."""
+        own = (effect for entry, _, rolled in self.effects.sources for effect in entry.effects + rolled)
+        bearing = [effect for effect in own if effect.on in OF_A_SHOT]
+        return repr((self.weapon.name, self.skill, self.is_wounded, strength_of(self.weapon, self.model), bearing))
 
 
 def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     """For each model that can shoot, its guns. A vehicle's use the best skill in its unit, or else BS 3."""
-    rule, found = rules["rule:Shooting to hit"], []
-    crew_skill = max((score(model, "BS") for model in unit.standing), default=0) or int(rule.number("unmanned_bs"))
-    for model in unit.standing:
-        is_vehicle = model.profile.kind == "vehicle"
-        skill = crew_skill if is_vehicle else score(model, "BS")
-        if not skill or is_helpless(unit, model) or {SHOCKED, KNOCKED_DOWN} & set(unit.statuses_of(model)):
-            continue
-        own = rolls.clumsiness(unit, model)
-        own += [modifier(rule, "firer_wounded", "wounded")] if unit.wounds_on(model) and not is_vehicle else []
+    models, found = [with_statuses(unit, model, rules) for model in unit.standing], []
+    skills = [score(model, "BS") for model in models]
+    crew_skill = max(skills, default=0) or int(rules["rule:Shooting to hit"].number("unmanned_bs"))
+    for model, own_skill in zip(models, skills, strict=True):
+        skill, is_wounded = crew_skill if model.profile.kind == "vehicle" else own_skill, unit.wounds_on(model) > 0
         guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
-        ready_first = sorted(guns, key=lambda gun: bool(ammunition.hindrance(unit, model, gun)))
-        found.append([Firer(model, gun, skill, (*own, *_aids(model, gun, guns[0]))) for gun in ready_first])
-    return [guns for guns in found if guns]
+        armed = (Firer(model, gun, _aiming(model, gun, guns[0]), skill, is_wounded) for gun in guns)
+        if skill and (able := [each for each in armed if not each.effects.forbidden(vocabulary.SHOOTING)]):
+            found.append(sorted(able, key=lambda each: bool(ammunition.hindrance(unit, model, each.weapon))))
+    return found
 
 
-def _aids(model: Model, gun: Entry, main_gun: Entry) -> list[Reason]:
+def _aiming(model: Model, gun: Entry, main_gun: Entry) -> Effects:
     """A targeter serves one weapon: the one that its note names, or else the first."""
-    fitted = [
-        replace(item, count=1)
-        for item in model.items("equipment")
-        if names.key(gun.name).startswith(names.key(item.note or main_gun.name))
-    ]
-    return list(bonuses("hit", model, [*model.items("mutation", "bionic", "injury"), *fitted]))
+
+    def serves(aid: Item) -> bool:
+        is_named = any(names.key(each).startswith(names.key(aid.note)) for each in (gun.name, gun.id))
+        return is_named if aid.note else gun.ref == main_gun.ref
+
+    if aids := [item for item in model.items("equipment") if any(each.on in OF_A_SHOT for each in item.entry.effects)]:
+        fitted = (replace(aid, count=1) for aid in aids if serves(aid))
+        model = replace(model, gear=(*(item for item in model.gear if item not in aids), *fitted))
+    return model.effects.using(gun)
 
 
 class Aim(NamedTuple):
     """The circumstances that hold for everyone who fires."""
 
+    target: Effects
     modifiers: tuple[Reason, ...]
     is_riding: bool
     is_repeat: bool
@@ -94,25 +105,28 @@ class Aim(NamedTuple):
         inches = self.situation.inches
         return "short" if inches is None else band_at(inches + self.added_by_height, weapon, self.allows_extreme)
 
+    def impact(self, firer: Firer, is_area: bool = False) -> Impact:
+        weapon, band = firer.weapon, self.band_for(firer.weapon) or "long"
+        strength = strength_of(weapon, firer.model, self._effects(firer))
+        if band == "extreme":
+            strength -= 1
+        subject = "" if is_area else f"{weapon.name}/{strength}"
+        return Impact(weapon, strength, band, self.cover is Cover.HARD, is_area, subject, self._effects(firer))
+
     def to_hit(self, firer: Firer) -> TargetNumber:
-        weapon, rule, band = firer.weapon, self.rules["rule:Shooting to hit"], self.band_for(firer.weapon)
+        weapon, effects, band = firer.weapon, self._effects(firer), self.band_for(firer.weapon)
         if band is None:
             return TargetNumber.impossible("To hit", "out of range")
         if self.is_riding and band != "short" and firer.model.profile.kind not in MACHINES:
             return TargetNumber.impossible("To hit", "short range only, when riding")
-        if "auto-hit" in weapon.tags:
-            return rolls.SURE_HIT
-        key = "hit_short" if band == "short" else "hit_long"
-        modifiers = [
-            modifier(weapon, key, key.removeprefix("hit_")),
-            *bonuses(key, firer.model),
-            modifier(rule, COVERS[self.cover], "cover"),
-            *firer.modifiers,
+        others = [
             *self.modifiers,
-            modifier(rule, "repeat_shot", times=self.is_repeat and not weapon.figures.get("area")),
+            *self.target.struck_by(weapon).facing(effects).at(self.situation).modifiers(vocabulary.ENEMY_HIT),
         ]
-        hit = rolls.to_hit(rolls.ballistic(firer.skill, self.rules), modifiers)
-        if band == "extreme" and hit.checks is not None:
+        if self.is_repeat and not weapon.figures.get("area"):
+            others.append(modifier(self.rules["rule:Shooting to hit"], "repeat_shot"))
+        hit = rolls.to_shoot(weapon, firer.skill, band, effects, self.rules, others)
+        if band == "extreme" and hit.checks:
             return replace(hit, checks=(Check(6), *hit.checks), remark="a 6 first, and −1 S")
         return hit
 
@@ -122,15 +136,13 @@ class Aim(NamedTuple):
     def grid(self, volley: Sequence[Firer], subject: str) -> Grid:
         """The first firer's scores, in spans that end wherever a band of any of the volley's weapons does."""
         firer, inches = volley[0], self.situation.inches
-        ends = {
-            end - self.added_by_height for each in volley for end in limits(each.weapon, self.allows_extreme).values()
-        }
-        spans, cells = [], []
+        reaches = {end for each in volley for end in limits(each.weapon, self.allows_extreme).values()}
+        ends = {reach - self.added_by_height for reach in reaches} | _cuts(
+            [self.target, *(each.effects for each in volley)]
+        )
+        spans, cells, covers = [], [], (Cover.NONE, Cover.SOFT, Cover.HARD)
         for end in sorted(end for end in ends if end > 0) or [Fraction(1)]:
-            aims = [
-                self._replace(situation=replace(self.situation, inches=end, cover=cover))
-                for cover in list(Cover)[: len(COVERS)]
-            ]
+            aims = [self._replace(situation=replace(self.situation, inches=end, cover=cover)) for cover in covers]
             limit = "unlimited" if end + self.added_by_height >= FURTHEST else f"to {number(end)}″"
             spans.append(Span(end, limit, (aims[0].band_for(firer.weapon) or "").capitalize()))
             cells.append([aim.to_hit(firer) for aim in aims])
@@ -141,25 +153,33 @@ class Aim(NamedTuple):
     def notes(self) -> list[str]:
         return [f"Height adds {self.added_by_height}″ to the range."] if self.added_by_height else []
 
+    def _effects(self, firer: Firer) -> Effects:
+        return firer.effects.facing(self.target).at(self.situation).given({vocabulary.WOUNDED: firer.is_wounded})
 
-def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:
+
+def _cuts(parties: Iterable[Effects]) -> set[Fraction]:
+    """The distances at which an effect begins or ends."""
+    effects = (effect for party in parties for source in party.sources for effect in source.entry.effects)
+    conditions = (each for effect in effects for group in effect.when + effect.unless for each in alternatives(group))
+    return {Fraction(each.removeprefix("within:")) for each in conditions if each.startswith("within:")}
+
+
+def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:
     """A blast has asked for its range already, and has little use for the usual modifiers."""
-    rule, victim = rules["rule:Shooting to hit"], victims[0]
+    rule, target, situation = rules["rule:Shooting to hit"], scene.target.effects(victim, rules), scene.situation
     form.new_row(rare=is_blast)
     is_big = victim.profile.kind in ("vehicle", "dreadnought", "structure") and "open" not in victim.profile.tags
-    modifiers = [*rolls.toggles(form, rule, COMMON, on=["large_target"] * is_big), rolls.other_modifier(form)]
+    modifiers = [*rolls.toggles(form, rule, COMMON, large_target=is_big), rolls.other_modifier(form)]
     form.new_row(rare=True)
-    modifiers += [*rolls.toggles(form, rule, RARE), *bonuses("enemy_hit", victim)]
+    modifiers += rolls.toggles(form, rule, RARE)
     is_repeat, allows_extreme = form.toggle("repeat", "Same target again"), form.toggle("extreme", "Extreme range")
     form.new_row(rare=True)
-    situation = scene.situation
     if not is_blast:
         form.offer_range(situation)
     form.offer_target_moved(situation)
     modifiers.append(modifier(rule, "fast_target", times=(situation.target_moved or 0) // 10))
-    if (camouflage := bonuses("enemy_hit_still", victim)) and form.toggle(
-        "still", "It kept still", not situation.target_moved
-    ):
+    camouflage = target.modifiers(vocabulary.ENEMY_HIT_STILL)
+    if camouflage and form.toggle("still", "It kept still", not situation.target_moved):
         modifiers += camouflage
     form.new_row(rare=True)
     own, other = (
@@ -169,7 +189,7 @@ def ask_aim(scene: Scene, victims: Sequence[Model], rules: Rulebook, form: Form,
     )
     added = gauges.HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
     is_riding = bool(form.setting("firer_riding", 0, 0, 1))
-    return Aim(tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
+    return Aim(target, tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
 
 
 def limits(weapon: Entry, allows_extreme: bool = False) -> dict[str, Fraction]:

@@ -12,53 +12,48 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import ammunition, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
-from gm_assistant.games.rogue_trader.procedures.aim import COVERS, ask_aim, firers
+from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
-from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides, weapon_notes
 from gm_assistant.games.rogue_trader.statuses import BURNING
+from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
 from gm_assistant.plugin.calculation import Aside, Calculation, Grid, Readout, Scene, Strip
-from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
+from gm_assistant.plugin.resolvers import Casualties
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.wording import number
 
-MINE = "Mine"
 SOLID = ("vehicle", "structure")
 
 
 def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     able = (gun for guns in firers(scene.attacker, rules) for gun in guns)
-    guns = list(
-        {gun.weapon.name: gun for gun in able if gun.weapon.figures.get("area") or strength_dice(gun.weapon)}.values()
-    )
+    area = (gun for gun in able if gun.weapon.figures.get("area") or strength_dice(gun.weapon))
+    guns = list({gun.weapon.name: gun for gun in area}.values())
     if not guns:
         return Calculation(notes=(f"Nobody in {scene.attacker.name} can fire an area weapon.",))
     firer = guns[form.choice("weapon", "Weapon", [gun.weapon.name for gun in guns])]
-    weapon, covered = firer.weapon, _ask_covered(scene, "Under marker", form)
+    weapon, situation = firer.weapon, scene.situation
+    covered = victims.ask_how_many(form, "covered", "Under marker", victims.exposed(scene.target))
     form.new_row()
-    is_indoors = form.toggle("indoors", "Indoors")
-    situation = scene.situation
-    is_lobbed = "indirect" in weapon.tags and form.toggle("indirect", "Indirect", not situation.in_sight)
-    form.offer_sight(situation, "Target unseen")
+    is_indoors, can_lob = form.toggle("indoors", "Indoors"), "indirect" in weapon.tags
+    if can_lob:
+        form.offer_sight(situation, "Indirect")
+    is_guess = form.toggle("guess", "Target unseen", not (situation.in_sight or can_lob))
     form.offer_range(situation)
-    guessing = Reason("a guess", 0 if situation.in_sight else 1)
-    aim = ask_aim(scene, covered, rules, form, is_blast=True)
-    band = aim.band_for(weapon) or "long"
-    radius = weapon.number("area_long" if band != "short" and "area_long" in weapon.figures else "area")
-    lobbing = rules["rule:Area weapons"].figures
-    thrower = (
-        replace(weapon, figures=weapon.figures | {"deviates": lobbing["indirect_deviates"], "deviation": "2D6"})
-        if is_lobbed
-        else weapon
-    )
-    test = form.ruled(weapon.name, deviates(radius, rules, thrower, guessing, Reason("same target", -aim.is_repeat)))
-    deviation = Deviation(
-        test, str(thrower.figures.get("deviation", "D6")), radius, situation.inches / 2 if situation.inches else None
-    )
-    impact = Impact(weapon, strength_of(weapon, firer.model) - (band == "extreme"), band, aim.cover is Cover.HARD, True)
+    aim = ask_aim(scene, covered[0], rules, form, is_blast=True)
+    impact, thrower = aim.impact(firer, is_area=True), weapon
+    radius = weapon.number("area_long" if impact.band != "short" and "area_long" in weapon.figures else "area")
+    if can_lob and not situation.in_sight:
+        lobbed = {"deviates": rules["rule:Area weapons"].figures["indirect_deviates"], "deviation": "2D6"}
+        thrower = replace(weapon, figures=weapon.figures | lobbed)
+    modifiers = Reason("a guess", 1 if is_guess else 0), Reason("same target", -1 if aim.is_repeat else 0)
+    test = form.ruled(weapon.name, deviates(radius, rules, thrower, *modifiers))
+    deviation = Deviation(test, str(thrower.figures.get("deviation", "D6")), radius, situation.inches)
     hit = form.ruled(weapon.name, rolls.SURE_HIT) if is_indoors else aim.chosen_hit(firer, weapon.name)
     grid = None if "auto-hit" in weapon.tags else aim.grid([firer], "gap" if is_indoors else weapon.name)
     notes = [
@@ -74,51 +69,40 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """Mines and support weapons, which have no firer."""
-    arsenal, rule = rules.entries("weapon"), rules["rule:Shooting to hit"]
-    support = [weapon for weapon in arsenal if weapon.group == "Support"]
-    chosen = form.choice("weapon", "Weapon", [MINE, *(weapon.name for weapon in support)])
-    carrier = support[chosen - 1] if chosen else rules["weapon:Mine missile"]
-    weapon = carrier
+    arsenal = rules.entries("weapon")
+    support = [
+        replace(rules["weapon:Mine missile"], name="Mine"),
+        *(each for each in arsenal if each.group == "Support"),
+    ]
+    chosen = form.choice("weapon", "Weapon", [each.name for each in support])
+    weapon = carrier = support[chosen]
+    is_mine = chosen == 0
     if "warhead" in carrier.tags:
         grenades = [each for each in arsenal if "grenade" in each.tags]
-        frag = [each.name for each in grenades].index(rules["weapon:Frag grenade"].name)
-        weapon = weapons.loaded(
-            carrier, grenades[form.choice("warhead", "Warhead", [each.name for each in grenades], frag)]
-        )
-        weapon = weapon if chosen else replace(weapon, name=weapon.name.replace(carrier.name, MINE))
+        frag = grenades.index(rules["weapon:Frag grenade"])
+        warhead = grenades[form.choice("warhead", "Warhead", [each.name for each in grenades], frag)]
+        weapon = weapons.loaded(carrier, warhead)
     form.new_row()
-    covered = _ask_covered(scene, "Under marker" if chosen else "Entering", form)
-    cover = COVERS[form.choice("cover", "Cover", rules.manifest.covers, scene.situation.cover or 0)] if chosen else ""
-    modifiers = [
-        modifier(carrier, "hit_long", "weapon"),
-        modifier(rule, cover, "cover"),
-        rolls.other_modifier(form),
-    ]
-    hit = rolls.to_hit(rolls.ballistic(int(rule.number("unmanned_bs")), rules), modifiers)
-    if not chosen and form.toggle("swept", "Scanned or cleared"):
+    label = "Entering" if is_mine else "Under marker"
+    covered = victims.ask_how_many(form, "covered", label, victims.exposed(scene.target))
+    cover = Cover(0 if is_mine else form.choice("cover", "Cover", rules.manifest.covers, scene.situation.cover or 0))
+    skill, effects = int(rules["rule:Shooting to hit"].number("unmanned_bs")), Effects().at(Situation(cover=cover))
+    hit = rolls.to_shoot(carrier if is_mine else weapon, skill, "long", effects, rules, [rolls.other_modifier(form)])
+    if is_mine and form.toggle("swept", "Scanned or cleared"):
         hit = TargetNumber.at_least("To hit", "scanned or cleared", 6)
-    elif chosen and "auto-hit" in weapon.tags:
-        hit = rolls.SURE_HIT
-    radius = carrier.number("area") or weapon.number("area")
-    deviation = None
-    if chosen and "deviates" in carrier.figures:
-        test = (
-            replace(TargetNumber.impossible("Deviates", "homing beacon"), is_aside=True)
-            if form.toggle("homing", "Homing")
-            else deviates(radius, rules, carrier)
-        )
+    radius, deviation = carrier.number("area") or weapon.number("area"), None
+    if not is_mine and "deviates" in carrier.figures:
+        test = deviates(radius, rules, carrier)
+        if form.toggle("homing", "Homing"):
+            test = replace(test, base=Reason("homing beacon", 0), checks=None)
         # A bomb's first fragment is where it lands. A scatter missile throws all of its grenades from there.
-        others = int(carrier.number("fragments")) - ("fragments" in carrier.figures and weapon is carrier)
-        deviation = Deviation(
-            form.ruled(weapon.name, test), str(carrier.figures.get("deviation", "D6")), radius, None, others
-        )
-    impact = Impact(weapon, int(weapon.number("strength")), "short", cover == "hard_cover", is_area=bool(chosen))
+        others = int(carrier.number("fragments"))
+        if others and weapon is carrier:
+            others -= 1
+        distance = str(carrier.figures.get("deviation", "D6"))
+        deviation = Deviation(form.ruled(weapon.name, test), distance, radius, fragments=others)
+    impact = Impact(weapon, int(weapon.number("strength")), "short", cover is Cover.HARD, is_area=not is_mine)
     return _under_the_marker(impact, form.ruled(weapon.name, hit), None, deviation, covered, scene, rules, form)
-
-
-def _ask_covered(scene: Scene, label: str, form: Form) -> list[Model]:
-    in_sight = victims.exposed(scene.target)
-    return in_sight[: form.count("covered", label, len(in_sight), 1, len(in_sight))]
 
 
 def _under_the_marker(
@@ -137,19 +121,17 @@ def _under_the_marker(
     notes = weapon_notes([weapon])
     form.new_row()
     stays = scene.state is not None and features.lingers(weapon) and form.toggle("stays", "Stays on the table", True)
-    events = (features.placed(weapon),) * stays
+    events = (features.placed(weapon),) if stays else ()
     if not has_effect(weapon):
         return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides, events=events)
     form.new_row(rare=True)
-    aura, tally = victims.auras(target, form, rules), victims.tally_for(target, covered, impact.mark, rules)
+    aura, tally = victims.ask_aura(form), victims.tally(target, covered, rules, impact.inflicts)
     clipping = _ask_clipping(weapon, covered, form)
 
     def blows(strength: int) -> tuple[Blow, ...]:
-        def against(model: Model) -> Blow:
-            blow = impact._replace(strength=strength).blow(hit, model, aura(model), rules, form)
-            return replace(blow, damage=clipping) if clipping and model.profile.kind in SOLID else blow
-
-        return target.for_each(covered, against)
+        whole = replace(impact, strength=strength).blows(hit, target, covered, rules, form, aura)
+        is_cut = (clipping and model.profile.kind in SOLID for model in covered)
+        return tuple(replace(blow, damage=clipping) if cut else blow for blow, cut in zip(whole, is_cut, strict=True))
 
     def harm_at(strength: int) -> Harm:
         return blast(weapon.name, tally.room, blows(strength))
@@ -160,20 +142,14 @@ def _under_the_marker(
     strip = impact.strip("", blows(level or 1)[0], *first)
     harm = harm_at(level) if level or not dice else Varying("Strength", dice, harm_at)
     if dice and not level:
-        rolled = Readout(
-            "Strength",
-            dice,
-            ("one roll for all", "the radius is half of it" if weapon.figures.get("area") == "varies" else ""),
-        )
+        size = "the radius is half of it" if weapon.figures.get("area") == "varies" else ""
+        rolled = Readout("Strength", dice, ("one roll for all", size))
         strip = Strip("", (*first, rolled, *strip.numbers[len(first) + 1 :]))
-    resolver = Casualties((victims.toll_of_fire(scene, tally, harm, [weapon], rules),))
-    size = (
-        [f"Place the {number(deviation.radius)}″ marker first: the odds are for those under it."]
-        if deviation and deviation.radius
-        else []
-    )
+    resolver = Casualties((victims.toll_of_fire(scene, tally, harm, [impact], rules),))
+    if deviation and deviation.radius:
+        notes.insert(0, f"Place the {number(deviation.radius)}″ marker first: the odds are for those under it.")
     outlook = deviation.odds if deviation else None
-    return Calculation(grid, (strip,), (*size, *notes), resolver, asides, outlook, resolver.tallies, events=events)
+    return Calculation(grid, (strip,), tuple(notes), resolver, asides, outlook, resolver.tallies, events=events)
 
 
 def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -181,13 +157,10 @@ def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, flamer = scene.target, rules["weapon:Flamer"]
     alight = unit.models_with.get(BURNING, [])
     order = alight + [model for model in unit.falling_order if model not in alight]
-    hit = order[: form.count("burning", "On fire", len(alight) or 1, 1, len(order))]
-    impact, tally = Impact(flamer, int(flamer.number("strength")), is_area=True), victims.wound_tally(unit, hit)
-    blows = unit.for_each(
-        hit, lambda model: impact.blow(rolls.SURE_HIT, model, victims.aura_on(unit, model, rules), rules, form)
-    )
-    resolver = Casualties((CasualtyRoll(tally, blast("Flames", tally.room, blows), unit.name),))
-    return Calculation(strips=(impact.strip("", blows[0]),), resolver=resolver, tallies=(tally,))
+    hit = victims.ask_how_many(form, "burning", "On fire", order, len(alight) or 1)
+    impact = Impact(flamer, int(flamer.number("strength")), is_area=True)
+    blows = impact.blows(rolls.SURE_HIT, unit, hit, rules, form)
+    return victims.hit_once(unit, victims.tally(unit, hit, rules), "Flames", blows, impact.strip("", blows[0]).numbers)
 
 
 def _ask_clipping(weapon: Entry, covered: Sequence[Model], form: Form) -> str:

@@ -1,6 +1,7 @@
 """What each model strikes with in hand-to-hand combat, and when."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,20 +14,19 @@ from gm_assistant.combat.fight import Strike
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import weapons
+from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls
-from gm_assistant.games.rogue_trader.procedures.impact import Impact, strength_of
-from gm_assistant.games.rogue_trader.profile import bonuses, score
-from gm_assistant.games.rogue_trader.statuses import is_helpless
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
+from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.weapons import strength_of
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import Status
 
 TWO_WEAPONS = "Two weapons"
-HAMMERHAND, HAMMERHAND_STRENGTH = Status("hammerhand"), 2
-BARE_HANDS = Entry("weapon", "Improvised", tags=("user-strength",))
+BARE_HANDS = Entry("weapon", "Improvised", tags=("user-strength", "improvised"))
 TOOTH_AND_CLAW = Entry("weapon", "Natural weapons", tags=("user-strength",))
 
 
@@ -35,7 +35,8 @@ class MeleeSide(NamedTuple):
 
     unit: UnitState
     models: list[Model]
-    aura: Callable[[Model], int]
+    """With their statuses."""
+    aura: int
     armament: str = ""
     modifiers: tuple[Reason, ...] = ()
     """For the whole fight."""
@@ -49,16 +50,20 @@ class MeleeSide(NamedTuple):
     """Put into each blow of a force weapon."""
 
     def cannot_defend(self, model: Model) -> bool:
-        return self.leaving or is_helpless(self.unit, model)
+        return self.leaving or bool(model.effects.forbidden(vocabulary.FIGHTING))
 
 
 class Swing(NamedTuple):
+    """The blows that a model makes with one weapon."""
+
     weapon: Entry
     attacks: int
     modifiers: tuple[Reason, ...] = ()
 
 
 class Striking(NamedTuple):
+    """Like blows that are struck at the same moment."""
+
     order: tuple[bool, int, bool]
     """From the air, then Initiative, then charging: the greatest goes first."""
     strike: Strike
@@ -67,11 +72,8 @@ class Striking(NamedTuple):
 
 
 def hand_weapons(model: Model) -> list[Entry]:
-    return [
-        each
-        for each in _usable(weapons.carried(model) + weapons.natural(model))
-        if "extra-attack" not in each.tags and "attacks" not in each.figures
-    ]
+    usable = _usable(weapons.carried(model) + weapons.natural(model))
+    return [each for each in usable if "extra-attack" not in each.tags and "attacks" not in each.figures]
 
 
 def strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, form: Form) -> list[Striking]:
@@ -88,20 +90,15 @@ def strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, for
 
 
 def _strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, form: Form) -> Iterator[Striking]:
-    able = [
-        (place, model)
-        for place, model in enumerate(band.models)
-        if score(model, "WS") and not band.cannot_defend(model)
-    ]
-    for _, alike in groupby(able, key=lambda each: (replace(each[1], id=""), band.unit.statuses_of(each[1]))):
+    able = [(at, model) for at, model in enumerate(band.models) if score(model, "WS") and not band.cannot_defend(model)]
+    for _, alike in groupby(able, key=lambda each: (replace(each[1], id=""), band.unit.wounds_on(each[1]) > 0)):
         places, models = zip(*alike, strict=True)
         fighter = _Fighter(models[0], band, enemy, rules, form)
         for swing in fighter.swings():
             impact = fighter.impact(swing)
-            blows = enemy.unit.for_each(enemy.models, lambda victim: fighter.blow(swing, impact, victim))  # noqa: B023
-            strike = Strike(
-                side, places * swing.attacks, Attack(f"{band.unit.name}, {swing.weapon.name.lower()}", 0, blows)
-            )
+            blows = enemy.unit.for_each(enemy.models, partial(fighter.blow, swing, impact))
+            attack = Attack(f"{band.unit.name}, {swing.weapon.name.lower()}", 0, blows)
+            strike = Strike(side, places * swing.attacks, attack)
             if strike.strikers:
                 order = (band.swooping, score(models[0], "I") + band.quickness, band.charged)
                 yield Striking(order, strike, impact, [model.name for model in models])
@@ -110,7 +107,9 @@ def _strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, fo
 def _usable(arms: list[Entry]) -> list[Entry]:
     def wounds(weapon: Entry) -> bool:
         has_strength = "user-strength" in weapon.tags or exact(weapon.figures.get("strength")) is not None
-        return "force" in weapon.tags or (has_strength and "own-rules" not in weapon.tags)
+        return "force" in weapon.tags or (
+            has_strength and "own-rules" not in weapon.tags and not weapons.inflicted(weapon)
+        )
 
     return [weapon for weapon in arms if "close-combat" in weapon.tags and wounds(weapon)]
 
@@ -122,80 +121,62 @@ class _Fighter(NamedTuple):
     rules: Rulebook
     form: Form
 
-    @property
-    def has_hammerhand(self) -> bool:
-        return HAMMERHAND in self.band.unit.statuses_of(self.model)
-
     def swings(self) -> list[Swing]:
         model, rule = self.model, self.rules["rule:Hand-to-hand combat"]
-        attacks, body = score(model, "A") * (1 + self.has_hammerhand), _usable(weapons.natural(model))
+        attacks, body = score(model, "A"), _usable(weapons.natural(model))
         hand = hand_weapons(model)
         if len(hand) > 1:
             hand.sort(key=lambda weapon: (weapon.name != self.band.armament, -self._worth(weapon)))
         listed = [Swing(each, int(average(each.figures["attacks"]))) for each in body if "attacks" in each.figures]
         if self.band.armament == TWO_WEAPONS and len(hand) > 1:
             both = modifier(rule, "two_weapons")
-            main = [
-                Swing(hand[0], attacks, (both,)),
-                Swing(hand[1], attacks, (both, modifier(rule, "wrong_hand"))),
-            ]
+            main = [Swing(hand[0], attacks, (both,)), Swing(hand[1], attacks, (both, modifier(rule, "wrong_hand")))]
         elif hand:
             main = [Swing(hand[0], attacks)]
         elif listed:
             main = listed
-        elif "natural-weapons" in model.profile.tags:
-            main = [Swing(TOOTH_AND_CLAW, attacks)]
         else:
-            main = [Swing(BARE_HANDS, attacks, (modifier(rule, "improvised"),))]
+            main = [Swing(TOOTH_AND_CLAW if model.effects.has("natural-weapons") else BARE_HANDS, attacks)]
         if self.enemy.leaving:
             return [main[0]._replace(attacks=1)]
         # The modes of one digital weapon are alternatives, so each gives a single blow.
-        digital = [
-            Swing(max(item.entry.forms(), key=self._worth), item.count)
-            for item in model.items("weapon")
-            if "extra-attack" in item.entry.tags
-        ]
+        worn = (item for item in model.items("weapon") if "extra-attack" in item.entry.tags)
+        digital = [Swing(max(item.entry.forms(), key=self._worth), item.count) for item in worn]
         return main + digital + [Swing(weapon, 1) for weapon in body if "extra-attack" in weapon.tags]
 
     def impact(self, swing: Swing) -> Impact:
-        model, weapon = self.model, swing.weapon
-        psi = self.band.psi_points if "force" in weapon.tags else 0
+        model, weapon, band = self.model, swing.weapon, self.band
+        facts = {vocabulary.CHARGING: band.charged, vocabulary.WOUNDED: band.unit.wounds_on(model)}
+        effects = model.effects.using(weapon).facing(self.enemy.models[0].effects).given(facts)
+        psi = band.psi_points if "force" in weapon.tags else 0
         is_rod = weapon.figures.get("strength") == "psi-points"
-        strength = max(score(model, "S"), psi if is_rod else strength_of(weapon, model) + psi)
-        strength += (
-            int(sum(each.value for each in bonuses("melee_strength", model)))
-            + HAMMERHAND_STRENGTH * self.has_hammerhand
-        )
-        figures = {"damage": self._damage(weapon)} | ({"save_modifier": -psi} if psi and not is_rod else {})
-        subject = f"{self.band.unit.id}/{model.profile.name}/{weapon.name}/{len(swing.modifiers)}"
-        return Impact(replace(weapon, figures=weapon.figures | figures), strength, subject=subject)
+        strength = max(score(model, "S", effects), psi if is_rod else strength_of(weapon, model, effects) + psi)
+        strength += effects.total(vocabulary.MELEE_STRENGTH)
+        figures = {"damage": self._damage(weapon, effects)} | ({"save_modifier": -psi} if psi and not is_rod else {})
+        subject = f"{band.unit.id}/{model.profile.name}/{weapon.name}/{len(swing.modifiers)}"
+        return Impact(replace(weapon, figures=weapon.figures | figures), strength, subject=subject, user=effects)
 
     def blow(self, swing: Swing, impact: Impact, victim: Model) -> Blow:
-        model, band = self.model, self.band
-        defence = 1 if self.enemy.cannot_defend(victim) else max(1, score(victim, "WS"))
-        own = [
+        own, theirs = impact.user.facing(victim.effects), victim.effects.struck_by(swing.weapon).facing(impact.user)
+        defence = 1 if self.enemy.cannot_defend(victim) else max(1, score(victim, "WS", theirs))
+        others = (
+            *self.band.opening,
+            *self.band.modifiers,
             *swing.modifiers,
-            *rolls.clumsiness(band.unit, model),
-            *bonuses("hit_melee", model),
-            *bonuses("enemy_hit_melee", victim),
-        ]
-        hit = rolls.to_hit(
-            rolls.weapon_skill(score(model, "WS"), defence, self.rules), [*band.opening, *band.modifiers, *own]
+            *theirs.modifiers(vocabulary.ENEMY_HIT_MELEE),
         )
+        hit = rolls.to_strike(score(self.model, "WS", own), defence, own, self.rules, others)
         if victim.profile.kind == "structure":
             hit = TargetNumber.automatic("To hit", "it cannot be missed")
-        # A force weapon destroys the aura that it touches.
-        aura = 0 if "force" in swing.weapon.tags else self.enemy.aura(victim)
-        return impact.blow(self.form.ruled(impact.subject, hit), victim, aura, self.rules, self.form)
+        return impact.blow(self.form.ruled(impact.subject, hit), victim, self.rules, self.form, self.enemy.aura)
 
-    def _damage(self, weapon: Entry) -> Figure:
+    def _damage(self, weapon: Entry, effects: Effects) -> Figure:
         damage = weapon.figures.get("damage", 1)
-        for dice in (
-            item.entry.figures["melee_dice"] for item in self.model.gear if "melee_dice" in item.entry.figures
-        ):
+        for dice in filter(None, (entry.figures.get("melee_dice") for entry in self.model.entries)):
             damage = dice if damage == 1 else f"{damage}+{dice}"
-        more = int(sum(each.value for each in bonuses("melee_damage", self.model)))
-        return damage if not more else f"{damage}+{more}" if isinstance(damage, str) else damage + more
+        damage = "+".join((str(damage), *extra)) if (extra := effects.dice(vocabulary.MELEE_DAMAGE)) else damage
+        more = effects.total(vocabulary.MELEE_DAMAGE)
+        return damage if not more else f"{damage}{more:+}" if isinstance(damage, str) else max(damage + more, 0)
 
     def _worth(self, weapon: Entry) -> float:
         swing = Swing(weapon, 1)

@@ -7,7 +7,8 @@ from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader.procedures import landing_craft, victims
-from gm_assistant.games.rogue_trader.procedures.impact import Impact, strength_of
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
+from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
@@ -31,14 +32,14 @@ def defences(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
     origin = rules[landing_craft.RULE].origin_of("hits_on")
     hit = TargetNumber.at_least("To hit", "any defence weapon" + origin.mark, landing_craft.figure(rules, "hits_on"))
-    impact, tally = Impact(weapon, strength_of(weapon, hull), is_area=True), victims.wound_tally(unit, [hull])
-    blow = impact.blow(form.ruled(name, hit), hull, victims.aura_on(unit, hull, rules), rules, form)
+    impact, tally = Impact(weapon, strength_of(weapon, hull), is_area=True), victims.tally(unit, [hull], rules)
+    [blow] = impact.blows(form.ruled(name, hit), unit, [hull], rules, form)
     volley = Volley(VictimLine(tally.room), (Attack(name, shots, (blow,)),))
     fate = _fate(scene)
     left = f"The site has {salvo.weapons_left(state, rules)} of {most} weapons left." if salvo and state else ""
 
     def verdict(outcome: Outcome) -> str:
-        return "Destroyed." * (outcome.counts.get(tally.key) == tally.room)
+        return "Destroyed." if outcome.counts.get(tally.key) == tally.room else ""
 
     return Calculation(
         strips=(impact.strip(f"{titles[place]}: {hull.title}" if counters else "", blow, blow.hit),),

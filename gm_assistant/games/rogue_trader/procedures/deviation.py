@@ -21,12 +21,14 @@ HOURS = 12
 
 
 class Deviation(Struct, frozen=True):
+    """The rolls that say where a marker lands."""
+
     test: TargetNumber
     """Passing it is deviating."""
     distance: str
     radius: Fraction
-    most: Fraction | None = None
-    """Half the range, where that is known."""
+    range: Fraction | None = None
+    """Where it is known. No marker strays by more than half of it."""
     fragments: int = 0
     """Further markers, which all stray from where the first one lands."""
 
@@ -34,20 +36,15 @@ class Deviation(Struct, frozen=True):
         strays = self.test.chance
         facts = [Fact("Lands on the target", 1 - strays)]
         if self.radius and not self.fragments:
-            near = sum(
-                share
-                for inches, share in odds_of(self.distance).chances().items()
-                if self._capped(inches) <= self.radius
-            )
+            distances = odds_of(self.distance).chances()
+            near = sum(share for inches, share in distances.items() if self._capped(inches) <= self.radius)
             facts.append(Fact("Still covers the target point", 1 - strays + strays * near))
         return Odds(facts=tuple(facts))
 
     def roll(self, cup: Cup) -> Outcome:
-        first = (
-            self._drift(cup.about("Marker"), False)
-            if self.test.attempt(cup.about("Marker"))
-            else Drift(HOURS, Fraction(0), self.radius)
-        )
+        first = Drift(HOURS, Fraction(0), self.radius)
+        if self.test.attempt(cup.about("Marker")):
+            first = self._drift(cup.about("Marker"), False)
         others = [self._drift(cup.about("Fragments"), True) for _ in range(self.fragments)]
         headline = f"Deviates {_where(first)}" if first.inches else "Lands on the target"
         detail = f"From there: {'; '.join(map(_where, others))}." if others else ""
@@ -55,12 +52,11 @@ class Deviation(Struct, frozen=True):
 
     def _drift(self, cup: Cup, from_first: bool) -> Drift:
         hour = cup.about("direction").roll(HOURS)
-        return Drift(
-            hour, self._capped(parse(self.distance).roll(cup.about("distance")).total), self.radius, from_first
-        )
+        inches = self._capped(parse(self.distance).roll(cup.about("distance")).total)
+        return Drift(hour, inches, self.radius, from_first)
 
     def _capped(self, inches: int) -> Fraction:
-        return Fraction(inches) if self.most is None else min(Fraction(inches), self.most)
+        return min(Fraction(inches), Fraction(self.range, 2)) if self.range else Fraction(inches)
 
 
 def _where(drift: Drift) -> str:

@@ -22,6 +22,8 @@ BEARS = "It fires too"
 
 
 class Craft(NamedTuple):
+    """A pod or a ship, with the number of its counter."""
+
     unit: UnitState
     hull: Model
     counter: int

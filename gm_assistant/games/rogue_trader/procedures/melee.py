@@ -20,7 +20,7 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.games.rogue_trader import morale, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.blows import TWO_WEAPONS, MeleeSide, Striking, hand_weapons, strikings
-from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING
+from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING, with_statuses
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene, Strip, Tally
 from gm_assistant.rules.reasons import Reason, modifier
@@ -36,6 +36,8 @@ Bands = tuple[MeleeSide, MeleeSide]
 
 
 class Round(Struct, frozen=True):
+    """One round of blows between two units."""
+
     fight: Fight
     tallies: tuple[Tally, Tally]
     names: tuple[str, str]
@@ -47,33 +49,23 @@ class Round(Struct, frozen=True):
             taken = Distribution.of_chances((after[side], chance) for after, chance in results.items())
             subject = tally.label if of_wounds else f"Losses in {self.names[side]}"
             charts.append(Histogram(subject, taken if of_wounds else taken.map(line.fallen), tally.unit))
-        facts = (
-            Fact(
-                label, Fraction(sum(chance for after, chance in results.items() if round_winner((0, 0), after) == side))
-            )
-            for side, label in (
-                (0, f"{self.names[0]} wins the round"),
-                (None, "A draw"),
-                (1, f"{self.names[1]} wins it"),
-            )
-        )
-        return Odds(tuple(charts), tuple(facts))
+        labels = {0: f"{self.names[0]} wins the round", None: "A draw", 1: f"{self.names[1]} wins it"}
+        chances = dict.fromkeys(labels, Fraction(0))
+        for after, chance in results.items():
+            chances[round_winner((0, 0), after)] += chance
+        return Odds(tuple(charts), tuple(map(Fact, labels.values(), chances.values())))
 
     def roll(self, cup: Cup) -> Outcome:
-        taken = self.fight.land(cup)
-        return Outcome(
-            {tally.key: line.spread(n) for tally, line, n in zip(self.tallies, self.fight.lines, taken, strict=True)}
-        )
+        taken = zip(self.tallies, self.fight.lines, self.fight.land(cup), strict=True)
+        return Outcome({tally.key: line.spread(wounds) for tally, line, wounds in taken})
 
 
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     one, other = scene.attacker, scene.target
-    bands = _ask_band(one, other, scene, rules, form), _ask_band(other, one, scene, rules, form)
-    beats = _beats(bands, rules, form)
+    bands, beats = order_of_blows(rules, scene, form)
     is_parting = any(band.leaving for band in bands)
-    first, second = (
-        replace(victims.wound_tally(band.unit, band.models), cause=PARTING_BLOW if is_parting else "") for band in bands
-    )
+    cause = PARTING_BLOW if is_parting else ""
+    first, second = (replace(victims.tally(band.unit, band.models, rules), cause=cause) for band in bands)
     lines = VictimLine(first.room), VictimLine(second.room)
     this_round = Round(_fight(lines, beats), (first, second), (one.name, other.name))
     is_one_sided = any(band.leaving or ROUTING in band.unit.statuses for band in bands)
@@ -83,7 +75,7 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         resolver=this_round,
         outlook=None if is_one_sided else partial(_fought_out, this_round, bands, rules, form),
         tallies=(first, second),
-        verdict=None if is_one_sided else partial(_verdict, this_round, bands),
+        verdict=None if is_one_sided else partial(_verdict, this_round, bands, rules),
         events=(
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
             *(Acted(band.unit.id, FOUGHT, is_told=False) for band in bands),
@@ -92,10 +84,17 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     )
 
 
+def order_of_blows(rules: Rulebook, scene: Scene, form: Form) -> tuple[Bands, list[list[Striking]]]:
+    one, other = scene.attacker, scene.target
+    bands = _ask_band(one, other, scene, rules, form), _ask_band(other, one, scene, rules, form)
+    return bands, _beats(bands, rules, form)
+
+
 def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, form: Form) -> MeleeSide:
-    rule, prefix, models = rules["rule:Hand-to-hand combat"], f"{unit.id}/", victims.exposed(unit)
+    rule, prefix = rules["rule:Hand-to-hand combat"], f"{unit.id}/"
     form.new_row()
-    models = models[: form.count(prefix + "fighting", unit.name, len(models), 1, len(models))]
+    fighting = victims.ask_how_many(form, prefix + "fighting", unit.name, victims.exposed(unit))
+    models = [with_statuses(unit, model, rules) for model in fighting]
     hands = unit.for_each(models, hand_weapons)
     options = [BEST_WEAPON, *dict.fromkeys(weapon.name for hand in hands for weapon in hand)]
     options += [TWO_WEAPONS] if any(len(hand) > 1 for hand in hands) else []
@@ -104,32 +103,20 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     form.new_row()
     won_last = scene.state is not None and morale.won_last_round(unit, enemy, scene.state)
     has_charged = scene.state is not None and unit.did(CHARGED, scene.state.moment)
-    opening = rolls.toggles(form, rule, OPENING, prefix, on=["following_up"] * won_last + ["charging"] * has_charged)
+    opening = rolls.toggles(form, rule, OPENING, prefix, following_up=won_last, charging=has_charged)
     modifiers += rolls.toggles(form, rule, {"uphill": "Uphill"}, prefix)
     has_force_weapon = any("force" in weapon.tags for hand in hands for weapon in hand)
     psi_points = form.count(prefix + "psi", "Psi", 0, 0, MOST_PSI_POINTS) if has_force_weapon else 0
     form.new_row(rare=True)
-    modifiers += rolls.toggles(
-        form, rule, {"frenzied": "Frenzied"}, prefix, on=["frenzied"] * (FRENZIED in unit.statuses)
-    )
+    modifiers += rolls.toggles(form, rule, {"frenzied": "Frenzied"}, prefix, frenzied=FRENZIED in unit.statuses)
     gyrinx = rolls.toggles(form, rule, {"gyrinx": "Gyrinx"}, prefix)
     swooping, leaving = form.toggle(prefix + "air", "From the air"), form.toggle(prefix + "leaving", "Breaking off")
+    charged = any(reason.id == "charging" for reason in opening)
     # Flyers get nothing for charging or following up.
-    opening = [reason for reason in opening if reason.value < 0 or not swooping]
-    charged = bool(form.setting(prefix + "charging", has_charged, 0, 1))
-    aura = victims.auras(unit, form, rules, prefix)
+    first_round = tuple(reason for reason in opening if reason.value < 0 or not swooping)
+    aura, always = victims.ask_aura(form, prefix), (*modifiers, *gyrinx)
     return MeleeSide(
-        unit,
-        models,
-        aura,
-        armament,
-        (*modifiers, *gyrinx),
-        tuple(opening),
-        charged,
-        swooping,
-        leaving,
-        len(gyrinx),
-        psi_points,
+        unit, models, aura, armament, always, first_round, charged, swooping, leaving, len(gyrinx), psi_points
     )
 
 
@@ -153,12 +140,8 @@ def _strip(place: int, striking: Striking, bands: Bands) -> Strip:
 
 def _notes(band: MeleeSide) -> list[str]:
     helpless = sum(map(band.cannot_defend, band.models))
-    odd = {
-        gun.name
-        for model in band.models
-        for gun in weapons.carried(model)
-        if "close-combat" in gun.tags and "inflicts" in gun.figures
-    }
+    carried = (each for model in band.models for each in weapons.carried(model) if "close-combat" in each.tags)
+    odd = {each.name for each in carried if weapons.inflicted(each)}
     notes = {
         f"{listed(sorted(odd))}: not counted here. To strike with it, use Shooting and overrule the score to hit.": odd,
         f"{band.unit.name}: {helpless} cannot fight back, and count as WS 1.": helpless,
@@ -167,8 +150,8 @@ def _notes(band: MeleeSide) -> list[str]:
     return [note for note, applies in notes.items() if applies]
 
 
-def _nerve(unit: UnitState) -> TargetNumber:
-    return morale.leadership(unit) if morale.can_rout(unit) else TargetNumber.automatic("Leadership", "")
+def _rout_test(unit: UnitState, rules: Rulebook) -> TargetNumber:
+    return morale.leadership(unit) if morale.can_rout(unit, rules) else TargetNumber.automatic("Leadership", "")
 
 
 def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) -> Odds:
@@ -182,33 +165,26 @@ def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) ->
 
         return _fight(this_round.fight.lines, _beats((later(0), later(1)), rules, form))
 
-    duel = Duel(
-        this_round.fight,
-        {winner: after(winner) for winner in (0, 1, None)},
-        (_nerve(bands[0].unit), _nerve(bands[1].unit)),
-    )
+    tests = _rout_test(bands[0].unit, rules), _rout_test(bands[1].unit, rules)
+    duel = Duel(this_round.fight, {winner: after(winner) for winner in (0, 1, None)}, tests)
     endings, is_estimate = exact_or_estimated(duel.odds, duel.land)
     labels = {
         Ending.FIRST_WINS: f"Fought out, {this_round.names[0]} wins",
         Ending.SECOND_WINS: f"Fought out, {this_round.names[1]} wins",
         Ending.NEITHER: "Neither wins",
     }
-    return Odds(
-        facts=tuple(Fact(labels[Ending(each)], chance) for each, chance in endings.chances().items()),
-        is_estimate=is_estimate,
-    )
+    facts = tuple(Fact(labels[Ending(each)], chance) for each, chance in endings.chances().items())
+    return Odds(facts=facts, is_estimate=is_estimate)
 
 
-def _verdict(this_round: Round, bands: Bands, outcome: Outcome) -> str:
+def _verdict(this_round: Round, bands: Bands, rules: Rulebook, outcome: Outcome) -> str:
     first, second = (sum(outcome.counts.get(tally.key, {}).values()) for tally in this_round.tallies)
     winner = round_winner((0, 0), (first, second))
     if winner is None:
         return "A draw: nobody moves." if first else ""
     won, loser = f"{this_round.names[winner]} wins the round.", bands[1 - winner]
-    lost_all = max(first, second) == this_round.fight.lines[1 - winner].capacity and len(loser.models) == len(
-        loser.unit.standing
-    )
-    if lost_all:
+    is_whole_unit = len(loser.models) == len(loser.unit.standing)
+    if is_whole_unit and max(first, second) == this_round.fight.lines[1 - winner].capacity:
         return won
-    test = f", and routs unless it rolls {morale.leadership(loser.unit)}" if morale.can_rout(loser.unit) else ""
+    test = f", and routs unless it rolls {morale.leadership(loser.unit)}" if morale.can_rout(loser.unit, rules) else ""
     return f"{won} {loser.unit.name} is pushed back 2″{test}."

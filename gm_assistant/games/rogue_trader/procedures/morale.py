@@ -8,7 +8,6 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
-from gm_assistant.combat.harm import blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import morale
@@ -17,8 +16,8 @@ from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED, ROUTING, SHOCKED
 from gm_assistant.games.rogue_trader.tracker import melee, psychology, routs
-from gm_assistant.plugin.calculation import Calculation, Result, Scene, Strip
-from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, Trial
+from gm_assistant.plugin.calculation import Calculation, Result, Scene
+from gm_assistant.plugin.resolvers import Branches, Trial
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -32,10 +31,8 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     modifiers = [Reason("GM", form.count("other", "Score ±", 0, -9, 9))]
     if test == RALLY:
         form.new_row()
-        alone = ["lone_model"] * (len(unit.standing) == 1)
-        modifiers += rolls.toggles(
-            form, rules["rule:Rallying"], {"lone_model": "Alone", "cut_off": "Cut off"}, on=alone
-        )
+        labels = {"lone_model": "Alone", "cut_off": "Cut off"}
+        modifiers += rolls.toggles(form, rules["rule:Rallying"], labels, lone_model=len(unit.standing) == 1)
     needed = form.ruled(test.name, morale.steadiness(unit, test.characteristic, *modifiers))
     reminder = owed.get(test.name)
     passed, failed = (
@@ -51,7 +48,7 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     notes = []
     if ignoring and test.characteristic == "Cl":
         notes.append(f"It ignores this test while it is {rules.label(ignoring[0]).lower()}.")
-    if test == ROUT and not morale.can_rout(unit):
+    if test == ROUT and not morale.can_rout(unit, rules):
         notes.append(f"{unit.name} does not take rout tests.")
     return resolver.showing(needed, notes=notes)
 
@@ -63,17 +60,13 @@ def _owed(unit: UnitState, state: BattleState, rules: Rulebook) -> dict[str, Rem
 
 
 def shock(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit, order = scene.target, scene.target.falling_order
-    hit = order[: form.count("hit", "Hit but not slain", 1, 1, len(order))]
+    unit = scene.target
+    hit = victims.ask_how_many(form, "hit", "Hit but not slain", unit.falling_order, 1)
 
     def scrape(model: Model) -> Blow:
         cool = form.ruled("shock", TargetNumber.at_most("Shock save", Reason("Cl", score(model, "Cl"))))
         return Blow(rolls.SURE_HIT, rolls.SURE_HIT, (cool,))
 
-    blows, tally = unit.for_each(hit, scrape), victims.mark_tally(unit, hit, SHOCKED, rules)
-    return Calculation(
-        strips=(Strip("", blows[0].saves),),
-        notes=("A shocked model cannot fire next turn, and fears every enemy. Behind cover it does nothing at all.",),
-        resolver=Casualties((CasualtyRoll(tally, blast("Shock", tally.room, blows), unit.name),)),
-        tallies=(tally,),
-    )
+    blows = unit.for_each(hit, scrape)
+    note = "A shocked model cannot fire next turn, and fears every enemy. Behind cover it does nothing at all."
+    return victims.hit_once(unit, victims.tally(unit, hit, rules, SHOCKED), "Shock", blows, blows[0].saves, note)

@@ -7,15 +7,12 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges
-from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
+from gm_assistant.games.rogue_trader.gauges import FASTEST
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED, ROUTING
+from gm_assistant.games.rogue_trader.profile import characteristic, score
+from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING, with_statuses
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
-from gm_assistant.rules.kinds import average
-from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import Status
 from gm_assistant.wording import number, signed
 
 GROUNDS = {"Open": 1, "Difficult": 2, "Very difficult": 4}
@@ -27,17 +24,14 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
     slowest_first = sorted(victims.carriers(unit) or unit.standing, key=lambda model: armour.move(model, rules).total)
     movers = {unit.unit.label_of(model): model for model in slowest_first}
-    model = list(movers.values())[form.choice("model", "Model", list(movers))]
+    model = with_statuses(unit, list(movers.values())[form.choice("model", "Model", list(movers))], rules)
     return _driving(unit, model, form) if model.profile.kind == "vehicle" else _on_foot(unit, model, rules, form)
 
 
 def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calculation:
-    marks = set(unit.statuses_of(model))
-    move = Breakdown((Reason("M", armour.move(model, rules).total),))
-    move = move.plus("confused", -move.total / 2 * (CONFUSED in marks))
-    move = move.plus(
-        "double rate", move.total * form.toggle("double", "Charging or running", bool(marks & {ROUTING, FRENZIED}))
-    )
+    move = armour.move(model, rules)
+    if form.toggle("double", "Charging or running", model.effects.has(ROUTING.id) or model.effects.has(FRENZIED.id)):
+        move = move.plus("double rate", move.total)
     whole = move.total
     form.new_row()
     move = move.plus("obstacles", -whole / 2 * form.count("obstacles", "Obstacles", 0, 0, 4))
@@ -57,14 +51,9 @@ def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calc
 
 def _driving(unit: UnitState, vehicle: Model, form: Form) -> Calculation:
     is_flying = bool(score(vehicle, "air_speed")) and form.toggle("air", "Flying", not score(vehicle, "land_speed"))
-    marks, prefix = unit.statuses_of(vehicle), "air" if is_flying else "land"
-    power, weight = (
-        Fraction(1, 2) if mark in marks else Fraction(1) for mark in (Status("power-loss"), Status("weighed-down"))
-    )
-    fastest = (score(vehicle, f"{prefix}_speed") or top_speed(vehicle)) * power
-    gain = score(vehicle, f"{prefix}_acc") * power * weight
+    prefix = "air" if is_flying else "land"
+    fastest, gain, ratio = (characteristic(vehicle, key).total for key in (f"{prefix}_speed", f"{prefix}_acc", "TRR"))
     speed = form.count("speed", "Speed ″", gauges.speed(unit, vehicle, int(fastest)), 0, FASTEST)
-    ratio = average(vehicle.figures.get("TRR")) / weight
     slowest = score(vehicle, "air_min") if is_flying else 0
     numbers = (
         Readout("Turning radius", _inches(speed * ratio), (f"speed × {number(ratio)}",)),

@@ -11,15 +11,17 @@ from gm_assistant.combat.harm import Gated, Harm, Volley, blast
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import morale
+from gm_assistant.games.rogue_trader import morale, vocabulary, weapons
 from gm_assistant.games.rogue_trader.gauges import psi_points
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
-from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import CONFUSED, PSI_POINTS, USED_A_POWER
+from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER, power_behind, with_statuses
+from gm_assistant.games.rogue_trader.weapons import has_effect
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, Node, Trial
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -35,48 +37,37 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     titles = [f"{model.title}: {power.name}" if known else power.name for model, power in offered]
     psyker, power = offered[form.choice("power", "Power", titles)]
     has_pool = "psi_level" in psyker.figures
-    points = form.count(
-        ONCE + "points", "Psi-points", psi_points(unit, psyker) if has_pool else SURE_FROM, 0, MOST_POINTS
-    )
-    cost, defender = (
-        int(power.number("cost")),
-        morale.figurehead(target, "WP") if "whole-unit" in power.tags else victims.exposed(target)[0],
-    )
+    pool = psi_points(unit, psyker) if has_pool else SURE_FROM
+    points, cost = form.count(ONCE + "points", "Psi-points", pool, 0, MOST_POINTS), int(power.number("cost"))
+    defender = morale.figurehead(target, "WP") if "whole-unit" in power.tags else victims.exposed(target)[0]
     enhance = augment = 0
     if "mental" in power.tags:
         form.new_row()
         enhance = form.count(ONCE + "enhance", "Points to lower WP", 0, 0, max(points - cost, 0))
         most = psi_points(target, defender) if "psi_level" in defender.figures else 0 if scene.state else MOST_POINTS
         augment = form.count(ONCE + "augment", "Points to raise it", 0, 0, most)
-    is_sure = points >= SURE_FROM or "innate" in power.tags
-    sure = TargetNumber.automatic("Psi test", "no test at 12 points or more")
-    test = form.ruled(
-        power.name, sure if is_sure else TargetNumber.at_most("Psi test", Reason("Psi-points left", points))
-    )
+    test = TargetNumber.at_most("Psi test", Reason("Psi-points left", points))
+    if points >= SURE_FROM or "innate" in power.tags:
+        test = TargetNumber.automatic("Psi test", "no test at 12 points or more")
+    test, psyker = form.ruled(power.name, test), with_statuses(unit, psyker, rules)
     will = (Reason("augmented", augment), Reason("enhanced attack", -enhance))
     calculation = (_attack if _is_aimed_at_models(power) else _feat)(power, psyker, test, will, scene, rules, form)
     spending = [(unit, psyker, min(cost + enhance, points)), (target, defender, augment)]
-    warnings = {
-        f"{psyker.title} has too few psi-points for it.": cost > points,
-        f"{psyker.title} is confused, and cannot use powers.": CONFUSED in unit.statuses_of(psyker),
-    }
+    spent = (
+        Gauged(owner.id, model.id, PSI_POINTS, max(psi_points(owner, model) - amount, 0))
+        for owner, model, amount in spending
+        if amount and "psi_level" in model.figures
+    )
+    notes = [f"{psyker.title} has too few psi-points for it."] if cost > points else []
+    if hindrance := psyker.effects.forbidden(vocabulary.USING_POWERS):
+        notes.append(f"{psyker.title} cannot use powers: {hindrance.name.lower()}.")
     [strip] = calculation.strips
     return replace(
         calculation,
         strips=(Strip("", (Readout("Cost", str(cost + enhance), ("pass or fail",)), *strip.numbers)),),
-        notes=(
-            *(note for note, applies in warnings.items() if applies),
-            " ".join(power.summary.replace("\n- ", "\n").splitlines()),
-        ),
+        notes=(*notes, " ".join(power.summary.replace("\n- ", "\n").splitlines())),
         asides=weapon_asides([power]),
-        events=(
-            Acted(unit.id, USED_A_POWER),
-            *(
-                Gauged(owner.id, model.id, PSI_POINTS, max(psi_points(owner, model) - amount, 0))
-                for owner, model, amount in spending
-                if amount and "psi_level" in model.figures
-            ),
-        ),
+        events=(Acted(unit.id, USED_A_POWER), *spent),
     )
 
 
@@ -92,55 +83,44 @@ def _attack(
     power: Entry, psyker: Model, test: TargetNumber, will: tuple[Reason, ...], scene: Scene, rules: Rulebook, form: Form
 ) -> Calculation:
     target, in_sight, is_area = scene.target, victims.exposed(scene.target), "area" in power.figures
-    hurt = in_sight[: form.count("covered", "In the area", len(in_sight), 1, len(in_sight)) if is_area else 1]
-    impact = Impact(power, int(power.number("strength")), is_area=is_area)
-    aims = "rolls-to-hit" in power.tags
-    hit = (
-        form.ruled(power.name, rolls.to_hit(rolls.ballistic(score(psyker, "BS"), rules), ()))
-        if aims
-        else rolls.SURE_HIT
+    hurt = victims.ask_how_many(form, "covered", "In the area", in_sight) if is_area else in_sight[:1]
+    effects = psyker.effects.using(power).facing(target.effects(hurt[0], rules))
+    impact, hit, shown = (
+        Impact(power, int(power.number("strength")), is_area=is_area, user=effects),
+        rolls.SURE_HIT,
+        [test],
     )
+    if "rolls-to-hit" in power.tags:
+        hit = form.ruled(power.name, rolls.to_shoot(power, score(psyker, "BS"), "short", Effects(), rules))
+        shown.append(hit)
 
     def against(model: Model) -> Blow:
-        blow = impact.blow(hit, model, victims.aura_on(target, model, rules), rules, form)
+        [blow] = impact.blows(hit, target, [model], rules, form)
         return replace(blow, saves=(_psychic_save(model, will, form),)) if "mental" in power.tags else blow
 
-    blows, tally = target.for_each(hurt, against), victims.tally_for(target, hurt, impact.mark, rules)
-    harm: Harm = (
-        blast(power.name, tally.room, blows)
-        if is_area
-        else Volley(VictimLine(tally.room), (Attack(power.name, 1, blows),))
-    )
-    resolver = Casualties((victims.toll_of_fire(scene, tally, Gated(test, harm), [], rules),))
-    return Calculation(
-        strips=(impact.strip("", blows[0], test, *[hit] * aims),), resolver=resolver, tallies=resolver.tallies
-    )
+    blows, tally = target.for_each(hurt, against), victims.tally(target, hurt, rules, impact.inflicts)
+    harm: Harm = Volley(VictimLine(tally.room), (Attack(power.name, 1, blows),))
+    harm = Gated(test, blast(power.name, tally.room, blows) if is_area else harm)
+    resolver = Casualties((victims.toll_of_fire(scene, tally, harm, [impact], rules),))
+    return Calculation(strips=(impact.strip("", blows[0], *shown),), resolver=resolver, tallies=resolver.tallies)
 
 
 def _feat(
     power: Entry, psyker: Model, test: TargetNumber, will: tuple[Reason, ...], scene: Scene, rules: Rulebook, form: Form
 ) -> Calculation:
     """A power that works or fails as a whole."""
-    unit, target, words = scene.attacker, scene.target, str(power.figures.get("inflicts", ""))
-    mark = rules.status_named(words)
+    unit, target, words = scene.attacker, scene.target, weapons.inflicted(power)
+    status = rules.status_named(words)
     events: list[Event] = [features.placed(power)] if features.lingers(power) else []
     if "whole-unit" in power.tags:
-        events.append(StatusSet(target.id, mark))
+        events.append(StatusSet(target.id, status))
     elif "ends" in power.figures:
-        events += [
-            StatusSet(target.id, status, on=False)
-            for status in target.statuses
-            if status == rules.status_named(str(power.figures["ends"]))
-        ]
+        events.append(StatusSet(target.id, rules.status_named(str(power.figures["ends"])), on=False))
     elif words:
         # A new aura takes the place of the old.
-        old = [
-            each
-            for each in unit.condition(psyker.id).statuses
-            if (known := rules.get(f"power:{each.id}")) and known.number("aura")
-        ]
+        old = [each for each in unit.condition(psyker.id).statuses if power_behind(each.id, rules).number("aura")]
         events += [ModelStatusSet(unit.id, (psyker.id,), each, on=False) for each in old if power.number("aura")]
-        events.append(ModelStatusSet(unit.id, (psyker.id,), mark))
+        events.append(ModelStatusSet(unit.id, (psyker.id,), status))
     works: Node = Result(f"{power.name} works", events=tuple(events))
     saves = [_psychic_save(morale.figurehead(target, "WP"), will, form)] if "mental" in power.tags else []
     if saves:

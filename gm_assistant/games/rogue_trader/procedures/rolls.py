@@ -3,18 +3,15 @@
 from collections.abc import Iterable
 from math import ceil
 
-from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import Check, TargetNumber
-from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader.armour import Protection
-from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import CLUMSY
+from gm_assistant.games.rogue_trader import vocabulary
+from gm_assistant.games.rogue_trader.armour import Protection, negated
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.places import cell_place
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import Status
 
 AFTER_A_SIX = {7: 4, 8: 5, 9: 6}
 BEST_HIT = 2
@@ -28,30 +25,37 @@ def looked_up(why: str, rule: Entry, row: int, column: int) -> Reason:
     return Reason(why, exact(chart.rows[row][column]) or 0, rule.origin_of(cell_place(chart, row, column)))
 
 
-def toggles(form: Form, rule: Entry, labels: dict[str, str], prefix: str = "", on: Iterable[str] = ()) -> list[Reason]:
-    """`on` has those that the battle knows to hold."""
-    return [modifier(rule, key) for key, label in labels.items() if form.toggle(prefix + key, label, key in on)]
+def toggles(form: Form, rule: Entry, labels: dict[str, str], prefix: str = "", **known: bool) -> list[Reason]:
+    """Those of the rule's modifiers that are ticked. `known` has what the battle says of each."""
+    ticked = (key for key, label in labels.items() if form.toggle(prefix + key, label, known.get(key, False)))
+    return [modifier(rule, key) for key in ticked]
 
 
 def other_modifier(form: Form, prefix: str = "") -> Reason:
     return Reason("GM", form.count(prefix + "other", "Hit ±", 0, -9, 9))
 
 
-def clumsiness(unit: UnitState, model: Model) -> list[Reason]:
-    """A vehicle's loss of power slows it, but does not spoil its aim."""
-    marks = set(unit.statuses_of(model)) - ({Status("power-loss")} if model.profile.kind == "vehicle" else set())
-    return [Reason(mark.id.replace("-", " "), -1) for mark in CLUMSY if mark in marks]
+def to_shoot(
+    weapon: Entry, skill: int, band: str, own: Effects, rules: Rulebook, others: Iterable[Reason] = ()
+) -> TargetNumber:
+    """`own` is the firer's effects, in the situation of the shot."""
+    if "auto-hit" in weapon.tags:
+        return SURE_HIT
+    rule, ranged = rules["rule:Shooting to hit"], vocabulary.HIT_SHORT if band == "short" else vocabulary.HIT_LONG
+    own = own.plus(rule)
+    modifiers = [modifier(weapon, ranged.id, "short" if band == "short" else "long")]
+    modifiers += [*own.modifiers(ranged), *own.modifiers(vocabulary.HIT), *others]
+    return _to_hit(looked_up(f"BS {skill}", rule, 1, skill), modifiers)
 
 
-def ballistic(skill: int, rules: Rulebook) -> Reason:
-    return looked_up(f"BS {skill}", rules["rule:Shooting to hit"], 1, skill)
+def to_strike(skill: int, defence: int, own: Effects, rules: Rulebook, others: Iterable[Reason]) -> TargetNumber:
+    """`own` is the striker's effects, with the weapon that it uses."""
+    rule = rules["rule:Hand-to-hand combat"]
+    modifiers = [*others, *own.plus(rule).modifiers(vocabulary.HIT_MELEE)]
+    return _to_hit(looked_up(f"WS {skill} v {defence}", rule, skill, defence), modifiers)
 
 
-def weapon_skill(skill: int, defence: int, rules: Rulebook) -> Reason:
-    return looked_up(f"WS {skill} v {defence}", rules["rule:Hand-to-hand combat"], skill, defence)
-
-
-def to_hit(base: Reason, modifiers: Iterable[Reason]) -> TargetNumber:
+def _to_hit(base: Reason, modifiers: Iterable[Reason]) -> TargetNumber:
     counted = tuple(reason for reason in modifiers if reason.value)
     needed = ceil(base.value - sum(reason.value for reason in counted))
     if needed in AFTER_A_SIX:
@@ -63,8 +67,7 @@ def to_hit(base: Reason, modifiers: Iterable[Reason]) -> TargetNumber:
     return TargetNumber("To hit", base, counted, (Check(max(needed, BEST_HIT)),), remark)
 
 
-def to_wound(strength: int, victim: Model, rules: Rulebook) -> TargetNumber:
-    toughness = score(victim, "T")
+def to_wound(strength: int, toughness: int, rules: Rulebook) -> TargetNumber:
     cell = looked_up(f"S {strength} against T {toughness}", rules["rule:Wounding"], strength, toughness)
     checks = (Check(ceil(cell.value)),) if strength > 0 and cell.value else None
     return TargetNumber("To wound", Reason(cell.why, 0, cell.origin), (), checks)
@@ -72,5 +75,4 @@ def to_wound(strength: int, victim: Model, rules: Rulebook) -> TargetNumber:
 
 def to_save(protection: Protection, *modifiers: Reason) -> TargetNumber:
     base, *others = protection.score.reasons
-    own = (Reason(each.why, -each.value, each.origin) for each in others)
-    return TargetNumber.modified(protection.name, base, *own, *modifiers)
+    return TargetNumber.modified(protection.name, base, *negated(others), *modifiers)

@@ -1,7 +1,6 @@
 """One unit fires a volley, of any mix of weapons, at another."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,14 +15,14 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import ammunition
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.procedures.aim import Aim, Firer, ask_aim, firers
-from gm_assistant.games.rogue_trader.procedures.impact import Impact, has_effect, strength_dice, strength_of
+from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim, firers
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
 from gm_assistant.plugin.calculation import Aside, Calculation, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, thrown
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import HIDDEN
 from gm_assistant.wording import counted, listed
 
@@ -47,31 +46,33 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     blasts = dict.fromkeys(gun.weapon.name for guns in able for gun in guns if not _is_direct(gun.weapon))
     notes = [f"For {listed(blasts)}, use Blast."] if blasts else []
     if not salvos:
-        return Calculation(
-            notes=(f"Nobody in {attacker.name} is shooting.", *notes), tallies=(victims.wound_tally(target, in_sight),)
-        )
-    aim = ask_aim(scene, in_sight, rules, form)
+        tally = victims.tally(target, in_sight, rules)
+        return Calculation(notes=(f"Nobody in {attacker.name} is shooting.", *notes), tallies=(tally,))
+    aim = ask_aim(scene, in_sight[0], rules, form)
     form.new_row(rare=True)
-    aura, at_random = victims.auras(target, form, rules), form.toggle("random", "Random casualties")
+    aura, at_random = victims.ask_aura(form), form.toggle("random", "Random casualties")
     lines, divider = _ask_lines(scene, aim.band_for(salvos[0].firer.weapon), form)
-    impacts = [_impact(salvo, aim) for salvo in salvos]
-    attacks = [[_attack(*each, line, scene, aim, aura) for each in zip(salvos, impacts, strict=True)] for line in lines]
+    impacts = [aim.impact(salvo.firer) for salvo in salvos]
 
-    def toll(mark: str) -> CasualtyRoll:
-        """Wounds are counted together, and each other effect by itself."""
-        tally = victims.tally_for(target, [model for line in lines for model in line], mark, rules)
+    def attack(salvo: Salvo, impact: Impact, line: list[Model]) -> Attack:
+        blows = impact.blows(aim.chosen_hit(salvo.firer, salvo.name), target, line, rules, form, aura)
+        return Attack(salvo.name, salvo.shots, blows, "following-fire" in impact.weapon.tags)
+
+    attacks = [[attack(*each, line) for each in zip(salvos, impacts, strict=True)] for line in lines]
+
+    def toll(inflicted: str) -> CasualtyRoll:
+        """Wounds are counted together, and each status by itself."""
+        tally = victims.tally(target, [model for line in lines for model in line], rules, inflicted)
+        places = [place for place, impact in enumerate(impacts) if impact.inflicts == inflicted]
         volleys = [
-            Volley(
-                VictimLine({model.id: tally.room[model.id] for model in line}),
-                tuple(attack for attack, impact in zip(own, impacts, strict=True) if impact.mark == mark),
-            )
+            Volley(VictimLine({model.id: tally.room[model.id] for model in line}), tuple(own[at] for at in places))
             for line, own in zip(lines, attacks, strict=True)
         ]
         harm: Harm = Divided(divider, *volleys) if divider else AtRandom(volleys[0]) if at_random else volleys[0]
-        return victims.toll_of_fire(scene, tally, harm, [each.weapon for each in impacts if each.mark == mark], rules)
+        return victims.toll_of_fire(scene, tally, harm, [impacts[at] for at in places], rules)
 
-    resolver = Casualties(tuple(map(toll, dict.fromkeys(impact.mark for impact in impacts))))
-    strips = _strips(salvos, impacts, [attack.blows[0] for attack in attacks[0]], divider)
+    resolver = Casualties(tuple(map(toll, dict.fromkeys(impact.inflicts for impact in impacts))))
+    strips = _strips(salvos, impacts, [each.blows[0] for each in attacks[0]], divider)
     if divider or any(blow.ways() != each.blows[0].ways() for each in attacks[0] for blow in each.blows[1:]):
         notes.append(f"These numbers are against {lines[0][0].title}; the odds allow for the others.")
     if HIDDEN in target.statuses:
@@ -117,10 +118,7 @@ def _ask_salvos(able: list[list[Firer]], form: Form) -> list[Salvo]:
         for alternatives in (_by_mounting(guns) if guns[0].model.profile.kind in MACHINES else [guns])
         if any(_is_direct(gun.weapon) for gun in alternatives)
     ]
-    sorts = [
-        repr([(gun.weapon.name, gun.skill, gun.modifiers, strength_of(gun.weapon, gun.model)) for gun in guns])
-        for guns in choices
-    ]
+    sorts = [tuple(gun.likeness for gun in guns) for guns in choices]
     salvos: dict[object, Salvo] = {}
     for place, (sort, count) in enumerate(Counter(sorts).most_common()):
         guns = choices[sorts.index(sort)]
@@ -133,12 +131,10 @@ def _ask_salvos(able: list[list[Firer]], form: Form) -> list[Salvo]:
         chosen = form.choice(f"weapon {place}", f"{who}'s weapon", titles, default)
         if chosen < len(options) and (shots := form.count(f"shots {place}", "Shots", count, 0, MOST_SHOTS)):
             firer = options[chosen]
-            alike = (firer.weapon.name, firer.skill, firer.modifiers, strength_of(firer.weapon, firer.model))
             is_name_taken = any(each.name == firer.weapon.name for each in salvos.values())
-            earlier = salvos.get(
-                alike, Salvo(firer, 0, f"{who}'s {firer.weapon.name.lower()}" if is_name_taken else firer.weapon.name)
-            )
-            salvos[alike] = earlier._replace(shots=earlier.shots + shots)
+            name = f"{who}'s {firer.weapon.name.lower()}" if is_name_taken else firer.weapon.name
+            earlier = salvos.get(firer.likeness, Salvo(firer, 0, name))
+            salvos[firer.likeness] = earlier._replace(shots=earlier.shots + shots)
     return sorted(salvos.values(), key=lambda salvo: -salvo.shots)
 
 
@@ -146,8 +142,8 @@ def _by_mounting(guns: list[Firer]) -> list[list[Firer]]:
     """The modes of one gun are alternatives, and a twin is another gun."""
     mountings: list[list[Firer]] = []
     for gun in guns:
-        earlier = [each.weapon.name for each in mountings[-1]] if mountings else []
-        if earlier and gun.weapon.name not in earlier and gun.weapon.name.split(" (")[0] == earlier[0].split(" (")[0]:
+        earlier = [each.weapon for each in mountings[-1]] if mountings else []
+        if earlier and gun.weapon not in earlier and gun.weapon.ref == earlier[0].ref:
             mountings[-1].append(gun)
         else:
             mountings.append([gun])
@@ -166,20 +162,6 @@ def _ask_lines(scene: Scene, band: str | None, form: Form) -> tuple[list[list[Mo
     if choice < 2:
         return [riders if choice else others], None
     return [others, riders], form.ruled("", TargetNumber.at_least("Vehicle", "or else its crew", 4))
-
-
-def _impact(salvo: Salvo, aim: Aim) -> Impact:
-    weapon, band = salvo.firer.weapon, aim.band_for(salvo.firer.weapon) or "long"
-    strength = strength_of(weapon, salvo.firer.model) - (band == "extreme")
-    return Impact(weapon, strength, band, aim.cover is Cover.HARD, subject=f"{weapon.name}/{strength}")
-
-
-def _attack(
-    salvo: Salvo, impact: Impact, line: list[Model], scene: Scene, aim: Aim, aura: Callable[[Model], int]
-) -> Attack:
-    hit = aim.chosen_hit(salvo.firer, salvo.name)
-    blows = scene.target.for_each(line, lambda model: impact.blow(hit, model, aura(model), aim.rules, aim.form))
-    return Attack(salvo.name, salvo.shots, blows, "following-fire" in impact.weapon.tags)
 
 
 def weapon_notes(weapons: list[Entry]) -> list[str]:

@@ -16,13 +16,29 @@ from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SPECIAL_DAMAGE, SPEED, following_turn
+from gm_assistant.games.rogue_trader.statuses import (
+    CONFUSED,
+    OUT_OF_CONTROL,
+    SMOULDERING,
+    SPEED,
+    following_turn,
+    with_statuses,
+)
 from gm_assistant.games.rogue_trader.turn import FIRE
-from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
+from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
+_VEHICLE_DAMAGE = ("auxiliary-power", "", "power-loss", "mechanical-jam", "weapons-loss", "systems-failure", "")
+_WALKER_DAMAGE = ("arm", "loss-of-coordination", "power-loss", "mechanical-jam", "weapons-lost", "systems-failure", "")
 DIRECTIONS = ("turning left", "turning right", "straight ahead")
+
+
+def damage_statuses(machine: Model) -> list[Status | None]:
+    """What each row of its chart leaves, but the last, which destroys it. None is a loss of control."""
+    ids = _VEHICLE_DAMAGE if machine.profile.kind == "vehicle" else _WALKER_DAMAGE
+    return [*(Status(each) if each else None for each in ids), SMOULDERING]
 
 
 def of_a_machine(
@@ -34,7 +50,7 @@ def of_a_machine(
             return Calculation(notes=(f"{scene.target.name} has no vehicle, dreadnought or robot.",))
         titles = [f"{model.title} {place}" for place, model in enumerate(machines, 1)]
         machine = machines[form.choice("machine", "Machine", titles) if len(machines) > 1 else 0]
-        return replace(procedure(rules, scene, machine, form), model=machine.id)
+        return replace(procedure(rules, scene, with_statuses(scene.target, machine, rules), form), model=machine.id)
 
     return calculate
 
@@ -70,9 +86,11 @@ def effect(total: int, unit: UnitState, machine: Model, state: BattleState | Non
     row, events = chart.rows[place], list[Event]()
     if row == chart.rows[-1]:
         events.append(destroyed(unit, machine))
-    elif statuses := SPECIAL_DAMAGE[machine.profile.kind][place]:
-        events += [ModelStatusSet(unit.id, (machine.id,), status) for status in statuses]
+    elif status := damage_statuses(machine)[place]:
+        statuses = [status, CONFUSED] if status.id == "weapons-lost" else [status]
+        events += [ModelStatusSet(unit.id, (machine.id,), each) for each in statuses]
     else:
+        # The first loss of control in the chart is only for a turn.
         until = following_turn(unit, state) if place == 1 else None
         events.append(StatusSet(unit.id, OUT_OF_CONTROL, until=until))
     return Result(str(row[1]).rstrip("!"), str(row[2]), tuple(events))
@@ -92,7 +110,7 @@ def out_of_control(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -
 
     def course(inches: int, face: int) -> Result:
         direction = DIRECTIONS[(face - 1) // 2]
-        radius = f", on a radius of {inches}″" if "turning" in direction else ""
+        radius = f", on a radius of {inches}″" if face <= 4 else ""
         return Result(f"Goes on, {direction}", f"It moves {inches}″{radius}.", at(inches))
 
     def moved(change: int) -> Node:
@@ -104,9 +122,7 @@ def out_of_control(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -
     resolver = Branches(Fork("Faster, then slower", "D10-D10", moved))
     # A course picked from a list would carry a distance that nobody rolled.
     picks = tuple(Result(result.headline) for result in resolver.results)
-    return Calculation(
-        strips=(Strip("", numbers),), notes=("Move it before other models.",), resolver=resolver, results=picks
-    )
+    return replace(resolver.showing(*numbers, notes=["Move it before other models."]), results=picks)
 
 
 @of_a_machine
@@ -115,10 +131,8 @@ def overspeed(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -> Cal
     was_wild = form.toggle("wild", "Out of control last turn", OUT_OF_CONTROL in unit.statuses)
     why, needed = ("after losing control", 4) if was_wild else ("turning", 5) if is_turning else ("going straight", 6)
     test = form.ruled("", TargetNumber.at_least("Loses control", why, needed))
-    lost = Result(
-        "Out of control next turn",
-        events=(StatusSet(unit.id, OUT_OF_CONTROL, until=following_turn(unit, scene.state)),),
-    )
+    wild = StatusSet(unit.id, OUT_OF_CONTROL, until=following_turn(unit, scene.state))
+    lost = Result("Out of control next turn", events=(wild,))
     resolver = Branches(Trial(test, lost, Result("Under control")))
     notes = (f"Test above {top_speed(machine)}″. It can reach {2 * top_speed(machine)}″.",)
     return resolver.showing(test, notes=notes)

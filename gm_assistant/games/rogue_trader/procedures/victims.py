@@ -1,17 +1,19 @@
 """Who in a unit can be hit, and how their losses are counted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from gm_assistant.battle.units import INSIDE, UnitState
+from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
-from gm_assistant.combat.harm import Harm
+from gm_assistant.combat.harm import Harm, blast
 from gm_assistant.combat.line import Wounds
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader.morale import losses_to_force_a_test
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import wounds
-from gm_assistant.plugin.calculation import Scene, Tally
-from gm_assistant.plugin.resolvers import CasualtyRoll
-from gm_assistant.rules.entry import Entry
+from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip, Tally
+from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
 
@@ -36,44 +38,50 @@ def exposed(unit: UnitState) -> list[Model]:
     return [model for model in unit.falling_order if not (is_shut_in and model.post in INSIDE)]
 
 
+def ask_how_many(form: Form, key: str, label: str, models: list[Model], usual: int = 0) -> list[Model]:
+    """The first so many. Unless told otherwise, all."""
+    return models[: form.count(key, label, usual or len(models), 1, len(models))]
+
+
+def ask_aura(form: Form, prefix: str = "") -> int:
+    return form.choice(prefix + "aura", "Aura", AURAS)
+
+
 def wounds_left(unit: UnitState, models: Iterable[Model]) -> Wounds:
     return {model.id: max(1, wounds(model) - unit.wounds_on(model)) for model in models}
 
 
-def wound_tally(unit: UnitState, models: Iterable[Model]) -> Tally:
-    return Tally(unit.id, f"Wounds on {unit.name}", wounds_left(unit, models))
-
-
-def mark_tally(unit: UnitState, models: Iterable[Model], status: Status, rules: Rulebook) -> Tally:
+def tally(unit: UnitState, models: Iterable[Model], rules: Rulebook, inflicted: Status | str = "") -> Tally:
+    """Of wounds, or else of those who get a status, which may be given as a figure names it."""
+    if not inflicted:
+        return Tally(unit.id, f"Wounds on {unit.name}", wounds_left(unit, models))
+    status = rules.status_named(inflicted) if isinstance(inflicted, str) else inflicted
     return Tally(unit.id, f"{rules.label(status)} in {unit.name}", {model.id: 1 for model in models}, status)
 
 
-def tally_for(unit: UnitState, models: Iterable[Model], mark: str, rules: Rulebook) -> Tally:
-    return mark_tally(unit, models, rules.status_named(mark), rules) if mark else wound_tally(unit, models)
+def hit_once(
+    unit: UnitState,
+    count: Tally,
+    name: str,
+    blows: Sequence[Blow],
+    shown: Sequence[TargetNumber | Readout],
+    *notes: str,
+) -> Calculation:
+    """Each model that is counted takes one of the blows."""
+    resolver = Casualties((CasualtyRoll(count, blast(name, count.room, blows), unit.name),))
+    return Calculation(strips=(Strip("", tuple(shown)),), notes=notes, resolver=resolver, tallies=(count,))
 
 
-def toll_of_fire(scene: Scene, tally: Tally, harm: Harm, weapons: Sequence[Entry], rules: Rulebook) -> CasualtyRoll:
+def toll_of_fire(scene: Scene, count: Tally, harm: Harm, impacts: Sequence[Impact], rules: Rulebook) -> CasualtyRoll:
     """With the chance that it forces a rout test."""
     target = scene.target
-    needed = None if tally.status else losses_to_force_a_test(target, scene.state, rules)
-    left = next((str(weapon.figures["leaves"]) for weapon in weapons if "leaves" in weapon.figures), "")
-    models = [model for model_id in tally.room if (model := target.unit.model(model_id))]
+    needed = None if count.status else losses_to_force_a_test(target, scene.state, rules)
+    left = next((status for impact in impacts for status in impact.leaves), "")
     return CasualtyRoll(
-        tally,
+        count,
         harm,
         target.name,
         () if needed is None else (("Leaves it a rout test", range(needed, len(target.standing))),),
-        mark_tally(target, models, rules.status_named(left), rules) if left else None,
-        tuple(throw for weapon in weapons for throw in weapon.rolls if throw.each_hit),
+        tally(target, filter(None, map(target.unit.model, count.room)), rules, left) if left else None,
+        tuple(throw for impact in impacts for throw in impact.weapon.rolls if throw.each_hit),
     )
-
-
-def aura_on(unit: UnitState, model: Model, rules: Rulebook) -> int:
-    powers = (rules.get(f"power:{mark.id}") for mark in unit.condition(model.id).statuses)
-    return max((int(power.number("aura")) for power in powers if power), default=0)
-
-
-def auras(unit: UnitState, form: Form, rules: Rulebook, prefix: str = "") -> Callable[[Model], int]:
-    """Those that the battle knows of, or one that the GM gives to everyone."""
-    given = form.choice(prefix + "aura", "Aura", AURAS)
-    return lambda model: given or aura_on(unit, model, rules)

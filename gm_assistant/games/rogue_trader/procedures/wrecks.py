@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
 
+from msgspec.structs import replace
+
 from gm_assistant.battle.events import StatusSet
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
@@ -26,11 +28,10 @@ LEVELS = ("From attack level", "From +10", "From +20", "From +30", "From +40")
 SURE = rolls.SURE_HIT
 
 
-def collision(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     mover, struck = _bulk(scene.attacker), _bulk(scene.target)
-    speed = form.count(
-        "speed", "Speed, both together ″", gauges.speed(scene.attacker, mover, 0) or top_speed(mover), 1, FASTEST
-    )
+    usual = gauges.speed(scene.attacker, mover, 0) or top_speed(mover)
+    speed = form.count("speed", "Speed, both together ″", usual, 1, FASTEST)
     form.new_row()
     hits_scenery = form.toggle("scenery", "It hits scenery instead")
     toughness = form.count("toughness", "Its T", ROCK, 1, 10) if hits_scenery else score(struck, "T")
@@ -44,10 +45,10 @@ def collision(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         if is_solid and model.profile.kind == "vehicle"
     )
     notes = (f"The scenery takes {_plus(dice, -difference)}.",) if hits_scenery else ()
-    return _damage(parties, "D4 per 5″, and the difference in T", notes, events=tuple(spun))
+    return replace(_damage(parties, "D4 per 5″, and the difference in T", rules), notes=notes, events=tuple(spun))
 
 
-def crash(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+def crash(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     falling, beneath = _bulk(scene.attacker), _bulk(scene.target)
     dice = f"{form.choice('height', 'Height', LEVELS, gauges.height_band(scene.attacker, falling)) + 1}D4"
     form.new_row()
@@ -57,7 +58,7 @@ def crash(_rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         damage = _plus(dice, score(falling, "T") - score(beneath, "T"))
         parties.append((scene.target, beneath, f"({damage}){times}" if times else damage))
     scatter = Aside("Where it falls", Deviation(TargetNumber.automatic("Deviates", ""), "D12", Fraction(0)))
-    return _damage(parties, "D4 per height band", asides=(scatter,))
+    return replace(_damage(parties, "D4 per height band", rules), asides=(scatter,))
 
 
 def boarding(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -65,14 +66,11 @@ def boarding(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
     speed = form.count("speed", "Vehicle's speed ″", SAFE_SPEED + 3, 0, FASTEST)
     order = [model for model in unit.falling_order if model.profile.kind != "vehicle"] or unit.falling_order
-    jumping = order[: form.count("models", "Models", len(order), 1, len(order))]
-    blows = unit.for_each(
-        jumping, lambda model: Blow(SURE, form.ruled("", rolls.to_wound(speed - SAFE_SPEED, model, rules)), ())
-    )
-    tally = victims.wound_tally(unit, jumping)
-    resolver = Casualties((CasualtyRoll(tally, blast("Jumping", tally.room, blows), unit.name),))
-    notes = ("An automatic hit at a strength of the speed less 10, with no save.",)
-    return Calculation(strips=(Strip("", (blows[0].wound,)),), notes=notes, resolver=resolver, tallies=(tally,))
+    jumping = victims.ask_how_many(form, "models", "Models", order)
+    hits = unit.for_each(jumping, lambda model: rolls.to_wound(speed - SAFE_SPEED, score(model, "T"), rules))
+    blows = [Blow(SURE, form.ruled("", wound), ()) for wound in hits]
+    note = "An automatic hit at a strength of the speed less 10, with no save."
+    return victims.hit_once(unit, victims.tally(unit, jumping, rules), "Jumping", blows, [blows[0].wound], note)
 
 
 def crew_saves(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -80,48 +78,42 @@ def crew_saves(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     crew = victims.carried(unit) or [model for model in unit.falling_order if model.profile.kind == "creature"]
     if not crew:
         return Calculation(notes=(f"{unit.name} has no crew.",))
-    crew = crew[: form.count("models", "Aboard", len(crew), 1, len(crew))]
-    has_seats = any("ejector" in item.entry.tags for model in unit.unit.models for item in model.gear)
-    ejecting = [TargetNumber.at_least("Eject", "lands within D6″", EJECTS_ON)] * form.toggle(
-        "seats", "Ejector seats", has_seats
-    )
+    crew = victims.ask_how_many(form, "models", "Aboard", crew)
+    has_seats = form.toggle("seats", "Ejector seats", any(model.effects.has("ejector") for model in unit.unit.models))
+    ejecting = [TargetNumber.at_least("Eject", "lands within D6″", EJECTS_ON)] if has_seats else []
     # A dreadnought's pilot cannot be saved by armour when the suit is simply shot to pieces.
     in_a_suit = any(model.profile.kind == "dreadnought" for model in unit.unit.models)
     by_armour = not in_a_suit or form.toggle("exploded", "It exploded")
     blows = unit.for_each(crew, lambda model: _save_or_die(model, rules, form, by_armour, *ejecting))
-    tally = victims.wound_tally(unit, crew)
-    resolver = Casualties((CasualtyRoll(tally, blast("Crew", tally.room, blows), unit.name),))
-    notes = ("Whoever does not save is killed outright.",)
-    return Calculation(strips=(Strip("", blows[0].saves),), notes=notes, resolver=resolver, tallies=(tally,))
+    note = "Whoever does not save is killed outright."
+    return victims.hit_once(unit, victims.tally(unit, crew, rules), "Crew", blows, blows[0].saves, note)
 
 
 def collapse(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """A section of a building falls in on a unit."""
-    unit, order = scene.target, victims.exposed(scene.target)
-    inside = order[: form.count("models", "Inside or on top", len(order), 1, len(order))]
-    tally = victims.wound_tally(unit, inside)
+    unit = scene.target
+    inside = victims.ask_how_many(form, "models", "Inside or on top", victims.exposed(unit))
+    tally = victims.tally(unit, inside, rules)
 
     def harm(model: Model) -> Harm:
-        room = {model.id: tally.room[model.id]}
-        if model.profile.kind != "vehicle":
-            return blast("Collapse", room, [_save_or_die(model, rules, form)])
-        saves = _save_or_die(model, rules, form).saves
-        return Varying(
-            "Strength",
-            "D10",
-            lambda strength: blast("Collapse", room, [Blow(SURE, rolls.to_wound(strength, model, rules), saves, "D6")]),
-        )
+        room, blow = {model.id: tally.room[model.id]}, _save_or_die(model, rules, form)
+
+        def at(strength: int) -> Harm:
+            wound = rolls.to_wound(strength, score(model, "T"), rules)
+            return blast("Collapse", room, [replace(blow, wound=wound, damage="D6")])
+
+        return Varying("Strength", "D10", at) if model.profile.kind == "vehicle" else blast("Collapse", room, [blow])
 
     has_vehicle = any(model.profile.kind == "vehicle" for model in inside)
-    trapped = Branches(
-        Trial(TargetNumber.at_least("Trapped", "", 6), Result("The vehicle is trapped"), Result("The vehicle is free"))
+    trapped = Trial(
+        TargetNumber.at_least("Trapped", "", 6), Result("The vehicle is trapped"), Result("The vehicle is free")
     )
-    hit = [Readout("A vehicle's hit", "S D10", ("D6 damage",))] * has_vehicle
+    hit = [Readout("A vehicle's hit", "S D10", ("D6 damage",))] if has_vehicle else []
     return Calculation(
         strips=(Strip("", (*hit, *_save_or_die(inside[0], rules, form).saves)),),
         notes=("A creature that does not save is killed outright.",),
         resolver=Casualties((CasualtyRoll(tally, Together(tuple(map(harm, inside))), unit.name),)),
-        asides=(Aside("Trapped?", trapped),) * has_vehicle,
+        asides=(Aside("Trapped?", Branches(trapped)),) if has_vehicle else (),
         tallies=(tally,),
     )
 
@@ -140,26 +132,11 @@ def _save_or_die(model: Model, rules: Rulebook, form: Form, by_armour: bool = Tr
     return Blow(SURE, SURE, tuple(form.ruled("", save) for save in saves), str(wounds(model)))
 
 
-def _damage(
-    parties: Sequence[tuple[UnitState, Model, str]],
-    why: str,
-    notes: tuple[str, ...] = (),
-    asides: tuple[Aside, ...] = (),
-    events: tuple[StatusSet, ...] = (),
-) -> Calculation:
-    tolls = []
+def _damage(parties: Sequence[tuple[UnitState, Model, str]], why: str, rules: Rulebook) -> Calculation:
+    tolls, numbers = [], []
     for unit, model, damage in parties:
-        tally = victims.wound_tally(unit, [model])
+        tally = victims.tally(unit, [model], rules)
         tolls.append(CasualtyRoll(tally, blast(unit.name, tally.room, [Blow(SURE, SURE, (), damage)]), unit.name))
+        numbers.append(Readout(model.title, damage.replace("-", "−").replace("x", "×"), (why,)))
     resolver = Casualties(tuple(tolls))
-    numbers = tuple(
-        Readout(model.title, damage.replace("-", "−").replace("x", "×"), (why,)) for _, model, damage in parties
-    )
-    return Calculation(
-        strips=(Strip("", numbers),),
-        notes=notes,
-        resolver=resolver,
-        asides=asides,
-        tallies=resolver.tallies,
-        events=events,
-    )
+    return Calculation(strips=(Strip("", tuple(numbers)),), resolver=resolver, tallies=resolver.tallies)

@@ -2,28 +2,25 @@
 
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.rogue_trader import gauges, turn
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import gauges, turn, vocabulary
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
     CHARGED,
-    CONFUSED,
     DASHED,
     DISENGAGED,
     FIRED,
     FOUGHT,
     FRENZIED,
     HATING,
-    KNOCKED_DOWN,
     MOVED,
     OUT_OF_CONTROL,
     ROUTING,
-    SHOCKED,
-    STANDING_STILL,
     USED_A_POWER,
-    is_helpless,
 )
 from gm_assistant.plugin.tracker import Actor
-from gm_assistant.rules.status import ABOARD, HIDDEN, IN_MELEE
+from gm_assistant.rules.status import ABOARD, IN_MELEE
+from gm_assistant.rules.vocabulary import Term
 
 COMPULSIONS = {OUT_OF_CONTROL: "out of control", ROUTING: "must run", FRENZIED: "must close", HATING: "must advance"}
 
@@ -34,13 +31,9 @@ def actors(state: BattleState) -> list[Actor]:
         return _by_initiative(able)
     if state.moment.phase not in (turn.MOVEMENT, turn.RESERVES):
         return [Actor(unit.id, unit.name) for unit in able]
-    forced = {
-        unit.id: Actor(unit.id, f"{unit.name} ({why})")
-        for status, why in COMPULSIONS.items()
-        for unit in able
-        if status in unit.statuses
-    }
-    return [*forced.values(), *(Actor(unit.id, unit.name) for unit in able if unit.id not in forced)]
+    forced = {unit.id: why for status, why in COMPULSIONS.items() for unit in able if status in unit.statuses}
+    first = (Actor(each, f"{state.units[each].name} ({why})") for each, why in forced.items())
+    return [*first, *(Actor(unit.id, unit.name) for unit in able if unit.id not in forced)]
 
 
 def _by_initiative(units: list[UnitState]) -> list[Actor]:
@@ -64,24 +57,23 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
     if ROUTING in unit.statuses:
         may_rally = now.phase == turn.RALLYING and unit.statuses[ROUTING].player_turn != now.player_turn
         return may_rally or (now.phase == turn.MOVEMENT and MOVED not in done)
-    fit = [
-        model for model in unit.standing if not is_helpless(unit, model) and KNOCKED_DOWN not in unit.statuses_of(model)
-    ]
-    is_free = bool(fit) and not (foes or STANDING_STILL in unit.statuses or state.linked(unit, ABOARD))
+
+    def able(action: Term) -> list[Model]:
+        return [model for model in unit.standing if not unit.effects(model, state.rules).forbidden(action)]
+
+    is_free = not (foes or state.linked(unit, ABOARD))
     match now.phase:
         case turn.MOVEMENT:
-            return is_free and not done & {MOVED, CHARGED}
+            return is_free and not done & {MOVED, CHARGED} and bool(able(vocabulary.MOVING))
         case turn.SHOOTING:
-            gear = (item.entry for model in fit if SHOCKED not in unit.statuses_of(model) for item in model.gear)
-            return (
-                not foes and FIRED not in done and any("long" in form.figures for each in gear for form in each.forms())
-            )
+            forms = (form for model in able(vocabulary.SHOOTING) for item in model.gear for form in item.entry.forms())
+            return not foes and FIRED not in done and any("long" in form.figures for form in forms)
         case turn.RESERVES:
-            is_on_foot = not any(model.profile.kind == "vehicle" or gauges.height_band(unit, model) for model in fit)
-            is_foggy = any("no-reserves" in feature.entry.tags for feature in state.features.values())
-            is_committed = HIDDEN in unit.statuses or done & {FIRED, FOUGHT, DASHED}
-            return is_free and is_on_foot and not (is_foggy or is_committed)
+            around, movers = [each.entry for each in state.features.values()], able(vocabulary.MOVING)
+            effects = (unit.effects(model, state.rules).plus(state.rules["rule:Reserves"], *around) for model in movers)
+            is_barred = any(each.forbidden(vocabulary.RESERVE_MOVE) for each in effects)
+            is_on_foot = bool(movers) and not any(gauges.height_band(unit, model) for model in movers)
+            return is_free and is_on_foot and not (is_barred or done & {FIRED, FOUGHT, DASHED})
         case turn.PSIONICS:
-            psykers = (model for model in fit if model.items("power") and CONFUSED not in unit.statuses_of(model))
-            return USED_A_POWER not in done and any(psykers)
+            return USED_A_POWER not in done and any(model.items("power") for model in able(vocabulary.USING_POWERS))
     return False

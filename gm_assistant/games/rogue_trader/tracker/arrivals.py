@@ -34,16 +34,9 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         arrived = (Reply("Done", (on, StatusSet(unit.id, LANDED, on=False))),)
         yield from each_turn(state, unit, MOVEMENT, "Comes on", LANDED, reason=reason, replies=arrived)
     elif landing_craft.hulls(unit, landing_craft.POD):
-        falls = (
-            Reply("Lands off table", (StatusSet(unit.id, LANDED),), scores=range(1, 2)),
-            Reply("Not yet", scores=range(2, 5)),
-            Reply(
-                "Lands",
-                (on,),
-                "Place it at random. It skids D6″, and the crew get out within half a move.",
-                range(5, 7),
-            ),
-        )
+        skid = "Place it at random. It skids D6″, and the crew get out within half a move."
+        wide = Reply("Lands off table", (StatusSet(unit.id, LANDED),), scores=range(1, 2))
+        falls = (wide, Reply("Not yet", scores=range(2, 5)), Reply("Lands", (on,), skid, range(5, 7)))
         reason = "Where does it come down?"
         yield from each_turn(state, unit, MOVEMENT, "Landing pod", OFF_TABLE, reason=reason, replies=falls, dice="D6")
     else:
@@ -55,23 +48,19 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def weather(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for when in occasions(state.schedule.openings()[:1], SET_UP, state.moment) if state.uses(WEATHER) else ():
+        replies, test = (Reply(CHANGES), Reply("No change")), TargetNumber.at_least("Weather", "", 6)
         chance = Reminder(
-            "weather",
-            when,
-            "Weather",
-            reason="A new feature comes on this score.",
-            replies=(Reply(CHANGES), Reply("No change")),
-            test=TargetNumber.at_least("Weather", "", 6),
+            "weather", when, "Weather", reason="A new feature comes on this score.", replies=replies, test=test
         )
         yield chance
         if state.answered.get(chance.key) == CHANGES:
             chart = rules["table:Death World weather"]
-            replies = tuple(_feature(row, rules) for row in chart.rows)
-            yield Reminder("new weather", when, "Weather", reason="What comes?", replies=replies, dice=chart.dice)
+            kinds = tuple(_feature(row, rules) for row in chart.rows)
+            yield Reminder("new weather", when, "Weather", reason="What comes?", replies=kinds, dice=chart.dice)
 
 
 def _feature(row: Row, rules: Rulebook) -> Reply:
-    entry = rules.get(row.entry or f"weather:{row.text}")
+    entry = rules.get(row.entry or next((step.gear for step in row.steps if step.gear), ""))
     if entry is None:
         return Reply(row.text, scores=row.scores)
     events = (features.placed(entry),) if features.lingers(entry) else ()

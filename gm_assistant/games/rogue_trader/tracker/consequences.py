@@ -18,12 +18,14 @@ from gm_assistant.games.rogue_trader.statuses import (
     SHOCKED,
     STANDING_STILL,
     following_turn,
+    power_behind,
 )
 from gm_assistant.games.rogue_trader.tracker.landings import lost_aboard
 from gm_assistant.games.rogue_trader.turn import MELEE
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, IN_MELEE
 
+FOR_A_TURN = (STANDING_STILL, SHOCKED)
 GIVES_IT_AWAY = (FIRED, CHARGED, FOUGHT, DASHED)
 
 
@@ -40,12 +42,10 @@ def with_consequences(event: Event, before: BattleState, rules: Rulebook) -> Ite
 
 def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
     match event:
-        case StatusSet(status=status, on=True, until=None) if status == STANDING_STILL:
+        case StatusSet(on=True, until=None) | ModelStatusSet(on=True, until=None) if event.status in FOR_A_TURN:
             yield replace(event, until=following_turn(state.units[event.unit], state))
         case StatusSet(status=status, on=True, until=None) if status == AFRAID:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
-        case ModelStatusSet(status=status, on=True, until=None) if status == SHOCKED:
-            yield replace(event, until=following_turn(state.units[event.unit], state))
         case StatusSet(status=status, on=True) if status == ROUTING:
             yield event
             yield from (StatusSet(event.unit, each, on=False) for each in (HIDDEN, PURSUING, STANDING_STILL))
@@ -56,12 +56,9 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
             yield from (StatusSet(each, HIDDEN, on=False) for each in (event.unit, event.other))
         case Wounded():
             if event.cause == MELEE and event.by and state.units[event.by].side != state.units[event.unit].side:
-                for each in (
-                    Linked(event.by, IN_MELEE, event.unit),
-                    Acted(event.by, FOUGHT, is_told=False),
-                    Acted(event.unit, FOUGHT, is_told=False),
-                ):
-                    yield from _expanded(each, state, rules)
+                yield from _expanded(Linked(event.by, IN_MELEE, event.unit), state, rules)
+                for each in (event.by, event.unit):
+                    yield from _expanded(Acted(each, FOUGHT, is_told=False), state, rules)
             yield event
             yield from _broken_powers(state.units[event.unit], event, rules)
             yield from lost_aboard(event, state)
@@ -71,9 +68,9 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
 
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:
     for model in event.wounds.keys() - event.slain:
-        for mark in unit.condition(model).statuses:
-            if (power := rules.get(f"power:{mark.id}")) and "ends-when-wounded" in power.tags:
-                yield ModelStatusSet(unit.id, (model,), mark, on=False)
+        for status in unit.condition(model).statuses:
+            if "ends-when-wounded" in power_behind(status.id, rules).tags:
+                yield ModelStatusSet(unit.id, (model,), status, on=False)
 
 
 def _has_no_quarry(before: UnitState, state: BattleState) -> bool:

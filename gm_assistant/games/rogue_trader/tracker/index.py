@@ -27,6 +27,8 @@ from gm_assistant.rules.status import OFF_TABLE, Status
 
 
 class RogueTraderTracker(Tracker):
+    """What is owed, and who may act, in a battle of Rogue Trader."""
+
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
         rules = self.rules
         present = [unit for unit in state.units.values() if unit.is_on_table]
@@ -55,7 +57,7 @@ class RogueTraderTracker(Tracker):
                 yield from arrivals.reminders(unit, state)
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
-        return (OFF_TABLE,) * any(landing_craft.is_craft(model, landing_craft.POD) for model in unit.models)
+        return (OFF_TABLE,) if any(landing_craft.is_craft(model, landing_craft.POD) for model in unit.models) else ()
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         return consequences.with_consequences(event, before, self.rules)

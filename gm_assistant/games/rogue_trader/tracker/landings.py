@@ -38,7 +38,7 @@ def fire(side: str, state: BattleState, rules: Rulebook) -> list[Reminder]:
     if (salvo := landing_craft.next_salvo(side, state, rules)) is None:
         return []
     left = counted(salvo.weapons_left(state, rules), landing_craft.site_weapon(side, state).lower())
-    aim = f"{', second site' * (salvo.site > 1)}. Roll fires {salvo.share(state, rules)} of {left}."
+    aim = f"{', second site' if salvo.site > 1 else ''}. Roll fires {salvo.share(state, rules)} of {left}."
     return [
         replace(salvo.reminder(craft), reason=f"Counter {craft.counter}{aim}", replies=(Reply("Not fired at"),))
         for craft in salvo.waiting(state, rules)
@@ -60,19 +60,13 @@ def teleports(ship: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
         sent = int(state.answered.get(key, 0))
         room = full - sent
         # Spare places are offered only to a whole party, so that a squad of five raises no second prompt.
-        loads = [
-            (unit, models[:room])
-            for unit, models in landing_craft.troops(ship, state)
-            if not sent or len(models) <= room
-        ]
+        waiting = landing_craft.troops(ship, state)
+        loads = [(unit, models[:room]) for unit, models in waiting if not sent or len(models) <= room]
         if loads and when >= ship.statuses[OFF_TABLE]:
-            replies = tuple(
-                Reply(
-                    f"{len(models)} of {unit.name}",
-                    (*_beamed(unit, models, ship, state), landing_craft.noted(key, sent + len(models))),
-                )
-                for unit, models in loads
-            )
+            replies = []
+            for unit, models in loads:
+                events = (*_beamed(unit, models, ship, state), landing_craft.noted(key, sent + len(models)))
+                replies.append(Reply(f"{len(models)} of {unit.name}", events))
             reason = f"There is room for {room} more." if sent else f"Up to {full} may beam down."
             reason += " Name a point: on 2+ they land D6″ from it."
             topic = f"teleport/{ship.id}/{sent}"

@@ -60,7 +60,7 @@ def _lost_rounds(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[
         if not (struck and (result := _defeat(unit, struck, blows, state))):
             continue
         test = routs.rout_test(unit, struck[0], f"Lost the round, {result} in wounds. Push it back 2″.")
-        if morale.can_rout(unit) and test.key not in state.answered:
+        if morale.can_rout(unit, state.rules) and test.key not in state.answered:
             yield test
             continue
         for winner in _winners(struck, state):
@@ -109,13 +109,6 @@ def _restraint(
 ) -> Reminder:
     """The unit may choose to do what failing would make it."""
     passed, failed = test.replies(unit, [foe.id])
-    return Reminder(
-        f"{test.name}/{unit.id}/{foe.id}",
-        when,
-        test.name,
-        unit.id,
-        reason=reason,
-        replies=(passed, failed, Reply(willingly, failed.events)),
-        test=morale.leadership(unit),
-        until=state.schedule.end_of_this_turn(when) if test == FOLLOW_UP else None,
-    )
+    replies, topic = (passed, failed, Reply(willingly, failed.events)), f"{test.name}/{unit.id}/{foe.id}"
+    until = state.schedule.end_of_this_turn(when) if test == FOLLOW_UP else None
+    return Reminder(topic, when, test.name, unit.id, "", reason, replies, morale.leadership(unit), until=until)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from gm_assistant.battle.events import Healed, ModelStatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState, Holder
@@ -29,23 +31,20 @@ RECOVERIES = {
 
 
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    for mark, (title, needed, reason) in RECOVERIES.items():
-        for model in unit.models_with.get(mark, ()):
-            replies = Reply(PASSED, (ModelStatusSet(unit.id, (model.id,), mark, on=False),)), Reply(FAILED)
+    for status, (title, needed, reason) in RECOVERIES.items():
+        for model in unit.models_with.get(status, ()):
+            replies = Reply(PASSED, (ModelStatusSet(unit.id, (model.id,), status, on=False),)), Reply(FAILED)
             test = TargetNumber.at_least(title, "", needed)
             yield from each_turn(
-                state, unit, MOVEMENT, title, mark, model.id, reason=reason, replies=replies, test=test
+                state, unit, MOVEMENT, title, status, model.id, reason=reason, replies=replies, test=test
             )
     if burning := unit.models_with.get(BURNING):
         yield from _flames(unit, burning, state)
     if fallen := unit.models_with.get(KNOCKED_DOWN):
-        up = Reply(
-            "It has dropped", (ModelStatusSet(unit.id, tuple(model.id for model in fallen), KNOCKED_DOWN, on=False),)
-        )
+        up = ModelStatusSet(unit.id, tuple(model.id for model in fallen), KNOCKED_DOWN, on=False)
         reason = "The wind blows until its psyker ends it, moves, fights or uses another power."
-        yield from each_turn(
-            state, unit, MOVEMENT, "Wind blast", is_fleeting=True, reason=reason, replies=(Reply("Still blowing"), up)
-        )
+        replies = Reply("Still blowing"), Reply("It has dropped", (up,))
+        yield from each_turn(state, unit, MOVEMENT, "Wind blast", is_fleeting=True, reason=reason, replies=replies)
     for model in unit.models_with.get(MINDLESS, ()):
         if Holder(unit.id, model.id, MINDLESS) not in state.durations:
             yield _stolen_mind(unit, model, state, rules)
@@ -76,22 +75,14 @@ def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterat
 
 def _stolen_mind(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
     since, dice = unit.condition(model.id).statuses[MINDLESS], str(rules["power:Steal mind"].figures["stolen_for"])
-    ends = ((turns, state.schedule.end_of_next_turn(unit.side, since, turns.start)) for turns in totals(dice))
-    return Reminder(
-        f"mind/{model.id}",
-        since,
-        "Stolen mind",
-        unit.id,
-        model.id,
-        "For how many of its own turns?",
-        tuple(
+    replies = []
+    for turns in totals(dice):
+        end = state.schedule.end_of_next_turn(unit.side, since, turns.start)
+        replies.append(
             Reply(str(turns.start), (ModelStatusSet(unit.id, (model.id,), MINDLESS, until=end),), scores=turns)
-            for turns, end in ends
-        ),
-        dice=dice,
-        is_binding=True,
-        is_secret=True,
-    )
+        )
+    asked = Reminder(f"mind/{model.id}", since, "Stolen mind", unit.id, model.id, "For how many of its own turns?")
+    return replace(asked, replies=tuple(replies), dice=dice, is_binding=True, is_secret=True)
 
 
 def _regeneration(unit: UnitState, model: Model, state: BattleState) -> Iterator[Reminder]:
@@ -100,15 +91,7 @@ def _regeneration(unit: UnitState, model: Model, state: BattleState) -> Iterator
         # The oldest wound that has not healed.
         condition = unit.condition(model.id)
         hurt = [injury.when for injury in condition.injuries for _ in range(injury.wounds)][condition.healed]
-        stage = state.schedule.stage(unit.side, MOVEMENT)
-        for when in occasions([stage], hurt, state.moment):
-            yield Reminder(
-                f"regeneration/{model.id}",
-                when,
-                test.name,
-                unit.id,
-                model.id,
-                "It regains 1 wound.",
-                (Reply(PASSED, heal), Reply(FAILED)) if test.checks else (Reply("Done", heal),),
-                test if test.checks else None,
-            )
+        replies = (Reply(PASSED, heal), Reply(FAILED)) if test.checks else (Reply("Done", heal),)
+        topic, rolled = f"regeneration/{model.id}", test if test.checks else None
+        for when in occasions([state.schedule.stage(unit.side, MOVEMENT)], hurt, state.moment):
+            yield Reminder(topic, when, test.name, unit.id, model.id, "It regains 1 wound.", replies, rolled)

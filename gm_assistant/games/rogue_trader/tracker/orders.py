@@ -9,21 +9,22 @@ from gm_assistant.games.rogue_trader import ammunition, statuses, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
 from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
 from gm_assistant.plugin.tracker import Order
-from gm_assistant.rules.status import ABOARD, HIDDEN, IN_MELEE
+from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE, OFF_TABLE
 
-MARKS = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MINDLESS)
+GROUPS = {
+    "": (HIDDEN, statuses.ROUTING, OFF_TABLE),
+    "Psychology": (statuses.CONFUSED, statuses.FRENZIED, statuses.AFRAID, statuses.HATING, *statuses.TEMPERAMENTS),
+    "Other statuses": (statuses.PURSUING, statuses.STANDING_STILL, statuses.OUT_OF_CONTROL, FLED),
+}
+OF_ONE_MODEL = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MINDLESS)
 
 
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     now = state.moment
     for deed in dict.fromkeys([MOVED, FIRED, *(deed for deed in unit.deeds if unit.did(deed, now))]):
         yield doing(unit, deed, state)
-    scarce = {
-        weapon.name: (model, weapon)
-        for model in unit.standing
-        for weapon in weapons.carried(model)
-        if ammunition.is_used_up_by_firing(weapon)
-    }
+    carried = ((model, weapon) for model in unit.standing for weapon in weapons.carried(model))
+    scarce = {weapon.name: (model, weapon) for model, weapon in carried if ammunition.is_used_up_by_firing(weapon)}
     for model, weapon in scarce.values():
         shot = tuple(ammunition.shots(unit, [(weapon, 1)], state))
         yield Order(f"Fired {weapon.name.lower()}", shot, warning=ammunition.hindrance(unit, model, weapon))
@@ -35,22 +36,17 @@ def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
     yield from (ending(unit, status, state) for status in unit.statuses)
     yield from clearing_models(unit, state)
     is_given_away = unit.did(FIRED, state.moment) or unit.did(DASHED, state.moment)
-    objections = {HIDDEN: "A unit that has fired or made a reserve move cannot hide in that turn." * is_given_away}
-    for group, listed in (
-        ("", statuses.USUAL),
-        ("Psychology", statuses.OF_THE_MIND),
-        ("Other statuses", statuses.RARE),
-    ):
-        for status in listed:
-            if status not in unit.statuses:
-                yield starting(unit, status, state, group, objections.get(status, ""))
-    for mark in MARKS:
-        if spared := [model for model in unit.falling_order if model not in unit.models_with.get(mark, ())]:
-            yield Order(
-                f"One model {state.label(mark).lower()}",
-                (ModelStatusSet(unit.id, (spared[0].id,), mark),),
-                "Other statuses",
-            )
+    objections = (
+        {HIDDEN: "A unit that has fired or made a reserve move cannot hide in that turn."} if is_given_away else {}
+    )
+    for group, listed in GROUPS.items():
+        yield from (
+            starting(unit, each, state, group, objections.get(each, "")) for each in listed if each not in unit.statuses
+        )
+    for status in OF_ONE_MODEL:
+        if spared := [model.id for model in unit.falling_order if model not in unit.models_with.get(status, ())]:
+            event = ModelStatusSet(unit.id, (spared[0],), status)
+            yield Order(f"One model {state.label(status).lower()}", (event,), "Other statuses")
 
 
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:

@@ -9,7 +9,7 @@ from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.rogue_trader import morale
+from gm_assistant.games.rogue_trader import morale, vocabulary
 from gm_assistant.games.rogue_trader.morale import CONFUSION, FEAR, FRENZY, HATRED, Test
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
@@ -28,17 +28,15 @@ from gm_assistant.games.rogue_trader.statuses import (
 )
 from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE, Status
 
 FEELS_FEAR_FROM = 5
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
-    if (
-        not state.uses(PSYCHOLOGY)
-        or ROUTING in unit.statuses
-        or not any("Cl" in each.figures for each in unit.standing)
-    ):
+    has_nerves = any("Cl" in each.figures for each in unit.standing)
+    if not (state.uses(PSYCHOLOGY) and has_nerves) or ROUTING in unit.statuses:
         return
     for tests, overriding in ((_confusion, CONFUSED), (_frenzy, FRENZIED), (_fear, None), (_hatred, None)):
         owed = list(tests(unit, state))
@@ -83,7 +81,9 @@ def _frenzy(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for foe in state.linked(unit, IN_MELEE):
         met = unit.links[IN_MELEE, foe.id]
-        if (why := _why_it_fears(unit, foe, met)) and (unit.did(CHARGED, met) or morale.can_rout(unit)):
+        if (why := _why_it_fears(unit, foe, met, state.rules)) and (
+            unit.did(CHARGED, met) or morale.can_rout(unit, state.rules)
+        ):
             passed, failed = FEAR.replies(unit)
             if unit.did(CHARGED, met):
                 halted = (*failed.events, Linked(unit.id, IN_MELEE, foe.id, on=False))
@@ -91,18 +91,17 @@ def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
             else:
                 routed = (StatusSet(unit.id, ROUTING),)
                 reason, failed = f"{foe.name} is upon it.", Reply(failed.name, routed, "It routs 4″ at once.")
-            cool = morale.steadiness(unit, "Cl")
-            yield Reminder(
-                f"fear/{unit.id}/{foe.id}", met, FEAR.name, unit.id, "", f"{reason} {why}", (passed, failed), cool
-            )
+            topic, cool = f"fear/{unit.id}/{foe.id}", morale.steadiness(unit, "Cl")
+            yield Reminder(topic, met, FEAR.name, unit.id, "", f"{reason} {why}", (passed, failed), cool)
 
 
-def _why_it_fears(unit: UnitState, foe: UnitState, met: Moment) -> str:
+def _why_it_fears(unit: UnitState, foe: UnitState, met: Moment, rules: Rulebook) -> str:
     states = [unit.statuses, *(unit.condition(model.id).statuses for model in unit.standing)]
     if any(name in (FEARFUL, AFRAID, SHOCKED) and since <= met for each in states for name, since in each.items()):
         return "It fears every enemy."
     is_clever = any(score(model, "Int") >= FEELS_FEAR_FROM for model in unit.standing)
-    if is_clever and any("causes-fear" in entry.tags for model in foe.standing for entry in model.entries):
+    enemies = (foe.effects(model, rules).plus(rules["rule:Fear"]) for model in foe.standing)
+    if is_clever and any(each.allowed(vocabulary.CAUSING_FEAR) for each in enemies):
         return "That enemy causes fear."
     return _quirk(unit, "subject-to-fear")
 
@@ -117,12 +116,10 @@ def _why_it_hates(unit: UnitState, state: BattleState) -> str:
     profiles = [model.profile for model in unit.standing]
     if state.uses(GENERAL_HATRED) and any("hates-all" in profile.tags for profile in profiles):
         return "It hates every enemy."
-    if hated := {race.strip() for profile in profiles for race in str(profile.figures.get("hates", "")).split(",")} - {
-        ""
-    }:
-        for enemy in state.units.values():
-            if enemy.side != unit.side and enemy.is_on_table and (race := enemy.standing[0].profile.group) in hated:
-                return f"It hates the {race} enemy."
+    hated = {race.strip() for profile in profiles for race in str(profile.figures.get("hates", "")).split(",")} - {""}
+    for enemy in state.units.values() if hated else ():
+        if enemy.side != unit.side and enemy.is_on_table and (race := enemy.standing[0].profile.group) in hated:
+            return f"It hates the {race} enemy."
     if {HATEFUL, HATING} & unit.statuses.keys():
         return "It has a hated enemy."
     return _quirk(unit, "subject-to-hatred")

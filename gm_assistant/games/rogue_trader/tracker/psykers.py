@@ -8,7 +8,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader.gauges import psi_level, psi_points
-from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER
+from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER, power_behind
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, PSIONICS
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.rulebook import Rulebook
@@ -18,9 +18,9 @@ from gm_assistant.rules.status import IN_MELEE, Status
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for model in unit.standing if unit.conditions else ():
         condition = unit.condition(model.id)
-        for mark in condition.statuses:
-            if (power := rules.get(f"power:{mark.id}")) and (cost := int(power.number("upkeep"))):
-                yield from _upkeep(unit, model, mark, cost, state)
+        for status in condition.statuses:
+            if cost := int(power_behind(status.id, rules).number("upkeep")):
+                yield from _upkeep(unit, model, status, cost, state)
         if PSI_POINTS in condition.gauges and psi_points(unit, model) < psi_level(model):
             yield from _rest(unit, model, state)
 

@@ -10,10 +10,18 @@ from gm_assistant.battle.turn import occasions
 from gm_assistant.battle.units import Injury, UnitState
 from gm_assistant.games.rogue_trader import armour, morale
 from gm_assistant.games.rogue_trader.morale import RALLY, ROUT
-from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, MOVED, PURSUING, ROUTING, STANDING_STILL
+from gm_assistant.games.rogue_trader.statuses import (
+    FRENZIED,
+    HATING,
+    MOVED,
+    PURSUING,
+    ROUTING,
+    STANDING_STILL,
+    with_statuses,
+)
 from gm_assistant.games.rogue_trader.turn import FIRE, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
-from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, IN_MELEE, OFF_TABLE
 from gm_assistant.wording import listed, number
@@ -23,7 +31,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
     if ROUTING in unit.statuses:
         yield from _flight(unit, state, rules)
         yield from _rally(unit, state, rules)
-    elif unit.conditions and morale.can_rout(unit):
+    elif unit.conditions and morale.can_rout(unit, state.rules):
         yield from _heavy_losses(unit, state, rules)
     if STANDING_STILL in unit.statuses:
         reason = "It may turn, re-form and fire, but not move. Troops who have rallied cannot fire slow weapons."
@@ -52,7 +60,9 @@ def _heavy_losses(unit: UnitState, state: BattleState, rules: Rulebook) -> Itera
 
 
 def _flight(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    pace = 2 * min(unit.for_each(unit.standing, lambda model: armour.move(model, rules).total))
+    pace = 2 * min(
+        unit.for_each(unit.standing, lambda model: armour.move(with_statuses(unit, model, rules), rules).total)
+    )
     fled = StatusSet(unit.id, FLED)
     replies = [Reply("Has run", (Acted(unit.id, MOVED, is_told=False),)), Reply("Left the table", (fled,))]
     if chasing := [StatusSet(foe.id, OFF_TABLE) for foe in state.linked(unit, IN_MELEE) if PURSUING in foe.statuses]:
@@ -65,17 +75,11 @@ def _flight(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Re
 
 def _rally(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     rule, broke = rules["rule:Rallying"], unit.statuses[ROUTING]
-    alone = Reason("alone", rule.number("lone_model") * (len(unit.standing) == 1), rule.origin_of("lone_model"))
+    alone = [modifier(rule, "lone_model", "alone")] if len(unit.standing) == 1 else []
     foes = listed(foe.name for foe in state.linked(unit, IN_MELEE))
     contact = f" It cannot rally while {foes} is in contact." if foes else ""
-    stage = state.schedule.stage(unit.side, RALLYING)
-    for when in occasions([stage], state.schedule.end_of_this_turn(broke), state.moment):
-        yield Reminder(
-            f"rally/{unit.id}",
-            when,
-            RALLY.name,
-            unit.id,
-            reason=f"Routing since turn {max(broke.turn, 1)}.{contact}",
-            replies=RALLY.replies(unit),
-            test=morale.leadership(unit, alone),
-        )
+    reason, test = f"Routing since turn {max(broke.turn, 1)}.{contact}", morale.leadership(unit, *alone)
+    for when in occasions(
+        [state.schedule.stage(unit.side, RALLYING)], state.schedule.end_of_this_turn(broke), state.moment
+    ):
+        yield Reminder(f"rally/{unit.id}", when, RALLY.name, unit.id, "", reason, RALLY.replies(unit), test)

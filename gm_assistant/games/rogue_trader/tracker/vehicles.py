@@ -16,7 +16,7 @@ from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import vehicles
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING
+from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING, with_statuses
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.manifest import CATCHING_UP
@@ -24,13 +24,13 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD
 from gm_assistant.wording import counted
 
-SUFFERS = "It suffers some"
+SPECIAL_DAMAGE, SUFFERS = "Special damage", "It suffers some"
 TURNS_AHEAD = ((5, 3), (7, 2))
 """For an Int of up to so much, how many turns ahead a robot's orders are written."""
 
 
 def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    own = [model for model in unit.standing if model.profile.kind in MACHINES]
+    own = [with_statuses(unit, model, rules) for model in unit.standing if model.profile.kind in MACHINES]
     if own and OUT_OF_CONTROL in unit.statuses:
         reason = "Roll its speed and course, and move it before other models."
         yield from each_turn(
@@ -38,7 +38,7 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
         )
     for machine in own:
         yield from _special_damage(unit, machine, state, rules)
-        if machine in unit.models_with.get(SMOULDERING, ()):
+        if SMOULDERING in unit.condition(machine.id).statuses:
             yield from _smouldering(unit, machine, state)
         if gauges.speed(unit, machine, 0) > gauges.top_speed(machine):
             reason = f"It is over its safe {gauges.top_speed(machine)}″, and may lose control."
@@ -55,30 +55,23 @@ def _special_damage(unit: UnitState, machine: Model, state: BattleState, rules: 
     injuries = unit.condition(machine.id).injuries
     for when, hits in groupby(injuries, key=lambda injury: state.schedule.end_of_this_turn(injury.when)):
         damage, topic = sum(hit.wounds for hit in hits), f"damage/{machine.id}/{when.turn}/{when.side}"
+        reason = f"It took {counted(damage, 'damage point')} in one turn, and suffers on this score."
+        test, replies = vehicles.chance_of_special_damage(damage), (Reply(SUFFERS), Reply("None"))
         chance = Reminder(
-            topic,
-            when,
-            "Special damage",
-            unit.id,
-            machine.id,
-            f"It took {counted(damage, 'damage point')} in one turn, and suffers on this score.",
-            (Reply(SUFFERS), Reply("None")),
-            vehicles.chance_of_special_damage(damage),
-            procedure="Special damage",
+            topic, when, SPECIAL_DAMAGE, unit.id, machine.id, reason, replies, test, procedure=SPECIAL_DAMAGE
         )
         yield chance
         if state.answered.get(chance.key) == SUFFERS:
-            dice = vehicles.effect_dice(damage)
-            outcomes = groupby(
-                range(damage, damage + 10), key=lambda total: vehicles.effect(total, unit, machine, state, rules)
-            )
-            replies = tuple(
-                Reply(result.headline, result.events, result.detail, range(min(totals), max(totals) + 1))
-                for result, totals in ((result, list(totals)) for result, totals in outcomes)
-            )
-            yield Reminder(
-                f"{topic}/effect", when, chance.title, unit.id, machine.id, "What has gone wrong?", replies, dice=dice
-            )
+            effects, dice = tuple(_effects(damage, unit, machine, state, rules)), vehicles.effect_dice(damage)
+            reason = "What has gone wrong?"
+            yield Reminder(f"{topic}/effect", when, SPECIAL_DAMAGE, unit.id, machine.id, reason, effects, dice=dice)
+
+
+def _effects(damage: int, unit: UnitState, machine: Model, state: BattleState, rules: Rulebook) -> Iterator[Reply]:
+    totals = range(damage, damage + 10)
+    for result, alike in groupby(totals, key=lambda total: vehicles.effect(total, unit, machine, state, rules)):
+        scores = list(alike)
+        yield Reply(result.headline, result.events, result.detail, range(scores[0], scores[-1] + 1))
 
 
 def _smouldering(unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reminder]:
@@ -110,7 +103,7 @@ def _advance_orders(unit: UnitState, robots: list[Model], state: BattleState) ->
 def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """For the crew of its own machines, or for a unit that rode in another's."""
     rides = [state.units[each] for each in unit.linked(ABOARD) if each in state.units]
-    for carrier in rides + [unit] * any(model.post in INSIDE for model in unit.standing):
+    for carrier in [*rides, unit] if any(model.post in INSIDE for model in unit.standing) else rides:
         if (when := _wrecked(carrier)) and when >= unit.links.get((ABOARD, carrier.id), when):
             off = tuple(Linked(unit.id, ABOARD, each.id, on=False) for each in rides if each is carrier)
             yield Reminder(
