@@ -107,9 +107,7 @@ def test_every_other_reading_changes_a_figure(rules):
             assert figures_by_place(rules[change.entry]).get(change.figure) != change.value
 
 
-def test_effects_change_only_what_the_engine_applies(everything):
-    applied = {"M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Int", "Cl", "WP", "save", "move_penalty", "mastery"}
-    applied |= {"hit", "hit_long", "hit_melee", "enemy_hit", "enemy_hit_melee", "melee_strength", "psi_level"}
-    applied |= {"melee_damage", "enemy_hit_still", "TRR", "Cp"}
+def test_effects_change_only_what_the_engine_applies(game, everything):
+    applied = {term.id for term in game.vocabulary.terms} | {"", "mastery"}
 
     assert {effect.on for entry in everything for each in (entry, *entry.rows) for effect in each.effects} <= applied

@@ -37,28 +37,22 @@ def stock(rules: Rulebook) -> list[Template]:
 
 def _blasts(attacks: Sequence[Entry], rules: Rulebook, more: Iterable[Fraction] = ()) -> list[Template]:
     radii = {*more, *(each.number(key) for each in attacks for key in ("area", "area_long"))} - {0}
-    circles = [
-        Template(
-            f"{number(radius)}″ radius",
-            TemplateShape.CIRCLE,
-            radius,
-            f"Deviates on {deviates(radius, rules)}",
-            has_clock=radius >= 1,
-            is_usual=radius <= LARGEST_USUAL_RADIUS,
-        )
-        for radius in sorted(radii)
-    ]
     rolled = {strength_dice(each) for each in attacks if each.figures.get("area") == "varies"} - {""}
-    return circles + [_hotspot(dice) for dice in sorted(rolled)]
+    return [_circle(radius, rules) for radius in sorted(radii)] + [_hotspot(dice) for dice in sorted(rolled)]
+
+
+def _circle(radius: Fraction, rules: Rulebook) -> Template:
+    title, note = f"{number(radius)}″ radius", f"Deviates on {deviates(radius, rules)}"
+    is_usual = radius <= LARGEST_USUAL_RADIUS
+    return Template(title, TemplateShape.CIRCLE, radius, note, has_clock=radius >= 1, is_usual=is_usual)
 
 
 def _hotspot(dice: str) -> Template:
     """Its radius is half the roll, so it has a ring for each."""
     *lesser, most = sorted(odds_of(dice).weights)
     rings = tuple((Fraction(level, 2), str(level)) for level in lesser if level > 0)
-    return Template(
-        f"Rad level {dice}", TemplateShape.CIRCLE, Fraction(most, 2), f"The rim is {most}", rings=rings, is_usual=False
-    )
+    title, note = f"Rad level {dice}", f"The rim is {most}"
+    return Template(title, TemplateShape.CIRCLE, Fraction(most, 2), note, rings=rings, is_usual=False)
 
 
 def _arcs(inches: int) -> list[Template]:

@@ -16,7 +16,7 @@ from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker
 from gm_assistant.games.rogue_trader.vocabulary import VOCABULARY
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
-from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track
+from gm_assistant.plugin.printables import Scores, Template, Track
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown
@@ -34,6 +34,11 @@ class RogueTrader(Game):
     questions = QUESTIONS
     reference_figures = sheets.REFERENCE_FIGURES
 
+    other_stats = staticmethod(stats.other_stats)
+    wounds = staticmethod(profile.wounds)
+    role = staticmethod(cutouts.role)
+    footprint = staticmethod(cutouts.footprint)
+
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
         self.tracker = RogueTraderTracker(rules)
@@ -43,14 +48,8 @@ class RogueTrader(Game):
     def stats(self, model: Model) -> list[Stat]:
         return self._stats(model)
 
-    def other_stats(self, model: Model) -> list[Stat]:
-        return stats.other_stats(model)
-
     def figures(self, model: Model) -> dict[str, Figure]:
         return {key: profile.score(model, key) for key in CHARACTERISTICS if key in model.figures}
-
-    def wounds(self, model: Model) -> int:
-        return profile.wounds(model)
 
     def seen_as(self, model: Model) -> str:
         """Its race, without its rank."""
@@ -83,12 +82,6 @@ class RogueTrader(Game):
 
     def turning_ratio(self, model: Model) -> Fraction:
         return average(model.figures.get("TRR"))
-
-    def role(self, model: Model) -> Role:
-        return cutouts.role(model)
-
-    def footprint(self, model: Model) -> Footprint | None:
-        return cutouts.footprint(model)
 
     def tracks(self, model: Model) -> list[Track]:
         return list(sheets.tracks(model))

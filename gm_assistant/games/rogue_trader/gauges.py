@@ -1,13 +1,29 @@
-"""What goes up and down in play: psi-points, counted ammunition, speed and height."""
+"""What is used up or goes up and down in play: psi-points, ammunition, speed and height."""
 
 from collections.abc import Iterator
 
+from gm_assistant.battle.events import Acted, Event, Gauged, ModelStatusSet
+from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import AMMUNITION, HEIGHT, PSI_POINTS, SPEED
+from gm_assistant.games.rogue_trader.statuses import (
+    AMMUNITION,
+    CHARGED,
+    FIRED,
+    HEIGHT,
+    MOVED,
+    PSI_POINTS,
+    RECHARGING,
+    SPEED,
+    following_turn,
+)
+from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.tracker import Gauge
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import average
+from gm_assistant.rules.status import Status
 
 FASTEST, HEIGHT_BAND, HIGHEST = 400, 10, 40
 
@@ -40,14 +56,67 @@ def rounds_left(unit: UnitState, model: Model) -> Iterator[Gauge]:
             yield Gauge(status, left, max(issued, left), f"{item.entry.name}: {left or 'none'} left")
 
 
-def gauges(unit: UnitState, model: Model) -> Iterator[Gauge]:
+def readings(unit: UnitState, model: Model) -> Iterator[Gauge]:
     figures, known = model.figures, unit.condition(model.id).gauges
     if "psi_level" in figures:
         left = psi_points(unit, model)
         yield Gauge(PSI_POINTS, left, max(psi_level(model), left), f"Psi {left} of {psi_level(model)}")
     yield from rounds_left(unit, model)
     if model.profile.kind == "vehicle" and top_speed(model):
-        yield Gauge(SPEED, known.get(SPEED, 0), FASTEST, f"Speed {known[SPEED]}″" if SPEED in known else "")
+        yield Gauge(
+            SPEED,
+            known.get(SPEED, 0),
+            FASTEST,
+            f"Speed {known[SPEED]}″" if SPEED in known else "",
+        )
     if "air_speed" in figures or any("flying" in entry.tags for entry in model.entries):
         height = known.get(HEIGHT, 0)
         yield Gauge(HEIGHT, height, HIGHEST, f"Height +{height}" if height else "", HEIGHT_BAND)
+
+
+def is_used_up_by_firing(weapon: Entry) -> bool:
+    return bool(weapon.number("recharge") or weapon.number("quantity"))
+
+
+def hindrance(unit: UnitState, model: Model, weapon: Entry) -> str:
+    """Why it should not be fired now."""
+    if RECHARGING.of(weapon.link) in unit.condition(model.id).statuses:
+        return f"{weapon.name} is still recharging."
+    if any(not rounds.value for rounds in rounds_left(unit, model) if _is_fed_by(weapon, rounds.status)):
+        return f"{weapon.name}: there are none left."
+    return ""
+
+
+def warnings(scene: Scene, model: Model, weapon: Entry) -> Iterator[str]:
+    unit, state = scene.attacker, scene.state
+    if words := hindrance(unit, model, weapon):
+        yield words
+    has_moved = state is not None and (unit.did(MOVED, state.moment) or unit.did(CHARGED, state.moment))
+    is_too_slow = "slow" in weapon.tags and scene.situation.assuming(firer_moved=has_moved).firer_moved
+    if is_too_slow and not model.effects.using(weapon).allowed(vocabulary.FIRE_ON_THE_MOVE):
+        yield f"{unit.name} has moved this turn."
+
+
+def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | None) -> Iterator[Event]:
+    """`fired` has each weapon, and how many of its bearers fire it."""
+    yield Acted(unit.id, FIRED)
+    for weapon, count in fired:
+        if is_used_up_by_firing(weapon):
+            bearers = [model for model in unit.standing if weapon in weapons.carried(model)]
+            bearers = sorted(bearers, key=lambda model: hindrance(unit, model, weapon))[:count]
+            yield from _used(unit, bearers, weapon, state)
+
+
+def _used(unit: UnitState, bearers: list[Model], weapon: Entry, state: BattleState | None) -> Iterator[Event]:
+    if bearers and (idle := int(weapon.number("recharge"))):
+        ids = tuple(model.id for model in bearers)
+        yield ModelStatusSet(unit.id, ids, RECHARGING.of(weapon.link), until=following_turn(unit, state, idle))
+    for model in bearers:
+        for rounds in rounds_left(unit, model):
+            if rounds.value and _is_fed_by(weapon, rounds.status):
+                yield Gauged(unit.id, model.id, rounds.status, rounds.value - 1)
+
+
+def _is_fed_by(weapon: Entry, ammunition: Status) -> bool:
+    """A loaded launcher links to its grenade."""
+    return ammunition.value in (weapon.link, *weapon.see)

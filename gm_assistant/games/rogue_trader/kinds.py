@@ -18,7 +18,8 @@ WEAPON_POINTS = FigureSpec("weapon_points", "Weapon pts", in_play=False)
 EQUIPMENT_POINTS = FigureSpec("equipment_points", "Equip. pts", in_play=False)
 MASTERY = FigureSpec("mastery", "Mastery")
 PSI_LEVEL = FigureSpec("psi_level", "Psi")
-
+RANGE = FigureSpec("range", "Range", FigureFormat.INCHES, words=".+")
+HATES = FigureSpec("hates", "Hates", words=".+")
 LASTS = FigureSpec("lasts", "Turns that it lasts", dice=True)
 
 PROFILE = tuple(FigureSpec(key, key, dice=True) for key in CHARACTERISTICS)
@@ -44,12 +45,10 @@ VEHICLE = (
     *(FigureSpec(key, key) for key in ("TRR", "Cp", "T", "D")),
 )
 STRUCTURE = VEHICLE[-2:]
-# These say what a weapon or a power does in place of wounding. docs/rule-packs.md has their meanings.
+# These say what a weapon or a power does in place of wounding. docs/rogue-trader-pack.md has their meanings.
 SPECIAL = (
-    *(
-        FigureSpec(key, key.replace("_", " ").capitalize(), words=".+")
-        for key in ("inflicts", "leaves", "ends", "stopped_by")
-    ),
+    *(FigureSpec(key, key.capitalize(), words=".+") for key in ("inflicts", "leaves", "ends")),
+    FigureSpec("stopped_by", "Stopped by", words=".+"),
     FigureSpec("resisted_by", "Resisted by", words="|".join(CHARACTERISTICS)),
     FigureSpec("deviation", "Deviation", dice=True),
     LASTS,
@@ -57,6 +56,8 @@ SPECIAL = (
     FigureSpec("melee_dice", "Melee dice", dice=True),
     FigureSpec("clipping", "Damage per ½″ cut", words=r"D[1-9][0-9]?"),
 )
+POWER = (FigureSpec("level", "Level"), FigureSpec("cost", "Cost"), RANGE, STRENGTH, DAMAGE)
+CREATURE = (*PROFILE, SAVE, FigureSpec("psychic_chance", "Psychic %", in_play=False), POINTS)
 MACHINE = (*PROFILE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, TECH, POINTS)
 FITTING = (MOVE_PENALTY, EQUIPMENT_POINTS, TECH, POINTS)
 WEAPON_TAGS = (
@@ -72,32 +73,12 @@ KINDS = (
     Kind("combination", "Armour combinations", figures=(SAVE, MOVE_PENALTY, TECH)),
     Kind("equipment", "Equipment", Use.GEAR, FITTING, column="Other"),
     Kind("bionic", "Bionics", Use.GEAR, FITTING, column="Other"),
-    Kind(
-        "creature",
-        "Creatures",
-        Use.PROFILE,
-        (*PROFILE, SAVE, FigureSpec("psychic_chance", "Psychic %", in_play=False), POINTS),
-        CREATURE_TAGS,
-        rare=(FigureSpec("hates", "Hates", words=".+"),),
-    ),
+    Kind("creature", "Creatures", Use.PROFILE, CREATURE, CREATURE_TAGS, rare=(HATES,)),
     Kind("vehicle", "Vehicles", Use.PROFILE, (*VEHICLE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, POINTS), ("open",)),
     Kind("robot", "Robots", Use.PROFILE, MACHINE, CREATURE_TAGS),
     Kind("dreadnought", "Dreadnoughts", Use.PROFILE, MACHINE, CREATURE_TAGS),
     Kind("mutation", "Mutations", Use.GEAR, column="Other", rare=SPECIAL),
-    Kind(
-        "power",
-        "Psychic powers",
-        Use.GEAR,
-        (
-            FigureSpec("level", "Level"),
-            FigureSpec("cost", "Cost"),
-            FigureSpec("range", "Range", FigureFormat.INCHES, words=".+"),
-            STRENGTH,
-            DAMAGE,
-        ),
-        column="Other",
-        rare=SPECIAL,
-    ),
+    Kind("power", "Psychic powers", Use.GEAR, POWER, column="Other", rare=SPECIAL),
     Kind("injury", "Injuries", Use.GEAR, column="Other", rare=(FigureSpec("days", "Days", dice=True), *SPECIAL)),
     Kind("role", "Human roles"),
     Kind("squad", "Typical squads"),

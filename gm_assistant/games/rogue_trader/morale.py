@@ -22,6 +22,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     PURSUING,
     ROUTING,
     STANDING_STILL,
+    with_statuses,
 )
 from gm_assistant.games.rogue_trader.turn import FIRE, MELEE
 from gm_assistant.rules.reasons import Reason
@@ -38,7 +39,6 @@ class Test(NamedTuple):
     """What failing leaves the unit in."""
     passed: str
     failed: str
-    pass_ends_it: bool = True
 
     def replies(self, unit: UnitState, foes: Iterable[str] | None = None) -> tuple[Reply, Reply]:
         """`foes` are those that it would part from: every one, unless they are named."""
@@ -47,15 +47,10 @@ class Test(NamedTuple):
         return Reply(PASSED, passing, self.passed), Reply(FAILED, failing, self.failed)
 
 
-ROUT = Test("Rout test", "Ld", ROUTING, "It fights on.", "It turns and runs 4″ at once.", pass_ends_it=False)
+ROUT = Test("Rout test", "Ld", ROUTING, "It fights on.", "It turns and runs 4″ at once.")
 RALLY = Test("Rally test", "Ld", ROUTING, "It rallies, and stands still next turn.", "It runs on.")
 BREAK_OFF = Test(
-    "Breaking off",
-    "Ld",
-    ROUTING,
-    "It leaves at double rate, taking a parting blow.",
-    "The retreat becomes a rout.",
-    pass_ends_it=False,
+    "Breaking off", "Ld", ROUTING, "It leaves at double rate, taking a parting blow.", "The retreat becomes a rout."
 )
 FOLLOW_UP = Test("Test not to follow up", "Ld", None, "It stays where it is.", "It must follow up.")
 PURSUIT = Test("Test not to pursue", "Ld", PURSUING, "It halts, and stands still next turn.", "It pursues.")
@@ -74,10 +69,11 @@ TESTS = (ROUT, RALLY, BREAK_OFF, FOLLOW_UP, PURSUIT, CONFUSION, FRENZY, FEAR, HA
 
 
 def _on_passing(test: Test, unit: UnitState, foes: Iterable[str]) -> Iterator[Event]:
-    if test.status and test.pass_ends_it and test.status in unit.statuses:
-        yield StatusSet(unit.id, test.status, on=False)
-    if test.status and test.pass_ends_it and (bearers := unit.models_with.get(test.status)):
-        yield ModelStatusSet(unit.id, tuple(model.id for model in bearers), test.status, on=False)
+    if test.status and test not in (ROUT, BREAK_OFF):
+        if test.status in unit.statuses:
+            yield StatusSet(unit.id, test.status, on=False)
+        if bearers := unit.models_with.get(test.status):
+            yield ModelStatusSet(unit.id, tuple(model.id for model in bearers), test.status, on=False)
     if test in (RALLY, BREAK_OFF, FOLLOW_UP, PURSUIT):
         yield from (Linked(unit.id, IN_MELEE, foe, on=False) for foe in foes if (IN_MELEE, foe) in unit.links)
     if test in (RALLY, PURSUIT):
@@ -98,14 +94,10 @@ def figurehead(unit: UnitState, key: str) -> Model:
     return next((model for model in troops if model.leader), leaderless)
 
 
-def steadiness(unit: UnitState, key: str, *modifiers: Reason) -> TargetNumber:
-    model = figurehead(unit, key)
+def steadiness(unit: UnitState, key: str, rules: Rulebook, *modifiers: Reason) -> TargetNumber:
+    model = with_statuses(unit, figurehead(unit, key), rules)
     whose = f"{model.title}'s" if model.leader else "The troops'"
     return TargetNumber.at_most(f"{key} test", Reason(f"{whose} {key}", score(model, key)), *modifiers)
-
-
-def leadership(unit: UnitState, *modifiers: Reason) -> TargetNumber:
-    return steadiness(unit, "Ld", *modifiers)
 
 
 def losses_to_force_a_test(unit: UnitState, state: BattleState | None, rules: Rulebook) -> int | None:
@@ -113,9 +105,8 @@ def losses_to_force_a_test(unit: UnitState, state: BattleState | None, rules: Ru
     suffered = unit.injuries_during(state.moment) if state else []
     strength = len(unit.standing) + sum(injury.fatal for injury in suffered)
     needed = breaking_point(strength, rules) - sum(injury.fatal and injury.cause == FIRE for injury in suffered)
-    return (
-        needed if 0 < needed < len(unit.standing) and can_rout(unit, rules) and ROUTING not in unit.statuses else None
-    )
+    would_test = ROUTING not in unit.statuses and can_rout(unit, rules)
+    return needed if would_test and 0 < needed < len(unit.standing) else None
 
 
 def breaking_point(strength: int, rules: Rulebook) -> int:
@@ -128,10 +119,8 @@ def won_last_round(unit: UnitState, enemy: UnitState, state: BattleState) -> boo
     """The two fight only in the turns of their own sides."""
     now = state.moment
     turns = (each.in_turn(turn) for turn in (now.turn - 1, now.turn) for each in state.schedule.openings())
-    last = max(
-        (each for each in turns if each < now and each.player_turn != now.player_turn),
-        key=lambda each: (each.side in (unit.side, enemy.side), each),
-    )
+    earlier = (each for each in turns if each < now and each.player_turn != now.player_turn)
+    last = max(earlier, key=lambda each: (each.side in (unit.side, enemy.side), each))
 
     def wounds(victim: UnitState, by: UnitState) -> int:
         return sum(each.wounds for each in victim.injuries_during(last) if (each.cause, each.by) == (MELEE, by.id))

@@ -54,9 +54,9 @@ def _creature(model: Model, rules: Rulebook) -> Breakdown:
     is_dreadnought = model.profile.kind == "dreadnought"
     chart = rates.charts[0]
     points = Breakdown((Reason(f"{model.profile.name}: base", rates.number("human"), rates.origin_of("human")),))
-    for key, human, rate in list(zip(chart.columns, *chart.rows, strict=True))[1:]:
+    for key, human, rate in zip(CHARACTERISTICS, *(row[1:] for row in chart.rows), strict=True):
         if not (is_dreadnought and key in PERSONAL):
-            value = characteristic(body, str(key))
+            value = characteristic(body, key)
             points = points.plus(f"{key} {number(value.total)}", (value.total - _cell(human)) * _cell(rate))
     pips = Breakdown((Reason("", _save_pips(model)),))
     natural_pips = max(body.effects.changed(vocabulary.SAVE, pips).total, Fraction(0))

@@ -10,7 +10,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.games.rogue_trader import ammunition, gauges, vocabulary, weapons
+from gm_assistant.games.rogue_trader import gauges, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
@@ -65,7 +65,7 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
         guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
         armed = (Firer(model, gun, _aiming(model, gun, guns[0]), skill, is_wounded) for gun in guns)
         if skill and (able := [each for each in armed if not each.effects.forbidden(vocabulary.SHOOTING)]):
-            found.append(sorted(able, key=lambda each: bool(ammunition.hindrance(unit, model, each.weapon))))
+            found.append(sorted(able, key=lambda each: bool(gauges.hindrance(unit, model, each.weapon))))
     return found
 
 

@@ -10,7 +10,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Harm, Varying, blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import ammunition, weapons
+from gm_assistant.games.rogue_trader import gauges, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
@@ -60,10 +60,10 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         "Everyone in the room is hit. From outside, roll once to hit the opening." if is_indoors else "",
         "" if situation.inches else "It never strays by more than half the range, so enter that if it is close.",
         *aim.notes(),
-        *ammunition.warnings(scene, firer.model, weapon),
+        *gauges.warnings(scene, firer.model, weapon),
     ]
     calculation = _under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
-    events = (*ammunition.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
+    events = (*gauges.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
     return replace(calculation, notes=(*filter(None, notes), *calculation.notes), events=events)
 
 

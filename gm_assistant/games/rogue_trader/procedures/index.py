@@ -36,7 +36,7 @@ OTHERS = (
     ("Psionics", FIRE, ("Psyker", "Target"), psionics.psionics),
     ("Movement", MISHAP, ("Moving",), movement.movement),
     ("Mines and support", FIRE, ("Target",), blasts.bombardment),
-    ("Planetary defences", FIRE, ("Target",), defences.defences),
+    ("Planetary defences", FIRE, ("Target",), defences.defence_fire),
     ("Burning", FIRE, ("On fire",), blasts.flames),
     ("Special damage", FIRE, ("Damaged",), vehicles.special_damage),
     ("Out of control", MISHAP, ("Moving",), vehicles.out_of_control),

@@ -151,7 +151,11 @@ def _notes(band: MeleeSide) -> list[str]:
 
 
 def _rout_test(unit: UnitState, rules: Rulebook) -> TargetNumber:
-    return morale.leadership(unit) if morale.can_rout(unit, rules) else TargetNumber.automatic("Leadership", "")
+    return (
+        morale.steadiness(unit, "Ld", rules)
+        if morale.can_rout(unit, rules)
+        else TargetNumber.automatic("Leadership", "")
+    )
 
 
 def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) -> Odds:
@@ -186,5 +190,6 @@ def _verdict(this_round: Round, bands: Bands, rules: Rulebook, outcome: Outcome)
     is_whole_unit = len(loser.models) == len(loser.unit.standing)
     if is_whole_unit and max(first, second) == this_round.fight.lines[1 - winner].capacity:
         return won
-    test = f", and routs unless it rolls {morale.leadership(loser.unit)}" if morale.can_rout(loser.unit, rules) else ""
-    return f"{won} {loser.unit.name} is pushed back 2″{test}."
+    test = _rout_test(loser.unit, rules)
+    routs = f", and routs unless it rolls {test}" if test.checks else ""
+    return f"{won} {loser.unit.name} is pushed back 2″{routs}."

@@ -24,7 +24,7 @@ from gm_assistant.rules.rulebook import Rulebook
 
 def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
-    owed = _owed(unit, scene.state, rules) if scene.state and unit.id in scene.state.units else {}
+    owed = _owed(unit, scene.state) if scene.state and unit.id in scene.state.units else {}
     titles = [test.name for test in TESTS]
     likeliest = next(iter(owed), RALLY.name if ROUTING in unit.statuses else ROUT.name)
     test = TESTS[form.choice("test", "Test", titles, titles.index(likeliest))]
@@ -33,7 +33,7 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         form.new_row()
         labels = {"lone_model": "Alone", "cut_off": "Cut off"}
         modifiers += rolls.toggles(form, rules["rule:Rallying"], labels, lone_model=len(unit.standing) == 1)
-    needed = form.ruled(test.name, morale.steadiness(unit, test.characteristic, *modifiers))
+    needed = form.ruled(test.name, morale.steadiness(unit, test.characteristic, rules, *modifiers))
     reminder = owed.get(test.name)
     passed, failed = (
         Result(
@@ -53,9 +53,9 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return resolver.showing(needed, notes=notes)
 
 
-def _owed(unit: UnitState, state: BattleState, rules: Rulebook) -> dict[str, Reminder]:
+def _owed(unit: UnitState, state: BattleState) -> dict[str, Reminder]:
     """A test that is made here settles the one that is due."""
-    every = chain(psychology.reminders(unit, state), routs.reminders(unit, state, rules), melee.reminders(state, rules))
+    every = chain(psychology.reminders(unit, state), routs.reminders(unit, state), melee.reminders(state))
     return {each.title: each for each in Agenda.of(state, every).due if each.unit == unit.id and each.test}
 
 

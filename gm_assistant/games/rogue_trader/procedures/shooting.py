@@ -12,7 +12,7 @@ from gm_assistant.combat.harm import AtRandom, Divided, Harm, Volley
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import ammunition
+from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
 from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim, firers
@@ -81,7 +81,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         notes.append(f"{target.name} is out of sight, and only an area weapon can be fired at what is unseen.")
     fired = [impact.weapon for impact in impacts]
     for salvo in salvos:
-        notes += ammunition.warnings(scene, salvo.firer.model, salvo.firer.weapon)
+        notes += gauges.warnings(scene, salvo.firer.model, salvo.firer.weapon)
     return Calculation(
         grid=aim.grid([salvo.firer for salvo in salvos], salvos[0].name),
         strips=strips,
@@ -89,7 +89,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         resolver=resolver,
         asides=weapon_asides(fired),
         tallies=resolver.tallies,
-        events=tuple(ammunition.shots(attacker, [(salvo.firer.weapon, salvo.shots) for salvo in salvos], scene.state)),
+        events=tuple(gauges.shots(attacker, [(salvo.firer.weapon, salvo.shots) for salvo in salvos], scene.state)),
     )
 
 

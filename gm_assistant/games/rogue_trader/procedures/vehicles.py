@@ -87,8 +87,8 @@ def effect(total: int, unit: UnitState, machine: Model, state: BattleState | Non
     if row == chart.rows[-1]:
         events.append(destroyed(unit, machine))
     elif status := damage_statuses(machine)[place]:
-        statuses = [status, CONFUSED] if status.id == "weapons-lost" else [status]
-        events += [ModelStatusSet(unit.id, (machine.id,), each) for each in statuses]
+        left = [status, CONFUSED] if status.id == "weapons-lost" else [status]
+        events += [ModelStatusSet(unit.id, (machine.id,), each) for each in left]
     else:
         # The first loss of control in the chart is only for a turn.
         until = following_turn(unit, state) if place == 1 else None

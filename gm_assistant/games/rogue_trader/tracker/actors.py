@@ -7,19 +7,16 @@ from gm_assistant.games.rogue_trader import gauges, turn, vocabulary
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
     CHARGED,
-    DASHED,
     DISENGAGED,
     FIRED,
     FOUGHT,
     FRENZIED,
     HATING,
-    MOVED,
     OUT_OF_CONTROL,
     ROUTING,
-    USED_A_POWER,
 )
 from gm_assistant.plugin.tracker import Actor
-from gm_assistant.rules.status import ABOARD, IN_MELEE
+from gm_assistant.rules.status import ABOARD, IN_MELEE, Status
 from gm_assistant.rules.vocabulary import Term
 
 COMPULSIONS = {OUT_OF_CONTROL: "out of control", ROUTING: "must run", FRENZIED: "must close", HATING: "must advance"}
@@ -50,13 +47,15 @@ def _by_initiative(units: list[UnitState]) -> list[Actor]:
 def _may_act(unit: UnitState, state: BattleState) -> bool:
     now, foes = state.moment, state.linked(unit, IN_MELEE)
     done = {deed for deed in unit.deeds if unit.did(deed, now)}
+    if Status(state.phase.deed) in done:
+        return False
     if now.phase == turn.HAND_TO_HAND:
-        return bool(foes) and FOUGHT not in done and any(map(state.is_turn_of, (unit, *foes)))
+        return bool(foes) and any(map(state.is_turn_of, (unit, *foes)))
     if not state.is_turn_of(unit) or DISENGAGED in done:
         return False
     if ROUTING in unit.statuses:
         may_rally = now.phase == turn.RALLYING and unit.statuses[ROUTING].player_turn != now.player_turn
-        return may_rally or (now.phase == turn.MOVEMENT and MOVED not in done)
+        return may_rally or now.phase == turn.MOVEMENT
 
     def able(action: Term) -> list[Model]:
         return [model for model in unit.standing if not unit.effects(model, state.rules).forbidden(action)]
@@ -64,16 +63,16 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
     is_free = not (foes or state.linked(unit, ABOARD))
     match now.phase:
         case turn.MOVEMENT:
-            return is_free and not done & {MOVED, CHARGED} and bool(able(vocabulary.MOVING))
+            return is_free and CHARGED not in done and bool(able(vocabulary.MOVING))
         case turn.SHOOTING:
             forms = (form for model in able(vocabulary.SHOOTING) for item in model.gear for form in item.entry.forms())
-            return not foes and FIRED not in done and any("long" in form.figures for form in forms)
+            return not foes and any("long" in form.figures for form in forms)
         case turn.RESERVES:
             around, movers = [each.entry for each in state.features.values()], able(vocabulary.MOVING)
             effects = (unit.effects(model, state.rules).plus(state.rules["rule:Reserves"], *around) for model in movers)
             is_barred = any(each.forbidden(vocabulary.RESERVE_MOVE) for each in effects)
             is_on_foot = bool(movers) and not any(gauges.height_band(unit, model) for model in movers)
-            return is_free and is_on_foot and not (is_barred or done & {FIRED, FOUGHT, DASHED})
+            return is_free and is_on_foot and not (is_barred or done & {FIRED, FOUGHT})
         case turn.PSIONICS:
-            return USED_A_POWER not in done and any(model.items("power") for model in able(vocabulary.USING_POWERS))
+            return any(model.items("power") for model in able(vocabulary.USING_POWERS))
     return False

@@ -20,7 +20,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     following_turn,
     power_behind,
 )
-from gm_assistant.games.rogue_trader.tracker.landings import lost_aboard
+from gm_assistant.games.rogue_trader.tracker.arrivals import lost_aboard
 from gm_assistant.games.rogue_trader.turn import MELEE
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, IN_MELEE
@@ -29,9 +29,9 @@ FOR_A_TURN = (STANDING_STILL, SHOCKED)
 GIVES_IT_AWAY = (FIRED, CHARGED, FOUGHT, DASHED)
 
 
-def with_consequences(event: Event, before: BattleState, rules: Rulebook) -> Iterator[Event]:
+def with_consequences(event: Event, before: BattleState) -> Iterator[Event]:
     state = before
-    for each in _expanded(event, before, rules):
+    for each in _expanded(event, before):
         yield each
         state = state.after(each)
     if isinstance(event, (Wounded, StatusSet, Linked)):
@@ -40,7 +40,7 @@ def with_consequences(event: Event, before: BattleState, rules: Rulebook) -> Ite
         )
 
 
-def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
+def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
     match event:
         case StatusSet(on=True, until=None) | ModelStatusSet(on=True, until=None) if event.status in FOR_A_TURN:
             yield replace(event, until=following_turn(state.units[event.unit], state))
@@ -56,11 +56,11 @@ def _expanded(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Eve
             yield from (StatusSet(each, HIDDEN, on=False) for each in (event.unit, event.other))
         case Wounded():
             if event.cause == MELEE and event.by and state.units[event.by].side != state.units[event.unit].side:
-                yield from _expanded(Linked(event.by, IN_MELEE, event.unit), state, rules)
+                yield from _expanded(Linked(event.by, IN_MELEE, event.unit), state)
                 for each in (event.by, event.unit):
-                    yield from _expanded(Acted(each, FOUGHT, is_told=False), state, rules)
+                    yield from _expanded(Acted(each, FOUGHT, is_told=False), state)
             yield event
-            yield from _broken_powers(state.units[event.unit], event, rules)
+            yield from _broken_powers(state.units[event.unit], event, state.rules)
             yield from lost_aboard(event, state)
         case _:
             yield event

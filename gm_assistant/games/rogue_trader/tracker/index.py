@@ -8,17 +8,15 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.rogue_trader import gauges
-from gm_assistant.games.rogue_trader.procedures import landing_craft
+from gm_assistant.games.rogue_trader.procedures import defences
 from gm_assistant.games.rogue_trader.tracker import (
     actors,
     arrivals,
     consequences,
-    landings,
     melee,
     model_statuses,
     orders,
     psychology,
-    psykers,
     routs,
     vehicles,
 )
@@ -30,37 +28,35 @@ class RogueTraderTracker(Tracker):
     """What is owed, and who may act, in a battle of Rogue Trader."""
 
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
-        rules = self.rules
         present = [unit for unit in state.units.values() if unit.is_on_table]
-        fire = {side: landings.fire(side, state, rules) for side in state.battle.sides}
+        fire = {side: arrivals.defence_fire(side, state) for side in state.battle.sides}
         for each in fire.values():
             yield from each
-        yield from arrivals.weather(state, rules)
+        yield from arrivals.weather(state)
         for unit in present:
-            yield from model_statuses.reminders(unit, state, rules)
-            yield from psykers.reminders(unit, state, rules)
+            yield from model_statuses.reminders(unit, state)
             yield from psychology.reminders(unit, state)
         for unit in present:
-            yield from vehicles.reminders(unit, state, rules)
+            yield from vehicles.reminders(unit, state)
         for unit in present:
-            yield from routs.reminders(unit, state, rules)
-        yield from melee.reminders(state, rules)
+            yield from routs.reminders(unit, state)
+        yield from melee.reminders(state)
         yield from model_statuses.recharges(state)
         under_fire = {side for side, owed in fire.items() if any(each.when <= state.moment for each in owed)}
         for unit in state.units.values():
-            is_held_up = unit.side in under_fire and landing_craft.is_aloft(unit) and landing_craft.hulls(unit)
+            is_held_up = unit.side in under_fire and defences.is_aloft(unit) and defences.hulls(unit)
             if unit.is_on_table or not unit.is_in_play or is_held_up:
                 continue
-            if landings.stays_up(unit, state):
-                yield from landings.teleports(unit, state, rules)
+            if arrivals.stays_up(unit, state):
+                yield from arrivals.teleports(unit, state)
             else:
                 yield from arrivals.reminders(unit, state)
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
-        return (OFF_TABLE,) if any(landing_craft.is_craft(model, landing_craft.POD) for model in unit.models) else ()
+        return (OFF_TABLE,) if any(defences.is_craft(model, defences.POD) for model in unit.models) else ()
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
-        return consequences.with_consequences(event, before, self.rules)
+        return consequences.with_consequences(event, before)
 
     def actors(self, state: BattleState) -> list[Actor]:
         return actors.actors(state)
@@ -69,4 +65,4 @@ class RogueTraderTracker(Tracker):
         return orders.orders(unit, state)
 
     def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
-        return list(gauges.gauges(unit, model))
+        return list(gauges.readings(unit, model))

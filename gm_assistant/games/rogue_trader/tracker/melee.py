@@ -10,12 +10,11 @@ from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment, occasions
 from gm_assistant.battle.units import Injury, UnitState
-from gm_assistant.games.rogue_trader import armour, morale
+from gm_assistant.games.rogue_trader import morale
 from gm_assistant.games.rogue_trader.morale import FOLLOW_UP, PURSUIT, Test
 from gm_assistant.games.rogue_trader.statuses import FOUGHT, FRENZIED, PURSUING, ROUTING
 from gm_assistant.games.rogue_trader.tracker import routs
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MELEE, MOVEMENT
-from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE
 
 FIRST_FLIGHT = 4
@@ -23,7 +22,7 @@ Blows = dict[tuple[tuple[int, str], str], Counter[str]]
 """By player turn and striker, the wounds that each unit took."""
 
 
-def reminders(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def reminders(state: BattleState) -> Iterator[Reminder]:
     blows: Blows = defaultdict(Counter)
     for unit in state.units.values():
         for injury in unit.injuries:
@@ -32,7 +31,7 @@ def reminders(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     for unit in state.units.values():
         if unit.is_on_table:
             yield from _still_to_fight(unit, state)
-            yield from _pursuits(unit, state, rules) if ROUTING in unit.statuses else _lost_rounds(unit, blows, state)
+            yield from _pursuits(unit, state) if ROUTING in unit.statuses else _lost_rounds(unit, blows, state)
 
 
 def _still_to_fight(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
@@ -41,17 +40,10 @@ def _still_to_fight(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for foe in state.linked(unit, IN_MELEE):
         when = state.moment if stage.step == state.moment.step else stage.next_after(state.moment)
         if not (unit.did(FOUGHT, when) and foe.did(FOUGHT, when)):
-            yield Reminder(
-                f"melee/{'/'.join(sorted((unit.id, foe.id)))}",
-                when,
-                "Melee",
-                unit.id,
-                reason="A round is to be fought.",
-                replies=(Reply("No wounds"), Reply("They have parted", (Linked(unit.id, IN_MELEE, foe.id, on=False),))),
-                procedure="Hand-to-hand",
-                other=foe.id,
-                until=when,
-            )
+            replies = Reply("No wounds"), Reply("They have parted", (Linked(unit.id, IN_MELEE, foe.id, on=False),))
+            topic = "/".join(["melee", *sorted((unit.id, foe.id))])
+            owed = Reminder(topic, when, "Melee", unit.id, "", "A round is to be fought.", replies, until=when)
+            yield replace(owed, procedure="Hand-to-hand", other=foe.id)
 
 
 def _lost_rounds(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[Reminder]:
@@ -59,7 +51,7 @@ def _lost_rounds(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[
         struck = [injury for injury in suffered if injury.cause == MELEE]
         if not (struck and (result := _defeat(unit, struck, blows, state))):
             continue
-        test = routs.rout_test(unit, struck[0], f"Lost the round, {result} in wounds. Push it back 2″.")
+        test = routs.rout_test(unit, struck[0], f"Lost the round, {result} in wounds. Push it back 2″.", state)
         if morale.can_rout(unit, state.rules) and test.key not in state.answered:
             yield test
             continue
@@ -86,12 +78,12 @@ def _winners(struck: list[Injury], state: BattleState) -> list[UnitState]:
     return [unit for unit in winners if unit and unit.is_on_table and ROUTING not in unit.statuses]
 
 
-def _pursuits(routers: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def _pursuits(routers: UnitState, state: BattleState) -> Iterator[Reminder]:
     broke = routers.statuses[ROUTING]
     struck = [injury for injury in routers.injuries_during(broke) if injury.cause == MELEE]
     for winner in _winners(struck, state):
         is_busy = any(ROUTING not in foe.statuses for foe in state.linked(winner, IN_MELEE))
-        if not is_busy and 2 * max(armour.move(model, rules).total for model in winner.standing) >= FIRST_FLIGHT:
+        if not is_busy and 2 * max(routs.moves(winner, state.rules)) >= FIRST_FLIGHT:
             reason = f"{routers.name} runs {FIRST_FLIGHT}″, and is pursued as far unless this is passed."
             yield _restraint(PURSUIT, winner, routers, broke, reason, "Pursues", state)
     for pursuer in state.linked(routers, IN_MELEE):
@@ -111,4 +103,5 @@ def _restraint(
     passed, failed = test.replies(unit, [foe.id])
     replies, topic = (passed, failed, Reply(willingly, failed.events)), f"{test.name}/{unit.id}/{foe.id}"
     until = state.schedule.end_of_this_turn(when) if test == FOLLOW_UP else None
-    return Reminder(topic, when, test.name, unit.id, "", reason, replies, morale.leadership(unit), until=until)
+    leadership = morale.steadiness(unit, "Ld", state.rules)
+    return Reminder(topic, when, test.name, unit.id, "", reason, replies, leadership, until=until)

@@ -1,27 +1,31 @@
-"""What single models suffer from turn to turn, and how they recover."""
+"""What single models suffer or keep up from turn to turn, and how they recover."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Healed, ModelStatusSet
+from gm_assistant.battle.events import Gauged, Healed, ModelStatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState, Holder
 from gm_assistant.battle.turn import occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader.gauges import psi_level, psi_points
 from gm_assistant.games.rogue_trader.statuses import (
     AMMUNITION,
     BURNING,
     KNOCKED_DOWN,
     MINDLESS,
+    PSI_POINTS,
     RECHARGING,
     UNCONSCIOUS,
+    USED_A_POWER,
+    power_behind,
 )
-from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MOVEMENT, SHOOTING
+from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MOVEMENT, PSIONICS, SHOOTING
 from gm_assistant.plugin.recurring import each_turn
-from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE, Status
 from gm_assistant.wording import counted
 
 RECOVERIES = {
@@ -30,7 +34,7 @@ RECOVERIES = {
 }
 
 
-def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for status, (title, needed, reason) in RECOVERIES.items():
         for model in unit.models_with.get(status, ()):
             replies = Reply(PASSED, (ModelStatusSet(unit.id, (model.id,), status, on=False),)), Reply(FAILED)
@@ -47,10 +51,15 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
         yield from each_turn(state, unit, MOVEMENT, "Wind blast", is_fleeting=True, reason=reason, replies=replies)
     for model in unit.models_with.get(MINDLESS, ()):
         if Holder(unit.id, model.id, MINDLESS) not in state.durations:
-            yield _stolen_mind(unit, model, state, rules)
+            yield _stolen_mind(unit, model, state)
     for model in unit.standing if unit.conditions else ():
         if unit.wounds_on(model):
             yield from _regeneration(unit, model, state)
+        for status in unit.condition(model.id).statuses:
+            if cost := int(power_behind(status.id, state.rules).number("upkeep")):
+                yield from _upkeep(unit, model, status, cost, state)
+        if psi_points(unit, model) < psi_level(model):
+            yield from _rest(unit, model, state)
 
 
 def recharges(state: BattleState) -> Iterator[Reminder]:
@@ -60,9 +69,8 @@ def recharges(state: BattleState) -> Iterator[Reminder]:
             ready = state.schedule.stage(unit.side, SHOOTING).next_after(duration.until)
             if unit.is_in_play and any(model.id == holder.model for model in unit.standing):
                 reason = f"It was fired on turn {duration.since.turn}, and may fire again."
-                yield Reminder(
-                    f"{holder.status.key}/{unit.id}", ready, f"{weapon} ready", unit.id, reason=reason, until=ready
-                )
+                topic = f"{holder.status.key}/{unit.id}"
+                yield Reminder(topic, ready, f"{weapon} ready", unit.id, reason=reason, until=ready)
 
 
 def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterator[Reminder]:
@@ -73,14 +81,14 @@ def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterat
         yield Reminder(f"flames/{unit.id}", when, "Burning", unit.id, reason=reason, procedure="Burning")
 
 
-def _stolen_mind(unit: UnitState, model: Model, state: BattleState, rules: Rulebook) -> Reminder:
-    since, dice = unit.condition(model.id).statuses[MINDLESS], str(rules["power:Steal mind"].figures["stolen_for"])
+def _stolen_mind(unit: UnitState, model: Model, state: BattleState) -> Reminder:
+    since = unit.condition(model.id).statuses[MINDLESS]
+    dice = str(state.rules["power:Steal mind"].figures["stolen_for"])
     replies = []
     for turns in totals(dice):
         end = state.schedule.end_of_next_turn(unit.side, since, turns.start)
-        replies.append(
-            Reply(str(turns.start), (ModelStatusSet(unit.id, (model.id,), MINDLESS, until=end),), scores=turns)
-        )
+        lasting = ModelStatusSet(unit.id, (model.id,), MINDLESS, until=end)
+        replies.append(Reply(str(turns.start), (lasting,), scores=turns))
     asked = Reminder(f"mind/{model.id}", since, "Stolen mind", unit.id, model.id, "For how many of its own turns?")
     return replace(asked, replies=tuple(replies), dice=dice, is_binding=True, is_secret=True)
 
@@ -95,3 +103,27 @@ def _regeneration(unit: UnitState, model: Model, state: BattleState) -> Iterator
         topic, rolled = f"regeneration/{model.id}", test if test.checks else None
         for when in occasions([state.schedule.stage(unit.side, MOVEMENT)], hurt, state.moment):
             yield Reminder(topic, when, test.name, unit.id, model.id, "It regains 1 wound.", replies, rolled)
+
+
+def _upkeep(unit: UnitState, psyker: Model, power: Status, cost: int, state: BattleState) -> Iterator[Reminder]:
+    left = psi_points(unit, psyker)
+    keep = Reply("Keep it up", (Gauged(unit.id, psyker.id, PSI_POINTS, left - cost),))
+    end = Reply("Let it end", (ModelStatusSet(unit.id, (psyker.id,), power, on=False),))
+    reason = f"Another turn costs {cost} psi-points, of the {left} left."
+    replies = (keep, end) if left >= cost else (end,)
+    return each_turn(
+        state, unit, PSIONICS, state.label(power), power, psyker.id, topic=power.key, reason=reason, replies=replies
+    )
+
+
+def _rest(unit: UnitState, psyker: Model, state: BattleState) -> Iterator[Reminder]:
+    """Asked only where nothing is known against it. What a whole squad did says nothing of one member."""
+    busy = [when for deed, when in unit.deeds.items() if deed == USED_A_POWER or len(unit.standing) == 1]
+    rested = Reply("Rested", (Gauged(unit.id, psyker.id, PSI_POINTS, psi_points(unit, psyker) + 1),))
+    reason = "A psyker who did nothing at all since its last turn began regains 1 psi-point."
+    replies = rested, Reply("Did not")
+    owed = each_turn(state, unit, MOVEMENT, "Rest", model=psyker.id, is_fleeting=True, reason=reason, replies=replies)
+    for each in owed:
+        began = each.when.in_turn(each.when.turn - 1)
+        if began.turn and not state.linked(unit, IN_MELEE) and all(when < began for when in busy):
+            yield each

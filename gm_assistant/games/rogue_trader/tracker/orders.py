@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import Acted, Linked, ModelStatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.rogue_trader import ammunition, statuses, weapons
+from gm_assistant.games.rogue_trader import gauges, statuses, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
 from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
 from gm_assistant.plugin.tracker import Order
@@ -24,10 +24,10 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     for deed in dict.fromkeys([MOVED, FIRED, *(deed for deed in unit.deeds if unit.did(deed, now))]):
         yield doing(unit, deed, state)
     carried = ((model, weapon) for model in unit.standing for weapon in weapons.carried(model))
-    scarce = {weapon.name: (model, weapon) for model, weapon in carried if ammunition.is_used_up_by_firing(weapon)}
+    scarce = {weapon.name: (model, weapon) for model, weapon in carried if gauges.is_used_up_by_firing(weapon)}
     for model, weapon in scarce.values():
-        shot = tuple(ammunition.shots(unit, [(weapon, 1)], state))
-        yield Order(f"Fired {weapon.name.lower()}", shot, warning=ammunition.hindrance(unit, model, weapon))
+        shot = tuple(gauges.shots(unit, [(weapon, 1)], state))
+        yield Order(f"Fired {weapon.name.lower()}", shot, warning=gauges.hindrance(unit, model, weapon))
     yield from _statuses(unit, state)
     yield from _links(unit, state)
 

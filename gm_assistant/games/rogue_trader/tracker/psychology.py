@@ -41,9 +41,8 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for tests, overriding in ((_confusion, CONFUSED), (_frenzy, FRENZIED), (_fear, None), (_hatred, None)):
         owed = list(tests(unit, state))
         yield from owed
-        if all(overriding in unit.statuses_of(model) for model in unit.standing) or any(
-            state.caught_up <= each.when <= state.moment and each.key not in state.answered for each in owed
-        ):
+        is_open = any(state.caught_up <= each.when <= state.moment and each.key not in state.answered for each in owed)
+        if is_open or all(overriding in unit.statuses_of(model) for model in unit.standing):
             return
 
 
@@ -53,7 +52,7 @@ def _each_turn(
     """`spared` is the reply where the table calls for no test."""
     passed, failed = test.replies(unit)
     replies = (passed, failed, Reply(spared, passed.events)) if spared else (passed, failed)
-    cool = morale.steadiness(unit, "Cl")
+    cool = morale.steadiness(unit, "Cl", state.rules)
     # A unit that was routing or fighting as its turn began owed no test then.
     after = max(unit.statuses.get(STANDING_STILL, SET_UP), unit.deeds.get(FOUGHT, SET_UP) if test == FRENZY else SET_UP)
     return each_turn(
@@ -81,17 +80,16 @@ def _frenzy(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for foe in state.linked(unit, IN_MELEE):
         met = unit.links[IN_MELEE, foe.id]
-        if (why := _why_it_fears(unit, foe, met, state.rules)) and (
-            unit.did(CHARGED, met) or morale.can_rout(unit, state.rules)
-        ):
+        why, has_charged = _why_it_fears(unit, foe, met, state.rules), unit.did(CHARGED, met)
+        if why and (has_charged or morale.can_rout(unit, state.rules)):
             passed, failed = FEAR.replies(unit)
-            if unit.did(CHARGED, met):
+            if has_charged:
                 halted = (*failed.events, Linked(unit.id, IN_MELEE, foe.id, on=False))
                 reason, failed = f"It charges {foe.name}.", Reply(failed.name, halted, "It halts, and does not charge.")
             else:
                 routed = (StatusSet(unit.id, ROUTING),)
                 reason, failed = f"{foe.name} is upon it.", Reply(failed.name, routed, "It routs 4″ at once.")
-            topic, cool = f"fear/{unit.id}/{foe.id}", morale.steadiness(unit, "Cl")
+            topic, cool = f"fear/{unit.id}/{foe.id}", morale.steadiness(unit, "Cl", state.rules)
             yield Reminder(topic, met, FEAR.name, unit.id, "", f"{reason} {why}", (passed, failed), cool)
 
 

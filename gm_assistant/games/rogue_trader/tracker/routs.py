@@ -1,6 +1,7 @@
 """Units that break, run and rally."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import groupby
 
 from gm_assistant.battle.events import Acted, StatusSet
@@ -27,15 +28,19 @@ from gm_assistant.rules.status import FLED, IN_MELEE, OFF_TABLE
 from gm_assistant.wording import listed, number
 
 
-def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     if ROUTING in unit.statuses:
-        yield from _flight(unit, state, rules)
-        yield from _rally(unit, state, rules)
+        yield from _flight(unit, state)
+        yield from _rally(unit, state)
     elif unit.conditions and morale.can_rout(unit, state.rules):
-        yield from _heavy_losses(unit, state, rules)
+        yield from _heavy_losses(unit, state)
     if STANDING_STILL in unit.statuses:
         reason = "It may turn, re-form and fire, but not move. Troops who have rallied cannot fire slow weapons."
         yield from each_turn(state, unit, MOVEMENT, "Stands still", STANDING_STILL, is_fleeting=True, reason=reason)
+
+
+def moves(unit: UnitState, rules: Rulebook) -> tuple[Fraction, ...]:
+    return unit.for_each(unit.standing, lambda model: armour.move(with_statuses(unit, model, rules), rules).total)
 
 
 def injuries_by_turn(unit: UnitState, state: BattleState) -> Iterator[list[Injury]]:
@@ -46,40 +51,37 @@ def injuries_by_turn(unit: UnitState, state: BattleState) -> Iterator[list[Injur
     return (list(group) for _, group in groupby(recent, key=lambda injury: injury.when.player_turn))
 
 
-def rout_test(unit: UnitState, first: Injury, reason: str) -> Reminder:
+def rout_test(unit: UnitState, first: Injury, reason: str, state: BattleState) -> Reminder:
     topic = f"rout/{unit.id}/{first.cause}/{first.when.turn}/{first.when.side}"
-    return Reminder(topic, first.when, ROUT.name, unit.id, "", reason, ROUT.replies(unit), morale.leadership(unit))
+    test = morale.steadiness(unit, "Ld", state.rules)
+    return Reminder(topic, first.when, ROUT.name, unit.id, "", reason, ROUT.replies(unit), test)
 
 
-def _heavy_losses(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def _heavy_losses(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for suffered in injuries_by_turn(unit, state):
         if shot := [injury for injury in suffered if injury.fatal and injury.cause == FIRE]:
             strength = suffered[0].strength
-            if len(shot) >= morale.breaking_point(strength, rules):
-                yield rout_test(unit, shot[0], f"Lost {len(shot)} of {strength} to fire in one turn.")
+            if len(shot) >= morale.breaking_point(strength, state.rules):
+                yield rout_test(unit, shot[0], f"Lost {len(shot)} of {strength} to fire in one turn.", state)
 
 
-def _flight(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    pace = 2 * min(
-        unit.for_each(unit.standing, lambda model: armour.move(with_statuses(unit, model, rules), rules).total)
-    )
+def _flight(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    pace = 2 * min(moves(unit, state.rules))
     fled = StatusSet(unit.id, FLED)
     replies = [Reply("Has run", (Acted(unit.id, MOVED, is_told=False),)), Reply("Left the table", (fled,))]
     if chasing := [StatusSet(foe.id, OFF_TABLE) for foe in state.linked(unit, IN_MELEE) if PURSUING in foe.statuses]:
         replies.append(Reply("Left, and its pursuers too", (*chasing, fled)))
     reason = f"Routing: it runs {number(pace)}″ from the enemy, toward the nearest edge, before others move."
-    yield from each_turn(
-        state, unit, MOVEMENT, "Compulsory move", ROUTING, is_fleeting=True, reason=reason, replies=tuple(replies)
-    )
+    answers, title = tuple(replies), "Compulsory move"
+    return each_turn(state, unit, MOVEMENT, title, ROUTING, is_fleeting=True, reason=reason, replies=answers)
 
 
-def _rally(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    rule, broke = rules["rule:Rallying"], unit.statuses[ROUTING]
+def _rally(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    rule, broke = state.rules["rule:Rallying"], unit.statuses[ROUTING]
     alone = [modifier(rule, "lone_model", "alone")] if len(unit.standing) == 1 else []
     foes = listed(foe.name for foe in state.linked(unit, IN_MELEE))
     contact = f" It cannot rally while {foes} is in contact." if foes else ""
-    reason, test = f"Routing since turn {max(broke.turn, 1)}.{contact}", morale.leadership(unit, *alone)
-    for when in occasions(
-        [state.schedule.stage(unit.side, RALLYING)], state.schedule.end_of_this_turn(broke), state.moment
-    ):
+    reason, stage = f"Routing since turn {max(broke.turn, 1)}.{contact}", state.schedule.stage(unit.side, RALLYING)
+    test = morale.steadiness(unit, "Ld", state.rules, *alone)
+    for when in occasions([stage], state.schedule.end_of_this_turn(broke), state.moment):
         yield Reminder(f"rally/{unit.id}", when, RALLY.name, unit.id, "", reason, RALLY.replies(unit), test)

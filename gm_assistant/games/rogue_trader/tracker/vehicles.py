@@ -20,7 +20,6 @@ from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.manifest import CATCHING_UP
-from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD
 from gm_assistant.wording import counted
 
@@ -29,28 +28,24 @@ TURNS_AHEAD = ((5, 3), (7, 2))
 """For an Int of up to so much, how many turns ahead a robot's orders are written."""
 
 
-def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
-    own = [with_statuses(unit, model, rules) for model in unit.standing if model.profile.kind in MACHINES]
+def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    own = [with_statuses(unit, model, state.rules) for model in unit.standing if model.profile.kind in MACHINES]
     if own and OUT_OF_CONTROL in unit.statuses:
-        reason = "Roll its speed and course, and move it before other models."
-        yield from each_turn(
-            state, unit, MOVEMENT, "Out of control", OUT_OF_CONTROL, reason=reason, procedure="Out of control"
-        )
+        title, reason = "Out of control", "Roll its speed and course, and move it before other models."
+        yield from each_turn(state, unit, MOVEMENT, title, OUT_OF_CONTROL, reason=reason, procedure=title)
     for machine in own:
-        yield from _special_damage(unit, machine, state, rules)
+        yield from _special_damage(unit, machine, state)
         if SMOULDERING in unit.condition(machine.id).statuses:
             yield from _smouldering(unit, machine, state)
         if gauges.speed(unit, machine, 0) > gauges.top_speed(machine):
-            reason = f"It is over its safe {gauges.top_speed(machine)}″, and may lose control."
-            yield from each_turn(
-                state, unit, MOVEMENT, "Overspeed", is_fleeting=True, reason=reason, procedure="Overspeed"
-            )
+            title, reason = "Overspeed", f"It is over its safe {gauges.top_speed(machine)}″, and may lose control."
+            yield from each_turn(state, unit, MOVEMENT, title, is_fleeting=True, reason=reason, procedure=title)
     if robots := [model for model in own if model.profile.kind == "robot"]:
         yield from _advance_orders(unit, robots, state)
     yield from _wrecks(unit, state)
 
 
-def _special_damage(unit: UnitState, machine: Model, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+def _special_damage(unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reminder]:
     """One roll for all that a turn has done, so it waits for that turn's last phase."""
     injuries = unit.condition(machine.id).injuries
     for when, hits in groupby(injuries, key=lambda injury: state.schedule.end_of_this_turn(injury.when)):
@@ -62,32 +57,25 @@ def _special_damage(unit: UnitState, machine: Model, state: BattleState, rules: 
         )
         yield chance
         if state.answered.get(chance.key) == SUFFERS:
-            effects, dice = tuple(_effects(damage, unit, machine, state, rules)), vehicles.effect_dice(damage)
+            effects, dice = tuple(_effects(damage, unit, machine, state)), vehicles.effect_dice(damage)
             reason = "What has gone wrong?"
             yield Reminder(f"{topic}/effect", when, SPECIAL_DAMAGE, unit.id, machine.id, reason, effects, dice=dice)
 
 
-def _effects(damage: int, unit: UnitState, machine: Model, state: BattleState, rules: Rulebook) -> Iterator[Reply]:
+def _effects(damage: int, unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reply]:
     totals = range(damage, damage + 10)
-    for result, alike in groupby(totals, key=lambda total: vehicles.effect(total, unit, machine, state, rules)):
+    for result, alike in groupby(totals, key=lambda total: vehicles.effect(total, unit, machine, state, state.rules)):
         scores = list(alike)
         yield Reply(result.headline, result.events, result.detail, range(scores[0], scores[-1] + 1))
 
 
 def _smouldering(unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reminder]:
     kind = machine.profile.kind
-    return each_turn(
-        state,
-        unit,
-        RALLYING if kind == "robot" else MOVEMENT,
-        "Smell of burning",
-        SMOULDERING,
-        machine.id,
-        sides=state.battle.sides if kind == "dreadnought" else None,
-        reason="It explodes on this score.",
-        replies=(Reply("It explodes", (vehicles.destroyed(unit, machine),)), Reply("It holds")),
-        test=TargetNumber.at_least("Smell of burning", "", 6),
-    )
+    phase, sides = RALLYING if kind == "robot" else MOVEMENT, state.battle.sides if kind == "dreadnought" else None
+    replies = Reply("It explodes", (vehicles.destroyed(unit, machine),)), Reply("It holds")
+    title, reason = "Smell of burning", "It explodes on this score."
+    for each in each_turn(state, unit, phase, title, SMOULDERING, machine.id, sides=sides, reason=reason):
+        yield replace(each, replies=replies, test=TargetNumber.at_least(title, "", 6))
 
 
 def _advance_orders(unit: UnitState, robots: list[Model], state: BattleState) -> Iterator[Reminder]:
@@ -106,21 +94,12 @@ def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for carrier in [*rides, unit] if any(model.post in INSIDE for model in unit.standing) else rides:
         if (when := _wrecked(carrier)) and when >= unit.links.get((ABOARD, carrier.id), when):
             off = tuple(Linked(unit.id, ABOARD, each.id, on=False) for each in rides if each is carrier)
-            yield Reminder(
-                f"wreck/{unit.id}/{carrier.id}",
-                when,
-                "Crew saves",
-                unit.id,
-                reason="Its machine is destroyed. Each model aboard saves or dies.",
-                replies=(replace(DONE, events=off),),
-                procedure="Crew saves",
-                if_waived=off,
-            )
+            topic, title = f"wreck/{unit.id}/{carrier.id}", "Crew saves"
+            reason, replies = "Its machine is destroyed. Each model aboard saves or dies.", (replace(DONE, events=off),)
+            yield Reminder(topic, when, title, unit.id, "", reason, replies, procedure=title, if_waived=off)
 
 
 def _wrecked(unit: UnitState) -> Moment | None:
     hulls = (unit.condition(model.id) for model in unit.unit.models if model.profile.kind in ("vehicle", "dreadnought"))
-    return max(
-        (each.when for hull in hulls for each in hull.injuries if each.fatal and each.cause != CATCHING_UP),
-        default=None,
-    )
+    fatal = (each for hull in hulls for each in hull.injuries if each.fatal and each.cause != CATCHING_UP)
+    return max((each.when for each in fatal), default=None)
