@@ -23,6 +23,7 @@ from tests.random_play import act_at_random
 
 LABELS = {"name", "aliases", "summary", "text", "title", "columns", "label", "say", "crib", "covers", "monitor"}
 WORDING = LABELS | {"reason", "reply", "sequel", "headline", "detail", "why", "remark", "key", "told", "public", "note"}
+FEATURE_ROLL = re.compile(r"""feature/\d+/[^@]*?(?=@|['"], 'when')""")
 INSERTS = re.compile(r"(\{[^{}]*\}|\[[^][]*\])")
 
 
@@ -188,7 +189,8 @@ def numbers_of_battle(app, scenario_id, seed, steps):
             "units": {key: replace(unit, unit=unit.unit.size) for key, unit in state.units.items()},
             "sides": state.side_statuses,
             "features": without_wording(state.features),
-            "answered": list(state.answered),
-            "agenda": without_wording(session.agenda),
+            # A feature keeps its own copy of its entry, so its topics can hold the names of its rolls.
+            "answered": [FEATURE_ROLL.sub("", key) for key in state.answered],
+            "agenda": FEATURE_ROLL.sub("", str(without_wording(session.agenda))),
             "actors": [each.unit for each in session.game.tracker.actors(state)],
         }

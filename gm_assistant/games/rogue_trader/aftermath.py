@@ -37,7 +37,7 @@ def fates(state: BattleState, judge: Judge, rules: Rulebook) -> Iterator[Fate]:
             if model.profile.kind in LIFELESS:
                 yield from salvage.machine(unit, model)
             elif unit.is_slain(model):
-                yield _casualty(unit, model, shares.get(model.id), care, salvage, judge, rules)
+                yield _casualty(unit, model, shares.get(model.id, ""), care, salvage)
             elif is_character(model):
                 yield _advanced(unit, model, judge, rules)
 
@@ -61,15 +61,8 @@ def _shares(troops: list[Model], judge: Judge) -> dict[str, str]:
     return dict(zip((model.id for model in shuffled), SHARES * (len(troops) // len(SHARES)), strict=False))
 
 
-def _casualty(
-    unit: UnitState,
-    model: Model,
-    share: str | None,
-    care: dict[str, str],
-    salvage: Salvage,
-    judge: Judge,
-    rules: Rulebook,
-) -> Fate:
+def _casualty(unit: UnitState, model: Model, share: str, care: dict[str, str], salvage: Salvage) -> Fate:
+    judge, rules = salvage.judge, salvage.rules
     chart = rules["rule:Campaign casualties"]
     scores = dict(zip((KNOCKED_OUT, INJURED, DEAD), (row.scores for row in chart.rows), strict=True))
     found = judge.decide(model.id, list(scores), share) if share else judge.on_chart(model.id, chart.dice, scores)

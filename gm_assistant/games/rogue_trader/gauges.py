@@ -63,12 +63,7 @@ def readings(unit: UnitState, model: Model) -> Iterator[Gauge]:
         yield Gauge(PSI_POINTS, left, max(psi_level(model), left), f"Psi {left} of {psi_level(model)}")
     yield from rounds_left(unit, model)
     if model.profile.kind == "vehicle" and top_speed(model):
-        yield Gauge(
-            SPEED,
-            known.get(SPEED, 0),
-            FASTEST,
-            f"Speed {known[SPEED]}″" if SPEED in known else "",
-        )
+        yield Gauge(SPEED, known.get(SPEED, 0), FASTEST, f"Speed {known[SPEED]}″" if SPEED in known else "")
     if "air_speed" in figures or any("flying" in entry.tags for entry in model.entries):
         height = known.get(HEIGHT, 0)
         yield Gauge(HEIGHT, height, HIGHEST, f"Height +{height}" if height else "", HEIGHT_BAND)

@@ -6,6 +6,7 @@ FIGHTING = ("M", "WS", "BS", "S", "T", "W", "I", "A")
 PERSONAL = ("Ld", "Int", "Cl", "WP")
 CHARACTERISTICS = FIGHTING + PERSONAL
 MACHINES = ("vehicle", "robot", "dreadnought")
+CREWED = ("vehicle", "dreadnought")
 LIFELESS = (*MACHINES, "structure")
 
 POINTS = FigureSpec("points", "Points", in_play=False)

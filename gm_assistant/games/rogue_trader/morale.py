@@ -12,7 +12,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary
-from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import (
     AFRAID,
     CONFUSED,
@@ -22,7 +22,6 @@ from gm_assistant.games.rogue_trader.statuses import (
     PURSUING,
     ROUTING,
     STANDING_STILL,
-    with_statuses,
 )
 from gm_assistant.games.rogue_trader.turn import FIRE, MELEE
 from gm_assistant.rules.reasons import Reason

@@ -2,7 +2,10 @@
 
 from math import ceil
 
-from gm_assistant.forces.roster import Model
+from msgspec.structs import replace
+
+from gm_assistant.battle.units import UnitState
+from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader.vocabulary import FIGURES
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Origin
@@ -15,6 +18,12 @@ EDITED = "edited"
 MEASURED = ("M", "land_speed", "land_acc", "air_speed", "air_acc", "air_min", "TRR")
 UNCAPPED = (*MEASURED, "W", "A", "D")
 NEVER_BELOW_ONE = ("WS", "S", "T", "W", "I")
+
+
+def with_statuses(unit: UnitState, model: Model, rules: Rulebook) -> Model:
+    """The model, carrying its own statuses and its unit's as gear, so that they bear on all that is asked of it."""
+    held = tuple(Item(rules.status(status)) for status in unit.statuses_of(model))
+    return replace(model, gear=model.gear + held) if held else model
 
 
 def characteristic(model: Model, key: str, effects: Effects | None = None) -> Breakdown:

@@ -21,7 +21,7 @@ class Salvage:
     """Whoever holds the field does the salvaging. After a draw each side sees to its own."""
 
     def __init__(self, state: BattleState, judge: Judge, rules: Rulebook) -> None:
-        self._judge, self._rules, self._rule = judge, rules, rules["rule:Salvage"]
+        self.judge, self.rules, self._rule = judge, rules, rules["rule:Salvage"]
         self._models = {
             side: [model for unit in state.units_of(side) for model in unit.unit.models] for side in state.battle.sides
         }
@@ -39,11 +39,11 @@ class Salvage:
             if 2 * carriers[item.entry.ref] < len(army)
             and item.entry.number("points")
             and "plain" not in item.entry.tags
-            if self._judge.chance(f"{model.id}/{place}", self._chance(unit), f"{item} salvaged", f"{item} destroyed")
+            if self.judge.chance(f"{model.id}/{place}", self._chance(unit), f"{item} salvaged", f"{item} destroyed")
         )
 
     def machine(self, unit: UnitState, model: Model) -> Iterator[Fate]:
-        judge = self._judge
+        judge = self.judge
         if model.profile.kind not in MACHINES:
             if unit.is_slain(model):
                 stands = judge.decide(model.id, (LOST, RETURNS), LOST) == RETURNS
@@ -57,13 +57,13 @@ class Salvage:
             yield Fate(unit, model, model if is_repaired else None, judge.verdicts(), captor, bool(captor))
         elif systems := [each for each in unit.condition(model.id).statuses if each in damage_statuses(model)]:
             chance, after = self._chance(unit, model, is_own=True), model
-            for system, label in zip(systems, map(self._rules.label, systems), strict=True):
+            for system, label in zip(systems, map(self.rules.label, systems), strict=True):
                 if not judge.chance(f"{model.id}/{system.key}", chance, f"{label}: mended", f"{label}: not mended"):
-                    after = equipped(after, Item(self._rules["injury:Damaged system"], note=label))
+                    after = equipped(after, Item(self.rules["injury:Damaged system"], note=label))
             yield Fate(unit, model, after, judge.verdicts())
 
     def _pile(self, unit: UnitState, is_own: bool = False) -> tuple[str, bool]:
-        return (unit.side, False) if is_own else (self._judge.winner or unit.side, unit.side in self._aliens)
+        return (unit.side, False) if is_own else (self.judge.winner or unit.side, unit.side in self._aliens)
 
     def _chance(self, unit: UnitState, machine: Model | None = None, is_own: bool = False) -> int:
         """A wreck gives parts to a machine whose damage is no more than its own: our measure of size."""
@@ -72,10 +72,10 @@ class Salvage:
         return int(self._rule.number("alien" if pile[1] else "chance") + wrecks * self._rule.number("each_wreck"))
 
     def _is_alien(self, side: str, name: str) -> bool:
-        if (winner := self._judge.winner) in ("", side):
+        if (winner := self.judge.winner) in ("", side):
             return False
         usual = FAMILIAR if self._race(side) == self._race(winner) else ALIEN
-        return self._judge.term(f"The gear of {name} is", f"alien/{side}", (ALIEN, FAMILIAR), usual) == ALIEN
+        return self.judge.term(f"The gear of {name} is", f"alien/{side}", (ALIEN, FAMILIAR), usual) == ALIEN
 
     def _race(self, side: str) -> str:
         races = Counter(model.profile.group for model in self._models[side] if model.profile.kind == "creature")

@@ -5,18 +5,13 @@ from gm_assistant.games.rogue_trader import armour, kinds
 from gm_assistant.games.rogue_trader.profile import EDITED, characteristic
 from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.kinds import FigureSpec
-from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import signed
 
 
 def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
     specs = {"vehicle": kinds.VEHICLE, "structure": kinds.STRUCTURE}.get(model.profile.kind, kinds.PROFILE)
-    figures = [
-        _stat(spec, model, armour.move(model, rules) if spec.key == "M" else characteristic(model, spec.key))
-        for spec in specs
-    ]
-    return [*figures, _save(model, rules)]
+    return [*(_stat(spec, model, rules) for spec in specs), _save(model, rules)]
 
 
 def other_stats(model: Model) -> list[Stat]:
@@ -27,7 +22,8 @@ def other_stats(model: Model) -> list[Stat]:
     return [Stat(spec, spec.show(model.figures[spec.key]) if spec.key in model.figures else "") for spec in specs]
 
 
-def _stat(spec: FigureSpec, model: Model, value: Breakdown) -> Stat:
+def _stat(spec: FigureSpec, model: Model, rules: Rulebook) -> Stat:
+    value = armour.move(model, rules) if spec.key == "M" else characteristic(model, spec.key)
     figure = model.figures.get(spec.key)
     is_plain_number = figure is not None and not isinstance(figure, str)
     is_affected = any(reason.id != EDITED for reason in value.reasons[1:])

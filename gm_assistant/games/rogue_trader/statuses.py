@@ -1,11 +1,8 @@
 """The states of units and of single models that change what they can do."""
 
-from msgspec.structs import replace
-
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
-from gm_assistant.forces.roster import Item, Model
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
@@ -25,12 +22,6 @@ DASHED, USED_A_POWER = Status("made-a-reserve-move"), Status("used-a-power")
 PSI_POINTS, SPEED, HEIGHT = Status("psi-points"), Status("speed"), Status("height")
 # The value of each of these is a weapon's link.
 RECHARGING, AMMUNITION = Status("recharging"), Status("ammunition")
-
-
-def with_statuses(unit: UnitState, model: Model, rules: Rulebook) -> Model:
-    """The model, carrying its own statuses and its unit's as gear, so that they bear on all that is asked of it."""
-    held = tuple(Item(rules.status(status)) for status in unit.statuses_of(model))
-    return replace(model, gear=model.gear + held) if held else model
 
 
 def power_behind(status_id: str, rules: Rulebook) -> Entry:

@@ -44,6 +44,7 @@ def _fitting(grenade: Entry, weapon: Entry) -> list[Entry]:
 def loaded(launcher: Entry, grenade: Entry) -> Entry:
     shell = _fitting(grenade, launcher)[0]
     figures = {key: value for key, value in shell.figures.items() if key not in THE_THROWERS_OWN}
+    tags = {*launcher.tags} - {"launcher", "own-rules"} | {*shell.tags} - {"grenade", "indirect", "slow"}
     return replace(
         launcher,
         name=f"{launcher.name}: {grenade.name.removesuffix(' grenade').lower()}",
@@ -52,9 +53,7 @@ def loaded(launcher: Entry, grenade: Entry) -> Entry:
         see=(grenade.link,),
         figures=launcher.figures | figures,
         origins=launcher.origins | {key: shell.origin_of(key) for key in figures},
-        tags=tuple(
-            sorted({*launcher.tags} - {"launcher", "own-rules"} | {*shell.tags} - {"grenade", "indirect", "slow"})
-        ),
+        tags=tuple(sorted(tags)),
         effects=launcher.effects + shell.effects,
         rolls=shell.rolls,
     )

@@ -1,6 +1,6 @@
 """The score to hit with a gun, in every situation that a shot can be in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,13 +14,12 @@ from gm_assistant.games.rogue_trader import gauges, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import with_statuses
+from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.plugin.calculation import Grid, Scene, Span
 from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects
-from gm_assistant.rules.entry import Entry, alternatives, exact
+from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
@@ -48,25 +47,29 @@ class Firer(NamedTuple):
     is_wounded: bool
 
     @property
-    def likeness(self) -> str:
+    def likeness(self) -> tuple[object, ...]:
         """The same for firers whose shots are alike."""
         own = (effect for entry, _, rolled in self.effects.sources for effect in entry.effects + rolled)
-        bearing = [effect for effect in own if effect.on in OF_A_SHOT]
-        return repr((self.weapon.name, self.skill, self.is_wounded, strength_of(self.weapon, self.model), bearing))
+        bearing = (effect for effect in own if effect.on in OF_A_SHOT)
+        return self.weapon.name, self.skill, self.is_wounded, strength_of(self.weapon, self.model), *bearing
 
 
 def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     """For each model that can shoot, its guns. A vehicle's use the best skill in its unit, or else BS 3."""
-    models, found = [with_statuses(unit, model, rules) for model in unit.standing], []
-    skills = [score(model, "BS") for model in models]
-    crew_skill = max(skills, default=0) or int(rules["rule:Shooting to hit"].number("unmanned_bs"))
-    for model, own_skill in zip(models, skills, strict=True):
-        skill, is_wounded = crew_skill if model.profile.kind == "vehicle" else own_skill, unit.wounds_on(model) > 0
-        guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
-        armed = (Firer(model, gun, _aiming(model, gun, guns[0]), skill, is_wounded) for gun in guns)
-        if skill and (able := [each for each in armed if not each.effects.forbidden(vocabulary.SHOOTING)]):
+    armed, found = unit.for_each(unit.standing, lambda model: _armed(with_statuses(unit, model, rules))), []
+    crew_skill = max((skill for skill, _ in armed), default=0) or rules["rule:Shooting to hit"].number("unmanned_bs")
+    for model, (own_skill, guns) in zip(unit.standing, armed, strict=True):
+        if guns and (skill := int(crew_skill) if model.profile.kind == "vehicle" else own_skill):
+            able = (Firer(model, gun, effects, skill, unit.wounds_on(model) > 0) for gun, effects in guns)
             found.append(sorted(able, key=lambda each: bool(gauges.hindrance(unit, model, each.weapon))))
     return found
+
+
+def _armed(model: Model) -> tuple[int, list[tuple[Entry, Effects]]]:
+    """Its skill, and each gun that it may fire."""
+    guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
+    aimed = ((gun, _aiming(model, gun, guns[0])) for gun in guns)
+    return score(model, "BS"), [(gun, effects) for gun, effects in aimed if not effects.forbidden(vocabulary.SHOOTING)]
 
 
 def _aiming(model: Model, gun: Entry, main_gun: Entry) -> Effects:
@@ -119,10 +122,8 @@ class Aim(NamedTuple):
             return TargetNumber.impossible("To hit", "out of range")
         if self.is_riding and band != "short" and firer.model.profile.kind not in MACHINES:
             return TargetNumber.impossible("To hit", "short range only, when riding")
-        others = [
-            *self.modifiers,
-            *self.target.struck_by(weapon).facing(effects).at(self.situation).modifiers(vocabulary.ENEMY_HIT),
-        ]
+        theirs = self.target.struck_by(weapon).facing(effects).at(self.situation)
+        others = [*self.modifiers, *theirs.modifiers(vocabulary.ENEMY_HIT)]
         if self.is_repeat and not weapon.figures.get("area"):
             others.append(modifier(self.rules["rule:Shooting to hit"], "repeat_shot"))
         hit = rolls.to_shoot(weapon, firer.skill, band, effects, self.rules, others)
@@ -137,9 +138,8 @@ class Aim(NamedTuple):
         """The first firer's scores, in spans that end wherever a band of any of the volley's weapons does."""
         firer, inches = volley[0], self.situation.inches
         reaches = {end for each in volley for end in limits(each.weapon, self.allows_extreme).values()}
-        ends = {reach - self.added_by_height for reach in reaches} | _cuts(
-            [self.target, *(each.effects for each in volley)]
-        )
+        ends = {reach - self.added_by_height for reach in reaches}
+        ends = ends.union(self.target.distances(), *(each.effects.distances() for each in volley))
         spans, cells, covers = [], [], (Cover.NONE, Cover.SOFT, Cover.HARD)
         for end in sorted(end for end in ends if end > 0) or [Fraction(1)]:
             aims = [self._replace(situation=replace(self.situation, inches=end, cover=cover)) for cover in covers]
@@ -155,13 +155,6 @@ class Aim(NamedTuple):
 
     def _effects(self, firer: Firer) -> Effects:
         return firer.effects.facing(self.target).at(self.situation).given({vocabulary.WOUNDED: firer.is_wounded})
-
-
-def _cuts(parties: Iterable[Effects]) -> set[Fraction]:
-    """The distances at which an effect begins or ends."""
-    effects = (effect for party in parties for source in party.sources for effect in source.entry.effects)
-    conditions = (each for effect in effects for group in effect.when + effect.unless for each in alternatives(group))
-    return {Fraction(each.removeprefix("within:")) for each in conditions if each.startswith("within:")}
 
 
 def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:

@@ -70,10 +70,8 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """Mines and support weapons, which have no firer."""
     arsenal = rules.entries("weapon")
-    support = [
-        replace(rules["weapon:Mine missile"], name="Mine"),
-        *(each for each in arsenal if each.group == "Support"),
-    ]
+    mine = replace(rules["weapon:Mine missile"], name="Mine")
+    support = [mine, *(each for each in arsenal if each.group == "Support")]
     chosen = form.choice("weapon", "Weapon", [each.name for each in support])
     weapon = carrier = support[chosen]
     is_mine = chosen == 0

@@ -107,9 +107,8 @@ def _strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, fo
 def _usable(arms: list[Entry]) -> list[Entry]:
     def wounds(weapon: Entry) -> bool:
         has_strength = "user-strength" in weapon.tags or exact(weapon.figures.get("strength")) is not None
-        return "force" in weapon.tags or (
-            has_strength and "own-rules" not in weapon.tags and not weapons.inflicted(weapon)
-        )
+        is_plain = has_strength and "own-rules" not in weapon.tags and not weapons.inflicted(weapon)
+        return is_plain or "force" in weapon.tags
 
     return [weapon for weapon in arms if "close-combat" in weapon.tags and wounds(weapon)]
 
@@ -159,12 +158,8 @@ class _Fighter(NamedTuple):
     def blow(self, swing: Swing, impact: Impact, victim: Model) -> Blow:
         own, theirs = impact.user.facing(victim.effects), victim.effects.struck_by(swing.weapon).facing(impact.user)
         defence = 1 if self.enemy.cannot_defend(victim) else max(1, score(victim, "WS", theirs))
-        others = (
-            *self.band.opening,
-            *self.band.modifiers,
-            *swing.modifiers,
-            *theirs.modifiers(vocabulary.ENEMY_HIT_MELEE),
-        )
+        others = self.band.opening + self.band.modifiers + swing.modifiers
+        others += theirs.modifiers(vocabulary.ENEMY_HIT_MELEE)
         hit = rolls.to_strike(score(self.model, "WS", own), defence, own, self.rules, others)
         if victim.profile.kind == "structure":
             hit = TargetNumber.automatic("To hit", "it cannot be missed")

@@ -136,21 +136,15 @@ def own_turns(side: str, state: BattleState) -> list[Moment]:
 def salvos(side: str, state: BattleState) -> Iterator[DefenceFire]:
     """The opening fire at every craft, then the latest and the next at ships that stay to teleport."""
     start = state.schedule.first_turn[0]
-    aloft = [
-        craft
-        for craft in fleet(side, state)
-        if is_aloft(craft.unit) and not craft.unit.is_slain(craft.hull) and not state.linked(craft.unit, ABOARD)
-    ]
+    whole = (craft for craft in fleet(side, state) if not craft.unit.is_slain(craft.hull))
+    aloft = [craft for craft in whole if is_aloft(craft.unit) and not state.linked(craft.unit, ABOARD)]
+    ships = [craft for craft in aloft if is_craft(craft.hull, JUGGERNAUT) and troops(craft.unit, state)]
     sites = (1, 2) if state.answered.get(second_site(side, state).key) == BEARS else (1,)
     # One that left the table later on is no part of the assault.
     arriving = [craft for craft in aloft if craft.unit.statuses[OFF_TABLE] <= start]
     yield from (DefenceFire(side, start, site, arriving) for site in sites)
     for when in own_turns(side, state):
-        staying = [
-            craft
-            for craft in aloft
-            if is_craft(craft.hull, JUGGERNAUT) and craft.unit.statuses[OFF_TABLE] <= when and troops(craft.unit, state)
-        ]
+        staying = [craft for craft in ships if craft.unit.statuses[OFF_TABLE] <= when]
         # The opening fire is the first turn's.
         yield from (DefenceFire(side, when, site, staying) for site in sites if when.turn > 1)
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from math import ceil
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
@@ -15,8 +14,8 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
 from gm_assistant.games.rogue_trader.procedures import rolls
-from gm_assistant.games.rogue_trader.profile import score, wounds
-from gm_assistant.games.rogue_trader.statuses import power_behind, with_statuses
+from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
+from gm_assistant.games.rogue_trader.statuses import power_behind
 from gm_assistant.games.rogue_trader.weapons import ABOVE_TOUGHNESS
 from gm_assistant.plugin.calculation import Readout, Strip
 from gm_assistant.rules.effects import Effects
@@ -45,8 +44,8 @@ class Impact(Struct, frozen=True, dict=True):
     @property
     def leaves(self) -> list[str]:
         """Of its user's weapons and powers, only this one counts."""
-        others = tuple(each for each in self.user.sources if each.entry.kind not in ("weapon", "power"))
-        return replace(self.user, sources=others).using(self.weapon).inflicted(vocabulary.LEAVES)
+        user = self.user.without(lambda entry: entry.kind in ("weapon", "power"))
+        return user.using(self.weapon).inflicted(vocabulary.LEAVES)
 
     def blows(
         self, hit: TargetNumber, unit: UnitState, models: Iterable[Model], rules: Rulebook, form: Form, aura: int = 0
@@ -90,12 +89,9 @@ class Impact(Struct, frozen=True, dict=True):
         auras = (power_behind(item.entry.id, rules).number("aura") for item in victim.items(STATUS.name))
         # A force weapon destroys the aura that it touches.
         pips = 0 if "force" in weapon.tags else aura or max(auras, default=0)
-        return [
-            rolls.to_save(
-                each, Reason("aura", 0 if each.is_field else pips), modifier(weapon, "save_modifier", "weapon")
-            )
-            for each in armour.protections(victim, rules, not self.is_area, effects)
-        ]
+        piercing = modifier(weapon, "save_modifier", "weapon")
+        saves = armour.protections(victim, rules, not self.is_area, effects)
+        return [rolls.to_save(each, Reason("aura", 0 if each.is_field else pips), piercing) for each in saves]
 
     def _dodge(self, victim: Model, rules: Rulebook) -> TargetNumber:
         slowest = int(self.weapon.number("dodge_short" if self.band == "short" else "dodge_long"))

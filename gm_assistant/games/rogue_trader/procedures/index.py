@@ -65,18 +65,14 @@ def weapon_trials(rules: Rulebook, scene: Scene, weapon: Entry) -> dict[str, Cal
     armed = replace(trooper, gear=(Item(weapon), *kept))
     alone = Scene(UnitState("", replace(scene.attacker.unit, models=(armed,))), scene.target)
     fire = blasts.blasts if weapon.figures.get("area") else shooting.shooting
-    reaches = limits(weapon) if "long" in weapon.figures else {}
-    trials = {
-        name: fire(rules, replace(alone, situation=Situation(reaches.get(band), cover)), Form({"covered": 1}))
-        for name, (band, cover) in RANGES.items()
-        if "long" in weapon.figures
-    }
+    trials = {}
+    for name, (band, cover) in RANGES.items() if "long" in weapon.figures else ():
+        situation = Situation(limits(weapon)[band], cover)
+        trials[name] = fire(rules, replace(alone, situation=situation), Form({"covered": 1}))
     if "close-combat" in weapon.tags:
         # The target is given no blows back, so that only the weapon is judged.
-        dummy = replace(
-            scene.target, unit=replace(scene.target.unit, models=tuple(map(_harmless, scene.target.unit.models)))
-        )
-        trials["Hand-to-hand"] = melee.melee(rules, replace(alone, target=dummy), Form())
+        harmless = replace(scene.target.unit, models=tuple(map(_harmless, scene.target.unit.models)))
+        trials["Hand-to-hand"] = melee.melee(rules, Scene(alone.attacker, replace(scene.target, unit=harmless)), Form())
     return trials
 
 

@@ -20,7 +20,8 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.games.rogue_trader import morale, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.blows import TWO_WEAPONS, MeleeSide, Striking, hand_weapons, strikings
-from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING, with_statuses
+from gm_assistant.games.rogue_trader.profile import with_statuses
+from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene, Strip, Tally
 from gm_assistant.rules.reasons import Reason, modifier
@@ -151,11 +152,9 @@ def _notes(band: MeleeSide) -> list[str]:
 
 
 def _rout_test(unit: UnitState, rules: Rulebook) -> TargetNumber:
-    return (
-        morale.steadiness(unit, "Ld", rules)
-        if morale.can_rout(unit, rules)
-        else TargetNumber.automatic("Leadership", "")
-    )
+    if morale.can_rout(unit, rules):
+        return morale.steadiness(unit, "Ld", rules)
+    return TargetNumber.automatic("Leadership", "")
 
 
 def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) -> Odds:

@@ -9,8 +9,8 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges
 from gm_assistant.games.rogue_trader.gauges import FASTEST
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.profile import characteristic, score
-from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING, with_statuses
+from gm_assistant.games.rogue_trader.profile import characteristic, score, with_statuses
+from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number, signed

@@ -16,8 +16,8 @@ from gm_assistant.games.rogue_trader.gauges import psi_points
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
-from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER, power_behind, with_statuses
+from gm_assistant.games.rogue_trader.profile import score, with_statuses
+from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER, power_behind
 from gm_assistant.games.rogue_trader.weapons import has_effect
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, Node, Trial
@@ -85,11 +85,8 @@ def _attack(
     target, in_sight, is_area = scene.target, victims.exposed(scene.target), "area" in power.figures
     hurt = victims.ask_how_many(form, "covered", "In the area", in_sight) if is_area else in_sight[:1]
     effects = psyker.effects.using(power).facing(target.effects(hurt[0], rules))
-    impact, hit, shown = (
-        Impact(power, int(power.number("strength")), is_area=is_area, user=effects),
-        rolls.SURE_HIT,
-        [test],
-    )
+    impact = Impact(power, int(power.number("strength")), is_area=is_area, user=effects)
+    hit, shown = rolls.SURE_HIT, [test]
     if "rolls-to-hit" in power.tags:
         hit = form.ruled(power.name, rolls.to_shoot(power, score(psyker, "BS"), "short", Effects(), rules))
         shown.append(hit)

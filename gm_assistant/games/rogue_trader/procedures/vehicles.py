@@ -16,14 +16,8 @@ from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.statuses import (
-    CONFUSED,
-    OUT_OF_CONTROL,
-    SMOULDERING,
-    SPEED,
-    following_turn,
-    with_statuses,
-)
+from gm_assistant.games.rogue_trader.profile import with_statuses
+from gm_assistant.games.rogue_trader.statuses import CONFUSED, OUT_OF_CONTROL, SMOULDERING, SPEED, following_turn
 from gm_assistant.games.rogue_trader.turn import FIRE
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial

@@ -9,6 +9,7 @@ from gm_assistant.combat.harm import Harm, blast
 from gm_assistant.combat.line import Wounds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader.kinds import CREWED
 from gm_assistant.games.rogue_trader.morale import losses_to_force_a_test
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import wounds
@@ -17,15 +18,12 @@ from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
 
+Shown = Sequence[TargetNumber | Readout]
 AURAS = ("No aura", "Aura +1", "Aura +2", "Aura +3", "Aura +4")
 
 
 def carriers(unit: UnitState) -> list[Model]:
-    return [
-        model
-        for model in unit.falling_order
-        if model.profile.kind in ("vehicle", "dreadnought") or model.post == "Mount"
-    ]
+    return [model for model in unit.falling_order if model.profile.kind in CREWED or model.post == "Mount"]
 
 
 def carried(unit: UnitState) -> list[Model]:
@@ -59,14 +57,7 @@ def tally(unit: UnitState, models: Iterable[Model], rules: Rulebook, inflicted: 
     return Tally(unit.id, f"{rules.label(status)} in {unit.name}", {model.id: 1 for model in models}, status)
 
 
-def hit_once(
-    unit: UnitState,
-    count: Tally,
-    name: str,
-    blows: Sequence[Blow],
-    shown: Sequence[TargetNumber | Readout],
-    *notes: str,
-) -> Calculation:
+def hit_once(unit: UnitState, count: Tally, name: str, blows: Sequence[Blow], shown: Shown, *notes: str) -> Calculation:
     """Each model that is counted takes one of the blows."""
     resolver = Casualties((CasualtyRoll(count, blast(name, count.room, blows), unit.name),))
     return Calculation(strips=(Strip("", tuple(shown)),), notes=notes, resolver=resolver, tallies=(count,))

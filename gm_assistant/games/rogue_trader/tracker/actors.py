@@ -3,23 +3,18 @@
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges, turn, vocabulary
+from gm_assistant.games.rogue_trader import gauges, statuses, turn, vocabulary
 from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import (
-    CHARGED,
-    DISENGAGED,
-    FIRED,
-    FOUGHT,
-    FRENZIED,
-    HATING,
-    OUT_OF_CONTROL,
-    ROUTING,
-)
 from gm_assistant.plugin.tracker import Actor
 from gm_assistant.rules.status import ABOARD, IN_MELEE, Status
 from gm_assistant.rules.vocabulary import Term
 
-COMPULSIONS = {OUT_OF_CONTROL: "out of control", ROUTING: "must run", FRENZIED: "must close", HATING: "must advance"}
+COMPULSIONS = {
+    statuses.OUT_OF_CONTROL: "out of control",
+    statuses.ROUTING: "must run",
+    statuses.FRENZIED: "must close",
+    statuses.HATING: "must advance",
+}
 
 
 def actors(state: BattleState) -> list[Actor]:
@@ -51,10 +46,10 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
         return False
     if now.phase == turn.HAND_TO_HAND:
         return bool(foes) and any(map(state.is_turn_of, (unit, *foes)))
-    if not state.is_turn_of(unit) or DISENGAGED in done:
+    if not state.is_turn_of(unit) or statuses.DISENGAGED in done:
         return False
-    if ROUTING in unit.statuses:
-        may_rally = now.phase == turn.RALLYING and unit.statuses[ROUTING].player_turn != now.player_turn
+    if statuses.ROUTING in unit.statuses:
+        may_rally = now.phase == turn.RALLYING and unit.statuses[statuses.ROUTING].player_turn != now.player_turn
         return may_rally or now.phase == turn.MOVEMENT
 
     def able(action: Term) -> list[Model]:
@@ -63,7 +58,7 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
     is_free = not (foes or state.linked(unit, ABOARD))
     match now.phase:
         case turn.MOVEMENT:
-            return is_free and CHARGED not in done and bool(able(vocabulary.MOVING))
+            return is_free and statuses.CHARGED not in done and bool(able(vocabulary.MOVING))
         case turn.SHOOTING:
             forms = (form for model in able(vocabulary.SHOOTING) for item in model.gear for form in item.entry.forms())
             return not foes and any("long" in form.figures for form in forms)
@@ -72,7 +67,7 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
             effects = (unit.effects(model, state.rules).plus(state.rules["rule:Reserves"], *around) for model in movers)
             is_barred = any(each.forbidden(vocabulary.RESERVE_MOVE) for each in effects)
             is_on_foot = bool(movers) and not any(gauges.height_band(unit, model) for model in movers)
-            return is_free and is_on_foot and not (is_barred or done & {FIRED, FOUGHT})
+            return is_free and is_on_foot and not (is_barred or done & {statuses.FIRED, statuses.FOUGHT})
         case turn.PSIONICS:
             return any(model.items("power") for model in able(vocabulary.USING_POWERS))
     return False

@@ -7,26 +7,14 @@ from msgspec.structs import replace
 from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.rogue_trader.statuses import (
-    AFRAID,
-    CHARGED,
-    DASHED,
-    FIRED,
-    FOUGHT,
-    PURSUING,
-    ROUTING,
-    SHOCKED,
-    STANDING_STILL,
-    following_turn,
-    power_behind,
-)
+from gm_assistant.games.rogue_trader import statuses
 from gm_assistant.games.rogue_trader.tracker.arrivals import lost_aboard
 from gm_assistant.games.rogue_trader.turn import MELEE
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, IN_MELEE
 
-FOR_A_TURN = (STANDING_STILL, SHOCKED)
-GIVES_IT_AWAY = (FIRED, CHARGED, FOUGHT, DASHED)
+FOR_A_TURN = (statuses.STANDING_STILL, statuses.SHOCKED)
+GIVES_IT_AWAY = (statuses.FIRED, statuses.CHARGED, statuses.FOUGHT, statuses.DASHED)
 
 
 def with_consequences(event: Event, before: BattleState) -> Iterator[Event]:
@@ -36,19 +24,23 @@ def with_consequences(event: Event, before: BattleState) -> Iterator[Event]:
         state = state.after(each)
     if isinstance(event, (Wounded, StatusSet, Linked)):
         yield from (
-            StatusSet(unit.id, PURSUING, on=False) for unit in before.units.values() if _has_no_quarry(unit, state)
+            StatusSet(unit.id, statuses.PURSUING, on=False)
+            for unit in before.units.values()
+            if _has_no_quarry(unit, state)
         )
 
 
 def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
     match event:
         case StatusSet(on=True, until=None) | ModelStatusSet(on=True, until=None) if event.status in FOR_A_TURN:
-            yield replace(event, until=following_turn(state.units[event.unit], state))
-        case StatusSet(status=status, on=True, until=None) if status == AFRAID:
+            yield replace(event, until=statuses.following_turn(state.units[event.unit], state))
+        case StatusSet(status=status, on=True, until=None) if status == statuses.AFRAID:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
-        case StatusSet(status=status, on=True) if status == ROUTING:
+        case StatusSet(status=status, on=True) if status == statuses.ROUTING:
             yield event
-            yield from (StatusSet(event.unit, each, on=False) for each in (HIDDEN, PURSUING, STANDING_STILL))
+            yield from (
+                StatusSet(event.unit, each, on=False) for each in (HIDDEN, statuses.PURSUING, statuses.STANDING_STILL)
+            )
         case Acted(deed=deed, on=True) if deed in GIVES_IT_AWAY:
             yield from (event, StatusSet(event.unit, HIDDEN, on=False))
         case Linked(link=link, on=True) if link == IN_MELEE:
@@ -58,7 +50,7 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
             if event.cause == MELEE and event.by and state.units[event.by].side != state.units[event.unit].side:
                 yield from _expanded(Linked(event.by, IN_MELEE, event.unit), state)
                 for each in (event.by, event.unit):
-                    yield from _expanded(Acted(each, FOUGHT, is_told=False), state)
+                    yield from _expanded(Acted(each, statuses.FOUGHT, is_told=False), state)
             yield event
             yield from _broken_powers(state.units[event.unit], event, state.rules)
             yield from lost_aboard(event, state)
@@ -69,14 +61,14 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:
     for model in event.wounds.keys() - event.slain:
         for status in unit.condition(model).statuses:
-            if "ends-when-wounded" in power_behind(status.id, rules).tags:
+            if "ends-when-wounded" in statuses.power_behind(status.id, rules).tags:
                 yield ModelStatusSet(unit.id, (model,), status, on=False)
 
 
 def _has_no_quarry(before: UnitState, state: BattleState) -> bool:
     """For a unit that was pursuing already, so that the GM can still set the status by hand."""
-    if PURSUING not in before.statuses:
+    if statuses.PURSUING not in before.statuses:
         return False
     unit = state.units[before.id]
-    quarry = [foe for foe in state.linked(unit, IN_MELEE) if ROUTING in foe.statuses]
-    return PURSUING in unit.statuses and unit.is_on_table and bool(before.linked(IN_MELEE)) and not quarry
+    quarry = [foe for foe in state.linked(unit, IN_MELEE) if statuses.ROUTING in foe.statuses]
+    return statuses.PURSUING in unit.statuses and unit.is_on_table and bool(before.linked(IN_MELEE)) and not quarry

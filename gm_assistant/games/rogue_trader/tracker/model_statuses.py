@@ -11,26 +11,16 @@ from gm_assistant.battle.turn import occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import statuses
 from gm_assistant.games.rogue_trader.gauges import psi_level, psi_points
-from gm_assistant.games.rogue_trader.statuses import (
-    AMMUNITION,
-    BURNING,
-    KNOCKED_DOWN,
-    MINDLESS,
-    PSI_POINTS,
-    RECHARGING,
-    UNCONSCIOUS,
-    USED_A_POWER,
-    power_behind,
-)
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MOVEMENT, PSIONICS, SHOOTING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.status import IN_MELEE, Status
 from gm_assistant.wording import counted
 
 RECOVERIES = {
-    BURNING: ("Flames go out", 6, "Add 1 to the die for each friend who beats them."),
-    UNCONSCIOUS: ("Waking", 5, "Only once it is out of the gas."),
+    statuses.BURNING: ("Flames go out", 6, "Add 1 to the die for each friend who beats them."),
+    statuses.UNCONSCIOUS: ("Waking", 5, "Only once it is out of the gas."),
 }
 
 
@@ -42,21 +32,21 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
             yield from each_turn(
                 state, unit, MOVEMENT, title, status, model.id, reason=reason, replies=replies, test=test
             )
-    if burning := unit.models_with.get(BURNING):
+    if burning := unit.models_with.get(statuses.BURNING):
         yield from _flames(unit, burning, state)
-    if fallen := unit.models_with.get(KNOCKED_DOWN):
-        up = ModelStatusSet(unit.id, tuple(model.id for model in fallen), KNOCKED_DOWN, on=False)
+    if fallen := unit.models_with.get(statuses.KNOCKED_DOWN):
+        up = ModelStatusSet(unit.id, tuple(model.id for model in fallen), statuses.KNOCKED_DOWN, on=False)
         reason = "The wind blows until its psyker ends it, moves, fights or uses another power."
         replies = Reply("Still blowing"), Reply("It has dropped", (up,))
         yield from each_turn(state, unit, MOVEMENT, "Wind blast", is_fleeting=True, reason=reason, replies=replies)
-    for model in unit.models_with.get(MINDLESS, ()):
-        if Holder(unit.id, model.id, MINDLESS) not in state.durations:
+    for model in unit.models_with.get(statuses.MINDLESS, ()):
+        if Holder(unit.id, model.id, statuses.MINDLESS) not in state.durations:
             yield _stolen_mind(unit, model, state)
     for model in unit.standing if unit.conditions else ():
         if unit.wounds_on(model):
             yield from _regeneration(unit, model, state)
         for status in unit.condition(model.id).statuses:
-            if cost := int(power_behind(status.id, state.rules).number("upkeep")):
+            if cost := int(statuses.power_behind(status.id, state.rules).number("upkeep")):
                 yield from _upkeep(unit, model, status, cost, state)
         if psi_points(unit, model) < psi_level(model):
             yield from _rest(unit, model, state)
@@ -64,8 +54,8 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def recharges(state: BattleState) -> Iterator[Reminder]:
     for holder, duration in state.durations.items():
-        if holder.status.id == RECHARGING.id and duration.until.turn + 1 >= state.moment.turn:
-            unit, weapon = state.units[holder.unit], state.label(AMMUNITION.of(str(holder.status.value)))
+        if holder.status.id == statuses.RECHARGING.id and duration.until.turn + 1 >= state.moment.turn:
+            unit, weapon = state.units[holder.unit], state.label(statuses.AMMUNITION.of(str(holder.status.value)))
             ready = state.schedule.stage(unit.side, SHOOTING).next_after(duration.until)
             if unit.is_in_play and any(model.id == holder.model for model in unit.standing):
                 reason = f"It was fired on turn {duration.since.turn}, and may fire again."
@@ -74,7 +64,7 @@ def recharges(state: BattleState) -> Iterator[Reminder]:
 
 
 def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterator[Reminder]:
-    since = min(unit.condition(model.id).statuses[BURNING] for model in burning)
+    since = min(unit.condition(model.id).statuses[statuses.BURNING] for model in burning)
     stages = {state.schedule.stage(side, HAND_TO_HAND) for side in state.battle.sides}
     for when in occasions(stages, since, state.moment):
         reason = f"{counted(len(burning), 'model')} on fire: each takes an automatic hit."
@@ -82,12 +72,12 @@ def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterat
 
 
 def _stolen_mind(unit: UnitState, model: Model, state: BattleState) -> Reminder:
-    since = unit.condition(model.id).statuses[MINDLESS]
+    since = unit.condition(model.id).statuses[statuses.MINDLESS]
     dice = str(state.rules["power:Steal mind"].figures["stolen_for"])
     replies = []
     for turns in totals(dice):
         end = state.schedule.end_of_next_turn(unit.side, since, turns.start)
-        lasting = ModelStatusSet(unit.id, (model.id,), MINDLESS, until=end)
+        lasting = ModelStatusSet(unit.id, (model.id,), statuses.MINDLESS, until=end)
         replies.append(Reply(str(turns.start), (lasting,), scores=turns))
     asked = Reminder(f"mind/{model.id}", since, "Stolen mind", unit.id, model.id, "For how many of its own turns?")
     return replace(asked, replies=tuple(replies), dice=dice, is_binding=True, is_secret=True)
@@ -107,7 +97,7 @@ def _regeneration(unit: UnitState, model: Model, state: BattleState) -> Iterator
 
 def _upkeep(unit: UnitState, psyker: Model, power: Status, cost: int, state: BattleState) -> Iterator[Reminder]:
     left = psi_points(unit, psyker)
-    keep = Reply("Keep it up", (Gauged(unit.id, psyker.id, PSI_POINTS, left - cost),))
+    keep = Reply("Keep it up", (Gauged(unit.id, psyker.id, statuses.PSI_POINTS, left - cost),))
     end = Reply("Let it end", (ModelStatusSet(unit.id, (psyker.id,), power, on=False),))
     reason = f"Another turn costs {cost} psi-points, of the {left} left."
     replies = (keep, end) if left >= cost else (end,)
@@ -118,8 +108,8 @@ def _upkeep(unit: UnitState, psyker: Model, power: Status, cost: int, state: Bat
 
 def _rest(unit: UnitState, psyker: Model, state: BattleState) -> Iterator[Reminder]:
     """Asked only where nothing is known against it. What a whole squad did says nothing of one member."""
-    busy = [when for deed, when in unit.deeds.items() if deed == USED_A_POWER or len(unit.standing) == 1]
-    rested = Reply("Rested", (Gauged(unit.id, psyker.id, PSI_POINTS, psi_points(unit, psyker) + 1),))
+    busy = [when for deed, when in unit.deeds.items() if deed == statuses.USED_A_POWER or len(unit.standing) == 1]
+    rested = Reply("Rested", (Gauged(unit.id, psyker.id, statuses.PSI_POINTS, psi_points(unit, psyker) + 1),))
     reason = "A psyker who did nothing at all since its last turn began regains 1 psi-point."
     replies = rested, Reply("Did not")
     owed = each_turn(state, unit, MOVEMENT, "Rest", model=psyker.id, is_fleeting=True, reason=reason, replies=replies)

@@ -16,6 +16,7 @@ GROUPS = {
     "Psychology": (statuses.CONFUSED, statuses.FRENZIED, statuses.AFRAID, statuses.HATING, *statuses.TEMPERAMENTS),
     "Other statuses": (statuses.PURSUING, statuses.STANDING_STILL, statuses.OUT_OF_CONTROL, FLED),
 }
+CANNOT_HIDE = "A unit that has fired or made a reserve move cannot hide in that turn."
 OF_ONE_MODEL = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MINDLESS)
 
 
@@ -36,13 +37,9 @@ def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
     yield from (ending(unit, status, state) for status in unit.statuses)
     yield from clearing_models(unit, state)
     is_given_away = unit.did(FIRED, state.moment) or unit.did(DASHED, state.moment)
-    objections = (
-        {HIDDEN: "A unit that has fired or made a reserve move cannot hide in that turn."} if is_given_away else {}
-    )
     for group, listed in GROUPS.items():
-        yield from (
-            starting(unit, each, state, group, objections.get(each, "")) for each in listed if each not in unit.statuses
-        )
+        for status in (each for each in listed if each not in unit.statuses):
+            yield starting(unit, status, state, group, CANNOT_HIDE if status == HIDDEN and is_given_away else "")
     for status in OF_ONE_MODEL:
         if spared := [model.id for model in unit.falling_order if model not in unit.models_with.get(status, ())]:
             event = ModelStatusSet(unit.id, (spared[0],), status)

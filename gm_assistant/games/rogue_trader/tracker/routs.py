@@ -11,15 +11,8 @@ from gm_assistant.battle.turn import occasions
 from gm_assistant.battle.units import Injury, UnitState
 from gm_assistant.games.rogue_trader import armour, morale
 from gm_assistant.games.rogue_trader.morale import RALLY, ROUT
-from gm_assistant.games.rogue_trader.statuses import (
-    FRENZIED,
-    HATING,
-    MOVED,
-    PURSUING,
-    ROUTING,
-    STANDING_STILL,
-    with_statuses,
-)
+from gm_assistant.games.rogue_trader.profile import with_statuses
+from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, MOVED, PURSUING, ROUTING, STANDING_STILL
 from gm_assistant.games.rogue_trader.turn import FIRE, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import modifier

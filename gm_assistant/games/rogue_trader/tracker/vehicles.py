@@ -13,10 +13,10 @@ from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges
-from gm_assistant.games.rogue_trader.kinds import MACHINES
+from gm_assistant.games.rogue_trader.kinds import CREWED, MACHINES
 from gm_assistant.games.rogue_trader.procedures import vehicles
-from gm_assistant.games.rogue_trader.profile import score
-from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING, with_statuses
+from gm_assistant.games.rogue_trader.profile import score, with_statuses
+from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.manifest import CATCHING_UP
@@ -100,6 +100,6 @@ def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 
 def _wrecked(unit: UnitState) -> Moment | None:
-    hulls = (unit.condition(model.id) for model in unit.unit.models if model.profile.kind in ("vehicle", "dreadnought"))
+    hulls = (unit.condition(model.id) for model in unit.unit.models if model.profile.kind in CREWED)
     fatal = (each for hull in hulls for each in hull.injuries if each.fatal and each.cause != CATCHING_UP)
     return max((each.when for each in fatal), default=None)
