@@ -16,7 +16,7 @@ from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker
 from gm_assistant.games.rogue_trader.vocabulary import VOCABULARY
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
-from gm_assistant.plugin.printables import Scores, Template, Track
+from gm_assistant.plugin.printables import Scores, Template
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown
@@ -31,17 +31,18 @@ class RogueTrader(Game):
     name = "Rogue Trader"
     kinds = KINDS
     vocabulary = VOCABULARY
+    tracker_class = RogueTraderTracker
     questions = QUESTIONS
     reference_figures = sheets.REFERENCE_FIGURES
 
     other_stats = staticmethod(stats.other_stats)
     wounds = staticmethod(profile.wounds)
+    tracks = staticmethod(sheets.tracks)
     role = staticmethod(cutouts.role)
     footprint = staticmethod(cutouts.footprint)
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
-        self.tracker = RogueTraderTracker(rules)
         self._stats = remembered(partial(stats.stat_line, rules=rules))
         self._prices = remembered(partial(pricing.price, rules=rules))
 
@@ -82,9 +83,6 @@ class RogueTrader(Game):
 
     def turning_ratio(self, model: Model) -> Fraction:
         return average(model.figures.get("TRR"))
-
-    def tracks(self, model: Model) -> list[Track]:
-        return list(sheets.tracks(model))
 
     def sheet_rules(self, model: Model) -> list[Entry]:
         return sheets.sheet_rules(model, self.rules)

@@ -49,14 +49,14 @@ REFERENCE_FIGURES: dict[str, tuple[FigureSpec, ...]] = {
 }
 
 
-def tracks(model: Model) -> Iterator[Track]:
-    if model.profile.kind in LIFELESS:
-        yield Track("Damage", profile.wounds(model), is_damage=True)
+def tracks(model: Model) -> list[Track]:
+    found = [Track("Damage", profile.wounds(model), is_damage=True)] if model.profile.kind in LIFELESS else []
     if "psi_level" in model.figures:
-        yield Track("Psi-points", gauges.psi_level(model))
+        found.append(Track("Psi-points", gauges.psi_level(model)))
     for item in model.items("weapon"):
         if "quantity" in item.entry.figures or ("grenade" in item.entry.tags and item.count > 1):
-            yield Track(item.entry.name, int(item.entry.number("quantity") or 1) * item.count)
+            found.append(Track(item.entry.name, int(item.entry.number("quantity") or 1) * item.count))
+    return found
 
 
 def sheet_rules(model: Model, rules: Rulebook) -> list[Entry]:

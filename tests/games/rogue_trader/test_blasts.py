@@ -59,7 +59,9 @@ def test_the_books_examples_of_deviation_and_its_cap(game):
     assert str(rolled(deviation(throw(game, "melta-gun")), 5, 2, 5).result) == "Deviates 5″ at 2 o'clock."
     assert rolled(deviation(throw(game, "frag", inches=8)), 4, 9, 6).drifts[0].inches == 4
     assert rolled(deviation(throw(game, "frag", inches=7)), 3).drifts[0].inches == 0
-    assert rolled(deviation(throw(game, "grenade launcher", "frag", out_of_sight=1)), 2, 12, 6, 5).drifts[0].inches == 11
+    assert (
+        rolled(deviation(throw(game, "grenade launcher", "frag", out_of_sight=1)), 2, 12, 6, 5).drifts[0].inches == 11
+    )
     assert facts(deviation(throw(game, "frag")).odds())["Still covers the target point"] == Fraction(7, 12)
 
 

@@ -122,7 +122,7 @@ class Aim(NamedTuple):
             return TargetNumber.impossible("To hit", "out of range")
         if self.is_riding and band != "short" and firer.model.profile.kind not in MACHINES:
             return TargetNumber.impossible("To hit", "short range only, when riding")
-        theirs = self.target.struck_by(weapon).facing(effects).at(self.situation)
+        theirs = self.target.struck_by(weapon).facing(effects).at(self._measured)
         others = [*self.modifiers, *theirs.modifiers(vocabulary.ENEMY_HIT)]
         if self.is_repeat and not weapon.figures.get("area"):
             others.append(modifier(self.rules["rule:Shooting to hit"], "repeat_shot"))
@@ -153,8 +153,12 @@ class Aim(NamedTuple):
     def notes(self) -> list[str]:
         return [f"Height adds {self.added_by_height}″ to the range."] if self.added_by_height else []
 
+    @property
+    def _measured(self) -> Situation:
+        return self.situation.assuming(inches=Fraction(0))
+
     def _effects(self, firer: Firer) -> Effects:
-        return firer.effects.facing(self.target).at(self.situation).given({vocabulary.WOUNDED: firer.is_wounded})
+        return firer.effects.facing(self.target).at(self._measured).given({vocabulary.WOUNDED: firer.is_wounded})
 
 
 def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:
