@@ -10,7 +10,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, PERSONAL, VEHICLE
 from gm_assistant.games.rogue_trader.profile import characteristic
-from gm_assistant.rules.entry import Figure, Origin, exact
+from gm_assistant.rules.entry import Origin, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -57,7 +57,7 @@ def _creature(model: Model, rules: Rulebook) -> Breakdown:
     for key, human, rate in zip(CHARACTERISTICS, *(row[1:] for row in chart.rows), strict=True):
         if not (is_dreadnought and key in PERSONAL):
             value = characteristic(body, key)
-            points = points.plus(f"{key} {number(value.total)}", (value.total - _cell(human)) * _cell(rate))
+            points = points.plus(f"{key} {number(value.total)}", (value.total - average(human)) * average(rate))
     pips = Breakdown((Reason("", _save_pips(model)),))
     natural_pips = max(body.effects.changed(vocabulary.SAVE, pips).total, Fraction(0))
     points = points.plus("natural save", natural_pips * rates.number("save_pip"))
@@ -78,10 +78,6 @@ def _save_pips(model: Model) -> Fraction:
     """A 6 is one pip, 5+ is two, and no save is none."""
     save = average(model.figures.get("save"))
     return max(7 - save, Fraction(0)) if save else Fraction(0)
-
-
-def _cell(figure: Figure) -> Fraction:
-    return exact(figure) or Fraction(0)
 
 
 def turn_ratio_price(model: Model, rules: Rulebook) -> Fraction | None:

@@ -123,7 +123,7 @@ def _under_the_marker(
     if not has_effect(weapon):
         return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides, events=events)
     form.new_row(rare=True)
-    aura, tally = victims.ask_aura(form), victims.tally(target, covered, rules, impact.inflicts)
+    aura, tally = form.choice("aura", "Aura", victims.AURAS), victims.tally(target, covered, rules, impact.inflicts)
     clipping = _ask_clipping(weapon, covered, form)
 
     def blows(strength: int) -> tuple[Blow, ...]:

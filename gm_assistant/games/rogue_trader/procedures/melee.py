@@ -115,7 +115,7 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     charged = any(reason.id == "charging" for reason in opening)
     # Flyers get nothing for charging or following up.
     first_round = tuple(reason for reason in opening if reason.value < 0 or not swooping)
-    aura, always = victims.ask_aura(form, prefix), (*modifiers, *gyrinx)
+    aura, always = form.choice(prefix + "aura", "Aura", victims.AURAS), (*modifiers, *gyrinx)
     return MeleeSide(
         unit, models, aura, armament, always, first_round, charged, swooping, leaving, len(gyrinx), psi_points
     )

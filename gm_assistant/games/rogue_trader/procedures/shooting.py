@@ -50,7 +50,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=(f"Nobody in {attacker.name} is shooting.", *notes), tallies=(tally,))
     aim = ask_aim(scene, in_sight[0], rules, form)
     form.new_row(rare=True)
-    aura, at_random = victims.ask_aura(form), form.toggle("random", "Random casualties")
+    aura, at_random = form.choice("aura", "Aura", victims.AURAS), form.toggle("random", "Random casualties")
     lines, divider = _ask_lines(scene, aim.band_for(salvos[0].firer.weapon), form)
     impacts = [aim.impact(salvo.firer) for salvo in salvos]
 

@@ -41,10 +41,6 @@ def ask_how_many(form: Form, key: str, label: str, models: list[Model], usual: i
     return models[: form.count(key, label, usual or len(models), 1, len(models))]
 
 
-def ask_aura(form: Form, prefix: str = "") -> int:
-    return form.choice(prefix + "aura", "Aura", AURAS)
-
-
 def wounds_left(unit: UnitState, models: Iterable[Model]) -> Wounds:
     return {model.id: max(1, wounds(model) - unit.wounds_on(model)) for model in models}
 

@@ -105,9 +105,8 @@ def collapse(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Varying("Strength", "D10", at) if model.profile.kind == "vehicle" else blast("Collapse", room, [blow])
 
     has_vehicle = any(model.profile.kind == "vehicle" for model in inside)
-    trapped = Trial(
-        TargetNumber.at_least("Trapped", "", 6), Result("The vehicle is trapped"), Result("The vehicle is free")
-    )
+    stuck, free = Result("The vehicle is trapped"), Result("The vehicle is free")
+    trapped = Trial(TargetNumber.at_least("Trapped", "", 6), stuck, free)
     hit = [Readout("A vehicle's hit", "S D10", ("D6 damage",))] if has_vehicle else []
     return Calculation(
         strips=(Strip("", (*hit, *_save_or_die(inside[0], rules, form).saves)),),
