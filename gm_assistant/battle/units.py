@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import groupby
 from typing import TypeVar
 
 from msgspec import Struct
@@ -150,6 +151,12 @@ class UnitState(Struct, frozen=True, dict=True):
             self.standing,
             key=lambda model: (model.leader, bool(model.name), -alike[outfit(model)], -self.wounds_on(model)),
         )
+
+    @cached_property
+    def runs(self) -> list[list[Model]]:
+        """Its standing models in the order that they fall, with like neighbours together."""
+        firsts = zip(self.for_each(self.falling_order, lambda model: model.id), self.falling_order, strict=True)
+        return [[model for _, model in run] for _, run in groupby(firsts, key=lambda pair: pair[0])]
 
     def subject(self, model_id: str) -> str:
         """Names a model for the GM, such as "Hruk in Hruk's squad"."""

@@ -128,3 +128,13 @@ class TargetNumber(Struct, frozen=True):
             if not check.accepts(parse(check.dice).roll(cup.about(purpose)).total):
                 return False
         return self.checks is not None
+
+
+class Opposed(TargetNumber, frozen=True):
+    """A roll against the defender's. Its check is on the difference, such as "2D6-1D6"."""
+
+    def attempt(self, cup: Cup) -> bool:
+        """Each player's dice are asked for apart."""
+        handfuls = zip(("attacker", "defender"), self.last_check.dice.split("-"), strict=True)
+        ours, theirs = (parse(dice).roll(cup.about(who)).total for who, dice in handfuls)
+        return self.last_check.accepts(ours - theirs)

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from gm_assistant.combat import roll_off
 from gm_assistant.combat.harm import Harm, Landed
 from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
 from gm_assistant.combat.target_number import TargetNumber
@@ -128,6 +129,26 @@ class Tries(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> Outcome:
         return Outcome(result=self.results[sum(self.test.attempt(cup) for _ in range(self.count))])
+
+
+class RollOff(Struct, frozen=True):
+    """Two units each roll a D6 and add a bonus."""
+
+    names: tuple[str, str]
+    bonuses: tuple[int, int]
+    results: tuple[Result, ...]
+    """For the first winning, and the second. With no third, for a tie, ties are rolled again."""
+
+    def odds(self) -> Odds:
+        win, tie, loss = roll_off.chances(*self.bonuses)
+        chances = (win, loss, tie) if self.results[2:] else (win / (1 - tie), loss / (1 - tie))
+        return Odds(facts=tuple(map(Fact, (each.headline for each in self.results), chances)))
+
+    def roll(self, cup: Cup) -> Outcome:
+        if not self.results[2:]:
+            return Outcome(result=self.results[roll_off.winner(self.bonuses, cup, self.names)])
+        ahead = roll_off.leaders(self.bonuses, cup, self.names)
+        return Outcome(result=self.results[ahead[0] if len(ahead) == 1 else 2])
 
 
 def chances_of(node: Node) -> defaultdict[str, Fraction]:

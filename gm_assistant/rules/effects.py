@@ -122,6 +122,8 @@ class Effects(Struct, frozen=True):
     def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
         is_action, is_hazard = term.sense is Sense.ACTION, term.sense is Sense.HAZARD
         for entry, copies, rolled in self.sources:
+            if term.id not in entry.subjects and not rolled:
+                continue
             if entry.kind in term.figure_of and _is_short_for_effect(term.id, entry):
                 yield from [(entry, _short_for(term, entry))] * copies
             for effect in entry.effects + rolled:

@@ -3,7 +3,7 @@
 import zlib
 from enum import StrEnum
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -190,7 +190,7 @@ class Member(Record, frozen=True):
     gear: tuple[str, ...] = ()
 
 
-class Entry(Record, frozen=True):
+class Entry(Record, frozen=True, dict=True):
     kind: Name
     name: Name
     section: str = ""
@@ -231,6 +231,12 @@ class Entry(Record, frozen=True):
     def known_as(self) -> tuple[str, ...]:
         """What a pack or a file may call it."""
         return self.name, *self.aliases, *filter(None, [self.id])
+
+    @cached_property
+    def subjects(self) -> frozenset[str]:
+        """The keys of its figures and the terms of its effects, so that the evaluator can pass it over quickly."""
+        named = ((each.on, each.allows, each.forbids, each.immune) for each in self.effects)
+        return frozenset(self.figures).union(*named)
 
     def number(self, figure: str) -> Fraction:
         """A figure for arithmetic: 0 where the entry has no such number."""

@@ -134,6 +134,8 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
 
     def spec(self, key: str) -> FigureSpec:
         """Figures that the kind does not declare, such as a rule's modifiers, are plain numbers."""
+        for spec in self.figures + self.rare:
+            if spec.key == key:
+                return spec
         label = key.replace("_", " ")
-        undeclared = FigureSpec(key, label[:1].upper() + label[1:], FigureFormat.MODIFIER)
-        return next((spec for spec in self.figures + self.rare if spec.key == key), undeclared)
+        return FigureSpec(key, label[:1].upper() + label[1:], FigureFormat.MODIFIER)

@@ -66,8 +66,10 @@ class Breakdown(Struct, frozen=True):
 
     def changed_by(self, effects: Iterable[tuple[Entry, Effect]]) -> "Breakdown":
         """Applies effects, each paired with the entry that has it."""
+        if not (effects := list(effects)):
+            return self
         result = self
-        for operation, (why, amount, origin, reason_id) in _in_order(list(effects)):
+        for operation, (why, amount, origin, reason_id) in _in_order(effects):
             match operation:
                 case "add":
                     change = amount
@@ -84,7 +86,7 @@ class Breakdown(Struct, frozen=True):
 
 
 def _in_order(effects: list[tuple[Entry, Effect]]) -> Iterator[tuple[str, tuple[str, Fraction | int, Origin, str]]]:
-    for operation in Effect.OPERATIONS if effects else ():
+    for operation in Effect.OPERATIONS:
         for entry, effect in effects:
             if (amount := getattr(effect, operation)) is not None:
                 size = int(amount) if amount == int(amount) else Fraction(str(amount))

@@ -14,7 +14,7 @@ from gm_assistant.wording import listed
 
 def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for model in unit.models:
-        if gaps := profile.gaps(model):
+        if gaps := profile.gaps(model, rules):
             yield Problem(f"{model.id}/gaps", f"{model.title} is incomplete: {gaps}.")
         if model.items("command") and not profile.is_leader(model):
             yield Problem(f"{model.id}/command", f"{model.title}: only Leaders have command abilities.")

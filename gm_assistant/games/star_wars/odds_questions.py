@@ -6,8 +6,8 @@ from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.star_wars.procedures.blows import blow
-from gm_assistant.games.star_wars.stats import Fighter, roll_of
+from gm_assistant.games.star_wars.procedures.attacks import blow
+from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.vocabulary import BS, HEROIC
 from gm_assistant.plugin.odds_question import Option, Question
 from gm_assistant.rules.entry import Entry
@@ -29,8 +29,8 @@ def shoot(
     heroic: bool,
 ) -> Distribution:
     target = Entry("unit", "Target", figures={"strength": strength, "save": save})
-    victim = Fighter.of(Model("", target), rules).given({HEROIC: heroic})
-    firer = Fighter.of(Model("", Entry("unit", "Firer", figures={"BS": bs})), rules)
+    victim = Combatant.of(Model("", target), rules).given({HEROIC: heroic})
+    firer = Combatant.of(Model("", Entry("unit", "Firer", figures={"BS": bs})), rules)
     firer = firer.using(Entry("weapon", "Weapon", figures={"power": power, "damage": damage}))
     hit = roll_of("To hit", rules, firer.given({IN_COVER: cover}).score(BS))
     line = VictimLine(dict.fromkeys(map(str, range(models)), wounds))

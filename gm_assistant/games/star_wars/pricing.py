@@ -6,7 +6,7 @@ from math import ceil
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.stats import Fighter
+from gm_assistant.games.star_wars.stats import Combatant
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Origin, exact
 from gm_assistant.rules.reasons import Breakdown, Reason
@@ -17,13 +17,13 @@ STANDARD_MOVE, NO_SAVE, ABILITY_POINT, COMMAND_POINT = 6, 5, 3, 15
 
 def price(model: Model, rules: Rulebook) -> Breakdown:
     """An incomplete model may have Points of its own. The formula still cannot price its weapons."""
-    fighter, is_incomplete = Fighter.of(model, rules), bool(profile.gaps(model))
+    fighter, is_incomplete = Combatant.of(model, rules), bool(profile.gaps(model, rules))
     if is_incomplete and exact(model.figures.get("points")) is None:
         return Breakdown((Reason(f"{model.title}, incomplete", 0, is_unknown=True),))
     return Breakdown((*_body(fighter), *(_line(item, fighter, is_incomplete) for item in model.gear)))
 
 
-def _body(fighter: Fighter) -> list[Reason]:
+def _body(fighter: Combatant) -> list[Reason]:
     model, its = fighter.model, fighter.model.figure
     if (points := exact(model.figures.get("points"))) is not None:
         return [Reason(model.profile.name, points, model.profile.origin_of("points"))]
@@ -37,7 +37,7 @@ def _body(fighter: Fighter) -> list[Reason]:
     ]
 
 
-def _line(item: Item, fighter: Fighter, is_incomplete: bool) -> Reason:
+def _line(item: Item, fighter: Combatant, is_incomplete: bool) -> Reason:
     if (points := exact(item.entry.figures.get("points"))) is not None:
         return Reason(str(item), item.count * points, item.entry.origin_of("points"))
     if is_incomplete and item.entry.kind == "weapon":
@@ -56,7 +56,7 @@ def _ability(entry: Entry, rules: Rulebook) -> Fraction:
     return cost / 2 if "if-stationary" in entry.tags else cost
 
 
-def _weapon(weapon: Entry, fighter: Fighter) -> Fraction:
+def _weapon(weapon: Entry, fighter: Combatant) -> Fraction:
     is_close = "combat-weapon" in weapon.tags
     armed = fighter.using(weapon).given({terms.IN_CLOSE_COMBAT: is_close})
     shots = armed.own(terms.DICE).value * armed.own(terms.ATTACKS).value * armed.strikes()

@@ -1,10 +1,10 @@
 """What a model is, and whether it is complete."""
 
-from collections import Counter
-
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.star_wars import kinds
+from gm_assistant.games.star_wars.vocabulary import HITS, POWER, PROFILE
 from gm_assistant.rules.entry import exact
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import listed
 
 WORKABLE = {"dice": (1, 10), "close_dice": (1, 10), "attacks": (0, 20), "close_attacks": (0, 20), "wounds": (1, 100)}
@@ -33,24 +33,21 @@ def body(unit: Unit) -> list[Model]:
 
 
 def unit_category(unit: Unit) -> str:
-    counts = Counter[str]()
-    for model in body(unit) or unit.models:
-        counts[category(model)] += model.count
-    return max(counts, key=counts.__getitem__, default="")
+    categories = [category(model) for model in body(unit) or unit.models for _ in range(model.count)]
+    return max(dict.fromkeys(categories), key=categories.count, default="")
 
 
-def gaps(model: Model) -> str:
+def gaps(model: Model, rules: Rulebook) -> str:
     """Why it cannot be played, or priced by the formula, if so. Dice and words are no figures here."""
-    figures = model.figures
-    missing = [] if category(model) in kinds.CATEGORIES else [kinds.CATEGORY.label]
-    missing += [spec.label for spec in kinds.PROFILE if exact(figures.get(spec.key)) is None]
+    figures, unit, arms = model.figures, rules.kind("unit"), rules.kind("weapon")
+    missing = [] if category(model) in kinds.CATEGORIES else [unit.spec("category").label]
+    missing += [unit.spec(each.id).label for each in PROFILE if exact(figures.get(each.id)) is None]
     for weapon in (item.entry for item in model.items("weapon")):
-        wanted = (spec for spec in (kinds.POWER, kinds.HITS) if exact(weapon.figures.get(spec.key)) is None)
-        missing += [f"{spec.label} for its {weapon.name}" for spec in wanted]
+        wanted = (each.id for each in (POWER, HITS) if exact(weapon.figures.get(each.id)) is None)
+        missing += [f"{arms.spec(key).label} for its {weapon.name}" for key in wanted]
     if missing:
         return f"it has no {listed(missing, 'or')}"
-    for spec in (*kinds.PROFILE, *kinds.IN_CLOSE_COMBAT):
-        low, high = WORKABLE.get(spec.key, (0, 0))
-        if high and spec.key in figures and not low <= model.figure(spec.key) <= high:
-            return f"its {spec.label} must be from {low} to {high}"
+    for key, (low, high) in WORKABLE.items():
+        if key in figures and not low <= model.figure(key) <= high:
+            return f"its {unit.spec(key).label} must be from {low} to {high}"
     return ""

@@ -1,15 +1,8 @@
-"""What the game adds to counters, matchup cards and the quick reference."""
+"""What the game adds to counters and the quick reference."""
 
-from collections.abc import Iterator
-
-from msgspec.structs import replace
-
-from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import kinds, profile
-from gm_assistant.games.star_wars.weapons import ranged_weapons
-from gm_assistant.plugin.calculation import Procedure, Scene
-from gm_assistant.plugin.printables import Role, Scores, modifiers, scores
+from gm_assistant.plugin.printables import Role, modifiers
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec
 
 ROLES = {
@@ -39,15 +32,3 @@ REFERENCE_FIGURES: dict[str, tuple[FigureSpec, ...]] = {
 def role(model: Model) -> Role:
     usual = Role.ROBOT if model.effects.has("droid") else Role.LEADER if model.leader else Role.TROOPER
     return ROLES.get(profile.category(model), usual)
-
-
-def matchup(scene: Scene, shooting: Procedure, close_combat: Procedure) -> Iterator[Scores]:
-    [model] = scene.attacker.standing
-    for weapon in ranged_weapons(model):
-        gear = tuple(item for item in model.gear if item.entry.kind != "weapon" or item.entry == weapon)
-        armed = replace(scene.attacker, unit=replace(scene.attacker.unit, models=(replace(model, gear=gear),)))
-        shot = shooting.calculate(replace(scene, attacker=armed), Form())
-        if shot.grid and shot.strips:
-            yield scores(weapon.name, shot.strips[0].numbers, shot.grid)
-    for strip in close_combat.calculate(scene, Form()).strips[:1]:
-        yield scores("Close combat", strip.numbers)

@@ -9,7 +9,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import kinds, profile
-from gm_assistant.games.star_wars.stats import Fighter, total
+from gm_assistant.games.star_wars.stats import Combatant, total
 from gm_assistant.games.star_wars.statuses import IN_RANGE_OF, MOVED, RAN
 from gm_assistant.games.star_wars.vocabulary import COMMANDING
 from gm_assistant.rules.entry import Entry
@@ -27,7 +27,7 @@ class Squad:
 
     def __init__(self, unit: UnitState, rules: Rulebook, state: BattleState | None) -> None:
         self.unit, self.rules, self.state = unit, rules, state
-        self.category = profile.unit_category(unit.unit)
+        self._category = profile.unit_category(unit.unit)
         self.commands: list[Entry] = []
         deeds = [deed for deed in unit.deeds if state and unit.did(deed, state.moment)]
         self.has_moved = MOVED in deeds or RAN in deeds
@@ -42,54 +42,48 @@ class Squad:
                 self.commands.append(command)
         return self
 
-    def fighter(self, model: Model) -> Fighter:
+    def fighter(self, model: Model) -> Combatant:
         statuses = map(self.rules.status, dict.fromkeys((*self.unit.statuses_of(model), *self._statuses)))
-        commands = (each for each in self.commands if _reaches(each, self._category_of(model)))
-        return Fighter.of(model, self.rules, *statuses, *commands)
+        commands = (each for each in self.commands if self._is_reached(model, each))
+        return Combatant.of(model, self.rules, *statuses, *commands)
 
     @cached_property
-    def fighters(self) -> dict[str, Fighter]:
-        """By model. Like models share one."""
-        models = self.unit.falling_order
-        return {model.id: each for model, each in zip(models, self.unit.for_each(models, self.fighter), strict=True)}
+    def sorts(self) -> list[Combatant]:
+        """One for each run of like models."""
+        return [self.fighter(run[0]) for run in self.unit.runs]
 
-    @cached_property
-    def sorts(self) -> list[Fighter]:
-        return list({id(each): each for each in self.fighters.values()}.values())
-
-    def each(self, ask: Callable[[Fighter], T]) -> dict[str, T]:
-        """By model. Like models get the very same answer."""
-        answers = {id(each): ask(each) for each in self.sorts}
-        return {model_id: answers[id(each)] for model_id, each in self.fighters.items()}
+    def each(self, ask: Callable[[Combatant], T]) -> dict[str, T]:
+        """By model, in the order that they fall. Like models get the very same answer."""
+        answers = zip(self.unit.runs, map(ask, self.sorts), strict=True)
+        return {model.id: answer for run, answer in answers for model in run}
 
     def best(self, amount: Term, facts: dict[Term, bool] | None = None) -> tuple[Reason, ...]:
         return max((each.given(facts or {}).score(amount) for each in self.sorts), key=total, default=())
 
-    def why_not(self, action: Term) -> str:
-        """Empty if any of its models may."""
-        forbidding = [each.forbidden(action) for each in self.sorts]
+    def why_not(self, *actions: Term) -> str:
+        """Empty if any of its models may do them all."""
+        if not self.unit.is_on_table and self.state:
+            return "It is not on the table."
+        forbidding = [next(filter(None, map(each.forbidden, actions)), None) for each in self.sorts]
         if not (forbidding and all(forbidding) and (entry := forbidding[0])):
             return ""
         return entry.summary if entry.kind == STATUS.name and entry.summary else f"{entry.name} forbids it."
 
-    def _category_of(self, model: Model) -> str:
-        return kinds.LEADERS if profile.is_leader(model) else self.category
+    def _is_reached(self, model: Model, command: Entry) -> bool:
+        named = [each for each in kinds.CATEGORIES if each.lower().replace(" ", "-") in command.tags]
+        return (kinds.LEADERS if profile.is_leader(model) else self._category) in (named or USUALLY_REACHED)
 
     def _commands_on_offer(self) -> Iterator[tuple[Entry, bool]]:
         """Each that could reach the unit, and whether the battle shows that it does."""
         unit, state = self.unit, self.state
         friends = state.units_of(unit.side) if state and unit.id in state.units else [unit]
-        given = ((each, model, item) for each in friends for model in each.standing for item in model.gear)
-        for source, leader, item in (each for each in given if each[2].entry.kind == "command"):
-            may_command = source.is_on_table and not source.effects(leader, self.rules).forbidden(COMMANDING)
-            if may_command and any(_reaches(item.entry, self._category_of(model)) for model in unit.standing):
+        given = ((each, run, item) for each in friends for run in each.runs for item in run[0].items("command"))
+        for source, leaders, item in given:
+            may_command = source.is_on_table and not source.effects(leaders[0], self.rules).forbidden(COMMANDING)
+            if may_command and any(self._is_reached(run[0], item.entry) for run in unit.runs):
                 is_near = "range" not in item.entry.figures or source.id in (unit.id, *unit.linked(IN_RANGE_OF))
                 is_barred = (self.has_moved or not state) and "if-stationary" in item.entry.tags
-                yield from [(item.entry, is_near and not is_barred)] * item.count
-
-
-def _reaches(command: Entry, category: str) -> bool:
-    return category in ([each for each, tag in kinds.REACHES.items() if tag in command.tags] or USUALLY_REACHED)
+                yield from [(item.entry, is_near and not is_barred)] * (item.count * len(leaders))
 
 
 def in_battle(unit: UnitState, state: BattleState) -> Squad:

@@ -8,23 +8,23 @@ from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import kinds, profile
 from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.effects import Effects
-from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.vocabulary import Term
+from gm_assistant.wording import signed
 
-LABELS = {spec.key: spec.label for spec in (kinds.MOVE, *kinds.PROFILE)}
 
-
-class Fighter(Effects, frozen=True, kw_only=True):
+class Combatant(Effects, frozen=True, kw_only=True):
     """One model, with all that bears on it."""
 
     model: Model
     rules: Rulebook
 
     @classmethod
-    def of(cls, model: Model, rules: Rulebook, *others: Entry) -> "Fighter":
+    def of(cls, model: Model, rules: Rulebook, *others: Entry) -> "Combatant":
         """Its own command abilities are left out, since they are for those whom it leads."""
         own = tuple(each for each in model.effects.sources if each.entry.kind != "command")
         facts = {terms.HEROIC: profile.category(model) in (kinds.LEADERS, kinds.HEROES)}
@@ -35,15 +35,23 @@ class Fighter(Effects, frozen=True, kw_only=True):
         key, figures = amount.id, self.model.figures
         if terms.IN_CLOSE_COMBAT.id in self.facts and f"close_{key}" in figures:
             key = f"close_{key}"
+        label = self.rules.kinds["unit"].spec(amount.id).label
         if amount is terms.MOVE and key not in figures:
-            return modifier(self.rules["rule:movement"], "standard", LABELS[key])
-        return Reason(LABELS[amount.id], self.model.figure(key), self.model.profile.origin_of(key))
+            return modifier(self.rules["rule:movement"], "standard", label)
+        return Reason(label, self.model.figure(key), self.model.profile.origin_of(key))
 
     def score(self, amount: Term) -> tuple[Reason, ...]:
         return self.changed(amount, Breakdown((self.own(amount),))).reasons
 
     def value(self, amount: Term) -> int:
         return total(self.score(amount))
+
+    def stat(self, amount: Term, key: str) -> Stat:
+        spec, score = self.rules.kind("unit").spec(key), self.score(amount)
+        if amount is not terms.MOVE and exact(self.model.figures.get(key)) is None:
+            return Stat(spec, "?")
+        changes = tuple(f"{each.why.lower()} {signed(each.value)}" for each in score[1:])
+        return Stat(spec, spec.show(total(score)) + self.model.mark_of(key), changes)
 
     def strikes(self) -> int:
         return max(total(self.changed(terms.STRIKES, Breakdown((Reason("", 1),))).reasons), 0)

@@ -20,7 +20,8 @@ POWER = VOCABULARY.amount("power", "its weapon's Power", ("weapon",))
 HITS = VOCABULARY.amount("damage", "its weapon's Hits", ("weapon",))
 ENEMY_SAVE = VOCABULARY.amount("save_modifier", "the Armour Save of whoever it hits", ("weapon",))
 STRIKES = VOCABULARY.amount("strikes", "the times that it makes each attack")
-STAT_LINE = MOVE, BS, CS, DICE, ATTACKS, STRENGTH, SAVE, WOUNDS, COURAGE, INITIATIVE
+PROFILE = BS, CS, DICE, ATTACKS, STRENGTH, SAVE, WOUNDS, COURAGE, INITIATIVE
+"""What a unit must have to be complete."""
 
 ATTACKING = VOCABULARY.action("attacking", "attacking")
 SHOOTING = VOCABULARY.action("shooting", "shooting")

@@ -1,4 +1,4 @@
-"""What shooting and close combat share: who attacks, with what, and on whom the hits fall."""
+"""What shooting and close combat share: who attacks, on whom the hits fall, and what each hit does."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -13,31 +13,31 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import morale, profile
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.procedures.blows import blow
 from gm_assistant.games.star_wars.squad import Squad
-from gm_assistant.games.star_wars.stats import Fighter
-from gm_assistant.plugin.calculation import Tally
+from gm_assistant.games.star_wars.stats import Combatant, roll_of
+from gm_assistant.plugin.calculation import Readout, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.reasons import modifier
 
 MOST_ATTACKS = 300
-ToHit = Callable[[Fighter, Fighter], TargetNumber]
+ToHit = Callable[[Combatant, Combatant], TargetNumber]
 
 
 class Group(NamedTuple):
     """Like models with one weapon."""
 
-    fighter: Fighter
+    fighter: Combatant
     weapon: Entry
     attacks: int
 
     def heading(self, among: Sequence["Group"]) -> str:
         return f"{self.attacks} × {self.weapon.name}" if len(among) > 1 else ""
 
-    def meeting(self, victim: Fighter) -> tuple[Fighter, Fighter]:
+    def meeting(self, victim: Combatant) -> tuple[Combatant, Combatant]:
         return self.fighter.facing(victim), victim.facing(self.fighter).struck_by(self.weapon)
 
-    def attack(self, to_hit: ToHit, line: list[Model], victims: dict[str, Fighter], form: Form) -> Attack:
+    def attack(self, to_hit: ToHit, line: list[Model], victims: dict[str, Combatant], form: Form) -> Attack:
         blows: list[Blow] = []
         for _, (victim, *others) in groupby((victims[model.id] for model in line), key=id):
             ours, theirs = self.meeting(victim)
@@ -45,14 +45,42 @@ class Group(NamedTuple):
         return Attack(self.weapon.name, self.attacks, tuple(blows))
 
 
+def blow(hit: TargetNumber, attacker: Combatant, victim: Combatant, form: Form) -> Blow:
+    """The attacker is using a weapon, and the two are facing each other."""
+    assert attacker.weapon
+    power, strength = attacker.total(terms.POWER), victim.value(terms.STRENGTH)
+    gate = TargetNumber.automatic if power >= strength else TargetNumber.impossible
+    tests = gate("Harms", f"Power {power} against Strength {strength}"), *_saves(attacker, victim)
+    harms, *saves = (form.ruled(f"{attacker.weapon.name}/{victim.model.profile.name}", test) for test in tests)
+    return Blow(hit, harms, tuple(saves), str(max(attacker.total(terms.HITS), 0)))
+
+
+def _saves(attacker: Combatant, victim: Combatant) -> Iterator[TargetNumber]:
+    if is_pierced := attacker.allowed(terms.PIERCING):
+        yield TargetNumber.impossible("Save", "no armour save")
+    else:
+        yield roll_of("Save", victim.rules, victim.score(terms.SAVE) + attacker.modifiers(terms.ENEMY_SAVE))
+    rule = victim.rules["rule:heroic-save"]
+    if victim.allowed(terms.HEROIC_SAVE) and not (is_pierced and rule.number("lost_with_armour_save")):
+        yield TargetNumber.modified("Heroic Save", modifier(rule, "needed", "Natural"))
+
+
+def shown(blow: Blow) -> list[TargetNumber | Readout]:
+    """What follows a hit. The test of Power is left out where it is simply passed."""
+    if blow.wound.checks is None:
+        return [blow.wound]
+    tests = [blow.wound, *blow.saves] if blow.wound.remark else blow.saves
+    return [*tests] if blow.damage == "1" else [*tests, Readout("Hits", blow.damage)]
+
+
 def ask_groups(
-    fighters: Iterable[Fighter],
+    fighters: Iterable[Combatant],
     arms: Callable[[Model], list[Entry]],
-    attacks_each: Callable[[Fighter], int],
+    attacks_each: Callable[[Combatant], int],
     noun: str,
     form: Form,
 ) -> Iterator[Group]:
-    alike: dict[str, list[Fighter]] = {}
+    alike: dict[str, list[Combatant]] = {}
     for _, (first, *others) in groupby(fighters, key=id):
         if arms(model := first.model):
             key = f"{model.profile.name}{model.edits}{list(map(str, model.gear))}"
@@ -70,7 +98,7 @@ def ask_victims(squad: Squad, groups: Sequence[Group], form: Form) -> list[Model
     """Unless the GM names a victim: those that can be harmed, the weakest first and a Leader last."""
     power = max((group.fighter.total(terms.POWER) for group in groups if group.attacks), default=0)
 
-    def place(fighter: Fighter) -> tuple[bool, bool, int]:
+    def place(fighter: Combatant) -> tuple[bool, bool, int]:
         strength = fighter.value(terms.STRENGTH)
         return strength > power > 0, profile.is_leader(fighter.model), strength
 

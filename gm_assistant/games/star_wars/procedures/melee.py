@@ -1,4 +1,4 @@
-"""Opposed attacks: one side's in a close combat, and the free ones on a unit that is caught as it breaks away."""
+"""Close combat: one side's attacks, who strikes first, breaking away and free attacks."""
 
 from functools import partial
 
@@ -8,52 +8,49 @@ from gm_assistant.battle.events import Acted, Linked
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Together, Volley
-from gm_assistant.combat.target_number import Check, TargetNumber
-from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import parse
+from gm_assistant.combat.target_number import Check, Opposed
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.procedures import attacks
 from gm_assistant.games.star_wars.procedures.attacks import Group
-from gm_assistant.games.star_wars.procedures.blows import readout, shown
 from gm_assistant.games.star_wars.squad import Squad
-from gm_assistant.games.star_wars.stats import Fighter
-from gm_assistant.games.star_wars.statuses import CAUGHT_BY, FOUGHT
+from gm_assistant.games.star_wars.stats import Combatant, total
+from gm_assistant.games.star_wars.statuses import CAUGHT_BY, FOUGHT, STRIKES_FIRST, TRIED_TO_LEAVE
 from gm_assistant.games.star_wars.weapons import close_weapons
-from gm_assistant.plugin.calculation import Calculation, Scene, Strip
+from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
+from gm_assistant.plugin.resolvers import RollOff
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE
+from gm_assistant.wording import signed
 
 CLOSE = {terms.IN_CLOSE_COMBAT: True}
 
 
-class Opposed(TargetNumber, frozen=True):
-    """A roll against the defender's. Its check is on the difference, and each player's dice are asked for apart."""
-
-    @classmethod
-    def between(cls, attacker: Fighter, defender: Fighter, bonus: int = 0) -> "Opposed":
-        needed = defender.value(terms.CS) - attacker.value(terms.CS) - bonus + 1
-        return cls("To hit", Reason("", 0), (), (Check(needed, f"{_dice(attacker)}D6-{_dice(defender)}D6"),))
-
-    def attempt(self, cup: Cup) -> bool:
-        handfuls = zip(("attacker", "defender"), self.last_check.dice.split("-"), strict=True)
-        ours, theirs = (parse(dice).roll(cup.about(who)).total for who, dice in handfuls)
-        return self.last_check.accepts(ours - theirs)
+def _to_hit(attacker: Combatant, defender: Combatant, bonus: int = 0) -> Opposed:
+    needed = defender.value(terms.CS) - attacker.value(terms.CS) - bonus + 1
+    return Opposed("To hit", Reason("", 0), (), (Check(needed, f"{_dice(attacker)}D6-{_dice(defender)}D6"),))
 
 
-def _dice(fighter: Fighter) -> int:
+def _dice(fighter: Combatant) -> int:
     fewest, most = profile.WORKABLE["dice"]
     return min(max(fighter.value(terms.DICE), fewest), most)
 
 
-def _strip(heading: str, group: Group, victim: Fighter, attack: Attack, *extra: Reason) -> Strip:
+def _readout(name: str, dice: int, score: tuple[Reason, ...]) -> Readout:
+    """What one party to an opposed roll throws, such as 2D6+1."""
+    added = total(score)
+    reasons = tuple(f"{each.why} {signed(each.value)}{each.origin.mark}" for each in score if each.value)
+    return Readout(name, f"{dice if dice > 1 else ''}D6{signed(added) if added else ''}", reasons)
+
+
+def _strip(heading: str, group: Group, victim: Combatant, attack: Attack, *extra: Reason) -> Strip:
     ours, theirs = group.meeting(victim)
     rolls = (
-        readout("Attacker", _dice(ours), ours.score(terms.CS) + extra),
-        readout("Must beat", _dice(theirs), theirs.score(terms.CS)),
+        _readout("Attacker", _dice(ours), ours.score(terms.CS) + extra),
+        _readout("Must beat", _dice(theirs), theirs.score(terms.CS)),
     )
-    return Strip(heading, (*rolls, *shown(attack.blows[0])))
+    return Strip(heading, (*rolls, *attacks.shown(attack.blows[0])))
 
 
 def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -67,7 +64,7 @@ def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if not (groups := list(asked)):
         return Calculation(notes=(f"{unit.name} has no weapon for close combat.",), events=events)
     line = attacks.ask_victims(theirs, groups, form)
-    made = tuple(group.attack(partial(Opposed.between, bonus=bonus), line, victims, form) for group in groups)
+    made = tuple(group.attack(partial(_to_hit, bonus=bonus), line, victims, form) for group in groups)
     resolver = attacks.casualties(theirs, room := attacks.room(theirs, line), Volley(room, made))
     return Calculation(
         strips=tuple(
@@ -90,12 +87,12 @@ def free_attacks(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if not arms:
         return Calculation(notes=(f"{unit.name} has no weapon for close combat.",), events=events)
     model, weapon = list(arms.values())[form.choice("weapon", "Weapon", list(arms))]
-    bare = Fighter(model=model, rules=rules).given(CLOSE).using(replace(weapon, effects=()))
-    group = Group(bare, weapon, Fighter.of(model, rules).given(CLOSE).using(weapon).strikes())
+    bare = Combatant(model=model, rules=rules).given(CLOSE).using(replace(weapon, effects=()))
+    group = Group(bare, weapon, Combatant.of(model, rules).given(CLOSE).using(weapon).strikes())
     theirs, size = Squad(target, rules, scene.state), len(target.standing)
     count = form.count("leaving", "Models leaving", size, 1, size)
     leaving, victims = attacks.ask_victims(theirs, [group], form)[:count], theirs.each(lambda each: each.given(CLOSE))
-    made = [group.attack(Opposed.between, [each], victims, form) for each in leaving]
+    made = [group.attack(_to_hit, [each], victims, form) for each in leaving]
     volleys = (Volley(attacks.room(theirs, [each]), (attack,)) for each, attack in zip(leaving, made, strict=True))
     resolver = attacks.casualties(theirs, attacks.room(theirs, leaving), Together(tuple(volleys)))
     return Calculation(
@@ -105,3 +102,32 @@ def free_attacks(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         tallies=resolver.tallies,
         events=events,
     )
+
+
+def _roll_off(rules: Rulebook, scene: Scene, form: Form, *results: Result) -> Calculation:
+    units = scene.attacker, scene.target
+    scores = [Squad(one, rules, scene.state).commanded(form, terms.INITIATIVE).best(terms.INITIATIVE) for one in units]
+    scores[0] += (Reason("GM", form.count("other", "First unit ±", 0, -9, 9)),)
+    numbers = tuple(_readout(unit.name, 1, score) for unit, score in zip(units, scores, strict=True))
+    resolver = RollOff((units[0].name, units[1].name), (total(scores[0]), total(scores[1])), results)
+    return Calculation(strips=(Strip("", numbers),), resolver=resolver, results=results)
+
+
+def locked_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    sequel = "It may close up by a standard move."
+    results = (
+        Result(f"{unit.name} ({role}) strikes first", sequel, (Acted(unit.id, STRIKES_FIRST),))
+        for unit, role in ((scene.attacker, "first"), (scene.target, "second"))
+    )
+    return _roll_off(rules, scene, form, *results)
+
+
+def breaking_away(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    unit, enemy = scene.attacker.id, scene.target.id
+    tried, freed = Acted(unit, TRIED_TO_LEAVE, is_told=False), Linked(unit, IN_MELEE, enemy, on=False)
+    results = (
+        Result("Breaks away", "It moves as usual.", (tried, freed)),
+        Result("Caught", "Each model that leaves takes a free attack.", (tried, freed, Linked(unit, CAUGHT_BY, enemy))),
+        Result("Stays locked", "Nobody attacks until close combat.", (tried,)),
+    )
+    return _roll_off(rules, scene, form, *results)

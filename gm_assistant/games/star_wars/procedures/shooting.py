@@ -9,9 +9,8 @@ from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.procedures import attacks
-from gm_assistant.games.star_wars.procedures.blows import shown
 from gm_assistant.games.star_wars.squad import Squad
-from gm_assistant.games.star_wars.stats import Fighter, roll_of
+from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.statuses import FIRED, IN_COVER
 from gm_assistant.games.star_wars.weapons import firers, ranged_weapons
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip
@@ -29,15 +28,16 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     gm = Reason("GM", form.count("other", "Hit ±", 0, -9, 9))
     form.offer_range(scene.situation)
 
-    def shots(firer: Fighter) -> int:
+    def shots(firer: Combatant) -> int:
         return firer.value(terms.ATTACKS) * (1 if sums_dice else firer.value(terms.DICE))
 
-    def to_hit(firer: Fighter) -> TargetNumber:
+    def to_hit(firer: Combatant) -> TargetNumber:
         if firer.weapon and not reaches(firer.weapon, firer.inches):
             return TargetNumber.impossible("To hit", "out of range")
         return roll_of("To hit", rules, [*firer.score(terms.BS), gm], firer.value(terms.DICE) if sums_dice else 1)
 
-    armed = (ours.fighters[model.id] for model in firers(unit))
+    able = ours.each(lambda each: each)
+    armed = (able[model.id] for model in firers(unit))
     if not (groups := list(attacks.ask_groups(armed, ranged_weapons, shots, "Shots", form))):
         return Calculation(notes=(f"{unit.name} has no ranged weapon that it can fire.",))
     spans = spans_of((each.weapon for each in groups), (each.fighter for each in groups), scene.situation.inches)
@@ -63,7 +63,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
     resolver = attacks.casualties(theirs, room, Volley(room, tuple(made)))
     strips = (
-        Strip(group.heading(groups), (attack.blows[0].hit, *shown(attack.blows[0])))
+        Strip(group.heading(groups), (attack.blows[0].hit, *attacks.shown(attack.blows[0])))
         for group, attack in zip(groups, made, strict=True)
         if group.attacks
     )

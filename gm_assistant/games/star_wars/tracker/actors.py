@@ -10,10 +10,13 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import profile, turn
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.squad import Squad, in_battle
-from gm_assistant.games.star_wars.statuses import FIRED, HAS_INITIATIVE, MOVES
+from gm_assistant.games.star_wars.statuses import FIRED, HAS_INITIATIVE, MOVED, MOVES, RAN, STOOD
 from gm_assistant.games.star_wars.weapons import firers, ranged_weapons
 from gm_assistant.plugin.tracker import Actor
-from gm_assistant.rules.vocabulary import Term
+from gm_assistant.rules.status import Status
+
+NEEDS = {MOVED: [terms.MOVING], RAN: [terms.MOVING, terms.RUNNING], STOOD: [], FIRED: [terms.ATTACKING, terms.SHOOTING]}
+"""What a unit must be free to do, for each deed."""
 
 
 def this_round(phase: str, state: BattleState) -> Moment:
@@ -67,27 +70,15 @@ def actors(state: BattleState) -> list[Actor]:
     for rank, side in enumerate(sides_in_order(state) if deeds else ()):
         army = state.units_of(side)
         waiting = [unit for unit in army if not any(unit.did(deed, now) for deed in deeds)]
-        able = (
-            unit
-            for unit in waiting
-            if not (why_not(unit, state, terms.MOVING) if deeds is MOVES else why_not_fire(unit, state))
-        )
+        able = (unit for unit in waiting if not why_not(deeds[0], in_battle(unit, state)))
         queue += [(place, rank, unit) for place, unit in enumerate(able, len(army) - len(waiting))]
-    in_order = [unit for *_, unit in sorted(queue, key=lambda each: each[:2])]
-    listed = [Actor(unit.id, unit.name) for unit in in_order]
-    if listed:
-        listed[0] = Actor(in_order[0].id, f"{state.battle.army(in_order[0].side).name} next: {in_order[0].name}")
-    return listed
+    return [
+        Actor(unit.id, unit.name if place else f"{state.battle.army(unit.side).name} next: {unit.name}")
+        for place, (*_, unit) in enumerate(sorted(queue, key=lambda each: each[:2]))
+    ]
 
 
-def why_not(unit: UnitState, state: BattleState, *actions: Term) -> str:
-    if not unit.is_on_table:
-        return "It is not on the table."
-    squad = Squad(unit, state.rules, state)
-    return next(filter(None, map(squad.why_not, actions)), "")
-
-
-def why_not_fire(unit: UnitState, state: BattleState) -> str:
-    if not any(map(ranged_weapons, firers(unit))):
+def why_not(deed: Status, squad: Squad) -> str:
+    if deed == FIRED and not any(map(ranged_weapons, firers(squad.unit))):
         return "It has no ranged weapon that it can fire."
-    return why_not(unit, state, terms.ATTACKING, terms.SHOOTING)
+    return squad.why_not(*NEEDS[deed])

@@ -67,7 +67,7 @@ def _needs_roll_off(first: UnitState, second: UnitState, state: BattleState) -> 
 
 
 def _has_attacks(unit: UnitState, state: BattleState) -> bool:
-    return not (unit.did(FOUGHT, state.moment) or actors.why_not(unit, state, terms.ATTACKING))
+    return not (unit.did(FOUGHT, state.moment) or in_battle(unit, state).why_not(terms.ATTACKING))
 
 
 def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterator[Reminder]:

@@ -7,6 +7,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import kinds, profile
 from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.squad import in_battle
 from gm_assistant.games.star_wars.statuses import (
     CHARGED,
     CHECKPOINTS,
@@ -18,7 +19,6 @@ from gm_assistant.games.star_wars.statuses import (
     MOVES,
     RAN,
     RETREATING,
-    STOOD,
 )
 from gm_assistant.games.star_wars.tracker import actors
 from gm_assistant.plugin.orders import ending, parting, starting
@@ -29,24 +29,19 @@ OTHER = "Other statuses"
 
 
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
-    deeds = {
-        MOVED: actors.why_not(unit, state, terms.MOVING),
-        RAN: actors.why_not(unit, state, terms.MOVING, terms.RUNNING),
-        STOOD: "",
-        FIRED: actors.why_not_fire(unit, state),
-    }
-    for deed, warning in deeds.items():
+    squad = in_battle(unit, state)
+    for deed in (*MOVES, FIRED):
         if unit.did(deed, state.moment):
             yield Order(f"Take back “{state.label(deed)}”", _taking_back(unit, deed))
         else:
             rivals = (each for each in MOVES if deed in MOVES and each != deed)
             instead = (Acted(unit.id, each, on=False, is_told=False) for each in rivals)
-            yield Order(state.label(deed), (*instead, Acted(unit.id, deed)), warning=warning)
+            yield Order(state.label(deed), (*instead, Acted(unit.id, deed)), warning=actors.why_not(deed, squad))
     yield from (ending(unit, status, state) for status in unit.statuses)
     for status, group in {IN_COVER: "", RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
         if status not in unit.statuses:
             yield starting(unit, status, state, group)
-    yield from _links(unit, state)
+    yield from _links(unit, state, squad.why_not(terms.MOVING, terms.ATTACKING))
     yield from _checkpoints(unit, state)
     is_routing = state.side_has(unit.side, IN_ROUT)
     title = "Its army is not routing" if is_routing else "Its army is routing"
@@ -61,8 +56,7 @@ def _taking_back(unit: UnitState, deed: Status) -> tuple[Event, ...]:
     return (Acted(unit.id, deed, on=False),)
 
 
-def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
-    warning = actors.why_not(unit, state, terms.MOVING, terms.ATTACKING)
+def _links(unit: UnitState, state: BattleState, why_not_charge: str) -> Iterator[Order]:
     for other in (each for each in state.units.values() if each.is_on_table and each.id != unit.id):
         is_friend = other.side == unit.side
         possible = {
@@ -75,7 +69,9 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
                 yield parting(unit, link, other, state)
             elif link == IN_MELEE:
                 charge = (Acted(unit.id, deed, is_told=False) for deed in (MOVED, CHARGED))
-                yield Order(other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of", warning)
+                yield Order(
+                    other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of", why_not_charge
+                )
             else:
                 yield Order(other.name, (Linked(unit.id, link, other.id),), state.label(link))
 

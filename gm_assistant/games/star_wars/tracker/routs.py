@@ -10,7 +10,7 @@ from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import morale, profile, turn
-from gm_assistant.games.star_wars.procedures import roll_offs
+from gm_assistant.games.star_wars.procedures.melee import breaking_away
 from gm_assistant.games.star_wars.squad import in_battle
 from gm_assistant.games.star_wars.statuses import IN_ROUT, MOVED, RAN, REGROUPING, RETREATING, RETURNED
 from gm_assistant.games.star_wars.tracker.actors import this_round
@@ -32,7 +32,7 @@ def reminders(side: str, state: BattleState) -> Iterator[Reminder]:
             yield from [*owed.due[:1], *owed.coming]
             if REGROUPING in unit.statuses:
                 when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[REGROUPING])
-                reason = "It must close up, with no extra movement and no abilities of movement."
+                reason = state.rules.status(REGROUPING).summary
                 yield Reminder(f"regroup/{unit.id}", when, "Regroups", unit.id, reason=reason, until=when)
 
 
@@ -107,7 +107,7 @@ def _retreat(unit: UnitState, state: BattleState, may_return: bool) -> Iterator[
 
 
 def _break_away(unit: UnitState, enemy: UnitState, when: Moment, state: BattleState) -> Reminder:
-    results = roll_offs.breaking_away(state.rules, Scene(unit, enemy, state), Form()).results
+    results = breaking_away(state.rules, Scene(unit, enemy, state), Form()).results
     return Reminder(
         f"leave/{unit.id}/{enemy.id}",
         when,
