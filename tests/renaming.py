@@ -45,7 +45,8 @@ def write_renamed_pack(source, folder, rules):
     for file in pack_files(source):
         document = _read(file)
         if file.name == MANIFEST_FILE:
-            document = _reworded_fields(document)
+            # The name of a kind is its id.
+            document = _reworded_fields(document) | {key: document[key] for key in ["kinds"] if key in document}
             document["causes"] = {key: reworded(text) for key, text in document.get("causes", {}).items()}
             document["markers"] = {reworded(text): count for text, count in document.get("markers", {}).items()}
         else:

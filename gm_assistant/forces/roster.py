@@ -48,7 +48,7 @@ class Model(Record, frozen=True, dict=True):
     def title(self) -> str:
         return self.name or self.profile.name
 
-    @property
+    @cached_property
     def figures(self) -> dict[str, Figure]:
         return self.profile.figures | self.edits
 

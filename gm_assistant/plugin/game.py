@@ -61,10 +61,11 @@ class Game(ABC):
     pack: ClassVar[Path | None] = None
 
     def __init_subclass__(cls, pack: Path | None = None) -> None:
-        """A class that names the folder of its pack takes its id, name and kinds from the game.toml there."""
+        """A class that names the folder of its pack takes its id, name, kinds and reference figures from game.toml."""
         if pack:
             manifest = read_manifest(pack)
             cls.pack, cls.id, cls.name, cls.kinds = pack, manifest.id, manifest.name, manifest.kinds
+            cls.reference_figures = manifest.reference
             if "vocabulary" not in vars(cls):
                 cls.vocabulary = Vocabulary.plain(cls.kinds)
 

@@ -1,7 +1,7 @@
 """A pack's game.toml: what is true of the game as a whole. docs/rule-packs.md describes every field."""
 
 from gm_assistant.rules.entry import Member, Name, Record
-from gm_assistant.rules.kinds import Kind
+from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.situation import Cover
 
 MANIFEST_FILE = "game.toml"
@@ -53,7 +53,8 @@ class Manifest(Record, frozen=True):
     id: str = ""
     name: str = ""
     kinds: tuple[Kind, ...] = ()
-    """These three are for a game whose class does not give them."""
+    reference: dict[str, tuple[FigureSpec, ...]] = {}
+    """These four are for a game whose class names its pack. The last gives its `reference_figures`."""
     wounds: str = "wounds"
     """The key of the figure that says how much damage a model can take."""
     phases: tuple[Phase, ...] = ()

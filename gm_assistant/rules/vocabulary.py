@@ -1,14 +1,14 @@
 """The terms in which one game's effects are written. A pack that uses any other is at fault."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from gm_assistant.rules.entry import Effect, reference
 from gm_assistant.rules.kinds import Kind, Use
 
 
-class Sense(Enum):
+class Sense(IntEnum):
     """The part that a term plays in an effect."""
 
     AMOUNT = auto()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.star_wars import checks, pricing, profile, protocol, sheets
+from gm_assistant.games.star_wars import checks, cutouts, pricing, profile, protocol
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.odds_questions import QUESTIONS
 from gm_assistant.games.star_wars.procedures import index
@@ -24,7 +24,6 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
     vocabulary = terms.VOCABULARY
     tracker_class = StarWarsTracker
     questions = QUESTIONS
-    reference_figures = sheets.REFERENCE_FIGURES
 
     def stats(self, model: Model) -> list[Stat]:
         fighter = Combatant.of(model, self.rules)
@@ -55,10 +54,10 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
         return index.weapon_trials(self.rules, scene, weapon)
 
     def role(self, model: Model) -> Role:
-        return sheets.role(model)
+        return cutouts.role(model)
 
     def footprint(self, model: Model) -> Footprint | None:
-        return sheets.FOOTPRINTS.get(profile.category(model))
+        return cutouts.FOOTPRINTS.get(profile.category(model))
 
     def matchup(self, scene: Scene) -> Iterable[Scores]:
         return index.matchup(self.rules, scene)

@@ -10,7 +10,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.squad import Squad
+from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.stats import roll_of
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_ROUT, RETREATING, RETURNED
 from gm_assistant.rules.reasons import Reason
@@ -33,7 +33,7 @@ def headcount(side: str, state: BattleState) -> Headcount:
     return Headcount(sum(holding), len(holding))
 
 
-def is_fearless(squad: Squad) -> bool:
+def is_fearless(squad: Formation) -> bool:
     """It goes by the rank and file, where there are any."""
     rank_and_file = [each for each in squad.sorts if not profile.is_leader(each.model)]
     return all(each.immune(terms.FEAR) for each in rank_and_file or squad.sorts)
@@ -43,7 +43,7 @@ def fear_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form:
     in_rout = form.toggle("rout", "Army routing", bool(state and state.side_has(unit.side, IN_ROUT)))
     cover_counts = not in_rout or (rules["rule:army-rout"].number("cover_at_first") and RETREATING not in unit.statuses)
     in_cover = bool(cover_counts) and form.toggle("cover", "In cover from all", IN_COVER in unit.statuses)
-    squad = Squad(unit, rules, state).commanded(form, terms.COURAGE)
+    squad = Formation(unit, rules, state).commanded(form, terms.COURAGE)
     courage = squad.best(terms.COURAGE, {terms.SHELTERED: in_cover, terms.ARMY_ROUTING: in_rout})
     gm = Reason("GM", form.count("other", "Courage ±", 0, -9, 9))
     return form.ruled("", roll_of("Fear Test", rules, [*courage, gm]))

@@ -13,7 +13,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import morale, profile
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.squad import Squad
+from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.plugin.calculation import Readout, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
@@ -94,7 +94,7 @@ def ask_groups(
         yield Group(armed, weapon, form.count(f"{noun.lower()} {place}", noun, usual, 0, MOST_ATTACKS))
 
 
-def ask_victims(squad: Squad, groups: Sequence[Group], form: Form) -> list[Model]:
+def ask_victims(squad: Formation, groups: Sequence[Group], form: Form) -> list[Model]:
     """Unless the GM names a victim: those that can be harmed, the weakest first and a Leader last."""
     power = max((group.fighter.total(terms.POWER) for group in groups if group.attacks), default=0)
 
@@ -111,17 +111,17 @@ def ask_victims(squad: Squad, groups: Sequence[Group], form: Form) -> list[Model
     return sorted(line, key=lambda model: model.title != chosen)
 
 
-def room(squad: Squad, line: list[Model]) -> VictimLine:
+def room(squad: Formation, line: list[Model]) -> VictimLine:
     wounds = squad.each(lambda fighter: fighter.value(terms.WOUNDS))
     return VictimLine({model.id: max(wounds[model.id] - squad.unit.wounds_on(model), 1) for model in line})
 
 
-def casualties(squad: Squad, line: VictimLine, harm: Harm) -> Casualties:
+def casualties(squad: Formation, line: VictimLine, harm: Harm) -> Casualties:
     unit, left = squad.unit, len(squad.unit.standing)
     to_fear = max(left - unit.unit.size // 2, 1)
     thresholds = (("Fear Test", range(to_fear, left)),) if to_fear < left and not morale.is_fearless(squad) else ()
     return Casualties((CasualtyRoll(Tally(unit.id, "Hit points lost", line.wounds_left), harm, unit.name, thresholds),))
 
 
-def objections(squad: Squad) -> list[str]:
+def objections(squad: Formation) -> list[str]:
     return [f"{squad.unit.name}: {reason}"] if (reason := squad.why_not(terms.ATTACKING)) else []

@@ -11,9 +11,9 @@ from gm_assistant.combat.harm import Together, Volley
 from gm_assistant.combat.target_number import Check, Opposed
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.procedures import attacks
 from gm_assistant.games.star_wars.procedures.attacks import Group
-from gm_assistant.games.star_wars.squad import Squad
 from gm_assistant.games.star_wars.stats import Combatant, total
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, FOUGHT, STRIKES_FIRST, TRIED_TO_LEAVE
 from gm_assistant.games.star_wars.weapons import close_weapons
@@ -56,8 +56,8 @@ def _strip(heading: str, group: Group, victim: Combatant, attack: Attack, *extra
 def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, target = scene.attacker, scene.target
     events = Acted(unit.id, FOUGHT), Linked(unit.id, IN_MELEE, target.id)
-    ours = Squad(unit, rules, scene.state).commanded(form, terms.CS, terms.ATTACKS)
-    theirs = Squad(target, rules, scene.state).commanded(form, terms.CS, terms.SAVE)
+    ours = Formation(unit, rules, scene.state).commanded(form, terms.CS, terms.ATTACKS)
+    theirs = Formation(target, rules, scene.state).commanded(form, terms.CS, terms.SAVE)
     bonus = form.count("other", "Attacker ±", 0, -9, 9)
     fighters, victims = (squad.each(lambda each: each.given(CLOSE)) for squad in (ours, theirs))
     asked = attacks.ask_groups(fighters.values(), close_weapons, lambda one: one.value(terms.ATTACKS), "Attacks", form)
@@ -89,7 +89,7 @@ def free_attacks(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     model, weapon = list(arms.values())[form.choice("weapon", "Weapon", list(arms))]
     bare = Combatant(model=model, rules=rules).given(CLOSE).using(replace(weapon, effects=()))
     group = Group(bare, weapon, Combatant.of(model, rules).given(CLOSE).using(weapon).strikes())
-    theirs, size = Squad(target, rules, scene.state), len(target.standing)
+    theirs, size = Formation(target, rules, scene.state), len(target.standing)
     count = form.count("leaving", "Models leaving", size, 1, size)
     leaving, victims = attacks.ask_victims(theirs, [group], form)[:count], theirs.each(lambda each: each.given(CLOSE))
     made = [group.attack(_to_hit, [each], victims, form) for each in leaving]
@@ -106,7 +106,9 @@ def free_attacks(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def _roll_off(rules: Rulebook, scene: Scene, form: Form, *results: Result) -> Calculation:
     units = scene.attacker, scene.target
-    scores = [Squad(one, rules, scene.state).commanded(form, terms.INITIATIVE).best(terms.INITIATIVE) for one in units]
+    scores = [
+        Formation(one, rules, scene.state).commanded(form, terms.INITIATIVE).best(terms.INITIATIVE) for one in units
+    ]
     scores[0] += (Reason("GM", form.count("other", "First unit ±", 0, -9, 9)),)
     numbers = tuple(_readout(unit.name, 1, score) for unit, score in zip(units, scores, strict=True))
     resolver = RollOff((units[0].name, units[1].name), (total(scores[0]), total(scores[1])), results)

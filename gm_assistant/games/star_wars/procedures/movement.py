@@ -2,7 +2,7 @@
 
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.squad import Squad
+from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.statuses import RETREATING
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
 from gm_assistant.rules.rulebook import Rulebook
@@ -12,7 +12,7 @@ LONGEST_MOVE = 99
 
 
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    squad, rule = Squad(scene.target, rules, scene.state).commanded(form, terms.MOVE), rules["rule:movement"]
+    squad, rule = Formation(scene.target, rules, scene.state).commanded(form, terms.MOVE), rules["rule:movement"]
     no_running, no_abilities = squad.why_not(terms.RUNNING), squad.why_not(terms.MOVEMENT_ABILITIES)
     runs = not no_running and form.toggle("runs", "Runs or retreats", RETREATING in squad.unit.statuses)
     boarding = rule.number("transport") if form.toggle("transport", "Gets on or off a transport") else 0
@@ -31,7 +31,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return Calculation(strips=(Strip("", numbers),), notes=tuple(notes))
 
 
-def _passes_over(squad: Squad, form: Form) -> bool:
+def _passes_over(squad: Formation, form: Form) -> bool:
     grounded = [each for each in squad.sorts if not each.allowed(terms.FLYING)]
     hovers = all(each.allowed(terms.HOVERING) for each in grounded)
     return not grounded or (hovers and form.toggle("low", "It is under 1½″ high", True))

@@ -8,8 +8,8 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.procedures import attacks
-from gm_assistant.games.star_wars.squad import Squad
 from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.statuses import FIRED, IN_COVER
 from gm_assistant.games.star_wars.weapons import firers, ranged_weapons
@@ -23,8 +23,8 @@ from gm_assistant.rules.status import IN_MELEE
 
 def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, target, sums_dice = scene.attacker, scene.target, rules["rule:shooting"].number("sums_dice")
-    ours = Squad(unit, rules, scene.state).commanded(form, terms.BS, terms.ATTACKS)
-    theirs = Squad(target, rules, scene.state).commanded(form, terms.SAVE)
+    ours = Formation(unit, rules, scene.state).commanded(form, terms.BS, terms.ATTACKS)
+    theirs = Formation(target, rules, scene.state).commanded(form, terms.SAVE)
     gm = Reason("GM", form.count("other", "Hit ±", 0, -9, 9))
     form.offer_range(scene.situation)
 

@@ -9,7 +9,7 @@ from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import profile, turn
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.squad import Squad, in_battle
+from gm_assistant.games.star_wars.formation import Formation, in_battle
 from gm_assistant.games.star_wars.statuses import FIRED, HAS_INITIATIVE, MOVED, MOVES, RAN, STOOD
 from gm_assistant.games.star_wars.weapons import firers, ranged_weapons
 from gm_assistant.plugin.tracker import Actor
@@ -78,7 +78,7 @@ def actors(state: BattleState) -> list[Actor]:
     ]
 
 
-def why_not(deed: Status, squad: Squad) -> str:
+def why_not(deed: Status, squad: Formation) -> str:
     if deed == FIRED and not any(map(ranged_weapons, firers(squad.unit))):
         return "It has no ranged weapon that it can fire."
     return squad.why_not(*NEEDS[deed])

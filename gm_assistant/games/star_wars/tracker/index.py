@@ -17,7 +17,8 @@ class StarWarsTracker(Tracker):
     """Runs the round."""
 
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
-        yield from melee.free_attacks(state)
+        for unit in (each for each in state.units.values() if each.is_on_table):
+            yield from melee.free_attacks(unit, state)
         for side in state.battle.sides:
             yield from routs.reminders(side, state)
         yield from actors.initiative(state)

@@ -11,7 +11,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import turn
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.squad import in_battle
+from gm_assistant.games.star_wars.formation import in_battle
 from gm_assistant.games.star_wars.stats import total
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, CHARGED, FOUGHT, STRIKES_FIRST
 from gm_assistant.games.star_wars.tracker import actors
@@ -35,24 +35,20 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
         yield from islice(_attacks(*pair, state), 1)
 
 
-def free_attacks(state: BattleState) -> Iterator[Reminder]:
-    for unit in (each for each in state.units.values() if each.is_on_table):
-        yield from (_free_attacks(unit, enemy) for enemy in state.linked(unit, CAUGHT_BY))
-
-
-def _free_attacks(unit: UnitState, enemy: UnitState) -> Reminder:
-    done = (Linked(unit.id, CAUGHT_BY, enemy.id, on=False),)
-    return Reminder(
-        f"free attacks/{unit.id}/{enemy.id}",
-        unit.links[CAUGHT_BY, enemy.id],
-        "Free attacks",
-        enemy.id,
-        reason=f"One on each model of {unit.name} that leaves.",
-        replies=(Reply("Done", done),),
-        procedure="Free attacks",
-        other=unit.id,
-        if_waived=done,
-    )
+def free_attacks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    for enemy in state.linked(unit, CAUGHT_BY):
+        done = (Linked(unit.id, CAUGHT_BY, enemy.id, on=False),)
+        yield Reminder(
+            f"free attacks/{unit.id}/{enemy.id}",
+            unit.links[CAUGHT_BY, enemy.id],
+            "Free attacks",
+            enemy.id,
+            reason=f"One on each model of {unit.name} that leaves.",
+            replies=(Reply("Done", done),),
+            procedure="Free attacks",
+            other=unit.id,
+            if_waived=done,
+        )
 
 
 def _is_locked(first: UnitState, second: UnitState, state: BattleState) -> bool:
@@ -95,7 +91,6 @@ def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterato
 
 def _who_strikes_first(first: UnitState, second: UnitState, state: BattleState) -> Reminder:
     pair, when = (first, second), actors.this_round(turn.CLOSE_COMBAT, state)
-    names = [state.battle.army(unit.side).name for unit in pair]
     return Reminder(
         f"locked/{'/'.join(sorted(unit.id for unit in pair))}",
         when,
@@ -103,8 +98,8 @@ def _who_strikes_first(first: UnitState, second: UnitState, state: BattleState) 
         first.id,
         reason="The winner may close up by a standard move, and strikes first.",
         replies=tuple(
-            Reply(f"Won by {name}", (Acted(unit.id, STRIKES_FIRST, is_told=False),))
-            for name, unit in zip(names, pair, strict=True)
+            Reply(f"Won by {state.battle.army(unit.side).name}", (Acted(unit.id, STRIKES_FIRST, is_told=False),))
+            for unit in pair
         ),
         roll_off=tuple(total(in_battle(unit, state).best(terms.INITIATIVE)) for unit in pair),
         procedure="Locked combat",

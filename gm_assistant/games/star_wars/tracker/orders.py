@@ -7,7 +7,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import kinds, profile
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.squad import in_battle
+from gm_assistant.games.star_wars.formation import in_battle
 from gm_assistant.games.star_wars.statuses import (
     CHARGED,
     CHECKPOINTS,

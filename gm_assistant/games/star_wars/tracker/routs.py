@@ -10,8 +10,8 @@ from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import morale, profile, turn
+from gm_assistant.games.star_wars.formation import in_battle
 from gm_assistant.games.star_wars.procedures.melee import breaking_away
-from gm_assistant.games.star_wars.squad import in_battle
 from gm_assistant.games.star_wars.statuses import IN_ROUT, MOVED, RAN, REGROUPING, RETREATING, RETURNED
 from gm_assistant.games.star_wars.tracker.actors import this_round
 from gm_assistant.plugin.calculation import Scene

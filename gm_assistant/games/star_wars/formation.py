@@ -22,7 +22,7 @@ T = TypeVar("T")
 USUALLY_REACHED = (kinds.TROOPS, kinds.HEAVY_WEAPONS, kinds.ELITES, kinds.ATTACK_VEHICLES)
 
 
-class Squad:
+class Formation:
     """A unit, with all that bears on its models."""
 
     def __init__(self, unit: UnitState, rules: Rulebook, state: BattleState | None) -> None:
@@ -33,7 +33,7 @@ class Squad:
         self.has_moved = MOVED in deeds or RAN in deeds
         self._statuses = [*deeds, *(link for link, _ in unit.links if state and state.linked(unit, link))]
 
-    def commanded(self, form: Form, *amounts: Term) -> "Squad":
+    def commanded(self, form: Form, *amounts: Term) -> "Formation":
         """Takes up command abilities. It asks the GM about those that could change one of these amounts."""
         for place, (command, applies) in enumerate(self._commands_on_offer()):
             if command.effects or any(command.number(each.id) for each in amounts):
@@ -86,5 +86,5 @@ class Squad:
                 yield from [(item.entry, is_near and not is_barred)] * (item.count * len(leaders))
 
 
-def in_battle(unit: UnitState, state: BattleState) -> Squad:
-    return Squad(unit, state.rules, state).commanded(Form())
+def in_battle(unit: UnitState, state: BattleState) -> Formation:
+    return Formation(unit, state.rules, state).commanded(Form())
