@@ -9,10 +9,10 @@ MINUS = "\N{MINUS SIGN}"
 
 
 def number(value: Fraction | int) -> str:
+    if value.denominator == 1:
+        return str(value).replace("-", MINUS)
     whole, part = divmod(abs(Fraction(value)), 1)
     sign = MINUS if value < 0 else ""
-    if not part:
-        return f"{sign}{whole}"
     if part in GLYPHS:
         return f"{sign}{whole or ''}{GLYPHS[part]}"
     return sign + f"{float(abs(value)):.3f}".rstrip("0").rstrip(".")

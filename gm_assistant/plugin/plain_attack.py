@@ -16,7 +16,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.calculation import Calculation, Procedure, Readout, Scene, Strip, Tally
 from gm_assistant.plugin.game import Game
-from gm_assistant.plugin.ranges import grid_of, reaches, spans_of
+from gm_assistant.plugin.ranges import grid_of, offer_situation, reaches, spans_of
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
@@ -24,7 +24,7 @@ from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
-from gm_assistant.rules.vocabulary import ATTACKING, DAMAGE, FIRER_MOVED, OUT_OF_SIGHT, TARGET_MOVED, TO_BE_HIT, TO_HIT
+from gm_assistant.rules.vocabulary import ATTACKING, DAMAGE, TO_BE_HIT, TO_HIT
 
 TO_HIT_NAME = "To hit"
 
@@ -58,7 +58,7 @@ class PlainAttack(NamedTuple):
         victims = target.for_each(target.falling_order, lambda model: self._effects(target, model))
         everyone = [*(armed.effects for armed, _ in groups), *victims]
         spans = spans_of((armed.weapon for armed, _ in groups), everyone, scene.situation.inches)
-        _offer(scene.situation, everyone, form)
+        offer_situation(scene.situation, everyone, form)
         cover = min(scene.situation.cover or Cover.NONE, manifest.deepest_cover)
         situation = replace(scene.situation, cover=cover).assuming(inches=spans[0].inches)
 
@@ -124,13 +124,3 @@ def casualties(game: Game, target: UnitState, attacks: list[Attack]) -> Casualti
     room = {model.id: max(game.wounds(model) - target.wounds_on(model), 1) for model in target.falling_order}
     volley = Volley(VictimLine(room), tuple(attacks))
     return Casualties((CasualtyRoll(Tally(target.id, "Wounds", room), volley, target.name),))
-
-
-def _offer(situation: Situation, everyone: list[Effects], form: Form) -> None:
-    form.offer_range(situation)
-    if any(each.depends_on(FIRER_MOVED) for each in everyone):
-        form.offer_firer_moved(situation, "Attacker moved")
-    if any(each.depends_on(TARGET_MOVED) for each in everyone):
-        form.offer_target_moved(situation)
-    if any(each.depends_on(OUT_OF_SIGHT) for each in everyone):
-        form.offer_sight(situation, "Out of sight")

@@ -5,17 +5,32 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.plugin.calculation import Grid, Span
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.vocabulary import FIRER_MOVED, OUT_OF_SIGHT, TARGET_MOVED
 from gm_assistant.wording import number
 
 
 def reaches(weapon: Entry, inches: Fraction | None) -> bool:
     """One with no range reaches any distance."""
-    return not (inches and weapon.number("range")) or inches <= weapon.number("range")
+    limit = weapon.number("range") if inches else 0
+    return not (inches and limit) or inches <= limit
+
+
+def offer_situation(situation: Situation, everyone: Iterable[Effects], form: Form) -> None:
+    """Shows the range, and whatever else some effect depends on."""
+    conditions = {condition for each in everyone for condition in each.conditions()}
+    form.offer_range(situation)
+    if FIRER_MOVED.id in conditions:
+        form.offer_firer_moved(situation, "Attacker moved")
+    if TARGET_MOVED.id in conditions:
+        form.offer_target_moved(situation)
+    if OUT_OF_SIGHT.id in conditions:
+        form.offer_sight(situation, "Out of sight")
 
 
 def spans_of(weapons: Iterable[Entry], effects: Iterable[Effects], inches: Fraction | None) -> tuple[Span, ...]:

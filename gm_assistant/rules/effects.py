@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.rules import vocabulary
-from gm_assistant.rules.entry import Effect, Entry, alternatives
+from gm_assistant.rules.entry import Effect, Entry, alternatives, conditions_of
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import STATUS
@@ -71,6 +71,9 @@ class Effects(Struct, frozen=True):
         """A characteristic or a score, after every effect on it."""
         return base.changed_by(self._active(amount))
 
+    def touches(self, amount: Term) -> bool:
+        return any(self._active(amount))
+
     def modifiers(self, amount: Term) -> tuple[Reason, ...]:
         return self.changed(amount, Breakdown()).reasons
 
@@ -107,17 +110,15 @@ class Effects(Struct, frozen=True):
 
     def depends_on(self, fact: Term) -> bool:
         """So that a procedure asks the GM only about what could matter."""
-        return fact.id in self._conditions()
+        return fact.id in self.conditions()
 
     def distances(self) -> set[Fraction]:
         """The ranges at which some effect begins or ends."""
-        return {Fraction(each.removeprefix("within:")) for each in self._conditions() if each.startswith("within:")}
+        return {Fraction(each.removeprefix("within:")) for each in self.conditions() if each.startswith("within:")}
 
-    def _conditions(self) -> Iterator[str]:
+    def conditions(self) -> Iterator[str]:
         for entry, _, rolled in self.sources:
-            for effect in entry.effects + rolled:
-                for condition in effect.when + effect.unless:
-                    yield from alternatives(condition)
+            yield from entry.conditions | conditions_of(rolled) if rolled else entry.conditions
 
     def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
         is_action, is_hazard = term.sense is Sense.ACTION, term.sense is Sense.HAZARD

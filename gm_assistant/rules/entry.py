@@ -96,6 +96,10 @@ def alternatives(conditions: str) -> tuple[str, ...]:
     return tuple(condition.strip() for condition in conditions.split("|"))
 
 
+def conditions_of(effects: tuple[Effect, ...]) -> frozenset[str]:
+    return frozenset(one for each in effects for group in each.when + each.unless for one in alternatives(group))
+
+
 class Step(Record, frozen=True):
     """One instruction of a generator. docs/recipes.md describes every field."""
 
@@ -223,7 +227,7 @@ class Entry(Record, frozen=True, dict=True):
     def link(self) -> str:
         return f"{self.kind}:{self.id or self.name}"
 
-    @property
+    @cached_property
     def ref(self) -> str:
         return reference(f"{self.link} {zlib.crc32(identity(self.link).encode())}" if self.twin else self.link)
 
@@ -237,6 +241,10 @@ class Entry(Record, frozen=True, dict=True):
         """The keys of its figures and the terms of its effects, so that the evaluator can pass it over quickly."""
         named = ((each.on, each.allows, each.forbids, each.immune) for each in self.effects)
         return frozenset(self.figures).union(*named)
+
+    @cached_property
+    def conditions(self) -> frozenset[str]:
+        return conditions_of(self.effects)
 
     def number(self, figure: str) -> Fraction:
         """A figure for arithmetic: 0 where the entry has no such number."""

@@ -13,12 +13,14 @@ from gm_assistant.games.star_wars.stats import Combatant, total
 from gm_assistant.games.star_wars.statuses import IN_RANGE_OF, MOVED, RAN
 from gm_assistant.games.star_wars.vocabulary import COMMANDING
 from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.names import slug
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import STATUS
 from gm_assistant.rules.vocabulary import Term
 
 T = TypeVar("T")
+REACHED_BY_TAG = {slug(category): category for category in kinds.CATEGORIES}
 USUALLY_REACHED = (kinds.TROOPS, kinds.HEAVY_WEAPONS, kinds.ELITES, kinds.ATTACK_VEHICLES)
 
 
@@ -42,7 +44,7 @@ class Formation:
                 self.commands.append(command)
         return self
 
-    def fighter(self, model: Model) -> Combatant:
+    def _combatant(self, model: Model) -> Combatant:
         statuses = map(self.rules.status, dict.fromkeys((*self.unit.statuses_of(model), *self._statuses)))
         commands = (each for each in self.commands if self._is_reached(model, each))
         return Combatant.of(model, self.rules, *statuses, *commands)
@@ -50,7 +52,7 @@ class Formation:
     @cached_property
     def sorts(self) -> list[Combatant]:
         """One for each run of like models."""
-        return [self.fighter(run[0]) for run in self.unit.runs]
+        return [self._combatant(run[0]) for run in self.unit.runs]
 
     def each(self, ask: Callable[[Combatant], T]) -> dict[str, T]:
         """By model, in the order that they fall. Like models get the very same answer."""
@@ -69,8 +71,11 @@ class Formation:
             return ""
         return entry.summary if entry.kind == STATUS.name and entry.summary else f"{entry.name} forbids it."
 
+    def objections(self, action: Term) -> list[str]:
+        return [f"{self.unit.name}: {reason}"] if (reason := self.why_not(action)) else []
+
     def _is_reached(self, model: Model, command: Entry) -> bool:
-        named = [each for each in kinds.CATEGORIES if each.lower().replace(" ", "-") in command.tags]
+        named = [REACHED_BY_TAG[tag] for tag in command.tags if tag in REACHED_BY_TAG]
         return (kinds.LEADERS if profile.is_leader(model) else self._category) in (named or USUALLY_REACHED)
 
     def _commands_on_offer(self) -> Iterator[tuple[Entry, bool]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.star_wars import checks, cutouts, pricing, profile, protocol
+from gm_assistant.games.star_wars import checks, kinds, pricing, profile, protocol
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.odds_questions import QUESTIONS
 from gm_assistant.games.star_wars.procedures import index
@@ -17,6 +17,15 @@ from gm_assistant.plugin.printables import Footprint, Role, Scores
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown
 
+ROLES = {
+    kinds.HEAVY_WEAPONS: Role.HEAVY,
+    kinds.LEADERS: Role.LEADER,
+    kinds.HEROES: Role.HERO,
+    **dict.fromkeys(kinds.VEHICLES, Role.VEHICLE),
+}
+# The text gives no sizes. These are ours.
+FOOTPRINTS = {kinds.ATTACK_VEHICLES: (50, 80), kinds.HEAVY_VEHICLES: (85, 140), kinds.TRANSPORTS: (70, 120)}
+
 
 class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
     """The Star Wars Table Top Strategy Game."""
@@ -27,13 +36,13 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
 
     def stats(self, model: Model) -> list[Stat]:
         fighter = Combatant.of(model, self.rules)
-        return [fighter.stat(amount, amount.id) for amount in (terms.MOVE, *terms.PROFILE)]
+        return [fighter.stat(amount) for amount in (terms.MOVE, *terms.PROFILE)]
 
     def other_stats(self, model: Model) -> list[Stat]:
         fighter = Combatant.of(model, self.rules).given({terms.IN_CLOSE_COMBAT: True})
-        close = (fighter.stat(amount, f"close_{amount.id}") for amount in (terms.DICE, terms.ATTACKS))
+        close = (fighter.stat(amount) for amount in (terms.DICE, terms.ATTACKS))
         category = Stat(self.rules.kind("unit").spec("category"), profile.category(model))
-        return [category, *(each for each in close if each.spec.key in model.figures)]
+        return [category, *(each for each in close if each.spec.key not in (terms.DICE.id, terms.ATTACKS.id))]
 
     def price(self, model: Model) -> Breakdown:
         return pricing.price(model, self.rules)
@@ -54,10 +63,11 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
         return index.weapon_trials(self.rules, scene, weapon)
 
     def role(self, model: Model) -> Role:
-        return cutouts.role(model)
+        usual = Role.ROBOT if model.effects.has("droid") else super().role(model)
+        return ROLES.get(profile.category(model), usual)
 
     def footprint(self, model: Model) -> Footprint | None:
-        return cutouts.FOOTPRINTS.get(profile.category(model))
+        return FOOTPRINTS.get(profile.category(model))
 
     def matchup(self, scene: Scene) -> Iterable[Scores]:
         return index.matchup(self.rules, scene)

@@ -59,8 +59,8 @@ def _ability(entry: Entry, rules: Rulebook) -> Fraction:
 def _weapon(weapon: Entry, fighter: Combatant) -> Fraction:
     is_close = "combat-weapon" in weapon.tags
     armed = fighter.using(weapon).given({terms.IN_CLOSE_COMBAT: is_close})
-    shots = armed.own(terms.DICE).value * armed.own(terms.ATTACKS).value * armed.strikes()
-    skill = Fraction(armed.own(terms.CS if is_close else terms.BS).value + 3, 6)
+    shots = armed.own(terms.DICE) * armed.own(terms.ATTACKS) * armed.strikes()
+    skill = Fraction(armed.own(terms.CS if is_close else terms.BS) + 3, 6)
     piercing = NO_SAVE if armed.allowed(terms.PIERCING) else -armed.total(terms.ENEMY_SAVE)
     cost = shots * skill * (armed.total(terms.HITS) + 1) / 2 * (armed.total(terms.POWER) - 2 + 2 * piercing)
     return cost / 2 if is_close else cost

@@ -26,27 +26,30 @@ class Combatant(Effects, frozen=True, kw_only=True):
     @classmethod
     def of(cls, model: Model, rules: Rulebook, *others: Entry) -> "Combatant":
         """Its own command abilities are left out, since they are for those whom it leads."""
-        own = tuple(each for each in model.effects.sources if each.entry.kind != "command")
+        own = model.effects.without(lambda entry: entry.kind == "command").sources
         facts = {terms.HEROIC: profile.category(model) in (kinds.LEADERS, kinds.HEROES)}
         return cls(own, model=model, rules=rules).plus(*others, *rules.general_rules).given(facts)
 
-    def own(self, amount: Term) -> Reason:
-        """The profile's figure. A model may have others for close combat, and most have the standard Move."""
-        key, figures = amount.id, self.model.figures
-        if terms.IN_CLOSE_COMBAT.id in self.facts and f"close_{key}" in figures:
-            key = f"close_{key}"
-        label = self.rules.kinds["unit"].spec(amount.id).label
-        if amount is terms.MOVE and key not in figures:
-            return modifier(self.rules["rule:movement"], "standard", label)
-        return Reason(label, self.model.figure(key), self.model.profile.origin_of(key))
+    def _key(self, amount: Term) -> str:
+        """A model may have other figures for close combat."""
+        is_close = terms.IN_CLOSE_COMBAT.id in self.facts and f"close_{amount.id}" in self.model.figures
+        return f"close_{amount.id}" if is_close else amount.id
+
+    def own(self, amount: Term) -> int:
+        """Before any effect. Most models have the standard Move."""
+        if amount is terms.MOVE and amount.id not in self.model.figures:
+            return int(self.rules["rule:movement"].number("standard"))
+        return self.model.figure(self._key(amount))
 
     def score(self, amount: Term) -> tuple[Reason, ...]:
-        return self.changed(amount, Breakdown((self.own(amount),))).reasons
+        label, origin = self.rules.kinds["unit"].spec(amount.id).label, self.model.profile.origin_of(self._key(amount))
+        return self.changed(amount, Breakdown((Reason(label, self.own(amount), origin),))).reasons
 
     def value(self, amount: Term) -> int:
-        return total(self.score(amount))
+        return total(self.score(amount)) if self.touches(amount) else self.own(amount)
 
-    def stat(self, amount: Term, key: str) -> Stat:
+    def stat(self, amount: Term) -> Stat:
+        key = self._key(amount)
         spec, score = self.rules.kind("unit").spec(key), self.score(amount)
         if amount is not terms.MOVE and exact(self.model.figures.get(key)) is None:
             return Stat(spec, "?")

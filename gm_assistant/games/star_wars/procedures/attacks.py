@@ -15,12 +15,13 @@ from gm_assistant.games.star_wars import morale, profile
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.stats import Combatant, roll_of
-from gm_assistant.plugin.calculation import Readout, Tally
+from gm_assistant.plugin.calculation import Calculation, Readout, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import modifier
 
 MOST_ATTACKS = 300
+Arms = Callable[[Model], list[Entry]]
 ToHit = Callable[[Combatant, Combatant], TargetNumber]
 
 
@@ -74,11 +75,7 @@ def shown(blow: Blow) -> list[TargetNumber | Readout]:
 
 
 def ask_groups(
-    fighters: Iterable[Combatant],
-    arms: Callable[[Model], list[Entry]],
-    attacks_each: Callable[[Combatant], int],
-    noun: str,
-    form: Form,
+    fighters: Iterable[Combatant], arms: Arms, attacks_each: Callable[[Combatant], int], noun: str, form: Form
 ) -> Iterator[Group]:
     alike: dict[str, list[Combatant]] = {}
     for _, (first, *others) in groupby(fighters, key=id):
@@ -116,12 +113,10 @@ def room(squad: Formation, line: list[Model]) -> VictimLine:
     return VictimLine({model.id: max(wounds[model.id] - squad.unit.wounds_on(model), 1) for model in line})
 
 
-def casualties(squad: Formation, line: VictimLine, harm: Harm) -> Casualties:
+def casualties(squad: Formation, line: VictimLine, harm: Harm) -> Calculation:
+    """The part of a calculation that every attack has."""
     unit, left = squad.unit, len(squad.unit.standing)
     to_fear = max(left - unit.unit.size // 2, 1)
     thresholds = (("Fear Test", range(to_fear, left)),) if to_fear < left and not morale.is_fearless(squad) else ()
-    return Casualties((CasualtyRoll(Tally(unit.id, "Hit points lost", line.wounds_left), harm, unit.name, thresholds),))
-
-
-def objections(squad: Formation) -> list[str]:
-    return [f"{squad.unit.name}: {reason}"] if (reason := squad.why_not(terms.ATTACKING)) else []
+    tally = Tally(unit.id, "Hit points lost", line.wounds_left)
+    return Calculation(resolver=Casualties((CasualtyRoll(tally, harm, unit.name, thresholds),)), tallies=(tally,))

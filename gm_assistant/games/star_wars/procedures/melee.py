@@ -46,11 +46,9 @@ def _readout(name: str, dice: int, score: tuple[Reason, ...]) -> Readout:
 
 def _strip(heading: str, group: Group, victim: Combatant, attack: Attack, *extra: Reason) -> Strip:
     ours, theirs = group.meeting(victim)
-    rolls = (
-        _readout("Attacker", _dice(ours), ours.score(terms.CS) + extra),
-        _readout("Must beat", _dice(theirs), theirs.score(terms.CS)),
-    )
-    return Strip(heading, (*rolls, *attacks.shown(attack.blows[0])))
+    attacker = _readout("Attacker", _dice(ours), ours.score(terms.CS) + extra)
+    defender = _readout("Must beat", _dice(theirs), theirs.score(terms.CS))
+    return Strip(heading, (attacker, defender, *attacks.shown(attack.blows[0])))
 
 
 def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -65,16 +63,14 @@ def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=(f"{unit.name} has no weapon for close combat.",), events=events)
     line = attacks.ask_victims(theirs, groups, form)
     made = tuple(group.attack(partial(_to_hit, bonus=bonus), line, victims, form) for group in groups)
-    resolver = attacks.casualties(theirs, room := attacks.room(theirs, line), Volley(room, made))
-    return Calculation(
+    return replace(
+        attacks.casualties(theirs, room := attacks.room(theirs, line), Volley(room, made)),
         strips=tuple(
             _strip(group.heading(groups), group, victims[line[0].id], attack, Reason("GM", bonus))
             for group, attack in zip(groups, made, strict=True)
             if group.attacks
         ),
-        notes=(*attacks.objections(ours), "Count only the models within 1″. Swap the units for the reply."),
-        resolver=resolver,
-        tallies=resolver.tallies,
+        notes=(*ours.objections(terms.ATTACKING), "Count only the models within 1″. Swap the units for the reply."),
         events=events,
     )
 
@@ -94,21 +90,15 @@ def free_attacks(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     leaving, victims = attacks.ask_victims(theirs, [group], form)[:count], theirs.each(lambda each: each.given(CLOSE))
     made = [group.attack(_to_hit, [each], victims, form) for each in leaving]
     volleys = (Volley(attacks.room(theirs, [each]), (attack,)) for each, attack in zip(leaving, made, strict=True))
-    resolver = attacks.casualties(theirs, attacks.room(theirs, leaving), Together(tuple(volleys)))
-    return Calculation(
-        strips=(_strip("", group, victims[leaving[0].id], made[0]),),
-        notes=("The survivors then move as usual.",),
-        resolver=resolver,
-        tallies=resolver.tallies,
-        events=events,
-    )
+    losses = attacks.casualties(theirs, attacks.room(theirs, leaving), Together(tuple(volleys)))
+    strips = (_strip("", group, victims[leaving[0].id], made[0]),)
+    return replace(losses, strips=strips, notes=("The survivors then move as usual.",), events=events)
 
 
 def _roll_off(rules: Rulebook, scene: Scene, form: Form, *results: Result) -> Calculation:
     units = scene.attacker, scene.target
-    scores = [
-        Formation(one, rules, scene.state).commanded(form, terms.INITIATIVE).best(terms.INITIATIVE) for one in units
-    ]
+    squads = (Formation(unit, rules, scene.state).commanded(form, terms.INITIATIVE) for unit in units)
+    scores = [squad.best(terms.INITIATIVE) for squad in squads]
     scores[0] += (Reason("GM", form.count("other", "First unit ±", 0, -9, 9)),)
     numbers = tuple(_readout(unit.name, 1, score) for unit, score in zip(units, scores, strict=True))
     resolver = RollOff((units[0].name, units[1].name), (total(scores[0]), total(scores[1])), results)

@@ -19,7 +19,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     form.new_row()
     difficult = form.count("difficult", "Inches of difficult ground", 0, 0, LONGEST_MOVE)
     is_clear = not no_abilities and _passes_over(squad, form)
-    slowest = max(min(one.own(terms.MOVE).value if no_abilities else one.value(terms.MOVE) for one in squad.sorts), 0)
+    slowest = max(min(one.own(terms.MOVE) if no_abilities else one.value(terms.MOVE) for one in squad.sorts), 0)
     allowance = slowest * rule.number("running") if runs else slowest
     used = boarding + (difficult if is_clear else difficult * rule.number("difficult"))
     numbers = (

@@ -53,13 +53,9 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
 
 
 def _best_leader(side: str, state: BattleState) -> int:
-    leaders = (
-        in_battle(unit, state).fighter(model)
-        for unit in state.units_of(side)
-        for model in filter(profile.is_leader, unit.standing)
-        if unit.is_fit(state.rules)
-    )
-    return max((each.value(terms.INITIATIVE) for each in leaders), default=0)
+    led = (unit for unit in state.units_of(side) if any(map(profile.is_leader, unit.standing)))
+    present = (each for unit in led if unit.is_fit(state.rules) for each in in_battle(unit, state).sorts)
+    return max((each.value(terms.INITIATIVE) for each in present if profile.is_leader(each.model)), default=0)
 
 
 def actors(state: BattleState) -> list[Actor]:
@@ -70,7 +66,7 @@ def actors(state: BattleState) -> list[Actor]:
     for rank, side in enumerate(sides_in_order(state) if deeds else ()):
         army = state.units_of(side)
         waiting = [unit for unit in army if not any(unit.did(deed, now) for deed in deeds)]
-        able = (unit for unit in waiting if not why_not(deeds[0], in_battle(unit, state)))
+        able = (unit for unit in waiting if not why_not(deeds[0], Formation(unit, state.rules, state)))
         queue += [(place, rank, unit) for place, unit in enumerate(able, len(army) - len(waiting))]
     return [
         Actor(unit.id, unit.name if place else f"{state.battle.army(unit.side).name} next: {unit.name}")
