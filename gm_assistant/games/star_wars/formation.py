@@ -44,15 +44,15 @@ class Formation:
                 self.commands.append(command)
         return self
 
-    def _combatant(self, model: Model) -> Combatant:
-        statuses = map(self.rules.status, dict.fromkeys((*self.unit.statuses_of(model), *self._statuses)))
-        commands = (each for each in self.commands if self._is_reached(model, each))
-        return Combatant.of(model, self.rules, *statuses, *commands)
-
     @cached_property
     def sorts(self) -> list[Combatant]:
         """One for each run of like models."""
-        return [self._combatant(run[0]) for run in self.unit.runs]
+        found = []
+        for model, *_ in self.unit.runs:
+            statuses = map(self.rules.status, dict.fromkeys((*self.unit.statuses_of(model), *self._statuses)))
+            commands = (each for each in self.commands if self._is_reached(model, each))
+            found.append(Combatant.of(model, self.rules, *statuses, *commands))
+        return found
 
     def each(self, ask: Callable[[Combatant], T]) -> dict[str, T]:
         """By model, in the order that they fall. Like models get the very same answer."""

@@ -32,12 +32,13 @@ PROCEDURES: tuple[tuple[str, str, tuple[str, ...], Calculate], ...] = (
     ("Cohesion", FEAR, ("Testing",), cohesion),
     ("Movement", MISHAP, ("Moving",), movement),
 )
-COMMON = ("Shooting", "Close combat")
 
 
 def procedures(rules: Rulebook) -> list[Procedure]:
     return [
-        Procedure(name, cause, roles, partial(_if_complete, calculate, rules), name in COMMON)
+        Procedure(
+            name, cause, roles, partial(_if_complete, calculate, rules), calculate in (shooting, melee.close_combat)
+        )
         for name, cause, roles, calculate in PROCEDURES
     ]
 

@@ -27,7 +27,10 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
     )
     fights: list[tuple[UnitState, UnitState]] = []
     for pair in ((unit, enemy) for unit, enemy in combinations(units, 2) if (IN_MELEE, enemy.id) in unit.links):
-        if _needs_roll_off(*pair, state) and (roll_off := _who_strikes_first(*pair, state)).key not in state.answered:
+        # There is nothing to decide once either has won or struck, or if either cannot attack.
+        is_open = _is_locked(*pair, state) and all(_has_attacks(one, state) for one in pair)
+        is_open = is_open and not any(one.did(STRIKES_FIRST, now) for one in pair)
+        if is_open and (roll_off := _who_strikes_first(*pair, state)).key not in state.answered:
             yield roll_off
         else:
             fights.append(pair)
@@ -53,13 +56,6 @@ def free_attacks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def _is_locked(first: UnitState, second: UnitState, state: BattleState) -> bool:
     return first.links[IN_MELEE, second.id].turn < state.moment.turn
-
-
-def _needs_roll_off(first: UnitState, second: UnitState, state: BattleState) -> bool:
-    """There is nothing to decide once either has won or struck, or if either cannot attack."""
-    return _is_locked(first, second, state) and not any(
-        unit.did(STRIKES_FIRST, state.moment) or not _has_attacks(unit, state) for unit in (first, second)
-    )
 
 
 def _has_attacks(unit: UnitState, state: BattleState) -> bool:
