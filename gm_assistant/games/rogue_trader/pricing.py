@@ -56,8 +56,8 @@ def _creature(model: Model, rules: Rulebook) -> Breakdown:
     points = Breakdown((Reason(f"{model.profile.name}: base", rates.number("human"), rates.origin_of("human")),))
     for key, human, rate in zip(CHARACTERISTICS, *(row[1:] for row in chart.rows), strict=True):
         if not (is_dreadnought and key in PERSONAL):
-            value = characteristic(body, key)
-            points = points.plus(f"{key} {number(value.total)}", (value.total - average(human)) * average(rate))
+            value, each = characteristic(body, key).total, exact(rate) or 0
+            points = points.plus(f"{key} {number(value)}", (value - (exact(human) or 0)) * each)
     pips = Breakdown((Reason("", _save_pips(model)),))
     natural_pips = max(body.effects.changed(vocabulary.SAVE, pips).total, Fraction(0))
     points = points.plus("natural save", natural_pips * rates.number("save_pip"))

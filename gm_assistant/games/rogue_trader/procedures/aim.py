@@ -33,7 +33,7 @@ COMMON = {
 }
 RARE = {"driving": "Driving", "improvised_missile": "Thrown object", "gyrinx": "Gyrinx"}
 HEIGHTS = ("on the ground", "at +10", "at +20", "at +30", "at +40")
-FREE_BANDS_DOWN = 2
+FREE_BANDS_DOWN, MOST_ROWS = 2, 3
 OF_A_SHOT = {each.id for each in (vocabulary.HIT, vocabulary.HIT_SHORT, vocabulary.HIT_LONG, vocabulary.LEAVES)}
 
 
@@ -148,7 +148,8 @@ class Aim(NamedTuple):
             cells.append([aim.to_hit(firer) for aim in aims])
         chosen = min(sum((inches or 0) > (span.inches or 0) for span in spans), len(spans) - 1)
         cells[chosen][self.cover] = self.chosen_hit(firer, subject)
-        return Grid(tuple(spans), self.rules.manifest.covers, tuple(map(tuple, cells)), chosen, self.cover)
+        rows, is_compact = tuple(map(tuple, cells)), len(spans) > MOST_ROWS
+        return Grid(tuple(spans), self.rules.manifest.covers, rows, chosen, self.cover, is_compact)
 
     def notes(self) -> list[str]:
         return [f"Height adds {self.added_by_height}″ to the range."] if self.added_by_height else []
