@@ -29,8 +29,8 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.space()
     gm.pick("Ork squad 2")
     gm.pick("Sentry 1")
-    gm.click("Short, Hard cover")
-    assert [gm.shows(name) for name in ("Short, Hard cover", "To wound", "Save")] == ["5+", "3+", "5+"]
+    gm.click("Short to 12″, Hard cover")
+    assert [gm.shows(name) for name in ("Short to 12″, Hard cover", "To wound", "Save")] == ["5+", "3+", "5+"]
     assert gm.shows("Losses in Sentry 1: 0.55 on average") == "0: 45%, 1: 55%"  # 1 - (23/27)^5
     enter_wounds(gm, "Sentry 1", 1)
     gm.click("Apply")
