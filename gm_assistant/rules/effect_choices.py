@@ -129,9 +129,7 @@ class EffectChoices:
         weapons = rules.book.entries(WEAPON)
         traits = {*rules.kind(WEAPON).tags, *(tag for each in weapons for tag in each.tags if tag in in_play)}
         if who != "weapon":
-            gear = (entry for entry in self._book if rules.kind(entry.kind).use is Use.GEAR)
-            carried = {tag for entry in gear for tag in entry.tags if tag in in_play} - traits
-            profiles = rules.kinds_for(Use.PROFILE)
-            traits = carried | Sentences(self._vocabulary, rules).profile_tags - {*STATUS.tags} | {FLEEING, HIDDEN.id}
+            tags_of, profiles = Sentences(self._vocabulary, rules).tags_of, rules.kinds_for(Use.PROFILE)
+            traits = ((tags_of(Use.GEAR) & in_play) - traits) | tags_of(Use.PROFILE) | {FLEEING, HIDDEN.id}
             traits |= {status.id for status in self.statuses()} | {*(profiles if len(profiles) > 1 else ())}
         return [f"{who}:{trait}" for trait in traits]

@@ -1,7 +1,6 @@
 """Effects as sentences, in the words of their game's vocabulary."""
 
 from fractions import Fraction
-from functools import cached_property
 
 from gm_assistant.rules.entry import Effect, Entry, Origin, alternatives
 from gm_assistant.rules.kinds import Use
@@ -61,13 +60,11 @@ class Sentences:
         fact = self._vocabulary.of(Sense.FACT).get(condition)
         return fact.words if fact else _plain(condition)
 
-    @cached_property
-    def profile_tags(self) -> set[str]:
-        """Those that say what a model is, as against what it carries."""
-        rules = self._rules
-        kinds = [STATUS.name, *rules.kinds_for(Use.PROFILE)]
-        shown = {tag for kind in kinds for tag in rules.kind(kind).tags}
-        return shown.union(*(entry.tags for kind in kinds for entry in rules.book.entries(kind)))
+    def tags_of(self, use: Use) -> set[str]:
+        """Those that the book gives to profiles, or to gear."""
+        kinds = [self._rules.kind(name) for name in self._rules.kinds_for(use)]
+        tagged = [entry.tags for kind in kinds for entry in self._rules.book.entries(kind.name)]
+        return set().union(*tagged, *(kind.tags for kind in kinds))
 
     def _what_it_does(self, effect: Effect, entry: Entry, term: str) -> str:
         if effect.allows or effect.forbids:
@@ -96,7 +93,8 @@ class Sentences:
             return f"is {'an' if trait[0] in 'aeiou' else 'a'} {trait}"
         tag = self._vocabulary.of(Sense.TAG).get(trait)
         words = f"is {tag.words}" if tag and tag.words != _plain(trait) else f"counts as “{_plain(trait)}”"
-        return words if is_weapon or trait in self.profile_tags else f"has gear that {words}"
+        is_of_gear = not is_weapon and trait in self.tags_of(Use.GEAR) - self.tags_of(Use.PROFILE)
+        return f"has gear that {words}" if is_of_gear else words
 
 
 def amounts_of(effect: Effect, entry: Entry) -> list[tuple[str, Fraction | str]]:

@@ -7,7 +7,7 @@ from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games import GAMES
 from gm_assistant.handouts import Part
 from gm_assistant.plugin.game import Game, Stat
-from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
 from tests.printing.packs import bookmarks, misplaced_text, pack_of, page_texts, text_of
 from tests.support import model, unit
@@ -28,6 +28,18 @@ def test_a_sheet_has_a_box_for_each_wound_and_the_rules_of_just_its_own_gear(gam
     assert "³☐☐ " in second
     assert "Flamer" not in first
     assert "Bolt gun" not in second
+
+
+def test_a_sheet_has_the_effects_of_the_gms_own_profile_and_gear_in_words(game):
+    keen = Effect("hit", add=1, when=("in-cover",), origin=Origin.HOUSE)
+    eye = Entry("mutation", "Third eye", summary="It never blinks.", origin=Origin.HOUSE, effects=(keen,))
+    tough = (Effect("T", add=1, origin=Origin.HOUSE),)
+    seer = replace(game.rules["creature:Human"], name="Seer", id="", origin=Origin.HOUSE, effects=tough)
+
+    text = sheets(game, unit(replace(model(game, "Human"), profile=seer, gear=(Item(eye),))))
+
+    assert "+1 to its score to hit when it shoots, when the target is in cover. It never blinks." in text
+    assert "+1 to its T." in text
 
 
 def test_machines_psykers_and_counted_ammunition_have_tracks(game):

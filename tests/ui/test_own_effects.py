@@ -4,6 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from gm_assistant.rules.vocabulary import Sense, Term
+from tests.support import FARM, OUTPOST, PATROL
+
 CHANGE = "Change a characteristic or roll"
 
 
@@ -70,6 +73,17 @@ def test_an_effect_is_changed_by_keyboard_and_opened_again_from_its_sentence(edi
     assert effects(editing) != ["+1 to its BS"]
 
 
+def test_a_reminder_is_written_for_an_occasion_that_the_game_declares(editing, monkeypatch):
+    vocabulary = editing.workspace.game.vocabulary
+    monkeypatch.setattr(vocabulary, "terms", [*vocabulary.terms, Term(Sense.REMINDER, "dawn", "at dawn")])
+    editing.click("Remove effect")
+    editing.menu("Add an effect", "Remind me")
+    editing.choose("What", "at dawn")
+    editing.type("Reminder", "<b>It blinks</b>")
+
+    assert "• Reminder at dawn: <b>It blinks</b>. In play: the app reminds you" in editing.reads("rules")
+
+
 def test_an_amount_of_the_books_effect_is_house_ruled_beside_its_sentence(gm):
     gm.command("find-rule")
     gm.type("Search the rules", "metal body")
@@ -79,3 +93,42 @@ def test_an_amount_of_the_books_effect_is_house_ruled_beside_its_sentence(gm):
     gm.type("New value", "2")
 
     assert "+2‡ to its T (at most 10‡) +2‡ book +1" in gm.reads("rules")
+
+
+@pytest.mark.parametrize(
+    ("scenario", "kind", "amount", "firer", "target", "in_cover"),
+    [
+        (FARM, "mutation", "its score to hit when it shoots", "Sentry 1", "Thrugg", "Short to 12″, Soft cover"),
+        (PATROL, "skill", "its rolls to hit", "Sniper", "Line squad", "to 40″, Soft"),
+        (OUTPOST, "ability", "its Blaster Skill", "Boba Fett", "Commandos", "to 18″*, in cover"),
+    ],
+    ids=["rogue-trader", "beamstrike", "star-wars"],
+)
+def test_an_own_effect_reaches_the_calculator_with_its_reason(gm, scenario, kind, amount, firer, target, in_cover):
+    def needed():
+        in_the_open = "Short to 12″, Open" if scenario == FARM else "To hit"
+        return [int(gm.shows(cell, gm.panel("combat")).rstrip("+")) for cell in (in_the_open, in_cover)]
+
+    gm.workspace.play(scenario)
+    gm.settle()
+    make(gm, kind, "Shakes")
+    gm.menu("Add an effect", CHANGE)
+    gm.choose("What", amount)
+    gm.type("Amount", "-1")
+    gm.menu("Unless", "the target is in cover")
+    gm.click("Use them")
+    gm.tab("Combat")
+    gm.click("Shooting", gm.panel("combat"))
+    gm.pick(firer)
+    gm.pick(target)
+    if not gm.find("Attacker").currentText().startswith(firer):
+        gm.click("Swap the two units")
+    in_the_open, covered = needed()
+
+    gm.pick(firer)
+    gm.tab("Roster")
+    gm.type("Add gear", "shakes")
+    gm.tab("Combat")
+
+    assert needed() == [in_the_open + 1, covered]
+    assert "Shakes −1‡" in gm.reads("combat")

@@ -9,9 +9,6 @@ _FIGURES = {key: key for key in CHARACTERISTICS} | {"Cp": "capacity", "D": "dama
 _FIGURES |= {"land_speed": "speed on land", "land_acc": "acceleration on land"}
 _FIGURES |= {"air_speed": "speed in the air", "air_acc": "acceleration in the air", "air_min": "least speed in the air"}
 FIGURES = {key: VOCABULARY.amount(key, f"its {words}") for key, words in _FIGURES.items()}
-SAVE = VOCABULARY.amount("save", "its saving throw")
-LOAD = VOCABULARY.amount("move_penalty", "the inches that its load costs it")
-MOVE = VOCABULARY.amount("move", "its move, once its load is counted")
 HIT = VOCABULARY.amount("hit", "its score to hit when it shoots")
 HIT_SHORT = VOCABULARY.amount("hit_short", "its score to hit at short range")
 HIT_LONG = VOCABULARY.amount("hit_long", "its score to hit at long range")
@@ -21,11 +18,14 @@ ENEMY_HIT_STILL = VOCABULARY.amount("enemy_hit_still", "the score to hit it with
 ENEMY_HIT_MELEE = VOCABULARY.amount("enemy_hit_melee", "the score to hit it hand to hand")
 MELEE_STRENGTH = VOCABULARY.amount("melee_strength", "the strength of its blows")
 MELEE_DAMAGE = VOCABULARY.amount("melee_damage", "the damage of its blows")
+SAVE = VOCABULARY.amount("save", "its saving throw")
+LOAD = VOCABULARY.amount("move_penalty", "the inches that its load costs it")
+MOVE = VOCABULARY.amount("move", "its move, once its load is counted")
 
+LEAVES = VOCABULARY.occasion("leaves", "on whoever it shoots and does not kill", ("weapon", "power"))
 INFLICTS = VOCABULARY.occasion(
     "inflicts", "on whoever this weapon or power hits, in place of wounds", ("weapon", "power")
 )
-LEAVES = VOCABULARY.occasion("leaves", "on whoever it shoots and does not kill", ("weapon", "power"))
 
 MOVING = VOCABULARY.action("moving", "moving")
 SHOOTING = VOCABULARY.action("shooting", "shooting")
@@ -78,7 +78,7 @@ VOCABULARY.tags(
         "leg": "an injury to a leg",
         "head": "an injury to the head",
         "once": "an injury that cannot come twice",
-        "no-reserves": "weather that stops reserve moves",
+        "no-reserves": "in weather that stops reserve moves",
     }
 )
 VOCABULARY.acts_on(

@@ -73,10 +73,10 @@ class EntryEditor(QWidget):
     def show_entry(self, entry: Entry) -> None:
         rules, is_new = self._workspace.game.rules, (entry.ref, entry.tags) != (self._entry.ref, self._entry.tags)
         kind = rules.kind(entry.kind)
-        self.place = self.place if entry.ref == self._entry.ref else ""
+        self.effects.show_entry(entry)
+        self.place = self.place if entry.ref == self._entry.ref and not self.effects.is_open else ""
         self._entry = entry
         self._title.setVisible(rules.is_own(entry))
-        self.effects.show_entry(entry)
         # An effect that is open needs the room.
         self._figures.setHidden(self.effects.is_open)
         self._own.setVisible(rules.is_own(entry) and not self.effects.is_open)

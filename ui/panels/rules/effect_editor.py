@@ -19,6 +19,7 @@ from ui.widgets.inputs import Choice, Field, decimal
 
 WITHIN, USUAL_INCHES, MOST_INCHES = "within:", 12, 999
 CLAUSES = ("when", "unless")
+SCROLL_BAR = 20
 
 
 class EffectEditor(QWidget):
@@ -47,10 +48,13 @@ class EffectEditor(QWidget):
         )
         self._after = {"when": when, "unless": unless}
         remove = button("Remove effect", self._remove, "quiet")
+        parts = row(self._verb, self._status, self._term, self._operation, self._amount)
+        parts.setStretch(1, 1)
+        parts.setStretch(2, 2)
         self._form = frame(
             column(
                 self._sentence,
-                row(self._verb, self._status, self._term, self._operation, self._amount),
+                parts,
                 self._reminder,
                 self._conditions,
                 row(when, unless, STRETCH, remove, button("Done", self._close)),
@@ -93,6 +97,7 @@ class EffectEditor(QWidget):
         self._sentence.setText(f"{game.sentences.sentence(effect, self._entry)}.")
         self._verb.setText(VERBS[verb].prompt)
         self._term.offer(((term.words, term.id) for term in self._choices.terms(verb)), subject_of(effect)[1])
+        self._term.view().setMinimumWidth(self._term.view().sizeHintForColumn(0) + SCROLL_BAR)
         for control, its_verb in {
             self._status: "inflicts",
             self._operation: "add",
