@@ -77,7 +77,6 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
             *tables[:stat_lines],
             "" if is_editing and rules.is_own(entry) else _gear(entry, rules),
             _formula_price(entry, game),
-            effects,
             page.prose(entry.summary),
             *(
                 f"<p><b>{page.text(mode.name)}.</b> {page.text(mode.summary)}</p>"
@@ -85,6 +84,7 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
                 if mode.summary
             ),
             *tables[stat_lines:],
+            effects,
             _rolls(entry),
             _readings(entry, rules),
             _links(entry, rules),
