@@ -11,7 +11,7 @@ WORKABLE = {"dice": (1, 10), "close_dice": (1, 10), "attacks": (0, 20), "close_a
 
 
 def category(model: Model) -> str:
-    return str(model.edits.get("category") or model.profile.figures.get("category", ""))
+    return str(model.figures.get("category", ""))
 
 
 def is_leader(model: Model) -> bool:
