@@ -157,11 +157,11 @@ def test_standard_gear_follows_a_weapon_that_is_renamed_or_deleted(reading):
     assert gear() == ("2 × Zapper (mk 2)", "Lasgun")
 
 
-def test_a_broken_pack_is_reported_and_the_rest_is_there(gm, tmp_path, monkeypatch):
+def test_a_broken_pack_is_reported_and_the_rest_is_there(gm, tmp_path):
     pack = shutil.copytree(str(files("rulesdata") / "rogue_trader"), tmp_path / "packs" / "rogue_trader")
     weapons = (pack / "weapons.toml").read_text(encoding="utf-8")
     (pack / "weapons.toml").write_text(weapons.replace('name = "Bolt gun"', 'name = "Bolt gun"\nweight = 3'), "utf-8")
-    monkeypatch.setattr("gm_assistant.app.game_registry.folder_of", lambda _package: pack.parent)
+    gm.games = [gm.games[0]._replace(folder=pack), *gm.games[1:]]
     gm.home = tmp_path / "new home"
     gm.restart()
 
