@@ -6,11 +6,11 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats, weapons
 from gm_assistant.games.beamstrike.checks import army
-from gm_assistant.games.beamstrike.kinds import KINDS
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
 from gm_assistant.games.beamstrike.procedures import index
 from gm_assistant.games.beamstrike.tracker.index import BeamstrikeTracker
 from gm_assistant.games.beamstrike.vocabulary import VOCABULARY
+from gm_assistant.loading import folder_of
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track
@@ -19,16 +19,12 @@ from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 
 
-class Beamstrike(Game):
+class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
     """Beamstrike 1.2, for 15 mm science fiction skirmishes."""
 
-    id = "beamstrike"
-    name = "Beamstrike"
-    kinds = KINDS
     vocabulary = VOCABULARY
     tracker_class = BeamstrikeTracker
     questions = QUESTIONS
-    reference_figures = sheets.REFERENCE_FIGURES
 
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)

@@ -15,91 +15,9 @@ from gm_assistant.games.beamstrike.procedures.attack import fire
 from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Burst, Spray
 from gm_assistant.games.beamstrike.procedures.melee import melee
 from gm_assistant.plugin.calculation import Scene
-from gm_assistant.plugin.printables import Scores, Track, duel, modifiers, scores
-from gm_assistant.rules import kinds
+from gm_assistant.plugin.printables import Scores, Track, duel, scores
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.rulebook import Rulebook
-
-
-def _scores(**labels: str) -> tuple[FigureSpec, ...]:
-    return tuple(FigureSpec(key, label, kinds.FigureFormat.SCORE) for key, label in labels.items())
-
-
-# A figure that its rule's words already give is left out.
-REFERENCE_FIGURES: dict[str, tuple[FigureSpec, ...]] = {
-    "Turn sequence": (),
-    "Cover and concealment": (),
-    "Hit modifiers": (
-        *modifiers(
-            soft_cover="Soft cover",
-            hard_cover="Hard cover",
-            reinforced_cover="Reinforced cover",
-            smoke="Smoke",
-            target_suppressed="Target is suppressed",
-            airborne="Target is airborne",
-            building="Target is a building",
-            ecm="Target has ECM",
-            night="Night",
-            bad_weather="Bad weather",
-            energy_storm="Energy storm",
-            firer_suppressed="Firer is suppressed",
-            shaken="Army is shaken",
-            undeployed="Weapon not deployed",
-            indirect="Indirect fire",
-            non_gunner="Not a trained gunner",
-            ai_turret="AI turret",
-            crew_shaken="Crew is shaken",
-            turret_jammed="Turret is jammed",
-            gun_sight="Gun sight is damaged",
-            targeter_near="Targeter, near",
-            targeter_far="Targeter, far",
-        ),
-        FigureSpec("targeter_range", "Near is up to", kinds.FigureFormat.INCHES),
-    ),
-    "Infantry damage": (),
-    "Suppression": modifiers(
-        leader_in_squad="Leader in the squad",
-        leader_near="Leader near",
-        hard_cover="Hard cover",
-        reinforced_cover="Reinforced cover",
-        below_half="Below half strength",
-        beam_or_flame="Beam or flame weapon",
-        total_2_or_3="Total 2 or 3 weapon",
-    ),
-    "Blasts": _scores(soft_cover="Soft cover", hard_cover="Hard cover", reinforced_cover="Reinforced cover"),
-    "Fire support": _scores(
-        no_leader="No leader",
-        leader_in_squad="Leader in the squad",
-        leader="Called by a leader",
-        command_vehicle="Command vehicle",
-    ),
-    "Demolition": modifiers(sapper="Sapper", total_2="Total 2 weapon", total_3="Total 3 weapon"),
-    "Close combat": (FigureSpec("reach", "Reach", kinds.FigureFormat.INCHES),),
-    "Hand-to-hand combat": (
-        *modifiers(
-            extra_opponent="Each extra opponent",
-            glancing_hit="After a glancing hit",
-            robot="Robot or android",
-            hull_class="Vehicle, per hull class",
-            mecha_2="Mecha, hull 2",
-            mecha_3="Mecha, hull 3",
-            mecha_4="Mecha, hull 4",
-        ),
-        FigureSpec("most_attackers", "Most attackers on one"),
-    ),
-    "Morale": (
-        FigureSpec("trooper", "A trooper is worth"),
-        FigureSpec("hero", "A hero is worth"),
-        FigureSpec("vehicle", "A vehicle is worth"),
-        *_scores(breaks_on="Breaks on"),
-    ),
-    "Vehicle penetration": (
-        *modifiers(rear="Hull class from the rear", smoke="Smoke"),
-        *_scores(intercepted_on="Intercepted on"),
-    ),
-    "Vehicle damage": _scores(stun_ends_on="A stun ends on"),
-}
 
 
 def blanks(model: Model) -> tuple[str, ...]:

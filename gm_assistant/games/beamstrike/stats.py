@@ -11,30 +11,29 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.vocabulary import Term
 from gm_assistant.wording import number, signed
 
-MOVE = FigureSpec("move", "Move")
+MOVE, MORALE = FigureSpec("move", "Move"), FigureSpec("morale", "Morale")
 
 
 def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
-    worth = Stat(kinds.MORALE, str(morale.worth(model, rules)))
+    spec, training = rules.kind(model.profile.kind).spec, rules.kind("training").spec
+    worth = Stat(MORALE, str(morale.worth(model, rules)))
     if model.profile.kind == "asset":
-        return [_changed(kinds.MORALE, terms.MORALE, model) if "morale" in model.figures else worth]
+        return [_changed(MORALE, terms.MORALE, model) if "morale" in model.figures else worth]
     rates = movement.rates(model, rules)
     pace = "/".join(number(rates[key]) if key in rates else "–" for key in kinds.GROUNDS) if rates else "–"
-    move = Stat(MOVE, pace, is_derived=True)
-    roll = Stat(kinds.TROOP_ROLL, f"{profile.troop_roll(model, rules).value}+", is_derived=True)
-    hit = _sum(kinds.HIT, aim.skill(model, rules))
+    move, hit = Stat(MOVE, pace, is_derived=True), _sum(training("hit"), aim.skill(model, rules))
     if profile.is_vehicle(model):
-        crew = Stat(kinds.CREW, profile.training(model, rules).name)
-        body = zip((*kinds.HULL, kinds.CAPACITY), (terms.HULL, *terms.FACINGS.values(), terms.CAPACITY), strict=True)
-        return [*(_changed(spec, amount, model) for spec, amount in body), crew, hit, move, worth]
+        crew = Stat(spec("training"), profile.training(model, rules).name)
+        return [*(_changed(spec(each.id), each, model) for each in terms.BODY), crew, hit, move, worth]
+    roll = Stat(training("troop_roll"), f"{profile.troop_roll(model, rules).value}+", is_derived=True)
     blade = fighters.hand_weapons(model, rules)[0]
-    melee = _sum(kinds.MELEE, fighters.modifiers(model, blade, rules, profile.effects(model, rules)))
-    return [_own(kinds.TRAINING, model), _own(kinds.ARMOUR, model), roll, hit, melee, move, worth]
+    melee = _sum(training("melee"), fighters.modifiers(model, blade, rules, profile.effects(model, rules)))
+    return [_own(spec("training"), model), _own(spec("armour"), model), roll, hit, melee, move, worth]
 
 
 def other_stats(model: Model, rules: Rulebook) -> list[Stat]:
     if profile.is_hero(model) and rules["rule:heroes"].number("stacks_training"):
-        return [Stat(kinds.SECOND_TRAINING, str(model.figures.get("second_training", "")))]
+        return [Stat(rules.kind("troop").spec("second_training"), str(model.figures.get("second_training", "")))]
     return []
 
 

@@ -33,6 +33,7 @@ PACE = amount("pace", "every distance that it moves or jumps")
 ACCIDENT = amount("accident", "the score on which it lands badly")
 HULL, CAPACITY = amount("hull", "its hull class"), amount("capacity", "its room for passengers")
 FACINGS = {key: amount(key, f"its {key} armour") for key in ("front", "side", "rear")}
+BODY = (HULL, *FACINGS.values(), CAPACITY)
 RATES = {key: amount(key, f"its move on {title.lower()} terrain") for key, title in GROUNDS.items()}
 
 ON_A_HIT = VOCABULARY.occasion("hit-and-survives", "on a figure that it shoots and does not kill")

@@ -9,7 +9,7 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.troops import Finding, needs_pack
-from gm_assistant.games.beamstrike.kinds import CAPACITY, HEAVY, HULL, INFANTRY, SUPPORT, TANK_GUN
+from gm_assistant.games.beamstrike.kinds import HEAVY, INFANTRY, SUPPORT, TANK_GUN
 from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import counted, listed, number
@@ -80,7 +80,7 @@ def _hull(model: Model, guns: list[Entry]) -> Iterator[Finding]:
     mounts = turrets + (2 if model.figures.get("sort") == "Mecha" else 1)
     if sum("size" in weapon.figures for weapon in guns) > mounts and not model.effects.has("gun-linkage"):
         yield "linkage", "main guns that share a mount need a gun linkage"
-    if changed := [spec.label.lower() for spec in (*HULL, CAPACITY) if spec.key in model.edits]:
+    if changed := [each.id for each in terms.BODY if each.id in model.edits]:
         yield "changed", f"the book has no price for changing its {listed(changed)}"
 
 

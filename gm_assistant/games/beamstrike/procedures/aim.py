@@ -186,7 +186,7 @@ def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
     """The first shot's score in each cover, at every range where any of the shots changes."""
     first, aim = shots[0], shots[0].aim
     bands, reaches = aim.rules["rule:range-bands"], [each.firer.weapon.number("range") for each in shots]
-    edges = {*map(bands.number, list(BANDS)[:-1]), aim.rules["rule:hit-modifiers"].number("targeter_range"), *reaches}
+    edges = {*map(bands.number, BANDS[:-1]), aim.rules["rule:hit-modifiers"].number("targeter_range"), *reaches}
     own_edges = {edge for each in shots for edge in each.own.distances() | each.enemy.distances()}
     limits = {edge: f"to {number(edge)}″" for edge in edges | own_edges}
     if not bands.number("edge_is_nearer"):
