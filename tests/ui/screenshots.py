@@ -42,7 +42,7 @@ def tour(gm):
     gm.click("Apply")
     gm.pick("Marine squad 3")
     gm.pick("Hruk's squad")
-    gm.click("Short, Soft cover")
+    gm.click("Short to 12″, Soft cover")
     take(gm, "play")
     for unit in ("Thrugg", "Thrugg", "Ork squad 3", "Ork squad 3", "Sentry 1"):
         gm.casualty(unit)

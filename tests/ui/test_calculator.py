@@ -31,9 +31,9 @@ def test_a_number_is_overruled_with_a_click_and_shows_the_original(playing):
     assert (playing.shows("Save"), "overruled: was 5+" in playing.reads("combat")) == ("4+", True)
 
     playing.click("By the book")
-    playing.click("Short, Open")
+    playing.click("Short to 12″, Open")
     playing.type("Overrule to hit", "6")
-    assert (playing.shows("Save"), playing.shows("Short, Open")) == ("5+", "6")
+    assert (playing.shows("Save"), playing.shows("Short to 12″, Open")) == ("5+", "6")
 
 
 def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(playing):
@@ -73,7 +73,11 @@ def test_it_works_with_no_battle_on_any_profile_or_typed_figures(gm):
     gm.type("Save", "2", target)
     gm.restart()
 
-    assert [gm.shows(name, gm.panel("combat")) for name in ("Short, Open", "To wound", "Save")] == ["5+", "6", "3+"]
+    assert [gm.shows(name, gm.panel("combat")) for name in ("Short to 12″, Open", "To wound", "Save")] == [
+        "5+",
+        "6",
+        "3+",
+    ]
     assert gm.find_all("Apply") == []
 
 

@@ -26,10 +26,10 @@ def test_the_menu_sets_statuses(playing):
 
 def test_modifiers_do_not_outlive_their_target(playing):
     playing.click("Large")
-    assert playing.shows("Short, Open") == "2+"
+    assert playing.shows("Short to 12″, Open") == "2+"
 
     playing.pick("Cantor")
-    assert (playing.shows("Short, Open"), playing.find("Large").isChecked()) == ("3+", False)
+    assert (playing.shows("Short to 12″, Open"), playing.find("Large").isChecked()) == ("3+", False)
 
 
 def test_a_number_of_shots_can_be_typed_and_a_bad_one_is_refused(playing):
@@ -97,10 +97,10 @@ def test_a_mutation_given_in_play_changes_the_numbers(playing):
 def test_a_battle_offers_to_take_up_new_house_rules(playing):
     playing.workspace.app.house_rules.set_figure("rogue-trader", "weapon:boltgun", "hit_short", "2")
     playing.settle()
-    assert playing.shows("Short, Open") == "3+"
+    assert playing.shows("Short to 12″, Open") == "3+"
 
     playing.click("Use them")
-    assert playing.shows("Short, Open") == "2+"
+    assert playing.shows("Short to 12″, Open") == "2+"
 
 
 def test_undoing_the_start_of_the_battle_goes_back_to_the_start_page(playing):

@@ -70,7 +70,11 @@ def test_three_turns_of_the_farm(gm):
     assert "Marine" not in gm.reads(gm.window.players_screen)
     press("Space", "Turn 1 · Marines · Shooting")
     aim("Marine squad 2", "Ork squad 2")
-    assert [gm.shows(name) for name in ("Short, Open", "Long, Hard cover", "To wound")] == ["2+", "5+", "4+"]
+    assert [gm.shows(name) for name in ("Short to 12″, Open", "Long to 24″, Hard cover", "To wound")] == [
+        "2+",
+        "5+",
+        "4+",
+    ]
     kill("Ork squad 2")
     say("Marine squad 2", "Fired")
     aim("Marine squad 3", "Ork squad 2")
@@ -85,7 +89,7 @@ def test_three_turns_of_the_farm(gm):
     answer("Compulsory move: Ork squad 2", "Has run", "it runs 8″")
     press("Space", "Turn 2 · Orks · Shooting")
     aim("Ork squad 3", "Marine squad 2")
-    assert [gm.shows(name) for name in ("Short, Hard cover", "To wound", "Save")] == ["5+", "3+", "5+"]
+    assert [gm.shows(name) for name in ("Short to 12″, Hard cover", "To wound", "Save")] == ["5+", "3+", "5+"]
     say("Thrugg", "Fired plasma pistol")
     say("Marine squad 2", "Wound Sergeant")
     do(1, lambda: gm.click("Undo"))

@@ -169,7 +169,7 @@ def test_undoing_the_end_of_a_turn_turns_the_matchup_back(playing):
 def test_wounds_that_were_entered_outlast_a_change_of_cover(playing):
     playing.click("Wounds on Marine squad 1: more")
 
-    playing.click("Short, Soft cover")
+    playing.click("Short to 12″, Soft cover")
 
     assert playing.find("Wounds on Marine squad 1").text() == "1"
 
