@@ -75,7 +75,8 @@ class Effects(Struct, frozen=True):
         return any(self._active(amount))
 
     def modifiers(self, amount: Term) -> tuple[Reason, ...]:
-        return self.changed(amount, Breakdown()).reasons
+        active = list(self._active(amount))
+        return Breakdown().changed_by(active).reasons if active else ()
 
     def total(self, amount: Term) -> int:
         return int(sum(reason.value for reason in self.modifiers(amount)))

@@ -89,4 +89,5 @@ def _armour_score(model: Model, rules: Rulebook, with_shield: bool, effects: Eff
     shield = next((item.entry for item in model.items("armour") if "shield" in item.entry.tags), None)
     if shield and with_shield:
         score = score.plus(shield.name, _save(shield) - NO_SAVE, shield.origin_of("save"))
-    return Breakdown(score.reasons + negated(effects.modifiers(vocabulary.SAVE))).within("limit", None, NO_SAVE)
+    pips = negated(effects.modifiers(vocabulary.SAVE))
+    return Breakdown(score.reasons + pips).within("limit", None, NO_SAVE) if pips else score

@@ -41,9 +41,10 @@ def characteristic(model: Model, key: str, effects: Effects | None = None) -> Br
 
 def score(model: Model, key: str, effects: Effects | None = None) -> int:
     figure = model.edits.get(key, model.profile.figures.get(key, 0))
-    # Most models have no effects at all, and this is asked hundreds of times for one volley.
-    is_plain = not any(each.entry.effects or each.rolled for each in (effects or model.effects).sources)
-    return figure if is_plain and isinstance(figure, int) else ceil(characteristic(model, key, effects).total)
+    # Few effects are on any one figure, and this is asked hundreds of times for one volley.
+    sources = (effects or model.effects).sources
+    on_it = [each for entry, _, rolled in sources for each in entry.effects + rolled if each.on == key]
+    return figure if isinstance(figure, int) and not on_it else ceil(characteristic(model, key, effects).total)
 
 
 def best_of_race(model: Model, rules: Rulebook) -> Entry | None:

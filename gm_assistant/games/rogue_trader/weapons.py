@@ -61,6 +61,8 @@ def loaded(launcher: Entry, grenade: Entry) -> Entry:
 
 def inflicted(weapon: Entry) -> str:
     """The status that a weapon or a power gives in place of wounds, if any."""
+    if not (weapon.effects or "inflicts" in weapon.figures):
+        return ""
     return next(iter(Effects((Source(weapon),), weapon).inflicted(vocabulary.INFLICTS)), "")
 
 

@@ -44,14 +44,13 @@ class Firer(NamedTuple):
     weapon: Entry
     effects: Effects
     skill: int
-    is_wounded: bool
 
     @property
     def likeness(self) -> tuple[object, ...]:
         """The same for firers whose shots are alike."""
         own = (effect for entry, _, rolled in self.effects.sources for effect in entry.effects + rolled)
         bearing = (effect for effect in own if effect.on in OF_A_SHOT)
-        return self.weapon.name, self.skill, self.is_wounded, strength_of(self.weapon, self.model), *bearing
+        return self.weapon.name, self.skill, self.effects.facts, strength_of(self.weapon, self.model), *bearing
 
 
 def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
@@ -60,7 +59,8 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     crew_skill = max((skill for skill, _ in armed), default=0) or rules["rule:Shooting to hit"].number("unmanned_bs")
     for model, (own_skill, guns) in zip(unit.standing, armed, strict=True):
         if guns and (skill := int(crew_skill) if model.profile.kind == "vehicle" else own_skill):
-            able = (Firer(model, gun, effects, skill, unit.wounds_on(model) > 0) for gun, effects in guns)
+            facts = {vocabulary.WOUNDED: unit.wounds_on(model)}
+            able = (Firer(model, gun, effects.given(facts), skill) for gun, effects in guns)
             found.append(sorted(able, key=lambda each: bool(gauges.hindrance(unit, model, each.weapon))))
     return found
 
@@ -110,11 +110,12 @@ class Aim(NamedTuple):
 
     def impact(self, firer: Firer, is_area: bool = False) -> Impact:
         weapon, band = firer.weapon, self.band_for(firer.weapon) or "long"
-        strength = strength_of(weapon, firer.model, self._effects(firer))
+        effects = self._effects(firer)
+        strength = strength_of(weapon, firer.model, effects)
         if band == "extreme":
             strength -= 1
         subject = "" if is_area else f"{weapon.name}/{strength}"
-        return Impact(weapon, strength, band, self.cover is Cover.HARD, is_area, subject, self._effects(firer))
+        return Impact(weapon, strength, band, self.cover is Cover.HARD, is_area, subject, effects)
 
     def to_hit(self, firer: Firer) -> TargetNumber:
         weapon, effects, band = firer.weapon, self._effects(firer), self.band_for(firer.weapon)
@@ -122,7 +123,7 @@ class Aim(NamedTuple):
             return TargetNumber.impossible("To hit", "out of range")
         if self.is_riding and band != "short" and firer.model.profile.kind not in MACHINES:
             return TargetNumber.impossible("To hit", "short range only, when riding")
-        theirs = self.target.struck_by(weapon).facing(effects).at(self._measured)
+        theirs = Effects(self.target.sources, weapon, effects, effects.facts - {vocabulary.WOUNDED.id}, effects.inches)
         others = [*self.modifiers, *theirs.modifiers(vocabulary.ENEMY_HIT)]
         if self.is_repeat and not weapon.figures.get("area"):
             others.append(modifier(self.rules["rule:Shooting to hit"], "repeat_shot"))
@@ -154,12 +155,9 @@ class Aim(NamedTuple):
     def notes(self) -> list[str]:
         return [f"Height adds {self.added_by_height}″ to the range."] if self.added_by_height else []
 
-    @property
-    def _measured(self) -> Situation:
-        return self.situation.assuming(inches=Fraction(0))
-
     def _effects(self, firer: Firer) -> Effects:
-        return firer.effects.facing(self.target).at(self._measured).given({vocabulary.WOUNDED: firer.is_wounded})
+        measured = replace(self.situation, inches=self.situation.inches or Fraction(0))
+        return firer.effects.facing(self.target).at(measured)
 
 
 def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:

@@ -141,8 +141,8 @@ def _strip(place: int, striking: Striking, bands: Bands) -> Strip:
 
 def _notes(band: MeleeSide) -> list[str]:
     helpless = sum(map(band.cannot_defend, band.models))
-    carried = (each for model in band.models for each in weapons.carried(model) if "close-combat" in each.tags)
-    odd = {each.name for each in carried if weapons.inflicted(each)}
+    carried = (each for own in band.unit.for_each(band.models, weapons.carried) for each in own)
+    odd = {each.name for each in carried if "close-combat" in each.tags and weapons.inflicted(each)}
     notes = {
         f"{listed(sorted(odd))}: not counted here. To strike with it, use Shooting and overrule the score to hit.": odd,
         f"{band.unit.name}: {helpless} cannot fight back, and count as WS 1.": helpless,
