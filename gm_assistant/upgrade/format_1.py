@@ -14,7 +14,7 @@ Conversion: TypeAlias = Callable[[Any], Any]
 EVENT, MODEL, SHARE_FILE = "event", "model", "share file"
 """What it converts besides the library's kinds of document."""
 AWAY = "while the GM was away"
-TITLES = ("Off table", "Out of control")
+TITLES = ("Off table", "Out of control", "Smell of burning")
 """Reminders that only happen to have the label of a status as their topic."""
 
 

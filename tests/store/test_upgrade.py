@@ -75,6 +75,7 @@ def test_a_gauge_is_a_status_or_counts_a_weapons_shots(system, label, gauge):
         ("Aura of protection/u/m@1.4", "aura-of-protection/u/m@1.4"),
         ("Evil eye/u/m@1.4", "Evil eye/u/m@1.4"),
         ("Off table/u/@1.0", "Off table/u/@1.0"),
+        ("Smell of burning/u/m@1.0", "Smell of burning/u/m@1.0"),
         ("timer/Gun recharging/1@2.0", "timer/Gun recharging/1@2.0"),
     ],
 )
