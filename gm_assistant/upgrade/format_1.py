@@ -66,7 +66,7 @@ class Converter:
         contingent = _fields(away=_each(_fields(model=model)), stores=gear, story=_each(unescaped))
         roster = _fields(units=units)
         scenario = _fields(sides=_each(side), paragraphs=paragraphs, timers=_each(timed), turn=slug, switches=_switches)
-        campaign = _fields(contingents=_each(contingent))
+        campaign = _fields(contingents=_each(contingent), aftermath=_fields(rulings=self._rulings))
         event = _fields(
             **dict.fromkeys(("moment", "until", "since", "ends", "timer"), timed),
             **dict.fromkeys(("status", "deed", "link"), status),
@@ -152,6 +152,11 @@ class Converter:
             return {"id": slug(label)}
         rounds = "rounds-left" if self._system == "beamstrike" else "ammunition"
         return {"id": rounds, "value": self._link("weapon", label)}
+
+    def _rulings(self, rulings: dict[str, str]) -> dict[str, str]:
+        """The key of one on a machine's damaged system ended with that status."""
+        parts = {key.rpartition("/"): ruling for key, ruling in rulings.items()}
+        return {model + slash + self._status_id(label): ruling for (model, slash, label), ruling in parts.items()}
 
     def _reminder(self, key: str) -> str:
         """Only Rogue Trader had labels in its topics: a rout's cause, a recharging weapon and a power kept up."""

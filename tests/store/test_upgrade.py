@@ -101,6 +101,14 @@ def test_a_scenario_keeps_its_order_of_play_and_the_gms_own_words():
     }
 
 
+def test_a_campaign_keeps_the_gms_rulings_on_an_aftermath():
+    old = {"aftermath": {"rulings": {"winner": "Orks", "m/Power loss": "Power loss: mended"}}}
+
+    rulings = Converter(RT).converted(old, "campaign")["aftermath"]["rulings"]
+
+    assert rulings == {"winner": "Orks", "m/power-loss": "Power loss: mended"}
+
+
 def test_a_copy_gains_what_the_book_did_and_keeps_what_the_gm_changed(monkeypatch):
     was = {"tags": ["slow"], "effects": [{"on": "T", "add": 1}], "modes": [{"name": "Low", "figures": {"S": 3}}]}
     now = {
