@@ -75,6 +75,9 @@ def prepare_environment(extras: str = "") -> None:
     install = ["install", "--quiet", "--constraint", ROOT / "constraints.txt", "--editable", f"{ROOT}{extras}"]
     if not ((works or make_environment(ENVIRONMENT)) and succeeds(PYTHON, "-m", "pip", *map(str, install))):
         sys.exit("Could not set up the environment; the cause is above. Mend it and run this again.")
+    # On Windows, Python before 3.13 misreads this file's path to the checkout if it has a letter such as ö.
+    for link in ENVIRONMENT.glob("Lib/site-packages/*gm_assistant*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent))
     stamp.write_text(wanted)
 
 

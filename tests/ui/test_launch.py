@@ -156,6 +156,21 @@ def test_an_environment_whose_python_has_moved_is_made_again(tmp_path, monkeypat
     assert (len(installs), subprocess.call([python, "-c", "pass"])) == (2, 0)
 
 
+def test_a_windows_environment_finds_a_checkout_whose_path_is_not_ascii(tmp_path, monkeypatch):
+    root = tmp_path / "Jörg"
+    (packages := root / ".venv/Lib/site-packages").mkdir(parents=True)
+    (link := packages / "_editable_impl_gm_assistant.pth").write_text(str(root), encoding="utf-8")
+    for name in ("pyproject.toml", "constraints.txt"):
+        (root / name).touch()
+    monkeypatch.setattr(run, "ROOT", root)
+    monkeypatch.setattr(run, "ENVIRONMENT", root / ".venv")
+    monkeypatch.setattr(run, "succeeds", lambda *_command: True)
+
+    run.prepare_environment()
+
+    assert (packages / link.read_text(encoding="ascii")).samefile(root)
+
+
 @on_linux
 def test_a_missing_library_is_named_in_a_line_to_paste(monkeypatch):
     monkeypatch.setitem(system_libraries.ALWAYS, "libabsent.so.1", "libabsent1")
