@@ -98,7 +98,7 @@ def _tell_of_crash(kind: type[BaseException], error: BaseException, trace: Trace
 
 def _show_box(message: str, details: str = "") -> None:
     """For a GM who started from an icon, and so has no terminal. Off screen, nobody could close it."""
-    if QApplication.platformName() != "offscreen" and not (sys.stderr and sys.stderr.isatty()):
+    if QApplication.platformName() != "offscreen":
         box = QMessageBox(QMessageBox.Icon.Warning, "GM Assistant", message)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDetailedText(details)

@@ -62,6 +62,8 @@ def apply_theme(choice: str) -> None:
     if text != app.styleSheet():
         app.setPalette(_palette(chosen))
         app.setStyleSheet(text)
+        # On Windows and macOS, that gives lists and menus the system's own fonts back.
+        app.setFont(app.font())
         for widget in app.allWidgets():
             if isinstance(widget, QAbstractButton) and widget.property("icon_name"):
                 set_icon(widget, widget.property("icon_name"))

@@ -2,10 +2,11 @@ import re
 
 import pytest
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QComboBox,
     QDialog,
     QHeaderView,
@@ -121,6 +122,15 @@ def test_the_dialogs_fit_a_small_screen(playing, opener):
     [dialog] = (each for each in playing.window.findChildren(QDialog) if each.isVisible())
     assert QRect(0, 0, 960, 540).contains(dialog.rect())
     dialog.reject()
+
+
+def test_the_systems_own_font_for_lists_gives_way_to_ours(gm):
+    gm.command("theme-light")
+    QApplication.setFont(QFont("Segoe UI"), "QAbstractItemView")
+
+    gm.command("theme-dark")
+
+    assert QApplication.font("QAbstractItemView").family() == "Inter"
 
 
 def test_distances_can_be_shown_in_centimetres(playing):
