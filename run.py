@@ -19,7 +19,7 @@ from pathlib import Path
 if not (3, 11) <= sys.version_info[:2] <= (3, 15):
     sys.exit("GM Assistant needs Python 3.11 to 3.15, and this is {}.{}.".format(*sys.version_info))
 
-from ui.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages, why_unsupported
+from ui.startup.system_libraries import NO_DISPLAY, has_display, install_advice, missing_packages, why_unsupported
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gm_assistant.cli.common import Answer, answering, open_app, table, wrote
 from gm_assistant.cli.printing import paper_option, saved_paper
-from gm_assistant.cli.shell import Answer, answering, open_desk, table, wrote
 from gm_assistant.rules.entry import stored
 
 if TYPE_CHECKING:
-    from gm_assistant.desk.desk import Desk
-    from gm_assistant.desk.table import Table
+    from gm_assistant.app.app import App
+    from gm_assistant.app.battle_session import BattleSession
 
 which_battle = click.option("--name", help="A battle's name. The latest if left out.")
 
@@ -26,9 +26,9 @@ def battle() -> None:
 @answering
 def show(name: str | None) -> Answer:
     """Show its turn, side, phase, units, score and what is due."""
-    from gm_assistant.play import score
+    from gm_assistant.battle import score
 
-    played = _battle(open_desk(), name)
+    played = _battle(open_app(), name)
     state, now, agenda = played.state, played.state.moment, played.agenda
     words = {unit.id: played.game.tracker.words(unit, state) for unit in state.units.values()}
     units = [
@@ -71,13 +71,13 @@ def show(name: str | None) -> Answer:
 @answering
 def report(name: str | None, output: Path, paper: str | None) -> Answer:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
-    from gm_assistant.desk.papers import save_report
+    from gm_assistant.app.output import save_report
     from gm_assistant.exchange.outbox import Outbox
 
-    desk = open_desk()
-    outbox = Outbox(desk.home)
-    return wrote(output, outbox, save_report(_battle(desk, name).report(), paper or saved_paper(desk), output, outbox))
+    app = open_app()
+    outbox = Outbox(app.home)
+    return wrote(output, outbox, save_report(_battle(app, name).report(), paper or saved_paper(app), output, outbox))
 
 
-def _battle(desk: "Desk", name: str | None) -> "Table":
-    return desk.battles.latest() if name is None else desk.battles.named(name)
+def _battle(app: "App", name: str | None) -> "BattleSession":
+    return app.battles.latest() if name is None else app.battles.named(name)

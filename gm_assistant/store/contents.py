@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from gm_assistant.play.battle import Battle
-from gm_assistant.play.events import Event
-from gm_assistant.play.state import BattleState
+from gm_assistant.battle.events import Event
+from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.state import BattleState
 from gm_assistant.store import schema
 from gm_assistant.store.connections import reader
 from gm_assistant.store.faults import RefusedError, damaged, reporting_storage_errors

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.store.patch import Binned, Patch, Row, Tail, pack
+from gm_assistant.store.patch import Binned, DocumentRow, Patch, Tail, pack
 
 EVENT = "event"
 
@@ -22,7 +22,7 @@ def converted(value: dict[str, Any], kind: str, system: str) -> dict[str, Any]:
 
 
 class _OldStep(Struct):
-    documents: dict[str, Row | None] = {}
+    documents: dict[str, DocumentRow | None] = {}
     events: dict[str, dict[int, str | None]] = {}
     bin: dict[str, Binned | None] = {}
 

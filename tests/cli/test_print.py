@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
+from gm_assistant.battle.setup import Paragraph
 from gm_assistant.cli.main import gma
-from gm_assistant.play.battle import Paragraph
 from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.scenario import Scenario
 from tests.printing.packs import INCH, MM, outlines, text_of
@@ -78,11 +78,11 @@ def test_bad_input_exits_2_and_names_its_cause(run, arguments, cause):
     assert cause in result.stderr
 
 
-def test_a_pack_warns_of_the_secrets_that_it_gives_away_until_they_are_waived(run, desk):
+def test_a_pack_warns_of_the_secrets_that_it_gives_away_until_they_are_waived(run, app):
     told = Paragraph("Rumour", "Beware of Cantor.", ("orks",))
-    desk.scenarios.edit(FARM, "tell", lambda farm: replace(farm, paragraphs=(*farm.paragraphs, told)))
-    farm = desk.ledger.need(Scenario, FARM)
-    [leak] = leaks(farm, desk.scenarios.forces(farm))
+    app.scenarios.edit(FARM, "tell", lambda farm: replace(farm, paragraphs=(*farm.paragraphs, told)))
+    farm = app.transactions.need(Scenario, FARM)
+    [leak] = leaks(farm, app.scenarios.forces(farm))
 
     result = run("pack", farm.name, "--for", "orks", "--json")
 
@@ -90,13 +90,13 @@ def test_a_pack_warns_of_the_secrets_that_it_gives_away_until_they_are_waived(ru
     assert (result.stderr, json.loads(result.stdout)["warnings"]) == (f"gma: {leak.text}\n", [leak.text])
     assert "hidden from them" not in text_of(result.pdf)
     assert run("pack", farm.name, "--for", "gm").stderr == ""
-    desk.scenarios.edit(FARM, "waive", lambda farm: replace(farm, waived=(*farm.waived, leak.key)))
+    app.scenarios.edit(FARM, "waive", lambda farm: replace(farm, waived=(*farm.waived, leak.key)))
     assert run("pack", farm.name, "--for", "orks").stderr == ""
 
 
 @pytest.mark.parametrize(("flags", "width"), [((), 612), (("--paper", "a4"), 595)])
-def test_a_battle_report_is_on_the_saved_paper_unless_it_is_given(desk, table, tmp_path, flags, width):
-    desk.library.remember("paper", "letter")
+def test_a_battle_report_is_on_the_saved_paper_unless_it_is_given(app, session, tmp_path, flags, width):
+    app.library.remember("paper", "letter")
 
     CliRunner().invoke(gma, ["battle", "report", "-o", str(tmp_path / "report.pdf"), *flags])
 

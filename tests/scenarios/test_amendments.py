@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.desk.campaigns import Next
-from gm_assistant.desk.rosters import Force
+from gm_assistant.app.campaigns import Next
+from gm_assistant.app.rosters import Force
+from gm_assistant.battle.events import Wounded
 from gm_assistant.forces import editing
 from gm_assistant.forces.roster import Item, Roster
-from gm_assistant.play.events import Wounded
 from gm_assistant.scenarios.aftermath import casualties
 from gm_assistant.scenarios.campaign import Aftermath, Campaign
 from tests.support import model, unit, unit_named
@@ -18,17 +18,17 @@ SQUAD, PISTOL = "Ork squad 2", "Needle pistol"
 class SecondBattle:
     """Of a campaign whose Orks came through the Farm unhurt, and have a pistol in store."""
 
-    def __init__(self, desk, first):
-        self.desk, self.table = desk, first
+    def __init__(self, app, first):
+        self.app, self.session = app, first
         self.carry()
         orks, marines = self.campaign.contingents
         stores = (Item(first.game.rules[f"weapon:{PISTOL}"]),)
-        desk.campaigns.edit(self.key, "salvage", contingents=(replace(orks, stores=stores), marines))
-        self.table = desk.battles.get(desk.battles.start(self.campaign.scenario))
+        app.campaigns.edit(self.key, "salvage", contingents=(replace(orks, stores=stores), marines))
+        self.session = app.battles.get(app.battles.start(self.campaign.scenario))
 
     @property
     def campaign(self):
-        return self.desk.ledger.need(Campaign, self.key)
+        return self.app.transactions.need(Campaign, self.key)
 
     @property
     def orks(self):
@@ -36,27 +36,27 @@ class SecondBattle:
 
     @property
     def roster(self):
-        return self.desk.ledger.need(Roster, self.orks.roster)
+        return self.app.transactions.need(Roster, self.orks.roster)
 
     def unit(self, name):
         return next(each for each in self.roster.units if each.name == name)
 
     def edit(self, change, *arguments):
-        self.desk.rosters.edit(Force(self.orks.roster), "edit", lambda roster: change(roster, *arguments))
+        self.app.rosters.edit(Force(self.orks.roster), "edit", lambda roster: change(roster, *arguments))
 
     def issue(self, row):
-        self.desk.campaigns.change(self.key, "issue", lambda each: each.issued(self.orks, 0, row.id))
+        self.app.campaigns.change(self.key, "issue", lambda each: each.issued(self.orks, 0, row.id))
 
     def slay(self, name, count):
-        left = len(unit_named(self.table, name).standing) - count
-        while len(unit_named(self.table, name).standing) > left:
-            self.table.wound(unit_named(self.table, name).id)
+        left = len(unit_named(self.session, name).standing) - count
+        while len(unit_named(self.session, name).standing) > left:
+            self.session.wound(unit_named(self.session, name).id)
 
     def carry(self, fate="Dead"):
-        self.key = self.desk.campaigns.take_stock(self.table.id)
-        rulings = {each.id: fate for _, each in casualties(self.table.state.units.values())} | {"winner": "Marines"}
-        self.desk.campaigns.edit(self.key, "fix", aftermath=Aftermath(self.table.id, 0, rulings))
-        self.desk.campaigns.carry_forward(self.key, Next.BLANK)
+        self.key = self.app.campaigns.take_stock(self.session.id)
+        rulings = {each.id: fate for _, each in casualties(self.session.state.units.values())} | {"winner": "Marines"}
+        self.app.campaigns.edit(self.key, "fix", aftermath=Aftermath(self.session.id, 0, rulings))
+        self.app.campaigns.carry_forward(self.key, Next.BLANK)
 
     def pistols(self):
         """In the roster, with the absent, and in store."""
@@ -69,8 +69,8 @@ class SecondBattle:
 
 
 @pytest.fixture
-def second(desk, table):
-    return SecondBattle(desk, table)
+def second(app, session):
+    return SecondBattle(app, session)
 
 
 def plain_orks(second):
@@ -102,10 +102,10 @@ def test_salvage_that_is_given_in_the_battle_too_is_not_doubled(second):
     [pistol] = second.orks.stores
     second.issue(plain_orks(second))
     bearer = next(each for each in second.unit(SQUAD).models if pistol in each.gear)
-    twins = (each for each in unit_named(second.table, SQUAD).unit.models if each.gear == bearer.gear[:-1])
+    twins = (each for each in unit_named(second.session, SQUAD).unit.models if each.gear == bearer.gear[:-1])
     ids = {next(each.id for each in twins if each.leader == bearer.leader)}
-    second.desk.rosters.edit(
-        Force(second.table.id, "orks"),
+    second.app.rosters.edit(
+        Force(second.session.id, "orks"),
         "give",
         lambda r: editing.with_models(r, ids, lambda m: editing.equipped(m, pistol)),
     )
@@ -142,8 +142,8 @@ def test_units_that_are_split_deleted_or_added_are_neither_doubled_nor_lost(seco
 
 def test_survivors_outlast_a_roster_that_was_deleted(second):
     size = second.roster.size
-    second.desk.delete(second.orks.roster, "Orks")
-    second.desk.campaigns.wait(second.key, 1)
+    second.app.delete(second.orks.roster, "Orks")
+    second.app.campaigns.wait(second.key, 1)
 
     second.carry()
 
@@ -178,10 +178,10 @@ def test_recruits_are_not_taken_for_the_dead_that_they_replace(second):
 def test_a_change_to_a_whole_unit_does_not_bring_back_a_dead_gunner(second, game):
     squad, scanner = second.unit(SQUAD), Item(game.rules["equipment:Bio-scanner"])
     second.issue(plain_orks(second))
-    second.table = second.desk.battles.get(second.desk.battles.start(second.campaign.scenario))
-    fighting = unit_named(second.table, SQUAD)
+    second.session = second.app.battles.get(second.app.battles.start(second.campaign.scenario))
+    fighting = unit_named(second.session, SQUAD)
     [gunner] = (each for each in fighting.unit.models if PISTOL in map(str, each.gear))
-    second.desk.ledger.record("slain", second.table.id, [Wounded(fighting.id, {gunner.id: 1}, (gunner.id,), "")])
+    second.app.transactions.record("slain", second.session.id, [Wounded(fighting.id, {gunner.id: 1}, (gunner.id,), "")])
     second.edit(editing.with_models, {squad.id}, lambda each: editing.equipped(each, scanner))
 
     second.carry()

@@ -3,17 +3,17 @@
 import json
 from contextlib import closing
 
-from gm_assistant.desk.desk import Desk, backups_in
+from gm_assistant.app.app import App, backups_in
+from gm_assistant.games import GAMES
 from gm_assistant.store import format_2
 from gm_assistant.store.backup_folder import Occasion
-from gm_assistant.systems import GAMES
 from tests.store.files import NAME, every_table, run_sql
 from tests.store.test_formats import install
 
 
-def labels_taken(ledger, redo=False):
-    while label := ledger.next_label(redo):
-        ledger.redo() if redo else ledger.undo()
+def labels_taken(transactions, redo=False):
+    while label := transactions.next_label(redo):
+        transactions.redo() if redo else transactions.undo()
         yield label
 
 
@@ -22,7 +22,7 @@ def test_it_is_backed_up_first_and_every_step_is_kept_and_made_small(home):
     before, steps = every_table(home / NAME), run_sql(home, "select id, label, undone, stamp from history")
     assert run_sql(home, "select max(length(patch)) from history")[0][0] > 100_000
 
-    Desk(GAMES, home).close()
+    App(GAMES, home).close()
 
     [backup] = backups_in(home).listing()
     assert (backup.occasion, every_table(backup.path)) == (Occasion.BEFORE_UPGRADE, before)
@@ -55,9 +55,9 @@ def test_every_document_and_event_passes_once_through_one_conversion(home, monke
     install(1, home)
     monkeypatch.setattr(format_2, "converted", marked)
 
-    with closing(Desk(GAMES, home)) as desk:
+    with closing(App(GAMES, home)) as app:
         assert check() == 4
-        assert {check() for _ in labels_taken(desk.ledger)} == {0, 1, 2, 3, 4}
+        assert {check() for _ in labels_taken(app.transactions)} == {0, 1, 2, 3, 4}
 
 
 def test_damaged_rows_do_not_stop_it_and_undo_ends_at_a_damaged_step(home):
@@ -65,7 +65,7 @@ def test_damaged_rows_do_not_stop_it_and_undo_ends_at_a_damaged_step(home):
     run_sql(home, "update documents set body = '{' where kind = 'campaign'")
     run_sql(home, "update history set patch = '{' where label = 'rename the battle'")
 
-    with closing(Desk(GAMES, home)) as desk:
+    with closing(App(GAMES, home)) as app:
         assert run_sql(home, "select body from documents where kind = 'campaign'") == [("{",)]
-        assert list(labels_taken(desk.ledger)) == ["delete Abandoned", "note"]
-        assert list(labels_taken(desk.ledger, redo=True)) == ["note", "delete Abandoned", "new roster Undone"]
+        assert list(labels_taken(app.transactions)) == ["delete Abandoned", "note"]
+        assert list(labels_taken(app.transactions, redo=True)) == ["note", "delete Abandoned", "new roster Undone"]

@@ -17,16 +17,16 @@ from hypothesis.stateful import (
 )
 from msgspec.structs import replace
 
-from gm_assistant.desk import importing
-from gm_assistant.desk.desk import Desk
-from gm_assistant.exchange.parcel import Parcel
+from gm_assistant.app import importing
+from gm_assistant.app.app import App
+from gm_assistant.battle.events import Noted
+from gm_assistant.battle.setup import Battle
+from gm_assistant.exchange.contents import FileContents
 from gm_assistant.forces.roster import Roster, Unit
-from gm_assistant.play.battle import Battle
-from gm_assistant.play.events import Noted
+from gm_assistant.games import GAMES
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.restoring import restore
-from gm_assistant.systems import GAMES
 from tests.store.files import NAME
 from tests.support import SYSTEM, copy_home, model
 
@@ -73,17 +73,17 @@ class Work(RuleBasedStateMachine):
     def __init__(self, first_run, folder):
         super().__init__()
         self.home = copy_home(first_run, Path(tempfile.mkdtemp(dir=folder)) / "home")
-        self.desk = Desk(GAMES, self.home)
-        game = self.desk.shelf.game(SYSTEM)
+        self.app = App(GAMES, self.home)
+        game = self.app.registry.game(SYSTEM)
         rosters = {side: Roster(side, SYSTEM, (Unit(side, side, (model(game, "Ork"),)),)) for side in "AB"}
         sides = tuple(map(Side, "AB", "AB", SIDE_COLOURS, zip(rosters)))
-        self.desk.ledger.save("", {**rosters, "duel": Scenario("Duel", SYSTEM, sides)})
-        self.samples = {each.id for each in self.desk.ledger.listing()}
+        self.app.transactions.save("", {**rosters, "duel": Scenario("Duel", SYSTEM, sides)})
+        self.samples = {each.id for each in self.app.transactions.listing()}
         self.model, self.backups, self.offered = Timeline(Holdings({})), {}, None
         self.texts, self.typing = 0, None
 
     def teardown(self):
-        self.desk.close()
+        self.app.close()
         shutil.rmtree(self.home)
 
     @property
@@ -105,7 +105,7 @@ class Work(RuleBasedStateMachine):
         return Thing("roster", document.name, tuple(each.name for each in document.units))
 
     def name_of(self, key):
-        return next(each.name for each in self.desk.ledger.listing() if each.id == key)
+        return next(each.name for each in self.app.transactions.listing() if each.id == key)
 
     @initialize()
     def begin(self):
@@ -115,13 +115,13 @@ class Work(RuleBasedStateMachine):
 
     @rule(name=st.sampled_from(list(NAMES)), is_replacing=st.booleans())
     def import_a_roster(self, name, is_replacing):
-        desk, text = self.desk, self.text().strip()
-        unit = Unit("unit", text, (model(desk.shelf.game(SYSTEM), "Marine"),))
-        parcel = Parcel(SYSTEM, {"roster": Roster(name, SYSTEM, (unit,))})
-        clashes = [each.key for each in importing.clashes(parcel, desk.ledger, desk.shelf)]
+        app, text = self.app, self.text().strip()
+        unit = Unit("unit", text, (model(app.registry.game(SYSTEM), "Marine"),))
+        contents = FileContents(SYSTEM, {"roster": Roster(name, SYSTEM, (unit,))})
+        clashes = [each.key for each in importing.clashes(contents, app.transactions, app.registry)]
         namesakes = [key for key, each in self.now.work.items() if NAMES.get(each.name) == NAMES[name]]
 
-        [arrival] = importing.take_in(parcel, desk.ledger, desk.shelf, clashes if is_replacing else ())
+        [arrival] = importing.take_in(contents, app.transactions, app.registry, clashes if is_replacing else ())
 
         if namesakes and not is_replacing:
             assert (arrival.id in self.now.work, arrival.name.startswith(f"{name} ")) == (False, True)
@@ -134,35 +134,35 @@ class Work(RuleBasedStateMachine):
 
     @rule()
     def start_a_battle(self):
-        key = self.desk.battles.start("duel")
+        key = self.app.battles.start("duel")
         self.step(self.now.with_thing(key, Thing("battle", self.name_of(key), ())))
 
     @precondition(lambda self: self.now.work)
     @rule(pick=PICKS, is_typing=st.booleans(), times=st.integers(1, 2))
     def edit(self, pick, is_typing, times):
-        ledger, key = self.desk.ledger, picked(self.now.work, pick)
+        transactions, key = self.app.transactions, picked(self.now.work, pick)
         for _ in range(times):
             thing, text, typing = self.now.work[key], self.text(), None
             if thing.kind == "battle":
-                ledger.record("note", key, [Noted(text)])
+                transactions.record("note", key, [Noted(text)])
             else:
-                roster, typing = ledger.need(Roster, key), key if is_typing else None
-                ledger.save("edit", {key: replace(roster, units=(*roster.units, Unit(text, text)))}, typing or "")
+                roster, typing = transactions.need(Roster, key), key if is_typing else None
+                transactions.save("edit", {key: replace(roster, units=(*roster.units, Unit(text, text)))}, typing or "")
             self.step(self.now.with_thing(key, thing._replace(texts=(*thing.texts, text))), typing)
 
     @precondition(lambda self: self.now.work)
     @rule(pick=PICKS)
     def delete(self, pick):
-        self.desk.delete(key := picked(self.now.work, pick), "it")
+        self.app.delete(key := picked(self.now.work, pick), "it")
         self.step(self.now.without(key))
 
     @precondition(lambda self: self.now.binned)
     @rule(pick=PICKS)
     def restore_from_the_bin(self, pick):
-        entry = picked(self.desk.bin.listing(), pick)
+        entry = picked(self.app.bin.listing(), pick)
         key, thing = picked(self.now.binned, pick)
 
-        self.desk.bin.restore(entry.id)
+        self.app.bin.restore(entry.id)
 
         name = self.name_of(key)
         assert name.startswith(thing.name)
@@ -174,61 +174,63 @@ class Work(RuleBasedStateMachine):
     @precondition(lambda self: self.now.binned[1:])
     @rule()
     def empty_the_bin(self):
-        self.desk.bin.discard(self.desk.bin.listing())
+        self.app.bin.discard(self.app.bin.listing())
         self.step(self.now._replace(binned=()))
 
     @rule(undos=st.integers(0, 4), redos=st.integers(0, 3))
     def undo_and_redo(self, undos, redos):
         for _ in range(undos):
-            self.desk.ledger.undo()
+            self.app.transactions.undo()
             now, past, future = self.model
             if past:
                 self.model, self.typing = Timeline(past[-1], past[:-1], (*future, now)), None
         self.holds_what_it_should()
         for _ in range(redos):
-            self.desk.ledger.redo()
+            self.app.transactions.redo()
             now, past, future = self.model
             if future:
                 self.model, self.typing = Timeline(future[-1], (*past, now), future[:-1]), None
 
     @rule()
     def back_up(self):
-        self.offered = self.desk.backups.make(Occasion.ON_REQUEST).path
+        self.offered = self.app.backups.make(Occasion.ON_REQUEST).path
         self.backups[self.offered] = self.model
 
     @precondition(lambda self: self.backups)
     @rule(pick=st.none() | PICKS)
     def restore_a_backup(self, pick):
         """The one that is offered, or any by name."""
-        path = self.desk.backups.newest_sound()[0].path if pick is None else picked(self.backups, pick)
+        path = self.app.backups.newest_sound()[0].path if pick is None else picked(self.backups, pick)
         assert pick is not None or path == self.offered
-        self.backups[self.desk.ledger.restore(path)] = self.model
+        self.backups[self.app.transactions.restore(path)] = self.model
         self.model, self.typing = self.backups[path], None
 
     @rule(is_lost=st.booleans())
     def reopen(self, is_lost):
-        self.desk.close()
+        self.app.close()
         if is_lost and self.offered:
             (self.home / NAME).unlink()
             restore(self.home / NAME, self.offered)
             self.model = self.backups[self.offered]
-        self.desk, self.typing = Desk(GAMES, self.home), None
+        self.app, self.typing = App(GAMES, self.home), None
 
     @invariant()
     def holds_what_it_should(self):
-        ledger, library = self.desk.ledger, self.desk.library
+        transactions, library = self.app.transactions, self.app.library
         work = {
-            each.id: self.thing(ledger.need(kind, each.id), library.events(each.id))
+            each.id: self.thing(transactions.need(kind, each.id), library.events(each.id))
             for kind in (Roster, Battle)
-            for each in ledger.listing(kind)
+            for each in transactions.listing(kind)
             if each.id not in self.samples
         }
-        entries = (library.binned(each.id) for each in self.desk.bin.listing())
+        entries = (library.binned(each.id) for each in self.app.bin.listing())
         assert Holdings(work, tuple((key, self.thing(*rest)) for key, *rest in entries)) == self.now
         for key, thing in work.items():
             if thing.kind == "battle":
-                assert tuple(line.text for line in ledger.history(key).lines) == thing.texts
-        assert (bool(ledger.next_label()), bool(ledger.next_label(redo=True))) == tuple(map(bool, self.model[1:]))
+                assert tuple(line.text for line in transactions.history(key).lines) == thing.texts
+        assert (bool(transactions.next_label()), bool(transactions.next_label(redo=True))) == tuple(
+            map(bool, self.model[1:])
+        )
 
 
 def test_nothing_is_lost_whatever_the_gm_does(first_run, tmp_path):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit
 
-from ui.workspace import Mode
+from ui.state.workspace import WindowMode
 
 
 def hold(gm, key):
@@ -22,16 +22,16 @@ def test_a_held_key_moves_on_by_one_phase(playing, key):
 
     hold(playing, key)
 
-    assert playing.workspace.table.state.moment.phase == "Shooting"
+    assert playing.workspace.session.state.moment.phase == "Shooting"
 
 
 def test_a_held_enter_slays_one_model(playing):
-    unit = next(each for each in playing.workspace.table.state.units.values() if len(each.unit.models) > 4)
+    unit = next(each for each in playing.workspace.session.state.units.values() if len(each.unit.models) > 4)
     playing.find("Casualty", playing.row(unit.name)).setFocus()
 
     hold(playing, Qt.Key.Key_Return)
 
-    after = playing.workspace.table.state.units[unit.id]
+    after = playing.workspace.session.state.units[unit.id]
     assert sum(map(after.is_slain, unit.unit.models)) == 1
 
 
@@ -71,4 +71,4 @@ def test_enter_opens_the_chosen_row_of_the_library(gm):
 
     gm.press(Qt.Key.Key_Return)
 
-    assert (gm.workspace.mode, gm.workspace.scenario.name) == (Mode.PREP, "The Battle at the Farm")
+    assert (gm.workspace.mode, gm.workspace.scenario.name) == (WindowMode.PREP, "The Battle at the Farm")

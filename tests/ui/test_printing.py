@@ -9,13 +9,13 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from gm_assistant.combat.patience import checkpoint
-from gm_assistant.desk import papers
-from gm_assistant.play.battle import Paragraph
+from gm_assistant.app import output
+from gm_assistant.battle.setup import Paragraph
+from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.scenarios.leaks import leaks
 from tests.printing.packs import MM, outlines, text_of
 from ui.panels.printing import printer
-from ui.workspace import Mode
+from ui.state.workspace import WindowMode
 
 
 def previewed(gm):
@@ -122,7 +122,7 @@ def print_to(gm, path):
 
 def test_with_no_printer_print_says_what_to_do(gm, printers):
     printers.clear()
-    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
 
     gm.click("Print…")
 
@@ -132,7 +132,7 @@ def test_with_no_printer_print_says_what_to_do(gm, printers):
 @pytest.mark.usefixtures("printers")
 def test_the_pages_for_a_macs_preview_are_there_as_the_dialog_closes(gm, tmp_path, monkeypatch):
     monkeypatch.setattr(FilePrinter, "names_its_file", True)
-    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
     gm.choose("Pages", "Templates")
     gm.choose("Template", "A turning circle")
     gm.type("Speed", "4")
@@ -144,7 +144,7 @@ def test_the_pages_for_a_macs_preview_are_there_as_the_dialog_closes(gm, tmp_pat
 
 @pytest.mark.usefixtures("printers")
 def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path):
-    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
     assert gm.find("Recipient").currentText() == "Blank sheets and aids: Rogue Trader"
     gm.choose("Paper", "Letter")
     gm.choose("Pages", "Templates")
@@ -173,11 +173,11 @@ def test_a_long_save_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypat
         finally:
             stopped.set()
 
-    monkeypatch.setattr("ui.progress.PATIENCE_MS", 0)
-    gm.workspace.go("print", mode=Mode.PREP, scenario="")
+    monkeypatch.setattr("ui.widgets.progress.PATIENCE_MS", 0)
+    gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
     gm.choose("Pages", "Turn monitor")
     gm.wait_until(lambda: "Turn monitor" in previewed(gm))
-    monkeypatch.setattr(papers, "printed", endless)
+    monkeypatch.setattr(output, "printed", endless)
     gm.click("Save this pack…")
     gm.answer_file_dialog(path := tmp_path / "monitor.pdf")
     gm.wait_until(lambda: [bar.value() for bar in gm.find_all("Saving")] == [500])
@@ -195,7 +195,7 @@ def test_every_way_to_a_pack_warns_as_the_scenario_panel_does(gm, tmp_path):
     rumours = Paragraph("Rumour", "Beware of Cantor.", ("orks",)), Paragraph("Hint", "Hruk is here.", ("marines",))
     gm.workspace.edit_scenario("tell", lambda farm: replace(farm, paragraphs=(*farm.paragraphs, *rumours)))
     farm = gm.workspace.scenario
-    found = [each.text for each in leaks(farm, gm.workspace.desk.scenarios.forces(farm))]
+    found = [each.text for each in leaks(farm, gm.workspace.app.scenarios.forces(farm))]
     [cantor], [hruk] = ([text for text in found if name in text] for name in ("“Cantor”", "“Hruk”"))
     gm.choose("Recipient", f"For: {farm.side_names['orks']}")
     gm.choose("Pages", "Brief")

@@ -7,7 +7,7 @@ import msgspec
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from ui.workspace import Workspace
+from ui.state.workspace import Workspace
 
 
 class Draft(QObject):
@@ -29,7 +29,7 @@ class Draft(QObject):
         self._setting = ""
         texts = self._untouched = list(untouched)
         with suppress(msgspec.DecodeError):
-            texts = msgspec.json.decode(self._workspace.desk.library.setting(setting), type=list[str])
+            texts = msgspec.json.decode(self._workspace.app.library.setting(setting), type=list[str])
         for field, text in zip(self._fields, texts, strict=False):
             if isinstance(field, QLineEdit):
                 field.setText(text)

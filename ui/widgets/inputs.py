@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSizePolicy, Q
 
 from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
-from ui.measures import shown
 from ui.widgets.basics import button, label, row, set_look
+from ui.widgets.measures import shown
 
 T = TypeVar("T")
 
