@@ -62,6 +62,8 @@ def apply_theme(choice: str) -> None:
     if text != qt_app.styleSheet():
         qt_app.setPalette(_palette(chosen))
         qt_app.setStyleSheet(text)
+        # On Windows and macOS, that gives lists and menus the system's own fonts back.
+        qt_app.setFont(qt_app.font())
         for widget in qt_app.allWidgets():
             if isinstance(widget, QAbstractButton) and widget.property("icon_name"):
                 set_icon(widget, widget.property("icon_name"))
