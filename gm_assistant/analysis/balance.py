@@ -7,13 +7,15 @@ from itertools import permutations
 from msgspec.msgpack import encode
 from msgspec.structs import replace
 
-from gm_assistant.analysis.comparison import expected_losses
+from gm_assistant.analysis.comparison import distances, expected_losses
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.pricing import Problem, price_of
 from gm_assistant.plugin.calculation import Calculation, Scene
 from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.trials import trials
 from gm_assistant.rules import names
+from gm_assistant.rules.situation import Situation
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.wording import listed, percent
 
@@ -42,7 +44,7 @@ def oversights(scenario: Scenario, units: Sequence[UnitState], game: Game) -> It
 
 def walkovers(sides: dict[str, str], units: Sequence[UnitState], game: Game) -> Iterator[Problem]:
     """Units that one of the other sides has no way to harm. `sides` has their names by id."""
-    if not any(each.is_common for each in game.procedures()):
+    if not game.attacks():
         return
     for side, enemy in permutations(sides, 2):
         attackers = [unit for unit in units if unit.side == side]
@@ -70,14 +72,12 @@ def _can_harm(attackers: Sequence[UnitState], target: UnitState, game: Game) -> 
 
 def _attacks(attackers: Sequence[UnitState], target: UnitState, game: Game) -> Iterator[Calculation]:
     """As the calculator would open, and then with every weapon that anyone carries."""
-    for procedure in (each for each in game.procedures() if each.is_common):
+    for procedure in game.attacks():
         yield from (procedure.calculate(Scene(unit, target), Form()) for unit in attackers)
-    weapons = {
-        entry.name: (unit, entry)
-        for unit in attackers
-        for model in unit.standing
-        for entry in game.gear_in_use(model)
-        if entry.kind == "weapon"
+    bearers = {
+        entry.name: (unit, model) for unit in attackers for model in unit.standing for entry in game.gear_in_use(model)
     }
-    for unit, weapon in weapons.values():
-        yield from game.weapon_trials(Scene(unit, target), weapon).values()
+    for unit, model in {(unit.id, model.id): (unit, model) for unit, model in bearers.values()}.values():
+        for trial in trials(game, Scene(unit, target), model):
+            yield (usual := trial.at(Situation()))
+            yield from (trial.at(Situation(inches)) for inches in list(distances([usual]))[:1])

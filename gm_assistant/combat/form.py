@@ -9,12 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Situation
 
 ONCE = "once/"
 """Begins the key of a setting that is used up when its result is applied."""
 INCHES, OUT_OF_SIGHT, FIRER_MOVED, TARGET_MOVED = "inches", "out of sight", "firer moved", "target moved"
 """The keys of the controls that change the situation, and are no settings."""
+COVERED = "covered"
+"""The key of the setting for how many models are under a blast."""
 FURTHEST = 999
 
 
@@ -30,12 +33,16 @@ def answered(situation: Situation, key: str, value: int) -> Situation | None:
 
 
 class Control(Enum):
+    """The sort of widget that asks a question."""
+
     TOGGLE = auto()
     COUNT = auto()
     CHOICE = auto()
 
 
 class Input(Struct, frozen=True):
+    """One question, with its present answer."""
+
     key: str
     label: str
     control: Control
@@ -51,8 +58,12 @@ class Input(Struct, frozen=True):
 class Form:
     """Answers each question with the GM's setting, or else with its default."""
 
-    def __init__(self, settings: Mapping[str, int] | None = None) -> None:
-        self._settings = settings or {}
+    def __init__(self, settings: Mapping[str, int] | None = None, only: Entry | None = None) -> None:
+        """With `only`, that weapon is picked wherever it is offered, and all others hold their fire."""
+        self._settings, self._only = settings or {}, only
+        self.offered: dict[str, Entry] = {}
+        self.picked: set[str] = set()
+        """Like `offered`, the attacker's weapons by name."""
         self._row, self._is_rare = 0, False
         self.inputs: list[Input] = []
 
@@ -70,6 +81,17 @@ class Form:
 
     def choice(self, key: str, label: str, options: Sequence[str], default: int = 0) -> int:
         return self._ask(key, label, Control.CHOICE, default, 0, len(options) - 1, tuple(options))
+
+    def weapon(self, key: str, label: str, options: Sequence[tuple[str, Entry | None]], default: int = 0) -> int:
+        """A choice of the attacker's weapons, each with its title. None is no particular weapon, or holding fire."""
+        names = [weapon.name if weapon else "" for _, weapon in options]
+        if self._only:
+            default = next((names.index(each) for each in (self._only.name, "") if each in names), default)
+        chosen = self.choice(key, label, [title for title, _ in options], default)
+        self.offered |= {weapon.name: weapon for _, weapon in options if weapon}
+        if names[chosen]:
+            self.picked.add(names[chosen])
+        return chosen
 
     def offer_range(self, situation: Situation) -> None:
         """Shows a control for one part of the situation, as the next three do. 0 inches is not measured."""

@@ -12,6 +12,7 @@ from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.printables import Scores, duel
+from gm_assistant.plugin.trials import matchup
 from gm_assistant.scenarios.view import View
 from gm_assistant.wording import listed
 
@@ -30,6 +31,8 @@ class MatchupCard(NamedTuple):
 
 
 class Squad(NamedTuple):
+    """A unit, as the sorts of model in it."""
+
     name: str
     sorts: dict[int, str]
     """What it calls each of its sorts of model, by their places in the list of all sorts."""
@@ -57,7 +60,7 @@ def matchup_cards(view: View, game: Game) -> list[MatchupCard]:
     @cache
     def needs(attacker: int, target: int) -> Lines:
         checkpoint()
-        return tuple(game.matchup(duel(sorts[attacker], sorts[target])))
+        return tuple(matchup(game, duel(sorts[attacker], sorts[target])))
 
     armies, cards = [squads(force.units) for force in view.forces], []
     for force, army in zip(view.forces, armies, strict=True):

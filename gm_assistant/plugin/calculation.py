@@ -70,6 +70,10 @@ class Readout(Struct, frozen=True):
 class Strip(Struct, frozen=True):
     heading: str
     numbers: tuple[TargetNumber | Readout, ...]
+    weapon: str = ""
+    """Its name, where a matchup card needs it to tell one strip from another."""
+    is_reply: bool = False
+    """Whether it is the target that strikes."""
 
 
 class Tally(Struct, frozen=True):

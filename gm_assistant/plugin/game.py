@@ -11,13 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.state import BattleState
-from gm_assistant.combat.form import Form
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
-from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
+from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.plugin.odds_question import Question
 from gm_assistant.plugin.plain_tracker import PlainTracker
-from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track, ruler, scores
+from gm_assistant.plugin.printables import Footprint, Role, Template, Track, ruler
 from gm_assistant.plugin.tracker import Tracker
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Figure, exact
@@ -149,13 +148,13 @@ class Game(ABC):
         """What becomes of each casualty in a campaign, and of any other model that changes."""
         return plain_fates(state, judge)
 
-    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
-        """How one of the attackers would do with this weapon, in each situation worth comparing."""
-        first = scene.attacker.standing[0]
-        others = (item for item in first.gear if item.entry.kind != weapon.kind)
-        alone = replace(scene.attacker.unit, models=(replace(first, gear=(Item(weapon), *others)),))
-        trial = replace(scene, attacker=replace(scene.attacker, unit=alone))
-        return {each.name: each.calculate(trial, Form()) for each in self.procedures() if each.is_common}
+    def attacks(self) -> list[Procedure]:
+        """Those that Balance, Compare and the matchup cards work out."""
+        return [each for each in self.procedures() if each.is_common]
+
+    def armed_with(self, model: Model, weapon: Entry) -> Model:
+        """The model with this weapon in place of its own, to try it."""
+        return replace(model, gear=(Item(weapon), *(item for item in model.gear if item.entry.kind != weapon.kind)))
 
     def gear_in_use(self, model: Model) -> list[Entry]:
         """The model's gear as it is used: a launcher with its shells, a weapon in each of its modes."""
@@ -192,7 +191,6 @@ class Game(ABC):
         kinds = map(self.rules.kind, self.rules.kinds_for(Use.PROFILE))
         return {kind.title: Model("", entry) for kind in kinds for entry in self.rules.entries(kind.name)[:1]}
 
-    def matchup(self, scene: Scene) -> Iterable[Scores]:
-        """What one model needs against another, with each of its attacks."""
-        found = ((each.name, each.calculate(scene, Form()).targets()) for each in self.procedures() if each.is_common)
-        return [scores(name, numbers) for name, numbers in found if numbers]
+    def matchup_title(self, weapon: Entry, scene: Scene) -> str:
+        """What a matchup card calls a ranged weapon against this target. Empty to leave it off."""
+        return weapon.name

@@ -20,6 +20,8 @@ Footprint: TypeAlias = tuple[int, int]
 
 
 class TemplateShape(Enum):
+    """How a template is drawn."""
+
     CIRCLE = auto()
     CLOCK = auto()
     CONE = auto()
@@ -29,6 +31,8 @@ class TemplateShape(Enum):
 
 
 class Template(Struct, frozen=True):
+    """Something to cut out and measure with."""
+
     title: str
     shape: TemplateShape
     size: Fraction

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.plugin.calculation import Grid, Span
 from gm_assistant.rules.effects import Effects
@@ -43,7 +43,7 @@ def spans_of(weapons: Iterable[Entry], effects: Iterable[Effects], inches: Fract
         return (Span(None, "in sight"),)
     spans = [Span(limit, f"to {number(limit)}″{marks.get(limit, '')}") for limit in in_reach]
     if is_unlimited or (inches or 0) > in_reach[-1]:
-        spans.append(Span(max(inches or Fraction(0), in_reach[-1] + 1), "further"))
+        spans.append(Span(Fraction(FURTHEST), "further"))
     return tuple(spans)
 
 

@@ -127,7 +127,7 @@ def test_weapons_and_units_are_compared(playing):
     assert "Bolt gun 0.30 3+ / 3+ / 5+" in playing.reads("compare")
 
     playing.choose("Compare", "Every unit: shooting")
-    playing.wait_until(lambda: "Sentry 3" in playing.reads("compare"))
+    playing.wait_until(lambda: "Click one" in playing.reads("compare"))
     playing.follow("Comparison", "1.67")
     assert playing.find("Losses in Hruk's squad: 1.67 on average")
 
@@ -157,6 +157,6 @@ def test_a_weapon_added_for_comparison_stays_in_its_own_game(gm):
     gm.wait_until(lambda: "Plasma gun" in gm.reads("compare"))
 
     gm.command("game-beamstrike")
-    gm.wait_until(lambda: "Nearest" in gm.reads("compare"))
+    gm.wait_until(lambda: "to 4″" in gm.reads("compare"))
 
     assert "Plasma gun" not in gm.reads("compare")

@@ -1,30 +1,29 @@
 """How a scenario's forces match up: their totals, what each unit does to each enemy, and the warnings."""
 
-from collections.abc import Iterator
-
 from PySide6.QtWidgets import QLayout
 
+from gm_assistant.analysis.comparison import Opponents
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.rules.situation import Situation
 from gm_assistant.scenarios.battle_setup import on_paper
 from ui.panels.panel import NO_SCENARIO, Panel
-from ui.services.background import Background
-from ui.widgets import heat_map, page
+from ui.state.matchup import matchup_of
+from ui.widgets import page
 from ui.widgets.basics import column, label, row
+from ui.widgets.heat_map import HeatMap
 from ui.widgets.inputs import Choice
 from ui.widgets.scenario_warnings import ScenarioWarnings
 
 
 class BalancePanel(Panel):
+    """Whether the scenario is a fair fight."""
+
     def build(self) -> QLayout:
-        self._job = Background(self)
-        self._asked: object = None
         self._totals = label(look="score", wrap=True)
         self._warnings = ScenarioWarnings(self.workspace, tallest=150)
         self._attack = Choice[str]("Attack", lambda _name: self.redraw())
-        self._situation = Choice[Situation]("Situation", lambda _cell: self.redraw())
-        self.page = page.Page("Heat map", self._open)
-        return column(self._totals, self._warnings, row(self._attack, self._situation), self.page)
+        self._map = HeatMap("Heat map", self.workspace, self.redraw)
+        choices = row(self._attack, self._map.range, self._map.cover)
+        return column(self._totals, self._warnings, choices, self._map.page)
 
     def refresh(self) -> str | None:
         if (scenario := self.workspace.scenario) is None:
@@ -39,29 +38,19 @@ class BalancePanel(Panel):
         )
         self._totals.setText("  ·  ".join(totals) + " points")
         self._warnings.appraise(scenario)
-        procedures = {each.name: each for each in game.procedures() if each.is_common}
+        state, sides = None, scenario.side_names
+        if session := matchup_of(self.workspace).session:
+            # A cell opens the calculator, which in Play has the battle's units.
+            game, state, sides = session.game, session.state, session.state.battle.side_names
+            units = [unit for unit in session.state.units.values() if unit.standing]
+        procedures = {each.name: each for each in game.attacks()}
         self._attack.offer(((name, name) for name in procedures), self._attack.chosen, or_first=True)
-        self._attack.setVisible(bool(procedures))
-        procedure = procedures.get(self._attack.chosen or "")
-        self._situation.offer(heat_map.situations(procedure, units) if procedure else (), self._situation.chosen, True)
-        self._situation.setVisible(self._situation.count() > 0)
-        if (asked := (game, units, self._attack.chosen, self._situation.chosen, scenario.side_names)) != self._asked:
-            self._asked = asked
-            self.page.show_html(page.muted("Working it out…" if procedure else "This game has no calculator."))
-            if procedure:
-                self._grow(
-                    heat_map.as_they_grow(procedure, self._situation.chosen or Situation(), units, scenario.side_names)
-                )
+        self._map.offer_covers(game.manifest.covers)
+        for each in (self._attack, self._map.cover):
+            each.setVisible(bool(procedures))
+        if procedure := procedures.get(self._attack.chosen or ""):
+            self._map.show(game, Opponents(procedure, units, state), sides)
+        else:
+            self._map.stop()
+            self._map.page.show_html(page.muted("This game has no calculator."))
         return None
-
-    def _grow(self, pages: Iterator[str]) -> None:
-        def show(html: str) -> None:
-            if html:
-                self.page.show_html(html, keep_scroll=True)
-                self._grow(pages)
-
-        self._job.run(lambda: next(pages, ""), show)
-
-    def _open(self, _verb: str, pair: str) -> None:
-        attacker, target = pair.split("\n")
-        self.workspace.go("combat", attacker=attacker, target=target, procedure=self._attack.chosen)

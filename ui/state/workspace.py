@@ -19,6 +19,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.house import HouseRules
+from gm_assistant.rules.situation import Situation
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import KINDS, Listing
@@ -74,6 +75,8 @@ class Workspace(QObject):
         self.place = Place()
         with suppress(msgspec.DecodeError):
             self.place = msgspec.json.decode(app.library.setting(PLACE_SETTING), type=Place)
+        self.situation: Situation | None = None
+        """One that the calculator has yet to take up."""
         self._derived: dict[object, Any] = {}
         self._moment = self._now()
         app.transactions.listen(self._follow_play)
@@ -243,6 +246,12 @@ class Workspace(QObject):
             self.go(panel, mode=WindowMode.PREP, scenario=self._scenario_to_show())
         else:
             self.prepare(self._scenario_to_show(), panel)
+
+    def calculate(self, procedure: str, attacker: str, target: str, situation: Situation) -> None:
+        with self.one_redraw():
+            self.go(procedure=procedure, attacker=attacker, target=target)
+            self.situation = situation
+        self.go("combat")
 
     def calculate_freely(self) -> None:
         self.go(attacker=STAND_INS[0], target=STAND_INS[1], subject=STAND_INS[1], procedure="")

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from gm_assistant.forces.pricing import Problem
-from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats, weapons
 from gm_assistant.games.beamstrike.checks import army
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
@@ -11,12 +13,11 @@ from gm_assistant.games.beamstrike.procedures import index
 from gm_assistant.games.beamstrike.tracker.index import BeamstrikeTracker
 from gm_assistant.games.beamstrike.vocabulary import VOCABULARY
 from gm_assistant.loading import folder_of
-from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
+from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
-from gm_assistant.plugin.printables import Footprint, Role, Scores, Template, Track
+from gm_assistant.plugin.printables import Footprint, Role, Template, Track
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason
-from gm_assistant.rules.rulebook import Rulebook
 
 
 class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
@@ -25,10 +26,6 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
     vocabulary = VOCABULARY
     tracker_class = BeamstrikeTracker
     questions = QUESTIONS
-
-    def __init__(self, rules: Rulebook) -> None:
-        super().__init__(rules)
-        self._matchups = sheets.Matchups(rules)
 
     def stats(self, model: Model) -> list[Stat]:
         return stats.stat_line(model, self.rules)
@@ -57,8 +54,11 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules)
 
-    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
-        return index.weapon_trials(self.rules, scene, weapon)
+    def armed_with(self, model: Model, weapon: Entry) -> Model:
+        armed = super().armed_with(model, weapon)
+        if weapons.is_launcher(weapon) and not model.items("pack"):
+            return replace(armed, gear=(*armed.gear, Item(self.rules["pack:specialised-grenade-pack"])))
+        return armed
 
     def gear_in_use(self, model: Model) -> list[Entry]:
         others = [item.entry for item in model.gear if item.entry.kind not in ("weapon", "pack")]
@@ -82,5 +82,5 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
     def blank_models(self) -> dict[str, Model]:
         return sheets.blank_models(self.rules)
 
-    def matchup(self, scene: Scene) -> Iterable[Scores]:
-        return self._matchups.of(scene)
+    def matchup_title(self, weapon: Entry, scene: Scene) -> str:
+        return sheets.matchup_title(weapon, scene, self.rules)

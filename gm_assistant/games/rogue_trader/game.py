@@ -14,9 +14,9 @@ from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
 from gm_assistant.games.rogue_trader.procedures import index
 from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker
 from gm_assistant.games.rogue_trader.vocabulary import VOCABULARY
-from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
+from gm_assistant.plugin.calculation import Procedure
 from gm_assistant.plugin.game import Game, Stat
-from gm_assistant.plugin.printables import Scores, Template
+from gm_assistant.plugin.printables import Template
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown
@@ -69,9 +69,6 @@ class RogueTrader(Game):
     def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
         return aftermath.fates(state, judge, self.rules)
 
-    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
-        return index.weapon_trials(self.rules, scene, weapon)
-
     def gear_in_use(self, model: Model) -> list[Entry]:
         return weapons.carried(model) + [item.entry for item in model.gear if item.entry.kind != "weapon"]
 
@@ -89,6 +86,3 @@ class RogueTrader(Game):
 
     def blank_models(self) -> dict[str, Model]:
         return sheets.blank_models(self.rules)
-
-    def matchup(self, scene: Scene) -> Iterable[Scores]:
-        return sheets.matchup(scene, self.rules)

@@ -1,17 +1,9 @@
 """What Rogue Trader adds to record sheets, matchup cards and the quick reference."""
 
-from collections.abc import Iterator
-
-from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges, profile
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
-from gm_assistant.games.rogue_trader.procedures import rolls
-from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
-from gm_assistant.games.rogue_trader.procedures.melee import order_of_blows
-from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
-from gm_assistant.plugin.calculation import Scene
-from gm_assistant.plugin.printables import Scores, Track, modifiers, scores
+from gm_assistant.plugin.printables import Track, modifiers
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.rulebook import Rulebook
@@ -74,18 +66,3 @@ def blank_models(rules: Rulebook) -> dict[str, Model]:
         "Vehicles": Model("", vehicle, edits={"D": 60}),
         "Robots and dreadnoughts": Model("", robot, edits={"W": 20}),
     }
-
-
-def matchup(scene: Scene, rules: Rulebook) -> Iterator[Scores]:
-    [target] = scene.target.standing
-    aim = ask_aim(scene, target, rules, Form())
-    for gun in {gun.weapon.name: gun for guns in firers(scene.attacker, rules) for gun in guns}.values():
-        weapon = gun.weapon
-        if has_effect(weapon) and not strength_dice(weapon):
-            impact = aim.impact(gun, is_area=bool(weapon.figures.get("area")))
-            [blow] = impact.blows(rolls.SURE_HIT, scene.target, [target], rules, Form())
-            yield scores(weapon.name, impact.strip("", blow).numbers, aim.grid([gun], ""))
-    _, beats = order_of_blows(rules, scene, Form())
-    for each in (striking for beat in beats for striking in beat if striking.strike.side == 0):
-        blow = each.strike.attack.blows[0]
-        yield scores(f"Hand-to-hand: {each.impact.weapon.name.lower()}", each.impact.strip("", blow, blow.hit).numbers)

@@ -11,10 +11,9 @@ from gm_assistant.games.star_wars.procedures import index
 from gm_assistant.games.star_wars.stats import Combatant
 from gm_assistant.games.star_wars.tracker.index import StarWarsTracker
 from gm_assistant.loading import folder_of
-from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
+from gm_assistant.plugin.calculation import Procedure
 from gm_assistant.plugin.game import Game, Stat
-from gm_assistant.plugin.printables import Footprint, Role, Scores
-from gm_assistant.rules.entry import Entry
+from gm_assistant.plugin.printables import Footprint, Role
 from gm_assistant.rules.reasons import Breakdown
 
 ROLES = {
@@ -59,15 +58,9 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules)
 
-    def weapon_trials(self, scene: Scene, weapon: Entry) -> dict[str, Calculation]:
-        return index.weapon_trials(self.rules, scene, weapon)
-
     def role(self, model: Model) -> Role:
         usual = Role.ROBOT if model.effects.has("droid") else super().role(model)
         return ROLES.get(profile.category(model), usual)
 
     def footprint(self, model: Model) -> Footprint | None:
         return FOOTPRINTS.get(profile.category(model))
-
-    def matchup(self, scene: Scene) -> Iterable[Scores]:
-        return index.matchup(self.rules, scene)

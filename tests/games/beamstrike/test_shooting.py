@@ -5,6 +5,7 @@ from math import comb
 import pytest
 from click.testing import CliRunner
 
+from gm_assistant.analysis.comparison import unit_trials
 from gm_assistant.battle.events import Gauged, Linked
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.cli.main import gma
@@ -15,6 +16,7 @@ from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.games.beamstrike.procedures import firers
 from gm_assistant.games.beamstrike.statuses import DEPLOYED, DODGES, SUPPRESSED
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.situation import Cover, Situation
 from tests.battles import battle, due, go_to, mark, set_status, words
 from tests.games.beamstrike.firing_range import by_brute_force, fire, kills, reread, row, shown, squad, suffered, to_hit
 from tests.support import apply, calculate, chances, fielded, model, rolled, unit, unit_named
@@ -401,9 +403,13 @@ def test_a_glancing_hit_may_make_a_robot_malfunction(app, game):
     ],
 )
 def test_a_weapon_is_compared_near_in_cover_and_far(game, trooper, weapon, scores):
-    trials = game.weapon_trials(Scene(trooper, trooper), game.rules[f"weapon:{weapon}"])
+    entry = game.rules[f"weapon:{weapon}"]
+    *_, trial = (each for each in unit_trials(game, Scene(trooper, trooper), [entry]) if each.weapon.ref == entry.ref)
+    grid = trial.at(Situation()).grid
+    near = next(span.inches for span, cells in zip(grid.spans, grid.cells, strict=True) if cells[0].checks)
+    situations = Situation(near, Cover.NONE), Situation(near, Cover.HARD), Situation(grid.spans[-1].inches, Cover.NONE)
 
-    assert list(map(to_hit, trials.values())) == scores
+    assert [to_hit(trial.at(each)) for each in situations] == scores
 
 
 def test_every_weapon_has_something_to_fire(game):

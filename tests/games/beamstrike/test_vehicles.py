@@ -2,9 +2,11 @@ from fractions import Fraction
 
 import pytest
 
+from gm_assistant.analysis.comparison import unit_trials
 from gm_assistant.battle.events import Gauged, Linked, ModelStatusSet, Switched, Wounded
 from gm_assistant.games.beamstrike.procedures.blasts import wreck_damage
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.situation import Situation
 from gm_assistant.rules.status import ABOARD
 from tests.battles import as_status, battle, go_to, mark, reply, roll, words
 from tests.games.beamstrike.firing_range import fire, kills, reread, row, shown, squad, to_hit
@@ -185,7 +187,9 @@ def test_fire_finds_the_vehicle_and_not_its_passengers(game):
 def test_a_comparison_tries_the_weapon_and_not_the_troopers_grenades(game):
     scene = Scene(squad(game, "Regular LA", "Support grenade pack"), tank(game))
 
-    assert kills(game.weapon_trials(scene, game.rules["weapon:Laser rifle"])["Nearest"]) == 0
+    tried = {each.weapon.name: each for each in unit_trials(game, scene, [game.rules["weapon:Laser rifle"]])}
+
+    assert kills(tried["Laser rifle"].at(Situation(1))) == 0
 
 
 @pytest.fixture

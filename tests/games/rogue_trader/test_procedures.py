@@ -5,14 +5,14 @@ from collections import Counter
 
 import pytest
 
-from gm_assistant.analysis.comparison import matrix, weapons_compared
+from gm_assistant.analysis.comparison import Opponents, unit_trials, weapons_compared
 from gm_assistant.combat.form import Form
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.resolvers import Branches, thrown
 from gm_assistant.rules.kinds import Use
-from gm_assistant.rules.situation import Situation
+from gm_assistant.rules.situation import Cover, Situation
 from tests.support import calculate, every_roll, fielded, model, unit_named
 
 
@@ -106,31 +106,29 @@ def test_every_small_roll_in_the_rules_can_be_made(game):
 
 def test_weapons_are_compared_for_one_model(session):
     scene = Scene(unit_named(session, "Marine squad 2"), unit_named(session, "Ork squad 2"))
-    weapons = [session.game.rules[f"weapon:{name}"] for name in ("Bolt gun", "Power glove")]
+    tried = unit_trials(session.game, scene, [session.game.rules["weapon:Power glove"]])
 
-    (_, bolter), (_, glove) = weapons_compared(session.game, scene, weapons)
+    def shown(cover, weapon, heading):
+        found = weapons_compared(tried, cover)[1][weapon][heading]
+        return str(found.mean), found.scores
 
-    assert {name: (str(each.mean), each.scores) for name, each in (bolter | glove).items()} == {
-        "Short": ("5/12", "2+ / 4+ / No"),
-        "Short, hard cover": ("1/4", "4+ / 4+ / No"),
-        "Long": ("1/3", "3+ / 4+ / No"),
-        "Hand-to-hand": ("5/12", "4+ / 2+ / No"),
-    }
+    assert shown(Cover.NONE, "Bolt gun", "to 12″") == ("5/12", "2+ / 4+ / No")
+    assert shown(Cover.HARD, "Bolt gun", "to 12″") == ("1/4", "4+ / 4+ / No")
+    assert shown(Cover.NONE, "Bolt gun", "to 24″") == ("1/3", "3+ / 4+ / No")
+    assert shown(Cover.NONE, "Power glove", "Hand-to-hand") == ("5/12", "4+ / 2+ / No")
 
 
 def test_every_weapon_can_be_compared(game):
     scene = Scene(fielded(model(game, "Marine")), fielded(model(game, "Ambull")))
 
-    compared = weapons_compared(
-        game, scene, [form for weapon in game.rules.entries("weapon") for form in weapon.forms()]
-    )
-
-    assert all(each.mean >= 0 for _, showings in compared for each in showings.values() if each)
+    for each in unit_trials(game, scene, game.rules.entries("weapon")):
+        [row] = weapons_compared([each], Cover.NONE)[1].values()
+        assert all(losses.mean >= 0 for losses in row.values() if losses)
 
 
-def test_the_matrix_has_every_unit_against_every_enemy(session):
+def test_a_whole_unit_is_set_against_an_enemy(session):
     marines, orks = session.state.units_of("marines"), session.state.units_of("orks")
 
-    found = matrix(session.game.procedures()[0], Situation(), marines, orks)
+    found = Opponents(session.game.procedures()[0], marines + orks).losses(marines[2], orks[2], Situation())
 
-    assert (len(found), len(found[0]), str(found[2][2].mean)) == (7, 5, "5/3")  # Four shots at 5/12.
+    assert str(found.mean) == "5/3"  # Four shots at 5/12.

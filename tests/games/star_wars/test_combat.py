@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
+from gm_assistant.analysis.comparison import unit_trials
 from gm_assistant.battle.events import Acted, Linked, StatusSet
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import Condition, Injury
@@ -294,10 +295,12 @@ def test_a_unit_with_nobody_left_is_explained(game, procedure):
 
 def test_a_weapon_is_tried_alone_in_each_situation(game):
     scene = Scene(squad(game, "Stormtrooper", 9), squad(game, "Rebel trooper", 9))
-    rifle, saber = (game.weapon_trials(scene, game.rules[f"weapon:{name}"]) for name in (RIFLE, SABER))
+    tried = unit_trials(game, scene, [game.rules[f"weapon:{name}"] for name in (RIFLE, SABER)])
+    shot, blow = (each for each in tried if each.weapon.name == RIFLE)
+    found = shot.at(Situation(cover=Cover.NONE)), shot.at(Situation(cover=Cover.SOFT)), blow.at(Situation())
 
-    assert [chances(each)[1] for each in rifle.values()] == [Fraction(5, 9), Fraction(5, 36), Fraction(25, 72)]
-    assert [name for name, each in saber.items() if each.resolver] == ["Close combat"]
+    assert [chances(each)[1] for each in found] == [Fraction(5, 9), Fraction(5, 36), Fraction(25, 72)]
+    assert [each.procedure.name for each in tried if each.weapon.name == SABER] == ["Close combat"]
 
 
 # Courage and movement.

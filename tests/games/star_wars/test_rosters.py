@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
+from gm_assistant.analysis.comparison import unit_trials
 from gm_assistant.cli.main import gma
 from gm_assistant.forces.building import stock_unit
 from gm_assistant.forces.pricing import price_of, problems_of
@@ -228,8 +229,7 @@ def test_an_incomplete_model_stops_each_procedure_with_a_note(game, incomplete):
             calculation = calculate(game, procedure.name, *pair)
 
             assert (calculation.resolver, "is incomplete" in calculation.notes[0]) == (None, True)
-    trials = game.weapon_trials(Scene(theirs, ours), game.rules["weapon:Lightsaber"])
-    assert not any(each.resolver for each in trials.values())
+    assert unit_trials(game, Scene(theirs, ours), [game.rules["weapon:Lightsaber"]]) == []
 
 
 def test_an_incomplete_model_may_be_given_points(game):

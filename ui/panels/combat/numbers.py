@@ -18,7 +18,8 @@ from ui.widgets.recycler import Showing
 
 Setter = Callable[[str, int], object]
 Picker = Callable[[TargetNumber], object]
-CellPicker = Callable[[Span, Cover], object]
+CellPicker = Callable[[Span | None, Cover], object]
+"""The span is None if it is the same as before, so that a range that was typed is kept."""
 MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
 HIGHEST_SCORE = 13
@@ -42,6 +43,8 @@ def strip_of(strip: Strip, is_crowded: bool, on_overrule: Picker) -> Showing:
 
 
 class InputRow(QWidget):
+    """One row of questions."""
+
     def __init__(self, controls: tuple[Control, ...], on_set: Setter) -> None:
         super().__init__()
         self._inputs: tuple[Input, ...] = ()
@@ -81,7 +84,7 @@ class GridView(QWidget):
             if (span, cover) == (self._grid.span, self._grid.cover):
                 on_overrule(self._grid.chosen)
             else:
-                on_pick(self._grid.spans[span], cover)
+                on_pick(None if span == self._grid.span else self._grid.spans[span], cover)
 
         # Many ranges fit better across than down.
         self._spans_go_across = is_compact and spans > 1
@@ -130,6 +133,8 @@ class GridView(QWidget):
 
 
 class StripView(QWidget):
+    """One attack's numbers, under its heading."""
+
     def __init__(self, stacked: tuple[bool, ...], is_one_line: bool, on_overrule: Picker) -> None:
         super().__init__()
         across = len(stacked) if len(stacked) <= MOST_TILES_ACROSS else MOST_TILES_ACROSS - 1
@@ -153,6 +158,8 @@ class StripView(QWidget):
 
 
 class Tile(Card):
+    """One number with its reasons. A click overrules it."""
+
     def __init__(self, across: int, is_stacked: bool, is_small: bool, on_overrule: Picker) -> None:
         name, reasons, figure = label(look="section", wrap=True), label(look="small", wrap=True), _figure()
         if is_stacked:
@@ -179,6 +186,8 @@ class Tile(Card):
 
 
 class Overruling(QWidget):
+    """Where the GM sets a score in place of the book's."""
+
     def __init__(self, on_set: Setter, on_forget: Callable[[str], object]) -> None:
         super().__init__()
         self._key = ""
@@ -191,6 +200,8 @@ class Overruling(QWidget):
 
 
 class Notes(QWidget):
+    """What the procedure has to say besides its numbers."""
+
     def __init__(self, is_alone: bool) -> None:
         super().__init__()
         self._words = label("", "empty" if is_alone else "small", wrap=True, centred=is_alone)

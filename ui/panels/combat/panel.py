@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.battle.events import Rolled
-from gm_assistant.combat.form import ONCE, Form, answered
+from gm_assistant.combat.form import INCHES, ONCE, Form, answered
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.engine.actions import Apply
 from gm_assistant.plugin.calculation import Calculation, Outcome, Span
@@ -27,6 +27,8 @@ from ui.widgets.theme import colours
 
 
 class CombatPanel(Panel):
+    """The calculator."""
+
     def build(self) -> QLayout:
         self._subject: object = None
         self._drawn: object = None
@@ -65,9 +67,10 @@ class CombatPanel(Panel):
         self._show_choices(matchup)
         # No modifier outlives its target, or its turn.
         subject = (scene.attacker.id, scene.target.id, procedure.name, scene.state and scene.state.moment.player_turn)
-        is_same = subject == self._subject
+        given, self.workspace.situation = self.workspace.situation, None
+        is_same = subject == self._subject and given is None
         if not is_same:
-            self._subject, self._settings, self._situation, self._overruling = subject, {}, Situation(), ""
+            self._subject, self._settings, self._situation, self._overruling = subject, {}, given or Situation(), ""
         owed = (
             [each.key for each in matchup.session.agenda.due if each.unit == scene.target.id] if matchup.session else []
         )
@@ -97,11 +100,8 @@ class CombatPanel(Panel):
 
     def _draw(self, matchup: Matchup) -> Calculation:
         scene, form = replace(matchup.scene, situation=self._situation), Form(self._settings)
-        if fallen := [
-            unit.name
-            for unit in (scene.attacker, scene.target)[matchup.procedure.fallen_may_act :]
-            if not unit.standing
-        ]:
+        needed = (scene.target,) if matchup.procedure.fallen_may_act else (scene.attacker, scene.target)
+        if fallen := [unit.name for unit in needed if not unit.standing]:
             calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
         else:
             calculation = matchup.procedure.calculate(scene, form)
@@ -115,7 +115,9 @@ class CombatPanel(Panel):
     def _parts(self, calculation: Calculation, form: Form) -> Iterator[Showing]:
         for _, group in groupby(form.inputs, key=lambda each: each.row):
             inputs = tuple(group)
-            if self._more.isChecked() or any(each.value or not each.is_rare for each in inputs):
+            # The grid shows the range, and a click on it must not bring in a row that pushes it down.
+            is_wanted = any(not each.is_rare or (each.value and each.key != INCHES) for each in inputs)
+            if is_wanted or self._more.isChecked():
                 yield inputs_of(inputs, self._set)
         if calculation.grid:
             yield grid_of(calculation.grid, self._pick_situation, self._overrule)
@@ -142,8 +144,9 @@ class CombatPanel(Panel):
         self._overruling = ""
         self.redraw()
 
-    def _pick_situation(self, span: Span, cover: Cover) -> None:
-        self._situation, self._overruling = replace(self._situation, inches=span.inches, cover=cover), ""
+    def _pick_situation(self, span: Span | None, cover: Cover) -> None:
+        inches = span.inches if span else self._situation.inches
+        self._situation, self._overruling = replace(self._situation, inches=inches, cover=cover), ""
         self.redraw()
 
     def _overrule(self, target: TargetNumber) -> None:

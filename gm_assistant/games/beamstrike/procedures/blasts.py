@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import COVERED, Form
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, weapons
 from gm_assistant.games.beamstrike.kinds import COVER_CHOICES, DAMAGE_CLASSES
@@ -41,7 +41,9 @@ def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         )
     if not scene.target.standing:
         return nobody_left(scene)
-    firer = list(by_name.values())[form.choice("weapon", "Weapon", list(by_name))]
+    firer = list(by_name.values())[
+        form.weapon("weapon", "Weapon", [(name, each.weapon) for name, each in by_name.items()])
+    ]
     count = form.count("templates", "Firers", 1, 1, MOST_TEMPLATES)
     form.new_row()
     line = _ask_covered(scene.target, ask_target(scene.target, form), form)
@@ -91,4 +93,4 @@ def wreck_damage(unit: UnitState, scene: Scene) -> str:
 
 def _ask_covered(unit: UnitState, vehicle: Model | None, form: Form) -> list[Model]:
     line = exposed(unit)
-    return [vehicle] if vehicle else line[: form.count("covered", "Figures under it", len(line), 1, len(line))]
+    return [vehicle] if vehicle else line[: form.count(COVERED, "Figures under it", len(line), 1, len(line))]

@@ -117,7 +117,8 @@ def _ask_side(scene: Scene, models: list[Model], role: str, rules: Rulebook, for
         for weapon in hand_weapons(model, rules):
             choices.setdefault(f"{who}: {weapon.name.lower()}" if profile.is_on_foot(model) else who, (model, weapon))
     form.new_row()
-    first, weapon = list(choices.values())[form.choice(role, f"First {role}", list(choices))]
+    offers = [(title, weapon if role == "attacker" else None) for title, (_, weapon) in choices.items()]
+    first, weapon = list(choices.values())[form.weapon(role, f"First {role}", offers)]
     is_higher = form.toggle(f"{role} higher", "On higher ground")
     extra = Reason("GM", form.count(f"{role} other", f"{role.capitalize()} ±", 0, -20, 20))
     return MeleeSide(scene, [first, *(model for model in models if model is not first)], weapon, is_higher, extra)

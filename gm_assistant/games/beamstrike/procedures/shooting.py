@@ -95,8 +95,8 @@ def _ask_salvos(scene: Scene, rules: Rulebook, form: Form, is_at_vehicle: bool) 
         who = bearers[0].profile.name if bearers[1:] else bearers[0].title
         # Whoever's main weapon is a template will be firing that.
         default = len(options) if _is_template(mount[0]) and not is_at_vehicle else 0
-        titles = [f"{who}: {title}" for title in (*(each.name for each in options), HOLD_FIRE)]
-        if (chosen := form.choice(f"weapon {place}", f"{who}'s weapon", titles, default)) < len(options):
+        offers = [*((f"{who}: {each.name}", each) for each in options), (f"{who}: {HOLD_FIRE}", None)]
+        if (chosen := form.weapon(f"weapon {place}", f"{who}'s weapon", offers, default)) < len(options):
             weapon = options[chosen]
             usual = sum((int(weapon.number("shots")) or 1) + extra_shots.pop(each.id, 0) for each in bearers)
             if "one-shot" in weapon.tags:

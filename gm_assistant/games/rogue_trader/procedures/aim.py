@@ -142,14 +142,17 @@ class Aim(NamedTuple):
         ends = {reach - self.added_by_height for reach in reaches}
         ends = ends.union(self.target.distances(), *(each.effects.distances() for each in volley))
         spans, cells, covers = [], [], (Cover.NONE, Cover.SOFT, Cover.HARD)
-        for end in sorted(end for end in ends if end > 0) or [Fraction(1)]:
+        cuts = sorted(end for end in ends if end > 0) or [Fraction(1)]
+        beyond = [inches] if inches and inches > cuts[-1] else []
+        for end in cuts + beyond:
             aims = [self._replace(situation=replace(self.situation, inches=end, cover=cover)) for cover in covers]
             limit = "unlimited" if end + self.added_by_height >= FURTHEST else f"to {number(end)}″"
+            limit = f"over {number(cuts[-1])}″" if end in beyond else limit
             spans.append(Span(end, limit, (aims[0].band_for(firer.weapon) or "").capitalize()))
             cells.append([aim.to_hit(firer) for aim in aims])
         chosen = min(sum((inches or 0) > (span.inches or 0) for span in spans), len(spans) - 1)
         cells[chosen][self.cover] = self.chosen_hit(firer, subject)
-        rows, is_compact = tuple(map(tuple, cells)), len(spans) > MOST_ROWS
+        rows, is_compact = tuple(map(tuple, cells)), len(cuts) > MOST_ROWS
         return Grid(tuple(spans), self.rules.manifest.covers, rows, chosen, self.cover, is_compact)
 
     def notes(self) -> list[str]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle import features
 from gm_assistant.combat.blow import Blow
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import COVERED, Form
 from gm_assistant.combat.harm import Harm, Varying, blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
@@ -36,9 +36,9 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     guns = list({gun.weapon.name: gun for gun in area}.values())
     if not guns:
         return Calculation(notes=(f"Nobody in {scene.attacker.name} can fire an area weapon.",))
-    firer = guns[form.choice("weapon", "Weapon", [gun.weapon.name for gun in guns])]
+    firer = guns[form.weapon("weapon", "Weapon", [(gun.weapon.name, gun.weapon) for gun in guns])]
     weapon, situation = firer.weapon, scene.situation
-    covered = victims.ask_how_many(form, "covered", "Under marker", victims.exposed(scene.target))
+    covered = victims.ask_how_many(form, COVERED, "Under marker", victims.exposed(scene.target))
     form.new_row()
     is_indoors, can_lob = form.toggle("indoors", "Indoors"), "indirect" in weapon.tags
     if can_lob:
@@ -82,7 +82,7 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         weapon = weapons.loaded(carrier, warhead)
     form.new_row()
     label = "Entering" if is_mine else "Under marker"
-    covered = victims.ask_how_many(form, "covered", label, victims.exposed(scene.target))
+    covered = victims.ask_how_many(form, COVERED, label, victims.exposed(scene.target))
     cover = Cover(0 if is_mine else form.choice("cover", "Cover", rules.manifest.covers, scene.situation.cover or 0))
     skill, effects = int(rules["rule:Shooting to hit"].number("unmanned_bs")), Effects().at(Situation(cover=cover))
     hit = rolls.to_shoot(carrier if is_mine else weapon, skill, "long", effects, rules, [rolls.other_modifier(form)])

@@ -97,9 +97,10 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     fighting = victims.ask_how_many(form, prefix + "fighting", unit.name, victims.exposed(unit))
     models = [with_statuses(unit, model, rules) for model in fighting]
     hands = unit.for_each(models, hand_weapons)
-    options = [BEST_WEAPON, *dict.fromkeys(weapon.name for hand in hands for weapon in hand)]
-    options += [TWO_WEAPONS] if any(len(hand) > 1 for hand in hands) else []
-    armament = options[form.choice(prefix + "weapon", "Weapon", options)]
+    held = {weapon.name: weapon for hand in hands for weapon in hand}
+    options = [BEST_WEAPON, *held, *([TWO_WEAPONS] if any(len(hand) > 1 for hand in hands) else [])]
+    offers = [(each, held.get(each) if unit is scene.attacker else None) for each in options]
+    armament = options[form.weapon(prefix + "weapon", "Weapon", offers)]
     modifiers = [rolls.other_modifier(form, prefix)]
     form.new_row()
     won_last = scene.state is not None and morale.won_last_round(unit, enemy, scene.state)
@@ -136,7 +137,8 @@ def _strip(place: int, striking: Striking, bands: Bands) -> Strip:
     who = striking.names[0] if len(striking.names) == 1 and striking.names[0] else bands[strike.side].unit.name
     blows = counted(len(strike.strikers), "blow")
     heading = f"{place}. {who} · I {striking.order[1]} · {blows} · {striking.impact.weapon.name}"
-    return striking.impact.strip(heading, blow, blow.hit)
+    strip = striking.impact.strip(heading, blow, blow.hit)
+    return replace(strip, weapon=striking.impact.weapon.name, is_reply=strike.side == 1)
 
 
 def _notes(band: MeleeSide) -> list[str]:

@@ -127,8 +127,8 @@ def _ask_salvos(able: list[list[Firer]], form: Form) -> list[Salvo]:
         # Whoever's main weapon is a blast will be firing that.
         default = 0 if _is_direct(guns[0].weapon) else len(options)
         form.new_row()
-        titles = [f"{who}: {title}" for title in (*(gun.weapon.name for gun in options), HOLD_FIRE)]
-        chosen = form.choice(f"weapon {place}", f"{who}'s weapon", titles, default)
+        offers = [*((f"{who}: {gun.weapon.name}", gun.weapon) for gun in options), (f"{who}: {HOLD_FIRE}", None)]
+        chosen = form.weapon(f"weapon {place}", f"{who}'s weapon", offers, default)
         if chosen < len(options) and (shots := form.count(f"shots {place}", "Shots", count, 0, MOST_SHOTS)):
             firer = options[chosen]
             is_name_taken = any(each.name == firer.weapon.name for each in salvos.values())

@@ -85,7 +85,9 @@ def ask_groups(
     for place, (first, *others) in enumerate(alike.values()):
         form.new_row()
         weapons, title = arms(first.model), first.model.title
-        weapon = weapons[form.choice(f"weapon {place}", "Weapon", [f"{title}: {each.name}" for each in weapons])]
+        weapon = weapons[
+            form.weapon(f"weapon {place}", "Weapon", [(f"{title}: {each.name}", each) for each in weapons])
+        ]
         armed = first.using(weapon)
         usual = max(attacks_each(armed), 0) * armed.strikes() * (1 + len(others))
         yield Group(armed, weapon, form.count(f"{noun.lower()} {place}", noun, usual, 0, MOST_ATTACKS))

@@ -1,0 +1,44 @@
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
+
+from tests.support import PATROL
+
+
+def test_a_cell_opens_the_calculator_at_the_same_range_and_cover(gm):
+    gm.workspace.prepare(PATROL, "balance")
+    gm.wait_until(lambda: "Click one" in gm.reads("balance"))
+    assert gm.find("Range").currentText() == "To 4″"
+
+    gm.choose("Cover", "Reinforced")
+    gm.wait_until(lambda: "3.54" in gm.reads("balance") and "Click one" in gm.reads("balance"))
+    gm.follow("Heat map", "3.54")
+    gm.wait_until(
+        lambda: "3.54" in " ".join(each.accessibleName() for each in gm.panel("combat").findChildren(QWidget))
+    )
+
+    gm.tab("Balance")
+    ranges = gm.find("Range")
+    gm.choose("Range", ranges.itemText(ranges.count() - 1))
+    gm.wait_until(lambda: "out of range" in gm.reads("balance"))
+
+
+def test_picking_a_cell_moves_nothing_and_keeps_a_typed_range(playing):
+    def place(name):
+        return playing.find(name).mapTo(playing.window, QPoint())
+
+    before = place("Long to 24″, Hard cover")
+    playing.click("Long to 24″, Hard cover")
+    assert place("Long to 24″, Hard cover") == before
+
+    playing.click("More")
+    before = place("Range ″")
+    playing.type("Range ″", "30")
+    assert (place("Range ″"), playing.shows("over 24″, Open"), playing.shows("Long to 24″, Hard cover")) == (
+        before,
+        "No",
+        "6",
+    )
+
+    playing.type("Range ″", "5")
+    playing.click("Short to 12″, Open")
+    assert playing.find("Range ″").text() == "5"
