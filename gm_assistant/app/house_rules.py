@@ -71,7 +71,7 @@ class HouseRulesEditor:
         rules = self._registry.game(system).rules
         taken = [entry.name for entry in rules.entries(like.kind)]
         name = names.unused(like.name, taken)
-        entry = replace(like, name=name, origin=Origin.HOUSE, origins={}, aliases=(), section="", id="")
+        entry = replace(like, name=name, origin=Origin.HOUSE, origins={}, aliases=(), book="", section="", id="")
         return self._put(system, f"add {name}", "", entry)
 
     def describe(self, system: str, ref: str, **changes: object) -> str:

@@ -47,7 +47,8 @@ def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
         "\n".join(filter(None, [each.title, table([each.columns, *each.texts()])]))
         for each in tables_of(entry, book.kind(entry.kind))
     ]
-    heading = " · ".join(filter(None, [entry.name, entry.kind, entry.section, entry.origin.mark and entry.origin]))
+    facts = [entry.name, entry.kind, entry.book, entry.section, entry.origin.mark and entry.origin]
+    heading = " · ".join(filter(None, facts))
     tables.append("\n".join(f"- {sentence}." for sentence in game.sentences.of(entry)))
     parts = [heading, *tables, entry.summary, handling_of(entry, game.vocabulary, game.rules).words]
     is_marked = any(origin.mark in text for text in tables for origin in Origin if origin.mark)
@@ -91,6 +92,7 @@ def _data(entry: Entry, game: "Game") -> dict[str, object]:
         "kind": entry.kind,
         "group": entry.group,
         "aliases": entry.aliases,
+        "book": entry.book,
         "section": entry.section,
         "origin": entry.origin,
         "summary": entry.summary,

@@ -9,8 +9,9 @@ from gm_assistant.rules.rulebook import Rulebook
 
 
 def outdated(roster: Roster, rules: Rulebook) -> list[str]:
-    """Names of the entries that have changed since the roster copied them."""
-    return list(dict.fromkeys(entry.name for entry in roster.entries() if _current(entry, rules) != entry))
+    """Names of the entries that have changed since the roster copied them, in more than the name of their book."""
+    changed = (copy for copy in roster.entries() if replace(_current(copy, rules), book=copy.book) != copy)
+    return list(dict.fromkeys(copy.name for copy in changed))
 
 
 def updated(roster: Roster, rules: Rulebook) -> Roster:

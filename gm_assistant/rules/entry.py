@@ -222,6 +222,8 @@ class Entry(Record, frozen=True, dict=True):
     """What links, house rules and the code know it by, where that is not its name."""
     twin: bool = False
     """Whether it is one of the GM's own whose name has the key of an earlier one, as "Gun 15" has of "Gun 1.5"."""
+    book: str = ""
+    """Which of its game's books has its `section`, where there are several."""
 
     @property
     def link(self) -> str:

@@ -55,6 +55,8 @@ class Manifest(Record, frozen=True):
     kinds: tuple[Kind, ...] = ()
     reference: dict[str, tuple[FigureSpec, ...]] = {}
     """These four are for a game whose class names its pack. The last gives its `reference_figures`."""
+    book: str = ""
+    """That of every entry that names none, itself or through its file."""
     wounds: str = "wounds"
     """The key of the figure that says how much damage a model can take."""
     phases: tuple[Phase, ...] = ()

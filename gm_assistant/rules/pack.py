@@ -59,7 +59,9 @@ def pack_files(folder: Path) -> list[Path]:
 
 def read_pack(folder: Path, kinds: Sequence[Kind] = (), vocabulary: Vocabulary | None = None) -> Pack:
     """With a vocabulary, an entry that uses an undeclared tag, status or term is at fault too."""
-    read = [(file, found) for file in pack_files(folder) if file.name != MANIFEST_FILE for found in _read_file(file)]
+    manifest = read_manifest(folder)
+    files = (file for file in pack_files(folder) if file.name != MANIFEST_FILE)
+    read = [(file, found) for file in files for found in _read_file(file, manifest.book)]
     statuses = (each for _, each in read if isinstance(each, Entry) and each.kind == STATUS.name)
     declared = Declared(kinds, vocabulary, statuses) if vocabulary else None
     entries: dict[str, Entry] = {}
@@ -76,7 +78,6 @@ def read_pack(folder: Path, kinds: Sequence[Kind] = (), vocabulary: Vocabulary |
             faults.append(Fault(file.name, found.name, f"name: already used in {homes[found.ref]}"))
     for entry, problem in broken_references(list(entries.values())):
         faults.append(Fault(homes[entry.ref], entry.name, problem))
-    manifest = read_manifest(folder)
     if declared:
         faults += (Fault(MANIFEST_FILE, "", problem) for problem in declared.lacking_in_manifest(manifest))
     return Pack(list(entries.values()), faults, manifest)
@@ -90,18 +91,19 @@ def read_manifest(folder: Path) -> Manifest:
         raise UserError(f"{file}: {error}") from error
 
 
-def _read_file(file: Path) -> Iterator[Entry | Fault]:
+def _read_file(file: Path, usual_book: str) -> Iterator[Entry | Fault]:
     try:
         document = read_toml(file)
     except ValueError as error:
         yield Fault(file.name, "", str(error))
         return
+    book = document.pop("book", usual_book)
     for kind, tables in document.items():
         if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             yield Fault(file.name, kind, f"write each entry under [[{kind}]]")
             continue
         for position, table in enumerate(tables, 1):
-            yield _read_entry(file.name, kind, position, table)
+            yield _read_entry(file.name, kind, position, {"book": book} | table)
 
 
 def _read_entry(file: str, kind: str, position: int, table: dict[str, Any]) -> Entry | Fault:

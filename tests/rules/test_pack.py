@@ -48,3 +48,13 @@ def test_an_unreadable_file_does_not_stop_the_others(tmp_path, text):
 
     assert [entry.name for entry in pack.entries if entry.kind != "status"] == ["Sling"]
     assert [fault.file for fault in pack.faults] == ["other.toml"]
+
+
+def test_an_entrys_book_is_its_own_or_else_its_files_or_else_its_games(tmp_path):
+    (tmp_path / "game.toml").write_text('format = 1\nbook = "Core"')
+    more = '[[weapon]]\nname = "Bow"\n[[weapon]]\nname = "Axe"\nbook = "Errata"'
+    (tmp_path / "more.toml").write_text(f'format = 1\nbook = "Supplement"\n{more}')
+
+    books = {entry.name: entry.book for entry in read(tmp_path, "").entries if entry.kind == "weapon"}
+
+    assert books == {"Sling": "Core", "Bow": "Supplement", "Axe": "Errata"}

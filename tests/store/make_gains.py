@@ -25,7 +25,9 @@ def as_json(entry):
 def entries_in(folder):
     """Unchecked, since today's checks are not those of the release."""
     files = (read_toml(file) for file in toml_files(folder) if file.name != "game.toml")
-    tables = (table | {"kind": kind} for file in files for kind, tables in file.items() for table in tables)
+    tables = (
+        table | {"kind": kind} for file in files for kind, tables in file.items() if kind != "book" for table in tables
+    )
     return {(entry := msgspec.convert(table, Entry)).ref: entry for table in tables}
 
 

@@ -67,6 +67,7 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
     facts = [
         entry.kind.capitalize(),
         entry.group,
+        entry.book,
         *kind.tags_of(entry),
         entry.origin.mark and f"{entry.origin}{entry.origin.mark}",
     ]
