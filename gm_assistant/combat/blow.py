@@ -34,6 +34,9 @@ class Blow(Struct, frozen=True):
     wound: TargetNumber
     saves: tuple[TargetNumber, ...]
     damage: str = "1"
+    most_damage: int | None = None
+    marks: bool = True
+    """Whether a hit counts its victim among the struck, for a status that it leaves."""
 
     def ways(self) -> Ways:
         hits, total = ways_to_pass(self.hit.checks)
@@ -43,7 +46,7 @@ class Blow(Struct, frozen=True):
         for save in self.saves:
             saved, out_of = ways_to_pass(save.checks)
             wounding, unsaved, total = wounding * out_of, unsaved * (out_of - saved), total * out_of
-        damage = odds_of(self.damage)
+        damage = odds_of(self.damage) if self.most_damage is None else odds_of(self.damage).map(self._capped)
         wounding, total = wounding * damage.total, total * damage.total
         harming = {amount: unsaved * ways for amount, ways in damage.weights.items() if amount > 0 and unsaved}
         return Ways(total - wounding, wounding - sum(harming.values()), harming, total)
@@ -59,4 +62,7 @@ class Blow(Struct, frozen=True):
             return Landing(hit=True)
         if any(save.attempt(cup) for save in self.saves):
             return Landing(hit=True, wounded=True)
-        return Landing(True, True, max(parse(self.damage).roll(cup.about("damage")).total, 0))
+        return Landing(True, True, self._capped(max(parse(self.damage).roll(cup.about("damage")).total, 0)))
+
+    def _capped(self, damage: int) -> int:
+        return damage if self.most_damage is None else min(damage, self.most_damage)

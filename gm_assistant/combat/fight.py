@@ -22,9 +22,12 @@ class Strike(Struct, frozen=True):
     strikers: tuple[int, ...]
     """The striker's place in its own line, once for each blow that it strikes."""
     attack: Attack
+    lost_at: tuple[int, ...] = ()
+    """Where wounds cost blows: for each blow, the wounds on the striker's line at which it is lost."""
 
-    def by_those_left(self, fallen: int) -> Attack:
-        return replace(self.attack, count=sum(place >= fallen for place in self.strikers))
+    def by_those_left(self, line: VictimLine, taken: int) -> Attack:
+        lost_at = self.lost_at or (line.falls_at[place] for place in self.strikers)
+        return replace(self.attack, count=sum(taken < wounds for wounds in lost_at))
 
 
 class Fight(Struct, frozen=True):
@@ -46,20 +49,22 @@ class Fight(Struct, frozen=True):
             states = following
         return states
 
-    def land(self, cup: Cup, before: Taken = (0, 0)) -> Taken:
-        taken = list(before)
+    def land(self, cup: Cup, before: Taken = (0, 0), struck: tuple[set[int], set[int]] | None = None) -> Taken:
+        """Adds the places of the models that were hit in each line to `struck`."""
+        taken, struck = list(before), struck or (set(), set())
         for beat in self.beats:
-            fallen = [line.fallen(wounds) for line, wounds in zip(self.lines, taken, strict=True)]
-            for strike in beat:
+            attacks = [strike.by_those_left(self.lines[strike.side], taken[strike.side]) for strike in beat]
+            for strike, attack in zip(beat, attacks, strict=True):
                 side = 1 - strike.side
-                taken[side] = strike.by_those_left(fallen[strike.side]).land(self.lines[side], taken[side], cup, set())
+                taken[side] = attack.land(self.lines[side], taken[side], cup, struck[side])
         return taken[0], taken[1]
 
     def _suffered(self, side: int, beat: tuple[Strike, ...], taken: Taken) -> Distribution:
-        weights, enemies_fallen = {taken[side]: 1}, self.lines[1 - side].fallen(taken[1 - side])
+        weights = {taken[side]: 1}
         for strike in beat:
             if strike.side != side:
-                weights = strike.by_those_left(enemies_fallen).odds_after(self.lines[side], weights)
+                attack = strike.by_those_left(self.lines[strike.side], taken[strike.side])
+                weights = attack.odds_after(self.lines[side], weights)
         return Distribution(weights)
 
 

@@ -81,6 +81,11 @@ class Effects(Struct, frozen=True):
     def total(self, amount: Term) -> int:
         return int(sum(reason.value for reason in self.modifiers(amount)))
 
+    def each(self, amount: Term) -> list[Reason]:
+        """What each effect makes of it alone, for scores that do not add up."""
+        alone = (Breakdown().changed_by([pair]).reasons for pair in self._active(amount))
+        return list(dict.fromkeys(reasons[-1] for reasons in alone if reasons))
+
     def dice(self, amount: Term) -> list[str]:
         """Those to be added to a roll."""
         return [effect.dice for _, effect in self._active(amount) if effect.dice]

@@ -76,6 +76,7 @@ def strike(
     if charging:
         others.append(reasons.modifier(rules["rule:Hand-to-hand combat"], "charging"))
     impact = Impact(held, max(strength, int(held.number("strength"))) + effects.total(vocabulary.MELEE_STRENGTH))
+    impact = replace(impact, user=effects, is_melee=True)
     return _removed(impact, rolls.to_strike(ws, vs_ws, effects, rules, others), attacks, False, rules, **target)
 
 

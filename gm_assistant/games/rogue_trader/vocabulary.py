@@ -18,14 +18,22 @@ ENEMY_HIT_STILL = VOCABULARY.amount("enemy_hit_still", "the score to hit it with
 ENEMY_HIT_MELEE = VOCABULARY.amount("enemy_hit_melee", "the score to hit it hand to hand")
 MELEE_STRENGTH = VOCABULARY.amount("melee_strength", "the strength of its blows")
 MELEE_DAMAGE = VOCABULARY.amount("melee_damage", "the damage of its blows")
+DAMAGE = VOCABULARY.amount("damage_done", "the damage of its shots and blows")
+DAMAGE_TAKEN = VOCABULARY.amount("damage_taken", "the damage that a hit does to it")
+ATTACKS_LOST = VOCABULARY.amount("attacks_lost", "the attacks that each wound costs it")
 SAVE = VOCABULARY.amount("save", "its saving throw")
+EXTRA_SAVE = VOCABULARY.amount("extra_save", "the score of a further save, which nothing modifies")
 LOAD = VOCABULARY.amount("move_penalty", "the inches that its load costs it")
 MOVE = VOCABULARY.amount("move", "its move, once its load is counted")
 
-LEAVES = VOCABULARY.occasion("leaves", "on whoever it shoots and does not kill", ("weapon", "power"))
+LEAVES = VOCABULARY.occasion("leaves", "on whoever it hits and does not kill", ("weapon", "power"))
 INFLICTS = VOCABULARY.occasion(
     "inflicts", "on whoever this weapon or power hits, in place of wounds", ("weapon", "power")
 )
+
+ON_SHOOTING = VOCABULARY.reminder("shoots", "when it shoots")
+ON_FIGHTING = VOCABULARY.reminder("fights", "when it fights hand to hand")
+ON_ATTACK = VOCABULARY.reminder("is-attacked", "when it is shot at or struck")
 
 MOVING = VOCABULARY.action("moving", "moving")
 SHOOTING = VOCABULARY.action("shooting", "shooting")
@@ -37,11 +45,14 @@ CAUSING_FEAR = VOCABULARY.action("causing-fear", "causing fear")
 MEDICAL_CARE = VOCABULARY.action("medical-care", "giving medical care after a battle")
 
 ROUT = VOCABULARY.hazard("rout", "rout tests")
+HARM = VOCABULARY.hazard("harm", "shots and blows")
 _STOPPED_BY = {"breathing": "gas that is breathed", "sealed": "gas that acts on the skin", "auto-senses": "flashes"}
 STOPPED_BY = {key: VOCABULARY.hazard(key, words) for key, words in _STOPPED_BY.items()}
 """The hazard of a weapon, by its figure `stopped_by`."""
 
 WOUNDED = VOCABULARY.fact("wounded", "it is wounded")
+LIVING = VOCABULARY.fact("living", "the target is a living thing")
+HAND_TO_HAND = VOCABULARY.fact("hand-to-hand", "the attack is hand to hand")
 CHARGING = VOCABULARY.fact("charging", "it has charged into the fight")
 
 VOCABULARY.tags(
@@ -62,6 +73,9 @@ VOCABULARY.tags(
         "plain": "a plain hand weapon",
         "improvised": "an improvised weapon",
         "force": "a force weapon",
+        "heat": "a laser, plasma or melta weapon",
+        "fire": "a flame weapon",
+        "armour-saves": "a weapon whose status armour can stop",
         "missile": "a missile, or its launcher",
         "warhead": "a carrier of any grenade",
         "natural-weapon": "part of the body",

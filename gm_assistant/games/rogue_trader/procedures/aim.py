@@ -35,6 +35,7 @@ RARE = {"driving": "Driving", "improvised_missile": "Thrown object", "gyrinx": "
 HEIGHTS = ("on the ground", "at +10", "at +20", "at +30", "at +40")
 FREE_BANDS_DOWN, MOST_ROWS = 2, 3
 OF_A_SHOT = {each.id for each in (vocabulary.HIT, vocabulary.HIT_SHORT, vocabulary.HIT_LONG, vocabulary.LEAVES)}
+OF_A_FIRER = {*OF_A_SHOT, vocabulary.DAMAGE.id, vocabulary.ON_SHOOTING.id}
 
 
 class Firer(NamedTuple):
@@ -49,7 +50,7 @@ class Firer(NamedTuple):
     def likeness(self) -> tuple[object, ...]:
         """The same for firers whose shots are alike."""
         own = (effect for entry, _, rolled in self.effects.sources for effect in entry.effects + rolled)
-        bearing = (effect for effect in own if effect.on in OF_A_SHOT)
+        bearing = (effect for effect in own if effect.on in OF_A_FIRER)
         return self.weapon.name, self.skill, self.effects.facts, strength_of(self.weapon, self.model), *bearing
 
 

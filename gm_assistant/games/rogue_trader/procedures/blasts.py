@@ -116,7 +116,7 @@ def _under_the_marker(
     weapon, target = impact.weapon, scene.target
     asides = (*([Aside("Deviation", deviation)] if deviation else []), *weapon_asides([weapon]))
     placing = [deviation.test] if deviation else []
-    notes = weapon_notes([weapon])
+    notes = weapon_notes([weapon]) + victims.reminders(target, covered, [impact], rules)
     form.new_row()
     stays = scene.state is not None and features.lingers(weapon) and form.toggle("stays", "Stays on the table", True)
     events = (features.placed(weapon),) if stays else ()

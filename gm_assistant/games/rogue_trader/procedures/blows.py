@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,11 +15,10 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary, weapons
-from gm_assistant.games.rogue_trader.procedures import rolls
+from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.weapons import strength_of
-from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Reason, modifier
@@ -80,7 +79,7 @@ def strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, for
     """Models whose blows need the same scores at the same moment roll together."""
     joined: dict[object, Striking] = {}
     for each in _strikings(side, band, enemy, rules, form):
-        alike = (each.order, each.strike.attack)
+        alike = (each.order, each.strike.attack, each.strike.lost_at)
         if earlier := joined.get(alike):
             strike = replace(each.strike, strikers=earlier.strike.strikers + each.strike.strikers)
             joined[alike] = each._replace(strike=strike, names=earlier.names + each.names)
@@ -91,26 +90,36 @@ def strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, for
 
 def _strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, form: Form) -> Iterator[Striking]:
     able = [(at, model) for at, model in enumerate(band.models) if score(model, "WS") and not band.cannot_defend(model)]
-    for _, alike in groupby(able, key=lambda each: (replace(each[1], id=""), band.unit.wounds_on(each[1]) > 0)):
+    for _, alike in groupby(able, key=lambda each: (replace(each[1], id=""), band.unit.wounds_on(each[1]))):
         places, models = zip(*alike, strict=True)
         fighter = _Fighter(models[0], band, enemy, rules, form)
         for swing in fighter.swings():
             impact = fighter.impact(swing)
             blows = enemy.unit.for_each(enemy.models, partial(fighter.blow, swing, impact))
             attack = Attack(f"{band.unit.name}, {swing.weapon.name.lower()}", 0, blows)
-            strike = Strike(side, places * swing.attacks, attack)
+            strike = _waning(Strike(side, places * swing.attacks, attack), models[0], swing, band)
             if strike.strikers:
                 order = (band.swooping, score(models[0], "I") + band.quickness, band.charged)
                 yield Striking(order, strike, impact, [model.name for model in models])
 
 
-def _usable(arms: list[Entry]) -> list[Entry]:
-    def wounds(weapon: Entry) -> bool:
-        has_strength = "user-strength" in weapon.tags or exact(weapon.figures.get("strength")) is not None
-        is_plain = has_strength and "own-rules" not in weapon.tags and not weapons.inflicted(weapon)
-        return is_plain or "force" in weapon.tags
+def _waning(strike: Strike, model: Model, swing: Swing, band: MeleeSide) -> Strike:
+    """For those whose wounds cost them attacks: both earlier wounds, and those of this round."""
+    if (cost := model.effects.total(vocabulary.ATTACKS_LOST)) <= 0:
+        return strike
+    places, attacks = sorted(set(strike.strikers)), swing.attacks - cost * band.unit.wounds_on(model)
+    starts = [0, *accumulate(victims.wounds_left(band.unit, band.models).values())]
+    lost_at = (min(starts[at] + blow // cost + 1, starts[at + 1]) for blow in range(attacks) for at in places)
+    return replace(strike, strikers=tuple(places) * attacks, lost_at=tuple(lost_at))
 
-    return [weapon for weapon in arms if "close-combat" in weapon.tags and wounds(weapon)]
+
+def _usable(arms: list[Entry]) -> list[Entry]:
+    def harms(weapon: Entry) -> bool:
+        has_strength = "user-strength" in weapon.tags or exact(weapon.figures.get("strength")) is not None
+        is_plain = has_strength and "own-rules" not in weapon.tags
+        return is_plain or "force" in weapon.tags or bool(weapons.inflicted(weapon))
+
+    return [weapon for weapon in arms if "close-combat" in weapon.tags and harms(weapon)]
 
 
 class _Fighter(NamedTuple):
@@ -125,7 +134,9 @@ class _Fighter(NamedTuple):
         attacks, body = score(model, "A"), _usable(weapons.natural(model))
         hand = hand_weapons(model)
         if len(hand) > 1:
-            hand.sort(key=lambda weapon: (weapon.name != self.band.armament, -self._worth(weapon)))
+            # Only wounds win a round, so a weapon that does none is the last resort.
+            chosen = self.band.armament
+            hand.sort(key=lambda each: (each.name != chosen, bool(weapons.inflicted(each)), -self._worth(each)))
         listed = [Swing(each, int(average(each.figures["attacks"]))) for each in body if "attacks" in each.figures]
         if self.band.armament == TWO_WEAPONS and len(hand) > 1:
             both = modifier(rule, "two_weapons")
@@ -151,9 +162,10 @@ class _Fighter(NamedTuple):
         is_rod = weapon.figures.get("strength") == "psi-points"
         strength = max(score(model, "S", effects), psi if is_rod else strength_of(weapon, model, effects) + psi)
         strength += effects.total(vocabulary.MELEE_STRENGTH)
-        figures = {"damage": self._damage(weapon, effects)} | ({"save_modifier": -psi} if psi and not is_rod else {})
+        figures = {"damage": self._damage(weapon)} | ({"save_modifier": -psi} if psi and not is_rod else {})
         subject = f"{band.unit.id}/{model.profile.name}/{weapon.name}/{len(swing.modifiers)}"
-        return Impact(replace(weapon, figures=weapon.figures | figures), strength, subject=subject, user=effects)
+        weapon = replace(weapon, figures=weapon.figures | figures)
+        return Impact(weapon, strength, subject=subject, user=effects, is_melee=True)
 
     def blow(self, swing: Swing, impact: Impact, victim: Model) -> Blow:
         own, theirs = impact.user.facing(victim.effects), victim.effects.struck_by(swing.weapon).facing(impact.user)
@@ -165,13 +177,11 @@ class _Fighter(NamedTuple):
             hit = TargetNumber.automatic("To hit", "it cannot be missed")
         return impact.blow(self.form.ruled(impact.subject, hit), victim, self.rules, self.form, self.enemy.aura)
 
-    def _damage(self, weapon: Entry, effects: Effects) -> Figure:
+    def _damage(self, weapon: Entry) -> Figure:
         damage = weapon.figures.get("damage", 1)
         for dice in filter(None, (entry.figures.get("melee_dice") for entry in self.model.entries)):
             damage = dice if damage == 1 else f"{damage}+{dice}"
-        damage = "+".join((str(damage), *extra)) if (extra := effects.dice(vocabulary.MELEE_DAMAGE)) else damage
-        more = effects.total(vocabulary.MELEE_DAMAGE)
-        return damage if not more else f"{damage}{more:+}" if isinstance(damage, str) else max(damage + more, 0)
+        return damage
 
     def _worth(self, weapon: Entry) -> float:
         swing = Swing(weapon, 1)

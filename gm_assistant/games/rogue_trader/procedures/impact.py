@@ -1,6 +1,6 @@
 """What a hit from a weapon does to a model, by the weapon's own rules where it has them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from math import ceil
 
@@ -14,6 +14,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
 from gm_assistant.games.rogue_trader.procedures import rolls
+from gm_assistant.games.rogue_trader.procedures.damage import Damage
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
 from gm_assistant.games.rogue_trader.statuses import power_behind
 from gm_assistant.games.rogue_trader.weapons import ABOVE_TOUGHNESS
@@ -23,6 +24,9 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import STATUS
+from gm_assistant.rules.vocabulary import Term
+
+OF_THE_ATTACKER = {vocabulary.WOUNDED.id, vocabulary.CHARGING.id}
 
 
 class Impact(Struct, frozen=True, dict=True):
@@ -36,16 +40,25 @@ class Impact(Struct, frozen=True, dict=True):
     subject: str = ""
     """Tells its target numbers from those of other attacks, when the GM overrules one."""
     user: Effects = Effects()
+    is_melee: bool = False
 
     @cached_property
     def inflicts(self) -> str:
         return weapons.inflicted(self.weapon)
 
-    @property
-    def leaves(self) -> list[str]:
+    @cached_property
+    def own(self) -> Effects:
         """Of its user's weapons and powers, only this one counts."""
-        user = self.user.without(lambda entry: entry.kind in ("weapon", "power"))
-        return user.using(self.weapon).inflicted(vocabulary.LEAVES)
+        return self.user.without(lambda entry: entry.kind in ("weapon", "power")).using(self.weapon)
+
+    def leaves(self, victim: Model) -> list[str]:
+        own, theirs = self._meeting(victim)
+        return [] if theirs.immune(vocabulary.HARM) else own.inflicted(vocabulary.LEAVES)
+
+    def reminders(self, occasion: Term, victims: Iterable[Model]) -> Iterator[str]:
+        """The attacker's for this occasion, and those of its victims."""
+        for own, theirs in map(self._meeting, victims):
+            yield from own.reminders(occasion) + theirs.reminders(vocabulary.ON_ATTACK)
 
     def blows(
         self, hit: TargetNumber, unit: UnitState, models: Iterable[Model], rules: Rulebook, form: Form, aura: int = 0
@@ -54,14 +67,23 @@ class Impact(Struct, frozen=True, dict=True):
 
     def blow(self, hit: TargetNumber, victim: Model, rules: Rulebook, form: Form, aura: int = 0) -> Blow:
         """`aura` is one that the GM gives, in place of any that the victim has."""
-        subject, effects = self.subject or self.weapon.name, victim.effects.struck_by(self.weapon).facing(self.user)
-        saves = tuple(form.ruled(subject, save) for save in self._saves(victim, effects, aura, rules))
-        return Blow(hit, form.ruled(subject, self._wound(victim, effects, rules)), saves, self._damage(victim))
+        subject, (own, effects) = self.subject or self.weapon.name, self._meeting(victim)
+        extra = (TargetNumber.modified(f"{each.why} save", each) for each in effects.each(vocabulary.EXTRA_SAVE))
+        saves = tuple(form.ruled(subject, save) for save in (*self._saves(victim, effects, aura, rules), *extra))
+        wound = form.ruled(subject, self._wound(victim, effects, rules))
+        marks = bool(own.inflicted(vocabulary.LEAVES)) and not effects.immune(vocabulary.HARM)
+        return Blow(hit, wound, saves, *self._damage(victim, own, effects), marks)
 
     def strip(self, heading: str, blow: Blow, *first: TargetNumber) -> Strip:
-        kills = "kills" in self.weapon.tags
-        damage = Readout("Damage", blow.damage + self.weapon.origin_of("damage").mark, ("the excess is lost",))
+        kills, dice = "kills" in self.weapon.tags, str(Damage(blow.damage, blow.most_damage))
+        damage = Readout("Damage", dice + self.weapon.origin_of("damage").mark, ("the excess is lost",))
         return Strip(heading, (*first, blow.wound, *blow.saves, *([] if kills or blow.damage == "1" else [damage])))
+
+    def _meeting(self, victim: Model) -> tuple[Effects, Effects]:
+        """The attacker's effects and the victim's, each facing the other."""
+        facts = {vocabulary.LIVING: victim.profile.kind not in LIFELESS, vocabulary.HAND_TO_HAND: self.is_melee}
+        own = self.own.facing(victim.effects).given(facts)
+        return own, Effects(victim.effects.sources, self.weapon, own, own.facts - OF_THE_ATTACKER, own.inches)
 
     def _wound(self, victim: Model, effects: Effects, rules: Rulebook) -> TargetNumber:
         if protection := _proof_against(self.weapon, victim, effects, rules):
@@ -84,7 +106,7 @@ class Impact(Struct, frozen=True, dict=True):
             return [TargetNumber.at_most("Test", Reason(key, score(victim, key, effects)))]
         if "cover_save" in figures and self.in_hard_cover:
             return [TargetNumber.at_least("Save", "hard cover", int(weapon.number("cover_save")))]
-        if self.inflicts or {"no-save", "kills"} & set(weapon.tags):
+        if (self.inflicts and "armour-saves" not in weapon.tags) or {"no-save", "kills"} & set(weapon.tags):
             return [TargetNumber.impossible("Save", "this weapon allows none")]
         auras = (power_behind(item.entry.id, rules).number("aura") for item in victim.items(STATUS.name))
         # A force weapon destroys the aura that it touches.
@@ -103,14 +125,19 @@ class Impact(Struct, frozen=True, dict=True):
         bonus = 2 if move > 4 else 1 if move > 2 else 0
         return TargetNumber.at_least("Save", f"dodging, with a move of {float(move):g}″", slowest - bonus)
 
-    def _damage(self, victim: Model) -> str:
-        if self.inflicts:
-            return "1"
-        damage = wounds(victim) if "kills" in self.weapon.tags else self.weapon.figures.get("damage", 1)
-        return damage if isinstance(damage, str) else str(ceil(damage))
+    def _damage(self, victim: Model, own: Effects, theirs: Effects) -> Damage:
+        if self.inflicts or "kills" in self.weapon.tags:
+            return Damage("1" if self.inflicts else str(wounds(victim)))
+        figure = self.weapon.figures.get("damage", 1)
+        damage = Damage(figure if isinstance(figure, str) else str(ceil(figure)))
+        if self.is_melee:
+            damage = damage.changed(vocabulary.MELEE_DAMAGE, own)
+        return damage.changed(vocabulary.DAMAGE, own).changed(vocabulary.DAMAGE_TAKEN, theirs)
 
 
 def _proof_against(weapon: Entry, victim: Model, effects: Effects, rules: Rulebook) -> str:
+    if proof := effects.immune(vocabulary.HARM):
+        return f"proof: {proof.name}"
     if not (tag := str(weapon.figures.get("stopped_by", ""))):
         return ""
     if victim.profile.kind in LIFELESS:

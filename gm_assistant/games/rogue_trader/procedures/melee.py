@@ -1,8 +1,9 @@
 """A round of hand-to-hand combat, and how the whole fight is likely to end."""
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,24 +11,28 @@ from msgspec.structs import replace
 from gm_assistant.battle.events import Acted, Linked
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.duel import Duel, Ending
-from gm_assistant.combat.fight import Fight, round_winner
+from gm_assistant.combat.fight import Fight, Strike, round_winner
 from gm_assistant.combat.form import Form
+from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
-from gm_assistant.games.rogue_trader import morale, weapons
+from gm_assistant.games.rogue_trader import morale, vocabulary
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.blows import TWO_WEAPONS, MeleeSide, Striking, hand_weapons, strikings
+from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import with_statuses
 from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene, Strip, Tally
+from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE
-from gm_assistant.wording import counted, listed
+from gm_assistant.wording import counted
 
 BEST_WEAPON = "Best weapon"
 OPENING = {"charging": "Charged in", "following_up": "Following up", "over_obstacle": "Over a wall"}
@@ -42,40 +47,69 @@ class Round(Struct, frozen=True):
     fight: Fight
     tallies: tuple[Tally, Tally]
     names: tuple[str, str]
+    leaves: tuple[Tally | None, Tally | None] = (None, None)
+    """The status left on those of each unit who are hit and survive."""
+    others: Casualties = Casualties(())
+    """Of blows that give a status, struck beside those that wound."""
+
+    def winner(self, taken: Sequence[int]) -> int | None:
+        """Only wounds count."""
+        first, second = (0 if tally.status else count for tally, count in zip(self.tallies, taken, strict=True))
+        return round_winner((0, 0), (first, second))
 
     def odds(self) -> Odds:
         results, charts = self.fight.odds(), []
         for side, (line, tally) in enumerate(zip(self.fight.lines, self.tallies, strict=True)):
             of_wounds = len(line.wounds_left) == 1 < line.capacity
             taken = Distribution.of_chances((after[side], chance) for after, chance in results.items())
-            subject = tally.label if of_wounds else f"Losses in {self.names[side]}"
+            subject = tally.label if of_wounds or tally.status else f"Losses in {self.names[side]}"
             charts.append(Histogram(subject, taken if of_wounds else taken.map(line.fallen), tally.unit))
         labels = {0: f"{self.names[0]} wins the round", None: "A draw", 1: f"{self.names[1]} wins it"}
         chances = dict.fromkeys(labels, Fraction(0))
         for after, chance in results.items():
-            chances[round_winner((0, 0), after)] += chance
-        return Odds(tuple(charts), tuple(map(Fact, labels.values(), chances.values())))
+            chances[self.winner(after)] += chance
+        return Odds(tuple(charts), tuple(map(Fact, labels.values(), chances.values()))) + self.others.odds()
 
     def roll(self, cup: Cup) -> Outcome:
-        taken = zip(self.tallies, self.fight.lines, self.fight.land(cup), strict=True)
-        return Outcome({tally.key: line.spread(wounds) for tally, line, wounds in taken})
+        struck, counts = (set[int](), set[int]()), {}
+        for side, taken in enumerate(self.fight.land(cup, struck=struck)):
+            line = self.fight.lines[side]
+            counts[self.tallies[side].key] = line.spread(taken)
+            if left := self.leaves[side]:
+                models = list(line.wounds_left)
+                counts[left.key] = {models[at]: 1 for at in sorted(struck[side]) if at >= line.fallen(taken)}
+        return Outcome(counts | self.others.roll(cup).counts)
 
 
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     one, other = scene.attacker, scene.target
     bands, beats = order_of_blows(rules, scene, form)
     is_parting = any(band.leaving for band in bands)
-    cause = PARTING_BLOW if is_parting else ""
-    first, second = (replace(victims.tally(band.unit, band.models, rules), cause=cause) for band in bands)
+    suffered = [[each for beat in beats for each in beat if each.strike.side != side] for side in (0, 1)]
+    impacts = [[each.impact for each in own] for own in suffered]
+    first, second = (_tally(bands[side], impacts[side], is_parting, rules) for side in (0, 1))
     lines = VictimLine(first.room), VictimLine(second.room)
-    this_round = Round(_fight(lines, beats), (first, second), (one.name, other.name))
+    left = [victims.left_on(bands[side].unit, bands[side].models, impacts[side], rules) for side in (0, 1)]
+    others = (
+        toll
+        for side, tally in enumerate((first, second))
+        if not tally.status
+        for toll in _status_tolls(bands[side], suffered[side], rules)
+    )
+    fight, names = _fight(lines, (first, second), beats), (one.name, other.name)
+    this_round = Round(fight, (first, second), names, (left[0], left[1]), Casualties(tuple(others)))
     is_one_sided = any(band.leaving or ROUTING in band.unit.statuses for band in bands)
+    is_plain = not any(each.inflicts for own in impacts for each in own)
+    reminders = (victims.reminders(bands[side].unit, bands[side].models, impacts[side], rules) for side in (1, 0))
+    notes = [*chain(*map(_notes, bands), *reminders)]
+    if this_round.others.tolls:
+        notes.append("Blows that do not wound are rolled apart. Leave out any model that is stopped before it strikes.")
     return Calculation(
         strips=tuple(_strip(place, each, bands) for place, beat in enumerate(beats, 1) for each in beat),
-        notes=tuple(note for band in bands for note in _notes(band)),
+        notes=tuple(dict.fromkeys(notes)),
         resolver=this_round,
-        outlook=None if is_one_sided else partial(_fought_out, this_round, bands, rules, form),
-        tallies=(first, second),
+        outlook=partial(_fought_out, this_round, bands, rules, form) if is_plain and not is_one_sided else None,
+        tallies=(first, second, *filter(None, left), *this_round.others.tallies),
         verdict=None if is_one_sided else partial(_verdict, this_round, bands, rules),
         events=(
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
@@ -83,6 +117,23 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             Linked(one.id, IN_MELEE, other.id, on=not is_parting),
         ),
     )
+
+
+def _tally(band: MeleeSide, suffered: list[Impact], is_parting: bool, rules: Rulebook) -> Tally:
+    """Of wounds, unless every blow gives one status that takes its victim out of the fight."""
+    inflicted = {impact.inflicts for impact in suffered}
+    status = inflicted.pop() if len(inflicted) == 1 else ""
+    if status and Effects().plus(rules.status(rules.status_named(status))).forbidden(vocabulary.FIGHTING):
+        return victims.tally(band.unit, band.models, rules, status)
+    return replace(victims.tally(band.unit, band.models, rules), cause=PARTING_BLOW if is_parting else "")
+
+
+def _status_tolls(band: MeleeSide, suffered: list[Striking], rules: Rulebook) -> Iterator[CasualtyRoll]:
+    for status in dict.fromkeys(filter(None, (each.impact.inflicts for each in suffered))):
+        tally = victims.tally(band.unit, band.models, rules, status)
+        strikes = (each.strike for each in suffered if each.impact.inflicts == status)
+        attacks = tuple(replace(strike.attack, count=len(strike.strikers)) for strike in strikes)
+        yield CasualtyRoll(tally, Volley(VictimLine(tally.room), attacks), band.unit.name)
 
 
 def order_of_blows(rules: Rulebook, scene: Scene, form: Form) -> tuple[Bands, list[list[Striking]]]:
@@ -128,8 +179,14 @@ def _beats(bands: Bands, rules: Rulebook, form: Form) -> list[list[Striking]]:
     return [list(beat) for _, beat in groupby(every, key=lambda each: each.order)]
 
 
-def _fight(lines: tuple[VictimLine, VictimLine], beats: list[list[Striking]]) -> Fight:
-    return Fight(lines, tuple(tuple(each.strike for each in beat) for beat in beats))
+def _fight(lines: tuple[VictimLine, VictimLine], tallies: tuple[Tally, Tally], beats: list[list[Striking]]) -> Fight:
+    def counts(striking: Striking) -> bool:
+        return bool(striking.impact.inflicts) == bool(tallies[1 - striking.strike.side].status)
+
+    def strike(striking: Striking) -> Strike:
+        return replace(striking.strike, lost_at=()) if tallies[striking.strike.side].status else striking.strike
+
+    return Fight(lines, tuple(tuple(map(strike, filter(counts, beat))) for beat in beats))
 
 
 def _strip(place: int, striking: Striking, bands: Bands) -> Strip:
@@ -143,10 +200,7 @@ def _strip(place: int, striking: Striking, bands: Bands) -> Strip:
 
 def _notes(band: MeleeSide) -> list[str]:
     helpless = sum(map(band.cannot_defend, band.models))
-    carried = (each for own in band.unit.for_each(band.models, weapons.carried) for each in own)
-    odd = {each.name for each in carried if "close-combat" in each.tags and weapons.inflicted(each)}
     notes = {
-        f"{listed(sorted(odd))}: not counted here. To strike with it, use Shooting and overrule the score to hit.": odd,
         f"{band.unit.name}: {helpless} cannot fight back, and count as WS 1.": helpless,
         f"Take {band.psi_points} psi-points from {band.unit.name} for each hit.": band.psi_points,
     }
@@ -168,7 +222,7 @@ def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) ->
             bonus: tuple[Reason, ...] = (following_up,) if side == winner and not bands[side].swooping else ()
             return bands[side]._replace(opening=bonus, charged=False)
 
-        return _fight(this_round.fight.lines, _beats((later(0), later(1)), rules, form))
+        return _fight(this_round.fight.lines, this_round.tallies, _beats((later(0), later(1)), rules, form))
 
     tests = _rout_test(bands[0].unit, rules), _rout_test(bands[1].unit, rules)
     duel = Duel(this_round.fight, {winner: after(winner) for winner in (0, 1, None)}, tests)
@@ -184,7 +238,7 @@ def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) ->
 
 def _verdict(this_round: Round, bands: Bands, rules: Rulebook, outcome: Outcome) -> str:
     first, second = (sum(outcome.counts.get(tally.key, {}).values()) for tally in this_round.tallies)
-    winner = round_winner((0, 0), (first, second))
+    winner = this_round.winner((first, second))
     if winner is None:
         return "A draw: nobody moves." if first else ""
     won, loser = f"{this_round.names[winner]} wins the round.", bands[1 - winner]

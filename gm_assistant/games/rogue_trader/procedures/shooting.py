@@ -85,7 +85,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return Calculation(
         grid=aim.grid([salvo.firer for salvo in salvos], salvos[0].name),
         strips=strips,
-        notes=(*weapon_notes(fired), *aim.notes(), *notes),
+        notes=(*weapon_notes(fired), *victims.reminders(target, in_sight, impacts, rules), *aim.notes(), *notes),
         resolver=resolver,
         asides=weapon_asides(fired),
         tallies=resolver.tallies,

@@ -9,10 +9,11 @@ from gm_assistant.combat.harm import Harm, blast
 from gm_assistant.combat.line import Wounds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import CREWED
 from gm_assistant.games.rogue_trader.morale import losses_to_force_a_test
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.profile import wounds
+from gm_assistant.games.rogue_trader.profile import with_statuses, wounds
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
@@ -59,16 +60,34 @@ def hit_once(unit: UnitState, count: Tally, name: str, blows: Sequence[Blow], sh
     return Calculation(strips=(Strip("", tuple(shown)),), notes=notes, resolver=resolver, tallies=(count,))
 
 
+def sorts(unit: UnitState, models: Iterable[Model], rules: Rulebook) -> list[Model]:
+    """One of each run of like models, with its statuses."""
+    return list({each.id: each for each in unit.for_each(models, lambda one: with_statuses(unit, one, rules))}.values())
+
+
+def left_on(unit: UnitState, models: Sequence[Model], impacts: Sequence[Impact], rules: Rulebook) -> Tally | None:
+    """Of the status that the attacks leave on those who survive them."""
+    left = (status for victim in sorts(unit, models, rules) for impact in impacts for status in impact.leaves(victim))
+    return tally(unit, models, rules, status) if (status := next(left, "")) else None
+
+
+def reminders(unit: UnitState, models: Sequence[Model], impacts: Sequence[Impact], rules: Rulebook) -> list[str]:
+    """Those of the attackers and of their victims, each once."""
+    victims = sorts(unit, models, rules)
+    occasions = ((each, vocabulary.ON_FIGHTING if each.is_melee else vocabulary.ON_SHOOTING) for each in impacts)
+    return list(dict.fromkeys(words for each, occasion in occasions for words in each.reminders(occasion, victims)))
+
+
 def toll_of_fire(scene: Scene, count: Tally, harm: Harm, impacts: Sequence[Impact], rules: Rulebook) -> CasualtyRoll:
     """With the chance that it forces a rout test."""
     target = scene.target
     needed = None if count.status else losses_to_force_a_test(target, scene.state, rules)
-    left = next((status for impact in impacts for status in impact.leaves), "")
+    models = list(filter(None, map(target.unit.model, count.room)))
     return CasualtyRoll(
         count,
         harm,
         target.name,
         () if needed is None else (("Leaves it a rout test", range(needed, len(target.standing))),),
-        tally(target, filter(None, map(target.unit.model, count.room)), rules, left) if left else None,
+        left_on(target, models, impacts, rules),
         tuple(throw for impact in impacts for throw in impact.weapon.rolls if throw.each_hit),
     )
