@@ -41,6 +41,12 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(leading)} {last} {final}" if leading else final
 
 
+def some(things: Iterable[object], most: int = 12) -> str:
+    """A list without repeats that stays short, such as "a, b and 7 more"."""
+    every = list(dict.fromkeys(map(str, things)))
+    return listed([*every[:most], f"{len(every) - most} more"] if len(every) > most else every)
+
+
 def in_sentence(label: str) -> str:
     """Without its capital."""
     return label[:1].lower() + label[1:]

@@ -10,7 +10,7 @@ from gm_assistant.app.game_registry import GameRegistry, house_rules_id
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import FileContents, Format, Shared, some
+from gm_assistant.exchange.contents import FileContents, Format, Shared
 from gm_assistant.exchange.files import read_file
 from gm_assistant.exchange.ids import renewed
 from gm_assistant.exchange.merging import Clash, merged, rule_clashes
@@ -21,7 +21,7 @@ from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.store.library import KINDS, Document, LibraryChange
-from gm_assistant.wording import counted
+from gm_assistant.wording import counted, some
 
 
 class Arrival(NamedTuple):

@@ -59,8 +59,10 @@ def saved_paper(app: "App") -> str:
 def _country() -> str:
     named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), None) or locale.getlocale()[0] or ""
     found = re.search("_([A-Z]{2})", named)
+    if found:
+        return found[1]
     # Windows spells the country out.
-    return found[1] if found else "US" * named.endswith(("United States", "Canada", "Mexico"))
+    return "US" if named.endswith(("United States", "Canada", "Mexico")) else ""
 
 
 def _write(app: "App", order: "PrintRequest", *inputs: Path, output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401

@@ -30,9 +30,11 @@ class Attack(Struct, frozen=True):
         while to_make and taken < line.capacity:
             place = line.fallen(taken)
             landing = self.blows[place].land(cup)
-            struck.update([place] * landing.hit)
+            if landing.hit:
+                struck.add(place)
             taken += min(landing.damage, line.left_on_next(taken))
-            to_make -= not (self.follows and landing.wounded and _can_end(self.blows[place].ways()))
+            if not (self.follows and landing.wounded and _can_end(self.blows[place].ways())):
+                to_make -= 1
         return taken
 
     def odds_after(self, line: VictimLine, before: Weights) -> Weights:

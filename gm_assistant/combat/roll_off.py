@@ -1,10 +1,10 @@
 """Each party rolls a D6 and adds its own bonus. The highest wins."""
 
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
 from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.notation import odds_of
 
 
 def leaders(bonuses: Sequence[int], cup: Cup, names: Sequence[str]) -> list[int]:
@@ -24,6 +24,6 @@ def winner(bonuses: Sequence[int], cup: Cup, names: Sequence[str]) -> int:
 
 def chances(first: int, second: int) -> tuple[Fraction, Fraction, Fraction]:
     """That the first of two wins, ties and loses, in one roll each."""
-    margins = (one + first - other - second for one in range(6) for other in range(6))
-    signs = Counter((margin > 0) - (margin < 0) for margin in margins)
-    return Fraction(signs[1], 36), Fraction(signs[0], 36), Fraction(signs[-1], 36)
+    margin = odds_of("D6-D6")
+    wins, wins_or_ties = margin.at_least(second - first + 1), margin.at_least(second - first)
+    return wins, wins_or_ties - wins, 1 - wins_or_ties

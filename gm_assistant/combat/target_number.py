@@ -124,7 +124,7 @@ class TargetNumber(Struct, frozen=True):
 
     def attempt(self, cup: Cup) -> bool:
         for place, check in enumerate(self.checks or ()):
-            purpose = self.name.lower() + (", again" * place)
+            purpose = self.name.lower() + (", again" if place else "")
             if not check.accepts(parse(check.dice).roll(cup.about(purpose)).total):
                 return False
         return self.checks is not None

@@ -1,6 +1,5 @@
 """What a file holds, read but not yet stored."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -12,16 +11,10 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.wording import listed
+from gm_assistant.wording import listed, some
 
 Shared: TypeAlias = Roster | Scenario | Campaign
-MOST_FAULTS, MOST_LISTED = 20, 12
-
-
-def some(things: Iterable[object]) -> str:
-    """For a note, which should stay short however large the file."""
-    every = list(dict.fromkeys(map(str, things)))
-    return listed(every[:MOST_LISTED] + [f"{len(every) - MOST_LISTED} more"] * (len(every) > MOST_LISTED))
+MOST_FAULTS = 20
 
 
 class Format(StrEnum):
@@ -44,7 +37,7 @@ class Unknown(NamedTuple):
 
     @property
     def where(self) -> str:
-        return f"Row{'s' * (len(self.rows) > 1)} {some(self.rows)}"
+        return f"{'Rows' if len(self.rows) > 1 else 'Row'} {some(self.rows)}"
 
     def __str__(self) -> str:
         hint = f" Did you mean {listed((f'“{each}”' for each in self.nearest), 'or')}?" if self.nearest else ""
@@ -71,4 +64,5 @@ class FileContents(Struct, frozen=True):
     def check(self) -> None:
         """Nothing is stored or priced while any part of it is unread."""
         if troubles := [*self.faults, *map(str, self.unknown)]:
-            raise UserError("\n".join(troubles[:MOST_FAULTS] + ["There are more."] * (len(troubles) > MOST_FAULTS)))
+            more = "\nThere are more." if len(troubles) > MOST_FAULTS else ""
+            raise UserError("\n".join(troubles[:MOST_FAULTS]) + more)

@@ -149,8 +149,10 @@ class _Run:
         elif step.dice:
             total, _ = self.number(step, step.dice, step.label or step.sets or step.keeps, here)
             here.notes.append(f"{step.label} {total}")
-            here.affect([Effect(step.sets, set=total)] if step.sets else [])
-            self.kept.update({step.keeps: total} if step.keeps else {})
+            if step.sets:
+                here.affect([Effect(step.sets, set=total)])
+            if step.keeps:
+                self.kept[step.keeps] = total
         elif step.unit:
             self.made.units.append(unit := UnitDraft(self.text(step.unit, here)))
             self.group(unit.name, step, replace(here, unit=unit))
@@ -181,7 +183,8 @@ class _Run:
         inner = here.at("group", line)
         self.describe(step, inner)
         self.steps(step.steps, inner)
-        here.lines.extend([line] if line.lines else [])
+        if line.lines:
+            here.lines.append(line)
         return line
 
     def models(self, step: Step, here: Here, count: int) -> None:
@@ -245,7 +248,8 @@ class _Run:
         here = here.at(row.scores[0], line)
         text = self.text(row.text, here)
         line.result = text or row_title(row)
-        here.notes.extend([text] if text else [])
+        if text:
+            here.notes.append(text)
         if step.heading and not here.model.profile:
             self.made.headings.append(line.result + (row.origin.mark if row.origin in NOT_THE_BOOKS else ""))
         here.affect(row.effects)

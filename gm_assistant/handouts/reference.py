@@ -39,7 +39,7 @@ def quick_reference(game: Game) -> list[Reference]:
         if each.kind == "ruling"
         and all(change.entry.startswith("rule:") for reading in each.readings for change in reading.changes)
     ]
-    chosen = [Reference("Rulings at this table", "\n".join(rulings))] * bool(rulings)
+    chosen = [Reference("Rulings at this table", "\n".join(rulings))] if rulings else []
     return [*(reference(rule, game) for rule in shown), *chosen]
 
 

@@ -22,17 +22,15 @@ def quick_reference(references: Sequence[Reference], page: PdfPage) -> Iterator[
     """For a page of two columns."""
     column = page._replace(width=(page.width - GUTTER) / 2)
     for place, reference in enumerate(references):
-        bands = [*column.heading("Quick reference") * (not place), *reference_bands(reference, column)]
-        stack = BandStack(bands, column.width, whole=TALLEST_WHOLE_RULE)
-        stack.spaceAfter = 4
-        yield stack
+        heading = [] if place else column.heading("Quick reference")
+        yield BandStack([*heading, *reference_bands(reference, column)], column.width, whole=TALLEST_WHOLE_RULE, gap=4)
 
 
 def reference_bands(reference: Reference, page: PdfPage) -> Iterator[Band]:
     yield from row([cell(page.width, reference.title, RULE)], "_", holds=True, padding=1)
     yield Band(1.5, holds=True)
     for line in reference.summary.splitlines():
-        bullet = [cell(8, "•", WORDS)] * line.startswith("- ")
+        bullet = [cell(8, "•", WORDS)] if line.startswith("- ") else []
         yield from row([*bullet, cell(page.width - 8 * len(bullet), line.removeprefix("- "), WORDS)], "", padding=0.2)
     if reference.figures:
         yield from (Band(2), *_figures(reference.figures, page))
@@ -47,7 +45,7 @@ def _figures(figures: Sequence[tuple[str, str]], page: PdfPage) -> Iterator[Band
         cells = [
             (cell(page.width / 2 - value, name, CHART), cell(value, text, CHART.bold, RIGHT)) for name, text in pair
         ]
-        [first, *rest] = row([*cells[0], *cells[1]], "_|" + "^" * (not place), holds=place < half - 1, padding=0.5)
+        [first, *rest] = row([*cells[0], *cells[1]], "_|" if place else "_|^", holds=place < half - 1, padding=0.5)
         yield from (first._replace(rules=[*first.rules, (page.width / 2, 0, page.width / 2, first.height)]), *rest)
 
 
@@ -74,9 +72,9 @@ def _chart(table: Table, page: PdfPage) -> Iterator[Band]:
         # Rows that begin alike read as one block.
         is_repeat = place > 0 and texts[0] == rows[place - 1][0]
         goes_on = place + 1 < len(rows) and texts[0] == rows[place + 1][0]
-        shown = [texts[0] * (not is_repeat), *texts[1:]]
+        shown = ["" if is_repeat else texts[0], *texts[1:]]
         holds = goes_on or (len(rows) <= 12 and place + 1 < len(rows))
-        yield from row(cells(shown, pen), "|+" + "_" * (not goes_on), holds=holds, under=labels, padding=0.3)
+        yield from row(cells(shown, pen), "|+" if goes_on else "|+_", holds=holds, under=labels, padding=0.3)
 
 
 def _word_needs(labels: Sequence[str], columns: Sequence[Sequence[str]], pen: Pen) -> list[float]:
@@ -85,7 +83,7 @@ def _word_needs(labels: Sequence[str], columns: Sequence[Sequence[str]], pen: Pe
 
 
 def _chart_widths(labels: Sequence[str], columns: Sequence[Sequence[str]], width: float, pen: Pen) -> list[float]:
-    """If they cannot all have one line, each keeps room for its longest word and the wordiest get the rest."""
+    """If they cannot all have one line, each stays as wide as its longest word and the wordiest get the rest."""
     wants = [need_of(label, texts, pen, CHART_LABEL) for label, texts in zip(labels, columns, strict=True)]
     if sum(wants) <= width:
         return shared_out(wants, width)
@@ -98,8 +96,8 @@ def _chart_widths(labels: Sequence[str], columns: Sequence[Sequence[str]], width
 
 def turn_monitor(monitor: Monitor, page: PdfPage) -> Flowable:
     names = 46 * mm
-    box = (page.width - names) / TURNS
-    turns = [cell(box, str(turn), LABEL, CENTRE) for turn in range(1, TURNS + 1)]
+    turn_width = (page.width - names) / TURNS
+    turns = [cell(turn_width, str(turn), LABEL, CENTRE) for turn in range(1, TURNS + 1)]
     bands = page.heading("Turn monitor", "Tick off each phase as it is played.")
     bands += row(
         [cell(page.width / len(monitor.players), each, TEXT) for each in monitor.players], "^_|+", holds=True, padding=4
@@ -108,5 +106,7 @@ def turn_monitor(monitor: Monitor, page: PdfPage) -> Flowable:
         labels = page.labels([cell(names, title, LABEL), *turns], "^_|+") if lines else []
         bands += labels
         for line in lines:
-            bands += row([cell(names, line, TEXT), *[cell(box, "", TEXT)] * TURNS], "_|+", under=labels, padding=3.5)
+            bands += row(
+                [cell(names, line, TEXT), *[cell(turn_width, "", TEXT)] * TURNS], "_|+", under=labels, padding=3.5
+            )
     return BandStack(bands, page.width, whole=page.height)

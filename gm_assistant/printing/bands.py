@@ -53,12 +53,15 @@ def row(
     size = max(pen.size for each in cells for pen, _ in each.spans)
     leading, lefts = size * LEADING, list(accumulate((each.width for each in cells), initial=0.0))
     texts = [wrapped(each.spans, each.width - 2 * INSET) for each in cells]
-    uprights = lefts[1:-1] * ("+" in rules) + [0, lefts[-1]] * ("|" in rules)
+    uprights = lefts[1:-1] if "+" in rules else []
+    if "|" in rules:
+        uprights += [0, lefts[-1]]
     count, bands = max(map(len, texts)), []
     step = count if count <= MOST_LINES_UNBROKEN else MOST_LINES_UNBROKEN // 2
     for first in range(0, count, step):
-        is_last, top = first + step >= count, padding * (not first)
-        height = max(top + min(step, count - first) * leading + padding * is_last, least)
+        is_last = first + step >= count
+        top, bottom = padding if first == 0 else 0, padding if is_last else 0
+        height = max(top + min(step, count - first) * leading + bottom, least)
         words = [
             Word(left + INSET + (each.width - 2 * INSET - line.width) * each.align + x, y, pen, text)
             for each, left, lines in zip(cells, lefts, texts, strict=False)
@@ -66,7 +69,9 @@ def row(
             for y in [top + place * leading + size * 0.97]
             for x, pen, text in line.parts
         ]
-        levels = [0.0] * ("^" in rules and not first) + [height] * ("_" in rules and is_last)
+        levels = [0.0] if "^" in rules and first == 0 else []
+        if "_" in rules and is_last:
+            levels.append(height)
         lines = [*((x, 0.0, x, height) for x in uprights), *((0.0, y, lefts[-1], y) for y in levels)]
         bands.append(Band(height, words, lines, fill, holds and is_last, under))
     return bands
@@ -117,11 +122,16 @@ class BandStack(Flowable):
     """A short one moves whole to the next page. A long one goes on there, beneath `continued`."""
 
     def __init__(
-        self, bands: Sequence[Band], width: float, continued: Sequence[Band] = (), whole: float = TALLEST_KEPT_WHOLE
+        self,
+        bands: Sequence[Band],
+        width: float,
+        continued: Sequence[Band] = (),
+        whole: float = TALLEST_KEPT_WHOLE,
+        gap: float = 8,
     ) -> None:
         super().__init__()
         self.bands, self.continued, self.whole = bands, continued, whole
-        self.width, self.height, self.spaceAfter = width, height_of(bands), 8
+        self.width, self.height, self.spaceAfter = width, height_of(bands), gap
 
     def split(self, _width: float, room: float) -> list[Flowable]:
         fitting, rest = divided(self.bands, room)

@@ -61,7 +61,7 @@ def _model(line: ModelLine, unit: UnitSheet, page: PdfPage) -> Iterator[Band]:
     # The tables beneath say it all, unless models differ or an item has a count or a note.
     described = {each[0] for table in unit.gear for each in table.rows}
     is_needed = len(unit.lines) > 1 or not described.issuperset(carried.split(", "))
-    if notes := " · ".join(filter(None, [carried * is_needed, line.further])):
+    if notes := " · ".join(filter(None, [carried if is_needed else "", line.further])):
         yield from row([cell(page.width, notes, RULES)], "", padding=0.8)
     for track in line.tracks:
         if not track.is_damage:

@@ -40,7 +40,7 @@ def counters(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
     else:
         note = f"Each is {options.counter_size} mm across. The arrow shows the way that it faces."
         yield from under_heading(title, note, _packed(small, page), page)
-    note = "The sizes are suggested*: set those of your own models under Options." * is_suggested
+    note = "The sizes are suggested*: set those of your own models under Options." if is_suggested else ""
     large.sort(key=lambda piece: -piece.height)
     yield from under_heading(f"{force.name}: vehicles" if small else title, note, in_rows(large, page.width), page)
 
@@ -50,7 +50,8 @@ def blips(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
     pieces = [_piece(_blank(page), partial(livery.draw_blip, number=number)) for number in force.blips]
     title = f"{force.name}: {counted(len(pieces), 'blip')}"
     yield from under_heading(title, "One for each hidden unit.", _packed(pieces, page), page)
-    yield from [_key(force, page)] if pieces else []
+    if pieces:
+        yield _key(force, page)
 
 
 def _key(force: ForceSheet, page: PdfPage) -> Flowable:
@@ -59,7 +60,8 @@ def _key(force: ForceSheet, page: PdfPage) -> Flowable:
     entries = [
         [cell(number, str(blip), TEXT.bold, CENTRE), cell(name, unit, TEXT)] for blip, unit in force.blips.items()
     ]
-    entries += [[cell(number, "", TEXT), cell(name, "", TEXT)]] * (len(entries) % 2)
+    if len(entries) % 2:
+        entries.append([cell(number, "", TEXT), cell(name, "", TEXT)])
     half = len(entries) // 2
     rows = (row(left + right, "_|+", under=labels) for left, right in zip(entries[:half], entries[half:], strict=True))
     heading = page.heading(f"{force.name}: key to the blips", "Cut this off, and keep it from the enemy.", HEADING)

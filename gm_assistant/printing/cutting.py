@@ -47,7 +47,7 @@ def in_honeycomb(pieces: Sequence[Piece], width: float) -> list[CuttingRow]:
     start = 0
     while start < len(pieces):
         size, height, _ = pieces[start]
-        indent = size / 2 * (len(rows) % 2)
+        indent = size / 2 if len(rows) % 2 else 0
         beside = pieces[start : start + int((width - indent) / size)]
         rows.append(
             CuttingRow([(indent + place * size, each) for place, each in enumerate(beside)], height, height / 4)
@@ -63,17 +63,13 @@ class CuttingArea(Flowable):
         self.tops, foot = list[float](), 0.0
         """Of each row, measured down from the first."""
         for each in rows:
-            self.tops.append(foot - each.nesting * bool(self.tops))
+            self.tops.append(foot - each.nesting if self.tops else 0.0)
             foot = self.tops[-1] + each.height
         self.width, self.height = 0, foot + 2 * MARK_ROOM
 
     def split(self, _width: float, room: float) -> list[Flowable]:
         count = sum(top + each.height + 2 * MARK_ROOM <= room for top, each in zip(self.tops, self.rows, strict=True))
-        return (
-            [CuttingArea(self.rows[:count], self.has_marks), CuttingArea(self.rows[count:], self.has_marks)]
-            if count
-            else []
-        )
+        return [CuttingArea(rows, self.has_marks) for rows in (self.rows[:count], self.rows[count:])] if count else []
 
     def draw(self) -> None:
         canvas = self.canv
@@ -108,7 +104,6 @@ def under_heading(
     title: str, note: str, rows: Sequence[CuttingRow], page: PdfPage, has_marks: bool = True
 ) -> Iterator[Flowable]:
     if rows:
-        heading = BandStack(page.heading(title, note, HEADING), page.width)
-        heading.spaceAfter = 0
+        heading = BandStack(page.heading(title, note, HEADING), page.width, gap=0)
         yield CondPageBreak(min(heading.height + rows[0].height + 2 * MARK_ROOM, page.height - 1))
         yield from (heading, CuttingArea(rows, has_marks))

@@ -1,6 +1,6 @@
 """The pages that every PDF is laid out on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from io import BytesIO
 from itertools import islice
@@ -13,7 +13,7 @@ from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate
 from reportlab.platypus.flowables import PageBreakIfNotEmpty
 
 from gm_assistant.combat.cancellation import checkpoint
-from gm_assistant.printing import style
+from gm_assistant.printing import fonts
 from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, placed, write
 from gm_assistant.rules.entry import MARKS_LEGEND
 
@@ -50,14 +50,8 @@ class _Document(BaseDocTemplate):
             flowables += islice(self._rest, max(LOOK_AHEAD - len(flowables), 0))
 
 
-def pdf(
-    title: str,
-    paper: str,
-    story: Callable[[float], Iterable[Flowable]],
-    has_legend: bool = False,
-) -> bytes:
-    """`story` is given the width of the page."""
-    style.register_fonts()
+def pdf(title: str, paper: str, story: Iterable[Flowable], has_legend: bool = False) -> bytes:
+    fonts.register_fonts()
     output, (width, height) = BytesIO(), room_on(paper)
 
     def pages(name: str, ruler_room: float = 0, columns: int = 1) -> PageTemplate:
@@ -76,9 +70,9 @@ def pdf(
         author="",
         subject="",
         creator="GM Assistant",
-        initialFontName=style.REGULAR,
+        initialFontName=fonts.REGULAR,
         printScaling="None",
-    ).build_from(story(width))
+    ).build_from(story)
     return output.getvalue()
 
 
@@ -87,7 +81,8 @@ def _decorate(title: str, has_ruler: bool, has_legend: bool, canvas: Canvas, doc
     if has_ruler:
         _draw_check_ruler(canvas, MARGIN, MARGIN + 4 * mm)
     words = [fitted(MARGIN, foot, FOOTER, title, (72 if has_legend else 155) * mm, LEFT)]
-    words += [placed(right - 17 * mm, foot, FOOTER._replace(size=5.8), MARKS_LEGEND, RIGHT)] * has_legend
+    if has_legend:
+        words.append(placed(right - 17 * mm, foot, FOOTER._replace(size=5.8), MARKS_LEGEND, RIGHT))
     write(canvas, [*words, placed(right, foot, FOOTER, f"Page {canvas.getPageNumber()}", RIGHT)])
 
 

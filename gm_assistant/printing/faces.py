@@ -107,7 +107,8 @@ def _name(counter: Counter, size: float, first: float, second: float, third: flo
         line.parts[0][2] for line in wrapped(((pen, counter.label.strip() or "?"),), first * 1.2) if line.parts
     )
     words = [fitted(0, (-0.17 if rest else -0.21) * size, pen, top, first)]
-    words += [fitted(0, -0.17 * size - 1.08 * pen.size, pen, " ".join(rest), second)] * bool(rest)
+    if rest:
+        words.append(fitted(0, -0.17 * size - 1.08 * pen.size, pen, " ".join(rest), second))
     if size >= SMALLEST_WITH_UNIT and counter.unit not in counter.label:
         words.append(fitted(0, -0.385 * size, Pen(0.08 * size, grey=GREY), counter.unit, third))
     return words

@@ -16,7 +16,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from gm_assistant.loading import folder_of
-from gm_assistant.wording import listed
+from gm_assistant.wording import some
 
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 ITALIC, BOLD_ITALIC = "DejaVuSans-Oblique", "DejaVuSans-BoldOblique"
@@ -127,7 +127,6 @@ def warning(unprintable: set[str]) -> str:
     if not unprintable:
         return ""
     named = [f"{each if each.isprintable() else ''} (U+{ord(each):04X})".strip() for each in sorted(unprintable)]
-    more = [f"{len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
     is_cjk = any(unicodedata.name(each, "").startswith(("CJK", "HIRAG", "KATAK", "HANGUL")) for each in unprintable)
-    advice = " Install the font WenQuanYi Micro Hei, and start the app again." * is_cjk
-    return f"Cannot print {listed(named[:MOST_NAMED] + more)}, so {STAND_IN} stands in.{advice}"
+    advice = " Install the font WenQuanYi Micro Hei, and start the app again." if is_cjk else ""
+    return f"Cannot print {some(named, MOST_NAMED)}, so {STAND_IN} stands in.{advice}"

@@ -1,6 +1,7 @@
 """The battlefield on the page, with its grid and its key."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from math import ceil
 
 from reportlab.lib.colors import HexColor, white
 from reportlab.lib.styles import ParagraphStyle
@@ -12,6 +13,7 @@ from reportlab.platypus import Flowable, Paragraph
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind, Point
 from gm_assistant.printing import style
 from gm_assistant.printing.style import plain
+from gm_assistant.printing.symbols import polygon
 from gm_assistant.scenarios import map_shapes
 from gm_assistant.scenarios.map_shapes import MapShape
 
@@ -31,7 +33,7 @@ class Map(Flowable):
         self._scale = min((width - EDGE) / battlefield.width, TALLEST / battlefield.depth)
         self._sorts = list(dict.fromkeys(mark.sort for mark in battlefield.in_layers()))
         self._across = int(width // KEY_WIDTH)
-        self._key_height = -(-len(self._sorts) // self._across) * KEY_HEIGHT + 2 * mm
+        self._key_height = ceil(len(self._sorts) / self._across) * KEY_HEIGHT + 2 * mm
         self.width, self.height = width, battlefield.depth * self._scale + EDGE + self._key_height
 
     def draw(self) -> None:
@@ -104,12 +106,7 @@ def _draw_key(canvas: Canvas, sort: MapItemKind, x: float, y: float) -> None:
 
 def _draw_shape(canvas: Canvas, shape: MapShape) -> None:
     canvas.saveState()
-    path = canvas.beginPath()
-    path.moveTo(*shape.points[0])
-    for point in shape.points[1:]:
-        path.lineTo(*point)
-    if shape.is_closed:
-        path.close()
+    path = polygon(canvas, shape.points, shape.is_closed)
     if shape.fill:
         canvas.setFillColor(HexColor(shape.fill), alpha=shape.opacity)
     if shape.stroke:

@@ -1,6 +1,7 @@
 """Matchup cards: a column for each enemy, and beneath each attack's score to hit, what follows against each."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
@@ -21,9 +22,10 @@ NOTE = (
 
 def matchup_cards(cards: Sequence[MatchupCard], page: PdfPage) -> Iterator[Flowable]:
     for place, card in enumerate(cards):
-        bands = [*page.heading("Matchup cards", NOTE) * (not place), *page.banner(card.title, "", card.colour, depth=1)]
-        tables = -(-len(card.against) // MOST_COLUMNS)
-        across = -(-len(card.against) // tables)
+        bands = [] if place else page.heading("Matchup cards", NOTE)
+        bands += page.banner(card.title, "", card.colour, depth=1)
+        tables = ceil(len(card.against) / MOST_COLUMNS)
+        across = ceil(len(card.against) / tables)
         for start in range(0, len(card.against), across):
             bands += _table(card.against[start : start + across], page)
         yield BandStack(bands, page.width, page.continued(card.title, card.colour))

@@ -1,7 +1,6 @@
 """A handout as a PDF: first what is read, then what is cut out."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from reportlab.platypus import Flowable
 from reportlab.platypus.flowables import PageBreakIfNotEmpty
@@ -22,20 +21,18 @@ from gm_assistant.printing.templates import templates
 def pack_pdf(
     handout: Handout, paper: str, options: PrintOptions, on_progress: Callable[[float], object] = bool
 ) -> Printed:
-    story = partial(_story, handout, PdfPage(*document.room_on(paper), options), on_progress)
+    story = _story(handout, PdfPage(*document.room_on(paper), options), on_progress)
     title = " · ".join(filter(None, [handout.title, handout.recipient]))
     with fonts.noting_unprintable() as unprintable:
         pdf = document.pdf(title, paper, story, has_legend=True)
     return Printed(pdf, "\n".join([*handout.leaks, fonts.warning(unprintable)]).strip())
 
 
-def _story(
-    handout: Handout, page: PdfPage, on_progress: Callable[[float], object], _width: float
-) -> Iterator[Flowable]:
+def _story(handout: Handout, page: PdfPage, on_progress: Callable[[float], object]) -> Iterator[Flowable]:
     """A new page is begun only once there is something to put on it."""
     waiting, is_empty = None, True
     # Nearly all the work of a long document is in its units' sheets and matchups. The rest is allowed for roughly.
-    sheets = sum(len(force.units) for force in handout.forces + handout.enemies) * (Part.SHEETS in handout.parts)
+    sheets = sum(len(force.units) for force in handout.forces + handout.enemies) if Part.SHEETS in handout.parts else 0
     expected = sheets + len(handout.matchups) + len(handout.references) + 3 * len(handout.parts)
     for done, flowable in enumerate(_sections(handout, page)):
         on_progress(min(done / max(expected, 1), 0.95))
@@ -51,15 +48,15 @@ def _story(
 def _sections(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
     parts, forces = handout.parts, handout.forces
     if Part.BRIEF in parts:
-        bookmark = BandStack([Band(0, bookmark=("Brief", 0))], page.width)
-        bookmark.spaceAfter = 0
-        yield from (bookmark, *brief(handout, page.width))
+        yield BandStack([Band(0, bookmark=("Brief", 0))], page.width, gap=0)
+        yield from brief(handout, page.width)
     for force in forces:
         yield new_page()
         if Part.SUMMARY in parts:
             yield summary(force, page)
         if Part.SHEETS in parts:
-            yield from [new_page()] * page.options.page_for_each_unit
+            if page.options.page_for_each_unit:
+                yield new_page()
             yield from record_sheets.record_sheets(force, page)
     yield new_page()
     for force in handout.enemies:

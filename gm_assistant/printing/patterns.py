@@ -52,14 +52,8 @@ class Pattern(NamedTuple):
 def patterns(template: Template) -> list[Pattern]:
     if template.shape is TemplateShape.RULER:
         return [_ruler(template, start) for start in range(0, ceil(template.size), RULER_STRIP)]
-    makers = {
-        TemplateShape.CIRCLE: _circle,
-        TemplateShape.CLOCK: _circle,
-        TemplateShape.CONE: _cone,
-        TemplateShape.WEDGE: _wedge,
-        TemplateShape.TURN: _turn,
-    }
-    return [makers[template.shape](template, float(template.size) * inch)]
+    makers = {TemplateShape.CONE: _cone, TemplateShape.WEDGE: _wedge, TemplateShape.TURN: _turn}
+    return [makers.get(template.shape, _circle)(template, float(template.size) * inch)]
 
 
 def _at(radius: float, angle: float) -> Point:
@@ -94,7 +88,8 @@ def _circle(template: Template, radius: float) -> Pattern:
     for hour in range(1, 13) if template.has_clock or is_clock else ():
         angle = 90 - 30 * hour
         lines.append(_spoke(radius - size / 2, radius, angle))
-        lines += [_spoke(radius * 0.55, radius - size * 2.4, angle)] * is_clock
+        if is_clock:
+            lines.append(_spoke(radius * 0.55, radius - size * 2.4, angle))
         words.append(_figure(radius - size * 1.25, angle, str(hour), Pen(size).bold if is_clock else Pen(size * 0.8)))
     room = radius * (1.0 if is_clock else 1.15)
     words.append(fitted(0, size * 1.2, Pen(size).bold, template.title, room))
@@ -166,12 +161,13 @@ def _turn(template: Template, radius: float) -> Pattern:
 def _ruler(template: Template, start: int) -> Pattern:
     """One strip of it, with a tab on which to glue the next."""
     inches = min(RULER_STRIP, ceil(template.size) - start)
-    length, tab = inches * inch, TAB * (start + inches < template.size)
+    length, tab = inches * inch, TAB if start + inches < template.size else 0
     depths = (16, 5, 9, 5)
     ticks = [(n * inch / 4, RULER_WIDTH, n * inch / 4, RULER_WIDTH - depths[n % 4]) for n in range(1, 4 * inches)]
     words = [placed(n * inch - 3, RULER_WIDTH - 20, TITLE, str(start + n), 1) for n in range(1, inches + 1)]
     words.append(placed(5, 5, NOTE, f"{template.title}, {start}″ to {start + inches}″", LEFT))
-    words += [placed(length + tab / 2, RULER_WIDTH / 2 - 2, NOTE, "glue")] * bool(tab)
+    if tab:
+        words.append(placed(length + tab / 2, RULER_WIDTH / 2 - 2, NOTE, "glue"))
 
     def outline(canvas: Canvas) -> None:
         canvas.rect(0, 0, length, RULER_WIDTH)

@@ -50,7 +50,7 @@ def gear_bands(tables: Sequence[GearTable], page: PdfPage, pen: Pen, edges: str 
         labels = page.labels(_gear_cells([table.title, *table.columns], widths, head), f"^_{edges}", 1)
         yield from labels
         for *texts, rules in table.rows:
-            lines = edges + "_" * (not rules)
+            lines = edges if rules else f"{edges}_"
             yield from row(_gear_cells(texts, widths, pen), lines, holds=bool(rules), under=labels, padding=1)
             if rules:
                 yield from row([cell(page.width, rules, small)], f"_{edges}", under=labels, padding=0.7)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import ceil
 
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
@@ -41,7 +42,7 @@ def _sheets(force: ForceSheet, heading: list[Band], page: PdfPage) -> Iterator[F
     for place, unit in enumerate(force.units):
         if place and page.options.page_for_each_unit and unit.points:
             yield new_page()
-        bands = [*heading * (not place), *unit_bands(unit, force.colour, page)]
+        bands = [*([] if place else heading), *unit_bands(unit, force.colour, page)]
         yield BandStack(bands, page.width, page.continued(unit.name, force.colour))
 
 
@@ -59,11 +60,11 @@ def unit_bands(unit: UnitSheet, colour: str, page: PdfPage) -> Iterator[Band]:
 def _models(lines: Sequence[ModelLine], page: PdfPage, is_own: bool, least: float = 0) -> Iterator[Band]:
     """Each has two tiers, since the book's one row of columns would need the page on its side."""
     points = max(need_of("Pts", [line.points for line in lines], FIGURE), POINTS)
-    tiers = stat_columns(lines, page.width - NAMES - points * is_own, FIGURE, LABEL)
-    carried = _gear_widths(lines, page.width - NAMES - NOTES * is_own, with_empty=bool(least))
+    tiers = stat_columns(lines, page.width - NAMES - (points if is_own else 0), FIGURE, LABEL)
+    carried = _gear_widths(lines, page.width - NAMES - (NOTES if is_own else 0), with_empty=bool(least))
 
     def upper(first: BandCell, middle: list[BandCell], last: str, pen: Pen) -> list[BandCell]:
-        return [first, *middle, *[cell(points, last, pen, CENTRE)] * is_own]
+        return [first, *middle, cell(points, last, pen, CENTRE)] if is_own else [first, *middle]
 
     gap = cell(NAMES, "", LABEL)
     labels = page.labels(upper(cell(NAMES, "Model", LABEL), label_cells(tiers[0], LABEL), "Pts each", LABEL), "^_|+")
@@ -74,13 +75,12 @@ def _models(lines: Sequence[ModelLine], page: PdfPage, is_own: bool, least: floa
         for tier in tiers[1:]:
             yield from page.labels(upper(gap, label_cells(tier, LABEL), "", LABEL), "_|+")
             yield from row(upper(gap, stat_cells(tier, line, FIGURE), "", FIGURE), "_|+", holds=True)
-        gear = [
-            BandCell(
-                room, ((NUMBER, f"{name}  " * bool(least or line.gear.get(name))), (TEXT, line.gear.get(name, "")))
-            )
-            for name, room in carried.items()
-        ]
-        cells = [_wounds(line, is_blank=bool(least)), *gear, *[cell(NOTES, "Notes", NUMBER)] * is_own]
+        cells = [_wounds(line, is_blank=bool(least))]
+        for name, width in carried.items():
+            gear = line.gear.get(name, "")
+            cells.append(BandCell(width, ((NUMBER, f"{name}  " if least or gear else ""), (TEXT, gear))))
+        if is_own:
+            cells.append(cell(NOTES, "Notes", NUMBER))
         yield from row(cells, "_|+", under=labels, least=least)
         yield from _extras(line, page)
         yield Band(0.5, rules=[(0, 0.4, page.width, 0.4)])
@@ -124,12 +124,13 @@ def _extras(line: ModelLine, page: PdfPage) -> Iterator[Band]:
 
 def _track(track: Track, page: PdfPage) -> Iterator[Band]:
     """It counts down, so the first box that is not crossed off says what is left."""
-    step = -(-track.boxes // MOST_IN_A_TRACK)
+    step = ceil(track.boxes / MOST_IN_A_TRACK)
     left, width = [str(each) for each in range(track.boxes, 0, -step)], (page.width - NAMES) / TRACK_BOXES
     for start in range(0, len(left), TRACK_BOXES):
         boxes = [cell(width, each, NUMBER, CENTRE) for each in left[start : start + TRACK_BOXES]]
-        rest = [cell(width * (TRACK_BOXES - len(boxes)), "", NUMBER)] * (len(boxes) < TRACK_BOXES)
-        yield from row([cell(NAMES, track.name * (not start), TEXT), *boxes, *rest], "_|+", padding=3)
+        if len(boxes) < TRACK_BOXES:
+            boxes.append(cell(width * (TRACK_BOXES - len(boxes)), "", NUMBER))
+        yield from row([cell(NAMES, "" if start else track.name, TEXT), *boxes], "_|+", padding=3)
 
 
 def blank_sheet(blank: BlankSheet, page: PdfPage) -> Flowable:

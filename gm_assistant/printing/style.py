@@ -10,7 +10,6 @@ from reportlab.platypus import Paragraph
 from gm_assistant.printing import fonts
 
 REGULAR, BOLD, ITALIC, BOLD_ITALIC = fonts.FACES
-register_fonts = fonts.register_fonts
 INK, MUTED, RULE, SHADE = black, HexColor("#555555"), HexColor("#aaaaaa"), HexColor("#eeeeee")
 
 BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, spaceAfter=5)

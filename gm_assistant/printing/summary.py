@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from math import ceil
 
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
@@ -21,7 +22,7 @@ def summary(force: ForceSheet, page: PdfPage) -> Flowable:
     totals = f"{counted(len(force.units), 'unit')} · {counted(force.size, 'model')} · {force.points} points"
     top = page.heading(f"{force.name}: army summary", ". ".join(force.notes))
     top += page.banner("Order of battle", totals, force.colour)
-    layouts = [_in_detail(force, page)] * (len(force.units) <= MOST_UNITS_IN_DETAIL)
+    layouts = [_in_detail(force, page)] if len(force.units) <= MOST_UNITS_IN_DETAIL else []
     for layout in (*layouts, *(_listed(force, page, across) for across in (1, 2, 3))):
         if height_of(bands := [*top, *layout]) <= page.height:
             break
@@ -43,7 +44,7 @@ def _in_detail(force: ForceSheet, page: PdfPage) -> Iterator[Band]:
             for depth, tier in enumerate(columns[labels]):
                 yield from page.labels([cell(NAMES, "", TEXT) if place or depth else title, *label_cells(tier, LABEL)])
                 for line in lines:
-                    carried = ", ".join(filter(None, line.gear.values())) * (not depth)
+                    carried = "" if depth else ", ".join(filter(None, line.gear.values()))
                     name = BandCell(NAMES, (*title_spans(line, TEXT), (NOTE._replace(size=6.3), carried)))
                     yield from row([name, *stat_cells(tier, line, TEXT)], padding=1.3)
 
@@ -62,7 +63,7 @@ def _listed(force: ForceSheet, page: PdfPage, across: int) -> Iterator[Band]:
         for unit in force.units
     ]
     filled = [cells(name, str(unit.size), unit.points, pen) for name, unit in entries]
-    down = -(-len(filled) // across)
+    down = ceil(len(filled) / across)
     filled += [cells("", "", "", pen)] * (down * across - len(filled))
     for place in range(down):
         yield from row([each for entry in filled[place::down] for each in entry], "_|+", under=labels, padding=1)

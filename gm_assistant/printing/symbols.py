@@ -23,7 +23,7 @@ def ring(corners: int, *radii: float, x: float = 0, y: float = 0) -> Points:
     return [(x + reach * sin(angle), y + reach * cos(angle)) for angle, reach in zip(angles, reaches, strict=False)]
 
 
-def _box(left: float, foot: float, right: float, top: float) -> Points:
+def _rectangle(left: float, foot: float, right: float, top: float) -> Points:
     return [(left, foot), (right, foot), (right, top), (left, top)]
 
 
@@ -37,27 +37,35 @@ SYMBOLS = {
     Role.HERO: Symbol([ring(10, 1.05, 0.42)]),
     Role.HEAVY: Symbol([ring(16, 0.22), *(ring(4, 0.3, x=x, y=y) for x, y in ring(4, 0.78))], [ring(20, 0.7)]),
     Role.PSYKER: Symbol([[(0.45, 1), (-0.65, -0.15), (-0.08, -0.15), (-0.45, -1), (0.65, 0.25), (0.08, 0.25)]]),
-    Role.MEDIC: Symbol([_box(-0.3, -0.9, 0.3, 0.9), _box(-0.9, -0.3, 0.9, 0.3)]),
+    Role.MEDIC: Symbol([_rectangle(-0.3, -0.9, 0.3, 0.9), _rectangle(-0.9, -0.3, 0.9, 0.3)]),
     Role.BEAST: Symbol([ring(12, 0.5, y=-0.42), *(ring(10, 0.27, x=x, y=0.7 - abs(x) / 2) for x in (-0.7, 0, 0.7))]),
     Role.ROBOT: Symbol(
-        [_box(-0.5, -0.2, -0.15, 0.15), _box(0.15, -0.2, 0.5, 0.15), _box(-0.08, 0.5, 0.08, 1)],
-        [_box(-0.8, -0.8, 0.8, 0.5)],
+        [_rectangle(-0.5, -0.2, -0.15, 0.15), _rectangle(0.15, -0.2, 0.5, 0.15), _rectangle(-0.08, 0.5, 0.08, 1)],
+        [_rectangle(-0.8, -0.8, 0.8, 0.5)],
     ),
-    Role.WALKER: Symbol([_box(-0.9, 0.05, 0.9, 0.9), _box(-0.6, -0.9, -0.2, 0.05), _box(0.2, -0.9, 0.6, 0.05)]),
+    Role.WALKER: Symbol(
+        [_rectangle(-0.9, 0.05, 0.9, 0.9), _rectangle(-0.6, -0.9, -0.2, 0.05), _rectangle(0.2, -0.9, 0.6, 0.05)]
+    ),
     Role.VEHICLE: Symbol(
-        [_box(-0.9, -0.9, -0.55, 0.6), _box(0.55, -0.9, 0.9, 0.6), ring(12, 0.38, y=-0.25), _box(-0.1, 0, 0.1, 1)]
+        [
+            _rectangle(-0.9, -0.9, -0.55, 0.6),
+            _rectangle(0.55, -0.9, 0.9, 0.6),
+            ring(12, 0.38, y=-0.25),
+            _rectangle(-0.1, 0, 0.1, 1),
+        ]
     ),
     Role.FLYER: Symbol([[(0, 1), (1, -0.7), (0.25, -0.45), (0, -0.95), (-0.25, -0.45), (-1, -0.7)]]),
-    Role.POST: Symbol([_box(-0.7, -0.95, -0.5, 0.95), [(-0.5, 0.95), (0.9, 0.45), (-0.5, -0.05)]]),
+    Role.POST: Symbol([_rectangle(-0.7, -0.95, -0.5, 0.95), [(-0.5, 0.95), (0.9, 0.45), (-0.5, -0.05)]]),
 }
 
 
-def polygon(canvas: Canvas, points: Points) -> PDFPathObject:
+def polygon(canvas: Canvas, points: Points, is_closed: bool = True) -> PDFPathObject:
     path = canvas.beginPath()
     path.moveTo(*points[0])
     for point in points[1:]:
         path.lineTo(*point)
-    path.close()
+    if is_closed:
+        path.close()
     return path
 
 

@@ -29,7 +29,9 @@ def templates(wanted: Sequence[Template], page: PdfPage) -> Iterator[Flowable]:
     shared = [pattern for each in sound if each.shape is not TemplateShape.TURN for pattern in patterns(each)]
     small = [each for each in shared if each.width <= room[0] and each.height <= room[1]]
     note = "Cut along the middle of the heavy lines. Thin card or clear film lasts longest."
-    yield from under_heading("Templates", note, _paged(_shelved(small, page.width), room[1]), page, has_marks=False)
+    yield from under_heading(
+        "Templates", note, _paged(_in_fewest_rows(small, page.width), room[1]), page, has_marks=False
+    )
     # A turning circle is too narrow for its title, so it always has a sheet with a caption.
     turns = [pattern for each in sound if each.shape is TemplateShape.TURN for pattern in patterns(each)]
     for pattern in [each for each in shared if each not in small] + turns:
@@ -41,8 +43,8 @@ def templates(wanted: Sequence[Template], page: PdfPage) -> Iterator[Flowable]:
             )
 
 
-def _shelved(wanted: Sequence[Pattern], width: float) -> list[CuttingRow]:
-    """The tallest first, each on the first shelf that has room."""
+def _in_fewest_rows(wanted: Sequence[Pattern], width: float) -> list[CuttingRow]:
+    """The tallest first, each in the first row where it fits."""
     rows: list[CuttingRow] = []
     for pattern in sorted(wanted, key=lambda each: -each.height):
         piece = Piece(pattern.width, pattern.height, partial(_draw_whole, pattern))
@@ -59,8 +61,12 @@ def _paged(rows: Sequence[CuttingRow], height: float) -> list[CuttingRow]:
     """In an order that fills each page."""
     pages: list[list[CuttingRow]] = []
     for row in rows:
-        roomy = next((page for page in pages if sum(each.height + GAP for each in page) + row.height <= height), None)
-        roomy.append(row) if roomy else pages.append([row])
+        for page in pages:
+            if sum(each.height + GAP for each in page) + row.height <= height:
+                page.append(row)
+                break
+        else:
+            pages.append([row])
     return [row for page in pages for row in page]
 
 
@@ -99,9 +105,8 @@ def _tiled(pattern: Pattern, room: tuple[float, float], page: PdfPage) -> Iterat
     pattern = pattern._replace(words=[_off_the_join(word, tiles) for word in pattern.words])
     for place, tile in enumerate(tiles, 1):
         title = elided(pattern.title, HEADING, page.width - 6)
-        where = f"Sheet {place} of {len(tiles)}. {JOINING}" * (len(tiles) > 1)
-        caption = BandStack(page.heading(title, where, HEADING, 0 if place == 1 else None), page.width)
-        caption.spaceAfter = 0
+        where = f"Sheet {place} of {len(tiles)}. {JOINING}" if len(tiles) > 1 else ""
+        caption = BandStack(page.heading(title, where, HEADING, 0 if place == 1 else None), page.width, gap=0)
         piece = Piece(width, height, partial(_draw_tile, pattern, tile, tiles))
         yield from (new_page(TO_SCALE), caption, CuttingArea([CuttingRow([(0, piece)], height)], has_marks=False))
 
@@ -131,7 +136,8 @@ def _draw_tile(pattern: Pattern, tile: TemplateTile, tiles: list[TemplateTile], 
                 canvas.lines([(x - CROSS, y, x + CROSS, y), (x, y - CROSS, x, y + CROSS)])
                 canvas.circle(x, y, CROSS / 2)
                 label = placed(x, y - CROSS - 7, Pen(6, grey=GREY), f"to sheet {number}")
-                words += [label] * all(abs(each.y - label.y) > 11 or abs(each.x - x) > 110 for each in words)
+                if all(abs(each.y - label.y) > 11 or abs(each.x - x) > 110 for each in words):
+                    words.append(label)
     write(canvas, words)
 
 

@@ -89,7 +89,7 @@ class Judge:
 
     def number(self, key: str, dice: str, wording: Callable[[int], str]) -> int:
         totals = {wording(total): total for total in sorted(odds_of(dice).weights)}
-        return totals[self.decide(key, list(totals), wording(self.roll(key, dice)), dice * (len(totals) > 1))]
+        return totals[self.decide(key, list(totals), wording(self.roll(key, dice)), dice if len(totals) > 1 else "")]
 
     def verdicts(self) -> tuple[Verdict, ...]:
         """Those given since this was last asked."""

@@ -155,9 +155,8 @@ def _spread(reach: float, count: int) -> list[float]:
 def _scatter(x: float, y: float, spacing: float) -> list[Point]:
     """Staggered points inside an ellipse."""
     across, down = (min(max(round(2 * reach / spacing), 1), MOST_MOTIFS_ACROSS) for reach in (x, y))
+    stagger = x / across if down > 1 else 0
     points = (
-        (px + (line % 2 - 0.5) * x / across * (down > 1), py)
-        for line, py in enumerate(_spread(y, down))
-        for px in _spread(x, across)
+        (px + (line % 2 - 0.5) * stagger, py) for line, py in enumerate(_spread(y, down)) for px in _spread(x, across)
     )
     return [(px, py) for px, py in points if (px / x) ** 2 + (py / y) ** 2 < 0.6]

@@ -27,7 +27,9 @@ def healed(model: Model, day: int, rules: Rulebook) -> Model:
         if not 0 < _last_day(item) <= day:
             gear.append(item)
         elif (scar := rules.get(f"{item.entry.kind}:{item.entry.figures.get('leaves')}")) is not None:
-            gear += [Item(scar)] * ("once" not in scar.tags or scar.name not in map(str, gear))
+            is_repeat = "once" in scar.tags and scar.name in map(str, gear)
+            if not is_repeat:
+                gear.append(Item(scar))
     return replace(model, gear=tuple(gear))
 
 

@@ -34,7 +34,7 @@ def chapter_for(army: Army, reckoning: Reckoning, day: int) -> str:
     units = [unit for unit in reckoning.state.units_of(army.id) if is_told(unit, reckoning)]
     standing, size = sum(len(unit.standing) for unit in units), sum(unit.unit.size for unit in units)
     opening = f"**Day {day}: {reckoning.state.battle.name}.** {outcome}"
-    strength = f"{standing} of your {size} came through on their feet." * bool(size)
+    strength = f"{standing} of your {size} came through on their feet." if size else ""
     lines = (f"- {label}: {text}." for label, text in _news(army, reckoning) if text)
     return "\n".join([f"{opening} {strength}".strip(), *lines])
 
@@ -46,7 +46,7 @@ def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
     back = [fate.becomes for fate in fallen if fate.becomes and not fate.captor]
     gone = _tally(fate.was for fate in fallen if fate.captor or not fate.becomes)
     met = (
-        mark.objective for mark in score.by_objective(reckoning.state) if mark.times and mark.objective.side == army.id
+        each.objective for each in score.by_objective(reckoning.state) if each.times and each.objective.side == army.id
     )
     taken = [fate for fate in fates if fate.captor == army.id]
     prisoners = sum(not fate.is_prize for fate in taken)
@@ -59,7 +59,7 @@ def _news(army: Army, reckoning: Reckoning) -> Iterator[tuple[str, str]]:
     yield "Lost" if reckoning.winner in (army.id, "") else "Missing", gone
     yield "Back in the ranks", _tally(model for model in back if not fit_on(model))
     yield "Recovering", listed(f"{model.title} (until day {fit_on(model)})" for model in back if fit_on(model))
-    yield "Taken", counted(prisoners, "prisoner") * bool(prisoners)
+    yield "Taken", counted(prisoners, "prisoner") if prisoners else ""
     yield "Salvaged", listed([*(fate.was.profile.name for fate in taken if fate.is_prize), *map(str, spoils)])
     yield from ((fate.was.title, fate.news) for fate in own)
 

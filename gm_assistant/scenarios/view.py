@@ -131,12 +131,14 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) 
 
 
 def timer_audience(timer: Timer) -> Audience:
-    return (EVERYONE,) * timer.is_open
+    return (EVERYONE,) if timer.is_open else ()
 
 
 def _clock(timer: Timer, reader: str, sides: dict[str, str], rules: Rulebook) -> KnownTimer:
     """The players know of an open timer, but not what follows from it."""
-    length = f"{timer.turns} turn{'s' * (timer.turns != '1')}{' from the start' * timer.from_the_start}"
+    length = "1 turn" if timer.turns == "1" else f"{timer.turns} turns"
+    if timer.from_the_start:
+        length += " from the start"
     if reader != GM:
         return KnownTimer(timer.title, length, "")
     needs = f" It needs {timer.needs}+ on a D6." if timer.needs else ""

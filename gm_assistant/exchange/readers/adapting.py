@@ -7,7 +7,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.contents import FileContents, some
+from gm_assistant.exchange.contents import FileContents
 from gm_assistant.exchange.readers.figures import figure_headings, figure_in
 from gm_assistant.forces.roster import Item, Model, Unit, new_id
 from gm_assistant.plugin.game import Game
@@ -15,6 +15,7 @@ from gm_assistant.plugin.open_game import CHARGE, POINTS, UNIT_POINTS
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, Origin, stored
 from gm_assistant.rules.kinds import FigureFormat, Kind, Use
+from gm_assistant.wording import some
 
 
 def adapted(contents: FileContents, game: Game) -> FileContents:

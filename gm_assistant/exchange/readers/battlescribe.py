@@ -10,13 +10,14 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import FileContents, Format, some
+from gm_assistant.exchange.contents import FileContents, Format
 from gm_assistant.exchange.readers.battlescribe_xml import POINTS as POINT_WORDS
 from gm_assistant.exchange.readers.battlescribe_xml import BattleScribeRoster, Profile, Selection
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, checked_count, new_id
 from gm_assistant.plugin.open_game import CHARGE, GEAR, MODEL, POINTS, UNIT_POINTS, WEAPON, WOUNDS
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, stored
+from gm_assistant.wording import some
 
 BODIES = ("unit", "model", "profile", "operative", "hero", "warrior", "vehicle", "walker", "fighter", "character")
 MOVES = ("m", "move", "movement")
@@ -39,14 +40,14 @@ def battlescribe_parcel(army: BattleScribeRoster, name: str, system: str) -> Fil
         maker.charges[each.name] += each.cost
     paid = [name for name, cost in maker.charges.items() if cost]
     units = tuple(map(maker.unit, tops))
+    currencies = [] if names.key(army.currency) in POINT_WORDS else [army.currency]
     said = {
         "These choices for the whole army are not models, and were skipped: {}.": [
             setting.name for setting in settings if not any(each.cost for each in setting.family())
         ],
         "These are paid for by the whole army, and are charged to its first unit: {}.": paid,
         "These have no stat line in the file, and so have one wound each: {}.": maker.blank,
-        "Prices are in {}, since the file has no points.": [army.currency]
-        * (names.key(army.currency) not in POINT_WORDS),
+        "Prices are in {}, since the file has no points.": currencies,
     }
     notes = tuple(words.format(some(things)) for words, things in said.items() if any(things))
     roster = Roster(army.name or name, system, units, max(int(army.limit or 0), 0))
@@ -106,7 +107,7 @@ class _Maker:
             self.blank.append(body.name)
         stats = {key: _figure(text) for key, text in line.figures.items() if key and STAT.fullmatch(text)}
         wordy = Profile(f"About {line.name}", "", {key: text for key, text in line.figures.items() if key not in stats})
-        others = [each for each in body.profiles if each is not line] + [wordy] * bool(wordy.figures)
+        others = [each for each in body.profiles if each is not line] + ([wordy] if wordy.figures else [])
         items = list(self._items(Selection("", "", "", 0, Fraction(0), others, gear), count))
         for each in shared:
             items += self._items(each, count, is_shared=True)
@@ -114,7 +115,9 @@ class _Maker:
         stats.pop(POINTS.key, None)
         profile = Entry(MODEL.name, _usable(line.name), figures=stats | self._price(body, count))
         is_said = names.key(body.name) in names.key(line.name) or names.key(line.name) in names.key(body.name)
-        model = Model(new_id(), profile, count, body.custom_name or body.name * (not is_said), gear=_in_order(items))
+        model = Model(
+            new_id(), profile, count, body.custom_name or ("" if is_said else body.name), gear=_in_order(items)
+        )
         # Each row has its own copy of what its unit shares, so a small file could grow into a huge roster.
         self._size, self._bulk = self._size + count, self._bulk + len(msgspec.json.encode(model))
         limits.MODELS.check(self._size)
@@ -153,8 +156,8 @@ class _Maker:
         variants = self._summaries[names.key(name)]
         number = variants.setdefault(summary, len(variants) + 1) if summary else 1
         kind = WEAPON if weapons else GEAR
-        title = _usable(name) + f" [{number}]" * (number > 1)
-        return Entry(kind.name, title, summary=summary, aliases=(name,) * (number > 1))
+        title = f"{_usable(name)} [{number}]" if number > 1 else _usable(name)
+        return Entry(kind.name, title, summary=summary, aliases=(name,) if number > 1 else ())
 
 
 def _stat_lines(selection: Selection) -> list[Profile]:

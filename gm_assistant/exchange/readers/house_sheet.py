@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import FileContents, Format, some
+from gm_assistant.exchange.contents import FileContents, Format
 from gm_assistant.exchange.readers.figures import figure_headings, figure_in
 from gm_assistant.exchange.readers.headers import Header, header_of
 from gm_assistant.exchange.readers.roster_lines import items_in
@@ -21,6 +21,7 @@ from gm_assistant.rules.house import HouseRules, told_apart
 from gm_assistant.rules.kinds import Kind, Use
 from gm_assistant.rules.places import with_figures
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import some
 
 HEADINGS = {
     "Name": ("name", "profile", "item", "model"),

@@ -12,7 +12,7 @@ from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import FileContents, Format, some
+from gm_assistant.exchange.contents import FileContents, Format
 from gm_assistant.exchange.readers.table_blocks import DICE, SCORES, Block
 from gm_assistant.exchange.readers.unpacking import tidy
 from gm_assistant.exchange.spreadsheet import SheetRow
@@ -23,6 +23,7 @@ from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.house import HouseRules, told_apart
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.table_text import MOST_SCORES, read_table
+from gm_assistant.wording import some
 
 BLANK = Entry("table", "", group="Your tables", origin=Origin.HOUSE)
 PLAIN_HEADINGS = ("", "result", "results", "outcome", "entry", "text", "description", "effect", "item")
@@ -94,7 +95,9 @@ def _drafts(block: Block, name: str) -> Iterator[_Draft]:
     firsts = [place for place in scored if place == scored[0] or header.at(place) == header.at(scored[0]) != ""]
     drafts: list[_Draft] = []
     for first, end in zip(firsts, [*firsts[1:], width], strict=True):
-        places = [place for place in range(first * (first != firsts[0]), end) if not first <= place <= first + has_high]
+        places = [
+            place for place in range(0 if first == firsts[0] else first, end) if not first <= place <= first + has_high
+        ]
         results = [_result(row, first, has_high, places) for row in body if any(map(row.at, (first, *places)))]
         if names.key(header.at(first)) in WEIGHTS:
             highs = accumulate(each.low for each in results)
@@ -136,7 +139,7 @@ def _table(draft: _Draft, rules: Rulebook, notes: list[str]) -> Entry:
     low, high = min(each.low for each in draft.results), max(each.high or each.low for each in draft.results)
     if high - low >= MOST_SCORES or len(draft.results) > MOST_SCORES:
         raise UserError(f"The table “{draft.name}” has more than {MOST_SCORES:,} scores, which is the limit.")
-    dice = draft.dice or USUAL_DICE.get((low, high)) or f"D{high - low + 1}" + f"{low - 1:+}" * (low != 1)
+    dice = draft.dice or USUAL_DICE.get((low, high)) or f"D{high - low + 1}" + ("" if low == 1 else f"{low - 1:+}")
     if len(draft.columns) > 1:
         notes.append(f"In “{draft.name}”, the columns {some(draft.columns)} are joined into one result.")
     if not draft.dice and low != 1:

@@ -58,7 +58,7 @@ def items_in(gear: str) -> list[str]:
 
 
 def written_name(name: str) -> str:
-    return tidy(tidy(name)[:LONGEST_WRITTEN]) or "Unnamed" * bool(name)
+    return tidy(tidy(name)[:LONGEST_WRITTEN]) or ("Unnamed" if name else "")
 
 
 def written_item(item: Item) -> str:

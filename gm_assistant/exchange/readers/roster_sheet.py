@@ -77,7 +77,7 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str) -> WrittenRoster:
         elif any(header.cell(row, column) for column in (*ESSENTIAL, "Details")):
             # A blank Unit cell is how merged cells are saved: it continues the unit above.
             unit = header.cell(row, "Unit") or unit
-            lines.append(_line(row, header, unit or name * bool(header.cell(row, "Profile")), about["Game"]))
+            lines.append(_line(row, header, unit or (name if header.cell(row, "Profile") else ""), about["Game"]))
         elif filled:
             remarks.append(row.number)
     # A row with only a Unit heads the rows below it, or else is a remark.
@@ -126,7 +126,8 @@ def _line(row: SheetRow, header: Header, unit: str, game: str) -> WrittenLine:
     except UserError as error:
         return WrittenLine(row.number, unit, fault=str(error))
     profile, name, post, changes = (header.cell(row, column) for column in ("Profile", "Name", "Post", "Changes"))
-    count = header.cell(row, "Count") if "Count" in header.columns else "1" * bool(profile)
+    usual_count = "1" if profile else ""
+    count = header.cell(row, "Count") if "Count" in header.columns else usual_count
     return WrittenLine(row.number, unit, count, profile, "\n".join(gear).strip(), name, leader, post, changes, details)
 
 

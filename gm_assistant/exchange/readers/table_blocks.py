@@ -38,23 +38,24 @@ def markdown_blocks(text: str) -> Iterator[Block]:
 
     limits.MARKDOWN.check(len(text))
     text = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    title, rows, number, mark, lists, before = "", list[SheetRow](), 0, "", 0, ""
+    title, rows, number, opener, lists, before = "", list[SheetRow](), 0, "", 0, ""
     for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text):
         number = token.map[0] + 1 if token.map else number
-        lists += token.nesting * token.type.endswith(("_list_open", "_list_close"))
+        if token.type.endswith(("_list_open", "_list_close")):
+            lists += token.nesting
         if token.type == "tr_open" or (token.type == "list_item_open" and lists == 1):
             rows.append(SheetRow(number, [token.info] if token.info else []))
-            mark = token.type
+            opener = token.type
         elif token.type == "inline" and before == "heading_open":
             title = _plain(token)
-        elif token.type == "inline" and mark:
+        elif token.type == "inline" and opener:
             rows[-1].cells.append(_plain(token))
         elif token.type == "inline" and len(lines := _plain(token).split("\n")) > 1:
             yield from (each for each in list_blocks(lines, title, number) if len(each.rows[-1].cells) > 1)
         elif token.type == "table_close" or (token.type.endswith("_list_close") and not lists):
-            is_list, filled = mark != "tr_open", [row for row in rows if any(row.cells)]
+            is_list, filled = opener != "tr_open", [row for row in rows if any(row.cells)]
             yield Block(title, _as_list(filled) if is_list else filled, is_list)
-            rows, mark = [], ""
+            rows, opener = [], ""
         before = token.type
 
 

@@ -43,7 +43,7 @@ def roster_rows(roster: Roster, game: Game) -> list[list[Cell]]:
             line = replace(line, details=replace(line.details, roster=_if_altered(roster.name), waived=roster.waived))
         each = game.price(model).known_total if model else None
         points = stored(each * model.count) if model and each is not None else ""
-        words = [line.profile, line.gear, line.name, "yes" * line.leader, line.post, line.changes]
+        words = [line.profile, line.gear, line.name, "yes" if line.leader else "", line.post, line.changes]
         rows.append([line.unit, model.count if model else "", *words, points, *about, _cell(line, model)])
     used = [place < len(ESSENTIAL) or any(row[place] != "" for row in rows[1:]) for place in range(len(COLUMNS))]
     return [[cell for cell, is_used in zip(row, used, strict=True) if is_used] for row in rows]
@@ -53,7 +53,8 @@ def roster_text(roster: Roster, game: Game) -> str:
     """Plain enough to read anywhere, and Markdown where that is understood."""
     total = price_of(roster.units, game)
     lines = [f"# {written_name(roster.name)}", "", f"Game: {game.name}"]
-    lines += [f"Limit: {roster.limit} points"] * bool(roster.limit)
+    if roster.limit:
+        lines.append(f"Limit: {roster.limit} points")
     for unit in roster.units:
         lines += ["", f"## {written_name(unit.name)} ({price_of([unit], game)} pts)", *map(_text, unit.models)]
     marks = f" (of which {provenance(total)})" if total.marks else ""
@@ -63,19 +64,19 @@ def roster_text(roster: Roster, game: Game) -> str:
 def _text(model: Model) -> str:
     line = _plain_line(Unit("", ""), model)
     name = f" “{line.name}”" if line.name else ""
-    about = ", ".join(filter(None, ("leader" * line.leader, line.post.lower(), line.changes)))
+    about = ", ".join(filter(None, ("leader" if line.leader else "", line.post.lower(), line.changes)))
     return f"- {line.count} x {line.profile}{name}{about and f' [{about}]'}{line.gear and f': {line.gear}'}"
 
 
 def _lines(roster: Roster, game: Game) -> Iterator[tuple[WrittenLine, Model | None]]:
-    muster, twins = RosterBuilder(game, {}), Counter[str]()
+    builder, twins = RosterBuilder(game, {}), Counter[str]()
     for unit in roster.units:
         key = names.identity(written_name(unit.name))
         details = Details(unit=_if_altered(unit.name), twin=twins[key])
         twins[key] += 1
         for model in unit.models:
             line = _plain_line(unit, model)
-            yield replace(line, details=_exact(line, model, details, muster)), model
+            yield replace(line, details=_exact(line, model, details, builder)), model
         if not unit.models:
             # Its details keep it from being taken for a row of totals.
             yield WrittenLine(0, written_name(unit.name), details=replace(details, unit=unit.name)), None
@@ -87,7 +88,7 @@ def _plain_line(unit: Unit, model: Model) -> WrittenLine:
         written_name(unit.name),
         str(model.count),
         written_name(model.profile.name),
-        ", ".join(map(written_item, model.gear)) or NO_GEAR * bool(model.profile.gear),
+        ", ".join(map(written_item, model.gear)) or (NO_GEAR if model.profile.gear else ""),
         written_name(model.name),
         model.leader,
         model.post,
@@ -95,9 +96,9 @@ def _plain_line(unit: Unit, model: Model) -> WrittenLine:
     )
 
 
-def _exact(line: WrittenLine, model: Model, details: Details, muster: RosterBuilder) -> Details:
+def _exact(line: WrittenLine, model: Model, details: Details, builder: RosterBuilder) -> Details:
     """Spells out whatever would read back differently, here or at a table without these house rules."""
-    rules = muster.game.rules
+    rules = builder.game.rules
     is_common = [rules.book.get(entry.ref) == entry == rules.get(entry.ref) for entry in model.entries]
     parts = {
         "name": (_if_altered(model.name), True),
@@ -109,13 +110,13 @@ def _exact(line: WrittenLine, model: Model, details: Details, muster: RosterBuil
     for part, (value, may_go) in parts.items():
         shorter = replace(full, **{part: getattr(Details(), part)})
         with suppress(UserError):
-            if value and may_go and (read := muster.model(replace(line, details=shorter))):
+            if value and may_go and (read := builder.model(replace(line, details=shorter))):
                 full = shorter if replace(read, id=model.id) == model else full
     return full
 
 
 def _if_altered(name: str) -> str:
-    return name * (written_name(name) != name)
+    return "" if written_name(name) == name else name
 
 
 def _cell(line: WrittenLine, model: Model | None) -> str:
