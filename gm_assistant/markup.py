@@ -20,13 +20,13 @@ UNDER_HEADER = re.compile(r"(?=.*\|)\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?")
 FENCE = "```"
 DEEPEST = 8
 
-MARKS = re.compile(r"(\*+|~+)")
+SIGNS = re.compile(r"(\*+|~+)")
 TAGS = {"*": {"i"}, "**": {"b"}, "***": {"b", "i"}, "~~": {"s"}}
 BEFORE_OPENING = re.compile(r"[\s—–/][(\[“‘\"'*~]*$")
 MORE_OF_A_WORD = re.compile(r"\.?[\w(]")
 
 
-class Span(NamedTuple):
+class TextRun(NamedTuple):
     """Words that all look the same."""
 
     text: str
@@ -49,19 +49,19 @@ class Line(NamedTuple):
     """One typed line."""
 
     sort: Sort
-    spans: tuple[Span, ...] = ()
+    spans: tuple[TextRun, ...] = ()
     marker: str = ""
     """The bullet or number of a list's item."""
     depth: int = 0
 
 
-class Grid(NamedTuple):
+class TextTable(NamedTuple):
     """A table. Its first row is the header, and every row is as long as the longest."""
 
-    rows: list[list[tuple[Span, ...]]]
+    rows: list[list[tuple[TextRun, ...]]]
 
 
-def blocks(text: str) -> Iterator[Line | Grid]:
+def blocks(text: str) -> Iterator[Line | TextTable]:
     lines, place = text.strip().expandtabs(4).splitlines(), 0
     indents: list[int] = []
     bullet = ""
@@ -71,7 +71,7 @@ def blocks(text: str) -> Iterator[Line | Grid]:
         if line.startswith(FENCE) and FENCE not in line[len(FENCE) :] and FENCE in lines[place:]:
             end = lines.index(FENCE, place)
             inside = [line.removeprefix(FENCE), *lines[place:end]]
-            yield from (Line(Sort.VERBATIM, (Span(each),)) for each in inside if each.strip())
+            yield from (Line(Sort.VERBATIM, (TextRun(each),)) for each in inside if each.strip())
             place = end + 1
         elif "|" in line and place < len(lines) and UNDER_HEADER.fullmatch(lines[place].strip()):
             body = list(takewhile(lambda row: "|" in row, lines[place + 1 :]))
@@ -92,9 +92,9 @@ def blocks(text: str) -> Iterator[Line | Grid]:
                 yield _line(line)._replace(depth=min(len(indents), DEEPEST))
 
 
-def spans(line: str) -> tuple[Span, ...]:
-    """Marks count only in pairs around whole words."""
-    parts = MARKS.split(line)
+def spans(line: str) -> tuple[TextRun, ...]:
+    """Signs count only in pairs around whole words."""
+    parts = SIGNS.split(line)
     tags: list[set[str]] = [set() for _ in parts]
     opened: dict[str, int] = {}
     padded, end = f" {line} ", 1
@@ -104,15 +104,15 @@ def spans(line: str) -> tuple[Span, ...]:
             continue
         closed = ["*", "**"] if part == "***" and part not in opened else [part]
         ends_a_word = not (padded[start - 1].isspace() or MORE_OF_A_WORD.match(padded, end))
-        if ends_a_word and all(marks in opened for marks in closed):
-            for marks in closed:
-                first = opened.pop(marks)
+        if ends_a_word and all(signs in opened for signs in closed):
+            for signs in closed:
+                first = opened.pop(signs)
                 parts[first] = parts[place] = ""
                 for each in tags[first:place]:
-                    each.update(TAGS[marks])
+                    each.update(TAGS[signs])
         elif not padded[end].isspace() and BEFORE_OPENING.search(padded[max(start - 8, 0) : start]):
             opened[part] = place
-    return tuple(Span(part, tuple(sorted(own))) for part, own in zip(parts, tags, strict=True) if part)
+    return tuple(TextRun(part, tuple(sorted(own))) for part, own in zip(parts, tags, strict=True) if part)
 
 
 def _line(line: str) -> Line:
@@ -130,7 +130,7 @@ def _bullet(lines: list[str]) -> str:
     return "-" if any(map(MINUS_SIGN.match, takewhile(str.strip, lines))) else "•"
 
 
-def _grid(lines: list[str]) -> Grid:
+def _grid(lines: list[str]) -> TextTable:
     rows = [line.strip().removeprefix("|").removesuffix("|").split("|") for line in lines]
     longest = max(map(len, rows))
-    return Grid([[spans(cell.strip()) for cell in row + [""] * (longest - len(row))] for row in rows])
+    return TextTable([[spans(cell.strip()) for cell in row + [""] * (longest - len(row))] for row in rows])

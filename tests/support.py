@@ -21,7 +21,7 @@ from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Unit, new_id
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.request import GeneratorRequest, read_options
-from gm_assistant.handouts import handout
+from gm_assistant.handouts.contents import handout
 from gm_assistant.plugin.calculation import Outcome, Scene
 from gm_assistant.rules.entry import Member
 from gm_assistant.rules.house import HouseRules

@@ -1,1 +1,1 @@
-"""The GM's desk: the one door for every change."""
+"""The application layer. Every change to the library goes through it."""

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from platformdirs import user_data_path
 
 from gm_assistant.app.battles import Battles
 from gm_assistant.app.bin import Bin
+from gm_assistant.app.campaigns import Campaigns
 from gm_assistant.app.game_registry import GameRegistry
+from gm_assistant.app.house_rules import HouseRulesEditor
 from gm_assistant.app.rosters import Rosters
 from gm_assistant.app.scenarios import Scenarios
 from gm_assistant.app.transactions import Transactions
@@ -17,16 +19,10 @@ from gm_assistant.store.backups import Backups
 from gm_assistant.store.faults import LIBRARY_NAME, reporting_storage_errors
 from gm_assistant.store.library import Library
 
-if TYPE_CHECKING:
-    from gm_assistant.app.campaigns import Campaigns
-    from gm_assistant.app.house_rules import HouseRulesEditor
-
 
 def data_home() -> Path:
     if named := os.environ.get("GM_ASSISTANT_HOME"):
         return Path(named).expanduser()
-    from platformdirs import user_data_path
-
     return user_data_path("gm-assistant", appauthor=False)
 
 
@@ -36,6 +32,8 @@ def backups_in(home: Path) -> Backups:
 
 
 class App:
+    """The open library, and the services that read and change it."""
+
     def __init__(self, games: Sequence[GameInfo], home: Path, plug_in_problems: Sequence[str] = ()) -> None:
         self.plug_in_problems = plug_in_problems
         with reporting_storage_errors(home):
@@ -50,24 +48,13 @@ class App:
             self.rosters = Rosters(self.transactions, self.registry)
             self.scenarios = Scenarios(self.transactions, self.registry)
             self.battles = Battles(self.transactions, self.registry, self.scenarios)
+            self.house_rules = HouseRulesEditor(self.transactions, self.registry)
+            self.campaigns = Campaigns(self.transactions, self.registry)
             self.scenarios.offer_new_samples()
         except BaseException:
             # On Windows a library that is still open cannot be set aside.
             self.library.close()
             raise
-
-    # A battle needs neither of these two, so they are loaded when first wanted.
-    @cached_property
-    def house_rules(self) -> "HouseRulesEditor":
-        from gm_assistant.app.house_rules import HouseRulesEditor
-
-        return HouseRulesEditor(self.transactions, self.registry)
-
-    @cached_property
-    def campaigns(self) -> "Campaigns":
-        from gm_assistant.app.campaigns import Campaigns
-
-        return Campaigns(self.transactions, self.registry)
 
     def delete(self, document_id: str, name: str) -> None:
         self.transactions.save(f"delete {name}", {document_id: None})

@@ -9,12 +9,13 @@ from gm_assistant.app.transactions import Transactions
 from gm_assistant.battle.setup import Battle
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import new_id
-from gm_assistant.rules import names
 from gm_assistant.scenarios.battle_setup import battle_of
 from gm_assistant.scenarios.scenario import Scenario
 
 
 class Battles:
+    """Starts, finds and renames battles."""
+
     def __init__(self, transactions: Transactions, registry: GameRegistry, scenarios: Scenarios) -> None:
         self._transactions = transactions
         self._registry = registry
@@ -26,7 +27,7 @@ class Battles:
         game, house = self._scenarios.game(scenario), self._registry.house_rules(scenario.system)
         battle = replace(
             battle_of(scenario, self._scenarios.forces(scenario), house, game.manifest, game.tracker.starts_as),
-            name=names.unused(scenario.name, (each.name for each in self._transactions.listing(Battle))),
+            name=self._transactions.unused_name(Battle, scenario.name),
             scenario=scenario_id,
         )
         battle_id = new_id()

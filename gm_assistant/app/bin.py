@@ -12,6 +12,8 @@ from gm_assistant.store.library import LibraryChange, Listing
 
 
 class Bin:
+    """Lists, restores and discards deleted documents."""
+
     def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
 

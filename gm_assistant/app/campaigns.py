@@ -11,7 +11,6 @@ from gm_assistant.battle.setup import Battle
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
-from gm_assistant.rules import names
 from gm_assistant.scenarios import carry_forward, drafts, plots, sequels
 from gm_assistant.scenarios.aftermath import Reckoning, reckon
 from gm_assistant.scenarios.campaign import Aftermath, Campaign
@@ -28,6 +27,8 @@ class Next(StrEnum):
 
 
 class Campaigns:
+    """Creates campaigns, and takes them from one battle to the next."""
+
     def __init__(self, transactions: Transactions, registry: GameRegistry) -> None:
         self._transactions = transactions
         self._registry = registry
@@ -40,12 +41,14 @@ class Campaigns:
 
     def awaiting(self, scenario_id: str) -> str:
         """The id of the campaign whose next battle this is, if any."""
-        return next((key for key, each in self._all().items() if each.scenario == scenario_id), "")
+        return next(
+            (key for key, each in self._transactions.every(Campaign).items() if each.scenario == scenario_id), ""
+        )
 
     def take_stock(self, battle_id: str) -> str:
         """Rolls a battle's aftermath, in its campaign or else in a new one. Gives that campaign's id."""
         battle = self._transactions.need(Battle, battle_id)
-        for key, each in self._all().items():
+        for key, each in self._transactions.every(Campaign).items():
             is_open = each.aftermath is not None and each.aftermath.battle == battle_id
             if is_open or any(chapter.battle == battle_id for chapter in each.chapters):
                 return key
@@ -81,8 +84,7 @@ class Campaigns:
 
     def standing(self, campaign_id: str, *more_rosters: str) -> Standing:
         campaign = self._transactions.need(Campaign, campaign_id)
-        found = ((each, self._transactions.get(Roster, each)) for each in (*campaign.roster_ids, *more_rosters))
-        return Standing(campaign, {key: roster for key, roster in found if roster})
+        return Standing(campaign, self._transactions.found(Roster, (*campaign.roster_ids, *more_rosters)))
 
     def change(self, campaign_id: str, label: str, change: Callable[[Standing], Standing]) -> None:
         after = change(self.standing(campaign_id))
@@ -122,9 +124,9 @@ class Campaigns:
     def _go_on(self, campaign_id: str, label: str, standing: Standing, following: str, last: Scenario | None) -> str:
         scenario_id, lasting = new_id(), {key: standing.rosters[key] for key in standing.campaign.roster_ids}
         scenario = sequels.sequel(self._base(standing, following, last), standing)
-        borrowed = ((key, self._transactions.get(Roster, key)) for key in scenario.roster_ids if key not in lasting)
-        draft = drafts.copy_of(scenario, {key: roster for key, roster in borrowed if roster})
-        name = names.unused(scenario.name, (each.name for each in self._transactions.listing(Scenario)))
+        borrowed = self._transactions.found(Roster, (key for key in scenario.roster_ids if key not in lasting))
+        draft = drafts.copy_of(scenario, borrowed)
+        name = self._transactions.unused_name(Scenario, scenario.name)
         documents: dict[str, Document] = {
             **lasting,
             **draft.named_apart(each.name for each in self._transactions.listing(Roster)),
@@ -145,8 +147,5 @@ class Campaigns:
         return plots.plotted(blank, self._registry.game(campaign.system), SeededDice()) if is_rolled else blank
 
     def _new(self, opening: str, system: str, scenario_id: str) -> Campaign:
-        name = names.unused(f"{opening} campaign", (each.name for each in self._transactions.listing(Campaign)))
+        name = self._transactions.unused_name(Campaign, f"{opening} campaign")
         return Campaign(name, system, scenario_id)
-
-    def _all(self) -> dict[str, Campaign]:
-        return {each.id: self._transactions.need(Campaign, each.id) for each in self._transactions.listing(Campaign)}

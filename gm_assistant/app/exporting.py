@@ -13,7 +13,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import FileContents, Format, Shared
 from gm_assistant.exchange.ids import numbered
 from gm_assistant.exchange.outbox import Outbox, checked_ending
-from gm_assistant.exchange.readers.recognition import Source, Wishes, read
+from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
 from gm_assistant.exchange.share import share_file
 from gm_assistant.exchange.spreadsheet import as_csv, as_xlsx
 from gm_assistant.exchange.writers.roster import roster_rows, roster_text
@@ -105,7 +105,7 @@ def export(contents: FileContents, game: Game, path: Path, outbox: Outbox) -> st
 def text_caveat(roster: Roster, game: Game) -> str:
     """Empty if the roster's text would import back as the same army."""
     with suppress(UserError):
-        contents = read(Source("", roster_text(roster, game).encode()), [game], Wishes(game.id, Format.TYPED_LIST))
+        contents = read(SourceFile("", roster_text(roster, game).encode()), [game], Wishes(game.id, Format.TYPED_LIST))
         if contents.rosters == [numbered(replace(roster, waived=()))]:
             return ""
     return "Text cannot hold all of this roster, such as its own entries or rolled effects. A share file can."
@@ -114,7 +114,7 @@ def text_caveat(roster: Roster, game: Game) -> str:
 def _obstacle(name: str, content: bytes, game: Game) -> str:
     """Empty if the file can be imported."""
     try:
-        read(Source(name, content), [game], Wishes(game.id)).check()
+        read(SourceFile(name, content), [game], Wishes(game.id)).check()
     except UserError as error:
         return f"GM Assistant could not import this file. {error}"
     return ""

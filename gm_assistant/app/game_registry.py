@@ -11,7 +11,7 @@ from gm_assistant.plugin.game_info import GameInfo
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.store.library import reporting_storage_errors
+from gm_assistant.store.faults import reporting_storage_errors
 from gm_assistant.store.rules_store import RulesStore
 
 
@@ -20,6 +20,8 @@ def house_rules_id(system: str) -> str:
 
 
 class GameRegistry:
+    """Opens each installed game under its house rules."""
+
     def __init__(self, home: Path, games: Sequence[GameInfo], transactions: Transactions) -> None:
         self.games = {game.id: game for game in games}
         self._home = home
@@ -50,9 +52,9 @@ class GameRegistry:
         for game in self._bound:
             if game.rules.house == house:
                 return game
-        box = self.games[self.system_named(system)]
-        kind = box.opened()
-        game = kind(Rulebook(self._store(box), kind.kinds, house))
+        info = self.games[self.system_named(system)]
+        kind = info.opened()
+        game = kind(Rulebook(self._store(info), kind.kinds, house))
         self._bound = [game, *self._bound[: len(self.games)]]
         return game
 

@@ -31,6 +31,8 @@ def standard_gear(profile: Entry, rules: Rulebook) -> tuple[Item, ...]:
 
 
 class HouseRulesEditor:
+    """Changes a game's house rules, one undo step at a time."""
+
     def __init__(self, transactions: Transactions, registry: GameRegistry) -> None:
         self._transactions = transactions
         self._registry = registry

@@ -1,4 +1,4 @@
-"""Brings a parcel into the library, as one step that can be undone."""
+"""Brings an imported file into the library, as one step that can be undone."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -14,7 +14,7 @@ from gm_assistant.exchange.contents import FileContents, Format, Shared
 from gm_assistant.exchange.files import read_file
 from gm_assistant.exchange.ids import renewed
 from gm_assistant.exchange.merging import Clash, merged, rule_clashes
-from gm_assistant.exchange.readers.recognition import Source, Wishes, read
+from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
 from gm_assistant.forces.roster import new_id
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
@@ -25,6 +25,8 @@ from gm_assistant.wording import counted, some
 
 
 class Arrival(NamedTuple):
+    """One thing that an import stored."""
+
     id: str
     kind: str
     name: str
@@ -43,7 +45,7 @@ def read_contents(
     """For where there is no preview, so anything that would need mending there is an error."""
     wishes, content = Wishes(registry.system_named(system) if system else "", form, {}, must_be_roster), read_file(path)
     try:
-        contents = read(Source(path.name, content), games_on(registry), wishes)
+        contents = read(SourceFile(path.name, content), games_on(registry), wishes)
         contents.check()
         if must_be_roster and len(contents.rosters) != 1:
             raise UserError(f"It holds {counted(len(contents.rosters), 'roster')}, and this needs just one.")

@@ -1,16 +1,14 @@
-"""What comes to the desk from files, and leaves it as files."""
+"""Saves packs and battle reports as files."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.battle.report import Report
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox, checked_ending
 from gm_assistant.exchange.writers.report_markdown import report_markdown
-from gm_assistant.forces.roster import Roster
-from gm_assistant.handouts import Handout
+from gm_assistant.handouts.contents import Handout
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.rules import names
 
@@ -79,17 +77,10 @@ def save_report(report: Report, paper: str, path: Path, outbox: Outbox) -> str:
     """As PDF or Markdown, by the file's ending. Gives a warning of what could not be printed, if anything."""
     if checked_ending(path, [".pdf", ".md", ".markdown"], "a report") == ".pdf":
         from gm_assistant.printing import fonts
-        from gm_assistant.printing.report import report_pdf
+        from gm_assistant.printing.battle_report import report_pdf
 
         with fonts.noting_unprintable() as unprintable:
             outbox.write({path: report_pdf(report, paper)})
         return fonts.warning(unprintable)
     outbox.write({path: report_markdown(report).encode()})
     return ""
-
-
-def read_roster_file(path: Path, registry: GameRegistry, system: str | None) -> Roster:
-    """From a file of any format that holds one. With no game named, the one whose names fit best."""
-    from gm_assistant.app.importing import read_contents
-
-    return read_contents(path, registry, system, must_be_roster=True).rosters[0]

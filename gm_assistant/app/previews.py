@@ -1,4 +1,4 @@
-"""What a parcel would bring, in words and tables for the GM to look over."""
+"""What an imported file would bring, in words and tables for the GM to look over."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gm_assistant.exchange.contents import FileContents
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.handouts import role
+from gm_assistant.handouts.sheets import role
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.house import HouseRules
@@ -17,6 +17,8 @@ from gm_assistant.wording import counted, listed, number
 
 
 class PreviewRow(NamedTuple):
+    """One line of an import's preview."""
+
     what: str
     about: str
     points: str = ""
@@ -24,6 +26,8 @@ class PreviewRow(NamedTuple):
 
 
 class Section(NamedTuple):
+    """The preview of one document or table."""
+
     title: str
     about: str
     lines: list[PreviewRow]

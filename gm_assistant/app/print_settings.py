@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from gm_assistant.handouts import Part, usual_parts
+from gm_assistant.handouts.contents import Part, usual_parts
 from gm_assistant.plugin.game import Game
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.store.library import Library
@@ -14,6 +14,8 @@ FORMAT = 1
 
 
 class PrintSettings(Struct, frozen=True):
+    """The saved print options for one game."""
+
     options: PrintOptions = PrintOptions()
     parts: frozenset[Part] | None = None
     """Those of a whole pack. None for the game's usual ones."""

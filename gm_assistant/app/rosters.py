@@ -14,7 +14,6 @@ from gm_assistant.exchange import limits
 from gm_assistant.forces.editing import copied
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.plugin.game import Game
-from gm_assistant.rules import names
 from gm_assistant.rules.status import HIDDEN, OFF_TABLE
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
@@ -28,6 +27,8 @@ class Force(NamedTuple):
 
 
 class Rosters:
+    """Adds and edits rosters and the armies of battles."""
+
     def __init__(self, transactions: Transactions, registry: GameRegistry) -> None:
         self._transactions = transactions
         self._registry = registry
@@ -46,10 +47,7 @@ class Rosters:
         return self._registry.game(self._transactions.need(Roster, force.document).system)
 
     def add(self, roster: Roster, verb: str = "new roster") -> str:
-        roster_id, name = (
-            new_id(),
-            names.unused(roster.name, (each.name for each in self._transactions.listing(Roster))),
-        )
+        roster_id, name = new_id(), self._transactions.unused_name(Roster, roster.name)
         # A scenario knows units and models by their ids, so no two rosters share any.
         units = tuple(map(copied, roster.units))
         self._transactions.save(f"{verb} {name}", {roster_id: replace(roster, name=name, units=units)})
@@ -73,9 +71,8 @@ class Rosters:
 
     def used_by(self, roster_id: str) -> list[str]:
         """Names of the scenarios and campaigns that field this roster."""
-        scenarios = (self._transactions.need(Scenario, each.id) for each in self._transactions.listing(Scenario))
-        campaigns = (self._transactions.need(Campaign, each.id) for each in self._transactions.listing(Campaign))
-        users: list[Scenario | Campaign] = [*scenarios, *campaigns]
+        every = self._transactions.every
+        users: list[Scenario | Campaign] = [*every(Scenario).values(), *every(Campaign).values()]
         return [each.name for each in users if roster_id in each.roster_ids]
 
     def _state(self, force: Force) -> BattleState:

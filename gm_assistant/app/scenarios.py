@@ -12,7 +12,6 @@ from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.plugin.game import Game
-from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.pack import toml_files
 from gm_assistant.scenarios import drafts
@@ -26,6 +25,8 @@ OFFERED_SAMPLES = "offered samples"
 
 
 class Scenarios:
+    """Adds, copies and edits scenarios."""
+
     def __init__(self, transactions: Transactions, registry: GameRegistry) -> None:
         self._transactions = transactions
         self._registry = registry
@@ -56,12 +57,12 @@ class Scenarios:
     def add(self, draft: ScenarioDraft, label: str = "new scenario") -> str:
         """It and its rosters are numbered where their names are taken."""
         scenario_id = new_id()
-        name = names.unused(draft.scenario.name, (each.name for each in self._transactions.listing(Scenario)))
+        name = self._transactions.unused_name(Scenario, draft.scenario.name)
         self._save(scenario_id, label, draft._replace(scenario=replace(draft.scenario, name=name)))
         return scenario_id
 
     def create(self, system: str) -> str:
-        name = names.unused("New scenario", (each.name for each in self._transactions.listing(Scenario)))
+        name = self._transactions.unused_name(Scenario, "New scenario")
         return self.add(drafts.blank(name, system))
 
     def copy(self, scenario_id: str) -> str:
@@ -85,7 +86,7 @@ class Scenarios:
 
     def rosters(self, side: Side) -> dict[str, Roster]:
         """By id, without those that have been deleted."""
-        return {each: roster for each in side.rosters if (roster := self._transactions.get(Roster, each))}
+        return self._transactions.found(Roster, side.rosters)
 
     def forces(self, scenario: Scenario, is_strict: bool = True) -> Forces:
         for side in scenario.sides if is_strict else ():

@@ -29,6 +29,8 @@ class _Typing(NamedTuple):
 
 
 class Transactions:
+    """Reads documents through a cache, and commits and undoes changes."""
+
     def __init__(self, library: Library) -> None:
         self.library = library
         self._listeners: list[Callable[[], None]] = []
@@ -71,6 +73,17 @@ class Transactions:
     def id_named(self, kind: type[Document], name: str) -> str:
         return names.one_called(KINDS[kind], name, {each.id: each.name for each in self.listing(kind)})
 
+    def unused_name(self, kind: type[Document], name: str) -> str:
+        """The name, numbered if it is taken."""
+        return names.unused(name, (each.name for each in self.listing(kind)))
+
+    def every(self, kind: type[D]) -> dict[str, D]:
+        return self.found(kind, (each.id for each in self.listing(kind)))
+
+    def found(self, kind: type[D], ids: Iterable[str]) -> dict[str, D]:
+        """By id, without those that have been deleted."""
+        return {key: document for key in ids if (document := self.get(kind, key))}
+
     def get(self, kind: type[D], document_id: str) -> D | None:
         self._notice_other_writers()
         if (kind, document_id) not in self._documents:
@@ -98,7 +111,7 @@ class Transactions:
         self._changed([*change.documents, *change.events])
 
     def record(self, label: str, battle_id: str, history: History, events: Sequence[Event]) -> None:
-        # An event that does not fold must never be stored, or the battle could not be opened again.
+        # An event that cannot be applied must never be stored, or the battle could not be opened again.
         steps = list(history.followed_by(events))
         self._write(label, LibraryChange(events={battle_id: events}))
         history.extend(steps)

@@ -1,1 +1,1 @@
-"""A battle is a log of events, and its state is their fold."""
+"""A battle is a log of events, and its state is what replaying them gives."""

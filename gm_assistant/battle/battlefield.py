@@ -11,12 +11,12 @@ from gm_assistant.battle.audience import EVERYONE, Audience, knows
 from gm_assistant.rules.entry import Record
 
 SMALLEST_TABLE, LARGEST_TABLE = 6, 600
-SMALLEST_MARK = 0.5
+SMALLEST_ITEM = 0.5
 
 Point: TypeAlias = tuple[float, float]
 Edge: TypeAlias = Annotated[float, Meta(ge=SMALLEST_TABLE, le=LARGEST_TABLE)]
 Inches: TypeAlias = Annotated[float, Meta(ge=0, le=LARGEST_TABLE)]
-Size: TypeAlias = Annotated[float, Meta(ge=SMALLEST_MARK, le=2 * LARGEST_TABLE)]
+Size: TypeAlias = Annotated[float, Meta(ge=SMALLEST_ITEM, le=2 * LARGEST_TABLE)]
 
 
 class MapItemKind(StrEnum):
@@ -40,6 +40,8 @@ class MapItemKind(StrEnum):
 
 
 class MapItem(Record, frozen=True):
+    """A piece of scenery, a zone or a token on the map."""
+
     id: str
     sort: MapItemKind
     x: Inches
@@ -71,35 +73,37 @@ class MapItem(Record, frozen=True):
 
 
 class Battlefield(Record, frozen=True):
+    """The table's size and the items on its map."""
+
     width: Edge = 72
     depth: Edge = 48
     marks: tuple[MapItem, ...] = ()
 
-    def mark(self, mark_id: str) -> MapItem | None:
-        return next((mark for mark in self.marks if mark.id == mark_id), None)
+    def item(self, item_id: str) -> MapItem | None:
+        return next((item for item in self.marks if item.id == item_id), None)
 
     def shows(self, side: str) -> bool:
-        return any(mark.side == side for mark in self.marks)
+        return any(item.side == side for item in self.marks)
 
     def in_layers(self) -> list[MapItem]:
-        return sorted(self.marks, key=lambda mark: (list(MapItemKind).index(mark.sort), -mark.width * mark.depth))
+        return sorted(self.marks, key=lambda item: (list(MapItemKind).index(item.sort), -item.width * item.depth))
 
-    def placed(self, mark: MapItem) -> MapItem:
+    def placed(self, item: MapItem) -> MapItem:
         """With its centre on the table."""
-        return replace(mark, x=min(max(mark.x, 0), self.width), y=min(max(mark.y, 0), self.depth))
+        return replace(item, x=min(max(item.x, 0), self.width), y=min(max(item.y, 0), self.depth))
 
-    def with_mark(self, mark: MapItem) -> "Battlefield":
+    def with_item(self, item: MapItem) -> "Battlefield":
         """New or changed."""
-        mark = self.placed(mark)
-        return replace(self, marks=tuple(({each.id: each for each in self.marks} | {mark.id: mark}).values()))
+        item = self.placed(item)
+        return replace(self, marks=tuple(({each.id: each for each in self.marks} | {item.id: item}).values()))
 
-    def without(self, mark_id: str) -> "Battlefield":
-        return replace(self, marks=tuple(mark for mark in self.marks if mark.id != mark_id))
+    def without(self, item_id: str) -> "Battlefield":
+        return replace(self, marks=tuple(item for item in self.marks if item.id != item_id))
 
     def known_to(self, reader: str) -> "Battlefield":
-        """It does not tell them who else knows of a mark."""
-        known = (mark for mark in self.marks if knows(reader, mark.audience))
-        return replace(self, marks=tuple(replace(mark, audience=(EVERYONE,)) for mark in known))
+        """It does not tell them who else knows of an item."""
+        known = (item for item in self.marks if knows(reader, item.audience))
+        return replace(self, marks=tuple(replace(item, audience=(EVERYONE,)) for item in known))
 
 
 def _turned(point: Point, degrees: float) -> Point:

@@ -16,6 +16,8 @@ from gm_assistant.rules.status import Status
 
 
 class PhaseBegan(Record, frozen=True, tag="phase"):
+    """Play moves to another phase."""
+
     moment: Moment
     is_catch_up: bool = False
     """Whether the tests that fell due before it are let go."""
@@ -24,6 +26,8 @@ class PhaseBegan(Record, frozen=True, tag="phase"):
 
 
 class Wounded(Record, frozen=True, tag="wounded"):
+    """Models of a unit are wounded or slain."""
+
     unit: str
     wounds: dict[str, int]
     """By model."""
@@ -33,6 +37,8 @@ class Wounded(Record, frozen=True, tag="wounded"):
 
 
 class Healed(Record, frozen=True, tag="healed"):
+    """A model regains wounds."""
+
     unit: str
     model: str
     wounds: int
@@ -46,6 +52,8 @@ class Restored(Record, frozen=True, tag="restored"):
 
 
 class StatusSet(Record, frozen=True, tag="status"):
+    """A unit gains or loses a status."""
+
     unit: str
     status: Status
     on: bool = True
@@ -111,6 +119,8 @@ class Placed(Record, frozen=True, tag="placed"):
 
 
 class Altered(Record, frozen=True, tag="altered"):
+    """A cloud or other feature changes its size or its end."""
+
     feature: int
     size: float
     """At 0 it is gone."""
@@ -118,23 +128,29 @@ class Altered(Record, frozen=True, tag="altered"):
 
 
 class Mapped(Record, frozen=True, tag="mapped"):
-    """A mark on the map is new, or has been moved or revealed."""
+    """An item on the map is new, or has been moved or revealed."""
 
     item: MapItem
     is_gone: bool = False
 
 
 class TimerStarted(Record, frozen=True, tag="timer"):
+    """A timer begins to run."""
+
     timer: Timer
     ends: Moment | None
     """None where its length has still to be rolled."""
 
 
 class TimerStopped(Record, frozen=True, tag="timer stopped"):
+    """A timer runs out or is cancelled."""
+
     title: str
 
 
 class Answered(Record, frozen=True, tag="answered"):
+    """The GM answers a reminder."""
+
     reminder: str
     unit: str
     title: str
@@ -148,17 +164,23 @@ class Answered(Record, frozen=True, tag="answered"):
 
 
 class Scored(Record, frozen=True, tag="scored"):
+    """The GM sets how often an objective was met."""
+
     objective: int
     times: int | None
     """None leaves it to the battle's own count."""
 
 
 class Switched(Record, frozen=True, tag="switched"):
+    """An optional rule or phase is turned on or off."""
+
     option: str
     on: bool
 
 
 class Rolled(Record, frozen=True, tag="rolled"):
+    """A dice roll for the log."""
+
     text: str
     faces: tuple[int, ...]
     secret: bool = False
@@ -167,14 +189,20 @@ class Rolled(Record, frozen=True, tag="rolled"):
 
 
 class Noted(Record, frozen=True, tag="noted"):
+    """A note for the log."""
+
     text: str
 
 
 class RulesChanged(Record, frozen=True, tag="rules"):
+    """The battle takes up new house rules."""
+
     house: HouseRules
 
 
 class UnitsEdited(Record, frozen=True, tag="edited"):
+    """A side's units are added, changed or removed."""
+
     side: str
     order: tuple[str, ...] | None = None
     """Every unit that the side now has, unless they are the same as before."""

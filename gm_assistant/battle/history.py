@@ -15,6 +15,8 @@ CHECKPOINT_EVERY = 50
 
 
 class LogLine(NamedTuple):
+    """One sentence of a battle's log."""
+
     moment: Moment
     text: str
     public: str = ""
@@ -22,11 +24,15 @@ class LogLine(NamedTuple):
 
 
 class HistoryStep(NamedTuple):
+    """The state after one event, and its line in the log."""
+
     state: BattleState
     line: LogLine
 
 
 class History:
+    """A battle's state and log, kept up to date as events are added."""
+
     def __init__(self, battle: Battle, rules: Rulebook) -> None:
         self.state = BattleState.opening(battle, rules)
         self.lines: list[LogLine] = []

@@ -89,11 +89,11 @@ def _told(text: str, in_secret: bool) -> str:
 
 
 def _mapped(before: BattleState, event: events.Mapped) -> str:
-    mark, was = event.item, before.battle.battlefield.mark(event.item.id)
+    item, was = event.item, before.battle.battlefield.item(event.item.id)
     if event.is_gone or was is None:
-        return f"{'Off' if event.is_gone else 'On'} the map: {mark.title}."
-    readers = audience_name(mark.audience, before.battle.side_names)
-    return f"On the map, {mark.title} is now known to: {readers}." if mark.audience != was.audience else ""
+        return f"{'Off' if event.is_gone else 'On'} the map: {item.title}."
+    readers = audience_name(item.audience, before.battle.side_names)
+    return f"On the map, {item.title} is now known to: {readers}." if item.audience != was.audience else ""
 
 
 def _wounded(before: BattleState, event: events.Wounded) -> str:

@@ -23,12 +23,16 @@ UNSEEN_SIDE = "Unseen side"
 
 
 class SeenForce(NamedTuple):
+    """What everyone can see of one side."""
+
     name: str
     colour: str
     units: tuple[str, ...]
 
 
 class PublicView(NamedTuple):
+    """What the players' screen shows."""
+
     title: str
     turn: str
     phase: str
@@ -37,7 +41,7 @@ class PublicView(NamedTuple):
     rolls: tuple[str, ...]
     battlefield: Battlefield = Battlefield()
     colours: dict[str, str] = {}
-    """By side, for the marks on the map."""
+    """By side, for the items on the map."""
 
 
 def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Model], str]) -> PublicView:

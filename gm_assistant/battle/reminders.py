@@ -18,6 +18,8 @@ PASSED, FAILED, WAIVED = "Passed", "Failed", "Waived"
 
 
 class Reply(Struct, frozen=True):
+    """One possible answer to a reminder."""
+
     name: str
     events: tuple[Event, ...] = ()
     sequel: str = ""
@@ -30,6 +32,8 @@ DONE = Reply("Done")
 
 
 class Reminder(Struct, frozen=True):
+    """A test, roll or decision that falls due in some phase."""
+
     topic: str
     """The same each time that the same thing comes round."""
     when: Moment
@@ -104,6 +108,8 @@ def totals(dice: str) -> list[range]:
 
 
 class Agenda(NamedTuple):
+    """The reminders that are due now, and those that are coming."""
+
     due: list[Reminder]
     coming: list[Reminder]
 

@@ -14,6 +14,8 @@ from gm_assistant.wording import listed, number
 
 
 class SideReport(NamedTuple):
+    """One side's strength, units and score."""
+
     name: str
     colour: str
     strength: list[int]
@@ -26,6 +28,8 @@ class SideReport(NamedTuple):
 
 
 class TurnReport(NamedTuple):
+    """What happened in one turn."""
+
     number: int
     losses: str
     phases: list[tuple[str, list[str]]]
@@ -33,6 +37,8 @@ class TurnReport(NamedTuple):
 
 
 class Report(NamedTuple):
+    """The content of a battle report."""
+
     title: str
     subtitle: str
     result: str
@@ -43,7 +49,7 @@ class Report(NamedTuple):
 def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
     battle = state.battle
     last_turn = max([1, state.moment.turn - 1, *(line.moment.turn for line in lines)])
-    marks, totals = score.by_objective(state), score.totals(state)
+    scores, totals = score.by_objective(state), score.totals(state)
     sides = [
         SideReport(
             army.name,
@@ -58,7 +64,7 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
                 )
                 for unit in state.units_of(army.id)
             ],
-            [(each.objective.text, each.times, each.points) for each in marks if each.objective.side == army.id],
+            [(each.objective.text, each.times, each.points) for each in scores if each.objective.side == army.id],
             totals[army.id],
         )
         for army in battle.armies
@@ -68,7 +74,7 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
         phases[moment.turn].append((state.stage_name(moment), [line.text for line in happened]))
     turns = [TurnReport(turn, _losses(sides, turn), happened) for turn, happened in phases.items()]
     subtitle = f"{game} · as it stood at {state.heading(state.moment)}"
-    return Report(battle.name, subtitle, _result(sides) if marks else "", sides, turns)
+    return Report(battle.name, subtitle, _result(sides) if scores else "", sides, turns)
 
 
 def _strength(unit: UnitState, turn: int) -> int:

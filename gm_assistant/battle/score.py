@@ -9,6 +9,8 @@ from gm_assistant.rules import names
 
 
 class ObjectiveScore(NamedTuple):
+    """How often an objective has been met."""
+
     objective: Objective
     times: int
     counted: int | None

@@ -17,6 +17,8 @@ Count: TypeAlias = Literal["", "alive", "survivors", "target slain", "enemy loss
 
 
 class Paragraph(Record, frozen=True):
+    """A passage of a brief, and who may read it."""
+
     heading: str = ""
     text: str = ""
     """In Markdown."""
@@ -26,6 +28,8 @@ class Paragraph(Record, frozen=True):
 
 
 class Objective(Record, frozen=True):
+    """A way for one side to score victory points."""
+
     side: str
     text: str
     points: float
@@ -66,6 +70,8 @@ class Timer(Record, frozen=True):
 
 
 class Army(Record, frozen=True):
+    """One side's units at the start of a battle."""
+
     id: str
     name: str
     colour: Colour

@@ -39,6 +39,8 @@ class Duration(NamedTuple):
 
 
 class Feature(Struct, frozen=True):
+    """Something on the table that is no unit, such as a cloud."""
+
     entry: Entry
     size: float
     since: Moment
@@ -46,6 +48,8 @@ class Feature(Struct, frozen=True):
 
 
 class Countdown(NamedTuple):
+    """A timer that is running."""
+
     timer: Timer
     since: Moment
     ends: Moment | None
@@ -54,6 +58,8 @@ class Countdown(NamedTuple):
 
 
 class BattleState(Struct, frozen=True):
+    """A battle as it stands after some events."""
+
     battle: Battle
     rules: Rulebook
     moment: Moment
@@ -202,7 +208,7 @@ class BattleState(Struct, frozen=True):
                 return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
             case events.Mapped():
                 was = self.battle.battlefield
-                battlefield = was.without(event.item.id) if event.is_gone else was.with_mark(event.item)
+                battlefield = was.without(event.item.id) if event.is_gone else was.with_item(event.item)
                 return replace(self, battle=replace(self.battle, battlefield=battlefield))
             case events.TimerStarted():
                 countdown = Countdown(event.timer, self.moment, event.ends, self.happened + 1)
@@ -266,7 +272,7 @@ class BattleState(Struct, frozen=True):
         return self._with(self.units[unit_id].changed([model_id], lambda _, was: replace(was, **changes)))
 
     def _edited(self, side: str, order: Iterable[str], changed: Iterable[Unit]) -> "BattleState":
-        # Conditions and spells follow their models from one unit to another.
+        # Conditions and durations follow their models from one unit to another.
         known = {model: each for unit in self.units_of(side) for model, each in unit.conditions.items()}
         units = dict(self.units)
         for unit in changed:

@@ -22,6 +22,8 @@ INSIDE = ("Crew", "Passenger")
 
 
 class Injury(Struct, frozen=True):
+    """The wounds that one model took from one event."""
+
     wounds: int
     fatal: bool
     cause: str
@@ -49,6 +51,8 @@ UNTOUCHED = Condition()
 
 
 class UnitState(Struct, frozen=True, dict=True):
+    """A unit in a battle, with its wounds and statuses."""
+
     side: str
     unit: Unit
     conditions: dict[str, Condition] = {}

@@ -1,17 +1,17 @@
 """`gma battle`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from gm_assistant.cli.common import Answer, answering, open_app, table, wrote
+from gm_assistant.app.app import App
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.app.output import save_report
+from gm_assistant.battle import score
+from gm_assistant.cli.common import Output, answering, open_app, table, wrote
 from gm_assistant.cli.printing import paper_option, saved_paper
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.rules.entry import stored
-
-if TYPE_CHECKING:
-    from gm_assistant.app.app import App
-    from gm_assistant.app.battle_session import BattleSession
 
 which_battle = click.option("--name", help="A battle's name. The latest if left out.")
 
@@ -24,10 +24,8 @@ def battle() -> None:
 @battle.command()
 @which_battle
 @answering
-def show(name: str | None) -> Answer:
+def show(name: str | None) -> Output:
     """Show its turn, side, phase, units, score and what is due."""
-    from gm_assistant.battle import score
-
     played = _battle(open_app(), name)
     state, now, agenda = played.state, played.state.moment, played.agenda
     words = {unit.id: played.game.tracker.words(unit, state) for unit in state.units.values()}
@@ -49,7 +47,7 @@ def show(name: str | None) -> Answer:
     due = [f"{each.heading(state)}. {each.reason} {each.score}".strip() for each in agenda.due]
     coming = [f"{state.heading(each.when)}: {each.heading(state)}" for each in agenda.coming]
     lists = (f"\n{title}:\n" + "\n".join(lines) for title, lines in (("Due now", due), ("Coming up", coming)) if lines)
-    return Answer(
+    return Output(
         "\n".join([state.battle.name, state.heading(now), table(rows), *lists]),
         {
             "name": state.battle.name,
@@ -69,15 +67,12 @@ def show(name: str | None) -> Answer:
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="Ending in .pdf or .md.")
 @paper_option
 @answering
-def report(name: str | None, output: Path, paper: str | None) -> Answer:
+def report(name: str | None, output: Path, paper: str | None) -> Output:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
-    from gm_assistant.app.output import save_report
-    from gm_assistant.exchange.outbox import Outbox
-
     app = open_app()
     outbox = Outbox(app.home)
     return wrote(output, outbox, save_report(_battle(app, name).report(), paper or saved_paper(app), output, outbox))
 
 
-def _battle(app: "App", name: str | None) -> "BattleSession":
+def _battle(app: App, name: str | None) -> BattleSession:
     return app.battles.latest() if name is None else app.battles.named(name)

@@ -1,4 +1,4 @@
-"""What every command shares: the desk, `--json`, and how bad input ends."""
+"""What every command shares: opening the library, `--json`, and how bad input ends."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 BAD_INPUT = 2
 
 
-class Answer(NamedTuple):
+class Output(NamedTuple):
+    """A command's result, as text and as JSON data."""
+
     text: str
     data: object
 
@@ -27,11 +29,11 @@ class Answer(NamedTuple):
 class Series(NamedTuple):
     """Answers that are printed as they come, and as one list in JSON. There is at least one."""
 
-    answers: Iterator[Answer]
+    answers: Iterator[Output]
     last_line: str
 
 
-def answering(command: Callable[..., Answer | Series]) -> Callable[..., None]:
+def answering(command: Callable[..., Output | Series]) -> Callable[..., None]:
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
     @wraps(command)
     def run(as_json: bool, **arguments: Any) -> None:  # noqa: ANN401
@@ -44,8 +46,8 @@ def answering(command: Callable[..., Answer | Series]) -> Callable[..., None]:
     return run
 
 
-def _print(answer: Answer | Series, as_json: bool) -> None:
-    if isinstance(answer, Answer):
+def _print(answer: Output | Series, as_json: bool) -> None:
+    if isinstance(answer, Output):
         click.echo(json.dumps(answer.data) if as_json else answer.text)
     elif as_json:
         for place, each in enumerate(answer.answers):
@@ -57,14 +59,14 @@ def _print(answer: Answer | Series, as_json: bool) -> None:
         click.echo(answer.last_line)
 
 
-def wrote(output: Path, outbox: "Outbox", warning: str, **more: str) -> Answer:
+def wrote(output: Path, outbox: "Outbox", warning: str, **more: str) -> Output:
     """`warning` has a line for each thing that the GM should know before handing it out."""
     for line in warning.splitlines():
         click.echo(f"gma: {line}", err=True)
     data: dict[str, object] = {"file": str(output), **more, "warnings": warning.splitlines()}
     if outbox.note:
         data["notes"] = [outbox.note]
-    return Answer(f"Wrote {output}\n{outbox.note}".strip(), data)
+    return Output(f"Wrote {output}\n{outbox.note}".strip(), data)
 
 
 @cache

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import click
 
-from gm_assistant.cli.common import Answer, answering, games, open_app, table
+from gm_assistant.cli.common import Output, answering, games, open_app, table
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
@@ -22,11 +22,11 @@ LEADING_MINUS = {"ignore_unknown_options": True}
 @click.argument("expression", nargs=-1, required=True)
 @click.option("--seed", type=int, help="The same seed gives the same roll.")
 @answering
-def roll(expression: tuple[str, ...], seed: int | None) -> Answer:
+def roll(expression: tuple[str, ...], seed: int | None) -> Output:
     """Roll dice, such as 2D6+1 or D6x10."""
     text, dice = " ".join(expression), SeededDice(seed)
     result = parse(text).roll(dice)
-    return Answer(result.described(text), {"total": result.total, "faces": result.faces, "seed": dice.seed})
+    return Output(result.described(text), {"total": result.total, "faces": result.faces, "seed": dice.seed})
 
 
 class OddsGroup(click.Group):
@@ -46,6 +46,8 @@ class OddsGroup(click.Group):
 
 
 class Distance(click.ParamType[Fraction]):
+    """A command-line value in inches."""
+
     name = "number"
 
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Fraction:
@@ -56,7 +58,7 @@ class Distance(click.ParamType[Fraction]):
 
 
 def _command(system: str, question: Question) -> click.Command:
-    def ask(**options: object) -> Answer:
+    def ask(**options: object) -> Output:
         return odds_answer(question.answer(open_app().registry.game(system).rules, **options), "Removed")
 
     command = click.command(question.name, help=question.help)(answering(ask))
@@ -83,16 +85,16 @@ def odds() -> None:
 @odds.command("dice", context_settings=LEADING_MINUS)
 @click.argument("expression", nargs=-1, required=True)
 @answering
-def dice_odds(expression: tuple[str, ...]) -> Answer:
+def dice_odds(expression: tuple[str, ...]) -> Output:
     """The odds of each total of a dice expression."""
     return odds_answer(parse(" ".join(expression)).odds(), "Total")
 
 
-def odds_answer(distribution: Distribution, outcome: str) -> Answer:
+def odds_answer(distribution: Distribution, outcome: str) -> Output:
     chances, mean = distribution.chances(), float(distribution.mean())
     rows, remaining = [[outcome, "Chance", "At least"]], sum(chances.values())
     for value, chance in chances.items():
         rows.append([str(value), percent(chance), percent(remaining)])
         remaining -= chance
     data = {"mean": mean, "distribution": {str(value): str(chance) for value, chance in chances.items()}}
-    return Answer(f"{table(rows)}\nMean {mean:.2f}", data)
+    return Output(f"{table(rows)}\nMean {mean:.2f}", data)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from gm_assistant.cli.common import Answer, Series, answering, open_app, table
+from gm_assistant.cli.common import Output, Series, answering, open_app, table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Unit
@@ -39,7 +39,7 @@ def generate(
     options: tuple[str, ...],
     points: int | None,
     book_only: bool,
-) -> Answer | Series:
+) -> Output | Series:
     """Roll on a generator, such as ork-squad, or on a table."""
     game = open_app().registry.game(system)
     if listing:
@@ -53,24 +53,24 @@ def generate(
     return Series(_answers(order, count, game, dice), f"Seed {dice.seed}")
 
 
-def _answers(order: GeneratorRequest, count: int, game: Game, dice: SeededDice) -> Iterator[Answer]:
+def _answers(order: GeneratorRequest, count: int, game: Game, dice: SeededDice) -> Iterator[Output]:
     # Results that scroll past on the screen are their own sign of progress.
     is_hidden = count == 1 or sys.stdout.isatty() or not sys.stderr.isatty()
     with click.progressbar(range(count), label="Rolling", show_pos=True, file=sys.stderr, hidden=is_hidden) as rolls:
         for _ in rolls:
             result = interpreter.generate(order, game, dice)
             text = generated.as_text(result, game)
-            yield Answer(f"# {result.title}\n{text}", _result(result, text, game) | {"seed": dice.seed})
+            yield Output(f"# {result.title}\n{text}", _result(result, text, game) | {"seed": dice.seed})
 
 
-def _listing(rules: Rulebook) -> Answer:
+def _listing(rules: Rulebook) -> Output:
     known = {"-".join(names.words(entry.name)): entry for entry in rules.entries("generator")}
     data = [
         {"name": name, "title": entry.name, "summary": entry.summary, "options": offered_options(entry, rules)}
         for name, entry in known.items()
     ]
     rows = [[name, entry.group, ", ".join(offered_options(entry, rules))] for name, entry in known.items()]
-    return Answer(table(sorted(rows, key=lambda row: row[1])), data)
+    return Output(table(sorted(rows, key=lambda row: row[1])), data)
 
 
 def _result(result: Generated, text: str, game: Game) -> dict[str, object]:

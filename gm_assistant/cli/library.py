@@ -4,7 +4,12 @@ from pathlib import Path
 
 import click
 
-from gm_assistant.cli.common import Answer, answering, open_app, table
+from gm_assistant.app import exporting, importing, previews
+from gm_assistant.app.importing import read_contents
+from gm_assistant.app.previews import mismatch
+from gm_assistant.cli.common import Output, answering, open_app, table
+from gm_assistant.exchange.contents import Format
+from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.pricing import price_of, problems_of, provenance
 from gm_assistant.rules.entry import Origin, stored
 from gm_assistant.rules.reasons import Breakdown
@@ -16,28 +21,25 @@ system_option = click.option("--system", help="The game, such as rogue-trader.")
 
 @click.command("list")
 @answering
-def list_() -> Answer:
+def list_() -> Output:
     """List the library, the most recently used first."""
     rows = [{"name": each.name, "kind": each.kind, "system": each.system} for each in open_app().transactions.listing()]
-    return Answer(table([list(row.values()) for row in rows]), rows)
+    return Output(table([list(row.values()) for row in rows]), rows)
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @system_option
 @answering
-def points(file: Path, system: str | None) -> Answer:
+def points(file: Path, system: str | None) -> Output:
     """Price a roster: a spreadsheet, a typed list, a BattleScribe file or a share file. Stores nothing."""
-    from gm_assistant.app.importing import read_contents
-    from gm_assistant.app.previews import mismatch
-
     registry = open_app().registry
     contents = read_contents(file, registry, system, must_be_roster=True)
     [roster], game = contents.rosters, registry.game(contents.system)
     total, units = price_of(roster.units, game), [(unit.name, price_of([unit], game)) for unit in roster.units]
     problems = list(filter(None, [mismatch(contents, game), *(problem.text for problem in problems_of(roster, game))]))
     lines = table([*([name, str(price)] for name, price in units), ["Total", str(total)]])
-    return Answer(
+    return Output(
         "\n".join([lines, *([f"Of which {provenance(total)}."] if total.marks else []), *problems, *contents.notes]),
         {
             "total": _points(total),
@@ -58,11 +60,8 @@ def points(file: Path, system: str | None) -> Answer:
 @click.option("--replace", is_flag=True, help="Put whatever has the same name in the bin, rather than keep both.")
 @click.option("--dry-run", is_flag=True, help="Show what it holds, and store nothing.")
 @answering
-def import_(file: Path, system: str | None, name: str | None, form: str | None, replace: bool, dry_run: bool) -> Answer:
+def import_(file: Path, system: str | None, name: str | None, form: str | None, replace: bool, dry_run: bool) -> Output:
     """Bring a roster, random tables, house rules or a share file into the library."""
-    from gm_assistant.app import importing, previews
-    from gm_assistant.exchange.contents import Format
-
     app = open_app()
     contents = importing.read_contents(file, app.registry, system, Format[FORMATS[form]] if form else None)
     contents = contents if name is None else importing.renamed(contents, name)
@@ -83,7 +82,7 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
         )
         lines = [f"{game.name}: {importing.said(arrivals)}"]
     stored_things = [{"name": each.name, "kind": each.kind} for each in arrivals]
-    return Answer(
+    return Output(
         "\n".join([*lines, *notes]),
         {
             **(stored_things[0] if arrivals else {"name": None, "kind": None}),
@@ -101,16 +100,13 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
 @click.option("--kind", type=click.Choice(["roster", "scenario", "campaign", "house-rules"]), help="Of namesakes.")
 @system_option
 @answering
-def export(name: str, output: Path, kind: str | None, system: str | None) -> Answer:
+def export(name: str, output: Path, kind: str | None, system: str | None) -> Output:
     """Write a share file (.json), or a roster as .csv, .tsv, .xlsx or .txt. NAME may be "House rules"."""
-    from gm_assistant.app import exporting
-    from gm_assistant.exchange.outbox import Outbox
-
     app = open_app()
     contents = exporting.contents_named(name, kind, system, app.transactions, app.registry)
     caveat = exporting.export(contents, app.registry.game(contents.system), output, outbox := Outbox(app.home))
     notes = list(filter(None, [caveat, outbox.note]))
-    return Answer("\n".join([f"Wrote {output}", *notes]), {"file": str(output), "notes": notes})
+    return Output("\n".join([f"Wrote {output}", *notes]), {"file": str(output), "notes": notes})
 
 
 def _points(price: Breakdown) -> float | None:

@@ -5,21 +5,27 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 from msgspec.structs import replace
 
-from gm_assistant.cli.common import Answer, answering, open_app, wrote
+from gm_assistant.app.app import App
+from gm_assistant.app.importing import read_contents
+from gm_assistant.app.output import save_pack
+from gm_assistant.app.print_settings import print_settings
+from gm_assistant.cli.common import Output, answering, open_app, wrote
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.outbox import Outbox
+from gm_assistant.forces.roster import Roster
+from gm_assistant.handouts.contents import Part
+from gm_assistant.handouts.request import PrintRequest, game_order, pack_order, roster_order, turning_ratios
+from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.printables import Template, turning_circle
 from gm_assistant.printing import options
 from gm_assistant.rules import names
-
-if TYPE_CHECKING:
-    from gm_assistant.app.app import App
-    from gm_assistant.handouts.request import PrintRequest
-    from gm_assistant.plugin.game import Game
-    from gm_assistant.plugin.printables import Template
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.scenarios.view import recipient_named
 
 T = TypeVar("T")
 Command = Callable[..., None]
@@ -52,7 +58,7 @@ def _taking(*flags: Callable[[Command], Command]) -> Callable[[Command], Command
     return decorate
 
 
-def saved_paper(app: "App") -> str:
+def saved_paper(app: App) -> str:
     return app.library.setting("paper") or options.usual_paper(_country())
 
 
@@ -65,12 +71,8 @@ def _country() -> str:
     return "US" if named.endswith(("United States", "Canada", "Mexico")) else ""
 
 
-def _write(app: "App", order: "PrintRequest", *inputs: Path, output: Path, paper: str | None, **chosen: Any) -> Answer:  # noqa: ANN401
+def _write(app: App, order: PrintRequest, *inputs: Path, output: Path, paper: str | None, **chosen: Any) -> Output:  # noqa: ANN401
     """What the flags leave unsaid is as the Print panel has it."""
-    from gm_assistant.app.output import save_pack
-    from gm_assistant.app.print_settings import print_settings
-    from gm_assistant.exchange.outbox import Outbox
-
     paper = paper or saved_paper(app)
     saved = print_settings(app.library, order.game.id).options
     flags = {name: value for name, value in chosen.items() if value is not None}
@@ -90,13 +92,8 @@ def print_() -> None:
 @click.option("--for", "recipient", required=True, metavar="gm|SIDE", help="Whose pack it is.")
 @_taking(*SHEETS, *COUNTERS)
 @answering
-def pack(scenario: str, recipient: str, **how: Any) -> Answer:  # noqa: ANN401
+def pack(scenario: str, recipient: str, **how: Any) -> Output:  # noqa: ANN401
     """One recipient's brief, record sheets, aids, counters and templates."""
-    from gm_assistant.app.print_settings import print_settings
-    from gm_assistant.handouts.request import pack_order
-    from gm_assistant.scenarios.scenario import Scenario
-    from gm_assistant.scenarios.view import recipient_named
-
     app = open_app()
     found = app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario))
     forces, game = app.scenarios.forces(found), app.scenarios.game(found)
@@ -111,11 +108,8 @@ def pack(scenario: str, recipient: str, **how: Any) -> Answer:  # noqa: ANN401
 @click.option("--speed", type=click.IntRange(1, options.LARGEST_TEMPLATE), help="Its speed, in inches.")
 @_taking()
 @answering
-def templates(system: str, only: tuple[str, ...], vehicle: str | None, speed: int | None, **how: Any) -> Answer:  # noqa: ANN401
+def templates(system: str, only: tuple[str, ...], vehicle: str | None, speed: int | None, **how: Any) -> Output:  # noqa: ANN401
     """A game's templates and rulers, at their true size."""
-    from gm_assistant.handouts import Part
-    from gm_assistant.handouts.request import game_order
-
     app = open_app()
     game = app.registry.game(app.registry.system_named(system))
     order = game_order(game, frozenset({Part.TEMPLATES}))
@@ -128,10 +122,7 @@ def _named(what: str, name: str, known: dict[str, T]) -> T:
     return known[names.one_called(what, name, {title: title for title in known})]
 
 
-def _turning(game: "Game", vehicle: str | None, speed: int | None) -> "Template":
-    from gm_assistant.handouts.request import turning_ratios
-    from gm_assistant.plugin.printables import turning_circle
-
+def _turning(game: Game, vehicle: str | None, speed: int | None) -> Template:
     if not (ratios := turning_ratios(game)):
         raise UserError(f"{game.name} has no turning circles.")
     if not (vehicle and speed):
@@ -146,16 +137,14 @@ def _for_a_roster(part: str, purpose: str, *flags: Callable[[Command], Command])
     @click.option("--system", help="The game of a file, such as rogue-trader.")
     @_taking(*flags)
     @answering
-    def command(roster: str, system: str | None, **how: Any) -> Answer:  # noqa: ANN401
-        from gm_assistant.app.output import read_roster_file
-        from gm_assistant.forces.roster import Roster
-        from gm_assistant.handouts import Part
-        from gm_assistant.handouts.request import roster_order
-
+    def command(roster: str, system: str | None, **how: Any) -> Output:  # noqa: ANN401
         app = open_app()
         listed = names.best_matches(roster, {each.id: each.name for each in app.transactions.listing(Roster)})
         if os.path.isfile(roster) or (Path(roster).suffix and not listed):  # noqa: PTH113 (it allows any length)
-            found, inputs = read_roster_file(Path(roster), app.registry, system), [Path(roster)]
+            found, inputs = (
+                read_contents(Path(roster), app.registry, system, must_be_roster=True).rosters[0],
+                [Path(roster)],
+            )
         else:
             found, inputs = app.transactions.need(Roster, app.transactions.id_named(Roster, roster)), []
         return _write(
@@ -168,10 +157,7 @@ def _for_a_game(part: str, purpose: str) -> None:
     @click.argument("system")
     @_taking()
     @answering
-    def command(system: str, **how: Any) -> Answer:  # noqa: ANN401
-        from gm_assistant.handouts import Part
-        from gm_assistant.handouts.request import game_order
-
+    def command(system: str, **how: Any) -> Output:  # noqa: ANN401
         app = open_app()
         return _write(
             app, game_order(app.registry.game(app.registry.system_named(system)), frozenset({Part(part)})), **how

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from gm_assistant.cli.common import Answer, answering, open_app, table
+from gm_assistant.cli.common import Output, answering, open_app, table
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import MARKS_LEGEND, Effect, Entry, Origin
 from gm_assistant.rules.handling import handling_of
@@ -24,13 +24,13 @@ def rules() -> None:
 @rules.command()
 @click.argument("text", nargs=-1, required=True)
 @answering
-def search(text: tuple[str, ...]) -> Answer:
+def search(text: tuple[str, ...]) -> Output:
     """Search the names, aliases and summaries of every game."""
     registry = open_app().registry
     games = [_warned(registry.game(system)) for system in registry.games]
     found = [(entry, game) for game in games for entry in game.rules.search(" ".join(text))]
     rows = [[entry.name, entry.kind, game.id] for entry, game in found]
-    return Answer(table(rows) or "Nothing matches.", [_data(entry, game) for entry, game in found])
+    return Output(table(rows) or "Nothing matches.", [_data(entry, game) for entry, game in found])
 
 
 @rules.command()
@@ -38,7 +38,7 @@ def search(text: tuple[str, ...]) -> Answer:
 @click.argument("name", nargs=-1, required=True)
 @click.option("--kind", help="Which entry, where several kinds share the name.")
 @answering
-def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
+def show(system: str, name: tuple[str, ...], kind: str | None) -> Output:
     """Show one entry."""
     game = _warned(open_app().registry.game(system))
     book = game.rules
@@ -51,14 +51,14 @@ def show(system: str, name: tuple[str, ...], kind: str | None) -> Answer:
     tables.append("\n".join(f"- {sentence}." for sentence in game.sentences.of(entry)))
     parts = [heading, *tables, entry.summary, handling_of(entry, game.vocabulary, game.rules).words]
     is_marked = any(origin.mark in text for text in tables for origin in Origin if origin.mark)
-    return Answer("\n\n".join(filter(None, [*parts, MARKS_LEGEND if is_marked else ""])), _data(entry, game))
+    return Output("\n\n".join(filter(None, [*parts, MARKS_LEGEND if is_marked else ""])), _data(entry, game))
 
 
 @rules.command("list")
 @click.argument("system")
 @click.argument("kind")
 @answering
-def list_(system: str, kind: str) -> Answer:
+def list_(system: str, kind: str) -> Output:
     """List the entries of one kind, such as weapon, creature or power."""
     game = _warned(open_app().registry.game(system))
     book = game.rules
@@ -67,7 +67,7 @@ def list_(system: str, kind: str) -> Answer:
     specs = [spec for spec in described.figures if any(spec.key in entry.figures for entry in entries)]
     rows = [[entry.name + entry.origin.mark, *(spec.of(entry) for spec in specs)] for entry in entries]
     text = table([["Name", *(spec.label for spec in specs)], *rows])
-    return Answer(f"{text}\n{MARKS_LEGEND}", [_data(entry, game) for entry in entries])
+    return Output(f"{text}\n{MARKS_LEGEND}", [_data(entry, game) for entry in entries])
 
 
 def _warned(game: "Game") -> "Game":

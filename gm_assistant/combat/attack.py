@@ -17,6 +17,8 @@ Step = tuple[int, list[tuple[int, int]]]
 
 
 class Attack(Struct, frozen=True):
+    """A number of like shots or blows against a line of models."""
+
     name: str
     count: int
     blows: tuple[Blow, ...]

@@ -11,6 +11,8 @@ from gm_assistant.dice.notation import odds_of, parse
 
 
 class Landing(NamedTuple):
+    """How one rolled blow ended."""
+
     hit: bool
     wounded: bool = False
     """Whether it got as far as the saves."""
@@ -30,6 +32,8 @@ class Ways(NamedTuple):
 
 
 class Blow(Struct, frozen=True):
+    """The rolls that one shot or blow needs against one model."""
+
     hit: TargetNumber
     wound: TargetNumber
     saves: tuple[TargetNumber, ...]

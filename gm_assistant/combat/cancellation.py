@@ -8,7 +8,7 @@ _has_run_out: ContextVar[Callable[[], bool]] = ContextVar("has_run_out", default
 
 
 class CancelledError(Exception):
-    pass
+    """Whoever asked for the work no longer wants it."""
 
 
 @contextmanager

@@ -20,6 +20,8 @@ Stage = tuple[Taken, int | None]
 
 
 class Ending(IntEnum):
+    """Who wins a duel."""
+
     FIRST_WINS = 0
     SECOND_WINS = 1
     NEITHER = 2
@@ -27,6 +29,8 @@ class Ending(IntEnum):
 
 
 class Duel(Struct, frozen=True):
+    """A fight of many rounds between two lines."""
+
     opening: Fight
     later: dict[int | None, Fight]
     """By the winner of the round before."""

@@ -17,6 +17,8 @@ Taken = tuple[int, int]
 
 
 class Strike(Struct, frozen=True):
+    """The blows that some models of one line make together."""
+
     side: int
     """Which of the two lines makes it."""
     strikers: tuple[int, ...]
@@ -28,6 +30,8 @@ class Strike(Struct, frozen=True):
 
 
 class Fight(Struct, frozen=True):
+    """One round of blows between two lines."""
+
     lines: tuple[VictimLine, VictimLine]
     beats: tuple[tuple[Strike, ...], ...]
     """Strikes within a beat are simultaneous. Those slain in an earlier beat do not strike."""

@@ -26,12 +26,16 @@ NOTHING = Distribution({0: 1})
 
 
 class Landed(NamedTuple):
+    """The wounds that a rolled harm caused."""
+
     wounds: Wounds
     struck: frozenset[str] = frozenset()
     """Every model that was hit, harmed or not."""
 
 
 class Harm(Protocol):
+    """Anything that wounds models, and has exact odds."""
+
     def odds(self, of_wounds: bool = False) -> Distribution:
         """Of the models removed, or else of the wounds taken."""
 
@@ -39,6 +43,8 @@ class Harm(Protocol):
 
 
 class Volley(Struct, frozen=True):
+    """Attacks made one after another on one line of models."""
+
     line: VictimLine
     attacks: tuple[Attack, ...]
 

@@ -20,6 +20,8 @@ class OutOfReachError(Exception):
 
 
 class Histogram(Struct, frozen=True):
+    """A distribution to chart."""
+
     subject: str
     """Completed by the mean, as in "Squad 2 loses"."""
     distribution: Distribution
@@ -27,11 +29,15 @@ class Histogram(Struct, frozen=True):
 
 
 class Fact(Struct, frozen=True):
+    """A single chance to show."""
+
     label: str
     chance: Fraction
 
 
 class Odds(Struct, frozen=True):
+    """The charts and chances of one calculation."""
+
     charts: tuple[Histogram, ...] = ()
     facts: tuple[Fact, ...] = ()
     is_estimate: bool = False

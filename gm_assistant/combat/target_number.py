@@ -16,6 +16,8 @@ TIE = "\N{NO-BREAK SPACE}"
 
 
 class Check(Struct, frozen=True):
+    """One roll against a score."""
+
     score: int
     dice: str = "D6"
     low: bool = False
@@ -45,6 +47,8 @@ def _on_a_d6(score: int) -> tuple[Check, ...] | None:
 
 
 class TargetNumber(Struct, frozen=True):
+    """The score that a roll needs, with the reasons for it."""
+
     name: str
     base: Reason
     modifiers: tuple[Reason, ...]

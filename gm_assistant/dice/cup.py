@@ -19,6 +19,8 @@ class MoreDiceError(Exception):
 
 
 class Cup:
+    """Rolls dice, and records the faces by purpose."""
+
     def __init__(self, source: Callable[[Purpose, int], int], purpose: Purpose = ()) -> None:
         self._source, self._purpose = source, purpose
         self.rolled: dict[Purpose, list[int]] = {}

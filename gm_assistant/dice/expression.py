@@ -28,6 +28,8 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 
 class Roll(NamedTuple):
+    """A total, and the faces that gave it."""
+
     total: int
     faces: tuple[int, ...]
 
@@ -42,6 +44,8 @@ def _refuse_beyond_limit(steps: int) -> None:
 
 
 class Constant(Struct, frozen=True):
+    """A plain number in a dice expression."""
+
     value: int
 
     def roll(self, dice: Dice) -> Roll:
@@ -52,6 +56,8 @@ class Constant(Struct, frozen=True):
 
 
 class Pool(Struct, frozen=True):
+    """Like dice added together, such as 3D6."""
+
     count: int
     sides: int
 
@@ -65,6 +71,8 @@ class Pool(Struct, frozen=True):
 
 
 class Operation(Struct, frozen=True):
+    """Two expressions joined by an arithmetic sign."""
+
     sign: str
     left: "Expression"
     right: "Expression"

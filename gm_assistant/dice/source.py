@@ -10,10 +10,14 @@ LARGEST_SEED = 999_999
 
 
 class Dice(Protocol):
+    """A source of die faces."""
+
     def roll(self, sides: int) -> int: ...
 
 
 class SeededDice:
+    """Random dice that repeat for the same seed."""
+
     def __init__(self, seed: int | None = None) -> None:
         self.seed = random.SystemRandom().randrange(LARGEST_SEED + 1) if seed is None else seed
         self._random = random.Random(self.seed)

@@ -18,6 +18,8 @@ MOST_FAULTS = 20
 
 
 class Format(StrEnum):
+    """The kinds of file that can be imported."""
+
     ROSTER_SHEET = "roster spreadsheet"
     TYPED_LIST = "typed army list"
     BATTLESCRIBE = "BattleScribe roster"
@@ -45,6 +47,8 @@ class Unknown(NamedTuple):
 
 
 class FileContents(Struct, frozen=True):
+    """What a file holds, read but not yet stored."""
+
     system: str
     documents: dict[str, Shared] = {}
     """By the ids that they know each other by. What was exported comes first, and then what it needs."""

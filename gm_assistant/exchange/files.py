@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pathvalidate import sanitize_filename
+
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 
@@ -18,7 +20,5 @@ def read_file(path: Path) -> bytes:
 
 def file_name(title: str) -> str:
     """A name that is safe on any platform, and short enough to be joined to another."""
-    from pathvalidate import sanitize_filename  # Only saving needs it, and it would slow the start.
-
     visible = title.encode(errors="replace").decode().lstrip(" .")
     return " ".join(sanitize_filename(visible, " ", platform="universal", max_len=100).split()) or "Untitled"

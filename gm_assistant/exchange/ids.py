@@ -68,11 +68,11 @@ def _with_references(scenario: Scenario, homes: Mapping[str, str], new: Callable
         )
         for side in scenario.sides
     )
-    marks = tuple(replace(mark, id=new(mark.id)) for mark in scenario.battlefield.marks)
+    items = tuple(replace(item, id=new(item.id)) for item in scenario.battlefield.marks)
     return replace(
         scenario,
         sides=sides,
         edits={new(model): figures for model, figures in scenario.edits.items()},
         timers=tuple(replace(timer, brings=new(timer.brings)) for timer in scenario.timers),
-        battlefield=replace(scenario.battlefield, marks=marks),
+        battlefield=replace(scenario.battlefield, marks=items),
     )

@@ -8,6 +8,8 @@ MB = 2**20
 
 
 class Limit(NamedTuple):
+    """The most of something that an import accepts."""
+
     most: int
     excess: str
     """What is said of something that goes past it."""
@@ -35,6 +37,6 @@ ENTRIES = Limit(2000, "has more than {} entries")
 TABLES = Limit(200, "has more than {} tables")
 NAME = Limit(500, "is longer than {} characters")
 TYPED_NAME = Limit(33_000, "is longer than {} characters")
-"""A little more than a box of the window holds, so that whatever was typed there can be imported."""
+"""A little more than a field of the window holds, so that whatever was typed there can be imported."""
 LINE = Limit(10_000, "is longer than {} characters")
 CELL = Limit(32_767, "needs a cell of more than {} characters")

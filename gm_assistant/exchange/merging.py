@@ -21,6 +21,8 @@ from gm_assistant.scenarios.scenario import Scenario
 
 
 class Clash(NamedTuple):
+    """Something in a file that the library already has by that name."""
+
     key: str
     what: str
     """Such as "the roster “Orks”"."""
@@ -42,7 +44,7 @@ def rule_clashes(contents: FileContents, rules: Rulebook) -> Iterator[Clash]:
 
 
 def merged(contents: FileContents, rules: Rulebook, replacing: Collection[str]) -> tuple[HouseRules, dict[str, Shared]]:
-    """The house rules afterwards, and the parcel's documents with any entry that had to be renamed."""
+    """The house rules afterwards, and the file's documents with any entry that had to be renamed."""
     mine, theirs = rules.house, contents.house or HouseRules(contents.system)
     clashing = {clash.key for clash in rule_clashes(contents, rules)} - set(replacing)
     renamer = _settled(theirs.entries, contents, rules, replacing)

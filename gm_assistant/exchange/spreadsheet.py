@@ -22,6 +22,8 @@ Cell: TypeAlias = str | int | float
 
 
 class SheetRow(NamedTuple):
+    """The cells of one row, and its number."""
+
     number: int
     cells: list[str]
 
@@ -30,6 +32,8 @@ class SheetRow(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    """One worksheet, or a CSV file."""
+
     name: str
     rows: list[SheetRow]
     """Without the empty ones."""

@@ -21,6 +21,8 @@ class Problem(Struct, frozen=True):
 
 
 class Pricer(Protocol):
+    """The part of a game that prices and checks forces."""
+
     def price(self, model: Model) -> Breakdown:
         """The price of one model of the row."""
 

@@ -75,6 +75,8 @@ class Model(Record, frozen=True, dict=True):
 
 
 class Unit(Record, frozen=True, dict=True):
+    """A named group of models."""
+
     id: str
     name: str
     models: tuple[Model, ...] = ()
@@ -109,6 +111,8 @@ class Unit(Record, frozen=True, dict=True):
 
 
 class Roster(Record, frozen=True):
+    """An army list."""
+
     name: str
     system: str
     units: tuple[Unit, ...] = ()

@@ -27,6 +27,8 @@ class Spot(NamedTuple):
 
 
 class Batch(Struct, frozen=True):
+    """The results of one press of Roll, with the lines that are locked."""
+
     results: tuple[Generated, ...]
     seed: int | None
     """None once the seed no longer repeats it."""

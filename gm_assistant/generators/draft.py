@@ -58,7 +58,7 @@ class ModelDraft(Struct):
             if effect.on in limit.figures
         )
 
-    def room_left(self, figure: str, ignoring: list[Item]) -> Fraction:
+    def capacity_left(self, figure: str, ignoring: list[Item]) -> Fraction:
         used = (item.count * average(item.entry.figures.get(figure, 1)) for item in self.gear if item not in ignoring)
         return average(self.figure(figure)) - sum(used)
 
@@ -70,6 +70,8 @@ class ModelDraft(Struct):
 
 
 class UnitDraft(Struct):
+    """A unit that a generator is still making."""
+
     name: str
     members: list[ModelDraft] = []
 

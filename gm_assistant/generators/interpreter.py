@@ -280,7 +280,7 @@ class _Run:
                     return row, line
         raise endless(table.name)
 
-    def wanted_roll(self, step: Step, here: Here, seen: list[str], has_room: Callable[[], bool] = lambda: True) -> bool:
+    def wanted_roll(self, step: Step, here: Here, seen: list[str], does_fit: Callable[[], bool] = lambda: True) -> bool:
         """Rolls until the step's limits are met, or gives up. `seen` gathers the rows that it has had."""
         if not (step.distinct or step.exclude or step.fills):
             return self.table(step, here) is not None
@@ -291,7 +291,7 @@ class _Run:
             new = [item.entry for item in here.model.gear if not any(item is old for old in had)][:1]
             is_repeat = any(item.entry in new for item in had) if new else row_title(row) in seen
             is_excluded = any(fits(entry, condition) for entry in new for condition in step.exclude)
-            is_unwanted = (step.distinct and is_repeat) or is_excluded or not has_room()
+            is_unwanted = (step.distinct and is_repeat) or is_excluded or not does_fit()
             if not is_unwanted or any(line.by_hand for line in walk(here.lines[first_line:])):
                 seen.append(row_title(row))
                 return True
@@ -302,9 +302,9 @@ class _Run:
         kinds = {row.entry.partition(":")[0] for row in self.rules[f"table:{step.table}"].rows}
         others, seen = [item for item in here.model.gear if item.entry.kind not in kinds], list[str]()
 
-        def room() -> Fraction:
-            return here.model.room_left(step.fills, others)
+        def spare() -> Fraction:
+            return here.model.capacity_left(step.fills, others)
 
         for turn in range(MOST_TRIES):
-            if room() <= 0 or not self.wanted_roll(step, here.at(turn), seen, lambda: room() >= 0):
+            if spare() <= 0 or not self.wanted_roll(step, here.at(turn), seen, lambda: spare() >= 0):
                 break

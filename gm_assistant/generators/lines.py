@@ -11,6 +11,8 @@ from gm_assistant.rules.entry import Origin
 
 
 class LineKind(StrEnum):
+    """What a line's dice were rolled for."""
+
     GROUP = "group"
     TABLE = "table"
     CHANCE = "chance"
@@ -18,6 +20,8 @@ class LineKind(StrEnum):
 
 
 class RollLine(Struct):
+    """One roll of a generator, with the rolls that followed from it."""
+
     path: str
     label: str
     sort: LineKind = LineKind.GROUP

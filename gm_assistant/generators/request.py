@@ -22,6 +22,8 @@ class PricedRules(Pricer, Protocol):
 
 
 class GeneratorRequest(Struct, frozen=True):
+    """A generator and the options to run it with."""
+
     source: Entry
     """A generator, or a table to roll on once."""
     picks: dict[str, int] = {}

@@ -11,6 +11,8 @@ from gm_assistant.rules.entry import Effect
 
 
 class Generated(Struct, frozen=True):
+    """What a generator made, and the rolls that made it."""
+
     order: GeneratorRequest
     title: str
     paragraphs: tuple[str, ...]

@@ -47,6 +47,8 @@ def endless(name: str) -> UserError:
 
 
 class Made(Struct):
+    """What a running generator has made so far."""
+
     units: list[UnitDraft] = []
     paragraphs: list[str] = []
     headings: list[str] = []

@@ -13,6 +13,8 @@ from gm_assistant.scenarios.view import Brief, View
 
 
 class Part(StrEnum):
+    """The kinds of page that a pack can have."""
+
     BRIEF = "brief"
     SUMMARY = "summary"
     SHEETS = "record-sheets"
@@ -27,6 +29,8 @@ class Part(StrEnum):
 
 
 class Handout(NamedTuple):
+    """The content of one recipient's pack."""
+
     title: str
     recipient: str
     game: str

@@ -13,6 +13,8 @@ from gm_assistant.scenarios.view import KnownForce
 
 
 class Counter(NamedTuple):
+    """What goes on one model's counter."""
+
     number: int
     unit: str
     label: str

@@ -3,7 +3,7 @@
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.generators.result import Generated
-from gm_assistant.handouts import further_stats
+from gm_assistant.handouts.sheets import further_stats
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.wording import number

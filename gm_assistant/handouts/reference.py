@@ -13,6 +13,8 @@ from gm_assistant.scenarios.view import View
 
 
 class Reference(NamedTuple):
+    """One rule, as the quick reference prints it."""
+
     title: str
     summary: str
     figures: list[tuple[str, str]] = []

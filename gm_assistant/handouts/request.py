@@ -19,6 +19,8 @@ FOR_A_ROSTER = frozenset({Part.SUMMARY, Part.SHEETS, Part.CARDS, Part.COUNTERS, 
 
 
 class PrintRequest(NamedTuple):
+    """Which parts to print, and from whose view."""
+
     view: View
     game: Game
     parts: frozenset[Part]

@@ -39,6 +39,8 @@ class ModelLine(NamedTuple):
 
 
 class GearTable(NamedTuple):
+    """The profiles of one kind of gear."""
+
     title: str
     columns: list[str]
     rows: list[list[str]]
@@ -46,6 +48,8 @@ class GearTable(NamedTuple):
 
 
 class UnitSheet(NamedTuple):
+    """The content of one unit's record sheet."""
+
     name: str
     size: int
     points: str
@@ -56,6 +60,8 @@ class UnitSheet(NamedTuple):
 
 
 class ForceSheet(NamedTuple):
+    """The content of one side's sheets and counters."""
+
     name: str
     colour: str
     units: list[UnitSheet]
@@ -70,6 +76,8 @@ class ForceSheet(NamedTuple):
 
 
 class BlankSheet(NamedTuple):
+    """A record sheet to fill in by hand."""
+
     title: str
     line: ModelLine
 

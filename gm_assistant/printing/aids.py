@@ -96,8 +96,8 @@ def _chart_widths(labels: Sequence[str], columns: Sequence[Sequence[str]], width
 
 def turn_monitor(monitor: Monitor, page: PdfPage) -> Flowable:
     names = 46 * mm
-    turn_width = (page.width - names) / TURNS
-    turns = [cell(turn_width, str(turn), LABEL, CENTRE) for turn in range(1, TURNS + 1)]
+    column = (page.width - names) / TURNS
+    turns = [cell(column, str(turn), LABEL, CENTRE) for turn in range(1, TURNS + 1)]
     bands = page.heading("Turn monitor", "Tick off each phase as it is played.")
     bands += row(
         [cell(page.width / len(monitor.players), each, TEXT) for each in monitor.players], "^_|+", holds=True, padding=4
@@ -106,7 +106,5 @@ def turn_monitor(monitor: Monitor, page: PdfPage) -> Flowable:
         labels = page.labels([cell(names, title, LABEL), *turns], "^_|+") if lines else []
         bands += labels
         for line in lines:
-            bands += row(
-                [cell(names, line, TEXT), *[cell(turn_width, "", TEXT)] * TURNS], "_|+", under=labels, padding=3.5
-            )
+            bands += row([cell(names, line, TEXT), *[cell(column, "", TEXT)] * TURNS], "_|+", under=labels, padding=3.5)
     return BandStack(bands, page.width, whole=page.height)

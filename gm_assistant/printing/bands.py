@@ -16,6 +16,8 @@ LONGEST_HOLD, TALLEST_KEPT_WHOLE, TALLEST_REPEAT = 200, 340, 70
 
 
 class BandCell(NamedTuple):
+    """The text and width of one table cell."""
+
     width: float
     spans: Spans
     align: float = LEFT
@@ -81,13 +83,13 @@ def height_of(bands: Iterable[Band]) -> float:
     return sum(band.height for band in bands)
 
 
-def divided(bands: Sequence[Band], room: float) -> tuple[list[Band], list[Band]]:
+def divided(bands: Sequence[Band], space: float) -> tuple[list[Band], list[Band]]:
     """Those that fit, and the rest beneath their headings."""
     used = held = 0.0
     fitting = 0
     for place, band in enumerate(bands, 1):
         used, held = used + band.height, held + band.height
-        if used > room + 1e-6:
+        if used > space + 1e-6:
             break
         if not band.holds or held > LONGEST_HOLD or place == len(bands):
             fitting, held = place, 0
@@ -133,8 +135,8 @@ class BandStack(Flowable):
         self.bands, self.continued, self.whole = bands, continued, whole
         self.width, self.height, self.spaceAfter = width, height_of(bands), gap
 
-    def split(self, _width: float, room: float) -> list[Flowable]:
-        fitting, rest = divided(self.bands, room)
+    def split(self, _width: float, space: float) -> list[Flowable]:
+        fitting, rest = divided(self.bands, space)
         if self.height <= self.whole or not fitting:
             return []
         return [BandStack(fitting, self.width), BandStack([*self.continued, *rest], self.width, self.continued)]

@@ -6,7 +6,7 @@ from typing import Any
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepTogether, Table
 
-from gm_assistant.handouts import Handout
+from gm_assistant.handouts.contents import Handout
 from gm_assistant.printing import markdown, style
 from gm_assistant.printing.map import Map
 from gm_assistant.printing.style import marked_up, plain

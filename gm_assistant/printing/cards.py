@@ -79,8 +79,8 @@ def _draw(name: str, corner: str, bands: list[Band], height: float, colour: str,
     else:
         canvas.line(0, height - BANNER, WIDTH, height - BANNER)
     baseline, pen, margin = height - BANNER + 2.5 * mm, Pen(8, grey=grey), PADDING + 2
-    room = WIDTH - 3 * margin - width_of(corner, pen)
-    title = fitted(margin, baseline, TITLE._replace(grey=grey), name, room, LEFT)
+    space = WIDTH - 3 * margin - width_of(corner, pen)
+    title = fitted(margin, baseline, TITLE._replace(grey=grey), name, space, LEFT)
     write(canvas, [placed(WIDTH - margin, baseline, pen, corner, RIGHT), title])
     draw_bands(canvas, bands, PADDING, height - BANNER - PADDING, page.width)
     canvas.rect(0, 0, WIDTH, height)

@@ -1,4 +1,4 @@
-"""Packs things to cut out in rows, with cut marks where the cuts run out."""
+"""Packs things to cut out in rows, with ticks where the cuts run out."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -10,10 +10,12 @@ from reportlab.platypus import CondPageBreak, Flowable
 from gm_assistant.printing.bands import BandStack
 from gm_assistant.printing.page import HEADING, PdfPage
 
-CUT_LINE, MARK_GAP, MARK_ROOM = 0.4, 0.8 * mm, 3.5 * mm
+CUT_LINE, TICK_GAP, TICK_MARGIN = 0.4, 0.8 * mm, 3.5 * mm
 
 
 class Piece(NamedTuple):
+    """One thing to cut out."""
+
     width: float
     height: float
     draw: Callable[[Canvas], None]
@@ -21,6 +23,8 @@ class Piece(NamedTuple):
 
 
 class CuttingRow(NamedTuple):
+    """Pieces that lie side by side."""
+
     pieces: list[tuple[float, Piece]]
     """Each with its distance from the left."""
     height: float
@@ -57,23 +61,27 @@ def in_honeycomb(pieces: Sequence[Piece], width: float) -> list[CuttingRow]:
 
 
 class CuttingArea(Flowable):
-    def __init__(self, rows: Sequence[CuttingRow], has_marks: bool = True) -> None:
+    """Rows of pieces, which can break between pages."""
+
+    def __init__(self, rows: Sequence[CuttingRow], has_ticks: bool = True) -> None:
         super().__init__()
-        self.rows, self.has_marks = rows, has_marks
+        self.rows, self.has_ticks = rows, has_ticks
         self.tops, foot = list[float](), 0.0
         """Of each row, measured down from the first."""
         for each in rows:
             self.tops.append(foot - each.nesting if self.tops else 0.0)
             foot = self.tops[-1] + each.height
-        self.width, self.height = 0, foot + 2 * MARK_ROOM
+        self.width, self.height = 0, foot + 2 * TICK_MARGIN
 
-    def split(self, _width: float, room: float) -> list[Flowable]:
-        count = sum(top + each.height + 2 * MARK_ROOM <= room for top, each in zip(self.tops, self.rows, strict=True))
-        return [CuttingArea(rows, self.has_marks) for rows in (self.rows[:count], self.rows[count:])] if count else []
+    def split(self, _width: float, space: float) -> list[Flowable]:
+        count = sum(
+            top + each.height + 2 * TICK_MARGIN <= space for top, each in zip(self.tops, self.rows, strict=True)
+        )
+        return [CuttingArea(rows, self.has_ticks) for rows in (self.rows[:count], self.rows[count:])] if count else []
 
     def draw(self) -> None:
         canvas = self.canv
-        canvas.translate(0, self.height - MARK_ROOM)
+        canvas.translate(0, self.height - TICK_MARGIN)
         canvas.setLineWidth(CUT_LINE)
         for top, each in zip(self.tops, self.rows, strict=True):
             for x, piece in each.pieces:
@@ -81,14 +89,14 @@ class CuttingArea(Flowable):
                 canvas.translate(x, -top - piece.height)
                 piece.draw(canvas)
                 canvas.restoreState()
-        if self.has_marks:
-            canvas.lines(list(self._marks()))
+        if self.has_ticks:
+            canvas.lines(list(self._ticks()))
 
-    def _marks(self) -> Iterator[tuple[float, float, float, float]]:
-        far = MARK_ROOM - 0.5 * mm
-        for each, y, way in ((self.rows[0], 0.0, 1), (self.rows[-1], 2 * MARK_ROOM - self.height, -1)):
+    def _ticks(self) -> Iterator[tuple[float, float, float, float]]:
+        far = TICK_MARGIN - 0.5 * mm
+        for each, y, way in ((self.rows[0], 0.0, 1), (self.rows[-1], 2 * TICK_MARGIN - self.height, -1)):
             for x in sorted({round(left + side, 3) for left, piece in each.pieces for side in (0, piece.width)}):
-                yield x, y + way * MARK_GAP, x, y + way * far
+                yield x, y + way * TICK_GAP, x, y + way * far
         ends = [each.pieces[-1][0] + each.pieces[-1][1].width for each in self.rows]
         levels = (
             top + side
@@ -97,13 +105,13 @@ class CuttingArea(Flowable):
             if each.nesting <= 0
         )
         for y in sorted({round(level, 3) for level in levels}):
-            yield from ((-MARK_GAP, -y, -far, -y), (max(ends) + MARK_GAP, -y, max(ends) + far, -y))
+            yield from ((-TICK_GAP, -y, -far, -y), (max(ends) + TICK_GAP, -y, max(ends) + far, -y))
 
 
 def under_heading(
-    title: str, note: str, rows: Sequence[CuttingRow], page: PdfPage, has_marks: bool = True
+    title: str, note: str, rows: Sequence[CuttingRow], page: PdfPage, has_ticks: bool = True
 ) -> Iterator[Flowable]:
     if rows:
         heading = BandStack(page.heading(title, note, HEADING), page.width, gap=0)
-        yield CondPageBreak(min(heading.height + rows[0].height + 2 * MARK_ROOM, page.height - 1))
-        yield from (heading, CuttingArea(rows, has_marks))
+        yield CondPageBreak(min(heading.height + rows[0].height + 2 * TICK_MARGIN, page.height - 1))
+        yield from (heading, CuttingArea(rows, has_ticks))

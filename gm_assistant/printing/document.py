@@ -18,7 +18,7 @@ from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, plac
 from gm_assistant.rules.entry import MARKS_LEGEND
 
 PAPERS = {"a4": A4, "letter": LETTER}
-MARGIN, GUTTER, RULER_ROOM = 16 * mm, 5 * mm, 12 * mm
+MARGIN, GUTTER, RULER_HEIGHT = 16 * mm, 5 * mm, 12 * mm
 TEXT, TWO_COLUMNS, TO_SCALE = "text", "two columns", "to scale"
 LOOK_AHEAD = 8
 FOOTER = Pen(6.5, grey=GREY)
@@ -27,7 +27,7 @@ FOOTER = Pen(6.5, grey=GREY)
 rl_config.useA85 = 0
 
 
-def room_on(paper: str) -> tuple[float, float]:
+def printable_size(paper: str) -> tuple[float, float]:
     width, height = PAPERS[paper]
     return width - 2 * MARGIN, height - 2 * MARGIN
 
@@ -52,20 +52,20 @@ class _Document(BaseDocTemplate):
 
 def pdf(title: str, paper: str, story: Iterable[Flowable], has_legend: bool = False) -> bytes:
     fonts.register_fonts()
-    output, (width, height) = BytesIO(), room_on(paper)
+    output, (width, height) = BytesIO(), printable_size(paper)
 
-    def pages(name: str, ruler_room: float = 0, columns: int = 1) -> PageTemplate:
+    def pages(name: str, ruler_height: float = 0, columns: int = 1) -> PageTemplate:
         pitch = (width + GUTTER) / columns
         frames = [
-            Frame(MARGIN + place * pitch, MARGIN + ruler_room, pitch - GUTTER, height - ruler_room, 0, 0, 0, 0)
+            Frame(MARGIN + place * pitch, MARGIN + ruler_height, pitch - GUTTER, height - ruler_height, 0, 0, 0, 0)
             for place in range(columns)
         ]
-        return PageTemplate(name, frames, onPageEnd=partial(_decorate, title, bool(ruler_room), has_legend))
+        return PageTemplate(name, frames, onPageEnd=partial(_decorate, title, bool(ruler_height), has_legend))
 
     _Document(
         output,
         pagesize=PAPERS[paper],
-        pageTemplates=[pages(TEXT), pages(TWO_COLUMNS, columns=2), pages(TO_SCALE, RULER_ROOM)],
+        pageTemplates=[pages(TEXT), pages(TWO_COLUMNS, columns=2), pages(TO_SCALE, RULER_HEIGHT)],
         title=title.encode(errors="replace").decode(),
         author="",
         subject="",

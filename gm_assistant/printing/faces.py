@@ -18,7 +18,11 @@ HEXAGON_HEIGHT = 2 / sqrt(3)
 LARGEST_LETTERING, SMALLEST_WITH_UNIT = 115, 55
 """Sizes of counter, in points."""
 # How much of the width is free at the first and second lines of a name, and at the unit's.
-ROOM = {Outline.SQUARE: (0.92, 0.92, 0.92), Outline.ROUND: (0.86, 0.76, 0.56), Outline.HEXAGONAL: (0.92, 0.9, 0.62)}
+FREE_WIDTH = {
+    Outline.SQUARE: (0.92, 0.92, 0.92),
+    Outline.ROUND: (0.86, 0.76, 0.56),
+    Outline.HEXAGONAL: (0.92, 0.9, 0.62),
+}
 
 
 class Blank(NamedTuple):
@@ -50,7 +54,7 @@ class Livery:
 
     def draw(self, canvas: Canvas, blank: Blank, counter: Counter, is_front: bool = True) -> None:
         size, picture = blank.size, self._picture(counter)
-        first, second, third = (share * blank.width for share in ROOM[blank.outline])
+        first, second, third = (share * blank.width for share in FREE_WIDTH[blank.outline])
         canvas.saveState()
         canvas.clipPath(blank.path(canvas), stroke=0)
         if picture:

@@ -13,6 +13,7 @@ from itertools import groupby
 from pathlib import Path
 
 from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.pdfdoc import PDFDocument
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from gm_assistant.loading import folder_of
@@ -40,20 +41,17 @@ _font_files = threading.RLock()
 """A preview and a save can run at once, and reportlab reads each font through one cursor."""
 
 
+class _SharedFont(TTFont):
+    def addObjects(self, doc: PDFDocument) -> None:  # noqa: N802
+        with _font_files:
+            super().addObjects(doc)
+
+
 def _register(name: str, file: BytesIO | str) -> frozenset[str]:
     """Gives the characters that the font has."""
     with _font_files:
-        font = TTFont(name, file)
+        font = _SharedFont(name, file)
         pdfmetrics.registerFont(font)
-    cut = font.face.makeSubset
-
-    # Cutting a font down is most of the work of a short document, and one preview needs the same letters as the last.
-    @lru_cache(maxsize=16)
-    def subset(codes: tuple[int, ...]) -> bytes:
-        with _font_files:
-            return cut(list(codes))
-
-    font.face.makeSubset = lambda codes: subset(tuple(codes))  # type: ignore[method-assign, assignment]
     return frozenset(chr(code) for code, glyph in font.face.charToGlyph.items() if glyph)
 
 

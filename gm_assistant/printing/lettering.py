@@ -17,6 +17,8 @@ WORD = re.compile(r"\n|[^ \n]+ *| +")
 
 
 class Pen(NamedTuple):
+    """The size, font and grey of some text."""
+
     size: float
     font: str = REGULAR
     grey: float = BLACK
@@ -39,6 +41,8 @@ Spans: TypeAlias = tuple[tuple[Pen, str], ...]
 
 
 class TextLine(NamedTuple):
+    """One line of wrapped text."""
+
     width: float
     parts: tuple[tuple[float, Pen, str], ...]
     """Each with its distance from the start."""
@@ -92,9 +96,9 @@ def elided(text: str, pen: Pen, width: float) -> str:
     text = " ".join(text.split())
     if width_of(text, pen) <= width:
         return text
-    room = width - width_of("…", pen)
+    space = width - width_of("…", pen)
     for place, character in enumerate(text):
-        if (room := room - width_of(character, pen)) < 0:
+        if (space := space - width_of(character, pen)) < 0:
             return text[:place].rstrip() + "…"
     return text
 

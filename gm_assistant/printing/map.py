@@ -25,13 +25,15 @@ THIN = {MapItemKind.WALL: 0.5, MapItemKind.HEDGE: 1.0}
 
 
 class Map(Flowable):
+    """Draws the battlefield with its grid and key."""
+
     def __init__(
         self, battlefield: Battlefield, sides: Mapping[str, str], colours: Mapping[str, str], width: float
     ) -> None:
         super().__init__()
         self._field, self._sides, self._colours = battlefield, sides, colours
         self._scale = min((width - EDGE) / battlefield.width, TALLEST / battlefield.depth)
-        self._sorts = list(dict.fromkeys(mark.sort for mark in battlefield.in_layers()))
+        self._sorts = list(dict.fromkeys(item.sort for item in battlefield.in_layers()))
         self._across = int(width // KEY_WIDTH)
         self._key_height = ceil(len(self._sorts) / self._across) * KEY_HEIGHT + 2 * mm
         self.width, self.height = width, battlefield.depth * self._scale + EDGE + self._key_height
@@ -44,7 +46,7 @@ class Map(Flowable):
         outline.rect(*table)
         canvas.clipPath(outline, stroke=0)
         self._draw_shapes(self._grid())
-        self._draw_shapes(shape for mark in field.in_layers() for shape in map_shapes.shapes(mark, self._colours))
+        self._draw_shapes(shape for item in field.in_layers() for shape in map_shapes.shapes(item, self._colours))
         canvas.restoreState()
         self._draw_captions()
         canvas.setLineWidth(1)
@@ -81,8 +83,8 @@ class Map(Flowable):
 
         def measure(text: str) -> tuple[float, float]:
             labels[text] = plain(text[:LONGEST_LABEL], LABEL)
-            room = min(stringWidth(text, LABEL.fontName, LABEL.fontSize) + 4, WIDEST_LABEL)
-            width, height = labels[text].wrap(room, TALLEST)
+            space = min(stringWidth(text, LABEL.fontName, LABEL.fontSize) + 4, WIDEST_LABEL)
+            width, height = labels[text].wrap(space, TALLEST)
             return width / self._scale, (height + 1) / self._scale
 
         for caption in map_shapes.captions(self._field, self._sides, measure):

@@ -6,7 +6,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, HRFlowable, Paragraph, Table
 
-from gm_assistant.markup import Grid, Line, Sort, Span, blocks
+from gm_assistant.markup import Line, Sort, TextRun, TextTable, blocks
 from gm_assistant.printing import style
 from gm_assistant.printing.style import marked_up
 
@@ -26,7 +26,7 @@ STYLES = {
 def flowables(text: str, width: float) -> Iterator[Flowable]:
     gap = GAP
     for block in blocks(text):
-        if isinstance(block, Grid):
+        if isinstance(block, TextTable):
             yield from _table(block, width)
         elif block.sort is Sort.GAP:
             gap = GAP
@@ -46,7 +46,7 @@ def _line(line: Line, gap: float) -> Paragraph:
     return _paragraph(line.spans, own, line.marker)
 
 
-def _table(grid: Grid, width: float) -> Iterator[Flowable]:
+def _table(grid: TextTable, width: float) -> Iterator[Flowable]:
     """One with too many columns goes on in a second table."""
     for start in range(0, len(grid.rows[0]), MOST_COLUMNS):
         header, *body = part = [row[start : start + MOST_COLUMNS] for row in grid.rows]
@@ -57,11 +57,11 @@ def _table(grid: Grid, width: float) -> Iterator[Flowable]:
         yield Table(cells, widths, splitInRow=1, style=style.TABLE, spaceBefore=GAP, spaceAfter=GAP)
 
 
-def _length(spans: Sequence[Span]) -> int:
+def _length(spans: Sequence[TextRun]) -> int:
     return sum(len(span.text) for span in spans)
 
 
-def _paragraph(spans: Sequence[Span], own: ParagraphStyle, marker: str = "") -> Paragraph:
+def _paragraph(spans: Sequence[TextRun], own: ParagraphStyle, marker: str = "") -> Paragraph:
     template = f"<bullet>{marker}</bullet>" if marker else ""
     for span in spans:
         gap = "{}"

@@ -18,12 +18,16 @@ Length: TypeAlias = Annotated[int, Meta(ge=SMALLEST_COUNTER, le=LONGEST_VEHICLE)
 
 
 class Outline(StrEnum):
+    """The shape of a counter."""
+
     SQUARE = "square"
     ROUND = "round"
     HEXAGONAL = "hexagonal"
 
 
 class PrintOptions(Struct, frozen=True):
+    """The GM's choices of layout and counters."""
+
     saves_ink: bool = False
     page_for_each_unit: bool = False
     outline: Outline = Outline.SQUARE
@@ -36,6 +40,8 @@ class PrintOptions(Struct, frozen=True):
 
 
 class Printed(NamedTuple):
+    """A finished PDF and its warnings."""
+
     pdf: bytes
     warning: str
     """A line for each secret that it gives away, and one for any characters that could not be printed."""

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from reportlab.platypus import Flowable
 from reportlab.platypus.flowables import PageBreakIfNotEmpty
 
-from gm_assistant.handouts import Handout, Part
-from gm_assistant.printing import aids, counters, document, fonts, record_sheets
+from gm_assistant.handouts.contents import Handout, Part
+from gm_assistant.printing import aids, counter_sheets, document, fonts, record_sheets
 from gm_assistant.printing.bands import Band, BandStack
 from gm_assistant.printing.brief import brief
 from gm_assistant.printing.cards import cards
 from gm_assistant.printing.document import new_page
-from gm_assistant.printing.matchups import matchup_cards
+from gm_assistant.printing.matchup_cards import matchup_cards
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.printing.page import PdfPage
 from gm_assistant.printing.summary import summary
@@ -21,7 +21,7 @@ from gm_assistant.printing.templates import templates
 def pack_pdf(
     handout: Handout, paper: str, options: PrintOptions, on_progress: Callable[[float], object] = bool
 ) -> Printed:
-    story = _story(handout, PdfPage(*document.room_on(paper), options), on_progress)
+    story = _story(handout, PdfPage(*document.printable_size(paper), options), on_progress)
     title = " · ".join(filter(None, [handout.title, handout.recipient]))
     with fonts.noting_unprintable() as unprintable:
         pdf = document.pdf(title, paper, story, has_legend=True)
@@ -69,14 +69,14 @@ def _sections(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
     for blank in handout.blanks:
         yield from (new_page(), record_sheets.blank_sheet(blank, page))
     yield new_page(document.TO_SCALE)
-    yield from _cut_outs(handout, page._replace(height=page.height - document.RULER_ROOM))
+    yield from _cut_outs(handout, page._replace(height=page.height - document.RULER_HEIGHT))
 
 
 def _cut_outs(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
     for force in handout.forces if Part.CARDS in handout.parts else ():
         yield from cards(force, page)
     for force in handout.forces if Part.COUNTERS in handout.parts else ():
-        yield from counters.counters(force, page)
-        yield from counters.blips(force, page)
-    yield from counters.markers(handout.markers, page)
+        yield from counter_sheets.counters(force, page)
+        yield from counter_sheets.blips(force, page)
+    yield from counter_sheets.markers(handout.markers, page)
     yield from templates(handout.templates, page)

@@ -1,4 +1,4 @@
-"""The room on a page, and the headings that every kind of sheet shares."""
+"""The space on a page, and the headings that every kind of sheet shares."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,6 +16,8 @@ LIGHTEST_UNDER_WHITE = 0.6
 
 
 class PdfPage(NamedTuple):
+    """The printable area of a page, and its common headings."""
+
     width: float
     height: float
     options: PrintOptions

@@ -12,7 +12,7 @@ from gm_assistant.printing.lettering import GREY, LEFT, Pen, Word, fitted, place
 from gm_assistant.wording import number
 
 Point: TypeAlias = tuple[float, float]
-Box: TypeAlias = tuple[float, float, float, float]
+Bounds: TypeAlias = tuple[float, float, float, float]
 """Left, bottom, right and top; or the two ends of a line."""
 
 EDGE, FINE = 0.7, 0.35
@@ -23,22 +23,24 @@ FULLEST_TURN = 350
 
 
 class Pattern(NamedTuple):
+    """The lines and words of one template."""
+
     title: str
-    box: Box
+    bounds: Bounds
     outline: Callable[[Canvas], None]
     words: list[Word]
-    lines: list[Box] = []
+    lines: list[Bounds] = []
     """Fine ones."""
     spots: Callable[[], list[Point]] | None = None
-    """Points all over it, where it leaves much of its box empty."""
+    """Points all over it, where it leaves much of its bounds empty."""
 
     @property
     def width(self) -> float:
-        return self.box[2] - self.box[0]
+        return self.bounds[2] - self.bounds[0]
 
     @property
     def height(self) -> float:
-        return self.box[3] - self.box[1]
+        return self.bounds[3] - self.bounds[1]
 
     def draw_lines(self, canvas: Canvas) -> None:
         canvas.setLineWidth(FINE)
@@ -60,7 +62,7 @@ def _at(radius: float, angle: float) -> Point:
     return radius * cos(radians(angle)), radius * sin(radians(angle))
 
 
-def _spoke(near: float, far: float, angle: float) -> Box:
+def _spoke(near: float, far: float, angle: float) -> Bounds:
     return *_at(near, angle), *_at(far, angle)
 
 
@@ -91,9 +93,9 @@ def _circle(template: Template, radius: float) -> Pattern:
         if is_clock:
             lines.append(_spoke(radius * 0.55, radius - size * 2.4, angle))
         words.append(_figure(radius - size * 1.25, angle, str(hour), Pen(size).bold if is_clock else Pen(size * 0.8)))
-    room = radius * (1.0 if is_clock else 1.15)
-    words.append(fitted(0, size * 1.2, Pen(size).bold, template.title, room))
-    words.append(fitted(0, -size * 1.9, Pen(size * 0.85), template.note, room))
+    space = radius * (1.0 if is_clock else 1.15)
+    words.append(fitted(0, size * 1.2, Pen(size).bold, template.title, space))
+    words.append(fitted(0, -size * 1.9, Pen(size * 0.85), template.note, space))
     words += [_figure(float(ring) * inch - 10, 15, label) for ring, label in template.rings]
 
     def outline(canvas: Canvas) -> None:
@@ -102,8 +104,8 @@ def _circle(template: Template, radius: float) -> Pattern:
         for ring, _ in template.rings:
             canvas.circle(0, 0, float(ring) * inch)
 
-    box = (-radius, -radius, radius, radius)
-    return Pattern(template.title, box, outline, words, lines, lambda: _sector(0, radius, 0, 360))
+    bounds = (-radius, -radius, radius, radius)
+    return Pattern(template.title, bounds, outline, words, lines, lambda: _sector(0, radius, 0, 360))
 
 
 def _cone(template: Template, length: float) -> Pattern:
@@ -126,15 +128,15 @@ def _wedge(template: Template, radius: float) -> Pattern:
     words = [placed(x, y + 2, TITLE, template.title), placed(x, y - 9, NOTE, template.note)]
     words += [placed(each * inch, 7, SCALE, f"{each}″") for each in inches]
     ticks = [(each * inch, 0.0, each * inch, 5.0) for each in inches]
-    box = (0, 0, radius, _at(radius, angle)[1])
-    return Pattern(template.title, box, outline, words, ticks, lambda: _sector(0, radius, 0, angle))
+    bounds = (0, 0, radius, _at(radius, angle)[1])
+    return Pattern(template.title, bounds, outline, words, ticks, lambda: _sector(0, radius, 0, angle))
 
 
 def _turn(template: Template, radius: float) -> Pattern:
     """A curved ruler, as long as the move. Its inner edge is the path."""
     per_inch, outer = degrees(inch / radius), radius + STRIP
     extent = min(float(template.spread) * per_inch, FULLEST_TURN)
-    # It runs up the page, where there is more room.
+    # It runs up the page, where there is more space.
     first = -extent / 2
 
     def outline(canvas: Canvas) -> None:
@@ -154,8 +156,8 @@ def _turn(template: Template, radius: float) -> Pattern:
     words.append(fitted(x, y - 2, NOTE, f"Radius {number(template.size)}″", 0.8 * STRIP))
     spots = _sector(radius, outer, first, extent)
     xs, ys = zip(*spots, strict=True)
-    box = (min(xs) - 2, min(ys) - 2, max(xs) + 2, max(ys) + 2)
-    return Pattern(f"{template.title}. {template.note}", box, outline, words, ticks, lambda: spots)
+    bounds = (min(xs) - 2, min(ys) - 2, max(xs) + 2, max(ys) + 2)
+    return Pattern(f"{template.title}. {template.note}", bounds, outline, words, ticks, lambda: spots)
 
 
 def _ruler(template: Template, start: int) -> Pattern:

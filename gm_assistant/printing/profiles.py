@@ -72,8 +72,8 @@ def _gear_columns(table: GearTable, width: float, pen: Pen, head: Pen) -> list[f
     if len(needs) < 3 or sum(needs) > width - NARROWEST_NAMES or 3 * filled < len(needs) * len(figures):
         return []
     longest = min(max(width_of(each[0], pen.bold) for each in table.rows) + 6, width / 2)
-    room = max(min(width - longest, ROOMY_FIGURE * len(needs)), sum(needs))
-    return [width - room, *shared_out(needs, room)]
+    space = max(min(width - longest, ROOMY_FIGURE * len(needs)), sum(needs))
+    return [width - space, *shared_out(needs, space)]
 
 
 def _gear_cells(texts: Sequence[str], widths: Sequence[float], pen: Pen) -> list[BandCell]:

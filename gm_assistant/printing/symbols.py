@@ -12,6 +12,8 @@ Points: TypeAlias = list[tuple[float, float]]
 
 
 class Symbol(NamedTuple):
+    """The polygons that stand for one role."""
+
     solids: list[Points]
     outlines: list[Points] = []
 

@@ -12,30 +12,30 @@ from reportlab.platypus import Flowable
 
 from gm_assistant.plugin.printables import Template, TemplateShape
 from gm_assistant.printing.bands import BandStack
-from gm_assistant.printing.cutting import MARK_ROOM, CuttingArea, CuttingRow, Piece, under_heading
+from gm_assistant.printing.cutting import TICK_MARGIN, CuttingArea, CuttingRow, Piece, under_heading
 from gm_assistant.printing.document import TO_SCALE, new_page
 from gm_assistant.printing.lettering import GREY, Pen, Word, elided, placed, width_of, write
 from gm_assistant.printing.options import LARGEST_TEMPLATE
 from gm_assistant.printing.page import HEADING, PdfPage
-from gm_assistant.printing.patterns import FINE, Box, Pattern, Point, patterns
+from gm_assistant.printing.patterns import FINE, Bounds, Pattern, Point, patterns
 
 GAP, OVERLAP, CAPTION, CROSS = 3 * mm, 14 * mm, 14 * mm, 3 * mm
 JOINING = "Trim one sheet of each pair through its crosses, lay it on the other so that they match, and tape."
 
 
 def templates(wanted: Sequence[Template], page: PdfPage) -> Iterator[Flowable]:
-    room = page.width, page.height - CAPTION - 2 * MARK_ROOM
+    space = page.width, page.height - CAPTION - 2 * TICK_MARGIN
     sound = [each for each in wanted if 0 < each.extent <= LARGEST_TEMPLATE]
     shared = [pattern for each in sound if each.shape is not TemplateShape.TURN for pattern in patterns(each)]
-    small = [each for each in shared if each.width <= room[0] and each.height <= room[1]]
+    small = [each for each in shared if each.width <= space[0] and each.height <= space[1]]
     note = "Cut along the middle of the heavy lines. Thin card or clear film lasts longest."
     yield from under_heading(
-        "Templates", note, _paged(_in_fewest_rows(small, page.width), room[1]), page, has_marks=False
+        "Templates", note, _paged(_in_fewest_rows(small, page.width), space[1]), page, has_ticks=False
     )
     # A turning circle is too narrow for its title, so it always has a sheet with a caption.
     turns = [pattern for each in sound if each.shape is TemplateShape.TURN for pattern in patterns(each)]
     for pattern in [each for each in shared if each not in small] + turns:
-        yield from _tiled(pattern, room, page)
+        yield from _tiled(pattern, space, page)
     for each in wanted:
         if each not in sound:
             yield BandStack(
@@ -71,18 +71,20 @@ def _paged(rows: Sequence[CuttingRow], height: float) -> list[CuttingRow]:
 
 
 def _draw_whole(pattern: Pattern, canvas: Canvas) -> None:
-    canvas.translate(-pattern.box[0], -pattern.box[1])
+    canvas.translate(-pattern.bounds[0], -pattern.bounds[1])
     pattern.draw_lines(canvas)
     write(canvas, pattern.words)
 
 
 class TemplateTile(NamedTuple):
+    """The part of a large template that one sheet shows."""
+
     down: int
     across: int
-    box: Box
+    bounds: Bounds
 
     def has(self, point: Point) -> bool:
-        left, foot, right, top = self.box
+        left, foot, right, top = self.bounds
         return left <= point[0] <= right and foot <= point[1] <= top
 
     def shows(self, word: Word) -> bool:
@@ -90,15 +92,15 @@ class TemplateTile(NamedTuple):
         return self.has((word.x, word.y - word.pen.size / 4)) and self.has(far)
 
 
-def _tiled(pattern: Pattern, room: tuple[float, float], page: PdfPage) -> Iterator[Flowable]:
+def _tiled(pattern: Pattern, space: tuple[float, float], page: PdfPage) -> Iterator[Flowable]:
     sizes = pattern.width + 2, pattern.height + 2
-    counts = [max(ceil((size - OVERLAP) / (most - OVERLAP)), 1) for size, most in zip(sizes, room, strict=True)]
+    counts = [max(ceil((size - OVERLAP) / (most - OVERLAP)), 1) for size, most in zip(sizes, space, strict=True)]
     width, height = ((size - OVERLAP) / count + OVERLAP for size, count in zip(sizes, counts, strict=True))
     tiles = [
         TemplateTile(down, across, (left, top - height, left + width, top))
         for down, across in product(range(counts[1]), range(counts[0]))
-        for left in [pattern.box[0] - 1 + across * (width - OVERLAP)]
-        for top in [pattern.box[3] + 1 - down * (height - OVERLAP)]
+        for left in [pattern.bounds[0] - 1 + across * (width - OVERLAP)]
+        for top in [pattern.bounds[3] + 1 - down * (height - OVERLAP)]
     ]
     spots = pattern.spots() if pattern.spots else None
     tiles = [tile for tile in tiles if spots is None or any(map(tile.has, spots))]
@@ -108,7 +110,7 @@ def _tiled(pattern: Pattern, room: tuple[float, float], page: PdfPage) -> Iterat
         where = f"Sheet {place} of {len(tiles)}. {JOINING}" if len(tiles) > 1 else ""
         caption = BandStack(page.heading(title, where, HEADING, 0 if place == 1 else None), page.width, gap=0)
         piece = Piece(width, height, partial(_draw_tile, pattern, tile, tiles))
-        yield from (new_page(TO_SCALE), caption, CuttingArea([CuttingRow([(0, piece)], height)], has_marks=False))
+        yield from (new_page(TO_SCALE), caption, CuttingArea([CuttingRow([(0, piece)], height)], has_ticks=False))
 
 
 def _off_the_join(word: Word, tiles: Sequence[TemplateTile]) -> Word:
@@ -116,11 +118,11 @@ def _off_the_join(word: Word, tiles: Sequence[TemplateTile]) -> Word:
     home = next((tile for tile in tiles if tile.has((word.x, word.y))), None)
     if home is None or any(tile.shows(word) for tile in tiles):
         return word
-    return word._replace(x=home.box[2] - OVERLAP - width_of(word.text, word.pen))
+    return word._replace(x=home.bounds[2] - OVERLAP - width_of(word.text, word.pen))
 
 
 def _draw_tile(pattern: Pattern, tile: TemplateTile, tiles: list[TemplateTile], canvas: Canvas) -> None:
-    left, foot, right, top = tile.box
+    left, foot, right, top = tile.bounds
     canvas.translate(-left, -foot)
     canvas.saveState()
     window = canvas.beginPath()
@@ -143,8 +145,8 @@ def _draw_tile(pattern: Pattern, tile: TemplateTile, tiles: list[TemplateTile], 
 
 def _crosses(one: TemplateTile, other: TemplateTile) -> list[Point]:
     """Along the middle of the strip that both sheets show."""
-    left, foot = (max(one.box[side], other.box[side]) for side in (0, 1))
-    right, top = (min(one.box[side], other.box[side]) for side in (2, 3))
+    left, foot = (max(one.bounds[side], other.bounds[side]) for side in (0, 1))
+    right, top = (min(one.bounds[side], other.bounds[side]) for side in (2, 3))
     if one.down == other.down:
         return [((left + right) / 2, foot + (top - foot) * share) for share in (0.2, 0.8)]
     return [(left + (right - left) * share, (foot + top) / 2) for share in (0.15, 0.85)]

@@ -21,6 +21,8 @@ WAITS = (0, 1, 2, 3, 4, 5, 6, 7, 10, 14, 30)
 
 
 class Verdict(NamedTuple):
+    """The answer to one question after a battle."""
+
     key: str
     options: dict[str, str]
     """Each with the scores that give it, if any."""
@@ -31,6 +33,8 @@ class Verdict(NamedTuple):
 
 
 class Fate(NamedTuple):
+    """What becomes of one model after a battle."""
+
     unit: UnitState
     was: Model
     becomes: Model | None
@@ -98,6 +102,8 @@ class Judge:
 
 
 class Reckoning(NamedTuple):
+    """The winner of a battle, and the fates of its models."""
+
     state: BattleState
     terms: list[tuple[str, Verdict]]
     winner: str

@@ -51,6 +51,8 @@ class Aftermath(Record, frozen=True):
 
 
 class Campaign(Record, frozen=True):
+    """A chain of battles, and what each side has left."""
+
     name: str
     system: str
     scenario: str

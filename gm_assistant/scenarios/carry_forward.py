@@ -15,10 +15,10 @@ from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import story
 from gm_assistant.scenarios.aftermath import Reckoning
-from gm_assistant.scenarios.amendments import Amendments, Placed
 from gm_assistant.scenarios.battle_setup import gathered
 from gm_assistant.scenarios.campaign import Absentee, Campaign, Chapter, Contingent
 from gm_assistant.scenarios.recovery import fit_on, healed
+from gm_assistant.scenarios.roster_changes import RosterChanges, UnitMember
 from gm_assistant.scenarios.scenario import Side
 
 
@@ -111,7 +111,7 @@ def carried(
         sources = _sources(before, army, contingent)
         # A roster that was deleted may have been begun again, empty.
         is_complete = all(key in sources and sources[key].units for key in army.rosters)
-        changes = Amendments(army, state.roster(army.id), gathered(sources.values()), is_complete, fallen, heal)
+        changes = RosterChanges(army, state.roster(army.id), gathered(sources.values()), is_complete, fallen, heal)
         units = _mustered(army, reckoning, changes)
         prizes = (
             Unit(new_id(), f"Captured {fate.was.title}", (fate.becomes,))
@@ -124,7 +124,7 @@ def carried(
                 unclaimed += changes.issued_to(fate.was)
             else:
                 # The aftermath has promised it back, even if its row has been deleted since.
-                placed = Placed(state.parent_of(fate.unit).id, fate.becomes)
+                placed = UnitMember(state.parent_of(fate.unit).id, fate.becomes)
                 home, model = changes.amended(*placed) or placed
                 away.append(Absentee(units[home].name, model, cast[fate.captor].id if fate.captor else ""))
         spoils = (item for fate in fates if story.keeper_of(fate, reckoning) == army.id for item in fate.spoils)
@@ -160,7 +160,7 @@ def _sources(standing: Standing, army: Army, contingent: Contingent) -> dict[str
     }
 
 
-def _mustered(army: Army, reckoning: Reckoning, changes: Amendments) -> dict[str, Unit]:
+def _mustered(army: Army, reckoning: Reckoning, changes: RosterChanges) -> dict[str, Unit]:
     """Every unit, with those who are on hand. Those who were split off go back to their units."""
     state, models = reckoning.state, defaultdict[str, list[Model]](list)
     for part in state.units_of(army.id):

@@ -13,6 +13,8 @@ from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 
 
 class ScenarioDraft(NamedTuple):
+    """A scenario and its new rosters, not yet saved."""
+
     scenario: Scenario
     rosters: dict[str, Roster] = {}
     """Those that are to be saved with it, by id."""

@@ -106,13 +106,13 @@ def with_first(scenario: Scenario, side_id: str) -> Scenario:
 
 
 def without_side(scenario: Scenario, side_id: str) -> Scenario:
-    """Its objectives, timers and marks go with it. What it alone was told is left to the GM."""
+    """Its objectives, timers and map items go with it. What it alone was told is left to the GM."""
     for place, each in reversed(list(enumerate(passages(scenario)))):
         if not isinstance(each, Paragraph) and side_id in (each.side, isinstance(each, Objective) and each.enemy):
             scenario = with_passage(scenario, place, None)
-    marks = (mark for mark in scenario.battlefield.marks if mark.side != side_id)
+    items = (item for item in scenario.battlefield.marks if item.side != side_id)
     return replace(
         scenario,
         sides=tuple(side for side in scenario.sides if side.id != side_id),
-        battlefield=replace(scenario.battlefield, marks=tuple(marks)),
+        battlefield=replace(scenario.battlefield, marks=tuple(items)),
     )

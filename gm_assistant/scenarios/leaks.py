@@ -45,7 +45,7 @@ def _texts(view: View) -> Iterator[tuple[str, str]]:
         yield f"“{each.heading}”" if each.heading else "a paragraph", _phrase(f"{each.heading} {text}")
     yield from (("an objective", _phrase(aim.text)) for aim in brief.aims)
     yield from (("a timer", _phrase(clock.title)) for clock in brief.clocks)
-    yield from (("the map", _phrase(mark.label)) for mark in brief.battlefield.marks)
+    yield from (("the map", _phrase(item.label)) for item in brief.battlefield.marks)
 
 
 def _known(view: View) -> Iterator[str]:
@@ -58,9 +58,9 @@ def _known(view: View) -> Iterator[str]:
 
 
 def _secrets(reader: Side, scenario: Scenario, forces: Forces) -> Iterator[tuple[str, str]]:
-    marks = scenario.battlefield.marks
-    shown = {mark.label for mark in marks if knows(reader.id, mark.audience)}
-    yield from ((mark.label, "mark on the map") for mark in marks if mark.label not in shown)
+    items = scenario.battlefield.marks
+    shown = {item.label for item in items if knows(reader.id, item.audience)}
+    yield from ((item.label, "mark on the map") for item in items if item.label not in shown)
     yield from ((timer.title, "timer") for timer in scenario.timers if not timer.is_open)
     for side in scenario.sides:
         units = [unit for unit in forces[side.id] if not knows(reader.id, side.audience_of(unit.id))]

@@ -14,6 +14,8 @@ GRID_STEPS = (1, 3, 6, 12, 24, 48)
 
 
 class MapShape(NamedTuple):
+    """A polygon or line of the map."""
+
     points: list[Point]
     stroke: str = ""
     fill: str = ""
@@ -25,6 +27,8 @@ class MapShape(NamedTuple):
 
 
 class Caption(NamedTuple):
+    """A label's text and its place on the map."""
+
     text: str
     left: float
     top: float
@@ -40,39 +44,39 @@ def grid_step(battlefield: Battlefield) -> int:
     return next(step for step in GRID_STEPS if max(battlefield.width, battlefield.depth) / step <= 16)
 
 
-def shapes(mark: MapItem, colours: Mapping[str, str]) -> list[MapShape]:
+def shapes(item: MapItem, colours: Mapping[str, str]) -> list[MapShape]:
     """`colours` are by side."""
-    own = _drawing(mark.sort, mark.width / 2, mark.depth / 2, colours.get(mark.side, NEUTRAL))
-    return [shape._replace(points=[mark.on_table(point) for point in shape.points]) for shape in own]
+    own = _drawing(item.sort, item.width / 2, item.depth / 2, colours.get(item.side, NEUTRAL))
+    return [shape._replace(points=[item.on_table(point) for point in shape.points]) for shape in own]
 
 
 def captions(
     battlefield: Battlefield, sides: Mapping[str, str], measure: Callable[[str], tuple[float, float]]
 ) -> list[Caption]:
-    """Each goes on its mark if it fits there, or else beside it, clear of the others. `measure` gives inches."""
+    """Each goes on its item if it fits there, or else beside it, clear of the others. `measure` gives inches."""
     placed: list[Caption] = []
-    tokens = [_box(mark) for mark in battlefield.marks if mark.sort in (MapItemKind.UNIT, MapItemKind.OBJECTIVE)]
-    for mark in reversed(battlefield.in_layers()):
-        is_open = EVERYONE in mark.audience
-        if text := mark.label if is_open else f"{mark.title} [{audience_name(mark.audience, sides)}]":
-            spots = list(_spots(mark, text, *measure(text), battlefield))
+    tokens = [_bounds(item) for item in battlefield.marks if item.sort in (MapItemKind.UNIT, MapItemKind.OBJECTIVE)]
+    for item in reversed(battlefield.in_layers()):
+        is_open = EVERYONE in item.audience
+        if text := item.label if is_open else f"{item.title} [{audience_name(item.audience, sides)}]":
+            spots = list(_spots(item, text, *measure(text), battlefield))
             placed.append(min(spots, key=lambda spot: sum(map(spot.overlaps, placed + tokens))))
     return placed
 
 
-def _box(mark: MapItem) -> Caption:
-    xs, ys = zip(*map(mark.on_table, _rectangle(mark.width / 2, mark.depth / 2)), strict=True)
+def _bounds(item: MapItem) -> Caption:
+    xs, ys = zip(*map(item.on_table, _rectangle(item.width / 2, item.depth / 2)), strict=True)
     return Caption("", min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
 
-def _spots(mark: MapItem, text: str, width: float, height: float, table: Battlefield) -> Iterator[Caption]:
-    box = _box(mark)
-    across, down = (box.width + width) / 2 + height / 5, (box.height + height) / 2 + height / 5
-    fits = box.height > 2.5 * height and (box.width > width * 0.8 or mark.sort is MapItemKind.ZONE)
+def _spots(item: MapItem, text: str, width: float, height: float, table: Battlefield) -> Iterator[Caption]:
+    bounds = _bounds(item)
+    across, down = (bounds.width + width) / 2 + height / 5, (bounds.height + height) / 2 + height / 5
+    fits = bounds.height > 2.5 * height and (bounds.width > width * 0.8 or item.sort is MapItemKind.ZONE)
     inside = [(0, lines * height * 1.1) for lines in (0, 1, -1, 2, -2)] if fits else []
     for x, y in (*inside, (0, down), (0, -down), (across, 0), (-across, 0), (0, down + height), (0, -down - height)):
-        left = max(min(mark.x + x - width / 2, table.width - width), 0)
-        yield Caption(text, left, max(min(mark.y + y - height / 2, table.depth - height), 0), width, height)
+        left = max(min(item.x + x - width / 2, table.width - width), 0)
+        yield Caption(text, left, max(min(item.y + y - height / 2, table.depth - height), 0), width, height)
 
 
 def _drawing(sort: MapItemKind, x: float, y: float, colour: str) -> Iterator[MapShape]:

@@ -14,6 +14,8 @@ from gm_assistant.scenarios.scenario import Scenario
 
 
 class Subject(NamedTuple):
+    """A model or an entry whose figures a scenario can override."""
+
     key: str
     """A model's id, or an entry's reference."""
     title: str

@@ -44,9 +44,9 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated |
     def cast(audience: Audience) -> Audience:
         return tuple(ids.get(each, each) for each in audience)
 
-    marks = (
-        replace(mark, id=new_id(), audience=cast(mark.audience), side=ids.get(mark.side, ""))
-        for mark in missions().marks + mission.marks
+    items = (
+        replace(item, id=new_id(), audience=cast(item.audience), side=ids.get(item.side, ""))
+        for item in missions().marks + mission.marks
     )
     paragraphs = (
         _story("The plot", plot),
@@ -63,7 +63,7 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated |
         sides=(*sides, *scenario.sides[len(roles) :]),
         paragraphs=paragraphs,
         objectives=tuple(replace(each, side=ids[each.side], audience=cast(each.audience)) for each in objectives),
-        battlefield=scenery.rolled(Battlefield(marks=tuple(marks)), dice),
+        battlefield=scenery.rolled(Battlefield(marks=tuple(items)), dice),
     )
 
 

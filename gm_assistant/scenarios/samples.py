@@ -20,12 +20,16 @@ from gm_assistant.scenarios.scenario import Posting, Scenario, Side
 
 
 class SampleUnit(Record, frozen=True):
+    """A unit as a sample's file gives it."""
+
     name: str
     members: tuple[Member, ...]
     audience: Audience | None = None
 
 
 class SampleSide(Record, frozen=True):
+    """A side as a sample's file gives it."""
+
     id: str
     name: str
     colour: str
@@ -49,6 +53,8 @@ class SampleSide(Record, frozen=True):
 
 
 class Sample(Record, frozen=True):
+    """A scenario that ships with a game."""
+
     name: str
     nickname: str
     blurb: str

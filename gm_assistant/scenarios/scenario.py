@@ -28,6 +28,8 @@ class Posting(Record, frozen=True):
 
 
 class Side(Record, frozen=True):
+    """One side of a scenario, with its rosters."""
+
     id: str
     name: str
     colour: Colour
@@ -52,6 +54,8 @@ class Side(Record, frozen=True):
 
 
 class Scenario(Record, frozen=True):
+    """The sides, briefs, objectives and map of a battle to be played."""
+
     name: str
     system: str
     sides: tuple[Side, ...]

@@ -1,4 +1,4 @@
-"""Lays out a table: new marks, rolled scenery, and one half mirrored on to the other."""
+"""Lays out a table: new map items, rolled scenery, and one half mirrored on to the other."""
 
 from collections.abc import Iterable
 from math import hypot
@@ -38,39 +38,39 @@ ROLLED = (
     MapItemKind.POOL,
 )
 """On a D12. The odds are ours."""
-TRIES_FOR_ROOM, MOST_PIECES_A_HALF = 40, 40
+TRIES_TO_FIT, MOST_PIECES_A_HALF = 40, 40
 
 
-def new_mark(sort: MapItemKind, battlefield: Battlefield) -> MapItem:
+def new_item(sort: MapItemKind, battlefield: Battlefield) -> MapItem:
     """In the middle, clear of the last one put there. What is usually hidden starts as the GM's secret."""
     x, y = battlefield.width / 2, battlefield.depth / 2
-    while any((mark.x, mark.y) == (x, y) for mark in battlefield.marks):
+    while any((item.x, item.y) == (x, y) for item in battlefield.marks):
         x, y = x + 2, y + 2
     width, depth = SIZES[sort]
     width = battlefield.width if sort in (MapItemKind.RIVER, MapItemKind.ROAD) else min(width, battlefield.width)
     return MapItem(new_id(), sort, x, y, width, depth, audience=() if sort in SECRET else (EVERYONE,))
 
 
-def twin_of(mark: MapItem) -> MapItem:
-    return replace(mark, id=new_id(), x=mark.x + 2, y=mark.y + 2)
+def twin_of(item: MapItem) -> MapItem:
+    return replace(item, id=new_id(), x=item.x + 2, y=item.y + 2)
 
 
 def resized(battlefield: Battlefield, width: float, depth: float) -> Battlefield:
-    """The marks spread out with the table. One on an edge stays there, and one from edge to edge stretches."""
+    """The map items spread out with the table. One on an edge stays there, and one from edge to edge stretches."""
 
-    def moved(mark: MapItem) -> MapItem:
-        sizes, way = (mark.width, mark.depth), -1 if mark.angle % 180 == 90 else 1
-        across, down = sizes[::way] if mark.angle % 90 == 0 else (0, 0)
-        x, across = _along(mark.x, across, battlefield.width, width)
-        y, down = _along(mark.y, down, battlefield.depth, depth)
+    def moved(item: MapItem) -> MapItem:
+        sizes, way = (item.width, item.depth), -1 if item.angle % 180 == 90 else 1
+        across, down = sizes[::way] if item.angle % 90 == 0 else (0, 0)
+        x, across = _along(item.x, across, battlefield.width, width)
+        y, down = _along(item.y, down, battlefield.depth, depth)
         length, breadth = (across, down)[::way] if across else sizes
-        return replace(mark, x=x, y=y, width=length, depth=breadth)
+        return replace(item, x=x, y=y, width=length, depth=breadth)
 
     return Battlefield(width, depth, tuple(map(moved, battlefield.marks)))
 
 
 def _along(centre: float, size: float, old: float, new: float) -> tuple[float, float]:
-    """A mark's centre and size in one direction."""
+    """An item's centre and size in one direction."""
     is_near, is_far = centre <= size / 2, centre >= old - size / 2
     if is_near and is_far:
         return new / 2, new
@@ -83,15 +83,15 @@ def rolled(battlefield: Battlefield, dice: Dice) -> Battlefield:
 
     As in Rogue Trader, each half has a piece for each full foot of the table's length, give or take one on a D6.
     """
-    marks = [mark for mark in battlefield.marks if mark.sort in NOT_SCENERY or mark.label]
+    items = [item for item in battlefield.marks if item.sort in NOT_SCENERY or item.label]
     feet = min(int(max(battlefield.width, battlefield.depth) // 12), MOST_PIECES_A_HALF)
     for half in (0, 1):
         for _ in range(feet + (dice.roll(6) - 3) // 2):
             sort = ROLLED[dice.roll(len(ROLLED)) - 1]
-            tries = (_piece(sort, half, battlefield, dice) for _ in range(TRIES_FOR_ROOM))
-            if piece := next((each for each in tries if _has_room(each, marks, battlefield)), None):
-                marks.append(piece)
-    return replace(battlefield, marks=tuple(marks))
+            tries = (_piece(sort, half, battlefield, dice) for _ in range(TRIES_TO_FIT))
+            if piece := next((each for each in tries if _fits(each, items, battlefield)), None):
+                items.append(piece)
+    return replace(battlefield, marks=tuple(items))
 
 
 def mirrored(battlefield: Battlefield, keeps_west: bool = False) -> Battlefield:
@@ -100,17 +100,17 @@ def mirrored(battlefield: Battlefield, keeps_west: bool = False) -> Battlefield:
     Labelled scenery stays in either half, and gets a twin unless it has one.
     """
 
-    def is_kept(mark: MapItem) -> bool:
-        offset = (mark.y - battlefield.depth / 2, mark.x - battlefield.width / 2)[:: -1 if keeps_west else 1]
-        return mark.sort in NOT_SCENERY or bool(mark.label) or offset <= (0, 0)
+    def is_kept(item: MapItem) -> bool:
+        offset = (item.y - battlefield.depth / 2, item.x - battlefield.width / 2)[:: -1 if keeps_west else 1]
+        return item.sort in NOT_SCENERY or bool(item.label) or offset <= (0, 0)
 
     kept = list(filter(is_kept, battlefield.marks))
-    taken = {(mark.sort, round(mark.x, 2), round(mark.y, 2)) for mark in kept}
-    opposites = ((mark, round(battlefield.width - mark.x, 2), round(battlefield.depth - mark.y, 2)) for mark in kept)
+    taken = {(item.sort, round(item.x, 2), round(item.y, 2)) for item in kept}
+    opposites = ((item, round(battlefield.width - item.x, 2), round(battlefield.depth - item.y, 2)) for item in kept)
     twins = (
-        replace(mark, id=new_id(), x=x, y=y, angle=(mark.angle + 180) % 360, label="")
-        for mark, x, y in opposites
-        if mark.sort not in NOT_SCENERY and (mark.sort, x, y) not in taken
+        replace(item, id=new_id(), x=x, y=y, angle=(item.angle + 180) % 360, label="")
+        for item, x, y in opposites
+        if item.sort not in NOT_SCENERY and (item.sort, x, y) not in taken
     )
     return replace(battlefield, marks=(*kept, *twins))
 
@@ -121,7 +121,7 @@ def _piece(sort: MapItemKind, half: int, table: Battlefield, dice: Dice) -> MapI
     return MapItem(new_id(), sort, x, y, width + dice.roll(3) - 2, depth, 15 * (dice.roll(12) - 1))
 
 
-def _has_room(piece: MapItem, others: Iterable[MapItem], table: Battlefield) -> bool:
+def _fits(piece: MapItem, others: Iterable[MapItem], table: Battlefield) -> bool:
     reach = max(piece.width, piece.depth) / 2
     is_on_table = reach <= piece.x <= table.width - reach and reach <= piece.y <= table.depth - reach
     return is_on_table and all(_gap(piece, other) > reach for other in others if other.sort is not MapItemKind.ZONE)

@@ -19,6 +19,8 @@ GM_TITLE = "Game master"
 
 
 class Passage(NamedTuple):
+    """A paragraph as one reader is told it."""
+
     heading: str
     text: str
     """In Markdown."""
@@ -27,18 +29,24 @@ class Passage(NamedTuple):
 
 
 class KnownObjective(NamedTuple):
+    """An objective as one reader is told it."""
+
     side: str
     text: str
     points: Fraction
 
 
 class KnownTimer(NamedTuple):
+    """A timer as one reader is told it."""
+
     title: str
     runs: str
     text: str
 
 
 class KnownForce(NamedTuple):
+    """A side's units as one reader knows them."""
+
     name: str
     colour: str
     units: tuple[Unit, ...]
@@ -51,18 +59,22 @@ class KnownForce(NamedTuple):
 
 
 class Brief(NamedTuple):
+    """The text and map that one reader is given."""
+
     passages: tuple[Passage, ...] = ()
     special_rules: tuple[Passage, ...] = ()
     aims: tuple[KnownObjective, ...] = ()
     clocks: tuple[KnownTimer, ...] = ()
     battlefield: Battlefield = Battlefield()
     colours: dict[str, str] = {}
-    """By side, for the marks on the map."""
+    """By side, for the items on the map."""
     sides: dict[str, str] = {}
-    """Their names by id, to say who knows of each mark. Only the GM's view has them."""
+    """Their names by id, to say who knows of each item. Only the GM's view has them."""
 
 
 class View(NamedTuple):
+    """All that one reader may know of a scenario."""
+
     title: str
     recipient: str
     brief: Brief

@@ -18,8 +18,7 @@ from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store import restoring
 from gm_assistant.store.connections import writing
-from gm_assistant.store.faults import reporting_storage_errors as reporting_storage_errors
-from gm_assistant.store.faults import seal
+from gm_assistant.store.faults import reporting_storage_errors, seal
 from gm_assistant.store.patch import Binned, DocumentRow, Patch, Tail, events_of, pack, unpack
 from gm_assistant.store.schema import open_library, refuse_if_newer
 

@@ -32,7 +32,7 @@ def _printed(text: str) -> str:
     """Its characters, without the spacing."""
     parts = []
     for block in markup.blocks(text):
-        if isinstance(block, markup.Grid):
+        if isinstance(block, markup.TextTable):
             parts += [span.text for row in block.rows for cell in row for span in cell]
         else:
             parts += [block.marker, *(span.text for span in block.spans)]

@@ -7,7 +7,7 @@ from gm_assistant.app import importing
 from gm_assistant.app.exporting import contents_of, export
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
-from gm_assistant.exchange.readers.recognition import Source, Wishes, read
+from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
 from gm_assistant.forces.roster import Roster
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
@@ -19,7 +19,7 @@ DIFFERENT = [("Marines 1.5k", "Marines 15k"), ("Team 🔴", "Team 🔵"), ("Squa
 
 
 def take(app, text, name=None, replacing=False, file="a.csv"):
-    contents = read(Source(file, text.encode()), importing.games_on(app.registry), Wishes(SYSTEM))
+    contents = read(SourceFile(file, text.encode()), importing.games_on(app.registry), Wishes(SYSTEM))
     contents = importing.renamed(contents, name) if name else contents
     keys = [each.key for each in importing.clashes(contents, app.transactions, app.registry) if replacing]
     return importing.said(importing.take_in(contents, app.transactions, app.registry, keys))

@@ -18,7 +18,7 @@ from gm_assistant.app.output import save_packs
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.request import roster_order
 from gm_assistant.printing import lettering, style
 from tests.benchmarks.timing import report

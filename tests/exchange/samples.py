@@ -5,7 +5,7 @@ import zipfile
 
 import openpyxl
 
-from gm_assistant.exchange.readers.recognition import Source, Wishes, read
+from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
 
 SHEET = """Unit,Count,Profile,Gear
 Première,4,Marine,"powered armour, bolt gun, bolt pistol, knife"
@@ -76,7 +76,7 @@ def workbook(*sheets):
 
 
 def parsed(games, content, name="army", **wishes):
-    return read(Source(name, content.encode() if isinstance(content, str) else content), games, Wishes(**wishes))
+    return read(SourceFile(name, content.encode() if isinstance(content, str) else content), games, Wishes(**wishes))
 
 
 def checked(games, content, name="army", **wishes):

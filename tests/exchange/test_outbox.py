@@ -13,7 +13,7 @@ from gm_assistant.cli.main import gma
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.request import game_order
 
 ARMY = b"Unit,Count,Profile,Gear,My notes\nLads,9,Ork,bolter,paint these\n"

@@ -21,7 +21,7 @@ from gm_assistant.exchange.share import share_file
 from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.forces.updates import outdated
 from gm_assistant.games import GAMES
-from gm_assistant.handouts import handout
+from gm_assistant.handouts.contents import handout
 from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Absentee, Aftermath, Campaign, Chapter, Contingent

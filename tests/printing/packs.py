@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from gm_assistant.battle.setup import Paragraph
-from gm_assistant.handouts import handout
+from gm_assistant.handouts.contents import handout
 from gm_assistant.handouts.request import game_order
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Scenario, Side

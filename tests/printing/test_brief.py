@@ -3,7 +3,7 @@ from hypothesis import given, settings
 
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
 from gm_assistant.battle.setup import Paragraph
-from gm_assistant.handouts import Part, handout
+from gm_assistant.handouts.contents import Part, handout
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for
 from tests.briefs import AS_TYPED, briefs, jumbles, squeezed

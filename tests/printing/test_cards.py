@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 from reportlab.lib.units import mm
 
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.rules.entry import Entry
 from tests.printing.packs import pack_of, pages, text_of
 from tests.support import model, unit, with_entries

@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 
 from gm_assistant.app.output import counter_picture
 from gm_assistant.errors import UserError
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.plugin.printables import Role
 from gm_assistant.printing.options import Outline
 from gm_assistant.printing.symbols import SYMBOLS

@@ -2,7 +2,7 @@ import pytest
 
 from gm_assistant.app.output import printed
 from gm_assistant.battle.setup import Paragraph
-from gm_assistant.handouts import Part, handout
+from gm_assistant.handouts.contents import Part, handout
 from gm_assistant.printing import fonts, lettering
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for

@@ -12,7 +12,7 @@ from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.combat.cancellation import CancelledError, giving_up_when
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
-from gm_assistant.handouts import Part, handout
+from gm_assistant.handouts.contents import Part, handout
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.printing.packs import INCH, MM, bookmarks, misplaced_text, outlines, page_texts, paths, text_of

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games import GAMES
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.rules.entry import Effect, Entry, Origin
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.analysis.comparison import Opponents, unit_trials, weapons_compared
 from gm_assistant.combat.form import Form
-from gm_assistant.handouts import Part, handout
+from gm_assistant.handouts.contents import Part, handout
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.printables import duel
 from gm_assistant.plugin.trials import matchup

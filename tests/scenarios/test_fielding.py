@@ -126,15 +126,15 @@ def test_objectives_count_kills_against_the_side_that_they_name(app):
 
 def test_a_battle_keeps_its_own_map_and_the_players_see_what_is_revealed(app, session):
     [sentry] = [mark for mark in session.state.battle.battlefield.marks if mark.label == "East sentry"]
-    assert session.public_view().battlefield.mark(sentry.id) is None
+    assert session.public_view().battlefield.item(sentry.id) is None
 
     session.record("reveal", Mapped(replace(sentry, x=60, audience=("*",))))
 
-    assert session.public_view().battlefield.mark(sentry.id).x == 60
+    assert session.public_view().battlefield.item(sentry.id).x == 60
     assert session.log[-1].text == "On the map, East sentry is now known to: Everyone."
-    assert app.transactions.need(Scenario, FARM).battlefield.mark(sentry.id) == sentry
+    assert app.transactions.need(Scenario, FARM).battlefield.item(sentry.id) == sentry
     app.transactions.undo()
-    assert session.state.battle.battlefield.mark(sentry.id) == sentry
+    assert session.state.battle.battlefield.item(sentry.id) == sentry
 
 
 def test_a_roster_can_be_fielded_beside_its_copy(app):

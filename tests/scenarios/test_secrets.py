@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
 from gm_assistant.battle.setup import Objective, Paragraph, Timer
-from gm_assistant.handouts import handout
+from gm_assistant.handouts.contents import handout
 from gm_assistant.scenarios.editing import with_added, with_posting, with_side
 from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.scenario import Posting, Scenario, Side

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
-from gm_assistant.markup import Grid, Line, Sort, Span, blocks
+from gm_assistant.markup import Line, Sort, TextRun, TextTable, blocks
 from ui.widgets.measures import shown
 from ui.widgets.theme import colours
 
@@ -35,7 +35,7 @@ def muted(words: str) -> str:
 
 def prose(source: str) -> str:
     """From the GM's Markdown, as a brief prints it."""
-    return "".join(_table(block) if isinstance(block, Grid) else _line(block) for block in blocks(source))
+    return "".join(_table(block) if isinstance(block, TextTable) else _line(block) for block in blocks(source))
 
 
 def bullet(html: str, marker: str = "•", depth: int = 1) -> str:
@@ -49,14 +49,14 @@ def _line(line: Line) -> str:
     return LINES[line.sort].format(_words(line.spans), indent=INDENT * line.depth)
 
 
-def _table(grid: Grid) -> str:
+def _table(grid: TextTable) -> str:
     header, *body = grid.rows
     rows = ["".join(f"<th>{_words(cell)}</th>" for cell in header)]
     rows += ["".join(f"<td>{_words(cell)}</td>" for cell in row) for row in body]
     return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
 
 
-def _words(spans: Iterable[Span]) -> str:
+def _words(spans: Iterable[TextRun]) -> str:
     parts = []
     for span in spans:
         html = text(span.text)

@@ -17,12 +17,16 @@ LARGEST_NUMBER = 10**9
 
 
 class Profile(NamedTuple):
+    """A stat line in a BattleScribe file."""
+
     name: str
     sort: str
     figures: dict[str, str]
 
 
 class Selection(NamedTuple):
+    """A unit, model or upgrade in a BattleScribe file."""
+
     name: str
     custom_name: str
     sort: str
@@ -41,6 +45,8 @@ class Selection(NamedTuple):
 
 
 class BattleScribeRoster(NamedTuple):
+    """A BattleScribe file, as parsed."""
+
     name: str
     game: str
     selections: list[Selection]

@@ -18,6 +18,8 @@ ASIDE = re.compile(r"[(\[].*|\d+$")
 
 
 class Header(NamedTuple):
+    """A sheet's header row, matched to the columns that we know."""
+
     sheet: Sheet
     row: SheetRow
     columns: dict[str, list[int]]

@@ -32,7 +32,7 @@ SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")
 LINES_TO_TELL = 50
 
 
-class Source:
+class SourceFile:
     """A file's name and content. It is unpacked once, however often it is read."""
 
     def __init__(self, name: str, content: bytes) -> None:
@@ -79,7 +79,7 @@ class Wishes(NamedTuple):
     must_be_roster: bool = False
 
 
-def read(source: Source, games: Sequence[Game], wishes: Wishes) -> FileContents:
+def read(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> FileContents:
     """Where nothing tells one game from another, the first is taken."""
     chosen = [game for game in games if game.id == wishes.system] or games
     match form := wishes.format or _format_of(source, games, wishes.must_be_roster):
@@ -111,7 +111,7 @@ def read(source: Source, games: Sequence[Game], wishes: Wishes) -> FileContents:
     return contents
 
 
-def _format_of(source: Source, games: Sequence[Game], must_be_roster: bool) -> Format:
+def _format_of(source: SourceFile, games: Sequence[Game], must_be_roster: bool) -> Format:
     start = source.text.lstrip()[:99]
     if start.startswith("<") and (start.startswith(("<?", "<!", "<roster")) or source.suffix in (".ros", ".rosz")):
         return Format.BATTLESCRIBE
@@ -139,7 +139,7 @@ def _format_of(source: Source, games: Sequence[Game], must_be_roster: bool) -> F
     return Format.TABLES
 
 
-def _names_profiles(source: Source, games: Sequence[Game]) -> bool:
+def _names_profiles(source: SourceFile, games: Sequence[Game]) -> bool:
     """As "5 Marines with bolters" does. A list that counts up from 1 is a table, whatever it lists."""
     head = "\n".join(line[:500] for line in source.text.split("\n", LINES_TO_TELL)[:LINES_TO_TELL])
     lines = [each for each in read_typed_list(head, "", lambda name: _is_profile(name, games)).lines if each.profile]
@@ -154,14 +154,14 @@ def _is_profile(name: str, games: Sequence[Game]) -> bool:
     return len(name) < 200 and any(game.rules.named(name, game.rules.kinds_for(Use.PROFILE)) for game in games)
 
 
-def _blocks(source: Source) -> list[table_blocks.Block]:
+def _blocks(source: SourceFile) -> list[table_blocks.Block]:
     if table_blocks.is_markdown(source.text, source.suffix):
         return list(table_blocks.markdown_blocks(source.text))
     blocks = list(table_blocks.sheet_blocks(source.sheets)) if _has_columns(source) else []
     return blocks or list(table_blocks.list_blocks(source.text.split("\n")))
 
 
-def _has_columns(source: Source) -> bool:
+def _has_columns(source: SourceFile) -> bool:
     """A comma in a plain list is only a comma."""
 
     def is_scored(sheet: Sheet) -> bool:

@@ -41,6 +41,8 @@ LINES_TO_TELL_THE_GAME, MOST_UNKNOWN = 40, 50
 
 
 class RosterBuilder:
+    """Makes a roster from written lines, and notes the unknown names."""
+
     def __init__(self, game: Game, fixes: Fixes) -> None:
         self.game, self._fixes = game, fixes
         self.unknown: dict[tuple[str, str], Unknown] = {}

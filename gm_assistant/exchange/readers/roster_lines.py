@@ -44,6 +44,8 @@ class WrittenLine(Struct, frozen=True):
 
 
 class WrittenRoster(Struct, frozen=True):
+    """A roster as a file words it, before its names are looked up."""
+
     name: str
     lines: list[WrittenLine]
     game: str = ""

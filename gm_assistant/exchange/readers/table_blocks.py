@@ -22,6 +22,8 @@ FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 
 
 class Block(NamedTuple):
+    """Rows of text that may hold a random table."""
+
     title: str
     rows: list[SheetRow]
     """Any header is among them."""

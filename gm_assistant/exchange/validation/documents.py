@@ -1,4 +1,4 @@
-"""What can be wrong with a parcel beyond its types, so that nothing imported can break a panel later."""
+"""What can be wrong with an imported file beyond its types, so that nothing imported can break a panel later."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -69,7 +69,7 @@ class _Inspection:
         sides, game = scenario.side_names, self._game
         _need(1 <= len(scenario.sides) <= MOST_SIDES, f"It must have 1 to {MOST_SIDES} sides.")
         _need_distinct([GM, EVERYONE, *(side.id for side in scenario.sides)], "sides")
-        _need_distinct([mark.id for mark in scenario.battlefield.marks], "marks on the map")
+        _need_distinct([item.id for item in scenario.battlefield.marks], "marks on the map")
         _need(
             scenario.switches.keys() <= game.manifest.switches().keys(),
             "It switches a rule that this game does not have.",

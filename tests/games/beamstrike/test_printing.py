@@ -1,6 +1,6 @@
 import pytest
 
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.plugin.printables import duel
 from gm_assistant.plugin.trials import matchup
 from tests.printing.packs import (

@@ -9,7 +9,7 @@ from gm_assistant.app.previews import PreviewRow, Section, mismatch, sections
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import FileContents
 from gm_assistant.exchange.files import read_file
-from gm_assistant.exchange.readers.recognition import Source, Wishes, read
+from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
 from gm_assistant.plugin.game import Game
 from gm_assistant.wording import counted
 from ui.panels.importing.sources import ImportSource
@@ -19,7 +19,7 @@ MOST_LINES, LONGEST_TO_EDIT, LONGEST_ABOUT = 300, 100_000, 400
 
 
 class ImportPreview(NamedTuple):
-    source: Source | None
+    source: SourceFile | None
     contents: FileContents | None
     warnings: list[str]
     html: str = ""
@@ -27,10 +27,10 @@ class ImportPreview(NamedTuple):
     """The file's, where it could be mended by hand."""
 
 
-def reading_of(offer: ImportSource, source: Source | None, games: Sequence[Game], wishes: Wishes) -> ImportPreview:
+def reading_of(offer: ImportSource, source: SourceFile | None, games: Sequence[Game], wishes: Wishes) -> ImportPreview:
     try:
         content = offer.content
-        source = source or Source(
+        source = source or SourceFile(
             offer.name, read_file(content) if isinstance(content, Path) else content.encode(errors="replace")
         )
         contents = read(source, games, wishes)
@@ -42,7 +42,7 @@ def reading_of(offer: ImportSource, source: Source | None, games: Sequence[Game]
     return ImportPreview(source, contents, warnings, notes + _html(sections(contents, game)), _editable(source))
 
 
-def _editable(source: Source | None) -> str:
+def _editable(source: SourceFile | None) -> str:
     with suppress(UserError):
         if source and len(source.text) <= LONGEST_TO_EDIT and not source.text.lstrip().startswith(("<", "{")):
             return source.text

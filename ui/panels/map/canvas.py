@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from gm_assistant.battle.battlefield import SMALLEST_MARK, Battlefield, MapItem, Point
+from gm_assistant.battle.battlefield import SMALLEST_ITEM, Battlefield, MapItem, Point
 from gm_assistant.scenarios.map_shapes import MapShape
 from ui.widgets.map_view import MapView
 from ui.widgets.theme import LIGHT, font
@@ -40,7 +40,7 @@ class MapCanvas(MapView):
 
     @property
     def chosen(self) -> MapItem | None:
-        return self.drawn().mark(self.chosen_id)
+        return self.drawn().item(self.chosen_id)
 
     @property
     def measured(self) -> str:
@@ -57,7 +57,7 @@ class MapCanvas(MapView):
         self.update()
 
     def drawn(self) -> Battlefield:
-        return self.battlefield.with_mark(self._dragged) if self._dragged else self.battlefield
+        return self.battlefield.with_item(self._dragged) if self._dragged else self.battlefield
 
     def handles(self, mark: MapItem) -> tuple[Point, Point]:
         """To size it, and to turn it."""
@@ -138,7 +138,7 @@ class MapCanvas(MapView):
     def _sized(self, mark: MapItem, at: Point) -> MapItem:
         """About its centre."""
         longest = 2 * max(self.battlefield.width, self.battlefield.depth)
-        width, depth = (min(max(self._snapped(2 * each), SMALLEST_MARK), longest) for each in mark.own(at))
+        width, depth = (min(max(self._snapped(2 * each), SMALLEST_ITEM), longest) for each in mark.own(at))
         return replace(mark, width=width, depth=depth)
 
     def _turned(self, mark: MapItem, at: Point) -> MapItem:

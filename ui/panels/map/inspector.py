@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.audience import EVERYONE
-from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_MARK, MapItem, MapItemKind
+from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_ITEM, MapItem, MapItemKind
 from ui.panels.map.canvas import TURN, turned
 from ui.widgets.audience import AudienceChips
 from ui.widgets.basics import STRETCH, button, column, label, row
@@ -16,8 +16,8 @@ from ui.widgets.inputs import Choice, Field, decimal
 FIGURES = {
     "x": ("From west", 0, LARGEST_TABLE),
     "y": ("From north", 0, LARGEST_TABLE),
-    "width": ("Size", SMALLEST_MARK, 2 * LARGEST_TABLE),
-    "depth": ("by", SMALLEST_MARK, 2 * LARGEST_TABLE),
+    "width": ("Size", SMALLEST_ITEM, 2 * LARGEST_TABLE),
+    "depth": ("by", SMALLEST_ITEM, 2 * LARGEST_TABLE),
     "angle": ("Angle", -360, 360),
 }
 NAMES = {"width": "Width", "depth": "Depth"}

@@ -120,7 +120,7 @@ class MapPanel(Panel):
 
     def _add(self, sort: MapItemKind, **changes: object) -> None:
         self._inspector.finish_typing()
-        mark = replace(scenery.new_mark(sort, self.canvas.battlefield), **changes)
+        mark = replace(scenery.new_item(sort, self.canvas.battlefield), **changes)
         self._put(mark)
         self._choose(mark.id)
 
@@ -131,12 +131,12 @@ class MapPanel(Panel):
             self._choose(twin.id)
 
     def _put(self, mark: MapItem) -> None:
-        if mark == self.canvas.battlefield.mark(mark.id):
+        if mark == self.canvas.battlefield.item(mark.id):
             return
         if session := self._session:
             session.record(f"{mark.title} on the map", Mapped(self.canvas.battlefield.placed(mark)))
         else:
-            self._lay_out(f"{mark.title} on the map", lambda field: field.with_mark(mark))
+            self._lay_out(f"{mark.title} on the map", lambda field: field.with_item(mark))
 
     def _remove(self) -> None:
         if (mark := self.canvas.chosen) and (session := self._session):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from gm_assistant.app import output
 from gm_assistant.app.print_settings import PrintSettings
 from gm_assistant.forces.roster import Model
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.plugin.game import Game
 from gm_assistant.printing.options import LARGEST_COUNTER, LONGEST_VEHICLE, SMALLEST_COUNTER, WIDEST_VEHICLE, Outline
 from ui.services.background import Background

@@ -10,7 +10,7 @@ from gm_assistant.app import output
 from gm_assistant.app.print_settings import PrintSettings, print_settings, remember_print_settings
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.request import FOR_A_GAME, FOR_A_ROSTER, PrintRequest, game_order, pack_order, roster_order
 from gm_assistant.printing.options import PAPERS
 from gm_assistant.scenarios.view import recipients

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QByteArray, Qt
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.app import output
-from gm_assistant.handouts import Part
+from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.request import PrintRequest
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.wording import counted

@@ -14,14 +14,16 @@ T = TypeVar("T")
 Traits: TypeAlias = frozenset[Hashable]
 
 
-class Placed(NamedTuple):
+class UnitMember(NamedTuple):
     """A single model, with the id that its unit has in the battle, or else in its roster."""
 
     unit: str
     model: Model
 
 
-class Amendments:
+class RosterChanges:
+    """What the GM changed in a side's rosters during its battle."""
+
     def __init__(
         self,
         army: Army,
@@ -40,19 +42,19 @@ class Amendments:
         self._heal, self._names = heal, {unit.id: unit.name for unit in army.units}
         originals = {model.id: model for model in army.unaltered}
         self._began = {
-            model.id: Placed(unit.id, heal(originals.get(model.id, model)))
+            model.id: UnitMember(unit.id, heal(originals.get(model.id, model)))
             for unit in army.units
             if is_complete or unit.id in self.units
             for model in unit.models
         }
-        self._now: dict[str, Placed] = {}
-        self.newcomers: dict[str, Placed] = {}
+        self._now: dict[str, UnitMember] = {}
+        self.newcomers: dict[str, UnitMember] = {}
         """Those that were not in the battle, by id."""
         drawn, veterans = set(army.drawn_rows), set[str]()
         for key, unit in self.units.items():
             for row in map(heal, unit.models):
                 singles = [new_id() for _ in range(row.count)]
-                self.newcomers |= {each: Placed(key, replace(row, id=each, count=1)) for each in singles}
+                self.newcomers |= {each: UnitMember(key, replace(row, id=each, count=1)) for each in singles}
                 if row.id in drawn:
                     veterans.update(singles)
         self._recognise(fought, fallen, veterans)
@@ -63,14 +65,14 @@ class Amendments:
             return _latest(self._names[unit.id], unit.name, self.units[unit.id].name)
         return unit.name
 
-    def amended(self, unit_id: str, model: Model) -> Placed | None:
+    def amended(self, unit_id: str, model: Model) -> UnitMember | None:
         """A model as the battle left it, with the GM's changes. None if it has been taken off the roster."""
         if model.id not in self._began:
-            return Placed(unit_id, model)
+            return UnitMember(unit_id, model)
         if model.id not in self._now:
             return None
         began, now = self._began[model.id], self._now[model.id]
-        return Placed(_latest(began.unit, unit_id, now.unit), _merged(began.model, self._heal(model), now.model))
+        return UnitMember(_latest(began.unit, unit_id, now.unit), _merged(began.model, self._heal(model), now.model))
 
     def issued_to(self, model: Model) -> list[Item]:
         """The gear that it has been given in its roster, and never had in the battle."""
@@ -99,7 +101,7 @@ class Amendments:
         self._pair_off(order, everyone, lambda each: (each.unit, each.model.profile.ref))
         self._pair_off(order, moved, lambda each: each.model.profile.ref)
 
-    def _pair_off(self, old: Iterable[str], new: Iterable[str], likeness: Callable[[Placed], Hashable]) -> None:
+    def _pair_off(self, old: Iterable[str], new: Iterable[str], likeness: Callable[[UnitMember], Hashable]) -> None:
         """Among those that are alike, the ones that differ least go first."""
         before = _sorted_out((self._began[key] for key in old if key not in self._now), likeness)
         after = _sorted_out((self.newcomers[key] for key in new if key in self.newcomers), likeness)
@@ -123,7 +125,7 @@ def _traits(model: Model) -> Traits:
 
 
 def _sorted_out(
-    models: Iterable[Placed], likeness: Callable[[Placed], Hashable]
+    models: Iterable[UnitMember], likeness: Callable[[UnitMember], Hashable]
 ) -> defaultdict[Hashable, dict[Traits, deque[str]]]:
     ids = defaultdict[Hashable, dict[Traits, deque[str]]](dict)
     for each in models:

@@ -108,7 +108,7 @@ def _draw_stand_up(livery: Livery, size: float, counter: Counter, canvas: Canvas
 
 def _draw_marker(name: str, canvas: Canvas) -> None:
     canvas.rect(0, 0, MARKER_WIDTH, MARKER_HEIGHT)
-    room = MARKER_WIDTH - 2 * mm
-    lines = [line.parts[0][2] for line in wrapped(((MARKER_PEN, name),), room * 1.2)][:3]
+    space = MARKER_WIDTH - 2 * mm
+    lines = [line.parts[0][2] for line in wrapped(((MARKER_PEN, name),), space * 1.2)][:3]
     top = MARKER_HEIGHT / 2 - 2.7 + (len(lines) - 1) * 4.3
-    write(canvas, [fitted(MARKER_WIDTH / 2, top - 8.6 * at, MARKER_PEN, each, room) for at, each in enumerate(lines)])
+    write(canvas, [fitted(MARKER_WIDTH / 2, top - 8.6 * at, MARKER_PEN, each, space) for at, each in enumerate(lines)])

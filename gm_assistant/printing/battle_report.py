@@ -13,7 +13,7 @@ from reportlab.platypus import Flowable, KeepTogether, Spacer, Table
 
 from gm_assistant.battle.report import Report, SideReport
 from gm_assistant.printing import style
-from gm_assistant.printing.document import pdf, room_on
+from gm_assistant.printing.document import pdf, printable_size
 from gm_assistant.printing.style import marked_up, plain
 from gm_assistant.wording import number
 
@@ -23,7 +23,7 @@ CHART_HEIGHT, MOST_TICKS = 156, 12
 
 
 def report_pdf(report: Report, paper: str) -> bytes:
-    return pdf(f"{report.title} · Battle report", paper, _story(report, room_on(paper)[0]))
+    return pdf(f"{report.title} · Battle report", paper, _story(report, printable_size(paper)[0]))
 
 
 def _story(report: Report, width: float) -> Iterator[Flowable]:
