@@ -78,7 +78,7 @@ class Transactions:
         return names.unused(name, (each.name for each in self.listing(kind)))
 
     def every(self, kind: type[D]) -> dict[str, D]:
-        return self.found(kind, (each.id for each in self.listing(kind)))
+        return self.found(kind, (each.id for each in self.library.listing() if each.kind == KINDS[kind]))
 
     def found(self, kind: type[D], ids: Iterable[str]) -> dict[str, D]:
         """By id, without those that have been deleted."""
