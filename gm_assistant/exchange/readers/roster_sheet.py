@@ -7,7 +7,6 @@ import msgspec
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import some
 from gm_assistant.exchange.readers.headers import Header, header_of
 from gm_assistant.exchange.readers.roster_lines import Details, WrittenLine, WrittenRoster
 from gm_assistant.exchange.readers.unpacking import tidy
@@ -15,7 +14,7 @@ from gm_assistant.exchange.share import plain_json, up_to_date
 from gm_assistant.exchange.spreadsheet import Sheet, SheetRow
 from gm_assistant.rules import names
 from gm_assistant.upgrade.format_1 import MODEL
-from gm_assistant.wording import listed
+from gm_assistant.wording import listed, some
 
 HEADINGS = {
     "Unit": ("unit", "unit name", "squad", "squad name", "mob", "team", "group", "section", "detachment"),
