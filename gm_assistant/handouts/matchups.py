@@ -39,7 +39,7 @@ class Squad(NamedTuple):
 
 
 def matchup_cards(view: View, game: Game) -> list[MatchupCard]:
-    places, sorts = dict[bytes, int](), list[Model]()
+    places, sorts, attacks = dict[bytes, int](), list[Model](), game.attacks()
 
     def sort_of(model: Model) -> int:
         bare = replace(model, id="model", count=1, name="", leader=False, post="")
@@ -58,9 +58,18 @@ def matchup_cards(view: View, game: Game) -> list[MatchupCard]:
         return [squad for squad in found if squad.sorts]
 
     @cache
-    def needs(attacker: int, target: int) -> Lines:
+    def as_target(sort: int, cause: str) -> int:
+        return sort_of(game.as_target(sorts[sort], cause))
+
+    @cache
+    def lines(attacker: int, target: int, cause: str) -> Lines:
         checkpoint()
-        return tuple(matchup(game, duel(sorts[attacker], sorts[target])))
+        procedures = (each for each in attacks if each.cause == cause)
+        return tuple(matchup(game, duel(sorts[attacker], sorts[target]), procedures))
+
+    def needs(attacker: int, target: int) -> Lines:
+        causes = dict.fromkeys(each.cause for each in attacks)
+        return tuple(line for cause in causes for line in lines(attacker, as_target(target, cause), cause))
 
     armies, cards = [squads(force.units) for force in view.forces], []
     for force, army in zip(view.forces, armies, strict=True):

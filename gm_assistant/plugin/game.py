@@ -191,6 +191,10 @@ class Game(ABC):
         kinds = map(self.rules.kind, self.rules.kinds_for(Use.PROFILE))
         return {kind.title: Model("", entry) for kind in kinds for entry in self.rules.entries(kind.name)[:1]}
 
+    def as_target(self, model: Model, cause: str) -> Model:
+        """Without what makes no difference to attacks of this cause, so that more targets share one calculation."""
+        return model
+
     def matchup_title(self, weapon: Entry, scene: Scene) -> str:
         """What a matchup card calls a ranged weapon against this target. Empty to leave it off."""
         return weapon.name

@@ -1,6 +1,6 @@
 """One model's attacks, a weapon at a time. Each is the calculator's own sum, with that weapon picked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -44,10 +44,10 @@ def is_ranged(calculation: Calculation, form: Form) -> bool:
     return bool(calculation.grid) or any(each.key == INCHES for each in form.inputs)
 
 
-def matchup(game: Game, scene: Scene) -> Iterator[Scores]:
+def matchup(game: Game, scene: Scene, procedures: Iterable[Procedure]) -> Iterator[Scores]:
     """What one model needs against another: with each ranged weapon, and hand to hand as it would usually fight."""
     tried = set[str]()
-    for procedure in game.attacks():
+    for procedure in procedures:
         usual = procedure.calculate(scene, form := Form())
         if not form.offered or (usual.strips and not is_ranged(usual, form)):
             for strip in (each for each in usual.strips if not each.is_reply):

@@ -117,7 +117,7 @@ def test_matchup_cards_have_the_calculators_scores_to_hit(app, sample):
     for ours, theirs in permutations(sorts, 2):
         for attacker, target in product(ours.values(), theirs.values()):
             scene = duel(replace(attacker, post=""), replace(target, post=""))
-            for line in (line for line in matchup(game, scene) if line.to_hit):
+            for line in (line for line in matchup(game, scene, game.attacks()) if line.to_hit):
                 name = line.attack.removesuffix(", from the front")
                 procedure = next(each for each in game.attacks() if name in offered(each, scene))
                 grid = picked_by_hand(procedure, scene, name).grid

@@ -2,6 +2,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from tests.support import PATROL
+from ui.widgets.card import Card
 
 
 def test_a_cell_opens_the_calculator_at_the_same_range_and_cover(gm):
@@ -42,3 +43,12 @@ def test_picking_a_cell_moves_nothing_and_keeps_a_typed_range(playing):
     playing.type("Range ″", "5")
     playing.click("Short to 12″, Open")
     assert playing.find("Range ″").text() == "5"
+
+
+def test_a_mixed_volley_has_every_number_in_sight(playing):
+    playing.pick("Hruk's squad")
+    playing.choose("Hruk's weapon", "Hruk: Bolt pistol")
+    cards = [each for each in playing.panel("combat").findChildren(Card) if each.isVisible()]
+
+    assert len(cards) > 4 * 3
+    assert [each.visibleRegion().boundingRect() for each in cards] == [each.rect() for each in cards]

@@ -11,6 +11,7 @@ from gm_assistant.games.beamstrike.checks import army
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
 from gm_assistant.games.beamstrike.procedures import index
 from gm_assistant.games.beamstrike.tracker.index import BeamstrikeTracker
+from gm_assistant.games.beamstrike.turn import FIRE
 from gm_assistant.games.beamstrike.vocabulary import VOCABULARY
 from gm_assistant.loading import folder_of
 from gm_assistant.plugin.calculation import Procedure, Scene
@@ -81,6 +82,10 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
 
     def blank_models(self) -> dict[str, Model]:
         return sheets.blank_models(self.rules)
+
+    def as_target(self, model: Model, cause: str) -> Model:
+        worn = tuple(item for item in model.gear if item.entry.kind not in ("weapon", "pack", "melee"))
+        return replace(model, gear=worn) if cause == FIRE else model
 
     def matchup_title(self, weapon: Entry, scene: Scene) -> str:
         return sheets.matchup_title(weapon, scene, self.rules)

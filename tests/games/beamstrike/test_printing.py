@@ -64,10 +64,10 @@ def test_the_quick_reference_fits_two_pages_with_its_figures_in_words(game, pape
 def test_a_matchup_has_the_calculators_scores_and_leaves_out_what_cannot_harm(game):
     trooper = model(game, "Regular LA", "Laser rifle")
 
-    shot, fight = matchup(game, duel(trooper, model(game, "Regular UA")))
+    shot, fight = matchup(game, duel(trooper, model(game, "Regular UA")), game.attacks())
 
     rifle = game.rules["weapon:Laser rifle"].figures["point_blank"]
     assert shot.to_hit[0] == ("to 4″", f"{rifle}+/{rifle + 1}+/{rifle + 2}+/{rifle + 4}+")
     assert shot.covers == ("Open", "Soft", "Hard", "Reinforced")
     assert [name for name, _ in fight.then] == ["Attacker", "Defender"]
-    assert list(matchup(game, duel(trooper, model(game, "Heavy tank")))) == []
+    assert list(matchup(game, duel(trooper, model(game, "Heavy tank")), game.attacks())) == []
