@@ -17,6 +17,8 @@ Step = tuple[int, list[tuple[int, int]]]
 
 
 class Attack(Struct, frozen=True):
+    """A number of like shots or blows against a line of models."""
+
     name: str
     count: int
     blows: tuple[Blow, ...]
@@ -33,7 +35,8 @@ class Attack(Struct, frozen=True):
             if landing.hit and self.blows[place].marks:
                 struck.add(place)
             taken += min(landing.damage, line.left_on_next(taken))
-            to_make -= not (self.follows and landing.wounded and _can_end(self.blows[place].ways()))
+            if not (self.follows and landing.wounded and _can_end(self.blows[place].ways())):
+                to_make -= 1
         return taken
 
     def odds_after(self, line: VictimLine, before: Weights) -> Weights:

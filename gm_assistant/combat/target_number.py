@@ -16,6 +16,8 @@ TIE = "\N{NO-BREAK SPACE}"
 
 
 class Check(Struct, frozen=True):
+    """One roll against a score."""
+
     score: int
     dice: str = "D6"
     low: bool = False
@@ -45,6 +47,8 @@ def _on_a_d6(score: int) -> tuple[Check, ...] | None:
 
 
 class TargetNumber(Struct, frozen=True):
+    """The score that a roll needs, with the reasons for it."""
+
     name: str
     base: Reason
     modifiers: tuple[Reason, ...]
@@ -124,7 +128,7 @@ class TargetNumber(Struct, frozen=True):
 
     def attempt(self, cup: Cup) -> bool:
         for place, check in enumerate(self.checks or ()):
-            purpose = self.name.lower() + (", again" * place)
+            purpose = self.name.lower() + (", again" if place else "")
             if not check.accepts(parse(check.dice).roll(cup.about(purpose)).total):
                 return False
         return self.checks is not None

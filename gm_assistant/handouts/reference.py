@@ -13,6 +13,8 @@ from gm_assistant.scenarios.view import View
 
 
 class Reference(NamedTuple):
+    """One rule, as the quick reference prints it."""
+
     title: str
     summary: str
     figures: list[tuple[str, str]] = []
@@ -39,7 +41,7 @@ def quick_reference(game: Game) -> list[Reference]:
         if each.kind == "ruling"
         and all(change.entry.startswith("rule:") for reading in each.readings for change in reading.changes)
     ]
-    chosen = [Reference("Rulings at this table", "\n".join(rulings))] * bool(rulings)
+    chosen = [Reference("Rulings at this table", "\n".join(rulings))] if rulings else []
     return [*(reference(rule, game) for rule in shown), *chosen]
 
 

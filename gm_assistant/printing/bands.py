@@ -16,6 +16,8 @@ LONGEST_HOLD, TALLEST_KEPT_WHOLE, TALLEST_REPEAT = 200, 340, 70
 
 
 class BandCell(NamedTuple):
+    """The text and width of one table cell."""
+
     width: float
     spans: Spans
     align: float = LEFT
@@ -53,12 +55,15 @@ def row(
     size = max(pen.size for each in cells for pen, _ in each.spans)
     leading, lefts = size * LEADING, list(accumulate((each.width for each in cells), initial=0.0))
     texts = [wrapped(each.spans, each.width - 2 * INSET) for each in cells]
-    uprights = lefts[1:-1] * ("+" in rules) + [0, lefts[-1]] * ("|" in rules)
+    uprights = lefts[1:-1] if "+" in rules else []
+    if "|" in rules:
+        uprights += [0, lefts[-1]]
     count, bands = max(map(len, texts)), []
     step = count if count <= MOST_LINES_UNBROKEN else MOST_LINES_UNBROKEN // 2
     for first in range(0, count, step):
-        is_last, top = first + step >= count, padding * (not first)
-        height = max(top + min(step, count - first) * leading + padding * is_last, least)
+        is_last = first + step >= count
+        top, bottom = padding if first == 0 else 0, padding if is_last else 0
+        height = max(top + min(step, count - first) * leading + bottom, least)
         words = [
             Word(left + INSET + (each.width - 2 * INSET - line.width) * each.align + x, y, pen, text)
             for each, left, lines in zip(cells, lefts, texts, strict=False)
@@ -66,7 +71,9 @@ def row(
             for y in [top + place * leading + size * 0.97]
             for x, pen, text in line.parts
         ]
-        levels = [0.0] * ("^" in rules and not first) + [height] * ("_" in rules and is_last)
+        levels = [0.0] if "^" in rules and first == 0 else []
+        if "_" in rules and is_last:
+            levels.append(height)
         lines = [*((x, 0.0, x, height) for x in uprights), *((0.0, y, lefts[-1], y) for y in levels)]
         bands.append(Band(height, words, lines, fill, holds and is_last, under))
     return bands
@@ -76,13 +83,13 @@ def height_of(bands: Iterable[Band]) -> float:
     return sum(band.height for band in bands)
 
 
-def divided(bands: Sequence[Band], room: float) -> tuple[list[Band], list[Band]]:
+def divided(bands: Sequence[Band], space: float) -> tuple[list[Band], list[Band]]:
     """Those that fit, and the rest beneath their headings."""
     used = held = 0.0
     fitting = 0
     for place, band in enumerate(bands, 1):
         used, held = used + band.height, held + band.height
-        if used > room + 1e-6:
+        if used > space + 1e-6:
             break
         if not band.holds or held > LONGEST_HOLD or place == len(bands):
             fitting, held = place, 0
@@ -117,14 +124,19 @@ class BandStack(Flowable):
     """A short one moves whole to the next page. A long one goes on there, beneath `continued`."""
 
     def __init__(
-        self, bands: Sequence[Band], width: float, continued: Sequence[Band] = (), whole: float = TALLEST_KEPT_WHOLE
+        self,
+        bands: Sequence[Band],
+        width: float,
+        continued: Sequence[Band] = (),
+        whole: float = TALLEST_KEPT_WHOLE,
+        gap: float = 8,
     ) -> None:
         super().__init__()
         self.bands, self.continued, self.whole = bands, continued, whole
-        self.width, self.height, self.spaceAfter = width, height_of(bands), 8
+        self.width, self.height, self.spaceAfter = width, height_of(bands), gap
 
-    def split(self, _width: float, room: float) -> list[Flowable]:
-        fitting, rest = divided(self.bands, room)
+    def split(self, _width: float, space: float) -> list[Flowable]:
+        fitting, rest = divided(self.bands, space)
         if self.height <= self.whole or not fitting:
             return []
         return [BandStack(fitting, self.width), BandStack([*self.continued, *rest], self.width, self.continued)]

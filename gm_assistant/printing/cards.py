@@ -61,7 +61,7 @@ def _model(line: ModelLine, unit: UnitSheet, page: PdfPage) -> Iterator[Band]:
     # The tables beneath say it all, unless models differ or an item has a count or a note.
     described = {each[0] for table in unit.gear for each in table.rows}
     is_needed = len(unit.lines) > 1 or not described.issuperset(carried.split(", "))
-    if notes := " · ".join(filter(None, [carried * is_needed, line.further])):
+    if notes := " · ".join(filter(None, [carried if is_needed else "", line.further])):
         yield from row([cell(page.width, notes, RULES)], "", padding=0.8)
     for track in line.tracks:
         if not track.is_damage:
@@ -79,8 +79,8 @@ def _draw(name: str, corner: str, bands: list[Band], height: float, colour: str,
     else:
         canvas.line(0, height - BANNER, WIDTH, height - BANNER)
     baseline, pen, margin = height - BANNER + 2.5 * mm, Pen(8, grey=grey), PADDING + 2
-    room = WIDTH - 3 * margin - width_of(corner, pen)
-    title = fitted(margin, baseline, TITLE._replace(grey=grey), name, room, LEFT)
+    space = WIDTH - 3 * margin - width_of(corner, pen)
+    title = fitted(margin, baseline, TITLE._replace(grey=grey), name, space, LEFT)
     write(canvas, [placed(WIDTH - margin, baseline, pen, corner, RIGHT), title])
     draw_bands(canvas, bands, PADDING, height - BANNER - PADDING, page.width)
     canvas.rect(0, 0, WIDTH, height)

@@ -1,6 +1,6 @@
 """The pages that every PDF is laid out on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from io import BytesIO
 from itertools import islice
@@ -13,12 +13,12 @@ from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate
 from reportlab.platypus.flowables import PageBreakIfNotEmpty
 
 from gm_assistant.combat.cancellation import checkpoint
-from gm_assistant.printing import style
+from gm_assistant.printing import fonts
 from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, placed, write
 from gm_assistant.rules.entry import MARKS_LEGEND
 
 PAPERS = {"a4": A4, "letter": LETTER}
-MARGIN, GUTTER, RULER_ROOM = 16 * mm, 5 * mm, 12 * mm
+MARGIN, GUTTER, RULER_HEIGHT = 16 * mm, 5 * mm, 12 * mm
 TEXT, TWO_COLUMNS, TO_SCALE = "text", "two columns", "to scale"
 LOOK_AHEAD = 8
 FOOTER = Pen(6.5, grey=GREY)
@@ -27,7 +27,7 @@ FOOTER = Pen(6.5, grey=GREY)
 rl_config.useA85 = 0
 
 
-def room_on(paper: str) -> tuple[float, float]:
+def printable_size(paper: str) -> tuple[float, float]:
     width, height = PAPERS[paper]
     return width - 2 * MARGIN, height - 2 * MARGIN
 
@@ -50,35 +50,29 @@ class _Document(BaseDocTemplate):
             flowables += islice(self._rest, max(LOOK_AHEAD - len(flowables), 0))
 
 
-def pdf(
-    title: str,
-    paper: str,
-    story: Callable[[float], Iterable[Flowable]],
-    has_legend: bool = False,
-) -> bytes:
-    """`story` is given the width of the page."""
-    style.register_fonts()
-    output, (width, height) = BytesIO(), room_on(paper)
+def pdf(title: str, paper: str, story: Iterable[Flowable], has_legend: bool = False) -> bytes:
+    fonts.register_fonts()
+    output, (width, height) = BytesIO(), printable_size(paper)
 
-    def pages(name: str, ruler_room: float = 0, columns: int = 1) -> PageTemplate:
+    def pages(name: str, ruler_height: float = 0, columns: int = 1) -> PageTemplate:
         pitch = (width + GUTTER) / columns
         frames = [
-            Frame(MARGIN + place * pitch, MARGIN + ruler_room, pitch - GUTTER, height - ruler_room, 0, 0, 0, 0)
+            Frame(MARGIN + place * pitch, MARGIN + ruler_height, pitch - GUTTER, height - ruler_height, 0, 0, 0, 0)
             for place in range(columns)
         ]
-        return PageTemplate(name, frames, onPageEnd=partial(_decorate, title, bool(ruler_room), has_legend))
+        return PageTemplate(name, frames, onPageEnd=partial(_decorate, title, bool(ruler_height), has_legend))
 
     _Document(
         output,
         pagesize=PAPERS[paper],
-        pageTemplates=[pages(TEXT), pages(TWO_COLUMNS, columns=2), pages(TO_SCALE, RULER_ROOM)],
+        pageTemplates=[pages(TEXT), pages(TWO_COLUMNS, columns=2), pages(TO_SCALE, RULER_HEIGHT)],
         title=title.encode(errors="replace").decode(),
         author="",
         subject="",
         creator="GM Assistant",
-        initialFontName=style.REGULAR,
+        initialFontName=fonts.REGULAR,
         printScaling="None",
-    ).build_from(story(width))
+    ).build_from(story)
     return output.getvalue()
 
 
@@ -87,7 +81,8 @@ def _decorate(title: str, has_ruler: bool, has_legend: bool, canvas: Canvas, doc
     if has_ruler:
         _draw_check_ruler(canvas, MARGIN, MARGIN + 4 * mm)
     words = [fitted(MARGIN, foot, FOOTER, title, (72 if has_legend else 155) * mm, LEFT)]
-    words += [placed(right - 17 * mm, foot, FOOTER._replace(size=5.8), MARKS_LEGEND, RIGHT)] * has_legend
+    if has_legend:
+        words.append(placed(right - 17 * mm, foot, FOOTER._replace(size=5.8), MARKS_LEGEND, RIGHT))
     write(canvas, [*words, placed(right, foot, FOOTER, f"Page {canvas.getPageNumber()}", RIGHT)])
 
 

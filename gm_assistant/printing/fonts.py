@@ -13,10 +13,11 @@ from itertools import groupby
 from pathlib import Path
 
 from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.pdfdoc import PDFDocument
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from gm_assistant.loading import folder_of
-from gm_assistant.wording import listed
+from gm_assistant.wording import some
 
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 ITALIC, BOLD_ITALIC = "DejaVuSans-Oblique", "DejaVuSans-BoldOblique"
@@ -40,20 +41,17 @@ _font_files = threading.RLock()
 """A preview and a save can run at once, and reportlab reads each font through one cursor."""
 
 
+class _SharedFont(TTFont):
+    def addObjects(self, doc: PDFDocument) -> None:  # noqa: N802
+        with _font_files:
+            super().addObjects(doc)
+
+
 def _register(name: str, file: BytesIO | str) -> frozenset[str]:
     """Gives the characters that the font has."""
     with _font_files:
-        font = TTFont(name, file)
+        font = _SharedFont(name, file)
         pdfmetrics.registerFont(font)
-    cut = font.face.makeSubset
-
-    # Cutting a font down is most of the work of a short document, and one preview needs the same letters as the last.
-    @lru_cache(maxsize=16)
-    def subset(codes: tuple[int, ...]) -> bytes:
-        with _font_files:
-            return cut(list(codes))
-
-    font.face.makeSubset = lambda codes: subset(tuple(codes))  # type: ignore[method-assign, assignment]
     return frozenset(chr(code) for code, glyph in font.face.charToGlyph.items() if glyph)
 
 
@@ -127,7 +125,6 @@ def warning(unprintable: set[str]) -> str:
     if not unprintable:
         return ""
     named = [f"{each if each.isprintable() else ''} (U+{ord(each):04X})".strip() for each in sorted(unprintable)]
-    more = [f"{len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
     is_cjk = any(unicodedata.name(each, "").startswith(("CJK", "HIRAG", "KATAK", "HANGUL")) for each in unprintable)
-    advice = " Install the font WenQuanYi Micro Hei, and start the app again." * is_cjk
-    return f"Cannot print {listed(named[:MOST_NAMED] + more)}, so {STAND_IN} stands in.{advice}"
+    advice = " Install the font WenQuanYi Micro Hei, and start the app again." if is_cjk else ""
+    return f"Cannot print {some(named, MOST_NAMED)}, so {STAND_IN} stands in.{advice}"

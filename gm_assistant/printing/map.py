@@ -1,6 +1,7 @@
 """The battlefield on the page, with its grid and its key."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from math import ceil
 
 from reportlab.lib.colors import HexColor, white
 from reportlab.lib.styles import ParagraphStyle
@@ -12,6 +13,7 @@ from reportlab.platypus import Flowable, Paragraph
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind, Point
 from gm_assistant.printing import style
 from gm_assistant.printing.style import plain
+from gm_assistant.printing.symbols import polygon
 from gm_assistant.scenarios import map_shapes
 from gm_assistant.scenarios.map_shapes import MapShape
 
@@ -23,15 +25,17 @@ THIN = {MapItemKind.WALL: 0.5, MapItemKind.HEDGE: 1.0}
 
 
 class Map(Flowable):
+    """Draws the battlefield with its grid and key."""
+
     def __init__(
         self, battlefield: Battlefield, sides: Mapping[str, str], colours: Mapping[str, str], width: float
     ) -> None:
         super().__init__()
         self._field, self._sides, self._colours = battlefield, sides, colours
         self._scale = min((width - EDGE) / battlefield.width, TALLEST / battlefield.depth)
-        self._sorts = list(dict.fromkeys(mark.sort for mark in battlefield.in_layers()))
+        self._sorts = list(dict.fromkeys(item.sort for item in battlefield.in_layers()))
         self._across = int(width // KEY_WIDTH)
-        self._key_height = -(-len(self._sorts) // self._across) * KEY_HEIGHT + 2 * mm
+        self._key_height = ceil(len(self._sorts) / self._across) * KEY_HEIGHT + 2 * mm
         self.width, self.height = width, battlefield.depth * self._scale + EDGE + self._key_height
 
     def draw(self) -> None:
@@ -42,7 +46,7 @@ class Map(Flowable):
         outline.rect(*table)
         canvas.clipPath(outline, stroke=0)
         self._draw_shapes(self._grid())
-        self._draw_shapes(shape for mark in field.in_layers() for shape in map_shapes.shapes(mark, self._colours))
+        self._draw_shapes(shape for item in field.in_layers() for shape in map_shapes.shapes(item, self._colours))
         canvas.restoreState()
         self._draw_captions()
         canvas.setLineWidth(1)
@@ -79,8 +83,8 @@ class Map(Flowable):
 
         def measure(text: str) -> tuple[float, float]:
             labels[text] = plain(text[:LONGEST_LABEL], LABEL)
-            room = min(stringWidth(text, LABEL.fontName, LABEL.fontSize) + 4, WIDEST_LABEL)
-            width, height = labels[text].wrap(room, TALLEST)
+            space = min(stringWidth(text, LABEL.fontName, LABEL.fontSize) + 4, WIDEST_LABEL)
+            width, height = labels[text].wrap(space, TALLEST)
             return width / self._scale, (height + 1) / self._scale
 
         for caption in map_shapes.captions(self._field, self._sides, measure):
@@ -104,12 +108,7 @@ def _draw_key(canvas: Canvas, sort: MapItemKind, x: float, y: float) -> None:
 
 def _draw_shape(canvas: Canvas, shape: MapShape) -> None:
     canvas.saveState()
-    path = canvas.beginPath()
-    path.moveTo(*shape.points[0])
-    for point in shape.points[1:]:
-        path.lineTo(*point)
-    if shape.is_closed:
-        path.close()
+    path = polygon(canvas, shape.points, shape.is_closed)
     if shape.fill:
         canvas.setFillColor(HexColor(shape.fill), alpha=shape.opacity)
     if shape.stroke:

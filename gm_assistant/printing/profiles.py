@@ -50,7 +50,7 @@ def gear_bands(tables: Sequence[GearTable], page: PdfPage, pen: Pen, edges: str 
         labels = page.labels(_gear_cells([table.title, *table.columns], widths, head), f"^_{edges}", 1)
         yield from labels
         for *texts, rules in table.rows:
-            lines = edges + "_" * (not rules)
+            lines = edges if rules else f"{edges}_"
             yield from row(_gear_cells(texts, widths, pen), lines, holds=bool(rules), under=labels, padding=1)
             if rules:
                 yield from row([cell(page.width, rules, small)], f"_{edges}", under=labels, padding=0.7)
@@ -72,8 +72,8 @@ def _gear_columns(table: GearTable, width: float, pen: Pen, head: Pen) -> list[f
     if len(needs) < 3 or sum(needs) > width - NARROWEST_NAMES or 3 * filled < len(needs) * len(figures):
         return []
     longest = min(max(width_of(each[0], pen.bold) for each in table.rows) + 6, width / 2)
-    room = max(min(width - longest, ROOMY_FIGURE * len(needs)), sum(needs))
-    return [width - room, *shared_out(needs, room)]
+    space = max(min(width - longest, ROOMY_FIGURE * len(needs)), sum(needs))
+    return [width - space, *shared_out(needs, space)]
 
 
 def _gear_cells(texts: Sequence[str], widths: Sequence[float], pen: Pen) -> list[BandCell]:

@@ -21,6 +21,8 @@ WAITS = (0, 1, 2, 3, 4, 5, 6, 7, 10, 14, 30)
 
 
 class Verdict(NamedTuple):
+    """The answer to one question after a battle."""
+
     key: str
     options: dict[str, str]
     """Each with the scores that give it, if any."""
@@ -31,6 +33,8 @@ class Verdict(NamedTuple):
 
 
 class Fate(NamedTuple):
+    """What becomes of one model after a battle."""
+
     unit: UnitState
     was: Model
     becomes: Model | None
@@ -89,7 +93,7 @@ class Judge:
 
     def number(self, key: str, dice: str, wording: Callable[[int], str]) -> int:
         totals = {wording(total): total for total in sorted(odds_of(dice).weights)}
-        return totals[self.decide(key, list(totals), wording(self.roll(key, dice)), dice * (len(totals) > 1))]
+        return totals[self.decide(key, list(totals), wording(self.roll(key, dice)), dice if len(totals) > 1 else "")]
 
     def verdicts(self) -> tuple[Verdict, ...]:
         """Those given since this was last asked."""
@@ -98,6 +102,8 @@ class Judge:
 
 
 class Reckoning(NamedTuple):
+    """The winner of a battle, and the fates of its models."""
+
     state: BattleState
     terms: list[tuple[str, Verdict]]
     winner: str

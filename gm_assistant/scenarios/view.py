@@ -19,6 +19,8 @@ GM_TITLE = "Game master"
 
 
 class Passage(NamedTuple):
+    """A paragraph as one reader is told it."""
+
     heading: str
     text: str
     """In Markdown."""
@@ -27,18 +29,24 @@ class Passage(NamedTuple):
 
 
 class KnownObjective(NamedTuple):
+    """An objective as one reader is told it."""
+
     side: str
     text: str
     points: Fraction
 
 
 class KnownTimer(NamedTuple):
+    """A timer as one reader is told it."""
+
     title: str
     runs: str
     text: str
 
 
 class KnownForce(NamedTuple):
+    """A side's units as one reader knows them."""
+
     name: str
     colour: str
     units: tuple[Unit, ...]
@@ -51,18 +59,22 @@ class KnownForce(NamedTuple):
 
 
 class Brief(NamedTuple):
+    """The text and map that one reader is given."""
+
     passages: tuple[Passage, ...] = ()
     special_rules: tuple[Passage, ...] = ()
     aims: tuple[KnownObjective, ...] = ()
     clocks: tuple[KnownTimer, ...] = ()
     battlefield: Battlefield = Battlefield()
     colours: dict[str, str] = {}
-    """By side, for the marks on the map."""
+    """By side, for the items on the map."""
     sides: dict[str, str] = {}
-    """Their names by id, to say who knows of each mark. Only the GM's view has them."""
+    """Their names by id, to say who knows of each item. Only the GM's view has them."""
 
 
 class View(NamedTuple):
+    """All that one reader may know of a scenario."""
+
     title: str
     recipient: str
     brief: Brief
@@ -131,12 +143,14 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) 
 
 
 def timer_audience(timer: Timer) -> Audience:
-    return (EVERYONE,) * timer.is_open
+    return (EVERYONE,) if timer.is_open else ()
 
 
 def _clock(timer: Timer, reader: str, sides: dict[str, str], rules: Rulebook) -> KnownTimer:
     """The players know of an open timer, but not what follows from it."""
-    length = f"{timer.turns} turn{'s' * (timer.turns != '1')}{' from the start' * timer.from_the_start}"
+    length = "1 turn" if timer.turns == "1" else f"{timer.turns} turns"
+    if timer.from_the_start:
+        length += " from the start"
     if reader != GM:
         return KnownTimer(timer.title, length, "")
     needs = f" It needs {timer.needs}+ on a D6." if timer.needs else ""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.analysis.comparison import Opponents, unit_trials, weapons_compared
 from gm_assistant.combat.form import Form
-from gm_assistant.handouts import Part, handout
+from gm_assistant.handouts.contents import Part, handout
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.printables import duel
 from gm_assistant.plugin.trials import matchup
@@ -117,7 +117,7 @@ def test_matchup_cards_have_the_calculators_scores_to_hit(app, sample):
     for ours, theirs in permutations(sorts, 2):
         for attacker, target in product(ours.values(), theirs.values()):
             scene = duel(replace(attacker, post=""), replace(target, post=""))
-            for line in (line for line in matchup(game, scene) if line.to_hit):
+            for line in (line for line in matchup(game, scene, game.attacks()) if line.to_hit):
                 name = line.attack.removesuffix(", from the front")
                 procedure = next(each for each in game.attacks() if name in offered(each, scene))
                 grid = picked_by_hand(procedure, scene, name).grid

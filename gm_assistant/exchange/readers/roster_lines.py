@@ -44,6 +44,8 @@ class WrittenLine(Struct, frozen=True):
 
 
 class WrittenRoster(Struct, frozen=True):
+    """A roster as a file words it, before its names are looked up."""
+
     name: str
     lines: list[WrittenLine]
     game: str = ""
@@ -58,7 +60,7 @@ def items_in(gear: str) -> list[str]:
 
 
 def written_name(name: str) -> str:
-    return tidy(tidy(name)[:LONGEST_WRITTEN]) or "Unnamed" * bool(name)
+    return tidy(tidy(name)[:LONGEST_WRITTEN]) or ("Unnamed" if name else "")
 
 
 def written_item(item: Item) -> str:

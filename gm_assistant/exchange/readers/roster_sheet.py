@@ -7,7 +7,6 @@ import msgspec
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import some
 from gm_assistant.exchange.readers.headers import Header, header_of
 from gm_assistant.exchange.readers.roster_lines import Details, WrittenLine, WrittenRoster
 from gm_assistant.exchange.readers.unpacking import tidy
@@ -15,7 +14,7 @@ from gm_assistant.exchange.share import plain_json, up_to_date
 from gm_assistant.exchange.spreadsheet import Sheet, SheetRow
 from gm_assistant.rules import names
 from gm_assistant.upgrade.format_1 import MODEL
-from gm_assistant.wording import listed
+from gm_assistant.wording import listed, some
 
 HEADINGS = {
     "Unit": ("unit", "unit name", "squad", "squad name", "mob", "team", "group", "section", "detachment"),
@@ -77,7 +76,7 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str) -> WrittenRoster:
         elif any(header.cell(row, column) for column in (*ESSENTIAL, "Details")):
             # A blank Unit cell is how merged cells are saved: it continues the unit above.
             unit = header.cell(row, "Unit") or unit
-            lines.append(_line(row, header, unit or name * bool(header.cell(row, "Profile")), about["Game"]))
+            lines.append(_line(row, header, unit or (name if header.cell(row, "Profile") else ""), about["Game"]))
         elif filled:
             remarks.append(row.number)
     # A row with only a Unit heads the rows below it, or else is a remark.
@@ -126,7 +125,8 @@ def _line(row: SheetRow, header: Header, unit: str, game: str) -> WrittenLine:
     except UserError as error:
         return WrittenLine(row.number, unit, fault=str(error))
     profile, name, post, changes = (header.cell(row, column) for column in ("Profile", "Name", "Post", "Changes"))
-    count = header.cell(row, "Count") if "Count" in header.columns else "1" * bool(profile)
+    usual_count = "1" if profile else ""
+    count = header.cell(row, "Count") if "Count" in header.columns else usual_count
     return WrittenLine(row.number, unit, count, profile, "\n".join(gear).strip(), name, leader, post, changes, details)
 
 
