@@ -55,15 +55,7 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
             army.name,
             army.colour,
             [sum(_strength(unit, turn) for unit in state.units_of(army.id)) for turn in range(last_turn + 1)],
-            [
-                (
-                    unit.name,
-                    unit.unit.size,
-                    len(unit.standing),
-                    ", ".join(map(state.label, unit.statuses)) if unit.standing else "Wiped out",
-                )
-                for unit in state.units_of(army.id)
-            ],
+            [(unit.name, unit.unit.size, len(unit.standing), _state(unit, state)) for unit in state.units_of(army.id)],
             [(each.objective.text, each.times, each.points) for each in scores if each.objective.side == army.id],
             totals[army.id],
         )
@@ -75,6 +67,10 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
     turns = [TurnReport(turn, _losses(sides, turn), happened) for turn, happened in phases.items()]
     subtitle = f"{game} · as it stood at {state.heading(state.moment)}"
     return Report(battle.name, subtitle, _result(sides) if scores else "", sides, turns)
+
+
+def _state(unit: UnitState, state: BattleState) -> str:
+    return ", ".join(map(state.label, unit.statuses)) if unit.standing else "Wiped out"
 
 
 def _strength(unit: UnitState, turn: int) -> int:

@@ -40,10 +40,6 @@ def totals(state: BattleState) -> dict[str, Fraction]:
     }
 
 
-def _is_own_character(objective: Objective, side: str) -> bool:
-    return objective.side == side and objective.counts == "alive"
-
-
 def _counted(objective: Objective, state: BattleState) -> int | None:
     own = [names.key(model.title) for unit in state.units_of(objective.side) for model in unit.standing]
     enemies = [
@@ -53,9 +49,8 @@ def _counted(objective: Objective, state: BattleState) -> int | None:
         case "alive":
             return int(names.key(objective.model) in own)
         case "survivors":
-            characters = {
-                names.key(each.model) for each in state.battle.objectives if _is_own_character(each, objective.side)
-            }
+            aims = (each for each in state.battle.objectives if each.side == objective.side)
+            characters = {names.key(each.model) for each in aims if each.counts == "alive"}
             return sum(title not in characters for title in own)
         case "target slain":
             key = names.key(objective.model)

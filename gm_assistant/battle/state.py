@@ -198,11 +198,8 @@ class BattleState(Struct, frozen=True):
                 gauges = self.units[event.unit].condition(event.model).gauges | {event.gauge: event.value}
                 return self._with_condition(event.unit, event.model, gauges=gauges)
             case events.Placed():
-                return replace(
-                    self,
-                    features=self.features
-                    | {self.happened: Feature(event.entry, event.size, event.since or self.moment)},
-                )
+                feature = Feature(event.entry, event.size, event.since or self.moment)
+                return replace(self, features=self.features | {self.happened: feature})
             case events.Altered():
                 feature = replace(self.features[event.feature], size=event.size, until=event.until)
                 return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))

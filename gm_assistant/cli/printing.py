@@ -19,7 +19,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
 from gm_assistant.handouts.contents import Part
-from gm_assistant.handouts.request import PrintRequest, game_order, pack_order, roster_order, turning_ratios
+from gm_assistant.handouts.request import PrintRequest, game_request, pack_request, roster_request, turning_ratios
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.printables import Template, turning_circle
 from gm_assistant.printing import options
@@ -98,7 +98,7 @@ def pack(scenario: str, recipient: str, **how: Any) -> Output:  # noqa: ANN401
     found = app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario))
     forces, game = app.scenarios.forces(found), app.scenarios.game(found)
     parts = print_settings(app.library, game.id).parts_for(game)
-    return _write(app, pack_order(found, forces, recipient_named(found, recipient), game, parts), **how)
+    return _write(app, pack_request(found, forces, recipient_named(found, recipient), game, parts), **how)
 
 
 @print_.command()
@@ -112,7 +112,7 @@ def templates(system: str, only: tuple[str, ...], vehicle: str | None, speed: in
     """A game's templates and rulers, at their true size."""
     app = open_app()
     game = app.registry.game(app.registry.system_named(system))
-    order = game_order(game, frozenset({Part.TEMPLATES}))
+    order = game_request(game, frozenset({Part.TEMPLATES}))
     chosen = [_named("template", name, {each.title: each for each in game.stock_templates()}) for name in only]
     chosen += [_turning(game, vehicle, speed)] if vehicle or speed else []
     return _write(app, order._replace(templates=tuple(chosen)) if chosen else order, **how)
@@ -148,7 +148,7 @@ def _for_a_roster(part: str, purpose: str, *flags: Callable[[Command], Command])
         else:
             found, inputs = app.transactions.need(Roster, app.transactions.id_named(Roster, roster)), []
         return _write(
-            app, roster_order(found, app.registry.game(found.system), frozenset({Part(part)})), *inputs, **how
+            app, roster_request(found, app.registry.game(found.system), frozenset({Part(part)})), *inputs, **how
         )
 
 
@@ -160,7 +160,7 @@ def _for_a_game(part: str, purpose: str) -> None:
     def command(system: str, **how: Any) -> Output:  # noqa: ANN401
         app = open_app()
         return _write(
-            app, game_order(app.registry.game(app.registry.system_named(system)), frozenset({Part(part)})), **how
+            app, game_request(app.registry.game(app.registry.system_named(system)), frozenset({Part(part)})), **how
         )
 
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster, Unit, new_id
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Figure
+from gm_assistant.rules.entry import Entry, Figure
+from gm_assistant.rules.rulebook import Rulebook
 
 Thing = TypeVar("Thing")
 
@@ -35,7 +36,9 @@ def stacked(items: Iterable[Item]) -> tuple[Item, ...]:
 
 def unequipped(model: Model, item: Item) -> Model:
     """Takes away one of the item, if the model has it."""
-    gear = (replace(held, count=held.count - (replace(held, count=item.count) == item)) for held in model.gear)
+    gear = (
+        replace(held, count=held.count - 1) if replace(held, count=item.count) == item else held for held in model.gear
+    )
     return replace(model, gear=tuple(held for held in gear if held.count))
 
 
@@ -157,3 +160,21 @@ def grouped(models: Iterable[Model]) -> tuple[Model, ...]:
 def _inserted(things: tuple[Thing, ...], thing: Thing, position: int | None) -> tuple[Thing, ...]:
     at = len(things) if position is None else position
     return (*things[:at], thing, *things[at:])
+
+
+def outdated(roster: Roster, rules: Rulebook) -> list[str]:
+    """Names of the entries that have changed since the roster copied them."""
+    return list(dict.fromkeys(entry.name for entry in roster.entries() if _current(entry, rules) != entry))
+
+
+def updated(roster: Roster, rules: Rulebook) -> Roster:
+    def refreshed(model: Model) -> Model:
+        gear = tuple(replace(item, entry=_current(item.entry, rules)) for item in model.gear)
+        return replace(model, profile=_current(model.profile, rules), gear=gear)
+
+    return with_models(roster, {unit.id for unit in roster.units}, refreshed)
+
+
+def _current(copy: Entry, rules: Rulebook) -> Entry:
+    """An entry that has left the rules lives on in the rosters that use it."""
+    return rules.get(copy.ref) or copy

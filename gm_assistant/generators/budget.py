@@ -6,8 +6,7 @@ from fractions import Fraction
 from gm_assistant.errors import UserError
 from gm_assistant.forces.pricing import Pricer
 from gm_assistant.forces.roster import Roster, Unit
-from gm_assistant.generators.draft import UnitDraft
-from gm_assistant.generators.scope import Here, Made
+from gm_assistant.generators.draft import Here, Made, UnitDraft
 
 TOLERANCE = Fraction(2, 100)
 MOST_MISFITS = 150

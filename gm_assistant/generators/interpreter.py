@@ -12,11 +12,10 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item
 from gm_assistant.generators.budget import spend
-from gm_assistant.generators.draft import ModelDraft, UnitDraft, fits
+from gm_assistant.generators.draft import Here, Made, ModelDraft, UnitDraft, endless, fits
 from gm_assistant.generators.lines import LineKind, LineRoller, RollLine, walk
 from gm_assistant.generators.request import GeneratorRequest, PricedRules
 from gm_assistant.generators.result import Generated
-from gm_assistant.generators.scope import Here, Made, endless
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step, alternatives
 from gm_assistant.rules.kinds import average

@@ -34,17 +34,19 @@ class PrintRequest(NamedTuple):
         return made._replace(templates=list(self.templates or ())) if is_given else made
 
 
-def pack_order(scenario: Scenario, forces: Forces, recipient: str, game: Game, parts: frozenset[Part]) -> PrintRequest:
+def pack_request(
+    scenario: Scenario, forces: Forces, recipient: str, game: Game, parts: frozenset[Part]
+) -> PrintRequest:
     """Every pack of a scenario starts here, so that none is made without its warnings."""
     found = tuple(each.text for each in leaks(scenario, forces, game.rules, recipient))
     return PrintRequest(view_for(recipient, scenario, forces, game.rules), game, parts, leaks=found)
 
 
-def roster_order(roster: Roster, game: Game, parts: frozenset[Part], colour: str = SIDE_COLOURS[1]) -> PrintRequest:
+def roster_request(roster: Roster, game: Game, parts: frozenset[Part], colour: str = SIDE_COLOURS[1]) -> PrintRequest:
     return PrintRequest(View(roster.name, "", Brief(), (KnownForce(roster.name, colour, roster.units),)), game, parts)
 
 
-def game_order(game: Game, parts: frozenset[Part]) -> PrintRequest:
+def game_request(game: Game, parts: frozenset[Part]) -> PrintRequest:
     usual = tuple(each for each in game.stock_templates() if each.is_usual)
     return PrintRequest(View(game.name, "", Brief(), ()), game, parts, usual)
 

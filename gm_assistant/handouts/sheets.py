@@ -136,11 +136,8 @@ def _own(unit: Unit, note: str, first_number: int, game: Game) -> UnitSheet:
     checkpoint()
     lines = []
     for model in grouped(unit.models):
-        numbers, wounds, tracks = (
-            range(first_number, first_number + model.count),
-            game.wounds(model),
-            game.tracks(model),
-        )
+        numbers = range(first_number, first_number + model.count)
+        wounds, tracks = game.wounds(model), game.tracks(model)
         if wounds > MOST_WOUND_BOXES and not any(track.is_damage for track in tracks):
             tracks = [Track("Wounds", wounds, is_damage=True), *tracks]
         lines.append(

@@ -1,6 +1,6 @@
 """A battle report as a PDF."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, cycle
 from math import ceil
 
@@ -57,20 +57,15 @@ def _story(report: Report, width: float) -> Iterator[Flowable]:
 
 def _side(side: SideReport, width: float) -> Iterator[Flowable]:
     yield plain(side.name, style.HEADING)
-    yield _table(["Unit", "Began", "Left", "State"], side.units, [width - 92 * mm, 16 * mm, 16 * mm, 60 * mm])
+    yield style.table(["Unit", "Began", "Left", "State"], side.units, [width - 92 * mm, 16 * mm, 16 * mm, 60 * mm])
     if side.objectives:
         scored = [(text, times, number(points)) for text, times, points in side.objectives]
         yield Spacer(0, 2 * mm)
-        yield _table(
+        yield style.table(
             ["Objective", "Times", "Points"],
             [*scored, ("Total", "", number(side.points))],
             [width - 92 * mm, 16 * mm, 76 * mm],
         )
-
-
-def _table(columns: list[str], rows: Iterable[Iterable[object]], widths: list[float]) -> Table:
-    cells = [[plain(str(cell), style.SMALL) for cell in row] for row in rows]
-    return Table([columns, *cells], widths, repeatRows=1, splitInRow=1, style=style.TABLE)
 
 
 def _chart(sides: list[SideReport], width: float) -> Drawing:

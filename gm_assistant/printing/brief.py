@@ -1,7 +1,6 @@
 """The opening pages of a pack: the story, the orders, the victory points and the map."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepTogether, Table
@@ -10,7 +9,7 @@ from gm_assistant.handouts.contents import Handout
 from gm_assistant.printing import markdown, style
 from gm_assistant.printing.map import Map
 from gm_assistant.printing.style import marked_up, plain
-from gm_assistant.scenarios.view import Brief, KnownObjective, KnownTimer, Passage
+from gm_assistant.scenarios.view import Brief, KnownObjective, Passage
 from gm_assistant.wording import number
 
 
@@ -23,7 +22,8 @@ def brief(handout: Handout, width: float) -> Iterator[Flowable]:
         (each._replace(heading=f"Special rule: {each.heading}".rstrip(": ")) for each in told.special_rules), width
     )
     if told.clocks:
-        yield from (plain("Timers", style.HEADING), _clocks(told.clocks, width))
+        yield plain("Timers", style.HEADING)
+        yield style.table(["Timer", "Runs for", "Then"], told.clocks, [40 * mm, 50 * mm, width - 90 * mm])
     if told.aims:
         yield from (plain("Victory points", style.HEADING), _aims(told.aims, width))
     if told.battlefield.marks:
@@ -36,14 +36,6 @@ def _passages(passages: Iterable[Passage], width: float) -> Iterator[Flowable]:
         if passage.heading or passage.readers:
             yield marked_up(template, passage.heading, passage.readers and f"[{passage.readers}]", style=style.HEADING)
         yield from markdown.flowables(passage.text, width)
-
-
-def _clocks(clocks: Iterable[KnownTimer], width: float) -> Table:
-    rows: list[list[Any]] = [
-        ["Timer", "Runs for", "Then"],
-        *([plain(text, style.SMALL) for text in each] for each in clocks),
-    ]
-    return Table(rows, [40 * mm, 50 * mm, width - 90 * mm], repeatRows=1, splitInRow=1, style=style.TABLE)
 
 
 def _aims(aims: Iterable[KnownObjective], width: float) -> Table:

@@ -56,15 +56,12 @@ def _register(name: str, file: BytesIO | str) -> frozenset[str]:
 
 
 @cache
-def _own() -> dict[str, frozenset[str]]:
+def register_fonts() -> dict[str, frozenset[str]]:
+    """Gives the characters that each of our own fonts has."""
     folder = folder_of("resources") / "fonts"
     found = {name: _register(name, BytesIO((folder / f"{name}.ttf").read_bytes())) for name in FACES}
     pdfmetrics.registerFontFamily(REGULAR, normal=REGULAR, bold=BOLD, italic=ITALIC, boldItalic=BOLD_ITALIC)
     return found
-
-
-def register_fonts() -> None:
-    _own()
 
 
 @cache
@@ -85,7 +82,7 @@ def _font_with(character: str, font: str) -> str | None:
     # Hebrew and Arabic would come out backwards, which is worse than a warning.
     if unicodedata.bidirectional(character) in ("R", "AL"):
         return None
-    own = next((each for each in (font, REGULAR) if character in _own()[each]), None)
+    own = next((each for each in (font, REGULAR) if character in register_fonts()[each]), None)
     return own or next((path.name for path in installed_fallbacks() if character in _fallback(path)), None)
 
 

@@ -1,11 +1,12 @@
 """The fonts, colours and text styles that all pages share."""
 
+from collections.abc import Iterable
 from typing import Any
 from xml.sax.saxutils import escape
 
 from reportlab.lib.colors import HexColor, black
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import Paragraph
+from reportlab.platypus import Paragraph, Table
 
 from gm_assistant.printing import fonts
 
@@ -51,3 +52,8 @@ def _escaped(line: str) -> str:
 
 def plain(text: str, style: ParagraphStyle = BODY) -> Paragraph:
     return marked_up("{}", text, style=style)
+
+
+def table(columns: list[str], rows: Iterable[Iterable[object]], widths: list[float]) -> Table:
+    cells = [[plain(str(cell), SMALL) for cell in row] for row in rows]
+    return Table([columns, *cells], widths, repeatRows=1, splitInRow=1, style=TABLE)

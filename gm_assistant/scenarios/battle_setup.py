@@ -60,11 +60,8 @@ def battle_of(
     manifest: Manifest,
     starts_as: Callable[[Unit], tuple[Status, ...]],
 ) -> Battle:
-    moments, armies, timers = (
-        first_turn(manifest.turn_order(scenario.turn), list(scenario.side_names)),
-        [],
-        list(scenario.timers),
-    )
+    moments = first_turn(manifest.turn_order(scenario.turn), list(scenario.side_names))
+    armies, timers = [], list(scenario.timers)
     for side in scenario.sides:
         # Copies get new ids, since two sides may field the same roster.
         copies = {unit.id: in_single_rows(copied(unit)) for unit in _taking_part(side, forces)}

@@ -67,7 +67,7 @@ class Standing(NamedTuple):
     def issued(self, contingent: Contingent, place: int, model_id: str) -> "Standing":
         """One of the stores goes to one model of a row, or with no model is thrown away."""
         item, single = contingent.stores[place], new_id()
-        stores = (replace(each, count=each.count - (each is item)) for each in contingent.stores)
+        stores = (replace(each, count=each.count - 1) if each is item else each for each in contingent.stores)
         roster = singled_out(self.roster(contingent), model_id, single)
         roster = with_models(roster, {single}, lambda model: equipped(model, replace(item, count=1)))
         return self.changed(replace(contingent, stores=tuple(each for each in stores if each.count)), roster)

@@ -30,11 +30,8 @@ def title_of(passage: Passage) -> str:
     opening = passage.text.partition("\n")[0][:60]
     if isinstance(passage, Objective):
         return f"⚑ {opening or 'Objective'}"
-    return (
-        f"§ {passage.heading or opening or 'Special rule'}"
-        if passage.is_rule
-        else passage.heading or opening or "Paragraph"
-    )
+    title = passage.heading or opening
+    return f"§ {title or 'Special rule'}" if passage.is_rule else title or "Paragraph"
 
 
 def with_passage(scenario: Scenario, place: int, passage: Passage | None) -> Scenario:

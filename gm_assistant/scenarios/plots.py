@@ -1,18 +1,19 @@
 """Scenarios from the dice: a rolled plot, or a whole one with its forces."""
 
+from functools import reduce
+
 from msgspec.structs import replace
 
 from gm_assistant.battle.audience import EVERYONE, Audience
 from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.setup import Paragraph
 from gm_assistant.dice.source import Dice
-from gm_assistant.forces.editing import copied, singled_out, with_models
+from gm_assistant.forces.editing import added, copied, singled_out, with_models
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.generators.budget import TOLERANCE
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.request import GeneratorRequest, PricedRules
 from gm_assistant.generators.result import Generated
-from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import scenery
 from gm_assistant.scenarios.drafts import ScenarioDraft, unwritten
@@ -78,7 +79,7 @@ def surprise(game: PricedRules, points: int, dice: Dice) -> ScenarioDraft:
         if second.title != first.title or first.title == order.source.name:
             break
     attackers, defenders = (
-        replace(roster, units=tuple(map(copied, _numbered(force).units)), limit=limit)
+        reduce(added, map(copied, force.units), replace(roster, limit=limit))
         for roster, force in zip(draft.rosters.values(), (first, second), strict=True)
     )
     if any(each.model == QUARRY for each in draft.scenario.objectives):
@@ -93,13 +94,6 @@ def _mission(plot: Generated) -> Mission:
 
 def _story(heading: str, result: Generated) -> Paragraph:
     return Paragraph(f"{heading}: {result.title}", "\n\n".join(result.paragraphs))
-
-
-def _numbered(force: Generated) -> Generated:
-    units = list(force.units)
-    for place, unit in enumerate(units):
-        units[place] = replace(unit, name=names.next_in_series(unit.name, (each.name for each in units[:place])))
-    return replace(force, units=tuple(units))
 
 
 def _with_quarry(roster: Roster) -> Roster:

@@ -19,7 +19,7 @@ from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
 from gm_assistant.handouts.contents import Part
-from gm_assistant.handouts.request import roster_order
+from gm_assistant.handouts.request import roster_request
 from gm_assistant.printing import lettering, style
 from tests.benchmarks.timing import report
 from tests.support import FARM, SYSTEM, handout_for, model, render, unit
@@ -69,7 +69,7 @@ def army(game, pages):
         )
         for n in range(pages * UNITS_A_PAGE)
     )
-    return roster_order(Roster("Chapter", game.id, tuple(units)), game, frozenset({Part.SHEETS}))
+    return roster_request(Roster("Chapter", game.id, tuple(units)), game, frozenset({Part.SHEETS}))
 
 
 def plain_tables(handout):

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.cancellation import CancelledError, giving_up_when
-from gm_assistant.combat.duel import Duel
-from gm_assistant.combat.fight import Fight, Strike
+from gm_assistant.combat.fight import Duel, Fight, Strike
 from gm_assistant.combat.harm import AtRandom, Divided, Gated, Varying, Volley, blast
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.odds import TRIALS, OutOfReachError, exact_or_estimated

@@ -14,7 +14,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.handouts.contents import Part
-from gm_assistant.handouts.request import game_order
+from gm_assistant.handouts.request import game_request
 
 ARMY = b"Unit,Count,Profile,Gear,My notes\nLads,9,Ork,bolter,paint these\n"
 MONITOR = "print", "monitor", "rogue-trader", "-o"
@@ -131,7 +131,7 @@ def test_no_file_of_a_set_is_written_if_one_is_refused(army, home):
 
 
 def test_packs_whose_names_differ_only_by_case_get_different_files(game, home, tmp_path):
-    handout = game_order(game, frozenset({Part("monitor")})).handout()
+    handout = game_request(game, frozenset({Part("monitor")})).handout()
     handouts = [handout._replace(title="Raid", recipient=name) for name in ("Orks", "ORKS", "Orks?")]
 
     written = save_packs(handouts, "a4", tmp_path, Outbox(home))

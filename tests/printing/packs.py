@@ -11,7 +11,7 @@ from pypdfium2 import raw
 
 from gm_assistant.battle.setup import Paragraph
 from gm_assistant.handouts.contents import handout
-from gm_assistant.handouts.request import game_order
+from gm_assistant.handouts.request import game_request
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import view_for
@@ -30,7 +30,7 @@ def pack_of(game, *units, name="Raid", text="", paper="a4", parts=None, **option
 
 
 def templates_of(game, paper, *wanted):
-    order = game_order(game, frozenset({"templates"}))
+    order = game_request(game, frozenset({"templates"}))
     return render((order._replace(templates=wanted) if wanted else order).handout(), paper)
 
 

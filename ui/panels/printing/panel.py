@@ -11,7 +11,14 @@ from gm_assistant.app.print_settings import PrintSettings, print_settings, remem
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.handouts.contents import Part
-from gm_assistant.handouts.request import FOR_A_GAME, FOR_A_ROSTER, PrintRequest, game_order, pack_order, roster_order
+from gm_assistant.handouts.request import (
+    FOR_A_GAME,
+    FOR_A_ROSTER,
+    PrintRequest,
+    game_request,
+    pack_request,
+    roster_request,
+)
 from gm_assistant.printing.options import PAPERS
 from gm_assistant.scenarios.view import recipients
 from gm_assistant.wording import counted
@@ -93,11 +100,11 @@ class PrintPanel(Panel):
             colours = [
                 side.colour for side in (scenario.sides if scenario else ()) if place.force.document in side.rosters
             ]
-            return roster_order(roster, self.app.rosters.game(place.force), FOR_A_ROSTER, *colours[:1])
+            return roster_request(roster, self.app.rosters.game(place.force), FOR_A_ROSTER, *colours[:1])
         if subject == BLANK or scenario is None:
-            return game_order(self.workspace.game, FOR_A_GAME)
+            return game_request(self.workspace.game, FOR_A_GAME)
         forces, game = self.app.scenarios.forces(scenario), self.app.scenarios.game(scenario)
-        return pack_order(scenario, forces, subject, game, frozenset(Part))
+        return pack_request(scenario, forces, subject, game, frozenset(Part))
 
     def _narrowed(self, order: PrintRequest) -> PrintRequest:
         """To the pages that the GM has chosen from those on offer."""

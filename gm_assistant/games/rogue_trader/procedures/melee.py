@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Linked
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.duel import Duel, Ending
-from gm_assistant.combat.fight import Fight, round_winner
+from gm_assistant.combat.fight import Duel, Ending, Fight, round_winner
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
