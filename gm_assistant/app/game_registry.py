@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gm_assistant.app.transactions import Transactions
-from gm_assistant.battle.history import History
+from gm_assistant.battle.history import BattleHistory
 from gm_assistant.errors import UserError
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.game_info import GameInfo
@@ -58,7 +58,7 @@ class GameRegistry:
         self._bound = [game, *self._bound[: len(self.games)]]
         return game
 
-    def history(self, battle_id: str) -> History:
+    def history(self, battle_id: str) -> BattleHistory:
         return self._transactions.history(battle_id, lambda battle: self.game(battle.system, battle.rules).rules)
 
     def _store(self, game: GameInfo) -> RulesStore:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from gm_assistant.battle.events import Event
-from gm_assistant.battle.history import History
+from gm_assistant.battle.history import BattleHistory
 from gm_assistant.battle.setup import Battle
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
@@ -35,7 +35,7 @@ class Transactions:
         self.library = library
         self._listeners: list[Callable[[], None]] = []
         self._documents: dict[tuple[type, str], Document | None] = {}
-        self._histories: dict[str, History] = {}
+        self._histories: dict[str, BattleHistory] = {}
         self._seen: dict[str, str] = {}
         """Each document's stamp as the GM last saw it. It outlasts the cache, until the next redraw."""
         self._own_steps = library.step_stamps()
@@ -96,10 +96,10 @@ class Transactions:
             raise UserError(f"That {KINDS[kind]} is no longer in the library.")
         return document
 
-    def history(self, battle_id: str, rules_of: Callable[[Battle], Rulebook]) -> History:
+    def history(self, battle_id: str, rules_of: Callable[[Battle], Rulebook]) -> BattleHistory:
         battle = self.need(Battle, battle_id)
         if battle_id not in self._histories:
-            self._histories[battle_id] = self._replayed(History(battle, rules_of(battle)), battle_id)
+            self._histories[battle_id] = self._replayed(BattleHistory(battle, rules_of(battle)), battle_id)
         return self._histories[battle_id]
 
     def save(self, label: str, documents: Mapping[str, Document | None], typing_in: str = "") -> None:
@@ -110,7 +110,7 @@ class Transactions:
         self._write(label, change, typing_in)
         self._changed([*change.documents, *change.events])
 
-    def record(self, label: str, battle_id: str, history: History, events: Sequence[Event]) -> None:
+    def record(self, label: str, battle_id: str, history: BattleHistory, events: Sequence[Event]) -> None:
         # An event that cannot be applied must never be stored, or the battle could not be opened again.
         steps = list(history.followed_by(events))
         self._write(label, LibraryChange(events={battle_id: events}))
@@ -177,7 +177,7 @@ class Transactions:
             self._changed(())
             raise
 
-    def _replayed(self, history: History, battle_id: str) -> History:
+    def _replayed(self, history: BattleHistory, battle_id: str) -> BattleHistory:
         history.extend(history.followed_by(self.library.events(battle_id, history.state.happened)))
         return history
 

@@ -30,7 +30,7 @@ class HistoryStep(NamedTuple):
     line: LogLine
 
 
-class History:
+class BattleHistory:
     """A battle's state and log, kept up to date as events are added."""
 
     def __init__(self, battle: Battle, rules: Rulebook) -> None:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from gm_assistant.battle import score
 from gm_assistant.battle.events import Event, Linked, StatusSet, Wounded
-from gm_assistant.battle.history import History
+from gm_assistant.battle.history import BattleHistory
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import CatchUp, Declare, Finish, Give, Jump, NextPhase, Resolve, take
 from gm_assistant.engine.open_actions import acts, answers, open_actions
@@ -86,7 +86,7 @@ def test_open_actions_replay_and_undo_to_the_same_states(sample, seed):
         log += events
 
     stored = msgspec.json.decode(msgspec.json.encode(log), type=list[Event])
-    history = History(states[0].battle, states[0].rules)
+    history = BattleHistory(states[0].battle, states[0].rules)
     history.extend(history.followed_by(stored))
     assert history.state == at.state
     for earlier in reversed(states):
