@@ -185,7 +185,7 @@ def test_a_damaged_system_that_is_not_mended_stays_on_the_sheet(app, session):
     system, key = session.game.rules["rule:Vehicle special damage"].charts[0].rows[0][1], truck.models[0].id
     session.record("hit", ModelStatusSet(truck.id, (key,), as_status(system)))
 
-    after = reckoned(session, **{f"{key}/{system}": f"{system}: not mended"})
+    after = reckoned(session, **{f"{key}/{as_status(system).key}": f"{system}: not mended"})
 
     assert list(map(str, after.fates[key].becomes.gear)) == [f"Damaged system ({system})"]
 
