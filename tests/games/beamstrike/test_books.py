@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from gm_assistant.forces.roster import Roster
-from gm_assistant.forces.updates import outdated
+from gm_assistant.forces.editing import outdated
 from tests.support import model, unit
 
 
