@@ -52,7 +52,7 @@ def write_renamed_pack(source, folder, rules):
         else:
             if file.parent != source:
                 document["status"] = [each for each in document["status"] if each["id"] not in own]
-            for kind in document.keys() - {"format"}:
+            for kind in document.keys() - {"format", "book"}:
                 document[kind] = [_renamed_entry(entry, kind, rules) for entry in document[kind]]
         _write(folder / (file.name if file.parent == source else f"zz-{file.name}"), _by_id(document, rules))
     for file in toml_files(folder / "scenarios"):

@@ -22,6 +22,7 @@ from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import View, view_for
 
 OFFERED_SAMPLES = "offered samples"
+FURTHER = Path("scenarios", "more")
 
 
 class Scenarios:
@@ -35,6 +36,10 @@ class Scenarios:
     def samples(self) -> dict[str, Sample]:
         """By the id that each has in the library."""
         return {scenario_id: read_sample(file) for scenario_id, file in self._sample_files().items()}
+
+    def further_samples(self, system: str) -> dict[str, Path]:
+        """The files of those that come into the library only when the GM asks, by the id that each has there."""
+        return {f"{system}/{file.stem}": file for file in toml_files(self._registry.games[system].folder / FURTHER)}
 
     def offer_new_samples(self) -> None:
         """Each sample comes into the library once, so one that the GM deletes stays deleted."""
@@ -50,7 +55,8 @@ class Scenarios:
         """Puts back whichever of a sample's documents are missing."""
         system = scenario_id.partition("/")[0]
         book = self._registry.game(system, HouseRules(system)).rules
-        documents = self.samples[scenario_id].documents(scenario_id, system, book)
+        file = self.further_samples(system).get(scenario_id)
+        documents = (read_sample(file) if file else self.samples[scenario_id]).documents(scenario_id, system, book)
         if missing := {key: each for key, each in documents.items() if self._transactions.get(type(each), key) is None}:
             self._transactions.save(label, missing)
 

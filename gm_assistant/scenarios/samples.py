@@ -65,6 +65,8 @@ class Sample(Record, frozen=True):
     switches: dict[str, bool] = {}
     battlefield: Battlefield = Battlefield()
     waived: tuple[str, ...] = ()
+    book: str = ""
+    """The heading under which a further sample is listed."""
 
     def documents(self, scenario_id: str, system: str, rules: Rulebook) -> dict[str, Roster | Scenario]:
         """By id."""

@@ -1,5 +1,6 @@
 """What the GM sees first: something to play, something to make, and their recent work."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
@@ -7,11 +8,11 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLayout, QWidget
 
-from gm_assistant.scenarios.samples import Sample
+from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.store.library import Listing
 from ui.panels.panel import Panel
 from ui.services.new_scenario import surprise
-from ui.widgets.basics import STRETCH, button, column, frame, label, menu_button, refill, row, scrolling
+from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, refill, row, scrolling
 from ui.widgets.card import Card
 from ui.widgets.chip import Chip
 from ui.widgets.recycler import Recycler, Showing
@@ -56,6 +57,7 @@ class StartPage(Panel):
         refill(
             self._offers,
             *(self._sample(key, sample) for key, sample in own.items()),
+            *([self._further_samples(system)] if own and self.app.scenarios.further_samples(system) else []),
             _card(
                 "roster",
                 "New roster",
@@ -112,6 +114,21 @@ class StartPage(Panel):
         return frame(
             column(label(sample.name, "title"), about, row(play, packs, STRETCH), spacing=10, margin=14), "card"
         )
+
+    def _further_samples(self, system: str) -> QWidget:
+        def prepare(scenario_id: str) -> None:
+            self.app.scenarios.restore_sample(scenario_id, "add a sample scenario")
+            self.workspace.prepare(scenario_id)
+
+        def by_book() -> list[MenuItem]:
+            books = defaultdict[str, list[MenuItem]](list)
+            for key, file in self.app.scenarios.further_samples(system).items():
+                sample = read_sample(file)
+                books[sample.book or "Others"].append((sample.name, partial(prepare, key)))
+            return list(books.items())
+
+        menu = menu_button("Choose a ready scenario", by_book)
+        return _card("play", "More scenarios", "From the supplements, with forces and briefs.", menu.showMenu, menu)
 
     def _work(self, listing: Listing) -> QWidget:
         when = datetime.fromtimestamp(listing.touched).strftime("%d %b %Y, %H:%M")
