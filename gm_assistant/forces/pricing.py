@@ -7,9 +7,11 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gm_assistant.forces.factions import Belonging
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.rules.entry import Origin
 from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import listed, number
 
 
@@ -22,6 +24,8 @@ class Problem(Struct, frozen=True):
 
 class Pricer(Protocol):
     """The part of a game that prices and checks forces."""
+
+    rules: Rulebook
 
     def price(self, model: Model) -> Breakdown:
         """The price of one model of the row."""
@@ -54,6 +58,8 @@ def provenance(price: Breakdown) -> str:
 def problems_of(roster: Roster, pricer: Pricer) -> list[Problem]:
     """Waived ones too."""
     found = [*pricer.army_problems(roster), *(problem for unit in roster.units for problem in pricer.problems(unit))]
+    strays = Belonging(roster, pricer.rules).strays()
+    found += (Problem(f"stray/{entry.ref}", f"{entry.name} is {why}.") for entry, why in strays)
     excess = price_of(roster.units, pricer).total - roster.limit if roster.limit else 0
     if excess > 0:
         found.insert(0, Problem("limit", f"The roster is {number(excess)} over its limit of {roster.limit} points."))

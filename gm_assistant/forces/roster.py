@@ -119,6 +119,9 @@ class Roster(Record, frozen=True):
     limit: int = 0
     """The agreed points, or 0 for none."""
     waived: tuple[str, ...] = ()
+    era: str = ""
+    faction: str = ""
+    """These two are the ids or names of entries, or empty for any."""
 
     @property
     def size(self) -> int:

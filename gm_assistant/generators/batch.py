@@ -10,9 +10,10 @@ from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.errors import UserError
+from gm_assistant.forces.pricing import Pricer
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.lines import RollLine, walk
-from gm_assistant.generators.request import GeneratorRequest, PricedRules
+from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.generators.result import Generated
 
 TRIES_TO_SPARE_THE_REST = 50
@@ -39,7 +40,7 @@ class Batch(Struct, frozen=True):
         cls,
         order: GeneratorRequest,
         count: int,
-        game: PricedRules,
+        game: Pricer,
         dice: SeededDice,
         last: "Batch | None" = None,
         on_progress: Callable[[float], object] = bool,
@@ -70,7 +71,7 @@ class Batch(Struct, frozen=True):
     def with_lock_toggled(self, spot: Spot) -> "Batch":
         return replace(self, locks=self.locks ^ {spot})
 
-    def rerolled(self, spot: Spot, game: PricedRules, dice: Dice) -> "Batch":
+    def rerolled(self, spot: Spot, game: Pricer, dice: Dice) -> "Batch":
         """A line with no dice of its own, such as a model's, has all its lines re-rolled but the locked ones."""
         result = self.results[spot.result]
         line = self.line(spot) or RollLine("", "", lines=list(result.lines))
@@ -80,7 +81,7 @@ class Batch(Struct, frozen=True):
         order = replace(result.order, picks={ref: row for ref, row in result.order.picks.items() if ref != line.table})
         return self._with(spot, _sparing(held, order, game, dice))
 
-    def with_score(self, spot: Spot, score: int, game: PricedRules, dice: Dice) -> "Batch":
+    def with_score(self, spot: Spot, score: int, game: Pricer, dice: Dice) -> "Batch":
         """For a row that the GM picked, or real dice."""
         result, line = self.results[spot.result], self.line(spot)
         if not (line and line.dice):
@@ -90,7 +91,7 @@ class Batch(Struct, frozen=True):
         held = [*walk(result.lines), replace(line, total=score, faces=(), by_hand=True)]
         return self._with(spot, generate(result.order, game, dice, held))
 
-    def _rolled_around_locks(self, place: int, order: GeneratorRequest, game: PricedRules, dice: Dice) -> Generated:
+    def _rolled_around_locks(self, place: int, order: GeneratorRequest, game: Pricer, dice: Dice) -> Generated:
         """A locked line may hang on an earlier roll, as a weapon does on weapon points. If so, those stay too."""
         lines = list(walk(self.results[place].lines))
         locked = {line.path: line for line in _locked(self.results[place].lines, self._locks_in(place))}
@@ -110,13 +111,13 @@ class Batch(Struct, frozen=True):
         return Batch((*self.results[: spot.result], result, *self.results[spot.result + 1 :]), None, self.locks)
 
 
-def _is_picked_anew(line: RollLine, order: GeneratorRequest, game: PricedRules) -> bool:
+def _is_picked_anew(line: RollLine, order: GeneratorRequest, game: Pricer) -> bool:
     picked = order.picks.get(line.table)
     rows = () if picked is None else game.rules[line.table].rows
     return any(picked in row.scores and line.total not in row.scores for row in rows)
 
 
-def _sparing(held: list[RollLine], order: GeneratorRequest, game: PricedRules, dice: Dice) -> Generated:
+def _sparing(held: list[RollLine], order: GeneratorRequest, game: Pricer, dice: Dice) -> Generated:
     """A new roll may take what a held line has, and so push that line to be re-rolled. Then it tries again."""
     totals = {line.path: line.total for line in held}
     for _ in range(TRIES_TO_SPARE_THE_REST):

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from gm_assistant.dice.source import Dice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import stacked
+from gm_assistant.forces.pricing import Pricer
 from gm_assistant.forces.roster import Item
 from gm_assistant.generators.budget import spend
 from gm_assistant.generators.draft import Here, Made, ModelDraft, UnitDraft, endless, fits
 from gm_assistant.generators.lines import LineKind, LineRoller, RollLine, walk
-from gm_assistant.generators.request import GeneratorRequest, PricedRules
+from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.generators.result import Generated
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step, alternatives
@@ -27,7 +28,7 @@ NOT_THE_BOOKS = (Origin.SUGGESTED, Origin.HOUSE)
 FIGURE_NAME = re.compile(r"[A-Za-z_][A-Za-z_ ]*")
 
 
-def generate(order: GeneratorRequest, game: PricedRules, dice: Dice, held: Iterable[RollLine] = ()) -> Generated:
+def generate(order: GeneratorRequest, game: Pricer, dice: Dice, held: Iterable[RollLine] = ()) -> Generated:
     """The `held` lines of an earlier result keep their dice."""
     run = _Run(order, game, LineRoller(dice, held))
     here = Here("", [], ModelDraft(edits=order.source.figures | order.figures), None, [], [], (order.source.name,))
@@ -45,7 +46,7 @@ def generate(order: GeneratorRequest, game: PricedRules, dice: Dice, held: Itera
 
 
 class _Run:
-    def __init__(self, order: GeneratorRequest, game: PricedRules, roller: LineRoller) -> None:
+    def __init__(self, order: GeneratorRequest, game: Pricer, roller: LineRoller) -> None:
         self.order, self.game, self.rules, self.roller = order, game, game.rules, roller
         self.made = Made(flags=list(order.switches))
         self.kept: dict[str, int] = {}

@@ -1,24 +1,16 @@
 """What the GM asks of a generator."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from msgspec import Struct
 
 from gm_assistant.errors import UserError
-from gm_assistant.forces.pricing import Pricer
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, Step
 from gm_assistant.rules.presentation import row_title
 from gm_assistant.rules.rulebook import Rulebook
 
 LARGEST_BUDGET = 10_000
-
-
-class PricedRules(Pricer, Protocol):
-    """As much of a game as a generator needs."""
-
-    rules: Rulebook
 
 
 class GeneratorRequest(Struct, frozen=True):

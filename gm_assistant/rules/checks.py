@@ -52,6 +52,7 @@ def broken_references(
     for entry in entries:
         links = [
             *(("see", link) for link in entry.see),
+            *(("bars", link) for link in entry.bars),
             *(("rows", row.entry) for row in entry.rows if row.entry),
             *(("steps", link) for step in all_steps(entry) for link in _links(step, known)),
             *(("asks", f"table:{name}") for name in entry.asks),

@@ -224,6 +224,8 @@ class Entry(Record, frozen=True, dict=True):
     """Whether it is one of the GM's own whose name has the key of an earlier one, as "Gun 15" has of "Gun 1.5"."""
     book: str = ""
     """Which of its game's books has its `section`, where there are several."""
+    bars: tuple[str, ...] = ()
+    """Links to what an era or a faction does without."""
 
     @property
     def link(self) -> str:

@@ -9,10 +9,11 @@ from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.setup import Paragraph
 from gm_assistant.dice.source import Dice
 from gm_assistant.forces.editing import added, copied, singled_out, with_models
+from gm_assistant.forces.pricing import Pricer
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.generators.budget import TOLERANCE
 from gm_assistant.generators.interpreter import generate
-from gm_assistant.generators.request import GeneratorRequest, PricedRules
+from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.generators.result import Generated
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import scenery
@@ -28,14 +29,14 @@ def can_plot(rules: Rulebook) -> bool:
     return all(map(rules.get, (PLOT, SUB_PLOT, FORCE)))
 
 
-def from_plot(game: PricedRules, dice: Dice) -> ScenarioDraft:
+def from_plot(game: Pricer, dice: Dice) -> ScenarioDraft:
     plot = generate(GeneratorRequest(game.rules[PLOT]), game, dice)
     draft = ScenarioDraft(unwritten(_mission(plot).title, game.rules.house.system))
     draft = draft.with_side("Attackers").with_side("Defenders")
     return draft._replace(scenario=plotted(draft.scenario, game, dice, plot))
 
 
-def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated | None = None) -> Scenario:
+def plotted(scenario: Scenario, game: Pricer, dice: Dice, plot: Generated | None = None) -> Scenario:
     """A plot, a sub-plot, orders and a map for its first two sides. The stories are the GM's to pass on."""
     plot = plot or generate(GeneratorRequest(game.rules[PLOT]), game, dice)
     mission = _mission(plot)
@@ -68,7 +69,7 @@ def plotted(scenario: Scenario, game: PricedRules, dice: Dice, plot: Generated |
     )
 
 
-def surprise(game: PricedRules, points: int, dice: Dice) -> ScenarioDraft:
+def surprise(game: Pricer, points: int, dice: Dice) -> ScenarioDraft:
     """Ready to play. Where the game has several sorts of army, the two differ."""
     draft, limit = from_plot(game, dice), GeneratorRequest(game.rules[FORCE], points=points).budget
     # A generated force may miss its budget either way, and a scenario's limit is not to be passed.

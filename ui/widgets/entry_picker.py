@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, QRect, QStringListModel, Qt
+from PySide6.QtCore import QModelIndex, QRect, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QStyledItemDelegate
 
+from gm_assistant.forces.factions import Belonging
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -24,6 +25,7 @@ class EntryPicker(Field):
         self._on_pick = on_pick
         self._rules: Rulebook | None = None
         self._kinds: Sequence[str] = ()
+        self._belonging: Belonging | None = None
         self._offers: list[Entry] = []
         self._list = QStringListModel(self)
         self._completer = QCompleter(self._list, self)
@@ -31,10 +33,11 @@ class EntryPicker(Field):
         self._completer.setMaxVisibleItems(12)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated[QModelIndex].connect(lambda index: self._take(index.row()))  # type: ignore[index]
-        self.textEdited.connect(self._offer)
+        self.textEdited.connect(lambda: self._offer())
 
-    def look_in(self, rules: Rulebook, kinds: Sequence[str]) -> None:
-        self._rules, self._kinds = rules, kinds
+    def look_in(self, rules: Rulebook, kinds: Sequence[str], belonging: Belonging | None = None) -> None:
+        """What does not belong is offered last to one who types, and behind a last row to one who browses."""
+        self._rules, self._kinds, self._belonging = rules, kinds, belonging
 
     @reported()
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -51,20 +54,27 @@ class EntryPicker(Field):
         elif self._rules and self.text().strip():
             self._pick(self._rules.find(self.text(), self._kinds))
 
-    def _offer(self) -> None:
+    def _offer(self, the_rest: bool = False) -> None:
         popup = self._completer.popup()
         if self._rules is None or popup is None:
             return
         text, rules = self.text(), self._rules
         entries = [entry for kind in self._kinds for entry in rules.entries(kind)]
+        usual = {entry.ref: entry for entry in (self._belonging.usual(entries) if self._belonging else entries)}
+        rest = [entry for entry in entries if entry.ref not in usual]
         if names.key(text):
             found = [entry for entry in entries if names.matches(text, names.search_words(entry.name, *entry.aliases))]
-            found.sort(key=lambda entry: not names.key(entry.name).startswith(names.key(text)))
+            found.sort(
+                key=lambda entry: (entry.ref not in usual, not names.key(entry.name).startswith(names.key(text)))
+            )
             entries = list({entry.ref: entry for entry in rules.named(text, self._kinds) + found}.values())[
                 :MOST_OFFERS
             ]
+        else:
+            entries = rest if the_rest else list(usual.values())
         self._offers = entries
-        self._list.setStringList([_described(entry, rules) for entry in entries])
+        more = [f"Show the other {len(rest)}…"] if rest and not the_rest and not names.key(text) else []
+        self._list.setStringList([_described(entry, rules, self._belonging) for entry in entries] + more)
         popup.setItemDelegate(QStyledItemDelegate(popup))
         width = max(self.width(), NARROWEST_LIST)
         self._completer.complete(QRect(self.width() - width, 0, width, self.height()))
@@ -73,15 +83,20 @@ class EntryPicker(Field):
     def _take(self, row: int) -> None:
         if row < len(self._offers):
             self._pick(self._offers[row])
+        elif row == len(self._offers) == self._list.rowCount() - 1:
+            # The completer hides its list after it reports the click.
+            QTimer.singleShot(0, self, lambda: self._offer(the_rest=True))
 
     def _pick(self, entry: Entry) -> None:
         self._offers = []
+        self._list.setStringList([])
         if popup := self._completer.popup():
             popup.hide()
         self.clear()
         self._on_pick(entry)
 
 
-def _described(entry: Entry, rules: Rulebook) -> str:
+def _described(entry: Entry, rules: Rulebook, belonging: Belonging | None) -> str:
     points = f", {rules.kind(entry.kind).spec('points').of(entry)} pts" if "points" in entry.figures else ""
-    return f"{entry.name}{entry.origin.mark}   ({entry.kind}{points})"
+    objection = belonging.objection(entry) if belonging else ""
+    return f"{entry.name}{entry.origin.mark}   ({entry.kind}{points}{objection and ', '}{objection})"

@@ -159,12 +159,14 @@ def mustered(written: WrittenRoster, form: Format, games: Sequence[Game], fixes:
     name = first.roster if first and written_name(first.roster) == written.name else written.name
     whole = tuple(Unit(new_id(), title, tuple(models)) for title, models in units.values() if title or models)
     roster = numbered(Roster(name, muster.game.id, whole, _limit(written.limit)))
+    if first:
+        roster = replace(roster, waived=first.waived, era=first.era, faction=first.faction)
     stated = None
     with suppress(UserError):
         stated = number_in(written.total)
     return FileContents(
         roster.system,
-        {"roster": replace(roster, waived=first.waived if first else ())},
+        {"roster": roster},
         format=form,
         notes=(*written.notes, *muster.notes),
         stated=stated,

@@ -18,6 +18,8 @@ class Details(Record, frozen=True):
 
     roster: str = ""
     waived: tuple[str, ...] = ()
+    era: str = ""
+    faction: str = ""
     unit: str = ""
     twin: int = 0
     """Tells apart units of one name."""

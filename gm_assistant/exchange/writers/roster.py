@@ -40,7 +40,8 @@ def roster_rows(roster: Roster, game: Game) -> list[list[Cell]]:
         about: list[Cell] = ["", "", ""]
         if len(rows) == 1:
             about = [written_name(roster.name), game.name, roster.limit or ""]
-            line = replace(line, details=replace(line.details, roster=_if_altered(roster.name), waived=roster.waived))
+            details = replace(line.details, waived=roster.waived, era=roster.era, faction=roster.faction)
+            line = replace(line, details=replace(details, roster=_if_altered(roster.name)))
         each = game.price(model).known_total if model else None
         points = stored(each * model.count) if model and each is not None else ""
         words = [line.profile, line.gear, line.name, "yes" if line.leader else "", line.post, line.changes]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.forces import editing
 from gm_assistant.forces.building import stock_model
+from gm_assistant.forces.factions import Belonging
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster, Unit, new_id
 from gm_assistant.plugin.game import Game
@@ -45,7 +46,7 @@ class Inspector(QWidget):
         pickers = row(self.add_gear, self.add_model)
         self.setLayout(column(top, self.stats, self._changes, pickers, self._gear, self.price, STRETCH, spacing=5))
 
-    def show_selection(self, unit: Unit, model: Model | None, game: Game) -> None:
+    def show_selection(self, unit: Unit, model: Model | None, game: Game, belonging: Belonging) -> None:
         self._unit, self._model = unit, model
         self.name.setPlaceholderText(model.profile.name if model else "")
         self.name.show_text(model.name if model else unit.name)
@@ -62,8 +63,8 @@ class Inspector(QWidget):
         self._changes.setText(" ".join(changes))
         self._changes.setVisible(bool(changes))
         self.add_gear.setPlaceholderText("Add gear…" if model else "Add gear to every model…")
-        self.add_gear.look_in(game.rules, game.rules.kinds_for(Use.GEAR))
-        self.add_model.look_in(game.rules, game.rules.kinds_for(Use.PROFILE))
+        self.add_gear.look_in(game.rules, game.rules.kinds_for(Use.GEAR), belonging)
+        self.add_model.look_in(game.rules, game.rules.kinds_for(Use.PROFILE), belonging)
         models = [model] if model else unit.models
         self._gear.show_items(list({str(item): item for each in models for item in each.gear}.values()))
         if model:

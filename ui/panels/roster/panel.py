@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QSplitter
 from gm_assistant.app.rosters import Force
 from gm_assistant.forces import editing
 from gm_assistant.forces.building import stock_unit, unit_from
+from gm_assistant.forces.factions import ERA, FACTION, Belonging
 from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
 from gm_assistant.forces.roster import Roster
 from gm_assistant.plugin.game import Game
@@ -17,6 +18,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from gm_assistant.wording import counted, listed
 from ui.panels.panel import Panel
+from ui.panels.roster.allegiance import Allegiance
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
 from ui.services.exporting import Exports
@@ -36,6 +38,7 @@ class RosterPanel(Panel):
         self.limit = Field("Points limit", "No limit", self._set_limit)
         self.limit.setFixedWidth(72)
         self._limit = frame(row(label("of", "muted"), self.limit))
+        self._allegiance = Allegiance(self._change)
         self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit)
         self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
         self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
@@ -47,8 +50,8 @@ class RosterPanel(Panel):
         halves.setSizes([900, 1100])
         top, adding = row(self.title, self.total, self._limit), row(self.add_unit, self.provenance)
         top.setStretch(0, 1)
-        layout = column(top, adding, self._guidance, self._warnings, halves)
-        layout.setStretch(4, 1)
+        layout = column(top, self._allegiance, adding, self._guidance, self._warnings, halves)
+        layout.setStretch(5, 1)
         return layout
 
     def refresh(self) -> str | None:
@@ -65,7 +68,10 @@ class RosterPanel(Panel):
         self._guidance.setVisible(bool(self._guidance.text()))
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
-        self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)])
+        belonging = Belonging(roster, game.rules)
+        self._allegiance.show_choices(belonging, game.rules)
+        self._allegiance.setVisible(not in_battle and any(map(game.rules.entries, (ERA, FACTION))))
+        self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)], belonging)
         chosen = (each for each in roster.units if each.id == place.selected or each.model(place.selected))
         unit = next(chosen, next(iter(roster.units), None))
         model = unit.model(place.selected) if unit else None
@@ -73,7 +79,7 @@ class RosterPanel(Panel):
         self.inspector.setVisible(unit is not None)
         self._hint.setVisible(unit is None)
         if unit:
-            self.inspector.show_selection(unit, model, game)
+            self.inspector.show_selection(unit, model, game, belonging)
         problems = [] if in_battle else [each for each in problems_of(roster, game) if each.key not in roster.waived]
         self._warn(problems, [] if in_battle else editing.outdated(roster, game.rules))
         return None

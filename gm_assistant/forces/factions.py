@@ -1,0 +1,78 @@
+"""What belongs in a roster that names its era or its faction. docs/rule-packs.md describes their entries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from gm_assistant.forces.building import item_parts
+from gm_assistant.forces.roster import Roster
+from gm_assistant.rules.entry import Entry, reference
+from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import listed
+
+ERA, FACTION = "era", "faction"
+
+
+class Belonging:
+    """An entry that some eras or factions list belongs to those alone. One that none lists belongs anywhere."""
+
+    def __init__(self, roster: Roster, rules: Rulebook) -> None:
+        self._roster, self._rules = roster, rules
+        self.era = rules.get(f"{ERA}:{roster.era}") if roster.era else None
+        self.faction = rules.get(f"{FACTION}:{roster.faction}") if roster.faction else None
+        self._named = [each for each in (self.era, self.faction) if each]
+        self._barred = {reference(link): each for each in self._named for link in each.bars}
+        self._own = set(map(reference, self.faction.see)) if self.faction else set()
+        self._eras = _listers(rules.entries(ERA) if self._named else ())
+        self._factions = _listers(rules.entries(FACTION) if self._named else ())
+
+    def owners(self, entry: Entry) -> list[Entry]:
+        """The factions that list it."""
+        return self._factions.get(entry.ref, [])
+
+    def is_allied(self, entry: Entry) -> bool:
+        """Whether the faction has it only through another faction that it lists."""
+        return entry.ref not in self._own and any(each.ref in self._own for each in self.owners(entry))
+
+    def objection(self, entry: Entry) -> str:
+        """Words to follow its name. Empty if it belongs."""
+        if barring := self._barred.get(entry.ref):
+            return f"not for {barring.name}"
+        if self.era and not self._is_of_era(entry):
+            return f"not for {self.era.name}"
+        owners = self.owners(entry) if entry.kind != FACTION else []
+        if self.faction and owners and entry.ref not in self._own and not self.is_allied(entry):
+            return f"for {listed((each.name for each in owners), 'or')}"
+        if self.era and owners and not any(map(self._is_of_era, owners)):
+            return f"not for {self.era.name}"
+        return ""
+
+    def usual(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Those to offer first: the faction's own, and then what anyone may have."""
+        fitting = (each for each in entries if not self.objection(each) and not self.is_allied(each))
+        return sorted(fitting, key=lambda each: each.ref not in self._own)
+
+    def strays(self) -> Iterator[tuple[Entry, str]]:
+        """Each entry of the roster that does not belong, once, and why. A profile's standard gear is its own affair."""
+        if not self._named:
+            return
+        used = {self.faction.ref: self.faction} if self.faction else {}
+        for model in self._roster.models():
+            standard = self._standard_gear(model.profile)
+            used |= {each.ref: each for each in model.entries if each.ref not in standard}
+        yield from ((each, why) for each in used.values() if (why := self.objection(each)))
+
+    def _is_of_era(self, entry: Entry) -> bool:
+        return entry.ref not in self._eras or self.era in self._eras[entry.ref]
+
+    def _standard_gear(self, profile: Entry) -> set[str]:
+        rules, kinds = self._rules, self._rules.kinds_for(Use.GEAR)
+        return {each.ref for text in profile.gear for each in rules.named(item_parts(text, rules)[0], kinds)[:1]}
+
+
+def _listers(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    found = defaultdict(list)
+    for entry in entries:
+        for link in entry.see:
+            found[reference(link)].append(entry)
+    return found
