@@ -167,6 +167,8 @@ class _Run:
             self.made.paragraphs.append(self.text(step.say, here, step.label) + step.origin.mark)
         elif step.flag:
             self.made.flags.append(step.flag)
+            if step.limit and (old := here.model.limit):
+                here.model.limit = replace(old, figures=old.figures | self.rules[step.limit].figures)
         else:
             here.affect(step.effects)
             self.steps(step.steps, here)

@@ -9,7 +9,7 @@ from gm_assistant.forces.editing import equipped, unequipped, with_figure
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, PERSONAL
-from gm_assistant.games.rogue_trader.profile import best_of_race
+from gm_assistant.games.rogue_trader.profile import best_of_race, is_psyker
 from gm_assistant.games.rogue_trader.salvage import Salvage
 from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.rulebook import Rulebook
@@ -110,7 +110,7 @@ def _advanced(unit: UnitState, model: Model, judge: Judge, rules: Rulebook) -> F
     chart, limit = rules["table:Hero advances"], best_of_race(model, rules)
 
     def has_room(key: str) -> bool:
-        is_psychic = key in PERSONAL and model.figure("mastery")
+        is_psychic = key in PERSONAL and is_psyker(model)
         highest = PSYKERS_LIMIT if is_psychic or limit is None else limit.number(key)
         return not isinstance(model.figures.get(key), str) and model.figure(key) < highest
 

@@ -23,7 +23,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     ROUTING,
     STANDING_STILL,
 )
-from gm_assistant.games.rogue_trader.turn import FIRE, MELEE
+from gm_assistant.games.rogue_trader.turn import FIRE, GENERAL_HATRED, MELEE
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE, Status
@@ -81,9 +81,40 @@ def _on_passing(test: Test, unit: UnitState, foes: Iterable[str]) -> Iterator[Ev
         yield Acted(unit.id, DISENGAGED)
 
 
-def can_rout(unit: UnitState, rules: Rulebook) -> bool:
+def can_rout(unit: UnitState, rules: Rulebook, by: UnitState | None = None, state: BattleState | None = None) -> bool:
+    """`by` is the enemy that would cause it. Where that is not known, it is taken to be any that the unit hates."""
+    rule, foes = rules["rule:Rout test"], state.linked(unit, IN_MELEE) if state else []
+    is_particular = by is not None and HATING in unit.statuses and not rule.number("hatred_spares_all")
+    facts = {vocabulary.NOT_HATED: is_particular and not any(_hates(unit, each, state) for each in (by, *foes) if each)}
     testing = (unit.effects(model, rules) for model in unit.standing if "Ld" in model.figures)
-    return any(not each.plus(rules["rule:Rout test"]).immune(vocabulary.ROUT) for each in testing)
+    return any(not each.plus(rule).given(facts).immune(vocabulary.ROUT) for each in testing)
+
+
+def is_unfeeling(unit: UnitState, rules: Rulebook) -> bool:
+    """Whether psychology passes it by altogether."""
+    return all(unit.effects(run[0], rules).immune(vocabulary.PSYCHOLOGY) for run in unit.runs if "Cl" in run[0].figures)
+
+
+def holds_its_ground(unit: UnitState, rules: Rulebook) -> bool:
+    return all(unit.effects(run[0], rules).immune(vocabulary.PUSH_BACK) for run in unit.runs)
+
+
+def hates_all(unit: UnitState, state: BattleState | None) -> bool:
+    is_on = state is None or state.uses(GENERAL_HATRED)
+    return is_on and any("hates-all" in model.profile.tags for model in unit.standing)
+
+
+def hated_race(unit: UnitState, enemy: UnitState) -> str:
+    """The enemy's race, if the unit always hates it."""
+    hated = {race.strip() for model in unit.standing for race in str(model.profile.figures.get("hates", "")).split(",")}
+    return next((model.profile.group for model in enemy.unit.models if model.profile.group in hated - {""}), "")
+
+
+def _hates(unit: UnitState, enemy: UnitState, state: BattleState | None) -> bool:
+    """A unit that hates no race in the battle has its hatred from the GM, and is taken to hate every enemy."""
+    enemies = [each for each in state.units.values() if each.side != unit.side] if state else [enemy]
+    is_choosy = not hates_all(unit, state) and any(hated_race(unit, each) for each in enemies)
+    return not is_choosy or bool(hated_race(unit, enemy))
 
 
 def figurehead(unit: UnitState, key: str) -> Model:
@@ -95,16 +126,17 @@ def figurehead(unit: UnitState, key: str) -> Model:
 
 def steadiness(unit: UnitState, key: str, rules: Rulebook, *modifiers: Reason) -> TargetNumber:
     model = with_statuses(unit, figurehead(unit, key), rules)
+    hindered = model.effects.modifiers(vocabulary.TESTS)
     whose = f"{model.title}'s" if model.leader else "The troops'"
-    return TargetNumber.at_most(f"{key} test", Reason(f"{whose} {key}", score(model, key)), *modifiers)
+    return TargetNumber.at_most(f"{key} test", Reason(f"{whose} {key}", score(model, key)), *modifiers, *hindered)
 
 
-def losses_to_force_a_test(unit: UnitState, state: BattleState | None, rules: Rulebook) -> int | None:
+def losses_to_force_a_test(unit: UnitState, by: UnitState, state: BattleState | None, rules: Rulebook) -> int | None:
     """How many more it must lose to fire this turn. None if no loss would bring a new test."""
     suffered = unit.injuries_during(state.moment) if state else []
     strength = len(unit.standing) + sum(injury.fatal for injury in suffered)
     needed = breaking_point(strength, rules) - sum(injury.fatal and injury.cause == FIRE for injury in suffered)
-    would_test = ROUTING not in unit.statuses and can_rout(unit, rules)
+    would_test = ROUTING not in unit.statuses and can_rout(unit, rules, by, state)
     return needed if would_test and 0 < needed < len(unit.standing) else None
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.games.rogue_trader.vocabulary import FIGURES
+from gm_assistant.games.rogue_trader.vocabulary import FIGURES, LIMIT
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.kinds import average
@@ -35,7 +35,8 @@ def characteristic(model: Model, key: str, effects: Effects | None = None) -> Br
     if changed == base:
         return base
     lowest = 1 if key in NEVER_BELOW_ONE and edited else 0
-    limited = changed.within("limit", lowest, None if key in UNCAPPED else max(ceil(edited), HIGHEST))
+    highest = max(ceil(edited), HIGHEST) + (effects or model.effects).total(LIMIT)
+    limited = changed.within("limit", lowest, None if key in UNCAPPED else highest)
     return limited if key in MEASURED else limited.brought_to("rounded up", ceil(limited.total), Origin.SUGGESTED)
 
 
@@ -45,6 +46,10 @@ def score(model: Model, key: str, effects: Effects | None = None) -> int:
     sources = (effects or model.effects).sources
     on_it = [each for entry, _, rolled in sources for each in entry.effects + rolled if each.on == key]
     return figure if isinstance(figure, int) and not on_it else ceil(characteristic(model, key, effects).total)
+
+
+def is_psyker(model: Model) -> bool:
+    return bool(model.figures.get("mastery") or model.figures.get("psi_level") or model.items("power"))
 
 
 def best_of_race(model: Model, rules: Rulebook) -> Entry | None:

@@ -14,6 +14,7 @@ TEMPERAMENTS = Status("subject-to-frenzy"), Status("subject-to-fear"), Status("s
 HOT_HEADED, FEARFUL, HATEFUL = TEMPERAMENTS
 SHOCKED, BURNING, UNCONSCIOUS = Status("shocked"), Status("burning"), Status("unconscious")
 MINDLESS, KNOCKED_DOWN, SMOULDERING = Status("mindless"), Status("knocked-down"), Status("smell-of-burning")
+SCARED, IN_A_FIT = Status("scared"), Status("in-a-fit")
 
 MOVED, CHARGED, DISENGAGED = Status("moved"), Status("charged"), Status("disengaged")
 FIRED, FOUGHT = Status("fired"), Status("fought")

@@ -55,6 +55,37 @@ LIVING = VOCABULARY.fact("living", "the target is a living thing")
 HAND_TO_HAND = VOCABULARY.fact("hand-to-hand", "the attack is hand to hand")
 CHARGING = VOCABULARY.fact("charging", "it has charged into the fight")
 
+TESTS = VOCABULARY.amount("tests", "its tests on 2D6")
+LIMIT = VOCABULARY.amount("limit", "the most that its characteristics can be")
+AFFECTING = VOCABULARY.action("affecting", "affecting the target of this power or special attack")
+CHARGE = VOCABULARY.action("charge", "charging")
+FOLLOWING_UP = VOCABULARY.action("following-up", "following up")
+PSYCHOLOGY = VOCABULARY.hazard("psychology", "confusion, frenzy, fear and hatred")
+PSYCHIC_ATTACK = VOCABULARY.hazard("psychic-attack", "psychic attacks")
+PUSH_BACK = VOCABULARY.hazard("push-back", "being pushed back")
+AT_A_PSYKER = VOCABULARY.fact("at-a-psyker", "the target is a psyker")
+NOT_HATED = VOCABULARY.fact("not-hated", "the enemy is not one that it hates")
+OWN_TURN = VOCABULARY.reminder("own-turn", "as its turn begins")
+POWER_WORKS = VOCABULARY.reminder("power-works", "when this power works")
+VOCABULARY.tags(
+    {
+        "on-a-model": "a power that is used on one model",
+        "whole-side": "a power that takes a whole side",
+        "per-wound": "a power that is paid for by the wound",
+        "passes-aura": "a power that hands on an aura",
+        "teleports": "a power that takes its user out of a fight",
+        "no-repeat": "a power that cannot be used again while it lasts",
+        "special-attack": "an attack that is neither a shot nor a blow",
+        "armour-saves": "an attack that inflicts a status unless armour saves",
+        "psychology": "a state of mind",
+        "held": "a status that lasts until the GM says",
+        "fatal": "a status that ends in death",
+        "this-turn": "a status that ends with the turn",
+        "fits": "prone to a fit when charged",
+    }
+)
+VOCABULARY.acts_on("heals dispels passes-aura teleports per_cent weakens special-attack ends_on fits")
+
 VOCABULARY.tags(
     {
         "basic": "an ordinary member of its race",

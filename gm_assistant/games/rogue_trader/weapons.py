@@ -33,7 +33,11 @@ def carried(model: Model) -> list[Entry]:
 def natural(model: Model) -> list[Entry]:
     """Attacks that come from the body: claws, tails, bionic limbs."""
     sources = [model.profile, *(item.entry for item in model.items("mutation", "bionic") for _ in range(item.count))]
-    return [Entry("weapon", origin=source.origin, **asdict(mode)) for source in sources for mode in source.modes]
+    return [attack for source in sources for attack in attacks_of(source)]
+
+
+def attacks_of(source: Entry) -> list[Entry]:
+    return [Entry("weapon", origin=source.origin, **asdict(mode)) for mode in source.modes]
 
 
 def _fitting(grenade: Entry, weapon: Entry) -> list[Entry]:

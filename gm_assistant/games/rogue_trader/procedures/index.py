@@ -10,6 +10,7 @@ from gm_assistant.games.rogue_trader.procedures import (
     movement,
     psionics,
     shooting,
+    special_attacks,
     vehicles,
     wrecks,
 )
@@ -26,6 +27,7 @@ OTHERS = (
     ("Morale and psychology", MISHAP, ("Testing",), morale.tests),
     ("Shock", MISHAP, ("Shaken",), morale.shock),
     ("Psionics", FIRE, ("Psyker", "Target"), psionics.psionics),
+    ("Special attacks", FIRE, ("Attacker", "Victim"), special_attacks.special_attack),
     ("Movement", MISHAP, ("Moving",), movement.movement),
     ("Mines and support", FIRE, ("Target",), blasts.bombardment),
     ("Planetary defences", FIRE, ("Target",), defences.defence_fire),

@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from gm_assistant.battle import features
-from gm_assistant.battle.events import Acted, Event, Gauged, ModelStatusSet, StatusSet
+from gm_assistant.battle.events import Acted, Gauged
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import ONCE, Form
@@ -11,16 +10,17 @@ from gm_assistant.combat.harm import Gated, Harm, Volley, blast
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import morale, vocabulary, weapons
+from gm_assistant.games.rogue_trader import morale, vocabulary
 from gm_assistant.games.rogue_trader.gauges import psi_points
-from gm_assistant.games.rogue_trader.procedures import rolls, victims
+from gm_assistant.games.rogue_trader.procedures import rolls, victims, will
+from gm_assistant.games.rogue_trader.procedures.feats import Feat
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
-from gm_assistant.games.rogue_trader.profile import score, with_statuses
-from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER, power_behind
+from gm_assistant.games.rogue_trader.profile import is_psyker, score, with_statuses
+from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER
 from gm_assistant.games.rogue_trader.weapons import has_effect
-from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
-from gm_assistant.plugin.resolvers import Branches, Casualties, Node, Trial
+from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
+from gm_assistant.plugin.resolvers import Casualties
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
@@ -32,13 +32,11 @@ MOST_POINTS = 200
 
 def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, target = scene.attacker, scene.target
-    known = [(model, item.entry) for model in unit.standing for item in model.items("power")]
-    offered = known or [(unit.standing[0], power) for power in rules.entries("power")]
-    titles = [f"{model.title}: {power.name}" if known else power.name for model, power in offered]
-    psyker, power = offered[form.choice("power", "Power", titles)]
-    has_pool = "psi_level" in psyker.figures
-    pool = psi_points(unit, psyker) if has_pool else SURE_FROM
-    points, cost = form.count(ONCE + "points", "Psi-points", pool, 0, MOST_POINTS), int(power.number("cost"))
+    psyker, power = _ask_power(scene, rules, form)
+    pool = psi_points(unit, psyker) if "psi_level" in psyker.figures else SURE_FROM
+    points, price = form.count(ONCE + "points", "Psi-points", pool, 0, MOST_POINTS), int(power.number("cost"))
+    times = form.count(ONCE + "wounds", "Wounds to heal", 1, 1, 20) if "per-wound" in power.tags else 1
+    cost = price * times
     defender = morale.figurehead(target, "WP") if "whole-unit" in power.tags else victims.exposed(target)[0]
     enhance = augment = 0
     if "mental" in power.tags:
@@ -46,12 +44,19 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         enhance = form.count(ONCE + "enhance", "Points to lower WP", 0, 0, max(points - cost, 0))
         most = psi_points(target, defender) if "psi_level" in defender.figures else 0 if scene.state else MOST_POINTS
         augment = form.count(ONCE + "augment", "Points to raise it", 0, 0, most)
-    test = TargetNumber.at_most("Psi test", Reason("Psi-points left", points))
-    if points >= SURE_FROM or "innate" in power.tags:
+    psyker = with_statuses(unit, psyker, rules)
+    hindered = psyker.effects.modifiers(vocabulary.TESTS)
+    test = TargetNumber.at_most("Psi test", Reason("Psi-points left", points), *hindered)
+    if "innate" in power.tags:
+        test = TargetNumber.automatic("Psi test", "an innate power")
+    elif points >= SURE_FROM:
         test = TargetNumber.automatic("Psi test", "no test at 12 points or more")
-    test, psyker = form.ruled(power.name, test), with_statuses(unit, psyker, rules)
-    will = (Reason("augmented", augment), Reason("enhanced attack", -enhance))
-    calculation = (_attack if _is_aimed_at_models(power) else _feat)(power, psyker, test, will, scene, rules, form)
+    test = form.ruled(power.name, test)
+    contest = will.Contest(defender, Reason("augmented", augment), Reason("enhanced attack", -enhance))
+    if has_effect(power) and not {"helpful", "whole-unit"} & set(power.tags):
+        calculation = _attack(power, psyker, test, contest, scene, rules, form)
+    else:
+        calculation = Feat(power, psyker, scene, rules, form, times).calculation(test, contest)
     spending = [(unit, psyker, min(cost + enhance, points)), (target, defender, augment)]
     spent = (
         Gauged(owner.id, model.id, PSI_POINTS, max(psi_points(owner, model) - amount, 0))
@@ -61,30 +66,38 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     notes = [f"{psyker.title} has too few psi-points for it."] if cost > points else []
     if hindrance := psyker.effects.forbidden(vocabulary.USING_POWERS):
         notes.append(f"{psyker.title} cannot use powers: {hindrance.name.lower()}.")
+    if "mastery" in psyker.figures and power.number("level") > psyker.figure("mastery"):
+        notes.append(f"Its level is above {psyker.title}'s mastery.")
     [strip] = calculation.strips
     return replace(
         calculation,
         strips=(Strip("", (Readout("Cost", str(cost + enhance), ("pass or fail",)), *strip.numbers)),),
-        notes=(*notes, " ".join(power.summary.replace("\n- ", "\n").splitlines())),
+        notes=(*notes, *calculation.notes, " ".join(power.summary.replace("\n- ", "\n").splitlines())),
         asides=weapon_asides([power]),
         events=(Acted(unit.id, USED_A_POWER), *spent),
     )
 
 
-def _is_aimed_at_models(power: Entry) -> bool:
-    return has_effect(power) and not {"helpful", "whole-unit"} & set(power.tags)
-
-
-def _psychic_save(victim: Model, will: tuple[Reason, ...], form: Form) -> TargetNumber:
-    return form.ruled("", TargetNumber.at_most("Psychic save", Reason("WP", score(victim, "WP")), *will))
+def _ask_power(scene: Scene, rules: Rulebook, form: Form) -> tuple[Model, Entry]:
+    """A unit that knows none is offered them all."""
+    standing, every = scene.attacker.standing, rules.entries("power")
+    known = [(model, item.entry) for model in standing for item in model.items("power")]
+    if known:
+        known += [(model, power) for model in standing if is_psyker(model) for power in every if "innate" in power.tags]
+    offered = known or [(standing[0], power) for power in every]
+    titles = [f"{model.title}: {power.name}" if known else power.name for model, power in offered]
+    psyker, power = offered[form.choice("power", "Power", titles)]
+    if power.modes:
+        power = power.forms()[form.choice("use", "Use", [mode.name for mode in power.modes])]
+    return psyker, power
 
 
 def _attack(
-    power: Entry, psyker: Model, test: TargetNumber, will: tuple[Reason, ...], scene: Scene, rules: Rulebook, form: Form
+    power: Entry, psyker: Model, test: TargetNumber, contest: will.Contest, scene: Scene, rules: Rulebook, form: Form
 ) -> Calculation:
     target, in_sight, is_area = scene.target, victims.exposed(scene.target), "area" in power.figures
     hurt = victims.ask_how_many(form, "covered", "In the area", in_sight) if is_area else in_sight[:1]
-    effects = psyker.effects.using(power).facing(target.effects(hurt[0], rules))
+    effects = will.aimed(power, psyker, scene, form).facing(target.effects(hurt[0], rules))
     impact = Impact(power, int(power.number("strength")), is_area=is_area, user=effects)
     hit, shown = rolls.SURE_HIT, [test]
     if "rolls-to-hit" in power.tags:
@@ -92,35 +105,13 @@ def _attack(
         shown.append(hit)
 
     def against(model: Model) -> Blow:
-        [blow] = impact.blows(hit, target, [model], rules, form)
-        return replace(blow, saves=(_psychic_save(model, will, form),)) if "mental" in power.tags else blow
+        [blow], victim = impact.blows(hit, target, [model], rules, form), with_statuses(target, model, rules)
+        if why := will.why_unaffected(power, effects, victim):
+            return Blow(hit, form.ruled(power.name, TargetNumber.impossible("Effect", why)), ())
+        return replace(blow, saves=(contest.save(target, model, rules, form),)) if "mental" in power.tags else blow
 
     blows, tally = target.for_each(hurt, against), victims.tally(target, hurt, rules, impact.inflicts)
     harm: Harm = Volley(VictimLine(tally.room), (Attack(power.name, 1, blows),))
     harm = Gated(test, blast(power.name, tally.room, blows) if is_area else harm)
     resolver = Casualties((victims.toll_of_fire(scene, tally, harm, [impact], rules),))
     return Calculation(strips=(impact.strip("", blows[0], *shown),), resolver=resolver, tallies=resolver.tallies)
-
-
-def _feat(
-    power: Entry, psyker: Model, test: TargetNumber, will: tuple[Reason, ...], scene: Scene, rules: Rulebook, form: Form
-) -> Calculation:
-    """A power that works or fails as a whole."""
-    unit, target, words = scene.attacker, scene.target, weapons.inflicted(power)
-    status = rules.status_named(words)
-    events: list[Event] = [features.placed(power)] if features.lingers(power) else []
-    if "whole-unit" in power.tags:
-        events.append(StatusSet(target.id, status))
-    elif "ends" in power.figures:
-        events.append(StatusSet(target.id, rules.status_named(str(power.figures["ends"])), on=False))
-    elif words:
-        # A new aura takes the place of the old.
-        old = [each for each in unit.condition(psyker.id).statuses if power_behind(each.id, rules).number("aura")]
-        events += [ModelStatusSet(unit.id, (psyker.id,), each, on=False) for each in old if power.number("aura")]
-        events.append(ModelStatusSet(unit.id, (psyker.id,), status))
-    works: Node = Result(f"{power.name} works", events=tuple(events))
-    saves = [_psychic_save(morale.figurehead(target, "WP"), will, form)] if "mental" in power.tags else []
-    if saves:
-        works = Trial(saves[0], Result(f"{target.name} resists it"), works)
-    resolver = Branches(Trial(test, works, Result(f"{power.name} fails")))
-    return resolver.showing(test, *saves)

@@ -81,7 +81,7 @@ def reminders(unit: UnitState, models: Sequence[Model], impacts: Sequence[Impact
 def toll_of_fire(scene: Scene, count: Tally, harm: Harm, impacts: Sequence[Impact], rules: Rulebook) -> CasualtyRoll:
     """With the chance that it forces a rout test."""
     target = scene.target
-    needed = None if count.status else losses_to_force_a_test(target, scene.state, rules)
+    needed = None if count.status else losses_to_force_a_test(target, scene.attacker, scene.state, rules)
     models = list(filter(None, map(target.unit.model, count.room)))
     return CasualtyRoll(
         count,

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import statuses
 from gm_assistant.games.rogue_trader.tracker.arrivals import lost_aboard
@@ -34,8 +35,8 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
     match event:
         case StatusSet(on=True, until=None) | ModelStatusSet(on=True, until=None) if event.status in FOR_A_TURN:
             yield replace(event, until=statuses.following_turn(state.units[event.unit], state))
-        case StatusSet(status=status, on=True, until=None) if status == statuses.AFRAID:
-            yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
+        case StatusSet(on=True, until=None) | ModelStatusSet(on=True, until=None) if until := _end_of(event, state):
+            yield replace(event, until=until)
         case StatusSet(status=status, on=True) if status == statuses.ROUTING:
             yield event
             yield from (
@@ -58,10 +59,18 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
             yield event
 
 
+def _end_of(event: StatusSet | ModelStatusSet, state: BattleState) -> Moment | None:
+    """For a status whose entry says how long it lasts."""
+    entry = state.rules.status(event.status)
+    if turns := int(entry.number("turns")):
+        return statuses.following_turn(state.units[event.unit], state, turns)
+    return state.schedule.end_of_this_turn(state.moment) if "this-turn" in entry.tags else None
+
+
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:
     for model in event.wounds.keys() - event.slain:
         for status in unit.condition(model).statuses:
-            if "ends-when-wounded" in statuses.power_behind(status.id, rules).tags:
+            if "ends-when-wounded" in statuses.power_behind(status.id, rules).tags + rules.status(status).tags:
                 yield ModelStatusSet(unit.id, (model,), status, on=False)
 
 

@@ -11,6 +11,7 @@ from gm_assistant.games.rogue_trader import gauges
 from gm_assistant.games.rogue_trader.procedures import defences
 from gm_assistant.games.rogue_trader.tracker import (
     actors,
+    afflictions,
     arrivals,
     consequences,
     melee,
@@ -35,6 +36,7 @@ class RogueTraderTracker(Tracker):
         yield from arrivals.weather(state)
         for unit in present:
             yield from model_statuses.reminders(unit, state)
+            yield from afflictions.reminders(unit, state)
             yield from psychology.reminders(unit, state)
         for unit in present:
             yield from vehicles.reminders(unit, state)

@@ -10,7 +10,7 @@ from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment, occasions
 from gm_assistant.battle.units import Injury, UnitState
-from gm_assistant.games.rogue_trader import morale
+from gm_assistant.games.rogue_trader import morale, vocabulary
 from gm_assistant.games.rogue_trader.morale import FOLLOW_UP, PURSUIT, Test
 from gm_assistant.games.rogue_trader.statuses import FOUGHT, FRENZIED, PURSUING, ROUTING
 from gm_assistant.games.rogue_trader.tracker import routs
@@ -52,13 +52,18 @@ def _lost_rounds(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[
         if not (struck and (result := _defeat(unit, struck, blows, state))):
             continue
         test = routs.rout_test(unit, struck[0], f"Lost the round, {result} in wounds. Push it back 2″.", state)
-        if morale.can_rout(unit, state.rules) and test.key not in state.answered:
+        if routs.can_be_routed(unit, struck[0].by, state) and test.key not in state.answered:
             yield test
             continue
         for winner in _winners(struck, state):
-            if FRENZIED not in winner.statuses:
+            if FRENZIED not in winner.statuses and _may_follow(winner, unit, state):
                 reason = f"{unit.name} is pushed back 2″. No test is needed to hold a wall."
                 yield _restraint(FOLLOW_UP, winner, unit, struck[0].when, reason, "Follows up", state)
+
+
+def _may_follow(winner: UnitState, loser: UnitState, state: BattleState) -> bool:
+    stays = winner.effects(winner.standing[0], state.rules).forbidden(vocabulary.FOLLOWING_UP)
+    return not (stays or morale.holds_its_ground(loser, state.rules))
 
 
 def _defeat(unit: UnitState, struck: list[Injury], blows: Blows, state: BattleState) -> str:

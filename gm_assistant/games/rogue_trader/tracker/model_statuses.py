@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Gauged, Healed, ModelStatusSet
-from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply, totals
+from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState, Holder
 from gm_assistant.battle.turn import occasions
 from gm_assistant.battle.units import UnitState
@@ -13,6 +13,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import statuses
 from gm_assistant.games.rogue_trader.gauges import psi_level, psi_points
+from gm_assistant.games.rogue_trader.tracker.afflictions import how_long
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MOVEMENT, PSIONICS, SHOOTING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.status import IN_MELEE, Status
@@ -72,15 +73,8 @@ def _flames(unit: UnitState, burning: list[Model], state: BattleState) -> Iterat
 
 
 def _stolen_mind(unit: UnitState, model: Model, state: BattleState) -> Reminder:
-    since = unit.condition(model.id).statuses[statuses.MINDLESS]
     dice = str(state.rules["power:Steal mind"].figures["stolen_for"])
-    replies = []
-    for turns in totals(dice):
-        end = state.schedule.end_of_next_turn(unit.side, since, turns.start)
-        lasting = ModelStatusSet(unit.id, (model.id,), statuses.MINDLESS, until=end)
-        replies.append(Reply(str(turns.start), (lasting,), scores=turns))
-    asked = Reminder(f"mind/{model.id}", since, "Stolen mind", unit.id, model.id, "For how many of its own turns?")
-    return replace(asked, replies=tuple(replies), dice=dice, is_binding=True, is_secret=True)
+    return replace(how_long(unit, model, statuses.MINDLESS, dice, "Stolen mind", state), topic=f"mind/{model.id}")
 
 
 def _regeneration(unit: UnitState, model: Model, state: BattleState) -> Iterator[Reminder]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import Acted, Linked, ModelStatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.rogue_trader import gauges, statuses, weapons
+from gm_assistant.games.rogue_trader import gauges, statuses, vocabulary, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
 from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
 from gm_assistant.plugin.tracker import Order
@@ -46,12 +46,22 @@ def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
             yield Order(f"One model {state.label(status).lower()}", (event,), "Other statuses")
 
 
+def _reluctance(unit: UnitState, state: BattleState) -> str:
+    causes = (unit.effects(run[0], state.rules).forbidden(vocabulary.CHARGE) for run in unit.runs)
+    return next((f"It will not charge: {cause.name.lower()}." for cause in causes if cause), "")
+
+
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
     for link in (IN_MELEE, ABOARD):
         yield from (parting(unit, link, other, state) for other in state.linked(unit, link))
     for other in state.units.values():
         if other.side != unit.side and other.is_on_table and (IN_MELEE, other.id) not in unit.links:
-            yield Order(other.name, (Acted(unit.id, CHARGED), Linked(unit.id, IN_MELEE, other.id)), "Charges")
+            yield Order(
+                other.name,
+                (Acted(unit.id, CHARGED), Linked(unit.id, IN_MELEE, other.id)),
+                "Charges",
+                _reluctance(unit, state),
+            )
         is_transport = any(model.profile.kind == "vehicle" for model in other.standing)
         if other.side == unit.side and other is not unit and is_transport and not state.linked(unit, ABOARD):
             yield Order(other.name, (Linked(unit.id, ABOARD, other.id),), "Boards")

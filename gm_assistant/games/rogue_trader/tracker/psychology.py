@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Linked, StatusSet
-from gm_assistant.battle.reminders import Reminder, Reply
+from gm_assistant.battle.events import Linked, ModelStatusSet, StatusSet
+from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.rogue_trader import morale, vocabulary
-from gm_assistant.games.rogue_trader.morale import CONFUSION, FEAR, FRENZY, HATRED, Test
+from gm_assistant.games.rogue_trader.morale import CONFUSION, FEAR, FRENZY, HATRED, ROUT, Test
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
     AFRAID,
@@ -22,12 +23,15 @@ from gm_assistant.games.rogue_trader.statuses import (
     HATEFUL,
     HATING,
     HOT_HEADED,
+    IN_A_FIT,
     ROUTING,
+    SCARED,
     SHOCKED,
     STANDING_STILL,
 )
-from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
+from gm_assistant.games.rogue_trader.turn import MOVEMENT, PSYCHOLOGY
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE, Status
 
@@ -35,9 +39,9 @@ FEELS_FEAR_FROM = 5
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
-    has_nerves = any("Cl" in each.figures for each in unit.standing)
-    if not (state.uses(PSYCHOLOGY) and has_nerves) or ROUTING in unit.statuses:
+    if not state.uses(PSYCHOLOGY) or ROUTING in unit.statuses or morale.is_unfeeling(unit, state.rules):
         return
+    yield from _fits(unit, state)
     for tests, overriding in ((_confusion, CONFUSED), (_frenzy, FRENZIED), (_fear, None), (_hatred, None)):
         owed = list(tests(unit, state))
         yield from owed
@@ -77,11 +81,39 @@ def _frenzy(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         yield from _each_turn(FRENZY, unit, state, during, "It tests if an enemy is within 15″.", "None so near")
 
 
+def _fits(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    for foe in state.linked(unit, IN_MELEE):
+        met = unit.links[IN_MELEE, foe.id]
+        for model in unit.standing if not unit.did(CHARGED, met) else ():
+            if model.effects.has("fits") and IN_A_FIT not in unit.statuses_of(model):
+                replies = Reply(PASSED), Reply(FAILED, (ModelStatusSet(unit.id, (model.id,), IN_A_FIT),))
+                cool = TargetNumber.at_most("Cl test", Reason("Its own Cl", score(model, "Cl")))
+                topic, reason = f"fit/{model.id}/{foe.id}", f"{foe.name} is upon it."
+                yield Reminder(topic, met, "Test against a fit", unit.id, model.id, reason, replies, cool)
+
+
+def _fear_of_a_weapon(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    """One roll serves all who were hit. Failing it brings the whole unit a rout test."""
+    if scared := tuple(model.id for model in unit.models_with.get(SCARED, ())):
+        over, when = ModelStatusSet(unit.id, scared, SCARED, on=False), unit.condition(scared[0]).statuses[SCARED]
+        replies = (
+            Reply(PASSED, (over,), FEAR.passed),
+            Reply(FAILED, (over, ModelStatusSet(unit.id, scared, AFRAID)), "It takes a rout test at once."),
+        )
+        topic, cool = f"fear/{unit.id}/{'/'.join(scared)}", morale.steadiness(unit, "Cl", state.rules)
+        yield Reminder(topic, when, FEAR.name, unit.id, "", "A weapon that it fears has hit it.", replies, cool)
+    if (afraid := unit.models_with.get(AFRAID)) and morale.can_rout(unit, state.rules):
+        when, test = unit.condition(afraid[0].id).statuses[AFRAID], morale.steadiness(unit, "Ld", state.rules)
+        reason = "It is afraid of a weapon."
+        yield Reminder(f"rout/{unit.id}/fear", when, ROUT.name, unit.id, "", reason, ROUT.replies(unit), test)
+
+
 def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    yield from _fear_of_a_weapon(unit, state)
     for foe in state.linked(unit, IN_MELEE):
         met = unit.links[IN_MELEE, foe.id]
         why, has_charged = _why_it_fears(unit, foe, met, state.rules), unit.did(CHARGED, met)
-        if why and (has_charged or morale.can_rout(unit, state.rules)):
+        if why and (has_charged or morale.can_rout(unit, state.rules, foe, state)):
             passed, failed = FEAR.replies(unit)
             if has_charged:
                 halted = (*failed.events, Linked(unit.id, IN_MELEE, foe.id, on=False))
@@ -95,7 +127,7 @@ def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def _why_it_fears(unit: UnitState, foe: UnitState, met: Moment, rules: Rulebook) -> str:
     states = [unit.statuses, *(unit.condition(model.id).statuses for model in unit.standing)]
-    if any(name in (FEARFUL, AFRAID, SHOCKED) and since <= met for each in states for name, since in each.items()):
+    if any(name in (FEARFUL, SHOCKED) and since <= met for each in states for name, since in each.items()):
         return "It fears every enemy."
     is_clever = any(score(model, "Int") >= FEELS_FEAR_FROM for model in unit.standing)
     enemies = (foe.effects(model, rules).plus(rules["rule:Fear"]) for model in foe.standing)
@@ -111,12 +143,10 @@ def _hatred(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 
 def _why_it_hates(unit: UnitState, state: BattleState) -> str:
-    profiles = [model.profile for model in unit.standing]
-    if state.uses(GENERAL_HATRED) and any("hates-all" in profile.tags for profile in profiles):
+    if morale.hates_all(unit, state):
         return "It hates every enemy."
-    hated = {race.strip() for profile in profiles for race in str(profile.figures.get("hates", "")).split(",")} - {""}
-    for enemy in state.units.values() if hated else ():
-        if enemy.side != unit.side and enemy.is_on_table and (race := enemy.standing[0].profile.group) in hated:
+    for enemy in state.units.values() if any("hates" in run[0].profile.figures for run in unit.runs) else ():
+        if enemy.side != unit.side and enemy.is_on_table and (race := morale.hated_race(unit, enemy)):
             return f"It hates the {race} enemy."
     if {HATEFUL, HATING} & unit.statuses.keys():
         return "It has a hated enemy."

@@ -25,7 +25,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     if ROUTING in unit.statuses:
         yield from _flight(unit, state)
         yield from _rally(unit, state)
-    elif unit.conditions and morale.can_rout(unit, state.rules):
+    elif unit.conditions:
         yield from _heavy_losses(unit, state)
     if STANDING_STILL in unit.statuses:
         reason = "It may turn, re-form and fire, but not move. Troops who have rallied cannot fire slow weapons."
@@ -44,6 +44,10 @@ def injuries_by_turn(unit: UnitState, state: BattleState) -> Iterator[list[Injur
     return (list(group) for _, group in groupby(recent, key=lambda injury: injury.when.player_turn))
 
 
+def can_be_routed(unit: UnitState, by: str, state: BattleState) -> bool:
+    return morale.can_rout(unit, state.rules, state.units.get(by), state)
+
+
 def rout_test(unit: UnitState, first: Injury, reason: str, state: BattleState) -> Reminder:
     topic = f"rout/{unit.id}/{first.cause}/{first.when.turn}/{first.when.side}"
     test = morale.steadiness(unit, "Ld", state.rules)
@@ -52,7 +56,9 @@ def rout_test(unit: UnitState, first: Injury, reason: str, state: BattleState) -
 
 def _heavy_losses(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for suffered in injuries_by_turn(unit, state):
-        if shot := [injury for injury in suffered if injury.fatal and injury.cause == FIRE]:
+        fallen = [injury for injury in suffered if injury.fatal and injury.cause == FIRE]
+        feared = {by for by in {injury.by for injury in fallen} if can_be_routed(unit, by, state)}
+        if shot := [injury for injury in fallen if injury.by in feared]:
             strength = suffered[0].strength
             if len(shot) >= morale.breaking_point(strength, state.rules):
                 yield rout_test(unit, shot[0], f"Lost {len(shot)} of {strength} to fire in one turn.", state)

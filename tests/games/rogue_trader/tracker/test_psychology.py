@@ -3,7 +3,7 @@ from gm_assistant.engine.actions import EndTurn
 from gm_assistant.games.rogue_trader.statuses import CONFUSED
 from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, PSYCHOLOGY
 from tests.battles import actors, battle, due, go_to, order, owed, reply, roll, set_status, words
-from tests.support import model, unit, unit_named
+from tests.support import apply, model, unit, unit_named
 
 
 def against(app, game, own, enemy, **scenario):
@@ -90,3 +90,44 @@ def test_fear_halts_a_charge_and_routs_the_charged(app, game):
     order(session, "Enemy", "Own", "Charges")
     reply(session, "Failed")
     assert words(session, "Own") == ["Routing", "In melee with Enemy"]
+
+
+def test_fear_of_a_weapon_is_one_test_on_the_leaders_cool_and_then_a_rout_test(app, game):
+    squad = unit(model(game, "Human", count=4), model(game, "Human", leader=True, Cl=9, Ld=8), name="Own")
+    session = battle(app, [unit(model(game, "Human", "scare gas"), name="Enemy")], [squad])
+    apply(session, "Blast", unit_named(session, "Enemy"), unit_named(session, "Own"), 2, covered=2, stays=0)
+    assert [(each.title, each.score) for each in session.agenda.due] == [("Fear test", "9 or less on 2D6")]
+
+    reply(session, "Failed")
+    assert [(each.title, each.score) for each in session.agenda.due] == [("Rout test", "8 or less on 2D6")]
+
+    reply(session, "Passed")
+    session.do(EndTurn())
+    assert words(session, "Own") == []
+
+
+def test_hatred_spares_only_the_rout_tests_that_the_hated_enemy_causes(app, game):
+    enemies = [unit(model(game, race, "lasgun"), name=race) for race in ("Ork", "Eldar")]
+    session = battle(app, enemies, [unit(model(game, "Squat", count=6), name="Own")])
+    set_status(session, "Own", "Hating")
+    go_to(session, 1, "A", "Shooting")
+
+    apply(session, "Shooting", unit_named(session, "Ork"), unit_named(session, "Own"), 2)
+    assert "Rout test: Own" not in due(session)
+    apply(session, "Shooting", unit_named(session, "Eldar"), unit_named(session, "Own"), 2)
+    assert "Rout test: Own" in due(session)
+
+
+def test_the_mindless_fear_nothing_and_a_mutant_that_is_charged_may_have_a_fit(app, game):
+    mutants = [
+        unit(model(game, "Human", each, "massive intellect"), name=each) for each in ("mindless", "subject to fits")
+    ]
+    session = battle(app, [unit(model(game, "Human", "hideous appearance"), name="Enemy")], mutants)
+    order(session, "Enemy", "mindless", "Charges")
+    assert due(session) == []
+
+    order(session, "Enemy", "subject to fits", "Charges")
+    reply(session, "Failed", "Test against a fit")
+    go_to(session, 1, "B", "Movement")
+    roll(session, 6, title="In a fit")
+    assert "In a fit" not in words(session, "subject to fits")
