@@ -143,10 +143,14 @@ class Divided(Struct, frozen=True):
         return Distribution.mixed((ways(shares), self._shared(shares).odds(of_wounds)) for shares in cases)
 
     def land(self, cup: Cup) -> Landed:
+        return self.split(cup).land(cup)
+
+    def split(self, cup: Cup) -> Together:
+        """Rolls for where each attack goes."""
         shares = [
             sum(self.test.attempt(cup.about(attack.name)) for _ in range(attack.count)) for attack in self.first.attacks
         ]
-        return self._shared(shares).land(cup)
+        return self._shared(shares)
 
     def _shared(self, shares: Sequence[int]) -> Together:
         rest = [attack.count - share for attack, share in zip(self.first.attacks, shares, strict=True)]

@@ -68,7 +68,7 @@ class Casualties(Struct, frozen=True):
             landed = toll.harm.land(cup)
             counts[toll.tally.key] = landed.wounds
             if toll.leaves:
-                survivors = landed.struck - set(toll.fallen(landed))
+                survivors = landed.struck if toll.tally.status else landed.struck - set(toll.fallen(landed))
                 counts[toll.leaves.key] = {model: 1 for model in toll.leaves.room if model in survivors}
             for throw in toll.throws if landed.wounds else ():
                 results = (Branches(thrown(throw)).roll(cup).result for _ in landed.wounds)

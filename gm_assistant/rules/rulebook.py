@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
 from gm_assistant.rules.book import Book, mentions
@@ -54,8 +56,11 @@ class Rulebook:
         raise UserError(f"The rules have no entry “{link}”. Its pack may be damaged: see the Rules panel.")
 
     def status(self, status: Status) -> Entry:
-        """One that the rules do not have is still shown, under its id."""
-        return self.get(f"{STATUS.name}:{status.id}") or Entry(STATUS.name, status.id, id=status.id)
+        """One that the rules do not have is still shown, under its id. Its effects can add its `value`."""
+        entry = self.get(f"{STATUS.name}:{status.id}") or Entry(STATUS.name, status.id, id=status.id)
+        if isinstance(status.value, int):
+            return replace(entry, figures=entry.figures | {"value": status.value})
+        return entry
 
     def status_named(self, name: str) -> Status:
         """For a figure that names one. The GM may have typed any words there."""

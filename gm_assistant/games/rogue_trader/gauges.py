@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gm_assistant.battle.events import Acted, Event, Gauged, ModelStatusSet
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import UnitState
+from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.profile import score
@@ -12,6 +12,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     AMMUNITION,
     CHARGED,
     FIRED,
+    FIRED_UNSEEN,
     HEIGHT,
     MOVED,
     PSI_POINTS,
@@ -23,7 +24,8 @@ from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.tracker import Gauge
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import average
-from gm_assistant.rules.status import Status
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import ABOARD, HIDDEN, Status
 
 FASTEST, HEIGHT_BAND, HIGHEST = 400, 10, 40
 
@@ -82,27 +84,49 @@ def hindrance(unit: UnitState, model: Model, weapon: Entry) -> str:
     return ""
 
 
-def warnings(scene: Scene, model: Model, weapon: Entry) -> Iterator[str]:
+def vehicles_under(unit: UnitState, model: Model, state: BattleState | None) -> list[tuple[UnitState, Model]]:
+    """Those that the model is, or rides in."""
+    is_aboard = model.profile.kind == "vehicle" or model.post in (*INSIDE, "Rider")
+    units = [*([unit] if is_aboard else []), *(state.linked(unit, ABOARD) if state else [])]
+    return [(each, hull) for each in units for hull in each.standing if hull.profile.kind == "vehicle"]
+
+
+def has_moved(unit: UnitState, state: BattleState | None) -> bool:
+    return state is not None and (unit.did(MOVED, state.moment) or unit.did(CHARGED, state.moment))
+
+
+def is_under_way(unit: UnitState, model: Model, state: BattleState | None) -> bool:
+    """Whether it is a moving vehicle, or rides in one."""
+    return any(speed(each, hull, 0) or has_moved(each, state) for each, hull in vehicles_under(unit, model, state))
+
+
+def warnings(scene: Scene, model: Model, weapon: Entry, rules: Rulebook) -> Iterator[str]:
     unit, state = scene.attacker, scene.state
     if words := hindrance(unit, model, weapon):
         yield words
-    has_moved = state is not None and (unit.did(MOVED, state.moment) or unit.did(CHARGED, state.moment))
-    is_too_slow = "slow" in weapon.tags and scene.situation.assuming(firer_moved=has_moved).firer_moved
-    if is_too_slow and not model.effects.using(weapon).allowed(vocabulary.FIRE_ON_THE_MOVE):
-        yield f"{unit.name} has moved this turn."
+    moved = has_moved(unit, state) or is_under_way(unit, model, state)
+    if "slow" in weapon.tags and scene.situation.assuming(firer_moved=moved).firer_moved:
+        effects = model.effects.using(weapon).plus(rules["rule:Slow weapons"])
+        effects = effects.given({vocabulary.ON_A_VEHICLE: vehicles_under(unit, model, state)})
+        if not effects.allowed(vocabulary.FIRE_ON_THE_MOVE):
+            yield f"{unit.name} has moved this turn."
 
 
 def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | None) -> Iterator[Event]:
     """`fired` has each weapon, and how many of its bearers fire it."""
+    if HIDDEN in unit.statuses:
+        own = unit.standing[0].effects
+        is_silent = all(own.using(weapon).allowed(vocabulary.FIRING_UNSEEN) for weapon, _ in fired)
+        yield Acted(unit.id, FIRED_UNSEEN, on=is_silent, is_told=False)
     yield Acted(unit.id, FIRED)
     for weapon, count in fired:
         if is_used_up_by_firing(weapon):
             bearers = [model for model in unit.standing if weapon in weapons.carried(model)]
             bearers = sorted(bearers, key=lambda model: hindrance(unit, model, weapon))[:count]
-            yield from _used(unit, bearers, weapon, state)
+            yield from used(unit, bearers, weapon, state)
 
 
-def _used(unit: UnitState, bearers: list[Model], weapon: Entry, state: BattleState | None) -> Iterator[Event]:
+def used(unit: UnitState, bearers: list[Model], weapon: Entry, state: BattleState | None) -> Iterator[Event]:
     if bearers and (idle := int(weapon.number("recharge"))):
         ids = tuple(model.id for model in bearers)
         yield ModelStatusSet(unit.id, ids, RECHARGING.of(weapon.link), until=following_turn(unit, state, idle))

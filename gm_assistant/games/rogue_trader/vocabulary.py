@@ -23,6 +23,9 @@ DAMAGE_TAKEN = VOCABULARY.amount("damage_taken", "the damage that a hit does to 
 ATTACKS_LOST = VOCABULARY.amount("attacks_lost", "the attacks that each wound costs it")
 SAVE = VOCABULARY.amount("save", "its saving throw")
 EXTRA_SAVE = VOCABULARY.amount("extra_save", "the score of a further save, which nothing modifies")
+STRIKE_TEST = VOCABULARY.amount("strike_test", "the D6 score that it needs before each blow")
+SPOTTING = VOCABULARY.amount("spotting", "the inches within which it finds hidden troops")
+ENEMY_SPOTTING = VOCABULARY.amount("enemy_spotting", "the inches within which it is found when hidden")
 LOAD = VOCABULARY.amount("move_penalty", "the inches that its load costs it")
 MOVE = VOCABULARY.amount("move", "its move, once its load is counted")
 
@@ -41,6 +44,9 @@ FIGHTING = VOCABULARY.action("fighting", "fighting hand to hand")
 USING_POWERS = VOCABULARY.action("using-powers", "using psychic powers")
 RESERVE_MOVE = VOCABULARY.action("reserve-move", "making a reserve move")
 FIRE_ON_THE_MOVE = VOCABULARY.action("fire-on-the-move", "firing a slow weapon on the move")
+FIRING_UNSEEN = VOCABULARY.action("firing-unseen", "firing without giving itself away")
+INFRA_VISION = VOCABULARY.action("infra-vision", "seeing by infra-vision")
+FINDING_MINES = VOCABULARY.action("finding-mines", "finding mines")
 CAUSING_FEAR = VOCABULARY.action("causing-fear", "causing fear")
 MEDICAL_CARE = VOCABULARY.action("medical-care", "giving medical care after a battle")
 
@@ -53,6 +59,10 @@ STOPPED_BY = {key: VOCABULARY.hazard(key, words) for key, words in _STOPPED_BY.i
 WOUNDED = VOCABULARY.fact("wounded", "it is wounded")
 LIVING = VOCABULARY.fact("living", "the target is a living thing")
 HAND_TO_HAND = VOCABULARY.fact("hand-to-hand", "the attack is hand to hand")
+INSIDE = VOCABULARY.fact("inside", "the model is in this cloud or field, or fires through it")
+SEES_HEAT = VOCABULARY.fact("sees-heat", "it has infra-vision")
+ON_A_VEHICLE = VOCABULARY.fact("on-a-vehicle", "it is a vehicle, or rides in one")
+FROM_BEHIND = VOCABULARY.fact("from-behind", "the attack is from the side or rear")
 CHARGING = VOCABULARY.fact("charging", "it has charged into the fight")
 
 TESTS = VOCABULARY.amount("tests", "its tests on 2D6")
@@ -76,7 +86,6 @@ VOCABULARY.tags(
         "teleports": "a power that takes its user out of a fight",
         "no-repeat": "a power that cannot be used again while it lasts",
         "special-attack": "an attack that is neither a shot nor a blow",
-        "armour-saves": "an attack that inflicts a status unless armour saves",
         "psychology": "a state of mind",
         "held": "a status that lasts until the GM says",
         "fatal": "a status that ends in death",
@@ -106,6 +115,14 @@ VOCABULARY.tags(
         "force": "a force weapon",
         "heat": "a laser, plasma or melta weapon",
         "fire": "a flame weapon",
+        "flash": "a blinding flash",
+        "virus": "a virus",
+        "radiation": "radiation",
+        "stumm": "stumm gas",
+        "web": "a web",
+        "anti-psychic": "a weapon that harms only psykers",
+        "auto-wound": "a weapon that wounds without a roll",
+        "throws-grenades": "a weapon that can also throw grenades",
         "armour-saves": "a weapon whose status armour can stop",
         "missile": "a missile, or its launcher",
         "warhead": "a carrier of any grenade",
@@ -129,6 +146,7 @@ VOCABULARY.tags(
 VOCABULARY.acts_on(
     "T save move_penalty short strength damage inflicts ends aura melee_dice regenerates stolen_for",
     "close-combat extra-attack grenade launcher field shield sealed breathing auto-senses ejector flying",
+    "deviates warhead",
     "causes-fear subject-to-fear subject-to-hatred",
     "rule:shooting-to-hit rule:wounding rule:area-weapons rule:hand-to-hand-combat rule:rout-test rule:rallying",
     "rule:planetary-landings",

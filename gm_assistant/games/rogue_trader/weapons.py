@@ -12,6 +12,7 @@ from gm_assistant.rules.entry import Entry, exact
 
 ABOVE_TOUGHNESS = "T+1"
 THE_THROWERS_OWN = ("short", "long", "hit_short", "hit_long", "points", "tech", "extreme")
+OF_THE_SHOT = ("strength", "damage", "save_modifier")
 
 
 def carried(model: Model) -> list[Entry]:
@@ -25,14 +26,16 @@ def carried(model: Model) -> list[Entry]:
             forms += [loaded(weapon, grenade) for grenade in grenades]
         elif "grenade" not in weapon.tags:
             forms += weapon.forms()
+            forms += [loaded(weapon, grenade) for grenade in grenades if "throws-grenades" in weapon.tags]
         elif not has_launcher:
             forms += _fitting(weapon, weapon)
     return forms
 
 
 def natural(model: Model) -> list[Entry]:
-    """Attacks that come from the body: claws, tails, bionic limbs."""
-    sources = [model.profile, *(item.entry for item in model.items("mutation", "bionic") for _ in range(item.count))]
+    """Attacks that come from the body: claws, tails, bionic limbs. A tool that can be turned on an enemy is one too."""
+    parts = model.items("mutation", "bionic", "equipment")
+    sources = [model.profile, *(item.entry for item in parts for _ in range(item.count))]
     return [attack for source in sources for attack in attacks_of(source)]
 
 
@@ -55,7 +58,7 @@ def loaded(launcher: Entry, grenade: Entry) -> Entry:
         summary=shell.summary,
         id=launcher.id or launcher.name,
         see=(grenade.link,),
-        figures=launcher.figures | figures,
+        figures={key: value for key, value in launcher.figures.items() if key not in OF_THE_SHOT} | figures,
         origins=launcher.origins | {key: shell.origin_of(key) for key in figures},
         tags=tuple(sorted(tags)),
         effects=launcher.effects + shell.effects,
@@ -86,4 +89,4 @@ def has_effect(weapon: Entry) -> bool:
     """Smoke, for one, does nothing to those under it that dice decide."""
     strength = weapon.figures.get("strength")
     has_strength = exact(strength) is not None or strength == ABOVE_TOUGHNESS or bool(strength_dice(weapon))
-    return has_strength or bool({"user-strength", "kills"} & set(weapon.tags) or inflicted(weapon))
+    return has_strength or bool({"user-strength", "kills", "auto-wound"} & set(weapon.tags) or inflicted(weapon))

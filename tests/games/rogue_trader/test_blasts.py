@@ -119,7 +119,7 @@ def test_weapons_with_their_own_rules(game, grenade, gear, affected):
 
 
 def test_what_is_rolled_for_each_victim_is_in_the_result(game):
-    result = rolled(throw(game, "graviton gun", covered=2).resolver, 6, 6, 3, 5).result
+    result = rolled(throw(game, "virus", covered=2).resolver, 6, 6, 3, 5).result
 
     assert result.headline.endswith(": 3; 5")
 

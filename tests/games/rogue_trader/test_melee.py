@@ -126,7 +126,7 @@ def test_a_bolt_gun_is_an_improvised_weapon(game, ork):
 
 
 def test_the_books_example_of_a_force_sword(game, marine):
-    psyker = fielded(model(game, "Human", "force sword", I=9))
+    psyker = fielded(model(game, "Human", "force sword", I=9, psi_level=20))
 
     assert scores(fight(game, psyker, fielded(model(game, "Ork", "powered armour")), psi=2))[1:3] == ["3+", "6"]
 

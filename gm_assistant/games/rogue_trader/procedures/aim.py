@@ -11,16 +11,17 @@ from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader import gauges, vocabulary, weapons
-from gm_assistant.games.rogue_trader.kinds import MACHINES
+from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
 from gm_assistant.games.rogue_trader.procedures import rolls
+from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.plugin.calculation import Grid, Scene, Span
 from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects
-from gm_assistant.rules.entry import Entry, exact
-from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.entry import Effect, Entry, exact
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.wording import number
@@ -35,7 +36,7 @@ RARE = {"driving": "Driving", "improvised_missile": "Thrown object", "gyrinx": "
 HEIGHTS = ("on the ground", "at +10", "at +20", "at +30", "at +40")
 FREE_BANDS_DOWN, MOST_ROWS = 2, 3
 OF_A_SHOT = {each.id for each in (vocabulary.HIT, vocabulary.HIT_SHORT, vocabulary.HIT_LONG, vocabulary.LEAVES)}
-OF_A_FIRER = {*OF_A_SHOT, vocabulary.DAMAGE.id, vocabulary.ON_SHOOTING.id}
+OF_A_FIRER = {*OF_A_SHOT, vocabulary.DAMAGE.id, vocabulary.ON_SHOOTING.id, vocabulary.INFRA_VISION.id}
 
 
 class Firer(NamedTuple):
@@ -50,7 +51,7 @@ class Firer(NamedTuple):
     def likeness(self) -> tuple[object, ...]:
         """The same for firers whose shots are alike."""
         own = (effect for entry, _, rolled in self.effects.sources for effect in entry.effects + rolled)
-        bearing = (effect for effect in own if effect.on in OF_A_FIRER)
+        bearing = (effect for effect in own if (effect.on or effect.allows or effect.forbids) in OF_A_FIRER)
         return self.weapon.name, self.skill, self.effects.facts, strength_of(self.weapon, self.model), *bearing
 
 
@@ -69,21 +70,34 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
 def _armed(model: Model) -> tuple[int, list[tuple[Entry, Effects]]]:
     """Its skill, and each gun that it may fire."""
     guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]
-    aimed = ((gun, _aiming(model, gun, guns[0])) for gun in guns)
+    aimed = ((gun, _aiming(model, gun, guns)) for gun in guns)
     return score(model, "BS"), [(gun, effects) for gun, effects in aimed if not effects.forbidden(vocabulary.SHOOTING)]
 
 
-def _aiming(model: Model, gun: Entry, main_gun: Entry) -> Effects:
-    """A targeter serves one weapon: the one that its note names, or else the first."""
+def _aiming(model: Model, gun: Entry, guns: list[Entry]) -> Effects:
+    """A targeter serves one weapon: the one that its note names, or else the heaviest that has none."""
+
+    def is_named(weapon: Entry, aid: Item) -> bool:
+        loads = (link.partition(":")[2].removesuffix(" grenade") + " missile" for link in weapon.see)
+        known_as = (weapon.name, *weapon.known_as, *(loads if "missile" in weapon.tags else ()))
+        return bool(aid.note) and any(names.key(each).startswith(names.key(aid.note)) for each in known_as)
 
     def serves(aid: Item) -> bool:
-        is_named = any(names.key(each).startswith(names.key(aid.note)) for each in (gun.name, gun.id))
-        return is_named if aid.note else gun.ref == main_gun.ref
+        alike = [each for each in aids if each.entry.ref == aid.entry.ref]
+        taken = {weapon.ref for weapon in guns for each in alike if is_named(weapon, each)}
+        heaviest_first = sorted(guns, key=lambda weapon: -weapon.number("move_penalty"))
+        free = list(dict.fromkeys(weapon.ref for weapon in heaviest_first if weapon.ref not in taken))
+        return gun.ref in taken or gun.ref in free[: sum(each.count for each in alike if not each.note)]
 
-    if aids := [item for item in model.items("equipment") if any(each.on in OF_A_SHOT for each in item.entry.effects)]:
-        fitted = (replace(aid, count=1) for aid in aids if serves(aid))
-        model = replace(model, gear=(*(item for item in model.gear if item not in aids), *fitted))
+    if aids := [item for item in model.items("equipment") if any(map(_is_fitted, item.entry.effects))]:
+        fitted = {aid.entry.ref: replace(aid, count=1) for aid in aids if serves(aid)}
+        model = replace(model, gear=(*(item for item in model.gear if item not in aids), *fitted.values()))
     return model.effects.using(gun)
+
+
+def _is_fitted(effect: Effect) -> bool:
+    """Not where the effect itself says which weapons it serves."""
+    return effect.on in OF_A_SHOT and not any(each.startswith("weapon:") for each in effect.when)
 
 
 class Aim(NamedTuple):
@@ -92,6 +106,7 @@ class Aim(NamedTuple):
     target: Effects
     modifiers: tuple[Reason, ...]
     is_riding: bool
+    """Whether the firers are on something that moves. Mounted guns are steady even so."""
     is_repeat: bool
     """Whether it is the same firer at the same target again, with neither moving."""
     allows_extreme: bool
@@ -99,6 +114,9 @@ class Aim(NamedTuple):
     added_by_height: int
     rules: Rulebook
     form: Form
+    clouds: tuple[Entry, ...] = ()
+    """Those that the shot goes through."""
+    is_from_behind: bool = False
 
     @property
     def cover(self) -> Cover:
@@ -122,10 +140,16 @@ class Aim(NamedTuple):
         weapon, effects, band = firer.weapon, self._effects(firer), self.band_for(firer.weapon)
         if band is None:
             return TargetNumber.impossible("To hit", "out of range")
-        if self.is_riding and band != "short" and firer.model.profile.kind not in MACHINES:
+        is_jolted = self.is_riding and firer.model.profile.kind not in MACHINES
+        if is_jolted and band != "short":
             return TargetNumber.impossible("To hit", "short range only, when riding")
+        if self.clouds and (screen := effects.forbidden(vocabulary.SHOOTING)):
+            return TargetNumber.impossible("To hit", f"through {screen.name}")
+        if "slow" in weapon.tags and any(reason.id == "stand_and_fire" for reason in self.modifiers):
+            return TargetNumber.impossible("To hit", "a slow weapon cannot stand and fire")
         theirs = Effects(self.target.sources, weapon, effects, effects.facts - {vocabulary.WOUNDED.id}, effects.inches)
-        others = [*self.modifiers, *theirs.modifiers(vocabulary.ENEMY_HIT)]
+        others = [reason for reason in self.modifiers if is_jolted or reason.id != "firer_riding"]
+        others += theirs.modifiers(vocabulary.ENEMY_HIT)
         if self.is_repeat and not weapon.figures.get("area"):
             others.append(modifier(self.rules["rule:Shooting to hit"], "repeat_shot"))
         hit = rolls.to_shoot(weapon, firer.skill, band, effects, self.rules, others)
@@ -161,15 +185,24 @@ class Aim(NamedTuple):
 
     def _effects(self, firer: Firer) -> Effects:
         measured = replace(self.situation, inches=self.situation.inches or Fraction(0))
-        return firer.effects.facing(self.target).at(measured)
+        effects = firer.effects.plus(*self.clouds).facing(self.target).at(measured)
+        sees_heat = effects.allowed(vocabulary.INFRA_VISION)
+        return effects.given({vocabulary.SEES_HEAT: sees_heat, vocabulary.FROM_BEHIND: self.is_from_behind})
 
 
 def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:
     """A blast has asked for its range already, and has little use for the usual modifiers."""
     rule, target, situation = rules["rule:Shooting to hit"], scene.target.effects(victim, rules), scene.situation
+    situation = situation.assuming(target_moved=gauges.speed(scene.target, (_hulls(scene.target) or [victim])[0], 0))
+    troops = (model for model in scene.attacker.standing if model.profile.kind not in MACHINES)
+    is_riding = any(gauges.is_under_way(scene.attacker, model, scene.state) for model in troops)
+    clouds = ask_inside(scene.state, form, "Through", vocabulary.SHOOTING, vocabulary.HIT)
     form.new_row(rare=is_blast)
     is_big = victim.profile.kind in ("vehicle", "dreadnought", "structure") and "open" not in victim.profile.tags
-    modifiers = [*rolls.toggles(form, rule, COMMON, large_target=is_big), rolls.other_modifier(form)]
+    modifiers = [
+        *rolls.toggles(form, rule, COMMON, large_target=is_big, firer_riding=is_riding),
+        rolls.other_modifier(form),
+    ]
     form.new_row(rare=True)
     modifiers += rolls.toggles(form, rule, RARE)
     is_repeat, allows_extreme = form.toggle("repeat", "Same target again"), form.toggle("extreme", "Extreme range")
@@ -181,6 +214,7 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     camouflage = target.modifiers(vocabulary.ENEMY_HIT_STILL)
     if camouflage and form.toggle("still", "It kept still", not situation.target_moved):
         modifiers += camouflage
+    is_from_behind = not is_blast and target.has("shield") and form.toggle("behind", "From side or rear")
     form.new_row(rare=True)
     own, other = (
         form.choice(f"{who} height", f"{who}'s height", [f"{who} {each}" for each in HEIGHTS], height)
@@ -188,8 +222,20 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
         for height in [max(gauges.height_band(unit, model) for model in unit.standing)]
     )
     added = gauges.HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
-    is_riding = bool(form.setting("firer_riding", 0, 0, 1))
-    return Aim(target, tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
+    is_riding = bool(form.setting("firer_riding", is_riding, 0, 1))
+    aim = Aim(target, tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
+    return aim._replace(clouds=tuple(clouds), is_from_behind=is_from_behind)
+
+
+def _hulls(unit: UnitState) -> list[Model]:
+    return [model for model in unit.falling_order if model.profile.kind == "vehicle"]
+
+
+def spotting(model: Model, quarry: Model) -> Breakdown:
+    """The inches within which the one finds the other in hiding."""
+    sight = Breakdown((Reason("I", score(model, "I")), *quarry.effects.modifiers(vocabulary.ENEMY_SPOTTING)))
+    effects = model.effects.facing(quarry.effects).given({vocabulary.LIVING: quarry.profile.kind not in LIFELESS})
+    return effects.changed(vocabulary.SPOTTING, sight)
 
 
 def limits(weapon: Entry, allows_extreme: bool = False) -> dict[str, Fraction]:

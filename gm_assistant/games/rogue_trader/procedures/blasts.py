@@ -1,6 +1,6 @@
 """Area weapons, whether a unit fires them or they come from a minefield or from off the table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -10,9 +10,11 @@ from gm_assistant.combat.form import COVERED, Form
 from gm_assistant.combat.harm import Harm, Varying, blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges, weapons
+from gm_assistant.games.rogue_trader import armour, gauges, vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
+from gm_assistant.games.rogue_trader.procedures.barrage import Barrage
+from gm_assistant.games.rogue_trader.procedures.defences import JUGGERNAUT, is_craft
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides, weapon_notes
@@ -21,12 +23,14 @@ from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
 from gm_assistant.plugin.calculation import Aside, Calculation, Grid, Readout, Scene, Strip
 from gm_assistant.plugin.resolvers import Casualties
 from gm_assistant.rules.effects import Effects
-from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.entry import Entry, stored
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
-from gm_assistant.wording import number
+from gm_assistant.rules.status import IN_MELEE
+from gm_assistant.wording import counted, number
 
+MOST_TIMES, FATAL_DEPTH, LEAPS_ON = 20, 3, 6
 SOLID = ("vehicle", "structure")
 
 
@@ -46,6 +50,11 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     is_guess = form.toggle("guess", "Target unseen", not (situation.in_sight or can_lob))
     form.offer_range(situation)
     aim = ask_aim(scene, covered[0], rules, form, is_blast=True)
+    if "dodge_short" in weapon.figures and "kills" in weapon.tags and covered[0].profile.kind == "vehicle":
+        form.new_row()
+        moved = aim.situation.target_moved or 0
+        is_moving = form.toggle("moving", "The vehicle is moving", bool(moved))
+        aim = aim._replace(situation=replace(aim.situation, target_moved=max(moved, 1) if is_moving else 0))
     impact, thrower = aim.impact(firer, is_area=True), weapon
     radius = weapon.number("area_long" if impact.band != "short" and "area_long" in weapon.figures else "area")
     if can_lob and not situation.in_sight:
@@ -54,13 +63,17 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     modifiers = Reason("a guess", 1 if is_guess else 0), Reason("same target", -1 if aim.is_repeat else 0)
     test = form.ruled(weapon.name, deviates(radius, rules, thrower, *modifiers))
     deviation = Deviation(test, str(thrower.figures.get("deviation", "D6")), radius, situation.inches)
+    is_in_melee = scene.state is not None and bool(scene.state.linked(scene.target, IN_MELEE))
     hit = form.ruled(weapon.name, rolls.SURE_HIT) if is_indoors else aim.chosen_hit(firer, weapon.name)
     grid = None if "auto-hit" in weapon.tags else aim.grid([firer], "gap" if is_indoors else weapon.name)
     notes = [
         "Everyone in the room is hit. From outside, roll once to hit the opening." if is_indoors else "",
-        "" if situation.inches else "It never strays by more than half the range, so enter that if it is close.",
+        "It is in a melee. Work the blast out again for any friends under the marker." if is_in_melee else "",
+        ""
+        if situation.inches or not test.chance
+        else "It never strays by more than half the range, so enter that if it is close.",
         *aim.notes(),
-        *gauges.warnings(scene, firer.model, weapon),
+        *gauges.warnings(scene, firer.model, weapon, rules),
     ]
     calculation = _under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
     events = (*gauges.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
@@ -72,6 +85,7 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     arsenal = rules.entries("weapon")
     mine = replace(rules["weapon:Mine missile"], name="Mine")
     support = [mine, *(each for each in arsenal if each.group == "Support")]
+    support += [each for each in rules.entries("equipment") if "warhead" in each.tags]
     chosen = form.choice("weapon", "Weapon", [each.name for each in support])
     weapon = carrier = support[chosen]
     is_mine = chosen == 0
@@ -79,14 +93,21 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         grenades = [each for each in arsenal if "grenade" in each.tags]
         frag = grenades.index(rules["weapon:Frag grenade"])
         warhead = grenades[form.choice("warhead", "Warhead", [each.name for each in grenades], frag)]
-        weapon = weapons.loaded(carrier, warhead)
+        weapon = replace(weapons.loaded(carrier, warhead), kind="weapon")
+        if is_mine:
+            # A mine's gas or field is gone at once.
+            weapon = replace(weapon, rolls=tuple(throw for throw in weapon.rolls if not throw.every))
+        elif "deviates" in carrier.figures and not {"area", "fragments"} & carrier.figures.keys():
+            size = form.count("size", "Times the grenade's radius", 2, 1, MOST_TIMES)
+            weapon = replace(weapon, figures=weapon.figures | {"area": stored(weapon.number("area") * size)})
     form.new_row()
     label = "Entering" if is_mine else "Under marker"
     covered = victims.ask_how_many(form, COVERED, label, victims.exposed(scene.target))
     cover = Cover(0 if is_mine else form.choice("cover", "Cover", rules.manifest.covers, scene.situation.cover or 0))
     skill, effects = int(rules["rule:Shooting to hit"].number("unmanned_bs")), Effects().at(Situation(cover=cover))
     hit = rolls.to_shoot(carrier if is_mine else weapon, skill, "long", effects, rules, [rolls.other_modifier(form)])
-    if is_mine and form.toggle("swept", "Scanned or cleared"):
+    is_scanning = all(model.effects.allowed(vocabulary.FINDING_MINES) for model in covered)
+    if is_mine and form.toggle("swept", "Scanned or cleared", is_scanning):
         hit = TargetNumber.at_least("To hit", "scanned or cleared", 6)
     radius, deviation = carrier.number("area") or weapon.number("area"), None
     if not is_mine and "deviates" in carrier.figures:
@@ -114,7 +135,10 @@ def _under_the_marker(
     form: Form,
 ) -> Calculation:
     weapon, target = impact.weapon, scene.target
-    asides = (*([Aside("Deviation", deviation)] if deviation else []), *weapon_asides([weapon]))
+    asides = (
+        *([Aside("Deviation", deviation)] if deviation else []),
+        *weapon_asides([weapon, *armour.fields(covered[0])]),
+    )
     placing = [deviation.test] if deviation else []
     notes = weapon_notes([weapon]) + victims.reminders(target, covered, [impact], rules)
     form.new_row()
@@ -122,16 +146,19 @@ def _under_the_marker(
     events = (features.placed(weapon),) if stays else ()
     if not has_effect(weapon):
         return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides, events=events)
+    follows, under = "following-fire" in weapon.tags, len(covered)
+    covered = victims.exposed(target) if follows else covered
     form.new_row(rare=True)
     aura, tally = form.choice("aura", "Aura", victims.AURAS), victims.tally(target, covered, rules, impact.inflicts)
-    clipping = _ask_clipping(weapon, covered, form)
+    clipped = _ask_clipping(weapon, covered, form)
 
     def blows(strength: int) -> tuple[Blow, ...]:
         whole = replace(impact, strength=strength).blows(hit, target, covered, rules, form, aura)
-        is_cut = (clipping and model.profile.kind in SOLID for model in covered)
-        return tuple(replace(blow, damage=clipping) if cut else blow for blow, cut in zip(whole, is_cut, strict=True))
+        return tuple(map(clipped, whole, covered))
 
     def harm_at(strength: int) -> Harm:
+        if follows:
+            return Barrage(weapon.name, tally.room, blows(strength), under)
         return blast(weapon.name, tally.room, blows(strength))
 
     first = [*placing, *([] if grid and hit.checks != () else [hit])]
@@ -146,6 +173,8 @@ def _under_the_marker(
     resolver = Casualties((victims.toll_of_fire(scene, tally, harm, [impact], rules),))
     if deviation and deviation.radius:
         notes.insert(0, f"Place the {number(deviation.radius)}″ marker first: the odds are for those under it.")
+    if follows:
+        notes.append(f"The odds take each further marker to land on the next {counted(under, 'model')}.")
     outlook = deviation.odds if deviation else None
     return Calculation(grid, (strip,), tuple(notes), resolver, asides, outlook, resolver.tallies, events=events)
 
@@ -161,10 +190,21 @@ def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return victims.hit_once(unit, victims.tally(unit, hit, rules), "Flames", blows, impact.strip("", blows[0]).numbers)
 
 
-def _ask_clipping(weapon: Entry, covered: Sequence[Model], form: Form) -> str:
-    """A vortex bites into a building or a vehicle, rather than removing it whole."""
-    per_half_inch = weapon.figures.get("clipping")
-    if per_half_inch and any(model.profile.kind in SOLID for model in covered):
-        form.new_row()
-        return f"{form.count('depth', 'Half-inches that it cuts in', 2, 1, 12)}{per_half_inch}"
-    return ""
+def _ask_clipping(weapon: Entry, covered: Sequence[Model], form: Form) -> Callable[[Blow, Model], Blow]:
+    """A vortex bites into a building or a vehicle, rather than removing it whole. Characters may leap clear."""
+    if not (per_half_inch := weapon.figures.get("clipping")):
+        return lambda blow, _: blow
+    form.new_row()
+    is_solid = [model.profile.kind in SOLID for model in covered]
+    depth = form.count("depth", "Half-inches that it cuts in", FATAL_DEPTH, 1, 12) if any(is_solid) else 0
+    may_leap = not all(is_solid) and form.toggle("leap", "May leap clear")
+
+    def clipped(blow: Blow, model: Model) -> Blow:
+        if model.profile.kind not in SOLID:
+            return (
+                replace(blow, saves=(TargetNumber.at_least("Save", "leaping clear", LEAPS_ON),)) if may_leap else blow
+            )
+        is_lost = depth >= FATAL_DEPTH and model.profile.kind == "vehicle" and not is_craft(model, JUGGERNAUT)
+        return blow if is_lost else replace(blow, damage=f"{depth}{per_half_inch}")
+
+    return clipped

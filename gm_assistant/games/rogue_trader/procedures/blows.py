@@ -12,12 +12,12 @@ from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.fight import Strike
 from gm_assistant.combat.form import Form
-from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.profile import is_psyker, score
 from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import average
@@ -47,6 +47,9 @@ class MeleeSide(NamedTuple):
     quickness: int = 0
     psi_points: int = 0
     """Put into each blow of a force weapon."""
+    clouds: tuple[Entry, ...] = ()
+    """Those that the fight is in."""
+    is_flanked: bool = False
 
     def cannot_defend(self, model: Model) -> bool:
         return self.leaving or bool(model.effects.forbidden(vocabulary.FIGHTING))
@@ -157,8 +160,9 @@ class _Fighter(NamedTuple):
     def impact(self, swing: Swing) -> Impact:
         model, weapon, band = self.model, swing.weapon, self.band
         facts = {vocabulary.CHARGING: band.charged, vocabulary.WOUNDED: band.unit.wounds_on(model)}
-        effects = model.effects.using(weapon).facing(self.enemy.models[0].effects).given(facts)
-        psi = band.psi_points if "force" in weapon.tags else 0
+        facts[vocabulary.FROM_BEHIND] = self.enemy.is_flanked
+        effects = model.effects.using(weapon).plus(*band.clouds).facing(self.enemy.models[0].effects).given(facts)
+        psi = band.psi_points if "force" in weapon.tags and is_psyker(model) else 0
         is_rod = weapon.figures.get("strength") == "psi-points"
         strength = max(score(model, "S", effects), psi if is_rod else strength_of(weapon, model, effects) + psi)
         strength += effects.total(vocabulary.MELEE_STRENGTH)
@@ -173,6 +177,8 @@ class _Fighter(NamedTuple):
         others = self.band.opening + self.band.modifiers + swing.modifiers
         others += theirs.modifiers(vocabulary.ENEMY_HIT_MELEE)
         hit = rolls.to_strike(score(self.model, "WS", own), defence, own, self.rules, others)
+        if (first := own.total(vocabulary.STRIKE_TEST)) and hit.checks:
+            hit = replace(hit, checks=(Check(first), *hit.checks), remark=f"a {first} first, to strike at all")
         if victim.profile.kind == "structure":
             hit = TargetNumber.automatic("To hit", "it cannot be missed")
         return impact.blow(self.form.ruled(impact.subject, hit), victim, self.rules, self.form, self.enemy.aura)

@@ -15,7 +15,7 @@ from gm_assistant.games.rogue_trader import armour, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.damage import Damage
-from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
+from gm_assistant.games.rogue_trader.profile import is_psyker, score, with_statuses, wounds
 from gm_assistant.games.rogue_trader.statuses import power_behind
 from gm_assistant.games.rogue_trader.weapons import ABOVE_TOUGHNESS
 from gm_assistant.plugin.calculation import Readout, Strip
@@ -24,7 +24,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import STATUS
-from gm_assistant.rules.vocabulary import Term
+from gm_assistant.rules.vocabulary import TARGET_MOVED, Term
 
 OF_THE_ATTACKER = {vocabulary.WOUNDED.id, vocabulary.CHARGING.id}
 
@@ -92,6 +92,8 @@ class Impact(Struct, frozen=True, dict=True):
             return TargetNumber.automatic("Effect", rules.label(rules.status_named(self.inflicts)).lower())
         if "kills" in self.weapon.tags:
             return TargetNumber.automatic("Effect", "slain")
+        if "auto-wound" in self.weapon.tags:
+            return TargetNumber.automatic("To wound", "no roll is needed")
         if self.weapon.figures.get("strength") == ABOVE_TOUGHNESS:
             # Read where the chart has room for a strength of one more.
             needed = rolls.looked_up("", rules["rule:Wounding"], 2, 1)
@@ -112,7 +114,9 @@ class Impact(Struct, frozen=True, dict=True):
         # A force weapon destroys the aura that it touches.
         pips = 0 if "force" in weapon.tags else aura or max(auras, default=0)
         piercing = modifier(weapon, "save_modifier", "weapon")
-        saves = armour.protections(victim, rules, not self.is_area, effects)
+        saves = armour.protections(
+            victim, rules, not (self.is_area or vocabulary.FROM_BEHIND.id in effects.facts), effects
+        )
         return [rolls.to_save(each, Reason("aura", 0 if each.is_field else pips), piercing) for each in saves]
 
     def _dodge(self, victim: Model, rules: Rulebook) -> TargetNumber:
@@ -120,7 +124,9 @@ class Impact(Struct, frozen=True, dict=True):
         if victim.profile.kind == "structure":
             return TargetNumber.impossible("Save", "it cannot dodge")
         if victim.profile.kind == "vehicle" and "kills" in self.weapon.tags:
-            return TargetNumber.at_least("Save", "a moving vehicle", slowest, "none if it is still")
+            if TARGET_MOVED.id not in self.user.facts:
+                return TargetNumber.impossible("Save", "a stationary vehicle cannot dodge")
+            return TargetNumber.at_least("Save", "a moving vehicle", slowest)
         move = score(victim, "land_speed") if victim.profile.kind == "vehicle" else armour.move(victim, rules).total
         bonus = 2 if move > 4 else 1 if move > 2 else 0
         return TargetNumber.at_least("Save", f"dodging, with a move of {float(move):g}″", slowest - bonus)
@@ -138,6 +144,8 @@ class Impact(Struct, frozen=True, dict=True):
 def _proof_against(weapon: Entry, victim: Model, effects: Effects, rules: Rulebook) -> str:
     if proof := effects.immune(vocabulary.HARM):
         return f"proof: {proof.name}"
+    if "anti-psychic" in weapon.tags and not is_psyker(victim):
+        return "not a psyker"
     if not (tag := str(weapon.figures.get("stopped_by", ""))):
         return ""
     if victim.profile.kind in LIFELESS:

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Linked
+from gm_assistant.battle.events import Acted, Event, Linked
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.fight import Duel, Ending, Fight, Strike, round_winner
 from gm_assistant.combat.form import Form
@@ -18,11 +18,14 @@ from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
-from gm_assistant.games.rogue_trader import morale, vocabulary
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import armour, gauges, morale, vocabulary
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.blows import TWO_WEAPONS, MeleeSide, Striking, hand_weapons, strikings
+from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.profile import with_statuses
+from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
+from gm_assistant.games.rogue_trader.profile import is_psyker, with_statuses
 from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
 from gm_assistant.plugin.calculation import Calculation, Outcome, Scene, Strip, Tally
@@ -76,7 +79,8 @@ class Round(Struct, frozen=True):
             counts[self.tallies[side].key] = line.spread(taken)
             if left := self.leaves[side]:
                 models = list(line.wounds_left)
-                counts[left.key] = {models[at]: 1 for at in sorted(struck[side]) if at >= line.fallen(taken)}
+                slain = 0 if self.tallies[side].status else line.fallen(taken)
+                counts[left.key] = {models[at]: 1 for at in sorted(struck[side]) if at >= slain}
         return Outcome(counts | self.others.roll(cup).counts)
 
 
@@ -107,6 +111,7 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         strips=tuple(_strip(place, each, bands) for place, beat in enumerate(beats, 1) for each in beat),
         notes=tuple(dict.fromkeys(notes)),
         resolver=this_round,
+        asides=weapon_asides([field for band in bands for field in armour.fields(band.models[0])]),
         outlook=partial(_fought_out, this_round, bands, rules, form) if is_plain and not is_one_sided else None,
         tallies=(first, second, *filter(None, left), *this_round.others.tallies),
         verdict=None if is_one_sided else partial(_verdict, this_round, bands, rules),
@@ -114,6 +119,7 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
             *(Acted(band.unit.id, FOUGHT, is_told=False) for band in bands),
             Linked(one.id, IN_MELEE, other.id, on=not is_parting),
+            *_discharged(bands, beats, scene),
         ),
     )
 
@@ -137,7 +143,9 @@ def _status_tolls(band: MeleeSide, suffered: list[Striking], rules: Rulebook) ->
 
 def order_of_blows(rules: Rulebook, scene: Scene, form: Form) -> tuple[Bands, list[list[Striking]]]:
     one, other = scene.attacker, scene.target
-    bands = _ask_band(one, other, scene, rules, form), _ask_band(other, one, scene, rules, form)
+    first, second = _ask_band(one, other, scene, rules, form), _ask_band(other, one, scene, rules, form)
+    clouds = tuple(ask_inside(scene.state, form, "In", vocabulary.STRIKE_TEST, vocabulary.HIT_MELEE))
+    bands = first._replace(clouds=clouds), second._replace(clouds=clouds)
     return bands, _beats(bands, rules, form)
 
 
@@ -145,7 +153,7 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     rule, prefix = rules["rule:Hand-to-hand combat"], f"{unit.id}/"
     form.new_row()
     fighting = victims.ask_how_many(form, prefix + "fighting", unit.name, victims.exposed(unit))
-    models = [with_statuses(unit, model, rules) for model in fighting]
+    models = [with_statuses(unit, _ready(unit, model), rules) for model in fighting]
     hands = unit.for_each(models, hand_weapons)
     held = {weapon.name: weapon for hand in hands for weapon in hand}
     options = [BEST_WEAPON, *held, *([TWO_WEAPONS] if any(len(hand) > 1 for hand in hands) else [])]
@@ -157,7 +165,7 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     has_charged = scene.state is not None and unit.did(CHARGED, scene.state.moment)
     opening = rolls.toggles(form, rule, OPENING, prefix, following_up=won_last, charging=has_charged)
     modifiers += rolls.toggles(form, rule, {"uphill": "Uphill"}, prefix)
-    has_force_weapon = any("force" in weapon.tags for hand in hands for weapon in hand)
+    has_force_weapon = any(model.effects.has("force") and is_psyker(model) for model in models)
     psi_points = form.count(prefix + "psi", "Psi", 0, 0, MOST_PSI_POINTS) if has_force_weapon else 0
     form.new_row(rare=True)
     modifiers += rolls.toggles(form, rule, {"frenzied": "Frenzied"}, prefix, frenzied=FRENZIED in unit.statuses)
@@ -167,9 +175,24 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     # Flyers get nothing for charging or following up.
     first_round = tuple(reason for reason in opening if reason.value < 0 or not swooping)
     aura, always = form.choice(prefix + "aura", "Aura", victims.AURAS), (*modifiers, *gyrinx)
-    return MeleeSide(
-        unit, models, aura, armament, always, first_round, charged, swooping, leaving, len(gyrinx), psi_points
-    )
+    is_flanked = any(model.effects.has("shield") for model in models) and form.toggle(prefix + "behind", "Flanked")
+    band = MeleeSide(unit, models, aura, armament, always, first_round, charged, swooping, leaving, len(gyrinx))
+    return band._replace(psi_points=psi_points, is_flanked=is_flanked)
+
+
+def _ready(unit: UnitState, model: Model) -> Model:
+    """Without any weapon that is recharging."""
+    idle = [item for item in model.items("weapon") if item.entry.number("recharge")]
+    idle = [item for item in idle if gauges.hindrance(unit, model, item.entry)]
+    return replace(model, gear=tuple(item for item in model.gear if item not in idle)) if idle else model
+
+
+def _discharged(bands: Bands, beats: list[list[Striking]], scene: Scene) -> Iterator[Event]:
+    for each in chain(*beats):
+        if each.impact.weapon.number("recharge"):
+            band = bands[each.strike.side]
+            strikers = [band.models[place] for place in sorted(set(each.strike.strikers))]
+            yield from gauges.used(band.unit, strikers, each.impact.weapon, scene.state)
 
 
 def _beats(bands: Bands, rules: Rulebook, form: Form) -> list[list[Striking]]:

@@ -1,10 +1,12 @@
 """One unit fires a volley, of any mix of weapons, at another."""
 
 from collections import Counter
+from fractions import Fraction
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
@@ -12,21 +14,23 @@ from gm_assistant.combat.harm import AtRandom, Divided, Harm, Volley
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges
+from gm_assistant.games.rogue_trader import armour, gauges, vocabulary
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim, firers
+from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim, firers, spotting
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.procedures.into_melee import STRAYS_ON, IntoMelee, ask_friends
 from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
 from gm_assistant.plugin.calculation import Aside, Calculation, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, thrown
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import HIDDEN
-from gm_assistant.wording import counted, listed
+from gm_assistant.rules.situation import Situation
+from gm_assistant.rules.status import HIDDEN, IN_MELEE
+from gm_assistant.wording import counted, listed, number
 
 MOST_SHOTS = 200
+CLOSE = Situation(Fraction(0))
 HOLD_FIRE = "Hold fire"
 AIMS = ("At the vehicle or mount", "At its crew or rider", "At either: 4+ is the vehicle")
 
@@ -51,11 +55,14 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     aim = ask_aim(scene, in_sight[0], rules, form)
     form.new_row(rare=True)
     aura, at_random = form.choice("aura", "Aura", victims.AURAS), form.toggle("random", "Random casualties")
-    lines, divider = _ask_lines(scene, aim.band_for(salvos[0].firer.weapon), form)
+    friends = ask_friends(scene, form)
+    lines, divider = ([in_sight], None) if friends else _ask_lines(scene, aim.band_for(salvos[0].firer.weapon), form)
     impacts = [aim.impact(salvo.firer) for salvo in salvos]
 
-    def attack(salvo: Salvo, impact: Impact, line: list[Model]) -> Attack:
-        blows = impact.blows(aim.chosen_hit(salvo.firer, salvo.name), target, line, rules, form, aura)
+    def attack(salvo: Salvo, impact: Impact, line: list[Model], unit: UnitState = target) -> Attack:
+        blows = impact.blows(
+            aim.chosen_hit(salvo.firer, salvo.name), unit, line, rules, form, aura if unit is target else 0
+        )
         return Attack(salvo.name, salvo.shots, blows, "following-fire" in impact.weapon.tags)
 
     attacks = [[attack(*each, line) for each in zip(salvos, impacts, strict=True)] for line in lines]
@@ -68,29 +75,59 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             Volley(VictimLine({model.id: tally.room[model.id] for model in line}), tuple(own[at] for at in places))
             for line, own in zip(lines, attacks, strict=True)
         ]
-        harm: Harm = Divided(divider, *volleys) if divider else AtRandom(volleys[0]) if at_random else volleys[0]
+        harm: Harm = Divided(divider, *volleys) if divider else volleys[0]
+        if at_random and not (divider or friends):
+            harm = AtRandom(volleys[0])
         return victims.toll_of_fire(scene, tally, harm, [impacts[at] for at in places], rules)
 
-    resolver = Casualties(tuple(map(toll, dict.fromkeys(impact.inflicts for impact in impacts))))
-    strips = _strips(salvos, impacts, [each.blows[0] for each in attacks[0]], divider)
+    def stray_toll(unit: UnitState, inflicted: str) -> CasualtyRoll:
+        line, pairs = (
+            victims.exposed(unit),
+            [each for each in zip(salvos, impacts, strict=True) if each[1].inflicts == inflicted],
+        )
+        tally = victims.tally(unit, line, rules, inflicted)
+        volley = Volley(VictimLine(tally.room), tuple(attack(*each, line, unit) for each in pairs))
+        return victims.toll_of_fire(replace(scene, target=unit), tally, volley, [impact for _, impact in pairs], rules)
+
+    sorts = dict.fromkeys(impact.inflicts for impact in impacts)
+    resolver: Casualties | IntoMelee = Casualties(tuple(map(toll, sorts)))
+    if friends:
+        test = form.ruled("", TargetNumber.at_least("Strays", f"it hits {friends.name}", STRAYS_ON))
+        resolver = IntoMelee(test, tuple((stray_toll(friends, each), toll(each)) for each in sorts))
+    strips = _strips(
+        salvos,
+        impacts,
+        [each.blows[0] for each in attacks[0]],
+        resolver.test if isinstance(resolver, IntoMelee) else divider,
+    )
+    if scene.state and any(foe.id != target.id for foe in scene.state.linked(attacker, IN_MELEE)):
+        notes.append(f"{attacker.name} is in a melee. Only its models that are not in contact may fire.")
     if divider or any(blow.ways() != each.blows[0].ways() for each in attacks[0] for blow in each.blows[1:]):
         notes.append(f"These numbers are against {lines[0][0].title}; the odds allow for the others.")
     if HIDDEN in target.statuses:
-        notes.append(f"{target.name} is hidden: the firers spot it only within {score(salvos[0].firer.model, 'I')}″.")
+        notes.append(_spotting(attacker, target, in_sight[0]))
     if not scene.situation.in_sight:
         notes.append(f"{target.name} is out of sight, and only an area weapon can be fired at what is unseen.")
     fired = [impact.weapon for impact in impacts]
     for salvo in salvos:
-        notes += gauges.warnings(scene, salvo.firer.model, salvo.firer.weapon)
+        notes += gauges.warnings(scene, salvo.firer.model, salvo.firer.weapon, rules)
     return Calculation(
         grid=aim.grid([salvo.firer for salvo in salvos], salvos[0].name),
         strips=strips,
         notes=(*weapon_notes(fired), *victims.reminders(target, in_sight, impacts, rules), *aim.notes(), *notes),
         resolver=resolver,
-        asides=weapon_asides(fired),
+        asides=weapon_asides([*fired, *armour.fields(in_sight[0])]),
         tallies=resolver.tallies,
         events=tuple(gauges.shots(attacker, [(salvo.firer.weapon, salvo.shots) for salvo in salvos], scene.state)),
     )
+
+
+def _spotting(attacker: UnitState, target: UnitState, quarry: Model) -> str:
+    best = max((spotting(model, quarry) for model in attacker.standing), key=lambda each: each.total)
+    aids = f" ({listed(reason.why.lower() for reason in best.reasons[1:])})" if best.reasons[1:] else ""
+    sees_heat = any(model.effects.at(CLOSE).allowed(vocabulary.INFRA_VISION) for model in attacker.standing)
+    heat = " Infra-vision sees it further off through most soft cover." if sees_heat else ""
+    return f"{target.name} is hidden: the firers spot it only within {number(best.total)}″{aids}.{heat}"
 
 
 def _strips(

@@ -14,6 +14,7 @@ from gm_assistant.games.rogue_trader.kinds import CREWED
 from gm_assistant.games.rogue_trader.morale import losses_to_force_a_test
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import with_statuses, wounds
+from gm_assistant.games.rogue_trader.statuses import IN_STASIS
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
@@ -34,7 +35,10 @@ def carried(unit: UnitState) -> list[Model]:
 def exposed(unit: UnitState) -> list[Model]:
     """In the order that they fall, without those who are shut inside a machine."""
     is_shut_in = any(model.post != "Mount" and "open" not in model.profile.tags for model in carriers(unit))
-    return [model for model in unit.falling_order if not (is_shut_in and model.post in INSIDE)]
+    in_sight = [model for model in unit.falling_order if not (is_shut_in and model.post in INSIDE)]
+    # Nothing harms a model in stasis, so it must not draw the fire.
+    frozen = unit.models_with.get(IN_STASIS)
+    return sorted(in_sight, key=lambda model: model in frozen) if frozen else in_sight
 
 
 def ask_how_many(form: Form, key: str, label: str, models: list[Model], usual: int = 0) -> list[Model]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet, Wounded
+from gm_assistant.battle.events import Acted, Altered, Event, Linked, ModelStatusSet, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import statuses
+from gm_assistant.games.rogue_trader.tracker import weapon_effects
 from gm_assistant.games.rogue_trader.tracker.arrivals import lost_aboard
 from gm_assistant.games.rogue_trader.turn import MELEE
 from gm_assistant.rules.rulebook import Rulebook
@@ -42,6 +43,12 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
             yield from (
                 StatusSet(event.unit, each, on=False) for each in (HIDDEN, statuses.PURSUING, statuses.STANDING_STILL)
             )
+        case Acted(deed=deed, on=True) if deed == statuses.FIRED and _is_silent(state.units[event.unit], state):
+            yield event
+        case ModelStatusSet(on=True) if event.status in weapon_effects.WITH_SEQUELS:
+            yield from weapon_effects.sequel(event, state)
+        case Altered(size=0):
+            yield from (event, *weapon_effects.thawed(event, state))
         case Acted(deed=deed, on=True) if deed in GIVES_IT_AWAY:
             yield from (event, StatusSet(event.unit, HIDDEN, on=False))
         case Linked(link=link, on=True) if link == IN_MELEE:
@@ -65,6 +72,10 @@ def _end_of(event: StatusSet | ModelStatusSet, state: BattleState) -> Moment | N
     if turns := int(entry.number("turns")):
         return statuses.following_turn(state.units[event.unit], state, turns)
     return state.schedule.end_of_this_turn(state.moment) if "this-turn" in entry.tags else None
+
+
+def _is_silent(unit: UnitState, state: BattleState) -> bool:
+    return unit.did(statuses.FIRED_UNSEEN, state.moment)
 
 
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:

@@ -20,6 +20,7 @@ from gm_assistant.games.rogue_trader.tracker import (
     psychology,
     routs,
     vehicles,
+    weapon_effects,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
 from gm_assistant.rules.status import OFF_TABLE, Status
@@ -37,6 +38,7 @@ class RogueTraderTracker(Tracker):
         for unit in present:
             yield from model_statuses.reminders(unit, state)
             yield from afflictions.reminders(unit, state)
+            yield from weapon_effects.reminders(unit, state)
             yield from psychology.reminders(unit, state)
         for unit in present:
             yield from vehicles.reminders(unit, state)

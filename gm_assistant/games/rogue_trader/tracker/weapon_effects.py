@@ -1,0 +1,97 @@
+"""What follows a hit from a weapon that does more than wound: webs, gravitons, stasis and anti-psychic weapons."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.events import Altered, Event, Gauged, ModelStatusSet, StatusSet, Wounded
+from gm_assistant.battle.reminders import Reminder, Reply, totals
+from gm_assistant.battle.state import BattleState, Holder
+from gm_assistant.battle.units import UnitState
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.rogue_trader import armour, gauges, statuses, weapons
+from gm_assistant.games.rogue_trader.kinds import LIFELESS
+from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
+from gm_assistant.games.rogue_trader.statuses import AURA_DESTROYED, DRAINED, IN_STASIS, SLOWED, WEBBED, WEIGHED_DOWN
+from gm_assistant.games.rogue_trader.turn import FIRE
+from gm_assistant.rules.status import Status
+
+WITH_SEQUELS = (AURA_DESTROYED, DRAINED, statuses.OUT_OF_CONTROL)
+
+
+def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
+    """The events that take the place of this one."""
+    unit = state.units[event.unit]
+    if event.status == statuses.OUT_OF_CONTROL:
+        yield StatusSet(unit.id, event.status)
+        return
+    for model in event.models:
+        auras = (each for each in unit.condition(model).statuses if _is_aura(each, state))
+        yield from (ModelStatusSet(unit.id, (model,), aura, on=False) for aura in auras)
+    if event.status == DRAINED:
+        yield event
+
+
+def thawed(event: Altered, state: BattleState) -> Iterator[Event]:
+    """The last stasis field to go frees all who were frozen, but for those in a field of their own."""
+    inflicted = {key: weapons.inflicted(feature.entry) for key, feature in state.features.items()}
+    fields = [key for key, name in inflicted.items() if name and state.rules.status_named(name) == IN_STASIS]
+    for unit in state.units.values() if fields == [event.feature] else ():
+        frozen = (model.id for model in unit.models_with.get(IN_STASIS, ()))
+        if freed := tuple(each for each in frozen if Holder(unit.id, each, IN_STASIS) not in state.durations):
+            yield ModelStatusSet(unit.id, freed, IN_STASIS, on=False)
+
+
+def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    for model in unit.models_with.get(WEIGHED_DOWN, ()):
+        if model.profile.kind not in ("vehicle", "structure"):
+            yield _weight(unit, model, state)
+    for model in unit.models_with.get(WEBBED, ()):
+        is_awake = statuses.ANAESTHETISED not in unit.statuses_of(model) and model.profile.kind not in LIFELESS
+        if is_awake and score(model, "Int") <= state.rules.status(WEBBED).number("crushes"):
+            yield _crushing(unit, model)
+    yield from (_draining(unit, model) for model in unit.models_with.get(DRAINED, ()))
+
+
+def _is_aura(status: Status, state: BattleState) -> bool:
+    return bool(statuses.power_behind(status.id, state.rules).number("aura"))
+
+
+def _at_once(unit: UnitState, model: Model, status: Status, title: str, reason: str, *replies: Reply) -> Reminder:
+    since = unit.condition(model.id).statuses[status]
+    return Reminder(f"{status.id}/{model.id}", since, title, unit.id, model.id, reason, replies, is_binding=True)
+
+
+def _weight(unit: UnitState, model: Model, state: BattleState) -> Reminder:
+    """Each hit adds to the last."""
+    earlier = [status for status in unit.condition(model.id).statuses if status.id == SLOWED.id]
+    change = sum(int(status.value or 0) for status in earlier)
+    left = armour.move(with_statuses(unit, model, state.rules), state.rules).total
+    cleared = [ModelStatusSet(unit.id, (model.id,), each, on=False) for each in (WEIGHED_DOWN, *earlier)]
+
+    def reply(roll: range) -> Reply:
+        gained = [SLOWED.of(change - roll.start), *([statuses.PINNED] if roll.start >= left else [])]
+        events = (*cleared, *(ModelStatusSet(unit.id, (model.id,), each) for each in gained))
+        return Reply(str(roll.start), events, scores=roll)
+
+    reason = "How many inches of move does it lose? With none left it is pinned."
+    asked = _at_once(unit, model, WEIGHED_DOWN, "Graviton hit", reason, *map(reply, totals("D6")))
+    return replace(asked, topic=f"{asked.topic}/{change}", dice="D6")
+
+
+def _crushing(unit: UnitState, model: Model) -> Reminder:
+    death = Wounded(unit.id, {model.id: max(1, wounds(model) - unit.wounds_on(model))}, (model.id,), FIRE)
+    drugged = Reply("Anaesthetic web", (ModelStatusSet(unit.id, (model.id,), statuses.ANAESTHETISED),))
+    reason = "It has too little Int to keep still, and the web tightens until it dies."
+    return _at_once(unit, model, WEBBED, "Struggling in a web", reason, Reply("Crushed", (death,)), drugged)
+
+
+def _draining(unit: UnitState, psyker: Model) -> Reminder:
+    left, over = gauges.psi_points(unit, psyker), ModelStatusSet(unit.id, (psyker.id,), DRAINED, on=False)
+
+    def reply(roll: range) -> Reply:
+        spent = Gauged(unit.id, psyker.id, statuses.PSI_POINTS, max(left - roll.start, 0))
+        return Reply(str(roll.start), (spent, over), "Lower its psi-level by 1 in the roster.", roll)
+
+    asked = _at_once(unit, psyker, DRAINED, "Psyk-out", "How many psi-points does it lose?", *map(reply, totals("D6")))
+    return replace(asked, topic=f"{asked.topic}/{left}", dice="D6")
