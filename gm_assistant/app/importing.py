@@ -10,7 +10,7 @@ from gm_assistant.app.game_registry import GameRegistry, house_rules_id
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import FileContents, Format, Shared
+from gm_assistant.exchange.contents import FileContents, Format, Shared, UnclearFormatError
 from gm_assistant.exchange.files import read_file
 from gm_assistant.exchange.ids import renewed
 from gm_assistant.exchange.merging import Clash, merged, rule_clashes
@@ -21,7 +21,15 @@ from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.store.library import KINDS, Document, LibraryChange
-from gm_assistant.wording import counted, some
+from gm_assistant.wording import counted, listed, some
+
+FORMATS = {
+    "sheet": Format.ROSTER_SHEET,
+    "list": Format.TYPED_LIST,
+    "tables": Format.TABLES,
+    "entries": Format.HOUSE_SHEET,
+}
+"""The words that `--as` takes."""
 
 
 class Arrival(NamedTuple):
@@ -49,6 +57,9 @@ def read_contents(
         contents.check()
         if must_be_roster and len(contents.rosters) != 1:
             raise UserError(f"It holds {counted(len(contents.rosters), 'roster')}, and this needs just one.")
+    except UnclearFormatError as error:
+        options = listed((f"--as {word}" for word, each in FORMATS.items() if each in error.choices), "or")
+        raise UserError(f"{path.name}: {error} Say what it is with {options}.") from error
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from error
     return contents

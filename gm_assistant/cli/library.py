@@ -5,16 +5,13 @@ from pathlib import Path
 import click
 
 from gm_assistant.app import exporting, importing, previews
-from gm_assistant.app.importing import read_contents
+from gm_assistant.app.importing import FORMATS, read_contents
 from gm_assistant.app.previews import mismatch
 from gm_assistant.cli.common import Output, answering, open_app, table
-from gm_assistant.exchange.contents import Format
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.pricing import price_of, problems_of, provenance
 from gm_assistant.rules.entry import Origin, stored
 from gm_assistant.rules.reasons import Breakdown
-
-FORMATS = {"sheet": "ROSTER_SHEET", "list": "TYPED_LIST", "tables": "TABLES", "entries": "HOUSE_SHEET"}
 
 system_option = click.option("--system", help="The game, such as rogue-trader.")
 
@@ -56,14 +53,16 @@ def points(file: Path, system: str | None) -> Output:
 @click.argument("file", type=click.Path(path_type=Path))
 @system_option
 @click.option("--name", help="What to call it in the library.")
-@click.option("--as", "form", type=click.Choice(list(FORMATS)), help="What the file is, if that is guessed wrongly.")
+@click.option(
+    "--as", "form", type=click.Choice(list(FORMATS)), help="What the file is, where its content does not show that."
+)
 @click.option("--replace", is_flag=True, help="Put whatever has the same name in the bin, rather than keep both.")
 @click.option("--dry-run", is_flag=True, help="Show what it holds, and store nothing.")
 @answering
 def import_(file: Path, system: str | None, name: str | None, form: str | None, replace: bool, dry_run: bool) -> Output:
     """Bring a roster, random tables, house rules or a share file into the library."""
     app = open_app()
-    contents = importing.read_contents(file, app.registry, system, Format[FORMATS[form]] if form else None)
+    contents = importing.read_contents(file, app.registry, system, FORMATS[form] if form else None)
     contents = contents if name is None else importing.renamed(contents, name)
     game, clashes = app.registry.game(contents.system), importing.clashes(contents, app.transactions, app.registry)
     notes = list(filter(None, [previews.mismatch(contents, game), *contents.notes]))

@@ -1,5 +1,6 @@
 """What a file holds, read but not yet stored."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -26,6 +27,14 @@ class Format(StrEnum):
     TABLES = "random tables"
     HOUSE_SHEET = "weapons or profiles"
     SHARE = "share file"
+
+
+class UnclearFormatError(UserError):
+    """The file could be of several kinds, so the GM must say which."""
+
+    def __init__(self, message: str, choices: Sequence[Format]) -> None:
+        super().__init__(message)
+        self.choices = choices
 
 
 class Unknown(NamedTuple):

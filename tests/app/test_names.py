@@ -173,7 +173,7 @@ def test_a_clashing_weapon_is_copied_once(app):
 
 
 def test_clashing_tables_that_roll_on_each_other_are_copied_once_and_leave_the_gms_alone(app):
-    tables = "# Loot\n- [Colour] hat\n- Rope\n\n# Colour\n- red\n- {}\n"
+    tables = "# Loot (D2)\n- [Colour] hat\n- Rope\n\n# Colour\n- red\n- {}\n"
     for colour in ("blue", "green", "green", "green"):
         take(app, tables.format(colour), file="a.md")
 

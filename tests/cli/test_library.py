@@ -62,3 +62,13 @@ def test_a_bad_export_exits_2(tmp_path, name, output, cause):
     result = run("export", name, "-o", tmp_path / output)
 
     assert (result.exit_code, cause in result.stderr, (tmp_path / output).exists()) == (2, True, False)
+
+
+def test_text_that_could_be_a_list_or_a_table_needs_as(file):
+    before, path = data("list"), file("a.txt", "1 Ork\n2 Marines\n3 Gretchin")
+
+    refused = run("import", path)
+
+    assert (refused.exit_code, data("list")) == (2, before)
+    assert "--as list or --as tables" in refused.stderr
+    assert [data("import", path, "--as", word)["kind"] for word in ("list", "tables")] == ["roster", "table"]

@@ -3,14 +3,15 @@
 import pytest
 
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.contents import Format
 from gm_assistant.rules.presentation import row_scores, row_title
 from tests.exchange.samples import GUNS, TABLE, checked, workbook
 
 LOOT = [("1–2", "Teeth"), ("3–5", "Rope, frayed"), ("6", "Bolt gun")]
 
 
-def tables(games, content, name="Loot.txt"):
-    entries = checked(games, content, name).house.entries
+def tables(games, content, name="Loot.txt", **wishes):
+    entries = checked(games, content, name, **wishes).house.entries
     return {(each.name, each.dice): [(row_scores(row), row_title(row)) for row in each.rows] for each in entries}
 
 
@@ -38,11 +39,7 @@ def test_every_way_of_writing_a_table_gives_the_same(games, name, content):
 
 @pytest.mark.parametrize("content", ["Teeth\n3 ropes, frayed\n", "- Teeth\n- 3 ropes, frayed"])
 def test_the_lines_of_a_plain_list_are_equally_likely(games, content):
-    assert tables(games, content) == {("Loot", "D2"): [("1", "Teeth"), ("2", "3 ropes, frayed")]}
-
-
-def test_a_numbered_list_of_creatures_is_a_table_and_no_army(games):
-    assert tables(games, "1 Ork\n2 Marine\n3 Ork") == {("Loot", "D3"): [("1", "Ork"), ("2", "Marine"), ("3", "Ork")]}
+    assert tables(games, content, format=Format.TABLES) == {("Loot", "D2"): [("1", "Teeth"), ("2", "3 ropes, frayed")]}
 
 
 def test_tables_may_stand_side_by_side_and_roll_on_each_other(games):
@@ -97,7 +94,7 @@ def test_a_workbook_may_have_profiles_on_one_sheet_and_their_weapons_on_another(
         ("Who,What\nBob,Teeth", "no header that we know"),
         ("Lads,4,Ork,knife\nBoss,1,Ork,knife", "no header that we know"),
         ("Short,Long\n8,16\n6,12", "no header that we know"),
-        ("hello", "neither a roster"),
+        ("hello", "no header that we know"),
         (GUNS.replace("3.0", "lots"), "Row 2: S: Cannot read “lots”"),
         (GUNS.replace("Nail", "Rivet"), "Row 3: “Rivet gun” is there twice"),
         ("Name,M,WS,T,Gear\nHog,5,3,5,tusk", "Hog: There is no gear called “tusk”"),

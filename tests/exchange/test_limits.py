@@ -43,7 +43,7 @@ BEYOND = {
     "has more than 20,000 models": lambda: roster_xml(selection("Ant", "model", 500) * 41),
     "more than 200 sorts of gear": lambda: "1 x Ork: " + "knife, " * 201,
     "longer than 10,000 characters": lambda: "1 x Ork: " + "(" * 10_000,
-    "more than 200 tables": lambda: "Loot:\n1 Teeth\n2 Rope\n" * 201,
+    "more than 200 tables": lambda: "Loot (d2):\n1 Teeth\n2 Rope\n" * 201,
     "declares a document type or entities": lambda: ROS.replace("?>", f"?>{ENTITY}").replace("Tin guard", "&b;"),
     "declares XML entities": lambda: with_part(
         workbook([["Unit"]]), "xl/worksheets/sheet2.xml", ENTITY.encode().__add__

@@ -127,3 +127,14 @@ def test_an_export_says_where_the_file_that_it_replaced_is_kept(gm, home, tmp_pa
     [copy] = home.glob("replaced/*/army.csv")
     assert copy.read_text() == "My own notes"
     assert f"kept in {copy.parent}" in gm.message
+
+
+def test_the_preview_asks_whether_text_is_a_list_or_a_table(gm):
+    QApplication.clipboard().setText("1 Ork\n2 Marines\n3 Gretchin")
+    gm.press(Qt.Key.Key_V, CTRL)
+    assert "could be an army list or a random table" in previewed(gm)
+    assert not gm.find("Import this").isEnabled()
+
+    gm.click("Read as random tables")
+
+    assert "Table · D3" in previewed(gm)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import FileContents, Format
-from gm_assistant.exchange.readers import table_blocks
+from gm_assistant.exchange.contents import FileContents, Format, UnclearFormatError
+from gm_assistant.exchange.readers import table_blocks, table_signs
 from gm_assistant.exchange.readers.adapting import adapted
 from gm_assistant.exchange.readers.battlescribe import battlescribe_parcel
 from gm_assistant.exchange.readers.battlescribe_xml import read_army
@@ -30,6 +30,11 @@ from gm_assistant.rules.kinds import Use
 
 SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")
 LINES_TO_TELL = 50
+NO_SIGNS = "Nothing shows what this is: it lists no models that we know, and has no dice or scores."
+NO_HEADER = (
+    "It has no header that we know. A roster's reads Unit, Count, Profile, Gear; a table's, Roll, Result; "
+    "and that of weapons or profiles, Name and their figures."
+)
 
 
 class SourceFile:
@@ -48,6 +53,17 @@ class SourceFile:
     @property
     def is_workbook(self) -> bool:
         return "[Content_Types].xml" in self._parts
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.is_workbook or self.suffix in SHEET_ENDINGS
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The beginning of each that has words. A workbook's cells are parted by bars."""
+        rows = ("|".join(row.cells) for sheet in self.sheets for row in sheet.rows)
+        lines = rows if self.is_workbook else self.text.replace("\t", "|").split("\n")
+        return [tidy(line[:500]) for line in lines if any(map(str.isalnum, line))]
 
     @cached_property
     def text(self) -> str:
@@ -132,20 +148,29 @@ def _format_of(source: SourceFile, games: Sequence[Game], must_be_roster: bool) 
             return Format.HOUSE_SHEET
     if len(columns) > 1:
         return Format.ROSTER_SHEET
-    if has_counts(source.text) or _names_profiles(source, games):
-        return Format.TYPED_LIST
-    if must_be_roster:
-        return Format.ROSTER_SHEET if source.is_workbook or source.suffix in SHEET_ENDINGS else Format.TYPED_LIST
+    return _list_or_table(source, games, must_be_roster)
+
+
+def _list_or_table(source: SourceFile, games: Sequence[Game], must_be_roster: bool) -> Format:
+    """Neither is a fallback for the other."""
+    is_list = has_counts(source.text) or _names_profiles(source, games)
+    roster = Format.ROSTER_SHEET if source.is_sheet and not is_list else Format.TYPED_LIST
+    if must_be_roster or "\nGame: " in source.text[:1000]:
+        return roster
+    has_dice, has_scores = table_signs.has_dice_heading(source.lines), table_signs.has_scores(source.lines)
+    if not (has_dice or has_scores):
+        if is_list:
+            return roster
+        raise UnclearFormatError(NO_HEADER if source.is_sheet else NO_SIGNS, (roster, Format.TABLES))
+    if is_list and not (has_dice and has_scores):
+        raise UnclearFormatError("This could be an army list or a random table.", (roster, Format.TABLES))
     return Format.TABLES
 
 
 def _names_profiles(source: SourceFile, games: Sequence[Game]) -> bool:
-    """As "5 Marines with bolters" does. A list that counts up from 1 is a table, whatever it lists."""
+    """As "5 Marines with bolters" does."""
     head = "\n".join(line[:500] for line in source.text.split("\n", LINES_TO_TELL)[:LINES_TO_TELL])
     lines = [each for each in read_typed_list(head, "", lambda name: _is_profile(name, games)).lines if each.profile]
-    counts = [line.count for line in lines]
-    if len(lines) > 1 and counts == [str(number) for number in range(1, len(lines) + 1)]:
-        return False
     known = [line for line in lines if _is_profile(line.profile, games)]
     return len(known) * 2 >= len(lines) and any(line.gear or line.count != "1" for line in known)
 
@@ -168,4 +193,4 @@ def _has_columns(source: SourceFile) -> bool:
         scored = (row for row in sheet.rows if row.cells[1:] and table_blocks.SCORES.fullmatch(row.cells[0].strip()))
         return sum(2 for _ in scored) >= len(sheet.rows) > 0
 
-    return source.is_workbook or source.suffix in SHEET_ENDINGS or any(map(is_scored, source.sheets))
+    return source.is_sheet or any(map(is_scored, source.sheets))

@@ -114,6 +114,8 @@ class ImportPanel(Panel):
     def _questions(self, reading: "ImportPreview | None", contents: "FileContents | None") -> list[QWidget]:
         from gm_assistant.app.importing import clashes
 
+        if reading and reading.choices:
+            return [queries.unclear_format(reading.warnings[0], reading.choices, lambda form: self._wish(format=form))]
         asked = [queries.warning(text) for text in reading.warnings] if reading else []
         if contents:
             rules = self.app.registry.game(contents.system).rules

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gm_assistant.app.previews import PreviewRow, Section, mismatch, sections
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.contents import FileContents
+from gm_assistant.exchange.contents import FileContents, Format, UnclearFormatError
 from gm_assistant.exchange.files import read_file
 from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
 from gm_assistant.plugin.game import Game
@@ -25,6 +25,8 @@ class ImportPreview(NamedTuple):
     html: str = ""
     text: str = ""
     """The file's, where it could be mended by hand."""
+    choices: Sequence[Format] = ()
+    """What it could be, where the GM must say."""
 
 
 def reading_of(offer: ImportSource, source: SourceFile | None, games: Sequence[Game], wishes: Wishes) -> ImportPreview:
@@ -34,6 +36,10 @@ def reading_of(offer: ImportSource, source: SourceFile | None, games: Sequence[G
             offer.name, read_file(content) if isinstance(content, Path) else content.encode(errors="replace")
         )
         contents = read(source, games, wishes)
+    except UnclearFormatError as error:
+        text = _editable(source)
+        shown = "".join(f"<div>{page.text(line[:LONGEST_ABOUT])}</div>" for line in text.split("\n")[:MOST_LINES])
+        return ImportPreview(source, None, [str(error)], shown, text, error.choices)
     except UserError as error:
         return ImportPreview(source, None, [str(error)], text=_editable(source))
     game = next(game for game in games if game.id == contents.system)

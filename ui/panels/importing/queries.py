@@ -1,6 +1,6 @@
 """What the preview asks of the GM: a name that the game does not have, and one that the library has already."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,17 +9,22 @@ from PySide6.QtWidgets import QWidget
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
-from ui.widgets.basics import button, column, frame, label, row
+from ui.widgets.basics import STRETCH, button, column, frame, label, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice
 
 if TYPE_CHECKING:
-    from gm_assistant.exchange.contents import Unknown
+    from gm_assistant.exchange.contents import Format, Unknown
     from gm_assistant.exchange.merging import Clash
 
 
 def warning(text: str) -> QWidget:
     return frame(row(label(text, wrap=True), margin=7), "warning")
+
+
+def unclear_format(why: str, choices: "Sequence[Format]", on_choice: "Callable[[Format], object]") -> QWidget:
+    answers = (button(f"Read as {each}", partial(on_choice, each), "chip") for each in choices)
+    return frame(column(label(why, wrap=True), row(*answers, STRETCH, spacing=4), margin=7), "warning")
 
 
 def unknown_name(unknown: "Unknown", rules: Rulebook, on_fix: Callable[[Entry | None], object]) -> QWidget:
