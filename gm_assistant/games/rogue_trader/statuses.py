@@ -17,7 +17,7 @@ MINDLESS, KNOCKED_DOWN, SMOULDERING = Status("mindless"), Status("knocked-down")
 SCARED, IN_A_FIT = Status("scared"), Status("in-a-fit")
 IN_STASIS, WEBBED, ANAESTHETISED = Status("in-stasis"), Status("webbed"), Status("anaesthetised")
 WEIGHED_DOWN, SLOWED, PINNED = Status("weighed-down"), Status("slowed"), Status("pinned")
-AURA_DESTROYED, DRAINED, FIRED_UNSEEN = Status("aura-destroyed"), Status("drained"), Status("fired-unseen")
+AURA_DESTROYED, PSYKED_OUT, FIRED_UNSEEN = Status("aura-destroyed"), Status("psyked-out"), Status("fired-unseen")
 
 MOVED, CHARGED, DISENGAGED = Status("moved"), Status("charged"), Status("disengaged")
 FIRED, FOUGHT = Status("fired"), Status("fought")

@@ -12,11 +12,11 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, statuses, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
-from gm_assistant.games.rogue_trader.statuses import AURA_DESTROYED, DRAINED, IN_STASIS, SLOWED, WEBBED, WEIGHED_DOWN
+from gm_assistant.games.rogue_trader.statuses import AURA_DESTROYED, IN_STASIS, PSYKED_OUT, SLOWED, WEBBED, WEIGHED_DOWN
 from gm_assistant.games.rogue_trader.turn import FIRE
 from gm_assistant.rules.status import Status
 
-WITH_SEQUELS = (AURA_DESTROYED, DRAINED, statuses.OUT_OF_CONTROL)
+WITH_SEQUELS = (AURA_DESTROYED, PSYKED_OUT, statuses.OUT_OF_CONTROL)
 
 
 def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
@@ -28,7 +28,7 @@ def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
     for model in event.models:
         auras = (each for each in unit.condition(model).statuses if _is_aura(each, state))
         yield from (ModelStatusSet(unit.id, (model,), aura, on=False) for aura in auras)
-    if event.status == DRAINED:
+    if event.status == PSYKED_OUT:
         yield event
 
 
@@ -50,7 +50,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         is_awake = statuses.ANAESTHETISED not in unit.statuses_of(model) and model.profile.kind not in LIFELESS
         if is_awake and score(model, "Int") <= state.rules.status(WEBBED).number("crushes"):
             yield _crushing(unit, model)
-    yield from (_draining(unit, model) for model in unit.models_with.get(DRAINED, ()))
+    yield from (_draining(unit, model) for model in unit.models_with.get(PSYKED_OUT, ()))
 
 
 def _is_aura(status: Status, state: BattleState) -> bool:
@@ -87,11 +87,13 @@ def _crushing(unit: UnitState, model: Model) -> Reminder:
 
 
 def _draining(unit: UnitState, psyker: Model) -> Reminder:
-    left, over = gauges.psi_points(unit, psyker), ModelStatusSet(unit.id, (psyker.id,), DRAINED, on=False)
+    left, over = gauges.psi_points(unit, psyker), ModelStatusSet(unit.id, (psyker.id,), PSYKED_OUT, on=False)
 
     def reply(roll: range) -> Reply:
         spent = Gauged(unit.id, psyker.id, statuses.PSI_POINTS, max(left - roll.start, 0))
         return Reply(str(roll.start), (spent, over), "Lower its psi-level by 1 in the roster.", roll)
 
-    asked = _at_once(unit, psyker, DRAINED, "Psyk-out", "How many psi-points does it lose?", *map(reply, totals("D6")))
+    asked = _at_once(
+        unit, psyker, PSYKED_OUT, "Psyk-out", "How many psi-points does it lose?", *map(reply, totals("D6"))
+    )
     return replace(asked, topic=f"{asked.topic}/{left}", dice="D6")
