@@ -17,6 +17,8 @@ MINDLESS, KNOCKED_DOWN, SMOULDERING = Status("mindless"), Status("knocked-down")
 SCARED, IN_A_FIT = Status("scared"), Status("in-a-fit")
 IN_STASIS, WEBBED, ANAESTHETISED = Status("in-stasis"), Status("webbed"), Status("anaesthetised")
 WEIGHED_DOWN, SLOWED, PINNED = Status("weighed-down"), Status("slowed"), Status("pinned")
+DAZZLED, COLLAPSED, PHASING = Status("dazzled"), Status("collapsed"), Status("holding-a-phase-field")
+DOSED, TREATED, ENTERED_STASIS = Status("dosed"), Status("treated"), Status("entered-stasis")
 AURA_DESTROYED, PSYKED_OUT, FIRED_UNSEEN = Status("aura-destroyed"), Status("psyked-out"), Status("fired-unseen")
 
 MOVED, CHARGED, DISENGAGED = Status("moved"), Status("charged"), Status("disengaged")

@@ -36,6 +36,7 @@ INFLICTS = VOCABULARY.occasion(
 
 ON_SHOOTING = VOCABULARY.reminder("shoots", "when it shoots")
 ON_FIGHTING = VOCABULARY.reminder("fights", "when it fights hand to hand")
+ON_USE = VOCABULARY.reminder("is-used", "in the calculator's Use equipment")
 ON_ATTACK = VOCABULARY.reminder("is-attacked", "when it is shot at or struck")
 
 MOVING = VOCABULARY.action("moving", "moving")
@@ -44,6 +45,16 @@ FIGHTING = VOCABULARY.action("fighting", "fighting hand to hand")
 USING_POWERS = VOCABULARY.action("using-powers", "using psychic powers")
 RESERVE_MOVE = VOCABULARY.action("reserve-move", "making a reserve move")
 FIRE_ON_THE_MOVE = VOCABULARY.action("fire-on-the-move", "firing a slow weapon on the move")
+HIDING = VOCABULARY.action("hiding", "hiding")
+FIRST_AID = VOCABULARY.action("first-aid", "treating a model as a medi-pack does")
+REVIVING = VOCABULARY.action("reviving", "waking the unconscious and ending confusion")
+FREEING = VOCABULARY.action("freeing", "dissolving webs")
+ANTIDOTE = VOCABULARY.action("antidote", "giving the antidote to a needler's paralysis")
+DOSING = VOCABULARY.action("dosing", "setting a state of mind with drugs")
+QUESTIONING = VOCABULARY.action("questioning", "making a prisoner talk")
+PHASING = VOCABULARY.action("phasing", "opening a phase field")
+ENTERING_STASIS = VOCABULARY.action("entering-stasis", "going into stasis for a turn")
+RAISING_A_FIELD = VOCABULARY.action("raising-a-field", "raising an inch of power field")
 FIRING_UNSEEN = VOCABULARY.action("firing-unseen", "firing without giving itself away")
 INFRA_VISION = VOCABULARY.action("infra-vision", "seeing by infra-vision")
 FINDING_MINES = VOCABULARY.action("finding-mines", "finding mines")
@@ -118,6 +129,7 @@ VOCABULARY.tags(
         "flash": "a blinding flash",
         "virus": "a virus",
         "radiation": "radiation",
+        "scare": "scare gas",
         "stumm": "stumm gas",
         "web": "a web",
         "anti-psychic": "a weapon that harms only psykers",

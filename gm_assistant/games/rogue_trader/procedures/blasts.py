@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from gm_assistant.battle import features
+from gm_assistant.battle.events import Event, StatusSet
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import COVERED, Form
-from gm_assistant.combat.harm import Harm, Varying, blast
+from gm_assistant.combat.harm import Harm, Resisted, Varying, blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import armour, gauges, vocabulary, weapons
+from gm_assistant.games.rogue_trader import armour, gauges, morale, vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
 from gm_assistant.games.rogue_trader.procedures.barrage import Barrage
@@ -143,7 +144,10 @@ def _under_the_marker(
     notes = weapon_notes([weapon]) + victims.reminders(target, covered, [impact], rules)
     form.new_row()
     stays = scene.state is not None and features.lingers(weapon) and form.toggle("stays", "Stays on the table", True)
-    events = (features.placed(weapon),) if stays else ()
+    events: tuple[Event, ...] = (features.placed(weapon),) if stays else ()
+    if stays and scene.state and "whole-side" in weapon.tags:
+        left = map(rules.status_named, impact.leaves(covered[0]))
+        events += tuple(StatusSet(unit.id, each) for each in left for unit in scene.state.units_of(target.side))
     if not has_effect(weapon):
         return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides, events=events)
     follows, under = "following-fire" in weapon.tags, len(covered)
@@ -156,7 +160,15 @@ def _under_the_marker(
         whole = replace(impact, strength=strength).blows(hit, target, covered, rules, form, aura)
         return tuple(map(clipped, whole, covered))
 
+    # Psychology is one test for the whole unit, on its leader's Cool.
+    is_psychology = weapon.figures.get("resisted_by") == "Cl"
+    nerve = form.ruled(weapon.name, morale.steadiness(target, "Cl", rules)) if is_psychology else None
+
     def harm_at(strength: int) -> Harm:
+        if nerve:
+            return Resisted(
+                nerve, blast(weapon.name, tally.room, [replace(each, saves=()) for each in blows(strength)])
+            )
         if follows:
             return Barrage(weapon.name, tally.room, blows(strength), under)
         return blast(weapon.name, tally.room, blows(strength))
@@ -164,7 +176,8 @@ def _under_the_marker(
     first = [*placing, *([] if grid and hit.checks != () else [hit])]
     dice = strength_dice(weapon)
     level = form.count("level", "Strength (0 to roll)", 0, 0, 10) if dice else impact.strength
-    strip = impact.strip("", blows(level or 1)[0], *first)
+    shown = blows(level or 1)[0]
+    strip = impact.strip("", replace(shown, saves=(nerve,)) if nerve else shown, *first)
     harm = harm_at(level) if level or not dice else Varying("Strength", dice, harm_at)
     if dice and not level:
         size = "the radius is half of it" if weapon.figures.get("area") == "varies" else ""

@@ -89,7 +89,10 @@ class Impact(Struct, frozen=True, dict=True):
         if protection := _proof_against(self.weapon, victim, effects, rules):
             return TargetNumber.impossible("Effect", protection)
         if self.inflicts:
-            return TargetNumber.automatic("Effect", rules.label(rules.status_named(self.inflicts)).lower())
+            status = rules.status_named(self.inflicts)
+            if "psychology" in rules.status(status).tags and (proof := effects.immune(vocabulary.PSYCHOLOGY)):
+                return TargetNumber.impossible("Effect", f"proof: {proof.name}")
+            return TargetNumber.automatic("Effect", rules.label(status).lower())
         if "kills" in self.weapon.tags:
             return TargetNumber.automatic("Effect", "slain")
         if "auto-wound" in self.weapon.tags:

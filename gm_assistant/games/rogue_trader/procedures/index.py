@@ -4,7 +4,10 @@ from functools import partial
 
 from gm_assistant.games.rogue_trader.procedures import (
     blasts,
+    charges,
     defences,
+    equipment,
+    fields,
     melee,
     morale,
     movement,
@@ -29,6 +32,10 @@ OTHERS = (
     ("Psionics", FIRE, ("Psyker", "Target"), psionics.psionics),
     ("Special attacks", FIRE, ("Attacker", "Victim"), special_attacks.special_attack),
     ("Movement", MISHAP, ("Moving",), movement.movement),
+    ("Running from a charge", MISHAP, ("Charger", "Running"), charges.running_away),
+    ("Use equipment", MISHAP, ("User", "Subject"), equipment.equipment),
+    ("Conversion flash", MISHAP, ("Nearby",), fields.conversion_flash),
+    ("Power field", FIRE, ("Firer", "Shielded"), fields.power_field),
     ("Mines and support", FIRE, ("Target",), blasts.bombardment),
     ("Planetary defences", FIRE, ("Target",), defences.defence_fire),
     ("Burning", FIRE, ("On fire",), blasts.flames),

@@ -48,7 +48,7 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
         case ModelStatusSet(on=True) if event.status in weapon_effects.WITH_SEQUELS:
             yield from weapon_effects.sequel(event, state)
         case Altered(size=0):
-            yield from (event, *weapon_effects.thawed(event, state))
+            yield from (event, *weapon_effects.thawed(event, state), *weapon_effects.lifted(event, state))
         case Acted(deed=deed, on=True) if deed in GIVES_IT_AWAY:
             yield from (event, StatusSet(event.unit, HIDDEN, on=False))
         case Linked(link=link, on=True) if link == IN_MELEE:

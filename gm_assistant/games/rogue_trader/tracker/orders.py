@@ -7,6 +7,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import gauges, statuses, vocabulary, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
+from gm_assistant.games.rogue_trader.tracker.weapon_effects import stasis_orders
 from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE, OFF_TABLE
@@ -29,6 +30,7 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     for model, weapon in scarce.values():
         shot = tuple(gauges.shots(unit, [(weapon, 1)], state))
         yield Order(f"Fired {weapon.name.lower()}", shot, warning=gauges.hindrance(unit, model, weapon))
+    yield from stasis_orders(unit, state)
     yield from _statuses(unit, state)
     yield from _links(unit, state)
 
@@ -36,14 +38,21 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
 def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
     yield from (ending(unit, status, state) for status in unit.statuses)
     yield from clearing_models(unit, state)
-    is_given_away = unit.did(FIRED, state.moment) or unit.did(DASHED, state.moment)
     for group, listed in GROUPS.items():
         for status in (each for each in listed if each not in unit.statuses):
-            yield starting(unit, status, state, group, CANNOT_HIDE if status == HIDDEN and is_given_away else "")
+            yield starting(unit, status, state, group, _exposure(unit, state) if status == HIDDEN else "")
     for status in OF_ONE_MODEL:
         if spared := [model.id for model in unit.falling_order if model not in unit.models_with.get(status, ())]:
             event = ModelStatusSet(unit.id, (spared[0],), status)
             yield Order(f"One model {state.label(status).lower()}", (event,), "Other statuses")
+
+
+def _exposure(unit: UnitState, state: BattleState) -> str:
+    has_fired = unit.did(FIRED, state.moment) and not unit.did(statuses.FIRED_UNSEEN, state.moment)
+    if has_fired or unit.did(DASHED, state.moment):
+        return CANNOT_HIDE
+    causes = (run[0].effects.forbidden(vocabulary.HIDING) for run in unit.runs)
+    return next((f"Its {cause.name.lower()} gives it away while switched on." for cause in causes if cause), "")
 
 
 def _reluctance(unit: UnitState, state: BattleState) -> str:

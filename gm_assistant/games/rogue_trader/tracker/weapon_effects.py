@@ -4,19 +4,22 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Altered, Event, Gauged, ModelStatusSet, StatusSet, Wounded
+from gm_assistant.battle.events import Acted, Altered, Event, Gauged, ModelStatusSet, StatusSet, Wounded
 from gm_assistant.battle.reminders import Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState, Holder
+from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import armour, gauges, statuses, weapons
+from gm_assistant.games.rogue_trader import armour, gauges, statuses, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
 from gm_assistant.games.rogue_trader.statuses import AURA_DESTROYED, IN_STASIS, PSYKED_OUT, SLOWED, WEBBED, WEIGHED_DOWN
-from gm_assistant.games.rogue_trader.turn import FIRE
+from gm_assistant.games.rogue_trader.turn import FIRE, MOVEMENT
+from gm_assistant.plugin.tracker import Order
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.status import Status
 
-WITH_SEQUELS = (AURA_DESTROYED, PSYKED_OUT, statuses.OUT_OF_CONTROL)
+WITH_SEQUELS = (statuses.DAZZLED, AURA_DESTROYED, PSYKED_OUT, statuses.OUT_OF_CONTROL)
 
 
 def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
@@ -24,6 +27,9 @@ def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
     unit = state.units[event.unit]
     if event.status == statuses.OUT_OF_CONTROL:
         yield StatusSet(unit.id, event.status)
+        return
+    if event.status == statuses.DAZZLED:
+        yield replace(event, until=event.until or _until_next_turn(unit, state))
         return
     for model in event.models:
         auras = (each for each in unit.condition(model).statuses if _is_aura(each, state))
@@ -40,6 +46,33 @@ def thawed(event: Altered, state: BattleState) -> Iterator[Event]:
         frozen = (model.id for model in unit.models_with.get(IN_STASIS, ()))
         if freed := tuple(each for each in frozen if Holder(unit.id, each, IN_STASIS) not in state.durations):
             yield ModelStatusSet(unit.id, freed, IN_STASIS, on=False)
+
+
+def lifted(event: Altered, state: BattleState) -> Iterator[Event]:
+    """What hangs over a whole side ends with it."""
+    feature = state.features.get(event.feature)
+    if feature and "whole-side" in feature.entry.tags:
+        for name in Effects().using(feature.entry).inflicted(vocabulary.LEAVES):
+            status = state.rules.status_named(name)
+            yield from (
+                StatusSet(unit.id, status, on=False) for unit in state.units.values() if status in unit.statuses
+            )
+
+
+def stasis_orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
+    if wearers := tuple(model.id for model in unit.standing if model.effects.allowed(vocabulary.ENTERING_STASIS)):
+        last = unit.deeds.get(statuses.ENTERED_STASIS)
+        is_too_soon = last is not None and last.turn == state.moment.turn - 1
+        frozen = ModelStatusSet(unit.id, wearers, IN_STASIS, until=_until_next_turn(unit, state))
+        warning = "A stasis field that is used in two turns running destroys its wearer." if is_too_soon else ""
+        yield Order(
+            "Switch on stasis field", (frozen, Acted(unit.id, statuses.ENTERED_STASIS, is_told=False)), warning=warning
+        )
+
+
+def _until_next_turn(unit: UnitState, state: BattleState) -> Moment | None:
+    """The last phase before its own next turn begins."""
+    return state.schedule.before(state.schedule.stage(unit.side, MOVEMENT).next_after(state.moment))
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
