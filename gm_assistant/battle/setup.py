@@ -90,6 +90,8 @@ class Army(Record, frozen=True):
     """The models that the scenario's overrides changed, as they were before."""
     drawn_rows: tuple[str, ...] = ()
     """The ids of the rows that its models came from, by which a campaign follows them to other units."""
+    aboard: dict[str, str] = {}
+    """For each unit that begins as passengers, the unit that carries it."""
 
 
 class Battle(Record, frozen=True):

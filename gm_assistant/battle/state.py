@@ -88,6 +88,7 @@ class BattleState(Struct, frozen=True):
                 army.id,
                 unit,
                 statuses={Status(each): SET_UP for each in army.statuses + army.unit_statuses.get(unit.id, ())},
+                links={(ABOARD, army.aboard[unit.id]): SET_UP} if unit.id in army.aboard else {},
             )
             for army in battle.armies
             for unit in army.units

@@ -172,7 +172,7 @@ class UnitState(Struct, frozen=True, dict=True):
         answers: list[T] = []
         earlier: object = None
         for model in models:
-            sort = (model.profile, model.gear, model.edits, list(self.condition(model.id).statuses))
+            sort = (model.profile, model.gear, model.edits, model.post, list(self.condition(model.id).statuses))
             answers.append(answers[-1] if sort == earlier else make(model))
             earlier = sort
         return tuple(answers)

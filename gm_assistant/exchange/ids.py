@@ -54,7 +54,10 @@ def _renewed(document: Shared, homes: Mapping[str, str], ids: Mapping[str, str])
     # The key of a waived warning names the unit or the model that it is about.
     waived = tuple(WORD.sub(lambda word: new(word[0]), key) for key in document.waived)
     if isinstance(document, Roster):
-        units = tuple(replace(unit, id=new(unit.id), models=tuple(map(model, unit.models))) for unit in document.units)
+        units = tuple(
+            replace(unit, id=new(unit.id), models=tuple(map(model, unit.models)), aboard=new(unit.aboard))
+            for unit in document.units
+        )
         return replace(document, units=units, waived=waived)
     return replace(_with_references(document, homes, new), waived=waived)
 
@@ -64,7 +67,10 @@ def _with_references(scenario: Scenario, homes: Mapping[str, str], new: Callable
         replace(
             side,
             rosters=tuple(homes[each] for each in side.rosters),
-            postings={new(unit): posting for unit, posting in side.postings.items()},
+            postings={
+                new(unit): replace(posting, aboard=posting.aboard and new(posting.aboard))
+                for unit, posting in side.postings.items()
+            },
         )
         for side in scenario.sides
     )

@@ -65,7 +65,11 @@ def with_models(roster: Roster, ids: Collection[str], change: Callable[[Model], 
 
 def without(roster: Roster, ids: Collection[str]) -> Roster:
     units = (
-        replace(unit, models=tuple(model for model in unit.models if model.id not in ids))
+        replace(
+            unit,
+            models=tuple(model for model in unit.models if model.id not in ids),
+            aboard="" if unit.aboard in ids else unit.aboard,
+        )
         for unit in roster.units
         if unit.id not in ids
     )
@@ -84,7 +88,7 @@ def copied(unit: Unit) -> Unit:
 def unit_moved(roster: Roster, unit_id: str, position: int) -> Roster:
     """The position counts the units as they stand before the move."""
     [index] = [index for index, unit in enumerate(roster.units) if unit.id == unit_id]
-    others = without(roster, {unit_id}).units
+    others = tuple(unit for unit in roster.units if unit.id != unit_id)
     return replace(roster, units=_inserted(others, roster.units[index], position - (index < position)))
 
 

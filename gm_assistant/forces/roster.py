@@ -80,6 +80,8 @@ class Unit(Record, frozen=True, dict=True):
     id: str
     name: str
     models: tuple[Model, ...] = ()
+    aboard: str = ""
+    """The id of the unit that carries it as a battle begins."""
 
     @cached_property
     def size(self) -> int:

@@ -91,6 +91,10 @@ class Tracker:
         """The statuses that the rules give it as a battle begins."""
         return ()
 
+    def carries(self, unit: Unit) -> bool:
+        """Whether other units can begin a battle aboard it."""
+        return False
+
     def meter(self, side: str, state: BattleState) -> Meter | None:
         return None
 

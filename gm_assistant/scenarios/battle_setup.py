@@ -26,7 +26,8 @@ def gathered(rosters: Iterable[Roster]) -> tuple[Unit, ...]:
     """Where two rosters have units of one name or id, as a copy and its original do, the later is numbered."""
     whole = Roster("", "")
     for place, roster in enumerate(rosters):
-        for unit in roster.units:
+        taken = {unit.id for unit in whole.units}
+        for unit in (replace(u, aboard=f"{u.aboard}+{place}") if u.aboard in taken else u for u in roster.units):
             whole = added(whole, _apart(unit, whole, place)) if place else replace(whole, units=(*whole.units, unit))
     return whole.units
 
@@ -64,7 +65,7 @@ def battle_of(
     armies, timers = [], list(scenario.timers)
     for side in scenario.sides:
         # Copies get new ids, since two sides may field the same roster.
-        copies = {unit.id: in_single_rows(copied(unit)) for unit in _taking_part(side, forces)}
+        copies = {unit.id: in_single_rows(replace(copied(unit), aboard="")) for unit in _taking_part(side, forces)}
         if forces[side.id] and not copies:
             raise UserError(f"Every unit of {side.name} is left out. Bring one back in the Set-up panel.")
         if not any(unit.models for unit in copies.values()):
@@ -72,7 +73,7 @@ def battle_of(
         armies.append(_army(scenario, side, forces, copies, starts_as))
         phase = Schedule(moments).own(side.id)[0].phase
         for unit_id, copy in copies.items():
-            if turns := side.posting(unit_id).arrives:
+            if (turns := side.posting(unit_id).arrives) and copy.id not in armies[-1].aboard:
                 title = names.unused(f"Reinforcements: {copy.name}", (each.title for each in timers))
                 timers.append(Timer(title, side.id, phase, turns, "They come on.", from_the_start=True, brings=copy.id))
     return Battle(
@@ -111,6 +112,15 @@ def _army(
         statuses[unit.id] = (*(each.id for each in starts_as(unit)), *posting.statuses)
         if posting.arrives:
             statuses[unit.id] += (OFF_TABLE.id,)
+    carriers = ((each, side.carrier_of(each, forces[side.id])) for each in _taking_part(side, forces))
+    aboard = {copies[each.id].id: copies[carrier.id].id for each, carrier in carriers if carrier}
+    for rider in aboard:
+        outermost = rider
+        while outermost in aboard:
+            outermost = aboard[outermost]
+        # Passengers come on with their vehicle.
+        away = (OFF_TABLE.id,) if OFF_TABLE.id in statuses[outermost] else ()
+        statuses[rider] = (*(each for each in statuses[rider] if each != OFF_TABLE.id), *away)
     return Army(
         side.id,
         side.name,
@@ -125,6 +135,7 @@ def _army(
         ),
         tuple(unaltered),
         tuple(row.id for unit in _taking_part(side, forces) for row in unit.models),
+        aboard,
     )
 
 

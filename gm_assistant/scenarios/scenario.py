@@ -1,8 +1,11 @@
 """A scenario as it is stored."""
 
+from collections.abc import Sequence
+
 from gm_assistant.battle.audience import Audience
 from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.setup import Colour, Objective, Paragraph, Timer
+from gm_assistant.forces.roster import Unit
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import Changes
 from gm_assistant.rules.rulebook import Rulebook
@@ -20,6 +23,8 @@ class Posting(Record, frozen=True):
     arrives: str = ""
     """The turn in which it comes on, as a number or dice. Empty where it is there from the start."""
     is_left_out: bool = False
+    aboard: str | None = None
+    """The id of the unit that carries it, or empty for none. None leaves that to its roster."""
 
     @property
     def is_away(self) -> bool:
@@ -43,6 +48,19 @@ class Side(Record, frozen=True):
 
     def posting(self, unit_id: str) -> Posting:
         return self.postings.get(unit_id) or Posting()
+
+    def carrier_of(self, unit: Unit, units: Sequence[Unit]) -> Unit | None:
+        """Which of the side's units it begins aboard. One that is left out, or is aboard this one, carries nobody."""
+        chain = [unit]
+        while True:
+            posted = self.posting(chain[-1].id).aboard
+            wanted = chain[-1].aboard if posted is None else posted
+            carrier = next((each for each in units if each.id == wanted), None)
+            if carrier is None or self.posting(carrier.id).is_left_out:
+                return chain[1] if chain[1:] else None
+            if carrier in chain:
+                return None
+            chain.append(carrier)
 
     def opening_labels(self, unit_id: str, rules: Rulebook) -> list[str]:
         """Those of the statuses that a unit begins with."""

@@ -163,14 +163,16 @@ def _force(reader: str, scenario: Scenario, side: Side, forces: Forces, rules: R
     units = tuple(unit for unit in fielded(scenario, side, forces) if knows(reader, side.audience_of(unit.id)))
     if not knows(reader, (side.id,)):
         return KnownForce(side.name, side.colour, units, is_own=False)
-    notes = {unit.id: note for unit in units if (note := _note(reader, scenario, side, unit, rules))}
+    notes = {unit.id: note for unit in units if (note := _note(reader, scenario, side, unit, units, rules))}
     hidden = tuple(unit.id for unit in units if HIDDEN.id in side.statuses + side.posting(unit.id).statuses)
     return KnownForce(side.name, side.colour, units, True, notes, hidden)
 
 
-def _note(reader: str, scenario: Scenario, side: Side, unit: Unit, rules: Rulebook) -> str:
+def _note(reader: str, scenario: Scenario, side: Side, unit: Unit, units: tuple[Unit, ...], rules: Rulebook) -> str:
     posting = side.posting(unit.id)
     words = [*side.opening_labels(unit.id, rules), posting.arrives and f"Arrives in turn {posting.arrives}"]
+    if carrier := side.carrier_of(unit, units):
+        words[-1] = f"Aboard {carrier.name}"
     if reader == GM and posting.audience is not None:
         words.append(f"Known to: {audience_name(posting.audience, scenario.side_names)}")
     return ". ".join(filter(None, words))

@@ -1,12 +1,12 @@
 """Advice on a unit that the book would not allow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from gm_assistant.battle.units import INSIDE
 from gm_assistant.forces.pricing import Problem
-from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.rogue_trader import armour
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.games.rogue_trader import armour, crews
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, LIFELESS, PERSONAL
 from gm_assistant.games.rogue_trader.pricing import turn_ratio_price
 from gm_assistant.games.rogue_trader.profile import HIGHEST, UNCAPPED, best_of_race, score
@@ -98,12 +98,34 @@ def _room_for(entry: Entry, room: str) -> Fraction | int:
     return stated if stated is not None else WEAPON_ROOM.get(entry.group, 1)
 
 
+def army_problems(roster: Roster) -> Iterator[Problem]:
+    for carrier in roster.units:
+        riders = [model for unit in roster.units if unit.aboard == carrier.id for model in unit.models]
+        if riders and (crowd := crowding(carrier.models, riders)):
+            yield Problem(f"{carrier.id}/passengers", f"{carrier.name}: {crowd}.")
+
+
+def carries(models: Iterable[Model]) -> bool:
+    return any(model.profile.kind == "vehicle" for model in models)
+
+
+def crowding(own: Sequence[Model], riders: Iterable[Model]) -> str:
+    """What is wrong, if a unit's machines cannot hold its own occupants and these others. A bike takes a pillion."""
+    aboard = sum(model.count for model in own if model.post in INSIDE)
+    guests = sum(model.count for model in riders if model.profile.kind != "vehicle")
+    seats = sum(model.count * score(model, "Cp") for model in own if model.profile.kind == "vehicle")
+    seats += sum(model.count for model in own if model.profile.kind == "dreadnought")
+    aboard += guests
+    if bikes := sum(model.count for model in own if crews.is_bike(model)):
+        seats += min(bikes, guests + sum(model.count for model in own if model.post == "Passenger"))
+        aboard += sum(model.count for model in own if model.post == "Rider")
+    return f"{counted(aboard, 'model')} aboard, with room for {seats}" if aboard > seats else ""
+
+
 def _seats(unit: Unit) -> Iterator[Finding]:
-    aboard = sum(model.count for model in unit.models if model.post in INSIDE)
-    vehicles = sum(model.count * score(model, "Cp") for model in unit.models if model.profile.kind == "vehicle")
-    seats = vehicles + sum(model.count for model in unit.models if model.profile.kind == "dreadnought")
-    if aboard > seats:
-        yield "seats", f"{counted(aboard, 'model')} aboard, with room for {seats}"
-    riders, mounts = (sum(model.count for model in unit.models if model.post == post) for post in ("Rider", "Mount"))
+    if crowd := crowding(unit.models, ()):
+        yield "seats", crowd
+    riders = sum(model.count for model in unit.models if model.post == "Rider")
+    mounts = sum(model.count for model in unit.models if model.post == "Mount" or crews.is_bike(model))
     if riders > mounts:
         yield "mounts", f"{counted(riders, 'rider')} and {counted(mounts, 'mount')}"

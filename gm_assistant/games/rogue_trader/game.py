@@ -7,7 +7,7 @@ from functools import partial
 from gm_assistant.battle.state import BattleState
 from gm_assistant.forces.caching import remembered
 from gm_assistant.forces.pricing import Problem
-from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.rogue_trader import aftermath, checks, cutouts, pricing, profile, sheets, stats, weapons
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
@@ -62,6 +62,9 @@ class RogueTrader(Game):
 
     def problems(self, unit: Unit) -> Iterable[Problem]:
         return checks.problems(unit, self.rules)
+
+    def army_problems(self, roster: Roster) -> Iterable[Problem]:
+        return checks.army_problems(roster)
 
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules)

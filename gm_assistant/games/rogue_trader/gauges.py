@@ -6,9 +6,10 @@ from gm_assistant.battle.events import Acted, Event, Gauged, ModelStatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import vocabulary, weapons
+from gm_assistant.games.rogue_trader import crews, vocabulary, weapons
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import (
+    AIRBORNE,
     AMMUNITION,
     CHARGED,
     FIRED,
@@ -50,6 +51,33 @@ def height_band(unit: UnitState, model: Model) -> int:
     return unit.condition(model.id).gauges.get(HEIGHT, 0) // HEIGHT_BAND
 
 
+def can_fly(model: Model) -> bool:
+    return bool(score(model, "air_speed")) or model.effects.has("flying")
+
+
+def only_flies(model: Model) -> bool:
+    return model.profile.kind == "vehicle" and can_fly(model) and not score(model, "land_speed")
+
+
+def is_airborne(unit: UnitState, model: Model) -> bool:
+    return bool(height_band(unit, model)) or (AIRBORNE in unit.statuses and can_fly(model))
+
+
+def is_flying(unit: UnitState) -> bool:
+    return AIRBORNE in unit.statuses or any(height_band(unit, model) for model in unit.standing)
+
+
+def safe_speed(unit: UnitState, model: Model) -> int:
+    return score(model, "air_speed") if is_airborne(unit, model) and score(model, "air_speed") else top_speed(model)
+
+
+def last_move(unit: UnitState, state: BattleState | None) -> int:
+    """How far its speed gauges say that it last went, or those of the vehicle that carries it."""
+    return max(
+        (speed(each, model, 0) for each in (unit, *crews.rides(unit, state)) for model in each.standing), default=0
+    )
+
+
 def rounds_left(unit: UnitState, model: Model) -> Iterator[Gauge]:
     for item in model.items("weapon"):
         if "quantity" in item.entry.figures:
@@ -64,9 +92,9 @@ def readings(unit: UnitState, model: Model) -> Iterator[Gauge]:
         left = psi_points(unit, model)
         yield Gauge(PSI_POINTS, left, max(psi_level(model), left), f"Psi {left} of {psi_level(model)}")
     yield from rounds_left(unit, model)
-    if model.profile.kind == "vehicle" and top_speed(model):
+    if (model.profile.kind == "vehicle" and top_speed(model)) or is_airborne(unit, model):
         yield Gauge(SPEED, known.get(SPEED, 0), FASTEST, f"Speed {known[SPEED]}″" if SPEED in known else "")
-    if "air_speed" in figures or any("flying" in entry.tags for entry in model.entries):
+    if can_fly(model):
         height = known.get(HEIGHT, 0)
         yield Gauge(HEIGHT, height, HIGHEST, f"Height +{height}" if height else "", HEIGHT_BAND)
 

@@ -11,7 +11,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import vocabulary
+from gm_assistant.games.rogue_trader import crews, vocabulary
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import (
     AFRAID,
@@ -133,6 +133,7 @@ def steadiness(unit: UnitState, key: str, rules: Rulebook, *modifiers: Reason) -
 
 def losses_to_force_a_test(unit: UnitState, by: UnitState, state: BattleState | None, rules: Rulebook) -> int | None:
     """How many more it must lose to fire this turn. None if no loss would bring a new test."""
+    unit = crews.in_strength(unit, rules)
     suffered = unit.injuries_during(state.moment) if state else []
     strength = len(unit.standing) + sum(injury.fatal for injury in suffered)
     needed = breaking_point(strength, rules) - sum(injury.fatal and injury.cause == FIRE for injury in suffered)

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Item, Model
+from gm_assistant.games.rogue_trader import crews
+from gm_assistant.games.rogue_trader.kinds import PERSONAL
 from gm_assistant.games.rogue_trader.vocabulary import FIGURES, LIMIT
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Origin
@@ -21,9 +23,21 @@ NEVER_BELOW_ONE = ("WS", "S", "T", "W", "I")
 
 
 def with_statuses(unit: UnitState, model: Model, rules: Rulebook) -> Model:
-    """The model, carrying its own statuses and its unit's as gear, so that they bear on all that is asked of it."""
-    held = tuple(Item(rules.status(status)) for status in unit.statuses_of(model))
-    return replace(model, gear=model.gear + held) if held else model
+    """The model, carrying its own statuses and its unit's as gear, so that they bear on all that is asked of it.
+
+    A machine is without the weapons that it has lost, and a dreadnought has its pilot's mind.
+    """
+    if model.profile.kind == "dreadnought" and (pilot := crews.pilot_of(unit, model)):
+        model = replace(model, edits=model.edits | {key: score(pilot, key) for key in PERSONAL})
+    statuses = unit.statuses_of(model) + crews.implied(unit, model)
+    held = tuple(Item(rules.status(status)) for status in statuses)
+    return replace(model, gear=crews.working_gear(model, statuses) + held) if held else model
+
+
+def with_type(model: Model, rules: Rulebook) -> Effects:
+    """Its effects, and those of the rules that its profile links to, such as the rule for all crawlers."""
+    linked = (rules.get(link) for link in model.profile.see)
+    return model.effects.plus(*(entry for entry in linked if entry and entry.kind == "rule"))
 
 
 def characteristic(model: Model, key: str, effects: Effects | None = None) -> Breakdown:

@@ -8,7 +8,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader.kinds import MACHINES
-from gm_assistant.games.rogue_trader.procedures.vehicles import damage_statuses
+from gm_assistant.games.rogue_trader.procedures.vehicles import is_damage
 from gm_assistant.games.rogue_trader.profile import wounds
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios.aftermath import LOST, RETURNS, Fate, Judge
@@ -55,7 +55,7 @@ class Salvage:
                 self._scrap.append((pile, wounds(model)))
             captor = keeper if is_repaired and keeper != unit.side else ""
             yield Fate(unit, model, model if is_repaired else None, judge.verdicts(), captor, bool(captor))
-        elif systems := [each for each in unit.condition(model.id).statuses if each in damage_statuses(model)]:
+        elif systems := [each for each in unit.condition(model.id).statuses if is_damage(each, model)]:
             chance, after = self._chance(unit, model, is_own=True), model
             for system, label in zip(systems, map(self.rules.label, systems), strict=True):
                 if not judge.chance(f"{model.id}/{system.key}", chance, f"{label}: mended", f"{label}: not mended"):

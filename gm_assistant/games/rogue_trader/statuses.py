@@ -20,6 +20,13 @@ WEIGHED_DOWN, SLOWED, PINNED = Status("weighed-down"), Status("slowed"), Status(
 DAZZLED, COLLAPSED, PHASING = Status("dazzled"), Status("collapsed"), Status("holding-a-phase-field")
 DOSED, TREATED, ENTERED_STASIS = Status("dosed"), Status("treated"), Status("entered-stasis")
 AURA_DESTROYED, PSYKED_OUT, FIRED_UNSEEN = Status("aura-destroyed"), Status("psyked-out"), Status("fired-unseen")
+AIRBORNE, JUMPED, SEALED_IN = Status("airborne"), Status("jumped"), Status("canopy-on")
+TELEPORT_FAULT, TWISTED = Status("teleport-fault"), Status("twisted")
+
+# Machines and their crews. The value of the first is a weapon's link, and of the next two a change of Initiative.
+WEAPON_OUT = Status("out-of-action")
+SLUGGISH, FALTERING = Status("initiative-lost"), Status("initiative-lost-for-a-turn")
+CREWLESS, PILOTING, PILLION, EXPLODED = Status("crewless"), Status("piloting"), Status("pillion"), Status("exploded")
 
 MOVED, CHARGED, DISENGAGED = Status("moved"), Status("charged"), Status("disengaged")
 FIRED, FOUGHT = Status("fired"), Status("fought")

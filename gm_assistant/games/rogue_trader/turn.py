@@ -6,4 +6,4 @@ RESERVES, PSIONICS, RALLYING = "reserves", "psionics", "rallying"
 FIRE, MELEE, MISHAP, PARTING_BLOW = "fire", "hand-to-hand", "mishap", "a-parting-blow"
 
 PSYCHOLOGY, GENERAL_HATRED = "psychology", "orks-hate-every-enemy"
-WEATHER, DEFENCES = "changeable-weather", "planetary-defences"
+WEATHER, DEFENCES, MALFUNCTION = "changeable-weather", "planetary-defences", "robot-malfunction"

@@ -67,6 +67,22 @@ _STOPPED_BY = {"breathing": "gas that is breathed", "sealed": "gas that acts on 
 STOPPED_BY = {key: VOCABULARY.hazard(key, words) for key, words in _STOPPED_BY.items()}
 """The hazard of a weapon, by its figure `stopped_by`."""
 
+JUMP = VOCABULARY.amount("jump", "the inches that it can jump")
+RAMMING = VOCABULARY.amount("ramming", "the damage that it takes from driving through a building")
+ON_THE_MOVE = VOCABULARY.reminder("on-the-move", "in the calculator's Movement")
+COMPULSORY = VOCABULARY.reminder("compulsory-move", "in each of a machine's Movement phases")
+UNMANNED_FIRE = VOCABULARY.action("unmanned-fire", "firing one weapon with no crew")
+SEALING = VOCABULARY.action("sealing", "sealing a vehicle")
+SIGNALLING = VOCABULARY.action("signalling", "signalling to a teleporter")
+HOMING = VOCABULARY.action("homing", "being teleported back without a roll")
+SPECIAL_DAMAGE = VOCABULARY.hazard("special-damage", "special damage")
+FALLING = VOCABULARY.hazard("falling", "harm from a fall")
+OVER_WOODS = VOCABULARY.fact("over-woods", "it jumps a wood or a low building")
+OVER_TOWERS = VOCABULARY.fact("over-towers", "it jumps a tall building")
+TWO_UP = VOCABULARY.fact("two-up", "it carries a pillion passenger")
+VOCABULARY.tags({"auto-drive": "driven by an auto-system", "one-load": "able to lift only one load"})
+VOCABULARY.acts_on("auto-drive one-load equipment:teleporter rule:robot-malfunction")
+
 WOUNDED = VOCABULARY.fact("wounded", "it is wounded")
 LIVING = VOCABULARY.fact("living", "the target is a living thing")
 HAND_TO_HAND = VOCABULARY.fact("hand-to-hand", "the attack is hand to hand")

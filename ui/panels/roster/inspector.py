@@ -60,6 +60,8 @@ class Inspector(QWidget):
             stats = game.stats(model)
             self.stats.show_stats(model, stats + game.other_stats(model))
             changes = [f"{stat.spec.label}: {', '.join(stat.changes)}." for stat in stats if stat.changes]
+        elif (roster := self._workspace.roster) and (carrier := roster.unit(unit.aboard)):
+            changes = [f"Rides in {carrier.name}."]
         self._changes.setText(" ".join(changes))
         self._changes.setVisible(bool(changes))
         self.add_gear.setPlaceholderText("Add gear…" if model else "Add gear to every model…")
@@ -128,5 +130,11 @@ class Inspector(QWidget):
             yield item("Split in half", lambda each: editing.split(each, unit.id), unit.size > 1)
             for other in others:
                 yield item(f"Merge into {other.name}", partial(editing.merged, unit_id=unit.id, into_id=other.id))
+            # In a battle, a unit boards from its own menu.
+            for other in () if self._workspace.place.force.side else others:
+                if unit.aboard == other.id:
+                    yield f"No longer rides in {other.name}", partial(self._edit_unit, "getting off", aboard="")
+                elif self._workspace.game.tracker.carries(other) and other.aboard != unit.id:
+                    yield f"Rides in {other.name}", partial(self._edit_unit, f"ride in {other.name}", aboard=other.id)
         yield SEPARATOR
         yield item(f"Delete {model.title if model else unit.name}", lambda each: editing.without(each, {chosen}))

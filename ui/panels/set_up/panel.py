@@ -1,6 +1,6 @@
 """One side's deployment and the part that each of its units plays, above the scenario's own figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QLayout
@@ -47,7 +47,7 @@ class SetUpPanel(Panel):
         self._side_id, forces = side.id, self.app.scenarios.forces(scenario, is_strict=False)
         self._sides.present(Showing(Chip, (self._choose,), (each.name, each is side)) for each in scenario.sides)
         self._deployment.show_text(side.deployment)
-        rows = (self._line(scenario, side, unit) for unit in forces[side.id])
+        rows = (self._line(scenario, side, unit, forces[side.id]) for unit in forces[side.id])
         empty = page.muted("This side has no units yet. Add some in the Roster panel.")
         self._units.compose(lambda: [table(("Unit", "Arrives", "Starts", "Known to"), rows) or empty])
         self._overrides.show_scenario(scenario, forces)
@@ -65,15 +65,17 @@ class SetUpPanel(Panel):
             "deployment", lambda was: editing.with_side(was, side, deployment=text), f"deployment/{side}"
         )
 
-    def _line(self, scenario: Scenario, side: Side, unit: Unit) -> list[str]:
+    def _line(self, scenario: Scenario, side: Side, unit: Unit, units: Sequence[Unit]) -> list[str]:
         posting, offering = side.posting(unit.id), self._units.offering
         arrives = (
             "Left out" if posting.is_left_out else f"Turn {posting.arrives}" if posting.arrives else "At the start"
         )
+        if not posting.is_left_out and (carrier := side.carrier_of(unit, units)):
+            arrives = f"Aboard {carrier.name}"
         statuses = ", ".join(side.opening_labels(unit.id, self.app.registry.game(scenario.system).rules)) or "As usual"
         return [
             page.text(unit.name),
-            offering(arrives, partial(self._arrivals, side, unit)),
+            offering(arrives, partial(self._arrivals, side, unit, units)),
             offering(statuses, partial(self._statuses, scenario, side, unit)),
             offering(
                 audience_name(side.audience_of(unit.id), scenario.side_names),
@@ -81,12 +83,14 @@ class SetUpPanel(Panel):
             ),
         ]
 
-    def _arrivals(self, side: Side, unit: Unit) -> Iterator[MenuItem]:
-        yield "At the start", partial(self._post, side, unit, arrives="", is_left_out=False)
-        yield from (
-            (f"Turn {each}", partial(self._post, side, unit, arrives=each, is_left_out=False)) for each in ARRIVALS
-        )
+    def _arrivals(self, side: Side, unit: Unit, units: Sequence[Unit]) -> Iterator[MenuItem]:
+        post = partial(self._post, side, unit, arrives="", is_left_out=False, aboard="" if unit.aboard else None)
+        yield "At the start", post
+        yield from ((f"Turn {each}", partial(post, arrives=each)) for each in ARRIVALS)
         yield SEPARATOR
+        for other in filter(self.workspace.game.tracker.carries, units):
+            if unit not in (other, side.carrier_of(other, units)) and not side.posting(other.id).is_left_out:
+                yield f"Aboard {other.name}", partial(post, aboard=other.id)
         yield "Left out", partial(self._post, side, unit, arrives="", is_left_out=True)
 
     def _statuses(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:

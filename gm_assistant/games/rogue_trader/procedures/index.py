@@ -8,6 +8,7 @@ from gm_assistant.games.rogue_trader.procedures import (
     defences,
     equipment,
     fields,
+    leaps,
     melee,
     morale,
     movement,
@@ -32,6 +33,9 @@ OTHERS = (
     ("Psionics", FIRE, ("Psyker", "Target"), psionics.psionics),
     ("Special attacks", FIRE, ("Attacker", "Victim"), special_attacks.special_attack),
     ("Movement", MISHAP, ("Moving",), movement.movement),
+    ("Jump packs", MISHAP, ("Jumping",), leaps.jump),
+    ("Teleport", MISHAP, ("Travelling",), leaps.teleport),
+    ("Dropping things", FIRE, ("Flyer", "Target"), leaps.dropping),
     ("Running from a charge", MISHAP, ("Charger", "Running"), charges.running_away),
     ("Use equipment", MISHAP, ("User", "Subject"), equipment.equipment),
     ("Conversion flash", MISHAP, ("Nearby",), fields.conversion_flash),
@@ -40,6 +44,8 @@ OTHERS = (
     ("Planetary defences", FIRE, ("Target",), defences.defence_fire),
     ("Burning", FIRE, ("On fire",), blasts.flames),
     ("Special damage", FIRE, ("Damaged",), vehicles.special_damage),
+    ("Robot targeting", FIRE, ("Robot",), vehicles.robot_targeting),
+    ("Robot explosion", MISHAP, ("Nearby",), wrecks.explosion),
     ("Out of control", MISHAP, ("Moving",), vehicles.out_of_control),
     ("Overspeed", MISHAP, ("Moving",), vehicles.overspeed),
     ("Collision", MISHAP, ("Moving", "Struck"), wrecks.collision),
@@ -52,7 +58,7 @@ OTHERS = (
 
 def procedures(rules: Rulebook) -> list[Procedure]:
     return [
-        Procedure(name, cause, roles, partial(calculate, rules), is_common)
+        Procedure(name, cause, roles, partial(calculate, rules), is_common, calculate is wrecks.crash)
         for is_common, listed in ((True, COMMON), (False, OTHERS))
         for name, cause, roles, calculate in listed
     ]

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Event, Linked
+from gm_assistant.battle.events import Acted, Event, Linked, StatusSet
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.fight import Duel, Ending, Fight, Strike, round_winner
 from gm_assistant.combat.form import Form
@@ -26,10 +26,10 @@ from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
 from gm_assistant.games.rogue_trader.profile import is_psyker, with_statuses
-from gm_assistant.games.rogue_trader.statuses import CHARGED, FOUGHT, FRENZIED, ROUTING
+from gm_assistant.games.rogue_trader.statuses import AIRBORNE, CHARGED, FOUGHT, FRENZIED, ROUTING
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
-from gm_assistant.plugin.calculation import Calculation, Outcome, Scene, Strip, Tally
-from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
+from gm_assistant.plugin.calculation import Calculation, Outcome, Result, Scene, Strip, Tally
+from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -88,6 +88,9 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     one, other = scene.attacker, scene.target
     bands, beats = order_of_blows(rules, scene, form)
     is_parting = any(band.leaving for band in bands)
+    if any(band.leaving and band.swooping for band in bands):
+        parted = Result("They part", events=(Linked(one.id, IN_MELEE, other.id, on=False),))
+        return Branches(parted).showing(notes=["Flyers break off with no test, and take no parting blows."])
     suffered = [[each for beat in beats for each in beat if each.strike.side != side] for side in (0, 1)]
     impacts = [[each.impact for each in own] for own in suffered]
     first, second = (_tally(bands[side], impacts[side], is_parting, rules) for side in (0, 1))
@@ -107,17 +110,19 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     notes = [*chain(*map(_notes, bands), *reminders)]
     if this_round.others.tolls:
         notes.append("Blows that do not wound are rolled apart. Leave out any model that is stopped before it strikes.")
+    can_be_fought_out = is_plain and not is_one_sided and bands[0].swooping == bands[1].swooping
     return Calculation(
         strips=tuple(_strip(place, each, bands) for place, beat in enumerate(beats, 1) for each in beat),
         notes=tuple(dict.fromkeys(notes)),
         resolver=this_round,
         asides=weapon_asides([field for band in bands for field in armour.fields(band.models[0])]),
-        outlook=partial(_fought_out, this_round, bands, rules, form) if is_plain and not is_one_sided else None,
+        outlook=partial(_fought_out, this_round, bands, rules, form) if can_be_fought_out else None,
         tallies=(first, second, *filter(None, left), *this_round.others.tallies),
         verdict=None if is_one_sided else partial(_verdict, this_round, bands, rules),
         events=(
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
             *(Acted(band.unit.id, FOUGHT, is_told=False) for band in bands),
+            *(StatusSet(band.unit.id, AIRBORNE) for band in bands if band.swooping),
             Linked(one.id, IN_MELEE, other.id, on=not is_parting),
             *_discharged(bands, beats, scene),
         ),
@@ -170,7 +175,10 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     form.new_row(rare=True)
     modifiers += rolls.toggles(form, rule, {"frenzied": "Frenzied"}, prefix, frenzied=FRENZIED in unit.statuses)
     gyrinx = rolls.toggles(form, rule, {"gyrinx": "Gyrinx"}, prefix)
-    swooping, leaving = form.toggle(prefix + "air", "From the air"), form.toggle(prefix + "leaving", "Breaking off")
+    swooping, leaving = (
+        form.toggle(prefix + "air", "From the air", gauges.is_flying(unit)),
+        form.toggle(prefix + "leaving", "Breaking off"),
+    )
     charged = any(reason.id == "charging" for reason in opening)
     # Flyers get nothing for charging or following up.
     first_round = tuple(reason for reason in opening if reason.value < 0 or not swooping)
@@ -269,4 +277,7 @@ def _verdict(this_round: Round, bands: Bands, rules: Rulebook, outcome: Outcome)
         return won
     test = _rout_test(loser.unit, rules)
     routs = f", and routs unless it rolls {test}" if test.checks else ""
-    return f"{won} {loser.unit.name} is pushed back 2″{routs}."
+    retreat = "is pushed back 2″"
+    if bands[0].swooping != bands[1].swooping:
+        retreat = "is pushed up one level, which ends the fight" if loser.swooping else "stays where it is"
+    return f"{won} {loser.unit.name} {retreat}{routs}."

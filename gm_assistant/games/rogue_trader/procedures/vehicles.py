@@ -1,31 +1,45 @@
 """What goes wrong with vehicles, dreadnoughts and robots."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
+from itertools import count
 
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Event, Gauged, ModelStatusSet, StatusSet, Wounded
-from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.state import BattleState, Holder
+from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges
+from gm_assistant.games.rogue_trader import gauges, vocabulary
 from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.profile import with_statuses
-from gm_assistant.games.rogue_trader.statuses import CONFUSED, OUT_OF_CONTROL, SMOULDERING, SPEED, following_turn
+from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type
+from gm_assistant.games.rogue_trader.statuses import (
+    CONFUSED,
+    EXPLODED,
+    OUT_OF_CONTROL,
+    SMOULDERING,
+    SPEED,
+    following_turn,
+)
 from gm_assistant.games.rogue_trader.turn import FIRE
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial
+from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
 
 _VEHICLE_DAMAGE = ("auxiliary-power", "", "power-loss", "mechanical-jam", "weapons-loss", "systems-failure", "")
 _WALKER_DAMAGE = ("arm", "loss-of-coordination", "power-loss", "mechanical-jam", "weapons-lost", "systems-failure", "")
+HALTS = (Status("systems-failure"), SMOULDERING)
+ONCE_ONLY = (*HALTS, Status("mechanical-jam"))
+FIRE_ARCS = ((5, "22½°"), (7, "45°"))
+"""For an Int of up to so much."""
 DIRECTIONS = ("turning left", "turning right", "straight ahead")
 
 
@@ -35,35 +49,65 @@ def damage_statuses(machine: Model) -> list[Status | None]:
     return [*(Status(each) if each else None for each in ids), SMOULDERING]
 
 
+def is_damage(status: Status, machine: Model) -> bool:
+    return Status(status.id) in damage_statuses(machine)
+
+
+def is_out_of_control(unit: UnitState, machine: Model) -> bool:
+    return OUT_OF_CONTROL in unit.statuses_of(machine)
+
+
 def of_a_machine(
     procedure: Callable[[Rulebook, Scene, Model, Form], Calculation],
 ) -> Callable[[Rulebook, Scene, Form], Calculation]:
     def calculate(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-        machines = [model for model in scene.target.standing if model.profile.kind in MACHINES]
+        unit = scene.target
+        machines = [model for model in unit.standing if model.profile.kind in MACHINES]
         if not machines:
-            return Calculation(notes=(f"{scene.target.name} has no vehicle, dreadnought or robot.",))
+            return Calculation(notes=(f"{unit.name} has no vehicle, dreadnought or robot.",))
         titles = [f"{model.title} {place}" for place, model in enumerate(machines, 1)]
-        machine = machines[form.choice("machine", "Machine", titles) if len(machines) > 1 else 0]
-        return replace(procedure(rules, scene, with_statuses(scene.target, machine, rules), form), model=machine.id)
+        troubled = [(is_out_of_control(unit, model), unit.wounds_on(model)) for model in machines]
+        likeliest = troubled.index(max(troubled))
+        machine = machines[form.choice("machine", "Machine", titles, likeliest) if len(machines) > 1 else 0]
+        return replace(procedure(rules, scene, with_statuses(unit, machine, rules), form), model=machine.id)
 
     return calculate
 
 
 @of_a_machine
 def special_damage(rules: Rulebook, scene: Scene, machine: Model, form: Form) -> Calculation:
-    unit = scene.target
-    this_turn = scene.state.moment.player_turn if scene.state else None
+    unit, state = scene.target, scene.state
+    if proof := with_type(machine, rules).immune(vocabulary.SPECIAL_DAMAGE):
+        return Calculation(notes=(f"{proof.name} take no special damage.",))
+    this_turn = state.moment.player_turn if state else None
     known = sum(each.wounds for each in unit.condition(machine.id).injuries if each.when.player_turn == this_turn)
     damage = form.count("damage", "Damage this turn", max(known, 1), 1, 99)
-    test = chance_of_special_damage(damage)
-    if form.toggle("sure", "Malfunction or haywire"):
+    test, until = chance_of_special_damage(damage), None
+    is_passing = machine.profile.kind == "robot" and form.toggle("malfunction", "Malfunction, for this turn")
+    if form.toggle("sure", "Haywire") or is_passing:
         test, damage = TargetNumber.automatic("Special damage", "an unmodified D10"), 1
+    if is_passing and state:
+        until = state.schedule.end_of_this_turn(state.moment)
     test, dice = form.ruled("", test), effect_dice(damage)
-    rolled = Fork("Effect", dice, lambda total: effect(total, unit, machine, scene.state, rules))
+    rolled = Fork("Effect", dice, lambda total: effect(total, unit, machine, state, rules, until))
     resolver = Branches(Trial(test, rolled, Result("No special damage")))
     numbers = (test, Readout("Effect", dice, ("+1 for each point after the first",)))
     notes = ("If it is destroyed, roll Crew saves.",) if victims.carried(unit) else ()
     return resolver.showing(*numbers, notes=notes)
+
+
+@of_a_machine
+def robot_targeting(_rules: Rulebook, _scene: Scene, robot: Model, form: Form) -> Calculation:
+    """Whether it tells a friend from the enemy beyond."""
+    if robot.profile.kind != "robot":
+        return Calculation(notes=(f"{robot.title} is no robot.",))
+    intelligence = score(robot, "Int")
+    arc = next((arc for most, arc in FIRE_ARCS if intelligence <= most), "90°")
+    test = form.ruled("", TargetNumber.at_most("Picks the enemy", Reason("Int", intelligence)))
+    wrong = Result("Shoots the friend", "Work out the shots as usual, with the friend as the target.")
+    note = "It must shoot at the nearest enemy in its arc. Test only if a friend in that arc is nearer."
+    resolver = Branches(Trial(test, Result("Shoots the enemy"), wrong))
+    return resolver.showing(test, Readout("Fire arc", arc, ("a turret has 90°",)), notes=[note])
 
 
 def chance_of_special_damage(damage: int) -> TargetNumber:
@@ -74,24 +118,56 @@ def effect_dice(damage: int) -> str:
     return f"D10+{damage - 1}".removesuffix("+0")
 
 
-def effect(total: int, unit: UnitState, machine: Model, state: BattleState | None, rules: Rulebook) -> Result:
+def effect(
+    total: int,
+    unit: UnitState,
+    machine: Model,
+    state: BattleState | None,
+    rules: Rulebook,
+    until: Moment | None = None,
+) -> Result:
+    """`until` is the end of a malfunction. Damage is for good."""
     chart = rules[f"rule:{machine.profile.kind} special damage"].charts[0]
     place = max(place for place, row in enumerate(chart.rows) if int(re.split(r"\D", str(row[0]))[0]) <= total)
+    if place == 0 and machine.profile.kind == "vehicle" and not machine.items("weapon"):
+        # It can have no turret to jam.
+        place = 1
     row, events = chart.rows[place], list[Event]()
     if row == chart.rows[-1]:
-        events.append(destroyed(unit, machine))
+        events += exploded(unit, machine)
     elif status := damage_statuses(machine)[place]:
-        left = [status, CONFUSED] if status.id == "weapons-lost" else [status]
-        events += [ModelStatusSet(unit.id, (machine.id,), each) for each in left]
+        held = unit.condition(machine.id).statuses
+        left = [_once_more(status, held), CONFUSED] if status.id == "weapons-lost" else [_once_more(status, held)]
+        fresh = (each for each in left if not (until and each in held))
+        events += [ModelStatusSet(unit.id, (machine.id,), each, until=until) for each in fresh]
+        if status in HALTS and gauges.speed(unit, machine, 0):
+            events.append(Gauged(unit.id, machine.id, SPEED, 0))
     else:
-        # The first loss of control in the chart is only for a turn.
-        until = following_turn(unit, state) if place == 1 else None
-        events.append(StatusSet(unit.id, OUT_OF_CONTROL, until=until))
+        # The first loss of control in a vehicle's chart is only for a turn.
+        events += loses_control(unit, machine, state, following_turn(unit, state) if place == 1 else until)
     return Result(str(row[1]).rstrip("!"), str(row[2]), tuple(events))
 
 
-def destroyed(unit: UnitState, machine: Model) -> Wounded:
-    return Wounded(unit.id, victims.wounds_left(unit, [machine]), (machine.id,), FIRE)
+def _once_more(status: Status, held: Collection[Status]) -> Status:
+    """Damage that can come again is numbered from the second time, so that each has its effect."""
+    if status in ONCE_ONLY or status not in held:
+        return status
+    return next(status.of(times) for times in count(2) if status.of(times) not in held)
+
+
+def loses_control(unit: UnitState, machine: Model, state: BattleState | None, until: Moment | None) -> list[Event]:
+    """Where a unit has several machines, the others are not affected."""
+    if sum(model.profile.kind in MACHINES for model in unit.standing) < 2:
+        return [StatusSet(unit.id, OUT_OF_CONTROL, until=until)]
+    is_passing = state is None or Holder(unit.id, machine.id, OUT_OF_CONTROL) in state.durations
+    if is_out_of_control(unit, machine) and not is_passing:
+        return []
+    return [ModelStatusSet(unit.id, (machine.id,), OUT_OF_CONTROL, until=until)]
+
+
+def exploded(unit: UnitState, machine: Model) -> tuple[Event, ...]:
+    wrecked = Wounded(unit.id, victims.wounds_left(unit, [machine]), (machine.id,), FIRE)
+    return ModelStatusSet(unit.id, (machine.id,), EXPLODED), wrecked
 
 
 @of_a_machine
@@ -122,11 +198,12 @@ def out_of_control(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -
 @of_a_machine
 def overspeed(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -> Calculation:
     unit, is_turning = scene.target, form.toggle("turning", "Turning")
-    was_wild = form.toggle("wild", "Out of control last turn", OUT_OF_CONTROL in unit.statuses)
+    was_wild = form.toggle("wild", "Out of control last turn", is_out_of_control(unit, machine))
     why, needed = ("after losing control", 4) if was_wild else ("turning", 5) if is_turning else ("going straight", 6)
     test = form.ruled("", TargetNumber.at_least("Loses control", why, needed))
-    wild = StatusSet(unit.id, OUT_OF_CONTROL, until=following_turn(unit, scene.state))
-    lost = Result("Out of control next turn", events=(wild,))
+    wild = loses_control(unit, machine, scene.state, following_turn(unit, scene.state))
+    lost = Result("Out of control next turn", events=tuple(wild))
     resolver = Branches(Trial(test, lost, Result("Under control")))
-    notes = (f"Test above {top_speed(machine)}″. It can reach {2 * top_speed(machine)}″.",)
+    safe = gauges.safe_speed(unit, machine)
+    notes = (f"Test above {safe}″. It can reach {2 * safe}″.",)
     return resolver.showing(test, notes=notes)

@@ -3,9 +3,10 @@
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges, statuses, turn, vocabulary
-from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader import crews, gauges, statuses, turn, vocabulary
+from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.plugin.tracker import Actor
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, IN_MELEE, Status
 from gm_assistant.rules.vocabulary import Term
 
@@ -20,7 +21,7 @@ COMPULSIONS = {
 def actors(state: BattleState) -> list[Actor]:
     able = [unit for unit in state.units.values() if unit.is_on_table and _may_act(unit, state)]
     if not state.moment.side:
-        return _by_initiative(able)
+        return _by_initiative(able, state.rules)
     if state.moment.phase not in (turn.MOVEMENT, turn.RESERVES):
         return [Actor(unit.id, unit.name) for unit in able]
     forced = {unit.id: why for status, why in COMPULSIONS.items() for unit in able if status in unit.statuses}
@@ -28,12 +29,13 @@ def actors(state: BattleState) -> list[Actor]:
     return [*first, *(Actor(unit.id, unit.name) for unit in able if unit.id not in forced)]
 
 
-def _by_initiative(units: list[UnitState]) -> list[Actor]:
+def _by_initiative(units: list[UnitState], rules: Rulebook) -> list[Actor]:
     """Models of one unit and one Initiative go together."""
     places = []
     for unit in units:
-        for initiative in {score(model, "I") for model in unit.standing}:
-            alike = [model for model in unit.standing if score(model, "I") == initiative]
+        models = [with_statuses(unit, model, rules) for model in unit.standing]
+        for initiative in {score(model, "I") for model in models}:
+            alike = [model for model in models if score(model, "I") == initiative]
             who = unit.subject(alike[0].id) if len(alike) == 1 else unit.name
             places.append((initiative, Actor(unit.id, f"{who} (I {initiative})")))
     return [actor for _, actor in sorted(places, key=lambda place: -place[0])]
@@ -53,18 +55,22 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
         return may_rally or now.phase == turn.MOVEMENT
 
     def able(action: Term) -> list[Model]:
-        return [model for model in unit.standing if not unit.effects(model, state.rules).forbidden(action)]
+        models = (with_statuses(unit, model, state.rules) for model in unit.standing)
+        return [model for model in models if not model.effects.forbidden(action)]
 
     is_free = not (foes or state.linked(unit, ABOARD))
     match now.phase:
         case turn.MOVEMENT:
-            return is_free and statuses.CHARGED not in done and bool(able(vocabulary.MOVING))
+            # A crew goes nowhere in a machine that cannot move.
+            is_crewed = any(model in unit.standing for model in crews.hulls(unit))
+            movers = [model for model in able(vocabulary.MOVING) if not (is_crewed and model.post in crews.POSTS)]
+            return is_free and statuses.CHARGED not in done and bool(movers)
         case turn.SHOOTING:
             forms = (form for model in able(vocabulary.SHOOTING) for item in model.gear for form in item.entry.forms())
             return not foes and any("long" in form.figures for form in forms)
         case turn.RESERVES:
             around, movers = [each.entry for each in state.features.values()], able(vocabulary.MOVING)
-            effects = (unit.effects(model, state.rules).plus(state.rules["rule:Reserves"], *around) for model in movers)
+            effects = (model.effects.plus(state.rules["rule:Reserves"], *around) for model in movers)
             is_barred = any(each.forbidden(vocabulary.RESERVE_MOVE) for each in effects)
             is_on_foot = bool(movers) and not any(gauges.height_band(unit, model) for model in movers)
             return is_free and is_on_foot and not (is_barred or done & {statuses.FIRED, statuses.FOUGHT})

@@ -9,7 +9,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import statuses
-from gm_assistant.games.rogue_trader.tracker import weapon_effects
+from gm_assistant.games.rogue_trader.tracker import riding, weapon_effects
 from gm_assistant.games.rogue_trader.tracker.arrivals import lost_aboard
 from gm_assistant.games.rogue_trader.turn import MELEE
 from gm_assistant.rules.rulebook import Rulebook
@@ -22,6 +22,9 @@ GIVES_IT_AWAY = (statuses.FIRED, statuses.CHARGED, statuses.FOUGHT, statuses.DAS
 def with_consequences(event: Event, before: BattleState) -> Iterator[Event]:
     state = before
     for each in _expanded(event, before):
+        yield each
+        state = state.after(each)
+    for each in riding.carried_along(event, before):
         yield each
         state = state.after(each)
     if isinstance(event, (Wounded, StatusSet, Linked)):

@@ -7,8 +7,9 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.rogue_trader import gauges
+from gm_assistant.games.rogue_trader import checks, gauges
 from gm_assistant.games.rogue_trader.procedures import defences
+from gm_assistant.games.rogue_trader.statuses import AIRBORNE
 from gm_assistant.games.rogue_trader.tracker import (
     actors,
     afflictions,
@@ -42,6 +43,8 @@ class RogueTraderTracker(Tracker):
             yield from psychology.reminders(unit, state)
         for unit in present:
             yield from vehicles.reminders(unit, state)
+        for unit in state.units.values():
+            yield from vehicles.debris(unit, state)
         for unit in present:
             yield from routs.reminders(unit, state)
         yield from melee.reminders(state)
@@ -57,7 +60,12 @@ class RogueTraderTracker(Tracker):
                 yield from arrivals.reminders(unit, state)
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
-        return (OFF_TABLE,) if any(defences.is_craft(model, defences.POD) for model in unit.models) else ()
+        if any(defences.is_craft(model, defences.POD) for model in unit.models):
+            return (OFF_TABLE,)
+        return (AIRBORNE,) if any(map(gauges.only_flies, unit.models)) else ()
+
+    def carries(self, unit: Unit) -> bool:
+        return checks.carries(unit.models)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         return consequences.with_consequences(event, before)

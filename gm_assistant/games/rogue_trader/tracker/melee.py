@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Linked
+from gm_assistant.battle.events import Event, Gauged, Linked
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment, occasions
 from gm_assistant.battle.units import Injury, UnitState
-from gm_assistant.games.rogue_trader import morale, vocabulary
+from gm_assistant.games.rogue_trader import gauges, morale, vocabulary
 from gm_assistant.games.rogue_trader.morale import FOLLOW_UP, PURSUIT, Test
-from gm_assistant.games.rogue_trader.statuses import FOUGHT, FRENZIED, PURSUING, ROUTING
+from gm_assistant.games.rogue_trader.statuses import FOUGHT, FRENZIED, HEIGHT, PURSUING, ROUTING
 from gm_assistant.games.rogue_trader.tracker import routs
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MELEE, MOVEMENT
 from gm_assistant.rules.status import IN_MELEE
@@ -51,11 +51,19 @@ def _lost_rounds(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[
         struck = [injury for injury in suffered if injury.cause == MELEE]
         if not (struck and (result := _defeat(unit, struck, blows, state))):
             continue
-        test = routs.rout_test(unit, struck[0], f"Lost the round, {result} in wounds. Push it back 2″.", state)
+        winners, is_flying = _winners(struck, state), gauges.is_flying(unit)
+        is_air_to_ground = bool(winners) and all(gauges.is_flying(each) != is_flying for each in winners)
+        retreat = "Push it back 2″."
+        if is_air_to_ground:
+            retreat = "It goes up a level." if is_flying else "It stays where it is."
+        test = routs.rout_test(unit, struck[0], f"Lost the round, {result} in wounds. {retreat}", state)
         if routs.can_be_routed(unit, struck[0].by, state) and test.key not in state.answered:
             yield test
             continue
-        for winner in _winners(struck, state):
+        if is_air_to_ground:
+            yield from [_driven_up(unit, winners, struck[0].when)] if is_flying else []
+            continue
+        for winner in winners:
             if FRENZIED not in winner.statuses and _may_follow(winner, unit, state):
                 reason = f"{unit.name} is pushed back 2″. No test is needed to hold a wall."
                 yield _restraint(FOLLOW_UP, winner, unit, struck[0].when, reason, "Follows up", state)
@@ -64,6 +72,15 @@ def _lost_rounds(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[
 def _may_follow(winner: UnitState, loser: UnitState, state: BattleState) -> bool:
     stays = winner.effects(winner.standing[0], state.rules).forbidden(vocabulary.FOLLOWING_UP)
     return not (stays or morale.holds_its_ground(loser, state.rules))
+
+
+def _driven_up(unit: UnitState, winners: list[UnitState], when: Moment) -> Reminder:
+    events: list[Event] = [Linked(unit.id, IN_MELEE, each.id, on=False) for each in winners]
+    for model in filter(gauges.can_fly, unit.standing):
+        height = gauges.HEIGHT_BAND * (gauges.height_band(unit, model) + 1)
+        events.append(Gauged(unit.id, model.id, HEIGHT, min(height, gauges.HIGHEST)))
+    reason, done = "It goes up one level, which ends the fight. Nobody follows up.", Reply("Done", tuple(events))
+    return Reminder(f"driven up/{unit.id}/{when.turn}/{when.side}", when, "Driven off", unit.id, "", reason, (done,))
 
 
 def _defeat(unit: UnitState, struck: list[Injury], blows: Blows, state: BattleState) -> str:

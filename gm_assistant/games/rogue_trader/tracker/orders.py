@@ -7,10 +7,11 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import gauges, statuses, vocabulary, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
+from gm_assistant.games.rogue_trader.tracker import riding
 from gm_assistant.games.rogue_trader.tracker.weapon_effects import stasis_orders
 from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
 from gm_assistant.plugin.tracker import Order
-from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE, OFF_TABLE
+from gm_assistant.rules.status import FLED, HIDDEN, IN_MELEE, OFF_TABLE
 
 GROUPS = {
     "": (HIDDEN, statuses.ROUTING, OFF_TABLE),
@@ -33,6 +34,7 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     yield from stasis_orders(unit, state)
     yield from _statuses(unit, state)
     yield from _links(unit, state)
+    yield from riding.orders(unit, state)
 
 
 def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
@@ -61,8 +63,7 @@ def _reluctance(unit: UnitState, state: BattleState) -> str:
 
 
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
-    for link in (IN_MELEE, ABOARD):
-        yield from (parting(unit, link, other, state) for other in state.linked(unit, link))
+    yield from (parting(unit, IN_MELEE, other, state) for other in state.linked(unit, IN_MELEE))
     for other in state.units.values():
         if other.side != unit.side and other.is_on_table and (IN_MELEE, other.id) not in unit.links:
             yield Order(
@@ -71,6 +72,3 @@ def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
                 "Charges",
                 _reluctance(unit, state),
             )
-        is_transport = any(model.profile.kind == "vehicle" for model in other.standing)
-        if other.side == unit.side and other is not unit and is_transport and not state.linked(unit, ABOARD):
-            yield Order(other.name, (Linked(unit.id, ABOARD, other.id),), "Boards")

@@ -9,7 +9,7 @@ from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import occasions
 from gm_assistant.battle.units import Injury, UnitState
-from gm_assistant.games.rogue_trader import armour, morale
+from gm_assistant.games.rogue_trader import armour, crews, morale
 from gm_assistant.games.rogue_trader.morale import RALLY, ROUT
 from gm_assistant.games.rogue_trader.profile import with_statuses
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, MOVED, PURSUING, ROUTING, STANDING_STILL
@@ -26,7 +26,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         yield from _flight(unit, state)
         yield from _rally(unit, state)
     elif unit.conditions:
-        yield from _heavy_losses(unit, state)
+        yield from _heavy_losses(crews.in_strength(unit, state.rules), state)
     if STANDING_STILL in unit.statuses:
         reason = "It may turn, re-form and fire, but not move. Troops who have rallied cannot fire slow weapons."
         yield from each_turn(state, unit, MOVEMENT, "Stands still", STANDING_STILL, is_fleeting=True, reason=reason)

@@ -9,18 +9,19 @@ from gm_assistant.battle.events import Linked
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
-from gm_assistant.battle.units import INSIDE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges
-from gm_assistant.games.rogue_trader.kinds import CREWED, MACHINES
+from gm_assistant.games.rogue_trader import crews, gauges, vocabulary
+from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import vehicles
-from gm_assistant.games.rogue_trader.profile import score, with_statuses
-from gm_assistant.games.rogue_trader.statuses import OUT_OF_CONTROL, SMOULDERING
-from gm_assistant.games.rogue_trader.turn import MOVEMENT, RALLYING
+from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type
+from gm_assistant.games.rogue_trader.statuses import EXPLODED, OUT_OF_CONTROL, SMOULDERING
+from gm_assistant.games.rogue_trader.tracker import damage
+from gm_assistant.games.rogue_trader.turn import FIRE, MALFUNCTION, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
-from gm_assistant.rules.manifest import CATCHING_UP
-from gm_assistant.rules.status import ABOARD
+from gm_assistant.rules.reasons import Reason
+from gm_assistant.rules.status import ABOARD, OFF_TABLE
 from gm_assistant.wording import counted
 
 SPECIAL_DAMAGE, SUFFERS = "Special damage", "It suffers some"
@@ -30,41 +31,82 @@ TURNS_AHEAD = ((5, 3), (7, 2))
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     own = [with_statuses(unit, model, state.rules) for model in unit.standing if model.profile.kind in MACHINES]
-    if own and OUT_OF_CONTROL in unit.statuses:
-        title, reason = "Out of control", "Roll its speed and course, and move it before other models."
-        yield from each_turn(state, unit, MOVEMENT, title, OUT_OF_CONTROL, reason=reason, procedure=title)
+    title, reason = "Out of control", "Roll its speed and course, and move it before other models."
+    for model in [""] if own and OUT_OF_CONTROL in unit.statuses else _ids(unit.models_with.get(OUT_OF_CONTROL, [])):
+        yield from each_turn(state, unit, MOVEMENT, title, OUT_OF_CONTROL, model, reason=reason, procedure=title)
     for machine in own:
-        yield from _special_damage(unit, machine, state)
+        if not with_type(machine, state.rules).immune(vocabulary.SPECIAL_DAMAGE):
+            yield from _special_damage(unit, machine, state)
+        if machine.profile.kind == "robot" and state.uses(MALFUNCTION):
+            yield from _malfunctions(unit, machine, state)
+        yield from damage.reminders(unit, machine, state)
         if SMOULDERING in unit.condition(machine.id).statuses:
             yield from _smouldering(unit, machine, state)
-        if gauges.speed(unit, machine, 0) > gauges.top_speed(machine):
-            title, reason = "Overspeed", f"It is over its safe {gauges.top_speed(machine)}″, and may lose control."
-            yield from each_turn(state, unit, MOVEMENT, title, is_fleeting=True, reason=reason, procedure=title)
+        yield from _driving(unit, machine, state)
     if robots := [model for model in own if model.profile.kind == "robot"]:
         yield from _advance_orders(unit, robots, state)
     yield from _wrecks(unit, state)
+    yield from _stalls(unit, state)
+
+
+def _ids(models: list[Model]) -> list[str]:
+    return [model.id for model in models]
+
+
+def _driving(unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reminder]:
+    if gauges.speed(unit, machine, 0) > (safe := gauges.safe_speed(unit, machine)):
+        title, reason = "Overspeed", f"It is over its safe {safe}″, and may lose control."
+        yield from each_turn(state, unit, MOVEMENT, title, is_fleeting=True, reason=reason, procedure=title)
+    if not machine.effects.forbidden(vocabulary.MOVING) and (due := machine.effects.reminders(vocabulary.COMPULSORY)):
+        title, reason = "Damaged machine", " ".join(due)
+        yield from each_turn(state, unit, MOVEMENT, title, None, machine.id, is_fleeting=True, reason=reason)
+
+
+def _stalls(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    for flyer in (model for model in unit.standing if gauges.is_airborne(unit, model)):
+        if gauges.speed(unit, flyer, least := score(flyer, "air_min")) < least:
+            reason = f"It is under its least speed of {least}″, and falls from the sky."
+            topic, now = f"stall/{flyer.id}", state.moment
+            yield Reminder(topic, now, "Stall", unit.id, "", reason, procedure="Crash")
+
+
+def _malfunctions(unit: UnitState, robot: Model, state: BattleState) -> Iterator[Reminder]:
+    sides, title = int(state.rules["rule:Robot malfunction"].number("one_in")), "Malfunction"
+    test = TargetNumber.on_dice(title, f"D{max(sides, 1)}", Reason(f"1 in {sides}", sides))
+    reason, replies = "It malfunctions for this turn on this score.", (Reply(SUFFERS), Reply("None"))
+    for chance in each_turn(state, unit, MOVEMENT, title, None, robot.id, reason=reason, replies=replies, test=test):
+        over = state.schedule.end_of_this_turn(chance.when)
+        yield replace(chance, until=over)
+        if state.answered.get(chance.key) == SUFFERS:
+            effects, topic = tuple(_effects(1, unit, robot, state, over)), f"{chance.topic}/effect"
+            reason = "What has gone wrong?"
+            yield Reminder(topic, chance.when, title, unit.id, robot.id, reason, effects, dice="D10", until=over)
 
 
 def _special_damage(unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reminder]:
     """One roll for all that a turn has done, so it waits for that turn's last phase."""
     injuries = unit.condition(machine.id).injuries
     for when, hits in groupby(injuries, key=lambda injury: state.schedule.end_of_this_turn(injury.when)):
-        damage, topic = sum(hit.wounds for hit in hits), f"damage/{machine.id}/{when.turn}/{when.side}"
-        reason = f"It took {counted(damage, 'damage point')} in one turn, and suffers on this score."
-        test, replies = vehicles.chance_of_special_damage(damage), (Reply(SUFFERS), Reply("None"))
+        points, topic = sum(hit.wounds for hit in hits), f"damage/{machine.id}/{when.turn}/{when.side}"
+        reason = f"It took {counted(points, 'damage point')} in one turn, and suffers on this score."
+        test, replies = vehicles.chance_of_special_damage(points), (Reply(SUFFERS), Reply("None"))
         chance = Reminder(
             topic, when, SPECIAL_DAMAGE, unit.id, machine.id, reason, replies, test, procedure=SPECIAL_DAMAGE
         )
         yield chance
         if state.answered.get(chance.key) == SUFFERS:
-            effects, dice = tuple(_effects(damage, unit, machine, state)), vehicles.effect_dice(damage)
+            effects, dice = tuple(_effects(points, unit, machine, state)), vehicles.effect_dice(points)
             reason = "What has gone wrong?"
             yield Reminder(f"{topic}/effect", when, SPECIAL_DAMAGE, unit.id, machine.id, reason, effects, dice=dice)
 
 
-def _effects(damage: int, unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reply]:
-    totals = range(damage, damage + 10)
-    for result, alike in groupby(totals, key=lambda total: vehicles.effect(total, unit, machine, state, state.rules)):
+def _effects(
+    points: int, unit: UnitState, machine: Model, state: BattleState, until: Moment | None = None
+) -> Iterator[Reply]:
+    totals = range(points, points + 10)
+    for result, alike in groupby(
+        totals, key=lambda total: vehicles.effect(total, unit, machine, state, state.rules, until)
+    ):
         scores = list(alike)
         yield Reply(result.headline, result.events, result.detail, range(scores[0], scores[-1] + 1))
 
@@ -72,7 +114,7 @@ def _effects(damage: int, unit: UnitState, machine: Model, state: BattleState) -
 def _smouldering(unit: UnitState, machine: Model, state: BattleState) -> Iterator[Reminder]:
     kind = machine.profile.kind
     phase, sides = RALLYING if kind == "robot" else MOVEMENT, state.battle.sides if kind == "dreadnought" else None
-    replies = Reply("It explodes", (vehicles.destroyed(unit, machine),)), Reply("It holds")
+    replies = Reply("It explodes", vehicles.exploded(unit, machine)), Reply("It holds")
     title, reason = "Smell of burning", "It explodes on this score."
     for each in each_turn(state, unit, phase, title, SMOULDERING, machine.id, sides=sides, reason=reason):
         yield replace(each, replies=replies, test=TargetNumber.at_least(title, "", 6))
@@ -90,16 +132,24 @@ def _advance_orders(unit: UnitState, robots: list[Model], state: BattleState) ->
 
 def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """For the crew of its own machines, or for a unit that rode in another's."""
-    rides = [state.units[each] for each in unit.linked(ABOARD) if each in state.units]
-    for carrier in [*rides, unit] if any(model.post in INSIDE for model in unit.standing) else rides:
-        if (when := _wrecked(carrier)) and when >= unit.links.get((ABOARD, carrier.id), when):
-            off = tuple(Linked(unit.id, ABOARD, each.id, on=False) for each in rides if each is carrier)
-            topic, title = f"wreck/{unit.id}/{carrier.id}", "Crew saves"
-            reason, replies = "Its machine is destroyed. Each model aboard saves or dies.", (replace(DONE, events=off),)
-            yield Reminder(topic, when, title, unit.id, "", reason, replies, procedure=title, if_waived=off)
+    for carrier in (*crews.rides(unit, state), unit):
+        off = () if carrier is unit else (Linked(unit.id, ABOARD, carrier.id, on=False),)
+        for topic, _, end in crews.wrecks(unit, carrier):
+            title, reason = "Crew saves", "Its machine is destroyed. Each model aboard saves or dies."
+            replies = (replace(DONE, events=off),)
+            yield Reminder(topic, end.when, title, unit.id, "", reason, replies, procedure=title, if_waived=off)
 
 
-def _wrecked(unit: UnitState) -> Moment | None:
-    hulls = (unit.condition(model.id) for model in unit.unit.models if model.profile.kind in CREWED)
-    fatal = (each for hull in hulls for each in hull.injuries if each.fatal and each.cause != CATCHING_UP)
-    return max((each.when for each in fatal), default=None)
+def debris(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    """What its lost machines do to others. The whole unit may be gone."""
+    for model in (unit.unit.model(each) for each, was in unit.conditions.items() if was.injuries):
+        if not (model and model.profile.kind in MACHINES and unit.is_slain(model)) or OFF_TABLE in unit.statuses:
+            continue
+        end = unit.condition(model.id).injuries[-1]
+        if model.profile.kind == "robot" and EXPLODED in unit.condition(model.id).statuses:
+            reason = "Everything within 1″ takes an S 3 hit. Use Robot explosion in the calculator."
+            yield Reminder(f"explosion/{model.id}", end.when, "Robot explosion", unit.id, model.id, reason)
+        if end.cause == FIRE and gauges.is_airborne(unit, model):
+            dice = f"{gauges.height_band(unit, model) + 1}D4"
+            reason = f"It lands D12″ away at random. Whatever is beneath takes {dice}, and the difference in T."
+            yield Reminder(f"debris/{model.id}", end.when, "Falling wreck", unit.id, model.id, reason)

@@ -86,12 +86,12 @@ def test_those_aboard_a_wreck_must_save(field, game):
 
 def test_speed_and_height_reach_the_reminders_and_the_calculator(field):
     session = field("Vincent Black Shadow", air_speed=40)
-    gauge(session, "Speed", 33)
+    gauge(session, "Speed", 41)
     gauge(session, "Height", 20)
 
     machine = unit_named(session, "Machine")
     crash = calculate(session.game, "Crash", machine, unit_named(session, "Enemy"), session.state)
-    assert (due(session), words(session, "Machine")) == (["Overspeed: Machine"], ["Speed 33″", "Height +20"])
+    assert (due(session), words(session, "Machine")) == (["Overspeed: Machine"], ["Speed 41″", "Height +20"])
     assert str(crash.strips[0].numbers[0]) == "3D4"
 
 
