@@ -167,12 +167,19 @@ class UnitState(Struct, frozen=True, dict=True):
         model = self.unit.model(model_id)
         return f"{self.unit.label_of(model)} in {self.name}" if model and len(self.unit.models) > 1 else self.name
 
+    @cached_property
+    def _is_crewed(self) -> bool:
+        posts = {model.post for model in self.unit.models}
+        return "Crew" in posts or ("Rider" in posts and "Mount" not in posts)
+
     def for_each(self, models: Iterable[Model], make: Callable[[Model], T]) -> tuple[T, ...]:
         """Asks once about each run of like models, and gives them all the very same answer."""
         answers: list[T] = []
         earlier: object = None
         for model in models:
-            sort = (model.profile, model.gear, model.edits, model.post, list(self.condition(model.id).statuses))
+            # Like machines differ by what has become of their crews, and like crews by their machines.
+            place = model.id if self._is_crewed and model.post != "Passenger" else model.post
+            sort = (model.profile, model.gear, model.edits, place, list(self.condition(model.id).statuses))
             answers.append(answers[-1] if sort == earlier else make(model))
             earlier = sort
         return tuple(answers)

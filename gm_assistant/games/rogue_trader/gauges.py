@@ -51,6 +51,12 @@ def height_band(unit: UnitState, model: Model) -> int:
     return unit.condition(model.id).gauges.get(HEIGHT, 0) // HEIGHT_BAND
 
 
+def altitude(unit: UnitState, state: BattleState | None) -> int:
+    """The height band of the unit, or of the vehicle that carries it."""
+    every = (unit, *crews.rides(unit, state))
+    return max((height_band(each, model) for each in every for model in each.standing), default=0)
+
+
 def can_fly(model: Model) -> bool:
     return bool(score(model, "air_speed")) or model.effects.has("flying")
 

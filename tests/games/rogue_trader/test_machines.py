@@ -155,7 +155,7 @@ def test_juggernauts_take_no_special_damage_and_half_from_buildings(game):
 def test_a_dreadnought_has_its_pilots_will_and_his_pistol_stays_inside(game):
     table = Table(game, suit(game))
 
-    assert score(table.played(), "WP") == 9
+    assert "9 or less" in scores(table.calculate("Psionics", "Orks", "Unit", power="Mental blow"))
     assert table.calculate("Shooting", target="Orks").resolver is None
 
 
@@ -342,3 +342,26 @@ def test_a_homer_needs_no_roll_and_a_gravity_chute_breaks_a_fall(game):
 
     assert scores(calculate(game, "Teleport", man)) == ["Auto"]
     assert chances(calculate(game, "Crash", man, height="+40")) == {0: 1}
+
+
+def test_a_riderless_bike_does_not_silence_the_others(game):
+    riders = model(game, "Marine", count=3, post="Crew")
+    table = Table(game, unit(model(game, "Bike", "bolt gun", count=3), riders))
+    table.slay(3)
+
+    assert max(chances(table.calculate("Shooting", target="Orks"))) == 2
+
+
+def test_a_bikes_speed_gauge_is_the_penalty_to_hit_it_unless_the_gm_says_otherwise(game):
+    table = Table(game, bikes(game, 1))
+    table.gauge(statuses.SPEED, 32)
+
+    # BS 3 needs 4, a bolt gun has +1 at short range, and 32″ is -3.
+    assert scores(table.calculate("Shooting", "Orks", "Unit"))[0] == "6"
+    assert scores(table.calculate("Shooting", "Orks", "Unit", target_moved=0))[0] == "3+"
+
+
+def test_a_dropped_grenade_still_rolls_to_hit(game):
+    flyer, man = fielded(model(game, "Human", "flight pack", "frag grenade")), fielded(model(game, "Human"))
+
+    assert chances(calculate(game, "Dropping things", flyer, man))[1] == Fraction(1, 4)

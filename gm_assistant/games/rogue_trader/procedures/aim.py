@@ -193,7 +193,8 @@ class Aim(NamedTuple):
 def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:
     """A blast has asked for its range already, and has little use for the usual modifiers."""
     rule, target, situation = rules["rule:Shooting to hit"], scene.target.effects(victim, rules), scene.situation
-    situation = situation.assuming(target_moved=gauges.speed(scene.target, (_hulls(scene.target) or [victim])[0], 0))
+    mover, body = next(iter(gauges.vehicles_under(scene.target, victim, scene.state)), (scene.target, victim))
+    situation = situation.assuming(target_moved=gauges.speed(mover, (_hulls(mover) or [body])[0], 0))
     troops = (model for model in scene.attacker.standing if model.profile.kind not in MACHINES)
     is_riding = any(gauges.is_under_way(scene.attacker, model, scene.state) for model in troops)
     clouds = ask_inside(scene.state, form, "Through", vocabulary.SHOOTING, vocabulary.HIT)
@@ -219,7 +220,7 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     own, other = (
         form.choice(f"{who} height", f"{who}'s height", [f"{who} {each}" for each in HEIGHTS], height)
         for who, unit in (("Firer", scene.attacker), ("Target", scene.target))
-        for height in [max(gauges.height_band(unit, model) for model in unit.standing)]
+        for height in [gauges.altitude(unit, scene.state)]
     )
     added = gauges.HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
     is_riding = bool(form.setting("firer_riding", is_riding, 0, 1))

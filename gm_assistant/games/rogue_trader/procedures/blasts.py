@@ -76,7 +76,7 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         *aim.notes(),
         *gauges.warnings(scene, firer.model, weapon, rules),
     ]
-    calculation = _under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
+    calculation = under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
     events = (*gauges.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
     return replace(calculation, notes=(*filter(None, notes), *calculation.notes), events=events)
 
@@ -122,10 +122,10 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         distance = str(carrier.figures.get("deviation", "D6"))
         deviation = Deviation(form.ruled(weapon.name, test), distance, radius, fragments=others)
     impact = Impact(weapon, int(weapon.number("strength")), "short", cover is Cover.HARD, is_area=not is_mine)
-    return _under_the_marker(impact, form.ruled(weapon.name, hit), None, deviation, covered, scene, rules, form)
+    return under_the_marker(impact, form.ruled(weapon.name, hit), None, deviation, covered, scene, rules, form)
 
 
-def _under_the_marker(
+def under_the_marker(
     impact: Impact,
     hit: TargetNumber,
     grid: Grid | None,

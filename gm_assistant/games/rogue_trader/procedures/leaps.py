@@ -15,8 +15,9 @@ from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges, vocabulary
-from gm_assistant.games.rogue_trader.procedures import victims
+from gm_assistant.games.rogue_trader.procedures import blasts, rolls, victims
 from gm_assistant.games.rogue_trader.procedures.deviation import HOURS, Deviation
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.wrecks import LEVELS
@@ -150,8 +151,14 @@ def dropping(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     notes = ["It cannot drop anything while it is in a fight."] if unit.linked(IN_MELEE) else []
     drop = Drop(MISSES[band], thing.number("area"))
     if thing is not ROCK:
-        notes.append("Centre the marker where it lands. Then use Blast for those under it, and roll no deviation.")
-        return Calculation(strips=(Strip("", (miss,)),), notes=tuple(notes), resolver=drop)
+        burst = _burst(thing.forms()[0], with_statuses(unit, flyers[0], rules), scene, rules, form)
+        return replace(
+            burst,
+            strips=(Strip("", (miss,)), *burst.strips),
+            notes=(*notes, "Centre the marker where it lands. The odds are for those under it.", *burst.notes),
+            asides=(Aside("Where it lands", drop), *burst.asides),
+            events=(Acted(unit.id, FIRED), *burst.events),
+        )
     form.new_row()
     count, in_sight = form.count("models", "Dropping", len(flyers), 1, len(flyers)), victims.exposed(target)
     dice, _, allowance = MISSES[band].partition("-")
@@ -171,3 +178,13 @@ def dropping(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         tallies=resolver.tallies,
         events=(Acted(unit.id, FIRED),),
     )
+
+
+def _burst(grenade: Entry, flyer: Model, scene: Scene, rules: Rulebook, form: Form) -> Calculation:
+    """It does not deviate again, and those under it are hit as by one thrown at short range."""
+    form.new_row()
+    covered = victims.ask_how_many(form, "covered", "Under marker", victims.exposed(scene.target))
+    effects, other = flyer.effects.using(grenade).at(scene.situation), rolls.other_modifier(form)
+    hit = form.ruled(grenade.name, rolls.to_shoot(grenade, score(flyer, "BS"), "short", effects, rules, [other]))
+    impact = Impact(grenade, int(grenade.number("strength")), is_area=True, user=effects)
+    return blasts.under_the_marker(impact, hit, None, None, covered, scene, rules, form)

@@ -19,15 +19,12 @@ from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.status import Status
 
-WITH_SEQUELS = (statuses.DAZZLED, AURA_DESTROYED, PSYKED_OUT, statuses.OUT_OF_CONTROL)
+WITH_SEQUELS = (statuses.DAZZLED, AURA_DESTROYED, PSYKED_OUT)
 
 
 def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
     """The events that take the place of this one."""
     unit = state.units[event.unit]
-    if event.status == statuses.OUT_OF_CONTROL:
-        yield StatusSet(unit.id, event.status)
-        return
     if event.status == statuses.DAZZLED:
         yield replace(event, until=event.until or _until_next_turn(unit, state))
         return
