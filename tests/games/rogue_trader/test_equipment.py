@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from gm_assistant.battle.events import Altered
+from gm_assistant.battle.events import Altered, Healed
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING
 from tests.battles import due, go_to, lose, mark, order
 from tests.games.rogue_trader.test_weapon_rules import duel, held, now, one, pair
@@ -12,7 +12,7 @@ from tests.support import apply, calculate, chances, facts, fielded, model, roll
 
 
 def use(session, *faces, **settings):
-    apply(session, "Use equipment", *pair(session), faces=faces, **settings)
+    apply(session, "Use equipment", *pair(session), faces=faces or None, **settings)
 
 
 def test_a_medi_pack_restores_one_wound_and_never_a_second(app, game):
@@ -22,7 +22,7 @@ def test_a_medi_pack_restores_one_wound_and_never_a_second(app, game):
 
     medic = unit_named(session, "A")
     assert medic.wounds_on(medic.standing[0]) == 1
-    assert "regains" not in now(session, "Use equipment").results[0].headline
+    assert not any(isinstance(each, Healed) for each in now(session, "Use equipment").events)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_porta_rack_breaks_whoever_rolls_over_wp(game):
 
 def test_a_phase_field_kills_whoever_it_catches_and_is_tested_each_turn(app, game):
     session = duel(app, model(game, "Human", "phase field"), model(game, "Human", W=3, count=2))
-    use(session, caught=1)
+    apply(session, "Use equipment", *pair(session), faces=[], caught=1)
     go_to(session, 2, "A", "Movement")
 
     assert len(unit_named(session, "B").standing) == 1

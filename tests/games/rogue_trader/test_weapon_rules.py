@@ -255,3 +255,18 @@ def test_a_sling_throws_a_grenade_at_its_own_ranges(game):
 
 def test_an_energy_scanner_leaves_a_mine_needing_6(game):
     assert scores(calculate(game, "Mines and support", one(game, "energy-scanner")))[0] == "6"
+
+
+def test_a_recharging_gun_sits_out_of_its_units_volley(app, game):
+    session = duel(app, model(game, "Human", "plasma gun", count=2), model(game, "Ork"))
+    apply(session, "Shooting", *pair(session), 0, shots_0=1)
+
+    assert chances(now(session, "Shooting"))[1] == Fraction(2, 3) * Fraction(5, 6)
+
+
+def test_a_second_web_takes_a_fresh_victim(app, game):
+    session = duel(app, model(game, "Human", "web gun"), model(game, "Ork", count=2))
+    for _ in range(2):
+        apply(session, "Shooting", *pair(session), 1)
+
+    assert len(unit_named(session, "B").models_with[statuses.WEBBED]) == 2

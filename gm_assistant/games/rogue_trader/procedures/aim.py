@@ -46,6 +46,8 @@ class Firer(NamedTuple):
     weapon: Entry
     effects: Effects
     skill: int
+    hindrance: str = ""
+    """Why it should not be fired now."""
 
     @property
     def likeness(self) -> tuple[object, ...]:
@@ -62,8 +64,11 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     for model, (own_skill, guns) in zip(unit.standing, armed, strict=True):
         if guns and (skill := int(crew_skill) if model.profile.kind == "vehicle" else own_skill):
             facts = {vocabulary.WOUNDED: unit.wounds_on(model)}
-            able = (Firer(model, gun, effects.given(facts), skill) for gun, effects in guns)
-            found.append(sorted(able, key=lambda each: bool(gauges.hindrance(unit, model, each.weapon))))
+            able = (
+                Firer(model, gun, effects.given(facts), skill, gauges.hindrance(unit, model, gun))
+                for gun, effects in guns
+            )
+            found.append(sorted(able, key=lambda each: bool(each.hindrance)))
     return found
 
 

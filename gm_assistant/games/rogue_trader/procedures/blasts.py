@@ -69,10 +69,10 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     grid = None if "auto-hit" in weapon.tags else aim.grid([firer], "gap" if is_indoors else weapon.name)
     notes = [
         "Everyone in the room is hit. From outside, roll once to hit the opening." if is_indoors else "",
-        "It is in a melee. Work the blast out again for any friends under the marker." if is_in_melee else "",
+        "The target is in a melee, so do this again for any friends under the marker." if is_in_melee else "",
         ""
         if situation.inches or not test.chance
-        else "It never strays by more than half the range, so enter that if it is close.",
+        else "A marker strays half the range at most, so enter that if it is close.",
         *aim.notes(),
         *gauges.warnings(scene, firer.model, weapon, rules),
     ]

@@ -79,6 +79,11 @@ def _ask_result(results: list[Result], form: Form) -> Result:
     return list(distinct.values())[form.choice("result", "Result", list(distinct))]
 
 
+def _certain(result: Result, *notes: str) -> Calculation:
+    """There is nothing to roll, so it can be applied at once."""
+    return Calculation(notes=notes, events=result.events)
+
+
 def _first_aid(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     def can_heal(model: Model) -> bool:
         is_living = model.profile.kind not in LIFELESS
@@ -91,14 +96,14 @@ def _first_aid(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = _ask_patients(scene, form)
     results = [*map(healing, filter(can_heal, unit.standing)), *_cures(unit, DISABILITIES + STATES_OF_MIND, rules)]
     notes = TAKES_A_TURN, "It gives a model back only 1 wound in all, and cannot help the slain."
-    return Branches(_ask_result([*results, *_moods(unit, rules)], form)).showing(notes=notes)
+    return _certain(_ask_result([*results, *_moods(unit, rules)], form), *notes)
 
 
 def _reviving(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = _ask_patients(scene, form)
     if not (results := list(_cures(unit, (*ASLEEP, CONFUSED), rules))):
         return Calculation(notes=(f"Nobody in {unit.name} is unconscious or confused.",))
-    return Branches(_ask_result(results, form)).showing(notes=[TAKES_A_TURN])
+    return _certain(_ask_result(results, form), TAKES_A_TURN)
 
 
 def _freeing(_: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -107,7 +112,7 @@ def _freeing(_: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=(f"Nobody in {unit.name} is webbed.",))
     freed = tuple(model.id for model in victims.ask_how_many(form, "freed", "Sprayed", webbed[:FREED_BY_A_CAN]))
     result = Result(f"{len(freed)} freed", events=(ModelStatusSet(unit.id, freed, statuses.WEBBED, on=False),))
-    return Branches(result).showing(notes=[f"One can frees {FREED_BY_A_CAN} models in all."])
+    return _certain(result, f"One can frees {FREED_BY_A_CAN} models in all.")
 
 
 def _antidote(_: Rulebook, __: Scene, form: Form) -> Calculation:
@@ -122,7 +127,7 @@ def _dosing(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     taken: tuple[Event, ...] = (*dose.events, Acted(unit.id, DOSED, is_told=False))
     form.new_row()
     if not form.toggle("again", "Not the first dose", DOSED in unit.deeds):
-        return Branches(replace(dose, events=taken)).showing(notes=["It works at once, with no test."])
+        return _certain(replace(dose, events=taken), "It works at once, with no test.")
     dosed = victims.ask_how_many(form, "dosed", "Dosed", unit.falling_order)
     risk = form.ruled("", TargetNumber.at_least("Collapses", "any dose after the first", COLLAPSES_ON))
     tally, blow = victims.tally(unit, dosed, rules), Blow(risk, rolls.SURE_HIT, (), "D4-1")
@@ -154,7 +159,7 @@ def _phasing(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     note = "After a turn of standing still, it opens a 1″ radius within 6″, and kills all who are there this turn."
     in_sight = victims.exposed(target)
     if not (caught := in_sight[: form.count("caught", f"Caught in {target.name}", 0, 0, len(in_sight))]):
-        return Branches(Result("The field opens", events=opened)).showing(notes=[note])
+        return _certain(Result("The field opens", events=opened), note)
     blows = [Blow(rolls.SURE_HIT, rolls.SURE_HIT, (), str(wounds(model))) for model in caught]
     calculation = victims.hit_once(target, victims.tally(target, caught, rules), "Phase field", blows, (), note)
     return replace(calculation, events=opened)

@@ -58,6 +58,10 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     friends = ask_friends(scene, form)
     lines, divider = ([in_sight], None) if friends else _ask_lines(scene, aim.band_for(salvos[0].firer.weapon), form)
     impacts = [aim.impact(salvo.firer) for salvo in salvos]
+    if all(impact.inflicts for impact in impacts):
+        # Nobody webs the same model twice.
+        caught = target.models_with.get(rules.status_named(impacts[0].inflicts), ())
+        lines = [sorted(line, key=lambda model: model in caught) for line in lines]
 
     def attack(salvo: Salvo, impact: Impact, line: list[Model], unit: UnitState = target) -> Attack:
         blows = impact.blows(
@@ -109,12 +113,18 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if not scene.situation.in_sight:
         notes.append(f"{target.name} is out of sight, and only an area weapon can be fired at what is unseen.")
     fired = [impact.weapon for impact in impacts]
+    notes += [guns[0].hindrance for guns in able if guns[0].hindrance and _is_direct(guns[0].weapon)]
     for salvo in salvos:
         notes += gauges.warnings(scene, salvo.firer.model, salvo.firer.weapon, rules)
     return Calculation(
         grid=aim.grid([salvo.firer for salvo in salvos], salvos[0].name),
         strips=strips,
-        notes=(*weapon_notes(fired), *victims.reminders(target, in_sight, impacts, rules), *aim.notes(), *notes),
+        notes=(
+            *weapon_notes(fired),
+            *victims.reminders(target, in_sight, impacts, rules),
+            *aim.notes(),
+            *dict.fromkeys(notes),
+        ),
         resolver=resolver,
         asides=weapon_asides([*fired, *armour.fields(in_sight[0])]),
         tallies=resolver.tallies,
@@ -155,14 +165,15 @@ def _ask_salvos(able: list[list[Firer]], form: Form) -> list[Salvo]:
         for alternatives in (_by_mounting(guns) if guns[0].model.profile.kind in MACHINES else [guns])
         if any(_is_direct(gun.weapon) for gun in alternatives)
     ]
-    sorts = [tuple(gun.likeness for gun in guns) for guns in choices]
+    sorts = [tuple((gun.likeness, gun.hindrance) for gun in guns) for guns in choices]
     salvos: dict[object, Salvo] = {}
     for place, (sort, count) in enumerate(Counter(sorts).most_common()):
         guns = choices[sorts.index(sort)]
         options = list({gun.weapon.name: gun for gun in guns if _is_direct(gun.weapon)}.values())
         who = guns[0].model.title if count == 1 else guns[0].model.profile.name
         # Whoever's main weapon is a blast will be firing that.
-        default = 0 if _is_direct(guns[0].weapon) else len(options)
+        sits_out = bool(guns[0].hindrance) and not all(each[0].hindrance for each in choices)
+        default = 0 if _is_direct(guns[0].weapon) and not sits_out else len(options)
         form.new_row()
         offers = [*((f"{who}: {gun.weapon.name}", gun.weapon) for gun in options), (f"{who}: {HOLD_FIRE}", None)]
         chosen = form.weapon(f"weapon {place}", f"{who}'s weapon", offers, default)
