@@ -79,6 +79,7 @@ def _result(result: Generated, text: str, game: Game) -> dict[str, object]:
         "text": text,
         "rolls": _rolls(result.lines),
         "points": stored(generated.price(result, game).total) if result.units else None,
+        "faction": result.faction.name if result.faction else None,
         "units": list(map(_unit, result.units)),
     }
 

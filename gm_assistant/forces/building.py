@@ -11,6 +11,7 @@ from gm_assistant.rules.entry import Entry, Member
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
 
+SQUAD, FORMATION = "squad", "formation"
 WRITTEN_ITEM = re.compile(
     r"(?:(?P<count>[0-9]{1,9})\s*(?:[x×]\s*|\s))?(?P<name>.+?)(?:\s+[x×]\s*(?P<times>[0-9]{1,9}))?(?:\s*\((?P<note>.*)\))?",
     re.IGNORECASE | re.DOTALL,
@@ -52,4 +53,13 @@ def stock_unit(profile: Entry, rules: Rulebook) -> Unit:
 
 
 def unit_from(name: str, members: Iterable[Member], rules: Rulebook) -> Unit:
-    return Unit(new_id(), name, tuple(model_from(member, rules) for member in members))
+    """A member that lists no gear has its profile's standard gear."""
+    models = (model_from(member, rules) for member in members)
+    fitted = (each if each.gear else replace(each, gear=stock_model(each.profile, rules).gear) for each in models)
+    return Unit(new_id(), name, tuple(fitted))
+
+
+def ready_units(entry: Entry, rules: Rulebook) -> list[Unit]:
+    """Those of a profile, of a squad, or of a formation, which links to several of either."""
+    parts = [rules[link] for link in entry.see] if entry.kind == FORMATION else [entry]
+    return [unit_from(each.name, each.members, rules) if each.members else stock_unit(each, rules) for each in parts]

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from gm_assistant.forces.building import item_parts
-from gm_assistant.forces.roster import Roster
+from msgspec.structs import replace
+
+from gm_assistant.forces.building import item_named, item_parts
+from gm_assistant.forces.editing import equipped
+from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
@@ -33,6 +36,15 @@ class Belonging:
     def is_allied(self, entry: Entry) -> bool:
         """Whether the faction has it only through another faction that it lists."""
         return entry.ref not in self._own and any(each.ref in self._own for each in self.owners(entry))
+
+    def enlisted(self, model: Model) -> Model:
+        """With the gear that an ally's faction gives those who serve another."""
+        allies = self.owners(model.profile) if self.is_allied(model.profile) else []
+        items = (item_named(text, self._rules) for ally in allies for text in ally.gear)
+        return equipped(model, *(item for item in items if item not in model.gear))
+
+    def mustered(self, unit: Unit) -> Unit:
+        return replace(unit, models=tuple(map(self.enlisted, unit.models)))
 
     def objection(self, entry: Entry) -> str:
         """Words to follow its name. Empty if it belongs."""
@@ -68,6 +80,13 @@ class Belonging:
     def _standard_gear(self, profile: Entry) -> set[str]:
         rules, kinds = self._rules, self._rules.kinds_for(Use.GEAR)
         return {each.ref for text in profile.gear for each in rules.named(item_parts(text, rules)[0], kinds)[:1]}
+
+
+def of_faction(roster: Roster, faction: Entry, rules: Rulebook) -> Roster:
+    """With the faction's era too, if it has only one and the roster names none."""
+    eras = _listers(rules.entries(ERA)).get(faction.ref, [])
+    era = eras[0].id or eras[0].name if len(eras) == 1 else ""
+    return replace(roster, faction=faction.id or faction.name, era=roster.era or era)
 
 
 def _listers(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

@@ -80,6 +80,11 @@ class UnitDraft(Struct):
     name: str
     members: list[ModelDraft] = []
 
+    @classmethod
+    def of(cls, unit: Unit) -> "UnitDraft":
+        singles = (model for model in unit.models for _ in range(model.count))
+        return cls(unit.name, [ModelDraft(m.profile, {}, list(m.gear), m.name, m.leader, m.post) for m in singles])
+
     def those(self, who: str) -> list[ModelDraft]:
         """Vehicles and the like that came along with the troops are left out."""
         kinds = [member.profile.kind for member in self.members if member.profile]

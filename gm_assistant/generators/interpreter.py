@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gm_assistant.dice.source import Dice
 from gm_assistant.errors import UserError
+from gm_assistant.forces.building import ready_units
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.pricing import Pricer
 from gm_assistant.forces.roster import Item
@@ -156,6 +157,8 @@ class _Run:
         elif step.unit:
             self.made.units.append(unit := UnitDraft(self.text(step.unit, here)))
             self.group(unit.name, step, replace(here, unit=unit))
+        elif step.stock:
+            self.made.units += map(UnitDraft.of, ready_units(self.rules[step.stock], self.rules))
         elif step.to:
             self.share(step, here)
         elif step.drop:

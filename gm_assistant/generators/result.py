@@ -3,11 +3,12 @@
 from msgspec import Struct
 
 from gm_assistant.forces.editing import equipped, with_figure
+from gm_assistant.forces.factions import FACTION
 from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.generators.draft import after
 from gm_assistant.generators.lines import RollLine
 from gm_assistant.generators.request import GeneratorRequest
-from gm_assistant.rules.entry import Effect
+from gm_assistant.rules.entry import Effect, Entry
 
 
 class Generated(Struct, frozen=True):
@@ -24,6 +25,10 @@ class Generated(Struct, frozen=True):
     """Changes for the model that gets the items, such as a psyker's mastery."""
     lines: tuple[RollLine, ...]
     flags: tuple[str, ...] = ()
+
+    @property
+    def faction(self) -> Entry | None:
+        return next((item.entry for item in self.items if item.entry.kind == FACTION), None)
 
     def given_to(self, model: Model) -> Model:
         for effect in self.effects:

@@ -77,7 +77,7 @@ def _texts(entry: Entry) -> list[str]:
 
 
 def _links(step: Step, known: Callable[[str], bool]) -> Iterator[str]:
-    yield from filter(None, (step.gear, step.model, step.becomes, step.limit))
+    yield from filter(None, (step.gear, step.model, step.becomes, step.stock, step.limit))
     if step.table:
         yield f"table:{step.table}"
     if step.recipe and not known(f"generator:{step.recipe}"):

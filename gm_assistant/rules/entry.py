@@ -103,7 +103,20 @@ def conditions_of(effects: tuple[Effect, ...]) -> frozenset[str]:
 class Step(Record, frozen=True):
     """One instruction of a generator. docs/recipes.md describes every field."""
 
-    ACTIONS: ClassVar = ("table", "recipe", "gear", "drop", "dice", "model", "becomes", "unit", "to", "say", "flag")
+    ACTIONS: ClassVar = (
+        "table",
+        "recipe",
+        "gear",
+        "drop",
+        "dice",
+        "model",
+        "becomes",
+        "unit",
+        "stock",
+        "to",
+        "say",
+        "flag",
+    )
 
     table: str = ""
     recipe: str = ""
@@ -113,6 +126,7 @@ class Step(Record, frozen=True):
     model: str = ""
     becomes: str = ""
     unit: str = ""
+    stock: str = ""
     to: Literal["", "everyone", "leader", "others"] = ""
     say: str = ""
     flag: str = ""

@@ -66,7 +66,7 @@ def row_title(row: Row) -> str:
 
 
 def step_title(step: Step) -> str:
-    link = step.gear or step.model or step.becomes
+    link = step.gear or step.model or step.becomes or step.stock
     first = step_title(step.steps[0]) if step.steps else ""
     return step.label or link.partition(":")[2] or step.table or step.recipe or step.unit or step.flag or first
 
@@ -84,7 +84,7 @@ def _steps(steps: Iterable[Step], indent: str = "", lead: str = "") -> Iterator[
             f"unless {_condition(step.unless)}" if step.unless else "",
             step.dice or (f"up to {step.up_to} in all" if step.up_to else f"× {step.times}" if step.times != 1 else ""),
         )
-        link = step.gear or step.model or step.becomes or (step.table and f"table:{step.table}")
+        link = step.gear or step.model or step.becomes or step.stock or (step.table and f"table:{step.table}")
         yield [Cell(indent + title + step.origin.mark, link=link), Cell(", ".join(filter(None, terms)))]
         yield from _steps(step.steps, f"{indent}· ")
         yield from _steps(step.otherwise, indent, "otherwise")

@@ -23,7 +23,9 @@ class SampleUnit(Record, frozen=True):
     """A unit as a sample's file gives it."""
 
     name: str
-    members: tuple[Member, ...]
+    members: tuple[Member, ...] = ()
+    stock: str = ""
+    """A link to a squad, whose members it has."""
     audience: Audience | None = None
 
 
@@ -39,10 +41,15 @@ class SampleSide(Record, frozen=True):
     deployment: str = ""
     limit: int = 0
     waived: tuple[str, ...] = ()
+    era: str = ""
+    faction: str = ""
 
     def mustered(self, system: str, rules: Rulebook) -> Roster:
-        units = tuple(unit_from(unit.name, unit.members, rules) for unit in self.units)
-        return Roster(self.roster, system, units, self.limit, self.waived)
+        units = (
+            unit_from(each.name, rules[each.stock].members if each.stock else each.members, rules)
+            for each in self.units
+        )
+        return Roster(self.roster, system, tuple(units), self.limit, self.waived, self.era, self.faction)
 
     def side(self, roster_id: str, roster: Roster) -> Side:
         told = ((unit.id, each.audience) for unit, each in zip(roster.units, self.units, strict=True))

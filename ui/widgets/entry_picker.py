@@ -14,15 +14,18 @@ from ui.services.error_handler import reported
 from ui.widgets.inputs import Field
 
 MOST_OFFERS = 40
-NARROWEST_LIST = 300
+NARROWEST_LIST = 400
 
 
 class EntryPicker(Field):
     """Enter takes the marked offer, which starts as the best one. A click on the empty field browses."""
 
-    def __init__(self, name: str, on_pick: Callable[[Entry], object]) -> None:
+    def __init__(
+        self, name: str, on_pick: Callable[[Entry], object], points: Callable[[Entry], str] = lambda _: ""
+    ) -> None:
+        """`points` prices an entry that has no such figure."""
         super().__init__(name, f"{name}…")
-        self._on_pick = on_pick
+        self._on_pick, self._points = on_pick, points
         self._rules: Rulebook | None = None
         self._kinds: Sequence[str] = ()
         self._belonging: Belonging | None = None
@@ -74,7 +77,7 @@ class EntryPicker(Field):
             entries = rest if the_rest else list(usual.values())
         self._offers = entries
         more = [f"Show the other {len(rest)}…"] if rest and not the_rest and not names.key(text) else []
-        self._list.setStringList([_described(entry, rules, self._belonging) for entry in entries] + more)
+        self._list.setStringList([self._described(entry, rules) for entry in entries] + more)
         popup.setItemDelegate(QStyledItemDelegate(popup))
         width = max(self.width(), NARROWEST_LIST)
         self._completer.complete(QRect(self.width() - width, 0, width, self.height()))
@@ -95,8 +98,8 @@ class EntryPicker(Field):
         self.clear()
         self._on_pick(entry)
 
-
-def _described(entry: Entry, rules: Rulebook, belonging: Belonging | None) -> str:
-    points = f", {rules.kind(entry.kind).spec('points').of(entry)} pts" if "points" in entry.figures else ""
-    objection = belonging.objection(entry) if belonging else ""
-    return f"{entry.name}{entry.origin.mark}   ({entry.kind}{points}{objection and ', '}{objection})"
+    def _described(self, entry: Entry, rules: Rulebook) -> str:
+        own = rules.kind(entry.kind).spec("points").of(entry) if "points" in entry.figures else ""
+        points = own or self._points(entry)
+        about = [entry.kind, points and f"{points} pts", self._belonging.objection(entry) if self._belonging else ""]
+        return f"{entry.name}{entry.origin.mark}   ({', '.join(filter(None, about))})"

@@ -88,6 +88,7 @@ TAGS = """
     two-dice upgrade vehicle-only wheeled zealous centaling-sized thuntra-sized warbird-sized
 """
 VOCABULARY.tags({tag: tag.replace("-", " ") for tag in TAGS.split()})
+VOCABULARY.tags({"independent": "independent"})
 VOCABULARY.acts_on(
     "training troop_roll hull melee open damage point_blank blast modifier morale crew_hit crew_roll",
     "anti-armour beam-or-flame energy explosive floats indirect jammer legged one-shot pistol projectile smoke sonic",

@@ -185,6 +185,7 @@ def test_a_budget_too_small_for_a_leader_is_refused(game):
 
 def test_only_the_books_own_dice_tables_pass_as_the_books(game):
     made = [entry for kind in ("generator", "squad") for entry in game.rules.entries(kind)]
+    made = [entry for entry in made if entry.book == "Core rules"]
     made += [entry for entry in game.rules.entries("table") if entry.section in {each.section for each in made}]
 
     assert {entry.name for entry in made if entry.origin is not Origin.SUGGESTED} == {
@@ -195,7 +196,7 @@ def test_only_the_books_own_dice_tables_pass_as_the_books(game):
 def test_the_ready_squads_are_legal(game):
     squads = {entry.name: unit_from(entry.name, entry.members, game.rules) for entry in game.rules.entries("squad")}
 
-    assert objections(game, squads.values()) == []
+    assert [problem.text for squad in squads.values() for problem in game.problems(squad)] == []
     assert price_of([squads["Rifle squad"]], game).total == 6 * (2 + 8) + 8 + 5 * (5 + 1) + 8
 
 

@@ -106,6 +106,8 @@ class Inspector(QWidget):
 
     def _enlist(self, entry: Entry) -> None:
         model = stock_model(entry, self._workspace.game.rules)
+        if roster := self._workspace.roster:
+            model = Belonging(roster, self._workspace.game.rules).enlisted(model)
         self._edit_unit(f"add {entry.name}", models=(*self._unit.models, model))
         self._workspace.go(selected=model.id)
 

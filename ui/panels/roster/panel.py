@@ -1,15 +1,16 @@
 """One roster, or one army of the battle: its units, its total and its problems."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSplitter
 
 from gm_assistant.app.rosters import Force
+from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
-from gm_assistant.forces.building import stock_unit, unit_from
+from gm_assistant.forces.building import FORMATION, SQUAD, ready_units
 from gm_assistant.forces.factions import ERA, FACTION, Belonging
 from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
 from gm_assistant.forces.roster import Roster
@@ -39,7 +40,7 @@ class RosterPanel(Panel):
         self.limit.setFixedWidth(72)
         self._limit = frame(row(label("of", "muted"), self.limit))
         self._allegiance = Allegiance(self._change)
-        self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit)
+        self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit, self._points)
         self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
         self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
         self._guidance = label(look="small", wrap=True)
@@ -71,7 +72,7 @@ class RosterPanel(Panel):
         belonging = Belonging(roster, game.rules)
         self._allegiance.show_choices(belonging, game.rules)
         self._allegiance.setVisible(not in_battle and any(map(game.rules.entries, (ERA, FACTION))))
-        self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)], belonging)
+        self.add_unit.look_in(game.rules, [SQUAD, FORMATION, *game.rules.kinds_for(Use.PROFILE)], belonging)
         chosen = (each for each in roster.units if each.id == place.selected or each.model(place.selected))
         unit = next(chosen, next(iter(roster.units), None))
         model = unit.model(place.selected) if unit else None
@@ -107,12 +108,22 @@ class RosterPanel(Panel):
         self.workspace.edit_roster("update to the rules", lambda roster: editing.updated(roster, self._game().rules))
 
     def _add_unit(self, entry: Entry) -> None:
-        if entry.members:
-            unit = unit_from(entry.name, entry.members, self._game().rules)
-        else:
-            unit = stock_unit(entry, self._game().rules)
-        self.workspace.edit_roster(f"add {entry.name}", lambda roster: editing.added(roster, unit))
-        self.workspace.go(selected=unit.id if entry.members else unit.models[0].id)
+        rules = self._game().rules
+        units = ready_units(entry, rules)
+        self.workspace.edit_roster(
+            f"add {entry.name}", lambda was: reduce(editing.added, map(Belonging(was, rules).mustered, units), was)
+        )
+        for unit in units[:1]:
+            self.workspace.go(selected=unit.id if entry.kind in (SQUAD, FORMATION) else unit.models[0].id)
+
+    def _points(self, entry: Entry) -> str:
+        if entry.kind not in (SQUAD, FORMATION):
+            return ""
+        try:
+            return str(price_of(ready_units(entry, self._game().rules), self._game()))
+        except UserError:
+            # It is still offered, and picking it says what is wrong.
+            return ""
 
     def _others(self) -> Iterator[MenuItem]:
         space = self.workspace

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.beamstrike import morale, profile
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.checks import machines, troops
+from gm_assistant.games.beamstrike.checks import attached, machines, troops
 from gm_assistant.games.beamstrike.checks.troops import Finding
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.rules.rulebook import Rulebook
@@ -41,6 +42,7 @@ def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
         yield Problem("armour points", text)
     if any("module" in model.profile.tags for model in models) and not any(map(can_paint, models)):
         yield Problem("painter", "Fire support needs someone with a laser painter who may call it.")
+    yield from attached.problems(roster, rules)
     if any(model.post == REINFORCEMENT for model in models):
         text = "Reinforcements need the players' agreement, and add no morale until they arrive."
         yield Problem("reinforcements", text)
@@ -66,13 +68,14 @@ def notes(units: Sequence[Unit], rules: Rulebook) -> list[str]:
 
 def _squad(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     limits = rules["rule:army-limits"]
-    if (leaders := sum(model.count for model in unit.models if profile.leads(model))) > 1:
+    bound = [model for model in unit.models if not model.effects.has("independent")]
+    if (leaders := sum(model.count for model in bound if profile.leads(model))) > 1:
         yield "leaders", f"a squad may have one figure with Leadership, not {leaders}"
     smallest, largest = limits.number("smallest_squad"), limits.number("largest_squad")
     troopers = [model for model in unit.models if model.profile.kind == "troop" and not profile.is_hero(model)]
     size = sum(model.count for model in troopers)
-    are_snipers = all(model.effects.has("sniper-training") for model in troopers)
-    stands_alone = are_snipers or not all(map(profile.is_on_foot, unit.models))
+    are_loners = all(model.effects.has("sniper-training") for model in troopers if model in bound)
+    stands_alone = are_loners or not all(map(profile.is_on_foot, unit.models))
     if size > largest or (unit.size < smallest and not stands_alone):
         yield "size", f"a squad is usually {smallest} to {largest} figures, and this is {counted(size, 'figure')}"
     if len({model.post == REINFORCEMENT for model in unit.models}) > 1:
@@ -82,7 +85,10 @@ def _squad(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
 def _model(model: Model, rules: Rulebook) -> Iterator[Finding]:
     if model.profile.kind != "asset":
         check = troops.findings if profile.is_on_foot(model) else machines.findings
-        yield from check(model, rules)
+        # Some ready-made models break the builder's rules as printed, so only a change is held against one.
+        found = list(check(model, rules))
+        printed = set(check(stock_model(model.profile, rules), rules)) if found and model.profile.gear else set()
+        yield from (each for each in found if each not in printed)
     least, most = (rules["rule:army-limits"].number(key) for key in ("least_objective", "most_objective"))
     is_nominated = "objective" in model.profile.tags or (profile.is_vehicle(model) and model.edits.get("morale"))
     if is_nominated and not least <= morale.worth(model, rules) <= most:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 
-from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
@@ -16,12 +15,6 @@ from gm_assistant.wording import counted, listed, number
 
 
 def findings(model: Model, rules: Rulebook) -> Iterator[Finding]:
-    """Some ready-made machines break the builder's rules as printed, so only a change to one is held against it."""
-    printed = set(_faults(stock_model(model.profile, rules), rules)) if model.profile.gear else set()
-    return (finding for finding in _faults(model, rules) if finding not in printed)
-
-
-def _faults(model: Model, rules: Rulebook) -> Iterator[Finding]:
     guns = weapons.carried(model)
     if (size := sum(weapon.number("size") for weapon in guns)) > (space := model.figure("main_gun")):
         room = f"room for main guns of size {space}, not {size}" if space else f"no room for a main gun of size {size}"

@@ -1,0 +1,61 @@
+"""Eras and factions in the Roster and Generators panels."""
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from gm_assistant.forces.roster import Roster
+from tests.ui.test_roster import ADD, outline, total
+
+
+@pytest.fixture
+def imperial(building):
+    roster = Roster("Strike force", "beamstrike")
+    building.workspace.open_roster(building.workspace.app.rosters.add(roster))
+    building.settle()
+    building.choose("Faction", "Imperium")
+    return building
+
+
+def offers():
+    model = QApplication.activePopupWidget().model()
+    return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+
+def take(gm, row):
+    popup = QApplication.activePopupWidget()
+    popup.scrollTo(index := popup.model().index(row, 0))
+    gm.click(popup.viewport(), at=popup.visualRect(index).center())
+
+
+def test_a_standard_squad_takes_two_clicks_and_other_factions_are_in_reach(imperial):
+    with imperial.within_budget(2):
+        imperial.click(ADD)
+        assert offers()[0] == "Imperial combat squad   (squad, 149 pts)"
+        assert not any("Rebel" in each or "Mercenary" in each for each in offers())
+        take(imperial, 0)
+    assert (outline(imperial), total(imperial)) == ([("Imperial combat squad", 6)], "149 pts")
+
+    imperial.click(ADD)
+    take(imperial, len(offers()) - 1)
+    take(imperial, offers().index("Rebel swordsmen   (squad, 220 pts, for Crimson Rebels)"))
+    assert "Disciple swordsman is for Crimson Rebels" in imperial.reads("roster")
+
+    imperial.type(ADD, "black guard platoon")
+    imperial.type(ADD, "mercenary rifle squad")
+    assert total(imperial) == f"{149 + 220 + 718 + 95} pts"
+    assert "Attached mercenary" in map(str, imperial.workspace.roster.units[-1].models[0].gear)
+
+
+def test_a_generated_force_becomes_a_roster_of_its_faction(imperial):
+    imperial.tab("Generators")
+    imperial.type("Find", "faction force")
+    imperial.choose("Faction", "Police", within=imperial.panel("generators"))
+    imperial.click("Roll", imperial.panel("generators"))
+    imperial.menu("Send elsewhere", "Make a new roster")
+
+    roster = imperial.workspace.roster
+    assert (roster.era, roster.faction, roster.limit) == ("Imperial Era", "Police", 500)
+
+
+def test_a_game_without_factions_does_not_ask(building):
+    assert not building.find_all("Faction")
