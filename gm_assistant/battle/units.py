@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.turn import SET_UP, Moment
-from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, FLEEING, OFF_TABLE, Status
@@ -96,6 +96,11 @@ class UnitState(Struct, frozen=True, dict=True):
     def effects(self, model: Model, rules: Rulebook) -> Effects:
         """Those of the model's profile and gear, of its own statuses and of the unit's."""
         return model.effects.plus(*map(rules.status, self.statuses_of(model)))
+
+    def bearing_statuses(self, model: Model, rules: Rulebook) -> Model:
+        """With its statuses among its gear, for a question that is asked of the model alone."""
+        held = tuple(Item(rules.status(status)) for status in self.statuses_of(model))
+        return replace(model, gear=model.gear + held) if held else model
 
     def did(self, deed: Status, now: Moment) -> bool:
         """In this player turn."""

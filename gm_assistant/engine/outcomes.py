@@ -13,11 +13,8 @@ from gm_assistant.plugin.game import Game
 
 
 def wounded(unit: UnitState, wounds: Wounds, cause: str, by: str, game: Game) -> Wounded:
-    slain = tuple(
-        model.id
-        for model in unit.standing
-        if model.id in wounds and unit.wounds_on(model) + wounds[model.id] >= game.wounds(model)
-    )
+    hurt = (unit.bearing_statuses(model, game.rules) for model in unit.standing if model.id in wounds)
+    slain = tuple(model.id for model in hurt if unit.wounds_on(model) + wounds[model.id] >= game.wounds(model))
     return Wounded(unit.id, wounds, slain, cause, by)
 
 

@@ -28,7 +28,7 @@ def handling_of(entry: Entry, vocabulary: Vocabulary, rules: Rulebook) -> Handli
     effects = [effect for effect in entry.all_effects() if vocabulary.term_of(effect)]
     declared = {entry.ref, *(name for form in entry.forms() for name in (*form.figures, *form.tags))}
     acted_on = {FLEEING, *vocabulary.in_play, *(term.id for term in vocabulary.terms if entry.kind in term.figure_of)}
-    if declared & acted_on or any(not effect.reminds for effect in effects):
+    if declared & acted_on or any(not effect.reminds for effect in effects) or _rolls_effects(entry, rules):
         return Handling.APPLIED
     traits = [*entry.tags, entry.id] if entry.kind == STATUS.name else entry.tags
     if any(trait in rules.conditions for trait in traits):
@@ -38,3 +38,16 @@ def handling_of(entry: Entry, vocabulary: Vocabulary, rules: Rulebook) -> Handli
     if effects or is_tracked or any(throw.every or throw.each_hit for throw in entry.rolls):
         return Handling.REMINDER
     return Handling.PROSE
+
+
+def _rolls_effects(entry: Entry, rules: Rulebook) -> bool:
+    """Whether it gets effects from the tables that are rolled as it is given to a model."""
+    tables, steps = set(), list(entry.steps) if entry.kind not in ("recipe", "generator") else []
+    for step in steps:
+        steps += step.steps
+        if step.table and step.table not in tables and (table := rules.get(f"table:{step.table}")):
+            tables.add(step.table)
+            if any(row.effects for row in table.rows):
+                return True
+            steps += (each for row in table.rows for each in row.steps)
+    return False

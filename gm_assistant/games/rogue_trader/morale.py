@@ -112,9 +112,11 @@ def hated_race(unit: UnitState, enemy: UnitState) -> str:
 
 def _hates(unit: UnitState, enemy: UnitState, state: BattleState | None) -> bool:
     """A unit that hates no race in the battle has its hatred from the GM, and is taken to hate every enemy."""
-    enemies = [each for each in state.units.values() if each.side != unit.side] if state else [enemy]
-    is_choosy = not hates_all(unit, state) and any(hated_race(unit, each) for each in enemies)
-    return not is_choosy or bool(hated_race(unit, enemy))
+    if state:
+        has_a_grudge = any(hated_race(unit, each) for each in state.units.values() if each.side != unit.side)
+    else:
+        has_a_grudge = any("hates" in model.profile.figures for model in unit.standing)
+    return hates_all(unit, state) or not has_a_grudge or bool(hated_race(unit, enemy))
 
 
 def figurehead(unit: UnitState, key: str) -> Model:

@@ -94,6 +94,10 @@ CHARGING = VOCABULARY.fact("charging", "it has charged into the fight")
 
 TESTS = VOCABULARY.amount("tests", "its tests on 2D6")
 LIMIT = VOCABULARY.amount("limit", "the most that its characteristics can be")
+EXTRA_SAVE_BONUS = VOCABULARY.amount("extra_save_bonus", "its rolls for a further save")
+EXTRA_HANDS = VOCABULARY.amount("extra_hands", "the further weapons that it can strike with, once each")
+BAD_GROUND = VOCABULARY.amount("bad_ground", "what an inch of difficult ground costs it")
+SURE_BLOWS = VOCABULARY.action("sure-blows", "hitting hand to hand without a roll")
 AFFECTING = VOCABULARY.action("affecting", "affecting the target of this power or special attack")
 CHARGE = VOCABULARY.action("charge", "charging")
 FOLLOWING_UP = VOCABULARY.action("following-up", "following up")
@@ -113,6 +117,8 @@ VOCABULARY.tags(
         "teleports": "a power that takes its user out of a fight",
         "no-repeat": "a power that cannot be used again while it lasts",
         "special-attack": "an attack that is neither a shot nor a blow",
+        "psykers-save": "an attack that only psykers save against",
+        "poison": "a weapon that harms by poison",
         "psychology": "a state of mind",
         "held": "a status that lasts until the GM says",
         "fatal": "a status that ends in death",

@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.battles import actors, battle, due, go_to, mark, reply, roll, words
-from tests.support import apply, calculate, chances, fielded, generated, model, scores, unit, unit_named
+from gm_assistant.rules.handling import handling_of
+from tests.battles import actors, battle, due, go_to, lose, mark, reply, roll, words
+from tests.support import apply, calculate, chances, facts, fielded, generated, model, scores, unit, unit_named
 
 OVER_7 = Fraction(15, 36)
 
@@ -92,3 +93,92 @@ def test_only_a_psykers_advances_take_its_leadership_to_10(game):
     tens = {"mastery" in hero.figures for hero in made if max(map(hero.figure, ("Ld", "Int", "Cl", "WP"))) == 10}
 
     assert tens == {True}
+
+
+def fight(game, one, other, **settings):
+    return calculate(game, "Hand-to-hand", fielded(one, name="One"), fielded(other, name="Other"), **settings)
+
+
+def blows(calculation, who="One"):
+    return [strip for strip in calculation.strips if who in strip.heading]
+
+
+def test_possession_gives_the_host_a_second_wound(app, game):
+    session = meeting(app, game, "Human")
+    mark(session, "Men", "Possessed")
+    lose(session, "Men")
+
+    assert words(session, "Men") == ["1 wound", "Possessed"]
+
+
+def test_a_swarm_loses_an_attack_with_each_wound(app, game):
+    session = meeting(app, game, "Swarm")
+    lose(session, "It", 4)
+    calculation = calculate(game, "Hand-to-hand", unit_named(session, "It"), unit_named(session, "Men"))
+
+    assert "6 blows" in blows(calculation, "It ·")[0].heading
+
+
+@pytest.mark.parametrize(("gear", "unsaved"), [("powered armour", 1), ("Mental blow", OVER_7)])
+def test_an_enslavers_shock_never_deviates_and_only_psykers_save(game, gear, unsaved):
+    calculation = calculate(game, "Blast", fielded(model(game, "Enslaver")), fielded(model(game, "Human", gear)))
+
+    assert facts(calculation.outlook())["Lands on the target"] == 1
+    assert chances(calculation)[1] == Fraction(1, 2) * Fraction(5, 6) * unsaved
+
+
+@pytest.mark.parametrize(("victim", "damage"), [("Ogryn", ["D6"]), ("Imperial Battle Robot", [])])
+def test_a_catachan_devils_tail_does_1_damage_to_a_machine(game, victim, damage):
+    strips = blows(fight(game, model(game, "Catachan Devil (small)"), model(game, victim)), "Tail")
+
+    assert [str(each) for each in strips[0].numbers if each.name == "Damage"] == damage
+
+
+def test_an_astral_hound_paralyses_unless_armour_saves(game):
+    calculation = fight(game, model(game, "Astral Hound"), model(game, "Human", "powered armour"))
+
+    assert calculation.tallies[1].status.id == "paralysed"
+    assert list(map(str, blows(calculation)[0].numbers))[1:] == ["Auto", "4+"]
+
+
+@pytest.mark.parametrize(("gun", "share"), [("lasgun", Fraction(1, 2)), ("bolt gun", 1), ("hand flamer", 0)])
+def test_a_burning_body_halves_heat_and_ignores_fire(game, gun, share):
+    def killed(*gear):
+        firer, target = fielded(model(game, "Human", gun)), fielded(model(game, "Human", *gear))
+        return chances(calculate(game, "Shooting", firer, target)).get(1, 0)
+
+    assert killed("burning body") == killed() * share
+
+
+def test_an_albinos_visor_saves_one_pip_worse(game):
+    target = fielded(model(game, "Human", "albino", "photochromatic visor"))
+
+    assert chances(calculate(game, "Blast", fielded(model(game, "Human", "photon flash")), target))[1] == Fraction(2, 3)
+
+
+def test_a_prehensile_tail_strikes_with_a_spare_weapon(game):
+    mutant = model(game, "Human", "prehensile tail", "chainsword", "power sword")
+
+    assert len(blows(fight(game, mutant, model(game, "Human")))) == 2
+
+
+def test_suckers_double_its_attacks_and_leave_the_victim_none(app, game):
+    session = battle(app, [unit(model(game, "Human", "suckers"), name="It")], [unit(model(game, "Ogryn"), name="Men")])
+    mark(session, "Men", "Held by suckers")
+    [strip] = calculate(game, "Hand-to-hand", unit_named(session, "It"), unit_named(session, "Men")).strips
+
+    assert "It · I 3 · 2 blows" in strip.heading
+
+
+def test_short_legs_make_difficult_ground_twice_as_hard(game):
+    [strip] = calculate(game, "Movement", fielded(model(game, "Human", "short legs"))).strips
+
+    assert list(map(str, strip.numbers))[:3] == ["4″", "1″", "½″"]
+
+
+def test_no_mutation_with_a_rule_is_left_as_prose(game):
+    prose = (
+        each for each in game.rules.entries("mutation") if handling_of(each, game.vocabulary, game.rules) == "prose"
+    )
+
+    assert [each.name for each in prose if "No effect in play" not in each.summary] == []

@@ -134,7 +134,8 @@ class _Fighter(NamedTuple):
 
     def swings(self) -> list[Swing]:
         model, rule = self.model, self.rules["rule:Hand-to-hand combat"]
-        attacks, body = score(model, "A"), _usable(weapons.natural(model))
+        attacks = score(model, "A", model.effects.facing(self.enemy.models[0].effects))
+        body = _usable(weapons.natural(model))
         hand = hand_weapons(model)
         if len(hand) > 1:
             # Only wounds win a round, so a weapon that does none is the last resort.
@@ -155,7 +156,8 @@ class _Fighter(NamedTuple):
         # The modes of one digital weapon are alternatives, so each gives a single blow.
         worn = (item for item in model.items("weapon") if "extra-attack" in item.entry.tags)
         digital = [Swing(max(item.entry.forms(), key=self._worth), item.count) for item in worn]
-        return main + digital + [Swing(weapon, 1) for weapon in body if "extra-attack" in weapon.tags]
+        spare = [Swing(each, 1) for each in hand[len(main) :][: model.effects.total(vocabulary.EXTRA_HANDS)]]
+        return main + spare + digital + [Swing(weapon, 1) for weapon in body if "extra-attack" in weapon.tags]
 
     def impact(self, swing: Swing) -> Impact:
         model, weapon, band = self.model, swing.weapon, self.band
@@ -179,7 +181,7 @@ class _Fighter(NamedTuple):
         hit = rolls.to_strike(score(self.model, "WS", own), defence, own, self.rules, others)
         if (first := own.total(vocabulary.STRIKE_TEST)) and hit.checks:
             hit = replace(hit, checks=(Check(first), *hit.checks), remark=f"a {first} first, to strike at all")
-        if victim.profile.kind == "structure":
+        if victim.profile.kind == "structure" or own.allowed(vocabulary.SURE_BLOWS):
             hit = TargetNumber.automatic("To hit", "it cannot be missed")
         return impact.blow(self.form.ruled(impact.subject, hit), victim, self.rules, self.form, self.enemy.aura)
 

@@ -68,7 +68,10 @@ class Impact(Struct, frozen=True, dict=True):
     def blow(self, hit: TargetNumber, victim: Model, rules: Rulebook, form: Form, aura: int = 0) -> Blow:
         """`aura` is one that the GM gives, in place of any that the victim has."""
         subject, (own, effects) = self.subject or self.weapon.name, self._meeting(victim)
-        extra = (TargetNumber.modified(f"{each.why} save", each) for each in effects.each(vocabulary.EXTRA_SAVE))
+        bonus = effects.modifiers(vocabulary.EXTRA_SAVE_BONUS)
+        extra = (
+            TargetNumber.modified(f"{each.why} save", each, *bonus) for each in effects.each(vocabulary.EXTRA_SAVE)
+        )
         saves = tuple(form.ruled(subject, save) for save in (*self._saves(victim, effects, aura, rules), *extra))
         wound = form.ruled(subject, self._wound(victim, effects, rules))
         marks = bool(own.inflicted(vocabulary.LEAVES)) and not effects.immune(vocabulary.HARM)
@@ -109,6 +112,11 @@ class Impact(Struct, frozen=True, dict=True):
             return [self._dodge(victim, rules)]
         if key := str(figures.get("resisted_by", "")):
             return [TargetNumber.at_most("Test", Reason(key, score(victim, key, effects)))]
+        if "psykers-save" in weapon.tags and is_psyker(victim):
+            will = Reason("WP", score(victim, "WP", effects))
+            if rules["rule:Psychic save"].number("shock_rolls_high"):
+                return [TargetNumber.on_dice("Psychic save", "2D6", will)]
+            return [TargetNumber.at_most("Psychic save", will)]
         if "cover_save" in figures and self.in_hard_cover:
             return [TargetNumber.at_least("Save", "hard cover", int(weapon.number("cover_save")))]
         if (self.inflicts and "armour-saves" not in weapon.tags) or {"no-save", "kills"} & set(weapon.tags):

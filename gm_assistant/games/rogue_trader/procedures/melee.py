@@ -237,8 +237,8 @@ def _notes(band: MeleeSide) -> list[str]:
     return [note for note, applies in notes.items() if applies]
 
 
-def _rout_test(unit: UnitState, rules: Rulebook) -> TargetNumber:
-    if morale.can_rout(unit, rules):
+def _rout_test(unit: UnitState, enemy: UnitState, rules: Rulebook) -> TargetNumber:
+    if morale.can_rout(unit, rules, enemy):
         return morale.steadiness(unit, "Ld", rules)
     return TargetNumber.automatic("Leadership", "")
 
@@ -254,7 +254,7 @@ def _fought_out(this_round: Round, bands: Bands, rules: Rulebook, form: Form) ->
 
         return _fight(this_round.fight.lines, this_round.tallies, _beats((later(0), later(1)), rules, form))
 
-    tests = _rout_test(bands[0].unit, rules), _rout_test(bands[1].unit, rules)
+    tests = _rout_test(bands[0].unit, bands[1].unit, rules), _rout_test(bands[1].unit, bands[0].unit, rules)
     duel = Duel(this_round.fight, {winner: after(winner) for winner in (0, 1, None)}, tests)
     endings, is_estimate = exact_or_estimated(duel.odds, duel.land)
     labels = {
@@ -275,7 +275,9 @@ def _verdict(this_round: Round, bands: Bands, rules: Rulebook, outcome: Outcome)
     is_whole_unit = len(loser.models) == len(loser.unit.standing)
     if is_whole_unit and max(first, second) == this_round.fight.lines[1 - winner].capacity:
         return won
-    test = _rout_test(loser.unit, rules)
+    if morale.holds_its_ground(loser.unit, rules):
+        return f"{won} {loser.unit.name} cannot be pushed back."
+    test = _rout_test(loser.unit, bands[winner].unit, rules)
     routs = f", and routs unless it rolls {test}" if test.checks else ""
     retreat = "is pushed back 2″"
     if bands[0].swooping != bands[1].swooping:

@@ -17,6 +17,7 @@ from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Trial, thrown
 from gm_assistant.rules.effects import Effects
+from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number, signed
 
@@ -62,13 +63,21 @@ def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calc
     move = move.plus("obstacles", -whole / 2 * form.count("obstacles", "Obstacles", 0, 0, 4))
     move = move.plus("turns", -EXTRA_TURN * max(form.count("turns", "Turns of up to 90°", 0, 0, 12) - 1, 0))
     form.new_row()
-    for ground, cost in list(GROUNDS.items())[1:]:
+    grounds = {
+        ground: model.effects.changed(vocabulary.BAD_GROUND, Breakdown((Reason("", cost),))).total if cost > 1 else cost
+        for ground, cost in GROUNDS.items()
+    }
+    for ground, cost in list(grounds.items())[1:]:
         move = move.plus(f"{ground.lower()} ground", -cost * form.count(ground, f"{ground} ″", 0, 0, 40))
     base, *costs = move.reasons
     reasons = (f"M {number(base.value)}", *(f"{each.why} {signed(each.value)}" for each in costs))
     left = [
-        Readout(ground, _inches(max(move.total, Fraction(0)) / cost), reasons if cost == 1 else (f"1/{cost} rate",))
-        for ground, cost in GROUNDS.items()
+        Readout(
+            ground,
+            _inches(max(move.total, Fraction(0)) / cost),
+            reasons if cost == 1 else (f"{1 / Fraction(cost)} rate",),
+        )
+        for ground, cost in grounds.items()
     ]
     notes = (f"That is {number(-move.total)}″ more than it has.",) if move.total < 0 else ()
     return Calculation(strips=(Strip("Move left", tuple(left)),), notes=notes)

@@ -18,7 +18,7 @@ from gm_assistant.games.rogue_trader.statuses import IN_STASIS
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import Status
+from gm_assistant.rules.status import STATUS, Status
 
 Shown = Sequence[TargetNumber | Readout]
 AURAS = ("No aura", "Aura +1", "Aura +2", "Aura +3", "Aura +4")
@@ -53,7 +53,8 @@ def wounds_left(unit: UnitState, models: Iterable[Model]) -> Wounds:
 def tally(unit: UnitState, models: Iterable[Model], rules: Rulebook, inflicted: Status | str = "") -> Tally:
     """Of wounds, or else of those who get a status, which may be given as a figure names it."""
     if not inflicted:
-        return Tally(unit.id, f"Wounds on {unit.name}", wounds_left(unit, models))
+        as_they_are = (model if model.items(STATUS.name) else unit.bearing_statuses(model, rules) for model in models)
+        return Tally(unit.id, f"Wounds on {unit.name}", wounds_left(unit, as_they_are))
     status = rules.status_named(inflicted) if isinstance(inflicted, str) else inflicted
     return Tally(unit.id, f"{rules.label(status)} in {unit.name}", {model.id: 1 for model in models}, status)
 

@@ -23,7 +23,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     traits: dict[str, tuple[Entry, list[Model]]] = {}
     for run in unit.runs:
         for entry in run[0].entries:
-            if entry.kind in ("creature", "mutation") and (entry.rolls or OWN_TURN.id in entry.subjects):
+            if entry.kind in ("creature", "mutation", "injury") and (entry.rolls or OWN_TURN.id in entry.subjects):
                 traits.setdefault(entry.ref, (entry, []))[1].extend(run)
     for entry, models in traits.values():
         throws = [throw for throw in entry.rolls if throw.every]
