@@ -216,6 +216,16 @@ def test_smoke_and_tanglefoot_are_asked_about_while_they_are_on_the_table(app, g
     assert scores(now(session, "Shooting", inside_smoke=1))[0] == "No"
     assert scores(now(session, "Shooting", inside_tanglefoot=1))[0] == "4+"
     assert scores(now(session, "Hand-to-hand", inside_smoke=1))[0] == "6, 5+"
+    assert str(now(session, "Movement", inside_tanglefoot=1).strips[0].numbers[0]) == "2″"
+
+
+def test_lingering_gas_and_hotspots_attack_whoever_is_in_them(app, game):
+    session = duel(app, model(game, "Human"), model(game, "Human"))
+    session.record("gas", features.placed(game.rules["weapon:Choke gas grenade"]))
+    gas = now(session, "Clouds and hotspots")
+
+    assert (scores(gas), gas.events) == (["4+", "4+", "No"], ())
+    assert chances(now(session, "Clouds and hotspots", weapon="Rad", level=4))[1] == Fraction(2, 3)
 
 
 @pytest.mark.parametrize(

@@ -198,8 +198,7 @@ class Aim(NamedTuple):
 def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: bool = False) -> Aim:
     """A blast has asked for its range already, and has little use for the usual modifiers."""
     rule, target, situation = rules["rule:Shooting to hit"], scene.target.effects(victim, rules), scene.situation
-    mover, body = next(iter(gauges.vehicles_under(scene.target, victim, scene.state)), (scene.target, victim))
-    situation = situation.assuming(target_moved=gauges.speed(mover, (_hulls(mover) or [body])[0], 0))
+    situation = situation.assuming(target_moved=gauges.last_move(scene.target, scene.state))
     troops = (model for model in scene.attacker.standing if model.profile.kind not in MACHINES)
     is_riding = any(gauges.is_under_way(scene.attacker, model, scene.state) for model in troops)
     clouds = ask_inside(scene.state, form, "Through", vocabulary.SHOOTING, vocabulary.HIT)
@@ -231,10 +230,6 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     is_riding = bool(form.setting("firer_riding", is_riding, 0, 1))
     aim = Aim(target, tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
     return aim._replace(clouds=tuple(clouds), is_from_behind=is_from_behind)
-
-
-def _hulls(unit: UnitState) -> list[Model]:
-    return [model for model in unit.falling_order if model.profile.kind == "vehicle"]
 
 
 def spotting(model: Model, quarry: Model) -> Breakdown:

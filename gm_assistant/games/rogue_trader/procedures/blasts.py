@@ -125,6 +125,32 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return under_the_marker(impact, form.ruled(weapon.name, hit), None, deviation, covered, scene, rules, form)
 
 
+def lingering(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    """A cloud, a hotspot or a patch of wire attacks whoever stays in it or crosses it."""
+    present = [feature.entry for feature in scene.state.features.values()] if scene.state else []
+    # Hotspots may be secret, so the battle does not list them.
+    hotspots = [each for each in rules.entries("weapon") if "radiation" in each.tags]
+    hazards = list(
+        {each.name: each for each in present + hotspots if each.kind == "weapon" and has_effect(each)}.values()
+    )
+    if not hazards:
+        return Calculation(notes=("Nothing harmful is on the table.",))
+    weapon = hazards[form.choice("weapon", "Hazard", [each.name for each in hazards])]
+    covered = victims.ask_how_many(form, "covered", "Inside", victims.exposed(scene.target))
+    skill = int(rules["rule:Shooting to hit"].number("unmanned_bs"))
+    hit = form.ruled(
+        weapon.name, rolls.to_shoot(weapon, skill, "short", Effects(), rules, [rolls.other_modifier(form)])
+    )
+    # It is on the table already.
+    weapon = replace(
+        weapon,
+        rolls=tuple(throw for throw in weapon.rolls if throw.each_hit),
+        tags=tuple(tag for tag in weapon.tags if tag != "slow"),
+    )
+    impact = Impact(weapon, int(weapon.number("strength")), is_area=True)
+    return under_the_marker(impact, hit, None, None, covered, scene, rules, form)
+
+
 def under_the_marker(
     impact: Impact,
     hit: TargetNumber,

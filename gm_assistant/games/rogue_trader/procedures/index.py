@@ -41,6 +41,7 @@ OTHERS = (
     ("Conversion flash", MISHAP, ("Nearby",), fields.conversion_flash),
     ("Power field", FIRE, ("Firer", "Shielded"), fields.power_field),
     ("Mines and support", FIRE, ("Target",), blasts.bombardment),
+    ("Clouds and hotspots", FIRE, ("Inside",), blasts.lingering),
     ("Planetary defences", FIRE, ("Target",), defences.defence_fire),
     ("Burning", FIRE, ("On fire",), blasts.flames),
     ("Special damage", FIRE, ("Damaged",), vehicles.special_damage),

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader import armour, crews, gauges, vocabulary
 from gm_assistant.games.rogue_trader.gauges import FASTEST
 from gm_assistant.games.rogue_trader.procedures import victims
+from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.profile import characteristic, with_statuses, with_type
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
@@ -45,6 +46,8 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         calculation = _flying(unit, model, effects, form)
         return replace(calculation, notes=(*calculation.notes, *model.effects.reminders(vocabulary.ON_THE_MOVE)))
     is_vehicle = model.profile.kind == "vehicle"
+    if not is_vehicle and (fields := ask_inside(scene.state, form, "In", vocabulary.MOVE)):
+        model = replace(model, gear=(*model.gear, *map(Item, fields)))
     calculation = _driving(unit, model, effects, form) if is_vehicle else _on_foot(unit, model, rules, form)
     # A type's rule has the rolls for sticking in bad ground, and for surfacing.
     throws = (
