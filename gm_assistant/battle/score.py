@@ -62,4 +62,12 @@ def _counted(objective: Objective, state: BattleState) -> int | None:
             return int(not any(unit.standing for unit in enemies))
         case "enemy beaten":
             return int(not any(map(state.is_fighting, enemies)))
+        case "status":
+            return int(objective.side in _sides_with(objective.status, state))
+        case "enemy status":
+            return int(bool(enemies) and {unit.side for unit in enemies} <= _sides_with(objective.status, state))
     return None
+
+
+def _sides_with(key: str, state: BattleState) -> set[str]:
+    return {side for side, status in state.side_statuses if status.key == key}

@@ -13,7 +13,7 @@ from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import Changes, HouseRules
 
 Colour: TypeAlias = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
-Count: TypeAlias = Literal["", "alive", "survivors", "target slain", "enemy losses", "enemy slain", "enemy beaten"]
+Count: TypeAlias = Literal["", "alive", "survivors", "target slain", "enemy losses", "enemy slain", "enemy beaten", "status", "enemy status"]
 
 
 class Paragraph(Record, frozen=True):
@@ -40,6 +40,8 @@ class Objective(Record, frozen=True):
     """The name of whoever must stay alive, or be slain."""
     enemy: str = ""
     """The one side that counts as its enemy. Empty for all the others."""
+    status: str = ""
+    """The key of the one that its army, or every enemy army, must have."""
 
 
 class Timer(Record, frozen=True):

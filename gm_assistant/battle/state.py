@@ -17,7 +17,7 @@ from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.manifest import Phase
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import ABOARD, FLEEING, HIDDEN, IN_MELEE, OFF_TABLE, RALLIED, SPLIT_FROM, Status
+from gm_assistant.rules.status import ABOARD, BEATEN, FLEEING, HIDDEN, IN_MELEE, OFF_TABLE, RALLIED, SPLIT_FROM, Status
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -127,8 +127,8 @@ class BattleState(Struct, frozen=True):
 
     def is_fighting(self, unit: UnitState) -> bool:
         """Neither slain nor routed."""
-        army = (self.rules.status(status) for side, status in self.side_statuses if side == unit.side)
-        runs_with_army = any(FLEEING in each.tags for each in army) and not unit.flagged(RALLIED, self.rules)
+        army = [tag for side, each in self.side_statuses if side == unit.side for tag in self.rules.status(each).tags]
+        runs_with_army = BEATEN in army or (FLEEING in army and not unit.flagged(RALLIED, self.rules))
         return unit.is_in_play and not unit.flagged(FLEEING, self.rules) and not runs_with_army
 
     def parent_of(self, unit: UnitState) -> UnitState:

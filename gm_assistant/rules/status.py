@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.kinds import FigureSpec, Kind
 
-FLEEING, RALLIED, AT_START = "fleeing", "rallied", "at-start"
+FLEEING, RALLIED, BEATEN, AT_START = "fleeing", "rallied", "beaten", "at-start"
 STATUS = Kind(
     "status",
     "Statuses",
-    tags=(FLEEING, RALLIED, AT_START),
+    tags=(FLEEING, RALLIED, BEATEN, AT_START),
     rare=(FigureSpec("value", "Its value", words="number|entry|side"), FigureSpec("label", "Label", words=".+")),
 )
 

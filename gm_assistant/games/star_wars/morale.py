@@ -18,17 +18,17 @@ from gm_assistant.rules.rulebook import Rulebook
 
 
 class Headcount(NamedTuple):
-    """An army's units. An attached Leader is one of its own."""
+    """An army's units. A ruling says whether an attached Leader is one of its own."""
 
     fighting: int
     start: int
 
 
 def headcount(side: str, state: BattleState) -> Headcount:
-    holding = []
+    holding, are_apart = [], state.rules["rule:army-rout"].number("leaders_apart")
     for unit in state.units_of(side):
-        squad = [model for model in unit.unit.models if not profile.is_leader(model)]
-        parts = [squad, *([model] for model in unit.unit.models if profile.is_leader(model))]
+        leaders = [model for model in unit.unit.models if are_apart and profile.is_leader(model)]
+        parts = [[model for model in unit.unit.models if model not in leaders], *([model] for model in leaders)]
         holding += [state.is_fighting(unit) and not all(map(unit.is_slain, part)) for part in parts if part]
     return Headcount(sum(holding), len(holding))
 
@@ -37,6 +37,13 @@ def is_fearless(squad: Formation) -> bool:
     """It goes by the rank and file, where there are any."""
     rank_and_file = [each for each in squad.sorts if not profile.is_leader(each.model)]
     return all(each.immune(terms.FEAR) for each in rank_and_file or squad.sorts)
+
+
+def shrugs_off_losses(squad: Formation) -> bool:
+    """A Leader who outlives a squad of droids owes no tests for them."""
+    rank_and_file = [model for model in squad.unit.unit.models if not profile.is_leader(model)]
+    were_fearless = bool(rank_and_file) and all(model.effects.immune(terms.FEAR) for model in rank_and_file)
+    return were_fearless or is_fearless(squad)
 
 
 def fear_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form: Form) -> TargetNumber:

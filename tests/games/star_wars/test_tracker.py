@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.app.house_rules import standard_gear
+from gm_assistant.battle import score
 from gm_assistant.engine.actions import CatchUp, NextPhase
 from gm_assistant.errors import UserError
 from tests import support
@@ -30,6 +31,7 @@ UNITS = {
     "Leia": {"Leia Organa": 1},
     "Jedi": {"Jedi Knight": 2},
     "Droids": {"Battle droid": 10},
+    "Escort": {"Battle droid": 6, "Darth Vader": 1},
 }
 
 
@@ -415,6 +417,29 @@ def test_only_troops_and_elites_capture_checkpoints(fight):
     assert meter(session, "A").endswith("holds 1")
     assert order(session, "Commandos", "Captures checkpoint 1") == ""
     assert ["holds 1" in meter(session, side) for side in "AB"] == [False, True]
+
+
+@pytest.mark.parametrize("name", ["Droids", "Escort"])
+def test_droids_take_no_fear_tests_however_their_losses_are_entered(fight, name):
+    session = fight(f"{name} Scouts Walker Fett", "Rebels")
+    session.do(CatchUp(session.state.schedule.after(session.state.moment), {unit_named(session, name).id: 2}))
+    lose(session, name)
+    assert due(session) == []
+
+
+@pytest.mark.parametrize(("reading", "units"), [("Each is a unit of its own", 3), ("Each is part of its squad", 2)])
+def test_attached_leaders_in_a_rout(fight, read_as, reading, units):
+    read_as("Attached Leaders in a rout", reading)
+    assert meter(fight("Guard Scouts", "Rebels"), "A") == f"{units} of {units} units"
+
+
+def test_the_outposts_checkpoints_score_for_whoever_holds_them(app):
+    session = app.battles.get(app.battles.start(app.scenarios.add_sample(support.OUTPOST)))
+    order(session, "Scouts", "Captures checkpoint 1")
+    order(session, "Scouts", "Captures checkpoint 2")
+    order(session, "Commandos", "Captures checkpoint 2")
+    order(session, "Commandos", "Captures checkpoint 3")
+    assert score.totals(session.state) == {"imperials": 1, "rebels": 2}
 
 
 def play_at_random(app, squad, sides, seed, steps):

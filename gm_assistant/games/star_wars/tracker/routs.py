@@ -48,7 +48,7 @@ def _test(unit: UnitState, state: BattleState, topic: str, when: Moment, title: 
 def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """Losses to one enemy in one phase are one attack, so a volley entered a model at a time brings one test."""
     size, left = unit.unit.size, len(unit.standing)
-    if 2 * left > size or morale.is_fearless(in_battle(unit, state)):
+    if 2 * left > size or morale.shrugs_off_losses(in_battle(unit, state)):
         return
     from_half = [each for each in unit.injuries if each.fatal][left - size // 2 - 1 :]
     deaths = [each for each in from_half if each.order > unit.ended.get(RETREATING, -1)]
