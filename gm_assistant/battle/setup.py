@@ -13,7 +13,9 @@ from gm_assistant.rules.entry import Record
 from gm_assistant.rules.house import Changes, HouseRules
 
 Colour: TypeAlias = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
-Count: TypeAlias = Literal["", "alive", "survivors", "target slain", "enemy losses", "enemy slain", "enemy beaten", "status", "enemy status"]
+Count: TypeAlias = Literal[
+    "", "alive", "survivors", "target slain", "enemy losses", "enemy slain", "enemy beaten", "status", "enemy status"
+]
 
 
 class Paragraph(Record, frozen=True):

@@ -153,7 +153,8 @@ class Wound(BattleAction, frozen=True):
         if not unit.standing:
             raise UserError(f"{unit.name} has no models left.")
         by = self.opponent if phase.mutual and self.opponent != unit.id else ""
-        event = wounded(unit, {self.model or unit.falling_order[0].id: 1}, phase.cause, by, at.game)
+        cause = at.game.tracker.cause(unit, at.state)
+        event = wounded(unit, {self.model or unit.falling_order[0].id: 1}, cause, by, at.game)
         return Taken(f"{'casualty in' if event.slain else 'wound on'} {unit.name}", [event])
 
 

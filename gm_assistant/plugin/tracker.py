@@ -64,6 +64,10 @@ class Tracker:
         """The event as it is to be recorded, with whatever follows from it unasked."""
         return (event,)
 
+    def cause(self, unit: UnitState, state: BattleState) -> str:
+        """What a loss is put down to, when the GM does not say."""
+        return state.phase.cause
+
     def actors(self, state: BattleState) -> list[Actor]:
         """Who may still act in this phase, in order."""
         if not state.phase.deed:

@@ -42,7 +42,7 @@ def worth(model: Model, rules: Rulebook) -> int:
     elif profile.is_hero(model):
         key, counts = "hero", True
     else:
-        key, counts = "trooper", profile.is_on_foot(model) and model.post != "Crew"
+        key, counts = "crew" if model.post == "Crew" else "trooper", profile.is_on_foot(model)
     return profile.characteristic(model, terms.MORALE, int(rules["rule:morale"].number(key)) if counts else 0)
 
 

@@ -4,7 +4,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.statuses import IN_COVER, SHIELD_DOWN
+from gm_assistant.games.beamstrike.statuses import IN_COVER, SHIELD_DOWN, SHIELD_OFF
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
@@ -13,7 +13,15 @@ from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.vocabulary import Term
 
 DEFENCES = ("medics", "shields", "glancing-hits-and-stuns")
-RULES_OF_ONE_ROLL = {"hit-modifiers", "hand-to-hand-combat", "demolition", "jet-packs", "adverse-conditions", *DEFENCES}
+RULES_OF_ONE_ROLL = {
+    "hit-modifiers",
+    "coherency",
+    "hand-to-hand-combat",
+    "demolition",
+    "jet-packs",
+    "adverse-conditions",
+    *DEFENCES,
+}
 """For speed, each is added only by the roll that it concerns. The effects of any other rule bear on every model."""
 
 
@@ -22,7 +30,9 @@ def effects(model: Model, rules: Rulebook, unit: UnitState | None = None) -> Eff
     general = (each for each in rules.general_rules if each.id not in RULES_OF_ONE_ROLL)
     found = (unit.effects(model, rules) if unit else model.effects).plus(training(model, rules), *general)
     if unit and (own := unit.condition(model.id).statuses):
-        found = found.without(lambda entry: entry.kind == "shield" and SHIELD_DOWN.of(entry.link) in own)
+        found = found.without(
+            lambda entry: entry.kind == "shield" and (SHIELD_OFF in own or SHIELD_DOWN.of(entry.link) in own)
+        )
     return found.plus(armour(model, rules)).given({terms.ON_FOOT: True}) if is_on_foot(model) else found
 
 
@@ -51,6 +61,11 @@ def is_aircraft(model: Model) -> bool:
 
 def is_vehicle(model: Model) -> bool:
     return model.profile.kind == "vehicle"
+
+
+def is_bike(model: Model) -> bool:
+    """Or a trike, a quad or a skimmer."""
+    return model.figures.get("sort") == "Bike" or "skimmer" in model.profile.tags
 
 
 def is_on_foot(model: Model) -> bool:
@@ -104,9 +119,10 @@ def troop_roll(model: Model, rules: Rulebook, unit: UnitState | None = None) -> 
 
 
 def shields(unit: UnitState, model: Model) -> list[Entry]:
-    """Those that still work."""
+    """Those that still work, unless it has switched them off."""
     own = unit.condition(model.id).statuses
-    return [item.entry for item in model.items("shield") if SHIELD_DOWN.of(item.entry.link) not in own]
+    worn = () if SHIELD_OFF in own else model.items("shield")
+    return [item.entry for item in worn if SHIELD_DOWN.of(item.entry.link) not in own]
 
 
 def is_commanded(unit: UnitState, state: BattleState | None) -> bool:

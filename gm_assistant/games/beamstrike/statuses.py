@@ -39,3 +39,15 @@ IN_COVER = (Status("in-soft-cover"), Status("in-hard-cover"), Status("in-reinfor
 WRECKS = KO1, KO2, DESTROYED = Status("ko1"), Status("ko2"), Status("destroyed")
 SUSPENSION = (Status("suspension"), Status("heavy-suspension"))
 """Gauges, each of which counts hits."""
+
+DEFEATED = Status("defeated")
+SPLIT_UP = Status("split-up")
+ALTITUDES = FLYING_LOW, FLYING_HIGH = Status("flying-low"), Status("flying-high")
+TARGETERS_OUT, ELECTRICS_DOWN = Status("targeters-out"), Status("electrics-down")
+SEARED_BY, POUNDED_BY = Status("under-beam-or-flame-from"), Status("under-total-fire-from")
+SHIELD_ON, SHIELD_OFF = Status("shield-on"), Status("shield-off")
+SHIELD_SETTINGS = {"stops-energy": Status("set-against-energy"), "stops-projectile": Status("set-against-projectiles")}
+"""Of a multi-shield, by the one tag that is left to it."""
+RIDER_HIT, DRIVER_HIT, PASSENGERS_HIT = Status("rider-hit"), Status("driver-hit"), Status("passengers-hit")
+"""The value of the first two is the place of the hit's damage class."""
+NO_DRIVER = Status("no-driver")

@@ -38,6 +38,11 @@ RATES = {key: amount(key, f"its move on {title.lower()} terrain") for key, title
 
 ON_A_HIT = VOCABULARY.occasion("hit-and-survives", "on a figure that it shoots and does not kill")
 
+ON_FIRING = VOCABULARY.reminder("firing", "when it fires")
+ON_MOVING = VOCABULARY.reminder("moving-off", "when its move is worked out")
+ON_CLOSING = VOCABULARY.reminder("closing", "when it rolls to act in close combat")
+ON_ENEMY_MOVE = VOCABULARY.reminder("enemy-move", "in each of the enemy's move phases")
+
 SHOOTING, MOVING = action("shooting", "shooting"), action("moving", "moving")
 ATTACKING, DEFENDING = action("attacking", "attacking in melee"), action("defending", "defending itself in melee")
 ACTING = action("acting", "acting in close combat, or painting a target")
@@ -49,6 +54,9 @@ PAINTING = action("painting", "painting targets for fire support")
 CALLING_AS_LEADER = action("calling-as-leader", "calling for support as a leader does")
 CALLING_AS_COMMAND = action("calling-as-command", "calling for support as a command vehicle does")
 GUNNERY = action("gunnery", "firing heavy weapons without penalty")
+AIMING, TARGETING = action("aiming", "firing the weapon in hand"), action("targeting", "using a targeter")
+SPOTTING = action("spotting", "spotting for indirect fire with no targeter")
+INDIRECT_FIRE = action("indirect-fire", "firing an indirect weapon at what it cannot see")
 SUPPRESSING = action("suppressing", "suppressing with any weapon")
 PICKING_OFF = action("picking-off", "picking off figures with no chance to evade")
 STAYING_CONCEALED = action("staying-concealed", "staying concealed after a shot, on a troop roll")
@@ -77,15 +85,18 @@ SUPPORT_WEAPON, TANK_GUN = fact("support-weapon", "it fires a support weapon"), 
 UNTRAINED = fact("untrained", "its weapon needs a gunner and has none")
 TARGETER, NEAR = fact("targeter", "its weapon has a targeter"), fact("near", "the range is near, for a targeter")
 CHOSEN_WEAPON = fact("chosen-weapon", "it fires the weapon that its skill names")
+CHOOSING, LED = fact("choosing", "it must choose among enemy troops"), fact("led", "its squad has a leader")
+IN_A_SQUAD = fact("in-a-squad", "it is one of a squad")
 WILD, SPRINTING = fact("wild", "a malfunction drives it"), fact("sprinting", "it makes its fast move of the turn")
 
 TAGS = """
     ai-turret allegiance anti-armour array automatic beam-or-flame civilian close-assault demolition drop-ship elite era
-    explosive fanatic fast-infantry fi-only figure-only floats gun-linkage ignores-glancing jammer jet-pack legged
-    light-armour lucky may-call mecha-only medic missile module night-sighted not-for-sale objective pod poor-sighted
-    powered powered-only robot sapper scout self-healing skimmer smoke sniper sniper-training sonic species stops-all
-    stops-energy stops-projectile swordsman swordsmanship targeter thrown tracked trike troops-or-command turret-mount
-    two-dice upgrade vehicle-only wheeled zealous centaling-sized thuntra-sized warbird-sized
+    explosive fanatic fast-infantry fi-only figure-only floats gun-linkage hovers ignores-glancing jammer jet-pack
+    legged light-armour lucky may-call mecha-only medic missile module night-sighted not-for-sale objective pod
+    poor-sighted powered powered-only robot sapper scout self-healing skimmer smoke sniper sniper-training sonic
+    specialised species stops-all stops-energy stops-projectile swordsman swordsmanship targeter thrown tracked trike
+    troops-or-command turret-mount mines trap wire two-dice upgrade vehicle-only wheeled zealous centaling-sized
+    thuntra-sized warbird-sized
 """
 VOCABULARY.tags({tag: tag.replace("-", " ") for tag in TAGS.split()})
 VOCABULARY.tags({"independent": "independent"})
@@ -97,5 +108,6 @@ VOCABULARY.acts_on(
     "rule:fire-support rule:glancing-hits-and-stuns rule:hand-to-hand-combat rule:heroes rule:hit-modifiers",
     "rule:infantry-damage rule:jet-packs rule:malfunctions rule:medics rule:melee-against-vehicles rule:morale",
     "rule:non-penetrating-hits rule:range-bands rule:shields rule:smoke rule:suppression rule:templates",
-    "rule:vehicle-damage rule:vehicle-penetration",
+    "rule:vehicle-damage rule:vehicle-penetration rule:aircraft rule:bikes rule:transport rule:victory",
+    "close-assault crew hovers mines specialised trap wire",
 )

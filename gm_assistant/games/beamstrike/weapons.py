@@ -1,13 +1,14 @@
 """What a figure can fire, and what it can fire together."""
 
 from fractions import Fraction
+from itertools import combinations
 
 from msgspec.structs import replace
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import INFANTRY, POWERED, SUPPORT
-from gm_assistant.games.beamstrike.profile import is_hero, may
+from gm_assistant.games.beamstrike.profile import is_bike, is_hero, may
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -30,12 +31,12 @@ def is_launcher(weapon: Entry) -> bool:
 
 
 def arm_packs(model: Model) -> list[list[Entry]]:
-    """Powered armour's weapons, each in the first arm that has room. Any other figure holds each by itself."""
+    """A powered suit's or a robot's weapons, each in the first arm that has room. Others hold each by itself."""
     packs: list[list[Entry]] = []
+    has_packs = model.figures.get("armour") in POWERED or model.profile.kind == "robot"
     for weapon in carried(model):
         fitting = (pack for pack in packs if sum(ARM_ROOM.get(each.group, 1) for each in (*pack, weapon)) <= 1)
-        is_packed = model.figures.get("armour") in POWERED and not is_sidearm(weapon)
-        if is_packed and (pack := next(fitting, None)):
+        if has_packs and not is_sidearm(weapon) and (pack := next(fitting, None)):
             pack.append(weapon)
         else:
             packs.append([weapon])
@@ -46,20 +47,37 @@ def forms(weapon: Entry, model: Model, rules: Rulebook) -> list[Entry]:
     """The weapon in each mode and with each round. Every form keeps the weapon's reference."""
     found = []
     for form in replace(weapon, id=weapon.id or weapon.name).forms():
-        packs = [item.entry for item in model.items("pack")] if "launcher" in form.tags else []
-        if "launcher" in form.tags and model.profile.kind == "vehicle" and not packs:
+        packs = [item.entry for item in model.items("pack") if _takes(form, item.entry)]
+        if "launcher" in form.tags and model.profile.kind == "vehicle" and not (packs or _has_own_rounds(form)):
             packs = [rules["pack:specialised-grenade-pack"]]
         rounds = [each for source in (form, *packs) for each in _rounds(form, source, rules)]
-        found += [form] if "damage" in form.figures and "launcher" not in form.tags else rounds
+        is_loaded = ("damage" in form.figures or "smoke" in form.tags) and "launcher" not in form.tags
+        found += [form] if is_loaded else rounds
+    # A bike's like guns fire as one, and each rolls for its effect.
+    if is_bike(model) and (guns := _copies(weapon, carried(model))) > 1 and not model.effects.has("ai-turret"):
+        return [replace(each, figures=each.figures | {"linked": guns}) for each in found]
     return found
+
+
+def _copies(weapon: Entry, among: list[Entry]) -> int:
+    return sum(each.ref == weapon.ref for each in among)
+
+
+def _has_own_rounds(launcher: Entry) -> bool:
+    return any(link.startswith("munition:") for link in launcher.see)
+
+
+def _takes(form: Entry, pack: Entry) -> bool:
+    """A launcher with missiles of its own takes only a specialised pack."""
+    return "launcher" in form.tags and ("specialised" in pack.tags or not _has_own_rounds(form))
 
 
 def thrown(model: Model, rules: Rulebook) -> list[Entry]:
     """A pack that was bought for a launcher cannot be thrown."""
-    if any(map(is_launcher, carried(model))):
-        return []
+    held = [form for weapon in carried(model) for form in weapon.forms()] if any(model.items("pack")) else []
+    spare = (item.entry for item in model.items("pack") if not any(_takes(form, item.entry) for form in held))
     tags = ("thrown", "indirect", "close-assault")
-    packs = (replace(item.entry, name="Thrown", tags=tags, effects=()) for item in model.items("pack"))
+    packs = (replace(pack, name="Thrown", tags=tags, effects=()) for pack in spare)
     return [each for pack in packs for each in _rounds(pack, pack, rules)]
 
 
@@ -89,21 +107,27 @@ def everything(model: Model, rules: Rulebook) -> list[Entry]:
     return list({form.name: form for form in every}.values())
 
 
-def mounts(model: Model, rules: Rulebook) -> list[list[Entry]]:
-    """For each weapon that it may fire in one phase, the choices. The first may be swapped for anything else."""
+def fired_with(model: Model, weapon: Entry) -> list[Entry]:
+    """All that it may fire in one phase if it fires this, once for each one carried. Nothing, for a grenade."""
+    if model.profile.kind not in ("troop", "robot"):
+        return carried(model)
     packs = arm_packs(model)
-    together = packs[0] if packs else []
-    if model.profile.kind != "troop":
-        together = carried(model)
-    elif is_hero(model) and len(packs) > 1:
-        pair, is_ambidextrous = packs[0] + packs[1], may(model, terms.TWO_WEAPONS)
-        is_light = all(each.group == INFANTRY for each in pair)
-        is_strong = (may(model, terms.ONE_HANDED) and is_light) or model.figures.get("armour") in POWERED
-        together = pair if all("pistol" in each.tags for each in pair) or (is_ambidextrous and is_strong) else together
-    first, *others = [forms(weapon, model, rules) for weapon in together] or [[]]
-    taken = {form.name for mount in (first, *others) for form in mount}
-    spare = [each for each in everything(model, rules) if each.name not in taken]
-    return [mount for mount in (first + spare, *others) if mount]
+    pairs = [one + other for one, other in combinations(packs, 2) if _fires_both(model, one + other)]
+    return next((each for each in pairs + packs if _copies(weapon, each)), [])
+
+
+def _fires_both(model: Model, pair: list[Entry]) -> bool:
+    if any({"pistol", "cone-only"} <= set(each.tags) for each in pair):
+        return True
+    is_light = all(each.group == INFANTRY for each in pair)
+    is_strong = (may(model, terms.ONE_HANDED) and is_light) or model.figures.get("armour") in POWERED
+    are_pistols = all("pistol" in each.tags for each in pair)
+    return is_hero(model) and (are_pistols or (may(model, terms.TWO_WEAPONS) and is_strong))
+
+
+def barrels(model: Model, form: Entry) -> int:
+    """How many of this weapon it fires at once, each with its own roll to hit."""
+    return 1 if "linked" in form.figures else max(_copies(form, fired_with(model, form)), 1)
 
 
 def has_targeter(model: Model, form: Entry) -> bool:

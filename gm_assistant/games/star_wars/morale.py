@@ -11,7 +11,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.formation import Formation
-from gm_assistant.games.star_wars.stats import roll_of
+from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_ROUT, RETREATING, RETURNED
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -42,7 +42,9 @@ def is_fearless(squad: Formation) -> bool:
 def shrugs_off_losses(squad: Formation) -> bool:
     """A Leader who outlives a squad of droids owes no tests for them."""
     rank_and_file = [model for model in squad.unit.unit.models if not profile.is_leader(model)]
-    were_fearless = bool(rank_and_file) and all(model.effects.immune(terms.FEAR) for model in rank_and_file)
+    were_fearless = bool(rank_and_file) and all(
+        Combatant.of(each, squad.rules).immune(terms.FEAR) for each in rank_and_file
+    )
     return were_fearless or is_fearless(squad)
 
 

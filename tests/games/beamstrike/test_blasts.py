@@ -85,12 +85,13 @@ def test_a_blasts_odds_are_those_of_the_dice(game, thrower, pair, figures, cover
 
 def test_indirect_fire_is_two_harder_and_only_for_the_launcher(game, pair):
     firers = fielded(
-        model(game, "Regular LA", "Laser rifle", count=2), model(game, "Regular LA", "Bazooka", "Support grenade pack")
+        model(game, "Regular LA", "Laser rifle", count=2),
+        model(game, "Regular LA", "Bazooka", "Support grenade pack", "Support targeter"),
     )
 
-    assert [to_hit(template(game, firers, pair, out_of_sight=on)) for on in (0, 1)] == ["8+", "10+"]
+    assert [to_hit(template(game, firers, pair, out_of_sight=on)) for on in (0, 1)] == ["6+", "8+"]
     volley = fire(game, firers, squad(game, "Motorbike"), "to 20″", out_of_sight=1)
-    assert [shown(volley, strip)["To hit"] for strip in (0, 1)] == ["5+", "9+"]
+    assert [shown(volley, strip)["To hit"] for strip in (0, 1)] == ["No", "7+"]
 
 
 def test_a_limpet_is_an_aimed_shot_with_two_added(game, pair):

@@ -2,11 +2,10 @@ from fractions import Fraction
 
 import pytest
 
-from gm_assistant.battle.events import Linked
 from gm_assistant.games.beamstrike import statuses
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
-from tests.battles import battle, go_to, lose, set_status
+from tests.battles import battle, go_to, lose, order, set_status
 from tests.support import apply, calculate, chances, every_roll, facts, fielded, model, rolled, scores, unit, unit_named
 
 
@@ -88,7 +87,7 @@ def test_machines_are_never_suppressed(game, squad, profile):
 def test_suppression_knows_the_firer_and_the_losses(game, app):
     foe, squad = unit(model(game, "Regular LA", "Sun gun")), unit(model(game, "Elite LA", count=4), name="Squad")
     session = battle(app, [foe], [squad], system=game.id)
-    session.record("fire", Linked(unit_named(session, "Squad").id, statuses.UNDER_FIRE, unit_named(session, "Unit").id))
+    order(session, "Squad", "Unit", "Under suppressing fire from")
 
     def needed():
         return scores(calculate(game, "Suppression", unit_named(session, "Squad"), None, session.state))

@@ -135,7 +135,8 @@ def test_support_weapons_need_deploying_and_heavy_ones_a_gunner(game, trooper):
 
     assert [to_hit(shot("Machine gun", deployed=on)) for on in (1, 0)] == ["6+", "8+"]
     assert [to_hit(shot("Laser cannon", *skill)) for skill in (["Gunner"], [])] == ["6+", "8+"]
-    assert "cannot fire until it is deployed" in shot("Laser cannon", deployed=0).notes[0]
+    unready = fire(game, squad(game, "Regular LA", "Laser cannon"), trooper, deployed=0)
+    assert (unready.grid.chosen.reasons, kills(unready)) == (["it is not deployed"], 0)
 
 
 def test_a_sharpshooter_who_needs_ten_hits_31_times_in_36(game, trooper):
@@ -417,7 +418,8 @@ def test_every_weapon_has_something_to_fire(game):
         forms = weapons.forms(weapon, model(game, "Regular LA", "Support grenade pack"), game.rules)
 
         assert forms, weapon.name
-        assert all(form.figures["damage"] in (*DAMAGE_CLASSES, VARIES) for form in forms), weapon.name
+        harmful = (form for form in forms if "smoke" not in form.tags)
+        assert all(form.figures["damage"] in (*DAMAGE_CLASSES, VARIES) for form in harmful), weapon.name
 
 
 def odds(*options):

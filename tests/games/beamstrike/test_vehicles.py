@@ -8,7 +8,7 @@ from gm_assistant.games.beamstrike.procedures.blasts import wreck_damage
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.situation import Situation
 from gm_assistant.rules.status import ABOARD
-from tests.battles import as_status, battle, go_to, mark, reply, roll, words
+from tests.battles import as_status, battle, go_to, mark, reply, roll, set_status, words
 from tests.games.beamstrike.firing_range import fire, kills, reread, row, shown, squad, to_hit
 from tests.support import apply, calculate, every_roll, facts, fielded, model, rolled, unit, unit_named
 
@@ -244,11 +244,13 @@ def test_a_command_array_lets_its_armys_vehicles_ignore_bad_weather(session):
 
 
 def test_each_hunter_has_one_missile(session):
+    set_status(session, "Hunters", "Deployed")
+
     def launch():
         apply(session, "Shooting", unit_named(session, "Hunters"), unit_named(session, "Car"), faces=[1, 1], shots_0=1)
 
     launch()
-    assert [count for _, count, _ in aim(session, "Hunters", "Car").resolver.shots] == [1]
+    assert [each.number for each in aim(session, "Hunters", "Car").resolver.shots] == [1]
 
     launch()
     assert aim(session, "Hunters", "Car").resolver is None

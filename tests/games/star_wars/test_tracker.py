@@ -430,11 +430,12 @@ def test_droids_take_no_fear_tests_however_their_losses_are_entered(fight, name)
 @pytest.mark.parametrize(("reading", "units"), [("Each is a unit of its own", 3), ("Each is part of its squad", 2)])
 def test_attached_leaders_in_a_rout(fight, read_as, reading, units):
     read_as("Attached Leaders in a rout", reading)
-    assert meter(fight("Guard Scouts", "Rebels"), "A") == f"{units} of {units} units"
+    assert meter(fight("Guard Scouts", "Rebels"), "A").startswith(f"{units} of {units} units")
 
 
 def test_the_outposts_checkpoints_score_for_whoever_holds_them(app):
-    session = app.battles.get(app.battles.start(app.scenarios.add_sample(support.OUTPOST)))
+    app.scenarios.restore_sample(support.OUTPOST)
+    session = app.battles.get(app.battles.start(support.OUTPOST))
     order(session, "Scouts", "Captures checkpoint 1")
     order(session, "Scouts", "Captures checkpoint 2")
     order(session, "Commandos", "Captures checkpoint 2")

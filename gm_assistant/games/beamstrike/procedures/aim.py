@@ -22,7 +22,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
-from gm_assistant.rules.vocabulary import Term
+from gm_assistant.rules.vocabulary import FIRER_MOVED, Term
 from gm_assistant.wording import number
 
 MISS, HIT, CRITICAL = Result("Miss"), Result("Hit"), Result("Critical hit")
@@ -50,6 +50,9 @@ class Aim(NamedTuple):
     modifiers: tuple[Reason, ...] = ()
     is_hull_down: bool = False
     in_smoke: bool = False
+    altitude: Fraction = Fraction(0)
+    """What the target's height adds to the range."""
+    is_close_combat: bool = False
 
     @property
     def is_deployed(self) -> bool:
@@ -64,7 +67,7 @@ class Aim(NamedTuple):
             terms.SUPPORT_WEAPON: weapon.group == SUPPORT,
             terms.TANK_GUN: weapon.group == TANK_GUN,
             terms.UNTRAINED: is_manual and not any(profile.may(each, terms.GUNNERY) for each in gunners),
-            terms.TARGETER: weapons.has_targeter(model, weapon),
+            terms.TARGETER: weapons.has_targeter(model, weapon) and not own.forbidden(terms.TARGETING),
             terms.CHOSEN_WEAPON: weapons.is_chosen(model, weapon),
             terms.SHAKEN: terms.SHAKEN in self.facts and not morale.ignores_it(model, rules),
         }
@@ -77,7 +80,26 @@ class Aim(NamedTuple):
         enemy = enemy.given(dict.fromkeys(self.facts.intersection(terms.WEATHER), True))
         enemy = enemy.struck_by(firer.weapon).facing(own)
         sizes = () if self.is_hull_down else enemy.plus(self.rules["rule:hit-modifiers"]).modifiers(terms.SIZE)
-        return Shot(self, firer, own.facing(enemy), enemy, tuple(replace(each, why="its size") for each in sizes))
+        size = tuple(replace(each, why="its size") for each in sizes)
+        return Shot(self, firer, own.facing(enemy), enemy, size, self._bar(firer, own), self._is_helpless(firer, enemy))
+
+    def _bar(self, firer: Firer, own: Effects) -> str:
+        weapon = firer.weapon
+        if statuses.FLYING_HIGH in self.target.statuses:
+            return "the target is flying high"
+        if weapon.group in (HEAVY, TANK_GUN) and needs_deploying(firer) and not self.is_deployed:
+            return "it is not deployed"
+        if not self.situation.in_sight and "indirect" not in weapon.tags:
+            return "out of sight"
+        if not self.situation.in_sight and not own.plus(self.rules["rule:hit-modifiers"]).allowed(terms.INDIRECT_FIRE):
+            return "it needs an array" if profile.is_vehicle(firer.model) else "it needs a deployed support targeter"
+        return f"{cause.name} forbids it" if (cause := own.forbidden(terms.AIMING)) else ""
+
+    def _is_helpless(self, firer: Firer, enemy: Effects) -> bool:
+        """A stunned figure is slain by a gun, but takes its chance with a blast."""
+        is_near = self.is_close_combat or self.rules["rule:glancing-hits-and-stuns"].number("slain_at_any_range")
+        is_exposed = terms.ON_FOOT.id in enemy.facts and "blast" not in firer.weapon.figures
+        return bool(is_near and is_exposed and enemy.forbidden(terms.DEFENDING))
 
 
 class Shot(NamedTuple):
@@ -88,16 +110,30 @@ class Shot(NamedTuple):
     own: Effects
     enemy: Effects
     size: tuple[Reason, ...]
+    bar: str
+    """Why it cannot be fired, if so."""
+    is_sure: bool
+    """Whether it slays with no roll."""
+
+    def reaches(self, inches: Fraction) -> bool:
+        return not self.bar and band_at(inches + self.aim.altitude, self.firer.weapon, self.aim.rules) is not None
+
+    def depth(self, inches: Fraction, cover: Cover) -> Cover:
+        """What the victim's cover counts as."""
+        enemy = self.enemy.at(replace(self.aim.situation, inches=inches, cover=cover))
+        return deepened(cover, enemy, self.aim.in_smoke and not self.own.immune(terms.SMOKE))
 
     def to_hit(self, inches: Fraction, cover: Cover) -> TargetNumber:
         (model, weapon, _), aim, rules = self.firer, self.aim, self.aim.rules
-        if (band := band_at(inches, weapon, rules)) is None:
-            return TargetNumber.impossible("To hit", "out of range", "2D6")
+        if (band := band_at(inches + aim.altitude, weapon, rules)) is None or self.bar:
+            return TargetNumber.impossible("To hit", self.bar or "out of range", "2D6")
+        if self.is_sure:
+            return TargetNumber.automatic("To hit", "it is stunned", "2D6")
         rule, situation = rules["rule:hit-modifiers"], replace(aim.situation, inches=inches, cover=cover)
         enemy, is_blinded = self.enemy.at(situation), not self.own.immune(terms.SMOKE)
         in_smoke = aim.in_smoke and is_blinded
-        depth = Cover(max(0, min(cover + enemy.total(terms.COVER) + in_smoke, Cover.REINFORCED)))
-        is_near = _within(inches, rule.number("targeter_range"), rules)
+        depth = deepened(cover, enemy, in_smoke)
+        is_near = _within(inches + aim.altitude, rule.number("targeter_range"), rules)
         own = self.own.at(replace(situation, cover=depth)).given({terms.NEAR: is_near})
         reasons = [_training(model, rules), *own.plus(rule).modifiers(terms.HIT), modifier(rule, COVERS[depth])]
         if "thrown" in weapon.tags or ("indirect" in weapon.tags and profile.is_hero(model)):
@@ -111,6 +147,11 @@ class Shot(NamedTuple):
         reasons += (*self.size, *enemy.modifiers(terms.ENEMY_HIT), *aim.modifiers)
         dice = "+".join(["2D6", *own.dice(terms.HIT)])
         return TargetNumber.on_dice("To hit", dice, modifier(weapon, band, weapon.name), *reasons)
+
+
+def deepened(cover: Cover, victim: Effects, in_smoke: bool = False) -> Cover:
+    depth = cover + victim.total(terms.COVER) + (1 if in_smoke else 0)
+    return Cover(max(0, min(depth, Cover.REINFORCED)))
 
 
 def _training(model: Model, rules: Rulebook) -> Reason:
@@ -146,7 +187,7 @@ def needs_deploying(firer: Firer) -> bool:
     return model.profile.kind == "emplacement" and "automatic" not in model.profile.tags
 
 
-def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Rulebook, form: Form) -> Aim:
+def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, is_close: bool, rules: Rulebook, form: Form) -> Aim:
     attacker, target, state, situation = scene.attacker, scene.target, scene.state, scene.situation
     in_battle, facts = state and attacker.id in state.units, dict[Term, bool]()
     flies = profile.is_aircraft(victim)
@@ -159,6 +200,7 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
     is_dug_in = drives and form.toggle("hull down", "Hull down", statuses.HULL_DOWN in target.statuses)
     is_aloft = statuses.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
     facts[terms.AIRBORNE] = flies and form.toggle("airborne", "Airborne", is_aloft)
+    is_low = facts[terms.AIRBORNE] and form.toggle("low", "Flying low", statuses.FLYING_LOW in target.statuses)
     other = Reason("GM", form.count("other", "Hit ±", 0, -9, 9))
     form.new_row(rare=True)
     if any("indirect" in each.weapon.tags for each in firers):
@@ -172,14 +214,17 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, rules: Ruleboo
     form.new_row(rare=True)
     if height := list(HEIGHTS.values())[form.choice("height", "Height", list(HEIGHTS))]:
         facts[height] = True
-    if any(profile.is_on_foot(each.model) for each in firers):
+    if any(profile.is_on_foot(each.model) or each.model.effects.depends_on(FIRER_MOVED) for each in firers):
         form.offer_firer_moved(situation, "Firer moved")
     if profile.is_on_foot(victim) or drives:
         form.offer_target_moved(situation)
     else:
         situation = replace(situation, target_moved=None)
     holding = frozenset(fact for fact, holds in facts.items() if holds)
-    return Aim(attacker, target, rules, situation, holding, (other,), is_dug_in, in_smoke)
+    if is_close:
+        situation = situation.assuming(inches=rules["rule:close-combat"].number("reach"))
+    altitude = rules["rule:aircraft"].number("low_altitude") if is_low else Fraction(0)
+    return Aim(attacker, target, rules, situation, holding, (other,), is_dug_in, in_smoke, altitude, is_close)
 
 
 def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
@@ -187,11 +232,12 @@ def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
     first, aim = shots[0], shots[0].aim
     bands, reaches = aim.rules["rule:range-bands"], [each.firer.weapon.number("range") for each in shots]
     edges = {*map(bands.number, BANDS[:-1]), aim.rules["rule:hit-modifiers"].number("targeter_range"), *reaches}
+    farthest = max(max(reaches) - aim.altitude, Fraction(1))
+    edges = {edge - aim.altitude for edge in edges if edge > aim.altitude} | {farthest}
     own_edges = {edge for each in shots for edge in each.own.distances() | each.enemy.distances()}
     limits = {edge: f"to {number(edge)}″" for edge in edges | own_edges}
     if not bands.number("edge_is_nearer"):
         limits |= {edge - JUST_UNDER: f"under {number(edge)}″" for edge in edges}
-    farthest = max(reaches)
     to_hit, within = cache(first.to_hit), [edge for edge in sorted(limits) if edge <= farthest]
     tests = {
         edge: [to_hit(edge, Cover.NONE), *(each.to_hit(edge, Cover.NONE) for each in shots[1:])] for edge in within

@@ -4,19 +4,29 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import COVERED, Form
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import COVER_CHOICES, DAMAGE_CLASSES
 from gm_assistant.games.beamstrike.procedures import vehicles
-from gm_assistant.games.beamstrike.procedures.aim import HIT, Firer
-from gm_assistant.games.beamstrike.procedures.attack import ask_shields, blast_roll, fire
+from gm_assistant.games.beamstrike.procedures.aim import HIT, Firer, deepened
+from gm_assistant.games.beamstrike.procedures.attack import blast_roll, fire
 from gm_assistant.games.beamstrike.procedures.casualties import Burst, Peril, Salvo, Spray
 from gm_assistant.games.beamstrike.procedures.damage import Hit
+from gm_assistant.games.beamstrike.procedures.firers import Salvos
+from gm_assistant.games.beamstrike.procedures.shields import ask_shields
 from gm_assistant.games.beamstrike.procedures.shooting import (
+    CLOSE_ONLY,
+    HOLD_FIRE,
+    Sort,
+    ask_close_combat,
     ask_target,
     exposed,
+    is_template,
     nobody_left,
-    template_firers,
+    sorts_of,
+    templates_of,
     unloaded,
 )
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip
@@ -32,25 +42,41 @@ MOST_TEMPLATES = 12
 
 
 def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    by_name: dict[str, Firer] = {}
-    for each in template_firers(scene, rules):
-        by_name.setdefault(each.weapon.name, each)
-    if not by_name:
-        return Calculation(
-            notes=(f"Nobody in {scene.attacker.name} can fire a cone or a blast.", *unloaded(scene, rules))
-        )
+    is_close = ask_close_combat(scene, form)
+    bearers: dict[str, list[tuple[Sort, Entry]]] = {}
+    armed = ((sort, each) for sort in sorts_of(scene, rules) for each in templates_of(sort.first, is_close, rules))
+    # A flamer or a launcher has nothing else to do, while those with hand grenades will mostly be shooting.
+    for sort, weapon in sorted(
+        armed, key=lambda each: (not each[0].eager, not is_template(each[1]), "thrown" in each[1].tags)
+    ):
+        bearers.setdefault(weapon.name, []).append((sort, weapon))
+    if not bearers:
+        nobody = f"Nobody in {scene.attacker.name} can fire a cone or a blast."
+        return Calculation(notes=(nobody, *([CLOSE_ONLY] if is_close else []), *unloaded(scene, rules)))
     if not scene.target.standing:
         return nobody_left(scene)
-    firer = list(by_name.values())[
-        form.weapon("weapon", "Weapon", [(name, each.weapon) for name, each in by_name.items()])
-    ]
-    count = form.count("templates", "Firers", 1, 1, MOST_TEMPLATES)
+    offers: list[tuple[str, Entry | None]] = [(name, each[0][1]) for name, each in bearers.items()]
+    if not (first := next(iter(bearers.values()))[0][0]).eager:
+        offers.insert(0, (HOLD_FIRE, None))
+    name, chosen = offers[form.weapon("weapon", "Weapon", offers)]
+    if chosen is None or not (salvos := _ask_firers(bearers[name], scene.attacker, rules, form)):
+        return Calculation(notes=(f"Nobody in {scene.attacker.name} is firing.", *first.hindrances))
     form.new_row()
     line = _ask_covered(scene.target, ask_target(scene.target, form), form)
-    is_blast = "cone" not in firer.weapon.figures
-    shots = count * (int(firer.weapon.number("shots")) or 1) if is_blast else count
-    calculation = fire(scene, [(firer, shots)], line, Burst if is_blast else Spray, rules, form)
-    return replace(calculation, notes=(_which_template(firer.weapon, rules), *calculation.notes))
+    calculation = fire(scene, salvos, line, Spray if "cone" in chosen.figures else Burst, is_close, rules, form)
+    return replace(calculation, notes=(_which_template(chosen, rules), *calculation.notes))
+
+
+def _ask_firers(bearers: list[tuple[Sort, Entry]], unit: UnitState, rules: Rulebook, form: Form) -> Salvos:
+    """A count for each sort who has the weapon, since each has its own skill."""
+    salvos = []
+    for place, (sort, weapon) in enumerate(bearers):
+        key, label = f"templates {place}" if place else "templates", sort.title if bearers[1:] else "Firers"
+        if count := form.count(key, label, 0 if place else 1, 0 if bearers[1:] else 1, MOST_TEMPLATES):
+            rate = 1 if "cone" in weapon.figures else int(weapon.number("shots")) or 1
+            shots = weapons.barrels(sort.first, weapon) * rate + unit.effects(sort.first, rules).total(terms.SHOTS)
+            salvos.append((Firer(sort.first, weapon), count * shots))
+    return salvos
 
 
 def _which_template(weapon: Entry, rules: Rulebook) -> str:
@@ -70,25 +96,38 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     weapon = sources[form.choice("source", "What hits", [each.name for each in sources], default)]
     form.new_row()
     line = _ask_covered(unit, ask_target(unit, form, reaches_inside=True), form)
-    line = ask_shields(unit, line, weapon, form)
+    line, switching = ask_shields(unit, line, weapon, form)
     if profile.is_vehicle(line[0]):
         hull = vehicles.Hull(scene, line[0], rules, "side")
         resolver, test = Branches(hull.struck(weapon, False, form)), hull.penetration(weapon, vehicles.class_of(weapon))
-        return resolver.showing(form.ruled(weapon.name, test))
+        return replace(resolver.showing(form.ruled(weapon.name, test)), events=tuple(switching))
     cover = Cover(form.choice("cover", "Cover from the blast", COVER_CHOICES, scene.situation.cover or Cover.NONE))
-    reaches = blast_roll(cover, Effects(), rules, form)
-    perils = unit.for_each(line, lambda model: Peril.of(HIT, Hit(weapon, unit, model, rules), reaches))
+    # Nothing shelters those inside a vehicle that is hit.
+    is_inside = bool(wreck_damage(unit, scene))
+    in_smoke = not is_inside and form.toggle("in smoke", "In smoke")
+
+    def reaches(model: Model) -> TargetNumber:
+        depth = cover if is_inside else deepened(cover, profile.effects(model, rules, unit), in_smoke)
+        return blast_roll(depth, Effects(), rules, form)
+
+    perils = unit.for_each(line, lambda model: Peril.of(HIT, Hit(weapon, unit, model, rules), reaches(model)))
     burst = Burst(unit, line, (Salvo(weapon.name, 1, perils),))
-    readouts = tuple(Hit(weapon, unit, line[0], rules).readouts())
-    strip = Strip("", (reaches, *readouts) if reaches.checks else readouts)
+    test, readouts = reaches(line[0]), tuple(Hit(weapon, unit, line[0], rules).readouts())
+    strip = Strip("", (test, *readouts) if test.checks else readouts)
     return Calculation(strips=(strip,), resolver=burst, tallies=burst.tallies)
 
 
 def wreck_damage(unit: UnitState, scene: Scene) -> str:
-    """The class of the hit that its occupants take, if it rode in a vehicle that has been knocked out."""
+    """The class of the hit that its occupants take, if it rode in a vehicle that has been knocked out or holed."""
     others = (scene.state.units.get(other) for other in unit.linked(ABOARD)) if scene.state else ()
     found = {status for each in (unit, *others) if each for own in each.conditions.values() for status in own.statuses}
-    return "High" if statuses.KO2 in found else "Low" if statuses.KO1 in found else ""
+    return (
+        "High"
+        if statuses.KO2 in found
+        else "Low"
+        if statuses.KO1 in found or statuses.PASSENGERS_HIT in unit.statuses
+        else ""
+    )
 
 
 def _ask_covered(unit: UnitState, vehicle: Model | None, form: Form) -> list[Model]:

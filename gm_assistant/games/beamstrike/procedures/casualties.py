@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from math import comb
+from math import prod
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -46,6 +46,10 @@ class Peril(NamedTuple):
         kills = ordinary[KILL.headline], critical[KILL.headline]
         may_stun = bool(ordinary[STUN.headline] or critical[STUN.headline])
         return cls(shot, fates[0], fates[1], kills, may_stun, hit.inflicts)
+
+    @classmethod
+    def sure(cls) -> "Peril":
+        return cls(aim.HIT, KILL, KILL, (Fraction(1), Fraction(1)), False, {})
 
     @property
     def deadliness(self) -> Fraction:
@@ -131,33 +135,39 @@ class Spray(AimedFire, frozen=True):
     """Each cone is rolled against every figure under it."""
 
     def killed(self) -> Distribution:
-        [(_, shots, perils)] = self.salvos
-        return Distribution.of_tries(1 - (1 - peril.deadliness) ** shots for peril in perils)
+        spared = ([(1 - each.deadliness) ** salvo.shots for each in salvo.perils] for salvo in self.salvos)
+        return Distribution.of_tries(1 - Fraction(prod(each)) for each in zip(*spared, strict=True))
 
     def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
-        [(name, shots, perils)] = self.salvos
-        for place, peril in list(enumerate(perils)) * shots:
-            yield place, peril, peril.fate(followed(peril.shot, cup.about(name)), cup.about(name))
+        for name, shots, perils in self.salvos:
+            for place, peril in list(enumerate(perils)) * shots:
+                yield place, peril, peril.fate(followed(peril.shot, cup.about(name)), cup.about(name))
 
 
 class Burst(AimedFire, frozen=True):
     """Each blast is rolled once, at the first figure. If it hits, it attacks them all."""
 
     def killed(self) -> Distribution:
-        [(_, shots, perils)] = self.salvos
-        ordinary, critical = aim.hits(perils[0].shot)
+        # A case is each figure's chance of living through the blasts that have landed.
+        cases = {(Fraction(1),) * len(self.figures): Fraction(1)}
+        for perils in (salvo.perils for salvo in self.salvos for _ in range(salvo.shots)):
+            checkpoint()
+            landings, after = aim.hits(perils[0].shot), defaultdict[tuple[Fraction, ...], Fraction](Fraction)
+            for spared, chance in cases.items():
+                after[spared] += chance * (1 - sum(landings))
+                for sort, share in enumerate(landings):
+                    left = tuple(each * (1 - peril.kills[sort]) for each, peril in zip(spared, perils, strict=True))
+                    after[left] += chance * share
+            cases = {spared: chance for spared, chance in after.items() if chance}
         chances: list[tuple[int, Fraction]] = []
-        for plain in range(shots + 1):
-            for lucky in range(shots - plain + 1):
-                checkpoint()
-                ways = comb(shots, plain) * comb(shots - plain, lucky)
-                share = ways * ordinary**plain * critical**lucky * (1 - ordinary - critical) ** (shots - plain - lucky)
-                deaths = (1 - (1 - each.kills[0]) ** plain * (1 - each.kills[1]) ** lucky for each in perils)
-                chances += ((dead, share * chance) for dead, chance in Distribution.of_tries(deaths).chances().items())
+        for spared, share in cases.items():
+            checkpoint()
+            deaths = Distribution.of_tries(1 - each for each in spared)
+            chances += ((dead, share * chance) for dead, chance in deaths.chances().items())
         return Distribution.of_chances(chances)
 
     def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
-        [(name, shots, perils)] = self.salvos
-        for _ in range(shots):
-            shot = followed(perils[0].shot, cup.about(name))
-            yield from ((place, peril, peril.fate(shot, cup.about(name))) for place, peril in enumerate(perils))
+        for name, shots, perils in self.salvos:
+            for _ in range(shots):
+                shot = followed(perils[0].shot, cup.about(name))
+                yield from ((place, peril, peril.fate(shot, cup.about(name))) for place, peril in enumerate(perils))

@@ -1,5 +1,6 @@
 """What a unit suffers when a vehicle rams it or it rams, or a mecha stomps on it or overturns it."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike.kinds import POWERED, TRAININGS
 from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.casualties import outcome_of
-from gm_assistant.games.beamstrike.procedures.damage import COUNTED, GLANCE, KILL, STUN, UNHARMED, Hit, span_of
+from gm_assistant.games.beamstrike.procedures.damage import COUNTED, KILL, UNHARMED, WORST_FIRST, Hit, span_of
 from gm_assistant.games.beamstrike.procedures.movement import floats
 from gm_assistant.games.beamstrike.turn import MISHAP
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip, Tally
@@ -26,13 +27,12 @@ from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
 
-WORST_FIRST = (KILL, STUN, GLANCE, UNHARMED)
 LASTING = {"GH": statuses.GLANCED, "Stun": statuses.STUNNED}
 LARGEST_HULL, WIDEST_GAP = 6, 3
 
 
 class Trampling(Struct, frozen=True):
-    """What becomes of figures in the way of a vehicle."""
+    """What becomes of figures in the way of a vehicle, or at an obstacle."""
 
     unit: UnitState
     fates: dict[str, Node]
@@ -50,7 +50,9 @@ class Trampling(Struct, frozen=True):
     def roll(self, cup: Cup) -> Outcome:
         results = {model: followed(fate, cup) for model, fate in self.fates.items()}
         suffered = {model: {each for each in COUNTED if COUNTED[each] == result} for model, result in results.items()}
-        return outcome_of(self.tallies, suffered)
+        others = Counter(each.headline for each in results.values() if each not in WORST_FIRST)
+        remarks = ", ".join(f"{count} × {headline}" for headline, count in others.items())
+        return Outcome(outcome_of(self.tallies, suffered).counts, Result(remarks) if remarks else None)
 
 
 def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:

@@ -1,6 +1,7 @@
 """What a hit does to a figure on foot."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import ARMOURS, DAMAGE_CLASSES, POWERED, VARIES
 from gm_assistant.plugin.calculation import Readout, Result
-from gm_assistant.plugin.resolvers import Fork, Node, Trial
+from gm_assistant.plugin.resolvers import Fork, Node, Trial, extended
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Throw
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
@@ -21,6 +22,7 @@ from gm_assistant.wording import signed
 
 UNHARMED, GLANCE, STUN, KILL = Result("No effect"), Result("Glancing hit"), Result("Stunned"), Result("Killed")
 CELLS = {"NE": UNHARMED, "GH": GLANCE, "Stun": STUN, "Kill": KILL}
+WORST_FIRST = (KILL, STUN, GLANCE, UNHARMED)
 COUNTED = {None: KILL, statuses.GLANCED: GLANCE, statuses.STUNNED: STUN}
 """The result that a tally counts, by its status."""
 COLUMNS = {"UA": 2, "FI": 3, "LA": 4, "PA": 5, "AD": 7}
@@ -38,6 +40,11 @@ def shielding(unit: UnitState, victim: Model, weapon: Entry) -> Reason:
         if any(sort in weapon.tags and f"stops-{sort}" in shield.tags for sort in ("energy", "projectile"))
     )
     return min(working, key=lambda reason: reason.value, default=Reason("", 0))
+
+
+def _ignores_shields(weapon: Entry) -> bool:
+    tags = set(weapon.tags)
+    return bool(tags & {"beam-or-flame", "sonic"}) and not tags & {"energy", "projectile"}
 
 
 def of_any_class(damage: str, rules: Rulebook, effect: Callable[[str], Node]) -> Node:
@@ -62,6 +69,8 @@ class Hit:
         self.weapon, self.rules, self.damage = weapon, rules, str(weapon.figures.get("damage", ""))
         self.chart, firer = rules["rule:infantry-damage"].charts[0], firer.using(weapon)
         self.victim = replace(profile.defences(victim, rules, unit), weapon=weapon, enemy=firer, inches=firer.inches)
+        if rules["rule:shields"].number("flame_passes_null") and _ignores_shields(weapon):
+            self.victim = self.victim.without(lambda entry: entry.kind == "shield")
         self.inflicts = {each: rules.label(each) for each in map(rules.status_named, firer.inflicted(terms.ON_A_HIT))}
         worn = Reason("", ARMOURS.index(victim.figures.get("armour", "UA")))
         suit = ARMOURS[max(0, min(int(self.victim.changed(terms.ARMOUR, Breakdown((worn,))).total), len(ARMOURS) - 1))]
@@ -86,7 +95,10 @@ class Hit:
         def effect(damage: str) -> Node:
             return Fork("damage", "D6", lambda face: self.fates[self._cell(damage, face + bonus)])
 
-        return of_any_class(self.damage, self.rules, effect)
+        fate = once = of_any_class(self.damage, self.rules, effect)
+        for _ in range(1, int(self.weapon.number("linked"))):
+            fate = _worse_of(once, fate)
+        return fate
 
     def readouts(self) -> list[Readout]:
         """The faces of the damage die that give each result, for an ordinary hit."""
@@ -121,6 +133,11 @@ class Hit:
         if shock and result in (UNHARMED, GLANCE) and STUN not in self.ignored:
             return Trial(TargetNumber.at_least("Shock", "", shock), STUN, result)
         return result
+
+
+def _worse_of(first: Node, second: Node) -> Node:
+    after = {each: extended(second, partial(min, each, key=WORST_FIRST.index)) for each in WORST_FIRST}
+    return extended(first, (after | {KILL: KILL}).__getitem__)
 
 
 def span_of(faces: list[int]) -> str:

@@ -10,15 +10,16 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile, statuses, weapons
+from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import COVER_CHOICES, COVERS
-from gm_assistant.games.beamstrike.procedures import vehicles
+from gm_assistant.games.beamstrike.procedures.aim import deepened
 from gm_assistant.games.beamstrike.procedures.firers import can_be_suppressed
 from gm_assistant.plugin.calculation import Calculation, Result, Scene
 from gm_assistant.plugin.resolvers import Branches, Trial
 from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover
 
 
 def commonest(models: Sequence[Model], key: str) -> Model:
@@ -35,23 +36,21 @@ def suppressors(unit: UnitState, state: BattleState | None) -> list[UnitState]:
 def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form: Form) -> TargetNumber:
     rule = rules["rule:suppression"]
     troops = [model for model in unit.falling_order if model.profile.kind == "troop"] or unit.falling_order
-    foes = (model for foe in suppressors(unit, state) for model in foe.unit.models)
-    guns = [each for model in foes for each in weapons.everything(model, rules) if "suppresses" in each.tags]
-    is_searing = any("beam-or-flame" in each.tags for each in guns)
-    is_total = any(vehicles.total_number(vehicles.class_of(each)) > 1 for each in guns)
+    is_searing, is_total = (bool(unit.linked(link)) for link in (statuses.SEARED_BY, statuses.POUNDED_BY))
     cover = form.choice("cover", "Cover", COVER_CHOICES, profile.cover_of(unit))
     form.new_row()
     has_leader = any(map(profile.leads, unit.standing))
+    effects = profile.effects(commonest(troops, "armour"), rules, unit)
     holds = {
         "leader_in_squad": has_leader,
         "leader_near": not has_leader and form.toggle("leader", "Leader within 12″"),
-        COVERS[cover]: True,
+        COVERS[deepened(Cover(cover), effects)]: True,
         "below_half": 2 * len(unit.standing) < unit.unit.size,
         "beam_or_flame": form.toggle("beam", "Under beam, flame or sun fire", is_searing),
         "total_2_or_3": form.toggle("total", "Under Total 2 or 3 fire", is_total),
     }
     score = profile.troop_roll(commonest(troops, "training"), rules, unit)
-    own = profile.effects(commonest(troops, "armour"), rules, unit).modifiers(terms.SUPPRESSION_TEST)
+    own = effects.modifiers(terms.SUPPRESSION_TEST)
     others = (modifier(rule, key) for key, on in holds.items() if on)
     return TargetNumber.modified("Suppression test", score, *own, *others)
 
@@ -63,7 +62,7 @@ def suppression_replies(unit: UnitState, state: BattleState | None) -> tuple[Rep
     pinned += (Linked(unit.id, statuses.SUPPRESSED_BY, each) for each in firers)
     freed = () if firers else (StatusSet(unit.id, statuses.SUPPRESSED, on=False),)
     sequel = "It makes for better cover, and fires at −2."
-    return Reply(PASSED, (*settled, *freed)), Reply(FAILED, (*settled, *pinned), sequel)
+    return Reply(PASSED, (*settled, *freed)), Reply(FAILED, (*pinned, *settled), sequel)
 
 
 def suppression(rules: Rulebook, scene: Scene, form: Form) -> Calculation:

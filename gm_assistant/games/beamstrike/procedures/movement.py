@@ -72,11 +72,15 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     is_faulty = statuses.FAULTY in condition.statuses
     dents = (rules.status(each) for each in statuses.SUSPENSION for _ in range(condition.gauges.get(each, 0)))
     effects = profile.effects(model, rules, unit).plus(*dents).given({terms.WILD: is_faulty})
-    notes = (f"It cannot move: {cause.name.lower()}.",) if (cause := effects.forbidden(terms.MOVING)) else ()
+    cause = effects.forbidden(terms.MOVING)
+    notes: tuple[str, ...] = (f"It cannot move: {cause.name.lower()}.",) if cause else ()
     if profile.is_aircraft(model):
         return Calculation(notes=notes or ("It takes off, lands, hovers, or flies anywhere.",))
     if (gait := profile.gait(model, rules)) is None:
         return Calculation(notes=(f"{model.title} has no means of moving.",))
+    squad = [each for each in unit.standing if profile.is_on_foot(each) and not profile.is_hero(each)]
+    facts = {terms.IN_A_SQUAD: squad[1:] and model in squad, terms.LED: any(map(profile.leads, unit.standing))}
+    notes += tuple(effects.plus(rules["rule:coherency"]).given(facts).reminders(terms.ON_MOVING))
     form.new_row()
     keys, titles, usual = list(GROUNDS), list(GROUNDS.values()), rates(model, rules)
     first = form.choice("from", "Ground", [f"From: {each}" for each in titles], 1)

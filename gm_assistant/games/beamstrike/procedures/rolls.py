@@ -43,7 +43,9 @@ def troop_roll(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     modifiers.append(Reason("GM", form.count("other", "Roll ±", 0, -5, 5)))
     test = form.ruled("", TargetNumber.modified("Troop roll", profile.troop_roll(alike[0], rules, unit), *modifiers))
     rolls, asides = Tries(test, count, "Passed"), _asides(rule) if is_close else ()
-    return Calculation(strips=(Strip("", (test,)),), resolver=rolls, asides=asides, results=rolls.results)
+    closing = (each for model in alike if is_close for each in unit.effects(model, rules).reminders(terms.ON_CLOSING))
+    notes = tuple(dict.fromkeys(closing))
+    return Calculation(strips=(Strip("", (test,)),), notes=notes, resolver=rolls, asides=asides, results=rolls.results)
 
 
 def _asides(rule: Entry) -> tuple[Aside, ...]:
@@ -124,7 +126,8 @@ def demolition(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     chart = rule.charts[0]
     row = chart.rows[form.choice("structure", "Structure", [str(row[0]) for row in chart.rows])]
     tool, skills = list(tools.values())[form.choice("weapon", "Weapon", list(tools))]
-    power, shift = _power(tool), 1 if "explosive" in tool.tags else 0
+    is_explosive = vehicles.can_be_intercepted(tool) or ("explosive" in tool.tags and rule.number("shells_shift"))
+    power, shift = _power(tool), 1 if is_explosive else 0
 
     def test(power: str) -> TargetNumber:
         column = max(1, min(DAMAGE_CLASSES.index(power) + shift, len(chart.columns) - 1))
@@ -136,7 +139,9 @@ def demolition(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
     def attempt(power: str) -> Node:
         return Trial(
-            test(power), Result("Demolished", "Anyone in it or on it takes a Standard hit."), Result("It stands")
+            test(power),
+            Result("Demolished", "Anyone in it or on it takes a Standard hit: use Collapse."),
+            Result("It stands"),
         )
 
     resolver = Branches(damage.of_any_class(power, rules, attempt))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Event, Gauged, ModelStatusSet, Wounded
+from gm_assistant.battle.events import Event, Gauged, ModelStatusSet, StatusSet, Wounded
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.odds import Fact, Histogram, Odds
@@ -21,7 +21,7 @@ from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VEHICLE_SORTS
 from gm_assistant.games.beamstrike.procedures import damage
-from gm_assistant.games.beamstrike.procedures.aim import MISS
+from gm_assistant.games.beamstrike.procedures.aim import CRITICAL, HIT, MISS, hits
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chance_that, chances_of, followed
 from gm_assistant.rules.entry import Entry
@@ -29,8 +29,8 @@ from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, Status
 
-OCCUPANTS = ("Rider", "Driver", "Passenger")
-"""Cells of the effect chart that leave no status."""
+OCCUPANTS = {"Rider": statuses.RIDER_HIT, "Driver": statuses.DRIVER_HIT, "Passenger": statuses.PASSENGERS_HIT}
+"""Cells of the effect chart that leave a hit for someone aboard to take."""
 RUNNING_GEAR = {"trike": (1, 1), "wheeled": (3, 4), "tracked": (5, 6), "floats": (7, 8)}
 LEGGED, FLYING = (2, 2), (9, 9)
 """Columns of the chart of hits that do not penetrate: from the front or rear, and from the side."""
@@ -79,7 +79,7 @@ class Hull(NamedTuple):
             test = form.ruled(weapon.name, self.penetration(weapon, damage_class))
             is_overruled = bool(test.remark)
             test = test if is_overruled else self.penetration(weapon, damage_class, bonus)
-            pierced = self.pierced(bonus + total_number(damage_class))
+            pierced = self.pierced(bonus + total_number(damage_class), damage_class)
             return Trial(test, pierced, self._dented(damage_class, Trial(test, pierced, self._result(BOUNCES))))
 
         effect = damage.of_any_class(class_of(weapon), self.rules, of_class)
@@ -88,7 +88,8 @@ class Hull(NamedTuple):
             return Trial(TargetNumber.on_dice("Interception", "D10", score), INTERCEPTED, effect)
         return effect
 
-    def pierced(self, bonus: int) -> Node:
+    def pierced(self, bonus: int, damage_class: str = "High") -> Node:
+        """The class is that of the hit on a rider or a driver. A ram's is High."""
         rule = self.rules["rule:vehicle-damage"]
         chart, crash = rule.charts[0], rule.rolls[0]
         column = 1 + VEHICLE_SORTS.index(self.vehicle.figures.get("sort", "Car"))
@@ -98,9 +99,25 @@ class Hull(NamedTuple):
 
         def effect(face: int) -> Node:
             cell = str(chart.rows[min(face + bonus, len(chart.rows)) - 1][column])
+            if cell in OCCUPANTS:
+                result = self._result(cell, rule, is_through=True)
+                return replace(result, events=(*result.events, *self._owed(OCCUPANTS[cell], damage_class)))
             return Fork("crash", crash.dice, crashed) if cell == "Crash" else self._result(cell, rule, is_through=True)
 
         return Fork("effect", "D10", effect)
+
+    def _owed(self, hit: Status, damage_class: str) -> list[Event]:
+        if hit == statuses.PASSENGERS_HIT:
+            carried = (unit for unit, models in self.aboard() if any(model.post != "Crew" for model in models))
+            return [StatusSet(unit.id, hit) for unit in carried]
+        return [ModelStatusSet(self.unit.id, (self.vehicle.id,), hit.of(DAMAGE_CLASSES.index(damage_class)))]
+
+    def aboard(self) -> list[tuple[UnitState, list[Model]]]:
+        """Its own unit's figures, and then those of the units that it carries."""
+        riders = self.scene.state.units.values() if self.scene.state else ()
+        found = [(self.unit, [model for model in self.unit.standing if model.post in INSIDE])]
+        found += [(each, each.standing) for each in riders if (ABOARD, self.unit.id) in each.links]
+        return [(unit, models) for unit, models in found if models]
 
     def _dented(self, damage_class: str, second_chance: Node) -> Node:
         rule, power = self.rules["rule:non-penetrating-hits"], DAMAGE_CLASSES.index(damage_class or "Stun")
@@ -127,7 +144,7 @@ class Hull(NamedTuple):
         unit, vehicle = self.unit, self.vehicle
         gains = partial(ModelStatusSet, unit.id, (vehicle.id,))
         if status and status in statuses.WRECKS:
-            yield from (gains(status), self._killed(unit, [vehicle]))
+            yield from (gains(status), self.killed(unit, [vehicle]))
         else:
             if profile.shields(unit, vehicle):
                 yield gains(statuses.SHIELD_PIERCED if is_through else statuses.SHIELD_HIT)
@@ -138,12 +155,9 @@ class Hull(NamedTuple):
             elif status:
                 yield gains(status)
         if status == statuses.DESTROYED:
-            riders = self.scene.state.units.values() if self.scene.state else ()
-            aboard = [(each, each.standing) for each in riders if (ABOARD, unit.id) in each.links]
-            aboard += [(unit, [model for model in unit.standing if model.post in INSIDE])]
-            yield from (self._killed(each, models) for each, models in aboard if models)
+            yield from (self.killed(each, models) for each, models in self.aboard())
 
-    def _killed(self, unit: UnitState, models: list[Model]) -> Wounded:
+    def killed(self, unit: UnitState, models: list[Model]) -> Wounded:
         state, by, ids = self.scene.state, self.scene.attacker.id, tuple(model.id for model in models)
         is_foe = state and by in state.units and by != unit.id
         return Wounded(unit.id, dict.fromkeys(ids, 1), ids, self.cause, by if is_foe else "")
@@ -175,28 +189,49 @@ def total_number(damage_class: str) -> int:
     return int(damage_class[-1]) if damage_class.startswith("Total") else 0
 
 
+class Shots(NamedTuple):
+    """Like shots of one weapon at a vehicle."""
+
+    name: str
+    number: int
+    to_hit: Node
+    effects: dict[Result, Node]
+    """Of an ordinary hit, and of a critical one."""
+    rolls: int
+    """How many times a hit rolls for its effect."""
+
+    def spared(self, ordinary: Fraction, critical: Fraction) -> Fraction:
+        """The chance that none of them has a result, given its chance on each sort of roll for effect."""
+        landings = zip(hits(self.to_hit), (ordinary, critical), strict=True)
+        return (1 - Fraction(sum(lands * (1 - (1 - each) ** self.rolls) for lands, each in landings))) ** self.number
+
+    def results(self, cup: Cup) -> Iterator[Result]:
+        for _ in range(self.number):
+            shot = followed(self.to_hit, cup)
+            yield from [MISS] if shot == MISS else (followed(self.effects[shot], cup) for _ in range(self.rolls))
+
+
 class Barrage(Struct, frozen=True):
     """Shots at one vehicle. They land together, so each is rolled whatever the others do."""
 
     unit: UnitState
-    shots: tuple[tuple[str, int, Node], ...]
-    """Each weapon's name, its number of shots, and how one goes."""
+    shots: tuple[Shots, ...]
 
     def odds(self) -> Odds:
         missed: defaultdict[str, Fraction] = defaultdict(lambda: Fraction(1))
         survives = Fraction(1)
-        for _, count, node in self.shots:
-            survives *= (1 - chance_that(node, wreckage)) ** count
-            for name, chance in chances_of(node).items():
-                missed[name] *= (1 - chance) ** count
-        facts = (
-            Fact(name, 1 - each) for name, each in missed.items() if each < 1 and name not in (MISS.headline, BOUNCES)
-        )
+        for shots in self.shots:
+            plain, lucky = shots.effects[HIT], shots.effects[CRITICAL]
+            survives *= shots.spared(chance_that(plain, wreckage), chance_that(lucky, wreckage))
+            ordinary, critical = chances_of(plain), chances_of(lucky)
+            for name in [*(ordinary | critical)]:
+                missed[name] *= shots.spared(ordinary[name], critical[name])
+        facts = (Fact(name, 1 - each) for name, each in missed.items() if each < 1 and name != BOUNCES)
         wrecked = Distribution.of_tries([1 - survives])
         return Odds((Histogram(f"Knocked out in {self.unit.name}", wrecked, self.unit.id),), tuple(facts))
 
     def roll(self, cup: Cup) -> Outcome:
-        results = [followed(node, cup.about(name)) for name, count, node in self.shots for _ in range(count)]
+        results = [each for shots in self.shots for each in shots.results(cup.about(shots.name))]
         if wreckage(worst := max(results, key=wreckage)):
             return Outcome(result=worst)
         effects = [each for place, each in enumerate(results) if each != MISS and each not in results[:place]]
@@ -209,7 +244,7 @@ class Barrage(Struct, frozen=True):
 
 def _repeated(result: Result, times: int) -> Result:
     """Damage to the suspension adds up, and so do hits on those aboard. Anything else counts once."""
-    hits_occupants = statuses_from(result) - {statuses.SHIELD_PIERCED} == {statuses.CREW_SHAKEN}
+    hits_occupants = result.headline in OCCUPANTS
     if times == 1 or not (hits_occupants or any(isinstance(each, Gauged) for each in result.events)):
         return result
     events = (

@@ -18,6 +18,9 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE, Status
 
 LOST_BY_MOVING = (statuses.CONCEALED, statuses.EXPOSED, statuses.DEPLOYED, statuses.HULL_DOWN, *statuses.IN_COVER)
+HEIGHTS = (statuses.LANDED, *statuses.ALTITUDES)
+SUPPRESSING = (statuses.UNDER_FIRE, statuses.SUPPRESSED_BY)
+FRIGHTS = (statuses.SEARED_BY, statuses.POUNDED_BY)
 
 
 def of(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
@@ -26,7 +29,9 @@ def of(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
             yield from _hindered(event, state, rules)
         case ModelStatusSet(on=True, until=None) if event.status == statuses.SPENT:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
-        case Linked(on=True) if event.link == statuses.UNDER_FIRE and _is_silenced(state.units[event.other], rules):
+        case Linked(on=True) if event.link in (statuses.UNDER_FIRE, *FRIGHTS) and _is_silenced(
+            state.units[event.other], rules
+        ):
             return
         case Acted() | StatusSet() | Linked() | Wounded() | Restored():
             yield event
@@ -89,6 +94,9 @@ def _sequels(
             is_away = OFF_TABLE in after.units[event.other].statuses
             if is_away == event.on:
                 yield StatusSet(unit.id, OFF_TABLE, on=is_away)
+        case Linked(on=False) if event.link in SUPPRESSING:
+            if not any((link, event.other) in unit.links for link in SUPPRESSING):
+                yield from (Linked(unit.id, link, event.other, on=False) for link in FRIGHTS)
         case Wounded():
             yield from _freed_from(unit, after, rules)
             yield from _untended(unit.side, after)
@@ -105,7 +113,7 @@ def _ended(unit: UnitState, *ending: Status) -> list[Event]:
 
 def _begun(unit: UnitState, status: Status, after: BattleState, rules: Rulebook) -> Iterator[Event]:
     holders = [each for each in unit.statuses if each.id == statuses.HELD_BY.id]
-    for rivals in (statuses.IN_COVER, (statuses.CONCEALED, statuses.EXPOSED), holders):
+    for rivals in (statuses.IN_COVER, (statuses.CONCEALED, statuses.EXPOSED), HEIGHTS, holders):
         if status in rivals:
             yield from _ended(unit, *(each for each in rivals if each != status))
     if status == statuses.EVACUATED:
@@ -129,8 +137,7 @@ def _is_silenced(unit: UnitState, rules: Rulebook) -> bool:
 
 
 def _freed_from(foe: UnitState, after: BattleState, rules: Rulebook) -> Iterator[Event]:
-    links = (statuses.UNDER_FIRE, statuses.SUPPRESSED_BY)
-    held = [(unit, link) for unit in after.units.values() for link in links if (link, foe.id) in unit.links]
+    held = [(unit, link) for unit in after.units.values() for link in SUPPRESSING if (link, foe.id) in unit.links]
     for unit, link in held if held and _is_silenced(foe, rules) else ():
         yield Linked(unit.id, link, foe.id, on=False)
         if link == statuses.SUPPRESSED_BY and all(each is foe for each in after.linked(unit, link)):

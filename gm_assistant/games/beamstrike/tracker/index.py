@@ -1,13 +1,14 @@
 """Gathers the tracker's parts."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
-from gm_assistant.battle.events import Event
+from gm_assistant.battle.events import Event, PhaseBegan, Restored, SideSet, StatusSet, Wounded
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.beamstrike import statuses
+from gm_assistant.games.beamstrike import statuses, turn, victory
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.games.beamstrike.procedures import firers
@@ -19,6 +20,8 @@ from gm_assistant.games.beamstrike.tracker import (
     orders,
     routs,
     unit_statuses,
+    weather,
+    wrecks,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
 from gm_assistant.rules.status import FLED, OFF_TABLE, Status
@@ -31,13 +34,14 @@ class BeamstrikeTracker(Tracker):
 
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
         rules = self.rules
+        yield from weather.reminders(state)
         for unit in state.units.values():
             if unit.is_on_table:
                 yield from unit_statuses.reminders(unit, state, rules)
                 yield from arrivals.drop_ship(unit, state)
             elif unit.is_in_play:
                 yield from arrivals.call(unit, state, rules)
-            yield from unit_statuses.wreck(unit, state) if unit.is_in_play else ()
+            yield from wrecks.reminders(unit, state)
             if unit.conditions and not {FLED, OFF_TABLE} & unit.statuses.keys():
                 yield from model_statuses.reminders(unit, state)
         yield from unit_statuses.first_shots(state, rules)
@@ -46,7 +50,14 @@ class BeamstrikeTracker(Tracker):
             yield from routs.reminders(side, state, rules)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
-        return consequences.of(event, before, self.rules)
+        happened = list(consequences.of(event, before, self.rules))
+        is_telling = isinstance(event, Wounded | Restored | StatusSet | SideSet | PhaseBegan)
+        if is_telling and not (isinstance(event, PhaseBegan) and event.is_aside):
+            happened += victory.verdicts(reduce(BattleState.after, happened, before))
+        return happened
+
+    def cause(self, unit: UnitState, state: BattleState) -> str:
+        return turn.FIRST_SHOT if unit_statuses.is_under_first_shots(unit, state, self.rules) else state.phase.cause
 
     def actors(self, state: BattleState) -> list[Actor]:
         return actors.waiting(state, self.rules)

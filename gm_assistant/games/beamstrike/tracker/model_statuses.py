@@ -15,6 +15,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.procedures.shields import active, switching_to
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.entry import Entry, Row, Throw
 from gm_assistant.rules.status import Status
@@ -110,10 +111,13 @@ class Sufferer(NamedTuple):
         glance = self.state.durations.get(Holder(self.unit.id, self.model.id, statuses.GLANCED))
         is_pierced = statuses.SHIELD_PIERCED in struck or (glance and glance.since <= when < glance.until)
         settled = tuple(self._set(each, on=False) for each in struck)
+        if known := active(self.unit, self.model):
+            shields = [known]
         failure = self._set(statuses.SHIELD_FAILED if shields[1:] else statuses.SHIELD_DOWN.of(shields[0].link))
         shield = "active shield" if shields[1:] else shields[0].name.lower()
         reason = f"Its {shield} was {'pierced' if is_pierced else 'hit'}, and fails for good on this score."
-        replies = Reply("It fails", (*settled, failure)), Reply("It holds", settled)
+        dropped = switching_to(None, self.unit, self.model)
+        replies = Reply("It fails", (*settled, *dropped, failure)), Reply("It holds", settled)
         key = "overloads_when_pierced_on" if is_pierced else "overloads_on"
         owed = self._once("shield", after_the_fire(when, self.state), "Shield overload")
         return owed(reason, replies, self._d6("Shield overload", "rule:shields", key), if_waived=settled)

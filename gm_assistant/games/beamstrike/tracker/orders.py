@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, SideSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.beamstrike import morale, profile, statuses, turn
+from gm_assistant.games.beamstrike import morale, profile, statuses, turn, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.machines import overloading
-from gm_assistant.games.beamstrike.procedures import firers
+from gm_assistant.games.beamstrike.procedures import firers, shields
 from gm_assistant.games.beamstrike.tracker import actors, arrivals
 from gm_assistant.plugin.orders import clearing_models, doing, ending, starting
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
-from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
+from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE, Status
 from gm_assistant.wording import first_true
 
 RARE = (statuses.SUPPRESSED, statuses.RALLIED, statuses.HULL_DOWN, statuses.LANDED, OFF_TABLE, statuses.EVACUATED, FLED)
@@ -45,7 +45,9 @@ def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
         [side for side in state.battle.sides if is_taken or side != unit.side] if morale.is_objective(unit) else []
     )
     usual = (statuses.DEPLOYED, statuses.CONCEALED, *map(statuses.HELD_BY.of, captors))
-    for group, offered in (("", usual), ("Cover", statuses.IN_COVER), (OTHERS, RARE)):
+    heights = statuses.ALTITUDES if any(map(profile.is_aircraft, unit.standing)) else ()
+    rare = (statuses.SPLIT_UP, *RARE) if unit.standing[1:] else RARE
+    for group, offered in (("", (*usual, *heights)), ("Cover", statuses.IN_COVER), (OTHERS, rare)):
         yield from (
             starting(unit, each, state, group, objections.get(each, ""))
             for each in offered
@@ -54,6 +56,11 @@ def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
     for title, status, group in ON_ONE_FIGURE:
         if spared := [model for model in unit.falling_order if model not in unit.models_with.get(status, ())]:
             yield Order(title, (ModelStatusSet(unit.id, (spared[0].id,), status),), group)
+    for vehicle in unit.standing:
+        group = f"Active shield of {unit.unit.label_of(vehicle)}" if unit.standing[1:] else "Active shield"
+        for title, setting in shields.settings(unit, vehicle).items():
+            if events := tuple(shields.switching_to(setting, unit, vehicle)):
+                yield Order(title, events, group)
     is_broken = state.side_has(unit.side, statuses.BROKEN)
     title = "Its army is not broken" if is_broken else "Its army is broken"
     yield Order(title, (SideSet(unit.side, statuses.BROKEN, not is_broken),), OTHERS)
@@ -81,9 +88,17 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
         yield Order(f"No longer aboard {each.name}", (leaves, *spent), warning=objection(each))
     for other in (each for each in state.units.values() if each.is_in_play and each is not unit):
         if other.side != unit.side and other.is_on_table and firers.can_be_suppressed(unit):
-            yield Order(other.name, (Linked(unit.id, statuses.UNDER_FIRE, other.id),), state.label(statuses.UNDER_FIRE))
+            links = (Linked(unit.id, link, other.id) for link in (statuses.UNDER_FIRE, *_sure_frights(other, rules)))
+            yield Order(other.name, tuple(links), state.label(statuses.UNDER_FIRE))
         if other.side == unit.side and not carriers and any(model.figure("capacity") for model in other.standing):
             riders = [unit, *arrivals.riders(other, state)]
             crowd = overloading([model for each in riders for model in each.standing], other.standing, rules)
             warning = objection(other) or (crowd and f"{other.name} is too full: {crowd}.")
             yield Order(other.name, (Linked(unit.id, ABOARD, other.id), *spent), "Boards", warning)
+
+
+def _sure_frights(foe: UnitState, rules: Rulebook) -> list[Status]:
+    """Those that it brings whichever of its suppressing weapons it fired."""
+    carried = foe.for_each(foe.unit.models, lambda model: weapons.everything(model, rules))
+    each_gun = [firers.frights(gun) for guns in carried for gun in guns if "suppresses" in gun.tags]
+    return [link for first in each_gun[:1] for link in first if all(link in each for each in each_gun)]

@@ -22,6 +22,8 @@ def meter(side: str, state: BattleState, rules: Rulebook) -> Meter:
     if state.side_has(side, statuses.BROKEN):
         rallied = sum(unit.is_on_table and statuses.RALLIED in unit.statuses for unit in state.units_of(side))
         spirit, danger = f"broken, {counted(rallied, 'unit')} rallied" if rallied else "broken", max(danger, now.left)
+    if state.side_has(side, statuses.DEFEATED):
+        spirit = "defeated"
     return Meter(f"Morale {now.left} of {now.start} · {spirit}", now.left, max(now.start, now.left), danger)
 
 

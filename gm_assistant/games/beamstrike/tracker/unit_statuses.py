@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gm_assistant.battle.events import Linked, StatusSet
+from gm_assistant.battle.events import StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import INSIDE, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.procedures.blasts import wreck_damage
 from gm_assistant.games.beamstrike.procedures.morale import suppression_replies, suppression_test, suppressors
 from gm_assistant.games.beamstrike.tracker import actors
 from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire, next_fire, next_move
-from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
@@ -32,14 +30,29 @@ def reminders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[
     yield from _suppression(unit, state, rules)
     yield from _concealment(unit, state, rules)
     yield from _advance(unit, state)
+    yield from _regrouping(unit, state)
+    yield from _reactions(unit, state, rules)
 
 
 def first_shots(state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     now = state.moment
     ready = actors.yet_to_fire(state, rules) if now.phase == turn.FIRING else ()
     if names := listed(each.name for each in ready if statuses.CONCEALED in each.statuses):
-        reason = f"Those that choose to fire go first, and their victims cannot reply: {names}."
+        reason = f"These may fire first, with no reply, and until they have, −1 counts as their kill: {names}."
         yield Reminder("first shots", now, "First shots", reason=reason, until=now)
+
+
+def is_under_first_shots(unit: UnitState, state: BattleState, rules: Rulebook) -> bool:
+    """Whether a loss that the GM enters now is to a first shot."""
+    now = state.moment
+    if statuses.AMBUSHED in unit.statuses:
+        return True
+    if all(each.key in state.answered for each in first_shots(state, rules)):
+        return False
+    firers = (each for each in state.units.values() if each.did(statuses.FIRED, now))
+    lurkers = (each for each in actors.yet_to_fire(state, rules) if statuses.CONCEALED in each.statuses)
+    are_first = all({statuses.CONCEALED, statuses.EXPOSED} & each.statuses.keys() for each in firers)
+    return are_first and any(each.side != unit.side for each in lurkers)
 
 
 def _concealment(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
@@ -91,23 +104,20 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
         yield Reminder(f"cover/{unit.id}", when, "Taking cover", unit.id, reason=reason, until=when)
 
 
-def wreck(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
-    carriers = [state.units[each] for each in unit.linked(ABOARD) if each in state.units]
-    for carrier in [*carriers, unit] if any(model.post in INSIDE for model in unit.standing) else carriers:
-        every = (each for condition in carrier.conditions.values() for each in condition.statuses.items())
-        when = max((since for status, since in every if status in (statuses.KO1, statuses.KO2)), default=None)
-        if when and when >= unit.links.get((ABOARD, carrier.id), when):
-            out = () if carrier is unit else (Linked(unit.id, ABOARD, carrier.id, on=False),)
-            damage = wreck_damage(unit, Scene(unit, unit, state))
-            reason, done = f"Its vehicle is knocked out. Each occupant takes a {damage} hit.", (Reply("Done", out),)
-            yield Reminder(
-                f"wreck/{unit.id}",
-                when,
-                "Occupants",
-                unit.id,
-                "",
-                reason,
-                done,
-                procedure="Automatic hit",
-                if_waived=out,
+def _regrouping(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    if statuses.SPLIT_UP in unit.statuses:
+        replies = Reply("Regrouped", (StatusSet(unit.id, statuses.SPLIT_UP, on=False),)), Reply("Stays as it is")
+        reason = "It cannot advance until each figure is within 3″ of another."
+        yield from each_turn(
+            state, unit, turn.MOVES, "Regrouping", statuses.SPLIT_UP, is_fleeting=True, reason=reason, replies=replies
+        )
+
+
+def _reactions(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
+    foes = [side for side in state.battle.sides if side != unit.side]
+    for model, *_ in unit.runs if foes else ():
+        said = model.effects.reminders(terms.ON_ENEMY_MOVE)
+        if said and not unit.effects(model, rules).forbidden(terms.MOVING):
+            yield from each_turn(
+                state, unit, turn.MOVES, "Reaction", model=model.id, is_fleeting=True, sides=foes, reason=" ".join(said)
             )

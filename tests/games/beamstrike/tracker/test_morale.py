@@ -28,7 +28,7 @@ def test_what_each_element_is_worth(squad, fight):
     }
     for profile, worth in worths.items():
         assert gauge(fight([squad("Lone", 1, profile=profile)])).startswith(f"Morale {worth} of {worth} ")
-    assert gauge(fight([squad("Crew", 2, post="Crew")])).startswith("Morale 0 of 0 ")
+    assert gauge(fight([squad("Crew", 2, post="Crew")])).startswith("Morale 2 of 2 ")
 
 
 @pytest.mark.parametrize(
