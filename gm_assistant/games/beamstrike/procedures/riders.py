@@ -75,7 +75,7 @@ def _suffering(fate: Result, unit: UnitState, rider: Model, hull: vehicles.Hull)
 def _driverless(dead: Result, others: list[tuple[UnitState, Model]], hull: vehicles.Hull, is_moving: bool) -> Node:
     unit, vehicle, state = hull.unit, hull.vehicle, hull.scene.state
     until = None
-    if state and others and unit.id in state.units:
+    if state and unit.id in state.units and (others or not profile.is_bike(vehicle)):
         until = min(state.schedule.stage(unit.side, phase).next_after(state.moment) for phase in turn.MOVES)
     halts = ModelStatusSet(unit.id, (vehicle.id,), statuses.NO_DRIVER, until=until)
     stops = Result(dead.headline, "It stops for a move phase, and then another may drive.", (*dead.events, halts))
