@@ -89,7 +89,7 @@ def test_indirect_fire_is_two_harder_and_only_for_the_launcher(game, pair):
         model(game, "Regular LA", "Bazooka", "Support grenade pack", "Support targeter"),
     )
 
-    assert [to_hit(template(game, firers, pair, out_of_sight=on)) for on in (0, 1)] == ["6+", "8+"]
+    assert [to_hit(template(game, firers, pair, out_of_sight=on)) for on in (0, 1)] == ["7+", "9+"]
     volley = fire(game, firers, squad(game, "Motorbike"), "to 20″", out_of_sight=1)
     assert [shown(volley, strip)["To hit"] for strip in (0, 1)] == ["No", "7+"]
 
