@@ -30,7 +30,7 @@ OTHERS = (
     ("Jet pack", MISHAP, "Jumping", jump),
     ("Collision", MISHAP, "Struck", collision),
     ("Movement", MISHAP, "Moving", movement),
-    ("Victory", MISHAP, "Any unit", victory),
+    ("Victory", MISHAP, "Selected", victory),
 )
 
 
