@@ -24,7 +24,8 @@ ACTIONS, EVENTS, REOPENINGS = 400, 5000, 5
 OPEN_AND_PAINT = """
 import os
 from PySide6.QtCore import QTimer
-from ui import launch, window
+from ui.shell import window
+from ui.startup import launch
 
 def show(self):
     self.setVisible(True)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTabBar, QTextB
 from gm_assistant.app.app import App
 from gm_assistant.games import GAMES
 from ui.services.error_handler import ErrorHandler
+from ui.shell.actions import actions
 from ui.shell.window import MainWindow
 from ui.state.workspace import Workspace
 
@@ -65,7 +66,7 @@ class GameMaster:
         collector = _Collector(self.unexpected)
         logging.getLogger("gm_assistant").addHandler(collector)
         self._open.callback(logging.getLogger("gm_assistant").removeHandler, collector)
-        self.window = MainWindow(self.workspace)
+        self.window = MainWindow(self.workspace, actions)
         self.window.resize(1366, 768)
         self.window.show()
         self.window.activateWindow()

@@ -26,7 +26,7 @@ def tour(gm):
     gm.wait_until(lambda: "Orks ·" in gm.panel("print").document.getAllText(0).text())
     take(gm, "prep")
     gm.tab("Map")
-    gm.choose("Marks", "East sentry")
+    gm.choose("Items", "East sentry")
     take(gm, "map", gm.panel("map"))
     gm.tab("Roster")
     gm.tab("Generators")

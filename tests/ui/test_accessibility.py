@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from tests.support import FARM
+from ui.panels.heat_map import COLD, HOT, INK
 from ui.shell import preferences
 from ui.shell.layouts import NARROW, PANELS, WIDE
 from ui.state.workspace import WindowMode
-from ui.widgets.heat_map import COLD, HOT, INK
 from ui.widgets.theme import DARK, LIGHT
 
 CONTROLS = (QAbstractButton, QLineEdit, QComboBox, QAbstractItemView, QPlainTextEdit, QTextBrowser)

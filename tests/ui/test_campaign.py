@@ -89,7 +89,7 @@ def test_next_week_is_prepared_within_budget_and_again_if_its_scenario_is_delete
     gm.tab("Campaign")
     gm.menu("More for this campaign", "Another next battle > Next: a copy of The Battle at the Farm")
     gm.tab("Map")
-    gm.choose("Marks", "Jewels")
+    gm.choose("Items", "Jewels")
     gm.click("Copy", gm.panel("map"))
     assert [mark.audience for mark in gm.workspace.scenario.battlefield.marks if mark.label == "Jewels"] == [
         ("orks",)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.generators.batch import Batch
 from gm_assistant.generators.request import GeneratorRequest
-from ui.panels.generators.history import History
+from ui.panels.generators.history import RollHistory
 from ui.panels.generators.tree import LOCK, REROLL, WORDS
 from ui.state.workspace import Workspace
 
@@ -228,17 +228,17 @@ def test_a_history_that_cannot_be_read_stops_nothing(building, stored):
 
 
 def test_the_history_keeps_the_latest_that_fit_and_each_comes_back_whole(app, by_the_book, monkeypatch):
-    history = History(Workspace(app), "any")
+    history = RollHistory(Workspace(app), "any")
     for game in map(by_the_book, ("rogue-trader", "beamstrike", "star-wars")):
         for source in game.rules.entries("generator"):
             batch = Batch.roll(GeneratorRequest(source), 1, game, SeededDice(1))
             assert history.add(batch).batch() == batch
-    assert len(History(Workspace(app), "any").results) == 30
+    assert len(RollHistory(Workspace(app), "any").results) == 30
 
     monkeypatch.setattr("ui.panels.generators.history.MOST_BYTES", 2 * len(history.results[0].packed))
     history.add(batch)
 
-    assert len(History(Workspace(app), "any").results) == 2
+    assert len(RollHistory(Workspace(app), "any").results) == 2
 
 
 def test_several_forces_are_rolled_in_the_background_with_progress(rolling):

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QScrollArea
 
 from gm_assistant.battle.turn import Schedule
 from gm_assistant.errors import UserError
-from ui.services.error_handler import ErrorHandler, reported
+from ui.services.error_handler import ErrorHandler
 from ui.widgets import theme
+from ui.widgets.events import reported
 
 TABS = {
     "Play": ["Map", "Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],

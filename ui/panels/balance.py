@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.analysis.comparison import Opponents
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.scenarios.battle_setup import on_paper
+from ui.panels.heat_map import HeatMap
 from ui.panels.panel import NO_SCENARIO, Panel
+from ui.panels.scenario_warnings import ScenarioWarnings
 from ui.state.matchup import matchup_of
 from ui.widgets import page
 from ui.widgets.basics import column, label, row
-from ui.widgets.heat_map import HeatMap
 from ui.widgets.inputs import Choice
-from ui.widgets.scenario_warnings import ScenarioWarnings
 
 
 class BalancePanel(Panel):
@@ -37,7 +37,7 @@ class BalancePanel(Panel):
             for side in scenario.sides
         )
         self._totals.setText("  ·  ".join(totals) + " points")
-        self._warnings.appraise(scenario)
+        self._warnings.check(scenario)
         state, sides = None, scenario.side_names
         if session := matchup_of(self.workspace).session:
             # A cell opens the calculator, which in Play has the battle's units.

@@ -150,7 +150,8 @@ class BriefPanel(Panel):
     def _move(self, step: int) -> None:
         place, before = self.workspace.place.passage, self.workspace.scenario
         self.workspace.edit_scenario("move in the brief", lambda each: editing.with_moved(each, place, step))
-        self.workspace.go(passage=place + step * (self.workspace.scenario != before))
+        if self.workspace.scenario != before:
+            self.workspace.go(passage=place + step)
 
     def _delete(self) -> None:
         place = self.workspace.place.passage

@@ -9,10 +9,11 @@ from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Cover
+from ui.panels import heat_map
 from ui.panels.panel import Panel
 from ui.services.background import Background
 from ui.state.matchup import matchup_of
-from ui.widgets import heat_map, page
+from ui.widgets import page
 from ui.widgets.basics import button, column, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice

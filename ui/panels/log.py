@@ -11,9 +11,9 @@ from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
 from gm_assistant.engine.actions import Note, StartTimer
 from ui.panels.panel import BattlePanel
+from ui.state.draft import Draft
 from ui.widgets import page
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, menu_button, row
-from ui.widgets.draft import Draft
 from ui.widgets.inputs import Field
 
 LATEST = 10

@@ -17,11 +17,11 @@ from gm_assistant.scenarios.battle_setup import fielded, gathered
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 from gm_assistant.wording import counted
 from ui.panels.panel import NO_SCENARIO, Panel
+from ui.panels.scenario_warnings import ScenarioWarnings
 from ui.services.new_scenario import ways_to_start
 from ui.widgets.basics import SEPARATOR, MenuItem, button, column, label, menu_button, refill, row, scrolling, swatch
 from ui.widgets.card import Card
 from ui.widgets.inputs import Field, named
-from ui.widgets.scenario_warnings import ScenarioWarnings
 from ui.widgets.title_bar import TitleBar
 
 COLOUR_NAMES = ("Green", "Blue", "Red", "Purple", "Gold", "Teal")
@@ -66,7 +66,7 @@ class ScenarioPanel(Panel):
         if drawn != self._drawn:
             self._drawn = drawn
             refill(self._sides, *map(partial(self._side, scenario), scenario.sides, rosters))
-        self._warnings.appraise(scenario)
+        self._warnings.check(scenario)
         lines = [
             f"{editing.title_of(each)}  ·  {audience_name(editing.audience_of(each), scenario.side_names)}"
             for each in editing.passages(scenario)
@@ -168,7 +168,8 @@ class ScenarioPanel(Panel):
                 f"Switch {'off' if on else 'on'} “{switch.name}”", switches=scenario.switches | {option: not on}
             )
         yield SEPARATOR
-        yield from [setting("Bring back waived warnings", waived=())] * bool(scenario.waived)
+        if scenario.waived:
+            yield setting("Bring back waived warnings", waived=())
         yield "Delete", partial(space.delete, space.place.scenario, scenario.name)
 
     def _add(self, kind: type[editing.Passage]) -> None:

@@ -49,24 +49,26 @@ class ScorePanel(BattlePanel):
         )
 
     def _parts(self, session: BattleSession) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
-        marks, totals = score.by_objective(session.state), score.totals(session.state)
-        for army in session.state.battle.armies if marks else ():
+        scores, totals = score.by_objective(session.state), score.totals(session.state)
+        for army in session.state.battle.armies if scores else ():
             yield (army.id, army.name, totals[army.id]), partial(_heading, army, number(totals[army.id]))
-            for place, mark in enumerate(marks):
-                if mark.objective.side == army.id:
-                    yield (place, mark), partial(self._line, place, mark)
+            for place, scored in enumerate(scores):
+                if scored.objective.side == army.id:
+                    yield (place, scored), partial(self._line, place, scored)
 
-    def _line(self, place: int, mark: score.ObjectiveScore) -> QLayout:
+    def _line(self, place: int, scored: score.ObjectiveScore) -> QLayout:
         def count(times: int) -> None:
-            self.session.record("change to the score", Scored(place, None if times == mark.counted else times))
+            self.session.record("change to the score", Scored(place, None if times == scored.counted else times))
 
-        worth = f"Worth {number(mark.worth)}"
-        if mark.counted is not None:
-            worth += ", counted for you" if mark.times == mark.counted else f"; overruled, from {mark.counted}"
-        words = column(label(mark.objective.text, wrap=True), label(worth, "small"), spacing=0)
-        points = label(number(mark.points), "strong", centred=True)
+        worth = f"Worth {number(scored.worth)}"
+        if scored.counted is not None:
+            worth += ", counted for you" if scored.times == scored.counted else f"; overruled, from {scored.counted}"
+        words = column(label(scored.objective.text, wrap=True), label(worth, "small"), spacing=0)
+        points = label(number(scored.points), "strong", centred=True)
         points.setFixedWidth(40)
-        line = row(words, Stepper(mark.objective.text, count, caption="").show_value(mark.times, 0, MOST_TIMES), points)
+        line = row(
+            words, Stepper(scored.objective.text, count, caption="").show_value(scored.times, 0, MOST_TIMES), points
+        )
         line.setStretch(0, 1)
         return line
 

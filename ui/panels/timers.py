@@ -12,9 +12,9 @@ from gm_assistant.battle.events import Altered, TimerStopped
 from gm_assistant.battle.setup import Timer
 from gm_assistant.engine.actions import StartTimer
 from ui.panels.panel import BattlePanel
+from ui.state.draft import Draft
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
-from ui.widgets.draft import Draft
 from ui.widgets.stack import Stack
 from ui.widgets.timer_form import TimerForm
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject
 
 from gm_assistant.combat.cancellation import CancelledError, giving_up_when
-from ui.services.error_handler import reported
+from ui.widgets.events import reported
 
 T = TypeVar("T")
 QUICK = 0.004

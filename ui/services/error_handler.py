@@ -2,8 +2,8 @@
 
 import logging
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
+from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
 from gm_assistant.app.transactions import ObjectionError
@@ -13,15 +13,6 @@ from ui.state.workspace import Workspace
 LOG_FILE = "gm-assistant.log"
 
 log = logging.getLogger("gm_assistant")
-
-
-@contextmanager
-def reported() -> Iterator[None]:
-    """For event handlers and tasks. Unlike a slot's, their errors would not reach the hook by themselves."""
-    try:
-        yield
-    except Exception:
-        sys.excepthook(*sys.exc_info())
 
 
 class ErrorHandler:
@@ -58,7 +49,6 @@ class ErrorHandler:
             )
 
     def _log(self, error: BaseException) -> None:
-        from logging.handlers import RotatingFileHandler
 
         with closing(RotatingFileHandler(self._path, "a", 2**20, 1, "utf-8", delay=True)) as handler:
             handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))

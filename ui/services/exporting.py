@@ -3,24 +3,25 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gm_assistant.app import exporting
+from gm_assistant.exchange.files import file_name
+from gm_assistant.exchange.outbox import Outbox
+from gm_assistant.exchange.writers.roster import roster_text
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
+from ui.services.saving import Saver
 from ui.state.workspace import Workspace
 from ui.widgets.basics import MenuItem
-
-if TYPE_CHECKING:
-    from gm_assistant.exchange.outbox import Outbox
 
 KINDS = {"json": "Share file", "xlsx": "Excel workbook", "csv": "CSV spreadsheet", "txt": "Text for a forum"}
 
 
 class Exports:
-    """What does the writing is imported only when it is needed, to keep the start quick."""
+    """Asks where to export a roster, a scenario, a campaign or the house rules, and writes it there."""
 
     def __init__(self, owner: QWidget, workspace: Workspace) -> None:
         self._owner, self._workspace, self._app = owner, workspace, workspace.app
@@ -41,7 +42,6 @@ class Exports:
         self.document(self._workspace.scenario)
 
     def document(self, document: Roster | Scenario | Campaign | None, suffix: str = "json") -> None:
-        from gm_assistant.app import exporting
 
         if document:
             contents = exporting.contents_of(document, self._app.transactions, self._app.registry)
@@ -50,24 +50,21 @@ class Exports:
             self._ask(document.name, suffix, partial(exporting.export, contents, game), secrets)
 
     def house_rules(self) -> None:
-        from gm_assistant.app import exporting
 
         game = self._workspace.game
         write = partial(exporting.export, exporting.house_contents(game.id, self._app.registry), game)
         self._ask(f"{game.name} house rules", "json", write)
 
     def copy_roster(self) -> None:
-        from gm_assistant.app.exporting import text_caveat
-        from gm_assistant.exchange.writers.roster import roster_text
 
         if roster := self._workspace.roster:
             game = self._app.registry.game(roster.system)
             QApplication.clipboard().setText(roster_text(roster, game))
-            self._workspace.said.emit(f"Copied {roster.name}, ready to paste. {text_caveat(roster, game)}".strip())
+            self._workspace.said.emit(
+                f"Copied {roster.name}, ready to paste. {exporting.text_caveat(roster, game)}".strip()
+            )
 
-    def _ask(self, name: str, suffix: str, write: Callable[[Path, "Outbox"], str | None], afterword: str = "") -> None:
-        from gm_assistant.exchange.files import file_name
-        from ui.services.saving import Saver
+    def _ask(self, name: str, suffix: str, write: Callable[[Path, Outbox], str | None], afterword: str = "") -> None:
 
         saver = Saver(self._owner, self._workspace, afterword)
         saver.ask_for_file(f"Export {name}", file_name(name), KINDS[suffix], suffix, write)

@@ -13,8 +13,8 @@ from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.printing.options import usual_paper
 from gm_assistant.wording import listed
 from ui.services.background import Background
+from ui.services.progress import Progress, Report
 from ui.state.workspace import Workspace
-from ui.widgets.progress import Progress, Report
 
 Save: TypeAlias = Callable[[Path, Outbox, Report], dict[Path, str]]
 """Gives each file that it wrote, with any warning about it."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
@@ -10,30 +9,29 @@ from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, Previo
 from ui.panels.tracker import prompt
 from ui.services import manual
 from ui.services.exporting import KINDS, Exports
+from ui.services.new_scenario import ways_to_start
 from ui.shell.layouts import PANELS
 from ui.shell.menus import Action, Submenu
 from ui.shell.palette_items import PaletteItem
 from ui.shell.preferences import PREFERENCES, Preference
+from ui.shell.window import MainWindow
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import MenuItem
-
-if TYPE_CHECKING:
-    from ui.shell.window import MainWindow
 
 FILE, EDIT, BATTLE, VIEW, HELP = "&File", "&Edit", "&Battle", "&View", "&Help"
 EXPORT = f"{FILE}/Export"
 
 
-def actions(window: "MainWindow") -> list[Action | Submenu]:
+def actions(window: MainWindow) -> list[Action | Submenu]:
     return [*_file(window), *_edit(window), *_battle(window), *_view(window), *_help(window.workspace)]
 
 
-def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
+def _file(window: MainWindow) -> Iterator[Action | Submenu]:
     space = window.workspace
     exports, of_roster = Exports(window, space), f"{EXPORT}/This roster"
     yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
     yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
-    yield Submenu(f"{FILE}/Start a scenario", partial(_ways_to_start, space))
+    yield Submenu(f"{FILE}/Start a scenario", lambda: list(ways_to_start(space)))
     yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
     for suffix, kind in KINDS.items():
         yield Action(
@@ -48,14 +46,7 @@ def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
     yield Action("quit", FILE, "Quit", window.close, "Ctrl+Q")
 
 
-def _ways_to_start(space: Workspace) -> list[MenuItem]:
-    # Imported here, since it brings the generators.
-    from ui.services.new_scenario import ways_to_start
-
-    return list(ways_to_start(space))
-
-
-def _edit(window: "MainWindow") -> Iterator[Action]:
+def _edit(window: MainWindow) -> Iterator[Action]:
     transactions = window.workspace.app.transactions
     yield Action("undo", EDIT, "Undo", transactions.undo, "Ctrl+Z", transactions.next_label)
     yield Action(
@@ -64,13 +55,13 @@ def _edit(window: "MainWindow") -> Iterator[Action]:
     yield Action("paste", EDIT, "Paste a list, a table or a file", window.paste, "Ctrl+V")
 
 
-def _battle(window: "MainWindow") -> Iterator[Action]:
+def _battle(window: MainWindow) -> Iterator[Action]:
     space = window.workspace
 
     def in_play() -> bool:
         return space.mode is WindowMode.PLAY
 
-    def at_the_table(action_id: str, title: str, step: Callable[[BattleSession], None], keys: str = "") -> Action:
+    def step_of_play(action_id: str, title: str, step: Callable[[BattleSession], None], keys: str = "") -> Action:
         def run() -> None:
             if session := space.session:
                 step(session)
@@ -88,19 +79,19 @@ def _battle(window: "MainWindow") -> Iterator[Action]:
             for each in first_due():
                 prompt.answer(space, each.key, pick(each))
 
-        def is_offered() -> bool:
+        def is_possible() -> bool:
             return any(pick(each) in prompt.choices(each) for each in first_due())
 
-        return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_offered)
+        return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_possible)
 
     def can_start() -> bool:
         return space.mode is WindowMode.PREP and space.scenario is not None
 
     yield Action("play-scenario", BATTLE, "Play this scenario", lambda: space.play(space.place.scenario), "", can_start)
-    yield at_the_table("next-phase", "Next phase", doing(NextPhase()), "Space")
-    yield at_the_table("previous-phase", "Previous phase", doing(PreviousPhase()), "B")
-    yield at_the_table("skip", "Skip to what is owed next", doing(SkipToOwed()), "N")
-    yield at_the_table("end-turn", "End this side's turn", doing(EndTurn()), "E; F8")
+    yield step_of_play("next-phase", "Next phase", doing(NextPhase()), "Space")
+    yield step_of_play("previous-phase", "Previous phase", doing(PreviousPhase()), "B")
+    yield step_of_play("skip", "Skip to what is owed next", doing(SkipToOwed()), "N")
+    yield step_of_play("end-turn", "End this side's turn", doing(EndTurn()), "E; F8")
     yield answering("Passed", "P", lambda _: PASSED)
     yield answering("Failed", "F", lambda _: FAILED)
     yield answering("Roll", "R", lambda _: prompt.ROLL)
@@ -108,12 +99,12 @@ def _battle(window: "MainWindow") -> Iterator[Action]:
     yield answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name)
     yield Action("catch-up", BATTLE, "Catch up", partial(window.area.enter, "catch-up"), enabled=in_play)
     yield Action("report", BATTLE, "Score and report", partial(window.area.enter, "score"), enabled=in_play)
-    yield at_the_table("aftermath", "Aftermath", space.take_stock)
+    yield step_of_play("aftermath", "Aftermath", space.take_stock)
     yield Action("hide", BATTLE, "Hide", window.toggle_cover, "H; F12")
     yield Action("players", BATTLE, "Open the players' screen", window.show_players_screen)
 
 
-def _view(window: "MainWindow") -> Iterator[Action | Submenu]:
+def _view(window: MainWindow) -> Iterator[Action | Submenu]:
     space, area = window.workspace, window.area
 
     def at_work() -> bool:
@@ -135,9 +126,8 @@ def _view(window: "MainWindow") -> Iterator[Action | Submenu]:
         )
 
     def naming(name: str) -> list[PaletteItem]:
-        return [PaletteItem(name.strip(), "Save the layout as this", partial(area.name_layout, name.strip()))] * bool(
-            name.strip()
-        )
+        name = name.strip()
+        return [PaletteItem(name, "Save the layout as this", partial(area.name_layout, name))] if name else []
 
     def layouts() -> list[MenuItem]:
         named = area.named_layouts()

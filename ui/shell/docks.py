@@ -26,7 +26,7 @@ class Dock(QDockWidget):
         self.setObjectName(panel_id)
         self._panel: Panel | None = None
         self._workspace = workspace
-        self._dress: tuple[bool, bool] | None = None
+        self._heading: tuple[bool, bool] | None = None
         self.is_in_view, self._stale = False, True
         self.visibilityChanged.connect(self._seen)
 
@@ -46,11 +46,11 @@ class Dock(QDockWidget):
             self._panel = None
         self.invalidate()
 
-    def dress(self, is_fixed: bool, has_tab: bool) -> None:
+    def show_heading(self, is_fixed: bool, has_tab: bool) -> None:
         """A locked panel has a plain heading, or none if its tab already names it."""
-        if (is_fixed, has_tab) == self._dress:
+        if (is_fixed, has_tab) == self._heading:
             return
-        self._dress, feature = (is_fixed, has_tab), QDockWidget.DockWidgetFeature
+        self._heading, feature = (is_fixed, has_tab), QDockWidget.DockWidgetFeature
         movable = feature.DockWidgetMovable | feature.DockWidgetFloatable | feature.DockWidgetClosable
         if old := self.titleBarWidget():
             old.deleteLater()
@@ -79,7 +79,7 @@ class DockArea(QMainWindow):
         self.docks = {panel_id: Dock(panel_id, workspace, self) for panel_id in PANELS}
         self.mode: WindowMode | None = None
         self._last_revealed: Dock | None = None
-        self._guest: Dock | None = None
+        self._extra: Dock | None = None
         """A panel that a locked layout lacks. There is room for one more tab, so each takes the place of the last."""
         self.is_narrow = False
         self.locked = self._settings.setting("panels") != "unlocked"
@@ -87,7 +87,7 @@ class DockArea(QMainWindow):
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
             dock.hide()
         if isinstance(qt_app := QGuiApplication.instance(), QGuiApplication):
-            qt_app.screenRemoved.connect(self._rescue_soon)
+            qt_app.screenRemoved.connect(self._settle_soon)
 
     def show_mode(self, mode: WindowMode) -> None:
         if mode is not self.mode:
@@ -100,7 +100,7 @@ class DockArea(QMainWindow):
         QTimer.singleShot(0, self, self._fit_width)
 
     def save_layout(self) -> None:
-        self._see_guest_out()
+        self._hide_extra()
         if self._columns:
             self._workspace.remember(self._setting, self._state())
 
@@ -123,7 +123,7 @@ class DockArea(QMainWindow):
                     self.tabifyDockWidget(front, self.docks[panel_id])
                     self.docks[panel_id].show()
                 front.raise_()
-        self._dress()
+        self._show_headings()
         # Once more when the panels have been laid out, since only then is the room that they share known.
         self._share_out(columns)
         QTimer.singleShot(0, self, lambda: self._share_out(self._columns))
@@ -142,21 +142,21 @@ class DockArea(QMainWindow):
         self._hide_all()
         if not (state and self.restoreState(QByteArray.fromBase64(state.encode()), LAYOUT_FORMAT)):
             self.reset_layout()
-        self._dress()
-        self._rescue_soon()
+        self._show_headings()
+        self._settle_soon()
 
     def reveal(self, panel_id: str) -> None:
         dock = self._last_revealed = self.docks[panel_id]
         if dock.isHidden() and self._columns:
-            self._see_guest_out()
-            self._guest = dock if self.locked else None
+            self._hide_extra()
+            self._extra = dock if self.locked else None
             middle = self._fronts(self._columns[1])[0]
             if self.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea:
                 self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
             if middle.isVisible() and not middle.isFloating():
                 self.tabifyDockWidget(middle, dock)
             dock.show()
-            self._dress()
+            self._show_headings()
         dock.raise_()
 
     def enter(self, panel_id: str, subject: str = "") -> None:
@@ -175,9 +175,9 @@ class DockArea(QMainWindow):
             self.enter(shown[(current + 1) % len(shown)].objectName())
 
     def set_locked(self, locked: bool) -> None:
-        self.locked, self._guest = locked, None
+        self.locked, self._extra = locked, None
         self._workspace.remember("panels", "locked" if locked else "unlocked")
-        self._dress()
+        self._show_headings()
 
     @property
     def _lacks_room(self) -> bool:
@@ -189,7 +189,7 @@ class DockArea(QMainWindow):
 
     @property
     def _setting(self) -> str:
-        return f"layout {self.mode}{' narrow' * self.is_narrow}"
+        return f"layout {self.mode} narrow" if self.is_narrow else f"layout {self.mode}"
 
     def _state(self) -> str:
         return self.saveState(LAYOUT_FORMAT).toBase64().toStdString()
@@ -212,16 +212,16 @@ class DockArea(QMainWindow):
             if in_use:
                 self.reveal(in_use.objectName())
 
-    def _rescue_soon(self) -> None:
+    def _settle_soon(self) -> None:
         # Until the window has been laid out, Qt says neither where docks are nor which are tabbed.
-        QTimer.singleShot(0, self, self._rescue)
+        QTimer.singleShot(0, self, self._settle)
 
-    def _rescue(self) -> None:
+    def _settle(self) -> None:
         """A floating panel whose monitor has gone comes back to the window."""
         for dock in self.docks.values():
             if dock.isFloating() and not QApplication.screenAt(dock.frameGeometry().center()):
                 dock.move(self.window().frameGeometry().center() - dock.rect().center())
-        self._dress()
+        self._show_headings()
 
     def _fronts(self, column: Column) -> list[Dock]:
         return [self.docks[tabs[0]] for _, tabs in column.stacks]
@@ -234,17 +234,17 @@ class DockArea(QMainWindow):
             heights = [share * self.height() // sum(shares) for share in shares]
             self.resizeDocks(self._fronts(column), heights, Qt.Orientation.Vertical)
 
-    def _see_guest_out(self) -> None:
-        if self._guest:
-            self._guest.hide()
-            self._guest = None
+    def _hide_extra(self) -> None:
+        if self._extra:
+            self._extra.hide()
+            self._extra = None
 
     def _hide_all(self) -> None:
-        self._guest = None
+        self._extra = None
         for dock in self.docks.values():
             dock.hide()
 
-    def _dress(self) -> None:
+    def _show_headings(self) -> None:
         for dock in (dock for dock in self.docks.values() if not dock.isHidden()):
             has_tab = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
-            dock.dress(self.locked and not dock.isFloating(), has_tab)
+            dock.show_heading(self.locked and not dock.isFloating(), has_tab)

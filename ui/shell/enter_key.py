@@ -1,10 +1,10 @@
 """Makes Enter do the same on every system, and only once for each press."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QPlainTextEdit, QWidget
 
-ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+from ui.widgets.events import ENTER
 
 
 class EnterKey(QObject):

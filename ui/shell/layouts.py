@@ -27,7 +27,7 @@ PANELS = {
     "map": ("Map", "map.panel:MapPanel"),
     "balance": ("Balance", "balance:BalancePanel"),
     "campaign": ("Campaign", "campaign.panel:CampaignPanel"),
-    "print": ("Print", "printing:PrintPanel"),
+    "print": ("Print", "printing.panel:PrintPanel"),
     "import": ("Import", "importing.panel:ImportPanel"),
     "library": ("Library", "library:LibraryPanel"),
     "manual": ("Manual", "manual:ManualPanel"),

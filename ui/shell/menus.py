@@ -60,13 +60,13 @@ class Menus:
             command.setEnabled(bool(action.enabled()) and (not self.is_covered or action.id in UNDER_COVER))
             command.setChecked(bool(action.checked and action.checked()))
 
-    def offers(self) -> Iterator[PaletteItem]:
+    def palette_items(self) -> Iterator[PaletteItem]:
         for action in self._actions:
             if (command := self.commands[action.id]).isEnabled():
                 keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 yield PaletteItem(action.title, _trail(action.menu), command.trigger, keys)
         for each in self._submenus:
-            yield from _offers_in(_trail(each.menu), each.items())
+            yield from _palette_items(_trail(each.menu), each.items())
 
     def _fill(self, submenu: Submenu) -> None:
         fill_menu(self.menu(submenu.menu), ([] if self.is_covered else submenu.items()) or [("None yet", None)])
@@ -95,9 +95,9 @@ def _trail(path: str) -> str:
     return path.replace("&", "").replace("/", " › ")
 
 
-def _offers_in(trail: str, items: Sequence[MenuItem]) -> Iterator[PaletteItem]:
+def _palette_items(trail: str, items: Sequence[MenuItem]) -> Iterator[PaletteItem]:
     for title, action in items:
         if isinstance(action, Sequence):
-            yield from _offers_in(f"{trail} › {title}", action)
+            yield from _palette_items(f"{trail} › {title}", action)
         elif action:
             yield PaletteItem(title, trail, action)

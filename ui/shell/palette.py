@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ui.services.error_handler import reported
 from ui.shell.palette_items import PaletteItem
 from ui.widgets.basics import column, label, set_look
+from ui.widgets.events import ENTER, reported
 from ui.widgets.theme import colours
 
 WIDTH, HEIGHT, TOP = 620, 400, 70
@@ -20,10 +20,10 @@ class Palette(QFrame):
         super().__init__(window)
         self._window = window
         self._source: Callable[[str], list[PaletteItem]] = lambda _: []
-        self._offers: list[PaletteItem] = []
+        self._items: list[PaletteItem] = []
         self._field, self._nothing = QLineEdit(), label(look="empty", centred=True)
         self._field.setAccessibleName("Command")
-        self._field.textEdited.connect(self._offer)
+        self._field.textEdited.connect(self._search)
         self._field.installEventFilter(self)
         self._list = QTreeWidget(columnCount=3)
         self._list.setHeaderHidden(True)
@@ -39,12 +39,12 @@ class Palette(QFrame):
         self.hide()
 
     def open(self, hint: str, source: Callable[[str], list[PaletteItem]], if_none: str) -> None:
-        """`source` gives the offers for whatever has been typed."""
+        """`source` gives the items for whatever has been typed."""
         self._source = source
         self._nothing.setText(if_none)
         self._field.setPlaceholderText(hint)
         self._field.clear()
-        self._offer("")
+        self._search("")
         width = min(WIDTH, self._window.width() - 24)
         self.setGeometry((self._window.width() - width) // 2, TOP, width, min(HEIGHT, self._window.height() - TOP - 12))
         self.show()
@@ -59,9 +59,9 @@ class Palette(QFrame):
             return False
         key = Qt.Key(event.key())
         if key in STEPS:
-            place = min(max(self._list.currentIndex().row() + STEPS[key], 0), len(self._offers) - 1)
+            place = min(max(self._list.currentIndex().row() + STEPS[key], 0), len(self._items) - 1)
             self._list.setCurrentIndex(self._list.model().index(place, 0))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER:
             with reported():
                 self._take()
         elif key == Qt.Key.Key_Escape:
@@ -70,16 +70,16 @@ class Palette(QFrame):
             return False
         return True
 
-    def _offer(self, text: str) -> None:
-        self._offers = self._source(text)
+    def _search(self, text: str) -> None:
+        self._items = self._source(text)
         self._list.clear()
-        for offer in self._offers:
-            item = QTreeWidgetItem(self._list, [offer.title, offer.sort, offer.keys])
+        for match in self._items:
+            item = QTreeWidgetItem(self._list, [match.title, match.sort, match.keys])
             item.setForeground(1, QColor(colours().muted))
             item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._list.setCurrentIndex(self._list.model().index(0, 0))
-        self._list.setVisible(bool(self._offers))
-        self._nothing.setVisible(not self._offers)
+        self._list.setVisible(bool(self._items))
+        self._nothing.setVisible(not self._items)
 
     def _close(self) -> None:
         # Otherwise the focus would pass to whichever field comes next, and that would swallow the keys of play.
@@ -87,7 +87,7 @@ class Palette(QFrame):
         self.hide()
 
     def _take(self) -> None:
-        if self._offers:
-            offer = self._offers[self._list.currentIndex().row()]
+        if self._items:
+            match = self._items[self._list.currentIndex().row()]
             self._close()
-            offer.run()
+            match.run()

@@ -26,13 +26,10 @@ def best_for(text: str, commands: list[PaletteItem], workspace: Workspace) -> li
     if not (key := names.key(text)):
         return commands
     sorts = (commands, _units(workspace), _work(workspace), _pages(workspace))
-    found = [
-        offer
-        for offers in sorts
-        for offer in [each for each in offers if names.matches(text, names.search_words(each.title, each.sort))][
-            :MOST_OF_A_SORT
-        ]
-    ]
+    found = []
+    for items in sorts:
+        matching = [each for each in items if names.matches(text, names.search_words(each.title, each.sort))]
+        found += matching[:MOST_OF_A_SORT]
     found += _entries(text, workspace)
     return sorted(found, key=lambda each: (names.key(each.title) != key, not names.key(each.title).startswith(key)))
 

@@ -1,6 +1,6 @@
 """What the GM sees first: something to play, something to make, and their recent work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 
@@ -24,9 +24,9 @@ NOTICE = "An unofficial aid that holds no rulebook text or artwork. Everything t
 
 class StartPage(Panel):
     def build(self) -> QLayout:
-        self._offers, self._recent = column(), column()
+        self._ways, self._recent = column(), column()
         halves = row(
-            frame(column(label("START", "section"), scrolling(column(self._offers, STRETCH)), spacing=8)),
+            frame(column(label("START", "section"), scrolling(column(self._ways, STRETCH)), spacing=8)),
             frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)),
             spacing=36,
         )
@@ -53,46 +53,26 @@ class StartPage(Panel):
             Showing(Chip, (self._choose_game, ""), (each.name, key == system)) for key, each in games.items()
         )
         own = {key: sample for key, sample in self.app.scenarios.samples.items() if key.startswith(f"{system}/")}
-        refill(
-            self._offers,
-            *(self._sample(key, sample) for key, sample in own.items()),
-            _card(
-                "roster",
-                "New roster",
-                "Build and price a force, from typical squads or model by model.",
-                space.new_roster,
-            ),
-            _card(
-                "import",
-                "Import",
-                "A spreadsheet, a typed list, a BattleScribe roster or a shared file.",
-                lambda: space.show_prep("import"),
-            ),
-            _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
-            *[
-                _card(
-                    "surprise",
-                    "Surprise me",
-                    "A plot, two forces, a map and briefs, ready to play.",
-                    partial(surprise, space),
-                )
-            ]
-            * bool(own),
-            _card(
-                "odds",
-                "Calculator",
-                "The scores and exact odds for any two profiles, with no battle.",
-                space.calculate_freely,
-            ),
-            _card(
-                "dice",
-                "Generators",
-                "Roll up a squad, a hero, a scenario or a whole force.",
-                lambda: space.show_prep("generators"),
-            ),
-        )
+        samples = [self._sample(key, sample) for key, sample in own.items()]
+        refill(self._ways, *samples, *self._ways_to_start(has_samples=bool(samples)))
         more = button("All your work, the bin and the backups", partial(space.show, "library"), "quiet")
         refill(self._recent, *map(self._work, space.work()[:MOST_RECENT]), more, STRETCH)
+
+    def _ways_to_start(self, has_samples: bool) -> Iterator[Card]:
+        space = self.workspace
+        about = "Build and price a force, from typical squads or model by model."
+        yield _card("roster", "New roster", about, space.new_roster)
+        about = "A spreadsheet, a typed list, a BattleScribe roster or a shared file."
+        yield _card("import", "Import", about, partial(space.show_prep, "import"))
+        about = "Choose the sides, and write each player a brief."
+        yield _card("scenario", "New scenario", about, space.new_scenario)
+        if has_samples:
+            about = "A plot, two forces, a map and briefs, ready to play."
+            yield _card("surprise", "Surprise me", about, partial(surprise, space))
+        about = "The scores and exact odds for any two profiles, with no battle."
+        yield _card("odds", "Calculator", about, space.calculate_freely)
+        about = "Roll up a squad, a hero, a scenario or a whole force."
+        yield _card("dice", "Generators", about, partial(space.show_prep, "generators"))
 
     def _choose_game(self, name: str) -> None:
         self.workspace.choose_game(self.app.registry.system_named(name))

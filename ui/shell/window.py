@@ -1,34 +1,34 @@
 """The main window: menus and the top bar, over either the start page or the docks."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedLayout, QWidget
 
-from ui.panels.importing.sources import can_offer, offers_in
-from ui.services.error_handler import reported
-from ui.shell.actions import actions
+from ui.panels.importing.sources import can_import, sources_in
 from ui.shell.docks import DockArea
 from ui.shell.enter_key import EnterKey
-from ui.shell.menus import Menus
+from ui.shell.menus import Action, Menus, Submenu
+from ui.shell.palette import Palette
 from ui.shell.palette_items import best_for
+from ui.shell.players_screen import PlayersScreen
 from ui.shell.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
+from ui.shell.start_page import StartPage
 from ui.shell.top_bar import TopBar
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets import measures
 from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
+from ui.widgets.events import reported
 from ui.widgets.inputs import finish_typing
 from ui.widgets.theme import apply_theme
 from ui.widgets.toast import Toast
 
 if TYPE_CHECKING:
     from ui.panels.importing.panel import ImportPanel
-    from ui.shell.palette import Palette
-    from ui.shell.players_screen import PlayersScreen
-    from ui.shell.start_page import StartPage
 
 FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
 
@@ -36,7 +36,7 @@ FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
 class MainWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, actions: Callable[[Self], Sequence[Action | Submenu]]) -> None:
         super().__init__()
         self.workspace = workspace
         self.preferred = {each: each.of(workspace.app.library) for each in PREFERENCES}
@@ -70,25 +70,22 @@ class MainWindow(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_preferences)
         self._refresh()
 
-    # These three are loaded when they are first wanted, to keep the start of a battle quick.
+    # These three are built when they are first wanted, to keep the start of a battle quick.
     @cached_property
-    def start_page(self) -> "StartPage":
-        from ui.shell.start_page import StartPage
+    def start_page(self) -> StartPage:
 
         self._pages.addWidget(page := StartPage(self.workspace, self._rest))
         return page
 
     @cached_property
-    def cover(self) -> "PlayersScreen":
-        from ui.shell.players_screen import PlayersScreen
+    def cover(self) -> PlayersScreen:
 
         uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
         self._pages.addWidget(page := PlayersScreen(self.workspace, uncover))
         return page
 
     @cached_property
-    def palette_box(self) -> "Palette":
-        from ui.shell.palette import Palette
+    def palette_box(self) -> Palette:
 
         return Palette(self)
 
@@ -107,8 +104,10 @@ class MainWindow(QMainWindow):
             dock.rebuild()
 
     def open_palette(self) -> None:
-        offers = partial(best_for, commands=list(self.menus.offers()), workspace=self.workspace)
-        self.palette_box.open("A command, a rule, a unit or a generator", offers, "Nothing matches. Try fewer letters.")
+        matches = partial(best_for, commands=list(self.menus.palette_items()), workspace=self.workspace)
+        self.palette_box.open(
+            "A command, a rule, a unit or a generator", matches, "Nothing matches. Try fewer letters."
+        )
 
     def find_rule(self) -> None:
         self.workspace.show("rules")
@@ -120,18 +119,18 @@ class MainWindow(QMainWindow):
         return cast("ImportPanel", self.area.docks["import"].built())
 
     def paste(self) -> None:
-        offers = offers_in(QApplication.clipboard().mimeData())
-        self.importer().take(offers)
+        sources = sources_in(QApplication.clipboard().mimeData())
+        self.importer().take(sources)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """What is dragged from one of our own panels is no import."""
-        if event.source() is None and not self.is_covered and can_offer(event.mimeData()):
+        if event.source() is None and not self.is_covered and can_import(event.mimeData()):
             self._accept(event)
 
     @reported()
     def dropEvent(self, event: QDropEvent) -> None:
         self._accept(event)
-        self.importer().take(offers_in(event.mimeData()))
+        self.importer().take(sources_in(event.mimeData()))
 
     @property
     def is_covered(self) -> bool:
@@ -153,7 +152,6 @@ class MainWindow(QMainWindow):
 
     def show_players_screen(self) -> None:
         """It fills another monitor, where there is one."""
-        from ui.shell.players_screen import PlayersScreen
 
         screen = self.players_screen = self.players_screen or PlayersScreen(self.workspace)
         screen.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)

@@ -2,9 +2,11 @@
 
 import argparse
 import builtins
+import ctypes
 import gc
 import os
 import sys
+import tempfile
 from typing import NoReturn
 
 from ui.startup.system_libraries import NO_DISPLAY, advice_if_missing, has_display, why_unsupported
@@ -30,12 +32,10 @@ def main() -> None:
 
     # PySide would read the source of every module imported after it, to look for a `__feature__` that we never use.
     builtins.__import__ = own_import
-    _load_asyncio_without_ssl()
+    # Imported here, since it needs Qt.
     from ui.startup.main import run
 
     if arguments.self_check:
-        import tempfile
-
         with tempfile.TemporaryDirectory() as home:
             os.environ["GM_ASSISTANT_HOME"] = home
             sys.exit(run(arguments.play, is_a_check=True))
@@ -45,16 +45,5 @@ def main() -> None:
 def _give_up(message: str) -> NoReturn:
     # A windowed program on Windows has no standard error, and there is no Qt to show a box with.
     if sys.platform == "win32" and sys.stderr is None:
-        import ctypes
-
         ctypes.windll.user32.MessageBoxW(None, message, "GM Assistant", ERROR_ICON)
     sys.exit(message)
-
-
-def _load_asyncio_without_ssl() -> None:
-    """It does without, as the app does, and OpenSSL is slow to load."""
-    if "ssl" not in sys.modules:
-        sys.modules["ssl"] = None  # type: ignore[assignment]
-        import asyncio  # noqa: F401
-
-        del sys.modules["ssl"]

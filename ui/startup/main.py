@@ -1,4 +1,4 @@
-"""Starts Qt and its event loop, opens the desk, and shows the window."""
+"""Starts Qt and its event loop, opens the library, and shows the window."""
 
 import asyncio
 import gc
@@ -22,7 +22,10 @@ from gm_assistant.store.library import Library
 from ui.services.auto_backup import AutoBackup
 from ui.services.error_handler import ErrorHandler
 from ui.shell import preferences
+from ui.shell.actions import actions
 from ui.shell.window import MainWindow
+from ui.startup.recovery_dialog import RecoveryDialog
+from ui.startup.self_check import faults_of
 from ui.startup.system_libraries import NO_DISPLAY, advice_if_missing
 from ui.state.workspace import PLACE_SETTING, Workspace
 
@@ -70,7 +73,6 @@ def _app(installed: Installed) -> App | None:
             return App(installed.games, data_home(), installed.problems)
         except UserError as error:
             print(f"gm-assistant: {error}", file=sys.stderr)
-            from ui.startup.recovery_dialog import RecoveryDialog
 
             # Started from an icon, the GM has no terminal to read that in. Off screen, nobody could answer.
             if QApplication.platformName() == "offscreen" or not RecoveryDialog(error, backups_in(data_home())).exec():
@@ -112,22 +114,21 @@ def _show_box(message: str, details: str = "") -> None:
 async def _show(workspace: Workspace) -> int:
     closed = asyncio.Event()
     with ErrorHandler(workspace):
-        window = MainWindow(workspace)
+        window = MainWindow(workspace, actions)
         window.closed.connect(closed.set)
         window.show()
-        upkeep = AutoBackup(window, workspace)
+        backups = AutoBackup(window, workspace)
         gc.freeze()
         gc.enable()
         await closed.wait()
-        upkeep.stop()
-    return AGAIN * window.is_to_restart
+        backups.stop()
+    return AGAIN if window.is_to_restart else 0
 
 
 async def _check(workspace: Workspace) -> int:
-    from ui.startup.self_check import faults_of
 
     with ErrorHandler(workspace):
-        window = MainWindow(workspace)
+        window = MainWindow(workspace, actions)
         window.show()
         faults = await faults_of(window)
         window.close()

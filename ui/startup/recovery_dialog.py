@@ -13,7 +13,7 @@ from ui.widgets.backup_list import BackupList
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.theme import apply_theme
 
-OFFER = "Go back to a backup, or start afresh. Either way, that file is kept beside the new one."
+ADVICE = "Go back to a backup, or start afresh. Either way, that file is kept beside the new one."
 MISSING = "Go back to a backup, or start afresh. If you have only moved that file, quit and put it back."
 NO_BACKUP = "There is no backup. If you start afresh, that file is kept beside the new one."
 
@@ -32,8 +32,8 @@ class RecoveryDialog(QDialog):
         answers = [button("Try again", self.accept, "primary")]
         if isinstance(error, RefusedError):
             self._list.present(found := backups.survey())
-            offer = OFFER if self._library.exists() else MISSING
-            layout.addWidget(label(offer if found else NO_BACKUP, "muted", wrap=True))
+            advice = ADVICE if self._library.exists() else MISSING
+            layout.addWidget(label(advice if found else NO_BACKUP, "muted", wrap=True))
             answers = [button("Start an empty library", lambda: self._attempt(lambda: start_afresh(self._library)))]
             if found:
                 layout.addWidget(self._list, 1)

@@ -1,6 +1,8 @@
 """What Qt needs of the system, and pip cannot bring. Standard library only: run.py uses it before any install."""
 
+import ctypes
 import os
+import platform
 import sys
 
 OLDEST_MACOS, OLDEST_GLIBC = "14.0", "2.34"
@@ -28,8 +30,6 @@ NO_DISPLAY = (
 
 def why_unsupported() -> str:
     """Where there is no Qt to install, pip would only report a conflict of versions."""
-    # Imported here, since a usual start does not ask.
-    import platform
 
     if sys.maxsize < 2**32:
         return "GM Assistant needs a 64-bit Python, and this one is 32-bit."
@@ -72,7 +72,6 @@ def _is_older(version: str, other: str) -> bool:
 
 
 def _loads(library: str) -> bool:
-    import ctypes
 
     try:
         ctypes.CDLL(library)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.app.rosters import Force
 from gm_assistant.battle.units import UnitState
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import model_from
@@ -80,12 +81,14 @@ class Matchup:
         """A friend of the attacker takes its place, and any other unit becomes the target."""
         acting = self.session.state.moment.side if self.session else ""
         is_friend = unit.side == (acting if self.attacker.id in STAND_INS else self.attacker.side)
-        role = "attacker" if is_friend or self._awaits_an_attacker() else "target"
-        force = self._workspace.place.force._replace(document=self._workspace.place.battle, side=unit.side)
-        pair = {"attacker": self.attacker.id, "target": self.target.id} | {role: unit.id}
-        if not is_friend and role == "attacker":
-            pair["target"] = self.attacker.id
-        self._workspace.go(force=force, selected=unit.id, subject=unit.id, **pair)
+        if is_friend:
+            attacker, target = unit, self.target
+        elif self._awaits_an_attacker():
+            attacker, target = unit, self.attacker
+        else:
+            attacker, target = self.attacker, unit
+        force = Force(self._workspace.place.battle, unit.side)
+        self._workspace.go(force=force, selected=unit.id, subject=unit.id, attacker=attacker.id, target=target.id)
 
     def _awaits_an_attacker(self) -> bool:
         """Where the sides alternate within a phase, the next unit picked after one has acted may be of either."""

@@ -1,9 +1,9 @@
-"""What the GM is looking at. Panels share this and the desk, and never call each other."""
+"""What the GM is looking at. Panels share this and the app, and never call each other."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
-from typing import Any, TypeVar, cast
+from typing import Any, TypedDict, TypeVar, Unpack, cast
 
 import msgspec
 from msgspec import Struct
@@ -57,6 +57,24 @@ class Place(Struct, frozen=True):
     """The key of one that the GM has brought to the top."""
     system: str = ""
     """The game, where nothing that is open says which."""
+
+
+class PlaceChanges(TypedDict, total=False):
+    """Some of the fields of a `Place`, as `Workspace.go` takes them."""
+
+    mode: WindowMode
+    battle: str
+    scenario: str
+    campaign: str
+    passage: int
+    force: Force
+    selected: str
+    attacker: str
+    target: str
+    subject: str
+    procedure: str
+    reminder: str
+    system: str
 
 
 class Workspace(QObject):
@@ -115,7 +133,7 @@ class Workspace(QObject):
             self._derived[key] = make(self)
         return cast("T", self._derived[key])
 
-    def go(self, panel: str = "", **changes: Any) -> None:  # noqa: ANN401
+    def go(self, panel: str = "", **changes: Unpack[PlaceChanges]) -> None:
         """Moves to another place, and brings a panel to the front."""
         # What is being typed belongs to the place that is being left.
         finish_typing()

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
 from ui.widgets.basics import set_look
+from ui.widgets.events import ENTER
 
 
 class Card(QFrame):
@@ -29,7 +30,7 @@ class Card(QFrame):
         """Its first click has done the work."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.clicked.emit()
         else:
             super().keyPressEvent(event)

@@ -65,5 +65,5 @@ class Viewport(QScrollArea):
     def _fit(self) -> None:
         least, room = self._ground.minimumSizeHint(), self.maximumViewportSize()
         bar = self.verticalScrollBar().sizeHint().width()
-        room -= QSize(bar * (least.height() > room.height()), bar * (least.width() > room.width()))
+        room -= QSize(bar if least.height() > room.height() else 0, bar if least.width() > room.width() else 0)
         self._ground.resize(room.expandedTo(least))

@@ -2,36 +2,36 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, QRect, QStringListModel, Qt
+from PySide6.QtCore import QModelIndex, QRect, QStringListModel
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QStyledItemDelegate
 
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from ui.services.error_handler import reported
+from ui.widgets.events import ENTER, reported
 from ui.widgets.inputs import Field
 
-MOST_OFFERS = 40
+MOST_MATCHES = 40
 NARROWEST_LIST = 300
 
 
 class EntryPicker(Field):
-    """Enter takes the marked offer, which starts as the best one. A click on the empty field browses."""
+    """A field that suggests entries. Enter takes the highlighted one, and a click on the empty field lists all."""
 
     def __init__(self, name: str, on_pick: Callable[[Entry], object]) -> None:
         super().__init__(name, f"{name}…")
         self._on_pick = on_pick
         self._rules: Rulebook | None = None
         self._kinds: Sequence[str] = ()
-        self._offers: list[Entry] = []
+        self._matches: list[Entry] = []
         self._list = QStringListModel(self)
         self._completer = QCompleter(self._list, self)
         self._completer.setWidget(self)
         self._completer.setMaxVisibleItems(12)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated[QModelIndex].connect(lambda index: self._take(index.row()))  # type: ignore[index]
-        self.textEdited.connect(self._offer)
+        self.textEdited.connect(self._suggest)
 
     def look_in(self, rules: Rulebook, kinds: Sequence[str]) -> None:
         self._rules, self._kinds = rules, kinds
@@ -39,19 +39,19 @@ class EntryPicker(Field):
     @reported()
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        self._offer()
+        self._suggest()
 
     @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self._completer.popup()
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
         elif popup and popup.isVisible():
             self._take(max(popup.currentIndex().row(), 0))
         elif self._rules and self.text().strip():
             self._pick(self._rules.find(self.text(), self._kinds))
 
-    def _offer(self) -> None:
+    def _suggest(self) -> None:
         popup = self._completer.popup()
         if self._rules is None or popup is None:
             return
@@ -60,10 +60,9 @@ class EntryPicker(Field):
         if names.key(text):
             found = [entry for entry in entries if names.matches(text, names.search_words(entry.name, *entry.aliases))]
             found.sort(key=lambda entry: not names.key(entry.name).startswith(names.key(text)))
-            entries = list({entry.ref: entry for entry in rules.named(text, self._kinds) + found}.values())[
-                :MOST_OFFERS
-            ]
-        self._offers = entries
+            best_first = {entry.ref: entry for entry in rules.named(text, self._kinds) + found}
+            entries = list(best_first.values())[:MOST_MATCHES]
+        self._matches = entries
         self._list.setStringList([_described(entry, rules) for entry in entries])
         popup.setItemDelegate(QStyledItemDelegate(popup))
         width = max(self.width(), NARROWEST_LIST)
@@ -71,11 +70,11 @@ class EntryPicker(Field):
         popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
 
     def _take(self, row: int) -> None:
-        if row < len(self._offers):
-            self._pick(self._offers[row])
+        if row < len(self._matches):
+            self._pick(self._matches[row])
 
     def _pick(self, entry: Entry) -> None:
-        self._offers = []
+        self._matches = []
         if popup := self._completer.popup():
             popup.hide()
         self.clear()

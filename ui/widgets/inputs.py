@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSizePolicy, Q
 from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
 from ui.widgets.basics import button, label, row, set_look
+from ui.widgets.events import ENTER
 from ui.widgets.measures import shown
 
 T = TypeVar("T")
@@ -46,7 +47,7 @@ class Field(QLineEdit):
             self.clearFocus()
         else:
             super().keyPressEvent(event)
-            if self._on_edit and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self._on_edit and event.key() in ENTER:
                 self.clearFocus()
 
     @property
@@ -115,7 +116,8 @@ class Choice(QComboBox, Generic[T]):
             for place, (text, _) in enumerate(offered):
                 self.setItemText(place, shown(text))
         values = [value for _, value in offered]
-        self.setCurrentIndex(values.index(chosen) if chosen in values else or_first - 1)
+        otherwise = 0 if or_first else -1
+        self.setCurrentIndex(values.index(chosen) if chosen in values else otherwise)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it changes nothing."""

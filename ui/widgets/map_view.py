@@ -26,7 +26,7 @@ class MapView(QWidget):
     def show_map(self, battlefield: Battlefield, sides: Mapping[str, str], side_colours: Mapping[str, str]) -> None:
         if (battlefield, sides, side_colours) != (self.battlefield, self._sides, self._colours):
             self.battlefield, self._sides, self._colours = battlefield, sides, side_colours
-            self.setAccessibleDescription(", ".join(mark.title for mark in battlefield.marks))
+            self.setAccessibleDescription(", ".join(item.title for item in battlefield.marks))
             self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -61,8 +61,8 @@ class MapView(QWidget):
         if self.has_grid:
             self._draw_grid(painter, table)
         painter.setClipRect(table)
-        for mark in field.in_layers():
-            for shape in map_shapes.shapes(mark, self._colours):
+        for item in field.in_layers():
+            for shape in map_shapes.shapes(item, self._colours):
                 self.draw_shape(painter, shape)
         painter.setClipping(False)
         painter.setPen(QPen(QColor(colours().muted), 1.5))

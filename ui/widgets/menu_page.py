@@ -43,4 +43,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are markup already."""
     head = "".join(f'<th align="left">{page.text(each)}</th>' for each in headings)
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>" for cells in rows)
-    return f'<table width="100%">{f"<tr>{head}</tr>" * bool(head)}{body}</table>' if body else ""
+    if head:
+        head = f"<tr>{head}</tr>"
+    return f'<table width="100%">{head}{body}</table>' if body else ""

@@ -30,16 +30,17 @@ def aftermath(sheet: MenuPage, reckoning: Reckoning, overrule: Overrule) -> Iter
 def _outcome(sheet: MenuPage, fate: Fate, overrule: Overrule) -> str:
     links = [_link(sheet, verdict, overrule) for verdict in fate.verdicts]
     day = fit_on(fate.becomes) if fate.becomes else 0
-    return " &nbsp; ".join(links + [f"<b>Fit&nbsp;on&nbsp;day&nbsp;{day}</b>"] * bool(day))
+    if day:
+        links.append(f"<b>Fit&nbsp;on&nbsp;day&nbsp;{day}</b>")
+    return " &nbsp; ".join(links)
 
 
 def _link(sheet: MenuPage, verdict: Verdict, overrule: Overrule) -> str:
     def options() -> Iterator[MenuItem]:
         for option, scores in verdict.options.items():
-            yield (
-                ticked(option + f"  ({scores})" * bool(scores), option == verdict.chosen),
-                partial(overrule, verdict.key, option),
-            )
+            title = f"{option}  ({scores})" if scores else option
+            yield ticked(title, option == verdict.chosen), partial(overrule, verdict.key, option)
 
     aside = verdict.roll if verdict.chosen == verdict.usual else f"overruled, from {verdict.usual.lower()}"
-    return sheet.offering(verdict.chosen, options) + f'&nbsp;<span class="fine">{page.text(aside)}</span>' * bool(aside)
+    link = sheet.offering(verdict.chosen, options)
+    return f'{link}&nbsp;<span class="fine">{page.text(aside)}</span>' if aside else link

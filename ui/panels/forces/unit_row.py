@@ -24,10 +24,10 @@ from gm_assistant.engine.actions import Restore
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.game import Game
 from ui.panels.forces.unit_menu import unit_menu, wound
-from ui.services.error_handler import reported
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, button, column, menu_button, row
+from ui.widgets.events import ENTER, reported
 from ui.widgets.theme import Colours, font
 
 HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
@@ -94,7 +94,7 @@ class UnitRow(QWidget):
 
     @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             matchup_of(self._workspace).pick(self.look.unit)
         else:
             super().keyPressEvent(event)

@@ -37,7 +37,8 @@ def _result(result: Generated, game: Game) -> str:
 def _unit(unit: Unit, game: Game, is_one_of_many: bool) -> str:
     heading = f"<h4>{page.text(unit.name)} &nbsp;{page.muted(str(price_of([unit], game)))}</h4>"
     by_kind = groupby(unit.models, key=lambda model: model.profile.kind)
-    return heading * is_one_of_many + "".join(_table(list(models), game) for _, models in by_kind)
+    tables = "".join(_table(list(models), game) for _, models in by_kind)
+    return heading + tables if is_one_of_many else tables
 
 
 def _table(models: list[Model], game: Game) -> str:

@@ -26,7 +26,7 @@ class Past(Struct, frozen=True):
             raise UserError("That result can no longer be read. Roll it again.") from error
 
 
-class History:
+class RollHistory:
     """The latest comes first. One that cannot be read starts empty."""
 
     def __init__(self, workspace: Workspace, system: str) -> None:

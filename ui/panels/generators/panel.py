@@ -15,16 +15,16 @@ from gm_assistant.generators.request import pickable
 from gm_assistant.rules.entry import Entry
 from ui.panels.generators import sending
 from ui.panels.generators.card import card
-from ui.panels.generators.history import History, Past
+from ui.panels.generators.history import Past, RollHistory
 from ui.panels.generators.options import GeneratorOptions
 from ui.panels.generators.table_editor import TableEditor, blank_table
 from ui.panels.generators.tree import RollTree
 from ui.panels.panel import Panel
+from ui.services.progress import Progress
 from ui.widgets import page
 from ui.widgets.basics import MenuItem, button, column, frame, literal, menu_button, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice, Field, Stepper, whole_number
-from ui.widgets.progress import Progress
 
 MOST_AT_ONCE = 20
 LAST_GENERATOR = "generator"
@@ -89,7 +89,7 @@ class GeneratorsPanel(Panel):
     def _follow_game(self) -> None:
         if self.workspace.game.id != self._system:
             self._system, self.batch = self.workspace.game.id, None
-            self._history = History(self.workspace, self._system)
+            self._history = RollHistory(self.workspace, self._system)
             self._rolling.stop()
             self._editor.resume()
 

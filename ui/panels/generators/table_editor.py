@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.table_text import written
+from ui.state.draft import Draft
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, button, column, label, row
-from ui.widgets.draft import Draft
 from ui.widgets.inputs import Field
 
 HELP = (

@@ -1,26 +1,24 @@
-"""Shows what a file holds, lets the GM mend it, and only then stores it. The readers load when first needed."""
+"""Shows what a file holds, lets the GM mend it, and only then stores it."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QLayout, QPlainTextEdit, QWidget
 
-from gm_assistant.exchange.contents import Format, Unknown
+from gm_assistant.app.importing import Arrival, clashes, games_on, renamed, said, take_in
+from gm_assistant.exchange.contents import FileContents, Format, Unknown
+from gm_assistant.exchange.readers.recognition import Wishes
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from ui.panels.importing import queries
-from ui.panels.importing.sources import PASTED, ImportSource, file_offer, offers_in
+from ui.panels.importing.preview import ImportPreview, reading_of
+from ui.panels.importing.sources import PASTED, ImportSource, file_source, sources_in
 from ui.panels.panel import Panel
 from ui.services.background import Background
+from ui.state.draft import Draft
 from ui.widgets.basics import STRETCH, button, column, frame, label, refill, rename, row, scrolling
-from ui.widgets.draft import Draft
 from ui.widgets.inputs import Choice, Field
 from ui.widgets.page import Page
-
-if TYPE_CHECKING:
-    from gm_assistant.app.importing import Arrival
-    from gm_assistant.exchange.contents import FileContents
-    from ui.panels.importing.preview import ImportPreview
 
 ADVICE = (
     "Drop a file on the window, or choose one: a roster (CSV, xlsx, BattleScribe or New Recruit), random tables, "
@@ -35,7 +33,7 @@ MOST_QUERIES = 60
 class ImportPanel(Panel):
     def build(self) -> QLayout:
         self._job = Background(self)
-        self._offers: list[ImportSource] = []
+        self._sources: list[ImportSource] = []
         self._put_aside: list[ImportSource] = []
         self._begin()
         self._text = QPlainTextEdit(placeholderText=EXAMPLE, tabChangesFocus=True)
@@ -65,28 +63,29 @@ class ImportPanel(Panel):
     def choose_file(self) -> None:
         dialog = QFileDialog(self, "Import", self.app.library.setting("import folder"), FILES)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.filesSelected.connect(lambda paths: self.take(list(map(file_offer, paths))))
+        dialog.filesSelected.connect(lambda paths: self.take(list(map(file_source, paths))))
         dialog.accepted.connect(lambda: self.workspace.remember("import folder", dialog.directory().path()))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def paste(self) -> None:
-        self.take(offers_in(QApplication.clipboard().mimeData()))
+        self.take(sources_in(QApplication.clipboard().mimeData()))
 
-    def take(self, offers: list[ImportSource]) -> None:
+    def take(self, sources: list[ImportSource]) -> None:
         """They are previewed one after another."""
-        self._offers = offers
+        self._sources = sources
         self._name.clear()
         self._begin()
         self._read()
 
     def refresh(self) -> None:
-        self._asking.setVisible(not self._offers)
-        self._showing.setVisible(bool(self._offers))
-        if not self._offers:
+        self._asking.setVisible(not self._sources)
+        self._showing.setVisible(bool(self._sources))
+        if not self._sources:
             return
-        reading, contents, waiting = self._reading, self._parcel(), len(self._offers) - 1
-        self._title.setText(self._offers[0].name + f"  (and {waiting} more to come)" * bool(waiting))
+        reading, contents, waiting = self._reading, self._contents(), len(self._sources) - 1
+        name = self._sources[0].name
+        self._title.setText(f"{name}  (and {waiting} more to come)" if waiting else name)
         self._show_choices(contents)
         refill(self._queries, *self._questions(reading, contents)[:MOST_QUERIES])
         self._page.show_html(reading.html if reading else "", keep_scroll=True)
@@ -97,7 +96,7 @@ class ImportPanel(Panel):
         self._edit.setVisible(bool(reading and reading.text))
         rename(self._cancel, "Skip" if waiting else "Cancel")
 
-    def _show_choices(self, contents: "FileContents | None") -> None:
+    def _show_choices(self, contents: FileContents | None) -> None:
         form = contents.format if contents else self._wishes.get("format")
         forms = [form] if form in EVIDENT else [each for each in Format if each not in EVIDENT]
         self._format.setPlaceholderText("Read as…")
@@ -111,8 +110,7 @@ class ImportPanel(Panel):
         self._name.setVisible(bool(self._name.placeholderText()))
         self._choices.setVisible(bool(self._reading and self._reading.source))
 
-    def _questions(self, reading: "ImportPreview | None", contents: "FileContents | None") -> list[QWidget]:
-        from gm_assistant.app.importing import clashes
+    def _questions(self, reading: ImportPreview | None, contents: FileContents | None) -> list[QWidget]:
 
         asked = [queries.warning(text) for text in reading.warnings] if reading else []
         if contents:
@@ -123,9 +121,8 @@ class ImportPanel(Panel):
                 asked.append(queries.name_clash(each, self._replacing.get(each.key, False), choose))
         return asked
 
-    def _parcel(self) -> "FileContents | None":
+    def _contents(self) -> FileContents | None:
         """Under the name that the GM has typed for it."""
-        from gm_assistant.app.importing import renamed
 
         contents, name = self._reading.contents if self._reading else None, self._name.text()[:200]
         if contents and _sole_name(contents) and (name.strip() if contents.documents else names.key(name)):
@@ -140,19 +137,16 @@ class ImportPanel(Panel):
         self._is_busy = False
 
     def _read(self) -> None:
-        from gm_assistant.app.importing import games_on
-        from gm_assistant.exchange.readers.recognition import Wishes
-        from ui.panels.importing.preview import reading_of
 
-        if self._offers:
+        if self._sources:
             games, source = games_on(self.app.registry, self.workspace.game.id), self._reading and self._reading.source
             self._is_busy = True
             self._job.run(
-                partial(reading_of, self._offers[0], source or None, games, Wishes(**self._wishes)), self._show
+                partial(reading_of, self._sources[0], source or None, games, Wishes(**self._wishes)), self._show
             )
         self.redraw()
 
-    def _show(self, reading: "ImportPreview") -> None:
+    def _show(self, reading: ImportPreview) -> None:
         self._reading, self._is_busy = reading, False
         self.redraw()
 
@@ -161,7 +155,7 @@ class ImportPanel(Panel):
         self._read()
 
     def _fix(self, unknown: Unknown, meant: Entry | None) -> None:
-        contents, fix = self._parcel(), {(unknown.what, names.identity(unknown.name)): meant}
+        contents, fix = self._contents(), {(unknown.what, names.identity(unknown.name)): meant}
         self._wish(system=contents.system if contents else "", fixes=self._wishes.get("fixes", {}) | fix)
 
     def _preview_text(self) -> None:
@@ -171,28 +165,27 @@ class ImportPanel(Panel):
     def _edit_text(self) -> None:
         """The file itself is never changed."""
         self._text.setPlainText(self._reading.text if self._reading else "")
-        self._text_name, self._put_aside = self._offers[0].name, self._offers[1:]
+        self._text_name, self._put_aside = self._sources[0].name, self._sources[1:]
         self.take([])
         self._text.setFocus()
 
     def _next(self) -> None:
-        self.take(self._offers[1:])
+        self.take(self._sources[1:])
 
     def _import(self) -> None:
-        from gm_assistant.app.importing import said, take_in
 
-        if contents := self._parcel():
+        if contents := self._contents():
             replacing = [key for key, is_replaced in self._replacing.items() if is_replaced]
             arrivals = take_in(contents, self.app.transactions, self.app.registry, replacing)
-            if self._offers[0].content == self._text.toPlainText():
+            if self._sources[0].content == self._text.toPlainText():
                 self._text.clear()
                 self._text_name = PASTED
             self._next()
-            if arrivals and not self._offers:
+            if arrivals and not self._sources:
                 self._open(arrivals, contents.system)
-            self.workspace.said.emit(said(arrivals) + " Undo takes it back." * bool(arrivals))
+            self.workspace.said.emit(f"{said(arrivals)} Undo takes it back." if arrivals else said(arrivals))
 
-    def _open(self, arrivals: "list[Arrival]", system: str) -> None:
+    def _open(self, arrivals: list[Arrival], system: str) -> None:
         space, first = self.workspace, {each.kind: each.id for each in reversed(arrivals)}
         space.choose_game(system)
         if "scenario" in first:
@@ -203,7 +196,7 @@ class ImportPanel(Panel):
             space.show_prep("generators" if "table" in first else "rules")
 
 
-def _sole_name(contents: "FileContents") -> str:
+def _sole_name(contents: FileContents) -> str:
     """Empty where there are several things of equal rank."""
     entries = contents.house.entries if contents.house else ()
     return next((each.name for each in contents.documents.values()), entries[0].name if len(entries) == 1 else "")

@@ -1,4 +1,4 @@
-"""Reads an offer and draws up its preview. None of this touches Qt or the library."""
+"""Reads a file or pasted text, and draws up its preview. None of this touches Qt or the library."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -27,11 +27,11 @@ class ImportPreview(NamedTuple):
     """The file's, where it could be mended by hand."""
 
 
-def reading_of(offer: ImportSource, source: SourceFile | None, games: Sequence[Game], wishes: Wishes) -> ImportPreview:
+def reading_of(chosen: ImportSource, source: SourceFile | None, games: Sequence[Game], wishes: Wishes) -> ImportPreview:
     try:
-        content = offer.content
+        content = chosen.content
         source = source or SourceFile(
-            offer.name, read_file(content) if isinstance(content, Path) else content.encode(errors="replace")
+            chosen.name, read_file(content) if isinstance(content, Path) else content.encode(errors="replace")
         )
         contents = read(source, games, wishes)
     except UserError as error:
@@ -55,15 +55,17 @@ def _html(parts: Iterable[Section]) -> str:
         shown, rest = part.lines[:room], len(part.lines[room:])
         room -= len(shown)
         html += f"<h4>{page.text(part.title)}</h4>{page.muted(part.about)}"
-        html += f'<table width="100%">{"".join(map(_row, shown))}</table>' * bool(shown)
-        html += f"<p>{page.muted(counted(rest, 'more line') + ', not shown here')}</p>" * bool(rest)
+        if shown:
+            html += f'<table width="100%">{"".join(map(_row, shown))}</table>'
+        if rest:
+            html += f"<p>{page.muted(counted(rest, 'more line') + ', not shown here')}</p>"
     return html
 
 
 def _row(line: PreviewRow) -> str:
-    about = line.about[:LONGEST_ABOUT] + "…" * (len(line.about) > LONGEST_ABOUT)
+    about = f"{line.about[:LONGEST_ABOUT]}…" if len(line.about) > LONGEST_ABOUT else line.about
     what, about, points = (
         f"<b>{page.text(each)}</b>" if line.is_heading else page.text(each) for each in (line.what, about, line.points)
     )
-    priced = f'<td width="13%" align="right">{points}</td>' * bool(points)
+    priced = f'<td width="13%" align="right">{points}</td>' if points else ""
     return f'<tr><td width="{30 if points else 18}%">{what}</td><td>{about}</td>{priced}</tr>'

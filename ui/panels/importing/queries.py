@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from gm_assistant.exchange.contents import Unknown
+from gm_assistant.exchange.merging import Clash
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
@@ -13,16 +14,12 @@ from ui.widgets.basics import button, column, frame, label, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice
 
-if TYPE_CHECKING:
-    from gm_assistant.exchange.contents import Unknown
-    from gm_assistant.exchange.merging import Clash
-
 
 def warning(text: str) -> QWidget:
     return frame(row(label(text, wrap=True), margin=7), "warning")
 
 
-def unknown_name(unknown: "Unknown", rules: Rulebook, on_fix: Callable[[Entry | None], object]) -> QWidget:
+def unknown_name(unknown: Unknown, rules: Rulebook, on_fix: Callable[[Entry | None], object]) -> QWidget:
     kinds = rules.kinds_for(Use[unknown.what.upper()])
     nearest = [button(name, partial(on_fix, rules.find(name, kinds)), "chip") for name in unknown.nearest]
     picker = EntryPicker(f"Find the {unknown.what}", on_fix)
@@ -34,7 +31,7 @@ def unknown_name(unknown: "Unknown", rules: Rulebook, on_fix: Callable[[Entry | 
     return made
 
 
-def name_clash(clash: "Clash", is_replaced: bool, on_choice: Callable[[bool], object]) -> QWidget:
+def name_clash(clash: Clash, is_replaced: bool, on_choice: Callable[[bool], object]) -> QWidget:
     choice = Choice[bool](f"What to do about {clash.what}", on_choice)
     choice.offer([("Keep both" if clash.can_keep_both else "Keep mine", False), ("Replace mine", True)], is_replaced)
     choice.setFixedWidth(140)

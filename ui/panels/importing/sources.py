@@ -15,18 +15,18 @@ class ImportSource(NamedTuple):
     content: Path | str
 
 
-def file_offer(path: str) -> ImportSource:
+def file_source(path: str) -> ImportSource:
     return ImportSource(Path(path).name, Path(path))
 
 
-def can_offer(data: QMimeData) -> bool:
+def can_import(data: QMimeData) -> bool:
     return any(url.isLocalFile() for url in data.urls()) if data.hasUrls() else bool(data.text().strip())
 
 
-def offers_in(data: QMimeData | None) -> list[ImportSource]:
+def sources_in(data: QMimeData | None) -> list[ImportSource]:
     """Files, or else text. A link to the web is never followed."""
-    if data is None or not can_offer(data):
+    if data is None or not can_import(data):
         raise UserError("There is nothing to paste. Copy a list, some cells or a file first.")
-    return [file_offer(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] or [
+    return [file_source(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] or [
         ImportSource(PASTED, data.text())
     ]

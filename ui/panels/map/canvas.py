@@ -1,4 +1,4 @@
-"""The map under the GM's hand: pick a mark, drag it, size it, turn it, or measure."""
+"""The map under the GM's hand: pick an item, drag it, size it, turn it, or measure."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,8 +20,8 @@ STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 
 TURNS = {Qt.Key.Key_Comma: -TURN, Qt.Key.Key_Period: TURN}
 
 
-def turned(mark: MapItem, angle: float) -> MapItem:
-    return replace(mark, angle=(mark.angle + angle) % 360)
+def turned(item: MapItem, angle: float) -> MapItem:
+    return replace(item, angle=(item.angle + angle) % 360)
 
 
 class MapCanvas(MapView):
@@ -46,8 +46,8 @@ class MapCanvas(MapView):
     def measured(self) -> str:
         return f"{dist(*self._tape):.1f}″" if self._tape else ""
 
-    def choose(self, mark_id: str) -> None:
-        self.chosen_id, self._tape = mark_id, None
+    def choose(self, item_id: str) -> None:
+        self.chosen_id, self._tape = item_id, None
         self.update()
         self.picked.emit()
 
@@ -59,23 +59,23 @@ class MapCanvas(MapView):
     def drawn(self) -> Battlefield:
         return self.battlefield.with_item(self._dragged) if self._dragged else self.battlefield
 
-    def handles(self, mark: MapItem) -> tuple[Point, Point]:
+    def handles(self, item: MapItem) -> tuple[Point, Point]:
         """To size it, and to turn it."""
-        return mark.on_table((mark.width / 2, mark.depth / 2)), mark.on_table((0, -mark.depth / 2 - STALK / self.scale))
+        return item.on_table((item.width / 2, item.depth / 2)), item.on_table((0, -item.depth / 2 - STALK / self.scale))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, at, self._drag = event.position(), self.on_table(event.position()), None
         if self.is_measuring:
             self._tape = at, at
             return
-        if mark := self.chosen:
-            for handle, drag in zip(self.handles(mark), (self._sized, self._turned), strict=True):
-                # On a small mark the middle is for moving it.
-                if dist(at, handle) < min(REACH / self.scale, dist(at, (mark.x, mark.y))):
-                    self._drag = partial(drag, mark)
+        if item := self.chosen:
+            for handle, drag in zip(self.handles(item), (self._sized, self._turned), strict=True):
+                # On a small item the middle is for moving it.
+                if dist(at, handle) < min(REACH / self.scale, dist(at, (item.x, item.y))):
+                    self._drag = partial(drag, item)
                     return
         layers = reversed(self.battlefield.in_layers())
-        hit = next((mark for mark in layers if mark.covers(at, GRIP / self.scale)), None)
+        hit = next((item for item in layers if item.covers(at, GRIP / self.scale)), None)
         self._drag = partial(self._moved, hit, at) if hit else None
         self.choose(hit.id if hit else "")
 
@@ -95,12 +95,12 @@ class MapCanvas(MapView):
             self.edited.emit(dragged)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, mark = Qt.Key(event.key()), self.chosen
-        if mark and key in STEPS:
-            self.edited.emit(replace(mark, x=mark.x + STEPS[key][0], y=mark.y + STEPS[key][1]))
-        elif mark and key in TURNS:
-            self.edited.emit(turned(mark, TURNS[key]))
-        elif mark and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        key, item = Qt.Key(event.key()), self.chosen
+        if item and key in STEPS:
+            self.edited.emit(replace(item, x=item.x + STEPS[key][0], y=item.y + STEPS[key][1]))
+        elif item and key in TURNS:
+            self.edited.emit(turned(item, TURNS[key]))
+        elif item and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.removed.emit()
         else:
             super().keyPressEvent(event)
@@ -108,14 +108,14 @@ class MapCanvas(MapView):
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
         # The ground is pale in either theme.
-        if (mark := self.chosen) and not self.is_measuring:
+        if (item := self.chosen) and not self.is_measuring:
             corners = [
-                mark.on_table((x * mark.width / 2, y * mark.depth / 2)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+                item.on_table((x * item.width / 2, y * item.depth / 2)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
             ]
-            sizing, turning = self.handles(mark)
+            sizing, turning = self.handles(item)
             self.draw_shape(painter, MapShape(corners, LIGHT.accent, weight=1.4))
             self.draw_shape(
-                painter, MapShape([mark.on_table((0, -mark.depth / 2)), turning], LIGHT.accent, is_closed=False)
+                painter, MapShape([item.on_table((0, -item.depth / 2)), turning], LIGHT.accent, is_closed=False)
             )
             painter.setPen(QPen(QColor(LIGHT.accent), 2))
             painter.setBrush(QColor(LIGHT.panel))
@@ -130,17 +130,17 @@ class MapCanvas(MapView):
     def _snapped(self, inches: float) -> float:
         return round(inches * 2) / 2 if self.has_grid else round(inches, 1)
 
-    def _moved(self, mark: MapItem, start: Point, at: Point) -> MapItem:
-        moved = replace(mark, x=self._snapped(mark.x + at[0] - start[0]), y=self._snapped(mark.y + at[1] - start[1]))
-        self._tape = (mark.x, mark.y), (moved.x, moved.y)
+    def _moved(self, item: MapItem, start: Point, at: Point) -> MapItem:
+        moved = replace(item, x=self._snapped(item.x + at[0] - start[0]), y=self._snapped(item.y + at[1] - start[1]))
+        self._tape = (item.x, item.y), (moved.x, moved.y)
         return moved
 
-    def _sized(self, mark: MapItem, at: Point) -> MapItem:
+    def _sized(self, item: MapItem, at: Point) -> MapItem:
         """About its centre."""
         longest = 2 * max(self.battlefield.width, self.battlefield.depth)
-        width, depth = (min(max(self._snapped(2 * each), SMALLEST_ITEM), longest) for each in mark.own(at))
-        return replace(mark, width=width, depth=depth)
+        width, depth = (min(max(self._snapped(2 * each), SMALLEST_ITEM), longest) for each in item.own(at))
+        return replace(item, width=width, depth=depth)
 
-    def _turned(self, mark: MapItem, at: Point) -> MapItem:
+    def _turned(self, item: MapItem, at: Point) -> MapItem:
         step = TURN if self.has_grid else 1
-        return replace(mark, angle=round(degrees(atan2(at[0] - mark.x, mark.y - at[1])) / step) * step % 360)
+        return replace(item, angle=round(degrees(atan2(at[0] - item.x, item.y - at[1])) / step) * step % 360)

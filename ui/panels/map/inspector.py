@@ -1,4 +1,4 @@
-"""The chosen mark in words and figures, so that the map can be worked without a mouse."""
+"""The chosen item in words and figures, so that the map can be worked without a mouse."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -28,7 +28,7 @@ class MapItemInspector(QWidget):
         self, on_change: Callable[[MapItem], object], on_copy: Callable[[], object], on_remove: Callable[[], object]
     ) -> None:
         super().__init__()
-        self._mark, self._on_change = MapItem("", MapItemKind.WOOD, 0, 0, 1, 1), on_change
+        self._item, self._on_change = MapItem("", MapItemKind.WOOD, 0, 0, 1, 1), on_change
         self.label = Field("Label", "Label", lambda text: self._change(label=text.strip()))
         self._side = Choice[str]("Whose", lambda side: self._change(side=side))
         self._figures = {
@@ -39,7 +39,7 @@ class MapItemInspector(QWidget):
             field.setFixedWidth(46)
             figures.addWidget(label(FIGURES[key][0], "small"))
             figures.addWidget(field)
-        turn = button("", lambda: on_change(turned(self._mark, TURN)), icon="redo", name="Turn it")
+        turn = button("", lambda: on_change(turned(self._item, TURN)), icon="redo", name="Turn it")
         self._readers = AudienceChips(lambda audience: self._change(audience=audience))
         self._reveal = button("Reveal", lambda: self._change(audience=(EVERYONE,)), "primary")
         known = row(label("Known to", "muted"), self._readers, self._reveal)
@@ -49,19 +49,19 @@ class MapItemInspector(QWidget):
         naming.setStretch(1, 1)
         self.setLayout(column(naming, row(figures, turn, STRETCH), known))
 
-    def show_mark(self, mark: MapItem, sides: Mapping[str, str], is_in_play: bool) -> None:
-        self._mark = mark
-        self.label.setPlaceholderText(f"Label this {mark.sort}")
-        self.label.show_text(mark.label)
-        self._side.offer([("No side's", ""), *((name, side) for side, name in sides.items())], mark.side)
-        self._side.setVisible(mark.sort in (MapItemKind.ZONE, MapItemKind.UNIT))
+    def show_item(self, item: MapItem, sides: Mapping[str, str], is_in_play: bool) -> None:
+        self._item = item
+        self.label.setPlaceholderText(f"Label this {item.sort}")
+        self.label.show_text(item.label)
+        self._side.offer([("No side's", ""), *((name, side) for side, name in sides.items())], item.side)
+        self._side.setVisible(item.sort in (MapItemKind.ZONE, MapItemKind.UNIT))
         for key, field in self._figures.items():
-            field.show_text(f"{getattr(mark, key):g}")
-        self._readers.show_audience(mark.audience, sides)
-        self._reveal.setVisible(is_in_play and EVERYONE not in mark.audience)
+            field.show_text(f"{getattr(item, key):g}")
+        self._readers.show_audience(item.audience, sides)
+        self._reveal.setVisible(is_in_play and EVERYONE not in item.audience)
 
     def finish_typing(self) -> None:
-        """Before another mark is shown, since a button does not take the focus from a field."""
+        """Before another item is shown, since a button does not take the focus from a field."""
         for field in (self.label, *self._figures.values()):
             field.finish()
 
@@ -70,4 +70,4 @@ class MapItemInspector(QWidget):
         self._change(**{key: decimal(text, self._figures[key].accessibleName(), low, high)})
 
     def _change(self, **changes: object) -> None:
-        self._on_change(replace(self._mark, **changes))
+        self._on_change(replace(self._item, **changes))

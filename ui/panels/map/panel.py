@@ -21,7 +21,7 @@ from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label
 from ui.widgets.inputs import Choice, Field, decimal
 
 HINT = (
-    "Add something, or click a mark. Drag it to move it, its square handle to size it and its round one to turn it."
+    "Add something, or click an item. Drag it to move it, its square handle to size it and its round one to turn it."
     " The arrow keys move it too, and the comma and full stop turn it."
 )
 INSPECTOR_HEIGHT = 104
@@ -35,8 +35,8 @@ class MapPanel(Panel):
         self.canvas.removed.connect(self._remove)
         self._inspector = MapItemInspector(self._put, self._copy, self._remove)
         self._hint = label(HINT, "muted", wrap=True)
-        self._marks = Choice[str]("Marks", self._choose)
-        self._marks.setPlaceholderText("Choose a mark")
+        self._items = Choice[str]("Items", self._choose)
+        self._items.setPlaceholderText("Choose an item")
         self._edges = [Field(f"Table {edge}", on_edit=partial(self._resize, edge)) for edge in ("width", "depth")]
         for field in self._edges:
             field.setFixedWidth(44)
@@ -44,7 +44,7 @@ class MapPanel(Panel):
         self._laying_out = frame(row(menu_button("Scenery", self._scenery, "Scenery", "dice"), size))
         tools = row(
             menu_button("Add to the map", self._additions, "Add", "add"),
-            self._marks,
+            self._items,
             toggle("Grid", True, self._show_grid),
             toggle("Ruler", False, self.canvas.set_measuring),
             self._laying_out,
@@ -61,14 +61,14 @@ class MapPanel(Panel):
             return NO_SCENARIO
         field = source.battlefield
         self.canvas.show_map(field, source.side_names, {side.id: side.colour for side in self._sides()})
-        self._marks.offer(((mark.title, mark.id) for mark in reversed(field.in_layers())), self.canvas.chosen_id)
+        self._items.offer(((item.title, item.id) for item in reversed(field.in_layers())), self.canvas.chosen_id)
         self._laying_out.setVisible(self._session is None)
         for edge, inches in zip(self._edges, (field.width, field.depth), strict=True):
             edge.show_text(f"{inches:g}")
         self._hint.setVisible(self.canvas.chosen is None)
         self._inspector.setVisible(self.canvas.chosen is not None)
-        if mark := self.canvas.chosen:
-            self._inspector.show_mark(mark, source.side_names, self._session is not None)
+        if item := self.canvas.chosen:
+            self._inspector.show_item(item, source.side_names, self._session is not None)
         return None
 
     @property
@@ -79,10 +79,10 @@ class MapPanel(Panel):
         scenario = self.workspace.scenario
         return self._session.state.battle.armies if self._session else scenario.sides if scenario else ()
 
-    def _choose(self, mark_id: str) -> None:
+    def _choose(self, item_id: str) -> None:
         self._inspector.finish_typing()
         self.canvas.setFocus()
-        self.canvas.choose(mark_id)
+        self.canvas.choose(item_id)
 
     def _show_grid(self, on: bool) -> None:
         self.canvas.has_grid = on
@@ -90,8 +90,8 @@ class MapPanel(Panel):
 
     def _additions(self) -> Iterator[MenuItem]:
         for sort in scenery.SIZES:
-            yield from [SEPARATOR] * (sort is MapItemKind.ZONE)
             if sort is MapItemKind.ZONE:
+                yield SEPARATOR
                 zones = [
                     (each.name, partial(self._add, sort, side=each.id, audience=(each.id,))) for each in self._sides()
                 ]
@@ -120,29 +120,29 @@ class MapPanel(Panel):
 
     def _add(self, sort: MapItemKind, **changes: object) -> None:
         self._inspector.finish_typing()
-        mark = replace(scenery.new_item(sort, self.canvas.battlefield), **changes)
-        self._put(mark)
-        self._choose(mark.id)
+        item = replace(scenery.new_item(sort, self.canvas.battlefield), **changes)
+        self._put(item)
+        self._choose(item.id)
 
     def _copy(self) -> None:
         self._inspector.finish_typing()
-        if mark := self.canvas.chosen:
-            self._put(twin := scenery.twin_of(mark))
+        if item := self.canvas.chosen:
+            self._put(twin := scenery.twin_of(item))
             self._choose(twin.id)
 
-    def _put(self, mark: MapItem) -> None:
-        if mark == self.canvas.battlefield.item(mark.id):
+    def _put(self, item: MapItem) -> None:
+        if item == self.canvas.battlefield.item(item.id):
             return
         if session := self._session:
-            session.record(f"{mark.title} on the map", Mapped(self.canvas.battlefield.placed(mark)))
+            session.record(f"{item.title} on the map", Mapped(self.canvas.battlefield.placed(item)))
         else:
-            self._lay_out(f"{mark.title} on the map", lambda field: field.with_item(mark))
+            self._lay_out(f"{item.title} on the map", lambda field: field.with_item(item))
 
     def _remove(self) -> None:
-        if (mark := self.canvas.chosen) and (session := self._session):
-            session.record(f"removal of {mark.title}", Mapped(mark, is_gone=True))
-        elif mark:
-            self._lay_out(f"removal of {mark.title}", lambda field: field.without(mark.id))
+        if (item := self.canvas.chosen) and (session := self._session):
+            session.record(f"removal of {item.title}", Mapped(item, is_gone=True))
+        elif item:
+            self._lay_out(f"removal of {item.title}", lambda field: field.without(item.id))
 
     def _resize(self, edge: str, text: str) -> None:
         field = self.canvas.battlefield

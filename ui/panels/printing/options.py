@@ -70,7 +70,7 @@ class OptionsDrawer(QWidget):
         self._size.show_value(options.counter_size, SMALLEST_COUNTER, LARGEST_COUNTER)
         named = {name: model for model in models for name in (model.profile.name, model.title)}
         self._model.offer(
-            ((name + " ✓" * (name in options.pictures), name) for name in named), self._model.chosen, True
+            ((f"{name} ✓" if name in options.pictures else name, name) for name in named), self._model.chosen, True
         )
         self._own.setVisible(bool(named))
         if name := self._model.chosen:

@@ -26,10 +26,10 @@ from ui.panels.panel import Panel
 from ui.panels.printing.options import PARTS, OptionsDrawer
 from ui.panels.printing.preview import Job, Preview
 from ui.panels.printing.templates import TemplatePicker
+from ui.services.progress import Progress, Report
 from ui.services.saving import Saver, paper_of
 from ui.widgets.basics import button, column, label, row, toggle
 from ui.widgets.inputs import Choice
-from ui.widgets.progress import Progress, Report
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
@@ -107,7 +107,7 @@ class PrintPanel(Panel):
         return pack_request(scenario, forces, subject, game, frozenset(Part))
 
     def _narrowed(self, order: PrintRequest) -> PrintRequest:
-        """To the pages that the GM has chosen from those on offer."""
+        """To the pages that the GM has chosen."""
         game, offered = order.game, order.parts
         if game.id != self._system:
             self._system, self._settings = game.id, print_settings(self.app.library, game.id)

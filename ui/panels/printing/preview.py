@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QByteArray, Qt
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.app import output
@@ -12,8 +14,8 @@ from gm_assistant.handouts.request import PrintRequest
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.wording import counted
 from ui.services.background import Background
+from ui.services.progress import Progress
 from ui.widgets.basics import button, column, label, rename, row
-from ui.widgets.progress import Progress
 
 BETWEEN_CLICKS, PAUSE_IN_TYPING = 0.15, 0.8
 
@@ -34,9 +36,6 @@ class Job(NamedTuple):
 
 class Preview(QWidget):
     def __init__(self) -> None:
-        # Imported here to keep it out of the start of a battle.
-        from PySide6.QtPdf import QPdfDocument
-        from PySide6.QtPdfWidgets import QPdfView
 
         super().__init__()
         self._wanted: Job | None = None

@@ -27,7 +27,10 @@ class TemplatePicker(QWidget):
     def present(self, game: Game, own: Sequence[Model]) -> tuple[Template, ...] | None:
         """Gives those that are picked, or None for those that the models need."""
         stock, ratios = {each.title: each for each in game.stock_templates()}, turning_ratios(game, own)
-        titles = [*[NEEDED] * bool(own), USUAL, *[TURNING] * bool(ratios), *stock]
+        titles = [NEEDED, USUAL] if own else [USUAL]
+        if ratios:
+            titles.append(TURNING)
+        titles += stock
         self._which.offer(((title, title) for title in titles), self._which.chosen, True)
         self._vehicle.offer(((name, name) for name in ratios), self._vehicle.chosen, True)
         self._speed.show_value(self._inches, 1, LARGEST_TEMPLATE)

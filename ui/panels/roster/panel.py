@@ -84,7 +84,9 @@ class RosterPanel(Panel):
     def _warn(self, problems: list[Problem], outdated: list[str]) -> None:
         cautions = [Caution(each.text, "Waive", partial(self._waive, each)) for each in problems]
         text = f"The rules for {listed(outdated)} have changed. This roster still has its own copy."
-        self._warnings.show_warnings([Caution(text, "Update", self._update)] * bool(outdated) + cautions)
+        if outdated:
+            cautions.insert(0, Caution(text, "Update", self._update))
+        self._warnings.show_warnings(cautions)
 
     def _change(self, label: str, **changes: object) -> None:
         self.workspace.edit_roster(label, partial(replace, **changes))

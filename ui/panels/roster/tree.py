@@ -9,8 +9,8 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.plugin.game import Game
 from gm_assistant.wording import counted
-from ui.services.error_handler import reported
 from ui.state.workspace import Workspace
+from ui.widgets.events import reported
 from ui.widgets.theme import colours
 
 ID = Qt.ItemDataRole.UserRole

@@ -46,9 +46,10 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
 
     def drawn(table: Table) -> str:
         alignments = _alignments(table)
+        is_tight = len(table.columns) > MOST_ROOMY_COLUMNS and len(table.rows) > 1
         return (
             (f"<h4>{page.text(table.title)}</h4>" if table.title else "")
-            + f'<table class="{"tight" * (len(table.columns) > MOST_ROOMY_COLUMNS and len(table.rows) > 1)}">'
+            + ('<table class="tight">' if is_tight else "<table>")
             + f"<tr>{''.join(f'<th>{page.text(each)}</th>' for each in table.columns)}</tr>"
             + "".join(f"<tr>{''.join(map(cell, row, alignments))}</tr>" for row in table.rows)
             + "</table>"

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,10 +15,10 @@ from gm_assistant.rules.places import effect_figures, figures_by_place, spec_at
 from gm_assistant.rules.presentation import tables_of
 from gm_assistant.wording import listed
 from ui.panels.rules.effect_editor import EffectEditor
-from ui.services.error_handler import reported
 from ui.state.workspace import Workspace
 from ui.widgets.basics import column, frame, label, row, toggle
 from ui.widgets.entry_picker import EntryPicker
+from ui.widgets.events import ENTER, reported
 from ui.widgets.flow import Flow
 from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Field
@@ -35,7 +34,7 @@ class LeadingField(Field):
 
     @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
             return
         try:

@@ -44,7 +44,8 @@ class EffectEditor(QWidget):
         self._reminder = Field("Reminder", "What to tell you", self._set_reminder)
         self._conditions = Flow()
         when, unless = (
-            menu_button(each.capitalize(), partial(self._offers, each), each.capitalize(), "add") for each in CLAUSES
+            menu_button(each.capitalize(), partial(self._conditions_menu, each), each.capitalize(), "add")
+            for each in CLAUSES
         )
         self._after = {"when": when, "unless": unless}
         remove = button("Remove effect", self._remove, "quiet")
@@ -138,7 +139,7 @@ class EffectEditor(QWidget):
         for index, effect in enumerate(self._entry.effects):
             yield self._workspace.game.sentences.sentence(effect, self._entry), partial(self.open, index)
 
-    def _offers(self, clause: str) -> Iterator[MenuItem]:
+    def _conditions_menu(self, clause: str) -> Iterator[MenuItem]:
         words, taken = self._workspace.game.sentences.condition, self._effect.when + self._effect.unless
 
         def items(conditions: list[str]) -> list[tuple[str, Callable[[], object]]]:

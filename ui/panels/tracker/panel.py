@@ -98,16 +98,11 @@ def _ending(state: BattleState) -> str:
 
 def _skipped(state: BattleState) -> str:
     before, now = state.came_from, state.moment
-    passed = (
-        [
-            state.rules.manifest.phase(each.phase).name
-            for each in state.schedule.played(before.turn)
-            if before < each < now
-        ]
-        if before.turn
-        else []
-    )
-    return f"Skipped {listed(dict.fromkeys(passed))}. " if passed and state.caught_up != now else ""
+    if not before.turn or state.caught_up == now:
+        return ""
+    passed = [each.phase for each in state.schedule.played(before.turn) if before < each < now]
+    names = dict.fromkeys(state.rules.manifest.phase(each).name for each in passed)
+    return f"Skipped {listed(names)}. " if names else ""
 
 
 def _section(title: str) -> str:
@@ -129,12 +124,10 @@ def _actors(session: BattleSession) -> str:
         for actor in actors[:MOST_ACTORS]
     ]
     rest = f" and {len(actors) - MOST_ACTORS} more" if actors[MOST_ACTORS:] else ""
-    title = "MAY STILL ACT" + ": CLICK ONE THAT HAS" * bool(deed)
-    return (
-        f"{_section(title)}<p>{', '.join(names)}{rest}</p>"
-        if actors
-        else _section("NOBODY IS LEFT TO ACT") * bool(deed)
-    )
+    if not actors:
+        return _section("NOBODY IS LEFT TO ACT") if deed else ""
+    title = "MAY STILL ACT: CLICK ONE THAT HAS" if deed else "MAY STILL ACT"
+    return f"{_section(title)}<p>{', '.join(names)}{rest}</p>"
 
 
 def _coming(coming: list[Reminder], state: BattleState) -> str:

@@ -9,7 +9,7 @@ from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import Answer, RollFor
-from ui.state.workspace import Workspace
+from ui.state.workspace import PlaceChanges, Workspace
 from ui.widgets.basics import column, label, row, set_look
 from ui.widgets.chip import Chip
 from ui.widgets.recycler import Recycler, Showing
@@ -43,8 +43,10 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
         return
     for reminder in (each for each in session.agenda.due if each.key == key):
         if choice == OPEN:
-            pair = {"attacker": reminder.unit, "target": reminder.other} if reminder.other else {}
-            workspace.go("combat", procedure=reminder.procedure, subject=reminder.unit, **pair)
+            changes = PlaceChanges(procedure=reminder.procedure, subject=reminder.unit)
+            if reminder.other:
+                changes |= {"attacker": reminder.unit, "target": reminder.other}
+            workspace.go("combat", **changes)
         elif choice == ROLL:
             session.do(RollFor(reminder), SeededDice())
         else:
@@ -56,8 +58,10 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
 def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:
     title = reminder.heading(state)
     is_late = reminder.when.player_turn != state.moment.player_turn
-    reason = reminder.reason + f" Owed since {state.heading(reminder.when)}." * is_late
-    basis = filter(None, [*(reminder.test.reasons if reminder.test else ()), "secret" * reminder.is_secret])
+    reason = f"{reminder.reason} Owed since {state.heading(reminder.when)}." if is_late else reminder.reason
+    basis = list(filter(None, reminder.test.reasons)) if reminder.test else []
+    if reminder.is_secret:
+        basis.append("secret")
     content = (reminder.key, title, reason, reminder.score, ", ".join(basis), list(_lines(choices(reminder))))
     return Showing(Prompt, (workspace,), content)
 

@@ -25,7 +25,7 @@ class ScenarioWarnings(Warnings):
         self._asked: dict[str, object] = {}
         self._found: dict[str, list[Problem]] = {name: [] for name in self._jobs}
 
-    def appraise(self, scenario: Scenario) -> None:
+    def check(self, scenario: Scenario) -> None:
         """Typing in a brief does not start the slow comparison of the forces again."""
         scenarios = self._workspace.app.scenarios
         game, forces = scenarios.game(scenario), scenarios.forces(scenario, is_strict=False)
