@@ -173,7 +173,7 @@ def test_a_long_save_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypat
         finally:
             stopped.set()
 
-    monkeypatch.setattr("ui.services.progress.PATIENCE_MS", 0)
+    monkeypatch.setattr("ui.services.background.PATIENCE_MS", 0)
     gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
     gm.choose("Pages", "Turn monitor")
     gm.wait_until(lambda: "Turn monitor" in previewed(gm))

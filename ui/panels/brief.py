@@ -15,8 +15,7 @@ from gm_assistant.scenarios.scenario import Scenario
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.widgets.audience import AudienceChips
 from ui.widgets.basics import MenuItem, column, frame, label, menu_button, row, toggle
-from ui.widgets.inputs import Choice, Field
-from ui.widgets.text_box import TextBox
+from ui.widgets.inputs import Choice, Field, TextBox
 from ui.widgets.timer_form import TimerForm
 
 POINTS = FigureSpec("points", "Victory points", FigureFormat.MODIFIER)
@@ -39,6 +38,8 @@ PROMPTS = {
 
 
 class BriefPanel(Panel):
+    """Edits the passage that is chosen in the Scenario panel."""
+
     def build(self) -> QLayout:
         self.heading = Field("Heading", "Heading")
         self.heading.textEdited.connect(lambda text: self._edit("heading", text, is_typing=True))

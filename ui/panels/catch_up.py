@@ -11,7 +11,7 @@ from gm_assistant.engine.actions import CatchUp
 from ui.panels.panel import BattlePanel
 from ui.widgets.basics import STRETCH, button, column, label, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
-from ui.widgets.stack import Stack
+from ui.widgets.recycler import Stack
 from ui.widgets.unit_pages import page_options, pages_of
 
 LAST_TURN = 999
@@ -19,6 +19,8 @@ ADVICE = "Tests that fell due meanwhile are let go. Timers that ran out are not.
 
 
 class CatchUpPanel(BattlePanel):
+    """Sets the turn, the phase and each unit's strength in one step."""
+
     def build(self) -> QLayout:
         self._battle = ""
         self._moment, self._is_moved, self._counts = SET_UP, False, dict[str, int]()
@@ -46,7 +48,7 @@ class CatchUpPanel(BattlePanel):
         stages = ((state.stage_name(each), each) for each in state.schedule.played(1))
         self._stage.offer(stages, self._moment.in_turn(1))
         pages = pages_of(list(state.units.values()))
-        self._page.offer(page_options(pages), self._page.chosen, True)
+        self._page.reoffer(page_options(pages))
         self._page.setVisible(len(pages) > 1)
         units = pages[self._page.chosen or 0]
         self._units.show_parts(

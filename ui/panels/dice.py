@@ -8,7 +8,7 @@ from gm_assistant.battle.events import Rolled
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
 from ui.panels.panel import Panel
-from ui.widgets.basics import STRETCH, button, column, label, row, toggle
+from ui.widgets.basics import STRETCH, Stretched, button, column, label, row, toggle
 from ui.widgets.inputs import Field
 
 HANDY = ("D3", "D4", "D6", "2D6", "D10", "D12", "D20", "D100")
@@ -16,6 +16,8 @@ LONGEST_SHOWN = 300
 
 
 class DicePanel(Panel):
+    """Buttons for common dice, and a field for any expression."""
+
     def build(self) -> QLayout:
         self._expression = Field("Dice expression", "Such as 10x 6D6")
         self._expression.returnPressed.connect(self._roll_typed)
@@ -23,8 +25,7 @@ class DicePanel(Panel):
         self.total, self._faces = label("", "figure"), label("In a battle, each roll goes in the log.", "muted", True)
         self.total.setMinimumWidth(0)
         handy = row(*(button(dice, partial(self._roll, dice), "tight") for dice in HANDY), spacing=2)
-        result = row(self.total, self._faces, spacing=12)
-        result.setStretch(1, 1)
+        result = row(self.total, Stretched(self._faces), spacing=12)
         typed = row(self._expression, button("Roll", self._roll_typed, icon="dice"), self._secret)
         return column(handy, typed, result, STRETCH)
 

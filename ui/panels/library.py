@@ -19,9 +19,9 @@ from gm_assistant.wording import counted
 from ui.panels.panel import Panel
 from ui.services.background import Background
 from ui.widgets.backup_list import BackupList
-from ui.widgets.basics import STRETCH, button, column, frame, label, row
-from ui.widgets.chip import Chip
+from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, row
 from ui.widgets.inputs import Field
+from ui.widgets.recycler import Chip
 from ui.widgets.table_list import TableList
 
 T = TypeVar("T")
@@ -34,6 +34,8 @@ EMPTY = {
 
 
 class LibraryPanel(Panel):
+    """Lists the GM's work, the bin and the backups."""
+
     def build(self) -> QLayout:
         self._page, self._job, self._surveying = WORK, Background(self), Background(self)
         self._chips = {page: Chip(self._turn_to) for page in EMPTY}
@@ -50,38 +52,30 @@ class LibraryPanel(Panel):
         for each in (self._work, self._bin, self._backups, self._blank):
             self._lists.addWidget(each)
         self._need_rows: list[QPushButton] = []
-        self._buttons: dict[str, QWidget] = {
-            WORK: frame(
-                row(
-                    self._for_chosen("Open", self._work, self._open, "primary"),
-                    self._for_chosen("Delete", self._work, lambda each: self.workspace.delete(each.id, each.name)),
-                )
+        buttons = {
+            WORK: row(
+                self._for_chosen("Open", self._work, self._open, "primary"),
+                self._for_chosen("Delete", self._work, lambda each: self.workspace.delete(each.id, each.name)),
             ),
-            BIN: frame(
-                row(
-                    self._for_chosen("Restore", self._bin, self._restore, "primary"),
-                    self._for_chosen("Empty the bin", self._bin, lambda _: self._ask_to_empty()),
-                )
+            BIN: row(
+                self._for_chosen("Restore", self._bin, self._restore, "primary"),
+                self._for_chosen("Empty the bin", self._bin, lambda _: self._ask_to_empty()),
             ),
-            BACKUPS: frame(
-                row(
-                    button("Back up now", self._back_up, "primary"),
-                    self._for_chosen("Restore this backup", self._backups.rows, self._ask_to_go_back),
-                )
+            BACKUPS: row(
+                button("Back up now", self._back_up, "primary"),
+                self._for_chosen("Restore this backup", self._backups.rows, self._ask_to_go_back),
             ),
         }
+        self._buttons = {page: frame(each) for page, each in buttons.items()}
         self._count, self._place = label(look="muted"), label(look="small", wrap=True)
-        whereabouts = row(self._place, button("Show the folder", self._show_folder, "quiet"))
-        whereabouts.setStretch(0, 1)
-        layout = column(
+        whereabouts = row(Stretched(self._place), button("Show the folder", self._show_folder, "quiet"))
+        return column(
             row(*self._chips.values(), STRETCH, spacing=4),
             self._search,
-            self._lists,
+            Stretched(self._lists),
             whereabouts,
             row(*self._buttons.values(), STRETCH, self._count),
         )
-        layout.setStretch(2, 1)
-        return layout
 
     def refresh(self) -> None:
         binned, page = self.app.bin.listing(), self._page

@@ -21,6 +21,8 @@ TURNS_OFFERED = 3
 
 
 class LogPanel(BattlePanel):
+    """The battle's log."""
+
     def build(self) -> QLayout:
         self._most = LATEST
         self.page = page.Page("Log", self._show_more)

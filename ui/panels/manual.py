@@ -17,6 +17,8 @@ PICTURE_WIDTH = 480
 
 
 class ManualPanel(Panel):
+    """Shows and searches the pages of the manual."""
+
     def build(self) -> QLayout:
         self._trail = [manual.FIRST_PAGE]
         self._pages, self._back = Choice[str]("Page", self.open), button("", self._go_back, "quiet", "back", "Back")

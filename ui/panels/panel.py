@@ -14,7 +14,7 @@ NO_SCENARIO = "No scenario is open. Choose File › Start a scenario."
 
 
 class Panel(FocusRest):
-    """It holds no rules and no facts of its own: `refresh` draws it from the workspace."""
+    """The content of a dock. `build` makes its widgets, and `refresh` fills them from the workspace."""
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
@@ -48,13 +48,12 @@ class Panel(FocusRest):
 
     def redraw(self) -> None:
         advice = self.refresh()
-        self._advice.setText(advice or "")
-        self._advice.setVisible(bool(advice))
+        self._advice.show_text(advice or "")
         self._content.setVisible(not advice)
 
 
 class BattlePanel(Panel):
-    """One that has nothing to show without a battle."""
+    """A panel that has nothing to show without a battle."""
 
     @property
     def session(self) -> BattleSession:

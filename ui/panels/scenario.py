@@ -19,18 +19,32 @@ from gm_assistant.wording import counted
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.panels.scenario_warnings import ScenarioWarnings
 from ui.services.new_scenario import ways_to_start
-from ui.widgets.basics import SEPARATOR, MenuItem, button, column, label, menu_button, refill, row, scrolling, swatch
+from ui.widgets.basics import (
+    SEPARATOR,
+    MenuItem,
+    Stretched,
+    button,
+    column,
+    label,
+    menu_button,
+    refill,
+    row,
+    scrolling,
+    swatch,
+)
 from ui.widgets.card import Card
-from ui.widgets.inputs import Field, named
-from ui.widgets.title_bar import TitleBar
+from ui.widgets.inputs import Field, TitleBar, named
 
 COLOUR_NAMES = ("Green", "Blue", "Red", "Purple", "Gold", "Teal")
 SHORTEST_OUTLINE = 120
 
 
 class ScenarioPanel(Panel):
+    """The open scenario's sides and the outline of its brief."""
+
     def build(self) -> QLayout:
-        self.title = TitleBar("Scenario", self._rename, self._others, self._menu)
+        space = self.workspace
+        self.title = TitleBar("Scenario", self._rename, partial(space.menu_of, Scenario), self._menu)
         self._sides, self._warnings = column(), ScenarioWarnings(self.workspace, tallest=110)
         self._drawn: object = None
         self.outline = QListWidget()
@@ -45,16 +59,12 @@ class ScenarioPanel(Panel):
             button("Timer", partial(self._add, Timer), icon="add", name="Add a timer"),
             spacing=3,
         )
-        body = column(label("SIDES, IN ORDER OF PLAY", "section"), self._sides, label("BRIEF", "section"), self.outline)
-        body.setStretch(3, 1)
-        play = button(
-            "Play this scenario", lambda: self.workspace.play(self.workspace.place.scenario), "primary", "play"
+        body = column(
+            label("SIDES, IN ORDER OF PLAY", "section"), self._sides, label("BRIEF", "section"), Stretched(self.outline)
         )
-        foot = row(
-            menu_button("Start another scenario", partial(ways_to_start, self.workspace), "New", "add"), play, spacing=3
-        )
-        foot.setStretch(1, 1)
-        return column(self.title, scrolling(body), self._warnings, adding, foot)
+        play = button("Play this scenario", lambda: space.play(space.place.scenario), "primary", "play")
+        new = menu_button("Start another scenario", partial(ways_to_start, space), "New", "add")
+        return column(self.title, scrolling(body), self._warnings, adding, row(new, Stretched(play), spacing=3))
 
     def refresh(self) -> str | None:
         if (scenario := self.workspace.scenario) is None:
@@ -82,20 +92,15 @@ class ScenarioPanel(Panel):
         name.show_text(side.name)
         about = "Its roster was deleted. Choose another."
         if len(rosters) == len(side.rosters):
-            game, units = (
-                self.app.scenarios.game(scenario),
-                fielded(scenario, side, {side.id: gathered(rosters.values())}),
-            )
+            game = self.app.scenarios.game(scenario)
+            units = fielded(scenario, side, {side.id: gathered(rosters.values())})
             warnings = sum(
                 each.key not in roster.waived for roster in rosters.values() for each in problems_of(roster, game)
             )
-            totals = [
-                counted(sum(unit.size for unit in units), "model"),
-                f"{price_of(units, game)} points",
-                warnings and counted(warnings, "warning"),
-            ]
             about = " + ".join(roster.name for roster in rosters.values())
-            about += "\n" + " · ".join(each for each in totals if each)
+            about += f"\n{counted(sum(unit.size for unit in units), 'model')} · {price_of(units, game)} points"
+            if warnings:
+                about += f" · {counted(warnings, 'warning')}"
         heading = row(swatch(side.colour), name, menu_button(f"More for {side.name}", partial(self._side_menu, side)))
         is_open = self.workspace.place.force.document in side.rosters
         layout = column(heading, label(about, "muted", wrap=True), spacing=3, margin=6)
@@ -109,20 +114,14 @@ class ScenarioPanel(Panel):
             return title, partial(self._edit_side, side, f"change to {side.name}", **changes)
 
         own = self.app.scenarios.rosters(side)
-        others = [
-            each
-            for each in self.app.transactions.listing(Roster)
-            if each.system == scenario.system and each.id not in own
-        ]
+        listing = self.app.transactions.listing(Roster)
+        others = [each for each in listing if each.system == scenario.system and each.id not in own]
         yield "Field instead", [setting(each.name, rosters=(each.id,)) for each in others] or None
         yield "Field as well", [setting(each.name, rosters=(*own, each.id)) for each in others] or None
         for key, roster in own.items() if len(side.rosters) > 1 else ():
             rest = tuple(each for each in own if each != key)
-            opening: MenuItem = "Open", partial(self.workspace.open_roster, key)
-            yield (
-                roster.name,
-                [opening, setting("Withdraw it", rosters=rest) if rest else setting("Field it alone", rosters=(key,))],
-            )
+            removal = setting("Withdraw it", rosters=rest) if rest else setting("Field it alone", rosters=(key,))
+            yield roster.name, [("Open", partial(self.workspace.open_roster, key)), removal]
         yield SEPARATOR
         for status in self.app.registry.game(scenario.system).opening_statuses():
             title = f"{'Do not start' if status.id in side.statuses else 'Start'} {status.name.lower()}"
@@ -143,11 +142,6 @@ class ScenarioPanel(Panel):
 
     def _rename(self, name: str) -> None:
         self.workspace.edit_scenario("rename the scenario", lambda scenario: replace(scenario, name=name))
-
-    def _others(self) -> Iterator[MenuItem]:
-        return (
-            (each.name, partial(self.workspace.prepare, each.id)) for each in self.app.transactions.listing(Scenario)
-        )
 
     def _menu(self) -> Iterator[MenuItem]:
         space, scenario = self.workspace, self.workspace.scenario

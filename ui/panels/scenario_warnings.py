@@ -17,6 +17,8 @@ PAUSE_IN_TYPING = 0.4
 
 
 class ScenarioWarnings(Warnings):
+    """A scenario's leaks, oversights and one-sided matchups, each with a Waive button."""
+
     def __init__(self, workspace: Workspace, tallest: int) -> None:
         super().__init__(tallest)
         self._workspace = workspace

@@ -1,6 +1,6 @@
 """The battle's name, its victory points, and its report."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QLayout
@@ -14,24 +14,24 @@ from gm_assistant.exchange.files import file_name
 from gm_assistant.wording import number
 from ui.panels.panel import BattlePanel
 from ui.services.saving import Saver, paper_of
-from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling, swatch
-from ui.widgets.inputs import Stepper
-from ui.widgets.stack import Stack
-from ui.widgets.title_bar import TitleBar
+from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, label, menu_button, row, scrolling, swatch
+from ui.widgets.inputs import Stepper, TitleBar
+from ui.widgets.recycler import Stack, StackPart
 
 MOST_TIMES = 999
 FORMATS = {"PDF": "pdf", "Markdown": "md"}
 
 
 class ScorePanel(BattlePanel):
+    """Each side's objectives and points."""
+
     def build(self) -> QLayout:
         self._saver = Saver(self, self.workspace)
-        self.title = TitleBar(
-            "Battle", lambda name: self.app.battles.rename(self.session.id, name), self._others, self._menu
-        )
+        others = partial(self.workspace.menu_of, Battle)
+        self.title = TitleBar("Battle", lambda name: self.app.battles.rename(self.session.id, name), others, self._menu)
         self._lines, self._advice_on_counting = Stack(spacing=4), label(look="muted", wrap=True)
         saves = [(f"As {kind}…", partial(self._save, kind)) for kind in FORMATS]
-        aftermath = button("Aftermath", lambda: self.workspace.take_stock(self.session), "primary")
+        aftermath = button("Aftermath", self.workspace.open_aftermath, "primary")
         return column(
             self.title,
             scrolling(column(self._lines, self._advice_on_counting, STRETCH)),
@@ -48,7 +48,7 @@ class ScorePanel(BattlePanel):
             else "This battle has no victory points. A scenario's objectives are added under Prep."
         )
 
-    def _parts(self, session: BattleSession) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+    def _parts(self, session: BattleSession) -> Iterator[StackPart]:
         scores, totals = score.by_objective(session.state), score.totals(session.state)
         for army in session.state.battle.armies if scores else ():
             yield (army.id, army.name, totals[army.id]), partial(_heading, army, number(totals[army.id]))
@@ -66,14 +66,11 @@ class ScorePanel(BattlePanel):
         words = column(label(scored.objective.text, wrap=True), label(worth, "small"), spacing=0)
         points = label(number(scored.points), "strong", centred=True)
         points.setFixedWidth(40)
-        line = row(
-            words, Stepper(scored.objective.text, count, caption="").show_value(scored.times, 0, MOST_TIMES), points
+        return row(
+            Stretched(words),
+            Stepper(scored.objective.text, count, caption="").show_value(scored.times, 0, MOST_TIMES),
+            points,
         )
-        line.setStretch(0, 1)
-        return line
-
-    def _others(self) -> Iterator[MenuItem]:
-        return ((each.name, partial(self.workspace.resume, each.id)) for each in self.app.transactions.listing(Battle))
 
     def _menu(self) -> Iterator[MenuItem]:
         yield "Delete", partial(self.workspace.delete, self.session.id, self.session.state.battle.name)

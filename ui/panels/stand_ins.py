@@ -16,12 +16,13 @@ from ui.state.matchup import Matchup, matchup_of
 from ui.state.workspace import STAND_INS
 from ui.widgets.basics import STRETCH, column, label, row, scrolling, set_look
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Stepper
-from ui.widgets.stat_editor import StatEditor
+from ui.widgets.model_editors import GearChips, StatEditor
 
 
 class StandInsPanel(Panel):
+    """An editor for each of the calculator's stand-ins."""
+
     def build(self) -> QLayout:
         self._editors = [StandInEditor(key, partial(Matchup, self.workspace)) for key in STAND_INS]
         advice = label("Choose “Any profile” in the calculator to use these.", "muted", wrap=True)
@@ -34,6 +35,8 @@ class StandInsPanel(Panel):
 
 
 class StandInEditor(QFrame):
+    """One stand-in's profile, count, figures and gear."""
+
     def __init__(self, key: str, matchup: Callable[[], Matchup]) -> None:
         super().__init__()
         self._key, self._matchup = key, matchup

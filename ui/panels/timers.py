@@ -1,4 +1,4 @@
-"""What holds for now: special rules, timers, and the clouds, fields and weather on the table."""
+"""What holds for now: special rules, timers, and the clouds, fields and weather in play."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
@@ -14,14 +14,14 @@ from gm_assistant.engine.actions import StartTimer
 from ui.panels.panel import BattlePanel
 from ui.state.draft import Draft
 from ui.widgets import page
-from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row, scrolling
-from ui.widgets.stack import Stack
+from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, label, menu_button, row, scrolling
+from ui.widgets.recycler import Stack, StackPart
 from ui.widgets.timer_form import TimerForm
-
-Part = tuple[Hashable, Callable[[], QLayout]]
 
 
 class TimersPanel(BattlePanel):
+    """Lists, starts and stops the battle's timers and lingering effects."""
+
     def build(self) -> QLayout:
         self._timers, self._features, self._form = Stack(spacing=6), Stack(spacing=6), TimerForm(self._show_draft)
         self._form.title.returnPressed.connect(self._start)
@@ -30,51 +30,29 @@ class TimersPanel(BattlePanel):
         self._rules.grow_to_fit()
         start = button("Start this timer", self._start, "primary", "timer")
         add = menu_button("Put on the table", self._lingering, "Put on the table", "add")
-        return column(
-            scrolling(
-                column(
-                    self._rules,
-                    label("TIMERS", "section"),
-                    self._timers,
-                    label("NEW TIMER", "section"),
-                    self._form,
-                    row(STRETCH, start),
-                    label("CLOUDS, FIELDS AND WEATHER", "section"),
-                    self._features,
-                    row(add, STRETCH),
-                    STRETCH,
-                    spacing=8,
-                )
-            )
-        )
+        running = label("TIMERS", "section"), self._timers
+        new = label("NEW TIMER", "section"), self._form, row(STRETCH, start)
+        lingering = label("CLOUDS, FIELDS AND WEATHER", "section"), self._features, row(add, STRETCH)
+        return column(scrolling(column(self._rules, *running, *new, *lingering, STRETCH, spacing=8)))
 
     def show_battle(self, session: BattleSession) -> None:
         rules = session.state.battle.special_rules
         self._rules.setVisible(bool(rules))
         self._rules.show_html("".join(f"<b>§ {page.text(each.heading)}</b>{page.prose(each.text)}" for each in rules))
         self._timers.show_parts(self._timer_lines(session))
-        self._features.show_parts(
-            _line(
-                key,
-                features.described(each),
-                f"Since {session.state.heading(each.since)}",
-                "Remove",
-                partial(self._remove, key),
-            )
-            for key, each in session.state.features.items()
-        )
+        self._features.show_parts(self._feature_lines(session))
         self._draft.turn_to(f"timer {session.id}", ["", "1"])
         self._show_draft(self._form.as_typed())
 
     def _show_draft(self, draft: Timer) -> None:
         state = self.session.state
-        sides = {army.id: army.name for army in state.battle.armies}
+        sides = state.battle.side_names
         side = draft.side if draft.side in sides else state.moment.side or state.battle.sides[0]
         phases = state.rules.manifest.phases
         phase = min(phases, key=lambda each: each.id != draft.phase).id
         self._form.show_timer(replace(draft, side=side, phase=phase, turns=draft.turns or "1"), sides, phases)
 
-    def _timer_lines(self, session: BattleSession) -> Iterator[Part]:
+    def _timer_lines(self, session: BattleSession) -> Iterator[StackPart]:
         state = session.state
         for countdown in timers.running(state):
             title, ends = countdown.timer.title, timers.end_of(countdown, state)
@@ -84,9 +62,14 @@ class TimersPanel(BattlePanel):
         for timer in (each for each in state.battle.timers if each.title not in state.countdowns):
             stage = state.stage_name(state.schedule.stage(timer.side, timer.phase))
             about = f"Not started. Turns: {timer.turns}, ending in {stage}."
-            yield _line(timer, timer.title, about, "Start", partial(self._start_set, timer))
+            yield _line(timer, timer.title, about, "Start", partial(self._start_timer, timer))
 
-    def _start_set(self, timer: Timer) -> None:
+    def _feature_lines(self, session: BattleSession) -> Iterator[StackPart]:
+        for key, each in session.state.features.items():
+            since = f"Since {session.state.heading(each.since)}"
+            yield _line(key, features.described(each), since, "Remove", partial(self._remove, key))
+
+    def _start_timer(self, timer: Timer) -> None:
         self.session.do(StartTimer(timer))
 
     def _start(self) -> None:
@@ -111,11 +94,9 @@ class TimersPanel(BattlePanel):
                 yield kind.title, items
 
 
-def _line(key: Hashable, title: str, about: str, verb: str, action: Callable[[], object]) -> Part:
+def _line(key: Hashable, title: str, about: str, verb: str, action: Callable[[], object]) -> StackPart:
     def build() -> QLayout:
         words = column(label(title, "strong", wrap=True), label(about, "muted", wrap=True), spacing=0)
-        line = row(words, button(verb, action, name=f"{verb} {title}"))
-        line.setStretch(0, 1)
-        return line
+        return row(Stretched(words), button(verb, action, name=f"{verb} {title}"))
 
     return (key, title, about), build

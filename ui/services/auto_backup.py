@@ -13,6 +13,8 @@ WATCH_MS, FIRST_BACKUP_MS, BACKUP_MS = 700, 5000, 60_000
 
 
 class AutoBackup(QObject):
+    """Makes backups as they fall due, and watches the library for other programs' changes."""
+
     def __init__(self, window: QObject, workspace: Workspace) -> None:
         super().__init__(window)
         self._workspace, self._app = workspace, workspace.app

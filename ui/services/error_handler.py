@@ -16,6 +16,8 @@ log = logging.getLogger("gm_assistant")
 
 
 class ErrorHandler:
+    """While it is entered, shows uncaught errors in the window and logs the unexpected ones."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._path = workspace.app.home / LOG_FILE

@@ -12,8 +12,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.printing.options import usual_paper
 from gm_assistant.wording import listed
-from ui.services.background import Background
-from ui.services.progress import Progress, Report
+from ui.services.background import Background, Progress, Report
 from ui.state.workspace import Workspace
 
 Save: TypeAlias = Callable[[Path, Outbox, Report], dict[Path, str]]
@@ -25,6 +24,8 @@ def paper_of(workspace: Workspace) -> str:
 
 
 class Saver:
+    """Asks where to save, writes in the background, and says how it went."""
+
     def __init__(
         self, owner: QWidget, workspace: Workspace, afterword: str = "", progress: Progress | None = None
     ) -> None:
@@ -40,17 +41,14 @@ class Saver:
         def save(path: Path, outbox: Outbox, _report: Report) -> dict[Path, str]:
             return {path: write(path, outbox) or ""}
 
-        self._ask_for_name(title, name, kind, suffix, save)
-
-    def ask_for_pdf(self, title: str, name: str, save: Save) -> None:
-        self._ask_for_name(title, name, "PDF", "pdf", save)
+        self.ask_for_name(title, name, kind, suffix, save)
 
     def ask_for_folder(self, title: str, save: Save) -> None:
         dialog = self._dialog(title, save)
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.open()
 
-    def _ask_for_name(self, title: str, name: str, kind: str, suffix: str, save: Save) -> None:
+    def ask_for_name(self, title: str, name: str, kind: str, suffix: str, save: Save) -> None:
         dialog = self._dialog(title, save)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilter(f"{kind} (*.{suffix})")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
 from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, PreviousPhase, SkipToOwed
 from ui.panels.tracker import prompt
@@ -12,7 +11,7 @@ from ui.services.exporting import KINDS, Exports
 from ui.services.new_scenario import ways_to_start
 from ui.shell.layouts import PANELS
 from ui.shell.menus import Action, Submenu
-from ui.shell.palette_items import PaletteItem
+from ui.shell.palette import PaletteItem
 from ui.shell.preferences import PREFERENCES, Preference
 from ui.shell.window import MainWindow
 from ui.state.workspace import WindowMode, Workspace
@@ -61,15 +60,12 @@ def _battle(window: MainWindow) -> Iterator[Action]:
     def in_play() -> bool:
         return space.mode is WindowMode.PLAY
 
-    def step_of_play(action_id: str, title: str, step: Callable[[BattleSession], None], keys: str = "") -> Action:
+    def step_of_play(action_id: str, title: str, action: BattleAction, keys: str) -> Action:
         def run() -> None:
             if session := space.session:
-                step(session)
+                session.do(action)
 
         return Action(action_id, BATTLE, title, run, keys, in_play)
-
-    def doing(action: BattleAction) -> Callable[[BattleSession], None]:
-        return lambda session: session.do(action)
 
     def first_due() -> list[Reminder]:
         return prompt.in_order(space, space.session)[:1] if space.session and in_play() else []
@@ -88,10 +84,10 @@ def _battle(window: MainWindow) -> Iterator[Action]:
         return space.mode is WindowMode.PREP and space.scenario is not None
 
     yield Action("play-scenario", BATTLE, "Play this scenario", lambda: space.play(space.place.scenario), "", can_start)
-    yield step_of_play("next-phase", "Next phase", doing(NextPhase()), "Space")
-    yield step_of_play("previous-phase", "Previous phase", doing(PreviousPhase()), "B")
-    yield step_of_play("skip", "Skip to what is owed next", doing(SkipToOwed()), "N")
-    yield step_of_play("end-turn", "End this side's turn", doing(EndTurn()), "E; F8")
+    yield step_of_play("next-phase", "Next phase", NextPhase(), "Space")
+    yield step_of_play("previous-phase", "Previous phase", PreviousPhase(), "B")
+    yield step_of_play("skip", "Skip to what is owed next", SkipToOwed(), "N")
+    yield step_of_play("end-turn", "End this side's turn", EndTurn(), "E; F8")
     yield answering("Passed", "P", lambda _: PASSED)
     yield answering("Failed", "F", lambda _: FAILED)
     yield answering("Roll", "R", lambda _: prompt.ROLL)
@@ -99,7 +95,7 @@ def _battle(window: MainWindow) -> Iterator[Action]:
     yield answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name)
     yield Action("catch-up", BATTLE, "Catch up", partial(window.area.enter, "catch-up"), enabled=in_play)
     yield Action("report", BATTLE, "Score and report", partial(window.area.enter, "score"), enabled=in_play)
-    yield step_of_play("aftermath", "Aftermath", space.take_stock)
+    yield Action("aftermath", BATTLE, "Aftermath", space.open_aftermath, enabled=in_play)
     yield Action("hide", BATTLE, "Hide", window.toggle_cover, "H; F12")
     yield Action("players", BATTLE, "Open the players' screen", window.show_players_screen)
 
@@ -110,20 +106,14 @@ def _view(window: MainWindow) -> Iterator[Action | Submenu]:
     def at_work() -> bool:
         return space.mode is not WindowMode.START
 
-    def choice(action_id: str, menu: str, title: str, run: Callable[[], object], is_on: Callable[[], bool]) -> Action:
-        return Action(action_id, f"{VIEW}/{menu}", title, run, checked=is_on)
-
     def preferring(preference: Preference, option: str) -> Action:
-        action_id, run = (
-            f"{preference.key} {option}".lower().replace(" ", "-"),
-            partial(window.prefer, preference, option),
-        )
-        return choice(action_id, preference.title, option, run, lambda: window.preferred[preference] == option)
+        action_id, menu = f"{preference.key} {option}".lower().replace(" ", "-"), f"{VIEW}/{preference.title}"
+        run = partial(window.prefer, preference, option)
+        return Action(action_id, menu, option, run, checked=lambda: window.preferred[preference] == option)
 
     def playing(system: str, name: str) -> Action:
-        return choice(
-            f"game-{system}", "Game", name, partial(space.choose_game, system), lambda: space.system == system
-        )
+        run = partial(space.choose_game, system)
+        return Action(f"game-{system}", f"{VIEW}/Game", name, run, checked=lambda: space.system == system)
 
     def naming(name: str) -> list[PaletteItem]:
         name = name.strip()

@@ -35,6 +35,8 @@ PANELS = {
 
 
 class Column(NamedTuple):
+    """One column of a layout: its width, and its stacks of tabs."""
+
     width: int
     """A share of the window, as are the heights."""
     stacks: tuple[tuple[int, tuple[str, ...]], ...]

@@ -8,13 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
 
-from ui.shell.palette_items import PaletteItem
+from ui.shell.palette import PaletteItem
 from ui.widgets.basics import MenuItem, fill_menu
 
 UNDER_COVER = ("hide", "next-phase", "quit")
 
 
 class Action(NamedTuple):
+    """A command in a menu, with its key and when it is enabled."""
+
     id: str
     menu: str
     """Such as "&View/Theme"."""
@@ -26,13 +28,15 @@ class Action(NamedTuple):
 
 
 class Submenu(NamedTuple):
-    """One whose items come and go."""
+    """A menu whose items are listed afresh each time it opens."""
 
     menu: str
     items: Callable[[], Sequence[MenuItem]]
 
 
 class Menus:
+    """The menu bar, built from the actions."""
+
     def __init__(self, bar: QMenuBar, declared: Sequence[Action | Submenu], before_each: Callable[[], object]) -> None:
         self._bar, self._before_each = bar, before_each
         # A Mac's own menu bar takes the keys before Qt sees them, and repeats one that is held.

@@ -1,21 +1,41 @@
-"""A box over the window in which to type what is wanted. It never blocks, and goes when the focus does."""
+"""The command palette, and all that it can find besides the menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ui.shell.palette_items import PaletteItem
+from gm_assistant.app.rosters import Force
+from gm_assistant.battle.units import UnitState
+from gm_assistant.rules import names
+from ui.services import manual
+from ui.state.matchup import matchup_of
+from ui.state.workspace import Workspace
 from ui.widgets.basics import column, label, set_look
 from ui.widgets.events import ENTER, reported
+from ui.widgets.table_list import set_up_tree
 from ui.widgets.theme import colours
 
 WIDTH, HEIGHT, TOP = 620, 400, 70
 STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_PageDown: 10, Qt.Key.Key_PageUp: -10}
+MOST_OF_A_SORT = 12
+
+
+class PaletteItem(NamedTuple):
+    """One line of the palette, and what choosing it does."""
+
+    title: str
+    sort: str
+    run: Callable[[], object]
+    keys: str = ""
 
 
 class Palette(QFrame):
+    """A search box over the window. It never blocks, and closes when it loses the focus."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
@@ -28,11 +48,8 @@ class Palette(QFrame):
         self._list = QTreeWidget(columnCount=3)
         self._list.setHeaderHidden(True)
         self._list.setRootIsDecorated(False)
-        self._list.setAccessibleName("Matches")
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._list.header().setStretchLastSection(False)
-        self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self._list.setColumnWidth(1, 190)
+        set_up_tree(self._list, "Matches", (0, 190))
         self._list.itemClicked.connect(self._take)
         self.setLayout(column(self._field, self._list, self._nothing, margin=10))
         set_look(self, "toast")
@@ -91,3 +108,50 @@ class Palette(QFrame):
             match = self._items[self._list.currentIndex().row()]
             self._close()
             match.run()
+
+
+def best_for(text: str, commands: list[PaletteItem], workspace: Workspace) -> list[PaletteItem]:
+    """Whole names come first, and then those that begin with the text. With no text, every command."""
+    if not (key := names.key(text)):
+        return commands
+    sorts = (commands, _units(workspace), _work(workspace), _pages(workspace))
+    found = []
+    for items in sorts:
+        matching = [each for each in items if names.matches(text, names.search_words(each.title, each.sort))]
+        found += matching[:MOST_OF_A_SORT]
+    found += _entries(text, workspace)
+    return sorted(found, key=lambda each: (names.key(each.title) != key, not names.key(each.title).startswith(key)))
+
+
+def _units(workspace: Workspace) -> Iterator[PaletteItem]:
+    def pick(unit: UnitState) -> None:
+        matchup_of(workspace).pick(unit)
+        workspace.go("forces")
+
+    if session := workspace.session_in_play:
+        for unit in session.state.units.values():
+            yield PaletteItem(unit.name, f"Unit of {session.state.battle.army(unit.side).name}", partial(pick, unit))
+        return
+    ids = [workspace.place.force.document, *(workspace.scenario.roster_ids if workspace.scenario else ())]
+    for roster_id in dict.fromkeys(ids):
+        if roster := workspace.app.rosters.get(Force(roster_id)):
+            for each in roster.units:
+                yield PaletteItem(
+                    each.name, f"Unit of {roster.name}", partial(workspace.open_roster, roster_id, each.id)
+                )
+
+
+def _work(workspace: Workspace) -> Iterator[PaletteItem]:
+    return (PaletteItem(each.name, each.kind.capitalize(), partial(workspace.open, each)) for each in workspace.work())
+
+
+def _pages(workspace: Workspace) -> Iterator[PaletteItem]:
+    return (
+        PaletteItem(title, "Manual", partial(workspace.show, "manual", name)) for name, title in manual.titles().items()
+    )
+
+
+def _entries(text: str, workspace: Workspace) -> Iterator[PaletteItem]:
+    for entry in workspace.game.rules.search(text):
+        panel = "generators" if entry.kind in ("generator", "table") else "rules"
+        yield PaletteItem(entry.name, entry.kind.capitalize(), partial(workspace.show, panel, entry.ref))

@@ -5,33 +5,29 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.public_view import PublicView
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, column, frame, label, refill, row, swatch
+from ui.widgets.basics import STRETCH, Stretched, column, frame, label, refill, row, swatch
 from ui.widgets.map_view import MapView
 
 MOST_UNITS = 11
 
 
 class PlayersScreen(QWidget):
+    """The public view of the battle, in large type."""
+
     def __init__(self, workspace: Workspace, *extras: QWidget) -> None:
         super().__init__()
         self._workspace = workspace
         self._shown: object = ()
         self.setWindowTitle("Players' screen")
-        self._title, self._turn = (
-            label(look="far-muted", wrap=True, centred=True),
-            label(look="far-title", wrap=True, centred=True),
-        )
+        self._title = label(look="far-muted", wrap=True, centred=True)
+        self._turn = label(look="far-title", wrap=True, centred=True)
         self._phase, self._timers = label(look="far-hero", centred=True), label(look="far", wrap=True, centred=True)
         self._columns = row(spacing=16)
         heading = column(self._title, self._turn, self._phase, self._timers, spacing=0)
         self._map = MapView()
         self._map.hide()
-        body = row(self._columns, self._map, spacing=16)
-        body.setStretch(0, 1)
-        body.setStretch(1, 1)
-        layout = column(heading, body, row(STRETCH, *extras, STRETCH), spacing=18, margin=28)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        body = row(Stretched(self._columns), Stretched(self._map), spacing=16)
+        self.setLayout(column(heading, Stretched(body), row(STRETCH, *extras, STRETCH), spacing=18, margin=28))
         workspace.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -51,9 +47,8 @@ class PlayersScreen(QWidget):
         if (shown := (view.forces, view.rolls, bool(session))) != self._shown:
             self._shown = shown
             forces = (_card(force.name, force.units, swatch(force.colour)) for force in view.forces)
-            refill(self._columns, *forces, *([_card("Open rolls", view.rolls)] if session else []))
-            for place in range(self._columns.count()):
-                self._columns.setStretch(place, 1)
+            rolls = [_card("Open rolls", view.rolls)] if session else []
+            refill(self._columns, *map(Stretched, (*forces, *rolls)))
 
 
 def _card(title: str, lines: tuple[str, ...], *extras: QWidget) -> QWidget:

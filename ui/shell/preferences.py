@@ -12,6 +12,8 @@ _OWN_ENVIRONMENT = dict(os.environ)
 
 
 class Preference(NamedTuple):
+    """A setting that is one of a few choices."""
+
     key: str
     title: str
     choices: tuple[str, ...]

@@ -11,10 +11,9 @@ from gm_assistant.scenarios.samples import Sample
 from gm_assistant.store.library import Listing
 from ui.panels.panel import Panel
 from ui.services.new_scenario import surprise
-from ui.widgets.basics import STRETCH, button, column, frame, label, menu_button, refill, row, scrolling
+from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, menu_button, refill, row, scrolling
 from ui.widgets.card import Card
-from ui.widgets.chip import Chip
-from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours, icon
 
 MOST_RECENT = 8
@@ -23,15 +22,15 @@ NOTICE = "An unofficial aid that holds no rulebook text or artwork. Everything t
 
 
 class StartPage(Panel):
+    """The samples, the ways to start, and recent work."""
+
     def build(self) -> QLayout:
         self._ways, self._recent = column(), column()
         halves = row(
-            frame(column(label("START", "section"), scrolling(column(self._ways, STRETCH)), spacing=8)),
-            frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)),
+            Stretched(frame(column(label("START", "section"), scrolling(column(self._ways, STRETCH)), spacing=8))),
+            Stretched(frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8))),
             spacing=36,
         )
-        halves.setStretch(0, 1)
-        halves.setStretch(1, 1)
         heading = column(
             label("GM Assistant", "hero"),
             label("Prepare a scenario, print what the players need, and run the battle.", "muted"),
@@ -42,9 +41,7 @@ class StartPage(Panel):
         problems = (frame(column(label(each, wrap=True), margin=9), "warning") for each in self.app.plug_in_problems)
         page = frame(column(top, *problems, halves, label(NOTICE, "small"), spacing=14, margin=12))
         page.setMaximumWidth(WIDEST)
-        centred = row(STRETCH, page, STRETCH)
-        centred.setStretch(1, 100)
-        return centred
+        return row(STRETCH, Stretched(page, 100), STRETCH)
 
     def refresh(self) -> None:
         space = self.workspace
@@ -107,6 +104,5 @@ def _card(picture: str, title: str, about: str, action: Callable[[], object], *e
     symbol.setPixmap(icon(picture, colours().accent).pixmap(QSize(26, 26)))
     symbol.setFixedWidth(28)
     words = column(label(title, "strong"), label(about, "muted", wrap=True), spacing=1)
-    layout = row(symbol, words, *extras, spacing=12, margin=9)
-    layout.setStretch(1, 1)
+    layout = row(symbol, Stretched(words), *extras, spacing=12, margin=9)
     return Card(title, layout, action)

@@ -12,9 +12,8 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.engine.actions import Jump
 from gm_assistant.rules.manifest import Phase
 from ui.state.workspace import WindowMode, Workspace
-from ui.widgets.basics import button, literal, refill, row, set_tip
+from ui.widgets.basics import Elided, button, literal, refill, row, set_tip
 from ui.widgets.containers import Island
-from ui.widgets.elided import Elided
 
 UNDO_WIDTH, ROOMY = 210, 1280
 NARROWEST_FOR_PHASES = 1200
@@ -22,6 +21,8 @@ IN_PLAY_ONLY = ("previous-phase", "next-phase")
 
 
 class TopBar(QToolBar):
+    """The toolbar with the modes, the phases, Next and Undo."""
+
     def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
         super().__init__("Top bar")
         self.setMovable(False)
@@ -58,7 +59,7 @@ class TopBar(QToolBar):
         undo.setFixedWidth(UNDO_WIDTH if self.width() >= ROOMY else UNDO_WIDTH // 2)
         undo.setText(literal(undo.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, undo.width() - 50)))
         set_tip(undo, text)
-        session = space.session if space.mode is WindowMode.PLAY else None
+        session = space.session_in_play
         for action_id in IN_PLAY_ONLY:
             self._buttons[action_id].setVisible(session is not None)
         is_narrow = self.width() < NARROWEST_FOR_PHASES
@@ -74,7 +75,7 @@ class TopBar(QToolBar):
         self.refresh()
 
     def _show_phases(self, session: BattleSession | None) -> None:
-        """A dot marks a phase in which something will be owed."""
+        """A dot shows a phase in which something will be owed."""
         moments = _this_player_turn(session) if session else []
         phases = [session.game.manifest.phase(each.phase) for each in moments] if session else []
         if phases != list(self._phases):

@@ -12,8 +12,7 @@ from ui.panels.importing.sources import can_import, sources_in
 from ui.shell.docks import DockArea
 from ui.shell.enter_key import EnterKey
 from ui.shell.menus import Action, Menus, Submenu
-from ui.shell.palette import Palette
-from ui.shell.palette_items import best_for
+from ui.shell.palette import Palette, best_for
 from ui.shell.players_screen import PlayersScreen
 from ui.shell.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
 from ui.shell.start_page import StartPage
@@ -34,6 +33,8 @@ FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
 
 
 class MainWindow(QMainWindow):
+    """The GM's window. `actions` gives the commands of its menus."""
+
     closed = Signal()
 
     def __init__(self, workspace: Workspace, actions: Callable[[Self], Sequence[Action | Submenu]]) -> None:

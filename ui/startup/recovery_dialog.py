@@ -19,7 +19,7 @@ NO_BACKUP = "There is no backup. If you start afresh, that file is kept beside t
 
 
 class RecoveryDialog(QDialog):
-    """It is accepted once there is a library to try again with."""
+    """Offers a backup or an empty library, and is accepted once there is a library to try again with."""
 
     def __init__(self, error: UserError, backups: Backups) -> None:
         super().__init__()

@@ -1,7 +1,6 @@
 """Keeps what is typed in a form that does nothing until it is sent."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import msgspec
 from PySide6.QtCore import QObject
@@ -11,7 +10,7 @@ from ui.state.workspace import Workspace
 
 
 class Draft(QObject):
-    """Each key is saved in the settings as it is pressed, so no way of leaving loses any."""
+    """Saves a form's unsent text in the settings at every key press."""
 
     def __init__(self, workspace: Workspace, *fields: QLineEdit | QPlainTextEdit) -> None:
         super().__init__(fields[0])
@@ -27,9 +26,8 @@ class Draft(QObject):
             return
         # With no setting, filling the fields saves nothing.
         self._setting = ""
-        texts = self._untouched = list(untouched)
-        with suppress(msgspec.DecodeError):
-            texts = msgspec.json.decode(self._workspace.app.library.setting(setting), type=list[str])
+        self._untouched = list(untouched)
+        texts = self._workspace.recall(setting, list[str]) or untouched
         for field, text in zip(self._fields, texts, strict=False):
             if isinstance(field, QLineEdit):
                 field.setText(text)

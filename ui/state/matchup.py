@@ -19,7 +19,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import Status
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
-from ui.state.workspace import STAND_INS, WindowMode, Workspace
+from ui.state.workspace import STAND_INS, Workspace
 
 
 class Matchup:
@@ -27,7 +27,7 @@ class Matchup:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, place = workspace, workspace.place
-        self.session: BattleSession | None = workspace.session if workspace.mode is WindowMode.PLAY else None
+        self.session = workspace.session_in_play
         self.game: Game = self.session.game if self.session else workspace.game
         self.colours = dict(zip(STAND_INS, SIDE_COLOURS[2:], strict=False))
         self.sides = {key: key.capitalize() for key in STAND_INS}
@@ -99,7 +99,7 @@ class Matchup:
         return _stand_in(key, self._workspace.app.library.setting(f"{key} {self.game.id}"), self.game)
 
     def set_stand_in(self, key: str, model: Model) -> None:
-        self._workspace.remember(f"{key} {self.game.id}", msgspec.json.encode(model).decode())
+        self._workspace.remember_json(f"{key} {self.game.id}", model)
         self._workspace.announce()
 
     def _stand_in_unit(self, key: str) -> UnitState:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
+from functools import partial
 from typing import Any, TypedDict, TypeVar, Unpack, cast
 
 import msgspec
@@ -14,6 +15,7 @@ from gm_assistant.app.app import App
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.events import Rolled
+from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.turn import Moment
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
@@ -24,6 +26,7 @@ from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import KINDS, Listing
 from gm_assistant.wording import listed
+from ui.widgets.basics import MenuItem
 from ui.widgets.inputs import finish_typing
 
 T = TypeVar("T")
@@ -32,12 +35,16 @@ STAND_INS = ("stand-in A", "stand-in B")
 
 
 class WindowMode(StrEnum):
+    """Whether the window shows the start page, preparation or play."""
+
     START = "start"
     PREP = "prep"
     PLAY = "play"
 
 
 class Place(Struct, frozen=True):
+    """What is open and selected. It is saved, so that the app reopens there."""
+
     mode: WindowMode = WindowMode.START
     battle: str = ""
     scenario: str = ""
@@ -78,6 +85,8 @@ class PlaceChanges(TypedDict, total=False):
 
 
 class Workspace(QObject):
+    """The current place, the ways to change it, and the signals that the window listens to."""
+
     changed = Signal()
     revealed = Signal(str)
     requested = Signal(str, str)
@@ -90,9 +99,7 @@ class Workspace(QObject):
     def __init__(self, app: App) -> None:
         super().__init__()
         self.app = app
-        self.place = Place()
-        with suppress(msgspec.DecodeError):
-            self.place = msgspec.json.decode(app.library.setting(PLACE_SETTING), type=Place)
+        self.place = self.recall(PLACE_SETTING, Place) or Place()
         self.situation: Situation | None = None
         """One that the calculator has yet to take up."""
         self._derived: dict[object, Any] = {}
@@ -100,7 +107,7 @@ class Workspace(QObject):
         app.transactions.listen(self._follow_play)
 
     def _now(self) -> Moment | None:
-        return session.state.moment if self.place.mode is WindowMode.PLAY and (session := self.session) else None
+        return session.state.moment if (session := self.session_in_play) else None
 
     def _follow_play(self) -> None:
         """In a new phase the calculator follows the phase. In the target's turn, the last matchup turns round."""
@@ -118,7 +125,7 @@ class Workspace(QObject):
         """Says whether that was a change."""
         was, self.place = self.place, place
         if place != was:
-            self.remember(PLACE_SETTING, msgspec.json.encode(place).decode())
+            self.remember_json(PLACE_SETTING, place)
         return place != was
 
     def announce(self) -> None:
@@ -171,6 +178,15 @@ class Workspace(QObject):
         with suppress(UserError):
             self.app.library.remember(key, value)
 
+    def remember_json(self, key: str, value: object) -> None:
+        self.remember(key, msgspec.json.encode(value).decode())
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        """What `remember_json` stored, unless it cannot be read."""
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(self.app.library.setting(key), type=kind)
+        return None
+
     @property
     def mode(self) -> WindowMode:
         return WindowMode.START if self.place.mode is WindowMode.PLAY and self.session is None else self.place.mode
@@ -178,6 +194,10 @@ class Workspace(QObject):
     @property
     def session(self) -> BattleSession | None:
         return self.app.battles.get(self.place.battle)
+
+    @property
+    def session_in_play(self) -> BattleSession | None:
+        return self.session if self.place.mode is WindowMode.PLAY else None
 
     @property
     def scenario(self) -> Scenario | None:
@@ -210,7 +230,7 @@ class Workspace(QObject):
                 self.go(mode=mode)
 
     def log_roll(self, roll: Rolled) -> None:
-        if self.mode is WindowMode.PLAY and (session := self.session):
+        if session := self.session_in_play:
             session.log_roll(roll)
 
     def edit_roster(self, label: str, change: Callable[[Roster], Roster]) -> None:
@@ -242,8 +262,8 @@ class Workspace(QObject):
             self.go(campaign=campaign_id)
         self.go("campaign")
 
-    def take_stock(self, session: BattleSession) -> None:
-        self.open_campaign(self.app.campaigns.take_stock(session.id))
+    def open_aftermath(self) -> None:
+        self.open_campaign(self.app.campaigns.take_stock(self.place.battle))
 
     def open_roster(self, roster_id: str, selected: str = "") -> None:
         self.go(
@@ -258,6 +278,10 @@ class Workspace(QObject):
             "campaign": self.open_campaign,
         }
         openers.get(listing.kind, self.open_roster)(listing.id)
+
+    def menu_of(self, kind: type[Battle | Campaign | Scenario]) -> list[MenuItem]:
+        """Opens any document of the kind."""
+        return [(each.name, partial(self.open, each)) for each in self.app.transactions.listing(kind)]
 
     def show_prep(self, panel: str = "") -> None:
         if self.roster and not self.place.force.side:

@@ -11,6 +11,8 @@ from ui.widgets.flow import Flow
 
 
 class AudienceChips(QWidget):
+    """A chip for everyone and for each side, on for those who are told."""
+
     def __init__(self, on_change: Callable[[Audience], object]) -> None:
         super().__init__()
         self._on_change, self._chips = on_change, Flow()

@@ -13,7 +13,7 @@ from ui.widgets.table_list import TableList
 
 
 class BackupList(QWidget):
-    """Until the GM chooses another, the choice is the newest sound one that no restore set aside."""
+    """The backups and what each holds. It starts on the newest sound one that no restore set aside."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -23,11 +24,21 @@ from ui.widgets.measures import shown
 from ui.widgets.theme import set_icon
 
 STRETCH = None
-Part = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
 MenuItem = tuple[str, "Callable[[], object] | Sequence[MenuItem] | None"]
 """A title, and what it does or the menu that it opens. With neither it is disabled."""
+Menu = Callable[[], Iterable[MenuItem]]
 SEPARATOR: MenuItem = ("", None)
+
+
+class Stretched(NamedTuple):
+    """A part of a row or a column that takes a share of the spare room."""
+
+    part: QWidget | QLayout
+    share: int = 1
+
+
+Part = QWidget | QLayout | Stretched | None
 
 
 def literal(text: str) -> str:
@@ -46,11 +57,18 @@ def set_tip(widget: QWidget, text: str) -> None:
 
 
 class Label(QLabel):
+    """A label that shows distances in the GM's chosen unit."""
+
     def setText(self, text: str) -> None:
         super().setText(shown(text))
 
+    def show_text(self, text: str) -> None:
+        """With no text, it takes no room."""
+        self.setText(text)
+        self.setVisible(bool(text))
 
-def label(text: str = "", look: str = "", wrap: bool = False, centred: bool = False) -> QLabel:
+
+def label(text: str = "", look: str = "", wrap: bool = False, centred: bool = False) -> Label:
     made = Label()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -101,7 +119,7 @@ def toggle(text: str, on: bool, action: Callable[[bool], object], look: str = "c
     return made
 
 
-def menu_button(name: str, items: Callable[[], Iterable[MenuItem]], text: str = "", icon: str = "more") -> QPushButton:
+def menu_button(name: str, items: Menu, text: str = "", icon: str = "more") -> QPushButton:
     made = button(text, look="" if text else "quiet", icon=icon, name=name)
     menu = QMenu(made)
     menu.aboutToShow.connect(lambda: fill_menu(menu, items()))
@@ -125,12 +143,13 @@ def fill_menu(menu: QMenu, items: Iterable[MenuItem]) -> None:
 
 def fill(box: Box, *parts: Part) -> Box:
     for part in parts:
-        if part is None:
+        content, share = part if isinstance(part, Stretched) else (part, 0)
+        if content is None:
             box.addStretch()
-        elif isinstance(part, QLayout):
-            box.addLayout(part)
+        elif isinstance(content, QLayout):
+            box.addLayout(content, share)
         else:
-            box.addWidget(part)
+            box.addWidget(content, share)
     return box
 
 
@@ -156,9 +175,8 @@ def frame(layout: QLayout, look: str = "") -> QFrame:
 
 
 def notice(text: str, answer: str, action: Callable[[], object]) -> QFrame:
-    layout = row(label(text, wrap=True), button(answer, action, "quiet"))
+    layout = row(Stretched(label(text, wrap=True)), button(answer, action, "quiet"))
     layout.setContentsMargins(8, 1, 2, 1)
-    layout.setStretch(0, 1)
     return frame(layout, "warning")
 
 
@@ -168,6 +186,14 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame(layout))
     return area
+
+
+def splitter(top: QWidget, bottom: QWidget, shares: tuple[int, int]) -> QSplitter:
+    made = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+    made.addWidget(top)
+    made.addWidget(bottom)
+    made.setSizes(shares)
+    return made
 
 
 def clear(layout: QLayout) -> None:
@@ -184,3 +210,20 @@ def clear(layout: QLayout) -> None:
 def refill(box: QBoxLayout, *parts: Part) -> None:
     clear(box)
     fill(box, *parts)
+
+
+class Elided(QLabel):
+    """A label that ends in an ellipsis when it is short of room."""
+
+    def __init__(self, text: str = "", look: str = "", narrowest: int = 40) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setMinimumWidth(narrowest)
+        set_look(self, look)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)

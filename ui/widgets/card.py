@@ -11,6 +11,8 @@ from ui.widgets.events import ENTER
 
 
 class Card(QFrame):
+    """A frame that acts like a button."""
+
     clicked = Signal()
 
     def __init__(self, name: str, layout: QLayout, action: Callable[[], object], chosen: bool = False) -> None:

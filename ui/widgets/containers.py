@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
 
 
 class FocusRest(QFrame):
-    """It takes the focus from a field when it is clicked. It looks no different for that, so it is not repainted."""
+    """A frame that takes the focus from a field when it is clicked, without repainting."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -20,7 +20,7 @@ class FocusRest(QFrame):
 
 
 class Island(QWidget):
-    """A change of layout inside it goes no further."""
+    """A container whose changes of layout do not reach its parents."""
 
     def __init__(self, layout: QLayout) -> None:
         super().__init__()

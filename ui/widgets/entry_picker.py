@@ -19,8 +19,8 @@ NARROWEST_LIST = 300
 class EntryPicker(Field):
     """A field that suggests entries. Enter takes the highlighted one, and a click on the empty field lists all."""
 
-    def __init__(self, name: str, on_pick: Callable[[Entry], object]) -> None:
-        super().__init__(name, f"{name}…")
+    def __init__(self, name: str, on_pick: Callable[[Entry], object], width: int = 0) -> None:
+        super().__init__(name, f"{name}…", width=width)
         self._on_pick = on_pick
         self._rules: Rulebook | None = None
         self._kinds: Sequence[str] = ()

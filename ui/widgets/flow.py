@@ -11,6 +11,8 @@ GAP = 5
 
 
 class Flow(QLayout):
+    """Lays widgets out from left to right, and wraps them."""
+
     def __init__(self, widgets: Iterable[QWidget] = ()) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []

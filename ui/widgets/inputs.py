@@ -3,13 +3,21 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSizePolicy, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
-from ui.widgets.basics import button, label, row, set_look
+from ui.widgets.basics import Menu, button, label, menu_button, row, set_look
 from ui.widgets.events import ENTER
 from ui.widgets.measures import shown
 
@@ -17,10 +25,14 @@ T = TypeVar("T")
 
 
 class Field(QLineEdit):
-    """While it is empty it lets Space through, so that a search box cannot swallow the Next key."""
+    """A line of text that saves when it is left. While empty, it lets Space through as the Next key."""
 
-    def __init__(self, name: str, hint: str = "", on_edit: Callable[[str], object] | None = None) -> None:
+    def __init__(
+        self, name: str, hint: str = "", on_edit: Callable[[str], object] | None = None, width: int = 0
+    ) -> None:
         super().__init__()
+        if width:
+            self.setFixedWidth(width)
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
         self._on_edit, self._saved = on_edit, ""
@@ -90,8 +102,12 @@ def named(text: str) -> str:
 
 
 class Choice(QComboBox, Generic[T]):
-    def __init__(self, name: str, on_choice: Callable[[T], object]) -> None:
+    """A drop-down list of titles, each with a value."""
+
+    def __init__(self, name: str, on_choice: Callable[[T], object], width: int = 0) -> None:
         super().__init__()
+        if width:
+            self.setFixedWidth(width)
         self.setAccessibleName(name)
         self.setItemDelegate(QStyledItemDelegate(self))
         self.setMaxVisibleItems(18)
@@ -119,6 +135,10 @@ class Choice(QComboBox, Generic[T]):
         otherwise = 0 if or_first else -1
         self.setCurrentIndex(values.index(chosen) if chosen in values else otherwise)
 
+    def reoffer(self, options: Iterable[tuple[str, T]]) -> None:
+        """Keeps the GM's choice if it is still among them, and otherwise takes the first."""
+        self.offer(options, self.chosen, or_first=True)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it changes nothing."""
         event.ignore()
@@ -135,9 +155,8 @@ class Stepper(QWidget):
         self._value, self._allowed = 0, range(0)
         self._less = button("−", lambda: on_change(self._value - step), "step", name=f"{name}: less")
         self._more = button("+", lambda: on_change(self._value + step), "step", name=f"{name}: more")
-        self._field = Field(name, on_edit=self._typed)
+        self._field = Field(name, on_edit=self._typed, width=30)
         self._field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._field.setFixedWidth(30)
         set_look(self._field, "count")
         words = self._caption = label(name if caption is None else caption, "muted")
         self.setLayout(row(words, self._less, self._field, self._more, spacing=2))
@@ -171,3 +190,36 @@ class Stepper(QWidget):
             low, high = self._allowed[0], self._allowed[-1]
             raise UserError(f"{self._name} must be a whole number from {low} to {high}, not “{text}”.")
         self._on_change(value)
+
+
+class TextBox(QPlainTextEdit):
+    """Several lines of text, saved as they are typed."""
+
+    def __init__(self, name: str, hint: str, on_edit: Callable[[str], object], height: int = 0) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setTabChangesFocus(True)
+        if height:
+            self.setFixedHeight(height)
+        self._saved = ""
+        self.textChanged.connect(lambda: on_edit(self.toPlainText()))
+
+    def show_text(self, text: str) -> None:
+        """What could not be saved stays, for as long as the GM is in the box and the saved text is the same."""
+        is_unsaved, self._saved = text == self._saved and self.hasFocus(), text
+        if text != self.toPlainText() and not is_unsaved:
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+
+
+class TitleBar(QWidget):
+    """A document's name to type over, with menus to open another and to act on this one."""
+
+    def __init__(self, noun: str, on_rename: Callable[[str], object], others: Menu, actions: Menu) -> None:
+        super().__init__()
+        self.name = Field(f"{noun} name", on_edit=lambda text: on_rename(named(text)))
+        set_look(self.name, "strong")
+        self.others = menu_button(f"Open another {noun.lower()}", others, icon="chevron-down")
+        self.more = menu_button(f"More for this {noun.lower()}", actions)
+        self.setLayout(row(self.name, self.others, self.more, spacing=2))

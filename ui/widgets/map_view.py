@@ -15,6 +15,8 @@ EDGE, LABEL_SIZE, WIDEST_LABEL = 18, 11, 220
 
 
 class MapView(QWidget):
+    """A battlefield that can be looked at but not edited."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Battlefield")

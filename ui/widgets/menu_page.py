@@ -6,12 +6,12 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from ui.widgets import page
-from ui.widgets.basics import MenuItem, fill_menu
-
-Menu = Callable[[], Iterable[MenuItem]]
+from ui.widgets.basics import Menu, fill_menu
 
 
 class MenuPage(page.Page):
+    """A page whose links run actions or open menus."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name, lambda _verb, place: self._links[int(place)]())
         self._links: list[Callable[[], object]] = []

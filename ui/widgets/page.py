@@ -67,6 +67,8 @@ def _words(spans: Iterable[TextRun]) -> str:
 
 
 class Page(QTextBrowser):
+    """Shows rich text in the theme's colours, and reports clicks on its links."""
+
     def __init__(
         self, name: str, on_link: Callable[[str, str], object] | None = None, is_verbatim: bool = False
     ) -> None:

@@ -1,15 +1,23 @@
-"""Widgets that are filled afresh rather than built again, since a styled widget is slow to build."""
+"""Widgets that are reused rather than built again, since a styled widget is slow to build."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QLayout, QPushButton, QWidget
 
+from ui.widgets.basics import column, frame, rename, set_look
 from ui.widgets.flow import Flow
+from ui.widgets.theme import set_icon
+
+StackPart = tuple[Hashable, Callable[[], QLayout]]
+"""All that a part shows, and how to build it."""
 
 
 class Showing(NamedTuple):
+    """One widget that a recycler is to show: how to build it, and what to fill it with."""
+
     make: Callable[..., Any]
     """Builds a widget of a shape. The widget has a `present` method."""
     shape: tuple[Hashable, ...]
@@ -17,6 +25,8 @@ class Showing(NamedTuple):
 
 
 class Recycler(QWidget):
+    """Shows a list of widgets, reusing those that it has built before."""
+
     def __init__(self, layout: QBoxLayout | Flow) -> None:
         super().__init__()
         self._layout = layout
@@ -44,3 +54,49 @@ class Recycler(QWidget):
         for gone in earlier.keys() - self._shown.keys():
             self._made[gone].hide()
         self.setVisible(bool(self._shown))
+
+
+class Stack(QWidget):
+    """A column of parts that rebuilds only those whose description has changed."""
+
+    def __init__(self, spacing: int) -> None:
+        super().__init__()
+        self._column = column(spacing=spacing)
+        self._parts: dict[Hashable, QWidget] = {}
+        self.setLayout(self._column)
+
+    def show_parts(self, parts: Iterable[StackPart]) -> None:
+        old, self._parts = self._parts, {}
+        for place, (description, build) in enumerate(dict(parts).items()):
+            part = self._parts[description] = old.pop(description) if description in old else frame(build())
+            if self._column.indexOf(part) != place:
+                self._column.removeWidget(part)
+                self._column.insertWidget(place, part)
+        for part in old.values():
+            self._column.removeWidget(part)
+            part.hide()
+            part.deleteLater()
+
+
+class Chip(QPushButton):
+    """A button that a recycler can fill."""
+
+    def __init__(self, on_click: Callable[[str], object], look: str = "chip", icon: str = "") -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(True)
+        self.setMinimumWidth(1)
+        set_look(self, look)
+        if icon:
+            set_icon(self, icon)
+        self.clicked.connect(lambda: on_click(self.accessibleName()))
+
+    def present(self, name: str, is_on: bool | None = None, text: str = "") -> None:
+        """Whether it is on is for its owner to say, never for the click."""
+        rename(self, text or name)
+        self.setAccessibleName(name)
+        self.setCheckable(is_on is not None)
+        self.setChecked(bool(is_on))
+
+    def nextCheckState(self) -> None:
+        pass

@@ -1,6 +1,6 @@
 """A list with columns. It takes on rows as they are scrolled to, so it stays quick with thousands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -48,19 +48,16 @@ class _Rows(QAbstractTableModel, Generic[T]):
 
 
 class TableList(QTreeView, Generic[T]):
+    """A list of things, one to a row, with a function that gives each one's cells."""
+
     def __init__(self, name: str, widths: dict[str, int], cells: Callable[[T], list[str]]) -> None:
         """`widths` is by heading. The first column takes the room that is left."""
         super().__init__()
         self._rows = _Rows(self, list(widths), cells)
         self.setModel(self._rows)
-        self.setAccessibleName(name)
         self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for place, width in enumerate(widths.values()):
-            self.setColumnWidth(place, width)
+        set_up_tree(self, name, widths.values())
 
     @property
     def things(self) -> Sequence[T]:
@@ -79,3 +76,15 @@ class TableList(QTreeView, Generic[T]):
             self.ensurePolished()
             self._rows.refill(things, place)
             self.setCurrentIndex(self._rows.index(place, 0))
+
+
+def set_up_tree(tree: QTreeView, name: str, widths: Iterable[int]) -> None:
+    """A column of no width takes the room that is left."""
+    tree.setAccessibleName(name)
+    tree.setUniformRowHeights(True)
+    tree.header().setStretchLastSection(False)
+    for place, width in enumerate(widths):
+        if width:
+            tree.setColumnWidth(place, width)
+        else:
+            tree.header().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)

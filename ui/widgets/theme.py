@@ -16,6 +16,8 @@ SCREEN_FONTS = ("Inter-Regular.otf", "Inter-Bold.otf", "DejaVuSans.ttf", "DejaVu
 
 
 class Colours(NamedTuple):
+    """The colours of one theme."""
+
     window: str
     panel: str
     raised: str

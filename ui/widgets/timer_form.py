@@ -12,12 +12,13 @@ from ui.widgets.inputs import Choice, Field
 
 
 class TimerForm(QWidget):
+    """A timer's title, length and end, and whether the players know of it."""
+
     def __init__(self, on_change: Callable[[Timer], object]) -> None:
         super().__init__()
         self.timer, self._on_change = Timer("", "", ""), on_change
         self.title = Field("Timer", "What it is for", lambda text: self.change(title=text.strip()))
-        self.turns = Field("Turns", "3, or 4+D6", lambda text: self.change(turns=text.strip()))
-        self.turns.setFixedWidth(84)
+        self.turns = Field("Turns", "3, or 4+D6", lambda text: self.change(turns=text.strip()), width=84)
         self._side = Choice[str]("Whose turn", lambda side: self.change(side=side))
         self._phase = Choice[str]("Which phase", lambda phase: self.change(phase=phase))
         self._open = toggle("Players know", False, lambda on: self.change(is_open=on))

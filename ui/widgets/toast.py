@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from ui.widgets.basics import button, label, rename, row, set_look
+from ui.widgets.basics import Stretched, button, label, rename, row, set_look
 
 WIDTH = 640
 NEWS_MS, ERROR_MS = 6000, 20_000
@@ -13,15 +13,17 @@ LONGEST = 900
 
 
 class Toast(QFrame):
+    """Shows news, an error or a question for a few seconds."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
         self.message = label(wrap=True)
         self._action: Callable[[], object] = self.hide
         self._answer = button("", self._agree)
-        layout = row(self.message, self._answer, button("", self.hide, "quiet", "close", "Dismiss"), margin=10)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            row(Stretched(self.message), self._answer, button("", self.hide, "quiet", "close", "Dismiss"), margin=10)
+        )
         set_look(self, "toast")
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)

@@ -11,12 +11,16 @@ from ui.widgets.basics import column, notice, refill, scrolling
 
 
 class Caution(NamedTuple):
+    """A warning, and the button that answers it."""
+
     text: str
     answer: str
     action: Callable[[], object]
 
 
 class Warnings(QWidget):
+    """A scrolling list of warnings, hidden when there are none."""
+
     def __init__(self, tallest: int) -> None:
         super().__init__()
         self._tallest, self._notices = tallest, column(spacing=3)

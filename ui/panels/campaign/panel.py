@@ -9,13 +9,11 @@ from gm_assistant.app.campaigns import Next
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.plots import can_plot
 from gm_assistant.scenarios.scenario import Scenario
-from ui.panels.campaign.aftermath import aftermath
-from ui.panels.campaign.standing import StandingPage
+from ui.panels.campaign.pages import StandingPage, aftermath
 from ui.panels.panel import Panel
-from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, rename, row
-from ui.widgets.inputs import Choice
+from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, frame, label, rename, row
+from ui.widgets.inputs import Choice, TitleBar
 from ui.widgets.menu_page import MenuPage
-from ui.widgets.title_bar import TitleBar
 
 INTRODUCTION = (
     "A campaign carries each side's survivors from one battle to the next."
@@ -24,29 +22,20 @@ INTRODUCTION = (
 
 
 class CampaignPanel(Panel):
+    """The open campaign, and the way to its next battle."""
+
     def build(self) -> QLayout:
         campaigns = self.app.campaigns
-        self.title = TitleBar(
-            "Campaign",
-            lambda name: campaigns.edit(self._id, "rename the campaign", name=name),
-            self._others,
-            self._menu,
-        )
+        self.title = TitleBar("Campaign", self._rename, partial(self.workspace.menu_of, Campaign), self._menu)
         self._day, self.sheet = label(look="title"), MenuPage("Campaign")
         self._next = Choice[str]("Next battle", lambda _next: None)
-        self._settling = frame(
-            row(
-                button("Roll again", lambda: campaigns.roll_again(self._id), icon="dice"),
-                self._next,
-                button("Carry forward", self._carry, "primary", "next"),
-            )
-        )
+        again = button("Roll again", lambda: campaigns.roll_again(self._id), icon="dice")
+        self._settling = frame(row(again, self._next, button("Carry forward", self._carry, "primary", "next")))
         self._open_next = button("", self._prepare_next, "primary", "scenario")
         self._between = frame(
             row(button("Wait a day", lambda: campaigns.wait(self._id, 1), icon="timer"), STRETCH, self._open_next)
         )
-        top = row(self.title, self._day)
-        top.setStretch(0, 1)
+        top = row(Stretched(self.title), self._day)
         self._main = frame(column(top, self.sheet, self._settling, self._between))
         self._start = button("Start a campaign with this scenario", self._create, "primary")
         welcome = label(INTRODUCTION, "empty", wrap=True, centred=True)
@@ -73,7 +62,7 @@ class CampaignPanel(Panel):
             self.sheet.compose(
                 partial(aftermath, self.sheet, reckoning, partial(self.app.campaigns.overrule, self._id))
             )
-            self._next.offer(self._sequels(campaign), self._next.chosen, or_first=True)
+            self._next.reoffer(self._sequels(campaign))
         else:
             self.sheet.compose(StandingPage(self.sheet, self.workspace, self.app.campaigns.standing(self._id)).parts)
             following = self.app.transactions.get(Scenario, campaign.scenario)
@@ -85,6 +74,9 @@ class CampaignPanel(Panel):
         yield "Next: a blank scenario", Next.BLANK
         scenarios = (each for each in self.app.transactions.listing(Scenario) if each.system == campaign.system)
         yield from ((f"Next: a copy of {each.name}", each.id) for each in scenarios)
+
+    def _rename(self, name: str) -> None:
+        self.app.campaigns.edit(self._id, "rename the campaign", name=name)
 
     def _create(self) -> None:
         campaigns, scenario = self.app.campaigns, self.workspace.place.scenario
@@ -103,12 +95,6 @@ class CampaignPanel(Panel):
             self.workspace.prepare(following, "brief")
         else:
             self._draft(Next.BLANK)
-
-    def _others(self) -> Iterator[MenuItem]:
-        return (
-            (each.name, partial(self.workspace.open_campaign, each.id))
-            for each in self.app.transactions.listing(Campaign)
-        )
 
     def _menu(self) -> Iterator[MenuItem]:
         campaign = self.app.transactions.need(Campaign, self._id)

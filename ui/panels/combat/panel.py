@@ -20,9 +20,8 @@ from ui.panels.panel import Panel
 from ui.state.matchup import Matchup, matchup_of
 from ui.state.workspace import STAND_INS
 from ui.widgets.basics import STRETCH, button, column, row, scrolling, toggle
-from ui.widgets.chip import Chip
 from ui.widgets.inputs import Choice
-from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours
 
 

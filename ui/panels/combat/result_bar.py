@@ -14,10 +14,9 @@ from gm_assistant.plugin.calculation import Calculation, Outcome, Tally
 from ui.panels.combat.clock import DeviationClock
 from ui.panels.combat.roller import Roller
 from ui.widgets.basics import STRETCH, button, column, frame, label, row, toggle
-from ui.widgets.chip import Chip
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Stepper
-from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.recycler import Chip, Recycler, Showing
 
 LONGEST_DICE_LINE = 400
 Applier = Callable[[Calculation, Outcome, list[Rolled]], object]

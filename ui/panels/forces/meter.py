@@ -11,6 +11,8 @@ HEIGHT, BAR, BAR_WIDTH = 18, 8, 150
 
 
 class MeterBar(QWidget):
+    """An army's meter, as words and a bar."""
+
     def __init__(self, colour: str) -> None:
         super().__init__()
         self._colour, self._meter = colour, Meter("", 0, 1, 0)

@@ -1,7 +1,7 @@
 """Every army at a glance, with the profiles of the unit last picked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -20,11 +20,10 @@ from ui.panels.forces.unit_menu import edit
 from ui.panels.forces.unit_row import Look, UnitRow
 from ui.panels.panel import BattlePanel
 from ui.state.matchup import matchup_of
-from ui.widgets.basics import STRETCH, column, label, refill, row, scrolling, swatch
-from ui.widgets.elided import Elided
+from ui.widgets.basics import STRETCH, Elided, column, label, refill, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.measures import shown
-from ui.widgets.stack import Stack
+from ui.widgets.recycler import Stack, StackPart
 from ui.widgets.theme import colours
 from ui.widgets.unit_pages import page_options, pages_of
 
@@ -32,6 +31,8 @@ GAUGE_HEIGHT, GAUGES_IN_VIEW = 32, 3.5
 
 
 class ForcesPanel(BattlePanel):
+    """The armies in play, with a row for each unit."""
+
     def build(self) -> QLayout:
         self.rows: dict[str, UnitRow] = {}
         self._totals: dict[str, QLabel] = {}
@@ -104,7 +105,7 @@ class ForcesPanel(BattlePanel):
             looks[unit.id] = Look(unit, colour, roles.get(unit.id, ""), words, bool(owed), theme)
         return looks
 
-    def _gauges_of(self, unit: UnitState, session: BattleSession) -> Iterator[tuple[Hashable, Callable[[], QLayout]]]:
+    def _gauges_of(self, unit: UnitState, session: BattleSession) -> Iterator[StackPart]:
         def stepper(model_id: str, gauge: Gauge) -> QWidget:
             name = session.state.label(gauge.status)
 
@@ -126,13 +127,7 @@ class ForcesPanel(BattlePanel):
         points = price_of((replace(unit.unit, models=grouped(unit.unit.models)) for unit in units), session.game)
         self._totals[army.id], price = label(look="muted"), label(f"{points} points", "muted")
         self._meters[army.id] = MeterBar(army.colour)
-        heading = row(
-            swatch(army.colour),
-            Elided(army.name, "strong"),
-            self._totals[army.id],
-            STRETCH,
-            price,
-        )
+        heading = row(swatch(army.colour), Elided(army.name, "strong"), self._totals[army.id], STRETCH, price)
         for each in (self._totals[army.id], price):
             each.setMinimumWidth(0)
         heading.setContentsMargins(2, 4, 6, 3)

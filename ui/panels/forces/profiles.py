@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.forces.roster import Unit
+from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.plugin.game import Game
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.measures import shown
@@ -21,12 +21,16 @@ WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 
 class ProfileLine(NamedTuple):
+    """The name, figures and gear of models that are alike."""
+
     name: str
     stats: dict[str, str]
     gear: str
 
 
 class Text(NamedTuple):
+    """A piece of text, and where to paint it."""
+
     box: QRect
     words: str
     flags: int
@@ -34,6 +38,8 @@ class Text(NamedTuple):
 
 
 class Profiles(QWidget):
+    """A unit's name and price, above its stat lines."""
+
     def __init__(self, on_edit: Callable[[], object]) -> None:
         super().__init__()
         self._name, self._points, self._table = label(look="strong"), label(look="muted"), StatTable()
@@ -47,19 +53,12 @@ class Profiles(QWidget):
             self._unit, models = unit, grouped(unit.models)
             self._name.setText(unit.name)
             self._points.setText(f"{price_of([unit], game)} points")
-            self._table.show_lines(
-                [
-                    ProfileLine(
-                        f"{model.count} × {model.title}" if model.count > 1 else model.title,
-                        {stat.spec.label: shown(stat.text) for stat in game.stats(model)},
-                        ", ".join(map(str, model.gear)) or "No gear",
-                    )
-                    for model in models
-                ]
-            )
+            self._table.show_lines([_line(model, game) for model in models])
 
 
 class StatTable(QWidget):
+    """Paints stat lines under their headings."""
+
     def __init__(self) -> None:
         super().__init__()
         self._lines: list[ProfileLine] = []
@@ -123,3 +122,9 @@ class StatTable(QWidget):
         for text, width in zip(texts, widths, strict=True):
             yield Text(QRect(left, top, width, LINE), text, Qt.AlignmentFlag.AlignCenter, is_fine)
             left += width
+
+
+def _line(model: Model, game: Game) -> ProfileLine:
+    name = f"{model.count} × {model.title}" if model.count > 1 else model.title
+    stats = {stat.spec.label: shown(stat.text) for stat in game.stats(model)}
+    return ProfileLine(name, stats, ", ".join(map(str, model.gear)) or "No gear")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -48,6 +49,8 @@ class Look(NamedTuple):
 
 
 class UnitRow(QWidget):
+    """One unit's row in the Forces panel."""
+
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._workspace, self.look = workspace, look
@@ -111,39 +114,22 @@ class UnitRow(QWidget):
                 painter.setPen(QPen(QColor(theme.accent)) if self.hasFocus() else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(theme.tint if role else theme.panel))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 1, -0.5, -1), 6, 6)
-            ink, left = theme.text if unit.standing else theme.muted, Qt.AlignmentFlag.AlignLeft
+            ink = theme.text if unit.standing else theme.muted
             # A unit's name may differ from the next only in its number.
-            middle = Qt.TextElideMode.ElideMiddle
-            width = self._write(painter, QRectF(10, 2, room, 17), unit.name, ink, 13, True, left, middle)
+            name = QFontMetrics(font(13, True)).elidedText(unit.name, Qt.TextElideMode.ElideMiddle, int(room))
+            width = _write(painter, QRectF(10, 2, room, 17), name, ink, font(13, True))
             beside = QRectF(17 + width, 2, room - width - 7, 17)
             fits = QFontMetrics(font(10, True)).horizontalAdvance(role.upper()) < beside.width()
-            self._write(painter, beside, (role if fits else role[:1]).upper(), theme.accent, 10, True, left)
+            _write(painter, beside, (role if fits else role[:1]).upper(), theme.accent, font(10, True))
             for place, line in enumerate(self._lines):
                 box = QRectF(10, 18 + LINE * place, self.width() - 16 if place else room, LINE + 1)
-                self._write(painter, box, line, theme.danger if is_urgent else theme.muted, WORDS_SIZE, is_urgent, left)
-            self._write(painter, self._strength_box(), f"{len(unit.standing)}/{unit.unit.size}", ink, 14, True)
+                _write(painter, box, line, theme.danger if is_urgent else theme.muted, font(WORDS_SIZE, is_urgent))
+            strength = f"{len(unit.standing)}/{unit.unit.size}"
+            _write(painter, self._strength_box(), strength, ink, font(14, True), is_centred=True)
             for (box, _), symbol in zip(pips, self._symbols, strict=False):
                 radius = min(9.5, box.height() / 2 - 1)
                 picture = _pip(symbol, self.look.colour, theme, radius, self.devicePixelRatioF())
                 painter.drawPixmap((box.center() - QPointF(radius + 1, radius + 1)).toPoint(), picture)
-
-    def _write(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        text: str,
-        colour: str,
-        size: int,
-        bold: bool,
-        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
-        cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
-    ) -> int:
-        """Gives the width written."""
-        painter.setFont(font(size, bold))
-        painter.setPen(QColor(colour))
-        shown = painter.fontMetrics().elidedText(text, cut, int(box.width()))
-        painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
-        return painter.fontMetrics().horizontalAdvance(shown)
 
     def _room(self) -> float:
         """For the name and the first line of words."""
@@ -181,6 +167,15 @@ class UnitRow(QWidget):
 
     def _wound(self, model_id: str = "") -> None:
         wound(self._workspace, self._session(), self.look.unit.id, model_id)
+
+
+def _write(painter: QPainter, box: QRectF, text: str, colour: str, face: QFont, is_centred: bool = False) -> int:
+    """Gives the width written."""
+    painter.setFont(face)
+    painter.setPen(QColor(colour))
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter if is_centred else Qt.AlignmentFlag.AlignVCenter, shown)
+    return painter.fontMetrics().horizontalAdvance(shown)
 
 
 @cache

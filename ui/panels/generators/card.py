@@ -20,9 +20,9 @@ MOST_LETTERS_ACROSS = 50
 def card(batch: Batch, game: Game) -> str:
     body = "".join(_result(result, game) for result in batch.results)
     lines = (line for result in batch.results for line in walk(result.lines))
-    has_ticks = any(mark in body for mark in "†*‡") or any(line.origin.mark for line in lines)
+    has_marks = any(mark in body for mark in "†*‡") or any(line.origin.mark for line in lines)
     seed = "Changed line by line, so no seed repeats it." if batch.seed is None else f"Seed {batch.seed}"
-    return f'{body}<p class="fine">{seed}{f"<br>{MARKS_LEGEND}" if has_ticks else ""}</p>'
+    return f'{body}<p class="fine">{seed}{f"<br>{MARKS_LEGEND}" if has_marks else ""}</p>'
 
 
 def _result(result: Generated, game: Game) -> str:

@@ -1,7 +1,6 @@
 """A game's latest results, kept in the settings."""
 
 import zlib
-from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -27,13 +26,11 @@ class Past(Struct, frozen=True):
 
 
 class RollHistory:
-    """The latest comes first. One that cannot be read starts empty."""
+    """A game's latest results, newest first. A history that cannot be read starts empty."""
 
     def __init__(self, workspace: Workspace, system: str) -> None:
         self._workspace, self._setting = workspace, f"generator history {system}"
-        self.results: list[Past] = []
-        with suppress(msgspec.DecodeError):
-            self.results = msgspec.json.decode(workspace.app.library.setting(self._setting), type=list[Past])
+        self.results = workspace.recall(self._setting, list[Past]) or []
 
     def add(self, batch: Batch, in_place_of: Past | None = None) -> Past:
         how = "changed" if batch.seed is None else f"seed {batch.seed}"
@@ -41,5 +38,5 @@ class RollHistory:
         self.results = [latest, *(each for each in self.results if each is not in_place_of)][:MOST_KEPT]
         while len(self.results) > 1 and sum(len(each.packed) for each in self.results) > MOST_BYTES:
             self.results.pop()
-        self._workspace.remember(self._setting, msgspec.json.encode(self.results).decode())
+        self._workspace.remember_json(self._setting, self.results)
         return latest

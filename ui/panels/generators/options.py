@@ -17,6 +17,8 @@ MOST_CHIPS = 2
 
 
 class GeneratorOptions(QWidget):
+    """A generator's questions, budget and switches."""
+
     def __init__(self, on_enter: Callable[[], object]) -> None:
         super().__init__()
         self._on_enter = on_enter
@@ -34,12 +36,8 @@ class GeneratorOptions(QWidget):
 
     def show_order(self, order: GeneratorRequest, rules: Rulebook) -> None:
         source = order.source
-        self._source, self._asked, self._picks, self._points = (
-            source,
-            asked_tables(source, rules),
-            dict(order.picks),
-            None,
-        )
+        self._source, self._asked = source, asked_tables(source, rules)
+        self._picks, self._points = dict(order.picks), None
         self._on = {*order.switches, *([BOOK_ONLY] if order.book_only else [])}
         questions: list[QWidget] = list(map(self._question, self._asked))
         if "budget" in source.figures:
@@ -62,8 +60,10 @@ class GeneratorOptions(QWidget):
         return choice
 
     def _pick(self, table: str, score: int | None) -> None:
-        self._picks.pop(table, None)
-        self._picks.update({} if score is None else {table: score})
+        if score is None:
+            self._picks.pop(table, None)
+        else:
+            self._picks[table] = score
 
     def _show_chips(self) -> None:
         """The first few switches, and any that are on. The rest wait in a menu."""

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLayout, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
@@ -20,9 +20,9 @@ from ui.panels.generators.options import GeneratorOptions
 from ui.panels.generators.table_editor import TableEditor, blank_table
 from ui.panels.generators.tree import RollTree
 from ui.panels.panel import Panel
-from ui.services.progress import Progress
+from ui.services.background import Progress
 from ui.widgets import page
-from ui.widgets.basics import MenuItem, button, column, frame, literal, menu_button, row
+from ui.widgets.basics import MenuItem, Stretched, button, column, frame, literal, menu_button, row, splitter
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice, Field, Stepper, whole_number
 
@@ -31,6 +31,8 @@ LAST_GENERATOR = "generator"
 
 
 class GeneratorsPanel(Panel):
+    """Rolls a generator or a table, and lets the GM change and use the result."""
+
     def build(self) -> QLayout:
         self.batch: Batch | None = None
         self._past: Past | None = None
@@ -38,8 +40,7 @@ class GeneratorsPanel(Panel):
         self._system = ""
         self._source_ref, self._count = self.app.library.setting(LAST_GENERATOR), 1
         self._source = Choice[str]("Generator", self._choose)
-        self._search = EntryPicker("Find", lambda entry: self._choose(entry.ref))
-        self._search.setFixedWidth(104)
+        self._search = EntryPicker("Find", lambda entry: self._choose(entry.ref), width=104)
         self._options = GeneratorOptions(self._roll)
         self._seed = Field("Seed", "Seed")
         self._seed.returnPressed.connect(self._roll)
@@ -52,37 +53,20 @@ class GeneratorsPanel(Panel):
         self._tree.currentItemChanged.connect(lambda: self._show_line())
         self._pick = Choice[int]("Pick a row", self._set_score)
         self._pick.setPlaceholderText("Pick a row")
-        self._real_dice = Field("Real dice", "Real dice")
-        self._real_dice.setFixedWidth(104)
+        self._real_dice = Field("Real dice", "Real dice", width=104)
         self._real_dice.returnPressed.connect(self._take_real_dice)
         self._line_bar = frame(row(self._pick, self._real_dice, menu_button("This line", self._line_menu)))
         self._rolls = frame(column(self._tree, self._line_bar))
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        for half in (self._page, self._rolls):
-            halves.addWidget(half)
-        halves.setSizes([1000, 1000])
+        halves = splitter(self._page, self._rolls, (1000, 1000))
         self._send = button("", self._send_first, icon="add", name="Send the result")
         self._send.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         elsewhere = menu_button("Send elsewhere", self._other_destinations)
-        self._sending = frame(row(self._send, elsewhere, button("Copy", self._copy)))
-        self._sending.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self._sending = frame(row(Stretched(self._send), elsewhere, button("Copy", self._copy)))
         self._editor = TableEditor(self.workspace, self._close_editor)
-        self._main = frame(
-            column(
-                row(self._source, self._search, menu_button("Tables", self._table_menu)),
-                self._options,
-                row(
-                    menu_button("History", self._history_menu, icon="history"),
-                    self._seed,
-                    self._how_many,
-                    self._roll_button,
-                ),
-                halves,
-                self._rolling,
-                self._sending,
-            )
-        )
-        self._main.layout().setStretch(3, 1)  # type: ignore[union-attr]
+        choosing = row(self._source, self._search, menu_button("Tables", self._table_menu))
+        history = menu_button("History", self._history_menu, icon="history")
+        rolling = row(history, self._seed, self._how_many, self._roll_button)
+        self._main = frame(column(choosing, self._options, rolling, Stretched(halves), self._rolling, self._sending))
         self._follow_game()
         return column(self._main, self._editor)
 

@@ -14,10 +14,12 @@ from gm_assistant.forces.roster import Model, Roster, new_id
 from gm_assistant.generators.batch import Batch
 from gm_assistant.handouts import generated
 from gm_assistant.rules.kinds import Use
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.workspace import Workspace
 
 
 class Destination(NamedTuple):
+    """A place that a result can be sent to."""
+
     title: str
     send: Callable[[], None]
 
@@ -45,7 +47,7 @@ def _rosters(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
     forces: dict[Force, str] = {}
     if scenario := workspace.scenario:
         forces |= {Force(roster): side.name for side in scenario.sides for roster in side.rosters[:1]}
-    if workspace.mode is WindowMode.PLAY and (session := workspace.session):
+    if session := workspace.session_in_play:
         forces = {Force(session.id, army.id): f"{army.name}, in this battle" for army in session.state.battle.armies}
     if roster := workspace.roster:
         forces = {workspace.place.force: roster.name} | forces
@@ -107,7 +109,7 @@ def _texts(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
         )
         workspace.said.emit(f"Added {batch.title} to the scenario, for your eyes only.")
 
-    if workspace.mode is WindowMode.PLAY and (session := workspace.session):
+    if session := workspace.session_in_play:
         yield Destination("Note in the battle's log", lambda: session.do(Note(text_of(batch, workspace))))
     if workspace.scenario:
         yield Destination("Add to the scenario's notes", write)

@@ -19,27 +19,22 @@ HELP = (
 
 
 class TableEditor(QWidget):
+    """A table's name, dice and rows, as text."""
+
     def __init__(self, workspace: Workspace, on_close: Callable[[str], object]) -> None:
         """`on_close` gets the reference of a table that was made, or nothing."""
         super().__init__()
         self._workspace, self._on_close = workspace, on_close
         self._table, self.is_open = blank_table(), False
-        self._name, self._dice = Field("Table name", "Name"), Field("Table dice", "Dice")
-        self._dice.setFixedWidth(80)
+        self._name, self._dice = Field("Table name", "Name"), Field("Table dice", "Dice", width=80)
         self._rows = QPlainTextEdit()
         self._rows.setAccessibleName("Table rows")
         self._rows.setTabChangesFocus(True)
         self._draft = Draft(workspace, self._name, self._dice, self._rows)
         self._remove = button("", self._revert, name="Remove your table")
         save = button("Save table", self._save, "primary", "check")
-        self.setLayout(
-            column(
-                row(self._name, self._dice),
-                self._rows,
-                label(HELP, "muted", wrap=True),
-                row(self._remove, STRETCH, button("Cancel", self._close), save),
-            )
-        )
+        buttons = row(self._remove, STRETCH, button("Cancel", self._close), save)
+        self.setLayout(column(row(self._name, self._dice), self._rows, label(HELP, "muted", wrap=True), buttons))
 
     def resume(self) -> None:
         """Goes back to the table that was being written for this game, if there was one."""

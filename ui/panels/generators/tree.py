@@ -4,36 +4,33 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from gm_assistant.dice.expression import Roll
 from gm_assistant.generators.batch import Batch, Spot
 from gm_assistant.generators.lines import LineKind, RollLine
 from ui.widgets import page
+from ui.widgets.table_list import set_up_tree
 from ui.widgets.theme import colours, icon
 
 WORDS, SCORE, REROLL, LOCK = range(4)
-WIDTHS = {SCORE: 38, REROLL: 30, LOCK: 30}
+WIDTHS = 0, 38, 30, 30
 MOST_LINES_UNFOLDED = 400
 
 
 class RollTree(QTreeWidget):
+    """The tree of rolls that made a result."""
+
     def __init__(self, on_reroll: Callable[[Spot], object], on_lock: Callable[[Spot], object]) -> None:
-        super().__init__()
+        super().__init__(columnCount=len(WIDTHS))
         self._actions = {REROLL: on_reroll, LOCK: on_lock}
         self.items_by_spot: dict[Spot, QTreeWidgetItem] = {}
         self._drawn: object = None
-        self.setAccessibleName("Rolls")
-        self.setColumnCount(4)
         self.setHeaderHidden(True)
         self.setIndentation(12)
-        self.setUniformRowHeights(True)
         self.setExpandsOnDoubleClick(False)
-        self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(20)
-        self.header().setSectionResizeMode(WORDS, QHeaderView.ResizeMode.Stretch)
-        for column, width in WIDTHS.items():
-            self.setColumnWidth(column, width)
+        set_up_tree(self, "Rolls", WIDTHS)
         self.itemClicked.connect(self._clicked)
         self.itemDoubleClicked.connect(self._clicked)
 

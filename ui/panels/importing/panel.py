@@ -31,6 +31,8 @@ MOST_QUERIES = 60
 
 
 class ImportPanel(Panel):
+    """Previews files or pasted text one at a time, and imports them."""
+
     def build(self) -> QLayout:
         self._job = Background(self)
         self._sources: list[ImportSource] = []

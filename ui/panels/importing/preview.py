@@ -19,6 +19,8 @@ MOST_LINES, LONGEST_TO_EDIT, LONGEST_ABOUT = 300, 100_000, 400
 
 
 class ImportPreview(NamedTuple):
+    """What was read from a file, and the page that shows it."""
+
     source: SourceFile | None
     contents: FileContents | None
     warnings: list[str]

@@ -10,7 +10,7 @@ from gm_assistant.exchange.merging import Clash
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
-from ui.widgets.basics import button, column, frame, label, row
+from ui.widgets.basics import Stretched, button, column, frame, label, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice
 
@@ -32,9 +32,7 @@ def unknown_name(unknown: Unknown, rules: Rulebook, on_fix: Callable[[Entry | No
 
 
 def name_clash(clash: Clash, is_replaced: bool, on_choice: Callable[[bool], object]) -> QWidget:
-    choice = Choice[bool](f"What to do about {clash.what}", on_choice)
+    choice = Choice[bool](f"What to do about {clash.what}", on_choice, width=140)
     choice.offer([("Keep both" if clash.can_keep_both else "Keep mine", False), ("Replace mine", True)], is_replaced)
-    choice.setFixedWidth(140)
-    layout = row(label(f"You already have {clash.what}.", wrap=True), choice, margin=5)
-    layout.setStretch(0, 1)
+    layout = row(Stretched(label(f"You already have {clash.what}.", wrap=True)), choice, margin=5)
     return frame(layout, "card")

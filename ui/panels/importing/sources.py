@@ -11,6 +11,8 @@ PASTED = "Pasted text"
 
 
 class ImportSource(NamedTuple):
+    """A file or a piece of text that is waiting to be imported."""
+
     name: str
     content: Path | str
 

@@ -25,6 +25,8 @@ def turned(item: MapItem, angle: float) -> MapItem:
 
 
 class MapCanvas(MapView):
+    """A map whose items can be picked, dragged, sized and turned."""
+
     picked = Signal()
     edited = Signal(object)
     removed = Signal()

@@ -10,7 +10,7 @@ from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_ITEM, MapItem, MapItemKind
 from ui.panels.map.canvas import TURN, turned
 from ui.widgets.audience import AudienceChips
-from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.basics import STRETCH, Stretched, button, column, fill, label, row
 from ui.widgets.inputs import Choice, Field, decimal
 
 FIGURES = {
@@ -24,6 +24,8 @@ NAMES = {"width": "Width", "depth": "Depth"}
 
 
 class MapItemInspector(QWidget):
+    """The label, position and audience of one item on the map."""
+
     def __init__(
         self, on_change: Callable[[MapItem], object], on_copy: Callable[[], object], on_remove: Callable[[], object]
     ) -> None:
@@ -32,21 +34,19 @@ class MapItemInspector(QWidget):
         self.label = Field("Label", "Label", lambda text: self._change(label=text.strip()))
         self._side = Choice[str]("Whose", lambda side: self._change(side=side))
         self._figures = {
-            key: Field(NAMES.get(key, words), on_edit=partial(self._typed, key)) for key, (words, *_) in FIGURES.items()
+            key: Field(NAMES.get(key, words), "", partial(self._typed, key), width=46)
+            for key, (words, *_) in FIGURES.items()
         }
         figures = row(spacing=4)
         for key, field in self._figures.items():
-            field.setFixedWidth(46)
-            figures.addWidget(label(FIGURES[key][0], "small"))
-            figures.addWidget(field)
+            fill(figures, label(FIGURES[key][0], "small"), field)
         turn = button("", lambda: on_change(turned(self._item, TURN)), icon="redo", name="Turn it")
         self._readers = AudienceChips(lambda audience: self._change(audience=audience))
         self._reveal = button("Reveal", lambda: self._change(audience=(EVERYONE,)), "primary")
-        known = row(label("Known to", "muted"), self._readers, self._reveal)
-        known.setStretch(1, 1)
-        naming = row(self.label, self._side, button("Copy", on_copy), button("Remove", on_remove))
-        naming.setStretch(0, 2)
-        naming.setStretch(1, 1)
+        known = row(label("Known to", "muted"), Stretched(self._readers), self._reveal)
+        naming = row(
+            Stretched(self.label, 2), Stretched(self._side), button("Copy", on_copy), button("Remove", on_remove)
+        )
         self.setLayout(column(naming, row(figures, turn, STRETCH), known))
 
     def show_item(self, item: MapItem, sides: Mapping[str, str], is_in_play: bool) -> None:

@@ -6,7 +6,6 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
-from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_TABLE, Battlefield, MapItem, MapItemKind
 from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.setup import Army
@@ -16,8 +15,7 @@ from gm_assistant.scenarios.scenario import Side
 from ui.panels.map.canvas import MapCanvas
 from ui.panels.map.inspector import MapItemInspector
 from ui.panels.panel import NO_SCENARIO, Panel
-from ui.state.workspace import WindowMode
-from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
+from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, Stretched, column, frame, label, menu_button, row, toggle
 from ui.widgets.inputs import Choice, Field, decimal
 
 HINT = (
@@ -28,6 +26,8 @@ INSPECTOR_HEIGHT = 104
 
 
 class MapPanel(Panel):
+    """The map, its tools, and the details of the chosen item."""
+
     def build(self) -> QLayout:
         self.canvas = MapCanvas()
         self.canvas.picked.connect(self.redraw)
@@ -37,9 +37,7 @@ class MapPanel(Panel):
         self._hint = label(HINT, "muted", wrap=True)
         self._items = Choice[str]("Items", self._choose)
         self._items.setPlaceholderText("Choose an item")
-        self._edges = [Field(f"Table {edge}", on_edit=partial(self._resize, edge)) for edge in ("width", "depth")]
-        for field in self._edges:
-            field.setFixedWidth(44)
+        self._edges = [Field(f"Table {edge}", "", partial(self._resize, edge), width=44) for edge in ("width", "depth")]
         size = row(self._edges[0], label("×", "muted"), self._edges[1], label("″", "muted"), spacing=3)
         self._laying_out = frame(row(menu_button("Scenery", self._scenery, "Scenery", "dice"), size))
         tools = row(
@@ -51,33 +49,28 @@ class MapPanel(Panel):
         )
         foot = frame(column(self._inspector, self._hint, STRETCH, spacing=0))
         foot.setMinimumHeight(INSPECTOR_HEIGHT)
-        layout = column(tools, self.canvas, foot)
-        layout.setStretch(1, 1)
-        return layout
+        return column(tools, Stretched(self.canvas), foot)
 
     def refresh(self) -> str | None:
-        source = self._session.state.battle if self._session else self.workspace.scenario
+        session = self.workspace.session_in_play
+        source = session.state.battle if session else self.workspace.scenario
         if source is None:
             return NO_SCENARIO
         field = source.battlefield
         self.canvas.show_map(field, source.side_names, {side.id: side.colour for side in self._sides()})
         self._items.offer(((item.title, item.id) for item in reversed(field.in_layers())), self.canvas.chosen_id)
-        self._laying_out.setVisible(self._session is None)
+        self._laying_out.setVisible(session is None)
         for edge, inches in zip(self._edges, (field.width, field.depth), strict=True):
             edge.show_text(f"{inches:g}")
         self._hint.setVisible(self.canvas.chosen is None)
         self._inspector.setVisible(self.canvas.chosen is not None)
         if item := self.canvas.chosen:
-            self._inspector.show_item(item, source.side_names, self._session is not None)
+            self._inspector.show_item(item, source.side_names, session is not None)
         return None
 
-    @property
-    def _session(self) -> BattleSession | None:
-        return self.workspace.session if self.workspace.mode is WindowMode.PLAY else None
-
     def _sides(self) -> Sequence[Army | Side]:
-        scenario = self.workspace.scenario
-        return self._session.state.battle.armies if self._session else scenario.sides if scenario else ()
+        session, scenario = self.workspace.session_in_play, self.workspace.scenario
+        return session.state.battle.armies if session else scenario.sides if scenario else ()
 
     def _choose(self, item_id: str) -> None:
         self._inspector.finish_typing()
@@ -102,7 +95,7 @@ class MapPanel(Panel):
                 yield sort.capitalize(), partial(self._add, sort)
 
     def _units(self, side: str) -> Iterator[MenuItem]:
-        if session := self._session:
+        if session := self.workspace.session_in_play:
             units = session.state.roster(side).units
         elif scenario := self.workspace.scenario:
             units = tuple(self.app.scenarios.forces(scenario, is_strict=False)[side])
@@ -133,13 +126,13 @@ class MapPanel(Panel):
     def _put(self, item: MapItem) -> None:
         if item == self.canvas.battlefield.item(item.id):
             return
-        if session := self._session:
+        if session := self.workspace.session_in_play:
             session.record(f"{item.title} on the map", Mapped(self.canvas.battlefield.placed(item)))
         else:
             self._lay_out(f"{item.title} on the map", lambda field: field.with_item(item))
 
     def _remove(self) -> None:
-        if (item := self.canvas.chosen) and (session := self._session):
+        if (item := self.canvas.chosen) and (session := self.workspace.session_in_play):
             session.record(f"removal of {item.title}", Mapped(item, is_gone=True))
         elif item:
             self._lay_out(f"removal of {item.title}", lambda field: field.without(item.id))

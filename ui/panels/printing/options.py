@@ -1,9 +1,8 @@
-"""The drawer in which the GM says what goes in a pack, and how counters look."""
+"""What goes in a pack, how counters look, and which templates to print."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -12,10 +11,19 @@ from gm_assistant.app import output
 from gm_assistant.app.print_settings import PrintSettings
 from gm_assistant.forces.roster import Model
 from gm_assistant.handouts.contents import Part
+from gm_assistant.handouts.request import turning_ratios
 from gm_assistant.plugin.game import Game
-from gm_assistant.printing.options import LARGEST_COUNTER, LONGEST_VEHICLE, SMALLEST_COUNTER, WIDEST_VEHICLE, Outline
+from gm_assistant.plugin.printables import Template, turning_circle
+from gm_assistant.printing.options import (
+    LARGEST_COUNTER,
+    LARGEST_TEMPLATE,
+    LONGEST_VEHICLE,
+    SMALLEST_COUNTER,
+    WIDEST_VEHICLE,
+    Outline,
+)
 from ui.services.background import Background
-from ui.widgets.basics import STRETCH, button, column, label, row, toggle
+from ui.widgets.basics import STRETCH, button, column, frame, label, row, toggle
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Choice, Stepper
 
@@ -33,9 +41,12 @@ PARTS = {
     Part.BLANKS: "Blank sheets",
 }
 SWITCHES = {"saves_ink": "Save ink", "page_for_each_unit": "A page a unit", "stand_ups": "Stand-ups"}
+NEEDED, USUAL, TURNING = "Those that its weapons need", "The usual set", "A turning circle"
 
 
 class OptionsDrawer(QWidget):
+    """The controls for what goes in a pack, and how counters look."""
+
     def __init__(self, settings: Callable[[], PrintSettings], keep: Callable[[PrintSettings], object]) -> None:
         super().__init__()
         self._settings, self._keep, self._reading = settings, keep, Background(self)
@@ -48,10 +59,9 @@ class OptionsDrawer(QWidget):
         self._picture, self._reset = button("Picture…", self._ask_for_picture), button("Reset", self._forget, "quiet")
         self._width = Stepper("Counter width", lambda width: self._resize(width, self._footprint[1]), "Width")
         self._length = Stepper("Counter length", lambda length: self._resize(self._footprint[0], length), "Length")
-        self._pack, self._own = QWidget(), QWidget()
-        self._pack.setLayout(column(label("In a whole pack", "muted"), Flow(self._parts.values()), spacing=3))
+        self._pack = frame(column(label("In a whole pack", "muted"), Flow(self._parts.values()), spacing=3))
         sizes = row(self._width, self._length, STRETCH, self._reset)
-        self._own.setLayout(
+        self._own = frame(
             column(label("One model's counter", "muted"), row(self._model, self._picture), sizes, spacing=4)
         )
         looks = column(label("Look", "muted"), Flow(self._switches.values()), spacing=3)
@@ -69,9 +79,7 @@ class OptionsDrawer(QWidget):
         self._outline.offer(((f"{each.capitalize()} counters", each) for each in Outline), options.outline)
         self._size.show_value(options.counter_size, SMALLEST_COUNTER, LARGEST_COUNTER)
         named = {name: model for model in models for name in (model.profile.name, model.title)}
-        self._model.offer(
-            ((f"{name} ✓" if name in options.pictures else name, name) for name in named), self._model.chosen, True
-        )
+        self._model.reoffer((f"{name} ✓" if name in options.pictures else name, name) for name in named)
         self._own.setVisible(bool(named))
         if name := self._model.chosen:
             usual = game.footprint(named[name]) or (options.counter_size,) * 2
@@ -86,7 +94,7 @@ class OptionsDrawer(QWidget):
     def _set(self, key: str, value: object) -> None:
         self._change(**{key: value})
 
-    def _change(self, **changes: Any) -> None:  # noqa: ANN401
+    def _change(self, **changes: object) -> None:
         self._keep(replace(self._settings(), options=replace(self._settings().options, **changes)))
 
     def _resize(self, width: int, length: int) -> None:
@@ -111,3 +119,38 @@ class OptionsDrawer(QWidget):
         dialog.fileSelected.connect(lambda path: self._reading.run(partial(output.counter_picture, Path(path)), use))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+
+class TemplatePicker(QWidget):
+    """Picks the templates that a force needs, the usual set, any one, or a turning circle."""
+
+    def __init__(self, on_change: Callable[[], object]) -> None:
+        super().__init__()
+        self._on_change, self._inches = on_change, 12
+        self._which = Choice[str]("Template", lambda _title: on_change())
+        self._vehicle = Choice[str]("Vehicle", lambda _title: on_change())
+        self._speed = Stepper("Speed", self._set_speed, "Speed ″")
+        self.setLayout(column(self._which, row(self._vehicle, self._speed), spacing=4))
+
+    def present(self, game: Game, own: Sequence[Model]) -> tuple[Template, ...] | None:
+        """Gives those that are picked, or None for those that the models need."""
+        stock, ratios = {each.title: each for each in game.stock_templates()}, turning_ratios(game, own)
+        titles = [NEEDED, USUAL] if own else [USUAL]
+        if ratios:
+            titles.append(TURNING)
+        titles += stock
+        self._which.reoffer((title, title) for title in titles)
+        self._vehicle.reoffer((name, name) for name in ratios)
+        self._speed.show_value(self._inches, 1, LARGEST_TEMPLATE)
+        chosen, vehicle = self._which.chosen, self._vehicle.chosen
+        self._vehicle.setVisible(chosen == TURNING)
+        self._speed.setVisible(chosen == TURNING)
+        if chosen == TURNING and vehicle:
+            return (turning_circle(vehicle, self._inches, ratios[vehicle]),)
+        if chosen == NEEDED:
+            return None
+        return tuple(each for each in stock.values() if each.title == chosen or (chosen == USUAL and each.is_usual))
+
+    def _set_speed(self, inches: int) -> None:
+        self._inches = inches
+        self._on_change()

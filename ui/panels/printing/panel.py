@@ -23,12 +23,11 @@ from gm_assistant.printing.options import PAPERS
 from gm_assistant.scenarios.view import recipients
 from gm_assistant.wording import counted
 from ui.panels.panel import Panel
-from ui.panels.printing.options import PARTS, OptionsDrawer
+from ui.panels.printing.options import PARTS, OptionsDrawer, TemplatePicker
 from ui.panels.printing.preview import Job, Preview
-from ui.panels.printing.templates import TemplatePicker
-from ui.services.progress import Progress, Report
+from ui.services.background import Progress, Report
 from ui.services.saving import Saver, paper_of
-from ui.widgets.basics import button, column, label, row, toggle
+from ui.widgets.basics import Stretched, button, column, label, row, toggle
 from ui.widgets.inputs import Choice
 
 if TYPE_CHECKING:
@@ -39,6 +38,8 @@ ROSTER, BLANK = "/roster", "/blank"
 
 
 class PrintPanel(Panel):
+    """Previews, saves and prints packs."""
+
     def build(self) -> QLayout:
         self._job: Job | None = None
         self._last_force = self._system = ""
@@ -57,11 +58,9 @@ class PrintPanel(Panel):
         self._options.setFixedWidth(90)
         self._outlets = button("Print…", self._ask_for_printer), button("Save this pack…", self._ask_for_file)
         self._save_all = button("Save all packs…", self._ask_for_folder, "primary")
-        layout = column(row(self.recipient, self.paper), row(self._pages, self._options), self._templates, self._drawer)
-        layout.addWidget(self._preview, 1)
-        layout.addWidget(self._obstacle, 1)
-        layout.addLayout(column(self._saving, self._printing, row(*self._outlets, self._save_all)))
-        return layout
+        choices = row(self.recipient, self.paper), row(self._pages, self._options), self._templates, self._drawer
+        foot = column(self._saving, self._printing, row(*self._outlets, self._save_all))
+        return column(*choices, Stretched(self._preview), Stretched(self._obstacle), foot)
 
     def refresh(self) -> None:
         self._offer_subjects()
@@ -112,7 +111,7 @@ class PrintPanel(Panel):
         if game.id != self._system:
             self._system, self._settings = game.id, print_settings(self.app.library, game.id)
         pages = [("Whole pack", None), *((title, part) for part, title in PARTS.items() if part in offered)]
-        self._pages.offer(pages, self._pages.chosen, True)
+        self._pages.reoffer(pages)
         part, is_blank = self._pages.chosen, not order.view.forces
         own = [model for force in order.view.forces if force.is_own for unit in force.units for model in unit.models]
         self._drawer.setVisible(self._options.isChecked())
@@ -149,7 +148,7 @@ class PrintPanel(Panel):
             def save(path: Path, outbox: Outbox, report: Report) -> dict[Path, str]:
                 return {path: output.save_pack(job.order.handout(), job.paper, path, outbox, job.options, report)}
 
-            self._saver.ask_for_pdf("Save this pack", self._name(job), save)
+            self._saver.ask_for_name("Save this pack", self._name(job), "PDF", "pdf", save)
 
     def _ask_for_folder(self) -> None:
         if (scenario := self.workspace.scenario) and (job := self._job):

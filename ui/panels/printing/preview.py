@@ -13,14 +13,15 @@ from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.request import PrintRequest
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.wording import counted
-from ui.services.background import Background
-from ui.services.progress import Progress
-from ui.widgets.basics import button, column, label, rename, row
+from ui.services.background import Background, Progress
+from ui.widgets.basics import Stretched, button, column, label, rename, row
 
 BETWEEN_CLICKS, PAUSE_IN_TYPING = 0.15, 0.8
 
 
 class Job(NamedTuple):
+    """All that is needed to lay out some pages."""
+
     order: PrintRequest
     paper: str
     options: PrintOptions
@@ -35,6 +36,8 @@ class Job(NamedTuple):
 
 
 class Preview(QWidget):
+    """Shows the PDF of the latest job."""
+
     def __init__(self) -> None:
 
         super().__init__()
@@ -53,8 +56,7 @@ class Preview(QWidget):
         self._warning.hide()
         self._zoom = button("Zoom in", self._toggle_zoom, "quiet")
         self._progress.cancelled.connect(self._give_up)
-        footer = row(self._count, self._zoom)
-        footer.setStretch(0, 1)
+        footer = row(Stretched(self._count), self._zoom)
         self.setLayout(column(self._warning, self._view, self._progress, footer, spacing=3))
 
     def show_job(self, job: Job) -> None:
@@ -69,7 +71,7 @@ class Preview(QWidget):
             self._drafting.cancel()
             if earlier and earlier.order.parts != job.order.parts:
                 self._view.verticalScrollBar().setValue(0)
-            self._make_whole(job, BETWEEN_CLICKS)
+            self._progress.run(job.printed, self._show, BETWEEN_CLICKS)
 
     def _draft(self, job: Job) -> None:
         """The brief alone, and then whatever has been typed meanwhile, or else the whole after a pause."""
@@ -79,13 +81,10 @@ class Preview(QWidget):
             if self._wanted and self._wanted != job:
                 self._draft(self._wanted)
             else:
-                self._make_whole(job, PAUSE_IN_TYPING)
+                self._progress.run(job.printed, self._show, PAUSE_IN_TYPING)
 
         self._progress.stop()
         self._drafting.run(job._replace(order=job.order._replace(parts=frozenset({Part.BRIEF}))).printed, follow)
-
-    def _make_whole(self, job: Job, delay: float) -> None:
-        self._progress.run(job.printed, self._show, delay)
 
     def _give_up(self) -> None:
         """Until something changes."""
@@ -108,5 +107,4 @@ class Preview(QWidget):
         self._view.verticalScrollBar().setValue(position)
         self._count.setText(counted(self.document.pageCount(), "page") if is_whole else "The rest follows…")
         if is_whole or printed.warning:
-            self._warning.setText(printed.warning)
-            self._warning.setVisible(bool(printed.warning))
+            self._warning.show_text(printed.warning)

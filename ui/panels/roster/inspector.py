@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import zip_longest
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
 
 from gm_assistant.forces import editing
 from gm_assistant.forces.building import stock_model
@@ -13,16 +15,18 @@ from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import Use
-from ui.panels.roster.price_table import PriceTable
+from gm_assistant.rules.reasons import Breakdown
 from ui.state.workspace import Workspace
-from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, toggle
+from ui.widgets import page
+from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, set_look, toggle
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.gear_chips import GearChips
 from ui.widgets.inputs import Choice, Field, Stepper, named
-from ui.widgets.stat_editor import StatEditor
+from ui.widgets.model_editors import GearChips, StatEditor
 
 
 class Inspector(QWidget):
+    """The name, figures, gear and price of what is selected in the roster."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -31,8 +35,7 @@ class Inspector(QWidget):
         self.name = Field("Name", on_edit=self._rename)
         self.count = Stepper("Count", lambda count: self._change("count", count=count), "")
         self.leader = toggle("Leader", False, lambda on: self._change("leader", leader=on))
-        self.post = Choice[str]("Post", lambda post: self._change("post", post=post))
-        self.post.setFixedWidth(112)
+        self.post = Choice[str]("Post", lambda post: self._change("post", post=post), width=112)
         self._model_only = frame(row(self.count, self.leader, self.post))
         self.stats = StatEditor(self._set_figure)
         self._changes = label(look="small", wrap=True)
@@ -59,8 +62,7 @@ class Inspector(QWidget):
             stats = game.stats(model)
             self.stats.show_stats(model, stats + game.other_stats(model))
             changes = [f"{stat.spec.label}: {', '.join(stat.changes)}." for stat in stats if stat.changes]
-        self._changes.setText(" ".join(changes))
-        self._changes.setVisible(bool(changes))
+        self._changes.show_text(" ".join(changes))
         self.add_gear.setPlaceholderText("Add gear…" if model else "Add gear to every model…")
         self.add_gear.look_in(game.rules, game.rules.kinds_for(Use.GEAR))
         self.add_model.look_in(game.rules, game.rules.kinds_for(Use.PROFILE))
@@ -110,9 +112,8 @@ class Inspector(QWidget):
         unit, model, roster, chosen = self._unit, self._model, self._workspace.roster, self._selection()
 
         def item(title: str, change: Callable[[Roster], Roster], is_possible: bool = True) -> MenuItem:
-            return title, partial(
-                self._workspace.edit_roster, title[0].lower() + title[1:], change
-            ) if is_possible else None
+            edit = partial(self._workspace.edit_roster, title[0].lower() + title[1:], change)
+            return title, edit if is_possible else None
 
         others = [other for other in (roster.units if roster else ()) if other.id != unit.id]
         if model:
@@ -129,3 +130,23 @@ class Inspector(QWidget):
                 yield item(f"Merge into {other.name}", partial(editing.merged, unit_id=unit.id, into_id=other.id))
         yield SEPARATOR
         yield item(f"Delete {model.title if model else unit.name}", lambda each: editing.without(each, {chosen}))
+
+
+class PriceTable(QLabel):
+    """A price and the lines that add up to it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setWordWrap(True)
+        self.setAccessibleName("Price")
+        set_look(self, "small")
+
+    def show_price(self, title: str, price: Breakdown) -> None:
+        lines = [(page.text(each.why), str(Breakdown((each,)))) for each in price.reasons]
+        lines.append((f"<b>{title}</b>", f"<b>{price}</b>"))
+        cells = [f'<td width="38%">{why}</td><td width="9%" align="right">{value}</td>' for why, value in lines]
+        half = (len(cells) + 1) // 2
+        rows = zip_longest(cells[:half], cells[half:], fillvalue="")
+        body = "".join(f'<tr>{left}<td width="6%"></td>{right}</tr>' for left, right in rows)
+        self.setText(f'<table width="100%">{body}</table>')

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSplitter
+from PySide6.QtWidgets import QLayout
 
 from gm_assistant.app.rosters import Force
 from gm_assistant.forces import editing
@@ -20,36 +19,30 @@ from ui.panels.panel import Panel
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
 from ui.services.exporting import Exports
-from ui.widgets.basics import SEPARATOR, MenuItem, column, frame, label, row, scrolling
+from ui.widgets.basics import SEPARATOR, MenuItem, Stretched, column, frame, label, row, scrolling, splitter
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.inputs import Field, whole_number
-from ui.widgets.title_bar import TitleBar
+from ui.widgets.inputs import Field, TitleBar, whole_number
 from ui.widgets.warnings import Caution, Warnings
 
 
 class RosterPanel(Panel):
+    """Edits the open roster."""
+
     def build(self) -> QLayout:
         self.title = TitleBar(
             "Roster", lambda name: self._change("rename the roster", name=name), self._others, self._menu
         )
         self.total, self.provenance = label(look="title"), label(look="muted")
-        self.limit = Field("Points limit", "No limit", self._set_limit)
-        self.limit.setFixedWidth(72)
+        self.limit = Field("Points limit", "No limit", self._set_limit, width=72)
         self._limit = frame(row(label("of", "muted"), self.limit))
         self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit)
         self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
         self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
         self._guidance = label(look="small", wrap=True)
         self._warnings = Warnings(tallest=92)
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        halves.addWidget(self.tree)
-        halves.addWidget(scrolling(column(self.inspector, self._hint)))
-        halves.setSizes([900, 1100])
-        top, adding = row(self.title, self.total, self._limit), row(self.add_unit, self.provenance)
-        top.setStretch(0, 1)
-        layout = column(top, adding, self._guidance, self._warnings, halves)
-        layout.setStretch(4, 1)
-        return layout
+        halves = splitter(self.tree, scrolling(column(self.inspector, self._hint)), (900, 1100))
+        top, adding = row(Stretched(self.title), self.total, self._limit), row(self.add_unit, self.provenance)
+        return column(top, adding, self._guidance, self._warnings, Stretched(halves))
 
     def refresh(self) -> str | None:
         if (roster := self.workspace.roster) is None:
@@ -61,8 +54,7 @@ class RosterPanel(Panel):
         self.total.setText(f"{price} pts")
         about = [counted(roster.size, "model"), *game.army_notes(roster.units), provenance(price)]
         self.provenance.setText(" · ".join(filter(None, about)))
-        self._guidance.setText("" if in_battle else game.guidance(roster.units))
-        self._guidance.setVisible(bool(self._guidance.text()))
+        self._guidance.show_text("" if in_battle else game.guidance(roster.units))
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
         self.add_unit.look_in(game.rules, ["squad", *game.rules.kinds_for(Use.PROFILE)])
@@ -103,10 +95,8 @@ class RosterPanel(Panel):
         self.workspace.edit_roster("update to the rules", lambda roster: editing.updated(roster, self._game().rules))
 
     def _add_unit(self, entry: Entry) -> None:
-        if entry.members:
-            unit = unit_from(entry.name, entry.members, self._game().rules)
-        else:
-            unit = stock_unit(entry, self._game().rules)
+        rules = self._game().rules
+        unit = unit_from(entry.name, entry.members, rules) if entry.members else stock_unit(entry, rules)
         self.workspace.edit_roster(f"add {entry.name}", lambda roster: editing.added(roster, unit))
         self.workspace.go(selected=unit.id if entry.members else unit.models[0].id)
 
@@ -127,8 +117,5 @@ class RosterPanel(Panel):
         yield "Export", list(Exports(self, space).roster_items())
         restore = partial(self._change, "restore the warnings", waived=())
         yield "Bring back waived warnings", restore if roster.waived else None
-        yield "Delete", None if space.place.force.side else self._delete
-
-    def _delete(self) -> None:
-        space = self.workspace
-        space.delete(space.place.force.document, self.title.name.text())
+        delete = partial(space.delete, space.place.force.document, roster.name)
+        yield "Delete", None if space.place.force.side else delete

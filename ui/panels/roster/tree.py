@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
 from gm_assistant.forces import editing
 from gm_assistant.forces.pricing import price_of
@@ -11,6 +11,7 @@ from gm_assistant.plugin.game import Game
 from gm_assistant.wording import counted
 from ui.state.workspace import Workspace
 from ui.widgets.events import reported
+from ui.widgets.table_list import set_up_tree
 from ui.widgets.theme import colours
 
 ID = Qt.ItemDataRole.UserRole
@@ -19,24 +20,20 @@ Drop = QAbstractItemView.DropIndicatorPosition
 
 
 class RosterTree(QTreeWidget):
+    """The units of a roster, each with its rows of models."""
+
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(columnCount=3)
         self._workspace = workspace
         self.items_by_id: dict[str, QTreeWidgetItem] = {}
         self._drawn: object = None
-        self.setAccessibleName("Units")
-        self.setColumnCount(3)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setIndentation(14)
-        self.setUniformRowHeights(True)
         self.setMinimumHeight(90)
         self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(0, 200)
-        self.setColumnWidth(2, 74)
+        set_up_tree(self, "Units", (200, 0, 74))
         self.currentItemChanged.connect(lambda item: workspace.go(selected=item.data(0, ID) if item else ""))
 
     def show_roster(self, roster: Roster, game: Game, selected: Unit | Model | None) -> None:

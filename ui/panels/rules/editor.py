@@ -16,13 +16,12 @@ from gm_assistant.rules.presentation import tables_of
 from gm_assistant.wording import listed
 from ui.panels.rules.effect_editor import EffectEditor
 from ui.state.workspace import Workspace
-from ui.widgets.basics import column, frame, label, row, toggle
+from ui.widgets.basics import Stretched, column, frame, label, row, toggle
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.events import ENTER, reported
 from ui.widgets.flow import Flow
-from ui.widgets.gear_chips import GearChips
-from ui.widgets.inputs import Field
-from ui.widgets.text_box import TextBox
+from ui.widgets.inputs import Field, TextBox
+from ui.widgets.model_editors import GearChips
 
 
 class LeadingField(Field):
@@ -48,6 +47,8 @@ class LeadingField(Field):
 
 
 class EntryEditor(QWidget):
+    """Edits an entry's figures, and all the rest of one that is the GM's own."""
+
     def __init__(self, workspace: Workspace, on_rename: Callable[[str], object], on_move: Callable[[], object]) -> None:
         super().__init__()
         self._workspace, self._on_rename = workspace, on_rename
@@ -61,9 +62,7 @@ class EntryEditor(QWidget):
         self._tags, self._gear = Flow(), GearChips(self._unfit)
         self.add_gear = EntryPicker("Add standard gear", self._fit)
         self._outfit = frame(column(self.add_gear, self._gear))
-        title = row(self.name, self.group)
-        title.setStretch(0, 3)
-        title.setStretch(1, 2)
+        title = row(Stretched(self.name, 3), Stretched(self.group, 2))
         self._title, self._own = frame(title), frame(column(self._tags, self._outfit, self.summary))
         self._figures = frame(column(row(self._prompt, self.figure), self._choices))
         self.effects = EffectEditor(workspace, on_move)

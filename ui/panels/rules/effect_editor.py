@@ -13,7 +13,7 @@ from gm_assistant.rules.sentences import SUBJECTS, amount_text, amounts_of
 from gm_assistant.rules.status import Status
 from gm_assistant.rules.vocabulary import subject_of
 from ui.state.workspace import Workspace
-from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, button, column, frame, label, menu_button, row
+from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, Stretched, button, column, frame, label, menu_button, row
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Choice, Field, decimal
 
@@ -23,7 +23,7 @@ SCROLL_BAR = 20
 
 
 class EffectEditor(QWidget):
-    """One effect is open at a time, and each change to it is saved at once."""
+    """Edits one effect at a time, and saves each change at once."""
 
     def __init__(self, workspace: Workspace, on_open: Callable[[], object]) -> None:
         super().__init__()
@@ -37,10 +37,8 @@ class EffectEditor(QWidget):
         self._verb = label()
         self._status = Choice[str]("Status", lambda status: self._save(inflicts=status))
         self._term = Choice[str]("What", self._set_term)
-        self._operation = Choice[str]("How", self._set_operation)
-        self._operation.setFixedWidth(110)
-        self._amount = Field("Amount", on_edit=self._set_amount)
-        self._amount.setFixedWidth(64)
+        self._operation = Choice[str]("How", self._set_operation, width=110)
+        self._amount = Field("Amount", on_edit=self._set_amount, width=64)
         self._reminder = Field("Reminder", "What to tell you", self._set_reminder)
         self._conditions = Flow()
         when, unless = (
@@ -49,20 +47,9 @@ class EffectEditor(QWidget):
         )
         self._after = {"when": when, "unless": unless}
         remove = button("Remove effect", self._remove, "quiet")
-        parts = row(self._verb, self._status, self._term, self._operation, self._amount)
-        parts.setStretch(1, 1)
-        parts.setStretch(2, 2)
-        self._form = frame(
-            column(
-                self._sentence,
-                parts,
-                self._reminder,
-                self._conditions,
-                row(when, unless, STRETCH, remove, button("Done", self._close)),
-                margin=8,
-            ),
-            "chosen",
-        )
+        parts = row(self._verb, Stretched(self._status), Stretched(self._term, 2), self._operation, self._amount)
+        buttons = row(when, unless, STRETCH, remove, button("Done", self._close))
+        self._form = frame(column(self._sentence, parts, self._reminder, self._conditions, buttons, margin=8), "chosen")
         self.setLayout(column(self._buttons, self._form))
 
     @property
@@ -99,13 +86,10 @@ class EffectEditor(QWidget):
         self._verb.setText(VERBS[verb].prompt)
         self._term.offer(((term.words, term.id) for term in self._choices.terms(verb)), subject_of(effect)[1])
         self._term.view().setMinimumWidth(self._term.view().sizeHintForColumn(0) + SCROLL_BAR)
-        for control, its_verb in {
-            self._status: "inflicts",
-            self._operation: "add",
-            self._amount: "add",
-            self._reminder: "reminds",
-        }.items():
-            control.setVisible(verb == its_verb)
+        self._status.setVisible(verb == "inflicts")
+        self._operation.setVisible(verb == "add")
+        self._amount.setVisible(verb == "add")
+        self._reminder.setVisible(verb == "reminds")
         statuses = dict.fromkeys([*(each.id for each in self._choices.statuses()), *filter(None, [effect.inflicts])])
         self._status.offer(((game.rules.status(Status(each)).name, each) for each in statuses), effect.inflicts)
         operation, amount = next(iter(amounts_of(effect, self._entry)), ("add", None))
@@ -126,8 +110,7 @@ class EffectEditor(QWidget):
         def set_inches(text: str) -> None:
             self._swap(clause, condition, f"{WITHIN}{round(decimal(text, 'The range', 0, MOST_INCHES), 2):g}")
 
-        inches = Field(f"Inches, {clause}", on_edit=set_inches)
-        inches.setFixedWidth(48)
+        inches = Field(f"Inches, {clause}", on_edit=set_inches, width=48)
         inches.show_text(condition.removeprefix(WITHIN))
         chip = button("inches or less  ×", remove, "chip", name=f"Remove “{words}”")
         return frame(row(label(f"{clause} the range is"), inches, chip))

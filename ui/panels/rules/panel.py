@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLayout, QListWidget, QSplitter
+from PySide6.QtWidgets import QLayout, QListWidget
 
 from gm_assistant.battle.events import Rolled
 from gm_assistant.dice.cup import Cup
@@ -19,14 +19,30 @@ from ui.panels.panel import Panel
 from ui.panels.rules.article import article
 from ui.panels.rules.editor import EntryEditor
 from ui.widgets import page
-from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, button, column, frame, label, menu_button, row, toggle
+from ui.widgets.basics import (
+    SEPARATOR,
+    STRETCH,
+    MenuItem,
+    Stretched,
+    button,
+    column,
+    frame,
+    label,
+    menu_button,
+    row,
+    splitter,
+    toggle,
+)
 from ui.widgets.inputs import Choice, Field
 
 HOUSE_RULES = "house rules"
 MOST_FAULTS_SHOWN = 3
+NO_MATCH, NO_HOUSE_RULES = "Nothing matches. Try fewer letters.", "None yet. Open any entry and press Edit."
 
 
 class RulesPanel(Panel):
+    """Finds an entry of the rules, shows it, and lets the GM change it."""
+
     def build(self) -> QLayout:
         self._trail: list[str] = []
         self._listed: list[Entry] = []
@@ -34,12 +50,11 @@ class RulesPanel(Panel):
         self.search = Field("Search the rules", "Search the rules")
         self.search.textEdited.connect(self._start_afresh)
         self.search.returnPressed.connect(self.search.clearFocus)
-        self.kind = Choice[str]("Browse", self._browse)
-        self.kind.setFixedWidth(160)
+        self.kind = Choice[str]("Browse", self._browse, width=160)
         self.results = QListWidget()
         self.results.setUniformItemSizes(True)
         self.results.setAccessibleName("Entries")
-        self.results.currentRowChanged.connect(lambda place: self._open(self._listed[place].ref))
+        self.results.currentRowChanged.connect(lambda place: self.open(self._listed[place].ref))
         self.page = page.Page("Entry", self._follow)
         self.faults = label(wrap=True)
         self._faults = frame(column(self.faults, margin=6), "warning")
@@ -48,35 +63,24 @@ class RulesPanel(Panel):
         self.editing = toggle("Edit", False, lambda _on: self.redraw(), look="")
         self._revert = button("Back to the book", self._revert_entry)
         self._delete = button("Delete", self._revert_entry)
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        halves.addWidget(self.results)
-        halves.addWidget(self.page)
-        halves.setSizes([300, 1000])
+        halves = splitter(self.results, self.page, (300, 1000))
         new = menu_button("Add an entry of your own", self._additions, "My own", "add")
-        layout = column(
+        return column(
             row(self.search, self.kind),
             self._faults,
-            halves,
+            Stretched(halves),
             self.editor,
             row(self._back, STRETCH, self._revert, self._delete, self.editing, new),
         )
-        layout.setStretch(2, 1)
-        return layout
 
     def refresh(self) -> None:
         game = self.workspace.game
         rules = game.rules
         kinds = [*((kind.title, kind.name) for kind in rules.kinds.values()), ("House rules", HOUSE_RULES)]
-        self.kind.offer(kinds, self.kind.chosen, or_first=True)
+        self.kind.reoffer(kinds)
         faults = rules.faults()
-        self.faults.setText(
-            "\n".join(
-                [
-                    f"{counted(len(faults), 'fault')} in the rules. The rest has loaded.",
-                    *map(str, faults[:MOST_FAULTS_SHOWN]),
-                ]
-            )
-        )
+        summary = f"{counted(len(faults), 'fault')} in the rules. The rest has loaded."
+        self.faults.setText("\n".join([summary, *map(str, faults[:MOST_FAULTS_SHOWN])]))
         self._faults.setVisible(bool(faults))
         self._list(self._found(rules))
         entry = (rules.get(self._trail[-1]) if self._trail else None) or next(iter(self._listed), None)
@@ -90,21 +94,13 @@ class RulesPanel(Panel):
         self._revert.setVisible(entry is not None and rules.is_changed(entry))
         self._delete.setVisible(entry is not None and rules.is_own(entry))
         if entry is None:
-            advice = (
-                "Nothing matches. Try fewer letters."
-                if self.search.text()
-                else "None yet. Open any entry and press Edit."
-            )
-            self.page.show_html(page.muted(advice))
+            self.page.show_html(page.muted(NO_MATCH if self.search.text() else NO_HOUSE_RULES))
             return
         if self.editing.isChecked():
             self.editor.show_entry(entry)
         html = article(entry, game, self.editing.isChecked(), self.editor.place)
         self.page.show_html(html, keep_scroll=entry.ref == self._shown)
         self._shown = entry.ref
-
-    def open(self, subject: str) -> None:
-        self._open(subject)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrows walk the results from the search box."""
@@ -139,8 +135,8 @@ class RulesPanel(Panel):
         self.search.clear()
         self._start_afresh()
 
-    def _open(self, link: str) -> None:
-        self._trail = [*(self._trail or [self._shown])[-20:], link]
+    def open(self, subject: str) -> None:
+        self._trail = [*(self._trail or [self._shown])[-20:], subject]
         self.redraw()
 
     def _renamed(self, ref: str) -> None:
@@ -154,7 +150,7 @@ class RulesPanel(Panel):
     def _follow(self, verb: str, subject: str) -> None:
         game = self.workspace.game
         if verb == "entry":
-            self._open(subject)
+            self.open(subject)
         elif verb == "roll":
             self._roll(game.rules[self._shown], int(subject))
         elif verb == "figure":
@@ -185,7 +181,7 @@ class RulesPanel(Panel):
 
     def _add(self, like: Entry) -> None:
         self.editing.setChecked(True)
-        self._open(self.app.house_rules.add(self.workspace.game.id, like))
+        self.open(self.app.house_rules.add(self.workspace.game.id, like))
         self.editor.name.setFocus()
         self.editor.name.selectAll()
 

@@ -12,7 +12,7 @@ from gm_assistant.scenarios.overrides import Subject, subjects_of
 from gm_assistant.scenarios.scenario import Scenario
 from ui.state.workspace import Workspace
 from ui.widgets import page
-from ui.widgets.basics import column, row
+from ui.widgets.basics import Stretched, column, row
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Choice, Field
 from ui.widgets.menu_page import MenuPage
@@ -22,6 +22,8 @@ LIST_HEIGHT = 76
 
 
 class Overrides(QWidget):
+    """The scenario's changes to figures, and the fields that add one."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -30,20 +32,16 @@ class Overrides(QWidget):
         self._list = MenuPage("Overrides")
         self._list.setFixedHeight(LIST_HEIGHT)
         self._subject = Choice[str]("Override", lambda _key: self._show_figure())
-        self._search = EntryPicker("Other rule", self._find)
-        self._search.setFixedWidth(110)
+        self._search = EntryPicker("Other rule", self._find, width=110)
         self._place = Choice[str]("Figure", lambda _place: self._show_figure())
-        self._value = Field("Value here", on_edit=self._set)
-        self._value.setFixedWidth(64)
-        fields = row(self._subject, self._search, self._place, self._value)
-        fields.setStretch(0, 3)
-        fields.setStretch(2, 2)
+        self._value = Field("Value here", on_edit=self._set, width=64)
+        fields = row(Stretched(self._subject, 3), self._search, Stretched(self._place, 2), self._value)
         self.setLayout(column(fields, self._list))
 
     def show_scenario(self, scenario: Scenario, forces: Forces) -> None:
         rules = self._workspace.app.registry.game(scenario.system).rules
         self._subjects = {each.key: each for each in subjects_of(scenario, forces, rules, self._found)}
-        self._subject.offer(((each.title, key) for key, each in self._subjects.items()), self._subject.chosen, True)
+        self._subject.reoffer(((each.title, key) for key, each in self._subjects.items()))
         self._search.look_in(rules, [kind for kind in rules.kinds if kind != STATUS.name])
         self._show_figure()
         self._list.compose(lambda: ["<br>".join(self._lines(scenario)) or page.muted(NONE_YET)])
@@ -63,9 +61,7 @@ class Overrides(QWidget):
 
     def _show_figure(self) -> None:
         subject, scenario = self._subjects.get(self._subject.chosen or ""), self._workspace.scenario
-        self._place.offer(
-            ((subject.label(place), place) for place in subject.figures) if subject else (), self._place.chosen, True
-        )
+        self._place.reoffer(((subject.label(place), place) for place in subject.figures) if subject else ())
         self._value.setEnabled(self._place.chosen is not None)
         if subject and scenario and (place := self._place.chosen):
             value = (subject.figures | subject.changes(scenario))[place]

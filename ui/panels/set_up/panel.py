@@ -12,33 +12,32 @@ from gm_assistant.scenarios.scenario import Scenario, Side
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.panels.set_up.overrides import Overrides
 from ui.widgets import page
-from ui.widgets.basics import SEPARATOR, MenuItem, column, label, row
-from ui.widgets.chip import Chip
+from ui.widgets.basics import SEPARATOR, MenuItem, Stretched, column, label, row
 from ui.widgets.flow import Flow
+from ui.widgets.inputs import TextBox
 from ui.widgets.menu_page import MenuPage, table, ticked
-from ui.widgets.recycler import Recycler, Showing
-from ui.widgets.text_box import TextBox
+from ui.widgets.recycler import Chip, Recycler, Showing
 
 ARRIVALS = (*map(str, range(1, 9)), "D3", "D3+1", "D6", "D6+2", "2D6")
 
 
 class SetUpPanel(Panel):
+    """Where, when and how each side's units start."""
+
     def build(self) -> QLayout:
         self._side_id = ""
         self._sides = Recycler(Flow())
         hint = "Where and when this side sets up. It goes in their brief alone."
         self._deployment = TextBox("Deployment", hint, self._deploy, height=76)
         self._units, self._overrides = MenuPage("Postings"), Overrides(self.workspace)
-        layout = column(
+        return column(
             row(self._sides),
             label("DEPLOYMENT", "section"),
             self._deployment,
-            self._units,
+            Stretched(self._units),
             label("FOR THIS SCENARIO ALONE", "section"),
             self._overrides,
         )
-        layout.setStretch(3, 1)
-        return layout
 
     def refresh(self) -> str | None:
         if (scenario := self.workspace.scenario) is None:
@@ -67,25 +66,20 @@ class SetUpPanel(Panel):
 
     def _line(self, scenario: Scenario, side: Side, unit: Unit) -> list[str]:
         posting, offering = side.posting(unit.id), self._units.offering
-        arrives = (
-            "Left out" if posting.is_left_out else f"Turn {posting.arrives}" if posting.arrives else "At the start"
-        )
+        arrives = f"Turn {posting.arrives}" if posting.arrives else "At the start"
         statuses = ", ".join(side.opening_labels(unit.id, self.app.registry.game(scenario.system).rules)) or "As usual"
+        readers = audience_name(side.audience_of(unit.id), scenario.side_names)
         return [
             page.text(unit.name),
-            offering(arrives, partial(self._arrivals, side, unit)),
+            offering("Left out" if posting.is_left_out else arrives, partial(self._arrivals, side, unit)),
             offering(statuses, partial(self._statuses, scenario, side, unit)),
-            offering(
-                audience_name(side.audience_of(unit.id), scenario.side_names),
-                partial(self._readers, scenario, side, unit),
-            ),
+            offering(readers, partial(self._readers, scenario, side, unit)),
         ]
 
     def _arrivals(self, side: Side, unit: Unit) -> Iterator[MenuItem]:
         yield "At the start", partial(self._post, side, unit, arrives="", is_left_out=False)
-        yield from (
-            (f"Turn {each}", partial(self._post, side, unit, arrives=each, is_left_out=False)) for each in ARRIVALS
-        )
+        for each in ARRIVALS:
+            yield f"Turn {each}", partial(self._post, side, unit, arrives=each, is_left_out=False)
         yield SEPARATOR
         yield "Left out", partial(self._post, side, unit, arrives="", is_left_out=True)
 
@@ -95,10 +89,8 @@ class SetUpPanel(Panel):
             if status.id in side.statuses:
                 yield ticked(f"{status.name}, like its whole side", True), None
             else:
-                yield (
-                    ticked(status.name, status.id in own),
-                    partial(self._post, side, unit, statuses=tuple(sorted({*own} ^ {status.id}))),
-                )
+                toggled = tuple(sorted({*own} ^ {status.id}))
+                yield ticked(status.name, status.id in own), partial(self._post, side, unit, statuses=toggled)
 
     def _readers(self, scenario: Scenario, side: Side, unit: Unit) -> Iterator[MenuItem]:
         audience = side.audience_of(unit.id)

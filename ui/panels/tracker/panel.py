@@ -25,6 +25,8 @@ MOST_CARDS, MOST_COMING, MOST_ACTORS, MOST_NAMES = 2, 8, 16, 4
 
 
 class TrackerPanel(BattlePanel):
+    """The current phase, and the reminders that are due or coming."""
+
     def build(self) -> QLayout:
         self.phase, self._crib = label(look="title"), label(look="muted", wrap=True)
         self._heading, self._due = label(look="section"), Recycler(column(spacing=5))

@@ -10,9 +10,8 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import Answer, RollFor
 from ui.state.workspace import PlaceChanges, Workspace
-from ui.widgets.basics import column, label, row, set_look
-from ui.widgets.chip import Chip
-from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.basics import Stretched, column, label, row, set_look
+from ui.widgets.recycler import Chip, Recycler, Showing
 
 ROLL, OPEN = "Roll", "Open"
 LETTERS_ACROSS, LETTERS_OF_PADDING = 44, 4
@@ -67,14 +66,15 @@ def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Show
 
 
 class Prompt(QFrame):
+    """The card for one reminder that is due."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._key = workspace, ""
         self._title, self._reason = label(look="strong", wrap=True), label(wrap=True)
         self._score, self._basis = label(look="score"), label(look="small", wrap=True)
         self._buttons = Recycler(column(spacing=4))
-        needed = row(self._score, self._basis, spacing=8)
-        needed.setStretch(1, 1)
+        needed = row(self._score, Stretched(self._basis), spacing=8)
         words = column(self._title, self._reason, needed, spacing=1)
         self.setLayout(column(words, self._buttons, spacing=4, margin=7))
         # However long a button is, the card is no wider than the panel.
@@ -85,8 +85,7 @@ class Prompt(QFrame):
         self._key = key
         self.setAccessibleName(title)
         for each, text in ((self._title, title), (self._reason, reason), (self._score, score), (self._basis, basis)):
-            each.setText(text)
-            each.setVisible(bool(text))
+            each.show_text(text)
         self._buttons.present(Showing(ButtonLine, (self._answer,), (line,)) for line in lines)
 
     def _answer(self, choice: str) -> None:
@@ -94,6 +93,8 @@ class Prompt(QFrame):
 
 
 class ButtonLine(QWidget):
+    """One row of a prompt's buttons."""
+
     def __init__(self, on_click: Callable[[str], object]) -> None:
         super().__init__()
         self._on_click, self._buttons = on_click, Recycler(row(spacing=4))

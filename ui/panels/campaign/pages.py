@@ -1,22 +1,28 @@
-"""A campaign between battles: what has been fought, and each side's roster, wounded, prisoners and stores."""
+"""A campaign's two pages: the rolls after a battle, and how each side stands between battles."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from gm_assistant.forces.pricing import price_of
+from gm_assistant.scenarios.aftermath import Fate, Reckoning, Verdict
 from gm_assistant.scenarios.campaign import Absentee, Chapter, Contingent
 from gm_assistant.scenarios.carry_forward import Standing
 from gm_assistant.scenarios.recovery import fit_on
+from gm_assistant.scenarios.story import result_of
 from gm_assistant.wording import counted
 from ui.state.workspace import Workspace
 from ui.widgets import page
 from ui.widgets.basics import SEPARATOR, MenuItem
-from ui.widgets.menu_page import MenuPage, table
+from ui.widgets.menu_page import MenuPage, table, ticked
 
 NO_BATTLES = "No battle has been fought yet. When one is over, press Aftermath in its Score panel."
+Overrule = Callable[[str, str], object]
+ADVICE = "Click any result to overrule it, or to enter what real dice gave."
 
 
 class StandingPage:
+    """The battles fought, and each side's roster, wounded, prisoners and stores."""
+
     def __init__(self, sheet: MenuPage, workspace: Workspace, standing: Standing) -> None:
         self._sheet, self._workspace, self._standing = sheet, workspace, standing
 
@@ -41,12 +47,9 @@ class StandingPage:
 
     def _chapter(self, chapter: Chapter) -> list[str]:
         space = self._workspace
-        is_kept = space.app.battles.get(chapter.battle) is not None
-        name = (
-            self._sheet.doing(chapter.name, partial(space.resume, chapter.battle))
-            if is_kept
-            else page.text(chapter.name)
-        )
+        name = page.text(chapter.name)
+        if space.app.battles.get(chapter.battle):
+            name = self._sheet.doing(chapter.name, partial(space.resume, chapter.battle))
         return [str(chapter.day), name, page.text(chapter.result)]
 
     def _absentee(self, side: Contingent, absentee: Absentee) -> list[str]:
@@ -78,3 +81,35 @@ class StandingPage:
         return title, partial(
             space.app.campaigns.change, space.place.campaign, step, lambda was: change(was, *arguments)
         )
+
+
+def aftermath(sheet: MenuPage, reckoning: Reckoning, overrule: Overrule) -> Iterator[str]:
+    battle = reckoning.state.battle
+    yield f"<h4>After {page.text(battle.name)}</h4>{page.text(result_of(reckoning))} {page.muted(ADVICE)}"
+    yield table((), ([page.text(question), _link(sheet, verdict, overrule)] for question, verdict in reckoning.terms))
+    for army in battle.armies:
+        rows = [
+            [page.text(fate.unit.subject(fate.was.id)), _outcome(sheet, fate, overrule)]
+            for fate in reckoning.fates.values()
+            if fate.unit.side == army.id
+        ]
+        yield f"<h4>{page.text(army.name)}</h4>{table((), rows) or page.muted('Everyone goes on as they are.')}"
+
+
+def _outcome(sheet: MenuPage, fate: Fate, overrule: Overrule) -> str:
+    links = [_link(sheet, verdict, overrule) for verdict in fate.verdicts]
+    day = fit_on(fate.becomes) if fate.becomes else 0
+    if day:
+        links.append(f"<b>Fit&nbsp;on&nbsp;day&nbsp;{day}</b>")
+    return " &nbsp; ".join(links)
+
+
+def _link(sheet: MenuPage, verdict: Verdict, overrule: Overrule) -> str:
+    def options() -> Iterator[MenuItem]:
+        for option, scores in verdict.options.items():
+            title = f"{option}  ({scores})" if scores else option
+            yield ticked(title, option == verdict.chosen), partial(overrule, verdict.key, option)
+
+    aside = verdict.roll if verdict.chosen == verdict.usual else f"overruled, from {verdict.usual.lower()}"
+    link = sheet.offering(verdict.chosen, options)
+    return f'{link}&nbsp;<span class="fine">{page.text(aside)}</span>' if aside else link

@@ -1,16 +1,17 @@
-"""A model's own figures to type over, and beneath them what they come to in play."""
+"""Edits a model's figures and its gear."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Item, Model
 from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.entry import Figure, Origin
 from gm_assistant.rules.kinds import FigureSpec
-from ui.widgets.basics import clear, label, set_look
+from ui.widgets.basics import button, clear, label, set_look
+from ui.widgets.flow import Flow
 from ui.widgets.inputs import Field
 
 MARKS = "".join(origin.mark for origin in Origin)
@@ -19,6 +20,8 @@ NARROWEST = 5
 
 
 class StatEditor(QWidget):
+    """A model's own figures to type over, and beneath them what they come to in play."""
+
     def __init__(self, on_edit: Callable[[str, Figure | None], object]) -> None:
         super().__init__()
         self._on_edit = on_edit
@@ -61,3 +64,20 @@ class StatEditor(QWidget):
 
     def _typed(self, spec: FigureSpec, text: str) -> None:
         self._on_edit(spec.key, spec.read(text))
+
+
+class GearChips(Flow):
+    """A model's gear, as chips that a click removes."""
+
+    def __init__(self, on_remove: Callable[[Item], object]) -> None:
+        super().__init__()
+        self._on_remove = on_remove
+        self._shown: Sequence[Item] = ()
+
+    def show_items(self, items: Sequence[Item]) -> None:
+        if items != self._shown:
+            self._shown = items
+            self.show_only(
+                button(f"{item}  ×", partial(self._on_remove, item), "chip", name=f"Remove {item.entry.name}")
+                for item in items
+            )
