@@ -183,7 +183,7 @@ def test_a_damaged_battle_that_was_open_does_not_lock_the_gm_out(playing, home):
     run_sql(home, "update documents set body = '{' where kind = 'battle'")
 
     with closing(App(GAMES, home)) as app:
-        assert main._workspace(app).mode is WindowMode.START
+        assert main.opened_workspace(app).mode is WindowMode.START
 
 
 @pytest.mark.parametrize(("answer", "is_there"), [("Restore this backup", True), ("Start an empty library", False)])
