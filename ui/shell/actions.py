@@ -2,38 +2,35 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
 from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, PreviousPhase, SkipToOwed
 from ui.panels.tracker import prompt
 from ui.services import manual
 from ui.services.exporting import KINDS, Exports
+from ui.services.new_scenario import ways_to_start
 from ui.shell.layouts import PANELS
 from ui.shell.menus import Action, Submenu
-from ui.shell.palette_items import PaletteItem
+from ui.shell.palette import PaletteItem
 from ui.shell.preferences import PREFERENCES, Preference
+from ui.shell.window import MainWindow
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import MenuItem
-
-if TYPE_CHECKING:
-    from ui.shell.window import MainWindow
 
 FILE, EDIT, BATTLE, VIEW, HELP = "&File", "&Edit", "&Battle", "&View", "&Help"
 EXPORT = f"{FILE}/Export"
 
 
-def actions(window: "MainWindow") -> list[Action | Submenu]:
+def actions(window: MainWindow) -> list[Action | Submenu]:
     return [*_file(window), *_edit(window), *_battle(window), *_view(window), *_help(window.workspace)]
 
 
-def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
+def _file(window: MainWindow) -> Iterator[Action | Submenu]:
     space = window.workspace
     exports, of_roster = Exports(window, space), f"{EXPORT}/This roster"
     yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
     yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
-    yield Submenu(f"{FILE}/Start a scenario", partial(_ways_to_start, space))
+    yield Submenu(f"{FILE}/Start a scenario", lambda: list(ways_to_start(space)))
     yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
     for suffix, kind in KINDS.items():
         yield Action(
@@ -48,14 +45,7 @@ def _file(window: "MainWindow") -> Iterator[Action | Submenu]:
     yield Action("quit", FILE, "Quit", window.close, "Ctrl+Q")
 
 
-def _ways_to_start(space: Workspace) -> list[MenuItem]:
-    # Imported here, since it brings the generators.
-    from ui.services.new_scenario import ways_to_start
-
-    return list(ways_to_start(space))
-
-
-def _edit(window: "MainWindow") -> Iterator[Action]:
+def _edit(window: MainWindow) -> Iterator[Action]:
     transactions = window.workspace.app.transactions
     yield Action("undo", EDIT, "Undo", transactions.undo, "Ctrl+Z", transactions.next_label)
     yield Action(
@@ -64,21 +54,18 @@ def _edit(window: "MainWindow") -> Iterator[Action]:
     yield Action("paste", EDIT, "Paste a list, a table or a file", window.paste, "Ctrl+V")
 
 
-def _battle(window: "MainWindow") -> Iterator[Action]:
+def _battle(window: MainWindow) -> Iterator[Action]:
     space = window.workspace
 
     def in_play() -> bool:
         return space.mode is WindowMode.PLAY
 
-    def at_the_table(action_id: str, title: str, step: Callable[[BattleSession], None], keys: str = "") -> Action:
+    def step_of_play(action_id: str, title: str, action: BattleAction, keys: str) -> Action:
         def run() -> None:
             if session := space.session:
-                step(session)
+                session.do(action)
 
         return Action(action_id, BATTLE, title, run, keys, in_play)
-
-    def doing(action: BattleAction) -> Callable[[BattleSession], None]:
-        return lambda session: session.do(action)
 
     def first_due() -> list[Reminder]:
         return prompt.in_order(space, space.session)[:1] if space.session and in_play() else []
@@ -88,19 +75,19 @@ def _battle(window: "MainWindow") -> Iterator[Action]:
             for each in first_due():
                 prompt.answer(space, each.key, pick(each))
 
-        def is_offered() -> bool:
+        def is_possible() -> bool:
             return any(pick(each) in prompt.choices(each) for each in first_due())
 
-        return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_offered)
+        return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_possible)
 
     def can_start() -> bool:
         return space.mode is WindowMode.PREP and space.scenario is not None
 
     yield Action("play-scenario", BATTLE, "Play this scenario", lambda: space.play(space.place.scenario), "", can_start)
-    yield at_the_table("next-phase", "Next phase", doing(NextPhase()), "Space")
-    yield at_the_table("previous-phase", "Previous phase", doing(PreviousPhase()), "B")
-    yield at_the_table("skip", "Skip to what is owed next", doing(SkipToOwed()), "N")
-    yield at_the_table("end-turn", "End this side's turn", doing(EndTurn()), "E; F8")
+    yield step_of_play("next-phase", "Next phase", NextPhase(), "Space")
+    yield step_of_play("previous-phase", "Previous phase", PreviousPhase(), "B")
+    yield step_of_play("skip", "Skip to what is owed next", SkipToOwed(), "N")
+    yield step_of_play("end-turn", "End this side's turn", EndTurn(), "E; F8")
     yield answering("Passed", "P", lambda _: PASSED)
     yield answering("Failed", "F", lambda _: FAILED)
     yield answering("Roll", "R", lambda _: prompt.ROLL)
@@ -108,36 +95,29 @@ def _battle(window: "MainWindow") -> Iterator[Action]:
     yield answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name)
     yield Action("catch-up", BATTLE, "Catch up", partial(window.area.enter, "catch-up"), enabled=in_play)
     yield Action("report", BATTLE, "Score and report", partial(window.area.enter, "score"), enabled=in_play)
-    yield at_the_table("aftermath", "Aftermath", space.take_stock)
+    yield Action("aftermath", BATTLE, "Aftermath", space.open_aftermath, enabled=in_play)
     yield Action("hide", BATTLE, "Hide", window.toggle_cover, "H; F12")
     yield Action("players", BATTLE, "Open the players' screen", window.show_players_screen)
 
 
-def _view(window: "MainWindow") -> Iterator[Action | Submenu]:
+def _view(window: MainWindow) -> Iterator[Action | Submenu]:
     space, area = window.workspace, window.area
 
     def at_work() -> bool:
         return space.mode is not WindowMode.START
 
-    def choice(action_id: str, menu: str, title: str, run: Callable[[], object], is_on: Callable[[], bool]) -> Action:
-        return Action(action_id, f"{VIEW}/{menu}", title, run, checked=is_on)
-
     def preferring(preference: Preference, option: str) -> Action:
-        action_id, run = (
-            f"{preference.key} {option}".lower().replace(" ", "-"),
-            partial(window.prefer, preference, option),
-        )
-        return choice(action_id, preference.title, option, run, lambda: window.preferred[preference] == option)
+        action_id, menu = f"{preference.key} {option}".lower().replace(" ", "-"), f"{VIEW}/{preference.title}"
+        run = partial(window.prefer, preference, option)
+        return Action(action_id, menu, option, run, checked=lambda: window.preferred[preference] == option)
 
     def playing(system: str, name: str) -> Action:
-        return choice(
-            f"game-{system}", "Game", name, partial(space.choose_game, system), lambda: space.system == system
-        )
+        run = partial(space.choose_game, system)
+        return Action(f"game-{system}", f"{VIEW}/Game", name, run, checked=lambda: space.system == system)
 
     def naming(name: str) -> list[PaletteItem]:
-        return [PaletteItem(name.strip(), "Save the layout as this", partial(area.name_layout, name.strip()))] * bool(
-            name.strip()
-        )
+        name = name.strip()
+        return [PaletteItem(name, "Save the layout as this", partial(area.name_layout, name))] if name else []
 
     def layouts() -> list[MenuItem]:
         named = area.named_layouts()

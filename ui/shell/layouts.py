@@ -27,7 +27,7 @@ PANELS = {
     "map": ("Map", "map.panel:MapPanel"),
     "balance": ("Balance", "balance:BalancePanel"),
     "campaign": ("Campaign", "campaign.panel:CampaignPanel"),
-    "print": ("Print", "printing:PrintPanel"),
+    "print": ("Print", "printing.panel:PrintPanel"),
     "import": ("Import", "importing.panel:ImportPanel"),
     "library": ("Library", "library:LibraryPanel"),
     "manual": ("Manual", "manual:ManualPanel"),
@@ -35,6 +35,8 @@ PANELS = {
 
 
 class Column(NamedTuple):
+    """One column of a layout: its width, and its stacks of tabs."""
+
     width: int
     """A share of the window, as are the heights."""
     stacks: tuple[tuple[int, tuple[str, ...]], ...]

@@ -8,13 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
 
-from ui.shell.palette_items import PaletteItem
+from ui.shell.palette import PaletteItem
 from ui.widgets.basics import MenuItem, fill_menu
 
 UNDER_COVER = ("hide", "next-phase", "quit")
 
 
 class Action(NamedTuple):
+    """A command in a menu, with its key and when it is enabled."""
+
     id: str
     menu: str
     """Such as "&View/Theme"."""
@@ -26,13 +28,15 @@ class Action(NamedTuple):
 
 
 class Submenu(NamedTuple):
-    """One whose items come and go."""
+    """A menu whose items are listed afresh each time it opens."""
 
     menu: str
     items: Callable[[], Sequence[MenuItem]]
 
 
 class Menus:
+    """The menu bar, built from the actions."""
+
     def __init__(self, bar: QMenuBar, declared: Sequence[Action | Submenu], before_each: Callable[[], object]) -> None:
         self._bar, self._before_each = bar, before_each
         # A Mac's own menu bar takes the keys before Qt sees them, and repeats one that is held.
@@ -60,13 +64,13 @@ class Menus:
             command.setEnabled(bool(action.enabled()) and (not self.is_covered or action.id in UNDER_COVER))
             command.setChecked(bool(action.checked and action.checked()))
 
-    def offers(self) -> Iterator[PaletteItem]:
+    def palette_items(self) -> Iterator[PaletteItem]:
         for action in self._actions:
             if (command := self.commands[action.id]).isEnabled():
                 keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 yield PaletteItem(action.title, _trail(action.menu), command.trigger, keys)
         for each in self._submenus:
-            yield from _offers_in(_trail(each.menu), each.items())
+            yield from _palette_items(_trail(each.menu), each.items())
 
     def _fill(self, submenu: Submenu) -> None:
         fill_menu(self.menu(submenu.menu), ([] if self.is_covered else submenu.items()) or [("None yet", None)])
@@ -95,9 +99,9 @@ def _trail(path: str) -> str:
     return path.replace("&", "").replace("/", " › ")
 
 
-def _offers_in(trail: str, items: Sequence[MenuItem]) -> Iterator[PaletteItem]:
+def _palette_items(trail: str, items: Sequence[MenuItem]) -> Iterator[PaletteItem]:
     for title, action in items:
         if isinstance(action, Sequence):
-            yield from _offers_in(f"{trail} › {title}", action)
+            yield from _palette_items(f"{trail} › {title}", action)
         elif action:
             yield PaletteItem(title, trail, action)

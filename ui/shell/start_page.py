@@ -1,7 +1,7 @@
 """What the GM sees first: something to play, something to make, and their recent work."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 
@@ -12,10 +12,21 @@ from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.store.library import Listing
 from ui.panels.panel import Panel
 from ui.services.new_scenario import surprise
-from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, refill, row, scrolling
+from ui.widgets.basics import (
+    STRETCH,
+    MenuItem,
+    Stretched,
+    button,
+    column,
+    frame,
+    label,
+    menu_button,
+    refill,
+    row,
+    scrolling,
+)
 from ui.widgets.card import Card
-from ui.widgets.chip import Chip
-from ui.widgets.recycler import Recycler, Showing
+from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours, icon
 
 MOST_RECENT = 8
@@ -24,15 +35,15 @@ NOTICE = "An unofficial aid that holds no rulebook text or artwork. Everything t
 
 
 class StartPage(Panel):
+    """The samples, the ways to start, and recent work."""
+
     def build(self) -> QLayout:
-        self._offers, self._recent = column(), column()
+        self._ways, self._recent = column(), column()
         halves = row(
-            frame(column(label("START", "section"), scrolling(column(self._offers, STRETCH)), spacing=8)),
-            frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)),
+            Stretched(frame(column(label("START", "section"), scrolling(column(self._ways, STRETCH)), spacing=8))),
+            Stretched(frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8))),
             spacing=36,
         )
-        halves.setStretch(0, 1)
-        halves.setStretch(1, 1)
         heading = column(
             label("GM Assistant", "hero"),
             label("Prepare a scenario, print what the players need, and run the battle.", "muted"),
@@ -43,9 +54,7 @@ class StartPage(Panel):
         problems = (frame(column(label(each, wrap=True), margin=9), "warning") for each in self.app.plug_in_problems)
         page = frame(column(top, *problems, halves, label(NOTICE, "small"), spacing=14, margin=12))
         page.setMaximumWidth(WIDEST)
-        centred = row(STRETCH, page, STRETCH)
-        centred.setStretch(1, 100)
-        return centred
+        return row(STRETCH, Stretched(page, 100), STRETCH)
 
     def refresh(self) -> None:
         space = self.workspace
@@ -54,47 +63,28 @@ class StartPage(Panel):
             Showing(Chip, (self._choose_game, ""), (each.name, key == system)) for key, each in games.items()
         )
         own = {key: sample for key, sample in self.app.scenarios.samples.items() if key.startswith(f"{system}/")}
-        refill(
-            self._offers,
-            *(self._sample(key, sample) for key, sample in own.items()),
-            *([self._further_samples(system)] if own and self.app.scenarios.further_samples(system) else []),
-            _card(
-                "roster",
-                "New roster",
-                "Build and price a force, from typical squads or model by model.",
-                space.new_roster,
-            ),
-            _card(
-                "import",
-                "Import",
-                "A spreadsheet, a typed list, a BattleScribe roster or a shared file.",
-                lambda: space.show_prep("import"),
-            ),
-            _card("scenario", "New scenario", "Choose the sides, and write each player a brief.", space.new_scenario),
-            *[
-                _card(
-                    "surprise",
-                    "Surprise me",
-                    "A plot, two forces, a map and briefs, ready to play.",
-                    partial(surprise, space),
-                )
-            ]
-            * bool(own),
-            _card(
-                "odds",
-                "Calculator",
-                "The scores and exact odds for any two profiles, with no battle.",
-                space.calculate_freely,
-            ),
-            _card(
-                "dice",
-                "Generators",
-                "Roll up a squad, a hero, a scenario or a whole force.",
-                lambda: space.show_prep("generators"),
-            ),
-        )
+        samples = [self._sample(key, sample) for key, sample in own.items()]
+        if own and self.app.scenarios.further_samples(system):
+            samples.append(self._further_samples(system))
+        refill(self._ways, *samples, *self._ways_to_start(has_samples=bool(samples)))
         more = button("All your work, the bin and the backups", partial(space.show, "library"), "quiet")
         refill(self._recent, *map(self._work, space.work()[:MOST_RECENT]), more, STRETCH)
+
+    def _ways_to_start(self, has_samples: bool) -> Iterator[Card]:
+        space = self.workspace
+        about = "Build and price a force, from typical squads or model by model."
+        yield _card("roster", "New roster", about, space.new_roster)
+        about = "A spreadsheet, a typed list, a BattleScribe roster or a shared file."
+        yield _card("import", "Import", about, partial(space.show_prep, "import"))
+        about = "Choose the sides, and write each player a brief."
+        yield _card("scenario", "New scenario", about, space.new_scenario)
+        if has_samples:
+            about = "A plot, two forces, a map and briefs, ready to play."
+            yield _card("surprise", "Surprise me", about, partial(surprise, space))
+        about = "The scores and exact odds for any two profiles, with no battle."
+        yield _card("odds", "Calculator", about, space.calculate_freely)
+        about = "Roll up a squad, a hero, a scenario or a whole force."
+        yield _card("dice", "Generators", about, partial(space.show_prep, "generators"))
 
     def _choose_game(self, name: str) -> None:
         self.workspace.choose_game(self.app.registry.system_named(name))
@@ -144,6 +134,5 @@ def _card(picture: str, title: str, about: str, action: Callable[[], object], *e
     symbol.setPixmap(icon(picture, colours().accent).pixmap(QSize(26, 26)))
     symbol.setFixedWidth(28)
     words = column(label(title, "strong"), label(about, "muted", wrap=True), spacing=1)
-    layout = row(symbol, words, *extras, spacing=12, margin=9)
-    layout.setStretch(1, 1)
+    layout = row(symbol, Stretched(words), *extras, spacing=12, margin=9)
     return Card(title, layout, action)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.app.rosters import Force
 from gm_assistant.battle.units import UnitState
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import model_from
@@ -18,7 +19,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import Status
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
-from ui.state.workspace import STAND_INS, WindowMode, Workspace
+from ui.state.workspace import STAND_INS, Workspace
 
 
 class Matchup:
@@ -26,7 +27,7 @@ class Matchup:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, place = workspace, workspace.place
-        self.session: BattleSession | None = workspace.session if workspace.mode is WindowMode.PLAY else None
+        self.session = workspace.session_in_play
         self.game: Game = self.session.game if self.session else workspace.game
         self.colours = dict(zip(STAND_INS, SIDE_COLOURS[2:], strict=False))
         self.sides = {key: key.capitalize() for key in STAND_INS}
@@ -80,12 +81,14 @@ class Matchup:
         """A friend of the attacker takes its place, and any other unit becomes the target."""
         acting = self.session.state.moment.side if self.session else ""
         is_friend = unit.side == (acting if self.attacker.id in STAND_INS else self.attacker.side)
-        role = "attacker" if is_friend or self._awaits_an_attacker() else "target"
-        force = self._workspace.place.force._replace(document=self._workspace.place.battle, side=unit.side)
-        pair = {"attacker": self.attacker.id, "target": self.target.id} | {role: unit.id}
-        if not is_friend and role == "attacker":
-            pair["target"] = self.attacker.id
-        self._workspace.go(force=force, selected=unit.id, subject=unit.id, **pair)
+        if is_friend:
+            attacker, target = unit, self.target
+        elif self._awaits_an_attacker():
+            attacker, target = unit, self.attacker
+        else:
+            attacker, target = self.attacker, unit
+        force = Force(self._workspace.place.battle, unit.side)
+        self._workspace.go(force=force, selected=unit.id, subject=unit.id, attacker=attacker.id, target=target.id)
 
     def _awaits_an_attacker(self) -> bool:
         """Where the sides alternate within a phase, the next unit picked after one has acted may be of either."""
@@ -96,7 +99,7 @@ class Matchup:
         return _stand_in(key, self._workspace.app.library.setting(f"{key} {self.game.id}"), self.game)
 
     def set_stand_in(self, key: str, model: Model) -> None:
-        self._workspace.remember(f"{key} {self.game.id}", msgspec.json.encode(model).decode())
+        self._workspace.remember_json(f"{key} {self.game.id}", model)
         self._workspace.announce()
 
     def _stand_in_unit(self, key: str) -> UnitState:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, QRect, QStringListModel, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QRect, QStringListModel, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QStyledItemDelegate
 
@@ -10,33 +10,37 @@ from gm_assistant.forces.factions import Belonging
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
-from ui.services.error_handler import reported
+from ui.widgets.events import ENTER, reported
 from ui.widgets.inputs import Field
 
-MOST_OFFERS = 40
+MOST_MATCHES = 40
 NARROWEST_LIST = 400
 
 
 class EntryPicker(Field):
-    """Enter takes the marked offer, which starts as the best one. A click on the empty field browses."""
+    """A field that suggests entries. Enter takes the highlighted one, and a click on the empty field lists all."""
 
     def __init__(
-        self, name: str, on_pick: Callable[[Entry], object], points: Callable[[Entry], str] = lambda _: ""
+        self,
+        name: str,
+        on_pick: Callable[[Entry], object],
+        points: Callable[[Entry], str] = lambda _: "",
+        width: int = 0,
     ) -> None:
         """`points` prices an entry that has no such figure."""
-        super().__init__(name, f"{name}…")
+        super().__init__(name, f"{name}…", width=width)
         self._on_pick, self._points = on_pick, points
         self._rules: Rulebook | None = None
         self._kinds: Sequence[str] = ()
         self._belonging: Belonging | None = None
-        self._offers: list[Entry] = []
+        self._matches: list[Entry] = []
         self._list = QStringListModel(self)
         self._completer = QCompleter(self._list, self)
         self._completer.setWidget(self)
         self._completer.setMaxVisibleItems(12)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated[QModelIndex].connect(lambda index: self._take(index.row()))  # type: ignore[index]
-        self.textEdited.connect(lambda: self._offer())
+        self.textEdited.connect(lambda: self._suggest())
 
     def look_in(self, rules: Rulebook, kinds: Sequence[str], belonging: Belonging | None = None) -> None:
         """What does not belong is offered last to one who types, and behind a last row to one who browses."""
@@ -45,19 +49,19 @@ class EntryPicker(Field):
     @reported()
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        self._offer()
+        self._suggest()
 
     @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self._completer.popup()
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
         elif popup and popup.isVisible():
             self._take(max(popup.currentIndex().row(), 0))
         elif self._rules and self.text().strip():
             self._pick(self._rules.find(self.text(), self._kinds))
 
-    def _offer(self, the_rest: bool = False) -> None:
+    def _suggest(self, the_rest: bool = False) -> None:
         popup = self._completer.popup()
         if self._rules is None or popup is None:
             return
@@ -71,11 +75,11 @@ class EntryPicker(Field):
                 key=lambda entry: (entry.ref not in usual, not names.key(entry.name).startswith(names.key(text)))
             )
             entries = list({entry.ref: entry for entry in rules.named(text, self._kinds) + found}.values())[
-                :MOST_OFFERS
+                :MOST_MATCHES
             ]
         else:
             entries = rest if the_rest else list(usual.values())
-        self._offers = entries
+        self._matches = entries
         more = [f"Show the other {len(rest)}…"] if rest and not the_rest and not names.key(text) else []
         self._list.setStringList([self._described(entry, rules) for entry in entries] + more)
         popup.setItemDelegate(QStyledItemDelegate(popup))
@@ -84,14 +88,14 @@ class EntryPicker(Field):
         popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
 
     def _take(self, row: int) -> None:
-        if row < len(self._offers):
-            self._pick(self._offers[row])
-        elif row == len(self._offers) == self._list.rowCount() - 1:
+        if row < len(self._matches):
+            self._pick(self._matches[row])
+        elif row == len(self._matches) == self._list.rowCount() - 1:
             # The completer hides its list after it reports the click.
-            QTimer.singleShot(0, self, lambda: self._offer(the_rest=True))
+            QTimer.singleShot(0, self, lambda: self._suggest(the_rest=True))
 
     def _pick(self, entry: Entry) -> None:
-        self._offers = []
+        self._matches = []
         self._list.setStringList([])
         if popup := self._completer.popup():
             popup.hide()

@@ -6,12 +6,12 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from ui.widgets import page
-from ui.widgets.basics import MenuItem, fill_menu
-
-Menu = Callable[[], Iterable[MenuItem]]
+from ui.widgets.basics import Menu, fill_menu
 
 
 class MenuPage(page.Page):
+    """A page whose links run actions or open menus."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name, lambda _verb, place: self._links[int(place)]())
         self._links: list[Callable[[], object]] = []
@@ -43,4 +43,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are markup already."""
     head = "".join(f'<th align="left">{page.text(each)}</th>' for each in headings)
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>" for cells in rows)
-    return f'<table width="100%">{f"<tr>{head}</tr>" * bool(head)}{body}</table>' if body else ""
+    if head:
+        head = f"<tr>{head}</tr>"
+    return f'<table width="100%">{head}{body}</table>' if body else ""

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSplitter
+from PySide6.QtWidgets import QLayout
 
 from gm_assistant.app.rosters import Force
 from gm_assistant.errors import UserError
@@ -23,21 +22,21 @@ from ui.panels.roster.allegiance import Allegiance
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
 from ui.services.exporting import Exports
-from ui.widgets.basics import SEPARATOR, MenuItem, column, frame, label, row, scrolling
+from ui.widgets.basics import SEPARATOR, MenuItem, Stretched, column, frame, label, row, scrolling, splitter
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.inputs import Field, whole_number
-from ui.widgets.title_bar import TitleBar
+from ui.widgets.inputs import Field, TitleBar, whole_number
 from ui.widgets.warnings import Caution, Warnings
 
 
 class RosterPanel(Panel):
+    """Edits the open roster."""
+
     def build(self) -> QLayout:
         self.title = TitleBar(
             "Roster", lambda name: self._change("rename the roster", name=name), self._others, self._menu
         )
         self.total, self.provenance = label(look="title"), label(look="muted")
-        self.limit = Field("Points limit", "No limit", self._set_limit)
-        self.limit.setFixedWidth(72)
+        self.limit = Field("Points limit", "No limit", self._set_limit, width=72)
         self._limit = frame(row(label("of", "muted"), self.limit))
         self._allegiance = Allegiance(self._change)
         self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit, self._points)
@@ -45,15 +44,9 @@ class RosterPanel(Panel):
         self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
         self._guidance = label(look="small", wrap=True)
         self._warnings = Warnings(tallest=92)
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        halves.addWidget(self.tree)
-        halves.addWidget(scrolling(column(self.inspector, self._hint)))
-        halves.setSizes([900, 1100])
-        top, adding = row(self.title, self.total, self._limit), row(self.add_unit, self.provenance)
-        top.setStretch(0, 1)
-        layout = column(top, self._allegiance, adding, self._guidance, self._warnings, halves)
-        layout.setStretch(5, 1)
-        return layout
+        halves = splitter(self.tree, scrolling(column(self.inspector, self._hint)), (900, 1100))
+        top, adding = row(Stretched(self.title), self.total, self._limit), row(self.add_unit, self.provenance)
+        return column(top, self._allegiance, adding, self._guidance, self._warnings, Stretched(halves))
 
     def refresh(self) -> str | None:
         if (roster := self.workspace.roster) is None:
@@ -65,8 +58,7 @@ class RosterPanel(Panel):
         self.total.setText(f"{price} pts")
         about = [counted(roster.size, "model"), *game.army_notes(roster.units), provenance(price)]
         self.provenance.setText(" · ".join(filter(None, about)))
-        self._guidance.setText("" if in_battle else game.guidance(roster.units))
-        self._guidance.setVisible(bool(self._guidance.text()))
+        self._guidance.show_text("" if in_battle else game.guidance(roster.units))
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
         belonging = Belonging(roster, game.rules)
@@ -91,7 +83,9 @@ class RosterPanel(Panel):
     def _warn(self, problems: list[Problem], outdated: list[str]) -> None:
         cautions = [Caution(each.text, "Waive", partial(self._waive, each)) for each in problems]
         text = f"The rules for {listed(outdated)} have changed. This roster still has its own copy."
-        self._warnings.show_warnings([Caution(text, "Update", self._update)] * bool(outdated) + cautions)
+        if outdated:
+            cautions.insert(0, Caution(text, "Update", self._update))
+        self._warnings.show_warnings(cautions)
 
     def _change(self, label: str, **changes: object) -> None:
         self.workspace.edit_roster(label, partial(replace, **changes))
@@ -142,8 +136,5 @@ class RosterPanel(Panel):
         yield "Export", list(Exports(self, space).roster_items())
         restore = partial(self._change, "restore the warnings", waived=())
         yield "Bring back waived warnings", restore if roster.waived else None
-        yield "Delete", None if space.place.force.side else self._delete
-
-    def _delete(self) -> None:
-        space = self.workspace
-        space.delete(space.place.force.document, self.title.name.text())
+        delete = partial(space.delete, space.place.force.document, roster.name)
+        yield "Delete", None if space.place.force.side else delete

@@ -9,10 +9,9 @@ from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import Answer, RollFor
-from ui.state.workspace import Workspace
-from ui.widgets.basics import column, label, row, set_look
-from ui.widgets.chip import Chip
-from ui.widgets.recycler import Recycler, Showing
+from ui.state.workspace import PlaceChanges, Workspace
+from ui.widgets.basics import Stretched, column, label, row, set_look
+from ui.widgets.recycler import Chip, Recycler, Showing
 
 ROLL, OPEN = "Roll", "Open"
 LETTERS_ACROSS, LETTERS_OF_PADDING = 44, 4
@@ -43,8 +42,10 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
         return
     for reminder in (each for each in session.agenda.due if each.key == key):
         if choice == OPEN:
-            pair = {"attacker": reminder.unit, "target": reminder.other} if reminder.other else {}
-            workspace.go("combat", procedure=reminder.procedure, subject=reminder.unit, **pair)
+            changes = PlaceChanges(procedure=reminder.procedure, subject=reminder.unit)
+            if reminder.other:
+                changes |= {"attacker": reminder.unit, "target": reminder.other}
+            workspace.go("combat", **changes)
         elif choice == ROLL:
             session.do(RollFor(reminder), SeededDice())
         else:
@@ -56,21 +57,24 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
 def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:
     title = reminder.heading(state)
     is_late = reminder.when.player_turn != state.moment.player_turn
-    reason = reminder.reason + f" Owed since {state.heading(reminder.when)}." * is_late
-    basis = filter(None, [*(reminder.test.reasons if reminder.test else ()), "secret" * reminder.is_secret])
+    reason = f"{reminder.reason} Owed since {state.heading(reminder.when)}." if is_late else reminder.reason
+    basis = list(filter(None, reminder.test.reasons)) if reminder.test else []
+    if reminder.is_secret:
+        basis.append("secret")
     content = (reminder.key, title, reason, reminder.score, ", ".join(basis), list(_lines(choices(reminder))))
     return Showing(Prompt, (workspace,), content)
 
 
 class Prompt(QFrame):
+    """The card for one reminder that is due."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._key = workspace, ""
         self._title, self._reason = label(look="strong", wrap=True), label(wrap=True)
         self._score, self._basis = label(look="score"), label(look="small", wrap=True)
         self._buttons = Recycler(column(spacing=4))
-        needed = row(self._score, self._basis, spacing=8)
-        needed.setStretch(1, 1)
+        needed = row(self._score, Stretched(self._basis), spacing=8)
         words = column(self._title, self._reason, needed, spacing=1)
         self.setLayout(column(words, self._buttons, spacing=4, margin=7))
         # However long a button is, the card is no wider than the panel.
@@ -81,8 +85,7 @@ class Prompt(QFrame):
         self._key = key
         self.setAccessibleName(title)
         for each, text in ((self._title, title), (self._reason, reason), (self._score, score), (self._basis, basis)):
-            each.setText(text)
-            each.setVisible(bool(text))
+            each.show_text(text)
         self._buttons.present(Showing(ButtonLine, (self._answer,), (line,)) for line in lines)
 
     def _answer(self, choice: str) -> None:
@@ -90,6 +93,8 @@ class Prompt(QFrame):
 
 
 class ButtonLine(QWidget):
+    """One row of a prompt's buttons."""
+
     def __init__(self, on_click: Callable[[str], object]) -> None:
         super().__init__()
         self._on_click, self._buttons = on_click, Recycler(row(spacing=4))
