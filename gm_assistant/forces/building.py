@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
-from gm_assistant.forces.editing import equipped
+from gm_assistant.forces.editing import equipped, stacked
 from gm_assistant.forces.roster import Item, Model, Unit, checked_count, new_id
 from gm_assistant.rules.entry import Entry, Member
 from gm_assistant.rules.kinds import Use
@@ -42,8 +43,14 @@ def model_from(member: Member, rules: Rulebook) -> Model:
 
 
 def stock_model(profile: Entry, rules: Rulebook) -> Model:
-    """With the standard gear that the book gives a named machine."""
-    return equipped(Model(new_id(), profile), *(item_named(text, rules) for text in profile.gear))
+    """With the standard gear that the book gives it."""
+    return Model(new_id(), profile, gear=_items(profile.gear, rules))
+
+
+@lru_cache(maxsize=1024)
+def _items(written: tuple[str, ...], rules: Rulebook) -> tuple[Item, ...]:
+    """Every price and check asks for a profile's standard gear."""
+    return stacked(item_named(text, rules) for text in written)
 
 
 def stock_unit(profile: Entry, rules: Rulebook) -> Unit:

@@ -57,7 +57,6 @@ class StartPage(Panel):
         refill(
             self._offers,
             *(self._sample(key, sample) for key, sample in own.items()),
-            *([self._further_samples(system)] if own and self.app.scenarios.further_samples(system) else []),
             _card(
                 "roster",
                 "New roster",
@@ -111,9 +110,10 @@ class StartPage(Panel):
         for each in (play, packs):
             each.setStyleSheet("min-height: 42px; padding: 0 18px; font-size: 15px;")
         about = label(sample.blurb, "muted", wrap=True)
-        return frame(
-            column(label(sample.name, "title"), about, row(play, packs, STRETCH), spacing=10, margin=14), "card"
-        )
+        system = self.workspace.system
+        more = [self._further_samples(system)] if self.app.scenarios.further_samples(system) else []
+        heading = row(label(sample.name, "title"), STRETCH, *more)
+        return frame(column(heading, about, row(play, packs, STRETCH), spacing=10, margin=14), "card")
 
     def _further_samples(self, system: str) -> QWidget:
         def prepare(scenario_id: str) -> None:
@@ -127,8 +127,7 @@ class StartPage(Panel):
                 books[sample.book or "Others"].append((sample.name, partial(prepare, key)))
             return list(books.items())
 
-        menu = menu_button("Choose a ready scenario", by_book)
-        return _card("play", "More scenarios", "From the supplements, with forces and briefs.", menu.showMenu, menu)
+        return menu_button("More scenarios", by_book, "More scenarios", "scenario")
 
     def _work(self, listing: Listing) -> QWidget:
         when = datetime.fromtimestamp(listing.touched).strftime("%d %b %Y, %H:%M")

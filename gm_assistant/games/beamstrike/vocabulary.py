@@ -99,7 +99,7 @@ TAGS = """
     thuntra-sized warbird-sized
 """
 VOCABULARY.tags({tag: tag.replace("-", " ") for tag in TAGS.split()})
-VOCABULARY.tags({"independent": "independent"})
+VOCABULARY.tags({"independent": "independent", "unique": "one of a kind"})
 VOCABULARY.acts_on(
     "training troop_roll hull melee open damage point_blank blast modifier morale crew_hit crew_roll",
     "anti-armour beam-or-flame energy explosive floats indirect jammer legged one-shot pistol projectile smoke sonic",

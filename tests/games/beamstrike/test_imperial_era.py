@@ -144,6 +144,10 @@ def test_the_era_has_no_far_future_weapons_but_for_neinzigs_pistol(game):
     assert warnings(game, units(game, "Neinzig"), "Crimson Rebels") == []
 
 
+def test_an_army_has_each_named_hero_once(game):
+    assert warnings(game, units(game, "Neinzig", "Neinzig")) == ["There is only one Neinzig."]
+
+
 def test_yangtze_joins_any_army_of_any_era_but_the_imperiums_and_the_companies(game):
     army = (*units(game, "Rifle squad", "Yangtze"),)
     assert warnings(game, army, "Police") == warnings(game, army, era="Borrowed Time Era") == []

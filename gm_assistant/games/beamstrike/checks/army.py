@@ -1,5 +1,6 @@
 """What a squad, and a whole army, may be made of."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -42,6 +43,10 @@ def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
         yield Problem("armour points", text)
     if any("module" in model.profile.tags for model in models) and not any(map(can_paint, models)):
         yield Problem("painter", "Fire support needs someone with a laser painter who may call it.")
+    named = Counter(
+        model.profile.name for model in models if "unique" in model.profile.tags for _ in range(model.count)
+    )
+    yield from (Problem(f"unique/{name}", f"There is only one {name}.") for name, count in named.items() if count > 1)
     yield from attached.problems(roster, rules)
     if any(model.post == REINFORCEMENT for model in models):
         text = "Reinforcements need the players' agreement, and add no morale until they arrive."
