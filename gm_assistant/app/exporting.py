@@ -106,9 +106,9 @@ def text_caveat(roster: Roster, game: Game) -> str:
     """Empty if the roster's text would import back as the same army."""
     with suppress(UserError):
         contents = read(SourceFile("", roster_text(roster, game).encode()), [game], Wishes(game.id, Format.TYPED_LIST))
-        if contents.rosters == [numbered(replace(roster, waived=(), era="", faction=""))]:
+        if contents.rosters == [numbered(replace(roster, waived=()))]:
             return ""
-    return "Text cannot hold all of this roster, such as its own entries or rolled effects. A share file can."
+    return "Text cannot hold all of this roster, such as its faction, own entries or rolled effects. A share file can."
 
 
 def _obstacle(name: str, content: bytes, game: Game) -> str:

@@ -4,6 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.exchange.contents import FileContents
+from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
+from gm_assistant.exchange.share import share_file
+from gm_assistant.exchange.spreadsheet import as_csv
+from gm_assistant.exchange.writers.roster import roster_rows
 from gm_assistant.forces.building import ready_units, stock_model
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.factions import Belonging, of_faction
@@ -146,6 +151,17 @@ def test_the_era_has_no_far_future_weapons_but_for_neinzigs_pistol(game):
 
 def test_an_army_has_each_named_hero_once(game):
     assert warnings(game, units(game, "Neinzig", "Neinzig")) == ["There is only one Neinzig."]
+
+
+@pytest.mark.parametrize("name", ["army.json", "army.csv"])
+def test_a_roster_keeps_its_era_faction_and_price_in_a_file(game, name):
+    roster = Roster("Raid", game.id, units(game, "Rebel raiding party"), era="Imperial Era", faction="Crimson Rebels")
+    is_share = name.endswith("json")
+    content = (
+        share_file(FileContents(game.id, {"roster": roster})) if is_share else as_csv(roster_rows(roster, game), ",")
+    )
+    [back] = read(SourceFile(name, content), [game], Wishes(game.id)).rosters
+    assert (back.era, back.faction, price_of(back.units, game).total) == ("Imperial Era", "Crimson Rebels", 448)
 
 
 def test_yangtze_joins_any_army_of_any_era_but_the_imperiums_and_the_companies(game):
