@@ -82,6 +82,7 @@ class Unit(Record, frozen=True, dict=True):
     models: tuple[Model, ...] = ()
     aboard: str = ""
     """The id of the unit that carries it as a battle begins."""
+    notes: str = ""
 
     @cached_property
     def size(self) -> int:
@@ -124,6 +125,7 @@ class Roster(Record, frozen=True):
     era: str = ""
     faction: str = ""
     """These two are the ids or names of entries, or empty for any."""
+    notes: str = ""
 
     @property
     def size(self) -> int:
