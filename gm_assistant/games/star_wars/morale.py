@@ -25,7 +25,7 @@ class Headcount(NamedTuple):
 
 
 def headcount(side: str, state: BattleState) -> Headcount:
-    holding, are_apart = [], state.rules["rule:army-rout"].number("leaders_apart")
+    holding, are_apart = [], not state.rules["rule:army-rout"].number("leaders_with_squad")
     for unit in state.units_of(side):
         leaders = [model for model in unit.unit.models if are_apart and profile.is_leader(model)]
         parts = [[model for model in unit.unit.models if model not in leaders], *([model] for model in leaders)]

@@ -133,3 +133,11 @@ def test_every_profile_gets_an_answer(game, name):
         assert calculation.strips or calculation.notes
         if calculation.resolver:
             calculation.resolver.roll(Cup.of(SeededDice(1)))
+
+
+@pytest.mark.parametrize(
+    ("profile", "count", "reminders"), [("Regular LA", 1, 0), ("Regular LA", 3, 1), ("Civilian UA", 3, 2)]
+)
+def test_a_squad_is_reminded_of_coherency_and_leaderless_civilians_are_a_gang(game, profile, count, reminders):
+    notes = calculate(game, "Movement", fielded(model(game, profile, count=count))).notes
+    assert ["within 3″" in note for note in notes] == [True] * reminders

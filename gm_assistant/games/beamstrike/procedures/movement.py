@@ -78,7 +78,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=notes or ("It takes off, lands, hovers, or flies anywhere.",))
     if (gait := profile.gait(model, rules)) is None:
         return Calculation(notes=(f"{model.title} has no means of moving.",))
-    squad = [each for each in unit.standing if profile.is_on_foot(each) and not profile.is_hero(each)]
+    squad = [each for each in unit.standing if profile.is_on_foot(each) and not _is_independent(each)]
     facts = {terms.IN_A_SQUAD: squad[1:] and model in squad, terms.LED: any(map(profile.leads, unit.standing))}
     notes += tuple(effects.plus(rules["rule:coherency"]).given(facts).reminders(terms.ON_MOVING))
     form.new_row()
@@ -100,6 +100,10 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     move = Readout("This move", text, reasons) if grounds <= usual.keys() else Readout("This move", "No")
     shown = tuple(Readout(title, f"{number(usual[key])}″" if key in usual else "No") for key, title in GROUNDS.items())
     return Calculation(strips=(Strip("", (move,)), Strip(gait.name, shown)), notes=notes)
+
+
+def _is_independent(model: Model) -> bool:
+    return profile.is_hero(model) or model.effects.has("independent")
 
 
 def _ask_manoeuvres(model: Model, gait: Entry, rules: Rulebook, form: Form) -> dict[str, Fraction]:
