@@ -13,6 +13,7 @@ from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 
+ARMS = ("left arm", "right arm")
 ARM_ROOM = {INFANTRY: Fraction(1, 3), SUPPORT: Fraction(1, 2)}
 
 
@@ -31,21 +32,30 @@ def is_launcher(weapon: Entry) -> bool:
 
 
 def arm_packs(model: Model) -> list[list[Entry]]:
-    """A powered suit's or a robot's weapons, each in the first arm that has room. Others hold each by itself."""
-    packs: list[list[Entry]] = []
+    """A powered suit's or a robot's weapons, each in the arm that its note names, or else the first that has room.
+
+    Others hold each by itself.
+    """
+    packs: list[tuple[str, list[Entry]]] = []
     has_packs = model.figures.get("armour") in POWERED or model.profile.kind == "robot"
-    for weapon in carried(model):
-        fitting = (pack for pack in packs if sum(ARM_ROOM.get(each.group, 1) for each in (*pack, weapon)) <= 1)
-        if has_packs and not is_sidearm(weapon) and (pack := next(fitting, None)):
-            pack.append(weapon)
-        else:
-            packs.append([weapon])
-    return packs
+    for item in sorted(model.items("weapon"), key=lambda item: is_sidearm(item.entry)):
+        arm = item.note.lower() if item.note.lower() in ARMS else ""
+        for weapon in [item.entry] * item.count:
+            allowed = (pack for name, pack in packs if arm in ("", name))
+            fitting = (pack for pack in allowed if sum(ARM_ROOM.get(each.group, 1) for each in (*pack, weapon)) <= 1)
+            if has_packs and not is_sidearm(weapon) and (pack := next(fitting, None)):
+                pack.append(weapon)
+            else:
+                packs.append((arm, [weapon]))
+    return [pack for _, pack in packs]
 
 
 def forms(weapon: Entry, model: Model, rules: Rulebook) -> list[Entry]:
     """The weapon in each mode and with each round. Every form keeps the weapon's reference."""
     found = []
+    if weapon.figures.get("cone") == 0:
+        # A ruling or a house rule has taken its cone away.
+        weapon = replace(weapon, figures={key: value for key, value in weapon.figures.items() if key != "cone"})
     for form in replace(weapon, id=weapon.id or weapon.name).forms():
         packs = [item.entry for item in model.items("pack") if _takes(form, item.entry)]
         if "launcher" in form.tags and model.profile.kind == "vehicle" and not (packs or _has_own_rounds(form)):

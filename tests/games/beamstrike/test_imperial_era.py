@@ -14,12 +14,13 @@ from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.factions import Belonging, of_faction
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Item, Roster
-from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import profile, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.request import GeneratorRequest, read_options
 from gm_assistant.scenarios.samples import read_sample
-from tests.support import model, unit
+from tests.games.beamstrike.rosters import ruled
+from tests.support import calculate, fielded, model, unit
 
 # Training, armour and points, row by row as the book has them. Special ops (18) and the draftee (6) buy their weapons.
 LISTS = {
@@ -180,6 +181,28 @@ def test_mercenaries_are_minus_one_on_troop_rolls_only_when_attached(game, facti
     if joined != squad:
         assert "need Attached mercenary" in warnings(game, (squad,), faction)[0]
         assert "should not have" in warnings(game, (joined,), "Mercenaries")[0]
+
+
+def test_the_supplements_blast_carbine_fires_twice_and_has_no_cone(game):
+    other = ruled(game, "Blast carbine's rapid fire")
+    [form] = weapons.everything(model(other, "Regular LA", "Blast carbine"), other.rules)
+    assert (form.figures["shots"], form.figures.get("cone")) == (2, None)
+
+
+def test_a_battlesuit_fires_the_weapons_of_one_arm_together(game):
+    def arms(name):
+        return [[weapon.name for weapon in pack] for pack in weapons.arm_packs(figure(game, name))]
+
+    assert arms("Imperial melee battlesuit") == [["Sun gun"], ["Light minigun"]]
+    assert arms("Imperial medium battlesuit") == [
+        ["Plasma gun", "Laser rifle"],
+        ["Light minigun", "Support gyrobolt gun"],
+    ]
+
+
+def test_a_senior_bodyguard_is_reminded_to_stay_by_his_merchant(game):
+    notes = calculate(game, "Movement", fielded(figure(game, "Baron's senior bodyguard")), None).notes
+    assert ["within 3″ of the merchant" in each for each in notes] == [True]
 
 
 @pytest.mark.parametrize("faction", LISTS)
