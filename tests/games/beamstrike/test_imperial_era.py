@@ -4,17 +4,23 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.exchange.contents import FileContents
+from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
+from gm_assistant.exchange.share import share_file
+from gm_assistant.exchange.spreadsheet import as_csv
+from gm_assistant.exchange.writers.roster import roster_rows
 from gm_assistant.forces.building import ready_units, stock_model
 from gm_assistant.forces.editing import equipped
 from gm_assistant.forces.factions import Belonging, of_faction
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Item, Roster
-from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import profile, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.request import GeneratorRequest, read_options
 from gm_assistant.scenarios.samples import read_sample
-from tests.support import model, unit
+from tests.games.beamstrike.rosters import ruled
+from tests.support import calculate, fielded, model, unit
 
 # Training, armour and points, row by row as the book has them. Special ops (18) and the draftee (6) buy their weapons.
 LISTS = {
@@ -144,6 +150,21 @@ def test_the_era_has_no_far_future_weapons_but_for_neinzigs_pistol(game):
     assert warnings(game, units(game, "Neinzig"), "Crimson Rebels") == []
 
 
+def test_an_army_has_each_named_hero_once(game):
+    assert warnings(game, units(game, "Neinzig", "Neinzig")) == ["There is only one Neinzig."]
+
+
+@pytest.mark.parametrize("name", ["army.json", "army.csv"])
+def test_a_roster_keeps_its_era_faction_and_price_in_a_file(game, name):
+    roster = Roster("Raid", game.id, units(game, "Rebel raiding party"), era="Imperial Era", faction="Crimson Rebels")
+    is_share = name.endswith("json")
+    content = (
+        share_file(FileContents(game.id, {"roster": roster})) if is_share else as_csv(roster_rows(roster, game), ",")
+    )
+    [back] = read(SourceFile(name, content), [game], Wishes(game.id)).rosters
+    assert (back.era, back.faction, price_of(back.units, game).total) == ("Imperial Era", "Crimson Rebels", 448)
+
+
 def test_yangtze_joins_any_army_of_any_era_but_the_imperiums_and_the_companies(game):
     army = (*units(game, "Rifle squad", "Yangtze"),)
     assert warnings(game, army, "Police") == warnings(game, army, era="Borrowed Time Era") == []
@@ -160,6 +181,28 @@ def test_mercenaries_are_minus_one_on_troop_rolls_only_when_attached(game, facti
     if joined != squad:
         assert "need Attached mercenary" in warnings(game, (squad,), faction)[0]
         assert "should not have" in warnings(game, (joined,), "Mercenaries")[0]
+
+
+def test_the_supplements_blast_carbine_fires_twice_and_has_no_cone(game):
+    other = ruled(game, "Blast carbine's rapid fire")
+    [form] = weapons.everything(model(other, "Regular LA", "Blast carbine"), other.rules)
+    assert (form.figures["shots"], form.figures.get("cone")) == (2, None)
+
+
+def test_a_battlesuit_fires_the_weapons_of_one_arm_together(game):
+    def arms(name):
+        return [[weapon.name for weapon in pack] for pack in weapons.arm_packs(figure(game, name))]
+
+    assert arms("Imperial melee battlesuit") == [["Sun gun"], ["Light minigun"]]
+    assert arms("Imperial medium battlesuit") == [
+        ["Plasma gun", "Laser rifle"],
+        ["Light minigun", "Support gyrobolt gun"],
+    ]
+
+
+def test_a_senior_bodyguard_is_reminded_to_stay_by_his_merchant(game):
+    notes = calculate(game, "Movement", fielded(figure(game, "Baron's senior bodyguard")), None).notes
+    assert ["within 3″ of the merchant" in each for each in notes] == [True]
 
 
 @pytest.mark.parametrize("faction", LISTS)
