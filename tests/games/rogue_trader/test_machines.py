@@ -334,7 +334,8 @@ def test_teleporting_back_needs_a_5_then_a_6_and_a_second_1_is_an_accident(game)
     assert facts(table.calculate("Teleport").resolver.odds())["Teleported"] == Fraction(1, 6)
 
     table.roll("Teleport", 1, 3)
-    assert (score(table.played(), "BS"), OFF_TABLE in table["Unit"].statuses) == (2, True)
+    assert [score(table.played(), key) for key in ("BS", "A")] == [2, 1]
+    assert OFF_TABLE in table["Unit"].statuses
 
 
 def test_a_homer_needs_no_roll_and_a_gravity_chute_breaks_a_fall(game):
@@ -350,6 +351,7 @@ def test_a_riderless_bike_does_not_silence_the_others(game):
     table.slay(3)
 
     assert max(chances(table.calculate("Shooting", target="Orks"))) == 2
+    assert table.words()[-1] == "1 × crewless"
 
 
 def test_a_bikes_speed_gauge_is_the_penalty_to_hit_it_unless_the_gm_says_otherwise(game):
@@ -365,3 +367,18 @@ def test_a_dropped_grenade_still_rolls_to_hit(game):
     flyer, man = fielded(model(game, "Human", "flight pack", "frag grenade")), fielded(model(game, "Human"))
 
     assert chances(calculate(game, "Dropping things", flyer, man))[1] == Fraction(1, 4)
+
+
+@pytest.mark.parametrize(("structure", "falls_in"), [("Hut or shack", True), ("Barricade", False)])
+def test_a_building_with_no_damage_points_collapses_on_those_inside(game, structure, falls_in):
+    table = Table(game, unit(model(game, structure)))
+    table.slay(0)
+
+    assert bool(table.owed("Collapse")) == falls_in
+
+
+def test_the_gm_is_told_that_passengers_of_a_closed_vehicle_cannot_be_shot(game):
+    table = Table(game, unit(model(game, "Land Raider"), name="Raider"), unit(model(game, "Human")))
+    table.order("Raider")
+
+    assert any("shut inside Raider" in note for note in table.calculate("Shooting", "Orks", "Unit").notes)

@@ -110,6 +110,9 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         notes.append(f"These numbers are against {lines[0][0].title}; the odds allow for the others.")
     if HIDDEN in target.statuses:
         notes.append(_spotting(attacker, target, in_sight[0]))
+    for carrier, hull in gauges.vehicles_under(target, in_sight[0], scene.state)[:1]:
+        if carrier.id != target.id and "open" not in hull.profile.tags:
+            notes.append(f"{target.name} is shut inside {carrier.name}, and cannot be hit. Shoot at the vehicle.")
     if not scene.situation.in_sight:
         notes.append(f"{target.name} is out of sight, and only an area weapon can be fired at what is unseen.")
     fired = [impact.weapon for impact in impacts]

@@ -7,9 +7,9 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.rogue_trader import checks, gauges
+from gm_assistant.games.rogue_trader import checks, crews, gauges
 from gm_assistant.games.rogue_trader.procedures import defences
-from gm_assistant.games.rogue_trader.statuses import AIRBORNE
+from gm_assistant.games.rogue_trader.statuses import AIRBORNE, CREWLESS
 from gm_assistant.games.rogue_trader.tracker import (
     actors,
     afflictions,
@@ -75,6 +75,12 @@ class RogueTraderTracker(Tracker):
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state)
+
+    def words(self, unit: UnitState, state: BattleState) -> list[str]:
+        idle = sum(CREWLESS in crews.implied(unit, model) for model in crews.hulls(unit) if not unit.is_slain(model))
+        label = state.label(CREWLESS)
+        crewless = [label if len(unit.standing) == 1 else f"{idle} × {label.lower()}"] if idle else []
+        return [*super().words(unit, state), *crewless]
 
     def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
         return list(gauges.readings(unit, model))

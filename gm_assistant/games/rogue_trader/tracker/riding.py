@@ -52,7 +52,9 @@ def _haste(carrier: UnitState, state: BattleState) -> str:
 def _flying(unit: UnitState, state: BattleState) -> Iterator[Order]:
     flyers = [with_statuses(unit, model, state.rules) for model in unit.standing if gauges.can_fly(model)]
     if flyers and not gauges.is_flying(unit):
-        speeds = (Gauged(unit.id, each.id, SPEED, score(each, "air_acc")) for each in flyers if score(each, "air_acc"))
+        # A glider is launched at its least speed, which is more than it can gain in a turn.
+        first = {each.id: max(score(each, "air_acc"), score(each, "air_min")) for each in flyers}
+        speeds = (Gauged(unit.id, model, SPEED, speed) for model, speed in first.items() if speed)
         warning = "It cannot move on the ground and take off in one turn." if unit.did(MOVED, state.moment) else ""
         yield Order("Takes off", (StatusSet(unit.id, AIRBORNE), *speeds, Acted(unit.id, MOVED)), warning=warning)
     elif flyers:

@@ -13,7 +13,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import crews, gauges, vocabulary
-from gm_assistant.games.rogue_trader.kinds import MACHINES
+from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
 from gm_assistant.games.rogue_trader.procedures import vehicles
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type
 from gm_assistant.games.rogue_trader.statuses import EXPLODED, OUT_OF_CONTROL, SMOULDERING
@@ -141,11 +141,13 @@ def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 
 def debris(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
-    """What its lost machines do to others. The whole unit may be gone."""
+    """What its lost machines and buildings do to others. The whole unit may be gone."""
     for model in (unit.unit.model(each) for each, was in unit.conditions.items() if was.injuries):
-        if not (model and model.profile.kind in MACHINES and unit.is_slain(model)) or OFF_TABLE in unit.statuses:
+        if not (model and model.profile.kind in LIFELESS and unit.is_slain(model)) or OFF_TABLE in unit.statuses:
             continue
         end = unit.condition(model.id).injuries[-1]
+        for reason in model.effects.reminders(vocabulary.ON_COLLAPSE):
+            yield Reminder(f"collapse/{model.id}", end.when, "Collapse", unit.id, model.id, reason)
         if model.profile.kind == "robot" and EXPLODED in unit.condition(model.id).statuses:
             reason = "Everything within 1″ takes an S 3 hit. Use Robot explosion in the calculator."
             yield Reminder(f"explosion/{model.id}", end.when, "Robot explosion", unit.id, model.id, reason)
