@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.plugin.calculation import Procedure, Scene
@@ -98,6 +99,10 @@ class Game(ABC):
             changes = tuple(f"{each.why} {signed(each.value)}" for each in played.reasons[1:])
             line.append(Stat(spec, spec.show(played.total if changes else own) + model.mark_of(spec.key), changes))
         return line
+
+    def as_it_stands(self, unit: UnitState, model: Model) -> Model:
+        """The model whose stat line a battle shows, once damage and statuses are counted."""
+        return model
 
     def other_stats(self, model: Model) -> list[Stat]:
         """Figures that only some models have, such as a psyker's. The text is empty where this one does not."""

@@ -101,7 +101,9 @@ def amounts_of(effect: Effect, entry: Entry) -> list[tuple[str, Fraction | str]]
     """Each of its operations, with a number or dice."""
     given = ((operation, getattr(effect, operation)) for operation in Effect.OPERATIONS)
     amounts: list[tuple[str, Fraction | str]] = [(how, Fraction(str(size))) for how, size in given if size is not None]
-    if effect.figure:
+    if effect.figure == "value" and isinstance(entry.figures.get("value"), str):
+        amounts.append(("add", "its value"))
+    elif effect.figure:
         amounts.append(("add", entry.number(effect.figure)))
     if effect.dice:
         amounts.append(("add", effect.dice))

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.caching import remembered
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
@@ -48,6 +49,9 @@ class RogueTrader(Game):
 
     def stats(self, model: Model) -> list[Stat]:
         return self._stats(model)
+
+    def as_it_stands(self, unit: UnitState, model: Model) -> Model:
+        return profile.with_statuses(unit, model, self.rules)
 
     def figures(self, model: Model) -> dict[str, Figure]:
         return {key: profile.score(model, key) for key in CHARACTERISTICS if key in model.figures}

@@ -66,7 +66,7 @@ class ForcesPanel(BattlePanel):
         unit = self._unit_in_view()
         self.details.setVisible(unit is not None)
         if unit:
-            self.details.show_unit(unit.unit, session.game)
+            self.details.show_unit(unit, session.game)
         gauges = list(self._gauges_of(unit, session)) if unit else []
         self._gauges.show_parts(gauges)
         self._gauge_area.setFixedHeight(int(GAUGE_HEIGHT * min(len(gauges), GAUGES_IN_VIEW)))

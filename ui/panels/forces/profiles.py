@@ -7,10 +7,12 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.game import Game
+from gm_assistant.rules.status import STATUS
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.measures import shown
 from ui.widgets.theme import colours, font
@@ -43,14 +45,15 @@ class Profiles(QWidget):
     def __init__(self, on_edit: Callable[[], object]) -> None:
         super().__init__()
         self._name, self._points, self._table = label(look="strong"), label(look="muted"), StatTable()
-        self._unit: Unit | None = None
+        self._unit: UnitState | None = None
         self.setLayout(
             column(row(self._name, self._points, button("Edit", on_edit, "quiet"), STRETCH), self._table, spacing=0)
         )
 
-    def show_unit(self, unit: Unit, game: Game) -> None:
-        if unit != self._unit:
-            self._unit, models = unit, grouped(unit.models)
+    def show_unit(self, state: UnitState, game: Game) -> None:
+        if state != self._unit:
+            self._unit, unit = state, state.unit
+            models = grouped(game.as_it_stands(state, model) for model in unit.models)
             self._name.setText(unit.name)
             self._points.setText(f"{price_of([unit], game)} points")
             self._table.show_lines([_line(model, game) for model in models])
@@ -127,4 +130,6 @@ class StatTable(QWidget):
 def _line(model: Model, game: Game) -> ProfileLine:
     name = f"{model.count} × {model.title}" if model.count > 1 else model.title
     stats = {stat.spec.label: shown(stat.text) for stat in game.stats(model)}
-    return ProfileLine(name, stats, ", ".join(map(str, model.gear)) or "No gear")
+    return ProfileLine(
+        name, stats, ", ".join(str(item) for item in model.gear if item.entry.kind != STATUS.name) or "No gear"
+    )

@@ -77,11 +77,12 @@ class Drop(Struct, frozen=True):
 
 def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, state = scene.target, scene.state
+    if not any(model.effects.touches(vocabulary.JUMP) for model in unit.standing):
+        return Calculation(notes=(f"Nobody in {unit.name} has a jump pack.",))
     over = form.choice("over", "Clearing", CLEARING)
     facts = {vocabulary.OVER_WOODS: over == 1, vocabulary.OVER_TOWERS: over == 2}
     reaches = [unit.effects(model, rules).given(facts).total(vocabulary.JUMP) for model in unit.standing]
-    if not (reaches := [each for each in reaches if each]):
-        return Calculation(notes=(f"Nobody in {unit.name} has a jump pack.",))
+    reaches = [each for each in reaches if each > 0] or [1]
     form.new_row()
     count = form.count("models", "Jumping", len(reaches), 1, len(reaches))
     inches = form.count("distance", "Distance ″", min(reaches), 1, min(reaches))
@@ -183,6 +184,7 @@ def dropping(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 def _burst(grenade: Entry, flyer: Model, scene: Scene, rules: Rulebook, form: Form) -> Calculation:
     """It does not deviate again, and those under it are hit as by one thrown at short range."""
     form.new_row()
+    grenade = replace(grenade, tags=tuple(tag for tag in grenade.tags if tag != "slow"))
     covered = victims.ask_how_many(form, "covered", "Under marker", victims.exposed(scene.target))
     effects, other = flyer.effects.using(grenade).at(scene.situation), rolls.other_modifier(form)
     hit = form.ruled(grenade.name, rolls.to_shoot(grenade, score(flyer, "BS"), "short", effects, rules, [other]))

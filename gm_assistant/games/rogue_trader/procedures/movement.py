@@ -111,7 +111,7 @@ def _flying(unit: UnitState, flyer: Model, effects: Effects, form: Form) -> Calc
     heights = (
         Readout("Levels up", str(up), (f"1 for each {CLIMB}″",)),
         Readout("Levels down", str(down), (f"1 for each {DIVE}″", "more is a crash")),
-        Readout("Lands at up to", _inches(2 * gain), ("from attack level",)),
+        Readout("Landing speed", _inches(2 * gain), ("at most, from attack level",)),
     )
     warnings = {
         f"It takes off at no more than {number(gain)}″.": is_taking_off and speed > gain,
