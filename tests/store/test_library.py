@@ -33,7 +33,7 @@ def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(app, sessio
 
     assert len(unit_named(session, "Sentry 1").standing) == len(app.library.events(session.id)) == 1
     app.transactions.undo()
-    assert session.state.moment.phase == "Movement"
+    assert session.state.moment.phase == "movement"
 
 
 def test_a_full_disk_is_reported_and_play_goes_on_once_there_is_room(app, session, home):

@@ -144,7 +144,7 @@ class Work(RuleBasedStateMachine):
         for _ in range(times):
             thing, text, typing = self.now.work[key], self.text(), None
             if thing.kind == "battle":
-                transactions.record("note", key, [Noted(text)])
+                self.app.battles.get(key).record("note", Noted(text))
             else:
                 roster, typing = transactions.need(Roster, key), key if is_typing else None
                 transactions.save("edit", {key: replace(roster, units=(*roster.units, Unit(text, text)))}, typing or "")
@@ -227,7 +227,7 @@ class Work(RuleBasedStateMachine):
         assert Holdings(work, tuple((key, self.thing(*rest)) for key, *rest in entries)) == self.now
         for key, thing in work.items():
             if thing.kind == "battle":
-                assert tuple(line.text for line in transactions.history(key).lines) == thing.texts
+                assert tuple(line.text for line in self.app.battles.get(key).log) == thing.texts
         assert (bool(transactions.next_label()), bool(transactions.next_label(redo=True))) == tuple(
             map(bool, self.model[1:])
         )

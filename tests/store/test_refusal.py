@@ -127,7 +127,7 @@ def test_a_missing_library_is_not_begun_again_unasked_while_there_are_backups(ap
 
 
 def test_a_start_that_fails_closes_the_library(home):
-    with patch("gm_assistant.app.app.Shelf", side_effect=UserError("No")), pytest.raises(UserError) as failure:
+    with patch("gm_assistant.app.app.GameRegistry", side_effect=UserError("No")), pytest.raises(UserError) as failure:
         App(GAMES, home)
 
     # The error still refers to the desk, and SQLite deletes the log only when the last connection closes.

@@ -115,7 +115,7 @@ def test_typing_at_both_ends_of_a_long_brief_is_one_small_step(app, home):
 
 def test_a_battle_with_a_long_log_goes_to_the_bin_and_back_in_small_steps(app, home, session):
     notes = [Noted(f"Note {number}\n\u2028 of many") for number in range(2000)]
-    app.transactions.record("notes", session.id, notes)
+    session.record("notes", *notes)
 
     for change in (lambda: app.delete(session.id, "it"), app.transactions.undo, app.transactions.redo):
         change()

@@ -100,7 +100,7 @@ def test_an_amount_of_the_books_effect_is_house_ruled_beside_its_sentence(gm):
     [
         (FARM, "mutation", "its score to hit when it shoots", "Sentry 1", "Thrugg", "Short to 12″, Soft cover"),
         (PATROL, "skill", "its rolls to hit", "Sniper", "Line squad", "to 40″, Soft"),
-        (OUTPOST, "ability", "its Blaster Skill", "Boba Fett", "Commandos", "to 18″*, in cover"),
+        (OUTPOST, "ability", "its Blaster Skill", "Boba Fett", "Commandos", "to 18″*, In cover"),
     ],
     ids=["rogue-trader", "beamstrike", "star-wars"],
 )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gm_assistant.app import exporting
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.exchange.writers.roster import roster_text
@@ -21,7 +20,10 @@ KINDS = {"json": "Share file", "xlsx": "Excel workbook", "csv": "CSV spreadsheet
 
 
 class Exports:
-    """Asks where to export a roster, a scenario, a campaign or the house rules, and writes it there."""
+    """Asks where to export a roster, a scenario, a campaign or the house rules, and writes it there.
+
+    An export is checked by reading it back. The readers are slow to load, so they are imported only then.
+    """
 
     def __init__(self, owner: QWidget, workspace: Workspace) -> None:
         self._owner, self._workspace, self._app = owner, workspace, workspace.app
@@ -44,6 +46,8 @@ class Exports:
     def document(self, document: Roster | Scenario | Campaign | None, suffix: str = "json") -> None:
 
         if document:
+            from gm_assistant.app import exporting
+
             contents = exporting.contents_of(document, self._app.transactions, self._app.registry)
             game = self._app.registry.game(contents.system)
             secrets = "" if isinstance(document, Roster) else "It holds every side's secrets."
@@ -52,6 +56,8 @@ class Exports:
     def house_rules(self) -> None:
 
         game = self._workspace.game
+        from gm_assistant.app import exporting
+
         write = partial(exporting.export, exporting.house_contents(game.id, self._app.registry), game)
         self._ask(f"{game.name} house rules", "json", write)
 
@@ -59,6 +65,8 @@ class Exports:
 
         if roster := self._workspace.roster:
             game = self._app.registry.game(roster.system)
+            from gm_assistant.app import exporting
+
             QApplication.clipboard().setText(roster_text(roster, game))
             self._workspace.said.emit(
                 f"Copied {roster.name}, ready to paste. {exporting.text_caveat(roster, game)}".strip()
