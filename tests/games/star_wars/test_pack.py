@@ -94,7 +94,7 @@ def test_each_ruling_turns_on_one_switch_that_is_off(game):
         [change] = ruling.readings[1].changes
 
         assert (game.rules[change.entry].figures[change.figure], change.value) == (0, 1), ruling.name
-    assert len(rulings) == 8
+    assert len(rulings) == 9
 
 
 def test_the_ready_squads_are_legal(game):
