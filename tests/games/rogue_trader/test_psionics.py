@@ -199,9 +199,13 @@ def test_temporal_distort_costs_the_enemy_one_phase(app, game):
         assert actors(session) == movers
 
 
-def test_the_rally_power_leaves_a_stationary_turn(app, game):
+def test_the_rally_power_works_when_a_test_is_due_and_leaves_a_stationary_turn(app, game):
     session = duel(app, game, "Rally")
     set_status(session, "Friend", "Routing")
+    cast(session, "Rally", "Friend")
+    assert words(session, "Friend") == ["Routing"]
+
+    go_to(session, 2, "A", "Psionics")
     cast(session, "Rally", "Friend")
 
     assert words(session, "Friend") == ["Standing still"]

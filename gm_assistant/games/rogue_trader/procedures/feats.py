@@ -41,7 +41,7 @@ class Feat(Struct, frozen=True, dict=True):
     def calculation(self, test: TargetNumber, contest: will.Contest) -> Calculation:
         name, target = self.power.name, self.scene.target
         if why := self._why_not(contest.defender):
-            resolver = Branches(Trial(test, Result(f"{name} has no effect"), Result(f"{name} fails")))
+            resolver = Branches(Trial(test, Result(f"{name} has no effect"), self._failing()))
             return resolver.showing(test, notes=[f"No effect: {why}."])
         works = self._working()
         saves = [contest.save(target, contest.defender, self.rules, self.form)] if "mental" in self.power.tags else []
@@ -93,6 +93,7 @@ class Feat(Struct, frozen=True, dict=True):
             and not any(level <= strongest for level in self._auras(unit, model).values()),
             "the psyker has no aura to pass on": "passes-aura" in power.tags
             and not self._auras(scene.attacker, self.psyker),
+            f"{scene.target.name} broke in this turn, and cannot rally until its next": self._is_too_soon(),
             "it is still in force": "no-repeat" in power.tags and uses & {*unit.statuses_of(model)},
             f"{scene.target.name} cannot be routed": self.status == ROUTING
             and not morale.can_rout(scene.target, self.rules, scene.attacker, scene.state),
@@ -101,6 +102,12 @@ class Feat(Struct, frozen=True, dict=True):
         }
         found = next((why for why, holds in reasons.items() if holds), "")
         return found or will.why_unaffected(power, self.psyker.effects.using(power), victim)
+
+    def _is_too_soon(self) -> bool:
+        """Rally spares a unit the test, so it needs one to be due."""
+        broke, state = self.scene.target.statuses.get(ROUTING), self.scene.state
+        is_rally = "ends" in self.power.figures and self.rules.status_named(str(self.power.figures["ends"])) == ROUTING
+        return bool(is_rally and state and broke and broke.player_turn == state.moment.player_turn)
 
     def _working(self) -> Node:
         power = self.power
