@@ -45,8 +45,8 @@ def _merged(copy: Any, was: Any, now: Any) -> Any:  # noqa: ANN401
         return now
     if was == now:
         return copy
-    if isinstance(copy, dict):
-        was, now = was or {}, now or {}
+    if isinstance(copy, dict) or isinstance(now, dict):
+        copy, was, now = copy or {}, was or {}, now or {}
         fields = {key: _merged(copy.get(key), was.get(key), now.get(key)) for key in copy | now}
         return {key: value for key, value in fields.items() if value is not None}
     if isinstance(now, list) and isinstance(now[0], str):

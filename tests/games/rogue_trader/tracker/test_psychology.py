@@ -1,7 +1,8 @@
-from gm_assistant.battle.events import ModelStatusSet, Switched
+from gm_assistant.battle.events import ModelStatusSet, RulesChanged, Switched
 from gm_assistant.engine.actions import EndTurn
 from gm_assistant.games.rogue_trader.statuses import CONFUSED
 from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, PSYCHOLOGY
+from gm_assistant.rules.house import HouseRules
 from tests.battles import actors, battle, due, go_to, order, owed, reply, roll, set_status, words
 from tests.support import apply, model, unit, unit_named
 
@@ -116,6 +117,10 @@ def test_hatred_spares_only_the_rout_tests_that_the_hated_enemy_causes(app, game
     assert "Rout test: Own" not in due(session)
     apply(session, "Shooting", unit_named(session, "Eldar"), unit_named(session, "Own"), 2)
     assert "Rout test: Own" in due(session)
+
+    readings = {game.rules["ruling:Hatred and rout tests"].ref: "No enemy can rout it"}
+    session.record("ruling", RulesChanged(HouseRules(game.id, readings=readings)))
+    assert "Rout test: Own" not in due(session)
 
 
 def test_the_mindless_fear_nothing_and_a_mutant_that_is_charged_may_have_a_fit(app, game):
