@@ -13,7 +13,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.engine.actions import BattleAction, Declare, take
 from gm_assistant.engine.position import Position
-from gm_assistant.forces.editing import updated
+from gm_assistant.forces.updates import updated
 from gm_assistant.plugin.game import Game
 
 OPEN_ROLLS = 6

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import MOST_MODELS_IN_A_ROW, Item, Model, Roster, Unit, new_id
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Entry, Figure
-from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.entry import Figure
 
 Thing = TypeVar("Thing")
 
@@ -164,22 +163,3 @@ def grouped(models: Iterable[Model]) -> tuple[Model, ...]:
 def _inserted(things: tuple[Thing, ...], thing: Thing, position: int | None) -> tuple[Thing, ...]:
     at = len(things) if position is None else position
     return (*things[:at], thing, *things[at:])
-
-
-def outdated(roster: Roster, rules: Rulebook) -> list[str]:
-    """Names of the entries that have changed since the roster copied them, in more than the name of their book."""
-    changed = (copy for copy in roster.entries() if replace(_current(copy, rules), book=copy.book) != copy)
-    return list(dict.fromkeys(copy.name for copy in changed))
-
-
-def updated(roster: Roster, rules: Rulebook) -> Roster:
-    def refreshed(model: Model) -> Model:
-        gear = tuple(replace(item, entry=_current(item.entry, rules)) for item in model.gear)
-        return replace(model, profile=_current(model.profile, rules), gear=gear)
-
-    return with_models(roster, {unit.id for unit in roster.units}, refreshed)
-
-
-def _current(copy: Entry, rules: Rulebook) -> Entry:
-    """An entry that has left the rules lives on in the rosters that use it."""
-    return rules.get(copy.ref) or copy

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from gm_assistant.app.game_registry import house_rules_id
 from gm_assistant.app.rosters import Force
 from gm_assistant.errors import UserError
-from gm_assistant.forces import editing
+from gm_assistant.forces import updates
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
@@ -85,9 +85,9 @@ def test_a_roster_keeps_its_copy_until_it_is_updated(app):
     ruling = current(app).rules["ruling:Refractor field over armour"]
     app.house_rules.choose_reading(SYSTEM, ruling, "+1 to the armour save")
     game, roster = current(app), app.rosters.get(Force(f"{FARM}/marines"))
-    fresh = editing.updated(roster, game.rules)
+    fresh = updates.updated(roster, game.rules)
 
-    assert (editing.outdated(roster, game.rules), editing.outdated(fresh, game.rules)) == (["Refractor field"], [])
+    assert (updates.outdated(roster, game.rules), updates.outdated(fresh, game.rules)) == (["Refractor field"], [])
     assert [stat_line(game, next(each.models()))["save"] for each in (roster, fresh)] == ["4+/5+", "3+"]
 
 

@@ -18,8 +18,8 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.ids import renewed
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.exchange.share import share_file
-from gm_assistant.forces.editing import outdated
 from gm_assistant.forces.roster import Item, Roster
+from gm_assistant.forces.updates import outdated
 from gm_assistant.games import GAMES
 from gm_assistant.handouts.contents import handout
 from gm_assistant.rules.entry import Effect, Entry, Origin

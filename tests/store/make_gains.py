@@ -31,6 +31,11 @@ def entries_in(folder):
     return {(entry := msgspec.convert(table, Entry)).ref: entry for table in tables}
 
 
+def gains_for(old, new):
+    """A new price or new standard gear is the GM's to take up, with the roster's Update."""
+    return old != new and (old.figures.get("points"), old.gear) == (new.figures.get("points"), new.gear)
+
+
 def changed_fields(old, new):
     was, now = as_json(old), as_json(new)
     keys = [key for key in was | now if was.get(key) != now.get(key)]
@@ -50,7 +55,7 @@ def make(released):
     for system in SYSTEMS:
         name = system.replace("-", "_")
         old, new = entries_in(released / name), entries_in(folder_of("rulesdata") / name)
-        changed = [(entry, new[ref], system) for ref, entry in old.items() if entry != new[ref]]
+        changed = [(entry, new[ref], system) for ref, entry in old.items() if gains_for(entry, new[ref])]
         statuses = {each.id for each in read_pack(folder_of("rulesdata") / name).entries if each.kind == "status"}
         lines = ",\n".join(f"{json.dumps(was.ref)}: {json.dumps(changed_fields(was, now))}" for was, now, _ in changed)
         games.append(f'"{system}": {{\n"statuses": {json.dumps(sorted(statuses))},\n"entries": {{\n{lines}\n}}}}')

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from gm_assistant.forces.editing import outdated
 from gm_assistant.forces.roster import Roster
+from gm_assistant.forces.updates import outdated
 from tests.support import model, unit
 
 

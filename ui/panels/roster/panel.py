@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout
 
 from gm_assistant.app.rosters import Force
 from gm_assistant.errors import UserError
-from gm_assistant.forces import editing
+from gm_assistant.forces import editing, updates
 from gm_assistant.forces.building import FORMATION, SQUAD, ready_units
 from gm_assistant.forces.factions import ERA, FACTION, Belonging
 from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
@@ -74,7 +74,7 @@ class RosterPanel(Panel):
         if unit:
             self.inspector.show_selection(unit, model, game, belonging)
         problems = [] if in_battle else [each for each in problems_of(roster, game) if each.key not in roster.waived]
-        self._warn(problems, [] if in_battle else editing.outdated(roster, game.rules))
+        self._warn(problems, [] if in_battle else updates.outdated(roster, game.rules))
         return None
 
     def _game(self) -> Game:
@@ -99,7 +99,7 @@ class RosterPanel(Panel):
         )
 
     def _update(self) -> None:
-        self.workspace.edit_roster("update to the rules", lambda roster: editing.updated(roster, self._game().rules))
+        self.workspace.edit_roster("update to the rules", lambda roster: updates.updated(roster, self._game().rules))
 
     def _add_unit(self, entry: Entry) -> None:
         rules = self._game().rules
