@@ -128,6 +128,8 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     """The record sheet column that lists gear of this kind."""
     rare: tuple[FigureSpec, ...] = ()
     """Figures that only a few entries have, and that stay off the stat line."""
+    innate: bool = False
+    """Whether a profile has its standard gear of this kind even where an imported list gives it other gear."""
 
     def tags_of(self, entry: Entry) -> list[str]:
         return [tag.replace("-", " ") for tag in self.tags if tag in entry.tags]

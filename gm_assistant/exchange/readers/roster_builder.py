@@ -65,10 +65,18 @@ class RosterBuilder:
         model = Model(new_id(), profile, count, name, line.leader, self._post(line.post), gear)
         if profile.gear and not items_in(line.gear):
             model = self._as_stock(model)
+        elif profile.gear and not is_given:
+            model = replace(model, gear=(*self._innate(model), *gear))
         for item in gear if count > 1 else ():
             if item.count == count:
                 self.notes[f"Gear is for each model, so each of the {count} × {model.title} has {item}."] = None
         return replace(model, edits=self._edits(line, model))
+
+    def _innate(self, model: Model) -> list[Item]:
+        """Such as its species and its skills, where the list leaves them out."""
+        rules, written = self.game.rules, {item.entry.ref for item in model.gear}
+        standard = stock_model(model.profile, rules).gear
+        return [item for item in standard if rules.kind(item.entry.kind).innate and item.entry.ref not in written]
 
     def _gear(self, line: WrittenLine) -> tuple[Item, ...]:
         limits.GEAR.check(len(texts := items_in(line.gear)), "It")

@@ -1,6 +1,8 @@
 """An army's morale: what it began with, what it has now, and whether that leaves it shaken."""
 
+from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
@@ -53,10 +55,17 @@ def is_objective(unit: UnitState) -> bool:
 
 def at_the_start(units: Iterable[Unit], rules: Rulebook) -> Morale:
     present = (unit for unit in units if all(model.post != REINFORCEMENT for model in unit.models))
-    return _opening(sum(model.count * worth(model, rules) for unit in present for model in unit.models), rules)
+    return _opening([(model, model.count * worth(model, rules)) for unit in present for model in unit.models], rules)
 
 
-def _opening(start: int, rules: Rulebook) -> Morale:
+def _opening(worths: list[tuple[Model, int]], rules: Rulebook) -> Morale:
+    """A race that gives most of an army's morale may have its own point at which it is shaken."""
+    start, races = sum(points for _, points in worths), Counter[Fraction]()
+    for model, points in worths:
+        races[Fraction(sum(each.value for each in model.effects.modifiers(terms.RESOLVE)))] += points
+    for per_cent, points in races.items():
+        if per_cent and 2 * points > start:
+            return Morale(start, start, start - ceil(start * per_cent / 100))
     half = ceil(start / 2)
     return Morale(start, start, half if rules["rule:morale"].number("by_what_is_left") else start - half)
 
@@ -66,7 +75,7 @@ def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
     army = state.battle.army(side)
     away = (unit for unit in army.units if OFF_TABLE.id in army.statuses + army.unit_statuses.get(unit.id, ()))
     held_back = {model.id for unit in away for model in unit.models}
-    start, left, losses = 0, 0, list[tuple[Moment, int]]()
+    worths, left, losses = list[tuple[Model, int]](), 0, list[tuple[Moment, int]]()
     for unit in state.units.values():
         holder = next((status for status in unit.statuses if status.id == HELD_BY.id), None)
         is_own, is_captor = unit.side == side, HELD_BY.of(side) in (holder, *unit.ended)
@@ -75,14 +84,14 @@ def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
         for model in unit.unit.models if is_own or (holder and is_captor) else ():
             points, is_late = worth(model, rules), model.post == REINFORCEMENT or model.id in held_back
             if is_own and not is_late:
-                start += points
+                worths.append((model, points))
             if is_late and is_waiting:
                 continue
             if lost := taken or _lost(unit, model, state.moment):
                 losses.append((lost, points))
             else:
                 left += points
-    now = _opening(start, rules)._replace(left=left)
+    now = _opening(worths, rules)._replace(left=left)
     for lost, points in sorted(losses, reverse=True):
         if now._replace(left=left).is_shaken:
             now, left = now._replace(since=lost), left + points

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.games.beamstrike import profile
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Origin
+from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -17,7 +18,9 @@ ROLLED = "rolled"
 
 
 def price(model: Model, rules: Rulebook) -> Breakdown:
-    total = Breakdown((*_body(model, rules), *(_item(item, model, rules) for item in extras(model, rules))))
+    bought = extras(model, rules)
+    gear = (_item(item, model, rules) for item in bought)
+    total = Breakdown((*_body(model, rules), *gear, *_adaptations(bought, model, rules), *_trade_ins(model, rules)))
     if model.post == REINFORCEMENT:
         rule = rules["rule:reinforcements"]
         reduced = total.total * rule.number("price")
@@ -35,6 +38,17 @@ def extras(model: Model, rules: Rulebook) -> list[Item]:
         if item.count > free:
             found.append(Item(item.entry, item.count - free, item.note))
     return found
+
+
+def owners(entry: Entry, rules: Rulebook) -> list[Entry]:
+    """The traits of which its bearer needs one."""
+    written = (name for name in str(entry.figures.get("only", "")).split(",") if name)
+    return [trait for name in written for trait in rules.named(name, ["trait"])[:1]]
+
+
+def is_native(entry: Entry, model: Model, rules: Rulebook) -> bool:
+    """Whether it is made for the model's own race or allegiance."""
+    return any(trait.ref == item.entry.ref for trait in owners(entry, rules) for item in model.items("trait"))
 
 
 def is_rolled(item: Item, model: Model) -> bool:
@@ -74,6 +88,19 @@ def _refits(model: Model, rules: Rulebook) -> Iterator[Reason]:
         if printed and fitted and printed != fitted and not profile.is_vehicle(model):
             difference = fitted.number("points") - printed.number("points")
             yield Reason(f"{fitted.name} in place of {printed.name}", difference, Origin.SUGGESTED)
+
+
+def _adaptations(bought: list[Item], model: Model, rules: Rulebook) -> Iterator[Reason]:
+    for item in bought if model.effects.has("species") else ():
+        points = model.effects.struck_by(item.entry).total(terms.SURCHARGE)
+        if points and not is_native(item.entry, model, rules):
+            yield Reason(f"Adapting {item}", points * item.count)
+
+
+def _trade_ins(model: Model, rules: Rulebook) -> Iterator[Reason]:
+    for item in stock_model(model.profile, rules).gear if "trades-in" in model.profile.tags else ():
+        if item.entry.number("points") and all(item.entry.ref != each.entry.ref for each in model.gear):
+            yield modifier(item.entry, "points", f"Without {item}", -item.count)
 
 
 def _item(item: Item, model: Model, rules: Rulebook) -> Reason:

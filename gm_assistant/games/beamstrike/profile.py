@@ -89,6 +89,11 @@ def leads(model: Model) -> bool:
     return may(model, terms.LEADING)
 
 
+def lives(unit: UnitState, model: Model) -> int:
+    """The kills that it still takes to fell it."""
+    return max(model.figure("wounds") - unit.wounds_on(model), 1)
+
+
 def training(model: Model, rules: Rulebook) -> Entry:
     return rules[f"training:{model.figures.get('training', 'Regular')}"]
 

@@ -5,7 +5,7 @@ from gm_assistant.games.beamstrike.statuses import MOVED, MOVED_AGAIN
 from gm_assistant.rules.status import Status
 
 MOVES = FIRST_MOVE, SECOND_MOVE = "first-move", "second-move"
-FIRING, MORALE, CLOSE_COMBAT = "fire", "morale", "close-combat"
+FIRING, MORALE, CLOSE_COMBAT, END = "fire", "morale", "close-combat", "end-of-turn"
 FIRE, FIRST_SHOT, MELEE, MISHAP = "fire", "a-first-shot", "hand-to-hand", "mishap"
 
 

@@ -6,6 +6,7 @@ from gm_assistant.rules.vocabulary import Vocabulary
 VOCABULARY = Vocabulary()
 amount, action, hazard, fact = VOCABULARY.amount, VOCABULARY.action, VOCABULARY.hazard, VOCABULARY.fact
 OWN = ("skill", "trait", "accessory")
+RACE = ("trait", "robot", "vehicle")
 
 HIT = amount("hit", "its rolls to hit", (*OWN, "weapon"))
 GRENADE = amount("grenade", "its rolls to hit with a thrown grenade, or a hero's with an indirect weapon", OWN)
@@ -28,6 +29,8 @@ TRIES = amount("tries", "its tries at acting in close combat")
 SUPPRESSION_TEST = amount("suppression", "its suppression tests", ("armour",))
 DEMOLITION = amount("demolition", "its rolls to demolish")
 MORALE = amount("morale", "its worth in morale points")
+RESOLVE = amount("resolve", "the per cent of lost morale that shakes an army of its race", RACE)
+SURCHARGE = amount("surcharge", "the points that it adds to each piece of other races' gear")
 MOVE, JUMP = amount("move", "its move"), amount("jump", "its jump")
 PACE = amount("pace", "every distance that it moves or jumps")
 ACCIDENT = amount("accident", "the score on which it lands badly")
@@ -41,6 +44,11 @@ ON_A_HIT = VOCABULARY.occasion("hit-and-survives", "on a figure that it shoots a
 ON_FIRING = VOCABULARY.reminder("firing", "when it fires")
 ON_MOVING = VOCABULARY.reminder("moving-off", "when its move is worked out")
 ON_CLOSING = VOCABULARY.reminder("closing", "when it rolls to act in close combat")
+ON_OWN_MOVE = VOCABULARY.reminder("own-move", "in each of its move phases")
+ON_FIRED_ON = VOCABULARY.reminder("fired-on", "when it is fired on")
+ON_SINGLING_OUT = VOCABULARY.reminder("singling-out", "when it aims at a leader or a medic")
+ON_FIGHTING = VOCABULARY.reminder("fighting", "when it fights hand to hand")
+ON_ATTACKED = VOCABULARY.reminder("attacked", "when it is attacked hand to hand")
 ON_ENEMY_MOVE = VOCABULARY.reminder("enemy-move", "in each of the enemy's move phases")
 
 SHOOTING, MOVING = action("shooting", "shooting"), action("moving", "moving")
@@ -64,6 +72,9 @@ TWO_WEAPONS = action("two-weapons", "using a weapon in each hand")
 ONE_HANDED = action("one-handed", "holding an infantry weapon in one hand")
 INTERCEPTING = action("intercepting", "shooting down missiles and grenades")
 BRAWLING, JUMPING = action("brawling", "fighting in melee as a mecha"), action("jumping", "jumping")
+KICKING, STOMPING = action("kicking", "a second throw in melee, with forelegs"), action("stomping", "stomping on foot")
+BEING_LED = action("being-led", "gaining from a leader")
+BUYING, BORROWING = action("buying", "being bought gear"), action("borrowing", "using other races' gear")
 
 DAMAGE, GLANCES = hazard("damage", "damage from fire"), hazard("glancing-hits", "glancing hits")
 STUNS, SMOKE = hazard("stuns", "stuns from fire"), hazard("smoke", "smoke when it shoots")
@@ -98,7 +109,11 @@ TAGS = """
     troops-or-command turret-mount mines trap wire two-dice upgrade vehicle-only wheeled zealous centaling-sized
     thuntra-sized warbird-sized
 """
-VOCABULARY.tags({tag: tag.replace("-", " ") for tag in TAGS.split()})
+ALIEN_TAGS = """
+    advanced aiming-aid clear-sighted close-order controlled controller fights-alone infiltrator laser
+    meatless natural needs-leader needs-own-leader steady-mount trades-in weatherproof-aim weatherproof-pace
+"""
+VOCABULARY.tags({tag: tag.replace("-", " ") for tag in (TAGS + ALIEN_TAGS).split()})
 VOCABULARY.tags({"independent": "independent", "unique": "one of a kind"})
 VOCABULARY.acts_on(
     "training troop_roll hull melee open damage point_blank blast modifier morale crew_hit crew_roll",

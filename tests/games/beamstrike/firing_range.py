@@ -12,6 +12,12 @@ def squad(game, profile, *gear, count=1, **state):
     return fielded(model(game, profile, *gear, count=count), **state)
 
 
+def alien(game, profile, *extras, **details):
+    """With its standard gear."""
+    standard = game.rules.find(profile, ["troop", "robot", "vehicle"]).gear
+    return model(game, profile, *standard, *extras, **details)
+
+
 def fire(game, firers, target, column="", cover=0, procedure="Shooting", **settings):
     """`column` is the limit of a span in the grid."""
     grid = calculate(game, procedure, firers, target, **settings).grid

@@ -7,9 +7,9 @@ from fractions import Fraction
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.beamstrike import morale, profile
+from gm_assistant.games.beamstrike import morale, pricing, profile
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.checks import attached, machines, troops
+from gm_assistant.games.beamstrike.checks import aliens, attached, machines, troops
 from gm_assistant.games.beamstrike.checks.troops import Finding
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.rules.rulebook import Rulebook
@@ -30,7 +30,11 @@ def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     def having(tag: str) -> int:
         return sum(model.count for model in models if model.effects.has(tag))
 
-    scouts = sum(any(model.effects.has("scout") for model in unit.models) for unit in roster.units)
+    def has_bought_scouting(model: Model) -> bool:
+        return model.effects.has("scout") and any("scout" in item.entry.tags for item in pricing.extras(model, rules))
+
+    yield from aliens.problems(roster, rules)
+    scouts = sum(any(map(has_bought_scouting, unit.models)) for unit in roster.units)
     counts = {"snipers": having("sniper-training"), "medics": having("medic"), "scout_squads": scouts}
     for key, count in counts.items():
         if count > limits.number(key):
@@ -76,13 +80,19 @@ def _squad(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     bound = [model for model in unit.models if not model.effects.has("independent")]
     if (leaders := sum(model.count for model in bound if profile.leads(model))) > 1:
         yield "leaders", f"a squad may have one figure with Leadership, not {leaders}"
-    smallest, largest = limits.number("smallest_squad"), limits.number("largest_squad")
-    troopers = [model for model in unit.models if model.profile.kind == "troop" and not profile.is_hero(model)]
+    sized = [model.profile for model in unit.models if "largest_squad" in model.profile.figures]
+    smallest, largest = ((sized or [limits])[0].number(key) for key in ("smallest_squad", "largest_squad"))
+    troopers = [
+        model for model in unit.models if (model.profile.kind == "troop" or sized) and not profile.is_hero(model)
+    ]
     size = sum(model.count for model in troopers)
     are_loners = all(model.effects.has("sniper-training") for model in troopers if model in bound)
     stands_alone = are_loners or not all(map(profile.is_on_foot, unit.models))
     if size > largest or (unit.size < smallest and not stands_alone):
-        yield "size", f"a squad is usually {smallest} to {largest} figures, and this is {counted(size, 'figure')}"
+        usual = f"{smallest} to {largest}" if smallest < largest else largest
+        yield "size", f"a squad is usually {usual} figures, and this is {counted(size, 'figure')}"
+    if unit.size > 1 and not leaders and any("needs-own-leader" in model.profile.tags for model in unit.models):
+        yield "leader", "one of them needs Leadership"
     if len({model.post == REINFORCEMENT for model in unit.models}) > 1:
         yield "held back", "a unit is held back as a reinforcement whole, with any crew and passengers, or not at all"
 
@@ -94,6 +104,7 @@ def _model(model: Model, rules: Rulebook) -> Iterator[Finding]:
         found = list(check(model, rules))
         printed = set(check(stock_model(model.profile, rules), rules)) if found and model.profile.gear else set()
         yield from (each for each in found if each not in printed)
+        yield from aliens.findings(model, rules)
     least, most = (rules["rule:army-limits"].number(key) for key in ("least_objective", "most_objective"))
     is_nominated = "objective" in model.profile.tags or (profile.is_vehicle(model) and model.edits.get("morale"))
     if is_nominated and not least <= morale.worth(model, rules) <= most:

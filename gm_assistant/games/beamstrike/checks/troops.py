@@ -108,7 +108,7 @@ def _weapons(model: Model) -> Iterator[Finding]:
 
 def _gear(model: Model, rules: Rulebook) -> Iterator[Finding]:
     suit, level = profile.armour(model, rules), model.figures.get("training")
-    traits, shields = {item.entry.ref for item in model.items("trait")}, model.items("shield")
+    shields = model.items("shield")
     objections = {
         "a civilian cannot wear PA or AD": level == "Civilian" and "powered" in suit.tags,
         "a jet pack is not for civilians or the unarmoured": model.effects.has("jet-pack")
@@ -121,11 +121,11 @@ def _gear(model: Model, rules: Rulebook) -> Iterator[Finding]:
     }
     yield from ((why, why) for why, holds in objections.items() if holds)
     for entry in (item.entry for item in model.gear):
-        written = (name for name in str(entry.figures.get("only", "")).split(",") if name)
-        owners = [trait for name in written for trait in rules.named(name, ["trait"])[:1]]
+        owners = pricing.owners(entry, rules)
+        is_foreign = owners and not pricing.is_native(entry, model, rules)
         needs = {
-            f"the trait {listed((each.name for each in owners), 'or')}": owners
-            and not traits & {each.ref for each in owners},
+            f"the trait {listed((each.name for each in owners), 'or')}": is_foreign
+            and not model.effects.struck_by(entry).allowed(terms.BORROWING),
             "the Swordsman skill": "swordsman" in entry.tags and not model.effects.has("swordsmanship"),
             "an Elite or Hero": "elite" in entry.tags and level not in ("Elite", "Hero"),
             "a vehicle": "vehicle-only" in entry.tags or entry.kind in ("locomotion", "accessory"),

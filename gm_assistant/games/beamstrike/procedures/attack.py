@@ -76,10 +76,16 @@ def fire(
     return replace(
         calculation,
         grid=grid,
-        notes=(*firers.notes(scene, aim, in_range), *calculation.notes),
+        notes=(*firers.notes(scene, aim, in_range), *_reminders(aimed[0], line[0]), *calculation.notes),
         asides=tuple(_evasion(line, salvos, aim)) if pattern is AimedFire else (),
         events=(*switching, *firers.events(scene, aim, in_range, line[0], grid.cover, is_first)),
     )
+
+
+def _reminders(shot: Shot, victim: Model) -> list[str]:
+    is_singled_out = not shot.aim.is_close_combat and (profile.leads(victim) or profile.may(victim, terms.HEALING))
+    own = shot.own.reminders(terms.ON_SINGLING_OUT) if is_singled_out else []
+    return own + shot.enemy.reminders(terms.ON_FIRED_ON)
 
 
 class Fusillade(NamedTuple):

@@ -1,15 +1,16 @@
 """Fire at a squad, whether aimed, sprayed or burst over it: its exact odds, and its result."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from math import prod
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.cancellation import checkpoint
+from gm_assistant.combat.line import VictimLine, Wounds
 from gm_assistant.combat.odds import Histogram, Odds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
@@ -24,6 +25,8 @@ from gm_assistant.plugin.resolvers import Node, Trial, chances_of, followed
 from gm_assistant.rules.status import Status
 
 SHELTERED = Result("Sheltered")
+Spared = tuple[Fraction, ...]
+"""A figure's chances of having taken no kill, one kill and so on, for as many as it can outlive."""
 
 
 class Peril(NamedTuple):
@@ -78,9 +81,14 @@ class AimedFire(Struct, frozen=True):
     cause: str = ""
 
     @property
+    def lives(self) -> Wounds:
+        return {model.id: profile.lives(self.unit, model) for model in self.figures}
+
+    @property
     def tallies(self) -> tuple[Tally, ...]:
         room, perils = {model.id: 1 for model in self.figures}, [each for salvo in self.salvos for each in salvo.perils]
-        found = [Tally(self.unit.id, "Killed", room, cause=self.cause), Tally(self.unit.id, "Glanced", room, GLANCED)]
+        kills = Tally(self.unit.id, "Killed" if self.lives == room else "Kills scored", self.lives, cause=self.cause)
+        found = [kills, Tally(self.unit.id, "Glanced", room, GLANCED)]
         if any(peril.may_stun for peril in perils):
             found.append(Tally(self.unit.id, "Stunned", room, STUNNED))
         if shielded := {model.id: 1 for model in self.figures if profile.shields(self.unit, model)}:
@@ -92,51 +100,72 @@ class AimedFire(Struct, frozen=True):
         return Odds((Histogram(f"Killed in {self.unit.name}", self.killed(), self.unit.id),))
 
     def killed(self) -> Distribution:
-        chances = {0: Fraction(1)}
+        line, chances = VictimLine(self.lives), {0: Fraction(1)}
         for salvo in self.salvos:
             deadliness = [*(peril.deadliness for peril in salvo.perils), Fraction(0)]
             for _ in range(salvo.shots):
                 checkpoint()
                 after: defaultdict[int, Fraction] = defaultdict(Fraction)
-                for dead, chance in chances.items():
-                    after[dead] += chance * (1 - deadliness[dead])
-                    after[min(dead + 1, len(self.figures))] += chance * deadliness[dead]
+                for kills, chance in chances.items():
+                    after[kills] += chance * (1 - deadliness[line.fallen(kills)])
+                    after[min(kills + 1, line.capacity)] += chance * deadliness[line.fallen(kills)]
                 chances = after
-        return Distribution.of_chances(chances.items())
+        return Distribution.of_chances(chances.items()).map(line.fallen)
 
     def roll(self, cup: Cup) -> Outcome:
         suffered: defaultdict[str, set[Status | None]] = defaultdict(set)
+        lives, kills = self.lives, Counter[str]()
         for place, peril, result in self._results(cup):
+            if result == KILL:
+                kills[self.figures[place].id] += 1
             if result not in (aim.MISS, SHELTERED):
                 own = (status for status, counted in COUNTED.items() if counted == result)
                 suffered[self.figures[place].id].update(own, peril.inflicts, [SHIELD_HIT])
         for model, each in suffered.items():
             # Death, which has no status, takes the place of all else. A stun takes that of a glancing hit.
-            suffered[model] = {None} if None in each else each - {GLANCED} if STUNNED in each else each
-        return outcome_of(self.tallies, suffered)
+            suffered[model] = {None} if kills[model] >= lives[model] else each - {GLANCED} if STUNNED in each else each
+        tallies, taken = self.tallies, {model: min(kills[model], lives[model]) for model in lives if kills[model]}
+        return Outcome(outcome_of(tallies, suffered).counts | {tallies[0].key: taken})
 
     def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
-        dead = 0
+        line, kills = VictimLine(self.lives), 0
         for salvo in self.salvos:
             for _ in range(salvo.shots):
-                if dead < len(self.figures):
+                if (dead := line.fallen(kills)) < len(self.figures):
                     peril, dice = salvo.perils[dead], cup.about(salvo.name)
                     result = peril.fate(followed(peril.shot, dice), dice)
                     yield dead, peril, result
                     if result == KILL:
-                        dead += 1
+                        kills += 1
 
 
 def outcome_of(tallies: Iterable[Tally], suffered: Mapping[str, set[Status | None]]) -> Outcome:
     return Outcome({each.key: {model: 1 for model in each.room if each.status in suffered[model]} for each in tallies})
 
 
+def _unhurt(lives: Wounds) -> tuple[Spared, ...]:
+    return tuple((Fraction(1), *[Fraction(0)] * (each - 1)) for each in lives.values())
+
+
+def _struck(spared: Spared, kills: Fraction) -> Spared:
+    unhurt, hurt = spared[0] * (1 - kills), pairwise(spared)
+    return unhurt, *(fewer * kills + same * (1 - kills) for fewer, same in hurt)
+
+
+def _deaths(figures: Iterable[Spared]) -> Distribution:
+    return Distribution.of_tries(1 - Fraction(sum(each)) for each in figures)
+
+
 class Spray(AimedFire, frozen=True):
     """Each cone is rolled against every figure under it."""
 
     def killed(self) -> Distribution:
-        spared = ([(1 - each.deadliness) ** salvo.shots for each in salvo.perils] for salvo in self.salvos)
-        return Distribution.of_tries(1 - Fraction(prod(each)) for each in zip(*spared, strict=True))
+        spared = _unhurt(self.lives)
+        for salvo in self.salvos:
+            deadliness = [peril.deadliness for peril in salvo.perils]
+            for _ in range(salvo.shots):
+                spared = tuple(map(_struck, spared, deadliness))
+        return _deaths(spared)
 
     def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
         for name, shots, perils in self.salvos:
@@ -149,20 +178,20 @@ class Burst(AimedFire, frozen=True):
 
     def killed(self) -> Distribution:
         # A case is each figure's chance of living through the blasts that have landed.
-        cases = {(Fraction(1),) * len(self.figures): Fraction(1)}
+        cases = {_unhurt(self.lives): Fraction(1)}
         for perils in (salvo.perils for salvo in self.salvos for _ in range(salvo.shots)):
             checkpoint()
-            landings, after = aim.hits(perils[0].shot), defaultdict[tuple[Fraction, ...], Fraction](Fraction)
+            landings, after = aim.hits(perils[0].shot), defaultdict[tuple[Spared, ...], Fraction](Fraction)
             for spared, chance in cases.items():
                 after[spared] += chance * (1 - sum(landings))
                 for sort, share in enumerate(landings):
-                    left = tuple(each * (1 - peril.kills[sort]) for each, peril in zip(spared, perils, strict=True))
+                    left = tuple(_struck(each, peril.kills[sort]) for each, peril in zip(spared, perils, strict=True))
                     after[left] += chance * share
             cases = {spared: chance for spared, chance in after.items() if chance}
         chances: list[tuple[int, Fraction]] = []
         for spared, share in cases.items():
             checkpoint()
-            deaths = Distribution.of_tries(1 - each for each in spared)
+            deaths = _deaths(spared)
             chances += ((dead, share * chance) for dead, chance in deaths.chances().items())
         return Distribution.of_chances(chances)
 

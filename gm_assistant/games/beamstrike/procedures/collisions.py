@@ -44,7 +44,9 @@ class Trampling(Struct, frozen=True):
         return tuple(Tally(self.unit.id, title, dict.fromkeys(self.fates, 1), mark) for title, mark in counted.items())
 
     def odds(self) -> Odds:
-        killed = Distribution.of_tries(chances_of(fate)[KILL.headline] for fate in self.fates.values())
+        hardy = {model.id for model in self.unit.standing if profile.lives(self.unit, model) > 1}
+        mortal = (fate for model, fate in self.fates.items() if model not in hardy)
+        killed = Distribution.of_tries(chances_of(fate)[KILL.headline] for fate in mortal)
         return Odds((Histogram(f"Killed in {self.unit.name}", killed, self.unit.id),))
 
     def roll(self, cup: Cup) -> Outcome:

@@ -78,6 +78,7 @@ class Fighter(NamedTuple):
     saves_on: int = 7
     damage: Node | None = None
     """The penetrating hit that a mecha takes in place of being killed or stunned."""
+    lives: int = 1
 
     @classmethod
     def of(cls, model: Model, effects: Effects, weapon: Entry, extra: Sequence[Reason], rules: Rulebook) -> "Fighter":
@@ -86,6 +87,8 @@ class Fighter(NamedTuple):
             return cls(model.id, (HELPLESS,), (Reason(f"{cause.name.lower()}, so it is slain", 0),))
         held = sorted(hand_weapons(model, rules), key=lambda each: each.ref != weapon.ref)
         hands = held[:2] if effects.allowed(terms.TWO_WEAPONS) else held[:1]
+        if effects.allowed(terms.KICKING):
+            hands.append(rules["melee:forelegs"])
         each_hand = [(*modifiers(model, each, rules, effects), *extra) for each in hands]
         totals = [int(sum(reason.value for reason in reasons)) for reasons in each_hand]
         armed = effects.using(held[0]).plus(rules["rule:hand-to-hand-combat"], rules["rule:medics"])
@@ -107,7 +110,7 @@ class Fighter(NamedTuple):
         """The chance that a mortal blow is the end of it."""
         if self.damage:
             return chance_that(self.damage, wreckage)
-        return Fraction(min(self.saves_on - 1, 6), 6)
+        return Fraction(min(self.saves_on - 1, 6), 6) if self.lives == 1 else Fraction(0)
 
     def can_kill(self, foe: "Fighter") -> bool:
         return not self.stuns or foe.is_helpless or foe.damage is not None
@@ -173,7 +176,8 @@ class Brawl(Struct, frozen=True):
         found = []
         for (unit, own), (_, foes) in zip(self.sides, self.sides[::-1], strict=True):
             if room := {each.id: 1 for each in own if each.damage is None}:
-                found.append(Tally(unit.id, f"Killed in {unit.name}", room))
+                title = "Killed in" if all(each.lives == 1 for each in own) else "Kills scored on"
+                found.append(Tally(unit.id, f"{title} {unit.name}", room))
                 if any(each.stuns for each in foes):
                     found.append(Tally(unit.id, f"Stunned in {unit.name}", room, STUNNED))
         return tuple(found)

@@ -77,7 +77,8 @@ class MeleeSide(Struct, frozen=True):
             damage = (
                 vehicles.Hull(self.scene, model, rules, cause=MELEE).pierced(0) if is_brawling_mecha(model) else None
             )
-            found.append(known[pair]._replace(id=model.id, damage=damage))
+            lives = profile.lives(self.scene.target, model)
+            found.append(known[pair]._replace(id=model.id, damage=damage, lives=lives))
         return found
 
 
@@ -100,10 +101,17 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     engaged = defenders[: form.count("bouts", "Defenders engaged", room, 1, room)]
     bouts = _bouts(attack, attack.models[: gang * len(engaged)], defence, engaged, rules)
     brawl = Brawl(one, other, bouts)
-    notes = ["The attacker falls on a tie. No medic can help."]
+    notes = ["The attacker falls on a tie. No medic can help.", *_reminders(attack, defence, rules)]
     if results := brawl.results:
         notes.append("A mecha that loses takes a penetrating hit instead.")
     return Calculation(None, _strips(bouts[0]), tuple(notes), brawl, tallies=brawl.tallies, results=results)
+
+
+def _reminders(attack: MeleeSide, defence: MeleeSide, rules: Rulebook) -> list[str]:
+    ours, theirs = (side.effects(side.models[:1], rules)[0].using(side.weapon) for side in (attack, defence))
+    ours, theirs = ours.facing(theirs), theirs.facing(ours)
+    told = theirs.reminders(terms.ON_ATTACKED) + ours.reminders(terms.ON_FIGHTING) + theirs.reminders(terms.ON_FIGHTING)
+    return list(dict.fromkeys(told))
 
 
 def _can_fight(model: Model) -> bool:

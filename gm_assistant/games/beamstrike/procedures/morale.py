@@ -41,9 +41,10 @@ def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook
     form.new_row()
     has_leader = any(map(profile.leads, unit.standing))
     effects = profile.effects(commonest(troops, "armour"), rules, unit)
+    can_be_led = not effects.forbidden(terms.BEING_LED)
     holds = {
-        "leader_in_squad": has_leader,
-        "leader_near": not has_leader and form.toggle("leader", "Leader within 12″"),
+        "leader_in_squad": can_be_led and has_leader,
+        "leader_near": can_be_led and not has_leader and form.toggle("leader", "Leader within 12″"),
         COVERS[deepened(Cover(cover), effects)]: True,
         "below_half": 2 * len(unit.standing) < unit.unit.size,
         "beam_or_flame": form.toggle("beam", "Under beam, flame or sun fire", is_searing),

@@ -114,7 +114,7 @@ def _ask_manoeuvres(model: Model, gait: Entry, rules: Rulebook, form: Form) -> d
     open_to = (
         ("reverse", "In reverse", is_vehicle and not is_jetcycle, drive.number("reverse")),
         ("sharp turn", "Turns over 90°", is_vehicle, HALF),
-        ("stomping", "Stomping", sort == "Mecha", HALF),
+        ("stomping", "Stomping", sort == "Mecha" or profile.may(model, terms.STOMPING), HALF),
         ("wading", "In a shallow river", not {"floats", "legged"} & {*drive.tags}, HALF),
     )
     return {key: share for key, title, applies, share in open_to if applies and form.toggle(key, title)}

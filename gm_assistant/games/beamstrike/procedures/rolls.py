@@ -37,7 +37,7 @@ def troop_roll(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         every = (unit.effects(model, rules) for model in alike)
         tries = sum(1 + each.total(terms.TRIES) for each in every if not each.forbidden(terms.ACTING))
         usual = 1 if rule.number("one_roll_for_a_squad") else tries
-        if any(map(profile.leads, unit.standing)):
+        if any(map(profile.leads, unit.standing)) and not alike[0].effects.forbidden(terms.BEING_LED):
             modifiers.append(modifier(rule, "leader"))
     count = form.count("rolls", "Rolls", usual, 1, MOST_ROLLS)
     modifiers.append(Reason("GM", form.count("other", "Roll ±", 0, -5, 5)))

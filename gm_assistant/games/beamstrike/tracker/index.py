@@ -14,6 +14,7 @@ from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.games.beamstrike.procedures import firers
 from gm_assistant.games.beamstrike.tracker import (
     actors,
+    aliens,
     arrivals,
     consequences,
     model_statuses,
@@ -39,6 +40,9 @@ class BeamstrikeTracker(Tracker):
             if unit.is_on_table:
                 yield from unit_statuses.reminders(unit, state, rules)
                 yield from arrivals.drop_ship(unit, state)
+                yield from aliens.reminders(unit, state)
+            elif unit.is_in_play and aliens.is_infiltrator(unit.unit):
+                yield from aliens.unmasking(unit, state)
             elif unit.is_in_play:
                 yield from arrivals.call(unit, state, rules)
             yield from wrecks.reminders(unit, state)
@@ -81,7 +85,7 @@ class BeamstrikeTracker(Tracker):
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         is_away = any(model.post == REINFORCEMENT or "drop-ship" in model.profile.tags for model in unit.models)
-        return (OFF_TABLE,) if is_away else ()
+        return (OFF_TABLE,) if is_away or aliens.is_infiltrator(unit) else ()
 
     def meter(self, side: str, state: BattleState) -> Meter:
         return routs.meter(side, state, self.rules)

@@ -1,0 +1,54 @@
+"""What a race allows its figures and its armies."""
+
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+
+from gm_assistant.forces.factions import Belonging
+from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.roster import Model, Roster
+from gm_assistant.games.beamstrike import pricing, profile
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.checks.troops import Finding
+from gm_assistant.games.beamstrike.kinds import TRAININGS
+from gm_assistant.rules.entry import exact
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import number, percent
+
+
+def findings(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    if model.effects.has("species"):
+        for item in pricing.extras(model, rules):
+            if race := model.effects.struck_by(item.entry).forbidden(terms.BUYING):
+                yield f"{item.entry.ref}/race", f"a {race.name} cannot be given {item.entry.name}"
+    best, level = model.figures.get("best_training"), model.figures.get("training")
+    if best in TRAININGS and level in TRAININGS and TRAININGS.index(level) > TRAININGS.index(best):
+        yield "training", f"it can be no better than {best}"
+
+
+def problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
+    models = list(roster.models())
+    if not any(model.effects.has("species") for model in models):
+        return
+    counts, costs = Counter[str](), Counter[str]()
+    for model in models:
+        counts[model.profile.ref] += model.count
+        costs[model.profile.ref] += int(pricing.price(model, rules).total * model.count)
+    profiles, whole = {model.profile.ref: model.profile for model in models}, max(roster.limit, costs.total(), 1)
+    for ref, entry in profiles.items():
+        if 0 < (most := entry.number("most_in_army")) < counts[ref]:
+            yield Problem(f"most/{ref}", f"{entry.name}: an army may have {number(most)}, not {counts[ref]}.")
+        if 0 < (most := entry.number("most_share") / 100) < (share := Fraction(costs[ref], whole)):
+            text = f"{entry.name}: they may be {percent(most)} of an army's points, not {percent(share)}."
+            yield Problem(f"share/{ref}", text)
+    if len({model.effects.has("fights-alone") for model in models if profile.is_on_foot(model)}) > 1:
+        race = next(each for model in models for each in model.entries if "fights-alone" in each.tags)
+        yield Problem("allies", f"A {race.name} army never has allies of another race.")
+    belonging = Belonging(roster, rules)
+    # An era's figures are the shares of an army that its restricted factions must stay under.
+    for key, limit in belonging.era.figures.items() if belonging.era else ():
+        faction, most = rules.get(f"faction:{key}"), (exact(limit) or Fraction(0)) / 100
+        share = Fraction(sum(costs[ref] for ref, each in profiles.items() if faction in belonging.owners(each)), whole)
+        if faction and share and share >= most:
+            text = f"In this era, {faction.name} must be under {percent(most)} of the points, not {percent(share)}."
+            yield Problem(f"restricted/{faction.ref}", text)
