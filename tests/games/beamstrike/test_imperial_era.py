@@ -150,6 +150,18 @@ def test_the_era_has_no_far_future_weapons_but_for_neinzigs_pistol(game):
     assert warnings(game, units(game, "Neinzig"), "Crimson Rebels") == []
 
 
+def test_the_lists_scouts_count_against_the_two_scout_squads(game):
+    assert warnings(game, units(game, *["Imperial scout group"] * 3)) == ["An army may have 2 scout squads, not 3."]
+
+
+def test_attached_aliens_are_at_most_30_per_cent_of_the_army(game):
+    aliens = price_of(units(game, "Hibevor squad"), game).total
+    assert 149 * 3 / 7 < aliens <= 596 * 3 / 7
+    assert warnings(game, units(game, "Imperial battlefield platoon", "Hibevor squad"), "Imperium") == []
+    [warning] = warnings(game, units(game, "Imperial combat squad", "Hibevor squad"), "Imperium")
+    assert warning.startswith("Attached aliens may be 30% of the army")
+
+
 def test_an_army_has_each_named_hero_once(game):
     assert warnings(game, units(game, "Neinzig", "Neinzig")) == ["There is only one Neinzig."]
 

@@ -30,11 +30,13 @@ def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     def having(tag: str) -> int:
         return sum(model.count for model in models if model.effects.has(tag))
 
-    def has_bought_scouting(model: Model) -> bool:
-        return model.effects.has("scout") and any("scout" in item.entry.tags for item in pricing.extras(model, rules))
+    def counts_as_scout(model: Model) -> bool:
+        """Not an alien that is born to it."""
+        gear = pricing.extras(model, rules) if model.effects.has("species") else model.gear
+        return any("scout" in item.entry.tags for item in gear)
 
     yield from aliens.problems(roster, rules)
-    scouts = sum(any(map(has_bought_scouting, unit.models)) for unit in roster.units)
+    scouts = sum(any(map(counts_as_scout, unit.models)) for unit in roster.units)
     counts = {"snipers": having("sniper-training"), "medics": having("medic"), "scout_squads": scouts}
     for key, count in counts.items():
         if count > limits.number(key):
