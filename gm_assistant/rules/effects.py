@@ -152,7 +152,7 @@ class Effects(Struct, frozen=True):
                 return self.has(trait)
             case "enemy", _, trait:
                 return self.enemy is not None and self.enemy.has(trait)
-            case "weapon", _, trait:
+            case "weapon" | "gear", _, trait:
                 return self.weapon is not None and _has(self.weapon, trait)
             case "within", _, inches:
                 return self.inches is not None and self.inches <= Fraction(inches)

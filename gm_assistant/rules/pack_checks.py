@@ -76,4 +76,5 @@ class Declared:
         who, _, what = condition.partition(":")
         if who == "within":
             return bool(re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", what))
-        return what in self._traits if who in ("self", "enemy", "weapon") else condition in self._terms[Sense.FACT]
+        is_trait = who in ("self", "enemy", "weapon", "gear")
+        return what in self._traits if is_trait else condition in self._terms[Sense.FACT]

@@ -9,7 +9,7 @@ from gm_assistant.rules.status import STATUS, Status
 from gm_assistant.rules.vocabulary import Sense, Vocabulary, subject_of
 from gm_assistant.wording import listed, number, signed
 
-SUBJECTS = {"self": "it", "enemy": "the enemy", "weapon": "the weapon"}
+SUBJECTS = {"self": "it", "enemy": "the enemy", "weapon": "the weapon", "gear": "the gear"}
 CHANGES = {"set": "sets {term} to {amount}", "times": "multiplies {term} by {amount}", "add": "{amount} to {term}"}
 
 
@@ -56,7 +56,7 @@ class Sentences:
         if who == "within":
             return f"the range is {what}″ or less"
         if who in SUBJECTS:
-            return f"{SUBJECTS[who]} {self._trait(what, is_weapon=who == 'weapon')}"
+            return f"{SUBJECTS[who]} {self._trait(what, is_weapon=who in ('weapon', 'gear'))}"
         fact = self._vocabulary.of(Sense.FACT).get(condition)
         return fact.words if fact else _plain(condition)
 

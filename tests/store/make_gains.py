@@ -32,7 +32,11 @@ def entries_in(folder):
 
 
 def gains_for(old, new):
-    """A new price or new standard gear is the GM's to take up, with the roster's Update."""
+    """A new price, new standard gear or the book's figure for one of ours is the GM's to take up, with Update."""
+    if any(
+        old.origin_of(key) is Origin.SUGGESTED and new.origin_of(key) is not Origin.SUGGESTED for key in old.figures
+    ):
+        return False
     return old != new and (old.figures.get("points"), old.gear) == (new.figures.get("points"), new.gear)
 
 
