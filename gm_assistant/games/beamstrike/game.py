@@ -49,6 +49,12 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
     def army_notes(self, units: Sequence[Unit]) -> list[str]:
         return army.notes(units, self.rules)
 
+    def sheet_rules(self, model: Model) -> list[Entry]:
+        """An alien's profile that has rules of its own, without the figures that its line shows."""
+        own = model.profile
+        is_special = own.effects or own.rolls or {"wounds", "target"} & {*own.figures}
+        return [replace(own, figures={})] if is_special and model.effects.has("species") else []
+
     def blanks(self, model: Model) -> tuple[str, ...]:
         return sheets.blanks(model)
 

@@ -224,3 +224,9 @@ def test_an_imported_alien_keeps_its_species_and_skills(game):
     [alpha] = checked([game], "Pack:\n1 x Spug Alpha leader: shard carbine").rosters[0].models()
 
     assert [item.entry.name for item in alpha.gear] == ["Spug", "Leadership", "Shard carbine"]
+
+
+def test_a_record_sheet_prints_the_rules_of_a_breed(game):
+    [terror], trooper = (game.sheet_rules(alien(game, each)) for each in ("Bug terror", "Regular LA"))
+
+    assert ("two dice" in terror.summary, trooper) == (True, [])
