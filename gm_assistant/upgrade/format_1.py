@@ -16,6 +16,8 @@ EVENT, MODEL, SHARE_FILE = "event", "model", "share file"
 AWAY = "while the GM was away"
 TITLES = ("Off table", "Out of control", "Smell of burning")
 """Reminders that only happen to have the label of a status as their topic."""
+NEW_OPTIONS = {"rogue-trader": ["robot-malfunction"]}
+"""Optional rules that came with format 2, and are off unless asked for. A battle lists only what is off."""
 
 
 def _fields(**conversions: Conversion) -> Conversion:
@@ -67,6 +69,14 @@ class Converter:
         roster = _fields(units=units)
         scenario = _fields(sides=_each(side), paragraphs=paragraphs, timers=_each(timed), turn=slug, switches=_switches)
         campaign = _fields(contingents=_each(contingent), aftermath=_fields(rulings=self._rulings))
+        battle = _fields(
+            armies=_each(lambda value: army(self._noted(value))),
+            house=house,
+            first_turn=_each(timed),
+            off=_each(slug),
+            timers=_each(timed),
+            special_rules=paragraphs,
+        )
         event = _fields(
             **dict.fromkeys(("moment", "until", "since", "ends", "timer"), timed),
             **dict.fromkeys(("status", "deed", "link"), status),
@@ -85,14 +95,7 @@ class Converter:
             "scenario": scenario,
             "campaign": campaign,
             "house-rules": house,
-            "battle": _fields(
-                armies=_each(lambda value: army(self._noted(value))),
-                house=house,
-                first_turn=_each(timed),
-                off=_each(slug),
-                timers=_each(timed),
-                special_rules=paragraphs,
-            ),
+            "battle": lambda value: battle(value | {"off": [*value.get("off", ()), *NEW_OPTIONS.get(system, ())]}),
             SHARE_FILE: _fields(
                 rosters=_each(roster),
                 scenarios=_each(scenario),

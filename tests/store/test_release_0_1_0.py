@@ -25,6 +25,8 @@ from tests.store.make_fixture import FIXTURES
 RELEASE = FIXTURES / "0.1.0"
 SHOWN = json.loads((RELEASE / "battles.json").read_text(encoding="utf-8"))
 """What `gma battle show --json` printed for each battle."""
+NEW_REMINDERS = ["Turn 3 · Blue · Movement: Warp Entity: Horror"]
+"""For rules that the release left as prose."""
 IN_PLAY = {"rogue-trader": "Three ways", "beamstrike": "Bridgehead", "star-wars": "Endor"}
 OWN_ENTRIES = {
     "rogue-trader": ["Evil eye", "Sun gun", "Lucky charm"],
@@ -48,6 +50,7 @@ def old(home):
 def assert_shown_as_before(name):
     shown = data("battle", "show", "--name", name)
     units = [{key: unit[key] for key in was} for unit, was in zip(shown["units"], SHOWN[name]["units"], strict=True)]
+    shown["coming"] = [line for line in shown["coming"] if line not in NEW_REMINDERS]
     assert {key: shown[key] for key in SHOWN[name]} | {"units": units} == SHOWN[name]
 
 
@@ -63,6 +66,14 @@ def test_the_library_opens_whole_and_every_battle_stands_as_it_did(old, home):
 
     for name in SHOWN:
         assert_shown_as_before(name)
+
+
+def test_its_battles_leave_off_the_optional_rules_that_have_come_since(old):
+    for name in IN_PLAY.values():
+        state = old.battles.named(name).state
+        unasked = [option.id for option in state.rules.manifest.options if not option.on]
+
+        assert [option for option in unasked if option not in state.battle.off] == []
 
 
 def test_every_status_in_its_battles_is_the_games_but_for_the_gms_own_words(old):

@@ -44,7 +44,6 @@ class Exports:
         self.document(self._workspace.scenario)
 
     def document(self, document: Roster | Scenario | Campaign | None, suffix: str = "json") -> None:
-
         if document:
             from gm_assistant.app import exporting
 
@@ -54,25 +53,22 @@ class Exports:
             self._ask(document.name, suffix, partial(exporting.export, contents, game), secrets)
 
     def house_rules(self) -> None:
-
-        game = self._workspace.game
         from gm_assistant.app import exporting
 
+        game = self._workspace.game
         write = partial(exporting.export, exporting.house_contents(game.id, self._app.registry), game)
         self._ask(f"{game.name} house rules", "json", write)
 
     def copy_roster(self) -> None:
-
         if roster := self._workspace.roster:
-            game = self._app.registry.game(roster.system)
             from gm_assistant.app import exporting
 
+            game = self._app.registry.game(roster.system)
             QApplication.clipboard().setText(roster_text(roster, game))
             self._workspace.said.emit(
                 f"Copied {roster.name}, ready to paste. {exporting.text_caveat(roster, game)}".strip()
             )
 
     def _ask(self, name: str, suffix: str, write: Callable[[Path, Outbox], str | None], afterword: str = "") -> None:
-
         saver = Saver(self._owner, self._workspace, afterword)
         saver.ask_for_file(f"Export {name}", file_name(name), KINDS[suffix], suffix, write)
