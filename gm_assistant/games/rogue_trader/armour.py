@@ -9,11 +9,13 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.profile import characteristic
+from gm_assistant.games.rogue_trader.statuses import power_behind
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import STATUS
 
 NO_SAVE = 7
 UNARMOURED, NATURAL = "unarmoured", "natural"
@@ -24,7 +26,6 @@ class Protection(NamedTuple):
 
     name: str
     score: Breakdown
-    is_field: bool = False
 
 
 def suits(model: Model) -> list[Entry]:
@@ -42,17 +43,25 @@ def combination(model: Model, rules: Rulebook) -> Entry | None:
 
 
 def protections(
-    model: Model, rules: Rulebook, with_shield: bool = True, effects: Effects | None = None
+    model: Model, rules: Rulebook, with_shield: bool = True, effects: Effects | None = None, aura: int | None = None
 ) -> list[Protection]:
-    """In the order that they are rolled. The armour save is always among them, even if it cannot succeed."""
+    """In the order that they are rolled. The armour save is always among them, even if it cannot succeed.
+
+    `aura` takes the place of any that the model has.
+    """
     field = min((field for field in fields(model) if field.number("save")), key=_save, default=None)
     score = _armour_score(model, rules, with_shield, effects or model.effects)
-    if field is None:
-        return [Protection("Save", score)]
-    if bonus := field.number("armour_bonus"):
+    if field and (bonus := field.number("armour_bonus")):
         combined = score.plus(field.name, -bonus, field.origin_of("armour_bonus"))
-        return [Protection("Save", min(combined, _own_score(field), key=lambda each: each.total))]
-    both = [Protection("Save", score), Protection("Field", _own_score(field), is_field=True)]
+        score, field = min(combined, _own_score(field), key=lambda each: each.total), None
+    if aura is None:
+        aura = max(
+            (int(power_behind(item.entry.id, rules).number("aura")) for item in model.items(STATUS.name)), default=0
+        )
+    save = Protection("Save", score.plus("aura", -aura))
+    if field is None:
+        return [save]
+    both = [save, Protection("Field", _own_score(field))]
     return both[::-1] if "rolled-first" in field.tags else both
 
 

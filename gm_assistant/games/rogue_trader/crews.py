@@ -9,7 +9,7 @@ from gm_assistant.battle.units import INSIDE, Injury, UnitState
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import CREWED
-from gm_assistant.games.rogue_trader.statuses import CREWLESS, PILLION, PILOTING, WEAPON_OUT
+from gm_assistant.games.rogue_trader.statuses import CREWLESS, DRIVING, PILLION, PILOTING, WEAPON_OUT
 from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects, Source
 from gm_assistant.rules.manifest import CATCHING_UP
@@ -56,7 +56,15 @@ def implied(unit: UnitState, model: Model) -> tuple[Status, ...]:
                 return (PILOTING,)
             if is_bike(machine) and model.post == "Passenger" and len(crew_of(unit, machine)) > 1:
                 return (PILLION,)
+            if _must_drive(unit, model, machine):
+                return (DRIVING,)
     return ()
+
+
+def _must_drive(unit: UnitState, model: Model, vehicle: Model) -> bool:
+    """Of several crew, there is no telling which one does."""
+    crew = [each.id for each in crew_of(unit, vehicle) if each.post != "Passenger" and not unit.is_slain(each)]
+    return crew == [model.id] and not vehicle.effects.has("auto-drive")
 
 
 def mountings(machine: Model) -> dict[Status, Item]:

@@ -86,7 +86,10 @@ def can_rout(unit: UnitState, rules: Rulebook, by: UnitState | None = None, stat
     rule, foes = rules["rule:Rout test"], state.linked(unit, IN_MELEE) if state else []
     is_particular = by is not None and HATING in unit.statuses and not rule.number("hatred_spares_all")
     facts = {vocabulary.NOT_HATED: is_particular and not any(_hates(unit, each, state) for each in (by, *foes) if each)}
-    testing = (unit.effects(model, rules) for model in unit.standing if "Ld" in model.figures)
+    minds = [model for model in unit.standing if "Ld" in model.figures]
+    # A leader shares the lot of its troops, so robots do not run with a living one.
+    has_troops = any(not model.leader and model.post != "Mount" for model in minds)
+    testing = (unit.effects(model, rules) for model in minds if not (has_troops and model.leader))
     return any(not each.plus(rule).given(facts).immune(vocabulary.ROUT) for each in testing)
 
 

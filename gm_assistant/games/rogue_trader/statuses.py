@@ -27,6 +27,7 @@ TELEPORT_FAULT, TWISTED = Status("teleport-fault"), Status("twisted")
 WEAPON_OUT = Status("out-of-action")
 SLUGGISH, FALTERING = Status("initiative-lost"), Status("initiative-lost-for-a-turn")
 CREWLESS, PILOTING, PILLION, EXPLODED = Status("crewless"), Status("piloting"), Status("pillion"), Status("exploded")
+DRIVING = Status("driving")
 
 MOVED, CHARGED, DISENGAGED = Status("moved"), Status("charged"), Status("disengaged")
 FIRED, FOUGHT = Status("fired"), Status("fought")

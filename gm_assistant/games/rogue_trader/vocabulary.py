@@ -136,6 +136,7 @@ VOCABULARY.tags(
         "minor-hero": "a minor hero",
         "major-hero": "a major hero",
         "named": "a named design of vehicle",
+        "large": "a large target",
         "causes-fear": "frightening",
         "hates-all": "hostile to every race",
         "subject-to-fear": "prone to a fear",
@@ -182,7 +183,7 @@ VOCABULARY.acts_on(
     "T save move_penalty short strength damage inflicts ends aura melee_dice regenerates stolen_for",
     "close-combat extra-attack grenade launcher field shield sealed breathing auto-senses ejector flying",
     "deviates warhead",
-    "causes-fear subject-to-fear subject-to-hatred",
+    "large causes-fear subject-to-fear subject-to-hatred",
     "rule:shooting-to-hit rule:wounding rule:area-weapons rule:hand-to-hand-combat rule:rout-test rule:rallying",
     "rule:planetary-landings",
 )

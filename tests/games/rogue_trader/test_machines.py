@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Gauged, Wounded
+from gm_assistant.battle.events import Gauged, ModelStatusSet, Wounded
 from gm_assistant.dice.source import TypedDice
 from gm_assistant.engine.actions import Answer, Apply, Declare, Give, Jump, RollFor, take
 from gm_assistant.engine.position import Position
@@ -15,10 +15,10 @@ from gm_assistant.games.rogue_trader import statuses
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.house import HouseRules
-from gm_assistant.rules.status import IN_MELEE, OFF_TABLE
+from gm_assistant.rules.status import IN_MELEE, OFF_TABLE, Status
 from gm_assistant.scenarios.battle_setup import battle_of
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Posting, Scenario, Side
-from tests.support import SYSTEM, calculate, chances, facts, fielded, model, rolled, scores, unit
+from tests.support import SYSTEM, calculate, chances, facts, fielded, model, rolled, scores, stat_line, unit
 
 
 class Table:
@@ -382,3 +382,42 @@ def test_the_gm_is_told_that_passengers_of_a_closed_vehicle_cannot_be_shot(game)
     table.order("Raider")
 
     assert any("shut inside Raider" in note for note in table.calculate("Shooting", "Orks", "Unit").notes)
+
+
+@pytest.mark.parametrize(("speed", "systems", "hit"), [(0, (), "3+"), (8, (), "5+"), (8, ("auto-drive",), "4+")])
+def test_a_driver_shoots_at_minus_1_on_top_of_the_minus_1_for_riding(game, speed, systems, hit):
+    table = Table(game, unit(model(game, "Bike", *systems), model(game, "Human", "bolt pistol", post="Crew", BS=2)))
+    table.gauge(statuses.SPEED, speed)
+
+    assert scores(table.calculate("Shooting", target="Orks"))[0] == hit
+
+
+def test_only_the_driver_takes_the_penalty_for_driving(game):
+    aboard = (model(game, "Human", "bolt pistol", post=post) for post in ("Passenger", "Crew"))
+    table = Table(game, unit(model(game, "Land Raider"), *aboard))
+    table.gauge(statuses.SPEED, 8)
+
+    hits = (each for each in table.calculate("Shooting", target="Orks").targets() if each.name.lower().endswith("hit"))
+    assert sorted(map(str, hits)) == ["3+", "4+"]
+
+
+@pytest.mark.parametrize(("target", "hit"), [("Walker robot (large)", "2+"), ("Grox", "2+"), ("Horse (riding)", "3+")])
+def test_anything_over_3_metres_is_a_large_target(game, target, hit):
+    firer = fielded(model(game, "Human", "bolt gun"))
+
+    assert scores(calculate(game, "Shooting", firer, fielded(model(game, target))))[0] == hit
+
+
+def test_robots_take_no_rout_test_under_a_living_leader(game):
+    table = Table(game, unit(model(game, "Imperial Battle Robot", count=3), model(game, "Human", leader=True)))
+    table.slay(0, 1)
+
+    assert table.owed("Rout test") is None
+
+
+def test_an_aura_adds_to_armour_in_the_stat_line_a_wreck_and_a_collapse(game):
+    table = Table(game, unit(model(game, "Human", "mesh armour")))
+    table.declare(ModelStatusSet(table["Unit"].id, (table.played().id,), Status("aura-of-protection")))
+
+    saves = [scores(table.calculate(each))[0] for each in ("Crew saves", "Building collapse")]
+    assert [stat_line(game, table.played())["save"], *saves] == ["3+"] * 3

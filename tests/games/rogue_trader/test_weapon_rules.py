@@ -169,7 +169,9 @@ def test_a_slow_weapon_but_no_beamer_fires_from_a_moving_vehicle(game, gun, proc
 def test_a_passenger_of_a_moving_vehicle_fires_at_minus_1(app, game):
     rider = model(game, "Human", "sling", post="Rider")
     session = battle(
-        app, [unit(model(game, "Vincent Black Shadow"), rider, name="A")], [unit(model(game, "Ork"), name="B")]
+        app,
+        [unit(model(game, "Vincent Black Shadow", "auto-drive"), rider, name="A")],
+        [unit(model(game, "Ork"), name="B")],
     )
     bike = unit_named(session, "A")
     session.record("move", Gauged(bike.id, bike.standing[0].id, statuses.SPEED, 8), Acted(bike.id, statuses.MOVED))

@@ -10,12 +10,13 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Item, Model
-from gm_assistant.games.rogue_trader import gauges, vocabulary, weapons
+from gm_assistant.games.rogue_trader import crews, gauges, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
+from gm_assistant.games.rogue_trader.statuses import DRIVING
 from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.plugin.calculation import Grid, Scene, Span
 from gm_assistant.rules import names
@@ -122,6 +123,8 @@ class Aim(NamedTuple):
     clouds: tuple[Entry, ...] = ()
     """Those that the shot goes through."""
     is_from_behind: bool = False
+    has_drivers: bool = False
+    """Whether it is known who drives. If not, the GM's word that they are driving goes for all who fire."""
 
     @property
     def cover(self) -> Cover:
@@ -154,6 +157,8 @@ class Aim(NamedTuple):
             return TargetNumber.impossible("To hit", "a slow weapon cannot stand and fire")
         theirs = Effects(self.target.sources, weapon, effects, effects.facts - {vocabulary.WOUNDED.id}, effects.inches)
         others = [reason for reason in self.modifiers if is_jolted or reason.id != "firer_riding"]
+        if self.has_drivers and not effects.has(DRIVING.id):
+            others = [reason for reason in others if reason.id != "driving"]
         others += theirs.modifiers(vocabulary.ENEMY_HIT)
         if self.is_repeat and not weapon.figures.get("area"):
             others.append(modifier(self.rules["rule:Shooting to hit"], "repeat_shot"))
@@ -205,11 +210,13 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     form.new_row(rare=is_blast)
     is_big = victim.profile.kind in ("vehicle", "dreadnought", "structure") and "open" not in victim.profile.tags
     modifiers = [
-        *rolls.toggles(form, rule, COMMON, large_target=is_big, firer_riding=is_riding),
+        *rolls.toggles(form, rule, COMMON, large_target=is_big or target.has("large"), firer_riding=is_riding),
         rolls.other_modifier(form),
     ]
     form.new_row(rare=True)
-    modifiers += rolls.toggles(form, rule, RARE)
+    is_riding = bool(form.setting("firer_riding", is_riding, 0, 1))
+    has_drivers = any(DRIVING in crews.implied(scene.attacker, model) for model in scene.attacker.standing)
+    modifiers += rolls.toggles(form, rule, RARE, driving=has_drivers and is_riding)
     is_repeat, allows_extreme = form.toggle("repeat", "Same target again"), form.toggle("extreme", "Extreme range")
     form.new_row(rare=True)
     if not is_blast:
@@ -227,9 +234,8 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
         for height in [gauges.altitude(unit, scene.state)]
     )
     added = gauges.HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
-    is_riding = bool(form.setting("firer_riding", is_riding, 0, 1))
     aim = Aim(target, tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
-    return aim._replace(clouds=tuple(clouds), is_from_behind=is_from_behind)
+    return aim._replace(clouds=tuple(clouds), is_from_behind=is_from_behind, has_drivers=has_drivers)
 
 
 def spotting(model: Model, quarry: Model) -> Breakdown:

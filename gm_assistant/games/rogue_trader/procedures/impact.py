@@ -16,14 +16,12 @@ from gm_assistant.games.rogue_trader.kinds import LIFELESS
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.damage import Damage
 from gm_assistant.games.rogue_trader.profile import is_psyker, score, with_statuses, wounds
-from gm_assistant.games.rogue_trader.statuses import power_behind
 from gm_assistant.games.rogue_trader.weapons import ABOVE_TOUGHNESS
 from gm_assistant.plugin.calculation import Readout, Strip
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import STATUS
 from gm_assistant.rules.vocabulary import TARGET_MOVED, Term
 
 OF_THE_ATTACKER = {vocabulary.WOUNDED.id, vocabulary.CHARGING.id}
@@ -121,14 +119,11 @@ class Impact(Struct, frozen=True, dict=True):
             return [TargetNumber.at_least("Save", "hard cover", int(weapon.number("cover_save")))]
         if (self.inflicts and "armour-saves" not in weapon.tags) or {"no-save", "kills"} & set(weapon.tags):
             return [TargetNumber.impossible("Save", "this weapon allows none")]
-        auras = (power_behind(item.entry.id, rules).number("aura") for item in victim.items(STATUS.name))
         # A force weapon destroys the aura that it touches.
-        pips = 0 if "force" in weapon.tags else aura or max(auras, default=0)
+        pips = 0 if "force" in weapon.tags else aura or None
         piercing = modifier(weapon, "save_modifier", "weapon")
-        saves = armour.protections(
-            victim, rules, not (self.is_area or vocabulary.FROM_BEHIND.id in effects.facts), effects
-        )
-        return [rolls.to_save(each, Reason("aura", 0 if each.is_field else pips), piercing) for each in saves]
+        with_shield = not (self.is_area or vocabulary.FROM_BEHIND.id in effects.facts)
+        return [rolls.to_save(each, piercing) for each in armour.protections(victim, rules, with_shield, effects, pips)]
 
     def _dodge(self, victim: Model, rules: Rulebook) -> TargetNumber:
         slowest = int(self.weapon.number("dodge_short" if self.band == "short" else "dodge_long"))

@@ -20,7 +20,7 @@ from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.vehicles import loses_control
-from gm_assistant.games.rogue_trader.profile import score, with_type, wounds
+from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type, wounds
 from gm_assistant.games.rogue_trader.statuses import AIRBORNE, EXPLODED, HEIGHT, SPEED, following_turn
 from gm_assistant.games.rogue_trader.turn import FIRE
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
@@ -117,7 +117,7 @@ def crew_saves(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     in_a_suit = any(model.profile.kind == "dreadnought" for model in machines)
     blew_up = any(EXPLODED in carrier.condition(model.id).statuses for model in machines)
     by_armour = not in_a_suit or form.toggle("exploded", "It exploded", blew_up)
-    blows = unit.for_each(crew, lambda model: _save_or_die(model, rules, form, by_armour, *ejecting))
+    blows = unit.for_each(crew, lambda model: _save_or_die(unit, model, rules, form, by_armour, *ejecting))
     # Those who die in a vehicle that was shot are losses to fire.
     tally = replace(victims.tally(unit, crew, rules), cause=FIRE if any(end.cause == FIRE for _, end in owed) else "")
     return victims.hit_once(unit, tally, "Crew", blows, blows[0].saves, "Whoever does not save is killed outright.")
@@ -140,7 +140,7 @@ def collapse(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     tally = victims.tally(unit, inside, rules)
 
     def harm(model: Model) -> Harm:
-        room, blow = {model.id: tally.room[model.id]}, _save_or_die(model, rules, form)
+        room, blow = {model.id: tally.room[model.id]}, _save_or_die(unit, model, rules, form)
 
         def at(strength: int) -> Harm:
             wound = rolls.to_wound(strength, score(model, "T"), rules)
@@ -153,7 +153,7 @@ def collapse(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     trapped = Trial(TargetNumber.at_least("Trapped", "", 6), stuck, free)
     hit = [Readout("A vehicle's hit", "S D10", ("D6 damage",))] if has_vehicle else []
     return Calculation(
-        strips=(Strip("", (*hit, *_save_or_die(inside[0], rules, form).saves)),),
+        strips=(Strip("", (*hit, *_save_or_die(unit, inside[0], rules, form).saves)),),
         notes=("A creature that does not save is killed outright.",),
         resolver=Casualties((CasualtyRoll(tally, Together(tuple(map(harm, inside))), unit.name),)),
         asides=(Aside("Trapped?", Branches(trapped)),) if has_vehicle else (),
@@ -169,7 +169,10 @@ def _plus(dice: str, amount: int) -> str:
     return f"{dice}{amount:+}" if amount else dice
 
 
-def _save_or_die(model: Model, rules: Rulebook, form: Form, by_armour: bool = True, *others: TargetNumber) -> Blow:
+def _save_or_die(
+    unit: UnitState, model: Model, rules: Rulebook, form: Form, by_armour: bool = True, *others: TargetNumber
+) -> Blow:
+    model = with_statuses(unit, model, rules)
     own = [rolls.to_save(each) for each in armour.protections(model, rules, with_shield=False)] if by_armour else []
     saves = [*own, *others] or [TargetNumber.impossible("Save", "only an ejector seat would do")]
     return Blow(SURE, SURE, tuple(form.ruled("", save) for save in saves), str(wounds(model)))
