@@ -7,7 +7,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import crews, vocabulary, weapons
-from gm_assistant.games.rogue_trader.profile import score
+from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import (
     AIRBORNE,
     AMMUNITION,
@@ -139,11 +139,13 @@ def warnings(scene: Scene, model: Model, weapon: Entry, rules: Rulebook) -> Iter
     if words := hindrance(unit, model, weapon):
         yield words
     moved = has_moved(unit, state) or is_under_way(unit, model, state)
-    if "slow" in weapon.tags and scene.situation.assuming(firer_moved=moved).firer_moved:
-        effects = model.effects.using(weapon).plus(rules["rule:Slow weapons"])
+    if "slow" in weapon.tags:
+        effects = with_statuses(unit, model, rules).effects.using(weapon).plus(rules["rule:Slow weapons"])
         effects = effects.given({vocabulary.ON_A_VEHICLE: vehicles_under(unit, model, state)})
         if not effects.allowed(vocabulary.FIRE_ON_THE_MOVE):
-            yield f"{unit.name} has moved this turn."
+            yield f"{weapon.name} cannot move and fire."
+            if scene.situation.assuming(firer_moved=moved).firer_moved:
+                yield f"{unit.name} has moved this turn."
 
 
 def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | None) -> Iterator[Event]:

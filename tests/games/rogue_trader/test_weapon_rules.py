@@ -282,3 +282,17 @@ def test_a_second_web_takes_a_fresh_victim(app, game):
         apply(session, "Shooting", *pair(session), 1)
 
     assert len(unit_named(session, "B").models_with[statuses.WEBBED]) == 2
+
+
+def test_a_jump_pack_lets_a_grenade_be_dropped_on_the_move(app, game):
+    session = duel(app, model(game, "Human", "jump pack", "frag"), model(game, "Ork"))
+    apply(session, "Jump packs", pair(session)[0], pair(session)[0], faces=[1])
+
+    assert [note for note in now(session, "Blast").notes if "move" in note] == []
+
+
+@pytest.mark.parametrize(("firer", "is_told"), [("Human", True), ("Land Raider", False)])
+def test_only_a_slow_weapon_on_foot_is_said_not_to_move_and_fire(game, firer, is_told):
+    shot = calculate(game, "Shooting", one(game, "las-cannon", profile=firer), one(game))
+
+    assert ("Las-cannon cannot move and fire." in shot.notes) == is_told

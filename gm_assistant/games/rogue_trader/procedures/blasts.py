@@ -142,11 +142,7 @@ def lingering(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         weapon.name, rolls.to_shoot(weapon, skill, "short", Effects(), rules, [rolls.other_modifier(form)])
     )
     # It is on the table already.
-    weapon = replace(
-        weapon,
-        rolls=tuple(throw for throw in weapon.rolls if throw.each_hit),
-        tags=tuple(tag for tag in weapon.tags if tag != "slow"),
-    )
+    weapon = replace(weapon, rolls=tuple(throw for throw in weapon.rolls if throw.each_hit))
     impact = Impact(weapon, int(weapon.number("strength")), is_area=True)
     return under_the_marker(impact, hit, None, None, covered, scene, rules, form)
 

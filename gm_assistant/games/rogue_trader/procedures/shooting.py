@@ -221,7 +221,6 @@ def weapon_notes(weapons: list[Entry]) -> list[str]:
         idle = int(weapon.number("recharge"))
         traits = {
             "shoots again after each wound, saved or not": "following-fire" in weapon.tags,
-            "cannot move and fire": "slow" in weapon.tags,
             f"is then idle for {counted(idle, 'turn')}": idle,
         }
         if found := [trait for trait, holds in traits.items() if holds]:
