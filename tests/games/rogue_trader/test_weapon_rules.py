@@ -296,3 +296,8 @@ def test_only_a_slow_weapon_on_foot_is_said_not_to_move_and_fire(game, firer, is
     shot = calculate(game, "Shooting", one(game, "las-cannon", profile=firer), one(game))
 
     assert ("Las-cannon cannot move and fire." in shot.notes) == is_told
+
+
+@pytest.mark.parametrize("where", ["sheltered", "indoors"])
+def test_hard_cover_or_a_building_saves_against_a_photon_flash_on_4(game, where):
+    assert chances(calculate(game, "Blast", one(game, "photon"), one(game), **{where: 1}))[1] == Fraction(1, 2)

@@ -56,6 +56,11 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         moved = aim.situation.target_moved or 0
         is_moving = form.toggle("moving", "The vehicle is moving", bool(moved))
         aim = aim._replace(situation=replace(aim.situation, target_moved=max(moved, 1) if is_moving else 0))
+    if "cover_save" in weapon.figures and "auto-hit" in weapon.tags:
+        # With no roll to hit there is no grid, which is where cover is usually picked.
+        form.new_row()
+        is_sheltered = form.toggle("sheltered", "In hard cover or a building", is_indoors or aim.cover is Cover.HARD)
+        aim = aim._replace(situation=replace(aim.situation, cover=Cover.HARD if is_sheltered else Cover.NONE))
     impact, thrower = aim.impact(firer, is_area=True), weapon
     radius = weapon.number("area_long" if impact.band != "short" and "area_long" in weapon.figures else "area")
     if can_lob and not situation.in_sight:
