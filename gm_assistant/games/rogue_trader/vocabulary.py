@@ -149,6 +149,7 @@ VOCABULARY.tags(
         "improvised": "an improvised weapon",
         "force": "a force weapon",
         "heat": "a laser, plasma or melta weapon",
+        "laser": "a laser weapon",
         "fire": "a flame weapon",
         "flash": "a blinding flash",
         "virus": "a virus",

@@ -182,3 +182,24 @@ def test_no_mutation_with_a_rule_is_left_as_prose(game):
     )
 
     assert [each.name for each in prose if "No effect in play" not in each.summary] == []
+
+
+@pytest.mark.parametrize(
+    ("gun", "plant", "score"),
+    [
+        ("lasgun", "Tangle Fungus", "No"),
+        ("las-cannon", "Tangle Fungus", "No"),
+        ("plasma gun", "Tangle Fungus", "2+"),
+        ("plasma gun", "Rubber Moss", "No"),
+    ],
+)
+def test_lasers_do_not_harm_tangle_fungus_and_no_gun_harms_rubber_moss(game, gun, plant, score):
+    shot = calculate(game, "Shooting", fielded(model(game, "Human", gun)), fielded(model(game, plant)))
+
+    assert scores(shot)[1] == score
+
+
+def test_a_face_eater_has_no_score_to_wound_a_helmeted_model(game):
+    calculation = fight(game, model(game, "Face-eater"), model(game, "Marine", "powered armour"))
+
+    assert list(map(str, blows(calculation)[0].numbers))[1] == "No"

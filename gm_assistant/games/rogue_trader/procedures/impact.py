@@ -71,9 +71,11 @@ class Impact(Struct, frozen=True, dict=True):
             TargetNumber.modified(f"{each.why} save", each, *bonus) for each in effects.each(vocabulary.EXTRA_SAVE)
         )
         saves = tuple(form.ruled(subject, save) for save in (*self._saves(victim, effects, aura, rules), *extra))
-        wound = form.ruled(subject, self._wound(victim, effects, rules))
+        damage, wound = self._damage(victim, own, effects), self._wound(victim, effects, rules)
+        if damage.dice == "0":
+            damage, wound = Damage("1"), TargetNumber.impossible("Effect", "it cannot harm this target")
         marks = bool(own.inflicted(vocabulary.LEAVES)) and not effects.immune(vocabulary.HARM)
-        return Blow(hit, wound, saves, *self._damage(victim, own, effects), marks)
+        return Blow(hit, form.ruled(subject, wound), saves, *damage, marks)
 
     def strip(self, heading: str, blow: Blow, *first: TargetNumber) -> Strip:
         kills, dice = "kills" in self.weapon.tags, str(Damage(blow.damage, blow.most_damage))
