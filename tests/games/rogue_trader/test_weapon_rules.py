@@ -301,3 +301,13 @@ def test_only_a_slow_weapon_on_foot_is_said_not_to_move_and_fire(game, firer, is
 @pytest.mark.parametrize("where", ["sheltered", "indoors"])
 def test_hard_cover_or_a_building_saves_against_a_photon_flash_on_4(game, where):
     assert chances(calculate(game, "Blast", one(game, "photon"), one(game), **{where: 1}))[1] == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("arms", "picked", "used"), [(1, "Best", "Power sword"), (2, "Best", "Improvised"), (2, "Power", "Power sword")]
+)
+def test_two_bionic_arms_leave_no_hand_for_a_sword_unless_the_gm_picks_it(game, arms, picked, used):
+    fighter = one(game, f"{arms} x bionic arm", "power sword")
+    fight = calculate(game, "Hand-to-hand", fighter, one(game, A=0), weapon=picked)
+
+    assert [strip.weapon for strip in fight.strips] == [used, "Punch"]

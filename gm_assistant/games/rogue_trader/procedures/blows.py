@@ -25,6 +25,7 @@ from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 
 TWO_WEAPONS = "Two weapons"
+USUAL_HANDS = 2
 BARE_HANDS = Entry("weapon", "Improvised", tags=("user-strength", "improvised"))
 TOOTH_AND_CLAW = Entry("weapon", "Natural weapons", tags=("user-strength",))
 
@@ -136,7 +137,10 @@ class _Fighter(NamedTuple):
         model, rule = self.model, self.rules["rule:Hand-to-hand combat"]
         attacks = score(model, "A", model.effects.facing(self.enemy.models[0].effects))
         body = _usable(weapons.natural(model))
-        hand = hand_weapons(model)
+        hand, extra_hands = hand_weapons(model), model.effects.total(vocabulary.EXTRA_HANDS)
+        if USUAL_HANDS + extra_hands <= 0:
+            # The GM may still pick a weapon, such as one that is built in.
+            hand = [each for each in hand if each in body or each.name == self.band.armament]
         if len(hand) > 1:
             # Only wounds win a round, so a weapon that does none is the last resort.
             chosen = self.band.armament
@@ -156,7 +160,7 @@ class _Fighter(NamedTuple):
         # The modes of one digital weapon are alternatives, so each gives a single blow.
         worn = (item for item in model.items("weapon") if "extra-attack" in item.entry.tags)
         digital = [Swing(max(item.entry.forms(), key=self._worth), item.count) for item in worn]
-        spare = [Swing(each, 1) for each in hand[len(main) :][: model.effects.total(vocabulary.EXTRA_HANDS)]]
+        spare = [Swing(each, 1) for each in hand[len(main) :][: max(extra_hands, 0)]]
         return main + spare + digital + [Swing(weapon, 1) for weapon in body if "extra-attack" in weapon.tags]
 
     def impact(self, swing: Swing) -> Impact:
