@@ -158,6 +158,7 @@ VOCABULARY.tags(
         "stumm": "stumm gas",
         "web": "a web",
         "anti-psychic": "a weapon that harms only psykers",
+        "passes-fields": "a weapon that no energy field saves against",
         "auto-wound": "a weapon that wounds without a roll",
         "throws-grenades": "a weapon that can also throw grenades",
         "armour-saves": "a weapon whose status armour can stop",

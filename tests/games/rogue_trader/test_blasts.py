@@ -165,3 +165,20 @@ def test_support_weapons_scatter_by_their_own_rules(game, weapon, needs, markers
     drifts = rolled(deviation(calculation), 6, *[3, furthest] * markers).drifts
 
     assert (scores(calculation)[:2], [drift.inches for drift in drifts]) == (needs, [furthest] * markers)
+
+
+@pytest.mark.parametrize(("weather", "save", "most"), [("Cyclone", "4+", 6), ("Lava", "6", 10), ("Meteor", "6", 10)])
+def test_weather_hits_automatically_at_strength_10(game, weather, save, most):
+    hit = calculate(game, "Clouds and hotspots", one(game, "powered armour", "flak", T=9, W=20), weapon=weather)
+
+    assert (scores(hit), max(chances(hit))) == (["Auto", "3+", save], most)
+
+
+@pytest.mark.parametrize(
+    ("victim", "harmed"),
+    [(["Human", "mesh", "refractor field"], "4/9"), (["Human", "rad-suit"], 0), (["Bike"], 0)],
+)
+def test_a_radiation_storm_harms_the_living_and_only_physical_armour_saves(game, victim, harmed):
+    storm = calculate(game, "Clouds and hotspots", fielded(model(game, *victim)), weapon="Radiation", level=4)
+
+    assert chances(storm).get(1, 0) == Fraction(harmed)

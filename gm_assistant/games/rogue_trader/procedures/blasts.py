@@ -131,13 +131,13 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 
 def lingering(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    """A cloud, a hotspot or a patch of wire attacks whoever stays in it or crosses it."""
+    """A cloud, a hotspot, a patch of wire or the weather attacks whoever stays in it or crosses it."""
     present = [feature.entry for feature in scene.state.features.values()] if scene.state else []
     # Hotspots may be secret, so the battle does not list them.
     hotspots = [each for each in rules.entries("weapon") if "radiation" in each.tags]
-    hazards = list(
-        {each.name: each for each in present + hotspots if each.kind == "weapon" and has_effect(each)}.values()
-    )
+    weather = [attack for each in rules.entries("weather") for attack in weapons.attacks_of(each)]
+    every = (each for each in present + hotspots + weather if each.kind == "weapon" and has_effect(each))
+    hazards = list({each.name: each for each in every}.values())
     if not hazards:
         return Calculation(notes=("Nothing harmful is on the table.",))
     weapon = hazards[form.choice("weapon", "Hazard", [each.name for each in hazards])]

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import ceil
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
@@ -125,6 +126,8 @@ class Impact(Struct, frozen=True, dict=True):
         pips = 0 if "force" in weapon.tags else aura or None
         piercing = modifier(weapon, "save_modifier", "weapon")
         with_shield = not (self.is_area or vocabulary.FROM_BEHIND.id in effects.facts)
+        if "passes-fields" in weapon.tags:
+            victim = replace(victim, gear=tuple(item for item in victim.gear if "field" not in item.entry.tags))
         return [rolls.to_save(each, piercing) for each in armour.protections(victim, rules, with_shield, effects, pips)]
 
     def _dodge(self, victim: Model, rules: Rulebook) -> TargetNumber:
