@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Effect, Entry, Origin
+from gm_assistant.rules.entry import Effect, Entry, Origin, alternatives
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec, Use
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.sentences import Sentences
@@ -91,7 +91,12 @@ class EffectChoices:
         return any(effect.dice and effect.on == amount for effect in self._effects)
 
     def suited(self, effect: Effect) -> Effect:
-        """After a change of term: plain +1, if its dice or its operation would do nothing to the new one."""
+        """After a change of term: with only the conditions that can hold, and +1 if its amount is unfit."""
+        when, unless = (
+            tuple(group for group in clause if any(self.can_hold(each, effect) for each in alternatives(group)))
+            for clause in (effect.when, effect.unless)
+        )
+        effect = replace(effect, when=when, unless=unless)
         unfit = (
             how for how in OPERATIONS if getattr(effect, how) is not None and how not in self.operations(effect.on)
         )
@@ -119,6 +124,10 @@ class EffectChoices:
         plain = (e for e in self._rules.entries(STATUS.name) if "value" not in e.figures and e.id not in links)
         found = (each for each in plain if uses[each.id] or (each.effects and AT_START not in each.tags))
         return sorted(found, key=lambda status: (-uses[status.id], status.name))
+
+    def can_hold(self, condition: str, effect: Effect) -> bool:
+        """Whether the game knows about it when it asks about the effect's term."""
+        return condition.partition(":")[0] in {"self", *self._vocabulary.told_about(self._vocabulary.term_of(effect))}
 
     def facts(self) -> list[str]:
         return sorted(self._vocabulary.of(Sense.FACT), key=lambda fact: -self._rules.conditions[fact])

@@ -5,7 +5,7 @@ from fractions import Fraction
 from gm_assistant.rules.entry import Effect, Entry, Origin, alternatives
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import STATUS, Status
+from gm_assistant.rules.status import FLEEING, STATUS, Status
 from gm_assistant.rules.vocabulary import Sense, Vocabulary, subject_of
 from gm_assistant.wording import listed, number, signed
 
@@ -87,6 +87,8 @@ class Sentences:
     def _trait(self, trait: str, is_weapon: bool) -> str:
         if status := self._rules.get(f"{STATUS.name}:{trait}"):
             return f"is marked {status.name}"
+        if trait == FLEEING:
+            return "is fleeing"
         if kind := self._rules.kinds.get(trait):
             if kind.use is Use.GEAR and not is_weapon:
                 return f"has any {kind.title.lower()}"

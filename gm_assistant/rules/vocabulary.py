@@ -43,6 +43,11 @@ IN_HARD_COVER = Term(Sense.FACT, "in-hard-cover", "the target is in hard cover")
 OUT_OF_SIGHT = Term(Sense.FACT, "out-of-sight", "the target is out of sight")
 FIRER_MOVED = Term(Sense.FACT, "firer-moved", "the firer has moved")
 TARGET_MOVED = Term(Sense.FACT, "target-moved", "the target has moved")
+# These three stand for all the conditions that begin with their ids.
+RANGE = Term(Sense.FACT, "within", "the range")
+ENEMY = Term(Sense.FACT, "enemy", "the enemy")
+WEAPON = Term(Sense.FACT, "weapon", "the weapon")
+SITUATION = RANGE, IN_COVER, IN_HARD_COVER, OUT_OF_SIGHT, FIRER_MOVED, TARGET_MOVED
 
 # The terms of a plain attack.
 TO_HIT = Term(Sense.AMOUNT, "to-hit", "its roll to hit")
@@ -68,12 +73,14 @@ class Vocabulary:
     def __init__(self) -> None:
         self.terms = [IN_COVER, IN_HARD_COVER, OUT_OF_SIGHT, FIRER_MOVED, TARGET_MOVED]
         self.in_play: set[str] = set()
+        self._told: dict[Term, set[str]] = {}
 
     @classmethod
     def plain(cls, kinds: Sequence[Kind]) -> "Vocabulary":
         """The terms of a plain attack, and each figure of the stat line as an amount."""
         vocabulary = cls()
         vocabulary.terms += TO_HIT, TO_BE_HIT, DAMAGE, ATTACKING
+        vocabulary.tells(ENEMY, WEAPON, *SITUATION, about=(TO_HIT, TO_BE_HIT, DAMAGE, ATTACKING))
         specs = {spec.key: spec for kind in kinds if kind.use is Use.PROFILE for spec in kind.figures if spec.in_play}
         for key, spec in specs.items():
             vocabulary.amount(key, f"its {spec.label}")
@@ -109,6 +116,14 @@ class Vocabulary:
         A string may hold several, with spaces between.
         """
         self.in_play.update(reference(name) if ":" in name else name for name in " ".join(names).split())
+
+    def tells(self, *facts: Term, about: Sequence[Term]) -> None:
+        """What the procedures pass to the evaluator when they ask about those terms. The editor offers no more."""
+        for term in about:
+            self._told.setdefault(term, set()).update(fact.id for fact in facts)
+
+    def told_about(self, term: Term | None) -> set[str]:
+        return self._told.get(term, set()) if term else set()
 
     def term_of(self, effect: Effect) -> Term | None:
         sense, term_id = subject_of(effect)

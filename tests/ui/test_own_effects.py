@@ -25,7 +25,7 @@ def effects(gm, link="mutation:Third eye"):
 def editing(gm):
     make(gm, "mutation", "Third eye")
     gm.menu("Add an effect", CHANGE)
-    gm.choose("What", "its BS")
+    gm.choose("What", "its T")
     return gm
 
 
@@ -45,17 +45,27 @@ def test_an_effect_is_built_in_words_and_each_change_is_one_undo_step(editing):
         said.append(effects(editing))
         assert all(editing.reads("rules").count(f"{sentence}.") == 2 for sentence in said[-1])
 
-    assert said[4] == ["−2 to its BS, when the range is 7.5″ or less, unless the enemy is a vehicle"]
-    assert said[6:] == [["Sets its BS to 2, unless the enemy is a vehicle"], []]
+    assert said[4] == ["−2 to its T, when the range is 7.5″ or less, unless the enemy is a vehicle"]
+    assert said[6:] == [["Sets its T to 2, unless the enemy is a vehicle"], []]
     for earlier in reversed(said[:-1]):
         editing.command("undo")
         assert effects(editing) == earlier
 
 
+def test_only_conditions_that_can_hold_are_offered(editing):
+    editing.menu("When", "the target is in cover")
+    editing.choose("What", "its move, once its load is counted")
+    menu = editing.find("When").menu()
+    menu.aboutToShow.emit()
+
+    assert [each.text() for each in menu.actions() if not each.isSeparator()] == ["it…"]
+    assert effects(editing) == ["+1 to its move, once its load is counted"]
+
+
 def test_a_wrong_amount_is_refused_and_changes_nothing(editing):
     editing.type("Amount", "lots")
 
-    assert (editing.message, effects(editing)) == ("Amount: “lots” is not a number.", ["+1 to its BS"])
+    assert (editing.message, effects(editing)) == ("Amount: “lots” is not a number.", ["+1 to its T"])
 
 
 def test_an_effect_is_changed_by_keyboard_and_opened_again_from_its_sentence(editing):
@@ -68,9 +78,9 @@ def test_an_effect_is_changed_by_keyboard_and_opened_again_from_its_sentence(edi
     editing.find("Done").setFocus()
     editing.press(Qt.Key.Key_Return)
     assert QApplication.focusWidget().accessibleName() == "Add an effect"
-    editing.follow("Entry", "+1 to its BS")
+    editing.follow("Entry", "+1 to its T")
     editing.press(Qt.Key.Key_Down)
-    assert effects(editing) != ["+1 to its BS"]
+    assert effects(editing) != ["+1 to its T"]
 
 
 def test_a_reminder_is_written_for_an_occasion_that_the_game_declares(editing, monkeypatch):

@@ -1,7 +1,16 @@
 """The terms in which Beamstrike's special rules are written. docs/beamstrike-pack.md lists them."""
 
 from gm_assistant.games.beamstrike.kinds import GROUNDS
-from gm_assistant.rules.vocabulary import Vocabulary
+from gm_assistant.rules.vocabulary import (
+    ENEMY,
+    FIRER_MOVED,
+    IN_COVER,
+    IN_HARD_COVER,
+    RANGE,
+    TARGET_MOVED,
+    WEAPON,
+    Vocabulary,
+)
 
 VOCABULARY = Vocabulary()
 amount, action, hazard, fact = VOCABULARY.amount, VOCABULARY.action, VOCABULARY.hazard, VOCABULARY.fact
@@ -100,21 +109,107 @@ CHOOSING, LED = fact("choosing", "it must choose among enemy troops"), fact("led
 IN_A_SQUAD = fact("in-a-squad", "it is one of a squad")
 WILD, SPRINTING = fact("wild", "a malfunction drives it"), fact("sprinting", "it makes its fast move of the turn")
 
-TAGS = """
-    ai-turret allegiance anti-armour array automatic beam-or-flame civilian close-assault demolition drop-ship elite era
-    explosive fanatic fast-infantry fi-only figure-only floats gun-linkage hovers ignores-glancing jammer jet-pack
-    legged light-armour lucky may-call mecha-only medic missile module night-sighted not-for-sale objective pod
-    poor-sighted powered powered-only robot sapper scout self-healing skimmer smoke sniper sniper-training sonic
-    specialised species stops-all stops-energy stops-projectile swordsman swordsmanship targeter thrown tracked trike
-    troops-or-command turret-mount mines trap wire two-dice upgrade vehicle-only wheeled zealous centaling-sized
-    thuntra-sized warbird-sized
+OF_A_SHOT = HIT, GRENADE, BLAST, DAMAGE_DEALT, ON_A_HIT, SMOKE, ON_SINGLING_OUT
+OF_A_FIRER = *OF_A_SHOT, AIMING, PICKING_OFF, ON_FIRING
+OF_A_TARGET = ENEMY_HIT, COVER, SIZE, ON_FIRED_ON
+OF_A_VICTIM = ARMOUR, DAMAGE_TAKEN, KILL_SAVE, SAVE, DAMAGE, GLANCES, STUNS
+OF_A_FIGHT = MELEE, MELEE_DICE, ON_FIGHTING, ON_ATTACKED
+tells = VOCABULARY.tells
+tells(RANGE, IN_COVER, IN_HARD_COVER, FIRER_MOVED, TARGET_MOVED, about=(*OF_A_FIRER, ENEMY_HIT, COVER))
+tells(WEAPON, SUPPORT_WEAPON, TANK_GUN, UNTRAINED, TARGETER, CHOSEN_WEAPON, SHAKEN, about=OF_A_FIRER)
+tells(HIGHER, LOWER, THROUGH_SMOKE, about=OF_A_FIRER)
+tells(*WEATHER, ON_FOOT, about=(*OF_A_FIRER, *OF_A_TARGET, *OF_A_FIGHT))
+tells(ENEMY, WEAPON, about=(*OF_A_SHOT, *OF_A_TARGET, *OF_A_VICTIM, *OF_A_FIGHT))
+tells(DEPLOYED, about=(HIT, DAMAGE_DEALT, ON_A_HIT, AIMING, PICKING_OFF, ON_FIRING, SUPPRESSING))
+tells(NEAR, about=(HIT, GRENADE))
+tells(CHOOSING, LED, about=(ON_FIRING,))
+tells(RANGE, ON_FOOT, about=OF_A_VICTIM)
+tells(ENEMY, HIGHER, about=(*OF_A_FIGHT, TWO_WEAPONS, KICKING))
+tells(WEAPON, about=(TARGETING, INDIRECT_FIRE, DEMOLITION))
+tells(NIGHT, BAD_WEATHER, HIGH_GRAVITY, COMMANDED, ON_FOOT, about=(PACE,))
+tells(WILD, ON_FOOT, about=(MOVE, *RATES.values(), ON_MOVING))
+tells(SPRINTING, about=(MOVE,))
+tells(IN_A_SQUAD, LED, about=(ON_MOVING,))
+
+# The editor offers none of these, so they need no words.
+OTHER_TAGS = """
+    allegiance array civilian demolition elite era fanatic fast-infantry fi-only figure-only gun-linkage light-armour
+    mecha-only medic missile not-for-sale powered powered-only robot smoke swordsman swordsmanship thrown turret-mount
+    mines trap wire upgrade vehicle-only zealous close-order fights-alone
 """
-ALIEN_TAGS = """
-    advanced aiming-aid clear-sighted close-order controlled controller fights-alone infiltrator laser
-    meatless natural needs-leader needs-own-leader steady-mount trades-in weatherproof-aim weatherproof-pace
-"""
-VOCABULARY.tags({tag: tag.replace("-", " ") for tag in (TAGS + ALIEN_TAGS).split()})
-VOCABULARY.tags({"independent": "independent", "unique": "one of a kind"})
+VOCABULARY.tags({tag: tag.replace("-", " ") for tag in OTHER_TAGS.split()})
+VOCABULARY.tags(
+    {
+        "advanced": "an advanced weapon",
+        "ai-turret": "an AI turret",
+        "aiming-aid": "an aid to aiming",
+        "android": "an android",
+        "anti-armour": "an anti-armour weapon",
+        "automatic": "an automatic emplacement",
+        "beam-or-flame": "a beam or flame weapon",
+        "centaling-sized": "the size of a Centaling",
+        "clear-sighted": "free of its species' poor sight",
+        "close-assault": "a close assault weapon",
+        "cone-only": "fired only as a cone",
+        "controlled": "run by a controller",
+        "controller": "a controller of constructs",
+        "drop-ship": "a drop ship",
+        "energy": "an energy weapon",
+        "explosive": "an explosive weapon",
+        "floats": "a hover or grav drive",
+        "hovers": "a hover drive",
+        "ignores-glancing": "proof against glancing hits",
+        "independent": "free to act without a squad",
+        "indirect": "an indirect weapon",
+        "infiltrator": "an infiltrator",
+        "jammer": "an electronic jammer",
+        "jet-pack": "a jet pack",
+        "laser": "a laser",
+        "launcher": "a launcher",
+        "legged": "moved by legs",
+        "lucky": "a source of luck",
+        "may-call": "able to call for fire support",
+        "meatless": "of a species that eats no meat",
+        "module": "a fire support module",
+        "natural": "part of the body",
+        "needs-leader": "in need of a leader",
+        "needs-own-leader": "in need of a leader of its own sort",
+        "night-sighted": "of a species that sees at night",
+        "objective": "an objective",
+        "one-shot": "a one-shot weapon",
+        "pistol": "a pistol",
+        "pod": "a travel pod",
+        "poor-sighted": "of a species with poor sight",
+        "projectile": "a projectile weapon",
+        "sapper": "a sapper's skill",
+        "scout": "a scout's skill",
+        "self-healing": "a healing aid",
+        "skimmer": "a skimmer",
+        "sniper": "a sniper's weapon",
+        "sniper-training": "a sniper's skill",
+        "sonic": "a sonic weapon",
+        "specialised": "a specialised grenade pack",
+        "species": "a species",
+        "steady-mount": "a steady mount for its weapon",
+        "stops-all": "a shield against all fire",
+        "stops-energy": "a shield against energy weapons",
+        "stops-projectile": "a shield against projectiles",
+        "stuns": "a stunning weapon",
+        "suppresses": "able to suppress",
+        "targeter": "fitted with a targeter",
+        "thuntra-sized": "the size of a Thuntra",
+        "tracked": "moved by tracks",
+        "trades-in": "able to trade in its standard gear",
+        "trike": "a trike's drive",
+        "troops-or-command": "a troop carrier or a command vehicle",
+        "two-dice": "a melee weapon that rolls two dice",
+        "unique": "one of a kind",
+        "warbird-sized": "the size of a Warbird",
+        "weatherproof-aim": "able to aim in any weather",
+        "weatherproof-pace": "able to keep its pace in any weather",
+        "wheeled": "moved by wheels",
+    }
+)
 VOCABULARY.acts_on(
     "training troop_roll hull melee open damage point_blank blast modifier morale crew_hit crew_roll",
     "anti-armour beam-or-flame energy explosive floats indirect jammer legged one-shot pistol projectile smoke sonic",

@@ -56,10 +56,8 @@ def characteristic(model: Model, key: str, effects: Effects | None = None) -> Br
 
 def score(model: Model, key: str, effects: Effects | None = None) -> int:
     figure = model.edits.get(key, model.profile.figures.get(key, 0))
-    # Few effects are on any one figure, and this is asked hundreds of times for one volley.
-    sources = (effects or model.effects).sources
-    on_it = [each for entry, _, rolled in sources for each in entry.effects + rolled if each.on == key]
-    return figure if isinstance(figure, int) and not on_it else ceil(characteristic(model, key, effects).total)
+    is_plain = isinstance(figure, int) and not (effects or model.effects).touches(FIGURES[key])
+    return int(figure) if is_plain else ceil(characteristic(model, key, effects).total)
 
 
 def is_psyker(model: Model) -> bool:

@@ -1,7 +1,7 @@
 """The terms in which Rogue Trader's special rules are written."""
 
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS
-from gm_assistant.rules.vocabulary import Vocabulary
+from gm_assistant.rules.vocabulary import ENEMY, IN_COVER, IN_HARD_COVER, RANGE, TARGET_MOVED, WEAPON, Vocabulary
 
 VOCABULARY = Vocabulary()
 
@@ -189,3 +189,19 @@ VOCABULARY.acts_on(
     "rule:shooting-to-hit rule:wounding rule:area-weapons rule:hand-to-hand-combat rule:rout-test rule:rallying",
     "rule:planetary-landings",
 )
+
+OF_A_SHOT = HIT, HIT_SHORT, HIT_LONG, DAMAGE, LEAVES, ON_SHOOTING
+OF_A_BLOW = FIGURES["WS"], FIGURES["S"], HIT_MELEE, MELEE_STRENGTH, MELEE_DAMAGE, STRIKE_TEST, SURE_BLOWS, ON_FIGHTING
+OF_A_VICTIM = FIGURES["T"], DAMAGE_TAKEN, SAVE, EXTRA_SAVE, EXTRA_SAVE_BONUS, HARM, ON_ATTACK
+tells = VOCABULARY.tells
+tells(ENEMY, WEAPON, FROM_BEHIND, about=(*OF_A_SHOT, *OF_A_BLOW, *OF_A_VICTIM, ENEMY_HIT))
+tells(RANGE, IN_COVER, IN_HARD_COVER, TARGET_MOVED, SEES_HEAT, about=(*OF_A_SHOT, *OF_A_VICTIM, ENEMY_HIT))
+tells(WOUNDED, about=(*OF_A_SHOT, *OF_A_BLOW))
+tells(CHARGING, about=(*OF_A_BLOW, DAMAGE, LEAVES))
+tells(HAND_TO_HAND, LIVING, about=(*OF_A_VICTIM, DAMAGE, LEAVES))
+tells(LIVING, about=(MELEE_DAMAGE, ON_SHOOTING, ON_FIGHTING, SPOTTING))
+tells(ENEMY, about=(FIGURES["A"], SPOTTING))
+tells(ENEMY, WEAPON, about=(ENEMY_HIT_MELEE, AFFECTING, *STOPPED_BY.values()))
+tells(WEAPON, about=(SHOOTING, FIRING_UNSEEN))
+tells(AT_A_PSYKER, IN_COVER, about=(AFFECTING,))
+tells(NOT_HATED, about=(ROUT,))

@@ -1,6 +1,6 @@
 """The terms in which the game's effects are written."""
 
-from gm_assistant.rules.vocabulary import Vocabulary
+from gm_assistant.rules.vocabulary import ENEMY, IN_COVER, RANGE, WEAPON, Vocabulary
 
 VOCABULARY = Vocabulary()
 ABILITIES = ("ability", "command")
@@ -39,6 +39,14 @@ HEROIC = VOCABULARY.fact("heroic", "it is a Hero or a Leader")
 IN_CLOSE_COMBAT = VOCABULARY.fact("close-combat", "it is in close combat")
 SHELTERED = VOCABULARY.fact("sheltered", "it tests for fear in cover")
 ARMY_ROUTING = VOCABULARY.fact("army-routing", "it tests for fear in a rout")
+
+OF_A_HIT = SAVE, STRENGTH, POWER, HITS, ENEMY_SAVE, PIERCING, HEROIC_SAVE
+VOCABULARY.tells(HEROIC, about=(*BONUSES, *OF_A_HIT, DICE, WOUNDS, STRIKES, FEAR))
+VOCABULARY.tells(HEROIC, about=(ATTACKING, MOVING, RUNNING, MOVEMENT_ABILITIES, FLYING, HOVERING))
+VOCABULARY.tells(WEAPON, IN_CLOSE_COMBAT, about=(*OF_A_HIT, ATTACKS, DICE, STRIKES))
+VOCABULARY.tells(ENEMY, WEAPON, about=(*OF_A_HIT, BS, CS, DICE))
+VOCABULARY.tells(RANGE, IN_COVER, about=(*OF_A_HIT, BS, ATTACKS, DICE))
+VOCABULARY.tells(SHELTERED, ARMY_ROUTING, about=(COURAGE,))
 
 VOCABULARY.acts_on(
     "BS CS move wounds combat-weapon not-in-close-combat linked no-armour-save flight hover droid",

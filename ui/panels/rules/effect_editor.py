@@ -126,10 +126,12 @@ class EffectEditor(QWidget):
         words, taken = self._workspace.game.sentences.condition, self._effect.when + self._effect.unless
 
         def items(conditions: list[str]) -> list[tuple[str, Callable[[], object]]]:
-            return [(words(each), partial(self._swap, clause, "", each)) for each in conditions if each not in taken]
+            offered = (each for each in conditions if each not in taken and self._choices.can_hold(each, self._effect))
+            return [(words(each), partial(self._swap, clause, "", each)) for each in offered]
 
         yield from items(self._choices.facts())
-        if not any(each.startswith(WITHIN) for each in getattr(self._effect, clause)):
+        has_range = any(each.startswith(WITHIN) for each in getattr(self._effect, clause))
+        if self._choices.can_hold(WITHIN, self._effect) and not has_range:
             yield "the range is so many inches or less", partial(self._swap, clause, "", f"{WITHIN}{USUAL_INCHES}")
         yield SEPARATOR
         for who, subject in SUBJECTS.items():
