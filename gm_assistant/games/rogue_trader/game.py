@@ -13,7 +13,7 @@ from gm_assistant.games.rogue_trader import aftermath, checks, cutouts, pricing,
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
 from gm_assistant.games.rogue_trader.procedures import index
-from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker
+from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker, tests_owed
 from gm_assistant.games.rogue_trader.vocabulary import VOCABULARY
 from gm_assistant.plugin.calculation import Procedure
 from gm_assistant.plugin.game import Game, Stat
@@ -71,7 +71,7 @@ class RogueTrader(Game):
         return checks.army_problems(roster)
 
     def procedures(self) -> list[Procedure]:
-        return index.procedures(self.rules)
+        return index.procedures(self.rules, tests_owed)
 
     def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
         return aftermath.fates(state, judge, self.rules)

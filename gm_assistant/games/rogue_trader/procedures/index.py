@@ -28,7 +28,6 @@ COMMON = (
     ("Hand-to-hand", MELEE, ("Attacker", "Defender"), melee.melee),
 )
 OTHERS = (
-    ("Morale and psychology", MISHAP, ("Testing",), morale.tests),
     ("Shock", MISHAP, ("Shaken",), morale.shock),
     ("Psionics", FIRE, ("Psyker", "Target"), psionics.psionics),
     ("Special attacks", FIRE, ("Attacker", "Victim"), special_attacks.special_attack),
@@ -57,9 +56,10 @@ OTHERS = (
 )
 
 
-def procedures(rules: Rulebook) -> list[Procedure]:
+def procedures(rules: Rulebook, tests_owed: morale.TestsOwed) -> list[Procedure]:
+    tests = "Morale and psychology", MISHAP, ("Testing",), partial(morale.tests, tests_owed)
     return [
         Procedure(name, cause, roles, partial(calculate, rules), is_common, calculate is wrecks.crash)
-        for is_common, listed in ((True, COMMON), (False, OTHERS))
+        for is_common, listed in ((True, COMMON), (False, (tests, *OTHERS)))
         for name, cause, roles, calculate in listed
     ]

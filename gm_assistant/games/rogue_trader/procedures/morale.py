@@ -1,9 +1,9 @@
 """Tests of Leadership, Cool and Intelligence, whenever the GM calls for one."""
 
-from itertools import chain
+from collections.abc import Callable
 
 from gm_assistant.battle.events import Answered
-from gm_assistant.battle.reminders import Agenda, Reminder
+from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
@@ -15,16 +15,18 @@ from gm_assistant.games.rogue_trader.morale import RALLY, ROUT, TESTS
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.statuses import CONFUSED, FRENZIED, ROUTING, SHOCKED
-from gm_assistant.games.rogue_trader.tracker import melee, psychology, routs
 from gm_assistant.plugin.calculation import Calculation, Result, Scene
 from gm_assistant.plugin.resolvers import Branches, Trial
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 
+TestsOwed = Callable[[UnitState, BattleState], dict[str, Reminder]]
 
-def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+
+def tests(tests_owed: TestsOwed, rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    """A test that is made here settles the one that is due."""
     unit = scene.target
-    owed = _owed(unit, scene.state) if scene.state and unit.id in scene.state.units else {}
+    owed = tests_owed(unit, scene.state) if scene.state and unit.id in scene.state.units else {}
     titles = [test.name for test in TESTS]
     likeliest = next(iter(owed), RALLY.name if ROUTING in unit.statuses else ROUT.name)
     test = TESTS[form.choice("test", "Test", titles, titles.index(likeliest))]
@@ -51,12 +53,6 @@ def tests(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if test == ROUT and not morale.can_rout(unit, rules):
         notes.append(f"{unit.name} does not take rout tests.")
     return resolver.showing(needed, notes=notes)
-
-
-def _owed(unit: UnitState, state: BattleState) -> dict[str, Reminder]:
-    """A test that is made here settles the one that is due."""
-    every = chain(psychology.reminders(unit, state), routs.reminders(unit, state), melee.reminders(state))
-    return {each.title: each for each in Agenda.of(state, every).due if each.unit == unit.id and each.test}
 
 
 def shock(rules: Rulebook, scene: Scene, form: Form) -> Calculation:

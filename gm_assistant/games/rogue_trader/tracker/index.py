@@ -1,9 +1,10 @@
 """Gathers the tracker's parts."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from gm_assistant.battle.events import Event
-from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.reminders import Agenda, Reminder
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
@@ -25,6 +26,12 @@ from gm_assistant.games.rogue_trader.tracker import (
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
 from gm_assistant.rules.status import OFF_TABLE, Status
+
+
+def tests_owed(unit: UnitState, state: BattleState) -> dict[str, Reminder]:
+    """Those of morale and psychology that are due now, by title."""
+    every = chain(psychology.reminders(unit, state), routs.reminders(unit, state), melee.reminders(state))
+    return {each.title: each for each in Agenda.of(state, every).due if each.unit == unit.id and each.test}
 
 
 class RogueTraderTracker(Tracker):
