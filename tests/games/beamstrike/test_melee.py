@@ -12,7 +12,7 @@ from gm_assistant.cli.main import gma
 from gm_assistant.games.beamstrike.statuses import GLANCED, STUNNED
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.rulebook import Rulebook
-from tests.battles import battle
+from tests.battles import battle, go_to, order
 from tests.support import apply, calculate, chances, every_roll, facts, fielded, model, rolled, unit, unit_named
 
 FITTED = "Mecha melee capability"
@@ -263,3 +263,18 @@ def test_a_battle_records_who_wrecked_what(game, app):
 
     assert [injury.by for injury in unit_named(session, "Suit").injuries] == [giant.id]
     assert [injury.by for injury in unit_named(session, "Turret").injuries] == [hero.id]
+
+
+def test_a_grav_vehicle_that_moved_in_its_last_move_phase_cannot_be_attacked(app, game):
+    blades, car = model(game, "Regular LA", "Power sword"), model(game, "Scout car", "Grav")
+    session = battle(app, [unit(blades, name="Blades")], [unit(car, name="Car")], system=game.id)
+
+    def can_attack(turn):
+        go_to(session, turn, "A", "First move")
+        pair = unit_named(session, "Blades"), unit_named(session, "Car")
+        return calculate(game, "Hand-to-hand", *pair, session.state).resolver is not None
+
+    assert can_attack(1)
+    go_to(session, 1, "B", "Second move")
+    order(session, "Car", "Moved again")
+    assert (can_attack(2), can_attack(3)) == (False, True)

@@ -21,7 +21,7 @@ from gm_assistant.games.beamstrike.procedures.fighters import (
     label,
 )
 from gm_assistant.games.beamstrike.procedures.movement import floats
-from gm_assistant.games.beamstrike.turn import MELEE
+from gm_assistant.games.beamstrike.turn import MELEE, MOVES, move_deed
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Node, chances_of, followed
 from gm_assistant.rules.effects import Effects
@@ -164,6 +164,15 @@ def _readout(name: str, fighter: Fighter) -> Readout:
     return Readout(name, "–" if fighter.is_helpless else f"D10{signed(fighter.bonuses[0])}", tuple(reasons))
 
 
+def _is_under_way(scene: Scene, vehicle: Model, rules: Rulebook) -> bool:
+    """Whether it moved in its side's last move phase, and has not been stopped since."""
+    unit, state = scene.target, scene.state
+    if not state or unit.id not in state.units or unit.effects(vehicle, rules).forbidden(terms.MOVING):
+        return False
+    last = max(state.schedule.stage(unit.side, phase).next_after(state.moment, times=0) for phase in MOVES)
+    return unit.did(move_deed(last), last)
+
+
 def _assault(attack: MeleeSide, defence: MeleeSide, rules: Rulebook, form: Form) -> Calculation:
     """On a vehicle, a turret or a gun. Only those whose weapons can harm it take part."""
     scene, machine, first = defence.scene, defence.models[0], attack.models[0]
@@ -172,7 +181,7 @@ def _assault(attack: MeleeSide, defence: MeleeSide, rules: Rulebook, form: Form)
     effect: Node = wrecked
     row = max(machine.figure("melee_row"), 1) - 1
     if profile.is_vehicle(machine):
-        is_moving = form.toggle("moving", "It is moving")
+        is_moving = form.toggle("moving", "It is moving", _is_under_way(scene, machine, rules))
         if is_moving and floats(machine, rules):
             return Calculation(notes=(f"{machine.title} is off the ground, and can be attacked only at rest.",))
         moving, stationary = (4, 5) if profile.hull(machine) >= HEAVY_FROM else (2, 3)
