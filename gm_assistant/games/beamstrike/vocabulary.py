@@ -77,6 +77,7 @@ INDIRECT_FIRE = action("indirect-fire", "firing an indirect weapon at what it ca
 SUPPRESSING = action("suppressing", "suppressing with any weapon")
 PICKING_OFF = action("picking-off", "picking off figures with no chance to evade")
 STAYING_CONCEALED = action("staying-concealed", "staying concealed after a shot, on a troop roll")
+HIDING_AS_SCOUT = action("hiding-as-scout", "being found only as near as a scout is")
 TWO_WEAPONS = action("two-weapons", "using a weapon in each hand")
 ONE_HANDED = action("one-handed", "holding an infantry weapon in one hand")
 INTERCEPTING = action("intercepting", "shooting down missiles and grenades")
@@ -219,5 +220,5 @@ VOCABULARY.acts_on(
     "rule:infantry-damage rule:jet-packs rule:malfunctions rule:medics rule:melee-against-vehicles rule:morale",
     "rule:non-penetrating-hits rule:range-bands rule:shields rule:smoke rule:suppression rule:templates",
     "rule:vehicle-damage rule:vehicle-penetration rule:aircraft rule:bikes rule:transport rule:victory",
-    "close-assault crew hovers mines specialised trap wire",
+    "rule:cover-and-concealment close-assault crew hovers mines specialised trap wire",
 )

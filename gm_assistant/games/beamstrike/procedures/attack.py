@@ -13,7 +13,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import COVERS, DAMAGE_CLASSES, SUPPORT
-from gm_assistant.games.beamstrike.procedures import firers, vehicles
+from gm_assistant.games.beamstrike.procedures import concealment, firers, vehicles
 from gm_assistant.games.beamstrike.procedures.aim import (
     CRITICAL,
     HIT,
@@ -76,7 +76,12 @@ def fire(
     return replace(
         calculation,
         grid=grid,
-        notes=(*firers.notes(scene, aim, in_range), *_reminders(aimed[0], line[0]), *calculation.notes),
+        notes=(
+            *concealment.notes(scene, aimed[0], line, grid.cover),
+            *firers.notes(scene, aim, in_range),
+            *_reminders(aimed[0], line[0]),
+            *calculation.notes,
+        ),
         asides=tuple(_evasion(line, salvos, aim)) if pattern is AimedFire else (),
         events=(*switching, *firers.events(scene, aim, in_range, line[0], grid.cover, is_first)),
     )

@@ -173,8 +173,6 @@ def notes(scene: Scene, aim: Aim, salvos: Salvos) -> Iterator[str]:
             yield f"{weapon.name} fires only once, and {attacker.name} has {left or 'none'} left."
     if firers and not scene.situation.in_sight:
         yield _spotter(scene, firers[0].model)
-    if statuses.CONCEALED in target.statuses:
-        yield f"{target.name} is concealed, and can be fired on only within its concealment range."
     if scene.state and attacker.id in scene.state.units:
         yield from _limits(attacker, firers, scene.state)
     if _suppressing(aim, salvos):

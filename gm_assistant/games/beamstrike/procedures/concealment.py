@@ -1,0 +1,37 @@
+"""How near a firer must be to shoot at a concealed unit."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from gm_assistant.forces.roster import Model
+from gm_assistant.games.beamstrike import profile, statuses
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.procedures.aim import Shot
+from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.situation import Cover
+from gm_assistant.wording import number
+
+FIGURES, SCOUTS, VEHICLES = 2, 3, 4
+"""Columns of the chart of distances."""
+
+
+def notes(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Iterator[str]:
+    if statuses.CONCEALED not in scene.target.statuses:
+        return
+    rule = shot.aim.rules["rule:cover-and-concealment"]
+    are_scouts = all(profile.may(model, terms.HIDING_AS_SCOUT) for model in line)
+    column = VEHICLES if profile.is_vehicle(line[0]) else SCOUTS if are_scouts else FIGURES
+    has_array = shot.own.has("array") or profile.is_commanded(scene.attacker, scene.state)
+
+    def distance(cover: Cover) -> str:
+        inches = Fraction(rule.charts[0].rows[shot.depth(Fraction(0), cover)][column])
+        return f"{number(inches * rule.number('times_with_array') if has_array else inches)}″"
+
+    if shot.depth(Fraction(0), cover):
+        limit = distance(cover)
+    else:
+        # Nothing is concealed in the open, so the GM has still to say what its cover is.
+        soft, hard, reinforced = map(distance, (Cover.SOFT, Cover.HARD, Cover.REINFORCED))
+        limit = f"{soft} in soft cover, {hard} in hard or {reinforced} in reinforced"
+    allowance = ", allowing for the array" if has_array else ""
+    yield f"{scene.target.name} is concealed, and can be fired on only within {limit}{allowance}."
