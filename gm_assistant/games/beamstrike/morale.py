@@ -105,7 +105,15 @@ def ignores_it(model: Model, rules: Rulebook) -> bool:
     )
 
 
+def is_unshakable(units: Iterable[Unit], rules: Rulebook) -> bool:
+    """Whether there is an army, and all of it ignores morale."""
+    models = [model for unit in units for model in unit.models]
+    return bool(models) and all(ignores_it(model, rules) for model in models)
+
+
 def is_wavering(side: str, state: BattleState, rules: Rulebook) -> bool:
+    if is_unshakable((each.unit for each in state.units_of(side)), rules):
+        return False
     return state.side_has(side, BROKEN) or of_army(side, state, rules).is_shaken
 
 

@@ -152,6 +152,7 @@ VOCABULARY.tags(
         "clear-sighted": "free of its species' poor sight",
         "close-assault": "a close assault weapon",
         "cone-only": "fired only as a cone",
+        "compulsory": "one that its army must field",
         "controlled": "run by a controller",
         "controller": "a controller of constructs",
         "drop-ship": "a drop ship",

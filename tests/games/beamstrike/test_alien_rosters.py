@@ -140,6 +140,18 @@ def test_what_each_race_may_be_given(game, profile, allowed, barred):
     assert [gear for gear in allowed + barred if gear in warnings(game, alien(game, profile, gear))] == barred
 
 
+def test_a_replican_army_needs_a_cpu_director_and_attached_replicans_do_not(game):
+    enforcers = alien(game, "Enforcer", count=4)
+
+    assert "needs at least one." in warnings(game, enforcers)
+    assert "needs at least one." not in warnings(game, enforcers, alien(game, "CPU director"))
+    assert "needs at least one." not in warnings(game, enforcers, model(game, "Regular LA", count=8))
+
+
+def test_mimicks_are_fielded_singly_since_each_has_its_own_roll(game):
+    assert "usually 1 figure, and this is 2" in warnings(game, alien(game, "Mimick", count=2))
+
+
 def test_the_limits_of_alien_armies(game):
     marines, centaling = model(game, "Regular LA", count=8), alien(game, "Centaling mercenary")
 

@@ -173,3 +173,10 @@ def test_reminders_come_only_when_they_matter(game):
     assert "paralysed" in notes(duel(game, aliens(game, "Grey close scout")))
     herd = notes(calculate(game, "Movement", aliens(game, "Hindmost staff", count=2)))
     assert ("within 2″" in herd, "within 3″" in herd) == (True, False)
+
+
+def test_a_shot_at_a_rider_is_a_shot_at_its_warbird(game):
+    rider = aliens(game, "Growwlan armoured infantry", "Warbird rider")
+    shot = fire(game, squad(game, "Regular LA", "Laser rifle"), rider, "to 20″")
+
+    assert (score(shot), "Aim at its Wrok" in " ".join(shot.notes)) == (6 - 2, True)

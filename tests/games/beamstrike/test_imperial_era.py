@@ -20,7 +20,7 @@ from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.request import GeneratorRequest, read_options
 from gm_assistant.scenarios.samples import read_sample
 from tests.games.beamstrike.rosters import ruled
-from tests.support import calculate, fielded, model, unit
+from tests.support import calculate, fielded, model, scores, unit
 
 # Training, armour and points, row by row as the book has them. Special ops (18) and the draftee (6) buy their weapons.
 LISTS = {
@@ -193,6 +193,12 @@ def test_mercenaries_are_minus_one_on_troop_rolls_only_when_attached(game, facti
     if joined != squad:
         assert "need Attached mercenary" in warnings(game, (squad,), faction)[0]
         assert "should not have" in warnings(game, (joined,), "Mercenaries")[0]
+
+
+def test_a_mercenary_in_an_imperial_squad_makes_his_own_troop_roll(game):
+    squad = fielded(model(game, "Imperial trooper", count=3), model(game, "Mercenary rifleman", "Attached mercenary"))
+    rolls = calculate(game, "Troop roll", squad), calculate(game, "Troop roll", squad, who="mercenary")
+    assert list(map(scores, rolls)) == [["5+"], ["6"]]
 
 
 def test_the_supplements_blast_carbine_fires_twice_and_has_no_cone(game):

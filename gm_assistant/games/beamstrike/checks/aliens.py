@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
+from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.factions import Belonging
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster
@@ -11,7 +12,7 @@ from gm_assistant.games.beamstrike import pricing, profile
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.troops import Finding
 from gm_assistant.games.beamstrike.kinds import TRAININGS
-from gm_assistant.rules.entry import exact
+from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number, percent
 
@@ -44,6 +45,9 @@ def problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     if len({model.effects.has("fights-alone") for model in models if profile.is_on_foot(model)}) > 1:
         race = next(each for model in models for each in model.entries if "fights-alone" in each.tags)
         yield Problem("allies", f"A {race.name} army never has allies of another race.")
+    for entry in (*rules.entries("troop"), *rules.entries("robot")):
+        if "compulsory" in entry.tags and entry.ref not in profiles and _is_army_of(entry, models, rules):
+            yield Problem(f"missing/{entry.ref}", f"{entry.name}: an army of its race needs at least one.")
     belonging = Belonging(roster, rules)
     # An era's figures are the shares of an army that its restricted factions must stay under.
     for key, limit in belonging.era.figures.items() if belonging.era else ():
@@ -52,3 +56,12 @@ def problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
         if faction and share and share >= most:
             text = f"In this era, {faction.name} must be under {percent(most)} of the points, not {percent(share)}."
             yield Problem(f"restricted/{faction.ref}", text)
+
+
+def _is_army_of(entry: Entry, models: list[Model], rules: Rulebook) -> bool:
+    """Whether all of its figures are of that profile's race."""
+    return {_species(model) for model in models if profile.is_on_foot(model)} == {_species(stock_model(entry, rules))}
+
+
+def _species(model: Model) -> str:
+    return next((each.ref for each in model.entries if "species" in each.tags), "")

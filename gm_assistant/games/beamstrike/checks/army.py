@@ -73,7 +73,9 @@ def armour_points(units: Sequence[Unit], rules: Rulebook) -> tuple[int, Fraction
 
 def notes(units: Sequence[Unit], rules: Rulebook) -> list[str]:
     opening, (earned, spent) = morale.at_the_start(units, rules), armour_points(units, rules)
-    found = [f"Morale {opening.start}, shaken on losing {opening.start - opening.shaken_at}"]
+    losses = opening.start - opening.shaken_at
+    spirit = "never shaken" if morale.is_unshakable(units, rules) else f"shaken on losing {losses}"
+    found = [f"Morale {opening.start}, {spirit}"]
     return [*found, f"Armour points {number(spent)} of {earned}"] if spent else found
 
 
@@ -91,8 +93,8 @@ def _squad(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     are_loners = all(model.effects.has("sniper-training") for model in troopers if model in bound)
     stands_alone = are_loners or not all(map(profile.is_on_foot, unit.models))
     if size > largest or (unit.size < smallest and not stands_alone):
-        usual = f"{smallest} to {largest}" if smallest < largest else largest
-        yield "size", f"a squad is usually {usual} figures, and this is {counted(size, 'figure')}"
+        usual = f"{smallest} to {largest} figures" if smallest < largest else counted(int(largest), "figure")
+        yield "size", f"a squad is usually {usual}, and this is {counted(size, 'figure')}"
     if unit.size > 1 and not leaders and any("needs-own-leader" in model.profile.tags for model in unit.models):
         yield "leader", "one of them needs Leadership"
     if len({model.post == REINFORCEMENT for model in unit.models}) > 1:

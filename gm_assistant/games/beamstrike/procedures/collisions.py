@@ -14,6 +14,7 @@ from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses
+from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import POWERED, TRAININGS
 from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.casualties import outcome_of
@@ -23,7 +24,7 @@ from gm_assistant.games.beamstrike.turn import MISHAP
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, chances_of, extended, followed
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.reasons import modifier
+from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
 
@@ -117,15 +118,31 @@ def _overturn(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=(f"{unit.name} has no vehicle.",))
     if vehicle.figures.get("sort") == "Mecha" or floats(vehicle, rules):
         return Calculation(notes=("Mecha, and vehicles that hover or fly, cannot be overturned.",))
-    hull = form.count("mecha", "The mecha's hull class", 4, 0, LARGEST_HULL)
-    crew = rules[f"training:{TRAININGS[form.choice('crew', 'Its crew', [f'{each} crew' for each in TRAININGS], 1)]}"]
+    hull, score = _ask_overturner(scene, rules, form)
     if profile.hull(vehicle) >= hull:
         return Calculation(notes=(f"It takes a mecha of hull class {profile.hull(vehicle) + 1} or more.",))
-    test = form.ruled("", TargetNumber.modified("To overturn", modifier(crew, "crew_roll", f"{crew.name} crew")))
+    test = form.ruled("", TargetNumber.modified("To overturn", score))
     upset = Result(
         "Overturned", "It never moves again.", (ModelStatusSet(unit.id, (vehicle.id,), statuses.IMMOBILISED),)
     )
     return Branches(Trial(test, upset, UNHARMED)).showing(test)
+
+
+def _ask_overturner(scene: Scene, rules: Rulebook, form: Form) -> tuple[int, Reason]:
+    """Its hull class and its troop roll. The enemy's giants on foot are offered before a mecha."""
+    foes = (each for each in scene.state.units.values() if each.side != scene.target.side) if scene.state else ()
+    giants = {
+        f"By a {model.profile.name}": profile.troop_roll(model, rules, unit)
+        for unit in foes
+        for model in unit.standing
+        if profile.may(model, terms.STOMPING)
+    }
+    options = [*giants, "By a mecha"]
+    if giants and (score := giants.get(options[form.choice("by", "By", options)])):
+        return int(rules["rule:alien-forces"].number("overturning_hull")), score
+    hull = form.count("mecha", "The mecha's hull class", 4, 0, LARGEST_HULL)
+    crew = rules[f"training:{TRAININGS[form.choice('crew', 'Its crew', [f'{each} crew' for each in TRAININGS], 1)]}"]
+    return hull, modifier(crew, "crew_roll", f"{crew.name} crew")
 
 
 def _hit(damage: str, unit: UnitState, model: Model, rules: Rulebook) -> Node:

@@ -27,7 +27,7 @@ MOST_ROLLS = 30
 def troop_roll(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, rule, levels = scene.target, rules["rule:close-combat"], defaultdict[str, list[Model]](list)
     for model in unit.falling_order:
-        level = profile.training(model, rules).name
+        level = profile.troop_roll(model, rules, unit).why
         levels[f"{level} crew" if profile.is_vehicle(model) else level].append(model)
     titles = sorted(levels, key=lambda title: -len(levels[title]))
     alike = levels[titles[form.choice("who", "Who", titles)]]

@@ -34,7 +34,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     elif statuses.CONFUSED in unit.statuses:
         replies = Reply("Still confused"), Reply("It has a leader", (StatusSet(unit.id, statuses.CONFUSED, on=False),))
         yield from owed("Confused", statuses.CONFUSED, reason="It joins any leader within 3″.", replies=replies)
-    yield from _shutdown(unit)
+    yield from _shutdown(unit, state)
     for model in unit.standing:
         yield from _breeding(unit, model, state)
 
@@ -43,13 +43,26 @@ def _tagged(models: list[Model], tag: str) -> list[Model]:
     return [model for model in models if tag in model.profile.tags]
 
 
-def _shutdown(unit: UnitState) -> Iterator[Reminder]:
-    idle, controllers = _tagged(unit.standing, "controlled"), _tagged(list(unit.unit.models), "controller")
-    if idle and controllers and all(map(unit.is_slain, controllers)):
-        when = max(unit.condition(model.id).injuries[-1].when for model in controllers)
+def _shutdown(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    """With no controller in their own unit, theirs may be any that the army fields apart."""
+    idle = _tagged(unit.standing, "controlled")
+    if not idle or _tagged(unit.standing, "controller"):
+        return
+    if _tagged(list(unit.unit.models), "controller"):
+        posts, reason = [unit], "Their controller is dead. Once this phase's shots are over, remove them as lost."
+    else:
+        posts = [each for each in state.units_of(unit.side) if not _tagged(list(each.unit.models), "controlled")]
+        reason = "A controller is dead. If it was theirs, remove them as lost once this phase's shots are over."
+    deaths = [
+        post.condition(model.id).injuries[-1].when
+        for post in posts
+        for model in _tagged(list(post.unit.models), "controller")
+        if post.is_slain(model)
+    ]
+    if deaths:
         lost = Wounded(unit.id, {model.id: 1 for model in idle}, tuple(model.id for model in idle), turn.MISHAP)
-        reason = "Their controller is dead. Once this phase's shots are over, remove them as lost."
-        yield Reminder(f"shutdown/{unit.id}", when, "Shutting down", unit.id, "", reason, (Reply("Done", (lost,)),))
+        replies = (Reply("Done", (lost,)),)
+        yield Reminder(f"shutdown/{unit.id}", max(deaths), "Shutting down", unit.id, "", reason, replies)
 
 
 def _breeding(unit: UnitState, model: Model, state: BattleState) -> Iterator[Reminder]:

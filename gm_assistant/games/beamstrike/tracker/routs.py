@@ -19,6 +19,8 @@ from gm_assistant.wording import counted, listed
 def meter(side: str, state: BattleState, rules: Rulebook) -> Meter:
     now = morale.of_army(side, state, rules)
     spirit, danger = "shaken" if now.is_shaken else f"shaken at {now.shaken_at}", now.shaken_at
+    if morale.is_unshakable((each.unit for each in state.units_of(side)), rules):
+        spirit, danger = "never shaken", 0
     if state.side_has(side, statuses.BROKEN):
         rallied = sum(unit.is_on_table and statuses.RALLIED in unit.statuses for unit in state.units_of(side))
         spirit, danger = f"broken, {counted(rallied, 'unit')} rallied" if rallied else "broken", max(danger, now.left)

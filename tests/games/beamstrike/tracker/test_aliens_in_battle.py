@@ -1,8 +1,11 @@
 """What the tracker asks about aliens."""
 
+import pytest
+
+from gm_assistant.games.beamstrike.checks import army
 from tests.battles import due, go_to, lose, reply, roll, words
 from tests.games.beamstrike.firing_range import alien
-from tests.support import unit, unit_named
+from tests.support import calculate, model, scores, unit, unit_named
 
 
 def test_a_queen_lays_on_4_and_an_egg_hatches_a_terror_on_6(game, fight):
@@ -64,3 +67,38 @@ def test_a_centaling_is_lost_to_the_second_kill(game, fight):
         standing.append(len(unit_named(session, "Scout").standing))
 
     assert standing == [1, 0]
+
+
+def test_constructs_shut_down_when_a_scout_who_stood_apart_dies(game, fight):
+    scout, constructs = alien(game, "Grey control scout"), alien(game, "Grey combat construct", count=3)
+    session = fight([unit(scout, name="Scout"), unit(constructs, name="Squad")])
+    assert "Shutting down: Squad" not in due(session)
+    lose(session, "Scout")
+
+    reply(session, "Done", "Shutting down")
+
+    assert unit_named(session, "Squad").standing == []
+
+
+@pytest.mark.parametrize("profile", ["Spug drone", "Enforcer", "Rebel devout"])
+def test_an_army_that_ignores_morale_is_never_called_shaken(game, fight, profile):
+    line = unit(alien(game, profile, count=6), name="Line")
+    session = fight([line])
+
+    lose(session, "Line", 4)
+
+    assert game.tracker.meter("A", session.state) == ("Morale 2 of 6 · never shaken", 2, 6, 0)
+    assert army.notes([line], game.rules) == ["Morale 6, never shaken"]
+
+
+@pytest.mark.parametrize(("giant", "score"), [("Thuntra armoured infantry", "5+"), ("Bug colossus", "4+")])
+def test_a_giant_overturns_as_hull_class_3_with_its_own_troop_roll(game, fight, giant, score):
+    vehicles = [unit(model(game, each, "Tracked"), name=each) for each in ("Armoured personnel carrier", "Light tank")]
+    session = fight(vehicles, [unit(alien(game, giant))])
+
+    carrier, tank = (
+        calculate(game, "Collision", each, None, session.state, kind="Overturned")
+        for each in session.state.units_of("A")
+    )
+
+    assert (scores(carrier), tank.resolver) == ([score], None)
