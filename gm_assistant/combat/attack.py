@@ -26,14 +26,16 @@ class Attack(Struct, frozen=True):
     follows: bool = False
     """Whether each attack repeats for as long as it wounds."""
 
-    def land(self, line: VictimLine, taken: int, cup: Cup, struck: set[int]) -> int:
-        """Gives the wounds taken afterwards, and adds the places of the models that were hit to `struck`."""
+    def land(self, line: VictimLine, taken: int, cup: Cup, struck: set[int], hits: "list[Attack] | None" = None) -> int:
+        """Gives the wounds taken afterwards. A hit adds its victim's place to `struck`, and the attack to `hits`."""
         cup, to_make = cup.about(self.name), self.count
         while to_make and taken < line.capacity:
             place = line.fallen(taken)
             landing = self.blows[place].land(cup)
             if landing.hit and self.blows[place].marks:
                 struck.add(place)
+            if landing.hit and hits is not None:
+                hits.append(self)
             taken += min(landing.damage, line.left_on_next(taken))
             if not (self.follows and landing.wounded and _can_end(self.blows[place].ways())):
                 to_make -= 1

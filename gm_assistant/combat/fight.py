@@ -63,14 +63,20 @@ class Fight(Struct, frozen=True):
             states = following
         return states
 
-    def land(self, cup: Cup, before: Taken = (0, 0), struck: tuple[set[int], set[int]] | None = None) -> Taken:
-        """Adds the places of the models that were hit in each line to `struck`."""
+    def land(
+        self,
+        cup: Cup,
+        before: Taken = (0, 0),
+        struck: tuple[set[int], set[int]] | None = None,
+        hits: list[Attack] | None = None,
+    ) -> Taken:
+        """Adds the places of the models that were hit in each line to `struck`, and each hit's attack to `hits`."""
         taken, struck = list(before), struck or (set(), set())
         for beat in self.beats:
             attacks = [strike.by_those_left(self.lines[strike.side], taken[strike.side]) for strike in beat]
             for strike, attack in zip(beat, attacks, strict=True):
                 side = 1 - strike.side
-                taken[side] = attack.land(self.lines[side], taken[side], cup, struck[side])
+                taken[side] = attack.land(self.lines[side], taken[side], cup, struck[side], hits)
         return taken[0], taken[1]
 
     def _suffered(self, side: int, beat: tuple[Strike, ...], taken: Taken) -> Distribution:

@@ -61,7 +61,8 @@ def protections(
     save = Protection("Save", score.plus("aura", -aura))
     if field is None:
         return [save]
-    both = [save, Protection("Field", _own_score(field))]
+    pips = negated((effects or model.effects).modifiers(vocabulary.OTHER_SAVES))
+    both = [save, Protection("Field", Breakdown(_own_score(field).reasons + pips))]
     return both[::-1] if "rolled-first" in field.tags else both
 
 

@@ -16,12 +16,15 @@ HIT_MELEE = VOCABULARY.amount("hit_melee", "its score to hit hand to hand")
 ENEMY_HIT = VOCABULARY.amount("enemy_hit", "the score to hit it with a shot")
 ENEMY_HIT_STILL = VOCABULARY.amount("enemy_hit_still", "the score to hit it with a shot, if it kept still")
 ENEMY_HIT_MELEE = VOCABULARY.amount("enemy_hit_melee", "the score to hit it hand to hand")
+WOUND = VOCABULARY.amount("wound", "its score to wound")
+ENEMY_WOUND = VOCABULARY.amount("enemy_wound", "the score to wound it")
 MELEE_STRENGTH = VOCABULARY.amount("melee_strength", "the strength of its blows")
 MELEE_DAMAGE = VOCABULARY.amount("melee_damage", "the damage of its blows")
 DAMAGE = VOCABULARY.amount("damage_done", "the damage of its shots and blows")
 DAMAGE_TAKEN = VOCABULARY.amount("damage_taken", "the damage that a hit does to it")
 ATTACKS_LOST = VOCABULARY.amount("attacks_lost", "the attacks that each wound costs it")
 SAVE = VOCABULARY.amount("save", "its saving throw")
+OTHER_SAVES = VOCABULARY.amount("other_saves", "its saves for a field, for cover or by dodging")
 EXTRA_SAVE = VOCABULARY.amount("extra_save", "the score of a further save, which nothing modifies")
 STRIKE_TEST = VOCABULARY.amount("strike_test", "the D6 score that it needs before each blow")
 SPOTTING = VOCABULARY.amount("spotting", "the inches within which it finds hidden troops")
@@ -34,6 +37,7 @@ INFLICTS = VOCABULARY.occasion(
     "inflicts", "on whoever this weapon or power hits, in place of wounds", ("weapon", "power")
 )
 
+INTO_A_MELEE = VOCABULARY.occasion("into-a-melee", "on both sides of a melee that this power is aimed into", ("power",))
 ON_SHOOTING = VOCABULARY.reminder("shoots", "when it shoots")
 ON_FIGHTING = VOCABULARY.reminder("fights", "when it fights hand to hand")
 ON_USE = VOCABULARY.reminder("is-used", "in the calculator's Use equipment")
@@ -124,6 +128,7 @@ VOCABULARY.tags(
         "held": "a status that lasts until the GM says",
         "fatal": "a status that ends in death",
         "this-turn": "a status that ends with the turn",
+        "halves-hits": "a status that halves the hits in a melee",
         "fits": "prone to a fit when charged",
     }
 )

@@ -16,7 +16,7 @@ from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
-from gm_assistant.games.rogue_trader.statuses import DRIVING
+from gm_assistant.games.rogue_trader.statuses import CHARGED, DRIVING
 from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.plugin.calculation import Grid, Scene, Span
 from gm_assistant.rules import names
@@ -25,6 +25,7 @@ from gm_assistant.rules.entry import Effect, Entry, exact
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import number
 
 COMMON = {
@@ -37,7 +38,13 @@ RARE = {"driving": "Driving", "improvised_missile": "Thrown object", "gyrinx": "
 HEIGHTS = ("on the ground", "at +10", "at +20", "at +30", "at +40")
 FREE_BANDS_DOWN, MOST_ROWS = 2, 3
 OF_A_SHOT = {each.id for each in (vocabulary.HIT, vocabulary.HIT_SHORT, vocabulary.HIT_LONG, vocabulary.LEAVES)}
-OF_A_FIRER = {*OF_A_SHOT, vocabulary.DAMAGE.id, vocabulary.ON_SHOOTING.id, vocabulary.INFRA_VISION.id}
+OF_A_FIRER = {
+    *OF_A_SHOT,
+    vocabulary.WOUND.id,
+    vocabulary.DAMAGE.id,
+    vocabulary.ON_SHOOTING.id,
+    vocabulary.INFRA_VISION.id,
+}
 
 
 class Firer(NamedTuple):
@@ -210,7 +217,14 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     form.new_row(rare=is_blast)
     is_big = victim.profile.kind in ("vehicle", "dreadnought", "structure") and "open" not in victim.profile.tags
     modifiers = [
-        *rolls.toggles(form, rule, COMMON, large_target=is_big or target.has("large"), firer_riding=is_riding),
+        *rolls.toggles(
+            form,
+            rule,
+            COMMON,
+            large_target=is_big or target.has("large"),
+            firer_riding=is_riding,
+            stand_and_fire=is_being_charged(scene),
+        ),
         rolls.other_modifier(form),
     ]
     form.new_row(rare=True)
@@ -236,6 +250,14 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     added = gauges.HEIGHT_BAND * max(other - own, own - other - FREE_BANDS_DOWN, 0)
     aim = Aim(target, tuple(modifiers), is_riding, is_repeat, allows_extreme, situation, added, rules, form)
     return aim._replace(clouds=tuple(clouds), is_from_behind=is_from_behind, has_drivers=has_drivers)
+
+
+def is_being_charged(scene: Scene) -> bool:
+    """Whether the target has charged the firers in this very phase."""
+    state, charger = scene.state, scene.target
+    if state is None or scene.attacker.id not in charger.linked(IN_MELEE):
+        return False
+    return charger.deeds.get(CHARGED) == state.moment == charger.links[IN_MELEE, scene.attacker.id]
 
 
 def spotting(model: Model, quarry: Model) -> Breakdown:

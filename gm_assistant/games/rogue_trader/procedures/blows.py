@@ -79,6 +79,11 @@ def hand_weapons(model: Model) -> list[Entry]:
     return [each for each in usable if "extra-attack" not in each.tags and "attacks" not in each.figures]
 
 
+def draws_on_its_user(weapon: Entry) -> bool:
+    """A force rod has a store of its own."""
+    return "force" in weapon.tags and weapon.figures.get("strength") != "psi-points"
+
+
 def strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, form: Form) -> list[Striking]:
     """Models whose blows need the same scores at the same moment roll together."""
     joined: dict[object, Striking] = {}
@@ -169,7 +174,7 @@ class _Fighter(NamedTuple):
         facts[vocabulary.FROM_BEHIND] = self.enemy.is_flanked
         effects = model.effects.using(weapon).plus(*band.clouds).facing(self.enemy.models[0].effects).given(facts)
         psi = band.psi_points if "force" in weapon.tags and is_psyker(model) else 0
-        is_rod = weapon.figures.get("strength") == "psi-points"
+        is_rod = "force" in weapon.tags and not draws_on_its_user(weapon)
         strength = max(score(model, "S", effects), psi if is_rod else strength_of(weapon, model, effects) + psi)
         strength += effects.total(vocabulary.MELEE_STRENGTH)
         figures = {"damage": self._damage(weapon)} | ({"save_modifier": -psi} if psi and not is_rod else {})

@@ -72,7 +72,7 @@ class Impact(Struct, frozen=True, dict=True):
             TargetNumber.modified(f"{each.why} save", each, *bonus) for each in effects.each(vocabulary.EXTRA_SAVE)
         )
         saves = tuple(form.ruled(subject, save) for save in (*self._saves(victim, effects, aura, rules), *extra))
-        damage, wound = self._damage(victim, own, effects), self._wound(victim, effects, rules)
+        damage, wound = self._damage(victim, own, effects), self._wound(victim, own, effects, rules)
         if damage.dice == "0":
             damage, wound = Damage("1"), TargetNumber.impossible("Effect", "it cannot harm this target")
         marks = bool(own.inflicted(vocabulary.LEAVES)) and not effects.immune(vocabulary.HARM)
@@ -89,7 +89,7 @@ class Impact(Struct, frozen=True, dict=True):
         own = self.own.facing(victim.effects).given(facts)
         return own, Effects(victim.effects.sources, self.weapon, own, own.facts - OF_THE_ATTACKER, own.inches)
 
-    def _wound(self, victim: Model, effects: Effects, rules: Rulebook) -> TargetNumber:
+    def _wound(self, victim: Model, own: Effects, effects: Effects, rules: Rulebook) -> TargetNumber:
         if protection := _proof_against(self.weapon, victim, effects, rules):
             return TargetNumber.impossible("Effect", protection)
         if self.inflicts:
@@ -101,25 +101,27 @@ class Impact(Struct, frozen=True, dict=True):
             return TargetNumber.automatic("Effect", "slain")
         if "auto-wound" in self.weapon.tags:
             return TargetNumber.automatic("To wound", "no roll is needed")
+        modifiers = own.modifiers(vocabulary.WOUND) + effects.modifiers(vocabulary.ENEMY_WOUND)
         if self.weapon.figures.get("strength") == ABOVE_TOUGHNESS:
             # Read where the chart has room for a strength of one more.
             needed = rolls.looked_up("", rules["rule:Wounding"], 2, 1)
-            return TargetNumber.at_least("To wound", "S is always T + 1", ceil(needed.value))
-        return rolls.to_wound(self.strength, score(victim, "T", effects), rules)
+            return TargetNumber.modified("To wound", Reason("S is always T + 1", needed.value), *modifiers)
+        return rolls.to_wound(self.strength, score(victim, "T", effects), rules, *modifiers)
 
     def _saves(self, victim: Model, effects: Effects, aura: int, rules: Rulebook) -> list[TargetNumber]:
         weapon, figures = self.weapon, self.weapon.figures
+        luck, hindered = effects.modifiers(vocabulary.OTHER_SAVES), effects.modifiers(vocabulary.TESTS)
         if "dodge_short" in figures:
-            return [self._dodge(victim, rules)]
+            return [self._dodge(victim, rules, luck)]
         if key := str(figures.get("resisted_by", "")):
-            return [TargetNumber.at_most("Test", Reason(key, score(victim, key, effects)))]
+            return [TargetNumber.at_most("Test", Reason(key, score(victim, key, effects)), *hindered)]
         if "psykers-save" in weapon.tags and is_psyker(victim):
             will = Reason("WP", score(victim, "WP", effects))
             if rules["rule:Psychic save"].number("shock_rolls_high"):
-                return [TargetNumber.on_dice("Psychic save", "2D6", will)]
-            return [TargetNumber.at_most("Psychic save", will)]
+                return [TargetNumber.on_dice("Psychic save", "2D6", will, *hindered)]
+            return [TargetNumber.at_most("Psychic save", will, *hindered)]
         if "cover_save" in figures and self.in_hard_cover:
-            return [TargetNumber.at_least("Save", "hard cover", int(weapon.number("cover_save")))]
+            return [TargetNumber.modified("Save", Reason("hard cover", weapon.number("cover_save")), *luck)]
         if (self.inflicts and "armour-saves" not in weapon.tags) or {"no-save", "kills"} & set(weapon.tags):
             return [TargetNumber.impossible("Save", "this weapon allows none")]
         # A force weapon destroys the aura that it touches.
@@ -130,7 +132,7 @@ class Impact(Struct, frozen=True, dict=True):
             victim = replace(victim, gear=tuple(item for item in victim.gear if "field" not in item.entry.tags))
         return [rolls.to_save(each, piercing) for each in armour.protections(victim, rules, with_shield, effects, pips)]
 
-    def _dodge(self, victim: Model, rules: Rulebook) -> TargetNumber:
+    def _dodge(self, victim: Model, rules: Rulebook, luck: Iterable[Reason]) -> TargetNumber:
         slowest = int(self.weapon.number("dodge_short" if self.band == "short" else "dodge_long"))
         if victim.profile.kind == "structure":
             return TargetNumber.impossible("Save", "it cannot dodge")
@@ -140,7 +142,9 @@ class Impact(Struct, frozen=True, dict=True):
             return TargetNumber.at_least("Save", "a moving vehicle", slowest)
         move = score(victim, "land_speed") if victim.profile.kind == "vehicle" else armour.move(victim, rules).total
         bonus = 2 if move > 4 else 1 if move > 2 else 0
-        return TargetNumber.at_least("Save", f"dodging, with a move of {float(move):g}″", slowest - bonus)
+        return TargetNumber.modified(
+            "Save", Reason(f"dodging, with a move of {float(move):g}″", slowest - bonus), *luck
+        )
 
     def _damage(self, victim: Model, own: Effects, theirs: Effects) -> Damage:
         if self.inflicts or "kills" in self.weapon.tags:

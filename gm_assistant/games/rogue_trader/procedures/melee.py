@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Event, Linked, StatusSet
 from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.fight import Duel, Ending, Fight, Strike, round_winner
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Volley
@@ -21,10 +22,19 @@ from gm_assistant.dice.distribution import Distribution
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, morale, vocabulary
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
-from gm_assistant.games.rogue_trader.procedures.blows import TWO_WEAPONS, MeleeSide, Striking, hand_weapons, strikings
+from gm_assistant.games.rogue_trader.procedures.blows import (
+    TWO_WEAPONS,
+    MeleeSide,
+    Striking,
+    draws_on_its_user,
+    hand_weapons,
+    strikings,
+)
 from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
+from gm_assistant.games.rogue_trader.procedures.force_weapons import Bill, bills
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
+from gm_assistant.games.rogue_trader.procedures.wind import WindsweptFight
 from gm_assistant.games.rogue_trader.profile import is_psyker, with_statuses
 from gm_assistant.games.rogue_trader.statuses import AIRBORNE, CHARGED, FOUGHT, FRENZIED, ROUTING
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
@@ -53,6 +63,7 @@ class Round(Struct, frozen=True):
     """The status left on those of each unit who are hit and survive."""
     others: Casualties = Casualties(())
     """Of blows that give a status, struck beside those that wound."""
+    bills: tuple[Bill, ...] = ()
 
     def winner(self, taken: Sequence[int]) -> int | None:
         """Only wounds count."""
@@ -73,15 +84,21 @@ class Round(Struct, frozen=True):
         return Odds(tuple(charts), tuple(map(Fact, labels.values(), chances.values()))) + self.others.odds()
 
     def roll(self, cup: Cup) -> Outcome:
-        struck, counts = (set[int](), set[int]()), {}
-        for side, taken in enumerate(self.fight.land(cup, struck=struck)):
+        struck, counts, hits = (set[int](), set[int]()), {}, list[Attack]()
+        for side, taken in enumerate(self.fight.land(cup, struck=struck, hits=hits)):
             line = self.fight.lines[side]
             counts[self.tallies[side].key] = line.spread(taken)
             if left := self.leaves[side]:
                 models = list(line.wounds_left)
                 slain = 0 if self.tallies[side].status else line.fallen(taken)
                 counts[left.key] = {models[at]: 1 for at in sorted(struck[side]) if at >= slain}
-        return Outcome(counts | self.others.roll(cup).counts)
+        return Outcome(counts | self.others.roll(cup).counts, self._spending(hits))
+
+    def _spending(self, hits: Sequence[Attack]) -> Result | None:
+        known = [(bill, bill.own_hits(hits)) for bill in self.bills if bill.blows]
+        words = (f"{bill.psyker.title} spends {counted(bill.cost(count), 'psi-point')}" for bill, count in known)
+        events = tuple(event for bill, count in known for event in bill.paid(count))
+        return Result(". ".join(words), events=events) if known else None
 
 
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -103,11 +120,17 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         for toll in _status_tolls(bands[side], suffered[side], rules)
     )
     fight, names = _fight(lines, (first, second), beats), (one.name, other.name)
-    this_round = Round(fight, (first, second), names, (left[0], left[1]), Casualties(tuple(others)))
+    is_windswept = not is_parting and any(band.models[0].effects.has("halves-hits") for band in bands)
+    if is_windswept:
+        fight = WindsweptFight(fight.lines, fight.beats)
+    owed = tuple(bill for side in (0, 1) for bill in bills(bands[side], suffered[1 - side]))
+    this_round = Round(fight, (first, second), names, (left[0], left[1]), Casualties(tuple(others)), owed)
     is_one_sided = any(band.leaving or ROUTING in band.unit.statuses for band in bands)
     is_plain = not any(each.inflicts for own in impacts for each in own)
     reminders = (victims.reminders(bands[side].unit, bands[side].models, impacts[side], rules) for side in (1, 0))
     notes = [*chain(*map(_notes, bands), *reminders)]
+    if is_windswept:
+        notes.append("A psychic wind halves each side's hits, rounding down: only every second one counts.")
     if this_round.others.tolls:
         notes.append("Blows that do not wound are rolled apart. Leave out any model that is stopped before it strikes.")
     can_be_fought_out = is_plain and not is_one_sided and bands[0].swooping == bands[1].swooping
@@ -125,6 +148,7 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             *(StatusSet(band.unit.id, AIRBORNE) for band in bands if band.swooping),
             Linked(one.id, IN_MELEE, other.id, on=not is_parting),
             *_discharged(bands, beats, scene),
+            *(bill.opened() for bill in owed),
         ),
     )
 
@@ -170,8 +194,8 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     has_charged = scene.state is not None and unit.did(CHARGED, scene.state.moment)
     opening = rolls.toggles(form, rule, OPENING, prefix, following_up=won_last, charging=has_charged)
     modifiers += rolls.toggles(form, rule, {"uphill": "Uphill"}, prefix)
-    has_force_weapon = any(model.effects.has("force") and is_psyker(model) for model in models)
-    psi_points = form.count(prefix + "psi", "Psi", 0, 0, MOST_PSI_POINTS) if has_force_weapon else 0
+    reserves = [_psi_to_hand(unit, model) for model in models if model.effects.has("force") and is_psyker(model)]
+    psi_points = form.count(prefix + "psi", "Psi", 0, 0, max(reserves)) if any(reserves) else 0
     form.new_row(rare=True)
     modifiers += rolls.toggles(form, rule, {"frenzied": "Frenzied"}, prefix, frenzied=FRENZIED in unit.statuses)
     gyrinx = rolls.toggles(form, rule, {"gyrinx": "Gyrinx"}, prefix)
@@ -186,6 +210,16 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     is_flanked = any(model.effects.has("shield") for model in models) and form.toggle(prefix + "behind", "Flanked")
     band = MeleeSide(unit, models, aura, armament, always, first_round, charged, swooping, leaving, len(gyrinx))
     return band._replace(psi_points=psi_points, is_flanked=is_flanked)
+
+
+def _psi_to_hand(unit: UnitState, psyker: Model) -> int:
+    if _has_a_rod(psyker) or "psi_level" not in psyker.figures:
+        return MOST_PSI_POINTS
+    return min(gauges.psi_points(unit, psyker), MOST_PSI_POINTS)
+
+
+def _has_a_rod(model: Model) -> bool:
+    return any("force" in each.tags and not draws_on_its_user(each) for each in hand_weapons(model))
 
 
 def _ready(unit: UnitState, model: Model) -> Model:
@@ -232,7 +266,8 @@ def _notes(band: MeleeSide) -> list[str]:
     helpless = sum(map(band.cannot_defend, band.models))
     notes = {
         f"{band.unit.name}: {helpless} cannot fight back, and count as WS 1.": helpless,
-        f"Take {band.psi_points} psi-points from {band.unit.name} for each hit.": band.psi_points,
+        f"Each hit of a force rod takes {band.psi_points} psi-points from its store.": band.psi_points
+        and any(map(_has_a_rod, band.models)),
     }
     return [note for note, applies in notes.items() if applies]
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Gauged
+from gm_assistant.battle.events import Acted, Gauged, StatusSet
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import ONCE, Form
@@ -18,13 +18,15 @@ from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
 from gm_assistant.games.rogue_trader.profile import is_psyker, score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER
+from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND
 from gm_assistant.games.rogue_trader.weapons import has_effect
-from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip
-from gm_assistant.plugin.resolvers import Casualties
+from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
+from gm_assistant.plugin.resolvers import Branches, Casualties, Trial
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE, STATUS
 
 SURE_FROM = 12
 MOST_POINTS = 200
@@ -53,7 +55,10 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         test = TargetNumber.automatic("Psi test", "no test at 12 points or more")
     test = form.ruled(power.name, test)
     contest = will.Contest(defender, Reason("augmented", augment), Reason("enhanced attack", -enhance))
-    if has_effect(power) and not {"helpful", "whole-unit"} & set(power.tags):
+    if events := _into_a_melee(power, psyker, scene, rules, form):
+        works, fails = Result(f"{power.name} works", events=events), Result(f"{power.name} fails")
+        calculation = Branches(Trial(test, works, fails)).showing(test)
+    elif has_effect(power) and not {"helpful", "whole-unit"} & set(power.tags):
         calculation = _attack(power, psyker, test, contest, scene, rules, form)
     else:
         calculation = Feat(power, psyker, scene, rules, form, times).calculation(test, contest)
@@ -92,6 +97,16 @@ def _ask_power(scene: Scene, rules: Rulebook, form: Form) -> tuple[Model, Entry]
     return psyker, power
 
 
+def _into_a_melee(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, form: Form) -> tuple[StatusSet, ...]:
+    """What it does to both sides until they have fought again, in place of its usual effect."""
+    state = scene.state
+    if not (state and vocabulary.INTO_A_MELEE.id in power.subjects and (foes := state.linked(scene.target, IN_MELEE))):
+        return ()
+    units, given = [scene.target, *foes], will.aimed(power, psyker, scene, form).inflicted(vocabulary.INTO_A_MELEE)
+    until = min(state.schedule.stage(unit.side, HAND_TO_HAND).next_after(state.moment) for unit in units)
+    return tuple(StatusSet(unit.id, rules.status_named(name), until=until) for unit in units for name in given)
+
+
 def _attack(
     power: Entry, psyker: Model, test: TargetNumber, contest: will.Contest, scene: Scene, rules: Rulebook, form: Form
 ) -> Calculation:
@@ -101,7 +116,8 @@ def _attack(
     impact = Impact(power, int(power.number("strength")), is_area=is_area, user=effects)
     hit, shown = rolls.SURE_HIT, [test]
     if "rolls-to-hit" in power.tags:
-        hit = form.ruled(power.name, rolls.to_shoot(power, score(psyker, "BS"), "short", Effects(), rules))
+        afflicted = Effects().plus(*(item.entry for item in psyker.items(STATUS.name)))
+        hit = form.ruled(power.name, rolls.to_shoot(power, score(psyker, "BS"), "short", afflicted, rules))
         shown.append(hit)
 
     def against(model: Model) -> Blow:

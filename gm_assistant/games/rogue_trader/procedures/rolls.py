@@ -67,9 +67,11 @@ def _to_hit(base: Reason, modifiers: Iterable[Reason]) -> TargetNumber:
     return TargetNumber("To hit", base, counted, (Check(max(needed, BEST_HIT)),), remark)
 
 
-def to_wound(strength: int, toughness: int, rules: Rulebook) -> TargetNumber:
+def to_wound(strength: int, toughness: int, rules: Rulebook, *modifiers: Reason) -> TargetNumber:
     cell = looked_up(f"S {strength} against T {toughness}", rules["rule:Wounding"], strength, toughness)
     checks = (Check(ceil(cell.value)),) if strength > 0 and cell.value else None
+    if checks and modifiers:
+        return TargetNumber.modified("To wound", cell, *modifiers)
     return TargetNumber("To wound", Reason(cell.why, 0, cell.origin), (), checks)
 
 

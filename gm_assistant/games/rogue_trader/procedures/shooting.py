@@ -17,7 +17,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, vocabulary
 from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures import victims
-from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim, firers, spotting
+from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim, firers, is_being_charged, spotting
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.into_melee import STRAYS_ON, IntoMelee, ask_friends
 from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
@@ -104,7 +104,8 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         [each.blows[0] for each in attacks[0]],
         resolver.test if isinstance(resolver, IntoMelee) else divider,
     )
-    if scene.state and any(foe.id != target.id for foe in scene.state.linked(attacker, IN_MELEE)):
+    foes = scene.state.linked(attacker, IN_MELEE) if scene.state else []
+    if any(foe.id != target.id or not is_being_charged(scene) for foe in foes):
         notes.append(f"{attacker.name} is in a melee. Only its models that are not in contact may fire.")
     if divider or any(blow.ways() != each.blows[0].ways() for each in attacks[0] for blow in each.blows[1:]):
         notes.append(f"These numbers are against {lines[0][0].title}; the odds allow for the others.")

@@ -23,6 +23,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     CONFUSED,
     EXPLODED,
     OUT_OF_CONTROL,
+    RAN_WILD,
     SMOULDERING,
     SPEED,
     following_turn,
@@ -198,7 +199,9 @@ def out_of_control(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -
 @of_a_machine
 def overspeed(_rules: Rulebook, scene: Scene, machine: Model, form: Form) -> Calculation:
     unit, is_turning = scene.target, form.toggle("turning", "Turning")
-    was_wild = form.toggle("wild", "Out of control last turn", is_out_of_control(unit, machine))
+    last = unit.deeds.get(RAN_WILD)
+    ran_wild = bool(last and scene.state and last.turn == scene.state.moment.turn - 1)
+    was_wild = form.toggle("wild", "Out of control last turn", ran_wild or is_out_of_control(unit, machine))
     why, needed = ("after losing control", 4) if was_wild else ("turning", 5) if is_turning else ("going straight", 6)
     test = form.ruled("", TargetNumber.at_least("Loses control", why, needed))
     wild = loses_control(unit, machine, scene.state, following_turn(unit, scene.state))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Linked
+from gm_assistant.battle.events import Acted, Linked
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
@@ -16,7 +16,7 @@ from gm_assistant.games.rogue_trader import crews, gauges, vocabulary
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
 from gm_assistant.games.rogue_trader.procedures import vehicles
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type
-from gm_assistant.games.rogue_trader.statuses import EXPLODED, OUT_OF_CONTROL, SMOULDERING
+from gm_assistant.games.rogue_trader.statuses import EXPLODED, OUT_OF_CONTROL, RAN_WILD, SMOULDERING
 from gm_assistant.games.rogue_trader.tracker import damage
 from gm_assistant.games.rogue_trader.turn import FIRE, MALFUNCTION, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
@@ -33,7 +33,9 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     own = [with_statuses(unit, model, state.rules) for model in unit.standing if model.profile.kind in MACHINES]
     title, reason = "Out of control", "Roll its speed and course, and move it before other models."
     for model in [""] if own and OUT_OF_CONTROL in unit.statuses else _ids(unit.models_with.get(OUT_OF_CONTROL, [])):
-        yield from each_turn(state, unit, MOVEMENT, title, OUT_OF_CONTROL, model, reason=reason, procedure=title)
+        wild = (Acted(unit.id, RAN_WILD, is_told=False),)
+        for each in each_turn(state, unit, MOVEMENT, title, OUT_OF_CONTROL, model, reason=reason, procedure=title):
+            yield replace(each, replies=(replace(DONE, events=wild),), if_waived=wild)
     for machine in own:
         if not with_type(machine, state.rules).immune(vocabulary.SPECIAL_DAMAGE):
             yield from _special_damage(unit, machine, state)

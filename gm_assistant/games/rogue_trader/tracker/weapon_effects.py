@@ -12,6 +12,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, statuses, vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
+from gm_assistant.games.rogue_trader.procedures.force_weapons import Bill
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
 from gm_assistant.games.rogue_trader.statuses import AURA_DESTROYED, IN_STASIS, PSYKED_OUT, SLOWED, WEBBED, WEIGHED_DOWN
 from gm_assistant.games.rogue_trader.turn import FIRE, MOVEMENT
@@ -80,6 +81,9 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         is_awake = statuses.ANAESTHETISED not in unit.statuses_of(model) and model.profile.kind not in LIFELESS
         if is_awake and score(model, "Int") <= state.rules.status(WEBBED).number("crushes"):
             yield _crushing(unit, model)
+    for status, models in unit.models_with.items():
+        if status.id == statuses.CHANNELLING.id:
+            yield from (_channelling(unit, model, status, state) for model in models)
     yield from (_draining(unit, model) for model in unit.models_with.get(PSYKED_OUT, ()))
 
 
@@ -114,6 +118,17 @@ def _crushing(unit: UnitState, model: Model) -> Reminder:
     drugged = Reply("Anaesthetic web", (ModelStatusSet(unit.id, (model.id,), statuses.ANAESTHETISED),))
     reason = "It has too little Int to keep still, and the web tightens until it dies."
     return _at_once(unit, model, WEBBED, "Struggling in a web", reason, Reply("Crushed", (death,)), drugged)
+
+
+def _channelling(unit: UnitState, psyker: Model, status: Status, state: BattleState) -> Reminder:
+    """Hammerhand, or a second weapon, may have doubled its blows."""
+    bill = Bill(unit, psyker, int(status.value or 0))
+    replies = (Reply(str(hits), bill.paid(hits)) for hits in range(2 * score(psyker, "A") + 1))
+    reason = f"How many hits did it score? Each costs {bill.price} of its psi-points."
+    asked = _at_once(unit, psyker, status, "Force weapon", reason, *replies)
+    # It may fight more than one unit in a phase.
+    earlier = sum(key.startswith(asked.topic) for key in state.answered)
+    return replace(asked, topic=f"{asked.topic}/{earlier}")
 
 
 def _draining(unit: UnitState, psyker: Model) -> Reminder:

@@ -36,7 +36,8 @@ def test_a_turns_damage_brings_one_roll_and_control_is_lost_for_one_turn(field):
     assert due(session) == ["Out of control: Machine"]
 
     roll(session, 3, 8, 5)
-    assert words(session, "Machine") == ["Out of control", "4 wounds", "Speed 9″"]  # The book's example: 14 + 3 - 8.
+    # The book's example: 14 + 3 - 8.
+    assert words(session, "Machine") == ["Out of control", "Ran wild", "4 wounds", "Speed 9″"]
 
     go_to(session, 3, "A", "Movement")
     assert (due(session), words(session, "Machine")) == ([], ["4 wounds", "Speed 9″"])

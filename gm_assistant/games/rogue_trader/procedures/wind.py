@@ -1,0 +1,91 @@
+"""A round of blows in a psychic wind, which halves each side's hits, rounding down."""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+from msgspec.structs import replace
+
+from gm_assistant.combat.attack import Attack
+from gm_assistant.combat.cancellation import checkpoint
+from gm_assistant.combat.fight import Fight, Taken
+from gm_assistant.combat.line import VictimLine
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.distribution import Distribution
+from gm_assistant.games.rogue_trader.procedures.rolls import SURE_HIT
+
+Toll = tuple[int, bool]
+"""The wounds that a line has taken, and whether the next hit on it counts."""
+
+
+class WindsweptFight(Fight, frozen=True):
+    """Only every second hit on a line counts, so that those slain early still do not strike."""
+
+    def odds(self, before: Taken = (0, 0)) -> dict[Taken, Fraction]:
+        @cache
+        def suffered(beat: int, side: int, toll: Toll, enemy_taken: int) -> dict[Toll, Fraction]:
+            tolls = {toll: Fraction(1)}
+            for strike in (each for each in self.beats[beat] if each.side != side):
+                attack = strike.by_those_left(self.lines[strike.side], enemy_taken)
+                tolls = _after(attack, self.lines[side], tolls)
+            return tolls
+
+        states = {((before[0], False), (before[1], False)): Fraction(1)}
+        for beat in range(len(self.beats)):
+            following: defaultdict[tuple[Toll, Toll], Fraction] = defaultdict(Fraction)
+            for (first, second), chance in states.items():
+                checkpoint()
+                ours, theirs = suffered(beat, 0, first, second[0]), suffered(beat, 1, second, first[0])
+                for one, other in product(ours, theirs):
+                    following[one, other] += chance * ours[one] * theirs[other]
+            states = following
+        results: defaultdict[Taken, Fraction] = defaultdict(Fraction)
+        for (first, second), chance in states.items():
+            results[first[0], second[0]] += chance
+        return results
+
+    def land(
+        self,
+        cup: Cup,
+        before: Taken = (0, 0),
+        struck: tuple[set[int], set[int]] | None = None,
+        hits: list[Attack] | None = None,
+    ) -> Taken:
+        taken, counts, struck = list(before), [False, False], struck or (set(), set())
+        for beat in self.beats:
+            attacks = [strike.by_those_left(self.lines[strike.side], taken[strike.side]) for strike in beat]
+            for strike, attack in zip(beat, attacks, strict=True):
+                side = 1 - strike.side
+                line = self.lines[side]
+                for _ in range(attack.count):
+                    if taken[side] == line.capacity:
+                        break
+                    if attack.blows[line.fallen(taken[side])].hit.attempt(cup.about(attack.name)):
+                        if counts[side]:
+                            taken[side] = _one_hit(attack).land(line, taken[side], cup, struck[side])
+                            if hits is not None:
+                                hits.append(attack)
+                        counts[side] = not counts[side]
+        return taken[0], taken[1]
+
+
+def _one_hit(attack: Attack) -> Attack:
+    return replace(attack, count=1, blows=tuple(replace(blow, hit=SURE_HIT) for blow in attack.blows))
+
+
+def _after(attack: Attack, line: VictimLine, tolls: dict[Toll, Fraction]) -> dict[Toll, Fraction]:
+    @cache
+    def wounds(taken: int) -> dict[int, Fraction]:
+        return Distribution(_one_hit(attack).odds_after(line, {taken: 1})).chances()
+
+    for _ in range(attack.count):
+        checkpoint()
+        following: defaultdict[Toll, Fraction] = defaultdict(Fraction)
+        for (taken, counts), chance in tolls.items():
+            hit = attack.blows[line.fallen(taken)].hit.chance if taken < line.capacity else Fraction(0)
+            following[taken, counts] += chance * (1 - hit)
+            for after, share in (wounds(taken) if counts else {taken: Fraction(1)}).items():
+                following[after, not counts] += chance * hit * share
+        tolls = {toll: chance for toll, chance in following.items() if chance}
+    return tolls
