@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from gm_assistant.battle.reminders import WAIVED
 from gm_assistant.rules.status import Status
 from tests.battles import battle, due, go_to, order, reply, words
 from tests.support import apply, calculate, every_roll, fielded, generated, model, scores, unit, unit_named
@@ -116,3 +117,7 @@ def test_a_force_sword_spends_psi_points_for_each_hit_whoever_rolls(app, game):
         apply(session, "Hand-to-hand", *pair(session), 0, 0, psi=3)
         reply(session, "2", "Force weapon")
         assert f"Psi {left} of 20" in words(session, "A")
+
+    apply(session, "Hand-to-hand", *pair(session), 0, 0, psi=3)
+    reply(session, WAIVED, "Force weapon")
+    assert ("Psi 4 of 20" in words(session, "A"), due(session)) == (True, [])

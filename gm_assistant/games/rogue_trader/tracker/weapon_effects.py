@@ -128,7 +128,7 @@ def _channelling(unit: UnitState, psyker: Model, status: Status, state: BattleSt
     asked = _at_once(unit, psyker, status, "Force weapon", reason, *replies)
     # It may fight more than one unit in a phase.
     earlier = sum(key.startswith(asked.topic) for key in state.answered)
-    return replace(asked, topic=f"{asked.topic}/{earlier}")
+    return replace(asked, topic=f"{asked.topic}/{earlier}", if_waived=bill.paid(0))
 
 
 def _draining(unit: UnitState, psyker: Model) -> Reminder:
