@@ -22,6 +22,7 @@ CellPicker = Callable[[Span | None, Cover], object]
 """The span is None if it is the same as before, so that a range that was typed is kept."""
 MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
+LONGEST_WORD_BESIDE = 8
 HIGHEST_SCORE = 13
 ONE_LINE_SHARES = (7, 6, 5)
 """The first score has the most reasons."""
@@ -36,10 +37,16 @@ def grid_of(grid: Grid, on_pick: CellPicker, on_overrule: Picker) -> Showing:
 
 
 def strip_of(strip: Strip, is_crowded: bool, on_overrule: Picker) -> Showing:
-    is_cramped = len(strip.numbers) > 2
-    stacked = tuple(is_cramped and len(str(number)) > 3 for number in strip.numbers)
+    stacked = tuple(_needs_stacking(number, len(strip.numbers)) for number in strip.numbers)
     is_one_line = is_crowded and bool(strip.heading) and len(stacked) < MOST_TILES_ACROSS
     return Showing(StripView, (stacked, is_one_line, on_overrule), (strip,))
+
+
+def _needs_stacking(number: TargetNumber | Readout, tiles: int) -> bool:
+    """Whether its name must go above the figure, for want of room beside it."""
+    if tiles == MOST_TILES_ACROSS:
+        return len(str(number)) > 2 or any(len(word) > LONGEST_WORD_BESIDE for word in number.name.split())
+    return tiles > 2 and len(str(number)) > 3
 
 
 class InputRow(QWidget):
