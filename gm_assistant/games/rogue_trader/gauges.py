@@ -12,6 +12,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     AIRBORNE,
     AMMUNITION,
     CHARGED,
+    DASHED,
     FIRED,
     FIRED_UNSEEN,
     HEIGHT,
@@ -21,6 +22,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     SPEED,
     following_turn,
 )
+from gm_assistant.games.rogue_trader.turn import MOVEMENT
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.tracker import Gauge
 from gm_assistant.rules.entry import Entry
@@ -81,6 +83,15 @@ def last_move(unit: UnitState, state: BattleState | None) -> int:
     """How far its speed gauges say that it last went, or those of the vehicle that carries it."""
     return max(
         (speed(each, model, 0) for each in (unit, *crews.rides(unit, state)) for model in each.standing), default=0
+    )
+
+
+def moved_in_its_last_turn(unit: UnitState, state: BattleState | None) -> bool:
+    if state is None:
+        return False
+    start = state.schedule.stage(unit.side, MOVEMENT)
+    return any(
+        start.next_after(unit.deeds[each]) > state.moment for each in (MOVED, CHARGED, DASHED) if each in unit.deeds
     )
 
 

@@ -28,7 +28,7 @@ TELEPORT_FAULT, TWISTED = Status("teleport-fault"), Status("twisted")
 WEAPON_OUT = Status("out-of-action")
 SLUGGISH, FALTERING = Status("initiative-lost"), Status("initiative-lost-for-a-turn")
 CREWLESS, PILOTING, PILLION, EXPLODED = Status("crewless"), Status("piloting"), Status("pillion"), Status("exploded")
-DRIVING, RAN_WILD = Status("driving"), Status("ran-wild")
+DRIVING, RAN_WILD, HAYWIRED = Status("driving"), Status("ran-wild"), Status("haywired")
 
 MOVED, CHARGED, DISENGAGED = Status("moved"), Status("charged"), Status("disengaged")
 FIRED, FOUGHT = Status("fired"), Status("fought")

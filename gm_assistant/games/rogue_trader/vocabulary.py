@@ -103,7 +103,7 @@ EXTRA_SAVE_BONUS = VOCABULARY.amount("extra_save_bonus", "its rolls for a furthe
 EXTRA_HANDS = VOCABULARY.amount("extra_hands", "the further weapons that it can strike with, once each")
 BAD_GROUND = VOCABULARY.amount("bad_ground", "what an inch of difficult ground costs it")
 SURE_BLOWS = VOCABULARY.action("sure-blows", "hitting hand to hand without a roll")
-AFFECTING = VOCABULARY.action("affecting", "affecting the target of this power or special attack")
+AFFECTING = VOCABULARY.action("affecting", "affecting the target of this weapon, power or special attack")
 CHARGE = VOCABULARY.action("charge", "charging")
 FOLLOWING_UP = VOCABULARY.action("following-up", "following up")
 PSYCHOLOGY = VOCABULARY.hazard("psychology", "confusion, frenzy, fear and hatred")
@@ -164,6 +164,7 @@ VOCABULARY.tags(
         "web": "a web",
         "anti-psychic": "a weapon that harms only psykers",
         "passes-fields": "a weapon that no energy field saves against",
+        "jams-vehicles": "a weapon that gives special damage to a vehicle that fails its save",
         "auto-wound": "a weapon that wounds without a roll",
         "throws-grenades": "a weapon that can also throw grenades",
         "armour-saves": "a weapon whose status armour can stop",

@@ -11,7 +11,7 @@ from gm_assistant.battle.units import Condition
 from gm_assistant.games.rogue_trader import statuses
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import HIDDEN, IN_MELEE
-from tests.battles import battle, due, mark, reply, set_status
+from tests.battles import battle, due, go_to, mark, reply, roll, set_status
 from tests.support import apply, calculate, chances, every_roll, fielded, model, rolled, scores, unit, unit_named
 
 
@@ -311,3 +311,60 @@ def test_two_bionic_arms_leave_no_hand_for_a_sword_unless_the_gm_picks_it(game, 
     fight = calculate(game, "Hand-to-hand", fighter, one(game, A=0), weapon=picked)
 
     assert [strip.weapon for strip in fight.strips] == [used, "Punch"]
+
+
+def test_haywire_meets_a_vehicles_save_and_then_rolls_a_plain_d10_for_special_damage(app, game):
+    session = duel(app, model(game, "Human", "haywire"), model(game, "Land Raider"))
+    assert chances(now(session, "Blast"))[1] == Fraction(2, 3) * Fraction(2, 3)
+
+    for face in (3, 6):
+        apply(session, "Blast", *pair(session), 1)
+        roll(session, face, title="Haywire")
+
+    assert (held(session, "B"), due(session)) == (["Power loss", "Out of control"], [])
+
+
+def test_a_vortex_shows_the_damage_that_it_does_to_a_juggernaut(game):
+    blast = calculate(game, "Blast", one(game, "vortex"), one(game, profile="Small juggernaut"), depth=6)
+
+    assert str(blast.strips[0].numbers[-1]) == "6D4"
+
+
+@pytest.mark.parametrize(("turn", "score"), [(2, "3+"), (3, "4+")])
+def test_cameleoline_is_no_help_to_one_that_moved_in_its_last_turn(app, game, turn, score):
+    session = duel(app, model(game, "Human", "lasgun"), model(game, "Human", "cameleoline"))
+    go_to(session, 1, "B", "Movement")
+    session.record("move", Acted(pair(session)[1].id, statuses.MOVED))
+    go_to(session, turn, "A", "Shooting")
+
+    assert scores(now(session, "Shooting"))[0] == score
+
+
+def test_radiation_and_a_spikers_spikes_do_nothing_to_a_vehicle(game):
+    tank = one(game, profile="Land Raider")
+
+    assert chances(calculate(game, "Blast", one(game, "rad"), tank, level=9)) == {0: 1}
+    assert chances(calculate(game, "Shooting", one(game, profile="Spiker"), tank)) == {0: 1}
+
+
+def test_bionic_lungs_stop_toxin_gas_but_no_face_eater(game):
+    victim = one(game, "bionic lungs")
+
+    assert chances(calculate(game, "Blast", one(game, "toxin"), victim)) == {0: 1}
+    assert scores(calculate(game, "Hand-to-hand", one(game, profile="Face-eater"), victim))[1] == "4+"
+
+
+def test_a_webbed_model_dodges_a_beamer_as_one_that_cannot_move(app, game):
+    session = duel(app, model(game, "Human", "beamer"), model(game, "Human"))
+    mark(session, "B", "Webbed")
+
+    assert scores(now(session, "Blast"))[-1] == "6"
+
+
+def test_a_delusion_is_asked_about_as_its_victims_turn_begins(app, game):
+    session = duel(app, model(game, "Human"), model(game, "Human"))
+    mark(session, "B", "Hallucinating")
+    go_to(session, 1, "B", "Movement")
+    reply(session, "It ends", "Hallucinating")
+
+    assert held(session, "B") == []

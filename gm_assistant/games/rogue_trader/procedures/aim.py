@@ -238,7 +238,8 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     form.offer_target_moved(situation)
     modifiers.append(modifier(rule, "fast_target", times=(situation.target_moved or 0) // 10))
     camouflage = target.modifiers(vocabulary.ENEMY_HIT_STILL)
-    if camouflage and form.toggle("still", "It kept still", not situation.target_moved):
+    has_moved = situation.target_moved or gauges.moved_in_its_last_turn(scene.target, scene.state)
+    if camouflage and form.toggle("still", "It kept still", not has_moved):
         modifiers += camouflage
     is_from_behind = not is_blast and target.has("shield") and form.toggle("behind", "From side or rear")
     form.new_row(rare=True)

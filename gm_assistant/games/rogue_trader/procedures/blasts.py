@@ -19,7 +19,8 @@ from gm_assistant.games.rogue_trader.procedures.defences import JUGGERNAUT, is_c
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides, weapon_notes
-from gm_assistant.games.rogue_trader.statuses import BURNING
+from gm_assistant.games.rogue_trader.profile import with_type
+from gm_assistant.games.rogue_trader.statuses import BURNING, HAYWIRED
 from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
 from gm_assistant.plugin.calculation import Aside, Calculation, Grid, Readout, Scene, Strip
 from gm_assistant.plugin.resolvers import Casualties
@@ -162,6 +163,7 @@ def under_the_marker(
     rules: Rulebook,
     form: Form,
 ) -> Calculation:
+    impact = _jamming(impact, covered, rules)
     weapon, target = impact.weapon, scene.target
     asides = (
         *([Aside("Deviation", deviation)] if deviation else []),
@@ -230,6 +232,19 @@ def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return victims.hit_once(unit, victims.tally(unit, hit, rules), "Flames", blows, impact.strip("", blows[0]).numbers)
 
 
+def _jamming(impact: Impact, covered: Sequence[Model], rules: Rulebook) -> Impact:
+    """Against vehicles alone, haywire meets their armour and leaves a roll for special damage."""
+
+    def is_prone(model: Model) -> bool:
+        return model.profile.kind == "vehicle" and not with_type(model, rules).immune(vocabulary.SPECIAL_DAMAGE)
+
+    weapon = impact.weapon
+    if "jams-vehicles" not in weapon.tags or not all(map(is_prone, covered)):
+        return impact
+    tags = (*(tag for tag in weapon.tags if tag != "no-save"), "armour-saves")
+    return replace(impact, weapon=replace(weapon, figures=weapon.figures | {"inflicts": HAYWIRED.id}, tags=tags))
+
+
 def _ask_clipping(weapon: Entry, covered: Sequence[Model], form: Form) -> Callable[[Blow, Model], Blow]:
     """A vortex bites into a building or a vehicle, rather than removing it whole. Characters may leap clear."""
     if not (per_half_inch := weapon.figures.get("clipping")):
@@ -245,6 +260,10 @@ def _ask_clipping(weapon: Entry, covered: Sequence[Model], form: Form) -> Callab
                 replace(blow, saves=(TargetNumber.at_least("Save", "leaping clear", LEAPS_ON),)) if may_leap else blow
             )
         is_lost = depth >= FATAL_DEPTH and model.profile.kind == "vehicle" and not is_craft(model, JUGGERNAUT)
-        return blow if is_lost else replace(blow, damage=f"{depth}{per_half_inch}")
+        if is_lost or not blow.wound.chance:
+            return blow
+        return replace(
+            blow, wound=TargetNumber.automatic("Effect", "a piece is cut out"), damage=f"{depth}{per_half_inch}"
+        )
 
     return clipped

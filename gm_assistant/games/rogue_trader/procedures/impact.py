@@ -79,7 +79,8 @@ class Impact(Struct, frozen=True, dict=True):
         return Blow(hit, form.ruled(subject, wound), saves, *damage, marks)
 
     def strip(self, heading: str, blow: Blow, *first: TargetNumber) -> Strip:
-        kills, dice = "kills" in self.weapon.tags, str(Damage(blow.damage, blow.most_damage))
+        # A vortex that only clips its target rolls for damage.
+        kills, dice = "kills" in self.weapon.tags and blow.damage.isdigit(), str(Damage(blow.damage, blow.most_damage))
         damage = Readout("Damage", dice + self.weapon.origin_of("damage").mark, ("the excess is lost",))
         return Strip(heading, (*first, blow.wound, *blow.saves, *([] if kills or blow.damage == "1" else [damage])))
 
@@ -90,6 +91,8 @@ class Impact(Struct, frozen=True, dict=True):
         return own, Effects(victim.effects.sources, self.weapon, own, own.facts - OF_THE_ATTACKER, own.inches)
 
     def _wound(self, victim: Model, own: Effects, effects: Effects, rules: Rulebook) -> TargetNumber:
+        if own.given({vocabulary.AT_A_PSYKER: is_psyker(victim)}).forbidden(vocabulary.AFFECTING):
+            return TargetNumber.impossible("Effect", "it does not work on this target")
         if protection := _proof_against(self.weapon, victim, effects, rules):
             return TargetNumber.impossible("Effect", protection)
         if self.inflicts:
@@ -141,6 +144,8 @@ class Impact(Struct, frozen=True, dict=True):
                 return TargetNumber.impossible("Save", "a stationary vehicle cannot dodge")
             return TargetNumber.at_least("Save", "a moving vehicle", slowest)
         move = score(victim, "land_speed") if victim.profile.kind == "vehicle" else armour.move(victim, rules).total
+        if victim.effects.forbidden(vocabulary.MOVING) and victim.effects.forbidden(vocabulary.FIGHTING):
+            move = 0
         bonus = 2 if move > 4 else 1 if move > 2 else 0
         return TargetNumber.modified(
             "Save", Reason(f"dodging, with a move of {float(move):g}″", slowest - bonus), *luck

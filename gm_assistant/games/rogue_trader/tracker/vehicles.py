@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Linked
+from gm_assistant.battle.events import Acted, Linked, ModelStatusSet
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
@@ -16,7 +16,7 @@ from gm_assistant.games.rogue_trader import crews, gauges, vocabulary
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
 from gm_assistant.games.rogue_trader.procedures import vehicles
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type
-from gm_assistant.games.rogue_trader.statuses import EXPLODED, OUT_OF_CONTROL, RAN_WILD, SMOULDERING
+from gm_assistant.games.rogue_trader.statuses import EXPLODED, HAYWIRED, OUT_OF_CONTROL, RAN_WILD, SMOULDERING
 from gm_assistant.games.rogue_trader.tracker import damage
 from gm_assistant.games.rogue_trader.turn import FIRE, MALFUNCTION, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
@@ -41,6 +41,8 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
             yield from _special_damage(unit, machine, state)
         if machine.profile.kind == "robot" and state.uses(MALFUNCTION):
             yield from _malfunctions(unit, machine, state)
+        if HAYWIRED in unit.condition(machine.id).statuses:
+            yield _haywire(unit, machine, state)
         yield from damage.reminders(unit, machine, state)
         if SMOULDERING in unit.condition(machine.id).statuses:
             yield from _smouldering(unit, machine, state)
@@ -100,6 +102,15 @@ def _special_damage(unit: UnitState, machine: Model, state: BattleState) -> Iter
             effects, dice = tuple(_effects(points, unit, machine, state)), vehicles.effect_dice(points)
             reason = "What has gone wrong?"
             yield Reminder(f"{topic}/effect", when, SPECIAL_DAMAGE, unit.id, machine.id, reason, effects, dice=dice)
+
+
+def _haywire(unit: UnitState, machine: Model, state: BattleState) -> Reminder:
+    over, topic = ModelStatusSet(unit.id, (machine.id,), HAYWIRED, on=False), f"haywire/{machine.id}"
+    replies = tuple(replace(each, events=(over, *each.events)) for each in _effects(1, unit, machine, state))
+    # A second hit in the same phase is another question.
+    topic += f"/{sum(topic in key for key in state.answered)}"
+    since, reason = unit.condition(machine.id).statuses[HAYWIRED], "What has gone wrong?"
+    return Reminder(topic, since, "Haywire", unit.id, machine.id, reason, replies, dice="D10", is_binding=True)
 
 
 def _effects(
