@@ -1,9 +1,11 @@
 """What each of the reader's units needs against each enemy that the reader knows of."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias, TypeVar
+from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec.structs import replace
@@ -17,9 +19,11 @@ from gm_assistant.scenarios.view import View
 from gm_assistant.wording import listed
 
 T = TypeVar("T")
-MOST_SORTS = 30
+MOST_SORTS, MOST_KEPT = 30, 5000
 
 Lines: TypeAlias = tuple[Scores, ...]
+_worked_out = WeakKeyDictionary[Game, dict[tuple[bytes, bytes, str], Lines]]()
+"""By attacker, target and cause. Each side's pack needs what the GM's did, and so does each new preview."""
 
 
 class MatchupCard(NamedTuple):
@@ -40,6 +44,9 @@ class Squad(NamedTuple):
 
 def matchup_cards(view: View, game: Game) -> list[MatchupCard]:
     places, sorts, attacks = dict[bytes, int](), list[Model](), game.attacks()
+    known = _worked_out.setdefault(game, {})
+    if len(known) > MOST_KEPT:
+        known = _worked_out[game] = {}
 
     def sort_of(model: Model) -> int:
         bare = replace(model, id="model", count=1, name="", leader=False, post="")
@@ -62,10 +69,15 @@ def matchup_cards(view: View, game: Game) -> list[MatchupCard]:
         return sort_of(game.as_target(sorts[sort], cause))
 
     @cache
+    def digest(sort: int) -> bytes:
+        return hashlib.sha256(msgspec.msgpack.encode(sorts[sort])).digest()
+
     def lines(attacker: int, target: int, cause: str) -> Lines:
-        checkpoint()
-        procedures = (each for each in attacks if each.cause == cause)
-        return tuple(matchup(game, duel(sorts[attacker], sorts[target]), procedures))
+        if (key := (digest(attacker), digest(target), cause)) not in known:
+            checkpoint()
+            procedures = (each for each in attacks if each.cause == cause)
+            known[key] = tuple(matchup(game, duel(sorts[attacker], sorts[target]), procedures))
+        return known[key]
 
     def needs(attacker: int, target: int) -> Lines:
         causes = dict.fromkeys(each.cause for each in attacks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from msgspec import Struct
@@ -11,8 +12,9 @@ from gm_assistant.rules import vocabulary
 from gm_assistant.rules.entry import Effect, Entry, alternatives, conditions_of
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.situation import Cover, Situation
-from gm_assistant.rules.status import STATUS
 from gm_assistant.rules.vocabulary import Sense, Term
+
+_distance = lru_cache(maxsize=256)(Fraction)
 
 
 class Source(NamedTuple):
@@ -54,28 +56,28 @@ class Effects(Struct, frozen=True):
 
     def given(self, facts: Mapping[Term, object]) -> Self:
         """With those of the facts that hold."""
-        return replace(self, facts=self.facts.union(fact.id for fact, holds in facts.items() if holds))
+        return replace(self, facts=self.facts | {fact.id for fact, holds in facts.items() if holds})
 
     def at(self, situation: Situation) -> Self:
         cover = situation.cover or Cover.NONE
-        facts = {
-            vocabulary.IN_COVER: cover >= Cover.SOFT,
-            vocabulary.IN_HARD_COVER: cover >= Cover.HARD,
-            vocabulary.OUT_OF_SIGHT: not situation.in_sight,
-            vocabulary.FIRER_MOVED: situation.firer_moved,
-            vocabulary.TARGET_MOVED: situation.target_moved,
-        }
-        return replace(self.given(facts), inches=situation.inches)
+        facts = (
+            (vocabulary.IN_COVER, cover >= Cover.SOFT),
+            (vocabulary.IN_HARD_COVER, cover >= Cover.HARD),
+            (vocabulary.OUT_OF_SIGHT, not situation.in_sight),
+            (vocabulary.FIRER_MOVED, situation.firer_moved),
+            (vocabulary.TARGET_MOVED, situation.target_moved),
+        )
+        return replace(self, facts=self.facts | {fact.id for fact, holds in facts if holds}, inches=situation.inches)
 
     def changed(self, amount: Term, base: Breakdown) -> Breakdown:
         """A characteristic or a score, after every effect on it."""
         return base.changed_by(self._active(amount))
 
     def touches(self, amount: Term) -> bool:
-        return any(self._active(amount))
+        return bool(self._active(amount))
 
     def modifiers(self, amount: Term) -> tuple[Reason, ...]:
-        active = list(self._active(amount))
+        active = self._active(amount)
         return Breakdown().changed_by(active).reasons if active else ()
 
     def total(self, amount: Term) -> int:
@@ -101,18 +103,23 @@ class Effects(Struct, frozen=True):
 
     def allowed(self, action: Term) -> Entry | None:
         """What allows it, if anything does and nothing forbids it."""
-        allowing = next((entry for entry, effect in self._active(action) if effect.allows), None)
-        return None if allowing is None or self.forbidden(action) else allowing
+        active = self._active(action)
+        return active[0][0] if active and not any(effect.forbids for _, effect in active) else None
 
     def forbidden(self, action: Term) -> Entry | None:
-        return next((entry for entry, effect in self._active(action) if effect.forbids), None)
+        forbidding = [entry for entry, effect in self._active(action) if effect.forbids]
+        return forbidding[0] if forbidding else None
 
     def immune(self, hazard: Term) -> Entry | None:
-        return next((entry for entry, _ in self._active(hazard)), None)
+        active = self._active(hazard)
+        return active[0][0] if active else None
 
     def has(self, trait: str) -> bool:
         """Whether any of its entries has this tag, is of this kind, or is the status of this id."""
-        return any(_has(source.entry, trait) for source in self.sources)
+        for source in self.sources:  # noqa: SIM110 (any() takes three times as long)
+            if trait in source.entry.traits:
+                return True
+        return False
 
     def depends_on(self, fact: Term) -> bool:
         """So that a procedure asks the GM only about what could matter."""
@@ -120,26 +127,29 @@ class Effects(Struct, frozen=True):
 
     def distances(self) -> set[Fraction]:
         """The ranges at which some effect begins or ends."""
-        return {Fraction(each.removeprefix("within:")) for each in self.conditions() if each.startswith("within:")}
+        return {_distance(each.removeprefix("within:")) for each in self.conditions() if each.startswith("within:")}
 
     def conditions(self) -> Iterator[str]:
         for entry, _, rolled in self.sources:
             yield from entry.conditions | conditions_of(rolled) if rolled else entry.conditions
 
-    def _active(self, term: Term) -> Iterator[tuple[Entry, Effect]]:
-        is_action, is_hazard = term.sense is Sense.ACTION, term.sense is Sense.HAZARD
+    def _active(self, term: Term) -> list[tuple[Entry, Effect]]:
+        found, term_id = [], term.id
         for entry, copies, rolled in self.sources:
-            if term.id not in entry.subjects and not rolled:
+            if term_id not in entry.subjects and not rolled:
                 continue
-            if entry.kind in term.figure_of and _is_short_for_effect(term.id, entry):
-                yield from [(entry, _short_for(term, entry))] * copies
-            for effect in entry.effects + rolled:
-                subject = effect.allows or effect.forbids if is_action else effect.immune if is_hazard else effect.on
-                if subject == term.id and self._applies(effect):
-                    yield from [(entry, effect)] * copies
+            if entry.kind in term.figure_of and _is_short_for_effect(term_id, entry):
+                found += [(entry, _short_for(term, entry))] * copies
+            for effect in entry.effects + rolled if rolled else entry.subjects[term_id]:
+                if self._applies(effect) and _subject(effect, term.sense) == term_id:
+                    found += [(entry, effect)] * copies
+        return found
 
     def _applies(self, effect: Effect) -> bool:
-        return all(map(self._any_of, effect.when)) and not any(map(self._any_of, effect.unless))
+        for conditions in effect.when:
+            if not self._any_of(conditions):
+                return False
+        return not any(map(self._any_of, effect.unless))
 
     def _any_of(self, conditions: str) -> bool:
         if "|" in conditions:
@@ -153,14 +163,16 @@ class Effects(Struct, frozen=True):
             case "enemy", _, trait:
                 return self.enemy is not None and self.enemy.has(trait)
             case "weapon" | "gear", _, trait:
-                return self.weapon is not None and _has(self.weapon, trait)
+                return self.weapon is not None and trait in self.weapon.traits
             case "within", _, inches:
-                return self.inches is not None and self.inches <= Fraction(inches)
+                return self.inches is not None and self.inches <= _distance(inches)
         return condition in self.facts
 
 
-def _has(entry: Entry, trait: str) -> bool:
-    return trait in entry.tags or trait == entry.kind or (entry.kind == STATUS.name and trait == entry.id)
+def _subject(effect: Effect, sense: Sense) -> str:
+    if sense is Sense.ACTION:
+        return effect.allows or effect.forbids
+    return effect.immune if sense is Sense.HAZARD else effect.on
 
 
 def _is_short_for_effect(figure: str, entry: Entry) -> bool:

@@ -13,6 +13,7 @@ from gm_assistant.rules.names import identity, key
 
 Figure: TypeAlias = int | float | str
 Name: TypeAlias = Annotated[str, Meta(min_length=1)]
+ZERO = Fraction(0)
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -255,10 +256,18 @@ class Entry(Record, frozen=True, dict=True):
         return self.name, *self.aliases, *filter(None, [self.id])
 
     @cached_property
-    def subjects(self) -> frozenset[str]:
-        """The keys of its figures and the terms of its effects, so that the evaluator can pass it over quickly."""
-        named = ((each.on, each.allows, each.forbids, each.immune) for each in self.effects)
-        return frozenset(self.figures).union(*named)
+    def subjects(self) -> dict[str, tuple[Effect, ...]]:
+        """Its effects by the ids of their terms, and the keys of its figures, so that the evaluator need not search."""
+        found = dict.fromkeys(self.figures, tuple[Effect, ...]())
+        for effect in self.effects:
+            term_id = effect.on or effect.allows or effect.forbids or effect.immune
+            found[term_id] = (*found.get(term_id, ()), effect)
+        return found
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        """What a condition can know it by: its tags, its kind, and the id of a status."""
+        return frozenset((*self.tags, self.kind, *([self.id] if self.kind == "status" else [])))
 
     @cached_property
     def conditions(self) -> frozenset[str]:
@@ -266,7 +275,8 @@ class Entry(Record, frozen=True, dict=True):
 
     def number(self, figure: str) -> Fraction:
         """A figure for arithmetic: 0 where the entry has no such number."""
-        return exact(self.figures.get(figure)) or Fraction(0)
+        found = exact(self.figures.get(figure))
+        return ZERO if found is None else found
 
     def origin_of(self, figure: str) -> Origin:
         return self.origins.get(figure, self.origin)

@@ -27,6 +27,7 @@ class Rulebook:
         self.manifest = book.manifest
         self.house = house
         self._faults: list[Fault] = []
+        self._linked: dict[str, Entry] = {}
         self._own = {entry.ref: entry for entry in house.entries if self._is_sound(entry)}
         self._twins = {names.identity(entry.link): entry for entry in self._own.values() if entry.twin}
         self._ruled = self._ruled_entries()
@@ -51,7 +52,8 @@ class Rulebook:
         return self._own.get(ref) or self._changed.get(ref) or self.book.get(ref)
 
     def __getitem__(self, link: str) -> Entry:
-        if entry := self.get(link):
+        if entry := self._linked.get(link) or self.get(link):
+            self._linked[link] = entry
             return entry
         raise UserError(f"The rules have no entry “{link}”. Its pack may be damaged: see the Rules panel.")
 
