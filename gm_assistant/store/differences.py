@@ -35,18 +35,21 @@ def _parts(text: str, source: str, offset: int, breaks: Sequence[str]) -> Iterat
     pieces = _pieces(source, breaks[0])
     starts = list(accumulate(map(len, pieces), initial=offset))
     # The first of several alike, since that has the most left to follow.
-    places = {piece: place for place, piece in reversed(list(enumerate(pieces)))}
-    due = 0
+    places = dict(zip(reversed(pieces), reversed(range(len(pieces))), strict=True))
+    since = due = 0
     for piece in _pieces(text, breaks[0]):
-        if piece != pieces[due]:
-            due = places.get(piece, due)
-        if piece == pieces[due]:
-            yield starts[due], starts[due + 1]
-        else:
-            yield from _parts(piece, pieces[due], starts[due], breaks[1:])
-        due = min(due + 1, len(pieces) - 1)
+        if due == len(pieces) or piece != pieces[due]:
+            if since < due:
+                yield starts[since], starts[due]
+            since = due = places.get(piece, min(due, len(pieces) - 1))
+            if piece != pieces[due]:
+                yield from _parts(piece, pieces[due], starts[due], breaks[1:])
+                since += 1
+        due += 1
+    if since < due:
+        yield starts[since], starts[due]
 
 
 def _pieces(text: str, end: str) -> list[str]:
     *whole, rest = text.split(end)
-    return [*(piece + end for piece in whole), rest]
+    return [piece + end for piece in whole] + [rest]
