@@ -60,12 +60,12 @@ def at_the_start(units: Iterable[Unit], rules: Rulebook) -> Morale:
 
 def _opening(worths: list[tuple[Model, int]], rules: Rulebook) -> Morale:
     """A race that gives most of an army's morale may have its own point at which it is shaken."""
-    start, races = sum(points for _, points in worths), Counter[Fraction]()
+    start, races = sum(points for _, points in worths), Counter[Fraction | int]()
     for model, points in worths:
-        races[Fraction(sum(each.value for each in model.effects.modifiers(terms.RESOLVE)))] += points
+        races[sum(each.value for each in model.effects.modifiers(terms.RESOLVE))] += points
     for per_cent, points in races.items():
         if per_cent and 2 * points > start:
-            return Morale(start, start, start - ceil(start * per_cent / 100))
+            return Morale(start, start, start - ceil(Fraction(start * per_cent, 100)))
     half = ceil(start / 2)
     return Morale(start, start, half if rules["rule:morale"].number("by_what_is_left") else start - half)
 

@@ -47,8 +47,10 @@ def may(model: Model, action: Term) -> bool:
 
 def characteristic(model: Model, amount: Term, base: int | None = None) -> int:
     """After its gear. The base is its own figure, unless one is given."""
-    start = Reason("", model.figure(amount.id) if base is None else base)
-    return int(model.effects.changed(amount, Breakdown((start,))).total)
+    start = model.figure(amount.id) if base is None else base
+    if not model.effects.touches(amount):
+        return start
+    return int(model.effects.changed(amount, Breakdown((Reason("", start),))).total)
 
 
 def hull(model: Model) -> int:

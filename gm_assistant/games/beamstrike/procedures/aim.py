@@ -58,6 +58,10 @@ class Aim(NamedTuple):
     def is_deployed(self) -> bool:
         return terms.DEPLOYED in self.facts
 
+    def distance(self, inches: Fraction) -> Fraction:
+        """With the target's height. Adding fractions is slow, even where one is 0."""
+        return inches + self.altitude if self.altitude else inches
+
     def effects(self, firer: Firer) -> Effects:
         (model, weapon, _), unit, rules = firer, self.attacker, self.rules
         own = profile.effects(model, rules, unit).using(weapon)
@@ -116,7 +120,7 @@ class Shot(NamedTuple):
     """Whether it slays with no roll."""
 
     def reaches(self, inches: Fraction) -> bool:
-        return not self.bar and band_at(inches + self.aim.altitude, self.firer.weapon, self.aim.rules) is not None
+        return not self.bar and band_at(self.aim.distance(inches), self.firer.weapon, self.aim.rules) is not None
 
     def depth(self, inches: Fraction, cover: Cover) -> Cover:
         """What the victim's cover counts as."""
@@ -125,7 +129,7 @@ class Shot(NamedTuple):
 
     def to_hit(self, inches: Fraction, cover: Cover) -> TargetNumber:
         (model, weapon, _), aim, rules = self.firer, self.aim, self.aim.rules
-        if (band := band_at(inches + aim.altitude, weapon, rules)) is None or self.bar:
+        if self.bar or (band := band_at(aim.distance(inches), weapon, rules)) is None:
             return TargetNumber.impossible("To hit", self.bar or "out of range", "2D6")
         if self.is_sure:
             return TargetNumber.automatic("To hit", "it is stunned", "2D6")
@@ -133,7 +137,7 @@ class Shot(NamedTuple):
         enemy, is_blinded = self.enemy.at(situation), not self.own.immune(terms.SMOKE)
         in_smoke = aim.in_smoke and is_blinded
         depth = deepened(cover, enemy, in_smoke)
-        is_near = _within(inches + aim.altitude, rule.number("targeter_range"), rules)
+        is_near = _within(aim.distance(inches), rule.number("targeter_range"), rules)
         own = self.own.at(replace(situation, cover=depth)).given({terms.NEAR: is_near})
         reasons = [_training(model, rules), *own.plus(rule).modifiers(terms.HIT), modifier(rule, COVERS[depth])]
         if "thrown" in weapon.tags or ("indirect" in weapon.tags and profile.is_hero(model)):

@@ -137,9 +137,10 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 
 def _spotting(attacker: UnitState, target: UnitState, quarry: Model) -> str:
-    best = max((spotting(model, quarry) for model in attacker.standing), key=lambda each: each.total)
+    lookouts = [run[0] for run in attacker.runs]
+    best = max((spotting(model, quarry) for model in lookouts), key=lambda each: each.total)
     aids = f" ({listed(reason.why.lower() for reason in best.reasons[1:])})" if best.reasons[1:] else ""
-    sees_heat = any(model.effects.at(CLOSE).allowed(vocabulary.INFRA_VISION) for model in attacker.standing)
+    sees_heat = any(model.effects.at(CLOSE).allowed(vocabulary.INFRA_VISION) for model in lookouts)
     heat = " Infra-vision sees it further off through most soft cover." if sees_heat else ""
     return f"{target.name} is hidden: the firers spot it only within {number(best.total)}″{aids}.{heat}"
 

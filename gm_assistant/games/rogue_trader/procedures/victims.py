@@ -50,11 +50,18 @@ def wounds_left(unit: UnitState, models: Iterable[Model]) -> Wounds:
     return {model.id: max(1, wounds(model) - unit.wounds_on(model)) for model in models}
 
 
+def _wounds_left_with_statuses(unit: UnitState, models: list[Model], rules: Rulebook) -> Wounds:
+    def in_full(model: Model) -> int:
+        return wounds(model if model.items(STATUS.name) else unit.bearing_statuses(model, rules))
+
+    pairs = zip(models, unit.for_each(models, in_full), strict=True)
+    return {model.id: max(1, full - unit.wounds_on(model)) for model, full in pairs}
+
+
 def tally(unit: UnitState, models: Iterable[Model], rules: Rulebook, inflicted: Status | str = "") -> Tally:
     """Of wounds, or else of those who get a status, which may be given as a figure names it."""
     if not inflicted:
-        as_they_are = (model if model.items(STATUS.name) else unit.bearing_statuses(model, rules) for model in models)
-        return Tally(unit.id, f"Wounds on {unit.name}", wounds_left(unit, as_they_are))
+        return Tally(unit.id, f"Wounds on {unit.name}", _wounds_left_with_statuses(unit, list(models), rules))
     status = rules.status_named(inflicted) if isinstance(inflicted, str) else inflicted
     return Tally(unit.id, f"{rules.label(status)} in {unit.name}", {model.id: 1 for model in models}, status)
 
