@@ -16,7 +16,7 @@ from gm_assistant.battle.events import Event, Linked, StatusSet, Wounded
 from gm_assistant.battle.history import BattleHistory
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import CatchUp, Declare, Finish, Give, Jump, NextPhase, Resolve, take
-from gm_assistant.engine.open_actions import acts, answers, open_actions
+from gm_assistant.engine.open_actions import acts, answers, open_actions, orders
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.games import GAMES
@@ -50,9 +50,9 @@ def after(at, *actions, dice=None):
 
 
 def chosen(at, chance):
-    """Each sort of action is as likely as another, or orders would crowd out the rest."""
-    sorts = {}
-    for action in open_actions(at):
+    """By sort, or orders would crowd out the rest. Attacks are slow to list, so only one list is drawn up."""
+    sorts, lists = {}, chance.sample([answers(at), acts(at), orders(at), [NextPhase()]], 4)
+    for action in next(filter(None, map(list, lists))):
         sorts.setdefault(type(action), []).append(action)
     return chance.choice(chance.choice(list(sorts.values())))
 

@@ -1,6 +1,7 @@
 """Balance, Compare and the matchup cards give the calculator's own numbers."""
 
 from fractions import Fraction
+from functools import cache, partial
 from itertools import cycle, permutations, product
 
 import pytest
@@ -41,9 +42,13 @@ def row_at(grid, inches):
     return next((cells for span, cells in rows if span.inches is None or inches <= span.inches), None)
 
 
-def picked_by_hand(procedure, scene, weapon):
-    """The calculator, once the GM has picked that weapon from its lists and told the others to hold their fire."""
+def first_form(procedure, scene):
     procedure.calculate(scene, form := Form())
+    return form
+
+
+def picked_by_hand(procedure, scene, form, weapon):
+    """The calculator, once the GM has picked that weapon from the form's lists and told the others to hold fire."""
     settings = {"covered": 1}
     for each in (each for each in form.inputs if each.key.startswith("weapon")):
         titled = (at for at, title in enumerate(each.options) if weapon in (title, title.partition(": ")[2]))
@@ -100,7 +105,8 @@ def test_compare_tries_each_weapon_as_the_calculator_does(app, sample):
         tried, cover = unit_trials(game, Scene(*pair)), covers(game)[turn % len(covers(game))]
         _, rows = weapons_compared(tried, cover)
         for trial in tried:
-            grid = picked_by_hand(trial.procedure, trial.scene, trial.weapon.name).grid
+            form = first_form(trial.procedure, trial.scene)
+            grid = picked_by_hand(trial.procedure, trial.scene, form, trial.weapon.name).grid
             for span, cells in zip(grid.spans, grid.cells, strict=True) if grid else ():
                 if shown := span.inches and rows[trial.weapon.name][span.limit]:
                     assert shown.scores.split(" / ")[0] == str(cells[cover])
@@ -117,21 +123,18 @@ def test_matchup_cards_have_the_calculators_scores_to_hit(app, sample):
     for ours, theirs in permutations(sorts, 2):
         for attacker, target in product(ours.values(), theirs.values()):
             scene = duel(replace(attacker, post=""), replace(target, post=""))
-            for line in (line for line in matchup(game, scene, game.attacks()) if line.to_hit):
+            procedures = game.attacks()
+            form_of = cache(partial(first_form, scene=scene))
+            for line in (line for line in matchup(game, scene, procedures) if line.to_hit):
                 name = line.attack.removesuffix(", from the front")
-                procedure = next(each for each in game.attacks() if name in offered(each, scene))
-                grid = picked_by_hand(procedure, scene, name).grid
+                procedure = next(each for each in procedures if name in form_of(each).offered)
+                grid = picked_by_hand(procedure, scene, form_of(procedure), name).grid
                 rows = {
                     span.limit: "/".join(map(str, cells)) for span, cells in zip(grid.spans, grid.cells, strict=True)
                 }
                 assert [plain(text) for _, text in line.to_hit] == [rows[limit] for limit, _ in line.to_hit]
                 checked += 1
     assert checked > 20
-
-
-def offered(procedure, scene):
-    procedure.calculate(scene, form := Form())
-    return form.offered
 
 
 def plain(text):
