@@ -1,17 +1,13 @@
 """Gathers something of the library with all that it needs, and writes it in the format of a file's ending."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.house_rules import standard_gear
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.contents import FileContents, Format, Shared
-from gm_assistant.exchange.ids import numbered
+from gm_assistant.exchange.contents import FileContents, Shared
 from gm_assistant.exchange.outbox import Outbox, checked_ending
 from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
 from gm_assistant.exchange.share import share_file
@@ -94,21 +90,12 @@ def export(contents: FileContents, game: Game, path: Path, outbox: Outbox) -> st
     else:
         rows = roster_rows(contents.rosters[0], game)
         content = as_xlsx(rows, "Roster") if ending == ".xlsx" else as_csv(rows, "\t" if ending == ".tsv" else ",")
-    warning = text_caveat(contents.rosters[0], game) if ending in TEXTS else _obstacle(path.name, content, game)
+    warning = _obstacle(path.name, content, game)
     # A spreadsheet or a list has other uses, but a share file has none.
     if warning and ending == ".json":
         raise UserError(f"Nothing was written. {warning}")
     outbox.write({path: content})
     return warning
-
-
-def text_caveat(roster: Roster, game: Game) -> str:
-    """Empty if the roster's text would import back as the same army."""
-    with suppress(UserError):
-        contents = read(SourceFile("", roster_text(roster, game).encode()), [game], Wishes(game.id, Format.TYPED_LIST))
-        if contents.rosters == [numbered(replace(roster, waived=()))]:
-            return ""
-    return "Text cannot hold all of this roster, such as its faction, own entries or rolled effects. A share file can."
 
 
 def _obstacle(name: str, content: bytes, game: Game) -> str:

@@ -1,6 +1,6 @@
 """What an imported file would bring, in words and tables for the GM to look over."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ class PreviewRow(NamedTuple):
     about: str
     points: str = ""
     is_heading: bool = False
+    source: str = ""
+    """The lines of a typed list that it was made of."""
 
 
 class Section(NamedTuple):
@@ -48,7 +50,9 @@ def sections(contents: FileContents, game: Game) -> Iterator[Section]:
     for document in contents.documents.values():
         if isinstance(document, Roster):
             about = f"Roster · {counted(document.size, 'model')} · {price_of(document.units, game)} points"
-            yield Section(document.name, about, [line for unit in document.units for line in _unit(unit, game)])
+            unread = [PreviewRow("Not understood", "", source=text) for text in contents.unread]
+            lines = [line for unit in document.units for line in _unit(unit, game, contents.sources)]
+            yield Section(document.name, about, unread + lines)
         elif isinstance(document, Scenario):
             parts = counted(len(document.paragraphs), "paragraph"), counted(len(document.objectives), "objective")
             yield Section(document.name, " · ".join(("Scenario", listed(document.side_names.values()), *parts)), [])
@@ -59,11 +63,15 @@ def sections(contents: FileContents, game: Game) -> Iterator[Section]:
         yield from _house_rules(contents.house, game)
 
 
-def _unit(unit: Unit, game: Game) -> Iterator[PreviewRow]:
-    yield PreviewRow(unit.name, counted(unit.size, "model"), str(price_of([unit], game)), is_heading=True)
+def _unit(unit: Unit, game: Game, sources: Mapping[str, str]) -> Iterator[PreviewRow]:
+    yield PreviewRow(
+        unit.name, counted(unit.size, "model"), str(price_of([unit], game)), True, sources.get(unit.id, "")
+    )
     for model in unit.models:
         gear = ", ".join(f"{item}{item.entry.origin.mark}" for item in model.gear)
-        yield PreviewRow(_title(model), gear, str(price_of([Unit("", "", (model,))], game)))
+        about = " · ".join(filter(None, (gear, ", ".join(f"{key} {value}" for key, value in model.edits.items()))))
+        price = str(price_of([Unit("", "", (model,))], game))
+        yield PreviewRow(_title(model), about, price, source=sources.get(model.id, ""))
 
 
 def _title(model: Model) -> str:

@@ -72,7 +72,7 @@ def import_(file: Path, system: str | None, name: str | None, form: str | None, 
     if dry_run:
         arrivals = []
         lines = [
-            f"{each.title} ({each.about})\n{table([list(line[:3]) for line in each.lines])}"
+            f"{each.title} ({each.about})\n{table([_previewed(line) for line in each.lines])}"
             for each in previews.sections(contents, game)
         ]
     else:
@@ -110,3 +110,8 @@ def export(name: str, output: Path, kind: str | None, system: str | None) -> Out
 
 def _points(price: Breakdown) -> float | None:
     return None if price.known_total is None else stored(price.total)
+
+
+def _previewed(line: previews.PreviewRow) -> list[str]:
+    source = line.source.replace("\n", " / ")
+    return [line.what, line.about, line.points, source and f"< {source}"]

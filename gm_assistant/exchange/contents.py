@@ -69,6 +69,10 @@ class FileContents(Struct, frozen=True):
     """The total that the file claims for its roster."""
     unknown: tuple[Unknown, ...] = ()
     faults: tuple[str, ...] = ()
+    sources: dict[str, str] = {}
+    """The lines of a typed list that each unit and model was made of, by its id."""
+    unread: tuple[str, ...] = ()
+    """Those that have an unknown name or a fault."""
 
     @property
     def rosters(self) -> list[Roster]:

@@ -90,3 +90,14 @@ def outline(roster):
         (unit.name, [(model.count, model.title, list(map(str, model.gear))) for model in unit.models])
         for unit in roster.units
     ]
+
+
+def told(roster):
+    """Such as "9 Ork: Bolt gun; 1 Ork!: Flamer | 5 Gretchin", with a bar between units and ! for a leader."""
+
+    def row(model):
+        about = "".join([f" “{model.name}”" if model.name else "", "!" if model.leader else ""])
+        things = sorted([*map(str, model.gear), *(f"{key}={value}" for key, value in model.edits.items())])
+        return f"{model.count} {model.profile.name}{about}: {', '.join(things)}".removesuffix(": ")
+
+    return " | ".join("; ".join(sorted(map(row, unit.models), reverse=True)) for unit in roster.units)

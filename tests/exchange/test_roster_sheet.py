@@ -5,7 +5,7 @@ import pytest
 from gm_assistant.app.previews import mismatch
 from gm_assistant.errors import UserError
 from gm_assistant.forces.pricing import price_of
-from tests.exchange.samples import LIST, SHEET, checked, outline, parsed, workbook
+from tests.exchange.samples import LIST, SHEET, checked, outline, parsed, told, workbook
 
 UNTIDY = """My army;;;;;
 
@@ -41,6 +41,7 @@ WAYS = {
     "bars": UNTIDY.replace(";", "|"),
     "spread out": SPREAD,
     "xlsx": workbook([["Read me"]], CELLS),
+    "any heading": SHEET.replace("Gear", "Stuff"),
     "list": LIST,
     "count last": LIST.replace("4 x Marine", "Marine x4").replace("1 x ", ""),
     "close up": LIST.replace(" x ", "×").replace("\n", "\r\n\r\n"),
@@ -86,7 +87,8 @@ def test_a_code_page_is_guessed_and_owned_up_to(games, name, encoding):
         (SHEET.replace(",Marine,", ",,"), "Row 2: It has no profile"),
         (SHEET[:-2], "Row 3 opens a quotation mark"),
         ("Gear,Count,Profile\nknife,4,Marine,bolter", "Row 2: It has more cells than the header"),
-        (SHEET.replace("Gear", "Stuff"), "no Gear column"),
+        (SHEET.replace("Count", "Strength of it"), "no Count column"),
+        ("Qty,Model,Weapon,Heavy weapon\n10,Ork,bolter,flamer", "could be for one model or for each"),
         (SHEET.splitlines()[0], "no models"),
         (LIST.replace("4 x", "0 x"), "Row 2: A count must be from 1 to 500"),
         (LIST.replace("4 x", "-4 x"), "Row 2: A count must be from 1 to 500"),
@@ -146,3 +148,37 @@ def test_names_leaders_posts_and_changes_have_columns(games):
     [model] = checked(games, sheet).rosters[0].models()
 
     assert (model.name, model.leader, model.post, model.edits) == ("Gruk", True, "Crew", {"WS": 5, "T": 4.5})
+
+
+@pytest.mark.parametrize(
+    ("sheet", "army"),
+    [
+        (
+            "Qty,Model,Main weapon,Sidearm,Grenades,WS,T\n5,Ork,bolter,bolt pistol,frag,5,4\n2,Ork,lasgun,-,none,3,",
+            "5 Ork: Bolt gun, Bolt pistol, Frag grenade, WS=5; 2 Ork: Lasgun",
+        ),
+        (
+            "Qty,Model,Shooty,Flak armour,Flamer\n5,Ork,bolter,yes,\n2,Ork,,no,x",
+            "5 Ork: Bolt gun, Flak armour; 2 Ork: Flamer",
+        ),
+        (
+            "Unit,Qty,Wargear\nOrks,5,bolters\nOrks,3,\nGretchin,2,autogun",
+            "5 Ork: Bolt gun | 3 Ork | 2 Gretchin: Auto-gun",
+        ),
+        ("Squad,No.,Training,Armour,Weapons\nA,5,Regular,LA,laser rifle", "5 Regular LA: Laser rifle"),
+        ("Squad,Name,No.,Training,Armor\nA,Bo,1,Veteran,Power armour", "1 Veteran PA “Bo”"),
+        ("Unit,Count,Profile,Gear\nA,5,Regulars in LA,", "5 Regular LA"),
+        ("Count,Profile,Gear\n10,Ork,9 bolters and 1 heavy bolter", "9 Ork: Bolt gun; 1 Ork: Heavy bolter"),
+        ("Count,Profile,Gear\n10,Ork,8x bolter; 2x flamer", "8 Ork: Bolt gun; 2 Ork: Flamer"),
+        ("Count,Profile,Gear\n5,Ork,5x bolter", "5 Ork: Bolt gun"),
+        ("Count,Profile,Gear\n5,Ork,2 x suspensor", "5 Ork: 2 × Suspensor"),
+    ],
+)
+def test_each_column_that_holds_gear_or_characteristics_is_used(games, sheet, army):
+    assert told(checked(games, sheet, "a.csv").rosters[0]) == army
+
+
+def test_any_other_column_is_named_as_skipped(games):
+    contents = checked(games, "Count,Profile,Gear,Paint,Owner\n5,Ork,bolter,green,Sam")
+
+    assert contents.notes == ("These columns were skipped: Paint and Owner.",)

@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.app.exporting import text_caveat
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import FileContents
 from gm_assistant.exchange.ids import numbered
@@ -26,10 +25,12 @@ from tests.support import model, unit
 
 PLAIN = ["First squad", "Вариант №1", "'Ard Boyz", "Total", "5 x Marine", "=1+1", "隊 ½", "Red, white; and blue"]
 ODD = ["+A", "-2", "@x", "'=1", "a  b ", "a\nb", '"q"', "(", "# 1", "---", "\x07", "Unit", "x" * 300, "#N/A", "1,000"]
+ODD += ["“Big” Bob", 'The "Axe": [leader]', "[b]x[/b]", "A (5 pts)", "one with flamer", "**x**", "\nGame: Beamstrike"]
 WRITERS = {
     "csv": lambda roster, game: as_csv(roster_rows(roster, game)),
     "tsv": lambda roster, game: as_csv(roster_rows(roster, game), "\t"),
     "xlsx": lambda roster, game: as_xlsx(roster_rows(roster, game), "Roster"),
+    "txt": lambda roster, game: roster_text(roster, game).encode(),
     "json": lambda roster, game: share_file(FileContents(game.id, {"roster": roster})),
 }
 
@@ -67,7 +68,9 @@ def any_roster(game, seed, is_plain=False):
     names = chance.sample(words, 3) if is_plain else chance.choices(words, k=chance.randrange(5))
     units = tuple(Unit(new_id(), name, tuple(any_model() for _ in range(chance.randrange(4)))) for name in names)
     waived = () if is_plain else tuple(f"{each.id}/size" for each in units[:1])
-    return Roster(pick(words), game.id, units, pick([0, 1500]), waived)
+    notes = [""] if is_plain else ["", "", *words]
+    units = tuple(replace(each, notes=pick(notes)) for each in units)
+    return Roster(pick(words), game.id, units, pick([0, 1500]), waived, notes=pick(notes))
 
 
 @pytest.mark.parametrize("ending", WRITERS)
@@ -84,7 +87,9 @@ def test_a_roster_of_the_books_entries_comes_back_equal_from_text(games):
     for seed in range(32):
         roster = any_roster(game := games[seed % len(games)], seed, is_plain=True)
 
-        assert checked(games, roster_text(roster, game)).rosters == [numbered(roster)], seed
+        words = roster_text(roster, game).partition("Exact details")[0]
+
+        assert checked(games, words).rosters == [numbered(roster)], seed
 
 
 @pytest.mark.parametrize("ending", WRITERS)
@@ -94,9 +99,29 @@ def test_a_battlescribe_roster_comes_back_equal(games, ending):
     assert numbered(checked(games, WRITERS[ending](roster, games[-1])).rosters[0]) == numbered(roster)
 
 
-def test_text_says_when_it_cannot_hold_everything(games, game):
-    assert text_caveat(checked(games, SHEET).rosters[0], game) == ""
-    assert "A share file can" in text_caveat(checked(games, ROS).rosters[0], games[-1])
+def test_text_has_exact_details_only_where_words_will_not_do(games, game):
+    [roster] = checked(games, LIST.replace("champion", 'champion “"Big" Bob”')).rosters
+
+    assert "Exact details" not in roster_text(roster, game)
+    assert "Exact details" in roster_text(replace(roster, waived=("limit",)), game)
+
+
+def test_text_that_has_been_edited_keeps_its_own_entries(games, game):
+    gun = replace(game.rules["weapon:Bolt gun"], name="Rivet gun", aliases=(), origin=Origin.HOUSE)
+    ork = replace(model(game, "Ork", count=3), gear=(Item(gun),))
+    text = roster_text(Roster("R", game.id, (unit(ork),)), game)
+
+    [edited] = checked(games, text.replace("3 x Ork", "7 x Ork")).rosters[0].models()
+
+    assert (edited.count, edited.gear) == (7, ork.gear)
+    with pytest.raises(UserError, match="details are damaged"):
+        checked(games, text[:-60])
+
+
+def test_the_text_of_release_0_1_has_its_counts_of_gear_for_each_model(games):
+    [roster] = checked(games, "# R\n\nGame: Rogue Trader\n\n## A (1 pts)\n- 4 x Ork: 2 × Suspensor\n").rosters
+
+    assert [(each.count, str(each.gear[0])) for each in roster.models()] == [(4, "2 × Suspensor")]
 
 
 def test_a_plain_roster_has_only_plain_columns(games, game):

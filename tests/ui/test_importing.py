@@ -31,7 +31,7 @@ def drop(gm, *paths):
 def test_a_pasted_list_is_mended_in_the_preview_and_only_then_stored(gm):
     before = gm.workspace.app.transactions.listing()
     QApplication.clipboard().setText(
-        LIST.replace("bolt gun", "boltr").replace("champion", "<b>boss").replace("4 x", "4.5 x")
+        LIST.replace("bolt gun", "boltr").replace("champion", "<big>chief").replace("4 x", "4.5 x")
     )
     gm.press(Qt.Key.Key_V, CTRL)
     assert "Row 2: The count “4.5” is not a whole number" in previewed(gm)
@@ -40,7 +40,7 @@ def test_a_pasted_list_is_mended_in_the_preview_and_only_then_stored(gm):
     editor = gm.find("Text to import")
     editor.setPlainText(editor.toPlainText().replace("4.5", "4"))
     gm.click("Preview the text")
-    assert "Row 3: there is no profile called “Marine <b>boss”" in previewed(gm)
+    assert "Row 3: there is no profile called “Marine <big>chief”" in previewed(gm)
     assert not gm.find("Import this").isEnabled()
     gm.click("Bolt gun", gm.find("boltr"))
     previewed(gm)

@@ -61,13 +61,10 @@ class Exports:
 
     def copy_roster(self) -> None:
         if roster := self._workspace.roster:
-            from gm_assistant.app import exporting
 
             game = self._app.registry.game(roster.system)
             QApplication.clipboard().setText(roster_text(roster, game))
-            self._workspace.said.emit(
-                f"Copied {roster.name}, ready to paste. {exporting.text_caveat(roster, game)}".strip()
-            )
+            self._workspace.said.emit(f"Copied {roster.name}, ready to paste.")
 
     def _ask(self, name: str, suffix: str, write: Callable[[Path, Outbox], str | None], afterword: str = "") -> None:
         saver = Saver(self._owner, self._workspace, afterword)

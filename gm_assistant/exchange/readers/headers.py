@@ -35,7 +35,7 @@ class Header(NamedTuple):
         return max(place + 1 for place, cell in enumerate(self.row.cells) if cell.strip())
 
     def notes(self) -> list[str]:
-        return [f"These columns were not used: {listed(self.unused)}."] if self.unused else []
+        return [f"These columns were skipped: {listed(self.unused)}."] if self.unused else []
 
     def body(self) -> Iterator[SheetRow]:
         """Without any repeats of the header."""

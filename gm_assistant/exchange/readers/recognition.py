@@ -1,7 +1,8 @@
 """The one way in: tells what a file is from its content, and reads it. It touches no library, so any thread will do."""
 
+import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -16,9 +17,9 @@ from gm_assistant.exchange.readers.battlescribe import battlescribe_parcel
 from gm_assistant.exchange.readers.battlescribe_xml import read_army
 from gm_assistant.exchange.readers.house_sheet import best_layout, read_house_sheet
 from gm_assistant.exchange.readers.random_tables import read_tables
-from gm_assistant.exchange.readers.roster_builder import Fixes, mustered
+from gm_assistant.exchange.readers.roster_builder import Fixes
 from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL, read_roster_sheet, roster_header
-from gm_assistant.exchange.readers.typed_list import has_counts, read_typed_list
+from gm_assistant.exchange.readers.typed_list import read_typed_list, signs_of_a_list
 from gm_assistant.exchange.readers.unpacking import ZIP, decoded, tidy, unzipped
 from gm_assistant.exchange.share import read_share_file
 from gm_assistant.exchange.spreadsheet import Sheet, readings, worksheets
@@ -98,7 +99,7 @@ class Wishes(NamedTuple):
 def read(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> FileContents:
     """Where nothing tells one game from another, the first is taken."""
     chosen = [game for game in games if game.id == wishes.system] or games
-    match form := wishes.format or _format_of(source, games, wishes.must_be_roster):
+    match wishes.format or _format_of(source, games, wishes.must_be_roster):
         case Format.SHARE:
             contents = read_share_file(source.text)
             if contents.system not in [game.id for game in games]:
@@ -111,11 +112,9 @@ def read(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> FileConte
             if not isinstance(game := chosen[0] if wishes.system else host, OpenGame):
                 contents = adapted(contents, game)
         case Format.ROSTER_SHEET:
-            contents = mustered(read_roster_sheet(source.sheets, source.title), form, chosen, wishes.fixes)
+            contents = read_roster_sheet(source.sheets, source.title, chosen, wishes.fixes)
         case Format.TYPED_LIST:
-            limits.ROWS.check(source.text.count("\n"))
-            written = read_typed_list(source.text, source.title, cache(lambda name: _is_profile(name, chosen)))
-            contents = mustered(written, form, chosen, wishes.fixes)
+            contents = read_typed_list(source.text, source.title, chosen, wishes.fixes)
         case Format.HOUSE_SHEET:
             contents = read_house_sheet(source.sheets, chosen)
         case Format.TABLES:
@@ -135,6 +134,8 @@ def _format_of(source: SourceFile, games: Sequence[Game], must_be_roster: bool) 
         return Format.SHARE
     if source.suffix in (".ros", ".rosz"):
         return Format.BATTLESCRIBE
+    if source.text.startswith("#") and "\nGame: " in source.text[:1000]:
+        return Format.TYPED_LIST
     header = roster_header(source.sheets)
     columns = header.columns.keys() & set(ESSENTIAL) if header else set()
     if len(columns) < 3 and not must_be_roster:
@@ -153,26 +154,23 @@ def _format_of(source: SourceFile, games: Sequence[Game], must_be_roster: bool) 
 
 def _list_or_table(source: SourceFile, games: Sequence[Game], must_be_roster: bool) -> Format:
     """Neither is a fallback for the other."""
-    is_list = has_counts(source.text) or _names_profiles(source, games)
-    roster = Format.ROSTER_SHEET if source.is_sheet and not is_list else Format.TYPED_LIST
-    if must_be_roster or "\nGame: " in source.text[:1000]:
+    if must_be_roster and not source.is_sheet:
+        return Format.TYPED_LIST
+    sure, others = signs_of_a_list(source.text, games)
+    if source.is_sheet and all(re.search(r"(^|[,;|])\d+[,;|]", line) for line in source.lines):
+        # These are the rows of a sheet that has lost its header.
+        sure = 0
+    roster = Format.ROSTER_SHEET if source.is_sheet and not sure else Format.TYPED_LIST
+    if must_be_roster:
         return roster
     has_dice, has_scores = table_signs.has_dice_heading(source.lines), table_signs.has_scores(source.lines)
     if not (has_dice or has_scores):
-        if is_list:
+        if sure:
             return roster
         raise UnclearFormatError(NO_HEADER if source.is_sheet else NO_SIGNS, (roster, Format.TABLES))
-    if is_list and not (has_dice and has_scores):
+    if sure > others and not (has_dice and has_scores):
         raise UnclearFormatError("This could be an army list or a random table.", (roster, Format.TABLES))
     return Format.TABLES
-
-
-def _names_profiles(source: SourceFile, games: Sequence[Game]) -> bool:
-    """As "5 Marines with bolters" does."""
-    head = "\n".join(line[:500] for line in source.text.split("\n", LINES_TO_TELL)[:LINES_TO_TELL])
-    lines = [each for each in read_typed_list(head, "", lambda name: _is_profile(name, games)).lines if each.profile]
-    known = [line for line in lines if _is_profile(line.profile, games)]
-    return len(known) * 2 >= len(lines) and any(line.gear or line.count != "1" for line in known)
 
 
 def _is_profile(name: str, games: Sequence[Game]) -> bool:

@@ -1,9 +1,11 @@
-"""Turns written lines into a roster. What it cannot read it reports, and never drops."""
+"""Turns the drafts of units into a roster. What cannot be read is reported, and never dropped."""
 
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import cache
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from itertools import count
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -12,189 +14,252 @@ from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.contents import MOST_FAULTS, FileContents, Format, Unknown
-from gm_assistant.exchange.ids import numbered
+from gm_assistant.exchange.ids import ids_in, numbered
+from gm_assistant.exchange.readers.drafts import Group, Soldier, UnitDraft
 from gm_assistant.exchange.readers.figures import figure_in, number_in
-from gm_assistant.exchange.readers.roster_lines import (
-    NO_GEAR,
-    WrittenLine,
-    WrittenRoster,
-    items_in,
-    written_changes,
-    written_item,
-    written_name,
-)
-from gm_assistant.forces.building import item_parts, stock_model
+from gm_assistant.exchange.readers.lexicon import Lexicon
+from gm_assistant.exchange.readers.list_words import Words
+from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, checked_count, new_id
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Entry, Figure
-from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.entry import Entry, Figure, exact, stored
+from gm_assistant.rules.kinds import FigureFormat, Use
+from gm_assistant.wording import listed, some
 
 Fixes: TypeAlias = Mapping[tuple[str, str], Entry | None]
-"""What the GM says that each unknown name means, by what it is and its key. None leaves a piece of gear out."""
+"""What the GM says that each unknown name means, by what it is and its key. None leaves it out."""
 
 USES = {"profile": Use.PROFILE, "gear": Use.GEAR}
-JOINED = re.compile(r" (?:and|with|plus) | ?[&+/|] ?", re.IGNORECASE)
-ARTICLE = re.compile(r"^(and )?(an? )?", re.IGNORECASE)
-LINES_TO_TELL_THE_GAME, MOST_UNKNOWN = 40, 50
+LINES_TO_TELL_THE_GAME, MOST_UNKNOWN = 60, 50
 
 
 class RosterBuilder:
-    """Makes a roster from written lines, and notes the unknown names."""
+    """Holds the units that have been read, with every doubt and fault, and makes a roster of them."""
 
-    def __init__(self, game: Game, fixes: Fixes) -> None:
-        self.game, self._fixes = game, fixes
+    def __init__(self, lexicon: Lexicon, fixes: Fixes, is_ours: bool = False) -> None:
+        """In our own exports, a model has just the gear that is listed, and any count of it is for each model."""
+        self.lexicon, self.game, self._fixes, self.is_ours = lexicon, lexicon.game, fixes, is_ours
+        self.units: list[UnitDraft] = []
+        self.notes_on_roster: list[str] = []
+        self.row = 0
         self.unknown: dict[tuple[str, str], Unknown] = {}
-        self.notes: dict[str, None] = {}
-        # A roster names the same few things again and again.
-        self._named = cache(lambda what, name: game.rules.named(name, game.rules.kinds_for(USES[what])))
-        self._parts = cache(lambda text: item_parts(text, game.rules))
+        self.faults: dict[str, int] = {}
+        """The row of each."""
+        self._notes: dict[str, dict[int, None]] = {}
+        self._size = 0
+        self._sources: dict[str, str] = {}
+        self._stock: dict[tuple[str, ...], tuple[Item, ...]] = {}
 
-    def model(self, line: WrittenLine) -> Model | None:
-        """None while its profile is unknown."""
-        if line.fault or not line.profile:
-            raise UserError(line.fault or "It has no profile.")
-        count, details = _count(line.count), line.details
-        is_given = details.profile and written_name(details.profile.name) == line.profile
-        profile = details.profile if is_given else self._entry("profile", line.profile, line)
-        gear = self._gear(line)
-        if profile is None:
-            return None
-        name = details.name if written_name(details.name) == line.name else line.name
-        model = Model(new_id(), profile, count, name, line.leader, self._post(line.post), gear)
-        if profile.gear and not items_in(line.gear):
-            model = self._as_stock(model)
-        elif profile.gear and not is_given:
-            model = replace(model, gear=(*self._innate(model), *gear))
-        for item in gear if count > 1 else ():
-            if item.count == count:
-                self.notes[f"Gear is for each model, so each of the {count} × {model.title} has {item}."] = None
-        return replace(model, edits=self._edits(line, model))
+    @property
+    def has_given_up(self) -> bool:
+        return len(self.faults) > MOST_FAULTS or len(self.unknown) >= MOST_UNKNOWN
 
-    def _innate(self, model: Model) -> list[Item]:
-        """Such as its species and its skills, where the list leaves them out."""
-        rules, written = self.game.rules, {item.entry.ref for item in model.gear}
-        standard = stock_model(model.profile, rules).gear
-        return [item for item in standard if rules.kind(item.entry.kind).innate and item.entry.ref not in written]
+    @contextmanager
+    def reading(self, row: int) -> Iterator[None]:
+        """An error within it is a fault of that row."""
+        checkpoint()
+        self.row = row
+        try:
+            yield
+        except UserError as error:
+            self.faults[f"Row {row}: {error}"] = row
+        limits.MODELS.check(self._size)
 
-    def _gear(self, line: WrittenLine) -> tuple[Item, ...]:
-        limits.GEAR.check(len(texts := items_in(line.gear)), "It")
-        given, items = list(line.details.gear), []
-        written = list(map(written_item, given))
-        for text in texts:
-            if text in written:
-                items.append(given.pop(place := written.index(text)))
-                del written[place]
-            elif names.key(text) != NO_GEAR:
-                items += self._items(text, line)
-        limits.GEAR.check(len(items), "It")
-        return tuple(items) if line.details.gear else stacked(items)
+    def note(self, text: str, has_row: bool = True) -> None:
+        rows = self._notes.setdefault(text, {})
+        if has_row:
+            rows[self.row] = None
 
-    def _items(self, text: str, line: WrittenLine) -> list[Item]:
-        """Usually one, but "a bolter and knife" is two."""
-        limits.NAME.check(len(text), "A name")
-        parts = [self._parts(text)]
-        if not self._named("gear", parts[0][0]):
-            pieces = [self._parts(ARTICLE.sub("", each)) for each in JOINED.split(text) if names.key(each)]
-            parts = pieces if any(self._named("gear", name) for name, _, _ in pieces) else parts
-        return [Item(entry, count, note) for name, count, note in parts if (entry := self._entry("gear", name, line))]
+    def enlist(self, number: int) -> int:
+        limits.MODELS.check(size := self._size + number)
+        self._size = size
+        return number
 
-    def _entry(self, what: str, name: str, line: WrittenLine) -> Entry | None:
+    def meant(self, what: str, name: str) -> Entry | None:
+        """For a name that the game does not know: what the GM says that it is."""
         limits.NAME.check(len(name), "A name")
-        if found := self._named(what, name):
-            return found[0]
         if (key := (what, names.identity(name))) in self._fixes:
             meant = self._fixes[key]
-            self.notes[f"“{name}” is read as “{meant.name}”." if meant else f"“{name}” is left out."] = None
+            self.note(f"“{name}” is read as “{meant.name}”." if meant else f"“{name}” is left out.", has_row=False)
             return meant
-        self.unknown.setdefault(key, Unknown(what, name, [], [])).rows.append(line.number)
+        self.unknown.setdefault(key, Unknown(what, name, [], [])).rows.append(self.row)
         return None
 
-    def _as_stock(self, model: Model) -> Model:
-        """Its standard gear comes too, unless that would take it off its printed price."""
-        stock = replace(model, gear=stock_model(model.profile, self.game.rules).gear)
-        if "points" in model.profile.figures and self.game.price(stock).total != self.game.price(model).total:
-            self.notes[f"{model.profile.name} has no gear listed. Its usual gear costs extra, and was not added."] = (
-                None
+    def stock_of(self, profile: Entry | None) -> tuple[Item, ...]:
+        if not (profile and profile.gear):
+            return ()
+        if (key := (profile.ref, *profile.gear)) not in self._stock:
+            self._stock[key] = self._standard_gear(profile)
+        return self._stock[key]
+
+    def _standard_gear(self, profile: Entry) -> tuple[Item, ...]:
+        """None of it, if it would take the model off its printed price."""
+        stock = stock_model(profile, self.game.rules)
+        if "points" in profile.figures and self.game.price(stock).total != self.game.price(Model("", profile)).total:
+            self.note(f"The usual gear of {profile.name} costs extra, and was not added.", has_row=False)
+            return ()
+        return stock.gear
+
+    def models(self, group: Group) -> list[Model]:
+        """A row for each sort of model in it."""
+        if group.is_unread or group.is_pattern:
+            return []
+        if group.needs_count:
+            raise UserError(f"It does not say how many “{group.called}” there are.")
+        if group.has_parts and not all(each.is_picked for each in group.soldiers):
+            raise UserError(
+                f"The models beneath “{group.called}” could be among its {len(group.soldiers)}, or more. "
+                "Write “including” or “plus” before them."
             )
-            return model
-        self.notes[f"{model.profile.name} has no gear listed, so it gets its standard gear."] = None
-        return stock
+        sorts: dict[object, list[Soldier]] = {}
+        for each in group.soldiers:
+            gear = tuple((id(item.entry), item.count, item.note) for item in each.gear)
+            about = each.stats, each.name, each.leader, each.post, each.is_listed, each.is_armed
+            sorts.setdefault((id(each.profile), *map(id, each.grades), gear, about), []).append(each)
+        return [self._model(alike[0], len(alike), group) for alike in sorts.values()]
 
-    def _post(self, text: str) -> str:
-        posts = {names.key(post): post for post in ("", *self.game.manifest.posts)}
-        if not (found := [posts[key] for key in names.spellings(text) if key in posts]):
-            raise names.unknown("post", text, self.game.manifest.posts)
-        return found[0]
+    def _model(self, soldier: Soldier, number: int, group: Group) -> Model:
+        profile, edits = self._graded(soldier, group)
+        profile, gear = self._equipped(profile, soldier, group)
+        model = Model(new_id(), profile, number, soldier.name, soldier.leader, soldier.post, gear, edits)
+        return replace(model, edits=edits | self._changes(soldier, model) | group.exact_edits)
 
-    def _edits(self, line: WrittenLine, model: Model) -> dict[str, Figure]:
-        if written_changes(line.details.edits) == line.changes:
-            return line.details.edits
-        kind, stats = self.game.rules.kind(model.profile.kind), self.game.stats(model) + self.game.other_stats(model)
-        specs = [*kind.figures, *kind.rare, *(stat.spec for stat in stats if not stat.is_derived)]
-        by_word = {names.key(spec.label): spec for spec in specs} | {names.key(spec.key): spec for spec in specs}
-        edits = {}
-        for change in re.split(r"[,;](?!\d)", line.changes):
-            word, _, text = change.partition("=")
-            if names.key(change) and not (spec := by_word.get(names.key(word))):
-                raise names.unknown("characteristic", word.strip()[:60], (spec.label for spec in specs))
-            if names.key(change) and spec and (value := figure_in(text.strip(), spec)) is not None:
+    def _equipped(self, profile: Entry, soldier: Soldier, group: Group) -> tuple[Entry, tuple[Item, ...]]:
+        gear = soldier.gear
+        if group.exact_gear or (self.is_ours and soldier.is_listed):
+            return profile, group.exact_gear + stacked(gear)
+        stock = self.stock_of(profile)
+        if stock and (variant := self._variant(profile, soldier)):
+            usual = {item.entry.ref for item in stock}
+            profile, stock, gear = variant, (), tuple(item for item in gear if item.entry.ref not in usual)
+        held = {item.entry.ref for item in gear}
+        missing = [item for item in stock if item.entry.ref not in held]
+        # Its species and its skills come with it, whatever is listed.
+        kept = [item for item in missing if soldier.keeps(item) or self.game.rules.kind(item.entry.kind).innate]
+        if gear and (lost := [item for item in missing if item not in kept]):
+            self.note(f"{profile.name} does not have its standard {some(lost)}.")
+        elif missing and not soldier.is_listed:
+            self.note(f"{profile.name} gets its standard gear.", has_row=False)
+        return profile, stacked((*kept, *gear))
+
+    def _graded(self, soldier: Soldier, group: Group) -> tuple[Entry, dict[str, Figure]]:
+        """Grades choose a trooper's profile, and change the figures of any other."""
+        profile, grades = soldier.profile, {each.kind: each.name for each in soldier.grades}
+        if profile and not grades:
+            return profile, {}
+        is_trooper = profile is None or self.lexicon.graded(profile.figures) == profile
+        if is_trooper and (graded := self.lexicon.graded((profile.figures if profile else {}) | grades)):
+            return graded, {}
+        if profile is None:
+            lacking = listed(key for key in self.lexicon.grades if key not in grades)
+            raise UserError(f"It does not say what {lacking} “{group.called}” has.")
+        if strange := grades.keys() - {spec.key for spec in self.lexicon.specs(Model("", profile)).values()}:
+            raise UserError(f"{profile.name} cannot be given {listed(sorted(strange))}.")
+        return profile, {key: name for key, name in grades.items() if profile.figures.get(key) != name}
+
+    def _variant(self, profile: Entry, soldier: Soldier) -> Entry | None:
+        """A game may have a profile of its own for a trooper with a heavy weapon."""
+        found = (self.lexicon.profile(f"{profile.name} with {item.entry.name}") for item in soldier.weapons)
+        return next(filter(None, found), None)
+
+    def _changes(self, soldier: Soldier, model: Model) -> dict[str, Figure]:
+        """A stat line changes only the figures that are neither the profile's nor what the gear makes of them."""
+        if not soldier.stats:
+            return {}
+        specs, edits = self.lexicon.specs(model), {}
+        played = {stat.spec.key: stat.text.rstrip("†*‡") for stat in self.game.stats(model)}
+        for word, text, is_change in soldier.stats:
+            if not (spec := specs.get(names.key(word))):
+                raise names.unknown("characteristic", word[:60], (each.label for each in specs.values()))
+            own, value = model.figures.get(spec.key), figure_in(text.removeprefix("+").removeprefix("-"), spec)
+            if re.match(r"[-+]\d", text) and spec.format is not FigureFormat.MODIFIER:
+                value = spec.read(str(stored((exact(own) or Fraction(0)) + (number_in(text) or 0))))
+            is_armours = spec.format is FigureFormat.SCORE and model.items("armour")
+            is_usual = value == own or spec.show(value) == played.get(spec.key) or is_armours
+            if value is not None and (is_change or not is_usual):
                 edits[spec.key] = value
         return edits
 
+    def _finished(self) -> Iterator[Unit]:
+        unnamed = count(1)
+        for draft in self.units:
+            models: list[Model] = []
+            for group in draft.groups:
+                if not self.has_given_up:
+                    with self.reading(group.row):
+                        made = self.models(group)
+                        self._sources |= {first.id: "\n".join(group.source) for first in made[:1]}
+                        models += made
+            self.enlist((draft.copies - 1) * sum(model.count for model in models))
+            for copy in range(1, draft.copies + 1 if models or draft.is_kept_empty else 1):
+                name = draft.name if draft.name or draft.is_kept_empty else f"Unit {next(unnamed)}"
+                name = f"{name} {copy}" if draft.name and draft.copies > 1 else name
+                rows = tuple(each if copy == 1 else replace(each, id=new_id()) for each in models)
+                unit = Unit(new_id(), name, rows, notes="\n".join(draft.notes))
+                self._sources[unit.id] = draft.source if copy == 1 else ""
+                yield unit
 
-def mustered(written: WrittenRoster, form: Format, games: Sequence[Game], fixes: Fixes) -> FileContents:
-    muster = RosterBuilder(_likeliest(written, games), fixes)
-    units: dict[tuple[str, int], tuple[str, list[Model]]] = {}
-    faults, size = [], 0
-    for line in written.lines:
-        checkpoint()
-        title = line.details.unit if written_name(line.details.unit) == line.unit else line.unit
-        _, models = units.setdefault((names.identity(line.unit), line.details.twin), (title, []))
-        try:
-            if (line.profile or line.count or line.gear or line.fault) and (model := muster.model(line)):
-                models.append(model)
-                size += model.count
-        except UserError as error:
-            faults.append(f"Row {line.number}: {error}")
-        limits.MODELS.check(size)
-        if len(faults) > MOST_FAULTS or len(muster.unknown) >= MOST_UNKNOWN:
-            break
-    if not (size or faults or muster.unknown or written.game):
-        raise UserError("There are no models in it.")
-    first = written.lines[0].details if written.lines else None
-    name = first.roster if first and written_name(first.roster) == written.name else written.name
-    whole = tuple(Unit(new_id(), title, tuple(models)) for title, models in units.values() if title or models)
-    roster = numbered(Roster(name, muster.game.id, whole, _limit(written.limit)))
-    if first:
-        roster = replace(roster, waived=first.waived, era=first.era, faction=first.faction)
-    stated = None
-    with suppress(UserError):
-        stated = number_in(written.total)
-    return FileContents(
-        roster.system,
-        {"roster": roster},
-        format=form,
-        notes=(*written.notes, *muster.notes),
-        stated=stated,
-        unknown=tuple(_with_nearest(each, muster.game) for each in muster.unknown.values()),
-        faults=tuple(faults),
-    )
+    def contents(self, form: Format, roster: Roster, total: str = "") -> FileContents:
+        """`roster` has everything but the units."""
+        roster = replace(roster, units=tuple(self._finished()), notes="\n".join(self.notes_on_roster))
+        if not (roster.size or self.faults or self.unknown or self.is_ours):
+            raise UserError("There are no models in it.")
+        final = replace(numbered(replace(roster, waived=())), waived=roster.waived)
+        if len(drafts := [each for each in self.units if each.is_kept_empty]) == len(final.units):
+            carriers = {unit.id for unit in final.units}
+            aboard = (each.aboard if each.aboard in carriers else "" for each in drafts)
+            final = replace(final, units=tuple(replace(u, aboard=a) for u, a in zip(final.units, aboard, strict=True)))
+        sources = {new: self._sources.get(old, "") for old, new in zip(ids_in(roster), ids_in(final), strict=True)}
+        stated = None
+        with suppress(UserError):
+            stated = number_in(total)
+        return FileContents(
+            roster.system,
+            {"roster": final},
+            format=form,
+            notes=tuple(_noted(text, rows) for text, rows in self._notes.items()),
+            stated=stated,
+            unknown=tuple(_with_nearest(each, self.game) for each in self.unknown.values()),
+            faults=tuple(sorted(self.faults, key=self.faults.__getitem__)),
+            sources={key: text for key, text in sources.items() if text},
+        )
 
 
-def _likeliest(written: WrittenRoster, games: Sequence[Game]) -> Game:
-    """The one that it names, or else the first of those that know the most of its names."""
+def likeliest(games: Sequence[Game], named: str, texts: Iterable[str]) -> Words:
+    """The words of the game that is named, or else of the first of those that know the most of these texts."""
+    candidates = [game for game in games if names.key(named) in (names.key(game.id), names.key(game.name))] or games
+    sample = [text[:500] for text, _ in zip(texts, range(LINES_TO_TELL_THE_GAME), strict=False)]
 
-    def strangeness(game: Game) -> int:
-        muster = RosterBuilder(game, {})
-        for line in written.lines[:LINES_TO_TELL_THE_GAME]:
-            with suppress(UserError):
-                muster.model(replace(line, count="1"))
-        return sum(1 + (what == "profile") for what, _ in muster.unknown)
+    def familiarity(words: Words) -> tuple[int, int]:
+        known = Counter[str]()
+        for token in (token for text in sample for token in words.tokens(text)):
+            entries = [*filter(None, [token.profile]), *token.gear, *token.grades]
+            known["any"] += len(entries) + (1 if token.profile else 0)
+            known["true"] += sum(names.key(entry.name) in names.spellings(token.text) for entry in entries)
+        return known["any"], known["true"]
 
-    named = [game for game in games if names.key(written.game) in (names.key(game.id), names.key(game.name))]
-    return (named or games)[0] if named or len(games) == 1 else min(games, key=strangeness)
+    return max((Words(Lexicon(game)) for game in candidates), key=familiarity)
+
+
+def count_in(text: str) -> int:
+    value = number_in(text.strip("xX× "))
+    if value is None or value.denominator != 1:
+        raise UserError(f"The count “{text[:60]}” is not a whole number." if text else "It has no count.")
+    return checked_count(int(value))
+
+
+def limit_in(text: str) -> int:
+    value = number_in(text or "0")
+    if value is None or value.denominator != 1 or value < 0:
+        raise UserError(f"The points limit “{text[:60]}” is not a whole number.")
+    return int(value)
+
+
+def _noted(text: str, rows: Iterable[int]) -> str:
+    numbers = sorted(rows)
+    return f"{'Rows' if len(numbers) > 1 else 'Row'} {some(numbers)}: {text}" if numbers else text
 
 
 def _with_nearest(unknown: Unknown, game: Game) -> Unknown:
@@ -202,17 +267,3 @@ def _with_nearest(unknown: Unknown, game: Game) -> Unknown:
     known = {name: entry.name for entry in entries for name in (*entry.aliases, entry.name)}
     nearest = dict.fromkeys(known[name] for name in names.nearest(unknown.name, known))
     return unknown._replace(rows=sorted(set(unknown.rows)), nearest=list(nearest))
-
-
-def _count(text: str) -> int:
-    value = number_in(text.strip("xX× "))
-    if value is None or value.denominator != 1:
-        raise UserError(f"The count “{text[:60]}” is not a whole number." if text else "It has no count.")
-    return checked_count(int(value))
-
-
-def _limit(text: str) -> int:
-    value = number_in(text or "0")
-    if value is None or value.denominator != 1 or value < 0:
-        raise UserError(f"The points limit “{text[:60]}” is not a whole number.")
-    return int(value)

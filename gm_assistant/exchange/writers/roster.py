@@ -11,23 +11,19 @@ from msgspec.structs import replace
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.ids import numbered
-from gm_assistant.exchange.readers.roster_builder import RosterBuilder
-from gm_assistant.exchange.readers.roster_lines import (
-    NO_GEAR,
-    Details,
-    WrittenLine,
-    written_changes,
-    written_item,
-    written_name,
-)
-from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL
+from gm_assistant.exchange.readers.exact_text import details_text
+from gm_assistant.exchange.readers.lexicon import Lexicon
+from gm_assistant.exchange.readers.list_words import Words
+from gm_assistant.exchange.readers.roster_lines import Details, WrittenLine, roster_lines, written_line, written_name
+from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL, models_in
+from gm_assistant.exchange.readers.typed_list import read_typed_list
 from gm_assistant.exchange.share import VERSION
 from gm_assistant.exchange.spreadsheet import Cell
 from gm_assistant.forces.pricing import price_of, provenance
-from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.forces.roster import Model, Roster
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import stored
+from gm_assistant.rules.entry import Entry, stored
 
 COLUMNS = (*ESSENTIAL, "Name", "Leader", "Post", "Changes", "Points", "Roster", "Game", "Limit", "Exact details")
 
@@ -41,7 +37,7 @@ def roster_rows(roster: Roster, game: Game) -> list[list[Cell]]:
         if len(rows) == 1:
             about = [written_name(roster.name), game.name, roster.limit or ""]
             details = replace(line.details, waived=roster.waived, era=roster.era, faction=roster.faction)
-            line = replace(line, details=replace(details, roster=_if_altered(roster.name)))
+            line = replace(line, details=replace(details, roster=_if_altered(roster.name), roster_notes=roster.notes))
         each = game.price(model).known_total if model else None
         points = stored(each * model.count) if model and each is not None else ""
         words = [line.profile, line.gear, line.name, "yes" if line.leader else "", line.post, line.changes]
@@ -51,56 +47,44 @@ def roster_rows(roster: Roster, game: Game) -> list[list[Cell]]:
 
 
 def roster_text(roster: Roster, game: Game) -> str:
-    """Plain enough to read anywhere, and Markdown where that is understood."""
-    total = price_of(roster.units, game)
-    lines = [f"# {written_name(roster.name)}", "", f"Game: {game.name}"]
-    if roster.limit:
-        lines.append(f"Limit: {roster.limit} points")
-    for unit in roster.units:
-        lines += ["", f"## {written_name(unit.name)} ({price_of([unit], game)} pts)", *map(_text, unit.models)]
+    """Its exact details follow, if the words would read back differently here or at another table."""
+    total, roster = price_of(roster.units, game), numbered(roster)
+    lines = roster_lines(roster, game, [str(price_of([unit], game)) for unit in roster.units])
     marks = f" (of which {provenance(total)})" if total.marks else ""
-    return "\n".join([*lines, "", f"Total: {total} points{marks}", ""])
+    text = "\n".join([*lines, "", f"Total: {total} points{marks}", ""])
+    with suppress(UserError):
+        is_common = all(_is_common(entry, game) for entry in roster.entries())
+        if is_common and (read := read_typed_list(text, "", [game], {})).rosters == [roster]:
+            read.check()
+            return text
+    return f"{text}\n{details_text(roster, game)}"
 
 
-def _text(model: Model) -> str:
-    line = _plain_line(Unit("", ""), model)
-    name = f" “{line.name}”" if line.name else ""
-    about = ", ".join(filter(None, ("leader" if line.leader else "", line.post.lower(), line.changes)))
-    return f"- {line.count} x {line.profile}{name}{about and f' [{about}]'}{line.gear and f': {line.gear}'}"
+def _is_common(entry: Entry, game: Game) -> bool:
+    return game.rules.book.get(entry.ref) == entry == game.rules.get(entry.ref)
 
 
 def _lines(roster: Roster, game: Game) -> Iterator[tuple[WrittenLine, Model | None]]:
-    builder, twins = RosterBuilder(game, {}), Counter[str]()
+    words, twins = Words(Lexicon(game)), Counter[str]()
     for unit in roster.units:
         key = names.identity(written_name(unit.name))
         details = Details(unit=_if_altered(unit.name), twin=twins[key])
         twins[key] += 1
+        first = replace(details, unit_notes=unit.notes, aboard=unit.aboard)
         for model in unit.models:
-            line = _plain_line(unit, model)
-            yield replace(line, details=_exact(line, model, details, builder)), model
+            line = written_line(model, unit.name)
+            yield (
+                replace(line, details=_exact(line, model, first if model is unit.models[0] else details, words)),
+                model,
+            )
         if not unit.models:
             # Its details keep it from being taken for a row of totals.
-            yield WrittenLine(0, written_name(unit.name), details=replace(details, unit=unit.name)), None
+            yield WrittenLine(0, written_name(unit.name), details=replace(first, unit=unit.name)), None
 
 
-def _plain_line(unit: Unit, model: Model) -> WrittenLine:
-    return WrittenLine(
-        0,
-        written_name(unit.name),
-        str(model.count),
-        written_name(model.profile.name),
-        ", ".join(map(written_item, model.gear)) or (NO_GEAR if model.profile.gear else ""),
-        written_name(model.name),
-        model.leader,
-        model.post,
-        written_changes(model.edits),
-    )
-
-
-def _exact(line: WrittenLine, model: Model, details: Details, builder: RosterBuilder) -> Details:
+def _exact(line: WrittenLine, model: Model, details: Details, words: Words) -> Details:
     """Spells out whatever would read back differently, here or at a table without these house rules."""
-    rules = builder.game.rules
-    is_common = [rules.book.get(entry.ref) == entry == rules.get(entry.ref) for entry in model.entries]
+    is_common = [_is_common(entry, words.lexicon.game) for entry in model.entries]
     parts = {
         "name": (_if_altered(model.name), True),
         "profile": (model.profile, is_common[0]),
@@ -111,8 +95,9 @@ def _exact(line: WrittenLine, model: Model, details: Details, builder: RosterBui
     for part, (value, may_go) in parts.items():
         shorter = replace(full, **{part: getattr(Details(), part)})
         with suppress(UserError):
-            if value and may_go and (read := builder.model(replace(line, details=shorter))):
-                full = shorter if replace(read, id=model.id) == model else full
+            if value and may_go:
+                read = models_in(replace(line, details=shorter), words)
+                full = shorter if [replace(each, id=model.id) for each in read] == [model] else full
     return full
 
 

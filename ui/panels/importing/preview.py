@@ -63,17 +63,35 @@ def _html(parts: Iterable[Section]) -> str:
         shown, rest = part.lines[:room], len(part.lines[room:])
         room -= len(shown)
         html += f"<h4>{page.text(part.title)}</h4>{page.muted(part.about)}"
-        if shown:
+        if any(line.source for line in shown):
+            header = (
+                '<tr><th align="left">As written</th><th align="left">Read as</th><th align="right">Points</th></tr>'
+            )
+            html += f'<table width="100%">{header}{"".join(map(_row_with_source, shown))}</table>'
+        elif shown:
             html += f'<table width="100%">{"".join(map(_row, shown))}</table>'
         if rest:
             html += f"<p>{page.muted(counted(rest, 'more line') + ', not shown here')}</p>"
     return html
 
 
+def _cells(line: PreviewRow) -> list[str]:
+    texts = map(page.text, (line.what, _shortened(line.about), line.points))
+    return [f"<b>{text}</b>" if line.is_heading and text else text for text in texts]
+
+
+def _shortened(text: str) -> str:
+    return f"{text[:LONGEST_ABOUT]}…" if len(text) > LONGEST_ABOUT else text
+
+
 def _row(line: PreviewRow) -> str:
-    about = f"{line.about[:LONGEST_ABOUT]}…" if len(line.about) > LONGEST_ABOUT else line.about
-    what, about, points = (
-        f"<b>{page.text(each)}</b>" if line.is_heading else page.text(each) for each in (line.what, about, line.points)
-    )
+    what, about, points = _cells(line)
     priced = f'<td width="13%" align="right">{points}</td>' if points else ""
     return f'<tr><td width="{30 if points else 18}%">{what}</td><td>{about}</td>{priced}</tr>'
+
+
+def _row_with_source(line: PreviewRow) -> str:
+    what, about, points = _cells(line)
+    source = "<br>".join(map(page.muted, _shortened(line.source).split("\n")))
+    models = f"{what}{' · ' if line.is_heading else ': '}{about}" if about else what
+    return f'<tr><td width="44%">{source}</td><td>{models}</td><td width="10%" align="right">{points}</td></tr>'

@@ -29,9 +29,9 @@ def unknown_name(unknown: Unknown, rules: Rulebook, on_fix: Callable[[Entry | No
     nearest = [button(name, partial(on_fix, rules.find(name, kinds)), "chip") for name in unknown.nearest]
     picker = EntryPicker(f"Find the {unknown.what}", on_fix)
     picker.look_in(rules, kinds)
-    leave_out = [button("Leave out", partial(on_fix, None), "quiet")] if unknown.what == "gear" else []
+    leave_out = button("Leave out", partial(on_fix, None), "quiet")
     question = f"{unknown.where}: there is no {unknown.what} called “{unknown.name}”. Which is meant?"
-    made = frame(column(label(question, wrap=True), row(*nearest, picker, *leave_out, spacing=4), margin=7), "warning")
+    made = frame(column(label(question, wrap=True), row(*nearest, picker, leave_out, spacing=4), margin=7), "warning")
     made.setAccessibleName(unknown.name)
     return made
 
