@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox
-from gm_assistant.exchange.writers.roster import roster_text
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
@@ -61,6 +60,7 @@ class Exports:
 
     def copy_roster(self) -> None:
         if roster := self._workspace.roster:
+            from gm_assistant.exchange.writers.roster import roster_text
 
             game = self._app.registry.game(roster.system)
             QApplication.clipboard().setText(roster_text(roster, game))

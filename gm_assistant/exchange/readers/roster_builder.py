@@ -114,7 +114,9 @@ class RosterBuilder:
                 "Write “including” or “plus” before them."
             )
         sorts: dict[object, list[Soldier]] = {}
+        are_all_armed = all(each.weapons for each in group.soldiers)
         for each in group.soldiers:
+            each.is_armed = each.is_armed or are_all_armed
             gear = tuple((id(item.entry), item.count, item.note) for item in each.gear)
             about = each.stats, each.name, each.leader, each.post, each.is_listed, each.is_armed
             sorts.setdefault((id(each.profile), *map(id, each.grades), gear, about), []).append(each)
