@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
-from gm_assistant.rules.entry import Entry, Step, Throw, alternatives, reference
+from gm_assistant.rules.entry import Entry, Origin, Step, Throw, alternatives, reference
 from gm_assistant.rules.kinds import Kind
 from gm_assistant.rules.places import figures_by_place
 
@@ -97,10 +97,12 @@ def _unreadable(field: str, dice: str) -> Iterator[str]:
 def _uneven_cover(table: Entry | Throw) -> Iterator[str]:
     possible = odds_of(table.dice).weights.keys()
     covered = Counter(score for row in table.rows for score in row.scores)
+    # The GM's own rows may lie beyond the dice, where a modifier reaches them.
+    from_the_book = {score for row in table.rows if row.origin is not Origin.HOUSE for score in row.scores}
     for problem, scores in (
         ("no row covers", possible - covered.keys()),
         ("several rows cover", {score for score, rows in covered.items() if rows > 1}),
-        (f"{table.dice} cannot score", covered.keys() - possible),
+        (f"{table.dice} cannot score", from_the_book - possible),
     ):
         if scores:
             yield f"rows: {problem} {', '.join(map(str, sorted(scores)))}"

@@ -1,46 +1,69 @@
-"""Finds what could be random tables in Markdown, a spreadsheet or a plain list."""
+"""Finds what could be random tables in Markdown or a spreadsheet."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
+from gm_assistant.exchange.readers.table_lines import Block, list_blocks, scored_blocks
+from gm_assistant.exchange.readers.table_scores import scores_in
 from gm_assistant.exchange.readers.unpacking import tidy
 from gm_assistant.exchange.spreadsheet import Sheet, SheetRow
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-SCORES = re.compile(r"'?(\d{1,6})(?:[.,]0+)?(?: ?(?:[-–—−]|to|\.\.) ?(\d{1,6})|(\+))?[.:)]?")
-NUMBERED = re.compile(r"(\d{1,6}(?: ?(?:[-–—−]|to) ?\d{1,6}|\+)?)(?:[.:)] ?|(?: [-–—:=])? )(\S.*)")
-BULLET = re.compile(r"[-*+•] ")
-DICE = re.compile(r"(?<![\w{])\d{0,2}d(?:\d{1,4}|%)(?: ?[-+] ?\d{1,3})?(?!\w)", re.IGNORECASE)
 PIPE_RULE = re.compile(r"^[ \t]{0,8}\|?[ \t:]{0,99}-{1,999}[ \t:]{0,99}\|[-| \t:]{0,999}$", re.MULTILINE)
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+LISTED_SCORES = re.compile(r"^\d{1,3}(?:, ?\d{1,3}){1,9}(?:,? or \d{1,3})?[.:)]? \S", re.MULTILINE)
+ROWS_TO_TELL = 500
+LONGEST_TITLE = 80
 
 
-class Block(NamedTuple):
-    """Rows of text that may hold a random table."""
+def blocks_in(text: str, suffix: str, sheets: Sequence[Sheet], is_sheet: bool) -> Iterator[Block]:
+    if suffix in (".md", ".markdown") or PIPE_RULE.search(text):
+        return _markdown_blocks(text)
+    if not text:
+        return _sheet_blocks(sheets)
+    best = max(sheets, key=_scored_rows)
+    if _lists_scores(text, best) or not (is_sheet or _scored_rows(best) * 2 >= len(best.rows[:ROWS_TO_TELL]) > 0):
+        return list_blocks(text.split("\n"))
+    if not _scored_rows(best) and len({len(row.cells) for row in best.rows}) > 1:
+        # It has one column, and its commas are only commas.
+        best = Sheet("", [SheetRow(n, [line.strip('"')]) for n, line in enumerate(text.split("\n"), 1) if tidy(line)])
+    return _sheet_blocks([best])
 
-    title: str
-    rows: list[SheetRow]
-    """Any header is among them."""
-    is_list: bool = False
-    """Whether every row is a result, even with no scores."""
+
+def _scored_rows(sheet: Sheet) -> int:
+    rows = (row.cells[: limits.COLUMNS.most] for row in sheet.rows[:ROWS_TO_TELL] if len(row.cells) > 1)
+    return sum(any(scores_in(cell.strip()) for cell in cells) for cells in rows)
 
 
-def is_markdown(text: str, suffix: str) -> bool:
-    return suffix in (".md", ".markdown") or bool(PIPE_RULE.search(text))
+def _lists_scores(text: str, sheet: Sheet) -> bool:
+    """As "1,2 Rope" does. In "1,2 ropes" over "2,3 lamps", the comma parts two columns."""
+    firsts = [row.cells[0] for row in sheet.rows if row.cells[1:] and row.cells[0].isdecimal()]
+    seconds = {found.split(",")[1].split()[0].strip(".:)") for found in LISTED_SCORES.findall(text)}
+    return len(LISTED_SCORES.findall(text)) == len(firsts) > 0 and seconds.isdisjoint(firsts)
 
 
-def markdown_blocks(text: str) -> Iterator[Block]:
+def _sheet_blocks(sheets: Sequence[Sheet]) -> Iterator[Block]:
+    for sheet in sheets:
+        if sheet.fault:
+            raise UserError(sheet.fault)
+        rows = [SheetRow(row.number, list(map(tidy, row.cells))) for row in sheet.rows]
+        if rows and rows[0].cells[0].casefold() == "sep=":
+            del rows[0]
+        if rows:
+            yield Block("" if re.fullmatch(r"Sheet ?\d*", sheet.name) else sheet.name, rows)
+
+
+def _markdown_blocks(text: str) -> Iterator[Block]:
     from markdown_it import MarkdownIt
 
     limits.MARKDOWN.check(len(text))
     text = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    title, rows, number, opener, lists, before = "", list[SheetRow](), 0, "", 0, ""
+    title, rows, prose, number, opener, lists, before = "", list[SheetRow](), list[SheetRow](), 0, "", 0, ""
     for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text):
         number = token.map[0] + 1 if token.map else number
         if token.type.endswith(("_list_open", "_list_close")):
@@ -48,72 +71,47 @@ def markdown_blocks(text: str) -> Iterator[Block]:
         if token.type == "tr_open" or (token.type == "list_item_open" and lists == 1):
             rows.append(SheetRow(number, [token.info] if token.info else []))
             opener = token.type
-        elif token.type == "inline" and before == "heading_open":
-            title = _plain(token)
         elif token.type == "inline" and opener:
             rows[-1].cells.append(_plain(token))
-        elif token.type == "inline" and len(lines := _plain(token).split("\n")) > 1:
-            yield from (each for each in list_blocks(lines, title, number) if len(each.rows[-1].cells) > 1)
+        elif token.type == "inline" and (before == "heading_open" or _is_bold_title(token)):
+            yield from scored_blocks(prose, title)
+            title, prose = tidy(_plain(token)), []
+        elif token.type in ("inline", "fence", "code_block"):
+            lines = (_plain(token) if token.children else token.content).split("\n")
+            prose += (SheetRow(place, [line]) for place, line in enumerate(lines, number))
         elif token.type == "table_close" or (token.type.endswith("_list_close") and not lists):
-            is_list, filled = opener != "tr_open", [row for row in rows if any(row.cells)]
-            yield Block(title, _as_list(filled) if is_list else filled, is_list)
-            rows, opener = [], ""
+            filled, lead = [row for row in rows if any(row.cells)], prose[-1].cells[0] if prose else ""
+            if opener == "tr_open":
+                yield from scored_blocks(prose, title)
+                yield Block(title, filled, lead=lead, has_header=any(rows[0].cells))
+            else:
+                yield from _listed(filled, prose, title, lead)
+            rows, prose, opener = [], [], ""
         before = token.type
+    yield from scored_blocks(prose, title)
 
 
-def sheet_blocks(sheets: Sequence[Sheet]) -> Iterator[Block]:
-    """Of several ways to split a text, the one that gives the most rows a score and a result."""
-
-    def scored(sheet: Sheet) -> int:
-        return sum(
-            len(row.cells) > 1 and any(SCORES.fullmatch(cell.strip()) for cell in row.cells) for row in sheet.rows
-        )
-
-    for sheet in sheets if any(each.name for each in sheets) else [max(sheets, key=scored)]:
-        if sheet.fault:
-            raise UserError(sheet.fault)
-        rows = [SheetRow(row.number, list(map(tidy, row.cells))) for row in sheet.rows]
-        if rows and rows[0].cells[0].casefold() != "sep=":
-            yield Block("" if re.fullmatch(r"Sheet ?\d*", sheet.name) else sheet.name, rows)
-        elif rows[1:]:
-            yield Block("", rows[1:])
-
-
-def list_blocks(lines: Sequence[str], title: str = "", first: int = 1) -> Iterator[Block]:
-    """Where lines are numbered, those that are not are titles. Otherwise only one that looks like a title is."""
-    rows = [
-        SheetRow(number, [text]) for number, line in enumerate(lines, first) if re.search(r"\w", text := tidy(line))
-    ]
-    numbered = sum(bool(NUMBERED.fullmatch(_unbulleted(row))) for row in rows) * 2 > len(rows)
-    bulleted = sum(bool(BULLET.match(row.cells[0])) for row in rows) * 2 > len(rows)
-
-    def is_result(row: SheetRow) -> bool:
-        text = row.cells[0]
-        if numbered or bulleted:
-            return bool(NUMBERED.fullmatch(_unbulleted(row)) if numbered else BULLET.match(text))
-        return not (text.startswith("#") or text.endswith(":") or (row is rows[0] and DICE.match(text)))
-
-    heading: list[SheetRow] = []
-    for are_results, group in groupby(rows, is_result):
-        run = list(group)
-        if are_results:
-            yield Block(heading[0].cells[0].strip("#: ") if heading else title, _as_list(run), is_list=True)
-        heading = run
-
-
-def _as_list(rows: list[SheetRow]) -> list[SheetRow]:
-    found = [NUMBERED.fullmatch(_unbulleted(row)) if len(row.cells) == 1 else None for row in rows]
-    scores = [each[1] for each in found if each]
-    if len(scores) == len(rows):
-        return [SheetRow(row.number, list(each.groups())) for row, each in zip(rows, found, strict=True) if each]
-    if len({row.cells[0] for row in rows}) == 1 and all(len(row.cells) > 1 for row in rows):
+def _listed(items: list[SheetRow], prose: list[SheetRow], title: str, lead: str) -> Iterator[Block]:
+    yield from scored_blocks(prose, title)
+    numbers = [item.cells[0] for item in items if item.cells[1:] and item.cells[0].isdecimal()]
+    if len(numbers) == len(items) and len(set(numbers)) == 1 < len(items):
         # Markdown lets every item be numbered 1.
-        return [SheetRow(row.number, row.cells[1:]) for row in rows]
-    return [SheetRow(row.number, [_unbulleted(row), *row.cells[1:]]) for row in rows]
+        items = [SheetRow(item.number, [str(place), *item.cells[1:]]) for place, item in enumerate(items, 1)]
+    # A row such as "2-3 Rope" is no item to Markdown, which takes it for more of the item above.
+    texts = (f"{item.cells[0]} {' — '.join(item.cells[1:])}".strip() for item in items)
+    lines = [
+        SheetRow(item.number, [line]) for item, text in zip(items, texts, strict=True) for line in text.split("\n")
+    ]
+    scored = [each._replace(lead=lead) for each in scored_blocks(lines, title)]
+    if sum(len(each.rows) for each in scored) >= len(items):
+        yield from scored
+    else:
+        yield Block(title, [SheetRow(item.number, [" — ".join(item.cells)]) for item in items], True, lead)
 
 
-def _unbulleted(row: SheetRow) -> str:
-    return row.cells[0][2:] if BULLET.match(row.cells[0]) else row.cells[0]
+def _is_bold_title(token: "Token") -> bool:
+    text = token.content
+    return len(text) < LONGEST_TITLE and bool(re.fullmatch(r"\*\*[^*\n]+\*\*:?", text)) and not scores_in(_plain(token))
 
 
 def _plain(token: "Token") -> str:
