@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate
-from math import lcm
+from math import comb, lcm
 from typing import Self
 
 
@@ -64,6 +64,24 @@ class Distribution:
         for left, left_weight in self.weights.items():
             for right, right_weight in other.weights.items():
                 weights[operation(left, right)] += left_weight * right_weight
+        return Distribution(weights)
+
+    def best_of(self, count: int, kept: int, is_highest_best: bool) -> "Distribution":
+        """The sum of the best few of `count` tries. The outcomes are dealt out among the tries, the best first."""
+        weights: defaultdict[int, int] = defaultdict(int)
+        ways, worse = {(0, 0): 1}, self.total
+        for outcome, weight in sorted(self.weights.items(), reverse=is_highest_best):
+            worse -= weight
+            unfilled: defaultdict[tuple[int, int], int] = defaultdict(int)
+            for (dealt, total), so_far in ways.items():
+                left = count - dealt
+                for more in range(left + 1):
+                    these = so_far * comb(left, more) * weight**more
+                    if dealt + more < kept:
+                        unfilled[dealt + more, total + more * outcome] += these
+                    else:
+                        weights[total + (kept - dealt) * outcome] += these * worse ** (left - more)
+            ways = unfilled
         return Distribution(weights)
 
     def chances(self) -> dict[int, Fraction]:

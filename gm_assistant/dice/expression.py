@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.errors import UserError
 
 MOST_ODDS_STEPS = 2_000_000
+MOST_EXPLOSIONS = 9
+"""For each die. The roll stops where the odds do, so they are exact."""
 
 
 def _divide_rounding_up(dividend: int, divisor: int) -> int:
@@ -56,18 +59,44 @@ class Constant(Struct, frozen=True):
 
 
 class Pool(Struct, frozen=True):
-    """Like dice added together, such as 3D6."""
+    """Like dice added together, such as 3D6, or the highest or lowest of them."""
 
     count: int
     sides: int
+    explodes: bool = False
+    """Whether a die that shows its top face is rolled again and added to."""
+    kept: int = 0
+    """How many of them count, or 0 for all."""
+    keeps_highest: bool = True
 
     def roll(self, dice: Dice) -> Roll:
-        faces = tuple(dice.roll(self.sides) for _ in range(self.count))
-        return Roll(sum(faces), faces)
+        throws = [self._throw(dice) for _ in range(self.count)]
+        totals = sorted(map(sum, throws), reverse=self.keeps_highest)
+        return Roll(sum(totals[: self.kept or None]), tuple(face for faces in throws for face in faces))
 
     def odds(self) -> Distribution:
-        _refuse_beyond_limit(self.count**2 * self.sides)
-        return Distribution.of_dice(self.count, self.sides)
+        if not (self.explodes or self.kept):
+            _refuse_beyond_limit(self.count**2 * self.sides)
+            return Distribution.of_dice(self.count, self.sides)
+        die, kept = self._die(), self.kept or self.count
+        _refuse_beyond_limit(len(die.weights) * max(die.weights) * kept**2 * (self.count if self.kept else 1))
+        if self.kept:
+            return die.best_of(self.count, self.kept, self.keeps_highest)
+        return reduce(lambda total, one: total.combine(one, operator.add), [die] * self.count)
+
+    def _throw(self, dice: Dice) -> list[int]:
+        faces = [dice.roll(self.sides)]
+        while self.explodes and faces[-1] == self.sides and len(faces) <= MOST_EXPLOSIONS:
+            faces.append(dice.roll(self.sides))
+        return faces
+
+    def _die(self) -> Distribution:
+        """Each total is so many top faces, and then one that ends the throw."""
+        deepest, weights = MOST_EXPLOSIONS if self.explodes else 0, {}
+        for tops in range(deepest + 1):
+            for face in range(1, self.sides + 1 if tops == deepest else self.sides):
+                weights[tops * self.sides + face] = self.sides ** (deepest - tops)
+        return Distribution(weights)
 
 
 class Operation(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Reads dice as the books write them: `2D6+1`, `D6x10`, `D%`, `10+D10`."""
+"""Reads dice as the books write them: `2D6+1`, `D6x10`, `D%`, `10+D10`. Also `D6!`, `4D6kh3` and `2D20kl1`."""
 
 import re
 import unicodedata
@@ -13,7 +13,10 @@ MOST_DICE = 1000
 MOST_SIDES = 1000
 
 SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("x×·✕", "*") | {"÷": "/"})
-TOKEN = re.compile(r"(?P<count>[0-9]*)\s*d\s*(?P<sides>[0-9]+|%)?|(?P<number>[0-9]+)|\S")
+TOKEN = re.compile(
+    r"(?P<count>[0-9]*)\s*d\s*(?:(?P<sides>[0-9]+|%)(?P<explodes>\s*!)?(?:\s*k(?P<end>[hl]?)\s*(?P<kept>[0-9]*))?)?"
+    r"|(?P<number>[0-9]+)|\S"
+)
 
 
 @lru_cache(maxsize=512)
@@ -69,18 +72,25 @@ class _Parser:
         if token["number"]:
             return Constant(int(token["number"]))
         if token["sides"]:
-            return self.pool(int(token["count"] or 1), 100 if token["sides"] == "%" else int(token["sides"]))
+            return self.pool(token)
         if token["count"] is not None:
             raise self.refusal("a D needs its number of sides")
         raise self.refusal(f"“{token[0]}” is neither a number nor dice")
 
-    def pool(self, count: int, sides: int) -> Pool:
+    def pool(self, token: re.Match[str]) -> Pool:
+        count, sides = int(token["count"] or 1), 100 if token["sides"] == "%" else int(token["sides"])
         self.dice += count
         if not 1 <= sides <= MOST_SIDES:
             raise self.refusal(f"a die has 1 to {MOST_SIDES} sides")
         if count < 1 or self.dice > MOST_DICE:
             raise self.refusal(f"1 to {MOST_DICE} dice can be rolled at once")
-        return Pool(count, sides)
+        if token["explodes"] and sides == 1:
+            raise self.refusal("a die of one side would explode for ever")
+        if token["end"] is None:
+            return Pool(count, sides, bool(token["explodes"]))
+        if not 1 <= (kept := int(token["kept"] or 1)) <= count:
+            raise self.refusal(f"1 to {count} of those dice can be kept")
+        return Pool(count, sides, bool(token["explodes"]), kept, token["end"] != "l")
 
     def take(self, *signs: str) -> str:
         return self.tokens.pop(0)[0] if self.tokens and self.tokens[0][0] in signs else ""

@@ -28,6 +28,11 @@ from gm_assistant.errors import UserError
         ("-1+D3", [1], 0),
         ("(D6+1)x2", [2], 6),
         ("D10-D10", [2, 9], -7),
+        ("2D6!", [6, 6, 1, 3], 16),
+        ("D6!", [6] * 10, 60),
+        ("4d6kh3+1", [2, 6, 1, 5], 14),
+        ("2D20kl", [17, 4], 4),
+        ("3D6!k2", [6, 2, 5, 3], 13),
     ],
 )
 def test_dice_are_read_as_the_books_write_them(text, faces, total):
@@ -47,6 +52,9 @@ def test_dice_are_read_as_the_books_write_them(text, faces, total):
         ("0D6", "1 to 1000 dice"),
         ("99999999D6", "1 to 1000 dice"),
         ("(" * 500, "at most 100 characters"),
+        ("D1!", "explode for ever"),
+        ("2D6kh3", "1 to 2 of those dice"),
+        ("500D100kh400", "too many outcomes"),
         ("D6/0", "divide by zero"),
         ("1000D1000", "too many outcomes"),
     ],
@@ -64,6 +72,11 @@ def test_nonsense_is_refused_with_its_cause(text, cause):
         ("4x2D4", 4 * (2 @ icepool.d4)),
         ("D6xD10", icepool.d6 * icepool.d10),
         ("D6/2", icepool.d(3)),
+        ("3D6!", 3 @ icepool.d6.explode(depth=9)),
+        ("4D6kh3", icepool.d6.highest(4, 3)),
+        ("10D10k4", icepool.d10.highest(10, 4)),
+        ("5D8kl2-1", icepool.d8.lowest(5, 2) - 1),
+        ("3D4!kh2", icepool.d4.explode(depth=9).highest(3, 2)),
     ],
 )
 def test_odds_equal_icepools(text, die):
@@ -71,7 +84,7 @@ def test_odds_equal_icepools(text, die):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text("0123456789dD+-x/()% ²½", max_size=10))
+@given(st.text("0123456789dD+-x/()% ²½!khl", max_size=10))
 def test_any_text_gives_a_possible_total_or_a_plain_error(text):
     try:
         total, odds = parse(text).roll(SeededDice(1)).total, parse(text).odds()

@@ -19,7 +19,7 @@ class DicePanel(Panel):
     """Buttons for common dice, and a field for any expression."""
 
     def build(self) -> QLayout:
-        self._expression = Field("Dice expression", "Such as 10x 6D6")
+        self._expression = Field("Dice expression", "Such as 10x 6D6, D6! or 4D6kh3")
         self._expression.returnPressed.connect(self._roll_typed)
         self._secret = toggle("Secret", False, lambda _on: None, look="")
         self.total, self._faces = label("", "figure"), label("In a battle, each roll goes in the log.", "muted", True)
