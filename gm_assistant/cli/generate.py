@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 import click
+from msgspec.structs import replace
 
 from gm_assistant.cli.common import Output, Series, answering, open_app, table
 from gm_assistant.dice.source import SeededDice
@@ -29,6 +30,8 @@ from gm_assistant.rules.rulebook import Rulebook
 @click.option("--with", "options", multiple=True, help="An option that --list shows, such as a race. May be repeated.")
 @click.option("--points", type=click.IntRange(min=1), help=f"The budget, for a force: at most {LARGEST_BUDGET:,}.")
 @click.option("--book-only", is_flag=True, help="Re-roll rows that are not the book's.")
+@click.option("--modifier", type=click.IntRange(-1000, 1000), default=0, help="Add this to the roll on a table.")
+@click.option("--no-repeats", is_flag=True, help="Draw each of a table's results once at most.")
 @answering
 def generate(
     system: str,
@@ -39,6 +42,8 @@ def generate(
     options: tuple[str, ...],
     points: int | None,
     book_only: bool,
+    modifier: int,
+    no_repeats: bool,
 ) -> Output | Series:
     """Roll on a generator, such as ork-squad, or on a table."""
     game = open_app().registry.game(system)
@@ -50,6 +55,8 @@ def generate(
     if points and "budget" not in source.figures:
         raise UserError(f"{source.name} has no budget, so leave out --points.")
     order = GeneratorRequest(source, *read_options(source, game.rules, options), book_only, points or 0)
+    order = replace(order, modifier=modifier, no_repeats=no_repeats)
+    order.check_draws(count)
     return Series(_answers(order, count, game, dice), f"Seed {dice.seed}")
 
 
@@ -59,6 +66,7 @@ def _answers(order: GeneratorRequest, count: int, game: Game, dice: SeededDice) 
     with click.progressbar(range(count), label="Rolling", show_pos=True, file=sys.stderr, hidden=is_hidden) as rolls:
         for _ in rolls:
             result = interpreter.generate(order, game, dice)
+            order = replace(order, drawn=order.drawn | result.drawn)
             text = generated.as_text(result, game)
             yield Output(f"# {result.title}\n{text}", _result(result, text, game) | {"seed": dice.seed})
 

@@ -34,6 +34,8 @@ class Batch(Struct, frozen=True):
     seed: int | None
     """None once the seed no longer repeats it."""
     locks: frozenset[Spot] = frozenset()
+    before: frozenset[str] = frozenset()
+    """The rows that earlier batches had drawn."""
 
     @classmethod
     def roll(
@@ -47,6 +49,8 @@ class Batch(Struct, frozen=True):
     ) -> "Batch":
         """What is locked in the last batch carries over, if that came from the same generator."""
         held = last if last and last.locks and last.results[0].order.source.ref == order.source.ref else None
+        order.check_draws(count)
+        before = order.drawn
         results = []
         for place in range(count):
             checkpoint()
@@ -55,14 +59,20 @@ class Batch(Struct, frozen=True):
                 results.append(held._rolled_around_locks(place, order, game, dice))
             else:
                 results.append(generate(order, game, dice))
+            order = replace(order, drawn=order.drawn | results[-1].drawn)
         if held:
-            return cls(tuple(results), None, frozenset(spot for spot in held.locks if spot.result < count))
-        return cls(tuple(results), dice.seed)
+            return cls(tuple(results), None, frozenset(spot for spot in held.locks if spot.result < count), before)
+        return cls(tuple(results), dice.seed, before=before)
 
     @property
     def title(self) -> str:
         first = self.results[0]
         return first.title if len(self.results) == 1 else f"{len(self.results)} × {first.order.source.name}"
+
+    @property
+    def drawn(self) -> frozenset[str]:
+        """The rows that are out of the table, after this batch and those that it followed."""
+        return self.before.union(*(each.drawn for each in self.results))
 
     def line(self, spot: Spot) -> RollLine | None:
         lines = self.results[spot.result].lines if spot.result < len(self.results) else ()
@@ -79,6 +89,8 @@ class Batch(Struct, frozen=True):
         going = {line.path} if line.dice else {each.path for each in walk([line])} - spared
         held = [each for each in walk(result.lines) if each.path not in going]
         order = replace(result.order, picks={ref: row for ref, row in result.order.picks.items() if ref != line.table})
+        others = (each.drawn for each in self.results if each is not result)
+        order = replace(order, drawn=self.before.union(*others))
         return self._with(spot, _sparing(held, order, game, dice))
 
     def with_score(self, spot: Spot, score: int, game: Pricer, dice: Dice) -> "Batch":
@@ -86,7 +98,8 @@ class Batch(Struct, frozen=True):
         result, line = self.results[spot.result], self.line(spot)
         if not (line and line.dice):
             raise UserError("That line has no dice. Choose one of the lines under it.")
-        if score not in (possible := odds_of(line.dice).weights):
+        rows = table.rows if line.table and (table := game.rules.get(line.table)) else ()
+        if score not in (possible := odds_of(line.dice).weights) and not any(score in row.scores for row in rows):
             raise UserError(f"{line.dice} cannot score {score}. It scores from {min(possible)} to {max(possible)}.")
         held = [*walk(result.lines), replace(line, total=score, faces=(), by_hand=True)]
         return self._with(spot, generate(result.order, game, dice, held))
@@ -108,7 +121,9 @@ class Batch(Struct, frozen=True):
         return {spot.path for spot in self.locks if spot.result == result}
 
     def _with(self, spot: Spot, result: Generated) -> "Batch":
-        return Batch((*self.results[: spot.result], result, *self.results[spot.result + 1 :]), None, self.locks)
+        return replace(
+            self, results=(*self.results[: spot.result], result, *self.results[spot.result + 1 :]), seed=None
+        )
 
 
 def _is_picked_anew(line: RollLine, order: GeneratorRequest, game: Pricer) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.source import Dice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import ready_units
@@ -16,7 +17,7 @@ from gm_assistant.forces.roster import Item
 from gm_assistant.generators.budget import spend
 from gm_assistant.generators.draft import Here, Made, ModelDraft, UnitDraft, endless, fits
 from gm_assistant.generators.lines import LineKind, LineRoller, RollLine, walk
-from gm_assistant.generators.request import GeneratorRequest
+from gm_assistant.generators.request import NOT_THE_BOOKS, GeneratorRequest
 from gm_assistant.generators.result import Generated
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step, alternatives
@@ -25,7 +26,6 @@ from gm_assistant.rules.presentation import row_title, step_title
 
 MOST_STEPS = 20_000
 MOST_TRIES = 200
-NOT_THE_BOOKS = (Origin.SUGGESTED, Origin.HOUSE)
 FIGURE_NAME = re.compile(r"[A-Za-z_][A-Za-z_ ]*")
 
 
@@ -39,6 +39,8 @@ def generate(order: GeneratorRequest, game: Pricer, dice: Dice, held: Iterable[R
     if len(units) == 1:
         first = units[0].models[0].name if units[0].size == 1 else ""
         title = f"{units[0].name}: {first}" if first else units[0].name
+    elif not units and order.source.rows and order.source.origin is Origin.HOUSE:
+        title = ", ".join([*here.notes, *(str(replace(item, note="")) for item in gear)])
     else:
         title = "" if units else ", ".join([str(replace(item, note="")) for item in gear] or here.notes)
     title = ", ".join(run.made.headings) or title or order.source.name
@@ -269,6 +271,8 @@ class _Run:
             score = self.figure(step.by, here) or 0
             nearest = min(table.rows, key=lambda row: min(abs(each - score) for each in row.scores))
             return nearest, RollLine(here.path, label)
+        if (self.order.modifier or self.order.no_repeats) and len(here.within) == 2:
+            return self.drawn_row(label, here)
         if (picked := self.order.picks.get(table.ref)) is not None:
             self.roller.offer(RollLine(here.path, label, LineKind.TABLE, table.dice, picked, by_hand=True))
         rows = [row for row in table.rows if not row.reroll]
@@ -284,6 +288,19 @@ class _Run:
                 if line.total in row.scores and not row.reroll:
                     return row, line
         raise endless(table.name)
+
+    def drawn_row(self, label: str, here: Here) -> tuple[Row, RollLine]:
+        """The roll on the very table that was asked for, which alone takes the modifier."""
+        order, left = self.order, self.order.undrawn()
+        line = self.roller.roll(here.path, label, LineKind.TABLE, order.dice)
+        row = order.rows_at([line.total])[line.total]
+        if line.total in left or (line.by_hand and not row.reroll):
+            return row, line
+        if not left:
+            raise UserError(f"“{order.source.name}” has no result left that {order.dice} can roll.")
+        weights = odds_of(order.dice).weights
+        line.total, line.faces, line.by_hand = self.roller.one_of({each: weights[each] for each in left}), (), False
+        return left[line.total], line
 
     def wanted_roll(self, step: Step, here: Here, seen: list[str], does_fit: Callable[[], bool] = lambda: True) -> bool:
         """Rolls until the step's limits are met, or gives up. `seen` gathers the rows that it has had."""

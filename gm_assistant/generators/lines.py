@@ -1,7 +1,8 @@
 """The tree of rolls behind a result. Each line has a path, so that a second run can keep the first one's dice."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -56,6 +57,11 @@ class LineRoller:
 
     def offer(self, line: RollLine) -> None:
         self._held.setdefault(line.path, line)
+
+    def one_of(self, weights: Mapping[int, int]) -> int:
+        """As likely as rolling again until one of these totals comes up, however rare they are."""
+        ticket = self._dice.roll(sum(weights.values()))
+        return next(total for total, upto in zip(weights, accumulate(weights.values()), strict=True) if ticket <= upto)
 
     def roll(self, path: str, label: str, sort: LineKind, dice: str) -> RollLine:
         if (held := self._held.pop(path, None)) and held.dice == dice:

@@ -1,16 +1,20 @@
 """What the GM asks of a generator."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
-from gm_assistant.rules.entry import Entry, Figure, Step
+from gm_assistant.rules.entry import Entry, Figure, Origin, Row, Step
 from gm_assistant.rules.presentation import row_title
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import counted
 
 LARGEST_BUDGET = 10_000
+NOT_THE_BOOKS = (Origin.SUGGESTED, Origin.HOUSE)
 
 
 class GeneratorRequest(Struct, frozen=True):
@@ -26,10 +30,41 @@ class GeneratorRequest(Struct, frozen=True):
     """The budget, or 0 for the generator's own."""
     figures: dict[str, Figure] = {}
     """Those of the model that is to receive the result."""
+    modifier: int = 0
+    """Added to the roll on a table. A total beyond its rows gives the nearest."""
+    no_repeats: bool = False
+    drawn: frozenset[str] = frozenset()
+    """The titles of the table's rows that have been drawn, and so cannot come up."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.points <= LARGEST_BUDGET:
             raise UserError(f"A budget can be at most {LARGEST_BUDGET:,} points, not {self.points:,}.")
+        if (self.modifier or self.no_repeats) and not self.source.rows:
+            raise UserError(f"{self.source.name} is no table, so it takes no modifier and cannot be drawn from.")
+
+    @property
+    def dice(self) -> str:
+        return f"{self.source.dice}{self.modifier:+}" if self.modifier else self.source.dice
+
+    def rows_at(self, totals: Iterable[int]) -> dict[int, Row]:
+        """The table's row for each total, or else the one below it, or else the lowest."""
+        rows = sorted(self.source.rows, key=lambda row: row.scores[0])
+        starts = [row.scores[0] for row in rows]
+        return {total: rows[max(bisect(starts, total) - 1, 0)] for total in totals}
+
+    def undrawn(self) -> dict[int, Row]:
+        """The totals that can still come up on the table."""
+        rows = {total: row for total, row in self.rows_at(odds_of(self.dice).weights).items() if not row.reroll}
+        if self.book_only:
+            rows = {total: row for total, row in rows.items() if row.origin not in NOT_THE_BOOKS} or rows
+        return {total: row for total, row in rows.items() if row_title(row) not in self.drawn}
+
+    def results_left(self) -> int:
+        return len(set(map(row_title, self.undrawn().values())))
+
+    def check_draws(self, count: int) -> None:
+        if self.no_repeats and count > (left := self.results_left()):
+            raise UserError(f"“{self.source.name}” has {counted(left, 'result')} left, so {count} cannot be drawn.")
 
     @property
     def steps(self) -> tuple[Step, ...]:

@@ -9,6 +9,7 @@ from gm_assistant.generators.draft import after
 from gm_assistant.generators.lines import RollLine
 from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.rules.entry import Effect, Entry
+from gm_assistant.rules.presentation import row_title
 
 
 class Generated(Struct, frozen=True):
@@ -29,6 +30,12 @@ class Generated(Struct, frozen=True):
     @property
     def faction(self) -> Entry | None:
         return next((item.entry for item in self.items if item.entry.kind == FACTION), None)
+
+    @property
+    def drawn(self) -> frozenset[str]:
+        """The title of its row, where it was drawn from a table without repeats."""
+        rows = self.order.rows_at([self.lines[0].total]) if self.order.no_repeats else {}
+        return frozenset(map(row_title, rows.values()))
 
     def given_to(self, model: Model) -> Model:
         for effect in self.effects:

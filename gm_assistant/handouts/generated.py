@@ -5,6 +5,7 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.generators.result import Generated
 from gm_assistant.handouts.sheets import further_stats
 from gm_assistant.plugin.game import Game
+from gm_assistant.rules.entry import Origin
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.wording import number
 
@@ -22,7 +23,10 @@ def price(result: Generated, game: Game) -> Breakdown:
 def changes(result: Generated) -> str:
     """The figures that it will set on the model that gets it."""
     figures = {effect.on: effect.set for effect in result.effects if effect.set is not None}
-    return ", ".join(f"{key.replace('_', '-').capitalize()} {number(round(value))}" for key, value in figures.items())
+    said = [f"{key.replace('_', '-').capitalize()} {number(round(value))}" for key, value in figures.items()]
+    # The book's rows say in their own words what they add.
+    said += (f"{each.on} {each.add:+g}" for each in result.effects if each.add and each.origin is Origin.HOUSE)
+    return ", ".join(said)
 
 
 def heading(model: Model) -> str:

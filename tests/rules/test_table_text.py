@@ -1,7 +1,7 @@
 import pytest
 
 from gm_assistant.errors import UserError
-from gm_assistant.rules.entry import Entry, Origin, Row
+from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step
 from gm_assistant.rules.table_text import read_table, written
 
 BLANK = Entry("table", "")
@@ -22,6 +22,25 @@ def test_lines_become_text_gear_and_rerolls(game):
     )
 
 
+def test_a_row_may_have_sub_rolls_gifts_and_effects_and_lie_beyond_the_dice(game):
+    text = "-2 to 0 Rout\n1-3 Crate\n> roll twice on grenades\n> give bolter\n4-7 Serum\n> t +1\n> WS = 5"
+
+    table = read_table(BLANK, "Loot", "D6", text, game.rules)
+
+    own = {"origin": Origin.HOUSE}
+    assert table.rows == (
+        Row((-2, 0), "Rout", **own),
+        Row((1, 3), "Crate", steps=(Step("Grenades", times=2, **own), Step(gear="weapon:Bolt gun", **own)), **own),
+        Row((4, 7), "Serum", effects=(Effect("T", add=1, **own), Effect("WS", set=5, **own)), **own),
+    )
+    assert read_table(BLANK, "Loot", "D6", written(table), game.rules) == table
+    assert (
+        not read_table(table, "Loot", "D6", written(table).replace("> T +1", "").replace("> WS = 5", ""), game.rules)
+        .rows[2]
+        .effects
+    )
+
+
 def test_a_row_with_a_new_range_keeps_its_steps(game):
     old = game.rules["table:Psychic mastery"]
 
@@ -35,7 +54,10 @@ def test_a_row_with_a_new_range_keeps_its_steps(game):
     [
         ("D4", "1-2 Teeth\n4 Boots", "no row covers 3"),
         ("D4", "1-3 Teeth\n3-4 Boots", "several rows cover 3"),
-        ("D4", "1-5 Teeth", "D4 cannot score 5"),
+        ("", "Teeth\n> Roll on Nowhere", "no entry “table:Nowhere”"),
+        ("", "Teeth\n> Roll 500 times on Grenades", "0 to 100 times"),
+        ("", "Teeth\n> Luck +1", "no characteristic called “Luck”"),
+        ("", "Teeth\n> smile", "is not like"),
         ("D4", "4-1 Teeth", "lower score to a higher"),
         ("D4", "Teeth", "needs its scores first"),
         ("Dx", "1 Teeth", "Dx"),

@@ -254,3 +254,32 @@ def test_several_forces_are_rolled_in_the_background_with_progress(rolling):
         panel.batch.results[0].order, 3, rolling.workspace.game, SeededDice(5), None, shares.append
     )
     assert shares == [0, 1 / 3, 2 / 3]
+
+
+def test_a_table_takes_a_modifier_and_is_drawn_from_until_it_is_put_back(rolling):
+    rolling.menu("Tables", "New table")
+    write_table(rolling, "Mood", "D2", "0 Flee\n1 Hold\n2 Charge")
+    rolling.click("Modifier: less")
+    rolling.click("No repeats")
+    for _ in range(3):
+        rolling.click("Roll")
+
+    assert rolling.panel("generators").batch.drawn == {"Flee", "Hold"}
+    assert "has 0 results left" in rolling.message
+    rolling.click("Put them back")
+    rolling.click("Roll")
+    assert len(rolling.panel("generators").batch.drawn) == 1
+
+
+def test_the_editor_adds_sub_rolls_and_effects_to_a_row(rolling):
+    rolling.menu("Tables", "New table")
+    rolling.type("Table name", "Crate")
+    rolling.find("Table rows").insertPlainText("Serum")
+    rolling.type("Add a sub-roll", "grenades")
+    rolling.menu("Add an effect", "T > +1")
+    rolling.click("Save table")
+    rolling.click("Roll")
+
+    [result] = rolling.panel("generators").batch.results
+    assert (result.title.startswith("Serum, "), len(result.items)) == (True, 1)
+    assert "T +1" in rolling.reads("generators")

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.generators.request import GeneratorRequest, asked_tables, pickable
 from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.rulebook import Rulebook
-from ui.widgets.basics import MenuItem, column, menu_button, refill, row, toggle
+from ui.widgets.basics import STRETCH, MenuItem, button, column, frame, label, menu_button, refill, row, toggle
 from ui.widgets.flow import Flow
-from ui.widgets.inputs import Choice, Field, whole_number
+from ui.widgets.inputs import Choice, Field, Stepper, whole_number
 
 BOOK_ONLY = "Book only"
 MOST_CHIPS = 2
+LARGEST_MODIFIER = 100
 
 
 class GeneratorOptions(QWidget):
@@ -27,8 +29,15 @@ class GeneratorOptions(QWidget):
         self._picks: dict[str, int] = {}
         self._on: set[str] = set()
         self._points: Field | None = None
+        self._modifier, self._drawn = 0, frozenset[str]()
         self._questions, self._chips = row(), Flow()
-        self.setLayout(column(self._questions, self._chips))
+        self._modifying = Stepper("Modifier", self._set_modifier, "")
+        self._no_repeats = toggle("No repeats", False, lambda _on: self.show_drawn(frozenset()))
+        self._put_back = button("", lambda: self.show_drawn(frozenset()), "quiet", name="Put them back")
+        self._for_a_table = frame(
+            row(label("Modifier", "muted"), self._modifying, self._no_repeats, self._put_back, STRETCH)
+        )
+        self.setLayout(column(self._questions, self._for_a_table, self._chips))
 
     def show_source(self, source: Entry, rules: Rulebook) -> None:
         if (source, asked_tables(source, rules)) != (self._source, self._asked):
@@ -46,13 +55,27 @@ class GeneratorOptions(QWidget):
             self._points.returnPressed.connect(self._on_enter)
             questions.append(self._points)
         refill(self._questions, *questions)
+        self._for_a_table.setVisible(bool(source.rows))
+        self._no_repeats.setChecked(order.no_repeats)
+        self._set_modifier(order.modifier)
+        self.show_drawn(order.drawn)
         self._show_chips()
 
     def order(self, figures: dict[str, Figure]) -> GeneratorRequest:
         typed = self._points.text().strip() if self._points else ""
         points = whole_number(typed, "The budget") if typed else 0
         switches = frozenset(self._on - {BOOK_ONLY})
-        return GeneratorRequest(self._source, dict(self._picks), switches, BOOK_ONLY in self._on, points, figures)
+        order = GeneratorRequest(self._source, dict(self._picks), switches, BOOK_ONLY in self._on, points, figures)
+        return replace(order, modifier=self._modifier, no_repeats=self._no_repeats.isChecked(), drawn=self._drawn)
+
+    def show_drawn(self, drawn: frozenset[str]) -> None:
+        self._drawn = drawn if self._no_repeats.isChecked() else frozenset()
+        self._put_back.setText(f"Put {len(self._drawn)} back")
+        self._put_back.setVisible(bool(self._drawn))
+
+    def _set_modifier(self, modifier: int) -> None:
+        self._modifier = modifier
+        self._modifying.show_value(modifier, -LARGEST_MODIFIER, LARGEST_MODIFIER)
 
     def _question(self, table: Entry) -> QWidget:
         choice = Choice[int | None](table.name, partial(self._pick, table.ref))

@@ -153,6 +153,7 @@ class GeneratorsPanel(Panel):
     def _show(self, batch: Batch, in_place_of: Past | None = None) -> None:
         self._rolling.stop()
         self.batch, self._past = batch, self._history.add(batch, in_place_of)
+        self._options.show_drawn(batch.drawn)
         self.redraw()
 
     def _revise(self, batch: Batch) -> None:
@@ -170,6 +171,7 @@ class GeneratorsPanel(Panel):
         if rules.get(order.source.ref) is None:
             raise UserError(f"That result came from “{order.source.name}”, which has since been deleted or renamed.")
         self._options.show_order(order, rules)
+        self._options.show_drawn(batch.drawn)
         self._source_ref, self.batch, self._past = order.source.ref, batch, past
         self.redraw()
 

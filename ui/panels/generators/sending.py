@@ -38,7 +38,7 @@ def destinations(workspace: Workspace, batch: Batch) -> list[Destination]:
     has_gear = any(item.entry.kind in kinds(Use.GEAR) for result in results for item in result.items)
     things = [
         *(_rosters(workspace, batch) if any(result.units for result in results) else ()),
-        *(_models(workspace, batch) if has_gear else ()),
+        *(_models(workspace, batch) if has_gear or any(result.effects for result in results) else ()),
     ]
     texts = list(_texts(workspace, batch))
     is_story = any(result.paragraphs and (result.items or not result.units) for result in results)

@@ -1,19 +1,23 @@
 """Writes a table of the GM's own, or changes one of the book's."""
 
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gm_assistant.rules.entry import Entry, Origin
-from gm_assistant.rules.table_text import written
+from gm_assistant.rules.table_text import FOLLOWS, characteristics, written
 from ui.state.draft import Draft
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, row
+from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Field
 
 HELP = (
     "One row to a line, after its scores: “1-3 Bolt gun”. A piece of gear's name gives that gear. "
     "In other text, {2D6} is rolled and [Grenades] rolls on that table. "
+    "A line that begins with > follows from the row above. "
     "With the dice left blank, write no scores: every line is as likely as the next."
 )
 
@@ -31,10 +35,14 @@ class TableEditor(QWidget):
         self._rows.setAccessibleName("Table rows")
         self._rows.setTabChangesFocus(True)
         self._draft = Draft(workspace, self._name, self._dice, self._rows)
+        self._sub_roll = EntryPicker("Add a sub-roll", lambda table: self._follow_with(f"Roll on {table.name}"))
+        adding = row(self._sub_roll, menu_button("Add an effect", self._effects, "Add an effect", "add"))
         self._remove = button("", self._revert, name="Remove your table")
         save = button("Save table", self._save, "primary", "check")
         buttons = row(self._remove, STRETCH, button("Cancel", self._close), save)
-        self.setLayout(column(row(self._name, self._dice), self._rows, label(HELP, "muted", wrap=True), buttons))
+        self.setLayout(
+            column(row(self._name, self._dice), self._rows, adding, label(HELP, "muted", wrap=True), buttons)
+        )
 
     def resume(self) -> None:
         """Goes back to the table that was being written for this game, if there was one."""
@@ -64,8 +72,23 @@ class TableEditor(QWidget):
         self._table, self.is_open = table, True
         self._draft.turn_to(f"{game.id} {ref}", [table.name, table.dice, written(table)])
         self._name.setReadOnly(is_the_books)
+        self._sub_roll.look_in(game.rules, ["table"])
         self._remove.setText("Back to the book" if is_the_books else "Delete")
         self._remove.setVisible(table in game.rules.house.entries)
+
+    def _effects(self) -> list[MenuItem]:
+        items: list[MenuItem] = [
+            (label, [(change, partial(self._follow_with, f"{key} {change}")) for change in ("+1", "-1", "= 1")])
+            for key, label in characteristics(self._workspace.game.rules).items()
+        ]
+        return items or [("This game has no characteristics", None)]
+
+    def _follow_with(self, sequel: str) -> None:
+        """Beneath the row that the cursor is in."""
+        self._rows.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
+        line_break = "\n" if self._rows.textCursor().block().text().strip() else ""
+        self._rows.insertPlainText(f"{line_break}    {FOLLOWS} {sequel}")
+        self._rows.setFocus()
 
     def _close(self, new_table: str = "") -> None:
         self._draft.discard()
