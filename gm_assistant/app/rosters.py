@@ -53,7 +53,7 @@ class Rosters:
         self._transactions.save(f"{verb} {name}", {roster_id: replace(roster, name=name, units=units)})
         return roster_id
 
-    def edit(self, force: Force, label: str, change: Callable[[Roster], Roster]) -> None:
+    def edit(self, force: Force, label: str, change: Callable[[Roster], Roster], typing_in: str = "") -> None:
         before = self.get(force) or self._transactions.need(Roster, force.document)
         after = change(before)
         if (size := sum(unit.size for unit in after.units)) > sum(unit.size for unit in before.units):
@@ -67,7 +67,7 @@ class Rosters:
                 label, force.document, self._registry.history(force.document), [state.edit_of(force.side, after), *new]
             )
         elif not force.side and after != before:
-            self._transactions.save(label, {force.document: after})
+            self._transactions.save(label, {force.document: after}, typing_in)
 
     def used_by(self, roster_id: str) -> list[str]:
         """Names of the scenarios and campaigns that field this roster."""

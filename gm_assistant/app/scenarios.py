@@ -100,9 +100,18 @@ class Scenarios:
                 raise UserError(f"The roster of {side.name} has been deleted. Choose another in the Scenario panel.")
         return {side.id: gathered(self.rosters(side).values()) for side in scenario.sides}
 
+    def roster_notes(self, scenario: Scenario) -> dict[str, str]:
+        """By side."""
+        return {
+            side.id: "\n".join(roster.notes for roster in self.rosters(side).values() if roster.notes)
+            for side in scenario.sides
+        }
+
     def view(self, scenario_id: str, recipient: str) -> View:
         scenario = self._transactions.need(Scenario, scenario_id)
-        return view_for(recipient, scenario, self.forces(scenario), self.game(scenario).rules)
+        return view_for(
+            recipient, scenario, self.forces(scenario), self.game(scenario).rules, self.roster_notes(scenario)
+        )
 
     def _save(self, scenario_id: str, label: str, draft: ScenarioDraft) -> None:
         rosters = draft.named_apart(each.name for each in self._transactions.listing(Roster))

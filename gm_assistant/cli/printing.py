@@ -98,7 +98,8 @@ def pack(scenario: str, recipient: str, **how: Any) -> Output:  # noqa: ANN401
     found = app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario))
     forces, game = app.scenarios.forces(found), app.scenarios.game(found)
     parts = print_settings(app.library, game.id).parts_for(game)
-    return _write(app, pack_request(found, forces, recipient_named(found, recipient), game, parts), **how)
+    notes = app.scenarios.roster_notes(found)
+    return _write(app, pack_request(found, forces, recipient_named(found, recipient), game, parts, notes), **how)
 
 
 @print_.command()

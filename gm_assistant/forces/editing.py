@@ -135,7 +135,12 @@ def split(roster: Roster, unit_id: str, model_id: str = "") -> Roster:
 def merged(roster: Roster, unit_id: str, into_id: str) -> Roster:
     [joining] = [unit for unit in roster.units if unit.id == unit_id]
     rest = without(roster, {unit_id})
-    return with_unit(rest, into_id, lambda unit: replace(unit, models=unit.models + joining.models))
+
+    def joined(unit: Unit) -> Unit:
+        notes = "\n".join(dict.fromkeys(filter(None, (unit.notes, joining.notes))))
+        return replace(unit, models=unit.models + joining.models, notes=notes)
+
+    return with_unit(rest, into_id, joined)
 
 
 def in_single_rows(unit: Unit, numbered: bool = False) -> Unit:

@@ -1,6 +1,6 @@
 """A request for some pages. It is cheap to make and to compare, and the work comes later."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -35,15 +35,21 @@ class PrintRequest(NamedTuple):
 
 
 def pack_request(
-    scenario: Scenario, forces: Forces, recipient: str, game: Game, parts: frozenset[Part]
+    scenario: Scenario,
+    forces: Forces,
+    recipient: str,
+    game: Game,
+    parts: frozenset[Part],
+    notes: Mapping[str, str] = {},
 ) -> PrintRequest:
     """Every pack of a scenario starts here, so that none is made without its warnings."""
     found = tuple(each.text for each in leaks(scenario, forces, game.rules, recipient))
-    return PrintRequest(view_for(recipient, scenario, forces, game.rules), game, parts, leaks=found)
+    return PrintRequest(view_for(recipient, scenario, forces, game.rules, notes), game, parts, leaks=found)
 
 
 def roster_request(roster: Roster, game: Game, parts: frozenset[Part], colour: str = SIDE_COLOURS[1]) -> PrintRequest:
-    return PrintRequest(View(roster.name, "", Brief(), (KnownForce(roster.name, colour, roster.units),)), game, parts)
+    force = KnownForce(roster.name, colour, roster.units, roster_notes=roster.notes)
+    return PrintRequest(View(roster.name, "", Brief(), (force,)), game, parts)
 
 
 def game_request(game: Game, parts: frozenset[Part]) -> PrintRequest:

@@ -73,6 +73,7 @@ class ForceSheet(NamedTuple):
     counters: list[Counter] = []
     blips: dict[int, str] = {}
     """The names of its hidden units, by the numbers on their blips."""
+    roster_notes: str = ""
 
 
 class BlankSheet(NamedTuple):
@@ -100,7 +101,7 @@ def force_sheet(force: KnownForce, game: Game) -> ForceSheet:
     for unit in force.units:
         blip = f"Blip {blip_of[unit.id]}" if unit.id in blip_of else ""
         note = ". ".join(filter(None, [force.notes.get(unit.id), blip]))
-        sheets.append(_own(unit, note, len(made) + 1, game))
+        sheets.append(_own(unit, f"{note}\n{unit.notes}".strip(), len(made) + 1, game))
         made += counters(unit, len(made) + 1, game)
     rules = {rule.ref: rule for unit in force.units for model in unit.models for rule in game.sheet_rules(model)}
     return ForceSheet(
@@ -114,6 +115,7 @@ def force_sheet(force: KnownForce, game: Game) -> ForceSheet:
         [reference(rule, game) for rule in rules.values()],
         made,
         dict(sorted((blip_of[unit.id], unit.name) for unit in force.units if unit.id in blip_of)),
+        force.roster_notes.strip(),
     )
 
 

@@ -28,6 +28,9 @@ def record_sheets(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
     totals = ". ".join([f"{counted(force.size, 'model')}, {force.points} points", *force.notes])
     advice = "Cross off a box for each wound. The small numbers are those on the counters."
     yield from _sheets(force, page.heading(f"{force.name}: record sheets", f"{totals}. {advice}"), page)
+    if force.roster_notes:
+        notes = (band for line in force.roster_notes.splitlines() for band in row([cell(page.width, line, TEXT)], ""))
+        yield BandStack([*page.banner(f"Notes on {force.name}", "", force.colour, depth=1), *notes], page.width)
     for reference in force.references:
         yield BandStack(list(reference_bands(reference, page)), page.width)
 

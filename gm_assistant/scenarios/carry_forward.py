@@ -173,7 +173,11 @@ def _mustered(army: Army, reckoning: Reckoning, changes: RosterChanges) -> dict[
         models[placed.unit].append(placed.model)
     called = {key: unit.name for key, unit in changes.units.items()}
     called |= {unit.id: changes.name_of(unit) for unit in state.roster(army.id).units}
-    return {key: Unit(key, name, grouped(models[key]), army.aboard.get(key, "")) for key, name in called.items()}
+    notes = {key: unit.notes for key, unit in changes.units.items()}
+    return {
+        key: Unit(key, name, grouped(models[key]), army.aboard.get(key, ""), notes.get(key, ""))
+        for key, name in called.items()
+    }
 
 
 def _rejoined(roster: Roster, absentee: Absentee) -> Roster:

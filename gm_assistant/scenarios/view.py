@@ -1,8 +1,10 @@
 """The one place where secrets are filtered. Handouts are built from a view and from nothing else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gm_assistant.battle.audience import EVERYONE, GM, Audience, audience_name, knows
 from gm_assistant.battle.battlefield import Battlefield
@@ -56,6 +58,7 @@ class KnownForce(NamedTuple):
     """How each unit starts, by its id, where there is something to say."""
     hidden: tuple[str, ...] = ()
     """The ids of the units that start hidden."""
+    roster_notes: str = ""
 
 
 class Brief(NamedTuple):
@@ -97,8 +100,9 @@ def recipient_named(scenario: Scenario, name: str) -> str:
     raise names.unknown("side", name, [GM, *(side.name for side in scenario.sides)])
 
 
-def view_for(reader: str, scenario: Scenario, forces: Forces, rules: Rulebook) -> View:
-    known = (_force(reader, scenario, side, forces, rules) for side in scenario.sides)
+def view_for(reader: str, scenario: Scenario, forces: Forces, rules: Rulebook, notes: Mapping[str, str] = {}) -> View:
+    """`notes` has those of each side's rosters."""
+    known = (_force(reader, scenario, side, forces, rules, notes.get(side.id, "")) for side in scenario.sides)
     in_order = sorted((force for force in known if force.units or force.is_own), key=lambda force: not force.is_own)
     brief = _brief(reader, scenario, [side.id for side in unseen_by(reader, scenario, forces)], rules)
     return View(scenario.name, recipients(scenario)[reader], brief, tuple(in_order), reader == GM)
@@ -159,13 +163,15 @@ def _clock(timer: Timer, reader: str, sides: dict[str, str], rules: Rulebook) ->
     )
 
 
-def _force(reader: str, scenario: Scenario, side: Side, forces: Forces, rules: Rulebook) -> KnownForce:
+def _force(
+    reader: str, scenario: Scenario, side: Side, forces: Forces, rules: Rulebook, roster_notes: str
+) -> KnownForce:
     units = tuple(unit for unit in fielded(scenario, side, forces) if knows(reader, side.audience_of(unit.id)))
     if not knows(reader, (side.id,)):
-        return KnownForce(side.name, side.colour, units, is_own=False)
+        return KnownForce(side.name, side.colour, tuple(replace(unit, notes="") for unit in units), is_own=False)
     notes = {unit.id: note for unit in units if (note := _note(reader, scenario, side, unit, units, rules))}
     hidden = tuple(unit.id for unit in units if HIDDEN.id in side.statuses + side.posting(unit.id).statuses)
-    return KnownForce(side.name, side.colour, units, True, notes, hidden)
+    return KnownForce(side.name, side.colour, units, True, notes, hidden, roster_notes)
 
 
 def _note(reader: str, scenario: Scenario, side: Side, unit: Unit, units: tuple[Unit, ...], rules: Rulebook) -> str:

@@ -154,3 +154,18 @@ def test_the_breakdown_in_view_adds_up_to_the_price(building):
     lines = "Ork minor hero 38|Flak armour ½|Bolt pistol 1½|Plasma pistol 4½|Chainsword 1½|Communicator ½|each 46½"
     shown = " ".join(QTextDocumentFragment.fromHtml(building.find("Price").text()).toPlainText().split())
     assert [line for line in lines.split("|") if line not in shown] == []
+
+
+def test_notes_are_typed_for_a_unit_and_its_roster_and_each_is_one_undo_step(building):
+    building.type(ADD, "marine")
+    building.select("Marine")
+    building.click("Notes")
+    for box in ("Unit notes", "Roster notes"):
+        for word in ("Hold ", "fast"):
+            building.find(box).insertPlainText(word)
+            building.settle()
+    assert (building.workspace.roster.units[0].notes, building.workspace.roster.notes) == ("Hold fast", "Hold fast")
+
+    building.command("undo")
+
+    assert (building.workspace.roster.units[0].notes, building.workspace.roster.notes) == ("Hold fast", "")

@@ -233,8 +233,8 @@ class Workspace(QObject):
         if session := self.session_in_play:
             session.log_roll(roll)
 
-    def edit_roster(self, label: str, change: Callable[[Roster], Roster]) -> None:
-        self.app.rosters.edit(self.place.force, label, change)
+    def edit_roster(self, label: str, change: Callable[[Roster], Roster], typing_in: str = "") -> None:
+        self.app.rosters.edit(self.place.force, label, change, typing_in)
 
     def edit_scenario(self, label: str, change: Callable[[Scenario], Scenario], typing_in: str = "") -> None:
         self.app.scenarios.edit(self.place.scenario, label, change, typing_in)

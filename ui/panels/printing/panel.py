@@ -103,7 +103,7 @@ class PrintPanel(Panel):
         if subject == BLANK or scenario is None:
             return game_request(self.workspace.game, FOR_A_GAME)
         forces, game = self.app.scenarios.forces(scenario), self.app.scenarios.game(scenario)
-        return pack_request(scenario, forces, subject, game, frozenset(Part))
+        return pack_request(scenario, forces, subject, game, frozenset(Part), self.app.scenarios.roster_notes(scenario))
 
     def _narrowed(self, order: PrintRequest) -> PrintRequest:
         """To the pages that the GM has chosen."""

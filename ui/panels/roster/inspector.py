@@ -21,7 +21,7 @@ from ui.state.workspace import Workspace
 from ui.widgets import page
 from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, column, frame, label, menu_button, row, set_look, toggle
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.inputs import Choice, Field, Stepper, named
+from ui.widgets.inputs import Choice, Field, Stepper, TextBox, named
 from ui.widgets.model_editors import GearChips, StatEditor
 
 
@@ -44,10 +44,13 @@ class Inspector(QWidget):
         self.add_gear = EntryPicker("Add gear", self._equip)
         self.add_model = EntryPicker("Add a model to the unit", self._enlist)
         self.price = PriceTable()
+        self.notes = TextBox("Unit notes", "Notes on this unit. They print on its record sheet.", self._note, 48)
         self.more = menu_button("More for the selection", self._menu)
         top = row(self.name, self._model_only, self.more)
         pickers = row(self.add_gear, self.add_model)
-        self.setLayout(column(top, self.stats, self._changes, pickers, self._gear, self.price, STRETCH, spacing=5))
+        self.setLayout(
+            column(top, self.stats, self._changes, pickers, self._gear, self.notes, self.price, STRETCH, spacing=5)
+        )
 
     def show_selection(self, unit: Unit, model: Model | None, game: Game, belonging: Belonging) -> None:
         self._unit, self._model = unit, model
@@ -55,6 +58,10 @@ class Inspector(QWidget):
         self.name.show_text(model.name if model else unit.name)
         self._model_only.setVisible(model is not None)
         self.stats.setVisible(model is not None)
+        in_battle = bool(self._workspace.place.force.side)
+        self.notes.show_text(unit.notes)
+        self.notes.setReadOnly(in_battle)
+        self.notes.setVisible(bool(unit.notes) or not (model or in_battle))
         changes = []
         if model:
             self.count.show_value(model.count, 1, MOST_MODELS_IN_A_ROW)
@@ -94,6 +101,10 @@ class Inspector(QWidget):
             self._change("name", name=text.strip())
         else:
             self._edit_unit("rename a unit", name=named(text))
+
+    def _note(self, text: str) -> None:
+        noted = partial(editing.with_unit, unit_id=self._unit.id, change=partial(replace, notes=text))
+        self._workspace.edit_roster("notes on a unit", noted, f"notes {self._unit.id}")
 
     def _set_figure(self, key: str, value: Figure | None) -> None:
         self._edit_models(f"change of {key}", lambda model: editing.with_figure(model, key, value))

@@ -22,9 +22,9 @@ from ui.panels.roster.allegiance import Allegiance
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.tree import RosterTree
 from ui.services.exporting import Exports
-from ui.widgets.basics import SEPARATOR, MenuItem, Stretched, column, frame, label, row, scrolling, splitter
+from ui.widgets.basics import SEPARATOR, MenuItem, Stretched, column, frame, label, row, scrolling, splitter, toggle
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.inputs import Field, TitleBar, whole_number
+from ui.widgets.inputs import Field, TextBox, TitleBar, whole_number
 from ui.widgets.warnings import Caution, Warnings
 
 
@@ -44,9 +44,14 @@ class RosterPanel(Panel):
         self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
         self._guidance = label(look="small", wrap=True)
         self._warnings = Warnings(tallest=92)
+        self.notes = TextBox("Roster notes", "Notes on the whole roster. They print after its units.", self._note, 96)
+        self._is_noting = toggle("Notes", False, lambda _on: self.redraw())
         halves = splitter(self.tree, scrolling(column(self.inspector, self._hint)), (900, 1100))
-        top, adding = row(Stretched(self.title), self.total, self._limit), row(self.add_unit, self.provenance)
-        return column(top, self._allegiance, adding, self._guidance, self._warnings, Stretched(halves))
+        top, adding = (
+            row(Stretched(self.title), self.total, self._limit),
+            row(self.add_unit, self.provenance, self._is_noting),
+        )
+        return column(top, self._allegiance, adding, self.notes, self._guidance, self._warnings, Stretched(halves))
 
     def refresh(self) -> str | None:
         if (roster := self.workspace.roster) is None:
@@ -61,6 +66,9 @@ class RosterPanel(Panel):
         self._guidance.show_text("" if in_battle else game.guidance(roster.units))
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
+        self.notes.show_text(roster.notes)
+        self.notes.setVisible(self._is_noting.isChecked() and not in_battle)
+        self._is_noting.setVisible(not in_battle)
         belonging = Belonging(roster, game.rules)
         self._allegiance.show_choices(belonging, game.rules)
         self._allegiance.setVisible(not in_battle and any(map(game.rules.entries, (ERA, FACTION))))
@@ -89,6 +97,10 @@ class RosterPanel(Panel):
 
     def _change(self, label: str, **changes: object) -> None:
         self.workspace.edit_roster(label, partial(replace, **changes))
+
+    def _note(self, text: str) -> None:
+        typing_in = f"notes {self.workspace.place.force.document}"
+        self.workspace.edit_roster("notes on the roster", partial(replace, notes=text), typing_in)
 
     def _set_limit(self, text: str) -> None:
         self._change("points limit", limit=whole_number(text, "A points limit") if text.strip() else 0)
