@@ -26,6 +26,7 @@ from gm_assistant.wording import counted, listed, some
 FORMATS = {
     "sheet": Format.ROSTER_SHEET,
     "list": Format.TYPED_LIST,
+    "builder": Format.BUILDER_TEXT,
     "tables": Format.TABLES,
     "entries": Format.HOUSE_SHEET,
 }
@@ -48,12 +49,17 @@ def games_on(registry: GameRegistry, first: str = "") -> list[Game]:
 
 
 def read_contents(
-    path: Path, registry: GameRegistry, system: str | None, form: Format | None = None, must_be_roster: bool = False
+    path: Path,
+    registry: GameRegistry,
+    system: str | None,
+    form: Format | None = None,
+    must_be_roster: bool = False,
+    encoding: str = "",
 ) -> FileContents:
     """For where there is no preview, so anything that would need mending there is an error."""
     wishes, content = Wishes(registry.system_named(system) if system else "", form, {}, must_be_roster), read_file(path)
     try:
-        contents = read(SourceFile(path.name, content), games_on(registry), wishes)
+        contents = read(SourceFile(path.name, content, encoding), games_on(registry), wishes)
         contents.check()
         if must_be_roster and len(contents.rosters) != 1:
             raise UserError(f"It holds {counted(len(contents.rosters), 'roster')}, and this needs just one.")

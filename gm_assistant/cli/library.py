@@ -14,6 +14,9 @@ from gm_assistant.rules.entry import Origin, stored
 from gm_assistant.rules.reasons import Breakdown
 
 system_option = click.option("--system", help="The game, such as rogue-trader.")
+encoding_option = click.option(
+    "--encoding", default="", help="That of a text file, such as cp1250, if the guess is wrong."
+)
 
 
 @click.command("list")
@@ -27,11 +30,12 @@ def list_() -> Output:
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @system_option
+@encoding_option
 @answering
-def points(file: Path, system: str | None) -> Output:
+def points(file: Path, system: str | None, encoding: str) -> Output:
     """Price a roster: a spreadsheet, a typed list, a BattleScribe file or a share file. Stores nothing."""
     registry = open_app().registry
-    contents = read_contents(file, registry, system, must_be_roster=True)
+    contents = read_contents(file, registry, system, must_be_roster=True, encoding=encoding)
     [roster], game = contents.rosters, registry.game(contents.system)
     total, units = price_of(roster.units, game), [(unit.name, price_of([unit], game)) for unit in roster.units]
     problems = list(filter(None, [mismatch(contents, game), *(problem.text for problem in problems_of(roster, game))]))
@@ -56,13 +60,16 @@ def points(file: Path, system: str | None) -> Output:
 @click.option(
     "--as", "form", type=click.Choice(list(FORMATS)), help="What the file is, where its content does not show that."
 )
+@encoding_option
 @click.option("--replace", is_flag=True, help="Put whatever has the same name in the bin, rather than keep both.")
 @click.option("--dry-run", is_flag=True, help="Show what it holds, and store nothing.")
 @answering
-def import_(file: Path, system: str | None, name: str | None, form: str | None, replace: bool, dry_run: bool) -> Output:
+def import_(
+    file: Path, system: str | None, name: str | None, form: str | None, encoding: str, replace: bool, dry_run: bool
+) -> Output:
     """Bring a roster, random tables, house rules or a share file into the library."""
     app = open_app()
-    contents = importing.read_contents(file, app.registry, system, FORMATS[form] if form else None)
+    contents = importing.read_contents(file, app.registry, system, FORMATS[form] if form else None, encoding=encoding)
     contents = contents if name is None else importing.renamed(contents, name)
     game, clashes = app.registry.game(contents.system), importing.clashes(contents, app.transactions, app.registry)
     notes = list(filter(None, [previews.mismatch(contents, game), *contents.notes]))

@@ -16,6 +16,17 @@ from gm_assistant.wording import listed, some
 
 Shared: TypeAlias = Roster | Scenario | Campaign
 MOST_FAULTS = 20
+CODE_PAGES = {
+    "cp1252": "Windows Western",
+    "cp1250": "Windows Central European",
+    "cp1251": "Windows Cyrillic",
+    "cp1253": "Windows Greek",
+    "mac-roman": "Mac Roman",
+    "cp932": "Japanese",
+    "gb18030": "Chinese",
+    "cp949": "Korean",
+}
+"""The encodings, besides Unicode, that are guessed among and offered to the GM."""
 
 
 class Format(StrEnum):
@@ -24,6 +35,7 @@ class Format(StrEnum):
     ROSTER_SHEET = "roster spreadsheet"
     TYPED_LIST = "typed army list"
     BATTLESCRIBE = "BattleScribe roster"
+    BUILDER_TEXT = "army builder's text"
     TABLES = "random tables"
     HOUSE_SHEET = "weapons or profiles"
     SHARE = "share file"

@@ -24,10 +24,10 @@ def profile(name, sort, **figures):
     return f'<profile name="{name}" typeName="{sort}"><characteristics>{cells}</characteristics></profile>'
 
 
-def selection(name, sort, number=1, cost=0, *children, profiles="", custom=""):
+def selection(name, sort, number=1, cost=0, *children, profiles="", custom="", notes=""):
     return (
         f'<selection name="{name}" customName="{custom}" type="{sort}" number="{number}">'
-        f"<profiles>{profiles}</profiles><selections>{''.join(children)}</selections>"
+        f"<customNotes>{notes}</customNotes><profiles>{profiles}</profiles><selections>{''.join(children)}</selections>"
         f'<costs><cost name=" PL" value="7.0"/><cost name=" Points" value="{cost}"/></costs></selection>'
     )
 

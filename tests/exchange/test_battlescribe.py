@@ -1,14 +1,17 @@
+import json
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
 
 from gm_assistant.app.previews import mismatch
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.ids import numbered
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.rules.entry import Origin
-from tests.exchange.samples import ROS, SETTING, checked, outline, profile, roster_xml, selection, zipped
+from tests.exchange.samples import ROS, SETTING, SQUAD, checked, outline, profile, roster_xml, selection, zipped
 from tests.support import stat_line
 
 
@@ -29,7 +32,7 @@ def test_a_roster_keeps_its_own_units_stat_lines_and_prices(games, other, conten
     assert (sergeant.name, other.wounds(walker)) == ("Sergeant Solder", 6)
     assert [item.entry.summary for item in soldiers.items("weapon")] == ["Range 24 · S 3"]
     assert mismatch(contents, other) == ""
-    assert "skipped: Battle size" in contents.notes[0]
+    assert "notes: Battle size" in contents.notes[0]
 
 
 def test_a_price_that_does_not_divide_stays_exact_and_is_paid_once(games, other):
@@ -124,3 +127,77 @@ def test_with_no_name_that_fits_the_total_is_the_files(games, by_the_book, syste
 def test_a_faulty_roster_is_refused_by_its_cause(games, content, cause):
     with pytest.raises(UserError, match=cause):
         checked(games, content)
+
+
+def line(name, wounds=1):
+    return profile(name, "Unit", Move=5, Wounds=wounds)
+
+
+@pytest.mark.parametrize(
+    ("top", "counts"),
+    [
+        (selection("Imps", "unit", 1, 0, selection("10 Imps", "model", 2, 200), profiles=line("Imp")), [20]),
+        (selection("Imps of Ash", "unit", 1, 0, selection("20 Imps", "upgrade", 1, 200), profiles=line("Imp")), [20]),
+        (selection("Imps", "model", 1, 0, selection("10 models", "upgrade", 1, 200), profiles=line("Imp")), [10]),
+        (selection("20 Imps", "unit", 1, 200, profiles=line("Imp")), [20]),
+        (selection("Mob", "unit", 1, 0, selection("1 Chief and 9 Imps", "model", 1, 200)), [10]),
+        (
+            selection(
+                *("Mob", "unit", 1, 0, selection("Chief", "upgrade", 1, 20), selection("Imp", "upgrade", 9, 180)),
+                profiles=line("Chief") + line("Imp"),
+            ),
+            [1, 9],
+        ),
+        (selection("25 Pounder", "model", 1, 200, profiles=line("25 Pounder")), [1]),
+        (selection("Tank", "model", 1, 190, selection("2 Flamers", "upgrade", 1, 10), profiles=line("Tank")), [1]),
+    ],
+    ids=range(8),
+)
+def test_a_block_counts_as_all_of_its_models(games, other, top, counts):
+    [unit] = checked(games, roster_xml(top)).rosters[0].units
+
+    assert ([model.count for model in unit.models], price_of([unit], other).total) == (counts, 200)
+
+
+@pytest.mark.parametrize("trooper", ["Tin Guard w/ drum", "Tin Guards", "Drummer"])
+def test_troopers_do_not_get_their_leaders_stat_line(games, trooper):
+    models = selection("Tin Guard Sergeant", "model", 1, 9), selection(trooper, "model", 4, 20)
+    squad = selection("Squad", "unit", 1, 0, *models, profiles=line("Tin Guard Sergeant", 2) + line("Tin Guard"))
+
+    assert [model.figures["Wounds"] for model in checked(games, roster_xml(squad)).rosters[0].models()] == [2, 1]
+
+
+SWORD = selection("Sword", "upgrade", 1, 5, custom="Old Rusty", notes="Notched")
+NOTED = roster_xml(
+    selection(
+        "Creed", "upgrade", 1, 0, selection("Wound Tight", "upgrade", profiles=profile("Spring", "Rule", Effect="+1 M"))
+    ),
+    selection("Major", "model", 1, 40, SWORD, profiles=line("Major"), notes="Limps\nHates rain"),
+    SQUAD,
+).replace(
+    '<force name="Army">',
+    '<force name="Army"><customNotes>For Friday</customNotes>'
+    '<rules><rule name="Tin Will"><description>Never flees.</description></rule></rules>',
+)
+
+
+def test_notes_custom_names_and_the_armys_rules_are_kept(games):
+    [roster] = checked(games, NOTED).rosters
+
+    assert roster.notes == "For Friday\nCreed: Wound Tight\nTin Will: Never flees.\nSpring: +1 M"
+    assert roster.units[0].notes == "Limps\nHates rain\nOld Rusty: Notched"
+    assert outline(roster)[0] == ("Major", [(1, "Major", ["Sword (Old Rusty)"])])
+
+
+def as_new_recruit(element):
+    value = {key: float(text) if key in ("value", "number") else text for key, text in element.attrib.items()}
+    for child in element:
+        tag = child.tag.rpartition("}")[2]
+        value[tag] = child.text if tag in ("description", "customNotes") else list(map(as_new_recruit, child))
+    return value | ({"$text": element.text} if element.text else {})
+
+
+def test_new_recruits_json_gives_the_same_roster_as_its_ros(games):
+    text = json.dumps({"roster": as_new_recruit(ElementTree.fromstring(NOTED))})
+
+    assert numbered(checked(games, text, "army.json").rosters[0]) == numbered(checked(games, NOTED).rosters[0])

@@ -7,7 +7,7 @@ from gm_assistant.exchange.contents import Format
 from gm_assistant.rules.presentation import row_scores, row_title
 from tests.exchange.samples import GUNS, TABLE, checked, workbook
 
-LOOT = [("1–2", "Teeth"), ("3–5", "Rope, frayed"), ("6", "Bolt gun")]
+LOOT = [("1–2", "Teeth"), ("3–5", "Rope, frayed"), ("6", "bolter")]
 
 
 def tables(games, content, name="Loot.txt", **wishes):
@@ -87,9 +87,9 @@ def test_a_workbook_may_have_profiles_on_one_sheet_and_their_weapons_on_another(
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("D6,Result\n1,Teeth\n02-Mar,Rope\n4-6,Boots", "Row 3: “02-Mar” is not a score"),
-        ("D6,Result\n1-3,Teeth\n4-8,Rope", "Row 3: D6 cannot roll"),
-        ("D6,Result\n1-6,Teeth\n4,Rope", "Row 3: other rows"),
+        ("D6,Result\n1,Teeth\nfew,Rope\n4-6,Boots", "Row 3: “few” is not a score"),
+        ("D6,Result\n1-3,Teeth\n6-4,Rope", "Row 3: its scores must run"),
+        ("D6,Result\n1-6,Teeth\n4,Rope", "Row 3: .* other rows"),
         ("1,Teeth\n2-9999,Rope", "more than 1,000 scores"),
         ("Who,What\nBob,Teeth", "no header that we know"),
         ("Lads,4,Ork,knife\nBoss,1,Ork,knife", "no header that we know"),

@@ -35,7 +35,7 @@ WAYS = {
     "marked": SHEET.encode("utf-8-sig"),
     "utf-16": SHEET.encode("utf-16"),
     "utf-16 unmarked": SHEET.encode("utf-16-le"),
-    "cp1252": SHEET.replace("\n", "\r").encode("cp1252"),
+    "old Mac": SHEET.replace("\n", "\r"),
     "unquoted": SHEET.replace('"', ""),
     "untidy": UNTIDY,
     "bars": UNTIDY.replace(";", "|"),
@@ -63,14 +63,6 @@ def test_every_way_of_writing_it_gives_the_same_army(games, way):
         )
     ]
     assert price_of(roster.units, games[0]).total == 88
-
-
-@pytest.mark.parametrize(("name", "encoding"), [("Первое отделение", "cp1251"), ("Größte Mühe", "cp1252")])
-def test_a_code_page_is_guessed_and_owned_up_to(games, name, encoding):
-    contents = checked(games, SHEET.replace("Première", name).encode(encoding))
-
-    assert contents.rosters[0].units[0].name == name
-    assert f"read as {encoding}" in contents.notes[-1]
 
 
 @pytest.mark.parametrize(

@@ -138,3 +138,12 @@ def test_the_preview_asks_whether_text_is_a_list_or_a_table(gm):
     gm.click("Read as random tables")
 
     assert "Table · D3" in previewed(gm)
+
+
+def test_the_gm_names_an_encoding_that_was_guessed_wrongly(gm, tmp_path):
+    (file := tmp_path / "army.txt").write_bytes(LIST.replace("Première", "Отряд").encode("cp1251"))
+    assert "name its encoding" in drop(gm, file)
+
+    gm.choose("Encoding", "Encoding: Windows Cyrillic")
+
+    assert "Отряд" in previewed(gm)

@@ -13,13 +13,14 @@ from gm_assistant.exchange import limits
 from gm_assistant.exchange.contents import FileContents, Format
 from gm_assistant.exchange.readers.battlescribe_xml import POINTS as POINT_WORDS
 from gm_assistant.exchange.readers.battlescribe_xml import BattleScribeRoster, Profile, Selection
+from gm_assistant.exchange.readers.model_names import BODIES, bare, block_in, is_one_of, ranks_in, stems, usable
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, checked_count, new_id
 from gm_assistant.plugin.open_game import CHARGE, GEAR, MODEL, POINTS, UNIT_POINTS, WEAPON, WOUNDS
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, stored
 from gm_assistant.wording import some
 
-BODIES = ("unit", "model", "profile", "operative", "hero", "warrior", "vehicle", "walker", "fighter", "character")
+STAT_LINES = ("unit", "model", "profile", "operative", "hero", "warrior", "vehicle", "walker", "fighter", "character")
 MOVES = ("m", "move", "movement")
 PROSE = ("", "description", "ability", "effect", "rules", "rule", "details", "summary")
 STAT = re.compile(r"(?!.*[^\W\d]{5}).{0,9}")
@@ -28,6 +29,7 @@ MOST_CANDIDATES = 20
 
 
 def battlescribe_parcel(army: BattleScribeRoster, name: str, system: str) -> FileContents:
+    army = army._replace(selections=[_counted(each, None) for each in army.selections])
     limits.MODELS.check(sum(each.number for top in army.selections for each in top.family() if each.sort == "model"))
     # Some catalogues call their settings units. In a roster with no prices or stat lines at all, they are.
     is_unit = _is_unit if any(map(_is_unit, army.selections)) else lambda each: each.sort == "unit"
@@ -42,7 +44,7 @@ def battlescribe_parcel(army: BattleScribeRoster, name: str, system: str) -> Fil
     units = tuple(map(maker.unit, tops))
     currencies = [] if names.key(army.currency) in POINT_WORDS else [army.currency]
     said = {
-        "These choices for the whole army are not models, and were skipped: {}.": [
+        "These choices for the whole army are not models, and are in the roster's notes: {}.": [
             setting.name for setting in settings if not any(each.cost for each in setting.family())
         ],
         "These are paid for by the whole army, and are charged to its first unit: {}.": paid,
@@ -50,8 +52,59 @@ def battlescribe_parcel(army: BattleScribeRoster, name: str, system: str) -> Fil
         "Prices are in {}, since the file has no points.": currencies,
     }
     notes = tuple(words.format(some(things)) for words, things in said.items() if any(things))
-    roster = Roster(army.name or name, system, units, max(int(army.limit or 0), 0))
+    roster = Roster(army.name or name, system, units, max(int(army.limit or 0), 0), notes=_army_notes(army, settings))
     return FileContents(system, {"roster": roster}, format=Format.BATTLESCRIBE, notes=notes, stated=army.total)
+
+
+def _army_notes(army: BattleScribeRoster, settings: list[Selection]) -> str:
+    """The player's own words, the choices for the whole army, and then its rules."""
+    chosen = [each for setting in settings for each in setting.family()]
+    choices = (
+        ": ".join(filter(None, (top.custom_name or top.name, ", ".join(each.name for each in list(top.family())[1:]))))
+        for top in settings
+    )
+    rules = (
+        f"{rule.name}: {_described(rule, rule.name)}".removesuffix(": ")
+        for rule in (*army.rules, *(profile for each in chosen for profile in each.profiles))
+    )
+    return "\n".join(dict.fromkeys(filter(None, (*army.notes, *(each.notes for each in chosen), *choices, *rules))))
+
+
+def _counted(selection: Selection, parent: Selection | None) -> Selection:
+    """Catalogues sell models in blocks, such as two of "10 Daemonettes", and call some of them upgrades."""
+    children = [_counted(child, selection) for child in selection.children]
+    was_models = any(each.sort == "model" for each in selection.children)
+    selection, (size, name) = selection._replace(children=children), block_in(selection.name)
+    if any(each.sort in ("model", "unit") for child in children for each in child.family()):
+        # A model that turns out to hold blocks of itself is their unit.
+        is_unit = not was_models and any(each.sort == "model" for each in children)
+        return selection._replace(sort="unit") if is_unit else selection
+    lines, above = _stat_lines(selection), _stat_lines(parent)[:MOST_CANDIDATES] if parent else []
+    if (
+        any("weapon" in each.sort.casefold() for each in selection.profiles)
+        and selection.sort == "upgrade"
+        and not lines
+    ):
+        return selection
+    if parent and stems(name) <= BODIES and size > 1:
+        name = parent.name
+    is_of_parent = parent is not None and any(is_one_of(name, each) for each in (parent.name, *(e.name for e in above)))
+    if size > 1 and (is_of_parent or lines or selection.sort != "upgrade"):
+        shared = [
+            each._replace(number=each.number * size) if each.number == selection.number > 1 else each
+            for each in children
+        ]
+        return selection._replace(name=name, sort="model", number=selection.number * size, children=shared)
+    is_listed = any(stems(bare(name)) == stems(each.name) for each in above) and not lines
+    if parent and parent.sort == "unit" and is_listed and (selection.number > 1 or _has_troops(parent, above)):
+        return selection._replace(sort="model")
+    return selection
+
+
+def _has_troops(unit: Selection, lines: list[Profile]) -> bool:
+    """Whether any of its stat lines is that of several models beneath it."""
+    kinds = {stems(line.name) for line in lines}
+    return any(each.number > 1 and stems(bare(each.name)) in kinds for each in unit.children[: limits.GEAR.most])
 
 
 class _Maker:
@@ -60,6 +113,8 @@ class _Maker:
         """What the unit in hand pays, but cannot share out evenly among its models."""
         self.blank: list[str] = []
         self._lines_in_unit: list[Profile] = []
+        self._ranks: frozenset[str] = frozenset()
+        """Those that the models of the unit in hand have."""
         self._unit_names = Counter[str]()
         self._summaries: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._size = self._bulk = 0
@@ -67,16 +122,26 @@ class _Maker:
     def unit(self, top: Selection) -> Unit:
         lines = {each.name: each for selection in top.family() for each in _stat_lines(selection)}
         self._lines_in_unit = list(lines.values())[:MOST_CANDIDATES]
+        self._ranks = frozenset(
+            rank
+            for each in list(top.family())[1:]
+            if each.sort == "model" or _stat_lines(each)
+            for rank in ranks_in(each.name)
+        )
         models = list(self._rows(top, [], []))
         charges = (
-            Item(Entry(CHARGE.name, _usable(name), figures={UNIT_POINTS.key: stored(cost)}))
+            Item(Entry(CHARGE.name, usable(name), figures={UNIT_POINTS.key: stored(cost)}))
             for name, cost in self.charges.items()
             if cost
         )
         models[0] = replace(models[0], gear=(*models[0].gear, *charges))
         self.charges.clear()
         self._unit_names[name := top.custom_name or top.name] += 1
-        return Unit(new_id(), f"{name} {self._unit_names[name]}" if self._unit_names[name] > 1 else name, tuple(models))
+        if self._unit_names[name] > 1:
+            name = f"{name} {self._unit_names[name]}"
+        noted = (each for each in top.family() if each.notes)
+        notes = (each.notes if each is top else f"{each.custom_name or each.name}: {each.notes}" for each in noted)
+        return Unit(new_id(), name, tuple(models), notes="\n".join(notes))
 
     def _rows(self, selection: Selection, lines: list[Profile], shared: list[Selection]) -> Iterator[Model]:
         """`shared` is what the selections above it give to all of their models."""
@@ -102,7 +167,7 @@ class _Maker:
             count = checked_count(body.number)
         except UserError as error:
             raise UserError(f"“{body.name}”: {error}") from error
-        line = _likeliest_line(body, lines, self._lines_in_unit)
+        line = _likeliest_line(body, lines, self._lines_in_unit, self._ranks)
         if not line.figures:
             self.blank.append(body.name)
         stats = {key: _figure(text) for key, text in line.figures.items() if key and STAT.fullmatch(text)}
@@ -113,7 +178,7 @@ class _Maker:
             items += self._items(each, count, is_shared=True)
         limits.GEAR.check(len(items), body.name)
         stats.pop(POINTS.key, None)
-        profile = Entry(MODEL.name, _usable(line.name), figures=stats | self._price(body, count))
+        profile = Entry(MODEL.name, usable(line.name), figures=stats | self._price(body, count))
         is_said = names.key(body.name) in names.key(line.name) or names.key(line.name) in names.key(body.name)
         model = Model(
             new_id(), profile, count, body.custom_name or ("" if is_said else body.name), gear=_in_order(items)
@@ -129,7 +194,7 @@ class _Maker:
         if not selection.name:
             for profile in selection.profiles:
                 yield Item(self._entry(profile.name, [profile]))
-        elif selection.profiles or selection.cost or not selection.children:
+        elif selection.profiles or selection.cost or selection.custom_name or not selection.children:
             each, odd = divmod(selection.number, models)
             is_even = not (odd or is_shared)
             count = max(each, 1) if is_even else 1
@@ -137,7 +202,8 @@ class _Maker:
             entry = self._entry(selection.name, selection.profiles)
             if not is_shared:
                 entry = replace(entry, figures=self._price(selection, models * count if is_for_all else 0))
-            yield Item(entry, count, "" if is_for_all else f"{selection.number} in the unit")
+            said = selection.custom_name, "" if is_for_all else f"{selection.number} in the unit"
+            yield Item(entry, count, ", ".join(filter(None, said)))
         for child in selection.children:
             yield from self._items(child, models, is_shared)
 
@@ -156,7 +222,7 @@ class _Maker:
         variants = self._summaries[names.key(name)]
         number = variants.setdefault(summary, len(variants) + 1) if summary else 1
         kind = WEAPON if weapons else GEAR
-        title = f"{_usable(name)} [{number}]" if number > 1 else _usable(name)
+        title = f"{usable(name)} [{number}]" if number > 1 else usable(name)
         return Entry(kind.name, title, summary=summary, aliases=(name,) if number > 1 else ())
 
 
@@ -164,21 +230,26 @@ def _stat_lines(selection: Selection) -> list[Profile]:
     def is_stat_line(profile: Profile) -> bool:
         keys = set(map(names.key, profile.figures))
         return bool(keys) and (
-            names.key(profile.sort) in BODIES or not (keys.isdisjoint(WOUNDS) or keys.isdisjoint(MOVES))
+            names.key(profile.sort) in STAT_LINES or not (keys.isdisjoint(WOUNDS) or keys.isdisjoint(MOVES))
         )
 
     return list(filter(is_stat_line, selection.profiles))
 
 
-def _likeliest_line(body: Selection, above: list[Profile], in_unit: list[Profile]) -> Profile:
-    """Its own, or one from above it. That of another of its unit will do only if their names are alike."""
-    words = set(names.words(body.name))
+def _likeliest_line(body: Selection, above: list[Profile], in_unit: list[Profile], ranks: frozenset[str]) -> Profile:
+    """Its own, or one from above it, or one of its unit's with a like name. Never that of the model who leads it."""
+    words, others = stems(body.name), ranks - ranks_in(body.name)
 
-    def likeness(line: Profile) -> tuple[bool, int]:
-        return names.key(line.name) in names.spellings(body.name), len(words.intersection(names.words(line.name)))
+    def likeness(line: Profile) -> tuple[bool, bool, bool, int, int]:
+        own = stems(line.name)
+        return own == words, own == stems(bare(body.name)), ranks_in(line.name) <= words, len(words & own), -len(own)
 
-    lines = _stat_lines(body) or above or [line for line in in_unit if any(likeness(line))]
-    return max(lines, key=likeness, default=Profile(body.name, "", {}))
+    near = [line for line in above if others.isdisjoint(ranks_in(line.name))]
+    is_near_alike = any(words & stems(line.name) for line in near)
+    for line in (line for line in in_unit if others.isdisjoint(ranks_in(line.name))):
+        if words == stems(line.name) or (words & stems(line.name) and not is_near_alike):
+            near.append(line)
+    return max(_stat_lines(body) or near, key=likeness, default=Profile(body.name, "", {}))
 
 
 def _is_unit(top: Selection) -> bool:
@@ -220,7 +291,3 @@ def _described(profile: Profile, owner: str) -> str:
 
 def _figure(text: str) -> Figure:
     return int(text) if re.fullmatch("[0-9]{1,4}", text) else text or "–"
-
-
-def _usable(name: str) -> str:
-    return name if names.key(name) else f"Unnamed {name}"

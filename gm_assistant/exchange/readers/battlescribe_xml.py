@@ -1,10 +1,10 @@
-"""A BattleScribe or New Recruit roster as a tree of selections."""
+"""A BattleScribe or New Recruit roster as a tree of selections, from XML or from the JSON that mirrors it."""
 
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder
 
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.errors import UserError
@@ -37,6 +37,7 @@ class Selection(NamedTuple):
     profiles: list[Profile]
     """Its rules are among them."""
     children: list["Selection"]
+    notes: str = ""
 
     def family(self) -> Iterator["Selection"]:
         yield self
@@ -54,6 +55,10 @@ class BattleScribeRoster(NamedTuple):
     currency: str
     total: Fraction | None
     limit: Fraction | None
+    notes: list[str]
+    """The player's, on the roster and its forces."""
+    rules: list[Profile]
+    """Those of the whole army."""
 
 
 class _Builder(TreeBuilder):
@@ -88,13 +93,47 @@ def read_army(text: str) -> BattleScribeRoster:
         raise UserError(f"The XML is damaged or cut short: {error}.") from error
     if root.tag != "roster":
         raise UserError(f"This XML is a “{root.tag[:60]}”, not a roster. In BattleScribe, save the roster itself.")
+    return _army(root)
+
+
+def is_new_recruit(content: object) -> bool:
+    roster = content.get("roster", content) if isinstance(content, dict) else None
+    return isinstance(roster, dict) and "forces" in roster
+
+
+def read_new_recruit(content: dict[str, object]) -> BattleScribeRoster:
+    _fill(root := Element("roster"), content.get("roster", content))
+    return _army(root)
+
+
+def _fill(element: Element, value: object) -> None:
+    """A list such as "forces" holds a "force" for each of its items, and a plain value is an attribute."""
+    if isinstance(value, list):
+        for item in value:
+            _fill(SubElement(element, element.tag.removesuffix("s")), item)
+    elif isinstance(value, dict):
+        for key, each in value.items():
+            if key == "$text":
+                _fill(element, each)
+            elif isinstance(each, (list, dict)) or key in ("description", "customNotes"):
+                _fill(SubElement(element, key), each)
+            elif each is not None:
+                element.set(key, str(each))
+    elif value is not None:
+        element.text = str(value)
+
+
+def _army(root: Element) -> BattleScribeRoster:
     currency, selections = _currency(root), list[Selection]()
     for force in root.iter("force"):
         selections += (_selection(each, currency) for each in force.iterfind("selections/selection"))
     forces = [(force, _amount(force, "costs/cost", currency)) for force in root.iter("force")]
     selections += (Selection(_named(force), "", "upgrade", 1, cost, [], []) for force, cost in forces if cost)
     total, limit = _amount(root, "costs/cost", currency), _amount(root, "costLimits/costLimit", currency)
-    return BattleScribeRoster(_named(root), _named(root, "gameSystemName"), selections, currency, total, limit)
+    wholes, game = [root, *root.iter("force")], _named(root, "gameSystemName")
+    notes = [text for each in wholes for text in (_named(each, "customName"), _notes(each)) if text]
+    rules = [profile for each in wholes for profile in _profiles(each, "Rule")]
+    return BattleScribeRoster(_named(root), game, selections, currency, total, limit, notes, rules)
 
 
 def _currency(root: Element) -> str:
@@ -110,6 +149,24 @@ def _selection(element: Element, currency: str) -> Selection:
     name, number = _named(element) or "Unnamed", _number(element, "number", "1")
     if number < 0 or number.denominator != 1:
         raise UserError(f"There cannot be {element.get('number')} of “{name}”: a count is a whole number.")
+    return Selection(
+        name,
+        _named(element, "customName"),
+        element.get("type", ""),
+        int(number),
+        _amount(element, "costs/cost", currency) or Fraction(0),
+        _profiles(element, name),
+        [_selection(each, currency) for each in element.iterfind("selections/selection")],
+        _notes(element),
+    )
+
+
+def _notes(element: Element) -> str:
+    lines = (element.findtext("customNotes") or element.get("customNotes", "")).splitlines()
+    return "\n".join(map(tidy, lines)).strip()
+
+
+def _profiles(element: Element, name: str) -> list[Profile]:
     profiles = [
         Profile(
             _named(each) or name,
@@ -121,17 +178,7 @@ def _selection(element: Element, currency: str) -> Selection:
     limits.COLUMNS.check(max((len(each.figures) for each in profiles), default=0), f"A profile of “{name}”")
     rules = element.iterfind("rules/rule")
     profiles += (Profile(_named(each) or name, "Rule", {"": tidy(each.findtext("description", ""))}) for each in rules)
-    if notes := tidy(element.findtext("customNotes", "")):
-        profiles.append(Profile(f"Notes on {name}", "Rule", {"": notes}))
-    return Selection(
-        name,
-        _named(element, "customName"),
-        element.get("type", ""),
-        int(number),
-        _amount(element, "costs/cost", currency) or Fraction(0),
-        profiles,
-        [_selection(each, currency) for each in element.iterfind("selections/selection")],
-    )
+    return profiles
 
 
 def _amount(element: Element, path: str, currency: str) -> Fraction | None:

@@ -65,7 +65,9 @@ def _draft(table: _FoundryTable, name: str, others: Collection[str]) -> TableDra
     is_weighted = not formula and (set(weights) != {1} or len(set(map(tuple, ranges))) < len(ranges))
     if is_weighted or not all(ranges):
         rows = enumerate(zip(weights, texts, strict=True), 1)
-        return TableDraft(name, [], weighted([Result(row, [Span(weight, weight)], text) for row, (weight, text) in rows]))
+        return TableDraft(
+            name, [], weighted([Result(row, [Span(weight, weight)], text) for row, (weight, text) in rows])
+        )
     low, high = min(map(min, ranges), default=0), max(map(max, ranges), default=0)
     if high - low >= MOST_SCORES:
         raise UserError(f"The table “{name}” has more than {MOST_SCORES:,} scores, which is the limit.")

@@ -79,7 +79,9 @@ def tables_of(drafts: list[TableDraft], game: Game, notes: list[str]) -> FileCon
 def _table(draft: TableDraft) -> tuple[Entry, list[str]]:
     checkpoint()
     if len(draft.results) < 2:
-        raise UserError(draft.notes[0] if draft.notes and not draft.results else "A random table needs two rows or more.")
+        raise UserError(
+            draft.notes[0] if draft.notes and not draft.results else "A random table needs two rows or more."
+        )
     results, notes = _with_ten(draft.results), list(draft.notes)
     spans = [span for result in results for span in result.spans]
     if backwards := [each.row for each in results if any(span.low > span.high for span in each.spans)]:
@@ -133,7 +135,7 @@ def _with_ten(results: list[Result]) -> list[Result]:
 
 
 def _dice(named: list[str], spans: list[Span], low: int, high: int) -> str:
-    """The first of those named that its rows cover, or else the first named. Failing that, those that the scores suggest."""
+    """The first named that fit its rows, or else the first named, or else those that the scores suggest."""
     digits = DIGITS.get((low, high))
     if digits and all(span.low in odds_of(digits).weights and span.high in odds_of(digits).weights for span in spans):
         return digits

@@ -10,18 +10,22 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.contents import FileContents, Format, UnclearFormatError
-from gm_assistant.exchange.readers import table_blocks, table_signs
+from gm_assistant.exchange.contents import CODE_PAGES, FileContents, Format, UnclearFormatError
+from gm_assistant.exchange.readers import table_signs
 from gm_assistant.exchange.readers.adapting import adapted
 from gm_assistant.exchange.readers.battlescribe import battlescribe_parcel
-from gm_assistant.exchange.readers.battlescribe_xml import read_army
+from gm_assistant.exchange.readers.battlescribe_xml import is_new_recruit, read_army, read_new_recruit
+from gm_assistant.exchange.readers.builder_text import is_builder_text, read_builder_text
+from gm_assistant.exchange.readers.foundry import is_foundry, read_foundry
 from gm_assistant.exchange.readers.house_sheet import best_layout, read_house_sheet
 from gm_assistant.exchange.readers.random_tables import read_tables
 from gm_assistant.exchange.readers.roster_builder import Fixes
 from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL, read_roster_sheet, roster_header
+from gm_assistant.exchange.readers.table_blocks import blocks_in
+from gm_assistant.exchange.readers.table_scores import DICE
 from gm_assistant.exchange.readers.typed_list import read_typed_list, signs_of_a_list
 from gm_assistant.exchange.readers.unpacking import ZIP, decoded, tidy, unzipped
-from gm_assistant.exchange.share import read_share_file
+from gm_assistant.exchange.share import plain_json, read_share_file
 from gm_assistant.exchange.spreadsheet import Sheet, readings, worksheets
 from gm_assistant.exchange.validation.documents import vet
 from gm_assistant.plugin.game import Game
@@ -31,6 +35,8 @@ from gm_assistant.rules.kinds import Use
 
 SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")
 LINES_TO_TELL = 50
+JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
+ACCENTED = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 NO_SIGNS = "Nothing shows what this is: it lists no models that we know, and has no dice or scores."
 NO_HEADER = (
     "It has no header that we know. A roster's reads Unit, Count, Profile, Gear; a table's, Roll, Result; "
@@ -41,9 +47,12 @@ NO_HEADER = (
 class SourceFile:
     """A file's name and content. It is unpacked once, however often it is read."""
 
-    def __init__(self, name: str, content: bytes) -> None:
+    def __init__(self, name: str, content: bytes, encoding: str = "") -> None:
+        """With no encoding, it is guessed when the text is first needed."""
         limits.FILE.check(len(content))
-        self.name, self._content, self.encoding = name, content, ""
+        self.name, self._content, self.encoding = name, content, encoding
+        self.is_named = bool(encoding)
+        """Whether its encoding was given."""
         self.suffix = PurePath(name).suffix.lower()
         self.title = tidy(PurePath(name).stem.encode(errors="replace").decode()) or "Imported"
 
@@ -74,10 +83,15 @@ class SourceFile:
         files = [content for name, content in self._parts.items() if not name.startswith("__MACOSX")]
         if len(files) != 1:
             raise UserError("This zip is neither an xlsx workbook nor one roster. Unzip it, or save it as xlsx or CSV.")
-        text, self.encoding = decoded(files[0])
+        text, self.encoding = decoded(files[0], self.encoding)
         if not text.strip():
             raise UserError("It is empty.")
         return text
+
+    @cached_property
+    def json(self) -> object:
+        """None unless it looks like JSON."""
+        return plain_json(self.text) if JSON.match(self.text) or self.suffix == ".json" else None
 
     @cached_property
     def sheets(self) -> list[Sheet]:
@@ -106,9 +120,13 @@ def read(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> FileConte
                 raise names.unknown("game", contents.system[:60], (game.id for game in games))
             if wishes.system not in ("", contents.system):
                 raise UserError(f"It is for the game {contents.system}, not {wishes.system}.")
-        case Format.BATTLESCRIBE:
+        case Format.BATTLESCRIBE | Format.BUILDER_TEXT:
             host = next((game for game in games if isinstance(game, OpenGame)), games[0])
-            contents = battlescribe_parcel(read_army(source.text), source.title, host.id)
+            if form is Format.BUILDER_TEXT:
+                contents = read_builder_text(source.text, source.title, host.id)
+            else:
+                army = read_new_recruit(source.json) if isinstance(source.json, dict) else read_army(source.text)
+                contents = battlescribe_parcel(army, source.title, host.id)
             if not isinstance(game := chosen[0] if wishes.system else host, OpenGame):
                 contents = adapted(contents, game)
         case Format.ROSTER_SHEET:
@@ -117,11 +135,17 @@ def read(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> FileConte
             contents = read_typed_list(source.text, source.title, chosen, wishes.fixes)
         case Format.HOUSE_SHEET:
             contents = read_house_sheet(source.sheets, chosen)
+        case Format.TABLES if is_foundry(source.json):
+            contents = read_foundry(source.json, source.title, chosen[0])
         case Format.TABLES:
-            contents = read_tables(_blocks(source), source.title, chosen[0])
+            blocks = blocks_in(source.text, source.suffix, source.sheets, source.is_sheet)
+            contents = read_tables(blocks, source.title, chosen[0])
     vet(contents, next(game for game in games if game.id == contents.system))
-    if source.encoding:
-        guess = f"The text was read as {source.encoding}. If a name looks wrong, save the file as UTF-8."
+    if source.encoding in CODE_PAGES and not source.is_named and (word := ACCENTED.search(source.text)):
+        guess = (
+            f"The text was read as {CODE_PAGES[source.encoding]} ({source.encoding}), which gives “{word[0]}”. "
+            "If that is wrong, name its encoding."
+        )
         return replace(contents, notes=(*contents.notes, guess))
     return contents
 
@@ -130,16 +154,20 @@ def _format_of(source: SourceFile, games: Sequence[Game], must_be_roster: bool) 
     start = source.text.lstrip()[:99]
     if start.startswith("<") and (start.startswith(("<?", "<!", "<roster")) or source.suffix in (".ros", ".rosz")):
         return Format.BATTLESCRIBE
-    if "".join(start.split()).startswith(('{"', "{}")) or source.suffix == ".json":
-        return Format.SHARE
+    if is_foundry(source.json):
+        return Format.TABLES
+    if source.json is not None:
+        return Format.BATTLESCRIBE if is_new_recruit(source.json) else Format.SHARE
     if source.suffix in (".ros", ".rosz"):
         return Format.BATTLESCRIBE
     if source.text.startswith("#") and "\nGame: " in source.text[:1000]:
         return Format.TYPED_LIST
+    if not source.is_sheet and is_builder_text(source.text, lambda name: _is_profile(name, games)):
+        return Format.BUILDER_TEXT
     header = roster_header(source.sheets)
     columns = header.columns.keys() & set(ESSENTIAL) if header else set()
     if len(columns) < 3 and not must_be_roster:
-        columns = set() if header and table_blocks.DICE.fullmatch(header.row.cells[0].strip("* ")) else columns
+        columns = set() if header and DICE.fullmatch(header.row.cells[0].strip("* ")) else columns
         if (layout := best_layout(source.sheets, games)) and layout.fit > 1:
             return Format.HOUSE_SHEET
     elif header and "Unit" not in columns and not must_be_roster:
@@ -175,20 +203,3 @@ def _list_or_table(source: SourceFile, games: Sequence[Game], must_be_roster: bo
 
 def _is_profile(name: str, games: Sequence[Game]) -> bool:
     return len(name) < 200 and any(game.rules.named(name, game.rules.kinds_for(Use.PROFILE)) for game in games)
-
-
-def _blocks(source: SourceFile) -> list[table_blocks.Block]:
-    if table_blocks.is_markdown(source.text, source.suffix):
-        return list(table_blocks.markdown_blocks(source.text))
-    blocks = list(table_blocks.sheet_blocks(source.sheets)) if _has_columns(source) else []
-    return blocks or list(table_blocks.list_blocks(source.text.split("\n")))
-
-
-def _has_columns(source: SourceFile) -> bool:
-    """A comma in a plain list is only a comma."""
-
-    def is_scored(sheet: Sheet) -> bool:
-        scored = (row for row in sheet.rows if row.cells[1:] and table_blocks.SCORES.fullmatch(row.cells[0].strip()))
-        return sum(2 for _ in scored) >= len(sheet.rows) > 0
-
-    return source.is_sheet or any(map(is_scored, source.sheets))

@@ -23,7 +23,7 @@ LONGEST_TITLE = 80
 
 def blocks_in(text: str, suffix: str, sheets: Sequence[Sheet], is_sheet: bool) -> Iterator[Block]:
     if suffix in (".md", ".markdown") or PIPE_RULE.search(text):
-        return _markdown_blocks(text)
+        return (block._replace(is_on_page=True) for block in _markdown_blocks(text))
     if not text:
         return _sheet_blocks(sheets)
     best = max(sheets, key=_scored_rows)

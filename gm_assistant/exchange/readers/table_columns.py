@@ -121,17 +121,19 @@ def _stacked(block: Block) -> Iterator[Block]:
     rows, start, last, first = block.rows, 0, 0, list[Span]()
     for place, row in enumerate(rows):
         if spans := scores_in(row.at(0)):
-            if first and place > last + 1 and (spans[0].low <= first[0].low or DICE.search(rows[place - 1].at(0))):
-                if not follows(scores_in(rows[last].at(0)), spans):
-                    yield block._replace(rows=rows[start : last + 1])
-                    block, start, first = Block("", []), last + 1, []
+            is_headed = first and place > last + 1 and not follows(scores_in(rows[last].at(0)), spans)
+            if is_headed and (spans[0].low <= first[0].low or DICE.search(rows[place - 1].at(0))):
+                yield block._replace(rows=rows[start : last + 1])
+                block, start, first = Block("", []), last + 1, []
             first, last = first or spans, place
     yield block._replace(rows=rows[start:])
 
 
 def _tables(block: Block, name: str) -> Iterator[TableDraft]:
     """Each column of scores begins a table, unless it carries on from the one before."""
-    rows = _with_scores_together([SheetRow(r.number, [re.sub(r"^(\d+) ?%$", r"\1", c) for c in r.cells]) for r in block.rows])
+    rows = _with_scores_together(
+        [SheetRow(r.number, [re.sub(r"^(\d+) ?%$", r"\1", c) for c in r.cells]) for r in block.rows]
+    )
     wide = [row for row in rows if sum(map(bool, row.cells)) > 1]
     filled = Counter(place for row in wide for place, cell in enumerate(row.cells) if cell)
     counts = Counter(place for row in wide for place, cell in enumerate(row.cells) if scores_in(cell))
@@ -160,7 +162,7 @@ def _tables(block: Block, name: str) -> Iterator[TableDraft]:
         results, notes = _results(body, first, has_high, places)
         if names.key(header.at(first)) in WEIGHTS and not any(is_range(each.spans) for each in results):
             results = weighted(results)
-        if drafts and results and results[0].spans[0].low > drafts[-1].results[-1].spans[0].low:
+        if drafts and results and _carries_on(drafts[-1].results, results):
             drafts[-1].results.extend(results)
         elif results:
             columns = list(filter(None, map(header.at, places)))
@@ -170,6 +172,11 @@ def _tables(block: Block, name: str) -> Iterator[TableDraft]:
                 notes.append(f"In “{draft.name}”, the columns {some(columns)} are joined into one result.")
             drafts.append(draft._replace(notes=(*draft.notes, *notes)))
     yield from drafts
+
+
+def _carries_on(earlier: list[Result], later: list[Result]) -> bool:
+    lows = {each.spans[0].low for each in earlier}
+    return later[0].spans[0].low > min(lows) and lows.isdisjoint(each.spans[0].low for each in later)
 
 
 def _with_scores_together(rows: list[SheetRow]) -> list[SheetRow]:
@@ -186,7 +193,10 @@ def _begins_table(place: int, earlier: int, has_high: bool, header: SheetRow, bo
     if header.at(place) or header.at(earlier):
         return header.at(place) == header.at(earlier) or bool(DICE.fullmatch(header.at(place)))
     left, right = ([*filter(None, (scores_in(row.at(at)) for row in body))] for at in (earlier + has_high, place))
-    return bool(left and right and body[0].at(place + has_high + 1)) and (follows(left[-1], right[0]) or left == right)
+    if not (left and right and body[0].at(place + has_high + 1)):
+        return False
+    is_across = len(left) > 1 and follows(left[0], right[0]) and not follows(left[0], left[1])
+    return is_across or follows(left[-1], right[0]) or left == right
 
 
 def _results(body: list[SheetRow], first: int, has_high: bool, places: list[int]) -> tuple[list[Result], list[str]]:
@@ -212,7 +222,9 @@ def _without_columns(block: Block, name: str, wide: list[SheetRow]) -> Iterator[
     cells = [(row, row.at(place)) for place in range(width) for row in block.rows if row.at(place)]
     first = next((place for place, (_, cell) in enumerate(cells) if cell[0].isdigit()), 0)
     tops = {row.number for row, _ in cells[:first]} if first < 3 else set()
-    lines = [SheetRow(row.number, [cell]) for at, (row, cell) in enumerate(cells) if at < first or row.number not in tops]
+    lines = [
+        SheetRow(row.number, [cell]) for at, (row, cell) in enumerate(cells) if at < first or row.number not in tops
+    ]
     found = list(scored_blocks(lines, block.title))
     if found and sum(len(each.rows) for each in found) * 2 > len(lines):
         for each in found:
@@ -228,7 +240,9 @@ def _unscored(block: Block, name: str) -> TableDraft:
     top, *rest = (row.cells[0] for row in block.rows)
     sizes = {int(size) for size in re.findall(r"(?i)(?<!\w)1?d(\d{1,4})", f"{top} {block.title} {block.lead}")}
     signs = (
-        DICE.search(top) and (len(rest) in sizes or DICE.match(top) or top.endswith(")")) and not DICE.search(" ".join(rest)),
+        DICE.search(top)
+        and (len(rest) in sizes or DICE.match(top) or top.endswith(")"))
+        and not DICE.search(" ".join(rest)),
         len(rest) in sizes,
         len(top.split()) < 4 and SUBJECTS.search(top),
         names.key(top) == names.key(name),
@@ -259,10 +273,9 @@ def _draft(
         heading = ""
     called = ": ".join(dict.fromkeys(filter(None, (title, heading)))) or name
     is_numbered = names.key(over_scores) in NUMBER_HEADINGS
-    has_ranges = any(is_range(each.spans) for each in results)
-    if _heads_scores(over_scores) or (is_numbered and (dice or has_ranges)):
-        evidence = Evidence.DICE
-    elif is_numbered and not block.is_list and len(results) in DIE_SIZES:
+    # On a page of prose, a numbered list is as likely to be steps to follow.
+    is_sure = dice or not block.is_on_page or (not block.is_list and len(results) in DIE_SIZES)
+    if _heads_scores(over_scores) or (is_numbered and (is_sure or any(is_range(each.spans) for each in results))):
         evidence = Evidence.DICE
     else:
         evidence = Evidence.NUMBERS if is_numbered else Evidence.NONE

@@ -33,6 +33,7 @@ class Block(NamedTuple):
     lead: str = ""
     """The words before it, which may name its dice."""
     has_header: bool = False
+    is_on_page: bool = False
     notes: tuple[str, ...] = ()
 
 
@@ -79,7 +80,7 @@ def scored_blocks(rows: list[SheetRow], title: str, must_use_all: bool = False) 
     runs, rest = _runs(lines)
     tables = []
     for run in runs:
-        if _is_table(run, len(lines)):
+        if _is_table(run, len(run.rows) if tables else len(lines)):
             tables.append(run)
         else:
             rest += (line for row in run.rows for line in row)

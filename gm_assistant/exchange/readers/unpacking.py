@@ -1,16 +1,18 @@
 """From bytes to text, or to the parts of a zip. Nothing is ever unpacked on to the disk."""
 
+import codecs
 import io
 import re
 import unicodedata
 import zipfile
-from contextlib import suppress
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
+from gm_assistant.exchange.contents import CODE_PAGES
+from gm_assistant.wording import listed
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-WESTERN = "cp1252"
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 UNSEEN = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ufffe\uffff]")
 
 
@@ -19,29 +21,24 @@ def tidy(text: str) -> str:
     return " ".join(UNSEEN.sub("", unicodedata.normalize("NFC", text)).split())
 
 
-def decoded(content: bytes) -> tuple[str, str]:
-    """The text, with plain line endings, and its encoding where that had to be guessed."""
+def decoded(content: bytes, encoding: str = "") -> tuple[str, str]:
+    """The text, with plain line endings, and its encoding."""
+    import chardet
+
     if content.startswith(OLD_EXCEL):
         raise UserError("This is an old or encrypted Office file. Save it as xlsx or CSV.")
-    text, guess = "\0", ""
-    with suppress(UnicodeDecodeError):
-        text = content.decode("utf-8-sig")
-    if "\0" in text:
-        text, guess = _guessed(content)
-    return re.sub("\r\n?", "\n", text).rstrip("\x1a"), guess
-
-
-def _guessed(content: bytes) -> tuple[str, str]:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(content)
-    if (best := matches.best()) is None or "\0" in str(best):
+    if not encoding:
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=[*UNICODE, *CODE_PAGES])
+        encoding = found["encoding"] or ""
+    if not encoding:
         raise UserError("The file is neither text, xlsx nor a BattleScribe roster. Save it as one of those.")
-    # A few accents fit many code pages equally well, and then the commonest is the best bet.
-    western = (each for each in matches if WESTERN in each.could_be_from_charset and each.chaos <= best.chaos + 0.02)
-    if not best.encoding.startswith("utf") and next(western, None):
-        return content.decode(WESTERN), WESTERN
-    return str(best), "" if best.encoding.startswith("utf") else best.encoding
+    try:
+        text = content.decode(encoding)
+    except LookupError as error:
+        raise UserError(f"There is no encoding called “{encoding}”. Try {listed(CODE_PAGES, 'or')}.") from error
+    except ValueError as error:
+        raise UserError(f"The file is not text in the encoding {encoding}. Name another.") from error
+    return re.sub("\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a"), codecs.lookup(encoding).name
 
 
 def unzipped(content: bytes) -> dict[str, bytes]:

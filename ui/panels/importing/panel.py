@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QFileDialog, QLayout, QPlainTextEdit, QWidget
 
 from gm_assistant.app.importing import Arrival, clashes, games_on, renamed, said, take_in
-from gm_assistant.exchange.contents import FileContents, Format, Unknown
+from gm_assistant.exchange.contents import CODE_PAGES, FileContents, Format, Unknown
 from gm_assistant.exchange.readers.recognition import Wishes
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
@@ -52,6 +52,7 @@ class ImportPanel(Panel):
         self._game = Choice[str]("Game", lambda system: self._wish(system=system, fixes={}))
         self._name = Field("Name in the library", "Name", lambda _: self.redraw())
         self._choices = frame(row(self._name, self._format, self._game))
+        self._encoding = Choice[str]("Encoding", self._name_encoding)
         self._queries = column(spacing=4)
         self._page = Page("Preview of the import")
         self._page.grow_to_fit()
@@ -59,7 +60,7 @@ class ImportPanel(Panel):
         self._edit, self._cancel = button("Edit the text", self._edit_text), button("Cancel", self._next)
         self._store = button("Import", self._import, "primary", "check", "Import this")
         foot = row(self._edit, STRETCH, self._status, self._cancel, self._store)
-        self._showing = frame(column(self._title, self._choices, scroller, foot))
+        self._showing = frame(column(self._title, self._choices, self._encoding, scroller, foot))
         return column(self._asking, self._showing)
 
     def choose_file(self) -> None:
@@ -110,7 +111,16 @@ class ImportPanel(Panel):
         self._game.setEnabled(form is not Format.SHARE)
         self._name.setPlaceholderText(_sole_name(contents) if contents else "")
         self._name.setVisible(bool(self._name.placeholderText()))
-        self._choices.setVisible(bool(self._reading and self._reading.source))
+        source = self._reading.source if self._reading else None
+        self._choices.setVisible(bool(source))
+        encodings = {**CODE_PAGES, "utf-8": "UTF-8", "utf-16": "UTF-16"}
+        self._encoding.offer(
+            ((f"Encoding: {name}", key) for key, name in encodings.items()), source.encoding if source else None
+        )
+        self._encoding.setVisible(bool(self._sources[0].encoding or (source and source.encoding in CODE_PAGES)))
+
+    def _name_encoding(self, encoding: str) -> None:
+        self.take([self._sources[0]._replace(encoding=encoding), *self._sources[1:]])
 
     def _questions(self, reading: ImportPreview | None, contents: FileContents | None) -> list[QWidget]:
 

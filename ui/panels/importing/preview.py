@@ -33,10 +33,7 @@ class ImportPreview(NamedTuple):
 
 def reading_of(chosen: ImportSource, source: SourceFile | None, games: Sequence[Game], wishes: Wishes) -> ImportPreview:
     try:
-        content = chosen.content
-        source = source or SourceFile(
-            chosen.name, read_file(content) if isinstance(content, Path) else content.encode(errors="replace")
-        )
+        source = source or _opened(chosen)
         contents = read(source, games, wishes)
     except UnclearFormatError as error:
         text = _editable(source)
@@ -48,6 +45,12 @@ def reading_of(chosen: ImportSource, source: SourceFile | None, games: Sequence[
     notes = "".join(f"<p>{page.muted(note)}</p>" for note in contents.notes[:MOST_LINES])
     warnings = list(filter(None, [*contents.faults, mismatch(contents, game)]))
     return ImportPreview(source, contents, warnings, notes + _html(sections(contents, game)), _editable(source))
+
+
+def _opened(chosen: ImportSource) -> SourceFile:
+    if isinstance(chosen.content, Path):
+        return SourceFile(chosen.name, read_file(chosen.content), chosen.encoding)
+    return SourceFile(chosen.name, chosen.content.encode(errors="replace"), "utf-8")
 
 
 def _editable(source: SourceFile | None) -> str:

@@ -15,6 +15,8 @@ class ImportSource(NamedTuple):
 
     name: str
     content: Path | str
+    encoding: str = ""
+    """That of a file, where the GM has named it."""
 
 
 def file_source(path: str) -> ImportSource:
