@@ -14,6 +14,6 @@ def test_notes_print_for_their_own_side_alone(app):
 
     app.rosters.edit(Force(own.rosters[0]), "notes", noted)
 
-    ours, theirs = (pdf_text(render(handout_for(app, FARM, side.id), "A4")) for side in (own, enemy))
+    ours, theirs = (pdf_text(render(handout_for(app, FARM, side.id), "a4")) for side in (own, enemy))
     assert [words in ours for words in ("Owes <b>money</b>", "Sworn to silence")] == [True, True]
     assert [words in theirs for words in ("Owes", "Sworn")] == [False, False]

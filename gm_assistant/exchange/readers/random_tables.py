@@ -65,8 +65,8 @@ def tables_of(drafts: list[TableDraft], game: Game, notes: list[str]) -> FileCon
         else:
             tables.append(table)
             notes += said
-    if not tables:
-        raise next(iter(faults.values()), UserError("There is no random table in it."))
+    if not any(table.rows[1:] for table in tables):
+        raise next(iter(faults.values()), UserError("There is no random table of two rows or more in it."))
     notes += (f"“{name}” was skipped. {error}" for name, error in faults.items())
     # Tables of one file may roll on each other.
     house = game.rules.house.with_part(HouseRules(game.id, entries=tuple(tables)))
@@ -78,10 +78,8 @@ def tables_of(drafts: list[TableDraft], game: Game, notes: list[str]) -> FileCon
 
 def _table(draft: TableDraft) -> tuple[Entry, list[str]]:
     checkpoint()
-    if len(draft.results) < 2:
-        raise UserError(
-            draft.notes[0] if draft.notes and not draft.results else "A random table needs two rows or more."
-        )
+    if not draft.results:
+        raise UserError(draft.notes[0] if draft.notes else "It has no rows.")
     results, notes = _with_ten(draft.results), list(draft.notes)
     spans = [span for result in results for span in result.spans]
     if backwards := [each.row for each in results if any(span.low > span.high for span in each.spans)]:
@@ -126,6 +124,8 @@ def _table(draft: TableDraft) -> tuple[Entry, list[str]]:
 
 def _with_ten(results: list[Result]) -> list[Result]:
     """A 0 that comes after 9 is a D10's 10, and a 00 that comes before 01 is no 100."""
+    if len(results) < 2:
+        return results
     first, second, before, last = (results[place].spans for place in (0, 1, -2, -1))
     if last[-1] == Span(0, 0) and (last[-2:-1] or before)[-1].high == 9:
         return [*results[:-1], results[-1]._replace(spans=[*last[:-1], Span(10, 10)])]

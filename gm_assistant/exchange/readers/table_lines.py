@@ -78,7 +78,7 @@ def scored_blocks(rows: list[SheetRow], title: str, must_use_all: bool = False) 
     """The runs of lines that begin with scores. With `must_use_all`, a note names the lines that are left over."""
     lines = list(_unpacked(_unstacked(_lines(with_digits_joined(list(_turned(rows)))))))
     runs, rest = _runs(lines)
-    tables = []
+    tables: list[_Run] = []
     for run in runs:
         if _is_table(run, len(run.rows) if tables else len(lines)):
             tables.append(run)
