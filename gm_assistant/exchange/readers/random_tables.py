@@ -44,6 +44,10 @@ def read_tables(blocks: Iterable[Block], name: str, game: Game) -> FileContents:
     if faults and not drafts:
         raise faults[0]
     best = max((each.evidence for each in drafts), default=Evidence.NONE)
+    # What a random table rolls on is one too.
+    texts = (result.text for each in drafts if each.evidence is best for result in each.results)
+    linked = {names.key(table) for text in texts for _, table in INSERT.findall(text) if table}
+    drafts = [each._replace(evidence=best) if names.key(each.name) in linked else each for each in drafts]
     skipped += (f"“{each.name}”" for each in drafts if each.evidence < best)
     notes = [f"These are not random tables, and were skipped: {some(skipped, 30)}."] if skipped else []
     return tables_of([each for each in drafts if each.evidence is best], game, notes)
