@@ -55,7 +55,7 @@ def share_file(contents: FileContents) -> bytes:
 def read_share_file(text: str) -> FileContents:
     content = plain_json(text)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise UserError("This JSON is not a GM Assistant share file. From New Recruit, export a .ros file instead.")
+        raise UserError("This JSON is not a share file, a New Recruit roster or a Foundry VTT roll table.")
     content = up_to_date(content, SHARE_FILE, str(content.get("system")))
     try:
         entries = msgspec.convert(content.pop("entries", {}), dict[str, Entry])

@@ -63,6 +63,10 @@ def only_table(games, content, name="Loot.txt", **wishes):
         ("txt", "d%\n01-90 Rope\n91-00 Key", "D100", "1–90 Rope; 91–100 Key"),
         ("txt", "Loot\nRoll 2D6 on this table.\n2-4 Ambush\n5-12 Quiet", "2D6", "2–4 Ambush; 5–12 Quiet"),
         ("csv", "D6,Result\n02-Jan,Rope\n4-Mar,Lamp\n5/6/2024,Key", "D6", THREE),
+        ("csv", "D12;Result\n01. Feb;Rope\n03. Mai;Lamp\n06. Dez;Key", "D12", "1–2 Rope; 3–5 Lamp; 6–12 Key"),
+        ("txt", "4 or less Rout\n5-9 Hold\n10+ Rally", "2D6", "2–4 Rout; 5–9 Hold; 10–12 Rally"),
+        ("txt", "D6\n1. Hit in the:\n1-3 leg\n4-6 arm\n2-6. Fine", "D6", "1 Hit in the: 1-3 leg 4-6 arm; 2–6 Fine"),
+        ("csv", "Chance,Result\n25%,Rope\n75%,Key", "D100", "1–25 Rope; 26–100 Key"),
         ("csv", "Roll,Result\nJan-50,Rope\n51-100,Key", "D100", "1–50 Rope; 51–100 Key"),
         (
             "xlsx",

@@ -155,6 +155,8 @@ def _dice(named: list[str], spans: list[Span], low: int, high: int) -> str:
     exact = (dice for dice, scores in usable.items() if (scores[0], scores[-1]) == (low, high))
     if dice := next(exact, "") or next(iter(usable), ""):
         return dice
+    if any(span.is_open_below for span in spans) and 2 <= low <= 6 and 9 <= high <= 12:
+        return "2D6"
     if any(span.is_open_below for span in spans) and low > 1:
         low = 1
     if any(span.is_open_above for span in spans):

@@ -27,7 +27,9 @@ def blocks_in(text: str, suffix: str, sheets: Sequence[Sheet], is_sheet: bool) -
     if not text:
         return _sheet_blocks(sheets)
     best = max(sheets, key=_scored_rows)
-    if _lists_scores(text, best) or not (is_sheet or _scored_rows(best) * 2 >= len(best.rows[:ROWS_TO_TELL]) > 0):
+    is_across = any(len(row.cells) > 3 and all(map(scores_in, row.cells[1:])) for row in best.rows[:2])
+    has_columns = is_sheet or is_across or _scored_rows(best) * 2 >= len(best.rows[:ROWS_TO_TELL]) > 0
+    if _lists_scores(text, best) or not has_columns:
         return list_blocks(text.split("\n"))
     if not _scored_rows(best) and len({len(row.cells) for row in best.rows}) > 1:
         # It has one column, and its commas are only commas.

@@ -229,6 +229,8 @@ def _without_columns(block: Block, name: str, wide: list[SheetRow]) -> Iterator[
     if found and sum(len(each.rows) for each in found) * 2 > len(lines):
         for each in found:
             yield from drafts_of(each._replace(lead=f"{each.lead}\n{block.lead}"), name)
+    elif wide[1:] and DICE.fullmatch(wide[0].at(0)) and (odd := [row for row in wide[1:] if not scores_in(row.at(0))]):
+        raise UserError(f"Row {odd[0].number}: “{odd[0].at(0)[:60]}” is not a score such as 4 or 1-3.")
     elif wide or not cells:
         raise NoTableError(NO_HEADER.format(wide[0].number if wide else 1))
     else:
@@ -246,6 +248,7 @@ def _unscored(block: Block, name: str) -> TableDraft:
         len(rest) in sizes,
         len(top.split()) < 4 and SUBJECTS.search(top),
         names.key(top) == names.key(name),
+        len(rest) > 2 and top.endswith("s") and not any(each.endswith("s") for each in rest),
         top.isupper() and not any(map(str.isupper, rest)),
         not block.is_list and len(rest) in DIE_SIZES,
         len(rest) > 2 and top[0].isupper() and all(each[0].islower() for each in rest),
@@ -257,6 +260,8 @@ def _unscored(block: Block, name: str) -> TableDraft:
     titles = [block.title, top] if has_header and names.key(top) not in PLAIN_HEADINGS else [block.title]
     draft = _draft(block, titles, name, results)
     notes = [f"“{top[:60]}” was taken for a header, and is no result."] if has_header and not block.has_header else []
+    if not (has_header or block.is_list):
+        notes.append(f"“{top[:60]}” was taken for a result. If it is a header, put the dice after it, as in “(D6)”.")
     if draft.dice and len(results) not in sizes:
         notes.append(f"“{draft.name}” has {len(results)} rows and no scores, so it is rolled on D{len(results)}.")
     is_evident = len(results) in sizes

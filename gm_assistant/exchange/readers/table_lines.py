@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, product
+from itertools import groupby, islice, pairwise, product
 from typing import NamedTuple
 
 from gm_assistant.combat.cancellation import checkpoint
@@ -10,6 +10,7 @@ from gm_assistant.exchange import limits
 from gm_assistant.exchange.readers.table_scores import DICE, SCORES, Span, follows, is_range, scores_in
 from gm_assistant.exchange.readers.unpacking import tidy
 from gm_assistant.exchange.spreadsheet import SheetRow
+from gm_assistant.rules.table_text import MOST_SCORES
 
 SCORED = re.compile(
     rf"(?<!\S)[(\[]?(?P<scores>{SCORES})(?: ?[-–—:=|→]{{1,2}} |[.:)\]]{{1,2}}(?!\d) ?|[-–—](?=[^\W\d])| |$)",
@@ -109,7 +110,8 @@ def with_digits_joined(rows: list[SheetRow]) -> list[SheetRow]:
         found = list(map(pattern.match, texts))
         scores = [_digit_scores(each.groups()) if each else [] for each in found]
         every = [score for each in scores for score in each]
-        if len(every) == len(set(every)) == 6**count:
+        is_named = any(f"d{'6' * count}" in text.lower() for text in texts[:3]) and len(every) * 2 > len(rows)
+        if len(every) == len(set(every)) and (is_named or len(every) == 6**count):
             merged = next(each[0].count("\t") for each in found if each)
             return [
                 SheetRow(row.number, (",".join(own) + text[each.end() :]).split("\t"))
@@ -135,7 +137,7 @@ def _turned(rows: list[SheetRow]) -> Iterator[SheetRow]:
             label, scores = "", [label, *scores]
         if row is skipped:
             continue
-        if len(scores) > 2 and all(map(scores_in, scores)):
+        if 2 < len(scores) < limits.COLUMNS.most and all(map(scores_in, scores)):
             ways = (COLUMN_GAP.split(below.cells[0]), below.cells[0].split())
             cells = ([cell for cell in way if cell.strip()] for way in ways)
             if results := next((way for way in cells if len(way) - len(scores) in (0, bool(label))), None):
@@ -207,8 +209,7 @@ def _unpacked(lines: list[_Line]) -> Iterator[_Line]:
 def _marks(line: _Line) -> list[re.Match[str]]:
     """The scores along a line that follow one another. Where the first two have a sign between them, all must."""
     text, marks, sign = line.text, list[re.Match[str]](), ""
-    at = 0
-    while found := SCORED.search(text, at):
+    for found in islice(SCORED.finditer(text), MOST_SCORES):
         at, spans, before = found.end(), scores_in(found["scores"]), text[max(found.start() - 12, 0) : found.start()]
         if not spans:
             continue
@@ -251,6 +252,9 @@ def _is_wrapped(line: _Line, run: _Run, ahead: list[_Line]) -> bool:
     """Whether its number is only a word of the row above."""
     last = run.rows[-1][0]
     is_mid_sentence = line.result[:1].islower() and not run.rows[0][0].result[:1].islower() and not line.is_after_gap
+    if last.text.endswith(":") and any(follows(last.spans, each.spans) for each in ahead):
+        # The row has a small table of its own.
+        return True
     if ahead and follows(line.spans, ahead[0].spans) and not follows(last.spans, ahead[0].spans):
         return False
     is_next_ahead = any(follows(last.spans, each.spans) for each in ahead[:2])

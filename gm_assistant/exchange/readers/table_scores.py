@@ -1,7 +1,10 @@
 """The scores and dice of a random table, as people write them."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
+
+from gm_assistant.rules import names
 
 _NUMBER = r"[-−–]?\d{1,6}"
 _AT_MOST = r"<=|=<|≤|up to|<|under|below|less than"
@@ -18,12 +21,16 @@ SPAN = re.compile(
 SCORES = rf"{_SPAN}(?:(?:,? (?:or|and|&) | ?[,/] ?){_SPAN}){{0,35}}"
 CELL = re.compile(rf"['(\[]?({SCORES}|\d{{1,6}}[-−–])(?:[.,]0+)?[.:)\]]?", re.IGNORECASE)
 DICE = re.compile(r"(?<![\w{])\d{0,2}d(?:\d{1,4}|%)(?: ?[-+] ?\d{1,3}(?![\d–-]))?(?!\w| times)", re.IGNORECASE)
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = (
+    *("jan ene gen janv", "feb fev fevr", "mar mrz mars", "apr avr abr", "may mai mag mei maj", "jun juin giu"),
+    *("jul juil lug", "aug aout ago", "sep sept set", "oct okt ott out", "nov", "dec dez dic"),
+)
+MONTH_NUMBERS = {word: number for number, words in enumerate(MONTHS, 1) for word in words.split()}
 DATES = (
     re.compile(r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?:[ T][0:]+)?"),
     re.compile(r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d\d|\d{4})(?: [0:]+)?"),
-    re.compile(r"(?P<day>\d\d?)[-/. ]{1,2}(?P<month>[a-z]{3})(?:[-/. ](?P<year>\d\d|\d{4}))?"),
-    re.compile(r"(?P<month>[a-z]{3})[-/. ](?P<day>\d\d?)"),
+    re.compile(r"(?P<day>\d\d?)[-/. ]{1,2}(?P<month>[^\W\d]{3,4})\.?(?:[-/. ](?P<year>\d\d|\d{4}))?"),
+    re.compile(r"(?P<month>[^\W\d]{3,4})\.?[-/. ](?P<day>\d\d?)"),
 )
 
 
@@ -36,6 +43,7 @@ class Span(NamedTuple):
     is_open_above: bool = False
 
 
+@lru_cache(maxsize=4096)
 def scores_in(text: str) -> list[Span]:
     """Empty unless the whole text is scores, such as "4", "01–04", "1, 2", "3 or 4", "6+" or "4 or less"."""
     found = CELL.fullmatch(re.sub(r"^(\d{1,6})[.,]0$", r"\1", text)) if len(text) < 300 else None
@@ -71,9 +79,11 @@ def is_range(spans: list[Span]) -> bool:
 def undated(text: str, before: list[Span]) -> str:
     """The range that a spreadsheet made this date of, or nothing. Whichever the month is, the lower comes first."""
     found = next(filter(None, (date.fullmatch(text.lower()) for date in DATES)), None)
-    if not found or not (found["month"].isdigit() or found["month"] in MONTHS):
+    if not found:
         return ""
-    month = int(found["month"]) if found["month"].isdigit() else MONTHS.index(found["month"]) + 1
+    month = int(found["month"]) if found["month"].isdecimal() else MONTH_NUMBERS.get(names.key(found["month"]))
+    if not month:
+        return ""
     low, high = sorted((month, int(found["day"])))
     # Where there is no such day, as with 11-50, the second number became the year.
     year = found.groupdict().get("year")

@@ -10,7 +10,7 @@ from gm_assistant.exchange.spreadsheet import SheetRow
 from gm_assistant.rules import names
 
 SCORED = re.compile(r"[-*+•|_'\" ]{0,12}(?P<low>\d{1,6})(?P<span> ?(?:[-–—−]|to|or|\.\.) ?\d+|\+)?(?![\dd])", re.I)
-SCORE_HEADINGS = {"roll", "dice", "die", "diceroll", "score", "weight", "weighting", "frequency", "min"}
+SCORE_HEADINGS = {"roll", "dice", "die", "diceroll", "score", "weight", "weighting", "frequency", "chance", "min"}
 CELL_BREAK = re.compile(r"[,;|\t]")
 SUMS_OF_DICE = ((2, 8), (2, 12), (2, 20), (3, 18))
 FEWEST_LONE_SCORES = 3
