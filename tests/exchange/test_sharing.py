@@ -187,7 +187,7 @@ def test_a_failed_export_leaves_the_old_file(app, tmp_path):
     ("old", "new", "cause"),
     [
         ('"version": 2', '"version": 3', "newer GM Assistant"),
-        ('"gm-assistant"', '"other"', "not a GM Assistant share file"),
+        ('"gm-assistant"', '"other"', "not a share file"),
         ('"rogue-trader"', '"chess"', "no game called “chess”"),
         ('"count": 4', '"count": 0', "A count must be from 1 to 500"),
         ('"side": "orks"', '"side": "nobody"', "a side that it does not have"),

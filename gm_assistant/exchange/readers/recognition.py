@@ -113,7 +113,7 @@ class Wishes(NamedTuple):
 def read(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> FileContents:
     """Where nothing tells one game from another, the first is taken."""
     chosen = [game for game in games if game.id == wishes.system] or games
-    match wishes.format or _format_of(source, games, wishes.must_be_roster):
+    match form := wishes.format or _format_of(source, games, wishes):
         case Format.SHARE:
             contents = read_share_file(source.text)
             if contents.system not in [game.id for game in games]:
@@ -150,8 +150,8 @@ def read(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> FileConte
     return contents
 
 
-def _format_of(source: SourceFile, games: Sequence[Game], must_be_roster: bool) -> Format:
-    start = source.text.lstrip()[:99]
+def _format_of(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> Format:
+    start, must_be_roster = source.text.lstrip()[:99], wishes.must_be_roster
     if start.startswith("<") and (start.startswith(("<?", "<!", "<roster")) or source.suffix in (".ros", ".rosz")):
         return Format.BATTLESCRIBE
     if is_foundry(source.json):
@@ -162,7 +162,8 @@ def _format_of(source: SourceFile, games: Sequence[Game], must_be_roster: bool) 
         return Format.BATTLESCRIBE
     if source.text.startswith("#") and "\nGame: " in source.text[:1000]:
         return Format.TYPED_LIST
-    if not source.is_sheet and is_builder_text(source.text, lambda name: _is_profile(name, games)):
+    is_ours = any(game.id == wishes.system and not isinstance(game, OpenGame) for game in games)
+    if not source.is_sheet and is_builder_text(source.text, lambda name: is_ours or _is_profile(name, games)):
         return Format.BUILDER_TEXT
     header = roster_header(source.sheets)
     columns = header.columns.keys() & set(ESSENTIAL) if header else set()
