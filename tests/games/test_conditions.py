@@ -57,6 +57,7 @@ def play(app, sample):
         for procedure in session.game.procedures():
             target = enemies[place % len(enemies)] if len(procedure.roles) > 1 else unit
             try_every_control(procedure, unit, target, state, tried)
+    list(session.game.tracker.reminders(state))
     return session.game
 
 

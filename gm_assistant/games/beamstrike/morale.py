@@ -105,9 +105,16 @@ def ignores_it(model: Model, rules: Rulebook) -> bool:
     )
 
 
+def _is_fearless_by_race(model: Model) -> bool:
+    return bool(model.effects.without(lambda entry: "species" not in entry.tags).immune(terms.WAVERING))
+
+
 def is_unshakable(units: Iterable[Unit], rules: Rulebook) -> bool:
-    """Whether there is an army, and all of it ignores morale."""
+    """Whether there is an army, and all of it ignores morale. An alien army's vehicles are of its own race."""
     models = [model for unit in units for model in unit.models]
+    figures = list(filter(profile.is_on_foot, models))
+    if figures and all(_is_fearless_by_race(model) for model in figures):
+        return True
     return bool(models) and all(ignores_it(model, rules) for model in models)
 
 

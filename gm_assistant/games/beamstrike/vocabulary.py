@@ -107,7 +107,7 @@ UNTRAINED = fact("untrained", "its weapon needs a gunner and has none")
 TARGETER, NEAR = fact("targeter", "its weapon has a targeter"), fact("near", "the range is near, for a targeter")
 CHOSEN_WEAPON = fact("chosen-weapon", "it fires the weapon that its skill names")
 CHOOSING, LED = fact("choosing", "it must choose among enemy troops"), fact("led", "its squad has a leader")
-IN_A_SQUAD = fact("in-a-squad", "it is one of a squad")
+IN_A_SQUAD, ABOARD = fact("in-a-squad", "it is one of a squad"), fact("aboard", "it is in a vehicle")
 WILD, SPRINTING = fact("wild", "a malfunction drives it"), fact("sprinting", "it makes its fast move of the turn")
 
 OF_A_SHOT = HIT, GRENADE, BLAST, DAMAGE_DEALT, ON_A_HIT, SMOKE, ON_SINGLING_OUT
@@ -131,12 +131,14 @@ tells(NIGHT, BAD_WEATHER, HIGH_GRAVITY, COMMANDED, ON_FOOT, about=(PACE,))
 tells(WILD, ON_FOOT, about=(MOVE, *RATES.values(), ON_MOVING))
 tells(SPRINTING, about=(MOVE,))
 tells(IN_A_SQUAD, LED, about=(ON_MOVING,))
+tells(LED, ABOARD, about=(ON_OWN_MOVE,))
 
 # The editor offers none of these, so they need no words.
 OTHER_TAGS = """
     allegiance array civilian demolition elite era fanatic fast-infantry fi-only figure-only gun-linkage light-armour
     mecha-only medic missile not-for-sale powered powered-only robot smoke swordsman swordsmanship thrown turret-mount
     mines trap wire upgrade vehicle-only zealous close-order fights-alone
+    crewless feuding never-alone rider
 """
 VOCABULARY.tags({tag: tag.replace("-", " ") for tag in OTHER_TAGS.split()})
 VOCABULARY.tags(
@@ -158,6 +160,7 @@ VOCABULARY.tags(
         "drop-ship": "a drop ship",
         "energy": "an energy weapon",
         "explosive": "an explosive weapon",
+        "finds-infiltrators": "able to detect an infiltrator",
         "floats": "a hover or grav drive",
         "hovers": "a hover drive",
         "ignores-glancing": "proof against glancing hits",

@@ -242,3 +242,51 @@ def test_a_record_sheet_prints_the_rules_of_a_breed(game):
     [terror], trooper = (game.sheet_rules(alien(game, each)) for each in ("Bug terror", "Regular LA"))
 
     assert ("two dice" in terror.summary, trooper) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("profile", "gear"),
+    [
+        ("Ferrapur commander", ["Sniper", "Advanced sniper cannon"]),
+        ("Grey combat construct", ["Laser pistol"]),
+        ("Growwlan armoured infantry", ["Blast rifle"]),
+        ("Scout car", ["Replican", "Wheeled"]),
+        ("Scout car", ["Replican", "Hover"]),
+    ],
+)
+def test_gear_that_a_races_own_rules_bar(game, profile, gear):
+    assert f"cannot be given {gear[-1]}" in warnings(game, alien(game, profile, *gear))
+
+
+def test_kkree_are_at_least_veteran_and_never_alone(game):
+    assert "at least Veteran" in warnings(game, alien(game, "K'Kree light armour", training="Regular"))
+    assert "usually 10 to 20" in warnings(game, alien(game, "K'Kree light armour", "Sniper"))
+
+
+def test_a_wrok_carries_one_light_gun_and_two_riders(game):
+    def said(riders, *guns):
+        party = alien(game, "Wrok warbird", *guns), alien(game, "Growwlan chief", "Warbird rider", count=riders)
+        return " ".join(each.text for each in game.problems(unit(*party)))
+
+    assert said(2, "Machine gun") == ""
+    assert "room for 2 riders, not 3" in said(3)
+    assert all("it mounts 1" in said(1, *guns) for guns in (["2 x Machine gun"], ["Autocannon"]))
+
+
+def test_thuntra_and_ferrapurs_are_allies_only_until_the_war_ends(game):
+    pair = alien(game, "Thuntra armoured infantry"), alien(game, "Ferrapur marksman")
+    eras = "10,000 Year War", "Borrowed Time Era"
+
+    assert ["side by side" in warnings(game, *pair, era=each) for each in eras] == [False, True]
+
+
+def test_the_vehicles_of_greys_and_replicans(game):
+    tank, director = model(game, "Light tank", "Tracked"), alien(game, "CPU director")
+
+    assert "Tracked is not for Greys" in warnings(game, tank, faction="Greys")
+    assert "needs the trait Replican" in warnings(game, director, tank)
+    assert "Replican" not in warnings(game, director, model(game, "Light tank", "Tracked", "Replican"))
+
+
+def test_the_imperial_era_has_no_p_beam_autogun(game):
+    assert "autogun is not for" in warnings(game, alien(game, "Enforcer", "P-beam autogun"), era="Imperial Era")

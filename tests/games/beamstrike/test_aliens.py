@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from gm_assistant.games.beamstrike import morale
+from gm_assistant.games.beamstrike import morale, statuses
+from gm_assistant.games.beamstrike.procedures import vehicles
 from tests.games.beamstrike.firing_range import alien, fire, reread, shown, squad, suffered, to_hit
 from tests.support import calculate, chances, fielded, model, rolled, unit
 
@@ -180,3 +181,11 @@ def test_a_shot_at_a_rider_is_a_shot_at_its_warbird(game):
     shot = fire(game, squad(game, "Regular LA", "Laser rifle"), rider, "to 20″")
 
     assert (score(shot), "Aim at its Wrok" in " ".join(shot.notes)) == (6 - 2, True)
+
+
+def test_a_replican_vehicle_has_no_driver_to_hit_and_no_crew_to_shake(game):
+    def befalls(*gear):
+        results = calculate(game, "Vehicle hit", squad(game, "Scout car", "Grav", *gear)).results
+        return {status.id for each in results for status in vehicles.statuses_from(each)}
+
+    assert befalls() - befalls("Replican") == {statuses.DRIVER_HIT.id, statuses.CREW_SHAKEN.id}

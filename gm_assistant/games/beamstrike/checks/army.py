@@ -17,7 +17,7 @@ from gm_assistant.wording import counted, number
 
 
 def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
-    for key, text in (*_squad(unit, rules), *machines.crews(unit, rules)):
+    for key, text in (*_squad(unit, rules), *machines.crews(unit, rules), *aliens.riders(unit)):
         yield Problem(f"{unit.id}/{key}", f"{unit.name}: {text}.")
     for model in unit.models:
         for key, text in _model(model, rules):
@@ -91,7 +91,8 @@ def _squad(unit: Unit, rules: Rulebook) -> Iterator[Finding]:
     ]
     size = sum(model.count for model in troopers)
     are_loners = all(model.effects.has("sniper-training") for model in troopers if model in bound)
-    stands_alone = are_loners or not all(map(profile.is_on_foot, unit.models))
+    is_herd = any(model.effects.has("never-alone") for model in unit.models)
+    stands_alone = (are_loners and not is_herd) or not all(map(profile.is_on_foot, unit.models))
     if size > largest or (unit.size < smallest and not stands_alone):
         usual = f"{smallest} to {largest} figures" if smallest < largest else counted(int(largest), "figure")
         yield "size", f"a squad is usually {usual}, and this is {counted(size, 'figure')}"

@@ -101,6 +101,8 @@ class Hull(NamedTuple):
             cell = str(chart.rows[min(face + bonus, len(chart.rows)) - 1][column])
             if cell in OCCUPANTS:
                 result = self._result(cell, rule, is_through=True)
+                if OCCUPANTS[cell] != statuses.PASSENGERS_HIT and self.vehicle.effects.has("crewless"):
+                    return replace(result, detail="It has no crew, so nobody is hit.")
                 return replace(result, events=(*result.events, *self._owed(OCCUPANTS[cell], damage_class)))
             return Fork("crash", crash.dice, crashed) if cell == "Crash" else self._result(cell, rule, is_through=True)
 
@@ -148,7 +150,7 @@ class Hull(NamedTuple):
         else:
             if profile.shields(unit, vehicle):
                 yield gains(statuses.SHIELD_PIERCED if is_through else statuses.SHIELD_HIT)
-            if is_through:
+            if is_through and not vehicle.effects.has("crewless"):
                 yield gains(statuses.CREW_SHAKEN)
             if status and status in statuses.SUSPENSION:
                 yield Gauged(unit.id, vehicle.id, status, unit.condition(vehicle.id).gauges.get(status, 0) + 1)

@@ -17,13 +17,15 @@ from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Row
 from gm_assistant.rules.kinds import Use
-from gm_assistant.rules.status import OFF_TABLE
+from gm_assistant.rules.status import ABOARD, OFF_TABLE
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     owed = partial(each_turn, state, unit, turn.MOVES, is_fleeting=True)
     is_led = any(map(profile.leads, unit.standing))
-    effects = (run[0].effects.given({terms.LED: is_led}) for run in unit.runs)
+    facts = {terms.LED: is_led, terms.ABOARD: state.linked(unit, ABOARD)}
+    walkers = (run[0] for run in unit.runs if run[0].post != "Passenger")
+    effects = (profile.effects(model, state.rules).given(facts) for model in walkers)
     if reason := " ".join(dict.fromkeys(text for each in effects for text in each.reminders(terms.ON_OWN_MOVE))):
         every = owed("Before it moves", reason=reason)
         yield from (each for each in every if not unit.did(turn.move_deed(each.when), each.when))
@@ -90,8 +92,15 @@ def is_infiltrator(unit: Unit) -> bool:
     return all("infiltrator" in model.profile.tags for model in unit.models)
 
 
+def _can_be_mimicked(model: Model) -> bool:
+    return profile.is_on_foot(model) and not model.effects.has("finds-infiltrators")
+
+
 def unmasking(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """It comes concealed, which gives it a first shot. The row that brings it links to that status."""
+    others = (each for each in state.units.values() if each.side != unit.side and each.is_on_table)
+    if not any(map(_can_be_mimicked, (run[0] for each in others for run in each.runs))):
+        return
     comes = StatusSet(unit.id, OFF_TABLE, on=False), StatusSet(unit.id, statuses.CONCEALED)
     sequel = "Place it among a random enemy squad on foot. It takes a first shot, and is then seen by all."
     for throw in unit.standing[0].profile.rolls[:1]:

@@ -3,7 +3,7 @@
 import pytest
 
 from gm_assistant.games.beamstrike.checks import army
-from tests.battles import due, go_to, lose, reply, roll, words
+from tests.battles import due, go_to, lose, order, owed, reply, roll, words
 from tests.games.beamstrike.firing_range import alien
 from tests.support import calculate, model, scores, unit, unit_named
 
@@ -102,3 +102,32 @@ def test_a_giant_overturns_as_hull_class_3_with_its_own_troop_roll(game, fight, 
     )
 
     assert (scores(carrier), tank.resolver) == ([score], None)
+
+
+@pytest.mark.parametrize("foe", ["Grey close scout", "Hibevor light infantry", "Enforcer", "Light tank"])
+def test_a_mimick_needs_enemies_on_foot_who_cannot_detect_it(game, squad, fight, foe):
+    session = fight([squad("Line"), unit(alien(game, "Mimick"), name="Spy")], [unit(alien(game, foe))])
+    go_to(session, 1, "A", "Fire")
+
+    assert "Unmasking: Spy" not in due(session)
+
+
+def test_hibevor_need_not_take_cover_in_powered_armour_or_a_vehicle(game, fight):
+    light, powered = alien(game, "Hibevor light infantry"), alien(game, "Hibevor power armoured infantry")
+    carrier = unit(model(game, "Armoured personnel carrier", "Tracked"), name="APC")
+    session = fight([unit(light, name="Light"), unit(powered, name="Powered"), carrier])
+
+    def must_roll(name):
+        return "passes cover" in owed(session, f"Before it moves: {name}").reason
+
+    assert (must_roll("Light"), must_roll("Powered")) == (True, False)
+    order(session, "Light", "APC", "Boards")
+    go_to(session, 1, "A", "Second move")
+    assert not must_roll("Light")
+
+
+@pytest.mark.parametrize("profile", ["Spug drone", "Enforcer"])
+def test_a_tank_does_not_make_spugs_or_replicans_subject_to_morale(game, profile):
+    units = [unit(alien(game, profile, count=6)), unit(model(game, "Light tank", "Grav"))]
+
+    assert army.notes(units, game.rules)[0] == "Morale 9, never shaken"
