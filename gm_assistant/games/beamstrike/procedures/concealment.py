@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import floor
 
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures.aim import Shot
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
-from gm_assistant.wording import number
+from gm_assistant.wording import listed, number
 
 FIGURES, SCOUTS, VEHICLES = 2, 3, 4
 """Columns of the chart of distances."""
@@ -21,11 +23,14 @@ def notes(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Iterator
     rule = shot.aim.rules["rule:cover-and-concealment"]
     are_scouts = all(profile.may(model, terms.HIDING_AS_SCOUT) for model in line)
     column = VEHICLES if profile.is_vehicle(line[0]) else SCOUTS if are_scouts else FIGURES
-    has_array = shot.own.has("array") or profile.is_commanded(scene.attacker, scene.state)
+    has_array = shot.own.allowed(terms.DETECTING) or _army_has_array(scene, shot.aim.rules)
+    is_night = terms.NIGHT in shot.aim.facts
 
     def distance(cover: Cover) -> str:
         inches = Fraction(rule.charts[0].rows[shot.depth(Fraction(0), cover)][column])
-        return f"{number(inches * rule.number('times_with_array') if has_array else inches)}″"
+        if has_array:
+            inches *= rule.number("times_with_array")
+        return f"{number(floor(inches * rule.number('times_at_night')) if is_night else inches)}″"
 
     if shot.depth(Fraction(0), cover):
         limit = distance(cover)
@@ -33,5 +38,17 @@ def notes(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Iterator
         # Nothing is concealed in the open, so the GM has still to say what its cover is.
         soft, hard, reinforced = map(distance, (Cover.SOFT, Cover.HARD, Cover.REINFORCED))
         limit = f"{soft} in soft cover, {hard} in hard or {reinforced} in reinforced"
-    allowance = ", allowing for the array" if has_array else ""
+    causes = listed(cause for cause, holds in (("the array", has_array), ("the night", is_night)) if holds)
+    allowance = f", allowing for {causes}" if causes else ""
     yield f"{scene.target.name} is concealed, and can be fired on only within {limit}{allowance}."
+
+
+def _army_has_array(scene: Scene, rules: Rulebook) -> bool:
+    """A command vehicle's sensors serve its whole army, for as long as they work."""
+    army = scene.state.units_of(scene.attacker.side) if scene.state else [scene.attacker]
+    return any(
+        profile.may(model, terms.COMMANDING) and unit.effects(model, rules).allowed(terms.DETECTING)
+        for unit in army
+        if unit.is_on_table
+        for model in unit.standing
+    )

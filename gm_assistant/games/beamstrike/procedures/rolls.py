@@ -59,8 +59,9 @@ def call_score(unit: UnitState, callers: list[Model], state: BattleState | None,
         return not profile.is_artificial(model) and profile.may(model, terms.CALLING_AS_LEADER)
 
     has_command = profile.is_commanded(unit, state)
+    has_sensors = any(unit.effects(model, rules).allowed(terms.CALLING_AS_COMMAND) for model in callers)
     holds = {
-        "command_vehicle": has_command or any(profile.may(model, terms.CALLING_AS_COMMAND) for model in callers),
+        "command_vehicle": has_command or has_sensors,
         "leader": any(is_senior(model) or profile.is_hero(model) for model in callers),
         "leader_in_squad": any(map(is_senior, unit.standing)) and not all(map(profile.is_artificial, callers)),
         "no_leader": True,
@@ -73,9 +74,8 @@ def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     army = state.units_of(unit.side) if state else []
     modules = [(each, model) for each in army for model in each.standing if "module" in model.profile.tags]
     ready = [(each, model) for each, model in modules if statuses.SPENT not in each.statuses_of(model)]
-    painters = [
-        each for each in unit.standing if can_paint(each) and not unit.effects(each, rules).forbidden(terms.ACTING)
-    ]
+    equipped = ((each, unit.effects(each, rules)) for each in unit.standing if can_paint(each))
+    painters = [each for each, own in equipped if own.allowed(terms.PAINTING) and not own.forbidden(terms.ACTING)]
     is_moving = bool(state and state.moment.phase in turn.MOVES)
     count = form.count("modules", "Modules called", max(len(ready), 1), 1, MOST_ROLLS)
     score = call_score(unit, painters or unit.standing, state, rules)
