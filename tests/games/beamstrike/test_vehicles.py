@@ -303,3 +303,19 @@ def test_a_certain_penetration_or_failure_is_overruled_on_a_d10(game, weapon, ta
     overruled = fire(game, firers, target, **{test.key: 8}).strips[0].numbers[1]
 
     assert (str(test), str(overruled), overruled.chance) == (was, "8+", Fraction(3, 10))
+
+
+@pytest.mark.parametrize(("is_first_shot", "reply_needs"), [(False, "6+"), (True, "7+")])
+def test_fire_is_simultaneous_so_only_a_first_shot_shakes_a_crew_before_it_replies(
+    app, game, is_first_shot, reply_needs
+):
+    gunner = unit(model(game, "Regular LA", "P-beam rifle"), name="Gunner")
+    session = battle(app, [gunner], [unit(model(game, "Light tank", "Laser rifle"), name="Tank")], system=game.id)
+    set_status(session, "Gunner", "Concealed", is_first_shot)
+
+    def after_a_penetrating_hit(side):
+        go_to(session, 1, side, "Fire")
+        apply(session, "Shooting", unit_named(session, "Gunner"), unit_named(session, "Tank"), faces=[6, 5, 10, 3])
+        return to_hit(aim(session, "Tank", "Gunner"))
+
+    assert [after_a_penetrating_hit(side) for side in "AB"] == [reply_needs, "7+"]

@@ -145,17 +145,19 @@ class Hull(NamedTuple):
     def _events(self, status: Status | None, is_through: bool) -> Iterator[Event]:
         unit, vehicle = self.unit, self.vehicle
         gains = partial(ModelStatusSet, unit.id, (vehicle.id,))
+        # Damage that it already has keeps its date, or it would seem fresh and not yet spoil its aim.
+        dates = unit.condition(vehicle.id).statuses
         if status and status in statuses.WRECKS:
             yield from (gains(status), self.killed(unit, [vehicle]))
         else:
             if profile.shields(unit, vehicle):
                 yield gains(statuses.SHIELD_PIERCED if is_through else statuses.SHIELD_HIT)
             if is_through and not vehicle.effects.has("crewless"):
-                yield gains(statuses.CREW_SHAKEN)
+                yield gains(statuses.CREW_SHAKEN, since=dates.get(statuses.CREW_SHAKEN))
             if status and status in statuses.SUSPENSION:
                 yield Gauged(unit.id, vehicle.id, status, unit.condition(vehicle.id).gauges.get(status, 0) + 1)
             elif status:
-                yield gains(status)
+                yield gains(status, since=dates.get(status))
         if status == statuses.DESTROYED:
             yield from (self.killed(each, models) for each, models in self.aboard())
 
