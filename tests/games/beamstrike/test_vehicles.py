@@ -8,7 +8,7 @@ from gm_assistant.games.beamstrike.procedures.blasts import wreck_damage
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.situation import Situation
 from gm_assistant.rules.status import ABOARD
-from tests.battles import as_status, battle, go_to, mark, reply, roll, set_status, words
+from tests.battles import actors, as_status, battle, go_to, mark, reply, roll, set_status, words
 from tests.games.beamstrike.firing_range import fire, kills, reread, row, shown, squad, to_hit
 from tests.support import apply, calculate, every_roll, facts, fielded, model, rolled, unit, unit_named
 
@@ -319,3 +319,24 @@ def test_fire_is_simultaneous_so_only_a_first_shot_shakes_a_crew_before_it_repli
         return to_hit(aim(session, "Tank", "Gunner"))
 
     assert [after_a_penetrating_hit(side) for side in "AB"] == [reply_needs, "7+"]
+
+
+def test_a_spent_missile_is_no_longer_offered(app, game):
+    ours = [
+        unit(model(game, "Regular LA", PATGW, *gear), name=name) for name, *gear in (["One"], ["Two", "Laser pistol"])
+    ]
+    theirs = [unit(model(game, "Regular LA"), name="Foot"), unit(model(game, "Motorbike"), name="Bike")]
+    session = battle(app, ours, theirs, system=game.id)
+    go_to(session, 1, "A", "Fire")
+    assert f"For {PATGW}, use Template." in aim(session, "One", "Foot").notes
+    for name in ("One", "Two"):
+        set_status(session, name, "Deployed")
+        apply(session, "Template", unit_named(session, name), unit_named(session, "Foot"), faces=[1, 1])
+    go_to(session, 1, "B", "Fire")
+
+    blast = calculate(game, "Template", unit_named(session, "One"), unit_named(session, "Foot"), session.state)
+    for each in (aim(session, "One", "Foot"), blast):
+        assert (each.resolver, each.notes[1:]) == (None, (f"{PATGW} has been used.",))
+    assert [each.name for each in aim(session, "Two", "Foot").resolver.salvos] == ["Laser pistol"]
+    assert [each.name for each in aim(session, "Two", "Bike").resolver.shots] == ["Laser pistol"]
+    assert actors(session) == ["Two"]

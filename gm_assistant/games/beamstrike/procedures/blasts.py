@@ -14,7 +14,7 @@ from gm_assistant.games.beamstrike.procedures.aim import HIT, Firer, deepened
 from gm_assistant.games.beamstrike.procedures.attack import blast_roll, fire
 from gm_assistant.games.beamstrike.procedures.casualties import Burst, Peril, Salvo, Spray
 from gm_assistant.games.beamstrike.procedures.damage import Hit
-from gm_assistant.games.beamstrike.procedures.firers import Salvos
+from gm_assistant.games.beamstrike.procedures.firers import Salvos, is_spent
 from gm_assistant.games.beamstrike.procedures.shields import ask_shields
 from gm_assistant.games.beamstrike.procedures.shooting import (
     CLOSE_ONLY,
@@ -45,9 +45,13 @@ def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     is_close = ask_close_combat(scene, form)
     bearers: dict[str, list[tuple[Sort, Entry]]] = {}
     armed = ((sort, each) for sort in sorts_of(scene, rules) for each in templates_of(sort.first, is_close, rules))
+
+    def holds_fire(sort: Sort, weapon: Entry) -> bool:
+        return not sort.eager or is_spent(scene.attacker, sort.models, weapon)
+
     # A flamer or a launcher has nothing else to do, while those with hand grenades will mostly be shooting.
     for sort, weapon in sorted(
-        armed, key=lambda each: (not each[0].eager, not is_template(each[1]), "thrown" in each[1].tags)
+        armed, key=lambda each: (holds_fire(*each), not is_template(each[1]), "thrown" in each[1].tags)
     ):
         bearers.setdefault(weapon.name, []).append((sort, weapon))
     if not bearers:
@@ -56,11 +60,14 @@ def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if not scene.target.standing:
         return nobody_left(scene)
     offers: list[tuple[str, Entry | None]] = [(name, each[0][1]) for name, each in bearers.items()]
-    if not (first := next(iter(bearers.values()))[0][0]).eager:
+    first, usual = next(iter(bearers.values()))[0]
+    if holds_fire(first, usual):
         offers.insert(0, (HOLD_FIRE, None))
     name, chosen = offers[form.weapon("weapon", "Weapon", offers)]
     if chosen is None or not (salvos := _ask_firers(bearers[name], scene.attacker, rules, form)):
-        return Calculation(notes=(f"Nobody in {scene.attacker.name} is firing.", *first.hindrances))
+        return Calculation(
+            notes=(f"Nobody in {scene.attacker.name} is firing.", *first.hindrances, *unloaded(scene, rules))
+        )
     form.new_row()
     line = _ask_covered(scene.target, ask_target(scene.target, form), form)
     calculation = fire(scene, salvos, line, Spray if "cone" in chosen.figures else Burst, is_close, rules, form)

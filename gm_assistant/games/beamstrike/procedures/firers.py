@@ -1,6 +1,6 @@
 """Who may fire, what they have left to fire, and what their firing brings about besides casualties."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gm_assistant.battle.events import Acted, Event, Gauged, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.state import BattleState
@@ -79,6 +79,11 @@ def with_rounds(scene: Scene, weapon: Entry, rules: Rulebook) -> list[Model]:
     """Those who can fire this one-shot weapon, once for each that they have left."""
     unit = scene.attacker
     return [model for model in able(unit, scene.state, rules) for _ in range(rounds_left(unit, model, weapon))]
+
+
+def is_spent(unit: UnitState, models: Iterable[Model], weapon: Entry) -> bool:
+    """Whether it fires only once, and none of these has one left."""
+    return "one-shot" in weapon.tags and not any(rounds_left(unit, model, weapon) for model in models)
 
 
 def can_be_suppressed(unit: UnitState) -> bool:

@@ -1,5 +1,6 @@
 """Aimed shots at a squad, or anything at a vehicle: who fires what, and at whom."""
 
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -38,7 +39,10 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         line = [vehicle] if vehicle else _ask_line(scene.target, rules, form)
         calculation = fire(scene, rows.salvos, line, AimedFire, is_close, rules, form)
         return replace(calculation, notes=(*hindrances, *calculation.notes))
-    bursts = dict.fromkeys(each.name for sort in sorts for each in templates_of(sort.first, is_close, rules))
+    templates = ((sort, each) for sort in sorts for each in templates_of(sort.first, is_close, rules))
+    bursts = dict.fromkeys(
+        each.name for sort, each in templates if not firers.is_spent(scene.attacker, sort.models, each)
+    )
     advice = [f"For {listed(bursts)}, use Template."] if bursts else []
     nobody = f"Nobody in {scene.attacker.name} is shooting."
     return Calculation(
@@ -57,9 +61,11 @@ def nobody_left(scene: Scene) -> Calculation:
 
 
 def unloaded(scene: Scene, rules: Rulebook) -> list[str]:
-    carried = ((model, weapon) for model in scene.attacker.standing for weapon in weapons.carried(model))
+    unit = scene.attacker
+    carried = [(model, weapon) for model in unit.standing for weapon in weapons.carried(model)]
     empty = dict.fromkeys(weapon.name for model, weapon in carried if not weapons.forms(weapon, model, rules))
-    return [f"{name} needs a grenade pack." for name in empty]
+    spent = dict.fromkeys(weapon.name for _, weapon in carried if firers.is_spent(unit, unit.standing, weapon))
+    return [*(f"{name} needs a grenade pack." for name in empty), *(f"{name} has been used." for name in spent)]
 
 
 def is_template(weapon: Entry) -> bool:
@@ -151,6 +157,7 @@ class _Rows:
         every = [each for each in weapons.everything(model, self._rules) if _is_usable(each, self._is_close)]
         if not every:
             return
+        every.sort(key=partial(firers.is_spent, self._scene.attacker, sort.models))
         # The first row has its main weapon, and all that it could fire instead. The rest follow from that choice.
         beside = {each.ref for each in weapons.fired_with(model, every[0])} - {every[0].ref}
         lead = self._row(sort, [each for each in every if each.ref not in beside], has_extras=True)
@@ -172,6 +179,7 @@ class _Rows:
         self._place += 1
         if self._is_at_vehicle:
             options.sort(key=lambda each: -(*DAMAGE_CLASSES, vehicles.class_of(each)).index(vehicles.class_of(each)))
+            options.sort(key=partial(firers.is_spent, scene.attacker, sort.models))
         form.new_row()
         # Whoever's main weapon is a template will be firing that.
         holds = not sort.eager or (is_template(forms[0]) and not self._is_at_vehicle)

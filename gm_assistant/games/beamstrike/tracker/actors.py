@@ -34,10 +34,13 @@ def yet_to_fire(state: BattleState, rules: Rulebook) -> list[UnitState]:
         training = 0 if is_seen else min(profile.troop_roll(model, rules).value for model in unit.unit.models)
         return is_seen, unit.side != now.side, float(training)
 
+    def is_armed(unit: UnitState) -> bool:
+        held = ((model, item) for model in firers.able(unit, state, rules) for item in model.items("weapon", "pack"))
+        return any(not firers.is_spent(unit, [model], item.entry) for model, item in held)
+
     present = (unit for unit in state.units.values() if not {OFF_TABLE, FLED} & unit.statuses.keys())
     ready = (unit for unit in present if not unit.did(statuses.FIRED, now) and not state.linked(unit, ABOARD))
-    armed = (unit for unit in ready if any(model.items("weapon", "pack") for model in firers.able(unit, state, rules)))
-    return sorted(armed, key=place)
+    return sorted(filter(is_armed, ready), key=place)
 
 
 def can_move(unit: UnitState, rules: Rulebook) -> bool:
