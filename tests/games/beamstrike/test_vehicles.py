@@ -233,6 +233,7 @@ def test_only_those_aboard_a_wreck_take_its_hit(session):
 def test_a_shaken_crew_in_a_shaken_army_is_only_one_worse(session):
     car = unit_named(session, "Car")
     session.record("hit", ModelStatusSet(car.id, (car.standing[0].id,), as_status("Crew shaken")))
+    go_to(session, 1, "B", "Fire")
 
     assert [to_hit(aim(session, "Car", "Hunters", shaken=on)) for on in (0, 1)] == ["7+", "7+"]
 
