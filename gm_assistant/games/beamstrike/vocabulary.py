@@ -136,7 +136,7 @@ tells(LED, ABOARD, about=(ON_OWN_MOVE,))
 
 # The editor offers none of these, so they need no words.
 OTHER_TAGS = """
-    allegiance array civilian demolition elite era fanatic fast-infantry fi-only figure-only gun-linkage light-armour
+    allegiance civilian demolition elite era fanatic fast-infantry fi-only figure-only gun-linkage light-armour
     mecha-only medic missile not-for-sale powered powered-only robot smoke swordsman swordsmanship thrown turret-mount
     mines trap wire upgrade vehicle-only zealous close-order fights-alone
     crewless feuding never-alone rider
@@ -149,6 +149,7 @@ VOCABULARY.tags(
         "aiming-aid": "an aid to aiming",
         "android": "an android",
         "anti-armour": "an anti-armour weapon",
+        "array": "a sensor or command array",
         "automatic": "an automatic emplacement",
         "beam-or-flame": "a beam or flame weapon",
         "centaling-sized": "the size of a Centaling",
