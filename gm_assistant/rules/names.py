@@ -27,7 +27,8 @@ def same(name: str, other: str) -> bool:
 
 def words(text: str) -> list[str]:
     decomposed = unicodedata.normalize("NFKD", text.casefold())
-    return re.findall(r"[^\W_]+", "".join(char for char in decomposed if not unicodedata.combining(char)))
+    accents = {ord(char): None for char in set(decomposed) if unicodedata.combining(char)}
+    return re.findall(r"[^\W_]+", decomposed.translate(accents) if accents else decomposed)
 
 
 @lru_cache(maxsize=4096)

@@ -3,11 +3,11 @@
 import re
 import shutil
 from importlib.resources import files
-from unittest.mock import patch
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gm_assistant.games import GAMES
 from gm_assistant.rules import names
 from tests.benchmarks.timing import milliseconds, report
 from tests.ui.driver import GameMaster, running_loop
@@ -20,11 +20,11 @@ def run(folder):
     pack = shutil.copytree(str(files("rulesdata") / "rogue_trader"), folder / "packs" / "rogue_trader")
     for file in list(pack.glob("*.toml")):
         for copy in range(1, COPIES):
-            text = re.sub(r'(?m)^name = "(.*)"$', rf'name = "\1 mark {copy}"', file.read_text(encoding="utf-8"))
+            text = re.sub(r'(?m)^(name|id) = "(.*)"$', rf'\1 = "\2 mark {copy}"', file.read_text(encoding="utf-8"))
             file.with_stem(f"{file.stem}_{copy}").write_text(text, encoding="utf-8")
     qt_app = QApplication.instance() or QApplication([])
-    with running_loop(qt_app), patch("gm_assistant.app.game_registry.folder_of", lambda _package: pack.parent):
-        gm = GameMaster(folder / "home")
+    with running_loop(qt_app):
+        gm = GameMaster(folder / "home", [GAMES[0]._replace(folder=pack), *GAMES[1:]])
         gm.click("Play the Farm")
         gm.command("find-rule")
         measure(gm)

@@ -29,7 +29,7 @@ class Protection(NamedTuple):
 
 
 def suits(model: Model) -> list[Entry]:
-    return [item.entry for item in model.items("armour") if not {"field", "shield"} & set(item.entry.tags)]
+    return [item.entry for item in model.items("armour") if item.entry.traits.isdisjoint(("field", "shield"))]
 
 
 def fields(model: Model) -> list[Entry]:
@@ -86,8 +86,12 @@ def _save(entry: Entry) -> int:
     return int(entry.number("save")) or NO_SAVE
 
 
+def _own_save(entry: Entry) -> Reason:
+    return Reason(entry.name, _save(entry), entry.origin_of("save"))
+
+
 def _own_score(entry: Entry) -> Breakdown:
-    return Breakdown((Reason(entry.name, _save(entry), entry.origin_of("save")),))
+    return Breakdown((_own_save(entry),))
 
 
 def _armour_score(model: Model, rules: Rulebook, with_shield: bool, effects: Effects) -> Breakdown:
@@ -95,7 +99,7 @@ def _armour_score(model: Model, rules: Rulebook, with_shield: bool, effects: Eff
     if natural := int(average(model.figures.get("save"))):
         body = Reason(model.profile.name, natural, model.profile.origin_of("save"), id=NATURAL)
     worn = [*suits(model), *filter(None, [combination(model, rules)])]
-    score = min([Breakdown((body,)), *map(_own_score, worn)], key=lambda each: each.total)
+    score = Breakdown((min([body, *map(_own_save, worn)], key=lambda each: each.value),))
     shield = next((item.entry for item in model.items("armour") if "shield" in item.entry.tags), None)
     if shield and with_shield:
         score = score.plus(shield.name, _save(shield) - NO_SAVE, shield.origin_of("save"))
