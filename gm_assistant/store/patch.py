@@ -10,6 +10,9 @@ from msgspec.structs import astuple
 
 from gm_assistant.store.differences import Part, difference, rebuilt
 
+SHORT = 200
+"""Characters. A patch this short is kept whole, since reading the rows to compare it would cost more."""
+
 
 class DocumentRow(Struct):
     """A document."""
@@ -97,9 +100,11 @@ def events_of(connection: sqlite3.Connection, battle: str, first: int = 0) -> st
 def pack(patch: Patch, connection: sqlite3.Connection) -> bytes:
     """The library must be as the patch will find it, both now and when it is unpacked."""
     is_there = "select 1 from documents where id = ?1 union all select 1 from bin where id = ?1"
-    sources = [key for key in (*patch.documents, *patch.bin) if connection.execute(is_there, (key,)).fetchall()]
+    text = msgspec.json.encode(patch).decode()
+    keys = (*patch.documents, *patch.bin) if len(text) > SHORT else ()
+    sources = [key for key in keys if connection.execute(is_there, (key,)).fetchall()]
     source = _text_of(sources, connection)
-    parts = difference(msgspec.json.encode(patch).decode(), source.decode())
+    parts = difference(text, source.decode())
     return zlib.compress(msgspec.json.encode(Packed(sources, zlib.crc32(source), parts)))
 
 
