@@ -51,7 +51,6 @@ class ErrorHandler:
             )
 
     def _log(self, error: BaseException) -> None:
-
         with closing(RotatingFileHandler(self._path, "a", 2**20, 1, "utf-8", delay=True)) as handler:
             handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             log.addHandler(handler)

@@ -74,20 +74,17 @@ class MainWindow(QMainWindow):
     # These three are built when they are first wanted, to keep the start of a battle quick.
     @cached_property
     def start_page(self) -> StartPage:
-
         self._pages.addWidget(page := StartPage(self.workspace, self._rest))
         return page
 
     @cached_property
     def cover(self) -> PlayersScreen:
-
         uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
         self._pages.addWidget(page := PlayersScreen(self.workspace, uncover))
         return page
 
     @cached_property
     def palette_box(self) -> Palette:
-
         return Palette(self)
 
     def prefer(self, preference: Preference, choice: str) -> None:

@@ -72,7 +72,6 @@ def _is_older(version: str, other: str) -> bool:
 
 
 def _loads(library: str) -> bool:
-
     try:
         ctypes.CDLL(library)
     except OSError:

@@ -123,7 +123,6 @@ class ImportPanel(Panel):
         self.take([self._sources[0]._replace(encoding=encoding), *self._sources[1:]])
 
     def _questions(self, reading: ImportPreview | None, contents: FileContents | None) -> list[QWidget]:
-
         if reading and reading.choices:
             return [queries.unclear_format(reading.warnings[0], reading.choices, lambda form: self._wish(format=form))]
         asked = [queries.warning(text) for text in reading.warnings] if reading else []
@@ -151,7 +150,6 @@ class ImportPanel(Panel):
         self._is_busy = False
 
     def _read(self) -> None:
-
         if self._sources:
             games, source = games_on(self.app.registry, self.workspace.game.id), self._reading and self._reading.source
             self._is_busy = True
@@ -187,7 +185,6 @@ class ImportPanel(Panel):
         self.take(self._sources[1:])
 
     def _import(self) -> None:
-
         if contents := self._contents():
             replacing = [key for key, is_replaced in self._replacing.items() if is_replaced]
             arrivals = take_in(contents, self.app.transactions, self.app.registry, replacing)

@@ -39,7 +39,6 @@ class Preview(QWidget):
     """Shows the PDF of the latest job."""
 
     def __init__(self) -> None:
-
         super().__init__()
         self._wanted: Job | None = None
         self._drafting, self._progress = Background(self), Progress("Making the preview")
