@@ -69,7 +69,7 @@ def _unit(unit: Unit, game: Game, sources: Mapping[str, str]) -> Iterator[Previe
     )
     for model in unit.models:
         gear = ", ".join(f"{item}{item.entry.origin.mark}" for item in model.gear)
-        about = " · ".join(filter(None, (gear, ", ".join(f"{key} {value}" for key, value in model.edits.items()))))
+        about = " · ".join(filter(None, (gear, ", ".join(f"{key}={value}" for key, value in model.edits.items()))))
         price = str(price_of([Unit("", "", (model,))], game))
         yield PreviewRow(_title(model), about, price, source=sources.get(model.id, ""))
 

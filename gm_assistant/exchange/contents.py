@@ -84,7 +84,7 @@ class FileContents(Struct, frozen=True):
     sources: dict[str, str] = {}
     """The lines of a typed list that each unit and model was made of, by its id."""
     unread: tuple[str, ...] = ()
-    """Those that have an unknown name or a fault."""
+    """Those of which nothing could be made."""
 
     @property
     def rosters(self) -> list[Roster]:

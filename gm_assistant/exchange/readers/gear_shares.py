@@ -33,6 +33,10 @@ class Piece:
     is_fitted: bool = False
     """Whether it goes with the piece before, as in "1 heavy bolter with targeter"."""
     is_extra: bool = False
+    is_optional: bool = False
+    """Whether it is under a label such as "Heavy weapon:"."""
+    follows_each: bool = False
+    """Whether only its subject, such as "each with", says that it is for each."""
     note: str = ""
 
 
@@ -69,6 +73,8 @@ class Quartermaster:
         size, counted = len(soldiers), [piece for piece in pieces if piece.count and not piece.is_each]
         counts = [piece.count for piece in counted]
         adds_up = len(counts) > 1 and sum(counts) == size
+        if size > 1 and not self._is_sheet:
+            self._refuse_doubtful(pieces, soldiers)
         if size == 1 or not counted:
             return
         if self._is_sheet:
@@ -87,8 +93,28 @@ class Quartermaster:
         elif len(pieces) > 1 and all(_is_one_times(piece) for piece in pieces):
             raise UserError(f"“{pieces[0].text}” could be for each of the {size}. Write “each” or “in all”.")
 
+    def _refuse_doubtful(self, pieces: Sequence[Piece], soldiers: list[Soldier]) -> None:
+        """Such as "each with a bolter and 1 heavy bolter", or "2 Dreadnoughts with 2 heavy bolters"."""
+        profile, uncounted = soldiers[0].profile, None
+        is_machine = profile is not None and profile.kind != self._builder.lexicon.troop_kind
+        for piece in (each for each in pieces if each.entry and not each.is_total):
+            has_weapon = piece.entry is not None and is_weapon(piece.entry)
+            if piece.follows_each and piece.count:
+                is_doubtful = has_weapon and uncounted is not None and _price(piece.entry) >= _price(uncounted.entry)
+            elif piece.count:
+                is_single = is_machine or (uncounted is not None and not uncounted.is_plural)
+                is_doubtful = piece.form is Sort.COUNT and piece.count == len(soldiers) == 2 and is_single
+                is_doubtful = is_doubtful and not piece.is_each
+            else:
+                is_doubtful = has_weapon and piece.is_optional and not (piece.is_plural or piece.is_each or piece.form)
+                uncounted = piece if has_weapon else uncounted
+            if is_doubtful:
+                raise UserError(f"“{piece.text}” could be for each of the {len(soldiers)}. Write “each” or “in all”.")
+
     def _is_for_one(self, piece: Piece, soldiers: list[Soldier], group: Group) -> bool:
         """Of "bolters, a knife and a flamer", everyone has the knife, and one the dearer flamer."""
+        if piece.is_total or (piece.is_optional and piece.form):
+            return not piece.is_plural
         if self._is_sheet or len(soldiers) == 1 or piece.is_plural or not (piece.entry and is_weapon(piece.entry)):
             return False
         if len(soldiers) < len(group.soldiers):
@@ -143,7 +169,7 @@ class Quartermaster:
         holders = [each for each in soldiers if any(item.entry.ref == ref for item in each.gear)]
         wanted = piece.count or (1 if piece.form is Sort.ARTICLE else 0)
         if not holders or (len(soldiers) > 1 and len(holders) < wanted):
-            raise UserError(f"There are not the “{piece.text}” to take away. List that gear first.")
+            raise UserError(f"“{piece.text}” cannot be taken away from models that do not have it.")
         is_some = wanted and len(soldiers) > 1 and not piece.is_each
         for soldier in (holders := picked(wanted, holders) if is_some else holders):
             place = next(place for place, item in enumerate(soldier.gear) if item.entry.ref == ref)
@@ -175,5 +201,5 @@ def _is_one_times(piece: Piece) -> bool:
     return piece.count == 1 and piece.form is not Sort.COUNT and not (piece.is_total or piece.is_each)
 
 
-def _price(entry: Entry) -> Fraction:
-    return entry.number("points")
+def _price(entry: Entry | None) -> Fraction:
+    return entry.number("points") if entry else Fraction(0)

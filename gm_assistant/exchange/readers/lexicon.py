@@ -23,6 +23,7 @@ class Lexicon:
         """`own` are entries that came with the file."""
         self.game, rules = game, game.rules
         self._kinds = {use: rules.kinds_for(use) for use in (Use.PROFILE, Use.GEAR)}
+        self.troop_kind = self._kinds[Use.PROFILE][0]
         specs = (spec for kind in self._kinds[Use.PROFILE] for spec in rules.kind(kind).figures)
         self.grades = list(dict.fromkeys(spec.key for spec in specs if spec.is_choice and spec.key in rules.kinds))
         self._own = {names.key(entry.name): entry for entry in own}

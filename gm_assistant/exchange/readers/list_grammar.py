@@ -17,6 +17,7 @@ Gear, changes and figures are for the last subject.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gm_assistant.errors import UserError
@@ -29,7 +30,6 @@ from gm_assistant.exchange.readers.roster_builder import RosterBuilder, count_in
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.kinds import Use
 
 COUNTS = (Sort.COUNT, Sort.TIMES, Sort.ARTICLE, Sort.PAIR, Sort.SIZE)
 VERBS = (Sort.HAS, Sort.IS, Sort.REPLACE, Sort.WITHOUT)
@@ -76,6 +76,7 @@ class Grammar:
         self._scope = self._parent.soldiers if self._parent else []
         self._link: Sort | None = None
         self._is_each = self._has_subject = self._expects_gear = self._is_exception = False
+        self._is_optional = self._may_mean_squads = False
         self._brackets: list[tuple[Group | None, list[Soldier]]] = []
         self._first_group, self._first_scope = len(self.unit.groups), list[Soldier]()
         while self._place < len(tokens):
@@ -132,7 +133,10 @@ class Grammar:
         words = ahead + (1 if self._peek(ahead).is_unknown else 0)
         if self._is_sheet or not (is_product or self._at(Sort.SQUAD, ahead=words)):
             return False
-        if self._at(*VERBS, Sort.WITH, ahead=words + 1) and not ahead and self.unit.groups:
+        is_label = self._at(Sort.COLON, ahead=words + 1) and bool(self._peek(words + 2).gear)
+        if self._at(Sort.HAS, ahead=words + 1) and ahead:
+            raise self._not_understood()
+        if (is_label or self._at(*VERBS, Sort.WITH, ahead=words + 1)) and not ahead and self.unit.groups:
             self._place += words + 1
             self._turn(self._everyone())
             return True
@@ -184,6 +188,9 @@ class Grammar:
         else:
             return False
         self._some(count, before, group)
+        if noun.sort is Sort.SQUAD:
+            self._is_each = False
+        self._may_mean_squads = Sort.EACH in before and noun.sort not in (Sort.MODELS, Sort.SQUAD) and not group
         return True
 
     def _names_models(self, noun: Token, following: Token, count: Token | None) -> bool:
@@ -280,7 +287,8 @@ class Grammar:
             return
         if self._peek().text.casefold() in ("of which", "of whom"):
             self._place += 1
-        group, is_each = self._last_group(), Sort.EACH in before
+        is_all = Sort.ALL in before and before[Sort.ALL].text.casefold().startswith(("all", "both", "every"))
+        group, is_each = self._last_group(), Sort.EACH in before or is_all
         if Sort.REST in before:
             if not (rest := [each for each in (named or self._main_group()).soldiers if not each.is_picked]):
                 raise UserError("No models are left to be the rest.")
@@ -294,7 +302,7 @@ class Grammar:
                 self._size_or_price(count, group)
         elif named:
             self._turn(named.soldiers, is_each)
-        elif is_each and self._has_subject and self._link is not Sort.STOP:
+        elif Sort.EACH in before and self._has_subject and self._link is not Sort.STOP:
             self._is_each = True
         elif before.keys() & {Sort.ALL, Sort.EACH, Sort.THE} or not self._has_subject:
             self._turn(self._everyone(), is_each)
@@ -402,13 +410,14 @@ class Grammar:
             return
         self._remark()
         group = self._main_group()
+        is_label = self._at(Sort.COLON) and len(group.soldiers) % ROUND_SQUAD == 0
         if is_more:
             number = self._count(count) if count else 1
             self._add(group.called, [group.soldiers[0].fellow() for _ in range(number)]).is_unread = group.is_unread
             self._builder.note(f"“{word.text}” is counted as one more of “{group.called}”.")
         elif leaders := [each for each in self.unit.soldiers if each.leader]:
             self._turn(leaders[-1:])
-        elif is_alone and not is_definite and not self._at(*VERBS) and not self._at(*VERBS, ahead=1):
+        elif is_alone and not (is_definite or is_label or self._at(*VERBS) or self._at(*VERBS, ahead=1)):
             raise UserError(
                 f"“{word.text}” could be one of the {len(group.soldiers)}, or one more. "
                 f"Write “the {word.text.lower()} has” or “1 {word.text.lower()} with”."
@@ -416,6 +425,7 @@ class Grammar:
         else:
             self.group = group
             self._turn(picked(1, group.soldiers))
+            self._builder.note(f"“{word.text}” is one of the {len(group.soldiers)}, and keeps the gear of the rest.")
 
     def _everyone(self) -> list[Soldier]:
         """Those of this line, or of the line that it is beneath, or else of the unit since "all" was last said."""
@@ -428,7 +438,7 @@ class Grammar:
                 self._since_all, self._until_all = self._until_all, len(self.unit.groups)
             groups = self.unit.groups[self._since_all :]
         soldiers = [each for group in groups for each in group.soldiers]
-        troops = self._builder.game.rules.kinds_for(Use.PROFILE)[0]
+        troops = self._builder.lexicon.troop_kind
         return [each for each in soldiers if not each.profile or each.profile.kind == troops] or soldiers
 
     def _remark(self) -> None:
@@ -478,6 +488,8 @@ class Grammar:
             self._stats([_stat(token)])
         elif token := self._take(Sort.STAT_ROW):
             self._stat_row(re.split(r"[ |/]+|,(?!\d\b)|(?<=\d),(?=\d+,)", token.text.replace(", ", " ")))
+        elif self._take(Sort.OPTIONS):
+            self._is_optional = True
         elif self._take(Sort.STANDARD):
             self._stores.add_standard_gear(self._soldiers())
         elif self._take(Sort.NONE):
@@ -554,7 +566,7 @@ class Grammar:
     def _gear(self) -> bool:
         if not self._starts_piece(0):
             return False
-        soldiers, pieces = self._soldiers(), self._pieces(Sort.AND, Sort.COMMA, Sort.WITH)
+        soldiers, pieces = self._soldiers(), self._pieces(Sort.AND, Sort.COMMA, Sort.WITH, Sort.COLON)
         is_passive = self._at(Sort.REPLACE) and (
             self._at(Sort.WITH, Sort.FOR, ahead=1) or not self._peek().text.isalpha()
         )
@@ -583,22 +595,19 @@ class Grammar:
         self._take(Sort.ALL)
         if not self._starts_piece(0):
             raise self._not_understood()
-        pieces, link = list[Piece](), None
+        pieces, is_fitted = list[Piece](), False
         while True:
             for piece in self._piece():
-                piece.is_fitted = link is Sort.WITH and bool(pieces) and bool(pieces[-1].form or pieces[-1].is_fitted)
+                piece.is_fitted = is_fitted and bool(pieces) and bool(pieces[-1].form or pieces[-1].is_fitted)
                 pieces.append(piece)
             limits.GEAR.check(len(pieces), "It")
             ahead = 2 if self._at(Sort.COMMA) and self._at(Sort.AND, ahead=1) else 1
             if not (self._at(*links) and self._starts_piece(ahead)) or self._starts_models(ahead):
                 return pieces
-            link = Sort.WITH if pieces and pieces[-1].is_fitted and self._at(Sort.AND) else self._peek().sort
+            # What is fitted to a piece runs on through "and", until the next count.
+            runs_on = bool(pieces) and pieces[-1].is_fitted and not self._at(Sort.COUNT, Sort.TIMES, ahead=ahead)
+            is_fitted = self._at(Sort.WITH, Sort.COLON) or (runs_on and self._at(Sort.AND))
             self._place += ahead
-            link = (
-                None
-                if link is Sort.WITH and self._at(Sort.COUNT, Sort.TIMES) and pieces[-1:] and pieces[-1].is_fitted
-                else link
-            )
 
     def _starts_models(self, ahead: int) -> bool:
         count = None
@@ -634,14 +643,16 @@ class Grammar:
         after = self._take(Sort.EACH) if is_each else self._take(Sort.IN_ALL)
         number = self._count(count) if count and count.sort is not Sort.ARTICLE else 0
         is_ours = self._builder.is_ours and count is not None and count.text.endswith(" ×")
-        is_each = is_each or is_ours or (self._is_each and not after) or (count is not None and count.sort is Sort.PAIR)
-        text, form = self._text[start : self._peek(-1).end], count.sort if count else None
-        return [
-            Piece(
-                text, entry, number, form, noun.is_plural, is_each, bool(after) and not is_each, False, is_extra, note
-            )
-            for entry in entries
-        ]
+        piece = Piece(self._text[start : self._peek(-1).end], None, number, count.sort if count else None, note=note)
+        piece.is_plural, piece.is_extra, piece.is_optional = noun.is_plural, is_extra, self._is_optional
+        piece.is_total, piece.follows_each = bool(after) and not is_each, self._is_each and not after
+        piece.is_each = is_each or is_ours or piece.follows_each or piece.form is Sort.PAIR
+        is_bare_each = after.text.casefold() == "each" if after else piece.follows_each and self._may_mean_squads
+        if is_bare_each and self.unit.copies > 1 and len(self._soldiers()) > 1:
+            if number:
+                raise UserError(f"“{piece.text}” could be for each squad or model. Write “per squad” or “per model”.")
+            piece.is_each = False
+        return [replace(piece, entry=entry) for entry in entries]
 
     def _unknown_gear(self, noun: Token) -> Entry | None:
         """A Stormtrooper's "blaster rifle" is its own Imperial blaster rifle."""
@@ -667,6 +678,8 @@ class Grammar:
         is_fitting = entry is not None and entry.kind == "equipment" and all(map(is_weapon, others))
         if others and not (is_aside or is_fitting):
             return ""
+        if not self._builder.is_ours:
+            self._builder.note(f"“({note[:60]})” is kept as a note on the gear, and changes nothing.")
         self._place += length + 1
         return note
 

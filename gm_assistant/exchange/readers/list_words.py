@@ -57,6 +57,8 @@ class Sort(Enum):
     EXTRA = auto()
     STANDARD = auto()
     NONE = auto()
+    OPTIONS = auto()
+    """A label, such as "Heavy weapon:", for gear that only some may have."""
     LABEL = auto()
     FILLER = auto()
 
@@ -94,7 +96,7 @@ WORDS_OF = {
     Sort.IS: "is, are, as, being, upgraded to, is upgraded to, promoted to",
     Sort.FOR: "for, by, to",
     Sort.THE: "the",
-    Sort.EACH: "each, ea, every, apiece, per model, per man, per figure, each one",
+    Sort.EACH: "each, ea, every, apiece, per model, per man, per figure, each one, for all, all round",
     Sort.ALL: "all, both, everyone, everybody, they, whole squad, whole unit, entire squad, entire unit",
     Sort.IN_ALL: "in all, in total, total, between them, among them, shared, per squad, per unit",
     Sort.REST: "rest, remainder, remaining, others, other, everyone else, all others, all other",
@@ -116,9 +118,11 @@ WORDS_OF = {
     Sort.NONE: "none, nothing, nil, no gear, no weapons, no equipment, no wargear",
     Sort.FILLER: "of, them, these, his, her, its, their, also, who, which, that, just, only, free, too, as well, "
     "he, she, it, consisting of, comprising, made up of, containing, some",
+    Sort.OPTIONS: "option, options, upgrade, upgrades, extras, heavy weapon, heavy weapons, special weapon, "
+    "special weapons, support weapon, support weapons",
     Sort.LABEL: "weapon, weapons, main weapon, primary, primary weapon, secondary, secondary weapon, sidearm, "
     "sidearms, pistol, melee, melee weapon, melee weapons, ranged, ranged weapon, ranged weapons, close combat, "
-    "grenades, armour, armament, gear, wargear, equipment, kit, loadout, options, upgrades, extras, skill, skills, "
+    "grenades, armour, armament, gear, wargear, equipment, kit, loadout, skill, skills, "
     "abilities, powers, psychic powers, mutations, bionics, training, profile, stats, characteristics, size, count, "
     "number, qty, quantity, models, figures, unit size, squad size, selections, type",
 }
@@ -126,10 +130,10 @@ KEYWORDS = {
     tuple(phrase.split()): sort
     for sort, phrases in WORDS_OF.items()
     for phrase in phrases.split(", ")
-    if sort is not Sort.LABEL
+    if sort not in (Sort.LABEL, Sort.OPTIONS)
 }
-LABELS = {tuple(phrase.split()) for phrase in WORDS_OF[Sort.LABEL].split(", ")}
-"""These are passed over only before a colon: "with grenades" must not be."""
+LABELS = {tuple(phrase.split()): sort for sort in (Sort.LABEL, Sort.OPTIONS) for phrase in WORDS_OF[sort].split(", ")}
+"""These are keywords only before a colon: "with grenades" must not be passed over."""
 LONGEST_KEYWORD = 3
 SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 ONES = [*SMALL.split(), "eighteen", "nineteen"]
@@ -192,6 +196,7 @@ class Words:
         self._posts = {key: post for post in lexicon.game.manifest.posts for key in names.spellings(post)}
         self._atom = _atom_pattern(lexicon)
         self.figure_keys = set(map(names.key, lexicon.figure_words))
+        self._meaning = lru_cache(maxsize=1024)(self._meaning_of)
         self.tokens = lru_cache(maxsize=1024)(self._tokens)
 
     def _tokens(self, text: str) -> list[Token]:
@@ -228,7 +233,7 @@ class Words:
         for length in range(min(LONGEST_KEYWORD, len(words)), 0, -1):
             phrase, following = tuple(words[:length]), words[length : length + 2]
             if phrase in LABELS and following[:1] in ([":"], ["–"], ["-"], ["="]):
-                return length, Token(Sort.LABEL, "")
+                return length, Token(LABELS[phrase], "")
             if phrase in NUMBER_WORDS:
                 if suffix := next((n for n in (1, 2) if following[:n] in (["man"], ["-", "man"], ["strong"])), 0):
                     return length + suffix, Token(Sort.SIZE, "", str(NUMBER_WORDS[phrase]))
@@ -250,7 +255,7 @@ class Words:
             elif atom.sort not in (Sort.NAME, Sort.COUNT, Sort.FILLER, Sort.STOP):
                 break
             elif word := _word(atom.text):
-                forms = names.spellings(word) if len(word) > 3 or length > 1 else [word]
+                forms = _forms(word) if len(word) > 3 or length > 1 else [word]
                 keys = [key + form for key in keys for form in forms if self.lexicon.begins_a_name(key + form)]
             if not keys:
                 break
@@ -260,7 +265,7 @@ class Words:
                 best = next(((length, key) for key in whole), best)
         return best
 
-    def _meaning(self, text: str, key: str) -> Token:
+    def _meaning_of(self, text: str, key: str) -> Token:
         # The text itself tells apart names that differ only in their symbols.
         name = text if key in names.spellings(text) else key
         profile, gear, grade = self.lexicon.profile(name), self.lexicon.gear(name), self.lexicon.grade(name)
@@ -288,11 +293,19 @@ def _atom_pattern(lexicon: Lexicon) -> re.Pattern[str]:
 def _value(found: re.Match[str]) -> str:
     if found.lastgroup == "QUOTED":
         return found[0][1:-1]
+    if found.lastgroup == "NAME":
+        return ""
     return re.sub(r"(?i)[- ](man|strong)$", "", found[0]).strip("()xX×* ")
 
 
+@lru_cache(maxsize=4096)
 def _word(text: str) -> str:
     return SPELLINGS.get(names.key(text), names.key(text))
+
+
+@lru_cache(maxsize=4096)
+def _forms(word: str) -> list[str]:
+    return names.spellings(word)
 
 
 def _in_phrases(tokens: list[Token], text: str) -> Iterator[Token]:

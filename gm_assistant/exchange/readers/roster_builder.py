@@ -120,7 +120,7 @@ class RosterBuilder:
             gear = tuple((id(item.entry), item.count, item.note) for item in each.gear)
             about = each.stats, each.name, each.leader, each.post, each.is_listed, each.is_armed
             sorts.setdefault((id(each.profile), *map(id, each.grades), gear, about), []).append(each)
-        return [self._model(alike[0], len(alike), group) for alike in sorts.values()]
+        return [self._model(alike[0], len(alike), group) for alike in sorted(sorts.values(), key=len, reverse=True)]
 
     def _model(self, soldier: Soldier, number: int, group: Group) -> Model:
         profile, edits = self._graded(soldier, group)
@@ -197,7 +197,8 @@ class RosterBuilder:
             self.enlist((draft.copies - 1) * sum(model.count for model in models))
             for copy in range(1, draft.copies + 1 if models or draft.is_kept_empty else 1):
                 name = draft.name if draft.name or draft.is_kept_empty else f"Unit {next(unnamed)}"
-                name = f"{name} {copy}" if draft.name and draft.copies > 1 else name
+                if draft.name and draft.copies > 1:
+                    name = f"{name} ({copy})" if name[-1].isdigit() else f"{name} {copy}"
                 rows = tuple(each if copy == 1 else replace(each, id=new_id()) for each in models)
                 unit = Unit(new_id(), name, rows, notes="\n".join(draft.notes))
                 self._sources[unit.id] = draft.source if copy == 1 else ""

@@ -144,16 +144,20 @@ class _ListReader:
             _settle(unit, self._builder)
         contents = self._builder.contents(Format.TYPED_LIST, self._roster, _stated(self._totals))
         rows = {*self._builder.faults.values(), *(row for each in contents.unknown for row in each.rows)}
-        return replace(contents, unread=tuple(line.source for line in lines if line.number in rows))
+        shown = {text for source in contents.sources.values() for text in source.split("\n")}
+        unread = (line.source for line in lines if line.number in rows and line.source not in shown)
+        return replace(contents, unread=tuple(unread))
 
     def _is_aside(self, line: Line) -> bool:
         if self._builder.is_ours and line.source.startswith("#"):
+            return True
+        if line.text.casefold() in ("options", "upgrades", "extras"):
             return True
         is_fact = (fact := FACT.fullmatch(line.text)) and not (
             fact["what"].lower() in ("army", "list", "roster")
             and Sentence(line, self._words.tokens(line.text)).has_gear
         )
-        is_label = tuple(names.words(line.text)) in LABELS and not CATEGORY.fullmatch(line.text)
+        is_label = LABELS.get(tuple(names.words(line.text[:30]))) is Sort.LABEL and not CATEGORY.fullmatch(line.text)
         return bool(
             is_fact or is_label or TOTAL.fullmatch(line.text) or line.text.startswith("//") or self._header(line)
         )
@@ -266,12 +270,19 @@ class _ListReader:
         if any(token.is_unknown for token in sentence.tokens) or not body.profile:
             return is_many or sentence.line.is_marked or is_first
         is_kin = other and other.profile and names.words(other.profile.name)[0] == names.words(body.profile.name)[0]
-        if is_kin and (following.is_counted or following.line.depth > sentence.line.depth):
+        is_beneath = following.line.depth > sentence.line.depth
+        if is_kin and is_many and (following.is_counted or is_beneath):
             return True
-        if not is_many and is_first and not following.lists_models and body.profile.kind != "vehicle":
-            # An army may be called just "Eldar", and a character's own line is a model.
-            return not body.profile.gear and len(body.profile.name.split()) == 1
-        is_set_out = sentence.line.is_marked or is_first or following.line.depth > sentence.line.depth
+        if other and is_kin and not is_many and following.is_counted:
+            # "Eldar" is a plural if "5 Eldar" follows it.
+            is_species = len(body.profile.name.split()) == 1 or other.profile is body.profile
+            is_plural = following.tokens[0].sort is Sort.COUNT and not other.is_plural and not self._grammar.unit.groups
+            return is_species and (sentence.line.is_marked or is_beneath or is_plural)
+        if not is_many and is_first and not following.lists_models and len(body.profile.name.split()) == 1:
+            if not sentence.line.is_marked and not body.profile.gear and not PRICES.search(sentence.line.text):
+                raise UserError(f"This could be a title or a model. Write “# {body.text}” or “1 {body.text}”.")
+            return sentence.line.is_marked and not body.profile.gear
+        is_set_out = sentence.line.is_marked or is_first or is_beneath
         return is_many and not body.profile.number("models") and bool(is_set_out or is_kin)
 
     def _is_misspelt(self, sentence: Sentence) -> bool:
@@ -298,6 +309,8 @@ class _ListReader:
         elif is_alone and not (line.is_marked or CATEGORY.fullmatch(name)):
             self._builder.note(f"“{line.text[:60]}” is taken for a remark, and skipped.")
         else:
+            if not (line.is_marked or sentence.has(Sort.SQUAD) or CATEGORY.fullmatch(name)):
+                self._builder.note("This is taken for the name of a unit, and not for a model.")
             self._begin_unit(UnitDraft(name, copies=count_in(times[0].value) if times else 1, source=line.source))
 
     def _begin_unit(self, unit: UnitDraft, is_headed: bool = True) -> None:

@@ -1,7 +1,8 @@
 """Reads a file or pasted text, and draws up its preview. None of this touches Qt or the library."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ def _html(parts: Iterable[Section]) -> str:
             header = (
                 '<tr><th align="left">As written</th><th align="left">Read as</th><th align="right">Points</th></tr>'
             )
-            html += f'<table width="100%">{header}{"".join(map(_row_with_source, shown))}</table>'
+            html += f'<table width="100%">{header}{"".join(_rows_with_sources(shown))}</table>'
         elif shown:
             html += f'<table width="100%">{"".join(map(_row, shown))}</table>'
         if rest:
@@ -93,8 +94,14 @@ def _row(line: PreviewRow) -> str:
     return f'<tr><td width="{30 if points else 18}%">{what}</td><td>{about}</td>{priced}</tr>'
 
 
-def _row_with_source(line: PreviewRow) -> str:
-    what, about, points = _cells(line)
-    source = "<br>".join(map(page.muted, _shortened(line.source).split("\n")))
-    models = f"{what}{' · ' if line.is_heading else ': '}{about}" if about else what
-    return f'<tr><td width="44%">{source}</td><td>{models}</td><td width="10%" align="right">{points}</td></tr>'
+def _rows_with_sources(lines: list[PreviewRow]) -> Iterator[str]:
+    """A source stands beside all the rows that were made of it."""
+    starts = [place for place, line in enumerate(lines) if line.source or line.is_heading or not place]
+    for start, end in pairwise([*starts, len(lines)]):
+        written = "<br>".join(map(page.muted, _shortened(lines[start].source).split("\n")))
+        source = f'<td width="44%" rowspan="{end - start}">{written}</td>'
+        for line in lines[start:end]:
+            what, about, points = _cells(line)
+            models = f"{what}{' · ' if line.is_heading else ': '}{about}" if about else what
+            yield f'<tr>{source}<td>{models}</td><td width="10%" align="right">{points}</td></tr>'
+            source = ""
