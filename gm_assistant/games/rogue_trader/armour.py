@@ -17,7 +17,7 @@ from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import STATUS
 
-NO_SAVE = 7
+NO_SAVE, USUAL_LEGS = 7, 2
 UNARMOURED, NATURAL = "unarmoured", "natural"
 
 
@@ -68,6 +68,8 @@ def protections(
 
 def move(model: Model, rules: Rulebook) -> Breakdown:
     allowance = characteristic(model, "M")
+    if model.effects.total(vocabulary.USELESS_LEGS) >= USUAL_LEGS:
+        return allowance.brought_to("no legs", 0)
     pair, load = combination(model, rules), Breakdown()
     loads = [(item.entry, item.count) for item in model.gear if not (pair and item.entry in suits(model))]
     for entry, count in [*loads, (pair, 1)] if pair else loads:
@@ -104,4 +106,4 @@ def _armour_score(model: Model, rules: Rulebook, with_shield: bool, effects: Eff
     if shield and with_shield:
         score = score.plus(shield.name, _save(shield) - NO_SAVE, shield.origin_of("save"))
     pips = negated(effects.modifiers(vocabulary.SAVE))
-    return Breakdown(score.reasons + pips).within("limit", None, NO_SAVE) if pips else score
+    return Breakdown(score.reasons + pips)

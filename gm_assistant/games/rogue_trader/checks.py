@@ -6,7 +6,7 @@ from fractions import Fraction
 from gm_assistant.battle.units import INSIDE
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.games.rogue_trader import armour, crews
+from gm_assistant.games.rogue_trader import armour, crews, vocabulary
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, LIFELESS, PERSONAL
 from gm_assistant.games.rogue_trader.pricing import turn_ratio_price
 from gm_assistant.games.rogue_trader.profile import HIGHEST, UNCAPPED, best_of_race, score
@@ -111,8 +111,8 @@ def carries(models: Iterable[Model]) -> bool:
 
 def crowding(own: Sequence[Model], riders: Iterable[Model]) -> str:
     """What is wrong, if a unit's machines cannot hold its own occupants and these others. A bike takes a pillion."""
-    aboard = sum(model.count for model in own if model.post in INSIDE)
-    guests = sum(model.count for model in riders if model.profile.kind != "vehicle")
+    aboard = sum(_places(model) for model in own if model.post in INSIDE)
+    guests = sum(_places(model) for model in riders if model.profile.kind != "vehicle")
     seats = sum(model.count * score(model, "Cp") for model in own if model.profile.kind == "vehicle")
     seats += sum(model.count for model in own if model.profile.kind == "dreadnought")
     aboard += guests
@@ -120,6 +120,10 @@ def crowding(own: Sequence[Model], riders: Iterable[Model]) -> str:
         seats += min(bikes, guests + sum(model.count for model in own if model.post == "Passenger"))
         aboard += sum(model.count for model in own if model.post == "Rider")
     return f"{counted(aboard, 'model')} aboard, with room for {seats}" if aboard > seats else ""
+
+
+def _places(model: Model) -> int:
+    return model.count * (1 + model.effects.total(vocabulary.SEATS))
 
 
 def _seats(unit: Unit) -> Iterator[Finding]:

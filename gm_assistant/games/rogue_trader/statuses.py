@@ -16,6 +16,7 @@ SHOCKED, BURNING, UNCONSCIOUS = Status("shocked"), Status("burning"), Status("un
 MINDLESS, KNOCKED_DOWN, SMOULDERING = Status("mindless"), Status("knocked-down"), Status("smell-of-burning")
 SCARED, IN_A_FIT = Status("scared"), Status("in-a-fit")
 IN_STASIS, WEBBED, ANAESTHETISED = Status("in-stasis"), Status("webbed"), Status("anaesthetised")
+OUT_OF_REACH = IN_STASIS, Status("in-limbo"), Status("out-of-time")
 WEIGHED_DOWN, SLOWED, PINNED = Status("weighed-down"), Status("slowed"), Status("pinned")
 DAZZLED, COLLAPSED, PHASING = Status("dazzled"), Status("collapsed"), Status("holding-a-phase-field")
 CHANNELLING = Status("channelling")

@@ -101,6 +101,9 @@ TESTS = VOCABULARY.amount("tests", "its tests on 2D6")
 LIMIT = VOCABULARY.amount("limit", "the most that its characteristics can be")
 EXTRA_SAVE_BONUS = VOCABULARY.amount("extra_save_bonus", "its rolls for a further save")
 EXTRA_HANDS = VOCABULARY.amount("extra_hands", "the further weapons that it can strike with, once each")
+OTHER_ATTACKS = VOCABULARY.amount("other_attacks", "the blows of each attack that its A does not count")
+USELESS_LEGS = VOCABULARY.amount("useless_legs", "the legs that it cannot use")
+SEATS = VOCABULARY.amount("extra_seats", "the further places that it takes up in a vehicle")
 BAD_GROUND = VOCABULARY.amount("bad_ground", "what an inch of difficult ground costs it")
 SURE_BLOWS = VOCABULARY.action("sure-blows", "hitting hand to hand without a roll")
 AFFECTING = VOCABULARY.action("affecting", "affecting the target of this weapon, power or special attack")
@@ -108,6 +111,7 @@ CHARGE = VOCABULARY.action("charge", "charging")
 FOLLOWING_UP = VOCABULARY.action("following-up", "following up")
 PSYCHOLOGY = VOCABULARY.hazard("psychology", "confusion, frenzy, fear and hatred")
 PSYCHIC_ATTACK = VOCABULARY.hazard("psychic-attack", "psychic attacks")
+DRUGS = VOCABULARY.hazard("drugs", "frenzon and stimulants")
 PUSH_BACK = VOCABULARY.hazard("push-back", "being pushed back")
 AT_A_PSYKER = VOCABULARY.fact("at-a-psyker", "the target is a psyker")
 NOT_HATED = VOCABULARY.fact("not-hated", "the enemy is not one that it hates")
@@ -126,6 +130,8 @@ VOCABULARY.tags(
         "poison": "a weapon that harms by poison",
         "psychology": "a state of mind",
         "held": "a status that lasts until the GM says",
+        "every-round": "a status that may end in any side's turn",
+        "holds-machines": "a power that takes a vehicle, which has no save",
         "fatal": "a status that ends in death",
         "this-turn": "a status that ends with the turn",
         "halves-hits": "a status that halves the hits in a melee",
@@ -206,7 +212,7 @@ tells(WOUNDED, about=(*OF_A_SHOT, *OF_A_BLOW))
 tells(CHARGING, about=(*OF_A_BLOW, DAMAGE, LEAVES))
 tells(HAND_TO_HAND, LIVING, about=(*OF_A_VICTIM, DAMAGE, LEAVES))
 tells(LIVING, about=(MELEE_DAMAGE, ON_SHOOTING, ON_FIGHTING, SPOTTING))
-tells(ENEMY, about=(FIGURES["A"], SPOTTING))
+tells(ENEMY, about=(FIGURES["A"], OTHER_ATTACKS, SPOTTING))
 tells(ENEMY, WEAPON, about=(ENEMY_HIT_MELEE, AFFECTING, *STOPPED_BY.values()))
 tells(WEAPON, about=(SHOOTING, FIRING_UNSEEN))
 tells(AT_A_PSYKER, IN_COVER, about=(AFFECTING,))

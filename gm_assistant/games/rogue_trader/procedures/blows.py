@@ -21,7 +21,7 @@ from gm_assistant.games.rogue_trader.profile import is_psyker, score
 from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import average
-from gm_assistant.rules.reasons import Reason, modifier
+from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 
 TWO_WEAPONS = "Two weapons"
@@ -140,7 +140,9 @@ class _Fighter(NamedTuple):
 
     def swings(self) -> list[Swing]:
         model, rule = self.model, self.rules["rule:Hand-to-hand combat"]
-        attacks = score(model, "A", model.effects.facing(self.enemy.models[0].effects))
+        effects = model.effects.facing(self.enemy.models[0].effects)
+        attacks = score(model, "A", effects)
+        times = int(effects.changed(vocabulary.OTHER_ATTACKS, Breakdown((Reason("usual", 1),))).total)
         body = _usable(weapons.natural(model))
         hand, extra_hands = hand_weapons(model), model.effects.total(vocabulary.EXTRA_HANDS)
         if USUAL_HANDS + extra_hands <= 0:
@@ -151,22 +153,26 @@ class _Fighter(NamedTuple):
             chosen = self.band.armament
             hand.sort(key=lambda each: (each.name != chosen, bool(weapons.inflicted(each)), -self._worth(each)))
         listed = [Swing(each, int(average(each.figures["attacks"]))) for each in body if "attacks" in each.figures]
+        both = modifier(rule, "two_weapons")
         if self.band.armament == TWO_WEAPONS and len(hand) > 1:
-            both = modifier(rule, "two_weapons")
             main = [Swing(hand[0], attacks, (both,)), Swing(hand[1], attacks, (both, modifier(rule, "wrong_hand")))]
         elif hand:
             main = [Swing(hand[0], attacks)]
         elif listed:
-            main = listed
+            main = [each._replace(attacks=each.attacks * times) for each in listed]
         else:
             main = [Swing(TOOTH_AND_CLAW if model.effects.has("natural-weapons") else BARE_HANDS, attacks)]
         if self.enemy.leaving:
             return [main[0]._replace(attacks=1)]
         # The modes of one digital weapon are alternatives, so each gives a single blow.
         worn = (item for item in model.items("weapon") if "extra-attack" in item.entry.tags)
-        digital = [Swing(max(item.entry.forms(), key=self._worth), item.count) for item in worn]
-        spare = [Swing(each, 1) for each in hand[len(main) :][: max(extra_hands, 0)]]
-        return main + spare + digital + [Swing(weapon, 1) for weapon in body if "extra-attack" in weapon.tags]
+        digital = [Swing(max(item.entry.forms(), key=self._worth), item.count * times) for item in worn]
+        spare = [Swing(each, times, (both,)) for each in hand[len(main) :][: max(extra_hands, 0)]]
+        if any(each.name == self.band.armament for each in hand):
+            spare = []
+        elif spare:
+            main[0] = main[0]._replace(modifiers=(both,))
+        return main + spare + digital + [Swing(weapon, times) for weapon in body if "extra-attack" in weapon.tags]
 
     def impact(self, swing: Swing) -> Impact:
         model, weapon, band = self.model, swing.weapon, self.band

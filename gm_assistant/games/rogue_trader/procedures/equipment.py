@@ -99,8 +99,16 @@ def _first_aid(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return _certain(_ask_result([*results, *_moods(unit, rules)], form), *notes)
 
 
+def _proof_against_drugs(unit: UnitState, rules: Rulebook) -> Calculation | None:
+    if all(unit.effects(model, rules).immune(vocabulary.DRUGS) for model in unit.standing):
+        return Calculation(notes=(f"No drug has any effect on {unit.name}.",))
+    return None
+
+
 def _reviving(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = _ask_patients(scene, form)
+    if proof := _proof_against_drugs(unit, rules):
+        return proof
     if not (results := list(_cures(unit, (*ASLEEP, CONFUSED), rules))):
         return Calculation(notes=(f"Nobody in {unit.name} is unconscious or confused.",))
     return _certain(_ask_result(results, form), TAKES_A_TURN)
@@ -123,6 +131,8 @@ def _antidote(_: Rulebook, __: Scene, form: Form) -> Calculation:
 
 def _dosing(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = _ask_patients(scene, form)
+    if proof := _proof_against_drugs(unit, rules):
+        return proof
     dose = _ask_result([*_moods(unit, rules), *_cures(unit, STATES_OF_MIND, rules)], form)
     taken: tuple[Event, ...] = (*dose.events, Acted(unit.id, DOSED, is_told=False))
     form.new_row()

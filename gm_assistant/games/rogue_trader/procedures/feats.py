@@ -81,6 +81,8 @@ class Feat(Struct, frozen=True, dict=True):
     def _why_not(self, defender: Model) -> str:
         power, scene, (unit, model) = self.power, self.scene, self.subject
         hurt, victim = unit.wounds_on(model), with_statuses(scene.target, defender, self.rules)
+        if "on-a-model" in power.tags:
+            victim = with_statuses(unit, model, self.rules)
         strongest = power.number("dispels")
         uses = {
             self.rules.status_named(weapons.inflicted(each)) for each in (self.rules.get(power.link) or power).forms()

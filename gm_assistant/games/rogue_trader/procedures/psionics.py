@@ -19,7 +19,7 @@ from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
 from gm_assistant.games.rogue_trader.profile import is_psyker, score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND
-from gm_assistant.games.rogue_trader.weapons import has_effect
+from gm_assistant.games.rogue_trader.weapons import has_effect, inflicted
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, Trial
 from gm_assistant.rules.effects import Effects
@@ -40,6 +40,9 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     times = form.count(ONCE + "wounds", "Wounds to heal", 1, 1, 20) if "per-wound" in power.tags else 1
     cost = price * times
     defender = morale.figurehead(target, "WP") if "whole-unit" in power.tags else victims.exposed(target)[0]
+    is_attack = has_effect(power) and not {"helpful", "whole-unit"} & set(power.tags)
+    if is_attack and "area" not in power.figures:
+        defender = _ask_victim(power, psyker, scene, rules, form)
     enhance = augment = 0
     if "mental" in power.tags:
         form.new_row()
@@ -58,7 +61,7 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if events := _into_a_melee(power, psyker, scene, rules, form):
         works, fails = Result(f"{power.name} works", events=events), Result(f"{power.name} fails")
         calculation = Branches(Trial(test, works, fails)).showing(test)
-    elif has_effect(power) and not {"helpful", "whole-unit"} & set(power.tags):
+    elif is_attack:
         calculation = _attack(power, psyker, test, contest, scene, rules, form)
     else:
         calculation = Feat(power, psyker, scene, rules, form, times).calculation(test, contest)
@@ -97,6 +100,23 @@ def _ask_power(scene: Scene, rules: Rulebook, form: Form) -> tuple[Model, Entry]
     return psyker, power
 
 
+def _ask_victim(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, form: Form) -> Model:
+    """The first that it would do something to, unless the GM picks another."""
+    target, words = scene.target, inflicted(power)
+
+    def is_spared(model: Model) -> bool:
+        has_it = bool(words) and rules.status_named(words) in target.statuses_of(model)
+        victim = with_statuses(target, model, rules)
+        return has_it or bool(will.why_unaffected(power, psyker.effects.using(power), victim))
+
+    sorts: dict[tuple[str, bool], Model] = {}
+    for model in sorted(victims.exposed(target), key=is_spared):
+        sorts.setdefault((model.title, is_spared(model)), model)
+    models = list(sorts.values())
+    labels = [target.unit.label_of(model) for model in models]
+    return models[form.choice(ONCE + "victim", "Victim", labels) if len(models) > 1 else 0]
+
+
 def _into_a_melee(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, form: Form) -> tuple[StatusSet, ...]:
     """What it does to both sides until they have fought again, in place of its usual effect."""
     state = scene.state
@@ -111,7 +131,7 @@ def _attack(
     power: Entry, psyker: Model, test: TargetNumber, contest: will.Contest, scene: Scene, rules: Rulebook, form: Form
 ) -> Calculation:
     target, in_sight, is_area = scene.target, victims.exposed(scene.target), "area" in power.figures
-    hurt = victims.ask_how_many(form, "covered", "In the area", in_sight) if is_area else in_sight[:1]
+    hurt = victims.ask_how_many(form, "covered", "In the area", in_sight) if is_area else [contest.defender]
     effects = will.aimed(power, psyker, scene, form).facing(target.effects(hurt[0], rules))
     impact = Impact(power, int(power.number("strength")), is_area=is_area, user=effects)
     hit, shown = rolls.SURE_HIT, [test]

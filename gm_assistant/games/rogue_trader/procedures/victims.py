@@ -14,7 +14,7 @@ from gm_assistant.games.rogue_trader.kinds import CREWED
 from gm_assistant.games.rogue_trader.morale import losses_to_force_a_test
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import with_statuses, wounds
-from gm_assistant.games.rogue_trader.statuses import IN_STASIS
+from gm_assistant.games.rogue_trader.statuses import OUT_OF_REACH
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
@@ -36,8 +36,8 @@ def exposed(unit: UnitState) -> list[Model]:
     """In the order that they fall, without those who are shut inside a machine."""
     is_shut_in = any(model.post != "Mount" and "open" not in model.profile.tags for model in carriers(unit))
     in_sight = [model for model in unit.falling_order if not (is_shut_in and model.post in INSIDE)]
-    # Nothing harms a model in stasis, so it must not draw the fire.
-    frozen = unit.models_with.get(IN_STASIS)
+    # Nothing harms these, so they must not draw the fire.
+    frozen = [model for status in OUT_OF_REACH for model in unit.models_with.get(status, ())]
     return sorted(in_sight, key=lambda model: model in frozen) if frozen else in_sight
 
 

@@ -48,7 +48,7 @@ def why_unaffected(attack: Entry, user: Effects, victim: Model) -> str:
         return f"it needs Int {attack.number('least_int')} or more"
     if "mental" not in attack.tags:
         return ""
-    if victim.profile.kind in ("vehicle", "structure"):
+    if victim.profile.kind in ("vehicle", "structure") and "holds-machines" not in attack.tags:
         return "it has no mind"
     guard = victim.effects.immune(vocabulary.PSYCHIC_ATTACK)
     return f"proof: {guard.name}" if guard else ""

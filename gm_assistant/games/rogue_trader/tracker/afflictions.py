@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from gm_assistant.battle.events import Event, ModelStatusSet, Wounded
 from gm_assistant.battle.reminders import Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState, Holder
@@ -101,9 +103,9 @@ def _test(unit: UnitState, model: Model, status: Status, entry: Entry, state: Ba
         Reply(end, _ending(unit, [model], status, entry, state), scores=range(needed, 7)),
     )
     told = _told(entry) or entry.summary
-    return each_turn(
-        state, unit, MOVEMENT, entry.name, status, model.id, topic=status.key, reason=told, replies=replies, dice="D6"
-    )
+    sides = state.battle.sides if "every-round" in entry.tags else None
+    owed = each_turn(state, unit, MOVEMENT, entry.name, status, model.id, sides=sides, topic=status.key, reason=told)
+    return (replace(each, replies=replies, dice="D6") for each in owed)
 
 
 def _ending(

@@ -72,6 +72,8 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
 def _end_of(event: StatusSet | ModelStatusSet, state: BattleState) -> Moment | None:
     """For a status whose entry says how long it lasts."""
     entry = state.rules.status(event.status)
+    if phase := str(entry.figures.get("until_phase", "")):
+        return state.schedule.stage(state.units[event.unit].side, phase).next_after(state.moment)
     if turns := int(entry.number("turns")):
         return statuses.following_turn(state.units[event.unit], state, turns)
     return state.schedule.end_of_this_turn(state.moment) if "this-turn" in entry.tags else None
