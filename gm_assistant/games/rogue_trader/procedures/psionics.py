@@ -109,12 +109,10 @@ def _ask_victim(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, form
         victim = with_statuses(target, model, rules)
         return has_it or bool(will.why_unaffected(power, psyker.effects.using(power), victim))
 
-    sorts: dict[tuple[str, bool], Model] = {}
+    models: dict[str, Model] = {}
     for model in sorted(victims.exposed(target), key=is_spared):
-        sorts.setdefault((model.title, is_spared(model)), model)
-    models = list(sorts.values())
-    labels = [target.unit.label_of(model) for model in models]
-    return models[form.choice(ONCE + "victim", "Victim", labels) if len(models) > 1 else 0]
+        models.setdefault(f"At {target.unit.label_of(model)}", model)
+    return list(models.values())[form.choice(ONCE + "victim", "Victim", list(models)) if len(models) > 1 else 0]
 
 
 def _into_a_melee(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, form: Form) -> tuple[StatusSet, ...]:
