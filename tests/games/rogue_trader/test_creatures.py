@@ -203,3 +203,19 @@ def test_a_face_eater_has_no_score_to_wound_a_helmeted_model(game):
     calculation = fight(game, model(game, "Face-eater"), model(game, "Marine", "powered armour"))
 
     assert list(map(str, blows(calculation)[0].numbers))[1] == "No"
+
+
+@pytest.mark.parametrize(
+    ("procedure", "weapon"),
+    [("Shooting", "lasgun"), ("Shooting", "needle gun"), ("Blast", "beamer"), ("Hand-to-hand", "knife")],
+)
+def test_any_hit_destroys_a_floater_with_no_roll_to_wound_or_save(game, procedure, weapon):
+    hit = calculate(game, procedure, fielded(model(game, "Human", weapon)), fielded(model(game, "Floater")))
+
+    assert scores(hit)[-2:] == ["Auto", "No"]
+
+
+def test_a_lashworm_strikes_before_a_model_with_initiative_10(game):
+    calculation = fight(game, model(game, "Eldar", "knife", I=10), model(game, "Lashworm"))
+
+    assert [strip.heading.split(" · ")[0] for strip in calculation.strips] == ["1. Other", "2. One"]

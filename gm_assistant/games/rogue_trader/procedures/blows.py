@@ -68,7 +68,7 @@ class Striking(NamedTuple):
     """Like blows that are struck at the same moment."""
 
     order: tuple[bool, int, bool]
-    """From the air, then Initiative, then charging: the greatest goes first."""
+    """From the air or always first, then Initiative, then charging: the greatest goes first."""
     strike: Strike
     impact: Impact
     names: list[str]
@@ -108,7 +108,8 @@ def _strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, fo
             attack = Attack(f"{band.unit.name}, {swing.weapon.name.lower()}", 0, blows)
             strike = _waning(Strike(side, places * swing.attacks, attack), models[0], swing, band)
             if strike.strikers:
-                order = (band.swooping, score(models[0], "I") + band.quickness, band.charged)
+                is_first = band.swooping or bool(models[0].effects.allowed(vocabulary.STRIKING_FIRST))
+                order = (is_first, score(models[0], "I") + band.quickness, band.charged)
                 yield Striking(order, strike, impact, [model.name for model in models])
 
 

@@ -102,6 +102,8 @@ class Impact(Struct, frozen=True, dict=True):
             return TargetNumber.automatic("Effect", rules.label(status).lower())
         if "kills" in self.weapon.tags:
             return TargetNumber.automatic("Effect", "slain")
+        if effects.allowed(vocabulary.BURSTING):
+            return TargetNumber.automatic("Effect", "any hit bursts it")
         if "auto-wound" in self.weapon.tags:
             return TargetNumber.automatic("To wound", "no roll is needed")
         modifiers = own.modifiers(vocabulary.WOUND) + effects.modifiers(vocabulary.ENEMY_WOUND)
@@ -114,6 +116,8 @@ class Impact(Struct, frozen=True, dict=True):
     def _saves(self, victim: Model, effects: Effects, aura: int, rules: Rulebook) -> list[TargetNumber]:
         weapon, figures = self.weapon, self.weapon.figures
         luck, hindered = effects.modifiers(vocabulary.OTHER_SAVES), effects.modifiers(vocabulary.TESTS)
+        if effects.allowed(vocabulary.BURSTING):
+            return [TargetNumber.impossible("Save", "any hit bursts it")]
         if "dodge_short" in figures:
             return [self._dodge(victim, rules, luck)]
         if key := str(figures.get("resisted_by", "")):
