@@ -1,5 +1,6 @@
 """Advice on a unit that the book would not allow."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
@@ -98,11 +99,24 @@ def _room_for(entry: Entry, room: str) -> Fraction | int:
     return stated if stated is not None else WEAPON_ROOM.get(entry.group, 1)
 
 
-def army_problems(roster: Roster) -> Iterator[Problem]:
+def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     for carrier in roster.units:
         riders = [model for unit in roster.units if unit.aboard == carrier.id for model in unit.models]
         if riders and (crowd := crowding(carrier.models, riders)):
             yield Problem(f"{carrier.id}/passengers", f"{carrier.name}: {crowd}.")
+    yield from _too_few_slaves(roster, rules)
+
+
+def _too_few_slaves(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
+    """A race's heroes go by the figure of its ordinary member."""
+    races = Counter[str]()
+    for model in (model for unit in roster.units for model in unit.models if model.profile.kind == "creature"):
+        races[model.profile.group] += model.count
+    for master in rules.entries("creature"):
+        slaves = str(master.figures.get("slaves", ""))
+        if slaves and races[master.group] and 2 * races[slaves] < races.total():
+            share = f"{races[slaves]} of its {races.total()}"
+            yield Problem(f"slaves/{master.ref}", f"{slaves}s must be half of a {master.group} force, and are {share}.")
 
 
 def carries(models: Iterable[Model]) -> bool:

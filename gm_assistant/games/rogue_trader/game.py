@@ -68,7 +68,7 @@ class RogueTrader(Game):
         return checks.problems(unit, self.rules)
 
     def army_problems(self, roster: Roster) -> Iterable[Problem]:
-        return checks.army_problems(roster)
+        return checks.army_problems(roster, self.rules)
 
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules, tests_owed)

@@ -21,6 +21,7 @@ MASTERY = FigureSpec("mastery", "Mastery")
 PSI_LEVEL = FigureSpec("psi_level", "Psi")
 RANGE = FigureSpec("range", "Range", FigureFormat.INCHES, words=".+")
 HATES = FigureSpec("hates", "Hates", words=".+")
+SLAVES = FigureSpec("slaves", "Half its force is", words=".+", in_play=False)
 LASTS = FigureSpec("lasts", "Turns that it lasts", dice=True)
 
 PROFILE = tuple(FigureSpec(key, key, dice=True) for key in CHARACTERISTICS)
@@ -74,7 +75,7 @@ KINDS = (
     Kind("combination", "Armour combinations", figures=(SAVE, MOVE_PENALTY, TECH)),
     Kind("equipment", "Equipment", Use.GEAR, FITTING, column="Other"),
     Kind("bionic", "Bionics", Use.GEAR, FITTING, column="Other"),
-    Kind("creature", "Creatures", Use.PROFILE, CREATURE, CREATURE_TAGS, rare=(HATES,)),
+    Kind("creature", "Creatures", Use.PROFILE, CREATURE, CREATURE_TAGS, rare=(HATES, SLAVES)),
     Kind("vehicle", "Vehicles", Use.PROFILE, (*VEHICLE, SAVE, WEAPON_POINTS, EQUIPMENT_POINTS, POINTS), ("open",)),
     Kind("robot", "Robots", Use.PROFILE, MACHINE, CREATURE_TAGS),
     Kind("dreadnought", "Dreadnoughts", Use.PROFILE, MACHINE, CREATURE_TAGS),

@@ -2,7 +2,7 @@ import pytest
 
 from gm_assistant.forces.pricing import problems_of
 from gm_assistant.forces.roster import Roster
-from tests.support import SYSTEM, model, unit
+from tests.support import SYSTEM, generated, model, unit
 
 FOUR_POWERS = ["Hammerhand", "Mental blow", "Cure injury", "Steal mind"]
 
@@ -58,3 +58,20 @@ def test_crews_and_riders_need_room(game):
     assert advice(game, bike, model(game, "Human", post="Crew")) == []
     assert advice(game, bike, model(game, "Human", count=2, post="Crew")) == ["Unit: 2 models aboard, with room for 1."]
     assert advice(game, horse, model(game, "Human", count=2, post="Rider")) == ["Unit: 2 riders and 1 mount."]
+
+
+def test_half_of_a_tyranid_force_must_be_zoats(game):
+    tyranids = model(game, "Tyranid", count=3), model(game, "Tyranid champion")
+
+    assert advice(game, *tyranids, model(game, "Zoat", count=4), model(game, "Land Raider")) == []
+    assert advice(game, *tyranids, model(game, "Zoat", count=3)) == [
+        "Zoats must be half of a Tyranid force, and are 3 of its 7."
+    ]
+
+
+@pytest.mark.parametrize("points", [130, 300, 1500])
+def test_a_random_tyranid_force_is_at_least_half_zoats(game, points):
+    units = generated(game, "Force", 1, "Tyranid force", points=points).units
+    races = [each.profile.group for squad in units for each in squad.models for _ in range(each.count)]
+
+    assert races.count("Zoat") >= max(races.count("Tyranid"), 1)
