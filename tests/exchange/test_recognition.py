@@ -3,7 +3,7 @@
 import pytest
 
 from gm_assistant.exchange.contents import Format, UnclearFormatError
-from tests.exchange.samples import parsed
+from tests.exchange.samples import checked, parsed
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,15 @@ def test_the_gm_is_asked_about_text_that_could_be_either_or_neither(games, text)
         parsed(games, text)
 
     assert raised.value.choices == (Format.TYPED_LIST, Format.TABLES)
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ("Model,Qty,WS,BS\nOrk,5,4,3", Format.ROSTER_SHEET),
+        ("5 Orks\n| Name | M | WS | BS | S | T |\n| Ork | 4 | 4 | 3 | 3 | 4 |", Format.TYPED_LIST),
+        ("Model,WS,BS\nOrk,4,3", Format.HOUSE_SHEET),
+    ],
+)
+def test_characteristics_do_not_make_house_rules_of_a_roster(games, text, form):
+    assert checked(games, text).format is form

@@ -119,7 +119,7 @@ def test_text_that_has_been_edited_keeps_its_own_entries(games, game):
 
 
 def test_the_text_of_release_0_1_has_its_counts_of_gear_for_each_model(games):
-    [roster] = checked(games, "# R\n\nGame: Rogue Trader\n\n## A (1 pts)\n- 4 x Ork: 2 × Suspensor\n").rosters
+    [roster] = checked(games, "# R\n\nGame: Rogue Trader\n\n## A (1 pts)\n- 4 x Ork: 2 × Suspensor\nTotal: 1").rosters
 
     assert [(each.count, str(each.gear[0])) for each in roster.models()] == [(4, "2 × Suspensor")]
 

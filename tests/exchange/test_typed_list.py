@@ -96,6 +96,7 @@ WAYS = {
         "5 Orks with bolters, one with flamer",
         "5 Orks with bolters and 1 flamer",
         "5 Orks with bolters and a flamer",
+        "5 Orks with bolters, one with // a flamer",
         "5 Orks (5 x 7.25 = 36.25) with bolters, one of which has a flamer",
         "5 Orks (one with a flamer) with bolters",
         "5 Orks with bolters, 1 of them has a flamer",
@@ -120,6 +121,7 @@ WAYS = {
     ],
     "1 Ork champion: Flamer, WS=6": [
         "Ork champion with flamer // WS 6",
+        "Ork champion with flamer // | Name | M | WS | BS | S | T | // |-|-| // | Ork champion | 4 | 6 | 4 | 4 | 4 |",
         "Ork champion (+2 WS) with flamer",
         "Ork champion with flamer // M WS BS S T // 4 6 4 4 4",
     ],

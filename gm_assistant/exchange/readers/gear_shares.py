@@ -81,6 +81,8 @@ class Quartermaster:
             # A sheet's gear is for each model, unless its counts show that they are the whole row's.
             are_totals = 1 in counts or adds_up or (size > 2 and size in counts)
             for piece in counted:
+                if piece.form is Sort.COUNT and not (are_totals or piece.is_total):
+                    raise _doubt(piece, size)
                 piece.is_each = piece.form is not Sort.COUNT and not (are_totals or piece.is_total)
                 if piece.is_each:
                     self._builder.note(f"Gear is for each model, so each has “{piece.text}”.")
@@ -91,7 +93,7 @@ class Quartermaster:
             for piece in counted:
                 piece.is_each = not piece.is_total and piece.count != size
         elif len(pieces) > 1 and all(_is_one_times(piece) for piece in pieces):
-            raise UserError(f"“{pieces[0].text}” could be for each of the {size}. Write “each” or “in all”.")
+            raise _doubt(pieces[0], size)
 
     def _refuse_doubtful(self, pieces: Sequence[Piece], soldiers: list[Soldier]) -> None:
         """Such as "each with a bolter and 1 heavy bolter", or "2 Dreadnoughts with 2 heavy bolters"."""
@@ -109,17 +111,19 @@ class Quartermaster:
                 is_doubtful = has_weapon and piece.is_optional and not (piece.is_plural or piece.is_each or piece.form)
                 uncounted = piece if has_weapon else uncounted
             if is_doubtful:
-                raise UserError(f"“{piece.text}” could be for each of the {len(soldiers)}. Write “each” or “in all”.")
+                raise _doubt(piece, len(soldiers))
 
     def _is_for_one(self, piece: Piece, soldiers: list[Soldier], group: Group) -> bool:
         """Of "bolters, a knife and a flamer", everyone has the knife, and one the dearer flamer."""
         if piece.is_total or (piece.is_optional and piece.form):
             return not piece.is_plural
-        if self._is_sheet or len(soldiers) == 1 or piece.is_plural or not (piece.entry and is_weapon(piece.entry)):
+        if len(soldiers) == 1 or piece.is_plural or not (piece.entry and is_weapon(piece.entry)):
             return False
         if len(soldiers) < len(group.soldiers):
             return False
         has_article, profile = piece.form is Sort.ARTICLE, soldiers[0].profile
+        if self._is_sheet and not (has_article and group.usual_weapon):
+            return False
         if group.usual_weapon:
             is_special = "points" not in piece.entry.figures or _price(piece.entry) >= _price(group.usual_weapon)
         elif has_article and profile and profile.gear:
@@ -195,6 +199,10 @@ def picked(number: int, soldiers: list[Soldier]) -> list[Soldier]:
     for each in chosen:
         each.is_picked = True
     return chosen
+
+
+def _doubt(piece: Piece, size: int) -> UserError:
+    return UserError(f"“{piece.text}” could be for each of the {size}. Write “each” or “in all”.")
 
 
 def _is_one_times(piece: Piece) -> bool:

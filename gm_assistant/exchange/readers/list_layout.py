@@ -18,6 +18,7 @@ BULLET = re.compile(r"(?:\. )+|[•·●■►▸➤→–—] ?|[-*+] |(?P<inne
 BANNER = re.compile(
     r"#{1,6} ?(?P<hashed>.*)|(?P<mark>\*\*|__|\+{1,3}|={1,9}|-{2,9}|~~)(?P<text>.*?[^-+=*_])(?P=mark)(?P<rest>.*)"
 )
+UNFINISHED = re.compile(r" (with|w/|and|&|\+|an?|the|of|has|have|plus|in|by|(with|and) \d+)$")
 UNDERLINE = re.compile(r"[-=~]{3,}")
 
 
@@ -58,12 +59,23 @@ def lines_of(text: str) -> list[Line]:
         bullet = None if BANNER.fullmatch(source) else BULLET.match(source)
         if bullet and (has_dashes or not re.match(r"-\d", source)):
             depth, words = depth + (2 if bullet["inner"] else max(bullet[0].count(". "), 1)), source[bullet.end() :]
-        words, is_marked = _unmarked(words)
+        words, is_marked = _unmarked(words.strip("| "))
         is_marked = is_marked or is_strong or words.endswith(":")
-        lines.append(Line(number, words.rstrip(": "), source, depth, bool(bullet), is_marked, is_after_gap))
+        line = Line(number, words.rstrip(": "), source, depth, bool(bullet), is_marked, is_after_gap)
+        if lines and _runs_on(last := lines[-1], line):
+            lines[-1] = last._replace(text=f"{last.text} {line.text}", source=f"{last.source} {source}")
+        else:
+            lines.append(line)
         is_after_gap = False
         limits.ROWS.check(len(lines))
     return lines
+
+
+def _runs_on(last: Line, line: Line) -> bool:
+    """Whether a sentence has been wrapped, as an email does."""
+    if line.is_bulleted or line.is_after_gap or last.is_marked or len(last.text) > limits.LINE.most:
+        return False
+    return bool(UNFINISHED.search(last.text[-20:])) or (last.text.endswith(",") and line.text[:1].islower())
 
 
 def _items(text: str) -> Iterator[tuple[int, str, int, bool]]:

@@ -17,6 +17,7 @@ from gm_assistant.exchange.readers.battlescribe import battlescribe_parcel
 from gm_assistant.exchange.readers.battlescribe_xml import is_new_recruit, read_army, read_new_recruit
 from gm_assistant.exchange.readers.builder_text import is_builder_text, read_builder_text
 from gm_assistant.exchange.readers.foundry import is_foundry, read_foundry
+from gm_assistant.exchange.readers.headers import Header
 from gm_assistant.exchange.readers.house_sheet import best_layout, read_house_sheet
 from gm_assistant.exchange.readers.random_tables import read_tables
 from gm_assistant.exchange.readers.roster_builder import Fixes
@@ -167,10 +168,14 @@ def _format_of(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> For
         return Format.BUILDER_TEXT
     header = roster_header(source.sheets)
     columns = header.columns.keys() & set(ESSENTIAL) if header else set()
+    if header and _counts_known_models(header, games):
+        return Format.ROSTER_SHEET
     if len(columns) < 3 and not must_be_roster:
         columns = set() if header and DICE.fullmatch(header.row.cells[0].strip("* ")) else columns
         if (layout := best_layout(source.sheets, games)) and layout.fit > 1:
-            return Format.HOUSE_SHEET
+            # A list may have a table of characteristics beneath its models.
+            above = "\n".join(source.text.split("\n")[: layout.header.row.number - 1])
+            return Format.TYPED_LIST if signs_of_a_list(above, games)[0] else Format.HOUSE_SHEET
     elif header and "Unit" not in columns and not must_be_roster:
         # A sheet of profiles may give their number and gear too. Its new names tell it from a roster.
         layout, first = best_layout(source.sheets, games), next(header.body(), header.row)
@@ -179,6 +184,17 @@ def _format_of(source: SourceFile, games: Sequence[Game], wishes: Wishes) -> For
     if len(columns) > 1:
         return Format.ROSTER_SHEET
     return _list_or_table(source, games, must_be_roster)
+
+
+def _counts_known_models(header: Header, games: Sequence[Game]) -> bool:
+    """A sheet of profiles has no count, though it may say how many models make a squad."""
+    places, first = (
+        header.columns.get("Count"),
+        next(iter(header.sheet.rows[header.sheet.rows.index(header.row) + 1 :]), None),
+    )
+    if not (places and first) or names.key(header.row.at(places[0])) == "models":
+        return False
+    return any(_is_profile(header.cell(first, column), games) for column in ("Profile", "Unit"))
 
 
 def _list_or_table(source: SourceFile, games: Sequence[Game], must_be_roster: bool) -> Format:
@@ -197,7 +213,7 @@ def _list_or_table(source: SourceFile, games: Sequence[Game], must_be_roster: bo
         if sure:
             return roster
         raise UnclearFormatError(NO_HEADER if source.is_sheet else NO_SIGNS, (roster, Format.TABLES))
-    if sure > others and not (has_dice and has_scores):
+    if sure and sure * 2 >= others and not (has_dice and has_scores):
         raise UnclearFormatError("This could be an army list or a random table.", (roster, Format.TABLES))
     return Format.TABLES
 

@@ -10,6 +10,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.contents import FileContents, Format
 from gm_assistant.exchange.readers.drafts import UnitDraft
+from gm_assistant.exchange.readers.figures import number_in
 from gm_assistant.exchange.readers.headers import Header, header_of
 from gm_assistant.exchange.readers.list_grammar import COUNTS, Grammar
 from gm_assistant.exchange.readers.list_words import Sort, Token, Words
@@ -63,6 +64,7 @@ YES, NO = ("yes", "y", "true", "1", "10", "x", "leader"), ("", "no", "n", "false
 TICKS = ("✓", "✔", "★", "*")
 BLANK = re.compile(r"[-–—.0 ]*|n/?a|none|no|nil", re.IGNORECASE)
 FEW_HAVE = re.compile(r"heavy|special|support", re.IGNORECASE)
+COUNTING = re.compile(r"(\b(qty|quantity|no|number|count)|#)\W*\d?$", re.IGNORECASE)
 ROWS_TO_TELL = 60
 
 
@@ -120,6 +122,7 @@ class _RosterSheet:
         self._grammar = Grammar(builder, is_sheet=True)
         self._units: dict[tuple[str, int], UnitDraft] = {}
         self.first_details: Details | None = None
+        self._find_profiles()
         self._is_unit_a_profile = "Profile" not in header.columns
         self._use_other_columns()
         columns = header.columns
@@ -132,6 +135,26 @@ class _RosterSheet:
         for note in (*header.notes(), *lacking):
             builder.note(note, has_row=False)
 
+    def _find_profiles(self) -> None:
+        """They may be under any heading, while a column headed Type has only such words as "Troops"."""
+        columns, grades = self._header.columns, self._words.lexicon.grades[:1]
+
+        def has_profiles(place: int) -> bool:
+            cells = [cell for row in self._rows[:ROWS_TO_TELL] if (cell := tidy(row.at(place))[:500])]
+            tokens = (token for cell in cells for token in self._words.tokens(cell))
+            known = sum(bool(each.profile or any(grade.kind in grades for grade in each.grades)) for each in tokens)
+            return known > 0 and known * 2 >= len(cells)
+
+        if "Details" in columns or any(map(has_profiles, columns.get("Profile", ()))):
+            return
+        used = {place for column, places in columns.items() for place in places if column != "Unit"}
+        free = (place for place in range(min(self._header.width, limits.COLUMNS.most)) if place not in used)
+        found = list(filter(has_profiles, free))
+        if elsewhere := [place for place in found if place not in columns.get("Unit", ())]:
+            columns["Profile"] = elsewhere[:1]
+        elif found and "Profile" in columns and names.key(self._header.row.at(columns["Profile"][0])) == "type":
+            del columns["Profile"]
+
     def _has_numbers(self, headings: list[str]) -> bool:
         places = [place for place, cell in enumerate(self._header.row.cells) if tidy(cell) in headings]
         return any(row.at(place).strip()[:1].isdecimal() for row in self._rows[:ROWS_TO_TELL] for place in places)
@@ -139,6 +162,8 @@ class _RosterSheet:
     def _use_other_columns(self) -> None:
         """By its heading a column may be a characteristic or one piece of gear, and by its cells any gear."""
         header, lexicon = self._header, self._words.lexicon
+        for column in header.columns.keys() - {"Gear"}:
+            del header.columns[column][1:]
         used = {place for places in header.columns.values() for place in places}
         for place, heading in enumerate(map(tidy, header.row.cells[: limits.COLUMNS.most])):
             if place in used or not heading:
@@ -146,7 +171,9 @@ class _RosterSheet:
             cells = [cell for row in self._rows if not BLANK.fullmatch(cell := tidy(row.at(place)))][:ROWS_TO_TELL]
             gear = [cell for cell in cells if _is_gear(self._words.tokens(cell[:500]))]
             are_ticks = all(_is_tick(cell) or cell.isdecimal() for cell in cells)
-            if names.key(heading) in self._words.figure_keys - {"points", "price", "pointscost"} and not gear:
+            if place - 1 in header.columns.get("Gear", ()) and "Count" in header.columns and COUNTING.search(heading):
+                header.columns.setdefault("Counts of gear", []).append(place)
+            elif names.key(heading) in self._words.figure_keys - {"points", "price", "pointscost"} and not gear:
                 header.columns.setdefault("Figures", []).append(place)
             elif are_ticks and lexicon.gear(heading):
                 header.columns.setdefault("Ticks", []).append(place)
@@ -221,6 +248,9 @@ class _RosterSheet:
         for place in places:
             cell = tidy(row.at(place))
             if BLANK.fullmatch(cell) and (len(places) > 1 or cell.casefold() != "none"):
+                continue
+            if place + 1 in header.columns.get("Counts of gear", ()) and (number := tidy(row.at(place + 1))):
+                yield "" if number_in(number) == 0 else f"{count_in(number)} {cell} in all"
                 continue
             if FEW_HAVE.match(header.row.at(place).strip()) and count and count_in(count) > 2:
                 tokens = self._words.tokens(cell[:500])

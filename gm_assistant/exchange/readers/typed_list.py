@@ -39,6 +39,7 @@ CATEGORY = re.compile(
     r"|characters?|personalities|heroes|leaders|specials?|allies|reserves?|reinforcements",
     re.IGNORECASE,
 )
+OUR_BEGINNING = re.compile(r"#.*\n\nGame: ")
 OUR_HEADING = re.compile(r"(##?) ?(.*?)(?: \([^()]* pts\))?")
 SAYS_MORE = (Sort.WITH, Sort.HAS, Sort.STAT, Sort.STAT_ROW, Sort.REPLACE, Sort.INSTEAD, Sort.LED_BY, Sort.INCLUDING)
 NUMBERS = (Sort.COUNT, Sort.BRACKETED, Sort.TIMES_AFTER)
@@ -108,7 +109,7 @@ def read_typed_list(text: str, name: str, games: Sequence[Game], fixes: Fixes) -
     exact = details.roster(words.lexicon.game) if details else None
     if exact:
         words = Words(Lexicon(words.lexicon.game, exact.entries()))
-    is_ours = bool(named) and lines[0].source.startswith("#") and "\nGame: " in text
+    is_ours = bool(OUR_BEGINNING.match(text)) and "\nTotal: " in text
     reader = _ListReader(words, RosterBuilder(words.lexicon, fixes, is_ours), name, exact)
     if exact and is_as_written(text, exact, words.lexicon.game):
         return FileContents(exact.system, {"roster": exact}, format=Format.TYPED_LIST)
