@@ -522,6 +522,8 @@ class Grammar:
 
     def _change(self) -> bool:
         if self._take(Sort.WITHOUT):
+            if self._peek().grades:
+                raise self._not_understood()
             for piece in self._pieces(Sort.AND):
                 self._stores.take_back(piece, self._soldiers())
         elif self._at(Sort.REPLACE, Sort.INSTEAD) and self._follows_gear():
@@ -545,10 +547,16 @@ class Grammar:
         return bool(self._peek(back).gear or self._peek(back).is_unknown) and bool(self._stores.bearers)
 
     def _replace(self, former: list[Piece]) -> None:
-        soldiers, first = self._soldiers(), former[0]
+        soldiers = self._soldiers()
         if not (self._take(Sort.WITH, Sort.FOR) or self._peek(-1).text.endswith((">", "→"))):
             raise self._not_understood()
         new = self._pieces(Sort.AND)
+        if not (former or new):
+            # One grade has taken the place of another.
+            return
+        if not (former and new):
+            raise UserError("It does not say what gear replaces what.")
+        first = former[0]
         is_whole = len(soldiers) > 1 and soldiers is self._last_group().soldiers and not self._is_each
         if is_whole and not (first.form or first.is_plural or new[0].is_plural or self._peek_said(Sort.ALL)):
             if not new[0].count:
