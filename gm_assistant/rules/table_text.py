@@ -129,7 +129,7 @@ def _read_sequel(line: str, rules: Rulebook) -> Step | Effect:
             raise UserError(f"“{line}” must roll from 0 to {MOST_SUB_ROLLS} times.")
         name = found[3].removeprefix("[").removesuffix("]")
         name = next((each.id or each.name for each in rules.named(name, ["table"])), name)
-        return Step(table=name, times=int(times) if times.isdecimal() else times.upper(), origin=Origin.HOUSE)
+        return Step(table=name, times=int(times) if times.isdecimal() else times.upper())
     if found := GIFT.fullmatch(line):
         return Step(gear=rules.find(found[1], rules.kinds_for(Use.GEAR), "gear").link, origin=Origin.HOUSE)
     if found := CHANGE.fullmatch(line.replace("−", "-")):

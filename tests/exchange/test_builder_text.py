@@ -123,10 +123,24 @@ def test_the_apps_title_limit_and_odd_gear_are_kept(games):
 
 @pytest.mark.parametrize(
     ("line", "count"),
-    [("Imps [220pts]: 2x 10 Imps, Claws", 20), ("Marksmen [280pts]: Champion, 15x Marksman, Bow (4+)", 15)],
+    [
+        ("Imps [220pts]: 2x 10 Imps, Claws", 20),
+        ("Line Squad [60pts]: 9x Drummer, Flag\n. Sergeant: Sabre", 10),
+        ("Imps [70pts]: Flag\n. B: 7 claws\n. . 7x Imp: 7x Claw\n. Brute w/ club", 8),
+        ("Marksmen [280pts]: Champion, 15x Marksman, Bow (4+)", 15),
+    ],
 )
 def test_models_may_be_among_a_units_gear(games, line, count):
     assert checked(games, f"+ Core +\n{line}\nCreated with BattleScribe").rosters[0].size == count
+
+
+def test_a_list_with_no_title_keeps_its_first_unit(games):
+    text = "Major Solder [85 pts]\nWind-up Titan [400 pts]\n• 2x Fist, 4x Key"
+
+    assert outline(checked(games, text).rosters[0]) == [
+        ("Major Solder", [(1, "Major Solder", [])]),
+        ("Wind-up Titan", [(1, "Wind-up Titan", ["2 × Fist", "4 × Key"])]),
+    ]
 
 
 def test_a_list_of_our_own_games_models_in_that_layout_is_a_typed_list(games):

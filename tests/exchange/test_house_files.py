@@ -91,6 +91,8 @@ def test_a_workbook_may_have_profiles_on_one_sheet_and_their_weapons_on_another(
         ("D6,Result\n1-3,Teeth\n6-4,Rope", "Row 3: its scores must run"),
         ("D6,Result\n1-6,Teeth\n4,Rope", "Row 3: .* other rows"),
         ("1,Teeth\n2-9999,Rope", "more than 1,000 scores"),
+        ("D6,Result", "no rows follow"),
+        ("D6,Result\n1-3,\n4-6,", "but no results"),
         ("Who,What\nBob,Teeth", "no header that we know"),
         ("Lads,4,Ork,knife\nBoss,1,Ork,knife", "no header that we know"),
         ("Short,Long\n8,16\n6,12", "no header that we know"),

@@ -30,7 +30,7 @@ def test_a_row_may_have_sub_rolls_gifts_and_effects_and_lie_beyond_the_dice(game
     own = {"origin": Origin.HOUSE}
     assert table.rows == (
         Row((-2, 0), "Rout", **own),
-        Row((1, 3), "Crate", steps=(Step("Grenades", times=2, **own), Step(gear="weapon:Bolt gun", **own)), **own),
+        Row((1, 3), "Crate", steps=(Step("Grenades", times=2), Step(gear="weapon:Bolt gun", **own)), **own),
         Row((4, 7), "Serum", effects=(Effect("T", add=1, **own), Effect("WS", set=5, **own)), **own),
     )
     assert read_table(BLANK, "Loot", "D6", written(table), game.rules) == table

@@ -84,7 +84,7 @@ class _Army:
     def _heading(self, number: int, text: str, is_force: bool, is_section: bool) -> None:
         self._open, points = [], _points(text)
         if points is not None and text.lower().startswith("total"):
-            self.total = points
+            self.total, self._section = points, ""
         elif is_section:
             self._section = "" if is_force else text
         elif text:
@@ -169,7 +169,10 @@ def _army(text: str) -> _Army:
     army = _Army(bool(SIGNATURE.search(text[-500:])))
     for number, line in enumerate(text.split("\n"), 1):
         army.take(number, line)
-    if army.name and (title := army.settings.pop(0)).children and any(each.count for each in title.children):
+    if not army.name:
+        return army
+    title, others = army.settings.pop(0), sum(each.cost or 0 for each in army.units)
+    if any(each.count for each in title.children) or (title.cost or 0) * 2 < others or not army.units:
         # What looked like a title was the first unit.
         army.units.insert(0, title)
         army.name, army.total = "", army.total if army.total != title.cost else Fraction(0)
@@ -179,7 +182,7 @@ def _army(text: str) -> _Army:
 def _node(number: int, line: str, has_bare_costs: bool) -> _Node:
     indent = INDENT.match(line)
     assert indent
-    bullet, text = (indent[2] or "").strip(), re.sub(r"^Char\d{1,3}: ", "", tidy(line[indent.end() :]))
+    bullet, text = (indent[2] or "").strip(), re.sub(r"^[A-Z][a-z]{2,5}\d{1,3}: ", "", tidy(line[indent.end() :]))
     costs = COSTS.search(text)
     if costs and ":" not in text[: costs.start()]:
         cost = _points(costs[0])
@@ -206,8 +209,11 @@ def _points(text: str) -> Fraction | None:
 def _unit(top: _Node, name: str) -> Unit:
     checkpoint()
     remarks = [line for each in top.children if REMARK.match(f"{each.name}:") for line in _lines(each)]
-    parts = [each for each in (*_inline(top), *top.children) if not REMARK.match(f"{each.name}:")]
+    parts = [each for each in (*_inline(top), *_ungrouped(top.children)) if not REMARK.match(f"{each.name}:")]
     has_troops = any(each.count and _is_model(each, top, False) for each in parts)
+    if not has_troops and any(each.bullet == "." and ranks_in(each.name) for each in parts):
+        # BattleScribe lists a leader's troopers among the gear, if they have none of their own.
+        parts = [replace(each, bullet=".") if (each.count or 0) > 3 else each for each in parts]
     bodies = [each for each in parts if _is_model(each, top, has_troops)]
     gear = [each for each in parts if not _is_model(each, top, has_troops)]
     models = [model for body in bodies for model in _rows(body, [*_inline(body), *body.children], top.name)]
@@ -227,6 +233,17 @@ def _unit(top: _Node, name: str) -> Unit:
     elif cost:
         models[0] = replace(first, gear=(*first.gear, _charge(top.name, cost)))
     return Unit(new_id(), name, tuple(models), notes="\n".join(remarks))
+
+
+def _ungrouped(nodes: list[_Node]) -> Iterator[_Node]:
+    """BattleScribe may have a choice of weapons between a unit and its models."""
+    for node in nodes:
+        is_group = node.bullet == "." and not node.count and any(each.count and each.gear for each in node.children)
+        if is_group and not ranks_in(node.name):
+            yield replace(node, bullet="", children=[])
+            yield from node.children
+        else:
+            yield node
 
 
 def _inline(node: _Node) -> list[_Node]:
@@ -249,10 +266,12 @@ def _is_model(node: _Node, unit: _Node, has_troops: bool) -> bool:
     if node.count and (has_gear or node.bullet.startswith(".")):
         return True
     if node.depth < 0 or not has_gear:
-        is_officer = node.depth > 0 and has_troops and bool(ranks_in(name)) and not CHOICE.search(name)
-        return is_officer or (is_alike and unit.count != 1 and bool(node.count or size > 1 or node.bullet == "."))
+        is_comrade = has_troops and (node.bullet == "." or (node.depth > 0 and bool(ranks_in(name))))
+        return (is_comrade and not CHOICE.search(name)) or (
+            is_alike and unit.count != 1 and bool(node.count or size > 1 or node.bullet == ".")
+        )
     is_choice = bool(CHOICE.search(bare(name))) or node.bullet[:1] not in (".", "-", "*")
-    return not is_choice and (is_alike or has_troops or bool(ranks_in(name)) or bare(name) != name)
+    return not is_choice and (is_alike or has_troops or bool(ranks_in(name)) or " w/ " in name)
 
 
 def _rows(body: _Node, gear: list[_Node], unit: str) -> Iterator[Model]:
@@ -276,6 +295,9 @@ def _items(gear: list[_Node], models: int, is_each: bool) -> tuple[Item, ...]:
     """BattleScribe and the apps count the gear of a whole row, and New Recruit's lines that of one model."""
     items = list[Item]()
     for node in gear:
+        if not (node.gear or node.children) and node.depth >= 0 and ", " in node.name:
+            items += _items(_inline(replace(node, gear=next(_lines(node)))), models, is_each)
+            continue
         if node.name == "Selections":
             items += _items(_inline(node), models, is_each)
             continue

@@ -84,6 +84,8 @@ def _table(draft: TableDraft) -> tuple[Entry, list[str]]:
     checkpoint()
     if not draft.results:
         raise UserError(draft.notes[0] if draft.notes else "It has no rows.")
+    if not any(result.text for result in draft.results):
+        raise UserError(f"The table “{draft.name}” has scores, but no results.")
     results, notes = _with_ten(draft.results), list(draft.notes)
     spans = [span for result in results for span in result.spans]
     if backwards := [each.row for each in results if any(span.low > span.high for span in each.spans)]:

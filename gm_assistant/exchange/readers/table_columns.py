@@ -231,6 +231,8 @@ def _without_columns(block: Block, name: str, wide: list[SheetRow]) -> Iterator[
             yield from drafts_of(each._replace(lead=f"{each.lead}\n{block.lead}"), name)
     elif wide[1:] and DICE.fullmatch(wide[0].at(0)) and (odd := [row for row in wide[1:] if not scores_in(row.at(0))]):
         raise UserError(f"Row {odd[0].number}: “{odd[0].at(0)[:60]}” is not a score such as 4 or 1-3.")
+    elif len(block.rows) == len(wide) == 1 and any(map(_heads_scores, wide[0].cells)):
+        raise UserError(f"Row {wide[0].number} is a table's header, but no rows follow it.")
     elif wide or not cells:
         raise NoTableError(NO_HEADER.format(wide[0].number if wide else 1))
     else:

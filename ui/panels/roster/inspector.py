@@ -44,7 +44,7 @@ class Inspector(QWidget):
         self.add_gear = EntryPicker("Add gear", self._equip)
         self.add_model = EntryPicker("Add a model to the unit", self._enlist)
         self.price = PriceTable()
-        self.notes = TextBox("Unit notes", "Notes on this unit. They print on its record sheet.", self._note, 48)
+        self.notes = TextBox("Unit notes", "Notes on this unit. They print on its record sheet.", self._note, 58)
         self.more = menu_button("More for the selection", self._menu)
         top = row(self.name, self._model_only, self.more)
         pickers = row(self.add_gear, self.add_model)
