@@ -140,7 +140,7 @@ def test_one_die_across_and_one_down_make_a_d66(games):
 
 PAGE = """# Town
 ## Prices
-|Item|Cost|
+|Item|Weight|
 |-|-|
 |Rope|5|
 |Lamp|10|
@@ -150,6 +150,8 @@ PAGE = """# Town
 |1|Page|
 |2|Squire|
 ## How to play
+First roll 3d6.
+
 1. Sit down
 2. Argue
 
@@ -181,7 +183,7 @@ def test_a_page_gives_its_random_tables_and_names_the_rest(games):
         ("Mood", "D2", "1 Glum; 2 Merry"),
     ]
     assert "skipped: “Prices”, “Levels: Title” and “How to play”." in contents.notes[0]
-    assert "“Torn” was skipped. Row 26" in contents.notes[1]
+    assert "“Torn” was skipped. Row 28" in contents.notes[1]
 
 
 @pytest.mark.parametrize(

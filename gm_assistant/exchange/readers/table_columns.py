@@ -24,6 +24,8 @@ SUBJECTS = re.compile(
 )
 WEIGHTS = ("weight", "weighting", "frequency", "chance", "probability")
 SCORE_HEADINGS = (*WEIGHTS, "roll", "dice", "die", "diceroll", "dieroll", "score", "min", "from", "low", "d")
+ALSO_FIGURES = ("weight", "score", "min", "from", "low")
+"""These may as well head a column of a price list or a chart."""
 NUMBER_HEADINGS = ("", "no", "number", "range")
 DIE_SIZES = (4, 6, 8, 10, 12, 20, 100)
 NO_HEADER = (
@@ -242,7 +244,7 @@ def _without_columns(block: Block, name: str, wide: list[SheetRow]) -> Iterator[
 def _unscored(block: Block, name: str) -> TableDraft:
     """Every row is as likely as the next, but for one that heads the others."""
     top, *rest = (row.cells[0] for row in block.rows)
-    sizes = {int(size) for size in re.findall(r"(?i)(?<!\w)1?d(\d{1,4})", f"{top} {block.title} {block.lead}")}
+    sizes = set(map(_sides, DICE.findall(f"{top} {block.title} {block.lead}"))) - {0}
     signs = (
         DICE.search(top)
         and (len(rest) in sizes or DICE.match(top) or top.endswith(")"))
@@ -273,7 +275,10 @@ def _unscored(block: Block, name: str) -> TableDraft:
 def _draft(
     block: Block, titles: list[str], name: str, results: list[Result], heading: str = "", over_scores: str = ""
 ) -> TableDraft:
-    dice = [found for text in (over_scores, *titles, block.lead) for found in DICE.findall(text[:1000])]
+    dice = [found for text in (over_scores, *titles) for found in DICE.findall(text[:1000])]
+    # Dice in the prose above a numbered list may be for something else.
+    is_counted = all(each.spans == [Span(place, place)] for place, each in enumerate(results, 1))
+    dice += (each for each in DICE.findall(block.lead[:1000]) if not is_counted or _sides(each) == len(results))
     bare = (tidy(re.sub(r"[(\[](?i:roll)? ?[)\]]", "", DICE.sub("", text))).strip(" :,-–") for text in titles)
     title = next((each for each in bare if names.key(each) not in PLAIN_HEADINGS), "")
     if heading and title and title != block.title and len(titles) > 1:
@@ -282,11 +287,19 @@ def _draft(
     is_numbered = names.key(over_scores) in NUMBER_HEADINGS
     # On a page of prose, a numbered list is as likely to be steps to follow.
     is_sure = dice or not block.is_on_page or (not block.is_list and len(results) in DIE_SIZES)
-    if _heads_scores(over_scores) or (is_numbered and (is_sure or any(is_range(each.spans) for each in results))):
+    if block.is_on_page and not dice and names.key(over_scores) in ALSO_FIGURES:
+        evidence = Evidence.NUMBERS
+    elif _heads_scores(over_scores) or (is_numbered and (is_sure or any(is_range(each.spans) for each in results))):
         evidence = Evidence.DICE
     else:
         evidence = Evidence.NUMBERS if is_numbered else Evidence.NONE
     return TableDraft(called if names.key(called) else "Table", dice, results, evidence, block.notes)
+
+
+def _sides(dice: str) -> int:
+    """0 unless it is a single die."""
+    found = re.fullmatch(r"(?i)1?d(\d+)", dice.replace("%", "100"))
+    return int(found[1]) if found else 0
 
 
 def _heads_scores(cell: str) -> bool:
