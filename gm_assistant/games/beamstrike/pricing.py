@@ -51,6 +51,10 @@ def is_native(entry: Entry, model: Model, rules: Rulebook) -> bool:
     return any(trait.ref == item.entry.ref for trait in owners(entry, rules) for item in model.items("trait"))
 
 
+def may_borrow(entry: Entry, model: Model) -> bool:
+    return bool(model.effects.struck_by(entry).allowed(terms.BORROWING))
+
+
 def is_rolled(item: Item, model: Model) -> bool:
     is_ability = item.entry.kind == "skill" and "upgrade" not in item.entry.tags
     return is_ability and profile.is_hero(model) and ROLLED in names.words(item.note)

@@ -39,7 +39,8 @@ def of_unit(game, text):
 
 def of_model(game, text):
     subject = row(game, text)
-    return [problem.text for problem in game.problems(unit(subject)) if problem.key.startswith(subject.id)]
+    found = problems_of(Roster("", game.id, (unit(subject),)), game)
+    return [problem.text for problem in found if problem.key.startswith(subject.id)]
 
 
 FIGURES = [

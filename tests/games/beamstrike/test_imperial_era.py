@@ -242,3 +242,24 @@ def test_a_ready_scenario_has_legal_forces_at_the_printed_points(game, name):
     for roster in rosters:
         assert problems_of(roster, game) == []
         assert price_of(roster.units, game).total >= 0.95 * roster.limit
+
+
+@pytest.mark.parametrize(
+    ("name", "gear", "faction", "era", "is_allowed"),
+    [
+        ("Imperial trooper", "Warhammer", "", "", True),
+        ("Regular LA", "Warsword", "Imperium", "", True),
+        ("Mercenary gunner", "Warsword", "Imperium", "", False),
+        ("Rebel devout", "Warhammer", "", "", False),
+        ("Rebel devout", "Power glaive", "", "", True),
+        ("Rebel warrior support", "Fanatic", "", "", True),
+        ("Imperial trooper", "Fanatic", "", "", False),
+        ("Pirate captain", "Multiblades", "", "", True),
+        ("Merchant baron", "Multiblades", "Merchants", "", False),
+        ("Elite LA", "Light sword", "", "Borrowed Time Era", True),
+        ("Elite LA", "Light sword", "", "Imperial Era", False),
+    ],
+)
+def test_a_figures_list_or_roster_gives_it_its_allegiance_and_era(game, name, gear, faction, era, is_allowed):
+    found = " ".join(warnings(game, (unit(model(game, name, gear)),), faction, era))
+    assert ("needs the trait" not in found and "is meant for" not in found) == is_allowed

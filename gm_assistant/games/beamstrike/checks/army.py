@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from gm_assistant.forces.building import stock_model
+from gm_assistant.forces.factions import Belonging
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.beamstrike import morale, pricing, profile
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.checks import aliens, attached, machines, troops
+from gm_assistant.games.beamstrike.checks import aliens, allegiance, attached, machines, troops
 from gm_assistant.games.beamstrike.checks.troops import Finding
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.rules.rulebook import Rulebook
@@ -20,8 +21,12 @@ def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for key, text in (*_squad(unit, rules), *machines.crews(unit, rules), *aliens.riders(unit)):
         yield Problem(f"{unit.id}/{key}", f"{unit.name}: {text}.")
     for model in unit.models:
-        for key, text in _model(model, rules):
-            yield Problem(f"{model.id}/{key}", f"{', '.join(dict.fromkeys((unit.name, model.title)))}: {text}.")
+        yield from _about(unit, model, _model(model, rules))
+
+
+def _about(unit: Unit, model: Model, findings: Iterator[Finding]) -> Iterator[Problem]:
+    for key, text in findings:
+        yield Problem(f"{model.id}/{key}", f"{', '.join(dict.fromkeys((unit.name, model.title)))}: {text}.")
 
 
 def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
@@ -54,6 +59,10 @@ def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     )
     yield from (Problem(f"unique/{name}", f"There is only one {name}.") for name, count in named.items() if count > 1)
     yield from attached.problems(roster, rules)
+    belonging = Belonging(roster, rules)
+    for unit in roster.units:
+        for model in filter(profile.is_on_foot, unit.models):
+            yield from _about(unit, model, allegiance.findings(model, belonging, rules))
     if any(model.post == REINFORCEMENT for model in models):
         text = "Reinforcements need the players' agreement, and add no morale until they arrive."
         yield Problem("reinforcements", text)

@@ -27,15 +27,17 @@ def needs_pack(weapon: Entry) -> bool:
     return "launcher" in weapon.forms()[0].tags and not weapon.see
 
 
+def is_allegiance(trait: Entry) -> bool:
+    """Or an era. What needs one is checked with the whole roster, which may give it."""
+    return "allegiance" in trait.tags or "era" in trait.tags
+
+
 def _skills(model: Model, rules: Rulebook) -> Iterator[Finding]:
     level, skills = profile.training(model, rules), model.items("skill")
     if model.profile.kind == "troop" and (known := sum(item.count for item in skills)) > level.number("skills"):
         yield "skills", f"{level.name} training allows {counted(int(level.number('skills')), 'skill')}, not {known}"
     if abilities := [item.entry.name for item in skills if "hero-only" in item.entry.tags]:
         yield "abilities", f"only a hero may have {listed(abilities)}"
-    has = model.effects.has
-    if has("fanatic") and model.profile.kind == "troop" and not (has("zealous") or has("species")):
-        yield "fanatic", "Fanatic is meant for some rebels, aliens and droids"
 
 
 def _hero(model: Model, rules: Rulebook) -> Iterator[Finding]:
@@ -122,10 +124,10 @@ def _gear(model: Model, rules: Rulebook) -> Iterator[Finding]:
     yield from ((why, why) for why, holds in objections.items() if holds)
     for entry in (item.entry for item in model.gear):
         owners = pricing.owners(entry, rules)
-        is_foreign = owners and not pricing.is_native(entry, model, rules)
+        is_foreign = owners and not any(map(is_allegiance, owners)) and not pricing.is_native(entry, model, rules)
         needs = {
             f"the trait {listed((each.name for each in owners), 'or')}": is_foreign
-            and not model.effects.struck_by(entry).allowed(terms.BORROWING),
+            and not pricing.may_borrow(entry, model),
             "the Swordsman skill": "swordsman" in entry.tags and not model.effects.has("swordsmanship"),
             "an Elite or Hero": "elite" in entry.tags and level not in ("Elite", "Hero"),
             "a vehicle": "vehicle-only" in entry.tags or entry.kind in ("locomotion", "accessory"),
