@@ -18,6 +18,11 @@ def wounded(unit: UnitState, wounds: Wounds, cause: str, by: str, game: Game) ->
     return Wounded(unit.id, wounds, slain, cause, by)
 
 
+def _wounds_left(unit: UnitState, models: Wounds, game: Game) -> Wounds:
+    hurt = (unit.bearing_statuses(model, game.rules) for model in unit.standing if model.id in models)
+    return {model.id: game.wounds(model) - unit.wounds_on(model) for model in hurt}
+
+
 def events_of(
     procedure: Procedure,
     scene: Scene,
@@ -38,6 +43,8 @@ def events_of(
             happened.append(Noted(f"{tally.label}: {sum(counts.values())}."))
         elif tally.status is None:
             by = other.id if other.id in units and other.id != tally.unit else ""
+            if tally.is_outright:
+                counts = _wounds_left(units[tally.unit], counts, game)
             happened.append(wounded(units[tally.unit], counts, tally.cause or procedure.cause, by, game))
         elif survivors := _survivors(tally, counts, happened):
             happened.append(ModelStatusSet(tally.unit, survivors, tally.status))

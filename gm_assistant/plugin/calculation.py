@@ -86,6 +86,8 @@ class Tally(Struct, frozen=True):
     status: Status | None = None
     cause: str = ""
     """Where it is not the procedure's."""
+    is_outright: bool = False
+    """Whether it counts models, each of which loses all the wounds that it has left."""
 
     @property
     def key(self) -> str:

@@ -184,6 +184,7 @@ VOCABULARY.tags(
         "night-sighted": "of a species that sees at night",
         "objective": "an objective",
         "one-shot": "a one-shot weapon",
+        "paralyses": "a paralysing weapon",
         "pistol": "a pistol",
         "pod": "a travel pod",
         "poor-sighted": "of a species with poor sight",
@@ -226,5 +227,5 @@ VOCABULARY.acts_on(
     "rule:infantry-damage rule:jet-packs rule:malfunctions rule:medics rule:melee-against-vehicles rule:morale",
     "rule:non-penetrating-hits rule:range-bands rule:shields rule:smoke rule:suppression rule:templates",
     "rule:vehicle-damage rule:vehicle-penetration rule:aircraft rule:bikes rule:transport rule:victory",
-    "rule:cover-and-concealment close-assault crew hovers mines specialised trap wire",
+    "rule:cover-and-concealment close-assault crew hovers mines paralyses specialised trap wire",
 )

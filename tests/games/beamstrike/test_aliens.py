@@ -7,7 +7,7 @@ import pytest
 from gm_assistant.games.beamstrike import morale, statuses
 from gm_assistant.games.beamstrike.procedures import vehicles
 from tests.games.beamstrike.firing_range import alien, fire, reread, shown, squad, suffered, to_hit
-from tests.support import calculate, chances, fielded, model, rolled, unit
+from tests.support import calculate, chances, every_roll, fielded, model, rolled, unit
 
 
 def aliens(game, profile, *gear, **details):
@@ -189,3 +189,30 @@ def test_a_replican_vehicle_has_no_driver_to_hit_and_no_crew_to_shake(game):
         return {status.id for each in results for status in vehicles.statuses_from(each)}
 
     assert befalls() - befalls("Replican") == {statuses.DRIVER_HIT.id, statuses.CREW_SHAKEN.id}
+
+
+@pytest.mark.parametrize(("foe", "gear"), [("Centaling mercenary", ["Sword"]), ("Regular LA", ["Sword", "Digimedic"])])
+def test_whoever_the_paralysis_rod_beats_is_lost(game, foe, gear):
+    grey, other = aliens(game, "Grey close scout"), aliens(game, foe, *gear)
+    attack, defence = (duel(game, *pair).resolver.bouts[0] for pair in ((grey, other), (other, grey)))
+
+    assert attack.defender_killed() == attack.beaten(attack.attackers) > 0
+    assert defence.attackers_killed().at_least(1) == 1 - defence.beaten(defence.attackers) > 0
+
+
+def test_only_the_rod_of_a_mixed_gang_fells_a_centaling_at_once(game):
+    gang = fielded(alien(game, "Grey close scout"), alien(game, "Grey support scout"))
+    centaling = aliens(game, "Centaling mercenary", "Sword")
+    brawl = calculate(game, "Hand-to-hand", gang, centaling, gang=2).resolver
+    kills, _ = every_roll(lambda cup: sum(brawl.roll(cup).counts[f"{centaling.id}/"].values()))
+
+    assert kills[2] == brawl.bouts[0].defender_killed() > 0
+    assert kills[1] > 0
+
+
+def test_the_rolls_for_a_shock_and_a_digimedic_are_shown(game):
+    growwlan, target = aliens(game, "Growwlan armoured infantry"), squad(game, "Regular AD", "Digimedic")
+    rifle, grenade = (shown(fire(game, growwlan, target, procedure=each)) for each in ("Shooting", "Template"))
+
+    assert (rifle["Shock"], grenade["Shock"], rifle["Save"]) == ("5+", "4+", "5+")
+    assert "saves a kill on 5+" in duel(game, growwlan, target).strips[0].numbers[1].reasons

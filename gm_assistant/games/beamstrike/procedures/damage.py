@@ -85,6 +85,7 @@ class Hit:
         self.ignored = [result for result, hazard in HAZARDS.items() if self.victim.immune(hazard)]
         saves = [(each, {KILL}) for each in self.victim.modifiers(terms.KILL_SAVE)]
         saves += [(each, {KILL, GLANCE}) for each in self.victim.modifiers(terms.SAVE)]
+        self.saves = [save for save, _ in saves]
         self.fates = {result: self._softened(result, saves) for result in CELLS.values()}
 
     def fate(self, is_critical: bool = False) -> Node:
@@ -101,11 +102,18 @@ class Hit:
         return fate
 
     def readouts(self) -> list[Readout]:
-        """The faces of the damage die that give each result, for an ordinary hit."""
-        if self.damage == VARIES:
-            return [Readout("Damage", "D6", ("roll its class first",))]
+        """The damage roll, and then each roll that may follow it."""
         if self.is_harmless:
             return [Readout("Damage", "None")]
+        found = self._faces() + [Readout("Save", f"{each.value}+", (each.why,)) for each in self.saves]
+        if (shock := self.weapon.number("stuns_on")) and STUN not in self.ignored:
+            found.append(Readout("Shock", f"{shock}+", ("stuns a survivor",)))
+        return found
+
+    def _faces(self) -> list[Readout]:
+        """Those of the damage die that give each result, for an ordinary hit."""
+        if self.damage == VARIES:
+            return [Readout("Damage", "D6", ("roll its class first",))]
         changes = (f"{each.why} {signed(each.value)}" for each in self.modifiers)
         reasons = (f"{self.damage} on {self.chart.columns[self.column]}", *changes)
         found: list[Readout] = []

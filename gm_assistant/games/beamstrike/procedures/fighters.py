@@ -79,6 +79,7 @@ class Fighter(NamedTuple):
     damage: Node | None = None
     """The penetrating hit that a mecha takes in place of being killed or stunned."""
     lives: int = 1
+    paralyses: bool = False
 
     @classmethod
     def of(cls, model: Model, effects: Effects, weapon: Entry, extra: Sequence[Reason], rules: Rulebook) -> "Fighter":
@@ -95,7 +96,8 @@ class Fighter(NamedTuple):
         dice = totals + totals[:1] * armed.total(terms.MELEE_DICE)
         saves_on = int(min((each.value for each in armed.modifiers(terms.SAVE)), default=7))
         stuns = "stuns" in held[0].tags and not profile.is_vehicle(model)
-        return cls(model.id, tuple(dice), tuple(each for each in each_hand[0] if each.value), stuns, saves_on)
+        reasons = tuple(each for each in each_hand[0] if each.value)
+        return cls(model.id, tuple(dice), reasons, stuns, saves_on, paralyses="paralyses" in held[0].tags)
 
     @property
     def totals(self) -> Distribution:
@@ -115,6 +117,10 @@ class Fighter(NamedTuple):
     def can_kill(self, foe: "Fighter") -> bool:
         return not self.stuns or foe.is_helpless or foe.damage is not None
 
+    def fells_outright(self, foe: "Fighter") -> bool:
+        """Paralysis is no kill, so neither a second life nor a save is any help."""
+        return self.paralyses and foe.damage is None
+
     def throw(self, cup: Cup) -> int:
         return max(cup.roll(10) + bonus for bonus in self.bonuses)
 
@@ -129,7 +135,8 @@ class Bout(NamedTuple):
     defender: Fighter
 
     def attackers_killed(self) -> Distribution:
-        mortal = [(each.totals, each.dies) for each in self.attackers if self.defender.can_kill(each)]
+        victims = filter(self.defender.can_kill, self.attackers)
+        mortal = [(each.totals, 1 if self.defender.fells_outright(each) else each.dies) for each in victims]
 
         def given(total: int) -> Distribution:
             return Distribution.of_tries((1 - totals.at_least(total + 1)) * dies for totals, dies in mortal)
@@ -146,7 +153,9 @@ class Bout(NamedTuple):
         return 1 - Fraction(sum(holds))
 
     def defender_killed(self) -> Fraction:
-        return self.beaten([each for each in self.attackers if each.can_kill(self.defender)]) * self.defender.dies
+        outright = self.beaten([each for each in self.attackers if each.fells_outright(self.defender)])
+        struck = self.beaten([each for each in self.attackers if each.can_kill(self.defender)])
+        return outright + (struck - outright) * self.defender.dies
 
     def winners(self, cup: Cup) -> list[Fighter]:
         """The attackers who beat the defender."""
@@ -176,8 +185,7 @@ class Brawl(Struct, frozen=True):
         found = []
         for (unit, own), (_, foes) in zip(self.sides, self.sides[::-1], strict=True):
             if room := {each.id: 1 for each in own if each.damage is None}:
-                title = "Killed in" if all(each.lives == 1 for each in own) else "Kills scored on"
-                found.append(Tally(unit.id, f"{title} {unit.name}", room))
+                found.append(_losses(unit, [each for each in own if each.damage is None], foes))
                 if any(each.stuns for each in foes):
                     found.append(Tally(unit.id, f"Stunned in {unit.name}", room, STUNNED))
         return tuple(found)
@@ -198,11 +206,14 @@ class Brawl(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> Outcome:
         counts: dict[str, dict[str, int]] = {tally.key: {} for tally in self.tallies}
+        rooms = {tally.key: tally.room for tally in self.tallies}
         hits: list[Result] = []
 
         def beaten(unit: UnitState, loser: Fighter, winners: list[Fighter], dice: Cup) -> None:
             if loser.damage:
                 hits.append(_of(unit, followed(loser.damage, dice)))
+            elif any(each.fells_outright(loser) for each in winners):
+                counts[f"{unit.id}/"][loser.id] = rooms[f"{unit.id}/"][loser.id]
             elif not any(each.can_kill(loser) for each in winners):
                 counts[f"{unit.id}/{STUNNED.key}"][loser.id] = 1
             elif not loser.is_saved(dice):
@@ -215,6 +226,14 @@ class Brawl(Struct, frozen=True):
             if winners:
                 beaten(self.defenders, bout.defender, winners, cup.about("Defenders"))
         return Outcome(counts, reduce(_joined, hits) if hits else None)
+
+
+def _losses(unit: UnitState, own: list[Fighter], foes: list[Fighter]) -> Tally:
+    if all(each.paralyses for each in foes):
+        return Tally(unit.id, f"Paralysed in {unit.name}", {each.id: 1 for each in own}, is_outright=True)
+    title = "Killed in" if all(each.lives == 1 for each in own) else "Kills scored on"
+    may_lose_all = any(each.paralyses for each in foes)
+    return Tally(unit.id, f"{title} {unit.name}", {each.id: each.lives if may_lose_all else 1 for each in own})
 
 
 def _of(unit: UnitState, result: Result) -> Result:

@@ -161,6 +161,8 @@ def _readout(name: str, fighter: Fighter) -> Readout:
         reasons.append(f"best of {len(fighter.bonuses)} dice")
     if fighter.stuns:
         reasons.append("stuns")
+    if fighter.saves_on <= 6:
+        reasons.append(f"saves a kill on {fighter.saves_on}+")
     return Readout(name, "–" if fighter.is_helpless else f"D10{signed(fighter.bonuses[0])}", tuple(reasons))
 
 

@@ -5,7 +5,7 @@ import pytest
 from gm_assistant.games.beamstrike.checks import army
 from tests.battles import due, go_to, lose, order, owed, reply, roll, words
 from tests.games.beamstrike.firing_range import alien
-from tests.support import calculate, model, scores, unit, unit_named
+from tests.support import apply, calculate, model, scores, unit, unit_named
 
 
 def test_a_queen_lays_on_4_and_an_egg_hatches_a_terror_on_6(game, fight):
@@ -131,3 +131,13 @@ def test_a_tank_does_not_make_spugs_or_replicans_subject_to_morale(game, profile
     units = [unit(alien(game, profile, count=6)), unit(model(game, "Light tank", "Grav"))]
 
     assert army.notes(units, game.rules)[0] == "Morale 9, never shaken"
+
+
+@pytest.mark.parametrize("faces", [None, (10, 1, 1)])
+def test_one_win_with_the_paralysis_rod_removes_a_centaling(game, fight, faces):
+    grey, centaling = alien(game, "Grey close scout"), alien(game, "Centaling mercenary", "Sword")
+    session = fight([unit(grey, name="Grey")], [unit(centaling, name="Scout")])
+
+    apply(session, "Hand-to-hand", unit_named(session, "Grey"), unit_named(session, "Scout"), 0, 1, faces=faces)
+
+    assert unit_named(session, "Scout").standing == []
