@@ -216,3 +216,9 @@ def test_the_rolls_for_a_shock_and_a_digimedic_are_shown(game):
 
     assert (rifle["Shock"], grenade["Shock"], rifle["Save"]) == ("5+", "4+", "5+")
     assert "saves a kill on 5+" in duel(game, growwlan, target).strips[0].numbers[1].reasons
+
+
+def test_the_throw_for_forelegs_is_shown_without_the_weapons_bonus(game):
+    [attacker, _] = duel(game, aliens(game, "Centaling mercenary", "Power sword")).strips[0].numbers
+
+    assert "best of D10+8 and D10+5" in attacker.reasons

@@ -28,7 +28,7 @@ from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.wording import signed
+from gm_assistant.wording import listed, signed
 
 REPELLED = Result("No effect", "The attackers are unharmed.")
 HEAVY_FROM, BEST_CLASS = 3, 4
@@ -157,7 +157,9 @@ def _readout(name: str, fighter: Fighter) -> Readout:
     reasons = [
         f"{each.why} {signed(each.value)}{each.origin.mark}" if each.value else each.why for each in fighter.reasons
     ]
-    if fighter.bonuses[1:]:
+    if len(set(fighter.bonuses)) > 1:
+        reasons.append(f"best of {listed(f'D10{signed(each)}' for each in fighter.bonuses)}")
+    elif fighter.bonuses[1:]:
         reasons.append(f"best of {len(fighter.bonuses)} dice")
     if fighter.stuns:
         reasons.append("stuns")
