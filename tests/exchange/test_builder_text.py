@@ -125,6 +125,7 @@ def test_the_apps_title_limit_and_odd_gear_are_kept(games):
     ("line", "count"),
     [
         ("Imps [220pts]: 2x 10 Imps, Claws", 20),
+        ("Major [9pts]\n• Horse\n    1 with Hooves, Teeth", 1),
         ("Line Squad [60pts]: 9x Drummer, Flag\n. Sergeant: Sabre", 10),
         ("Imps [70pts]: Flag\n. B: 7 claws\n. . 7x Imp: 7x Claw\n. Brute w/ club", 8),
         ("Marksmen [280pts]: Champion, 15x Marksman, Bow (4+)", 15),

@@ -6,6 +6,10 @@ from tests.cli.test_gma import data
 from tests.exchange.samples import SHEET, checked
 
 
+def test_text_may_end_as_dos_ends_it(games):
+    assert checked(games, b"1-3 Rope\r\n4-6 Key\r\n\x1a").house.entries[0].rows[1].text == "Key"
+
+
 def sheet(name, encoding):
     return SHEET.replace("Première", name).encode(encoding)
 

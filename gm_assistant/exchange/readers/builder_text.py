@@ -295,7 +295,8 @@ def _items(gear: list[_Node], models: int, is_each: bool) -> tuple[Item, ...]:
     """BattleScribe and the apps count the gear of a whole row, and New Recruit's lines that of one model."""
     items = list[Item]()
     for node in gear:
-        if not (node.gear or node.children) and node.depth >= 0 and ", " in node.name:
+        is_bare = not (node.gear or node.children or SOME_WITH.match(node.name))
+        if is_bare and node.depth >= 0 and ", " in node.name:
             items += _items(_inline(replace(node, gear=next(_lines(node)))), models, is_each)
             continue
         if node.name == "Selections":

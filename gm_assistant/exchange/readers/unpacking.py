@@ -28,7 +28,10 @@ def decoded(content: bytes, encoding: str = "") -> tuple[str, str]:
     if content.startswith(OLD_EXCEL):
         raise UserError("This is an old or encrypted Office file. Save it as xlsx or CSV.")
     if not encoding:
-        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=[*UNICODE, *CODE_PAGES])
+        # DOS ends a text with Ctrl+Z, which is no part of it.
+        found = chardet.detect(
+            content.rstrip(b"\x1a"), max_bytes=len(content) + 1, include_encodings=[*UNICODE, *CODE_PAGES]
+        )
         encoding = found["encoding"] or ""
     if not encoding:
         raise UserError("The file is neither text, xlsx nor a BattleScribe roster. Save it as one of those.")
