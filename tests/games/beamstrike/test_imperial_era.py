@@ -150,6 +150,15 @@ def test_the_era_has_no_far_future_weapons_but_for_neinzigs_pistol(game):
     assert warnings(game, units(game, "Neinzig"), "Crimson Rebels") == []
 
 
+def test_neinzigs_pistol_shoots_as_a_gauss_rifle_and_also_in_close_combat(game):
+    [pistol] = weapons.carried(stock_model(game.rules["troop:Neinzig"], game.rules))
+
+    assert pistol.figures == game.rules["weapon:Gauss rifle"].figures
+    assert {"pistol", "close-assault"} <= set(pistol.tags)
+    thief = unit(model(game, "Elite LA", "Leadership", "Neinzig's pistol"), model(game, "Elite LA", count=2))
+    assert warnings(game, (thief,)) == ["Neinzig's pistol is not for Imperial Era."]
+
+
 def test_the_lists_scouts_count_against_the_two_scout_squads(game):
     assert warnings(game, units(game, *["Imperial scout group"] * 3)) == ["An army may have 2 scout squads, not 3."]
 
