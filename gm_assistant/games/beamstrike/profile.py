@@ -1,15 +1,19 @@
 """What a figure is: its training, its armour, and what its skills and gear add."""
 
+from msgspec.structs import replace
+
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import UnitState
+from gm_assistant.battle.units import Condition, UnitState
 from gm_assistant.forces.roster import Model
+from gm_assistant.games.beamstrike import turn
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.statuses import IN_COVER, SHIELD_DOWN, SHIELD_OFF
+from gm_assistant.games.beamstrike.statuses import AMBUSHED, IN_COVER, SHIELD_DOWN, SHIELD_OFF
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.status import FLED, OFF_TABLE
 from gm_assistant.rules.vocabulary import Term
 
 DEFENCES = ("medics", "shields", "glancing-hits-and-stuns")
@@ -132,10 +136,42 @@ def shields(unit: UnitState, model: Model) -> list[Entry]:
     return [item.entry for item in worn if SHIELD_DOWN.of(item.entry.link) not in own]
 
 
-def is_commanded(unit: UnitState, state: BattleState | None) -> bool:
-    """Whether its army has a command vehicle on the table."""
+def as_it_fires(unit: UnitState, state: BattleState | None) -> UnitState:
+    """Fire is simultaneous, so only a first shot's damage spoils a reply in the same phase."""
+    if not state or state.moment.phase != turn.FIRING or AMBUSHED in unit.statuses:
+        return unit
+
+    def earlier(_model: str, condition: Condition) -> Condition:
+        if AMBUSHED in condition.statuses:
+            return condition
+        kept = {status: since for status, since in condition.statuses.items() if since != state.moment}
+        return replace(condition, statuses=kept)
+
+    return unit.changed(unit.conditions, earlier)
+
+
+def is_active(unit: UnitState, model: Model, state: BattleState | None) -> bool:
+    """Whether it stands, or fell to ordinary fire in this very fire phase, and so stays until the end of it."""
+    if not unit.is_slain(model):
+        return True
+    now, last = state.moment if state else None, unit.condition(model.id).injuries[-1]
+    return (last.when, last.when.phase, last.cause) == (now, turn.FIRING, turn.FIRE)
+
+
+def command_vehicles(unit: UnitState, state: BattleState | None) -> list[tuple[UnitState, Model]]:
+    """Those that its army has on the table, each with its unit."""
     army = state.units_of(unit.side) if state else [unit]
-    return any(may(model, terms.COMMANDING) for each in army if each.is_on_table for model in each.standing)
+    present = (each for each in army if not {FLED, OFF_TABLE} & each.statuses.keys())
+    return [
+        (each, model)
+        for each in present
+        for model in each.unit.models
+        if may(model, terms.COMMANDING) and is_active(each, model, state)
+    ]
+
+
+def is_commanded(unit: UnitState, state: BattleState | None) -> bool:
+    return bool(command_vehicles(unit, state))
 
 
 def cover_of(unit: UnitState) -> Cover:

@@ -31,6 +31,8 @@ SHIELD_PIERCED = Status("shield-pierced")
 SHIELD_FAILED = Status("a-shield-failed")
 SHIELD_DOWN = Status("shield-down")
 CREW_SHAKEN = Status("crew-shaken")
+SPOILS_AIM = (CREW_SHAKEN, Status("gun-sight"), Status("turret"), Status("light-weapons"), Status("sensors"))
+"""Lasting damage that hampers a vehicle's fire, but does not stop it."""
 IMMOBILISED = Status("immobilised")
 WEAPONS_OUT = Status("weapons-out")
 DODGES = Status("dodges")

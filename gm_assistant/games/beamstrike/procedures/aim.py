@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import Condition, UnitState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import morale, profile, statuses, turn, weapons
+from gm_assistant.games.beamstrike import morale, profile, statuses, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import BANDS, COVERS, HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.plugin.calculation import Grid, Result, Scene, Span
@@ -192,23 +191,9 @@ def needs_deploying(firer: Firer) -> bool:
     return model.profile.kind == "emplacement" and "automatic" not in model.profile.tags
 
 
-def _as_it_fires(unit: UnitState, state: BattleState | None) -> UnitState:
-    """Fire is simultaneous, so only a first shot's damage spoils a reply in the same phase."""
-    if not state or state.moment.phase != turn.FIRING or statuses.AMBUSHED in unit.statuses:
-        return unit
-
-    def earlier(_model: str, condition: Condition) -> Condition:
-        if statuses.AMBUSHED in condition.statuses:
-            return condition
-        kept = {status: since for status, since in condition.statuses.items() if since != state.moment}
-        return replace(condition, statuses=kept)
-
-    return unit.changed(unit.conditions, earlier)
-
-
 def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, is_close: bool, rules: Rulebook, form: Form) -> Aim:
     target, state, situation = scene.target, scene.state, scene.situation
-    attacker = _as_it_fires(scene.attacker, state)
+    attacker = profile.as_it_fires(scene.attacker, state)
     in_battle, facts = state and attacker.id in state.units, dict[Term, bool]()
     flies = profile.is_aircraft(victim)
     drives = profile.is_vehicle(victim) and not flies

@@ -45,10 +45,7 @@ def notes(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Iterator
 
 def _army_has_array(scene: Scene, rules: Rulebook) -> bool:
     """A command vehicle's sensors serve its whole army, for as long as they work."""
-    army = scene.state.units_of(scene.attacker.side) if scene.state else [scene.attacker]
     return any(
-        profile.may(model, terms.COMMANDING) and unit.effects(model, rules).allowed(terms.DETECTING)
-        for unit in army
-        if unit.is_on_table
-        for model in unit.standing
+        profile.as_it_fires(unit, scene.state).effects(model, rules).allowed(terms.DETECTING)
+        for unit, model in profile.command_vehicles(scene.attacker, scene.state)
     )

@@ -30,7 +30,7 @@ def able(unit: UnitState, state: BattleState | None, rules: Rulebook) -> list[Mo
 
     def can_fire(model: Model) -> bool:
         condition, every = unit.condition(model.id), unit.statuses_of(model)
-        if unit.is_slain(model) and (condition.injuries[-1].when, condition.injuries[-1].cause) != (now, turn.FIRE):
+        if not profile.is_active(unit, model, state):
             return False
         fresh = [each for each, since in condition.statuses.items() if since == now and statuses.AMBUSHED not in every]
         lasting = (rules.status(each) for each in every if each not in fresh)

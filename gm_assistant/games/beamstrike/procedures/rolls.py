@@ -71,14 +71,15 @@ def call_score(unit: UnitState, callers: list[Model], state: BattleState | None,
 
 def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit, state = scene.target, scene.state
+    caller = profile.as_it_fires(unit, state)
     army = state.units_of(unit.side) if state else []
     modules = [(each, model) for each in army for model in each.standing if "module" in model.profile.tags]
     ready = [(each, model) for each, model in modules if statuses.SPENT not in each.statuses_of(model)]
-    equipped = ((each, unit.effects(each, rules)) for each in unit.standing if can_paint(each))
+    equipped = ((each, caller.effects(each, rules)) for each in unit.standing if can_paint(each))
     painters = [each for each, own in equipped if own.allowed(terms.PAINTING) and not own.forbidden(terms.ACTING)]
     is_moving = bool(state and state.moment.phase in turn.MOVES)
     count = form.count("modules", "Modules called", max(len(ready), 1), 1, MOST_ROLLS)
-    score = call_score(unit, painters or unit.standing, state, rules)
+    score = call_score(caller, painters or unit.standing, state, rules)
     tries = Tries(form.ruled("", TargetNumber.modified("Each module", score)), count, "Strikes")
     warnings = {
         f"Nobody in {unit.name} can paint a target.": not painters,

@@ -27,6 +27,11 @@ def of(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
     match event:
         case ModelStatusSet(on=True, until=None) if firers.stops_fire(event.status, rules):
             yield from _hindered(event, state, rules)
+        case ModelStatusSet(on=True, since=None) if (
+            event.status in statuses.SPOILS_AIM and statuses.AMBUSHED in state.units[event.unit].statuses
+        ):
+            # A first shot comes before the phase's ordinary fire, so its damage must not seem simultaneous with that.
+            yield replace(event, since=state.schedule.before(state.moment))
         case ModelStatusSet(on=True, until=None) if event.status == statuses.SPENT:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
         case Linked(on=True) if event.link in (statuses.UNDER_FIRE, *FRIGHTS) and _is_silenced(

@@ -153,3 +153,49 @@ def test_the_side_that_has_lost_fewer_points_is_ahead_until_one_is_wiped_out(con
 
     lose(contest, "Foes")
     assert (aim(contest, "Victory", "Line").notes, score.totals(contest.state)["A"]) == (("The winner: A.",), 5)
+
+
+@pytest.mark.parametrize(("is_first", "needed"), [(True, "6+"), (False, "5+")])
+@pytest.mark.parametrize("later", [[1, 1], [5, 5, 10, 3]])
+def test_only_a_first_shot_shakes_a_crew_before_it_replies(fight, squad, vehicle, is_first, needed, later):
+    ours = [squad(name, 1, "P-beam rifle") for name in ("Lurker", "Line")]
+    session = fight(ours, [vehicle("Tank", "Medium tank", "75mm gun")])
+    if is_first:
+        order(session, "Lurker", "Concealed")
+    go_to(session, 1, "A", "Fire")
+    attack(session, "Shooting", "Lurker", "Tank", faces=[5, 5, 10, 3])
+    attack(session, "Shooting", "Line", "Tank", faces=later)
+
+    assert to_hit(aim(session, "Shooting", "Tank", "Line", situation=AT_15)) == needed
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize(("loses_sensors", "call"), [(True, "3+"), (False, "6")])
+def test_a_command_vehicle_helps_until_the_fire_phase_ends(fight, squad, vehicle, is_first, loses_sensors, call):
+    foes = [squad(name, 1, "P-beam rifle") for name in ("Gunner", "Hidden")]
+    ours = [squad("Line", 9, "Laser rifle", "Laser painter"), vehicle("Car", "Light tank", "Command array")]
+    session = fight(ours, foes)
+    for name in ["Hidden", "Gunner"] if is_first else ["Hidden"]:
+        order(session, name, "Concealed")
+    go_to(session, 1, "A", "Fire")
+    attack(session, "Shooting", "Gunner", "Car", faces=[1, 1] if loses_sensors else [5, 5, 10, 7])
+    if loses_sensors:
+        mark(session, "Car", "Sensors")
+
+    def benefits():
+        notes = aim(session, "Shooting", "Line", "Hidden").notes
+        return any("the array" in each for each in notes), str(aim(session, "Fire support", "Line").targets()[0])
+
+    assert benefits() == ((False, call) if is_first else (True, "3+"))
+    session.do(NextPhase())
+    assert benefits() == (False, call)
+
+
+def test_a_sensor_array_calls_for_support_in_the_phase_that_it_is_hit(fight, vehicle):
+    session = fight([vehicle("Car", "Scout car", "Sensor array")])
+    go_to(session, 1, "A", "Fire")
+    mark(session, "Car", "Sensors")
+    assert str(aim(session, "Fire support", "Car").targets()[0]) == "3+"
+
+    session.do(NextPhase())
+    assert str(aim(session, "Fire support", "Car").targets()[0]) == "6"
