@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from gm_assistant.battle.events import Event, ModelStatusSet
 from gm_assistant.combat import roll_off
 from gm_assistant.combat.harm import Harm, Landed
 from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
@@ -17,6 +18,7 @@ from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Strip, Tally
 from gm_assistant.rules.entry import Throw
 from gm_assistant.rules.presentation import row_title
+from gm_assistant.rules.status import Status
 
 
 class CasualtyRoll(Struct, frozen=True):
@@ -63,7 +65,7 @@ class Casualties(Struct, frozen=True):
         return sum((toll.odds() for toll in self.tolls), Odds())
 
     def roll(self, cup: Cup) -> Outcome:
-        counts, remarks = {}, []
+        counts, remarks, events = {}, [], list[Event]()
         for toll in self.tolls:
             landed = toll.harm.land(cup)
             counts[toll.tally.key] = landed.wounds
@@ -71,9 +73,10 @@ class Casualties(Struct, frozen=True):
                 survivors = landed.struck if toll.tally.status else landed.struck - set(toll.fallen(landed))
                 counts[toll.leaves.key] = {model: 1 for model in toll.leaves.room if model in survivors}
             for throw in toll.throws if landed.wounds else ():
-                results = (Branches(thrown(throw)).roll(cup).result for _ in landed.wounds)
-                remarks.append(f"{throw.name}: {'; '.join(result.headline for result in results if result)}")
-        return Outcome(counts, Result(". ".join(remarks)) if remarks else None)
+                results = [followed(thrown(throw, toll.tally.unit, model), cup) for model in landed.wounds]
+                remarks.append(f"{throw.name}: {'; '.join(result.headline for result in results)}")
+                events += (event for result in results for event in result.events)
+        return Outcome(counts, Result(". ".join(remarks), events=tuple(events)) if remarks else None)
 
 
 class Fork(Struct, frozen=True):
@@ -181,9 +184,14 @@ def extended(node: Node, then: Callable[[Result], Node]) -> Node:
     return then(node)
 
 
-def thrown(throw: Throw) -> Fork:
+def thrown(throw: Throw, unit: str = "", model: str = "") -> Fork:
+    """Where it is rolled for a model, that gets any status that the row inflicts."""
+
     def result(total: int) -> Result:
-        return Result(next((row_title(row).rstrip(".") for row in throw.rows if total in row.scores), str(total)))
+        if not (row := next((row for row in throw.rows if total in row.scores), None)):
+            return Result(str(total))
+        given = (Status(effect.inflicts) for effect in row.effects if model and effect.inflicts)
+        return Result(row_title(row).rstrip("."), events=tuple(ModelStatusSet(unit, (model,), each) for each in given))
 
     return Fork(throw.name, throw.dice, result)
 

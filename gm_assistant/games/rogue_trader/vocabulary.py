@@ -123,6 +123,10 @@ VOCABULARY.tags(
     {
         "on-a-model": "a power that is used on one model",
         "whole-side": "a power that takes a whole side",
+        "links-one": "a power whose status the psyker shares with one other",
+        "links-many": "a power whose status the psyker shares with any number",
+        "shared": "a status that ends for all its bearers at once",
+        "senses-life": "a power that works on a unit if it can affect any of its models",
         "per-wound": "a power that is paid for by the wound",
         "passes-aura": "a power that hands on an aura",
         "teleports": "a power that takes its user out of a fight",

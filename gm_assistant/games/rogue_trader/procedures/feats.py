@@ -20,7 +20,7 @@ from gm_assistant.games.rogue_trader.profile import with_statuses
 from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, ROUTING, STANDING_STILL, power_behind
 from gm_assistant.games.rogue_trader.turn import MISHAP
 from gm_assistant.plugin.calculation import Calculation, Result, Scene
-from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial
+from gm_assistant.plugin.resolvers import Branches, Fork, Node, Trial, extended
 from gm_assistant.rules.effects import Effects, Source
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -47,6 +47,7 @@ class Feat(Struct, frozen=True, dict=True):
         saves = [contest.save(target, contest.defender, self.rules, self.form)] if "mental" in self.power.tags else []
         if saves:
             works = Trial(saves[0], Result(f"{target.name} resists it"), works)
+            works = extended(works, lambda result: replace(result, events=(*contest.staked, *result.events)))
         return Branches(Trial(test, works, self._failing())).showing(test, *saves)
 
     @cached_property
@@ -164,6 +165,9 @@ class Feat(Struct, frozen=True, dict=True):
 
     def _on_a_model(self) -> Iterator[Event]:
         power, (unit, model) = self.power, self.subject
+        if self.status and {"links-one", "links-many"} & set(power.tags):
+            yield from self._linking(self.status)
+            return
         given = [self.status] if self.status and "whole-unit" not in power.tags else []
         if "passes-aura" in power.tags:
             given = list(self._auras(self.scene.attacker, self.psyker))
@@ -174,3 +178,20 @@ class Feat(Struct, frozen=True, dict=True):
         yield from (ModelStatusSet(unit.id, (model.id,), each) for each in given)
         if healed := min(int(power.number("heals")) * self.times, unit.wounds_on(model)):
             yield Healed(unit.id, model.id, healed)
+
+    def _linking(self, status: Status) -> Iterator[Event]:
+        """The status has a number, which tells one link from another."""
+        own, target, state = self.scene.attacker, self.scene.target, self.scene.state
+        link = status.of(state.happened) if state else status
+        others = [model for model in target.falling_order if model.id != self.psyker.id]
+        parties: dict[str, dict[str, tuple[str, ...]]] = {
+            target.subject(each.id): {target.id: (each.id,)} for each in others
+        }
+        if "links-many" in self.power.tags:
+            side = [unit for unit in state.units_of(target.side) if unit.is_on_table] if state else [target]
+            everyone = {unit.id: tuple(model.id for model in unit.standing) for unit in (target, *side)}
+            parties = {f"All of {target.name}": {target.id: everyone[target.id]}, "Its whole side": everyone} | parties
+        yield ModelStatusSet(own.id, (self.psyker.id,), link)
+        if parties:
+            chosen = list(parties.values())[self.form.choice(ONCE + "with", "With", list(parties))]
+            yield from (ModelStatusSet(unit, models, link) for unit, models in chosen.items())

@@ -1,14 +1,18 @@
 """A psyker uses a power."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Gauged, StatusSet
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.combat.harm import Gated, Harm, Volley, blast
 from gm_assistant.combat.line import VictimLine
+from gm_assistant.combat.odds import Odds
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.cup import Cup
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import morale, vocabulary
 from gm_assistant.games.rogue_trader.gauges import psi_points
@@ -20,7 +24,7 @@ from gm_assistant.games.rogue_trader.profile import is_psyker, score, with_statu
 from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND
 from gm_assistant.games.rogue_trader.weapons import has_effect, inflicted
-from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip
+from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, Trial
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
@@ -43,6 +47,8 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     is_attack = has_effect(power) and not {"helpful", "whole-unit"} & set(power.tags)
     if is_attack and "area" not in power.figures:
         defender = _ask_victim(power, psyker, scene, rules, form)
+    elif "senses-life" in power.tags:
+        defender = min(target.falling_order, key=lambda model: _is_unaffected(power, psyker, target, model, rules))
     enhance = augment = 0
     if "mental" in power.tags:
         form.new_row()
@@ -57,33 +63,39 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     elif points >= SURE_FROM:
         test = TargetNumber.automatic("Psi test", "no test at 12 points or more")
     test = form.ruled(power.name, test)
-    contest = will.Contest(defender, Reason("augmented", augment), Reason("enhanced attack", -enhance))
+    paid = _spent(unit, psyker, cost) if cost else ()
+    staked = (*_spent(unit, psyker, cost + enhance), *_spent(target, defender, augment)) if enhance or augment else ()
+    contest = will.Contest(defender, Reason("augmented", augment), Reason("enhanced attack", -enhance), staked)
     if events := _into_a_melee(power, psyker, scene, rules, form):
         works, fails = Result(f"{power.name} works", events=events), Result(f"{power.name} fails")
         calculation = Branches(Trial(test, works, fails)).showing(test)
     elif is_attack:
-        calculation = _attack(power, psyker, test, contest, scene, rules, form)
+        # A count of no wounds cannot say whether there was a save, so the points go unless the power is said to fail.
+        kept = (*paid, *_spent(target, defender, 0)) if augment else paid
+        fails = Result(f"{power.name} fails", "No points are spent on the save.", kept)
+        calculation = _attack(power, psyker, test, fails, contest, scene, rules, form)
+        paid = staked or paid
     else:
         calculation = Feat(power, psyker, scene, rules, form, times).calculation(test, contest)
-    spending = [(unit, psyker, min(cost + enhance, points)), (target, defender, augment)]
-    spent = (
-        Gauged(owner.id, model.id, PSI_POINTS, max(psi_points(owner, model) - amount, 0))
-        for owner, model, amount in spending
-        if amount and "psi_level" in model.figures
-    )
     notes = [f"{psyker.title} has too few psi-points for it."] if cost > points else []
     if hindrance := psyker.effects.forbidden(vocabulary.USING_POWERS):
         notes.append(f"{psyker.title} cannot use powers: {hindrance.name.lower()}.")
     if "mastery" in psyker.figures and power.number("level") > psyker.figure("mastery"):
         notes.append(f"Its level is above {psyker.title}'s mastery.")
     [strip] = calculation.strips
+    price_shown = Readout("Cost", str(cost + enhance), (f"{cost} if it fails" if enhance else "pass or fail",))
     return replace(
         calculation,
-        strips=(Strip("", (Readout("Cost", str(cost + enhance), ("pass or fail",)), *strip.numbers)),),
+        strips=(Strip("", (price_shown, *strip.numbers)),),
         notes=(*notes, *calculation.notes, " ".join(power.summary.replace("\n- ", "\n").splitlines())),
         asides=weapon_asides([power]),
-        events=(Acted(unit.id, USED_A_POWER), *spent),
+        events=(Acted(unit.id, USED_A_POWER), *paid),
     )
+
+
+def _spent(unit: UnitState, model: Model, points: int) -> tuple[Gauged, ...]:
+    left = max(psi_points(unit, model) - points, 0)
+    return (Gauged(unit.id, model.id, PSI_POINTS, left),) if "psi_level" in model.figures else ()
 
 
 def _ask_power(scene: Scene, rules: Rulebook, form: Form) -> tuple[Model, Entry]:
@@ -106,13 +118,16 @@ def _ask_victim(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, form
 
     def is_spared(model: Model) -> bool:
         has_it = bool(words) and rules.status_named(words) in target.statuses_of(model)
-        victim = with_statuses(target, model, rules)
-        return has_it or bool(will.why_unaffected(power, psyker.effects.using(power), victim))
+        return has_it or _is_unaffected(power, psyker, target, model, rules)
 
     models: dict[str, Model] = {}
     for model in sorted(victims.exposed(target), key=is_spared):
         models.setdefault(f"At {target.unit.label_of(model)}", model)
     return list(models.values())[form.choice(ONCE + "victim", "Victim", list(models)) if len(models) > 1 else 0]
+
+
+def _is_unaffected(power: Entry, psyker: Model, unit: UnitState, model: Model, rules: Rulebook) -> bool:
+    return bool(will.why_unaffected(power, psyker.effects.using(power), with_statuses(unit, model, rules)))
 
 
 def _into_a_melee(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, form: Form) -> tuple[StatusSet, ...]:
@@ -126,7 +141,14 @@ def _into_a_melee(power: Entry, psyker: Model, scene: Scene, rules: Rulebook, fo
 
 
 def _attack(
-    power: Entry, psyker: Model, test: TargetNumber, contest: will.Contest, scene: Scene, rules: Rulebook, form: Form
+    power: Entry,
+    psyker: Model,
+    test: TargetNumber,
+    fails: Result,
+    contest: will.Contest,
+    scene: Scene,
+    rules: Rulebook,
+    form: Form,
 ) -> Calculation:
     target, in_sight, is_area = scene.target, victims.exposed(scene.target), "area" in power.figures
     hurt = victims.ask_how_many(form, "covered", "In the area", in_sight) if is_area else [contest.defender]
@@ -146,6 +168,25 @@ def _attack(
 
     blows, tally = target.for_each(hurt, against), victims.tally(target, hurt, rules, impact.inflicts)
     harm: Harm = Volley(VictimLine(tally.room), (Attack(power.name, 1, blows),))
-    harm = Gated(test, blast(power.name, tally.room, blows) if is_area else harm)
-    resolver = Casualties((victims.toll_of_fire(scene, tally, harm, [impact], rules),))
-    return Calculation(strips=(impact.strip("", blows[0], *shown),), resolver=resolver, tallies=resolver.tallies)
+    harm = blast(power.name, tally.room, blows) if is_area else harm
+    toll = victims.toll_of_fire(scene, tally, harm, [impact], rules)
+    whole, strips = Casualties((replace(toll, harm=Gated(test, harm)),)), (impact.strip("", blows[0], *shown),)
+    if contest.staked and test.checks != ():
+        resolver = _Tested(test, Casualties((toll,)), fails, whole)
+        return Calculation(strips=strips, resolver=resolver, tallies=whole.tallies, results=(fails,))
+    return Calculation(strips=strips, resolver=whole, tallies=whole.tallies)
+
+
+class _Tested(Struct, frozen=True):
+    """An attack whose roll says so when its psi test fails."""
+
+    test: TargetNumber
+    works: Casualties
+    fails: Result
+    whole: Casualties
+
+    def odds(self) -> Odds:
+        return self.whole.odds()
+
+    def roll(self, cup: Cup) -> Outcome:
+        return self.works.roll(cup) if self.test.attempt(cup) else Outcome(result=self.fails)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gm_assistant.battle.events import Event
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
@@ -22,6 +23,8 @@ class Contest(NamedTuple):
     defender: Model
     augmented: Reason
     enhanced: Reason
+    staked: tuple[Event, ...]
+    """The spending of those points, which happens only if there is a save."""
 
     def save(self, unit: UnitState, victim: Model, rules: Rulebook, form: Form) -> TargetNumber:
         own = [self.augmented] if victim.id == self.defender.id else []

@@ -6,7 +6,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Event, Gauged, StatusSet
+from gm_assistant.battle.events import Event, Gauged, ModelStatusSet, StatusSet
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
@@ -21,7 +21,7 @@ from gm_assistant.games.rogue_trader.procedures.deviation import Deviation
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.vehicles import loses_control
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type, wounds
-from gm_assistant.games.rogue_trader.statuses import AIRBORNE, EXPLODED, HEIGHT, SPEED, following_turn
+from gm_assistant.games.rogue_trader.statuses import AIRBORNE, EXPLODED, FALLING, HEIGHT, SPEED, following_turn
 from gm_assistant.games.rogue_trader.turn import FIRE
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, Trial
@@ -63,10 +63,11 @@ def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 
 def crash(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit, falling, beneath = scene.attacker, _bulk(scene.attacker), _bulk(scene.target)
+    unit, beneath, too_heavy = scene.attacker, _bulk(scene.target), scene.attacker.models_with.get(FALLING, [])
+    falling = too_heavy[0] if too_heavy else _bulk(unit)
     dice = f"{form.choice('height', 'Height', LEVELS, gauges.height_band(unit, falling)) + 1}D4"
     form.new_row()
-    times = "xD6" if form.toggle("graviton", "Graviton hit") else ""
+    times = "xD6" if form.toggle("graviton", "Graviton hit", bool(too_heavy)) else ""
     chute, is_wreck = falling.effects.immune(vocabulary.FALLING), unit.is_slain(falling)
     parties = [] if is_wreck else [(unit, falling, "0" if chute else dice + times)]
     if is_wreck or form.toggle("lands", f"It lands on {scene.target.name}"):
@@ -75,10 +76,12 @@ def crash(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     scatter = Aside("Where it falls", Deviation(TargetNumber.automatic("Deviates", ""), "D12", Fraction(0)))
     gauged = unit.condition(falling.id).gauges
     down: list[Event] = [Gauged(unit.id, falling.id, each, 0) for each in (HEIGHT, SPEED) if gauged.get(each)]
+    down += [ModelStatusSet(unit.id, (falling.id,), FALLING, on=False)] if too_heavy else []
     if sum(map(gauges.can_fly, unit.standing)) == 1:
         down.append(StatusSet(unit.id, AIRBORNE, on=False))
     notes = (f"{chute.name}: it floats down unharmed.",) if chute else ()
-    return replace(_damage(parties, "D4 per height band", rules), asides=(scatter,), notes=notes, events=tuple(down))
+    calculation = _damage(parties, "D4 per height band", rules)
+    return replace(calculation, asides=(scatter,), notes=notes, events=tuple(down), model=falling.id)
 
 
 def boarding(rules: Rulebook, scene: Scene, form: Form) -> Calculation:

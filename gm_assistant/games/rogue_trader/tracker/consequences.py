@@ -22,8 +22,9 @@ GIVES_IT_AWAY = (statuses.FIRED, statuses.CHARGED, statuses.FOUGHT, statuses.DAS
 def with_consequences(event: Event, before: BattleState) -> Iterator[Event]:
     state = before
     for each in _expanded(event, before):
-        yield each
-        state = state.after(each)
+        for shared in (each, *_ended_with(each, state)):
+            yield shared
+            state = state.after(shared)
     for each in riding.carried_along(event, before):
         yield each
         state = state.after(each)
@@ -69,6 +70,15 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
             yield event
 
 
+def _ended_with(event: Event, state: BattleState) -> Iterator[Event]:
+    """A telepathic link that ends for one ends for all."""
+    if isinstance(event, ModelStatusSet) and not event.on and "shared" in state.rules.status(event.status).tags:
+        for unit in state.units.values():
+            bearers = (model.id for model in unit.models_with.get(event.status, ()))
+            if others := tuple(each for each in bearers if each not in event.models):
+                yield ModelStatusSet(unit.id, others, event.status, on=False)
+
+
 def _end_of(event: StatusSet | ModelStatusSet, state: BattleState) -> Moment | None:
     """For a status whose entry says how long it lasts."""
     entry = state.rules.status(event.status)
@@ -84,7 +94,7 @@ def _is_silent(unit: UnitState, state: BattleState) -> bool:
 
 
 def _broken_powers(unit: UnitState, event: Wounded, rules: Rulebook) -> Iterator[Event]:
-    for model in event.wounds.keys() - event.slain:
+    for model in event.wounds:
         for status in unit.condition(model).statuses:
             if "ends-when-wounded" in statuses.power_behind(status.id, rules).tags + rules.status(status).tags:
                 yield ModelStatusSet(unit.id, (model,), status, on=False)

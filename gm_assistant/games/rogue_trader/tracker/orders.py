@@ -19,7 +19,7 @@ GROUPS = {
     "Other statuses": (statuses.PURSUING, statuses.STANDING_STILL, statuses.OUT_OF_CONTROL, FLED),
 }
 CANNOT_HIDE = "A unit that has fired or made a reserve move cannot hide in that turn."
-OF_ONE_MODEL = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MINDLESS)
+OF_ONE_MODEL = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MINDLESS, statuses.SEEING_THINGS)
 
 
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:

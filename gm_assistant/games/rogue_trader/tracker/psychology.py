@@ -26,6 +26,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     IN_A_FIT,
     ROUTING,
     SCARED,
+    SEEING_THINGS,
     SHOCKED,
     STANDING_STILL,
 )
@@ -64,7 +65,25 @@ def _each_turn(
     )
 
 
+def _delusions(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    """One roll serves all who rolled 1-4 for a hallucinogen."""
+    deluded = (model for model in unit.models_with.get(SEEING_THINGS, ()) if CONFUSED not in unit.statuses_of(model))
+    if ids := tuple(model.id for model in deluded):
+        over, when = (
+            ModelStatusSet(unit.id, ids, SEEING_THINGS, on=False),
+            unit.condition(ids[0]).statuses[SEEING_THINGS],
+        )
+        replies = (
+            Reply(PASSED, (over,), CONFUSION.passed),
+            Reply(FAILED, (over, ModelStatusSet(unit.id, ids, CONFUSED)), CONFUSION.failed),
+        )
+        topic, cool = f"delusion/{unit.id}/{'/'.join(ids)}", morale.steadiness(unit, "Cl", state.rules)
+        reason = "A hallucinogen's roll of 1-4. Waive it for those who repeat another delusion."
+        yield Reminder(topic, when, CONFUSION.name, unit.id, "", reason, replies, cool, if_waived=(over,))
+
+
 def _confusion(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    yield from _delusions(unit, state)
     reason = "It stays confused until it passes."
     if CONFUSED in unit.statuses:
         yield from _each_turn(CONFUSION, unit, state, CONFUSED, reason)

@@ -20,7 +20,7 @@ from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.status import Status
 
-WITH_SEQUELS = (statuses.DAZZLED, AURA_DESTROYED, PSYKED_OUT)
+WITH_SEQUELS = (statuses.DAZZLED, AURA_DESTROYED, PSYKED_OUT, WEIGHED_DOWN)
 
 
 def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
@@ -29,9 +29,16 @@ def sequel(event: ModelStatusSet, state: BattleState) -> Iterator[Event]:
     if event.status == statuses.DAZZLED:
         yield replace(event, until=event.until or _until_next_turn(unit, state))
         return
+    if event.status == WEIGHED_DOWN:
+        yield event
+        hit = (model for model in unit.standing if model.id in event.models)
+        if flyers := tuple(model.id for model in hit if gauges.is_airborne(unit, model)):
+            yield ModelStatusSet(unit.id, flyers, statuses.FALLING)
+        return
+    is_ended = _is_a_power if event.status == PSYKED_OUT else _is_aura
     for model in event.models:
-        auras = (each for each in unit.condition(model).statuses if _is_aura(each, state))
-        yield from (ModelStatusSet(unit.id, (model,), aura, on=False) for aura in auras)
+        ended = (each for each in unit.condition(model).statuses if is_ended(each, state))
+        yield from (ModelStatusSet(unit.id, (model,), each, on=False) for each in ended)
     if event.status == PSYKED_OUT:
         yield event
 
@@ -74,6 +81,7 @@ def _until_next_turn(unit: UnitState, state: BattleState) -> Moment | None:
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
+    yield from (_fall(unit, model) for model in unit.models_with.get(statuses.FALLING, ()))
     for model in unit.models_with.get(WEIGHED_DOWN, ()):
         if model.profile.kind not in ("vehicle", "structure"):
             yield _weight(unit, model, state)
@@ -89,6 +97,18 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def _is_aura(status: Status, state: BattleState) -> bool:
     return bool(statuses.power_behind(status.id, state.rules).number("aura"))
+
+
+def _is_a_power(status: Status, state: BattleState) -> bool:
+    """One that its bearer keeps up."""
+    return bool(statuses.power_behind(status.id, state.rules).figures) or "shared" in state.rules.status(status).tags
+
+
+def _fall(unit: UnitState, flyer: Model) -> Reminder:
+    over = (ModelStatusSet(unit.id, (flyer.id,), statuses.FALLING, on=False),)
+    reason = "A graviton hit brings it down, with D6 times the usual damage."
+    asked = _at_once(unit, flyer, statuses.FALLING, "Crash", reason, Reply("Done", over))
+    return replace(asked, procedure="Crash", if_waived=over)
 
 
 def _at_once(unit: UnitState, model: Model, status: Status, title: str, reason: str, *replies: Reply) -> Reminder:
