@@ -22,7 +22,7 @@ from gm_assistant.app.importing import games_on
 from gm_assistant.app.previews import mismatch, sections
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import Format
-from gm_assistant.exchange.readers.list_words import KEYWORDS
+from gm_assistant.exchange.readers.lists.words import KEYWORDS
 from gm_assistant.games import GAMES
 from tests.exchange.samples import parsed
 from tests.exchange.test_round_trips import SAMPLES, SCRAPS, WRITERS, any_roster, damaged

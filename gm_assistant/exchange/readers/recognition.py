@@ -19,12 +19,13 @@ from gm_assistant.exchange.readers.builder_text import is_builder_text, read_bui
 from gm_assistant.exchange.readers.foundry import is_foundry, read_foundry
 from gm_assistant.exchange.readers.headers import Header
 from gm_assistant.exchange.readers.house_sheet import best_layout, read_house_sheet
+from gm_assistant.exchange.readers.lists.reader import read_typed_list
+from gm_assistant.exchange.readers.lists.sentences import signs_of_a_list
 from gm_assistant.exchange.readers.random_tables import read_tables
 from gm_assistant.exchange.readers.roster_builder import Fixes
 from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL, read_roster_sheet, roster_header
 from gm_assistant.exchange.readers.table_blocks import blocks_in
 from gm_assistant.exchange.readers.table_scores import DICE
-from gm_assistant.exchange.readers.typed_list import read_typed_list, signs_of_a_list
 from gm_assistant.exchange.readers.unpacking import ZIP, decoded, tidy, unzipped
 from gm_assistant.exchange.share import plain_json, read_share_file
 from gm_assistant.exchange.spreadsheet import Sheet, readings, worksheets

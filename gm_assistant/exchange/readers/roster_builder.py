@@ -18,7 +18,7 @@ from gm_assistant.exchange.ids import ids_in, numbered
 from gm_assistant.exchange.readers.drafts import Group, Soldier, UnitDraft
 from gm_assistant.exchange.readers.figures import figure_in, number_in
 from gm_assistant.exchange.readers.lexicon import Lexicon
-from gm_assistant.exchange.readers.list_words import Words
+from gm_assistant.exchange.readers.lists.words import Words
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, checked_count, new_id

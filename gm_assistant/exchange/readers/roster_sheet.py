@@ -12,8 +12,8 @@ from gm_assistant.exchange.contents import FileContents, Format
 from gm_assistant.exchange.readers.drafts import UnitDraft
 from gm_assistant.exchange.readers.figures import number_in
 from gm_assistant.exchange.readers.headers import Header, header_of
-from gm_assistant.exchange.readers.list_grammar import COUNTS, Grammar
-from gm_assistant.exchange.readers.list_words import Sort, Token, Words
+from gm_assistant.exchange.readers.lists.grammar import Grammar
+from gm_assistant.exchange.readers.lists.words import COUNTS, Sort, Token, Words
 from gm_assistant.exchange.readers.roster_builder import Fixes, RosterBuilder, count_in, likeliest, limit_in
 from gm_assistant.exchange.readers.roster_lines import (
     Details,
@@ -110,7 +110,7 @@ def models_in(line: WrittenLine, words: Words) -> list[Model]:
     """What a row of our own export would be read as."""
     grammar = Grammar(builder := RosterBuilder(words.lexicon, {}, is_ours=True), is_sheet=True)
     _read_line(line, words, grammar, builder)
-    models = [model for group in grammar.unit.groups for model in builder.models(group)]
+    models = [model for group in grammar.context.unit.groups for model in builder.models(group)]
     return [] if builder.unknown else models
 
 
@@ -226,7 +226,7 @@ class _RosterSheet:
             self._units[key] = UnitDraft(title, is_kept_empty=True, notes=[details.unit_notes], aboard=details.aboard)
             self._builder.units.append(self._units[key])
         if has_models:
-            self._grammar.turn_to(self._units[key])
+            self._grammar.context.turn_to(self._units[key])
             _read_line(line, self._words, self._grammar, self._builder)
 
     def _line(self, row: SheetRow, unit: str) -> WrittenLine:
@@ -272,7 +272,7 @@ def _read_line(line: WrittenLine, words: Words, grammar: Grammar, builder: Roste
     if not line.profile:
         raise UserError("It has no profile.")
     limits.NAME.check(len(line.profile), "A name")
-    details, start = line.details, len(grammar.unit.groups)
+    details, start = line.details, len(grammar.context.unit.groups)
     is_given = details.profile and written_name(details.profile.name) == line.profile
     profile = details.profile if is_given else words.lexicon.profile(line.profile)
     who = [Token(Sort.NAME, line.profile, profile=profile)] if profile else words.tokens(line.profile)
@@ -281,7 +281,7 @@ def _read_line(line: WrittenLine, words: Words, grammar: Grammar, builder: Roste
     if line.count and not (who[0].sort in COUNTS and count_in(line.count) == 1):
         who = [Token(Sort.COUNT, line.count, str(count_in(line.count))), *who]
     grammar.read(who, line.profile)
-    if not (groups := grammar.unit.groups[start:]):
+    if not (groups := grammar.context.unit.groups[start:]):
         raise UserError("It has no profile.")
     group = groups[0]
     group.exact_gear, gear = _given_gear(line)

@@ -13,10 +13,10 @@ from gm_assistant.exchange import limits
 from gm_assistant.exchange.ids import numbered
 from gm_assistant.exchange.readers.exact_text import details_text
 from gm_assistant.exchange.readers.lexicon import Lexicon
-from gm_assistant.exchange.readers.list_words import Words
+from gm_assistant.exchange.readers.lists.reader import read_typed_list
+from gm_assistant.exchange.readers.lists.words import Words
 from gm_assistant.exchange.readers.roster_lines import Details, WrittenLine, roster_lines, written_line, written_name
 from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL, models_in
-from gm_assistant.exchange.readers.typed_list import read_typed_list
 from gm_assistant.exchange.share import VERSION
 from gm_assistant.exchange.spreadsheet import Cell
 from gm_assistant.forces.pricing import price_of, provenance

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.readers.drafts import Group, Soldier, is_weapon
-from gm_assistant.exchange.readers.list_words import Sort
+from gm_assistant.exchange.readers.lists.words import Sort
 from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.rules.entry import Entry

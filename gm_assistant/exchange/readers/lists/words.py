@@ -63,6 +63,10 @@ class Sort(Enum):
     FILLER = auto()
 
 
+COUNTS = (Sort.COUNT, Sort.TIMES, Sort.ARTICLE, Sort.PAIR, Sort.SIZE)
+VERBS = (Sort.HAS, Sort.IS, Sort.REPLACE, Sort.WITHOUT)
+
+
 class Token(NamedTuple):
     """A word or a few, and what they mean."""
 
