@@ -127,7 +127,7 @@ class _ListReader:
         elif self._headings.heads(sentence, following):
             self._heading(sentence, following)
         elif sentence.is_remark:
-            self._builder.note(f"“{line.text[:60]}” is taken for a remark, and skipped.")
+            self._skip_remark(line)
         else:
             self._statement(sentence)
 
@@ -148,18 +148,20 @@ class _ListReader:
         elif header := self._header(line):
             self._grammar.stat_header = header
         elif line.text.startswith("//"):
-            self._builder.note(f"“{line.text[:60]}” is taken for a remark, and skipped.")
+            self._skip_remark(line)
+
+    def _skip_remark(self, line: Line) -> None:
+        self._builder.note(f"“{line.text[:60]}” is taken for a remark, and skipped.")
 
     def _fact(self, what: str, value: str, line: Line) -> None:
         if what.endswith("limit"):
             self._roster = replace(self._roster, limit=limit_in(re.sub(r"(?<=\d),(?=\d{3}\b)", "", value)))
         elif what.startswith(("army", "list", "roster", "title")) and (name := without_prices(value)):
             self._roster, self._headings.has_title = replace(self._roster, name=name), True
-        elif what.startswith("note") and (unit := self._context.unit) is not self._builder.units[0]:
-            unit.notes.append(line.source.partition(":")[2].strip())
-            self._mind_gear_in(value)
         elif what.startswith("note"):
-            self._builder.notes_on_roster.append(line.source.partition(":")[2].strip())
+            unit = self._context.unit
+            notes = self._builder.notes_on_roster if unit is self._builder.units[0] else unit.notes
+            notes.append(line.source.partition(":")[2].strip())
             self._mind_gear_in(value)
         elif what not in ("game", "system"):
             self._builder.note(f"“{line.text[:60]}” is skipped.")
@@ -177,7 +179,7 @@ class _ListReader:
         ):
             self._roster, self._headings.has_title = replace(self._roster, name=name or self._roster.name), True
         elif is_alone and not (line.is_marked or CATEGORY.fullmatch(name)):
-            self._builder.note(f"“{line.text[:60]}” is taken for a remark, and skipped.")
+            self._skip_remark(line)
         else:
             if not (line.is_marked or sentence.has(Sort.SQUAD) or CATEGORY.fullmatch(name)):
                 self._builder.note("This is taken for the name of a unit, and not for a model.")

@@ -55,7 +55,7 @@ class Sentence(NamedTuple):
     def is_remark(self) -> bool:
         """Prose that has no model, gear, number or price in it, such as "Comments welcome!"."""
         is_known = any(token.sort is Sort.NAME and not token.is_unknown for token in self.tokens)
-        has_figures = self.has(*COUNTS[:2], *NUMBERS, Sort.LEADER, Sort.WITH) or PRICES.search(self.line.text)
+        has_figures = self.has(Sort.TIMES, *NUMBERS, Sort.LEADER, Sort.WITH) or PRICES.search(self.line.text)
         return self.line.text.endswith((".", "!", "?", ",")) and not (is_known or has_figures or self.line.is_bulleted)
 
     @property
@@ -97,7 +97,7 @@ def signs_of_a_list(text: str, games: Sequence[Game]) -> tuple[int, int]:
     sure = others = 0
     for place, each in enumerate(sentences):
         is_armed = each.has_gear or any(after.has_gear for after in sentences[place + 1 : place + 2])
-        is_counted = each.has(*COUNTS[:2], *NUMBERS, Sort.SQUAD, Sort.SIZE)
+        is_counted = each.has(Sort.TIMES, *NUMBERS, Sort.SQUAD, Sort.SIZE)
         is_mostly_known = sum(token.is_unknown for token in each.tokens) * 3 <= len(each.tokens)
         if each.tokens[0].sort is Sort.TIMES or (each.body and (is_armed or is_counted) and is_mostly_known):
             sure += 1

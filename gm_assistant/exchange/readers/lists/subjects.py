@@ -219,7 +219,7 @@ class Subjects:
             context.add(group.called, soldiers).is_unread = group.is_unread
             context.group = group
         elif is_extra or (is_open and (link is Sort.AND or number >= size)):
-            context.add(group.called, [group.soldiers[0].fellow() for _ in range(number)]).is_unread = group.is_unread
+            self._add_fellows(number, group)
             self._builder.note(f"The {number} after “{size} {group.called}” are counted as well as those.")
         elif number > size:
             raise UserError(f"There are only {size} of “{group.called}”, not {number}.")
@@ -237,6 +237,10 @@ class Subjects:
                 self._builder.note(
                     "Models that are singled out keep the gear of the rest, unless it says “instead of”."
                 )
+
+    def _add_fellows(self, number: int, group: Group) -> None:
+        fellows = [group.soldiers[0].fellow() for _ in range(number)]
+        self._context.add(group.called, fellows).is_unread = group.is_unread
 
     def size_or_price(self, count: Token, group: Group) -> None:
         """A number that comes after the profile, as in "Orks x10" and "Orks (10)"."""
@@ -308,8 +312,7 @@ class Subjects:
         group = context.main_group()
         is_label = cursor.at(Sort.COLON) and len(group.soldiers) % ROUND_SQUAD == 0
         if is_more:
-            number = count_of(count) if count else 1
-            context.add(group.called, [group.soldiers[0].fellow() for _ in range(number)]).is_unread = group.is_unread
+            self._add_fellows(count_of(count) if count else 1, group)
             self._builder.note(f"“{word.text}” is counted as one more of “{group.called}”.")
         elif leaders := [each for each in context.unit.soldiers if each.leader]:
             context.turn(leaders[-1:])
