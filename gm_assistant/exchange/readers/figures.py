@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
@@ -37,6 +38,7 @@ SAME_FIGURES = (
 )
 
 
+@lru_cache(maxsize=1024)
 def number_in(text: str) -> Fraction | None:
     """Reads "9.0", "1,5", "1½", "1 1/2" and "12 pts". "1,000" could mean two things, and is refused."""
     spaced = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text[:60])

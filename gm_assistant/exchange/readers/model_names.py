@@ -7,9 +7,8 @@ from gm_assistant.exchange import limits
 from gm_assistant.rules import names
 
 RANKS = (
-    *("sergeant", "serjeant", "sgt", "corporal", "lieutenant", "captain", "commander", "officer", "leader", "chief"),
-    *("champion", "boss", "nob", "prime", "exarch", "superior", "alpha", "master", "princeps", "justicar"),
-    *("aspiring", "tempestor", "sybarite", "hekatrix", "vre"),
+    "sergeant serjeant sgt corporal lieutenant captain commander officer leader chief champion boss nob prime exarch "
+    "superior alpha master princeps justicar aspiring tempestor sybarite hekatrix vre"
 )
 NO_NAMES = frozenset(("w", "with", "and", "of", "the", "in", "on", "squad", "unit", "mob", "team"))
 BODIES = frozenset(("model", "miniature", "figure", "man"))
@@ -39,7 +38,7 @@ def is_one_of(name: str, unit: str) -> bool:
 
 
 def ranks_in(name: str) -> frozenset[str]:
-    return stems(bare(name)) & frozenset(map(_stem, RANKS))
+    return stems(bare(name)) & stems(RANKS)
 
 
 def block_in(name: str) -> tuple[int, str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -230,18 +230,26 @@ class RosterBuilder:
         )
 
 
-def likeliest(games: Sequence[Game], named: str, texts: Iterable[str]) -> Words:
-    """The words of the game that is named, or else of the first of those that know the most of these texts."""
+def likeliest(games: Sequence[Game], named: str, lines: Iterable[Sequence[str]]) -> Words:
+    """The words of the game that is named, or else of the first of those that know the most of these lines.
+
+    Each line comes as its cells, since those of a sheet repeat and are then read only once.
+    """
     candidates = [game for game in games if names.key(named) in (names.key(game.id), names.key(game.name))] or games
-    sample = [text[:500] for text, _ in zip(texts, range(LINES_TO_TELL_THE_GAME), strict=False)]
+    if len(candidates) == 1:
+        return Words(Lexicon(candidates[0]))
+    beginnings = ("\n".join(cells)[:500] for cells in islice(lines, LINES_TO_TELL_THE_GAME))
+    sample = Counter(cell for beginning in beginnings for cell in beginning.split("\n"))
 
     def familiarity(words: Words) -> tuple[int, int]:
-        known = Counter[str]()
-        for token in (token for text in sample for token in words.tokens(text)):
-            entries = [*filter(None, [token.profile]), *token.gear, *token.grades]
-            known["any"] += len(entries) + (1 if token.profile else 0)
-            known["true"] += sum(names.key(entry.name) in names.spellings(token.text) for entry in entries)
-        return known["any"], known["true"]
+        known = by_own_name = 0
+        for text, times in sample.items():
+            for token in words.tokens(text):
+                if entries := [*filter(None, [token.profile]), *token.gear, *token.grades]:
+                    spellings = names.spellings(token.text)
+                    known += times * (len(entries) + (1 if token.profile else 0))
+                    by_own_name += times * sum(names.key(entry.name) in spellings for entry in entries)
+        return known, by_own_name
 
     return max((Words(Lexicon(game)) for game in candidates), key=familiarity)
 

@@ -92,7 +92,7 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str, games: Sequence[Game],
         column: next(filter(None, (header.cell(row, column) for row in rows)), "")
         for column in ("Roster", "Game", "Limit")
     }
-    words = likeliest(games, about["Game"], (", ".join(map(tidy, row.cells)) for row in rows))
+    words = likeliest(games, about["Game"], (list(map(tidy, row.cells)) for row in rows))
     builder = RosterBuilder(words.lexicon, fixes, is_ours=bool(about["Game"]))
     sheet = _RosterSheet(header, rows, words, builder)
     roster = Roster(about["Roster"] or name, builder.game.id, limit=limit_in(about["Limit"]))

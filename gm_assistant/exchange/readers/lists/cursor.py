@@ -19,10 +19,12 @@ class Cursor:
         self.tokens, self.text, self.place = tokens, text, 0
 
     def peek(self, ahead: int = 0) -> Token:
-        return self.tokens[self.place + ahead] if 0 <= self.place + ahead < len(self.tokens) else END
+        place = self.place + ahead
+        return self.tokens[place] if 0 <= place < len(self.tokens) else END
 
     def at(self, *sorts: Sort, ahead: int = 0) -> bool:
-        return self.peek(ahead).sort in sorts and self.peek(ahead) is not END
+        place = self.place + ahead
+        return 0 <= place < len(self.tokens) and self.tokens[place].sort in sorts
 
     def take(self, *sorts: Sort) -> Token | None:
         if not self.at(*sorts):

@@ -48,7 +48,7 @@ def read_typed_list(text: str, name: str, games: Sequence[Game], fixes: Fixes) -
     lines = lines_of(text)
     facts = (FACT.fullmatch(line.text) for line in lines if not line.source.startswith("#"))
     named = next((fact["value"] for fact in facts if fact and fact["what"].lower() in ("game", "system")), "")
-    words = likeliest(games, named, (line.text for line in lines))
+    words = likeliest(games, named, ([line.text] for line in lines))
     exact = details.roster(words.lexicon.game) if details else None
     if exact:
         words = Words(Lexicon(words.lexicon.game, exact.entries()))

@@ -92,7 +92,7 @@ class Sentence(NamedTuple):
 def signs_of_a_list(text: str, games: Sequence[Game]) -> tuple[int, int]:
     """How many of its first lines count or arm a known model, and how many others begin with a number or a bullet."""
     lines = lines_of("\n".join(row[:2000] for row in text.split("\n", LINES_TO_TELL)[:LINES_TO_TELL]))
-    words = likeliest(games, "", (line.text for line in lines))
+    words = likeliest(games, "", ([line.text] for line in lines))
     sentences = [Sentence(line, tokens) for line in lines[:LINES_TO_TELL] if (tokens := words.tokens(line.text))]
     sure = others = 0
     for place, each in enumerate(sentences):

@@ -153,6 +153,7 @@ NUMBER_WORDS: dict[tuple[str, ...], int] = {
     ("a", "hundred"): 100,
     ("one", "hundred"): 100,
 }
+FIRST_WORDS = {phrase[0] for phrase in (*KEYWORDS, *LABELS, *NUMBER_WORDS)}
 SPELLINGS = {"armor": "armour", "armored": "armoured", "hvy": "heavy"}
 
 NUMBER = r"(?:\d{1,9}(?:[.,/]\d{1,3}(?!\d| ?[x×]| [^\W\d]))?[¼½¾⅓]?|[¼½¾⅓])"
@@ -223,13 +224,15 @@ class Words:
             start, end = atoms[place].start, atoms[place + length - 1].end
             if is_name:
                 token = self._meaning(text[start:end], key)
-            yield token._replace(text=text[start:end], start=start, end=end)
+            yield token if token is atoms[place] else token._replace(text=text[start:end], start=start, end=end)
             place += length
 
     def _keyword(self, atoms: list[Token], place: int) -> tuple[int, Token]:
         atom = atoms[place]
         if atom.sort is not Sort.NAME:
             return 1, atom
+        if (first := _word(atom.text)) not in FIRST_WORDS and first not in self._posts:
+            return 0, atom
         ahead = atoms[place : place + LONGEST_KEYWORD + 1]
         words = [_word(each.text) if each.sort is Sort.NAME else each.text for each in ahead]
         if words[1:2] == ["-"] and words[0] in TENS and (number := NUMBER_WORDS.get((words[0], *words[2:3]))):
