@@ -3,9 +3,14 @@
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 from gm_assistant.app.previews import mismatch, sections
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.readers.lexicon import Lexicon
+from gm_assistant.exchange.readers.lists.grammar import Grammar
+from gm_assistant.exchange.readers.lists.words import Words
+from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 from gm_assistant.forces.pricing import price_of
 from tests.exchange.samples import checked, parsed, told
 
@@ -161,6 +166,18 @@ WAYS = {
         "2 squads of 5 Orks, bolters for all, 1 flamer per squad",
         "2 squads of 5 Orks // Weapons: bolters // Special weapon: a flamer",
     ],
+    "5 Ork: Bolt pistol; 5 Ork: Bolt gun": [
+        "10 Orks, half with bolters, the rest with bolt pistols",
+        "10 Orks: half with bolters and half with bolt pistols",
+        "10 Orks // Half of them have bolters. The other half have bolt pistols",
+        "10 Orks with bolters, half replace their bolters with bolt pistols",
+    ],
+    "5 Ork: Bolt gun, Hand weapon; 5 Ork: Bolt gun": ["10 Orks with bolters and half with knives"],
+    "4 Ork: Flak armour; 1 Ork": ["5 Orks in flak armour, one has no armour", "5 Orks in flak, one is unarmored"],
+    "5 Regular UA: Laser rifle": [
+        "5 Regulars with laser rifles and no armour",
+        "5 Regulars, unarmoured, with laser rifles",
+    ],
     "5 Ork; 1 Ork champion": ["Ork champion // - 5 Orks"],
     "5 Eldar": ["Eldar // 5 Eldar", "# Eldar // Guardians: // 5 Eldar"],
     "4 Regular LA; 1 Regular LA: Sniper, Sniper rifle": ["5 Regular LA // 1 Sniper: sniper rifle"],
@@ -201,6 +218,8 @@ def test_every_way_of_saying_it_gives_the_same_army(games, text, army):
         ("3 squads of 5 Orks with bolters, each with 1 heavy bolter", "“per squad” or “per model”"),
         ("Ambull // Lads: // 5 Orks", "a title or a model"),
         ("5 Regular LA, replacing LA with laser rifles", "what gear replaces what"),
+        ("9 Orks, half with bolters", "how many are half of “Orks”"),
+        ("5 Stormtroopers, no armour", "no gear called “armour”"),
         ("5 Orks, 6 with bolters", "only 5"),
         ("9 Orks with bolters, 1 with heavy bolter", "could be 9 models or 10"),
         ("10 Orks with bolters and heavy bolter", "could be for one model or for each"),
@@ -216,6 +235,29 @@ def test_every_way_of_saying_it_gives_the_same_army(games, text, army):
 def test_what_is_unknown_or_could_mean_two_things_is_refused(games, text, cause):
     with pytest.raises(UserError, match=cause):
         roster_of(games, text)
+
+
+@pytest.mark.parametrize(
+    ("words", "gear"),
+    [
+        ("", ["Flak armour", "Lasgun"]),
+        (", no armour", ["Lasgun"]),
+        (" without armour", ["Lasgun"]),
+        (" (unarmoured)", ["Lasgun"]),
+        (", unarmoured, with bolters", ["Bolt gun"]),
+        (" with an extra knife and no armour", ["Lasgun", "Hand weapon"]),
+    ],
+)
+def test_no_armour_leaves_out_the_standard_armour_of_a_profile(games, words, gear):
+    [human] = games[0].rules.named("Human", ["creature"])
+    figures = {key: value for key, value in human.figures.items() if key != "points"}
+    lexicon = Lexicon(games[0], [replace(human, name="Watchman", figures=figures, gear=("Flak armour", "Lasgun"))])
+    grammar, text = Grammar(builder := RosterBuilder(lexicon, {})), f"5 Watchmen{words}"
+
+    grammar.read(Words(lexicon).tokens(text), text)
+
+    [model] = builder.models(grammar.context.group)
+    assert (model.count, list(map(str, model.gear)), builder.unknown) == (5, gear, {})
 
 
 def test_a_title_headings_a_limit_and_notes_are_kept(games):

@@ -23,6 +23,7 @@ class Soldier:
     """Whether its gear is all that it has, with none of its profile's to be added."""
     is_armed: bool = False
     """Whether its weapons have been listed, and so take the place of its profile's."""
+    is_unarmoured: bool = False
     is_picked: bool = False
     """Whether it has been singled out, so that it is not one of "the rest"."""
 
@@ -34,13 +35,19 @@ class Soldier:
         limits.GEAR.check(len(self.gear) + 1, "It")
         self.gear += (item,)
 
+    def take_off_armour(self) -> None:
+        self.gear, self.is_unarmoured = tuple(item for item in self.gear if item.entry.kind != "armour"), True
+
     def keeps(self, standard: Item) -> bool:
         """An item with a note, such as "Targeter (las-cannon)", goes with a weapon."""
+        if self.is_unarmoured and standard.entry.kind == "armour":
+            return False
         return not self.is_listed and not (self.is_armed and (is_weapon(standard.entry) or bool(standard.note)))
 
     def fellow(self) -> "Soldier":
         """Another of its sort, in the same armour."""
-        return Soldier(self.profile, self.grades, tuple(item for item in self.gear if item.entry.kind == "armour"))
+        armour = tuple(item for item in self.gear if item.entry.kind == "armour")
+        return Soldier(self.profile, self.grades, armour, is_unarmoured=self.is_unarmoured)
 
 
 @dataclass(eq=False)

@@ -118,7 +118,7 @@ class RosterBuilder:
         for each in group.soldiers:
             each.is_armed = each.is_armed or are_all_armed
             gear = tuple((id(item.entry), item.count, item.note) for item in each.gear)
-            about = each.stats, each.name, each.leader, each.post, each.is_listed, each.is_armed
+            about = each.stats, each.name, each.leader, each.post, each.is_listed, each.is_armed, each.is_unarmoured
             sorts.setdefault((id(each.profile), *map(id, each.grades), gear, about), []).append(each)
         return [self._model(alike[0], len(alike), group) for alike in sorted(sorts.values(), key=len, reverse=True)]
 

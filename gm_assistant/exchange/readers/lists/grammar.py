@@ -4,12 +4,13 @@
     subject  = squads | models | some | leader | everyone
     squads   = "2 squads of" | "2 x" before another count
     models   = "5 Orks" | "Orks x5" | "Regulars in LA" | "2 Stormtrooper squads"
-    some     = "one with" | "2 of them have" | "one Ork has" | "the rest"
+    some     = "one with" | "2 of them have" | "one Ork has" | "half with" | "the rest"
     leader   = "the sergeant" | "led by a sergeant"
     everyone = "all" | "each"
     gear     = piece { "," | "and" | "with" piece }
     piece    = [ count ] name [ "x2" ] [ "(a note)" ] [ "each" | "in all" ]
     change   = "replace" gear "with" gear | gear "replaced by" gear | gear "instead of" gear | "without" gear
+             | "no armour"
     figures  = "WS 4" | "WS=4" | "+1 WS" | "4 3 3 3 4 1 3 1 7 7 7 7"
 
 Gear, changes and figures are for the last subject.
@@ -106,6 +107,9 @@ class Grammar:
         elif cursor.take(Sort.NONE):
             for each in context.soldiers():
                 each.is_listed = True
+        elif cursor.take(Sort.NO_ARMOUR):
+            for each in context.soldiers():
+                each.take_off_armour()
         else:
             return False
         return True

@@ -69,6 +69,10 @@ class Subjects:
         count, noun = counts[-1] if counts else None, cursor.peek(ahead)
         if len([each for each in counts if each.sort is not Sort.ARTICLE]) > 1:
             return False
+        if cursor.at(Sort.HALF, ahead=ahead):
+            cursor.place += ahead + 1
+            self._half()
+            return True
         if cursor.at(Sort.LEADER, ahead=ahead):
             return self._leader(ahead, count, Sort.THE in before)
         if self._names_models(noun, cursor.peek(ahead + 1), count):
@@ -209,9 +213,8 @@ class Subjects:
         """Reads "one with", which is one of the group unless the wording shows that it is one more."""
         cursor, context = self._cursor, self._context
         size, link = len(group.soldiers), context.link
-        is_armed = all(each.weapons for each in group.soldiers) and not any(each.is_picked for each in group.soldiers)
         is_apart = context.parent is None and not context.brackets and link not in (Sort.INCLUDING, Sort.COLON)
-        is_open = is_armed and is_apart and cursor.at(Sort.WITH)
+        is_open = _is_armed_alike(group) and is_apart and cursor.at(Sort.WITH)
         if group.needs_count or group.is_pattern:
             group.is_pattern = True
             first = group.soldiers[0]
@@ -228,15 +231,21 @@ class Subjects:
                 f"This could be {size} models or {size + number}. Write “including” or “plus” before the {number}."
             )
         else:
-            context.group = group
-            context.turn(picked(number, group.soldiers), is_each=False)
-            is_clear = (
-                context.is_exception or cursor.at(Sort.REPLACE, Sort.IS, Sort.WITHOUT) or cursor.says(Sort.INSTEAD)
-            )
-            if is_armed and not is_clear:
-                self._builder.note(
-                    "Models that are singled out keep the gear of the rest, unless it says “instead of”."
-                )
+            self._single_out(number, group)
+
+    def _half(self) -> None:
+        group = self._context.main_group()
+        if group.needs_count or len(group.soldiers) % 2:
+            raise UserError(f"It is not clear how many are half of “{group.called}”. Write a count.")
+        self._single_out(len(group.soldiers) // 2, group)
+
+    def _single_out(self, number: int, group: Group) -> None:
+        cursor, context = self._cursor, self._context
+        is_clear = context.is_exception or cursor.at(Sort.REPLACE, Sort.IS, Sort.WITHOUT) or cursor.says(Sort.INSTEAD)
+        if _is_armed_alike(group) and not is_clear:
+            self._builder.note("Models that are singled out keep the gear of the rest, unless it says “instead of”.")
+        context.group = group
+        context.turn(picked(number, group.soldiers))
 
     def _add_fellows(self, number: int, group: Group) -> None:
         fellows = [group.soldiers[0].fellow() for _ in range(number)]
@@ -325,6 +334,10 @@ class Subjects:
             context.group = group
             context.turn(picked(1, group.soldiers))
             self._builder.note(f"“{word.text}” is one of the {len(group.soldiers)}, and keeps the gear of the rest.")
+
+
+def _is_armed_alike(group: Group) -> bool:
+    return all(each.weapons and not each.is_picked for each in group.soldiers)
 
 
 def _refuse(token: Token) -> int:

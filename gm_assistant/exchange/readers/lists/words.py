@@ -45,6 +45,7 @@ class Sort(Enum):
     ALL = auto()
     IN_ALL = auto()
     REST = auto()
+    HALF = auto()
     MODELS = auto()
     SQUAD = auto()
     LEADER = auto()
@@ -57,6 +58,7 @@ class Sort(Enum):
     EXTRA = auto()
     STANDARD = auto()
     NONE = auto()
+    NO_ARMOUR = auto()
     OPTIONS = auto()
     """A label, such as "Heavy weapon:", for gear that only some may have."""
     LABEL = auto()
@@ -154,7 +156,7 @@ NUMBER_WORDS: dict[tuple[str, ...], int] = {
     ("one", "hundred"): 100,
 }
 FIRST_WORDS = {phrase[0] for phrase in (*KEYWORDS, *LABELS, *NUMBER_WORDS)}
-SPELLINGS = {"armor": "armour", "armored": "armoured", "hvy": "heavy"}
+SPELLINGS = {"armor": "armour", "armored": "armoured", "unarmored": "unarmoured", "hvy": "heavy"}
 
 NUMBER = r"(?:\d{1,9}(?:[.,/]\d{1,3}(?!\d| ?[x×]| [^\W\d]))?[¼½¾⅓]?|[¼½¾⅓])"
 AMOUNT = r"(?:[-+−] ?)?(?:\d{1,9}(?: ?[¼½¾⅓]| \d/\d|[.,]\d{1,3}|\.\d)?|[¼½¾⅓?])[†*‡]{0,3}(?: ?\+ ?\?)?"
@@ -211,7 +213,35 @@ class Words:
             if found.lastgroup != "PRICE"
         ]
         tokens = _in_phrases(list(self._longest_first(atoms, text)), text)
-        return [each for each in tokens if each.sort not in (Sort.FILLER, Sort.LABEL)]
+        return self._by_place([each for each in tokens if each.sort not in (Sort.FILLER, Sort.LABEL)], text)
+
+    def _by_place(self, tokens: list[Token], text: str) -> list[Token]:
+        """Words that are keywords only where they stand, so that "Half squad" and "Unarmoured mob" are still names."""
+        read: list[Token] = []
+        for place, token in enumerate(tokens):
+            if token.is_unknown and not (read and read[-1].sort in COUNTS):
+                word, before = _word(token.text), read[-1].sort if read else None
+                after = tokens[place + 1].sort if place + 1 < len(tokens) else Sort.STOP
+                is_last = after in (Sort.COMMA, Sort.CLOSE, Sort.STOP, Sort.WITH, Sort.INCLUDING)
+                if word == "half" and after in (Sort.WITH, *VERBS):
+                    token = token._replace(sort=Sort.HALF)
+                elif word == "unarmoured" and (is_last or after is Sort.AND) and before is not Sort.WITHOUT:
+                    token = self._no_armour(text, token.start, token.end) or token
+                elif word == "armour" and before is Sort.WITHOUT and is_last:
+                    both = self._no_armour(text, read[-1].start, token.end)
+                    if both:
+                        read.pop()
+                        token = both
+            read.append(token)
+        return read
+
+    def _no_armour(self, text: str, start: int, end: int) -> Token | None:
+        """It is a grade in Beamstrike, and means nothing in a game whose armour is part of the profile."""
+        if grade := self.lexicon.grade("unarmoured"):
+            return Token(Sort.NAME, text[start:end], grades=(grade,), start=start, end=end)
+        if "armour" in self.lexicon.game.rules.kinds:
+            return Token(Sort.NO_ARMOUR, text[start:end], start=start, end=end)
+        return None
 
     def _longest_first(self, atoms: list[Token], text: str) -> Iterator[Token]:
         """A name may hold keywords, as "Hold and fire" does. Where they are equally long, the keyword is meant."""
