@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from gm_assistant.app.previews import mismatch, sections
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.readers.lexicon import Lexicon
 from gm_assistant.exchange.readers.lists.grammar import Grammar
+from gm_assistant.exchange.readers.lists.lexicon import Lexicon
+from gm_assistant.exchange.readers.lists.roster_builder import RosterBuilder
 from gm_assistant.exchange.readers.lists.words import Words
-from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 from gm_assistant.forces.pricing import price_of
 from tests.exchange.samples import checked, parsed, told
 

@@ -20,9 +20,9 @@ from gm_assistant.exchange.readers.foundry import is_foundry, read_foundry
 from gm_assistant.exchange.readers.headers import Header
 from gm_assistant.exchange.readers.house_sheet import best_layout, read_house_sheet
 from gm_assistant.exchange.readers.lists.reader import read_typed_list
+from gm_assistant.exchange.readers.lists.roster_builder import Fixes
 from gm_assistant.exchange.readers.lists.sentences import signs_of_a_list
 from gm_assistant.exchange.readers.random_tables import read_tables
-from gm_assistant.exchange.readers.roster_builder import Fixes
 from gm_assistant.exchange.readers.roster_sheet import ESSENTIAL, read_roster_sheet, roster_header
 from gm_assistant.exchange.readers.table_blocks import blocks_in
 from gm_assistant.exchange.readers.table_scores import DICE

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.contents import FileContents, Format
-from gm_assistant.exchange.readers.drafts import UnitDraft
 from gm_assistant.exchange.readers.figures import number_in
 from gm_assistant.exchange.readers.headers import Header, header_of
+from gm_assistant.exchange.readers.lists.drafts import UnitDraft
 from gm_assistant.exchange.readers.lists.grammar import Grammar
+from gm_assistant.exchange.readers.lists.roster_builder import Fixes, RosterBuilder, count_in, likeliest, limit_in
 from gm_assistant.exchange.readers.lists.words import COUNTS, Sort, Token, Words
-from gm_assistant.exchange.readers.roster_builder import Fixes, RosterBuilder, count_in, likeliest, limit_in
 from gm_assistant.exchange.readers.roster_lines import (
     Details,
     WrittenLine,

@@ -12,7 +12,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.ids import numbered
 from gm_assistant.exchange.readers.exact_text import details_text
-from gm_assistant.exchange.readers.lexicon import Lexicon
+from gm_assistant.exchange.readers.lists.lexicon import Lexicon
 from gm_assistant.exchange.readers.lists.reader import read_typed_list
 from gm_assistant.exchange.readers.lists.words import Words
 from gm_assistant.exchange.readers.roster_lines import Details, WrittenLine, roster_lines, written_line, written_name

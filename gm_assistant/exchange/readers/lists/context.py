@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.readers.drafts import Group, Soldier, UnitDraft
+from gm_assistant.exchange.readers.lists.drafts import Group, Soldier, UnitDraft
+from gm_assistant.exchange.readers.lists.roster_builder import RosterBuilder
 from gm_assistant.exchange.readers.lists.words import Sort
-from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 
 
 class _Subject(NamedTuple):

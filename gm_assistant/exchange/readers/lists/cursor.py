@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.readers.lists.roster_builder import count_in
 from gm_assistant.exchange.readers.lists.words import Sort, Token
-from gm_assistant.exchange.readers.roster_builder import count_in
 
 END = Token(Sort.STOP, "")
 

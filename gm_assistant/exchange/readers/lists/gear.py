@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
-from gm_assistant.exchange.readers.drafts import is_weapon
 from gm_assistant.exchange.readers.figures import number_in
 from gm_assistant.exchange.readers.lists.context import Context
 from gm_assistant.exchange.readers.lists.cursor import Cursor, count_of
+from gm_assistant.exchange.readers.lists.drafts import is_weapon
 from gm_assistant.exchange.readers.lists.gear_shares import Piece, Quartermaster
+from gm_assistant.exchange.readers.lists.roster_builder import RosterBuilder
 from gm_assistant.exchange.readers.lists.words import COUNTS, VERBS, Sort, Token
-from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 

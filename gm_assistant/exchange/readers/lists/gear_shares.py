@@ -7,9 +7,9 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.readers.drafts import Group, Soldier, is_weapon
+from gm_assistant.exchange.readers.lists.drafts import Group, Soldier, is_weapon
+from gm_assistant.exchange.readers.lists.roster_builder import RosterBuilder
 from gm_assistant.exchange.readers.lists.words import Sort
-from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.rules.entry import Entry
 

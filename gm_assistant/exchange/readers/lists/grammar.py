@@ -25,9 +25,9 @@ from gm_assistant.exchange.readers.lists.context import Context
 from gm_assistant.exchange.readers.lists.cursor import Cursor
 from gm_assistant.exchange.readers.lists.gear import GearClauses
 from gm_assistant.exchange.readers.lists.gear_shares import Quartermaster
+from gm_assistant.exchange.readers.lists.roster_builder import RosterBuilder
 from gm_assistant.exchange.readers.lists.subjects import Subjects
 from gm_assistant.exchange.readers.lists.words import Sort, Token
-from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 from gm_assistant.rules import names
 
 LINKS = (Sort.COMMA, Sort.AND, Sort.COLON, Sort.WITH, Sort.HAS, Sort.IS, Sort.STOP, Sort.LED_BY, Sort.INCLUDING)

@@ -3,8 +3,8 @@
 import re
 
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.readers.lexicon import Lexicon
 from gm_assistant.exchange.readers.lists.context import Context
+from gm_assistant.exchange.readers.lists.lexicon import Lexicon
 from gm_assistant.exchange.readers.lists.sentences import (
     NUMBERS,
     PRICES,

@@ -8,20 +8,20 @@ from msgspec.structs import replace
 
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import FileContents, Format
-from gm_assistant.exchange.readers.drafts import Group, Soldier, UnitDraft
 from gm_assistant.exchange.readers.exact_text import is_as_written, split_off_details
 from gm_assistant.exchange.readers.figures import number_in
-from gm_assistant.exchange.readers.lexicon import Lexicon
+from gm_assistant.exchange.readers.lists.drafts import Group, Soldier, UnitDraft
 from gm_assistant.exchange.readers.lists.grammar import Grammar
 from gm_assistant.exchange.readers.lists.headings import CATEGORY, Headings
 from gm_assistant.exchange.readers.lists.layout import Line, lines_of
+from gm_assistant.exchange.readers.lists.lexicon import Lexicon
+from gm_assistant.exchange.readers.lists.roster_builder import Fixes, RosterBuilder, count_in, likeliest, limit_in
 from gm_assistant.exchange.readers.lists.sentences import (
     Sentence,
     followers_of,
     without_prices,
 )
 from gm_assistant.exchange.readers.lists.words import AMOUNT, COUNTS, LABELS, Sort, Token, Words
-from gm_assistant.exchange.readers.roster_builder import Fixes, RosterBuilder, count_in, likeliest, limit_in
 from gm_assistant.exchange.readers.roster_lines import model_text, written_name
 from gm_assistant.forces.roster import Roster
 from gm_assistant.plugin.game import Game

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gm_assistant.exchange.readers.lists.layout import Line, lines_of
+from gm_assistant.exchange.readers.lists.roster_builder import likeliest
 from gm_assistant.exchange.readers.lists.words import COUNTS, PRICE, VERBS, Sort, Token
-from gm_assistant.exchange.readers.roster_builder import likeliest
 from gm_assistant.plugin.game import Game
 
 PRICES = re.compile(rf"(?:[-–—=,] ?)?(?:{PRICE})", re.IGNORECASE)

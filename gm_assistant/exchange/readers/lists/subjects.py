@@ -1,13 +1,13 @@
 """Reads the words that say which models are meant: "5 Orks", "one of them", "the sergeant"."""
 
 from gm_assistant.errors import UserError
-from gm_assistant.exchange.readers.drafts import Group, Soldier, UnitDraft
 from gm_assistant.exchange.readers.figures import number_in
 from gm_assistant.exchange.readers.lists.context import Context
 from gm_assistant.exchange.readers.lists.cursor import END, Cursor, count_of
+from gm_assistant.exchange.readers.lists.drafts import Group, Soldier, UnitDraft
 from gm_assistant.exchange.readers.lists.gear_shares import Piece, Quartermaster, picked
+from gm_assistant.exchange.readers.lists.roster_builder import RosterBuilder
 from gm_assistant.exchange.readers.lists.words import COUNTS, VERBS, Sort, Token
-from gm_assistant.exchange.readers.roster_builder import RosterBuilder
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry

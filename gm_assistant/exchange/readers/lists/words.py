@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from gm_assistant.exchange.readers.lexicon import Lexicon
+from gm_assistant.exchange.readers.lists.lexicon import Lexicon
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 

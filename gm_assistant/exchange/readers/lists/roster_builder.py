@@ -15,9 +15,9 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 from gm_assistant.exchange.contents import MOST_FAULTS, FileContents, Format, Unknown
 from gm_assistant.exchange.ids import ids_in, numbered
-from gm_assistant.exchange.readers.drafts import Group, Soldier, UnitDraft
 from gm_assistant.exchange.readers.figures import figure_in, number_in
-from gm_assistant.exchange.readers.lexicon import Lexicon
+from gm_assistant.exchange.readers.lists.drafts import Group, Soldier, UnitDraft
+from gm_assistant.exchange.readers.lists.lexicon import Lexicon
 from gm_assistant.exchange.readers.lists.words import Words
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.editing import stacked
