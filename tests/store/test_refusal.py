@@ -130,5 +130,5 @@ def test_a_start_that_fails_closes_the_library(home):
     with patch("gm_assistant.app.app.GameRegistry", side_effect=UserError("No")), pytest.raises(UserError) as failure:
         App(GAMES, home)
 
-    # The error still refers to the desk, and SQLite deletes the log only when the last connection closes.
+    # The error still refers to the app, and SQLite deletes the log only when the last connection closes.
     assert (str(failure.value), (home / f"{NAME}-wal").exists()) == ("No", False)

@@ -15,7 +15,7 @@ from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
 from gm_assistant.games.rogue_trader.procedures.rolls import SURE_HIT
 
-Toll = tuple[int, bool]
+Suffered = tuple[int, bool]
 """The wounds that a line has taken, and whether the next hit on it counts."""
 
 
@@ -24,16 +24,16 @@ class WindsweptFight(Fight, frozen=True):
 
     def odds(self, before: Taken = (0, 0)) -> dict[Taken, Fraction]:
         @cache
-        def suffered(beat: int, side: int, toll: Toll, enemy_taken: int) -> dict[Toll, Fraction]:
-            tolls = {toll: Fraction(1)}
+        def suffered(beat: int, side: int, so_far: Suffered, enemy_taken: int) -> dict[Suffered, Fraction]:
+            chances = {so_far: Fraction(1)}
             for strike in (each for each in self.beats[beat] if each.side != side):
                 attack = strike.by_those_left(self.lines[strike.side], enemy_taken)
-                tolls = _after(attack, self.lines[side], tolls)
-            return tolls
+                chances = _after(attack, self.lines[side], chances)
+            return chances
 
         states = {((before[0], False), (before[1], False)): Fraction(1)}
         for beat in range(len(self.beats)):
-            following: defaultdict[tuple[Toll, Toll], Fraction] = defaultdict(Fraction)
+            following: defaultdict[tuple[Suffered, Suffered], Fraction] = defaultdict(Fraction)
             for (first, second), chance in states.items():
                 checkpoint()
                 ours, theirs = suffered(beat, 0, first, second[0]), suffered(beat, 1, second, first[0])
@@ -74,18 +74,18 @@ def _one_hit(attack: Attack) -> Attack:
     return replace(attack, count=1, blows=tuple(replace(blow, hit=SURE_HIT) for blow in attack.blows))
 
 
-def _after(attack: Attack, line: VictimLine, tolls: dict[Toll, Fraction]) -> dict[Toll, Fraction]:
+def _after(attack: Attack, line: VictimLine, chances: dict[Suffered, Fraction]) -> dict[Suffered, Fraction]:
     @cache
     def wounds(taken: int) -> dict[int, Fraction]:
         return Distribution(_one_hit(attack).odds_after(line, {taken: 1})).chances()
 
     for _ in range(attack.count):
         checkpoint()
-        following: defaultdict[Toll, Fraction] = defaultdict(Fraction)
-        for (taken, counts), chance in tolls.items():
+        following: defaultdict[Suffered, Fraction] = defaultdict(Fraction)
+        for (taken, counts), chance in chances.items():
             hit = attack.blows[line.fallen(taken)].hit.chance if taken < line.capacity else Fraction(0)
             following[taken, counts] += chance * (1 - hit)
             for after, share in (wounds(taken) if counts else {taken: Fraction(1)}).items():
                 following[after, not counts] += chance * hit * share
-        tolls = {toll: chance for toll, chance in following.items() if chance}
-    return tolls
+        chances = {so_far: chance for so_far, chance in following.items() if chance}
+    return chances
