@@ -182,7 +182,7 @@ class _ListReader:
             self._skip_remark(line)
         else:
             if not (line.is_marked or sentence.has(Sort.SQUAD) or CATEGORY.fullmatch(name)):
-                self._builder.note("This is taken for the name of a unit, and not for a model.")
+                self._builder.note("Taken for the name of a unit, and not for a model.")
             self._begin_unit(UnitDraft(name, copies=count_in(times[0].value) if times else 1, source=line.source))
 
     def _begin_unit(self, unit: UnitDraft, is_headed: bool = True) -> None:
