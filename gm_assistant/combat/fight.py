@@ -1,6 +1,7 @@
 """Two lines strike each other: for one round, or until one is slain or routs."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import IntEnum
 from fractions import Fraction
 
@@ -72,12 +73,17 @@ class Fight(Struct, frozen=True):
     ) -> Taken:
         """Adds the places of the models that were hit in each line to `struck`, and each hit's attack to `hits`."""
         taken, struck = list(before), struck or (set(), set())
-        for beat in self.beats:
-            attacks = [strike.by_those_left(self.lines[strike.side], taken[strike.side]) for strike in beat]
-            for strike, attack in zip(beat, attacks, strict=True):
-                side = 1 - strike.side
-                taken[side] = attack.land(self.lines[side], taken[side], cup, struck[side], hits)
+        for side, attack in self._attacks(taken):
+            taken[side] = attack.land(self.lines[side], taken[side], cup, struck[side], hits)
         return taken[0], taken[1]
+
+    def _attacks(self, taken: list[int]) -> Iterator[tuple[int, Attack]]:
+        """Each attack, with the side that suffers it. The caller keeps `taken` up to date, and each beat reads it."""
+        for beat in self.beats:
+            # A list, so that the whole beat is settled before any of it lands.
+            yield from [
+                (1 - strike.side, strike.by_those_left(self.lines[strike.side], taken[strike.side])) for strike in beat
+            ]
 
     def _suffered(self, side: int, beat: tuple[Strike, ...], taken: Taken) -> Distribution:
         weights = {taken[side]: 1}

@@ -53,20 +53,17 @@ class WindsweptFight(Fight, frozen=True):
         hits: list[Attack] | None = None,
     ) -> Taken:
         taken, counts, struck = list(before), [False, False], struck or (set(), set())
-        for beat in self.beats:
-            attacks = [strike.by_those_left(self.lines[strike.side], taken[strike.side]) for strike in beat]
-            for strike, attack in zip(beat, attacks, strict=True):
-                side = 1 - strike.side
-                line = self.lines[side]
-                for _ in range(attack.count):
-                    if taken[side] == line.capacity:
-                        break
-                    if attack.blows[line.fallen(taken[side])].hit.attempt(cup.about(attack.name)):
-                        if counts[side]:
-                            taken[side] = _one_hit(attack).land(line, taken[side], cup, struck[side])
-                            if hits is not None:
-                                hits.append(attack)
-                        counts[side] = not counts[side]
+        for side, attack in self._attacks(taken):
+            line = self.lines[side]
+            for _ in range(attack.count):
+                if taken[side] == line.capacity:
+                    break
+                if attack.blows[line.fallen(taken[side])].hit.attempt(cup.about(attack.name)):
+                    if counts[side]:
+                        taken[side] = _one_hit(attack).land(line, taken[side], cup, struck[side])
+                        if hits is not None:
+                            hits.append(attack)
+                    counts[side] = not counts[side]
         return taken[0], taken[1]
 
 
