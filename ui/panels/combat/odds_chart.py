@@ -8,18 +8,21 @@ from gm_assistant.combat.odds import Histogram
 from gm_assistant.wording import percent
 from ui.widgets.theme import colours
 
-LINE, WIDEST_BAR, NARROWEST_LABEL, MOST_BARS, GUTTER = 14, 64, 34, 40, 50
+LINE, TALLEST_BAR, WIDEST_BAR, NARROWEST_LABEL, MOST_BARS, GUTTER = 13, 20, 56, 30, 40, 46
+BAR_ALPHA = 110
 
 
 class OddsChart(QWidget):
+    """A low strip, which leaves the room to the scores and the dice."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.setMinimumHeight(84)
-        self.setMaximumHeight(170)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setFixedHeight(3 * LINE + TALLEST_BAR + 2)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def present(self, chart: Histogram, colour: str) -> None:
         odds, self._colour = chart.distribution, QColor(colour)
+        self._colour.setAlpha(BAR_ALPHA)
         self._title = f"{chart.subject}: {float(odds.mean()):.2f} on average"
         # A big unit has too many outcomes to draw, so the least likely are left off.
         likeliest = sorted(sorted(odds.weights, key=odds.weights.__getitem__)[-MOST_BARS:])
@@ -32,7 +35,7 @@ class OddsChart(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, centre = colours(), Qt.AlignmentFlag.AlignCenter
         width, floor = min(WIDEST_BAR, (self.width() - GUTTER) / len(self._bars)), self.height() - 2 * LINE
-        scale = (floor - 2 * LINE - 2) / max(float(chance) for _, chance, _ in self._bars)
+        scale = TALLEST_BAR / max(float(chance) for _, chance, _ in self._bars)
         labelled_every = -(-NARROWEST_LABEL // max(int(width), 1))
         font = QFont(self.font())
         font.setPixelSize(11)
@@ -43,12 +46,13 @@ class OddsChart(QWidget):
             painter.drawText(
                 0, 11, painter.fontMetrics().elidedText(self._title, Qt.TextElideMode.ElideMiddle, self.width())
             )
+            painter.drawText(QRectF(0, floor - LINE - 1, GUTTER, LINE), Qt.AlignmentFlag.AlignVCenter, "Exactly")
             painter.drawText(QRectF(0, floor + LINE, GUTTER, LINE), Qt.AlignmentFlag.AlignVCenter, "At least")
             for place, (lost, chance, at_least) in enumerate(self._bars):
                 left, height = GUTTER + place * width, max(float(chance) * scale, 1)
                 painter.fillRect(QRectF(left + width * 0.1, floor - height, width * 0.8, height), self._colour)
                 texts = (
-                    (floor - height - LINE, percent(chance), theme.muted),
+                    (floor - LINE - 1, percent(chance), theme.text),
                     (floor, str(lost), theme.text),
                     (floor + LINE, percent(at_least), theme.muted),
                 )

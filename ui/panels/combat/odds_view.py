@@ -25,7 +25,6 @@ class OddsView(QWidget):
             row(label("Working out the odds…", "muted"), button("Cancel", self.cancel, "quiet"), STRETCH)
         )
         layout = column(self._facts, self._estimate, self._waiting, self._charts, STRETCH, spacing=3)
-        layout.setStretch(3, 100)
         self.setLayout(layout)
 
     def work_out(self, question: Callable[[], Odds] | None, unit_colours: Mapping[str, str]) -> None:
