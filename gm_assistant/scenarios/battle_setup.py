@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.audience import knows
 from gm_assistant.battle.setup import Army, Battle, Timer
+from gm_assistant.battle.squad_marks import Secrecy, SquadMark, secrecy, squad_marks
 from gm_assistant.battle.turn import Schedule, first_turn
 from gm_assistant.battle.units import UnitState
 from gm_assistant.errors import UserError
@@ -20,6 +21,8 @@ from gm_assistant.scenarios.scenario import Scenario, Side
 
 Forces: TypeAlias = Mapping[str, Sequence[Unit]]
 """Each side's units, as its rosters have them."""
+StartsAs: TypeAlias = Callable[[Unit], tuple[Status, ...]]
+"""Gives the statuses with which the game's rules have a unit begin."""
 
 
 def gathered(rosters: Iterable[Roster]) -> tuple[Unit, ...]:
@@ -44,6 +47,26 @@ def fielded(scenario: Scenario, side: Side, forces: Forces) -> list[Unit]:
     return [_altered_unit(unit, scenario) for unit in _taking_part(side, forces)]
 
 
+def secrecy_of(scenario: Scenario, forces: Forces, starts_as: StartsAs) -> dict[str, dict[str, Secrecy]]:
+    """By side, and then by each unit that takes part."""
+
+    def of(side: Side, unit: Unit) -> Secrecy:
+        posting = side.posting(unit.id)
+        statuses = [*side.statuses, *posting.statuses, *(each.id for each in starts_as(unit))]
+        if posting.arrives:
+            statuses.append(OFF_TABLE.id)
+        is_aboard = side.carrier_of(unit, forces[side.id]) is not None
+        return secrecy(statuses, is_aboard, not knows(side.id, side.audience_of(unit.id)))
+
+    return {side.id: {unit.id: of(side, unit) for unit in fielded(scenario, side, forces)} for side in scenario.sides}
+
+
+def marks_of(scenario: Scenario, forces: Forces, starts_as: StartsAs) -> dict[str, dict[str, SquadMark]]:
+    """By side, and then by unit."""
+    sides = secrecy_of(scenario, forces, starts_as)
+    return dict(zip(sides, squad_marks(list(sides.values())), strict=True))
+
+
 def on_paper(scenario: Scenario, forces: Forces) -> list[UnitState]:
     """Every side's units, fresh, for a calculation without a battle."""
     return [
@@ -59,7 +82,7 @@ def battle_of(
     forces: Forces,
     house: HouseRules,
     manifest: Manifest,
-    starts_as: Callable[[Unit], tuple[Status, ...]],
+    starts_as: StartsAs,
 ) -> Battle:
     moments = first_turn(manifest.turn_order(scenario.turn), list(scenario.side_names))
     armies, timers = [], list(scenario.timers)
@@ -100,7 +123,7 @@ def _army(
     side: Side,
     forces: Forces,
     copies: dict[str, Unit],
-    starts_as: Callable[[Unit], tuple[Status, ...]],
+    starts_as: StartsAs,
 ) -> Army:
     units, statuses, unaltered = [], {}, []
     for source in _taking_part(side, forces):
