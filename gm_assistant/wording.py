@@ -36,6 +36,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def out_of(left: int, start: int, things: str = "") -> str:
+    """Such as "4 of 5", or for what has grown "6, up from 5"."""
+    return f"{left} of {start}{things}" if left <= start else f"{left}{things}, up from {start}"
+
+
 def listed(words: Iterable[str], last: str = "and") -> str:
     *leading, final = list(words) or [""]
     return f"{', '.join(leading)} {last} {final}" if leading else final

@@ -18,7 +18,7 @@ def split_off(state: BattleState, unit: UnitState, model_id: str) -> Iterator[Ev
         raise UserError(f"{unit.name} has nobody to spare.")
     roster, link = state.roster(unit.side), (SPLIT_FROM, unit.id)
     parties = (each.unit for each in state.units.values() if each.links.get(link) == state.moment)
-    party = next(parties, None) or Unit(new_id(), f"{unit.name} (detached)")
+    party = next(parties, None) or Unit(new_id(), f"{unit.unit.name} (detached)")
     is_new = party.id not in state.units
     if is_new:
         roster = editing.added(roster, party, roster.units.index(unit.unit) + 1)

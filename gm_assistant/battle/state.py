@@ -11,13 +11,25 @@ from gm_assistant.battle import events
 from gm_assistant.battle.amendments import amended, amendments
 from gm_assistant.battle.setup import Battle, Timer
 from gm_assistant.battle.turn import SET_UP, Moment, Schedule
-from gm_assistant.battle.units import Condition, Injury, UnitState
+from gm_assistant.battle.units import Condition, Injury, UnitState, told_apart
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.manifest import Phase
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import ABOARD, BEATEN, FLEEING, HIDDEN, IN_MELEE, OFF_TABLE, RALLIED, SPLIT_FROM, Status
+from gm_assistant.rules.status import (
+    ABOARD,
+    BEATEN,
+    FLEEING,
+    HIDDEN,
+    IN_MELEE,
+    OFF_TABLE,
+    RALLIED,
+    SPLIT_FROM,
+    Mark,
+    Status,
+    mark_of,
+)
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -95,7 +107,9 @@ class BattleState(Struct, frozen=True):
         }
         schedule = Schedule(battle.first_turn, frozenset(battle.off))
         countdowns = {timer.title: Countdown(timer, SET_UP, None) for timer in battle.timers if timer.from_the_start}
-        return cls(battle, rules, schedule.played(1)[0], units, schedule, countdowns=countdowns)
+        return cls(
+            battle, rules, schedule.played(1)[0], told_apart(units, battle.side_names), schedule, countdowns=countdowns
+        )
 
     @property
     def phase(self) -> Phase:
@@ -112,6 +126,10 @@ class BattleState(Struct, frozen=True):
 
     def label(self, status: Status) -> str:
         return self.rules.label(status, self.battle.side_names)
+
+    def mark(self, status: Status, words: str = "") -> Mark:
+        """Its icon and importance, with its label unless other words are given."""
+        return mark_of(self.rules.status(status), words or self.label(status))
 
     def uses(self, option: str) -> bool:
         return option not in self.schedule.off
@@ -284,7 +302,7 @@ class BattleState(Struct, frozen=True):
             if (home := homes.get(holder.model or holder.unit))
         }
         in_order = {key: unit for each in self.battle.sides for key, unit in units.items() if unit.side == each}
-        return replace(self, units=in_order, durations=durations)
+        return replace(self, units=told_apart(in_order, self.battle.side_names), durations=durations)
 
 
 def _put(mapping: Mapping[K, V], key: K, value: V | None) -> dict[K, V]:

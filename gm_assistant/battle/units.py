@@ -1,7 +1,7 @@
 """A unit as it stands in a battle."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import groupby
 from typing import TypeVar
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.forces.roster import Item, Model, Unit
+from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, FLEEING, OFF_TABLE, Status
@@ -65,6 +66,8 @@ class UnitState(Struct, frozen=True, dict=True):
     """When it last did each."""
     links: dict[tuple[Status, str], Moment] = {}
     """When each began, by the link and the other unit."""
+    alias: str = ""
+    """What it is called where another unit has its title."""
 
     @property
     def id(self) -> str:
@@ -72,7 +75,8 @@ class UnitState(Struct, frozen=True, dict=True):
 
     @property
     def name(self) -> str:
-        return self.unit.name
+        """No other unit of the battle has it."""
+        return self.alias or self.unit.title
 
     @cached_property
     def standing(self) -> list[Model]:
@@ -188,3 +192,20 @@ class UnitState(Struct, frozen=True, dict=True):
             answers.append(answers[-1] if sort == earlier else make(model))
             earlier = sort
         return tuple(answers)
+
+
+def told_apart(units: Mapping[str, UnitState], side_names: Mapping[str, str]) -> dict[str, UnitState]:
+    """Units of one title get their side's name, or within one side a number."""
+    sides: dict[str, set[str]] = {}
+    for unit in units.values():
+        sides.setdefault(unit.unit.title, set()).add(unit.side)
+    named: dict[str, UnitState] = {}
+    taken: set[str] = set()
+    for key, unit in units.items():
+        title = unit.unit.title
+        name = f"{title} ({side_names[unit.side]})" if len(sides[title]) > 1 else title
+        if name in taken:
+            name = names.unused(name, [*taken, *sides])
+        taken.add(name)
+        named[key] = unit if name == unit.name else replace(unit, alias="" if name == title else name)
+    return named

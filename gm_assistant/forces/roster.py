@@ -10,6 +10,7 @@ from gm_assistant.rules.effects import Effects, Source
 from gm_assistant.rules.entry import Effect, Entry, Figure, Record
 
 MOST_MODELS_IN_A_ROW = 500
+MOUNTED = ("Rider", "Mount")
 
 
 def new_id() -> str:
@@ -87,6 +88,17 @@ class Unit(Record, frozen=True, dict=True):
     @cached_property
     def size(self) -> int:
         return sum(model.count for model in self.models)
+
+    @cached_property
+    def title(self) -> str:
+        """A character who is alone or on a mount goes by name, unless the unit's name is a form of that already."""
+        named = [model for model in self.models if model.name]
+        is_alone = self.size == 1 or (self.size == 2 and any(model.post in MOUNTED for model in self.models))
+        if not (is_alone and len(named) == 1):
+            return self.name
+        [character] = named
+        is_short_for_it = self.name in character.name and self.name not in character.profile.name
+        return self.name if is_short_for_it or character.name in self.name else character.name
 
     @cached_property
     def _by_id(self) -> dict[str, Model]:

@@ -10,7 +10,7 @@ from gm_assistant.battle.state import BattleState, Holder
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import FLED, Status
+from gm_assistant.rules.status import FLED, Mark, Status
 from gm_assistant.wording import counted
 
 
@@ -103,27 +103,31 @@ class Tracker:
         return None
 
     def words(self, unit: UnitState, state: BattleState) -> list[str]:
+        return [mark.words for mark in self.marks(unit, state)]
+
+    def marks(self, unit: UnitState, state: BattleState) -> list[Mark]:
         """All that the GM should know of a unit at a glance."""
         if not unit.standing:
-            return ["Wiped out"]
+            return [Mark("Wiped out")]
         if FLED in unit.statuses:
-            return [state.label(FLED)]
-        return list(filter(None, self._words(unit, state)))
+            return [state.mark(FLED)]
+        return [mark for mark in self._marks(unit, state) if mark.words]
 
-    def _words(self, unit: UnitState, state: BattleState) -> Iterator[str]:
-        yield from map(state.label, unit.statuses)
+    def _marks(self, unit: UnitState, state: BattleState) -> Iterator[Mark]:
+        yield from map(state.mark, unit.statuses)
         for link in dict.fromkeys(link for link, _ in unit.links):
             if others := state.linked(unit, link):
-                yield f"{state.label(link)} {', '.join(other.name for other in others)}"
-        yield from (state.label(deed) for deed in unit.deeds if unit.did(deed, state.moment))
+                yield state.mark(link, f"{state.label(link)} {', '.join(other.name for other in others)}")
+        yield from (state.mark(deed) for deed in unit.deeds if unit.did(deed, state.moment))
         if lost := unit.losses_during(state.moment):
-            yield f"Lost {lost} this turn"
+            yield Mark(f"Lost {lost} this turn")
         if wounds := sum(map(unit.wounds_on, unit.standing)):
-            yield counted(wounds, "wound")
+            yield Mark(counted(wounds, "wound"), "wound")
         for status, models in unit.models_with.items():
-            yield state.label(status) if len(unit.standing) == 1 else f"{len(models)} × {state.label(status).lower()}"
+            label = state.label(status)
+            yield state.mark(status, label if len(unit.standing) == 1 else f"{len(models)} × {label.lower()}")
         readings = Counter(gauge.words for model in unit.standing for gauge in self.gauges(unit, model) if gauge.words)
-        yield from (words if count == 1 else f"{count} × {words}" for words, count in readings.items())
+        yield from (Mark(words if count == 1 else f"{count} × {words}") for words, count in readings.items())
 
 
 def _is_known(event: Event, state: BattleState) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.app.rosters import Force
-from gm_assistant.battle.units import UnitState
+from gm_assistant.battle.units import UnitState, told_apart
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import model_from
 from gm_assistant.forces.editing import in_single_rows
@@ -118,7 +118,8 @@ class Matchup:
         scenarios = self._workspace.app.scenarios
         self.game, self.sides = scenarios.game(scenario), self.sides | scenario.side_names
         self.colours |= {side.id: side.colour for side in scenario.sides}
-        return {unit.id: unit for unit in on_paper(scenario, scenarios.forces(scenario, is_strict=False))}
+        units = on_paper(scenario, scenarios.forces(scenario, is_strict=False))
+        return told_apart({unit.id: unit for unit in units}, self.sides)
 
 
 @lru_cache(maxsize=8)

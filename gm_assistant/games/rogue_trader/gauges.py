@@ -29,6 +29,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, HIDDEN, Status
+from gm_assistant.wording import out_of
 
 FASTEST, HEIGHT_BAND, HIGHEST = 400, 10, 40
 
@@ -107,7 +108,7 @@ def readings(unit: UnitState, model: Model) -> Iterator[Gauge]:
     figures, known = model.figures, unit.condition(model.id).gauges
     if "psi_level" in figures:
         left = psi_points(unit, model)
-        yield Gauge(PSI_POINTS, left, max(psi_level(model), left), f"Psi {left} of {psi_level(model)}")
+        yield Gauge(PSI_POINTS, left, max(psi_level(model), left), f"Psi {out_of(left, psi_level(model))}")
     yield from rounds_left(unit, model)
     if (model.profile.kind == "vehicle" and top_speed(model)) or is_airborne(unit, model):
         yield Gauge(SPEED, known.get(SPEED, 0), FASTEST, f"Speed {known[SPEED]}″" if SPEED in known else "")

@@ -25,7 +25,7 @@ from gm_assistant.games.beamstrike.tracker import (
     wrecks,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
-from gm_assistant.rules.status import FLED, OFF_TABLE, Status
+from gm_assistant.rules.status import FLED, OFF_TABLE, Importance, Mark, Status
 
 MOST_DENTS = 9
 
@@ -90,11 +90,12 @@ class BeamstrikeTracker(Tracker):
     def meter(self, side: str, state: BattleState) -> Meter:
         return routs.meter(side, state, self.rules)
 
-    def words(self, unit: UnitState, state: BattleState) -> list[str]:
+    def marks(self, unit: UnitState, state: BattleState) -> list[Mark]:
         fallen = [model for model in firers.able(unit, state, self.rules) if unit.is_slain(model)]
         waiting = sum(statuses.PATIENT in condition.statuses for condition in unit.conditions.values())
         extras = {
-            f"{len(fallen)} may still fire": fallen and not unit.did(statuses.FIRED, state.moment),
-            f"{waiting} awaiting a medic": waiting,
+            Mark(f"{len(fallen)} may still fire", "aim", Importance.NOTABLE): fallen
+            and not unit.did(statuses.FIRED, state.moment),
+            state.mark(statuses.PATIENT, f"{waiting} awaiting a medic"): waiting,
         }
-        return super().words(unit, state) + [words for words, applies in extras.items() if applies]
+        return super().marks(unit, state) + [mark for mark, applies in extras.items() if applies]

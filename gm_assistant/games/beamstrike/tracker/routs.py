@@ -13,7 +13,7 @@ from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire,
 from gm_assistant.plugin.tracker import Meter
 from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.wording import counted, listed
+from gm_assistant.wording import counted, listed, out_of
 
 
 def meter(side: str, state: BattleState, rules: Rulebook) -> Meter:
@@ -26,7 +26,7 @@ def meter(side: str, state: BattleState, rules: Rulebook) -> Meter:
         spirit, danger = f"broken, {counted(rallied, 'unit')} rallied" if rallied else "broken", max(danger, now.left)
     if state.side_has(side, statuses.DEFEATED):
         spirit = "defeated"
-    return Meter(f"Morale {now.left} of {now.start} · {spirit}", now.left, max(now.start, now.left), danger)
+    return Meter(f"Morale {out_of(now.left, now.start)} · {spirit}", now.left, max(now.start, now.left), danger)
 
 
 def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:

@@ -137,7 +137,7 @@ def _beamed(unit: UnitState, models: Sequence[Model], ship: UnitState, state: Ba
     if len(models) == len(unit.standing):
         return Linked(unit.id, ABOARD, ship.id, on=False), StatusSet(unit.id, OFF_TABLE, on=False)
     roster = state.roster(unit.side)
-    party = Unit(new_id(), names.unused(f"{unit.name} party", (each.name for each in roster.units)))
+    party = Unit(new_id(), names.unused(f"{unit.unit.title} party", (each.name for each in roster.units)))
     roster = editing.added(roster, party, roster.units.index(unit.unit) + 1)
     for model in models:
         roster = editing.model_moved(roster, model.id, party.id)

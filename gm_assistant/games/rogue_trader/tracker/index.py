@@ -25,7 +25,7 @@ from gm_assistant.games.rogue_trader.tracker import (
     weapon_effects,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
-from gm_assistant.rules.status import OFF_TABLE, Status
+from gm_assistant.rules.status import OFF_TABLE, Mark, Status
 
 
 def tests_owed(unit: UnitState, state: BattleState) -> dict[str, Reminder]:
@@ -83,11 +83,11 @@ class RogueTraderTracker(Tracker):
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state)
 
-    def words(self, unit: UnitState, state: BattleState) -> list[str]:
+    def marks(self, unit: UnitState, state: BattleState) -> list[Mark]:
         idle = sum(CREWLESS in crews.implied(unit, model) for model in crews.hulls(unit) if not unit.is_slain(model))
         label = state.label(CREWLESS)
-        crewless = [label if len(unit.standing) == 1 else f"{idle} × {label.lower()}"] if idle else []
-        return [*super().words(unit, state), *crewless]
+        words = label if len(unit.standing) == 1 else f"{idle} × {label.lower()}"
+        return super().marks(unit, state) + ([state.mark(CREWLESS, words)] if idle else [])
 
     def gauges(self, unit: UnitState, model: Model) -> list[Gauge]:
         return list(gauges.readings(unit, model))

@@ -10,7 +10,8 @@ from gm_assistant.games.star_wars import morale
 from gm_assistant.games.star_wars.statuses import CHECKPOINTS, HAS_INITIATIVE, IN_ROUT
 from gm_assistant.games.star_wars.tracker import actors, melee, orders, routs
 from gm_assistant.plugin.tracker import Actor, Meter, Order, Tracker
-from gm_assistant.wording import listed
+from gm_assistant.rules.status import Importance, Mark
+from gm_assistant.wording import listed, out_of
 
 
 class StarWarsTracker(Tracker):
@@ -40,18 +41,18 @@ class StarWarsTracker(Tracker):
 
     def meter(self, side: str, state: BattleState) -> Meter:
         fighting, start = morale.headcount(side, state)
-        words = [f"{fighting} of {start} units"]
+        words = [out_of(fighting, start, " units")]
         if state.side_has(side, IN_ROUT):
             words = ["Routing" if any(unit.is_in_play for unit in state.units_of(side)) else "Routed"]
         if state.side_has(side, HAS_INITIATIVE):
             words.append("initiative")
         if held := [str(each.value) for each in CHECKPOINTS if state.side_has(side, each)]:
             words.append(f"holds {listed(held)}")
-        return Meter(" · ".join(words), fighting, start, start // 2)
+        return Meter(" · ".join(words), fighting, max(start, fighting), start // 2)
 
-    def words(self, unit: UnitState, state: BattleState) -> list[str]:
-        words = super().words(unit, state)
+    def marks(self, unit: UnitState, state: BattleState) -> list[Mark]:
+        marks = super().marks(unit, state)
         silent = (model for model in unit.unit.models if unit.is_slain(model) or not unit.is_fit(self.rules))
         if unit.is_in_play and any(model.items("command") for model in silent):
-            words.append("Commands lapsed")
-        return words
+            marks.append(Mark("Commands lapsed", "alert", Importance.NOTABLE))
+        return marks
