@@ -97,7 +97,8 @@ class Unit(Record, frozen=True, dict=True):
         if not (is_alone and len(named) == 1):
             return self.name
         [character] = named
-        is_short_for_it = self.name in character.name and self.name not in character.profile.name
+        stem = self.name.rstrip("0123456789 ")
+        is_short_for_it = stem in character.name and stem not in character.profile.name
         return self.name if is_short_for_it or character.name in self.name else character.name
 
     @cached_property

@@ -98,7 +98,7 @@ def test_two_turns_of_the_patrol(beamstrike):
     answer("Medical aid: Veteran LA in Veteran squad", "Passed", "4+ on D6")
     answer("Reinforcement: Powered reserve", "Passed")
     assert state("Veteran squad").startswith("6 of 6")
-    assert morale()[0] == "Morale 21 of 18 · shaken at 9"
+    assert morale()[0] == "Morale 21, up from 18 · shaken at 9"
 
     # The zealots charge, and lose three for one.
     press("Space", "Turn 1 · Rebels · First move", times=2)

@@ -15,6 +15,7 @@ from gm_assistant.app.app import App
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.events import Rolled
+from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.turn import Moment
 from gm_assistant.errors import UserError
@@ -60,6 +61,8 @@ class Place(Struct, frozen=True):
     """The unit last picked, for a procedure that concerns only one."""
     procedure: str = ""
     """Empty to follow the phase."""
+    model: str = ""
+    """The one that the procedure is to begin on, where a reminder names it."""
     reminder: str = ""
     """The key of one that the GM has brought to the top."""
     system: str = ""
@@ -80,6 +83,7 @@ class PlaceChanges(TypedDict, total=False):
     target: str
     subject: str
     procedure: str
+    model: str
     reminder: str
     system: str
 
@@ -294,6 +298,19 @@ class Workspace(QObject):
             self.go(procedure=procedure, attacker=attacker, target=target)
             self.situation = situation
         self.go("combat")
+
+    def open_reminder(self, reminder: Reminder) -> None:
+        """Loads the calculator with its procedure, its units and its model."""
+        unit = reminder.unit
+        self.go(
+            "combat",
+            procedure=reminder.procedure,
+            attacker=unit,
+            target=reminder.other,
+            subject=unit,
+            selected=unit,
+            model=reminder.model,
+        )
 
     def calculate_freely(self) -> None:
         self.go(attacker=STAND_INS[0], target=STAND_INS[1], subject=STAND_INS[1], procedure="")

@@ -9,7 +9,7 @@ from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import Answer, RollFor
-from ui.state.workspace import PlaceChanges, Workspace
+from ui.state.workspace import Workspace
 from ui.widgets.basics import Stretched, column, label, row, set_look
 from ui.widgets.recycler import Chip, Recycler, Showing
 
@@ -42,10 +42,7 @@ def answer(workspace: Workspace, key: str, choice: str) -> None:
         return
     for reminder in (each for each in session.agenda.due if each.key == key):
         if choice == OPEN:
-            changes = PlaceChanges(procedure=reminder.procedure, subject=reminder.unit)
-            if reminder.other:
-                changes |= {"attacker": reminder.unit, "target": reminder.other}
-            workspace.go("combat", **changes)
+            workspace.open_reminder(reminder)
         elif choice == ROLL:
             session.do(RollFor(reminder), SeededDice())
         else:

@@ -171,4 +171,4 @@ def test_a_captor_is_shaken_only_from_when_it_loses_its_prize(bridge):
 def test_a_vehicle_given_a_value_can_be_captured(squad, fight):
     session = fight([squad("Truck", 1, profile="Hover truck", morale=5)])
     order(session, "Truck", "Held by B")
-    assert gauge(session, "B").startswith("Morale 13 of 8")
+    assert gauge(session, "B").startswith("Morale 13, up from 8")

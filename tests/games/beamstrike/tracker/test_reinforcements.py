@@ -34,7 +34,7 @@ def test_a_leader_calls_it_on_4_and_its_arrival_steadies_a_shaken_army(fight, st
 
     go_to(session, 1, "A", "Second move")
     roll(session, 4)
-    assert (gauge(session), actors(session)) == ("Morale 6 of 4 · shaken at 2", ["Staff"])
+    assert (gauge(session), actors(session)) == ("Morale 6, up from 4 · shaken at 2", ["Staff"])
     assert phases_owing(session, "", 1) == []
 
 
@@ -88,11 +88,11 @@ def landed(squad, fight, staff, late):
 
 
 def test_a_drop_ship_lands_unloads_and_leaves(landed):
-    assert (due(landed), gauge(landed)[:13]) == ([], "Morale 4 of 4")
+    assert (due(landed), gauge(landed)[:19]) == ([], "Morale 4 of 4")
 
     go_to(landed, 1, "A", "Second move")
     reply(landed, "Done", "Drop ship unloads")
-    assert (due(landed), gauge(landed)[:13], actors(landed)) == ([], "Morale 8 of 4", ["Staff"])
+    assert (due(landed), gauge(landed)[:19], actors(landed)) == ([], "Morale 8, up from 4", ["Staff"])
 
     go_to(landed, 2, "A", "First move")
     reply(landed, "Done", "Drop ship leaves")
@@ -106,7 +106,7 @@ def test_those_who_board_it_are_evacuated_and_not_lost(landed):
     go_to(landed, 2, "A", "First move")
     reply(landed, "Done", "Drop ship leaves")
 
-    assert (words(landed, "Staff"), gauge(landed)[:13]) == (["Evacuated", "Off table"], "Morale 8 of 4")
+    assert (words(landed, "Staff"), gauge(landed)[:19]) == (["Evacuated", "Off table"], "Morale 8, up from 4")
     assert phases_owing(landed, "", 2) == []
 
 
@@ -122,15 +122,15 @@ def test_the_troops_in_a_wrecked_ship_are_hit_and_come_out(landed):
     landed.record("wreck", ModelStatusSet(ship.id, (ship.standing[0].id,), KO1))
     lose(landed, "Ship")
     go_to(landed, 1, "A", "Second move")
-    assert (due(landed), gauge(landed)[:13]) == (["Occupants: Late"], "Morale 4 of 4")
+    assert (due(landed), gauge(landed)[:19]) == (["Occupants: Late"], "Morale 4 of 4")
 
     reply(landed, "Done")
-    assert (words(landed, "Late"), gauge(landed)[:13]) == ([], "Morale 8 of 4")
+    assert (words(landed, "Late"), gauge(landed)[:19]) == ([], "Morale 8, up from 4")
 
 
 def test_all_of_a_unit_that_begins_off_the_table_counts_only_on_arrival(squad, fight, staff):
     session = fight([staff, squad("Late", 2, post="Reinforcement", led_by=["Sword"])])
-    assert gauge(session)[:13] == "Morale 4 of 4"
+    assert gauge(session)[:19] == "Morale 4 of 4"
 
     roll(session, 4)
-    assert gauge(session)[:13] == "Morale 7 of 4"
+    assert gauge(session)[:19] == "Morale 7, up from 4"
