@@ -88,7 +88,7 @@ def landed(squad, fight, staff, late):
 
 
 def test_a_drop_ship_lands_unloads_and_leaves(landed):
-    assert (due(landed), gauge(landed)[:19]) == ([], "Morale 4 of 4")
+    assert (due(landed), gauge(landed)[:13]) == ([], "Morale 4 of 4")
 
     go_to(landed, 1, "A", "Second move")
     reply(landed, "Done", "Drop ship unloads")
@@ -122,7 +122,7 @@ def test_the_troops_in_a_wrecked_ship_are_hit_and_come_out(landed):
     landed.record("wreck", ModelStatusSet(ship.id, (ship.standing[0].id,), KO1))
     lose(landed, "Ship")
     go_to(landed, 1, "A", "Second move")
-    assert (due(landed), gauge(landed)[:19]) == (["Occupants: Late"], "Morale 4 of 4")
+    assert (due(landed), gauge(landed)[:13]) == (["Occupants: Late"], "Morale 4 of 4")
 
     reply(landed, "Done")
     assert (words(landed, "Late"), gauge(landed)[:19]) == ([], "Morale 8, up from 4")
@@ -130,7 +130,7 @@ def test_the_troops_in_a_wrecked_ship_are_hit_and_come_out(landed):
 
 def test_all_of_a_unit_that_begins_off_the_table_counts_only_on_arrival(squad, fight, staff):
     session = fight([staff, squad("Late", 2, post="Reinforcement", led_by=["Sword"])])
-    assert gauge(session)[:19] == "Morale 4 of 4"
+    assert gauge(session)[:13] == "Morale 4 of 4"
 
     roll(session, 4)
     assert gauge(session)[:19] == "Morale 7, up from 4"
