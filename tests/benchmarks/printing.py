@@ -108,6 +108,7 @@ def typing(gm, folder):
     sys.setswitchinterval(SWITCH_INTERVAL)
     gm.click("Print its packs")
     gm.tab("Brief")
+    gm.dock_beside("print", "brief")
     document, text = gm.panel("print").document, gm.find("Text")
     gm.wait_until(lambda: document.pageCount() > 5)
     struck, lags, typed = [], [], f"@{TYPED.replace(' ', '_')}"

@@ -175,11 +175,21 @@ class GameMaster:
         self.settle()
 
     def tab(self, title):
+        """Brings a panel to the front: by its tab, or else from the View menu."""
         for bar in filter(self.in_view, self.window.findChildren(QTabBar)):
             for place in range(bar.count()):
                 if bar.tabText(place) == title:
                     return self.click(bar, at=bar.tabRect(place).center())
-        raise AssertionError(f"There is no {title} tab.")
+        [panel_id] = [key for key, dock in self.window.area.docks.items() if dock.windowTitle() == title]
+        self.actions += 3
+        return self.command(f"show-{panel_id}")
+
+    def dock_beside(self, panel_id, neighbour):
+        """As dragging it there would."""
+        area = self.window.area
+        area.addDockWidget(area.dockWidgetArea(area.docks[neighbour]), area.docks[panel_id], Qt.Orientation.Horizontal)
+        area.docks[panel_id].show()
+        self.settle()
 
     def follow(self, page_name, words):
         page = self.find(page_name)

@@ -21,9 +21,8 @@ def take(gm, name, widget=None):
 
 def tour(gm):
     gm.click("Print its packs")
+    gm.click("Go to Forces")
     gm.select("Thrugg", row=0)
-    gm.choose("Recipient", "For: Orks")
-    gm.wait_until(lambda: "Orks ·" in gm.panel("print").document.getAllText(0).text())
     take(gm, "prep")
     gm.tab("Map")
     gm.choose("Items", "East sentry")
@@ -49,7 +48,7 @@ def tour(gm):
     gm.tab("Score")
     gm.click("Aftermath")
     take(gm, "aftermath", gm.panel("campaign"))
-    gm.click("Play")
+    gm.click("Back to the battle")
     gm.tab("Forces")
     gm.click("Start page")
     gm.click("Beamstrike")

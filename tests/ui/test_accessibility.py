@@ -22,8 +22,7 @@ from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from tests.support import FARM
 from ui.panels.heat_map import COLD, HOT, INK
 from ui.shell import preferences
-from ui.shell.layouts import NARROW, PANELS, WIDE
-from ui.state.workspace import WindowMode
+from ui.shell.layouts import NARROW_PLAY, NARROW_PREP, PANELS, PLAY, PREP
 from ui.widgets.theme import DARK, LIGHT
 
 CONTROLS = (QAbstractButton, QLineEdit, QComboBox, QAbstractItemView, QPlainTextEdit, QTextBrowser)
@@ -97,9 +96,10 @@ def test_on_a_small_screen_every_tab_fits_across_and_scrolls_down(playing, size)
     window.resize(*size)
     playing.settle()
 
-    for mode in (WindowMode.PLAY, WindowMode.PREP):
-        playing.command(mode)
-        for column in (WIDE if size[0] > 1200 else NARROW)[mode]:
+    play, prep = (PLAY, PREP) if size[0] > 1200 else (NARROW_PLAY, NARROW_PREP)
+    for command, layout in ({"play": play} | {f"step-{step}": each for step, each in prep.items()}).items():
+        playing.command(command)
+        for column in layout:
             for panel_id in (each for _, tabs in column.stacks for each in tabs):
                 playing.command(f"show-{panel_id}")
                 areas = [each for each in playing.panel(panel_id).findChildren(QScrollArea) if each.isVisible()]

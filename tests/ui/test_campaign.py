@@ -10,9 +10,10 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     gm.click("New scenario")
     gm.type("Scenario name", "Claim jumpers")
     gm.menu("More for this scenario", "Add a side")
+    gm.click("Go to Forces")
     for place, (side, creature) in enumerate(SIDES.items(), 1):
         gm.type(f"Name of Side {place}", side)
-        gm.find(side, gm.panel("scenario")).clicked.emit()
+        gm.find(side, gm.panel("sides")).clicked.emit()
         gm.type(ADD, creature)
         gm.type(ADD, f"{creature} champion")
     gm.tab("Set-up")
@@ -24,6 +25,7 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     gm.menu("Add to the map", "Mines")
     gm.type("Label", "Blasting caps")
     gm.click("Miners", gm.panel("map"))
+    gm.click("Go to Scenario")
     gm.click("Add a paragraph")
     gm.click("Pirates", gm.panel("brief"))
     QTest.keyClicks(gm.find("Text"), "Mind the **blasting caps**.")
@@ -39,6 +41,7 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     gm.wait_until(lambda: "Click one to open it" in gm.reads("balance"))
     assert "Raiders against Miners" in gm.reads("balance")
 
+    gm.click("Go to Print")
     gm.click("Save all packs…")
     gm.answer_file_dialog(tmp_path)
     gm.wait_until(lambda: "Raiders.pdf" in gm.message)
@@ -81,7 +84,9 @@ def test_next_week_is_prepared_within_budget_and_again_if_its_scenario_is_delete
         gm.click("Aftermath")
         gm.click("Carry forward")
     assert gm.workspace.scenario.paragraphs[3].heading.startswith("The plot")
+    gm.click("Go to Scenario")
     gm.menu("More for this scenario", "Delete")
+    gm.tab("Campaign")
 
     gm.click("Draft the next battle")
 

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.generators.batch import Batch
 from gm_assistant.generators.request import GeneratorRequest
+from tests.support import FARM
 from ui.panels.generators.history import RollHistory
 from ui.panels.generators.tree import LOCK, REROLL, WORDS
 from ui.state.workspace import Workspace
@@ -91,6 +92,7 @@ def test_history_brings_a_result_back_to_copy(rolling):
 
 
 def test_a_plot_joins_the_scenario_as_a_secret(rolling):
+    rolling.workspace.prepare(FARM, "generators")
     roll(rolling, "plot", 3)
 
     rolling.click("Send the result")

@@ -42,7 +42,7 @@ def test_panels_that_the_layout_lacks_do_not_pile_up(building):
         return {name for name, dock in building.window.area.docks.items() if not dock.isHidden()}
 
     usual = open_panels()
-    for name in ("manual", "import", "library"):
+    for name in ("manual", "dice", "log"):
         building.command(f"show-{name}")
         assert open_panels() == usual | {name}
     building.restart()

@@ -52,6 +52,7 @@ def test_typing_shows_the_brief_first_and_then_the_whole_pack_and_warns_of_what_
     monkeypatch.setattr("ui.panels.printing.preview.PAUSE_IN_TYPING", 0.2)
     gm.click("Print its packs")
     gm.tab("Brief")
+    gm.dock_beside("print", "brief")
 
     QTest.keyClicks(gm.find("Text"), "Squigs! ")
     gm.find("Text").insertPlainText("\U00013000")
@@ -68,6 +69,7 @@ def test_a_roster_prints_by_itself_and_its_picture_outlives_the_file(gm, tmp_pat
     (broken := tmp_path / "broken.png").write_text("no")
     gm.click("New roster")
     gm.type("Add a typical squad, a creature or a machine", "ambull")
+    gm.click("Go to Print")
     assert gm.find("Recipient").currentText() == "Roster: New roster"
     gm.choose("Pages", "Counters")
     gm.click("Options")

@@ -142,6 +142,7 @@ def test_a_seeded_psyker_goes_to_one_model_of_a_row_in_one_click(building):
     building.click("Send the result")
 
     assert [(model.count, len(model.gear)) for model in building.workspace.roster.models()] == [(4, 0), (1, 2)]
+    building.tab("Roster")
     assert total(building) == "57 pts"
 
 

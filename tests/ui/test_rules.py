@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from tests.support import FARM
 from tests.ui.test_roster import ADD
 
 SEARCH = "Search the rules"
@@ -12,6 +13,7 @@ SEARCH = "Search the rules"
 
 @pytest.fixture
 def reading(gm):
+    gm.workspace.prepare(FARM, "roster")
     gm.command("find-rule")
     return gm
 

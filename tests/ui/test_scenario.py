@@ -9,12 +9,14 @@ ADD = "Add a typical squad, a creature or a machine"
 def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
     gm.click("New scenario")
     gm.type("Scenario name", "Ambush")
+    gm.click("Go to Forces")
     gm.type("Name of Side 1", "Pirates")
     gm.click("Play this scenario")
     assert gm.message == "Pirates has no models yet. Add a unit to its roster first."
     gm.type(ADD, "eldar pirate")
     gm.menu("More for Side 2", "Field instead > Thrugg's patrol")
 
+    gm.click("Go to Scenario")
     gm.click("Add a paragraph")
     gm.click("Pirates", gm.panel("brief"))
     QTest.keyClicks(gm.find("Text"), "The gold is in the well.")
@@ -24,6 +26,7 @@ def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
     gm.click("Add an objective")
     gm.type("Victory points", "2½")
 
+    gm.click("Go to Print")
     for recipient, is_told in (("Pirates", True), ("Side 2", False)):
         gm.choose("Recipient", f"For: {recipient}")
         gm.click("Save this pack…")
@@ -63,6 +66,8 @@ def test_deleting_a_roster_says_which_scenario_needs_another(gm):
     assert len(gm.workspace.app.scenarios.rosters(gm.workspace.app.transactions.need(Scenario, FARM).sides[0])) == 1
 
     gm.click("Delete anyway")
-    gm.click("Prep")
-    assert "Its roster was deleted" in gm.reads("scenario")
+    gm.workspace.prepare(FARM, "sides")
+    gm.settle()
+    assert "Its roster was deleted" in gm.reads("sides")
+    gm.click("Go to Print")
     assert "The roster of Orks has been deleted" in gm.reads("print")

@@ -84,6 +84,7 @@ def test_it_is_prepared_and_printed(gm):
     assert "Chill Range Points D3 8″ 2 It runs down the neck." in gm.reads("rules")
     assert gm.workspace.game.rules.faults() == []
 
+    gm.workspace.prepare("snowballs/yard")
     gm.tab("Compare")
     gm.wait_until(lambda: "Slushball 0.67" in gm.reads("compare"))
 

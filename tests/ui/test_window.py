@@ -89,8 +89,8 @@ def test_each_layout_is_remembered_and_can_be_reset(playing):
     assert arranged["forces"].width() < shipped["forces"].width()
     playing.click("Prep")
     playing.restart()
-    assert sorted(in_view(playing)) == ["print", "roster", "scenario"]
-    playing.click("Play")
+    assert sorted(in_view(playing)) == ["roster", "sides"]
+    playing.click("Back to the battle")
     assert in_view(playing) == arranged
 
     playing.command("lock")

@@ -14,6 +14,7 @@ from ui.shell.menus import Action, Submenu
 from ui.shell.palette import PaletteItem
 from ui.shell.preferences import PREFERENCES, Preference
 from ui.shell.window import MainWindow
+from ui.state.steps import NEED_A_SCENARIO, Step
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import MenuItem
 
@@ -115,6 +116,13 @@ def _view(window: MainWindow) -> Iterator[Action | Submenu]:
         run = partial(space.choose_game, system)
         return Action(f"game-{system}", f"{VIEW}/Game", name, run, checked=lambda: space.system == system)
 
+    def turning(number: int, step: Step) -> Action:
+        def is_possible() -> bool:
+            return step not in NEED_A_SCENARIO or space.scenario is not None
+
+        run, keys = partial(space.turn_to, step), f"Ctrl+{number}"
+        return Action(f"step-{step}", f"{VIEW}/Go to", step.caption, run, keys, is_possible, lambda: space.step is step)
+
     def naming(name: str) -> list[PaletteItem]:
         name = name.strip()
         return [PaletteItem(name, "Save the layout as this", partial(area.name_layout, name))] if name else []
@@ -130,10 +138,11 @@ def _view(window: MainWindow) -> Iterator[Action | Submenu]:
     yield Action("prep", VIEW, "Prep", space.show_prep, "F3", checked=lambda: space.mode is WindowMode.PREP)
     resume, in_play = lambda: space.resume(space.place.battle), lambda: space.mode is WindowMode.PLAY
     yield Action("play", VIEW, "Play", resume, "F4", lambda: space.session, in_play)
+    yield from (turning(number, step) for number, step in enumerate(Step, 1))
     yield Action("find-rule", VIEW, "Look up a rule", window.find_rule, "F5; Ctrl+F")
     yield Action("next-panel", VIEW, "Go to the next panel", lambda: area.enter_next(window.last_focus), "F6", at_work)
     for panel_id, (title, _) in PANELS.items():
-        yield Action(f"show-{panel_id}", f"{VIEW}/Panels", title, partial(space.show, panel_id))
+        yield Action(f"show-{panel_id}", f"{VIEW}/Panels", title, partial(window.show_panel, panel_id))
     yield from (playing(system, box.name) for system, box in space.app.registry.games.items())
     yield from (preferring(preference, option) for preference in PREFERENCES for option in preference.choices)
     yield Action("lock", VIEW, "Lock panels", lambda: area.set_locked(not area.locked), checked=lambda: area.locked)

@@ -9,12 +9,15 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
 
 from gm_assistant.loading import loaded
 from ui.panels.panel import Panel
-from ui.shell.layouts import NARROW, NARROWEST_FOR_THREE, PANELS, WIDE, Column
+from ui.shell.layouts import NARROW_PLAY, NARROW_PREP, NARROWEST_FOR_THREE, PANELS, PLAY, PREP, Column, Layout
+from ui.state.steps import Step
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import label
 
 LAYOUT_FORMAT = 1
 NAMED_LAYOUTS = f"named layouts {LAYOUT_FORMAT}"
+BEFORE_STEPS = {"layout prep": "Prep in one window", "layout prep narrow": "Prep in one narrow window"}
+"""Where versions without steps kept Prep's layouts, and the names that those now go by."""
 
 
 class Dock(QDockWidget):
@@ -66,7 +69,7 @@ class Dock(QDockWidget):
 
 
 class DockArea(QMainWindow):
-    """Each mode has a wide layout and a narrow one, and remembers both."""
+    """Play and each step of Prep have a wide layout and a narrow one, and remember both."""
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
@@ -78,6 +81,7 @@ class DockArea(QMainWindow):
         self._workspace, self._settings = workspace, workspace.app.library
         self.docks = {panel_id: Dock(panel_id, workspace, self) for panel_id in PANELS}
         self.mode: WindowMode | None = None
+        self.step: Step | None = None
         self._last_revealed: Dock | None = None
         self._extra: Dock | None = None
         """A panel that a locked layout lacks. There is room for one more tab, so each takes the place of the last."""
@@ -89,11 +93,15 @@ class DockArea(QMainWindow):
         if isinstance(qt_app := QGuiApplication.instance(), QGuiApplication):
             qt_app.screenRemoved.connect(self._settle_soon)
 
-    def show_mode(self, mode: WindowMode) -> None:
-        if mode is not self.mode:
-            self._switch(mode)
+    def follow(self, mode: WindowMode, step: Step | None) -> None:
+        """Shows the layout for them, with its panels up to date."""
+        if (mode, step) != (self.mode, self.step):
+            self._switch(mode, step)
         for dock in self.docks.values():
             dock.invalidate()
+
+    def holds(self, panel_id: str) -> bool:
+        return not self.docks[panel_id].isHidden()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -129,7 +137,9 @@ class DockArea(QMainWindow):
         QTimer.singleShot(0, self, lambda: self._share_out(self._columns))
 
     def named_layouts(self) -> dict[str, str]:
-        return msgspec.json.decode(self._settings.setting(f"{NAMED_LAYOUTS} {self.mode}") or "{}", type=dict[str, str])
+        named = self._workspace.recall(f"{NAMED_LAYOUTS} {self.mode}", dict[str, str]) or {}
+        earlier = {name: self._settings.setting(key) for key, name in self._earlier_layouts.items()}
+        return {name: state for name, state in earlier.items() if state} | named
 
     def name_layout(self, name: str) -> None:
         self._keep_named(self.named_layouts() | {name: self._state()})
@@ -150,11 +160,11 @@ class DockArea(QMainWindow):
         if dock.isHidden() and self._columns:
             self._hide_extra()
             self._extra = dock if self.locked else None
-            middle = self._fronts(self._columns[1])[0]
+            widest = self._fronts(max(self._columns, key=lambda column: column.width))[0]
             if self.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea:
                 self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
-            if middle.isVisible() and not middle.isFloating():
-                self.tabifyDockWidget(middle, dock)
+            if widest.isVisible() and not widest.isFloating():
+                self.tabifyDockWidget(widest, dock)
             dock.show()
             self._show_headings()
         dock.raise_()
@@ -184,22 +194,33 @@ class DockArea(QMainWindow):
         return self.window().width() < NARROWEST_FOR_THREE
 
     @property
-    def _columns(self) -> tuple[Column, ...]:
-        return (NARROW if self.is_narrow else WIDE).get(self.mode or WindowMode.START, ())
+    def _columns(self) -> Layout:
+        if self.step:
+            return (NARROW_PREP if self.is_narrow else PREP)[self.step]
+        if self.mode is WindowMode.PLAY:
+            return NARROW_PLAY if self.is_narrow else PLAY
+        return ()
 
     @property
     def _setting(self) -> str:
-        return f"layout {self.mode} narrow" if self.is_narrow else f"layout {self.mode}"
+        name = f"{self.mode} {self.step}" if self.step else self.mode
+        return f"layout {name} narrow" if self.is_narrow else f"layout {name}"
+
+    @property
+    def _earlier_layouts(self) -> dict[str, str]:
+        return BEFORE_STEPS if self.mode is WindowMode.PREP else {}
 
     def _state(self) -> str:
         return self.saveState(LAYOUT_FORMAT).toBase64().toStdString()
 
     def _keep_named(self, layouts: dict[str, str]) -> None:
         self._settings.remember(f"{NAMED_LAYOUTS} {self.mode}", msgspec.json.encode(layouts).decode())
+        for key in self._earlier_layouts:
+            self._settings.remember(key, "")
 
-    def _switch(self, mode: WindowMode) -> None:
+    def _switch(self, mode: WindowMode, step: Step | None) -> None:
         self.save_layout()
-        self.mode, self.is_narrow = mode, self._lacks_room
+        self.mode, self.step, self.is_narrow = mode, step, self._lacks_room
         if self._columns:
             self.restore(self._settings.setting(self._setting))
         else:
@@ -208,7 +229,7 @@ class DockArea(QMainWindow):
     def _fit_width(self) -> None:
         if self.mode and self._lacks_room != self.is_narrow:
             in_use = self._last_revealed if self._last_revealed and self._last_revealed.is_in_view else None
-            self._switch(self.mode)
+            self._switch(self.mode, self.step)
             if in_use:
                 self.reveal(in_use.objectName())
 
@@ -226,7 +247,7 @@ class DockArea(QMainWindow):
     def _fronts(self, column: Column) -> list[Dock]:
         return [self.docks[tabs[0]] for _, tabs in column.stacks]
 
-    def _share_out(self, columns: tuple[Column, ...]) -> None:
+    def _share_out(self, columns: Layout) -> None:
         widths = [column.width * self.width() // sum(each.width for each in columns) for column in columns]
         self.resizeDocks([self._fronts(column)[0] for column in columns], widths, Qt.Orientation.Horizontal)
         for column in columns:

@@ -1,8 +1,8 @@
-"""Which panels there are, and where each mode puts them."""
+"""Which panels there are, and where Play and each step of Prep put them."""
 
 from typing import NamedTuple
 
-from ui.state.workspace import WindowMode
+from ui.state.steps import Step
 
 NARROWEST_FOR_THREE = 1240
 
@@ -21,6 +21,7 @@ PANELS = {
     "profiles": ("Profiles", "stand_ins:StandInsPanel"),
     "compare": ("Compare", "compare:ComparePanel"),
     "scenario": ("Scenario", "scenario:ScenarioPanel"),
+    "sides": ("Sides", "sides:SidesPanel"),
     "roster": ("Roster", "roster.panel:RosterPanel"),
     "set-up": ("Set-up", "set_up.panel:SetUpPanel"),
     "brief": ("Brief", "brief:BriefPanel"),
@@ -47,24 +48,32 @@ def _tabs(width: int, *panels: str) -> Column:
     return Column(width, ((1, panels),))
 
 
-PARTS = ("roster", "set-up", "brief", "map", "balance", "campaign", "rules")
-WIDE = {
-    WindowMode.PLAY: (
-        _tabs(460, "forces", "timers", "score", "catch-up", "profiles"),
-        _tabs(540, "combat", "map", "compare", "rules", "generators", "roster"),
-        Column(340, ((14, ("tracker",)), (6, ("log", "dice")))),
-    ),
-    WindowMode.PREP: (
-        _tabs(310, "scenario"),
-        _tabs(650, *PARTS, "combat", "compare"),
-        _tabs(380, "print", "generators", "profiles", "dice"),
-    ),
-}
-NARROW = {
-    WindowMode.PLAY: (
-        _tabs(400, "forces", "timers", "score", "catch-up", "log", "dice"),
-        _tabs(520, "tracker", "combat", "map", "rules", "generators", "roster"),
-    ),
-    WindowMode.PREP: (_tabs(360, "scenario", "print", "generators", "dice"), _tabs(560, *PARTS, "combat")),
-}
+Layout = tuple[Column, ...]
+
+PLAY = (
+    _tabs(460, "forces", "timers", "score", "catch-up", "profiles"),
+    _tabs(540, "combat", "map", "compare", "rules", "generators", "roster"),
+    Column(340, ((14, ("tracker",)), (6, ("log", "dice")))),
+)
+NARROW_PLAY = (
+    _tabs(400, "forces", "timers", "score", "catch-up", "log", "dice"),
+    _tabs(520, "tracker", "combat", "map", "rules", "generators", "roster"),
+)
 """For a small screen, or large text. The other panels open from the View menu."""
+
+PREP: dict[Step, Layout] = {
+    Step.FORCES: (_tabs(270, "sides"), _tabs(1080, "roster", "rules")),
+    Step.SCENARIO: (_tabs(400, "scenario"), _tabs(950, "brief", "set-up")),
+    Step.MAP: (_tabs(1, "map"),),
+    Step.CHECK: (_tabs(760, "balance"),),
+    Step.PRINT: (_tabs(1, "print"),),
+    Step.GENERATORS: (_tabs(1, "generators"),),
+    Step.CAMPAIGN: (_tabs(1, "campaign"),),
+    Step.CALCULATOR: (_tabs(460, "profiles", "dice"), _tabs(890, "combat", "compare")),
+    Step.LIBRARY: (_tabs(1, "library", "import", "rules", "manual"),),
+}
+NARROW_PREP = PREP | {
+    Step.FORCES: (_tabs(1, "roster", "sides", "rules"),),
+    Step.SCENARIO: (_tabs(340, "scenario"), _tabs(580, "brief", "set-up")),
+    Step.CALCULATOR: (_tabs(400, "profiles", "dice"), _tabs(520, "combat", "compare")),
+}

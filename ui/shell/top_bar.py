@@ -1,4 +1,4 @@
-"""The strip above the panels: where play has got to, and the buttons that move it on or back."""
+"""The strip above the panels: where play or preparation has got to, and the buttons that move it on or back."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -11,6 +11,8 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.turn import Moment
 from gm_assistant.engine.actions import Jump
 from gm_assistant.rules.manifest import Phase
+from ui.shell.step_bar import StepBar
+from ui.state.steps import PATH
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import Elided, button, literal, refill, row, set_tip
 from ui.widgets.containers import Island
@@ -21,7 +23,7 @@ IN_PLAY_ONLY = ("previous-phase", "next-phase")
 
 
 class TopBar(QToolBar):
-    """The toolbar with the modes, the phases, Next and Undo."""
+    """The toolbar with the modes, the phases or the steps, Next and Undo."""
 
     def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
         super().__init__("Top bar")
@@ -33,6 +35,8 @@ class TopBar(QToolBar):
         self.heading.setContentsMargins(8, 0, 4, 0)
         self._strip = row(spacing=0)
         self._phases: dict[Phase, QPushButton] = {}
+        self._steps: StepBar | None = None
+        self._room_for_steps = row()
         layout = row(
             self._button("start", "", icon="home"),
             self._button("prep", "Prep"),
@@ -40,6 +44,7 @@ class TopBar(QToolBar):
             self.heading,
             None,
             self._strip,
+            self._room_for_steps,
             self._button("previous-phase", "", icon="back"),
             self._button("next-phase", "Next", "primary", "next"),
             self._button("undo", "Undo", icon="undo"),
@@ -56,19 +61,27 @@ class TopBar(QToolBar):
             each.setEnabled(self._actions[action_id].isEnabled())
             each.setChecked(self._actions[action_id].isChecked())
         undo, text = self._buttons["undo"], f"Undo {space.app.transactions.next_label()}".strip()
-        undo.setFixedWidth(UNDO_WIDTH if self.width() >= ROOMY else UNDO_WIDTH // 2)
+        in_prep = space.mode is WindowMode.PREP
+        undo.setFixedWidth(UNDO_WIDTH if self.width() >= ROOMY and not in_prep else UNDO_WIDTH // 2)
         undo.setText(literal(undo.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, undo.width() - 50)))
         set_tip(undo, text)
         session = space.session_in_play
         for action_id in IN_PLAY_ONLY:
             self._buttons[action_id].setVisible(session is not None)
+        self._buttons["prep"].setVisible(not in_prep)
+        self._buttons["play"].setVisible(not in_prep)
         is_narrow = self.width() < NARROWEST_FOR_PHASES
         if session:
             now = session.state.heading(session.state.moment)
             self.heading.setText(now if is_narrow else now.rpartition(" · ")[0])
         else:
-            self.heading.setText(space.scenario.name if space.scenario and space.mode is WindowMode.PREP else "")
+            self.heading.setText(_work_in_hand(space) if in_prep else "")
         self._show_phases(None if is_narrow else session)
+        if in_prep and self._steps is None:
+            self._steps = StepBar(space, self._actions)
+            self._room_for_steps.addWidget(self._steps)
+        if self._steps:
+            self._steps.refresh(is_narrow)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -97,6 +110,11 @@ class TopBar(QToolBar):
         made.setCheckable(action.isCheckable())
         set_tip(made, f"{action.text()} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
         return made
+
+
+def _work_in_hand(space: Workspace) -> str:
+    work = space.scenario or space.roster
+    return work.name if work and space.step in PATH else space.game.name
 
 
 def _this_player_turn(session: BattleSession) -> list[Moment]:

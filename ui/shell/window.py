@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
         self.top_bar = TopBar(workspace, self.commands)
         self.addToolBar(self.top_bar)
 
+        workspace.is_docked = self.area.holds
         workspace.changed.connect(self._refresh)
         workspace.revealed.connect(self.area.reveal)
         workspace.requested.connect(self.area.enter)
@@ -106,6 +107,13 @@ class MainWindow(QMainWindow):
         self.palette_box.open(
             "A command, a rule, a unit or a generator", matches, "Nothing matches. Try fewer letters."
         )
+
+    def show_panel(self, panel_id: str) -> None:
+        """While panels are unlocked it joins the layout in view, so that any step can be given any panel."""
+        if self.area.locked or self.workspace.mode is WindowMode.START:
+            self.workspace.show(panel_id)
+        else:
+            self.area.enter(panel_id)
 
     def find_rule(self) -> None:
         self.workspace.show("rules")
@@ -193,15 +201,15 @@ class MainWindow(QMainWindow):
         self._rest.setFocus()
 
     def _refresh(self) -> None:
-        mode = self.workspace.mode
+        mode, step = self.workspace.mode, self.workspace.step
         self._pages.setCurrentWidget(
             self.cover if self.is_covered else self.start_page if mode is WindowMode.START else self.area
         )
-        if mode is not self.area.mode:
+        if (mode, step) != (self.area.mode, self.area.step):
             self._leave_field()
         if mode is WindowMode.START:
             self.start_page.redraw()
-        self.area.show_mode(mode)
+        self.area.follow(mode, step)
         self.menus.is_covered = self.is_covered
         self.menus.refresh()
         self.top_bar.refresh()

@@ -27,6 +27,7 @@ from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import KINDS, Listing
 from gm_assistant.wording import listed
+from ui.state.steps import HOMES, Step
 from ui.widgets.basics import MenuItem
 from ui.widgets.inputs import finish_typing
 
@@ -47,12 +48,15 @@ class Place(Struct, frozen=True):
     """What is open and selected. It is saved, so that the app reopens there."""
 
     mode: WindowMode = WindowMode.START
+    step: Step = Step.FORCES
     battle: str = ""
     scenario: str = ""
     campaign: str = ""
     passage: int = 0
     """Counts through the scenario's paragraphs, then its objectives."""
     force: Force = Force("")
+    lineup: tuple[str, ...] = ()
+    """The ids of the rosters that are being matched against each other, before they have a scenario."""
     selected: str = ""
     """A unit or a model of the force."""
     attacker: str = ""
@@ -65,6 +69,8 @@ class Place(Struct, frozen=True):
     """The one that the procedure is to begin on, where a reminder names it."""
     reminder: str = ""
     """The key of one that the GM has brought to the top."""
+    generator: str = ""
+    """The ref of the generator or table that was last asked for."""
     system: str = ""
     """The game, where nothing that is open says which."""
 
@@ -73,11 +79,13 @@ class PlaceChanges(TypedDict, total=False):
     """Some of the fields of a `Place`, as `Workspace.go` takes them."""
 
     mode: WindowMode
+    step: Step
     battle: str
     scenario: str
     campaign: str
     passage: int
     force: Force
+    lineup: tuple[str, ...]
     selected: str
     attacker: str
     target: str
@@ -85,6 +93,7 @@ class PlaceChanges(TypedDict, total=False):
     procedure: str
     model: str
     reminder: str
+    generator: str
     system: str
 
 
@@ -106,6 +115,8 @@ class Workspace(QObject):
         self.place = self.recall(PLACE_SETTING, Place) or Place()
         self.situation: Situation | None = None
         """One that the calculator has yet to take up."""
+        self.is_docked: Callable[[str], bool] = lambda _panel: False
+        """Whether the layout in view has a panel. The window supplies it."""
         self._derived: dict[object, Any] = {}
         self._moment = self._now()
         app.transactions.listen(self._follow_play)
@@ -153,15 +164,35 @@ class Workspace(QObject):
             scenario, roster = self.app.transactions.get(Scenario, place.scenario), self.app.rosters.get(place.force)
             for system in (each.system for each in (scenario, roster) if each):
                 self.app.registry.check_installed(system)
+        if place.mode is WindowMode.PREP:
+            if "force" in changes and "scenario" not in changes:
+                place = self._without_the_unrelated(place)
+            if panel and "step" not in changes:
+                place = replace(place, step=self._step_for(panel))
         if self._move_to(place):
             self.announce()
         if panel:
             self.revealed.emit(panel)
 
+    def _without_the_unrelated(self, place: Place) -> Place:
+        """A roster is shown only with the scenario that fields it, or the rosters that it is matched against."""
+        roster_id, scenario = place.force.document, self.app.transactions.get(Scenario, place.scenario)
+        if place.force.side or (scenario and roster_id in scenario.roster_ids):
+            return place
+        lineup = place.lineup if roster_id in place.lineup else (roster_id,)
+        return replace(place, scenario="", campaign="", lineup=lineup)
+
+    def _step_for(self, panel: str) -> Step:
+        if self.mode is WindowMode.PREP and self.is_docked(panel):
+            return self.place.step
+        return HOMES.get(panel, Step.LIBRARY if self.mode is WindowMode.START else self.place.step)
+
     def show(self, panel: str, subject: str = "") -> None:
         """Brings a panel to the front, with the keyboard, and turns it to the subject."""
         if self.mode is WindowMode.START:
-            self.show_prep()
+            self.show_prep(panel)
+        else:
+            self.go(panel)
         self.requested.emit(panel, subject)
 
     def work(self) -> list[Listing]:
@@ -196,6 +227,11 @@ class Workspace(QObject):
         return WindowMode.START if self.place.mode is WindowMode.PLAY and self.session is None else self.place.mode
 
     @property
+    def step(self) -> Step | None:
+        """None outside Prep."""
+        return self.place.step if self.mode is WindowMode.PREP else None
+
+    @property
     def session(self) -> BattleSession | None:
         return self.app.battles.get(self.place.battle)
 
@@ -225,13 +261,12 @@ class Workspace(QObject):
         return self.app.registry.game(self.system)
 
     def choose_game(self, system: str) -> None:
-        """Opens its latest scenario, if it has one. A battle of another game is left where it is."""
+        """Puts away what was open of another game. A battle is left where it is."""
         if system != self.system:
             mode = WindowMode.START if self.mode is WindowMode.START else WindowMode.PREP
             with self.one_redraw():
-                self.go(system=system, scenario="", force=Force(""), attacker="", target="", subject="", procedure="")
-                self.prepare(self._scenario_to_show())
-                self.go(mode=mode)
+                self.go(attacker="", target="", subject="", procedure="", generator="")
+                self.go(mode=mode, system=system, scenario="", campaign="", force=Force(""), lineup=())
 
     def log_roll(self, roll: Rolled) -> None:
         if session := self.session_in_play:
@@ -252,7 +287,7 @@ class Workspace(QObject):
             force = Force(battle_id, battle.sides[0])
             self.go(mode=WindowMode.PLAY, battle=battle_id, scenario=battle.scenario, force=force, selected="")
 
-    def prepare(self, scenario_id: str, panel: str = "") -> None:
+    def prepare(self, scenario_id: str, panel: str = "scenario") -> None:
         scenario = self.app.transactions.get(Scenario, scenario_id)
         force = Force(scenario.sides[0].rosters[0] if scenario else "")
         campaign = self.app.campaigns.awaiting(scenario_id)
@@ -262,17 +297,21 @@ class Workspace(QObject):
 
     def open_campaign(self, campaign_id: str) -> None:
         with self.one_redraw():
-            self.prepare(self.app.transactions.need(Campaign, campaign_id).scenario)
-            self.go(campaign=campaign_id)
+            campaign = self.app.transactions.need(Campaign, campaign_id)
+            self.prepare(campaign.scenario, "")
+            self.go(campaign=campaign_id, step=Step.CAMPAIGN, system=campaign.system)
         self.go("campaign")
 
     def open_aftermath(self) -> None:
         self.open_campaign(self.app.campaigns.take_stock(self.place.battle))
 
     def open_roster(self, roster_id: str, selected: str = "") -> None:
-        self.go(
-            "roster", mode=WindowMode.PREP, scenario=self._scenario_to_show(), force=Force(roster_id), selected=selected
-        )
+        self.go("roster", mode=WindowMode.PREP, force=Force(roster_id), selected=selected)
+
+    def open_generator(self, ref: str) -> None:
+        """Turns to a generator or a table, and rolls it."""
+        self.go(generator=ref)
+        self.show("generators", ref)
 
     def open(self, listing: Listing) -> None:
         self.app.registry.check_installed(listing.system)
@@ -288,10 +327,16 @@ class Workspace(QObject):
         return [(each.name, partial(self.open, each)) for each in self.app.transactions.listing(kind)]
 
     def show_prep(self, panel: str = "") -> None:
-        if self.roster and not self.place.force.side:
-            self.go(panel, mode=WindowMode.PREP, scenario=self._scenario_to_show())
+        """Where the GM left it. After a battle, that is the battle's scenario."""
+        if self.place.force.side:
+            self.prepare(self.place.scenario, panel)
         else:
-            self.prepare(self._scenario_to_show(), panel)
+            self.go(panel, mode=WindowMode.PREP)
+
+    def turn_to(self, step: Step) -> None:
+        with self.one_redraw():
+            self.show_prep()
+            self.go(step=step)
 
     def calculate(self, procedure: str, attacker: str, target: str, situation: Situation) -> None:
         with self.one_redraw():
@@ -321,7 +366,7 @@ class Workspace(QObject):
         self.open_roster(self.app.rosters.add(Roster("New roster", self.system)))
 
     def new_scenario(self) -> None:
-        self.prepare(self.app.scenarios.create(self.system), "roster")
+        self.prepare(self.app.scenarios.create(self.system))
 
     def delete(self, document_id: str, name: str) -> None:
         """It asks first only where something else needs it, since Undo brings it back."""
@@ -335,7 +380,3 @@ class Workspace(QObject):
             self.asked.emit(warning, "Delete anyway", delete)
         else:
             delete()
-
-    def _scenario_to_show(self) -> str:
-        latest = (each.id for each in self.app.transactions.listing(Scenario) if each.system == self.system)
-        return self.place.scenario if self.scenario else next(latest, "")

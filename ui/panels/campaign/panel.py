@@ -84,7 +84,8 @@ class CampaignPanel(Panel):
 
     def _carry(self) -> None:
         with self.workspace.one_redraw():
-            self.workspace.prepare(self.app.campaigns.carry_forward(self._id, self._next.chosen or Next.BLANK))
+            following = self.app.campaigns.carry_forward(self._id, self._next.chosen or Next.BLANK)
+            self.workspace.prepare(following, "campaign")
         self.workspace.said.emit("The survivors are in the next scenario, and each side's story is in its brief.")
 
     def _draft(self, following: str) -> None:
