@@ -6,6 +6,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 from msgspec.structs import replace
 
@@ -114,6 +115,12 @@ def rolled(resolver, *faces):
     return resolver.roll(Cup.of(TypedDice(faces)))
 
 
+def by_the_handful(handfuls):
+    """A cup that takes the faces for each purpose from a list of its own."""
+    dice = {purpose: TypedDice(faces) for purpose, faces in handfuls.items()}
+    return Cup(lambda call: call.tossed(dice[call.purpose]))
+
+
 def apply(session, procedure, attacker, target, *counts, faces=None, **settings):
     """With the counts of its tallies entered, or else rolled with these faces."""
     calculation = calculate(session.game, procedure, attacker, target, session.state, **settings)
@@ -137,13 +144,13 @@ def every_roll(roll, deepest=30):
         faces, one_in = waiting.pop()
         script = iter(faces)
 
-        def next_face(_purpose, sides, script=script):
+        def next_face(sides, script=script):
             if (face := next(script, None)) is None:
                 raise OutOfFacesError(sides)
             return face
 
         try:
-            found[roll(Cup(next_face))] += Fraction(1, one_in)
+            found[roll(Cup.of(SimpleNamespace(roll=next_face)))] += Fraction(1, one_in)
         except OutOfFacesError as more:
             [sides] = more.args
             if len(faces) == deepest:

@@ -16,7 +16,7 @@ from gm_assistant.engine.position import Position
 from gm_assistant.forces.updates import updated
 from gm_assistant.plugin.game import Game
 
-OPEN_ROLLS = 6
+OPEN_ROLLS = 4
 
 
 class BattleSession:

@@ -9,6 +9,7 @@ from gm_assistant.battle.amendments import Amendment
 from gm_assistant.battle.battlefield import MapItem
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
+from gm_assistant.dice.steps import Step, faces_of, written
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules.entry import Entry, Record
 from gm_assistant.rules.house import HouseRules
@@ -161,6 +162,7 @@ class Answered(Record, frozen=True, tag="answered"):
     secret: bool = False
     is_roll_off: bool = False
     """Whether the faces are rivals, and so are not added up."""
+    steps: tuple[Step, ...] = ()
 
 
 class Scored(Record, frozen=True, tag="scored"):
@@ -186,6 +188,14 @@ class Rolled(Record, frozen=True, tag="rolled"):
     secret: bool = False
     public: str = ""
     """What the players are shown, where the text would tell them too much."""
+    steps: tuple[Step, ...] = ()
+    result: str = ""
+    """What came of it, such as "4 hits, 2 wounds, 1 dead". The players read it, unless the roll is secret."""
+
+    @classmethod
+    def of(cls, steps: tuple[Step, ...], result: str = "") -> "Rolled":
+        text = " · ".join(filter(None, [result, written(steps)])) or "No dice were needed."
+        return cls(text, faces_of(steps), steps=steps, result=result)
 
 
 class Noted(Record, frozen=True, tag="noted"):

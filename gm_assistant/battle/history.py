@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.log import sentence
-from gm_assistant.battle.public_view import open_roll
+from gm_assistant.battle.open_rolls import OpenRoll, open_roll
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
@@ -19,7 +19,7 @@ class LogLine(NamedTuple):
 
     moment: Moment
     text: str
-    public: str = ""
+    public: OpenRoll | None = None
     """What the players may be shown of it."""
 
 

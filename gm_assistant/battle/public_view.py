@@ -10,8 +10,7 @@ from typing import NamedTuple
 from gm_assistant.battle import timers
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.battlefield import Battlefield
-from gm_assistant.battle.events import Answered, Event, Rolled
-from gm_assistant.battle.log import answer
+from gm_assistant.battle.open_rolls import OpenRoll
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import INSIDE, UnitState
@@ -38,13 +37,14 @@ class PublicView(NamedTuple):
     phase: str
     forces: tuple[SeenForce, ...]
     timers: tuple[str, ...]
-    rolls: tuple[str, ...]
+    rolls: tuple[OpenRoll, ...]
+    """The latest first."""
     battlefield: Battlefield = Battlefield()
     colours: dict[str, str] = {}
     """By side, for the items on the map."""
 
 
-def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Model], str]) -> PublicView:
+def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: Callable[[Model], str]) -> PublicView:
     seen = {
         army.id: SeenForce(
             army.name, army.colour, tuple(_as_seen(unit, state.rules, seen_as) for unit in shown if unit.is_in_play)
@@ -74,16 +74,6 @@ def public_view(state: BattleState, rolls: Iterable[str], seen_as: Callable[[Mod
         battlefield,
         colours,
     )
-
-
-def open_roll(before: BattleState, event: Event) -> str:
-    if isinstance(event, Rolled) and not event.secret:
-        return event.public or event.text
-    if isinstance(event, Answered) and event.faces and not event.secret and event.unit:
-        unit = before.units[event.unit]
-        told = Answered("", "", event.title, event.reply, event.faces, is_roll_off=event.is_roll_off)
-        return "" if before.is_unseen(unit) else answer(told, before.battle.army(unit.side).name)
-    return ""
 
 
 def _as_seen(unit: UnitState, rules: Rulebook, seen_as: Callable[[Model], str]) -> str:

@@ -11,7 +11,8 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.combat.roll_off import winner
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.notation import odds_of
+from gm_assistant.dice.steps import Step, faces_of
 from gm_assistant.wording import signed
 
 PASSED, FAILED, WAIVED = "Passed", "Failed", "Waived"
@@ -92,12 +93,13 @@ class Reminder(Struct, frozen=True):
             return self.replies[winner(self.roll_off, cup, [reply.name for reply in self.replies])]
         if self.test:
             return self.replies[not self.test.attempt(cup)]
-        total = max(parse(self.dice).roll(cup).total for _ in range(self.best_of))
+        total = max(cup.total(self.dice) for _ in range(self.best_of))
         return next((reply for reply in self.replies if total in reply.scores), Reply(str(total)))
 
-    def answered(self, reply: Reply, faces: tuple[int, ...] = ()) -> list[Event]:
+    def answered(self, reply: Reply, steps: tuple[Step, ...] = ()) -> list[Event]:
+        faces, is_roll_off = faces_of(steps), bool(self.roll_off)
         answer = Answered(
-            self.key, self.unit, self.title, reply.name, faces, reply.sequel, self.is_secret, bool(self.roll_off)
+            self.key, self.unit, self.title, reply.name, faces, reply.sequel, self.is_secret, is_roll_off, steps
         )
         return [answer, *reply.events]
 

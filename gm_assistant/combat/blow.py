@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from gm_assistant.combat.target_number import TargetNumber, ways_to_pass
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.goal import SAVE
+from gm_assistant.dice.notation import odds_of
 
 
 class Landing(NamedTuple):
@@ -64,9 +65,9 @@ class Blow(Struct, frozen=True):
             return Landing(hit=False)
         if not self.wound.attempt(cup):
             return Landing(hit=True)
-        if any(save.attempt(cup) for save in self.saves):
+        if any(save.attempt(cup, SAVE) for save in self.saves):
             return Landing(hit=True, wounded=True)
-        return Landing(True, True, self._capped(max(parse(self.damage).roll(cup.about("damage")).total, 0)))
+        return Landing(True, True, self._capped(max(cup.about("damage").total(self.damage), 0)))
 
     def _capped(self, damage: int) -> int:
         return damage if self.most_damage is None else min(damage, self.most_damage)

@@ -19,7 +19,7 @@ from gm_assistant.combat.odds import OutOfReachError
 from gm_assistant.combat.target_number import TargetNumber, ways_to_pass
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.notation import odds_of
 
 MOST_CASES = 500
 NOTHING = Distribution({0: 1})
@@ -130,7 +130,7 @@ class Varying(Struct, frozen=True):
         return Distribution.mixed((ways, self.harm_for(total).odds(of_wounds)) for total, ways in cases)
 
     def land(self, cup: Cup) -> Landed:
-        return self.harm_for(parse(self.dice).roll(cup.about(self.purpose)).total).land(cup)
+        return self.harm_for(cup.about(self.purpose).total(self.dice)).land(cup)
 
 
 class Divided(Struct, frozen=True):
@@ -151,7 +151,7 @@ class Divided(Struct, frozen=True):
             return prod(comb(count, n) * passing**n * (total - passing) ** (count - n) for count, n in each)
 
         cases = product(*(range(count + 1) for count in counts))
-        return Distribution.mixed((ways(shares), self._shared(shares).odds(of_wounds)) for shares in cases)
+        return Distribution.mixed((ways(shares), Together(self._shared(shares)).odds(of_wounds)) for shares in cases)
 
     def land(self, cup: Cup) -> Landed:
         return self.split(cup).land(cup)
@@ -161,11 +161,14 @@ class Divided(Struct, frozen=True):
         shares = [
             sum(self.test.attempt(cup.about(attack.name)) for _ in range(attack.count)) for attack in self.first.attacks
         ]
-        return self._shared(shares)
+        first, second = self._shared(shares)
+        # Under one name, the dice for the two lines would be taken for one handful.
+        apart = tuple(replace(attack, name=f"{attack.name}, the rest") for attack in second.attacks)
+        return Together((first, Volley(second.line, apart)))
 
-    def _shared(self, shares: Sequence[int]) -> Together:
+    def _shared(self, shares: Sequence[int]) -> tuple[Volley, Volley]:
         rest = [attack.count - share for attack, share in zip(self.first.attacks, shares, strict=True)]
-        return Together((self.first.with_counts(shares), self.second.with_counts(rest)))
+        return self.first.with_counts(shares), self.second.with_counts(rest)
 
 
 class AtRandom(Struct, frozen=True):

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import odds_of
+from gm_assistant.dice.notation import odds_of, plus
 
 
 def leaders(bonuses: Sequence[int], cup: Cup, names: Sequence[str]) -> list[int]:
     """The places of those with the highest total."""
-    totals = [cup.about(name).roll(6) + bonus for name, bonus in zip(names, bonuses, strict=True)]
+    totals = []
+    for place, (name, bonus) in enumerate(zip(names, bonuses, strict=True), 1):
+        who = f"{name} ({place})" if names.count(name) > 1 else name
+        totals.append(cup.about(who).about("roll-off").total(plus("D6", bonus)))
     return [place for place, total in enumerate(totals) if total == max(totals)]
 
 

@@ -8,11 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.goal import HIT, SAVE, WOUND, Goal, one_score
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.wording import number, signed
 
 TIE = "\N{NO-BREAK SPACE}"
+NOUNS = {"hit": HIT, "wound": WOUND, "save": SAVE, "penetrate": "penetration"}
+"""What a success is called, by the last word of the roll's name."""
 
 
 class Check(Struct, frozen=True):
@@ -40,6 +43,11 @@ def ways_to_pass(checks: tuple[Check, ...] | None) -> tuple[int, int]:
         odds = odds_of(check.dice)
         chance *= Fraction(sum(ways for total, ways in odds.weights.items() if check.accepts(total)), odds.total)
     return chance.as_integer_ratio()
+
+
+@lru_cache(maxsize=512)
+def _goal(check: Check, noun: str) -> Goal:
+    return one_score(str(check), filter(check.accepts, odds_of(check.dice).weights), noun)
 
 
 def _on_a_d6(score: int) -> tuple[Check, ...] | None:
@@ -126,10 +134,13 @@ class TargetNumber(Struct, frozen=True):
         checks = (check,) if check.low or 0 < ways < total else () if ways else None
         return replace(self, checks=checks, remark=f"overruled: was {self}")
 
-    def attempt(self, cup: Cup) -> bool:
-        for place, check in enumerate(self.checks or ()):
-            purpose = self.name.lower() + (", again" if place else "")
-            if not check.accepts(parse(check.dice).roll(cup.about(purpose)).total):
+    def attempt(self, cup: Cup, noun: str = "") -> bool:
+        """`noun` is what a success is called, where the name does not say."""
+        name, checks = self.name.lower(), self.checks or ()
+        noun = noun or NOUNS.get(name.rpartition(" ")[2], "")
+        for place, check in enumerate(checks, 1):
+            goal = _goal(check, noun if place == len(checks) else "")
+            if not check.accepts(cup.about(name if place == 1 else f"{name}, again").total(check.dice, goal)):
                 return False
         return self.checks is not None
 
@@ -137,8 +148,6 @@ class TargetNumber(Struct, frozen=True):
 class Opposed(TargetNumber, frozen=True):
     """A roll against the defender's. Its check is on the difference, such as "2D6-1D6"."""
 
-    def attempt(self, cup: Cup) -> bool:
-        """Each player's dice are asked for apart."""
-        handfuls = zip(("attacker", "defender"), self.last_check.dice.split("-"), strict=True)
-        ours, theirs = (parse(dice).roll(cup.about(who)).total for who, dice in handfuls)
-        return self.last_check.accepts(ours - theirs)
+    def attempt(self, cup: Cup, noun: str = HIT) -> bool:
+        ours, theirs = (dice.removeprefix("1") if dice[1] == "D" else dice for dice in self.last_check.dice.split("-"))
+        return cup.about(self.name.lower()).beats(ours, theirs, self.last_check.score, noun)

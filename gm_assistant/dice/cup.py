@@ -1,70 +1,116 @@
-"""Rolls for a purpose, and remembers the faces. Knowing the purpose lets real dice be typed in by the handful."""
+"""Rolls for a purpose, and remembers the faces. Knowing the purpose groups them as the players would roll them."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from gm_assistant.dice.source import Dice, TypedDice
-from gm_assistant.errors import UserError
+from gm_assistant.dice.goal import Goal, one_score
+from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.source import Dice, SeededDice
+from gm_assistant.dice.steps import Step, Toss
 
 Purpose = tuple[str, ...]
 """Such as ("Bolt gun", "to hit")."""
 
 
-class MoreDiceError(Exception):
-    """The real dice typed in so far do not reach the end of the procedure."""
+class Call(NamedTuple):
+    """What a procedure asks for. Tosses for equal calls make one step."""
 
-    def __init__(self, purpose: Purpose, sides: int) -> None:
-        super().__init__(f"{', '.join(purpose)}: D{sides}")
-        self.purpose, self.sides = purpose, sides
+    purpose: Purpose
+    dice: str
+    goal: Goal | None = None
+    against: str = ""
+    """The opponent's dice, whose total is taken away."""
+
+    @property
+    def expression(self) -> str:
+        return f"{self.dice}-({self.against})" if self.against else self.dice
+
+    @property
+    def subject(self) -> str:
+        return ", ".join(filter(None, self.purpose[:-1]))
+
+    def tossed(self, dice: Dice) -> Toss:
+        watched = _Watched(dice)
+        total, faces = parse(self.expression).roll(watched)
+        if self.goal is None:
+            return Toss(tuple(watched.sides), faces, total)
+        band = self.goal.band_of(total)
+        return Toss(tuple(watched.sides), faces, total, band is not None, band.note if band else "")
+
+    def total_of(self, toss: Toss) -> int:
+        """Where the GM said only how it went, the lowest total that goes the same way."""
+        if toss.total is not None:
+            return toss.total
+        assert self.goal, "without a goal there is nothing to say but the total"
+        if toss.success:
+            return min(next(band for band in self.goal.bands if band.note == toss.note).totals)
+        return min(total for total in odds_of(self.expression).weights if self.goal.band_of(total) is None)
+
+    def step(self, tosses: Sequence[Toss]) -> Step:
+        score, noun = (self.goal.score, self.goal.noun) if self.goal else ("", "")
+        dice = f"{self.dice} v {self.against}" if self.against else self.dice
+        opposing = len(parse(self.against).roll(SeededDice(0)).faces) if self.against else 0
+        return Step(dice, tuple(tosses), self.subject, "".join(self.purpose[-1:]), score, noun, opposing)
+
+
+class _Watched:
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.sides: list[int] = []
+
+    def roll(self, sides: int) -> int:
+        self.sides.append(sides)
+        return self._dice.roll(sides)
 
 
 class Cup:
-    """Rolls dice, and records the faces by purpose."""
+    """Rolls dice, and records them by step."""
 
-    def __init__(self, source: Callable[[Purpose, int], int], purpose: Purpose = ()) -> None:
+    def __init__(self, source: Callable[[Call], Toss], purpose: Purpose = ()) -> None:
         self._source, self._purpose = source, purpose
-        self.rolled: dict[Purpose, list[int]] = {}
+        self._rolled: dict[Call, list[Toss]] = {}
 
     @classmethod
     def of(cls, dice: Dice) -> "Cup":
-        return cls(lambda _purpose, sides: dice.roll(sides))
-
-    @classmethod
-    def of_real_dice(cls, handfuls: Mapping[Purpose, Sequence[int]]) -> "Cup":
-        waiting = {purpose: list(faces) for purpose, faces in handfuls.items()}
-
-        def next_face(purpose: Purpose, sides: int) -> int:
-            if not waiting.get(purpose):
-                raise MoreDiceError(purpose, sides)
-            return TypedDice([waiting[purpose].pop(0)]).roll(sides)
-
-        return cls(next_face)
+        return cls(partial(Call.tossed, dice=dice))
 
     def about(self, purpose: str) -> "Cup":
         cup = Cup(self._source, (*self._purpose, purpose))
-        cup.rolled = self.rolled
+        cup._rolled = self._rolled
         return cup
 
+    def total(self, dice: str, goal: Goal | None = None) -> int:
+        """Rolls any expression, such as "2D6+1". A plain number is no roll."""
+        if "d" not in dice.lower():
+            return min(odds_of(dice).weights)
+        return self._answer(Call(self._purpose, dice, goal))
+
     def roll(self, sides: int) -> int:
-        face = self._source(self._purpose, sides)
-        self.rolled.setdefault(self._purpose, []).append(face)
-        return face
+        return self.total(f"D{sides}")
+
+    def beats(self, dice: str, against: str, margin: int = 1, noun: str = "") -> bool:
+        """Whether one player's dice come to so much more than the other's."""
+        return self._answer(Call(self._purpose, dice, _winning(dice, against, margin, noun), against)) >= margin
 
     @property
-    def faces(self) -> tuple[int, ...]:
-        return tuple(face for faces in self.rolled.values() for face in faces)
+    def steps(self) -> tuple[Step, ...]:
+        return steps_of(self._rolled)
 
-    def lines(self) -> list[str]:
-        """Such as "Bolt gun: to hit 1 4 6; to wound 2 5"."""
-        subjects: dict[str, list[str]] = {}
-        for purpose, faces in self.rolled.items():
-            subjects.setdefault("".join(purpose[:1]), []).append(" ".join([*purpose[1:], *map(str, faces)]))
-        return [f"{subject}: {'; '.join(parts)}".removeprefix(": ") for subject, parts in subjects.items()]
+    def _answer(self, call: Call) -> int:
+        toss = self._source(call)
+        self._rolled.setdefault(call, []).append(toss)
+        return call.total_of(toss)
 
 
-def read_faces(text: str, sides: int) -> list[int]:
-    """Dice of up to nine sides may be run together, as "1456". A D10's 0 is 10."""
-    if not re.fullmatch(r"[0-9\s,;+]*[0-9][0-9\s,;+]*", text):
-        raise UserError(f"Type the faces of the dice, such as 1 4 6, not “{text}”.")
-    typed = [int(face) for face in re.findall("[0-9]" if sides < 10 else "[0-9]{1,4}", text)]
-    return [TypedDice([face or (sides if sides in (10, 100) else 0)]).roll(sides) for face in typed]
+def steps_of(rolled: Mapping[Call, Sequence[Toss]]) -> tuple[Step, ...]:
+    """Those of one subject come together."""
+    subjects = list(dict.fromkeys(call.subject for call in rolled))
+    return tuple(call.step(rolled[call]) for call in sorted(rolled, key=lambda call: subjects.index(call.subject)))
+
+
+@lru_cache(maxsize=256)
+def _winning(dice: str, against: str, margin: int, noun: str) -> Goal:
+    usual = {0: "level or higher", 1: "higher"}
+    score = usual.get(margin, f"{margin} or more ahead" if margin > 0 else f"at most {-margin} behind")
+    return one_score(score, (total for total in odds_of(f"{dice}-({against})").weights if total >= margin), noun)

@@ -31,6 +31,11 @@ def odds_of(text: str) -> Distribution:
     return parse(text).odds()
 
 
+def plus(dice: str, bonus: int) -> str:
+    """Such as "D6+1"."""
+    return f"{dice}{bonus:+}" if bonus else dice
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text

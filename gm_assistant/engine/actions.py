@@ -15,6 +15,7 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.combat.form import Form
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import Dice
+from gm_assistant.dice.steps import Step
 from gm_assistant.engine.outcomes import events_of, wounded
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
@@ -204,7 +205,7 @@ class Answer(BattleAction, frozen=True):
 
     reminder: Reminder
     reply: Reply
-    faces: tuple[int, ...] = ()
+    steps: tuple[Step, ...] = ()
 
     def taken(self, at: Position, dice: Dice) -> Taken:
         reminder, now = self.reminder, at.state.moment
@@ -214,8 +215,8 @@ class Answer(BattleAction, frozen=True):
             for then in at.after([visit]).agenda.due:
                 same = [each for each in then.replies if each.name == self.reply.name]
                 if then.key == reminder.key and same:
-                    return Taken(label, [visit, *then.answered(same[0], self.faces), back])
-        return Taken(label, reminder.answered(self.reply, self.faces))
+                    return Taken(label, [visit, *then.answered(same[0], self.steps), back])
+        return Taken(label, reminder.answered(self.reply, self.steps))
 
 
 class RollFor(BattleAction, frozen=True):
@@ -226,7 +227,7 @@ class RollFor(BattleAction, frozen=True):
     def taken(self, at: Position, dice: Dice) -> Taken:
         reminder, cup = self.reminder, Cup.of(dice)
         if reminder.has_own_dice:
-            return Answer(reminder, reminder.rolled(cup), cup.faces).taken(at, dice)
+            return Answer(reminder, reminder.rolled(cup), cup.steps).taken(at, dice)
         return Resolve(reminder.procedure, reminder.unit, reminder.other or reminder.unit).taken(at, dice)
 
 
@@ -248,7 +249,7 @@ class Resolve(BattleAction, frozen=True):
         if calculation.resolver is None:
             raise UserError(f"There is nothing to roll. {' '.join(calculation.notes)}")
         outcome = calculation.resolver.roll(cup)
-        rolls = [Rolled(" · ".join(cup.lines()), cup.faces)] if cup.faces else []
+        rolls = [Rolled.of(cup.steps)] if cup.steps else []
         return Apply(procedure, scene, calculation, outcome, rolls).taken(at, dice)
 
 

@@ -8,6 +8,7 @@ from gm_assistant.battle.events import Event, ModelStatusSet, Noted, Rolled, Wou
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.line import Wounds
+from gm_assistant.engine.telling import for_players
 from gm_assistant.plugin.calculation import Calculation, Outcome, Procedure, Scene, Tally
 from gm_assistant.plugin.game import Game
 
@@ -49,19 +50,15 @@ def events_of(
         elif survivors := _survivors(tally, counts, happened):
             happened.append(ModelStatusSet(tally.unit, survivors, tally.status))
     own = [each for each in happened if all(getattr(each, role, "") in ("", *units) for role in ("unit", "other"))]
-    return [*_kept_from_players(rolls, own, procedure, scene, state, game), *own]
-
-
-def _kept_from_players(
-    rolls: Sequence[Rolled], happened: list[Event], procedure: Procedure, scene: Scene, state: BattleState, game: Game
-) -> Sequence[Rolled]:
-    """Dice that concern a unit that is still unseen afterwards would give it away. So would the names in their text."""
-    _, state = game.tracker.in_full(happened, state)
-    concerned = (state.units.get(unit.id) for unit in (scene.attacker, scene.target))
-    if any(unit is None or state.is_unseen(unit) for unit in concerned):
-        return [replace(roll, secret=True) for roll in rolls]
-    subject = f"{state.battle.army(scene.attacker.side).name}, {procedure.name.lower()}"
-    return [replace(roll, public=f"{subject}: {' '.join(map(str, roll.faces)) or 'no dice'}") for roll in rolls]
+    if not rolls:
+        return own
+    ids = (scene.attacker.id, scene.target.id, *(tally.unit for tally in calculation.tallies))
+    # Dice that concern a unit that is still unseen afterwards would give it away.
+    _, after = game.tracker.in_full(own, state)
+    if any(each not in after.units or after.is_unseen(after.units[each]) for each in ids):
+        return [*(replace(roll, secret=True) for roll in rolls), *own]
+    concerned = [units[each] for each in dict.fromkeys(ids)]
+    return [*for_players(rolls, procedure.name, concerned, calculation, outcome, state, game), *own]
 
 
 def _survivors(tally: Tally, counts: Wounds, earlier: list[Event]) -> tuple[str, ...]:

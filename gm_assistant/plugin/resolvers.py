@@ -14,7 +14,8 @@ from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.goal import Goal
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Strip, Tally
 from gm_assistant.rules.entry import Throw
 from gm_assistant.rules.presentation import row_title
@@ -66,8 +67,9 @@ class Casualties(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> Outcome:
         counts, remarks, events = {}, [], list[Event]()
+        are_several = len({toll.name for toll in self.tolls}) > 1
         for toll in self.tolls:
-            landed = toll.harm.land(cup)
+            landed = toll.harm.land(cup.about(f"At {toll.name}") if are_several else cup)
             counts[toll.tally.key] = landed.wounds
             if toll.leaves:
                 survivors = landed.struck if toll.tally.status else landed.struck - set(toll.fallen(landed))
@@ -85,6 +87,8 @@ class Fork(Struct, frozen=True):
     purpose: str
     dice: str
     then: Callable[[int], "Node"]
+    goal: Goal | None = None
+    """Which totals are successes, where some are."""
 
 
 class Trial(Struct, frozen=True):
@@ -171,7 +175,7 @@ def followed(node: Node, cup: Cup) -> Result:
         if isinstance(node, Trial):
             node = node.passed if node.test.attempt(cup) else node.failed
         else:
-            node = node.then(parse(node.dice).roll(cup.about(node.purpose)).total)
+            node = node.then(cup.about(node.purpose).total(node.dice, node.goal))
     return node
 
 
@@ -180,7 +184,7 @@ def extended(node: Node, then: Callable[[Result], Node]) -> Node:
     if isinstance(node, Trial):
         return Trial(node.test, extended(node.passed, then), extended(node.failed, then))
     if isinstance(node, Fork):
-        return Fork(node.purpose, node.dice, lambda total: extended(node.then(total), then))
+        return Fork(node.purpose, node.dice, lambda total: extended(node.then(total), then), node.goal)
     return then(node)
 
 

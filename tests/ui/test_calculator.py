@@ -7,17 +7,19 @@ from tests.support import unit_named
 def test_real_dice_are_asked_for_a_handful_at_a_time(playing):
     playing.pick("Ork squad 2")
     playing.click("Real dice")
-    playing.click("Roll", playing.panel("combat"))
-    assert "Bolt gun, to hit: D6" in playing.reads("combat")
+    assert "Bolt gun, to hit: roll 5 × D6 How many are 3+?" in playing.reads("combat")
 
     playing.type("Faces", "7")
     assert playing.message == "A D6 cannot show 7."
-    for handful in ("1 2 3 4 6", "3 1 5", "2 6"):
-        playing.type("Faces", handful)
+    playing.type("Faces", "1 2 3 4 6")
+    for tap in ("3", "Back a step", "2", "1"):
+        playing.click(tap, playing.panel("combat"))
     assert playing.find("Wounds on Marine squad 1").text() == "1"
+    assert "3 hits, 2 wounds, 1 save, 1 dead" in playing.reads("combat")
+    assert playing.shows("Rolled dice") == "Bolt gun: to hit 1 2 3 4 6; to wound 2 of 3; save 1 of 2"
 
     playing.click("Apply")
-    assert "Bolt gun: to hit 1 2 3 4 6; to wound 3 1 5; save 2 6" in playing.reads("log")
+    assert "Bolt gun: to hit 1 2 3 4 6" in playing.reads("log")
     playing.click("Undo")
     assert (playing.workspace.session.log, len(unit_named(playing.workspace.session, "Marine squad 1").standing)) == (
         [],
@@ -40,10 +42,9 @@ def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(playing):
     playing.click("Swap the two units")
     playing.click("Blast")
     playing.type("Range ″", "7")
-    playing.click("Real dice")
-    playing.click("Deviation")
-    for face in ("4", "3", "6"):
-        playing.type("Faces", face)
+    playing.click("Deviation: real dice")
+    for tap in ("Yes", "3", "6"):
+        playing.click(tap, playing.panel("combat"))
     playing.type("Under marker", "2")
 
     [(_, landed, radius)] = playing.find("Clock face").markers

@@ -1,14 +1,23 @@
-"""What the players may see: in a window of its own, or as the cover over the GM's."""
+"""What the players may see: in a window of its own, or as the cover over the GM's.
+
+It is read from across the table, so every part of it is a share of the window, and grows with that.
+"""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
-from gm_assistant.battle.public_view import PublicView
+from gm_assistant.battle.open_rolls import OpenRoll
+from gm_assistant.battle.public_view import PublicView, SeenForce
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, Stretched, column, frame, label, refill, row, swatch
+from ui.widgets.basics import STRETCH, Stretched, column, frame, row, set_look
+from ui.widgets.dice_tray import DiceTray
+from ui.widgets.far_text import FarText
 from ui.widgets.map_view import MapView
+from ui.widgets.recycler import Recycler, Showing
 
-MOST_UNITS = 11
+LARGEST_DIE, GAP = 130, 14
+SMALL, TEXT, HEADING, LARGE, HUGE = 0.028, 0.036, 0.042, 0.06, 0.1
+"""Sizes of type, as shares of the window's height."""
 
 
 class PlayersScreen(QWidget):
@@ -17,17 +26,19 @@ class PlayersScreen(QWidget):
     def __init__(self, workspace: Workspace, *extras: QWidget) -> None:
         super().__init__()
         self._workspace = workspace
-        self._shown: object = ()
         self.setWindowTitle("Players' screen")
-        self._title = label(look="far-muted", wrap=True, centred=True)
-        self._turn = label(look="far-title", wrap=True, centred=True)
-        self._phase, self._timers = label(look="far-hero", centred=True), label(look="far", wrap=True, centred=True)
-        self._columns = row(spacing=16)
-        heading = column(self._title, self._turn, self._phase, self._timers, spacing=0)
-        self._map = MapView()
+        self._title, self._turn = FarText(SMALL, "muted"), FarText(LARGE, is_bold=True)
+        self._phase, self._timers = FarText(HUGE, "changed", is_bold=True, is_right=True), FarText(TEXT)
+        self._sides = column(spacing=GAP)
+        self._forces, self._rolls, self._map = Recycler(self._sides), RollsCard(), MapView()
         self._map.hide()
-        body = row(Stretched(self._columns), Stretched(self._map), spacing=16)
-        self.setLayout(column(heading, Stretched(body), row(STRETCH, *extras, STRETCH), spacing=18, margin=28))
+        where = column(Stretched(self._title, 1), Stretched(self._turn, 2), spacing=0)
+        heading = row(Stretched(where), Stretched(self._phase), spacing=GAP)
+        body = row(Stretched(self._forces, 3), Stretched(self._map, 5), Stretched(self._rolls, 5), spacing=GAP)
+        layout = column(Stretched(heading, 13), Stretched(self._timers, 6), Stretched(body, 81), spacing=GAP, margin=20)
+        if extras:
+            layout.addLayout(row(STRETCH, *extras, STRETCH))
+        self.setLayout(layout)
         workspace.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -37,21 +48,57 @@ class PlayersScreen(QWidget):
         if not self.isVisible():
             return
         session = self._workspace.session
-        view = session.public_view() if session else PublicView("", "", "GM Assistant", (), (), ())
+        view = session.public_view() if session else PublicView("", "GM Assistant", "", (), (), ())
         self._title.setText(view.title)
         self._turn.setText(view.turn)
         self._phase.setText(view.phase)
-        self._timers.setText("\n".join(view.timers))
+        self._timers.show_text("\n".join(view.timers))
         self._map.show_map(view.battlefield, {}, view.colours)
         self._map.setVisible(bool(view.battlefield.marks))
-        if (shown := (view.forces, view.rolls, bool(session))) != self._shown:
-            self._shown = shown
-            forces = (_card(force.name, force.units, swatch(force.colour)) for force in view.forces)
-            rolls = [_card("Open rolls", view.rolls)] if session else []
-            refill(self._columns, *map(Stretched, (*forces, *rolls)))
+        self._rolls.present(view.rolls)
+        are_alone = not (view.battlefield.marks or view.rolls)
+        self._sides.setDirection(QBoxLayout.Direction.LeftToRight if are_alone else QBoxLayout.Direction.TopToBottom)
+        self._forces.present(Showing(ForceCard, (), (force,)) for force in view.forces)
 
 
-def _card(title: str, lines: tuple[str, ...], *extras: QWidget) -> QWidget:
-    shown = [*lines[:MOST_UNITS], *([f"and {len(lines) - MOST_UNITS} more"] if lines[MOST_UNITS:] else [])]
-    heading = row(*extras, label(title, "far-strong", wrap=True), spacing=10)
-    return frame(column(heading, label("\n".join(shown), "far", wrap=True), STRETCH, margin=16), "panel")
+class ForceCard(QFrame):
+    """Every unit of one side that is in view."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._name, self._units, self._stripe = FarText(HEADING, is_bold=True), FarText(TEXT), QFrame()
+        self._stripe.setFixedWidth(10)
+        words = column(Stretched(self._name, 1), Stretched(self._units, 6), spacing=2, margin=GAP)
+        self.setLayout(row(self._stripe, Stretched(words), spacing=0))
+        self._colour = ""
+        set_look(self, "panel")
+
+    def present(self, force: SeenForce) -> None:
+        self._name.setText(force.name)
+        self._units.setText("\n".join(force.units))
+        if force.colour != self._colour:
+            self._colour = force.colour
+            self._stripe.setStyleSheet(f"background: {force.colour};")
+
+
+class RollsCard(QWidget):
+    """The latest open roll as dice, and those before it in words."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._title, self._result = FarText(TEXT, "muted"), FarText(LARGE, is_bold=True)
+        self._dice, self._earlier = DiceTray(LARGEST_DIE), FarText(SMALL, "muted")
+        parts = Stretched(self._title, 1), Stretched(self._result, 2), Stretched(self._dice, 9)
+        latest = frame(column(*parts, spacing=2, margin=GAP), "panel")
+        self.setLayout(column(Stretched(latest, 5), Stretched(self._earlier, 1), spacing=GAP))
+        self.hide()
+
+    def present(self, rolls: tuple[OpenRoll, ...]) -> None:
+        self.setVisible(bool(rolls))
+        if rolls:
+            latest, *earlier = rolls
+            # A roll that was stored without its dice has only its title to be read.
+            self._title.show_text(latest.title if latest.result else "")
+            self._result.setText(latest.result or latest.title)
+            self._dice.show_steps(latest.steps)
+            self._earlier.setText("\n".join(" · ".join(filter(None, [roll.title, roll.result])) for roll in earlier))

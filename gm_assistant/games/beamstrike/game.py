@@ -55,6 +55,12 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
         is_special = own.effects or own.rolls or {"wounds", "target"} & {*own.figures}
         return [replace(own, figures={})] if is_special and model.effects.has("species") else []
 
+    def seen_as(self, model: Model) -> str:
+        """A figure shows its armour, but not its training or its rank."""
+        if model.profile.kind == "troop" and "armour" in model.figures:
+            return f"Figure in {model.figures['armour']}"
+        return model.profile.name
+
     def blanks(self, model: Model) -> tuple[str, ...]:
         return sheets.blanks(model)
 

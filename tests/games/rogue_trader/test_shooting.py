@@ -4,13 +4,12 @@ from math import comb
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.dice.cup import Cup
 from gm_assistant.engine.actions import Wound
 from gm_assistant.forces.building import stock_model
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
 from tests.battles import order, set_status
-from tests.support import apply, calculate, chances, facts, fielded, model, scores, unit_named
+from tests.support import apply, by_the_handful, calculate, chances, facts, fielded, model, scores, unit_named
 
 
 def shoot(game, firers, target, **settings):
@@ -118,7 +117,7 @@ def test_the_books_example_of_three_bolters_and_a_random_victim(game):
         ("Victim 2",): [1],
     }
 
-    [wounds] = calculation.resolver.roll(Cup.of_real_dice(handfuls)).counts.values()
+    [wounds] = calculation.resolver.roll(by_the_handful(handfuls)).counts.values()
 
     assert scores(calculation) == ["2+", "3+", "No"]
     assert [enemy.unit.model(victim).name for victim in wounds] == ["Officer"]

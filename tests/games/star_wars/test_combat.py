@@ -13,14 +13,26 @@ from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import Condition, Injury
 from gm_assistant.cli.main import gma
 from gm_assistant.combat import roll_off
-from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.steps import faces_of
 from gm_assistant.engine.actions import NextPhase
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, IN_COVER, IN_RANGE_OF, MOVED, REGROUPING, RETREATING
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import IN_MELEE
 from tests.games.star_wars.squads import squad, stock, switched
-from tests.support import apply, calculate, chances, every_roll, facts, fielded, model, rolled, scores, unit_named
+from tests.support import (
+    apply,
+    by_the_handful,
+    calculate,
+    chances,
+    every_roll,
+    facts,
+    fielded,
+    model,
+    rolled,
+    scores,
+    unit_named,
+)
 
 RIFLE, SABER = "Imperial blaster rifle", "Lightsaber"
 
@@ -40,8 +52,8 @@ def wounds(outcome):
 def with_real_dice(calculation, weapon, **handfuls):
     """Every die must be used."""
     handfuls = {(weapon, name.replace("_", " ")): faces for name, faces in handfuls.items()}
-    outcome = calculation.resolver.roll(cup := Cup.of_real_dice(handfuls))
-    assert cup.rolled == handfuls
+    outcome = calculation.resolver.roll(cup := by_the_handful(handfuls))
+    assert {(step.subject, step.name): list(faces_of([step])) for step in cup.steps} == handfuls
     return wounds(outcome)
 
 
@@ -91,14 +103,14 @@ def test_two_jedi_kill_four_droids_with_no_saves(game):
     fight = calculate(game, "Close combat", squad(game, "Jedi Knight", 2), squad(game, "Battle droid", 10))
 
     assert shown(fight) == ["2D6", "D6+1", "No"]
-    assert with_real_dice(fight, SABER, attacker=[6, 6, 5, 5, 4, 4, 6, 4], defender=[1, 1, 4, 3]) == [1] * 4
+    assert with_real_dice(fight, SABER, to_hit=[6, 6, 1, 5, 5, 1, 4, 4, 4, 6, 4, 3]) == [1] * 4
 
 
 def test_one_droid_strikes_back_to_no_effect_and_they_are_locked(game):
     droids, jedi = squad(game, "Battle droid", 6), squad(game, "Jedi Knight", 2)
     reply = calculate(game, "Close combat", droids, jedi, attacks_0=1)
 
-    assert with_real_dice(reply, "Droid blaster", attacker=[3], defender=[4, 4]) == []
+    assert with_real_dice(reply, "Droid blaster", to_hit=[3, 4, 4]) == []
     assert Linked(droids.id, IN_MELEE, jedi.id) in reply.events
 
 
@@ -116,7 +128,7 @@ def test_the_last_two_droids_are_caught_and_destroyed(game):
 
     results = [rolled(leaving.resolver, *faces).result.headline for faces in ((2, 6), (4, 1), (5, 1))]
     assert results == ["Caught", "Stays locked", "Breaks away"]
-    assert with_real_dice(free, SABER, attacker=[4, 4, 3, 3], defender=[2, 4], save=[1, 5]) == [1, 1]
+    assert with_real_dice(free, SABER, to_hit=[4, 4, 2, 3, 3, 4], save=[1, 5]) == [1, 1]
 
 
 def test_two_commands_give_a_stationary_squad_two_extra_attacks(game):
@@ -207,7 +219,7 @@ def test_the_odds_of_a_roll_off_agree_with_its_dice(game, procedure):
 
 
 def test_only_those_who_tie_for_the_lead_roll_again():
-    cup = Cup.of_real_dice({("a",): [1], ("b",): [4, 1], ("c",): [3, 1]})
+    cup = by_the_handful({("a", "roll-off"): [1], ("b", "roll-off"): [4, 1], ("c", "roll-off"): [3, 1]})
 
     assert roll_off.winner([0, 0, 1], cup, "abc") == 2
 
@@ -235,7 +247,7 @@ def test_a_missile_leaves_no_save_and_does_not_spill_over(game):
 def test_a_draw_is_blocked(game):
     fight = calculate(game, "Close combat", squad(game, "Jedi Knight"), squad(game, "Battle droid", 2))
 
-    assert with_real_dice(fight, SABER, attacker=[2, 2, 2, 3], defender=[3, 3]) == [1]
+    assert with_real_dice(fight, SABER, to_hit=[2, 2, 3, 2, 3, 3]) == [1]
 
 
 def test_a_leader_is_hit_last_unless_chosen_or_alone_in_being_harmed(game):

@@ -45,7 +45,7 @@ class CombatPanel(Panel):
         self._swap = button("", self._swap_units, "quiet", "swap", "Swap the two units")
         self._edit = button("", partial(go, "profiles"), "quiet", "edit", "Edit the profiles")
         self._body, self._odds, self._outlook = Recycler(column(spacing=4)), OddsView(), OddsView(is_slow=True)
-        self._result = ResultBar(self._apply)
+        self._result = ResultBar(self.workspace, self._apply)
         middle = column(self._body, self._outlook, self._odds, STRETCH, spacing=4)
         middle.setStretch(2, 100)
         choosing = row(self._common, self._others, spacing=4)

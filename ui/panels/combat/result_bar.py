@@ -9,33 +9,42 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.events import Rolled
 from gm_assistant.combat.line import VictimLine
-from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.steps import Step
+from gm_assistant.engine.telling import in_words
 from gm_assistant.plugin.calculation import Calculation, Outcome, Tally
 from ui.panels.combat.clock import DeviationClock
-from ui.panels.combat.roller import Roller
-from ui.widgets.basics import STRETCH, button, column, frame, label, row, toggle
+from ui.panels.combat.roller import Roller, Rolling, roll_now
+from ui.state.matchup import matchup_of
+from ui.state.workspace import Workspace
+from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, row, set_look
+from ui.widgets.dice_tray import DiceTray
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Stepper
 from ui.widgets.recycler import Chip, Recycler, Showing
 
-LONGEST_DICE_LINE = 400
+LARGEST_DIE, TALLEST_DICE = 44, 170
+LONGEST_HEADLINE = 60
+BY_HAND = ": real dice"
 Applier = Callable[[Calculation, Outcome, list[Rolled]], object]
 
 
 class ResultBar(QWidget):
-    def __init__(self, on_apply: Applier) -> None:
+    """The dice, what they come to, and the buttons that roll and apply them."""
+
+    def __init__(self, workspace: Workspace, on_apply: Applier) -> None:
         super().__init__()
-        self._on_apply = on_apply
+        self._workspace, self._on_apply = workspace, on_apply
         self._calculation, self._outcome = Calculation(), Outcome()
         self._rolls: dict[str, Rolled] = {}
         """By the name of the aside; the main roll has none."""
         self._roller, self.clock = Roller(), DeviationClock()
-        self._dice, self._said = label(look="small", wrap=True), label(look="strong", wrap=True)
-        words = column(STRETCH, self._said, self._dice, STRETCH, spacing=2)
-        self._report = frame(row(self.clock, words, spacing=10, margin=4), "card")
+        self._dice = DiceTray(LARGEST_DIE, TALLEST_DICE)
+        self._words, self._said = label(look="title", wrap=True), label(look="strong", wrap=True)
+        words = column(self._dice, self._words, self._said, spacing=2)
+        self._report = frame(row(self.clock, Stretched(words), spacing=10, margin=6), "card")
         self._results, self._tallies, self._many_tallies = Recycler(Flow()), Recycler(Flow()), Recycler(Flow())
-        self._roll = button("Roll", self._roll_main, icon="dice")
-        self._real = toggle("Real dice", False, self._use_real_dice, look="")
+        self._roll = button("Roll", partial(self._roll_main, roll_now), icon="dice")
+        self._real = button("Real dice", partial(self._roll_main, self._roller.ask))
         self._asides = Recycler(Flow())
         self._apply = button("Apply", self._apply_result, "primary", "check")
         buttons = row(self._roll, self._real, self._tallies, STRETCH, self._apply, spacing=4)
@@ -53,10 +62,12 @@ class ResultBar(QWidget):
             self.clock.show_drifts(())
         self._rolls.pop("", None)
         self._asides.present(
-            Showing(Chip, (self._roll_aside, "chip", "dice"), (each.name,)) for each in calculation.asides
+            Showing(Chip, (self._roll_aside, "chip", icon), (each.name + ending,))
+            for each in calculation.asides
+            for ending, icon in (("", "dice"), (BY_HAND, ""))
         )
         self._roll.setEnabled(calculation.resolver is not None)
-        self._real.setEnabled(calculation.resolver is not None or bool(calculation.asides))
+        self._real.setEnabled(calculation.resolver is not None)
         self._apply.setVisible(can_apply)
         self._show(
             Outcome({each.key: VictimLine(each.room).spread(entered.get(each.key, 0)) for each in calculation.tallies})
@@ -72,14 +83,22 @@ class ResultBar(QWidget):
         self._results.present(
             Showing(Chip, (self._choose,), (each.headline, each.headline == chosen)) for each in calculation.results
         )
-        said = [str(outcome.result or ""), calculation.verdict(outcome) if calculation.verdict else ""]
-        aside_results = [roll.text.partition(" · ")[0] for name, roll in self._rolls.items() if name]
-        self._said.setText(" ".join(filter(None, [*aside_results, *said])))
-        self._said.setVisible(bool(self._said.text()))
-        self._dice.setText(self._rolls[""].text[:LONGEST_DICE_LINE] if "" in self._rolls else "")
-        self._dice.setVisible(bool(self._dice.text()))
-        self._report.setVisible(bool(self._said.text() or self._dice.text()))
+        sequels = [str(outcome.result or ""), calculation.verdict(outcome) if calculation.verdict else ""]
+        said = " ".join(filter(None, [*(roll.result for roll in self._rolls.values()), *sequels]))
+        words = self._in_words() if "" in self._rolls else ""
+        self._words.show_text(words)
+        self._said.show_text(said)
+        set_look(self._said, "score" if self._rolls and not words and len(said) < LONGEST_HEADLINE else "strong")
+        # The clock says all that there is to say of a deviation, once the hits want the room.
+        shown = [self._rolls[""]] if "" in self._rolls else self._rolls.values()
+        self._dice.show_steps(tuple(step for roll in shown for step in roll.steps))
+        self._report.setVisible(bool(said or self._rolls))
         self._apply.setEnabled(bool(calculation.tallies or calculation.events or outcome.result or self._rolls))
+
+    def _in_words(self) -> str:
+        matchup, steps = matchup_of(self._workspace), self._rolls[""].steps
+        words = in_words(steps, self._calculation, self._outcome, matchup.units, matchup.game)
+        return words if steps else f"No dice were needed. {words}"
 
     def _counter(self, place: int, tally: Tally) -> Showing:
         count = sum(self._outcome.counts.get(tally.key, {}).values())
@@ -89,43 +108,42 @@ class ResultBar(QWidget):
         return Stepper("", partial(self._enter, place))
 
     def _enter(self, place: int, count: int) -> None:
+        self._roller.stop()
         tally = self._calculation.tallies[place]
         self._show(
             replace(self._outcome, counts=self._outcome.counts | {tally.key: VictimLine(tally.room).spread(count)})
         )
 
     def _choose(self, headline: str) -> None:
+        self._roller.stop()
         [result] = [each for each in self._calculation.results if each.headline == headline]
         was_chosen = self._outcome.result and self._outcome.result.headline == headline
         self._show(replace(self._outcome, result=None if was_chosen else result))
 
-    def _use_real_dice(self, on: bool) -> None:
-        self._roller.uses_real_dice = on
-        self._roller.stop()
-
-    def _roll_main(self) -> None:
-        def then(outcome: Outcome, cup: Cup) -> None:
-            self._rolls[""] = Rolled(" · ".join(cup.lines()) or "No dice were needed.", cup.faces)
+    def _roll_main(self, rolling: Rolling) -> None:
+        def then(outcome: Outcome, steps: tuple[Step, ...]) -> None:
+            self._rolls[""] = Rolled.of(steps)
             self._show(outcome)
 
+        self._roller.stop()
+        if self._rolls.pop("", None):
+            self._show(Outcome())
         if self._calculation.resolver:
-            self._roller.roll(self._calculation.resolver, then)
+            rolling(self._calculation.resolver, then)
 
     def _roll_aside(self, name: str) -> None:
-        aside = next(each for each in self._calculation.asides if each.name == name)
+        aside = next(each for each in self._calculation.asides if name in (each.name, each.name + BY_HAND))
 
-        def then(outcome: Outcome, cup: Cup) -> None:
-            self._rolls[aside.name] = Rolled(
-                " · ".join(
-                    [str(outcome.result) if outcome.drifts else f"{aside.name}: {outcome.result}", *cup.lines()]
-                ),
-                cup.faces,
-            )
+        def then(outcome: Outcome, steps: tuple[Step, ...]) -> None:
+            result = str(outcome.result) if outcome.drifts else f"{aside.name}: {outcome.result}"
+            self._rolls[aside.name] = Rolled.of(steps, result)
             if outcome.drifts:
                 self.clock.show_drifts(outcome.drifts)
             self._show(self._outcome)
 
-        self._roller.roll(aside.resolver, then)
+        self._roller.stop()
+        rolling = roll_now if name == aside.name else self._roller.ask
+        rolling(aside.resolver, then)
 
     def _apply_result(self) -> None:
         calculation, outcome, rolls = self._calculation, self._outcome, list(self._rolls.values())

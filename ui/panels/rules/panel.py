@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QListWidget
 from gm_assistant.battle.events import Rolled
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.dice.steps import faces_of
 from gm_assistant.plugin.resolvers import Branches, thrown
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.kinds import Use
@@ -163,8 +164,9 @@ class RulesPanel(Panel):
     def _roll(self, entry: Entry, place: int) -> None:
         throw, cup = entry.throws()[place], Cup.of(SeededDice())
         subject = " · ".join(dict.fromkeys((entry.name, throw.name)))
-        text = f"{subject}: {Branches(thrown(throw)).roll(cup).result} (Rolled {' '.join(map(str, cup.faces))}.)"
-        self.workspace.log_roll(Rolled(text, cup.faces, secret=True))
+        result, faces = Branches(thrown(throw)).roll(cup).result, faces_of(cup.steps)
+        text = f"{subject}: {result} (Rolled {' '.join(map(str, faces))}.)"
+        self.workspace.log_roll(Rolled(text, faces, secret=True, steps=cup.steps))
         self.workspace.said.emit(text)
 
     def _revert_entry(self) -> None:

@@ -1,6 +1,6 @@
 """The score to hit: its circumstances, how it varies with range and cover, and whether a hit is critical."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from itertools import pairwise
@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
-from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.combat.target_number import Check, TargetNumber
+from gm_assistant.dice import goal
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import morale, profile, statuses, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
@@ -275,9 +277,18 @@ def _rolled(needed: int, extra_dice: str, has_criticals: bool) -> Node:
             return MISS
         return CRITICAL if has_criticals and natural == 12 and 11 + extra >= needed else HIT
 
+    def last_roll(purpose: str, dice: str, score: int, then: Callable[[int], Result]) -> Fork:
+        totals = odds_of(dice).weights
+        sorts = ("critical", CRITICAL), ("", HIT)
+        grades = tuple((note, tuple(total for total in totals if then(total) == sort)) for note, sort in sorts)
+        return Fork(purpose, dice, then, goal.graded(dice, grades, str(Check(score, dice)), goal.HIT))
+
+    def added(natural: int) -> Fork:
+        return last_roll("added to hit", extra_dice, max(needed - natural, 1), partial(result, natural))
+
     if extra_dice:
-        return Fork("to hit", "2D6", lambda natural: Fork("added to hit", extra_dice, partial(result, natural)))
-    return Fork("to hit", "2D6", result)
+        return Fork("to hit", "2D6", {natural: added(natural) for natural in range(2, 13)}.__getitem__)
+    return last_roll("to hit", "2D6", needed, result)
 
 
 @lru_cache(maxsize=128)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.goal import Goal, graded
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike import vocabulary as terms
@@ -23,6 +24,7 @@ from gm_assistant.wording import signed
 UNHARMED, GLANCE, STUN, KILL = Result("No effect"), Result("Glancing hit"), Result("Stunned"), Result("Killed")
 CELLS = {"NE": UNHARMED, "GH": GLANCE, "Stun": STUN, "Kill": KILL}
 WORST_FIRST = (KILL, STUN, GLANCE, UNHARMED)
+NOTES = {KILL: "kill", STUN: "stun", GLANCE: "glance"}
 COUNTED = {None: KILL, statuses.GLANCED: GLANCE, statuses.STUNNED: STUN}
 """The result that a tally counts, by its status."""
 COLUMNS = {"UA": 2, "FI": 3, "LA": 4, "PA": 5, "AD": 7}
@@ -94,7 +96,9 @@ class Hit:
         bonus = int(self.rules["rule:critical-hits"].number("bonus")) if is_critical else 0
 
         def effect(damage: str) -> Node:
-            return Fork("damage", "D6", lambda face: self.fates[self._cell(damage, face + bonus)])
+            cells = {face: self._cell(damage, face + bonus) for face in range(1, 7)}
+            name = "critical damage" if is_critical else "damage"
+            return Fork(name, "D6", lambda face: self.fates[cells[face]], self._goal(cells))
 
         fate = once = of_any_class(self.damage, self.rules, effect)
         for _ in range(1, int(self.weapon.number("linked"))):
@@ -109,6 +113,13 @@ class Hit:
         if (shock := self.weapon.number("stuns_on")) and STUN not in self.ignored:
             found.append(Readout("Shock", f"{shock}+", ("stuns a survivor",)))
         return found
+
+    def _goal(self, cells: dict[int, Result]) -> Goal | None:
+        """Linked barrels keep the worst of several dice, which a mere number of kills would not tell."""
+        if self.weapon.number("linked") > 1:
+            return None
+        felt = ((note, result) for result, note in NOTES.items() if result not in self.ignored)
+        return graded("D6", tuple((note, tuple(face for face in cells if cells[face] == it)) for note, it in felt))
 
     def _faces(self) -> list[Readout]:
         """Those of the damage die that give each result, for an ordinary hit."""
@@ -134,7 +145,7 @@ class Hit:
         """Each save in turn, against the results that it can soften. Then immunities, and then a shock."""
         for place, (save, against) in enumerate(saves, 1):
             if result in against:
-                test = TargetNumber.at_least(save.why, "", int(save.value))
+                test = TargetNumber.at_least("Save", save.why, int(save.value))
                 milder = GLANCE if result == KILL else UNHARMED
                 return Trial(test, self._softened(milder, saves[place:]), self._softened(result, saves[place:]))
         result, shock = UNHARMED if result in self.ignored else result, int(self.weapon.number("stuns_on"))

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.odds import Fact, Histogram, Odds
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
+from gm_assistant.dice.notation import plus
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike import vocabulary as terms
@@ -122,10 +124,10 @@ class Fighter(NamedTuple):
         return self.paralyses and foe.damage is None
 
     def throw(self, cup: Cup) -> int:
-        return max(cup.roll(10) + bonus for bonus in self.bonuses)
+        return max(cup.total(plus("D10", bonus)) for bonus in self.bonuses)
 
     def is_saved(self, cup: Cup) -> bool:
-        return self.saves_on <= 6 and cup.about("save").roll(6) >= self.saves_on
+        return TargetNumber.at_least("Save", "", self.saves_on).attempt(cup)
 
 
 class Bout(NamedTuple):
@@ -161,6 +163,10 @@ class Bout(NamedTuple):
         """The attackers who beat the defender."""
         if self.defender.is_helpless:
             return list(self.attackers)
+        bonuses = [bonus for each in (*self.attackers, self.defender) for bonus in each.bonuses]
+        if len(bonuses) == 2 and not self.attackers[0].is_helpless:
+            ours, theirs = (plus("D10", bonus) for bonus in bonuses)
+            return list(self.attackers) if cup.about("attacker against defender").beats(ours, theirs) else []
         totals = [each.throw(cup.about("Attackers")) for each in self.attackers]
         defence = self.defender.throw(cup.about("Defenders"))
         return [each for each, total in zip(self.attackers, totals, strict=True) if total > defence]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.games.rogue_trader.procedures import rolls
 from gm_assistant.plugin.calculation import Drift, Outcome, Result
 from gm_assistant.rules.entry import Entry
@@ -52,7 +52,7 @@ class Deviation(Struct, frozen=True):
 
     def _drift(self, cup: Cup, from_first: bool) -> Drift:
         hour = cup.about("direction").roll(HOURS)
-        inches = self._capped(parse(self.distance).roll(cup.about("distance")).total)
+        inches = self._capped(cup.about("distance").total(self.distance))
         return Drift(hour, inches, self.radius, from_first)
 
     def _capped(self, inches: int) -> Fraction:

@@ -13,7 +13,7 @@ from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
@@ -67,7 +67,7 @@ class Overload(Struct, frozen=True):
     def roll(self, cup: Cup) -> Outcome:
         if not (points := sum(self.hits.land(cup).wounds.values())):
             return Outcome(result=HOLDS)
-        left = self.radius - parse(f"{points}D6").roll(cup.about("inches lost")).total
+        left = self.radius - cup.about("inches lost").total(f"{points}D6")
         shrunk = Result(f"The field shrinks to {left}″", "It is back to full size after the next turn.")
         return Outcome(result=shrunk if left > 0 else DESTROYED)
 

@@ -14,7 +14,7 @@ from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.dice.cup import Cup
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges, vocabulary
 from gm_assistant.games.rogue_trader.procedures import blasts, rolls, victims
@@ -69,7 +69,7 @@ class Drop(Struct, frozen=True):
         return Odds(facts=(Fact("Lands on the target", 1 - odds_of(self.miss).at_least(1)),))
 
     def roll(self, cup: Cup) -> Outcome:
-        inches = max(parse(self.miss).roll(cup.about("Inches off")).total, 0)
+        inches = max(cup.about("Inches off").total(self.miss), 0)
         hour = cup.about("Direction").roll(HOURS) if inches else HOURS
         headline = f"Lands {inches}″ away at {hour} o'clock" if inches else "Lands on the target"
         return Outcome(result=Result(headline), drifts=(Drift(hour, Fraction(inches), self.radius),))
