@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from gm_assistant.wording import counted
+from gm_assistant.wording import MINUS, counted
 
 
 class Toss(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -46,7 +46,10 @@ class Step(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     @property
     def needs(self) -> str:
         """Such as "4+ on D6"."""
-        return f"{self.score} on {self.dice}" if self.score else self.dice
+        dice = self.dice.replace("-", MINUS)
+        if self.opposing:
+            return f"{dice}, attacker {self.score}"
+        return f"{self.score} on {dice}" if self.score else dice
 
 
 def faces_of(steps: Iterable[Step]) -> tuple[int, ...]:

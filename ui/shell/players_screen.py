@@ -29,12 +29,13 @@ class PlayersScreen(QWidget):
         self.setWindowTitle("Players' screen")
         self._title, self._turn = FarText(SMALL, "muted"), FarText(LARGE, is_bold=True)
         self._phase, self._timers = FarText(HUGE, "changed", is_bold=True, is_right=True), FarText(TEXT)
-        self._sides = column(spacing=GAP)
+        self._sides = row(spacing=GAP)
         self._forces, self._rolls, self._map = Recycler(self._sides), RollsCard(), MapView()
         self._map.hide()
         where = column(Stretched(self._title, 1), Stretched(self._turn, 2), spacing=0)
         heading = row(Stretched(where), Stretched(self._phase), spacing=GAP)
-        body = row(Stretched(self._forces, 3), Stretched(self._map, 5), Stretched(self._rolls, 5), spacing=GAP)
+        self._table = column(Stretched(self._map, 3), Stretched(self._forces, 2), spacing=GAP)
+        body = row(Stretched(self._table), Stretched(self._rolls), spacing=GAP)
         layout = column(Stretched(heading, 13), Stretched(self._timers, 6), Stretched(body, 81), spacing=GAP, margin=20)
         if extras:
             layout.addLayout(row(STRETCH, *extras, STRETCH))
@@ -56,8 +57,11 @@ class PlayersScreen(QWidget):
         self._map.show_map(view.battlefield, {}, view.colours)
         self._map.setVisible(bool(view.battlefield.marks))
         self._rolls.present(view.rolls)
-        are_alone = not (view.battlefield.marks or view.rolls)
-        self._sides.setDirection(QBoxLayout.Direction.LeftToRight if are_alone else QBoxLayout.Direction.TopToBottom)
+        # Until something is rolled, the map has the whole height, and the forces stand beside it.
+        direction = QBoxLayout.Direction
+        is_beside = bool(view.battlefield.marks) and not view.rolls
+        self._table.setDirection(direction.LeftToRight if is_beside else direction.TopToBottom)
+        self._sides.setDirection(direction.TopToBottom if is_beside else direction.LeftToRight)
         self._forces.present(Showing(ForceCard, (), (force,)) for force in view.forces)
 
 
@@ -68,7 +72,7 @@ class ForceCard(QFrame):
         super().__init__()
         self._name, self._units, self._stripe = FarText(HEADING, is_bold=True), FarText(TEXT), QFrame()
         self._stripe.setFixedWidth(10)
-        words = column(Stretched(self._name, 1), Stretched(self._units, 6), spacing=2, margin=GAP)
+        words = column(Stretched(self._name, 1), Stretched(self._units, 5), spacing=2, margin=GAP)
         self.setLayout(row(self._stripe, Stretched(words), spacing=0))
         self._colour = ""
         set_look(self, "panel")
@@ -101,4 +105,4 @@ class RollsCard(QWidget):
             self._title.show_text(latest.title if latest.result else "")
             self._result.setText(latest.result or latest.title)
             self._dice.show_steps(latest.steps)
-            self._earlier.setText("\n".join(" · ".join(filter(None, [roll.title, roll.result])) for roll in earlier))
+            self._earlier.show_text("\n".join(" · ".join(filter(None, [roll.title, roll.result])) for roll in earlier))

@@ -25,7 +25,7 @@ def _regular(corners: int) -> list[tuple[float, float]]:
     return [(sin(angle), -cos(angle)) for angle in angles]
 
 
-SHAPES = {
+SHAPES: dict[int, tuple[list[tuple[float, float]], float]] = {
     4: ([(0, -0.98), (1, 0.9), (-1, 0.9)], 0.28),
     8: (_regular(4), 0),
     10: ([(0, -1), (1, 0.25), (0, 1), (-1, 0.25)], 0.08),

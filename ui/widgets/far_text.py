@@ -1,5 +1,6 @@
 """Text to be read from across the table. It is as large as its room allows, and none of it is ever left off."""
 
+import re
 from math import ceil
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from ui.widgets.basics import Label, set_look
 from ui.widgets.theme import font
 
 MEASURED_AT, SMALLEST = 100, 5
-LEADING, GUTTER, RAGGEDNESS = 1.25, 1.2, 1.25
-"""The first two are in ems. The last allows for the room that wrapping leaves at the ends of lines."""
+LEADING, BETWEEN, GUTTER, RAGGEDNESS = 1.22, 0.22, 1.2, 1.2
+"""The first three are in ems. The last allows for the room that wrapping leaves at the ends of lines."""
 
 
 class Setting(NamedTuple):
@@ -32,6 +33,10 @@ class FarText(Label):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         set_look(self, look)
+
+    def setText(self, text: str) -> None:
+        """A count stays with what it counts."""
+        super().setText(re.sub(r"(?<=[0-9×]) (?=[×\w])", "\N{NO-BREAK SPACE}", text))
 
     def setting(self) -> Setting:
         metrics = QFontMetricsF(font(MEASURED_AT, self._is_bold))
@@ -62,7 +67,7 @@ class FarText(Label):
                 if top and top + height > self.height() and column + 1 < columns:
                     column, top = column + 1, 0
                 boxes.append(QRectF(column * pitch, top, width, height))
-                top += height
-            if top <= self.height():
+                top += height + BETWEEN * size
+            if top - BETWEEN * size <= self.height():
                 break
         return boxes

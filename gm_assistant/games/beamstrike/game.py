@@ -56,9 +56,10 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
         return [replace(own, figures={})] if is_special and model.effects.has("species") else []
 
     def seen_as(self, model: Model) -> str:
-        """A figure shows its armour, but not its training or its rank."""
+        """A figure shows its people and its armour, but not its training or its rank."""
         if model.profile.kind == "troop" and "armour" in model.figures:
-            return f"Figure in {model.figures['armour']}"
+            is_generic = model.profile.group in ("", model.profile.figures.get("training"))
+            return f"{'Figure' if is_generic else model.profile.group} in {model.figures['armour']}"
         return model.profile.name
 
     def blanks(self, model: Model) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ from ui.widgets.flow import Flow
 from ui.widgets.inputs import Stepper
 from ui.widgets.recycler import Chip, Recycler, Showing
 
-LARGEST_DIE, TALLEST_DICE = 44, 170
+LARGEST_DIE, TALLEST_DICE = 44, 215
 LONGEST_HEADLINE = 60
 BY_HAND = ": real dice"
 Applier = Callable[[Calculation, Outcome, list[Rolled]], object]

@@ -166,7 +166,7 @@ class Bout(NamedTuple):
         bonuses = [bonus for each in (*self.attackers, self.defender) for bonus in each.bonuses]
         if len(bonuses) == 2 and not self.attackers[0].is_helpless:
             ours, theirs = (plus("D10", bonus) for bonus in bonuses)
-            return list(self.attackers) if cup.about("attacker against defender").beats(ours, theirs) else []
+            return list(self.attackers) if cup.about("hand-to-hand").beats(ours, theirs) else []
         totals = [each.throw(cup.about("Attackers")) for each in self.attackers]
         defence = self.defender.throw(cup.about("Defenders"))
         return [each for each, total in zip(self.attackers, totals, strict=True) if total > defence]
