@@ -18,6 +18,11 @@ def number(value: Fraction | int) -> str:
     return sign + f"{float(abs(value)):.3f}".rstrip("0").rstrip(".")
 
 
+def tenths(value: float) -> str:
+    """For what is measured rather than counted."""
+    return f"{round(value, 1):g}"
+
+
 def signed(value: Fraction | int) -> str:
     return number(value) if value < 0 else f"+{number(value)}"
 

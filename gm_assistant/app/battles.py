@@ -22,12 +22,12 @@ class Battles:
         self._scenarios = scenarios
         self._latest: BattleSession | None = None
 
-    def start(self, scenario_id: str) -> str:
+    def start(self, scenario_id: str, name: str = "") -> str:
         scenario = self._transactions.need(Scenario, scenario_id)
         game, house = self._scenarios.game(scenario), self._registry.house_rules(scenario.system)
         battle = replace(
             battle_of(scenario, self._scenarios.forces(scenario), house, game.manifest, game.tracker.starts_as),
-            name=self._transactions.unused_name(Battle, scenario.name),
+            name=self._transactions.unused_name(Battle, name.strip() or scenario.name),
             scenario=scenario_id,
         )
         battle_id = new_id()
@@ -44,7 +44,7 @@ class Battles:
 
     def latest(self) -> BattleSession:
         if not (battles := self._transactions.listing(Battle)):
-            raise UserError("There is no battle yet. Start one in the window.")
+            raise UserError("There is no battle yet. Start one in the window, or with `gma battle start`.")
         return self._session(battles[0].id)
 
     def named(self, name: str) -> BattleSession:

@@ -1,22 +1,41 @@
 """The table and what is on it, in inches from its north-west corner."""
 
 from enum import StrEnum
-from math import cos, radians, sin
+from math import cos, pi, radians, sin
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from gm_assistant.battle.audience import EVERYONE, Audience, knows
+from gm_assistant.errors import UserError
 from gm_assistant.rules.entry import Record
+from gm_assistant.rules.manifest import Manifest
+from gm_assistant.rules.terrain import Terrain
 
 SMALLEST_TABLE, LARGEST_TABLE = 6, 600
 SMALLEST_ITEM = 0.5
+HILL_TIERS = (1, 0.7, 0.4)
+"""A hill rises in equal steps. These are their shares of its width."""
 
 Point: TypeAlias = tuple[float, float]
 Edge: TypeAlias = Annotated[float, Meta(ge=SMALLEST_TABLE, le=LARGEST_TABLE)]
 Inches: TypeAlias = Annotated[float, Meta(ge=0, le=LARGEST_TABLE)]
 Size: TypeAlias = Annotated[float, Meta(ge=SMALLEST_ITEM, le=2 * LARGEST_TABLE)]
+Angle: TypeAlias = Annotated[float, Meta(ge=-360, le=360)]
+
+
+class Spot(Record, frozen=True):
+    """Where a unit's token stands."""
+
+    x: Inches
+    y: Inches
+    facing: Angle = 0
+    """Degrees clockwise from north."""
+
+    @property
+    def point(self) -> Point:
+        return self.x, self.y
 
 
 class MapItemKind(StrEnum):
@@ -39,8 +58,11 @@ class MapItemKind(StrEnum):
     UNIT = "unit"
 
 
+ROUNDED = (MapItemKind.HILL, MapItemKind.POOL, MapItemKind.ROUGH, MapItemKind.WOOD)
+
+
 class MapItem(Record, frozen=True):
-    """A piece of scenery, a zone or a token on the map."""
+    """A piece of scenery, a zone or a marker on the map."""
 
     id: str
     sort: MapItemKind
@@ -49,15 +71,26 @@ class MapItem(Record, frozen=True):
     y: Inches
     width: Size
     depth: Size
-    angle: Annotated[float, Meta(ge=-360, le=360)] = 0
+    angle: Angle = 0
     """Degrees clockwise."""
     label: str = ""
     audience: Audience = (EVERYONE,)
     side: str = ""
+    terrain: Terrain | None = None
+    """None where it is like any other of its sort."""
 
     @property
     def title(self) -> str:
         return self.label or self.sort.capitalize()
+
+    @property
+    def in_sentence(self) -> str:
+        return self.label or f"the {self.sort}"
+
+    def outline(self, share: float = 1) -> list[Point]:
+        """On the table, as it is drawn."""
+        shape = blob if self.sort in ROUNDED else ring if self.sort is MapItemKind.RADIATION else rectangle
+        return list(map(self.on_table, shape(self.width * share / 2, self.depth * share / 2)))
 
     def on_table(self, own: Point) -> Point:
         """For a point measured from its centre, before it was turned."""
@@ -90,7 +123,23 @@ class Battlefield(Record, frozen=True):
 
     def placed(self, item: MapItem) -> MapItem:
         """With its centre on the table."""
-        return replace(item, x=min(max(item.x, 0), self.width), y=min(max(item.y, 0), self.depth))
+        x, y = self.nearest((item.x, item.y))
+        return replace(item, x=x, y=y)
+
+    def nearest(self, point: Point) -> Point:
+        """On the table."""
+        return min(max(point[0], 0), self.width), min(max(point[1], 0), self.depth)
+
+    def check(self, point: Point) -> None:
+        if not (0 <= point[0] <= self.width and 0 <= point[1] <= self.depth):
+            raise UserError(
+                f"{point[0]:g}, {point[1]:g} is off the table, which is {self.width:g}″ by {self.depth:g}″."
+            )
+
+    def scenery(self, manifest: Manifest) -> tuple[tuple[MapItem, Terrain], ...]:
+        """In layers, each piece with what it is like in this game."""
+        every = ((item, item.terrain or manifest.terrain_of(item.sort)) for item in self.in_layers())
+        return tuple((item, terrain) for item, terrain in every if terrain)
 
     def with_item(self, item: MapItem) -> "Battlefield":
         """New or changed."""
@@ -104,6 +153,22 @@ class Battlefield(Record, frozen=True):
         """It does not tell them who else knows of an item."""
         known = (item for item in self.marks if knows(reader, item.audience))
         return replace(self, marks=tuple(replace(item, audience=(EVERYONE,)) for item in known))
+
+
+def rectangle(x: float, y: float) -> list[Point]:
+    """About the origin, reaching `x` and `y` to either side, as do the next two."""
+    return [(-x, -y), (x, -y), (x, y), (-x, y)]
+
+
+def ring(x: float, y: float, centre: Point = (0, 0), corners: int = 36) -> list[Point]:
+    """Clockwise from the top."""
+    angles = (2 * pi * corner / corners for corner in range(corners))
+    return [(centre[0] + x * sin(angle), centre[1] - y * cos(angle)) for angle in angles]
+
+
+def blob(x: float, y: float) -> list[Point]:
+    bulges = (0.94 + 0.04 * sin(step * pi / 6 + 1) + 0.02 * sin(step * pi / 3.6) for step in range(36))
+    return [(px * bulge, py * bulge) for (px, py), bulge in zip(ring(x, y), bulges, strict=True)]
 
 
 def _turned(point: Point, degrees: float) -> Point:

@@ -6,7 +6,7 @@ The tags and fields are a stored format: renaming one needs a migration.
 from typing import TypeAlias
 
 from gm_assistant.battle.amendments import Amendment
-from gm_assistant.battle.battlefield import MapItem
+from gm_assistant.battle.battlefield import MapItem, Spot
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
 from gm_assistant.dice.steps import Step, faces_of, written
@@ -135,6 +135,15 @@ class Mapped(Record, frozen=True, tag="mapped"):
     is_gone: bool = False
 
 
+class TokenMoved(Record, frozen=True, tag="token"):
+    """A unit's token is put on the map, moved, or taken off."""
+
+    unit: str
+    spot: Spot | None
+    is_measured: bool = False
+    """Whether it went there from where its token was. If not, the map has only caught up with the table."""
+
+
 class TimerStarted(Record, frozen=True, tag="timer"):
     """A timer begins to run."""
 
@@ -238,6 +247,7 @@ Event: TypeAlias = (
     | Placed
     | Altered
     | Mapped
+    | TokenMoved
     | TimerStarted
     | TimerStopped
     | Answered

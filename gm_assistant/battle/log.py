@@ -1,13 +1,14 @@
 """A battle's events as sentences."""
 
 from collections import Counter
+from math import dist
 
 from gm_assistant.battle import events
 from gm_assistant.battle.audience import audience_name
 from gm_assistant.battle.reminders import DONE, FAILED, PASSED, WAIVED
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
-from gm_assistant.wording import counted, in_sentence, listed
+from gm_assistant.wording import counted, in_sentence, listed, tenths
 
 
 def sentence(before: BattleState, event: events.Event) -> str:
@@ -51,6 +52,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             return f"Gone from the table: {before.features[event.feature].entry.name}."
         case events.Mapped():
             return _mapped(before, event)
+        case events.TokenMoved():
+            return _token_moved(before, event)
         case events.TimerStarted(ends=Moment() as ends):
             return _told(f"“{event.timer.title}” runs to {before.heading(ends)}.", not event.timer.is_open)
         case events.Answered() if event.title:
@@ -94,6 +97,14 @@ def _mapped(before: BattleState, event: events.Mapped) -> str:
         return f"{'Off' if event.is_gone else 'On'} the map: {item.title}."
     readers = audience_name(item.audience, before.battle.side_names)
     return f"On the map, {item.title} is now known to: {readers}." if item.audience != was.audience else ""
+
+
+def _token_moved(before: BattleState, event: events.TokenMoved) -> str:
+    """Empty where the map has only caught up with the table."""
+    unit, was = before.units[event.unit], before.placings.get(event.unit)
+    if not (was and event.spot and event.is_measured and (inches := round(dist(was.spot.point, event.spot.point), 1))):
+        return ""
+    return _told(f"{unit.name} moved {tenths(inches)}″.", before.is_unseen(unit))
 
 
 def _wounded(before: BattleState, event: events.Wounded) -> str:

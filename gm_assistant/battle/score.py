@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from gm_assistant.battle.audience import GM, knows
 from gm_assistant.battle.setup import Objective
 from gm_assistant.battle.state import BattleState
 from gm_assistant.rules import names
@@ -32,11 +33,13 @@ def by_objective(state: BattleState) -> list[ObjectiveScore]:
     ]
 
 
-def totals(state: BattleState) -> dict[str, Fraction]:
-    """By side."""
-    every = by_objective(state)
+def totals(state: BattleState, reader: str = GM) -> dict[str, Fraction]:
+    """By side, from the objectives that the reader knows of. A side is not told what its enemies have scored."""
+    every = [each for each in by_objective(state) if knows(reader, each.objective.audience)]
     return {
-        side: Fraction(sum(each.points for each in every if each.objective.side == side)) for side in state.battle.sides
+        side: Fraction(sum(each.points for each in every if each.objective.side == side))
+        for side in state.battle.sides
+        if knows(reader, (side,))
     }
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from gm_assistant.battle.audience import Audience
-from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.battlefield import Battlefield, Spot
 from gm_assistant.battle.turn import Moment
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.rules.entry import Record
@@ -96,6 +96,8 @@ class Army(Record, frozen=True):
     """The ids of the rows that its models came from, by which a campaign follows them to other units."""
     aboard: dict[str, str] = {}
     """For each unit that begins as passengers, the unit that carries it."""
+    spots: dict[str, Spot] = {}
+    """Where the units that are on the map begin."""
 
 
 class Battle(Record, frozen=True):

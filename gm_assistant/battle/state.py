@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle import events
 from gm_assistant.battle.amendments import amended, amendments
+from gm_assistant.battle.battlefield import Point, Spot
 from gm_assistant.battle.setup import Battle, Timer
 from gm_assistant.battle.turn import SET_UP, Moment, Schedule
 from gm_assistant.battle.units import Condition, Injury, UnitState, told_apart
@@ -69,6 +70,15 @@ class Countdown(NamedTuple):
     """Tells it from an earlier run of the same timer."""
 
 
+class Placing(NamedTuple):
+    """Where a unit's token was last put, and when."""
+
+    spot: Spot
+    when: Moment = SET_UP
+    trail: tuple[Point, ...] = ()
+    """The points that it came by in that phase, from where it began."""
+
+
 class BattleState(Struct, frozen=True):
     """A battle as it stands after some events."""
 
@@ -90,6 +100,10 @@ class BattleState(Struct, frozen=True):
     answered: dict[str, str] = {}
     """The reply to each reminder."""
     scored: dict[int, int] = {}
+    placings: dict[str, Placing] = {}
+    """By unit. `battle/tokens.py` says which of them are on the map now."""
+    last_seen: dict[str, Placing] = {}
+    """For each unit that has gone into hiding, where and when it did."""
     happened: int = 0
     """How many events have led to it."""
 
@@ -107,9 +121,9 @@ class BattleState(Struct, frozen=True):
         }
         schedule = Schedule(battle.first_turn, frozenset(battle.off))
         countdowns = {timer.title: Countdown(timer, SET_UP, None) for timer in battle.timers if timer.from_the_start}
-        return cls(
-            battle, rules, schedule.played(1)[0], told_apart(units, battle.side_names), schedule, countdowns=countdowns
-        )
+        placings = {unit: Placing(spot) for army in battle.armies for unit, spot in army.spots.items()}
+        units = told_apart(units, battle.side_names)
+        return cls(battle, rules, schedule.played(1)[0], units, schedule, countdowns=countdowns, placings=placings)
 
     @property
     def phase(self) -> Phase:
@@ -153,6 +167,14 @@ class BattleState(Struct, frozen=True):
         """The unit that it began the battle in: itself, unless it was split off."""
         parents = (self.units[each] for each in unit.linked(SPLIT_FROM) if each in self.units)
         return next(map(self.parent_of, parents), unit)
+
+    def outermost(self, unit: UnitState) -> UnitState:
+        """Whatever carries it, or else itself."""
+        chain = [unit.id]
+        while carriers := [each for each in unit.linked(ABOARD) if each in self.units and each not in chain]:
+            unit = self.units[carriers[0]]
+            chain.append(unit.id)
+        return unit
 
     def side_has(self, side: str, status: Status) -> bool:
         return (side, status) in self.side_statuses
@@ -200,7 +222,7 @@ class BattleState(Struct, frozen=True):
             case events.Restored():
                 return self._with_condition(event.unit, event.model, injuries=(), healed=0)
             case events.StatusSet():
-                return self._set([Holder(event.unit, "", event.status)], event.on, event.until)
+                return self._seen_before(event)._set([Holder(event.unit, "", event.status)], event.on, event.until)
             case events.ModelStatusSet():
                 holders = [Holder(event.unit, each, event.status) for each in event.models]
                 return self._set(holders, event.on, event.until, event.since)
@@ -211,7 +233,7 @@ class BattleState(Struct, frozen=True):
                 unit = self.units[event.unit]
                 return self._with(replace(unit, deeds=_put(unit.deeds, event.deed, self._now_if(event.on))))
             case events.Linked():
-                state = self._linked(event.unit, event.link, event.other, event.on)
+                state = self._left_behind(event)._linked(event.unit, event.link, event.other, event.on)
                 return state._linked(event.other, IN_MELEE, event.unit, event.on) if event.link == IN_MELEE else state
             case events.Gauged():
                 gauges = self.units[event.unit].condition(event.model).gauges | {event.gauge: event.value}
@@ -226,6 +248,8 @@ class BattleState(Struct, frozen=True):
                 was = self.battle.battlefield
                 battlefield = was.without(event.item.id) if event.is_gone else was.with_item(event.item)
                 return replace(self, battle=replace(self.battle, battlefield=battlefield))
+            case events.TokenMoved():
+                return replace(self, placings=_put(self.placings, event.unit, self._placing(event)))
             case events.TimerStarted():
                 countdown = Countdown(event.timer, self.moment, event.ends, self.happened + 1)
                 return replace(self, countdowns=self.countdowns | {event.timer.title: countdown})
@@ -245,6 +269,29 @@ class BattleState(Struct, frozen=True):
                 order = [unit.id for unit in self.units_of(event.side)] if event.order is None else event.order
                 return self._edited(event.side, order, self.units_changed_by(event))
         return self
+
+    def _placing(self, event: events.TokenMoved) -> Placing | None:
+        was = self.placings.get(event.unit)
+        if event.spot is None or was is None or not event.is_measured:
+            return Placing(event.spot, self.moment) if event.spot else None
+        trail = was.trail if was.when == self.moment else ()
+        return Placing(
+            event.spot, self.moment, trail if was.spot.point == event.spot.point else (*trail, was.spot.point)
+        )
+
+    def _left_behind(self, event: events.Linked) -> "BattleState":
+        """Those who get off a vehicle, or are split from a unit, begin where it is."""
+        if (event.link, event.on) not in ((ABOARD, False), (SPLIT_FROM, True)) or event.other not in self.units:
+            return self
+        there = self.placings.get(self.outermost(self.units[event.other]).id)
+        return replace(self, placings=_put(self.placings, event.unit, there and there._replace(trail=())))
+
+    def _seen_before(self, event: events.StatusSet) -> "BattleState":
+        unit = self.units[event.unit]
+        if event.status != HIDDEN or (event.on and HIDDEN in unit.statuses):
+            return self
+        there = self.placings.get(unit.id) if event.on and not self.is_unseen(unit) else None
+        return replace(self, last_seen=_put(self.last_seen, unit.id, there and Placing(there.spot, self.moment)))
 
     def _now_if(self, on: bool) -> Moment | None:
         return self.moment if on else None

@@ -7,11 +7,21 @@ import click
 from gm_assistant.app.app import App
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.app.output import save_report
-from gm_assistant.battle import score
+from gm_assistant.battle import measuring, score, tokens
+from gm_assistant.battle.audience import GM, reader_named
+from gm_assistant.battle.public_view import UNSEEN_SIDE
+from gm_assistant.battle.side_view import KnownUnit, known_reminders, known_units
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.cli.common import Output, answering, open_app, table, wrote
 from gm_assistant.cli.printing import paper_option, saved_paper
+from gm_assistant.engine.moves import MoveToken, move_to
+from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
+from gm_assistant.rules import names
 from gm_assistant.rules.entry import stored
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.wording import listed, tenths
 
 which_battle = click.option("--name", help="A battle's name. The latest if left out.")
 
@@ -22,44 +32,69 @@ def battle() -> None:
 
 
 @battle.command()
-@which_battle
+@click.argument("scenario")
+@click.option("--name", help="What to call the battle. The scenario's name if left out.")
 @answering
-def show(name: str | None) -> Output:
+def start(scenario: str, name: str | None) -> Output:
+    """Start a battle from a scenario, and show it."""
+    app = open_app()
+    app.battles.start(app.transactions.id_named(Scenario, scenario), name or "")
+    return _shown(app.battles.latest(), GM)
+
+
+@battle.command()
+@which_battle
+@click.option("--for", "side", default=GM, metavar="SIDE", help="Show only what this side knows.")
+@answering
+def show(name: str | None, side: str) -> Output:
     """Show its turn, side, phase, units, score and what is due."""
     played = _battle(open_app(), name)
-    state, now, agenda = played.state, played.state.moment, played.agenda
-    words = {unit.id: played.game.tracker.words(unit, state) for unit in state.units.values()}
-    units = [
-        {
-            "name": unit.name,
-            "side": unit.side,
-            "models": unit.unit.size,
-            "standing": len(unit.standing),
-            "statuses": list(map(state.label, unit.statuses)),
-            "state": words[unit.id],
-        }
-        for unit in state.units.values()
+    return _shown(played, reader_named(played.state.battle.side_names, side))
+
+
+# A point to the left of the table begins with a dash, and should be told that it is off the table.
+@battle.command(context_settings={"ignore_unknown_options": True})
+@click.argument("unit")
+@click.argument("x", type=float)
+@click.argument("y", type=float)
+@which_battle
+@answering
+def place(unit: str, x: float, y: float, name: str | None) -> Output:
+    """Put a unit on the map, in inches from the top left corner."""
+    played = _battle(open_app(), name)
+    found = _unit(played.state, unit)
+    played.state.battle.battlefield.check((x, y))
+    move = move_to(found, (x, y), played.position)
+    warnings = [move.warning] if move and move.warning and tokens.is_moving(found, played.state) else []
+    played.do(MoveToken(found.id, (x, y)))
+    data = {"name": found.name, "position": [x, y], "warnings": warnings}
+    return Output(" ".join([f"{found.name} is at {x:g}, {y:g}.", *warnings]), data)
+
+
+@battle.command()
+@click.argument("firer", metavar="UNIT")
+@click.argument("target", metavar="UNIT")
+@which_battle
+@answering
+def measure(firer: str, target: str, name: str | None) -> Output:
+    """Give the range from one unit to another, the second one's cover, and whether it is in sight."""
+    played = _battle(open_app(), name)
+    state = played.state
+    pair = _unit(state, firer), _unit(state, target)
+    if (found := measuring.measure(*pair, state, played.game.tracker.stature)) is None:
+        missing = next(each for each in pair if tokens.placing_of(each, state) is None)
+        raise UserError(f"{missing.name} is not on the map. Put it there with `gma battle place`.")
+    cover = state.rules.manifest.covers[found.cover]
+    reasons = [
+        found.why_cover and f"It is {found.why_cover}.",
+        found.obstruction and f"{found.obstruction}.",
+        found.screen and f"{found.screen} may be in the way.",
+        *(f"{each.name} may have moved since it was placed." for each in found.stale),
     ]
-    rows = [
-        [unit.name, f"{len(unit.standing)} of {unit.unit.size}", ", ".join(words[unit.id])]
-        for unit in state.units.values()
-    ]
-    due = [f"{each.heading(state)}. {each.reason} {each.score}".strip() for each in agenda.due]
-    coming = [f"{state.heading(each.when)}: {each.heading(state)}" for each in agenda.coming]
-    lists = (f"\n{title}:\n" + "\n".join(lines) for title, lines in (("Due now", due), ("Coming up", coming)) if lines)
-    return Output(
-        "\n".join([state.battle.name, state.heading(now), table(rows), *lists]),
-        {
-            "name": state.battle.name,
-            "turn": now.turn,
-            "side": now.side or None,
-            "phase": state.phase.name,
-            "units": units,
-            "due": due,
-            "coming": coming,
-            "score": {side: stored(points) for side, points in score.totals(state).items()},
-        },
-    )
+    reasons = list(filter(None, reasons))
+    heading = f"{tenths(found.inches)}″, {cover.lower()}, {'in' if found.in_sight else 'out of'} sight."
+    data = {"inches": round(found.inches, 2), "cover": found.cover.name.lower(), "in_sight": found.in_sight}
+    return Output("\n".join([heading, *reasons]), data | {"reasons": reasons})
 
 
 @battle.command()
@@ -72,6 +107,76 @@ def report(name: str | None, output: Path, paper: str | None) -> Output:
     app = open_app()
     outbox = Outbox(app.home)
     return wrote(output, outbox, save_report(_battle(app, name).report(), paper or saved_paper(app), output, outbox))
+
+
+def _shown(played: BattleSession, reader: str) -> Output:
+    state, now = played.state, played.state.moment
+    known = list(known_units(reader, state, played.game.seen_as))
+    words = {each.id: _words(each, played) for each in known}
+    units = [
+        {
+            "name": each.name,
+            "side": each.side,
+            "models": each.size,
+            "standing": each.standing,
+            "statuses": list(map(state.label, each.statuses)),
+            "state": words[each.id],
+            "position": list(each.spot.point) if each.spot else None,
+        }
+        for each in known
+    ]
+    rows = [
+        [
+            each.name,
+            f"{each.standing} of {each.size}" if each.is_own else "",
+            f"at {each.spot.x:g}, {each.spot.y:g}" if each.spot else "",
+            ", ".join(words[each.id]),
+        ]
+        for each in known
+    ]
+    owed, later = (known_reminders(reader, each, state) for each in (played.agenda.due, played.agenda.coming))
+    due = [f"{each.heading(state)}. {each.reason} {each.score}".strip() for each in owed]
+    coming = [f"{state.heading(each.when)}: {each.heading(state)}" for each in later]
+    lists = (f"\n{title}:\n" + "\n".join(lines) for title, lines in (("Due now", due), ("Coming up", coming)) if lines)
+    sides = state.battle.sides if reader == GM else {reader, *(each.side for each in known)}
+    is_side_known = now.side in (*sides, "")
+    heading = state.heading(now) if is_side_known else f"Turn {now.turn} · {UNSEEN_SIDE} · {state.phase.name}"
+    return Output(
+        "\n".join([state.battle.name, heading, table(rows), *lists]),
+        {
+            "name": state.battle.name,
+            "turn": now.turn,
+            "side": now.side if now.side and is_side_known else None,
+            "phase": state.phase.name,
+            "units": units,
+            "due": due,
+            "coming": coming,
+            "score": {side: stored(points) for side, points in score.totals(state, reader).items()},
+        },
+    )
+
+
+def _words(known: KnownUnit, played: BattleSession) -> list[str]:
+    state = played.state
+    if known.last_seen is not None:
+        return [f"Last seen in turn {known.last_seen}"]
+    return (
+        played.game.tracker.words(state.units[known.id], state) if known.is_own else [*map(state.label, known.statuses)]
+    )
+
+
+def _unit(state: BattleState, typed: str) -> UnitState:
+    """SIDE/UNIT tells apart two sides' units of one name."""
+    titles = {unit.id: unit.name for unit in state.units.values()}
+    side, _, rest = typed.partition("/")
+    if rest and not names.best_matches(typed, titles):
+        titles = {unit.id: unit.name for unit in state.units_of(reader_named(state.battle.side_names, side))}
+        typed = rest
+    found = [state.units[each] for each in names.best_matches(typed, titles)]
+    if len({unit.side for unit in found}) > 1:
+        choices = listed((f"“{unit.side}/{unit.name}”" for unit in found), "or")
+        raise UserError(f"More than one side has a unit called “{typed}”. Give {choices}.")
+    return state.units[names.one_called("unit", typed, titles)]
 
 
 def _battle(app: App, name: str | None) -> BattleSession:

@@ -14,6 +14,7 @@ from gm_assistant.app.app import App
 from gm_assistant.app.importing import read_contents
 from gm_assistant.app.output import save_pack
 from gm_assistant.app.print_settings import print_settings
+from gm_assistant.battle.audience import reader_named
 from gm_assistant.cli.common import Output, answering, open_app, wrote
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
@@ -25,7 +26,6 @@ from gm_assistant.plugin.printables import Template, turning_circle
 from gm_assistant.printing import options
 from gm_assistant.rules import names
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.scenarios.view import recipient_named
 
 T = TypeVar("T")
 Command = Callable[..., None]
@@ -99,7 +99,9 @@ def pack(scenario: str, recipient: str, **how: Any) -> Output:  # noqa: ANN401
     forces, game = app.scenarios.forces(found), app.scenarios.game(found)
     parts = print_settings(app.library, game.id).parts_for(game)
     notes = app.scenarios.roster_notes(found)
-    return _write(app, pack_request(found, forces, recipient_named(found, recipient), game, parts, notes), **how)
+    return _write(
+        app, pack_request(found, forces, reader_named(found.side_names, recipient), game, parts, notes), **how
+    )
 
 
 @print_.command()

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gm_assistant.battle.events import Acted, Event, Linked, StatusSet
+from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState, Holder
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
@@ -90,6 +92,13 @@ class Tracker:
                     state = state.after(each)
                     whole.append(each)
         return whole, state
+
+    def allowance(self, unit: UnitState, state: BattleState, route: Route) -> Allowance:
+        """How far it may go in this phase, over this ground. With no paces, there is no limit."""
+        return Allowance(())
+
+    def stature(self, unit: UnitState) -> Stature:
+        return Stature()
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         """The statuses that the rules give it as a battle begins."""

@@ -3,6 +3,7 @@
 from gm_assistant.rules.entry import Member, Name, Record
 from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.terrain import PLAIN_TERRAIN, Going, SightRules, Terrain
 
 MANIFEST_FILE = "game.toml"
 CATCHING_UP = "catching-up"
@@ -21,6 +22,8 @@ class Phase(Record, frozen=True):
     """The status of a unit that has acted in this phase."""
     procedures: tuple[str, ...] = ()
     """The attacks that a unit may make in it, such as "hand-to-hand"."""
+    moves: bool = False
+    """Whether units move in it, so that dragging a token is the unit's move."""
     mutual: bool = False
     """Whether both sides do harm in it, so that it matters who hurt whom."""
     optional: bool = False
@@ -67,6 +70,11 @@ class Manifest(Record, frozen=True):
     """What a casualty can be put down to: the label of each id."""
     covers: tuple[str, ...] = ("Open",)
     """The label of each depth of cover, from none."""
+    terrain: dict[str, Terrain] = {}
+    """By the sort of piece, where it differs from `PLAIN_TERRAIN`."""
+    goings: tuple[Going, ...] = tuple(Going)
+    """Those that its rules tell apart."""
+    sight: SightRules = SightRules()
     posts: tuple[str, ...] = ()
     stand_ins: tuple[Member, ...] = ()
     """The two who are in the calculator until the GM puts someone else there."""
@@ -94,6 +102,10 @@ class Manifest(Record, frozen=True):
 
     def cause(self, cause_id: str) -> str:
         return "while the GM was away" if cause_id == CATCHING_UP else self.causes.get(cause_id, cause_id)
+
+    def terrain_of(self, sort: str) -> Terrain | None:
+        """None for a thing on the map that is no scenery."""
+        return self.terrain.get(sort) or PLAIN_TERRAIN.get(sort)
 
     @property
     def deepest_cover(self) -> Cover:

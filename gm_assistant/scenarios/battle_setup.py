@@ -159,6 +159,7 @@ def _army(
         tuple(unaltered),
         tuple(row.id for unit in _taking_part(side, forces) for row in unit.models),
         aboard,
+        {copy.id: spot for source, copy in copies.items() if (spot := side.posting(source).spot)},
     )
 
 

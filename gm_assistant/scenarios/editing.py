@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.audience import GM, Audience
+from gm_assistant.battle.audience import GM, GM_TITLE, Audience
 from gm_assistant.battle.setup import Objective, Paragraph, Timer
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
 from gm_assistant.scenarios.aftermath import DRAW
 from gm_assistant.scenarios.scenario import Posting, Scenario
-from gm_assistant.scenarios.view import GM_TITLE, timer_audience
+from gm_assistant.scenarios.view import timer_audience
 
 Passage = Paragraph | Objective | Timer
 NOT_SIDES = (GM, GM_TITLE, "GM only", "Everyone", DRAW)

@@ -1,11 +1,11 @@
 """A map as plain shapes, which the screen and the page both draw. Patterns make it read without colour."""
 
 from collections.abc import Callable, Iterator, Mapping
-from math import ceil, cos, pi, sin
+from math import ceil, pi, sin
 from typing import NamedTuple
 
 from gm_assistant.battle.audience import EVERYONE, audience_name
-from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind, Point
+from gm_assistant.battle.battlefield import HILL_TIERS, Battlefield, MapItem, MapItemKind, Point, blob, rectangle, ring
 
 GROUND, GRID, INK, NEUTRAL = "#fbf9f1", "#d9d5c5", "#2b2b2b", "#666666"
 GREEN, BROWN, BLUE, RED = "#2f6b2f", "#8a6a3a", "#2f6fa8", "#a3261e"
@@ -65,7 +65,7 @@ def captions(
 
 
 def _bounds(item: MapItem) -> Caption:
-    xs, ys = zip(*map(item.on_table, _rectangle(item.width / 2, item.depth / 2)), strict=True)
+    xs, ys = zip(*map(item.on_table, rectangle(item.width / 2, item.depth / 2)), strict=True)
     return Caption("", min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
 
@@ -83,68 +83,53 @@ def _drawing(sort: MapItemKind, x: float, y: float, colour: str) -> Iterator[Map
     """About the origin, reaching `x` and `y` to either side."""
     match sort:
         case MapItemKind.ZONE:
-            yield MapShape(_rectangle(x, y), colour, colour, is_dashed=True, opacity=0.1)
+            yield MapShape(rectangle(x, y), colour, colour, is_dashed=True, opacity=0.1)
         case MapItemKind.HILL:
-            for share, fill in ((1, "#efe3c4"), (0.7, "#e6d4a8"), (0.4, "#dcc48e")):
-                yield MapShape(_blob(x * share, y * share), BROWN, fill, 0.7)
+            for share, fill in zip(HILL_TIERS, ("#efe3c4", "#e6d4a8", "#dcc48e"), strict=True):
+                yield MapShape(blob(x * share, y * share), BROWN, fill, 0.7)
         case MapItemKind.RIVER:
             yield MapShape(_wave(x, -y * 0.8, y / 5) + _wave(x, y * 0.8, y / 5)[::-1], BLUE, "#c5e0f5")
             yield MapShape(_wave(x, 0, y / 5), BLUE, weight=0.5, is_closed=False)
         case MapItemKind.ROAD:
-            yield MapShape(_rectangle(x, y), NEUTRAL, "#e4e0d8", 0.6)
+            yield MapShape(rectangle(x, y), NEUTRAL, "#e4e0d8", 0.6)
             yield MapShape([(-x, 0), (x, 0)], NEUTRAL, weight=0.6, is_dashed=True, is_closed=False)
         case MapItemKind.POOL:
-            yield MapShape(_blob(x, y), BLUE, "#c5e0f5")
+            yield MapShape(blob(x, y), BLUE, "#c5e0f5")
             yield from (MapShape(_wave(x / 2, y * at, y / 12), BLUE, weight=0.5, is_closed=False) for at in (-0.3, 0.3))
         case MapItemKind.ROUGH:
-            yield MapShape(_blob(x, y), BROWN, "#ece7dc", 0.5, is_dashed=True)
-            yield from (MapShape(_ring(0.5, 0.5, at, 3), NEUTRAL, "#c9c2b4", 0.5) for at in _scatter(x, y, 1.5))
+            yield MapShape(blob(x, y), BROWN, "#ece7dc", 0.5, is_dashed=True)
+            yield from (MapShape(ring(0.5, 0.5, at, 3), NEUTRAL, "#c9c2b4", 0.5) for at in _scatter(x, y, 1.5))
         case MapItemKind.RADIATION:
-            yield MapShape(_ring(x, y), RED, "#f3d53f", is_dashed=True, opacity=0.35)
-            arc = _ring(min(x, y, 3) * 0.6, min(x, y, 3) * 0.6, corners=24)
+            yield MapShape(ring(x, y), RED, "#f3d53f", is_dashed=True, opacity=0.35)
+            arc = ring(min(x, y, 3) * 0.6, min(x, y, 3) * 0.6, corners=24)
             yield from (MapShape([(0, 0), *arc[start : start + 5]], fill=INK) for start in (2, 10, 18))
         case MapItemKind.WOOD:
-            yield MapShape(_blob(x, y), GREEN, "#d5e8c8")
-            yield from (MapShape(_ring(0.6, 0.6, at, 10), GREEN, "#a5cd94", 0.5) for at in _scatter(x, y, 1.7))
+            yield MapShape(blob(x, y), GREEN, "#d5e8c8")
+            yield from (MapShape(ring(0.6, 0.6, at, 10), GREEN, "#a5cd94", 0.5) for at in _scatter(x, y, 1.7))
         case MapItemKind.RUIN:
-            yield MapShape(_rectangle(x, y), fill="#e6e2dc")
-            for dx, dy in _rectangle(x, y):
+            yield MapShape(rectangle(x, y), fill="#e6e2dc")
+            for dx, dy in rectangle(x, y):
                 yield MapShape([(dx, dy * 0.25), (dx, dy), (dx * 0.2, dy)], INK, weight=2.4, is_closed=False)
         case MapItemKind.BUILDING:
             ridge = max(x - y, 0), max(y - x, 0)
-            yield MapShape(_rectangle(x, y), INK, "#d8cfc4", 1.6)
+            yield MapShape(rectangle(x, y), INK, "#d8cfc4", 1.6)
             yield MapShape([(-ridge[0], -ridge[1]), ridge], NEUTRAL, weight=0.6, is_closed=False)
-            for corner, end in zip(_rectangle(x, y), _rectangle(*ridge), strict=True):
+            for corner, end in zip(rectangle(x, y), rectangle(*ridge), strict=True):
                 yield MapShape([corner, end], NEUTRAL, weight=0.6, is_closed=False)
         case MapItemKind.HEDGE:
             count = min(ceil(x / y), 4 * MOST_MOTIFS_ACROSS)
-            yield from (MapShape(_ring(x / count, y, (at, 0), 10), GREEN, "#7fb56d", 0.6) for at in _spread(x, count))
+            yield from (MapShape(ring(x / count, y, (at, 0), 10), GREEN, "#7fb56d", 0.6) for at in _spread(x, count))
         case MapItemKind.WALL:
-            yield MapShape(_rectangle(x, y), INK, "#77736c", 0.7)
+            yield MapShape(rectangle(x, y), INK, "#77736c", 0.7)
         case MapItemKind.MINES:
-            yield MapShape(_rectangle(x, y), RED, RED, is_dashed=True, opacity=0.08)
-            yield from (MapShape(_ring(0.3, 0.3, at, 4), fill=RED) for at in _scatter(x * 1.2, y * 1.2, 1.5))
+            yield MapShape(rectangle(x, y), RED, RED, is_dashed=True, opacity=0.08)
+            yield from (MapShape(ring(0.3, 0.3, at, 4), fill=RED) for at in _scatter(x * 1.2, y * 1.2, 1.5))
         case MapItemKind.OBJECTIVE:
-            star = zip(_ring(x, y, corners=10), _ring(x * 0.42, y * 0.42, corners=10), strict=True)
+            star = zip(ring(x, y, corners=10), ring(x * 0.42, y * 0.42, corners=10), strict=True)
             yield MapShape([pair[place % 2] for place, pair in enumerate(star)], INK, "#f2c230", 0.8)
         case MapItemKind.UNIT:
-            yield MapShape(_rectangle(x, y), INK, colour, 0.8)
+            yield MapShape(rectangle(x, y), INK, colour, 0.8)
             yield from (MapShape([(-x, -end), (x, end)], "#ffffff", weight=0.8, is_closed=False) for end in (y, -y))
-
-
-def _rectangle(x: float, y: float) -> list[Point]:
-    return [(-x, -y), (x, -y), (x, y), (-x, y)]
-
-
-def _ring(x: float, y: float, centre: Point = (0, 0), corners: int = 36) -> list[Point]:
-    """Clockwise from the top."""
-    angles = (2 * pi * corner / corners for corner in range(corners))
-    return [(centre[0] + x * sin(angle), centre[1] - y * cos(angle)) for angle in angles]
-
-
-def _blob(x: float, y: float) -> list[Point]:
-    bulges = (0.94 + 0.04 * sin(step * pi / 6 + 1) + 0.02 * sin(step * pi / 3.6) for step in range(36))
-    return [(px * bulge, py * bulge) for (px, py), bulge in zip(_ring(x, y), bulges, strict=True)]
 
 
 def _wave(x: float, y: float, height: float) -> list[Point]:

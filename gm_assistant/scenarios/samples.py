@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gm_assistant.battle.audience import Audience
-from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.battlefield import Battlefield, Spot
 from gm_assistant.battle.setup import Objective, Paragraph, Timer
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import unit_from
@@ -27,6 +27,7 @@ class SampleUnit(Record, frozen=True):
     stock: str = ""
     """A link to a squad, whose members it has."""
     audience: Audience | None = None
+    spot: Spot | None = None
 
 
 class SampleSide(Record, frozen=True):
@@ -52,8 +53,8 @@ class SampleSide(Record, frozen=True):
         return Roster(self.roster, system, tuple(units), self.limit, self.waived, self.era, self.faction)
 
     def side(self, roster_id: str, roster: Roster) -> Side:
-        told = ((unit.id, each.audience) for unit, each in zip(roster.units, self.units, strict=True))
-        postings = {unit: Posting(audience) for unit, audience in told if audience is not None}
+        every = zip(roster.units, (Posting(each.audience, spot=each.spot) for each in self.units), strict=True)
+        postings = {unit.id: posting for unit, posting in every if posting != Posting()}
         return Side(
             self.id, self.name, self.colour, (roster_id,), tuple(map(slug, self.statuses)), self.deployment, postings
         )

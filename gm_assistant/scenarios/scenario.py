@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gm_assistant.battle.audience import Audience
-from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.battlefield import Battlefield, Spot
 from gm_assistant.battle.setup import Colour, Objective, Paragraph, Timer
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules.entry import Record
@@ -25,6 +25,8 @@ class Posting(Record, frozen=True):
     is_left_out: bool = False
     aboard: str | None = None
     """The id of the unit that carries it, or empty for none. None leaves that to its roster."""
+    spot: Spot | None = None
+    """Where it begins on the map, if the GM has said."""
 
     @property
     def is_away(self) -> bool:

@@ -6,18 +6,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.audience import EVERYONE, GM, Audience, audience_name, knows
+from gm_assistant.battle.audience import EVERYONE, GM, GM_TITLE, Audience, audience_name, knows
 from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.setup import Paragraph, Timer
 from gm_assistant.forces.roster import Unit
-from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, OFF_TABLE
 from gm_assistant.scenarios.battle_setup import Forces, fielded
 from gm_assistant.scenarios.scenario import Scenario, Side
-
-GM_TITLE = "Game master"
 
 
 class Passage(NamedTuple):
@@ -88,16 +85,6 @@ class View(NamedTuple):
 def recipients(scenario: Scenario) -> dict[str, str]:
     """Names by id."""
     return {GM: GM_TITLE} | scenario.side_names
-
-
-def recipient_named(scenario: Scenario, name: str) -> str:
-    """A side that has been renamed still answers to its id."""
-    titles = recipients(scenario)
-    if names.best_matches(name, titles):
-        return names.one_called("side", name, titles)
-    if by_id := names.best_matches(name, {each: each for each in titles}):
-        return by_id[0]
-    raise names.unknown("side", name, [GM, *(side.name for side in scenario.sides)])
 
 
 def view_for(reader: str, scenario: Scenario, forces: Forces, rules: Rulebook, notes: Mapping[str, str] = {}) -> View:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from gm_assistant.app import importing
 from gm_assistant.app.exporting import contents_of, export
+from gm_assistant.battle.audience import reader_named
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.exchange.readers.recognition import SourceFile, Wishes, read
@@ -12,7 +13,6 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.scenarios.view import recipient_named
 from tests.support import FARM, SYSTEM
 
 DIFFERENT = [("Marines 1.5k", "Marines 15k"), ("Team 🔴", "Team 🔵"), ("Squad A+", "Squad A-"), ("カキ", "カギ")]
@@ -124,9 +124,9 @@ def test_a_pack_is_for_the_very_side_that_is_named(app):
     first, second = farm.sides
     farm = replace(farm, sides=(replace(first, name="Team 🔴"), replace(second, name="Team 🔵")))
 
-    assert recipient_named(farm, "team 🔵") == second.id
+    assert reader_named(farm.side_names, "team 🔵") == second.id
     with pytest.raises(UserError, match="could be"):
-        recipient_named(farm, "team")
+        reader_named(farm.side_names, "team")
 
 
 def test_a_copy_keeps_the_whole_name(app):

@@ -114,10 +114,10 @@ def test_objectives_count_kills_against_the_side_that_they_name(app):
         FARM, "aims", lambda each: replace(with_side(each, third, rosters=(f"{FARM}/marines",)), objectives=aims)
     )
     session = played(app)
-    thrugg, sentry = session.state.units_of("orks")[0], session.state.units_of("marines")[-1]
+    thrugg, jewels = session.state.units_of("orks")[0], session.state.units_of("marines")[-1]
 
     session.do(Wound(thrugg.id))
-    session.do(Wound(sentry.id))
+    session.do(Wound(jewels.id))
     assert [mark.times for mark in score.by_objective(session.state)] == [0, 1, 1]
     session.do(Wound(thrugg.id))
     assert [mark.times for mark in score.by_objective(session.state)] == [1, 1, 2]
@@ -125,16 +125,16 @@ def test_objectives_count_kills_against_the_side_that_they_name(app):
 
 
 def test_a_battle_keeps_its_own_map_and_the_players_see_what_is_revealed(app, session):
-    [sentry] = [mark for mark in session.state.battle.battlefield.marks if mark.label == "East sentry"]
-    assert session.public_view().battlefield.item(sentry.id) is None
+    [jewels] = [mark for mark in session.state.battle.battlefield.marks if mark.label == "Jewels"]
+    assert session.public_view().battlefield.item(jewels.id) is None
 
-    session.record("reveal", Mapped(replace(sentry, x=60, audience=("*",))))
+    session.record("reveal", Mapped(replace(jewels, x=60, audience=("*",))))
 
-    assert session.public_view().battlefield.item(sentry.id).x == 60
-    assert session.log[-1].text == "On the map, East sentry is now known to: Everyone."
-    assert app.transactions.need(Scenario, FARM).battlefield.item(sentry.id) == sentry
+    assert session.public_view().battlefield.item(jewels.id).x == 60
+    assert session.log[-1].text == "On the map, Jewels is now known to: Everyone."
+    assert app.transactions.need(Scenario, FARM).battlefield.item(jewels.id) == jewels
     app.transactions.undo()
-    assert session.state.battle.battlefield.item(sentry.id) == sentry
+    assert session.state.battle.battlefield.item(jewels.id) == jewels
 
 
 def test_a_roster_can_be_fielded_beside_its_copy(app):

@@ -57,13 +57,13 @@ def test_a_mark_is_placed_sized_turned_and_labelled_and_each_step_undoes(mapping
 def test_in_play_a_hidden_mark_is_moved_and_revealed(playing):
     gm = playing
     gm.tab("Map")
-    drag(gm, (52, 24), (60, 30))
+    drag(gm, (39, 24.5), (60, 30))
     gm.key("H")
-    assert "East sentry" not in gm.shows("Battlefield", gm.window.cover)
+    assert "Jewels" not in gm.shows("Battlefield", gm.window.cover)
     gm.key("H")
 
     gm.click("Reveal")
 
     gm.key("H")
-    [sentry] = [each for each in gm.find("Battlefield", gm.window.cover).battlefield.marks if "sentry" in each.label]
-    assert (sentry.label, sentry.x, sentry.y) == ("East sentry", 60, 30)
+    [jewels] = [each for each in gm.find("Battlefield", gm.window.cover).battlefield.marks if each.label == "Jewels"]
+    assert (jewels.x, jewels.y) == (60, 30)

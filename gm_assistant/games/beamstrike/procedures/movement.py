@@ -19,6 +19,7 @@ from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.fighters import label
 from gm_assistant.plugin.calculation import Calculation, Readout, Result, Scene, Strip, Tally
 from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, Trial
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -34,15 +35,23 @@ def floats(model: Model, rules: Rulebook) -> bool:
     return profile.is_aircraft(model) or bool(gait and "floats" in gait.tags)
 
 
-def rates(model: Model, rules: Rulebook) -> dict[str, Fraction]:
-    """On each ground that it can cross."""
-    gait, effects = profile.gait(model, rules), profile.effects(model, rules)
+def rates(model: Model, rules: Rulebook, unit: UnitState | None = None) -> dict[str, Fraction]:
+    """On each ground that it can cross. With its unit, after its statuses and damage."""
+    gait, effects = profile.gait(model, rules), _effects(model, rules, unit)
     usual = {key: Breakdown((modifier(gait, key),)) for key in GROUNDS if gait and key in gait.figures}
     own = {key: effects.changed(terms.RATES[key], each) for key, each in usual.items()}
     return {key: effects.changed(terms.MOVE, each).total for key, each in own.items()}
 
 
-def _slowed(inches: Breakdown, model: Model, scene: Scene, rules: Rulebook, form: Form) -> Breakdown:
+def _effects(model: Model, rules: Rulebook, unit: UnitState | None) -> Effects:
+    if unit is None:
+        return profile.effects(model, rules)
+    condition = unit.condition(model.id)
+    dents = (rules.status(each) for each in statuses.SUSPENSION for _ in range(condition.gauges.get(each, 0)))
+    return profile.effects(model, rules, unit).plus(*dents).given({terms.WILD: statuses.FAULTY in condition.statuses})
+
+
+def slowed(inches: Breakdown, model: Model, scene: Scene, rules: Rulebook, form: Form) -> Breakdown:
     """Only the conditions that would change this model's pace are asked about."""
     is_commanded = profile.is_vehicle(model) and profile.is_commanded(scene.target, scene.state)
     effects = profile.effects(model, rules, scene.target).plus(rules["rule:adverse-conditions"])
@@ -54,7 +63,7 @@ def _slowed(inches: Breakdown, model: Model, scene: Scene, rules: Rulebook, form
     return effects.given(facts).changed(terms.PACE, inches)
 
 
-def _explained(inches: Breakdown) -> tuple[str, ...]:
+def explained(inches: Breakdown) -> tuple[str, ...]:
     return tuple(f"{each.why.lower()} {signed(each.value)}″" for each in inches.reasons[1:])
 
 
@@ -68,10 +77,7 @@ def _ask_who(unit: UnitState, models: Iterable[Model], rules: Rulebook, form: Fo
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
     model = _ask_who(unit, sorted(unit.falling_order, key=lambda each: not profile.is_vehicle(each)), rules, form)
-    condition = unit.condition(model.id)
-    is_faulty = statuses.FAULTY in condition.statuses
-    dents = (rules.status(each) for each in statuses.SUSPENSION for _ in range(condition.gauges.get(each, 0)))
-    effects = profile.effects(model, rules, unit).plus(*dents).given({terms.WILD: is_faulty})
+    effects = _effects(model, rules, unit)
     cause = effects.forbidden(terms.MOVING)
     notes: tuple[str, ...] = (f"It cannot move: {cause.name.lower()}.",) if cause else ()
     if profile.is_aircraft(model):
@@ -94,8 +100,8 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     for why, share in shares.items():
         inches = inches.brought_to(why, inches.total * share)
     form.new_row()
-    inches = _slowed(inches, model, scene, rules, form)
-    reasons = ("the mean of the two rates", *_explained(inches)) if len(grounds) > 1 else _explained(inches)
+    inches = slowed(inches, model, scene, rules, form)
+    reasons = ("the mean of the two rates", *explained(inches)) if len(grounds) > 1 else explained(inches)
     text = f"{number(floor(inches.total) if 'reverse' in shares else inches.total)}″"
     move = Readout("This move", text, reasons) if grounds <= usual.keys() else Readout("This move", "No")
     shown = tuple(Readout(title, f"{number(usual[key])}″" if key in usual else "No") for key, title in GROUNDS.items())
@@ -139,11 +145,11 @@ def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return Calculation(notes=(f"Nobody in {unit.name} can jump.",))
     equipped = [model for model in able if profile.may(model, terms.JUMPING)]
     first = _ask_who(unit, equipped or able, rules, form)
-    inches = _slowed(Breakdown((Reason("", reach(first)),)), first, scene, rules, form)
+    inches = slowed(Breakdown((Reason("", reach(first)),)), first, scene, rules, form)
     form.new_row()
     longest = inches.total
     height = form.count("height", "Height to clear ″", 0, 0, int(longest))
-    reasons = (f"{number(longest)}″ clears {number(longest / 2)}″", *_explained(inches))
+    reasons = (f"{number(longest)}″ clears {number(longest / 2)}″", *explained(inches))
     length = Readout("Jump", f"{number(min(longest, 2 * (longest - height)))}″", reasons)
     strips = (Strip("", (length, accident(first))),)
     notes: tuple[str, ...] = ("Roll only for a landing out of sight or in a trench, or a drop of more than the jump.",)

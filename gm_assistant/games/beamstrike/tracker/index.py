@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 
 from gm_assistant.battle.events import Event, PhaseBegan, Restored, SideSet, StatusSet, Wounded
+from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
@@ -18,6 +20,7 @@ from gm_assistant.games.beamstrike.tracker import (
     arrivals,
     consequences,
     model_statuses,
+    moves,
     orders,
     routs,
     unit_statuses,
@@ -65,6 +68,12 @@ class BeamstrikeTracker(Tracker):
 
     def actors(self, state: BattleState) -> list[Actor]:
         return actors.waiting(state, self.rules)
+
+    def allowance(self, unit: UnitState, state: BattleState, route: Route) -> Allowance:
+        return moves.allowance(unit, state, route, self.rules)
+
+    def stature(self, unit: UnitState) -> Stature:
+        return moves.stature(unit)
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state, self.rules)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from gm_assistant.battle.events import Event
+from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Agenda, Reminder
+from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
@@ -18,6 +20,7 @@ from gm_assistant.games.rogue_trader.tracker import (
     consequences,
     melee,
     model_statuses,
+    moves,
     orders,
     psychology,
     routs,
@@ -79,6 +82,12 @@ class RogueTraderTracker(Tracker):
 
     def actors(self, state: BattleState) -> list[Actor]:
         return actors.actors(state)
+
+    def allowance(self, unit: UnitState, state: BattleState, route: Route) -> Allowance:
+        return moves.allowance(unit, state, route, self.rules)
+
+    def stature(self, unit: UnitState) -> Stature:
+        return moves.stature(unit)
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state)

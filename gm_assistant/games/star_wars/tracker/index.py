@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from gm_assistant.battle.events import Event, SideSet, StatusSet, Wounded
+from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import morale
 from gm_assistant.games.star_wars.statuses import CHECKPOINTS, HAS_INITIATIVE, IN_ROUT
-from gm_assistant.games.star_wars.tracker import actors, melee, orders, routs
+from gm_assistant.games.star_wars.tracker import actors, melee, moves, orders, routs
 from gm_assistant.plugin.tracker import Actor, Meter, Order, Tracker
 from gm_assistant.rules.status import Importance, Mark
 from gm_assistant.wording import listed, out_of
@@ -35,6 +37,12 @@ class StarWarsTracker(Tracker):
 
     def actors(self, state: BattleState) -> list[Actor]:
         return actors.actors(state)
+
+    def allowance(self, unit: UnitState, state: BattleState, route: Route) -> Allowance:
+        return moves.allowance(unit, state, route, self.rules)
+
+    def stature(self, unit: UnitState) -> Stature:
+        return moves.stature(unit)
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state)

@@ -1,0 +1,103 @@
+"""Range, cover and sight between two units, read off the map, each with its reason."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from math import dist
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from gm_assistant.battle import tokens
+from gm_assistant.battle.battlefield import MapItem, Point
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.terrain import Terrain
+
+if TYPE_CHECKING:
+    from gm_assistant.battle.ground import Ground
+
+IN_THE_WAY = 0.75
+"""How near to the line a token's centre is, when its models may block it."""
+
+
+class Stature(NamedTuple):
+    """How a unit stands, as far as sight goes."""
+
+    is_vehicle: bool = False
+    altitude: float = 0
+    """In inches above the ground."""
+
+
+StatureOf: TypeAlias = Callable[[UnitState], Stature]
+
+
+class Measurement(NamedTuple):
+    """What the map says of a firer and its target."""
+
+    inches: float
+    """Between the tokens' centres."""
+    cover: Cover
+    why_cover: str
+    obstruction: str
+    """Why there is no sight. Empty if there is."""
+    screen: str
+    """The name of a unit that may be in the way. A token does not say where each model stands, so the GM judges."""
+    stale: tuple[UnitState, ...]
+    """Those of the two that may have moved since they were placed."""
+
+    @property
+    def in_sight(self) -> bool:
+        return not self.obstruction
+
+    @property
+    def situation(self) -> Situation:
+        """Two tokens on one spot are still a little apart, since 0 inches means not measured."""
+        return Situation(max(Fraction(round(self.inches * 10), 10), Fraction(1, 10)), self.cover, self.in_sight)
+
+
+def ground_of(state: BattleState) -> "Ground":
+    return _ground(state.battle.battlefield.scenery(state.rules.manifest))
+
+
+@lru_cache(maxsize=4)
+def _ground(scenery: tuple[tuple[MapItem, Terrain], ...]) -> "Ground":
+    from gm_assistant.battle.ground import Ground
+
+    return Ground(scenery)
+
+
+def inches_between(one: UnitState, other: UnitState, state: BattleState) -> float | None:
+    """None unless the map can be believed about both. It needs no geometry, so it is quick."""
+    start, end = tokens.believed(one, state), tokens.believed(other, state)
+    return dist(start.spot.point, end.spot.point) if start and end else None
+
+
+def measure(firer: UnitState, target: UnitState, state: BattleState, stature: StatureOf) -> Measurement | None:
+    """None unless both are on the map."""
+    start, end = tokens.placing_of(firer, state), tokens.placing_of(target, state)
+    if start is None or end is None:
+        return None
+    from gm_assistant.battle.sight import Figure, Line
+
+    manifest, pair = state.rules.manifest, (state.outermost(firer), state.outermost(target))
+    looker, seen = Figure(start.spot.point, *stature(pair[0])), Figure(end.spot.point, *stature(pair[1]))
+    line = Line(ground_of(state), manifest.sight, looker, seen)
+    cover, why = line.cover()
+    others = (each for each in state.units.values() if each not in pair and not state.is_unseen(each))
+    screens = (each for each in others if manifest.sight.units_block and _is_between(each, looker.at, seen.at, state))
+    return Measurement(
+        dist(looker.at, seen.at),
+        min(cover, manifest.deepest_cover),
+        why,
+        line.obstruction(),
+        next((each.name for each in screens), ""),
+        tuple(each for each in pair if tokens.is_stale(each, state)),
+    )
+
+
+def _is_between(unit: UnitState, start: Point, end: Point, state: BattleState) -> bool:
+    if (placing := tokens.placing_of(unit, state)) is None or not (length := dist(start, end)):
+        return False
+    x, y = placing.spot.x - start[0], placing.spot.y - start[1]
+    dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
+    return IN_THE_WAY < x * dx + y * dy < length - IN_THE_WAY and abs(x * dy - y * dx) < IN_THE_WAY

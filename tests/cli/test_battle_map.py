@@ -1,0 +1,41 @@
+import pytest
+
+from tests.cli.test_gma import data, run
+
+FARM = "The Battle at the Farm"
+pytestmark = pytest.mark.usefixtures("home")
+
+
+def test_start_place_and_measure():
+    assert data("battle", "start", FARM, "--name", "Tuesday") == data("battle", "show", "--name", "Tuesday")
+
+    assert data("battle", "place", "Thrugg", 43, 25)["warnings"] == ["That is 20.2″ too far."]
+    data("battle", "place", "marines/Cantor", 39, 22)
+
+    assert data("battle", "measure", "Thrugg", "Cantor") == {
+        "inches": 5,
+        "cover": "hard",
+        "in_sight": True,
+        "reasons": ["It is in Main building."],
+    }
+    assert data("battle", "measure", "Ork squad 2", "Sentry 3")["in_sight"] is False
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [(("Gork", 1, 1), "no unit called"), *((("Thrugg", x, 1), "off the table") for x in (-1, 72.5, "nan", "inf"))],
+)
+def test_an_unknown_unit_or_a_point_off_the_table_is_refused(session, words, cause):
+    refusal = run("battle", "place", *words)
+    assert (refusal.exit_code, cause in refusal.stderr) == (2, True)
+
+
+def test_a_side_is_shown_only_what_it_knows(session):
+    orks, marines = (data("battle", "show", "--for", side) for side in ("orks", "Marines"))
+
+    assert ({each["side"] for each in orks["units"]}, list(orks["score"])) == ({"orks"}, ["orks"])
+    assert "arine" not in str(orks) + run("battle", "show", "--for", "orks").stdout
+    assert [(each["name"], each["position"]) for each in marines["units"]][:2] == [
+        ("1 × Ork", [71, 22]),
+        ("5 × Ork", [71, 26]),
+    ]
