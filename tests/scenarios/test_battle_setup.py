@@ -114,10 +114,10 @@ def test_objectives_count_kills_against_the_side_that_they_name(app):
         FARM, "aims", lambda each: replace(with_side(each, third, rosters=(f"{FARM}/marines",)), objectives=aims)
     )
     session = played(app)
-    thrugg, jewels = session.state.units_of("orks")[0], session.state.units_of("marines")[-1]
+    thrugg, sentry = session.state.units_of("orks")[0], session.state.units_of("marines")[-1]
 
     session.do(Wound(thrugg.id))
-    session.do(Wound(jewels.id))
+    session.do(Wound(sentry.id))
     assert [mark.times for mark in score.by_objective(session.state)] == [0, 1, 1]
     session.do(Wound(thrugg.id))
     assert [mark.times for mark in score.by_objective(session.state)] == [1, 1, 2]
