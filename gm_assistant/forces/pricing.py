@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gm_assistant.forces.factions import Belonging
 from gm_assistant.forces.roster import Model, Roster, Unit
-from gm_assistant.rules.entry import Origin
+from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import listed, number
@@ -32,6 +32,8 @@ class Pricer(Protocol):
 
     def unit_costs(self, unit: Unit) -> Iterable[Reason]:
         """What a unit pays, or saves, beyond the prices of its models."""
+
+    def can_use(self, model: Model, gear: Entry) -> bool: ...
 
     def problems(self, unit: Unit) -> Iterable[Problem]: ...
 

@@ -12,7 +12,7 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import equipped, grouped
 from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.generators.lines import RollLine
-from gm_assistant.rules.entry import Effect, Entry, Figure, alternatives, reference, stored
+from gm_assistant.rules.entry import Effect, Entry, Figure, PlotSide, alternatives, reference, stored
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 
@@ -41,6 +41,8 @@ class ModelDraft(Struct):
     leader: bool = False
     post: str = ""
     limit: Entry | None = None
+    paths: dict[str, str] = {}
+    """The lines that rolled it, under "", and its gear, by reference."""
 
     def copy(self) -> "ModelDraft":
         return replace(self, edits=dict(self.edits), gear=list(self.gear))
@@ -79,11 +81,14 @@ class UnitDraft(Struct):
 
     name: str
     members: list[ModelDraft] = []
+    path: str = ""
+    """Of the line that rolled it."""
 
     @classmethod
-    def of(cls, unit: Unit) -> "UnitDraft":
+    def of(cls, unit: Unit, path: str) -> "UnitDraft":
         singles = (model for model in unit.models for _ in range(model.count))
-        return cls(unit.name, [ModelDraft(m.profile, {}, list(m.gear), m.name, m.leader, m.post) for m in singles])
+        members = [ModelDraft(m.profile, {}, list(m.gear), m.name, m.leader, m.post) for m in singles]
+        return cls(unit.name, members, path)
 
     def those(self, who: str) -> list[ModelDraft]:
         """Vehicles and the like that came along with the troops are left out."""
@@ -111,6 +116,8 @@ class Here(Struct, frozen=True):
     """None where they change the model at once."""
     within: tuple[str, ...]
     """The tables and recipes that led here."""
+    rolled_by: str = ""
+    """The path of the last roll on a table that led here, for this model."""
 
     def at(self, place: object, under: RollLine | None = None) -> "Here":
         return replace(self, path=f"{self.path}/{place}", lines=under.lines if under else self.lines)
@@ -138,6 +145,7 @@ class Made(Struct):
     paragraphs: list[str] = []
     headings: list[str] = []
     flags: list[str] = []
+    sides: list[PlotSide] = []
 
     def checkpoint(self, here: Here) -> Callable[[], None]:
         """Gives the way back, for a roll that turns out to be unwanted."""
@@ -165,4 +173,4 @@ class Made(Struct):
     def _lists(self, here: Here) -> list[list[Any]]:
         members = here.unit.members if here.unit else None
         lists = (here.lines, here.notes, here.effects, members, self.units, self.paragraphs, self.headings, self.flags)
-        return [each for each in lists if each is not None]
+        return [each for each in (*lists, self.sides) if each is not None]

@@ -8,16 +8,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from gm_assistant.dice.notation import odds_of
-from gm_assistant.dice.source import Dice
+from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import ready_units
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.pricing import Pricer
-from gm_assistant.forces.roster import Item
-from gm_assistant.generators.budget import spend
+from gm_assistant.forces.roster import Item, Model
+from gm_assistant.generators.budget import Spending, TooFewPointsError, Wish
 from gm_assistant.generators.draft import Here, Made, ModelDraft, UnitDraft, endless, fits
 from gm_assistant.generators.lines import LineKind, LineRoller, RollLine, walk
-from gm_assistant.generators.request import NOT_THE_BOOKS, GeneratorRequest
+from gm_assistant.generators.request import ANY_GEAR, NOT_THE_BOOKS, GeneratorRequest
 from gm_assistant.generators.result import Generated
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Effect, Entry, Origin, Row, Step, alternatives
@@ -26,6 +26,7 @@ from gm_assistant.rules.presentation import row_title, step_title
 
 MOST_STEPS = 20_000
 MOST_TRIES = 200
+SEEDS_FOR_THE_SMALLEST_FORCE = 24
 FIGURE_NAME = re.compile(r"[A-Za-z_][A-Za-z_ ]*")
 
 
@@ -44,8 +45,18 @@ def generate(order: GeneratorRequest, game: Pricer, dice: Dice, held: Iterable[R
     else:
         title = "" if units else ", ".join([str(replace(item, note="")) for item in gear] or here.notes)
     title = ", ".join(run.made.headings) or title or order.source.name
-    paragraphs, effects = tuple(run.made.paragraphs), tuple(here.effects or ())
-    return Generated(order, title, paragraphs, units, gear, effects, tuple(here.lines), tuple(run.made.flags))
+    made, effects = run.made, tuple(here.effects or ())
+    result = Generated(order, title, tuple(made.paragraphs), units, gear, effects, tuple(here.lines), tuple(made.flags))
+    return replace(result, sides=tuple(made.sides), left_out=run.left_out, paths=_paths(made.units, here.model))
+
+
+def _paths(units: list[UnitDraft], loose: ModelDraft) -> dict[str, str]:
+    paths = {f"/{ref}": path for ref, path in loose.paths.items()}
+    for place, unit in enumerate(units):
+        paths[f"{place}/"] = unit.path
+        for number, member in enumerate(unit.members):
+            paths.update((f"{place}.{number}/{ref}", path) for ref, path in member.paths.items())
+    return paths
 
 
 class _Run:
@@ -54,15 +65,18 @@ class _Run:
         self.made = Made(flags=list(order.switches))
         self.kept: dict[str, int] = {}
         self.steps_taken = 0
+        self.left_out: tuple[str, ...] = ()
+        self.too_dear: list[Row] = []
+        """The armies that the budget cannot buy."""
 
     def steps(self, steps: Iterable[Step], here: Here) -> None:
         for place, step in enumerate(steps):
             self.step(step, here.at(place))
 
     def step(self, step: Step, here: Here) -> None:
-        applies = not (
-            (step.when and not self.holds(step.when, here)) or (step.unless and self.holds(step.unless, here))
-        )
+        applies = self.applies(step, here)
+        if applies and step.gear and step.when not in self.order.switches:
+            applies = self.can_use(step.gear, here)
         if applies and step.chance != 100:
             chance = self.figure(step.chance, here) or 0
             if applies := chance > 0:
@@ -74,10 +88,22 @@ class _Run:
         elif step.fills:
             self.fill(step, here)
         elif step.budget and self.order.budget:
-            must_be_legal = "legal" in self.order.source.tags
-            spend(self.order.budget, partial(self.recruit, step), self.made, here, self.game, must_be_legal)
+            self.spend(step, here)
+        elif step.table and self.order.budget and len(here.within) == 1:
+            self.affordable(step, here)
         else:
             self.repeat(step, *self.times(step, here))
+
+    def applies(self, step: Step, here: Here) -> bool:
+        if step.when and not self.holds(step.when, here):
+            return False
+        return not (step.unless and self.holds(step.unless, here))
+
+    def can_use(self, link: str, here: Here) -> bool:
+        model = here.model
+        if not model.profile or ANY_GEAR in self.order.switches:
+            return True
+        return self.game.can_use(Model("", model.profile, gear=tuple(model.gear), edits=model.edits), self.rules[link])
 
     def holds(self, conditions: str, here: Here) -> bool:
         return any(
@@ -131,8 +157,54 @@ class _Run:
 
     def recruit(self, step: Step, here: Here) -> None:
         # The budget ends a force, so each of its units gets the whole allowance of steps.
-        self.steps_taken = 0
+        self.steps_taken, first = 0, len(self.made.units)
         self.table(step, here)
+        self.credit(self.made.units[first:], here)
+
+    def recruit_by_seed(self, step: Step, seed: int, here: Here) -> None:
+        roller, self.roller = self.roller, LineRoller(SeededDice(seed))
+        self.recruit(step, here)
+        self.roller = roller
+
+    def recruit_wished(self, step: Step, here: Here) -> None:
+        """Its flags, such as a hero's rank, are not for the units that follow."""
+        self.steps_taken, first, flags = 0, len(self.made.units), len(self.made.flags)
+        here.lines.append(line := RollLine(here.path, step_title(step), origin=Origin.SUGGESTED))
+        self.step(step, here.at("group", line))
+        del self.made.flags[flags:]
+        self.credit(self.made.units[first:], here)
+
+    def credit(self, units: list[UnitDraft], here: Here) -> None:
+        """To re-roll one unit of a force is to roll again for what sort it is."""
+        for unit in units:
+            unit.path = here.lines[-1].path
+
+    def spend(self, step: Step, here: Here) -> None:
+        wanted = (each for each in (*self.order.first, *step.first) if self.applies(each, here))
+        wishes = [Wish(step_title(each), partial(self.recruit_wished, each)) for each in wanted]
+        spending = Spending(self.order.budget, self.made, here, self.game, "legal" in self.order.source.tags)
+        if not spending.fill(partial(self.recruit, step), wishes):
+            # Always the same seeds, so that the least budget that one refusal names is never refused.
+            spending.pare(partial(self.recruit_by_seed, step, seed) for seed in range(SEEDS_FOR_THE_SMALLEST_FORCE))
+        self.left_out = tuple(wish.title for wish in wishes)
+
+    def affordable(self, step: Step, here: Here) -> None:
+        """Rolls again for an army that the budget cannot buy, unless the GM chose it."""
+        undo, first_line, refusals = self.made.checkpoint(here), len(here.lines), list[TooFewPointsError]()
+        while True:
+            try:
+                self.repeat(step, *self.times(step, here))
+            except TooFewPointsError as error:
+                line = here.lines[first_line]
+                if line.by_hand or not line.table:
+                    raise
+                refusals.append(error)
+                self.too_dear += [row for row in self.rules[line.table].rows if line.total in row.scores]
+                undo()
+            else:
+                break
+        if refusals and len(here.lines) == first_line:
+            raise min(refusals, key=lambda error: error.least)
 
     def count_step(self, here: Here) -> None:
         self.steps_taken += 1
@@ -157,10 +229,13 @@ class _Run:
             if step.keeps:
                 self.kept[step.keeps] = total
         elif step.unit:
-            self.made.units.append(unit := UnitDraft(self.text(step.unit, here)))
+            self.made.units.append(unit := UnitDraft(self.text(step.unit, here), path=here.path))
             self.group(unit.name, step, replace(here, unit=unit))
         elif step.stock:
-            self.made.units += map(UnitDraft.of, ready_units(self.rules[step.stock], self.rules))
+            units = ready_units(self.rules[step.stock], self.rules)
+            self.made.units += (UnitDraft.of(unit, here.rolled_by) for unit in units)
+        elif step.sides:
+            self.made.sides += step.sides
         elif step.to:
             self.share(step, here)
         elif step.drop:
@@ -198,17 +273,20 @@ class _Run:
         profile = self.rules[step.model]
         model = ModelDraft(profile, limit=self.rules[step.limit] if step.limit else None)
         if (unit := here.unit) is None:
-            self.made.units.append(unit := UnitDraft(""))
+            self.made.units.append(unit := UnitDraft("", path=here.path))
         unit.members.append(model)
-        line = self.group("", step, replace(here, model=model, unit=unit, notes=[], effects=None))
+        model.paths[""] = here.path
+        line = self.group("", step, replace(here, model=model, unit=unit, notes=[], effects=None, rolled_by=""))
         title = model.name or (model.profile or profile).name
         line.label = step.label or (f"{count} × {title}" if count > 1 else title)
-        unit.name = unit.name or (self.order.source.name if model.name and self.order.source.steps else title)
+        if here.unit is None:
+            is_named_for_its_sort = model.name and self.order.source.steps and not self.order.budget
+            unit.name = self.order.source.name if is_named_for_its_sort else title
         unit.members += [model.copy() for _ in range(count - 1)]
 
     def share(self, step: Step, here: Here) -> None:
         for place, model in enumerate(here.unit.those(step.to) if here.unit else ()):
-            there = replace(here, model=model, notes=[], effects=None)
+            there = replace(here, model=model, notes=[], effects=None, rolled_by="")
             if step.alike:
                 earlier = {line.path: line for line in walk(here.lines) if line.path.startswith(f"{here.path}/")}
                 self.roller.hold(earlier.values())
@@ -223,6 +301,7 @@ class _Run:
     def give(self, entry: Entry, here: Here, note: str = "") -> None:
         own = replace(here, path=f"{here.path}/own", notes=[note] if note else [], effects=[]).inside(entry)
         here.model.gear.append(Item(entry))
+        here.model.paths[entry.ref] = here.rolled_by
         place = len(here.model.gear) - 1
         self.steps(entry.steps, own)
         here.model.gear[place] = Item(entry, note="; ".join(own.notes), rolled=tuple(own.effects or ()))
@@ -241,7 +320,7 @@ class _Run:
         return INSERT.sub(rolled, template) if template else ""
 
     def table(self, step: Step, here: Here) -> Row | None:
-        """None if every row would take the model past its limit."""
+        """None if no row will do: each would take the model past its limit, or is gear that it cannot use."""
         if not (table := self.rules.get(f"table:{step.table}")):
             raise UserError(f"“{here.within[-1]}” rolls on a table called “{step.table}”, and there is none.")
         here = here.inside(table).at(table.ref)
@@ -252,7 +331,7 @@ class _Run:
         line.origin = next((each for each in (row.origin, table.origin) if each is not Origin.BOOK), step.origin)
         line.table = table.ref
         here.lines.append(line)
-        here = here.at(row.scores[0], line)
+        here = replace(here.at(row.scores[0], line), rolled_by=line.path if line.dice else here.rolled_by)
         text = self.text(row.text, here)
         line.result = text or row_title(row)
         if text:
@@ -280,13 +359,18 @@ class _Run:
             raise endless(table.name)
         if self.order.book_only:
             rows = [row for row in rows if row.origin not in NOT_THE_BOOKS] or rows
-        if here.model.limit and not (rows := [row for row in rows if here.model.can_take(row.effects)]):
-            return None
+        if here.model.limit or self.too_dear:
+            rows = [row for row in rows if here.model.can_take(row.effects) and row not in self.too_dear]
         for _ in range(MOST_TRIES * 10):
+            if not rows:
+                return None
             line = self.roller.roll(here.path, label, LineKind.TABLE, table.dice)
             for row in table.rows if line.by_hand else rows:
                 if line.total in row.scores and not row.reroll:
-                    return row, line
+                    if line.by_hand or not row.entry or self.can_use(row.entry, here):
+                        return row, line
+                    rows.remove(row)
+                    break
         raise endless(table.name)
 
     def drawn_row(self, label: str, here: Here) -> tuple[Row, RollLine]:

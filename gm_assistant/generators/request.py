@@ -14,6 +14,8 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import counted
 
 LARGEST_BUDGET = 10_000
+ANY_GEAR = "Any gear"
+"""The switch that keeps gear which its model cannot use."""
 NOT_THE_BOOKS = (Origin.SUGGESTED, Origin.HOUSE)
 
 
@@ -35,6 +37,8 @@ class GeneratorRequest(Struct, frozen=True):
     no_repeats: bool = False
     drawn: frozenset[str] = frozenset()
     """The titles of the table's rows that have been drawn, and so cannot come up."""
+    first: tuple[Step, ...] = ()
+    """Units that a force is to have besides its usual ones, such as those that a plot names."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.points <= LARGEST_BUDGET:

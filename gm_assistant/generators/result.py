@@ -8,7 +8,7 @@ from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.generators.draft import after
 from gm_assistant.generators.lines import RollLine
 from gm_assistant.generators.request import GeneratorRequest
-from gm_assistant.rules.entry import Effect, Entry
+from gm_assistant.rules.entry import Effect, Entry, PlotSide
 from gm_assistant.rules.presentation import row_title
 
 
@@ -26,6 +26,16 @@ class Generated(Struct, frozen=True):
     """Changes for the model that gets the items, such as a psyker's mastery."""
     lines: tuple[RollLine, ...]
     flags: tuple[str, ...] = ()
+    sides: tuple[PlotSide, ...] = ()
+    """Of a plot: the attackers, the defenders and perhaps a third."""
+    left_out: tuple[str, ...] = ()
+    """What a force was to have, but had no room for."""
+    paths: dict[str, str] = {}
+    """The lines that rolled its parts. `path_of` reads it."""
+
+    def path_of(self, owner: Unit | Model | None, item: Item | None = None) -> str:
+        """Of the line that rolled a unit, a model, or an item that a model or nobody has. Empty where none did."""
+        return self.paths.get(f"{owner.id if owner else ''}/{item.entry.ref if item else ''}", "")
 
     @property
     def faction(self) -> Entry | None:

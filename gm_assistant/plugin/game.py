@@ -121,6 +121,10 @@ class Game(ABC):
         gear = (modifier(item.entry, "points", str(item), item.count) for item in paid)
         return Breakdown((modifier(model.profile, "points", model.profile.name), *gear))
 
+    def can_use(self, model: Model, gear: Entry) -> bool:
+        """Whether a generator may give it this as well as what it has."""
+        return True
+
     def problems(self, unit: Unit) -> Iterable[Problem]:
         return ()
 

@@ -67,7 +67,8 @@ def broken_references(
 def all_steps(entry: Entry) -> list[Step]:
     steps = [*entry.steps, *(step for row in entry.rows for step in row.steps)]
     for step in steps:
-        steps += step.steps + step.otherwise
+        steps += step.steps + step.otherwise + step.first
+        steps += (each for side in step.sides for each in side.first)
     return steps
 
 

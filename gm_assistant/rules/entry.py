@@ -101,6 +101,16 @@ def conditions_of(effects: tuple[Effect, ...]) -> frozenset[str]:
     return frozenset(one for each in effects for group in each.when + each.unless for one in alternatives(group))
 
 
+class PlotSide(Record, frozen=True):
+    """Who fights in a plot. docs/recipes.md describes every field."""
+
+    name: Name
+    army: Name
+    switches: tuple[str, ...] = ()
+    first: tuple["Step", ...] = ()
+    orders: str = ""
+
+
 class Step(Record, frozen=True):
     """One instruction of a generator. docs/recipes.md describes every field."""
 
@@ -117,6 +127,7 @@ class Step(Record, frozen=True):
         "to",
         "say",
         "flag",
+        "sides",
     )
 
     table: str = ""
@@ -131,6 +142,7 @@ class Step(Record, frozen=True):
     to: Literal["", "everyone", "leader", "others"] = ""
     say: str = ""
     flag: str = ""
+    sides: tuple[PlotSide, ...] = ()
     effects: tuple[Effect, ...] = ()
     steps: tuple["Step", ...] = ()
 
@@ -153,9 +165,10 @@ class Step(Record, frozen=True):
     alike: bool = False
     distinct: bool = False
     exclude: tuple[str, ...] = ()
-    by: str = ""
+    by: int | str = ""
     fills: str = ""
     budget: bool = False
+    first: tuple["Step", ...] = ()
     heading: bool = False
     label: str = ""
     origin: Origin = Origin.BOOK

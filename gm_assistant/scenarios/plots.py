@@ -11,7 +11,6 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.forces.editing import added, copied, singled_out, with_models
 from gm_assistant.forces.pricing import Pricer
 from gm_assistant.forces.roster import Roster, new_id
-from gm_assistant.generators.budget import TOLERANCE
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.generators.result import Generated
@@ -72,8 +71,7 @@ def plotted(scenario: Scenario, game: Pricer, dice: Dice, plot: Generated | None
 def surprise(game: Pricer, points: int, dice: Dice) -> ScenarioDraft:
     """Ready to play. Where the game has several sorts of army, the two differ."""
     draft, limit = from_plot(game, dice), GeneratorRequest(game.rules[FORCE], points=points).budget
-    # A generated force may miss its budget either way, and a scenario's limit is not to be passed.
-    order = GeneratorRequest(game.rules[FORCE], points=int(limit / (1 + TOLERANCE)))
+    order = GeneratorRequest(game.rules[FORCE], points=limit)
     first = generate(order, game, dice)
     for _ in range(TRIES_FOR_ANOTHER_ARMY):
         second = generate(order, game, dice)

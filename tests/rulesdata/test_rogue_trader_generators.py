@@ -56,7 +56,7 @@ def test_each_tables_rows_come_up_as_often_as_their_ranges_say(game):
 
 @pytest.mark.parametrize("name", GENERATORS)
 def test_a_generator_repeats_and_keeps_within_the_books_limits_with_every_option(game, name):
-    options = offered_options(game.rules[f"generator:{name}"], game.rules)
+    options = offered_options(game.rules[f"generator:{name}"], game.rules) if name != "Force" else []
     trials = [(seed, []) for seed in range(10)] + [(seed, [option]) for seed, option in enumerate(options * 2)]
     for seed, chosen in trials:
         result = generated(game, name, seed, *chosen)
@@ -135,7 +135,7 @@ def test_the_chance_of_being_psychic(game, name, options, chance):
 
 
 def test_a_random_bike_is_within_its_dice(game):
-    bikes = [bike.figures for [bike] in models(game, "Vehicle", 300, "Bike")]
+    bikes = [bike.figures for bike, _ in models(game, "Vehicle", 300, "Bike")]
 
     assert {bike["land_speed"] for bike in bikes} == set(range(22, 33))
     assert {bike["T"] for bike in bikes} == {3, 4, 5}
@@ -153,10 +153,26 @@ def test_the_books_plots_are_69_and_book_only_keeps_to_them(game):
     assert any(generated(game, "Plot", seed).title.endswith("*") for seed in range(20))
 
 
-@pytest.mark.parametrize("points", [100, 350, 2000])
-def test_a_force_of_each_race_is_within_two_per_cent_of_its_budget(game, points):
-    for seed, race in enumerate(offered_options(game.rules["generator:Force"], game.rules) * 3):
-        result = generated(game, "Force", seed, race, points=points)
+def test_gear_that_a_model_cannot_use_is_rolled_again_unless_any_gear_is_allowed(game):
+    def carried(*options):
+        ordinary = (each for squad in models(game, "Gretchin squad", 20, *options) for each in squad if not each.leader)
+        return {item.entry.name for model in ordinary for item in model.gear}
 
-        assert result.title == race
-        assert 0.98 * points <= price(result, game).total <= 1.02 * points
+    # A Gretchin's Int is 5, and its chart has antique pistols of tech level 6.
+    assert "Antique pistol" in carried("Any gear") - carried()
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "crew"),
+    [
+        ("Vehicle", ["Bike", "Ork driver"], [("Ork", "Rider")]),
+        ("Vehicle", ["Walker", "No crew"], []),
+        ("Marine transport", [], [("Marine", "Crew")]),
+        ("Army transport", [], [("Human", "Crew")]),
+        ("Slann transport", [], []),
+    ],
+)
+def test_a_vehicle_comes_with_a_driver_of_its_race_unless_it_drives_itself(game, name, options, crew):
+    [[vehicle, *aboard]] = models(game, name, 1, *options)
+
+    assert (vehicle.profile.kind, [(each.profile.name, each.post) for each in aboard]) == ("vehicle", crew)

@@ -31,6 +31,13 @@ def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
         yield Problem(f"{unit.id}/{sort}", f"{unit.name}: {text}.")
 
 
+def can_use(model: Model, gear: Entry) -> bool:
+    if "field" in gear.tags and armour.fields(model):
+        return False
+    tech = gear.figures.get("tech")
+    return not tech or model.profile.kind in LIFELESS or average(tech) <= score(model, "Int")
+
+
 def _creature(model: Model, rules: Rulebook) -> Iterator[Finding]:
     intelligence = score(model, "Int")
     for item in model.gear:

@@ -64,6 +64,9 @@ class RogueTrader(Game):
     def price(self, model: Model) -> Breakdown:
         return self._prices(model)
 
+    def can_use(self, model: Model, gear: Entry) -> bool:
+        return checks.can_use(model, gear)
+
     def problems(self, unit: Unit) -> Iterable[Problem]:
         return checks.problems(unit, self.rules)
 

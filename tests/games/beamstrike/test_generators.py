@@ -179,7 +179,7 @@ def test_a_small_budget_buys_a_legal_force(game, points):
 
 
 def test_a_budget_too_small_for_a_leader_is_refused(game):
-    with pytest.raises(UserError, match="Try a larger budget"):
+    with pytest.raises(UserError, match="smallest legal force that this rolls costs"):
         generated(game, "Force", 1, points=10)
 
 

@@ -137,8 +137,8 @@ def test_a_force_with_no_options_has_one_faction_and_1000_points(game):
 
 
 def test_a_budget_too_small_for_a_trooper_is_refused(game):
-    with pytest.raises(UserError, match="Try a larger budget"):
-        generated(game, "Force", 1, points=10)
+    with pytest.raises(UserError, match="smallest legal force that this rolls costs"):
+        generated(game, "Force", 1, points=5)
 
 
 @pytest.mark.parametrize("faction", FACTIONS)

@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.setup import Paragraph
 from gm_assistant.engine.actions import Note
-from gm_assistant.forces.editing import added, copied, singled_out, with_models
-from gm_assistant.forces.factions import Belonging, of_faction
+from gm_assistant.forces.editing import singled_out, with_models
 from gm_assistant.forces.roster import Model, Roster, new_id
+from gm_assistant.generators.armies import enlisted
 from gm_assistant.generators.batch import Batch
 from gm_assistant.handouts import generated
 from gm_assistant.rules.kinds import Use
-from gm_assistant.rules.rulebook import Rulebook
 from ui.state.workspace import Workspace
 
 
@@ -59,18 +58,9 @@ def _rosters(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
     yield Destination("Make a new roster", partial(_new_roster, workspace, batch))
 
 
-def _with_units(roster: Roster, batch: Batch, rules: Rulebook) -> Roster:
-    """An empty roster takes their faction, if they share one and it names none."""
-    faction = batch.results[0].faction
-    if faction and not (roster.units or roster.faction) and all(each.faction == faction for each in batch.results):
-        roster = of_faction(roster, faction, rules)
-    units = (copied(unit) for result in batch.results for unit in result.units)
-    return reduce(added, map(Belonging(roster, rules).mustered, units), roster)
-
-
 def _enlist(workspace: Workspace, batch: Batch, force: Force, name: str) -> None:
     workspace.app.rosters.edit(
-        force, f"add {batch.title}", lambda roster: _with_units(roster, batch, workspace.game.rules)
+        force, f"add {batch.title}", lambda roster: enlisted(roster, batch.results, workspace.game.rules)
     )
     if roster := workspace.app.rosters.get(force):
         workspace.go(force=force, selected=roster.units[-1].id)
@@ -79,7 +69,7 @@ def _enlist(workspace: Workspace, batch: Batch, force: Force, name: str) -> None
 
 def _new_roster(workspace: Workspace, batch: Batch) -> None:
     roster = Roster(batch.title, workspace.game.id, limit=batch.results[0].order.budget * len(batch.results))
-    workspace.open_roster(workspace.app.rosters.add(_with_units(roster, batch, workspace.game.rules)))
+    workspace.open_roster(workspace.app.rosters.add(enlisted(roster, batch.results, workspace.game.rules)))
 
 
 def _models(workspace: Workspace, batch: Batch) -> Iterator[Destination]:

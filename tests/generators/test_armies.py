@@ -1,0 +1,97 @@
+import pytest
+from msgspec.structs import replace
+
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.forces.pricing import price_of, problems_of
+from gm_assistant.forces.roster import Roster
+from gm_assistant.generators.armies import army_lists, army_of, opponent_for, points_to_match, rolled_force
+from gm_assistant.generators.budget import TooFewPointsError
+from tests.support import FARM, generated
+
+GAMES = ["rogue-trader", "beamstrike", "star-wars"]
+
+
+def force(game, army, points, seed=1, *switches):
+    return rolled_force([army_lists(game.rules)[army]], points, game, SeededDice(seed), switches)[1]
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_every_army_has_an_option_and_enemies_that_exist(by_the_book, system):
+    rules = by_the_book(system).rules
+    lists = army_lists(rules)
+    for army in lists.values():
+        assert bool(army.order(rules, 100).picks) == bool(army.option)
+        assert set(army.enemies) <= lists.keys()
+
+
+@pytest.mark.parametrize(
+    ("system", "armies"),
+    [("rogue-trader", []), ("beamstrike", ["Regulars", "Imperium", "Police"]), ("star-wars", ["Imperials"])],
+)
+def test_an_army_is_rolled_legal_and_near_its_budget_and_is_known_again(by_the_book, system, armies):
+    game = by_the_book(system)
+    lists = army_lists(game.rules)
+    for seed, army in enumerate(map(lists.get, armies or lists)):
+        roster = force(game, army.name, 800, seed, "With a hero", "With a vehicle")
+
+        assert problems_of(roster, game) == []
+        assert 760 <= price_of(roster.units, game).total <= roster.limit == 800
+        assert army_of(roster, game.rules) == army or not any(army.troops)
+
+
+def test_a_tiny_budget_buys_what_it_can_or_says_what_would_do(game):
+    # A Zoat is 75 points, and Zoats must be half of a Tyranid force.
+    with pytest.raises(TooFewPointsError, match=r"costs 7[5-9] points, and you gave 74") as refusal:
+        force(game, "Tyranids", 74)
+
+    for seed, points in enumerate((refusal.value.least, 150)):
+        roster = force(game, "Tyranids", points, seed)
+        assert (problems_of(roster, game), bool(roster.size)) == ([], True)
+
+
+def test_a_race_that_the_budget_cannot_buy_is_rolled_again(game):
+    seed = next(seed for seed in range(99) if 15 <= SeededDice(seed).roll(24) <= 16)
+
+    assert generated(game, "Force", seed, points=400).title == "Tyranid force"
+    assert generated(game, "Force", seed, points=60).title != "Tyranid force"
+
+
+def test_a_force_has_the_hero_and_the_crewed_vehicle_that_were_asked_for(game):
+    hero, transport, *_ = force(game, "Orks", 1500, 1, "With a hero", "With a vehicle").units
+
+    assert hero.models[0].profile.name in ("Ork champion", "Ork minor hero", "Ork major hero")
+    assert [(each.profile.kind, each.post) for each in transport.models] == [("vehicle", ""), ("creature", "Crew")]
+    assert generated(game, "Force", 1, "Ork force", "With a vehicle", points=60).left_out == ("Vehicle",)
+
+
+def test_a_hero_who_must_follow_troops_is_left_room(by_the_book):
+    roster = force(by_the_book("star-wars"), "Republic", 300, 1, "With a hero")
+
+    assert "Obi-Wan Kenobi" in [unit.name for unit in roster.units]
+
+
+def test_an_opponent_is_a_usual_enemy_at_the_rosters_points(app, game):
+    orks = app.transactions.need(Roster, f"{FARM}/orks")
+    cost = price_of(orks.units, game).total
+
+    enemies = [opponent_for(replace(orks, limit=0), game, SeededDice(seed)) for seed in range(4)]
+
+    assert {each.name for each in enemies} <= {"Space Marines", "Imperial Army", "Eldar", "Squats"}
+    assert all(0.95 * cost <= price_of(each.units, game).total < cost + 1 for each in enemies)
+
+
+def test_a_roster_is_matched_at_its_limit_only_when_it_is_empty_or_nearly_full(game):
+    roster = force(game, "Orks", 300)
+
+    assert points_to_match(replace(roster, units=()), game) == 300
+    assert points_to_match(replace(roster, limit=320), game) == 320
+    assert 294 <= points_to_match(replace(roster, limit=1000), game) <= 300
+
+
+def test_an_opponents_units_are_not_named_as_the_rosters_are(by_the_book):
+    game = by_the_book("beamstrike")
+    own = force(game, "Regulars", 1000)
+
+    enemy = opponent_for(own, game, SeededDice(1))
+
+    assert {unit.name for unit in own.units}.isdisjoint(unit.name for unit in enemy.units)
