@@ -23,6 +23,7 @@ from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
 from ui.widgets.events import reported
 from ui.widgets.inputs import finish_typing
+from ui.widgets.on_screen import OnScreen, show_on_screen
 from ui.widgets.theme import apply_theme
 from ui.widgets.toast import Toast
 
@@ -158,15 +159,15 @@ class MainWindow(QMainWindow):
 
     def show_players_screen(self) -> None:
         """It fills another monitor, where there is one."""
-
         screen = self.players_screen = self.players_screen or PlayersScreen(self.workspace)
         screen.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         screen.resize(*PLAYERS_SIZE)
         if spare := next((each for each in QApplication.screens() if each is not self.screen()), None):
             screen.move(spare.availableGeometry().topLeft())
             screen.showMaximized()
+            OnScreen(screen)
         else:
-            screen.show()
+            show_on_screen(screen)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.is_covered:

@@ -28,6 +28,7 @@ from ui.startup.recovery_dialog import RecoveryDialog
 from ui.startup.self_check import faults_of
 from ui.startup.system_libraries import NO_DISPLAY, advice_if_missing
 from ui.state.workspace import PLACE_SETTING, Workspace
+from ui.widgets.on_screen import show_on_screen
 
 BAD_INPUT, AGAIN = 2, -1
 SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
@@ -116,7 +117,7 @@ async def _show(workspace: Workspace) -> int:
     with ErrorHandler(workspace):
         window = MainWindow(workspace, actions)
         window.closed.connect(closed.set)
-        window.show()
+        show_on_screen(window)
         backups = AutoBackup(window, workspace)
         gc.freeze()
         gc.enable()

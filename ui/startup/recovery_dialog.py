@@ -11,6 +11,7 @@ from gm_assistant.store.faults import RefusedError
 from gm_assistant.store.restoring import restore, start_afresh
 from ui.widgets.backup_list import BackupList
 from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.on_screen import OnScreen
 from ui.widgets.theme import apply_theme
 
 ADVICE = "Go back to a backup, or start afresh. Either way, that file is kept beside the new one."
@@ -42,6 +43,7 @@ class RecoveryDialog(QDialog):
         layout.addLayout(row(button("Quit", self.reject), STRETCH, *answers))
         self.setLayout(layout)
         self.setMinimumWidth(600)
+        OnScreen(self)
         answers[-1].setDefault(True)
 
     def _restore(self) -> Path | None:
