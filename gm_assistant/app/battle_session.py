@@ -15,6 +15,8 @@ from gm_assistant.engine.actions import BattleAction, Declare, take
 from gm_assistant.engine.position import Position
 from gm_assistant.forces.updates import updated
 from gm_assistant.plugin.game import Game
+from gm_assistant.scenarios.briefing import Section, briefing
+from gm_assistant.scenarios.scenario import Scenario
 
 OPEN_ROLLS = 4
 
@@ -51,6 +53,14 @@ class BattleSession:
     @property
     def agenda(self) -> Agenda:
         return self.position.agenda
+
+    @property
+    def scenario(self) -> Scenario | None:
+        """The one that it was started from, as it is now, unless that has been deleted."""
+        return self._transactions.get(Scenario, self.state.battle.scenario)
+
+    def search_brief(self, search: str) -> list[Section]:
+        return [each for each in briefing(self.state.battle, self.scenario) if each.matches(search)]
 
     def public_view(self) -> PublicView:
         rolls = (line.public for line in reversed(self.log) if line.public)

@@ -33,7 +33,7 @@ def names_in(units: Iterable[UnitState]) -> list[str]:
     """Those of the units and of their models, ranks included."""
     found = set()
     for unit in units:
-        found.add(unit.name)
+        found.update((unit.name, unit.unit.name))
         found.update(name for model in unit.unit.models for name in (model.name, model.profile.name))
     return [name for name in found if name]
 

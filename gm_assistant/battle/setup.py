@@ -116,6 +116,8 @@ class Battle(Record, frozen=True):
     special_rules: tuple[Paragraph, ...] = ()
     battlefield: Battlefield = Battlefield()
     overrides: Changes = {}
+    brief: tuple[Paragraph, ...] | None = None
+    """The rest of the scenario's passages. None in a battle from before battles kept them."""
 
     @property
     def rules(self) -> HouseRules:

@@ -108,7 +108,8 @@ def battle_of(
         off=tuple(key for key, each in manifest.switches().items() if not scenario.switches.get(key, each.on)),
         objectives=scenario.objectives,
         timers=tuple(timers),
-        special_rules=tuple(each for each in scenario.paragraphs if each.is_rule),
+        special_rules=scenario.special_rules,
+        brief=scenario.story,
         battlefield=scenario.battlefield,
         overrides=scenario.overrides,
     )

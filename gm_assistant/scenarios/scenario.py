@@ -102,5 +102,15 @@ class Scenario(Record, frozen=True):
     def roster_ids(self) -> list[str]:
         return list(dict.fromkeys(roster for side in self.sides for roster in side.rosters))
 
+    @property
+    def story(self) -> tuple[Paragraph, ...]:
+        """The passages that are not special rules, and then where each side sets up."""
+        deployments = (Paragraph("Deployment", side.deployment, (side.id,)) for side in self.sides if side.deployment)
+        return (*(each for each in self.paragraphs if not each.is_rule), *deployments)
+
+    @property
+    def special_rules(self) -> tuple[Paragraph, ...]:
+        return tuple(each for each in self.paragraphs if each.is_rule)
+
     def side(self, side_id: str) -> Side | None:
         return next((side for side in self.sides if side.id == side_id), None)

@@ -94,6 +94,7 @@ def _battle(window: MainWindow) -> Iterator[Action]:
     yield answering("Roll", "R", lambda _: prompt.ROLL)
     yield answering("Waive", "W", lambda _: WAIVED)
     yield answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name)
+    yield Action("briefing", BATTLE, "Read the brief", partial(window.area.enter, "briefing"), "F7", in_play)
     yield Action("catch-up", BATTLE, "Catch up", partial(window.area.enter, "catch-up"), enabled=in_play)
     yield Action("report", BATTLE, "Score and report", partial(window.area.enter, "score"), enabled=in_play)
     yield Action("aftermath", BATTLE, "Aftermath", space.open_aftermath, enabled=in_play)

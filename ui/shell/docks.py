@@ -13,6 +13,7 @@ from ui.shell.layouts import NARROW_PLAY, NARROW_PREP, NARROWEST_FOR_THREE, PANE
 from ui.state.steps import Step
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import label
+from ui.widgets.on_screen import fit
 
 LAYOUT_FORMAT = 1
 NAMED_LAYOUTS = f"named layouts {LAYOUT_FORMAT}"
@@ -152,6 +153,8 @@ class DockArea(QMainWindow):
         self._hide_all()
         if not (state and self.restoreState(QByteArray.fromBase64(state.encode()), LAYOUT_FORMAT)):
             self.reset_layout()
+        else:
+            self._add_new_panels(QByteArray.fromBase64(state.encode()))
         self._show_headings()
         self._settle_soon()
 
@@ -242,6 +245,8 @@ class DockArea(QMainWindow):
         for dock in self.docks.values():
             if dock.isFloating() and not QApplication.screenAt(dock.frameGeometry().center()):
                 dock.move(self.window().frameGeometry().center() - dock.rect().center())
+            if dock.isFloating():
+                fit(dock)
         self._show_headings()
 
     def _fronts(self, column: Column) -> list[Dock]:
@@ -254,6 +259,16 @@ class DockArea(QMainWindow):
             shares = [height for height, _ in column.stacks]
             heights = [share * self.height() // sum(shares) for share in shares]
             self.resizeDocks(self._fronts(column), heights, Qt.Orientation.Vertical)
+
+    def _add_new_panels(self, state: QByteArray) -> None:
+        """A saved layout names every panel that there was, even the closed ones. Any other joins its usual stack."""
+        for _, tabs in (stack for column in self._columns for stack in column.stacks):
+            front = self.docks[tabs[0]]
+            for dock in (self.docks[each] for each in tabs[1:] if not state.contains(each.encode("utf-16-be"))):
+                if not (front.isHidden() or front.isFloating()):
+                    self.tabifyDockWidget(front, dock)
+                    dock.show()
+                    front.raise_()
 
     def _hide_extra(self) -> None:
         if self._extra:

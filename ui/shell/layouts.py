@@ -10,6 +10,7 @@ NARROWEST_FOR_THREE = 1240
 PANELS = {
     "forces": ("Forces", "forces.panel:ForcesPanel"),
     "tracker": ("Turn tracker", "tracker.panel:TrackerPanel"),
+    "briefing": ("Briefing", "briefing:BriefingPanel"),
     "timers": ("Timers", "timers:TimersPanel"),
     "score": ("Score", "score:ScorePanel"),
     "catch-up": ("Catch up", "catch_up:CatchUpPanel"),
@@ -51,12 +52,12 @@ def _tabs(width: int, *panels: str) -> Column:
 Layout = tuple[Column, ...]
 
 PLAY = (
-    _tabs(460, "forces", "timers", "score", "catch-up", "profiles"),
+    _tabs(460, "forces", "briefing", "timers", "score", "catch-up", "profiles"),
     _tabs(540, "combat", "map", "compare", "rules", "generators", "roster"),
     Column(340, ((14, ("tracker",)), (6, ("log", "dice")))),
 )
 NARROW_PLAY = (
-    _tabs(400, "forces", "timers", "score", "catch-up", "log", "dice"),
+    _tabs(400, "forces", "briefing", "timers", "score", "catch-up", "log", "dice"),
     _tabs(520, "tracker", "combat", "map", "rules", "generators", "roster"),
 )
 """For a small screen, or large text. The other panels open from the View menu."""

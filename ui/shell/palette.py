@@ -15,6 +15,7 @@ from ui.services import manual
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
 from ui.widgets.basics import column, label, set_look
+from ui.widgets.brief_page import excerpt
 from ui.widgets.events import ENTER, reported
 from ui.widgets.table_list import set_up_tree
 from ui.widgets.theme import colours
@@ -119,6 +120,7 @@ def best_for(text: str, commands: list[PaletteItem], workspace: Workspace) -> li
     for items in sorts:
         matching = [each for each in items if names.matches(text, names.search_words(each.title, each.sort))]
         found += matching[:MOST_OF_A_SORT]
+    found += _brief(text, workspace)
     found += _entries(text, workspace)
     return sorted(found, key=lambda each: (names.key(each.title) != key, not names.key(each.title).startswith(key)))
 
@@ -139,6 +141,13 @@ def _units(workspace: Workspace) -> Iterator[PaletteItem]:
                 yield PaletteItem(
                     each.name, f"Unit of {roster.name}", partial(workspace.open_roster, roster_id, each.id)
                 )
+
+
+def _brief(text: str, workspace: Workspace) -> Iterator[PaletteItem]:
+    if session := workspace.session_in_play:
+        for each in session.search_brief(text)[:MOST_OF_A_SORT]:
+            sort = f"{each.part}, secret" if each.is_secret else each.part
+            yield PaletteItem(excerpt(each, text), sort, partial(workspace.show, "briefing", text))
 
 
 def _work(workspace: Workspace) -> Iterator[PaletteItem]:

@@ -34,6 +34,7 @@ from ui.widgets.basics import (
     splitter,
     toggle,
 )
+from ui.widgets.brief_page import brief_html
 from ui.widgets.inputs import Choice, Field
 
 HOUSE_RULES = "house rules"
@@ -64,11 +65,16 @@ class RulesPanel(Panel):
         self.editing = toggle("Edit", False, lambda _on: self.redraw(), look="")
         self._revert = button("Back to the book", self._revert_entry)
         self._delete = button("Delete", self._revert_entry)
+        self._in_brief = button(
+            "", lambda: self.workspace.show("briefing", self.search.text()), name="Found in the brief"
+        )
+        self._in_brief.setMinimumWidth(1)
         halves = splitter(self.results, self.page, (300, 1000))
         new = menu_button("Add an entry of your own", self._additions, "My own", "add")
         return column(
             row(self.search, self.kind),
             self._faults,
+            self._in_brief,
             Stretched(halves),
             self.editor,
             row(self._back, STRETCH, self._revert, self._delete, self.editing, new),
@@ -94,8 +100,12 @@ class RulesPanel(Panel):
         self.results.setHidden(entry is not None and self.editing.isChecked() and rules.is_own(entry))
         self._revert.setVisible(entry is not None and rules.is_changed(entry))
         self._delete.setVisible(entry is not None and rules.is_own(entry))
+        session = self.workspace.session_in_play
+        passages = session.search_brief(self.search.text()) if session and self.search.text() else []
+        self._in_brief.setText(f"Read {counted(len(passages), 'match', 'matches')} in the brief")
+        self._in_brief.setVisible(bool(passages))
         if entry is None:
-            self.page.show_html(page.muted(NO_MATCH if self.search.text() else NO_HOUSE_RULES))
+            self.page.show_html(brief_html(passages) or page.muted(NO_MATCH if self.search.text() else NO_HOUSE_RULES))
             return
         if self.editing.isChecked():
             self.editor.show_entry(entry)
