@@ -90,7 +90,8 @@ class Reminder(Struct, frozen=True):
 
     def rolled(self, cup: Cup) -> Reply:
         if self.roll_off:
-            return self.replies[winner(self.roll_off, cup, [reply.name for reply in self.replies])]
+            rivals = [reply.name.removeprefix("Won by ") for reply in self.replies]
+            return self.replies[winner(self.roll_off, cup, rivals)]
         if self.test:
             return self.replies[not self.test.attempt(cup)]
         total = max(cup.total(self.dice) for _ in range(self.best_of))

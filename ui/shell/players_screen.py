@@ -34,8 +34,8 @@ class PlayersScreen(QWidget):
         self._map.hide()
         where = column(Stretched(self._title, 1), Stretched(self._turn, 2), spacing=0)
         heading = row(Stretched(where), Stretched(self._phase), spacing=GAP)
-        self._table = column(Stretched(self._map, 3), Stretched(self._forces, 2), spacing=GAP)
-        body = row(Stretched(self._table), Stretched(self._rolls), spacing=GAP)
+        self._table = column(Stretched(self._map, 5), Stretched(self._forces, 4), spacing=GAP)
+        body = row(Stretched(self._table, 8), Stretched(self._rolls, 7), spacing=GAP)
         layout = column(Stretched(heading, 13), Stretched(self._timers, 6), Stretched(body, 81), spacing=GAP, margin=20)
         if extras:
             layout.addLayout(row(STRETCH, *extras, STRETCH))
