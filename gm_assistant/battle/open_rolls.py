@@ -31,7 +31,7 @@ def open_roll(before: BattleState, event: Event) -> OpenRoll | None:
 
 def names_in(units: Iterable[UnitState]) -> list[str]:
     """Those of the units and of their models, ranks included."""
-    found = set()
+    found: set[str] = set()
     for unit in units:
         found.update((unit.name, unit.unit.name))
         found.update(name for model in unit.unit.models for name in (model.name, model.profile.name))

@@ -77,7 +77,10 @@ def for_players(
     def seen(step: Step) -> Step:
         unit = _named(step.subject, [each.name for each in concerned])
         owners = {sides[each.side] for each in concerned if each.name == unit}
-        subject = ", ".join(filter(None, [listed(sorted(owners), "or"), _named(step.subject, weapons)]))
+        side = listed(sorted(owners), "or")
+        if unit and tells(step.subject, [f"at {unit}"]):
+            side = f"At {side}"
+        subject = ", ".join(filter(None, [side, _named(step.subject, weapons)]))
         return replace(step, seen_as=(subject, SAVE if step.noun == SAVE else fit(step.name)))
 
     def result(roll: Rolled) -> str:
