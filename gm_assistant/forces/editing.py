@@ -41,6 +41,18 @@ def unequipped(model: Model, item: Item) -> Model:
     return replace(model, gear=tuple(held for held in gear if held.count))
 
 
+def stripped(model: Model, goes: Callable[[Item], bool]) -> Model:
+    return replace(model, gear=tuple(item for item in model.gear if not goes(item)))
+
+
+def joined_by(unit: Unit, model: Model) -> Unit:
+    """Models that are just like those of a row join that row."""
+    for row in unit.models:
+        if len(both := grouped([row, model])) == 1:
+            return replace(unit, models=tuple(both[0] if each is row else each for each in unit.models))
+    return replace(unit, models=(*unit.models, model))
+
+
 def with_figure(model: Model, key: str, value: Figure | None) -> Model:
     """None, or the profile's own value, takes an edit back."""
     others = {other: figure for other, figure in model.edits.items() if other != key}
@@ -60,6 +72,14 @@ def with_models(roster: Roster, ids: Collection[str], change: Callable[[Model], 
         return replace(unit, models=tuple(models))
 
     return replace(roster, units=tuple(map(changed, roster.units)))
+
+
+def with_one(roster: Roster, model: Model, change: Callable[[Model], Model], single_id: str = "") -> Roster:
+    """Changes one model of a row. If it has fellows, it gets a row of its own under the new id."""
+    if model.count == 1:
+        return with_models(roster, {model.id}, change)
+    single_id = single_id or new_id()
+    return with_models(singled_out(roster, model.id, single_id), {single_id}, change)
 
 
 def without(roster: Roster, ids: Collection[str]) -> Roster:

@@ -33,6 +33,10 @@ class Belonging:
         """The factions that list it."""
         return self._factions.get(entry.ref, [])
 
+    def is_own(self, entry: Entry) -> bool:
+        """Whether the roster's faction lists it."""
+        return entry.ref in self._own
+
     def is_allied(self, entry: Entry) -> bool:
         """Whether the faction has it only through another faction that it lists."""
         return entry.ref not in self._own and any(each.ref in self._own for each in self.owners(entry))

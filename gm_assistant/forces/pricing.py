@@ -20,6 +20,21 @@ class Problem(Struct, frozen=True):
 
     key: str
     text: str
+    about: str = ""
+    """The id of the unit or the row of models that causes it. Empty if it is the whole roster's."""
+    words: str = ""
+    """The text without the names of that unit and row, to show beside them."""
+
+    @classmethod
+    def of(cls, unit: Unit, model: Model | None, sort: str, clause: str) -> "Problem":
+        """One that a row of models causes, or else a unit."""
+        who, about = dict.fromkeys([unit.name, *([model.title] if model else [])]), (model or unit).id
+        return cls(f"{about}/{sort}", f"{', '.join(who)}: {clause}.", about, f"{clause[:1].upper()}{clause[1:]}.")
+
+    @property
+    def sort(self) -> str:
+        """The part of its key that says what is wrong, such as "driver"."""
+        return self.key.removeprefix(f"{self.about}/").partition("/")[0]
 
 
 class Pricer(Protocol):
@@ -60,8 +75,10 @@ def provenance(price: Breakdown) -> str:
 def problems_of(roster: Roster, pricer: Pricer) -> list[Problem]:
     """Waived ones too."""
     found = [*pricer.army_problems(roster), *(problem for unit in roster.units for problem in pricer.problems(unit))]
-    strays = Belonging(roster, pricer.rules).strays()
-    found += (Problem(f"stray/{entry.ref}", f"{entry.name} is {why}.") for entry, why in strays)
+    for entry, why in Belonging(roster, pricer.rules).strays():
+        holders = (model.id for model in roster.models() if entry in model.entries)
+        text = f"{entry.name} is {why}."
+        found.append(Problem(f"stray/{entry.ref}", text, next(holders, ""), text))
     excess = price_of(roster.units, pricer).total - roster.limit if roster.limit else 0
     if excess > 0:
         found.insert(0, Problem("limit", f"The roster is {number(excess)} over its limit of {roster.limit} points."))

@@ -16,6 +16,7 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.plugin.odds_question import Question
+from gm_assistant.plugin.outfitter import Outfitter
 from gm_assistant.plugin.plain_tracker import PlainTracker
 from gm_assistant.plugin.printables import Footprint, Role, Template, Track, ruler
 from gm_assistant.plugin.tracker import Tracker
@@ -58,6 +59,7 @@ class Game(ABC):
     reference_figures: ClassVar[dict[str, tuple[FigureSpec, ...]]] = {}
     """The quick reference's rules in order, with the figures of each. Any other follows, with all its figures."""
     tracker_class: ClassVar[type[Tracker]] = PlainTracker
+    outfitter_class: ClassVar[type[Outfitter]] = Outfitter
     pack: ClassVar[Path | None] = None
 
     def __init_subclass__(cls, pack: Path | None = None) -> None:
@@ -72,6 +74,7 @@ class Game(ABC):
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
         self.tracker = self.tracker_class(rules)
+        self.outfitter = self.outfitter_class(self)
 
     @property
     def manifest(self) -> Manifest:

@@ -76,6 +76,8 @@ class Manifest(Record, frozen=True):
     """Those that its rules tell apart."""
     sight: SightRules = SightRules()
     posts: tuple[str, ...] = ()
+    meanings: dict[str, str] = {}
+    """What each figure means, by its key, or by "kind/key" where kinds differ."""
     stand_ins: tuple[Member, ...] = ()
     """The two who are in the calculator until the GM puts someone else there."""
     markers: dict[str, int] = {}
@@ -99,6 +101,9 @@ class Manifest(Record, frozen=True):
         """Its optional phases and rules, by id."""
         phases = (Switch(each.id, each.name) for each in self.phases if each.optional)
         return {each.id: each for each in (*phases, *self.options)}
+
+    def meaning(self, kind: str, key: str) -> str:
+        return self.meanings.get(f"{kind}/{key}") or self.meanings.get(key, "")
 
     def cause(self, cause_id: str) -> str:
         return "while the GM was away" if cause_id == CATCHING_UP else self.causes.get(cause_id, cause_id)

@@ -9,6 +9,7 @@ from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats, weapons
 from gm_assistant.games.beamstrike.checks import army
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
+from gm_assistant.games.beamstrike.outfitter import BeamstrikeOutfitter
 from gm_assistant.games.beamstrike.procedures import index
 from gm_assistant.games.beamstrike.tracker.index import BeamstrikeTracker
 from gm_assistant.games.beamstrike.turn import FIRE
@@ -26,6 +27,7 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
 
     vocabulary = VOCABULARY
     tracker_class = BeamstrikeTracker
+    outfitter_class = BeamstrikeOutfitter
     questions = QUESTIONS
 
     def stats(self, model: Model) -> list[Stat]:

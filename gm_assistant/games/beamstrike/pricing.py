@@ -29,8 +29,9 @@ def price(model: Model, rules: Rulebook) -> Breakdown:
 
 
 def extras(model: Model, rules: Rulebook) -> list[Item]:
-    """The gear that its profile's price does not include."""
-    included = Counter({item.entry.ref: item.count for item in stock_model(model.profile, rules).gear})
+    """The gear that its profile's price does not include. One with no price of its own includes none."""
+    standard = stock_model(model.profile, rules).gear if "points" in model.profile.figures else ()
+    included = Counter({item.entry.ref: item.count for item in standard})
     found = []
     for item in model.gear:
         free = min(item.count, included[item.entry.ref])

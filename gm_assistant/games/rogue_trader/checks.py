@@ -20,15 +20,17 @@ Finding = tuple[str, str]
 """What sort of problem it is, and the words for it."""
 
 WEAPON_ROOM = {"Heavy": 2, "Very heavy": 6, "Grenade": 0}
+ROOMS = {"weapon": ("weapon",), "equipment": ("equipment", "armour")}
+"""The kinds of gear that take up a machine's weapon points, and its equipment points."""
 
 
 def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for model in unit.models:
         own = _machine(model, rules) if model.profile.kind in LIFELESS else _creature(model, rules)
         for sort, text in (*own, *_gear(model, rules)):
-            yield Problem(f"{model.id}/{sort}", f"{unit.name}, {model.title}: {text}.")
+            yield Problem.of(unit, model, sort, text)
     for sort, text in _seats(unit):
-        yield Problem(f"{unit.id}/{sort}", f"{unit.name}: {text}.")
+        yield Problem.of(unit, None, sort, text)
 
 
 def can_use(model: Model, gear: Entry) -> bool:
@@ -91,9 +93,8 @@ def _gear(model: Model, rules: Rulebook) -> Iterator[Finding]:
 
 
 def _machine(model: Model, rules: Rulebook) -> Iterator[Finding]:
-    for room, kinds in (("weapon", ("weapon",)), ("equipment", ("equipment", "armour"))):
-        used = sum(item.count * _room_for(item.entry, room) for item in model.items(*kinds))
-        available = exact(model.figures.get(f"{room}_points"))
+    for room in ROOMS:
+        used, available = room_used(model, room), exact(model.figures.get(f"{room}_points"))
         if available is not None and used > available:
             yield f"room/{room}", f"it has {number(available)} {room} points, and its load needs {number(used)}"
     ratio = exact(model.figures.get("TRR"))
@@ -101,7 +102,11 @@ def _machine(model: Model, rules: Rulebook) -> Iterator[Finding]:
         yield "ratio", f"the book has no price for a turn radius ratio of {number(ratio)}, so it counts as 0"
 
 
-def _room_for(entry: Entry, room: str) -> Fraction | int:
+def room_used(model: Model, room: str) -> Fraction | int:
+    return sum(item.count * room_for(item.entry, room) for item in model.items(*ROOMS[room]))
+
+
+def room_for(entry: Entry, room: str) -> Fraction | int:
     stated = exact(entry.figures.get(f"{room}_points"))
     return stated if stated is not None else WEAPON_ROOM.get(entry.group, 1)
 
@@ -110,8 +115,27 @@ def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     for carrier in roster.units:
         riders = [model for unit in roster.units if unit.aboard == carrier.id for model in unit.models]
         if riders and (crowd := crowding(carrier.models, riders)):
-            yield Problem(f"{carrier.id}/passengers", f"{carrier.name}: {crowd}.")
+            yield Problem.of(carrier, None, "passengers", crowd)
+        if not riders and (missing := missing_drivers(carrier)):
+            wanted = "a driver" if missing == 1 else f"{missing} drivers"
+            yield Problem.of(carrier, None, "driver", f"it needs {wanted}, or an auto-drive")
     yield from _too_few_slaves(roster, rules)
+
+
+def is_driven(model: Model) -> bool:
+    """A landing pod is not."""
+    return model.profile.kind == "vehicle" and any(model.figures.get(key) for key in ("land_speed", "air_speed"))
+
+
+def drivers(unit: Unit) -> int:
+    """Its creatures that could be. An imported list may give them no post."""
+    aboard = (each for each in unit.models if each.post not in ("Passenger", "Mount"))
+    return sum(each.count for each in aboard if each.profile.kind in ("creature", "robot"))
+
+
+def missing_drivers(unit: Unit) -> int:
+    manual = sum(each.count for each in unit.models if is_driven(each) and not each.effects.has("auto-drive"))
+    return max(manual - drivers(unit), 0)
 
 
 def _too_few_slaves(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
@@ -131,7 +155,13 @@ def carries(models: Iterable[Model]) -> bool:
 
 
 def crowding(own: Sequence[Model], riders: Iterable[Model]) -> str:
-    """What is wrong, if a unit's machines cannot hold its own occupants and these others. A bike takes a pillion."""
+    """What is wrong, if a unit's machines cannot hold its own occupants and these others."""
+    aboard, seats = seating(own, riders)
+    return f"{counted(aboard, 'model')} aboard, with room for {seats}" if aboard > seats else ""
+
+
+def seating(own: Sequence[Model], riders: Iterable[Model]) -> tuple[int, int]:
+    """The places taken in a unit's machines, and those that there are. A bike takes a pillion."""
     aboard = sum(_places(model) for model in own if model.post in INSIDE)
     guests = sum(_places(model) for model in riders if model.profile.kind != "vehicle")
     seats = sum(model.count * score(model, "Cp") for model in own if model.profile.kind == "vehicle")
@@ -140,7 +170,7 @@ def crowding(own: Sequence[Model], riders: Iterable[Model]) -> str:
     if bikes := sum(model.count for model in own if crews.is_bike(model)):
         seats += min(bikes, guests + sum(model.count for model in own if model.post == "Passenger"))
         aboard += sum(model.count for model in own if model.post == "Rider")
-    return f"{counted(aboard, 'model')} aboard, with room for {seats}" if aboard > seats else ""
+    return aboard, seats
 
 
 def _places(model: Model) -> int:

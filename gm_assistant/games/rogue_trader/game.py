@@ -12,6 +12,7 @@ from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.rogue_trader import aftermath, checks, cutouts, pricing, profile, sheets, stats, weapons
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
+from gm_assistant.games.rogue_trader.outfitter import RogueTraderOutfitter
 from gm_assistant.games.rogue_trader.procedures import index
 from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker, tests_owed
 from gm_assistant.games.rogue_trader.vocabulary import VOCABULARY
@@ -33,6 +34,7 @@ class RogueTrader(Game):
     kinds = KINDS
     vocabulary = VOCABULARY
     tracker_class = RogueTraderTracker
+    outfitter_class = RogueTraderOutfitter
     questions = QUESTIONS
     reference_figures = sheets.REFERENCE_FIGURES
 

@@ -15,11 +15,11 @@ from gm_assistant.wording import listed
 def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for model in unit.models:
         if gaps := profile.gaps(model, rules):
-            yield Problem(f"{model.id}/gaps", f"{model.title} is incomplete: {gaps}.")
+            yield Problem(f"{model.id}/gaps", f"{model.title} is incomplete: {gaps}.", model.id, f"Incomplete: {gaps}.")
         if model.items("command") and not profile.is_leader(model):
-            yield Problem(f"{model.id}/command", f"{model.title}: only Leaders have command abilities.")
+            yield Problem.of(unit, model, "command", "only Leaders have command abilities")
     for key, text in _objections(unit, rules):
-        yield Problem(f"{unit.id}/{key}", f"{unit.name}: {text}.")
+        yield Problem.of(unit, None, key, text)
 
 
 def _objections(unit: Unit, rules: Rulebook) -> Iterator[tuple[str, str]]:

@@ -7,6 +7,7 @@ from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.star_wars import checks, kinds, pricing, profile, protocol
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.odds_questions import QUESTIONS
+from gm_assistant.games.star_wars.outfitter import StarWarsOutfitter
 from gm_assistant.games.star_wars.procedures import index
 from gm_assistant.games.star_wars.stats import Combatant
 from gm_assistant.games.star_wars.tracker.index import StarWarsTracker
@@ -31,6 +32,7 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
 
     vocabulary = terms.VOCABULARY
     tracker_class = StarWarsTracker
+    outfitter_class = StarWarsOutfitter
     questions = QUESTIONS
 
     def stats(self, model: Model) -> list[Stat]:

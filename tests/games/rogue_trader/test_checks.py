@@ -30,7 +30,8 @@ def advice(game, *models, limit=0):
     ],
 )
 def test_advice(game, profile, gear, edits, words):
-    [text] = advice(game, model(game, profile, *gear, **edits))
+    subject = model(game, profile, *gear, **edits)
+    [text] = (each.text for each in game.problems(unit(subject)))
 
     assert words in text
 

@@ -170,7 +170,7 @@ def test_a_heavy_weapon_whose_squad_was_renamed_names_itself_and_both_names(game
 def test_a_rider_may_join_vehicles_and_only_leaders_command(game):
     assert list(game.problems(unit(stock(game, "Speeder bike", 2), stock(game, "Darth Vader", post="Rider")))) == []
     assert complaints(game, unit(stock(game, "Stormtrooper", 9, "Rally"))) == [
-        "Stormtrooper: only Leaders have command abilities."
+        "Unit, Stormtrooper: only Leaders have command abilities."
     ]
 
 

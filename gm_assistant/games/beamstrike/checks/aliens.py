@@ -79,9 +79,10 @@ def _crewed_vehicles(roster: Roster) -> Iterator[Problem]:
     figures = [model for model in roster.models() if profile.is_on_foot(model)]
     if figures and all(model.effects.has("crewless") for model in figures):
         race = next(each for each in figures[0].entries if "crewless" in each.tags)
-        for model in filter(profile.is_vehicle, roster.models()):
-            if not model.effects.has("crewless"):
-                yield Problem(f"{model.id}/crewless", f"{model.title}: in this army it needs the trait {race.name}.")
+        for unit in roster.units:
+            for model in filter(profile.is_vehicle, unit.models):
+                if not model.effects.has("crewless"):
+                    yield Problem.of(unit, model, "crewless", f"in this army it needs the trait {race.name}")
 
 
 def _is_army_of(entry: Entry, models: list[Model], rules: Rulebook) -> bool:

@@ -19,14 +19,13 @@ from gm_assistant.wording import counted, number
 
 def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
     for key, text in (*_squad(unit, rules), *machines.crews(unit, rules), *aliens.riders(unit)):
-        yield Problem(f"{unit.id}/{key}", f"{unit.name}: {text}.")
+        yield Problem.of(unit, None, key, text)
     for model in unit.models:
         yield from _about(unit, model, _model(model, rules))
 
 
 def _about(unit: Unit, model: Model, findings: Iterator[Finding]) -> Iterator[Problem]:
-    for key, text in findings:
-        yield Problem(f"{model.id}/{key}", f"{', '.join(dict.fromkeys((unit.name, model.title)))}: {text}.")
+    return (Problem.of(unit, model, key, text) for key, text in findings)
 
 
 def army_problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:

@@ -20,10 +20,10 @@ def problems(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
 
     for unit in roster.units:
         if any(is_marked(belonging.enlisted(model)) and not is_marked(model) for model in unit.models):
-            yield Problem(f"{unit.id}/attached", f"{unit.name}: in this army its mercenaries need {trait.name}.")
+            yield Problem.of(unit, None, "attached", f"in this army its mercenaries need {trait.name}")
         own = (model for model in unit.models if belonging.faction in belonging.owners(model.profile))
         if any(map(is_marked, own)):
-            yield Problem(f"{unit.id}/unattached", f"{unit.name}: in its own army it should not have {trait.name}.")
+            yield Problem.of(unit, None, "unattached", f"in its own army it should not have {trait.name}")
     aliens = [each for each in roster.models() if each.effects.has("species") and belonging.is_allied(each.profile)]
     if aliens:
         spent, whole = (

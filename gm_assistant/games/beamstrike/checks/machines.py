@@ -106,13 +106,19 @@ def _misfits(model: Model) -> Iterator[Finding]:
         yield from ((f"{entry.ref}/{need}", f"{entry.name} needs {need}") for need, holds in needs.items() if holds)
 
 
-def overloading(passengers: list[Model], carriers: list[Model], rules: Rulebook) -> str:
+def seating(passengers: list[Model], carriers: list[Model], rules: Rulebook) -> tuple[Fraction, int]:
+    """The room that the passengers need, and that there is, both in FI."""
     vehicles = filter(profile.is_vehicle, carriers)
     places = sum(profile.characteristic(model, terms.CAPACITY) * model.count for model in vehicles)
     needed = sum(Fraction(model.count) / (profile.armour(model, rules).number("room") or 1) for model in passengers)
+    return Fraction(ceil(needed * 10), 10), places
+
+
+def overloading(passengers: list[Model], carriers: list[Model], rules: Rulebook) -> str:
+    needed, places = seating(passengers, carriers, rules)
     if needed <= places:
         return ""
-    return f"its passengers take the room of {number(Fraction(ceil(needed * 10), 10))} FI, and it has room for {places}"
+    return f"its passengers take the room of {number(needed)} FI, and it has room for {places}"
 
 
 def crews(unit: Unit, rules: Rulebook) -> Iterator[Finding]:

@@ -62,7 +62,8 @@ def _hero(model: Model, rules: Rulebook) -> Iterator[Finding]:
             yield f"bought/{item.entry.ref}", f"{item.entry.name} can be rolled, but not bought"
 
 
-def _slots(model: Model, rules: Rulebook) -> Iterator[Finding]:
+def slots(model: Model, rules: Rulebook) -> tuple[dict[str, int], dict[str, int]]:
+    """Those that its gear takes, and those that its armour has. Spare pistols and blades take a main weapon's."""
     suit, has_launcher = profile.armour(model, rules), any(map(weapons.is_launcher, weapons.carried(model)))
     used = dict.fromkeys(("hand_weapons", "pistols", "main_weapons", "equipment"), 0)
     for item in model.gear:
@@ -75,10 +76,17 @@ def _slots(model: Model, rules: Rulebook) -> Iterator[Finding]:
             used["main_weapons" if is_main else "hand_weapons" if kind == "melee" else "pistols"] += item.count
     room = {key: int(suit.number(key)) for key in used}
     room["hand_weapons"] = 2 if profile.is_hero(model) else room["hand_weapons"]
-    main = used["main_weapons"] + sum(max(used[key] - room[key], 0) for key in ("hand_weapons", "pistols"))
-    if main > room["main_weapons"]:
-        slots = counted(room["main_weapons"], "main weapon")
-        yield "load", f"{suit.name} carries {slots}, and it needs room for {main}, counting spare pistols and blades"
+    for key in ("hand_weapons", "pistols"):
+        used["main_weapons"] += max(used[key] - room[key], 0)
+        used[key] = min(used[key], room[key])
+    return used, room
+
+
+def _slots(model: Model, rules: Rulebook) -> Iterator[Finding]:
+    suit, (used, room) = profile.armour(model, rules), slots(model, rules)
+    if (main := used["main_weapons"]) > room["main_weapons"]:
+        most = counted(room["main_weapons"], "main weapon")
+        yield "load", f"{suit.name} carries {most}, and it needs room for {main}, counting spare pistols and blades"
     if used["equipment"] > room["equipment"]:
         pieces = counted(room["equipment"], "piece")
         yield "equipment", f"{suit.name} carries {pieces} of equipment, not {used['equipment']}"

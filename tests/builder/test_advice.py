@@ -1,0 +1,56 @@
+"""Warnings sit by their cause, and their fixes work."""
+
+import pytest
+
+from gm_assistant.builder.advice import advice_on, fixes_for
+from gm_assistant.forces.roster import Roster
+from tests.support import model, unit
+
+RT, BS, SW = "rogue-trader", "beamstrike", "star-wars"
+LEADER = ("Elite LA", ["Leadership"], {})
+
+
+@pytest.mark.parametrize(
+    ("system", "rows", "words", "fix"),
+    [
+        (RT, [("Bike", [], {})], "needs a driver", "Add a driver"),
+        (RT, [("Bike", [], {}), ("Ork", [], {"post": "Passenger"})], "needs a driver", "Let Ork drive"),
+        (RT, [("Bike", [], {}), ("Ork", [], {"post": "Crew", "count": 3})], "3 models aboard", "Remove 2 × Ork"),
+        (RT, [("Ork", ["graviton gun", "bolt gun"], {})], "tech level 8", "Remove Graviton gun"),
+        (RT, [("Human", ["missile launcher"], {})], "nothing to fire", "Add Frag grenade"),
+        (RT, [("Human", [], {"S": 5})], "maximum", "Restore its S"),
+        (RT, [("Human", ["Limbo"], {})], "too low", "Give it mastery 4"),
+        (RT, [("Sunworm", [], {})], "Roll A", "Roll them"),
+        (BS, [("Regular LA", [], {"count": 5})], "Leadership", "Make one Regular LA a leader"),
+        (BS, [("Regular LA", [], {"count": 2})], "usually", "Add 1 more"),
+        (BS, [LEADER, ("Veteran LA", ["Leadership"], {})], "one figure with Leadership", "Demote Veteran LA"),
+        (BS, [("Light tank", [], {})], "one locomotion", "Make it tracked"),
+        (BS, [("Tripod gun", [], {})], "crew of 2", "Add the crew"),
+        (BS, [("Hero LA", [], {})], "rolled abilities", "Roll them"),
+        (BS, [("Elite LA", ["Sniper rifle"], {})], "Sniper skill", "Add Sniper"),
+        (SW, [("E-web", [], {})], "operator", "Add an operator"),
+        (SW, [("Stormtrooper", ["Pick your targets"], {})], "Leaders", "Remove Pick your targets"),
+        (SW, [("Darth Vader", [], {})], "No order", "Add 1 Stormtrooper squad"),
+    ],
+)
+def test_the_first_fix_ends_the_warning(by_the_book, system, rows, words, fix):
+    game = by_the_book(system)
+    roster = Roster("", system, (unit(*(model(game, name, *gear, **rest) for name, gear, rest in rows)),))
+    [advice] = (each for each in advice_on(roster, game) if words in each.words)
+    first = fixes_for(advice, roster, game)[0]
+
+    assert first.title == fix
+    assert [each.words for each in advice_on(first.change(roster), game) if words in each.words] == []
+
+
+def test_a_warning_is_on_its_row_and_one_that_rows_share_is_on_their_unit_once(game):
+    launcher = model(game, "Ork", "missile launcher")
+    mob = unit(model(game, "Ork", "graviton gun"), model(game, "Ork", "graviton gun", name="Grub"), launcher)
+    roster = Roster("", RT, (mob,), limit=1)
+
+    limit, shared, own = advice_on(roster, game)
+
+    assert (limit.about, shared.about, own.about) == ("", mob.id, launcher.id)
+    assert shared.words.endswith("and Grub: Graviton gun is tech level 8, above Int 6.")
+    assert advice_on(shared.waived(roster), game) == [limit, own]
+    assert advice_on(fixes_for(shared, roster, game)[0].change(roster), game)[1:] == [own]
