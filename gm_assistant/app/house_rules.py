@@ -77,12 +77,12 @@ class HouseRulesEditor:
         return self._put(system, f"add {name}", "", entry)
 
     def describe(self, system: str, ref: str, **changes: object) -> str:
-        """Changes the name, group, summary or tags of an own entry. Gives its reference, which follows its name."""
+        """Changes fields of an own entry, such as its summary. Gives its reference, which follows its name."""
         rules = self._registry.game(system).rules
         entry = replace(rules[ref], **changes)
         if not names.key(entry.name):
             raise UserError("An entry needs a name with a letter or a digit in it.")
-        typing_in = f"{ref}/summary" if "summary" in changes else ""
+        typing_in = f"{ref}/summary" if list(changes) == ["summary"] else ""
         return self._put(system, f"change {entry.name}", ref, entry, typing_in)
 
     def set_effect(self, system: str, ref: str, index: int, effect: Effect | None) -> None:

@@ -32,9 +32,14 @@ class Advice(NamedTuple):
         return replace(roster, waived=(*roster.waived, *(each.key for each in self.problems)))
 
 
+def units_by_row(roster: Roster) -> dict[str, Unit]:
+    """Each unit under its own id and those of its rows, in the roster's order."""
+    return {each: unit for unit in roster.units for each in (unit.id, *(model.id for model in unit.models))}
+
+
 def advice_on(roster: Roster, game: Game) -> list[Advice]:
     """Without what has been waived."""
-    units = {each.id: unit for unit in roster.units for each in (unit, *unit.models)}
+    units = units_by_row(roster)
     alike = defaultdict[tuple[str, str], list[Problem]](list)
     for problem in (each for each in problems_of(roster, game) if each.key not in roster.waived):
         unit = units.get(problem.about)
@@ -127,10 +132,9 @@ def _removals(problem: Problem, roster: Roster, unit: Unit | None, model: Model 
 
 def _strays(ref: str, roster: Roster) -> Iterator[Fix]:
     rows = {each.id for each in roster.models() if each.profile.ref == ref}
-    emptied = {unit.id for unit in roster.units if unit.models and all(each.id in rows for each in unit.models)}
     for entry in [each for each in roster.entries() if each.ref == ref][:1]:
         if rows:
-            yield Fix(f"Remove {entry.name}", partial(editing.without, ids=rows | emptied))
+            yield Fix(f"Remove {entry.name}", partial(editing.deleted, ids=rows))
         else:
             strip = partial(editing.stripped, goes=lambda item: item.entry.ref == ref)
             everyone = {unit.id for unit in roster.units}

@@ -32,7 +32,8 @@ class Cost(NamedTuple):
     """What a choice adds to the roster's total."""
 
     points: Fraction
-    origins: tuple[Origin, ...]
+    origins: dict[Origin, Fraction]
+    """How much of it is not the book's."""
     is_unknown: bool
 
     def __str__(self) -> str:
@@ -42,7 +43,9 @@ class Cost(NamedTuple):
     def source(self) -> str:
         """Whose price it is, where it is not all the book's."""
         whose = next((origin for origin in NOT_THE_BOOKS if origin in self.origins), None)
-        return NOT_THE_BOOKS[whose] if whose else ""
+        if whose is None:
+            return ""
+        return NOT_THE_BOOKS[whose] if self.origins[whose] == self.points else f"partly {NOT_THE_BOOKS[whose]}"
 
 
 class Taken(NamedTuple):
@@ -116,7 +119,7 @@ class Chooser(Struct, frozen=True, dict=True):
 
     def cost(self, after: Roster) -> Cost:
         before, now = (price_of(units, self.game) for units in self.changed_units(after))
-        origins = tuple(each for each in Origin if each.mark and now.share(each) != before.share(each))
+        origins = {each: share for each in Origin if each.mark and (share := now.share(each) - before.share(each))}
         is_unknown = any(each.is_unknown and each not in before.reasons for each in now.reasons)
         return Cost(now.total - before.total, origins, is_unknown)
 

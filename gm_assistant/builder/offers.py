@@ -53,7 +53,8 @@ def figures_of(entry: Entry, game: Game) -> Figures:
         models = [each for unit in ready_units(entry, game.rules) for each in unit.models]
     except UserError:
         return []
-    return _stat_line(max(models, key=lambda each: each.count), game) if models else []
+    stats = game.stats(max(models, key=lambda each: each.count)) if models else []
+    return [(stat.spec.label, stat.text) for stat in stats if stat.text not in BLANKS]
 
 
 def effect_of(entry: Entry, game: Game) -> str:

@@ -95,6 +95,12 @@ def without(roster: Roster, ids: Collection[str]) -> Roster:
     return replace(roster, units=tuple(units))
 
 
+def deleted(roster: Roster, ids: Collection[str]) -> Roster:
+    """A unit goes with its last row."""
+    emptied = (unit.id for unit in roster.units if unit.models and all(model.id in ids for model in unit.models))
+    return without(roster, {*ids, *emptied})
+
+
 def added(roster: Roster, unit: Unit, position: int | None = None) -> Roster:
     named = replace(unit, name=names.next_in_series(unit.name, (other.name for other in roster.units)))
     return replace(roster, units=_inserted(roster.units, named, position))

@@ -63,11 +63,6 @@ class Belonging:
             return f"not for {self.era.name}"
         return ""
 
-    def usual(self, entries: Iterable[Entry]) -> list[Entry]:
-        """Those to offer first: the faction's own, and then what anyone may have."""
-        fitting = (each for each in entries if not self.objection(each) and not self.is_allied(each))
-        return sorted(fitting, key=lambda each: each.ref not in self._own)
-
     def strays(self) -> Iterator[tuple[Entry, str]]:
         """Each entry of the roster that does not belong, once, and why. A profile's standard gear is its own affair."""
         if not self._named:

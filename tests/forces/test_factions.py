@@ -44,8 +44,3 @@ RULES = Rulebook(BookInMemory(Pack(ENTRIES, [], Manifest())), KINDS, HouseRules(
 def test_what_does_not_belong_is_named_once(era, faction, member, strays):
     roster = Roster("", "old", (unit_from("", [member, replace(member, count=2)], RULES),), era=era, faction=faction)
     assert [f"{entry.name} {why}" for entry, why in Belonging(roster, RULES).strays()] == strays
-
-
-def test_a_factions_own_are_offered_before_what_anyone_may_have():
-    usual = Belonging(Roster("", "old", faction="Norse"), RULES).usual(RULES.entries("troop"))
-    assert [each.name for each in usual] == ["Viking", "Peasant", "Wizard"]

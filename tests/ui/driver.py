@@ -6,12 +6,13 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import qasync
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTabBar, QTextBrowser, QWidget
 
 from gm_assistant.app.app import App
 from gm_assistant.games import GAMES
+from ui.panels.roster.catalogue_list import button_in
 from ui.services.error_handler import ErrorHandler
 from ui.shell.actions import actions
 from ui.shell.window import MainWindow
@@ -226,7 +227,21 @@ class GameMaster:
         [item] = tree.findItems(unit, Qt.MatchFlag.MatchExactly)
         item = item if row is None else item.child(row)
         tree.scrollToItem(item)
-        self.click(tree.viewport(), at=tree.visualItemRect(item).center())
+        self.click(tree.viewport(), at=tree.visualItemRect(item).topLeft() + QPoint(40, 10))
+
+    def add(self, *names):
+        """Types each into the roster's catalogue, and takes its first match."""
+        for name in names:
+            self.type("Search the catalogue", name)
+
+    def take(self, title):
+        """Clicks a row of the catalogue: a heading, or an entry's price."""
+        listing = self.find("Catalogue")
+        place = [listing.title_of(row).rstrip("*†‡") for row in listing.rows].index(title)
+        while listing.model().rowCount() <= place:
+            listing.model().fetchMore(QModelIndex())
+        listing.scrollTo(index := listing.model().index(place))
+        self.click(listing.viewport(), at=button_in(listing.visualRect(index)).center())
 
     def answer_file_dialog(self, path):
         [dialog] = self.window.findChildren(QFileDialog)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
 from ui.widgets.basics import Menu, button, label, menu_button, row, set_look
-from ui.widgets.events import ENTER
+from ui.widgets.events import ENTER, is_undo_key
 from ui.widgets.measures import shown
 
 T = TypeVar("T")
@@ -48,6 +48,10 @@ class Field(QLineEdit):
     def event(self, event: QEvent) -> bool:
         is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
         if is_space and event.type() == QEvent.Type.ShortcutOverride and not self.text():
+            event.ignore()
+            return False
+        if is_undo_key(event) and not (self.isModified() and (self.text() or self._on_edit)):
+            # With nothing being typed, it is the last change that the GM means.
             event.ignore()
             return False
         return super().event(event)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import ceil
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from gm_assistant.forces.roster import Item, Model
@@ -15,8 +17,8 @@ from ui.widgets.flow import Flow
 from ui.widgets.inputs import Field
 
 MARKS = "".join(origin.mark for origin in Origin)
-NARROWEST = 5
-"""In characters."""
+NARROWEST, LETTER = 27, 7
+"""The least width of a figure, and about that of a character, in pixels."""
 
 
 class StatEditor(QWidget):
@@ -26,6 +28,8 @@ class StatEditor(QWidget):
         super().__init__()
         self._on_edit = on_edit
         self._cells: dict[FigureSpec, tuple[QLabel, Field, QLabel]] = {}
+        self._widths: list[int] = []
+        self._across = 0
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(2)
@@ -34,10 +38,8 @@ class StatEditor(QWidget):
     def show_stats(self, model: Model, stats: list[Stat]) -> None:
         if [stat.spec for stat in stats] != list(self._cells):
             clear(self._grid)
-            for place in range(self._grid.columnCount()):
-                self._grid.setColumnStretch(place, 0)
-            self._cells = {stat.spec: self._column(place, stat.spec) for place, stat in enumerate(stats)}
-        for place, stat in enumerate(stats):
+            self._cells, self._across = {stat.spec: self._column(stat.spec) for stat in stats}, 0
+        for stat in stats:
             heading, field, in_play = self._cells[stat.spec]
             plain = stat.text if stat.is_derived else stat.text.rstrip(MARKS)
             heading.setText(stat.spec.label.replace(" ", "\n") + stat.text.removeprefix(plain))
@@ -47,9 +49,34 @@ class StatEditor(QWidget):
             field.show_text(stat.text if stat.is_derived else "" if own is None else stat.spec.show(own))
             field.setPlaceholderText(stat.text or "–")
             in_play.setText("" if own is None or plain in (field.text(), "–") else stat.text)
-            self._grid.setColumnStretch(place, max(len(stat.text), NARROWEST))
+        self._widths = [
+            max(NARROWEST, LETTER * max(map(len, [stat.text, *stat.spec.label.split()])) + 4) for stat in stats
+        ]
+        self._arrange()
 
-    def _column(self, place: int, spec: FigureSpec) -> tuple[QLabel, Field, QLabel]:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def _arrange(self) -> None:
+        """In as few bands as fit the width."""
+        count, across = len(self._widths), 0
+        for bands in range(1, count + 1):
+            across = ceil(count / bands)
+            if sum(max(self._widths[place::across]) + 2 for place in range(across)) <= self.width():
+                break
+        if across != self._across:
+            self._across = across
+            for place, cell in enumerate(self._cells.values()):
+                for line, widget in enumerate(cell):
+                    self._grid.removeWidget(widget)
+                    self._grid.addWidget(widget, 3 * (place // across) + line, place % across)
+        for place in range(self._grid.columnCount()):
+            self._grid.setColumnStretch(place, max(self._widths[place::across]) if place < across else 0)
+
+    def _column(self, spec: FigureSpec) -> tuple[QLabel, Field, QLabel]:
         field = Field(spec.label, "–", partial(self._typed, spec))
         field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         field.setMinimumWidth(20)
@@ -58,8 +85,6 @@ class StatEditor(QWidget):
         heading, in_play = label(look="small", centred=True), label(look="changed", centred=True)
         heading.setMinimumWidth(0)
         in_play.setMinimumWidth(0)
-        for line, widget in enumerate((heading, field, in_play)):
-            self._grid.addWidget(widget, line, place)
         return heading, field, in_play
 
     def _typed(self, spec: FigureSpec, text: str) -> None:

@@ -97,14 +97,14 @@ class StarWarsOutfitter(Outfitter):
             for gunner in filter(profile.is_added, unit.models):
                 wanted = reference(f"unit:{gunner.figures['joins']}")
                 for squad in (each for each in roster.units if any(one.profile.ref == wanted for one in each.models)):
-                    yield Fix(f"Move to {squad.name}", partial(self._moved, gunner, unit, squad))
+                    yield Fix(f"Move to {squad.name}", partial(self._moved, gunner, squad))
         elif sort in ("hero", "mixed", "leaders"):
             for each in reversed(unit.models):
                 if each.count < unit.size and (sort != "hero" or profile.category(each) == HEROES):
                     yield Fix(f"Split off {each.title}", partial(editing.split, unit_id=unit.id, model_id=each.id))
 
-    def _moved(self, model: Model, unit: Unit, squad: Unit, roster: Roster) -> Roster:
-        rest = editing.without(roster, {model.id if unit.models[1:] else unit.id})
+    def _moved(self, model: Model, squad: Unit, roster: Roster) -> Roster:
+        rest = editing.deleted(roster, {model.id})
         return editing.with_unit(rest, squad.id, partial(self.recruited, model=model))
 
     def _more_troops(self, roster: Roster) -> Iterator[Fix]:

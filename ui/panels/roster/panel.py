@@ -1,99 +1,165 @@
 """One roster, or one army of the battle: its units, its total and its problems."""
 
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.app.rosters import Force
-from gm_assistant.errors import UserError
-from gm_assistant.forces import editing, updates
-from gm_assistant.forces.building import FORMATION, SQUAD, ready_units
-from gm_assistant.forces.factions import ERA, FACTION, Belonging
-from gm_assistant.forces.pricing import Problem, price_of, problems_of, provenance
+from gm_assistant.builder.choosing import Chooser
+from gm_assistant.forces.factions import ERA, FACTION
+from gm_assistant.forces.pricing import price_of, provenance
 from gm_assistant.forces.roster import Roster
 from gm_assistant.plugin.game import Game
-from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.kinds import Use
-from gm_assistant.wording import counted, listed
+from gm_assistant.wording import counted, number
 from ui.panels.panel import Panel
+from ui.panels.roster.advisor import Advisor
 from ui.panels.roster.allegiance import Allegiance
+from ui.panels.roster.catalogue import Catalogue
 from ui.panels.roster.inspector import Inspector
+from ui.panels.roster.own_entry import OwnEntryForm
 from ui.panels.roster.tree import RosterTree
+from ui.panels.roster.warning_box import Notice, WarningStrip
 from ui.services.exporting import Exports
-from ui.widgets.basics import SEPARATOR, MenuItem, Stretched, column, frame, label, row, scrolling, splitter, toggle
-from ui.widgets.entry_picker import EntryPicker
+from ui.widgets.basics import (
+    SEPARATOR,
+    Elided,
+    MenuItem,
+    Stretched,
+    button,
+    column,
+    frame,
+    label,
+    rename,
+    row,
+    scrolling,
+    splitter,
+    toggle,
+)
 from ui.widgets.inputs import Field, TextBox, TitleBar, whole_number
-from ui.widgets.warnings import Caution, Warnings
+
+NARROWEST_FOR_THREE = 900
+EMPTY = "Add the first unit from the catalogue: click its price."
 
 
 class RosterPanel(Panel):
-    """Edits the open roster."""
+    """The catalogue, the open roster and its selection, side by side. With little room, the last two stack."""
 
     def build(self) -> QLayout:
         self.title = TitleBar(
             "Roster", lambda name: self._change("rename the roster", name=name), self._others, self._menu
         )
-        self.total, self.provenance = label(look="title"), label(look="muted")
+        self.total, self.provenance = label(look="title"), Elided(look="muted")
         self.limit = Field("Points limit", "No limit", self._set_limit, width=72)
         self._limit = frame(row(label("of", "muted"), self.limit))
         self._allegiance = Allegiance(self._change)
-        self.add_unit = EntryPicker("Add a typical squad, a creature or a machine", self._add_unit, self._points)
-        self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace)
-        self._hint = label("Click the box at the top to add the first unit.", "empty", wrap=True, centred=True)
-        self._guidance = label(look="small", wrap=True)
-        self._warnings = Warnings(tallest=92)
+        self._advisor = Advisor(self.workspace)
+        self._next_warning = button("", self._to_next_warning, "quiet")
         self.notes = TextBox("Roster notes", "Notes on the whole roster. They print after its units.", self._note, 96)
         self._is_noting = toggle("Notes", False, lambda _on: self.redraw())
-        halves = splitter(self.tree, scrolling(column(self.inspector, self._hint)), (900, 1100))
-        top, adding = (
-            row(Stretched(self.title), self.total, self._limit),
-            row(self.add_unit, self.provenance, self._is_noting),
+        self.catalogue = Catalogue(
+            self.workspace,
+            lambda kind, name: self._own_form().begin(kind, name),
+            lambda ref: self._own_form().edit(ref),
         )
-        return column(top, self._allegiance, adding, self.notes, self._guidance, self._warnings, Stretched(halves))
+        self.tree, self.inspector = RosterTree(self.workspace), Inspector(self.workspace, self.catalogue)
+        self.tree.picked.connect(self.catalogue.follow_selection)
+        self._hint = label(EMPTY, "empty", wrap=True, centred=True)
+        self._guidance = label(look="small", wrap=True)
+        self._warnings = WarningStrip()
+        listing = frame(column(Stretched(self.tree), self._guidance, self._warnings, spacing=4))
+        self._editing = splitter(listing, scrolling(column(self.inspector, self._hint)), (1000, 1000))
+        self._form: OwnEntryForm | None = None
+        self._beside = column(self._editing)
+        self._body = splitter(self.catalogue, frame(self._beside), (1000, 1000))
+        self._body.setOrientation(Qt.Orientation.Horizontal)
+        for each in (self._body, self._editing):
+            each.setHandleWidth(8)
+        self._is_wide: bool | None = None
+        top = row(Stretched(self.title), self.total, self._limit)
+        about = row(self._allegiance, Stretched(self.provenance), self._next_warning, self._is_noting)
+        return column(top, about, self.notes, Stretched(self._body))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (is_wide := self.width() >= NARROWEST_FOR_THREE) != self._is_wide:
+            self._is_wide = is_wide
+            self._editing.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+            self._editing.setSizes([3100, 3500] if is_wide else [2000, 3000])
+            self._body.setSizes([3900, 6700] if is_wide else [4800, 5200])
+            self.catalogue.setVisible(is_wide or not self._editing.isHidden())
 
     def refresh(self) -> str | None:
         if (roster := self.workspace.roster) is None:
             return "No roster is open. Click a side in the Scenario panel, or choose File › New roster."
         game, place = self._game(), self.workspace.place
-        in_battle, price = bool(place.force.side), price_of(roster.units, game)
+        chosen = (each for each in roster.units if each.id == place.selected or each.model(place.selected))
+        unit = next(chosen, next(iter(roster.units), None))
+        chooser = Chooser(game, roster, unit, unit.model(place.selected) if unit else None)
+        in_battle = bool(place.force.side)
+        notices: dict[str, list[Notice]] = {}
+        if not in_battle:
+            notices = self._advisor.notices(roster, game, unit.id if unit else "")
+        self._show_totals(chooser, in_battle)
+        self._warnings.show_notices(notices.get("", []))
+        self.tree.show_roster(roster, game, chooser.model or unit, notices)
+        self.catalogue.show_for(chooser)
+        self.inspector.setVisible(unit is not None)
+        self._hint.setVisible(unit is None)
+        if unit:
+            self.inspector.show_selection(unit, chooser)
+        self._show_own_entry(in_battle)
+        return None
+
+    def _show_totals(self, chooser: Chooser, in_battle: bool) -> None:
+        game, roster = chooser.game, chooser.roster
+        price = price_of(roster.units, game)
         self.title.name.show_text(f"{roster.name}, in this battle" if in_battle else roster.name)
         self.title.name.setReadOnly(in_battle)
         self.total.setText(f"{price} pts")
-        about = [counted(roster.size, "model"), *game.army_notes(roster.units), provenance(price)]
+        left = f"{number(roster.limit - price.total)} left" if price.total < roster.limit and not in_battle else ""
+        about = [left, counted(roster.size, "model"), provenance(price)]
         self.provenance.setText(" · ".join(filter(None, about)))
-        self._guidance.show_text("" if in_battle else game.guidance(roster.units))
+        guidance = [f"{each}." for each in game.army_notes(roster.units)]
+        self._guidance.show_text(" ".join(guidance if in_battle else [*guidance, game.guidance(roster.units)]).strip())
         self.limit.show_text(str(roster.limit or ""))
         self._limit.setVisible(not in_battle)
         self.notes.show_text(roster.notes)
         self.notes.setVisible(self._is_noting.isChecked() and not in_battle)
         self._is_noting.setVisible(not in_battle)
-        belonging = Belonging(roster, game.rules)
-        self._allegiance.show_choices(belonging, game.rules)
+        rename(self._next_warning, f"⚠ {counted(len(self._advisor.causes), 'warning')}")
+        self._next_warning.setVisible(bool(self._advisor.causes) and not in_battle)
+        self._allegiance.show_choices(chooser.belonging, game.rules)
         self._allegiance.setVisible(not in_battle and any(map(game.rules.entries, (ERA, FACTION))))
-        self.add_unit.look_in(game.rules, [SQUAD, FORMATION, *game.rules.kinds_for(Use.PROFILE)], belonging)
-        chosen = (each for each in roster.units if each.id == place.selected or each.model(place.selected))
-        unit = next(chosen, next(iter(roster.units), None))
-        model = unit.model(place.selected) if unit else None
-        self.tree.show_roster(roster, game, model or unit)
-        self.inspector.setVisible(unit is not None)
-        self._hint.setVisible(unit is None)
-        if unit:
-            self.inspector.show_selection(unit, model, game, belonging)
-        problems = [] if in_battle else [each for each in problems_of(roster, game) if each.key not in roster.waived]
-        self._warn(problems, [] if in_battle else updates.outdated(roster, game.rules))
-        return None
+
+    def _own_form(self) -> OwnEntryForm:
+        """Built when it is first wanted."""
+        if self._form is None:
+            self._form = OwnEntryForm(self.workspace, self.catalogue.add)
+            self._beside.addWidget(self._form)
+        return self._form
+
+    def _show_own_entry(self, in_battle: bool) -> None:
+        if form := self._form:
+            entry = self._game().rules.get(form.ref) if form.ref and not in_battle else None
+            if entry and self._game().rules.is_own(entry):
+                form.show_entry(entry, self.catalogue.chooser)
+            else:
+                form.ref = ""
+            form.setVisible(bool(form.ref))
+            self._editing.setHidden(bool(form.ref))
+            self.catalogue.setVisible(bool(self._is_wide) or not form.ref)
+
+    def _to_next_warning(self) -> None:
+        causes, selected = [each for each in dict.fromkeys(self._advisor.causes) if each], self.workspace.place.selected
+        if causes:
+            self.workspace.go(selected=causes[(causes.index(selected) + 1) % len(causes) if selected in causes else 0])
+            self.tree.scrollToItem(self.tree.currentItem())
 
     def _game(self) -> Game:
         return self.app.rosters.game(self.workspace.place.force)
-
-    def _warn(self, problems: list[Problem], outdated: list[str]) -> None:
-        cautions = [Caution(each.text, "Waive", partial(self._waive, each)) for each in problems]
-        text = f"The rules for {listed(outdated)} have changed. This roster still has its own copy."
-        if outdated:
-            cautions.insert(0, Caution(text, "Update", self._update))
-        self._warnings.show_warnings(cautions)
 
     def _change(self, label: str, **changes: object) -> None:
         self.workspace.edit_roster(label, partial(replace, **changes))
@@ -104,32 +170,6 @@ class RosterPanel(Panel):
 
     def _set_limit(self, text: str) -> None:
         self._change("points limit", limit=whole_number(text, "A points limit") if text.strip() else 0)
-
-    def _waive(self, problem: Problem) -> None:
-        self.workspace.edit_roster(
-            "waive a warning", lambda roster: replace(roster, waived=(*roster.waived, problem.key))
-        )
-
-    def _update(self) -> None:
-        self.workspace.edit_roster("update to the rules", lambda roster: updates.updated(roster, self._game().rules))
-
-    def _add_unit(self, entry: Entry) -> None:
-        rules = self._game().rules
-        units = ready_units(entry, rules)
-        self.workspace.edit_roster(
-            f"add {entry.name}", lambda was: reduce(editing.added, map(Belonging(was, rules).mustered, units), was)
-        )
-        for unit in units[:1]:
-            self.workspace.go(selected=unit.id if entry.kind in (SQUAD, FORMATION) else unit.models[0].id)
-
-    def _points(self, entry: Entry) -> str:
-        if entry.kind not in (SQUAD, FORMATION):
-            return ""
-        try:
-            return str(price_of(ready_units(entry, self._game().rules), self._game()))
-        except UserError:
-            # It is still offered, and picking it says what is wrong.
-            return ""
 
     def _others(self) -> Iterator[MenuItem]:
         space = self.workspace

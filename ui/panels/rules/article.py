@@ -21,7 +21,7 @@ MOST_ROOMY_COLUMNS = 6
 LONGEST_CENTRED = 12
 
 
-def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> str:
+def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "", with_rolls: bool = True) -> str:
     rules = game.rules
     kind = rules.kind(entry.kind)
     original = rules.without_house_rules(entry.ref)
@@ -87,7 +87,7 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> 
             ),
             *tables[stat_lines:],
             effects,
-            _rolls(entry),
+            _rolls(entry) if with_rolls else "",
             _readings(entry, rules),
             _links(entry, rules),
         ]
@@ -145,7 +145,8 @@ def _gear(entry: Entry, rules: Rulebook) -> str:
 def _formula_price(entry: Entry, game: Game) -> str:
     if game.rules.kind(entry.kind).use is not Use.PROFILE or "points" in entry.figures or not entry.figures:
         return ""
-    return f"<p>{game.price(Model('', entry))} points by the formula, before its gear.</p>"
+    price = game.price(Model("", entry, gear=standard_gear(entry, game.rules)))
+    return f"<p>{price} points by the formula, {'with' if entry.gear else 'before'} its gear.</p>"
 
 
 def _rolls(entry: Entry) -> str:

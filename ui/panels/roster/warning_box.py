@@ -1,0 +1,84 @@
+"""A roster's warnings, each whole, with the buttons that answer it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from ui.widgets.basics import column, frame, label, refill, rename, scrolling, set_look
+from ui.widgets.flow import Flow
+
+TALLEST_STRIP = 170
+
+
+class Notice(NamedTuple):
+    """A warning's words, and what each of its buttons does."""
+
+    words: str
+    answers: dict[str, Callable[[], object]]
+
+
+class _Answer(QPushButton):
+    def __init__(self, title: str, action: Callable[[], object]) -> None:
+        super().__init__()
+        rename(self, title)
+        set_look(self, "answer")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(True)
+        self.clicked.connect(lambda: action())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Its first click answered another warning, whose place this one has taken."""
+
+
+class WarningBox(QWidget):
+    """Is rebuilt only when its words change."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._notices: Sequence[Notice] = ()
+        self._column = column(spacing=3)
+        self.setLayout(self._column)
+
+    def sizeHint(self) -> QSize:
+        """Its owner asks for its height at the width that it has."""
+        return QSize(0, 0)
+
+    def show_notices(self, notices: Sequence[Notice]) -> None:
+        was, self._notices = self._notices, notices
+        if [(each.words, [*each.answers]) for each in was] != [(each.words, [*each.answers]) for each in notices]:
+            cards = [self._card(place, each) for place, each in enumerate(notices)]
+            refill(self._column, *cards)
+            for card in cards:
+                card.show()
+
+    def _card(self, place: int, notice: Notice) -> QWidget:
+        buttons = Flow(_Answer(title, partial(self._answer, place, title)) for title in notice.answers)
+        return frame(column(label(f"⚠ {notice.words}", "caution", wrap=True), buttons, spacing=3, margin=5), "warning")
+
+    def _answer(self, place: int, title: str) -> None:
+        self._notices[place].answers[title]()
+
+
+class WarningStrip(QWidget):
+    """The whole roster's warnings, under its list. It grows upwards, so it moves nothing else."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._box = WarningBox()
+        self.setLayout(column(scrolling(column(self._box))))
+        self.hide()
+
+    def show_notices(self, notices: Sequence[Notice]) -> None:
+        self._box.show_notices(notices)
+        self.setVisible(bool(notices))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(min(max(self._box.heightForWidth(self.width()), 0), TALLEST_STRIP))
