@@ -17,6 +17,7 @@ from gm_assistant.plugin.outfitter import Fix, changing, recounting
 from gm_assistant.wording import some
 
 MOST_FIXES = 3
+"""More are offered only where the game itself proposes them, as with the locomotions of a hull."""
 MOST_TRIED = 40
 
 
@@ -87,7 +88,7 @@ def _fixes(problem: Problem, roster: Roster, game: Game) -> list[Fix]:
             clean.append(fix)
         elif (is_ended and place < own) or (brings_none and place >= own and after[problem.key] != problem.text):
             partly.append(fix)
-        if len(clean) == MOST_FIXES:
+        if len(clean) >= MOST_FIXES and place + 1 >= own:
             break
     return clean or partly[:MOST_FIXES]
 

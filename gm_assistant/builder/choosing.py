@@ -1,5 +1,6 @@
 """What taking an entry from the catalogue does to a roster. Its price is worked out by doing just that."""
 
+from collections import Counter
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -74,12 +75,15 @@ class Chooser(Struct, frozen=True, dict=True):
 
     @cached_property
     def bearers(self) -> list[Model]:
-        """The selected rows that could be given gear, the largest first."""
+        """The selected rows that could be given gear, the most ordinary first."""
         rows = [self.model] if self.model else list(self.unit.models if self.unit else ())
         if swapping := self.swapping:
             rows = [each for each in rows if editing.unequipped(each, swapping) != each]
         rows = list(filter(self.game.outfitter.is_machine, rows)) or rows
-        return sorted(rows, key=lambda each: -each.count)
+        alike = Counter[str]()
+        for each in rows:
+            alike[each.profile.ref] += each.count
+        return sorted(rows, key=lambda each: (-alike[each.profile.ref], -each.count, each.leader))
 
     def taken(self, shelf: Shelf, entry: Entry) -> Taken:
         if shelf is Shelf.UNITS:

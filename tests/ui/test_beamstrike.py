@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.ui.test_roster import ADD
-
 
 class Patrol:
     def __init__(self, gm):
@@ -150,12 +148,12 @@ def test_two_turns_of_the_patrol(beamstrike):
 def test_a_legal_tank_is_built_from_a_bare_hull(beamstrike):
     gm = beamstrike
     gm.click("New roster")
-    gm.type(ADD, "rifle squad")
-    gm.type(ADD, "light tank")
-    assert "Light tank: it needs one locomotion" in gm.reads("roster")
+    gm.add("rifle squad")
+    gm.add("light tank")
+    assert "It needs one locomotion" in gm.reads("roster")
 
     for gear in ("Tracked", "40-50mm gun", "Heavy squad laser", "Energy shield"):
-        gm.type("Add gear", gear)
+        gm.add(gear)
 
     assert gm.panel("roster").total.text() == f"{106 + 30 + 5 + 25 + 8 + 10} pts"
     assert "Armour points 1 of 1" in gm.reads("roster")

@@ -2,7 +2,6 @@ from PySide6.QtTest import QTest
 
 from tests.support import FARM, pdf_text
 
-ADD = "Add a typical squad, a creature or a machine"
 SIDES = {"Pirates": "Eldar", "Miners": "Squat", "Raiders": "Ork"}
 
 
@@ -14,8 +13,8 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     for place, (side, creature) in enumerate(SIDES.items(), 1):
         gm.type(f"Name of Side {place}", side)
         gm.find(side, gm.panel("sides")).clicked.emit()
-        gm.type(ADD, creature)
-        gm.type(ADD, f"{creature} champion")
+        gm.add(creature)
+        gm.add(f"{creature} champion")
     gm.tab("Set-up")
     gm.click("Raiders", gm.panel("set-up"))
     QTest.keyClicks(gm.find("Deployment"), "Come up from the *gully*.")

@@ -1,10 +1,9 @@
 """Eras and factions in the Roster and Generators panels."""
 
 import pytest
-from PySide6.QtWidgets import QApplication
 
 from gm_assistant.forces.roster import Roster
-from tests.ui.test_roster import ADD, outline, total
+from tests.ui.test_roster import outline, total
 
 
 @pytest.fixture
@@ -16,32 +15,16 @@ def imperial(building):
     return building
 
 
-def offers():
-    model = QApplication.activePopupWidget().model()
-    return [model.index(row, 0).data() for row in range(model.rowCount())]
-
-
-def take(gm, row):
-    popup = QApplication.activePopupWidget()
-    popup.scrollTo(index := popup.model().index(row, 0))
-    gm.click(popup.viewport(), at=popup.visualRect(index).center())
-
-
-def test_a_standard_squad_takes_two_clicks_and_other_factions_are_in_reach(imperial):
-    with imperial.within_budget(2):
-        imperial.click(ADD)
-        assert offers()[0] == "Imperial combat squad   (squad, 149 pts)"
-        assert not any("Rebel" in each or "Mercenary" in each for each in offers())
-        take(imperial, 0)
+def test_a_standard_squad_takes_one_click_and_other_factions_are_in_reach(imperial):
+    with imperial.within_budget(1):
+        imperial.take("Imperial combat squad")
     assert (outline(imperial), total(imperial)) == ([("Imperial combat squad", 6)], "149 pts")
 
-    imperial.click(ADD)
-    take(imperial, len(offers()) - 1)
-    take(imperial, offers().index("Rebel swordsmen   (squad, 220 pts, for Crimson Rebels)"))
+    imperial.menu("Go to a group", "Unusual here: Crimson Rebels")
+    imperial.take("Rebel swordsmen")
     assert "Disciple swordsman is for Crimson Rebels" in imperial.reads("roster")
 
-    imperial.type(ADD, "black guard platoon")
-    imperial.type(ADD, "mercenary rifle squad")
+    imperial.add("black guard platoon", "mercenary rifle squad")
     assert total(imperial) == f"{149 + 220 + 718 + 95} pts"
     assert "Attached mercenary" in map(str, imperial.workspace.roster.units[-1].models[0].gear)
 

@@ -15,6 +15,7 @@ from gm_assistant.store.backup_folder import Occasion
 from tests.printing.packs import pack_of
 from tests.store.files import NAME, every_file, fill_the_disk, needs_modes, read_only, run_sql, scribble
 from tests.support import FARM, SYSTEM, model, pdf_text, unit
+from ui.panels.roster.tree import POINTS
 from ui.services import auto_backup
 from ui.startup import main
 from ui.startup.recovery_dialog import RecoveryDialog
@@ -239,5 +240,5 @@ def test_half_points_are_the_same_on_screen_on_disk_and_in_the_pdf(gm):
     gm.settle()
 
     # Three figures at 7, and three swords at 1½.
-    assert gm.find("Units").topLevelItem(0).text(2) == "25½"
+    assert gm.find("Units").topLevelItem(0).data(0, POINTS) == "25½"
     assert "25½" in pdf_text(pack_of(gm.workspace.game, *gm.workspace.roster.units))

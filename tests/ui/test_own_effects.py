@@ -137,7 +137,7 @@ def test_an_own_effect_reaches_the_calculator_with_its_reason(gm, scenario, kind
 
     gm.pick(firer)
     gm.tab("Roster")
-    gm.type("Add gear", "shakes")
+    gm.add("shakes")
     gm.tab("Combat")
 
     assert needed() == [in_the_open + 1, covered]

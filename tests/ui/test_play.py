@@ -88,7 +88,7 @@ def test_a_note_stays_text(playing):
 def test_a_mutation_given_in_play_changes_the_numbers(playing):
     playing.pick("Sentry 1")
     playing.tab("Roster")
-    playing.type("Add gear", "metal body")
+    playing.add("metal body")
     playing.tab("Combat")
 
     assert playing.shows("To wound") == "4+"

@@ -68,7 +68,7 @@ def test_a_roster_prints_by_itself_and_its_picture_outlives_the_file(gm, tmp_pat
     Image.new("RGB", (50, 50), "red").save(picture := tmp_path / "ork.png")
     (broken := tmp_path / "broken.png").write_text("no")
     gm.click("New roster")
-    gm.type("Add a typical squad, a creature or a machine", "ambull")
+    gm.add("ambull")
     gm.click("Go to Print")
     assert gm.find("Recipient").currentText() == "Roster: New roster"
     gm.choose("Pages", "Counters")

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.support import FARM
-from tests.ui.test_roster import ADD
 
 SEARCH = "Search the rules"
 
@@ -89,7 +88,7 @@ def test_a_weapon_of_ones_own_is_made_and_carried(reading):
     assert "<u>Choppa</u> Weapon" in reading.reads("rules")
 
     reading.tab("Roster")
-    reading.type("Add gear", "choppa")
+    reading.add("choppa")
     assert "209¾‡ pts" in reading.reads("roster")
 
 
@@ -137,7 +136,7 @@ def test_a_whole_profile_is_typed_straight_through_and_joins_a_roster_with_its_g
     gm.click("Edit")
     assert "Standard gear: Laser rifle, 2 × Sword" in gm.reads("rules")
     gm.tab("Roster")
-    gm.type(ADD, "marshal")
+    gm.add("marshal")
     assert [str(item) for model in gm.workspace.roster.models() for item in model.gear] == list(marshal.gear)
 
 

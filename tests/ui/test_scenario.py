@@ -3,8 +3,6 @@ from PySide6.QtTest import QTest
 from gm_assistant.scenarios.scenario import Scenario
 from tests.support import FARM, pdf_text
 
-ADD = "Add a typical squad, a creature or a machine"
-
 
 def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
     gm.click("New scenario")
@@ -13,7 +11,7 @@ def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
     gm.type("Name of Side 1", "Pirates")
     gm.click("Play this scenario")
     assert gm.message == "Pirates has no models yet. Add a unit to its roster first."
-    gm.type(ADD, "eldar pirate")
+    gm.add("eldar pirate")
     gm.menu("More for Side 2", "Field instead > Thrugg's patrol")
 
     gm.click("Go to Scenario")

@@ -15,7 +15,6 @@ from gm_assistant.games import GAMES
 from gm_assistant.games.installed import installed_games
 from tests.support import handout_for, pdf_text, render
 from tests.ui.driver import GameMaster, running_loop
-from tests.ui.test_roster import ADD
 from ui.shell.layouts import PANELS
 from ui.startup.main import opened_workspace
 
@@ -71,7 +70,7 @@ def test_gma_finds_it(site, home):
 
 def test_it_is_prepared_and_printed(gm):
     gm.click("New roster")
-    gm.type(ADD, "big kid")
+    gm.add("big kid")
     assert "6 pts" in gm.reads("roster")
 
     gm.tab("Generators")

@@ -96,10 +96,8 @@ def _machine(model: Model, rules: Rulebook) -> Iterator[Finding]:
     for room in ROOMS:
         used, available = room_used(model, room), exact(model.figures.get(f"{room}_points"))
         if available is not None and used > available:
-            yield (
-                f"room/{room}",
-                f"it has {number(available)} {room} point{'' if available == 1 else 's'}, and its load needs {number(used)}",
-            )
+            points = f"{number(available)} {room} {'point' if available == 1 else 'points'}"
+            yield f"room/{room}", f"it has {points}, and its load needs {number(used)}"
     ratio = exact(model.figures.get("TRR"))
     if ratio is not None and turn_ratio_price(model, rules) is None:
         yield "ratio", f"the book has no price for a turn radius ratio of {number(ratio)}, so it counts as 0"

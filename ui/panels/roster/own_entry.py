@@ -16,6 +16,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureSpec, Use
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.wording import listed
+from ui.panels.rules.editor import TO_EDIT, LeadingField
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, Stretched, button, clear, column, frame, label, row, scrolling, toggle
 from ui.widgets.entry_picker import EntryPicker
@@ -46,15 +47,20 @@ class OwnEntryForm(QWidget):
         self._add_gear = EntryPicker("Add its standard gear", self._fit)
         self._outfit = frame(column(self._add_gear, self._gear))
         self._summary = TextBox("Its rules", "Its rules, in your words", lambda text: self._describe(summary=text), 58)
-        effects = button("Give it rules that the app applies…", lambda: workspace.show("rules", self.ref), "quiet")
+        effects = button(
+            "Give it rules that the app applies…", lambda: workspace.show("rules", TO_EDIT + self.ref), "quiet"
+        )
         self._price, self._sum = label(look="strong", wrap=True), label(look="small", wrap=True)
         self._add = button("Add to roster", self._finish, "primary")
+        self._scroller = scrolling(column(self._grid, self._tags, self._summary, row(effects, STRETCH), STRETCH))
+        heads = (("Name", self.name), ("Kind", self._kind), ("Race or group", self._group))
         self.setLayout(
             column(
-                row(Stretched(self.name, 3), Stretched(self._kind, 2)),
-                row(self._group, self._like),
+                label("Your own entry. It is kept with the house rules, for every roster of this game.", "muted", True),
+                row(*(Stretched(column(label(caption, "small"), part, spacing=1)) for caption, part in heads)),
+                self._like,
                 self._outfit,
-                Stretched(scrolling(column(self._grid, self._tags, self._summary, row(effects, STRETCH), STRETCH))),
+                Stretched(self._scroller),
                 self._price,
                 self._sum,
                 row(button("Delete it", self._delete), STRETCH, button("Keep for later", self._close), self._add),
@@ -68,7 +74,16 @@ class OwnEntryForm(QWidget):
     def edit(self, ref: str) -> None:
         self.ref = ref
         self._workspace.announce()
-        next(iter(self._fields.values()), self.name).setFocus()
+        self._type_in(0)
+
+    def _type_in(self, line: int) -> None:
+        """After the last figure comes the button that adds it."""
+        if line < len(fields := list(self._fields.values())):
+            fields[line].setFocus()
+            fields[line].selectAll()
+            self._scroller.ensureWidgetVisible(fields[line])
+        else:
+            self._add.setFocus()
 
     def show_entry(self, entry: Entry, chooser: Chooser) -> None:
         rules, was, self._entry = chooser.game.rules, self._entry, entry
@@ -99,7 +114,8 @@ class OwnEntryForm(QWidget):
         lines = []
         if self._shelf is Shelf.UNITS:
             price = game.price(Model("", entry, gear=standard_gear(entry, game.rules)))
-            adds = f"{price} points each, with its gear. {adds}"
+            is_alone = offer.cost is None or offer.cost.points == price.total
+            adds = f"{price} points, with its gear." if is_alone else f"{price} points each, with its gear. {adds}"
             lines = [" · ".join(f"{each.why}: {Breakdown((each,))}" for each in price.reasons)]
         self._price.setText(adds)
         self._sum.show_text(" ".join([*lines, offer.objection]).strip())
@@ -109,7 +125,9 @@ class OwnEntryForm(QWidget):
         clear(self._grid)
         manifest, self._fields = self._workspace.game.manifest, {}
         for line, spec in enumerate(specs):
-            field = self._fields[spec] = Field(spec.label, "–", partial(self._set_figure, spec.key), width=104)
+            save, move_on = partial(self._set_figure, spec.key), partial(self._type_in, line + 1)
+            field = self._fields[spec] = LeadingField(spec.label, "–", save, move_on)
+            field.setFixedWidth(104)
             choices = f"One of {listed(spec.choices, 'or')}" if spec.is_choice else ""
             meaning = " ".join(f"{each}." for each in (manifest.meaning(kind, spec.key), choices) if each)
             field.setAccessibleDescription(meaning)

@@ -41,7 +41,7 @@ from ui.widgets.basics import (
 )
 from ui.widgets.inputs import Field, TextBox, TitleBar, whole_number
 
-NARROWEST_FOR_THREE = 900
+NARROWEST_FOR_THREE, BUTTON_HEIGHT = 900, 30
 EMPTY = "Add the first unit from the catalogue: click its price."
 
 
@@ -80,7 +80,9 @@ class RosterPanel(Panel):
             each.setHandleWidth(8)
         self._is_wide: bool | None = None
         top = row(Stretched(self.title), self.total, self._limit)
-        about = row(self._allegiance, Stretched(self.provenance), self._next_warning, self._is_noting)
+        about = row(Stretched(self._allegiance, 2), Stretched(self.provenance, 3), self._next_warning, self._is_noting)
+        # As tall as the button, so that the first warning moves nothing.
+        about.addStrut(BUTTON_HEIGHT)
         return column(top, about, self.notes, Stretched(self._body))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -155,8 +157,9 @@ class RosterPanel(Panel):
     def _to_next_warning(self) -> None:
         causes, selected = [each for each in dict.fromkeys(self._advisor.causes) if each], self.workspace.place.selected
         if causes:
-            self.workspace.go(selected=causes[(causes.index(selected) + 1) % len(causes) if selected in causes else 0])
-            self.tree.scrollToItem(self.tree.currentItem())
+            following = causes[(causes.index(selected) + 1) % len(causes) if selected in causes else 0]
+            self.workspace.go(selected=following)
+            self.tree.scrollToItem(self.tree.items_by_id[following])
 
     def _game(self) -> Game:
         return self.app.rosters.game(self.workspace.place.force)

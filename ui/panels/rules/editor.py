@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.app.house_rules import standard_gear
+from gm_assistant.builder.choosing import Chooser, Shelf
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Item
 from gm_assistant.rules.entry import Entry
@@ -16,12 +17,15 @@ from gm_assistant.rules.presentation import tables_of
 from gm_assistant.wording import listed
 from ui.panels.rules.effect_editor import EffectEditor
 from ui.state.workspace import Workspace
-from ui.widgets.basics import Stretched, column, frame, label, row, toggle
+from ui.widgets.basics import Stretched, button, column, frame, label, row, toggle
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.events import ENTER, reported
 from ui.widgets.flow import Flow
-from ui.widgets.inputs import Field, TextBox
+from ui.widgets.inputs import Field, TextBox, finish_typing
 from ui.widgets.model_editors import GearChips
+
+TO_EDIT = "edit/"
+"""Before a reference, asks the Rules panel to open that entry for editing."""
 
 
 class LeadingField(Field):
@@ -61,7 +65,7 @@ class EntryEditor(QWidget):
         self.summary = TextBox("Summary", "Its rules, in your words", lambda text: self._describe(summary=text), 58)
         self._tags, self._gear = Flow(), GearChips(self._unfit)
         self.add_gear = EntryPicker("Add standard gear", self._fit)
-        self._outfit = frame(column(self.add_gear, self._gear))
+        self._outfit = frame(column(row(self.add_gear, button("Add to roster", self._enlist)), self._gear))
         title = row(Stretched(self.name, 3), Stretched(self.group, 2))
         self._title, self._own = frame(title), frame(column(self._tags, self._outfit, self.summary))
         self._figures = frame(column(row(self._prompt, self.figure), self._choices))
@@ -91,8 +95,8 @@ class EntryEditor(QWidget):
         self.figure.setVisible(bool(self.place))
         spec = spec_at(self.place, entry, kind)
         self._prompt.setText(f"{spec.label}:" if self.place else "Click a figure to change it.")
-        self._choices.setText(listed(spec.choices if spec.is_choice else ["A number", *spec.choices], "or"))
-        self._choices.setVisible(bool(spec.choices))
+        choices = listed(spec.choices if spec.is_choice else ["A number", *spec.choices], "or") if spec.choices else ""
+        self._choices.show_text(". ".join(filter(None, [rules.manifest.meaning(entry.kind, spec.key), choices])))
         self.figure.show_text(str(figures_by_place(entry).get(self.place, "")))
 
     def edit_figure(self, place: str) -> None:
@@ -125,6 +129,17 @@ class EntryEditor(QWidget):
 
     def _set_figure(self, text: str) -> None:
         self._workspace.app.house_rules.set_figure(self._workspace.game.id, self._entry.ref, self.place, text)
+
+    def _enlist(self) -> None:
+        """To the open roster, or else to a new one."""
+        space = self._workspace
+        finish_typing()
+        if space.roster is None or space.place.force.side:
+            space.new_roster()
+        assert space.roster
+        taken = Chooser(space.game, space.roster).taken(Shelf.UNITS, self._entry)
+        space.edit_roster(f"add {self._entry.name}", lambda _: taken.roster)
+        space.open_roster(space.place.force.document, taken.selected)
 
     def _fit(self, gear: Entry) -> None:
         self._workspace.app.house_rules.fit(self._workspace.game.id, self._entry.ref, gear)

@@ -18,7 +18,7 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import counted
 from ui.panels.panel import Panel
 from ui.panels.rules.article import article
-from ui.panels.rules.editor import EntryEditor
+from ui.panels.rules.editor import TO_EDIT, EntryEditor
 from ui.widgets import page
 from ui.widgets.basics import (
     SEPARATOR,
@@ -147,6 +147,9 @@ class RulesPanel(Panel):
         self._start_afresh()
 
     def open(self, subject: str) -> None:
+        if subject.startswith(TO_EDIT):
+            self.editing.setChecked(True)
+            subject = subject.removeprefix(TO_EDIT)
         self._trail = [*(self._trail or [self._shown])[-20:], subject]
         self.redraw()
 
