@@ -12,12 +12,13 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.factions import Belonging
-from gm_assistant.forces.pricing import price_of
+from gm_assistant.forces.pricing import Problem, price_of
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, new_id
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.wording import signed
 
+MOST_ROWS_RECHECKED = 60
 NOT_THE_BOOKS = {Origin.HOUSE: "your price", Origin.SUGGESTED: "our price", Origin.INFERRED: "inferred"}
 
 
@@ -128,9 +129,19 @@ class Chooser(Struct, frozen=True, dict=True):
         return Cost(now.total - before.total, origins, is_unknown)
 
     def objections(self, after: Roster) -> list[str]:
-        """The warnings that a choice would bring to a unit that is in the roster already."""
+        """The warnings that a choice would bring. A new unit is not faulted for what it has yet to be given."""
         was, now = self.changed_units(after)
         earlier = [each for unit in was for each in self.game.problems(unit)]
-        known, keys = {each.words for each in earlier}, {each.key for each in earlier}
-        found = (each for unit in now if was for each in self.game.problems(unit))
-        return list(dict.fromkeys(each.words for each in found if each.words not in known and each.key not in keys))
+        found = [each for unit in now if was for each in self.game.problems(unit)]
+        if self._army_problems is not None:
+            earlier += self._army_problems
+            found += self.game.army_problems(after)
+        known = {mark for each in earlier for mark in (each.key, each.words or each.text)} | {*self.roster.waived}
+        words = (each.words or each.text for each in found if each.key not in known)
+        return list(dict.fromkeys(each for each in words if each not in known))
+
+    @cached_property
+    def _army_problems(self) -> list[Problem] | None:
+        """None where the roster is empty, or too long to check again for every choice in view."""
+        is_short = 0 < sum(len(unit.models) for unit in self.roster.units) <= MOST_ROWS_RECHECKED
+        return list(self.game.army_problems(self.roster)) if is_short else None

@@ -22,7 +22,10 @@ class Offer(NamedTuple):
 
     cost: Cost | None
     """None if it cannot be taken."""
+    contents: str
+    """The models and gear that come with it."""
     effect: str
+    """Those, and then what it does."""
     objection: str
 
 
@@ -30,13 +33,13 @@ def offer_of(entry: Entry, shelf: Shelf, chooser: Chooser) -> Offer:
     try:
         after = chooser.taken(shelf, entry).roster
     except UserError as error:
-        return Offer(None, "", str(error))
+        return Offer(None, "", "", str(error))
     objections = chooser.objections(after)
     if stray := chooser.belonging.objection(entry):
         objections.insert(0, f"It is {stray}.")
     contents = _contents(chooser.changed_units(after)[1]) if shelf is Shelf.UNITS else _with(entry.gear)
     effect = " ".join(filter(None, [contents, effect_of(entry, chooser.game)]))
-    return Offer(chooser.cost(after), effect, " ".join(objections))
+    return Offer(chooser.cost(after), contents, effect, " ".join(objections))
 
 
 def figures_of(entry: Entry, game: Game) -> Figures:
@@ -55,6 +58,11 @@ def figures_of(entry: Entry, game: Game) -> Figures:
         return []
     stats = game.stats(max(models, key=lambda each: each.count)) if models else []
     return [(stat.spec.label, stat.text) for stat in stats if stat.text not in BLANKS]
+
+
+def in_a_line(figures: Figures) -> str:
+    """No figure is parted from its label."""
+    return " · ".join(f"{label} {value}".strip().replace(" ", "\N{NO-BREAK SPACE}") for label, value in figures)
 
 
 def effect_of(entry: Entry, game: Game) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
+from PySide6.QtWidgets import QAbstractScrollArea, QHeaderView, QTreeView
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
@@ -78,10 +78,9 @@ class TableList(QTreeView, Generic[T]):
             self.setCurrentIndex(self._rows.index(place, 0))
 
 
-def keep_room_for_bar(view: QAbstractItemView) -> None:
+def keep_room_for_bar(view: QAbstractScrollArea) -> None:
     """For rows that wrap or have buttons, which a scroll bar that came and went would move."""
     bar = view.verticalScrollBar()
-    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     bar.setEnabled(False)

@@ -98,6 +98,11 @@ class StarWarsOutfitter(Outfitter):
                 wanted = reference(f"unit:{gunner.figures['joins']}")
                 for squad in (each for each in roster.units if any(one.profile.ref == wanted for one in each.models)):
                     yield Fix(f"Move to {squad.name}", partial(self._moved, gunner, squad))
+                if (trooper := self.rules.get(wanted)) and not profile.body(unit):
+                    missing = max(int(trooper.number("models")) - unit.size, 1)
+                    rest = replace(stock_model(trooper, self.rules), count=missing)
+                    grow = partial(replace, models=(rest, *unit.models))
+                    yield Fix("Add its squad", partial(editing.with_unit, unit_id=unit.id, change=grow))
         elif sort in ("hero", "mixed", "leaders"):
             for each in reversed(unit.models):
                 if each.count < unit.size and (sort != "hero" or profile.category(each) == HEROES):

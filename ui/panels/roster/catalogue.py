@@ -10,19 +10,20 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gm_assistant.builder.catalogue import Section, destination, races_of, search, sections, stock_of
 from gm_assistant.builder.choosing import Chooser, Shelf
+from gm_assistant.builder.offers import Offer, figures_of, in_a_line, offer_of
 from gm_assistant.builder.own_entries import creatable
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Item, Roster
+from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from ui.panels.roster.catalogue_list import CatalogueList, Creation, Heading, Listed, Row
-from ui.panels.rules.article import article
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, Elided, MenuItem, Stretched, button, column, frame, menu_button, row, toggle
+from ui.widgets import page
+from ui.widgets.basics import Elided, MenuItem, Stretched, button, column, frame, menu_button, row, toggle
 from ui.widgets.events import ENTER, is_undo_key, reported
 from ui.widgets.inputs import Field
-from ui.widgets.page import Page
 
 STEPS = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}
 
@@ -68,7 +69,7 @@ class Catalogue(QWidget):
         self._sections: list[Section] = []
         self._opened: set[str] = set()
         self._is_taking = False
-        self._looking_at = ""
+        self._looking_at, self._looking_on = "", Shelf.UNITS
         self.search = SearchBox(lambda by: self.list.step(by), self._enter)
         self.search.textChanged.connect(lambda: self._redraw())
         self._shelves = {each: toggle(each, False, partial(self._turn, each), look="") for each in Shelf}
@@ -80,10 +81,12 @@ class Catalogue(QWidget):
         aim = frame(row(Stretched(self._destination), self._just_one, self._keep, spacing=3))
         aim.setFixedHeight(30)
         self.list = CatalogueList(self._take, self._look_at)
-        self._page = Page("About the entry", self._follow)
+        self._page = page.Page("About the entry")
         self._edit = button("Edit", lambda: on_edit(self._looking_at), "quiet", name="Edit your entry")
         close = button("Close", lambda: self._look_at(None), "quiet", name="Close the entry")
-        self._about = frame(column(row(STRETCH, self._edit, close), self._page, spacing=0))
+        rules = button("Rules", lambda: workspace.show("rules", self._looking_at), "quiet", name="Open it in the rules")
+        self._title = Elided(look="strong")
+        self._about = frame(column(row(Stretched(self._title), self._edit, rules, close), self._page, spacing=0))
         self._about.hide()
         groups = menu_button("Go to a group", self._groups, icon="chevron-down")
         shelves = row(*map(Stretched, self._shelves.values()), groups, spacing=3)
@@ -101,7 +104,7 @@ class Catalogue(QWidget):
             kept = replace(chooser, just_one=was.just_one, swapping=was.swapping)
             chooser = kept if kept.bearers else chooser
         if not (isinstance(self._place, tuple) and self._place[0] == force):
-            self._shelf = Shelf.GEAR if force.side else Shelf.UNITS
+            self._shelf, self._looking_at = Shelf.GEAR if force.side else Shelf.UNITS, ""
         self._place, self._chooser = place, chooser
         self._redraw()
 
@@ -223,8 +226,8 @@ class Catalogue(QWidget):
             self._take(chosen)
             self.search.setText("")
 
-    def _look_at(self, entry: Entry | None) -> None:
-        self._looking_at = entry.ref if entry else ""
+    def _look_at(self, listed: Listed | None) -> None:
+        self._looking_at, self._looking_on = (listed.entry.ref, listed.shelf) if listed else ("", Shelf.UNITS)
         self._show_entry()
 
     def _show_entry(self) -> None:
@@ -232,9 +235,21 @@ class Catalogue(QWidget):
         entry = game.rules.get(self._looking_at) if self._looking_at else None
         self._about.setVisible(entry is not None)
         if entry:
-            self._page.show_html(article(entry, game, is_editing=False, with_rolls=False))
+            self._title.setText(entry.name)
+            self._page.show_html(_in_full(entry, offer_of(entry, self._looking_on, self._chooser), game))
             self._edit.setVisible(game.rules.is_own(entry) and not self._workspace.place.force.side)
 
-    def _follow(self, verb: str, subject: str) -> None:
-        if verb == "entry":
-            self._look_at(self._chooser.game.rules.get(subject))
+
+def _in_full(entry: Entry, offer: Offer, game: Game) -> str:
+    """All that a row has no room for."""
+
+    def paragraph(text: str, lead: str = "") -> str:
+        return f"<p><b>{page.text(lead)}</b> {page.text(text)}</p>" if text else ""
+
+    parts = [paragraph(offer.objection, "⚠"), paragraph(offer.contents), page.prose(entry.summary)]
+    for mode in entry.modes:
+        figures = in_a_line(figures_of(replace(entry, kind="weapon", modes=(mode,)), game))
+        parts.append(paragraph(f"{figures}. {mode.summary}".strip(". "), f"{mode.name}."))
+    parts += (page.bullet(page.text(f"{each}.")) for each in game.sentences.of(entry))
+    parts.append(page.muted(f"In the book: {entry.section}.") if entry.section else "")
+    return "".join(parts)

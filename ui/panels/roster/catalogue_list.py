@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from gm_assistant.builder.catalogue import Section, destination
 from gm_assistant.builder.choosing import Chooser, Shelf
-from gm_assistant.builder.offers import Figures, Offer, figures_of, offer_of
+from gm_assistant.builder.offers import Figures, Offer, figures_of, in_a_line, offer_of
 from gm_assistant.rules.entry import Entry
 from ui.widgets.events import reported
 from ui.widgets.measures import shown
@@ -77,7 +77,7 @@ class _Rows(QAbstractListModel):
             return self._view.title_of(row)
         if role == Qt.ItemDataRole.AccessibleDescriptionRole and isinstance(row, Listed):
             offer = self._view.offer(row)
-            figures = ", ".join(" ".join(pair).strip() for pair in self._view.figures(row.entry))
+            figures = in_a_line(self._view.figures(row.entry))
             return f"{offer.cost} points. {figures}. {offer.effect} {offer.objection}".strip()
         return None
 
@@ -85,7 +85,7 @@ class _Rows(QAbstractListModel):
 class CatalogueList(QListView):
     """Headings that fold, and entries that each have their price as a button."""
 
-    def __init__(self, on_take: Callable[[Row], object], on_look: Callable[[Entry], object]) -> None:
+    def __init__(self, on_take: Callable[[Row], object], on_look: Callable[[Listed], object]) -> None:
         super().__init__()
         self._on_take, self._on_look = on_take, on_look
         self._chooser: Chooser | None = None
@@ -96,6 +96,7 @@ class CatalogueList(QListView):
         self.setModel(self._rows)
         self.setItemDelegate(_Painter(self))
         self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         keep_room_for_bar(self)
         self.setMinimumSize(200, 90)
         self.activated.connect(lambda index: on_take(self.rows[index.row()]))
@@ -163,7 +164,7 @@ class CatalogueList(QListView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Right and isinstance(row := self.current, Listed):
-            self._on_look(row.entry)
+            self._on_look(row)
         else:
             super().keyPressEvent(event)
 
@@ -177,7 +178,7 @@ class CatalogueList(QListView):
         self.setCurrentIndex(index)
         self.verticalScrollBar().setValue(position)
         if isinstance(row, Listed) and not (is_on_button or is_double):
-            self._on_look(row.entry)
+            self._on_look(row)
         elif isinstance(row, Listed) or not is_double:
             self._on_take(row)
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from gm_assistant.builder.choosing import Chooser, Shelf
-from gm_assistant.builder.offers import effect_of, figures_of
+from gm_assistant.builder.offers import effect_of, figures_of, in_a_line
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces import editing
@@ -224,8 +224,7 @@ class Inspector(QWidget):
 
 def _about(item: Item, game: Game) -> str:
     """A weapon is known by its figures. Anything else needs a word on what it does."""
-    figures = figures_of(item.entry, game)
-    line = " · ".join(f"{label} {value}".strip().replace(" ", "\N{NO-BREAK SPACE}") for label, value in figures)
+    line = in_a_line(figures_of(item.entry, game))
     if item.entry.kind == "weapon" and line:
         return line
     return ". ".join(filter(None, [line, shorten(effect_of(item.entry, game), LONGEST_EFFECT, placeholder="…")]))

@@ -40,6 +40,7 @@ from ui.widgets.basics import (
     toggle,
 )
 from ui.widgets.inputs import Field, TextBox, TitleBar, whole_number
+from ui.widgets.table_list import keep_room_for_bar
 
 NARROWEST_FOR_THREE, BUTTON_HEIGHT = 900, 30
 EMPTY = "Add the first unit from the catalogue: click its price."
@@ -71,7 +72,9 @@ class RosterPanel(Panel):
         self._guidance = label(look="small", wrap=True)
         self._warnings = WarningStrip()
         listing = frame(column(Stretched(self.tree), self._guidance, self._warnings, spacing=4))
-        self._editing = splitter(listing, scrolling(column(self.inspector, self._hint)), (1000, 1000))
+        selection = scrolling(column(self.inspector, self._hint))
+        keep_room_for_bar(selection)
+        self._editing = splitter(listing, selection, (1000, 1000))
         self._form: OwnEntryForm | None = None
         self._beside = column(self._editing)
         self._body = splitter(self.catalogue, frame(self._beside), (1000, 1000))
@@ -84,6 +87,9 @@ class RosterPanel(Panel):
         # As tall as the button, so that the first warning moves nothing.
         about.addStrut(BUTTON_HEIGHT)
         return column(top, about, self.notes, Stretched(self._body))
+
+    def take_focus(self) -> None:
+        self.catalogue.search.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if (is_wide := self.width() >= NARROWEST_FOR_THREE) != self._is_wide:

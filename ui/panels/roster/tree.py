@@ -45,6 +45,7 @@ class RosterTree(QTreeWidget):
         self._drawn: object = None
         self.setAccessibleName("Units")
         self.setHeaderHidden(True)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setIndentation(0)
@@ -119,6 +120,8 @@ class RosterTree(QTreeWidget):
 
     def _move(self, moved: QTreeWidgetItem, onto: QTreeWidgetItem | None, drop: Drop) -> None:
         moved_id, is_after = moved.data(0, ID), drop != Drop.AboveItem
+        # With nothing selected the first unit is shown, and that may be about to change.
+        self._workspace.go(selected=moved_id)
         onto = onto or self.topLevelItem(self.topLevelItemCount() - 1)
         if onto is None:
             return

@@ -69,7 +69,8 @@ class WarningStrip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._box = WarningBox()
-        self.setLayout(column(scrolling(column(self._box))))
+        self._column = column(scrolling(column(self._box)))
+        self.setLayout(self._column)
         self.hide()
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
@@ -82,3 +83,5 @@ class WarningStrip(QWidget):
 
     def _fit(self) -> None:
         self.setFixedHeight(min(max(self._box.heightForWidth(self.width()), 0), TALLEST_STRIP))
+        # Qt drops a change of size that is made while a widget is first being shown.
+        self._column.update()

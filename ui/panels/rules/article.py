@@ -21,7 +21,7 @@ MOST_ROOMY_COLUMNS = 6
 LONGEST_CENTRED = 12
 
 
-def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "", with_rolls: bool = True) -> str:
+def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "") -> str:
     rules = game.rules
     kind = rules.kind(entry.kind)
     original = rules.without_house_rules(entry.ref)
@@ -87,7 +87,7 @@ def article(entry: Entry, game: Game, is_editing: bool, typing_at: str = "", wit
             ),
             *tables[stat_lines:],
             effects,
-            _rolls(entry) if with_rolls else "",
+            _rolls(entry),
             _readings(entry, rules),
             _links(entry, rules),
         ]
