@@ -46,6 +46,17 @@ def out_of(left: int, start: int, things: str = "") -> str:
     return f"{left} of {start}{things}" if left <= start else f"{left}{things}, up from {start}"
 
 
+def plural(noun: str) -> str:
+    """A name that ends in an abbreviation or a number, or is plural already, stays as it is."""
+    if not noun[-2:].isalpha() or not noun[-1:].islower() or noun.endswith("s"):
+        return noun
+    if noun.endswith("man") and not noun.lower().endswith(("human", "shaman")):
+        return noun.removesuffix("man") + "men"
+    if noun.endswith("y") and noun[-2] not in "aeou":
+        return noun.removesuffix("y") + "ies"
+    return noun + ("es" if noun.endswith(("x", "ch", "sh")) else "s")
+
+
 def listed(words: Iterable[str], last: str = "and") -> str:
     *leading, final = list(words) or [""]
     return f"{', '.join(leading)} {last} {final}" if leading else final

@@ -1,18 +1,24 @@
 """One battle of the library, in play. The engine says what an action comes to, and this stores it as one undo step."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.transactions import Transactions
-from gm_assistant.battle.events import Event, Rolled, RulesChanged
-from gm_assistant.battle.history import LogLine
+from gm_assistant.battle.events import Corrected, Event, Rewrite, Rolled, RulesChanged, WentBack
+from gm_assistant.battle.history import BattleHistory
+from gm_assistant.battle.log_lines import LogLine
 from gm_assistant.battle.public_view import PublicView, public_view
 from gm_assistant.battle.reminders import Agenda
 from gm_assistant.battle.report import Report, report
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import Dice, SeededDice
-from gm_assistant.engine.actions import BattleAction, Declare, take
+from gm_assistant.engine.actions import BattleAction, Declare, Restore
+from gm_assistant.engine.corrections import corrections, revival
+from gm_assistant.engine.mending import Correction, mend, sequels
+from gm_assistant.engine.play import Played, play, play_all
 from gm_assistant.engine.position import Position
+from gm_assistant.forces.roster import new_id
 from gm_assistant.forces.updates import updated
 from gm_assistant.plugin.game import Game
 from gm_assistant.scenarios.briefing import Section, briefing
@@ -29,6 +35,10 @@ class BattleSession:
         self._transactions = transactions
         self._registry = registry
         self._position: Position | None = None
+        self._foreseen: Position | None = None
+        """Where the last action was to lead. Its agenda has been worked out already."""
+        self._mending = ""
+        """Names the last correction, so that the answer to its question joins its undo step."""
 
     @property
     def position(self) -> Position:
@@ -36,15 +46,27 @@ class BattleSession:
         state = self.state
         if self._position is None or self._position.state is not state:
             self._position = Position(self._registry.game(state.battle.system, state.rules.house), state)
+            if self._foreseen and self._foreseen.state == state:
+                self._position = self._position.owing_as(self._foreseen)
         return self._position
 
     @property
+    def history(self) -> BattleHistory:
+        return self._registry.history(self.id)
+
+    @property
     def state(self) -> BattleState:
-        return self._registry.history(self.id).state
+        return self.history.state
 
     @property
     def log(self) -> list[LogLine]:
-        return self._registry.history(self.id).lines
+        """Without the lines that have been taken back."""
+        return [line for line in self.history.lines if line.counts]
+
+    @property
+    def followed(self) -> tuple[Rewrite, ...]:
+        """What followed from a mistake, until the GM says whether to take it back too."""
+        return self.history.timeline.followed
 
     @property
     def game(self) -> Game:
@@ -63,16 +85,38 @@ class BattleSession:
         return [each for each in briefing(self.state.battle, self.scenario) if each.matches(search)]
 
     def public_view(self) -> PublicView:
-        rolls = (line.public for line in reversed(self.log) if line.public)
+        rolls = (roll for line in reversed(self.history.lines) for roll in reversed(line.public))
         return public_view(self.state, islice(rolls, OPEN_ROLLS), self.game.seen_as)
 
     def report(self) -> Report:
         return report(self.state, self.log, self.game.name)
 
     def do(self, action: BattleAction, dice: Dice | None = None) -> None:
-        label, events = take(action, self.position, dice or SeededDice())
-        if events:
-            self._transactions.record(label, self.id, self._registry.history(self.id), events)
+        if isinstance(action, Restore):
+            self.correct(revival(action.model, self.history, self.game))
+        else:
+            self._store(play(action, self.position, dice or SeededDice()))
+
+    def do_all(self, label: str, actions: Iterable[BattleAction], dice: Dice | None = None) -> None:
+        self._store(play_all(label, actions, self.position, dice or SeededDice()))
+
+    def corrections(self, line: LogLine) -> list[Correction]:
+        return list(corrections(line, self.history, self.game))
+
+    def correct(self, correction: Correction) -> None:
+        self._mending = new_id()
+        self._store(mend(correction, self.history, self.game, SeededDice()), self._mending)
+
+    def take_back_what_followed(self) -> None:
+        self._store(mend(sequels(self.history, self.game), self.history, self.game, SeededDice()), self._mending)
+
+    def keep_what_followed(self) -> None:
+        self._transactions.record("keeping what followed", self.id, self.history, [Corrected()], self._mending)
+
+    def go_to(self, step: int) -> None:
+        """Back to just after a step, or forward again to one."""
+        label = "going back" if step < self.history.last_step else "going forward"
+        self._transactions.record(label, self.id, self.history, [WentBack(step)])
 
     def record(self, label: str, *events: Event) -> None:
         self.do(Declare(label, events))
@@ -91,3 +135,8 @@ class BattleSession:
         rules = self._registry.game(house.system, house.under(state.battle.overrides)).rules
         edits = (state.edit_of(side, updated(state.roster(side), rules)) for side in state.battle.sides)
         self.record("update to the rules", RulesChanged(house), *(edit for edit in edits if edit.amendments))
+
+    def _store(self, played: Played, part_of: str = "") -> None:
+        if played.events:
+            self._foreseen = played.position
+            self._transactions.record(played.label, self.id, self.history, played.events, part_of)

@@ -99,7 +99,7 @@ class Transactions:
     def history(self, battle_id: str, rules_of: Callable[[Battle], Rulebook]) -> BattleHistory:
         battle = self.need(Battle, battle_id)
         if battle_id not in self._histories:
-            self._histories[battle_id] = self._replayed(BattleHistory(battle, rules_of(battle)), battle_id)
+            self._histories[battle_id] = self._replayed(BattleHistory.opening(battle, rules_of(battle)), battle_id)
         return self._histories[battle_id]
 
     def save(self, label: str, documents: Mapping[str, Document | None], typing_in: str = "") -> None:
@@ -110,11 +110,14 @@ class Transactions:
         self._write(label, change, typing_in)
         self._changed([*change.documents, *change.events])
 
-    def record(self, label: str, battle_id: str, history: BattleHistory, events: Sequence[Event]) -> None:
+    def record(
+        self, label: str, battle_id: str, history: BattleHistory, events: Sequence[Event], part_of: str = ""
+    ) -> None:
+        """Successive records that are part of the same thing make one undo step."""
         # An event that cannot be applied must never be stored, or the battle could not be opened again.
-        steps = list(history.followed_by(events))
-        self._write(label, LibraryChange(events={battle_id: events}))
-        history.extend(steps)
+        after = history.followed_by(events)
+        self._write(label, LibraryChange(events={battle_id: events}), part_of)
+        self._histories[battle_id] = after
         self._changed(())
 
     def next_label(self, redo: bool = False) -> str:
@@ -164,8 +167,7 @@ class Transactions:
         self._catch_up()
         for battle_id, tail in touched.events.items():
             if battle_id not in touched.documents and (history := self._histories.pop(battle_id, None)):
-                history.rewind(tail.first)
-                self._histories[battle_id] = self._replayed(history, battle_id)
+                self._histories[battle_id] = self._replayed(history.rewound(tail.first), battle_id)
             self._seen[battle_id] = stamp
         self._changed(touched.documents)
 
@@ -178,8 +180,7 @@ class Transactions:
             raise
 
     def _replayed(self, history: BattleHistory, battle_id: str) -> BattleHistory:
-        history.extend(history.followed_by(self.library.events(battle_id, history.state.happened)))
-        return history
+        return history.followed_by(self.library.events(battle_id, history.state.happened))
 
     def _changed(self, ids: Iterable[str]) -> None:
         self._catch_up()

@@ -172,6 +172,34 @@ class Answered(Record, frozen=True, tag="answered"):
     is_roll_off: bool = False
     """Whether the faces are rivals, and so are not added up."""
     steps: tuple[Step, ...] = ()
+    is_automatic: bool = False
+
+
+class PassedOver(Record, frozen=True, tag="passed over"):
+    """Play moves on while a reminder is unanswered."""
+
+    reminder: str
+    moment: Moment
+    """A phase in which it was due."""
+    title: str
+    unit: str
+    subject: str
+    has_lapsed: bool
+    """Whether it is no longer due, and so has to be answered in its own phase."""
+    procedure: str = ""
+
+
+class Resolved(Record, frozen=True, tag="resolved"):
+    """A result of the calculator is applied. The events that follow say what came of it."""
+
+    procedure: str
+    unit: str
+    target: str
+    cause: str
+    is_attack: bool = False
+    used: str = ""
+    """Such as a psychic power."""
+    model: str = ""
 
 
 class Scored(Record, frozen=True, tag="scored"):
@@ -233,6 +261,32 @@ class UnitsEdited(Record, frozen=True, tag="edited"):
     """By the id of a unit or a model."""
 
 
+class StepBegan(Record, frozen=True, tag="step"):
+    """The events from here to the next such mark are those of one action."""
+
+
+class Rewrite(Record, frozen=True):
+    """What an earlier step is to count as. With no events, it is taken back."""
+
+    step: int
+    events: "tuple[Event, ...]" = ()
+    told: str = ""
+
+
+class Corrected(Record, frozen=True, tag="corrected"):
+    """The GM corrects earlier steps, and keeps the rest."""
+
+    rewrites: tuple[Rewrite, ...] = ()
+    followed: tuple[Rewrite, ...] = ()
+    """What the GM is asked whether to correct too. It takes the place of any earlier question."""
+
+
+class WentBack(Record, frozen=True, tag="went back"):
+    """The battle is as it was just after a step, which may be one that the GM had gone back past."""
+
+    step: int
+
+
 Event: TypeAlias = (
     PhaseBegan
     | Wounded
@@ -257,4 +311,14 @@ Event: TypeAlias = (
     | Noted
     | RulesChanged
     | UnitsEdited
+    | PassedOver
+    | Resolved
+    | StepBegan
+    | Corrected
+    | WentBack
 )
+
+
+def units_of(*happened: Event) -> set[str]:
+    """The units that must be in the battle for these to make sense."""
+    return {unit for each in happened for role in ("unit", "other", "target") if (unit := getattr(each, role, ""))}

@@ -1,6 +1,5 @@
 """A battle's events as sentences."""
 
-from collections import Counter
 from math import dist
 
 from gm_assistant.battle import events
@@ -12,7 +11,7 @@ from gm_assistant.wording import counted, in_sentence, listed, tenths
 
 
 def sentence(before: BattleState, event: events.Event) -> str:
-    """Empty for an ordinary change of phase, which shows as the heading of what happens in it."""
+    """Empty for an ordinary change of phase, which shows as a heading, and for what `story.py` tells."""
     units, label = before.units, before.label
 
     def lasting(until: Moment | None) -> str:
@@ -21,8 +20,6 @@ def sentence(before: BattleState, event: events.Event) -> str:
     match event:
         case events.PhaseBegan(is_catch_up=True):
             return f"The GM caught up to {before.heading(event.moment)}."
-        case events.Wounded():
-            return _wounded(before, event)
         case events.Healed():
             return f"{units[event.unit].subject(event.model)} regains {counted(event.wounds, 'wound')}."
         case events.Restored():
@@ -84,6 +81,8 @@ def answer(event: events.Answered, who: str) -> str:
     what = event.title.rstrip(".") + endings.get(event.reply, f" – {event.reply}")
     between = ", " if event.is_roll_off else " + "
     faces = f" (rolled {between.join(map(str, event.faces))})" if event.faces else ""
+    if event.is_automatic:
+        faces = " (no roll needed)"
     return f"{f'{who}: ' if who else ''}{what}{faces}. {event.sequel}".strip()
 
 
@@ -105,17 +104,3 @@ def _token_moved(before: BattleState, event: events.TokenMoved) -> str:
     if not (was and event.spot and event.is_measured and (inches := round(dist(was.spot.point, event.spot.point), 1))):
         return ""
     return _told(f"{unit.name} moved {tenths(inches)}″.", before.is_unseen(unit))
-
-
-def _wounded(before: BattleState, event: events.Wounded) -> str:
-    unit = before.units[event.unit]
-    titles = {model.id: model.title for model in unit.unit.models}
-    slain = Counter(titles[model] for model in event.slain)
-    results = [f"{f'{count} × ' if count > 1 else ''}{title} slain" for title, count in slain.items()] + [
-        f"{titles[model]} takes {counted(wounds, 'wound')}"
-        for model, wounds in event.wounds.items()
-        if model not in event.slain
-    ]
-    cause = before.rules.manifest.cause(event.cause)
-    source = f"{cause} from {before.units[event.by].name}" if event.by else cause
-    return f"{unit.name}: {listed(results) or 'unharmed'} ({source})."

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.battle.events import Answered, Event
 from gm_assistant.battle.state import BattleState
@@ -82,6 +83,17 @@ class Reminder(Struct, frozen=True):
     def waiver(self) -> Reply:
         return Reply(WAIVED, self.if_waived)
 
+    @property
+    def sure(self) -> Reply | None:
+        """Where it is a test that can go only one way, and the players have no choice that would differ from that."""
+        if self.test is None or len(self.replies) < 2 or self.test.chance not in (0, 1):
+            return None
+        if self.procedure and not self.test.chance:
+            # The calculator can add what only the table shows, such as a leader nearby.
+            return None
+        reply = self.replies[0 if self.test.chance else 1]
+        return reply if all(each.events == reply.events for each in self.replies[2:]) else None
+
     def subject(self, state: BattleState) -> str:
         return " and ".join(state.units[each].subject(self.model) for each in (self.unit, self.other) if each)
 
@@ -97,12 +109,12 @@ class Reminder(Struct, frozen=True):
         total = max(cup.total(self.dice) for _ in range(self.best_of))
         return next((reply for reply in self.replies if total in reply.scores), Reply(str(total)))
 
-    def answered(self, reply: Reply, steps: tuple[Step, ...] = ()) -> list[Event]:
+    def answered(self, reply: Reply, steps: tuple[Step, ...] = (), is_automatic: bool = False) -> list[Event]:
         faces, is_roll_off = faces_of(steps), bool(self.roll_off)
         answer = Answered(
             self.key, self.unit, self.title, reply.name, faces, reply.sequel, self.is_secret, is_roll_off, steps
         )
-        return [answer, *reply.events]
+        return [replace(answer, is_automatic=is_automatic), *reply.events]
 
 
 def totals(dice: str) -> list[range]:
@@ -129,3 +141,8 @@ class Agenda(NamedTuple):
                     topics[place] = each
         in_order = sorted(topics.items(), key=lambda item: item[1].when)
         return cls(*([each for (_, is_due), each in in_order if is_due == wanted] for wanted in (True, False)))
+
+    def by_urgency(self, state: BattleState) -> "Agenda":
+        """What the GM has already chosen to pass over waits behind what is new, unless play cannot do without it."""
+        due = sorted(self.due, key=lambda each: each.key in state.passed_over and not each.is_binding)
+        return Agenda(due, self.coming)

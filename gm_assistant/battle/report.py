@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gm_assistant.battle import score
-from gm_assistant.battle.history import LogLine
+from gm_assistant.battle.log_lines import LogLine
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.rules.status import FLED
@@ -63,7 +63,7 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
     ]
     phases: dict[int, list[tuple[str, list[str]]]] = {turn: [] for turn in range(1, last_turn + 1)}
     for moment, happened in groupby(lines, key=lambda line: line.moment):
-        phases[moment.turn].append((state.stage_name(moment), [line.text for line in happened]))
+        phases[moment.turn].append((state.stage_name(moment), [line.in_full for line in happened]))
     turns = [TurnReport(turn, _losses(sides, turn), happened) for turn, happened in phases.items()]
     subtitle = f"{game} · as it stood at {state.heading(state.moment)}"
     return Report(battle.name, subtitle, _result(sides) if scores else "", sides, turns)

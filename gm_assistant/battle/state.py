@@ -99,6 +99,8 @@ class BattleState(Struct, frozen=True):
     """By title."""
     answered: dict[str, str] = {}
     """The reply to each reminder."""
+    passed_over: dict[str, events.PassedOver] = {}
+    """By the reminder's key, until it is answered."""
     scored: dict[int, int] = {}
     placings: dict[str, Placing] = {}
     """By unit. `battle/tokens.py` says which of them are on the map now."""
@@ -205,15 +207,18 @@ class BattleState(Struct, frozen=True):
     def owner(self, model_id: str) -> UnitState:
         return next(unit for unit in self.units.values() if unit.unit.model(model_id))
 
-    def after(self, event: events.Event) -> "BattleState":
-        return replace(self._changed_by(event), happened=self.happened + 1)
+    def after(self, event: events.Event, number: int | None = None) -> "BattleState":
+        """`number` is the event's place among those stored, where some before it no longer count."""
+        state = self if number in (None, self.happened) else replace(self, happened=number)
+        return replace(state._changed_by(event), happened=state.happened + 1)
 
     def _changed_by(self, event: events.Event) -> "BattleState":
         match event:
             case events.PhaseBegan():
                 caught_up = event.moment if event.is_catch_up else self.caught_up
                 came_from = self.came_from if event.is_aside else self.moment
-                return replace(self._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
+                state = replace(self, passed_over={}) if event.is_catch_up else self
+                return replace(state._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
             case events.Wounded():
                 return self._with(self.units[event.unit].changed(event.wounds, partial(self._injured, event)))
             case events.Healed():
@@ -240,7 +245,9 @@ class BattleState(Struct, frozen=True):
                 return self._with_condition(event.unit, event.model, gauges=gauges)
             case events.Placed():
                 feature = Feature(event.entry, event.size, event.since or self.moment)
-                return replace(self, features=self.features | {self.happened: feature})
+                # A corrected step may have more events than it has numbers.
+                key = min(0, *self.features) - 1 if self.happened in self.features else self.happened
+                return replace(self, features=self.features | {key: feature})
             case events.Altered():
                 feature = replace(self.features[event.feature], size=event.size, until=event.until)
                 return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
@@ -256,7 +263,10 @@ class BattleState(Struct, frozen=True):
             case events.TimerStopped():
                 return replace(self, countdowns=_put(self.countdowns, event.title, None))
             case events.Answered():
-                return replace(self, answered=self.answered | {event.reminder: event.reply})
+                passed_over = _put(self.passed_over, event.reminder, None)
+                return replace(self, answered=self.answered | {event.reminder: event.reply}, passed_over=passed_over)
+            case events.PassedOver() if event.reminder not in self.answered:
+                return replace(self, passed_over=self.passed_over | {event.reminder: event})
             case events.Scored():
                 return replace(self, scored=_put(self.scored, event.objective, event.times))
             case events.Switched():

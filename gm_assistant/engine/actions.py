@@ -1,15 +1,15 @@
 """What can be done in a battle. Each action is plain data, and `take` turns it into the events to record."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle import regrouping, timers
-from gm_assistant.battle.events import Acted, Answered, Event, Noted, PhaseBegan, Restored, Rolled
-from gm_assistant.battle.reminders import Reminder, Reply
+from gm_assistant.battle.events import Acted, Answered, Event, Noted, PhaseBegan, Resolved, Restored, Rolled
+from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
 from gm_assistant.combat.form import Form
@@ -206,17 +206,36 @@ class Answer(BattleAction, frozen=True):
     reminder: Reminder
     reply: Reply
     steps: tuple[Step, ...] = ()
+    is_automatic: bool = False
 
     def taken(self, at: Position, dice: Dice) -> Taken:
         reminder, now = self.reminder, at.state.moment
         label = f"{reminder.title.lower()}: {self.reply.name.lower()}"
-        if reminder.when.player_turn != now.player_turn:
-            visit, back = PhaseBegan(reminder.when, is_aside=True), PhaseBegan(now, is_aside=True)
-            for then in at.after([visit]).agenda.due:
-                same = [each for each in then.replies if each.name == self.reply.name]
+        lapsed = next((each.moment for each in at.lapsed if each.reminder == reminder.key), None)
+        if lapsed or reminder.when.player_turn != now.player_turn:
+            visit, back = PhaseBegan(lapsed or reminder.when, is_aside=True), PhaseBegan(now, is_aside=True)
+            for then in at.visiting(visit.moment).agenda.due:
+                same = [each for each in (*then.replies, then.waiver) if each.name == self.reply.name]
                 if then.key == reminder.key and same:
-                    return Taken(label, [visit, *then.answered(same[0], self.steps), back])
-        return Taken(label, reminder.answered(self.reply, self.steps))
+                    return Taken(label, [visit, *then.answered(same[0], self.steps, self.is_automatic), back])
+        return Taken(label, reminder.answered(self.reply, self.steps, self.is_automatic))
+
+
+class AnswerByName(BattleAction, frozen=True):
+    """Settles a reminder as it stands when its turn comes, if it is still owed and still has that reply."""
+
+    key: str
+    reply: str = ""
+    """Empty to roll for it."""
+
+    def taken(self, at: Position, dice: Dice) -> Taken:
+        if (reminder := at.reminder(self.key)) is None:
+            moot = (each for each in at.lapsed if each.reminder == self.key and self.reply == WAIVED)
+            return Taken("waiver", [Answered(each.reminder, each.unit, each.title, WAIVED) for each in moot])
+        if not self.reply:
+            return RollFor(reminder).taken(at, dice)
+        reply = next((each for each in (*reminder.replies, reminder.waiver) if each.name == self.reply), None)
+        return Answer(reminder, reply).taken(at, dice) if reply else Taken("", [])
 
 
 class RollFor(BattleAction, frozen=True):
@@ -267,10 +286,20 @@ class Apply(BattleAction, frozen=True):
         if procedure.is_common and scene.attacker.id == scene.target.id:
             raise UserError(f"{scene.attacker.name} cannot attack itself.")
         events = events_of(procedure, scene, self.calculation, self.outcome, self.rolls, at.state, at.game)
-        for reminder in chain(*at.agenda):
-            if self._settles(reminder, at.state.moment):
-                events += (Answered(reminder.key, reminder.unit, "", "Done"), *reminder.if_waived)
-        return Taken(f"{procedure.name.lower()}: {scene.target.name}", events)
+        for reminder in self._settled(at):
+            events += (Answered(reminder.key, reminder.unit, "", "Done"), *reminder.if_waived)
+        pair, used, model = (scene.attacker.id, scene.target.id), self.calculation.used, self.calculation.user
+        if all(each in at.state.units for each in pair):
+            events.insert(0, Resolved(procedure.name, *pair, procedure.cause, procedure.is_common, used, model))
+        return Taken(f"{(used or procedure.name).lower()}: {scene.target.name}", events)
+
+    def _settled(self, at: Position) -> list[Reminder]:
+        """With nothing of the kind owed now, it is the late answer to the last one that was passed over."""
+        now, units = at.state.moment, (self.scene.attacker.id, self.scene.target.id)
+        if owed := [each for each in chain(*at.agenda) if self._settles(each, now)]:
+            return owed
+        keys = (each.reminder for each in at.lapsed if each.unit in units and each.procedure == self.procedure.name)
+        return list(islice((each for each in map(at.reminder, keys) if each and self._settles(each, now)), 1))
 
     def _settles(self, reminder: Reminder, now: Moment) -> bool:
         """Whatever is owed for this procedure and these units, or would be owed by this model later in the turn."""

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import chain
 
 from gm_assistant.battle import features, timers
-from gm_assistant.battle.events import Event, PhaseBegan
-from gm_assistant.battle.reminders import Agenda
+from gm_assistant.battle.events import Event, PassedOver, PhaseBegan
+from gm_assistant.battle.reminders import Agenda, Reminder
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
@@ -19,6 +19,7 @@ class Position:
     def __init__(self, game: Game, state: BattleState) -> None:
         self.game = game if game.rules == state.rules else type(game)(state.rules)
         self.state = state
+        self._visits: dict[Moment, Position] = {}
 
     @classmethod
     def opening(cls, game: Game, battle: Battle) -> "Position":
@@ -26,10 +27,35 @@ class Position:
 
     @cached_property
     def agenda(self) -> Agenda:
-        """What is owed now, and what is coming up."""
+        """What is owed now, the most urgent first, and what is coming up."""
+        return self._in_game_order.by_urgency(self.state)
+
+    @cached_property
+    def _in_game_order(self) -> Agenda:
         state, awaited = self.state, timers.awaited(self.state)
         own = (each for each in self.game.tracker.reminders(state) if each.unit not in awaited)
         return Agenda.of(state, chain(features.reminders(state), own, timers.reminders(state)))
+
+    @cached_property
+    def lapsed(self) -> list[PassedOver]:
+        """Reminders that were passed over and are no longer due, the latest first. They can still be answered."""
+        state, due = self.state, {each.key for each in self.agenda.due}
+        every = (each for each in state.passed_over.values() if each.has_lapsed and each.moment < state.moment)
+        present = {"", *(unit.id for unit in state.units.values() if unit.is_in_play)}
+        kept = (each for each in every if each.reminder not in due and each.unit in present)
+        return sorted(kept, key=lambda each: each.moment, reverse=True)
+
+    def reminder(self, key: str) -> Reminder | None:
+        """One that is due, or one that has lapsed as its own phase would ask it. None if play has settled it."""
+        passed = next((each for each in self.lapsed if each.reminder == key), None)
+        due = (self.visiting(passed.moment) if passed else self).agenda.due
+        return next((each for each in due if each.key == key), None)
+
+    def visiting(self, moment: Moment) -> "Position":
+        """The battle as it stands, seen from another phase."""
+        if moment not in self._visits:
+            self._visits[moment] = self.after([PhaseBegan(moment, is_aside=True)])
+        return self._visits[moment]
 
     @property
     def is_over(self) -> bool:
@@ -41,6 +67,16 @@ class Position:
         for event in events:
             state = state.after(event)
         return Position(self.game, state)
+
+    def noting(self, events: Iterable[Event]) -> "Position":
+        """After events that bring and settle no reminder, so that the agenda need not be worked out again."""
+        return self.after(events).owing_as(self)
+
+    def owing_as(self, other: "Position") -> "Position":
+        """With the agenda that another has worked out already."""
+        position = Position(self.game, self.state)
+        position._in_game_order = other._in_game_order
+        return position
 
     def next_owed(self, before: Moment | None = None) -> Moment | None:
         """The next phase in which something falls due. What is coming up may lapse first, so each is tried."""

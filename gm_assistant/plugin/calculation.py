@@ -152,6 +152,10 @@ class Calculation(Struct, frozen=True):
     """What happens whatever is rolled."""
     model: str = ""
     """The one model that it concerns, if so."""
+    used: str = ""
+    """What the log says was used, such as a psychic power."""
+    user: str = ""
+    """The model that used it."""
 
     def targets(self) -> list[TargetNumber]:
         """Those that apply, in the order that they are shown."""

@@ -22,13 +22,11 @@ def test_troopers_fall_first_then_the_specialist_and_the_leader_last(session):
 
 
 def test_a_character_takes_all_his_wounds(session):
-    for _ in range(2):
-        session.do(Wound(unit_named(session, "Thrugg").id))
+    session.do(Wound(unit_named(session, "Thrugg").id))
+    assert [line.text for line in session.log] == ["Thrugg: 1 wound (fire)."]
 
-    assert [line.text for line in session.log] == [
-        "Thrugg: Thrugg Bullneck takes 1 wound (fire).",
-        "Thrugg: Thrugg Bullneck slain (fire).",
-    ]
+    session.do(Wound(unit_named(session, "Thrugg").id))
+    assert [line.text for line in session.log] == ["Thrugg: slain (fire)."]
 
 
 def test_later_edits_never_rewrite_a_battle(app, session):

@@ -8,12 +8,14 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import closing
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gm_assistant.app.app import App
+from gm_assistant.battle.events import Restored
 from gm_assistant.games import GAMES
 from tests.battles import battle, possible_actions
 from tests.benchmarks.timing import milliseconds, report
@@ -100,6 +102,9 @@ def large_battle(app):
     while session.state.happened < EVENTS:
         actions = possible_actions(app, session, chance.choice)
         wanted = ["answer"] * 12 + ["order"] * 3 + ["wound"] * 3 + ["restore"] * 12 + ["roll"] * 3 + ["next"] * 2
+        # The GM's own way would strike the loss from the log, and look through all that came after it.
+        squad = chance.choice(list(session.state.units.values()))
+        actions["restore"] = partial(session.record, "return", Restored(squad.id, chance.choice(squad.unit.models).id))
         actions.get(chance.choice(wanted), actions["roll"])()
     return session
 

@@ -86,12 +86,9 @@ def test_open_actions_replay_and_undo_to_the_same_states(sample, seed):
         log += events
 
     stored = msgspec.json.decode(msgspec.json.encode(log), type=list[Event])
-    history = BattleHistory(states[0].battle, states[0].rules)
-    history.extend(history.followed_by(stored))
-    assert history.state == at.state
+    history = BattleHistory.opening(states[0].battle, states[0].rules).followed_by(stored)
     for earlier in reversed(states):
-        history.rewind(earlier.happened)
-        history.extend(history.followed_by(stored[history.state.happened : earlier.happened]))
+        history = history.rewound(earlier.happened)
         assert history.state == earlier
 
 

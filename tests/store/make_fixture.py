@@ -13,6 +13,7 @@ from gm_assistant.battle import events
 from gm_assistant.battle.battlefield import MapItem, MapItemKind, Spot
 from gm_assistant.battle.setup import Timer
 from gm_assistant.engine.actions import NextPhase, Note, Wound
+from gm_assistant.engine.mending import Correction
 from gm_assistant.forces.roster import Item, Roster
 from gm_assistant.games import GAMES
 from gm_assistant.rules.status import ABOARD, Status
@@ -76,9 +77,14 @@ def play(app):
         events.Rolled("D6 = 4", (4,), secret=True),
         events.RulesChanged(app.registry.house_rules(SYSTEM)),
         session.state.edit_of("orks", replace(orks, units=(replace(orks.units[0], name="Da Boss"), *orks.units[1:]))),
-        events.Noted("Tea ½"),
+        events.PassedOver("a rally", now, "Rally test", mob.id, mob.name, has_lapsed=True),
+        events.Resolved("Shooting", mob.id, hero.id, "fire", is_attack=True),
+        events.Noted("A slip"),
     ):
         session.record("play", event() if callable(event) else event)
+    session.correct(Correction("Take it back", {session.history.last_step: ()}))
+    session.go_to(session.log[-1].steps[-1])
+    session.do(Note("Tea ½"))
 
 
 def tidy(app):

@@ -122,7 +122,7 @@ def test_a_battle_with_a_long_log_goes_to_the_bin_and_back_in_small_steps(app, h
         assert last_step(home) < SMALL
     app.bin.restore(app.bin.listing()[0].id)
 
-    assert (last_step(home) < SMALL, app.library.events(session.id)) == (True, notes)
+    assert (last_step(home) < SMALL, app.library.events(session.id)[1:]) == (True, notes)
 
 
 def test_an_edit_of_an_army_in_battle_logs_only_what_it_changed(app, home, game, marine):

@@ -213,6 +213,26 @@ class GameMaster:
         self.actions += 1
         self.settle()
 
+    def mend(self, words, item):
+        """Picks from the menu of an entry in the log."""
+        self.follow("Log", words)
+        top = menu = self.find("Log").menu
+        for title in item.split(" > "):
+            action = {action.text(): action for action in menu.actions()}[title]
+            menu = action.menu()
+        action.trigger()
+        top.close()
+        self.window.activateWindow()
+        self.actions += len(item.split(" > "))
+        self.settle()
+
+    def reminder(self, title):
+        """Its card, which is brought to the top if it is not there."""
+        tracker = self.panel("tracker")
+        if not self.find_all(title, tracker):
+            self.follow("Outlook", title if title in self.reads(tracker) else title.partition(": ")[2])
+        return self.find(title, tracker)
+
     def pick(self, unit):
         self.click(self.row(unit), at=QPoint(30, 18))
 

@@ -28,7 +28,7 @@ class Patrol:
         self.gm.menu("Statuses and named victims", item, self.gm.row(unit))
 
     def answer(self, title, choice, saying=""):
-        card = self.gm.find(title, self.gm.panel("tracker"))
+        card = self.gm.reminder(title)
         assert saying in self.gm.reads(card)
         self.gm.click(choice, card)
 

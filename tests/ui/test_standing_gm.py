@@ -48,7 +48,7 @@ class Evening:
         self.do(2, lambda: self.gm.menu("Statuses and named victims", item, self.gm.row(unit)))
 
     def answer(self, title, choice, saying=""):
-        card = self.gm.find(title, self.gm.panel("tracker"))
+        card = self.gm.reminder(title)
         assert saying in self.gm.reads(card)
         self.asked.append(title)
         self.do(1, lambda: self.gm.click(choice, card))
@@ -115,8 +115,8 @@ def test_three_turns_of_the_farm(gm):
 
     # Turn 3. Thrugg gets through to his base, and the secret countdown starts.
     press("E", "Turn 3 · Orks · Movement")
-    answer("Stands still: Ork squad 2", "Done")
     answer("Compulsory move: Hruk's squad", "Has run")
+    answer("Stands still: Ork squad 2", "Done")
     assert gm.row("Thrugg").accessibleDescription() == "1 of 1. Plasma pistol recharging"
     do(3, lambda: gm.tab("Timers"), lambda: gm.click("Start Radio call"), lambda: gm.tab("Forces"))
     press("N", "Turn 3 · Orks · Rallying")

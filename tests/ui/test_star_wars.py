@@ -14,7 +14,7 @@ class Outpost:
         self.gm.menu("Statuses and named victims", item, self.gm.row(unit))
 
     def answer(self, title, choice, saying=""):
-        card = self.gm.find(title, self.gm.panel("tracker"))
+        card = self.gm.reminder(title)
         assert saying in self.gm.reads(card)
         self.gm.click(choice, card)
 
@@ -64,7 +64,7 @@ def test_two_rounds_of_the_outpost(gm):
     shoot("Leia's squad", "Line squad", 2)
     assert "Imperials next: Vader's squad" in gm.reads("tracker")
     shoot("Line squad", "Tank hunters", 5)
-    answer("Fear Test: Tank hunters", "Failed", "It has lost 5 of 9.")
+    gm.mend("Tank hunters: Fear Test passed (no roll needed).", "Another answer > Failed")
     assert "Retreating" in state("Tank hunters")
 
     go_on("Turn 1 · Close combat")

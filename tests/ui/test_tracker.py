@@ -177,7 +177,7 @@ def test_wounds_that_were_entered_outlast_a_change_of_cover(playing):
 def test_one_of_many_things_due_is_brought_to_the_top(playing):
     playing.menu("Optional phases and rules", "Switch on “Orks hate every enemy”")
 
-    playing.follow("Outlook", "Hatred test: Ork squad 4")
+    playing.follow("Outlook", "Ork squad 4")
     playing.key("F")
 
     assert playing.row("Ork squad 4").accessibleDescription() == "5 of 5. Hating"

@@ -5,7 +5,7 @@ from functools import partial
 
 from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
 from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, PreviousPhase, SkipToOwed
-from ui.panels.tracker import prompt
+from ui.panels.tracker.answering import ROLL, answer, choices, open_one
 from ui.services import manual
 from ui.services.exporting import KINDS, Exports
 from ui.services.new_scenario import ways_to_start
@@ -69,15 +69,16 @@ def _battle(window: MainWindow) -> Iterator[Action]:
         return Action(action_id, BATTLE, title, run, keys, in_play)
 
     def first_due() -> list[Reminder]:
-        return prompt.in_order(space, space.session)[:1] if space.session and in_play() else []
+        first = open_one(space, space.session) if space.session and in_play() else None
+        return [first] if first else []
 
     def answering(title: str, keys: str, pick: Callable[[Reminder], str]) -> Action:
         def run() -> None:
             for each in first_due():
-                prompt.answer(space, each.key, pick(each))
+                answer(space, [each.key], pick(each))
 
         def is_possible() -> bool:
-            return any(pick(each) in prompt.choices(each) for each in first_due())
+            return any(pick(each) in choices(each) for each in first_due())
 
         return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_possible)
 
@@ -91,7 +92,7 @@ def _battle(window: MainWindow) -> Iterator[Action]:
     yield step_of_play("end-turn", "End this side's turn", EndTurn(), "E; F8")
     yield answering("Passed", "P", lambda _: PASSED)
     yield answering("Failed", "F", lambda _: FAILED)
-    yield answering("Roll", "R", lambda _: prompt.ROLL)
+    yield answering("Roll", "R", lambda _: ROLL)
     yield answering("Waive", "W", lambda _: WAIVED)
     yield answering("Done", "D", lambda each: "" if each.has_own_dice else each.replies[0].name)
     yield Action("briefing", BATTLE, "Read the brief", partial(window.area.enter, "briefing"), "F7", in_play)

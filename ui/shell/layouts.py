@@ -54,7 +54,7 @@ Layout = tuple[Column, ...]
 PLAY = (
     _tabs(460, "forces", "briefing", "timers", "score", "catch-up", "profiles"),
     _tabs(540, "combat", "map", "compare", "rules", "generators", "roster"),
-    Column(340, ((14, ("tracker",)), (6, ("log", "dice")))),
+    Column(340, ((13, ("tracker",)), (8, ("log", "dice")))),
 )
 NARROW_PLAY = (
     _tabs(400, "forces", "briefing", "timers", "score", "catch-up", "log", "dice"),

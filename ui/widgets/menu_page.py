@@ -22,12 +22,12 @@ class MenuPage(page.Page):
         self._links = []
         self.show_html("".join(parts()), keep_scroll=True)
 
-    def doing(self, words: str, action: Callable[[], object]) -> str:
+    def doing(self, words: str, action: Callable[[], object], colour: str = "") -> str:
         self._links.append(action)
-        return page.link(words, "do", str(len(self._links) - 1))
+        return page.link(words, "do", str(len(self._links) - 1), colour)
 
-    def offering(self, words: str, items: Menu) -> str:
-        return self.doing(f"{words}\N{NO-BREAK SPACE}▾", lambda: self._open(items))
+    def offering(self, words: str, items: Menu, colour: str = "") -> str:
+        return self.doing(f"{words}\N{NO-BREAK SPACE}▾", lambda: self._open(items), colour)
 
     def _open(self, items: Menu) -> None:
         fill_menu(self.menu, items())

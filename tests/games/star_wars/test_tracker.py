@@ -94,7 +94,7 @@ def test_initiative_adds_the_best_leader_in_the_fight_and_rolls_ties_again(fight
     roll(session, 1, 1 + vader, 1, 6)
 
     assert (due(session), meter(session, "B")) == ([], "1 of 1 units · initiative")
-    assert told(session, 2)[0] == f"Initiative – Won by B (rolled 1, 1, {1 + vader}, 6)."
+    assert told(session, 1) == [f"Initiative – Won by B (rolled 1, 1, {1 + vader}, 6)."]
     order(session, "Guard", "Retreating")
     go_to(session, 2, "", "Initiative")
     assert owed(session, "Initiative").roll_off == (0, 0)
@@ -162,7 +162,7 @@ def test_fear_comes_at_half_strength_and_after_each_later_loss(fight):
     lose(session, "Rebels")
     assert due(session) == ["Fear Test: Rebels"]
     order(session, "Rebels", "In cover")
-    assert not owed(session).test.checks
+    assert (due(session), told(session, 1)) == ([], ["Rebels: Fear Test passed (no roll needed)."])
 
 
 def test_droids_and_lone_heroes_take_no_fear_test(fight):
@@ -230,12 +230,14 @@ def test_a_squad_that_passes_for_cohesion_regroups_in_its_next_move(fight):
 def test_commands_lapse_while_the_leader_retreats_or_is_dead(fight):
     session = fight("Troopers", "Rebels Leia Pickets Jedi Commandos")
     lose(session, "Rebels", 5)
-    assert not owed(session).test.checks
+    assert due(session) == []
     order(session, "Leia", "Retreating")
+    lose(session, "Rebels")
     assert (owed(session).score, words(session, "Leia")) == ("2+ on D6", ["Retreating", "Commands lapsed"])
     order(session, "Leia", "No longer retreating")
-    assert (bool(owed(session).test.checks), words(session, "Leia")) == (False, [])
+    assert (due(session), words(session, "Leia")) == ([], [])
     wipe_out(session, "Leia")
+    lose(session, "Rebels")
     assert owed(session).score == "2+ on D6"
 
 
@@ -340,7 +342,8 @@ def test_half_an_army_lost_or_retreating_tests_the_rest_with_leaders_last(fight)
     order(session, "Walker", "Retreating")
     assert (due(session), meter(session, "A")) == ([], "4 of 6 units · initiative")
     order(session, "Troopers", "Retreating")
-    assert (due(session), told(session, 1)) == (["Rout test: Guard", "Rout test: Vader"], ["A: now routing."])
+    assert due(session) == ["Rout test: Guard", "Rout test: Vader"]
+    assert told(session, 1) == ["Troopers is now retreating. A: now routing."]
     assert len(passes(session)) == 2
     wipe_out(session, "Troopers")
     assert (due(session), meter(session, "A")) == ([], "Routing · initiative")

@@ -1,116 +1,128 @@
-"""One thing that is owed: why, the score, and a button for each way to answer it."""
+"""The cards that ask: one for a reminder, and one for what followed from a mistake."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from textwrap import fill
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu
 
 from gm_assistant.app.battle_session import BattleSession
-from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
-from gm_assistant.battle.state import BattleState
-from gm_assistant.dice.source import SeededDice
-from gm_assistant.engine.actions import Answer, RollFor
+from gm_assistant.battle.reminders import WAIVED, Reminder
+from ui.panels.tracker.answering import MOST_SHARED_REPLIES, OPEN, ROLL, Choices, answer, choices, like, shared_choices
 from ui.state.workspace import Workspace
-from ui.widgets.basics import Stretched, column, label, row, set_look
+from ui.widgets.basics import Menu, MenuItem, Stretched, button, column, fill_menu, label, literal, row, set_look
+from ui.widgets.flow import Flow
 from ui.widgets.recycler import Chip, Recycler, Showing
 
-ROLL, OPEN = "Roll", "Open"
-LETTERS_ACROSS, LETTERS_OF_PADDING = 44, 4
-MOST_TOTALS = 20
-Line = dict[str, str]
-"""Each button's text, by the name of its answer."""
+MARGIN = 7
+BUTTON_PADDING = 26
+MOST_LETTERS = 150
+"""Answers that have more between them would push all else out of sight, so they go in a menu."""
+MOST_SEQUELS = 4
 
 
-def choices(reminder: Reminder) -> Line:
-    """The usual four come first."""
-    replies = {reply.name: _with_scores(reply) for reply in reminder.replies}
-    if reminder.dice and len(replies) > MOST_TOTALS:
-        replies = {}
-    usual = dict(list(replies.items())[: 2 if reminder.test else 0 if reminder.dice else None])
-    can_roll = reminder.has_own_dice or reminder.procedure
-    tools = {OPEN: OPEN} if reminder.procedure else {}
-    waiver = {WAIVED: "Waive"} if can_roll or reminder.is_binding else {}
-    return usual | ({ROLL: ROLL} if can_roll else {}) | waiver | tools | replies
-
-
-def in_order(workspace: Workspace, session: BattleSession) -> list[Reminder]:
-    return sorted(session.agenda.due, key=lambda each: each.key != workspace.place.reminder)
-
-
-def answer(workspace: Workspace, key: str, choice: str) -> None:
-    """The reminder is looked up afresh, since what follows from it may have changed since its card was drawn."""
-    if (session := workspace.session) is None:
-        return
-    for reminder in (each for each in session.agenda.due if each.key == key):
-        if choice == OPEN:
-            workspace.open_reminder(reminder)
-        elif choice == ROLL:
-            session.do(RollFor(reminder), SeededDice())
-        else:
-            session.do(
-                Answer(reminder, next(each for each in (*reminder.replies, reminder.waiver) if each.name == choice))
-            )
-
-
-def prompt(workspace: Workspace, reminder: Reminder, state: BattleState) -> Showing:
-    title = reminder.heading(state)
-    is_late = reminder.when.player_turn != state.moment.player_turn
+def prompt(workspace: Workspace, reminder: Reminder, session: BattleSession) -> Showing:
+    state, fellows = session.state, like(reminder, session)
+    is_late = reminder.when.player_turn != state.moment.player_turn or reminder.key in state.passed_over
     reason = f"{reminder.reason} Owed since {state.heading(reminder.when)}." if is_late else reminder.reason
     basis = list(filter(None, reminder.test.reasons)) if reminder.test else []
     if reminder.is_secret:
         basis.append("secret")
-    content = (reminder.key, title, reason, reminder.score, ", ".join(basis), list(_lines(choices(reminder))))
-    return Showing(Prompt, (workspace,), content)
+    words = (reminder.heading(state), reason.strip(), reminder.score, ", ".join(basis))
+    own = choices(reminder) if fellows else choices(reminder) | {WAIVED: "Waive"}
+    shared = shared_choices(fellows) if fellows else {}
+    return Showing(Prompt, (workspace,), (reminder.key, words, own, [each.key for each in fellows], shared))
 
 
 class Prompt(QFrame):
-    """The card for one reminder that is due."""
+    """The card for the reminder that is open."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._key = workspace, ""
-        self._title, self._reason = label(look="strong", wrap=True), label(wrap=True)
-        self._score, self._basis = label(look="score"), label(look="small", wrap=True)
-        self._buttons = Recycler(column(spacing=4))
-        needed = row(self._score, Stretched(self._basis), spacing=8)
-        words = column(self._title, self._reason, needed, spacing=1)
-        self.setLayout(column(words, self._buttons, spacing=4, margin=7))
+        self._workspace, self._key, self._fellows = workspace, "", list[str]()
+        self._buttons, self._listed, self._shared = Choices(), Choices(), Choices()
+        self._words = label(look="strong", wrap=True), label(wrap=True), label(look="score"), label("", "small", True)
+        title, reason, score, basis = self._words
+        self._flow = Flow()
+        self._answers = Recycler(self._flow)
+        words = column(title, reason, row(score, Stretched(basis), spacing=8), spacing=1)
+        self.setLayout(column(words, self._answers, spacing=4, margin=MARGIN))
         # However long a button is, the card is no wider than the panel.
         self.setMinimumWidth(1)
         set_look(self, "warning")
 
-    def present(self, key: str, title: str, reason: str, score: str, basis: str, lines: list[Line]) -> None:
-        self._key = key
-        self.setAccessibleName(title)
-        for each, text in ((self._title, title), (self._reason, reason), (self._score, score), (self._basis, basis)):
+    def present(self, key: str, words: tuple[str, ...], own: Choices, fellows: list[str], shared: Choices) -> None:
+        self._key, self._fellows, self._shared = key, fellows, shared
+        self.setAccessibleName(words[0])
+        for each, text in zip(self._words, words, strict=True):
             each.show_text(text)
-        self._buttons.present(Showing(ButtonLine, (self._answer,), (line,)) for line in lines)
+        replies = {name: text for name, text in own.items() if name not in (ROLL, WAIVED, OPEN)}
+        self._listed = (
+            replies if len(replies) > MOST_SHARED_REPLIES and sum(map(len, replies.values())) > MOST_LETTERS else {}
+        )
+        self._buttons = {name: text for name, text in own.items() if name not in self._listed}
+        self._show_buttons()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._show_buttons()
+
+    def _show_buttons(self) -> None:
+        texts = {name: self._wrapped(text) for name, text in self._buttons.items()}
+        parts = [Showing(Chip, (self._answer, ""), (name, None, text)) for name, text in texts.items()]
+        if self._listed:
+            parts.append(Showing(MenuChip, (self._chart_items,), ("Choose the answer",)))
+        if self._shared:
+            parts.append(
+                Showing(MenuChip, (self._shared_items,), ("Answer them all", None, f"All {len(self._fellows)}"))
+            )
+        self._answers.present(parts)
+        # Left to itself, the card would share out its height with the words, and cut the last row of buttons.
+        self._answers.setFixedHeight(self._flow.heightForWidth(self.contentsRect().width() - 2 * MARGIN))
+
+    def _wrapped(self, text: str) -> str:
+        """A button does not wrap its own text."""
+        room, metrics = self.width() - 2 * MARGIN - BUTTON_PADDING, self.fontMetrics()
+        letters, wrapped = len(text), text
+        while letters > 10 and metrics.size(0, literal(wrapped)).width() > room:
+            letters -= 2
+            wrapped = fill(text, letters)
+        return wrapped
 
     def _answer(self, choice: str) -> None:
-        answer(self._workspace, self._key, choice)
+        answer(self._workspace, [self._key], choice)
+
+    def _chart_items(self) -> Iterator[MenuItem]:
+        return ((text, partial(self._answer, name)) for name, text in self._listed.items())
+
+    def _shared_items(self) -> Iterator[MenuItem]:
+        for name, text in self._shared.items():
+            yield "Roll for each" if name == ROLL else text, partial(answer, self._workspace, self._fellows, name)
 
 
-class ButtonLine(QWidget):
-    """One row of a prompt's buttons."""
+class MenuChip(Chip):
+    """A button of a prompt that opens a menu."""
 
-    def __init__(self, on_click: Callable[[str], object]) -> None:
+    def __init__(self, items: Menu) -> None:
+        super().__init__(lambda _name: None, "", "chevron-down")
+        menu = QMenu(self)
+        menu.aboutToShow.connect(lambda: fill_menu(menu, items()))
+        self.setMenu(menu)
+
+
+class Sequels(QFrame):
+    """Shows what followed from a mistake that has been mended, and asks whether that is to go too."""
+
+    def __init__(self, take_back: Callable[[], object], keep: Callable[[], object]) -> None:
         super().__init__()
-        self._on_click, self._buttons = on_click, Recycler(row(spacing=4))
-        self.setLayout(row(self._buttons))
+        self._list = label(wrap=True)
+        title = label("This followed from what you corrected", "strong", wrap=True)
+        buttons = row(button("Take back too", take_back, "primary", "undo"), button("Keep it", keep), spacing=4)
+        self.setLayout(column(title, self._list, buttons, spacing=4, margin=MARGIN))
+        self.setAccessibleName("What followed")
+        set_look(self, "chosen")
 
-    def present(self, line: Line) -> None:
-        self._buttons.present(Showing(Chip, (self._on_click, ""), (name, None, text)) for name, text in line.items())
-
-
-def _with_scores(reply: Reply) -> str:
-    scores = "–".join(dict.fromkeys(map(str, [*reply.scores[:1], *reply.scores[-1:]])))
-    return reply.name if scores in ("", reply.name) else f"{scores}: {reply.name}"
-
-
-def _lines(buttons: Line) -> Iterator[Line]:
-    line: Line = {}
-    for name, text in buttons.items():
-        if line and sum(len(each) + LETTERS_OF_PADDING for each in (*line.values(), text)) > LETTERS_ACROSS:
-            yield line
-            line = {}
-        line[name] = text
-    yield line
+    def present(self, *sequels: str) -> None:
+        rest = [f"and {len(sequels) - MOST_SEQUELS} more, which the log marks"] if sequels[MOST_SEQUELS:] else []
+        self._list.setText("\n".join(f"• {each}" for each in (*sequels[:MOST_SEQUELS], *rest)))

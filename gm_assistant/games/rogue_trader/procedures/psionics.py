@@ -90,6 +90,8 @@ def psionics(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         notes=(*notes, *calculation.notes, " ".join(power.summary.replace("\n- ", "\n").splitlines())),
         asides=weapon_asides([power]),
         events=(Acted(unit.id, USED_A_POWER), *paid),
+        used=power.name,
+        user=psyker.id,
     )
 
 

@@ -28,7 +28,7 @@ def test_the_farm_leaves_hatred_out_until_it_is_switched_on(session):
 def test_orks_and_squats_hate_each_other_whatever_is_waived_unless_psychology_is_off(app, game):
     session = against(app, game, model(game, "Ork"), model(game, "Squat"), switches={"Orks hate every enemy": False})
     session.do(EndTurn())
-    assert due(session) == ["Hatred test: Own", "Hatred test: Enemy"]
+    assert due(session) == ["Hatred test: Enemy", "Hatred test: Own"]
 
     session.record("off", Switched(PSYCHOLOGY, False))
     assert due(session) == []

@@ -1,0 +1,79 @@
+"""Which reminder is open, the ways to answer it, and what each of them does."""
+
+from collections.abc import Sequence
+
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
+from gm_assistant.engine.actions import AnswerByName
+from gm_assistant.wording import counted
+from ui.state.workspace import Workspace
+
+ROLL, OPEN = "Roll", "Open"
+MOST_TOTALS, MOST_SHARED_REPLIES = 20, 3
+Choices = dict[str, str]
+"""Each button's text, by the name of its answer."""
+
+
+def open_one(workspace: Workspace, session: BattleSession) -> Reminder | None:
+    """The one that the GM has brought to the top, or else the most urgent."""
+    chosen = session.position.reminder(workspace.place.reminder)
+    return chosen or next(iter(session.agenda.due), None)
+
+
+def like(reminder: Reminder, session: BattleSession) -> list[Reminder]:
+    """Those that are due and ask the same question, itself among them. None for one that has lapsed."""
+    due = session.agenda.due
+    return [each for each in due if each.title == reminder.title] if reminder in due else []
+
+
+def choices(reminder: Reminder) -> Choices:
+    """The usual four come first."""
+    replies = {reply.name: _with_scores(reply) for reply in reminder.replies}
+    if reminder.dice and len(replies) > MOST_TOTALS:
+        replies = {}
+    usual = dict(list(replies.items())[: 2 if reminder.test else 0 if reminder.dice else None])
+    can_roll = reminder.has_own_dice or reminder.procedure
+    tools = {OPEN: OPEN} if reminder.procedure else {}
+    waiver = {WAIVED: "Waive"} if can_roll or reminder.is_binding else {}
+    return usual | ({ROLL: ROLL} if can_roll else {}) | waiver | tools | replies
+
+
+def shared_choices(reminders: Sequence[Reminder]) -> Choices:
+    """Those that can be given to them all at once. Each has its own dice, so one result of a chart cannot."""
+    first, *others = map(choices, reminders)
+    is_a_chart = any(each.dice or len(each.replies) > MOST_SHARED_REPLIES for each in reminders)
+    shared = {name: text for name, text in first.items() if name != OPEN and all(name in each for each in others)}
+    return {name: text for name, text in shared.items() if name in (ROLL, WAIVED) or not is_a_chart} if others else {}
+
+
+def answer(workspace: Workspace, keys: Sequence[str], choice: str) -> None:
+    """Each is looked up afresh, since what follows from it may have changed since its card was drawn."""
+    if (session := workspace.session) is None:
+        return
+    actions = [AnswerByName(key, "" if choice == ROLL else choice) for key in keys]
+    if choice == OPEN:
+        if reminder := session.position.reminder(keys[0]):
+            workspace.open_reminder(reminder)
+    elif len(actions) == 1:
+        session.do(actions[0])
+    else:
+        session.do_all(f"{counted(len(keys), 'reminder')}: {choice.lower()}", actions)
+
+
+def bring_up(workspace: Workspace, key: str) -> None:
+    """To the top of the tracker, and into the calculator if that is where it is settled."""
+    if (session := workspace.session) is None:
+        return
+    if (reminder := session.position.reminder(key)) is None:
+        answer(workspace, [key], WAIVED)
+        workspace.said.emit("Play has settled that since, so it is no longer owed.")
+        return
+    with workspace.one_redraw():
+        if reminder.procedure:
+            workspace.open_reminder(reminder)
+        workspace.go(reminder=key)
+
+
+def _with_scores(reply: Reply) -> str:
+    scores = "–".join(dict.fromkeys(map(str, [*reply.scores[:1], *reply.scores[-1:]])))
+    return reply.name if scores in ("", reply.name) else f"{scores}: {reply.name}"

@@ -1,0 +1,125 @@
+"""What lies under the open reminder: the others, who may still act, and what is coming up."""
+
+from itertools import groupby, zip_longest
+
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.events import PassedOver
+from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.state import BattleState
+from gm_assistant.plugin.tracker import Actor
+from ui.widgets import page
+from ui.widgets.theme import colours
+
+MOST_COMING, MOST_NAMES = 8, 4
+MOST_ACTORS = 16
+"""Of each side."""
+MOST_FELLOWS, MOST_LAPSED = 12, 3
+TOP, DONE, PICK, LAPSED, WAIVE = "top", "done", "pick", "lapsed", "waive"
+"""What the links do."""
+
+
+def outlook(session: BattleSession, top: Reminder | None, shows_all_lapsed: bool) -> str:
+    state, key = session.state, top.key if top else ""
+    due = [each for each in session.agenda.due if each.key != key]
+    lapsed = [each for each in session.position.lapsed if each.reminder != key]
+    return (
+        _waiting(due, top.title if top else "", state)
+        + _lapsed(lapsed, shows_all_lapsed, state)
+        + _actors(session)
+        + _coming(session.agenda.coming, state)
+    )
+
+
+def _section(title: str, tools: str = "") -> str:
+    return f'<p class="fine" style="margin: 7px 0 1px"><b>{title}</b>{tools}</p>'
+
+
+def _line(html: str) -> str:
+    return f'<p style="margin: 3px 0">{html}</p>'
+
+
+def _waiting(due: list[Reminder], open_title: str, state: BattleState) -> str:
+    """Like ones share a line. Those like the open one are named, and come last, so that they hide no other."""
+    alike: dict[str, list[Reminder]] = {}
+    for each in due:
+        alike.setdefault(each.title, []).append(each)
+    fellows, lines = alike.pop(open_title, []), []
+    for title, group in alike.items():
+        words = f"{title}: {len(group)} to answer" if group[1:] else group[0].heading(state)
+        is_late = all(each.key in state.passed_over for each in group)
+        lines.append(page.link(words, TOP, group[0].key) + (page.muted(" · passed over") if is_late else ""))
+    if fellows:
+        subjects = {each.key: each.subject(state) or each.title for each in fellows[:MOST_FELLOWS]}
+        names = [page.link(subject.replace(" ", "\N{NO-BREAK SPACE}"), TOP, key) for key, subject in subjects.items()]
+        rest = f" and {len(fellows) - MOST_FELLOWS} more" if fellows[MOST_FELLOWS:] else ""
+        lines.append(f"{page.text(open_title)}: {', '.join(names)}{rest}")
+    return _section("ALSO DUE") + "".join(map(_line, lines)) if lines else ""
+
+
+def _lapsed(lapsed: list[PassedOver], shows_all: bool, state: BattleState) -> str:
+    tools = [page.link("Waive all", WAIVE)]
+    if lapsed[MOST_LAPSED:]:
+        tools.insert(0, page.link("Show fewer" if shows_all else f"Show all {len(lapsed)}", LAPSED))
+    lines = (
+        page.link(": ".join(filter(None, [each.title, each.subject])), TOP, each.reminder)
+        + page.muted(f" · turn {each.moment.turn}")
+        for each in (lapsed if shows_all else lapsed[:MOST_LAPSED])
+    )
+    heading = _section("PASSED OVER", "".join(f" &nbsp;·&nbsp; {each}" for each in tools))
+    return heading + "".join(map(_line, lines)) if lapsed else ""
+
+
+def _actors(session: BattleSession) -> str:
+    """A column for each side, or two for a side that acts alone."""
+    state, actors = session.state, session.game.tracker.actors(session.state)
+    if not actors:
+        return _section("NOBODY IS LEFT TO ACT") if state.phase.deed else ""
+    sides = {side: [each for each in actors if state.units[each.unit].side == side] for side in state.battle.sides}
+    columns = [[_side(side, len(own), state), *_names(own, actors[0], state)] for side, own in sides.items() if own]
+    if len(columns) == 1:
+        heading, *names = columns[0]
+        half = (len(names) + 1) // 2
+        columns = [[heading, *names[:half]], ["", *names[half:]]]
+    pairs = zip_longest(columns[::2], columns[1::2], fillvalue=list[str]())
+    rows = (cells for pair in pairs for cells in zip_longest(*pair, fillvalue=""))
+    cell = '<td width="50%" style="border: none; padding: 2px 6px 2px 0">{}</td>'
+    table = "".join(f"<tr>{''.join(map(cell.format, cells))}</tr>" for cells in rows)
+    title = "MAY STILL ACT: CLICK ONE THAT HAS" if state.phase.deed else "MAY STILL ACT"
+    return f'{_section(title)}<table width="100%" style="margin-top: 0">{table}</table>'
+
+
+def _side(side: str, count: int, state: BattleState) -> str:
+    army = state.battle.army(side)
+    mark = f'<span style="color: {page.text(army.colour)}">■</span>'
+    return f"{mark} <b>{page.text(army.name)}</b> {page.muted(str(count))}"
+
+
+def _names(own: list[Actor], first: Actor, state: BattleState) -> list[str]:
+    """Where the sides take it in turns, the next to act stands out."""
+    verb, is_shared = DONE if state.phase.deed else PICK, not state.moment.side
+    names = []
+    for actor in own[:MOST_ACTORS]:
+        name = page.link(actor.title, verb, actor.unit, colours().text)
+        names.append(f"<b>{name}</b>" if is_shared and actor is first else name)
+    return names + ([page.muted(f"and {len(own) - MOST_ACTORS} more")] if own[MOST_ACTORS:] else [])
+
+
+def _coming(coming: list[Reminder], state: BattleState) -> str:
+    phases = [(when, list(each)) for when, each in groupby(coming, key=lambda each: each.when)]
+    lines = (
+        _line(f"{page.muted(state.heading(when))}<br>{_grouped(reminders, state)}")
+        for when, reminders in phases[:MOST_COMING]
+    )
+    return _section("COMING UP") + "".join(lines) if coming else ""
+
+
+def _grouped(reminders: list[Reminder], state: BattleState) -> str:
+    alike: dict[str, list[Reminder]] = {}
+    for each in reminders:
+        alike.setdefault(each.title, []).append(each)
+    lines = []
+    for title, group in alike.items():
+        names = ", ".join(dict.fromkeys(each.subject(state) for each in group[:MOST_NAMES]))
+        rest = f" and {len(group) - MOST_NAMES} more" if group[MOST_NAMES:] else ""
+        lines.append(page.text(f"{title}: {names}{rest}" if names else title))
+    return "<br>".join(lines)
