@@ -160,3 +160,14 @@ def phases_owing(session, title, turns):
         found += {now(session) for each in session.agenda.due if each.when == moment and each.title.startswith(title)}
         session.do(NextPhase())
     return found
+
+
+def story(session):
+    return [line.text for line in session.log]
+
+
+def correct(session, words, title, group=None):
+    """The latest line of the log that has these words."""
+    line = next(each for each in reversed(session.history.lines) if words in each.text)
+    [found] = [each for each in session.corrections(line) if each.title == title and group in (None, each.group)]
+    session.correct(found)

@@ -13,6 +13,7 @@ from gm_assistant.wording import counted, listed, plural, some
 
 FIRE = "fire"
 MOST_NAMES = 4
+OWN_PLURALS = ("gretchin", "eldar", "slann", "jedi", "infantry")
 
 
 class Happening(NamedTuple):
@@ -75,11 +76,15 @@ def _harm(before: BattleState, event: events.Wounded) -> str:
     names = {model.title for model in hit if model.name}
     slain = Counter(model.title for model in hit if model.id in event.slain)
     dead = listed(
-        title if count == 1 and title in names else counted(count, title, plural(title))
+        title if count == 1 and title in names else counted(count, title, _many(title))
         for title, count in slain.items()
     )
     hurt = (f"{counted(event.wounds[each.id], 'wound')} on {each.title}" for each in hit if each.id not in event.slain)
     return ", ".join([f"{dead} slain", *hurt] if dead else hurt)
+
+
+def _many(title: str) -> str:
+    return title if title.lower().endswith(OWN_PLURALS) else plural(title)
 
 
 def _is_mutual(cause: str, state: BattleState) -> bool:

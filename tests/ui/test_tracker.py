@@ -1,7 +1,12 @@
+from itertools import combinations
+
+from PySide6.QtWidgets import QPushButton
+
 from gm_assistant.battle.setup import Timer
 from gm_assistant.scenarios.editing import passages
 from tests.battles import battle, now
 from tests.support import model, pdf_text, unit
+from ui.panels.tracker.prompt import Prompt
 
 MENU = "Statuses and named victims"
 
@@ -193,3 +198,54 @@ def test_timers_follow_what_they_start_when_it_is_renamed(gm):
 
     gm.type("Timer", "Waaagh")
     assert [timer.starts for timer in gm.workspace.scenario.timers] == ["", "", "Waaagh", ""]
+
+
+def test_like_reminders_are_answered_together_and_one_passed_over_is_answered_late(playing):
+    playing.menu("Optional phases and rules", "Switch on “Orks hate every enemy”")
+    playing.menu("Answer them all", "Passed")
+    assert "DUE NOW: NOTHING" in playing.reads("tracker")
+
+    playing.menu(MENU, "Charges > Sentry 2", playing.row("Ork squad 3"))
+    playing.click("Rallying")
+    playing.follow("Outlook", "Melee: Ork squad 3 and Sentry 2")
+    playing.click("They have parted")
+
+    assert "PASSED OVER" not in playing.reads("tracker")
+
+
+def test_an_entry_is_corrected_from_the_log_and_play_goes_back_and_forward(playing):
+    for _ in range(2):
+        playing.casualty("Ork squad 2")
+    playing.key("F")
+
+    playing.mend("2 Orks slain", "Fewer or more > 1 casualty")
+    assert "Rout test failed" in playing.reads(playing.find("What followed"))
+    playing.click("Take back too")
+    assert playing.row("Ork squad 2").accessibleDescription() == "4 of 5. Lost 1 this turn"
+
+    playing.casualty("Sentry 1")
+    playing.mend("Sentry 1: slain", "Go back to just before this")
+    assert playing.row("Sentry 1").accessibleDescription().startswith("1 of 1")
+    playing.follow("Log", "Redo all")
+    assert playing.row("Sentry 1").accessibleDescription().startswith("0 of 1")
+
+
+def test_no_answer_is_cut_off_or_overlaps_however_many_and_long_they_are(playing):
+    card = Prompt(playing.workspace)
+    long = "A very long answer that goes on for far more than the card is wide, and then some more"
+    for texts in (
+        [long, "No"],
+        [f"Trooper in squad {number}" for number in range(6)],
+        [long + each for each in "abcde"],
+    ):
+        card.present("key", ("Title", "Why", "", ""), {text: text for text in texts}, [], {})
+        card.show()
+        card.resize(300, card.heightForWidth(300))
+        playing.settle()
+
+        buttons = [each for each in card.findChildren(QPushButton) if each.isVisible()]
+        assert all(each.width() >= each.sizeHint().width() for each in buttons)
+        assert all(each.parentWidget().rect().contains(each.geometry()) for each in buttons)
+        assert not any(one.geometry().intersects(other.geometry()) for one, other in combinations(buttons, 2))
+    assert [each.accessibleName() for each in buttons] == ["Choose the answer"]
+    card.deleteLater()

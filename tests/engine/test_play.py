@@ -1,0 +1,115 @@
+"""No reminder is lost: it is answered, settles itself, is made moot by play, or stays in reach."""
+
+import random
+
+import pytest
+
+from gm_assistant.battle.events import Linked, Switched
+from gm_assistant.battle.reminders import WAIVED
+from gm_assistant.engine.actions import AnswerByName, CatchUp, EndTurn, Jump, NextPhase, Resolve
+from gm_assistant.rules.status import IN_MELEE
+from tests.battles import battle, due, go_to, lose, story, words
+from tests.random_play import act_at_random
+from tests.support import FARM, OUTPOST, PATROL, model, unit, unit_named
+
+
+def lapsed(session):
+    return [f"{each.title}: {each.subject}" for each in session.position.lapsed]
+
+
+def engage(session):
+    orks, sentry = unit_named(session, "Ork squad 3").id, unit_named(session, "Sentry 1").id
+    session.record("charge", Linked(orks, IN_MELEE, sentry))
+    return orks, sentry
+
+
+def test_a_medic_who_was_passed_over_can_still_take_a_patient(app):
+    session = app.battles.get(app.battles.start(PATROL))
+    session.do(NextPhase())
+    lose(session, "Veteran squad")
+    session.do(NextPhase())
+    session.do(NextPhase())
+    assert story(session)[-1] == "Passed over: Patient (Medic in Veteran squad)."
+
+    key = session.position.lapsed[0].reminder
+    session.do(AnswerByName(key, session.position.reminder(key).replies[0].name))
+
+    assert "Patient: Medic in Veteran squad" not in lapsed(session)
+    assert any(each.startswith("Medical aid") for each in due(session))
+
+
+def test_a_jump_keeps_what_fell_due_in_the_phases_between_and_the_calculator_settles_it(session):
+    pair = engage(session)
+
+    go_to(session, 1, "orks", "Rallying")
+    assert lapsed(session) == ["Melee: Ork squad 3 and Sentry 1"]
+
+    session.do(Resolve("Hand-to-hand", *pair))
+    assert lapsed(session) == []
+
+
+def test_what_was_passed_over_waits_behind_what_is_new_and_is_logged_once(session):
+    session.record("hate", Switched("orks-hate-every-enemy", True))
+    engage(session)
+
+    session.do(NextPhase())
+    session.do(NextPhase())
+
+    assert [each.title for each in session.agenda.due] == ["Melee", *["Hatred test"] * 5]
+    assert sum(line.startswith("Passed over: Hatred test") for line in story(session)) == 1
+
+
+def test_like_tests_are_answered_in_one_undo_step_and_each_has_its_line(app, session):
+    session.record("hate", Switched("orks-hate-every-enemy", True))
+
+    session.do_all("all", [AnswerByName(each.key, "Failed") for each in session.agenda.due])
+    assert (due(session), words(session, "Ork squad 4"), len(story(session))) == ([], ["Hating"], 6)
+
+    app.transactions.undo()
+    assert len(due(session)) == 5
+
+
+@pytest.mark.parametrize(("leadership", "verdict"), [(12, "passed"), (1, "failed")])
+def test_a_test_that_can_go_only_one_way_settles_itself(app, game, leadership, verdict):
+    session = battle(app, [unit(model(game, "Human", count=3, Ld=leadership))], [unit(model(game, "Human"), name="B")])
+
+    lose(session, "Unit")
+
+    assert due(session) == []
+    assert story(session)[-1].startswith(f"Unit: Rout test {verdict} (no roll needed).")
+
+
+def test_catching_up_lets_go_of_all_that_was_passed_over(session):
+    engage(session)
+    go_to(session, 1, "orks", "Rallying")
+
+    session.do(CatchUp(session.state.moment.in_turn(3), {}))
+
+    assert lapsed(session) == []
+
+
+def play_on(app, sample, seed, steps):
+    """Only a move to a later phase can lose a reminder. Whatever else ends one is play."""
+    chance, session, owed = random.Random(seed), app.battles.get(app.battles.start(sample)), set()
+    for _ in range(steps):
+        was_due, moment = {each.key for each in session.agenda.due}, session.state.moment
+        if chance.random() < 0.4:
+            ahead = chance.choice(session.state.schedule.played(moment.turn + 1))
+            session.do(chance.choice([NextPhase()] * 6 + [EndTurn(), Jump(ahead)]))
+            at = session.position
+            in_reach = {each.key for each in at.agenda.due} | {each.reminder for each in at.lapsed}
+            for key in was_due - at.state.answered.keys():
+                passed = at.state.passed_over[key]
+                is_gone = passed.unit and not at.state.units[passed.unit].is_in_play
+                assert is_gone or (key in in_reach and at.reminder(key)), key
+            owed |= was_due
+        else:
+            act_at_random(app, session, chance, ["wound"] * 20 + ["order"] * 10 + ["calculate"] * 5)
+    session.do_all("waive", [AnswerByName(each.reminder, WAIVED) for each in session.position.lapsed])
+    assert lapsed(session) == []
+    return owed
+
+
+@pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
+def test_whatever_is_due_as_play_moves_on_is_logged_and_can_still_be_answered(app, sample):
+    assert len(play_on(app, sample, seed=1, steps=70)) > 2
