@@ -220,7 +220,9 @@ class BattleState(Struct, frozen=True):
                 state = replace(self, passed_over={}) if event.is_catch_up else self
                 return replace(state._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
             case events.Wounded():
-                return self._with(self.units[event.unit].changed(event.wounds, partial(self._injured, event)))
+                unit = self.units[event.unit].changed(event.wounds, partial(self._injured, event))
+                attacked_by = unit.attacked_by | {event.by: self.happened} if event.by else unit.attacked_by
+                return self._with(replace(unit, attacked_by=attacked_by))
             case events.Healed():
                 healed = self.units[event.unit].condition(event.model).healed + event.wounds
                 return self._with_condition(event.unit, event.model, healed=healed)

@@ -55,7 +55,8 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
     for holder, duration in state.durations.items():
         if duration.until >= state.moment and (unit := state.units[holder.unit]).is_in_play:
             bearers = unit.models_with.get(holder.status, []) if holder.model else unit.standing
-            if bearers:
+            # That a model has had its go in this phase needs no notice.
+            if bearers and not unit.did(holder.status, state.moment):
                 title = f"{state.label(holder.status)} ends"
                 yield Reminder(f"{holder.status.key}/{unit.id}", duration.until, title, unit.id, replies=())
 

@@ -66,6 +66,8 @@ class UnitState(Struct, frozen=True, dict=True):
     """When it last did each."""
     links: dict[tuple[Status, str], Moment] = {}
     """When each began, by the link and the other unit."""
+    attacked_by: dict[str, int] = {}
+    """For each unit that has attacked it, how many events came before the latest time."""
     alias: str = ""
     """What it is called where another unit has its title."""
 

@@ -247,7 +247,8 @@ class RollFor(BattleAction, frozen=True):
         reminder, cup = self.reminder, Cup.of(dice)
         if reminder.has_own_dice:
             return Answer(reminder, reminder.rolled(cup), cup.steps).taken(at, dice)
-        return Resolve(reminder.procedure, reminder.unit, reminder.other or reminder.unit).taken(at, dice)
+        other = reminder.other or reminder.unit
+        return Resolve(reminder.procedure, reminder.unit, other, model=reminder.model).taken(at, dice)
 
 
 class Resolve(BattleAction, frozen=True):
@@ -257,11 +258,12 @@ class Resolve(BattleAction, frozen=True):
     unit: str
     target: str
     situation: Situation = Situation()
+    model: str = ""
 
     def taken(self, at: Position, dice: Dice) -> Taken:
         [procedure] = [each for each in at.game.procedures() if each.name == self.procedure]
         scene, cup = (
-            Scene(at.state.units[self.unit], at.state.units[self.target], at.state, self.situation),
+            Scene(at.state.units[self.unit], at.state.units[self.target], at.state, self.situation, self.model),
             Cup.of(dice),
         )
         calculation = procedure.calculate(scene, Form())

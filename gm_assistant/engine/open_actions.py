@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from gm_assistant.battle.melees import are_locked
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.engine.actions import Answer, BattleAction, Finish, Give, NextPhase, Resolve, RollFor
 from gm_assistant.engine.position import Position
 from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.rules import names
-from gm_assistant.rules.status import IN_MELEE
+from gm_assistant.rules.status import HIDDEN, IN_MELEE
 
 
 def open_actions(at: Position) -> list[BattleAction]:
@@ -27,10 +28,11 @@ def acts(at: Position) -> Iterator[BattleAction]:
     """For each unit that may still act in this phase: its attacks, and being done."""
     state = at.state
     procedures = [each for each in at.game.procedures() if names.slug(each.name) in state.phase.procedures]
-    for unit in dict.fromkeys(actor.unit for actor in at.game.tracker.actors(state)):
+    for unit in dict.fromkeys(actor.unit for actor in at.actors):
         for procedure in procedures:
-            for target in _targets(procedure, state.units[unit], at):
-                if _can_be_rolled(at, procedure.name, unit, target.id):
+            for target in state.units.values():
+                is_possible = not objection(procedure, state.units[unit], target, at)
+                if is_possible and _can_be_rolled(at, procedure.name, unit, target.id):
                     yield Resolve(procedure.name, unit, target.id)
         if state.phase.deed:
             yield Finish(unit)
@@ -42,14 +44,20 @@ def orders(at: Position) -> Iterator[BattleAction]:
             yield from (Give(unit.id, order) for order in at.game.tracker.orders(unit, at.state) if not order.warning)
 
 
-def _targets(procedure: Procedure, unit: UnitState, at: Position) -> list[UnitState]:
-    """A unit in a melee strikes only at those in it, and nobody else shoots at them."""
-    state = at.state
-    is_melee = any(phase.mutual and phase.cause == procedure.cause for phase in at.game.manifest.phases)
-    if foes := state.linked(unit, IN_MELEE):
-        return foes if is_melee else []
-    enemies = (each for each in state.units.values() if each.side != unit.side and each.is_on_table)
-    return [each for each in enemies if not state.is_unseen(each) and (is_melee or not state.linked(each, IN_MELEE))]
+def objection(procedure: Procedure, unit: UnitState, target: UnitState, at: Position) -> str:
+    """Why the one cannot attack the other. A unit in a melee strikes only at those in it, and nobody shoots at them."""
+    state, is_melee = at.state, at.game.is_melee(procedure)
+    if target.side == unit.side:
+        return f"{target.name} is on the same side."
+    if not target.is_on_table:
+        return f"{target.name} is not on the table." if target.standing else f"{target.name} has no models left."
+    if is_melee and state.linked(unit, IN_MELEE):
+        return "" if are_locked(unit, target) else f"{target.name} is not fighting {unit.name}."
+    if state.is_unseen(target):
+        return f"{target.name} is {'hidden' if HIDDEN in target.statuses else 'aboard a vehicle'}."
+    is_fire = procedure.is_common and not is_melee
+    locked = (each for each in (unit, target) if is_fire and state.linked(each, IN_MELEE))
+    return next((f"{each.name} is in a melee." for each in locked), "")
 
 
 def _can_be_rolled(at: Position, name: str, unit: str, target: str) -> bool:

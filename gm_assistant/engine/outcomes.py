@@ -43,7 +43,7 @@ def events_of(
         if tally.unit not in units:
             happened.append(Noted(f"{tally.label}: {sum(counts.values())}."))
         elif tally.status is None:
-            by = other.id if other.id in units and other.id != tally.unit else ""
+            by = tally.by or (other.id if other.id in units and other.id != tally.unit else "")
             if tally.is_outright:
                 counts = _wounds_left(units[tally.unit], counts, game)
             happened.append(wounded(units[tally.unit], counts, tally.cause or procedure.cause, by, game))

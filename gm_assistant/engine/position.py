@@ -11,6 +11,7 @@ from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.tracker import Actor
 
 
 class Position:
@@ -56,6 +57,11 @@ class Position:
         if moment not in self._visits:
             self._visits[moment] = self.after([PhaseBegan(moment, is_aside=True)])
         return self._visits[moment]
+
+    @cached_property
+    def actors(self) -> list[Actor]:
+        """Who may still act in this phase, in order."""
+        return self.game.tracker.actors(self.state)
 
     @property
     def is_over(self) -> bool:

@@ -17,6 +17,9 @@ from gm_assistant.dice.cup import Cup
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
 
+MOVEMENT = "Movement"
+"""The name of the procedure that says how far a unit can go, in a game that has one."""
+
 
 class Scene(Struct, frozen=True):
     """For a procedure of one unit, that unit is both."""
@@ -25,6 +28,8 @@ class Scene(Struct, frozen=True):
     target: UnitState
     state: BattleState | None = None
     situation: Situation = Situation()
+    model: str = ""
+    """The one to begin on, where the procedure concerns one model of several."""
 
 
 class Span(Struct, frozen=True):
@@ -88,6 +93,8 @@ class Tally(Struct, frozen=True):
     """Where it is not the procedure's."""
     is_outright: bool = False
     """Whether it counts models, each of which loses all the wounds that it has left."""
+    by: str = ""
+    """The unit that does the harm, where that is not plain from the scene."""
 
     @property
     def key(self) -> str:
@@ -167,7 +174,7 @@ class Calculation(Struct, frozen=True):
 class Procedure(Struct, frozen=True):
     name: str
     cause: str
-    """What its casualties are put down to. The calculator opens on the first procedure that fits the phase."""
+    """What its casualties are put down to."""
     roles: tuple[str, ...]
     """Of the one or two units that it concerns."""
     calculate: Callable[[Scene, Form], Calculation]

@@ -20,6 +20,7 @@ from gm_assistant.plugin.outfitter import Outfitter
 from gm_assistant.plugin.plain_tracker import PlainTracker
 from gm_assistant.plugin.printables import Footprint, Role, Template, Track, ruler
 from gm_assistant.plugin.tracker import Tracker
+from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Figure, exact
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
@@ -155,6 +156,14 @@ class Game(ABC):
 
     @abstractmethod
     def procedures(self) -> list[Procedure]: ...
+
+    def suited(self, unit: UnitState, state: BattleState) -> list[str]:
+        """The names of the procedures that the unit is likely to need in this phase. The calculator opens the first."""
+        return [each.name for each in self.procedures() if names.slug(each.name) in state.phase.procedures]
+
+    def is_melee(self, procedure: Procedure) -> bool:
+        is_mutual = any(phase.mutual and phase.cause == procedure.cause for phase in self.manifest.phases)
+        return is_mutual and len(procedure.roles) > 1
 
     def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
         """What becomes of each casualty in a campaign, and of any other model that changes."""

@@ -1,12 +1,12 @@
 """The orders that every game's units take."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, StatusSet
+from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.plugin.tracker import Order
-from gm_assistant.rules.status import Status
+from gm_assistant.rules.status import IN_MELEE, Status
 from gm_assistant.wording import in_sentence
 
 
@@ -33,3 +33,18 @@ def clearing_models(unit: UnitState, state: BattleState) -> Iterator[Order]:
     for status, models in unit.models_with.items():
         cleared = ModelStatusSet(unit.id, tuple(model.id for model in models), status, on=False)
         yield Order(f"Clear “{state.label(status)}”", (cleared,))
+
+
+def charging(unit: UnitState, foe: UnitState, deeds: Iterable[Event], group: str, warning: str) -> Order:
+    events = (*deeds, Linked(unit.id, IN_MELEE, foe.id))
+    return Order(foe.name, events, group, warning, f"Charge {foe.name}", foe.id)
+
+
+def with_verbs(orders: Iterable[Order], verbs: Mapping[StatusSet, str]) -> Iterator[Order]:
+    """Makes usual orders of those that do just one of these things."""
+    for order in orders:
+        match order.events:
+            case (StatusSet() as only,) if only in verbs:
+                yield order._replace(verb=verbs[only])
+            case _:
+                yield order

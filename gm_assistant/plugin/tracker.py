@@ -35,6 +35,10 @@ class Order(NamedTuple):
     group: str = ""
     warning: str = ""
     """Why the rules would not allow it."""
+    verb: str = ""
+    """For one of the usual orders of a move, the words of its own button."""
+    foe: str = ""
+    """The unit that it brings this one into a melee with."""
 
 
 class Meter(NamedTuple):
@@ -133,6 +137,8 @@ class Tracker:
         if wounds := sum(map(unit.wounds_on, unit.standing)):
             yield Mark(counted(wounds, "wound"), "wound")
         for status, models in unit.models_with.items():
+            if unit.did(status, state.moment):
+                continue
             label = state.label(status)
             yield state.mark(status, label if len(unit.standing) == 1 else f"{len(models)} × {label.lower()}")
         readings = Counter(gauge.words for model in unit.standing for gauge in self.gauges(unit, model) if gauge.words)

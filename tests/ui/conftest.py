@@ -46,6 +46,15 @@ def playing(qtbot, qapp, home):
 
 
 @pytest.fixture
+def aiming(playing):
+    """At the Farm, with Hruk's squad about to shoot at Marine squad 1."""
+    playing.space()
+    playing.pick("Hruk's squad")
+    playing.pick("Marine squad 1")
+    return playing
+
+
+@pytest.fixture
 def building(qtbot, qapp, home):
     with _at_the_window(qapp, home, Workspace.new_roster) as master:
         yield master

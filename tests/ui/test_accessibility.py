@@ -133,16 +133,15 @@ def test_the_systems_own_font_for_lists_gives_way_to_ours(gm):
     assert QApplication.font("QAbstractItemView").family() == "Inter"
 
 
-def test_distances_can_be_shown_in_centimetres(playing):
-    playing.space()
-    assert "Short to 12″" in playing.reads("combat")
+def test_distances_can_be_shown_in_centimetres(aiming):
+    assert "Short to 12″" in aiming.reads("combat")
 
-    playing.command("distances-centimetres")
+    aiming.command("distances-centimetres")
 
-    assert "Short to 30.5 cm" in playing.reads("combat")
-    assert "″" not in playing.reads("combat")
-    playing.command("distances-inches")
-    assert "Short to 12″" in playing.reads("combat")
+    assert "Short to 30.5 cm" in aiming.reads("combat")
+    assert "″" not in aiming.reads("combat")
+    aiming.command("distances-inches")
+    assert "Short to 12″" in aiming.reads("combat")
 
 
 def test_a_new_text_size_restarts_the_window_at_that_scale(gm, monkeypatch):

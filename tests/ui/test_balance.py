@@ -23,32 +23,32 @@ def test_a_cell_opens_the_calculator_at_the_same_range_and_cover(gm):
     gm.wait_until(lambda: "out of range" in gm.reads("balance"))
 
 
-def test_picking_a_cell_moves_nothing_and_keeps_a_typed_range(playing):
+def test_picking_a_cell_moves_nothing_and_keeps_a_typed_range(aiming):
     def place(name):
-        return playing.find(name).mapTo(playing.window, QPoint())
+        return aiming.find(name).mapTo(aiming.window, QPoint())
 
     before = place("Long to 24″, Hard cover")
-    playing.click("Long to 24″, Hard cover")
+    aiming.click("Long to 24″, Hard cover")
     assert place("Long to 24″, Hard cover") == before
 
-    playing.click("More")
+    aiming.click("More")
     before = place("Range ″")
-    playing.type("Range ″", "30")
-    assert (place("Range ″"), playing.shows("over 24″, Open"), playing.shows("Long to 24″, Hard cover")) == (
+    aiming.type("Range ″", "30")
+    assert (place("Range ″"), aiming.shows("over 24″, Open"), aiming.shows("Long to 24″, Hard cover")) == (
         before,
         "No",
         "6",
     )
 
-    playing.type("Range ″", "5")
-    playing.click("Short to 12″, Open")
-    assert playing.find("Range ″").text() == "5"
+    aiming.type("Range ″", "5")
+    aiming.click("Short to 12″, Open")
+    assert aiming.find("Range ″").text() == "5"
 
 
-def test_a_mixed_volley_has_every_number_in_sight(playing):
-    playing.pick("Hruk's squad")
-    playing.choose("Hruk's weapon", "Hruk: Bolt pistol")
-    cards = [each for each in playing.panel("combat").findChildren(Card) if each.isVisible()]
+def test_a_mixed_volley_has_every_number_in_sight(aiming):
+    aiming.pick("Hruk's squad")
+    aiming.choose("Hruk's weapon", "Hruk: Bolt pistol")
+    cards = [each for each in aiming.panel("combat").findChildren(Card) if each.isVisible()]
 
     assert len(cards) > 4 * 3
     assert [each.visibleRegion().boundingRect() for each in cards] == [each.rect() for each in cards]

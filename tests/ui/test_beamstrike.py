@@ -104,6 +104,7 @@ def test_two_turns_of_the_patrol(beamstrike):
     answer("Fanatics advance: Zealots", "Done")
     answer("Reinforcement: Skimmer", "Failed")
     aim("Zealots", "Veteran squad")
+    gm.click("Hand-to-hand", gm.panel("combat"))
     assert "The attacker falls on a tie." in gm.reads("combat")
     apply(**{"Killed in Zealots": 3, "Killed in Veteran squad": 1})
     assert morale()[1] == "Morale 18 of 25 · shaken at 12"

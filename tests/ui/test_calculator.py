@@ -4,53 +4,51 @@ from PySide6.QtWidgets import QScrollArea
 from tests.support import unit_named
 
 
-def test_real_dice_are_asked_for_a_handful_at_a_time(playing):
-    playing.pick("Ork squad 2")
-    playing.click("Real dice")
-    assert "Bolt gun, to hit: roll 5 × D6 How many are 3+?" in playing.reads("combat")
+def test_real_dice_are_asked_for_a_handful_at_a_time(aiming):
+    aiming.pick("Ork squad 2")
+    aiming.click("Real dice")
+    assert "Bolt gun, to hit: roll 5 × D6 How many are 3+?" in aiming.reads("combat")
 
-    playing.type("Faces", "7")
-    assert playing.message == "A D6 cannot show 7."
-    playing.type("Faces", "1 2 3 4 6")
+    aiming.type("Faces", "7")
+    assert aiming.message == "A D6 cannot show 7."
+    aiming.type("Faces", "1 2 3 4 6")
     for tap in ("3", "Back a step", "2", "1"):
-        playing.click(tap, playing.panel("combat"))
-    assert playing.find("Wounds on Marine squad 1").text() == "1"
-    assert "3 hits, 2 wounds, 1 save, 1 dead" in playing.reads("combat")
-    assert playing.shows("Rolled dice") == "Bolt gun: to hit 1 2 3 4 6; to wound 2 of 3; save 1 of 2"
+        aiming.click(tap, aiming.panel("combat"))
+    assert aiming.find("Wounds on Marine squad 1").text() == "1"
+    assert "3 hits, 2 wounds, 1 save, 1 dead" in aiming.reads("combat")
+    assert aiming.shows("Rolled dice") == "Bolt gun: to hit 1 2 3 4 6; to wound 2 of 3; save 1 of 2"
 
-    playing.click("Apply")
-    assert "Bolt gun: to hit 1 2 3 4 6" in playing.reads("log")
-    playing.click("Undo")
-    assert (playing.workspace.session.log, len(unit_named(playing.workspace.session, "Marine squad 1").standing)) == (
-        [],
-        4,
-    )
+    aiming.click("Apply")
+    assert "Bolt gun: to hit 1 2 3 4 6" in aiming.reads("log")
+    aiming.click("Undo")
+    assert "Bolt gun" not in aiming.reads("log")
+    assert len(unit_named(aiming.workspace.session, "Marine squad 1").standing) == 4
 
 
-def test_a_number_is_overruled_with_a_click_and_shows_the_original(playing):
-    playing.click("Save")
-    playing.click("Overrule save: less")
-    assert (playing.shows("Save"), "overruled: was 5+" in playing.reads("combat")) == ("4+", True)
+def test_a_number_is_overruled_with_a_click_and_shows_the_original(aiming):
+    aiming.click("Save")
+    aiming.click("Overrule save: less")
+    assert (aiming.shows("Save"), "overruled: was 5+" in aiming.reads("combat")) == ("4+", True)
 
-    playing.click("By the book")
-    playing.click("Short to 12″, Open")
-    playing.type("Overrule to hit", "6")
-    assert (playing.shows("Save"), playing.shows("Short to 12″, Open")) == ("5+", "6")
+    aiming.click("By the book")
+    aiming.click("Short to 12″, Open")
+    aiming.type("Overrule to hit", "6")
+    assert (aiming.shows("Save"), aiming.shows("Short to 12″, Open")) == ("5+", "6")
 
 
-def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(playing):
-    playing.click("Swap the two units")
-    playing.click("Blast")
-    playing.type("Range ″", "7")
-    playing.click("Deviation: real dice")
+def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(aiming):
+    aiming.click("Swap the two units")
+    aiming.click("Blast")
+    aiming.type("Range ″", "7")
+    aiming.click("Deviation: real dice")
     for tap in ("Yes", "3", "6"):
-        playing.click(tap, playing.panel("combat"))
-    playing.type("Under marker", "2")
+        aiming.click(tap, aiming.panel("combat"))
+    aiming.type("Under marker", "2")
 
-    [(_, landed, radius)] = playing.find("Clock face").markers
+    [(_, landed, radius)] = aiming.find("Clock face").markers
     assert (round(landed.x(), 6), round(landed.y(), 6), radius) == (3.5, 0, 1.5)
-    playing.click("Apply")
-    assert "Deviates 3½″ at 3 o'clock." in playing.reads("log")
+    aiming.click("Apply")
+    assert "Deviates 3½″ at 3 o'clock." in aiming.reads("log")
 
 
 def test_a_result_from_the_players_dice_is_picked_and_applied(playing):
@@ -120,17 +118,17 @@ def test_an_estimate_is_labelled_with_its_error(brawling):
     assert "Estimated from 2,500 trials: each chance is within 2 points" in brawling.reads("combat")
 
 
-def test_weapons_and_units_are_compared(playing):
-    playing.pick("Ork squad 2")
-    playing.tab("Compare")
-    playing.type("Add a weapon", "lasgun")
-    playing.wait_until(lambda: "Lasgun" in playing.reads("compare"))
-    assert "Bolt gun 0.30 3+ / 3+ / 5+" in playing.reads("compare")
+def test_weapons_and_units_are_compared(aiming):
+    aiming.pick("Ork squad 2")
+    aiming.tab("Compare")
+    aiming.type("Add a weapon", "lasgun")
+    aiming.wait_until(lambda: "Lasgun" in aiming.reads("compare"))
+    assert "Bolt gun 0.30 3+ / 3+ / 5+" in aiming.reads("compare")
 
-    playing.choose("Compare", "Every unit: shooting")
-    playing.wait_until(lambda: "Click one" in playing.reads("compare"))
-    playing.follow("Comparison", "1.67")
-    assert playing.find("Losses in Hruk's squad: 1.67 on average")
+    aiming.choose("Compare", "Every unit: shooting")
+    aiming.wait_until(lambda: "Click one" in aiming.reads("compare"))
+    aiming.follow("Comparison", "1.67")
+    assert aiming.find("Losses in Hruk's squad: 1.67 on average")
 
 
 def test_every_procedure_fits_the_panel(playing):

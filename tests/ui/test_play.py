@@ -24,21 +24,21 @@ def test_the_menu_sets_statuses(playing):
     assert unit_named(playing.workspace.session, "Cantor").statuses == {}
 
 
-def test_modifiers_do_not_outlive_their_target(playing):
-    playing.click("Large")
-    assert playing.shows("Short to 12″, Open") == "2+"
+def test_modifiers_do_not_outlive_their_target(aiming):
+    aiming.click("Large")
+    assert aiming.shows("Short to 12″, Open") == "2+"
 
-    playing.pick("Cantor")
-    assert (playing.shows("Short to 12″, Open"), playing.find("Large").isChecked()) == ("3+", False)
+    aiming.pick("Cantor")
+    assert (aiming.shows("Short to 12″, Open"), aiming.find("Large").isChecked()) == ("3+", False)
 
 
-def test_a_number_of_shots_can_be_typed_and_a_bad_one_is_refused(playing):
-    playing.pick("Ork squad 2")
-    playing.type("Shots", "1")
-    assert playing.shows("Losses in Marine squad 1: 0.30 on average") == "0: 70%, 1: 30%"  # 2/3 cubed
+def test_a_number_of_shots_can_be_typed_and_a_bad_one_is_refused(aiming):
+    aiming.pick("Ork squad 2")
+    aiming.type("Shots", "1")
+    assert aiming.shows("Losses in Marine squad 1: 0.30 on average") == "0: 70%, 1: 30%"  # 2/3 cubed
 
-    playing.type("Shots", "lots")
-    assert (playing.message, playing.find("Shots").text()) == (
+    aiming.type("Shots", "lots")
+    assert (aiming.message, aiming.find("Shots").text()) == (
         "Shots must be a whole number from 0 to 200, not “lots”.",
         "1",
     )
@@ -85,22 +85,22 @@ def test_a_note_stays_text(playing):
     assert "<b>Jewels</b> & <img src=x>" in playing.reads("log")
 
 
-def test_a_mutation_given_in_play_changes_the_numbers(playing):
-    playing.pick("Sentry 1")
-    playing.tab("Roster")
-    playing.add("metal body")
-    playing.tab("Combat")
+def test_a_mutation_given_in_play_changes_the_numbers(aiming):
+    aiming.pick("Sentry 1")
+    aiming.tab("Roster")
+    aiming.add("metal body")
+    aiming.tab("Combat")
 
-    assert playing.shows("To wound") == "4+"
+    assert aiming.shows("To wound") == "4+"
 
 
-def test_a_battle_offers_to_take_up_new_house_rules(playing):
-    playing.workspace.app.house_rules.set_figure("rogue-trader", "weapon:boltgun", "hit_short", "2")
-    playing.settle()
-    assert playing.shows("Short to 12″, Open") == "3+"
+def test_a_battle_offers_to_take_up_new_house_rules(aiming):
+    aiming.workspace.app.house_rules.set_figure("rogue-trader", "weapon:boltgun", "hit_short", "2")
+    aiming.settle()
+    assert aiming.shows("Short to 12″, Open") == "3+"
 
-    playing.click("Use them")
-    assert playing.shows("Short to 12″, Open") == "2+"
+    aiming.click("Use them")
+    assert aiming.shows("Short to 12″, Open") == "2+"
 
 
 def test_undoing_the_start_of_the_battle_goes_back_to_the_start_page(playing):

@@ -58,7 +58,7 @@ def test_a_row_grows_to_show_all_that_is_true_of_it(playing):
         playing.menu(MENU, item, playing.row("Marine squad 1"))
 
     row = playing.row("Marine squad 1 (detached)")
-    assert row.accessibleDescription() == "1 of 1. Hidden · Subject to frenzy · Split from Marine squad 1 · Burning"
+    assert row.accessibleDescription() == "1 of 1. Burning · Hidden · Subject to frenzy · Split from Marine squad 1"
     assert (row.height() > 36, playing.row("Cantor").height()) == (True, 36)
 
 
@@ -161,22 +161,22 @@ def test_a_scenario_gets_a_timer_and_its_options_in_prep(gm):
     assert (scenario.switches, scenario.turn) == ({"reserves": False}, "skirmish-by-initiative")
 
 
-def test_undoing_the_end_of_a_turn_turns_the_matchup_back(playing):
-    playing.pick("Ork squad 3")
-    playing.pick("Sentry 1")
-    playing.key("E")
+def test_undoing_the_end_of_a_turn_turns_the_matchup_back(aiming):
+    aiming.pick("Ork squad 3")
+    aiming.pick("Sentry 1")
+    aiming.key("E")
 
-    playing.click("Undo")
+    aiming.click("Undo")
 
-    assert [playing.row(name).look.role for name in ("Ork squad 3", "Sentry 1")] == ["Firer", "Target"]
+    assert [aiming.row(name).look.role for name in ("Ork squad 3", "Sentry 1")] == ["Firer", "Target"]
 
 
-def test_wounds_that_were_entered_outlast_a_change_of_cover(playing):
-    playing.click("Wounds on Marine squad 1: more")
+def test_wounds_that_were_entered_outlast_a_change_of_cover(aiming):
+    aiming.click("Wounds on Marine squad 1: more")
 
-    playing.click("Short to 12″, Soft cover")
+    aiming.click("Short to 12″, Soft cover")
 
-    assert playing.find("Wounds on Marine squad 1").text() == "1"
+    assert aiming.find("Wounds on Marine squad 1").text() == "1"
 
 
 def test_one_of_many_things_due_is_brought_to_the_top(playing):

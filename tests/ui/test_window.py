@@ -66,10 +66,10 @@ def test_each_layout_fits_a_laptop(playing, layout, size):
         assert all(playing.window.area.rect().contains(box) for box in in_view(playing).values())
 
 
-def test_all_twelve_units_and_every_number_are_in_sight_in_play(playing):
-    playing.window.resize(1340, 650)
-    playing.settle()
-    widgets = [*playing.panel("forces").rows.values(), *map(playing.find, ("Long to 24″, Hard cover", "Save", "Apply"))]
+def test_all_twelve_units_and_every_number_are_in_sight_in_play(aiming):
+    aiming.window.resize(1340, 650)
+    aiming.settle()
+    widgets = [*aiming.panel("forces").rows.values(), *map(aiming.find, ("Long to 24″, Hard cover", "Save", "Apply"))]
 
     assert len(widgets) == 12 + 3
     assert [widget.visibleRegion().boundingRect() for widget in widgets] == [widget.rect() for widget in widgets]

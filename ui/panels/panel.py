@@ -7,6 +7,7 @@ from gm_assistant.app.battle_session import BattleSession
 from ui.state.workspace import Workspace
 from ui.widgets.basics import column, label, set_look
 from ui.widgets.containers import FocusRest, Viewport
+from ui.widgets.inputs import holds_saved_text
 from ui.widgets.tab_order import put_in_order, stops_in
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
@@ -39,8 +40,11 @@ class Panel(FocusRest):
         """Turns to something that was asked for elsewhere, such as a rule."""
 
     def take_focus(self) -> None:
-        """Gives it to the first control."""
-        next(iter(stops_in(self)), self).setFocus(Qt.FocusReason.TabFocusReason)
+        """Gives it to the first control. In Play that is never text to edit, which would take the keys of play."""
+        stops = stops_in(self)
+        if self.workspace.session_in_play:
+            stops = [each for each in stops if not holds_saved_text(each)]
+        next(iter(stops), self).setFocus(Qt.FocusReason.TabFocusReason)
 
     def focusNextPrevChild(self, is_next: bool) -> bool:
         put_in_order(self)

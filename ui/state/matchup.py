@@ -1,99 +1,283 @@
 """Who can be put in the calculator, and who is in it now."""
 
-from contextlib import suppress
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache
+from typing import Unpack
 
 import msgspec
 from msgspec.structs import replace
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.app.rosters import Force
+from gm_assistant.battle.melees import are_locked
+from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.units import UnitState, told_apart
+from gm_assistant.engine import likely
+from gm_assistant.engine.actions import Apply, Give, Wound
+from gm_assistant.engine.open_actions import objection
+from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import model_from
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.plugin.calculation import Procedure, Scene
+from gm_assistant.plugin.calculation import MOVEMENT, Procedure, Scene
 from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.status import Status
+from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
-from ui.state.workspace import STAND_INS, Workspace
+from ui.state.workspace import ACTING, FOLLOWING, STAND_INS, Place, PlaceChanges, Workspace
 
 
 class Matchup:
-    """In Play the units are the battle's, and in Prep the scenario's. Two stand-ins take any profile in either."""
+    """In Play the units are the battle's, and in Prep the scenario's. Two stand-ins take any profile in either.
+
+    What the GM has picked holds until it has been done. Whatever is not picked follows the battle.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, place = workspace, workspace.place
+        self._workspace = workspace
         self.session = workspace.session_in_play
-        self.game: Game = self.session.game if self.session else workspace.game
+        self._at = at = self.session.position if self.session else None
+        self.game: Game = at.game if at else workspace.game
         self.colours = dict(zip(STAND_INS, SIDE_COLOURS[2:], strict=False))
         self.sides = {key: key.capitalize() for key in STAND_INS}
         """Their names by id."""
         self.forces = self._in_battle(self.session) if self.session else self._in_scenario()
         self.units = self.forces | {key: self._stand_in_unit(key) for key in STAND_INS}
+        self.procedures = {each.name: each for each in self.game.procedures()}
 
-        moment = self.session.state.moment if self.session else None
-        cause = self.game.manifest.phase(moment.phase).cause if moment else ""
-        self.procedure: Procedure = min(
-            self.game.procedures(), key=lambda each: (each.name != place.procedure, each.cause != cause)
+        place, finished = workspace.place, None
+        if at and place.picked_at != at.state.moment:
+            place = replace(place, selected="", **FOLLOWING)
+        elif at and place.task and not _is_open(place, at):
+            place, finished = replace(place, selected="", **FOLLOWING), self.forces.get(place.attacker)
+        self._place = place
+        picked = self.units.get(place.attacker)
+        go = likely.next_go(at, finished) if at and not picked else None
+        self.is_idle = bool(at) and not (picked or go or place.procedure)
+        """Whether the phase has nothing for the calculator, and the GM has asked for nothing."""
+        self.attacker = picked or (go.unit if go else self._biggest())
+        self._owed = self._fight() if picked or place.procedure else go and go.reminder
+        self.suited = self._suited()
+        wanted = place.procedure or (self._owed.procedure if self._owed else next(iter(self.suited), ""))
+        self.procedure: Procedure = self.procedures.get(wanted) or next(iter(self.procedures.values()))
+        self.target = self._target()
+        usual = self.attacker if at else self.target
+        self.subject = self.attacker if self.is_moving else self.units.get(place.subject, usual)
+        self.selected = self.forces.get(place.selected, self.attacker)
+
+    def _biggest(self) -> UnitState:
+        """Of the side that is playing."""
+        acting = self._at.state.moment.side if self._at else next((unit.side for unit in self.forces.values()), "")
+        return min(self.units.values(), key=lambda unit: self._rank(unit, unit.side != acting))
+
+    def _rank(self, unit: UnitState, is_unwanted: bool) -> tuple[int, ...]:
+        return unit.id in STAND_INS, is_unwanted, not unit.is_fit(self.game.rules), -unit.unit.size
+
+    def _fight(self) -> Reminder | None:
+        """One that the attacker owes, against the target if that is picked."""
+        place, owed = self._place, likely.fights(self._at) if self._at else []
+        own = (each for each in owed if each.unit == self.attacker.id and place.target in ("", each.other))
+        return next((each for each in own if place.procedure in ("", each.procedure)), None)
+
+    def _suited(self) -> list[str]:
+        if self._at is None or self.attacker.id in STAND_INS:
+            return []
+        return [name for name in self.game.suited(self.attacker, self._at.state) if name in self.procedures]
+
+    def _target(self) -> UnitState:
+        place, attacker = self._place, self.attacker
+        picked = self.units.get(place.target)
+        if picked and picked is not attacker:
+            is_meant = picked.side != attacker.side or place.attacker == attacker.id
+            if is_meant and (picked.standing or not place.task):
+                return picked
+        if self._owed and self._owed.other:
+            return self.units[self._owed.other]
+        if self._at and (guess := likely.likely_target(attacker, self.procedure, self._at)):
+            return guess
+        return min(
+            (unit for unit in self.units.values() if unit.side != attacker.side), key=lambda u: self._rank(u, False)
         )
-        # Until the GM picks, the side that is playing attacks, with its biggest unit.
-        acting = moment.side if moment else next((unit.side for unit in self.forces.values()), "")
-        likeliest = sorted(
-            self.units.values(),
-            key=lambda unit: (
-                unit.id in STAND_INS,
-                unit.side != acting,
-                not unit.is_fit(self.game.rules),
-                -unit.unit.size,
-            ),
-        )
-        self.attacker = self.units.get(place.attacker, likeliest[0])
-        enemy = next(unit for unit in likeliest if unit.side != self.attacker.side)
-        self.target = self.units.get(place.target, enemy)
-        is_chosen = place.attacker in self.units and self.target is not self.attacker
-        if self.target.side == self.attacker.side and not is_chosen:
-            self.target = enemy
-        self.subject = self.units.get(place.subject, self.target)
 
     @property
     def pair(self) -> tuple[UnitState, UnitState]:
         return self.attacker, self.target
 
     @property
+    def is_moving(self) -> bool:
+        return self.procedure.name == MOVEMENT and MOVEMENT in self.suited and not self.is_idle
+
+    @property
+    def is_melee(self) -> bool:
+        """Between two units of the battle."""
+        is_real = self._at is not None and not any(unit.id in STAND_INS for unit in self.pair)
+        return is_real and not self.is_idle and self.game.is_melee(self.procedure)
+
+    @property
+    def has_target(self) -> bool:
+        return len(self.procedure.roles) > 1 or self.is_moving
+
+    @cached_property
+    def objection(self) -> str:
+        """Why the attacker could not attack the target."""
+        if not (self._at and self.has_target) or self._owed or any(unit.id in STAND_INS for unit in self.pair):
+            return ""
+        if self.is_melee and not self._is_target_picked and not are_locked(*self.pair):
+            return f"{self.attacker.name} is not in a melee."
+        return objection(self.procedure, self.attacker, self.target, self._at)
+
+    @property
+    def _is_target_picked(self) -> bool:
+        return self._place.target == self.target.id
+
+    @property
+    def can_apply(self) -> bool:
+        """The GM may pick any pair, but a guess must be a possible one."""
+        return self._at is not None and not self.is_idle and (self._is_target_picked or not self.objection)
+
+    @property
     def roles(self) -> dict[str, str]:
         """By unit."""
-        units = self.pair if len(self.procedure.roles) > 1 else (self.subject,)
-        return {unit.id: role for unit, role in zip(units, self.procedure.roles, strict=True)}
+        if self.is_idle:
+            return {}
+        if not self.has_target:
+            return {self.subject.id: self.procedure.roles[0]}
+        first, second, *_ = *self.procedure.roles, "Target"
+        is_shown = self._is_target_picked or not self.objection
+        return {self.attacker.id: first} | ({self.target.id: second} if is_shown else {})
 
     @property
     def scene(self) -> Scene:
         first, second = self.pair if len(self.procedure.roles) > 1 else (self.subject, self.subject)
-        return Scene(first, second, self.session.state if self.session else None)
+        model = self._owed.model if self._owed else self._place.model
+        return Scene(first, second, self._at.state if self._at else None, model=model)
 
     def title(self, unit: UnitState) -> str:
         return f"Any profile: {unit.name}" if unit.id in STAND_INS else unit.name
 
+    def orders(self, unit: UnitState) -> list[Order]:
+        return list(self.game.tracker.orders(unit, self._at.state)) if self._at and unit.standing else []
+
+    def usual_orders(self, unit: UnitState, orders: list[Order]) -> list[Order]:
+        """Of all the charges that it could make, only the likeliest, which comes first."""
+        foe = ""
+        if unit is self.attacker and self.has_target:
+            foe = self.target.id if self.can_apply else ""
+        elif self._at and (guess := likely.likely_target(unit, self.procedure, self._at)):
+            foe = "" if self._at.state.is_unseen(guess) else guess.id
+        return sorted((each for each in orders if each.verb and each.foe in ("", foe)), key=lambda each: not each.foe)
+
     def pick(self, unit: UnitState) -> None:
         """A friend of the attacker takes its place, and any other unit becomes the target."""
-        acting = self.session.state.moment.side if self.session else ""
+        acting = self._at.state.moment.side if self._at else ""
         is_friend = unit.side == (acting if self.attacker.id in STAND_INS else self.attacker.side)
-        if is_friend:
-            attacker, target = unit, self.target
-        elif self._awaits_an_attacker():
-            attacker, target = unit, self.attacker
+        # Where the sides alternate and neither is to act, the first unit picked may be of either.
+        if is_friend or (self.is_idle and not acting):
+            attacker, target = unit.id, self._target_kept_by(unit)
         else:
-            attacker, target = self.attacker, unit
+            attacker, target = self._opponent_of(unit).id, unit.id
         force = Force(self._workspace.place.battle, unit.side)
-        self._workspace.go(force=force, selected=unit.id, subject=unit.id, attacker=attacker.id, target=target.id)
+        self._aim(attacker, target, force=force, selected=unit.id, subject=unit.id)
 
-    def _awaits_an_attacker(self) -> bool:
-        """Where the sides alternate within a phase, the next unit picked after one has acted may be of either."""
-        now = self.session.state.moment if self.session else None
-        return bool(now and not now.side and self.attacker.did(Status(self.game.manifest.phase(now.phase).deed), now))
+    def _target_kept_by(self, unit: UnitState) -> str:
+        """One that the GM picked, unless there is something new against it."""
+        against = objection(self.procedure, unit, self.target, self._at) if self._at else ""
+        return self.target.id if self._is_target_picked and against in ("", self.objection) else ""
+
+    def _opponent_of(self, enemy: UnitState) -> UnitState:
+        """An enemy in another melee opens that one, unless the GM has just picked a unit to send against it."""
+        if not (self._at and self.is_melee) or are_locked(self.attacker, enemy):
+            return self.attacker
+        is_sent = self._place.attacker and not self._at.state.linked(self.attacker, IN_MELEE)
+        return self.attacker if is_sent else next(iter(self._at.state.linked(enemy, IN_MELEE)), self.attacker)
+
+    def set_attacker(self, unit_id: str) -> None:
+        self._aim(unit_id, self._place.target, subject=unit_id)
+
+    def set_target(self, unit_id: str) -> None:
+        self._aim(self.attacker.id, unit_id, subject=unit_id)
+
+    def swap(self) -> None:
+        self._aim(self.target.id, self.attacker.id, subject=self.target.id, selected=self.target.id)
+
+    def choose(self, procedure: str) -> None:
+        self._aim(self.attacker.id, self._place.target, procedure=procedure)
+
+    def skip(self) -> None:
+        """Passes on to the next unit that may act, and records nothing."""
+        if following := self.following:
+            self._aim(following.id, "", subject="", selected="")
+
+    @property
+    def following(self) -> UnitState | None:
+        """The next to act, other than the attacker."""
+        if not self._at or self.is_melee or self.attacker.id in STAND_INS:
+            return None
+        following = likely.next_actor(self._at, self.attacker)
+        return None if following is self.attacker else following
+
+    def let_go(self) -> None:
+        self._workspace.go(**FOLLOWING)
+
+    def _aim(self, attacker_id: str, target_id: str, **changes: Unpack[PlaceChanges]) -> None:
+        """A procedure that the GM chose stays, but not one that a reminder brought."""
+        place = self._place
+        chosen = place.procedure if place.task in ("", ACTING) else ""
+        kept = PlaceChanges(procedure=chosen, subject=place.subject, selected=place.selected)
+        kept.update({"attacker": attacker_id, "target": target_id, "task": self._task(attacker_id, target_id)})
+        kept.update(changes)
+        self._workspace.go(**kept)
+
+    def _task(self, attacker: str, target: str) -> str:
+        if self._at is None:
+            return ""
+        owed = (each.key for each in likely.fights(self._at) if {each.unit, each.other} == {attacker, target})
+        return next(owed, ACTING if _may_act(attacker, self._at) else "")
+
+    @contextmanager
+    def changing(self, **changes: Unpack[PlaceChanges]) -> Iterator[None]:
+        """For a change to the battle that would otherwise change who is in the calculator."""
+        with self._workspace.one_redraw():
+            task = self._owed.key if self._owed else self._place.task or self._task(self.attacker.id, "")
+            place, target = self._place, self.target.id if self.can_apply else ""
+            kept = PlaceChanges(procedure=place.procedure, subject=place.subject, selected=place.selected)
+            if self._owed:
+                kept["procedure"] = self.procedure.name
+            shown = PlaceChanges(attacker=self.attacker.id, target=target, model=self.scene.model, task=task)
+            self._workspace.go(**(kept | shown | changes))
+            yield
+
+    def apply(self, action: Apply) -> None:
+        """The calculator then moves on, unless the unit has more to do. After Undo, it is back on these units."""
+        if self.session:
+            changes = PlaceChanges(task=self._owed.key if self._owed else self._place.task or ACTING)
+            if not self.procedure.is_common and changes["task"] == ACTING:
+                changes["procedure"] = ""
+            with self.changing(**changes):
+                self.session.do(action)
+
+    def give(self, unit: UnitState, order: Order) -> None:
+        if not self.session:
+            return
+        with self.changing() if unit is self.attacker and not self.is_idle else self._workspace.one_redraw():
+            self.session.do(Give(unit.id, order))
+        if order.warning:
+            self._workspace.said.emit(f"Done, though the rules are against it. {order.warning}")
+
+    def wound(self, unit: UnitState, model_id: str = "") -> None:
+        """In a melee it is put down to the other unit of the fight, which stays on show for the rest of its wounds."""
+        if not self.session:
+            return
+        if self.is_melee and self.can_apply and unit in self.pair:
+            with self.changing(task=""):
+                self.session.do(Wound(unit.id, model_id, next(each.id for each in self.pair if each is not unit)))
+        else:
+            foes = self.session.state.linked(unit, IN_MELEE)
+            self.session.do(Wound(unit.id, model_id, foes[0].id if len(foes) == 1 else ""))
 
     def stand_in(self, key: str) -> Model:
         return _stand_in(key, self._workspace.app.library.setting(f"{key} {self.game.id}"), self.game)
@@ -120,6 +304,17 @@ class Matchup:
         self.colours |= {side.id: side.colour for side in scenario.sides}
         units = on_paper(scenario, scenarios.forces(scenario, is_strict=False))
         return told_apart({unit.id: unit for unit in units}, self.sides)
+
+
+def _may_act(unit_id: str, at: Position) -> bool:
+    return bool(at.state.phase.deed) and any(actor.unit == unit_id for actor in at.actors)
+
+
+def _is_open(place: Place, at: Position) -> bool:
+    """Whether what the units were picked for has still to be done."""
+    if place.task == ACTING:
+        return _may_act(place.attacker, at)
+    return any(each.key == place.task for each in at.agenda.due)
 
 
 @lru_cache(maxsize=8)

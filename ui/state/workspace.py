@@ -34,6 +34,7 @@ from ui.widgets.inputs import finish_typing
 T = TypeVar("T")
 PLACE_SETTING = "place 1"
 STAND_INS = ("stand-in A", "stand-in B")
+ACTING = "acting"
 
 
 class WindowMode(StrEnum):
@@ -67,6 +68,10 @@ class Place(Struct, frozen=True):
     """Empty to follow the phase."""
     model: str = ""
     """The one that the procedure is to begin on, where a reminder names it."""
+    task: str = ""
+    """What the units were picked for: `ACTING`, or the key of a reminder. Once it is done, they are let go."""
+    picked_at: Moment | None = None
+    """In Play, what is in the calculator holds only in this phase."""
     reminder: str = ""
     """The key of one that the GM has brought to the top."""
     generator: str = ""
@@ -92,9 +97,15 @@ class PlaceChanges(TypedDict, total=False):
     subject: str
     procedure: str
     model: str
+    task: str
+    picked_at: Moment | None
     reminder: str
     generator: str
     system: str
+
+
+FOLLOWING = PlaceChanges(attacker="", target="", subject="", procedure="", model="", task="")
+"""Nothing is picked, so the calculator follows the battle."""
 
 
 class Workspace(QObject):
@@ -125,15 +136,9 @@ class Workspace(QObject):
         return session.state.moment if (session := self.session_in_play) else None
 
     def _follow_play(self) -> None:
-        """In a new phase the calculator follows the phase. In the target's turn, the last matchup turns round."""
-        before, now, place = self._moment, self._now(), self.place
-        if before and now and now != before and (session := self.session):
-            self._move_to(replace(place, procedure="", reminder=""))
-            if now.side and now.side != before.side:
-                pair = [session.state.units.get(each) for each in (place.attacker, place.target)]
-                own = (unit.id for unit in pair if unit and unit.side == now.side and unit.is_fit(session.state.rules))
-                foes = (unit.id for unit in pair if unit and unit.side != now.side and unit.is_in_play)
-                self._move_to(replace(self.place, attacker=next(own, ""), target=next(foes, "")))
+        before, now = self._moment, self._now()
+        if before and now and now != before:
+            self._move_to(replace(self.place, reminder=""))
         self.announce()
 
     def _move_to(self, place: Place) -> bool:
@@ -159,6 +164,10 @@ class Workspace(QObject):
         """Moves to another place, and brings a panel to the front."""
         # What is being typed belongs to the place that is being left.
         finish_typing()
+        if changes.keys() & {"attacker", "target", "procedure"}:
+            now = self._now()
+            earlier = PlaceChanges(task="", model="") if now in (None, self.place.picked_at) else FOLLOWING
+            changes = earlier | changes | PlaceChanges(picked_at=now)
         place = replace(self.place, **changes)
         if changes.keys() & {"scenario", "force"}:
             scenario, roster = self.app.transactions.get(Scenario, place.scenario), self.app.rosters.get(place.force)
@@ -285,7 +294,9 @@ class Workspace(QObject):
         if session := self.app.battles.get(battle_id):
             battle = session.state.battle
             force = Force(battle_id, battle.sides[0])
-            self.go(mode=WindowMode.PLAY, battle=battle_id, scenario=battle.scenario, force=force, selected="")
+            changes = PlaceChanges(mode=WindowMode.PLAY, battle=battle_id, scenario=battle.scenario, force=force)
+            changes["selected"] = ""
+            self.go(**(changes if battle_id == self.place.battle else changes | FOLLOWING))
 
     def prepare(self, scenario_id: str, panel: str = "scenario") -> None:
         scenario = self.app.transactions.get(Scenario, scenario_id)
@@ -355,6 +366,7 @@ class Workspace(QObject):
             subject=unit,
             selected=unit,
             model=reminder.model,
+            task=reminder.key,
         )
 
     def calculate_freely(self) -> None:

@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 class Field(QLineEdit):
-    """A line of text that saves when it is left. While empty, it lets Space through as the Next key."""
+    """A line of text that saves when it is left. Until the GM types or clicks in its text, Space is still Next."""
 
     def __init__(
         self, name: str, hint: str = "", on_edit: Callable[[str], object] | None = None, width: int = 0
@@ -47,7 +47,7 @@ class Field(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
-        if is_space and event.type() == QEvent.Type.ShortcutOverride and not self.text():
+        if is_space and event.type() == QEvent.Type.ShortcutOverride and self.selectedText() == self.text():
             event.ignore()
             return False
         if is_undo_key(event) and not (self.isModified() and (self.text() or self._on_edit)):
@@ -65,6 +65,11 @@ class Field(QLineEdit):
             super().keyPressEvent(event)
             if self._on_edit and event.key() in ENTER:
                 self.clearFocus()
+
+    @property
+    def saves(self) -> bool:
+        """Unlike a search box."""
+        return self._on_edit is not None
 
     @property
     def is_unsaved(self) -> bool:
@@ -85,6 +90,10 @@ def finish_typing() -> None:
     """Leaves the field that is being typed in, in whichever window, so that it saves."""
     if isinstance(field := QApplication.focusWidget(), Field) and field.is_unsaved:
         field.clearFocus()
+
+
+def holds_saved_text(widget: QWidget) -> bool:
+    return isinstance(widget, TextBox) or (isinstance(widget, Field) and widget.saves and bool(widget.text()))
 
 
 def whole_number(text: str, what: str) -> int:

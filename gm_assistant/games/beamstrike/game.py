@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats, weapons
@@ -11,6 +13,7 @@ from gm_assistant.games.beamstrike.checks import army
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
 from gm_assistant.games.beamstrike.outfitter import BeamstrikeOutfitter
 from gm_assistant.games.beamstrike.procedures import index
+from gm_assistant.games.beamstrike.procedures.suited import suited
 from gm_assistant.games.beamstrike.tracker.index import BeamstrikeTracker
 from gm_assistant.games.beamstrike.turn import FIRE
 from gm_assistant.games.beamstrike.vocabulary import VOCABULARY
@@ -69,6 +72,9 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
 
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules)
+
+    def suited(self, unit: UnitState, state: BattleState) -> list[str]:
+        return suited(unit, state)
 
     def armed_with(self, model: Model, weapon: Entry) -> Model:
         armed = super().armed_with(model, weapon)

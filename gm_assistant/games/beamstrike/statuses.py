@@ -54,3 +54,4 @@ SHIELD_SETTINGS = {"stops-energy": Status("set-against-energy"), "stops-projecti
 RIDER_HIT, DRIVER_HIT, PASSENGERS_HIT = Status("rider-hit"), Status("driver-hit"), Status("passengers-hit")
 """The value of the first two is the place of the hit's damage class."""
 NO_DRIVER = Status("no-driver")
+FOUGHT = Status("fought")

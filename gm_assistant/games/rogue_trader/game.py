@@ -14,6 +14,7 @@ from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
 from gm_assistant.games.rogue_trader.outfitter import RogueTraderOutfitter
 from gm_assistant.games.rogue_trader.procedures import index
+from gm_assistant.games.rogue_trader.procedures.suited import suited
 from gm_assistant.games.rogue_trader.tracker.index import RogueTraderTracker, tests_owed
 from gm_assistant.games.rogue_trader.vocabulary import VOCABULARY
 from gm_assistant.plugin.calculation import Procedure
@@ -77,6 +78,9 @@ class RogueTrader(Game):
 
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules, tests_owed)
+
+    def suited(self, unit: UnitState, state: BattleState) -> list[str]:
+        return suited(unit, state)
 
     def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
         return aftermath.fates(state, judge, self.rules)

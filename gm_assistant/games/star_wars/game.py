@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.star_wars import checks, kinds, pricing, profile, protocol
@@ -9,6 +11,7 @@ from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.odds_questions import QUESTIONS
 from gm_assistant.games.star_wars.outfitter import StarWarsOutfitter
 from gm_assistant.games.star_wars.procedures import index
+from gm_assistant.games.star_wars.procedures.suited import suited
 from gm_assistant.games.star_wars.stats import Combatant
 from gm_assistant.games.star_wars.tracker.index import StarWarsTracker
 from gm_assistant.loading import folder_of
@@ -59,6 +62,9 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
 
     def procedures(self) -> list[Procedure]:
         return index.procedures(self.rules)
+
+    def suited(self, unit: UnitState, state: BattleState) -> list[str]:
+        return suited(unit, state)
 
     def role(self, model: Model) -> Role:
         usual = Role.ROBOT if model.effects.has("droid") else super().role(model)

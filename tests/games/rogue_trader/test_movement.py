@@ -4,7 +4,7 @@ from tests.support import calculate, fielded, model
 
 
 def distances(game, mover, **settings):
-    return [str(each) for each in calculate(game, "Movement", fielded(mover), **settings).strips[0].numbers]
+    return [str(each) for each in calculate(game, "Movement", fielded(mover), **settings).strips[-1].numbers]
 
 
 @pytest.mark.parametrize(

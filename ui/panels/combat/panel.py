@@ -13,16 +13,21 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.engine.actions import Apply
 from gm_assistant.plugin.calculation import Calculation, Outcome, Span
 from gm_assistant.rules.situation import Cover, Situation
+from ui.panels.combat.melee_bar import MeleeBar, melee_menu
+from ui.panels.combat.move_bar import MoveBar
 from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
 from ui.panels.combat.odds_view import OddsView
 from ui.panels.combat.result_bar import ResultBar
 from ui.panels.panel import Panel
 from ui.state.matchup import Matchup, matchup_of
 from ui.state.workspace import STAND_INS
-from ui.widgets.basics import STRETCH, button, column, row, scrolling, toggle
+from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, menu_button, row, scrolling, toggle
 from ui.widgets.inputs import Choice
 from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours
+
+LETTERS_ACROSS, LETTERS_OF_PADDING = 60, 4
+IDLE = "Nobody is left to act in this phase. To work something out, click a unit and then its target."
 
 
 class CombatPanel(Panel):
@@ -34,38 +39,41 @@ class CombatPanel(Panel):
         self._settings: dict[str, int] = {}
         self._situation = Situation()
         self._overruling = ""
+        self._calculation = Calculation()
 
-        go = self.workspace.go
-        self._common = Recycler(row(spacing=4))
-        self._others = Choice[str]("Other procedures", lambda name: go(procedure=name))
+        self._likely = Recycler(row(spacing=4))
+        self._others = Choice[str]("Other procedures", self._choose)
         self._others.setPlaceholderText("Other…")
         self._more = toggle("More", False, lambda _on: self.redraw(), look="")
-        self._attacker = Choice[str]("Attacker", lambda unit: go(attacker=unit))
-        self._target = Choice[str]("Target", lambda unit: go(target=unit, subject=unit))
-        self._swap = button("", self._swap_units, "quiet", "swap", "Swap the two units")
-        self._edit = button("", partial(go, "profiles"), "quiet", "edit", "Edit the profiles")
+        self._attacker = Choice[str]("Attacker", lambda unit: self._matchup.set_attacker(unit))
+        self._target = Choice[str]("Target", lambda unit: self._matchup.set_target(unit))
+        self._swap = button("", lambda: self._matchup.swap(), "quiet", "swap", "Swap the two units")
+        self._skip = button("", lambda: self._matchup.skip(), "quiet", "skip", "Skip to the next unit")
+        self._edit = button("", partial(self.workspace.go, "profiles"), "quiet", "edit", "Edit the profiles")
+        self._join = menu_button("Add or take out a unit", partial(melee_menu, self.workspace), "Units", "add")
+        units = self._attacker, self._swap, self._target, self._skip, self._join, self._edit, self._more
+        self._units = frame(row(*units, spacing=4))
+        self._caution = label(look="objection", wrap=True)
+        self._melee, self._move = MeleeBar(self.workspace), MoveBar(self.workspace)
         self._body, self._odds, self._outlook = Recycler(column(spacing=4)), OddsView(), OddsView(is_slow=True)
         self._result = ResultBar(self.workspace, self._apply)
-        middle = column(self._body, self._outlook, self._odds, STRETCH, spacing=4)
-        middle.setStretch(2, 100)
-        choosing = row(self._common, self._others, spacing=4)
-        choosing.setStretch(1, 1)
-        layout = column(
-            choosing,
-            row(self._attacker, self._swap, self._target, self._edit, self._more, spacing=4),
-            scrolling(middle),
-            self._result,
-            spacing=4,
-        )
-        layout.setStretch(2, 1)
-        return layout
+        middle = column(self._melee, self._move, self._body, self._outlook, self._odds, STRETCH, spacing=4)
+        middle.setStretch(middle.indexOf(self._odds), 100)
+        choosing = row(self._likely, Stretched(self._others), spacing=4)
+        return column(choosing, self._units, self._caution, Stretched(scrolling(middle)), self._result, spacing=4)
+
+    @property
+    def _matchup(self) -> Matchup:
+        return matchup_of(self.workspace)
 
     def refresh(self) -> None:
-        matchup = matchup_of(self.workspace)
+        matchup = self._matchup
         scene, procedure = matchup.scene, matchup.procedure
-        self._show_choices(matchup)
+        self._show_procedures(matchup)
+        self._show_units(matchup)
         # No modifier outlives its target, or its turn.
-        subject = (scene.attacker.id, scene.target.id, procedure.name, scene.state and scene.state.moment.player_turn)
+        turn = scene.state and scene.state.moment.player_turn
+        subject = (scene.attacker.id, scene.target.id, scene.model, procedure.name, turn)
         given, self.workspace.situation = self.workspace.situation, None
         is_same = subject == self._subject and given is None
         if not is_same:
@@ -73,34 +81,64 @@ class CombatPanel(Panel):
         owed = (
             [each.key for each in matchup.session.agenda.due if each.unit == scene.target.id] if matchup.session else []
         )
-        view = (self._more.isChecked(), self._overruling, colours(), matchup.game, owed)
+        view = (
+            self._more.isChecked(),
+            self._overruling,
+            colours(),
+            matchup.game,
+            owed,
+            matchup.is_idle,
+            matchup.can_apply,
+            matchup.is_moving,
+        )
         if (
             drawn := (subject, scene.attacker, scene.target, dict(self._settings), self._situation, view)
         ) != self._drawn:
             self._drawn = drawn
-            self._result.show_calculation(
-                self._draw(matchup), can_apply=matchup.session is not None, keep_asides=is_same
-            )
+            self._calculation = calculation = self._draw(matchup)
+            has_dice = bool(calculation.resolver or calculation.asides)
+            can_apply = calculation.resolver is not None if matchup.is_moving else matchup.can_apply
+            self._result.show_calculation(calculation, can_apply=can_apply, keep_asides=is_same)
+            self._result.setVisible(not matchup.is_idle and (has_dice or not matchup.is_moving))
+        self._melee.show_melee(matchup)
+        self._move.setVisible(matchup.is_moving)
+        if matchup.is_moving:
+            self._move.show_move(matchup, self._calculation.events)
 
-    def _show_choices(self, matchup: Matchup) -> None:
-        scene, procedure, procedures = matchup.scene, matchup.procedure, matchup.game.procedures()
-        self._common.present(
-            Showing(Chip, (self._choose, ""), (each.name, each.name == procedure.name))
-            for each in procedures
-            if each.is_common
-        )
-        self._others.offer(((each.name, each.name) for each in procedures if not each.is_common), procedure.name)
-        units, is_pair = [(matchup.title(unit), unit.id) for unit in matchup.units.values()], len(procedure.roles) > 1
-        self._attacker.offer(units, scene.attacker.id)
-        self._target.offer((unit for unit in units if not is_pair or unit[1] != scene.attacker.id), scene.target.id)
-        self._attacker.setVisible(is_pair)
-        self._swap.setVisible(is_pair)
+    def _show_procedures(self, matchup: Matchup) -> None:
+        """Those that suit the phase and the unit have buttons, and then the attacks, while there is room."""
+        chosen = "" if matchup.is_idle else matchup.procedure.name
+        attacks = (name for name, each in matchup.procedures.items() if each.is_common)
+        likely: list[str] = []
+        for name in dict.fromkeys([*matchup.suited, *attacks]):
+            if sum(len(each) + LETTERS_OF_PADDING for each in (*likely, name)) > LETTERS_ACROSS:
+                break
+            likely.append(name)
+        self._likely.present(Showing(Chip, (self._choose, ""), (name, name == chosen)) for name in likely)
+        others = sorted(matchup.procedures.keys() - set(likely), key=lambda name: (name not in matchup.suited, name))
+        self._others.offer(((name, name) for name in others), chosen)
+
+    def _show_units(self, matchup: Matchup) -> None:
+        units, has_target = [(matchup.title(unit), unit.id) for unit in matchup.units.values()], matchup.has_target
+        self._attacker.offer(units, matchup.attacker.id)
+        if has_target:
+            self._target.offer((unit for unit in units if unit[1] != matchup.attacker.id), matchup.target.id)
+        else:
+            self._target.offer(units, matchup.subject.id)
+        self._attacker.setVisible(has_target)
+        self._swap.setVisible(has_target)
+        self._skip.setVisible(matchup.following is not None)
+        self._join.setVisible(matchup.is_melee)
         self._edit.setVisible(bool(matchup.roles.keys() & STAND_INS))
+        self._units.setVisible(not matchup.is_idle)
+        self._caution.show_text("" if matchup.is_idle or matchup.is_moving else _caution(matchup))
 
     def _draw(self, matchup: Matchup) -> Calculation:
         scene, form = replace(matchup.scene, situation=self._situation), Form(self._settings)
         needed = (scene.target,) if matchup.procedure.fallen_may_act else (scene.attacker, scene.target)
-        if fallen := [unit.name for unit in needed if not unit.standing]:
+        if matchup.is_idle:
+            calculation = Calculation(notes=(IDLE,))
+        elif fallen := [unit.name for unit in needed if not unit.standing]:
             calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
         else:
             calculation = matchup.procedure.calculate(scene, form)
@@ -153,14 +191,15 @@ class CombatPanel(Panel):
         self.redraw()
 
     def _choose(self, name: str) -> None:
-        self.workspace.go(procedure=name)
-
-    def _swap_units(self) -> None:
-        attacker, target = matchup_of(self.workspace).pair
-        self.workspace.go(attacker=target.id, target=attacker.id)
+        self._matchup.choose(name)
 
     def _apply(self, calculation: Calculation, outcome: Outcome, rolls: list[Rolled]) -> None:
-        matchup = matchup_of(self.workspace)
-        if matchup.session:
-            self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
-            matchup.session.do(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls))
+        matchup = self._matchup
+        self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
+        matchup.apply(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls))
+
+
+def _caution(matchup: Matchup) -> str:
+    if matchup.objection and not matchup.can_apply:
+        return f"{matchup.objection} Click a target to go ahead."
+    return matchup.objection

@@ -148,4 +148,4 @@ class ResultBar(QWidget):
     def _apply_result(self) -> None:
         calculation, outcome, rolls = self._calculation, self._outcome, list(self._rolls.values())
         self._on_apply(calculation, outcome, rolls)
-        self.show_calculation(self._calculation, can_apply=True, keep_asides=False)
+        self.show_calculation(self._calculation, can_apply=not self._apply.isHidden(), keep_asides=False)

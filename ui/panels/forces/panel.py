@@ -14,6 +14,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.plugin.tracker import Gauge
+from gm_assistant.rules.status import Importance, Mark
 from ui.panels.forces.meter import MeterBar
 from ui.panels.forces.profiles import Profiles
 from ui.panels.forces.unit_menu import edit
@@ -40,7 +41,7 @@ class ForcesPanel(BattlePanel):
         self._listed: object = None
         self._pages: dict[str, int] = {}
         self._picked: set[str] = set()
-        self._words: dict[str, tuple[object, list[str]]] = {}
+        self._marks: dict[str, tuple[object, list[Mark]]] = {}
         self._list = column(spacing=0)
         self.details = Profiles(self._edit)
         self._gauges = Stack(spacing=2)
@@ -73,8 +74,8 @@ class ForcesPanel(BattlePanel):
 
     def _units_on_show(self, session: BattleSession) -> Iterator[UnitState]:
         """An army turns to the page of a unit that has just been picked."""
-        place, earlier = self.workspace.place, self._picked
-        self._picked = {place.attacker, place.target, place.selected}
+        matchup, earlier = matchup_of(self.workspace), self._picked
+        self._picked = {*matchup.roles, matchup.selected.id}
         for side in session.state.battle.sides:
             pages = pages_of(session.state.units_of(side))
             for number, units in enumerate(pages):
@@ -91,18 +92,19 @@ class ForcesPanel(BattlePanel):
     def _looks(self, session: BattleSession) -> dict[str, Look]:
         state, tracker, theme = session.state, session.game.tracker, colours()
         roles, looks, due = matchup_of(self.workspace).roles, {}, defaultdict(list)
-        for reminder in session.agenda.due:
-            due[reminder.unit].append(f"{reminder.title} due")
+        # That a unit is in a melee says that it has a fight to come.
+        for reminder in (each for each in session.agenda.due if not each.other):
+            due[reminder.unit].append(Mark(f"{reminder.title} due", "alert", Importance.URGENT))
         for unit in self._units_on_show(session):
             owed = dict.fromkeys(due[unit.id])
             # The fallen of some games act until the phase ends.
             when = state.moment if len(unit.standing) < unit.unit.size else state.moment.player_turn
             grounds = (unit, when, [state.units.get(other) for _, other in unit.links])
-            if self._words.get(unit.id, [None])[0] != grounds:
-                self._words[unit.id] = grounds, list(map(shown, tracker.words(unit, state)))
-            words = (*owed, *self._words[unit.id][1]) or (unit.falling_order[0].profile.name,)
-            colour = state.battle.army(unit.side).colour
-            looks[unit.id] = Look(unit, colour, roles.get(unit.id, ""), words, bool(owed), theme)
+            if self._marks.get(unit.id, [None])[0] != grounds:
+                self._marks[unit.id] = grounds, sorted(tracker.marks(unit, state), key=_importance)
+            own = (mark._replace(words=shown(mark.words)) for mark in self._marks[unit.id][1])
+            marks = (*owed, *own) or (Mark(unit.falling_order[0].profile.name),)
+            looks[unit.id] = Look(unit, state.battle.army(unit.side).colour, roles.get(unit.id, ""), marks, theme)
         return looks
 
     def _gauges_of(self, unit: UnitState, session: BattleSession) -> Iterator[StackPart]:
@@ -140,9 +142,12 @@ class ForcesPanel(BattlePanel):
 
     def _unit_in_view(self) -> UnitState | None:
         matchup = matchup_of(self.workspace)
-        units = matchup.session.state.units if matchup.session else {}
-        return units.get(self.workspace.place.selected) or units.get(matchup.attacker.id)
+        return matchup.forces.get(matchup.selected.id) if matchup.session else None
 
     def _edit(self) -> None:
         if unit := self._unit_in_view():
             edit(self.workspace, unit)
+
+
+def _importance(mark: Mark) -> int:
+    return list(Importance).index(mark.importance)

@@ -51,10 +51,11 @@ class Profiles(QWidget):
         )
 
     def show_unit(self, state: UnitState, game: Game) -> None:
+        """It counts the living. A unit that has none left is shown as it was."""
         if state != self._unit:
             self._unit, unit = state, state.unit
-            models = grouped(game.as_it_stands(state, model) for model in unit.models)
-            self._name.setText(unit.name)
+            models = grouped(game.as_it_stands(state, model) for model in state.standing or unit.models)
+            self._name.setText(state.name)
             self._points.setText(f"{price_of([unit], game)} points")
             self._table.show_lines([_line(model, game) for model in models])
 

@@ -6,9 +6,8 @@ from functools import partial
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import Healed
 from gm_assistant.battle.units import UnitState
-from gm_assistant.engine.actions import Give, Join, Restore, SplitOff, Wound
+from gm_assistant.engine.actions import Join, Restore, SplitOff
 from gm_assistant.forces.roster import Model
-from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import SPLIT_FROM
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
@@ -17,23 +16,13 @@ from ui.widgets.basics import SEPARATOR, MenuItem
 MOST_NAMED = 30
 
 
-def wound(workspace: Workspace, session: BattleSession, unit_id: str, model_id: str = "") -> None:
-    pair = [unit.id for unit in matchup_of(workspace).pair if unit.id in session.state.units]
-    session.do(
-        Wound(unit_id, model_id, opponent=next((other for other in pair if other != unit_id and unit_id in pair), ""))
-    )
-
-
 def edit(workspace: Workspace, unit: UnitState) -> None:
     matchup_of(workspace).pick(unit)
     workspace.go("roster")
 
 
 def unit_menu(workspace: Workspace, session: BattleSession, unit: UnitState) -> Iterator[MenuItem]:
-    def give(order: Order) -> None:
-        session.do(Give(unit.id, order))
-        if order.warning:
-            workspace.said.emit(f"Done, though the rules are against it. {order.warning}")
+    matchup = matchup_of(workspace)
 
     def by_model(verb: str, models: Iterable[Model], action: Callable[[str], object]) -> Sequence[MenuItem]:
         named = {f"{verb} {unit.unit.label_of(model)}".strip(): model.id for model in models}
@@ -42,13 +31,18 @@ def unit_menu(workspace: Workspace, session: BattleSession, unit: UnitState) -> 
     def heal(model_id: str) -> None:
         session.record(f"healing in {unit.name}", Healed(unit.id, model_id, 1))
 
+    orders = matchup.orders(unit)
+    usual = matchup.usual_orders(unit, orders)
     groups: dict[str, list[MenuItem]] = {"": []}
-    for order in session.game.tracker.orders(unit, session.state) if unit.standing else ():
-        groups.setdefault(order.group, []).append((order.title, partial(give, order)))
+    # Those that charge come before the other submenus.
+    for order in sorted(orders, key=lambda each: not each.foe):
+        if order.group or order not in usual:
+            groups.setdefault(order.group, []).append((order.title, partial(matchup.give, unit, order)))
+    yield from ((order.verb if order.group else order.title, partial(matchup.give, unit, order)) for order in usual)
     yield from groups.pop("")
     yield from groups.items()
     yield SEPARATOR
-    yield from by_model("Wound", unit.falling_order[::-1], partial(wound, workspace, session, unit.id))
+    yield from by_model("Wound", unit.falling_order[::-1], partial(matchup.wound, unit))
     yield from by_model("Heal a wound on", filter(unit.wounds_on, unit.standing), heal)
     yield from by_model("Bring back", filter(unit.is_slain, unit.unit.models), lambda model: session.do(Restore(model)))
     yield SEPARATOR

@@ -24,17 +24,21 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.engine.actions import Restore
 from gm_assistant.forces.roster import Model
 from gm_assistant.plugin.game import Game
-from ui.panels.forces.unit_menu import unit_menu, wound
+from gm_assistant.plugin.printables import Role
+from gm_assistant.rules.status import Mark
+from ui.panels.forces.unit_menu import unit_menu
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, button, column, menu_button, row
 from ui.widgets.events import ENTER, reported
+from ui.widgets.marks import paint_mark, width_of
 from ui.widgets.theme import Colours, font
 
 HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
 BUTTONS = 80
 SLAIN = "×"
-WORDS_SIZE, LINE = 11, 14
+MARGIN, GAP, LINE = 10, 6, 16
+MACHINES = (Role.VEHICLE, Role.FLYER, Role.WALKER, Role.POST)
 
 
 class Look(NamedTuple):
@@ -43,9 +47,15 @@ class Look(NamedTuple):
     unit: UnitState
     colour: str
     role: str
-    words: tuple[str, ...]
-    is_urgent: bool
+    marks: tuple[Mark, ...]
     theme: Colours
+
+
+class Pip(NamedTuple):
+    """How one model is drawn: round, or square for a machine or a mount."""
+
+    symbol: str
+    is_square: bool
 
 
 class UnitRow(QWidget):
@@ -64,7 +74,7 @@ class UnitRow(QWidget):
         buttons = column(row(STRETCH, self.casualty, more, spacing=2), STRETCH, spacing=0)
         buttons.setContentsMargins(0, 3, 0, 0)
         self.setLayout(buttons)
-        self._lines: list[str] = []
+        self._placed: list[tuple[QRectF, Mark]] = []
         self._pictured: UnitState | None = None
         self._describe()
 
@@ -106,7 +116,7 @@ class UnitRow(QWidget):
         self._wrap()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        unit, _, role, _, is_urgent, theme = self.look
+        unit, _, role, _, theme = self.look
         pips, room = self.pips(), self._room()
         with QPainter(self) as painter:
             if role or self.hasFocus():
@@ -121,14 +131,13 @@ class UnitRow(QWidget):
             beside = QRectF(17 + width, 2, room - width - 7, 17)
             fits = QFontMetrics(font(10, True)).horizontalAdvance(role.upper()) < beside.width()
             _write(painter, beside, (role if fits else role[:1]).upper(), theme.accent, font(10, True))
-            for place, line in enumerate(self._lines):
-                box = QRectF(10, 18 + LINE * place, self.width() - 16 if place else room, LINE + 1)
-                _write(painter, box, line, theme.danger if is_urgent else theme.muted, font(WORDS_SIZE, is_urgent))
+            for box, mark in self._placed:
+                paint_mark(painter, box, mark, theme, self.devicePixelRatioF())
             strength = f"{len(unit.standing)}/{unit.unit.size}"
             _write(painter, self._strength_box(), strength, ink, font(14, True), is_centred=True)
-            for (box, _), symbol in zip(pips, self._symbols, strict=False):
+            for (box, _), pip in zip(pips, self.symbols, strict=False):
                 radius = min(9.5, box.height() / 2 - 1)
-                picture = _pip(symbol, self.look.colour, theme, radius, self.devicePixelRatioF())
+                picture = _picture(pip, self.look.colour, theme, radius, self.devicePixelRatioF())
                 painter.drawPixmap((box.center() - QPointF(radius + 1, radius + 1)).toPoint(), picture)
 
     def _room(self) -> float:
@@ -137,15 +146,14 @@ class UnitRow(QWidget):
 
     def _wrap(self) -> None:
         """The row grows, so that no fact is cut off."""
-        metrics, lines = QFontMetrics(font(WORDS_SIZE, self.look.is_urgent)), [""]
-        for word in self.look.words:
-            longer = f"{lines[-1]} · {word}" if lines[-1] else word
-            if metrics.horizontalAdvance(longer) <= (self.width() - 16 if lines[1:] else self._room()):
-                lines[-1] = longer
-            else:
-                lines.append(word)
-        self._lines = lines
-        self.setFixedHeight(HEIGHT + LINE * (len(lines) - 1))
+        self._placed, left, line = [], float(MARGIN), 0
+        for mark in self.look.marks:
+            width = min(width_of(mark), self.width() - 2 * MARGIN)
+            if left + width > MARGIN + (self.width() - 2 * MARGIN if line else self._room()):
+                left, line = MARGIN, line + 1
+            self._placed.append((QRectF(left, 19 + LINE * line, width, LINE - 1), mark))
+            left += width + GAP
+        self.setFixedHeight(HEIGHT + LINE * line)
 
     def _strength_box(self) -> QRectF:
         width = 42 if self.look.unit.unit.size < 10 else 64
@@ -154,11 +162,12 @@ class UnitRow(QWidget):
     def _describe(self) -> None:
         unit = self.look.unit
         self.setAccessibleName(unit.name)
-        self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {' · '.join(self.look.words)}")
+        words = " · ".join(mark.words for mark in self.look.marks)
+        self.setAccessibleDescription(f"{len(unit.standing)} of {unit.unit.size}. {words}")
         self._wrap()
         self.casualty.setEnabled(bool(unit.standing))
         if unit is not self._pictured:
-            self._pictured, self._symbols = unit, symbols(unit, self._session().game)
+            self._pictured, self.symbols = unit, symbols(unit, self._session().game)
 
     def _session(self) -> BattleSession:
         session = self._workspace.session
@@ -166,7 +175,7 @@ class UnitRow(QWidget):
         return session
 
     def _wound(self, model_id: str = "") -> None:
-        wound(self._workspace, self._session(), self.look.unit.id, model_id)
+        matchup_of(self._workspace).wound(self.look.unit, model_id)
 
 
 def _write(painter: QPainter, box: QRectF, text: str, colour: str, face: QFont, is_centred: bool = False) -> int:
@@ -179,9 +188,9 @@ def _write(painter: QPainter, box: QRectF, text: str, colour: str, face: QFont, 
 
 
 @cache
-def _pip(symbol: str, colour: str, theme: Colours, radius: float, sharpness: float) -> QPixmap:
+def _picture(pip: Pip, colour: str, theme: Colours, radius: float, sharpness: float) -> QPixmap:
     """Drawn once, since smooth circles are slow and there are hundreds."""
-    side, is_slain = 2 * radius + 2, symbol == SLAIN
+    side, is_slain = 2 * radius + 2, pip.symbol == SLAIN
     picture = QPixmap(ceil(side * sharpness), ceil(side * sharpness))
     picture.setDevicePixelRatio(sharpness)
     picture.fill(Qt.GlobalColor.transparent)
@@ -189,14 +198,15 @@ def _pip(symbol: str, colour: str, theme: Colours, radius: float, sharpness: flo
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(theme.faint if is_slain else colour), 1.2))
         painter.setBrush(Qt.GlobalColor.transparent if is_slain else QColor(colour))
-        painter.drawEllipse(QRectF(1, 1, 2 * radius, 2 * radius))
+        corner = 2 if pip.is_square else radius
+        painter.drawRoundedRect(QRectF(1, 1, 2 * radius, 2 * radius), corner, corner)
         painter.setPen(QColor(theme.muted if is_slain else "#ffffff"))
         painter.setFont(font(14, False) if is_slain else font(round(radius) + 2, True))
-        painter.drawText(QRectF(0, 0, side, side), Qt.AlignmentFlag.AlignCenter, symbol)
+        painter.drawText(QRectF(0, 0, side, side), Qt.AlignmentFlag.AlignCenter, pip.symbol)
     return picture
 
 
-def symbols(unit: UnitState, game: Game) -> tuple[str, ...]:
+def symbols(unit: UnitState, game: Game) -> tuple[Pip, ...]:
     """Wounds left where there can be several, a star for a leader, and a diamond for other gear than the rest."""
 
     def symbol(model: Model) -> str:
@@ -204,6 +214,10 @@ def symbols(unit: UnitState, game: Game) -> tuple[str, ...]:
             return SLAIN
         if (wounds := game.wounds(model)) > 1:
             return str(wounds - unit.wounds_on(model))
-        return "★" if model.leader else "◆" if unit.unit.special_gear(model) else ""
+        is_special = not is_square(model) and unit.unit.special_gear(model)
+        return "★" if model.leader else "◆" if is_special else ""
 
-    return tuple(map(symbol, unit.unit.models[: 2 * PIPS_IN_A_LINE]))
+    def is_square(model: Model) -> bool:
+        return model.post == "Mount" or game.role(model) in MACHINES
+
+    return tuple(Pip(symbol(model), is_square(model)) for model in unit.unit.models[: 2 * PIPS_IN_A_LINE])

@@ -71,7 +71,7 @@ def _lapsed(lapsed: list[PassedOver], shows_all: bool, state: BattleState) -> st
 
 def _actors(session: BattleSession) -> str:
     """A column for each side, or two for a side that acts alone."""
-    state, actors = session.state, session.game.tracker.actors(session.state)
+    state, actors = session.state, session.position.actors
     if not actors:
         return _section("NOBODY IS LEFT TO ACT") if state.phase.deed else ""
     sides = {side: [each for each in actors if state.units[each.unit].side == side] for side in state.battle.sides}

@@ -28,6 +28,7 @@ from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import listed
 
 D10 = Distribution.of_dice(1, 10)
 HELPLESS = -100
@@ -173,25 +174,26 @@ class Bout(NamedTuple):
 
 
 class Brawl(Struct, frozen=True):
-    """All the bouts between two units."""
+    """All the bouts between one unit and those that attack it."""
 
-    attackers: UnitState
+    attackers: tuple[UnitState, ...]
     defenders: UnitState
     bouts: tuple[Bout, ...]
 
     @property
-    def sides(self) -> tuple[tuple[UnitState, list[Fighter]], ...]:
-        return (
-            (self.attackers, [each for bout in self.bouts for each in bout.attackers]),
-            (self.defenders, [bout.defender for bout in self.bouts]),
-        )
+    def sides(self) -> list[tuple[UnitState, list[Fighter], list[Fighter]]]:
+        """Each unit, with its fighters and their foes."""
+        ours, theirs = [each for bout in self.bouts for each in bout.attackers], [bout.defender for bout in self.bouts]
+        attacking = ((unit, [each for each in ours if unit.unit.model(each.id)], theirs) for unit in self.attackers)
+        return [*attacking, (self.defenders, theirs, ours)]
 
     @property
     def tallies(self) -> tuple[Tally, ...]:
         found = []
-        for (unit, own), (_, foes) in zip(self.sides, self.sides[::-1], strict=True):
+        for unit, own, foes in self.sides:
             if room := {each.id: 1 for each in own if each.damage is None}:
-                found.append(_losses(unit, [each for each in own if each.damage is None], foes))
+                losses = _losses(unit, [each for each in own if each.damage is None], foes)
+                found.append(replace(losses, by=self.defenders.id) if unit in self.attackers[1:] else losses)
                 if any(each.stuns for each in foes):
                     found.append(Tally(unit.id, f"Stunned in {unit.name}", room, STUNNED))
         return tuple(found)
@@ -199,16 +201,19 @@ class Brawl(Struct, frozen=True):
     @property
     def results(self) -> tuple[Result, ...]:
         """What may befall the first mecha of each side."""
-        firsts = ((unit, next((each.damage for each in own if each.damage), None)) for unit, own in self.sides)
+        firsts = ((unit, next((each.damage for each in own if each.damage), None)) for unit, own, _ in self.sides)
         every = (_of(unit, result) for unit, damage in firsts if damage for result in Branches(damage).results)
         return tuple({result.headline: result for result in every}.values())
 
     def odds(self) -> Odds:
         own = reduce(lambda total, each: total.combine(each, add), (bout.attackers_killed() for bout in self.bouts))
         theirs = Distribution.of_tries(bout.defender_killed() for bout in self.bouts)
-        losses, first = ((self.attackers, own), (self.defenders, theirs)), self.bouts[0]
-        charts = (Histogram(f"Killed in {unit.name}", lost, unit.id) for unit, lost in losses)
-        return Odds(tuple(charts), (Fact("The first attacker wins", first.beaten(first.attackers[:1])),))
+        first, names = self.bouts[0], listed(unit.name for unit in self.attackers)
+        charts = (
+            Histogram(f"Killed in {names}", own, self.attackers[0].id),
+            Histogram(f"Killed in {self.defenders.name}", theirs, self.defenders.id),
+        )
+        return Odds(charts, (Fact("The first attacker wins", first.beaten(first.attackers[:1])),))
 
     def roll(self, cup: Cup) -> Outcome:
         counts: dict[str, dict[str, int]] = {tally.key: {} for tally in self.tallies}
@@ -228,7 +233,8 @@ class Brawl(Struct, frozen=True):
         for bout in self.bouts:
             winners = bout.winners(cup)
             for loser in (each for each in bout.attackers if each not in winners):
-                beaten(self.attackers, loser, [bout.defender], cup.about("Attackers"))
+                unit = next(each for each in self.attackers if each.unit.model(loser.id))
+                beaten(unit, loser, [bout.defender], cup.about("Attackers"))
             if winners:
                 beaten(self.defenders, bout.defender, winners, cup.about("Defenders"))
         return Outcome(counts, reduce(_joined, hits) if hits else None)

@@ -1,10 +1,14 @@
 """Hand-to-hand combat, against figures or against a machine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from gm_assistant.battle.events import Wounded
+from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, Wounded
+from gm_assistant.battle.melees import share_of
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.odds import Fact, Odds
 from gm_assistant.dice.cup import Cup
@@ -21,6 +25,7 @@ from gm_assistant.games.beamstrike.procedures.fighters import (
     label,
 )
 from gm_assistant.games.beamstrike.procedures.movement import floats
+from gm_assistant.games.beamstrike.statuses import FOUGHT
 from gm_assistant.games.beamstrike.turn import MELEE, MOVES, move_deed
 from gm_assistant.plugin.calculation import Calculation, Outcome, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Node, chances_of, followed
@@ -28,6 +33,7 @@ from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import listed, signed
 
 REPELLED = Result("No effect", "The attackers are unharmed.")
@@ -82,29 +88,79 @@ class MeleeSide(Struct, frozen=True):
         return found
 
 
+class Party(NamedTuple):
+    """Those of one attacking unit who take part."""
+
+    side: MeleeSide
+    models: list[Model]
+
+
 def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    one, other = scene.attacker, scene.target
-    free = (model for model in one.falling_order if not one.effects(model, rules).forbidden(terms.ATTACKING))
-    fit = list(filter(_can_fight, free))
-    if not fit:
+    """Every unit of the attacker's side that is in contact with the defender joins in."""
+    one, other, state = scene.attacker, scene.target, scene.state
+    if not (first := _ask_party(one, scene, "attacker", rules, form)):
         return Calculation(notes=(f"Nobody in {one.name} can attack hand to hand.",))
     if not (foes := [model for model in other.falling_order if model.profile.kind != "asset"]):
         return Calculation(notes=(f"Nobody in {other.name} can be fought. For a building, use Demolition.",))
-    attack = _ask_side(Scene(other, one, scene.state), fit, "attacker", rules, form)
-    defence = _ask_side(scene, foes, "defender", rules, form)
+    in_contact = state.linked(other, IN_MELEE) if state else []
+    allies = (unit for unit in in_contact if unit.side == one.side and unit.id != one.id)
+    parties = [first, *filter(None, (_ask_party(unit, scene, unit.name, rules, form) for unit in allies))]
+    attack, defence = first.side, _ask_side(scene, foes, "defender", rules, form)
     form.new_row()
-    if not _can_fight(defence.models[0]):
-        return _assault(attack, defence, rules, form)
-    defenders = list(filter(_can_fight, defence.models))
-    gang = _ask_gang(attack.models, is_brawling_mecha(defenders[0]), rules, form)
-    room = min(len(attack.models) // gang, len(defenders))
-    engaged = defenders[: form.count("bouts", "Defenders engaged", room, 1, room)]
-    bouts = _bouts(attack, attack.models[: gang * len(engaged)], defence, engaged, rules)
-    brawl = Brawl(one, other, bouts)
+    if not can_fight(defence.models[0]):
+        return _assault(parties, defence, rules, form)
+    defenders = list(filter(can_fight, defence.models))
+    gangs = _ask_gangs(parties, defenders, rules, form)
+    parties = _first_of(parties, sum(gangs))
+    bouts = _bouts(parties, gangs, defence, defenders[: len(gangs)], rules)
+    brawl = Brawl(tuple(party.side.scene.target for party in parties), other, bouts)
     notes = ["The attacker falls on a tie. No medic can help.", *_reminders(attack, defence, rules)]
     if results := brawl.results:
         notes.append("A mecha that loses takes a penetrating hit instead.")
-    return Calculation(None, _strips(bouts[0]), tuple(notes), brawl, tallies=brawl.tallies, results=results)
+    strips = _strips(bouts[0])
+    for party in parties[1:]:
+        bout, ally = next((bout, each) for bout in bouts for each in bout.attackers if each.id == party.models[0].id)
+        strips += (Strip("", (_readout(party.side.scene.target.name, ally), _readout("Against", bout.defender))),)
+    events = tuple(_afterwards(parties, scene))
+    return Calculation(None, strips, tuple(notes), brawl, tallies=brawl.tallies, results=results, events=events)
+
+
+def _ask_party(unit: UnitState, scene: Scene, role: str, rules: Rulebook, form: Form) -> Party | None:
+    free = (model for model in unit.falling_order if not unit.effects(model, rules).forbidden(terms.ATTACKING))
+    share = share_of(unit, scene.target, list(filter(can_fight, free)), FOUGHT, scene.state)
+    if not share.fresh:
+        return None
+    side = _ask_side(Scene(scene.target, unit, scene.state), share.fresh, role, rules, form)
+    if not share.is_divided:
+        return Party(side, side.models)
+    form.new_row()
+    count = form.count(f"{role} fighting", f"From {unit.name}", share.usual, 1, len(share.fresh))
+    return Party(side, side.models[:count])
+
+
+def _first_of(parties: list[Party], count: int) -> list[Party]:
+    """So many of the attackers, in order."""
+    taken = []
+    for side, models in parties:
+        if own := models[:count]:
+            taken.append(Party(side, own))
+            count -= len(own)
+    return taken
+
+
+def _afterwards(parties: list[Party], scene: Scene) -> Iterator[Event]:
+    """A melee leaves nobody locked. An attacker moves no further, and fights only once in a phase."""
+    if (state := scene.state) is None:
+        return
+    for side, models in parties:
+        unit = side.scene.target
+        if state.moment.phase in MOVES and state.is_turn_of(unit):
+            yield Acted(unit.id, move_deed(state.moment), is_told=False)
+        if any(foe.id != scene.target.id for foe in state.linked(unit, IN_MELEE)):
+            yield ModelStatusSet(unit.id, tuple(model.id for model in models), FOUGHT, until=state.moment)
+    for unit in state.linked(scene.target, IN_MELEE):
+        if unit.side == scene.attacker.side:
+            yield Linked(unit.id, IN_MELEE, scene.target.id, on=False)
 
 
 def _reminders(attack: MeleeSide, defence: MeleeSide, rules: Rulebook) -> list[str]:
@@ -114,7 +170,7 @@ def _reminders(attack: MeleeSide, defence: MeleeSide, rules: Rulebook) -> list[s
     return list(dict.fromkeys(told))
 
 
-def _can_fight(model: Model) -> bool:
+def can_fight(model: Model) -> bool:
     return profile.is_on_foot(model) or is_brawling_mecha(model)
 
 
@@ -132,21 +188,48 @@ def _ask_side(scene: Scene, models: list[Model], role: str, rules: Rulebook, for
     return MeleeSide(scene, [first, *(model for model in models if model is not first)], weapon, is_higher, extra)
 
 
-def _ask_gang(attackers: list[Model], all_at_once: bool, rules: Rulebook, form: Form) -> int:
-    most = max(1, min(int(rules["rule:hand-to-hand-combat"].number("most_attackers")), len(attackers)))
-    return form.count("gang", "Attackers on each", most if all_at_once else 1, 1, most)
+def _ask_gang(attackers: int, usual: int, rules: Rulebook, form: Form) -> int:
+    most = max(1, min(_most_attackers(rules), attackers))
+    return form.count("gang", "Attackers on each", usual, 1, most)
+
+
+def _most_attackers(rules: Rulebook) -> int:
+    return int(rules["rule:hand-to-hand-combat"].number("most_attackers"))
+
+
+def _ask_gangs(parties: list[Party], defenders: list[Model], rules: Rulebook, form: Form) -> list[int]:
+    """How many attack each defender that is engaged. Where units gang up, all of them are shared out."""
+    attackers, is_joint = sum(len(party.models) for party in parties), len(parties) > 1
+    usual = attackers // len(defenders) if is_joint else 1
+    gang = _ask_gang(attackers, attackers if is_brawling_mecha(defenders[0]) else usual, rules, form)
+    room = min(attackers // gang, len(defenders))
+    engaged = form.count("bouts", "Defenders engaged", room, 1, room)
+    spare = min(attackers - gang * engaged, engaged) if is_joint and gang < _most_attackers(rules) else 0
+    if spare:
+        form.new_row()
+        spare = form.count("spare", "Defenders who face one more", spare, 0, spare)
+    return [gang + 1] * spare + [gang] * (engaged - spare)
 
 
 def _bouts(
-    attack: MeleeSide, attackers: list[Model], defence: MeleeSide, defenders: list[Model], rules: Rulebook
+    parties: list[Party], gangs: list[int], defence: MeleeSide, defenders: list[Model], rules: Rulebook
 ) -> tuple[Bout, ...]:
-    """The attackers are shared out evenly. Each defender is taken to face the first of its own."""
-    gang = len(attackers) // len(defenders)
-    crowded = modifier(rules["rule:hand-to-hand-combat"], "extra_opponent", "outnumbered", gang - 1)
-    ours, theirs = attack.effects(attackers, rules), defence.effects(defenders, rules)
-    own = attack.fighters(attackers, ours, [each for each in theirs for _ in range(gang)], rules)
-    foes = defence.fighters(defenders, theirs, ours[::gang], rules, crowded)
-    return tuple(Bout(tuple(own[place * gang :][:gang]), each) for place, each in enumerate(foes))
+    """Each defender is taken to face the first of its own attackers."""
+    theirs = defence.effects(defenders, rules)
+    faced = [each for each, gang in zip(theirs, gangs, strict=True) for _ in range(gang)]
+    ours: list[Effects] = []
+    own: list[Fighter] = []
+    for side, models in parties:
+        effects = side.effects(models, rules)
+        own += side.fighters(models, effects, faced[len(own) :][: len(models)], rules)
+        ours += effects
+    starts, foes = [0, *accumulate(gangs)], list[Fighter]()
+    for gang, alike in groupby(range(len(gangs)), key=gangs.__getitem__):
+        crowded = modifier(rules["rule:hand-to-hand-combat"], "extra_opponent", "outnumbered", gang - 1)
+        places = list(alike)
+        models, effects = [defenders[at] for at in places], [theirs[at] for at in places]
+        foes += defence.fighters(models, effects, [ours[starts[at]] for at in places], rules, crowded)
+    return tuple(Bout(tuple(own[starts[at] : starts[at + 1]]), each) for at, each in enumerate(foes))
 
 
 def _strips(bout: Bout) -> tuple[Strip, ...]:
@@ -177,9 +260,10 @@ def _is_under_way(scene: Scene, vehicle: Model, rules: Rulebook) -> bool:
     return unit.did(move_deed(last), last)
 
 
-def _assault(attack: MeleeSide, defence: MeleeSide, rules: Rulebook, form: Form) -> Calculation:
+def _assault(parties: list[Party], defence: MeleeSide, rules: Rulebook, form: Form) -> Calculation:
     """On a vehicle, a turret or a gun. Only those whose weapons can harm it take part."""
-    scene, machine, first = defence.scene, defence.models[0], attack.models[0]
+    attack, scene, machine = parties[0].side, defence.scene, defence.models[0]
+    first = attack.models[0]
     by = scene.attacker.id if scene.state and scene.attacker.id in scene.state.units else ""
     wrecked = Result("Destroyed", events=(Wounded(scene.target.id, {machine.id: 1}, (machine.id,), MELEE, by),))
     effect: Node = wrecked
@@ -202,12 +286,21 @@ def _assault(attack: MeleeSide, defence: MeleeSide, rules: Rulebook, form: Form)
         return Calculation(notes=(f"{means} cannot harm {machine.title} like this.",))
     if cell(first) == "KO":
         note = f"{means} destroys {machine.title} with no roll."
-        return Calculation(notes=(note,), resolver=Branches(wrecked), results=(wrecked,))
-    able = [model for model in attack.models if cell(model) != "NE"]
-    [bout] = _bouts(attack, able[: _ask_gang(able, True, rules, form)], defence, [machine], rules)
+        return Calculation(
+            notes=(note,),
+            resolver=Branches(wrecked),
+            results=(wrecked,),
+            events=tuple(_afterwards(_first_of(parties, 1), scene)),
+        )
+    able = [Party(side, [model for model in models if cell(model) != "NE"]) for side, models in parties]
+    count = sum(len(party.models) for party in able)
+    gang = _ask_gang(count, count, rules, form)
+    parties = _first_of(able, gang)
+    [bout] = _bouts(parties, [gang], defence, [machine], rules)
     return Calculation(
         strips=_strips(bout),
         notes=("Attackers who lose are unharmed.",),
         resolver=Assault(bout, effect),
         results=(REPELLED, *Branches(effect).results),
+        events=tuple(_afterwards(parties, scene)),
     )

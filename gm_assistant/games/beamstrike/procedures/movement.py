@@ -71,7 +71,7 @@ def _ask_who(unit: UnitState, models: Iterable[Model], rules: Rulebook, form: Fo
     sorts: dict[str, Model] = {}
     for model in models:
         sorts.setdefault(label(unit, model, rules), model)
-    return list(sorts.values())[form.choice("model", "Who", list(sorts))]
+    return list(sorts.values())[form.choice("model", "Who", list(sorts)) if len(sorts) > 1 else 0]
 
 
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -99,7 +99,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     inches = effects.given({terms.SPRINTING: is_sprinting}).changed(terms.MOVE, inches)
     for why, share in shares.items():
         inches = inches.brought_to(why, inches.total * share)
-    form.new_row()
+    form.new_row(rare=True)
     inches = slowed(inches, model, scene, rules, form)
     reasons = ("the mean of the two rates", *explained(inches)) if len(grounds) > 1 else explained(inches)
     text = f"{number(floor(inches.total) if 'reverse' in shares else inches.total)}″"

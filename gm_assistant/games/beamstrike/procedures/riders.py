@@ -33,7 +33,8 @@ def owed(unit: UnitState, vehicle: Model) -> list[Status]:
 
 def rider_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
-    vehicle = next((model for model in unit.standing if owed(unit, model)), None) or vehicles.ask_vehicle(unit, form)
+    hit = sorted((model for model in unit.standing if owed(unit, model)), key=lambda model: model.id != scene.model)
+    vehicle = next(iter(hit), None) or vehicles.ask_vehicle(unit, form)
     if vehicle is None:
         return Calculation(notes=(f"{unit.name} has no vehicle.",))
     hull, is_bike, hits = vehicles.Hull(scene, vehicle, rules), profile.is_bike(vehicle), owed(unit, vehicle)

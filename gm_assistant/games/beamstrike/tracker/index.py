@@ -19,6 +19,7 @@ from gm_assistant.games.beamstrike.tracker import (
     aliens,
     arrivals,
     consequences,
+    melee,
     model_statuses,
     moves,
     orders,
@@ -42,6 +43,7 @@ class BeamstrikeTracker(Tracker):
         for unit in state.units.values():
             if unit.is_on_table:
                 yield from unit_statuses.reminders(unit, state, rules)
+                yield from melee.reminders(unit, state)
                 yield from arrivals.drop_ship(unit, state)
                 yield from aliens.reminders(unit, state)
             elif unit.is_in_play and aliens.is_infiltrator(unit.unit):

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 
-from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, SideSet
+from gm_assistant.battle.events import Acted, Linked, ModelStatusSet, SideSet, StatusSet
+from gm_assistant.battle.melees import are_locked
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.beamstrike import morale, profile, statuses, turn, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.machines import overloading
 from gm_assistant.games.beamstrike.procedures import firers, shields
+from gm_assistant.games.beamstrike.procedures.melee import can_fight
 from gm_assistant.games.beamstrike.tracker import actors, arrivals
-from gm_assistant.plugin.orders import clearing_models, doing, ending, starting
+from gm_assistant.plugin.orders import charging, clearing_models, doing, ending, parting, starting, with_verbs
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
-from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE, Status
+from gm_assistant.rules.status import ABOARD, FLED, IN_MELEE, OFF_TABLE, Status
 from gm_assistant.wording import first_true
 
 RARE = (statuses.SUPPRESSED, statuses.RALLIED, statuses.HULL_DOWN, statuses.LANDED, OFF_TABLE, statuses.EVACUATED, FLED)
@@ -27,6 +29,11 @@ ON_ONE_FIGURE = (
 
 
 def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
+    verbs = {StatusSet(unit.id, statuses.DEPLOYED): "Deploy", StatusSet(unit.id, statuses.CONCEALED): "Conceal"}
+    return with_verbs(_orders(unit, state, rules), verbs)
+
+
+def _orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
     moved = turn.move_deed(state.moment)
     grounded = "It must take off first." if statuses.LANDED in unit.statuses else ""
     yield doing(unit, moved, state, actors.why_not_move(unit, state) or grounded)
@@ -65,6 +72,11 @@ def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
     title = "Its army is not broken" if is_broken else "Its army is broken"
     yield Order(title, (SideSet(unit.side, statuses.BROKEN, not is_broken),), OTHERS)
     yield from _links(unit, state, rules)
+    for cover in statuses.IN_COVER if state.moment.phase in turn.MOVES and state.is_turn_of(unit) else ():
+        # The move comes first, since it takes the unit out of any cover that it was in.
+        where = state.label(cover).removeprefix("In ")
+        events = Acted(unit.id, moved), StatusSet(unit.id, cover)
+        yield Order(f"Moves into {where}", events, warning=actors.why_not_move(unit, state), verb=f"Into {where}")
 
 
 def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
@@ -82,10 +94,15 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
         }
         return first_true(reasons)
 
+    yield from (parting(unit, IN_MELEE, foe, state) for foe in state.linked(unit, IN_MELEE))
+    why_not_move = actors.why_not_move(unit, state)
+    for foe in state.units.values() if any(map(can_fight, unit.standing)) else ():
+        if foe.side != unit.side and foe.is_on_table and not are_locked(unit, foe):
+            yield charging(unit, foe, [Acted(unit.id, moved)], "Moves into contact with", why_not_move)
     carriers = state.linked(unit, ABOARD)
     for each in carriers:
         leaves = Linked(unit.id, ABOARD, each.id, on=False)
-        yield Order(f"No longer aboard {each.name}", (leaves, *spent), warning=objection(each))
+        yield Order(f"No longer aboard {each.name}", (leaves, *spent), warning=objection(each), verb="Get off")
     for other in (each for each in state.units.values() if each.is_in_play and each is not unit):
         if other.side != unit.side and other.is_on_table and firers.can_be_suppressed(unit):
             links = (Linked(unit.id, link, other.id) for link in (statuses.UNDER_FIRE, *_sure_frights(other, rules)))
@@ -94,7 +111,9 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
             riders = [unit, *arrivals.riders(other, state)]
             crowd = overloading([model for each in riders for model in each.standing], other.standing, rules)
             warning = objection(other) or (crowd and f"{other.name} is too full: {crowd}.")
-            yield Order(other.name, (Linked(unit.id, ABOARD, other.id), *spent), "Boards", warning)
+            yield Order(
+                other.name, (Linked(unit.id, ABOARD, other.id), *spent), "Boards", warning, f"Board {other.name}"
+            )
 
 
 def _sure_frights(foe: UnitState, rules: Rulebook) -> list[Status]:

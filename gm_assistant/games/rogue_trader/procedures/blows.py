@@ -51,6 +51,8 @@ class MeleeSide(NamedTuple):
     clouds: tuple[Entry, ...] = ()
     """Those that the fight is in."""
     is_flanked: bool = False
+    spent: frozenset[str] = frozenset()
+    """The models that can be hit in this fight, but strike in another."""
 
     def cannot_defend(self, model: Model) -> bool:
         return self.leaving or bool(model.effects.forbidden(vocabulary.FIGHTING))
@@ -99,6 +101,7 @@ def strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, for
 
 def _strikings(side: int, band: MeleeSide, enemy: MeleeSide, rules: Rulebook, form: Form) -> Iterator[Striking]:
     able = [(at, model) for at, model in enumerate(band.models) if score(model, "WS") and not band.cannot_defend(model)]
+    able = [(at, model) for at, model in able if model.id not in band.spent]
     for _, alike in groupby(able, key=lambda each: (replace(each[1], id=""), band.unit.wounds_on(each[1]))):
         places, models = zip(*alike, strict=True)
         fighter = _Fighter(models[0], band, enemy, rules, form)

@@ -33,10 +33,13 @@ TAKES_A_TURN = "It takes the user's whole turn, standing still."
 ANTIDOTE_WORKS_ON, COLLAPSES_ON, FREED_BY_A_CAN = 2, 6, 10
 
 
-def equipment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit = scene.attacker
+def usable_equipment(unit: UnitState) -> list[tuple[Entry, Callable[[Rulebook, Scene, Form], Calculation]]]:
     carried = {item.entry.ref: item.entry for model in unit.standing for item in model.items("equipment", "bionic")}
-    usable = [(entry, use) for entry in carried.values() if (use := _use_of(entry))]
+    return [(entry, use) for entry in carried.values() if (use := _use_of(entry))]
+
+
+def equipment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    unit, usable = scene.attacker, usable_equipment(scene.attacker)
     if not usable:
         return Calculation(notes=(f"Nobody in {unit.name} has equipment that takes a turn to use.",))
     _, use = usable[form.choice("item", "Item", [entry.name for entry, _ in usable])]

@@ -8,7 +8,9 @@ from itertools import chain, groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Event, Linked, StatusSet
+from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, StatusSet
+from gm_assistant.battle.melees import share_of
+from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.fight import Duel, Ending, Fight, Strike, round_winner
@@ -133,7 +135,11 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         notes.append("A psychic wind halves each side's hits, rounding down: only every second one counts.")
     if this_round.others.tolls:
         notes.append("Blows that do not wound are rolled apart. Leave out any model that is stopped before it strikes.")
-    can_be_fought_out = is_plain and not is_one_sided and bands[0].swooping == bands[1].swooping
+    is_messy = _is_messy(scene) and not is_parting
+    if is_messy:
+        notes.append("Count only the models in contact. The round is decided once all its fights are fought.")
+    is_decisive = not (is_one_sided or is_messy)
+    can_be_fought_out = is_plain and is_decisive and bands[0].swooping == bands[1].swooping
     return Calculation(
         strips=tuple(_strip(place, each, bands) for place, beat in enumerate(beats, 1) for each in beat),
         notes=tuple(dict.fromkeys(notes)),
@@ -141,12 +147,13 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         asides=weapon_asides([field for band in bands for field in armour.fields(band.models[0])]),
         outlook=partial(_fought_out, this_round, bands, rules, form) if can_be_fought_out else None,
         tallies=(first, second, *filter(None, left), *this_round.others.tallies),
-        verdict=None if is_one_sided else partial(_verdict, this_round, bands, rules),
+        verdict=partial(_verdict, this_round, bands, rules) if is_decisive else None,
         events=(
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),
             *(Acted(band.unit.id, FOUGHT, is_told=False) for band in bands),
             *(StatusSet(band.unit.id, AIRBORNE) for band in bands if band.swooping),
             Linked(one.id, IN_MELEE, other.id, on=not is_parting),
+            *(event for side in (0, 1) if is_messy for event in _struck(bands[side], bands[1 - side], scene.state)),
             *_discharged(bands, beats, scene),
             *(bill.opened() for bill in owed),
         ),
@@ -181,7 +188,7 @@ def order_of_blows(rules: Rulebook, scene: Scene, form: Form) -> tuple[Bands, li
 def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, form: Form) -> MeleeSide:
     rule, prefix = rules["rule:Hand-to-hand combat"], f"{unit.id}/"
     form.new_row()
-    fighting = victims.ask_how_many(form, prefix + "fighting", unit.name, victims.exposed(unit))
+    fighting, spent = _ask_fighters(unit, enemy, scene, form)
     models = [with_statuses(unit, _ready(unit, model), rules) for model in fighting]
     hands = unit.for_each(models, hand_weapons)
     held = {weapon.name: weapon for hand in hands for weapon in hand}
@@ -209,7 +216,36 @@ def _ask_band(unit: UnitState, enemy: UnitState, scene: Scene, rules: Rulebook, 
     aura, always = form.choice(prefix + "aura", "Aura", victims.AURAS), (*modifiers, *gyrinx)
     is_flanked = any(model.effects.has("shield") for model in models) and form.toggle(prefix + "behind", "Flanked")
     band = MeleeSide(unit, models, aura, armament, always, first_round, charged, swooping, leaving, len(gyrinx))
-    return band._replace(psi_points=psi_points, is_flanked=is_flanked)
+    return band._replace(psi_points=psi_points, is_flanked=is_flanked, spent=spent)
+
+
+def _ask_fighters(unit: UnitState, enemy: UnitState, scene: Scene, form: Form) -> tuple[list[Model], frozenset[str]]:
+    """Those in contact with this enemy, and which of them do not strike at it."""
+    exposed = victims.exposed(unit)
+    share = share_of(unit, enemy, exposed, FOUGHT, scene.state)
+    line = [*share.fresh, *(model for model in exposed if model not in share.fresh)] if share.is_divided else exposed
+    fighting = victims.ask_how_many(form, f"{unit.id}/fighting", unit.name, line, share.usual or 1)
+    if not share.is_divided:
+        return fighting, frozenset()
+    strikes = form.toggle(f"{unit.id}/strikes", "Strikes", bool(share.fresh))
+    strikers = (share.fresh or fighting) if strikes else []
+    return fighting, frozenset(model.id for model in fighting if model not in strikers)
+
+
+def _struck(band: MeleeSide, enemy: MeleeSide, state: BattleState | None) -> Iterator[Event]:
+    """Where a unit has other fights, those who strike in this one are marked until the phase ends."""
+    strikers = tuple(model.id for model in band.models if model.id not in band.spent)
+    if state and strikers and any(foe.id != enemy.unit.id for foe in state.linked(band.unit, IN_MELEE)):
+        yield ModelStatusSet(band.unit.id, strikers, FOUGHT, until=state.moment)
+
+
+def _is_messy(scene: Scene) -> bool:
+    """Whether the round has other fights in it, to come or already fought."""
+    state, pair = scene.state, (scene.attacker, scene.target)
+    if state is None:
+        return False
+    foes = {foe.id for unit in pair for foe in state.linked(unit, IN_MELEE)}
+    return bool(foes - {unit.id for unit in pair}) or any(FOUGHT in unit.models_with for unit in pair)
 
 
 def _psi_to_hand(unit: UnitState, psyker: Model) -> int:

@@ -5,6 +5,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.events import Gauged
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
@@ -14,7 +15,7 @@ from gm_assistant.games.rogue_trader.gauges import FASTEST
 from gm_assistant.games.rogue_trader.procedures import victims
 from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.profile import characteristic, with_statuses, with_type
-from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING
+from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING, SPEED
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Trial, thrown
 from gm_assistant.rules.effects import Effects
@@ -32,7 +33,9 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
     slowest_first = sorted(victims.carriers(unit) or unit.standing, key=lambda model: armour.move(model, rules).total)
     movers = {unit.unit.label_of(model): model for model in slowest_first}
-    model = with_statuses(unit, list(movers.values())[form.choice("model", "Model", list(movers))], rules)
+    model = with_statuses(
+        unit, list(movers.values())[form.choice("model", "Model", list(movers)) if len(movers) > 1 else 0], rules
+    )
     if hindrance := model.effects.forbidden(vocabulary.MOVING):
         return Calculation(notes=(f"{model.title} cannot move: {hindrance.name.lower()}.",))
     aboard = sum(not unit.is_slain(each) for each in crews.crew_of(unit, model))
@@ -59,13 +62,15 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calculation:
     move = armour.move(model, rules)
+    allowance = Readout("Move", _inches(move.total)), Readout("Charge or run", _inches(2 * move.total))
+    form.new_row(rare=True)
     if form.toggle("double", "Charging or running", model.effects.has(ROUTING.id) or model.effects.has(FRENZIED.id)):
         move = move.plus("double rate", move.total)
     whole = move.total
-    form.new_row()
+    form.new_row(rare=True)
     move = move.plus("obstacles", -whole / 2 * form.count("obstacles", "Obstacles", 0, 0, 4))
     move = move.plus("turns", -EXTRA_TURN * max(form.count("turns", "Turns of up to 90°", 0, 0, 12) - 1, 0))
-    form.new_row()
+    form.new_row(rare=True)
     grounds = {
         ground: model.effects.changed(vocabulary.BAD_GROUND, Breakdown((Reason("", cost),))).total if cost > 1 else cost
         for ground, cost in GROUNDS.items()
@@ -83,14 +88,15 @@ def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calc
         for ground, cost in grounds.items()
     ]
     notes = (f"That is {number(-move.total)}″ more than it has.",) if move.total < 0 else ()
-    return Calculation(strips=(Strip("Move left", tuple(left)),), notes=notes)
+    return Calculation(strips=(Strip("", allowance), Strip("Move left", tuple(left))), notes=notes)
 
 
 def _driving(unit: UnitState, vehicle: Model, effects: Effects, form: Form) -> Calculation:
     fastest, gain, ratio = (characteristic(vehicle, key, effects).total for key in ("land_speed", "land_acc", "TRR"))
     speed = form.count("speed", "Speed ″", gauges.speed(unit, vehicle, int(fastest)), 0, FASTEST)
     notes = (f"That is over its safe {number(fastest)}″: roll Overspeed.",) if speed > fastest else ()
-    return Calculation(strips=(Strip("", _handling(speed, gain, ratio, 0, 2 * fastest)),), notes=notes)
+    strips = (Strip("", _handling(speed, gain, ratio, 0, 2 * fastest)),)
+    return Calculation(strips=strips, notes=notes, events=_at_speed(unit, vehicle, speed))
 
 
 def _flying(unit: UnitState, flyer: Model, effects: Effects, form: Form) -> Calculation:
@@ -120,12 +126,19 @@ def _flying(unit: UnitState, flyer: Model, effects: Effects, form: Form) -> Calc
         f"It cannot go faster than {number(limit)}″.": speed > limit,
     }
     strips = Strip("", _handling(speed, gain, ratio, slowest, limit)), Strip("", heights)
-    calculation = Calculation(strips=strips, notes=tuple(note for note, applies in warnings.items() if applies))
+    notes = tuple(note for note, applies in warnings.items() if applies)
+    calculation = Calculation(strips=strips, notes=notes, events=_at_speed(unit, flyer, speed))
     if loads == 1:
         return calculation
     risk = form.ruled("", TargetNumber.at_least("Crashes", f"{loads} loads", 8 - loads))
     resolver = Branches(Trial(risk, Result("It crashes", "Roll Crash."), Result("It stays up")))
     return replace(calculation, strips=(*strips, Strip("", (risk,))), resolver=resolver, results=resolver.results)
+
+
+def _at_speed(unit: UnitState, mover: Model, speed: int) -> tuple[Gauged, ...]:
+    """Like machines of one unit keep pace with each other."""
+    alike = (model for model in unit.standing if model.profile.ref == mover.profile.ref)
+    return tuple(Gauged(unit.id, model.id, SPEED, speed) for model in alike)
 
 
 def _handling(

@@ -24,7 +24,7 @@ SPECIAL = "special-attack"
 def special_attack(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """Plants are seldom fielded, so a unit with no such attack is offered them all."""
     own = [entry for model in scene.attacker.standing for entry in model.entries]
-    offered = _attacks_of(own) or _attacks_of([*rules.entries("creature"), *rules.entries("mutation")])
+    offered = attacks_of(own) or attacks_of([*rules.entries("creature"), *rules.entries("mutation")])
     attack = list(offered.values())[form.choice("attack", "Attack", list(offered))]
     unit = scene.attacker if "helpful" in attack.tags else scene.target
     words = weapons.inflicted(attack)
@@ -49,7 +49,7 @@ def special_attack(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     return victims.hit_once(unit, count, attack.name, blows, shown, attack.summary)
 
 
-def _attacks_of(entries: list[Entry]) -> dict[str, Entry]:
+def attacks_of(entries: list[Entry]) -> dict[str, Entry]:
     every = ((entry, attack) for entry in entries for attack in weapons.attacks_of(entry) if SPECIAL in attack.tags)
     return {f"{entry.name}: {attack.name}": attack for entry, attack in every}
 

@@ -67,7 +67,7 @@ def of_a_machine(
         if not machines:
             return Calculation(notes=(f"{unit.name} has no vehicle, dreadnought or robot.",))
         titles = [f"{model.title} {place}" for place, model in enumerate(machines, 1)]
-        troubled = [(is_out_of_control(unit, model), unit.wounds_on(model)) for model in machines]
+        troubled = [(each.id == scene.model, is_out_of_control(unit, each), unit.wounds_on(each)) for each in machines]
         likeliest = troubled.index(max(troubled))
         machine = machines[form.choice("machine", "Machine", titles, likeliest) if len(machines) > 1 else 0]
         return replace(procedure(rules, scene, with_statuses(unit, machine, rules), form), model=machine.id)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from gm_assistant.battle.events import Acted, Linked, ModelStatusSet
+from gm_assistant.battle.events import Acted, ModelStatusSet, StatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.rogue_trader import gauges, statuses, vocabulary, weapons
+from gm_assistant.games.rogue_trader import gauges, statuses, turn, vocabulary, weapons
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DASHED, FIRED, MOVED
 from gm_assistant.games.rogue_trader.tracker import riding
 from gm_assistant.games.rogue_trader.tracker.weapon_effects import stasis_orders
-from gm_assistant.plugin.orders import clearing_models, doing, ending, parting, starting
+from gm_assistant.plugin.orders import charging, clearing_models, doing, ending, parting, starting, with_verbs
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import FLED, HIDDEN, IN_MELEE, OFF_TABLE
 
@@ -32,7 +32,8 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
         shot = tuple(gauges.shots(unit, [(weapon, 1)], state))
         yield Order(f"Fired {weapon.name.lower()}", shot, warning=gauges.hindrance(unit, model, weapon))
     yield from stasis_orders(unit, state)
-    yield from _statuses(unit, state)
+    verbs = {StatusSet(unit.id, HIDDEN): "Hide", StatusSet(unit.id, HIDDEN, on=False): "Stop hiding"}
+    yield from with_verbs(_statuses(unit, state), verbs)
     yield from _links(unit, state)
     yield from riding.orders(unit, state)
 
@@ -58,17 +59,15 @@ def _exposure(unit: UnitState, state: BattleState) -> str:
 
 
 def _reluctance(unit: UnitState, state: BattleState) -> str:
+    if state.moment.phase == turn.RESERVES:
+        return "A reserve move cannot be a charge."
     causes = (unit.effects(run[0], state.rules).forbidden(vocabulary.CHARGE) for run in unit.runs)
     return next((f"It will not charge: {cause.name.lower()}." for cause in causes if cause), "")
 
 
 def _links(unit: UnitState, state: BattleState) -> Iterator[Order]:
     yield from (parting(unit, IN_MELEE, other, state) for other in state.linked(unit, IN_MELEE))
+    reluctance = _reluctance(unit, state)
     for other in state.units.values():
         if other.side != unit.side and other.is_on_table and (IN_MELEE, other.id) not in unit.links:
-            yield Order(
-                other.name,
-                (Acted(unit.id, CHARGED), Linked(unit.id, IN_MELEE, other.id)),
-                "Charges",
-                _reluctance(unit, state),
-            )
+            yield charging(unit, other, [Acted(unit.id, CHARGED)], "Charges", reluctance)

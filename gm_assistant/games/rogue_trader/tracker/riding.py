@@ -33,7 +33,8 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
 
 def _boarding(unit: UnitState, state: BattleState) -> Iterator[Order]:
     if carriers := state.linked(unit, ABOARD):
-        yield from (parting(unit, ABOARD, each, state)._replace(warning=_haste(each, state)) for each in carriers)
+        for each in carriers:
+            yield parting(unit, ABOARD, each, state)._replace(warning=_haste(each, state), verb="Get off")
         return
     carried = [unit.id, *(each.id for each in crews.passengers(unit, state))]
     for other in state.units_of(unit.side):
@@ -41,7 +42,7 @@ def _boarding(unit: UnitState, state: BattleState) -> Iterator[Order]:
             aboard = [each.standing for each in state.units.values() if (ABOARD, other.id) in each.links]
             crowd = checks.crowding(other.standing, [model for each in (*aboard, unit.standing) for model in each])
             warning = f"That would make {crowd}." if crowd else _haste(other, state)
-            yield Order(other.name, (Linked(unit.id, ABOARD, other.id),), "Boards", warning)
+            yield Order(other.name, (Linked(unit.id, ABOARD, other.id),), "Boards", warning, f"Board {other.name}")
 
 
 def _haste(carrier: UnitState, state: BattleState) -> str:
@@ -56,7 +57,12 @@ def _flying(unit: UnitState, state: BattleState) -> Iterator[Order]:
         first = {each.id: max(score(each, "air_acc"), score(each, "air_min")) for each in flyers}
         speeds = (Gauged(unit.id, model, SPEED, speed) for model, speed in first.items() if speed)
         warning = "It cannot move on the ground and take off in one turn." if unit.did(MOVED, state.moment) else ""
-        yield Order("Takes off", (StatusSet(unit.id, AIRBORNE), *speeds, Acted(unit.id, MOVED)), warning=warning)
+        yield Order(
+            "Takes off",
+            (StatusSet(unit.id, AIRBORNE), *speeds, Acted(unit.id, MOVED)),
+            warning=warning,
+            verb="Take off",
+        )
     elif flyers:
         warning, events = "", list[Event]([StatusSet(unit.id, AIRBORNE, on=False)])
         for flyer in flyers:
@@ -68,7 +74,7 @@ def _flying(unit: UnitState, state: BattleState) -> Iterator[Order]:
                 warning = f"It can land safely only at up to {safe}″: roll Crash."
             if speed and flyer.profile.kind != "vehicle":
                 events.append(Gauged(unit.id, flyer.id, SPEED, 0))
-        yield Order("Lands", tuple(events), warning=warning)
+        yield Order("Lands", tuple(events), warning=warning, verb="Land")
 
 
 def carried_along(event: Event, state: BattleState) -> Iterator[Event]:

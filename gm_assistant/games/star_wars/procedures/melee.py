@@ -70,7 +70,7 @@ def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             for group, attack in zip(groups, made, strict=True)
             if group.attacks
         ),
-        notes=(*ours.objections(terms.ATTACKING), "Count only the models within 1″. Swap the units for the reply."),
+        notes=(*ours.objections(terms.ATTACKING), "Count only the models within 1″."),
         events=events,
     )
 

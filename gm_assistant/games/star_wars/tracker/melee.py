@@ -17,6 +17,8 @@ from gm_assistant.games.star_wars.statuses import CAUGHT_BY, CHARGED, FOUGHT, ST
 from gm_assistant.games.star_wars.tracker import actors
 from gm_assistant.rules.status import IN_MELEE
 
+STRIKES_BACK = "Strikes back"
+
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     """The roll-offs of locked combats, then new fights with the initiative's first, then the locked fights."""
@@ -34,8 +36,11 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
             yield roll_off
         else:
             fights.append(pair)
-    for pair in sorted(fights, key=lambda each: _is_locked(each[0], each[1], state)):
-        yield from islice(_attacks(*pair, state), 1)
+    in_order = sorted(fights, key=lambda each: _is_locked(each[0], each[1], state))
+    steps = [step for pair in in_order for step in islice(_attacks(*pair, state), 1)]
+    # One side makes all its attacks first, so a unit that several attack strikes back after the last of them.
+    attacked = {step.other for step in steps if step.title != STRIKES_BACK}
+    yield from (step for step in steps if step.title != STRIKES_BACK or step.unit not in attacked)
 
 
 def free_attacks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
@@ -78,7 +83,7 @@ def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterato
             other=enemy.id,
             until=when,
         )
-        reply = replace(opening, topic=f"reply/{unit.id}/{enemy.id}", title="Strikes back")
+        reply = replace(opening, topic=f"reply/{unit.id}/{enemy.id}", title=STRIKES_BACK)
         is_waived = WAIVED in (state.answered.get(each.key) for each in (opening, reply))
         step = reply if enemy.did(FOUGHT, now) else opening
         if _has_attacks(unit, state) and not is_waived and step.key not in state.answered:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gm_assistant.battle.events import Acted, Event, Linked, Noted, SideSet
+from gm_assistant.battle.events import Acted, Event, Linked, Noted, SideSet, StatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import kinds, profile
@@ -19,13 +19,15 @@ from gm_assistant.games.star_wars.statuses import (
     MOVES,
     RAN,
     RETREATING,
+    STOOD,
 )
 from gm_assistant.games.star_wars.tracker import actors
-from gm_assistant.plugin.orders import ending, parting, starting
+from gm_assistant.plugin.orders import charging, ending, parting, starting, with_verbs
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import ABOARD, FLED, IN_MELEE, OFF_TABLE, Status
 
 OTHER = "Other statuses"
+VERBS = {RAN: "Run", STOOD: "Stand still"}
 
 
 def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
@@ -36,11 +38,13 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
         else:
             rivals = (each for each in MOVES if deed in MOVES and each != deed)
             instead = (Acted(unit.id, each, on=False, is_told=False) for each in rivals)
-            yield Order(state.label(deed), (*instead, Acted(unit.id, deed)), warning=actors.why_not(deed, squad))
-    yield from (ending(unit, status, state) for status in unit.statuses)
+            events = (*instead, Acted(unit.id, deed))
+            yield Order(state.label(deed), events, warning=actors.why_not(deed, squad), verb=VERBS.get(deed, ""))
+    verbs = {StatusSet(unit.id, IN_COVER): "Take cover", StatusSet(unit.id, IN_COVER, on=False): "Leave cover"}
+    yield from with_verbs((ending(unit, status, state) for status in unit.statuses), verbs)
     for status, group in {IN_COVER: "", RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
         if status not in unit.statuses:
-            yield starting(unit, status, state, group)
+            yield from with_verbs([starting(unit, status, state, group)], verbs)
     yield from _links(unit, state, squad.why_not(terms.MOVING, terms.ATTACKING))
     yield from _checkpoints(unit, state)
     is_routing = state.side_has(unit.side, IN_ROUT)
@@ -69,9 +73,7 @@ def _links(unit: UnitState, state: BattleState, why_not_charge: str) -> Iterator
                 yield parting(unit, link, other, state)
             elif link == IN_MELEE:
                 charge = (Acted(unit.id, deed, is_told=False) for deed in (MOVED, CHARGED))
-                yield Order(
-                    other.name, (*charge, Linked(unit.id, link, other.id)), "Moves within 1″ of", why_not_charge
-                )
+                yield charging(unit, other, charge, "Moves within 1″ of", why_not_charge)
             else:
                 yield Order(other.name, (Linked(unit.id, link, other.id),), state.label(link))
 

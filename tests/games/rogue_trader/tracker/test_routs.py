@@ -201,10 +201,14 @@ def test_those_who_hold_back_stand_still_through_their_next_turn(session):
 def test_nobody_pursues_while_it_has_another_enemy_to_fight(session):
     order(session, "Ork squad 3", "Marine squad 1", "Charges")
     win_a_round(session)
-
-    reply(session, "Failed", "Rout test")
-
     assert titles(session) == ["Melee: Ork squad 3 and Marine squad 1"]
+
+    reply(session, "No wounds")
+    reply(session, "Failed", "Rout test")
+    assert titles(session) == ["Gets away: Ork squad 2"]
+
+    reply(session, "They part")
+    assert (titles(session), words(session, "Marine squad 1")[0]) == ([], "In melee with Ork squad 3")
 
 
 def test_a_late_answer_takes_effect_from_when_it_was_owed(session):
