@@ -314,7 +314,7 @@ def _is_open(place: Place, at: Position) -> bool:
     """Whether what the units were picked for has still to be done."""
     if place.task == ACTING:
         return _may_act(place.attacker, at)
-    return any(each.key == place.task for each in at.agenda.due)
+    return at.reminder(place.task) is not None
 
 
 @lru_cache(maxsize=8)
