@@ -1,7 +1,6 @@
-"""What a GM should know of a scenario before it is played."""
+"""Finds units that their enemies cannot harm. It is the slow part of the readiness check."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from itertools import permutations
 
 from msgspec.msgpack import encode
@@ -10,49 +9,25 @@ from msgspec.structs import replace
 from gm_assistant.analysis.comparison import distances, expected_losses
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
-from gm_assistant.forces.pricing import Problem, price_of
 from gm_assistant.plugin.calculation import Calculation, Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.trials import trials
-from gm_assistant.rules import names
 from gm_assistant.rules.situation import Situation
+from gm_assistant.scenarios.readiness import Fix, Gap
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.wording import listed, percent
-
-WIDEST_FAIR_GAP = Fraction(1, 4)
+from gm_assistant.wording import listed
 
 
-def oversights(scenario: Scenario, units: Sequence[UnitState], game: Game) -> Iterator[Problem]:
-    """Quick to find."""
-    totals = {
-        side.id: price_of((each.unit for each in units if each.side == side.id), game).total for side in scenario.sides
-    }
-    strong, weak = max(totals, key=totals.__getitem__), min(totals, key=totals.__getitem__)
-    if totals[weak] and (gap := totals[strong] / totals[weak] - 1) > WIDEST_FAIR_GAP:
-        sides = scenario.side_names
-        text = f"{sides[strong]} cost {percent(gap)} more than {sides[weak]}."
-        yield Problem(f"points/{strong}/{weak}", text)
-    for each in scenario.objectives:
-        is_own = each.counts == "alive"
-        titles = (model.title for unit in units if (unit.side == each.side) == is_own for model in unit.unit.models)
-        if each.counts in ("alive", "target slain") and names.key(each.model) not in map(names.key, titles):
-            whose = "of that side" if is_own else "among its enemies"
-            yield Problem(
-                f"model/{each.side}/{each.model}", f"“{each.text}” needs a model called “{each.model}” {whose}."
-            )
-
-
-def walkovers(sides: dict[str, str], units: Sequence[UnitState], game: Game) -> Iterator[Problem]:
-    """Units that one of the other sides has no way to harm. `sides` has their names by id."""
+def walkovers(scenario: Scenario, units: Sequence[UnitState], game: Game) -> Iterator[Gap]:
+    """Units that one of the other sides has no way to harm."""
     if not game.attacks():
         return
-    for side, enemy in permutations(sides, 2):
-        attackers = [unit for unit in units if unit.side == side]
-        sorts = dict(_sorts(unit for unit in units if attackers and unit.side == enemy))
+    for side, enemy in permutations(scenario.sides, 2):
+        attackers = [unit for unit in units if unit.side == side.id]
+        sorts = dict(_sorts(unit for unit in units if attackers and unit.side == enemy.id))
         if safe := list(dict.fromkeys(name for name, alone in sorts.values() if not _can_harm(attackers, alone, game))):
-            yield Problem(
-                f"safe/{side}/{'/'.join(safe)}", f"Nothing on the side of {sides[side]} can harm {listed(safe, 'or')}."
-            )
+            text = f"Nothing on the side of {side.name} can harm {listed(safe, 'or')}."
+            yield Gap(f"safe/{side.id}/{'/'.join(safe)}", text, Fix.EDIT_ROSTER, side.id, side.rosters[0])
 
 
 def _sorts(units: Iterable[UnitState]) -> Iterator[tuple[bytes, tuple[str, UnitState]]]:

@@ -33,10 +33,13 @@ class Campaigns:
         self._transactions = transactions
         self._registry = registry
 
-    def create(self, scenario_id: str) -> str:
+    def create(self, scenario_id: str, opening: str = "") -> str:
+        """Its name opens with that of the scenario, unless another is given."""
         campaign_id = new_id()
         scenario = self._transactions.need(Scenario, scenario_id)
-        self._transactions.save("new campaign", {campaign_id: self._new(scenario.name, scenario.system, scenario_id)})
+        self._transactions.save(
+            "new campaign", {campaign_id: self._new(opening or scenario.name, scenario.system, scenario_id)}
+        )
         return campaign_id
 
     def awaiting(self, scenario_id: str) -> str:

@@ -14,6 +14,7 @@ from gm_assistant.exchange import limits
 from gm_assistant.forces.editing import copied
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.plugin.game import Game
+from gm_assistant.rules import names
 from gm_assistant.rules.status import HIDDEN, OFF_TABLE
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
@@ -46,8 +47,11 @@ class Rosters:
             return self._registry.game(battle.system, battle.rules)
         return self._registry.game(self._transactions.need(Roster, force.document).system)
 
-    def add(self, roster: Roster, verb: str = "new roster") -> str:
-        roster_id, name = new_id(), self._transactions.unused_name(Roster, roster.name)
+    def add(self, roster: Roster, verb: str = "new roster", instead_of: str = "") -> str:
+        """`instead_of` is the id of one that it is to replace."""
+        roster_id = instead_of or new_id()
+        taken = (each.name for each in self._transactions.listing(Roster) if each.id != roster_id)
+        name = names.unused(roster.name, taken)
         # A scenario knows units and models by their ids, so no two rosters share any.
         units = tuple(map(copied, roster.units))
         self._transactions.save(f"{verb} {name}", {roster_id: replace(roster, name=name, units=units)})

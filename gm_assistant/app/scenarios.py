@@ -1,6 +1,6 @@
 """Scenarios in the library, and the samples that put them there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -67,9 +67,20 @@ class Scenarios:
         self._save(scenario_id, label, draft._replace(scenario=replace(draft.scenario, name=name)))
         return scenario_id
 
-    def create(self, system: str) -> str:
-        name = self._transactions.unused_name(Scenario, "New scenario")
-        return self.add(drafts.blank(name, system))
+    def create(self, system: str, rosters: Mapping[str, Roster] = {}, name: str = "") -> str:
+        """It fields these stored rosters. Two or more give it their names."""
+        name = name or (" v ".join(each.name for each in rosters.values()) if len(rosters) > 1 else "New scenario")
+        return self.add(drafts.blank(self._transactions.unused_name(Scenario, name), system, rosters))
+
+    def untouched_samples(self) -> set[str]:
+        """The ids of the samples' scenarios and rosters that are just as they came into the library."""
+        library, untouched = self._transactions.library, set[str]()
+        oldest_first = [each.id for each in reversed(library.listing())]
+        for sample in self._sample_files():
+            # They came in by one write, and a change to any of them leaves a later stamp on it.
+            stamps = {key: library.stamp(key) for key in oldest_first if f"{key}/".startswith(f"{sample}/")}
+            untouched.update(key for key, stamp in stamps.items() if stamp == next(iter(stamps.values())))
+        return untouched
 
     def copy(self, scenario_id: str) -> str:
         scenario = self._transactions.need(Scenario, scenario_id)
@@ -97,7 +108,7 @@ class Scenarios:
     def forces(self, scenario: Scenario, is_strict: bool = True) -> Forces:
         for side in scenario.sides if is_strict else ():
             if len(self.rosters(side)) < len(side.rosters):
-                raise UserError(f"The roster of {side.name} has been deleted. Choose another in the Scenario panel.")
+                raise UserError(f"The roster of {side.name} has been deleted. Choose another under Forces.")
         return {side.id: gathered(self.rosters(side).values()) for side in scenario.sides}
 
     def roster_notes(self, scenario: Scenario) -> dict[str, str]:

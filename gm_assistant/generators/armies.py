@@ -87,9 +87,11 @@ def enemies_of(army: ArmyList | None, rules: Rulebook) -> list[ArmyList]:
     return [lists[name] for name in army.enemies] if army else list(lists.values())
 
 
-def opponent_for(roster: Roster, game: Pricer, dice: Dice, with_hero: bool = False) -> Roster:
-    """A legal force of one of its usual enemies, at its points, with no unit named as one of its own is."""
-    if not (enemies := enemies_of(army_of(roster, game.rules), game.rules)):
+def opponent_for(
+    roster: Roster, game: Pricer, dice: Dice, with_hero: bool = False, army: ArmyList | None = None
+) -> Roster:
+    """A legal force of that army or of a usual enemy, at its points, with no unit named as one of its own is."""
+    if not (enemies := [army] if army else enemies_of(army_of(roster, game.rules), game.rules)):
         raise UserError("This game has no random forces. Build the opponent by hand.")
     switches = [WITH_A_HERO] if with_hero else []
     _, force = rolled_force(enemies, points_to_match(roster, game), game, dice, switches)

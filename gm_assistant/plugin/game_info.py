@@ -16,6 +16,8 @@ class GameInfo(NamedTuple):
     """Its class, as "module:Class"."""
     folder: Path
     """That of its rule pack."""
+    shortcuts: tuple[str, ...] = ()
+    """The names of the generators that the start page offers."""
 
     def opened(self) -> type[Game]:
         game: type[Game] = loaded(self.source)

@@ -1,6 +1,6 @@
 """New scenarios with their rosters: blank, or copied."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.setup import Paragraph
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.rules import names
+from gm_assistant.scenarios.editing import NOT_SIDES
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
 
 
@@ -21,11 +22,9 @@ class ScenarioDraft(NamedTuple):
 
     def with_side(self, name: str = "") -> "ScenarioDraft":
         """With an empty roster."""
-        sides, roster_id = self.scenario.sides, new_id()
-        name = names.next_in_series(name or f"Side {len(sides) + 1}", (side.name for side in sides))
-        colour = min(SIDE_COLOURS, key=[side.colour for side in sides].count)
-        roster = Roster(f"{self.scenario.name}: {name.lower()}", self.scenario.system)
-        scenario = replace(self.scenario, sides=(*sides, Side(new_id(), name, colour, (roster_id,))))
+        roster_id = new_id()
+        scenario = _with_side(self.scenario, name or f"Side {len(self.scenario.sides) + 1}", roster_id)
+        roster = Roster(f"{scenario.name}: {scenario.sides[-1].name.lower()}", scenario.system)
         return ScenarioDraft(scenario, self.rosters | {roster_id: roster})
 
     def named_apart(self, taken: Iterable[str]) -> dict[str, Roster]:
@@ -41,8 +40,22 @@ def unwritten(name: str, system: str, sides: tuple[Side, ...] = ()) -> Scenario:
     return Scenario(name, system, sides, (Paragraph("The situation", "", (EVERYONE,)),))
 
 
-def blank(name: str, system: str) -> ScenarioDraft:
-    return ScenarioDraft(unwritten(name, system)).with_side().with_side()
+def blank(name: str, system: str, rosters: Mapping[str, Roster] = {}) -> ScenarioDraft:
+    """A side for each of these stored rosters, named after it, and empty ones until there are two."""
+    scenario = unwritten(name, system)
+    for roster_id, roster in rosters.items():
+        is_reserved = names.key(roster.name) in map(names.key, NOT_SIDES)
+        scenario = _with_side(scenario, f"{roster.name}'s side" if is_reserved else roster.name, roster_id)
+    draft = ScenarioDraft(scenario)
+    while len(draft.scenario.sides) < 2:
+        draft = draft.with_side()
+    return draft
+
+
+def _with_side(scenario: Scenario, name: str, roster_id: str) -> Scenario:
+    name = names.next_in_series(name, (side.name for side in scenario.sides))
+    colour = min(SIDE_COLOURS, key=[side.colour for side in scenario.sides].count)
+    return replace(scenario, sides=(*scenario.sides, Side(new_id(), name, colour, (roster_id,))))
 
 
 def copy_of(scenario: Scenario, rosters: dict[str, Roster]) -> ScenarioDraft:

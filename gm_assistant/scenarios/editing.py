@@ -1,18 +1,22 @@
 """Changes to a scenario. Each returns a changed copy."""
 
 from collections.abc import Sequence
+from math import dist
 
 from msgspec.structs import replace
 
 from gm_assistant.battle.audience import GM, GM_TITLE, Audience
+from gm_assistant.battle.battlefield import MapItem, MapItemKind
 from gm_assistant.battle.setup import Objective, Paragraph, Timer
 from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import new_id
 from gm_assistant.rules import names
 from gm_assistant.scenarios.aftermath import DRAW
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from gm_assistant.scenarios.view import timer_audience
 
 Passage = Paragraph | Objective | Timer
+DEEPEST_ZONE = 12
 NOT_SIDES = (GM, GM_TITLE, "GM only", "Everyone", DRAW)
 
 
@@ -24,14 +28,27 @@ def audience_of(passage: Passage) -> Audience:
     return timer_audience(passage) if isinstance(passage, Timer) else passage.audience
 
 
-def title_of(passage: Passage) -> str:
+def title_of(passage: Passage, scenario: Scenario) -> str:
     if isinstance(passage, Timer):
-        return f"◷ {passage.title}"
+        return passage.title
     opening = passage.text.partition("\n")[0][:60]
     if isinstance(passage, Objective):
-        return f"⚑ {opening or 'Objective'}"
+        return f"{scenario.side_names[passage.side]}: {opening or 'a new objective'}"
     title = passage.heading or opening
-    return f"§ {title or 'Special rule'}" if passage.is_rule else title or "Paragraph"
+    return f"§ {title or 'Special rule'}" if passage.is_rule else title or "A new paragraph"
+
+
+def new_objective(scenario: Scenario, side_id: str = "") -> Objective:
+    """Known to its side. With none given, that is the side that has the fewest."""
+    scorers = [each.side for each in scenario.objectives]
+    side_id = side_id or min(scenario.side_names, key=scorers.count)
+    return Objective(side_id, "", 1, (side_id,))
+
+
+def handed_to(objective: Objective, side_id: str) -> Objective:
+    """One that only its own side knew of is then known only to its new side."""
+    audience = (side_id,) if objective.audience == (objective.side,) else objective.audience
+    return replace(objective, side=side_id, audience=audience)
 
 
 def with_passage(scenario: Scenario, place: int, passage: Passage | None) -> Scenario:
@@ -96,6 +113,26 @@ def with_moved(scenario: Scenario, place: int, step: int) -> Scenario:
         return scenario
     every[place], every[place + step] = every[place + step], every[place]
     return _with_passages(scenario, every)
+
+
+def with_zone(scenario: Scenario, side_id: str) -> Scenario:
+    """A deployment zone along the edge of the table that is farthest from the other sides' places."""
+    table = scenario.battlefield
+    width, depth = table.width, table.depth
+    deep = min(DEEPEST_ZONE, width / 4, depth / 4)
+    edges = (
+        (width / 2, depth - deep / 2, width, deep),
+        (width / 2, deep / 2, width, deep),
+        (deep / 2, depth / 2, deep, depth - 2 * deep),
+        (width - deep / 2, depth / 2, deep, depth - 2 * deep),
+    )
+    taken = [(each.x, each.y) for each in table.marks if each.sort in (MapItemKind.ZONE, MapItemKind.UNIT)]
+    # Two sides face each other across the table's depth.
+    free = edges[:2] if len(scenario.sides) == 2 else edges
+    edge = max(free, key=lambda box: min((dist(box[:2], place) for place in taken), default=0))
+    label = f"{scenario.side_names[side_id]} set up here"
+    zone = MapItem(new_id(), MapItemKind.ZONE, *edge, label=label, audience=(side_id,), side=side_id)
+    return replace(scenario, battlefield=table.with_item(zone))
 
 
 def with_first(scenario: Scenario, side_id: str) -> Scenario:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from gm_assistant.battle.audience import knows
-from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
@@ -17,7 +17,19 @@ from gm_assistant.scenarios.view import View, unseen_by, view_for
 SHORTEST_NAME = 3
 
 
-def leaks(scenario: Scenario, forces: Forces, rules: Rulebook, reader: str = "") -> Iterator[Problem]:
+class Leak(NamedTuple):
+    """A name that a side can read, of something that is hidden from it."""
+
+    key: str
+    text: str
+    side: Side
+    name: str
+
+    def is_in(self, words: str) -> bool:
+        return _phrase(self.name) in _phrase(words)
+
+
+def leaks(scenario: Scenario, forces: Forces, rules: Rulebook, reader: str = "") -> Iterator[Leak]:
     """In one reader's pack, or in all of them. Those that the GM has waived are left out."""
     for side in (side for side in scenario.sides if reader in ("", side.id)):
         view = view_for(side.id, scenario, forces, rules)
@@ -27,7 +39,7 @@ def leaks(scenario: Scenario, forces: Forces, rules: Rulebook, reader: str = "")
             if len(phrase.strip()) >= SHORTEST_NAME and phrase not in known and key not in scenario.waived:
                 for place in (place for place, text in texts if phrase in text):
                     text = f"{side.name} can read “{name}” in {place}, but that {what} is hidden from them."
-                    yield Problem(key, text)
+                    yield Leak(key, text, side, name)
                     break
 
 

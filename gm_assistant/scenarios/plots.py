@@ -1,5 +1,6 @@
 """Scenarios from the dice: a rolled plot, or a whole one with its forces."""
 
+from collections.abc import Mapping
 from functools import reduce
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.generators.result import Generated
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios import scenery
-from gm_assistant.scenarios.drafts import ScenarioDraft, unwritten
+from gm_assistant.scenarios.drafts import ScenarioDraft, blank, unwritten
 from gm_assistant.scenarios.missions import QUARRY, ROLES, Mission, missions
 from gm_assistant.scenarios.scenario import Scenario
 
@@ -33,6 +34,17 @@ def from_plot(game: Pricer, dice: Dice) -> ScenarioDraft:
     draft = ScenarioDraft(unwritten(_mission(plot).title, game.rules.house.system))
     draft = draft.with_side("Attackers").with_side("Defenders")
     return draft._replace(scenario=plotted(draft.scenario, game, dice, plot))
+
+
+def around(rosters: Mapping[str, Roster], game: Pricer, dice: Dice) -> ScenarioDraft:
+    """A plot for these stored rosters, by id. They are left as they are, so the GM says when a quarry has fallen."""
+    if not rosters:
+        return from_plot(game, dice)
+    plot = generate(GeneratorRequest(game.rules[PLOT]), game, dice)
+    draft = blank(_mission(plot).title, game.rules.house.system, rosters)
+    scenario = plotted(draft.scenario, game, dice, plot)
+    objectives = (replace(each, counts="", model="") if each.model == QUARRY else each for each in scenario.objectives)
+    return draft._replace(scenario=replace(scenario, objectives=tuple(objectives)))
 
 
 def plotted(scenario: Scenario, game: Pricer, dice: Dice, plot: Generated | None = None) -> Scenario:

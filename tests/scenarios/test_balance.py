@@ -1,18 +1,17 @@
 import pytest
 
-from gm_assistant.analysis.balance import oversights, walkovers
-from gm_assistant.battle.setup import Objective
+from gm_assistant.analysis.balance import walkovers
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import Scenario, Side
 from tests.support import model, unit
 
-SIDES = (Side("a", "Reds", "#c2452d", ()), Side("b", "Blues", "#2f62c4", ()))
+SIDES = (Side("a", "Reds", "#c2452d", ("a",)), Side("b", "Blues", "#2f62c4", ("b",)))
 
 
 def unharmed(game, reds, blues):
     scenario = Scenario("", game.id, SIDES)
     units = on_paper(scenario, {"a": [unit(*reds)], "b": [unit(*blues, name="The tank")]})
-    return [each.text for each in walkovers(scenario.side_names, units, game) if each.key.startswith("safe/a")]
+    return [each.text for each in walkovers(scenario, units, game) if each.key.startswith("safe/a")]
 
 
 @pytest.mark.parametrize(
@@ -38,17 +37,3 @@ def test_a_vehicle_that_nothing_can_harm_is_warned_of(by_the_book, system, troop
 
 def test_wounds_count_as_harm_even_where_no_volley_could_kill(game):
     assert unharmed(game, [model(game, "Human", "Lasgun")], [model(game, "Ogryn major hero", count=2)]) == []
-
-
-def test_uneven_points_and_an_objective_about_nobody_are_warned_of(game):
-    scenario = Scenario("", game.id, SIDES, objectives=(Objective("a", "Kill Bob", 1, (), "target slain", "Bob"),))
-
-    def found(reds, name):
-        forces = {"a": [unit(model(game, "Human", count=reds))], "b": [unit(model(game, "Human", count=4, name=name))]}
-        return [each.text for each in oversights(scenario, on_paper(scenario, forces), game)]
-
-    assert found(5, "Bob") == []
-    assert found(6, "Jim") == [
-        "Reds cost 50% more than Blues.",
-        "“Kill Bob” needs a model called “Bob” among its enemies.",
-    ]

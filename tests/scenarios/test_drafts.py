@@ -4,17 +4,15 @@ from math import dist
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.analysis.balance import oversights
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.rules.checks import all_steps
 from gm_assistant.scenarios import plots, scenery
-from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.editing import with_posting
-from gm_assistant.scenarios.leaks import leaks
 from gm_assistant.scenarios.missions import missions
+from gm_assistant.scenarios.readiness import gaps_in
 from gm_assistant.scenarios.scenario import Scenario
 from tests.support import FARM
 
@@ -32,7 +30,7 @@ def test_a_surprise_is_ready_to_play(app, system):
         forces = app.scenarios.forces(scenario)
 
         assert all(480 <= price_of(units, game).total <= 500 for units in forces.values())
-        assert [*leaks(scenario, forces, game.rules), *oversights(scenario, on_paper(scenario, forces), game)] == []
+        assert gaps_in(scenario, app.transactions.found(Roster, scenario.roster_ids), game) == []
         # The plot's title would be a leak.
         assert scenario.name.rstrip(" 234") in [each.title for each in missions().by_flag.values()]
         for side in scenario.sides:

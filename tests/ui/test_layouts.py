@@ -1,4 +1,8 @@
+from pathlib import Path
+
 from PySide6.QtWidgets import QApplication
+
+from ui.state.steps import Step
 
 
 def test_a_layout_is_saved_by_name_and_outlasts_a_reset_and_a_restart(playing):
@@ -63,3 +67,36 @@ def test_no_dock_takes_a_look_from_its_id(playing):
     playing.command("lock")
 
     assert [name for name, dock in playing.window.area.docks.items() if dock.font().bold()] == []
+
+
+def test_each_step_keeps_the_panels_that_are_docked_into_it_until_it_is_reset(building):
+    building.command("lock")
+    building.command("show-generators")
+    building.command("lock")
+    building.click("Go to Print")
+    building.restart()
+    building.click("Go to Forces")
+
+    building.command("show-generators")
+    assert building.workspace.step is Step.FORCES
+
+    building.command("reset-layout")
+    building.command("show-generators")
+    assert building.workspace.step is Step.GENERATORS
+
+
+def test_the_prep_layout_of_the_last_release_is_among_the_saved_layouts(building):
+    state = (Path(__file__).parent / "prep_layout_0.1.0.txt").read_text(encoding="ascii").strip()
+    building.workspace.remember("layout prep", state)
+    area = building.window.area
+
+    building.command("palette")
+    building.type("Command", "prep in one window")
+
+    assert sorted(name for name, dock in area.docks.items() if building.in_view(dock)) == [
+        "print",
+        "roster",
+        "scenario",
+    ]
+    area.forget_layout("Prep in one window")
+    assert area.named_layouts() == {}

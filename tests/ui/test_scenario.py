@@ -59,7 +59,9 @@ def test_a_pack_that_cannot_be_written_gets_a_plain_message(gm, tmp_path):
 
 
 def test_deleting_a_roster_says_which_scenario_needs_another(gm):
-    gm.menu("More for Thrugg's patrol", "Delete this roster")
+    gm.workspace.open_roster(f"{FARM}/orks")
+    gm.settle()
+    gm.menu("More for this roster", "Delete")
     assert "The Battle at the Farm will need another roster" in gm.message
     assert len(gm.workspace.app.scenarios.rosters(gm.workspace.app.transactions.need(Scenario, FARM).sides[0])) == 1
 

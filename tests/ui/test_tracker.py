@@ -7,6 +7,7 @@ from gm_assistant.scenarios.editing import passages
 from tests.battles import battle, now
 from tests.support import model, pdf_text, unit
 from ui.panels.tracker.prompt import Prompt
+from ui.widgets.menu_page import ticked
 
 MENU = "Statuses and named victims"
 
@@ -152,9 +153,8 @@ def test_a_scenario_gets_a_timer_and_its_options_in_prep(gm):
     gm.type("Timer", "Bomb")
     gm.type("Turns", "D3+1")
     gm.choose("Which phase", "Rallying")
-    gm.click("Runs from the start")
-    gm.menu("More for this scenario", "Switch off “Reserves”")
-    gm.menu("More for this scenario", "Play as “Skirmish, by Initiative”")
+    gm.menu("Rules of play", "✓ Reserves")
+    gm.menu("Rules of play", ticked("Order of play: Skirmish, by Initiative", False))
 
     scenario = gm.workspace.scenario
     assert scenario.timers == (Timer("Bomb", scenario.sides[0].id, "rallying", "D3+1", from_the_start=True),)

@@ -41,7 +41,8 @@ def in_view(gm):
 
 
 def test_the_first_start_offers_something_to_do_and_later_ones_recent_work(gm):
-    assert all(gm.find(name) for name in ("Play the Farm", "New roster", "New scenario", "Thrugg's patrol"))
+    assert all(gm.find(name) for name in ("Play the Farm", "New roster", "New scenario", "New campaign"))
+    assert "Thrugg's patrol" not in gm.reads()
 
     gm.click("Play the Farm")
     gm.space()

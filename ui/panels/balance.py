@@ -1,4 +1,4 @@
-"""How a scenario's forces match up: their totals, what each unit does to each enemy, and the warnings."""
+"""How a scenario's forces match up: their totals, and what each unit does to each enemy."""
 
 from PySide6.QtWidgets import QLayout
 
@@ -7,7 +7,6 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.scenarios.battle_setup import on_paper
 from ui.panels.heat_map import HeatMap
 from ui.panels.panel import NO_SCENARIO, Panel
-from ui.panels.scenario_warnings import ScenarioWarnings
 from ui.state.matchup import matchup_of
 from ui.widgets import page
 from ui.widgets.basics import column, label, row
@@ -19,11 +18,10 @@ class BalancePanel(Panel):
 
     def build(self) -> QLayout:
         self._totals = label(look="score", wrap=True)
-        self._warnings = ScenarioWarnings(self.workspace, tallest=150)
         self._attack = Choice[str]("Attack", lambda _name: self.redraw())
         self._map = HeatMap("Heat map", self.workspace, self.redraw)
         choices = row(self._attack, self._map.range, self._map.cover)
-        return column(self._totals, self._warnings, choices, self._map.page)
+        return column(self._totals, choices, self._map.page)
 
     def refresh(self) -> str | None:
         if (scenario := self.workspace.scenario) is None:
@@ -37,7 +35,6 @@ class BalancePanel(Panel):
             for side in scenario.sides
         )
         self._totals.setText("  ·  ".join(totals) + " points")
-        self._warnings.check(scenario)
         state, sides = None, scenario.side_names
         if session := matchup_of(self.workspace).session:
             # A cell opens the calculator, which in Play has the battle's units.

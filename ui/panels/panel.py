@@ -11,7 +11,7 @@ from ui.widgets.inputs import holds_saved_text
 from ui.widgets.tab_order import put_in_order, stops_in
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
-NO_SCENARIO = "No scenario is open. Choose File › Start a scenario."
+NO_SCENARIO = "No scenario is open. Start one in the Scenario step."
 
 
 class Panel(FocusRest):

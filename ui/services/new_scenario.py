@@ -27,7 +27,8 @@ def ways_to_start(workspace: Workspace) -> Iterator[MenuItem]:
 
 
 def from_plot(workspace: Workspace) -> None:
-    _open(workspace, "brief", plots.from_plot(workspace.game, SeededDice()))
+    """It fields the rosters that are open without a scenario."""
+    _open(workspace, "brief", plots.around(workspace.lineup, workspace.game, SeededDice()))
 
 
 def surprise(workspace: Workspace, points: int = 0) -> None:

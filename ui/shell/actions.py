@@ -31,6 +31,7 @@ def _file(window: MainWindow) -> Iterator[Action | Submenu]:
     exports, of_roster = Exports(window, space), f"{EXPORT}/This roster"
     yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
     yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
+    yield Action("new-campaign", FILE, "New campaign", space.new_campaign)
     yield Submenu(f"{FILE}/Start a scenario", lambda: list(ways_to_start(space)))
     yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
     for suffix, kind in KINDS.items():
@@ -41,7 +42,7 @@ def _file(window: MainWindow) -> Iterator[Action | Submenu]:
     yield Action("export-scenario", EXPORT, "This scenario…", exports.scenario, enabled=lambda: space.scenario)
     yield Submenu(f"{EXPORT}/A campaign", exports.campaigns)
     yield Action("export-house-rules", EXPORT, "House rules…", exports.house_rules)
-    yield Action("print", FILE, "Print", lambda: space.show_prep("print"), "Ctrl+P")
+    yield Action("print", FILE, "Print", space.print_work, "Ctrl+P")
     yield Action("library", FILE, "Library, bin and backups", partial(space.show, "library"), "Ctrl+L")
     yield Action("quit", FILE, "Quit", window.close, "Ctrl+Q")
 

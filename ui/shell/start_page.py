@@ -6,10 +6,11 @@ from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.store.library import Listing
+from gm_assistant.wording import listed
 from ui.panels.panel import Panel
 from ui.services.new_scenario import surprise
 from ui.widgets.basics import (
@@ -26,11 +27,13 @@ from ui.widgets.basics import (
     scrolling,
 )
 from ui.widgets.card import Card
+from ui.widgets.flow import Flow
 from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours, icon
 
-MOST_RECENT = 8
-WIDEST = 1040
+MOST_RECENT = 7
+WIDEST = 1240
+NOTHING_YET = "The rosters, scenarios, battles and campaigns that you make will be listed here."
 NOTICE = "An unofficial aid that holds no rulebook text or artwork. Everything that you do is saved as you go."
 
 
@@ -38,10 +41,10 @@ class StartPage(Panel):
     """The samples, the ways to start, and recent work."""
 
     def build(self) -> QLayout:
-        self._ways, self._recent = column(), column()
+        self._ways, self._recent = column(spacing=8), column()
         halves = row(
-            Stretched(frame(column(label("START", "section"), scrolling(column(self._ways, STRETCH)), spacing=8))),
-            Stretched(frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8))),
+            Stretched(scrolling(column(self._ways, STRETCH)), 5),
+            Stretched(frame(column(label("RECENT WORK", "section"), scrolling(self._recent), spacing=8)), 3),
             spacing=36,
         )
         heading = column(
@@ -64,25 +67,39 @@ class StartPage(Panel):
         )
         own = {key: sample for key, sample in self.app.scenarios.samples.items() if key.startswith(f"{system}/")}
         samples = [self._sample(key, sample) for key, sample in own.items()]
-        refill(self._ways, *samples, *self._ways_to_start(has_samples=bool(samples)))
+        grid = QGridLayout()
+        grid.setSpacing(6)
+        for place, card in enumerate(self._ways_to_start(has_samples=bool(samples))):
+            grid.addWidget(card, *divmod(place, 2))
+            grid.setColumnStretch(place % 2, 1)
+        ready = [label("PLAY NOW", "section"), *samples] if samples else []
+        refill(self._ways, label("PREPARE A GAME", "section"), grid, *self._rolls(), *ready)
+        not_theirs = self.app.scenarios.untouched_samples()
+        work = [self._work(each) for each in [each for each in space.work() if each.id not in not_theirs][:MOST_RECENT]]
         more = button("All your work, the bin and the backups", partial(space.show, "library"), "quiet")
-        refill(self._recent, *map(self._work, space.work()[:MOST_RECENT]), more, STRETCH)
+        refill(self._recent, *(work or [label(NOTHING_YET, "empty", wrap=True, centred=True)]), more, STRETCH)
 
     def _ways_to_start(self, has_samples: bool) -> Iterator[Card]:
         space = self.workspace
-        about = "Build and price a force, from typical squads or model by model."
-        yield _card("roster", "New roster", about, space.new_roster)
-        about = "A spreadsheet, a typed list, a BattleScribe roster or a shared file."
-        yield _card("import", "Import", about, partial(space.show_prep, "import"))
-        about = "Choose the sides, and write each player a brief."
+        yield _card("roster", "New roster", "Build a force, and roll an enemy to match.", space.new_roster)
+        forces = listed(roster.name for roster in space.lineup.values())
+        about = f"Write one for {forces}." if forces else "Choose the sides, and write their briefs."
         yield _card("scenario", "New scenario", about, space.new_scenario)
         if has_samples:
-            about = "A plot, two forces, a map and briefs, ready to play."
-            yield _card("surprise", "Surprise me", about, partial(surprise, space))
-        about = "The scores and exact odds for any two profiles, with no battle."
-        yield _card("odds", "Calculator", about, space.calculate_freely)
-        about = "Roll up a squad, a hero, a scenario or a whole force."
-        yield _card("dice", "Generators", about, partial(space.show_prep, "generators"))
+            yield _card(
+                "surprise", "Surprise me", "A plot, two forces and a map, ready to play.", partial(surprise, space)
+            )
+        yield _card("campaign", "New campaign", "Carry survivors from battle to battle.", space.new_campaign)
+        about = "A spreadsheet, a list or a BattleScribe file."
+        yield _card("import", "Import", about, partial(space.show_prep, "import"))
+        yield _card("odds", "Calculator", "Scores and odds for any two profiles.", space.calculate_freely)
+
+    def _rolls(self) -> tuple[QLayout, QWidget]:
+        space = self.workspace
+        shortcuts = self.app.registry.games[space.system].shortcuts
+        rolls = [button(name, partial(space.open_generator, f"generator:{name}"), icon="dice") for name in shortcuts]
+        every = button("All generators", partial(space.show_prep, "generators"), "quiet", name="Generators")
+        return row(label("ROLL", "section"), STRETCH, every), frame(Flow(rolls))
 
     def _choose_game(self, name: str) -> None:
         self.workspace.choose_game(self.app.registry.system_named(name))
@@ -96,13 +113,14 @@ class StartPage(Panel):
         packs = button(
             "Print its packs", partial(with_sample, partial(self.workspace.prepare, panel="print")), icon="print"
         )
-        for each in (play, packs):
+        edit = button("Open", partial(with_sample, self.workspace.prepare), icon="edit", name=f"Open {sample.nickname}")
+        for each in (play, packs, edit):
             each.setStyleSheet("min-height: 42px; padding: 0 18px; font-size: 15px;")
         about = label(sample.blurb, "muted", wrap=True)
         system = self.workspace.system
         more = [self._further_samples(system)] if self.app.scenarios.further_samples(system) else []
         heading = row(label(sample.name, "title"), STRETCH, *more)
-        return frame(column(heading, about, row(play, packs, STRETCH), spacing=10, margin=14), "card")
+        return frame(column(heading, about, row(play, packs, edit, STRETCH), spacing=10, margin=14), "card")
 
     def _further_samples(self, system: str) -> QWidget:
         def prepare(scenario_id: str) -> None:

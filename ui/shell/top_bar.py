@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
@@ -11,11 +12,13 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.turn import Moment
 from gm_assistant.engine.actions import Jump
 from gm_assistant.rules.manifest import Phase
-from ui.shell.step_bar import StepBar
 from ui.state.steps import PATH
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import Elided, button, literal, refill, row, set_tip
 from ui.widgets.containers import Island
+
+if TYPE_CHECKING:
+    from ui.shell.step_bar import StepBar
 
 UNDO_WIDTH, ROOMY = 210, 1280
 NARROWEST_FOR_PHASES = 1200
@@ -62,7 +65,7 @@ class TopBar(QToolBar):
             each.setChecked(self._actions[action_id].isChecked())
         undo, text = self._buttons["undo"], f"Undo {space.app.transactions.next_label()}".strip()
         in_prep = space.mode is WindowMode.PREP
-        undo.setFixedWidth(UNDO_WIDTH if self.width() >= ROOMY and not in_prep else UNDO_WIDTH // 2)
+        undo.setFixedWidth(UNDO_WIDTH if self.width() >= ROOMY else UNDO_WIDTH // 2)
         undo.setText(literal(undo.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, undo.width() - 50)))
         set_tip(undo, text)
         session = space.session_in_play
@@ -78,6 +81,9 @@ class TopBar(QToolBar):
             self.heading.setText(_work_in_hand(space) if in_prep else "")
         self._show_phases(None if is_narrow else session)
         if in_prep and self._steps is None:
+            # Imported here, since it brings the readiness check, which a battle has no need of.
+            from ui.shell.step_bar import StepBar
+
             self._steps = StepBar(space, self._actions)
             self._room_for_steps.addWidget(self._steps)
         if self._steps:

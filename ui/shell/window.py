@@ -179,6 +179,7 @@ class MainWindow(QMainWindow):
         self._leave_field()
         self.area.save_layout()
         self.workspace.remember("window", self.saveGeometry().toBase64().toStdString())
+        self.workspace.closing.emit()
         super().closeEvent(event)
         self.closed.emit()
 

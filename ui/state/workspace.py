@@ -21,6 +21,7 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.plugin.game import Game
+from gm_assistant.rules.entry import reference
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.situation import Situation
 from gm_assistant.scenarios.campaign import Campaign
@@ -33,6 +34,8 @@ from ui.widgets.inputs import finish_typing
 
 T = TypeVar("T")
 PLACE_SETTING = "place 1"
+ROSTER, PACKS = "/roster", "/packs"
+"""What the Print panel can be turned to: the open roster, or the open scenario's packs."""
 STAND_INS = ("stand-in A", "stand-in B")
 ACTING = "acting"
 
@@ -115,6 +118,7 @@ class Workspace(QObject):
     revealed = Signal(str)
     requested = Signal(str, str)
     """A panel, and what it is to turn to."""
+    closing = Signal()
     said = Signal(str)
     complained = Signal(str)
     asked = Signal(str, str, object)
@@ -139,6 +143,9 @@ class Workspace(QObject):
         before, now = self._moment, self._now()
         if before and now and now != before:
             self._move_to(replace(self.place, reminder=""))
+        if self.mode is WindowMode.PREP and self.roster is None and (rest := self.lineup):
+            # Undo has taken back the opponent that was open.
+            self._move_to(replace(self.place, force=Force(next(iter(rest))), selected=""))
         self.announce()
 
     def _move_to(self, place: Place) -> bool:
@@ -188,7 +195,7 @@ class Workspace(QObject):
         roster_id, scenario = place.force.document, self.app.transactions.get(Scenario, place.scenario)
         if place.force.side or (scenario and roster_id in scenario.roster_ids):
             return place
-        lineup = place.lineup if roster_id in place.lineup else (roster_id,)
+        lineup = place.lineup if roster_id in place.lineup and scenario is None else (roster_id,)
         return replace(place, scenario="", campaign="", lineup=lineup)
 
     def _step_for(self, panel: str) -> Step:
@@ -257,9 +264,18 @@ class Workspace(QObject):
         return self.app.rosters.get(self.place.force)
 
     @property
+    def lineup(self) -> dict[str, Roster]:
+        """By id, the rosters that are open without a scenario."""
+        if self.scenario or self.place.force.side:
+            return {}
+        key = self.place.force.document
+        is_apart = key not in self.place.lineup and self.roster
+        return self.app.transactions.found(Roster, [key] if is_apart else self.place.lineup)
+
+    @property
     def system(self) -> str:
         """That of whatever is open."""
-        if subject := self.roster or self.scenario:
+        if subject := self.roster or self.scenario or next(iter(self.lineup.values()), None):
             return subject.system
         games = self.app.registry.games
         return self.place.system if self.place.system in games else next(iter(games))
@@ -321,8 +337,8 @@ class Workspace(QObject):
 
     def open_generator(self, ref: str) -> None:
         """Turns to a generator or a table, and rolls it."""
-        self.go(generator=ref)
-        self.show("generators", ref)
+        self.go(generator=reference(ref))
+        self.show("generators", reference(ref))
 
     def open(self, listing: Listing) -> None:
         self.app.registry.check_installed(listing.system)
@@ -348,6 +364,18 @@ class Workspace(QObject):
         with self.one_redraw():
             self.show_prep()
             self.go(step=step)
+        if step is Step.PRINT and self.is_docked("print"):
+            self.requested.emit("print", PACKS)
+
+    def print_work(self) -> None:
+        """In Play the Print panel opens beside the battle, at that battle's packs. Under Forces it is at the roster."""
+        if session := self.session_in_play:
+            self.resume(session.id)
+            self.show("print", PACKS if self.scenario else ROSTER)
+        elif self.step is Step.FORCES and self.roster:
+            self.show("print", ROSTER)
+        else:
+            self.show("print", PACKS)
 
     def calculate(self, procedure: str, attacker: str, target: str, situation: Situation) -> None:
         with self.one_redraw():
@@ -378,7 +406,11 @@ class Workspace(QObject):
         self.open_roster(self.app.rosters.add(Roster("New roster", self.system)))
 
     def new_scenario(self) -> None:
-        self.prepare(self.app.scenarios.create(self.system))
+        self.prepare(self.app.scenarios.create(self.system, self.lineup))
+
+    def new_campaign(self) -> None:
+        first = self.app.scenarios.create(self.system, self.lineup, "Battle 1")
+        self.open_campaign(self.app.campaigns.create(first, "New"))
 
     def delete(self, document_id: str, name: str) -> None:
         """It asks first only where something else needs it, since Undo brings it back."""

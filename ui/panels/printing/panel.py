@@ -27,14 +27,15 @@ from ui.panels.printing.options import PARTS, OptionsDrawer, TemplatePicker
 from ui.panels.printing.preview import Job, Preview
 from ui.services.background import Progress, Report
 from ui.services.saving import Saver, paper_of
+from ui.state.workspace import PACKS, ROSTER
 from ui.widgets.basics import Stretched, button, column, label, row, toggle
 from ui.widgets.inputs import Choice
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
-ROSTER, BLANK = "/roster", "/blank"
-"""Subjects that are not a scenario's recipients."""
+BLANK = "/blank"
+"""Like the roster, a subject that is none of a scenario's recipients."""
 
 
 class PrintPanel(Panel):
@@ -79,7 +80,7 @@ class PrintPanel(Panel):
         for outlet in (*self._outlets, self._save_all):
             outlet.setEnabled(bool(self._job))
 
-    def _offer_subjects(self) -> None:
+    def _offer_subjects(self, wanted: str = "") -> None:
         """On opening a roster that is not in the scenario, or going back to one that is, the choice follows."""
         scenario, roster, force = self.workspace.scenario, self.workspace.roster, self.workspace.place.force
         subjects = {each: f"For: {name}" for each, name in recipients(scenario).items()} if scenario else {}
@@ -90,7 +91,14 @@ class PrintPanel(Panel):
             self._last_force = force.document
             is_apart = roster and not force.side and not (scenario and force.document in scenario.roster_ids)
             chosen = ROSTER if is_apart else None if chosen in (ROSTER, BLANK) else chosen
-        self.recipient.offer(((title, each) for each, title in subjects.items()), chosen, True)
+        self.recipient.offer(((title, each) for each, title in subjects.items()), wanted or chosen, True)
+
+    def open(self, subject: str) -> None:
+        """Asked for the packs, it stays at the one that it shows."""
+        self._offer_subjects()
+        if subject != PACKS or self.recipient.chosen in (ROSTER, BLANK):
+            self._offer_subjects(subject)
+        self.redraw()
 
     def _order(self, subject: str) -> PrintRequest:
         """With every part that the subject can have. This is the cheap half of the work."""

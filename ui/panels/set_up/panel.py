@@ -19,6 +19,7 @@ from ui.widgets.menu_page import MenuPage, table, ticked
 from ui.widgets.recycler import Chip, Recycler, Showing
 
 ARRIVALS = (*map(str, range(1, 9)), "D3", "D3+1", "D6", "D6+2", "2D6")
+ABOUT_UNITS = "Click a blue word to hold a unit back as a reinforcement, hide it, or let the enemy know of it."
 
 
 class SetUpPanel(Panel):
@@ -27,15 +28,17 @@ class SetUpPanel(Panel):
     def build(self) -> QLayout:
         self._side_id = ""
         self._sides = Recycler(Flow())
-        hint = "Where and when this side sets up. It goes in their brief alone."
+        hint = "Where this side sets up, such as “Within 12″ of the north edge”. It goes in their brief alone."
         self._deployment = TextBox("Deployment", hint, self._deploy, height=76)
         self._units, self._overrides = MenuPage("Postings"), Overrides(self.workspace)
         return column(
-            row(self._sides),
+            row(label("Set-up of", "title"), Stretched(self._sides), spacing=12),
             label("DEPLOYMENT", "section"),
             self._deployment,
+            label("UNITS", "section"),
+            label(ABOUT_UNITS, "muted", wrap=True),
             Stretched(self._units),
-            label("FOR THIS SCENARIO ALONE", "section"),
+            label("FIGURES FOR THIS SCENARIO ALONE", "section"),
             self._overrides,
         )
 
@@ -47,16 +50,22 @@ class SetUpPanel(Panel):
         self._sides.present(Showing(Chip, (self._choose,), (each.name, each is side)) for each in scenario.sides)
         self._deployment.show_text(side.deployment)
         rows = (self._line(scenario, side, unit, forces[side.id]) for unit in forces[side.id])
-        empty = page.muted("This side has no units yet. Add some in the Roster panel.")
+        empty = page.muted("This side has no units yet. Add some under Forces.")
         self._units.compose(lambda: [table(("Unit", "Arrives", "Starts", "Known to"), rows) or empty])
         self._overrides.show_scenario(scenario, forces)
         return None
 
+    def open(self, subject: str) -> None:
+        self._side_id = subject
+        self._deployment.clearFocus()
+        self.redraw()
+
+    def take_focus(self) -> None:
+        self._deployment.setFocus()
+
     def _choose(self, name: str) -> None:
         if scenario := self.workspace.scenario:
-            self._side_id = next(side.id for side in scenario.sides if side.name == name)
-            self._deployment.clearFocus()
-            self.redraw()
+            self.open(next(side.id for side in scenario.sides if side.name == name))
 
     def _deploy(self, text: str) -> None:
         side = self._side_id

@@ -1,0 +1,1 @@
+"""Writing a scenario: its paragraphs, objectives and timers, beside what each player will read."""

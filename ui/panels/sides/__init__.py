@@ -1,0 +1,1 @@
+"""The forces that will meet: the rosters being matched, or the sides of their scenario."""
