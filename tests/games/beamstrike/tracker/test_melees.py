@@ -24,7 +24,7 @@ def test_two_units_gang_up_and_the_defender_loses_3_for_each_opponent_above_one(
     apply(session, "Hand-to-hand", unit_named(session, "One"), unit_named(session, "Foes"), 1, 0, 1, 0, 1)
     units = [unit_named(session, name) for name in ("One", "Two", "Foes")]
     assert [(len(each.standing), each.links) for each in units] == [(2, {}), (1, {}), (1, {})]
-    assert (units[1].injuries[0].by, due(session)) == (units[2].id, [])
+    assert (units[1].injuries[0].by, due(session)) == (units[2].id, ["B is shaken"])
 
 
 def test_a_figure_fights_once_in_a_phase(fight, squad):
