@@ -9,7 +9,7 @@ from gm_assistant.battle.events import Rolled
 from gm_assistant.battle.open_rolls import names_in, tells
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.dice.goal import SAVE
+from gm_assistant.dice.goal import HIT, SAVE
 from gm_assistant.dice.steps import Step, successes_in_words
 from gm_assistant.plugin.calculation import Calculation, Outcome, Tally
 from gm_assistant.plugin.game import Game
@@ -52,7 +52,8 @@ def _losses(tally: Tally, outcome: Outcome, unit: UnitState, game: Game) -> Iter
 
 
 def _suffered(losses: Counter[str]) -> str:
-    return ", ".join(counted(count, word, word) for word, count in losses.items()) or "no losses"
+    words = (counted(count, word, "" if word.endswith(HIT) else word) for word, count in losses.items())
+    return ", ".join(words) or "no losses"
 
 
 def for_players(

@@ -34,3 +34,16 @@ def test_dice_shrink_to_keep_within_their_room(qapp):
     dice = [each for each in tray.marks if isinstance(each, Die)]
     assert len(dice) == 50
     assert all(QRectF(0, 0, 400, 120).contains(die.box) for die in dice)
+
+
+def test_a_rolled_reminder_shows_its_dice_until_play_moves_on(playing):
+    playing.casualty("Ork squad 2")
+    playing.casualty("Ork squad 2")
+    playing.key("R")
+
+    [step] = playing.find("Rolled dice", playing.panel("tracker")).steps
+    assert (step.subject, step.needs, len(step.tosses[0].faces)) == ("Ork squad 2", "7 or less on 2D6", 2)
+    assert f"Rout test: {'Passed' if sum(step.tosses[0].faces) <= 7 else 'Failed'}" in playing.reads("tracker")
+
+    playing.space()
+    assert playing.find_all("Rolled dice") == []

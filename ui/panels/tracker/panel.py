@@ -15,6 +15,7 @@ from gm_assistant.engine.actions import EndTurn, Finish
 from gm_assistant.wording import listed
 from ui.panels.panel import BattlePanel
 from ui.panels.tracker import answering, outlook
+from ui.panels.tracker.latest_roll import LatestRoll
 from ui.panels.tracker.prompt import Sequels, prompt
 from ui.state.matchup import matchup_of
 from ui.widgets import page
@@ -38,7 +39,9 @@ class TrackerPanel(BattlePanel):
         )
         end_turn = button("End turn", lambda: self.session.do(EndTurn()), icon="skip")
         rolls = (button(dice, partial(self._roll, dice), "chip", name=f"Secret {dice}") for dice in ("D6", "2D6"))
-        self._scroller = scrolling(column(self._sequels, self._heading, self._due, self.outlook, STRETCH, spacing=3))
+        self._latest = LatestRoll()
+        parts = self._sequels, self._heading, self._due, self._latest, self.outlook
+        self._scroller = scrolling(column(*parts, STRETCH, spacing=3))
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
             self._crib,
@@ -64,6 +67,7 @@ class TrackerPanel(BattlePanel):
             self._scroller.ensureVisible(0, 0)
         self._top = top.key if top else ""
         self._due.present([prompt(self.workspace, top, session)] if top else [])
+        self._latest.show_latest(session.history)
         self.outlook.show_html(outlook.outlook(session, top, self._shows_all_lapsed))
 
     def _take_back(self) -> None:
