@@ -69,8 +69,8 @@ def some(things: Iterable[object], most: int = 12) -> str:
 
 
 def in_sentence(label: str) -> str:
-    """Without its capital."""
-    return label[:1].lower() + label[1:]
+    """Without its capital, unless it begins with an abbreviation."""
+    return label if label[:2].isupper() else label[:1].lower() + label[1:]
 
 
 def first_true(sayings: Mapping[str, object]) -> str:

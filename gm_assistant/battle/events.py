@@ -82,6 +82,10 @@ class SideSet(Record, frozen=True, tag="side"):
     on: bool = True
 
 
+Gun: TypeAlias = tuple[str, int]
+"""A model, and which of its guns, for one that can fire several at different targets."""
+
+
 class Acted(Record, frozen=True, tag="acted"):
     """A unit has done something in this turn, such as firing."""
 
@@ -90,6 +94,8 @@ class Acted(Record, frozen=True, tag="acted"):
     on: bool = True
     is_told: bool = True
     """False where the log makes it plain already."""
+    waiting: tuple[Gun, ...] = ()
+    """Those who have yet to, where only part of the unit has."""
 
 
 class Linked(Record, frozen=True, tag="linked"):

@@ -238,7 +238,9 @@ class BattleState(Struct, frozen=True):
                 return replace(self, side_statuses=statuses)
             case events.Acted():
                 unit = self.units[event.unit]
-                return self._with(replace(unit, deeds=_put(unit.deeds, event.deed, self._now_if(event.on))))
+                deeds = _put(unit.deeds, event.deed, self._now_if(event.on))
+                waiting = _put(unit.waiting, event.deed, event.waiting or None)
+                return self._with(replace(unit, deeds=deeds, waiting=waiting))
             case events.Linked():
                 state = self._left_behind(event)._linked(event.unit, event.link, event.other, event.on)
                 return state._linked(event.other, IN_MELEE, event.unit, event.on) if event.link == IN_MELEE else state

@@ -9,6 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gm_assistant.battle.events import Gun
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.rules import names
@@ -68,6 +69,8 @@ class UnitState(Struct, frozen=True, dict=True):
     """When each began, by the link and the other unit."""
     attacked_by: dict[str, int] = {}
     """For each unit that has attacked it, how many events came before the latest time."""
+    waiting: dict[Status, tuple[Gun, ...]] = {}
+    """Those who took no part, when it last did each deed."""
     alias: str = ""
     """What it is called where another unit has its title."""
 
@@ -111,6 +114,15 @@ class UnitState(Struct, frozen=True, dict=True):
     def did(self, deed: Status, now: Moment) -> bool:
         """In this player turn."""
         return self.deeds.get(deed, SET_UP).player_turn == now.player_turn
+
+    def yet_to(self, deed: Status, now: Moment) -> tuple[Gun, ...]:
+        """Those who have not done it, where the rest of the unit has in this player turn."""
+        return self.waiting.get(deed, ()) if self.did(deed, now) else ()
+
+    def has_finished(self, deed: Status, now: Moment) -> bool:
+        """Whether it has done it in this player turn, and nobody who still stands has yet to."""
+        waiting = {model for model, _ in self.yet_to(deed, now)}
+        return self.did(deed, now) and not (waiting and any(model.id in waiting for model in self.standing))
 
     def linked(self, link: Status) -> list[str]:
         return [other for name, other in self.links if name == link]

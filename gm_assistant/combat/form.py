@@ -53,6 +53,9 @@ class Input(Struct, frozen=True):
     row: int
     is_rare: bool
     """Kept out of the way until it is asked for, or has a value."""
+    is_in_table: bool = False
+    """Whether it belongs to a row of firers, and is drawn there."""
+    step: int = 1
 
 
 class Form:
@@ -64,11 +67,14 @@ class Form:
         self.offered: dict[str, Entry] = {}
         self.picked: set[str] = set()
         """Like `offered`, the attacker's weapons by name."""
-        self._row, self._is_rare = 0, False
+        self._row, self._is_rare, self._is_in_table = 0, False, False
         self.inputs: list[Input] = []
 
-    def new_row(self, rare: bool = False) -> None:
-        self._row, self._is_rare = self._row + 1, rare
+    def new_row(self, rare: bool = False, in_table: bool = False) -> None:
+        self._row, self._is_rare, self._is_in_table = self._row + 1, rare, in_table
+
+    def is_set(self, key: str) -> bool:
+        return key in self._settings
 
     def setting(self, key: str, default: int, low: int, high: int) -> int:
         return max(low, min(high, self._settings.get(key, default)))
@@ -76,8 +82,8 @@ class Form:
     def toggle(self, key: str, label: str, default: bool = False) -> bool:
         return bool(self._ask(key, label, Control.TOGGLE, default, 0, 1))
 
-    def count(self, key: str, label: str, default: int, low: int, high: int) -> int:
-        return self._ask(key, label, Control.COUNT, default, low, high)
+    def count(self, key: str, label: str, default: int, low: int, high: int, step: int = 1) -> int:
+        return self._ask(key, label, Control.COUNT, default, low, high, step=step)
 
     def choice(self, key: str, label: str, options: Sequence[str], default: int = 0) -> int:
         return self._ask(key, label, Control.CHOICE, default, 0, len(options) - 1, tuple(options))
@@ -85,13 +91,20 @@ class Form:
     def weapon(self, key: str, label: str, options: Sequence[tuple[str, Entry | None]], default: int = 0) -> int:
         """A choice of the attacker's weapons, each with its title. None is no particular weapon, or holding fire."""
         names = [weapon.name if weapon else "" for _, weapon in options]
-        if self._only:
-            default = next((names.index(each) for each in (self._only.name, "") if each in names), default)
-        chosen = self.choice(key, label, [title for title, _ in options], default)
+        picked = self.picked_weapon(key, options)
+        chosen = self.choice(key, label, [title for title, _ in options], default if picked is None else picked)
         self.offered |= {weapon.name: weapon for _, weapon in options if weapon}
         if names[chosen]:
             self.picked.add(names[chosen])
         return chosen
+
+    def picked_weapon(self, key: str, options: Sequence[tuple[str, Entry | None]]) -> int | None:
+        """What `weapon` will answer, or None where that is left to its default."""
+        if self.is_set(key):
+            return self.setting(key, 0, 0, len(options) - 1)
+        names = [weapon.name if weapon else "" for _, weapon in options]
+        wanted = (self._only.name, "") if self._only else ()
+        return next((names.index(each) for each in wanted if each in names), None)
 
     def offer_range(self, situation: Situation) -> None:
         """Shows a control for one part of the situation, as the next three do. 0 inches is not measured."""
@@ -115,8 +128,17 @@ class Form:
         self.inputs.append(Input(key, label, control, value, 0, high, (), self._row, self._is_rare))
 
     def _ask(
-        self, key: str, label: str, control: Control, default: int, low: int, high: int, options: tuple[str, ...] = ()
+        self,
+        key: str,
+        label: str,
+        control: Control,
+        default: int,
+        low: int,
+        high: int,
+        options: tuple[str, ...] = (),
+        step: int = 1,
     ) -> int:
         value = self.setting(key, default, low, high)
-        self.inputs.append(Input(key, label, control, value, low, high, options, self._row, self._is_rare))
+        placing = self._row, self._is_rare, self._is_in_table
+        self.inputs.append(Input(key, label, control, value, low, high, options, *placing, step))
         return value

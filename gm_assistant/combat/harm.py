@@ -31,6 +31,8 @@ class Landed(NamedTuple):
     wounds: Wounds
     struck: frozenset[str] = frozenset()
     """Every model that was hit, harmed or not."""
+    remarks: tuple[str, ...] = ()
+    """What else the dice decided, such as where a marker went."""
 
 
 class Harm(Protocol):
@@ -60,6 +62,17 @@ class Volley(Struct, frozen=True):
         for attack in self.attacks:
             taken = attack.land(self.line, taken, cup, struck)
         return Landed(self.line.spread(taken), frozenset(models[place] for place in struck))
+
+    @property
+    def volleys(self) -> tuple["Volley", ...]:
+        return (self,)
+
+    def against(self, left: Wounds) -> "Volley":
+        """At just those of its line who are left, with the wounds that they have left."""
+        models = list(self.line.wounds_left)
+        places = [place for place, model in enumerate(models) if model in left]
+        line = VictimLine({models[place]: left[models[place]] for place in places})
+        return Volley(line, self.in_order(places).attacks)
 
     def in_order(self, places: Sequence[int]) -> "Volley":
         models = list(self.line.wounds_left.items())
@@ -156,6 +169,13 @@ class Divided(Struct, frozen=True):
     def land(self, cup: Cup) -> Landed:
         return self.split(cup).land(cup)
 
+    @property
+    def volleys(self) -> tuple[Volley, ...]:
+        return self.first, self.second
+
+    def against(self, left: Wounds) -> "Divided":
+        return Divided(self.test, self.first.against(left), self.second.against(left))
+
     def split(self, cup: Cup) -> Together:
         """Rolls for where each attack goes."""
         shares = [
@@ -194,6 +214,13 @@ class AtRandom(Struct, frozen=True):
         while len(waiting) > 1 and len(order) < most_victims:
             order.append(waiting.pop(cup.about(f"Victim {len(order) + 1}").roll(len(waiting)) - 1))
         return self.volley.in_order(order + waiting).land(cup)
+
+    @property
+    def volleys(self) -> tuple[Volley, ...]:
+        return (self.volley,)
+
+    def against(self, left: Wounds) -> "AtRandom":
+        return AtRandom(self.volley.against(left))
 
     def _standing_in(self, order: Sequence[int]) -> Volley:
         """One model may stand for several of its sort."""

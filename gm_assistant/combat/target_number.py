@@ -111,6 +111,11 @@ class TargetNumber(Struct, frozen=True):
         return ", ".join(map(str, self.checks)) or "Auto"
 
     @property
+    def die(self) -> str:
+        """Such as "on 2D6". Empty where nothing is rolled."""
+        return f"on {self.checks[-1].dice.replace('-', '−')}" if self.checks else ""
+
+    @property
     def last_check(self) -> Check:
         """The one that an overruling changes."""
         if self.checks:

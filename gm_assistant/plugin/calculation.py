@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import Form, Input
 from gm_assistant.combat.line import Wounds
 from gm_assistant.combat.odds import Odds
 from gm_assistant.combat.target_number import TargetNumber
@@ -55,6 +55,8 @@ class Grid(Struct, frozen=True):
     """With `span`, the cell of the scene's own situation."""
     is_compact: bool = False
     """Whether it has too many cells to give each its reasons."""
+    weapon: str = ""
+    """Whose scores they are, where a volley has several."""
 
     @property
     def chosen(self) -> TargetNumber:
@@ -67,6 +69,8 @@ class Readout(Struct, frozen=True):
     name: str
     text: str
     reasons: tuple[str, ...] = ()
+    die: str = ""
+    """Such as "on D6", for one that is a score."""
 
     def __str__(self) -> str:
         return self.text
@@ -79,6 +83,19 @@ class Strip(Struct, frozen=True):
     """Its name, where a matchup card needs it to tell one strip from another."""
     is_reply: bool = False
     """Whether it is the target that strikes."""
+
+
+class FiringRow(NamedTuple):
+    """Some of a unit's firers: what the GM can choose for them, and the scores that they need."""
+
+    title: str
+    detail: str
+    """Whatever of their weapon the title leaves unsaid."""
+    weapon: Input
+    counts: tuple[Input, ...]
+    numbers: tuple[TargetNumber | Readout, ...] = ()
+    excuse: str = ""
+    """Why they do not fire, if so."""
 
 
 class Tally(Struct, frozen=True):
@@ -163,6 +180,8 @@ class Calculation(Struct, frozen=True):
     """What the log says was used, such as a psychic power."""
     user: str = ""
     """The model that used it."""
+    firers: tuple[FiringRow, ...] = ()
+    """A volley's rows. Where there are several, they are shown in place of the strips."""
 
     def targets(self) -> list[TargetNumber]:
         """Those that apply, in the order that they are shown."""

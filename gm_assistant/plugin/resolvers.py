@@ -66,11 +66,12 @@ class Casualties(Struct, frozen=True):
         return sum((toll.odds() for toll in self.tolls), Odds())
 
     def roll(self, cup: Cup) -> Outcome:
-        counts, remarks, events = {}, [], list[Event]()
+        counts, remarks, events = {}, list[str](), list[Event]()
         are_several = len({toll.name for toll in self.tolls}) > 1
         for toll in self.tolls:
             landed = toll.harm.land(cup.about(f"At {toll.name}") if are_several else cup)
             counts[toll.tally.key] = landed.wounds
+            remarks += landed.remarks
             if toll.leaves:
                 survivors = landed.struck if toll.tally.status else landed.struck - set(toll.fallen(landed))
                 counts[toll.leaves.key] = {model: 1 for model in toll.leaves.room if model in survivors}

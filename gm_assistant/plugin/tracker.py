@@ -131,7 +131,9 @@ class Tracker:
         for link in dict.fromkeys(link for link, _ in unit.links):
             if others := state.linked(unit, link):
                 yield state.mark(link, f"{state.label(link)} {', '.join(other.name for other in others)}")
-        yield from (state.mark(deed) for deed in unit.deeds if unit.did(deed, state.moment))
+        for deed in (each for each in unit.deeds if unit.did(each, state.moment)):
+            is_whole = unit.has_finished(deed, state.moment)
+            yield state.mark(deed) if is_whole else state.mark(deed, f"Partly {state.label(deed).lower()}")
         if lost := unit.losses_during(state.moment):
             yield Mark(f"Lost {lost} this turn")
         if wounds := sum(map(unit.wounds_on, unit.standing)):
@@ -154,7 +156,9 @@ def _is_known(event: Event, state: BattleState) -> bool:
             is_for_good = Holder(event.unit, "", event.status) not in state.durations
             return event.status in state.units[event.unit].statuses and is_for_good
         case Acted():
-            return state.units[event.unit].did(event.deed, state.moment) == event.on
+            unit = state.units[event.unit]
+            is_same_part = unit.yet_to(event.deed, state.moment) == event.waiting
+            return unit.did(event.deed, state.moment) == event.on and is_same_part
         case Linked():
             return ((event.link, event.other) in state.units[event.unit].links) == event.on
     return False

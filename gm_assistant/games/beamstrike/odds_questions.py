@@ -11,7 +11,7 @@ from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.games.beamstrike import weapons
 from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer, rolled
 from gm_assistant.games.beamstrike.procedures.attack import blast_roll
-from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Peril, Salvo
+from gm_assistant.games.beamstrike.procedures.casualties import Fire, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit
 from gm_assistant.games.beamstrike.procedures.fighters import Bout, Fighter
 from gm_assistant.plugin.odds_question import Option, Question
@@ -49,7 +49,7 @@ def shoot(
     shot = Aim(nobody, nobody, rules, modifiers=(Reason("", modifier),)).shot(Firer(firer, form), victim)
     reaches = blast_roll(depth, shot.own, rules, Form()) if "blast" in form.figures else None
     peril = Peril.of(rolled(shot.to_hit(inches, depth), rules), Hit(form, nobody, victim, rules, shot.own), reaches)
-    return AimedFire(nobody, [victim] * models, (Salvo("", shots, (peril,) * models),)).killed()
+    return Fire(nobody, [victim] * models, (Salvo("", shots, (peril,) * models),)).killed()
 
 
 def _form(gun: Entry, ammo: str | None, firer: Model, rules: Rulebook) -> Entry:

@@ -6,6 +6,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile
 from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES, VARIES
 from gm_assistant.games.beamstrike.procedures import vehicles
+from gm_assistant.games.beamstrike.weapons import SPRAYED
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.printables import Track
 from gm_assistant.rules.entry import Entry
@@ -35,6 +36,8 @@ def blank_models(rules: Rulebook) -> dict[str, Model]:
 def matchup_title(weapon: Entry, scene: Scene, rules: Rulebook) -> str:
     [target] = scene.target.standing
     if target.profile.kind == "asset" or "damage" not in weapon.figures or _bounces(weapon, scene, rules):
+        return ""
+    if SPRAYED in weapon.tags:
         return ""
     return f"{weapon.name}, from the front" if profile.is_vehicle(target) else weapon.name
 

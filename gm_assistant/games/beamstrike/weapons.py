@@ -13,6 +13,8 @@ from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 
+SPRAYED = "sprayed"
+"""The tag of an automatic weapon's cone, which it may fire in place of aimed shots."""
 ARMS = ("left arm", "right arm")
 ARM_ROOM = {INFANTRY: Fraction(1, 3), SUPPORT: Fraction(1, 2)}
 

@@ -6,14 +6,13 @@ from gm_assistant.battle.events import Acted, Event, Gauged, ModelStatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import crews, vocabulary, weapons
+from gm_assistant.games.rogue_trader import crews, vocabulary
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import (
     AIRBORNE,
     AMMUNITION,
     CHARGED,
     DASHED,
-    FIRED,
     FIRED_UNSEEN,
     HEIGHT,
     MOVED,
@@ -146,31 +145,40 @@ def is_under_way(unit: UnitState, model: Model, state: BattleState | None) -> bo
     return any(speed(each, hull, 0) or has_moved(each, state) for each, hull in vehicles_under(unit, model, state))
 
 
+def is_slow_for(unit: UnitState, model: Model, weapon: Entry, state: BattleState | None, rules: Rulebook) -> bool:
+    """Whether this model cannot both move and fire it."""
+    if "slow" not in weapon.tags:
+        return False
+    effects = with_statuses(unit, model, rules).effects.using(weapon).plus(rules["rule:Slow weapons"])
+    effects = effects.given({vocabulary.ON_A_VEHICLE: vehicles_under(unit, model, state)})
+    return not effects.allowed(vocabulary.FIRE_ON_THE_MOVE)
+
+
+def has_firer_moved(scene: Scene, model: Model) -> bool:
+    moved = has_moved(scene.attacker, scene.state) or is_under_way(scene.attacker, model, scene.state)
+    return bool(scene.situation.assuming(firer_moved=moved).firer_moved)
+
+
 def warnings(scene: Scene, model: Model, weapon: Entry, rules: Rulebook) -> Iterator[str]:
-    unit, state = scene.attacker, scene.state
-    if words := hindrance(unit, model, weapon):
+    if words := hindrance(scene.attacker, model, weapon):
         yield words
-    moved = has_moved(unit, state) or is_under_way(unit, model, state)
-    if "slow" in weapon.tags:
-        effects = with_statuses(unit, model, rules).effects.using(weapon).plus(rules["rule:Slow weapons"])
-        effects = effects.given({vocabulary.ON_A_VEHICLE: vehicles_under(unit, model, state)})
-        if not effects.allowed(vocabulary.FIRE_ON_THE_MOVE):
-            yield f"{weapon.name} cannot move and fire."
-            if scene.situation.assuming(firer_moved=moved).firer_moved:
-                yield f"{unit.name} has moved this turn."
+    if is_slow_for(scene.attacker, model, weapon, scene.state, rules):
+        yield f"{weapon.name} cannot move and fire."
+        if has_firer_moved(scene, model):
+            yield f"{scene.attacker.name} has moved this turn."
 
 
-def shots(unit: UnitState, fired: list[tuple[Entry, int]], state: BattleState | None) -> Iterator[Event]:
-    """`fired` has each weapon, and how many of its bearers fire it."""
+def shots(
+    unit: UnitState, fired: list[tuple[Entry, list[Model]]], acted: Acted, state: BattleState | None
+) -> Iterator[Event]:
+    """`fired` has each weapon, with those who fire it."""
     if HIDDEN in unit.statuses:
         own = unit.standing[0].effects
         is_silent = all(own.using(weapon).allowed(vocabulary.FIRING_UNSEEN) for weapon, _ in fired)
         yield Acted(unit.id, FIRED_UNSEEN, on=is_silent, is_told=False)
-    yield Acted(unit.id, FIRED)
-    for weapon, count in fired:
+    yield acted
+    for weapon, bearers in fired:
         if is_used_up_by_firing(weapon):
-            bearers = [model for model in unit.standing if weapon in weapons.carried(model)]
-            bearers = sorted(bearers, key=lambda model: hindrance(unit, model, weapon))[:count]
             yield from used(unit, bearers, weapon, state)
 
 

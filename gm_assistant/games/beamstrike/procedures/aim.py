@@ -39,6 +39,14 @@ class Firer(NamedTuple):
     model: Model
     weapon: Entry
     is_dodged: bool = False
+    covered: int = 0
+    """The figures under its blast or cone, or 0 for an aimed shot."""
+    name: str = ""
+    """For its shots, where the weapon's own would not tell them from others."""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.weapon.name
 
 
 class Aim(NamedTuple):
@@ -65,7 +73,7 @@ class Aim(NamedTuple):
         return inches + self.altitude if self.altitude else inches
 
     def effects(self, firer: Firer) -> Effects:
-        (model, weapon, _), unit, rules = firer, self.attacker, self.rules
+        (model, weapon, *_), unit, rules = firer, self.attacker, self.rules
         own = profile.effects(model, rules, unit).using(weapon)
         gunners = [model] if profile.is_on_foot(model) else unit.standing
         is_manual = weapon.group in (HEAVY, TANK_GUN) and not (profile.is_vehicle(model) or own.has("automatic"))
@@ -88,6 +96,10 @@ class Aim(NamedTuple):
         sizes = () if self.is_hull_down else enemy.plus(self.rules["rule:hit-modifiers"]).modifiers(terms.SIZE)
         size = tuple(replace(each, why="its size") for each in sizes)
         return Shot(self, firer, own.facing(enemy), enemy, size, self._bar(firer, own), self._is_helpless(firer, enemy))
+
+    def bar(self, firer: Firer) -> str:
+        """Why it cannot be fired at any range, if so."""
+        return self._bar(firer, self.effects(firer))
 
     def _bar(self, firer: Firer, own: Effects) -> str:
         weapon = firer.weapon
@@ -130,7 +142,7 @@ class Shot(NamedTuple):
         return deepened(cover, enemy, self.aim.in_smoke and not self.own.immune(terms.SMOKE))
 
     def to_hit(self, inches: Fraction, cover: Cover) -> TargetNumber:
-        (model, weapon, _), aim, rules = self.firer, self.aim, self.aim.rules
+        (model, weapon, *_), aim, rules = self.firer, self.aim, self.aim.rules
         if self.bar or (band := band_at(aim.distance(inches), weapon, rules)) is None:
             return TargetNumber.impossible("To hit", self.bar or "out of range", "2D6")
         if self.is_sure:
@@ -187,7 +199,7 @@ def band_at(inches: Fraction, weapon: Entry, rules: Rulebook) -> str | None:
 
 
 def needs_deploying(firer: Firer) -> bool:
-    model, weapon, _ = firer
+    model, weapon, *_ = firer
     if profile.is_on_foot(model):
         return weapon.group in (SUPPORT, HEAVY) or model.effects.depends_on(terms.DEPLOYED)
     return model.profile.kind == "emplacement" and "automatic" not in model.profile.tags
@@ -234,9 +246,13 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, is_close: bool
     return Aim(attacker, target, rules, situation, holding, (other,), is_dug_in, in_smoke, altitude, is_close)
 
 
-def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
-    """The first shot's score in each cover, at every range where any of the shots changes."""
-    first, aim = shots[0], shots[0].aim
+def first_to_reach(shots: Sequence[Shot], inches: Fraction) -> Shot:
+    return next((each for each in shots if each.reaches(inches)), shots[0]) if shots[1:] else shots[0]
+
+
+def grid_of(leading: Sequence[Shot], shots: Sequence[Shot], form: Form) -> Grid:
+    """The score of the first of `leading` that reaches, in each cover, at every range where any of `shots` changes."""
+    aim = shots[0].aim
     bands, reaches = aim.rules["rule:range-bands"], [each.firer.weapon.number("range") for each in shots]
     edges = {*map(bands.number, BANDS[:-1]), aim.rules["rule:hit-modifiers"].number("targeter_range"), *reaches}
     farthest = max(max(reaches) - aim.altitude, Fraction(1))
@@ -245,10 +261,14 @@ def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
     limits = {edge: f"to {number(edge)}″" for edge in edges | own_edges}
     if not bands.number("edge_is_nearer"):
         limits |= {edge - JUST_UNDER: f"under {number(edge)}″" for edge in edges}
-    to_hit, within = cache(first.to_hit), [edge for edge in sorted(limits) if edge <= farthest]
-    tests = {
-        edge: [to_hit(edge, Cover.NONE), *(each.to_hit(edge, Cover.NONE) for each in shots[1:])] for edge in within
-    }
+    within = [edge for edge in sorted(limits) if edge <= farthest]
+
+    @cache
+    def to_hit(inches: Fraction, cover: Cover) -> TargetNumber:
+        return first_to_reach(leading, inches).to_hit(inches, cover)
+
+    others = [each for each in shots if each is not leading[0]]
+    tests = {edge: [to_hit(edge, Cover.NONE), *(each.to_hit(edge, Cover.NONE) for each in others)] for edge in within}
     sums = {edge: [(test.base.value, test.modifiers) for test in found] for edge, found in tests.items()}
     changes = (edge for edge, after in pairwise(sums) if edge in own_edges or sums[edge] != sums[after])
     spans = [Span(edge, limits[edge]) for edge in (*changes, farthest)]
@@ -258,7 +278,8 @@ def grid_of(shots: Sequence[Shot], form: Form) -> Grid:
         spans.append(Span(inches, f"over {number(farthest)}″"))
     cover = profile.cover_of(aim.target) if aim.situation.cover is None else aim.situation.cover
     cells = [[to_hit(each.inches, depth) for depth in Cover] for each in spans]
-    cells[span][cover] = form.ruled(first.firer.weapon.name, cells[span][cover])
+    first = first_to_reach(leading, spans[span].inches or Fraction(0))
+    cells[span][cover] = form.ruled(first.firer.title, cells[span][cover])
     return Grid(tuple(spans), aim.rules.manifest.covers, tuple(map(tuple, cells)), span, cover, is_compact=True)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gm_assistant.battle import features
+from gm_assistant.battle.events import Acted, Event
 from gm_assistant.combat.form import ONCE, Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
@@ -21,15 +22,14 @@ from gm_assistant.games.beamstrike.procedures.aim import (
     Aim,
     Firer,
     Shot,
-    ask_aim,
     grid_of,
     rolled,
 )
-from gm_assistant.games.beamstrike.procedures.casualties import AimedFire, Burst, Peril, Salvo
+from gm_assistant.games.beamstrike.procedures.casualties import Fire, Pattern, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit
 from gm_assistant.games.beamstrike.procedures.firers import Salvos
 from gm_assistant.games.beamstrike.procedures.shields import ask_shields
-from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
+from gm_assistant.plugin.calculation import Aside, Calculation, Grid, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Node, Trial
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.reasons import Reason, modifier
@@ -44,35 +44,57 @@ def blast_roll(cover: Cover, firer: Effects, rules: Rulebook, form: Form) -> Tar
     return form.ruled("", TargetNumber.modified("Blast reaches", score, *firer.modifiers(terms.BLAST)))
 
 
-def fire(
-    scene: Scene,
-    salvos: Salvos,
-    line: list[Model],
-    pattern: type[AimedFire],
-    is_close: bool,
-    rules: Rulebook,
-    form: Form,
-) -> Calculation:
-    aim = ask_aim(scene, [firer for firer, _ in salvos], line[0], is_close, rules, form)
-    (first, count), *others = salvos
+class Sights(NamedTuple):
+    """A unit's aim at its target, with the range and the cover settled."""
+
+    scene: Scene
+    aim: Aim
+    grid: Grid
+    line: list[Model]
+    is_dodged: bool
+    is_first: bool
+    """Whether it is a first shot from concealment."""
+    switching: list[Event]
+    """Of the target's shields."""
+
+    @property
+    def inches(self) -> Fraction:
+        return self.aim.situation.inches or Fraction(0)
+
+    def reaches(self, firer: Firer) -> bool:
+        return self.aim.shot(firer, self.line[0]).reaches(self.inches)
+
+
+def take_aim(
+    scene: Scene, aim: Aim, leading: list[Firer], others: list[Firer], line: list[Model], form: Form
+) -> Sights:
+    """The grid has the scores of the first of `leading` that reaches, and changes wherever one of the others does."""
     form.new_row()
-    if firers.dodges_left(scene.target, line[0]) > 0 and form.toggle(ONCE + "dodge", "Dodges a shot"):
-        # It counts against the first aimed shot, or against all the templates.
-        if pattern is AimedFire:
-            salvos = [(first._replace(is_dodged=True), 1), *([(first, count - 1)] if count > 1 else []), *others]
-        else:
-            salvos = [(firer._replace(is_dodged=True), shots) for firer, shots in salvos]
+    is_dodged = firers.dodges_left(scene.target, line[0]) > 0 and form.toggle(ONCE + "dodge", "Dodges a shot")
     has_fired = scene.state and scene.attacker.did(statuses.FIRED, scene.state.moment)
     is_first = statuses.CONCEALED in scene.attacker.statuses and form.toggle("first shot", "First shot", not has_fired)
-    line, switching = ask_shields(scene.target, line, first.weapon, form)
-    aimed = [aim.shot(firer, line[0]) for firer, _ in salvos]
-    grid = grid_of(sorted(aimed, key=lambda each: bool(each.bar)), form)
+    line, switching = ask_shields(scene.target, line, leading[0].weapon, form)
+    lead = [aim.shot(each._replace(is_dodged=is_dodged), line[0]) for each in leading]
+    grid = grid_of(lead, [lead[0], *(aim.shot(each, line[0]) for each in others if each is not leading[0])], form)
     inches = grid.spans[grid.span].inches or Fraction(0)
     aim = aim._replace(situation=replace(aim.situation, inches=inches, cover=grid.cover))
+    return Sights(scene, aim, grid, line, is_dodged, is_first, switching)
+
+
+def fire(sights: Sights, salvos: Salvos, acted: Acted, form: Form) -> Calculation:
+    """It has a strip for each salvo, after any for a dodged shot."""
+    scene, aim, grid, line, is_dodged, is_first, switching = sights
+    (first, count), *others = salvos
+    # A dodge counts against the first aimed shot, or against all the templates.
+    if is_dodged and first.covered:
+        salvos = [(firer._replace(is_dodged=bool(firer.covered)), shots) for firer, shots in salvos]
+    elif is_dodged:
+        salvos = [(first._replace(is_dodged=True), 1), *([(first, count - 1)] if count > 1 else []), *others]
+    aimed = [aim.shot(firer, line[0]) for firer, _ in salvos]
     lay_out = _smoke if "smoke" in first.weapon.tags else _at_vehicle if profile.is_vehicle(line[0]) else _at_figures
     cause = turn.FIRST_SHOT if is_first else turn.FIRE
-    calculation = lay_out(Fusillade(scene, aim, salvos, line, inches, grid.cover, cause, pattern), form)
-    in_range = [salvo for salvo, shot in zip(salvos, aimed, strict=True) if shot.reaches(inches)]
+    calculation = lay_out(Fusillade(scene, aim, salvos, line, sights.inches, grid.cover, cause), form)
+    in_range = [salvo for salvo, shot in zip(salvos, aimed, strict=True) if shot.reaches(sights.inches)]
     return replace(
         calculation,
         grid=grid,
@@ -82,8 +104,8 @@ def fire(
             *_reminders(aimed[0], line[0]),
             *calculation.notes,
         ),
-        asides=tuple(_evasion(line, salvos, aim)) if pattern is AimedFire else (),
-        events=(*switching, *firers.events(scene, aim, in_range, line[0], grid.cover, is_first)),
+        asides=tuple(_evasion(line, [each for each in salvos if not each[0].covered], aim)),
+        events=(*switching, acted, *firers.events(scene, aim, in_range, line[0], grid.cover, is_first)),
     )
 
 
@@ -103,13 +125,12 @@ class Fusillade(NamedTuple):
     inches: Fraction
     cover: Cover
     cause: str
-    pattern: type[AimedFire]
 
     def to_hit(self, shot: Shot, form: Form) -> TargetNumber:
-        return form.ruled(shot.firer.weapon.name, shot.to_hit(self.inches, self.cover))
+        return form.ruled(shot.firer.title, shot.to_hit(self.inches, self.cover))
 
     def heading(self, firer: Firer, shots: int) -> str:
-        return f"{shots} × {firer.weapon.name}{', dodged' if firer.is_dodged else ''}" if self.salvos[1:] else ""
+        return f"{shots} × {firer.title}{', dodged' if firer.is_dodged else ''}" if self.salvos[1:] else ""
 
 
 def _smoke(attack: Fusillade, form: Form) -> Calculation:
@@ -131,23 +152,27 @@ def _at_figures(attack: Fusillade, form: Form) -> Calculation:
     extra = Reason("GM", form.count("damage", "Damage ±", 0, -5, 5))
 
     def salvo(firer: Firer, shots: int) -> tuple[Salvo, Strip]:
+        pattern = Pattern.AIMED
+        if firer.covered:
+            pattern = Pattern.CONE if "cone" in firer.weapon.figures else Pattern.BLAST
+
         def against(model: Model) -> tuple[Peril, list[TargetNumber], Hit | None]:
             shot = attack.aim.shot(firer, model)
             test, hit = attack.to_hit(shot, form), Hit(firer.weapon, unit, model, rules, shot.own, extra)
             if shot.is_sure and test.checks == () and not hit.is_harmless:
                 return Peril.sure(), [test], None
-            is_blast = attack.pattern is Burst
+            is_blast = pattern is Pattern.BLAST
             reaches = blast_roll(shot.depth(attack.inches, attack.cover), shot.own, rules, form) if is_blast else None
             tests = [test, reaches] if reaches and reaches.checks else [test]
             return Peril.of(rolled(test, rules), hit, reaches), tests, hit
 
-        found = unit.for_each(line, against)
+        found = unit.for_each(line[: firer.covered or None], against)
         _, tests, hit = found[0]
         strip = Strip(attack.heading(firer, shots), (*tests, *(hit.readouts() if hit else [Readout("Kills", "Auto")])))
-        return Salvo(firer.weapon.name, shots, tuple(peril for peril, _, _ in found)), strip
+        return Salvo(firer.title, shots, tuple(peril for peril, _, _ in found), pattern), strip
 
     salvos, strips = zip(*(salvo(*each) for each in attack.salvos), strict=True)
-    volley = attack.pattern(unit, line, salvos, attack.cause)
+    volley = Fire(unit, line[: max(len(each.perils) for each in salvos)], salvos, attack.cause)
     return Calculation(strips=strips, resolver=volley, tallies=volley.tallies)
 
 
@@ -163,7 +188,7 @@ def _at_vehicle(attack: Fusillade, form: Form) -> Calculation:
         weapon, damage = firer.weapon, vehicles.class_of(firer.weapon)
         test = attack.to_hit(aim.shot(firer, vehicle), form)
         after = {HIT: hull.struck(weapon, False, form), CRITICAL: hull.struck(weapon, True, form)}
-        shots.append(vehicles.Shots(weapon.name, count, rolled(test, rules), after, int(weapon.number("linked")) or 1))
+        shots.append(vehicles.Shots(firer.title, count, rolled(test, rules), after, int(weapon.number("linked")) or 1))
         effect = vehicles.effect_roll(vehicles.total_number(damage), str(vehicle.figures.get("sort", "")))
         is_known = damage in DAMAGE_CLASSES
         piercing = form.ruled(weapon.name, hull.penetration(weapon, damage)) if is_known else Readout("Class", "D6")

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.events import Gun
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import COVERED, Form
 from gm_assistant.combat.target_number import TargetNumber
@@ -10,38 +11,44 @@ from gm_assistant.games.beamstrike import profile, statuses, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import COVER_CHOICES, DAMAGE_CLASSES
 from gm_assistant.games.beamstrike.procedures import vehicles
-from gm_assistant.games.beamstrike.procedures.aim import HIT, Firer, deepened
-from gm_assistant.games.beamstrike.procedures.attack import blast_roll, fire
-from gm_assistant.games.beamstrike.procedures.casualties import Burst, Peril, Salvo, Spray
+from gm_assistant.games.beamstrike.procedures.aim import HIT, Firer, ask_aim, deepened
+from gm_assistant.games.beamstrike.procedures.attack import blast_roll, fire, take_aim
+from gm_assistant.games.beamstrike.procedures.casualties import Fire, Pattern, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit
-from gm_assistant.games.beamstrike.procedures.firers import Salvos, is_spent
+from gm_assistant.games.beamstrike.procedures.firers import is_spent
+from gm_assistant.games.beamstrike.procedures.guns import (
+    Armoury,
+    Sort,
+    covered_by,
+    forms_of,
+    is_template,
+    sorts_of,
+    templates_of,
+)
 from gm_assistant.games.beamstrike.procedures.shields import ask_shields
 from gm_assistant.games.beamstrike.procedures.shooting import (
     CLOSE_ONLY,
-    HOLD_FIRE,
-    Sort,
     ask_close_combat,
     ask_target,
     exposed,
-    is_template,
     nobody_left,
-    sorts_of,
-    templates_of,
     unloaded,
+    which_template,
 )
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip
+from gm_assistant.plugin.firing import COVERED_NOTE, HOLD_FIRE, FirePlan
 from gm_assistant.plugin.resolvers import Branches
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import ABOARD
-from gm_assistant.wording import number
 
 MOST_TEMPLATES = 12
 
 
 def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    """One sort of template by itself: smoke, or a blast that has caught a second unit."""
     is_close = ask_close_combat(scene, form)
     bearers: dict[str, list[tuple[Sort, Entry]]] = {}
     armed = ((sort, each) for sort in sorts_of(scene, rules) for each in templates_of(sort.first, is_close, rules))
@@ -64,32 +71,48 @@ def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if holds_fire(first, usual):
         offers.insert(0, (HOLD_FIRE, None))
     name, chosen = offers[form.weapon("weapon", "Weapon", offers)]
-    if chosen is None or not (salvos := _ask_firers(bearers[name], scene.attacker, rules, form)):
+    if chosen is None or not any(counts := _ask_firers(bearers[name], form)):
         return Calculation(
             notes=(f"Nobody in {scene.attacker.name} is firing.", *first.hindrances, *unloaded(scene, rules))
         )
     form.new_row()
-    line = _ask_covered(scene.target, ask_target(scene.target, form), form)
-    calculation = fire(scene, salvos, line, Spray if "cone" in chosen.figures else Burst, is_close, rules, form)
-    return replace(calculation, notes=(_which_template(chosen, rules), *calculation.notes))
+    line = _ask_covered(scene.target, ask_target(scene.target, form), form, covered_by(chosen, rules))
+    firing = [(count, sort, weapon) for count, (sort, weapon) in zip(counts, bearers[name], strict=True) if count]
+    salvos = [
+        (Firer(sort.first, weapon, covered=len(line)), count * _shots(sort.first, weapon, scene.attacker, rules))
+        for count, sort, weapon in firing
+    ]
+    armed = [firer for firer, _ in salvos]
+    aim = ask_aim(scene, armed, line[0], is_close, rules, form)
+    sorts = [(sort, forms_of(sort.first, line[0], is_close, rules)) for sort in sorts_of(scene, rules)]
+    plan = Armoury(scene, aim, line[0], sorts).plan(Form())
+    acted = plan.acted(gun for count, sort, weapon in firing for gun in _guns(plan, sort, weapon)[:count])
+    sights = take_aim(scene, aim, [min(armed, key=lambda each: bool(aim.bar(each)))], armed, line, form)
+    calculation = fire(sights, salvos, acted, form)
+    return replace(calculation, notes=(which_template(chosen, rules), COVERED_NOTE, *calculation.notes))
 
 
-def _ask_firers(bearers: list[tuple[Sort, Entry]], unit: UnitState, rules: Rulebook, form: Form) -> Salvos:
+def _guns(plan: FirePlan[Firer], sort: Sort, weapon: Entry) -> list[Gun]:
+    """Those of the sort who have yet to fire. A vehicle's other weapons are no part of it."""
+    ids = {model.id for model in sort.models}
+    arms = (arm for group in plan.groups for option in group.options for arm in option if arm.model.id in ids)
+    return list(
+        dict.fromkeys(arm.gun for arm in arms if arm.weapon.ref == weapon.ref or not profile.is_vehicle(arm.model))
+    )
+
+
+def _ask_firers(bearers: list[tuple[Sort, Entry]], form: Form) -> list[int]:
     """A count for each sort who has the weapon, since each has its own skill."""
-    salvos = []
-    for place, (sort, weapon) in enumerate(bearers):
+    counts = []
+    for place, (sort, _) in enumerate(bearers):
         key, label = f"templates {place}" if place else "templates", sort.title if bearers[1:] else "Firers"
-        if count := form.count(key, label, 0 if place else 1, 0 if bearers[1:] else 1, MOST_TEMPLATES):
-            rate = 1 if "cone" in weapon.figures else int(weapon.number("shots")) or 1
-            shots = weapons.barrels(sort.first, weapon) * rate + unit.effects(sort.first, rules).total(terms.SHOTS)
-            salvos.append((Firer(sort.first, weapon), count * shots))
-    return salvos
+        counts.append(form.count(key, label, 0 if place else 1, 0 if bearers[1:] else 1, MOST_TEMPLATES))
+    return counts
 
 
-def _which_template(weapon: Entry, rules: Rulebook) -> str:
-    shape, suffix, extent = ("cone", "_length", "long") if "cone" in weapon.figures else ("blast", "", "across")
-    inches = rules["rule:templates"].number(f"{shape}_{weapon.number(shape)}{suffix}")
-    return f"Use {shape} {weapon.number(shape)}{f', {number(inches)}″ {extent}' if inches else ''}."
+def _shots(model: Model, weapon: Entry, unit: UnitState, rules: Rulebook) -> int:
+    rate = 1 if "cone" in weapon.figures else int(weapon.number("shots")) or 1
+    return weapons.barrels(model, weapon) * rate + unit.effects(model, rules).total(terms.SHOTS)
 
 
 def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
@@ -118,7 +141,7 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return blast_roll(depth, Effects(), rules, form)
 
     perils = unit.for_each(line, lambda model: Peril.of(HIT, Hit(weapon, unit, model, rules), reaches(model)))
-    burst = Burst(unit, line, (Salvo(weapon.name, 1, perils),))
+    burst = Fire(unit, line, (Salvo(weapon.name, 1, perils, Pattern.BLAST),))
     test, readouts = reaches(line[0]), tuple(Hit(weapon, unit, line[0], rules).readouts())
     strip = Strip("", (test, *readouts) if test.checks else readouts)
     return Calculation(strips=(strip,), resolver=burst, tallies=burst.tallies)
@@ -137,6 +160,7 @@ def wreck_damage(unit: UnitState, scene: Scene) -> str:
     )
 
 
-def _ask_covered(unit: UnitState, vehicle: Model | None, form: Form) -> list[Model]:
+def _ask_covered(unit: UnitState, vehicle: Model | None, form: Form, usual: int = 0) -> list[Model]:
+    """Unless told otherwise, all."""
     line = exposed(unit)
-    return [vehicle] if vehicle else line[: form.count(COVERED, "Figures under it", len(line), 1, len(line))]
+    return [vehicle] if vehicle else line[: form.count(COVERED, "Figures under it", usual or len(line), 1, len(line))]

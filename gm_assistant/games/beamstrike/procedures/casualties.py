@@ -1,16 +1,21 @@
 """Fire at a squad, whether aimed, sprayed or burst over it: its exact odds, and its result."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from fractions import Fraction
-from itertools import pairwise
+from functools import cache, partial
+from itertools import accumulate, pairwise
+from math import lcm
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.cancellation import checkpoint
-from gm_assistant.combat.line import VictimLine, Wounds
+from gm_assistant.combat.line import Wounds
+from gm_assistant.combat.markers import Standing
 from gm_assistant.combat.odds import Histogram, Odds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
@@ -63,17 +68,29 @@ class Peril(NamedTuple):
         return aim.MISS if shot == aim.MISS else followed(self.critical if shot == aim.CRITICAL else self.ordinary, cup)
 
 
+class Pattern(Enum):
+    """How a weapon's shots find their victims."""
+
+    AIMED = auto()
+    """They go to one figure until it is killed, and then to the next."""
+    CONE = auto()
+    """Each is rolled against every figure under it."""
+    BLAST = auto()
+    """Each is rolled once, at the first figure. If it hits, it attacks all under it."""
+
+
 class Salvo(NamedTuple):
     """Like shots of one weapon."""
 
     name: str
     shots: int
     perils: tuple[Peril, ...]
-    """For each of the figures."""
+    """For each of the figures, or for the first so many that a template covers."""
+    pattern: Pattern = Pattern.AIMED
 
 
-class AimedFire(Struct, frozen=True):
-    """Aimed shots go to one figure until it is killed, and then to the next."""
+class Fire(Struct, frozen=True):
+    """The templates land together, and then the aimed shots go to those who are left."""
 
     unit: UnitState
     figures: list[Model]
@@ -100,17 +117,26 @@ class AimedFire(Struct, frozen=True):
         return Odds((Histogram(f"Killed in {self.unit.name}", self.killed(), self.unit.id),))
 
     def killed(self) -> Distribution:
-        line, chances = VictimLine(self.lives), {0: Fraction(1)}
-        for salvo in self.salvos:
-            deadliness = [*(peril.deadliness for peril in salvo.perils), Fraction(0)]
-            for _ in range(salvo.shots):
-                checkpoint()
-                after: defaultdict[int, Fraction] = defaultdict(Fraction)
-                for kills, chance in chances.items():
-                    after[kills] += chance * (1 - deadliness[line.fallen(kills)])
-                    after[min(kills + 1, line.capacity)] += chance * deadliness[line.fallen(kills)]
-                chances = after
-        return Distribution.of_chances(chances.items()).map(line.fallen)
+        templates = [salvo for salvo in self.salvos if salvo.pattern is not Pattern.AIMED]
+        aimed = [(each.shots, _deadliness(each.perils)) for each in self.salvos if each.pattern is Pattern.AIMED]
+        cases = _after_templates(self.lives, templates)
+        shares = Distribution.of_chances(enumerate(cases.values())).weights.values()
+        if not aimed:
+            return Distribution.mixed(zip(shares, map(_deaths, cases), strict=True))
+        # Neighbours that need the same scores are interchangeable, which leaves few lines to follow.
+        runs = [0]
+        for place in range(1, len(self.figures)):
+            is_alike = all(chances[place] == chances[place - 1] for _, chances in aimed)
+            runs.append(runs[-1] if is_alike else place)
+
+        @cache
+        def in_all(line: Standing) -> Distribution:
+            return _shot_dead(line, aimed).map(lambda dead: dead + len(self.figures) - len(line))
+
+        def of_case(figures: Sequence[Spared]) -> Distribution:
+            return Distribution.mixed((ways, in_all(line)) for line, ways in _lines_left(figures, runs).items())
+
+        return Distribution.mixed(zip(shares, map(of_case, cases), strict=True))
 
     def roll(self, cup: Cup) -> Outcome:
         suffered: defaultdict[str, set[Status | None]] = defaultdict(set)
@@ -128,15 +154,25 @@ class AimedFire(Struct, frozen=True):
         return Outcome(outcome_of(tallies, suffered).counts | {tallies[0].key: taken})
 
     def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
-        line, kills = VictimLine(self.lives), 0
-        for salvo in self.salvos:
+        left = list(self.lives.values())
+        for salvo in sorted(self.salvos, key=lambda each: each.pattern is Pattern.AIMED):
+            dice = cup.about(salvo.name)
             for _ in range(salvo.shots):
-                if (dead := line.fallen(kills)) < len(self.figures):
-                    peril, dice = salvo.perils[dead], cup.about(salvo.name)
-                    result = peril.fate(followed(peril.shot, dice), dice)
-                    yield dead, peril, result
+                victims = list(enumerate(salvo.perils))
+                if salvo.pattern is Pattern.AIMED:
+                    victims = [(place, peril) for place, peril in victims if left[place] > 0][:1]
+                blast = followed(salvo.perils[0].shot, dice) if salvo.pattern is Pattern.BLAST else None
+                for place, peril in victims:
+                    result = peril.fate(blast or followed(peril.shot, dice), dice)
+                    yield place, peril, result
                     if result == KILL:
-                        kills += 1
+                        left[place] -= 1
+
+
+def _deadliness(perils: Sequence[Peril]) -> list[Fraction]:
+    """Like figures share a peril, which is worked out once."""
+    known = {key: peril.deadliness for key, peril in {id(each): each for each in perils}.items()}
+    return [known[id(each)] for each in perils]
 
 
 def outcome_of(tallies: Iterable[Tally], suffered: Mapping[str, set[Status | None]]) -> Outcome:
@@ -156,47 +192,55 @@ def _deaths(figures: Iterable[Spared]) -> Distribution:
     return Distribution.of_tries(1 - Fraction(sum(each)) for each in figures)
 
 
-class Spray(AimedFire, frozen=True):
-    """Each cone is rolled against every figure under it."""
-
-    def killed(self) -> Distribution:
-        spared = _unhurt(self.lives)
-        for salvo in self.salvos:
-            deadliness = [peril.deadliness for peril in salvo.perils]
-            for _ in range(salvo.shots):
-                spared = tuple(map(_struck, spared, deadliness))
-        return _deaths(spared)
-
-    def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
-        for name, shots, perils in self.salvos:
-            for place, peril in list(enumerate(perils)) * shots:
-                yield place, peril, peril.fate(followed(peril.shot, cup.about(name)), cup.about(name))
-
-
-class Burst(AimedFire, frozen=True):
-    """Each blast is rolled once, at the first figure. If it hits, it attacks them all."""
-
-    def killed(self) -> Distribution:
-        # A case is each figure's chance of living through the blasts that have landed.
-        cases = {_unhurt(self.lives): Fraction(1)}
-        for perils in (salvo.perils for salvo in self.salvos for _ in range(salvo.shots)):
+def _after_templates(lives: Wounds, templates: Iterable[Salvo]) -> dict[tuple[Spared, ...], Fraction]:
+    """A case is each figure's chance of living through the cones, and through the blasts that have landed."""
+    cases = {_unhurt(lives): Fraction(1)}
+    for salvo in templates:
+        if salvo.pattern is Pattern.CONE:
+            landings = [(Fraction(1), _deadliness(salvo.perils))]
+        else:
+            shares = enumerate(aim.hits(salvo.perils[0].shot))
+            landings = [(share, [peril.kills[sort] for peril in salvo.perils]) for sort, share in shares if share]
+        misses = 1 - sum(share for share, _ in landings)
+        for _ in range(salvo.shots):
             checkpoint()
-            landings, after = aim.hits(perils[0].shot), defaultdict[tuple[Spared, ...], Fraction](Fraction)
+            after = defaultdict[tuple[Spared, ...], Fraction](Fraction)
             for spared, chance in cases.items():
-                after[spared] += chance * (1 - sum(landings))
-                for sort, share in enumerate(landings):
-                    left = tuple(_struck(each, peril.kills[sort]) for each, peril in zip(spared, perils, strict=True))
-                    after[left] += chance * share
-            cases = {spared: chance for spared, chance in after.items() if chance}
-        chances: list[tuple[int, Fraction]] = []
-        for spared, share in cases.items():
-            checkpoint()
-            deaths = _deaths(spared)
-            chances += ((dead, share * chance) for dead, chance in deaths.chances().items())
-        return Distribution.of_chances(chances)
+                if misses:
+                    after[spared] += chance * misses
+                for share, kills in landings:
+                    after[*map(_struck, spared, kills), *spared[len(kills) :]] += chance * share
+            cases = after
+    return cases
 
-    def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
-        for name, shots, perils in self.salvos:
-            for _ in range(shots):
-                shot = followed(perils[0].shot, cup.about(name))
-                yield from ((place, peril, peril.fate(shot, cup.about(name))) for place, peril in enumerate(perils))
+
+def _lines_left(figures: Sequence[Spared], runs: Sequence[int]) -> dict[Standing, int]:
+    """The weight of each line that one case can leave."""
+    lines: dict[Standing, int] = {(): 1}
+    for first, spared in zip(runs, figures, strict=True):
+        checkpoint()
+        total, longer = lcm(*(chance.denominator for chance in spared)), defaultdict[Standing, int](int)
+        ways = {len(spared) - kills: each.numerator * total // each.denominator for kills, each in enumerate(spared)}
+        ways[0] = total - sum(ways.values())
+        for line, so_far in lines.items():
+            for lives, weight in ways.items():
+                if weight:
+                    longer[(*line, (first, lives)) if lives else line] += so_far * weight
+        lines = longer
+    return lines
+
+
+def _shot_dead(line: Standing, aimed: Sequence[tuple[int, Sequence[Fraction]]]) -> Distribution:
+    """`aimed` has each salvo's shots, and the chance that one kills each of the figures."""
+    victims = [first for first, lives in line for _ in range(lives)]
+    weights = [1] + [0] * len(victims)
+    for shots, deadliness in aimed:
+        total = lcm(*(deadliness[first].denominator for first in victims))
+        killing = [deadliness[first].numerator * total // deadliness[first].denominator for first in victims]
+        for _ in range(shots):
+            checkpoint()
+            moving = [weight * ways for weight, ways in zip(weights, [*killing, 0], strict=True)]
+            flows = zip(weights, moving, [0, *moving], strict=False)
+            weights = [weight * total - leaving + coming for weight, leaving, coming in flows]
+    falls_at = list(accumulate(lives for _, lives in line))
+    return Distribution(dict(enumerate(weights))).map(partial(bisect_right, falls_at))

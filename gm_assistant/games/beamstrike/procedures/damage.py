@@ -109,9 +109,9 @@ class Hit:
         """The damage roll, and then each roll that may follow it."""
         if self.is_harmless:
             return [Readout("Damage", "None")]
-        found = self._faces() + [Readout("Save", f"{each.value}+", (each.why,)) for each in self.saves]
+        found = self._faces() + [Readout("Save", f"{each.value}+", (each.why,), "on D6") for each in self.saves]
         if (shock := self.weapon.number("stuns_on")) and STUN not in self.ignored:
-            found.append(Readout("Shock", f"{shock}+", ("stuns a survivor",)))
+            found.append(Readout("Shock", f"{shock}+", ("stuns a survivor",), "on D6"))
         return found
 
     def _goal(self, cells: dict[int, Result]) -> Goal | None:
@@ -132,7 +132,7 @@ class Hit:
             faces = [face for face in range(1, 7) if self._cell(self.damage, face) == result]
             if faces and result not in self.ignored:
                 text = f"{faces[0]}+" if faces[0] < faces[-1] == 6 else span_of(faces)
-                found.append(Readout(name, text, () if found else reasons))
+                found.append(Readout(name, text, () if found else reasons, "on D6"))
         return found or [Readout("Kills", "No", reasons)]
 
     def _cell(self, damage: str, face: int) -> Result:

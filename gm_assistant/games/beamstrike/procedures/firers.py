@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from gm_assistant.battle.events import Acted, Event, Gauged, Linked, ModelStatusSet, StatusSet
+from gm_assistant.battle.events import Event, Gauged, Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.forces.roster import Model
@@ -112,7 +112,6 @@ def frights(weapon: Entry) -> list[Status]:
 
 def events(scene: Scene, aim: Aim, salvos: Salvos, victim: Model, cover: Cover, is_first: bool) -> Iterator[Event]:
     attacker, target = scene.attacker, scene.target
-    yield Acted(attacker.id, statuses.FIRED)
     if is_first and scene.state:
         yield StatusSet(target.id, statuses.AMBUSHED, until=scene.state.moment)
     elif scene.state and statuses.AMBUSHED in target.statuses:

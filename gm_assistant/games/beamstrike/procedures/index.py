@@ -37,7 +37,7 @@ OTHERS = (
 def procedures(rules: Rulebook) -> list[Procedure]:
     return [
         Procedure("Shooting", FIRE, ("Firer", "Target"), partial(shooting, rules), True, fallen_may_act=True),
-        Procedure("Template", FIRE, ("Firer", "Target"), partial(template, rules), True, fallen_may_act=True),
+        Procedure("Template", FIRE, ("Firer", "Target"), partial(template, rules), fallen_may_act=True),
         Procedure("Hand-to-hand", MELEE, ("Attacker", "Defender"), partial(melee, rules), True),
         *(Procedure(name, cause, (role,), partial(calculate, rules)) for name, cause, role, calculate in OTHERS),
     ]

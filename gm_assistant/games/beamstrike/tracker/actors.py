@@ -35,11 +35,15 @@ def yet_to_fire(state: BattleState, rules: Rulebook) -> list[UnitState]:
         return is_seen, unit.side != now.side, float(training)
 
     def is_armed(unit: UnitState) -> bool:
-        held = ((model, item) for model in firers.able(unit, state, rules) for item in model.items("weapon", "pack"))
+        able = firers.able(unit, state, rules)
+        if unit.did(statuses.FIRED, now):
+            waiting = {model for model, _ in unit.yet_to(statuses.FIRED, now)}
+            able = [model for model in able if model.id in waiting]
+        held = ((model, item) for model in able for item in model.items("weapon", "pack"))
         return any(not firers.is_spent(unit, [model], item.entry) for model, item in held)
 
     present = (unit for unit in state.units.values() if not {OFF_TABLE, FLED} & unit.statuses.keys())
-    ready = (unit for unit in present if not unit.did(statuses.FIRED, now) and not state.linked(unit, ABOARD))
+    ready = (unit for unit in present if not state.linked(unit, ABOARD))
     return sorted(filter(is_armed, ready), key=place)
 
 

@@ -54,8 +54,6 @@ class Firer(NamedTuple):
     weapon: Entry
     effects: Effects
     skill: int
-    hindrance: str = ""
-    """Why it should not be fired now."""
 
     @property
     def likeness(self) -> tuple[object, ...]:
@@ -72,11 +70,7 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     for model, (own_skill, guns) in zip(unit.standing, armed, strict=True):
         if guns and (skill := int(crew_skill) if model.profile.kind == "vehicle" else own_skill):
             facts = {vocabulary.WOUNDED: unit.wounds_on(model)}
-            able = (
-                Firer(model, gun, effects.given(facts), skill, gauges.hindrance(unit, model, gun))
-                for gun, effects in guns
-            )
-            found.append(sorted(able, key=lambda each: bool(each.hindrance)))
+            found.append([Firer(model, gun, effects.given(facts), skill) for gun, effects in guns])
     return found
 
 
@@ -177,9 +171,14 @@ class Aim(NamedTuple):
     def chosen_hit(self, firer: Firer, subject: str) -> TargetNumber:
         return self.form.ruled(subject, self.to_hit(firer))
 
-    def grid(self, volley: Sequence[Firer], subject: str) -> Grid:
-        """The first firer's scores, in spans that end wherever a band of any of the volley's weapons does."""
-        firer, inches = volley[0], self.situation.inches
+    def can_hit(self, firer: Firer) -> bool:
+        """A score that is merely too high to roll has a base, and one that the rules bar has only a reason."""
+        hit = self.to_hit(firer)
+        return hit.checks is not None or bool(hit.base.value)
+
+    def grid(self, leading: Sequence[Firer], volley: Sequence[Firer], subject: str) -> Grid:
+        """The scores of the first of `leading` that can hit. Spans end wherever a band of any of the volley does."""
+        inches, firer = self.situation.inches, self._first_that_can_hit(leading)
         reaches = {end for each in volley for end in limits(each.weapon, self.allows_extreme).values()}
         ends = {reach - self.added_by_height for reach in reaches}
         ends = ends.union(self.target.distances(), *(each.effects.distances() for each in volley))
@@ -190,8 +189,9 @@ class Aim(NamedTuple):
             aims = [self._replace(situation=replace(self.situation, inches=end, cover=cover)) for cover in covers]
             limit = "unlimited" if end + self.added_by_height >= FURTHEST else f"to {number(end)}″"
             limit = f"over {number(cuts[-1])}″" if end in beyond else limit
-            spans.append(Span(end, limit, (aims[0].band_for(firer.weapon) or "").capitalize()))
-            cells.append([aim.to_hit(firer) for aim in aims])
+            there = aims[0]._first_that_can_hit(leading)
+            spans.append(Span(end, limit, (aims[0].band_for(there.weapon) or "").capitalize()))
+            cells.append([aim.to_hit(there) for aim in aims])
         chosen = min(sum((inches or 0) > (span.inches or 0) for span in spans), len(spans) - 1)
         cells[chosen][self.cover] = self.chosen_hit(firer, subject)
         rows, is_compact = tuple(map(tuple, cells)), len(cuts) > MOST_ROWS
@@ -199,6 +199,9 @@ class Aim(NamedTuple):
 
     def notes(self) -> list[str]:
         return [f"Height adds {self.added_by_height}″ to the range."] if self.added_by_height else []
+
+    def _first_that_can_hit(self, firers: Sequence[Firer]) -> Firer:
+        return next(filter(self.can_hit, firers), firers[0]) if firers[1:] else firers[0]
 
     def _effects(self, firer: Firer) -> Effects:
         measured = replace(self.situation, inches=self.situation.inches or Fraction(0))

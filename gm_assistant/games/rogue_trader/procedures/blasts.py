@@ -1,50 +1,55 @@
 """Area weapons, whether a unit fires them or they come from a minefield or from off the table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gm_assistant.battle import features
-from gm_assistant.battle.events import Event, StatusSet
-from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import COVERED, Form
-from gm_assistant.combat.harm import Harm, Resisted, Varying, blast
+from gm_assistant.combat.markers import UnderMarkers
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import armour, gauges, morale, vocabulary, weapons
+from gm_assistant.games.rogue_trader import armour, gauges, vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
-from gm_assistant.games.rogue_trader.procedures.aim import ask_aim, firers
-from gm_assistant.games.rogue_trader.procedures.barrage import Barrage
-from gm_assistant.games.rogue_trader.procedures.defences import JUGGERNAUT, is_craft
+from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim
+from gm_assistant.games.rogue_trader.procedures.bursts import ask_burst, ask_lingering, deviation_of, is_area, jamming
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
+from gm_assistant.games.rogue_trader.procedures.guns import guns_of
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides, weapon_notes
-from gm_assistant.games.rogue_trader.profile import with_type
-from gm_assistant.games.rogue_trader.statuses import BURNING, HAYWIRED
-from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
-from gm_assistant.plugin.calculation import Aside, Calculation, Grid, Readout, Scene, Strip
+from gm_assistant.games.rogue_trader.procedures.weapon_notes import weapon_asides, weapon_notes
+from gm_assistant.games.rogue_trader.statuses import BURNING, FIRED
+from gm_assistant.games.rogue_trader.weapons import has_effect
+from gm_assistant.plugin.calculation import Aside, Calculation, Grid, Scene, Strip
+from gm_assistant.plugin.firing import COVERED_NOTE, Arm, FirePlan
 from gm_assistant.plugin.resolvers import Casualties
 from gm_assistant.rules.effects import Effects
-from gm_assistant.rules.entry import Entry, stored
+from gm_assistant.rules.entry import stored
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import counted, number
 
-MOST_TIMES, FATAL_DEPTH, LEAPS_ON = 20, 3, 6
-SOLID = ("vehicle", "structure")
+MOST_TIMES = 20
 
 
 def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    able = (gun for guns in firers(scene.attacker, rules) for gun in guns)
-    area = (gun for gun in able if gun.weapon.figures.get("area") or strength_dice(gun.weapon))
-    guns = list({gun.weapon.name: gun for gun in area}.values())
+    """One marker, placed by hand: into a room, at a guess, or on those whom a stray one has caught."""
+    unit, situation = scene.attacker, scene.situation
+    plan = FirePlan[Firer](unit, FIRED, scene.state, Form())
+    every = guns_of(scene, victims.exposed(scene.target)[0], rules)
+    plan.add(every)
+    waiting = {arm.gun for group in plan.groups for arms in group.options for arm in arms}
+    area = (arm for arms in every for arm in arms if is_area(arm.weapon))
+    guns: dict[str, Arm[Firer]] = {}
+    for arm in sorted(area, key=lambda each: (bool(each.hindrance), each.gun not in waiting)):
+        guns.setdefault(arm.weapon.name, arm)
     if not guns:
-        return Calculation(notes=(f"Nobody in {scene.attacker.name} can fire an area weapon.",))
-    firer = guns[form.weapon("weapon", "Weapon", [(gun.weapon.name, gun.weapon) for gun in guns])]
-    weapon, situation = firer.weapon, scene.situation
-    covered = victims.ask_how_many(form, COVERED, "Under marker", victims.exposed(scene.target))
+        return Calculation(notes=(f"Nobody in {unit.name} can fire an area weapon.",))
+    arm = list(guns.values())[form.weapon("weapon", "Weapon", [(name, each.weapon) for name, each in guns.items()])]
+    firer, weapon = arm.firer, arm.weapon
+    in_sight = victims.exposed(scene.target)
+    usual = len(in_sight) if form.setting("indoors", 0, 0, 1) else arm.covers
+    covered = victims.ask_how_many(form, COVERED, "Under marker", in_sight, usual)
     form.new_row()
     is_indoors, can_lob = form.toggle("indoors", "Indoors"), "indirect" in weapon.tags
     if can_lob:
@@ -62,28 +67,22 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         form.new_row()
         is_sheltered = form.toggle("sheltered", "In hard cover or a building", is_indoors or aim.cover is Cover.HARD)
         aim = aim._replace(situation=replace(aim.situation, cover=Cover.HARD if is_sheltered else Cover.NONE))
-    impact, thrower = aim.impact(firer, is_area=True), weapon
-    radius = weapon.number("area_long" if impact.band != "short" and "area_long" in weapon.figures else "area")
-    if can_lob and not situation.in_sight:
-        lobbed = {"deviates": rules["rule:Area weapons"].figures["indirect_deviates"], "deviation": "2D6"}
-        thrower = replace(weapon, figures=weapon.figures | lobbed)
-    modifiers = Reason("a guess", 1 if is_guess else 0), Reason("same target", -1 if aim.is_repeat else 0)
-    test = form.ruled(weapon.name, deviates(radius, rules, thrower, *modifiers))
-    deviation = Deviation(test, str(thrower.figures.get("deviation", "D6")), radius, situation.inches)
+    impact = aim.impact(firer, is_area=True)
+    deviation = deviation_of(impact, situation, is_guess, aim.is_repeat, rules, form)
     is_in_melee = scene.state is not None and bool(scene.state.linked(scene.target, IN_MELEE))
     hit = form.ruled(weapon.name, rolls.SURE_HIT) if is_indoors else aim.chosen_hit(firer, weapon.name)
-    grid = None if "auto-hit" in weapon.tags else aim.grid([firer], "gap" if is_indoors else weapon.name)
+    grid = None if "auto-hit" in weapon.tags else aim.grid([firer], [firer], "gap" if is_indoors else weapon.name)
     notes = [
         "Everyone in the room is hit. From outside, roll once to hit the opening." if is_indoors else "",
         "The target is in a melee, so do this again for any friends under the marker." if is_in_melee else "",
         ""
-        if situation.inches or not test.chance
+        if situation.inches or not deviation.test.chance
         else "A marker strays half the range at most, so enter that if it is close.",
         *aim.notes(),
         *gauges.warnings(scene, firer.model, weapon, rules),
     ]
     calculation = under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
-    events = (*gauges.shots(scene.attacker, [(weapon, 1)], scene.state), *calculation.events)
+    events = (*gauges.shots(unit, [(weapon, [arm.model])], plan.acted([arm.gun]), scene.state), *calculation.events)
     return replace(calculation, notes=(*filter(None, notes), *calculation.notes), events=events)
 
 
@@ -108,15 +107,17 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             size = form.count("size", "Times the grenade's radius", 2, 1, MOST_TIMES)
             weapon = replace(weapon, figures=weapon.figures | {"area": stored(weapon.number("area") * size)})
     form.new_row()
-    label = "Entering" if is_mine else "Under marker"
-    covered = victims.ask_how_many(form, COVERED, label, victims.exposed(scene.target))
+    radius, deviation = carrier.number("area") or weapon.number("area"), None
+    if is_mine:
+        covered = victims.ask_how_many(form, COVERED, "Entering", victims.exposed(scene.target))
+    else:
+        covered = victims.ask_covered(form, radius, scene.target)
     cover = Cover(0 if is_mine else form.choice("cover", "Cover", rules.manifest.covers, scene.situation.cover or 0))
     skill, effects = int(rules["rule:Shooting to hit"].number("unmanned_bs")), Effects().at(Situation(cover=cover))
     hit = rolls.to_shoot(carrier if is_mine else weapon, skill, "long", effects, rules, [rolls.other_modifier(form)])
     is_scanning = all(model.effects.allowed(vocabulary.FINDING_MINES) for model in covered)
     if is_mine and form.toggle("swept", "Scanned or cleared", is_scanning):
         hit = TargetNumber.at_least("To hit", "scanned or cleared", 6)
-    radius, deviation = carrier.number("area") or weapon.number("area"), None
     if not is_mine and "deviates" in carrier.figures:
         test = deviates(radius, rules, carrier)
         if form.toggle("homing", "Homing"):
@@ -163,7 +164,7 @@ def under_the_marker(
     rules: Rulebook,
     form: Form,
 ) -> Calculation:
-    impact = _jamming(impact, covered, rules)
+    impact = jamming(impact, covered, rules)
     weapon, target = impact.weapon, scene.target
     asides = (
         *([Aside("Deviation", deviation)] if deviation else []),
@@ -172,51 +173,21 @@ def under_the_marker(
     placing = [deviation.test] if deviation else []
     notes = weapon_notes([weapon]) + victims.reminders(target, covered, [impact], rules)
     form.new_row()
-    stays = scene.state is not None and features.lingers(weapon) and form.toggle("stays", "Stays on the table", True)
-    events: tuple[Event, ...] = (features.placed(weapon),) if stays else ()
-    if stays and scene.state and "whole-side" in weapon.tags:
-        left = map(rules.status_named, impact.leaves(covered[0]))
-        events += tuple(StatusSet(unit.id, each) for each in left for unit in scene.state.units_of(target.side))
+    events = ask_lingering(impact, covered[0], scene, rules, form)
     if not has_effect(weapon):
         return Calculation(strips=(Strip("", tuple(placing)),), notes=tuple(notes), asides=asides, events=events)
-    follows, under = "following-fire" in weapon.tags, len(covered)
-    covered = victims.exposed(target) if follows else covered
+    follows = "following-fire" in weapon.tags
+    line = victims.exposed(target) if follows else covered
     form.new_row(rare=True)
-    aura, tally = form.choice("aura", "Aura", victims.AURAS), victims.tally(target, covered, rules, impact.inflicts)
-    clipped = _ask_clipping(weapon, covered, form)
-
-    def blows(strength: int) -> tuple[Blow, ...]:
-        whole = replace(impact, strength=strength).blows(hit, target, covered, rules, form, aura)
-        return tuple(map(clipped, whole, covered))
-
-    # Psychology is one test for the whole unit, on its leader's Cool.
-    is_psychology = weapon.figures.get("resisted_by") == "Cl"
-    nerve = form.ruled(weapon.name, morale.steadiness(target, "Cl", rules)) if is_psychology else None
-
-    def harm_at(strength: int) -> Harm:
-        if nerve:
-            return Resisted(
-                nerve, blast(weapon.name, tally.room, [replace(each, saves=()) for each in blows(strength)])
-            )
-        if follows:
-            return Barrage(weapon.name, tally.room, blows(strength), under)
-        return blast(weapon.name, tally.room, blows(strength))
-
-    first = [*placing, *([] if grid and hit.checks != () else [hit])]
-    dice = strength_dice(weapon)
-    level = form.count("level", "Strength (0 to roll)", 0, 0, 10) if dice else impact.strength
-    shown = blows(level or 1)[0]
-    strip = impact.strip("", replace(shown, saves=(nerve,)) if nerve else shown, *first)
-    harm = harm_at(level) if level or not dice else Varying("Strength", dice, harm_at)
-    if dice and not level:
-        size = "the radius is half of it" if weapon.figures.get("area") == "varies" else ""
-        rolled = Readout("Strength", dice, ("one roll for all", size))
-        strip = Strip("", (*first, rolled, *strip.numbers[len(first) + 1 :]))
-    resolver = Casualties((victims.toll_of_fire(scene, tally, harm, [impact], rules),))
+    aura, tally = form.choice("aura", "Aura", victims.AURAS), victims.tally(target, line, rules, impact.inflicts)
+    marker, numbers = ask_burst(impact, hit, line, len(covered), aura, scene, rules, form)
+    strip = Strip("", (*placing, *([] if grid and hit.checks != () else [hit]), *numbers))
+    resolver = Casualties((victims.toll_of_fire(scene, tally, UnderMarkers(tally.room, (marker,)), [impact], rules),))
     if deviation and deviation.radius:
         notes.insert(0, f"Place the {number(deviation.radius)}″ marker first: the odds are for those under it.")
+        notes.append(COVERED_NOTE)
     if follows:
-        notes.append(f"The odds take each further marker to land on the next {counted(under, 'model')}.")
+        notes.append(f"The odds take each further marker to land on the next {counted(len(covered), 'model')}.")
     outlook = deviation.odds if deviation else None
     return Calculation(grid, (strip,), tuple(notes), resolver, asides, outlook, resolver.tallies, events=events)
 
@@ -230,40 +201,3 @@ def flames(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     impact = Impact(flamer, int(flamer.number("strength")), is_area=True)
     blows = impact.blows(rolls.SURE_HIT, unit, hit, rules, form)
     return victims.hit_once(unit, victims.tally(unit, hit, rules), "Flames", blows, impact.strip("", blows[0]).numbers)
-
-
-def _jamming(impact: Impact, covered: Sequence[Model], rules: Rulebook) -> Impact:
-    """Against vehicles alone, haywire meets their armour and leaves a roll for special damage."""
-
-    def is_prone(model: Model) -> bool:
-        return model.profile.kind == "vehicle" and not with_type(model, rules).immune(vocabulary.SPECIAL_DAMAGE)
-
-    weapon = impact.weapon
-    if "jams-vehicles" not in weapon.tags or not all(map(is_prone, covered)):
-        return impact
-    tags = (*(tag for tag in weapon.tags if tag != "no-save"), "armour-saves")
-    return replace(impact, weapon=replace(weapon, figures=weapon.figures | {"inflicts": HAYWIRED.id}, tags=tags))
-
-
-def _ask_clipping(weapon: Entry, covered: Sequence[Model], form: Form) -> Callable[[Blow, Model], Blow]:
-    """A vortex bites into a building or a vehicle, rather than removing it whole. Characters may leap clear."""
-    if not (per_half_inch := weapon.figures.get("clipping")):
-        return lambda blow, _: blow
-    form.new_row()
-    is_solid = [model.profile.kind in SOLID for model in covered]
-    depth = form.count("depth", "Half-inches that it cuts in", FATAL_DEPTH, 1, 12) if any(is_solid) else 0
-    may_leap = not all(is_solid) and form.toggle("leap", "May leap clear")
-
-    def clipped(blow: Blow, model: Model) -> Blow:
-        if model.profile.kind not in SOLID:
-            return (
-                replace(blow, saves=(TargetNumber.at_least("Save", "leaping clear", LEAPS_ON),)) if may_leap else blow
-            )
-        is_lost = depth >= FATAL_DEPTH and model.profile.kind == "vehicle" and not is_craft(model, JUGGERNAUT)
-        if is_lost or not blow.wound.chance:
-            return blow
-        return replace(
-            blow, wound=TargetNumber.automatic("Effect", "a piece is cut out"), damage=f"{depth}{per_half_inch}"
-        )
-
-    return clipped

@@ -32,13 +32,25 @@ class Deviation(Struct, frozen=True):
     fragments: int = 0
     """Further markers, which all stray from where the first one lands."""
 
+    @property
+    def stays(self) -> Fraction:
+        """The chance that it still covers the target point."""
+        distances = odds_of(self.distance).chances()
+        far = sum(share for inches, share in distances.items() if self._capped(inches) > self.radius)
+        return 1 - self.test.chance * far
+
+    def thrown(self, cup: Cup) -> tuple[bool, str]:
+        if not self.test.attempt(cup):
+            return True, ""
+        drift = self._drift(cup, False)
+        stays = drift.inches <= self.radius
+        return stays, f"deviates {_where(drift)}, {'still on' if stays else 'off'} the target"
+
     def odds(self) -> Odds:
         strays = self.test.chance
         facts = [Fact("Lands on the target", 1 - strays)]
         if self.radius and not self.fragments:
-            distances = odds_of(self.distance).chances()
-            near = sum(share for inches, share in distances.items() if self._capped(inches) <= self.radius)
-            facts.append(Fact("Still covers the target point", 1 - strays + strays * near))
+            facts.append(Fact("Still covers the target point", self.stays))
         return Odds(facts=tuple(facts))
 
     def roll(self, cup: Cup) -> Outcome:

@@ -14,7 +14,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import statuses, vocabulary
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
-from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
+from gm_assistant.games.rogue_trader.procedures.weapon_notes import weapon_asides
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, wounds
 from gm_assistant.games.rogue_trader.statuses import AFRAID, CONFUSED, DOSED, FRENZIED, HATING, TREATED
 from gm_assistant.plugin.calculation import Calculation, Result, Scene, Strip

@@ -24,10 +24,10 @@ from gm_assistant.rules.rulebook import Rulebook
 
 COMMON = (
     ("Shooting", FIRE, ("Firer", "Target"), shooting.shooting),
-    ("Blast", FIRE, ("Firer", "Target"), blasts.blasts),
     ("Hand-to-hand", MELEE, ("Attacker", "Defender"), melee.melee),
 )
 OTHERS = (
+    ("Blast", FIRE, ("Firer", "Target"), blasts.blasts),
     ("Shock", MISHAP, ("Shaken",), morale.shock),
     ("Psionics", FIRE, ("Psyker", "Target"), psionics.psionics),
     ("Special attacks", FIRE, ("Attacker", "Victim"), special_attacks.special_attack),

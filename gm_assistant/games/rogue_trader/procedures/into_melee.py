@@ -9,6 +9,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Divided, Volley
 from gm_assistant.combat.line import VictimLine
+from gm_assistant.combat.markers import UnderMarkers
 from gm_assistant.combat.odds import Odds
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
@@ -35,7 +36,7 @@ class IntoMelee(Struct, frozen=True):
         odds = Odds()
         for friends, enemy in self.tolls:
             nobody = replace(_volley(enemy), line=VictimLine({}))
-            odds += replace(enemy, harm=Divided(self.test, nobody, _volley(enemy))).odds()
+            odds += _aiming(enemy, Divided(self.test, nobody, _volley(enemy))).odds()
             odds += replace(friends, harm=Divided(self.test, _volley(friends), nobody), thresholds=()).odds()
         return odds
 
@@ -43,7 +44,7 @@ class IntoMelee(Struct, frozen=True):
         tolls = []
         for friends, enemy in self.tolls:
             strays, aimed = Divided(self.test, _volley(friends), _volley(enemy)).split(cup).harms
-            tolls += [replace(enemy, harm=aimed), replace(friends, harm=strays)]
+            tolls += [_aiming(enemy, cast("Volley", aimed)), replace(friends, harm=strays)]
         return Casualties(tuple(tolls)).roll(cup)
 
 
@@ -59,4 +60,9 @@ def ask_friends(scene: Scene, form: Form) -> UnitState | None:
 
 
 def _volley(toll: CasualtyRoll) -> Volley:
-    return cast("Volley", toll.harm)
+    return cast("Volley", toll.harm.aimed if isinstance(toll.harm, UnderMarkers) else toll.harm)
+
+
+def _aiming(toll: CasualtyRoll, aimed: Volley | Divided) -> CasualtyRoll:
+    """With other aimed fire, and the same markers."""
+    return replace(toll, harm=replace(toll.harm, aimed=aimed) if isinstance(toll.harm, UnderMarkers) else aimed)

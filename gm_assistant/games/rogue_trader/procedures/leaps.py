@@ -185,7 +185,7 @@ def _burst(grenade: Entry, flyer: Model, scene: Scene, rules: Rulebook, form: Fo
     """It does not deviate again, and those under it are hit as by one thrown at short range."""
     form.new_row()
     grenade = replace(grenade, tags=tuple(tag for tag in grenade.tags if tag != "slow"))
-    covered = victims.ask_how_many(form, "covered", "Under marker", victims.exposed(scene.target))
+    covered = victims.ask_covered(form, grenade.number("area"), scene.target)
     effects, other = flyer.effects.using(grenade).at(scene.situation), rolls.other_modifier(form)
     hit = form.ruled(grenade.name, rolls.to_shoot(grenade, score(flyer, "BS"), "short", effects, rules, [other]))
     impact = Impact(grenade, int(grenade.number("strength")), is_area=True, user=effects)

@@ -35,7 +35,7 @@ from gm_assistant.games.rogue_trader.procedures.blows import (
 from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.procedures.force_weapons import Bill, bills
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
+from gm_assistant.games.rogue_trader.procedures.weapon_notes import weapon_asides
 from gm_assistant.games.rogue_trader.procedures.wind import WindsweptFight
 from gm_assistant.games.rogue_trader.profile import is_psyker, with_statuses
 from gm_assistant.games.rogue_trader.statuses import AIRBORNE, CHARGED, FOUGHT, FRENZIED, ROUTING

@@ -19,7 +19,7 @@ from gm_assistant.games.rogue_trader.gauges import psi_points
 from gm_assistant.games.rogue_trader.procedures import rolls, victims, will
 from gm_assistant.games.rogue_trader.procedures.feats import Feat
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
-from gm_assistant.games.rogue_trader.procedures.shooting import weapon_asides
+from gm_assistant.games.rogue_trader.procedures.weapon_notes import weapon_asides
 from gm_assistant.games.rogue_trader.profile import is_psyker, score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import PSI_POINTS, USED_A_POWER
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND

@@ -1,10 +1,11 @@
 """Who in a unit can be hit, and how their losses are counted."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.blow import Blow
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import COVERED, Form
 from gm_assistant.combat.harm import Harm, blast
 from gm_assistant.combat.line import Wounds
 from gm_assistant.combat.target_number import TargetNumber
@@ -16,6 +17,7 @@ from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import with_statuses, wounds
 from gm_assistant.games.rogue_trader.statuses import OUT_OF_REACH
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene, Strip, Tally
+from gm_assistant.plugin.firing import usually_covered
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import STATUS, Status
@@ -44,6 +46,11 @@ def exposed(unit: UnitState) -> list[Model]:
 def ask_how_many(form: Form, key: str, label: str, models: list[Model], usual: int = 0) -> list[Model]:
     """The first so many. Unless told otherwise, all."""
     return models[: form.count(key, label, usual or len(models), 1, len(models))]
+
+
+def ask_covered(form: Form, radius: Fraction, unit: UnitState) -> list[Model]:
+    """Those under a marker."""
+    return ask_how_many(form, COVERED, "Under marker", exposed(unit), usually_covered(2 * radius))
 
 
 def wounds_left(unit: UnitState, models: Iterable[Model]) -> Wounds:

@@ -44,7 +44,7 @@ def _by_initiative(units: list[UnitState], rules: Rulebook) -> list[Actor]:
 def _may_act(unit: UnitState, state: BattleState) -> bool:
     now, foes = state.moment, state.linked(unit, IN_MELEE)
     done = {deed for deed in unit.deeds if unit.did(deed, now)}
-    if Status(state.phase.deed) in done:
+    if unit.has_finished(Status(state.phase.deed), now):
         return False
     if now.phase == turn.HAND_TO_HAND:
         return bool(foes) and any(map(state.is_turn_of, (unit, *foes)))

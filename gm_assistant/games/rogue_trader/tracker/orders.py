@@ -27,9 +27,11 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
     for deed in dict.fromkeys([MOVED, FIRED, *(deed for deed in unit.deeds if unit.did(deed, now))]):
         yield doing(unit, deed, state)
     carried = ((model, weapon) for model in unit.standing for weapon in weapons.carried(model))
-    scarce = {weapon.name: (model, weapon) for model, weapon in carried if gauges.is_used_up_by_firing(weapon)}
+    limited = ((model, weapon) for model, weapon in carried if gauges.is_used_up_by_firing(weapon))
+    ready_last = sorted(limited, key=lambda each: not gauges.hindrance(unit, *each))
+    scarce = {weapon.name: (model, weapon) for model, weapon in ready_last}
     for model, weapon in scarce.values():
-        shot = tuple(gauges.shots(unit, [(weapon, 1)], state))
+        shot = tuple(gauges.shots(unit, [(weapon, [model])], Acted(unit.id, FIRED), state))
         yield Order(f"Fired {weapon.name.lower()}", shot, warning=gauges.hindrance(unit, model, weapon))
     yield from stasis_orders(unit, state)
     verbs = {StatusSet(unit.id, HIDDEN): "Hide", StatusSet(unit.id, HIDDEN, on=False): "Stop hiding"}

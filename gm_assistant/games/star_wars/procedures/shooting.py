@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted
 from gm_assistant.combat.attack import Attack
-from gm_assistant.combat.form import Form
+from gm_assistant.combat.form import FURTHEST, Form
 from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.star_wars import vocabulary as terms
@@ -17,6 +16,7 @@ from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.statuses import FIRED, IN_COVER
 from gm_assistant.games.star_wars.weapons import firers, ranged_weapons
 from gm_assistant.plugin.calculation import Calculation, Scene, Strip
+from gm_assistant.plugin.firing import Arm, FirePlan, Salvo
 from gm_assistant.plugin.ranges import grid_of, offer_situation, reaches, spans_of
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -34,42 +34,73 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     offer_situation(situation, everyone := ours.sorts + theirs.sorts, form)
 
     def shots(firer: Combatant) -> int:
-        firer = firer.at(situation)
-        return firer.value(terms.ATTACKS) * (1 if sums_dice else firer.value(terms.DICE))
+        each = firer.value(terms.ATTACKS) * (1 if sums_dice else firer.value(terms.DICE))
+        return max(each, 0) * firer.strikes()
 
     def to_hit(firer: Combatant) -> TargetNumber:
         if firer.weapon and not reaches(firer.weapon, firer.inches):
             return TargetNumber.impossible("To hit", "out of range")
         return roll_of("To hit", rules, [*firer.score(terms.BS), gm], firer.value(terms.DICE) if sums_dice else 1)
 
-    def fire(group: attacks.Group) -> Attack:
-        aimed = group._replace(fighter=group.fighter.at(situation))
-        return aimed.attack(lambda firer, _: form.ruled(firer.model.profile.name, to_hit(firer)), line, victims, form)
+    def arms_of(fighter: Combatant) -> list[Arm[Combatant]]:
+        """The best first: those that can harm someone, by the hits that they could do."""
+        model, arms = fighter.model, []
+        for weapon in ranged_weapons(model):
+            firer = fighter.using(weapon)
+            reach, count = weapon.number("range") or Fraction(FURTHEST), shots(firer.at(situation))
+            arms.append(Arm(firer, model, weapon, _likeness(firer), reach, count))
+        return sorted(arms, key=rank) if arms[1:] else arms
 
-    def first_in_range(at: Situation) -> int:
-        return next((place for place, group in enumerate(groups) if reaches(group.weapon, at.inches)), 0)
+    def rank(arm: Arm[Combatant]) -> tuple[object, ...]:
+        power = arm.firer.total(terms.POWER)
+        is_harmless = all(power < each.value(terms.STRENGTH) for each in theirs.sorts)
+        return is_harmless, -arm.shots * arm.firer.total(terms.HITS), -arm.reach, -power
+
+    def fire(salvo: Salvo[Combatant]) -> Attack:
+        aimed = attacks.Group(salvo.firer.at(situation), salvo.weapon, salvo.shots)
+        attack = aimed.attack(lambda firer, _: form.ruled(salvo.name, to_hit(firer)), line, victims, form)
+        return replace(attack, name=salvo.name)
 
     def cell(at: Situation) -> TargetNumber:
-        return to_hit(groups[first_in_range(at)].fighter.facing(victims[line[0].id]).at(at))
+        arm = next((each for each in plan.at_any_range if reaches(each.weapon, at.inches)), plan.leading[0])
+        return to_hit(arm.firer.facing(victims[line[0].id]).at(at))
 
-    able = ours.each(lambda each: each)
-    groups = list(attacks.ask_groups((able[each.id] for each in firers(unit)), ranged_weapons, shots, "Shots", form))
-    if not groups:
+    plan, armed = FirePlan[Combatant](unit, FIRED, scene.state, form), ours.each(arms_of)
+    plan.add([arm._replace(model=model) for arm in armed[model.id]] for model in firers(unit))
+    if not plan.groups:
         return Calculation(notes=(f"{unit.name} has no ranged weapon that it can fire.",))
-    line, victims = attacks.ask_victims(theirs, groups, form), theirs.each(lambda each: each.at(situation))
-    made, room = tuple(map(fire, groups)), attacks.room(theirs, line)
-    spans = spans_of((each.weapon for each in groups), everyone, situation.inches)
+    if not (salvos := plan.ask(lambda firer: bool(firer.weapon and reaches(firer.weapon, situation.inches)), 1)):
+        return Calculation(notes=(f"Nobody in {unit.name} is shooting.",), firers=plan.rows())
+    line = attacks.ask_victims(theirs, [attacks.Group(each.firer, each.weapon, each.shots) for each in salvos], form)
+    victims, room = theirs.each(lambda each: each.at(situation)), attacks.room(theirs, line)
+    made = {salvo.place: fire(salvo) for salvo in salvos}
+    scores = {place: (each.blows[0].hit, *attacks.shown(each.blows[0])) for place, each in made.items()}
+    spans = spans_of((each.weapon for each in plan.at_any_range), everyone, situation.inches)
+    lead = plan.fired[0]
+    grid = grid_of(spans, rules.manifest.covers, situation, made[lead.place].blows[0].hit, cell)
+    # Whoever is out of range has no other target to save a shot for.
+    acted = plan.acted(arm.gun for salvo in salvos for arm in salvo.arms)
+    is_divided = bool(acted.waiting) or plan.has_begun
     return replace(
-        attacks.casualties(theirs, room, Volley(room, made)),
-        grid=grid_of(spans, rules.manifest.covers, situation, made[first_in_range(situation)].blows[0].hit, cell),
-        strips=tuple(
-            Strip(group.heading(groups), (attack.blows[0].hit, *attacks.shown(attack.blows[0])))
-            for group, attack in zip(groups, made, strict=True)
-            if group.attacks
+        attacks.casualties(theirs, room, Volley(room, tuple(made.values()))),
+        grid=replace(grid, weapon=lead.name if plan.groups[1:] else ""),
+        strips=tuple(Strip(f"{each.shots} × {each.name}" if salvos[1:] else "", scores[each.place]) for each in salvos),
+        notes=(
+            *plan.notes(),
+            *(["A unit makes all its attacks together, at one target."] if is_divided else []),
+            *ours.objections(terms.ATTACKING),
+            *_notes(scene, situation),
         ),
-        notes=(*ours.objections(terms.ATTACKING), *_notes(scene, situation)),
-        events=(Acted(unit.id, FIRED),),
+        events=(acted,),
+        firers=plan.rows(scores),
     )
+
+
+def _likeness(firer: Combatant) -> tuple[object, ...]:
+    """Other weapons that it carries make no difference."""
+    assert firer.weapon
+    gear = (str(item) for item in firer.model.gear if item.entry.kind != "weapon")
+    return firer.weapon.name, firer.model.profile.name, str(firer.model.edits), *gear
 
 
 def _notes(scene: Scene, situation: Situation) -> Iterator[str]:
