@@ -16,6 +16,7 @@ from gm_assistant.wording import number, signed
 TIE = "\N{NO-BREAK SPACE}"
 NOUNS = {"hit": HIT, "wound": WOUND, "save": SAVE, "penetrate": "penetration"}
 """What a success is called, by the last word of the roll's name."""
+OVERRULED = "overruled"
 
 
 class Check(Struct, frozen=True):
@@ -116,6 +117,10 @@ class TargetNumber(Struct, frozen=True):
         return f"on {self.checks[-1].dice.replace('-', '−')}" if self.checks else ""
 
     @property
+    def is_overruled(self) -> bool:
+        return self.remark.startswith(OVERRULED)
+
+    @property
     def last_check(self) -> Check:
         """The one that an overruling changes."""
         if self.checks:
@@ -137,7 +142,7 @@ class TargetNumber(Struct, frozen=True):
         check = replace(self.last_check, score=score)
         ways, total = ways_to_pass((check,))
         checks = (check,) if check.low or 0 < ways < total else () if ways else None
-        return replace(self, checks=checks, remark=f"overruled: was {self}")
+        return replace(self, checks=checks, remark=f"{OVERRULED}: was {self}")
 
     def attempt(self, cup: Cup, noun: str = "") -> bool:
         """`noun` is what a success is called, where the name does not say."""

@@ -68,11 +68,16 @@ class Group(NamedTuple, Generic[F]):
     """The option that the GM has picked, if any. One past the last is holding fire."""
 
     @property
+    def picked(self) -> list[Arm[F]]:
+        """Those who have the weapon that the GM has picked, if any."""
+        return [] if self.chosen is None or self.chosen == len(self.options) else self.options[self.chosen]
+
+    @property
     def candidates(self) -> list[Arm[F]]:
         """It fires the first of these that can hit."""
         if self.chosen is None:
             return [arms[0] for arms in self.options if arms[0].is_ready]
-        return [arms[0] for arms in self.options[self.chosen : self.chosen + 1]]
+        return self.picked[:1]
 
 
 class Salvo(NamedTuple, Generic[F]):
@@ -125,11 +130,6 @@ class FirePlan(Generic[F]):
         return added
 
     @property
-    def leading(self) -> list[Arm[F]]:
-        """The candidates of the first row that fires, whose scores go in the grid."""
-        return next((group.candidates for group in self.groups if group.candidates), [])
-
-    @property
     def at_any_range(self) -> list[Arm[F]]:
         """All that would be fired at one range or another, so that the grid keeps its shape when a range is picked."""
         return [arm for group in self.groups for arm in _further_reaching(group.candidates)]
@@ -146,14 +146,27 @@ class FirePlan(Generic[F]):
             if pick < len(group.options):
                 counts = self._ask_salvo(group.place, title, arms, can_hit(arms[0].firer), targets)
             is_firing = any(salvo.place == group.place for salvo in self.salvos)
-            excuse = "" if is_firing else arms[0].hindrance or "Holds fire"
+            is_kept = arms[0].is_spare and group.chosen is None
+            excuse = (
+                "" if is_firing else arms[0].hindrance or ("Fires only if you pick it" if is_kept else "Holds fire")
+            )
             self._rows.append(FiringRow(title, detail, weapon, counts, excuse=excuse))
         self._form.new_row()
         return self.salvos
 
     def rows(self, numbers: Mapping[int, Sequence[TargetNumber | Readout]] = {}) -> tuple[FiringRow, ...]:
-        """`numbers` has the scores of each salvo, by its place."""
-        return tuple(row._replace(numbers=tuple(numbers.get(place, ()))) for place, row in enumerate(self._rows))
+        """`numbers` has the scores of each salvo, by its place. One that cannot hit shows only why."""
+        rows = [row._replace(numbers=tuple(numbers.get(place, ()))) for place, row in enumerate(self._rows)]
+        for place in (salvo.place for salvo in self.salvos if not salvo.can_hit and self.groups[1:]):
+            barred = (each for each in rows[place].numbers if isinstance(each, TargetNumber) and each.checks is None)
+            if hit := next(barred, None):
+                rows[place] = rows[place]._replace(numbers=(hit,), excuse=_as_a_sentence(hit.base.why))
+        return tuple(rows)
+
+    def caption(self, lead: Group[F]) -> str:
+        """Whose scores the grid has, where there could be any doubt."""
+        names = [arm.weapon.name for arm in _further_reaching(lead.candidates) if arm.reach]
+        return ", then ".join(names) if names[1:] or self.groups[1:] else ""
 
     def strips(self, numbers: Mapping[int, Sequence[TargetNumber | Readout]], grid: Grid) -> tuple[Strip, ...]:
         """The same scores as the rows. A lone salvo's score to hit is in the grid."""
@@ -170,7 +183,8 @@ class FirePlan(Generic[F]):
         """It names those who have yet to fire, once these guns have, or else this volley's."""
         done = {arm.gun for salvo in self.fired for arm in salvo.arms} if fired is None else set(fired)
         ready = (arm.gun for group in self.groups for arms in group.options for arm in arms if arm.is_ready)
-        waiting = () if self._is_again else tuple(gun for gun in dict.fromkeys(ready) if gun not in done)
+        picked = (arm.gun for group in self.groups for arm in group.picked if not arm.hindrance)
+        waiting = () if self._is_again else tuple(gun for gun in dict.fromkeys([*ready, *picked]) if gun not in done)
         return Acted(self._unit.id, self._deed, waiting=waiting)
 
     def notes(self) -> list[str]:
@@ -218,6 +232,10 @@ class FirePlan(Generic[F]):
                 name = f"{title}'s {in_sentence(name)}" if title == first.model.title else title
             self.salvos.append(Salvo(place, name, arms[: ceil(shots / max(first.shots, 1))], shots, covered, can_hit))
         return tuple(counts)
+
+
+def _as_a_sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def _weapon_key(place: int) -> str:

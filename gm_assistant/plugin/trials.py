@@ -57,7 +57,11 @@ def matchup(game: Game, scene: Scene, procedures: Iterable[Procedure]) -> Iterat
         for name, weapon in form.offered.items():
             if name not in tried and (title := game.matchup_title(weapon, scene)):
                 tried.add(name)
-                shot = usual if form.picked == {name} else Trial(weapon, procedure, scene).at(scene.situation)
+                shot = (
+                    usual
+                    if form.picked == form.offered.keys() == {name}
+                    else Trial(weapon, procedure, scene).at(scene.situation)
+                )
                 if shot.resolver and shot.strips:
                     numbers = (
                         each

@@ -50,7 +50,7 @@ def first_form(procedure, scene):
 def picked_by_hand(procedure, scene, form, weapon):
     """The calculator, once the GM has picked that weapon from the form's lists and told the others to hold fire."""
     settings = {"covered": 1}
-    for each in (each for each in form.inputs if each.key.startswith("weapon")):
+    for each in (each for each in form.inputs if each.key.removeprefix("once/").startswith("weapon")):
         titled = (at for at, title in enumerate(each.options) if weapon in (title, title.partition(": ")[2]))
         settings[each.key] = next(titled, each.high)
     return procedure.calculate(scene, Form(settings))

@@ -164,22 +164,24 @@ class Stepper(QWidget):
         self, name: str, on_change: Callable[[int], object], caption: str | None = None, step: int = 1
     ) -> None:
         super().__init__()
-        self._name, self._on_change = name, on_change
+        self._name, self._on_change, self.step = name, on_change, step
+        self._is_captioned = caption != ""
         self._value, self._allowed = 0, range(0)
-        self._less = button("−", lambda: on_change(self._value - step), "step", name=f"{name}: less")
-        self._more = button("+", lambda: on_change(self._value + step), "step", name=f"{name}: more")
+        self._less = button("−", lambda: on_change(self._value - self.step), "step", name=f"{name}: less")
+        self._more = button("+", lambda: on_change(self._value + self.step), "step", name=f"{name}: more")
         self._field = Field(name, on_edit=self._typed, width=30)
         self._field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         set_look(self._field, "count")
         words = self._caption = label(name if caption is None else caption, "muted")
         self.setLayout(row(words, self._less, self._field, self._more, spacing=2))
         words.setContentsMargins(3, 0, 3, 0)
+        words.setVisible(self._is_captioned)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 
     def present(self, name: str, value: int, low: int, high: int) -> None:
         if name != self._name:
             self._name = name
-            self._caption.setText(name)
+            self._caption.setText(name if self._is_captioned else "")
             self._field.setAccessibleName(name)
             for each, way in ((self._less, "less"), (self._more, "more")):
                 each.setAccessibleName(f"{name}: {way}")

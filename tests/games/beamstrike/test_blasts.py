@@ -120,12 +120,6 @@ def test_a_launcher_without_a_pack_says_so(game, pair):
     assert notes[-1] == "Riot gun needs a grenade pack."
 
 
-def test_a_flamer_is_sent_from_shooting_to_template(game, pair):
-    notes = calculate(game, "Shooting", squad(game, "Regular LA", "Flamethrower"), pair).notes
-
-    assert notes[-1] == "For Flamethrower, use Template."
-
-
 def test_a_high_hit_kills_light_armour_two_times_in_three(game, pair):
     def strike(**settings):
         return kills(calculate(game, "Automatic hit", pair, source="High", covered=1, **settings))

@@ -248,14 +248,15 @@ def test_each_hunter_has_one_missile(session):
     set_status(session, "Hunters", "Deployed")
 
     def launch():
-        apply(session, "Shooting", unit_named(session, "Hunters"), unit_named(session, "Car"), faces=[1, 1], shots_0=1)
+        hunters, car = unit_named(session, "Hunters"), unit_named(session, "Car")
+        apply(session, "Shooting", hunters, car, faces=[1, 1], weapon_0=0, shots_0=1)
 
     launch()
-    assert [each.number for each in aim(session, "Hunters", "Car").resolver.shots] == [1]
+    assert [each.number for each in aim(session, "Hunters", "Car", weapon_0=0).resolver.shots] == [1]
 
     launch()
     assert aim(session, "Hunters", "Car").resolver is None
-    assert f"{PATGW} fires only once, and Hunters has none left." in aim(session, "Hunters", "Car", shots_0=1).notes
+    assert f"{PATGW} fires only once, and Hunters has none left." in aim(session, "Hunters", "Car", weapon_0=0).notes
 
 
 @pytest.mark.parametrize(
@@ -299,9 +300,9 @@ def test_the_gm_says_which_of_several_shields_overloaded(app, game):
 )
 def test_a_certain_penetration_or_failure_is_overruled_on_a_d10(game, weapon, target, was):
     firers, target = squad(game, "Regular LA", weapon), squad(game, target)
-    test = fire(game, firers, target).strips[0].numbers[1]
+    test = fire(game, firers, target, weapon_0=0).strips[0].numbers[1]
 
-    overruled = fire(game, firers, target, **{test.key: 8}).strips[0].numbers[1]
+    overruled = fire(game, firers, target, weapon_0=0, **{test.key: 8}).strips[0].numbers[1]
 
     assert (str(test), str(overruled), overruled.chance) == (was, "8+", Fraction(3, 10))
 
@@ -329,7 +330,7 @@ def test_a_spent_missile_is_no_longer_offered(app, game):
     theirs = [unit(model(game, "Regular LA"), name="Foot"), unit(model(game, "Motorbike"), name="Bike")]
     session = battle(app, ours, theirs, system=game.id)
     go_to(session, 1, "A", "Fire")
-    assert f"For {PATGW}, use Template." in aim(session, "One", "Foot").notes
+    assert aim(session, "One", "Foot").firers[0].excuse == "Fires only if you pick it"
     for name in ("One", "Two"):
         set_status(session, name, "Deployed")
         apply(session, "Template", unit_named(session, name), unit_named(session, "Foot"), faces=[1, 1])

@@ -45,7 +45,7 @@ def test_a_save_against_one_sort_of_weapon_reaches_shots_and_blows(game, procedu
 def test_a_weapons_effect_is_its_own_and_cuts_the_grid_where_it_ends(game, ork):
     close = Effect("hit", add=1, when=("within:3",))
     firer = with_own(model(game, "Human", "sling"), "weapon", close, short=8, long=16, strength=3)
-    grid = calculate(game, "Shooting", firer, ork).grid
+    grid = calculate(game, "Shooting", firer, ork, weapon_0=1).grid
 
     assert [(span.inches, str(row[0])) for span, row in zip(grid.spans, grid.cells, strict=True)] == [
         (3, "3+"),
@@ -71,12 +71,17 @@ def test_a_gms_weapon_may_inflict_any_words_and_gear_may_give_immunity(game, ork
     assert [scores(calculate(game, "Shooting", gas, each))[1] for each in (ork, proof)] == ["Auto", "No"]
 
 
-def test_a_slow_weapon_warns_of_moving_unless_something_allows_it(game, ork):
+def test_a_slow_weapon_is_held_after_moving_unless_something_allows_it(game, ork):
     gunner, moved = model(game, "Human", "las-cannon"), Situation(firer_moved=True)
     steady = with_own(gunner, "mutation", Effect(allows="fire-on-the-move"))
 
-    assert "Unit has moved this turn." in calculate(game, "Shooting", fielded(gunner), ork, situation=moved).notes
-    assert "Unit has moved this turn." not in calculate(game, "Shooting", steady, ork, situation=moved).notes
+    held, insisted = (
+        calculate(game, "Shooting", fielded(gunner), ork, situation=moved, **choice) for choice in ({}, {"weapon_0": 0})
+    )
+
+    assert (held.resolver, bool(insisted.resolver)) == (None, True)
+    assert "Las-cannon cannot be fired after moving." in set(held.notes) & set(insisted.notes)
+    assert calculate(game, "Shooting", steady, ork, situation=moved).resolver
 
 
 def test_a_targeter_serves_its_weapon_in_every_mode(game, ork):

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from gm_assistant.combat.form import Control, Input
-from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.combat.target_number import TIE, TargetNumber
 from gm_assistant.plugin.calculation import Grid, Readout, Span, Strip
 from gm_assistant.rules.situation import Cover
-from ui.widgets.basics import STRETCH, button, column, label, rename, row, set_look, toggle
+from ui.widgets.basics import STRETCH, Label, Stretched, button, column, label, rename, row, set_look, toggle
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Showing
@@ -24,6 +25,9 @@ MOST_TILES_ACROSS = 4
 LONGEST_BIG_FIGURE = 5
 LONGEST_WORD_BESIDE = 8
 HIGHEST_SCORE = 13
+COMPACT_CELL_HEIGHT = 26
+MOST_LARGE_ROWS = 7
+"""Of a grid and the table of firers under it, together."""
 ONE_LINE_SHARES = (7, 6, 5)
 """The first score has the most reasons."""
 
@@ -32,7 +36,9 @@ def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
     return Showing(InputRow, (tuple(each.control for each in inputs), on_set), (inputs,))
 
 
-def grid_of(grid: Grid, on_pick: CellPicker, on_overrule: Picker) -> Showing:
+def grid_of(grid: Grid, rows_of_firers: int, on_pick: CellPicker, on_overrule: Picker) -> Showing:
+    if rows_of_firers + len(grid.spans) > MOST_LARGE_ROWS:
+        grid = replace(grid, is_compact=True)
     return Showing(GridView, (len(grid.spans), len(grid.covers), grid.is_compact, on_pick, on_overrule), (grid,))
 
 
@@ -95,13 +101,14 @@ class GridView(QWidget):
 
         # Many ranges fit better across than down.
         self._spans_go_across = is_compact and spans > 1
-        layout = QGridLayout(self)
+        self._caption, layout = label(look="section"), QGridLayout()
+        self.setLayout(column(self._caption, layout, spacing=0))
         layout.setSpacing(2 if is_compact else 4)
         layout.setContentsMargins(0, 0, 0, 0)
         rows, columns = (covers, spans) if self._spans_go_across else (spans, covers)
         self._columns = [label(look="section", centred=True) for _ in range(columns)]
         self._rows = [label(look="strong") for _ in range(rows)]
-        self._cells: dict[tuple[int, Cover], tuple[Card, QLabel, QLabel]] = {}
+        self._cells: dict[tuple[int, Cover], tuple[Card, QLabel, Label, QLabel]] = {}
         for place, heading in enumerate(self._columns, 1):
             layout.addWidget(heading, 0, place)
             layout.setColumnStretch(place, 1)
@@ -109,24 +116,28 @@ class GridView(QWidget):
             layout.addWidget(heading, place, 0)
         for down, across in product(range(rows), range(columns)):
             span, cover = (across, Cover(down)) if self._spans_go_across else (down, Cover(across))
-            figure, words = _figure(), label(look="small", wrap=True, centred=True)
+            figure, die, words = _figure(), label(look="small"), label(look="small", wrap=True, centred=True)
             if is_compact:
-                figure.setFixedHeight(28)
+                figure.setFixedHeight(COMPACT_CELL_HEIGHT)
                 set_look(figure, "score")
-            inside = column(figure, words, STRETCH, spacing=0, margin=2 if is_compact else 0)
+            inside = column(row(STRETCH, figure, die, STRETCH, spacing=4), words, STRETCH, spacing=0)
             cell = Card("", inside, partial(clicked, span, cover))
             layout.addWidget(cell, down + 1, across + 1)
-            self._cells[span, cover] = cell, figure, words
+            self._cells[span, cover] = cell, figure, die, words
 
     def present(self, grid: Grid) -> None:
         self._grid = grid
-        spans = [f"{span.band}\n{span.limit}".strip() for span in grid.spans]
+        between = " " if self._spans_go_across and len(grid.spans) < MOST_TILES_ACROSS else "\n"
+        spans = [f"{span.band}{between}{span.limit}".strip() for span in grid.spans]
+        dice = " or ".join(dict.fromkeys(each.die for cells in grid.cells for each in cells if each.die))
+        subject = ": ".join(filter(None, [grid.weapon, grid.chosen.name])).upper()
+        self._caption.show_text(f"{subject} {dice}" if grid.is_compact or grid.weapon else "")
         rows, columns = (grid.covers, spans) if self._spans_go_across else (spans, grid.covers)
         for heading, text in zip(self._columns, columns, strict=True):
-            heading.setText((text if grid.is_compact else f"{grid.chosen.name} · {text}").upper())
+            heading.setText((text if grid.is_compact or grid.weapon else f"{grid.chosen.name} · {text}").upper())
         for heading, text in zip(self._rows, rows, strict=True):
             heading.setText(text)
-        for (span, cover), (cell, figure, words) in self._cells.items():
+        for (span, cover), (cell, figure, die, words) in self._cells.items():
             target = grid.cells[span][cover]
             cell.setAccessibleName(f"{' '.join(spans[span].split())}, {grid.covers[cover]}")
             cell.setAccessibleDescription(str(target))
@@ -136,6 +147,7 @@ class GridView(QWidget):
             else:
                 _show_figure(figure, target, is_cramped=True)
                 words.setText(", ".join(target.reasons))
+            die.show_text("" if grid.is_compact else target.die)
             words.setVisible(not grid.is_compact)
 
 
@@ -187,7 +199,7 @@ class Tile(Card):
         self.setAccessibleName(number.name)
         self.setAccessibleDescription(str(number))
         self.setCursor(Qt.CursorShape.PointingHandCursor if self._target else Qt.CursorShape.ArrowCursor)
-        self._name.setText(number.name.upper())
+        self._name.setText(f"{number.name.upper()} {number.die.replace(' ', TIE)}".strip())
         self._reasons.setText(", ".join(filter(None, number.reasons)))
         _show_figure(self._figure, number, self._is_cramped, self._is_small)
 
@@ -199,10 +211,13 @@ class Overruling(QWidget):
         super().__init__()
         self._key = ""
         self._stepper = Stepper("", lambda score: on_set(self._key, score))
-        self.setLayout(row(self._stepper, button("By the book", lambda: on_forget(self._key), "quiet"), STRETCH))
+        self._reasons = label(look="small", wrap=True)
+        by_the_book = button("By the book", lambda: on_forget(self._key), "quiet")
+        self.setLayout(row(self._stepper, by_the_book, Stretched(self._reasons)))
 
     def present(self, target: TargetNumber, score: int) -> None:
         self._key = target.key
+        self._reasons.setText(", ".join(filter(None, target.reasons)))
         self._stepper.present(f"Overrule {target.name.lower()}", score, 0, HIGHEST_SCORE)
 
 

@@ -13,6 +13,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.engine.actions import Apply
 from gm_assistant.plugin.calculation import Calculation, Outcome, Span
 from gm_assistant.rules.situation import Cover, Situation
+from ui.panels.combat.firing_table import table_of
 from ui.panels.combat.melee_bar import MeleeBar, melee_menu
 from ui.panels.combat.move_bar import MoveBar
 from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
@@ -150,17 +151,20 @@ class CombatPanel(Panel):
         return calculation
 
     def _parts(self, calculation: Calculation, form: Form) -> Iterator[Showing]:
-        for _, group in groupby(form.inputs, key=lambda each: each.row):
+        has_table = len(calculation.firers) > 1
+        table = table_of(calculation.firers, self._set, self._overrule)
+        if not has_table:
+            yield from table
+        for _, group in groupby((each for each in form.inputs if not each.is_in_table), key=lambda each: each.row):
             inputs = tuple(group)
             # The grid shows the range, and a click on it must not bring in a row that pushes it down.
             is_wanted = any(not each.is_rare or (each.value and each.key != INCHES) for each in inputs)
             if is_wanted or self._more.isChecked():
                 yield inputs_of(inputs, self._set)
         if calculation.grid:
-            yield grid_of(calculation.grid, self._pick_situation, self._overrule)
+            yield grid_of(calculation.grid, len(table), self._pick_situation, self._overrule)
         is_crowded = bool(calculation.grid and calculation.grid.is_compact)
-        for strip in calculation.strips:
-            yield strip_of(strip, is_crowded, self._overrule)
+        yield from table if has_table else (strip_of(each, is_crowded, self._overrule) for each in calculation.strips)
         for target in calculation.targets():
             if self._overruling and target.key == self._overruling:
                 score = self._settings.get(target.key, target.last_check.score)

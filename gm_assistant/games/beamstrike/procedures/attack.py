@@ -210,4 +210,4 @@ def _evasion(line: list[Model], salvos: Salvos, aim: Aim) -> Iterator[Aside]:
     if is_special and not all(aim.effects(firer).allowed(terms.PICKING_OFF) for firer, _ in salvos):
         test = TargetNumber.modified("Evasion", profile.troop_roll(victim, aim.rules, aim.target))
         outcome = Trial(test, Result("Choose another target"), Result("It can be shot at"))
-        yield Aside(f"Evasion, {test}", Branches(outcome))
+        yield Aside(f"Evasion, {test} {test.die}".strip(), Branches(outcome))

@@ -48,12 +48,11 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     fired = [(each.firer._replace(covered=each.covered, name=each.name), each.shots) for each in salvos]
     calculation = fire(sights, fired, plan.acted(), form)
     strips = zip(salvos, calculation.strips[-len(salvos) :], strict=True)
-    subject = next((each.name for each in salvos if each.place == lead.place and plan.groups[1:]), "")
     templates = (which_template(each.weapon, rules) for each in salvos if each.covered)
     notes = *hindrances, *templates, *plan.notes(), *_on_dividing(plan), *calculation.notes
     return replace(
         calculation,
-        grid=replace(sights.grid, weapon=subject),
+        grid=replace(sights.grid, weapon=plan.caption(lead)),
         notes=tuple(dict.fromkeys(notes)),
         firers=plan.rows({salvo.place: strip.numbers for salvo, strip in strips}),
     )

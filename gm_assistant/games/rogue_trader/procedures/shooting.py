@@ -164,7 +164,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     differs = bool(lines[1:]) or any(_varies(toll.harm) for toll in tolls)
     placings = [(each.salvo.name, each.deviation) for each in fired if each.deviation and is_placed]
     return Calculation(
-        grid=replace(grid, weapon=subject if plan.groups[1:] else ""),
+        grid=replace(grid, weapon=plan.caption(lead)),
         strips=plan.strips(scores, grid),
         notes=(
             *plan.notes(),
@@ -177,7 +177,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         resolver=resolver,
         asides=(
             *(Aside(f"Deviation: {in_sentence(name)}", deviation) for name, deviation in placings),
-            *weapon_asides([*weapons, *armour.fields(in_sight[0])]),
+            *weapon_asides([*(salvo.weapon for salvo in direct), *armour.fields(in_sight[0])]),
         ),
         tallies=resolver.tallies,
         events=(*gauges.shots(attacker, used, plan.acted(), scene.state), *clouds),

@@ -61,9 +61,11 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         attack = aimed.attack(lambda firer, _: form.ruled(salvo.name, to_hit(firer)), line, victims, form)
         return replace(attack, name=salvo.name)
 
+    def first_to_reach(inches: Fraction | None) -> Arm[Combatant]:
+        return next((each for each in plan.at_any_range if reaches(each.weapon, inches)), plan.at_any_range[0])
+
     def cell(at: Situation) -> TargetNumber:
-        arm = next((each for each in plan.at_any_range if reaches(each.weapon, at.inches)), plan.leading[0])
-        return to_hit(arm.firer.facing(victims[line[0].id]).at(at))
+        return to_hit(first_to_reach(at.inches).firer.facing(victims[line[0].id]).at(at))
 
     plan, armed = FirePlan[Combatant](unit, FIRED, scene.state, form), ours.each(arms_of)
     plan.add([arm._replace(model=model) for arm in armed[model.id]] for model in firers(unit))
@@ -78,12 +80,13 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     spans = spans_of((each.weapon for each in plan.at_any_range), everyone, situation.inches)
     lead = plan.fired[0]
     grid = grid_of(spans, rules.manifest.covers, situation, made[lead.place].blows[0].hit, cell)
+    in_turn = list(dict.fromkeys(first_to_reach(each.inches).weapon.name for each in spans))
     # Whoever is out of range has no other target to save a shot for.
     acted = plan.acted(arm.gun for salvo in salvos for arm in salvo.arms)
     is_divided = bool(acted.waiting) or plan.has_begun
     return replace(
         attacks.casualties(theirs, room, Volley(room, tuple(made.values()))),
-        grid=replace(grid, weapon=lead.name if plan.groups[1:] else ""),
+        grid=replace(grid, weapon=", then ".join(in_turn) if len(in_turn) > 1 or salvos[1:] else ""),
         strips=tuple(Strip(f"{each.shots} × {each.name}" if salvos[1:] else "", scores[each.place]) for each in salvos),
         notes=(
             *plan.notes(),

@@ -1,0 +1,30 @@
+"""A mixed squad's fire, in the window."""
+
+from tests.battles import battle, go_to
+from tests.games.test_volleys import marines, orks
+from tests.support import model, unit, unit_named
+
+ROWS = ("7 Marines with bolt guns", "Flamer", "Missile launcher", "Las-cannon", "Voss")
+
+
+def test_five_weapons_show_their_scores_and_fire_within_five_actions(gm):
+    game = gm.workspace.app.registry.game("rogue-trader")
+    squad = unit(*marines(game), model(game, "Marine", "las-cannon"), name="Squad")
+    session = battle(gm.workspace.app, [squad], [unit(orks(game), name=name) for name in ("Near", "Far")])
+    go_to(session, 1, "A", "Shooting")
+    gm.workspace.resume(session.id)
+    gm.settle()
+
+    with gm.within_budget(5):
+        gm.pick("Squad")
+        gm.pick("Far")
+        gm.click("Short to 12″, Soft cover")
+        scores = [gm.find(f"{title}: to wound") for title in ROWS]
+        assert all(each.visibleRegion().boundingRect() == each.rect() for each in scores)
+        assert [each.accessibleDescription() for each in scores] == [f"{n}+ on D6" for n in (4, 4, 5, 2, 2)]
+        gm.click("Roll", gm.panel("combat"))
+        fallen = int(gm.find("Wounds on Far").text())
+        gm.click("Apply")
+
+    assert len(unit_named(gm.workspace.session, "Far").standing) == 10 - fallen
+    assert gm.row("Squad").accessibleDescription().startswith("11 of 11. Fired")

@@ -1,0 +1,186 @@
+"""A volley's firers, a row for each weapon: who they are, how many shots they fire, and the scores that they need."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStyle, QStyleOptionComboBox, QWidget
+
+from gm_assistant.combat.form import Input
+from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.plugin.calculation import FiringRow, Readout
+from ui.panels.combat.numbers import Picker, Setter
+from ui.widgets.basics import STRETCH, Stretched, column, label, row
+from ui.widgets.card import Card
+from ui.widgets.inputs import Choice, Stepper
+from ui.widgets.measures import shown
+from ui.widgets.recycler import Showing
+from ui.widgets.theme import colours, font
+
+ROW_HEIGHT, LONE_ROW_HEIGHT = 48, 36
+SCORES_WIDTH, NARROWEST_SCORES_WIDTH = 276, 170
+COUNT_WIDTH = 88
+FEWEST_COLUMNS, MOST_COLUMNS = 4, 5
+FIGURE_SIZES, WORD_SIZES = (22, 18, 15, 12, 10), (10, 9, 8)
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+def table_of(rows: tuple[FiringRow, ...], on_set: Setter, on_overrule: Picker) -> list[Showing]:
+    """A lone row has no scores in it, since there is room to show them larger."""
+    if len(rows) == 1:
+        return [Showing(LoneRow, (len(rows[0].counts), on_set), (rows[0],))]
+    columns = min(max([FEWEST_COLUMNS, *(len(each.numbers) for each in rows)]), MOST_COLUMNS)
+    return [
+        Showing(TableRow, (len(each.counts), len(each.numbers), columns, on_set, on_overrule), (each,)) for each in rows
+    ]
+
+
+class WeaponChoice(Choice[int]):
+    """It lists the weapons, and shows who is firing."""
+
+    def __init__(self, on_set: Setter, height: int) -> None:
+        super().__init__("", lambda place: on_set(self._row.weapon.key, place))
+        self.setMinimumHeight(height)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
+        self.view().setMinimumWidth(SCORES_WIDTH)
+
+    def present(self, firers: FiringRow) -> None:
+        self._row = firers
+        self.setAccessibleName(firers.weapon.label)
+        self.offer(((option, place) for place, option in enumerate(firers.weapon.options)), firers.weapon.value)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, title, detail = QStyleOptionComboBox(), shown(self._row.title), shown(self._row.detail)
+        self.initStyleOption(option)
+        box, bold = self.rect().adjusted(8, 0, -20, 0), QFontMetrics(font(13, bold=True))
+        if bold.horizontalAdvance(title) > box.width():
+            # What is left of the title goes on the second line.
+            words = title.split(" ")
+            fitting = (
+                n for n in range(len(words), 0, -1) if bold.horizontalAdvance(" ".join(words[:n])) <= box.width()
+            )
+            cut = words.index("with") if "with" in words[1:] else next(fitting, 1)
+            title, detail = " ".join(words[:cut]), ", ".join(filter(None, [" ".join(words[cut:]), detail]))
+        small, wrapping = QFontMetrics(font(11)), Qt.TextFlag.TextWordWrap
+        needed = small.boundingRect(box, wrapping, detail).height() if detail else 0
+        below = min(needed, box.height() - bold.height())
+        top = (box.height() - bold.height() - below) // 2
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            painter.setFont(font(13, bold=True))
+            painter.setPen(QColor(colours().muted if self._row.excuse else colours().text))
+            painter.drawText(
+                box.left(), top + bold.ascent(), bold.elidedText(title, Qt.TextElideMode.ElideRight, box.width())
+            )
+            painter.setFont(font(11))
+            painter.drawText(QRect(box.left(), top + bold.height(), box.width(), below), wrapping, detail)
+
+
+class LoneRow(QWidget):
+    """The firers of a unit that all fire alike."""
+
+    def __init__(self, counts: int, on_set: Setter) -> None:
+        super().__init__()
+        self._choice = WeaponChoice(on_set, LONE_ROW_HEIGHT)
+        self._counts = [Count(on_set, is_stacked=False) for _ in range(counts)]
+        self.setLayout(row(Stretched(self._choice), *self._counts))
+
+    def present(self, firers: FiringRow) -> None:
+        self._choice.present(firers._replace(detail=firers.excuse or firers.detail))
+        for count, asked in zip(self._counts, firers.counts, strict=True):
+            count.present(asked, asked.label)
+
+
+class TableRow(QWidget):
+    """One row of several."""
+
+    def __init__(self, counts: int, scores: int, columns: int, on_set: Setter, on_overrule: Picker) -> None:
+        super().__init__()
+        self._choice, self._excuse = WeaponChoice(on_set, ROW_HEIGHT), label(look="muted", wrap=True)
+        self._counts = [Count(on_set, is_stacked=True) for _ in range(counts)]
+        self._scores = [Score(on_overrule) for _ in range(scores)]
+        self._excuse.setContentsMargins(6, 0, 0, 0)
+        counting, scoring = QWidget(), QWidget()
+        counting.setLayout(column(*self._counts, spacing=0))
+        counting.setFixedWidth(COUNT_WIDTH)
+        cells = QGridLayout(scoring)
+        cells.setContentsMargins(0, 0, 0, 0)
+        cells.setSpacing(2)
+        # Only a row with one score, or none, has an excuse.
+        beside = min(scores, 1)
+        cells.addWidget(self._excuse, 0, beside, 1, columns - beside)
+        for place, score in enumerate(self._scores):
+            cells.addWidget(score, *divmod(place, columns))
+        for place in range(columns):
+            cells.setColumnStretch(place, 1)
+        scoring.setMinimumWidth(NARROWEST_SCORES_WIDTH)
+        for each in (self._choice, scoring):
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self.setLayout(row(Stretched(self._choice, 5), counting, Stretched(scoring, 9), spacing=4))
+
+    def present(self, firers: FiringRow) -> None:
+        self._choice.present(firers)
+        self._excuse.show_text(firers.excuse)
+        for count, asked in zip(self._counts, firers.counts, strict=True):
+            count.present(asked, f"{firers.title}: {asked.label.lower()}")
+        for score, number in zip(self._scores, firers.numbers, strict=True):
+            score.present(number, firers.title)
+
+
+class Count(QWidget):
+    """A number of shots, or of models under a marker."""
+
+    def __init__(self, on_set: Setter, is_stacked: bool) -> None:
+        super().__init__()
+        self._on_set = on_set
+        self._caption = label(look="small" if is_stacked else "muted", centred=True)
+        self._stepper = Stepper("", self._changed, caption="")
+        self.setLayout(
+            column(STRETCH, self._caption, self._stepper, STRETCH, spacing=0)
+            if is_stacked
+            else row(self._caption, self._stepper)
+        )
+
+    def present(self, asked: Input, name: str) -> None:
+        self._asked = asked
+        self._caption.setText(asked.label)
+        self._stepper.step = asked.step
+        self._stepper.present(name, asked.value, asked.low, asked.high)
+
+    def _changed(self, value: int) -> None:
+        self._on_set(self._asked.key, value)
+
+
+class Score(Card):
+    """One number, between its name and its die. A click gives its reasons, and overrules it."""
+
+    def __init__(self, on_overrule: Picker) -> None:
+        super().__init__("", row(), lambda: self._target and on_overrule(self._target))
+        self._target: TargetNumber | None = None
+        self.setFixedHeight(ROW_HEIGHT)
+
+    def present(self, number: TargetNumber | Readout, title: str) -> None:
+        self._number = number
+        self._target = number if isinstance(number, TargetNumber) and number.key else None
+        self.setAccessibleName(f"{title}: {number.name.lower()}")
+        self.setAccessibleDescription(f"{number} {number.die}".strip())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if self._target else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        number, box = self._number, self.rect().adjusted(2, 1, -2, -1)
+        is_overruled = isinstance(number, TargetNumber) and number.is_overruled
+        with QPainter(self) as painter:
+
+            def write(text: str, sizes: tuple[int, ...], is_bold: bool, colour: str, where: Qt.AlignmentFlag) -> None:
+                fits = (
+                    each for each in sizes if QFontMetrics(font(each, is_bold)).horizontalAdvance(text) <= box.width()
+                )
+                painter.setFont(font(next(fits, sizes[-1]), is_bold))
+                painter.setPen(QColor(colour))
+                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
+                painter.drawText(box, where | Qt.AlignmentFlag.AlignHCenter, text)
+
+            write(number.name, WORD_SIZES, True, colours().muted, Qt.AlignmentFlag.AlignTop)
+            write(shown(str(number)), FIGURE_SIZES, True, colours().accent if is_overruled else colours().text, CENTRED)
+            write(number.die, WORD_SIZES, False, colours().muted, Qt.AlignmentFlag.AlignBottom)
