@@ -82,12 +82,12 @@ def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         (Firer(sort.first, weapon, covered=len(line)), count * _shots(sort.first, weapon, scene.attacker, rules))
         for count, sort, weapon in firing
     ]
-    armed = [firer for firer, _ in salvos]
-    aim = ask_aim(scene, armed, line[0], is_close, rules, form)
+    shooters = [firer for firer, _ in salvos]
+    aim = ask_aim(scene, shooters, line[0], is_close, rules, form)
     sorts = [(sort, forms_of(sort.first, line[0], is_close, rules)) for sort in sorts_of(scene, rules)]
     plan = Armoury(scene, aim, line[0], sorts).plan(Form())
     acted = plan.acted(gun for count, sort, weapon in firing for gun in _guns(plan, sort, weapon)[:count])
-    sights = take_aim(scene, aim, [min(armed, key=lambda each: bool(aim.bar(each)))], armed, line, form)
+    sights = take_aim(scene, aim, [min(shooters, key=lambda each: bool(aim.bar(each)))], shooters, line, form)
     calculation = fire(sights, salvos, acted, form)
     return replace(calculation, notes=(which_template(chosen, rules), COVERED_NOTE, *calculation.notes))
 
