@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted
+from gm_assistant.battle.events import Acted, Rolled
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import Finish, Resolve
@@ -180,7 +180,8 @@ def test_the_engine_fires_the_whole_squad_and_then_rests_what_must_recharge(fire
     squad, near = unit_named(firefight, "Squad"), unit_named(firefight, "Near")
     _, events = Resolve("Shooting", squad.id, near.id).taken(firefight.position, SeededDice(1))
 
-    assert all(gun in events[0].text for gun in ("Bolt gun", "Flamer", "Missile launcher", "Plasma pistol"))
+    [dice] = [each.text for each in events if isinstance(each, Rolled)]
+    assert all(gun in dice for gun in ("Bolt gun", "Flamer", "Missile launcher", "Plasma pistol"))
     assert Acted(squad.id, Status("fired")) in events
     firefight.record("volley", *events)
     go_to(firefight, 2, "A", "Shooting")

@@ -47,7 +47,7 @@ def test_picking_a_cell_moves_nothing_and_keeps_a_typed_range(aiming):
 
 def test_a_mixed_volley_has_every_number_in_sight(aiming):
     aiming.pick("Hruk's squad")
-    aiming.choose("Hruk's weapon", "Hruk: Bolt pistol")
+    aiming.choose("Hruk: weapon", "Bolt pistol")
     cards = [each for each in aiming.panel("combat").findChildren(Card) if each.isVisible()]
 
     assert len(cards) > 4 * 3

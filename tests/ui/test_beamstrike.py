@@ -1,6 +1,9 @@
 """A GM runs Beamstrike in the real window: two game turns of the Patrol, a vehicle, and a generated force."""
 
 import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from ui.widgets.card import Card
 
 
 class Patrol:
@@ -34,7 +37,16 @@ class Patrol:
 
     def shots(self):
         """Of the most numerous firers."""
-        return int(self.gm.find("Shots").text())
+        return int(self.topmost("shots", QLineEdit).text())
+
+    def score(self, name):
+        """Of the most numerous firers, without its die."""
+        return self.topmost(name, Card).accessibleDescription().partition(" on ")[0]
+
+    def topmost(self, name, sort):
+        shown = (each for each in self.gm.panel("combat").findChildren(sort) if each.isVisible())
+        named = (each for each in shown if each.accessibleName().lower().endswith(name))
+        return min(named, key=lambda each: each.mapToGlobal(each.rect().topLeft()).y())
 
     def state(self, unit):
         return self.gm.row(unit).accessibleDescription()
@@ -67,7 +79,7 @@ def test_two_turns_of_the_patrol(beamstrike):
     aim("Raider squad", "Line squad")
     apply(Killed=1, Glanced=1)
     aim("Line squad", "Raider squad")
-    assert (shots(), gm.shows("To hit"), gm.shows("Kills")) == (2, "7+", "2+")
+    assert (shots(), patrol.score("to hit"), patrol.score("kills")) == (2, "7+", "2+")
     apply(Killed=1)
 
     # Ordinary fire is simultaneous, so all six of the militia's riflemen reply.
@@ -78,7 +90,7 @@ def test_two_turns_of_the_patrol(beamstrike):
     assert "3 of the firers fell in this phase, and may still shoot." in gm.reads("combat")
     apply(Killed=1)
     aim("Light tank", "Walker")
-    assert gm.shows("To penetrate") == "8+"
+    assert patrol.score("to penetrate") == "8+"
     gm.click("Immobilised")
     apply()
 
@@ -127,7 +139,7 @@ def test_two_turns_of_the_patrol(beamstrike):
     assert shots() == 3
     apply(Killed=1)
     aim("Light tank", "Walker")
-    assert gm.shows("To penetrate") == "7+"
+    assert patrol.score("to penetrate") == "7+"
     gm.click("Destroyed")
     apply()
     assert morale()[1] == "Morale 16 of 25 · shaken at 12"

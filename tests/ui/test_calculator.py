@@ -26,6 +26,7 @@ def test_real_dice_are_asked_for_a_handful_at_a_time(aiming):
 
 
 def test_a_number_is_overruled_with_a_click_and_shows_the_original(aiming):
+    aiming.pick("Ork squad 2")
     aiming.click("Save")
     aiming.click("Overrule save: less")
     assert (aiming.shows("Save"), "overruled: was 5+" in aiming.reads("combat")) == ("4+", True)
@@ -38,7 +39,7 @@ def test_a_number_is_overruled_with_a_click_and_shows_the_original(aiming):
 
 def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(aiming):
     aiming.click("Swap the two units")
-    aiming.click("Blast")
+    aiming.choose("Other procedures", "Blast")
     aiming.type("Range ″", "7")
     aiming.click("Deviation: real dice")
     for tap in ("Yes", "3", "6"):

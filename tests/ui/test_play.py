@@ -39,7 +39,7 @@ def test_a_number_of_shots_can_be_typed_and_a_bad_one_is_refused(aiming):
 
     aiming.type("Shots", "lots")
     assert (aiming.message, aiming.find("Shots").text()) == (
-        "Shots must be a whole number from 0 to 200, not “lots”.",
+        "Shots must be a whole number from 0 to 300, not “lots”.",
         "1",
     )
 
@@ -91,7 +91,7 @@ def test_a_mutation_given_in_play_changes_the_numbers(aiming):
     aiming.add("metal body")
     aiming.tab("Combat")
 
-    assert aiming.shows("To wound") == "4+"
+    assert aiming.shows("Hruk: to wound") == "4+ on D6"
 
 
 def test_a_battle_offers_to_take_up_new_house_rules(aiming):
