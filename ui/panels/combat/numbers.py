@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from gm_assistant.combat.form import Control, Input
 from gm_assistant.combat.target_number import TIE, TargetNumber
-from gm_assistant.plugin.calculation import Grid, Readout, Span, Strip
+from gm_assistant.plugin.calculation import Calculation, Grid, Readout, Span, Strip
 from gm_assistant.rules.situation import Cover
 from ui.widgets.basics import STRETCH, Label, Stretched, button, column, label, rename, row, set_look, toggle
 from ui.widgets.card import Card
@@ -36,10 +36,15 @@ def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
     return Showing(InputRow, (tuple(each.control for each in inputs), on_set), (inputs,))
 
 
-def grid_of(grid: Grid, rows_of_firers: int, on_pick: CellPicker, on_overrule: Picker) -> Showing:
+def grid_of(calculation: Calculation, on_pick: CellPicker, on_overrule: Picker) -> Showing:
+    grid, rows_of_firers = calculation.grid, len(calculation.firers)
+    assert grid
+    is_in_a_strip = rows_of_firers < 2 and any(grid.chosen in strip.numbers for strip in calculation.strips)
     if rows_of_firers + len(grid.spans) > MOST_LARGE_ROWS:
         grid = replace(grid, is_compact=True)
-    return Showing(GridView, (len(grid.spans), len(grid.covers), grid.is_compact, on_pick, on_overrule), (grid,))
+    return Showing(
+        GridView, (len(grid.spans), len(grid.covers), grid.is_compact, on_pick, on_overrule), (grid, is_in_a_strip)
+    )
 
 
 def strip_of(strip: Strip, is_crowded: bool, on_overrule: Picker) -> Showing:
@@ -102,7 +107,9 @@ class GridView(QWidget):
         # Many ranges fit better across than down.
         self._spans_go_across = is_compact and spans > 1
         self._caption, layout = label(look="section"), QGridLayout()
-        self.setLayout(column(self._caption, layout, spacing=0))
+        self._reasons = label(look="small", wrap=True)
+        # It goes underneath, so that a longer one does not move the cells.
+        self.setLayout(column(self._caption, layout, self._reasons, spacing=0))
         layout.setSpacing(2 if is_compact else 4)
         layout.setContentsMargins(0, 0, 0, 0)
         rows, columns = (covers, spans) if self._spans_go_across else (spans, covers)
@@ -125,13 +132,15 @@ class GridView(QWidget):
             layout.addWidget(cell, down + 1, across + 1)
             self._cells[span, cover] = cell, figure, die, words
 
-    def present(self, grid: Grid) -> None:
+    def present(self, grid: Grid, is_in_a_strip: bool) -> None:
         self._grid = grid
         between = " " if self._spans_go_across and len(grid.spans) < MOST_TILES_ACROSS else "\n"
         spans = [f"{span.band}{between}{span.limit}".strip() for span in grid.spans]
         dice = " or ".join(dict.fromkeys(each.die for cells in grid.cells for each in cells if each.die))
         subject = ": ".join(filter(None, [grid.weapon, grid.chosen.name])).upper()
         self._caption.show_text(f"{subject} {dice}" if grid.is_compact or grid.weapon else "")
+        is_unexplained = grid.is_compact and not is_in_a_strip
+        self._reasons.show_text(f"{grid.chosen}: {', '.join(grid.chosen.reasons)}" if is_unexplained else "")
         rows, columns = (grid.covers, spans) if self._spans_go_across else (spans, grid.covers)
         for heading, text in zip(self._columns, columns, strict=True):
             heading.setText((text if grid.is_compact or grid.weapon else f"{grid.chosen.name} · {text}").upper())

@@ -162,7 +162,7 @@ class CombatPanel(Panel):
             if is_wanted or self._more.isChecked():
                 yield inputs_of(inputs, self._set)
         if calculation.grid:
-            yield grid_of(calculation.grid, len(table), self._pick_situation, self._overrule)
+            yield grid_of(calculation, self._pick_situation, self._overrule)
         is_crowded = bool(calculation.grid and calculation.grid.is_compact)
         yield from table if has_table else (strip_of(each, is_crowded, self._overrule) for each in calculation.strips)
         for target in calculation.targets():
