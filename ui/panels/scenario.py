@@ -14,6 +14,7 @@ from gm_assistant.rules import names
 from gm_assistant.scenarios import editing
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.wording import listed
 from ui.panels.panel import Panel
 from ui.services import fixes
 from ui.services.new_scenario import ways_to_start
@@ -99,7 +100,9 @@ class ScenarioPanel(Panel):
             for title, action in ways
             if action
         )
-        refill(self._ways, *buttons)
+        forces = listed(roster.name for roster in space.lineup.values())
+        about = [label(f"A blank or rolled one will field {forces}.", wrap=True)] if forces else []
+        refill(self._ways, *about, *buttons)
 
     def _new_outline(self) -> QTreeWidget:
         outline = QTreeWidget()

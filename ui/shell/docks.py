@@ -50,16 +50,16 @@ class Dock(QDockWidget):
             self._panel = None
         self.invalidate()
 
-    def show_heading(self, is_fixed: bool, has_tab: bool) -> None:
-        """A locked panel has a plain heading, or none if its tab already names it."""
-        if (is_fixed, has_tab) == self._heading:
+    def show_heading(self, is_fixed: bool, is_named: bool) -> None:
+        """A locked panel has a plain heading, or none if its tab or the top bar already names it."""
+        if (is_fixed, is_named) == self._heading:
             return
-        self._heading, feature = (is_fixed, has_tab), QDockWidget.DockWidgetFeature
+        self._heading, feature = (is_fixed, is_named), QDockWidget.DockWidgetFeature
         movable = feature.DockWidgetMovable | feature.DockWidgetFloatable | feature.DockWidgetClosable
         if old := self.titleBarWidget():
             old.deleteLater()
         self.setFeatures(feature.NoDockWidgetFeatures if is_fixed else movable)
-        heading = (QWidget() if has_tab else label(self.windowTitle(), "dock-title")) if is_fixed else None
+        heading = (QWidget() if is_named else label(self.windowTitle(), "dock-title")) if is_fixed else None
         self.setTitleBarWidget(heading)  # type: ignore[arg-type]
 
     def _seen(self, in_view: bool) -> None:
@@ -281,6 +281,8 @@ class DockArea(QMainWindow):
             dock.hide()
 
     def _show_headings(self) -> None:
-        for dock in (dock for dock in self.docks.values() if not dock.isHidden()):
+        shown = [dock for dock in self.docks.values() if not dock.isHidden()]
+        for dock in shown:
             has_tab = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
-            dock.show_heading(self.locked and not dock.isFloating(), has_tab)
+            is_the_step = len(shown) == 1 and dock.objectName() == self.step
+            dock.show_heading(self.locked and not dock.isFloating(), has_tab or is_the_step)

@@ -120,7 +120,10 @@ class TopBar(QToolBar):
 
 def _work_in_hand(space: Workspace) -> str:
     work = space.scenario or space.roster
-    return work.name if work and space.step in PATH else space.game.name
+    game = space.app.registry.games[space.system].name
+    if space.step in PATH:
+        return work.name if work else game
+    return f"{space.place.step.caption} · {game}"
 
 
 def _this_player_turn(session: BattleSession) -> list[Moment]:

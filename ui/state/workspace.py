@@ -318,8 +318,17 @@ class Workspace(QObject):
         scenario = self.app.transactions.get(Scenario, scenario_id)
         force = Force(scenario.sides[0].rosters[0] if scenario else "")
         campaign = self.app.campaigns.awaiting(scenario_id)
+        # Rosters that have just been given this scenario are together again if Undo takes it back.
+        lineup = tuple(each for each in self.place.lineup if scenario and each in scenario.roster_ids)
         self.go(
-            panel, mode=WindowMode.PREP, scenario=scenario_id, campaign=campaign, passage=0, force=force, selected=""
+            panel,
+            mode=WindowMode.PREP,
+            scenario=scenario_id,
+            campaign=campaign,
+            passage=0,
+            force=force,
+            lineup=lineup,
+            selected="",
         )
 
     def open_campaign(self, campaign_id: str) -> None:

@@ -11,7 +11,7 @@ from gm_assistant.scenarios import editing
 from gm_assistant.scenarios.readiness import Fix
 from ui.panels.brief.forms import CountdownForm, Form, ObjectiveForm, ParagraphForm
 from ui.panels.brief.reading import Reading
-from ui.panels.panel import NO_SCENARIO, Panel
+from ui.panels.panel import Panel
 from ui.services import fixes
 from ui.services.readiness import readiness_of
 from ui.widgets.basics import STRETCH, Stretched, button, column, label, row
@@ -50,7 +50,7 @@ class BriefPanel(Panel):
 
     def refresh(self) -> str | None:
         if (scenario := self.workspace.scenario) is None:
-            return NO_SCENARIO
+            return "Start a scenario, and write its brief here."
         if (passage := self._passage()) is None:
             return "Choose a paragraph in the Scenario panel, or add one."
         form = self._form_for(passage)

@@ -101,7 +101,7 @@ class RosterPanel(Panel):
 
     def refresh(self) -> str | None:
         if (roster := self.workspace.roster) is None:
-            return "No roster is open. Click a side in the Scenario panel, or choose File › New roster."
+            return "No roster is open. Click one in the Sides panel, or choose File › New roster."
         game, place = self._game(), self.workspace.place
         chosen = (each for each in roster.units if each.id == place.selected or each.model(place.selected))
         unit = next(chosen, next(iter(roster.units), None))
