@@ -12,11 +12,13 @@ from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.plugin.game import Game
+from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.rules.pack import toml_files
 from gm_assistant.scenarios import drafts
 from gm_assistant.scenarios.battle_setup import Forces, gathered
 from gm_assistant.scenarios.drafts import ScenarioDraft
+from gm_assistant.scenarios.editing import with_side
 from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.scenarios.view import View, view_for
@@ -89,6 +91,18 @@ class Scenarios:
 
     def add_side(self, scenario_id: str) -> None:
         self._save(scenario_id, "add a side", ScenarioDraft(self._transactions.need(Scenario, scenario_id)).with_side())
+
+    def field_rolled(self, scenario_id: str, side_id: str, rolled: Roster) -> None:
+        """It fills the side's roster, if that is still empty. A side that has no name yet takes its name."""
+        scenario = self._transactions.need(Scenario, scenario_id)
+        [side] = [each for each in scenario.sides if each.id == side_id]
+        if (roster := self._transactions.need(Roster, side.rosters[0])).units:
+            return
+        name = roster.name
+        if drafts.STOPGAP_NAME.fullmatch(side.name):
+            name = self._transactions.unused_name(Roster, rolled.name)
+            scenario = with_side(scenario, side_id, name=names.unused(rolled.name, scenario.side_names.values()))
+        self._transactions.save("roll a force", {side.rosters[0]: replace(rolled, name=name), scenario_id: scenario})
 
     def edit(self, scenario_id: str, label: str, change: Callable[[Scenario], Scenario], typing_in: str = "") -> None:
         before = self._transactions.need(Scenario, scenario_id)

@@ -1,5 +1,6 @@
 """New scenarios with their rosters: blank, or copied."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.rules import names
 from gm_assistant.scenarios.editing import NOT_SIDES
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario, Side
+
+STOPGAP_NAME = re.compile(r"(New scenario|New roster|Side|Timer)( \d+)?")
+"""What new things are called until the GM names them."""
 
 
 class ScenarioDraft(NamedTuple):

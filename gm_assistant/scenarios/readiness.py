@@ -1,6 +1,5 @@
 """What a GM would regret not having seen to before printing or playing a scenario. It is advice, and never a block."""
 
-import re
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from fractions import Fraction
@@ -15,13 +14,13 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.rules import names
 from gm_assistant.rules.status import OFF_TABLE
 from gm_assistant.scenarios.battle_setup import Forces, fielded, gathered
+from gm_assistant.scenarios.drafts import STOPGAP_NAME
 from gm_assistant.scenarios.editing import audience_of, passages
 from gm_assistant.scenarios.leaks import Leak, leaks
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.wording import listed, percent
 
 WIDEST_FAIR_GAP = Fraction(1, 4)
-STOPGAP_NAME = re.compile(r"(New scenario|New roster|Side|Timer)( \d+)?")
 
 
 class Fix(Enum):
@@ -53,6 +52,8 @@ class Gap(NamedTuple):
     passage: int = 0
     is_of_list: bool = False
     """A warning of the army list, which is waived in its roster and so for every scenario."""
+    leaves_no_force: bool = False
+    """There is no battle without one, so this cannot be waived."""
 
 
 def gaps_in(scenario: Scenario, rosters: Mapping[str, Roster], game: Pricer) -> list[Gap]:
@@ -75,12 +76,15 @@ def forces_of(scenario: Scenario, rosters: Mapping[str, Roster]) -> Forces:
 def _in_force(
     scenario: Scenario, side: Side, rosters: Mapping[str, Roster], forces: Forces, game: Pricer
 ) -> Iterator[Gap]:
+    def gap(text: str, fix: Fix) -> Gap:
+        return Gap(f"no force/{side.id}", text, fix, side.id, side.rosters[0], leaves_no_force=True)
+
     if not all(key in rosters for key in side.rosters):
-        yield Gap(f"deleted/{side.id}", f"The roster of {side.name} has been deleted.", Fix.CHOOSE_ROSTER, side.id)
+        yield gap(f"The roster of {side.name} has been deleted.", Fix.CHOOSE_ROSTER)
     elif not any(unit.models for unit in forces[side.id]):
-        yield Gap(f"empty/{side.id}", f"{side.name} has no models.", Fix.EDIT_ROSTER, side.id, side.rosters[0])
-    elif not fielded(scenario, side, forces):
-        yield Gap(f"left out/{side.id}", f"Every unit of {side.name} is left out.", Fix.SET_UP, side.id)
+        yield gap(f"{side.name} has no models.", Fix.EDIT_ROSTER)
+    elif not any(unit.models for unit in fielded(scenario, side, forces)):
+        yield gap(f"Every unit of {side.name} is left out.", Fix.SET_UP)
     for key in (key for key in side.rosters if key in rosters):
         yield from _in_roster(side, key, rosters[key], game)
 

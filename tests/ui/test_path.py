@@ -76,6 +76,7 @@ def test_a_new_roster_stands_alone_and_a_new_scenario_takes_it(gm):
     gm.click("Roll a force for Side 2")
     gm.wait_until(lambda: gm.workspace.place.force.document != mine)
     assert gm.workspace.roster.size
+    assert gm.workspace.scenario.sides[1].name == gm.workspace.roster.name
 
 
 def test_next_walks_the_path_into_play(gm):

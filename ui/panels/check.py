@@ -24,6 +24,7 @@ GROUPS = {
     "MAP": (Fix.EDIT_MAP, Fix.ADD_ZONE),
 }
 ADVICE = "This is advice. You can print and play as things are."
+NO_FORCE = "Each side needs a force before you can play. The rest is advice."
 ALL_WELL = "The forces, briefs, objectives and deployment are in order, and no brief names a secret."
 FIX_WIDTH = 128
 
@@ -53,7 +54,10 @@ class CheckPanel(Panel):
     def _show_gaps(self) -> None:
         gaps = self._readiness.gaps
         if gaps:
-            verdict, about = f"{counted(len(gaps), 'thing')} to look at", ADVICE
+            verdict, about = (
+                f"{counted(len(gaps), 'thing')} to look at",
+                NO_FORCE if any(gap.leaves_no_force for gap in gaps) else ADVICE,
+            )
         elif self._readiness.is_known:
             verdict, about = "✓ Ready to print and play", ALL_WELL
         else:
@@ -75,6 +79,7 @@ class CheckPanel(Panel):
         fix = button(verb, partial(fixes.fix, self.workspace, gap), name=f"{verb}: {gap.text}")
         fix.setMinimumWidth(FIX_WIDTH)
         waive = button("Waive", partial(fixes.waive, self.workspace, gap), "quiet", name=f"Waive: {gap.text}")
+        waive.setEnabled(not gap.leaves_no_force)
         line = row(Stretched(label(gap.text, wrap=True)), fix, waive)
         line.setContentsMargins(10, 4, 4, 4)
         return column(frame(line, "warning"))

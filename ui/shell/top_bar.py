@@ -12,7 +12,7 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.turn import Moment
 from gm_assistant.engine.actions import Jump
 from gm_assistant.rules.manifest import Phase
-from ui.state.steps import PATH
+from ui.state.steps import PATH, Step
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import Elided, button, literal, refill, row, set_tip
 from ui.widgets.containers import Island
@@ -123,7 +123,8 @@ def _work_in_hand(space: Workspace) -> str:
     game = space.app.registry.games[space.system].name
     if space.step in PATH:
         return work.name if work else game
-    return f"{space.place.step.caption} · {game}"
+    # Generators has a button of its own, which says where the GM is.
+    return game if space.step is Step.GENERATORS else space.place.step.caption
 
 
 def _this_player_turn(session: BattleSession) -> list[Moment]:

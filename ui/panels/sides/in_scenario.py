@@ -104,11 +104,9 @@ class ScenarioSides(QWidget):
         scenario, force = self.workspace.scenario, Force(side.rosters[0])
 
         def take(rolled: Roster) -> None:
-            # The GM may have begun on it by hand meanwhile.
-            self.app.rosters.edit(
-                force, "roll a force", lambda was: was if was.units else replace(rolled, name=was.name)
-            )
+            # The GM may have moved on meanwhile.
             if scenario == self.workspace.scenario:
+                self.app.scenarios.field_rolled(self.workspace.place.scenario, side.id, rolled)
                 self.workspace.go(force=force, selected="")
 
         if scenario and (enemy := self._strongest_enemy(scenario, side)):
