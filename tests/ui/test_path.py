@@ -107,8 +107,7 @@ def test_the_check_counts_what_is_missing_and_leads_to_each_fix(gm):
     gm.click("Go to Check")
     gm.click("Waive: “The situation” is empty.")
 
-    gm.wait_until(lambda: "7 things to look at" in gm.reads("check"))
-    assert "Reds has no models." in gm.reads("check")
+    gm.wait_until(lambda: "7 things to look at" in gm.reads("check") and "Reds has no models." in gm.reads("check"))
 
 
 def test_print_turns_to_what_is_being_worked_on(gm):
