@@ -16,7 +16,7 @@ from gm_assistant.combat.odds import OutOfReachError
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.distribution import Distribution
-from gm_assistant.dice.notation import odds_of, parse
+from gm_assistant.dice.notation import odds_of
 
 MOST_WOUNDS = 100
 
@@ -130,7 +130,7 @@ def _strike(marker: Marker, left: Wounds, cup: Cup) -> set[str]:
     """Takes the wounds off `left`, and gives those who were hit."""
     if not marker.blows:
         return set()
-    strength = parse(marker.strength).roll(cup.about("strength")).total
+    strength = cup.about("strength").total(marker.strength)
     blows, struck, fires = dict(zip(left, marker.blows[strength], strict=True)), set(), True
     while fires:
         under = [model for model in left if left[model]][: marker.covered]
