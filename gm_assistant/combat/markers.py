@@ -87,8 +87,9 @@ class UnderMarkers(Struct, frozen=True):
 
     def land(self, cup: Cup) -> Landed:
         left, struck, remarks = dict(self.wounds_left), set[str](), []
-        for marker in self.markers:
-            dice = cup.about(marker.name)
+        names = [marker.name for marker in self.markers]
+        for place, marker in enumerate(self.markers, 1):
+            dice = cup.about_one(marker.name, names[:place].count(marker.name), names.count(marker.name))
             stays, where = marker.scatter.thrown(dice) if marker.scatter else (True, "")
             if where:
                 remarks.append(f"{marker.name} {where}")

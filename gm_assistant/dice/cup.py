@@ -80,6 +80,10 @@ class Cup:
         cup._rolled = self._rolled
         return cup
 
+    def about_one(self, name: str, place: int, count: int) -> "Cup":
+        """For one of several like templates, counted from 1. Each has its own victims, so its dice are kept apart."""
+        return self.about(f"{name} {place}" if count > 1 else name)
+
     def total(self, dice: str, goal: Goal | None = None) -> int:
         """Rolls any expression, such as "2D6+1". A plain number is no roll."""
         if "d" not in dice.lower():

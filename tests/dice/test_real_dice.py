@@ -4,6 +4,7 @@ from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.harm import Volley
 from gm_assistant.combat.line import VictimLine
+from gm_assistant.combat.markers import Marker, UnderMarkers
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.goal import graded
@@ -58,6 +59,15 @@ def test_following_fire_asks_again_for_each_shot_that_wounded():
     dice = volley(3, 5, 5, 5, 5, follows=True)
 
     assert asked(dice, 3, 2, 1, 0) == ["3 to hit 3+", "3 to wound 4+", "2 save 5+", "2 to hit 3+"]
+
+
+def test_each_of_two_like_markers_has_its_own_handful():
+    sure = TargetNumber.automatic("To wound", "")
+    flamer = Marker("Flamer", 3, {0: (Blow(TargetNumber.at_least("To hit", "", 4), sure, ()),) * 3})
+    dice = RealDice(UnderMarkers(dict.fromkeys("abc", 1), (flamer, flamer)).land)
+
+    assert asked(dice, 2, 0) == ["3 to hit 4+", "1 to hit 4+"]
+    assert written(dice.steps) == "Flamer 1: to hit 2 of 3 · Flamer 2: to hit 0 of 1"
 
 
 def test_a_pair_of_dice_is_asked_for_and_kept_as_a_pair():

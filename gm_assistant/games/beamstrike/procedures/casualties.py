@@ -156,8 +156,9 @@ class Fire(Struct, frozen=True):
     def _results(self, cup: Cup) -> Iterator[tuple[int, Peril, Result]]:
         left = list(self.lives.values())
         for salvo in sorted(self.salvos, key=lambda each: each.pattern is Pattern.AIMED):
-            dice = cup.about(salvo.name)
-            for _ in range(salvo.shots):
+            templates = 0 if salvo.pattern is Pattern.AIMED else salvo.shots
+            for number in range(1, salvo.shots + 1):
+                dice = cup.about_one(salvo.name, number, templates)
                 victims = list(enumerate(salvo.perils))
                 if salvo.pattern is Pattern.AIMED:
                     victims = [(place, peril) for place, peril in victims if left[place] > 0][:1]
