@@ -60,6 +60,9 @@ def fixes_for(advice: Advice, roster: Roster, game: Game) -> list[Fix]:
     """Those that answer every one of its problems."""
     each_ones = [{fix.title: fix for fix in _fixes(problem, roster, game)} for problem in advice.problems]
     shared = [title for title in each_ones[0] if all(title in others for others in each_ones)]
+    if not shared and all(each_ones):
+        firsts = [next(iter(fixes.values())) for fixes in each_ones]
+        return [Fix(some((fix.title for fix in firsts), 2), partial(_all_of, firsts))]
     return [Fix(title, partial(_all_of, [fixes[title] for fixes in each_ones])) for title in shared]
 
 
@@ -86,7 +89,7 @@ def _fixes(problem: Problem, roster: Roster, game: Game) -> list[Fix]:
         is_ended, brings_none = problem.key not in after, after.keys() <= before.keys()
         if is_ended and brings_none:
             clean.append(fix)
-        elif (is_ended and place < own) or (brings_none and place >= own and after[problem.key] != problem.text):
+        elif is_ended or (brings_none and place >= own and after[problem.key] != problem.text):
             partly.append(fix)
         if len(clean) >= MOST_FIXES and place + 1 >= own:
             break
@@ -128,7 +131,7 @@ def _removals(problem: Problem, roster: Roster, unit: Unit | None, model: Model 
     elif unit and unit.size > 1:
         for each in reversed(unit.models):
             if not game.outfitter.is_machine(each):
-                yield recounting(f"Remove one {each.title}", each, each.count - 1)
+                yield recounting(f"Remove {'one ' if each.count > 1 else ''}{each.title}", each, each.count - 1)
 
 
 def _strays(ref: str, roster: Roster) -> Iterator[Fix]:

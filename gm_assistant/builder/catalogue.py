@@ -16,6 +16,7 @@ from gm_assistant.rules.rulebook import Rulebook
 LONGEST_WHOLE_KIND = 40
 """A kind with more entries is split into its groups, unless they are tiny."""
 SMALLEST_USUAL_GROUP = 4
+MOST_MATCHES = 300
 
 
 class Section(NamedTuple):
@@ -24,6 +25,16 @@ class Section(NamedTuple):
     title: str
     shelf: Shelf
     entries: list[Entry]
+
+
+class _Indexed(NamedTuple):
+    entry: Entry
+    key: str
+    aliases: frozenset[str]
+    words: str
+    """Those of its names, with a space before each."""
+    heading: str
+    """The same, of its heading and its group."""
 
 
 class Stock:
@@ -50,13 +61,15 @@ class Stock:
                     self.headings[each.ref] = f"{kind.title} · {each.group}" if is_split and each.group else kind.title
 
     @cached_property
-    def words(self) -> dict[str, tuple[str, str]]:
-        """By reference: those of its names, and those together with its heading's. A space comes before each."""
-        found = {}
-        for entry in (*self.shelves[Shelf.UNITS], *self.shelves[Shelf.GEAR]):
+    def index(self) -> dict[Shelf, list[_Indexed]]:
+        def indexed(entry: Entry) -> _Indexed:
             own = " " + " ".join(names.search_words(entry.name, *entry.aliases))
-            found[entry.ref] = own, f"{own} {_spaced(self.headings[entry.ref])} {_spaced(entry.group)}"
-        return found
+            heading = f" {_spaced(self.headings[entry.ref])} {_spaced(entry.group)}"
+            return _Indexed(entry, names.key(entry.name), frozenset(map(names.key, entry.aliases)), own, heading)
+
+        units, gear = (list(map(indexed, self.shelves[each])) for each in (Shelf.UNITS, Shelf.GEAR))
+        models = [each for each in units if each.entry.kind not in (SQUAD, FORMATION)]
+        return {Shelf.UNITS: units, Shelf.MODELS: models, Shelf.GEAR: gear}
 
 
 @lru_cache(maxsize=1024)
@@ -103,27 +116,34 @@ def sections(chooser: Chooser, shelf: Shelf) -> list[Section]:
 
 def search(chooser: Chooser, shelf: Shelf, text: str) -> list[Section]:
     """Looks among both gear and models, so that nothing is missed for being on another shelf."""
-    stock, readings, typed = stock_of(chooser.game.rules), names.search_terms(text), names.key(text)
+    stock, typed = stock_of(chooser.game.rules), names.key(text)
+    readings = list(dict.fromkeys(map(tuple, names.search_terms(text))))
     spellings = names.spellings(text)[:2]
     shelves = [Shelf.MODELS if shelf is Shelf.MODELS else Shelf.UNITS, *([Shelf.GEAR] if chooser.bearers else [])]
 
     def has(words: str, lead: str = "") -> bool:
         return any(all(lead + term in words for term in terms) for terms in readings)
 
-    def rank(entry: Entry, its_shelf: Shelf, fit: Fit) -> tuple[int, ...]:
+    def matches(found: list[_Indexed], terms: tuple[str, ...]) -> list[_Indexed]:
+        """A term may be anywhere in a name, so that "cannon" finds an autocannon, or begin a word of the heading."""
+        for term in terms:
+            start = f" {term}"
+            found = [each for each in found if term in each.words or start in each.heading]
+        return found
+
+    def rank(each: _Indexed, its_shelf: Shelf, fit: Fit) -> tuple[int, ...]:
         """A whole name comes first. Then what suits, by how squarely the text hits its name."""
-        name, own = names.key(entry.name), stock.words[entry.ref][0]
-        is_alias = any(names.key(alias) in spellings for alias in entry.aliases)
-        misses = (not is_alias, not has(own, " "), not has(own))
-        return name not in spellings, fit is Fit.POOR, *misses, its_shelf is not shelf, fit, not name.startswith(typed)
+        misses = (each.aliases.isdisjoint(spellings), not has(each.words, " "), not has(each.words))
+        is_inside = not each.key.startswith(typed)
+        return each.key not in spellings, fit is Fit.POOR, *misses, its_shelf is not shelf, fit, is_inside
 
     def ranked(its_shelf: Shelf) -> list[tuple[tuple[int, ...], Entry]]:
-        fit, found = _judge(chooser, its_shelf), []
-        for entry in stock.shelves[its_shelf]:
-            own, every = stock.words[entry.ref]
-            if has(own) or has(every, " "):
-                found.append((rank(entry, its_shelf, fit(entry)), entry))
-        return sorted(found, key=lambda pair: pair[0])
+        found = [each for terms in readings for each in matches(stock.index[its_shelf], terms)]
+        if len(found) > MOST_MATCHES:
+            found.sort(key=lambda each: (each.key != typed, not each.key.startswith(typed)))
+        likeliest, fit = {each.entry.ref: each for each in found[:MOST_MATCHES]}, _judge(chooser, its_shelf)
+        pairs = ((rank(each, its_shelf, fit(each.entry)), each.entry) for each in likeliest.values())
+        return sorted(pairs, key=lambda pair: pair[0])
 
     results = sorted(((found, each) for each in shelves if (found := ranked(each))), key=lambda pair: pair[0][0][0])
     return [Section(destination(chooser, each), each, _entries(found)) for found, each in results]

@@ -28,6 +28,7 @@ class Rulebook:
         self.house = house
         self._faults: list[Fault] = []
         self._linked: dict[str, Entry] = {}
+        self._by_kind: dict[str, list[Entry]] = {}
         self._own = {entry.ref: entry for entry in house.entries if self._is_sound(entry)}
         self._twins = {names.identity(entry.link): entry for entry in self._own.values() if entry.twin}
         self._ruled = self._ruled_entries()
@@ -92,7 +93,10 @@ class Rulebook:
         return entry.ref in self.house.figures or (entry.ref in self._own and not self.is_own(entry))
 
     def entries(self, kind: str) -> list[Entry]:
-        return self._layered(self.book.entries(kind)) + [own for own in self._own.values() if own.kind == kind]
+        if kind not in self._by_kind:
+            own = [each for each in self._own.values() if each.kind == kind]
+            self._by_kind[kind] = self._layered(self.book.entries(kind)) + own
+        return list(self._by_kind[kind])
 
     @cached_property
     def general_rules(self) -> list[Entry]:

@@ -52,11 +52,11 @@ def measure(gm):
         action(*arguments)
         QApplication.processEvents()
 
-    def price_all():
-        return [offer_of(entry, Shelf.GEAR, catalogue.chooser) for entry in shelves[Shelf.GEAR]]
+    def price_many():
+        return [offer_of(entry, Shelf.GEAR, catalogue.chooser) for entry in shelves[Shelf.GEAR][:500]]
 
     print(f"The catalogue, with {len(shelves[Shelf.UNITS]) + len(shelves[Shelf.GEAR]):,} entries")
-    print(f"  baseline: pricing all the gear once takes {milliseconds(price_all):.0f} ms")
+    print(f"  baseline: pricing 500 of them takes {milliseconds(price_many):.0f} ms")
     report("from key to repaint", [milliseconds(drawn, catalogue.search.setText, text) for text in typed])
     report("turning to another shelf", [milliseconds(drawn, catalogue.turn_to, each) for each in list(Shelf) * 4])
     guns = shelves[Shelf.GEAR][:10]

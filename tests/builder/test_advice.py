@@ -43,6 +43,15 @@ def test_the_first_fix_ends_the_warning(by_the_book, system, rows, words, fix):
     assert [each.words for each in advice_on(first.change(roster), game) if words in each.words] == []
 
 
+def test_abilities_rolled_with_real_dice_become_free(by_the_book):
+    game = by_the_book(BS)
+    roster = Roster("", BS, (unit(model(game, "Hero LA", "Leadership", "Dodge", "Agile")),))
+    [advice] = advice_on(roster, game)
+    [hero] = fixes_for(advice, roster, game)[1].change(roster).models()
+
+    assert game.price(hero).total == game.price(model(game, "Hero LA")).total
+
+
 def test_a_warning_is_on_its_row_and_one_that_rows_share_is_on_their_unit_once(game):
     launcher = model(game, "Ork", "missile launcher")
     mob = unit(model(game, "Ork", "graviton gun"), model(game, "Ork", "graviton gun", name="Grub"), launcher)

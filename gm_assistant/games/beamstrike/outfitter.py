@@ -114,6 +114,13 @@ class BeamstrikeOutfitter(Outfitter):
         blank = editing.stripped(model, partial(pricing.is_rolled, model=model))
         return self.generated_for(blank, self.rules["generator:Hero abilities"], dice)
 
+    def _as_rolled(self, model: Model) -> Model:
+        """For abilities that were rolled with real dice, and then picked."""
+        abilities = [item for item in model.items("skill") if "upgrade" not in item.entry.tags]
+        free = abilities[: int(self.rules["rule:heroes"].number("rolled_abilities"))]
+        gear = (replace(item, note=pricing.ROLLED) if item in free else item for item in model.gear)
+        return replace(model, gear=tuple(gear))
+
     def fixes(self, problem: Problem, roster: Roster, unit: Unit | None, model: Model | None) -> Iterator[Fix]:
         if model:
             yield from self._model_fixes(problem.sort, model, roster)
@@ -127,6 +134,7 @@ class BeamstrikeOutfitter(Outfitter):
     def _model_fixes(self, sort: str, model: Model, roster: Roster) -> Iterator[Fix]:
         if sort == "rolled":
             yield changing("Roll them", model, lambda each: self._with_abilities(each, SeededDice()))
+            yield changing("I rolled the first three", model, self._as_rolled)
         elif sort == "drive":
             for entry in (each for each in self.rules.entries("locomotion") if each.ref in _drives(model)):
                 yield self.giving(entry, model)._replace(title=f"Make it {in_sentence(entry.name)}")

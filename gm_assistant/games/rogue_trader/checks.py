@@ -144,8 +144,8 @@ def _too_few_slaves(roster: Roster, rules: Rulebook) -> Iterator[Problem]:
     races = Counter[str]()
     for model in (model for unit in roster.units for model in unit.models if model.profile.kind == "creature"):
         races[model.profile.group] += model.count
-    for master in rules.entries("creature"):
-        slaves = str(master.figures.get("slaves", ""))
+    for master in [each for each in rules.entries("creature") if "slaves" in each.figures]:
+        slaves = str(master.figures["slaves"])
         if slaves and races[master.group] and 2 * races[slaves] < races.total():
             share = f"{races[slaves]} of its {races.total()}"
             yield Problem(f"slaves/{master.ref}", f"{slaves}s must be half of a {master.group} force, and are {share}.")

@@ -48,7 +48,7 @@ class RogueTrader(Game):
     def __init__(self, rules: Rulebook) -> None:
         super().__init__(rules)
         self._stats = remembered(partial(stats.stat_line, rules=rules))
-        self._prices = remembered(partial(pricing.price, rules=rules))
+        self._prices = pricing.pricer(rules)
 
     def stats(self, model: Model) -> list[Stat]:
         return self._stats(model)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -51,7 +51,7 @@ class RogueTraderOutfitter(Outfitter):
         return fit
 
     def model_fit(self, unit: Unit) -> Callable[[Entry], Fit]:
-        usual, races = super().model_fit(unit), self._races()
+        usual, races = super().model_fit(unit), self._races
         groups = {each.profile.group for each in unit.models}
 
         def as_crew(entry: Entry) -> Fit:
@@ -80,6 +80,7 @@ class RogueTraderOutfitter(Outfitter):
     def recruited(self, unit: Unit, model: Model) -> Unit:
         return super().recruited(unit, replace(model, post=_empty_post(unit, model)))
 
+    @cached_property
     def _races(self) -> dict[str, Entry]:
         """The ordinary member of each race that has heroes, and so is intelligent."""
         creatures = self.rules.entries("creature")
@@ -95,7 +96,7 @@ class RogueTraderOutfitter(Outfitter):
 
     def _crewman(self, roster: Roster) -> Model:
         """An ordinary member of the roster's commonest race, with the armour and the pistol of its commonest row."""
-        races = self._races()
+        races = self._races
         rows = [each for each in roster.models() if each.profile.kind == "creature" and each.profile.group in races]
         if not rows:
             return stock_model(self.rules["creature:Human"], self.rules)
@@ -174,7 +175,7 @@ def _creature_fit(model: Model) -> Callable[[Entry], Fit]:
     intelligence, mastery = profile.score(model, "Int"), average(model.figures.get("mastery"))
 
     def fit(entry: Entry) -> Fit:
-        if entry.number("tech") > intelligence or entry.group == "Auto-system":
+        if ("tech" in entry.figures and entry.number("tech") > intelligence) or entry.group == "Auto-system":
             return Fit.POOR
         if entry.kind == "weapon":
             usual = CARRIED.get(entry.group, Fit.FAIR)

@@ -1,11 +1,13 @@
 """Points: the printed value for a stock profile, and the book's formulas for the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
 
 from msgspec.structs import replace
 
+from gm_assistant.forces.caching import remembered
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import vocabulary
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, PERSONAL, VEHICLE
@@ -19,8 +21,15 @@ from gm_assistant.wording import number
 BODY_FIGURES = (*CHARACTERISTICS, *(spec.key for spec in VEHICLE), "save")
 
 
-def price(model: Model, rules: Rulebook) -> Breakdown:
-    return Breakdown((*_body(model, rules), *_psionics(model, rules), *_gear(model)))
+def pricer(rules: Rulebook) -> Callable[[Model], Breakdown]:
+    """The formula is slow, and of a model's gear only mutations bear on it, so its answers are kept apart."""
+    body = remembered(partial(_body, rules=rules))
+
+    def price(model: Model) -> Breakdown:
+        bare = replace(model, gear=tuple(model.items("mutation")))
+        return Breakdown((*body(bare), *_psionics(model, rules), *_gear(model)))
+
+    return remembered(price)
 
 
 def _body(model: Model, rules: Rulebook) -> tuple[Reason, ...]:
@@ -50,16 +59,15 @@ def _traits(model: Model) -> set[str]:
 
 def _creature(model: Model, rules: Rulebook) -> Breakdown:
     rates, traits = rules["rule:Creature points"], _traits(model)
-    body = replace(model, gear=tuple(model.items("mutation")))
     is_dreadnought = model.profile.kind == "dreadnought"
     chart = rates.charts[0]
     points = Breakdown((Reason(f"{model.profile.name}: base", rates.number("human"), rates.origin_of("human")),))
     for key, human, rate in zip(CHARACTERISTICS, *(row[1:] for row in chart.rows), strict=True):
         if not (is_dreadnought and key in PERSONAL):
-            value, each = characteristic(body, key).total, exact(rate) or 0
+            value, each = characteristic(model, key).total, exact(rate) or 0
             points = points.plus(f"{key} {number(value)}", (value - (exact(human) or 0)) * each)
     pips = Breakdown((Reason("", _save_pips(model)),))
-    natural_pips = max(body.effects.changed(vocabulary.SAVE, pips).total, Fraction(0))
+    natural_pips = max(model.effects.changed(vocabulary.SAVE, pips).total, Fraction(0))
     points = points.plus("natural save", natural_pips * rates.number("save_pip"))
     if points.total > 10:
         whole = ceil(points.total)
