@@ -38,6 +38,8 @@ def offer_of(entry: Entry, shelf: Shelf, chooser: Chooser) -> Offer:
     if stray := chooser.belonging.objection(entry):
         objections.insert(0, f"It is {stray}.")
     contents = _contents(chooser.changed_units(after)[1]) if shelf is Shelf.UNITS else _with(entry.gear)
+    if shelf is Shelf.GEAR and any(item.entry.ref == entry.ref for item in chooser.bearers[0].gear):
+        contents = "It has this already."
     effect = " ".join(filter(None, [contents, effect_of(entry, chooser.game)]))
     return Offer(chooser.cost(after), contents, effect, " ".join(objections))
 

@@ -80,6 +80,11 @@ class RogueTraderOutfitter(Outfitter):
     def recruited(self, unit: Unit, model: Model) -> Unit:
         return super().recruited(unit, replace(model, post=_empty_post(unit, model)))
 
+    def equipped(self, model: Model, entry: Entry) -> Model:
+        """A power is known only once."""
+        is_known = any(item.entry.ref == entry.ref for item in model.items("power"))
+        return model if is_known else super().equipped(model, entry)
+
     @cached_property
     def _races(self) -> dict[str, Entry]:
         """The ordinary member of each race that has heroes, and so is intelligent."""
@@ -117,10 +122,11 @@ class RogueTraderOutfitter(Outfitter):
         found = [GearRoll("Any mastery", partial(self._psyker, {}), PSYKER)]
         for title, score in pickable(grades).items():
             found.append(GearRoll(title, partial(self._psyker, {grades.ref: score}), PSYKER))
+        found.append(GearRoll("Roll a mutation", partial(self._rolled_on, "generator:Mutation")))
         if mastery := min(int(average(model.figures.get("mastery"))), HIGHEST_MASTERY):
             table = "table:Level 1 powers" if mastery == 1 else f"table:Power level up to {mastery}"
             found.append(GearRoll("Roll a power", partial(self._rolled_on, table)))
-        return [*found, GearRoll("Roll a mutation", partial(self._rolled_on, "generator:Mutation"))]
+        return found
 
     def _rolled_on(self, link: str, model: Model, dice: Dice) -> Model:
         return self.generated_for(model, self.rules[link], dice)

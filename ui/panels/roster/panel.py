@@ -42,8 +42,8 @@ from ui.widgets.basics import (
 from ui.widgets.inputs import Field, TextBox, TitleBar, whole_number
 from ui.widgets.table_list import keep_room_for_bar
 
-NARROWEST_FOR_THREE, BUTTON_HEIGHT = 900, 30
-EMPTY = "Add the first unit from the catalogue: click its price."
+NARROWEST_FOR_THREE, BUTTON_HEIGHT = 820, 30
+EMPTY = "Open a group in the catalogue, and click a price to add that unit."
 
 
 class RosterPanel(Panel):
@@ -72,6 +72,8 @@ class RosterPanel(Panel):
         self._guidance = label(look="small", wrap=True)
         self._warnings = WarningStrip()
         listing = frame(column(Stretched(self.tree), self._guidance, self._warnings, spacing=4))
+        # Its own, or a warning could make it taller and push the selection's buttons down.
+        listing.setMinimumHeight(150)
         selection = scrolling(column(self.inspector, self._hint))
         keep_room_for_bar(selection)
         self._editing = splitter(listing, selection, (1000, 1000))

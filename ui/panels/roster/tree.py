@@ -49,7 +49,7 @@ class RosterTree(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setIndentation(0)
-        self.setMinimumSize(200, 90)
+        self.setMinimumSize(200, 50)
         self.setItemDelegate(_Painter(self))
         keep_room_for_bar(self)
         self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)

@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from ui.widgets.basics import column, frame, label, refill, rename, scrolling, set_look
 from ui.widgets.flow import Flow
 
-TALLEST_STRIP = 170
-
 
 class Notice(NamedTuple):
     """A warning's words, and what each of its buttons does."""
@@ -82,6 +80,7 @@ class WarningStrip(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(min(max(self._box.heightForWidth(self.width()), 0), TALLEST_STRIP))
+        wanted, parent = max(self._box.heightForWidth(self.width()), 0), self.parentWidget()
+        self.setFixedHeight(min(wanted, parent.height() * 2 // 5) if parent else wanted)
         # Qt drops a change of size that is made while a widget is first being shown.
         self._column.update()
