@@ -61,6 +61,7 @@ class RosterTree(QTreeWidget):
     ) -> None:
         was, position = self.currentItem(), self.verticalScrollBar().value()
         is_new_selection = not (was and selected and was.data(0, ID) == selected.id)
+        had_warning = selected and selected.id in self.boxes
         with QSignalBlocker(self):
             if (drawn := (roster.units, game)) != self._drawn:
                 self._drawn = drawn
@@ -73,7 +74,7 @@ class RosterTree(QTreeWidget):
             if selected:
                 self.setCurrentItem(self.items_by_id[selected.id])
             self.verticalScrollBar().setValue(position)
-            if selected and is_new_selection:
+            if selected and (is_new_selection or (selected.id in self.boxes and not had_warning)):
                 self.scrollToItem(self.items_by_id[selected.id])
 
     def _warn(self, notices: Mapping[str, Sequence[Notice]]) -> None:
@@ -87,10 +88,12 @@ class RosterTree(QTreeWidget):
             self.boxes[about].show_notices(notices[about])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Gear and warnings wrap, so the rows' heights follow the width."""
+        """Gear and warnings wrap, so the rows' heights follow the width. The selection stays in view as it shrinks."""
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self.scheduleDelayedItemsLayout()
+        if event.size().height() < event.oldSize().height() and (current := self.currentItem()):
+            self.scrollToItem(current)
 
     @reported()
     def dropEvent(self, event: QDropEvent) -> None:
