@@ -22,7 +22,7 @@ from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Unit, new_id
 from gm_assistant.generators.interpreter import generate
 from gm_assistant.generators.request import GeneratorRequest, read_options
-from gm_assistant.handouts.contents import handout
+from gm_assistant.handouts.contents import usual_parts
 from gm_assistant.plugin.calculation import Outcome, Scene
 from gm_assistant.rules.entry import Member
 from gm_assistant.rules.house import HouseRules
@@ -48,8 +48,8 @@ def copy_home(source, folder):
 
 
 def handout_for(app, scenario, recipient):
-    game = app.scenarios.game(app.transactions.need(Scenario, scenario))
-    return handout(app.scenarios.view(scenario, recipient), game)
+    packs = app.scenarios.packs(app.transactions.need(Scenario, scenario))
+    return packs.request(recipient).only(usual_parts(packs.game)).handout()
 
 
 def render(*job):

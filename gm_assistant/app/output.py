@@ -39,7 +39,7 @@ def save_pack(
 ) -> str:
     """Gives its warning, if it has one."""
     checked_ending(path, [".pdf"], "a PDF")
-    pdf, warning = printed(handout, paper, options, on_progress)
+    pdf, _, warning = printed(handout, paper, options, on_progress)
     checkpoint()
     outbox.write({path: pdf})
     return warning

@@ -11,6 +11,7 @@ from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
+from gm_assistant.handouts.packs import Packs
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
@@ -21,7 +22,7 @@ from gm_assistant.scenarios.drafts import ScenarioDraft
 from gm_assistant.scenarios.editing import with_side
 from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.scenarios.scenario import Scenario, Side
-from gm_assistant.scenarios.view import View, view_for
+from gm_assistant.scenarios.view import View
 
 OFFERED_SAMPLES = "offered samples"
 FURTHER = Path("scenarios", "more")
@@ -125,18 +126,12 @@ class Scenarios:
                 raise UserError(f"The roster of {side.name} has been deleted. Choose another under Forces.")
         return {side.id: gathered(self.rosters(side).values()) for side in scenario.sides}
 
-    def roster_notes(self, scenario: Scenario) -> dict[str, str]:
-        """By side."""
-        return {
-            side.id: "\n".join(roster.notes for roster in self.rosters(side).values() if roster.notes)
-            for side in scenario.sides
-        }
+    def packs(self, scenario: Scenario) -> Packs:
+        rosters = {side.id: tuple(self.rosters(side).values()) for side in scenario.sides}
+        return Packs(scenario, self.forces(scenario), rosters, self.game(scenario))
 
     def view(self, scenario_id: str, recipient: str) -> View:
-        scenario = self._transactions.need(Scenario, scenario_id)
-        return view_for(
-            recipient, scenario, self.forces(scenario), self.game(scenario).rules, self.roster_notes(scenario)
-        )
+        return self.packs(self._transactions.need(Scenario, scenario_id)).view(recipient)
 
     def _save(self, scenario_id: str, label: str, draft: ScenarioDraft) -> None:
         rosters = draft.named_apart(each.name for each in self._transactions.listing(Roster))

@@ -20,7 +20,8 @@ from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
 from gm_assistant.handouts.contents import Part
-from gm_assistant.handouts.request import PrintRequest, game_request, pack_request, roster_request, turning_ratios
+from gm_assistant.handouts.packs import KIT, Packs
+from gm_assistant.handouts.request import PrintRequest, game_request, roster_request, turning_ratios
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.printables import Template, turning_circle
 from gm_assistant.printing import options
@@ -93,15 +94,29 @@ def print_() -> None:
 @_taking(*SHEETS, *COUNTERS)
 @answering
 def pack(scenario: str, recipient: str, **how: Any) -> Output:  # noqa: ANN401
-    """One recipient's brief, record sheets, aids, counters and templates."""
+    """One recipient's brief, record sheets and matchups, with the counters that are secret."""
     app = open_app()
-    found = app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario))
-    forces, game = app.scenarios.forces(found), app.scenarios.game(found)
-    parts = print_settings(app.library, game.id).parts_for(game)
-    notes = app.scenarios.roster_notes(found)
-    return _write(
-        app, pack_request(found, forces, reader_named(found.side_names, recipient), game, parts, notes), **how
-    )
+    packs = _packs(app, scenario)
+    return _write_pack(app, packs, reader_named(packs.scenario.side_names, recipient), **how)
+
+
+@print_.command()
+@click.argument("scenario")
+@_taking(*COUNTERS)
+@answering
+def kit(scenario: str, **how: Any) -> Output:  # noqa: ANN401
+    """What lies on the open table: the quick reference, counters, markers and templates."""
+    app = open_app()
+    return _write_pack(app, _packs(app, scenario), KIT, **how)
+
+
+def _packs(app: App, scenario: str) -> Packs:
+    return app.scenarios.packs(app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario)))
+
+
+def _write_pack(app: App, packs: Packs, recipient: str, **how: Any) -> Output:  # noqa: ANN401
+    parts = print_settings(app.library, packs.game.id).parts_for(packs.game)
+    return _write(app, packs.request(recipient).only(parts), **how)
 
 
 @print_.command()

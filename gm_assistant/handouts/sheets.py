@@ -1,22 +1,27 @@
 """What a force's sheets and cards say."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from gm_assistant.battle.squad_marks import SquadMark
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.handouts.counters import Counter, blips, counters, initials
+from gm_assistant.handouts.counters import blips
 from gm_assistant.handouts.reference import Reference, reference
 from gm_assistant.plugin.game import Game
-from gm_assistant.plugin.printables import Track
+from gm_assistant.plugin.printables import Mount, Track
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureSpec, Kind, Use
 from gm_assistant.scenarios.view import KnownForce
 
 MOST_WOUND_BOXES = 8
+SHORTEST_SHARED_RULE = 50
+"""In letters. It is quicker to read a shorter one again than to look for it."""
 
 
 class ModelLine(NamedTuple):
@@ -30,6 +35,11 @@ class ModelLine(NamedTuple):
     """By column."""
     further: str
     """Figures that stay off the stat line."""
+    mounts: tuple[Mount, ...] = ()
+    stowed: dict[str, str] = {}
+    """Its gear again, without what is on the mounts."""
+    label: str = ""
+    """What tells it from the rest of its unit."""
     points: str = ""
     numbers: range = range(0)
     """Those on its counters."""
@@ -57,22 +67,19 @@ class UnitSheet(NamedTuple):
     note: str
     lines: list[ModelLine]
     gear: list[GearTable]
+    mark: SquadMark | None
 
 
 class ForceSheet(NamedTuple):
-    """The content of one side's sheets and counters."""
+    """The content of one side's sheets."""
 
     name: str
     colour: str
     units: list[UnitSheet]
-    initials: str = ""
     size: int = 0
     points: str = ""
     notes: list[str] = []
-    references: list[Reference] = []
-    counters: list[Counter] = []
-    blips: dict[int, str] = {}
-    """The names of its hidden units, by the numbers on their blips."""
+    warnings: tuple[str, ...] = ()
     roster_notes: str = ""
 
 
@@ -96,27 +103,38 @@ def further_stats(model: Model, game: Game) -> list[str]:
 
 def force_sheet(force: KnownForce, game: Game) -> ForceSheet:
     if not force.is_own:
-        return ForceSheet(force.name, force.colour, [_known(unit, game) for unit in force.units])
-    blip_of, sheets, made = blips(force), [], list[Counter]()
+        return ForceSheet(
+            force.name, force.colour, [_known(each, force.marks.get(each.id), game) for each in force.units]
+        )
+    blip_of, sheets = blips(force), []
     for unit in force.units:
         blip = f"Blip {blip_of[unit.id]}" if unit.id in blip_of else ""
         note = ". ".join(filter(None, [force.notes.get(unit.id), blip]))
-        sheets.append(_own(unit, f"{note}\n{unit.notes}".strip(), len(made) + 1, game))
-        made += counters(unit, len(made) + 1, game)
-    rules = {rule.ref: rule for unit in force.units for model in unit.models for rule in game.sheet_rules(model)}
+        sheets.append(_own(unit, f"{note}\n{unit.notes}".strip(), force.marks[unit.id], game))
     return ForceSheet(
         force.name,
         force.colour,
         sheets,
-        initials(force.name),
-        len(made),
+        sum(unit.size for unit in force.units),
         str(price_of(force.units, game)),
         game.army_notes(force.units),
-        [reference(rule, game) for rule in rules.values()],
-        made,
-        dict(sorted((blip_of[unit.id], unit.name) for unit in force.units if unit.id in blip_of)),
+        force.warnings,
         force.roster_notes.strip(),
     )
+
+
+def alike(units: Iterable[UnitSheet]) -> list[list[UnitSheet]]:
+    """Those that have the same sorts of model, however many of each, can share a sheet."""
+    groups = defaultdict[str, list[UnitSheet]](list)
+    for unit in units:
+        sorts = [line._replace(models=0, label="", numbers=range(0)) for line in unit.lines]
+        groups[repr((sorts, unit.gear))].append(unit)
+    return list(groups.values())
+
+
+def special_rules(units: Iterable[Unit], game: Game) -> list[Reference]:
+    rules = {rule.ref: rule for unit in units for model in unit.models for rule in game.sheet_rules(model)}
+    return [reference(rule, game) for rule in rules.values()]
 
 
 def blank_sheets(game: Game) -> list[BlankSheet]:
@@ -129,14 +147,14 @@ def blank_sheets(game: Game) -> list[BlankSheet]:
     return sheets or [BlankSheet("Unit", ModelLine("", "", 1, {"Profile": ""}, {"Gear": ""}, ""))]
 
 
-def _known(unit: Unit, game: Game) -> UnitSheet:
+def _known(unit: Unit, mark: SquadMark | None, game: Game) -> UnitSheet:
     lines = [_line(model, game) for model in grouped(unit.models)]
-    return UnitSheet(unit.name, unit.size, "", "", lines, _gear_tables(unit.models, game))
+    return UnitSheet(unit.name, unit.size, "", "", lines, gear_tables(unit.models, game), mark)
 
 
-def _own(unit: Unit, note: str, first_number: int, game: Game) -> UnitSheet:
+def _own(unit: Unit, note: str, mark: SquadMark, game: Game) -> UnitSheet:
     checkpoint()
-    lines = []
+    lines, first_number = [], 1
     for model in grouped(unit.models):
         numbers = range(first_number, first_number + model.count)
         wounds, tracks = game.wounds(model), game.tracks(model)
@@ -144,6 +162,7 @@ def _own(unit: Unit, note: str, first_number: int, game: Game) -> UnitSheet:
             tracks = [Track("Wounds", wounds, is_damage=True), *tracks]
         lines.append(
             _line(model, game)._replace(
+                label=unit.label_of(model),
                 points=str(game.price(model)),
                 numbers=numbers,
                 wounds=wounds,
@@ -152,43 +171,60 @@ def _own(unit: Unit, note: str, first_number: int, game: Game) -> UnitSheet:
             )
         )
         first_number = numbers.stop
-    return UnitSheet(unit.name, unit.size, str(price_of([unit], game)), note, lines, _gear_tables(unit.models, game))
+    return UnitSheet(
+        unit.name, unit.size, str(price_of([unit], game)), note, lines, gear_tables(unit.models, game), mark
+    )
 
 
 def _line(model: Model, game: Game) -> ModelLine:
-    gear = defaultdict[str, list[str]](list)
-    for kind in game.kinds:
-        if kind.use is Use.GEAR:
-            gear[kind.column or kind.title] += map(str, model.items(kind.name))
+    mounts = game.mounts(model)
+    mounted = {item.entry.ref for mount in mounts for item in mount.weapons}
+    stowed = tuple(item for item in model.gear if item.entry.ref not in mounted)
     return ModelLine(
         model.title,
         role(model),
         model.count,
         {stat.spec.label: stat.text for stat in game.stats(model)},
-        {column: ", ".join(items) for column, items in gear.items()},
+        _by_column(model, game),
         " ".join([", ".join(further_stats(model, game)), *game.sentences.house_ruled(model.profile)]).strip(),
+        tuple(mounts),
+        _by_column(replace(model, gear=stowed), game),
     )
 
 
-def _gear_tables(models: Iterable[Model], game: Game) -> list[GearTable]:
-    by_kind = defaultdict[str, dict[str, Entry]](dict)
+def _by_column(model: Model, game: Game) -> dict[str, str]:
+    gear = defaultdict[str, list[str]](list)
+    for kind in game.kinds:
+        if kind.use is Use.GEAR:
+            gear[kind.column or kind.title] += map(str, model.items(kind.name))
+    return {column: ", ".join(items) for column, items in gear.items()}
+
+
+def gear_tables(models: Iterable[Model], game: Game) -> list[GearTable]:
+    """Each item once. Two of one name are both there if they differ, as those of an old roster and a new one can."""
+    by_name = defaultdict[tuple[str, str], list[Entry]](list)
     for model in models:
         for entry in game.gear_in_use(model):
-            by_kind[entry.kind][entry.name] = entry
-    return [_gear_table(kind, [*by_kind[kind.name].values()], game) for kind in game.kinds if kind.name in by_kind]
+            if entry not in (namesakes := by_name[entry.kind, entry.name]):
+                namesakes.append(entry)
+    entries = [entry for namesakes in by_name.values() for entry in namesakes]
+    by_kind = ((kind, [entry for entry in entries if entry.kind == kind.name]) for kind in game.kinds)
+    return [_gear_table(kind, own, game) for kind, own in by_kind if own]
 
 
-def _gear_table(kind: Kind, entries: list[Entry], game: Game) -> GearTable:
+def _gear_table(kind: Kind, entries: Sequence[Entry], game: Game) -> GearTable:
     specs = [spec for spec in kind.figures if spec.in_play and any(spec.key in entry.figures for entry in entries)]
     if not kind.figures + kind.rare:
         # Imported gear has whatever figures its file gave it.
         specs = [FigureSpec(key, key) for key in dict.fromkeys(key for entry in entries for key in entry.figures)]
-    rows = [[entry.name, *(spec.of(entry) for spec in specs), _rules_of(entry, kind, game)] for entry in entries]
+    rows, first_with = list[list[str]](), dict[str, str]()
+    for entry in entries:
+        lines = [*game.sentences.house_ruled(entry), *entry.summary.splitlines()]
+        rules = " ".join(line.removeprefix("- ") for line in lines)
+        if len(rules) >= SHORTEST_SHARED_RULE and first_with.setdefault(rules, entry.name) != entry.name:
+            rules = f"Rules as for {first_with[rules]}."
+        types = ", ".join(tag for tag in kind.tags_of(entry) if tag != entry.name.lower()).capitalize()
+        row = [entry.name, *(spec.of(entry) for spec in specs), f"{types}. {rules}" if types else rules]
+        if row not in rows:
+            rows.append(row)
     return GearTable(kind.title, [spec.label for spec in specs], rows)
-
-
-def _rules_of(entry: Entry, kind: Kind, game: Game) -> str:
-    types = ", ".join(tag for tag in kind.tags_of(entry) if tag != entry.name.lower()).capitalize()
-    lines = [*game.sentences.house_ruled(entry), *entry.summary.splitlines()]
-    summary = " ".join(line.removeprefix("- ") for line in lines)
-    return f"{types}. {summary}" if types else summary

@@ -18,7 +18,7 @@ from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.plugin.odds_question import Question
 from gm_assistant.plugin.outfitter import Outfitter
 from gm_assistant.plugin.plain_tracker import PlainTracker
-from gm_assistant.plugin.printables import Footprint, Role, Template, Track, ruler
+from gm_assistant.plugin.printables import Footprint, Mount, Role, Template, Track, costliest, numbered_mounts, ruler
 from gm_assistant.plugin.tracker import Tracker
 from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects
@@ -194,6 +194,14 @@ class Game(ABC):
 
     def role(self, model: Model) -> Role:
         return Role.LEADER if model.leader else Role.TROOPER
+
+    def main_weapon(self, model: Model) -> Entry | None:
+        """The one that its counter shows."""
+        return costliest(item.entry for item in model.items("weapon"))
+
+    def mounts(self, model: Model) -> list[Mount]:
+        """Where a machine carries its weapons."""
+        return numbered_mounts(model.items("weapon")) if self.role(model) is Role.VEHICLE else []
 
     def footprint(self, model: Model) -> Footprint | None:
         """None for a model that has an ordinary counter."""

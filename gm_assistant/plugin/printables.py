@@ -6,11 +6,13 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.plugin.calculation import Grid, Readout, Scene
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.wording import number
@@ -85,6 +87,24 @@ class Track(NamedTuple):
     boxes: int
     is_damage: bool = False
     """Whether it takes the place of the wound boxes."""
+
+
+class Mount(NamedTuple):
+    """A place on a machine for weapons, as its record sheet shows it."""
+
+    place: str
+    weapons: tuple[Item, ...] = ()
+    note: str = ""
+
+
+def numbered_mounts(weapons: Iterable[Item]) -> list[Mount]:
+    """One for each single weapon."""
+    singles = (replace(item, count=1) for item in weapons for _ in range(item.count))
+    return [Mount(f"Mount {place}", (item,)) for place, item in enumerate(singles, 1)]
+
+
+def costliest(weapons: Iterable[Entry]) -> Entry | None:
+    return max(weapons, key=lambda weapon: weapon.number("points"), default=None)
 
 
 class Scores(NamedTuple):

@@ -7,8 +7,8 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from gm_assistant.handouts.reference import Monitor, Reference
-from gm_assistant.printing.bands import INSET, Band, BandCell, BandStack, cell, row
-from gm_assistant.printing.document import GUTTER
+from gm_assistant.printing.bands import INSET, Band, BandCell, BandStack, cell, height_of, row
+from gm_assistant.printing.columns import Columns, column_of
 from gm_assistant.printing.lettering import CENTRE, LEFT, RIGHT, Pen
 from gm_assistant.printing.page import LABEL, TEXT, PdfPage, need_of, shared_out
 from gm_assistant.rules.presentation import Table
@@ -18,15 +18,20 @@ RULE, WORDS, CHART, CHART_LABEL = Pen(9).bold, Pen(6.9), Pen(6.4), Pen(5.8).bold
 LONGEST_CENTRED, TALLEST_WHOLE_RULE = 12, 130
 
 
-def quick_reference(references: Sequence[Reference], page: PdfPage) -> Iterator[Flowable]:
-    """For a page of two columns."""
-    column = page._replace(width=(page.width - GUTTER) / 2)
-    for place, reference in enumerate(references):
-        heading = [] if place else column.heading("Quick reference")
-        yield BandStack([*heading, *reference_bands(reference, column)], column.width, whole=TALLEST_WHOLE_RULE, gap=4)
+def in_columns(title: str, references: Sequence[Reference], page: PdfPage) -> Iterator[Flowable]:
+    if references:
+        yield BandStack(page.heading(title), page.width, gap=0, is_heading=True)
+        yield Columns([band for each in references for band in _kept_whole(each, column_of(page))], page.width)
 
 
-def reference_bands(reference: Reference, page: PdfPage) -> Iterator[Band]:
+def _kept_whole(reference: Reference, page: PdfPage) -> list[Band]:
+    bands = list(_reference_bands(reference, page))
+    if height_of(bands) <= TALLEST_WHOLE_RULE:
+        bands = [band._replace(holds=True) for band in bands]
+    return [*bands[:-1], bands[-1]._replace(holds=True), Band(4)]
+
+
+def _reference_bands(reference: Reference, page: PdfPage) -> Iterator[Band]:
     yield from row([cell(page.width, reference.title, RULE)], "_", holds=True, padding=1)
     yield Band(1.5, holds=True)
     for line in reference.summary.splitlines():

@@ -8,11 +8,15 @@ from reportlab.lib.colors import Color
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
+from gm_assistant.battle.squad_marks import SquadMark
 from gm_assistant.printing.lettering import LEFT, Pen, Spans, Word, wrapped, write
+from gm_assistant.printing.symbols import draw_squad_mark
 
 INSET, LEADING, RULE_GREY = 2.5, 1.24, 0.55
 MOST_LINES_UNBROKEN = 8
-LONGEST_HOLD, TALLEST_KEPT_WHOLE, TALLEST_REPEAT = 200, 340, 70
+LONGEST_HOLD, TALLEST_KEPT_WHOLE, TALLEST_REPEAT = 200, 120, 70
+SECTION_GAP, SHORTEST_PART = 12, 90
+MARK_WIDTH, MARK_HEIGHT, MARK_REACH = 24, 20, 7.5
 
 
 class BandCell(NamedTuple):
@@ -40,6 +44,8 @@ class Band(NamedTuple):
     """The headings to repeat if a page begins with it."""
     bookmark: tuple[str, int] | None = None
     """A title and its depth."""
+    mark: SquadMark | None = None
+    """It is drawn at the left end."""
 
 
 def row(
@@ -110,6 +116,8 @@ def draw_bands(canvas: Canvas, bands: Iterable[Band], left: float, top: float, w
             key = f"{canvas.getPageNumber()}/{canvas.absolutePosition(left, top)}"
             canvas.bookmarkHorizontal(key, left, top)
             canvas.addOutlineEntry(title.encode(errors="replace").decode() or "Untitled", key, depth, closed=True)
+        if band.mark:
+            draw_squad_mark(canvas, band.mark, left + MARK_WIDTH / 2, top - MARK_HEIGHT / 2, MARK_REACH)
         words += [Word(left + x, top - y, pen, text) for x, y, pen, text in band.words]
         strokes += [f"{left + a:.2f} {top - b:.2f} m {left + c:.2f} {top - d:.2f} l S" for a, b, c, d in band.rules]
         top -= band.height
@@ -130,16 +138,20 @@ class BandStack(Flowable):
         continued: Sequence[Band] = (),
         whole: float = TALLEST_KEPT_WHOLE,
         gap: float = 8,
+        is_heading: bool = False,
     ) -> None:
         super().__init__()
         self.bands, self.continued, self.whole = bands, continued, whole
         self.width, self.height, self.spaceAfter = width, height_of(bands), gap
+        self.keepWithNext = is_heading
+        # A section stands further from the last than its own parts do from each other.
+        self.spaceBefore = SECTION_GAP if bands and bands[0].bookmark and bands[0].bookmark[1] == 0 else 0
 
     def split(self, _width: float, space: float) -> list[Flowable]:
         fitting, rest = divided(self.bands, space)
-        if self.height <= self.whole or not fitting:
+        if self.height <= self.whole or not fitting or space < SHORTEST_PART:
             return []
-        return [BandStack(fitting, self.width), BandStack([*self.continued, *rest], self.width, self.continued)]
+        return [BandStack(fitting, self.width), BandStack([*self.continued, *rest], self.width, self.continued, 0)]
 
     def draw(self) -> None:
         draw_bands(self.canv, self.bands, 0, self.height, self.width)

@@ -9,7 +9,7 @@ from reportlab.graphics.shapes import Drawing, String
 from reportlab.graphics.widgets.markers import makeMarker
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, KeepTogether, Spacer, Table
+from reportlab.platypus import Flowable, Spacer, Table
 
 from gm_assistant.battle.report import Report, SideReport
 from gm_assistant.printing import style
@@ -23,7 +23,7 @@ CHART_HEIGHT, MOST_TICKS = 156, 12
 
 
 def report_pdf(report: Report, paper: str) -> bytes:
-    return pdf(f"{report.title} · Battle report", paper, _story(report, printable_size(paper)[0]))
+    return pdf(f"{report.title} · Battle report", paper, _story(report, printable_size(paper)[0]))[0]
 
 
 def _story(report: Report, width: float) -> Iterator[Flowable]:
@@ -39,7 +39,7 @@ def _story(report: Report, width: float) -> Iterator[Flowable]:
     )
     yield marked_up(keys, *(f"{side.name}: {side.strength[0]} to {side.strength[-1]}" for side in report.sides))
     for side in report.sides:
-        yield KeepTogether(list(_side(side, width)))
+        yield from _side(side, width)
     for turn in report.turns:
         yield Spacer(0, 5 * mm)
         yield plain(f"Turn {turn.number}", style.SECTION)

@@ -1,57 +1,98 @@
 """The opening pages of a pack: the story, the orders, the victory points and the map."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, KeepTogether, Table
+from reportlab.platypus import Flowable, Paragraph
 
 from gm_assistant.handouts.contents import Handout
 from gm_assistant.printing import markdown, style
+from gm_assistant.printing.bands import BandStack, cell, row
+from gm_assistant.printing.lettering import Pen
 from gm_assistant.printing.map import Map
+from gm_assistant.printing.page import PdfPage
 from gm_assistant.printing.style import marked_up, plain
-from gm_assistant.scenarios.view import Brief, KnownObjective, Passage
+from gm_assistant.scenarios.view import Brief, KnownObjective, KnownTimer, Passage
 from gm_assistant.wording import number
 
+SMALLER_MAPS = (0.95, 0.9, 0.85, 0.8, 0.75)
+"""As shares of the page's width. Its captions keep their size, and would crowd a smaller one."""
+WHERE_THE_REST_IS = "The table kit has the quick reference, and the counters and templates that are not secret."
+TABLE_HEAD, TABLE_TEXT = Pen(7).bold, Pen(8)
+MAP_NOTE = ParagraphStyle("map note", style.NOTE, keepWithNext=True)
 
-def brief(handout: Handout, width: float) -> Iterator[Flowable]:
-    told = handout.brief
+
+def brief(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
+    told, width = handout.brief, page.width
     yield plain(handout.title, style.TITLE)
     yield plain(f"{handout.recipient} · {handout.game}", style.SUBTITLE)
+    yield plain(WHERE_THE_REST_IS, style.NOTE)
+    if told.warnings:
+        yield BandStack(page.warnings(told.warnings), width, gap=0)
     yield from _passages(told.passages, width)
     yield from _passages(
         (each._replace(heading=f"Special rule: {each.heading}".rstrip(": ")) for each in told.special_rules), width
     )
     if told.clocks:
-        yield plain("Timers", style.HEADING)
-        yield style.table(["Timer", "Runs for", "Then"], told.clocks, [40 * mm, 50 * mm, width - 90 * mm])
+        yield from _timers(told.clocks, page)
     if told.aims:
-        yield from (plain("Victory points", style.HEADING), _aims(told.aims, width))
+        yield from _aims(told.aims, page)
     if told.battlefield.marks:
-        yield _map(told, width)
+        field = told.battlefield
+        yield _heading("The battlefield", told.map_secret)
+        yield plain(f"The table is {field.width:g} by {field.depth:g} inches. North is at the top.", MAP_NOTE)
+        yield FittedMap(told, width)
+
+
+def _heading(title: str, secret: str) -> Paragraph:
+    """Every secret is marked alike."""
+    tag = '&nbsp;&nbsp;<font size="7.5" backColor="#dddddd">&nbsp;{}&nbsp;</font>' if secret else "{}"
+    return marked_up("{} " + tag, title, secret, style=style.HEADING)
 
 
 def _passages(passages: Iterable[Passage], width: float) -> Iterator[Flowable]:
-    template = f'{{}} <font name="{style.REGULAR}" size="7.5" color="#555555">{{}}</font>'
     for passage in passages:
-        if passage.heading or passage.readers:
-            yield marked_up(template, passage.heading, passage.readers and f"[{passage.readers}]", style=style.HEADING)
+        if passage.heading or passage.secret:
+            yield _heading(passage.heading, passage.secret)
         yield from markdown.flowables(passage.text, width)
 
 
-def _aims(aims: Iterable[KnownObjective], width: float) -> Table:
-    rows = [[plain(aim.side, style.SMALL), plain(aim.text, style.SMALL), number(aim.points), ""] for aim in aims]
-    return Table(
-        [["Side", "For", "Points", "Scored"], *rows],
-        colWidths=[30 * mm, width - 66 * mm, 16 * mm, 20 * mm],
-        repeatRows=1,
-        splitInRow=1,
-        style=[*style.TABLE, ("ALIGN", (2, 0), (-1, -1), "CENTER"), ("LINEBEFORE", (-1, 0), (-1, -1), 0.4, style.RULE)],
-    )
+def _timers(timers: Sequence[KnownTimer], page: PdfPage) -> Iterator[Flowable]:
+    for secret in dict.fromkeys(each.secret for each in timers):
+        rows = [(each.title, each.runs, each.text) for each in timers if each.secret == secret]
+        yield _heading("Timers", secret)
+        yield _table(["Timer", "Runs for", "Then"], rows, [40 * mm, 50 * mm, page.width - 90 * mm], page)
 
 
-def _map(told: Brief, width: float) -> Flowable:
-    field = told.battlefield
-    note = f"The table is {field.width:g} by {field.depth:g} inches. North is at the top."
-    return KeepTogether(
-        [plain("The battlefield", style.HEADING), plain(note, style.NOTE), Map(field, told.sides, told.colours, width)]
-    )
+def _aims(aims: Sequence[KnownObjective], page: PdfPage) -> Iterator[Flowable]:
+    for secret in dict.fromkeys(each.secret for each in aims):
+        rows = [(aim.side, aim.text, number(aim.points), "") for aim in aims if aim.secret == secret]
+        yield _heading("Victory points", secret)
+        yield _table(["Side", "For", "Points", "Scored"], rows, [30 * mm, page.width - 62 * mm, 14 * mm, 18 * mm], page)
+
+
+def _table(titles: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequence[float], page: PdfPage) -> Flowable:
+    labels = page.labels([cell(width, title, TABLE_HEAD) for width, title in zip(widths, titles, strict=True)], "^_|+")
+    bands = list(labels)
+    for texts in rows:
+        bands += row(
+            [cell(width, text, TABLE_TEXT) for width, text in zip(widths, texts, strict=True)], "_|+", under=labels
+        )
+    return BandStack(bands, page.width)
+
+
+class FittedMap(Flowable):
+    """The map, which shrinks a little rather than leave a gap at the foot of a page."""
+
+    def __init__(self, told: Brief, width: float, share: float = 1) -> None:
+        super().__init__()
+        self._told, self._map = told, Map(told.battlefield, told.sides, told.colours, width * share)
+        self.width, self.height = width, self._map.height
+
+    def split(self, width: float, space: float) -> list[Flowable]:
+        smaller = (FittedMap(self._told, width, share) for share in SMALLER_MAPS)
+        return next(([each] for each in smaller if each.height <= space), [])
+
+    def draw(self) -> None:
+        self._map.drawOn(self.canv, (self.width - self._map.width) / 2, 0)

@@ -1,4 +1,4 @@
-"""Counters for models, blips for hidden units, and status markers."""
+"""Counters for models, and blips for hidden units."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -7,20 +7,17 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
-from gm_assistant.handouts.counters import Counter
-from gm_assistant.handouts.sheets import ForceSheet
+from gm_assistant.handouts.counters import Counter, CounterSet
 from gm_assistant.printing.bands import BandStack, cell, row
 from gm_assistant.printing.cutting import CuttingRow, Piece, in_honeycomb, in_rows, under_heading
 from gm_assistant.printing.faces import HEXAGON_HEIGHT, Blank, Livery
-from gm_assistant.printing.lettering import CENTRE, Pen, fitted, wrapped, write
+from gm_assistant.printing.lettering import CENTRE
 from gm_assistant.printing.options import Outline
 from gm_assistant.printing.page import HEADING, LABEL, TEXT, PdfPage
 from gm_assistant.wording import counted
 
-MARKER_WIDTH, MARKER_HEIGHT, MARKER_PEN = 22 * mm, 11 * mm, Pen(7.5).bold
 
-
-def counters(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
+def counters(force: CounterSet, page: PdfPage) -> Iterator[Flowable]:
     livery, options, blank = Livery(force.colour, force.initials, page), page.options, _blank(page)
     small, large, is_suggested = [], [], False
     for counter in force.counters:
@@ -33,28 +30,27 @@ def counters(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
             small.append(Piece(blank.width, 3 * blank.width, partial(_draw_stand_up, livery, blank.width, counter)))
         else:
             small.append(_piece(blank, partial(livery.draw, counter=counter)))
+    blips = [_piece(blank, partial(livery.draw_blip, number=number)) for number in force.blips]
     title = f"{force.name}: {counted(len(force.counters), 'counter')}"
+    if blips:
+        title += f" and {counted(len(blips), 'blip')}"
+    secret = force.secret and f"{force.secret}. Keep each out of sight until it is placed. "
+    if blips:
+        secret += "A numbered blip stands for each hidden unit. "
     if options.stand_ups:
         note = "Fold along the dashes, and tuck the two flaps under. The arrow is on the front."
-        yield from under_heading(title, note, in_rows(small, page.width), page)
+        yield from under_heading(title, secret + note, in_rows(small + blips, page.width), page)
     else:
-        note = f"Each is {options.counter_size} mm across. The arrow shows the way that it faces."
-        yield from under_heading(title, note, _packed(small, page), page)
+        note = f"Each counter is {options.counter_size} mm across, and faces the way of its arrow."
+        yield from under_heading(title, secret + note, _packed(small + blips, page), page)
     note = "The sizes are suggested*: set those of your own models under Options." if is_suggested else ""
     large.sort(key=lambda piece: -piece.height)
-    yield from under_heading(f"{force.name}: vehicles" if small else title, note, in_rows(large, page.width), page)
+    yield from under_heading(
+        f"{force.name}: vehicles" if small or blips else title, secret + note, in_rows(large, page.width), page
+    )
 
 
-def blips(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
-    livery = Livery(force.colour, force.initials, page)
-    pieces = [_piece(_blank(page), partial(livery.draw_blip, number=number)) for number in force.blips]
-    title = f"{force.name}: {counted(len(pieces), 'blip')}"
-    yield from under_heading(title, "One for each hidden unit.", _packed(pieces, page), page)
-    if pieces:
-        yield _key(force, page)
-
-
-def _key(force: ForceSheet, page: PdfPage) -> Flowable:
+def key_to_blips(force: CounterSet, page: PdfPage) -> Flowable:
     number, name = 12 * mm, page.width / 2 - 12 * mm
     labels = page.labels([cell(number, "Blip", LABEL, CENTRE), cell(name, "Unit", LABEL)] * 2, "^_|+")
     entries = [
@@ -68,14 +64,8 @@ def _key(force: ForceSheet, page: PdfPage) -> Flowable:
     return BandStack([*heading, *labels, *(band for each in rows for band in each)], page.width)
 
 
-def markers(wanted: dict[str, int], page: PdfPage) -> Iterator[Flowable]:
-    names = [name for name, count in wanted.items() for _ in range(count)]
-    pieces = [Piece(MARKER_WIDTH, MARKER_HEIGHT, partial(_draw_marker, name)) for name in names]
-    return under_heading("Status markers", "", in_rows(pieces, page.width), page)
-
-
 def _blank(page: PdfPage) -> Blank:
-    outline, size = page.options.outline, page.options.counter_size * mm
+    outline, size = page.options.outline, (page.options.counter_size or 0) * mm
     return Blank(outline, size, size * (HEXAGON_HEIGHT if outline is Outline.HEXAGONAL else 1))
 
 
@@ -104,11 +94,3 @@ def _draw_stand_up(livery: Livery, size: float, counter: Counter, canvas: Canvas
     canvas.rect(-size / 2, -1.5 * size, size, 3 * size)
     canvas.setDash(2, 2)
     canvas.lines([(-size / 2, y, size / 2, y) for y in (-size, 0, size)])
-
-
-def _draw_marker(name: str, canvas: Canvas) -> None:
-    canvas.rect(0, 0, MARKER_WIDTH, MARKER_HEIGHT)
-    space = MARKER_WIDTH - 2 * mm
-    lines = [line.parts[0][2] for line in wrapped(((MARKER_PEN, name),), space * 1.2)][:3]
-    top = MARKER_HEIGHT / 2 - 2.7 + (len(lines) - 1) * 4.3
-    write(canvas, [fitted(MARKER_WIDTH / 2, top - 8.6 * at, MARKER_PEN, each, space) for at, each in enumerate(lines)])

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import CondPageBreak, Flowable
+from reportlab.platypus import Flowable
 
 from gm_assistant.printing.bands import BandStack
 from gm_assistant.printing.page import HEADING, PdfPage
+from gm_assistant.printing.paging import ToScale
 
 CUT_LINE, TICK_GAP, TICK_MARGIN = 0.4, 0.8 * mm, 3.5 * mm
 
@@ -60,7 +61,7 @@ def in_honeycomb(pieces: Sequence[Piece], width: float) -> list[CuttingRow]:
     return rows
 
 
-class CuttingArea(Flowable):
+class CuttingArea(ToScale):
     """Rows of pieces, which can break between pages."""
 
     def __init__(self, rows: Sequence[CuttingRow], has_ticks: bool = True) -> None:
@@ -112,6 +113,5 @@ def under_heading(
     title: str, note: str, rows: Sequence[CuttingRow], page: PdfPage, has_ticks: bool = True
 ) -> Iterator[Flowable]:
     if rows:
-        heading = BandStack(page.heading(title, note, HEADING), page.width, gap=0)
-        yield CondPageBreak(min(heading.height + rows[0].height + 2 * TICK_MARGIN, page.height - 1))
-        yield from (heading, CuttingArea(rows, has_ticks))
+        yield BandStack(page.heading(title, note, HEADING), page.width, gap=0, is_heading=True)
+        yield CuttingArea(rows, has_ticks)

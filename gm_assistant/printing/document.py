@@ -1,26 +1,21 @@
 """The pages that every PDF is laid out on."""
 
 from collections.abc import Iterable
-from functools import partial
 from io import BytesIO
-from itertools import islice
 
 from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import cm, inch, mm
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate
-from reportlab.platypus.flowables import PageBreakIfNotEmpty
+from reportlab.platypus import Flowable
 
-from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.printing import fonts
 from gm_assistant.printing.lettering import GREY, LEFT, RIGHT, Pen, fitted, placed, write
+from gm_assistant.printing.paging import Pager
 from gm_assistant.rules.entry import MARKS_LEGEND
 
 PAPERS = {"a4": A4, "letter": LETTER}
-MARGIN, GUTTER, RULER_HEIGHT = 16 * mm, 5 * mm, 12 * mm
-TEXT, TWO_COLUMNS, TO_SCALE = "text", "two columns", "to scale"
-LOOK_AHEAD = 8
+MARGIN = 16 * mm
 FOOTER = Pen(6.5, grey=GREY)
 
 # Spelling each stream out in ASCII is slow, and only makes the file larger.
@@ -32,58 +27,42 @@ def printable_size(paper: str) -> tuple[float, float]:
     return width - 2 * MARGIN, height - 2 * MARGIN
 
 
-def new_page(layout: str = TEXT) -> Flowable:
-    return PageBreakIfNotEmpty(layout)
-
-
-class _Document(BaseDocTemplate):
-    """It takes its story a little at a time. Holding 500 pages at once made the garbage collector stall the window."""
-
-    def build_from(self, story: Iterable[Flowable]) -> None:
-        self._rest = iter(story)
-        self._waiting = list(islice(self._rest, LOOK_AHEAD))
-        self.build(self._waiting)
-
-    def filterFlowables(self, flowables: list[Flowable]) -> None:  # noqa: N802
-        checkpoint()
-        if flowables is self._waiting:
-            flowables += islice(self._rest, max(LOOK_AHEAD - len(flowables), 0))
-
-
-def pdf(title: str, paper: str, story: Iterable[Flowable], has_legend: bool = False) -> bytes:
+def pdf(
+    title: str, paper: str, story: Iterable[Flowable], audience: str = "", has_legend: bool = False
+) -> tuple[bytes, int]:
+    """With its number of pages. `audience` says at the head of each who may see it."""
     fonts.register_fonts()
     output, (width, height) = BytesIO(), printable_size(paper)
-
-    def pages(name: str, ruler_height: float = 0, columns: int = 1) -> PageTemplate:
-        pitch = (width + GUTTER) / columns
-        frames = [
-            Frame(MARGIN + place * pitch, MARGIN + ruler_height, pitch - GUTTER, height - ruler_height, 0, 0, 0, 0)
-            for place in range(columns)
-        ]
-        return PageTemplate(name, frames, onPageEnd=partial(_decorate, title, bool(ruler_height), has_legend))
-
-    _Document(
-        output,
-        pagesize=PAPERS[paper],
-        pageTemplates=[pages(TEXT), pages(TWO_COLUMNS, columns=2), pages(TO_SCALE, RULER_HEIGHT)],
-        title=title.encode(errors="replace").decode(),
-        author="",
-        subject="",
-        creator="GM Assistant",
-        initialFontName=fonts.REGULAR,
-        printScaling="None",
-    ).build_from(story)
-    return output.getvalue()
+    canvas = Canvas(output, PAPERS[paper], initialFontName=fonts.REGULAR)  # type: ignore[arg-type]
+    canvas.setTitle(title.encode(errors="replace").decode())
+    canvas.setAuthor("")
+    canvas.setSubject("")
+    canvas.setCreator("GM Assistant")
+    canvas.setViewerPreference("PrintScaling", "None")
+    for leaf in Pager(width, height).leaves(story):
+        for depth, flowable in leaf.placed:
+            # Trying other breaks may have split it since it was measured.
+            flowable.wrapOn(canvas, width, height)
+            flowable.drawOn(canvas, MARGIN, MARGIN + height - depth)
+        if leaf.has_ruler:
+            _draw_check_ruler(canvas, MARGIN, MARGIN + 4 * mm)
+        _draw_margins(canvas, paper, title, audience, has_legend)
+        canvas.showPage()
+    pages = canvas.getPageNumber() - 1
+    canvas.save()
+    return output.getvalue(), pages
 
 
-def _decorate(title: str, has_ruler: bool, has_legend: bool, canvas: Canvas, document: BaseDocTemplate) -> None:
-    right, foot = document.pagesize[0] - MARGIN, 10 * mm
-    if has_ruler:
-        _draw_check_ruler(canvas, MARGIN, MARGIN + 4 * mm)
+def _draw_margins(canvas: Canvas, paper: str, title: str, audience: str, has_legend: bool) -> None:
+    (width, height), foot = PAPERS[paper], 10 * mm
+    right = width - MARGIN
     words = [fitted(MARGIN, foot, FOOTER, title, (72 if has_legend else 155) * mm, LEFT)]
     if has_legend:
         words.append(placed(right - 17 * mm, foot, FOOTER._replace(size=5.8), MARKS_LEGEND, RIGHT))
-    write(canvas, [*words, placed(right, foot, FOOTER, f"Page {canvas.getPageNumber()}", RIGHT)])
+    words.append(placed(right, foot, FOOTER, f"Page {canvas.getPageNumber()}", RIGHT))
+    if audience:
+        words.append(fitted(right, height - 12.5 * mm, Pen(8).bold, audience, right - MARGIN, RIGHT))
+    write(canvas, words)
 
 
 def _draw_check_ruler(canvas: Canvas, x: float, y: float) -> None:

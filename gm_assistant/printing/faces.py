@@ -9,19 +9,19 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 from gm_assistant.handouts.counters import Counter
-from gm_assistant.printing.lettering import GREY, Pen, Word, fitted, wrapped, write
+from gm_assistant.printing.lettering import GREY, Pen, Word, fitted, width_of, wrapped, write
 from gm_assistant.printing.options import Outline
 from gm_assistant.printing.page import PdfPage
-from gm_assistant.printing.symbols import draw_symbol, polygon, ring
+from gm_assistant.printing.symbols import draw_squad_mark, draw_symbol, polygon, ring
 
 HEXAGON_HEIGHT = 2 / sqrt(3)
-LARGEST_LETTERING, SMALLEST_WITH_UNIT = 115, 55
-"""Sizes of counter, in points."""
-# How much of the width is free at the first and second lines of a name, and at the unit's.
+LARGEST_LETTERING, SMALLEST_TYPE = 115, 5.5
+"""In points: the size of counter beyond which a vehicle's lettering grows no more, and that of the least type."""
+# How much of the width is free at each of the two lines of words.
 FREE_WIDTH = {
-    Outline.SQUARE: (0.92, 0.92, 0.92),
-    Outline.ROUND: (0.86, 0.76, 0.56),
-    Outline.HEXAGONAL: (0.92, 0.9, 0.62),
+    Outline.SQUARE: (0.94, 0.94),
+    Outline.ROUND: (0.86, 0.66),
+    Outline.HEXAGONAL: (0.94, 0.72),
 }
 
 
@@ -54,7 +54,7 @@ class Livery:
 
     def draw(self, canvas: Canvas, blank: Blank, counter: Counter, is_front: bool = True) -> None:
         size, picture = blank.size, self._picture(counter)
-        first, second, third = (share * blank.width for share in FREE_WIDTH[blank.outline])
+        first, second = (share * blank.width for share in FREE_WIDTH[blank.outline])
         canvas.saveState()
         canvas.clipPath(blank.path(canvas), stroke=0)
         if picture:
@@ -64,17 +64,21 @@ class Livery:
             foot = -blank.height / 2 if blank.outline is Outline.SQUARE else -size / 2
             canvas.setFillGray(1)
             canvas.rect(-blank.width / 2, foot + 0.33 * size, blank.width, -size, stroke=0, fill=1)
-            words = [fitted(0, foot + 0.21 * size, Pen(0.11 * size).bold, counter.label, second)]
-            words += [fitted(0, foot + 0.085 * size, Pen(0.115 * size), f"{self.initials} {counter.number}", third)]
+            pen = Pen(max(0.11 * size, SMALLEST_TYPE))
+            words = [fitted(0, foot + 0.21 * size, pen.bold, counter.weapon or counter.label, first)]
+            words += [fitted(0, foot + 0.075 * size, pen, f"{self.initials} {counter.number}", second)]
+            mark = -0.27 * size, foot + 0.5 * size, 0.14 * size
         else:
-            draw_symbol(canvas, counter.role, 0, 0.08 * size, 0.12 * size)
+            draw_symbol(canvas, counter.role, -0.35 * size, 0.18 * size, 0.085 * size)
             words = [
-                fitted(-0.29 * size, 0.03 * size, Pen(0.14 * size, grey=GREY), self.initials, 0.27 * size),
-                fitted(0.3 * size, 0.02 * size, Pen(0.16 * size).bold, str(counter.number), 0.29 * size),
-                *_name(counter, size, first, second, third),
+                fitted(-0.355 * size, -0.06 * size, Pen(0.13 * size, grey=GREY), self.initials, 0.22 * size),
+                fitted(0.355 * size, 0.04 * size, Pen(0.19 * size).bold, str(counter.number), 0.23 * size),
+                *_words(counter, size, first, second),
             ]
-        self._cap(canvas, blank, 0.18 if picture else 0.25, is_front)
+            mark = 0, 0.11 * size, 0.2 * size
+        self._cap(canvas, blank, 0.15, is_front)
         canvas.restoreState()
+        draw_squad_mark(canvas, counter.mark, *mark)
         write(canvas, words)
 
     def draw_blip(self, canvas: Canvas, blank: Blank, number: int) -> None:
@@ -95,8 +99,8 @@ class Livery:
         canvas.rect(-blank.width, foot, 2 * blank.width, size, stroke=not self.fill, fill=1)
         if has_arrow:
             canvas.setFillGray(self.grey)
-            reach = 0.4 * depth * size
-            canvas.drawPath(polygon(canvas, ring(3, reach, y=foot + reach)), stroke=0, fill=1)
+            reach = 0.5 * depth * size
+            canvas.drawPath(polygon(canvas, ring(3, reach, y=foot + 0.75 * reach)), stroke=0, fill=1)
 
     def _picture(self, counter: Counter) -> ImageReader | None:
         name = next((name for name in counter.names if name in self._pictures), None)
@@ -105,14 +109,15 @@ class Livery:
         return self._readers[name] if name else None
 
 
-def _name(counter: Counter, size: float, first: float, second: float, third: float) -> list[Word]:
-    pen = Pen(max(0.105 * size, 5)).bold
-    top, *rest = (
-        line.parts[0][2] for line in wrapped(((pen, counter.label.strip() or "?"),), first * 1.2) if line.parts
-    )
-    words = [fitted(0, (-0.17 if rest else -0.21) * size, pen, top, first)]
-    if rest:
-        words.append(fitted(0, -0.17 * size - 1.08 * pen.size, pen, " ".join(rest), second))
-    if size >= SMALLEST_WITH_UNIT and counter.unit not in counter.label:
-        words.append(fitted(0, -0.385 * size, Pen(0.08 * size, grey=GREY), counter.unit, third))
-    return words
+def _words(counter: Counter, size: float, first: float, second: float) -> list[Word]:
+    """The weapon and then the name, unless the weapon needs both lines."""
+    pen, text = Pen(max(0.105 * size, SMALLEST_TYPE)), counter.weapon or counter.label.strip() or "?"
+    # Bold is too wide for the smallest counters.
+    strong = pen.bold if pen.size > SMALLEST_TYPE else pen
+    lines = [(strong, text), (pen, counter.label if counter.weapon else "")]
+    if width_of(text, strong) > first * 1.1:
+        top, *rest = (line.parts[0][2] for line in wrapped(((strong, text),), first * 1.2) if line.parts)
+        if rest:
+            lines = [(strong, top), (strong, " ".join(rest))]
+    levels = -0.25 * size, -0.25 * size - 1.12 * pen.size
+    return [fitted(0, y, *line, width) for y, line, width in zip(levels, lines, (first, second), strict=True)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from reportlab.pdfbase.pdfmetrics import stringWidth
@@ -66,16 +67,20 @@ def width_of(text: str, pen: Pen) -> float:
 def wrapped(spans: Spans, width: float) -> tuple[TextLine, ...]:
     lines: list[list[tuple[float, Pen, str]]] = [[]]
     x = 0.0
-    for pen, text in spans:
-        for word in _words(text, pen, width):
-            if word == "\n" or (x and x + width_of(word.rstrip(" "), pen) > width):
-                lines.append([])
-                x = 0
-            if word != "\n":
-                line = lines[-1]
-                start, _, earlier = line.pop() if line and line[-1][1] == pen else (x, pen, "")
-                line.append((start, pen, earlier + word))
-                x += width_of(word, pen)
+    words = [(pen, word) for pen, text in spans for word in _words(text, pen, width)]
+    for (pen, word), (next_pen, next_word) in pairwise([*words, (Pen(0), "")]):
+        needed = width_of(word.rstrip(" "), pen)
+        # A label that ends in a tie stays with what it labels.
+        if word.endswith(TIE):
+            needed += width_of(next_word.rstrip(" \n"), next_pen)
+        if word == "\n" or (x and x + needed > width):
+            lines.append([])
+            x = 0
+        if word != "\n":
+            line = lines[-1]
+            start, _, earlier = line.pop() if line and line[-1][1] == pen else (x, pen, "")
+            line.append((start, pen, earlier + word))
+            x += width_of(word, pen)
     return tuple(map(_line, lines))
 
 

@@ -1,6 +1,6 @@
 """Matchup cards: a column for each enemy, and beneath each attack's score to hit, what follows against each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 
 from reportlab.lib.units import mm
@@ -9,10 +9,12 @@ from reportlab.platypus import Flowable
 from gm_assistant.handouts.matchups import Lines, MatchupCard
 from gm_assistant.plugin.printables import Scores
 from gm_assistant.printing.bands import Band, BandCell, BandStack, cell, row
-from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen
+from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen, Spans
 from gm_assistant.printing.page import TEXT, PdfPage
 
 NAMES, MOST_COLUMNS = 27 * mm, 9
+ATTACKS, MOST_BESIDE = 68 * mm, 3
+"""Against so few enemies, each attack has just one row."""
 ENEMY, SCORE, SMALL = Pen(6).bold, Pen(7), Pen(6.5, grey=GREY)
 NOTE = (
     "For one unhurt model against another, before any modifiers of the moment. "
@@ -24,26 +26,52 @@ def matchup_cards(cards: Sequence[MatchupCard], page: PdfPage) -> Iterator[Flowa
     for place, card in enumerate(cards):
         bands = [] if place else page.heading("Matchup cards", NOTE)
         bands += page.banner(card.title, "", card.colour, depth=1)
-        tables = ceil(len(card.against) / MOST_COLUMNS)
-        across = ceil(len(card.against) / tables)
-        for start in range(0, len(card.against), across):
-            bands += _table(card.against[start : start + across], page)
-        yield BandStack(bands, page.width, page.continued(card.title, card.colour))
+        for against in _by_shared_attacks(card.against):
+            across = ceil(len(against) / ceil(len(against) / MOST_COLUMNS))
+            for start in range(0, len(against), across):
+                bands += _table(against[start : start + across], page)
+        yield BandStack(bands, page.width, page.continued(card.title, card.colour), page.height)
+
+
+def _by_shared_attacks(against: Sequence[tuple[str, Lines]]) -> list[list[tuple[str, Lines]]]:
+    """An enemy that shares no row with the others, as a tank may not, is shorter in a table of its own."""
+    groups: list[tuple[set[Scores], list[tuple[str, Lines]]]] = []
+    for enemy, lines in against:
+        aims = {line._replace(then=()) for line in lines}
+        for shared, enemies in groups:
+            if shared & aims:
+                shared.update(aims)
+                enemies.append((enemy, lines))
+                break
+        else:
+            groups.append((aims, [(enemy, lines)]))
+    return [enemies for _, enemies in groups]
 
 
 def _table(against: Sequence[tuple[str, Lines]], page: PdfPage) -> Iterator[Band]:
-    width = (page.width - NAMES) / len(against)
+    is_beside = len(against) <= MOST_BESIDE
+    first = ATTACKS if is_beside else NAMES
+    width, columns = (page.width - first) / len(against), range(len(against))
     covers = next((" / ".join(each.covers).lower() for _, lines in against for each in lines if each.covers), "")
-    corner = cell(NAMES, covers and f"To hit: {covers}", SMALL._replace(size=6))
+    corner = cell(first, covers and f"To hit: {covers}", SMALL._replace(size=6))
     labels = page.labels([corner, *(cell(width, enemy, ENEMY, CENTRE) for enemy, _ in against)], "^_|+")
     yield from labels
     for aim, rows in _by_aim(against).items():
-        ranges = (((SMALL, f"{reach} ".replace(" ", TIE)), (TEXT.bold, f"{text}   ")) for reach, text in aim.to_hit)
-        spans = ((TEXT.bold, f"{aim.attack}   "), *(span for pair in ranges for span in pair))
-        yield from row([BandCell(page.width, spans)], "^_|", holds=True, under=labels, padding=1.4)
+        attack = ((TEXT.bold, f"{aim.attack}   "), *_named(aim.to_hit, TEXT.bold))
+        if is_beside:
+            rolls = ([(name, texts[column]) for name, texts in rows.items() if column in texts] for column in columns)
+            cells = [BandCell(width, _named(each, SCORE) or ((SCORE, ""),), CENTRE) for each in rolls]
+            yield from row([BandCell(first, attack), *cells], "^_|+", under=labels, padding=1.4)
+            continue
+        yield from row([BandCell(page.width, attack)], "^_|", holds=True, under=labels, padding=1.4)
         for name, texts in rows.items():
-            cells = [cell(width, texts.get(column, ""), SCORE, CENTRE) for column in range(len(against))]
-            yield from row([cell(NAMES, name, SMALL), *cells], "^_|+", under=labels, padding=0.3)
+            cells = [cell(width, texts.get(column, ""), SCORE, CENTRE) for column in columns]
+            yield from row([cell(first, name, SMALL), *cells], "^_|+", under=labels, padding=0.3)
+
+
+def _named(scores: Iterable[tuple[str, str]], pen: Pen) -> Spans:
+    pairs = (((SMALL, f"{name} ".replace(" ", TIE)), (pen, f"{text}   ")) for name, text in scores)
+    return tuple(span for pair in pairs for span in pair)
 
 
 def _by_aim(against: Sequence[tuple[str, Lines]]) -> dict[Scores, dict[str, dict[int, str]]]:

@@ -31,7 +31,8 @@ class PrintOptions(Struct, frozen=True):
     saves_ink: bool = False
     page_for_each_unit: bool = False
     outline: Outline = Outline.SQUARE
-    counter_size: Annotated[int, Meta(ge=SMALLEST_COUNTER, le=LARGEST_COUNTER)] = 25
+    counter_size: Annotated[int, Meta(ge=SMALLEST_COUNTER, le=LARGEST_COUNTER)] | None = None
+    """In millimetres. None for the game's own."""
     stand_ups: bool = False
     footprints: dict[str, tuple[Width, Length]] = {}
     """The sizes of the GM's own vehicles, by the name of the model or of its profile."""
@@ -43,6 +44,7 @@ class Printed(NamedTuple):
     """A finished PDF and its warnings."""
 
     pdf: bytes
+    pages: int
     warning: str
     """A line for each secret that it gives away, and one for any characters that could not be printed."""
 

@@ -9,6 +9,7 @@ from gm_assistant.printing import style
 from gm_assistant.printing.bands import INSET, Band, BandCell, cell, row
 from gm_assistant.printing.lettering import BLACK, GREY, RIGHT, WHITE, Pen, elided, width_of
 from gm_assistant.printing.options import PrintOptions
+from gm_assistant.wording import counted
 
 SECTION, HEADING, TITLE = Pen(15).bold, Pen(10.5).bold, Pen(10).bold
 TEXT, FIGURE, LABEL, NOTE = Pen(7.5), Pen(9), Pen(6.5).bold, Pen(7, grey=GREY)
@@ -46,6 +47,15 @@ class PdfPage(NamedTuple):
         cells = [cell(self.width - needed, title, TITLE._replace(grey=grey)), cell(needed, corner, pen, RIGHT)]
         first, *rest = row(cells, "^_|", fill, holds=True, padding=2.6)
         return [first if depth is None else first._replace(bookmark=(title, depth)), *rest]
+
+    def warnings(self, texts: Sequence[str]) -> list[Band]:
+        """In a box. They are advice that the GM has not waived."""
+        if not texts:
+            return []
+        bands = self.labels([cell(self.width, f"⚠ {counted(len(texts), 'warning')}", TEXT.bold)])
+        for text in texts:
+            bands += row([cell(self.width, text, TEXT)], padding=1.2)
+        return [*bands, Band(6)]
 
     def continued(self, title: str, colour: str) -> list[Band]:
         return self.banner(elided(title, TITLE, self.width * 0.7), "continued", colour)

@@ -21,6 +21,7 @@ MOST_UNITS_IN_DETAIL = 30
 def summary(force: ForceSheet, page: PdfPage) -> Flowable:
     totals = f"{counted(len(force.units), 'unit')} · {counted(force.size, 'model')} · {force.points} points"
     top = page.heading(f"{force.name}: army summary", ". ".join(force.notes))
+    top += page.warnings(force.warnings)
     top += page.banner("Order of battle", totals, force.colour)
     layouts = [_in_detail(force, page)] if len(force.units) <= MOST_UNITS_IN_DETAIL else []
     for layout in (*layouts, *(_listed(force, page, across) for across in (1, 2, 3))):

@@ -1,4 +1,4 @@
-"""A symbol for each role, drawn in a square that runs from -1 to 1."""
+"""A symbol for each role, drawn in a square that runs from -1 to 1, and the squads' marks."""
 
 from math import cos, radians, sin
 from typing import NamedTuple, TypeAlias
@@ -6,7 +6,9 @@ from typing import NamedTuple, TypeAlias
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
+from gm_assistant.battle.squad_marks import SquadMark
 from gm_assistant.plugin.printables import Role
+from gm_assistant.printing.lettering import Pen, placed, write
 
 Points: TypeAlias = list[tuple[float, float]]
 
@@ -69,6 +71,18 @@ def polygon(canvas: Canvas, points: Points, is_closed: bool = True) -> PDFPathOb
     if is_closed:
         path.close()
     return path
+
+
+def draw_squad_mark(canvas: Canvas, mark: SquadMark, x: float, y: float, reach: float) -> None:
+    canvas.saveState()
+    canvas.setFillGray(mark.shade)
+    canvas.setStrokeGray(0)
+    canvas.setLineWidth(0.11 * reach)
+    canvas.setLineJoin(1)
+    canvas.drawPath(polygon(canvas, [(x + reach * right, y + reach * up) for right, up in mark.shape]), fill=1)
+    canvas.restoreState()
+    pen = Pen(reach * 2.6 / (1 + len(mark.letter)), grey=mark.letter_shade).bold
+    write(canvas, [placed(x, y - 0.36 * pen.size, pen, mark.letter)])
 
 
 def draw_symbol(canvas: Canvas, role: Role, x: float, y: float, reach: float) -> None:

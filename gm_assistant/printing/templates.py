@@ -13,10 +13,10 @@ from reportlab.platypus import Flowable
 from gm_assistant.plugin.printables import Template, TemplateShape
 from gm_assistant.printing.bands import BandStack
 from gm_assistant.printing.cutting import TICK_MARGIN, CuttingArea, CuttingRow, Piece, under_heading
-from gm_assistant.printing.document import TO_SCALE, new_page
 from gm_assistant.printing.lettering import GREY, Pen, Word, elided, placed, width_of, write
 from gm_assistant.printing.options import LARGEST_TEMPLATE
 from gm_assistant.printing.page import HEADING, PdfPage
+from gm_assistant.printing.paging import NewPage
 from gm_assistant.printing.patterns import FINE, Bounds, Pattern, Point, patterns
 
 GAP, OVERLAP, CAPTION, CROSS = 3 * mm, 14 * mm, 14 * mm, 3 * mm
@@ -110,7 +110,7 @@ def _tiled(pattern: Pattern, space: tuple[float, float], page: PdfPage) -> Itera
         where = f"Sheet {place} of {len(tiles)}. {JOINING}" if len(tiles) > 1 else ""
         caption = BandStack(page.heading(title, where, HEADING, 0 if place == 1 else None), page.width, gap=0)
         piece = Piece(width, height, partial(_draw_tile, pattern, tile, tiles))
-        yield from (new_page(TO_SCALE), caption, CuttingArea([CuttingRow([(0, piece)], height)], has_ticks=False))
+        yield from (NewPage(), caption, CuttingArea([CuttingRow([(0, piece)], height)], has_ticks=False))
 
 
 def _off_the_join(word: Word, tiles: Sequence[TemplateTile]) -> Word:

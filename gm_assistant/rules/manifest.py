@@ -1,5 +1,9 @@
 """A pack's game.toml: what is true of the game as a whole. docs/rule-packs.md describes every field."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from gm_assistant.rules.entry import Member, Name, Record
 from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.situation import Cover
@@ -82,8 +86,12 @@ class Manifest(Record, frozen=True):
     """The two who are in the calculator until the GM puts someone else there."""
     markers: dict[str, int] = {}
     """Status counters to print, and how many of each."""
+    marker_icons: dict[str, str] = {}
+    """For those that are not named after a status, and so do not have its icon."""
     monitor: tuple[str, ...] = ("Models lost", "Victory points")
     """What its printed turn monitor records of each army."""
+    counter_size: Annotated[int, Meta(ge=15, le=50)] = 25
+    """How many millimetres across a model's counter usually is."""
     cards: bool = False
     """Whether its packs usually have a card for each unit."""
 

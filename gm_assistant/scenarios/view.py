@@ -10,11 +10,15 @@ from gm_assistant.battle.audience import EVERYONE, GM, GM_TITLE, Audience, audie
 from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.setup import Paragraph, Timer
+from gm_assistant.battle.squad_marks import Secrecy, SquadMark, squad_marks
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, OFF_TABLE
-from gm_assistant.scenarios.battle_setup import Forces, fielded
+from gm_assistant.scenarios.battle_setup import Forces, StartsAs, fielded, secrecy_of
 from gm_assistant.scenarios.scenario import Scenario, Side
+from gm_assistant.wording import listed
+
+KIT_TITLE = "Table kit"
 
 
 class Passage(NamedTuple):
@@ -23,8 +27,8 @@ class Passage(NamedTuple):
     heading: str
     text: str
     """In Markdown."""
-    readers: str
-    """Who else is told this. Only the GM's view says."""
+    secret: str
+    """Whom it is for, in words. Empty where every side is told."""
 
 
 class KnownObjective(NamedTuple):
@@ -33,6 +37,7 @@ class KnownObjective(NamedTuple):
     side: str
     text: str
     points: Fraction
+    secret: str
 
 
 class KnownTimer(NamedTuple):
@@ -41,6 +46,7 @@ class KnownTimer(NamedTuple):
     title: str
     runs: str
     text: str
+    secret: str
 
 
 class KnownForce(NamedTuple):
@@ -56,6 +62,15 @@ class KnownForce(NamedTuple):
     hidden: tuple[str, ...] = ()
     """The ids of the units that start hidden."""
     roster_notes: str = ""
+    marks: dict[str, SquadMark] = {}
+    """By unit. Of an enemy's, only those in the open have one."""
+    cut_outs: tuple[str, ...] = ()
+    """The ids of the units whose counters and templates are among this reader's pages."""
+    untold: tuple[str, ...] = ()
+    """The ids of the units that their own player does not know of."""
+    strangers: tuple[str, ...] = ()
+    """In the table kit, the ids of the units that some side knows only by sight."""
+    warnings: tuple[str, ...] = ()
 
 
 class Brief(NamedTuple):
@@ -70,6 +85,10 @@ class Brief(NamedTuple):
     """By side, for the items on the map."""
     sides: dict[str, str] = {}
     """Their names by id, to say who knows of each item. Only the GM's view has them."""
+    map_secret: str = ""
+    """Whom the map is for, if it shows something that not every side is told."""
+    warnings: tuple[str, ...] = ()
+    """Only the GM's has any."""
 
 
 class View(NamedTuple):
@@ -80,6 +99,7 @@ class View(NamedTuple):
     brief: Brief
     forces: tuple[KnownForce, ...]
     is_gm: bool = False
+    is_kit: bool = False
 
 
 def recipients(scenario: Scenario) -> dict[str, str]:
@@ -87,12 +107,58 @@ def recipients(scenario: Scenario) -> dict[str, str]:
     return {GM: GM_TITLE} | scenario.side_names
 
 
-def view_for(reader: str, scenario: Scenario, forces: Forces, rules: Rulebook, notes: Mapping[str, str] = {}) -> View:
+def view_for(
+    reader: str,
+    scenario: Scenario,
+    forces: Forces,
+    rules: Rulebook,
+    notes: Mapping[str, str] = {},
+    starts_as: StartsAs = lambda _unit: (),
+) -> View:
     """`notes` has those of each side's rosters."""
-    known = (_force(reader, scenario, side, forces, rules, notes.get(side.id, "")) for side in scenario.sides)
+    secrecy = secrecy_of(scenario, forces, starts_as)
+    known = (
+        _force(reader, scenario, side, forces, rules, secrecy[side.id], marks, notes.get(side.id, ""))
+        for side, marks in zip(scenario.sides, squad_marks(list(secrecy.values())), strict=True)
+    )
     in_order = sorted((force for force in known if force.units or force.is_own), key=lambda force: not force.is_own)
     brief = _brief(reader, scenario, [side.id for side in unseen_by(reader, scenario, forces)], rules)
     return View(scenario.name, recipients(scenario)[reader], brief, tuple(in_order), reader == GM)
+
+
+def kit_view(scenario: Scenario, forces: Forces, starts_as: StartsAs) -> View:
+    """What can lie on the open table: only the units that begin there, in sight."""
+    secrecy, shown = secrecy_of(scenario, forces, starts_as), []
+    for side, marks in zip(scenario.sides, squad_marks(list(secrecy.values())), strict=True):
+        units = [unit for unit in fielded(scenario, side, forces) if secrecy[side.id][unit.id] is Secrecy.OPEN]
+        if units:
+            force = KnownForce(
+                side.name,
+                side.colour,
+                tuple(replace(unit, notes="") for unit in units),
+                marks={unit.id: marks[unit.id] for unit in units},
+                cut_outs=tuple(unit.id for unit in units),
+                strangers=tuple(unit.id for unit in units if not _is_open(side.audience_of(unit.id), scenario)),
+            )
+            shown.append(force)
+    return View(scenario.name, KIT_TITLE, Brief(), tuple(shown), is_kit=True)
+
+
+def secret_for(names: list[str]) -> str:
+    return f"Secret: for {listed(names) or 'the GM'} only"
+
+
+def _is_open(audience: Audience, scenario: Scenario) -> bool:
+    return all(knows(side.id, audience) for side in scenario.sides)
+
+
+def _secret(audience: Audience, reader: str, scenario: Scenario) -> str:
+    """A player is not told who else knows."""
+    if _is_open(audience, scenario):
+        return ""
+    if reader == GM:
+        return secret_for([side.name for side in scenario.sides if side.id in audience])
+    return f"Secret: for {scenario.side_names[reader]}"
 
 
 def unseen_by(reader: str, scenario: Scenario, forces: Forces) -> Iterator[Side]:
@@ -112,16 +178,22 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) 
     def told(is_rule: bool) -> Iterator[Passage]:
         for each in (*scenario.paragraphs, *deployments):
             if each.is_rule == is_rule and knows(reader, each.audience) and (each.heading or each.text.strip()):
-                yield Passage(each.heading, each.text, audience_name(each.audience, sides) if reader == GM else "")
+                yield Passage(each.heading, each.text, _secret(each.audience, reader, scenario))
 
     deployments = [Paragraph("Deployment", side.deployment, (side.id,)) for side in scenario.sides if side.deployment]
     battlefield = scenario.battlefield if reader == GM else scenario.battlefield.known_to(reader)
+    is_map_open = all(
+        _is_open(item.audience, scenario) for item in scenario.battlefield.marks if knows(reader, item.audience)
+    )
     return Brief(
         tuple(told(is_rule=False)),
         tuple(told(is_rule=True)),
         tuple(
             KnownObjective(
-                UNSEEN_SIDE if each.side in unseen else sides[each.side], each.text, Fraction(str(each.points))
+                UNSEEN_SIDE if each.side in unseen else sides[each.side],
+                each.text,
+                Fraction(str(each.points)),
+                _secret(each.audience, reader, scenario),
             )
             for each in scenario.objectives
             if knows(reader, each.audience)
@@ -130,6 +202,7 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) 
         battlefield,
         {side.id: side.colour for side in scenario.sides if battlefield.shows(side.id)},
         sides if reader == GM else {},
+        "" if is_map_open else _secret((), reader, scenario),
     )
 
 
@@ -143,29 +216,54 @@ def _clock(timer: Timer, reader: str, sides: dict[str, str], rules: Rulebook) ->
     if timer.from_the_start:
         length += " from the start"
     if reader != GM:
-        return KnownTimer(timer.title, length, "")
+        return KnownTimer(timer.title, length, "", "")
     needs = f" It needs {timer.needs}+ on a D6." if timer.needs else ""
-    return KnownTimer(
-        timer.title, f"{length}, to {rules.manifest.phase(timer.phase).name} ({sides[timer.side]})", timer.text + needs
-    )
+    runs = f"{length}, to {rules.manifest.phase(timer.phase).name} ({sides[timer.side]})"
+    return KnownTimer(timer.title, runs, timer.text + needs, "" if timer.is_open else secret_for([]))
 
 
 def _force(
-    reader: str, scenario: Scenario, side: Side, forces: Forces, rules: Rulebook, roster_notes: str
+    reader: str,
+    scenario: Scenario,
+    side: Side,
+    forces: Forces,
+    rules: Rulebook,
+    secrecy: Mapping[str, Secrecy],
+    marks: Mapping[str, SquadMark],
+    roster_notes: str,
 ) -> KnownForce:
     units = tuple(unit for unit in fielded(scenario, side, forces) if knows(reader, side.audience_of(unit.id)))
+
+    def those(sort: Secrecy) -> tuple[str, ...]:
+        return tuple(unit.id for unit in units if secrecy[unit.id] is sort)
+
+    def note(unit: Unit) -> str:
+        secret = "" if secrecy[unit.id] is Secrecy.OPEN else _secret(side.audience_of(unit.id), reader, scenario)
+        return _note(reader, scenario, side, unit, units, rules, secret)
+
     if not knows(reader, (side.id,)):
-        return KnownForce(side.name, side.colour, tuple(replace(unit, notes="") for unit in units), is_own=False)
-    notes = {unit.id: note for unit in units if (note := _note(reader, scenario, side, unit, units, rules))}
-    hidden = tuple(unit.id for unit in units if HIDDEN.id in side.statuses + side.posting(unit.id).statuses)
-    return KnownForce(side.name, side.colour, units, True, notes, hidden, roster_notes)
+        bare = tuple(replace(unit, notes="") for unit in units)
+        return KnownForce(side.name, side.colour, bare, False, marks={key: marks[key] for key in those(Secrecy.OPEN)})
+    return KnownForce(
+        side.name,
+        side.colour,
+        units,
+        notes={unit.id: text for unit in units if (text := note(unit))},
+        hidden=tuple(unit.id for unit in units if HIDDEN.id in side.statuses + side.posting(unit.id).statuses),
+        roster_notes=roster_notes,
+        marks={unit.id: marks[unit.id] for unit in units},
+        cut_outs=those(Secrecy.UNTOLD if reader == GM else Secrecy.UNSEEN),
+        untold=those(Secrecy.UNTOLD),
+    )
 
 
-def _note(reader: str, scenario: Scenario, side: Side, unit: Unit, units: tuple[Unit, ...], rules: Rulebook) -> str:
+def _note(
+    reader: str, scenario: Scenario, side: Side, unit: Unit, units: tuple[Unit, ...], rules: Rulebook, secret: str
+) -> str:
     posting = side.posting(unit.id)
     words = [*side.opening_labels(unit.id, rules), posting.arrives and f"Arrives in turn {posting.arrives}"]
     if carrier := side.carrier_of(unit, units):
         words[-1] = f"Aboard {carrier.name}"
-    if reader == GM and posting.audience is not None:
+    if reader == GM and posting.audience is not None and not secret:
         words.append(f"Known to: {audience_name(posting.audience, scenario.side_names)}")
-    return ". ".join(filter(None, words))
+    return ". ".join(filter(None, [secret, *words]))

@@ -19,6 +19,7 @@ from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
 from gm_assistant.games import GAMES
 from gm_assistant.handouts.contents import Part
+from gm_assistant.handouts.packs import KIT
 from gm_assistant.handouts.request import roster_request
 from gm_assistant.printing import lettering, style
 from tests.benchmarks.timing import report
@@ -55,7 +56,9 @@ def show(name, times, remark=""):
 
 
 def farm(app, folder):
-    save_packs([handout_for(app, FARM, each) for each in ("gm", "orks", "marines")], "a4", folder, Outbox(app.home))
+    save_packs(
+        [handout_for(app, FARM, each) for each in ("gm", "orks", "marines", KIT)], "a4", folder, Outbox(app.home)
+    )
 
 
 def army(game, pages):
@@ -110,7 +113,7 @@ def typing(gm, folder):
     gm.tab("Brief")
     gm.dock_beside("print", "brief")
     document, text = gm.panel("print").document, gm.find("Text")
-    gm.wait_until(lambda: document.pageCount() > 5)
+    gm.wait_until(lambda: document.pageCount() > 4)
     struck, lags, typed = [], [], f"@{TYPED.replace(' ', '_')}"
 
     def shown():

@@ -34,6 +34,14 @@ def test_a_roster_is_a_name_in_the_library_or_a_file(run, tmp_path):
     assert len(outlines(counters, 30 * MM, is_curved=True)) == 3
 
 
+def test_the_kit_has_the_counters_that_the_packs_lack_in_the_shape_asked_for(run):
+    result = run("kit", "The Battle at the Farm", "--shape", "round", "--size", "20", "--paper", "letter", "--json")
+    hidden = run("pack", "The Battle at the Farm", "--for", "marines", "--shape", "round", "--size", "20").pdf
+
+    assert json.loads(result.stdout).items() >= {("paper", "letter")}
+    assert [len(outlines(pdf, 20 * MM, is_curved=True)) for pdf in (result.pdf, hidden)] == [21, 16 + 7]
+
+
 def test_templates_are_the_usual_set_or_those_named(run):
     assert len(outlines(run("templates", "beamstrike").pdf, 3.5 * INCH, is_curved=True)) == 1
     assert "24″ range ruler" in text_of(run("templates", "star-wars").pdf)
@@ -89,7 +97,8 @@ def test_a_pack_warns_of_the_secrets_that_it_gives_away_until_they_are_waived(ru
     assert "can read “Cantor” in “Rumour”" in leak.text
     assert (result.stderr, json.loads(result.stdout)["warnings"]) == (f"gma: {leak.text}\n", [leak.text])
     assert "hidden from them" not in text_of(result.pdf)
-    assert run("pack", farm.name, "--for", "gm").stderr == ""
+    own = run("pack", farm.name, "--for", "gm")
+    assert (own.stderr, leak.text in text_of(own.pdf)) == ("", True)
     app.scenarios.edit(FARM, "waive", lambda farm: replace(farm, waived=(*farm.waived, leak.key)))
     assert run("pack", farm.name, "--for", "orks").stderr == ""
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+from functools import lru_cache
 from math import dist
 from typing import NamedTuple
 
@@ -24,9 +25,10 @@ PAPERS = ("a4", "letter")
 
 def pack_of(game, *units, name="Raid", text="", paper="a4", parts=None, **options):
     scenario = Scenario(name, game.id, (Side("a", name, "#3f8f3a", ()),), (Paragraph(name, text),))
-    return render(
-        handout(view_for("gm", scenario, {"a": units}, game.rules), game, parts), paper, PrintOptions(**options)
-    )
+    view = view_for("gm", scenario, {"a": units}, game.rules)
+    # With the counters and templates that would be in the table kit.
+    force = view.forces[0]._replace(cut_outs=tuple(unit.id for unit in units))
+    return render(handout(view._replace(forces=(force,)), game, parts), paper, PrintOptions(**options))
 
 
 def templates_of(game, paper, *wanted):
@@ -38,6 +40,7 @@ def pages(pdf):
     return pdfplumber.open(io.BytesIO(pdf)).pages
 
 
+@lru_cache(1)
 def page_texts(pdf):
     return [" ".join(page.get_textpage().get_text_bounded().split()) for page in pdfium.PdfDocument(pdf)]
 
@@ -67,6 +70,54 @@ def misplaced_text(pdf):
                 if min(right, other[2]) - max(left, other[0]) > 0.5:
                     found.append((number, "overlapping", left, foot))
     return found
+
+
+class Ink(NamedTuple):
+    """What lies within a page's margins, apart from its check ruler."""
+
+    fill: float
+    """How far down it reaches, as a share of the room."""
+    foot: float
+    words: list[tuple[float, float]]
+    """The size of each run of text, and the height of its foot."""
+    has_ruler: bool
+
+
+@lru_cache(1)
+def ink(pdf):
+    """By page."""
+    found, size = [], ctypes.c_float()
+    for page, text in zip(pdfium.PdfDocument(pdf), page_texts(pdf), strict=True):
+        has_ruler, top = "check this ruler" in text, page.get_height() - 16 * MM
+        floor, feet, words = (27 if has_ruler else 15) * MM, [top], []
+        for each in page.get_objects(max_depth=1):
+            if floor < (foot := each.get_bounds()[1]) < top:
+                feet.append(foot)
+                if raw.FPDFTextObj_GetFontSize(each, size):
+                    words.append((round(size.value, 2), foot))
+        found.append(Ink((top - min(feet)) / (top - 16 * MM), min(feet), words, has_ruler))
+    return found
+
+
+def layout_faults(handout, pdf):
+    """Pages that are nearly empty or end on a heading, and units that are not whole on any page."""
+    pages, texts, faults = ink(pdf), page_texts(pdf), []
+    for number, page in enumerate(pages, 1):
+        if page.fill < 0.3 and len(pages) > 1:
+            faults.append(f"Page {number} is {page.fill:.0%} full")
+        # Counters have letters as large as a heading's, and wound boxes are 10 points.
+        if not page.has_ruler and any(size > 10 and foot < page.foot + 14 for size, foot in page.words):
+            faults.append(f"Page {number} ends on a heading")
+        if page.has_ruler and max(page.words, key=lambda word: -word[1])[1] <= page.foot:
+            faults.append(f"Page {number} ends on words, with nothing to cut out beneath")
+        if "continued" in texts[number - 1].split() and not page.has_ruler and pages[number - 2].fill < 0.9:
+            faults.append(f"Page {number} goes on with what the last had room for")
+    sheets = ["".join(text.split()) for text in texts if "Pts each" in text]
+    for unit in (unit for force in handout.forces for unit in force.units):
+        wanted = [unit.name, *(each for line in unit.lines for each in (line.title, *line.stowed.values()))]
+        if not any(all("".join(each.split()) in sheet for each in wanted) for sheet in sheets):
+            faults.append(f"{unit.name} is split")
+    return faults
 
 
 class Path(NamedTuple):

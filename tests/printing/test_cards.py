@@ -3,8 +3,8 @@ from reportlab.lib.units import mm
 
 from gm_assistant.handouts.contents import Part
 from gm_assistant.rules.entry import Entry
-from tests.printing.packs import pack_of, pages, text_of
-from tests.support import model, unit, with_entries
+from tests.printing.packs import pack_of, pages
+from tests.support import FARM, OUTPOST, handout_for, model, unit, with_entries
 
 
 def cards_of(game, *units):
@@ -43,8 +43,6 @@ def test_a_long_card_goes_on_to_others_and_loses_nothing(game):
     assert all(text.startswith("continued Long") and height <= 110 for height, text in found[1:])
 
 
-def test_a_pack_has_cards_only_in_a_game_that_uses_them(game):
-    text = text_of(pack_of(game, unit(model(game, "Ork"))))
-
-    assert "1 counter" in text
-    assert "unit card" not in text
+def test_a_players_pack_has_cards_only_in_a_game_that_uses_them(app):
+    assert Part.CARDS not in handout_for(app, FARM, "orks").parts
+    assert Part.CARDS in handout_for(app, OUTPOST, "rebels").parts

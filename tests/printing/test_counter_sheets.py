@@ -5,14 +5,16 @@ from math import dist, sqrt
 import pypdfium2 as pdfium
 import pytest
 from PIL import ExifTags, Image
+from pypdfium2 import raw
 
 from gm_assistant.app.output import counter_picture
 from gm_assistant.errors import UserError
 from gm_assistant.handouts.contents import Part
+from gm_assistant.handouts.counters import markers
 from gm_assistant.plugin.printables import Role
 from gm_assistant.printing.options import Outline
 from gm_assistant.printing.symbols import SYMBOLS
-from tests.printing.packs import MM, misplaced_text, outlines, pack_of, paths, text_of
+from tests.printing.packs import MM, ink, misplaced_text, outlines, pack_of, pages, paths, text_of
 from tests.support import model, unit
 
 
@@ -31,7 +33,43 @@ def test_counters_are_their_size_and_touch_without_overlapping(game, outline, si
     found = outlines(pdf, size * MM, height * MM, is_curved=outline is Outline.ROUND)
     assert len(found) == 8
     assert min(dist(a.centre, b.centre) for a, b in combinations(found, 2)) == pytest.approx(size * MM, abs=0.01)
-    assert all(f"R {number} Gorbag" in text_of(pdf) for number in range(1, 9))
+    assert all(f"{number} Gorbag" in text_of(pdf) for number in range(1, 9))
+    assert misplaced_text(pdf) == []
+
+
+def test_a_counter_shows_its_squad_its_number_there_and_its_main_weapon(game):
+    marine = "Marine", "Bolt pistol", "Frag grenade"
+    first = unit(model(game, *marine, "Bolt gun"), model(game, *marine, "Flamer"))
+
+    pdf = pack_of(game, first, unit(model(game, *marine, name="Voss")), parts={Part.COUNTERS})
+
+    [page] = pages(pdf)
+    boxes = ((x - 12.5 * MM, page.height - y - 12.5 * MM) for x, y in (each.centre for each in outlines(pdf, 25 * MM)))
+    faces = (page.within_bbox((x, y, x + 25 * MM, y + 25 * MM)).extract_text(use_text_flow=True) for x, y in boxes)
+    expected = ["A Ra 1 Bolt gun Marine", "A Ra 2 Flamer Marine", "B Ra 1 Bolt pistol Voss"]
+    assert [" ".join(face.split()) for face in faces] == expected
+
+
+@pytest.mark.parametrize(("system", "size"), [("rogue-trader", 25), ("beamstrike", 15), ("star-wars", 25)])
+def test_counters_suit_the_games_scale_and_have_a_large_letter(by_the_book, system, size):
+    game = by_the_book(system)
+    [trooper, *_] = game.manifest.stand_ins
+
+    pdf = counters(game, model(game, trooper.profile, *trooper.gear, count=3))
+
+    assert len(outlines(pdf, size * MM)) == 3
+    assert [each for each, _ in ink(pdf)[0].words].count(round(0.26 * size * MM, 2)) == 3
+
+
+@pytest.mark.parametrize("system", ["rogue-trader", "beamstrike", "star-wars"])
+def test_every_marker_has_an_icon_of_its_own_choosing(by_the_book, system):
+    game = by_the_book(system)
+
+    pdf = pack_of(game, parts={Part.MARKERS})
+
+    assert [each.name for each in markers(game) if each.icon == "dot"] == []
+    drawn = sum(len(list(page.get_objects([raw.FPDF_PAGEOBJ_PATH]))) for page in pdfium.PdfDocument(pdf))
+    assert drawn >= 2 * len(outlines(pdf, 22 * MM, 15 * MM)) == 2 * sum(game.manifest.markers.values())
     assert misplaced_text(pdf) == []
 
 
@@ -97,7 +135,7 @@ def test_a_picture_is_made_small_and_shown_on_the_right_counters(game, tmp_path)
     page = pdfium.PdfDocument(pdf)[0]
     shown = page.render().to_pil()
     grot, ork = (
-        shown.getpixel((x - 15, page.get_height() - y - 13))
+        shown.getpixel((x + 15, page.get_height() - y - 13))
         for x, y in (each.centre for each in outlines(pdf, 25 * MM))
     )
     assert Image.open(io.BytesIO(picture)).size == (480, 480)

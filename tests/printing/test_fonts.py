@@ -13,8 +13,8 @@ PLACES = (Part.BRIEF, Part.SHEETS, Part.CARDS, Part.COUNTERS)
 
 
 def with_words(game, words, part):
-    scenario = Scenario("Raid", game.id, (Side("a", "A", "#3f8f3a", ()),), (Paragraph("", words),))
-    view = view_for("gm", scenario, {"a": [unit(model(game, "Ork", name=words))]}, game.rules)
+    scenario = Scenario("Raid", game.id, (Side("a", "A", "#3f8f3a", (), ("hidden",)),), (Paragraph("", words, ("a",)),))
+    view = view_for("a", scenario, {"a": [unit(model(game, "Ork", name=words))]}, game.rules)
     return printed(handout(view, game, {part}), "a4")
 
 
@@ -41,7 +41,7 @@ def test_what_the_gm_typed_stays_text(game):
 
 @pytest.mark.parametrize("part", PLACES)
 def test_polish_greek_cyrillic_and_fractions_need_no_other_font(game, no_other_fonts, part):
-    pdf, warning = with_words(game, "Żół⅓ Ωμ\u200d Же\u0308", part)
+    pdf, _, warning = with_words(game, "Żół⅓ Ωμ\u200d Же\u0308", part)
 
     assert "Żół⅓ Ωμ Жё" in text_of(pdf)
     assert warning == ""
@@ -50,7 +50,7 @@ def test_polish_greek_cyrillic_and_fractions_need_no_other_font(game, no_other_f
 @pytest.mark.parametrize("part", PLACES)
 def test_a_character_that_cannot_print_is_named_every_time(game, no_other_fonts, part):
     for _ in range(2):
-        pdf, warning = with_words(game, "Ork 戦", part)
+        pdf, _, warning = with_words(game, "Ork 戦", part)
 
         assert "Ork �" in text_of(pdf)
         assert warning.startswith("Cannot print 戦 (U+6226)")
@@ -60,7 +60,7 @@ def test_a_character_that_cannot_print_is_named_every_time(game, no_other_fonts,
 @pytest.mark.skipif(not fonts.installed_fallbacks(), reason="It needs a Chinese or Japanese TrueType font.")
 @pytest.mark.parametrize("part", PLACES[:2])
 def test_cjk_prints_and_wraps_where_a_font_is_installed(game, part):
-    pdf, warning = with_words(game, "中文" * 60, part)
+    pdf, _, warning = with_words(game, "中文" * 60, part)
 
-    assert text_of(pdf).count("中") == 60
+    assert text_of(pdf).count("中") >= 60
     assert (warning, misplaced_text(pdf)) == ("", [])

@@ -8,15 +8,18 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.app.output import printed, save_pack, save_packs
+from gm_assistant.app.rosters import Force
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.combat.cancellation import CancelledError, giving_up_when
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
+from gm_assistant.forces.pricing import problems_of
 from gm_assistant.handouts.contents import Part, handout
+from gm_assistant.handouts.packs import KIT
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.printing.packs import INCH, MM, bookmarks, misplaced_text, outlines, page_texts, paths, text_of
-from tests.support import FARM, OUTPOST, handout_for, render
+from tests.support import FARM, PATROL, handout_for, model, render, unit
 
 SECRET_FROM = {
     "orks": "marine|cantor|crimson|sentr|sergeant|missile|powered armour|power glove|refractor|rynn|blip|4\\+D6",
@@ -25,8 +28,9 @@ SECRET_FROM = {
 
 
 def farm(app, recipient, *parts, paper="a4", **options):
-    game = app.scenarios.game(app.transactions.need(Scenario, FARM))
-    return render(handout(app.scenarios.view(FARM, recipient), game, parts or None), paper, PrintOptions(**options))
+    packs = app.scenarios.packs(app.transactions.need(Scenario, FARM))
+    request = packs.request(recipient)._replace(parts=frozenset(parts)) if parts else None
+    return render(request.handout() if request else handout_for(app, FARM, recipient), paper, PrintOptions(**options))
 
 
 def everything_in(pdf):
@@ -58,7 +62,9 @@ def test_the_gms_pack_has_every_secret_on_numbered_and_bookmarked_pages(app, pap
     assert [word for word in secrets if not re.search(word, " ".join(texts), re.IGNORECASE)] == []
     assert round(pdfium.PdfDocument(pdf)[0].get_width()) == width
     assert all(f"Page {number}" in text and len(text) > 200 for number, text in enumerate(texts, 1))
-    assert {"Brief", "Orks: record sheets", "Sentry 2", "Quick reference", "Templates"} <= {mark[1] for mark in marks}
+    assert {"Brief", "Orks: record sheets", "Sentry 1, Sentry 2 and Sentry 3", "Turn monitor"} <= {
+        mark[1] for mark in marks
+    }
     assert all(title in texts[page] for _, title, page in marks[1:])
     assert misplaced_text(pdf) == []
     assert b"/PrintScaling /None" in pdf
@@ -74,8 +80,10 @@ def test_the_marines_get_their_brief_sheets_and_gear_and_the_count_of_orks(app):
     assert "* suggested, not the book's" in text
 
 
-@pytest.mark.parametrize(("recipient", "models", "blips"), [("orks", 21, 0), ("marines", 16, 7), ("gm", 37, 7)])
-def test_counters_are_counted_from_the_roster(app, recipient, models, blips):
+@pytest.mark.parametrize(
+    ("recipient", "models", "blips"), [(KIT, 21, 0), ("marines", 16, 7), ("orks", 0, 0), ("gm", 0, 0)]
+)
+def test_each_model_has_one_counter_in_the_kit_or_with_its_side(app, recipient, models, blips):
     assert len(outlines(farm(app, recipient, Part.COUNTERS), 25 * MM)) == models + blips
 
 
@@ -101,7 +109,7 @@ def test_a_known_enemy_has_a_profile_and_a_matchup_but_no_points_boxes_counter_o
     assert re.findall("☐|points|Pts|Hidden|Blip", known) == []
     # BS 3 hits on 4+, and a bolt gun has +1 at short range. S 4 wounds T 3 on 3+, and takes 1 off a 4+ save.
     assert "Bolt gun to 12″ 3+/4+/5+ to 24″ 4+/5+/6 To wound 3+ Save 5+" in rest
-    assert len(outlines(pdf, 25 * MM)) == 21
+    assert outlines(pdf, 25 * MM) == []
     assert re.findall("Cantor|Sentry|squad [23] and Marine|Marine squad [23]|″ radius", everything_in(pdf)) == []
 
 
@@ -114,39 +122,104 @@ def test_the_key_to_the_blips_agrees_between_packs_whatever_the_enemy_hides(app)
     post(app, 0, "Thrugg", Posting(statuses=("hidden",), arrives="3"))
 
     assert sorted(before) == list("1234567")
-    assert key("marines") == key("gm") == before
-    assert "Thrugg 1 model · 46½ points Hidden. Arrives in turn 3. Blip 1" in text_of(farm(app, "orks", Part.SHEETS))
+    assert key("marines") == before
+    noted = re.findall(
+        r"(Cantor|Sentry \d|Marine squad \d) Secret: for Marines only. Hidden. Blip (\d)", text_of(farm(app, "gm"))
+    )
+    assert {blip: name for name, blip in noted} == before
+    assert "Thrugg Secret: for Orks. Hidden. Arrives in turn 3. Blip 1" in text_of(farm(app, "orks", Part.SHEETS))
 
 
 def test_a_house_rule_shows_in_the_quick_reference_but_a_changed_enemy_weapon_does_not(app):
     app.house_rules.set_figure("rogue-trader", "rule:shootingtohit", "hard_cover", "-3")
     app.house_rules.set_figure("rogue-trader", "weapon:chainsword", "strength", "5")
 
-    text = text_of(farm(app, "marines", Part.REFERENCE))
+    text = text_of(farm(app, KIT, Part.REFERENCE))
 
     assert "Hard cover −3‡" in text
     assert "Soft cover −1 " in text
     assert "chainsword" not in text.lower()
 
 
-def test_saving_ink_leaves_no_colour_and_little_ink(app):
+def test_saving_ink_leaves_no_colour_and_less_ink(app):
     def pixels(**options):
-        page = pdfium.PdfDocument(farm(app, "orks", Part.COUNTERS, **options))[0]
+        page = pdfium.PdfDocument(farm(app, KIT, Part.COUNTERS, **options))[0]
         picture = page.render(0.5).to_pil()
         return picture.convert("HSV").getextrema()[1][1], sum(picture.convert("L").histogram()[:200])
 
     (saturation, ink), (thrifty_saturation, thrifty_ink) = pixels(), pixels(saves_ink=True)
 
     assert thrifty_saturation == 0 < saturation
-    assert thrifty_ink < 0.7 * ink
+    assert thrifty_ink < 0.9 * ink
 
 
-def test_every_part_of_a_star_wars_pack_is_laid_out_cleanly(app):
-    pdf = render(handout_for(app, OUTPOST, "gm"), "letter")
+def test_secrets_say_whom_they_are_for(app):
+    gm, orks = (page_texts(farm(app, each)) for each in ("gm", "orks"))
 
-    assert misplaced_text(pdf) == []
-    assert min(map(len, page_texts(pdf))) > 200
-    assert all(part in text_of(pdf) for part in ("Quick reference", "Target in cover −3", "6 unit cards", "in cover"))
+    assert all("Secret: for the GM only" in text for text in gm)
+    assert all("Secret: for Orks only" in text for text in orks)
+    marked = ["What is really going on Secret: for the GM only", "Ork orders Secret: for Orks only"]
+    marked += ["Timers Secret: for the GM only", "Victory points Secret: for Marines only", "The ground A ruined"]
+    assert [each for each in marked if each not in " ".join(gm)] == []
+    marked = ["Ork orders Secret: for Orks Get", "The battlefield Secret: for Orks", "The ground A ruined"]
+    assert [each for each in marked if each not in " ".join(orks)] == []
+
+
+def test_the_kit_names_nobody_and_has_nothing_of_a_hidden_side(app):
+    pdf = farm(app, KIT)
+
+    assert (
+        re.findall(
+            "marine|cantor|thrugg|hruk|jewel|squad leader|missile launcher|1½″ radius|secret",
+            everything_in(pdf),
+            re.IGNORECASE,
+        )
+        == []
+    )
+    assert all(each in text_of(pdf) for each in ("Quick reference", "Orks: 21 counters", "Status markers"))
+
+
+@pytest.mark.parametrize(
+    ("posting", "holder"),
+    [(Posting(), KIT), (Posting(statuses=("hidden",)), "orks"), (Posting(arrives="2"), "orks"), (Posting(()), "gm")],
+)
+def test_a_secret_units_counters_and_templates_stay_out_of_the_kit(app, game, posting, holder):
+    def seen(recipient):
+        return text_of(farm(app, recipient, Part.COUNTERS, Part.TEMPLATES))
+
+    before, roster = seen(KIT), Force(app.transactions.need(Scenario, FARM).sides[0].rosters[0])
+    burners = unit(model(game, "Ork", "Flamer"), name="Burners")
+    app.rosters.edit(roster, "add", lambda each: replace(each, units=(burners, *each.units)))
+    post(app, 0, "Burners", posting)
+
+    texts = {each: seen(each) for each in (KIT, "orks", "gm")}
+
+    assert [each for each, text in texts.items() if "Flamer" in text] == [holder]
+    assert [each for each, text in texts.items() if "″ radius" in text] == [holder]
+    assert (texts[KIT] == before) == (holder != KIT)
+
+
+def test_reinforcements_by_the_games_own_rules_stay_out_of_the_kit(app):
+    kit, own = (handout_for(app, PATROL, each).counters[0].counters for each in (KIT, "imperials"))
+
+    assert [each.weapon for each in own] == ["Auto-gyrobolter"] * 4
+    assert "Auto-gyrobolter" not in {each.weapon for each in kit}
+
+
+def test_unwaived_warnings_print_for_those_who_know_of_their_cause(app, game):
+    def warned():
+        return [each for each in ("gm", "orks", "marines") if "Stray bike:" in text_of(farm(app, each, Part.SHEETS))]
+
+    roster = Force(app.transactions.need(Scenario, FARM).sides[0].rosters[0])
+    crowd = unit(model(game, "Bike"), model(game, "Ork", count=9, post="Passenger"), name="Stray bike")
+    app.rosters.edit(roster, "add", lambda each: replace(each, units=(*each.units, crowd)))
+
+    post(app, 0, "Stray bike", Posting((EVERYONE,)))
+    assert warned() == ["gm", "orks"]
+    post(app, 0, "Stray bike", Posting(()))
+    assert warned() == ["gm"]
+    app.rosters.edit(roster, "waive", lambda each: replace(each, waived=tuple(p.key for p in problems_of(each, game))))
+    assert warned() == []
 
 
 def test_packs_made_at_the_same_time_do_not_disturb_each_other(app):

@@ -17,17 +17,47 @@ def sheets(game, *units, **options):
     return text_of(pack_of(game, *units, parts={Part.SHEETS}, **options))
 
 
-def test_a_sheet_has_a_box_for_each_wound_and_the_rules_of_just_its_own_gear(game):
+def test_a_sheet_has_a_box_for_each_wound_and_each_rule_follows_once(game):
     mob = unit(model(game, "Ork", "Bolt gun", count=2), name="Mob")
-    boss = unit(model(game, "Ork minor hero", "Flamer"), name="Boss")
+    boss = unit(model(game, "Ork minor hero", "Bolt gun", "Flamer"), name="Boss")
 
-    first, second = sheets(game, mob, boss).split("Boss")
+    text = sheets(game, mob, boss)
 
-    assert "2 × Ork 4 3 3 3 4 1 2 1 7 6 7 7 – 7¼ ¹☐ ²☐ Weapons Bolt gun Notes" in first
-    assert "Bolt gun 12″ 24″ +1 – 4 1 −1" in first
-    assert "³☐☐ " in second
-    assert "Flamer" not in first
-    assert "Bolt gun" not in second
+    assert "2 × Ork 4 3 3 3 4 1 2 1 7 6 7 7 – 7¼ Weapons Bolt gun Mob Ork ¹☐ ²☐ Notes" in text
+    assert "Boss Ork minor hero ¹☐☐ Notes" in text
+    assert text.count("Bolt gun 12″ 24″ +1 – 4 1 −1") == 1
+
+
+def test_like_units_share_a_sheet_and_each_has_its_own_boxes(game):
+    mobs = [unit(model(game, "Ork", "Bolt gun", count=size), name=f"Mob {size}") for size in (2, 3)]
+
+    text = sheets(game, mobs[0], unit(model(game, "Ork", "Flamer"), name="Burner"), mobs[1])
+
+    assert text.count("Pts each") == 2
+    assert "Mob 2 and Mob 3 2 units" in text
+    assert "Mob 2 2 models · 14½ points Ork ¹☐ ²☐ Notes Mob 3 3 models · 21¾ points Ork ¹☐ ²☐ ³☐ Notes" in text
+
+
+def test_too_many_like_units_for_one_sheet_begin_another(game):
+    pdf = pack_of(game, *(unit(model(game, "Ork", count=2), name=f"Mob {n}x") for n in range(60)), parts={Part.SHEETS})
+
+    assert text_of(pdf).count("☐") == 120
+    assert all("Pts each" in text and "continued" not in text for text in page_texts(pdf))
+
+
+def test_a_machines_sheet_shows_its_mounts(game, by_the_book):
+    beamstrike = by_the_book("beamstrike")
+    tank = model(beamstrike, "Heavy tank", "Tracked", "40-50mm gun", "AI-turret", "2 x Laser rifle")
+
+    raider, text = (
+        sheets(game, unit(model(game, "Land Raider", "2 x Las-cannon", "Bolt gun"))),
+        sheets(beamstrike, unit(tank)),
+    )
+
+    # A heavy weapon takes 2 weapon points, and a basic one 1.
+    assert "Mount 1 Las-cannon Mount 2 Las-cannon Mount 3 Bolt gun Room 5 of 5 weapon points used" in raider
+    assert "Turret, all round 40-50mm gun AI-turret 2 × Laser rifle" in text
+    assert "Room 1 of 3 main gun space and 1 of 5 auxiliary spaces used" in text
 
 
 def test_a_sheet_has_the_effects_of_the_gms_own_profile_and_gear_in_words(game):
@@ -48,19 +78,20 @@ def test_machines_psykers_and_counted_ammunition_have_tracks(game):
     text = sheets(game, unit(model(game, "Land Speeder")), unit(seer), unit(model(game, "Imperial Battle Armour")))
 
     assert f"Damage, no. 1 {' '.join(map(str, range(15, 0, -1)))} " in text
-    assert "Psi-points, no. 2 9 8 7 6 5 4 3 2 1 " in text
-    assert text.partition("Vortex grenade ²")[2].partition("Weapons")[0].count("☐") == 2
-    assert "Damage ³☐☐☐☐☐☐ " in text
+    assert "Psi-points, no. 1 9 8 7 6 5 4 3 2 1 " in text
+    assert text.partition("Vortex grenade ¹")[2].partition("Unit")[0].count("☐") == 2
+    assert "Damage ¹☐☐☐☐☐☐ " in text
     assert all(each in text for each in ("Hammerhand. Level 1, Cost 2", "Special damage to vehicles", "Psychic save"))
     assert "Special damage to robots" not in text
 
 
 def test_each_unit_can_have_a_page_of_its_own(game):
-    units = [unit(model(game, "Ork"), name=f"Mob {number}") for number in (1, 2, 3)]
+    units = [unit(model(game, "Ork", "Bolt gun"), name=f"Mob {number}") for number in (1, 2, 3)]
 
     pdf = pack_of(game, *units, parts={Part.SHEETS}, page_for_each_unit=True)
 
     assert bookmarks(pdf)[1:] == [(1, "Mob 1", 0), (1, "Mob 2", 1), (1, "Mob 3", 2)]
+    assert ["Bolt gun 12″" in text for text in page_texts(pdf)] == [True] * 3
 
 
 @pytest.mark.parametrize("system", [each.id for each in GAMES])
@@ -104,7 +135,7 @@ def test_a_row_taller_than_a_page_flows_on_and_loses_nothing(game):
 
     assert re.findall(r"w\d+x", text_of(pdf)) == words
     assert set(re.findall(r"W\d+X", text_of(pdf))) == set(map(str.upper, words))
-    assert "continued" in page_texts(pdf)[-1]
+    assert "continued" in page_texts(pdf)[1]
     assert misplaced_text(pdf) == []
 
 

@@ -97,12 +97,13 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.answer_file_dialog(tmp_path)
     gm.wait_until(lambda: "Saved" in gm.message)
     packs = {path.stem.partition(" - ")[2]: pdf_text(path.read_bytes()) for path in tmp_path.glob("*.pdf")}
-    assert sorted(packs) == ["Game master", "Marines", "Orks"]
-    assert ["1½″ radius" in text for _, text in sorted(packs.items())] == [True, True, False]
+    assert sorted(packs) == ["Game master", "Marines", "Orks", "Table kit"]
+    assert ["1½″ radius" in text for _, text in sorted(packs.items())] == [False, True, False, False]
     assert [("Thrugg" in text, "Cantor" in text) for _, text in sorted(packs.items())] == [
         (True, True),
         (False, True),
         (True, False),
+        (False, False),
     ]
-    assert "Orks: 21 counters" in packs["Orks"]
+    assert "Orks: 21 counters" in packs["Table kit"]
     assert "Marines: 16 counters" in packs["Marines"]

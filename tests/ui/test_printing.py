@@ -1,3 +1,4 @@
+import sys
 import threading
 from types import SimpleNamespace
 
@@ -14,7 +15,7 @@ from gm_assistant.battle.setup import Paragraph
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.scenarios.leaks import leaks
 from tests.printing.packs import MM, outlines, text_of
-from ui.panels.printing import printer
+from ui.panels.printing import cups, printer
 from ui.state.workspace import WindowMode
 
 
@@ -33,7 +34,7 @@ def saved(gm, path):
 def test_the_packs_take_four_actions_and_hold_the_chosen_parts(gm, tmp_path):
     gm.click("Print its packs")
     gm.click("Options")
-    for part in ("Record sheets", "Matchup cards", "Quick reference", "Counters", "Blank sheets", "Blank sheets"):
+    for part in ("Record sheets", "Matchup cards", "Quick reference", "Army summary", "Blank sheets", "Blank sheets"):
         gm.click(part, gm.panel("print"))
     gm.click("Options")
 
@@ -44,8 +45,10 @@ def test_the_packs_take_four_actions_and_hold_the_chosen_parts(gm, tmp_path):
         gm.actions += 2
     gm.wait_until(lambda: "Saved" in gm.message)
 
-    texts = [text_of(path.read_bytes()) for path in tmp_path.glob("*.pdf")]
-    assert [("army summary" in text, "Quick reference" in text) for text in texts] == [(True, False)] * 3
+    texts = {path.stem.partition(" - ")[2]: text_of(path.read_bytes()) for path in tmp_path.glob("*.pdf")}
+    assert {name for name, text in texts.items() if "army summary" in text} == {"Game master", "Orks", "Marines"}
+    assert ["Status markers" in texts["Table kit"], "Quick reference" in texts["Table kit"]] == [True, False]
+    gm.wait_until(lambda: gm.find("Table kit").text() == "Table kit\n1 page")
 
 
 def test_typing_shows_the_brief_first_and_then_the_whole_pack_and_warns_of_what_cannot_print(gm, monkeypatch):
@@ -60,7 +63,7 @@ def test_typing_shows_the_brief_first_and_then_the_whole_pack_and_warns_of_what_
 
     assert "Squigs!" in previewed(gm)
     assert "record sheets" not in previewed(gm)
-    gm.wait_until(lambda: gm.panel("print").document.pageCount() > 8)
+    gm.wait_until(lambda: gm.panel("print").document.pageCount() > 4)
     assert "Squigs!" in previewed(gm)
 
 
@@ -70,7 +73,7 @@ def test_a_roster_prints_by_itself_and_its_picture_outlives_the_file(gm, tmp_pat
     gm.click("New roster")
     gm.add("ambull")
     gm.click("Go to Print")
-    assert gm.find("Recipient").currentText() == "Roster: New roster"
+    assert gm.find("Roster: New roster").isChecked()
     gm.choose("Pages", "Counters")
     gm.click("Options")
     gm.choose("Counter shape", "Round counters")
@@ -147,7 +150,7 @@ def test_the_pages_for_a_macs_preview_are_there_as_the_dialog_closes(gm, tmp_pat
 @pytest.mark.usefixtures("printers")
 def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size(gm, tmp_path):
     gm.workspace.go("print", mode=WindowMode.PREP, scenario="")
-    assert gm.find("Recipient").currentText() == "Blank sheets and aids: Rogue Trader"
+    assert gm.find("Blank sheets and aids: Rogue Trader").isChecked()
     gm.choose("Paper", "Letter")
     gm.choose("Pages", "Templates")
     gm.choose("Template", "A turning circle")
@@ -162,6 +165,24 @@ def test_with_nothing_open_a_turning_circle_goes_to_the_printer_at_its_true_size
         return pdfium.PdfDocument(pdf)[0].render(2).to_pil().convert("L").point(lambda grey: grey < 200).getbbox()
 
     assert ink(path.read_bytes()) == pytest.approx(ink(exact), abs=1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere the pages go as pictures.")
+@pytest.mark.usefixtures("printers")
+def test_all_the_packs_go_to_cups_as_they_are_in_three_actions(gm, monkeypatch):
+    jobs = []
+    monkeypatch.setattr(FilePrinter, "outputFormat", lambda _: QPrinter.OutputFormat.NativeFormat)
+    monkeypatch.setattr(cups, "submit", lambda pdf, chosen: jobs.append((pdf, cups.job_options(chosen))))
+    gm.click("Print its packs")
+    gm.choose("Paper", "Letter")
+
+    gm.click("Print all packs…")
+    gm.panel("print").findChild(QDialog).done(QDialog.DialogCode.Accepted)
+
+    gm.wait_until(lambda: "to the printer" in gm.message)
+    readers = ["Game master", "Orks", "Marines", "Table kit"]
+    assert all(f"Farm · {reader}" in text_of(pdf) for reader, (pdf, _) in zip(readers, jobs, strict=True))
+    assert jobs[0][1].items() >= {("media", "Letter"), ("print-scaling", "none"), ("sides", "one-sided")}
 
 
 def test_a_long_save_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypatch):
@@ -202,7 +223,7 @@ def test_every_way_to_a_pack_warns_as_the_scenario_panel_does(gm, tmp_path):
         for each in leaks(farm, gm.workspace.app.scenarios.forces(farm), gm.workspace.app.scenarios.game(farm).rules)
     ]
     [cantor], [hruk] = ([text for text in found if name in text] for name in ("“Cantor”", "“Hruk”"))
-    gm.choose("Recipient", f"For: {farm.side_names['orks']}")
+    gm.click(f"For: {farm.side_names['orks']}")
     gm.choose("Pages", "Brief")
 
     gm.wait_until(lambda: cantor in gm.reads("print"))

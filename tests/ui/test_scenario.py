@@ -26,7 +26,7 @@ def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
 
     gm.click("Go to Print")
     for recipient, is_told in (("Pirates", True), ("Side 2", False)):
-        gm.choose("Recipient", f"For: {recipient}")
+        gm.click(f"For: {recipient}")
         gm.click("Save this pack…")
         gm.answer_file_dialog(path := tmp_path / f"{recipient}.pdf")
         gm.wait_until(lambda path=path: path.name in gm.message)
@@ -40,7 +40,7 @@ def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
 def test_the_preview_shows_the_chosen_recipients_pack(gm):
     gm.click("Print its packs")
     document = gm.panel("print").document
-    gm.choose("Recipient", "For: Marines")
+    gm.click("For: Marines")
 
     gm.wait_until(lambda: "Marines · Rogue Trader" in document.getAllText(0).text())
 

@@ -6,7 +6,8 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
-from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
+from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, costliest, ruler
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number
 
@@ -66,6 +67,13 @@ def role(model: Model) -> Role:
         Role.HEAVY: any(weapon.group in (SUPPORT, HEAVY) for weapon in weapons.carried(model)),
     }
     return next((each for each, holds in roles.items() if holds), Role.TROOPER)
+
+
+def main_weapon(model: Model) -> Entry | None:
+    """A main gun, or else the best of its other guns, or else of its pistols and blades."""
+    guns = [each for each in weapons.carried(model) if not weapons.is_sidearm(each)]
+    others = (item.entry for item in model.items("weapon", "melee"))
+    return costliest(each for each in guns if "size" in each.figures) or costliest(guns) or costliest(others)
 
 
 def footprint(model: Model) -> Footprint | None:

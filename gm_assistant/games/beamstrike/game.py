@@ -20,7 +20,7 @@ from gm_assistant.games.beamstrike.vocabulary import VOCABULARY
 from gm_assistant.loading import folder_of
 from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.plugin.game import Game, Stat
-from gm_assistant.plugin.printables import Footprint, Role, Template, Track
+from gm_assistant.plugin.printables import Footprint, Mount, Role, Template, Track
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason
 
@@ -94,6 +94,12 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
 
     def role(self, model: Model) -> Role:
         return cutouts.role(model)
+
+    def main_weapon(self, model: Model) -> Entry | None:
+        return cutouts.main_weapon(model)
+
+    def mounts(self, model: Model) -> list[Mount]:
+        return sheets.mounts(model)
 
     def footprint(self, model: Model) -> Footprint | None:
         return cutouts.footprint(model)

@@ -9,7 +9,7 @@ from gm_assistant.games.rogue_trader import vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures.deviation import deviates
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.games.rogue_trader.weapons import strength_dice
-from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, ruler
+from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, costliest, ruler
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number
@@ -79,6 +79,12 @@ def role(model: Model) -> Role:
         Role.HEAVY: any(item.entry.group in ("Heavy", "Very heavy") for item in model.gear),
     }
     return next((each for each, holds in roles.items() if holds), Role.TROOPER)
+
+
+def main_weapon(model: Model) -> Entry | None:
+    """A gun that takes two hands, or else the best of its pistols and blades. Grenades do not show."""
+    held = [item.entry for item in model.items("weapon") if "grenade" not in item.entry.tags]
+    return costliest(each for each in held if each.group in ("Basic", "Heavy", "Very heavy")) or costliest(held)
 
 
 def footprint(model: Model) -> Footprint | None:

@@ -42,6 +42,8 @@ class RogueTrader(Game):
     other_stats = staticmethod(stats.other_stats)
     wounds = staticmethod(profile.wounds)
     tracks = staticmethod(sheets.tracks)
+    mounts = staticmethod(sheets.mounts)
+    main_weapon = staticmethod(cutouts.main_weapon)
     role = staticmethod(cutouts.role)
     footprint = staticmethod(cutouts.footprint)
 

@@ -1,12 +1,13 @@
 """What Rogue Trader adds to record sheets, matchup cards and the quick reference."""
 
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import gauges, profile
+from gm_assistant.games.rogue_trader import checks, gauges, profile
 from gm_assistant.games.rogue_trader.kinds import LIFELESS, MACHINES
-from gm_assistant.plugin.printables import Track, modifiers
-from gm_assistant.rules.entry import Entry
+from gm_assistant.plugin.printables import Mount, Track, modifiers, numbered_mounts
+from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import number
 
 REFERENCE_FIGURES: dict[str, tuple[FigureSpec, ...]] = {
     **dict.fromkeys(("Turn sequence", "Movement", "Difficult ground", "Obstacles", "Hiding", "Shooting"), ()),
@@ -48,6 +49,17 @@ def tracks(model: Model) -> list[Track]:
     for item in model.items("weapon"):
         if "quantity" in item.entry.figures or ("grenade" in item.entry.tags and item.count > 1):
             found.append(Track(item.entry.name, int(item.entry.number("quantity") or 1) * item.count))
+    return found
+
+
+def mounts(model: Model) -> list[Mount]:
+    """They are numbered, since only a weapon's note can say where on the machine it is."""
+    if model.profile.kind not in MACHINES:
+        return []
+    found = numbered_mounts(item for item in model.items("weapon") if "grenade" not in item.entry.tags)
+    if room := exact(model.figures.get("weapon_points")):
+        used = checks.room_used(model, "weapon")
+        found.append(Mount("Room", note=f"{number(used)} of {number(room)} weapon points used"))
     return found
 
 

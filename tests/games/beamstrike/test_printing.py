@@ -1,6 +1,7 @@
 import pytest
 
 from gm_assistant.handouts.contents import Part
+from gm_assistant.handouts.packs import KIT
 from gm_assistant.plugin.printables import duel
 from gm_assistant.plugin.trials import matchup
 from tests.printing.packs import (
@@ -41,14 +42,14 @@ def test_a_pack_has_just_the_templates_that_its_weapons_need(game):
     assert titles("Fire support module") == ["Blast 1", "Blast 2", "Blast 3", "Blast 4", "Crater"]
 
 
-def test_a_players_pack_has_its_sheets_and_aids_and_none_of_the_enemy(app):
+def test_a_players_pack_has_its_sheets_and_none_of_the_enemy_and_the_kit_has_the_aids(app):
     pdf = render(handout_for(app, PATROL, "imperials"), "a4")
-    text = text_of(pdf)
+    text, kit = text_of(pdf), text_of(render(handout_for(app, PATROL, KIT), "a4"))
 
     sheets = ["500 points. Morale 18", "Captain Varga (Hero LA, leader)", "Loyalty ___", "☐ Immobilised"]
-    aids = ["Quick reference", "Reinforced cover −4", "Score to penetrate", "Turn monitor", "B: Close combat"]
+    aids = ["Quick reference", "Reinforced cover −4", "Score to penetrate"]
     counters = ["Glancing hit", "Suppressed", "No crew", "Army broken"]
-    assert [each for each in sheets + aids + counters if each not in text] == []
+    assert [each for each in sheets if each not in text] + [each for each in aids + counters if each not in kit] == []
     assert [secret for secret in ("Sable", "Zealots", "Egor", "Raid leader") if secret in text] == []
     assert misplaced_text(pdf) == []
 

@@ -59,13 +59,13 @@ class OptionsDrawer(QWidget):
         self._picture, self._reset = button("Picture…", self._ask_for_picture), button("Reset", self._forget, "quiet")
         self._width = Stepper("Counter width", lambda width: self._resize(width, self._footprint[1]), "Width")
         self._length = Stepper("Counter length", lambda length: self._resize(self._footprint[0], length), "Length")
-        self._pack = frame(column(label("In a whole pack", "muted"), Flow(self._parts.values()), spacing=3))
+        self._pack = frame(column(label("In the packs and the kit", "muted"), Flow(self._parts.values()), spacing=3))
         sizes = row(self._width, self._length, STRETCH, self._reset)
         self._own = frame(
             column(label("One model's counter", "muted"), row(self._model, self._picture), sizes, spacing=4)
         )
         looks = column(label("Look", "muted"), Flow(self._switches.values()), spacing=3)
-        self.setLayout(column(self._pack, looks, row(self._outline, self._size), self._own, spacing=4))
+        self.setLayout(column(self._pack, looks, row(self._outline, self._size), self._own, STRETCH, spacing=4))
 
     def present(self, game: Game, in_pack: frozenset[Part], offered: frozenset[Part], models: Iterable[Model]) -> None:
         """`offered` is empty where no whole pack is in view."""
@@ -77,12 +77,13 @@ class OptionsDrawer(QWidget):
         for key, chip in self._switches.items():
             chip.setChecked(getattr(options, key))
         self._outline.offer(((f"{each.capitalize()} counters", each) for each in Outline), options.outline)
-        self._size.show_value(options.counter_size, SMALLEST_COUNTER, LARGEST_COUNTER)
+        size = options.counter_size or game.manifest.counter_size
+        self._size.show_value(size, SMALLEST_COUNTER, LARGEST_COUNTER)
         named = {name: model for model in models for name in (model.profile.name, model.title)}
         self._model.reoffer((f"{name} ✓" if name in options.pictures else name, name) for name in named)
         self._own.setVisible(bool(named))
         if name := self._model.chosen:
-            usual = game.footprint(named[name]) or (options.counter_size,) * 2
+            usual = game.footprint(named[name]) or (size, size)
             self._footprint = options.footprints.get(name) or options.footprints.get(named[name].profile.name) or usual
             self._width.show_value(self._footprint[0], SMALLEST_COUNTER, WIDEST_VEHICLE)
             self._length.show_value(self._footprint[1], SMALLEST_COUNTER, LONGEST_VEHICLE)
@@ -130,10 +131,10 @@ class TemplatePicker(QWidget):
         self._which = Choice[str]("Template", lambda _title: on_change())
         self._vehicle = Choice[str]("Vehicle", lambda _title: on_change())
         self._speed = Stepper("Speed", self._set_speed, "Speed ″")
-        self.setLayout(column(self._which, row(self._vehicle, self._speed), spacing=4))
+        self.setLayout(row(self._which, self._vehicle, self._speed))
 
     def present(self, game: Game, own: Sequence[Model]) -> tuple[Template, ...] | None:
-        """Gives those that are picked, or None for those that the models need."""
+        """Gives those that are picked, or None for those that the pack would have."""
         stock, ratios = {each.title: each for each in game.stock_templates()}, turning_ratios(game, own)
         titles = [NEEDED, USUAL] if own else [USUAL]
         if ratios:

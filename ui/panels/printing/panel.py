@@ -4,31 +4,33 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout
 
 from gm_assistant.app import output
 from gm_assistant.app.print_settings import PrintSettings, print_settings, remember_print_settings
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.handouts.contents import Part
+from gm_assistant.handouts.packs import KIT, Packs
 from gm_assistant.handouts.request import (
     FOR_A_GAME,
     FOR_A_ROSTER,
     PrintRequest,
     game_request,
-    pack_request,
     roster_request,
 )
 from gm_assistant.printing.options import PAPERS
-from gm_assistant.scenarios.view import recipients
+from gm_assistant.scenarios.view import KIT_TITLE, recipients
 from gm_assistant.wording import counted
 from ui.panels.panel import Panel
 from ui.panels.printing.options import PARTS, OptionsDrawer, TemplatePicker
 from ui.panels.printing.preview import Job, Preview
+from ui.panels.printing.recipients import Batch, Recipients
 from ui.services.background import Progress, Report
 from ui.services.saving import Saver, paper_of
 from ui.state.workspace import PACKS, ROSTER
-from ui.widgets.basics import Stretched, button, column, label, row, toggle
+from ui.widgets.basics import Stretched, button, column, label, row, set_look, toggle
 from ui.widgets.inputs import Choice
 
 if TYPE_CHECKING:
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
 
 BLANK = "/blank"
 """Like the roster, a subject that is none of a scenario's recipients."""
+WIDE, DRAWER = 760, 330
+"""In pixels: the width from which things lie side by side, and that of the options then."""
 
 
 class PrintPanel(Panel):
@@ -43,13 +47,14 @@ class PrintPanel(Panel):
 
     def build(self) -> QLayout:
         self._job: Job | None = None
-        self._last_force = self._system = ""
+        self._batch: Batch | None = None
+        self._followed, self._system = ("", ""), ""
         self._settings = PrintSettings()
         self._saving, self._printing = Progress("Saving"), Progress("Printing")
         self._saver = Saver(self, self.workspace, "Print at 100%.", self._saving)
         self._preview, self._obstacle = Preview(), label(look="empty", wrap=True, centred=True)
         self.document = self._preview.document
-        self.recipient = Choice[str]("Recipient", lambda _recipient: self.redraw())
+        self.recipient = Recipients(self.redraw)
         self._pages = Choice[Part | None]("Pages", lambda _part: self.redraw())
         self.paper = Choice[str]("Paper", self._choose_paper)
         self.paper.setMaximumWidth(90)
@@ -57,41 +62,69 @@ class PrintPanel(Panel):
         self._drawer = OptionsDrawer(lambda: self._settings, self._keep)
         self._options = toggle("Options", False, lambda _is_open: self.redraw(), "")
         self._options.setFixedWidth(90)
-        self._outlets = button("Print…", self._ask_for_printer), button("Save this pack…", self._ask_for_file)
+        self._print_one, self._save_one = (
+            button("Print…", self._print_this),
+            button("Save this pack…", self._ask_for_file),
+        )
+        self._print_every = button("Print all packs…", self._print_all)
         self._save_all = button("Save all packs…", self._ask_for_folder, "primary")
-        choices = row(self.recipient, self.paper), row(self._pages, self._options), self._templates, self._drawer
-        foot = column(self._saving, self._printing, row(*self._outlets, self._save_all))
-        return column(*choices, Stretched(self._preview), Stretched(self._obstacle), foot)
+        self._top = row(Stretched(self.recipient), column(row(self._pages, self.paper, self._options), self._templates))
+        self._pages.setMinimumWidth(150)
+        self._middle = row(Stretched(self._preview), Stretched(self._obstacle), self._drawer)
+        outlets = row(self._print_one, self._save_one), row(self._print_every, self._save_all)
+        self._foot = row(Stretched(self._preview.footer), *outlets)
+        return column(self._top, Stretched(self._middle), self._saving, self._printing, self._foot)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Docked beside another panel, it stacks what would lie side by side."""
+        super().resizeEvent(event)
+        is_wide, ways = self.width() >= WIDE, QBoxLayout.Direction
+        self._top.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
+        self._foot.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
+        self._middle.setDirection(ways.LeftToRight if is_wide else ways.BottomToTop)
+        self._drawer.setMaximumWidth(DRAWER if is_wide else WIDE)
 
     def refresh(self) -> None:
         self._offer_subjects()
-        self.paper.offer(((title, paper) for paper, title in PAPERS.items()), paper_of(self.workspace))
-        subject = self.recipient.chosen or BLANK
-        self._save_all.setVisible(subject not in (ROSTER, BLANK))
+        scenario, subject, paper = self.workspace.scenario, self.recipient.chosen, paper_of(self.workspace)
+        self.paper.offer(((title, each) for each, title in PAPERS.items()), paper)
+        is_pack = subject not in (ROSTER, BLANK)
         try:
-            self._job = Job(self._narrowed(self._order(subject)), paper_of(self.workspace), self._settings.options)
+            packs = self.app.scenarios.packs(scenario) if scenario and is_pack else None
+            self._job = Job(self._narrowed(self._order(subject, packs)), paper, self._settings.options)
             self._preview.show_job(self._job)
+            if packs:
+                self._batch = Batch(packs, self._settings.parts_for(packs.game), paper, self._settings.options)
+            elif self._batch and self._batch.packs.scenario != scenario:
+                self._batch = None
         except UserError as error:
             # The choices stay in view, since the other subjects can still be printed.
-            self._job = None
+            self._job = self._batch = None
             self._obstacle.setText(str(error))
+        self.recipient.count(self._batch)
         self._preview.setVisible(bool(self._job))
         self._obstacle.setVisible(not self._job)
-        for outlet in (*self._outlets, self._save_all):
+        self._save_all.setVisible(is_pack)
+        self._print_every.setVisible(is_pack)
+        set_look(self._save_one, "" if is_pack else "primary")
+        for outlet in (self._print_one, self._save_one, self._print_every, self._save_all):
             outlet.setEnabled(bool(self._job))
 
     def _offer_subjects(self, wanted: str = "") -> None:
-        """On opening a roster that is not in the scenario, or going back to one that is, the choice follows."""
-        scenario, roster, force = self.workspace.scenario, self.workspace.roster, self.workspace.place.force
+        """On opening a scenario, or a roster that is not in it, the choice follows."""
+        scenario, roster, place = self.workspace.scenario, self.workspace.roster, self.workspace.place
         subjects = {each: f"For: {name}" for each, name in recipients(scenario).items()} if scenario else {}
+        subjects |= {KIT: KIT_TITLE} if scenario else {}
         subjects |= {ROSTER: f"Roster: {roster.name}"} if roster else {}
         subjects[BLANK] = f"Blank sheets and aids: {self.workspace.game.name}"
-        chosen = self.recipient.chosen
-        if force.document != self._last_force:
-            self._last_force = force.document
-            is_apart = roster and not force.side and not (scenario and force.document in scenario.roster_ids)
-            chosen = ROSTER if is_apart else None if chosen in (ROSTER, BLANK) else chosen
-        self.recipient.offer(((title, each) for each, title in subjects.items()), wanted or chosen, True)
+        chosen, force = self.recipient.chosen, place.force
+        if (force.document, place.scenario) != self._followed:
+            self._followed = force.document, place.scenario
+            if roster and not force.side and not (scenario and force.document in scenario.roster_ids):
+                chosen = ROSTER
+            elif chosen in (ROSTER, BLANK):
+                chosen = ""
+        self.recipient.offer(subjects, wanted or chosen)
 
     def open(self, subject: str) -> None:
         """Asked for the packs, it stays at the one that it shows."""
@@ -100,18 +133,17 @@ class PrintPanel(Panel):
             self._offer_subjects(subject)
         self.redraw()
 
-    def _order(self, subject: str) -> PrintRequest:
+    def _order(self, subject: str, packs: Packs | None) -> PrintRequest:
         """With every part that the subject can have. This is the cheap half of the work."""
         scenario, roster, place = self.workspace.scenario, self.workspace.roster, self.workspace.place
+        if packs:
+            return packs.request(subject)
         if subject == ROSTER and roster:
             colours = [
                 side.colour for side in (scenario.sides if scenario else ()) if place.force.document in side.rosters
             ]
             return roster_request(roster, self.app.rosters.game(place.force), FOR_A_ROSTER, *colours[:1])
-        if subject == BLANK or scenario is None:
-            return game_request(self.workspace.game, FOR_A_GAME)
-        forces, game = self.app.scenarios.forces(scenario), self.app.scenarios.game(scenario)
-        return pack_request(scenario, forces, subject, game, frozenset(Part), self.app.scenarios.roster_notes(scenario))
+        return game_request(self.workspace.game, FOR_A_GAME)
 
     def _narrowed(self, order: PrintRequest) -> PrintRequest:
         """To the pages that the GM has chosen."""
@@ -120,16 +152,17 @@ class PrintPanel(Panel):
             self._system, self._settings = game.id, print_settings(self.app.library, game.id)
         pages = [("Whole pack", None), *((title, part) for part, title in PARTS.items() if part in offered)]
         self._pages.reoffer(pages)
-        part, is_blank = self._pages.chosen, not order.view.forces
+        part, is_blank = self._pages.chosen, self.recipient.chosen == BLANK
         own = [model for force in order.view.forces if force.is_own for unit in force.units for model in unit.models]
         self._drawer.setVisible(self._options.isChecked())
         if self._options.isChecked():
+            switchable = offered if self.recipient.chosen == ROSTER else frozenset(Part)
             self._drawer.present(
-                game, self._settings.parts_for(game), frozenset() if part or is_blank else offered, own
+                game, self._settings.parts_for(game), frozenset() if part or is_blank else switchable, own
             )
         self._templates.setVisible(part is Part.TEMPLATES)
-        if part is Part.TEMPLATES:
-            order = order._replace(templates=self._templates.present(game, own))
+        if part is Part.TEMPLATES and (picked := self._templates.present(game, own)) is not None:
+            order = order._replace(templates=picked)
         return order._replace(
             parts=frozenset({part}) if part else offered if is_blank else offered & self._settings.parts_for(game)
         )
@@ -159,40 +192,47 @@ class PrintPanel(Panel):
             self._saver.ask_for_name("Save this pack", self._name(job), "PDF", "pdf", save)
 
     def _ask_for_folder(self) -> None:
-        if (scenario := self.workspace.scenario) and (job := self._job):
-            orders = [
-                self._order(each)._replace(parts=self._settings.parts_for(job.order.game))
-                for each in recipients(scenario)
-            ]
+        if batch := self._batch:
 
             def save(folder: Path, outbox: Outbox, report: Report) -> dict[Path, str]:
-                return output.save_packs(
-                    [each.handout() for each in orders], job.paper, folder, outbox, job.options, report
-                )
+                handouts = [job.order.handout() for job in batch.jobs().values()]
+                return output.save_packs(handouts, batch.paper, folder, outbox, batch.options, report)
 
             self._saver.ask_for_folder("Choose a folder for the packs", save)
 
-    def _ask_for_printer(self) -> None:
+    def _print_this(self) -> None:
+        if job := self._job:
+            self._ask_for_printer(self._name(job), [job])
+
+    def _print_all(self) -> None:
+        if batch := self._batch:
+            self._ask_for_printer(batch.packs.scenario.name, list(batch.jobs().values()))
+
+    def _ask_for_printer(self, title: str, jobs: list[Job]) -> None:
         # Imported here, since loading Qt's print support looks for printers.
         from ui.panels.printing.printer import ask_for_printer
 
         if self._printing.is_busy:
             raise UserError("The last pages are still going to the printer. Wait, or press Cancel.")
-        if job := self._job:
-            ask_for_printer(self, self._name(job), job.paper, partial(self._print, job))
+        ask_for_printer(self, title, jobs[0].paper, partial(self._print, jobs))
 
-    def _print(self, job: Job, printer: "QPrinter") -> None:
+    def _print(self, jobs: list[Job], printer: "QPrinter") -> None:
+        """Each pack is a job of its own, so that no sheet has one side's secrets on the back of another's."""
         from ui.panels.printing.printer import send
 
         def work(report: Report) -> tuple[int, str]:
-            pdf, warning = job.printed()
-            return send(pdf, printer, report), warning
+            made = [job.printed() for job in jobs]
+            return sum(send(each.pdf, printer, report) for each in made), "\n".join(
+                each.warning for each in made if each.warning
+            )
 
-        if printer.outputFileName():
+        if not printer.outputFileName():
+            self._printing.run(work, lambda sent: self._tell_of_printing(*sent))
+        elif len(jobs) > 1:
+            raise UserError("One file cannot hold everyone's secrets. Press Save all packs for a PDF each.")
+        else:
             # A Mac's "Open in Preview" names a file, and opens it as soon as this returns.
             self._tell_of_printing(*work(bool))
-        else:
-            self._printing.run(work, lambda sent: self._tell_of_printing(*sent))
 
     def _tell_of_printing(self, pages: int, warning: str) -> None:
         signal = self.workspace.complained if warning else self.workspace.said

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray, Qt
+from PySide6.QtCore import QBuffer, QByteArray
 from PySide6.QtPdf import QPdfDocument
-from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.app import output
@@ -13,6 +12,7 @@ from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.request import PrintRequest
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.wording import counted
+from ui.panels.printing.pages import PageList
 from ui.services.background import Background, Progress
 from ui.widgets.basics import Stretched, button, column, label, rename, row
 
@@ -43,20 +43,16 @@ class Preview(QWidget):
         self._wanted: Job | None = None
         self._drafting, self._progress = Background(self), Progress("Making the preview")
         self._buffer, self.document = QBuffer(self), QPdfDocument(self)
-        self._view = QPdfView()
-        self._view.setAccessibleName("Preview")
-        self._view.setDocument(self.document)
-        self._view.setPageMode(QPdfView.PageMode.MultiPage)
-        self._view.setZoomMode(QPdfView.ZoomMode.FitToWidth)
-        # A page that needs the bar only while it is absent would make Qt show and hide it for ever.
-        self._view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._view = PageList(self.document)
+        self._view.doubleClicked.connect(self._toggle_zoom)
         self._warning, self._count = label(look="warning", wrap=True), label(look="muted")
         self._warning.setMargin(5)
         self._warning.hide()
         self._zoom = button("Zoom in", self._toggle_zoom, "quiet")
         self._progress.cancelled.connect(self._give_up)
-        footer = row(Stretched(self._count), self._zoom)
-        self.setLayout(column(self._warning, self._view, self._progress, footer, spacing=3))
+        self.footer = row(Stretched(self._count), self._zoom)
+        """For the panel to place."""
+        self.setLayout(column(self._warning, self._view, self._progress, spacing=3))
 
     def show_job(self, job: Job) -> None:
         earlier, self._wanted = self._wanted, job
@@ -68,7 +64,10 @@ class Preview(QWidget):
                 self._draft(job)
         else:
             self._drafting.cancel()
-            if earlier and earlier.order.parts != job.order.parts:
+            if earlier and (earlier.order.parts, earlier.order.view.recipient) != (
+                job.order.parts,
+                job.order.view.recipient,
+            ):
                 self._view.verticalScrollBar().setValue(0)
             self._progress.run(job.printed, self._show, BETWEEN_CLICKS)
 
@@ -88,22 +87,20 @@ class Preview(QWidget):
     def _give_up(self) -> None:
         """Until something changes."""
         self.document.close()
+        self._view.reload()
         self._count.setText("The preview was cancelled.")
 
     def _toggle_zoom(self) -> None:
-        modes = self._view.ZoomMode
-        was_fitted = self._view.zoomMode() is modes.FitToWidth
-        self._view.setZoomMode(modes.Custom if was_fitted else modes.FitToWidth)
-        rename(self._zoom, "Zoom out" if was_fitted else "Zoom in")
+        self._view.toggle_zoom()
+        rename(self._zoom, "Zoom out" if self._view.is_zoomed else "Zoom in")
 
     def _show(self, printed: Printed, is_whole: bool = True) -> None:
-        position = self._view.verticalScrollBar().value()
         self.document.close()
         self._buffer.close()
         self._buffer.setData(QByteArray(printed.pdf))
         self._buffer.open(QBuffer.OpenModeFlag.ReadOnly)
         self.document.load(self._buffer)
-        self._view.verticalScrollBar().setValue(position)
+        self._view.reload()
         self._count.setText(counted(self.document.pageCount(), "page") if is_whole else "The rest follows…")
         if is_whole or printed.warning:
             self._warning.show_text(printed.warning)

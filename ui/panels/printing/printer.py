@@ -1,5 +1,6 @@
 """Sends a PDF's pages to a printer at their true size."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, QSizeF
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from gm_assistant.combat.cancellation import CancelledError, checkpoint
 from gm_assistant.errors import UserError
+from ui.panels.printing import cups
 
 DOTS_PER_INCH, POINTS_PER_INCH = 300, 72
 SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
@@ -31,12 +33,21 @@ def ask_for_printer(owner: QWidget, title: str, paper: str, then: Callable[[QPri
 
 
 def send(pdf: bytes, printer: QPrinter, on_progress: Callable[[float], object]) -> int:
-    """Gives the number of pages. Qt lets any one thread paint on a printer, and nothing here is shared."""
+    """Gives the number of pages. Qt lets any one thread use a printer, and nothing here is shared."""
     buffer, document = QBuffer(), QPdfDocument()
     buffer.setData(QByteArray(pdf))
     buffer.open(QBuffer.OpenModeFlag.ReadOnly)
     document.load(buffer)
     pages = _chosen(printer, document.pageCount())
+    if sys.platform == "linux" and printer.outputFormat() is QPrinter.OutputFormat.NativeFormat:
+        checkpoint()
+        cups.submit(pdf, printer)
+        return len(pages) * printer.copyCount()
+    return _paint(document, pages, printer, on_progress)
+
+
+def _paint(document: QPdfDocument, pages: list[int], printer: QPrinter, on_progress: Callable[[float], object]) -> int:
+    """As pictures, which is the only way that Qt can draw a PDF."""
     # Measured from the paper's edge, and never fitted to its margins.
     printer.setFullPage(True)
     painter = QPainter()
