@@ -305,10 +305,10 @@ class Apply(BattleAction, frozen=True):
 
     def _settles(self, reminder: Reminder, now: Moment) -> bool:
         """Whatever is owed for this procedure and these units, or would be owed by this model later in the turn."""
-        is_for_these = {reminder.unit, reminder.other or reminder.unit} == {
-            self.scene.attacker.id,
-            self.scene.target.id,
-        }
+        attacker, target = self.scene.attacker.id, self.scene.target.id
+        is_for_these = (
+            {reminder.unit, reminder.other} == {attacker, target} if reminder.other else reminder.unit == attacker
+        )
         is_owed = reminder.when <= now or (bool(reminder.model) and reminder.when.player_turn == now.player_turn)
         is_for_this = reminder.procedure == self.procedure.name and reminder.model in ("", self.calculation.model)
         return is_for_this and is_for_these and is_owed

@@ -9,7 +9,7 @@ from gm_assistant.engine.actions import Answer, BattleAction, Finish, Give, Next
 from gm_assistant.engine.position import Position
 from gm_assistant.plugin.calculation import Procedure, Scene
 from gm_assistant.rules import names
-from gm_assistant.rules.status import HIDDEN, IN_MELEE
+from gm_assistant.rules.status import FLED, HIDDEN, IN_MELEE, OFF_TABLE
 
 
 def open_actions(at: Position) -> list[BattleAction]:
@@ -49,6 +49,10 @@ def objection(procedure: Procedure, unit: UnitState, target: UnitState, at: Posi
     state, is_melee = at.state, at.game.is_melee(procedure)
     if target.side == unit.side:
         return f"{target.name} is on the same side."
+    if {OFF_TABLE, FLED} & unit.statuses.keys():
+        return f"{unit.name} is not on the table."
+    if not (unit.standing or procedure.fallen_may_act):
+        return f"{unit.name} has no models left."
     if not target.is_on_table:
         return f"{target.name} is not on the table." if target.standing else f"{target.name} has no models left."
     if is_melee and state.linked(unit, IN_MELEE):

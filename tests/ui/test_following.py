@@ -1,7 +1,10 @@
 """The calculator follows the battle."""
 
+from gm_assistant.battle.events import ModelStatusSet
+from gm_assistant.engine.actions import Answer
+from gm_assistant.rules.status import Status
 from tests.battles import battle, go_to, words
-from tests.support import model, unit
+from tests.support import model, unit, unit_named
 
 
 def shown(gm):
@@ -72,3 +75,23 @@ def test_no_panel_takes_the_space_key_as_it_opens(playing):
         playing.command(f"show-{panel}")
         playing.space()
         assert playing.workspace.session.state.moment > before, panel
+
+
+def test_a_reminder_opens_on_its_own_model_and_is_let_go_once_answered(playing):
+    game = playing.workspace.game
+    bikes = unit(model(game, "Bike", count=2), model(game, "Marine", count=2, post="Rider"), name="Bikes")
+    session = battle(playing.workspace.app, [bikes], [unit(model(game, "Human"), name="Foe")])
+    bikes = unit_named(session, "Bikes")
+    first, second = (each.id for each in bikes.standing[:2])
+    session.record("skid", ModelStatusSet(bikes.id, (first, second), Status("out-of-control")))
+    go_to(session, 2, "A", "Movement")
+    playing.workspace.resume(session.id)
+    [reminder] = [each for each in session.agenda.due if each.model == second]
+
+    playing.workspace.open_reminder(reminder)
+    playing.settle()
+    assert playing.find("Machine").currentText() == "Bike 2"
+
+    session.do(Answer(reminder, reminder.waiver))
+    playing.settle()
+    assert playing.find("Movement", playing.panel("combat")).isChecked()

@@ -25,7 +25,7 @@ from gm_assistant.plugin.calculation import MOVEMENT, Procedure, Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.entry import Entry
-from gm_assistant.rules.status import IN_MELEE
+from gm_assistant.rules.status import IN_MELEE, Status
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from ui.state.workspace import ACTING, FOLLOWING, STAND_INS, Place, PlaceChanges, Workspace
@@ -60,7 +60,7 @@ class Matchup:
         self.is_idle = bool(at) and not (picked or go or place.procedure)
         """Whether the phase has nothing for the calculator, and the GM has asked for nothing."""
         self.attacker = picked or (go.unit if go else self._biggest())
-        self._owed = self._fight() if picked or place.procedure else go and go.reminder
+        self._owed = self._picked_for() if picked or place.procedure else go and go.reminder
         self.suited = self._suited()
         wanted = place.procedure or (self._owed.procedure if self._owed else next(iter(self.suited), ""))
         self.procedure: Procedure = self.procedures.get(wanted) or next(iter(self.procedures.values()))
@@ -77,10 +77,14 @@ class Matchup:
     def _rank(self, unit: UnitState, is_unwanted: bool) -> tuple[int, ...]:
         return unit.id in STAND_INS, is_unwanted, not unit.is_fit(self.game.rules), -unit.unit.size
 
-    def _fight(self) -> Reminder | None:
-        """One that the attacker owes, against the target if that is picked."""
-        place, owed = self._place, likely.fights(self._at) if self._at else []
-        own = (each for each in owed if each.unit == self.attacker.id and place.target in ("", each.other))
+    def _picked_for(self) -> Reminder | None:
+        """The reminder that was opened, or else a fight that the attacker owes against this target."""
+        if (at := self._at) is None:
+            return None
+        place = self._place
+        opened = at.reminder(place.task) if place.task not in ("", ACTING) else None
+        fights = (each for each in likely.fights(at) if place.target in ("", each.other))
+        own = (each for each in filter(None, (opened, *fights)) if each.unit == self.attacker.id)
         return next((each for each in own if place.procedure in ("", each.procedure)), None)
 
     def _suited(self) -> list[str]:
@@ -99,9 +103,8 @@ class Matchup:
             return self.units[self._owed.other]
         if self._at and (guess := likely.likely_target(attacker, self.procedure, self._at)):
             return guess
-        return min(
-            (unit for unit in self.units.values() if unit.side != attacker.side), key=lambda u: self._rank(u, False)
-        )
+        enemies = (unit for unit in self.units.values() if unit.side != attacker.side)
+        return min(enemies, key=lambda unit: self._rank(unit, is_unwanted=False))
 
     @property
     def pair(self) -> tuple[UnitState, UnitState]:
@@ -123,12 +126,19 @@ class Matchup:
 
     @cached_property
     def objection(self) -> str:
-        """Why the attacker could not attack the target."""
-        if not (self._at and self.has_target) or self._owed or any(unit.id in STAND_INS for unit in self.pair):
+        """What is against the attacker doing this to the target."""
+        at, unit = self._at, self.attacker
+        if not (at and self.has_target) or any(each.id in STAND_INS for each in self.pair):
             return ""
+        if self._owed:
+            return "" if self._owed.other or self._is_target_picked else "The second unit is only a guess."
         if self.is_melee and not self._is_target_picked and not are_locked(*self.pair):
-            return f"{self.attacker.name} is not in a melee."
-        return objection(self.procedure, self.attacker, self.target, self._at)
+            return f"{unit.name} is not in a melee."
+        deed = Status(at.state.phase.deed)
+        is_spent = unit.did(deed, at.state.moment) and not _may_act(unit.id, at)
+        if is_spent and self.procedure.name in self.suited and self.procedure.is_common and not self.is_melee:
+            return f"{unit.name} has already {at.state.label(deed).lower()}."
+        return objection(self.procedure, unit, self.target, at)
 
     @property
     def _is_target_picked(self) -> bool:
@@ -153,8 +163,7 @@ class Matchup:
     @property
     def scene(self) -> Scene:
         first, second = self.pair if len(self.procedure.roles) > 1 else (self.subject, self.subject)
-        model = self._owed.model if self._owed else self._place.model
-        return Scene(first, second, self._at.state if self._at else None, model=model)
+        return Scene(first, second, self._at.state if self._at else None, model=self._owed.model if self._owed else "")
 
     def title(self, unit: UnitState) -> str:
         return f"Any profile: {unit.name}" if unit.id in STAND_INS else unit.name
@@ -224,11 +233,14 @@ class Matchup:
         self._workspace.go(**FOLLOWING)
 
     def _aim(self, attacker_id: str, target_id: str, **changes: Unpack[PlaceChanges]) -> None:
-        """A procedure that the GM chose stays, but not one that a reminder brought."""
-        place = self._place
-        chosen = place.procedure if place.task in ("", ACTING) else ""
-        kept = PlaceChanges(procedure=chosen, subject=place.subject, selected=place.selected)
-        kept.update({"attacker": attacker_id, "target": target_id, "task": self._task(attacker_id, target_id)})
+        """A procedure that the GM chose stays. One that a reminder brought stays while only its target changes."""
+        place, owed = self._place, self._owed
+        kept = PlaceChanges(attacker=attacker_id, target=target_id, subject=place.subject, selected=place.selected)
+        is_same_matter = attacker_id == self.attacker.id and self.has_target and "procedure" not in changes
+        if owed and not owed.other and is_same_matter:
+            kept.update({"procedure": owed.procedure, "task": owed.key})
+        else:
+            kept.update({"procedure": "" if owed else place.procedure, "task": self._task(attacker_id, target_id)})
         kept.update(changes)
         self._workspace.go(**kept)
 
@@ -247,7 +259,7 @@ class Matchup:
             kept = PlaceChanges(procedure=place.procedure, subject=place.subject, selected=place.selected)
             if self._owed:
                 kept["procedure"] = self.procedure.name
-            shown = PlaceChanges(attacker=self.attacker.id, target=target, model=self.scene.model, task=task)
+            shown = PlaceChanges(attacker=self.attacker.id, target=target, task=task)
             self._workspace.go(**(kept | shown | changes))
             yield
 

@@ -69,8 +69,6 @@ class Place(Struct, frozen=True):
     """The unit last picked, for a procedure that concerns only one."""
     procedure: str = ""
     """Empty to follow the phase."""
-    model: str = ""
-    """The one that the procedure is to begin on, where a reminder names it."""
     task: str = ""
     """What the units were picked for: `ACTING`, or the key of a reminder. Once it is done, they are let go."""
     picked_at: Moment | None = None
@@ -99,7 +97,6 @@ class PlaceChanges(TypedDict, total=False):
     target: str
     subject: str
     procedure: str
-    model: str
     task: str
     picked_at: Moment | None
     reminder: str
@@ -107,7 +104,7 @@ class PlaceChanges(TypedDict, total=False):
     system: str
 
 
-FOLLOWING = PlaceChanges(attacker="", target="", subject="", procedure="", model="", task="")
+FOLLOWING = PlaceChanges(attacker="", target="", subject="", procedure="", task="")
 """Nothing is picked, so the calculator follows the battle."""
 
 
@@ -173,7 +170,7 @@ class Workspace(QObject):
         finish_typing()
         if changes.keys() & {"attacker", "target", "procedure"}:
             now = self._now()
-            earlier = PlaceChanges(task="", model="") if now in (None, self.place.picked_at) else FOLLOWING
+            earlier = PlaceChanges(task="") if now in (None, self.place.picked_at) else FOLLOWING
             changes = earlier | changes | PlaceChanges(picked_at=now)
         place = replace(self.place, **changes)
         if changes.keys() & {"scenario", "force"}:
@@ -402,7 +399,6 @@ class Workspace(QObject):
             target=reminder.other,
             subject=unit,
             selected=unit,
-            model=reminder.model,
             task=reminder.key,
         )
 

@@ -467,3 +467,16 @@ def play_at_random(app, squad, sides, seed, steps):
 @pytest.mark.parametrize("sides", [2, 3])
 def test_whatever_the_gm_does_everything_can_be_shown(app, squad, sides):
     play_at_random(app, squad, sides, seed=sides, steps=40)
+
+
+def test_a_unit_that_two_attack_strikes_back_after_both(fight):
+    session = fight("Troopers Scouts", "Rebels", phase="Movement")
+    for name in ("Troopers", "Scouts"):
+        order(session, name, "Rebels", CHARGE)
+    go_to(session, 1, "", "Close combat")
+
+    assert fought(session) == [
+        "Attacks: Troopers and Rebels",
+        "Attacks: Scouts and Rebels",
+        "Strikes back: Rebels and Troopers",
+    ]

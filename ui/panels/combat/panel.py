@@ -49,7 +49,7 @@ class CombatPanel(Panel):
         self._attacker = Choice[str]("Attacker", lambda unit: self._matchup.set_attacker(unit))
         self._target = Choice[str]("Target", lambda unit: self._matchup.set_target(unit))
         self._swap = button("", lambda: self._matchup.swap(), "quiet", "swap", "Swap the two units")
-        self._skip = button("", lambda: self._matchup.skip(), "quiet", "skip", "Skip to the next unit")
+        self._skip = button("Skip", lambda: self._matchup.skip(), name="Skip to the next unit")
         self._edit = button("", partial(self.workspace.go, "profiles"), "quiet", "edit", "Edit the profiles")
         self._join = menu_button("Add or take out a unit", partial(melee_menu, self.workspace), "Units", "add")
         units = self._attacker, self._swap, self._target, self._skip, self._join, self._edit, self._more

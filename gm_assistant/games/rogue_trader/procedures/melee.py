@@ -66,6 +66,8 @@ class Round(Struct, frozen=True):
     others: Casualties = Casualties(())
     """Of blows that give a status, struck beside those that wound."""
     bills: tuple[Bill, ...] = ()
+    is_whole_round: bool = True
+    """False for one fight of several."""
 
     def winner(self, taken: Sequence[int]) -> int | None:
         """Only wounds count."""
@@ -79,7 +81,8 @@ class Round(Struct, frozen=True):
             taken = Distribution.of_chances((after[side], chance) for after, chance in results.items())
             subject = tally.label if of_wounds or tally.status else f"Losses in {self.names[side]}"
             charts.append(Histogram(subject, taken if of_wounds else taken.map(line.fallen), tally.unit))
-        labels = {0: f"{self.names[0]} wins the round", None: "A draw", 1: f"{self.names[1]} wins it"}
+        stake = "the round" if self.is_whole_round else "this fight"
+        labels = {0: f"{self.names[0]} wins {stake}", None: "A draw", 1: f"{self.names[1]} wins it"}
         chances = dict.fromkeys(labels, Fraction(0))
         for after, chance in results.items():
             chances[self.winner(after)] += chance
@@ -126,16 +129,18 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if is_windswept:
         fight = WindsweptFight(fight.lines, fight.beats)
     owed = tuple(bill for side in (0, 1) for bill in bills(bands[side], suffered[1 - side]))
-    this_round = Round(fight, (first, second), names, (left[0], left[1]), Casualties(tuple(others)), owed)
+    is_messy = _is_messy(scene) and not is_parting
+    this_round = Round(fight, (first, second), names, (left[0], left[1]), Casualties(tuple(others)), owed, not is_messy)
     is_one_sided = any(band.leaving or ROUTING in band.unit.statuses for band in bands)
     is_plain = not any(each.inflicts for own in impacts for each in own)
     reminders = (victims.reminders(bands[side].unit, bands[side].models, impacts[side], rules) for side in (1, 0))
     notes = [*chain(*map(_notes, bands), *reminders)]
     if is_windswept:
         notes.append("A psychic wind halves each side's hits, rounding down: only every second one counts.")
+    if is_messy and any(len(band.unit.standing) == 1 for band in bands):
+        notes.append("A lone model strikes in one fight only. Take first the fight with the highest Initiative.")
     if this_round.others.tolls:
         notes.append("Blows that do not wound are rolled apart. Leave out any model that is stopped before it strikes.")
-    is_messy = _is_messy(scene) and not is_parting
     if is_messy:
         notes.append("Count only the models in contact. The round is decided once all its fights are fought.")
     is_decisive = not (is_one_sided or is_messy)
