@@ -7,6 +7,7 @@ from gm_assistant.battle.audience import audience_name
 from gm_assistant.battle.reminders import DONE, FAILED, PASSED, WAIVED
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
+from gm_assistant.rules.status import Importance
 from gm_assistant.wording import counted, in_sentence, listed, tenths
 
 
@@ -28,6 +29,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             tense = "now" if event.on else "no longer"
             status = in_sentence(label(event.status))
             return f"{units[event.unit].name} is {tense} {status}{lasting(event.until)}."
+        case events.ModelStatusSet() if _is_passing(event, before):
+            return ""
         case events.ModelStatusSet():
             unit, count = units[event.unit], len(event.models)
             who = f"{unit.subject(event.models[0])} is" if count == 1 else f"{count} models in {unit.name} are"
@@ -104,3 +107,8 @@ def _token_moved(before: BattleState, event: events.TokenMoved) -> str:
     if not (was and event.spot and event.is_measured and (inches := round(dist(was.spot.point, event.spot.point), 1))):
         return ""
     return _told(f"{unit.name} moved {tenths(inches)}″.", before.is_unseen(unit))
+
+
+def _is_passing(event: events.ModelStatusSet, state: BattleState) -> bool:
+    """Such as which models have struck in this phase."""
+    return event.until == state.moment and state.mark(event.status).importance is Importance.MINOR

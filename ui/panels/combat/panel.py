@@ -28,7 +28,8 @@ from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours
 
 LETTERS_ACROSS, LETTERS_OF_PADDING = 60, 4
-IDLE = "Nobody is left to act in this phase. To work something out, click a unit and then its target."
+IDLE = "{} To work something out, click a unit and then its target."
+DUE, NOTHING_DUE = "Answer what is due in the tracker.", "Nobody is left to act in this phase."
 
 
 class CombatPanel(Panel):
@@ -89,6 +90,7 @@ class CombatPanel(Panel):
             matchup.game,
             owed,
             matchup.is_idle,
+            matchup.is_idle and _is_owing(matchup),
             matchup.can_apply,
             matchup.is_moving,
         )
@@ -138,7 +140,7 @@ class CombatPanel(Panel):
         scene, form = replace(matchup.scene, situation=self._situation), Form(self._settings)
         needed = (scene.target,) if matchup.procedure.fallen_may_act else (scene.attacker, scene.target)
         if matchup.is_idle:
-            calculation = Calculation(notes=(IDLE,))
+            calculation = Calculation(notes=(IDLE.format(DUE if _is_owing(matchup) else NOTHING_DUE),))
         elif fallen := [unit.name for unit in needed if not unit.standing]:
             calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
         else:
@@ -201,6 +203,10 @@ class CombatPanel(Panel):
         matchup = self._matchup
         self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
         matchup.apply(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls))
+
+
+def _is_owing(matchup: Matchup) -> bool:
+    return bool(matchup.session and matchup.session.agenda.due)
 
 
 def _caution(matchup: Matchup) -> str:

@@ -29,7 +29,9 @@ ON_ONE_FIGURE = (
 
 
 def orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Order]:
-    verbs = {StatusSet(unit.id, statuses.DEPLOYED): "Deploy", StatusSet(unit.id, statuses.CONCEALED): "Conceal"}
+    verbs = {StatusSet(unit.id, statuses.CONCEALED): "Conceal"}
+    if not all(map(profile.is_vehicle, unit.standing)):
+        verbs[StatusSet(unit.id, statuses.DEPLOYED)] = "Deploy"
     return with_verbs(_orders(unit, state, rules), verbs)
 
 
