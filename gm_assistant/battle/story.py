@@ -137,7 +137,8 @@ def _attack(attack: events.Resolved, happened: Sequence[Happening]) -> Telling:
             detail.append("" if is_the_deed else sentence(before, event))
         else:
             rest.append(sentence(before, event))
-    if not results and wounds and not any(isinstance(each.event, events.ModelStatusSet) for each in happened):
+    marks = (sentence(before, event) for event, before in happened if isinstance(event, events.ModelStatusSet))
+    if not results and wounds and not any(marks):
         results.append("no losses")
     opening = _opening(attack, listed(state.units[each].name for each in targets), state)
     text = f"{opening}: {'; '.join(results)}." if results else f"{opening}."

@@ -47,7 +47,7 @@ def test_a_lone_model_is_hit_by_both_units_and_strikes_at_one(melee):
     assert replies(session, "1") == 1
 
     fight(session, "1", 0, 0)
-    assert replies(session, "2") == 0
+    assert (replies(session, "2"), session.log[-1].text) == (0, "1 fought A: no losses.")
     fight(session, "2", 0, 1)
     assert words(session, "A") == ["Wiped out"]
 
