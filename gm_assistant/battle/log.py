@@ -39,6 +39,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
         case events.SideSet():
             tense = "now" if event.on else "no longer"
             return f"{before.battle.army(event.side).name}: {tense} {label(event.status).lower()}."
+        case events.Acted(is_told=True) if event.waiting:
+            return f"Part of {units[event.unit].name} {label(event.deed).lower()}."
         case events.Acted(is_told=True):
             return f"{units[event.unit].name} {'' if event.on else 'has not '}{label(event.deed).lower()}."
         case events.Linked():

@@ -145,6 +145,8 @@ class FirePlan(Generic[F]):
             weapon, counts = self._form.inputs[-1], tuple[Input, ...]()
             if pick < len(group.options):
                 counts = self._ask_salvo(group.place, title, arms, can_hit(arms[0].firer), targets)
+            if not (detail or arms[1:]) and 0 < pick < len(group.options):
+                detail = f"In place of {in_sentence(group.options[0][0].weapon.name.partition(':')[0])}"
             is_firing = any(salvo.place == group.place for salvo in self.salvos)
             is_kept = arms[0].is_spare and group.chosen is None
             excuse = (
@@ -196,7 +198,7 @@ class FirePlan(Generic[F]):
         # A row shows the hindrance of the weapon in its hands. One that made it take another needs saying too.
         notes += (arms[0].hindrance for group in self.groups for arms in group.options[:1] if arms[0].hindrance)
         notes += (salvo.arms[0].hindrance for salvo in self.salvos if salvo.arms[0].hindrance)
-        if any(salvo.covered for salvo in self.salvos):
+        if any(salvo.covered and salvo.can_hit for salvo in self.salvos):
             notes.append(COVERED_NOTE)
         return list(dict.fromkeys(notes))
 

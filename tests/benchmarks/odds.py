@@ -7,9 +7,11 @@ from importlib.metadata import version
 from PySide6.QtWidgets import QApplication
 
 from gm_assistant.combat.form import Form
+from gm_assistant.plugin.calculation import Scene
 from tests.benchmarks.timing import milliseconds, report
 from tests.combat.volleys import CASES, chances_of
-from tests.support import OUTPOST, PATROL
+from tests.games.test_volleys import marines, orks
+from tests.support import OUTPOST, PATROL, fielded
 from tests.ui.driver import GameMaster, running_loop
 from ui.state.matchup import matchup_of
 
@@ -44,7 +46,18 @@ def run(folder):
         gm.workspace.play(OUTPOST)
         gm.space(2)
         in_the_window(gm, qt_app, "Hold and fire")
+        mixed_volley(gm.workspace.app.registry.game("rogue-trader"))
         gm.close()
+
+
+def mixed_volley(game):
+    scene, shooting = Scene(fielded(*marines(game)), fielded(orks(game))), game.attacks()[0]
+
+    def recompute():
+        shooting.calculate(scene, Form()).resolver.odds()
+
+    print("\nBolt guns, a flamer, a missile launcher and a plasma pistol fire at ten Orks")
+    report("target numbers and odds", [milliseconds(recompute) for _ in range(REPEATS)])
 
 
 def in_the_window(gm, qt_app, modifier):

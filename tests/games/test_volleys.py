@@ -109,6 +109,29 @@ def test_a_marker_that_deviates_by_more_than_its_radius_misses(game):
     assert str(rolled(volley.resolver, 4, 3, 2).result) == "Flamer deviates 2″ at 3 o'clock, off the target."
 
 
+def test_only_those_whom_the_flamer_hits_catch_fire(game):
+    squad = fielded(model(game, "Marine", "bolt gun"), model(game, "Marine", "flamer"))
+    volley = calculate(game, "Shooting", squad, fielded(orks(game)), placed=1, covered_1=2)
+    first, second, *_ = volley.tallies[0].room
+
+    # The flamer misses one Ork and fails to wound the next. The bolt gun then hits the first, and fails to wound.
+    wounds, burning = rolled(volley.resolver, 1, 6, 1, 6, 1).counts.values()
+
+    assert (wounds, first in burning, second in burning) == ({}, False, True)
+
+
+def test_a_second_status_left_by_one_volley_is_not_taken_for_the_first(game):
+    squad = fielded(model(game, "Marine", "flamer", count=2), model(game, "Marine", "d-cannon"))
+    volley = calculate(game, "Shooting", squad, fielded(model(game, "Land Raider")))
+
+    assert [marker.blows[min(marker.blows)][0].marks for marker in volley.resolver.tolls[0].harm.markers] == [
+        True,
+        True,
+        False,
+    ]
+    assert any("“Out of control” yourself" in note for note in volley.notes)
+
+
 @pytest.mark.parametrize("settings", [{}, {"random": 1}])
 def test_the_odds_of_a_marker_and_aimed_fire_agree_with_every_roll(game, settings):
     squad = fielded(model(game, "Marine", "bolt gun"), model(game, "Marine", "flamer"))
@@ -133,6 +156,19 @@ def test_the_odds_of_a_blast_a_cone_and_a_rifle_agree_with_every_roll(beamstrike
 
     assert [each.pattern.name for each in salvos] == ["AIMED", "CONE", "BLAST"]
     assert chances(volley) == by_enumeration(volley)
+
+
+def test_a_gun_with_a_blast_and_a_cone_fires_either_as_a_template(beamstrike):
+    car, foes = (
+        fielded(model(beamstrike, "APC", "Vehicle autocannon")),
+        fielded(model(beamstrike, "Regular LA", count=4)),
+    )
+
+    ways = (
+        calculate(beamstrike, "Shooting", car, foes, weapon_0=way).resolver for way in ("(HE): blast", "(HE): cone")
+    )
+
+    assert [fire.salvos[0].pattern.name for fire in ways] == ["BLAST", "CONE"]
 
 
 @pytest.fixture

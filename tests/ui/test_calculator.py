@@ -39,7 +39,7 @@ def test_a_number_is_overruled_with_a_click_and_shows_the_original(aiming):
 
 def test_a_deviation_is_drawn_and_kept_while_the_victims_are_counted(aiming):
     aiming.click("Swap the two units")
-    aiming.click("Blast")
+    aiming.choose("Other procedures", "Blast")
     aiming.type("Range ″", "7")
     aiming.click("Deviation: real dice")
     for tap in ("Yes", "3", "6"):

@@ -7,7 +7,7 @@ from tests.support import model, unit, unit_named
 ROWS = ("7 Marines with bolt guns", "Flamer", "Missile launcher", "Las-cannon", "Voss")
 
 
-def test_five_weapons_show_their_scores_and_fire_within_five_actions(gm):
+def test_five_weapons_show_their_scores_and_fire_within_five_actions_or_at_two_targets(gm):
     game = gm.workspace.app.registry.game("rogue-trader")
     squad = unit(*marines(game), model(game, "Marine", "las-cannon"), name="Squad")
     session = battle(gm.workspace.app, [squad], [unit(orks(game), name=name) for name in ("Near", "Far")])
@@ -28,3 +28,14 @@ def test_five_weapons_show_their_scores_and_fire_within_five_actions(gm):
 
     assert len(unit_named(gm.workspace.session, "Far").standing) == 10 - fallen
     assert "Fired" in gm.row("Squad").accessibleDescription()
+
+    gm.click("Undo")
+    gm.choose("Flamer: weapon", "Hold fire")
+    gm.type("7 Marines with bolt guns: shots", "4")
+    gm.click("Apply")
+    gm.pick("Near")
+
+    assert "Partly fired" in gm.row("Squad").accessibleDescription()
+    assert (gm.find("3 Marines with bolt guns: shots").text(), gm.shows("Flamer: deviates")) == ("3", "4+ on D6")
+    gm.click("Real dice")
+    assert "Flamer, deviates" in gm.reads("combat")

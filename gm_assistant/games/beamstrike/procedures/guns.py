@@ -46,7 +46,8 @@ def _ways(weapon: Entry, rules: Rulebook) -> list[Entry]:
     cone = replace(weapon, figures=figures)
     if "blast" not in weapon.figures:
         return [cone]
-    return [replace(blast, name=f"{weapon.name}: blast"), replace(cone, name=f"{weapon.name}: cone")]
+    cone = replace(cone, name=f"{weapon.name}: cone", tags=(*cone.tags, "cone-only"))
+    return [replace(blast, name=f"{weapon.name}: blast"), cone]
 
 
 class Sort(NamedTuple):

@@ -21,7 +21,7 @@ def suited(unit: UnitState, state: BattleState) -> list[str]:
             }
         case turn.FIRING:
             has_support = any("module" in model.profile.tags for model in models)
-            needed = {"Fire support": has_support, "Shooting": True, "Template": True, "Demolition": True}
+            needed = {"Fire support": has_support, "Shooting": True, "Demolition": True}
         case turn.MORALE:
             needed = {"Suppression": True, "Troop roll": True, "Victory": True}
         case turn.CLOSE_COMBAT:

@@ -26,7 +26,7 @@ from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.procedures.into_melee import STRAYS_ON, IntoMelee, ask_friends
 from gm_assistant.games.rogue_trader.procedures.weapon_notes import weapon_asides, weapon_notes
 from gm_assistant.games.rogue_trader.statuses import FIRED
-from gm_assistant.games.rogue_trader.weapons import inflicted
+from gm_assistant.games.rogue_trader.weapons import has_effect, inflicted
 from gm_assistant.plugin.calculation import Aside, Calculation, Scene
 from gm_assistant.plugin.firing import FirePlan, Salvo
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
@@ -63,10 +63,19 @@ class Fire(NamedTuple):
     is_placed: bool
     """Whether the markers are where they will stay, and so are not rolled for."""
 
-    def shots(self, salvo: Salvo[Firer], first: Model) -> Shots:
+    def all_shots(self, salvos: list[Salvo[Firer]], first: Model) -> list[Shots]:
         """The scores of aimed shots are those against `first`."""
+        impacts = [self.aim.impact(salvo.firer, bool(salvo.covered)) for salvo in salvos]
+        left = [impact.leaves(first) for impact in impacts]
+        counted = next(filter(None, left), [])
+        return [
+            self._shots(salvo, impact if own in ([], counted) else replace(impact, marks=False), first)
+            for salvo, impact, own in zip(salvos, impacts, left, strict=True)
+        ]
+
+    def _shots(self, salvo: Salvo[Firer], impact: Impact, first: Model) -> Shots:
         aim, rules, form = self.aim, self.aim.rules, self.aim.form
-        impact, hit = aim.impact(salvo.firer, bool(salvo.covered)), aim.chosen_hit(salvo.firer, salvo.name)
+        hit = aim.chosen_hit(salvo.firer, salvo.name)
         if not salvo.covered:
             [blow] = impact.blows(hit, self.scene.target, [first], rules, form, self.aura)
             return Shots(salvo, impact, hit, impact.strip("", blow).numbers)
@@ -138,7 +147,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         caught = target.models_with.get(rules.status_named(inflicted(salvos[0].weapon)), ())
         lines = [sorted(line, key=lambda model: model in caught) for line in lines]
     fire = Fire(scene, aim, in_sight, aura, is_placed)
-    fired = [fire.shots(salvo, lines[0][0]) for salvo in salvos]
+    fired = fire.all_shots(salvos, lines[0][0])
     # Wounds are counted together, and each status by itself.
     sorts: dict[str, list[Shots]] = {}
     for shots in fired:
@@ -174,7 +183,8 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
             *([f"These numbers are against {lines[0][0].title}; the odds allow for the others."] if differs else []),
             *dict.fromkeys(_notes(fire, fired, friends)),
         ),
-        resolver=resolver,
+        # Smoke that is placed by hand leaves nothing to roll.
+        resolver=resolver if not is_placed or any(map(has_effect, weapons)) else None,
         asides=(
             *(Aside(f"Deviation: {in_sentence(name)}", deviation) for name, deviation in placings),
             *weapon_asides([*(salvo.weapon for salvo in direct), *armour.fields(in_sight[0])]),
@@ -198,6 +208,10 @@ def _notes(fire: Fire, fired: list[Shots], friends: UnitState | None) -> Iterato
             yield f"{target.name} is shut inside {carrier.name}, and cannot be hit. Shoot at the vehicle."
     if not scene.situation.in_sight:
         yield f"{target.name} is out of sight, and only an area weapon can be fired at what is unseen."
+    for each in (each for each in fired if not each.impact.marks):
+        for status in replace(each.impact, marks=True).leaves(first):
+            label = rules.label(rules.status_named(status))
+            yield f"Mark any who survive a hit from the {in_sentence(each.salvo.weapon.name)} as “{label}” yourself."
     for salvo, marker in ((each.salvo, each.marker) for each in fired):
         if marker and marker.scatter:
             yield STRAYS

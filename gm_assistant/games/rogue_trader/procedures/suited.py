@@ -30,7 +30,6 @@ def suited(unit: UnitState, state: BattleState) -> list[str]:
         case turn.SHOOTING:
             needed = {
                 "Shooting": True,
-                "Blast": True,
                 "Special attacks": has_special_attack,
                 "Dropping things": is_flying,
                 "Use equipment": bool(usable_equipment(unit)),
