@@ -291,7 +291,7 @@ def test_a_leader_who_is_picked_out_may_evade_all_but_a_sniper(game, trooper):
     sniper = squad(game, "Regular LA", "Sniper", "Sniper rifle")
 
     assert fire(game, trooper, led).asides == fire(game, sniper, led, victim="Veteran").asides == ()
-    assert [aside.name for aside in fire(game, trooper, led, victim="Veteran").asides] == ["Evasion, 4+"]
+    assert [aside.name for aside in fire(game, trooper, led, victim="Veteran").asides] == ["Evasion, 4+ on D6"]
 
 
 def test_only_a_deployed_support_weapon_in_range_suppresses(game, trooper):

@@ -43,6 +43,8 @@ class Firer(NamedTuple):
     """The figures under its blast or cone, or 0 for an aimed shot."""
     name: str = ""
     """For its shots, where the weapon's own would not tell them from others."""
+    fellows: tuple[Model, ...] = ()
+    """All who fire these shots, where that is known."""
 
     @property
     def title(self) -> str:

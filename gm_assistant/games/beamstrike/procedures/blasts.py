@@ -79,7 +79,10 @@ def template(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     line = _ask_covered(scene.target, ask_target(scene.target, form), form, covered_by(chosen, rules))
     firing = [(count, sort, weapon) for count, (sort, weapon) in zip(counts, bearers[name], strict=True) if count]
     salvos = [
-        (Firer(sort.first, weapon, covered=len(line)), count * _shots(sort.first, weapon, scene.attacker, rules))
+        (
+            Firer(sort.first, weapon, covered=len(line), fellows=tuple(sort.models[:count])),
+            count * _shots(sort.first, weapon, scene.attacker, rules),
+        )
         for count, sort, weapon in firing
     ]
     shooters = [firer for firer, _ in salvos]

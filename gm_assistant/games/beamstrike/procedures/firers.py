@@ -137,8 +137,8 @@ def events(scene: Scene, aim: Aim, salvos: Salvos, victim: Model, cover: Cover, 
 
 def _bared(scene: Scene, salvos: Salvos) -> tuple[str, ...]:
     """Those who must drop a null shield to fire."""
-    unit, gear = scene.attacker, [firer.model.gear for firer, _ in salvos]
-    wearers = (model for model in unit.standing if model.gear in gear)
+    unit, firing = scene.attacker, {model.id for firer, _ in salvos for model in firer.fellows or [firer.model]}
+    wearers = (model for model in unit.standing if model.id in firing)
     return tuple(
         model.id for model in wearers if any("stops-all" in each.tags for each in profile.shields(unit, model))
     )

@@ -13,7 +13,7 @@ from gm_assistant.games.beamstrike.procedures.aim import Firer, ask_aim
 from gm_assistant.games.beamstrike.procedures.attack import fire, take_aim
 from gm_assistant.games.beamstrike.procedures.guns import Armoury, forms_of, sorts_of
 from gm_assistant.plugin.calculation import Calculation, Scene
-from gm_assistant.plugin.firing import FirePlan
+from gm_assistant.plugin.firing import FirePlan, Salvo
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number
@@ -45,7 +45,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     sights = take_aim(scene, aim, leading, others, line, form)
     if not (salvos := plan.ask(sights.reaches, len(line))):
         return Calculation(notes=nobody(*plan.notes()), firers=plan.rows())
-    fired = [(each.firer._replace(covered=each.covered, name=each.name), each.shots) for each in salvos]
+    fired = [(_firer_of(each), each.shots) for each in salvos]
     calculation = fire(sights, fired, plan.acted(), form)
     strips = zip(salvos, calculation.strips[-len(salvos) :], strict=True)
     templates = (which_template(each.weapon, rules) for each in salvos if each.covered)
@@ -56,6 +56,10 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         notes=tuple(dict.fromkeys(notes)),
         firers=plan.rows({salvo.place: strip.numbers for salvo, strip in strips}),
     )
+
+
+def _firer_of(salvo: Salvo[Firer]) -> Firer:
+    return salvo.firer._replace(covered=salvo.covered, name=salvo.name, fellows=tuple(arm.model for arm in salvo.arms))
 
 
 def _on_dividing(plan: FirePlan[Firer]) -> Iterator[str]:
