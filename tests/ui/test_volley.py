@@ -30,6 +30,9 @@ def test_five_weapons_show_their_scores_and_fire_within_five_actions_or_at_two_t
     assert "Fired" in gm.row("Squad").accessibleDescription()
 
     gm.click("Undo")
+    gm.click("Flamer: to wound")
+    gm.click("Overrule to wound: less")
+    assert gm.shows("Flamer: to wound") == "3+ on D6"
     gm.choose("Flamer: weapon", "Hold fire")
     gm.type("7 Marines with bolt guns: shots", "4")
     gm.click("Apply")

@@ -166,12 +166,15 @@ class CombatPanel(Panel):
         if calculation.grid:
             yield grid_of(calculation, self._pick_situation, self._overrule)
         is_crowded = bool(calculation.grid and calculation.grid.is_compact)
-        yield from table if has_table else (strip_of(each, is_crowded, self._overrule) for each in calculation.strips)
-        for target in calculation.targets():
-            if self._overruling and target.key == self._overruling:
-                score = self._settings.get(target.key, target.last_check.score)
-                yield Showing(Overruling, (self._set, self._forget), (target, score))
-                break
+        parts = table if has_table else [strip_of(each, is_crowded, self._overrule) for each in calculation.strips]
+        overruled = (each for each in calculation.targets() if self._overruling and each.key == self._overruling)
+        if target := next(overruled, None):
+            # Under a long table it would be out of sight, so it follows its own row.
+            rows = enumerate(calculation.firers if has_table else (), 1)
+            place = next((place for place, each in rows if target in each.numbers), len(parts))
+            score = self._settings.get(target.key, target.last_check.score)
+            parts.insert(place, Showing(Overruling, (self._set, self._forget), (target, score)))
+        yield from parts
         if notes := " ".join(calculation.notes):
             yield Showing(Notes, (not (calculation.grid or calculation.strips),), (notes,))
 
