@@ -90,8 +90,12 @@ class Scenarios:
         rosters = {key: roster for side in scenario.sides for key, roster in self.rosters(side).items()}
         return self.add(drafts.copy_of(scenario, rosters), f"copy of {scenario.name}")
 
-    def add_side(self, scenario_id: str) -> None:
-        self._save(scenario_id, "add a side", ScenarioDraft(self._transactions.need(Scenario, scenario_id)).with_side())
+    def add_side(self, scenario_id: str, roster: Roster | None = None) -> None:
+        """With that new roster, and its name, or else with an empty one."""
+        draft = ScenarioDraft(self._transactions.need(Scenario, scenario_id)).with_side(roster.name if roster else "")
+        if roster:
+            draft = draft._replace(rosters=dict.fromkeys(draft.rosters, roster))
+        self._save(scenario_id, "add a side", draft)
 
     def field_rolled(self, scenario_id: str, side_id: str, rolled: Roster) -> None:
         """It fills the side's roster, if that is still empty. A side that has no name yet takes its name."""

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 import click
 from msgspec.structs import replace
 
+from gm_assistant.analysis.vetting import ready_surprise
+from gm_assistant.app.app import App
 from gm_assistant.cli.common import Output, Series, answering, open_app, table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
-from gm_assistant.forces.roster import Unit
+from gm_assistant.forces.pricing import price_of
+from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.generators import interpreter
+from gm_assistant.generators.armies import opponent_for
 from gm_assistant.generators.lines import RollLine
 from gm_assistant.generators.request import LARGEST_BUDGET, GeneratorRequest, offered_options, read_options
 from gm_assistant.generators.result import Generated
@@ -19,6 +23,8 @@ from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import stored
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.scenarios.surprises import Surprise
 
 
 @click.command()
@@ -32,6 +38,11 @@ from gm_assistant.rules.rulebook import Rulebook
 @click.option("--book-only", is_flag=True, help="Re-roll rows that are not the book's.")
 @click.option("--modifier", type=click.IntRange(-1000, 1000), default=0, help="Add this to the roll on a table.")
 @click.option("--no-repeats", is_flag=True, help="Draw each of a table's results once at most.")
+@click.option("--opponent", metavar="ROSTER", help="Roll an enemy for a stored roster, and save it in the library.")
+@click.option("--scenario", is_flag=True, help="Roll a plot with its forces and map, and save it in the library.")
+@click.option("--around", multiple=True, metavar="ROSTER", help="A stored roster for the scenario. May be repeated.")
+@click.option("--third-side", is_flag=True, help="Give the scenario a third side.")
+@click.option("--heroes", is_flag=True, help="Give the opponent, or each rolled side of the scenario, a hero.")
 @answering
 def generate(
     system: str,
@@ -44,9 +55,26 @@ def generate(
     book_only: bool,
     modifier: int,
     no_repeats: bool,
+    opponent: str | None,
+    scenario: bool,
+    around: tuple[str, ...],
+    third_side: bool,
+    heroes: bool,
 ) -> Output | Series:
     """Roll on a generator, such as ork-squad, or on a table."""
-    game = open_app().registry.game(system)
+    app = open_app()
+    game = app.registry.game(system)
+    if (around or third_side) and not scenario:
+        raise UserError("--around and --third-side go with --scenario.")
+    if opponent or scenario:
+        if name or listing or options or book_only or modifier or no_repeats or count > 1 or (opponent and scenario):
+            raise UserError("--opponent and --scenario each stand in place of a generator and its options.")
+        if opponent:
+            return _opponent(app, opponent, points, heroes, game, SeededDice(seed))
+        asked = Surprise(points or 0, heroes, third_side, dict(_stored(app, each, game) for each in around))
+        return _scenario(app, asked, game, SeededDice(seed))
+    if heroes:
+        raise UserError("--heroes goes with --opponent or --scenario. For a force, add --with 'With a hero'.")
     if listing:
         return _listing(game.rules)
     if not name:
@@ -58,6 +86,37 @@ def generate(
     order = replace(order, modifier=modifier, no_repeats=no_repeats)
     order.check_draws(count)
     return Series(_answers(order, count, game, dice), f"Seed {dice.seed}")
+
+
+def _stored(app: App, name: str, game: Game) -> tuple[str, Roster]:
+    roster = app.transactions.need(Roster, key := app.transactions.id_named(Roster, name))
+    if roster.system != game.id:
+        raise UserError(f"{roster.name} is not a roster of {game.name}.")
+    return key, roster
+
+
+def _opponent(app: App, name: str, points: int | None, heroes: bool, game: Game, dice: SeededDice) -> Output:
+    if points:
+        raise UserError("An opponent has its roster's points, so leave out --points.")
+    key = app.rosters.add(opponent_for(_stored(app, name, game)[1], game, dice, heroes), "roll")
+    roster = app.transactions.need(Roster, key)
+    text = f"Saved the roster {roster.name}, {price_of(roster.units, game)} points.\nSeed {dice.seed}"
+    return Output(text, _roster(roster, game) | {"seed": dice.seed})
+
+
+def _scenario(app: App, asked: Surprise, game: Game, dice: SeededDice) -> Output:
+    scenario = app.transactions.need(Scenario, app.scenarios.add(ready_surprise(asked, game, dice)))
+    rosters = {side.name: app.transactions.need(Roster, side.rosters[0]) for side in scenario.sides}
+    rows = [[side, roster.name, f"{price_of(roster.units, game)} points"] for side, roster in rosters.items()]
+    plot = scenario.paragraphs[0]
+    text = f"Saved the scenario {scenario.name}.\n\n{plot.heading}\n{plot.text}\n\n{table(rows)}\n\nSeed {dice.seed}"
+    sides = [{"name": side} | _roster(roster, game) for side, roster in rosters.items()]
+    return Output(text, {"scenario": scenario.name, "plot": plot.text, "sides": sides, "seed": dice.seed})
+
+
+def _roster(roster: Roster, game: Game) -> dict[str, object]:
+    points = stored(price_of(roster.units, game).total)
+    return {"roster": roster.name, "points": points, "units": list(map(_unit, roster.units))}
 
 
 def _answers(order: GeneratorRequest, count: int, game: Game, dice: SeededDice) -> Iterator[Output]:

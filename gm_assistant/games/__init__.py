@@ -24,7 +24,7 @@ GAMES = (
         "Star Wars",
         f"{__name__}.star_wars.game:StarWars",
         PACKS / "star_wars",
-        ("Force", "Loadout", "Plot"),
+        ("Hero", "Vehicle", "Loadout", "Force", "Plot"),
     ),
     GameInfo("other", "Other games", f"{__name__}.other.game:OtherGames", PACKS / "other"),
 )

@@ -64,6 +64,9 @@ def army_of(roster: Roster, rules: Rulebook) -> ArmyList | None:
         own = reference(f"{FACTION}:{roster.faction}")
         if found := next((each for each in lists if own in map(reference, each.troops)), None):
             return found
+    # Pirates, rebels and the like are humans as soldiers are, so only the name that they were rolled under tells.
+    if found := next((each for each in lists if not any(each.troops) and roster.name.startswith(each.name)), None):
+        return found
     listers = {faction.link: set(map(reference, faction.see)) for faction in rules.entries(FACTION)}
     votes = Counter[int]()
     for model in roster.models():
@@ -72,7 +75,7 @@ def army_of(roster: Roster, rules: Rulebook) -> ArmyList | None:
         votes.update(dict.fromkeys(fitting[:1], model.count))
     if votes:
         return lists[votes.most_common(1)[0][0]]
-    return next((each for each in lists if not any(each.troops)), None)
+    return next((each for each in lists if not each.option), None)
 
 
 def points_to_match(roster: Roster, game: Pricer) -> int:

@@ -5,15 +5,22 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.generators.result import Generated
 from gm_assistant.handouts.sheets import further_stats
 from gm_assistant.plugin.game import Game
-from gm_assistant.rules.entry import Origin
+from gm_assistant.rules.entry import Origin, alternatives
 from gm_assistant.rules.reasons import Breakdown
-from gm_assistant.wording import number
+from gm_assistant.wording import listed, number
 
 
 def as_text(result: Generated, game: Game) -> str:
-    blocks = [*result.paragraphs, *(_unit(unit, game) for unit in result.units), changes(result)]
+    blocks = [*result.paragraphs, *remarks(result), *(_unit(unit, game) for unit in result.units), changes(result)]
     blocks += [f"{item}: {item.entry.summary}" for item in result.items]
     return "\n\n".join(filter(None, blocks)) or result.title
+
+
+def remarks(result: Generated) -> list[str]:
+    """A plot's sides, and what a force had no room for."""
+    roles = zip(("Attackers", "Defenders", "Third side"), result.sides, strict=False)
+    said = [f"{role}: {side.name} ({listed(alternatives(side.army), 'or')})." for role, side in roles]
+    return [*said, f"The points left no room for: {listed(result.left_out)}."] if result.left_out else said
 
 
 def price(result: Generated, game: Game) -> Breakdown:

@@ -1,4 +1,4 @@
-"""What the two sides of a rolled plot are asked to do. rulesdata/missions.toml has the missions themselves."""
+"""What the sides of a rolled plot are asked to do. rulesdata/missions.toml has the missions themselves."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ from gm_assistant.loading import folder_of
 from gm_assistant.rules.entry import Record
 from gm_assistant.rules.pack import read_toml
 
-ROLES = "attacker", "defender"
+ROLES = "attacker", "defender", "third"
 QUARRY = "The commander"
 
 
@@ -28,13 +28,22 @@ class Mission(Record, frozen=True):
     """For the GM alone."""
 
 
+class SetUp(Record, frozen=True):
+    """Where a number of sides begin."""
+
+    marks: tuple[MapItem, ...]
+    deployments: dict[str, str]
+    ground: str = ""
+    """What it adds to the mission's."""
+
+
 class Missions(Record, frozen=True):
     """Every mission, and what they all share."""
 
     by_flag: dict[str, Mission]
-    marks: tuple[MapItem, ...]
     objectives: tuple[Objective, ...]
-    deployments: dict[str, str]
+    two_sided: SetUp
+    three_sided: SetUp
 
 
 @cache

@@ -35,3 +35,17 @@ def test_a_count_past_the_limit_is_refused(home):
 
     assert (result.exit_code, result.stdout) == (2, "")
     assert "100000" in result.stderr
+
+
+def test_an_opponent_and_a_scenario_are_rolled_for_a_stored_roster_and_saved(home):
+    def run(*arguments):
+        return json.loads(CliRunner().invoke(gma, [*arguments, "--json"], catch_exceptions=False).stdout)
+
+    own = next(each["name"] for each in run("list") if each["kind"] == "roster" and each["system"] == SYSTEM)
+
+    enemy = run("generate", SYSTEM, "--opponent", own, "--seed", "1")
+    rolled = run("generate", SYSTEM, "--scenario", "--around", own, "--third-side", "--heroes", "--seed", "1")
+
+    assert enemy["roster"] in [each["name"] for each in run("list")]
+    assert rolled["scenario"] in [each["name"] for each in run("list")]
+    assert sorted(side["roster"] == own for side in rolled["sides"]) == [False, False, True]

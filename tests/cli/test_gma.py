@@ -166,7 +166,7 @@ def test_print_pack(tmp_path):
         (["generate", SYSTEM, "pie"], "no generator called “pie”"),
         (["generate", SYSTEM, "hero", "--with", "orc"], "no option of Hero called “orc”"),
         (["generate", SYSTEM, "hero", "--points", 50], "Hero has no budget"),
-        (["generate", SYSTEM, "force", "--points", 1], "within 2% of 1 points"),
+        (["generate", SYSTEM, "force", "--points", 1, "--with", "Rebel force"], "costs 5 points, and you gave 1"),
         (["points", "nowhere.csv"], "Cannot read nowhere.csv"),
         ([*SHOOT, "--models", 1, "--shots", 1, "--range", 1, "--weapon", "sword"], "Sword has no range"),
         ([*SHOOT, "--models", 1, "--shots", 1, "--range", 1, "--weapon", "missile launcher"], "--ammo"),

@@ -404,7 +404,8 @@ def test_a_side_that_is_given_another_roster_keeps_its_story_and_its_survivors(a
 def test_a_hunt_is_for_the_defenders_own_leader(app, session):
     standing = app.campaigns.standing(carried(app, session))
     roles = {"attacker": "orks", "defender": "marines"}
-    aims = tuple(replace(each, side=roles[each.side]) for each in missions().by_flag["Hunt"].objectives)
+    hunt = missions().by_flag["Hunt"].objectives
+    aims = tuple(replace(each, side=roles[each.side], enemy="") for each in hunt if each.side in roles)
 
     hunt = sequel(replace(app.transactions.need(Scenario, FARM), objectives=aims), standing)
 

@@ -6,38 +6,15 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.rules.checks import all_steps
-from gm_assistant.scenarios import plots, scenery
+from gm_assistant.scenarios import scenery
 from gm_assistant.scenarios.editing import with_posting
 from gm_assistant.scenarios.missions import missions
-from gm_assistant.scenarios.readiness import gaps_in
 from gm_assistant.scenarios.scenario import Scenario
 from tests.support import FARM
 
 GAMES = ["rogue-trader", "beamstrike", "star-wars"]
-
-
-@pytest.mark.parametrize("system", GAMES)
-def test_a_surprise_is_ready_to_play(app, system):
-    game = app.registry.game(system)
-
-    for seed in range(4):
-        scenario = app.transactions.need(
-            Scenario, key := app.scenarios.add(plots.surprise(game, 500, SeededDice(seed)))
-        )
-        forces = app.scenarios.forces(scenario)
-
-        assert all(480 <= price_of(units, game).total <= 500 for units in forces.values())
-        assert gaps_in(scenario, app.transactions.found(Roster, scenario.roster_ids), game) == []
-        # The plot's title would be a leak.
-        assert scenario.name.rstrip(" 234") in [each.title for each in missions().by_flag.values()]
-        for side in scenario.sides:
-            brief = app.scenarios.view(key, side.id).brief
-            assert [each.heading for each in brief.passages] == ["The situation", "Your orders", "Deployment"]
-            assert len(brief.battlefield.marks) > 8
-        assert len(app.battles.get(app.battles.start(key)).state.battle.objectives) == 4
 
 
 @pytest.mark.parametrize("system", GAMES)
@@ -105,7 +82,7 @@ def test_mirroring_spares_what_is_labelled_and_twice_is_the_same_as_once():
 def test_deployment_zones_keep_to_their_edges_on_a_table_of_another_size():
     river = MapItem("r", MapItemKind.RIVER, 18, 24, 48, 4, angle=90)
 
-    marks = scenery.resized(Battlefield(marks=(*missions().marks, river)), 96, 60).marks
+    marks = scenery.resized(Battlefield(marks=(*missions().two_sided.marks, river)), 96, 60).marks
 
     assert [(each.x, each.y, each.width, each.depth) for each in marks] == [
         (48, 54, 96, 12),

@@ -180,6 +180,7 @@ def test_a_generated_force_becomes_a_legal_roster(beamstrike):
     gm.type("Points", "400")
     gm.type("Seed", "1")
 
+    gm.wait_until(lambda: (batch := gm.panel("generators").batch) and batch.seed == 1)
     gm.menu("Send elsewhere", "Make a new roster")
 
     assert (gm.workspace.roster.system, gm.workspace.roster.limit) == ("beamstrike", 400)

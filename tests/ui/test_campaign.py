@@ -108,4 +108,4 @@ def test_surprise_me_rolls_a_scenario_that_plays(gm):
     gm.wait_until(lambda: gm.message.startswith("Rolled"))
     assert "Attackers set up here" in gm.shows("Battlefield")
     gm.click("Play this scenario")
-    assert "Turn 1 · Attackers" in gm.reads()
+    assert f"Turn 1 · {gm.workspace.scenario.sides[0].name}" in gm.reads()

@@ -33,7 +33,7 @@ def test_a_generated_force_becomes_a_roster_of_its_faction(imperial):
     imperial.tab("Generators")
     imperial.type("Find", "faction force")
     imperial.choose("Faction", "Police", within=imperial.panel("generators"))
-    imperial.click("Roll", imperial.panel("generators"))
+    imperial.wait_until(lambda: (batch := imperial.panel("generators").batch) and batch.title == "Police")
     imperial.menu("Send elsewhere", "Make a new roster")
 
     roster = imperial.workspace.roster

@@ -1,18 +1,22 @@
 import pytest
+from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from gm_assistant.dice.source import SeededDice
+from gm_assistant.forces.pricing import price_of
 from gm_assistant.generators.batch import Batch
 from gm_assistant.generators.request import GeneratorRequest
 from tests.support import FARM
 from ui.panels.generators.history import RollHistory
+from ui.panels.generators.sending import destinations
 from ui.panels.generators.tree import LOCK, REROLL, WORDS
 from ui.state.workspace import Workspace
 
 
 @pytest.fixture
 def rolling(building):
-    building.tab("Generators")
+    building.workspace.open_generator("generator:Mutation")
+    building.settle()
     return building
 
 
@@ -25,7 +29,19 @@ def powers(gm):
     return [item.entry.name for item in gm.panel("generators").batch.results[0].items]
 
 
+def points(gm):
+    return price_of(gm.workspace.roster.units, gm.workspace.game).total
+
+
+def result(gm):
+    panel = gm.panel("generators")
+    gm.wait_until(lambda: panel.batch)
+    return panel.batch.results[0]
+
+
 def click_line(gm, words, column=WORDS):
+    if not gm.find_all("Rolls"):
+        gm.click("Show the rolls")
     tree = gm.find("Rolls")
     item = next(item for item in tree.items_by_spot.values() if words in item.text(WORDS))
     tree.scrollToItem(item)
@@ -99,17 +115,66 @@ def test_a_plot_joins_the_scenario_as_a_secret(rolling):
 
     added = rolling.workspace.scenario.paragraphs[-1]
     assert (added.heading, added.audience) == (rolling.panel("generators").batch.title, ())
-    assert added.text in rolling.reads("generators")
+    assert " ".join(added.text.split()) in rolling.reads("generators")
 
 
 def test_a_force_becomes_a_roster_with_its_budget_as_the_limit(rolling):
-    rolling.type("Find", "force")
+    rolling.click("Force", rolling.find("Subjects"))
     rolling.choose("Force race", "Eldar force")
     rolling.type("Points", "600")
+    rolling.wait_until(lambda: result(rolling).order.points == 600)
 
     rolling.menu("Send elsewhere", "Make a new roster")
 
-    assert (rolling.workspace.roster.name, rolling.workspace.roster.limit) == ("Eldar force", 600)
+    assert (rolling.workspace.roster.name, rolling.workspace.roster.limit) == ("Eldar", 600)
+
+
+def test_a_force_starts_at_the_open_rosters_points_and_is_offered_as_its_opponent(rolling):
+    roll(rolling, "marine squad", 1)
+    rolling.click("Send the result")
+    rolling.workspace.edit_roster("limit", lambda roster: replace(roster, limit=int(points(rolling)) + 5))
+    limit = rolling.workspace.roster.limit
+
+    rolling.type("Find", "force")
+    rolling.choose("Force race", "Ork force")
+    rolling.wait_until(lambda: result(rolling).order.picks)
+    offers = [each.title for each in destinations(rolling.workspace, rolling.panel("generators").batch)]
+    rolling.click("Send the result")
+
+    assert offers == ["Make it the opponent of New roster", "Make a new roster"]
+    assert [(each.name, each.limit) for each in rolling.workspace.lineup.values()] == [
+        ("New roster", limit),
+        ("Orks", limit),
+    ]
+
+
+def test_a_cards_die_rerolls_that_part_alone_and_its_lock_keeps_it(rolling):
+    roll(rolling, "loadout", 1)
+    gun, *rest = powers(rolling)
+    assert "Short Long Hit short" in rolling.reads("generators")
+
+    for _ in range(30):
+        if powers(rolling)[0] == gun:
+            rolling.click(f"Re-roll {gun}")
+    assert powers(rolling)[0] != gun
+    assert powers(rolling)[1:] == rest
+
+    rolling.click(f"Lock {rest[0]}")
+    rolling.click("Roll")
+    assert powers(rolling)[1] == rest[0]
+
+
+def test_a_plot_becomes_a_scenario_with_a_third_side(gm):
+    gm.workspace.open_generator("generator:Plot")
+    gm.type("Seed", "5")
+    title = result(gm).title
+    gm.click("A third side")
+    gm.type("Points a side", "200")
+
+    gm.click("Make the scenario")
+    gm.wait_until(lambda: gm.workspace.scenario)
+
+    assert (gm.workspace.scenario.paragraphs[0].heading, len(gm.workspace.scenario.sides)) == (f"The plot: {title}", 3)
 
 
 def test_reinforcements_join_the_running_battle(gm):
@@ -117,12 +182,14 @@ def test_reinforcements_join_the_running_battle(gm):
     gm.tab("Generators")
     gm.type("Find", "marine squad")
     gm.menu("More options", "Transport")
-    gm.click("Roll")
 
     gm.menu("Send elsewhere", "Add to Orks, in this battle")
 
     squad, transport = gm.workspace.session.state.units_of("orks")[-2:]
     assert (len(squad.standing), transport.standing[0].profile.kind) == (10, "vehicle")
+    gm.click("All generators")
+    gm.click("Mutation")
+    assert result(gm).items[0].entry.name in gm.reads("generators")
     assert "The GM added Marine squad and Marine transport." in gm.reads("log")
     gm.click(row := gm.row("Marine squad"), at=row.pips()[9][0].center().toPoint())
     assert gm.workspace.session.state.units[squad.id].standing == squad.standing[:9]
@@ -136,7 +203,6 @@ def test_a_table_of_ones_own_is_mended_kept_and_shown_as_text(rolling):
 
     write_table(rolling, "Loot", "", "<b>{D1+1} crates</b>")
     rolling.restart()
-    rolling.tab("Generators")
     rolling.click("Roll")
 
     assert "<b>2 crates</b>" in rolling.reads("generators")
@@ -183,24 +249,17 @@ def test_the_result_of_a_table_goes_when_the_table_does(rolling):
     assert "Gold teeth" not in rolling.reads("generators")
 
 
-def test_the_start_page_leads_here(gm):
-    gm.click("Generators")
+def test_a_mutation_is_one_click_from_the_start_page(gm):
+    gm.click("Mutation")
 
-    roll(gm, "mutation", 1)
-
-    assert "Seed 1" in gm.reads("generators")
+    assert result(gm).items[0].entry.name in gm.reads("generators")
 
 
-def test_a_result_does_not_follow_the_gm_into_another_game(gm):
-    gm.click("Star Wars")
-    gm.click("Generators")
-    gm.click("Roll", gm.panel("generators"))
-    gm.wait_until(lambda: gm.panel("generators").batch)
+def test_a_result_does_not_follow_the_gm_into_another_game(rolling):
+    rolling.command("game-beamstrike")
 
-    gm.command("game-beamstrike")
-
-    assert "Press Roll." in gm.reads("generators")
-    assert gm.message == ""
+    assert result(rolling).order.source == rolling.workspace.game.rules["generator:Force"]
+    assert rolling.message == ""
 
 
 def test_the_history_outlives_the_window(rolling):
@@ -209,7 +268,6 @@ def test_the_history_outlives_the_window(rolling):
     roll(rolling, "mutation", 1)
 
     rolling.restart()
-    rolling.tab("Generators")
     rolling.menu("History", f"{squad.title} · seed 4")
 
     assert rolling.panel("generators").batch == squad
@@ -219,7 +277,7 @@ def test_the_history_outlives_the_window(rolling):
 def test_a_history_that_cannot_be_read_stops_nothing(building, stored):
     building.workspace.remember("generator history rogue-trader", stored)
     building.restart()
-    building.tab("Generators")
+    building.workspace.show_prep("generators")
 
     roll(building, "mutation", 1)
 
@@ -249,7 +307,7 @@ def test_several_forces_are_rolled_in_the_background_with_progress(rolling):
     panel = rolling.panel("generators")
 
     rolling.type("Seed", "5")
-    rolling.wait_until(lambda: panel.batch)
+    rolling.wait_until(lambda: panel.batch and panel.batch.seed == 5)
 
     shares = []
     assert panel.batch == Batch.roll(

@@ -38,8 +38,10 @@ def test_a_roster_gets_an_enemy_a_scenario_and_saved_packs_in_eight_actions(gm, 
         gm.actions += 1
     gm.wait_until(lambda: "My lot.pdf" in gm.message)
 
-    own, enemy = (price_of(units, space.game).total for units in space.app.scenarios.forces(space.scenario).values())
-    assert space.scenario.sides[0].rosters == (mine,)
+    forces = space.app.scenarios.forces(space.scenario)
+    sides = sorted(space.scenario.sides, key=lambda side: side.rosters != (mine,))
+    own, enemy = (price_of(forces[side.id], space.game).total for side in sides)
+    assert sides[0].rosters == (mine,)
     assert 0.75 * own <= enemy < own + 1
     assert "Your orders" in pdf_text((tmp_path / f"{space.scenario.name} - My lot.pdf").read_bytes())
 

@@ -206,7 +206,7 @@ def test_a_seeded_psyker_goes_to_one_model_of_a_row_in_one_click(building):
     building.add("human")
     building.type("Count", "5")
     building.tab("Generators")
-    building.choose("Generator", "Psykers › Psyker")
+    building.click("Psyker")
     building.choose("Psychic mastery", "Mastery 1")
     building.type("Seed", "1")
     # Seed 1 gives 1, 6 and 5 for a psi-level of 12, and then a 2 for the number of powers.

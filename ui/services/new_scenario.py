@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from functools import partial
 
+from gm_assistant.analysis.vetting import ready_surprise
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.errors import UserError
 from gm_assistant.scenarios import plots
 from gm_assistant.scenarios.drafts import ScenarioDraft
+from gm_assistant.scenarios.surprises import Surprise
 from ui.services.background import Background
 from ui.state.workspace import Workspace
-from ui.widgets.basics import MenuItem
+from ui.widgets.basics import SEPARATOR, MenuItem
 
 BUDGETS = (250, 500, 750, 1000, 1500, 2000, 3000)
+WITH_HEROES = Surprise(heroes=True)
 
 
 def ways_to_start(workspace: Workspace) -> Iterator[MenuItem]:
@@ -21,24 +23,27 @@ def ways_to_start(workspace: Workspace) -> Iterator[MenuItem]:
     yield "A copy of this one", copy if workspace.scenario else None
     yield "From a rolled plot", partial(from_plot, workspace) if can_plot else None
     budgets: list[MenuItem] = [
-        (f"{points:,} points a side", partial(surprise, workspace, points)) for points in BUDGETS
+        (f"{points:,} points a side", partial(surprise, workspace, Surprise(points, heroes=True))) for points in BUDGETS
     ]
-    yield "Surprise me", budgets if can_plot else None
+    choose = "Choose the plot, heroes and sides…", partial(workspace.open_generator, plots.PLOT)
+    yield "Surprise me", [*budgets, SEPARATOR, choose] if can_plot else None
 
 
 def from_plot(workspace: Workspace) -> None:
-    """It fields the rosters that are open without a scenario."""
-    _open(workspace, "brief", plots.around(workspace.lineup, workspace.game, SeededDice()))
+    """It fields the rosters that are open without a scenario. A lone one gets an enemy that suits the plot."""
+    own, game = workspace.lineup, workspace.game
+    if not own:
+        _open(workspace, "brief", plots.from_plot(game, SeededDice()))
+    elif len(own) == 1:
+        surprise(workspace, Surprise(own=own), "brief")
+    else:
+        _open(workspace, "brief", ready_surprise(Surprise(own=own), game, SeededDice()))
 
 
-def surprise(workspace: Workspace, points: int = 0) -> None:
-    """With no points, the game's usual budget."""
-    if not plots.can_plot(workspace.game.rules):
-        raise UserError(f"{workspace.game.name} has no random plots or forces. Start a blank scenario.")
-    workspace.said.emit("Rolling a plot, two forces and a map…")
-    Background(workspace).run(
-        partial(plots.surprise, workspace.game, points, SeededDice()), partial(_open, workspace, "map")
-    )
+def surprise(workspace: Workspace, asked: Surprise = WITH_HEROES, panel: str = "map") -> None:
+    workspace.said.emit("Rolling a plot, its forces and a map…")
+    roll = partial(ready_surprise, asked, workspace.game, SeededDice())
+    Background(workspace).run(roll, partial(_open, workspace, panel))
 
 
 def _open(workspace: Workspace, panel: str, draft: ScenarioDraft) -> None:

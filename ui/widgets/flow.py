@@ -13,8 +13,9 @@ GAP = 5
 class Flow(QLayout):
     """Lays widgets out from left to right, and wraps them."""
 
-    def __init__(self, widgets: Iterable[QWidget] = ()) -> None:
+    def __init__(self, widgets: Iterable[QWidget] = (), gap: int = GAP) -> None:
         super().__init__()
+        self._gap = gap
         self._items: list[QLayoutItem] = []
         self.setContentsMargins(0, 0, 0, 0)
         self.show_only(widgets)
@@ -62,7 +63,7 @@ class Flow(QLayout):
         for item in self._in_view():
             size = item.sizeHint().boundedTo(QSize(width, 1000))
             if corner.x() and corner.x() + size.width() > width:
-                corner = QPoint(0, max(place.bottom() for place in places) + 1 + GAP)
+                corner = QPoint(0, max(place.bottom() for place in places) + 1 + self._gap)
             places.append(QRect(corner, size))
-            corner = corner + QPoint(size.width() + GAP, 0)
+            corner = corner + QPoint(size.width() + self._gap, 0)
         return places

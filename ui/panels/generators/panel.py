@@ -1,33 +1,50 @@
-"""Chooses a generator, rolls it, and shows the result above its rolls."""
+"""Lists the generators, rolls the chosen one, and shows the result as cards beside its rolls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
+from gm_assistant.generators.armies import points_to_match
 from gm_assistant.generators.batch import Batch, Spot
-from gm_assistant.generators.lines import LineKind
-from gm_assistant.generators.request import pickable
 from gm_assistant.rules.entry import Entry
+from gm_assistant.scenarios.plots import FORCE, can_plot
 from ui.panels.generators import sending
-from ui.panels.generators.card import card
+from ui.panels.generators.card_view import CardView
+from ui.panels.generators.cards import cards_of, footnote, points_of
 from ui.panels.generators.history import Past, RollHistory
 from ui.panels.generators.options import GeneratorOptions
+from ui.panels.generators.rolls import Rolls
+from ui.panels.generators.scenario_bar import ScenarioBar
+from ui.panels.generators.subjects import SubjectList
 from ui.panels.generators.table_editor import TableEditor, blank_table
-from ui.panels.generators.tree import RollTree
 from ui.panels.panel import Panel
-from ui.services.background import Progress
-from ui.widgets import page
-from ui.widgets.basics import MenuItem, Stretched, button, column, frame, literal, menu_button, row, splitter
+from ui.services.background import Progress, Report
+from ui.widgets.basics import (
+    STRETCH,
+    Elided,
+    MenuItem,
+    Stretched,
+    button,
+    column,
+    frame,
+    label,
+    literal,
+    menu_button,
+    row,
+    toggle,
+)
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.inputs import Choice, Field, Stepper, whole_number
+from ui.widgets.inputs import Field, Stepper, whole_number
 
 MOST_AT_ONCE = 20
-LAST_GENERATOR = "generator"
+NARROWEST_WITH_ROOM = 900
+"""In a narrower panel, the list and the rolls each take the place of the cards while they are shown."""
+LIST_WIDTH, ROLLS_WIDTH = 372, 400
 
 
 class GeneratorsPanel(Panel):
@@ -37,118 +54,173 @@ class GeneratorsPanel(Panel):
         self.batch: Batch | None = None
         self._past: Past | None = None
         """The batch's place in the history."""
-        self._system = ""
-        self._source_ref, self._count = self.app.library.setting(LAST_GENERATOR), 1
-        self._source = Choice[str]("Generator", self._choose)
-        self._search = EntryPicker("Find", lambda entry: self._choose(entry.ref), width=104)
+        self._system, self._source, self._count = "", Entry("", ""), 1
+        self._is_choosing, self._is_unrolled = False, False
+        self._editor = TableEditor(self.workspace, self._close_editor)
+        self._list, self._work = frame(self._build_list()), frame(self._build_work())
+        self._follow_game()
+        return row(Stretched(self._list, 2), Stretched(self._work, 3), Stretched(self._editor, 3), spacing=14)
+
+    def _build_list(self) -> QLayout:
+        self._search = EntryPicker("Find", lambda entry: self.open(entry.ref))
+        self._search.setPlaceholderText("Find a generator or a table…")
+        self._subjects = SubjectList(self.open)
+        return column(row(self._search, menu_button("Tables", self._table_menu, "Tables", "edit")), self._subjects)
+
+    def _build_work(self) -> QLayout:
+        self._back = button("All", self._show_list, icon="back", name="All generators")
+        self._name, self._about = Elided(look="title"), label(look="muted", wrap=True)
         self._options = GeneratorOptions(self._roll)
-        self._seed = Field("Seed", "Seed")
+        self._seed = Field("Seed", "Seed", width=64)
         self._seed.returnPressed.connect(self._roll)
         self._how_many = Stepper("How many", self._set_count, "")
         self._roll_button = button("Roll", self._roll, "primary", "dice")
         self._roll_button.setMinimumWidth(96)
         self._rolling = Progress("Rolling")
-        self._page, self._tree = page.Page("Result"), RollTree(self._reroll, self._lock)
-        self._page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._tree.currentItemChanged.connect(lambda: self._show_line())
-        self._pick = Choice[int]("Pick a row", self._set_score)
-        self._pick.setPlaceholderText("Pick a row")
-        self._real_dice = Field("Real dice", "Real dice", width=104)
-        self._real_dice.returnPressed.connect(self._take_real_dice)
-        self._line_bar = frame(row(self._pick, self._real_dice, menu_button("This line", self._line_menu)))
-        self._rolls = frame(column(self._tree, self._line_bar))
-        halves = splitter(self._page, self._rolls, (1000, 1000))
-        self._send = button("", self._send_first, icon="add", name="Send the result")
-        self._send.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        elsewhere = menu_button("Send elsewhere", self._other_destinations)
-        self._sending = frame(row(Stretched(self._send), elsewhere, button("Copy", self._copy)))
-        self._editor = TableEditor(self.workspace, self._close_editor)
-        choosing = row(self._source, self._search, menu_button("Tables", self._table_menu))
         history = menu_button("History", self._history_menu, icon="history")
-        rolling = row(history, self._seed, self._how_many, self._roll_button)
-        self._main = frame(column(choosing, self._options, rolling, Stretched(halves), self._rolling, self._sending))
-        self._follow_game()
-        return column(self._main, self._editor)
+        top = row(self._back, Stretched(self._name), history, self._seed, self._how_many, self._roll_button)
+
+        self._title, self._points = Elided(look="score"), label(look="muted")
+        self._show_rolls = toggle("Show the rolls", False, lambda _on: self._arrange())
+        self._cards = CardView(self._reroll, self._lock)
+        self._rolls = Rolls(self._reroll, self._lock, self._set_score, self._edit)
+        self._scenario = ScenarioBar(self.workspace)
+        self._sends = [
+            button("", partial(self._send, place), icon="add", name=name)
+            for place, name in enumerate(("Send the result", "Send the result to the second place"))
+        ]
+        for each in self._sends:
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._nowhere = label("Open a roster or a scenario to add this to it.", "muted")
+        elsewhere = menu_button("Send elsewhere", self._other_destinations)
+        self._result = frame(
+            column(
+                row(Stretched(self._title), self._points, self._show_rolls),
+                Stretched(row(Stretched(self._cards), Stretched(self._rolls), spacing=8)),
+                self._scenario,
+                row(*map(Stretched, (*self._sends, self._nowhere)), elsewhere, button("Copy", self._copy)),
+            )
+        )
+        return column(top, self._about, self._options, self._rolling, Stretched(self._result, 100), STRETCH)
 
     def _follow_game(self) -> None:
         if self.workspace.game.id != self._system:
-            self._system, self.batch = self.workspace.game.id, None
+            self._system, self._source, self.batch = self.workspace.game.id, Entry("", ""), None
             self._history = RollHistory(self.workspace, self._system)
             self._rolling.stop()
             self._editor.resume()
 
     def refresh(self) -> str | None:
-        rules = self.workspace.game.rules
         self._follow_game()
-        self._main.setVisible(not self._editor.is_open)
-        self._editor.setVisible(self._editor.is_open)
+        game, roster, ref = self.workspace.game, self.workspace.roster, self.workspace.place.generator
+        rules = game.rules
         own = [table for table in rules.house.entries if table.rows and rules.is_own(table)]
-        found = filter(None, [rules.get(self._source_ref)] if self._source_ref else [])
-        listed = {entry.ref: entry for entry in (*rules.entries("generator"), *own, *found)}
-        if not listed:
+        sources = [*rules.entries("generator"), *own]
+        source = (rules.get(ref) if ref else None) or rules.get(FORCE) or next(iter(sources), None)
+        if source is None:
             return "This game has no generators."
-        ordered = sorted(listed.values(), key=lambda entry: entry.group)
-        self._source.offer(((f"{each.group} › {each.name}", each.ref) for each in ordered), self._source_ref, True)
-        source = listed[self._source.chosen or ""]
-        if self.batch and self.batch.results[0].order.source.ref != source.ref:
-            self.batch = None
+        if source.ref != self._source.ref:
+            self._rolling.stop()
+            self.batch, self._is_unrolled, self._is_choosing = None, True, not ref
+            QTimer.singleShot(0, self, self._roll_first)
+        self._source = source
+        self._subjects.show_sources(sources, source.ref)
         self._search.look_in(rules, ["generator", "table"])
+        self._name.setText(source.name)
+        self._about.setText(source.summary)
         self._options.show_source(source, rules)
+        self._options.suggest_points(points_to_match(roster, game) if roster and "budget" in source.figures else 0)
         self._how_many.show_value(self._count, 1, MOST_AT_ONCE)
         self._roll_button.setText("Roll" if self._count == 1 else f"Roll {self._count}")
-        self._rolls.setVisible(bool(self.batch))
-        self._sending.setVisible(bool(self.batch))
-        if not self.batch:
-            self._page.show_html(page.prose(source.summary) + page.muted("Press Roll."))
-            return None
-        self._page.show_html(card(self.batch, self.workspace.game), keep_scroll=self.batch.seed is None)
-        self._tree.show_batch(self.batch)
-        self._show_line()
-        places = sending.destinations(self.workspace, self.batch)
-        self._send.setText(literal(places[0].title) if places else "Open a roster or a scenario")
-        self._send.setEnabled(bool(places))
+        self._result.setVisible(bool(self.batch))
+        if self.batch:
+            self._show_result(self.batch)
+        self._arrange()
         return None
 
+    def _show_result(self, batch: Batch) -> None:
+        game, first, is_one = self.workspace.game, batch.results[0], len(batch.results) == 1
+        cards = cards_of(batch, game)
+        self._title.setText(batch.title)
+        self._points.show_text(points_of(first, game) if is_one else "")
+        self._cards.show_cards(cards, batch.locks, footnote(batch, cards))
+        self._rolls.show_batch(batch, game.rules)
+        is_a_plot = bool(is_one and first.sides and can_plot(game.rules) and not self.workspace.session_in_play)
+        self._scenario.setVisible(is_a_plot)
+        if is_a_plot:
+            self._scenario.show_plot(first)
+        places = sending.destinations(self.workspace, batch)
+        for each, place in zip(self._sends, [*places, None, None], strict=False):
+            each.setText(literal(place.title) if place else "")
+        self._nowhere.setVisible(not places)
+
+    def _arrange(self) -> None:
+        has_room, shows_rolls = self.width() >= NARROWEST_WITH_ROOM, self._show_rolls.isChecked()
+        is_editing, is_choosing = self._editor.is_open, self._is_choosing and not has_room
+        self._list.setVisible(has_room or (is_choosing and not is_editing))
+        self._list.setMaximumWidth(LIST_WIDTH if has_room else self.width())
+        self._editor.setVisible(is_editing)
+        self._work.setVisible(not is_editing and not is_choosing)
+        self._back.setVisible(not has_room)
+        self._about.setVisible(bool(self._source.summary) and (has_room or not self.batch))
+        self._rolls.setVisible(shows_rolls)
+        self._rolls.setMaximumWidth(ROLLS_WIDTH if has_room else self.width())
+        self._cards.setVisible(has_room or not shows_rolls)
+        self._options.set_roomy(has_room)
+        first, second = self._sends
+        first.setVisible(bool(first.text()))
+        second.setVisible(bool(second.text()) and has_room)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
     def open(self, subject: str) -> None:
-        self._follow_game()
-        self._editor.put_aside()
-        self._choose(subject)
-        self._roll()
+        if subject:
+            self._follow_game()
+            self._editor.put_aside()
+            self._turn_to(subject)
+            self._roll()
 
-    def _show_line(self) -> None:
-        line = self.batch.line(self._tree.spot) if self.batch and self._tree.spot else None
-        table = self.workspace.game.rules.get(line.table) if line and line.table and line.dice else None
-        chances = {"Yes": 1, "No": 100} if line and line.sort is LineKind.CHANCE else {}
-        self._pick.offer((pickable(table) if table else chances).items(), None)
-        self._line_bar.setVisible(bool(line))
-        self._pick.setEnabled(bool(table or chances))
-        self._real_dice.setEnabled(bool(line and line.dice))
-        self._real_dice.setPlaceholderText(f"Real {line.dice}" if line and line.dice else "Real dice")
-
-    def _choose(self, ref: str) -> None:
-        self._source_ref, self.batch = ref, None
-        self._rolling.stop()
-        self.workspace.remember(LAST_GENERATOR, ref)
+    def _turn_to(self, ref: str) -> None:
+        self._is_choosing = False
         self._search.clearFocus()
+        self.workspace.go(generator=ref)
         self.redraw()
+        self._is_unrolled = False
+
+    def _show_list(self) -> None:
+        self._is_choosing = True
+        self._arrange()
 
     def _set_count(self, count: int) -> None:
         self._count = count
         self.redraw()
 
+    def _roll_first(self) -> None:
+        """A generator that comes into view is never blank."""
+        if self._is_unrolled:
+            self._roll()
+
     def _roll(self) -> None:
-        typed = self._seed.text().strip()
+        self._is_unrolled, typed = False, self._seed.text().strip()
         dice = SeededDice(whole_number(typed, "A seed") if typed else None)
         game, model = self.workspace.game, sending.selected_model(self.workspace)
         order = self._options.order(game.figures(model) if model else {})
-        roll = partial(Batch.roll, order, self._count, game, dice, None if typed else self.batch)
-        if order.budget and self._count > 1:
-            # Several whole forces can take seconds.
-            self._rolling.run(roll, self._show)
-        else:
-            self._show(roll())
+        self._run(partial(Batch.roll, order, self._count, game, dice, None if typed else self.batch), self._show_anew)
         self._seed.clear()
         self._seed.clearFocus()
+
+    def _run(self, work: Callable[[Report], Batch], then: Callable[[Batch], None]) -> None:
+        """A whole force can take seconds."""
+        if "budget" in self._source.figures:
+            self._rolling.run(work, then)
+        else:
+            then(work(bool))
+
+    def _show_anew(self, batch: Batch) -> None:
+        self._show(batch)
+        self._cards.verticalScrollBar().setValue(0)
 
     def _show(self, batch: Batch, in_place_of: Past | None = None) -> None:
         self._rolling.stop()
@@ -170,40 +242,29 @@ class GeneratorsPanel(Panel):
         order = batch.results[0].order
         if rules.get(order.source.ref) is None:
             raise UserError(f"That result came from “{order.source.name}”, which has since been deleted or renamed.")
+        self._turn_to(order.source.ref)
+        self._rolling.stop()
         self._options.show_order(order, rules)
         self._options.show_drawn(batch.drawn)
-        self._source_ref, self.batch, self._past = order.source.ref, batch, past
+        self.batch, self._past = batch, past
         self.redraw()
 
     def _reroll(self, spot: Spot) -> None:
-        if self.batch:
-            self._revise(self.batch.rerolled(spot, self.workspace.game, SeededDice()))
+        if batch := self.batch:
+            game = self.workspace.game
+            self._run(lambda _report: batch.rerolled(spot, game, SeededDice()), self._revise)
 
     def _lock(self, spot: Spot) -> None:
         if self.batch:
             self._revise(self.batch.with_lock_toggled(spot))
 
-    def _set_score(self, score: int) -> None:
-        if self.batch and (spot := self._tree.spot):
-            self._revise(self.batch.with_score(spot, score, self.workspace.game, SeededDice()))
-
-    def _take_real_dice(self) -> None:
-        typed = self._real_dice.text().strip()
-        self._set_score(100 if typed == "00" else whole_number(typed, "The dice's total"))
-        self._real_dice.clear()
-
-    def _line_menu(self) -> Iterator[MenuItem]:
-        if not (self.batch and (spot := self._tree.spot)):
-            yield "Choose a line first", None
-            return
-        yield "Re-roll", partial(self._reroll, spot)
-        yield "Unlock" if spot in self.batch.locks else "Lock", partial(self._lock, spot)
-        if (line := self.batch.line(spot)) and line.table and (table := self.workspace.game.rules.get(line.table)):
-            yield "Edit its table", partial(self._edit, table)
+    def _set_score(self, spot: Spot, score: int) -> None:
+        if batch := self.batch:
+            game = self.workspace.game
+            self._run(lambda _report: batch.with_score(spot, score, game, SeededDice()), self._revise)
 
     def _table_menu(self) -> list[MenuItem]:
-        source = self.workspace.game.rules.get(self._source.chosen or "")
-        edit = partial(self._edit, source) if source and source.rows else None
+        edit = partial(self._edit, self._source) if self._source.rows else None
         return [("New table", partial(self._edit, blank_table())), ("Edit this table", edit)]
 
     def _edit(self, table: Entry) -> None:
@@ -213,7 +274,7 @@ class GeneratorsPanel(Panel):
 
     def _close_editor(self, new_table: str) -> None:
         if new_table:
-            self._choose(new_table)
+            self.open(new_table)
         else:
             self.redraw()
 
@@ -221,9 +282,9 @@ class GeneratorsPanel(Panel):
         places = sending.destinations(self.workspace, self.batch) if self.batch else []
         return [*places] or [("Open a roster or a scenario first", None)]
 
-    def _send_first(self) -> None:
+    def _send(self, place: int) -> None:
         if self.batch:
-            sending.destinations(self.workspace, self.batch)[0].send()
+            sending.destinations(self.workspace, self.batch)[place].send()
 
     def _copy(self) -> None:
         if self.batch:

@@ -11,10 +11,11 @@ from gm_assistant.battle.setup import Paragraph
 from gm_assistant.engine.actions import Note
 from gm_assistant.forces.editing import singled_out, with_models
 from gm_assistant.forces.roster import Model, Roster, new_id
-from gm_assistant.generators.armies import enlisted
+from gm_assistant.generators.armies import army_lists, army_of, enlisted, told_apart
 from gm_assistant.generators.batch import Batch
 from gm_assistant.handouts import generated
 from gm_assistant.rules.kinds import Use
+from gm_assistant.wording import listed
 from ui.state.workspace import Workspace
 
 
@@ -45,6 +46,9 @@ def destinations(workspace: Workspace, batch: Batch) -> list[Destination]:
 
 
 def _rosters(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
+    """A whole force is not offered to a roster of another army, except in a battle, where it may be an ally."""
+    is_a_force, rules = bool(batch.results[0].order.budget), workspace.game.rules
+    army = army_of(_as_roster(workspace, batch), rules)
     forces: dict[Force, str] = {}
     if scenario := workspace.scenario:
         forces |= {Force(roster): side.name for side in scenario.sides for roster in side.rosters[:1]}
@@ -52,10 +56,23 @@ def _rosters(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
         forces = {Force(session.id, army.id): f"{army.name}, in this battle" for army in session.state.battle.armies}
     if roster := workspace.roster:
         forces = {workspace.place.force: roster.name} | forces
+    before, after = [], []
     for force, name in forces.items():
-        if workspace.app.rosters.get(force):
-            yield Destination(f"Add to {name}", partial(_enlist, workspace, batch, force, name))
+        if roster := workspace.app.rosters.get(force):
+            place = Destination(f"Add to {name}", partial(_enlist, workspace, batch, force, name))
+            is_kin = army_of(roster, rules) == army
+            if not (is_a_force and roster.units) or (session and is_kin):
+                before.append((is_kin or not roster.units, place))
+            elif session or is_kin:
+                after.append(place)
+    yield from (place for _, place in sorted(before, key=lambda each: not each[0]))
+    if is_a_force and not session:
+        if workspace.scenario:
+            yield Destination("Add it as a new side", partial(_new_side, workspace, batch))
+        elif rivals := [each.name for each in workspace.lineup.values() if each.units]:
+            yield Destination(f"Make it the opponent of {listed(rivals)}", partial(_oppose, workspace, batch))
     yield Destination("Make a new roster", partial(_new_roster, workspace, batch))
+    yield from after
 
 
 def _enlist(workspace: Workspace, batch: Batch, force: Force, name: str) -> None:
@@ -67,9 +84,30 @@ def _enlist(workspace: Workspace, batch: Batch, force: Force, name: str) -> None
     workspace.said.emit(f"Added {batch.title} to {name}.")
 
 
+def _as_roster(workspace: Workspace, batch: Batch) -> Roster:
+    """A force is named for its army."""
+    order, rules = batch.results[0].order, workspace.game.rules
+    armies = (each for each in army_lists(rules).values() if each.source.ref == order.source.ref)
+    name = next((each.name for each in armies if each.option == batch.title), batch.title)
+    return enlisted(Roster(name, workspace.game.id, limit=order.budget * len(batch.results)), batch.results, rules)
+
+
 def _new_roster(workspace: Workspace, batch: Batch) -> None:
-    roster = Roster(batch.title, workspace.game.id, limit=batch.results[0].order.budget * len(batch.results))
-    workspace.open_roster(workspace.app.rosters.add(enlisted(roster, batch.results, workspace.game.rules)))
+    workspace.open_roster(workspace.app.rosters.add(_as_roster(workspace, batch)))
+
+
+def _oppose(workspace: Workspace, batch: Batch) -> None:
+    lineup, roster = workspace.lineup, _as_roster(workspace, batch)
+    key = workspace.app.rosters.add(told_apart(roster, roster.name, lineup.values()))
+    workspace.go("roster", lineup=(*lineup, key), force=Force(key), selected="")
+
+
+def _new_side(workspace: Workspace, batch: Batch) -> None:
+    roster = _as_roster(workspace, batch)
+    scenarios, sides = workspace.app.scenarios, workspace.scenario.sides if workspace.scenario else ()
+    others = (each for side in sides for each in scenarios.rosters(side).values())
+    scenarios.add_side(workspace.place.scenario, told_apart(roster, roster.name, others))
+    workspace.said.emit(f"Added {roster.name} to the scenario, as a side of its own.")
 
 
 def _models(workspace: Workspace, batch: Batch) -> Iterator[Destination]:
