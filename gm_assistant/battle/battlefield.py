@@ -130,6 +130,11 @@ class Battlefield(Record, frozen=True):
         """On the table."""
         return min(max(point[0], 0), self.width), min(max(point[1], 0), self.depth)
 
+    def standing(self, spot: Spot) -> Spot:
+        """On the table, wherever a file from elsewhere has put it."""
+        x, y = self.nearest(spot.point)
+        return replace(spot, x=x, y=y)
+
     def check(self, point: Point) -> None:
         if not (0 <= point[0] <= self.width and 0 <= point[1] <= self.depth):
             raise UserError(

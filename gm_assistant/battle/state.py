@@ -123,7 +123,8 @@ class BattleState(Struct, frozen=True):
         }
         schedule = Schedule(battle.first_turn, frozenset(battle.off))
         countdowns = {timer.title: Countdown(timer, SET_UP, None) for timer in battle.timers if timer.from_the_start}
-        placings = {unit: Placing(spot) for army in battle.armies for unit, spot in army.spots.items()}
+        spots = {unit: spot for army in battle.armies for unit, spot in army.spots.items()}
+        placings = {unit: Placing(battle.battlefield.standing(spot)) for unit, spot in spots.items()}
         units = told_apart(units, battle.side_names)
         return cls(battle, rules, schedule.played(1)[0], units, schedule, countdowns=countdowns, placings=placings)
 
@@ -285,13 +286,13 @@ class BattleState(Struct, frozen=True):
         return self
 
     def _placing(self, event: events.TokenMoved) -> Placing | None:
-        was = self.placings.get(event.unit)
-        if event.spot is None or was is None or not event.is_measured:
-            return Placing(event.spot, self.moment) if event.spot else None
+        if event.spot is None:
+            return None
+        was, spot = self.placings.get(event.unit), self.battle.battlefield.standing(event.spot)
+        if was is None or not event.is_measured:
+            return Placing(spot, self.moment)
         trail = was.trail if was.when == self.moment else ()
-        return Placing(
-            event.spot, self.moment, trail if was.spot.point == event.spot.point else (*trail, was.spot.point)
-        )
+        return Placing(spot, self.moment, trail if was.spot.point == spot.point else (*trail, was.spot.point))
 
     def _left_behind(self, event: events.Linked) -> "BattleState":
         """Those who get off a vehicle, or are split from a unit, begin where it is."""

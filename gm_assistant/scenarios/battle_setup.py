@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from gm_assistant.battle.audience import knows
+from gm_assistant.battle.battlefield import Spot
 from gm_assistant.battle.setup import Army, Battle, Timer
 from gm_assistant.battle.squad_marks import Secrecy, SquadMark, secrecy, squad_marks
 from gm_assistant.battle.turn import Schedule, first_turn
@@ -70,11 +71,40 @@ def marks_of(scenario: Scenario, forces: Forces, starts_as: StartsAs) -> dict[st
 def on_paper(scenario: Scenario, forces: Forces) -> list[UnitState]:
     """Every side's units, fresh, for a calculation without a battle."""
     return [
-        UnitState(side.id, in_single_rows(replace(unit, id=f"{side.id}/{unit.id}"), numbered=True))
+        UnitState(side.id, in_single_rows(replace(unit, id=_paper_id(side, unit)), numbered=True))
         for side in scenario.sides
         for unit in fielded(scenario, side, forces)
         if unit.models
     ]
+
+
+def battle_on_paper(
+    scenario: Scenario, forces: Forces, house: HouseRules, manifest: Manifest, starts_as: StartsAs
+) -> Battle:
+    """As it would begin, for a map of the set-up. Its units have the ids of `on_paper`, and a side may be empty."""
+
+    def army(side: Side) -> Army:
+        units = _taking_part(side, forces)
+        copies = {unit.id: in_single_rows(replace(unit, id=_paper_id(side, unit), aboard="")) for unit in units}
+        return _army(scenario, side, forces, copies, starts_as)
+
+    return _battle(scenario, tuple(map(army, scenario.sides)), scenario.timers, house, manifest)
+
+
+def with_spots(scenario: Scenario, spots: Mapping[str, Spot | None]) -> Scenario:
+    """`spots` is by the ids of `on_paper`."""
+
+    def posted(side: Side) -> Side:
+        prefix = f"{side.id}/"
+        own = {key.removeprefix(prefix): spot for key, spot in spots.items() if key.startswith(prefix)}
+        changed = {unit: replace(side.posting(unit), spot=spot) for unit, spot in own.items()}
+        return replace(side, postings=side.postings | changed)
+
+    return replace(scenario, sides=tuple(map(posted, scenario.sides)))
+
+
+def _paper_id(side: Side, unit: Unit) -> str:
+    return f"{side.id}/{unit.id}"
 
 
 def battle_of(
@@ -99,12 +129,18 @@ def battle_of(
             if (turns := side.posting(unit_id).arrives) and copy.id not in armies[-1].aboard:
                 title = names.unused(f"Reinforcements: {copy.name}", (each.title for each in timers))
                 timers.append(Timer(title, side.id, phase, turns, "They come on.", from_the_start=True, brings=copy.id))
+    return _battle(scenario, armies, timers, house, manifest)
+
+
+def _battle(
+    scenario: Scenario, armies: Sequence[Army], timers: Sequence[Timer], house: HouseRules, manifest: Manifest
+) -> Battle:
     return Battle(
         scenario.name,
         scenario.system,
         tuple(armies),
         house,
-        moments,
+        first_turn(manifest.turn_order(scenario.turn), list(scenario.side_names)),
         off=tuple(key for key, each in manifest.switches().items() if not scenario.switches.get(key, each.on)),
         objectives=scenario.objectives,
         timers=tuple(timers),

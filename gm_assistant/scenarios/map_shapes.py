@@ -8,9 +8,9 @@ from gm_assistant.battle.audience import EVERYONE, audience_name
 from gm_assistant.battle.battlefield import HILL_TIERS, Battlefield, MapItem, MapItemKind, Point, blob, rectangle, ring
 
 GROUND, GRID, INK, NEUTRAL = "#fbf9f1", "#d9d5c5", "#2b2b2b", "#666666"
-GREEN, BROWN, BLUE, RED = "#2f6b2f", "#8a6a3a", "#2f6fa8", "#a3261e"
+GREEN, BROWN, BLUE, RED, WHITE = "#2f6b2f", "#8a6a3a", "#2f6fa8", "#a3261e", "#ffffff"
 MOST_MOTIFS_ACROSS = 12
-GRID_STEPS = (1, 3, 6, 12, 24, 48)
+GRID_STEPS, METRIC_GRID_STEPS = (1, 3, 6, 12, 24, 48), (2, 5, 10, 20, 50, 100)
 
 
 class MapShape(NamedTuple):
@@ -24,6 +24,45 @@ class MapShape(NamedTuple):
     is_closed: bool = True
     opacity: float = 1
     """Of its fill."""
+
+
+class MapWords(NamedTuple):
+    """Bold words, centred on a point."""
+
+    text: str
+    at: Point
+    size: float = 0
+    """Of the type, in the units of the point. 0 for a label, which is of one size at any scale."""
+    ink: str = INK
+
+
+class MapIcon(NamedTuple):
+    """The icon of a status, centred on a point."""
+
+    name: str
+    at: Point
+    size: float
+    ink: str = INK
+
+
+class Drawing(NamedTuple):
+    """Something that lies on the map, such as a token or a template. Its words and icons go over its shapes."""
+
+    shapes: tuple[MapShape, ...] = ()
+    words: tuple[MapWords, ...] = ()
+    icons: tuple[MapIcon, ...] = ()
+
+    def placed(self, centre: Point, scale: float) -> "Drawing":
+        """For one that was drawn about the origin."""
+
+        def moved(point: Point) -> Point:
+            return centre[0] + point[0] * scale, centre[1] + point[1] * scale
+
+        return Drawing(
+            tuple(each._replace(points=list(map(moved, each.points))) for each in self.shapes),
+            tuple(each._replace(at=moved(each.at), size=each.size * scale) for each in self.words),
+            tuple(each._replace(at=moved(each.at), size=each.size * scale) for each in self.icons),
+        )
 
 
 class Caption(NamedTuple):
@@ -40,8 +79,10 @@ class Caption(NamedTuple):
         return is_across and self.top < other.top + other.height and other.top < self.top + self.height
 
 
-def grid_step(battlefield: Battlefield) -> int:
-    return next(step for step in GRID_STEPS if max(battlefield.width, battlefield.depth) / step <= 16)
+def grid_step(battlefield: Battlefield, to_the_inch: float = 1, zoom: float = 1) -> int:
+    """In inches, or in centimetres where `to_the_inch` says so."""
+    in_view = max(battlefield.width, battlefield.depth) * to_the_inch / zoom
+    return next(step for step in (GRID_STEPS if to_the_inch == 1 else METRIC_GRID_STEPS) if in_view / step <= 16)
 
 
 def shapes(item: MapItem, colours: Mapping[str, str]) -> list[MapShape]:
@@ -129,7 +170,7 @@ def _drawing(sort: MapItemKind, x: float, y: float, colour: str) -> Iterator[Map
             yield MapShape([pair[place % 2] for place, pair in enumerate(star)], INK, "#f2c230", 0.8)
         case MapItemKind.UNIT:
             yield MapShape(rectangle(x, y), INK, colour, 0.8)
-            yield from (MapShape([(-x, -end), (x, end)], "#ffffff", weight=0.8, is_closed=False) for end in (y, -y))
+            yield from (MapShape([(-x, -end), (x, end)], WHITE, weight=0.8, is_closed=False) for end in (y, -y))
 
 
 def _wave(x: float, y: float, height: float) -> list[Point]:

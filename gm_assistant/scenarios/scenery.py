@@ -9,6 +9,7 @@ from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind
 from gm_assistant.dice.source import Dice
 from gm_assistant.forces.roster import new_id
+from gm_assistant.scenarios.scenario import Posting, Scenario
 
 SIZES = {
     MapItemKind.WOOD: (8, 6),
@@ -66,7 +67,28 @@ def resized(battlefield: Battlefield, width: float, depth: float) -> Battlefield
         length, breadth = (across, down)[::way] if across else sizes
         return replace(item, x=x, y=y, width=length, depth=breadth)
 
-    return Battlefield(width, depth, tuple(map(moved, battlefield.marks)))
+    return replace(battlefield, width=width, depth=depth, marks=tuple(map(moved, battlefield.marks)))
+
+
+def on_a_table_of(scenario: Scenario, width: float, depth: float) -> Scenario:
+    """A token keeps its place in the building, wood or zone that it stands in. Any other spreads with the table."""
+    old, new = scenario.battlefield, resized(scenario.battlefield, width, depth)
+
+    def moved(posting: Posting) -> Posting:
+        if (spot := posting.spot) is None:
+            return posting
+        point = spot.x * width / old.width, spot.y * depth / old.depth
+        under = next((item for item in reversed(old.in_layers()) if item.covers(spot.point)), None)
+        if under and (after := new.item(under.id)):
+            x, y = under.own(spot.point)
+            point = after.on_table((x * after.width / under.width, y * after.depth / under.depth))
+        x, y = new.nearest((round(point[0], 2), round(point[1], 2)))
+        return replace(posting, spot=replace(spot, x=x, y=y))
+
+    sides = (
+        replace(side, postings={key: moved(each) for key, each in side.postings.items()}) for side in scenario.sides
+    )
+    return replace(scenario, battlefield=new, sides=tuple(sides))
 
 
 def _along(centre: float, size: float, old: float, new: float) -> tuple[float, float]:

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.ui.driver import LEFT
+from ui.panels.map.scenery_tool import STALK
 
 
 @pytest.fixture
@@ -22,7 +25,7 @@ def drag(gm, start, end):
 
 
 def test_a_mark_is_placed_sized_turned_and_labelled_and_each_step_undoes(mapping):
-    gm, canvas = mapping, mapping.find("Battlefield")
+    gm = mapping
 
     def wood():
         [mark] = gm.workspace.scenario.battlefield.marks
@@ -31,7 +34,7 @@ def test_a_mark_is_placed_sized_turned_and_labelled_and_each_step_undoes(mapping
     gm.menu("Add to the map", "Wood")
     drag(gm, (36, 24), (20, 15))
     drag(gm, (24, 18), (26, 19))
-    drag(gm, canvas.handles(canvas.chosen)[1], (40, 15))
+    drag(gm, (20, 11 - STALK / gm.find("Battlefield").scale), (40, 15))
     gm.press(Qt.Key.Key_Left)
     gm.type("Label", "<b>Copse</b>")
     assert wood() == (19, 15, 12, 8, 90, "<b>Copse</b>")
@@ -43,7 +46,7 @@ def test_a_mark_is_placed_sized_turned_and_labelled_and_each_step_undoes(mapping
     assert wood() == (20, 15, 8, 6, 0, "")
     gm.click("Ruler")
     drag(gm, (20, 15), (50, 31))
-    assert float(canvas.measured[:-1]) == pytest.approx(34, abs=0.2)
+    assert float(re.search("reads (.+)″", gm.reads("map"))[1]) == pytest.approx(34, abs=0.2)
     assert wood() == (20, 15, 8, 6, 0, "")
 
     gm.type("Table width", "144")
@@ -57,6 +60,7 @@ def test_a_mark_is_placed_sized_turned_and_labelled_and_each_step_undoes(mapping
 def test_in_play_a_hidden_mark_is_moved_and_revealed(playing):
     gm = playing
     gm.tab("Map")
+    gm.choose("Items", "Jewels")
     drag(gm, (39, 24.5), (60, 30))
     gm.key("H")
     assert "Jewels" not in gm.shows("Battlefield", gm.window.cover)

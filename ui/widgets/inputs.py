@@ -19,7 +19,7 @@ from gm_assistant.errors import StorageError, UserError
 from gm_assistant.rules.kinds import read_figure
 from ui.widgets.basics import Menu, button, label, menu_button, row, set_look
 from ui.widgets.events import ENTER, is_undo_key
-from ui.widgets.measures import shown
+from ui.widgets.measures import shown, unit
 
 T = TypeVar("T")
 
@@ -106,6 +106,12 @@ def decimal(text: str, what: str, low: float, high: float) -> float:
     if not isinstance(value := read_figure(text), int | float) or not low <= value <= high:
         raise UserError(f"{what} must be a number from {low:g} to {high:g}, not “{text}”.")
     return value
+
+
+def distance(text: str, what: str, low: float, high: float) -> float:
+    """It is typed in the GM's unit. The limits and the answer are in inches."""
+    typed = decimal(text, what, float(unit().figure(low)), float(unit().figure(high)))
+    return min(max(round(typed / unit().to_the_inch, 3), low), high)
 
 
 def named(text: str) -> str:

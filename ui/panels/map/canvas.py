@@ -1,148 +1,140 @@
-"""The map under the GM's hand: pick an item, drag it, size it, turn it, or measure."""
+"""The map under the GM's hand. It zooms and pans by itself, and passes all else to its tools."""
 
-from collections.abc import Callable
-from functools import partial
-from math import atan2, degrees, dist
+from math import dist
 
-from msgspec.structs import replace
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
-from gm_assistant.battle.battlefield import SMALLEST_ITEM, Battlefield, MapItem, Point
+from gm_assistant.battle.battlefield import Battlefield, Point
+from gm_assistant.battle.known_tokens import Token
 from gm_assistant.scenarios.map_shapes import MapShape
+from ui.panels.map.tool import Tool
+from ui.widgets.events import reported
+from ui.widgets.map_painter import paint_shape
 from ui.widgets.map_view import MapView
-from ui.widgets.theme import LIGHT, font
 
-GRIP, REACH, STALK = 5, 11, 18
-"""In pixels: a handle's size, how near counts as on it, and how far the turning handle stands off."""
-TURN = 15
+SLIP = 5
+"""How many pixels a click may move without becoming a drag."""
+ZOOM_STEP, WHEEL_NOTCH = 1.4, 120
+ZOOM_KEYS = {Qt.Key.Key_Plus: ZOOM_STEP, Qt.Key.Key_Equal: ZOOM_STEP, Qt.Key.Key_Minus: 1 / ZOOM_STEP}
 STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+TURN = 15
 TURNS = {Qt.Key.Key_Comma: -TURN, Qt.Key.Key_Period: TURN}
-
-
-def turned(item: MapItem, angle: float) -> MapItem:
-    return replace(item, angle=(item.angle + angle) % 360)
+REMOVING = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
+PAN = 60
 
 
 class MapCanvas(MapView):
-    """A map whose items can be picked, dragged, sized and turned."""
+    """A map with tools."""
 
-    picked = Signal()
-    edited = Signal(object)
-    removed = Signal()
+    tool_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.chosen_id, self.is_measuring = "", False
-        self._drag: Callable[[Point], MapItem] | None = None
-        self._dragged: MapItem | None = None
-        self._tape: tuple[Point, Point] | None = None
-        self._pressed = QPointF()
+        self.setMouseTracking(True)
+        self.tools: list[Tool] = []
+        self.in_hand: Tool | None = None
+        """The one that has the keys, and whose details show."""
+        self.lifted = ""
+        """The id of an item that a tool is drawing for now, in place of the picture of the scenery."""
+        self._pressed: QPointF | None = None
+        self._held: Point = (0, 0)
+        self._taker: Tool | None = None
+        self._is_dragging = self._is_left = False
 
-    @property
-    def chosen(self) -> MapItem | None:
-        return self.drawn().item(self.chosen_id)
-
-    @property
-    def measured(self) -> str:
-        return f"{dist(*self._tape):.1f}″" if self._tape else ""
-
-    def choose(self, item_id: str) -> None:
-        self.chosen_id, self._tape = item_id, None
+    def take_up(self, tool: Tool | None) -> None:
+        was, self.in_hand = self.in_hand, tool
+        if was and was is not tool:
+            was.put_down()
         self.update()
-        self.picked.emit()
+        self.tool_changed.emit()
 
-    def set_measuring(self, on: bool) -> None:
-        self.is_measuring, self._tape = on, None
-        self.setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
-        self.update()
+    def token_at(self, at: Point) -> Token | None:
+        """The nearest, and never a last-seen marker."""
+        gaps = {each: dist(at, each.spot.point) for each in self.tokens if each.spot and each.last_seen is None}
+        near = (each for each in reversed(gaps) if gaps[each] * self.scale <= self.token_radius + SLIP)
+        return min(near, key=gaps.__getitem__, default=None)
+
+    def pan_to(self, at: Point) -> None:
+        """During a drag: brings the ground that was pressed to where this point now shows."""
+        self.hold(self._held, self.on_screen(at))
 
     def drawn(self) -> Battlefield:
-        return self.battlefield.with_item(self._dragged) if self._dragged else self.battlefield
+        return self.battlefield.without(self.lifted) if self.lifted else self.battlefield
 
-    def handles(self, item: MapItem) -> tuple[Point, Point]:
-        """To size it, and to turn it."""
-        return item.on_table((item.width / 2, item.depth / 2)), item.on_table((0, -item.depth / 2 - STALK / self.scale))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed, at, self._drag = event.position(), self.on_table(event.position()), None
-        if self.is_measuring:
-            self._tape = at, at
-            return
-        if item := self.chosen:
-            for handle, drag in zip(self.handles(item), (self._sized, self._turned), strict=True):
-                # On a small item the middle is for moving it.
-                if dist(at, handle) < min(REACH / self.scale, dist(at, (item.x, item.y))):
-                    self._drag = partial(drag, item)
-                    return
-        layers = reversed(self.battlefield.in_layers())
-        hit = next((item for item in layers if item.covers(at, GRIP / self.scale)), None)
-        self._drag = partial(self._moved, hit, at) if hit else None
-        self.choose(hit.id if hit else "")
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        at = self.on_table(event.position())
-        if self.is_measuring and self._tape:
-            self._tape = self._tape[0], at
-        elif self._drag and (self._dragged or (event.position() - self._pressed).manhattanLength() > GRIP):
-            self._dragged = self._drag(at)
-        self.update()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        dragged, self._dragged, self._drag = self._dragged, None, None
-        self._tape = self._tape if self.is_measuring else None
-        self.update()
-        if dragged:
-            self.edited.emit(dragged)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, item = Qt.Key(event.key()), self.chosen
-        if item and key in STEPS:
-            self.edited.emit(replace(item, x=item.x + STEPS[key][0], y=item.y + STEPS[key][1]))
-        elif item and key in TURNS:
-            self.edited.emit(turned(item, TURNS[key]))
-        elif item and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.removed.emit()
-        else:
-            super().keyPressEvent(event)
+    def draw_under_tokens(self, painter: QPainter) -> None:
+        super().draw_under_tokens(painter)
+        for tool in reversed(self.tools):
+            tool.paint_under(painter)
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
-        # The ground is pale in either theme.
-        if (item := self.chosen) and not self.is_measuring:
-            corners = [
-                item.on_table((x * item.width / 2, y * item.depth / 2)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
-            ]
-            sizing, turning = self.handles(item)
-            self.draw_shape(painter, MapShape(corners, LIGHT.accent, weight=1.4))
-            self.draw_shape(
-                painter, MapShape([item.on_table((0, -item.depth / 2)), turning], LIGHT.accent, is_closed=False)
-            )
-            painter.setPen(QPen(QColor(LIGHT.accent), 2))
-            painter.setBrush(QColor(LIGHT.panel))
-            painter.drawRect(QRectF(-GRIP, -GRIP, 2 * GRIP, 2 * GRIP).translated(self.on_screen(sizing)))
-            painter.drawEllipse(self.on_screen(turning), GRIP, GRIP)
-        if self._tape:
-            self.draw_shape(painter, MapShape(list(self._tape), LIGHT.danger, weight=1.8, is_closed=False))
-            painter.setFont(font(15, bold=True))
-            middle = (self.on_screen(self._tape[0]) + self.on_screen(self._tape[1])) / 2
-            self.draw_label(painter, QRectF(-32, -12, 64, 24).translated(middle), self.measured)
+        for tool in reversed(self.tools):
+            tool.paint(painter)
 
-    def _snapped(self, inches: float) -> float:
-        return round(inches * 2) / 2 if self.has_grid else round(inches, 1)
+    def draw_shape(self, painter: QPainter, shape: MapShape) -> None:
+        paint_shape(painter, shape, self.projection)
 
-    def _moved(self, item: MapItem, start: Point, at: Point) -> MapItem:
-        moved = replace(item, x=self._snapped(item.x + at[0] - start[0]), y=self._snapped(item.y + at[1] - start[1]))
-        self._tape = (item.x, item.y), (moved.x, moved.y)
-        return moved
+    @reported()
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and event.buttons() != event.button():
+            return
+        self._pressed, self._held, self._is_dragging = event.position(), self.on_table(event.position()), False
+        self._is_left = event.button() == Qt.MouseButton.LeftButton
+        self._taker = next((tool for tool in self.tools if self._is_left and tool.press(self._held)), None)
 
-    def _sized(self, item: MapItem, at: Point) -> MapItem:
-        """About its centre."""
-        longest = 2 * max(self.battlefield.width, self.battlefield.depth)
-        width, depth = (min(max(self._snapped(2 * each), SMALLEST_ITEM), longest) for each in item.own(at))
-        return replace(item, width=width, depth=depth)
+    @reported()
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = self.on_table(event.position())
+        if self._pressed is None:
+            if self.in_hand:
+                self.in_hand.hover(at)
+        elif self._is_dragging or (event.position() - self._pressed).manhattanLength() > SLIP:
+            self._is_dragging = True
+            if self._taker:
+                self._taker.drag(at)
+            else:
+                self.pan_to(at)
+            self.update()
 
-    def _turned(self, item: MapItem, at: Point) -> MapItem:
-        step = TURN if self.has_grid else 1
-        return replace(item, angle=round(degrees(atan2(at[0] - item.x, item.y - at[1])) / step) * step % 360)
+    @reported()
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is None or event.buttons():
+            return
+        taker, self._taker, self._pressed = self._taker, None, None
+        self.update()
+        if taker and self._is_dragging:
+            taker.drop(self.on_table(event.position()))
+        elif taker:
+            taker.click(self._held)
+        elif self._is_left and not self._is_dragging:
+            self.take_up(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH / 2), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        """Escape is the map's own while there is something to let go of."""
+        is_escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+        if is_escape and event.type() == QEvent.Type.ShortcutOverride and self.in_hand:
+            event.accept()
+            return True
+        return super().event(event)
+
+    @reported()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.in_hand and self.in_hand.key(key, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)):
+            self.update()
+        elif key == Qt.Key.Key_Escape and self.in_hand:
+            self._pressed = self._taker = None
+            self.take_up(None)
+        elif key in ZOOM_KEYS:
+            self.zoom_by(ZOOM_KEYS[key])
+        elif key == Qt.Key.Key_0:
+            self.fit()
+        elif key in STEPS:
+            self.hold(self.on_table(QPointF(*STEPS[key]) * PAN), QPointF())
+        else:
+            super().keyPressEvent(event)

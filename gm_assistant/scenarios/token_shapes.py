@@ -1,0 +1,73 @@
+"""A token as plain shapes, words and icons, which the screen and the page both draw. It reads without colour.
+
+A hidden one has a dashed ring, a stale one is faded and has a question mark, and a last-seen marker is hollow.
+"""
+
+from collections.abc import Iterator
+from math import cos, radians, sin
+
+from gm_assistant.battle.battlefield import Point, rectangle, ring
+from gm_assistant.battle.known_tokens import Token
+from gm_assistant.rules.status import Importance, Mark
+from gm_assistant.scenarios.map_shapes import INK, NEUTRAL, RED, WHITE, Drawing, MapIcon, MapShape, MapWords
+
+REACH = 2.1
+"""How far all that belongs to a token goes from its centre, in radii."""
+BADGE, BADGE_PLACES = 0.56, ((1.05, -0.95), (-1.05, -0.95), (1.45, 0.15))
+STALE = Mark("May have moved", "question", Importance.NOTABLE)
+FADED = 0.45
+
+
+def on_the_table(token: Token, radius: float) -> Drawing:
+    """At its spot, with this radius in inches."""
+    return drawing(token).placed(token.spot.point, radius) if token.spot else Drawing()
+
+
+def drawing(token: Token) -> Drawing:
+    """About the origin, with a radius of 1."""
+    outline = [(x, -y) for x, y in token.squad.shape]
+    if token.last_seen is not None:
+        hollow = MapShape(outline, token.colour, WHITE, 1.2, is_dashed=True, opacity=0.5)
+        return _with_tag(Drawing((hollow,), (_letter(token, NEUTRAL),)), f"seen {token.last_seen}", NEUTRAL)
+    colour = lighter(token.colour, FADED) if token.is_stale else token.colour
+    is_dark = token.squad.shade < 0.5
+    shapes = [*_nose(token, colour), MapShape(outline, WHITE, weight=3.2)]
+    shapes.append(MapShape(outline, colour, lighter(colour, token.squad.shade), 1.8))
+    if token.is_hidden:
+        shapes.append(MapShape([(x * 1.32, y * 1.32) for x, y in outline], INK, weight=1.1, is_dashed=True))
+    badges = list(zip((STALE, *token.marks) if token.is_stale else token.marks, BADGE_PLACES, strict=False))
+    icons = []
+    for mark, at in badges:
+        is_urgent = mark.importance is Importance.URGENT
+        shapes.append(MapShape(ring(BADGE, BADGE, at, 18), INK, RED if is_urgent else WHITE, 0.5))
+        icons.append(MapIcon(mark.icon, at, BADGE * 1.6, WHITE if is_urgent else INK))
+    letter = _letter(token, WHITE if is_dark and not token.is_stale else INK)
+    return _with_tag(Drawing(tuple(shapes), (letter,), tuple(icons)), token.strength, INK)
+
+
+def lighter(colour: str, share: float) -> str:
+    """So much of the way to white."""
+    parts = (round(part + (255 - part) * share) for part in bytes.fromhex(colour.removeprefix("#")))
+    return f"#{bytes(parts).hex()}"
+
+
+def ahead(facing: float, distance: float, start: Point = (0, 0)) -> Point:
+    return start[0] + distance * sin(radians(facing)), start[1] - distance * cos(radians(facing))
+
+
+def _letter(token: Token, ink: str) -> MapWords:
+    return MapWords(token.squad.letter, (0, 0), 1.25 if len(token.squad.letter) == 1 else 0.95, ink)
+
+
+def _nose(token: Token, colour: str) -> Iterator[MapShape]:
+    if token.is_vehicle and token.spot:
+        facing = token.spot.facing
+        yield MapShape([ahead(facing - 48, 1.1), ahead(facing, 1.95), ahead(facing + 48, 1.1)], INK, colour, 0.8)
+
+
+def _with_tag(token: Drawing, text: str, ink: str) -> Drawing:
+    if not text:
+        return token
+    size = min(0.88, 6.4 / len(text))
+    tag = MapShape([(x, y + 1.4) for x, y in rectangle(0.29 * size * len(text) + 0.1, 0.45)], fill=WHITE, opacity=0.9)
+    return token._replace(shapes=(*token.shapes, tag), words=(*token.words, MapWords(text, (0, 1.4), size, ink)))
