@@ -46,7 +46,7 @@ class BattleHistory(Struct, frozen=True):
         """As it was when only so many events had been stored."""
         if events >= len(self.timeline.stored):
             return self
-        return self._along(Timeline().followed_by(self.timeline.stored[:events]))
+        return self._along(self.timeline.rewound(events))
 
     @property
     def last_step(self) -> int:

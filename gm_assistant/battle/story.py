@@ -47,7 +47,7 @@ def told(happened: Sequence[Happening]) -> Telling:
             detail.append(sentence(before, event))
         else:
             rest.append(sentence(before, event))
-    text, small_print = " ".join(filter(None, lead + rest)), " ".join(filter(None, detail))
+    text, small_print = " ".join(filter(None, lead + rest)), _small_print(detail)
     return Telling(text, small_print) if text else Telling(small_print)
 
 
@@ -65,6 +65,10 @@ def losses(before: BattleState, event: events.Wounded) -> str:
     if event.by:
         cause += f" {'with' if _is_mutual(event.cause, before) else 'from'} {before.units[event.by].name}"
     return f"{unit.name}: {_harm(before, event) or 'unharmed'} ({cause})."
+
+
+def _small_print(parts: Sequence[str]) -> str:
+    return " ".join(each if each.endswith(".") else f"{each}." for each in parts if each)
 
 
 def _harm(before: BattleState, event: events.Wounded) -> str:
@@ -133,7 +137,7 @@ def _attack(attack: events.Resolved, happened: Sequence[Happening]) -> Telling:
         if isinstance(event, events.Noted) and event.text.startswith(heading):
             results.insert(0, event.text.removeprefix(heading).rstrip("."))
         elif isinstance(event, events.Acted) or (_is_routine(event) and (wounds or not _is_an_end(event))):
-            is_the_deed = isinstance(event, events.Acted) and event.unit in (attack.unit, attack.target)
+            is_the_deed = isinstance(event, events.Acted) and (attack.is_attack or attack.used)
             detail.append("" if is_the_deed else sentence(before, event))
         else:
             rest.append(sentence(before, event))
@@ -142,7 +146,7 @@ def _attack(attack: events.Resolved, happened: Sequence[Happening]) -> Telling:
         results.append("no losses")
     opening = _opening(attack, listed(state.units[each].name for each in targets), state)
     text = f"{opening}: {'; '.join(results)}." if results else f"{opening}."
-    return Telling(" ".join(filter(None, [text, *rest])), " ".join(filter(None, detail)))
+    return Telling(" ".join(filter(None, [text, *rest])), _small_print(detail))
 
 
 def _located(harm: str, event: events.Wounded, state: BattleState) -> str:

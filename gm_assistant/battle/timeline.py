@@ -3,6 +3,7 @@
 Nothing that is stored ever changes. A correction is one more event, which says what earlier steps are to count as.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
@@ -85,6 +86,16 @@ class Timeline(Struct, frozen=True):
             else:
                 steps.append(Step(number, (event,), is_unmarked=True))
         return Timeline(self.stored + new, tuple(steps), followed)
+
+    def rewound(self, count: int) -> "Timeline":
+        """As it was when only so many events had been stored."""
+        kept, dropped = self.stored[:count], self.stored[count:]
+        steps = self.steps[: bisect_right(self.steps, count, key=lambda step: step.number)]
+        # Most undoing drops whole steps that had no bearing on the others, which then need not be read again.
+        is_whole = isinstance(dropped[0], events.StepBegan) and (not steps or steps[-1].standing is Standing.IN_FORCE)
+        if is_whole and not any(isinstance(each, events.Corrected | events.WentBack) for each in dropped):
+            return Timeline(kept, steps, self.followed)
+        return Timeline().followed_by(kept)
 
 
 def _gone_back(step: Step, last: int) -> Step:

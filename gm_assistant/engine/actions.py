@@ -217,8 +217,14 @@ class Answer(BattleAction, frozen=True):
             for then in at.visiting(visit.moment).agenda.due:
                 same = [each for each in (*then.replies, then.waiver) if each.name == self.reply.name]
                 if then.key == reminder.key and same:
-                    return Taken(label, [visit, *then.answered(same[0], self.steps, self.is_automatic), back])
+                    answer = then.answered(same[0], self.steps, self.is_automatic)
+                    return Taken(label, [visit, *(each for each in answer if not _is_outdated(each, visit, at)), back])
         return Taken(label, reminder.answered(self.reply, self.steps, self.is_automatic))
+
+
+def _is_outdated(event: Event, visit: PhaseBegan, at: Position) -> bool:
+    """A unit keeps only the last time that it did each thing, which a late answer must not set back."""
+    return isinstance(event, Acted) and at.state.units[event.unit].deeds.get(event.deed, visit.moment) > visit.moment
 
 
 class AnswerByName(BattleAction, frozen=True):

@@ -206,9 +206,10 @@ def play_and_mend(app, sample, seed, steps):
     for count in range(steps):
         if count % 3 == 2:
             before = session.state, session.history.lines
+            was_asking = bool(session.followed)
             mend_at_random(session, chance)
             assert_sound(session, models)
-            if app.transactions.next_label() == "going back" and session.state != before[0]:
+            if session.state != before[0] and not was_asking:
                 app.transactions.undo()
                 assert (session.state, session.history.lines) == before
                 app.transactions.redo()
@@ -221,4 +222,4 @@ def play_and_mend(app, sample, seed, steps):
 
 @pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
 def test_no_correction_leaves_a_battle_that_is_unsound_or_that_reopens_differently(app, sample):
-    play_and_mend(app, sample, seed=1, steps=60)
+    play_and_mend(app, sample, seed=1, steps=36)

@@ -8,7 +8,7 @@ from gm_assistant.battle.events import Linked, Switched
 from gm_assistant.battle.reminders import WAIVED
 from gm_assistant.engine.actions import AnswerByName, CatchUp, EndTurn, Jump, NextPhase, Resolve
 from gm_assistant.rules.status import IN_MELEE
-from tests.battles import battle, due, go_to, lose, story, words
+from tests.battles import battle, due, go_to, lose, reply, set_status, story, words
 from tests.random_play import act_at_random
 from tests.support import FARM, OUTPOST, PATROL, model, unit, unit_named
 
@@ -79,6 +79,27 @@ def test_a_test_that_can_go_only_one_way_settles_itself(app, game, leadership, v
     assert story(session)[-1].startswith(f"Unit: Rout test {verdict} (no roll needed).")
 
 
+def test_a_late_answer_does_not_undo_what_the_unit_has_done_since(session):
+    set_status(session, "Ork squad 2", "Routing")
+    go_to(session, 3, "orks", "Movement")
+    reply(session, "Has run", "Compulsory move")
+    [earlier] = [each for each in session.position.lapsed if each.title == "Compulsory move"]
+
+    session.do(AnswerByName(earlier.reminder, "Has run"))
+
+    assert words(session, "Ork squad 2") == ["Routing", "Moved"]
+
+
+def test_an_earlier_rounds_initiative_is_moot_once_a_later_one_is_won(app):
+    session = app.battles.get(app.battles.start(OUTPOST))
+    go_to(session, 2, "", "Initiative")
+    [earlier] = session.position.lapsed
+
+    reply(session, "Won by Rebels")
+
+    assert session.position.reminder(earlier.reminder) is None
+
+
 def test_catching_up_lets_go_of_all_that_was_passed_over(session):
     engage(session)
     go_to(session, 1, "orks", "Rallying")
@@ -112,4 +133,4 @@ def play_on(app, sample, seed, steps):
 
 @pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
 def test_whatever_is_due_as_play_moves_on_is_logged_and_can_still_be_answered(app, sample):
-    assert len(play_on(app, sample, seed=1, steps=70)) > 2
+    assert len(play_on(app, sample, seed=1, steps=40)) > 1

@@ -230,7 +230,7 @@ class GameMaster:
         """Its card, which is brought to the top if it is not there."""
         tracker = self.panel("tracker")
         if not self.find_all(title, tracker):
-            self.follow("Outlook", title if title in self.reads(tracker) else title.partition(": ")[2])
+            self.follow("Other reminders", title if title in self.reads(tracker) else title.partition(": ")[2])
         return self.find(title, tracker)
 
     def pick(self, unit):

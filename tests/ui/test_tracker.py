@@ -6,7 +6,6 @@ from gm_assistant.battle.setup import Timer
 from gm_assistant.scenarios.editing import passages
 from tests.battles import battle, now
 from tests.support import model, pdf_text, unit
-from ui.panels.tracker.prompt import Prompt
 from ui.widgets.menu_page import ticked
 
 MENU = "Statuses and named victims"
@@ -182,7 +181,7 @@ def test_wounds_that_were_entered_outlast_a_change_of_cover(aiming):
 def test_one_of_many_things_due_is_brought_to_the_top(playing):
     playing.menu("Optional phases and rules", "Switch on “Orks hate every enemy”")
 
-    playing.follow("Outlook", "Ork squad 4")
+    playing.follow("Other reminders", "Ork squad 4")
     playing.key("F")
 
     assert playing.row("Ork squad 4").accessibleDescription() == "5 of 5. Hating"
@@ -207,7 +206,7 @@ def test_like_reminders_are_answered_together_and_one_passed_over_is_answered_la
 
     playing.menu(MENU, "Charges > Sentry 2", playing.row("Ork squad 3"))
     playing.click("Rallying")
-    playing.follow("Outlook", "Melee: Ork squad 3 and Sentry 2")
+    playing.follow("Other reminders", "Melee: Ork squad 3 and Sentry 2")
     playing.click("They have parted")
 
     assert "PASSED OVER" not in playing.reads("tracker")
@@ -231,21 +230,16 @@ def test_an_entry_is_corrected_from_the_log_and_play_goes_back_and_forward(playi
 
 
 def test_no_answer_is_cut_off_or_overlaps_however_many_and_long_they_are(playing):
-    card = Prompt(playing.workspace)
+    playing.menu("Optional phases and rules", "Switch on “Orks hate every enemy”")
+    card = playing.reminder("Hatred test: Thrugg")
     long = "A very long answer that goes on for far more than the card is wide, and then some more"
-    for texts in (
-        [long, "No"],
-        [f"Trooper in squad {number}" for number in range(6)],
-        [long + each for each in "abcde"],
-    ):
+    patients = [f"Trooper in squad {number}" for number in range(6)]
+    for texts in ([long, "No"], patients, [long + each for each in "abcde"]):
         card.present("key", ("Title", "Why", "", ""), {text: text for text in texts}, [], {})
-        card.show()
-        card.resize(300, card.heightForWidth(300))
         playing.settle()
 
         buttons = [each for each in card.findChildren(QPushButton) if each.isVisible()]
         assert all(each.width() >= each.sizeHint().width() for each in buttons)
-        assert all(each.parentWidget().rect().contains(each.geometry()) for each in buttons)
+        assert all(each.visibleRegion().boundingRect() == each.rect() for each in buttons)
         assert not any(one.geometry().intersects(other.geometry()) for one, other in combinations(buttons, 2))
     assert [each.accessibleName() for each in buttons] == ["Choose the answer"]
-    card.deleteLater()

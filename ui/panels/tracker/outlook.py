@@ -18,16 +18,16 @@ TOP, DONE, PICK, LAPSED, WAIVE = "top", "done", "pick", "lapsed", "waive"
 """What the links do."""
 
 
-def outlook(session: BattleSession, top: Reminder | None, shows_all_lapsed: bool) -> str:
+def unanswered(session: BattleSession, top: Reminder | None, shows_all_lapsed: bool) -> str:
+    """All but the one that is open."""
     state, key = session.state, top.key if top else ""
     due = [each for each in session.agenda.due if each.key != key]
     lapsed = [each for each in session.position.lapsed if each.reminder != key]
-    return (
-        _waiting(due, top.title if top else "", state)
-        + _lapsed(lapsed, shows_all_lapsed, state)
-        + _actors(session)
-        + _coming(session.agenda.coming, state)
-    )
+    return _waiting(due, top.title if top else "", state) + _lapsed(lapsed, shows_all_lapsed, state)
+
+
+def outlook(session: BattleSession) -> str:
+    return _actors(session) + _coming(session.agenda.coming, session.state)
 
 
 def _section(title: str, tools: str = "") -> str:

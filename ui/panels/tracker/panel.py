@@ -31,7 +31,9 @@ class TrackerPanel(BattlePanel):
         self._heading, self._due = label(look="section"), Recycler(column(spacing=5))
         self._sequels, self._top, self._shows_all_lapsed = Recycler(column()), "", False
         self.outlook = page.Page("Outlook", self._follow)
-        self.outlook.grow_to_fit()
+        self._unanswered = page.Page("Other reminders", self._follow)
+        for each in (self._unanswered, self.outlook):
+            each.grow_to_fit()
         self.secret, self._rolled_at = label(look="strong"), 0
         self.secret.setAccessibleName("Secret roll")
         self._old_rules = notice(
@@ -40,7 +42,7 @@ class TrackerPanel(BattlePanel):
         end_turn = button("End turn", lambda: self.session.do(EndTurn()), icon="skip")
         rolls = (button(dice, partial(self._roll, dice), "chip", name=f"Secret {dice}") for dice in ("D6", "2D6"))
         self._latest = LatestRoll()
-        parts = self._sequels, self._heading, self._due, self._latest, self.outlook
+        parts = self._sequels, self._heading, self._due, self._unanswered, self._latest, self.outlook
         self._scroller = scrolling(column(*parts, STRETCH, spacing=3))
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
@@ -68,7 +70,10 @@ class TrackerPanel(BattlePanel):
         self._top = top.key if top else ""
         self._due.present([prompt(self.workspace, top, session)] if top else [])
         self._latest.show_latest(session.history)
-        self.outlook.show_html(outlook.outlook(session, top, self._shows_all_lapsed))
+        unanswered = outlook.unanswered(session, top, self._shows_all_lapsed)
+        self._unanswered.setVisible(bool(unanswered))
+        self._unanswered.show_html(unanswered)
+        self.outlook.show_html(outlook.outlook(session))
 
     def _take_back(self) -> None:
         self.session.take_back_what_followed()

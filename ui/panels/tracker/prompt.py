@@ -11,7 +11,7 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.reminders import WAIVED, Reminder
 from ui.panels.tracker.answering import MOST_SHARED_REPLIES, OPEN, ROLL, Choices, answer, choices, like, shared_choices
 from ui.state.workspace import Workspace
-from ui.widgets.basics import Menu, MenuItem, Stretched, button, column, fill_menu, label, literal, row, set_look
+from ui.widgets.basics import Menu, MenuItem, Stretched, button, column, fill_menu, frame, label, literal, row, set_look
 from ui.widgets.flow import Flow
 from ui.widgets.recycler import Chip, Recycler, Showing
 
@@ -44,9 +44,10 @@ class Prompt(QFrame):
         self._buttons, self._listed, self._shared = Choices(), Choices(), Choices()
         self._words = label(look="strong", wrap=True), label(wrap=True), label(look="score"), label("", "small", True)
         title, reason, score, basis = self._words
-        self._flow = Flow()
-        self._answers = Recycler(self._flow)
-        words = column(title, reason, row(score, Stretched(basis), spacing=8), spacing=1)
+        self._answers = Recycler(Flow())
+        # A bare row with nothing in view would upset the heights of all the rest, and cut the last buttons off.
+        self._needed = frame(row(score, Stretched(basis), spacing=8))
+        words = column(title, reason, self._needed, spacing=1)
         self.setLayout(column(words, self._answers, spacing=4, margin=MARGIN))
         # However long a button is, the card is no wider than the panel.
         self.setMinimumWidth(1)
@@ -57,6 +58,7 @@ class Prompt(QFrame):
         self.setAccessibleName(words[0])
         for each, text in zip(self._words, words, strict=True):
             each.show_text(text)
+        self._needed.setVisible(any(words[2:]))
         replies = {name: text for name, text in own.items() if name not in (ROLL, WAIVED, OPEN)}
         self._listed = (
             replies if len(replies) > MOST_SHARED_REPLIES and sum(map(len, replies.values())) > MOST_LETTERS else {}
@@ -78,8 +80,6 @@ class Prompt(QFrame):
                 Showing(MenuChip, (self._shared_items,), ("Answer them all", None, f"All {len(self._fellows)}"))
             )
         self._answers.present(parts)
-        # Left to itself, the card would share out its height with the words, and cut the last row of buttons.
-        self._answers.setFixedHeight(self._flow.heightForWidth(self.contentsRect().width() - 2 * MARGIN))
 
     def _wrapped(self, text: str) -> str:
         """A button does not wrap its own text."""

@@ -38,7 +38,8 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
         return
     decided = {since.turn for (_, status), since in state.side_statuses.items() if status == HAS_INITIATIVE}
     for when in occasions([this_round(turn.INITIATIVE, state)], SET_UP, state.moment):
-        if when.turn in decided:
+        # A round that was passed over must not take the initiative from whoever has won it since.
+        if any(each >= when.turn for each in decided):
             continue
         yield Reminder(
             "initiative",
