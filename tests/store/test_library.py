@@ -31,7 +31,8 @@ def test_a_write_that_fails_midway_changes_nothing_and_undo_survives(app, sessio
     with pytest.raises(UserError, match=r"disk is full\. Nothing was changed"):
         session.do(Wound(unit_named(session, "Sentry 1").id))
 
-    assert len(unit_named(session, "Sentry 1").standing) == len(app.library.events(session.id)) == 1
+    assert (len(unit_named(session, "Sentry 1").standing), len(session.history.timeline.steps)) == (1, 1)
+    assert app.library.events(session.id) == list(session.history.timeline.stored)
     app.transactions.undo()
     assert session.state.moment.phase == "movement"
 

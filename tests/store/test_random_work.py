@@ -101,7 +101,7 @@ class Work(RuleBasedStateMachine):
 
     def thing(self, document, events):
         if isinstance(document, Battle):
-            return Thing("battle", document.name, tuple(each.text for each in events))
+            return Thing("battle", document.name, tuple(each.text for each in events if isinstance(each, Noted)))
         return Thing("roster", document.name, tuple(each.name for each in document.units))
 
     def name_of(self, key):
