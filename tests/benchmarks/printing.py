@@ -27,7 +27,7 @@ from tests.support import FARM, SYSTEM, handout_for, model, render, unit
 from tests.ui.driver import GameMaster, running_loop
 from ui.startup.main import SWITCH_INTERVAL
 
-UNITS_A_PAGE, TYPED, KEY_INTERVAL = 3, "quick brown foxes jump over lazy dogs", 0.12
+UNITS_A_PAGE, TYPED, KEY_INTERVAL = 6, "quick brown foxes jump over lazy dogs", 0.12
 
 
 def run(folder):

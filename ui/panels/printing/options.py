@@ -23,7 +23,7 @@ from gm_assistant.printing.options import (
     Outline,
 )
 from ui.services.background import Background
-from ui.widgets.basics import STRETCH, button, column, frame, label, row, toggle
+from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, row, toggle
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Choice, Stepper
 
@@ -131,7 +131,7 @@ class TemplatePicker(QWidget):
         self._which = Choice[str]("Template", lambda _title: on_change())
         self._vehicle = Choice[str]("Vehicle", lambda _title: on_change())
         self._speed = Stepper("Speed", self._set_speed, "Speed ″")
-        self.setLayout(row(self._which, self._vehicle, self._speed))
+        self.setLayout(row(Stretched(self._which, 2), Stretched(self._vehicle, 2), self._speed, STRETCH))
 
     def present(self, game: Game, own: Sequence[Model]) -> tuple[Template, ...] | None:
         """Gives those that are picked, or None for those that the pack would have."""

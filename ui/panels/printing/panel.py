@@ -1,5 +1,6 @@
 """Chooses whose pages to show, and saves or prints them."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from gm_assistant.app.print_settings import PrintSettings, print_settings, remem
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.handouts.contents import Part
-from gm_assistant.handouts.packs import KIT, Packs
+from gm_assistant.handouts.packs import KIT
 from gm_assistant.handouts.request import (
     FOR_A_GAME,
     FOR_A_ROSTER,
@@ -68,12 +69,12 @@ class PrintPanel(Panel):
         )
         self._print_every = button("Print all packs…", self._print_all)
         self._save_all = button("Save all packs…", self._ask_for_folder, "primary")
-        self._top = row(Stretched(self.recipient), column(row(self._pages, self.paper, self._options), self._templates))
+        self._top = row(Stretched(self.recipient), row(self._pages, self.paper, self._options))
         self._pages.setMinimumWidth(150)
         self._middle = row(Stretched(self._preview), Stretched(self._obstacle), self._drawer)
         outlets = row(self._print_one, self._save_one), row(self._print_every, self._save_all)
         self._foot = row(Stretched(self._preview.footer), *outlets)
-        return column(self._top, Stretched(self._middle), self._saving, self._printing, self._foot)
+        return column(self._top, self._templates, Stretched(self._middle), self._saving, self._printing, self._foot)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Docked beside another panel, it stacks what would lie side by side."""
@@ -86,21 +87,17 @@ class PrintPanel(Panel):
 
     def refresh(self) -> None:
         self._offer_subjects()
-        scenario, subject, paper = self.workspace.scenario, self.recipient.chosen, paper_of(self.workspace)
+        subject, paper = self.recipient.chosen, paper_of(self.workspace)
         self.paper.offer(((title, each) for each, title in PAPERS.items()), paper)
         is_pack = subject not in (ROSTER, BLANK)
         try:
-            packs = self.app.scenarios.packs(scenario) if scenario and is_pack else None
-            self._job = Job(self._narrowed(self._order(subject, packs)), paper, self._settings.options)
+            self._job = Job(self._narrowed(self._order(subject)), paper, self._settings.options)
             self._preview.show_job(self._job)
-            if packs:
-                self._batch = Batch(packs, self._settings.parts_for(packs.game), paper, self._settings.options)
-            elif self._batch and self._batch.packs.scenario != scenario:
-                self._batch = None
         except UserError as error:
             # The choices stay in view, since the other subjects can still be printed.
-            self._job = self._batch = None
+            self._job = None
             self._obstacle.setText(str(error))
+        self._batch = self._all_packs(paper)
         self.recipient.count(self._batch)
         self._preview.setVisible(bool(self._job))
         self._obstacle.setVisible(not self._job)
@@ -109,6 +106,16 @@ class PrintPanel(Panel):
         set_look(self._save_one, "" if is_pack else "primary")
         for outlet in (self._print_one, self._save_one, self._print_every, self._save_all):
             outlet.setEnabled(bool(self._job))
+
+    def _all_packs(self, paper: str) -> Batch | None:
+        """None if they cannot be made. Choosing one of them says why."""
+        with suppress(UserError):
+            if scenario := self.workspace.scenario:
+                packs = self.app.scenarios.packs(scenario)
+                is_loaded = packs.game.id == self._system
+                settings = self._settings if is_loaded else print_settings(self.app.library, packs.game.id)
+                return Batch(packs, settings.parts_for(packs.game), paper, settings.options)
+        return None
 
     def _offer_subjects(self, wanted: str = "") -> None:
         """On opening a scenario, or a roster that is not in it, the choice follows."""
@@ -133,11 +140,11 @@ class PrintPanel(Panel):
             self._offer_subjects(subject)
         self.redraw()
 
-    def _order(self, subject: str, packs: Packs | None) -> PrintRequest:
+    def _order(self, subject: str) -> PrintRequest:
         """With every part that the subject can have. This is the cheap half of the work."""
         scenario, roster, place = self.workspace.scenario, self.workspace.roster, self.workspace.place
-        if packs:
-            return packs.request(subject)
+        if scenario and subject not in (ROSTER, BLANK):
+            return self.app.scenarios.packs(scenario).request(subject)
         if subject == ROSTER and roster:
             colours = [
                 side.colour for side in (scenario.sides if scenario else ()) if place.force.document in side.rosters

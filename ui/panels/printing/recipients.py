@@ -71,8 +71,10 @@ class Recipients(Recycler):
         """The second line is always there, so that no button moves when the count comes."""
         if key in self._lengths:
             below = counted(self._lengths[key], "page")
+        elif self._batch and key in self._batch.packs.recipients:
+            below = "counting…"
         else:
-            below = "counting…" if self._batch and key in self._batch.packs.recipients else "by itself"
+            below = "by itself"
         return f"{self._titles[key]}\n{below}"
 
     def _chip(self, key: str) -> Chip:
