@@ -13,7 +13,7 @@ from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen, Spans
 from gm_assistant.printing.page import TEXT, PdfPage
 
 NAMES, MOST_COLUMNS = 27 * mm, 9
-ATTACKS, MOST_BESIDE = 68 * mm, 3
+ATTACKS, ROLLS, MOST_BESIDE = 68 * mm, 52 * mm, 3
 """Against so few enemies, each attack has just one row."""
 ENEMY, SCORE, SMALL = Pen(6).bold, Pen(7), Pen(6.5, grey=GREY)
 NOTE = (
@@ -50,7 +50,7 @@ def _by_shared_attacks(against: Sequence[tuple[str, Lines]]) -> list[list[tuple[
 
 def _table(against: Sequence[tuple[str, Lines]], page: PdfPage) -> Iterator[Band]:
     is_beside = len(against) <= MOST_BESIDE
-    first = ATTACKS if is_beside else NAMES
+    first = max(ATTACKS, page.width - ROLLS * len(against)) if is_beside else NAMES
     width, columns = (page.width - first) / len(against), range(len(against))
     covers = next((" / ".join(each.covers).lower() for _, lines in against for each in lines if each.covers), "")
     corner = cell(first, covers and f"To hit: {covers}", SMALL._replace(size=6))

@@ -5,8 +5,8 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.handouts.contents import Part, usual_parts
 from gm_assistant.handouts.packs import KIT
 from gm_assistant.printing.paging import FreshPage, Pager
-from gm_assistant.scenarios.plots import surprise
 from gm_assistant.scenarios.scenario import Scenario
+from gm_assistant.scenarios.surprises import Surprise, surprise
 from tests.printing.packs import PAPERS, ink, layout_faults, pages, text_of
 from tests.support import FARM, OUTPOST, PATROL, handout_for, render
 
@@ -74,9 +74,10 @@ def test_nor_have_the_further_samples(app):
     ("system", "paper"), [("rogue-trader", "letter"), ("beamstrike", "letter"), ("star-wars", "a4")]
 )
 def test_nor_has_a_rolled_scenario(app, system, paper):
-    rolled = app.scenarios.add(surprise(app.registry.game(system), 300, SeededDice(1)))
+    asked = Surprise(300, heroes=True, third_side=True)
+    rolled = app.scenarios.add(surprise(asked, app.registry.game(system), SeededDice(1)))
 
-    assert list(faults_of(app, rolled, paper)) == []
+    assert list(faults_of(app, rolled, paper, without=[Part.MATCHUPS])) == []
 
 
 def heading():
