@@ -30,7 +30,7 @@ def show(self):
     self.setVisible(True)
     QTimer.singleShot(0, play)
 
-window.MainWindow.show = show
+window.MainWindow.show = window.MainWindow.showMaximized = show
 launch.main()
 """
 FROM_AN_ICON = """
@@ -42,7 +42,7 @@ from ui.startup import launch
 sys.stderr = None
 QApplication.platformName = lambda: "windows"
 QMessageBox.exec = lambda box: print(ascii(box.text()))
-window.MainWindow.show = lambda _: 1 / 0
+window.MainWindow.show = window.MainWindow.showMaximized = lambda _: 1 / 0
 launch.main()
 """
 
