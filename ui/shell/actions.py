@@ -8,7 +8,6 @@ from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, Previo
 from ui.panels.tracker.answering import ROLL, answer, choices, open_one
 from ui.services import manual
 from ui.services.exporting import KINDS, Exports
-from ui.services.new_scenario import ways_to_start
 from ui.shell.layouts import PANELS
 from ui.shell.menus import Action, Submenu
 from ui.shell.palette import PaletteItem
@@ -32,7 +31,7 @@ def _file(window: MainWindow) -> Iterator[Action | Submenu]:
     yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
     yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
     yield Action("new-campaign", FILE, "New campaign", space.new_campaign)
-    yield Submenu(f"{FILE}/Start a scenario", lambda: list(ways_to_start(space)))
+    yield Submenu(f"{FILE}/Start a scenario", partial(_ways_to_start, space))
     yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
     for suffix, kind in KINDS.items():
         yield Action(
@@ -45,6 +44,13 @@ def _file(window: MainWindow) -> Iterator[Action | Submenu]:
     yield Action("print", FILE, "Print", space.print_work, "Ctrl+P")
     yield Action("library", FILE, "Library, bin and backups", partial(space.show, "library"), "Ctrl+L")
     yield Action("quit", FILE, "Quit", window.close, "Ctrl+Q")
+
+
+def _ways_to_start(space: Workspace) -> list[MenuItem]:
+    # Imported here, since it brings the generators and the readiness check, which a usual start does not need.
+    from ui.services.new_scenario import ways_to_start
+
+    return list(ways_to_start(space))
 
 
 def _edit(window: MainWindow) -> Iterator[Action]:

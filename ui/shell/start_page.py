@@ -12,7 +12,6 @@ from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.store.library import Listing
 from gm_assistant.wording import listed
 from ui.panels.panel import Panel
-from ui.services.new_scenario import surprise
 from ui.widgets.basics import (
     STRETCH,
     MenuItem,
@@ -86,9 +85,7 @@ class StartPage(Panel):
         about = f"Write one for {forces}." if forces else "Choose the sides, and write their briefs."
         yield _card("scenario", "New scenario", about, space.new_scenario)
         if has_samples:
-            yield _card(
-                "surprise", "Surprise me", "A plot, two forces and a map, ready to play.", partial(surprise, space)
-            )
+            yield _card("surprise", "Surprise me", "A plot, two forces and a map, ready to play.", self._surprise)
         yield _card("campaign", "New campaign", "Carry survivors from battle to battle.", space.new_campaign)
         about = "A spreadsheet, a list or a BattleScribe file."
         yield _card("import", "Import", about, partial(space.show_prep, "import"))
@@ -100,6 +97,12 @@ class StartPage(Panel):
         rolls = [button(name, partial(space.open_generator, f"generator:{name}"), icon="dice") for name in shortcuts]
         every = button("All generators", partial(space.show_prep, "generators"), "quiet", name="Generators")
         return row(label("ROLL", "section"), STRETCH, every), frame(Flow(rolls))
+
+    def _surprise(self) -> None:
+        # Imported here, since it brings the generators and the readiness check, which a usual start does not need.
+        from ui.services.new_scenario import surprise
+
+        surprise(self.workspace)
 
     def _choose_game(self, name: str) -> None:
         self.workspace.choose_game(self.app.registry.system_named(name))
