@@ -12,7 +12,7 @@ from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.pricing import Pricer
 from gm_assistant.generators.interpreter import generate
-from gm_assistant.generators.lines import RollLine, walk
+from gm_assistant.generators.lines import LineKind, RollLine, walk
 from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.generators.result import Generated
 
@@ -82,16 +82,21 @@ class Batch(Struct, frozen=True):
         return replace(self, locks=self.locks ^ {spot})
 
     def rerolled(self, spot: Spot, game: Pricer, dice: Dice) -> "Batch":
-        """A line with no dice of its own, such as a model's, has all its lines re-rolled but the locked ones."""
+        """A model's line, or a roll on a table, has all the lines under it re-rolled too, but for the locked ones."""
         result = self.results[spot.result]
         line = self.line(spot) or RollLine("", "", lines=list(result.lines))
         spared = {each.path for each in _locked(line.lines, self._locks_in(spot.result))}
-        going = {line.path} if line.dice else {each.path for each in walk([line])} - spared
+        going = {line.path} if line.dice else set[str]()
+        if line.sort in (LineKind.GROUP, LineKind.TABLE):
+            going |= {each.path for each in walk([line])} - spared
         held = [each for each in walk(result.lines) if each.path not in going]
         order = replace(result.order, picks={ref: row for ref, row in result.order.picks.items() if ref != line.table})
         others = (each.drawn for each in self.results if each is not result)
         order = replace(order, drawn=self.before.union(*others))
-        return self._with(spot, _sparing(held, order, game, dice))
+        if not order.budget:
+            return self._with(spot, _sparing(held, order, game, dice))
+        locked = [each for each in _locked(result.lines, self._locks_in(spot.result)) if each.path not in going]
+        return self._with(spot, _force_sparing(replace(result, order=order), line, held, locked, game, dice))
 
     def with_score(self, spot: Spot, score: int, game: Pricer, dice: Dice) -> "Batch":
         """For a row that the GM picked, or real dice."""
@@ -137,9 +142,28 @@ def _sparing(held: list[RollLine], order: GeneratorRequest, game: Pricer, dice: 
     totals = {line.path: line.total for line in held}
     for _ in range(TRIES_TO_SPARE_THE_REST):
         result = generate(order, game, dice, held)
-        if order.budget or all(line.total == totals.get(line.path, line.total) for line in walk(result.lines)):
+        if all(line.total == totals.get(line.path, line.total) for line in walk(result.lines)):
             break
     return result
+
+
+def _force_sparing(
+    force: Generated, going: RollLine, held: list[RollLine], locked: list[RollLine], game: Pricer, dice: Dice
+) -> Generated:
+    """A unit of another cost pushes others out of the budget. Of several tries, this keeps the most of them."""
+    inside = {line.path for line in walk([going])}
+    others = [unit for unit in force.units if force.path_of(unit) not in inside]
+    tried = []
+    for _ in range(TRIES_FOR_A_FORCE):
+        result = generate(force.order, game, dice, held)
+        totals = {line.path: line.total for line in walk(result.lines)}
+        if all(totals.get(line.path) == line.total for line in locked):
+            tried.append((sum(unit not in result.units for unit in others), result))
+            if tried[-1][0] <= 1:
+                break
+    if not tried:
+        raise UserError("No new roll left room in the budget for what is locked. Try again, or unlock something.")
+    return min(tried, key=lambda each: each[0])[1]
 
 
 def _locked(lines: Iterable[RollLine], locks: Collection[str]) -> Iterator[RollLine]:

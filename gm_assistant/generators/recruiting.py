@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.generators.budget import Spending, TooFewPointsError, Wish
 from gm_assistant.generators.draft import Here, UnitDraft
@@ -54,7 +56,9 @@ class ForceRun(Run):
         spending = Spending(self.order.budget, self.made, here, self.game, "legal" in self.order.source.tags)
         if not spending.fill(partial(self.recruit, step), wishes):
             # Always the same seeds, so that the least budget that one refusal names is never refused.
-            spending.pare(partial(self.recruit_by_seed, step, seed) for seed in range(SEEDS_FOR_THE_SMALLEST_FORCE))
+            each_row = (replace(step, by=row.scores[0]) for row in self.rules[f"table:{step.table}"].rows)
+            tries = enumerate([*[step] * SEEDS_FOR_THE_SMALLEST_FORCE, *each_row])
+            spending.pare(partial(self.recruit_by_seed, each, seed) for seed, each in tries)
         self.left_out = tuple(wish.title for wish in wishes)
 
     def affordable(self, step: Step, here: Here) -> None:

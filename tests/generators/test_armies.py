@@ -5,6 +5,7 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.generators.armies import army_lists, army_of, opponent_for, points_to_match, rolled_force
+from gm_assistant.generators.batch import Batch, Spot
 from gm_assistant.generators.budget import TooFewPointsError
 from tests.support import FARM, generated
 
@@ -95,3 +96,14 @@ def test_an_opponents_units_are_not_named_as_the_rosters_are(by_the_book):
     enemy = opponent_for(own, game, SeededDice(1))
 
     assert {unit.name for unit in own.units}.isdisjoint(unit.name for unit in enemy.units)
+
+
+def test_rerolling_one_unit_of_a_force_changes_it_and_at_most_one_other(game):
+    batch = Batch.roll(army_lists(game.rules)["Orks"].order(game.rules, 1000), 1, game, SeededDice(2))
+    [before] = batch.results
+    for seed, unit in enumerate(before.units[:3]):
+        [after] = batch.rerolled(Spot(0, before.path_of(unit)), game, SeededDice(seed)).results
+
+        gone = [each for each in before.units if each not in after.units]
+        assert gone[0] == unit
+        assert len(gone) <= 2
