@@ -152,16 +152,17 @@ class Spending:
         return False
 
     def _take_away(self, first: int) -> bool:
-        """The dearest model that the force is legal without, or else a piece of gear that it pays for.
+        """The dearest model that the force is legal without, or all but one who may stand alone, or else some gear.
 
         A model's gear begins with its weapons, and it keeps one of those.
         """
         members = [(unit, member) for unit in self._made.units[first:] for member in unit.members]
         members.sort(key=lambda pair: _price(pair[1], self._pricer), reverse=True)
-        for unit, member in members:
+        fewer = [(unit, [each for each in unit.members if each is not member]) for unit, member in members]
+        fewer += [(unit, [member]) for unit, member in reversed(members) if len(unit.members) > 2]
+        for unit, staying in fewer:
             if len(members) > 1 and not any(each.post for each in unit.members):
-                whole = unit.members
-                unit.members = [each for each in whole if each is not member]
+                whole, unit.members = unit.members, staying
                 if self._is_legal(first):
                     return True
                 unit.members = whole

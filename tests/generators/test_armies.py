@@ -107,3 +107,9 @@ def test_rerolling_one_unit_of_a_force_changes_it_and_at_most_one_other(game):
         gone = [each for each in before.units if each not in after.units]
         assert gone[0] == unit
         assert len(gone) <= 2
+
+
+def test_the_smallest_force_may_be_a_leader_who_can_stand_alone(by_the_book):
+    [unit] = force(by_the_book("beamstrike"), "Spugs", 27).units
+
+    assert [(each.count, each.title) for each in unit.models] == [(1, "Spug Alpha leader")]
