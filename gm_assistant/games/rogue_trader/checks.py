@@ -37,7 +37,13 @@ def can_use(model: Model, gear: Entry) -> bool:
     if "field" in gear.tags and armour.fields(model):
         return False
     tech = gear.figures.get("tech")
-    return not tech or model.profile.kind in LIFELESS or average(tech) <= score(model, "Int")
+    if not isinstance(tech, int | float) or model.profile.kind in LIFELESS:
+        return True
+    # A generator asks about every piece that it gives, and most models have nothing that changes their Int.
+    own = model.edits.get("Int", model.profile.figures.get("Int"))
+    if isinstance(own, int) and not any(item.rolled or "Int" in item.entry.subjects for item in model.gear):
+        return tech <= own
+    return tech <= score(model, "Int")
 
 
 def _creature(model: Model, rules: Rulebook) -> Iterator[Finding]:
