@@ -69,7 +69,6 @@ class CardView(QScrollArea):
             inside.addLayout(row(title, label(card.aside, "muted"), *self._dice(card.spot, card.title), spacing=4))
         if card.body:
             body = page.Page(card.title or "Story")
-            body.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             body.grow_to_fit()
             body.show_html(card.body)
             inside.addWidget(body)
