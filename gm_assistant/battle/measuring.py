@@ -15,6 +15,7 @@ from gm_assistant.rules.terrain import Terrain
 
 if TYPE_CHECKING:
     from gm_assistant.battle.ground import Ground
+    from gm_assistant.battle.sight import Line
 
 IN_THE_WAY = 0.75
 """How near to the line a token's centre is, when its models may block it."""
@@ -74,24 +75,47 @@ def inches_between(one: UnitState, other: UnitState, state: BattleState) -> floa
 
 def measure(firer: UnitState, target: UnitState, state: BattleState, stature: StatureOf) -> Measurement | None:
     """None unless both are on the map."""
-    start, end = tokens.placing_of(firer, state), tokens.placing_of(target, state)
-    if start is None or end is None:
+    if (line := _line(firer, target, state, stature)) is None:
         return None
-    from gm_assistant.battle.sight import Figure, Line
-
     manifest, pair = state.rules.manifest, (state.outermost(firer), state.outermost(target))
-    looker, seen = Figure(start.spot.point, *stature(pair[0])), Figure(end.spot.point, *stature(pair[1]))
-    line = Line(ground_of(state), manifest.sight, looker, seen)
+    start, end = (state.placings[each.id].spot.point for each in pair)
     cover, why = line.cover()
     others = (each for each in state.units.values() if each not in pair and not state.is_unseen(each))
-    screens = (each for each in others if manifest.sight.units_block and _is_between(each, looker.at, seen.at, state))
+    screens = (each for each in others if manifest.sight.units_block and _is_between(each, start, end, state))
     return Measurement(
-        dist(looker.at, seen.at),
+        dist(start, end),
         min(cover, manifest.deepest_cover),
         why,
         line.obstruction(),
         next((each.name for each in screens), ""),
         tuple(each for each in pair if tokens.is_stale(each, state)),
+    )
+
+
+def enemies_by_distance(unit: UnitState, state: BattleState) -> list[UnitState]:
+    """Those that have a token of their own, the nearest first. None, unless the unit is on the map."""
+    if (start := tokens.placing_of(unit, state)) is None:
+        return []
+    enemies = (each for each in state.units.values() if each.side != unit.side and state.outermost(each) is each)
+    placed = (each for each in enemies if tokens.placing_of(each, state))
+    return sorted(placed, key=lambda each: dist(start.spot.point, state.placings[each.id].spot.point))
+
+
+def is_in_sight(looker: UnitState, seen: UnitState, state: BattleState, stature: StatureOf) -> bool:
+    """Whether both are on the map, with no scenery in the way."""
+    line = _line(looker, seen, state, stature)
+    return line is not None and not line.obstruction()
+
+
+def _line(looker: UnitState, seen: UnitState, state: BattleState, stature: StatureOf) -> "Line | None":
+    start, end = tokens.placing_of(looker, state), tokens.placing_of(seen, state)
+    if start is None or end is None:
+        return None
+    from gm_assistant.battle.sight import Figure, Line
+
+    eye = Figure(start.spot.point, *stature(state.outermost(looker)))
+    return Line(
+        ground_of(state), state.rules.manifest.sight, eye, Figure(end.spot.point, *stature(state.outermost(seen)))
     )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.ground import GRAZE, Crossing, Ground, Piece
+from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.terrain import Opacity, SightRules
 from gm_assistant.wording import tenths
@@ -133,6 +134,7 @@ def dead_ground(ground: Ground, rules: SightRules, looker: Figure, corner: Point
     patches: list[Patch] = []
     (x, y), spread = looker.at, 360 / rays
     for bearing in (spread * ray for ray in range(rays)):
+        checkpoint()
         dx, dy = sin(radians(bearing)), -cos(radians(bearing))
         edges = (((corner[0] if dx > 0 else 0) - x, dx), ((corner[1] if dy > 0 else 0) - y, dy))
         furthest = min(gap / rate for gap, rate in edges if abs(rate) > GRAZE) + 1

@@ -77,6 +77,8 @@ class Placing(NamedTuple):
     when: Moment = SET_UP
     trail: tuple[Point, ...] = ()
     """The points that it came by in that phase, from where it began."""
+    since: Moment = SET_UP
+    """From when the token has followed its unit without a break."""
 
 
 class BattleState(Struct, frozen=True):
@@ -290,9 +292,11 @@ class BattleState(Struct, frozen=True):
             return None
         was, spot = self.placings.get(event.unit), self.battle.battlefield.standing(event.spot)
         if was is None or not event.is_measured:
-            return Placing(spot, self.moment)
+            return Placing(spot, self.moment, since=self.moment)
         trail = was.trail if was.when == self.moment else ()
-        return Placing(spot, self.moment, trail if was.spot.point == spot.point else (*trail, was.spot.point))
+        return Placing(
+            spot, self.moment, trail if was.spot.point == spot.point else (*trail, was.spot.point), was.since
+        )
 
     def _left_behind(self, event: events.Linked) -> "BattleState":
         """Those who get off a vehicle, or are split from a unit, begin where it is."""

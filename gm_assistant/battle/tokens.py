@@ -25,7 +25,9 @@ def is_stale(unit: UnitState, state: BattleState) -> bool:
     if HIDDEN in unit.statuses:
         return False
     friends = (each for each in state.units_of(unit.side) if each is unit or HIDDEN not in each.statuses)
-    latest = max(state.placings[each.id].when for each in friends if each.id in state.placings)
+    theirs = (state.placings[each.id] for each in friends if each.id in state.placings)
+    # A token that was itself let slip since then says nothing of this one.
+    latest = max(each.when for each in theirs if each.since <= placing.when or each is placing)
     return latest < _last_chance_to_move(unit.side, state)
 
 

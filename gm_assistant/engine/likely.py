@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from gm_assistant.battle import tokens
+from gm_assistant.battle.measuring import enemies_by_distance, is_in_sight
 from gm_assistant.battle.melees import are_locked
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.units import UnitState
@@ -46,14 +48,16 @@ def fights(at: Position) -> list[Reminder]:
     return [each for each in at.agenda.due if each.procedure and each.other and each.when == at.state.moment]
 
 
-def likely_target(unit: UnitState, procedure: Procedure, at: Position) -> UnitState | None:
+def likely_target(unit: UnitState, procedure: Procedure, at: Position, by_map: bool = False) -> UnitState | None:
     """Of the enemies that it can attack, the one that it is locked with, last attacked, or was last attacked by.
 
     Failing those, the one that its side last attacked or was attacked by. Where it can attack none, one of the rest.
+    With `by_map`, the nearest in sight comes before all but one that it is locked with.
     """
     state = at.state
     friends = state.units_of(unit.side)
     owed = [{each.unit, each.other} for each in fights(at)]
+    nearest = _nearest_in_sight(unit, procedure, at) if by_map else None
 
     def likelihood(enemy: UnitState) -> tuple[int, ...]:
         return (
@@ -61,6 +65,7 @@ def likely_target(unit: UnitState, procedure: Procedure, at: Position) -> UnitSt
             enemy.is_on_table,
             {unit.id, enemy.id} in owed,
             are_locked(unit, enemy),
+            enemy is nearest,
             state.is_fighting(enemy),
             enemy.attacked_by.get(unit.id, -1),
             unit.attacked_by.get(enemy.id, -1),
@@ -69,3 +74,13 @@ def likely_target(unit: UnitState, procedure: Procedure, at: Position) -> UnitSt
         )
 
     return max((each for each in state.units.values() if each.side != unit.side), key=likelihood, default=None)
+
+
+def _nearest_in_sight(unit: UnitState, procedure: Procedure, at: Position) -> UnitState | None:
+    """Of those that it can attack, as far as the map can be believed."""
+    state = at.state
+    if tokens.believed(unit, state) is None:
+        return None
+    believed = (each for each in enemies_by_distance(unit, state) if not tokens.is_stale(each, state))
+    open_to_it = (each for each in believed if not (state.is_unseen(each) or objection(procedure, unit, each, at)))
+    return next((each for each in open_to_it if is_in_sight(unit, each, state, at.game.tracker.stature)), None)

@@ -9,6 +9,7 @@ from gm_assistant.battle.battlefield import Point, Spot
 from gm_assistant.battle.events import Acted, Event, Linked, StatusSet, TokenMoved
 from gm_assistant.battle.measuring import ground_of
 from gm_assistant.battle.route import Allowance, length, route_over
+from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.dice.source import Dice
 from gm_assistant.engine.actions import BattleAction, Taken
@@ -65,7 +66,7 @@ class MoveToken(BattleAction, frozen=True):
         has_gone = was is not None and was.spot.point != self.point
         facing = was.spot.facing if was else deployment.facing_in(self.point, state.battle.battlefield)
         if was and has_gone:
-            facing = _bearing(was.spot.point, self.point)
+            facing = bearing(was.spot.point, self.point)
         spot = Spot(*self.point, facing if self.facing is None else self.facing)
         if OFF_TABLE in unit.statuses:
             yield StatusSet(unit.id, OFF_TABLE, on=False)
@@ -96,14 +97,18 @@ class Deploy(BattleAction, frozen=True):
 
     def taken(self, at: Position, dice: Dice) -> Taken:
         state, name = at.state, at.state.battle.army(self.side).name
-        own = (each for each in state.units_of(self.side) if each.is_on_table and state.outermost(each) is each)
-        waiting = [each.id for each in own if each.id not in state.placings]
-        if not waiting:
+        if not (waiting := waiting_to_deploy(self.side, state)):
             raise UserError(f"Every unit of {name} that is on the table is on the map already.")
         taken = [each.spot.point for each in state.placings.values()]
         spots = deployment.spots(len(waiting), self.side, state.battle.sides, state.battle.battlefield, taken)
         return Taken(f"deployment of {name}", list(map(TokenMoved, waiting, spots)))
 
 
-def _bearing(start: Point, end: Point) -> float:
+def waiting_to_deploy(side: str, state: BattleState) -> list[str]:
+    """The ids of its units that are on the table by themselves, and have no token."""
+    own = (each for each in state.units_of(side) if each.is_on_table and state.outermost(each) is each)
+    return [each.id for each in own if each.id not in state.placings]
+
+
+def bearing(start: Point, end: Point) -> float:
     return round(degrees(atan2(end[0] - start[0], start[1] - end[1]))) % 360 if dist(start, end) else 0

@@ -132,6 +132,10 @@ def _view(window: MainWindow) -> Iterator[Action | Submenu]:
         run, keys = partial(space.turn_to, step), f"Ctrl+{number}"
         return Action(f"step-{step}", f"{VIEW}/Go to", step.caption, run, keys, is_possible, lambda: space.step is step)
 
+    def switch_map() -> None:
+        has_map = not space.place.has_map
+        space.go("map" if has_map else "forces", has_map=has_map)
+
     def naming(name: str) -> list[PaletteItem]:
         name = name.strip()
         return [PaletteItem(name, "Save the layout as this", partial(area.name_layout, name))] if name else []
@@ -147,6 +151,7 @@ def _view(window: MainWindow) -> Iterator[Action | Submenu]:
     yield Action("prep", VIEW, "Prep", space.show_prep, "F3", checked=lambda: space.mode is WindowMode.PREP)
     resume, in_play = lambda: space.resume(space.place.battle), lambda: space.mode is WindowMode.PLAY
     yield Action("play", VIEW, "Play", resume, "F4", lambda: space.session, in_play)
+    yield Action("map", VIEW, "Map beside the calculator", switch_map, "M", in_play, lambda: space.place.has_map)
     yield from (turning(number, step) for number, step in enumerate(Step, 1))
     yield Action("find-rule", VIEW, "Look up a rule", window.find_rule, "F5; Ctrl+F")
     yield Action("next-panel", VIEW, "Go to the next panel", lambda: area.enter_next(window.last_focus), "F6", at_work)

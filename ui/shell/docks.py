@@ -9,7 +9,18 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
 
 from gm_assistant.loading import loaded
 from ui.panels.panel import Panel
-from ui.shell.layouts import NARROW_PLAY, NARROW_PREP, NARROWEST_FOR_THREE, PANELS, PLAY, PREP, Column, Layout
+from ui.shell.layouts import (
+    NARROW_PLAY,
+    NARROW_PLAY_WITH_MAP,
+    NARROW_PREP,
+    NARROWEST_FOR_THREE,
+    PANELS,
+    PLAY,
+    PLAY_WITH_MAP,
+    PREP,
+    Column,
+    Layout,
+)
 from ui.state.steps import Step
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import label
@@ -86,7 +97,7 @@ class DockArea(QMainWindow):
         self._last_revealed: Dock | None = None
         self._extra: Dock | None = None
         """A panel that a locked layout lacks. There is room for one more tab, so each takes the place of the last."""
-        self.is_narrow = False
+        self.is_narrow = self._has_map = False
         self.locked = self._settings.setting("panels") != "unlocked"
         for dock in self.docks.values():
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
@@ -96,7 +107,7 @@ class DockArea(QMainWindow):
 
     def follow(self, mode: WindowMode, step: Step | None) -> None:
         """Shows the layout for them, with its panels up to date."""
-        if (mode, step) != (self.mode, self.step):
+        if (mode, step, self._wants_map(mode)) != (self.mode, self.step, self._has_map):
             self._switch(mode, step)
         for dock in self.docks.values():
             dock.invalidate()
@@ -200,18 +211,24 @@ class DockArea(QMainWindow):
     def _columns(self) -> Layout:
         if self.step:
             return (NARROW_PREP if self.is_narrow else PREP)[self.step]
+        if self._has_map:
+            return NARROW_PLAY_WITH_MAP if self.is_narrow else PLAY_WITH_MAP
         if self.mode is WindowMode.PLAY:
             return NARROW_PLAY if self.is_narrow else PLAY
         return ()
 
     @property
     def _setting(self) -> str:
-        name = f"{self.mode} {self.step}" if self.step else self.mode
+        name = f"{self.mode} {self.step}" if self.step else str(self.mode)
+        name = f"{name} with map" if self._has_map else name
         return f"layout {name} narrow" if self.is_narrow else f"layout {name}"
 
     @property
     def _earlier_layouts(self) -> dict[str, str]:
         return BEFORE_STEPS if self.mode is WindowMode.PREP else {}
+
+    def _wants_map(self, mode: WindowMode) -> bool:
+        return mode is WindowMode.PLAY and self._workspace.place.has_map
 
     def _state(self) -> str:
         return self.saveState(LAYOUT_FORMAT).toBase64().toStdString()
@@ -224,6 +241,7 @@ class DockArea(QMainWindow):
     def _switch(self, mode: WindowMode, step: Step | None) -> None:
         self.save_layout()
         self.mode, self.step, self.is_narrow = mode, step, self._lacks_room
+        self._has_map = self._wants_map(mode)
         if self._columns:
             self.restore(self._settings.setting(self._setting))
         else:

@@ -62,6 +62,15 @@ NARROW_PLAY = (
     _tabs(520, "tracker", "combat", "map", "rules", "generators", "roster"),
 )
 """For a small screen, or large text. The other panels open from the View menu."""
+PLAY_WITH_MAP = (
+    _tabs(530, "map", "forces", "briefing", "timers", "score", "catch-up"),
+    _tabs(520, "combat", "compare", "rules", "generators", "roster"),
+    Column(290, ((13, ("tracker",)), (8, ("log", "dice")))),
+)
+NARROW_PLAY_WITH_MAP = (
+    _tabs(440, "map", "forces", "briefing", "timers", "score", "log"),
+    _tabs(480, "tracker", "combat", "rules", "generators", "dice"),
+)
 
 PREP: dict[Step, Layout] = {
     Step.FORCES: (_tabs(270, "sides"), _tabs(1080, "roster", "rules")),

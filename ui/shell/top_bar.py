@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 UNDO_WIDTH, ROOMY = 210, 1280
 NARROWEST_FOR_PHASES = 1200
-IN_PLAY_ONLY = ("previous-phase", "next-phase")
+IN_PLAY_ONLY = ("map", "previous-phase", "next-phase")
 
 
 class TopBar(QToolBar):
@@ -52,6 +52,7 @@ class TopBar(QToolBar):
             self._button("next-phase", "Next", "primary", "next"),
             self._button("undo", "Undo", icon="undo"),
             self._button("redo", "", icon="redo"),
+            self._button("map", "Map"),
             self._button("hide", "Hide", icon="hide"),
             spacing=4,
         )

@@ -101,7 +101,7 @@ class Matchup:
                 return picked
         if self._owed and self._owed.other:
             return self.units[self._owed.other]
-        if self._at and (guess := likely.likely_target(attacker, self.procedure, self._at)):
+        if self._at and (guess := likely.likely_target(attacker, self.procedure, self._at, self._workspace.keeps_map)):
             return guess
         enemies = (unit for unit in self.units.values() if unit.side != attacker.side)
         return min(enemies, key=lambda unit: self._rank(unit, is_unwanted=False))
@@ -131,8 +131,8 @@ class Matchup:
         if not (at and self.has_target) or any(each.id in STAND_INS for each in self.pair):
             return ""
         if self._owed:
-            return "" if self._owed.other or self._is_target_picked else "The second unit is only a guess."
-        if self.is_melee and not self._is_target_picked and not are_locked(*self.pair):
+            return "" if self._owed.other or self.is_target_picked else "The second unit is only a guess."
+        if self.is_melee and not self.is_target_picked and not are_locked(*self.pair):
             return f"{unit.name} is not in a melee."
         deed = Status(at.state.phase.deed)
         is_spent = unit.did(deed, at.state.moment) and not _may_act(unit.id, at)
@@ -141,13 +141,13 @@ class Matchup:
         return objection(self.procedure, unit, self.target, at)
 
     @property
-    def _is_target_picked(self) -> bool:
+    def is_target_picked(self) -> bool:
         return self._place.target == self.target.id
 
     @property
     def can_apply(self) -> bool:
         """The GM may pick any pair, but a guess must be a possible one."""
-        return self._at is not None and not self.is_idle and (self._is_target_picked or not self.objection)
+        return self._at is not None and not self.is_idle and (self.is_target_picked or not self.objection)
 
     @property
     def roles(self) -> dict[str, str]:
@@ -157,7 +157,7 @@ class Matchup:
         if not self.has_target:
             return {self.subject.id: self.procedure.roles[0]}
         first, second, *_ = *self.procedure.roles, "Target"
-        is_shown = self._is_target_picked or not self.objection
+        is_shown = self.is_target_picked or not self.objection
         return {self.attacker.id: first} | ({self.target.id: second} if is_shown else {})
 
     @property
@@ -176,7 +176,7 @@ class Matchup:
         foe = ""
         if unit is self.attacker and self.has_target:
             foe = self.target.id if self.can_apply else ""
-        elif self._at and (guess := likely.likely_target(unit, self.procedure, self._at)):
+        elif self._at and (guess := likely.likely_target(unit, self.procedure, self._at, self._workspace.keeps_map)):
             foe = "" if self._at.state.is_unseen(guess) else guess.id
         return sorted((each for each in orders if each.verb and each.foe in ("", foe)), key=lambda each: not each.foe)
 
@@ -195,7 +195,7 @@ class Matchup:
     def _target_kept_by(self, unit: UnitState) -> str:
         """One that the GM picked, unless there is something new against it."""
         against = objection(self.procedure, unit, self.target, self._at) if self._at else ""
-        return self.target.id if self._is_target_picked and against in ("", self.objection) else ""
+        return self.target.id if self.is_target_picked and against in ("", self.objection) else ""
 
     def _opponent_of(self, enemy: UnitState) -> UnitState:
         """An enemy in another melee opens that one, unless the GM has just picked a unit to send against it."""

@@ -17,7 +17,7 @@ from gm_assistant.app.rosters import Force
 from gm_assistant.battle.events import Rolled
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.setup import Battle
-from gm_assistant.battle.turn import Moment
+from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
 from gm_assistant.plugin.game import Game
@@ -79,6 +79,10 @@ class Place(Struct, frozen=True):
     """The ref of the generator or table that was last asked for."""
     system: str = ""
     """The game, where nothing that is open says which."""
+    has_map: bool = False
+    """Whether Play has the map beside the calculator."""
+    mapped: str = ""
+    """The last battle in which the GM picked a unit on the map."""
 
 
 class PlaceChanges(TypedDict, total=False):
@@ -102,6 +106,8 @@ class PlaceChanges(TypedDict, total=False):
     reminder: str
     generator: str
     system: str
+    has_map: bool
+    mapped: str
 
 
 FOLLOWING = PlaceChanges(attacker="", target="", subject="", procedure="", task="")
@@ -251,6 +257,14 @@ class Workspace(QObject):
     @property
     def session_in_play(self) -> BattleSession | None:
         return self.session if self.place.mode is WindowMode.PLAY else None
+
+    @property
+    def keeps_map(self) -> bool:
+        """Whether the GM uses the map in this battle. Until then, a set-up that came with it decides nothing."""
+        if (session := self.session_in_play) is None:
+            return False
+        is_touched = any(each.when != SET_UP for each in session.state.placings.values())
+        return is_touched or self.place.has_map or self.place.mapped == session.id
 
     @property
     def scenario(self) -> Scenario | None:

@@ -151,7 +151,7 @@ class MapView(QWidget):
     @property
     def _room(self) -> QRectF:
         """Inside the figures of the grid."""
-        return QRectF(self.rect()).adjusted(EDGE, EDGE, -2, -2)
+        return QRectF(self.rect()).adjusted(EDGE, EDGE, -EDGE / 2, -EDGE / 2)
 
     def _describe(self) -> None:
         titles = ", ".join(item.title for item in self.battlefield.marks)

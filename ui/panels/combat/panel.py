@@ -1,6 +1,7 @@
 """Two units and a procedure: what to roll, the odds, and the result to apply."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import groupby
 
@@ -11,9 +12,10 @@ from gm_assistant.battle.events import Rolled
 from gm_assistant.combat.form import INCHES, ONCE, Form, answered
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.engine.actions import Apply
-from gm_assistant.plugin.calculation import Calculation, Outcome, Span
-from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.plugin.calculation import Calculation, Grid, Outcome, Span
+from gm_assistant.rules.situation import Cover
 from ui.panels.combat.firing_table import table_of
+from ui.panels.combat.map_bar import MapBar
 from ui.panels.combat.melee_bar import MeleeBar, melee_menu
 from ui.panels.combat.move_bar import MoveBar
 from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
@@ -39,7 +41,6 @@ class CombatPanel(Panel):
         self._subject: object = None
         self._drawn: object = None
         self._settings: dict[str, int] = {}
-        self._situation = Situation()
         self._overruling = ""
         self._calculation = Calculation()
 
@@ -56,13 +57,16 @@ class CombatPanel(Panel):
         units = self._attacker, self._swap, self._target, self._skip, self._join, self._edit, self._more
         self._units = frame(row(*units, spacing=4))
         self._caution = label(look="objection", wrap=True)
+        self._map = MapBar(self.workspace, self.redraw)
         self._melee, self._move = MeleeBar(self.workspace), MoveBar(self.workspace)
         self._body, self._odds, self._outlook = Recycler(column(spacing=4)), OddsView(), OddsView(is_slow=True)
         self._result = ResultBar(self.workspace, self._apply)
         middle = column(self._melee, self._move, self._body, self._outlook, self._odds, STRETCH, spacing=4)
         middle.setStretch(middle.indexOf(self._odds), 100)
         choosing = row(self._likely, Stretched(self._others), spacing=4)
-        return column(choosing, self._units, self._caution, Stretched(scrolling(middle)), self._result, spacing=4)
+        return column(
+            choosing, self._units, self._caution, self._map, Stretched(scrolling(middle)), self._result, spacing=4
+        )
 
     @property
     def _matchup(self) -> Matchup:
@@ -79,7 +83,9 @@ class CombatPanel(Panel):
         given, self.workspace.situation = self.workspace.situation, None
         is_same = subject == self._subject and given is None
         if not is_same:
-            self._subject, self._settings, self._situation, self._overruling = subject, {}, given or Situation(), ""
+            self._subject, self._settings, self._overruling = subject, {}, ""
+        self._map.follow((scene.attacker.id, scene.target.id, turn), subject, given)
+        self._map.show_reading()
         owed = (
             [each.key for each in matchup.session.agenda.due if each.unit == scene.target.id] if matchup.session else []
         )
@@ -93,9 +99,10 @@ class CombatPanel(Panel):
             matchup.is_idle and _is_owing(matchup),
             matchup.can_apply,
             matchup.is_moving,
+            self._map.denies_sight,
         )
         if (
-            drawn := (subject, scene.attacker, scene.target, dict(self._settings), self._situation, view)
+            drawn := (subject, scene.attacker, scene.target, dict(self._settings), self._map.situation, view)
         ) != self._drawn:
             self._drawn = drawn
             self._calculation = calculation = self._draw(matchup)
@@ -137,7 +144,7 @@ class CombatPanel(Panel):
         self._caution.show_text("" if matchup.is_idle or matchup.is_moving else _caution(matchup))
 
     def _draw(self, matchup: Matchup) -> Calculation:
-        scene, form = replace(matchup.scene, situation=self._situation), Form(self._settings)
+        scene, form = replace(matchup.scene, situation=self._map.situation), Form(self._settings)
         needed = (scene.target,) if matchup.procedure.fallen_may_act else (scene.attacker, scene.target)
         if matchup.is_idle:
             calculation = Calculation(notes=(IDLE.format(DUE if _is_owing(matchup) else NOTHING_DUE),))
@@ -145,6 +152,10 @@ class CombatPanel(Panel):
             calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
         else:
             calculation = matchup.procedure.calculate(scene, form)
+            if self._map.denies_sight and calculation.resolver is None:
+                # The map only advises, so its word alone never leaves the GM with nothing to roll.
+                scene, form = replace(scene, situation=replace(scene.situation, in_sight=True)), Form(self._settings)
+                calculation = matchup.procedure.calculate(scene, form)
         self._more.setEnabled(any(each.is_rare for each in form.inputs))
         self._body.present(self._parts(calculation, form))
         unit_colours = {unit.id: matchup.colours[unit.side] for unit in (scene.attacker, scene.target)}
@@ -179,8 +190,8 @@ class CombatPanel(Panel):
             yield Showing(Notes, (not (calculation.grid or calculation.strips),), (notes,))
 
     def _set(self, key: str, value: int) -> None:
-        if situation := answered(self._situation, key, int(value)):
-            self._situation = situation
+        if situation := answered(self._map.situation, key, int(value)):
+            self._map.overrule(situation)
         else:
             self._settings[key] = int(value)
         self.redraw()
@@ -191,8 +202,11 @@ class CombatPanel(Panel):
         self.redraw()
 
     def _pick_situation(self, span: Span | None, cover: Cover) -> None:
-        inches = span.inches if span else self._situation.inches
-        self._situation, self._overruling = replace(self._situation, inches=inches, cover=cover), ""
+        """A measured range stays while the cell is in its own row."""
+        grid, was = self._calculation.grid, self._map.situation
+        inches = span.inches if span and not (grid and _is_in(span, grid, was.inches)) else was.inches
+        self._map.overrule(replace(was, inches=inches, cover=cover))
+        self._overruling = ""
         self.redraw()
 
     def _overrule(self, target: TargetNumber) -> None:
@@ -206,6 +220,11 @@ class CombatPanel(Panel):
         matchup = self._matchup
         self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
         matchup.apply(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls))
+
+
+def _is_in(span: Span, grid: Grid, inches: Fraction | None) -> bool:
+    """A distance beyond the grid's last row is in none."""
+    return inches is not None and span == grid.spans[grid.span] and (span.inches is None or inches <= span.inches)
 
 
 def _is_owing(matchup: Matchup) -> bool:

@@ -33,6 +33,7 @@ from ui.widgets.basics import STRETCH, button, column, menu_button, row
 from ui.widgets.events import ENTER, reported
 from ui.widgets.marks import paint_mark, width_of
 from ui.widgets.theme import Colours, font
+from ui.widgets.unit_drag import drag_unit
 
 HEIGHT, PIP, SMALL_PIP, PIPS_IN_A_LINE = 36, 24, 19, 6
 BUTTONS = 80
@@ -104,6 +105,14 @@ class UnitRow(QWidget):
             self._session().do(Restore(model.id))
         else:
             self._wound(model.id)
+
+    @reported()
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Dragged well out of its row, the unit goes to the map."""
+        is_away = not self.rect().adjusted(0, -HEIGHT, 0, HEIGHT).contains(event.position().toPoint())
+        if is_away and event.buttons() == Qt.MouseButton.LeftButton and self.look.unit.is_in_play:
+            self._workspace.go("map")
+            drag_unit(self.window(), self.look.unit.id)
 
     @reported()
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -12,8 +12,11 @@ from gm_assistant.battle.known_tokens import Token, every_token
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.moves import Deploy, LiftToken, MoveToken
 from gm_assistant.engine.position import Position
+from gm_assistant.plugin.printables import Role
 from gm_assistant.scenarios.battle_setup import battle_on_paper, with_spots
 from ui.state.workspace import Workspace
+
+FACED = Role.VEHICLE, Role.FLYER, Role.WALKER
 
 
 class Board:
@@ -28,12 +31,19 @@ class Board:
     def every_token(self) -> list[Token]:
         """Last-seen markers first, since they lie beneath."""
         every = every_token(GM, self.state, self.game.seen_as, self.game.tracker.stature)
-        return sorted(every, key=lambda each: each.last_seen is None)
+        return sorted(map(self._faced, every), key=lambda each: each.last_seen is None)
 
     @cached_property
     def tokens(self) -> dict[str, Token]:
         """By unit, on the map or not."""
         return {each.id: each for each in self.every_token if each.last_seen is None}
+
+    def can_place(self, unit_id: str) -> bool:
+        """In Play that brings a unit on, or off its vehicle. In Prep it must begin on the table by itself."""
+        if unit_id not in self.tokens:
+            return False
+        unit = self.state.units[unit_id]
+        return self.session is not None or (unit.is_on_table and self.state.outermost(unit) is unit)
 
     def do(self, action: MoveToken | LiftToken | Deploy) -> None:
         if self.session:
@@ -60,6 +70,11 @@ class Board:
     def lay_out(self, step: str, change: Callable[[Battlefield], Battlefield]) -> None:
         """Only in Prep."""
         self._workspace.edit_scenario(step, lambda was: replace(was, battlefield=change(was.battlefield)))
+
+    def _faced(self, token: Token) -> Token:
+        """A bike has a facing too, though to sight it is no bigger than a trooper."""
+        models = (run[0] for run in self.state.units[token.id].runs)
+        return token._replace(is_vehicle=token.is_vehicle or any(self.game.role(each) in FACED for each in models))
 
 
 def board_of(workspace: Workspace) -> Board | None:

@@ -3,7 +3,16 @@
 from math import dist
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QWheelEvent,
+)
 
 from gm_assistant.battle.battlefield import Battlefield, Point
 from gm_assistant.battle.known_tokens import Token
@@ -12,6 +21,7 @@ from ui.panels.map.tool import Tool
 from ui.widgets.events import reported
 from ui.widgets.map_painter import paint_shape
 from ui.widgets.map_view import MapView
+from ui.widgets.unit_drag import unit_in
 
 SLIP = 5
 """How many pixels a click may move without becoming a drag."""
@@ -33,6 +43,7 @@ class MapCanvas(MapView):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
+        self.setAcceptDrops(True)
         self.tools: list[Tool] = []
         self.in_hand: Tool | None = None
         """The one that has the keys, and whose details show."""
@@ -110,6 +121,28 @@ class MapCanvas(MapView):
             taker.click(self._held)
         elif self._is_left and not self._is_dragging:
             self.take_up(None)
+
+    @reported()
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self._taker = next((tool for tool in self.tools if tool.receive(unit_in(event.mimeData()))), None)
+        event.setAccepted(self._taker is not None)
+
+    @reported()
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if self._taker:
+            self._taker.drag(self.on_table(event.position()))
+
+    @reported()
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        if self._taker:
+            self._taker.abandon()
+
+    @reported()
+    def dropEvent(self, event: QDropEvent) -> None:
+        if self._taker:
+            event.accept()
+            self.setFocus()
+            self._taker.drop(self.on_table(event.position()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH / 2), event.position())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.audience import EVERYONE
@@ -13,7 +14,7 @@ from ui.panels.map.canvas import TURN
 from ui.panels.map.terrain_form import TerrainForm
 from ui.widgets import measures
 from ui.widgets.audience import AudienceChips
-from ui.widgets.basics import STRETCH, Stretched, button, column, label, row
+from ui.widgets.basics import Stretched, button, column, label, row
 from ui.widgets.inputs import Choice, Field, decimal, distance
 
 FIGURES = {
@@ -42,7 +43,8 @@ class MapItemInspector(QWidget):
         self._figures = {key: Field(words, "", partial(self._typed, key)) for key, (words, *_) in FIGURES.items()}
         captioned = (column(label(FIGURES[key][0], "small"), field, spacing=0) for key, field in self._figures.items())
         turn = button("", lambda: on_change(turned(self._item, TURN)), icon="redo", name="Turn it")
-        figures = row(*map(Stretched, captioned), column(STRETCH, turn), spacing=4)
+        figures = row(*map(Stretched, captioned), turn, spacing=4)
+        figures.setAlignment(turn, Qt.AlignmentFlag.AlignBottom)
         self._terrain = TerrainForm(lambda terrain: self._change(terrain=terrain))
         self._readers = AudienceChips(lambda audience: self._change(audience=audience))
         self._reveal = button("Reveal", lambda: self._change(audience=(EVERYONE,)), "primary")

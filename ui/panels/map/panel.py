@@ -8,17 +8,18 @@ from PySide6.QtWidgets import QBoxLayout, QLayout
 
 from ui.panels.map.board import board_of
 from ui.panels.map.canvas import ZOOM_STEP, MapCanvas
+from ui.panels.map.line_of_fire import LineOfFire
 from ui.panels.map.ruler import Ruler
 from ui.panels.map.scenery_tool import SceneryTool
 from ui.panels.map.table_tool import TableTool
+from ui.panels.map.token_tool import TokenTool
 from ui.panels.map.tool import Tool
 from ui.panels.panel import NO_SCENARIO, Panel
-from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, label, menu_button, row, scrolling, toggle
+from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, menu_button, row, scrolling, toggle
 
-TOOLS: tuple[type[Tool], ...] = (Ruler, SceneryTool, TableTool)
+TOOLS: tuple[type[Tool], ...] = (Ruler, TokenTool, LineOfFire, SceneryTool, TableTool)
 """In the order that they are offered a press."""
-HINT = "Click a piece of scenery to change it. The wheel zooms, and a drag on open ground pans."
-SIDE_WIDTH, FOOT_HEIGHT, WIDE = 370, 214, 900
+SIDE_WIDTH, FOOT_HEIGHT, WIDE = 400, 230, 900
 
 
 class MapPanel(Panel):
@@ -29,7 +30,6 @@ class MapPanel(Panel):
         canvas.tools = [tool(canvas, self.workspace) for tool in TOOLS]
         canvas.tool_changed.connect(self.redraw)
         self._subject = ""
-        self._hint = label(HINT, "muted", wrap=True)
         tools = row(
             menu_button("Add to the map", self._additions, "Add", "add"),
             *(each for tool in canvas.tools for each in tool.buttons),
@@ -39,8 +39,8 @@ class MapPanel(Panel):
             button("Fit", canvas.fit, name="Fit the table"),
             spacing=4,
         )
-        details = (tool.details for tool in canvas.tools if tool.details)
-        self._beside = scrolling(column(*details, self._hint, STRETCH))
+        details = (Stretched(tool.details, int(tool.is_usual)) for tool in canvas.tools if tool.details)
+        self._beside = scrolling(column(*details, STRETCH))
         self._body = column(Stretched(canvas), self._beside)
         return column(tools, Stretched(self._body))
 
@@ -60,8 +60,7 @@ class MapPanel(Panel):
             tool.refresh()
         for tool in canvas.tools:
             if tool.details:
-                tool.details.setVisible(tool.is_in_hand)
-        self._hint.setVisible(canvas.in_hand is None)
+                tool.details.setVisible(tool.is_in_hand or (tool.is_usual and canvas.in_hand is None))
         return None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -70,7 +69,7 @@ class MapPanel(Panel):
         is_wide = self.width() >= WIDE
         self._body.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
         self._beside.setMinimumSize(
-            SIDE_WIDTH if is_wide else 0, 0 if is_wide else min(FOOT_HEIGHT, self.height() // 3)
+            SIDE_WIDTH if is_wide else 0, 0 if is_wide else min(FOOT_HEIGHT, self.height() * 2 // 5)
         )
         self._beside.setMaximumSize(
             SIDE_WIDTH if is_wide else self.width(), self.height() if is_wide else self._beside.minimumHeight()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtWidgets import QSizePolicy
 
 from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_TABLE, Battlefield
 from gm_assistant.dice.source import SeededDice
@@ -21,6 +22,7 @@ class TableTool(Tool):
         self._edges = [Field(f"Table {edge}", "", partial(self._resize, edge), width=52) for edge in ("width", "depth")]
         size = row(self._edges[0], label("×", "muted"), self._edges[1], label(measures.unit().sign, "muted"), spacing=3)
         self.buttons = [frame(row(menu_button("Scenery", self._scenery, "Scenery", "dice"), size))]
+        self.buttons[0].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def refresh(self) -> None:
         field = self.board.battlefield

@@ -29,7 +29,7 @@ class TerrainForm(QWidget):
         self._reset = button("As usual", lambda: on_change(None), "quiet", name="Back to the game's usual terrain")
         cover, opacity, going = _captioned(self._cover), _captioned(self._opacity), _captioned(self._going)
         choices = row(
-            _captioned(self._height), Stretched(cover, 5), Stretched(opacity, 4), Stretched(going, 6), spacing=4
+            _captioned(self._height), Stretched(cover, 6), Stretched(opacity, 5), Stretched(going, 7), spacing=4
         )
         self.setLayout(column(choices, row(Stretched(self._meaning), self._reset), spacing=2))
 

@@ -22,6 +22,9 @@ class Tool:
     The canvas offers a press to each tool in turn. The one that takes it gets the click or the drag that follows.
     """
 
+    is_usual = False
+    """Whether its details show while no tool is in hand."""
+
     def __init__(self, canvas: "MapCanvas", workspace: Workspace) -> None:
         self.canvas, self.workspace = canvas, workspace
         self.buttons: list[QWidget] = []
@@ -54,6 +57,10 @@ class Tool:
         """Says whether it takes the press."""
         return False
 
+    def receive(self, unit_id: str) -> bool:
+        """A unit is dragged in from a list. Says whether it takes that drag."""
+        return False
+
     def click(self, at: Point) -> None:
         """The press ended where it began."""
 
@@ -62,6 +69,9 @@ class Tool:
 
     def drop(self, at: Point) -> None:
         """The drag has ended."""
+
+    def abandon(self) -> None:
+        """The drag has left the map."""
 
     def hover(self, at: Point) -> None:
         """The pointer moves with no button down, while this is in hand."""

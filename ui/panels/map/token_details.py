@@ -1,0 +1,85 @@
+"""What shows beside the map while no scenery is chosen: the unit in hand, and the tray."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from gm_assistant.battle.known_tokens import Token
+from gm_assistant.engine.moves import Deploy, waiting_to_deploy
+from ui.panels.map.board import Board
+from ui.panels.map.canvas import TURN
+from ui.panels.map.move_words import whereabouts
+from ui.panels.map.tray import Listed, Tray
+from ui.widgets.basics import STRETCH, Elided, Stretched, button, column, frame, label, rename, row, set_look, toggle
+from ui.widgets.flow import Flow
+from ui.widgets.recycler import Chip, Recycler, Showing
+
+WORDS_HEIGHT = 48
+
+
+class Commands(NamedTuple):
+    """What the buttons do."""
+
+    pick: Callable[[str], object]
+    carry: Callable[[bool], object]
+    turn: Callable[[float], object]
+    confirm: Callable[[], object]
+    lift: Callable[[], object]
+    show_sight: Callable[[bool], object]
+    deploy: Callable[[Deploy], object]
+
+
+class TokenDetails(QWidget):
+    """Its parts keep their heights, so that the tray stays still between the two ends of a click."""
+
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        self._commands, self._sides = commands, dict[str, str]()
+        self._name, self._words = Elided(look="strong"), label(wrap=True)
+        self._words.setFixedHeight(WORDS_HEIGHT)
+        self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._carry = toggle("Move", False, commands.carry, look="")
+        self._turns = [
+            button("", partial(commands.turn, -TURN), icon="undo", name="Turn it left"),
+            button("", partial(commands.turn, TURN), icon="redo", name="Turn it right"),
+        ]
+        self._confirm, self._lift = button("Still there", commands.confirm), button("Lift", commands.lift)
+        self._sight = toggle("Sight", False, commands.show_sight, look="")
+        self._sight.setAccessibleName("What can this unit see?")
+        buttons = self._confirm, self._carry, *self._turns, self._sight, self._lift
+        heading = frame(row(Stretched(self._name), *buttons, spacing=4))
+        heading.setFixedHeight(32)
+        self._deploying, self._tray = Recycler(Flow()), Tray(commands.pick)
+        self.setLayout(column(heading, self._words, Stretched(self._tray, 100), self._deploying, STRETCH, spacing=3))
+
+    def show_units(self, board: Board, chosen: Token | None, is_carried: bool, shows_sight: bool) -> None:
+        waiting = {side: waiting_to_deploy(side, board.state) for side in board.battle.sides}
+        first = {unit for units in waiting.values() for unit in units}
+        in_order = sorted(board.tokens.values(), key=lambda each: each.id not in first)
+        self._tray.show_units(
+            [Listed(each, whereabouts(each, board)) for each in in_order], chosen.id if chosen else ""
+        )
+        names = board.battle.side_names.items()
+        self._sides = {f"Deploy {name}": side for side, name in names if waiting[side]}
+        self._deploying.present(Showing(Chip, (self._deploy, ""), (title,)) for title in self._sides)
+        is_placed = bool(chosen and chosen.spot)
+        self._name.setText(chosen.name if chosen else "Units")
+        rename(self._carry, "Move" if is_placed else "Place")
+        self._carry.setVisible(bool(chosen and board.can_place(chosen.id)))
+        self._carry.setChecked(is_carried)
+        self._confirm.setVisible(bool(chosen and chosen.is_stale))
+        for each in self._turns:
+            each.setVisible(bool(chosen and chosen.is_vehicle and is_placed))
+        self._sight.setVisible(is_placed)
+        self._sight.setChecked(shows_sight)
+        self._lift.setVisible(is_placed)
+
+    def say(self, words: str, is_warning: bool = False) -> None:
+        self._words.setText(words)
+        set_look(self._words, "objection" if is_warning else "muted")
+
+    def _deploy(self, title: str) -> None:
+        self._commands.deploy(Deploy(self._sides[title]))
