@@ -81,6 +81,19 @@ class MoveToken(BattleAction, frozen=True):
                 yield Acted(unit.id, Status(state.phase.deed), is_told=False)
 
 
+class StillThere(BattleAction, frozen=True):
+    """Confirms that units stand where their tokens do."""
+
+    units: tuple[str, ...]
+
+    def taken(self, at: Position, dice: Dice) -> Taken:
+        placed = [each for each in self.units if each in at.state.placings]
+        who = at.state.units[placed[0]].name if len(placed) == 1 else f"{len(placed)} units"
+        return Taken(
+            f"{who} on the map", [TokenMoved(each, at.state.placings[each].spot, is_measured=False) for each in placed]
+        )
+
+
 class LiftToken(BattleAction, frozen=True):
     """Takes a unit's token off the map. The unit stays in the battle."""
 

@@ -1,6 +1,6 @@
 """A map as plain shapes, which the screen and the page both draw. Patterns make it read without colour."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import ceil, pi, sin
 from typing import NamedTuple
 
@@ -92,11 +92,18 @@ def shapes(item: MapItem, colours: Mapping[str, str]) -> list[MapShape]:
 
 
 def captions(
-    battlefield: Battlefield, sides: Mapping[str, str], measure: Callable[[str], tuple[float, float]]
+    battlefield: Battlefield,
+    sides: Mapping[str, str],
+    measure: Callable[[str], tuple[float, float]],
+    taken: Sequence[Caption] = (),
 ) -> list[Caption]:
-    """Each goes on its item if it fits there, or else beside it, clear of the others. `measure` gives inches."""
+    """Each goes on its item if it fits there, or else beside it, clear of the others and of what is `taken`.
+
+    `measure` gives inches.
+    """
     placed: list[Caption] = []
     tokens = [_bounds(item) for item in battlefield.marks if item.sort in (MapItemKind.UNIT, MapItemKind.OBJECTIVE)]
+    tokens += taken
     for item in reversed(battlefield.in_layers()):
         is_open = EVERYONE in item.audience
         if text := item.label if is_open else f"{item.title} [{audience_name(item.audience, sides)}]":

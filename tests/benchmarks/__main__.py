@@ -9,7 +9,18 @@ from pathlib import Path
 
 from tests.support import LAPTOP
 
-BENCHMARKS = ("start", "search", "catalogue", "odds", "generators", "tracker", "printing", "importing", "library")
+BENCHMARKS = (
+    "start",
+    "search",
+    "catalogue",
+    "odds",
+    "generators",
+    "tracker",
+    "map",
+    "printing",
+    "importing",
+    "library",
+)
 
 os.environ.setdefault("QT_QPA_PLATFORM", LAPTOP)
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")

@@ -7,8 +7,9 @@ from gm_assistant.battle import deployment, tokens
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.events import Linked
 from gm_assistant.battle.side_view import known_units
-from gm_assistant.engine.actions import Finish, SplitOff
-from gm_assistant.engine.moves import Deploy, LiftToken
+from gm_assistant.engine.actions import Finish, Jump, SplitOff
+from gm_assistant.engine.likely import likely_target
+from gm_assistant.engine.moves import Deploy, LiftToken, StillThere
 from gm_assistant.errors import UserError
 from gm_assistant.rules.status import ABOARD
 from tests.battles import battle, go_to, lose, set_status, words
@@ -96,10 +97,14 @@ def test_a_position_is_believed_only_while_the_map_is_kept_up(session):
     go_to(session, 1, "orks", "shooting")
     assert stale() == ["Ork squad 2"]
 
+    session.do(StillThere((unit_named(session, "Thrugg").id,)))
+    assert stale() == ["Ork squad 2"]
+    session.do(StillThere((unit_named(session, "Ork squad 2").id,)))
     go_to(session, 2, "orks", "movement")
     place(session, "Thrugg", 68, 22)
     go_to(session, 2, "orks", "shooting")
     assert stale() == []
+    assert tokens.is_stale(unit_named(session, "Ork squad 3"), session.state)
 
     go_to(session, 2, "orks", "reserves")
     session.do(Finish(unit_named(session, "Ork squad 2").id))
@@ -150,3 +155,26 @@ def test_moving_a_hidden_unit_changes_nothing_that_the_enemy_knows(session):
     place(session, "Cantor", 34, 21)
     lose(session, "Sentry 1")
     assert known() == before
+
+
+@pytest.mark.parametrize(
+    ("system", "members", "phase"),
+    [
+        ("rogue_trader", ("Marine", "bolter"), "shooting"),
+        ("beamstrike", ("Regular LA", "Laser rifle"), "fire"),
+        ("star_wars", ("Stormtrooper", "Imperial blaster rifle"), "shooting"),
+    ],
+)
+def test_the_likely_target_is_the_nearest_enemy_in_sight(app, system, members, phase):
+    game, spots = app.registry.game(system), {"Far": (10, 40), "Screened": (20, 20), "Near": (10, 8)}
+    units = [[unit(model(game, *members), name=name) for name in names] for names in (["Firer"], spots)]
+    session = battle(app, *units, system=system, battlefield=table(piece("building", 15, 20, 4, 4)))
+    session.do(Jump(next(each for each in session.state.schedule.played(1) if each.phase == phase)))
+    for name, point in (spots | {"Firer": (10, 20)}).items():
+        place(session, name, *point)
+    [shooting] = [each for each in game.procedures() if each.name == "Shooting"]
+
+    def likely(by_map):
+        return likely_target(unit_named(session, "Firer"), shooting, session.position, by_map).name
+
+    assert (likely(by_map=True), likely(by_map=False)) == ("Near", "Far")

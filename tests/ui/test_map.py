@@ -2,9 +2,10 @@ import re
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
-from tests.ui.driver import LEFT
+from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.terrain import Going, Opacity, Terrain
+from tests.ui.map_hands import drag
 from ui.panels.map.scenery_tool import STALK
 
 
@@ -13,15 +14,6 @@ def mapping(gm):
     gm.click("New scenario")
     gm.tab("Map")
     return gm
-
-
-def drag(gm, start, end):
-    canvas = gm.find("Battlefield")
-    start, end = (canvas.on_screen(point).toPoint() for point in (start, end))
-    QTest.mousePress(canvas, LEFT, pos=start)
-    QTest.mouseMove(canvas, end)
-    QTest.mouseRelease(canvas, LEFT, pos=end)
-    gm.settle()
 
 
 def test_a_mark_is_placed_sized_turned_and_labelled_and_each_step_undoes(mapping):
@@ -71,3 +63,38 @@ def test_in_play_a_hidden_mark_is_moved_and_revealed(playing):
     gm.key("H")
     [jewels] = [each for each in gm.find("Battlefield", gm.window.cover).battlefield.marks if each.label == "Jewels"]
     assert (jewels.x, jewels.y) == (60, 30)
+
+
+def test_terrain_is_edited_in_the_words_of_the_game_and_in_centimetres(mapping):
+    gm = mapping
+    gm.command("distances-centimetres")
+    gm.menu("Add to the map", "Wood")
+
+    def wood():
+        return gm.workspace.scenario.battlefield.marks[0]
+
+    assert [gm.find(each).currentText() for each in ("Cover", "Opacity", "Going")] == [
+        "Soft cover",
+        "Dense",
+        "Difficult",
+    ]
+    assert (gm.find("Table width").text(), gm.find("Height").text()) == ("182.9", "7.6")
+    gm.choose("Cover", "Hard cover")
+    gm.type("Height", "12.7")
+    gm.type("Width", "25.4")
+    assert (wood().width, wood().terrain) == (10, Terrain(5, Cover.HARD, Opacity.DENSE, Going.DIFFICULT))
+    gm.click("Back to the game's usual terrain")
+    assert wood().terrain is None
+    gm.command("distances-inches")
+
+
+def test_zooming_keeps_the_ground_under_the_pointer_and_a_drag_on_open_ground_pans(mapping):
+    canvas = mapping.find("Battlefield")
+    fitted, pointer = canvas.scale, canvas.on_screen((30, 20))
+
+    canvas.zoom_by(3, pointer)
+    assert (canvas.scale, *canvas.on_table(pointer)) == pytest.approx((3 * fitted, 30, 20), abs=0.05)
+    drag(mapping, (34, 22), (30, 20))
+    assert canvas.on_table(pointer) == pytest.approx((34, 22), abs=0.1)
+    mapping.click("Fit the table")
+    assert canvas.on_screen((30, 20)) == pointer

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gm_assistant.battle.battlefield import Battlefield, Point, Spot
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.scenarios import map_shapes, token_shapes
-from gm_assistant.scenarios.map_shapes import Drawing
+from gm_assistant.scenarios.map_shapes import Caption, Drawing
 from ui.widgets import measures
 from ui.widgets.map_painter import Projection, blank_picture, paint_drawing, paint_label, paint_shape
 from ui.widgets.theme import colours, font
@@ -48,6 +48,8 @@ class MapView(QWidget):
         self._centre: Point = (0, 0)
         self._sides: Mapping[str, str] = {}
         self._scenery: Scenery | None = None
+        self._captions: list[Caption] = []
+        self._captioned: object = None
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
         self._settling.timeout.connect(self.update)
 
@@ -133,6 +135,7 @@ class MapView(QWidget):
     def draw(self, painter: QPainter) -> None:
         """All that lies on the scenery."""
         painter.setClipRect(self.table_box & self._room)
+        self._draw_captions(painter)
         self.draw_under_tokens(painter)
         painter.setClipping(False)
         projection, radius = self.projection, self.token_radius
@@ -175,6 +178,7 @@ class MapView(QWidget):
         corners = (
             now.on_screen(was.projection.on_table(each)) for each in (QPointF(), QRectF(self.rect()).bottomRight())
         )
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setClipRect(self.table_box & self._room)
         painter.fillRect(self.table_box, QColor(map_shapes.GROUND))
         painter.drawPixmap(QRectF(*corners), was.picture, QRectF(was.picture.rect()))
@@ -188,24 +192,27 @@ class MapView(QWidget):
         for item in field.in_layers():
             for shape in map_shapes.shapes(item, self.side_colours):
                 paint_shape(painter, shape, projection)
-        self._draw_captions(painter, field)
         painter.setClipping(False)
         painter.setPen(QPen(QColor(colours().muted), 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(table)
 
-    def _draw_captions(self, painter: QPainter, field: Battlefield) -> None:
+    def _draw_captions(self, painter: QPainter) -> None:
+        """They make way for the tokens, so they are no part of the picture of the scenery."""
         painter.setFont(font(LABEL_SIZE))
-        metrics, scale = painter.fontMetrics(), self.scale
+        metrics, scale, reach = painter.fontMetrics(), self.scale, 1.3 * self.token_radius / self.scale
 
         def measure(text: str) -> tuple[float, float]:
             return min(metrics.horizontalAdvance(text) + 8, WIDEST_LABEL) / scale, metrics.height() / scale
 
-        for each in map_shapes.captions(field, self._sides, measure):
-            box = QRectF(0, 0, each.width * scale, each.height * scale).translated(
-                self.on_screen((each.left, each.top))
-            )
-            paint_label(painter, box, metrics.elidedText(each.text, Qt.TextElideMode.ElideMiddle, WIDEST_LABEL - 6))
+        if (grounds := (self.drawn(), self._sides, self.tokens, scale)) != self._captioned:
+            spots = (each.spot for each in self.tokens if each.spot)
+            taken = [Caption("", each.x - reach, each.y - reach, 2 * reach, 2.4 * reach) for each in spots]
+            self._captioned, self._captions = grounds, map_shapes.captions(self.drawn(), self._sides, measure, taken)
+        projection = self.projection
+        for text, left, top, width, height in self._captions:
+            box = QRectF(0, 0, width * scale, height * scale).translated(projection.on_screen((left, top)))
+            paint_label(painter, box, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, WIDEST_LABEL - 6))
 
     def _draw_grid(self, painter: QPainter, table: QRectF) -> None:
         painter.setFont(font(10))

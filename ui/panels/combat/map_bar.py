@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle import tokens
 from gm_assistant.battle.state import BattleState
-from gm_assistant.engine.moves import MoveToken
+from gm_assistant.engine.moves import StillThere
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.wording import listed, tenths
 from ui.state.map_reading import Reading, reading_of
@@ -129,6 +129,4 @@ class MapBar(QWidget):
 
     def _still_there(self) -> None:
         if (session := self._workspace.session_in_play) and self._reading:
-            stale, placings = self._reading.found.stale, session.state.placings
-            moves = {each.id: MoveToken(each.id, placings[each.id].spot.point) for each in stale}
-            session.do_all(f"{listed([each.name for each in stale])} on the map", moves.values())
+            session.do(StillThere(tuple(each.id for each in self._reading.found.stale)))

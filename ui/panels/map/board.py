@@ -10,7 +10,7 @@ from gm_assistant.battle.battlefield import Battlefield, MapItem
 from gm_assistant.battle.events import Mapped, TokenMoved
 from gm_assistant.battle.known_tokens import Token, every_token
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.engine.moves import Deploy, LiftToken, MoveToken
+from gm_assistant.engine.moves import Deploy, LiftToken, MoveToken, StillThere
 from gm_assistant.engine.position import Position
 from gm_assistant.plugin.printables import Role
 from gm_assistant.scenarios.battle_setup import battle_on_paper, with_spots
@@ -45,7 +45,7 @@ class Board:
         unit = self.state.units[unit_id]
         return self.session is not None or (unit.is_on_table and self.state.outermost(unit) is unit)
 
-    def do(self, action: MoveToken | LiftToken | Deploy) -> None:
+    def do(self, action: MoveToken | LiftToken | Deploy | StillThere) -> None:
         if self.session:
             self.session.do(action)
             return

@@ -1,6 +1,6 @@
 """What shows beside the map while no scenery is chosen: the unit in hand, and the tray."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.known_tokens import Token
-from gm_assistant.engine.moves import Deploy, waiting_to_deploy
+from gm_assistant.engine.moves import Deploy, StillThere, waiting_to_deploy
 from ui.panels.map.board import Board
 from ui.panels.map.canvas import TURN
 from ui.panels.map.move_words import whereabouts
@@ -29,7 +29,7 @@ class Commands(NamedTuple):
     confirm: Callable[[], object]
     lift: Callable[[], object]
     show_sight: Callable[[bool], object]
-    deploy: Callable[[Deploy], object]
+    do: Callable[[Deploy | StillThere], object]
 
 
 class TokenDetails(QWidget):
@@ -37,7 +37,7 @@ class TokenDetails(QWidget):
 
     def __init__(self, commands: Commands) -> None:
         super().__init__()
-        self._commands, self._sides = commands, dict[str, str]()
+        self._commands, self._offers = commands, dict[str, Deploy | StillThere]()
         self._name, self._words = Elided(look="strong"), label(wrap=True)
         self._words.setFixedHeight(WORDS_HEIGHT)
         self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -52,19 +52,17 @@ class TokenDetails(QWidget):
         buttons = self._confirm, self._carry, *self._turns, self._sight, self._lift
         heading = frame(row(Stretched(self._name), *buttons, spacing=4))
         heading.setFixedHeight(32)
-        self._deploying, self._tray = Recycler(Flow()), Tray(commands.pick)
-        self.setLayout(column(heading, self._words, Stretched(self._tray, 100), self._deploying, STRETCH, spacing=3))
+        self._for_sides, self._tray = Recycler(Flow()), Tray(commands.pick)
+        self.setLayout(column(heading, self._words, Stretched(self._tray, 100), self._for_sides, STRETCH, spacing=3))
 
     def show_units(self, board: Board, chosen: Token | None, is_carried: bool, shows_sight: bool) -> None:
-        waiting = {side: waiting_to_deploy(side, board.state) for side in board.battle.sides}
-        first = {unit for units in waiting.values() for unit in units}
+        first = {unit for side in board.battle.sides for unit in waiting_to_deploy(side, board.state)}
         in_order = sorted(board.tokens.values(), key=lambda each: each.id not in first)
         self._tray.show_units(
             [Listed(each, whereabouts(each, board)) for each in in_order], chosen.id if chosen else ""
         )
-        names = board.battle.side_names.items()
-        self._sides = {f"Deploy {name}": side for side, name in names if waiting[side]}
-        self._deploying.present(Showing(Chip, (self._deploy, ""), (title,)) for title in self._sides)
+        self._offers = dict(_offers(board))
+        self._for_sides.present(Showing(Chip, (self._take_offer, ""), (title,)) for title in self._offers)
         is_placed = bool(chosen and chosen.spot)
         self._name.setText(chosen.name if chosen else "Units")
         rename(self._carry, "Move" if is_placed else "Place")
@@ -81,5 +79,15 @@ class TokenDetails(QWidget):
         self._words.setText(words)
         set_look(self._words, "objection" if is_warning else "muted")
 
-    def _deploy(self, title: str) -> None:
-        self._commands.deploy(Deploy(self._sides[title]))
+    def _take_offer(self, title: str) -> None:
+        self._commands.do(self._offers[title])
+
+
+def _offers(board: Board) -> Iterator[tuple[str, Deploy | StillThere]]:
+    """What can be done for a whole side at once."""
+    for side, name in board.battle.side_names.items():
+        if waiting_to_deploy(side, board.state):
+            yield f"Deploy {name}", Deploy(side)
+        own = (board.tokens.get(unit.id) for unit in board.state.units_of(side))
+        if len(stale := tuple(each.id for each in own if each and each.spot and each.is_stale)) > 1:
+            yield f"{name}: all still there", StillThere(stale)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from gm_assistant.battle import deployment, tokens
 from gm_assistant.battle.battlefield import Point, Spot
 from gm_assistant.battle.known_tokens import Token
-from gm_assistant.engine.moves import LiftToken, Move, MoveToken, bearing, move_to
+from gm_assistant.engine.moves import LiftToken, Move, MoveToken, StillThere, bearing, move_to
 from gm_assistant.scenarios.map_shapes import GREEN, INK, RED, MapShape
 from gm_assistant.scenarios.token_shapes import ahead
 from gm_assistant.wording import tenths
@@ -53,7 +53,7 @@ class TokenTool(Tool):
             self._confirm,
             self._lift,
             self._show_sight,
-            lambda deploy: self.board.do(deploy),
+            lambda action: self.board.do(action),
         )
         self.details = self._details = TokenDetails(commands)
 
@@ -265,8 +265,7 @@ class TokenTool(Tool):
                 self._put()
 
     def _confirm(self) -> None:
-        if (token := self.chosen) and token.spot:
-            self.board.do(MoveToken(token.id, token.spot.point))
+        self.board.do(StillThere((self._chosen_id,)))
 
     def _lift(self) -> None:
         self._let_go()
