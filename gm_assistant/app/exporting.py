@@ -31,8 +31,8 @@ SHEETS, TEXTS = (".csv", ".tsv", ".xlsx"), (".txt", ".md")
 def contents_of(document: Shared, transactions: Transactions, registry: GameRegistry) -> FileContents:
     """With the scenario and the rosters that it refers to, and the GM's own entries that those use."""
     documents: dict[str, Shared] = {KINDS[type(document)]: document}
-    if isinstance(document, Campaign) and (scenario := transactions.get(Scenario, document.scenario)):
-        documents[document.scenario] = scenario
+    if isinstance(document, Campaign):
+        documents |= transactions.found(Scenario, document.planned)
     for user in [each for each in documents.values() if not isinstance(each, Roster)]:
         for roster_id in user.roster_ids:
             if (roster := transactions.get(Roster, roster_id)) is None:
@@ -113,6 +113,7 @@ def _refs(document: Shared) -> Iterator[str]:
     elif isinstance(document, Scenario):
         yield from document.overrides
     else:
+        yield from (entry.ref for unit in document.losses() for model in unit.models for entry in model.entries)
         for contingent in document.contingents:
             yield from (entry.ref for each in contingent.away for entry in each.model.entries)
             yield from (item.entry.ref for item in contingent.stores)

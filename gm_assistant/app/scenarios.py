@@ -70,9 +70,9 @@ class Scenarios:
         self._save(scenario_id, label, draft._replace(scenario=replace(draft.scenario, name=name)))
         return scenario_id
 
-    def create(self, system: str, rosters: Mapping[str, Roster] = {}, name: str = "") -> str:
+    def create(self, system: str, rosters: Mapping[str, Roster] = {}) -> str:
         """It fields these stored rosters. Two or more give it their names."""
-        name = name or (" v ".join(each.name for each in rosters.values()) if len(rosters) > 1 else "New scenario")
+        name = " v ".join(each.name for each in rosters.values()) if len(rosters) > 1 else "New scenario"
         return self.add(drafts.blank(self._transactions.unused_name(Scenario, name), system, rosters))
 
     def untouched_samples(self) -> set[str]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from gm_assistant.exchange.contents import Shared
-from gm_assistant.forces.roster import Model, Roster
+from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
 
@@ -19,7 +19,11 @@ WORD = re.compile(r"[^\s/:]+")
 def renewed(documents: Mapping[str, Shared], homes: Mapping[str, str], fresh: Callable[[], str]) -> dict[str, Shared]:
     """`homes` has the new id of each document."""
     models = [each.model for side in _of(documents, Campaign) for part in side.contingents for each in part.away]
-    old = [*(each for roster in _of(documents, Roster) for each in ids_in(roster)), *(model.id for model in models)]
+    lost = [Roster("", "", tuple(each.losses())) for each in _of(documents, Campaign)]
+    old = [
+        *(each for roster in (*_of(documents, Roster), *lost) for each in ids_in(roster)),
+        *(model.id for model in models),
+    ]
     ids = {each: fresh() for each in dict.fromkeys(old)}
     return {homes[key]: _renewed(document, homes, ids) for key, document in documents.items()}
 
@@ -45,20 +49,20 @@ def _renewed(document: Shared, homes: Mapping[str, str], ids: Mapping[str, str])
     def model(old: Model) -> Model:
         return replace(old, id=new(old.id))
 
+    def unit(old: Unit) -> Unit:
+        return replace(old, id=new(old.id), models=tuple(map(model, old.models)), aboard=new(old.aboard))
+
     if isinstance(document, Campaign):
         contingents = tuple(
             replace(part, roster=homes[part.roster], away=tuple(replace(a, model=model(a.model)) for a in part.away))
             for part in document.contingents
         )
-        return replace(document, scenario=homes.get(document.scenario, ""), contingents=contingents)
+        planned = [homes[each] for each in document.planned if each in homes]
+        return replace(document, contingents=contingents).planning(planned).with_losses(unit)
     # The key of a waived warning names the unit or the model that it is about.
     waived = tuple(WORD.sub(lambda word: new(word[0]), key) for key in document.waived)
     if isinstance(document, Roster):
-        units = tuple(
-            replace(unit, id=new(unit.id), models=tuple(map(model, unit.models)), aboard=new(unit.aboard))
-            for unit in document.units
-        )
-        return replace(document, units=units, waived=waived)
+        return replace(document, units=tuple(map(unit, document.units)), waived=waived)
     return replace(_with_references(document, homes, new), waived=waived)
 
 

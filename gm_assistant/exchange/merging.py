@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.contents import FileContents, Format, Shared
 from gm_assistant.forces.building import item_parts
-from gm_assistant.forces.roster import Item, Model, Roster
+from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.rules import names
 from gm_assistant.rules.checks import INSERT
 from gm_assistant.rules.entry import Entry, Origin, reference
@@ -125,8 +125,7 @@ class _Renamer:
 
     def document(self, document: Shared) -> Shared:
         if isinstance(document, Roster):
-            units = (replace(unit, models=tuple(map(self._model, unit.models))) for unit in document.units)
-            return replace(document, units=tuple(units))
+            return replace(document, units=tuple(map(self._unit, document.units)))
         if isinstance(document, Scenario):
             refs = {ref: entry.ref for ref, entry in self._moved.items()}
             return replace(document, overrides={refs.get(ref, ref): each for ref, each in document.overrides.items()})
@@ -138,7 +137,10 @@ class _Renamer:
             )
             for each in document.contingents
         )
-        return replace(document, contingents=tuple(contingents))
+        return replace(document, contingents=tuple(contingents)).with_losses(self._unit)
+
+    def _unit(self, unit: Unit) -> Unit:
+        return replace(unit, models=tuple(map(self._model, unit.models)))
 
     def _model(self, model: Model) -> Model:
         return replace(model, profile=self.entry(model.profile), gear=tuple(map(self._item, model.gear)))

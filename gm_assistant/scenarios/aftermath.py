@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,12 +13,25 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.dice.notation import odds_of, parse
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.roster import Item, Model
+from gm_assistant.rules.entry import Origin
 from gm_assistant.scenarios.campaign import Aftermath
 from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import counted
 
 DRAW, LOST, RETURNS = "Nobody", "Lost", "Fights again"
+ESCAPES = "Gets away"
+OUR_CHART = {RETURNS: range(4, 7), LOST: range(1, 4)}
+OUR_ROLL = "* The roll is our own, since no rule covers it: a casualty fights again on 4 or more on a D6."
 WAITS = (0, 1, 2, 3, 4, 5, 6, 7, 10, 14, 30)
+
+
+class Settlement(StrEnum):
+    """What the GM can say of many casualties at once."""
+
+    ROLL = "Roll for all"
+    RECOVER = "All recover"
+    DIE = "All die"
+    ESCAPE = "All prisoners get away"
 
 
 class Verdict(NamedTuple):
@@ -40,6 +54,7 @@ class Fate(NamedTuple):
     becomes: Model | None
     """None where it is gone for good."""
     verdicts: tuple[Verdict, ...]
+    """A casualty's first is whether it lives, with the best of its options first and the worst last."""
     captor: str = ""
     """The side that has it now."""
     is_prize: bool = False
@@ -47,6 +62,10 @@ class Fate(NamedTuple):
     spoils: tuple[Item, ...] = ()
     news: str = ""
     """For its side's story."""
+
+    @property
+    def is_casualty(self) -> bool:
+        return self.unit.is_slain(self.was)
 
     @property
     def is_on_hand(self) -> bool:
@@ -79,13 +98,27 @@ class Judge:
         self._asked.append(Verdict(key, offered, ruling if ruling in offered else usual, usual, roll))
         return self._asked[-1].chosen
 
-    def roll(self, key: str, dice: str) -> int:
-        return parse(dice).roll(SeededDice(zlib.crc32(f"{self._aftermath.seed}/{key}".encode()))).total
+    def is_rerolled(self, model_id: str) -> bool:
+        return model_id in self._aftermath.rerolls
 
-    def on_chart(self, key: str, dice: str, chart: Mapping[str, range]) -> str:
+    def seed_of(self, model_id: str) -> int:
+        return self._aftermath.rerolls.get(model_id, self._aftermath.seed)
+
+    def roll(self, key: str, dice: str, seed: int | None = None) -> int:
+        """A key that is about a model begins with its id."""
+        seed = self.seed_of(key.partition("/")[0]) if seed is None else seed
+        return parse(dice).roll(SeededDice(zlib.crc32(f"{seed}/{key}".encode()))).total
+
+    def returns(self, model_id: str) -> bool:
+        """For a casualty that no rule covers. It is lost, unless the GM asks for a roll of our own."""
+        if not self.is_rerolled(model_id):
+            return self.decide(model_id, (RETURNS, LOST), LOST) == RETURNS
+        return self.on_chart(model_id, "D6", OUR_CHART, Origin.SUGGESTED.mark) == RETURNS
+
+    def on_chart(self, key: str, dice: str, chart: Mapping[str, range], mark: str = "") -> str:
         total = self.roll(key, dice)
         spans = {name: f"{each[0]}–{each[-1]}" if each else "" for name, each in chart.items()}
-        return self.decide(key, spans, next(name for name in chart if total in chart[name]), f"{dice}: {total}")
+        return self.decide(key, spans, next(name for name in chart if total in chart[name]), f"{dice}{mark}: {total}")
 
     def chance(self, key: str, per_cent: int, if_so: str, if_not: str) -> bool:
         edge = min(max(per_cent, 0), 100) + 1
@@ -120,6 +153,19 @@ def reckon(
     return Reckoning(state, judge.terms, judge.winner, judge.wait, found)
 
 
+def settled(aftermath: Aftermath, fates: Iterable[Fate], settlement: Settlement, seed: int) -> Aftermath:
+    """It takes the place of the GM's earlier rulings on these casualties. `seed` is for any new rolls."""
+    fallen = {fate.was.id: list(fate.verdicts[0].options) for fate in fates if fate.is_casualty}
+    if settlement is Settlement.ESCAPE:
+        return replace(aftermath, rulings=aftermath.rulings | {f"{key}/taken": ESCAPES for key in fallen})
+    rulings = {key: each for key, each in aftermath.rulings.items() if key.partition("/")[0] not in fallen}
+    if settlement is Settlement.ROLL:
+        return replace(aftermath, rulings=rulings, rerolls=aftermath.rerolls | dict.fromkeys(fallen, seed))
+    for key, (best, *_, worst) in fallen.items():
+        rulings |= {key: best, f"{key}/taken": ESCAPES} if settlement is Settlement.RECOVER else {key: worst}
+    return replace(aftermath, rulings=rulings)
+
+
 def casualties(units: Iterable[UnitState]) -> list[tuple[UnitState, Model]]:
     return [(unit, model) for unit in units for model in unit.unit.models if unit.is_slain(model)]
 
@@ -127,7 +173,7 @@ def casualties(units: Iterable[UnitState]) -> list[tuple[UnitState, Model]]:
 def plain_fates(state: BattleState, judge: Judge) -> Iterator[Fate]:
     """For a game with no rules of recovery."""
     for unit, model in casualties(state.units.values()):
-        returns = judge.decide(model.id, (LOST, RETURNS), LOST) == RETURNS
+        returns = judge.returns(model.id)
         yield Fate(unit, model, model if returns else None, judge.verdicts())
 
 

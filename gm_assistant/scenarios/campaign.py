@@ -1,8 +1,18 @@
 """A campaign as it is stored: a chain of battles, and what each side has left."""
 
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from msgspec.structs import replace
+
 from gm_assistant.battle.setup import Colour
-from gm_assistant.forces.roster import Item, Model
+from gm_assistant.forces.roster import Item, Model, Unit
 from gm_assistant.rules.entry import Record
+
+
+def exactly(points: float) -> Fraction:
+    """Points as they were before they were stored."""
+    return Fraction(points).limit_denominator(10_000)
 
 
 class Absentee(Record, frozen=True):
@@ -13,6 +23,15 @@ class Absentee(Record, frozen=True):
     model: Model
     captor: str = ""
     """The id of the contingent that holds it."""
+
+
+class Gap(Record, frozen=True):
+    """What one unit has lost for good."""
+
+    lost: Unit
+    """With the id and the name of that unit."""
+    full_size: int
+    """How many the unit has when it is up to strength."""
 
 
 class Contingent(Record, frozen=True):
@@ -30,6 +49,24 @@ class Contingent(Record, frozen=True):
     """A paragraph of Markdown for each battle, as this side saw it."""
     untold: tuple[str, ...] = ()
     """The names of the units that its own player knows nothing of."""
+    player: str = ""
+    gaps: tuple[Gap, ...] = ()
+    worth_unspent: float | None = None
+    """What its roster would cost had it bought nothing since its first game. Any more than that has been spent."""
+
+
+class Score(Record, frozen=True):
+    """One force's part in a game."""
+
+    force: str
+    """The id of its contingent."""
+    points: float = 0
+    losses: tuple[Unit, ...] = ()
+    """In a game on paper, the models that were taken off its roster."""
+
+    @property
+    def exact(self) -> Fraction:
+        return exactly(self.points)
 
 
 class Chapter(Record, frozen=True):
@@ -38,7 +75,14 @@ class Chapter(Record, frozen=True):
     name: str
     day: int
     battle: str
+    """Empty for a game on paper."""
     result: str
+    scores: tuple[Score, ...] = ()
+    winner: str = ""
+    """The id of a contingent. Empty for a draw."""
+
+    def score_of(self, force_id: str) -> Score | None:
+        return next((each for each in self.scores if each.force == force_id), None)
 
 
 class Aftermath(Record, frozen=True):
@@ -48,6 +92,8 @@ class Aftermath(Record, frozen=True):
     seed: int
     rulings: dict[str, str] = {}
     """The chosen option, by the verdict's key."""
+    rerolls: dict[str, int] = {}
+    """The seeds of the casualties that have been rolled for since, by model."""
 
 
 class Campaign(Record, frozen=True):
@@ -56,12 +102,44 @@ class Campaign(Record, frozen=True):
     name: str
     system: str
     scenario: str
-    """The id of the next one to be played."""
+    """The id of the next one to be played, if any."""
     day: int = 1
     contingents: tuple[Contingent, ...] = ()
     chapters: tuple[Chapter, ...] = ()
     aftermath: Aftermath | None = None
+    also_planned: tuple[str, ...] = ()
+    """The ids of the scenarios that other forces are to play."""
+    per_game: int = 0
+    win_bonus: int = 0
+    """These two are the points that a force gets for replacements."""
 
     @property
     def roster_ids(self) -> list[str]:
         return [each.roster for each in self.contingents]
+
+    @property
+    def planned(self) -> list[str]:
+        return [each for each in (self.scenario, *self.also_planned) if each]
+
+    def planning(self, scenario_ids: list[str]) -> "Campaign":
+        first, *others = scenario_ids or [""]
+        return replace(self, scenario=first, also_planned=tuple(others))
+
+    def force(self, force_id: str) -> Contingent | None:
+        return next((each for each in self.contingents if each.id == force_id), None)
+
+    def losses(self) -> Iterator[Unit]:
+        """Those that it keeps, to be replaced or to be given back."""
+        yield from (gap.lost for force in self.contingents for gap in force.gaps)
+        yield from (unit for chapter in self.chapters for score in chapter.scores for unit in score.losses)
+
+    def with_losses(self, change: Callable[[Unit], Unit]) -> "Campaign":
+        def scored(score: Score) -> Score:
+            return replace(score, losses=tuple(map(change, score.losses)))
+
+        forces = (
+            replace(force, gaps=tuple(replace(gap, lost=change(gap.lost)) for gap in force.gaps))
+            for force in self.contingents
+        )
+        chapters = (replace(each, scores=tuple(map(scored, each.scores))) for each in self.chapters)
+        return replace(self, contingents=tuple(forces), chapters=tuple(chapters))

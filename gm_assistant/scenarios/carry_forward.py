@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant.battle import score
 from gm_assistant.battle.setup import Army
 from gm_assistant.forces.editing import added, equipped, grouped, singled_out, stacked, with_models, with_unit
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, new_id
 from gm_assistant.rules import names
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.scenarios import story
+from gm_assistant.scenarios import gaps, story
 from gm_assistant.scenarios.aftermath import Reckoning
 from gm_assistant.scenarios.battle_setup import gathered
-from gm_assistant.scenarios.campaign import Absentee, Campaign, Chapter, Contingent
+from gm_assistant.scenarios.campaign import Absentee, Campaign, Chapter, Contingent, Score
 from gm_assistant.scenarios.recovery import fit_on, healed
 from gm_assistant.scenarios.roster_changes import RosterChanges, UnitMember
 from gm_assistant.scenarios.scenario import Side
@@ -30,8 +31,12 @@ class Standing(NamedTuple):
     """By id. Any may have been deleted."""
 
     def roster(self, contingent: Contingent) -> Roster:
-        blank = Roster(f"{contingent.name} ({self.campaign.name})", self.campaign.system)
-        return self.rosters.get(contingent.roster, blank)
+        return self.rosters.get(contingent.roster, Roster(contingent.name, self.campaign.system))
+
+    def among(self, force_ids: Sequence[str]) -> "Standing":
+        """With only these forces, in this order."""
+        forces = tuple(filter(None, map(self.campaign.force, force_ids)))
+        return self._replace(campaign=replace(self.campaign, contingents=forces))
 
     def changed(self, contingent: Contingent, roster: Roster | None = None) -> "Standing":
         every = {each.id: each for each in (*self.campaign.contingents, contingent)}
@@ -51,12 +56,14 @@ class Standing(NamedTuple):
         return standing
 
     def struck_off(self, contingent: Contingent, absentee: Absentee) -> "Standing":
-        return self.changed(replace(contingent, away=tuple(each for each in contingent.away if each != absentee)))
+        roster, lost = self.roster(contingent), Unit(new_id(), absentee.unit, (absentee.model,))
+        return self.changed(
+            gaps.with_gaps(_less(contingent, absentee), roster, (*gaps.missing(contingent, roster), lost))
+        )
 
     def sent_back(self, contingent: Contingent, absentee: Absentee) -> "Standing":
         """At once, with whatever injuries it still has."""
-        roster = _rejoined(self.roster(contingent), absentee)
-        return self._replace(rosters=self.rosters | {contingent.roster: roster}).struck_off(contingent, absentee)
+        return self.changed(_less(contingent, absentee), _rejoined(self.roster(contingent), absentee))
 
     def released(self, contingent: Contingent, absentee: Absentee) -> "Standing":
         if not fit_on(absentee.model):
@@ -119,9 +126,11 @@ def carried(
             if fate.is_prize and fate.becomes and fate.captor == army.id
         )
         away, unclaimed = list[Absentee](), list[Item]()
+        losses = gaps.missing(contingent, before.roster(contingent))
         for fate in (fate for fate in fates if fate.unit.side == army.id and not fate.is_on_hand):
             if fate.becomes is None or fate.is_prize:
                 unclaimed += changes.issued_to(fate.was)
+                losses.append(Unit(new_id(), units[state.parent_of(fate.unit).id].name, (fate.was,)))
             else:
                 # The aftermath has promised it back, even if its row has been deleted since.
                 placed = UnitMember(state.parent_of(fate.unit).id, fate.becomes)
@@ -143,15 +152,22 @@ def carried(
             untold=(*elsewhere, *(unit.name for key, unit in units.items() if key in army.untold)),
         )
         roster = reduce(added, (*kept, *prizes), replace(before.roster(contingent), units=()))
-        standing = standing.changed(contingent, roster)
+        standing = standing.changed(gaps.with_gaps(contingent, roster, losses), roster)
     fought = [cast[side].id for side in state.battle.sides]
     in_order = sorted(standing.campaign.contingents, key=lambda each: [*fought, each.id].index(each.id))
-    chapters = *campaign.chapters, Chapter(state.battle.name, campaign.day, battle_id, story.result_of(reckoning))
+    scores = tuple(Score(cast[side].id, float(points)) for side, points in score.totals(state).items())
+    winner = cast[reckoning.winner].id if reckoning.winner else ""
+    chapter = Chapter(state.battle.name, campaign.day, battle_id, story.result_of(reckoning), scores, winner)
+    chapters = *campaign.chapters, chapter
     return standing._replace(campaign=replace(campaign, contingents=tuple(in_order), chapters=chapters, aftermath=None))
 
 
 def _sources(standing: Standing, army: Army, contingent: Contingent) -> dict[str, Roster]:
     """Its rosters as they are now, but for one that another battle has been carried into since."""
+    lasting = standing.roster(contingent)
+    if contingent.roster not in army.rosters and all(map(lasting.unit, army.drawn)):
+        # The force joined the campaign during the battle, as a copy of the roster that was fielded.
+        return {contingent.roster: lasting}
     rosters = ((key, standing.rosters.get(key)) for key in (*army.rosters, contingent.roster))
     return {
         key: roster
@@ -178,6 +194,10 @@ def _mustered(army: Army, reckoning: Reckoning, changes: RosterChanges) -> dict[
         key: Unit(key, name, grouped(models[key]), army.aboard.get(key, ""), notes.get(key, ""))
         for key, name in called.items()
     }
+
+
+def _less(contingent: Contingent, absentee: Absentee) -> Contingent:
+    return replace(contingent, away=tuple(each for each in contingent.away if each != absentee))
 
 
 def _rejoined(roster: Roster, absentee: Absentee) -> Roster:

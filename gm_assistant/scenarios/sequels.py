@@ -1,12 +1,13 @@
 """A campaign's next scenario: who takes part, and the story that opens each brief."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from gm_assistant.battle.setup import Paragraph
 from gm_assistant.forces.roster import Roster
 from gm_assistant.rules import names
+from gm_assistant.scenarios import story
 from gm_assistant.scenarios.campaign import Campaign, Contingent
 from gm_assistant.scenarios.carry_forward import Standing, recognised
 from gm_assistant.scenarios.missions import QUARRY
@@ -39,7 +40,8 @@ def sequel(base: Scenario, standing: Standing) -> Scenario:
     )
     stories = (Paragraph(STORY, "\n\n".join(cast[key].story), (key,)) for key in base.side_names if key in cast)
     others = (each for each in base.paragraphs if each.heading not in (STORY, RECORD))
-    paragraphs = Paragraph(RECORD, "\n".join(_record(campaign))), *stories, *others
+    told = (each for each in (Paragraph(RECORD, "\n".join(_record(campaign))), *stories) if each.text)
+    paragraphs = *told, *others
     rosters = {key: standing.roster(each) for key, each in cast.items()}
     return _with_quarry(replace(base, sides=tuple(sides), paragraphs=paragraphs), rosters)
 
@@ -49,6 +51,29 @@ def as_retold(contingent: Contingent, side_id: str, played: Scenario | None) -> 
     paragraphs = played.paragraphs if played else ()
     told = [each.text for each in paragraphs if (each.heading, each.audience) == (STORY, (side_id,))]
     return replace(contingent, story=tuple(filter(None, told))) if told else contingent
+
+
+def brought_up_to_date(planned: Scenario, before: Campaign, after: Campaign) -> Scenario:
+    """Its briefs take in a game that was entered, corrected or removed since they were written."""
+    paragraphs = []
+    cast = recognised(planned.sides, after.contingents)
+    for each in planned.paragraphs:
+        force = cast.get(each.audience[0]) if each.heading == STORY and len(each.audience) == 1 else None
+        if each.heading == RECORD:
+            each = replace(each, text=_updated(each.text, list(_record(before)), list(_record(after)), "\n"))
+        elif force and (was := before.force(force.id)):
+            each = replace(each, text=_updated(each.text, was.story, force.story, "\n\n"))
+        paragraphs.append(each)
+    return replace(planned, paragraphs=tuple(paragraphs))
+
+
+def _updated(text: str, before: Sequence[str], after: Sequence[str], joint: str) -> str:
+    """The GM's own wording stays."""
+    if text == joint.join(before):
+        return joint.join(after)
+    old = next((each for each in before if each not in after), "")
+    new = next((each for each in after if each not in before), "")
+    return joint.join(story.revised((text,) if text else (), old, new))
 
 
 def _taken_over(side: Side, contingent: Contingent, standing: Standing) -> Side:

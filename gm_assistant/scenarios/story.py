@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 
 from gm_assistant.battle import score
 from gm_assistant.battle.audience import knows
@@ -11,6 +12,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Model
 from gm_assistant.scenarios.aftermath import Fate, Reckoning
+from gm_assistant.scenarios.campaign import Chapter
 from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import counted, listed, number
 
@@ -21,16 +23,44 @@ ROLL_CALL = re.compile(r"^- (Lost|Missing|Back in the ranks|Recovering|Salvaged)
 def result_of(reckoning: Reckoning) -> str:
     """For the GM."""
     sides, totals = reckoning.state.battle.side_names, score.totals(reckoning.state)
-    outcome = f"{sides[reckoning.winner]} won" if reckoning.winner else "A draw"
-    points = ", ".join(f"{sides[side]} {number(total)}" for side, total in totals.items())
-    return f"{outcome} ({points})." if reckoning.state.battle.objectives else f"{outcome}."
+    points = {sides[side]: total for side, total in totals.items()} if reckoning.state.battle.objectives else {}
+    return result(sides.get(reckoning.winner, ""), points)
+
+
+def result(winner: str, points: Mapping[str, Fraction]) -> str:
+    """The sides are given by name."""
+    outcome = f"{winner} won" if winner else "A draw"
+    scores = ", ".join(f"{side} {number(total)}" for side, total in points.items())
+    return f"{outcome} ({scores})." if points else f"{outcome}."
+
+
+def summary_for(force_id: str, game: Chapter) -> str:
+    """Of a game on paper, in Markdown. Empty for a force that took no part."""
+    if (own := game.score_of(force_id)) is None:
+        return ""
+    opening = f"**Day {game.day}: {game.name}.** {_outcome(force_id, game.winner)}"
+    lost = _tally(model for unit in own.losses for model in unit.models for _ in range(model.count))
+    return f"{opening}\n- Lost: {lost}." if lost else opening
+
+
+def revised(paragraphs: tuple[str, ...], old: str, new: str) -> tuple[str, ...]:
+    """With new words in place of the last of the old, unless the GM has reworded those. With no old, at the end."""
+    if not old:
+        return (*paragraphs, new) if new else paragraphs
+    for place in reversed(range(len(paragraphs))):
+        before, found, after = paragraphs[place].rpartition(old)
+        if found:
+            return tuple(filter(None, (*paragraphs[:place], f"{before}{new}{after}".strip(), *paragraphs[place + 1 :])))
+    return paragraphs
+
+
+def _outcome(side: str, winner: str) -> str:
+    return {side: "You held the field.", "": "Neither side held the field."}.get(winner, "You were beaten.")
 
 
 def chapter_for(army: Army, reckoning: Reckoning, day: int) -> str:
     """In Markdown. It names no enemy, and no objective or unit that the side was not told of."""
-    outcome = {army.id: "You held the field.", "": "Neither side held the field."}.get(
-        reckoning.winner, "You were beaten."
-    )
+    outcome = _outcome(army.id, reckoning.winner)
     units = [unit for unit in reckoning.state.units_of(army.id) if is_told(unit, reckoning)]
     standing, size = sum(len(unit.standing) for unit in units), sum(unit.unit.size for unit in units)
     opening = f"**Day {day}: {reckoning.state.battle.name}.** {outcome}"

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from gm_assistant.rules.names import slug
 from gm_assistant.upgrade.escapes import unescaped
 from gm_assistant.upgrade.gains import gains_of, with_gains
+from gm_assistant.upgrade.results import with_scores
 
 Json: TypeAlias = dict[str, Any]
 Conversion: TypeAlias = Callable[[Any], Any]
@@ -68,7 +69,7 @@ class Converter:
         contingent = _fields(away=_each(_fields(model=model)), stores=gear, story=_each(unescaped))
         roster = _fields(units=units)
         scenario = _fields(sides=_each(side), paragraphs=paragraphs, timers=_each(timed), turn=slug, switches=_switches)
-        campaign = _fields(contingents=_each(contingent), aftermath=_fields(rulings=self._rulings))
+        unscored = _fields(contingents=_each(contingent), aftermath=_fields(rulings=self._rulings))
         battle = _fields(
             armies=_each(lambda value: army(self._noted(value))),
             house=house,
@@ -88,6 +89,10 @@ class Converter:
             house=house,
             changed=units,
         )
+
+        def campaign(value: Json) -> Json:
+            return with_scores(unscored(value))
+
         self._conversions: dict[str, Conversion] = {
             MODEL: model,
             EVENT: lambda value: event(_renamed(value)),

@@ -247,7 +247,8 @@ def test_rosters_last_through_a_chain_of_battles_and_the_first_scenario_keeps_it
     assert [(each.name, each.day) for each in campaign.chapters] == [("The Battle at the Farm", 1), ("Battle 2", 2)]
     assert (campaign.day, roster_of(app, key, 0).size, third.roster_ids) == (5, 16, campaign.roster_ids)
     assert third.battlefield == app.transactions.need(Scenario, FARM).battlefield
-    assert app.transactions.need(Roster, f"{FARM}/orks") == before
+    assert app.transactions.need(Roster, f"{FARM}/orks") == replace(before, name="Thrugg's patrol (day 1)")
+    assert roster_of(app, key, 0).name == "Thrugg's patrol"
     assert app.campaigns.take_stock(session.id) == key
     assert app.transactions.need(Campaign, key).aftermath is None
     assert campaign.name in app.rosters.used_by(campaign.roster_ids[0])

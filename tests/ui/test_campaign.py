@@ -62,7 +62,7 @@ def test_a_three_sided_scenario_is_built_printed_played_scored_and_carried_forwa
     gm.click("Aftermath")
     assert "Miners won (Pirates 0, Miners 2, Raiders 0)" in gm.reads("campaign")
     fate = next(word for word in ("Knocked out", "Injured", "Dead") if word in gm.reads("campaign"))
-    gm.offer("Campaign", fate, "Knocked out")
+    gm.offer("Casualties", fate, "Knocked out")
     gm.choose("Next battle", "Next: a blank scenario")
     gm.click("Carry forward")
     assert "Day 2" in gm.reads("campaign")
@@ -87,17 +87,46 @@ def test_next_week_is_prepared_within_budget_and_again_if_its_scenario_is_delete
     gm.menu("More for this scenario", "Delete")
     gm.tab("Campaign")
 
-    gm.click("Draft the next battle")
+    gm.click("Pair them")
 
     assert "Day 1: The Battle at the Farm" in gm.workspace.scenario.paragraphs[1].text
     gm.tab("Campaign")
-    gm.menu("More for this campaign", "Another next battle > Next: a copy of The Battle at the Farm")
+    gm.menu("More for this campaign", "A battle of all the forces > A copy of The Battle at the Farm")
     gm.tab("Map")
     gm.choose("Items", "Jewels")
     gm.click("Copy", gm.panel("map"))
     assert [mark.audience for mark in gm.workspace.scenario.battlefield.marks if mark.label == "Jewels"] == [
         ("orks",)
     ] * 2
+
+
+def test_a_club_enters_a_game_on_paper_buys_replacements_and_pins_up_the_standings(gm, tmp_path):
+    gm.click("New campaign")
+    for roster, player in (("Thrugg's patrol", "Sam"), ("Cantor's survivors", "<b>Jo")):
+        gm.menu("Add a force", roster)
+        gm.type("Player", player)
+    gm.type("Points for each game", "10")
+    with gm.within_budget(12):
+        gm.click("Enter a game played on paper")
+        gm.choose("Winner", "Cantor's survivors won")
+        gm.type("Victory points of force 2", "7")
+        gm.click("All of Thrugg lost")
+        gm.click("Save the result")
+    assert "<b>Jo 1 1 0 0 7 2 Thrugg's patrol Sam 1 0 0 1 0" in gm.reads("campaign")
+
+    gm.follow("Standings", "Correct")
+    gm.choose("Winner", "A draw")
+    gm.click("Save the result")
+    gm.click("Save as PDF…")
+    gm.answer_file_dialog(tmp_path / "board.pdf")
+    gm.wait_until(lambda: "board.pdf" in gm.message)
+    assert "A draw (Thrugg's patrol 0, Cantor's survivors 7)." in pdf_text((tmp_path / "board.pdf").read_bytes())
+
+    gm.follow("Standings", "Thrugg's patrol")
+    gm.click("Edit its roster")
+    assert "10 pts left for replacements" in gm.reads("roster")
+    gm.click("Bring Thrugg back to strength")
+    assert (gm.workspace.roster.size, "over its budget" in gm.reads("roster")) == (21, True)
 
 
 def test_surprise_me_rolls_a_scenario_that_plays(gm):

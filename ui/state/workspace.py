@@ -428,8 +428,7 @@ class Workspace(QObject):
         self.prepare(self.app.scenarios.create(self.system, self.lineup))
 
     def new_campaign(self) -> None:
-        first = self.app.scenarios.create(self.system, self.lineup, "Battle 1")
-        self.open_campaign(self.app.campaigns.create(first, "New"))
+        self.open_campaign(self.app.campaigns.begin(self.system, self.lineup))
 
     def delete(self, document_id: str, name: str) -> None:
         """It asks first only where something else needs it, since Undo brings it back."""

@@ -96,7 +96,20 @@ class _Inspection:
         _need_distinct([each.id for each in campaign.contingents], "sides")
         days = [campaign.day, *(chapter.day for chapter in campaign.chapters)]
         _need(all(abs(day) <= HIGHEST_LIMIT for day in days), "One of its days is impossible.")
+        budget = (campaign.per_game, campaign.win_bonus)
+        _need(all(0 <= each <= HIGHEST_LIMIT for each in budget), "Its budget for replacements is impossible.")
+        for chapter in campaign.chapters:
+            fought = [each.force for each in chapter.scores]
+            _need_distinct(fought, "forces of a game")
+            is_known = all(map(campaign.force, fought)) and chapter.winner in ("", *fought)
+            _need(is_known, f"“{chapter.name}” was fought or won by no force of it.")
+            _need(all(abs(each.points) <= HIGHEST_LIMIT for each in chapter.scores), "A score is impossible.")
+        limits.MODELS.check(sum(max(model.count, 1) for unit in campaign.losses() for model in unit.models))
+        for unit in campaign.losses():
+            _need_name(unit.name)
+            self._models(unit.models)
         for contingent in campaign.contingents:
+            limits.TYPED_NAME.check(len(contingent.player), "A player's name")
             _need_name(contingent.name)
             _need(contingent.roster in self._rosters, f"{contingent.name} has no roster in the file.")
             captors = {"", *(each.id for each in campaign.contingents)}

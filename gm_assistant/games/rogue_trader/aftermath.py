@@ -14,7 +14,7 @@ from gm_assistant.games.rogue_trader.salvage import Salvage
 from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import OFF_TABLE
-from gm_assistant.scenarios.aftermath import Fate, Judge, casualties
+from gm_assistant.scenarios.aftermath import ESCAPES, Fate, Judge, casualties
 from gm_assistant.scenarios.recovery import lasting_until
 from gm_assistant.wording import counted
 
@@ -22,7 +22,7 @@ KNOCKED_OUT, INJURED, DEAD = "Knocked out", "Injured", "Dead"
 SHARES = (KNOCKED_OUT, KNOCKED_OUT, INJURED, DEAD)
 CARE = {"A medi-pack or better": "", "Emergency care: days × D6": "D6", "None: days × D10": "D10"}
 RANKS = {"champion", "minor-hero", "major-hero"}
-NO_ADVANCE, ESCAPES = "No advance", "Gets away"
+NO_ADVANCE = "No advance"
 PSYKERS_LIMIT = 10
 
 
@@ -57,8 +57,14 @@ def _care(side: str, state: BattleState, judge: Judge) -> str:
 
 def _shares(troops: list[Model], judge: Judge) -> dict[str, str]:
     """Each full four divides as the book says. Those left over are rolled for, which gives the same odds."""
-    shuffled = sorted(troops, key=lambda model: judge.roll(f"{model.id}/order", "D100"))
-    return dict(zip((model.id for model in shuffled), SHARES * (len(troops) // len(SHARES)), strict=False))
+
+    def dealt(seed: int) -> dict[str, str]:
+        shuffled = sorted(troops, key=lambda model: judge.roll(f"{model.id}/order", "D100", seed))
+        return dict(zip((model.id for model in shuffled), SHARES * (len(troops) // len(SHARES)), strict=False))
+
+    # Those who are rolled for again take their part of a new deal, which leaves the others as they were.
+    deals = {seed: dealt(seed) for seed in {judge.seed_of(model.id) for model in troops}}
+    return {model.id: deals[judge.seed_of(model.id)].get(model.id, "") for model in troops}
 
 
 def _casualty(unit: UnitState, model: Model, share: str, care: dict[str, str], salvage: Salvage) -> Fate:

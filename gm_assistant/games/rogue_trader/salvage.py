@@ -11,7 +11,7 @@ from gm_assistant.games.rogue_trader.kinds import MACHINES
 from gm_assistant.games.rogue_trader.procedures.vehicles import is_damage
 from gm_assistant.games.rogue_trader.profile import wounds
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.scenarios.aftermath import LOST, RETURNS, Fate, Judge
+from gm_assistant.scenarios.aftermath import ESCAPES, Fate, Judge
 
 OF_HUMAN_STOCK = ("Human", "Marine", "Beastman", "Halfling", "Ogryn", "Squat")
 ALIEN, FAMILIAR = "Alien to the victors", "Familiar to the victors"
@@ -46,14 +46,16 @@ class Salvage:
         judge = self.judge
         if model.profile.kind not in MACHINES:
             if unit.is_slain(model):
-                stands = judge.decide(model.id, (LOST, RETURNS), LOST) == RETURNS
+                stands = judge.returns(model.id)
                 yield Fate(unit, model, model if stands else None, judge.verdicts())
         elif unit.is_slain(model):
             keeper, pile = judge.winner or unit.side, self._pile(unit)
             is_repaired = judge.chance(model.id, self._chance(unit, model), "Repaired", "Written off")
             if not is_repaired:
                 self._scrap.append((pile, wounds(model)))
-            captor = keeper if is_repaired and keeper != unit.side else ""
+            is_taken = is_repaired and keeper != unit.side
+            is_taken = is_taken and judge.decide(f"{model.id}/taken", ("Captured", ESCAPES), "Captured") != ESCAPES
+            captor = keeper if is_taken else ""
             yield Fate(unit, model, model if is_repaired else None, judge.verdicts(), captor, bool(captor))
         elif systems := [each for each in unit.condition(model.id).statuses if is_damage(each, model)]:
             chance, after = self._chance(unit, model, is_own=True), model

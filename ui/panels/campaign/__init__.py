@@ -1,1 +1,1 @@
-"""A campaign: the aftermath of its last battle, and how its sides stand."""
+"""A campaign: the aftermath of its last battle, its standings, its forces and its next games."""

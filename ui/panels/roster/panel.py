@@ -21,6 +21,7 @@ from ui.panels.roster.allegiance import Allegiance
 from ui.panels.roster.catalogue import Catalogue
 from ui.panels.roster.inspector import Inspector
 from ui.panels.roster.own_entry import OwnEntryForm
+from ui.panels.roster.replacements import Replacements
 from ui.panels.roster.tree import RosterTree
 from ui.panels.roster.warning_box import Notice, WarningStrip
 from ui.services.exporting import Exports
@@ -88,7 +89,8 @@ class RosterPanel(Panel):
         about = row(Stretched(self._allegiance, 2), Stretched(self.provenance, 3), self._next_warning, self._is_noting)
         # As tall as the button, so that the first warning moves nothing.
         about.addStrut(BUTTON_HEIGHT)
-        return column(top, about, self.notes, Stretched(self._body))
+        self._replacements = Replacements(self.workspace)
+        return column(top, about, self._replacements, self.notes, Stretched(self._body))
 
     def take_focus(self) -> None:
         self.catalogue.search.setFocus()
@@ -113,6 +115,7 @@ class RosterPanel(Panel):
         if not in_battle:
             notices = self._advisor.notices(roster, game, unit.id if unit else "")
         self._show_totals(chooser, in_battle)
+        self._replacements.refresh()
         self._warnings.show_notices(notices.get("", []))
         self.tree.show_roster(roster, game, chooser.model or unit, notices)
         self.catalogue.show_for(chooser)

@@ -1,0 +1,74 @@
+"""Games that were played without the app: entering their results, and correcting or removing them."""
+
+from msgspec.structs import replace
+
+from gm_assistant.errors import UserError
+from gm_assistant.forces.editing import added, deleted, grouped, with_models, with_unit
+from gm_assistant.forces.roster import Model, Roster, Unit
+from gm_assistant.scenarios import gaps, story
+from gm_assistant.scenarios.campaign import Campaign, Chapter, Score
+from gm_assistant.scenarios.carry_forward import Standing
+
+
+def recorded(standing: Standing, game: Chapter | None, place: int | None = None) -> Standing:
+    """A game is added, or else takes the place of another. None removes that one, and its losses come back."""
+    campaign, chapters = standing.campaign, list(standing.campaign.chapters)
+    old = None if place is None else chapters[place]
+    if game:
+        game = _worded(game, campaign)
+    for force in campaign.contingents:
+        back, lost = _losses(old, force.id), _losses(game, force.id)
+        told = (story.summary_for(force.id, each) if each and not each.battle else "" for each in (old, game))
+        force = replace(force, story=story.revised(force.story, *told))
+        if back == lost:
+            standing = standing.changed(force)
+            continue
+        roster = standing.roster(force)
+        lacking = gaps.missing(force, roster)
+        roster = _without(restored(roster, back), lost)
+        standing = standing.changed(gaps.with_gaps(force, roster, (*lacking, *lost), back), roster)
+    at = len(chapters) if place is None else place
+    chapters[at : at + 1] = [game] if game else []
+    return standing._replace(campaign=replace(standing.campaign, chapters=tuple(chapters)))
+
+
+def restored(roster: Roster, losses: tuple[Unit, ...]) -> Roster:
+    """Each row has the id that it had, so that the same losses can be taken again."""
+    for lost in losses:
+        if (home := gaps.home_of(lost, roster)) is None:
+            roster = added(roster, home := replace(lost, models=()))
+        for model in lost.models:
+            roster = _with_row(roster, home.id, model)
+    return roster
+
+
+def _with_row(roster: Roster, unit_id: str, model: Model) -> Roster:
+    if any(each.id == model.id for each in roster.models()):
+        return with_models(roster, {model.id}, lambda row: replace(row, count=row.count + model.count))
+    return with_unit(roster, unit_id, lambda unit: replace(unit, models=(*unit.models, model)))
+
+
+def _without(roster: Roster, losses: tuple[Unit, ...]) -> Roster:
+    counts = {model.id: model.count for unit in losses for model in unit.models}
+    there = {model.id: model.count for model in roster.models()}
+    if any(not 0 < count <= there.get(key, 0) for key, count in counts.items()):
+        raise UserError(f"{roster.name} no longer has all of those models. Check its losses.")
+    roster = deleted(roster, [key for key, count in counts.items() if count == there[key]])
+    roster = with_models(roster, counts, lambda row: replace(row, count=row.count - counts[row.id]))
+    return replace(roster, units=tuple(replace(unit, models=grouped(unit.models)) for unit in roster.units))
+
+
+def _losses(game: Chapter | None, force_id: str) -> tuple[Unit, ...]:
+    score = game.score_of(force_id) if game else None
+    return (score or Score(force_id)).losses
+
+
+def _worded(game: Chapter, campaign: Campaign) -> Chapter:
+    names = {each.id: each.name for each in campaign.contingents}
+    fought = [each.force for each in game.scores]
+    if len(set(fought)) < max(len(fought), 2) or not names.keys() >= set(fought):
+        raise UserError("A game needs at least two different forces of the campaign.")
+    if game.winner not in ("", *fought):
+        raise UserError("The winner must be one of the forces that fought.")
+    points = {names[each.force]: each.exact for each in game.scores}
+    return replace(game, result=story.result(names.get(game.winner, ""), points))
