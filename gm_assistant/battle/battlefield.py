@@ -58,6 +58,7 @@ class MapItemKind(StrEnum):
     UNIT = "unit"
 
 
+LAYERS = {sort: layer for layer, sort in enumerate(MapItemKind)}
 ROUNDED = (MapItemKind.HILL, MapItemKind.POOL, MapItemKind.ROUGH, MapItemKind.WOOD)
 
 
@@ -119,7 +120,7 @@ class Battlefield(Record, frozen=True):
         return any(item.side == side for item in self.marks)
 
     def in_layers(self) -> list[MapItem]:
-        return sorted(self.marks, key=lambda item: (list(MapItemKind).index(item.sort), -item.width * item.depth))
+        return sorted(self.marks, key=lambda item: (LAYERS[item.sort], -item.width * item.depth))
 
     def placed(self, item: MapItem) -> MapItem:
         """With its centre on the table."""

@@ -22,13 +22,13 @@ def is_stale(unit: UnitState, state: BattleState) -> bool:
     deeds = (Status(phase.deed) for phase in state.rules.manifest.phases if phase.moves)
     if any(unit.deeds.get(deed, SET_UP) > placing.when for deed in deeds):
         return True
-    if HIDDEN in unit.statuses:
+    last_chance = _last_chance_to_move(unit.side, state)
+    if HIDDEN in unit.statuses or placing.when >= last_chance:
         return False
-    friends = (each for each in state.units_of(unit.side) if each is unit or HIDDEN not in each.statuses)
+    friends = (each for each in state.units_of(unit.side) if HIDDEN not in each.statuses)
     theirs = (state.placings[each.id] for each in friends if each.id in state.placings)
-    # A token that was itself let slip since then says nothing of this one.
-    latest = max(each.when for each in theirs if each.since <= placing.when or each is placing)
-    return latest < _last_chance_to_move(unit.side, state)
+    # A token that was itself let slip since this one was placed says nothing of it.
+    return not any(each.when >= last_chance and each.since <= placing.when for each in theirs)
 
 
 def believed(unit: UnitState, state: BattleState) -> Placing | None:

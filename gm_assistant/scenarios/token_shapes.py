@@ -11,11 +11,13 @@ from gm_assistant.battle.known_tokens import Token
 from gm_assistant.rules.status import Importance, Mark
 from gm_assistant.scenarios.map_shapes import INK, NEUTRAL, RED, WHITE, Drawing, MapIcon, MapShape, MapWords
 
-REACH = 2.1
+REACH = 2.9
 """How far all that belongs to a token goes from its centre, in radii."""
 BADGE, BADGE_PLACES = 0.56, ((1.05, -0.95), (-1.05, -0.95), (1.45, 0.15))
 STALE = Mark("May have moved", "question", Importance.NOTABLE)
 FADED = 0.45
+TAG, TAG_PAST_NOSE = 1.4, 2.4
+"""How far below the centre the strength is written."""
 
 
 def on_the_table(token: Token, radius: float) -> Drawing:
@@ -42,7 +44,9 @@ def drawing(token: Token) -> Drawing:
         shapes.append(MapShape(ring(BADGE, BADGE, at, 18), INK, RED if is_urgent else WHITE, 0.5))
         icons.append(MapIcon(mark.icon, at, BADGE * 1.6, WHITE if is_urgent else INK))
     letter = _letter(token, WHITE if is_dark and not token.is_stale else INK)
-    return _with_tag(Drawing(tuple(shapes), (letter,), tuple(icons)), token.strength, INK)
+    faces_south = token.is_vehicle and token.spot is not None and 130 < token.spot.facing % 360 < 230
+    whole = Drawing(tuple(shapes), (letter,), tuple(icons))
+    return _with_tag(whole, token.strength, INK, TAG_PAST_NOSE if faces_south else TAG)
 
 
 def lighter(colour: str, share: float) -> str:
@@ -65,9 +69,9 @@ def _nose(token: Token, colour: str) -> Iterator[MapShape]:
         yield MapShape([ahead(facing - 48, 1.1), ahead(facing, 1.95), ahead(facing + 48, 1.1)], INK, colour, 0.8)
 
 
-def _with_tag(token: Drawing, text: str, ink: str) -> Drawing:
+def _with_tag(token: Drawing, text: str, ink: str, below: float = TAG) -> Drawing:
     if not text:
         return token
     size = min(0.88, 6.4 / len(text))
-    tag = MapShape([(x, y + 1.4) for x, y in rectangle(0.29 * size * len(text) + 0.1, 0.45)], fill=WHITE, opacity=0.9)
-    return token._replace(shapes=(*token.shapes, tag), words=(*token.words, MapWords(text, (0, 1.4), size, ink)))
+    tag = MapShape([(x, y + below) for x, y in rectangle(0.29 * size * len(text) + 0.1, 0.45)], fill=WHITE, opacity=0.9)
+    return token._replace(shapes=(*token.shapes, tag), words=(*token.words, MapWords(text, (0, below), size, ink)))

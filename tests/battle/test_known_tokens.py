@@ -1,4 +1,3 @@
-
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.battlefield import Spot
 from gm_assistant.battle.known_tokens import known_tokens

@@ -92,4 +92,5 @@ def test_a_stale_position_is_only_offered_and_being_out_of_sight_does_not_block(
     gm.settle()
     assert matchup_of(gm.workspace).target.name == "Militia squad"
     assert "Barn is in the way." in gm.reads("combat")
-    assert gm.find("Roll", gm.panel("combat")).isEnabled()
+    assert "if it is in sight after all" in gm.reads("combat")
+    assert gm.panel("combat")._calculation.grid.chosen.chance > 0

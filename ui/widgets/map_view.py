@@ -139,9 +139,10 @@ class MapView(QWidget):
         self.draw_under_tokens(painter)
         painter.setClipping(False)
         projection, radius = self.projection, self.token_radius
+        room = self._room.adjusted(-radius, -radius, radius, radius)
         for token in self.tokens:
-            if token.spot:
-                paint_token(painter, token, projection.on_screen(token.spot.point), radius)
+            if token.spot and room.contains(centre := projection.on_screen(token.spot.point)):
+                paint_token(painter, token, centre, radius)
 
     def draw_under_tokens(self, painter: QPainter) -> None:
         for drawing in self.overlays.values():

@@ -37,7 +37,8 @@ class MapBar(QWidget):
         self._chips = {field: Chip(self._toggle) for field in NAMES}
         self._confirm = button("Still there", self._still_there)
         self._reasons = label(look="small", wrap=True)
-        chips = row(label("Map", "muted"), *self._chips.values(), self._confirm, STRETCH, spacing=4)
+        self._heading = label(look="muted")
+        chips = row(self._heading, *self._chips.values(), self._confirm, STRETCH, spacing=4)
         self.setLayout(column(chips, self._reasons, spacing=2))
         self.hide()
 
@@ -76,6 +77,7 @@ class MapBar(QWidget):
             chip.setAccessibleDescription(chip.text())
             chip.setVisible(field == RANGE or not reading.is_range_only)
             chip.setEnabled(not found.stale)
+        self._heading.setText("Map" if found.stale else "Map, centre to centre")
         self._confirm.setVisible(bool(found.stale))
         self._reasons.setText(" ".join(self._sentences(reading, session.state)))
         set_look(self._reasons, "objection" if self.denies_sight else "small")

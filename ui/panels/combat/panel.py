@@ -31,6 +31,7 @@ from ui.widgets.theme import colours
 
 LETTERS_ACROSS, LETTERS_OF_PADDING = 60, 4
 IDLE = "{} To work something out, click a unit and then its target."
+AS_IF_IN_SIGHT = "These are the scores if it is in sight after all."
 DUE, NOTHING_DUE = "Answer what is due in the tracker.", "Nobody is left to act in this phase."
 
 
@@ -152,10 +153,11 @@ class CombatPanel(Panel):
             calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
         else:
             calculation = matchup.procedure.calculate(scene, form)
-            if self._map.denies_sight and calculation.resolver is None:
+            if self._map.denies_sight and not _can_hit(calculation):
                 # The map only advises, so its word alone never leaves the GM with nothing to roll.
                 scene, form = replace(scene, situation=replace(scene.situation, in_sight=True)), Form(self._settings)
                 calculation = matchup.procedure.calculate(scene, form)
+                calculation = replace(calculation, notes=(AS_IF_IN_SIGHT, *calculation.notes))
         self._more.setEnabled(any(each.is_rare for each in form.inputs))
         self._body.present(self._parts(calculation, form))
         unit_colours = {unit.id: matchup.colours[unit.side] for unit in (scene.attacker, scene.target)}
@@ -225,6 +227,14 @@ class CombatPanel(Panel):
 def _is_in(span: Span, grid: Grid, inches: Fraction | None) -> bool:
     """A distance beyond the grid's last row is in none."""
     return inches is not None and span == grid.spans[grid.span] and (span.inches is None or inches <= span.inches)
+
+
+def _can_hit(calculation: Calculation) -> bool:
+    if calculation.resolver is None:
+        return False
+    if calculation.firers:
+        return any(each.numbers and not each.excuse for each in calculation.firers)
+    return calculation.grid is None or calculation.grid.chosen.chance > 0
 
 
 def _is_owing(matchup: Matchup) -> bool:

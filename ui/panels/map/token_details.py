@@ -43,8 +43,8 @@ class TokenDetails(QWidget):
         self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._carry = toggle("Move", False, commands.carry, look="")
         self._turns = [
-            button("", partial(commands.turn, -TURN), icon="undo", name="Turn it left"),
-            button("", partial(commands.turn, TURN), icon="redo", name="Turn it right"),
+            button("↺", partial(commands.turn, -TURN), name="Turn it left"),
+            button("↻", partial(commands.turn, TURN), name="Turn it right"),
         ]
         self._confirm, self._lift = button("Still there", commands.confirm), button("Lift", commands.lift)
         self._sight = toggle("Sight", False, commands.show_sight, look="")

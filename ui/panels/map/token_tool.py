@@ -27,7 +27,7 @@ from ui.widgets.theme import LIGHT
 HINT = "Drag a unit to the map, or click a token or some scenery. The wheel zooms, and a drag on open ground pans."
 CARRYING = "Click where it stands. Or move it with the arrows, and press Enter."
 SET_UP_ELSEWHERE = "It does not begin on the table by itself. Change that in the Scenario step, under Set-up."
-HALO, HANDLE = 1.8, 3.0
+HALO, HANDLE = 1.8, 3.3
 """In the token's radii: the ring round the chosen one, and how far its turning handle stands off."""
 FINE_STEP = 0.2
 
