@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+DISTANCES, METRIC = "distances", "Centimetres"
+"""The library's setting, and its value for a metric tape."""
 CM_TO_THE_INCH = 2.54
 NUMBER = r"(?:\d+(?:\.\d+)?[¼½¾]?|[¼½¾])"
 DICE = r"(?:\d+[+−-])?\d*D\d+(?:[+−×-]\d*D?\d+)*"

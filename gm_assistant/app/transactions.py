@@ -124,6 +124,11 @@ class Transactions:
         step = self.library.next_step(redo)
         return step.label if step else ""
 
+    def last_play_in(self, battle_id: str) -> str:
+        """The label of what undo would take back, if that is something that this program did in the battle."""
+        step = self.library.next_step(redo=False)
+        return step.label if step and step.stamp in self._own_steps and self.library.is_play_in(step, battle_id) else ""
+
     def undo(self) -> None:
         self._step(redo=False)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -37,13 +38,19 @@ def answering(command: Callable[..., Output | Series]) -> Callable[..., None]:
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
     @wraps(command)
     def run(as_json: bool, **arguments: Any) -> None:  # noqa: ANN401
-        try:
+        with ending_on_bad_input():
             _print(command(**arguments), as_json)
-        except UserError as error:
-            click.echo(f"gma: {error}", err=True)
-            raise click.exceptions.Exit(BAD_INPUT) from error
 
     return run
+
+
+@contextmanager
+def ending_on_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        click.echo(f"gma: {error}", err=True)
+        raise click.exceptions.Exit(BAD_INPUT) from error
 
 
 def _print(answer: Output | Series, as_json: bool) -> None:

@@ -17,6 +17,7 @@ COMMANDS = {
     "import": "library:import_",
     "export": "library:export",
     "battle": "battle:battle",
+    "serve": "serve:serve",
     "print": "printing:print_",
     "backup": "backups:backup",
     "bin": "backups:bin_",

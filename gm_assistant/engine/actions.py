@@ -227,6 +227,20 @@ def _is_outdated(event: Event, visit: PhaseBegan, at: Position) -> bool:
     return isinstance(event, Acted) and at.state.units[event.unit].deeds.get(event.deed, visit.moment) > visit.moment
 
 
+class Backdated(BattleAction, frozen=True):
+    """An action that counts in an earlier phase, in which it was asked for."""
+
+    action: BattleAction
+    moment: Moment
+
+    def taken(self, at: Position, dice: Dice) -> Taken:
+        if self.moment >= at.state.moment:
+            return self.action.taken(at, dice)
+        visit, back = PhaseBegan(self.moment, is_aside=True), PhaseBegan(at.state.moment, is_aside=True)
+        label, events = self.action.taken(at.visiting(self.moment), dice)
+        return Taken(label, [visit, *(each for each in events if not _is_outdated(each, visit, at)), back])
+
+
 class AnswerByName(BattleAction, frozen=True):
     """Settles a reminder as it stands when its turn comes, if it is still owed and still has that reply."""
 

@@ -61,7 +61,7 @@ class Read(Message, frozen=True):
 
 
 class Query(Struct, frozen=True, forbid_unknown_fields=True):
-    """A `Question`, with what has been set for it. The settings start empty whenever a unit or the procedure changes."""
+    """A `Question`, with what has been set for it. The settings start empty for each new one."""
 
     procedure: Id
     unit: Id

@@ -156,6 +156,11 @@ class Library:
         rows = self._rows(f"select id, label, stamp from history where undone = ? order by id {order} limit 1", redo)
         return UndoStep(*rows[0]) if rows else None
 
+    def is_play_in(self, step: UndoStep, battle: str) -> bool:
+        """Whether it changed nothing but that battle's events."""
+        patch = self._patch_of(step)
+        return not patch.documents and patch.events.keys() == {battle}
+
     def take_step(self, step: UndoStep, redo: bool) -> tuple[Patch, str]:
         """Undoes or redoes it, if it is still the next. Gives what it touched, and the new stamp."""
         with self._transaction():

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from gm_assistant.battle.choices import ROLL, choices
 from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
 from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, PreviousPhase, SkipToOwed
-from ui.panels.tracker.answering import ROLL, answer, choices, open_one
+from ui.panels.tracker.answering import answer, open_one
 from ui.services import manual
 from ui.services.exporting import KINDS, Exports
 from ui.shell.layouts import PANELS

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
+from gm_assistant import distances
 from gm_assistant.store.library import Library
 
 SCALE = "QT_SCALE_FACTOR"
@@ -25,7 +26,7 @@ class Preference(NamedTuple):
 
 THEME = Preference("theme", "Theme", ("System", "Light", "Dark"))
 TEXT_SIZE = Preference("text size", "Text size", ("100%", "110%", "125%", "150%"))
-DISTANCES = Preference("distances", "Distances", ("Inches", "Centimetres"))
+DISTANCES = Preference(distances.DISTANCES, "Distances", ("Inches", distances.METRIC))
 PREFERENCES = THEME, TEXT_SIZE, DISTANCES
 
 

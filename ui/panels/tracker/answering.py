@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 from gm_assistant.app.battle_session import BattleSession
-from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
+from gm_assistant.battle.choices import OPEN, ROLL, Choices, choices
+from gm_assistant.battle.reminders import WAIVED, Reminder
 from gm_assistant.engine.actions import AnswerByName
 from gm_assistant.wording import counted
 from ui.state.workspace import Workspace
 
-ROLL, OPEN = "Roll", "Open"
-MOST_TOTALS, MOST_SHARED_REPLIES = 20, 3
-Choices = dict[str, str]
-"""Each button's text, by the name of its answer."""
+MOST_SHARED_REPLIES = 3
 
 
 def open_one(workspace: Workspace, session: BattleSession) -> Reminder | None:
@@ -24,18 +22,6 @@ def like(reminder: Reminder, session: BattleSession) -> list[Reminder]:
     """Those that are due and ask the same question, itself among them. None for one that has lapsed."""
     due = session.agenda.due
     return [each for each in due if each.title == reminder.title] if reminder in due else []
-
-
-def choices(reminder: Reminder) -> Choices:
-    """The usual four come first."""
-    replies = {reply.name: _with_scores(reply) for reply in reminder.replies}
-    if reminder.dice and len(replies) > MOST_TOTALS:
-        replies = {}
-    usual = dict(list(replies.items())[: 2 if reminder.test else 0 if reminder.dice else None])
-    can_roll = reminder.has_own_dice or reminder.procedure
-    tools = {OPEN: OPEN} if reminder.procedure else {}
-    waiver = {WAIVED: "Waive"} if can_roll or reminder.is_binding else {}
-    return usual | ({ROLL: ROLL} if can_roll else {}) | waiver | tools | replies
 
 
 def shared_choices(reminders: Sequence[Reminder]) -> Choices:
@@ -72,8 +58,3 @@ def bring_up(workspace: Workspace, key: str) -> None:
         if reminder.procedure:
             workspace.open_reminder(reminder)
         workspace.go(reminder=key)
-
-
-def _with_scores(reply: Reply) -> str:
-    scores = "–".join(dict.fromkeys(map(str, [*reply.scores[:1], *reply.scores[-1:]])))
-    return reply.name if scores in ("", reply.name) else f"{scores}: {reply.name}"

@@ -8,8 +8,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.choices import OPEN, ROLL, Choices, choices
 from gm_assistant.battle.reminders import WAIVED, Reminder
-from ui.panels.tracker.answering import MOST_SHARED_REPLIES, OPEN, ROLL, Choices, answer, choices, like, shared_choices
+from ui.panels.tracker.answering import MOST_SHARED_REPLIES, answer, like, shared_choices
 from ui.state.workspace import Workspace
 from ui.widgets.basics import Menu, MenuItem, Stretched, button, column, fill_menu, frame, label, literal, row, set_look
 from ui.widgets.flow import Flow

@@ -1,0 +1,81 @@
+"""The GM's side of one battle's phones: seats, requests, whispers and reveals. The window and the remote share it."""
+
+from msgspec.structs import replace
+
+from gm_assistant.app.app import App
+from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.errors import UserError
+from gm_assistant.forces.roster import new_id
+from gm_assistant.phones import requests
+from gm_assistant.phones.limits import LONGEST_TEXT
+from gm_assistant.phones.register import Register, Request, Whisper, keep, register_of, seats_of
+
+
+class Desk:
+    """It holds nothing, so it always shows the library as it is now."""
+
+    def __init__(self, app: App, battle_id: str) -> None:
+        self.app, self.battle_id = app, battle_id
+
+    @property
+    def session(self) -> BattleSession:
+        if (session := self.app.battles.get(self.battle_id)) is None:
+            raise UserError("That battle is no longer in the library.")
+        return session
+
+    @property
+    def register(self) -> Register:
+        return register_of(self.app.library, self.battle_id)
+
+    def keep(self, register: Register) -> None:
+        if register != self.register:
+            keep(self.app.library, self.battle_id, register)
+
+    def give_out_seats(self) -> None:
+        register = self.register
+        for seat in seats_of(self.session.state.battle):
+            if seat not in register.tokens:
+                register = register.with_new_token(seat)
+        self.keep(register)
+
+    def revoke(self, seat: str) -> None:
+        self.keep(self.register.with_new_token(seat))
+
+    def waiting(self) -> list[Request]:
+        return requests.waiting(self.register.requests, self.session.state)
+
+    def accept(self, request_id: str) -> None:
+        requests.accept(self._waiting(request_id), self.session)
+
+    def refuse(self, request_id: str, reason: str = "") -> None:
+        register, refused = self.register, replace(self._waiting(request_id), refusal=reason.strip())
+        every = (refused if each.id == request_id else each for each in register.requests)
+        self.keep(replace(register, requests=tuple(every)))
+
+    def whisper(self, side: str, text: str) -> None:
+        self.keep(self.with_whisper(side, text))
+
+    def with_whisper(self, side: str, text: str) -> Register:
+        register, whisper = self.register, Whisper(new_id(), self._side(side), self.session.state.moment, checked(text))
+        return replace(register, whispers=(*register.whispers, whisper))
+
+    def reveal(self, passage: str, side: str, is_revealed: bool = True) -> None:
+        register = self.register
+        others = tuple(each for each in register.revealed.get(self._side(side), ()) if each != passage)
+        self.keep(replace(register, revealed=register.revealed | {side: (*others, passage) if is_revealed else others}))
+
+    def _side(self, side: str) -> str:
+        if side not in self.session.state.battle.sides:
+            raise UserError("This battle has no such side.")
+        return side
+
+    def _waiting(self, request_id: str) -> Request:
+        if (request := next((each for each in self.waiting() if each.id == request_id), None)) is None:
+            raise UserError("That request has been answered already.")
+        return request
+
+
+def checked(text: str) -> str:
+    if not 0 < len(text.strip()) <= LONGEST_TEXT:
+        raise UserError(f"Write something first, of at most {LONGEST_TEXT:,} characters.")
+    return text.strip()

@@ -1,0 +1,161 @@
+"""Builds each seat's view, from lists of what that seat is allowed."""
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec.structs import asdict
+
+from gm_assistant.battle import timers
+from gm_assistant.battle.audience import GM
+from gm_assistant.battle.known_tokens import every_token
+from gm_assistant.battle.public_view import UNSEEN_SIDE
+from gm_assistant.battle.turn import Moment
+from gm_assistant.distances import DISTANCES, METRIC, in_centimetres
+from gm_assistant.phones import requests
+from gm_assistant.phones.briefs import brief_for
+from gm_assistant.phones.desk import Desk
+from gm_assistant.phones.due import due_for
+from gm_assistant.phones.knowledge import Knowledge
+from gm_assistant.phones.limits import LOG_LINES
+from gm_assistant.phones.maps import scenery_of, token_of
+from gm_assistant.phones.numbers import likely_question, procedures_for
+from gm_assistant.phones.public_log import PublicLog
+from gm_assistant.phones.register import SPECTATORS, Register, seats_of
+from gm_assistant.phones.unit_cards import UnitCards
+from gm_assistant.phones.views import Choice, Happening, Remote, Requested, Role, Turn, View, Whispered
+from gm_assistant.phones.words import dice_of, id_of
+from gm_assistant.scenarios.map_shapes import NEUTRAL
+
+ROLES: dict[str, Role] = {GM: "gm", SPECTATORS: "spectator"}
+
+
+class SeatViews:
+    """Each view is built once for each change, however many phones share the seat, and only when one asks."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._library = desk, desk.app.library
+        self._cards, self._public_log = UnitCards(), PublicLog()
+        self._basis: object = None
+        self._encoded: dict[str, dict[str, bytes]] = {}
+
+    def encoded(self, seat: str) -> dict[str, bytes]:
+        """Each field of its view, as JSON."""
+        with self._desk.app.transactions.glance():
+            session, is_metric = self._desk.session, self._is_metric
+            basis = session.position, session.scenario, self._desk.register, self.step(GM), is_metric
+            if basis != self._basis:
+                self._basis, self._encoded = basis, {}
+            if seat not in self._encoded:
+                self._encoded[seat] = {key: _json(each, is_metric) for key, each in asdict(self.view(seat)).items()}
+        return self._encoded[seat]
+
+    def json(self, value: object) -> bytes:
+        return _json(value, self._is_metric)
+
+    def knowledge(self, seat: str) -> Knowledge:
+        session = self._desk.session
+        return Knowledge(seat, session.position, session.scenario)
+
+    def step(self, seat: str) -> str:
+        """The GM's changes with anything that is done. The others' is only the phase, so it tells of nothing hidden."""
+        if seat == GM:
+            last = self._library.next_step(redo=False)
+            return id_of(self._library.stamp(self._desk.battle_id), last.stamp if last else "")
+        now = self._desk.session.state.moment
+        return f"{now.turn}.{now.step}"
+
+    def view(self, seat: str) -> View:
+        session, register, known = self._desk.session, self._desk.register, self.knowledge(seat)
+        state, game = session.state, session.game
+        tokens = list(every_token(seat, state, game.seen_as, game.tracker.stature))
+        placed = sorted((each for each in tokens if each.spot), key=lambda each: each.last_seen is None)
+        return View(
+            role=ROLES.get(seat, "player"),
+            seat=seats_of(state.battle)[seat],
+            colour=NEUTRAL if seat in ROLES else state.battle.army(seat).colour,
+            battle=state.battle.name,
+            step=self.step(seat),
+            turn=_turn(known),
+            brief=tuple(brief_for(known, session.scenario, register.revealed)),
+            units=tuple(self._cards.for_seat(known, {each.id: each for each in tokens})),
+            due=due_for(known),
+            procedures=tuple(each.name for each in procedures_for(known)),
+            likely=likely_question(known),
+            scenery=scenery_of(known.position.state.battle),
+            tokens=tuple(map(token_of, placed)),
+            log=self._whole_log() if seat == GM else self._public_log.latest(session.history, game.seen_as),
+            whispers=tuple(_whispers(known, register)),
+            requests=tuple(_requests(known, register)),
+            remote=self._remote() if seat == GM else None,
+        )
+
+    @property
+    def _is_metric(self) -> bool:
+        return self._library.setting(DISTANCES) == METRIC
+
+    def _whole_log(self) -> tuple[Happening, ...]:
+        session = self._desk.session
+        return tuple(
+            Happening(
+                session.state.heading(line.moment),
+                line.text,
+                "" if any(roll.steps for roll in line.public) else line.detail,
+                dice_of(step for roll in line.public for step in roll.steps),
+            )
+            for line in reversed(session.log[-LOG_LINES:])
+        )
+
+    def _remote(self) -> Remote:
+        state = self._desk.session.state
+        return Remote(
+            state.stage_name(state.schedule.after(state.moment)),
+            self._desk.app.transactions.last_play_in(self._desk.battle_id),
+            tuple(Choice(side, name) for side, name in state.battle.side_names.items()),
+        )
+
+
+def _json(value: object, is_metric: bool) -> bytes:
+    encoded = msgspec.json.encode(value)
+    return in_centimetres(encoded.decode()).encode() if is_metric else encoded
+
+
+def _heading(moment: Moment, known: Knowledge) -> str:
+    side, phase = moment.side and known.side_name(moment.side), known.truth.game.manifest.phase(moment.phase)
+    return " · ".join(filter(None, [f"Turn {moment.turn}", side, phase.name]))
+
+
+def _turn(known: Knowledge) -> Turn:
+    state = known.truth.state
+    now, side = state.moment, state.moment.side and known.side_name(state.moment.side)
+    running = (
+        f"{each.timer.title}: {_heading(ends, known)}"
+        for each in timers.running(state)
+        if (each.timer.is_open or known.reader == GM) and (ends := timers.end_of(each, state))
+    )
+    colour = NEUTRAL if side in ("", UNSEEN_SIDE) else state.battle.army(now.side).colour
+    phase = state.phase
+    return Turn(f"Turn {now.turn}", side, colour, phase.name, phase.crib, now.side == known.reader, tuple(running))
+
+
+def _whispers(known: Knowledge, register: Register) -> Iterator[Whispered]:
+    for each in reversed(register.whispers):
+        if known.reader in (GM, each.side):
+            yield Whispered(each.id, _heading(each.when, known), known.side_name(each.side), each.text)
+
+
+def _requests(known: Knowledge, register: Register) -> Iterator[Requested]:
+    state = known.truth.state
+    if known.reader == GM:
+        shown = requests.waiting(register.requests, state)
+    else:
+        shown = [each for each in reversed(register.requests) if each.side == known.reader]
+    for place, each in enumerate(shown):
+        fate = requests.fate_of(each, state)
+        if place < LOG_LINES or fate == "waiting":
+            remark = requests.caution(each, known.truth) if known.reader == GM else each.refusal or ""
+            when, side, due = (
+                _heading(each.when, known),
+                known.side_name(each.side),
+                each.reminder and id_of(each.reminder),
+            )
+            yield Requested(each.id, when, side, each.text, fate, remark, each.unit, each.point, due)
