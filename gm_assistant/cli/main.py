@@ -18,6 +18,7 @@ COMMANDS = {
     "export": "library:export",
     "battle": "battle:battle",
     "serve": "serve:serve",
+    "forecast": "forecast:forecast",
     "print": "printing:print_",
     "backup": "backups:backup",
     "bin": "backups:bin_",

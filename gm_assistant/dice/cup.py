@@ -107,6 +107,22 @@ class Cup:
         return call.total_of(toss)
 
 
+class QuietCup(Cup):
+    """It throws the same dice as any other, but records nothing, which is several times as quick."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice, self._rolled = dice, {}
+
+    def about(self, purpose: str) -> Cup:
+        return self
+
+    def total(self, dice: str, goal: Goal | None = None) -> int:
+        return self._dice.roll(6) if dice == "D6" else parse(dice).roll(self._dice).total
+
+    def beats(self, dice: str, against: str, margin: int = 1, noun: str = "") -> bool:
+        return self.total(dice) - self.total(against) >= margin
+
+
 def steps_of(rolled: Mapping[Call, Sequence[Toss]]) -> tuple[Step, ...]:
     """Those of one subject come together."""
     subjects = list(dict.fromkeys(call.subject for call in rolled))

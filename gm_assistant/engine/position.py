@@ -40,6 +40,8 @@ class Position:
     @cached_property
     def lapsed(self) -> list[PassedOver]:
         """Reminders that were passed over and are no longer due, the latest first. They can still be answered."""
+        if not self.state.passed_over:
+            return []
         state, due = self.state, {each.key for each in self.agenda.due}
         every = (each for each in state.passed_over.values() if each.has_lapsed and each.moment < state.moment)
         present = {"", *(unit.id for unit in state.units.values() if unit.is_in_play)}

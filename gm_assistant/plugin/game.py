@@ -15,6 +15,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.plugin.calculation import Procedure, Scene
+from gm_assistant.plugin.commander import Commander
 from gm_assistant.plugin.odds_question import Question
 from gm_assistant.plugin.outfitter import Outfitter
 from gm_assistant.plugin.plain_tracker import PlainTracker
@@ -60,6 +61,7 @@ class Game(ABC):
     reference_figures: ClassVar[dict[str, tuple[FigureSpec, ...]]] = {}
     """The quick reference's rules in order, with the figures of each. Any other follows, with all its figures."""
     tracker_class: ClassVar[type[Tracker]] = PlainTracker
+    commander_class: ClassVar[type[Commander]] = Commander
     outfitter_class: ClassVar[type[Outfitter]] = Outfitter
     pack: ClassVar[Path | None] = None
 
@@ -75,6 +77,7 @@ class Game(ABC):
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
         self.tracker = self.tracker_class(rules)
+        self.commander = self.commander_class(rules)
         self.outfitter = self.outfitter_class(self)
 
     @property

@@ -10,6 +10,7 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
 from gm_assistant.games.beamstrike import cutouts, pricing, sheets, stats, weapons
 from gm_assistant.games.beamstrike.checks import army
+from gm_assistant.games.beamstrike.commander import BeamstrikeCommander
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
 from gm_assistant.games.beamstrike.outfitter import BeamstrikeOutfitter
 from gm_assistant.games.beamstrike.procedures import index
@@ -30,6 +31,7 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
 
     vocabulary = VOCABULARY
     tracker_class = BeamstrikeTracker
+    commander_class = BeamstrikeCommander
     outfitter_class = BeamstrikeOutfitter
     questions = QUESTIONS
 

@@ -10,6 +10,7 @@ from gm_assistant.forces.caching import remembered
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.rogue_trader import aftermath, checks, cutouts, pricing, profile, sheets, stats, weapons
+from gm_assistant.games.rogue_trader.commander import RogueTraderCommander
 from gm_assistant.games.rogue_trader.kinds import CHARACTERISTICS, KINDS
 from gm_assistant.games.rogue_trader.odds_questions import QUESTIONS
 from gm_assistant.games.rogue_trader.outfitter import RogueTraderOutfitter
@@ -35,6 +36,7 @@ class RogueTrader(Game):
     kinds = KINDS
     vocabulary = VOCABULARY
     tracker_class = RogueTraderTracker
+    commander_class = RogueTraderCommander
     outfitter_class = RogueTraderOutfitter
     questions = QUESTIONS
     reference_figures = sheets.REFERENCE_FIGURES

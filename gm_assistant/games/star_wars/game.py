@@ -8,6 +8,7 @@ from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.star_wars import checks, kinds, pricing, profile, protocol
 from gm_assistant.games.star_wars import vocabulary as terms
+from gm_assistant.games.star_wars.commander import StarWarsCommander
 from gm_assistant.games.star_wars.odds_questions import QUESTIONS
 from gm_assistant.games.star_wars.outfitter import StarWarsOutfitter
 from gm_assistant.games.star_wars.procedures import index
@@ -35,6 +36,7 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
 
     vocabulary = terms.VOCABULARY
     tracker_class = StarWarsTracker
+    commander_class = StarWarsCommander
     outfitter_class = StarWarsOutfitter
     questions = QUESTIONS
 

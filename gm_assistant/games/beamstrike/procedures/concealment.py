@@ -17,20 +17,23 @@ FIGURES, SCOUTS, VEHICLES = 2, 3, 4
 """Columns of the chart of distances."""
 
 
-def notes(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Iterator[str]:
-    if statuses.CONCEALED not in scene.target.statuses:
-        return
+def seen_within(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Fraction:
     rule = shot.aim.rules["rule:cover-and-concealment"]
     are_scouts = all(profile.may(model, terms.HIDING_AS_SCOUT) for model in line)
     column = VEHICLES if profile.is_vehicle(line[0]) else SCOUTS if are_scouts else FIGURES
-    has_array = shot.own.allowed(terms.DETECTING) or _army_has_array(scene, shot.aim.rules)
-    is_night = terms.NIGHT in shot.aim.facts
+    inches = Fraction(rule.charts[0].rows[max(shot.depth(Fraction(0), cover), Cover.SOFT)][column])
+    if _has_array(scene, shot):
+        inches *= rule.number("times_with_array")
+    return Fraction(floor(inches * rule.number("times_at_night"))) if terms.NIGHT in shot.aim.facts else inches
+
+
+def notes(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Iterator[str]:
+    if statuses.CONCEALED not in scene.target.statuses:
+        return
+    has_array, is_night = _has_array(scene, shot), terms.NIGHT in shot.aim.facts
 
     def distance(cover: Cover) -> str:
-        inches = Fraction(rule.charts[0].rows[shot.depth(Fraction(0), cover)][column])
-        if has_array:
-            inches *= rule.number("times_with_array")
-        return f"{number(floor(inches * rule.number('times_at_night')) if is_night else inches)}″"
+        return f"{number(seen_within(scene, shot, line, cover))}″"
 
     if shot.depth(Fraction(0), cover):
         limit = distance(cover)
@@ -41,6 +44,10 @@ def notes(scene: Scene, shot: Shot, line: list[Model], cover: Cover) -> Iterator
     causes = listed(cause for cause, holds in (("the array", has_array), ("the night", is_night)) if holds)
     allowance = f", allowing for {causes}" if causes else ""
     yield f"{scene.target.name} is concealed, and can be fired on only within {limit}{allowance}."
+
+
+def _has_array(scene: Scene, shot: Shot) -> bool:
+    return bool(shot.own.allowed(terms.DETECTING)) or _army_has_array(scene, shot.aim.rules)
 
 
 def _army_has_array(scene: Scene, rules: Rulebook) -> bool:

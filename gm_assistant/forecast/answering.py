@@ -1,0 +1,57 @@
+"""Settles what is owed, as a player would."""
+
+from collections.abc import Callable
+
+from gm_assistant.battle.events import Answered
+from gm_assistant.battle.reminders import Reminder, Reply
+from gm_assistant.engine.actions import Answer
+from gm_assistant.forecast.outcome import LeftOut
+from gm_assistant.forecast.table import Table
+from gm_assistant.plugin.calculation import Scene
+
+MOST_ROUNDS = 2000
+FOR_THE_GM = "Reminders that only a GM can act on"
+
+
+def settle(table: Table, is_eager: Callable[[str], bool]) -> None:
+    """`is_eager` says whether the unit with some id seeks close combat."""
+    for _ in range(MOST_ROUNDS):
+        if not (due := table.due()):
+            return
+        table.deploy()
+        for reminder in due:
+            # Any other reminder may be out of date once one answer has changed something.
+            if _has_changed_things(table, reminder, is_eager(reminder.unit)):
+                break
+    raise RuntimeError(f"“{due[0].title}” is asked for ever")
+
+
+def _has_changed_things(table: Table, reminder: Reminder, is_eager: bool) -> bool:
+    reply, cup = table.commander.reply(reminder, table, is_eager), table.cup()
+    if reply is None and reminder.has_own_dice:
+        reply = reminder.rolled(cup)
+        if reply.sequel and not (reply.events or reminder.test):
+            table.left_out.add(LeftOut(FOR_THE_GM, reminder.title))
+    elif reply is None and reminder.procedure and _is_rolled(table, reminder):
+        return True
+    elif reply is None:
+        reply = _usual(table, reminder)
+    events = table.do(Answer(reminder, reply, cup.steps))
+    return not all(isinstance(each, Answered) for each in events)
+
+
+def _is_rolled(table: Table, reminder: Reminder) -> bool:
+    units = table.state.units
+    scene = Scene(units[reminder.unit], units[reminder.other or reminder.unit], table.state, model=reminder.model)
+    if not table.resolve(reminder.procedure, scene):
+        return False
+    if reminder.key not in table.state.answered:
+        table.record(reminder.title, [Answered(reminder.key, reminder.unit, "", "Done"), *reminder.if_waived])
+    return True
+
+
+def _usual(table: Table, reminder: Reminder) -> Reply:
+    reply = reminder.replies[0]
+    if not (reply.events or reminder.procedure):
+        table.left_out.add(LeftOut(FOR_THE_GM, reminder.title))
+    return reply

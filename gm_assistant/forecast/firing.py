@@ -1,0 +1,101 @@
+"""Picks each unit's target, and fires."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.form import Form
+from gm_assistant.engine.open_actions import objection
+from gm_assistant.forecast.appraisal import Prospect, can_hit
+from gm_assistant.forecast.table import Table
+from gm_assistant.plugin.calculation import Calculation, Scene
+from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.status import Status
+
+MOST_TRIES = 3
+BEATEN = 0.1
+"""How much harm to a unit that is running away counts, beside harm to one that still fights."""
+
+
+class Volley(NamedTuple):
+    """A calculation that can hit, with the names of the weapons that it fires and could have fired."""
+
+    calculation: Calculation
+    fired: frozenset[str]
+    offered: frozenset[str]
+
+
+def fire(table: Table, unit: UnitState) -> None:
+    """Those who cannot reach its target fire at a nearer one."""
+    deed, limit = Status(table.state.phase.deed), float("inf")
+    for tries, (target, prospect) in enumerate(targets(table, unit), 1):
+        inches, target = table.inches(unit, target), table.state.units[target.id]
+        if inches < limit and shoot(table, unit, target, table.situation(unit, target), prospect.scarce):
+            unit, limit = table.state.units[unit.id], inches
+            if not unit.yet_to(deed, table.state.moment):
+                return
+        if tries == MOST_TRIES:
+            return
+
+
+def targets(table: Table, unit: UnitState) -> Iterator[tuple[UnitState, Prospect]]:
+    """Those that it may fire at, the best first. A line of sight is laid only when it could change the order."""
+    shooting, at = table.appraisal.shooting, table.at
+    if shooting is None:
+        return
+    queue: list[tuple[float, bool, UnitState, Prospect]] = []
+    for enemy in reversed(table.enemies(unit)):
+        prospect = table.appraisal.volley(*table.kits(unit, enemy), table.inches(unit, enemy))
+        if prospect.points[Cover.NONE]:
+            weight = 1 if not (enemy.statuses or at.state.side_statuses) or at.state.is_fighting(enemy) else BEATEN
+            queue.append((prospect.points[Cover.NONE] * weight, False, enemy, prospect))
+    while queue:
+        queue.sort(key=lambda each: each[0])
+        points, is_measured, enemy, prospect = queue.pop()
+        if is_measured:
+            if table.commander.may_fire_at(unit, enemy, table):
+                yield enemy, prospect
+        elif not objection(shooting, unit, enemy, at):
+            cover, in_sight = table.view(unit, enemy)
+            if in_sight:
+                queue.append((points * prospect.points[cover] / prospect.points[Cover.NONE], True, enemy, prospect))
+
+
+def shoot(table: Table, unit: UnitState, target: UnitState, situation: Situation, scarce: str = "") -> bool:
+    """False if nobody in it can hit."""
+    shooting, state = table.appraisal.shooting, table.state
+    assert shooting
+    scene, settings = Scene(unit, target, state, situation), table.commander.aim(unit, target, table)
+
+    def work() -> Volley | None:
+        return _volley(table, scene, settings, scarce)
+
+    likeness = table.likeness(unit, target)
+    key = likeness and (likeness, state.moment.phase, situation, scarce, *settings.items())
+    first, volley = table.recall(key, lambda: (state.moment, work()))
+    if volley and first != state.moment and any(getattr(each, "until", None) for each in volley.calculation.events):
+        volley = table.recall((key, state.moment), work)
+    if volley:
+        table.roll(shooting, scene, volley.calculation)
+        table.offered |= volley.offered
+        table.fired |= volley.fired
+    return volley is not None
+
+
+def _volley(table: Table, scene: Scene, settings: Mapping[str, int], scarce: str) -> Volley | None:
+    shooting = table.appraisal.shooting
+    assert shooting
+    calculation = shooting.calculate(scene, form := Form(settings))
+    if scarce in form.offered and table.commander.has_rounds(scene.attacker, form.offered[scarce], table.state):
+        choices = (row.weapon for row in calculation.firers if scarce in row.weapon.options)
+        picks = {each.key: each.options.index(scarce) for each in choices}
+        if can_hit(picked := shooting.calculate(scene, Form({**settings, **picks}))):
+            calculation = picked
+    if not can_hit(calculation):
+        return None
+    fired = frozenset(row.weapon.options[row.weapon.value] for row in calculation.firers if not row.excuse)
+    if table.deeds is None:
+        calculation = replace(calculation, grid=None, strips=(), notes=(), asides=(), results=(), firers=())
+    return Volley(calculation, fired, frozenset(form.offered))

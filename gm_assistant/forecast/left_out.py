@@ -1,0 +1,80 @@
+"""What a forecast can tell in advance that it will not play. Each game adds what it meets."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.battlefield import MapItemKind
+from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.forecast import verdict
+from gm_assistant.forecast.outcome import LeftOut
+from gm_assistant.forecast.plans import prizes_of
+from gm_assistant.forecast.table import Table
+from gm_assistant.plugin.game import Game
+from gm_assistant.rules.handling import Handling, handling_of
+
+HAZARDS = (MapItemKind.MINES, MapItemKind.RADIATION)
+
+
+def foreseen(table: Table) -> set[LeftOut]:
+    game, state = table.game, table.state
+    found = {*_objectives(state), *_of_the_scenario(state.battle)}
+    for unit in state.units.values():
+        if unit.is_in_play:
+            found.update(_units(unit, table), _entries(unit, game), _procedures(unit, game, state))
+    return found
+
+
+def _objectives(state: BattleState) -> Iterator[LeftOut]:
+    battle = state.battle
+    timed = {each.place_scored(battle.objectives) for each in battle.timers if each.title in state.countdowns}
+    for place, each in enumerate(battle.objectives):
+        name = f"{each.text} ({battle.army(each.side).name})"
+        is_marked = any(prize.status == each.status for prize in prizes_of(each.side, state))
+        if not (each.counts or place in timed or place in state.scored):
+            yield LeftOut("Objectives that only a GM can score", name)
+        elif not verdict.is_scored(battle):
+            yield LeftOut("Objectives not counted, since another side has none that can be", name)
+        elif each.counts == "status" and not is_marked:
+            yield LeftOut("Objectives that name no marker on the map", name)
+
+
+def _of_the_scenario(battle: Battle) -> Iterator[LeftOut]:
+    yield from (LeftOut("The scenario's special rules", each.heading or each.text) for each in battle.special_rules)
+    started = {each.starts for each in battle.timers if each.from_the_start}
+    for timer in battle.timers:
+        if not (timer.from_the_start or timer.title in started):
+            yield LeftOut("Timers that a GM starts", timer.title)
+        elif not (timer.brings or timer.scores or timer.starts):
+            yield LeftOut("Timers whose sequel is up to the GM", timer.title)
+    yield from (LeftOut("Hazards on the map", each.title) for each in battle.battlefield.marks if each.sort in HAZARDS)
+
+
+def _units(unit: UnitState, table: Table) -> Iterator[LeftOut]:
+    foes = (each for each in table.state.units.values() if each.side != unit.side and each.is_in_play)
+    pairs = [table.kits(unit, each) for each in foes if table.commander.is_target(each)]
+    if pairs and not any(table.appraisal.ranges(*each).reach or table.appraisal.fight(*each)[0] for each in pairs):
+        yield LeftOut("Units with no attack that it can play", unit.name)
+
+
+def _entries(unit: UnitState, game: Game) -> Iterator[LeftOut]:
+    for model, *_ in unit.runs:
+        yield from (LeftOut("Powers and gear that are never used", e.name) for e in game.commander.passes_over(model))
+        for entry in (*model.entries, *map(game.rules.status, unit.statuses_of(model))):
+            handling = handling_of(entry, game.vocabulary, game.rules)
+            is_told = any(each.reminds for each in entry.all_effects())
+            if handling is Handling.APPLIED or entry is model.profile or entry.kind == "status":
+                yield from [LeftOut("Rules played only in part", entry.name)] if is_told else []
+            elif entry not in game.commander.passes_over(model):
+                yield LeftOut("Rules and gear that a GM applies", entry.name)
+
+
+def _procedures(unit: UnitState, game: Game, state: BattleState) -> Iterator[LeftOut]:
+    """Those that the calculator would offer this unit in some phase."""
+    played = {*game.commander.plays, *(each.name for each in game.attacks())}
+    for moment in state.schedule.played(1):
+        for name in game.suited(unit, replace(state, moment=moment)):
+            if name not in played:
+                yield LeftOut("Procedures that are never used", name)

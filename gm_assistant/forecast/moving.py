@@ -1,0 +1,251 @@
+"""Moves a unit by its tactic, or as the rules force it to."""
+
+from math import cos, dist, pi, sin
+
+from gm_assistant.battle.battlefield import Point
+from gm_assistant.battle.events import Linked, StatusSet, TokenMoved
+from gm_assistant.battle.units import UnitState
+from gm_assistant.engine.actions import Give
+from gm_assistant.forecast import firing
+from gm_assistant.forecast.geography import snapped
+from gm_assistant.forecast.plans import Plan, Prize, capture
+from gm_assistant.forecast.stride import Legs, Stride
+from gm_assistant.forecast.table import Table
+from gm_assistant.forecast.tactics import Tactic
+from gm_assistant.plugin.commander import Urge
+from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE
+
+CONTACT, APART = 1, 2
+"""The inches between the tokens of a melee, and the least between any other enemies."""
+HOLDS_WITHIN, UNLOADS_WITHIN = 3, 14
+WAITS_UNTIL = 3
+"""The last turn in which a unit that holds by default waits for the enemy to come into range."""
+
+
+class Mover:
+    """One unit's go in a phase of movement."""
+
+    def __init__(self, table: Table, unit: UnitState, plan: Plan, prize: Prize | None) -> None:
+        self._table, self._unit, self._plan, self._prize = table, unit, plan, prize
+        self._commander, self._appraisal = table.commander, table.appraisal
+        self._enemies = table.enemies(unit)
+
+    def move(self) -> None:
+        table, unit = self._table, self._unit
+        urge = self._commander.urge(unit, table)
+        has_moved = urge is not Urge.STAY and self._has_moved(urge)
+        if (unit := table.state.units[unit.id]).is_on_table:
+            if said := list(self._commander.after_moving(unit, table, has_moved)):
+                table.record(unit.name, said)
+            if not has_moved:
+                self._unload()
+            self._capture()
+
+    def _has_moved(self, urge: Urge | None) -> bool:
+        table, unit, tactic = self._table, self._unit, self._plan.tactic
+        if urge is Urge.FLEE:
+            return self._flee()
+        if unit.links and table.state.linked(unit, IN_MELEE):
+            return False
+        if self._commander.least_move(unit):
+            return self._go(self._fly_past())
+        if urge is Urge.CHARGE:
+            tactic = Tactic.ASSAULT
+        elif urge is Urge.ADVANCE and tactic is Tactic.HOLD:
+            tactic = Tactic.ADVANCE
+        if tactic is Tactic.OBJECTIVE and self._prize:
+            return self._take(self._prize)
+        if not self._enemies or (tactic is Tactic.HOLD and self._holds()):
+            return False
+        if self._riders() and table.inches(unit, self._enemies[0]) <= UNLOADS_WITHIN:
+            return False
+        if tactic is Tactic.ASSAULT and (prey := self._prey()):
+            return self._charge(prey) or self._go(self._close_with(prey[0]))
+        return self._advance()
+
+    def _holds(self) -> bool:
+        table, unit = self._table, self._unit
+        if self._plan.is_ordered or any(firing.targets(table, unit)):
+            return True
+        nearest = self._enemies[0]
+        is_in_range = table.inches(unit, nearest) <= self._appraisal.ranges(*table.kits(unit, nearest)).reach
+        return not is_in_range and table.state.moment.turn <= WAITS_UNTIL
+
+    def _advance(self) -> bool:
+        table, unit, appraisal = self._table, self._unit, self._appraisal
+        shot = next((target for target, _ in firing.targets(table, unit)), None)
+        quarry = shot or self._quarry()
+        ranges, inches = appraisal.ranges(*table.kits(unit, quarry)), table.inches(unit, quarry)
+        legs = Legs(table, unit)
+        reach = legs.pace(self._commander.charges_at) + CONTACT
+        near = (each for each in self._enemies if table.inches(unit, each) <= reach)
+        if self._charge([each for each in near if appraisal.pays_to_charge(*table.kits(unit, each))]):
+            return True
+        is_planted = shot is not None and self._plan.tactic is Tactic.HOLD
+        if shot and (is_planted or table.view(shot, unit)[0]) and not self._riders():
+            return False
+        if stride := self._to_cover(legs, quarry, ranges.reach if inches > ranges.good else ranges.good):
+            return self._go(stride)
+        if self._riders():
+            return self._go(self._close_with(quarry, UNLOADS_WITHIN - 2))
+        if not ranges.reach or (shot and inches <= ranges.good):
+            return False
+        is_seen = HIDDEN not in quarry.statuses and table.view(unit, quarry)[1]
+        return self._go(self._close_with(quarry, ranges.good - 0.5 if is_seen and inches > ranges.good else APART))
+
+    def _quarry(self) -> UnitState:
+        """The nearest enemy, but one that it can hurt, that still fights and that is not hidden before any other."""
+        table, unit = self._table, self._unit
+
+        def drawbacks(enemy: UnitState) -> tuple[bool, ...]:
+            is_safe = not self._appraisal.ranges(*table.kits(unit, enemy)).reach
+            return is_safe, not table.state.is_fighting(enemy), HIDDEN in enemy.statuses
+
+        return min(self._enemies, key=drawbacks)
+
+    def _prey(self) -> list[UnitState]:
+        """Those that it can hurt hand to hand, the nearest first, but any that would beat it badly last."""
+        table, unit, prey = self._table, self._unit, []
+        for enemy in self._enemies:
+            done, suffered = self._appraisal.fight(*table.kits(unit, enemy))
+            if done and not table.bearing_of(enemy).stature.altitude:
+                prey.append((not table.state.is_fighting(enemy), suffered > 4 * done, enemy))
+        return [enemy for *_, enemy in sorted(prey, key=lambda each: each[:2])]
+
+    def _to_cover(self, legs: Legs, quarry: UnitState, reach: float) -> Stride | None:
+        """A move to cover from which it has a shot."""
+        table, geography = self._table, self._table.geography
+        there, own, theirs = table.point(quarry), table.bearing_of(self._unit).stature, table.bearing_of(quarry).stature
+        if HIDDEN in quarry.statuses or dist(legs.start, there) > reach + legs.pace(0) or own.altitude:
+            return None
+        for place in geography.shelters(legs.start, there, legs.pace(0))[:3]:
+            if APART <= dist(place, there) <= reach and geography.view(there, theirs, place, own)[0] > Cover.NONE:
+                is_clear = geography.view(place, own, there, theirs)[1]
+                if is_clear and (stride := legs.toward(place, 0)).end == place != legs.start:
+                    return stride
+        return None
+
+    def _close_with(self, enemy: UnitState, short_by: float = APART) -> Stride:
+        """It hurries if it would have no shot."""
+        table, legs = self._table, Legs(self._table, self._unit)
+        reach = self._appraisal.ranges(*table.kits(self._unit, enemy)).reach
+        is_far = not reach or table.inches(self._unit, enemy) > reach + legs.pace(0)
+        short_by = max(short_by, APART, self._commander.keeps_away(table.state) + 0.5)
+        return legs.toward(table.point(enemy), self._commander.hurries_at if is_far else 0, short_by)
+
+    def _charge(self, prey: list[UnitState]) -> bool:
+        table, unit, place = self._table, self._unit, self._commander.charges_at
+        if not prey or self._commander.keeps_away(table.state):
+            return False
+        legs = Legs(table, unit)
+        for enemy in prey:
+            if table.inches(unit, enemy) > legs.pace(place) + CONTACT or HIDDEN in enemy.statuses:
+                continue
+            stride = legs.toward(table.point(enemy), place, CONTACT)
+            if dist(stride.end, table.point(enemy)) > CONTACT + 0.75:
+                continue
+            orders = table.game.tracker.orders(unit, table.state)
+            if order := next((each for each in orders if each.foe == enemy.id and not each.warning), None):
+                situation, is_free = table.situation(enemy, unit), not table.state.linked(enemy, IN_MELEE)
+                table.record(f"{unit.name} charges", (each for each in stride.events if isinstance(each, TokenMoved)))
+                table.do(Give(unit.id, order))
+                if (
+                    self._commander.fires_at_chargers
+                    and is_free
+                    and situation.in_sight
+                    and table.state.is_fighting(enemy)
+                ):
+                    firing.shoot(table, table.state.units[enemy.id], table.state.units[unit.id], situation)
+                return True
+        return False
+
+    def _take(self, prize: Prize) -> bool:
+        table, legs = self._table, Legs(self._table, self._unit)
+        if dist(legs.start, prize.point) <= HOLDS_WITHIN:
+            return False
+        place = 0 if any(firing.targets(table, self._unit)) else self._commander.hurries_at
+        return self._go(legs.toward(prize.point, place, APART))
+
+    def _capture(self) -> None:
+        """It must have the place to itself."""
+        table, unit, prize = self._table, self._table.state.units[self._unit.id], self._prize
+        if (
+            not (prize and prize.status)
+            or dist(table.point(unit), prize.point) > HOLDS_WITHIN
+            or is_held(prize, unit, table)
+        ):
+            return
+        rivals = (each for each in table.enemies(unit) if table.state.is_fighting(each))
+        is_contested = any(dist(table.point(each), prize.point) <= HOLDS_WITHIN for each in rivals)
+        if not is_contested and (order := capture(unit, prize, table.game, table.state)):
+            table.do(Give(unit.id, order))
+
+    def _fly_past(self) -> Stride:
+        """One that cannot stop goes as little as it may, to wherever is nearest to a good range."""
+        table, unit, legs = self._table, self._unit, Legs(self._table, self._unit)
+        field, (x, y) = table.geography.table, legs.start
+        there = table.point(self._enemies[0]) if self._enemies else (field.width / 2, field.depth / 2)
+        least = min(self._commander.least_move(unit) + 1, legs.pace(0))
+        around = (snapped((x + least * sin(hour * pi / 6), y + least * cos(hour * pi / 6))) for hour in range(12))
+        goal = min(around, key=lambda each: (field.nearest(each) != each, abs(dist(each, there) - UNLOADS_WITHIN / 2)))
+        return legs.toward(field.nearest(goal), 0)
+
+    def _flee(self) -> bool:
+        table, unit, legs = self._table, self._unit, Legs(self._table, self._unit)
+        foes = table.state.linked(unit, IN_MELEE)
+        if foes and self._commander.flees_home:
+            return False
+        edge = self._edge()
+        stride = legs.toward(edge, -1)
+        has_moved = self._go(stride)
+        if stride.end == edge:
+            table.record(f"{unit.name} leaves the table", [StatusSet(unit.id, FLED)])
+        for foe in foes if stride.end != edge else ():
+            chase = Legs(table, foe).toward(stride.end, -1, CONTACT)
+            if dist(chase.end, stride.end) <= CONTACT + 0.75:
+                table.record(f"{foe.name} pursues", (each for each in chase.events if isinstance(each, TokenMoved)))
+            else:
+                table.record(f"{foe.name} is outrun", [Linked(foe.id, IN_MELEE, unit.id, on=False)])
+        return has_moved
+
+    def _edge(self) -> Point:
+        table, unit = self._table, self._unit
+        field, (x, y) = table.geography.table, table.point(unit)
+        edges = [(x, field.depth), (x, 0), (0, y), (field.width, y)]
+        if self._commander.flees_home or not self._enemies:
+            return edges[table.memory.homes[unit.side]]
+        enemy_x, enemy_y = table.point(self._enemies[0])
+        away = (each for each in edges if (each[0] - x) * (enemy_x - x) + (each[1] - y) * (enemy_y - y) <= 0)
+        return min(away, key=lambda each: dist(each, (x, y)))
+
+    def _go(self, stride: Stride) -> bool:
+        table, unit = self._table, self._unit
+        least = self._commander.keeps_away(table.state)
+        if not stride.events or (least and any(dist(stride.end, table.point(each)) < least for each in self._enemies)):
+            return False
+        shown = [StatusSet(unit.id, HIDDEN, on=False)] if HIDDEN in unit.statuses and self._is_exposed(stride) else []
+        table.record(f"{unit.name} moves", [*stride.events, *shown])
+        return True
+
+    def _is_exposed(self, stride: Stride) -> bool:
+        """Whether the move ends in the open, and in some enemy's sight."""
+        table, own = self._table, self._table.bearing_of(self._unit).stature
+        eyes = ((table.point(each), table.bearing_of(each).stature) for each in self._enemies)
+        return any(table.geography.view(*each, stride.end, own) == (Cover.NONE, True) for each in eyes)
+
+    def _riders(self) -> list[UnitState]:
+        link = ABOARD, self._unit.id
+        return [each for each in self._table.state.units.values() if link in each.links and each.is_in_play]
+
+    def _unload(self) -> None:
+        table = self._table
+        for rider in self._riders():
+            leaving = Linked(rider.id, ABOARD, self._unit.id, on=False)
+            orders = table.game.tracker.orders(rider, table.state)
+            if order := next((each for each in orders if leaving in each.events and not each.warning), None):
+                table.do(Give(rider.id, order))
+
+
+def is_held(prize: Prize, unit: UnitState, table: Table) -> bool:
+    return any(side == unit.side and status.key == prize.status for side, status in table.state.side_statuses)

@@ -1,0 +1,72 @@
+"""Each unit's tactic, and the places on the map that are worth points."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.audience import knows
+from gm_assistant.battle.battlefield import MapItemKind, Point
+from gm_assistant.battle.events import SideSet
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.forecast.appraisal import Appraisal
+from gm_assistant.forecast.geography import snapped
+from gm_assistant.forecast.tactics import Tactic
+from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.tracker import Order
+from gm_assistant.rules import names
+from gm_assistant.rules.status import HIDDEN
+
+
+class Plan(NamedTuple):
+    """A unit's tactic."""
+
+    tactic: Tactic
+    is_ordered: bool = False
+    """Whether the GM chose it. A unit that holds by default moves up when it has nothing to fire at."""
+
+
+class Prize(NamedTuple):
+    """An objective marker that a side knows of."""
+
+    point: Point
+    status: str = ""
+    """The key of the one that a side gains by capturing it, where that scores."""
+
+
+def prizes_of(side: str, state: BattleState) -> list[Prize]:
+    """A marker scores if one of the side's objectives names it. If any does, the others are ignored."""
+    markers = (each for each in state.battle.battlefield.marks if each.sort is MapItemKind.OBJECTIVE)
+    scoring = [each for each in state.battle.objectives if each.side == side and each.counts == "status"]
+    prizes = []
+    for marker in (each for each in markers if knows(side, each.audience)):
+        named = (each.status for each in scoring if marker.label and names.key(marker.label) in names.key(each.text))
+        prizes.append(Prize(snapped((marker.x, marker.y)), next(named, "")))
+    return [each for each in prizes if each.status] or prizes
+
+
+def capture(unit: UnitState, prize: Prize, game: Game, state: BattleState) -> Order | None:
+    """The order by which it takes the prize, if the rules let it."""
+    for order in game.tracker.orders(unit, state) if prize.status else ():
+        gains = (each.status.key for each in order.events if isinstance(each, SideSet) and each.on)
+        if prize.status in gains and not order.warning:
+            return order
+    return None
+
+
+def usual_tactic(unit: UnitState, game: Game, state: BattleState, appraisal: Appraisal) -> Tactic:
+    """It is judged against the enemy's largest unit."""
+    foes = [each for each in state.units.values() if each.side != unit.side and each.is_in_play]
+    kits = [appraisal.kit_as_target(each) for each in foes if game.commander.is_target(each)]
+    if not (kits and unit.standing):
+        return Tactic.HOLD
+    kit, usual = appraisal.kit(unit), max(kits, key=len)
+    unheld = replace(state, side_statuses={})
+    if any(capture(unit, prize, game, unheld) for prize in prizes_of(unit.side, state)):
+        return Tactic.OBJECTIVE
+    if not appraisal.ranges(kit, usual).reach:
+        return Tactic.ASSAULT if appraisal.fight(kit, usual)[0] else Tactic.ADVANCE
+    gunners = sum(appraisal.price(model) for model in unit.standing if game.commander.fires_standing(model))
+    if HIDDEN in unit.statuses or 2 * gunners >= sum(map(appraisal.price, unit.standing)):
+        return Tactic.HOLD
+    return Tactic.ASSAULT if appraisal.pays_to_charge(kit, usual) else Tactic.ADVANCE

@@ -1,0 +1,177 @@
+"""Plays whole games of one battle."""
+
+from collections import Counter
+from math import dist
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.events import PhaseBegan, StatusSet
+from gm_assistant.battle.history import BattleHistory
+from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.units import UnitState
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.engine.position import Position
+from gm_assistant.forecast import firing, left_out, verdict
+from gm_assistant.forecast.answering import settle
+from gm_assistant.forecast.moving import Mover, is_held
+from gm_assistant.forecast.outcome import LeftOut, Outcome, Replay
+from gm_assistant.forecast.plans import Plan, Prize, prizes_of, usual_tactic
+from gm_assistant.forecast.request import MOST_GAMES, Request
+from gm_assistant.forecast.summary import SideSummary, Summary, UnitSummary
+from gm_assistant.forecast.table import Memory, Table
+from gm_assistant.forecast.tactics import Tactic
+from gm_assistant.plugin.calculation import Scene
+from gm_assistant.rules import names
+from gm_assistant.rules.status import HIDDEN
+
+
+def play(request: Request, number: int, with_replay: bool = False) -> Outcome:
+    """One game, counted from 0. For several, keep a `Player`, which remembers what it has worked out."""
+    return Player(request).play(number, with_replay)
+
+
+class Player:
+    """Plays a request's games. Each depends only on the request and its own number."""
+
+    def __init__(self, request: Request) -> None:
+        request.check()
+        self._request, game = request, request.opened()
+        at = Position.opening(game, request.battle)
+        if request.events:
+            at = Position(game, BattleHistory.opening(request.battle, at.state.rules).followed_by(request.events).state)
+        self._openings = [at]
+        if request.alternates and not request.events:
+            self._openings.append(Position.opening(at.game, _reversed(request.battle)))
+        self._memory = Memory(at)
+        self.plans = {unit.id: self._plan(unit, at) for unit in at.state.units.values()}
+        self.prizes = {side: prizes_of(side, at.state) for side in request.battle.sides}
+
+    def _plan(self, unit: UnitState, at: Position) -> Plan:
+        tactics = self._request.tactics
+        if tactic := tactics.get(unit.id) or tactics.get(unit.side):
+            return Plan(tactic, is_ordered=True)
+        return Plan(usual_tactic(unit, at.game, at.state, self._memory.appraisal))
+
+    def blank(self) -> Summary:
+        """The summary before any game: the sides, each unit's tactic, and what is sure to be left out."""
+        table = Table(self._openings[0], self._memory, SeededDice(0), keeps_deeds=False)
+        state, price = table.state, table.appraisal.price
+        sides = (
+            SideSummary(army.id, army.name, sum(unit.unit.size for unit in state.units_of(army.id)))
+            for army in state.battle.armies
+        )
+        units = (
+            UnitSummary(unit.id, unit.side, unit.name, sum(map(price, unit.unit.models)), self.plans[unit.id].tactic)
+            for unit in state.units.values()
+            if unit.unit.models
+        )
+        return Summary(tuple(sides), tuple(units), verdict.in_words(table), tuple(sorted(left_out.foreseen(table))))
+
+    def play(self, number: int, with_replay: bool = False) -> Outcome:
+        request, at = self._request, self._openings[number % len(self._openings)]
+        self._memory.tidy()
+        table = Table(at, self._memory, SeededDice(request.seed * MOST_GAMES + number), with_replay)
+        try:
+            outcome = _Game(table, self.plans, self.prizes).played(number, max(request.turns, at.state.moment.turn))
+        except Exception as error:
+            outcome = Outcome(number, fault=f"{type(error).__name__}: {error}")
+        battle = at.state.battle if number % len(self._openings) else request.battle
+        return outcome if table.deeds is None else outcome._replace(replay=Replay(battle, tuple(table.deeds)))
+
+
+class _Game:
+    def __init__(self, table: Table, plans: dict[str, Plan], prizes: dict[str, list[Prize]]) -> None:
+        self._table, self._plans, self._prizes = table, plans, prizes
+        self._bound_for: dict[str, Prize] = {}
+
+    def played(self, number: int, last_turn: int) -> Outcome:
+        table, decided = self._table, 0
+        has_prizes = any(prize.status for each in self._prizes.values() for prize in each)
+        while True:
+            self._play_phase()
+            moment = table.state.moment
+            if not decided and table.has_losses and verdict.is_over(table.state):
+                decided = moment.turn
+            table.has_losses = False
+            following = table.state.schedule.after(moment)
+            # The side that is left still has to walk to what it is to capture.
+            if following.turn > last_turn or (decided and not has_prizes):
+                break
+            table.record("next phase", [PhaseBegan(following)])
+        state = table.state
+        lost = {side: sum(u.unit.size - len(u.standing) for u in state.units_of(side)) for side in state.battle.sides}
+        for feature in state.features.values():
+            table.left_out.add(LeftOut("Clouds and fields, which have no place on the map", feature.entry.name))
+        noted = frozenset(table.left_out), frozenset(table.offered), frozenset(table.fired)
+        done, taken = verdict.harm(table)
+        return Outcome(number, verdict.winner(table), decided or moment.turn, lost, done, taken, *noted)
+
+    def _play_phase(self) -> None:
+        table, phase = self._table, self._table.state.phase
+        self._settle()
+        shooting = table.appraisal.shooting
+        is_for_fire = shooting is not None and names.slug(shooting.name) in phase.procedures
+        if not (phase.moves or is_for_fire or (phase.deed and not phase.mutual)):
+            return
+        done: set[str] = set()
+        waiting = [each.unit for each in table.game.tracker.actors(table.state)]
+        while waiting:
+            if (unit_id := waiting.pop(0)) in done:
+                continue
+            done.add(unit_id)
+            self._act(table.state.units[unit_id], is_for_fire)
+            # Where the sides alternate, a test can stop a unit that has yet to act. A charge may be fought at once.
+            if table.is_eventful and (phase.mutual or not table.state.moment.side) and self._settle():
+                waiting = [each.unit for each in table.game.tracker.actors(table.state)]
+        if phase.moves:
+            self._spot()
+        self._settle()
+
+    def _act(self, unit: UnitState, is_for_fire: bool) -> None:
+        table = self._table
+        if is_for_fire:
+            firing.fire(table, unit)
+        elif not unit.is_on_table:
+            return
+        elif table.state.phase.moves:
+            if table.state.outermost(unit) is unit:
+                Mover(table, unit, self._plan(unit), self._prize(unit)).move()
+        elif attempt := next(iter(table.commander.attempts(unit, table)), None):
+            scene = Scene(unit, attempt.target, table.state, table.situation(unit, attempt.target))
+            table.resolve(attempt.procedure, scene, attempt.settings)
+
+    def _settle(self) -> bool:
+        """Whether anything was owed."""
+        before = self._table.state
+        settle(self._table, lambda unit: unit in self._plans and self._plans[unit].tactic is Tactic.ASSAULT)
+        self._table.deploy()
+        return self._table.state is not before
+
+    def _plan(self, unit: UnitState) -> Plan:
+        return self._plans.get(unit.id) or Plan(Tactic.ADVANCE)
+
+    def _prize(self, unit: UnitState) -> Prize | None:
+        """The nearest that its side neither holds nor is making for. It keeps to it, unless another is left untaken."""
+        table, prizes = self._table, self._prizes[unit.side]
+        if self._plan(unit).tactic is not Tactic.OBJECTIVE or not prizes:
+            return None
+        friends = (each for each in table.state.units_of(unit.side) if each.id != unit.id)
+        sought = Counter(self._bound_for.get(each.id) for each in friends if table.state.is_fighting(each))
+
+        def drawbacks(prize: Prize) -> tuple[bool, bool, float]:
+            return sought[prize] > 0, is_held(prize, unit, table), dist(table.point(unit), prize.point)
+
+        self._bound_for[unit.id] = min(prizes, key=drawbacks)
+        return self._bound_for[unit.id]
+
+    def _spot(self) -> None:
+        table = self._table
+        for unit in [each for each in table.state.units.values() if HIDDEN in each.statuses and each.is_on_table]:
+            if any(table.commander.spots(each, unit, table) for each in table.enemies(unit)[:2]):
+                table.record(f"{unit.name} is spotted", [StatusSet(unit.id, HIDDEN, on=False)])
+
+
+def _reversed(battle: Battle) -> Battle:
+    swapped = {"": "", **dict(zip(battle.sides, reversed(battle.sides), strict=True))}
+    moments = tuple(replace(each, side=swapped[each.side]) for each in battle.first_turn)
+    return replace(battle, armies=battle.armies[::-1], first_turn=moments)

@@ -1,0 +1,257 @@
+"""One game in progress: it takes the engine's actions, and measures the map."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from math import atan2, ceil, degrees, dist
+from statistics import fmean
+from typing import Any, NamedTuple, TypeVar
+
+from gm_assistant.battle.battlefield import Point
+from gm_assistant.battle.deployment import zone_of
+from gm_assistant.battle.events import (
+    Acted,
+    Event,
+    PhaseBegan,
+    Resolved,
+    Rolled,
+    StepBegan,
+    TokenMoved,
+    Wounded,
+)
+from gm_assistant.battle.measuring import Stature
+from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.setup import Army
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.turn import SET_UP
+from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.form import Form
+from gm_assistant.dice.cup import Cup, QuietCup
+from gm_assistant.dice.source import Dice
+from gm_assistant.engine.actions import Apply, BattleAction
+from gm_assistant.engine.moves import Deploy
+from gm_assistant.engine.position import Position
+from gm_assistant.forecast.appraisal import Appraisal, Kit
+from gm_assistant.forecast.geography import Geography
+from gm_assistant.forecast.outcome import Deed, LeftOut
+from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
+from gm_assistant.plugin.game import Game
+from gm_assistant.rules.situation import Cover, Situation
+
+T = TypeVar("T")
+MOST_KEPT = 30_000
+UNEVENTFUL = (TokenMoved, PhaseBegan, Resolved, Rolled, Acted)
+"""Events that bring no reminder which was not coming up already."""
+
+
+class Bearing(NamedTuple):
+    """What follows from the state of a unit's models."""
+
+    likeness: int
+    """Equal where they are in the same state."""
+    kit: Kit
+    as_target: Kit
+    stature: Stature
+
+
+class Memory:
+    """What one game of a forecast has worked out, for the others to use. None of it depends on which came first."""
+
+    def __init__(self, at: Position) -> None:
+        self.appraisal, self.geography = Appraisal(at.game, at.state), Geography(at.state)
+        self.procedures = {each.name: each for each in at.game.procedures()}
+        self.opening = at.state
+        self.homes = {side: _home(side, at.state) for side in at.state.battle.sides}
+        self.bearings: dict[Hashable, Bearing] = {}
+        self.answers: dict[Hashable, Any] = {}
+
+    def tidy(self) -> None:
+        """Between games, so that memory stays bounded."""
+        if len(self.answers) + len(self.bearings) > MOST_KEPT:
+            self.answers.clear()
+            self.bearings.clear()
+
+
+class Table:
+    """A game that keeps its deeds works everything out afresh, as the GM's table does. It comes to the same."""
+
+    def __init__(self, at: Position, memory: Memory, dice: Dice, keeps_deeds: bool) -> None:
+        self.game: Game = at.game
+        self.state: BattleState = at.state
+        self.commander, self.memory, self.dice = at.game.commander, memory, dice
+        self.appraisal, self.geography = memory.appraisal, memory.geography
+        self.deeds: list[Deed] | None = [] if keeps_deeds else None
+        self.left_out: set[LeftOut] = set()
+        self.offered: set[str] = set()
+        self.fired: set[str] = set()
+        self.is_eventful = True
+        """Whether anything has happened that could bring a reminder, since they were last worked out."""
+        self.has_losses = True
+        """Whether anything has happened that could end the battle, since that was last asked."""
+        self._may_have_arrivals = True
+        self._asked, self._next_due = at, SET_UP
+        self._bearings: dict[str, tuple[UnitState, Bearing]] = {}
+        self._on_the_map: tuple[object, list[UnitState]] = None, []
+
+    @property
+    def at(self) -> Position:
+        """With the agenda as it was last worked out, which is the dearest thing that an action can ask for."""
+        return Position(self.game, self.state).owing_as(self._asked)
+
+    def due(self) -> list[Reminder]:
+        if not self.is_eventful and self.state.moment < self._next_due:
+            return []
+        self._asked = Position(self.game, self.state)
+        due, coming = self._asked.agenda
+        self._next_due = coming[0].when if coming else self.state.moment.in_turn(self.state.moment.turn + 1)
+        self.is_eventful = bool(due)
+        return due
+
+    def do(self, action: BattleAction) -> list[Event]:
+        return self.record(*action.taken(self.at, self.dice))
+
+    def record(self, label: str, events: Iterable[Event]) -> list[Event]:
+        """As one step, with all that follows from them."""
+        whole, self.state = self.game.tracker.in_full(events, self.state.after(StepBegan()))
+        if self.deeds is not None:
+            self.deeds.append(Deed(label, (StepBegan(), *whole)))
+        if any(map(_is_eventful, whole)):
+            self.is_eventful = self._may_have_arrivals = self.has_losses = True
+        return whole
+
+    def deploy(self) -> None:
+        """Puts whoever is on the table but not on the map in their side's zone."""
+        state = self.state
+        units = state.units.values() if self._may_have_arrivals else ()
+        absent = (each for each in units if each.id not in state.placings and each.is_on_table)
+        for side in dict.fromkeys(each.side for each in absent if state.outermost(each) is each):
+            self.record(*Deploy(side).taken(Position(self.game, self.state), self.dice))
+        self._may_have_arrivals = False
+
+    def cup(self) -> Cup:
+        return QuietCup(self.dice) if self.deeds is None else Cup.of(self.dice)
+
+    def roll(self, procedure: Procedure, scene: Scene, calculation: Calculation) -> None:
+        assert calculation.resolver
+        outcome = calculation.resolver.roll(cup := self.cup())
+        self.do(Apply(procedure, scene, calculation, outcome, [Rolled.of(cup.steps)] if cup.steps else []))
+
+    def resolve(self, name: str, scene: Scene, settings: Mapping[str, int] | None = None) -> bool:
+        """False if there is nothing to roll."""
+        procedure = self.memory.procedures[name]
+        calculation = procedure.calculate(scene, Form(settings))
+        if calculation.resolver:
+            self.roll(procedure, scene, calculation)
+        return calculation.resolver is not None
+
+    def recall(self, key: Hashable | None, work: Callable[[], T]) -> T:
+        if key is None or self.deeds is not None:
+            return work()
+        answers = self.memory.answers
+        if key not in answers:
+            answers[key] = work()
+        answer: T = answers[key]
+        return answer
+
+    def likeness(self, unit: UnitState, target: UnitState) -> Hashable | None:
+        """Equal for two pairs between which everything would be worked out alike. None if that cannot be told."""
+        circumstances = self.commander.circumstances(unit, target, self.state)
+        opening = self.memory.opening.units
+        for each in (unit, target):
+            if circumstances is None or each.id not in opening or each.unit is not opening[each.id].unit:
+                return None
+        return self._likeness(unit), self._likeness(target), circumstances
+
+    def _likeness(self, unit: UnitState) -> Hashable:
+        now = self.state.moment
+        deeds = [deed for deed, when in unit.deeds.items() if when.turn == now.turn and when.side == now.side]
+        waiting = [unit.waiting.get(deed) for deed in deeds] if unit.waiting else ()
+        # What befell a model in this very phase may not count yet.
+        fresh = [
+            (model, each.injuries[-1].cause if each.injuries and each.injuries[-1].when == now else "", status)
+            for model, each in unit.conditions.items()
+            for status in (None, *each.statuses)
+            if (each.statuses[status] if status else each.injuries and each.injuries[-1].when) == now
+        ]
+        links = [(link, other, self.state.units[other].is_in_play) for link, other in unit.links]
+        return self.bearing_of(unit).likeness, *unit.statuses, None, *deeds, *waiting, *fresh, *links
+
+    def bearing_of(self, unit: UnitState) -> Bearing:
+        if known := self._bearings.get(unit.id):
+            was = known[0]
+            if was.conditions is unit.conditions and was.statuses is unit.statuses and was.unit is unit.unit:
+                return known[1]
+        models = (
+            (model.id, unit.wounds_on(model), unit.is_slain(model), *each.statuses, *each.gauges.items())
+            for model in unit.unit.models
+            for each in [unit.condition(model.id)]
+        )
+        key, every = (unit.id, *unit.statuses, *models), self.memory.bearings
+        if key not in every:
+            kits = self.appraisal.kit(unit), self.appraisal.kit_as_target(unit)
+            every[key] = Bearing(len(every), *kits, self.game.tracker.stature(unit))
+        self._bearings[unit.id] = unit, every[key]
+        return every[key]
+
+    def kits(self, unit: UnitState, target: UnitState) -> tuple[Kit, Kit]:
+        return self.bearing_of(unit).kit, self.bearing_of(target).as_target
+
+    def point(self, unit: UnitState) -> Point:
+        spot = self.state.placings[self.state.outermost(unit).id if unit.links else unit.id].spot
+        return spot.x, spot.y
+
+    def inches(self, one: UnitState, other: UnitState) -> float:
+        return dist(self.point(one), self.point(other))
+
+    def view(self, firer: UnitState, target: UnitState) -> tuple[Cover, bool]:
+        """The target's cover, and whether it is in sight."""
+        looker, seen = self.bearing_of(firer).stature, self.bearing_of(target).stature
+        return self.geography.view(self.point(firer), looker, self.point(target), seen)
+
+    def situation(self, firer: UnitState, target: UnitState) -> Situation:
+        """The range is rounded up to the inch."""
+        return Situation(_exactly(max(ceil(self.inches(firer, target) - 0.05), 1)), *self.view(firer, target))
+
+    def enemies(self, unit: UnitState) -> list[UnitState]:
+        state, here = self.state, self.point(unit)
+        if self._on_the_map[0] is not state.units:
+            present = (each for each in state.units.values() if each.is_on_table and self.commander.is_target(each))
+            self._on_the_map = (
+                state.units,
+                [each for each in present if not each.links or state.outermost(each) is each],
+            )
+        enemies = (each for each in self._on_the_map[1] if each.side != unit.side and each.id in state.placings)
+        return sorted(enemies, key=lambda each: dist(here, state.placings[each.id].spot.point))
+
+    def cover(self, unit: UnitState) -> Cover:
+        enemies = self.enemies(unit) if self.geography.scenery else ()
+        return self.view(enemies[0], unit)[0] if enemies else Cover.NONE
+
+    def bearing(self, unit: UnitState, other: UnitState) -> float:
+        (x, y), (other_x, other_y) = self.point(unit), self.point(other)
+        facing = self.state.placings[self.state.outermost(unit).id].spot.facing
+        return abs((degrees(atan2(other_x - x, y - other_y)) - facing + 180) % 360 - 180)
+
+
+def _home(side: str, state: BattleState) -> int:
+    """The edge that is most behind it as the battle begins: south, north, west or east, from 0."""
+    battle = state.battle
+
+    def middle(army: Army) -> Point:
+        zone = zone_of(army.id, battle.sides, battle.battlefield)
+        points = [each.point for each in army.spots.values()] or [(zone.x, zone.y)]
+        return fmean(x for x, _ in points), fmean(y for _, y in points)
+
+    x, y = middle(battle.army(side))
+    enemy_x, enemy_y = middle(next(each for each in battle.armies if each.id != side))
+    behind = [y - enemy_y, enemy_y - y, enemy_x - x, x - enemy_x]
+    return behind.index(max(behind))
+
+
+_exactly = lru_cache(maxsize=1024)(Fraction)
+
+
+def _is_eventful(event: Event) -> bool:
+    if isinstance(event, Wounded):
+        return bool(event.wounds)
+    return not isinstance(event, UNEVENTFUL)

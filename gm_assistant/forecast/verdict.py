@@ -1,0 +1,78 @@
+"""Who has won, and what each unit did."""
+
+from collections import defaultdict
+from fractions import Fraction
+
+from gm_assistant.battle import score
+from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.state import BattleState
+from gm_assistant.forecast.table import Table
+from gm_assistant.rules.status import BEATEN, FLED
+
+
+def is_scored(battle: Battle) -> bool:
+    """Whether victory points decide it. They cannot if only a GM could score all that some side is after."""
+    return {each.side for each in battle.objectives if each.counts} >= set(battle.sides)
+
+
+def in_words(table: Table) -> str:
+    has_own_rule = table.commander.points_lost(table.state.battle.sides[0], table.state) is not None
+    losses = "fewer points" if has_own_rule else "the smaller share of its points"
+    usual = f"the last side left fighting wins, or else the one that has lost {losses}."
+    if is_scored(table.state.battle):
+        return f"The most victory points win. If they are level, {usual}"
+    return usual.capitalize()
+
+
+def is_over(state: BattleState) -> bool:
+    """A side that is only running may yet rally."""
+    beaten = {side for side, status in state.side_statuses if BEATEN in state.rules.status(status).tags}
+    return len({unit.side for unit in state.units.values() if unit.is_in_play} - beaten) < 2
+
+
+def winner(table: Table) -> str:
+    """Empty for a draw."""
+    state = table.state
+    points = score.totals(state) if is_scored(state.battle) else {}
+    ranks = {
+        side: (points.get(side, 0), any(map(state.is_fighting, state.units_of(side))), -_lost(side, table))
+        for side in state.battle.sides
+    }
+    best = [side for side, rank in ranks.items() if rank == max(ranks.values())]
+    return "" if best[1:] else best[0]
+
+
+def _lost(side: str, table: Table) -> Fraction:
+    if (points := table.commander.points_lost(side, table.state)) is not None:
+        return points
+    whole = lost = Fraction(0)
+    for unit in table.state.units_of(side):
+        for model in unit.unit.models:
+            whole += (price := Fraction(table.appraisal.price(model)))
+            if FLED in unit.statuses or unit.is_slain(model):
+                lost += price
+    return lost / (whole or 1)
+
+
+def harm(table: Table) -> tuple[dict[str, float], dict[str, float]]:
+    """The points that each unit did and took. A model's are shared among those who wounded it, by their wounds."""
+    done, taken = defaultdict[str, float](float), defaultdict[str, float](float)
+    units, opening = table.state.units, table.memory.opening
+
+    def began_in(model: str) -> str:
+        return opening.owner(model).id
+
+    for unit in units.values():
+        for model in (each for each in unit.unit.models if each.id in unit.conditions):
+            injuries = unit.condition(model.id).injuries
+            if not (wounds := sum(each.wounds for each in injuries)):
+                continue
+            share = 1 if unit.is_slain(model) else min(unit.wounds_on(model) / table.game.wounds(model), 1)
+            points = table.appraisal.price(model) * share
+            taken[unit.id if unit.id in opening.units else began_in(model.id)] += points
+            for injury in injuries:
+                if (by := units.get(injury.by)) and by.side != unit.side and by.unit.models:
+                    done[by.id if by.id in opening.units else began_in(by.unit.models[0].id)] += (
+                        points * injury.wounds / wounds
+                    )
+    return dict(done), dict(taken)

@@ -1,0 +1,136 @@
+"""What a game tells a forecast, which plays both sides with nobody at the table."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from enum import Enum, auto
+from fractions import Fraction
+from typing import ClassVar, NamedTuple, Protocol
+
+from gm_assistant.battle.events import Event
+from gm_assistant.battle.reminders import Reminder, Reply
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
+from gm_assistant.forces.roster import Model
+from gm_assistant.plugin.calculation import MOVEMENT
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Cover, Situation
+
+MOVED_BY_THE_PLAYER = Reply("On the map")
+"""The reply to a reminder that a unit must move, where the commander's `urge` sees to that."""
+
+
+class Survey(Protocol):
+    """What the map says of a battle as it stands."""
+
+    @property
+    def state(self) -> BattleState: ...
+
+    def inches(self, one: UnitState, other: UnitState) -> float: ...
+
+    def situation(self, firer: UnitState, target: UnitState) -> Situation:
+        """The range, cover and sight."""
+
+    def enemies(self, unit: UnitState) -> Sequence[UnitState]:
+        """Those on the map, hidden or not, the nearest first."""
+
+    def cover(self, unit: UnitState) -> Cover:
+        """From the nearest enemy."""
+
+    def bearing(self, unit: UnitState, other: UnitState) -> float:
+        """How many degrees the other is from the unit's front, up to 180."""
+
+
+class Urge(Enum):
+    """What the rules make a unit do, whatever its tactic."""
+
+    STAY = auto()
+    ADVANCE = auto()
+    CHARGE = auto()
+    FLEE = auto()
+
+
+class Attempt(NamedTuple):
+    """A procedure that is worth a unit's while, besides shooting and fighting."""
+
+    procedure: str
+    target: UnitState
+    settings: Mapping[str, int] = {}
+
+
+class Commander:
+    """The choices that a player of one game makes, and the rules that only a tape measure can apply."""
+
+    plays: ClassVar[tuple[str, ...]] = (MOVEMENT,)
+    """The procedures that a forecast has some way to play, besides the common ones."""
+    charges_at: ClassVar[int] = 0
+    hurries_at: ClassVar[int] = 0
+    """These two are places among an allowance's paces. A unit hurries when it would have no shot."""
+    flees_home: ClassVar[bool] = True
+    """Whether those who flee make for their own edge, rather than the nearest that is away from the enemy."""
+    fires_at_chargers: ClassVar[bool] = False
+
+    def __init__(self, rules: Rulebook) -> None:
+        self.rules = rules
+
+    def reply(self, reminder: Reminder, survey: Survey, is_eager: bool) -> Reply | None:
+        """None to roll for it, or to take the first reply. An eager unit is one that seeks close combat."""
+        return None
+
+    def urge(self, unit: UnitState, survey: Survey) -> Urge | None:
+        return None if survey.state.is_fighting(unit) else Urge.FLEE
+
+    def keeps_away(self, state: BattleState) -> float:
+        """The inches that a move in this phase must leave between a unit and any enemy."""
+        return 0
+
+    def least_move(self, unit: UnitState) -> float:
+        return 0
+
+    def after_moving(self, unit: UnitState, survey: Survey, has_moved: bool) -> Iterable[Event]:
+        """What its player says once it has moved or stood still."""
+        return ()
+
+    def is_target(self, unit: UnitState) -> bool:
+        """Whether it is worth attacking at all."""
+        return True
+
+    def may_fire_at(self, unit: UnitState, target: UnitState, survey: Survey) -> bool:
+        return True
+
+    def spots(self, unit: UnitState, hidden: UnitState, survey: Survey) -> bool:
+        return survey.inches(unit, hidden) <= 2
+
+    def aim(self, unit: UnitState, target: UnitState, survey: Survey) -> Mapping[str, int]:
+        """Settings for its shooting, from the map."""
+        return {}
+
+    def fires_standing(self, model: Model) -> bool:
+        """Whether moving would cost it its shot."""
+        return False
+
+    def is_scarce(self, weapon: Entry) -> bool:
+        """Whether it is fired only when it is picked, since it runs out."""
+        return False
+
+    def has_rounds(self, unit: UnitState, weapon: Entry, state: BattleState) -> bool:
+        """Whether somebody in the unit can fire that scarce weapon now."""
+        return False
+
+    def attempts(self, unit: UnitState, survey: Survey) -> Iterable[Attempt]:
+        """In a phase that is not for moving. It makes the first."""
+        return ()
+
+    def passes_over(self, model: Model) -> Iterable[Entry]:
+        """What the model has that the calculator could work out, but that a forecast never uses."""
+        return ()
+
+    def circumstances(self, unit: UnitState, target: UnitState, state: BattleState) -> Hashable | None:
+        """All that a shot or a move depends on, besides the two units themselves and the situation.
+
+        A forecast works it out only once for equal circumstances. With None it does so every time.
+        """
+        return None
+
+    def points_lost(self, side: str, state: BattleState) -> Fraction | None:
+        """Where the game's own rules give a drawn-out battle to the side that has lost less."""
+        return None
