@@ -54,6 +54,8 @@ def check_contents(wheel: Path, bundle: Path | None = None) -> None:
         names = [name for name in archive.namelist() if ".dist-info/" not in name]
     manual = (each.relative_to(ROOT / "docs") for each in (ROOT / "docs").rglob("*.*") if each.name[0] != ".")
     missing = [name for each in manual if (name := f"resources/manual/{each.as_posix()}") not in names]
+    page = (each.relative_to(ROOT).as_posix() for each in (ROOT / "resources" / "phone").glob("[!.]*"))
+    missing += [name for name in page if name not in names]
     if bundle:
         missing += [name for name in names if not name.endswith(".py") and not (bundle / "_internal" / name).exists()]
     expect(not missing, f"These were left out: {', '.join(missing)}")

@@ -13,6 +13,10 @@ gc.set_threshold(100_000)
 pytest.register_assert_rewrite("tests.random_play")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--need-browser", action="store_true", help="fail where there is no Chromium, and do not skip")
+
+
 def pytest_collection_finish():
     gc.collect()
     gc.freeze()

@@ -32,7 +32,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - name: Test
-        run: python run.py test
+        run: python run.py test ${{ runner.os == 'Linux' && '--need-browser' || '' }}
       - name: Check style, types and layers
         if: runner.os == 'Linux'
         run: |
@@ -41,6 +41,8 @@ jobs:
           ruff format --check .
           mypy
           lint-imports
+          npm ci --no-audit --no-fund
+          npm run check
       - name: Install the libraries that a Linux bundle takes in
         if: runner.os == 'Linux'
         run: python -c "import run; run.install_system_packages(run.missing_packages(for_a_window=True))"

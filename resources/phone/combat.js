@@ -1,0 +1,235 @@
+// "What do I need?" The GM can also roll it, or enter what the players rolled.
+
+/** @import {Child, Part} from "./dom.js" */
+import { tray } from "./dice.js";
+import { h } from "./dom.js";
+import { send } from "./link.js";
+import { chip, iconButton, line, option, picker, stepper, unitOptions } from "./parts.js";
+import { canTap, notify, openSheet, show, tap, tapButton } from "./shell.js";
+
+/** @typedef {Required<gma.Query>} Query */
+
+/**
+ * Null while the screen follows the battle.
+ * @type {Query | null}
+ */
+let chosen = null;
+/** @type {{about: string, units: gma.Unit[]} | null} */
+let asked = null;
+/** @type {gma.Response | null} */
+let answer = null;
+let isAnswered = false;
+
+export function followTheBattle() {
+  chosen = null;
+}
+
+/** @param {gma.Question} question */
+export function askAbout(question) {
+  chosen = { ...question, settings: {} };
+  show("combat");
+}
+
+/** @type {(target: string, view: gma.View) => void} */
+export function aimAt(target, view) {
+  askAbout({ ...queryIn(view), target, reminder: "" });
+}
+
+/** @param {gma.View} view */
+function candidates(view) {
+  const inPlay = view.units.filter((unit) => unit.is_in_play);
+  return { units: inPlay.filter((unit) => unit.is_own), targets: inPlay.filter((unit) => view.remote || !unit.is_own) };
+}
+
+/** @type {(view: gma.View) => Query} */
+function queryIn(view) {
+  const { units, targets } = candidates(view);
+  const wanted = chosen ?? view.likely;
+  // A reminder can be for a unit that has left play, such as one that shoots back as it falls.
+  if (wanted?.reminder && view.due.some((each) => each.question?.reminder === wanted.reminder)) {
+    return { settings: {}, ...wanted };
+  }
+  const unit = units.find((each) => each.id === wanted?.unit) ?? units[0];
+  const target = targets.find((each) => each.id === wanted?.target) ?? targets.find((each) => each.side !== unit?.side);
+  const isAsChosen = unit?.id === chosen?.unit && (target?.id ?? "") === chosen?.target;
+  return {
+    procedure: view.procedures.find((each) => each === wanted?.procedure) ?? view.procedures[0] ?? "",
+    unit: unit?.id ?? "",
+    target: target?.id ?? "",
+    reminder: "",
+    settings: chosen && isAsChosen ? chosen.settings : {},
+  };
+}
+
+/** @type {(query: Query, view: gma.View) => Promise<void>} */
+async function refresh(query, view) {
+  const about = JSON.stringify([query, view.step]);
+  if (about === asked?.about && view.units === asked.units) return;
+  asked = { about, units: view.units };
+  isAnswered = false;
+  answer = await send({ type: "ask", query });
+  isAnswered = true;
+}
+
+/** @param {gma.View} view */
+export function combatScreen(view) {
+  const query = queryIn(view);
+  if (!query.unit) return h("p.empty", {}, "No unit of yours is in play.");
+  if (!query.target && !view.remote) return h("p.empty", {}, "No enemy is in sight.");
+  refresh(query, view);
+  const numbers = answer?.type === "numbers" ? answer : null;
+  /** @param {Record<string, number>} settings */
+  const set = (settings) => (chosen = { ...query, settings: { ...query.settings, ...settings } });
+  return [
+    matchup(query, view, numbers?.has_target ?? true),
+    h(
+      "div.numbers",
+      { "aria-busy": !isAnswered },
+      answer?.type === "refused" && h("p.empty", {}, answer.text),
+      numbers && scores(numbers, set),
+    ),
+    numbers && actions(numbers, query, view),
+  ];
+}
+
+/** @type {(query: Query, view: gma.View, hasTarget: boolean) => Part} */
+function matchup(query, view, hasTarget) {
+  const { units, targets } = candidates(view);
+  /** @type {(listed: gma.Unit[], id: string) => Child} */
+  const options = (listed, id) => unitOptions(view.units.filter((each) => listed.includes(each) || each.id === id));
+  /** @param {Partial<Query>} change */
+  const pick = (change) => (chosen = { ...query, reminder: "", settings: {}, ...change });
+  const procedures = [...new Set([...view.procedures, query.procedure])].map((each) => option(each, each));
+  const swap = () => pick({ unit: query.target, target: query.unit });
+  return h(
+    "div.matchup",
+    {},
+    h(
+      "div.pair",
+      {},
+      picker("Roll for", procedures, query.procedure, (procedure) => pick({ procedure })),
+      view.remote && hasTarget && iconButton("swap", "Swap the unit and the target", swap),
+    ),
+    h(
+      "div.pair",
+      {},
+      picker("Unit", options(units, query.unit), query.unit, (unit) => pick({ unit })),
+      hasTarget && picker("Target", options(targets, query.target), query.target, (target) => pick({ target })),
+    ),
+  );
+}
+
+/** @typedef {(settings: Record<string, number>) => unknown} Setter */
+
+/** @type {(numbers: gma.Numbers, set: Setter) => Child} */
+function scores({ caution, grid, strips, controls, notes }, set) {
+  return [
+    line("p.card.due", caution),
+    grid && rangeGrid(grid, set),
+    strips.map((strip) =>
+      h(
+        "div.card",
+        {},
+        (strip.title || strip.detail) && h("p", {}, line("b", strip.title), " ", line("span.small", strip.detail)),
+        h("div.scores", {}, strip.scores.map(score)),
+        settings(strip.controls, set),
+      ),
+    ),
+    controls.length > 0 && h("div.card.settings", {}, settings(controls, set)),
+    notes.map((note) => h("p.small", {}, note)),
+  ];
+}
+
+/** @param {gma.Score} shown */
+function score({ name, text, die, reasons }) {
+  const figure = h("b", { "data-long": text.length > 4 }, text);
+  return h(
+    "p.score",
+    {},
+    h("span.label", {}, name),
+    " ",
+    figure,
+    " ",
+    line("span.small", die),
+    line("span.small", reasons),
+  );
+}
+
+/** @type {(grid: gma.Grid, set: Setter) => Part} */
+function rangeGrid({ title, covers, rows }, set) {
+  const header = [title, ...covers].map((text) => h("th", { scope: "col" }, text));
+  const body = rows.map((row) => {
+    const cells = row.cells.map(({ text, is_chosen, settings }, place) => {
+      const label = `${row.title}, ${covers[place]}: ${text}`;
+      const state = { "aria-label": label, "aria-pressed": is_chosen, "data-long": text.length > 3 };
+      return h("td", {}, h("button", { ...state, onclick: () => set(settings) }, text));
+    });
+    return h("tr", {}, h("th", { scope: "row" }, row.title), cells);
+  });
+  return h("div.card.grid", {}, h("table", {}, h("tbody", {}, h("tr", {}, header), body)));
+}
+
+/** @type {(controls: gma.Control[], set: Setter) => Child} */
+function settings(controls, set) {
+  const usual = controls.filter((each) => !each.is_rare).map((each) => control(each, set));
+  const rare = controls.filter((each) => each.is_rare).map((each) => control(each, set));
+  return [
+    usual.length > 0 && h("div.chips", {}, usual),
+    rare.length > 0 && h("details.more", {}, h("summary", {}, "More"), h("div.chips", {}, rare)),
+  ];
+}
+
+/** @type {(control: gma.Control, set: Setter) => Part} */
+function control(shown, set) {
+  const { key, label, sort, options } = shown;
+  // Until the answer comes, a second tap counts on from the first.
+  const value = isAnswered ? shown.value : (chosen?.settings[key] ?? shown.value);
+  if (sort === "toggle") return chip(label, value !== 0, () => set({ [key]: value ? 0 : 1 }));
+  if (sort === "count") return stepper(label, { ...shown, value }, (count) => set({ [key]: count }));
+  const listed = options.map((text, place) => option(place, text));
+  return picker(label, listed, value, (place) => set({ [key]: Number(place) }));
+}
+
+/** @type {(numbers: gma.Numbers, query: Query, view: gma.View) => Child} */
+function actions(numbers, query, view) {
+  if (!numbers.can_roll && !numbers.can_enter) return null;
+  const roll = () => isAnswered && apply({ type: "roll", query });
+  const enter = () => isAnswered && realDice(numbers, query, view.step);
+  return h(
+    "div.buttons.actions",
+    {},
+    numbers.can_enter && h("button", { "aria-disabled": !isAnswered, onclick: enter }, "Enter the result"),
+    numbers.can_roll &&
+      h("button.strong", { "aria-disabled": !isAnswered || !canTap(), onclick: roll }, "Roll and apply"),
+  );
+}
+
+/** @param {import("./link.js").Draft<gma.Roll | gma.Enter>} draft */
+async function apply(draft) {
+  const done = await tap(draft);
+  if (!done) return;
+  followTheBattle();
+  if (!done.dice.length) return;
+  notify("");
+  openSheet(draft.query.procedure, () => [tray(done.dice), h("p.large", {}, done.text)]);
+}
+
+/** @type {(numbers: gma.Numbers, query: Query, step: string) => void} */
+function realDice({ tallies, results }, query, step) {
+  /** @type {Record<string, number>} */
+  const counts = Object.fromEntries(tallies.map(({ id }) => [id, 0]));
+  /** @type {(spec: string, text: string, result: string) => Part} */
+  const finish = (spec, text, result) =>
+    tapButton(spec, { onclick: () => apply({ type: "enter", query, counts, result }) }, text);
+  openSheet("What the players rolled", (view) => {
+    if (view.step !== step) return h("p", {}, "The battle has moved on. Close this, and look at the numbers again.");
+    return [
+      tallies.map(({ id, label, most }) =>
+        stepper(label, { value: counts[id] ?? 0, low: 0, high: most }, (count) => (counts[id] = count)),
+      ),
+      results.length
+        ? results.map(({ id, text }) => finish("button", text, id))
+        : finish("button.primary", "Apply", ""),
+    ];
+  });
+}
