@@ -16,12 +16,11 @@ export function briefScreen({ battle, brief }) {
 
 /** @param {gma.Passage} shown */
 function passage(shown) {
-  const tags = [line("span.tag", shown.secret), shown.is_revealed && h("span.tag.new", {}, "Revealed in play")];
+  const tag = shown.is_revealed ? h("span.tag.new", {}, "Revealed to you") : line("span.tag", shown.secret);
   return h(
     "article.card",
     { key: shown.id, "aria-label": shown.heading || null },
-    line("h3", shown.heading),
-    tags.some(Boolean) && h("p.chips", {}, tags),
+    (shown.heading || tag) && h("div.titled", {}, line("h3", shown.heading), tag),
     prose(shown.text),
     shown.reveal_to.length > 0 && h("button", { onclick: () => reveal(shown) }, "Reveal…"),
   );

@@ -19,7 +19,7 @@ let travelled = 0;
  * @param {gma.Scenery} table
  */
 export function inView({ width, depth }) {
-  const span = (1.04 * Math.max(width, depth)) / camera.zoom;
+  const span = (1.08 * Math.max(width, depth)) / camera.zoom;
   return { left: camera.x * width - span / 2, top: camera.y * depth - span / 2, span };
 }
 

@@ -4,7 +4,7 @@
 import { tray } from "./dice.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
-import { chip, iconButton, line, option, picker, stepper, unitOptions } from "./parts.js";
+import { chip, icon, iconButton, line, option, picker, stepper, unitOptions } from "./parts.js";
 import { canTap, notify, openSheet, show, tap, tapButton } from "./shell.js";
 
 /** @typedef {Required<gma.Query>} Query */
@@ -75,12 +75,14 @@ async function refresh(query, view) {
 export function combatScreen(view) {
   const query = queryIn(view);
   if (!query.unit) return h("p.empty", {}, "No unit of yours is in play.");
-  if (!query.target && !view.remote) return h("p.empty", {}, "No enemy is in sight.");
+  if (!query.target && !view.remote)
+    return h("p.empty", {}, "No enemy is in sight. Your weapons’ figures are under Units.");
   refresh(query, view);
   const numbers = answer?.type === "numbers" ? answer : null;
   /** @param {Record<string, number>} settings */
   const set = (settings) => (chosen = { ...query, settings: { ...query.settings, ...settings } });
   return [
+    !view.remote && h("h2.label", {}, "What do I need?"),
     matchup(query, view, numbers?.has_target ?? true),
     h(
       "div.numbers",
@@ -114,6 +116,7 @@ function matchup(query, view, hasTarget) {
       "div.pair",
       {},
       picker("Unit", options(units, query.unit), query.unit, (unit) => pick({ unit })),
+      hasTarget && icon("next"),
       hasTarget && picker("Target", options(targets, query.target), query.target, (target) => pick({ target })),
     ),
   );
@@ -125,34 +128,43 @@ function matchup(query, view, hasTarget) {
 function scores({ caution, grid, strips, controls, notes }, set) {
   return [
     line("p.card.due", caution),
+    strips.map((each) => strip(each, set)),
     grid && rangeGrid(grid, set),
-    strips.map((strip) =>
-      h(
-        "div.card",
-        {},
-        (strip.title || strip.detail) && h("p", {}, line("b", strip.title), " ", line("span.small", strip.detail)),
-        h("div.scores", {}, strip.scores.map(score)),
-        settings(strip.controls, set),
-      ),
-    ),
     controls.length > 0 && h("div.card.settings", {}, settings(controls, set)),
     notes.map((note) => h("p.small", {}, note)),
   ];
 }
 
-/** @param {gma.Score} shown */
-function score({ name, text, die, reasons }) {
-  const figure = h("b", { "data-long": text.length > 4 }, text);
-  return h(
-    "p.score",
+/**
+ * The scores, which open to their reasons and the choice of weapon.
+ * @type {(strip: gma.Strip, set: Setter) => Part}
+ */
+function strip({ title, detail, scores, controls }, set) {
+  const heading = h(
+    "span.heading",
     {},
-    h("span.label", {}, name),
-    " ",
-    figure,
-    " ",
-    line("span.small", die),
-    line("span.small", reasons),
+    h("span.grows", {}, line("b", title), " ", line("span.small", detail)),
+    icon("south"),
   );
+  const reasons = scores.map(({ name, reasons }) => reasons && h("p.small", {}, h("b", {}, name), `: ${reasons}`));
+  return h(
+    "details.strip",
+    {},
+    h("summary", {}, heading, h("span.scores", {}, scores.map(score))),
+    h("div.card", {}, reasons, settings(controls, set)),
+  );
+}
+
+/** @param {gma.Score} shown */
+function score({ name, text, die }) {
+  const figure = h(
+    "span",
+    {},
+    h("b", { "data-long": text.length > 4 }, text),
+    " ",
+    die !== "on D6" && line("span.small", die),
+  );
+  return h("span.score", {}, h("span.label", {}, name), " ", figure);
 }
 
 /** @type {(grid: gma.Grid, set: Setter) => Part} */
@@ -211,7 +223,7 @@ async function apply(draft) {
   followTheBattle();
   if (!done.dice.length) return;
   notify("");
-  openSheet(draft.query.procedure, () => [tray(done.dice), h("p.large", {}, done.text)]);
+  openSheet(draft.query.procedure, () => [tray(done.dice), h("p", {}, h("b", {}, done.text))]);
 }
 
 /** @type {(numbers: gma.Numbers, query: Query, step: string) => void} */

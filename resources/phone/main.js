@@ -122,13 +122,15 @@ function header({ turn, seat }, isSearching) {
 
 /** @param {gma.Remote} remote */
 function dock({ undo, next_phase }) {
-  /** @type {(verb: string, object: string) => Part} */
-  const words = (verb, object) => h("span.grows", {}, h("b", {}, verb), " ", h("span", {}, object));
+  /** @type {(verb: Child, object: string) => Child} */
+  const words = (verb, object) => [h("b", {}, verb), " ", h("span", {}, object)];
+  // The heading says where Next has led.
+  const next = async () => (await tap({ type: "next" })) && notify("");
   return h(
     "section.dock",
     { "aria-label": "Remote" },
-    tapButton("button", { disabled: !undo, onclick: () => tap({ type: "undo" }) }, icon("undo"), words("Undo", undo)),
-    tapButton("button.primary", { onclick: () => tap({ type: "next" }) }, words("Next", next_phase), icon("next")),
+    tapButton("button", { disabled: !undo, onclick: () => tap({ type: "undo" }) }, words([icon("undo"), "Undo"], undo)),
+    tapButton("button.primary", { onclick: next }, words(["Next", icon("next")], next_phase)),
   );
 }
 
@@ -172,7 +174,8 @@ function noticeChanges(view, before) {
 }
 
 for (const type of ["click", "input", "change", "redraw"]) document.addEventListener(type, drawSoon);
-for (const type of ["hashchange", "resize"]) addEventListener(type, drawSoon);
+addEventListener("resize", drawSoon);
+addEventListener("hashchange", () => notify(""));
 start((view, before) => {
   if (view && before && view !== before) noticeChanges(view, before);
   drawSoon();

@@ -36,8 +36,18 @@ export function showOnMap(unit) {
 function select(unit) {
   selected = unit;
   move = null;
-  const token = link.view?.tokens.find((each) => each.unit === unit);
-  if (token && link.view) lookAt({ x: token.x / link.view.scenery.width, y: token.y / link.view.scenery.depth });
+  zoom(1);
+}
+
+/**
+ * About the chosen unit, if there is one.
+ * @param {number} factor
+ */
+function zoom(factor) {
+  zoomBy(factor);
+  const { view } = link;
+  const point = move?.to ?? view?.tokens.find((each) => each.unit === selected);
+  if (view && point) lookAt({ x: point.x / view.scenery.width, y: point.y / view.scenery.depth });
 }
 
 /** @param {gma.View} view */
@@ -45,8 +55,8 @@ export function mapScreen(view) {
   const unit = view.units.find((each) => each.id === selected);
   if (!unit?.can_move) move = null;
   const zooms = [
-    iconButton("minus", "Zoom out", () => zoomBy(1 / 1.6)),
-    iconButton("plus", "Zoom in", () => zoomBy(1.6)),
+    iconButton("minus", "Zoom out", () => zoom(1 / 1.6)),
+    iconButton("plus", "Zoom in", () => zoom(1.6)),
     iconButton("fit", "Whole table", () => zoomBy(0)),
   ];
   const waiting = view.requests.filter((each) => each.unit === selected && each.point && each.fate === "waiting");
@@ -86,10 +96,10 @@ function plotting(unit, view) {
   const onclick = async () => {
     if (to && (await tap({ type: "move", unit: unit.id, ...to }))) move = null;
   };
-  const distance = measured && "text" in measured && typeof measured.text === "string" ? measured.text : "";
+  const distance = measured?.type === "measured" || measured?.type === "refused" ? measured.text : "";
   const warning = measured?.type === "measured" ? measured.warning : "";
   return h(
-    "div.card",
+    "div.card.plotting",
     {},
     h(
       "p",
@@ -139,7 +149,7 @@ function drawing({ scenery, tokens, requests }) {
     "svg",
     { ...frame, ...gestures(scenery, onTap) },
     grounds.get(scenery),
-    labels(scenery, LABEL_PX * pixel),
+    labels(scenery, LABEL_PX * pixel, tokens),
     requests.map(({ unit, point, fate }) => point && fate === "waiting" && route(unit, { x: point[0], y: point[1] })),
     move?.to && route(selected, move.to),
     tokens.map((each) => token(each, radius)),
@@ -152,17 +162,18 @@ function ground({ width, depth, ground, shapes }) {
 }
 
 /**
- * They are of one size at any zoom, so those that would overlap wait until there is room.
- * @type {(table: gma.Scenery, size: number) => Part}
+ * They are of one size at any zoom, so those that would overlap a token or each other wait until there is room.
+ * @type {(table: gma.Scenery, size: number, tokens: gma.Token[]) => Part}
  */
-function labels(table, size) {
-  /** @param {gma.Lettering} label */
+function labels(table, size, tokens) {
+  /** @param {{text: string}} label */
   const reach = (label) => label.text.length * size * 0.3;
+  const taken = tokens.map(({ x, y }) => ({ x, y, text: "(A)" }));
   /** @type {gma.Lettering[]} */
   const shown = [];
   for (const each of table.labels) {
     const x = Math.min(Math.max(each.x, reach(each)), table.width - reach(each));
-    const isClear = shown.every(
+    const isClear = [...taken, ...shown].every(
       (other) => Math.abs(other.y - each.y) > size * 1.2 || Math.abs(other.x - x) > reach(other) + reach(each),
     );
     if (isClear) shown.push({ ...each, x, size });

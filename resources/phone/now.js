@@ -47,7 +47,12 @@ function dueCard({ id, title, subject, reason, score, basis, choices, question }
 function log(happenings) {
   const lines = happenings.map(({ when, text, result, dice }, place) => [
     when !== happenings[place - 1]?.when && h("h3.small", { key: when }, when),
-    h("div.happening", { key: `${when} ${text}` }, h("p", {}, text, " ", line("b", result)), tray(dice)),
+    h(
+      "div.happening",
+      { key: `${when} ${text}` },
+      h("p", {}, text, " ", line(dice.length ? "b" : "span.muted", result)),
+      tray(dice),
+    ),
   ]);
   return h("div.card.log", {}, lines);
 }

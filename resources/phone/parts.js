@@ -116,6 +116,12 @@ export function textBox(label, value, write) {
   return h("label.field", {}, h("span", {}, label), h("textarea", { rows: 3, maxlength, value, oninput }));
 }
 
+/** @type {(name: string, shown: gma.Figure[], remark: string) => Part} */
+export function figures(name, shown, remark) {
+  const pairs = shown.map(({ label, text }) => h("div", {}, h("dt", {}, label), h("dd", {}, text)));
+  return h("div", {}, line("h3", name), pairs.length > 0 && h("dl", {}, pairs), line("p.small", remark));
+}
+
 /** @type {(title: string, rows: Child[][]) => Part} */
 export function table(title, [header = [], ...body]) {
   /** @type {(tag: string, cells: Child[]) => Part} */

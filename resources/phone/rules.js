@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { link, send } from "./link.js";
-import { line, prose, table } from "./parts.js";
+import { figures, line, prose, table } from "./parts.js";
 import { notify, openSheet } from "./shell.js";
 
 /** @type {gma.LONGEST_SEARCH} */
@@ -50,8 +50,18 @@ async function read(entry) {
   if (response.type !== "article") return;
   openSheet(response.name, () => [
     line("p.small", response.source),
-    response.tables.map(({ title, columns, rows }) => table(title, [columns, ...rows])),
+    response.tables.map(fitted),
     prose(response.text),
     ruleLinks(response.see),
   ]);
+}
+
+/**
+ * A single row of figures wraps, where a table would scroll.
+ * @param {gma.Table} shown
+ */
+function fitted({ title, columns, rows }) {
+  if (rows.length !== 1) return table(title, [columns, ...rows]);
+  const pairs = columns.map((label, place) => ({ label, text: rows[0]?.[place] ?? "" }));
+  return figures(title, pairs, "");
 }

@@ -3,7 +3,7 @@
 /** @import {Child, Part} from "./dom.js" */
 import { aimAt } from "./combat.js";
 import { h } from "./dom.js";
-import { bySide, chip, group, icon, line, stepper } from "./parts.js";
+import { bySide, chip, figures, group, icon, line, stepper } from "./parts.js";
 import { ruleLinks } from "./rules.js";
 import { openSheet, tap, tapButton } from "./shell.js";
 
@@ -32,7 +32,7 @@ function row(unit, view) {
 }
 
 /** @param {gma.Unit} unit */
-export function unitHeading({ letter, colour, name, strength, marks }) {
+function unitHeading({ letter, colour, name, strength, marks }) {
   const badge = [h("circle", { r: 14, stroke: colour }), h("text", {}, letter)];
   const statuses = marks.map(({ words, importance }) => [" ", h(`span.mark.${importance}`, {}, words)]);
   return [
@@ -69,12 +69,6 @@ function record(unit, view) {
     ruleLinks(unit.rules),
     view.remote && unit.victims.length > 0 && h("button", { onclick: () => casualties(unit) }, "Losses…"),
   );
-}
-
-/** @type {(name: string, shown: gma.Figure[], remark: string) => Part} */
-function figures(name, shown, remark) {
-  const pairs = shown.map(({ label, text }) => h("div", {}, h("dt", {}, label), h("dd", {}, text)));
-  return h("div", {}, h("h3", {}, name), pairs.length > 0 && h("dl", {}, pairs), line("p.small", remark));
 }
 
 /** @param {gma.Unit} unit */

@@ -22,7 +22,7 @@ LAYOUT_FAULTS = """() => {
   const named = (each) => `${each.localName}.${each.className} ${each.textContent.slice(0, 30)}`;
   const small = shown.filter((each) => each.matches("a, button, select, input, textarea, summary"))
     .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44);
-  const wide = shown.filter((each) => !each.closest("svg, .wide table, .unseen, header p, .dock .grows > *, select"))
+  const wide = shown.filter((each) => !each.closest("svg, .wide table, .unseen, header p, .dock span, select"))
     .filter((each) => each.getBoundingClientRect().right > 360.5 || each.getBoundingClientRect().left < -0.5);
   const scrolling = [document.documentElement, ...document.querySelectorAll(".screen:not([hidden]), .body")]
     .filter((each) => each.scrollWidth > each.clientWidth);
