@@ -22,7 +22,7 @@ function passage(shown) {
     { key: shown.id, "aria-label": shown.heading || null },
     (shown.heading || tag) && h("div.titled", {}, line("h3", shown.heading), tag),
     prose(shown.text),
-    shown.reveal_to.length > 0 && h("button", { onclick: () => reveal(shown) }, "Reveal…"),
+    shown.reveal_to.length > 0 && h("button.aside", { onclick: () => reveal(shown) }, "Reveal…"),
   );
 }
 

@@ -15,12 +15,12 @@ const fingers = new Map();
 let travelled = 0;
 
 /**
- * The square that is in view, in inches.
+ * What is in view at the least, in inches.
  * @param {gma.Scenery} table
  */
 export function inView({ width, depth }) {
-  const span = (1.08 * Math.max(width, depth)) / camera.zoom;
-  return { left: camera.x * width - span / 2, top: camera.y * depth - span / 2, span };
+  const [across, down] = [(1.08 * width) / camera.zoom, (1.08 * depth) / camera.zoom];
+  return { left: camera.x * width - across / 2, top: camera.y * depth - down / 2, across, down };
 }
 
 /** @param {number} factor */

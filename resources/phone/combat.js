@@ -4,7 +4,7 @@
 import { tray } from "./dice.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
-import { chip, icon, iconButton, line, option, picker, stepper, unitOptions } from "./parts.js";
+import { chip, icon, iconButton, line, option, picker, stepper, swatch, unitOptions } from "./parts.js";
 import { canTap, notify, openSheet, show, tap, tapButton } from "./shell.js";
 
 /** @typedef {Required<gma.Query>} Query */
@@ -97,10 +97,19 @@ export function combatScreen(view) {
 /** @type {(query: Query, view: gma.View, hasTarget: boolean) => Part} */
 function matchup(query, view, hasTarget) {
   const { units, targets } = candidates(view);
-  /** @type {(listed: gma.Unit[], id: string) => Child} */
-  const options = (listed, id) => unitOptions(view.units.filter((each) => listed.includes(each) || each.id === id));
   /** @param {Partial<Query>} change */
   const pick = (change) => (chosen = { ...query, reminder: "", settings: {}, ...change });
+  /**
+   * The list lies unseen over the name, since its own face would cut "Marine squad 2" to "Marine sq…".
+   * @type {(label: string, role: "unit" | "target", listed: gma.Unit[]) => Part}
+   */
+  const unitPicker = (label, role, listed) => {
+    const unit = view.units.find((each) => each.id === query[role]);
+    const options = unitOptions(view.units.filter((each) => listed.includes(each) || each === unit));
+    const face = h("p", { "aria-hidden": true }, unit && [swatch(unit.colour), `${unit.letter} · ${unit.name}`]);
+    const list = picker(label, options, query[role], (id) => pick({ [role]: id }));
+    return h("div.named", {}, face, list);
+  };
   const procedures = [...new Set([...view.procedures, query.procedure])].map((each) => option(each, each));
   const swap = () => pick({ unit: query.target, target: query.unit });
   return h(
@@ -115,9 +124,8 @@ function matchup(query, view, hasTarget) {
     h(
       "div.pair",
       {},
-      picker("Unit", options(units, query.unit), query.unit, (unit) => pick({ unit })),
-      hasTarget && icon("next"),
-      hasTarget && picker("Target", options(targets, query.target), query.target, (target) => pick({ target })),
+      unitPicker("Unit", "unit", units),
+      hasTarget && [icon("next"), unitPicker("Target", "target", targets)],
     ),
   );
 }
@@ -128,10 +136,10 @@ function matchup(query, view, hasTarget) {
 function scores({ caution, grid, strips, controls, notes }, set) {
   return [
     line("p.card.due", caution),
-    strips.map((each) => strip(each, set)),
     grid && rangeGrid(grid, set),
-    controls.length > 0 && h("div.card.settings", {}, settings(controls, set)),
+    strips.map((each) => strip(each, set)),
     notes.map((note) => h("p.small", {}, note)),
+    controls.length > 0 && h("div.card.settings", {}, settings(controls, set)),
   ];
 }
 
@@ -150,7 +158,7 @@ function strip({ title, detail, scores, controls }, set) {
   return h(
     "details.strip",
     {},
-    h("summary", {}, heading, h("span.scores", {}, scores.map(score))),
+    h("summary", { "data-single": scores.length === 1 }, heading, h("span.scores", {}, scores.map(score))),
     h("div.card", {}, reasons, settings(controls, set)),
   );
 }
@@ -169,7 +177,7 @@ function score({ name, text, die }) {
 
 /** @type {(grid: gma.Grid, set: Setter) => Part} */
 function rangeGrid({ title, covers, rows }, set) {
-  const header = [title, ...covers].map((text) => h("th", { scope: "col" }, text));
+  const header = ["Range", ...covers].map((text) => h("th", { scope: "col" }, text));
   const body = rows.map((row) => {
     const cells = row.cells.map(({ text, is_chosen, settings }, place) => {
       const label = `${row.title}, ${covers[place]}: ${text}`;
@@ -178,7 +186,7 @@ function rangeGrid({ title, covers, rows }, set) {
     });
     return h("tr", {}, h("th", { scope: "row" }, row.title), cells);
   });
-  return h("div.card.grid", {}, h("table", {}, h("tbody", {}, h("tr", {}, header), body)));
+  return h("div.card.grid", {}, h("table", {}, h("caption", {}, title), h("tbody", {}, h("tr", {}, header), body)));
 }
 
 /** @type {(controls: gma.Control[], set: Setter) => Child} */

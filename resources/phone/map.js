@@ -9,7 +9,7 @@ import { iconButton, line, option, picker, unitOptions } from "./parts.js";
 import { request } from "./secrets.js";
 import { show, tap, tapButton } from "./shell.js";
 
-const [TOKEN_PX, FINGER_PX, LABEL_PX, WIDEST_PX] = [9, 22, 10, 480];
+const [TOKEN_PX, FINGER_PX, LABEL_PX] = [9, 22, 10];
 const NUDGES = /** @type {const} */ ([
   ["west", -0.5, 0],
   ["north", 0, -0.5],
@@ -70,7 +70,8 @@ export function mapScreen(view) {
 /** @type {(unit: gma.Unit | undefined, view: gma.View) => Child} */
 function choosing(unit, view) {
   const listed = view.units.filter((each) => each.can_move || view.tokens.some((token) => token.unit === each.id));
-  if (!listed.length) return h("p.empty", {}, "No unit is on the map.");
+  if (!listed.length && !view.tokens.length) return h("p.empty", {}, "No unit is on the map.");
+  const described = view.tokens.find((each) => each.unit === selected)?.description;
   const begin = () => (move = { to: null, measured: null });
   return h(
     "div.card",
@@ -81,7 +82,7 @@ function choosing(unit, view) {
       picker("Unit", [option("", "Tap a token, or choose"), unitOptions(listed)], unit?.id ?? "", select),
       unit?.can_move && h("button.primary", { onclick: begin }, "Move"),
     ),
-    unit && h("p.muted", {}, view.tokens.find((each) => each.unit === unit.id)?.description ?? "It is not on the map."),
+    line("p.muted", described ?? (unit ? "It is not on the map." : "")),
   );
 }
 
@@ -128,8 +129,10 @@ async function plot({ x, y }, { width, depth }) {
 
 /** @param {gma.View} view */
 function drawing({ scenery, tokens, requests }) {
-  const { left, top, span } = inView(scenery);
-  const pixel = span / Math.min(innerWidth, WIDEST_PX);
+  const { left, top, across, down } = inView(scenery);
+  const width = document.body.clientWidth;
+  const height = Math.round(Math.min(width, Math.max(innerHeight * 0.52, 220)));
+  const pixel = Math.max(across / width, down / height);
   const radius = Math.max(TOKEN_PX * pixel, 0.6);
   /** @param {Point} point */
   const onTap = (point) => {
@@ -144,7 +147,12 @@ function drawing({ scenery, tokens, requests }) {
     return h("g.route", {}, path, h("circle", { cx: to.x, cy: to.y, r: radius * 0.7 }));
   };
   if (!grounds.has(scenery)) grounds.set(scenery, ground(scenery));
-  const frame = { viewBox: `${left} ${top} ${span} ${span}`, role: "group", "aria-label": scenery.description };
+  const frame = {
+    viewBox: `${left} ${top} ${across} ${down}`,
+    height,
+    role: "group",
+    "aria-label": scenery.description,
+  };
   return h(
     "svg",
     { ...frame, ...gestures(scenery, onTap) },

@@ -61,7 +61,7 @@ async function read(entry) {
  * @param {gma.Table} shown
  */
 function fitted({ title, columns, rows }) {
-  if (rows.length !== 1) return table(title, [columns, ...rows]);
+  if (rows.length !== 1 || columns.length < 3) return table(title, [columns, ...rows]);
   const pairs = columns.map((label, place) => ({ label, text: rows[0]?.[place] ?? "" }));
   return figures(title, pairs, "");
 }

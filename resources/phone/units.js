@@ -32,12 +32,18 @@ function row(unit, view) {
 }
 
 /** @param {gma.Unit} unit */
-function unitHeading({ letter, colour, name, strength, marks }) {
+function unitHeading({ letter, colour, name, is_own, strength, marks }) {
   const badge = [h("circle", { r: 14, stroke: colour }), h("text", {}, letter)];
   const statuses = marks.map(({ words, importance }) => [" ", h(`span.mark.${importance}`, {}, words)]);
   return [
     h("svg.letter", { viewBox: "-16 -16 32 32", role: "img", "aria-label": letter }, badge),
-    h("span.grows", {}, h("b", {}, name), " ", h("span.marks", {}, line("span.strength", strength), statuses)),
+    h(
+      "span.grows",
+      {},
+      h("b", {}, name),
+      " ",
+      h("span.marks", {}, is_own && line("span.strength", strength), statuses),
+    ),
   ];
 }
 
