@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from gm_assistant import measures
 from gm_assistant.app.app import App
 from gm_assistant.games import GAMES
 from tests.support import FARM, LAPTOP, SYSTEM, copy_home
@@ -20,6 +21,12 @@ def pytest_addoption(parser):
 def pytest_collection_finish():
     gc.collect()
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _in_inches():
+    """A window leaves its choice behind it."""
+    measures.use("")
 
 
 @pytest.fixture(scope="session")

@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 import click
 from msgspec.structs import replace
 
+from gm_assistant import measures
 from gm_assistant.app.app import App
 from gm_assistant.app.importing import read_contents
 from gm_assistant.app.output import save_pack
 from gm_assistant.app.print_settings import print_settings
 from gm_assistant.battle.audience import reader_named
 from gm_assistant.cli.common import Output, answering, open_app, wrote
+from gm_assistant.distances import DISTANCES
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
@@ -78,9 +80,9 @@ def _write(app: App, order: PrintRequest, *inputs: Path, output: Path, paper: st
     saved = print_settings(app.library, order.game.id).options
     flags = {name: value for name, value in chosen.items() if value is not None}
     outbox = Outbox(app.home, inputs)
-    return wrote(
-        output, outbox, save_pack(order.handout(), paper, output, outbox, replace(saved, **flags)), paper=paper
-    )
+    with measures.using(app.library.setting(DISTANCES)):
+        warning = save_pack(order.handout(), paper, output, outbox, replace(saved, **flags))
+    return wrote(output, outbox, warning, paper=paper)
 
 
 @click.group("print")

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
+from gm_assistant import measures
 from gm_assistant.forces.roster import Model
 
 T = TypeVar("T")
@@ -12,11 +13,11 @@ MOST_KEPT = 1000
 
 
 def remembered(question: Callable[[Model], T]) -> Callable[[Model], T]:
-    """For a question whose answer depends only on the model's profile, gear and edits."""
+    """For a question whose answer depends only on the model's profile, gear and edits, and on the unit of length."""
     answers: dict[bytes, T] = {}
 
     def ask(model: Model) -> T:
-        key = msgspec.msgpack.encode((model.profile, model.gear, model.edits))
+        key = msgspec.msgpack.encode((model.profile, model.gear, model.edits, measures.is_metric()))
         if key not in answers:
             if len(answers) >= MOST_KEPT:
                 answers.clear()

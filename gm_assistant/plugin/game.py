@@ -33,7 +33,6 @@ from gm_assistant.rules.sentences import Sentences
 from gm_assistant.rules.status import AT_START, STATUS
 from gm_assistant.rules.vocabulary import Sense, Vocabulary
 from gm_assistant.scenarios.aftermath import Fate, Judge, plain_fates
-from gm_assistant.wording import signed
 
 
 class Stat(Struct, frozen=True):
@@ -103,7 +102,7 @@ class Game(ABC):
         line = []
         for spec in (each for each in self.rules.kind(model.profile.kind).figures if each.in_play):
             own, played = model.figures.get(spec.key), self.characteristic(model, spec.key)
-            changes = tuple(f"{each.why} {signed(each.value)}" for each in played.reasons[1:])
+            changes = tuple(f"{each.why} {spec.change(each.value)}" for each in played.reasons[1:])
             line.append(Stat(spec, spec.show(played.total if changes else own) + model.mark_of(spec.key), changes))
         return line
 

@@ -25,6 +25,7 @@ class Gauge(NamedTuple):
     words: str
     """For the unit's row. Empty while there is nothing to say."""
     step: int = 1
+    is_distance: bool = False
 
 
 class Order(NamedTuple):

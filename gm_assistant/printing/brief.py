@@ -7,6 +7,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Paragraph
 
 from gm_assistant.handouts.contents import Handout
+from gm_assistant.measures import unit
 from gm_assistant.printing import markdown, style
 from gm_assistant.printing.bands import BandStack, cell, row
 from gm_assistant.printing.lettering import Pen
@@ -41,7 +42,8 @@ def brief(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
     if told.battlefield.marks:
         field = told.battlefield
         yield _heading("The battlefield", told.map_secret)
-        yield plain(f"The table is {field.width:g} by {field.depth:g} inches. North is at the top.", MAP_NOTE)
+        size = f"{unit().figure(field.width)} by {unit().figure(field.depth)} {unit().name}"
+        yield plain(f"The table is {size}. North is at the top.", MAP_NOTE)
         yield FittedMap(told, width)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
+from gm_assistant.measures import shown
 from gm_assistant.printing.fonts import BOLD, REGULAR, runs
 
 BLACK, GREY, WHITE = 0.0, 0.3, 1.0
@@ -60,11 +61,15 @@ def _unit_width(text: str, font: str) -> float:
 
 
 def width_of(text: str, pen: Pen) -> float:
-    return _unit_width(text, pen.font) * pen.size
+    return _unit_width(shown(text), pen.font) * pen.size
+
+
+def wrapped(spans: Spans, width: float) -> tuple[TextLine, ...]:
+    return _wrapped(tuple((pen, shown(text)) for pen, text in spans), width)
 
 
 @lru_cache(maxsize=4096)
-def wrapped(spans: Spans, width: float) -> tuple[TextLine, ...]:
+def _wrapped(spans: Spans, width: float) -> tuple[TextLine, ...]:
     lines: list[list[tuple[float, Pen, str]]] = [[]]
     x = 0.0
     words = [(pen, word) for pen, text in spans for word in _words(text, pen, width)]
@@ -98,7 +103,7 @@ def _words(text: str, pen: Pen, width: float) -> Iterator[str]:
 
 
 def elided(text: str, pen: Pen, width: float) -> str:
-    text = " ".join(text.split())
+    text = shown(" ".join(text.split()))
     if width_of(text, pen) <= width:
         return text
     space = width - width_of("…", pen)
@@ -109,7 +114,7 @@ def elided(text: str, pen: Pen, width: float) -> str:
 
 
 def placed(x: float, y: float, pen: Pen, text: str, align: float = CENTRE) -> Word:
-    return Word(x - align * width_of(text, pen), y, pen, text)
+    return Word(x - align * width_of(text, pen), y, pen, shown(text))
 
 
 def fitted(x: float, y: float, pen: Pen, text: str, width: float, align: float = CENTRE) -> Word:

@@ -11,6 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
 from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind, Point
+from gm_assistant.measures import shown, unit
 from gm_assistant.printing import style
 from gm_assistant.printing.style import plain
 from gm_assistant.printing.symbols import polygon
@@ -51,7 +52,7 @@ class Map(Flowable):
         self._draw_captions()
         canvas.setLineWidth(1)
         canvas.rect(*table)
-        self._draw_inches()
+        self._draw_figures()
         for place, sort in enumerate(self._sorts):
             line, column = divmod(place, self._across)
             _draw_key(canvas, sort, EDGE + column * KEY_WIDTH, self._key_height - (line + 1) * KEY_HEIGHT + 1 * mm)
@@ -63,27 +64,33 @@ class Map(Flowable):
         for shape in shapes:
             _draw_shape(self.canv, shape._replace(points=list(map(self._on_page, shape.points))))
 
+    def _marks(self, inches: float) -> dict[int, float]:
+        """Where the grid's lines cross an edge of this length, by their figures in the GM's unit."""
+        to_the_inch = unit().to_the_inch
+        step = map_shapes.grid_step(self._field, to_the_inch)
+        return {figure: figure / to_the_inch for figure in range(step, ceil(inches * to_the_inch), step)}
+
     def _grid(self) -> Iterator[MapShape]:
-        width, depth, step = self._field.width, self._field.depth, map_shapes.grid_step(self._field)
-        lines: list[list[Point]] = [[(x, 0), (x, depth)] for x in range(step, int(width) + 1, step)]
-        lines += [[(0, y), (width, y)] for y in range(step, int(depth) + 1, step)]
+        width, depth = self._field.width, self._field.depth
+        lines: list[list[Point]] = [[(x, 0), (x, depth)] for x in self._marks(width).values()]
+        lines += [[(0, y), (width, y)] for y in self._marks(depth).values()]
         return (MapShape(line, map_shapes.GRID, weight=0.5, is_closed=False) for line in lines)
 
-    def _draw_inches(self) -> None:
-        canvas, step = self.canv, map_shapes.grid_step(self._field)
+    def _draw_figures(self) -> None:
+        canvas = self.canv
         canvas.setFont(style.REGULAR, 6)
         canvas.setFillColor(style.MUTED)
-        for inches in range(step, int(self._field.width), step):
-            canvas.drawCentredString(self._on_page((inches, 0))[0], self.height - EDGE + 3, str(inches))
-        for inches in range(step, int(self._field.depth), step):
-            canvas.drawRightString(EDGE - 3, self._on_page((0, inches))[1] - 2, str(inches))
+        for figure, x in self._marks(self._field.width).items():
+            canvas.drawCentredString(self._on_page((x, 0))[0], self.height - EDGE + 3, str(figure))
+        for figure, y in self._marks(self._field.depth).items():
+            canvas.drawRightString(EDGE - 3, self._on_page((0, y))[1] - 2, str(figure))
 
     def _draw_captions(self) -> None:
         labels: dict[str, Paragraph] = {}
 
         def measure(text: str) -> tuple[float, float]:
             labels[text] = plain(text[:LONGEST_LABEL], LABEL)
-            space = min(stringWidth(text, LABEL.fontName, LABEL.fontSize) + 4, WIDEST_LABEL)
+            space = min(stringWidth(shown(text), LABEL.fontName, LABEL.fontSize) + 4, WIDEST_LABEL)
             width, height = labels[text].wrap(space, TALLEST)
             return width / self._scale, (height + 1) / self._scale
 

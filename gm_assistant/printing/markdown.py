@@ -7,6 +7,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, HRFlowable, Paragraph, Table
 
 from gm_assistant.markup import Line, Sort, TextRun, TextTable, blocks
+from gm_assistant.measures import Verbatim, glossed
 from gm_assistant.printing import style
 from gm_assistant.printing.style import marked_up
 
@@ -25,7 +26,7 @@ STYLES = {
 
 def flowables(text: str, width: float) -> Iterator[Flowable]:
     gap = GAP
-    for block in blocks(text):
+    for block in blocks(glossed(text)):
         if isinstance(block, TextTable):
             yield from _table(block, width)
         elif block.sort is Sort.GAP:
@@ -68,4 +69,4 @@ def _paragraph(spans: Sequence[TextRun], own: ParagraphStyle, marker: str = "") 
         for tag in span.tags:
             gap = f"<{TAGS[tag]}>{gap}</{TAGS[tag]}>"
         template += gap
-    return marked_up(template, *(span.text for span in spans), style=own)
+    return marked_up(template, *(Verbatim(span.text) for span in spans), style=own)

@@ -1,12 +1,14 @@
 """The geometry of each template, at its true size. Angles are in degrees, anticlockwise from the right."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import ceil, cos, degrees, radians, sin
 from typing import Any, NamedTuple, TypeAlias
 
-from reportlab.lib.units import inch, mm
+from reportlab.lib.units import cm, inch, mm
 from reportlab.pdfgen.canvas import Canvas
 
+from gm_assistant.measures import is_metric
 from gm_assistant.plugin.printables import Template, TemplateShape
 from gm_assistant.printing.lettering import GREY, LEFT, Pen, Word, fitted, placed
 from gm_assistant.wording import number
@@ -17,9 +19,29 @@ Bounds: TypeAlias = tuple[float, float, float, float]
 
 EDGE, FINE = 0.7, 0.35
 TITLE, NOTE, SCALE = Pen(10).bold, Pen(7.5, grey=GREY), Pen(7.5)
-STRIP, RULER_STRIP, RULER_WIDTH, TAB = 1 * inch, 6, 17 * mm, 12 * mm
-"""A ruler is cut into strips of so many inches."""
+STRIP, RULER_WIDTH, TAB = 1 * inch, 17 * mm, 12 * mm
 FULLEST_TURN = 350
+
+
+class Scale(NamedTuple):
+    """How an edge is marked in one unit."""
+
+    length: float
+    sign: str
+    every: int
+    """The units between the marks along a wedge or a curve."""
+    strip: int
+    """The units in one strip of a ruler."""
+    ticks: tuple[int, ...]
+    """The depths of a ruler's ticks within one unit."""
+
+    def marks(self, reach: float) -> dict[str, float]:
+        """Each mark's distance from the start, by its label."""
+        figures = range(self.every, ceil(reach / self.length - 1e-9), self.every)
+        return {f"{each}{self.sign}": each * self.length for each in figures}
+
+
+IN_INCHES, IN_CENTIMETRES = Scale(inch, "″", 1, 6, (16, 5, 9, 5)), Scale(cm, " cm", 2, 15, (10, 5))
 
 
 class Pattern(NamedTuple):
@@ -53,9 +75,16 @@ class Pattern(NamedTuple):
 
 def patterns(template: Template) -> list[Pattern]:
     if template.shape is TemplateShape.RULER:
-        return [_ruler(template, start) for start in range(0, ceil(template.size), RULER_STRIP)]
+        units = round(float(template.size) * inch / _scale().length, 6)
+        # Less than one unit left over makes the last strip longer, rather than being a strip of its own.
+        starts = range(0, max(int(units), 1), _scale().strip)
+        return [_ruler(template.title, start, end, end < units) for start, end in pairwise([*starts, units])]
     makers = {TemplateShape.CONE: _cone, TemplateShape.WEDGE: _wedge, TemplateShape.TURN: _turn}
     return [makers.get(template.shape, _circle)(template, float(template.size) * inch)]
+
+
+def _scale() -> Scale:
+    return IN_CENTIMETRES if is_metric() else IN_INCHES
 
 
 def _at(radius: float, angle: float) -> Point:
@@ -117,8 +146,8 @@ def _cone(template: Template, length: float) -> Pattern:
 
 
 def _wedge(template: Template, radius: float) -> Pattern:
-    """Of up to 90°, with inches marked along one side."""
-    angle, inches = float(template.spread), range(1, ceil(template.size))
+    """Of up to 90°, with distances marked along one side."""
+    angle, marks = float(template.spread), _scale().marks(radius)
 
     def outline(canvas: Canvas) -> None:
         canvas.lines([_spoke(0, radius, 0), _spoke(0, radius, angle)])
@@ -126,8 +155,8 @@ def _wedge(template: Template, radius: float) -> Pattern:
 
     x, y = _at(min(radius, 5 * inch) * 0.72, angle / 2)
     words = [placed(x, y + 2, TITLE, template.title), placed(x, y - 9, NOTE, template.note)]
-    words += [placed(each * inch, 7, SCALE, f"{each}″") for each in inches]
-    ticks = [(each * inch, 0.0, each * inch, 5.0) for each in inches]
+    words += [placed(along, 7, SCALE, label) for label, along in marks.items()]
+    ticks = [(along, 0.0, along, 5.0) for along in marks.values()]
     bounds = (0, 0, radius, _at(radius, angle)[1])
     return Pattern(template.title, bounds, outline, words, ticks, lambda: _sector(0, radius, 0, angle))
 
@@ -149,10 +178,11 @@ def _turn(template: Template, radius: float) -> Pattern:
                 path.arcTo(*_arc(each, first + extent * piece / pieces, extent / pieces))
             canvas.drawPath(path)
 
-    inches = range(1, ceil(extent / per_inch - 1e-9))
-    ticks = [_spoke(radius, radius + 8, first + each * per_inch) for each in inches]
-    words = [_figure(radius + 18, first + each * per_inch, f"{each}″") for each in inches]
-    x, y = _at(radius + STRIP / 2, first + (len(inches) // 2 + 0.5) * per_inch)
+    scale = _scale()
+    marks = {label: first + degrees(along / radius) for label, along in scale.marks(radians(extent) * radius).items()}
+    ticks = [_spoke(radius, radius + 8, angle) for angle in marks.values()]
+    words = [_figure(radius + (24 if is_metric() else 18), angle, label) for label, angle in marks.items()]
+    x, y = _at(radius + STRIP / 2, first + (len(marks) // 2 + 0.5) * degrees(scale.every * scale.length / radius))
     words.append(fitted(x, y - 2, NOTE, f"Radius {number(template.size)}″", 0.8 * STRIP))
     spots = _sector(radius, outer, first, extent)
     xs, ys = zip(*spots, strict=True)
@@ -160,14 +190,18 @@ def _turn(template: Template, radius: float) -> Pattern:
     return Pattern(f"{template.title}. {template.note}", bounds, outline, words, ticks, lambda: spots)
 
 
-def _ruler(template: Template, start: int) -> Pattern:
+def _ruler(title: str, start: float, end: float, has_tab: bool) -> Pattern:
     """One strip of it, with a tab on which to glue the next."""
-    inches = min(RULER_STRIP, ceil(template.size) - start)
-    length, tab = inches * inch, TAB if start + inches < template.size else 0
-    depths = (16, 5, 9, 5)
-    ticks = [(n * inch / 4, RULER_WIDTH, n * inch / 4, RULER_WIDTH - depths[n % 4]) for n in range(1, 4 * inches)]
-    words = [placed(n * inch - 3, RULER_WIDTH - 20, TITLE, str(start + n), 1) for n in range(1, inches + 1)]
-    words.append(placed(5, 5, NOTE, f"{template.title}, {start}″ to {start + inches}″", LEFT))
+    scale = _scale()
+    count, parts = round(end - start, 6), len(scale.ticks)
+    length, tab = count * scale.length, TAB if has_tab else 0
+    depths = {n * scale.length / parts: scale.ticks[n % parts] for n in range(1, ceil(parts * count))}
+    ticks = [(x, RULER_WIDTH, x, RULER_WIDTH - depth) for x, depth in depths.items()]
+    words = [
+        placed(n * scale.length - 3, RULER_WIDTH - 20, TITLE, f"{start + n:g}", 1) for n in range(1, int(count) + 1)
+    ]
+    span = f"{title}, {start:g}{scale.sign} to {round(end, 1):g}{scale.sign}"
+    words.append(fitted(5, 5, NOTE, span, length - 8, LEFT))
     if tab:
         words.append(placed(length + tab / 2, RULER_WIDTH / 2 - 2, NOTE, "glue"))
 
@@ -177,4 +211,4 @@ def _ruler(template: Template, start: int) -> Pattern:
             canvas.setLineWidth(FINE)
             canvas.rect(length, 4, tab, RULER_WIDTH - 8)
 
-    return Pattern(template.title, (0, 0, length + tab, RULER_WIDTH), outline, words, ticks)
+    return Pattern(title, (0, 0, length + tab, RULER_WIDTH), outline, words, ticks)

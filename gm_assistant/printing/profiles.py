@@ -10,7 +10,7 @@ from gm_assistant.printing.lettering import CENTRE, GREY, TIE, Pen, Spans, width
 from gm_assistant.printing.page import PdfPage, need_of, shared_out
 
 BLANK, BOX = "–", "☐"
-WIDEST_FIGURE, ROOMY_FIGURE, NARROWEST_NAMES = 42 * mm, 17 * mm, 21 * mm
+WIDEST_FIGURE, ROOMY_FIGURE, NARROWEST_NAMES = 50 * mm, 17 * mm, 21 * mm
 
 
 def counted_title(line: ModelLine) -> str:

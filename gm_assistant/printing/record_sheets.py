@@ -9,6 +9,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from gm_assistant.handouts.sheets import ForceSheet, GearTable, ModelLine, UnitSheet, alike
+from gm_assistant.measures import Verbatim, glossed
 from gm_assistant.plugin.printables import Track
 from gm_assistant.printing.bands import MARK_HEIGHT, MARK_WIDTH, Band, BandCell, BandStack, cell, height_of, row
 from gm_assistant.printing.lettering import CENTRE, GREY, RIGHT, TIE, Pen, Spans, elided
@@ -40,7 +41,8 @@ def record_sheets(force: ForceSheet, page: PdfPage) -> Iterator[Flowable]:
     heading = page.heading(f"{force.name}: record sheets", f"{totals}. {advice}")
     yield from _sheets(force, [*heading, *page.warnings(force.warnings)], page)
     if force.roster_notes:
-        notes = (band for line in force.roster_notes.splitlines() for band in row([cell(page.width, line, TEXT)], ""))
+        lines = map(Verbatim, glossed(force.roster_notes).splitlines())
+        notes = (band for line in lines for band in row([cell(page.width, line, TEXT)], ""))
         yield BandStack([*page.banner(f"Notes on {force.name}", "", force.colour, depth=1), *notes], page.width)
 
 
@@ -157,7 +159,7 @@ def _boxes(unit: UnitSheet, total: str, page: PdfPage) -> Iterator[Band]:
         elif total:
             spans += ((TEXT, f"{counted_title(line)}   "),)
     if unit.note:
-        spans = (TEXT, f"{unit.note}\n" if spans else unit.note), *spans
+        spans = (TEXT, Verbatim(glossed(f"{unit.note}\n" if spans else unit.note))), *spans
     if not (unit.mark or spans):
         return
     notes = [cell(NOTES, "Notes", NUMBER)] if unit.points else []

@@ -8,6 +8,7 @@ from reportlab.lib.colors import HexColor, black
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph, Table
 
+from gm_assistant.measures import shown
 from gm_assistant.printing import fonts
 
 REGULAR, BOLD, ITALIC, BOLD_ITALIC = fonts.FACES
@@ -39,7 +40,7 @@ TABLE: list[Any] = [
 
 def marked_up(template: str, *texts: str, style: ParagraphStyle = BODY) -> Paragraph:
     """The only way that text reaches a Paragraph: the template is ours, and the texts are never read as markup."""
-    return Paragraph(template.format(*("<br/>".join(map(_escaped, text.split("\n"))) for text in texts)), style)
+    return Paragraph(template.format(*("<br/>".join(map(_escaped, shown(text).split("\n"))) for text in texts)), style)
 
 
 def _escaped(line: str) -> str:

@@ -7,7 +7,9 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from gm_assistant import measures
 from gm_assistant.dice.notation import odds_of
+from gm_assistant.distances import DICE, SERIES, centimetres, inches_of
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, exact, stored
@@ -15,12 +17,15 @@ from gm_assistant.wording import listed, number, signed
 
 LARGEST_FIGURE = 10_000
 TYPED_NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*[.,]?[0-9]+)? ?(?P<part>[¼½¾])?[+″\"]?")
+MEASURABLE = re.compile(rf'({DICE}|{SERIES})["″]?')
 PLAIN_WORDS = re.compile(r"[\w |-]+")
 
 
 class FigureFormat(StrEnum):
     NUMBER = auto()
     INCHES = auto()
+    BARE_INCHES = auto()
+    """A distance that its book writes as a plain number, such as Move. In centimetres it has its unit."""
     MODIFIER = auto()
     SCORE = auto()
 
@@ -45,9 +50,15 @@ class FigureSpec(Struct, frozen=True, forbid_unknown_fields=True):
         """Whether it must be one of its words. A distance or a score can still be a number."""
         return self.format is FigureFormat.NUMBER and not self.dice and bool(self.choices)
 
+    @property
+    def is_distance(self) -> bool:
+        return self.format in (FigureFormat.INCHES, FigureFormat.BARE_INCHES)
+
     def show(self, value: Figure | Fraction | None) -> str:
         if value is None or (value == 0 and self.format is FigureFormat.MODIFIER):
             return "–"
+        if self.is_distance and measures.is_metric() and (found := MEASURABLE.fullmatch(str(value))):
+            return f"{found[1] if isinstance(value, str) else number(Fraction(str(value)))}″"
         if isinstance(value, str):
             return value
         amount = Fraction(str(value))
@@ -84,6 +95,27 @@ class FigureSpec(Struct, frozen=True, forbid_unknown_fields=True):
         if value is not None and (objection := self.objection(value)):
             raise UserError(f"{self.label}: {objection.rstrip('.')}.")
         return value
+
+    def change(self, amount: Fraction | int) -> str:
+        """By how much something has raised or lowered it."""
+        return signed(amount) + (measures.bare_sign() if self.is_distance else "")
+
+    def to_type_over(self, value: Figure | None) -> str:
+        """As a field shows it."""
+        if self.is_distance and measures.is_metric() and isinstance(value, int | float):
+            return measures.shown(self.show(value))
+        return "" if value is None else str(value)
+
+    def in_inches(self, text: str, was: Figure | None = None) -> str:
+        """What the GM typed in a field, for `read`. A number is in their own unit, unless it says which."""
+        bare = text.strip().lower().removesuffix("cm").rstrip()
+        says_cm = bare != text.strip().lower()
+        is_metric = says_cm or (measures.is_metric() and not bare.endswith(("″", '"')))
+        if not (self.is_distance and is_metric and isinstance(length := read_figure(bare), int | float)):
+            return text
+        if isinstance(was, int | float) and centimetres(was) == length:
+            return str(was)
+        return f"{inches_of(length):g}"
 
     def _choice_meant(self, text: str) -> str | None:
         typed = names.key(text)

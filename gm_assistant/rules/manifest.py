@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from gm_assistant import measures
 from gm_assistant.rules.entry import Member, Name, Record
 from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.situation import Cover
@@ -111,7 +112,13 @@ class Manifest(Record, frozen=True):
         return {each.id: each for each in (*phases, *self.options)}
 
     def meaning(self, kind: str, key: str) -> str:
-        return self.meanings.get(f"{kind}/{key}") or self.meanings.get(key, "")
+        """For a field, in which a distance is typed in the GM's unit."""
+        words = self.meanings.get(f"{kind}/{key}") or self.meanings.get(key, "")
+        if measures.is_metric():
+            return (
+                words.replace("inches", "centimetres").replace("Inches", "Centimetres").replace("inch ", "centimetre ")
+            )
+        return words
 
     def cause(self, cause_id: str) -> str:
         return "while the GM was away" if cause_id == CATCHING_UP else self.causes.get(cause_id, cause_id)

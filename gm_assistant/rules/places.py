@@ -11,6 +11,9 @@ from msgspec.structs import replace
 from gm_assistant.rules.entry import Chart, Effect, Entry, Figure, Origin
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec, Kind
 
+IN_INCHES = " in inches"
+"""The end of the title of a chart of distances."""
+
 
 def cell_place(chart: Chart, row: int, column: int) -> str:
     return f"{chart.title}/{row + 1}/{column + 1}"
@@ -45,6 +48,8 @@ def spec_at(place: str, entry: Entry, kind: Kind) -> FigureSpec:
     """What may be typed at a place."""
     for chart in entry.charts:
         if place.startswith(f"{chart.title}/"):
+            if chart.title.endswith(IN_INCHES):
+                return FigureSpec(place, chart.title.removesuffix(IN_INCHES), FigureFormat.BARE_INCHES, words=".+")
             return FigureSpec(place, chart.title, FigureFormat.MODIFIER, words=".+")
     return kind.spec(place.rpartition("/")[2])
 

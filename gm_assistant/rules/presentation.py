@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from gm_assistant.measures import is_metric
 from gm_assistant.rules.entry import Chart, Entry, Figure, Row, Step, alternatives
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec, Kind
-from gm_assistant.rules.places import cell_place
+from gm_assistant.rules.places import IN_INCHES, cell_place
 
 
 class Cell(NamedTuple):
@@ -34,7 +35,7 @@ def tables_of(entry: Entry, kind: Kind, with_blanks: bool = False) -> Iterator[T
         yield Table(
             "",
             ["Figure", "Value"],
-            [[Cell(spec.label), _plain(entry, spec.key, entry.figures[spec.key])] for spec in others],
+            [[Cell(spec.label), _other(entry, spec)] for spec in others],
         )
     if any(mode.figures for mode in entry.modes):
         yield _modes(entry, kind)
@@ -94,12 +95,17 @@ def _condition(text: str) -> str:
     return " or ".join(each.rpartition(":")[2].strip().lower() for each in alternatives(text))
 
 
-def _shown(value: Figure) -> str:
-    return FigureSpec("", "", FigureFormat.NUMBER).show(value)
+def _shown(value: Figure, form: FigureFormat = FigureFormat.NUMBER) -> str:
+    return FigureSpec("", "", form).show(value)
 
 
-def _plain(entry: Entry, place: str, value: Figure) -> Cell:
-    return Cell(_shown(value) + entry.origin_of(place).mark, place)
+def _plain(entry: Entry, place: str, value: Figure, form: FigureFormat = FigureFormat.NUMBER) -> Cell:
+    return Cell(_shown(value, form) + entry.origin_of(place).mark, place)
+
+
+def _other(entry: Entry, spec: FigureSpec) -> Cell:
+    form = FigureFormat.BARE_INCHES if spec.is_distance else FigureFormat.NUMBER
+    return _plain(entry, spec.key, entry.figures[spec.key], form)
 
 
 def _modes(entry: Entry, kind: Kind) -> Table:
@@ -112,14 +118,17 @@ def _modes(entry: Entry, kind: Kind) -> Table:
 
 
 def _chart(entry: Entry, chart: Chart) -> Table:
+    is_converted = is_metric() and chart.title.endswith(IN_INCHES)
+    title = chart.title.removesuffix(IN_INCHES) if is_converted else chart.title
+    form = FigureFormat.BARE_INCHES if is_converted else FigureFormat.NUMBER
     rows = [
         [
             Cell(_shown(cells[0])),
-            *(_plain(entry, cell_place(chart, row, column), cells[column]) for column in range(1, len(cells))),
+            *(_plain(entry, cell_place(chart, row, column), cells[column], form) for column in range(1, len(cells))),
         ]
         for row, cells in enumerate(chart.rows)
     ]
-    return Table(chart.title, list(chart.columns), rows)
+    return Table(title, list(chart.columns), rows)
 
 
 def _row(row: Row) -> list[Cell]:

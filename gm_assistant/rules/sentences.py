@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from gm_assistant import measures
 from gm_assistant.rules.entry import Effect, Entry, Origin, alternatives
 from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
@@ -77,12 +78,22 @@ class Sentences:
             return f"inflicts {self._rules.status(Status(effect.inflicts)).name} {term}"
         origin = entry.origin_of(effect.figure) if effect.figure else effect.origin
         mark = "" if origin is entry.origin else origin.mark
-        amounts = [(how, amount_text(how, amount) + mark) for how, amount in amounts_of(effect, entry)]
+        amounts = [
+            (how, amount_text(how, amount) + mark + self._length(effect, how, amount))
+            for how, amount in amounts_of(effect, entry)
+        ]
         changes = [CHANGES[how].format(term=term, amount=amount) for how, amount in amounts if how in CHANGES]
         limits = listed(f"{_plain(how)} {amount}" for how, amount in amounts if how not in CHANGES)
         if not changes:
             return f"makes {term} {limits}" if limits else f"no change to {term}"
         return f"{listed(changes)} ({limits})" if limits else listed(changes)
+
+    def _length(self, effect: Effect, operation: str, amount: Fraction | str) -> str:
+        """An effect's amount is typed as the book has it, so a distance in centimetres follows it."""
+        is_distance = effect.on in self._vocabulary.distances and operation != "times" and amount != "its value"
+        if not (is_distance and measures.is_metric()):
+            return ""
+        return f" ({amount.lstrip('+-') if isinstance(amount, str) else number(abs(amount))}″)"
 
     def _trait(self, trait: str, is_weapon: bool) -> str:
         if status := self._rules.get(f"{STATUS.name}:{trait}"):

@@ -73,6 +73,8 @@ class Vocabulary:
     def __init__(self) -> None:
         self.terms = [IN_COVER, IN_HARD_COVER, OUT_OF_SIGHT, FIRER_MOVED, TARGET_MOVED]
         self.in_play: set[str] = set()
+        self.distances: set[str] = set()
+        """The ids of the amounts that are in inches, where their words do not say so."""
         self._told: dict[Term, set[str]] = {}
 
     @classmethod

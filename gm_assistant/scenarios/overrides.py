@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gm_assistant.rules.entry import Entry, Figure
-from gm_assistant.rules.kinds import Kind
+from gm_assistant.rules.kinds import FigureSpec, Kind
 from gm_assistant.rules.places import figures_by_place, spec_at
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.scenarios.battle_setup import Forces
@@ -28,18 +28,20 @@ class Subject(NamedTuple):
         within, _, last = place.rpartition("/")
         return f"{within}: {self.kind.spec(last).label}" if within else self.kind.spec(last).label
 
+    def spec(self, place: str) -> FigureSpec:
+        return spec_at(place, self.entry, self.kind)
+
     def changes(self, scenario: Scenario) -> dict[str, Figure | None]:
         return (scenario.edits | scenario.overrides).get(self.key, {})
 
     def described(self, scenario: Scenario, place: str) -> str:
-        here, usual = (
-            "none" if each is None else each for each in (self.changes(scenario)[place], self.figures.get(place))
-        )
+        figures = self.changes(scenario)[place], self.figures.get(place)
+        here, usual = (self.spec(place).to_type_over(each) or "none" for each in figures)
         return f"{self.title}: {self.label(place)} {here}, in place of {usual}."
 
     def overridden(self, scenario: Scenario, place: str, text: str) -> Scenario:
         """A blank, or the usual value, takes the override away."""
-        value = spec_at(place, self.entry, self.kind).read(text)
+        value = self.spec(place).read(text)
         if value is None or value == self.figures.get(place):
             return self.restored(scenario, place)
         return self._with(scenario, self.changes(scenario) | {place: value})

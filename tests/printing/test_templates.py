@@ -3,7 +3,9 @@ from math import atan2, degrees, dist, sqrt
 
 import pytest
 
-from gm_assistant.plugin.printables import Template, TemplateShape, turning_circle
+from gm_assistant import measures
+from gm_assistant.distances import METRIC
+from gm_assistant.plugin.printables import Template, TemplateShape, ruler, turning_circle
 from tests.printing.packs import INCH, MM, PAPERS, TOLERANCE, misplaced_text, outlines, page_texts, paths, templates_of
 from tests.support import model, with_entries
 
@@ -108,3 +110,15 @@ def test_an_absurd_size_gets_a_note_rather_than_a_ream(game):
     [text] = page_texts(templates_of(game, "a4", Template("Nova", TemplateShape.CIRCLE, Fraction(9000))))
 
     assert "Nova is too large" in text
+
+
+def test_in_centimetres_templates_keep_their_size_and_a_ruler_is_marked_in_them(game):
+    with measures.using(METRIC):
+        pdf = templates_of(game, "a4", stock(game, "3″ radius"), ruler(12), turning_circle("Bike", 8, Fraction(1, 2)))
+
+    assert len(outlines(pdf, 6 * INCH, is_curved=True)) == 1
+    # 12 inches are 304.8 mm.
+    assert [len(outlines(pdf, length * MM, 17 * MM)) for length in (150, 154.8)] == [1, 1]
+    text = " ".join(" ".join(page_texts(pdf)).split())
+    assert ("7.5 cm radius" in text, "15 cm to 30.5 cm" in text, "″" in text) == (True, True, False)
+    assert misplaced_text(pdf) == []

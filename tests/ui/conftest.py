@@ -2,6 +2,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from gm_assistant import measures
 from gm_assistant.app import output
 from tests.support import FARM
 from tests.ui.driver import GameMaster, running_loop
@@ -16,7 +17,7 @@ def _each_pack_is_laid_out_once(monkeypatch):
     printed = output.printed
 
     def remembered(handout, paper, options=output.USUAL, on_progress=bool):
-        if (key := repr((handout, paper, options))) not in _packs:
+        if (key := repr((handout, paper, options, measures.unit()))) not in _packs:
             _packs[key] = printed(handout, paper, options, on_progress)
         return _packs[key]
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QLayout, QTreeWidget, QTreeWidgetItem
 
 from gm_assistant.battle.audience import audience_name
 from gm_assistant.battle.setup import Objective, Paragraph, Timer
+from gm_assistant.measures import shown
 from gm_assistant.rules import names
 from gm_assistant.scenarios import editing
 from gm_assistant.scenarios.campaign import Campaign
@@ -132,7 +133,7 @@ class ScenarioPanel(Panel):
             for kind, (heading, if_empty) in SECTIONS.items():
                 self._add_remark(heading).setFont(0, font(11, bold=True))
                 for words in ([title, readers] for sort, title, readers in lines if sort is kind):
-                    item = QTreeWidgetItem(self.outline, words)
+                    item = QTreeWidgetItem(self.outline, list(map(shown, words)))
                     item.setData(0, PLACE, len(self._items))
                     self._items.append(item)
                 if not any(sort is kind for sort, _, _ in lines):

@@ -38,7 +38,9 @@ class TimersPanel(BattlePanel):
     def show_battle(self, session: BattleSession) -> None:
         rules = session.state.battle.special_rules
         self._rules.setVisible(bool(rules))
-        self._rules.show_html("".join(f"<b>§ {page.text(each.heading)}</b>{page.prose(each.text)}" for each in rules))
+        self._rules.show_html(
+            "".join(f"<b>§ {page.text(each.heading)}</b>{page.as_typed(each.text)}" for each in rules)
+        )
         self._timers.show_parts(self._timer_lines(session))
         self._features.show_parts(self._feature_lines(session))
         self._draft.turn_to(f"timer {session.id}", ["", "1"])

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedLayout, QWidget
 
+from gm_assistant import measures
 from ui.panels.importing.sources import can_import, sources_in
 from ui.shell.docks import DockArea
 from ui.shell.enter_key import EnterKey
@@ -18,7 +19,6 @@ from ui.shell.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Prefe
 from ui.shell.start_page import StartPage
 from ui.shell.top_bar import TopBar
 from ui.state.workspace import WindowMode, Workspace
-from ui.widgets import measures
 from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
 from ui.widgets.events import reported
@@ -190,7 +190,7 @@ class MainWindow(QMainWindow):
 
     def _apply_preferences(self) -> None:
         apply_theme(self.preferred[THEME])
-        measures.use(is_metric=self.preferred[DISTANCES] != DISTANCES.choices[0])
+        measures.use(self.preferred[DISTANCES])
 
     def _follow_preferences(self) -> None:
         self._apply_preferences()

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ui.widgets.measures import shown
+from gm_assistant.measures import shown
 from ui.widgets.theme import set_icon
 
 STRETCH = None
@@ -53,7 +53,7 @@ def set_look(widget: QWidget, look: str) -> None:
 
 
 def set_tip(widget: QWidget, text: str) -> None:
-    widget.setToolTip(f"<qt>{escape(text)}</qt>" if text else "")
+    widget.setToolTip(f"<qt>{escape(shown(text))}</qt>" if text else "")
 
 
 class Label(QLabel):
@@ -212,7 +212,7 @@ def refill(box: QBoxLayout, *parts: Part) -> None:
     fill(box, *parts)
 
 
-class Elided(QLabel):
+class Elided(Label):
     """A label that ends in an ellipsis when it is short of room."""
 
     def __init__(self, text: str = "", look: str = "", narrowest: int = 40) -> None:
@@ -224,6 +224,6 @@ class Elided(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = self.contentsRect()
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width() + 1)
+        words = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width() + 1)
         with QPainter(self) as painter:
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, words)

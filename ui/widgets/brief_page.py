@@ -33,4 +33,4 @@ def _section(section: Section) -> str:
         style = f"color: {theme.warning}; background: {theme.warning_tint}"
         readers = f'<b style="{style}">&nbsp;{page.text(section.readers)}&nbsp;</b>'
     heading = f"<b>{page.text(section.heading)}</b> &nbsp;" if section.heading else ""
-    return f'<p style="margin-top: 12px">{heading}{readers}</p>{page.prose(section.text)}'
+    return f'<p style="margin-top: 12px">{heading}{readers}</p>{page.as_typed(section.text)}'

@@ -1,6 +1,7 @@
 """Inputs that report only what the GM does, never what a redraw sets."""
 
 from collections.abc import Callable, Iterable
+from math import ceil
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
@@ -15,13 +16,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gm_assistant.distances import centimetres
 from gm_assistant.errors import StorageError, UserError
-from gm_assistant.rules.kinds import read_figure
+from gm_assistant.measures import is_metric, shown, unit
+from gm_assistant.rules.kinds import FigureFormat, FigureSpec, read_figure
 from ui.widgets.basics import Menu, button, label, menu_button, row, set_look
 from ui.widgets.events import ENTER, is_undo_key
-from ui.widgets.measures import shown, unit
 
 T = TypeVar("T")
+LENGTH = FigureSpec("", "The distance", FigureFormat.INCHES)
 
 
 class Field(QLineEdit):
@@ -164,14 +167,16 @@ class Choice(QComboBox, Generic[T]):
 
 
 class Stepper(QWidget):
-    """A whole number to nudge, or to type over."""
+    """A whole number to nudge, or to type over. One whose caption ends in ″ is inches, shown in the GM's unit."""
 
     def __init__(
         self, name: str, on_change: Callable[[int], object], caption: str | None = None, step: int = 1
     ) -> None:
         super().__init__()
         self._name, self._on_change, self.step = name, on_change, step
-        self._is_captioned = caption != ""
+        self._is_captioned, self._is_distance = caption != "", (caption or name).endswith("″")
+        self.rounds_up = False
+        """Whether typed centimetres go up to the next inch, rather than to the nearest."""
         self._value, self._allowed = 0, range(0)
         self._less = button("−", lambda: on_change(self._value - self.step), "step", name=f"{name}: less")
         self._more = button("+", lambda: on_change(self._value + self.step), "step", name=f"{name}: more")
@@ -186,7 +191,7 @@ class Stepper(QWidget):
 
     def present(self, name: str, value: int, low: int, high: int) -> None:
         if name != self._name:
-            self._name = name
+            self._name, self._is_distance = name, name.endswith("″")
             self._caption.setText(name if self._is_captioned else "")
             self._field.setAccessibleName(name)
             for each, way in ((self._less, "less"), (self._more, "more")):
@@ -196,7 +201,8 @@ class Stepper(QWidget):
 
     def show_value(self, value: int, low: int, high: int) -> "Stepper":
         self._value, self._allowed = value, range(low, high + 1)
-        self._field.show_text(str(value))
+        self._field.setFixedWidth(44 if self._is_metric else 30)
+        self._field.show_text(self._figure(value))
         self._less.setEnabled(value > low)
         self._more.setEnabled(value < high)
         return self
@@ -204,12 +210,23 @@ class Stepper(QWidget):
     def finish_typing(self) -> None:
         self._field.finish()
 
+    @property
+    def _is_metric(self) -> bool:
+        return self._is_distance and is_metric()
+
+    def _figure(self, value: int) -> str:
+        return f"{centimetres(value):g}" if self._is_metric else str(value)
+
     def _typed(self, text: str) -> None:
-        self._field.setText(str(self._value))
+        self._field.setText(self._figure(self._value))
         self._field.clearFocus()
-        if not isinstance(value := read_figure(text), int) or value not in self._allowed:
-            low, high = self._allowed[0], self._allowed[-1]
-            raise UserError(f"{self._name} must be a whole number from {low} to {high}, not “{text}”.")
+        value = read_figure(LENGTH.in_inches(text) if self._is_metric else text)
+        if self._is_metric and isinstance(value, float):
+            value = ceil(value) if self.rounds_up else round(value)
+        if not isinstance(value, int) or value not in self._allowed:
+            low, high = self._figure(self._allowed[0]), self._figure(self._allowed[-1])
+            sort = "a number" if self._is_metric else "a whole number"
+            raise UserError(f"{self._name} must be {sort} from {low} to {high}, not “{text}”.")
         self._on_change(value)
 
 
@@ -219,7 +236,7 @@ class TextBox(QPlainTextEdit):
     def __init__(self, name: str, hint: str, on_edit: Callable[[str], object], height: int = 0) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setPlaceholderText(hint)
+        self.setPlaceholderText(shown(hint))
         self.setTabChangesFocus(True)
         if height:
             self.setFixedHeight(height)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from gm_assistant.battle.battlefield import Point
+from gm_assistant.measures import shown
 from gm_assistant.scenarios.map_shapes import INK, Drawing, MapShape
-from ui.widgets.measures import shown
 from ui.widgets.theme import font, icon
 
 TAG_SIZE = 13

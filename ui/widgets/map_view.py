@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gm_assistant import measures
 from gm_assistant.battle.battlefield import Battlefield, Point, Spot
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.scenarios import map_shapes, token_shapes
 from gm_assistant.scenarios.map_shapes import Caption, Drawing
-from ui.widgets import measures
 from ui.widgets.map_painter import Projection, blank_picture, paint_drawing, paint_label, paint_shape
 from ui.widgets.theme import colours, font
 

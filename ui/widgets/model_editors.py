@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from gm_assistant.forces.roster import Item, Model
+from gm_assistant.measures import shown
 from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.entry import Figure, Origin
 from gm_assistant.rules.kinds import FigureSpec
@@ -29,6 +30,7 @@ class StatEditor(QWidget):
         self._on_edit = on_edit
         self._cells: dict[FigureSpec, tuple[QLabel, Field, QLabel]] = {}
         self._widths: list[int] = []
+        self._own: dict[str, Figure] = {}
         self._across = 0
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -36,6 +38,7 @@ class StatEditor(QWidget):
         self._grid.setVerticalSpacing(0)
 
     def show_stats(self, model: Model, stats: list[Stat]) -> None:
+        self._own = model.figures
         if [stat.spec for stat in stats] != list(self._cells):
             clear(self._grid)
             self._cells, self._across = {stat.spec: self._column(stat.spec) for stat in stats}, 0
@@ -46,11 +49,15 @@ class StatEditor(QWidget):
             own = model.figures.get(stat.spec.key)
             field.setReadOnly(stat.is_derived)
             set_look(field, "count" if stat.is_derived else "cell")
-            field.show_text(stat.text if stat.is_derived else "" if own is None else stat.spec.show(own))
-            field.setPlaceholderText(stat.text or "–")
-            in_play.setText("" if own is None or plain in (field.text(), "–") else stat.text)
+            if stat.is_derived or own is None:
+                field.show_text(shown(stat.text) if stat.is_derived else "")
+            else:
+                is_dice = stat.spec.is_distance and isinstance(own, str)
+                field.show_text(str(own) if is_dice else shown(stat.spec.show(own)))
+            field.setPlaceholderText(shown(stat.text) or "–")
+            in_play.setText("" if own is None or shown(plain) in (field.text(), "–") else stat.text)
         self._widths = [
-            max(NARROWEST, LETTER * max(map(len, [stat.text, *stat.spec.label.split()])) + 4) for stat in stats
+            max(NARROWEST, LETTER * max(map(len, [shown(stat.text), *stat.spec.label.split()])) + 4) for stat in stats
         ]
         self._arrange()
 
@@ -88,7 +95,7 @@ class StatEditor(QWidget):
         return heading, field, in_play
 
     def _typed(self, spec: FigureSpec, text: str) -> None:
-        self._on_edit(spec.key, spec.read(text))
+        self._on_edit(spec.key, spec.read(spec.in_inches(text, self._own.get(spec.key))))
 
 
 class GearChips(Flow):

@@ -1,5 +1,6 @@
 """Rich text that we compose. Whatever goes into it passes through `text` or `prose` first."""
 
+import re
 from collections.abc import Callable, Iterable
 from html import escape
 from urllib.parse import quote, unquote
@@ -8,10 +9,11 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from gm_assistant.markup import Line, Sort, TextRun, TextTable, blocks
-from ui.widgets.measures import shown
+from gm_assistant.measures import glossed, is_metric, shown
 from ui.widgets.theme import colours
 
 INDENT = 16
+BETWEEN_TAGS = re.compile(r"(?:^|(?<=>))[^<]+")
 LINES = {
     Sort.TEXT: '<p style="margin-left: {indent}px">{}</p>',
     Sort.HEADING: "<h4>{}</h4>",
@@ -36,6 +38,11 @@ def muted(words: str) -> str:
 def prose(source: str) -> str:
     """From the GM's Markdown, as a brief prints it."""
     return "".join(_table(block) if isinstance(block, TextTable) else _line(block) for block in blocks(source))
+
+
+def as_typed(source: str) -> str:
+    """The GM's own prose. Its inches are written as entities, which `shown` leaves alone."""
+    return prose(glossed(source)).replace("″", "&#8243;").replace("nch", "&#110;ch")
 
 
 def bullet(html: str, marker: str = "•", depth: int = 1) -> str:
@@ -64,6 +71,11 @@ def _words(spans: Iterable[TextRun]) -> str:
             html = f"<{tag}>{html}</{tag}>"
         parts.append(html)
     return "".join(parts)
+
+
+def _in_the_chosen_unit(html: str) -> str:
+    """Its tags stay as they are, since a link may name a figure by its words."""
+    return BETWEEN_TAGS.sub(lambda found: shown(found[0]), html) if is_metric() else html
 
 
 class Page(QTextBrowser):
@@ -102,10 +114,11 @@ class Page(QTextBrowser):
             f" .fine {{ color: {theme.muted}; font-size: 11px; }} .tight td, .tight th {{ padding: 1px 2px; }}"
             f" th {{ background: {theme.raised}; color: {theme.muted}; font-size: 11px; }}"
         )
+        html = html if self._is_verbatim else _in_the_chosen_unit(html)
         if (html, style) != self._shown:
             self._shown, position = (html, style), self.verticalScrollBar().value()
             self.document().setDefaultStyleSheet(style)
-            self.setHtml(html if self._is_verbatim else shown(html))
+            self.setHtml(html)
             self.verticalScrollBar().setValue(position if keep_scroll else 0)
 
     def _follow(self, url: QUrl) -> None:

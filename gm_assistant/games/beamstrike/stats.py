@@ -5,13 +5,13 @@ from gm_assistant.games.beamstrike import kinds, morale, profile
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures import aim, fighters, movement
 from gm_assistant.plugin.game import Stat
-from gm_assistant.rules.kinds import FigureSpec
+from gm_assistant.rules.kinds import FigureFormat, FigureSpec
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.vocabulary import Term
 from gm_assistant.wording import number, signed
 
-MOVE, MORALE = FigureSpec("move", "Move"), FigureSpec("morale", "Morale")
+MOVE, MORALE = FigureSpec("move", "Move", FigureFormat.BARE_INCHES), FigureSpec("morale", "Morale")
 
 
 def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
@@ -21,7 +21,7 @@ def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
         return [_changed(MORALE, terms.MORALE, model) if "morale" in model.figures else worth]
     rates = movement.rates(model, rules)
     pace = "/".join(number(rates[key]) if key in rates else "–" for key in kinds.GROUNDS) if rates else "–"
-    move, hit = Stat(MOVE, pace, is_derived=True), _sum(training("hit"), aim.skill(model, rules))
+    move, hit = Stat(MOVE, MOVE.show(pace), is_derived=True), _sum(training("hit"), aim.skill(model, rules))
     if profile.is_vehicle(model):
         crew = Stat(spec("training"), profile.training(model, rules).name)
         return [*(_changed(spec(each.id), each, model) for each in terms.BODY), crew, hit, move, worth]

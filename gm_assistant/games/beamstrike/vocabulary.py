@@ -47,6 +47,7 @@ HULL, CAPACITY = amount("hull", "its hull class"), amount("capacity", "its room 
 FACINGS = {key: amount(key, f"its {key} armour") for key in ("front", "side", "rear")}
 BODY = (HULL, *FACINGS.values(), CAPACITY)
 RATES = {key: amount(key, f"its move on {title.lower()} terrain") for key, title in GROUNDS.items()}
+VOCABULARY.distances |= {MOVE.id, JUMP.id, PACE.id, *RATES}
 
 ON_A_HIT = VOCABULARY.occasion("hit-and-survives", "on a figure that it shoots and does not kill")
 

@@ -110,7 +110,9 @@ def readings(unit: UnitState, model: Model) -> Iterator[Gauge]:
         yield Gauge(PSI_POINTS, left, max(psi_level(model), left), f"Psi {out_of(left, psi_level(model))}")
     yield from rounds_left(unit, model)
     if (model.profile.kind == "vehicle" and top_speed(model)) or is_airborne(unit, model):
-        yield Gauge(SPEED, known.get(SPEED, 0), FASTEST, f"Speed {known[SPEED]}″" if SPEED in known else "")
+        yield Gauge(
+            SPEED, known.get(SPEED, 0), FASTEST, f"Speed {known[SPEED]}″" if SPEED in known else "", is_distance=True
+        )
     if can_fly(model):
         height = known.get(HEIGHT, 0)
         yield Gauge(HEIGHT, height, HIGHEST, f"Height +{height}" if height else "", HEIGHT_BAND)

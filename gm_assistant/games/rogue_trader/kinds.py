@@ -24,7 +24,10 @@ HATES = FigureSpec("hates", "Hates", words=".+")
 SLAVES = FigureSpec("slaves", "Half its force is", words=".+", in_play=False)
 LASTS = FigureSpec("lasts", "Turns that it lasts", dice=True)
 
-PROFILE = tuple(FigureSpec(key, key, dice=True) for key in CHARACTERISTICS)
+PROFILE = tuple(
+    FigureSpec(key, key, FigureFormat.BARE_INCHES if key == "M" else FigureFormat.NUMBER, dice=True)
+    for key in CHARACTERISTICS
+)
 WEAPON = (
     FigureSpec("short", "Short", FigureFormat.INCHES, words="unlimited"),
     FigureSpec("long", "Long", FigureFormat.INCHES, words="unlimited"),
@@ -39,11 +42,11 @@ WEAPON = (
     FigureSpec("quantity", "Quantity"),
 )
 VEHICLE = (
-    FigureSpec("land_speed", "Speed"),
-    FigureSpec("land_acc", "Acc"),
-    FigureSpec("air_speed", "Air"),
-    FigureSpec("air_min", "Min"),
-    FigureSpec("air_acc", "Air acc"),
+    FigureSpec("land_speed", "Speed", FigureFormat.BARE_INCHES),
+    FigureSpec("land_acc", "Acc", FigureFormat.BARE_INCHES),
+    FigureSpec("air_speed", "Air", FigureFormat.BARE_INCHES),
+    FigureSpec("air_min", "Min", FigureFormat.BARE_INCHES),
+    FigureSpec("air_acc", "Air acc", FigureFormat.BARE_INCHES),
     *(FigureSpec(key, key) for key in ("TRR", "Cp", "T", "D")),
 )
 STRUCTURE = VEHICLE[-2:]

@@ -6,7 +6,6 @@ from gm_assistant.games.rogue_trader.profile import EDITED, characteristic
 from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.kinds import FigureSpec
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.wording import signed
 
 
 def stat_line(model: Model, rules: Rulebook) -> list[Stat]:
@@ -28,7 +27,7 @@ def _stat(spec: FigureSpec, model: Model, rules: Rulebook) -> Stat:
     is_plain_number = figure is not None and not isinstance(figure, str)
     is_affected = any(reason.id != EDITED for reason in value.reasons[1:])
     text = spec.show(value.total if is_plain_number or is_affected else figure)
-    changes = tuple(f"{reason.why} {signed(reason.value)}" for reason in value.reasons[1:])
+    changes = tuple(f"{reason.why} {spec.change(reason.value)}" for reason in value.reasons[1:])
     return Stat(spec, text + value.marks, changes)
 
 

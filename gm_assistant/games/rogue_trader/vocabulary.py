@@ -9,6 +9,7 @@ _FIGURES = {key: key for key in CHARACTERISTICS} | {"Cp": "capacity", "D": "dama
 _FIGURES |= {"land_speed": "speed on land", "land_acc": "acceleration on land"}
 _FIGURES |= {"air_speed": "speed in the air", "air_acc": "acceleration in the air", "air_min": "least speed in the air"}
 FIGURES = {key: VOCABULARY.amount(key, f"its {words}") for key, words in _FIGURES.items()}
+VOCABULARY.distances |= {"M", "move", "land_speed", "land_acc", "air_speed", "air_acc", "air_min"}
 HIT = VOCABULARY.amount("hit", "its score to hit when it shoots")
 HIT_SHORT = VOCABULARY.amount("hit_short", "its score to hit at short range")
 HIT_LONG = VOCABULARY.amount("hit_long", "its score to hit at long range")

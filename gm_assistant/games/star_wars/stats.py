@@ -14,7 +14,6 @@ from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.vocabulary import Term
-from gm_assistant.wording import signed
 
 
 class Combatant(Effects, frozen=True, kw_only=True):
@@ -53,7 +52,7 @@ class Combatant(Effects, frozen=True, kw_only=True):
         spec, score = self.rules.kind("unit").spec(key), self.score(amount)
         if amount is not terms.MOVE and exact(self.model.figures.get(key)) is None:
             return Stat(spec, "?")
-        changes = tuple(f"{each.why.lower()} {signed(each.value)}" for each in score[1:])
+        changes = tuple(f"{each.why.lower()} {spec.change(each.value)}" for each in score[1:])
         return Stat(spec, spec.show(total(score)) + self.model.mark_of(key), changes)
 
     def strikes(self) -> int:

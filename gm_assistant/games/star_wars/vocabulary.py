@@ -12,6 +12,7 @@ SAVE = VOCABULARY.amount("save", "its Armour Save", ABILITIES)
 COURAGE = VOCABULARY.amount("courage", "its Courage", ABILITIES)
 INITIATIVE = VOCABULARY.amount("initiative", "its Initiative", ABILITIES)
 MOVE = VOCABULARY.amount("move", "its Move", ABILITIES)
+VOCABULARY.distances.add(MOVE.id)
 BONUSES = BS, CS, ATTACKS, SAVE, COURAGE, INITIATIVE, MOVE
 DICE = VOCABULARY.amount("dice", "its attack dice")
 STRENGTH = VOCABULARY.amount("strength", "its Strength")

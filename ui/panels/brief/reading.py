@@ -39,7 +39,7 @@ class Reading(QWidget):
 
 def _parts(brief: Brief) -> Iterator[str]:
     for each in (*brief.passages, *brief.special_rules):
-        yield f"<h4>{page.text(each.heading)}</h4>{page.prose(each.text)}"
+        yield f"<h4>{page.text(each.heading)}</h4>{page.as_typed(each.text)}"
     if brief.aims:
         yield "<h4>Objectives</h4>"
         yield from (page.bullet(page.text(f"{aim.side}: {aim.text} ({number(aim.points)})")) for aim in brief.aims)

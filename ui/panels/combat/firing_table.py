@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStyle, QStyleOptionComb
 
 from gm_assistant.combat.form import Input
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.measures import shown
 from gm_assistant.plugin.calculation import FiringRow, Readout
 from ui.panels.combat.numbers import Picker, Setter
 from ui.widgets.basics import STRETCH, Stretched, column, label, row
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
-from ui.widgets.measures import shown
 from ui.widgets.recycler import Showing
 from ui.widgets.theme import colours, font
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
-from gm_assistant.combat.form import Control, Input
+from gm_assistant.combat.form import INCHES, Control, Input
 from gm_assistant.combat.target_number import TIE, TargetNumber
 from gm_assistant.plugin.calculation import Calculation, Grid, Readout, Span, Strip
 from gm_assistant.rules.situation import Cover
@@ -30,6 +30,9 @@ MOST_LARGE_ROWS = 7
 """Of a grid and the table of firers under it, together."""
 ONE_LINE_SHARES = (7, 6, 5)
 """The first score has the most reasons."""
+
+REACHES = (INCHES, "gap")
+"""The questions in which any part of an inch takes a distance past a limit."""
 
 
 def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
@@ -83,6 +86,7 @@ class InputRow(QWidget):
         self._inputs = inputs
         for asked, control in zip(inputs, self._controls, strict=True):
             if isinstance(control, Stepper):
+                control.rounds_up = asked.key in REACHES
                 control.present(asked.label, asked.value, asked.low, asked.high)
             elif isinstance(control, Choice):
                 control.setAccessibleName(asked.label)

@@ -13,6 +13,7 @@ from gm_assistant.battle.setup import Army
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
+from gm_assistant.measures import shown
 from gm_assistant.plugin.tracker import Gauge
 from gm_assistant.rules.status import Importance, Mark
 from ui.panels.forces.meter import MeterBar
@@ -23,7 +24,6 @@ from ui.panels.panel import BattlePanel
 from ui.state.matchup import matchup_of
 from ui.widgets.basics import STRETCH, Elided, column, label, refill, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
-from ui.widgets.measures import shown
 from ui.widgets.recycler import Stack, StackPart
 from ui.widgets.theme import colours
 from ui.widgets.unit_pages import page_options, pages_of
@@ -114,7 +114,8 @@ class ForcesPanel(BattlePanel):
             def change(value: int) -> None:
                 self.session.record(f"change of {name.lower()}", Gauged(unit.id, model_id, gauge.status, value))
 
-            return Stepper(name, change, step=gauge.step).show_value(gauge.value, 0, gauge.highest)
+            made = Stepper(name, change, f"{name} ″" if gauge.is_distance else name, gauge.step)
+            return made.show_value(gauge.value, 0, gauge.highest)
 
         def build(title: str, model_id: str, gauges: tuple[Gauge, ...]) -> QLayout:
             return row(Elided(title, "strong"), STRETCH, *(stepper(model_id, each) for each in gauges))

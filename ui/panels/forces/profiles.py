@@ -11,10 +11,10 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Model
+from gm_assistant.measures import shown
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.status import STATUS
 from ui.widgets.basics import STRETCH, button, column, label, row
-from ui.widgets.measures import shown
 from ui.widgets.theme import colours, font
 
 LINE, NARROWEST, PADDING, FINE = 17, 24, 8, 11

@@ -13,6 +13,7 @@ from gm_assistant.generators.lines import walk
 from gm_assistant.generators.result import Generated
 from gm_assistant.handouts import generated
 from gm_assistant.handouts.sheets import further_stats
+from gm_assistant.measures import shown
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import MARKS_LEGEND, Entry
@@ -160,7 +161,7 @@ def _unit(unit: Unit, game: Game) -> str:
 def _stat_lines(models: list[Model], game: Game, with_gear: bool) -> str:
     """A stat line serves the models under it, down to the next."""
     labels = [stat.spec.label for stat in game.stats(models[0])]
-    figures = [[stat.text for stat in game.stats(model)] for model in models]
+    figures = [[shown(stat.text) for stat in game.stats(model)] for model in models]
     who = [_model(model, game) if with_gear else "" for model in models]
     if sum(_shares(labels, figures)) > MOST_LETTERS_ACROSS:
         stats = (page.text(" · ".join(map(str, game.stats(model)))) for model in models)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from gm_assistant.dice.expression import Roll
 from gm_assistant.generators.batch import Batch, Spot
 from gm_assistant.generators.lines import LineKind, RollLine
+from gm_assistant.measures import shown
 from ui.widgets import page
 from ui.widgets.table_list import set_up_tree
 from ui.widgets.theme import colours, icon
@@ -62,8 +63,9 @@ class RollTree(QTreeWidget):
     def _item(self, line: RollLine, result: int, batch: Batch) -> QTreeWidgetItem:
         spot, theme = Spot(result, line.path), colours()
         score = str(line.total) if line.dice else ""
-        item = self.items_by_spot[spot] = QTreeWidgetItem([_words(line), score])
-        item.setToolTip(WORDS, f"<p>{page.text(f'{line.label}: {line.result}' if line.result else line.label)}</p>")
+        item = self.items_by_spot[spot] = QTreeWidgetItem([shown(_words(line)), score])
+        words = shown(f"{line.label}: {line.result}" if line.result else line.label)
+        item.setToolTip(WORDS, f"<p>{page.text(words)}</p>")
         if line.dice:
             item.setToolTip(SCORE, "Set by hand" if line.by_hand else Roll(line.total, line.faces).described(line.dice))
         item.setTextAlignment(SCORE, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from gm_assistant import measures
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_ITEM, MapItem, MapItemKind
 from gm_assistant.rules.manifest import Manifest
 from ui.panels.map.canvas import TURN
 from ui.panels.map.terrain_form import TerrainForm
-from ui.widgets import measures
 from ui.widgets.audience import AudienceChips
 from ui.widgets.basics import Stretched, button, column, label, row
 from ui.widgets.inputs import Choice, Field, decimal, distance

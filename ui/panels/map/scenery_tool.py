@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from gm_assistant import measures
 from gm_assistant.battle.battlefield import SMALLEST_ITEM, MapItem, MapItemKind, Point, rectangle
 from gm_assistant.scenarios import map_shapes, scenery
 from gm_assistant.scenarios.map_shapes import MapShape
@@ -15,7 +16,6 @@ from ui.panels.map.canvas import REMOVING, STEPS, TURN, TURNS
 from ui.panels.map.inspector import MapItemInspector, turned
 from ui.panels.map.ruler import paint_tape
 from ui.panels.map.tool import Tool
-from ui.widgets import measures
 from ui.widgets.basics import SEPARATOR, MenuItem
 from ui.widgets.inputs import Choice
 from ui.widgets.theme import LIGHT

@@ -6,11 +6,11 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QSizePolicy
 
+from gm_assistant import measures
 from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_TABLE, Battlefield
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.scenarios import scenery
 from ui.panels.map.tool import Tool
-from ui.widgets import measures
 from ui.widgets.basics import MenuItem, frame, label, menu_button, row
 from ui.widgets.inputs import Field, distance
 
@@ -20,7 +20,7 @@ class TableTool(Tool):
 
     def build(self) -> None:
         self._edges = [Field(f"Table {edge}", "", partial(self._resize, edge), width=52) for edge in ("width", "depth")]
-        size = row(self._edges[0], label("×", "muted"), self._edges[1], label(measures.unit().sign, "muted"), spacing=3)
+        size = row(self._edges[0], label("×", "muted"), self._edges[1], label("″", "muted"), spacing=3)
         self.buttons = [frame(row(menu_button("Scenery", self._scenery, "Scenery", "dice"), size))]
         self.buttons[0].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from msgspec.structs import replace
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from gm_assistant import measures
 from gm_assistant.battle.battlefield import MapItem
 from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.terrain import TALLEST, Going, Opacity, SightRules, Terrain
 from gm_assistant.wording import tenths
-from ui.widgets import measures
 from ui.widgets.basics import Stretched, button, column, label, row
 from ui.widgets.inputs import Choice, Field, distance
 

@@ -5,6 +5,7 @@ from math import dist
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from gm_assistant import measures
 from gm_assistant.battle import deployment, tokens
 from gm_assistant.battle.battlefield import Point, Spot
 from gm_assistant.battle.known_tokens import Token
@@ -18,7 +19,6 @@ from ui.panels.map.sight_shade import SightShade
 from ui.panels.map.token_details import Commands, TokenDetails
 from ui.panels.map.tool import Tool
 from ui.state.matchup import matchup_of
-from ui.widgets import measures
 from ui.widgets.events import ENTER
 from ui.widgets.map_painter import paint_tag
 from ui.widgets.map_view import paint_token

@@ -21,6 +21,7 @@ from gm_assistant.handouts.request import (
     game_request,
     roster_request,
 )
+from gm_assistant.measures import unit
 from gm_assistant.printing.options import PAPERS
 from gm_assistant.scenarios.view import KIT_TITLE, recipients
 from gm_assistant.wording import counted
@@ -91,7 +92,7 @@ class PrintPanel(Panel):
         self.paper.offer(((title, each) for each, title in PAPERS.items()), paper)
         is_pack = subject not in (ROSTER, BLANK)
         try:
-            self._job = Job(self._narrowed(self._order(subject)), paper, self._settings.options)
+            self._job = Job(self._narrowed(self._order(subject)), paper, self._settings.options, unit())
             self._preview.show_job(self._job)
         except UserError as error:
             # The choices stay in view, since the other subjects can still be printed.
@@ -114,7 +115,7 @@ class PrintPanel(Panel):
                 packs = self.app.scenarios.packs(scenario)
                 is_loaded = packs.game.id == self._system
                 settings = self._settings if is_loaded else print_settings(self.app.library, packs.game.id)
-                return Batch(packs, settings.parts_for(packs.game), paper, settings.options)
+                return Batch(packs, settings.parts_for(packs.game), paper, settings.options, unit())
         return None
 
     def _offer_subjects(self, wanted: str = "") -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gm_assistant.app import output
 from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.request import PrintRequest
+from gm_assistant.measures import Length
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.wording import counted
 from ui.panels.printing.pages import PageList
@@ -25,6 +26,8 @@ class Job(NamedTuple):
     order: PrintRequest
     paper: str
     options: PrintOptions
+    unit: Length
+    """The one in use, so that a change of it calls for new pages."""
 
     def printed(self, on_progress: Callable[[float], object] = bool) -> Printed:
         return output.printed(self.order.handout(), self.paper, self.options, on_progress)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gm_assistant.handouts.contents import Part
 from gm_assistant.handouts.packs import Packs
+from gm_assistant.measures import Length
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.wording import counted
 from ui.panels.printing.preview import PAUSE_IN_TYPING, Job
@@ -21,11 +22,12 @@ class Batch(NamedTuple):
     parts: frozenset[Part]
     paper: str
     options: PrintOptions
+    unit: Length
 
     def jobs(self) -> dict[str, Job]:
         """By recipient."""
         return {
-            each: Job(self.packs.request(each).only(self.parts), self.paper, self.options)
+            each: Job(self.packs.request(each).only(self.parts), self.paper, self.options, self.unit)
             for each in self.packs.recipients
         }
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from gm_assistant.builder.catalogue import Section, destination
 from gm_assistant.builder.choosing import Chooser, Shelf
 from gm_assistant.builder.offers import Figures, Offer, figures_of, in_a_line, offer_of
+from gm_assistant.measures import shown
 from gm_assistant.rules.entry import Entry
 from ui.widgets.events import reported
-from ui.widgets.measures import shown
 from ui.widgets.table_list import ROOT, TEXT, Index, keep_room_for_bar
 from ui.widgets.theme import colours, font
 

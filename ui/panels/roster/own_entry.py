@@ -99,7 +99,7 @@ class OwnEntryForm(QWidget):
         if entry.kind != was.kind or not set(specs) <= set(self._fields):
             self._lay_out(specs, entry.kind)
         for spec, field in self._fields.items():
-            field.show_text(str(entry.figures.get(spec.key, "")))
+            field.show_text(spec.to_type_over(entry.figures.get(spec.key)))
         if (entry.kind, entry.tags) != (was.kind, was.tags):
             chips = (toggle(tag.replace("-", " "), tag in entry.tags, partial(self._tag, tag)) for tag in kind.tags)
             self._tags.show_only(chips)
@@ -125,7 +125,7 @@ class OwnEntryForm(QWidget):
         clear(self._grid)
         manifest, self._fields = self._workspace.game.manifest, {}
         for line, spec in enumerate(specs):
-            save, move_on = partial(self._set_figure, spec.key), partial(self._type_in, line + 1)
+            save, move_on = partial(self._set_figure, spec), partial(self._type_in, line + 1)
             field = self._fields[spec] = LeadingField(spec.label, "–", save, move_on)
             field.setFixedWidth(104)
             choices = f"One of {listed(spec.choices, 'or')}" if spec.is_choice else ""
@@ -150,8 +150,9 @@ class OwnEntryForm(QWidget):
     def _copy(self, like: Entry) -> None:
         self._take_after(modelled_on(like, self._entry.name, self._workspace.game))
 
-    def _set_figure(self, key: str, text: str) -> None:
-        self._house.set_figure(self._workspace.game.id, self.ref, key, text)
+    def _set_figure(self, spec: FigureSpec, text: str) -> None:
+        figure = spec.in_inches(text, self._entry.figures.get(spec.key))
+        self._house.set_figure(self._workspace.game.id, self.ref, spec.key, figure)
 
     def _tag(self, tag: str, _on: bool) -> None:
         self._describe(tags=tuple(sorted({*self._entry.tags} ^ {tag})))

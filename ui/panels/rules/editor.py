@@ -97,7 +97,7 @@ class EntryEditor(QWidget):
         self._prompt.setText(f"{spec.label}:" if self.place else "Click a figure to change it.")
         choices = listed(spec.choices if spec.is_choice else ["A number", *spec.choices], "or") if spec.choices else ""
         self._choices.show_text(". ".join(filter(None, [rules.manifest.meaning(entry.kind, spec.key), choices])))
-        self.figure.show_text(str(figures_by_place(entry).get(self.place, "")))
+        self.figure.show_text(spec.to_type_over(figures_by_place(entry).get(self.place)))
 
     def edit_figure(self, place: str) -> None:
         """With no place, an own entry's gear or summary comes next."""
@@ -128,7 +128,10 @@ class EntryEditor(QWidget):
         self.edit_figure([*places, ""][places.index(self.place) + 1] if self.place in places else "")
 
     def _set_figure(self, text: str) -> None:
-        self._workspace.app.house_rules.set_figure(self._workspace.game.id, self._entry.ref, self.place, text)
+        game, entry = self._workspace.game, self._entry
+        spec = spec_at(self.place, entry, game.rules.kind(entry.kind))
+        figure = spec.in_inches(text, figures_by_place(entry).get(self.place))
+        self._workspace.app.house_rules.set_figure(game.id, entry.ref, self.place, figure)
 
     def _enlist(self) -> None:
         """To the open roster, or else to a new one."""

@@ -7,15 +7,17 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.errors import UserError
+from gm_assistant.measures import is_metric, unit
 from gm_assistant.rules.effect_choices import OPERATIONS, VERBS, EffectChoices, term_field, verb_of
 from gm_assistant.rules.entry import Effect, Entry
+from gm_assistant.rules.kinds import read_figure
 from gm_assistant.rules.sentences import SUBJECTS, amount_text, amounts_of
 from gm_assistant.rules.status import Status
 from gm_assistant.rules.vocabulary import subject_of
 from ui.state.workspace import Workspace
 from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, Stretched, button, column, frame, label, menu_button, row
 from ui.widgets.flow import Flow
-from ui.widgets.inputs import Choice, Field, decimal
+from ui.widgets.inputs import LENGTH, Choice, Field, decimal
 
 WITHIN, USUAL_INCHES, MOST_INCHES = "within:", 12, 999
 CLAUSES = ("when", "unless")
@@ -107,12 +109,15 @@ class EffectEditor(QWidget):
         if not condition.startswith(WITHIN) or "|" in condition:
             return button(f"{words}  ×", remove, "chip", name=f"Remove “{words}”")
 
-        def set_inches(text: str) -> None:
-            self._swap(clause, condition, f"{WITHIN}{round(decimal(text, 'The range', 0, MOST_INCHES), 2):g}")
+        within = read_figure(condition.removeprefix(WITHIN))
 
-        inches = Field(f"Inches, {clause}", on_edit=set_inches, width=48)
-        inches.show_text(condition.removeprefix(WITHIN))
-        chip = button("inches or less  ×", remove, "chip", name=f"Remove “{words}”")
+        def set_inches(text: str) -> None:
+            typed = LENGTH.in_inches(text, within)
+            self._swap(clause, condition, f"{WITHIN}{round(decimal(typed, 'The range', 0, MOST_INCHES), 2):g}")
+
+        inches = Field(f"Inches, {clause}", on_edit=set_inches, width=64)
+        inches.show_text(LENGTH.to_type_over(within))
+        chip = button("or less  ×" if is_metric() else "inches or less  ×", remove, "chip", name=f"Remove “{words}”")
         return frame(row(label(f"{clause} the range is"), inches, chip))
 
     def _additions(self) -> Iterator[MenuItem]:
@@ -132,7 +137,10 @@ class EffectEditor(QWidget):
         yield from items(self._choices.facts())
         has_range = any(each.startswith(WITHIN) for each in getattr(self._effect, clause))
         if self._choices.can_hold(WITHIN, self._effect) and not has_range:
-            yield "the range is so many inches or less", partial(self._swap, clause, "", f"{WITHIN}{USUAL_INCHES}")
+            yield (
+                f"the range is so many {unit().name} or less",
+                partial(self._swap, clause, "", f"{WITHIN}{USUAL_INCHES}"),
+            )
         yield SEPARATOR
         for who, subject in SUBJECTS.items():
             if offered := items(self._choices.traits(who)):

@@ -65,10 +65,11 @@ class Overrides(QWidget):
         self._value.setEnabled(self._place.chosen is not None)
         if subject and scenario and (place := self._place.chosen):
             value = (subject.figures | subject.changes(scenario))[place]
-            self._value.show_text("" if value is None else str(value))
+            self._value.show_text(subject.spec(place).to_type_over(value))
 
     def _set(self, text: str) -> None:
         if (subject := self._subjects.get(self._subject.chosen or "")) and (place := self._place.chosen):
+            text = subject.spec(place).in_inches(text, subject.figures.get(place))
             self._workspace.edit_scenario(
                 f"override of {subject.title}", partial(subject.overridden, place=place, text=text)
             )

@@ -16,6 +16,7 @@ from gm_assistant.games.rogue_trader.procedures import victims
 from gm_assistant.games.rogue_trader.procedures.clouds import ask_inside
 from gm_assistant.games.rogue_trader.profile import characteristic, with_statuses, with_type
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, ROUTING, SPEED
+from gm_assistant.measures import bare_sign
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Trial, thrown
 from gm_assistant.rules.effects import Effects
@@ -78,7 +79,10 @@ def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calc
     for ground, cost in list(grounds.items())[1:]:
         move = move.plus(f"{ground.lower()} ground", -cost * form.count(ground, f"{ground} ″", 0, 0, 40))
     base, *costs = move.reasons
-    reasons = (f"M {number(base.value)}", *(f"{each.why} {signed(each.value)}" for each in costs))
+    reasons = (
+        f"M {number(base.value)}{bare_sign()}",
+        *(f"{each.why} {signed(each.value)}{bare_sign()}" for each in costs),
+    )
     left = [
         Readout(
             ground,

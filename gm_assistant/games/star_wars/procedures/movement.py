@@ -17,7 +17,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     runs = not no_running and form.toggle("runs", "Runs or retreats", RETREATING in squad.unit.statuses)
     boarding = rule.number("transport") if form.toggle("transport", "Gets on or off a transport") else 0
     form.new_row()
-    difficult = form.count("difficult", "Inches of difficult ground", 0, 0, LONGEST_MOVE)
+    difficult = form.count("difficult", "Difficult ground ″", 0, 0, LONGEST_MOVE)
     is_clear = not no_abilities and _passes_over(squad, form)
     slowest = max(min(one.own(terms.MOVE) if no_abilities else one.value(terms.MOVE) for one in squad.sorts), 0)
     allowance = slowest * rule.number("running") if runs else slowest
