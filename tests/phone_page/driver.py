@@ -18,7 +18,8 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 20_000
 LAYOUT_FAULTS = """() => {
-  const shown = [...document.querySelectorAll("body *")].filter((each) => each.checkVisibility({visibilityProperty: true}));
+  const shown = [...document.querySelectorAll("body *")]
+    .filter((each) => each.checkVisibility({visibilityProperty: true}));
   const named = (each) => `${each.localName}.${each.className} ${each.textContent.slice(0, 30)}`;
   const small = shown.filter((each) => each.matches("a, button, select, input, textarea, summary"))
     .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44);
