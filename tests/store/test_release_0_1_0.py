@@ -58,6 +58,10 @@ def test_the_library_opens_whole_and_every_battle_stands_as_it_did(old, home):
     contents = examine(home / NAME)
     assert (contents.fault, [each.name for each in contents.binned]) == ("", ["Spare", "Abandoned"])
     assert {each.system for each in old.transactions.listing(Campaign)} == set(IN_PLAY)
+    for campaign in old.transactions.every(Campaign).values():
+        for game in campaign.chapters:
+            assert {each.force for each in game.scores} == {each.id for each in campaign.contingents}
+            assert game.result.startswith(f"{campaign.force(game.winner).name} won" if game.winner else "A draw")
     for system, own in OWN_ENTRIES.items():
         assert [each.name for each in old.registry.house_rules(system).entries] == own
     assert old.registry.game("rogue-trader").rules.find("Lasgun", ["weapon"]).figures["strength"] == 5

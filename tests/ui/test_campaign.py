@@ -83,7 +83,7 @@ def test_next_week_is_prepared_within_budget_and_again_if_its_scenario_is_delete
         gm.click("Aftermath")
         gm.click("Carry forward")
     assert gm.workspace.scenario.paragraphs[3].heading.startswith("The plot")
-    gm.click("Go to Scenario")
+    gm.click(f"Prepare {gm.workspace.scenario.name[:24]}")
     gm.menu("More for this scenario", "Delete")
     gm.tab("Campaign")
 

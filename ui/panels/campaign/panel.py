@@ -34,7 +34,9 @@ from ui.widgets.basics import (
     frame,
     label,
     menu_button,
+    rename,
     row,
+    set_look,
 )
 from ui.widgets.inputs import Choice, Field, TitleBar, whole_number
 from ui.widgets.menu_page import MenuPage
@@ -83,10 +85,10 @@ class CampaignPanel(Panel):
             button("Copy", self._copy, name="Copy the standings"),
             button("Save as PDF…", self._save, icon="print"),
         ]
-        adding = menu_button("Add a force", self._recruits, "Add a force", "add")
+        self._adding = menu_button("Add a force", self._recruits, "Add a force", "")
         paper = button("Enter a game played on paper", self._enter, icon="edit")
         left = column(
-            row(Stretched(label("Standings", "title")), *self._share), self._table, row(adding, paper, STRETCH)
+            row(Stretched(label("Standings", "title")), *self._share), self._table, row(self._adding, paper, STRETCH)
         )
         self._per_game = Field("Points for each game", "0", partial(self._set_budget, "per_game"), 56)
         self._bonus = Field("Bonus for a win", "0", partial(self._set_budget, "win_bonus"), 56)
@@ -102,9 +104,16 @@ class CampaignPanel(Panel):
         self._pair_is_for: object = None
         self._kind = Choice[str]("Scenario of the next game", lambda _next: None)
         first, second = map(Stretched, self._pair)
-        pair = button("Pair them", self._pair_off, "primary", "next")
+        self._pair_them, self._prepare = button("Pair them", self._pair_off), button("", self._prepare_next, "primary")
         pairing = row(
-            label("Next game", "strong"), first, label("against"), second, Stretched(self._kind), pair, margin=8
+            label("Next game", "strong"),
+            first,
+            label("against"),
+            second,
+            Stretched(self._kind),
+            self._pair_them,
+            self._prepare,
+            margin=8,
         )
         self._pairing = frame(pairing, "card")
         return frame(
@@ -175,11 +184,25 @@ class CampaignPanel(Panel):
         for choice, due in zip(self._pair, self._next_up(campaign), strict=False):
             choice.offer(forces, choice.chosen if occasion == self._pair_is_for else due, or_first=True)
         self._pair_is_for = occasion
+        self._show_next_step(campaign)
+
+    def _show_next_step(self, campaign: Campaign) -> None:
+        """It is to add forces, then to pair those that are free, and then to prepare their game."""
+        planned = self.app.transactions.get(Scenario, campaign.scenario)
+        is_paired = planned is not None and len(set(campaign.roster_ids) - self._busy(campaign)) < 2
+        self._prepare.setVisible(is_paired)
+        rename(self._prepare, f"Prepare {planned.name[:24]}" if planned else "Prepare")
+        set_look(self._pair_them, "" if is_paired else "primary")
+        set_look(self._adding, "primary" if len(campaign.contingents) < 2 else "")
+
+    def _busy(self, campaign: Campaign) -> set[str]:
+        """The ids of the rosters that have a game planned."""
+        planned = self.app.transactions.found(Scenario, campaign.planned).values()
+        return {key for each in planned for key in each.roster_ids}
 
     def _next_up(self, campaign: Campaign) -> list[str]:
         """Those with no game planned come first, and of them those that have played least."""
-        planned = self.app.transactions.found(Scenario, campaign.planned).values()
-        busy = {key for each in planned for key in each.roster_ids}
+        busy = self._busy(campaign)
         waiting = sorted(campaign.contingents, key=lambda each: (each.roster in busy, tally(campaign, each).played))
         return [each.id for each in waiting]
 
@@ -271,6 +294,9 @@ class CampaignPanel(Panel):
 
     def _draft(self, following: str, *force_ids: str) -> None:
         self.workspace.prepare(self.app.campaigns.draft_next(self._id, following, force_ids), "brief")
+
+    def _prepare_next(self) -> None:
+        self.workspace.prepare(self._campaign.scenario, "brief")
 
     def _pair_off(self) -> None:
         self._draft(self._kind.chosen or Next.BLANK, *(each.chosen or "" for each in self._pair))
