@@ -60,6 +60,7 @@ class MapItemKind(StrEnum):
 
 LAYERS = {sort: layer for layer, sort in enumerate(MapItemKind)}
 ROUNDED = (MapItemKind.HILL, MapItemKind.POOL, MapItemKind.ROUGH, MapItemKind.WOOD)
+HAZARDS = (MapItemKind.MINES, MapItemKind.RADIATION)
 
 
 class MapItem(Record, frozen=True):
@@ -79,6 +80,8 @@ class MapItem(Record, frozen=True):
     side: str = ""
     terrain: Terrain | None = None
     """None where it is like any other of its sort."""
+    entry: str = ""
+    """For mines, a link to the sort of mine or trap. Empty for the game's usual one."""
 
     @property
     def title(self) -> str:

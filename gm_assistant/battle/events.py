@@ -6,7 +6,7 @@ The tags and fields are a stored format: renaming one needs a migration.
 from typing import TypeAlias
 
 from gm_assistant.battle.amendments import Amendment
-from gm_assistant.battle.battlefield import MapItem, Spot
+from gm_assistant.battle.battlefield import MapItem, Point, Spot
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
 from gm_assistant.dice.steps import Step, faces_of, written
@@ -123,15 +123,29 @@ class Placed(Record, frozen=True, tag="placed"):
     size: float = 1
     since: Moment | None = None
     """Where it counts as older than this phase."""
+    at: Point | None = None
+    """Its centre, if it is on the map."""
+
+
+class Adrift(Record, frozen=True):
+    """A move that a feature has still to make."""
+
+    dice: str
+    is_random: bool
+    """If not, it goes downwind."""
+    since: Moment
 
 
 class Altered(Record, frozen=True, tag="altered"):
-    """A cloud or other feature changes its size or its end."""
+    """A cloud or other feature changes its size, its end or its place."""
 
     feature: int
     size: float
     """At 0 it is gone."""
     until: Moment | None = None
+    at: Point | None = None
+    """None leaves it where it is."""
+    drift: Adrift | None = None
 
 
 class Mapped(Record, frozen=True, tag="mapped"):

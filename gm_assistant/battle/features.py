@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from gm_assistant.battle import drifting
 from gm_assistant.battle.events import Altered, Event, Placed
 from gm_assistant.battle.reminders import Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState, Feature
@@ -16,6 +17,11 @@ def lingers(entry: Entry) -> bool:
     return "lasts" in entry.figures or any(throw.every for throw in entry.rolls)
 
 
+def has_area(entry: Entry) -> bool:
+    """Whether it is a circle, which can lie on the map."""
+    return bool(entry.number("area"))
+
+
 def placed(entry: Entry) -> Placed:
     return Placed(entry, float(entry.number("area") or 1))
 
@@ -23,7 +29,7 @@ def placed(entry: Entry) -> Placed:
 def described(feature: Feature) -> str:
     """Its size is a radius, or else a row of its chart."""
     entry = feature.entry
-    if entry.number("area"):
+    if has_area(entry):
         return f"{entry.name}, {number(Fraction(feature.size))}″ radius"
     if entry.charts and (rows := entry.charts[0].rows):
         level = rows[min(int(feature.size), len(rows) - 1)][0]
@@ -33,6 +39,7 @@ def described(feature: Feature) -> str:
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     for key, feature in state.features.items():
+        yield from drifting.reminders(key, feature, described(feature), state)
         throws = [throw for throw in feature.entry.rolls if throw.every]
         if (last := _last_moment(feature, state)) and last < state.moment:
             yield _ending(key, feature, last, state)
@@ -90,7 +97,7 @@ def _rolls(key: int, feature: Feature, throw: Throw, state: BattleState) -> Iter
     openings = state.schedule.openings()
     stages = openings if throw.every == "player turn" else openings[:1]
     for when in occasions(stages, feature.until or feature.since, state.moment):
-        replies = tuple(_reply(key, feature, row, state.schedule.before(when)) for row in throw.rows)
+        replies = tuple(_reply(key, feature, row, when, state) for row in throw.rows)
         yield Reminder(
             f"feature/{key}/{throw.name}",
             when,
@@ -101,14 +108,18 @@ def _rolls(key: int, feature: Feature, throw: Throw, state: BattleState) -> Iter
         )
 
 
-def _reply(key: int, feature: Feature, row: Row, just_before: Moment | None) -> Reply:
+def _reply(key: int, feature: Feature, row: Row, when: Moment, state: BattleState) -> Reply:
     def changed(figure: str, value: float) -> Fraction:
         effects = ((feature.entry, effect) for effect in row.effects if effect.on == figure)
         return Breakdown((Reason("", Fraction(value)),)).changed_by(effects).total
 
     size = float(changed("size", feature.size))
-    events: list[Event] = [Altered(key, size, feature.until)] if size != feature.size else []
+    drift = drifting.drift_of(row, when) if feature.at else None
+    events: list[Event] = [Altered(key, size, feature.until, drift=drift)] if size != feature.size or drift else []
     if copies := int(changed("copies", 0)):
         # Each part is new, and is rolled for at once.
-        events = [Altered(key, 0), *[Placed(feature.entry, size, just_before)] * (copies + 1)]
+        events = [
+            Altered(key, 0),
+            *[Placed(feature.entry, size, state.schedule.before(when), feature.at)] * (copies + 1),
+        ]
     return Reply(row.text.rstrip("."), tuple(events), scores=row.scores)

@@ -11,6 +11,7 @@ import shapely
 from shapely import LineString, Polygon, STRtree
 
 from gm_assistant.battle.battlefield import HILL_TIERS, MapItem, MapItemKind, Point
+from gm_assistant.battle.clouds import Cloud
 from gm_assistant.rules.terrain import Terrain
 
 BASE = 0.5
@@ -54,8 +55,9 @@ class Crossing(NamedTuple):
 class Ground:
     """The scenery of one battlefield, indexed by place."""
 
-    def __init__(self, scenery: Sequence[tuple[MapItem, Terrain]]) -> None:
-        """`scenery` is in layers, from the table up."""
+    def __init__(self, scenery: Sequence[tuple[MapItem, Terrain]], clouds: Sequence[Cloud] = ()) -> None:
+        """`scenery` is in layers, from the table up. `clouds` are those that block sight."""
+        self.clouds = clouds
         self._tiers = [
             Piece(item, terrain, Polygon(item.outline(share)), terrain.height * tier / len(HILL_TIERS))
             for item, terrain in scenery

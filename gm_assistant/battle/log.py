@@ -52,6 +52,8 @@ def sentence(before: BattleState, event: events.Event) -> str:
             return f"On the table: {event.entry.name}."
         case events.Altered(size=size) if size <= 0:
             return f"Gone from the table: {before.features[event.feature].entry.name}."
+        case events.Altered(at=(x, y)):
+            return f"{before.features[event.feature].entry.name} is now at {x:g}, {y:g} on the map."
         case events.Mapped():
             return _mapped(before, event)
         case events.TokenMoved():

@@ -7,9 +7,12 @@ from math import dist
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from gm_assistant.battle import tokens
-from gm_assistant.battle.battlefield import MapItem, Point
+from gm_assistant.battle.battlefield import Battlefield, MapItem, Point
+from gm_assistant.battle.clouds import Cloud, clouds_in
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
+from gm_assistant.remembering import by_identity
+from gm_assistant.rules.manifest import Manifest
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.terrain import Terrain
 
@@ -27,6 +30,7 @@ class Stature(NamedTuple):
     is_vehicle: bool = False
     altitude: float = 0
     """In inches above the ground."""
+    sees_heat: bool = False
 
 
 StatureOf: TypeAlias = Callable[[UnitState], Stature]
@@ -57,14 +61,20 @@ class Measurement(NamedTuple):
 
 
 def ground_of(state: BattleState) -> "Ground":
-    return _ground(state.battle.battlefield.scenery(state.rules.manifest))
+    clouds = tuple(cloud for cloud in clouds_in(state) if cloud.blocks)
+    return _ground(_scenery(state.battle.battlefield, state.rules.manifest), clouds)
+
+
+@by_identity(4)
+def _scenery(battlefield: Battlefield, manifest: Manifest) -> tuple[tuple[MapItem, Terrain], ...]:
+    return battlefield.scenery(manifest)
 
 
 @lru_cache(maxsize=4)
-def _ground(scenery: tuple[tuple[MapItem, Terrain], ...]) -> "Ground":
+def _ground(scenery: tuple[tuple[MapItem, Terrain], ...], clouds: tuple[Cloud, ...]) -> "Ground":
     from gm_assistant.battle.ground import Ground
 
-    return Ground(scenery)
+    return Ground(scenery, clouds)
 
 
 def inches_between(one: UnitState, other: UnitState, state: BattleState) -> float | None:

@@ -19,6 +19,7 @@ class Figure(NamedTuple):
     is_vehicle: bool = False
     altitude: float = 0
     """In inches above the ground."""
+    sees_heat: bool = False
 
 
 class Patch(NamedTuple):
@@ -46,6 +47,11 @@ class Line:
         """Why there is no sight, or empty if there is. `crossings` may be those of a longer line the same way."""
         if not self._length:
             return ""
+        for cloud in self._ground.clouds:
+            is_seen_through = cloud.passes_heat and self._looker.sees_heat
+            is_below = min(self._looker.altitude, self._seen.altitude) > cloud.radius
+            if not (is_seen_through or is_below) and cloud.is_between(self._looker.at, self._seen.at):
+                return f"{cloud.name} is in the way"
         if crossings is None:
             crossings = self._ground.crossings(self._looker.at, self._seen.at)
         reached = (each for each in crossings if each.enters < self._length)
@@ -140,6 +146,7 @@ def dead_ground(ground: Ground, rules: SightRules, looker: Figure, corner: Point
         furthest = min(gap / rate for gap, rate in edges if abs(rate) > GRAZE) + 1
         crossings = ground.crossings(looker.at, (x + dx * furthest, y + dy * furthest))
         first = min((each.enters for each in crossings if each.piece.terrain.opacity is not Opacity.CLEAR), default=inf)
+        first = min([first, *(max(dist(looker.at, cloud.at) - cloud.radius, 0) for cloud in ground.clouds)])
         for step in range(int(min(first, furthest) * 2), int(furthest * 2)):
             inches = step / 2 + 0.25
             if Line(ground, rules, looker, Figure((x + dx * inches, y + dy * inches))).obstruction(crossings):

@@ -58,6 +58,11 @@ class Feature(Struct, frozen=True):
     size: float
     since: Moment
     until: Moment | None = None
+    at: Point | None = None
+    """Its centre, if it is on the map."""
+    drift: events.Adrift | None = None
+    moved: Moment | None = None
+    """When it last changed its place."""
 
 
 class Countdown(NamedTuple):
@@ -79,6 +84,10 @@ class Placing(NamedTuple):
     """The points that it came by in that phase, from where it began."""
     since: Moment = SET_UP
     """From when the token has followed its unit without a break."""
+
+    @property
+    def path(self) -> tuple[Point, ...]:
+        return *self.trail, self.spot.point
 
 
 class BattleState(Struct, frozen=True):
@@ -251,12 +260,13 @@ class BattleState(Struct, frozen=True):
                 gauges = self.units[event.unit].condition(event.model).gauges | {event.gauge: event.value}
                 return self._with_condition(event.unit, event.model, gauges=gauges)
             case events.Placed():
-                feature = Feature(event.entry, event.size, event.since or self.moment)
+                feature = Feature(event.entry, event.size, event.since or self.moment, at=event.at)
                 # A corrected step may have more events than it has numbers.
                 key = min(0, *self.features) - 1 if self.happened in self.features else self.happened
                 return replace(self, features=self.features | {key: feature})
             case events.Altered():
-                feature = replace(self.features[event.feature], size=event.size, until=event.until)
+                feature = replace(self.features[event.feature], size=event.size, until=event.until, drift=event.drift)
+                feature = replace(feature, at=event.at, moved=self.moment) if event.at else feature
                 return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
             case events.Mapped():
                 was = self.battle.battlefield

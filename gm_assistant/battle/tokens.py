@@ -1,5 +1,7 @@
 """Where units are on the map, as far as the GM has said, and whether that can still be believed."""
 
+from collections.abc import Iterator
+
 from gm_assistant.battle.state import BattleState, Placing
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
@@ -17,18 +19,33 @@ def is_stale(unit: UnitState, state: BattleState) -> bool:
     A hidden unit moves nowhere but on the map. Any other is believed while its side's tokens are being kept up.
     """
     unit = state.outermost(unit)
-    if (placing := state.placings.get(unit.id)) is None:
-        return False
-    deeds = (Status(phase.deed) for phase in state.rules.manifest.phases if phase.moves)
-    if any(unit.deeds.get(deed, SET_UP) > placing.when for deed in deeds):
-        return True
-    last_chance = _last_chance_to_move(unit.side, state)
-    if HIDDEN in unit.statuses or placing.when >= last_chance:
-        return False
-    friends = (each for each in state.units_of(unit.side) if HIDDEN not in each.statuses)
-    theirs = (state.placings[each.id] for each in friends if each.id in state.placings)
-    # A token that was itself let slip since this one was placed says nothing of it.
-    return not any(each.when >= last_chance and each.since <= placing.when for each in theirs)
+    return unit.id in state.placings and unit.id in _stale(unit.side, state, [unit])
+
+
+def _stale(side: str, state: BattleState, units: list[UnitState], then: Moment | None = None) -> Iterator[str]:
+    """Which of these are, of those that have tokens. They are all of the one side."""
+    deeds = [Status(phase.deed) for phase in state.rules.manifest.phases if phase.moves]
+    due = _last_chance_to_move(side, then or state.moment, state)
+    shown = (state.placings.get(each.id) for each in state.units_of(side) if HIDDEN not in each.statuses)
+    kept_up_since = min((each.since for each in shown if each and each.when >= due), default=None)
+    for unit in units:
+        placing, moves = state.placings[unit.id], (unit.deeds[deed] for deed in deeds if deed in unit.deeds)
+        # A token that was itself let slip since then says nothing of this one.
+        is_kept_up = placing.when >= due or (kept_up_since is not None and kept_up_since <= placing.when)
+        has_moved = any(placing.when < when and (then is None or when < then) for when in moves)
+        if has_moved or not (is_kept_up or HIDDEN in unit.statuses):
+            yield unit.id
+
+
+def all_believed(state: BattleState, then: Moment | None = None) -> dict[str, Placing]:
+    """By unit. With `then`, as they could be believed when that phase began."""
+    if not state.placings:
+        return {}
+    stale: set[str] = set()
+    for side in state.battle.sides:
+        stale.update(_stale(side, state, [each for each in state.units_of(side) if each.id in state.placings], then))
+    carriers = ((unit, state.outermost(unit).id) for unit in state.units.values() if unit.is_on_table)
+    return {unit.id: state.placings[each] for unit, each in carriers if each in state.placings and each not in stale}
 
 
 def believed(unit: UnitState, state: BattleState) -> Placing | None:
@@ -45,9 +62,9 @@ def is_moving(unit: UnitState, state: BattleState) -> bool:
     return state.phase.moves and state.is_turn_of(unit)
 
 
-def _last_chance_to_move(side: str, state: BattleState) -> Moment:
+def _last_chance_to_move(side: str, now: Moment, state: BattleState) -> Moment:
     """The latest first move of a turn that is over."""
-    manifest, now = state.rules.manifest, state.moment
+    manifest = state.rules.manifest
     first = next((each for each in state.schedule.own(side) if manifest.phase(each.phase).moves), None)
     if first is None:
         return SET_UP

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm_assistant.battle import regrouping, timers
+from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.events import Acted, Answered, Event, Noted, PhaseBegan, Resolved, Restored, Rolled
 from gm_assistant.battle.reminders import WAIVED, Reminder, Reply
 from gm_assistant.battle.setup import Timer
@@ -16,7 +17,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import Dice
 from gm_assistant.dice.steps import Step
-from gm_assistant.engine.outcomes import events_of, wounded
+from gm_assistant.engine.outcomes import events_of, on_the_map, wounded
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.plugin.calculation import Calculation, Outcome, Procedure, Scene
@@ -302,13 +303,19 @@ class Apply(BattleAction, frozen=True):
     calculation: Calculation
     outcome: Outcome
     rolls: Sequence[Rolled] = ()
+    landing: Point | None = None
+    """Where the template lies on the map, if one was laid."""
 
     def taken(self, at: Position, dice: Dice) -> Taken:
         procedure, scene = self.procedure, self.scene
         if procedure.is_common and scene.attacker.id == scene.target.id:
             raise UserError(f"{scene.attacker.name} cannot attack itself.")
+        settled = self._settled(at)
         events = events_of(procedure, scene, self.calculation, self.outcome, self.rolls, at.state, at.game)
-        for reminder in self._settled(at):
+        events = list(on_the_map(events, self.landing, scene.target, at.state))
+        if any(each.is_secret for each in settled):
+            events = [replace(each, secret=True) if isinstance(each, Rolled) else each for each in events]
+        for reminder in settled:
             events += (Answered(reminder.key, reminder.unit, "", "Done"), *reminder.if_waived)
         pair, used, model = (scene.attacker.id, scene.target.id), self.calculation.used, self.calculation.user
         if all(each in at.state.units for each in pair):

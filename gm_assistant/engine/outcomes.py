@@ -1,10 +1,12 @@
 """Turns the outcome of a calculation into a battle's events."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Event, ModelStatusSet, Noted, Rolled, Wounded
+from gm_assistant.battle import features, tokens
+from gm_assistant.battle.battlefield import Point
+from gm_assistant.battle.events import Event, ModelStatusSet, Noted, Placed, Rolled, Wounded
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.line import Wounds
@@ -59,6 +61,21 @@ def events_of(
         return [*(replace(roll, secret=True) for roll in rolls), *own]
     concerned = [units[each] for each in dict.fromkeys(ids)]
     return [*for_players(rolls, procedure.name, concerned, calculation, outcome, state, game), *own]
+
+
+def on_the_map(
+    happened: Iterable[Event], landing: Point | None, target: UnitState, state: BattleState
+) -> Iterator[Event]:
+    """A cloud lies where its template did, or else on its target, unless that would give the target away."""
+    aimed = None if state.is_unseen(target) else tokens.believed(target, state)
+    point = landing or (aimed.spot.point if aimed else None)
+    # A marker that is rolled again, for a second unit under it, is still one cloud.
+    there = [each.entry.name for each in state.features.values() if (each.at, each.since) == (landing, state.moment)]
+    for event in happened:
+        if not (point and isinstance(event, Placed) and features.has_area(event.entry)):
+            yield event
+        elif not (landing and event.entry.name in there):
+            yield replace(event, at=point)
 
 
 def _survivors(tally: Tally, counts: Wounds, earlier: list[Event]) -> tuple[str, ...]:

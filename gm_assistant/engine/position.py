@@ -35,7 +35,8 @@ class Position:
     def _in_game_order(self) -> Agenda:
         state, awaited = self.state, timers.awaited(self.state)
         own = (each for each in self.game.tracker.reminders(state) if each.unit not in awaited)
-        return Agenda.of(state, chain(features.reminders(state), own, timers.reminders(state)))
+        found = self.game.tracker.discoveries(state) if state.placings else ()
+        return Agenda.of(state, chain(features.reminders(state), found, own, timers.reminders(state)))
 
     @cached_property
     def lapsed(self) -> list[PassedOver]:

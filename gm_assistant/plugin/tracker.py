@@ -11,6 +11,8 @@ from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState, Holder
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.plugin import hazards, hiding
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, Mark, Status
 from gm_assistant.wording import counted
@@ -66,6 +68,19 @@ class Tracker:
     def reminders(self, state: BattleState) -> Iterable[Reminder]:
         """Those that have fallen due, answered or not, and the next time that each will. In the order to take them."""
         return ()
+
+    def discoveries(self, state: BattleState) -> Iterable[Reminder]:
+        """What the map shows: hidden units that are found, and the mines and traps that a move has met."""
+        yield from hiding.reminders(state, self.stature, (hiding.in_sight,))
+        yield from hazards.plain_reminders(state)
+
+    def found_within(self, unit: UnitState, state: BattleState) -> list[tuple[float, str]]:
+        """For a unit in hiding, how near an enemy must come to find it, with the words for each distance."""
+        return []
+
+    def mines(self) -> list[Entry]:
+        """What mines on the map can be, with the usual sort first."""
+        return []
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         """The event as it is to be recorded, with whatever follows from it unasked."""

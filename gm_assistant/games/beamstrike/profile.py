@@ -1,8 +1,11 @@
 """What a figure is: its training, its armour, and what its skills and gear add."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import Nearby, survey_of
 from gm_assistant.battle.units import Condition, UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import turn
@@ -172,6 +175,20 @@ def command_vehicles(unit: UnitState, state: BattleState | None) -> list[tuple[U
 
 def is_commanded(unit: UnitState, state: BattleState | None) -> bool:
     return bool(command_vehicles(unit, state))
+
+
+def leaders_near(
+    unit: UnitState,
+    inches: int,
+    state: BattleState | None,
+    counts: Callable[[Model], bool] = leads,
+) -> Nearby:
+    """What the map says of the leaders in its army's other units."""
+    if state is None or not state.placings:
+        return Nearby()
+    friends = (each for each in state.units_of(unit.side) if each.id != unit.id and each.is_on_table)
+    led = (each for each in friends if any(counts(run[0]) for run in each.runs))
+    return survey_of(state).nearby(inches, unit, led)
 
 
 def cover_of(unit: UnitState) -> Cover:

@@ -30,6 +30,7 @@ EXTRA_SAVE = VOCABULARY.amount("extra_save", "the score of a further save, which
 STRIKE_TEST = VOCABULARY.amount("strike_test", "the D6 score that it needs before each blow")
 SPOTTING = VOCABULARY.amount("spotting", "the inches within which it finds hidden troops")
 ENEMY_SPOTTING = VOCABULARY.amount("enemy_spotting", "the inches within which it is found when hidden")
+FINDING_RADIATION = VOCABULARY.amount("finding_radiation", "the inches within which it finds radiation")
 LOAD = VOCABULARY.amount("move_penalty", "the inches that its load costs it")
 MOVE = VOCABULARY.amount("move", "its move, once its load is counted")
 

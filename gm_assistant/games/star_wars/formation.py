@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
@@ -18,6 +19,7 @@ from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import STATUS
 from gm_assistant.rules.vocabulary import Term
+from gm_assistant.wording import tenths
 
 T = TypeVar("T")
 REACHED_BY_TAG = {slug(category): category for category in kinds.CATEGORIES}
@@ -37,9 +39,9 @@ class Formation:
 
     def commanded(self, form: Form, *amounts: Term) -> "Formation":
         """Takes up command abilities. It asks the GM about those that could change one of these amounts."""
-        for place, (command, applies) in enumerate(self._commands_on_offer()):
+        for place, (command, label, applies) in enumerate(self._commands_on_offer()):
             if command.effects or any(command.number(each.id) for each in amounts):
-                applies = form.toggle(f"{self.unit.id}/command {place}", command.name, applies)
+                applies = form.toggle(f"{self.unit.id}/command {place}", label, applies)
             if applies and not ("does-not-stack" in command.tags and command in self.commands):
                 self.commands.append(command)
         return self
@@ -78,8 +80,8 @@ class Formation:
         named = [REACHED_BY_TAG[tag] for tag in command.tags if tag in REACHED_BY_TAG]
         return (kinds.LEADERS if profile.is_leader(model) else self._category) in (named or USUALLY_REACHED)
 
-    def _commands_on_offer(self) -> Iterator[tuple[Entry, bool]]:
-        """Each that could reach the unit, and whether the battle shows that it does."""
+    def _commands_on_offer(self) -> Iterator[tuple[Entry, str, bool]]:
+        """Each that could reach the unit, its label, and whether the battle shows that it does."""
         unit, state = self.unit, self.state
         friends = state.units_of(unit.side) if state and unit.id in state.units else [unit]
         given = ((each, run, item) for each in friends for run in each.runs for item in run[0].items("command"))
@@ -87,8 +89,12 @@ class Formation:
             may_command = source.is_on_table and not source.effects(leaders[0], self.rules).forbidden(COMMANDING)
             if may_command and any(self._is_reached(run[0], item.entry) for run in unit.runs):
                 is_near = "range" not in item.entry.figures or source.id in (unit.id, *unit.linked(IN_RANGE_OF))
+                inches = None if is_near or not state else survey_of(state).inches(unit, source)
+                label = item.entry.name
+                if inches is not None:
+                    is_near, label = round(inches, 1) <= item.entry.number("range"), f"{label} ({tenths(inches)}″ away)"
                 is_barred = (self.has_moved or not state) and "if-stationary" in item.entry.tags
-                yield from [(item.entry, is_near and not is_barred)] * (item.count * len(leaders))
+                yield from [(item.entry, label, is_near and not is_barred)] * (item.count * len(leaders))
 
 
 def in_battle(unit: UnitState, state: BattleState) -> Formation:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from gm_assistant.battle.events import Acted, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reply
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
@@ -13,6 +14,8 @@ from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_ROUT, RETREATING, RETURNED
+from gm_assistant.games.star_wars.tracker.moves import stature
+from gm_assistant.games.star_wars.weapons import ranged_weapons
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -48,10 +51,28 @@ def shrugs_off_losses(squad: Formation) -> bool:
     return were_fearless or is_fearless(squad)
 
 
+def has_cover_from_all(unit: UnitState, state: BattleState) -> bool:
+    """Whether the map has every armed enemy, and scenery between it and each of them."""
+    survey = survey_of(state)
+    if (here := survey.point(unit)) is None:
+        return False
+    armed = (each for each in survey.enemies(unit) if any(ranged_weapons(run[0]) for run in each.runs))
+    # An enemy in hiding would be given away by the bonus that it denies.
+    foes = [each for each in armed if not state.is_unseen(each)]
+    for foe in foes:
+        if (there := survey.point(foe)) is None:
+            return False
+        line = there, stature(foe), here, stature(unit)
+        if survey.sees(*line) and not survey.cover(*line):
+            return False
+    return bool(foes)
+
+
 def fear_test(unit: UnitState, state: BattleState | None, rules: Rulebook, form: Form) -> TargetNumber:
     in_rout = form.toggle("rout", "Army routing", bool(state and state.side_has(unit.side, IN_ROUT)))
     cover_counts = not in_rout or (rules["rule:army-rout"].number("cover_at_first") and RETREATING not in unit.statuses)
-    in_cover = bool(cover_counts) and form.toggle("cover", "In cover from all", IN_COVER in unit.statuses)
+    is_sheltered = IN_COVER in unit.statuses or bool(state and has_cover_from_all(unit, state))
+    in_cover = bool(cover_counts) and form.toggle("cover", "In cover from all", is_sheltered)
     squad = Formation(unit, rules, state).commanded(form, terms.COURAGE)
     courage = squad.best(terms.COURAGE, {terms.SHELTERED: in_cover, terms.ARMY_ROUTING: in_rout})
     gm = Reason("GM", form.count("other", "Courage ±", 0, -9, 9))

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.clouds import clouds_in
+from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import Check, TargetNumber
@@ -207,6 +209,15 @@ def needs_deploying(firer: Firer) -> bool:
     return model.profile.kind == "emplacement" and "automatic" not in model.profile.tags
 
 
+def smoke_between(scene: Scene) -> tuple[bool, bool]:
+    """Whether the map has the shot going out of smoke or across it, and whether it has the target inside."""
+    if scene.state is None or not (clouds := clouds_in(scene.state)):
+        return False, False
+    start, end = map(survey_of(scene.state).point, (scene.attacker, scene.target))
+    around = [cloud for cloud in clouds if end and cloud.holds(end)]
+    return any(start and end and each not in around and each.is_between(start, end) for each in clouds), bool(around)
+
+
 def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, is_close: bool, rules: Rulebook, form: Form) -> Aim:
     target, state, situation = scene.target, scene.state, scene.situation
     attacker = profile.as_it_fires(scene.attacker, state)
@@ -217,7 +228,9 @@ def ask_aim(scene: Scene, firers: Sequence[Firer], victim: Model, is_close: bool
     if any(map(needs_deploying, firers)):
         is_set_up = statuses.DEPLOYED in attacker.statuses or not in_battle
         facts[terms.DEPLOYED] = form.toggle("deployed", "Deployed", is_set_up)
-    facts[terms.THROUGH_SMOKE], in_smoke = form.toggle("smoke", "Through smoke"), form.toggle("in smoke", "In smoke")
+    is_through, is_in = smoke_between(scene)
+    facts[terms.THROUGH_SMOKE] = form.toggle("smoke", "Through smoke", is_through)
+    in_smoke = form.toggle("in smoke", "In smoke", is_in)
     is_dug_in = drives and form.toggle("hull down", "Hull down", statuses.HULL_DOWN in target.statuses)
     is_aloft = statuses.LANDED not in target.statuses or "drop-ship" in victim.profile.tags
     facts[terms.AIRBORNE] = flies and form.toggle("airborne", "Airborne", is_aloft)

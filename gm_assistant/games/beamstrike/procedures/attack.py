@@ -32,6 +32,7 @@ from gm_assistant.games.beamstrike.procedures.shields import ask_shields
 from gm_assistant.plugin.calculation import Aside, Calculation, Grid, Readout, Result, Scene, Strip
 from gm_assistant.plugin.resolvers import Branches, Node, Trial
 from gm_assistant.rules.effects import Effects
+from gm_assistant.rules.entry import stored
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
@@ -135,7 +136,9 @@ class Fusillade(NamedTuple):
 
 def _smoke(attack: Fusillade, form: Form) -> Calculation:
     tests = [attack.to_hit(attack.aim.shot(firer, attack.line[0]), form) for firer, _ in attack.salvos]
-    cloud = features.placed(replace(attack.salvos[0][0].weapon, name="Smoke"))
+    weapon = attack.salvos[0][0].weapon
+    radius = attack.aim.rules["rule:templates"].number(f"blast_{weapon.number('blast')}") / 2
+    cloud = features.placed(replace(weapon, name="Smoke", figures=weapon.figures | {"area": stored(radius)}))
     lands = Result("Smoke", "It lasts for the rest of the game.", (cloud,))
     tries: Node = MISS
     strips = []

@@ -7,11 +7,11 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import COVERED, Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile, statuses, weapons
+from gm_assistant.games.beamstrike import hazards, profile, statuses, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import COVER_CHOICES, DAMAGE_CLASSES
 from gm_assistant.games.beamstrike.procedures import vehicles
-from gm_assistant.games.beamstrike.procedures.aim import HIT, Firer, ask_aim, deepened
+from gm_assistant.games.beamstrike.procedures.aim import HIT, Firer, ask_aim, deepened, smoke_between
 from gm_assistant.games.beamstrike.procedures.attack import blast_roll, fire, take_aim
 from gm_assistant.games.beamstrike.procedures.casualties import Fire, Pattern, Peril, Salvo
 from gm_assistant.games.beamstrike.procedures.damage import Hit
@@ -126,9 +126,15 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     sources = [Entry("weapon", f"{each} hit", figures={"damage": each}) for each in DAMAGE_CLASSES]
     sources += [weapons.loaded(Entry("weapon", "Strike"), each) for each in munitions]
     default = DAMAGE_CLASSES.index(wreck_damage(unit, scene) or "Standard")
+    met = hazards.first_owed(unit, scene.state)
+    charge = met.entry if met and met.entry in munitions else None
+    if charge:
+        default = len(DAMAGE_CLASSES) + munitions.index(charge)
     weapon = sources[form.choice("source", "What hits", [each.name for each in sources], default)]
     form.new_row()
-    line = _ask_covered(unit, ask_target(unit, form, reaches_inside=True), form)
+    line = _ask_covered(
+        unit, ask_target(unit, form, reaches_inside=True), form, covered_by(charge, rules) if charge else 0
+    )
     line, switching = ask_shields(unit, line, weapon, form)
     if profile.is_vehicle(line[0]):
         hull = vehicles.Hull(scene, line[0], rules, "side")
@@ -137,7 +143,7 @@ def automatic_hit(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     cover = Cover(form.choice("cover", "Cover from the blast", COVER_CHOICES, scene.situation.cover or Cover.NONE))
     # Nothing shelters those inside a vehicle that is hit.
     is_inside = bool(wreck_damage(unit, scene))
-    in_smoke = not is_inside and form.toggle("in smoke", "In smoke")
+    in_smoke = not is_inside and form.toggle("in smoke", "In smoke", smoke_between(scene)[1])
 
     def reaches(model: Model) -> TargetNumber:
         depth = cover if is_inside else deepened(cover, profile.effects(model, rules, unit), in_smoke)

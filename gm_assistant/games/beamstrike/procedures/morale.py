@@ -21,6 +21,8 @@ from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
 
+LED_WITHIN = 12
+
 
 def commonest(models: Sequence[Model], key: str) -> Model:
     """One with the training or the armour that most of them have."""
@@ -42,9 +44,10 @@ def suppression_test(unit: UnitState, state: BattleState | None, rules: Rulebook
     has_leader = any(map(profile.leads, unit.standing))
     effects = profile.effects(commonest(troops, "armour"), rules, unit)
     can_be_led = not effects.forbidden(terms.BEING_LED)
+    is_near = profile.leaders_near(unit, LED_WITHIN, state).found is not None
     holds = {
         "leader_in_squad": can_be_led and has_leader,
-        "leader_near": can_be_led and not has_leader and form.toggle("leader", "Leader within 12″"),
+        "leader_near": can_be_led and not has_leader and form.toggle("leader", f"Leader within {LED_WITHIN}″", is_near),
         COVERS[deepened(Cover(cover), effects)]: True,
         "below_half": 2 * len(unit.standing) < unit.unit.size,
         "beam_or_flame": form.toggle("beam", "Under beam, flame or sun fire", is_searing),

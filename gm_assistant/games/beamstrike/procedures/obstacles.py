@@ -1,7 +1,5 @@
 """Wire, mines and booby traps, and rooms that fall in."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import ModelStatusSet
@@ -9,68 +7,30 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn, weapons
-from gm_assistant.games.beamstrike.kinds import POWERED
+from gm_assistant.games.beamstrike.hazards import ROLLS, charge_of, first_owed, obstacles
 from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.collisions import Trampling
 from gm_assistant.games.beamstrike.procedures.damage import KILL, UNHARMED, Hit, span_of, status_at
 from gm_assistant.games.beamstrike.procedures.shooting import exposed, nobody_left
 from gm_assistant.plugin.calculation import Aside, Calculation, Readout, Result, Scene, Strip
+from gm_assistant.plugin.hazards import revealing
 from gm_assistant.plugin.resolvers import Branches, Fork, Node, Tries, thrown
 from gm_assistant.rules.entry import Entry, Row, Throw
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 
-SAFE, STOPPED = "passes safely", "cannot cross"
 DISARMING, SHOOTING = 3, 4
 """The places of those rolls among a booby trap's."""
 MOST_ROOMS = 12
-
-
-def _drive(model: Model, rules: Rulebook) -> set[str]:
-    """The tags of its locomotion. A vehicle that moves as a trooper does is on legs."""
-    gait = profile.gait(model, rules)
-    if profile.is_aircraft(model):
-        return {"floats"}
-    if gait and gait.kind == "locomotion":
-        return set(gait.tags)
-    return {"legged"} if profile.is_vehicle(model) else set()
-
-
-def _at_wire(model: Model, rules: Rulebook) -> int | str:
-    if drive := _drive(model, rules):
-        return 0 if "trike" in drive else 1 if "wheeled" in drive else SAFE
-    return 0 if model.figures.get("armour") in POWERED else STOPPED
-
-
-def _among_mines(model: Model, rules: Rulebook) -> int | str:
-    drive = _drive(model, rules)
-    if drive & {"trike", "hovers", "legged"}:
-        return 2
-    if drive:
-        return SAFE if "floats" in drive else 3
-    return 1 if model.figures.get("armour") in POWERED else 0
-
-
-def _near_a_trap(model: Model, _rules: Rulebook) -> int | str:
-    if profile.is_vehicle(model):
-        return 2
-    return 1 if model.effects.has("scout") or model.effects.has("sapper") else 0
-
-
-ROLLS: dict[str, Callable[[Model, Rulebook], int | str]] = {
-    "wire": _at_wire,
-    "mines": _among_mines,
-    "trap": _near_a_trap,
-}
-"""By an obstacle's tag: the place of the roll that a model makes there, or else why it makes none."""
 
 
 def obstacle(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     unit = scene.target
     if not unit.standing:
         return nobody_left(scene)
-    every = [(each, tag) for each in rules.entries("scenery") for tag in ROLLS if tag in each.tags]
-    entry, tag = every[form.choice("obstacle", "Obstacle", [each.name for each, _ in every])]
+    every, met = obstacles(rules), first_owed(unit, scene.state)
+    usual = next((place for place, (each, _) in enumerate(every) if met and each == met.entry), 0)
+    entry, tag = every[form.choice("obstacle", "Obstacle", [each.name for each, _ in every], usual)]
     vehicle, line = vehicles.ask_vehicle(unit, form), exposed(unit)
     sappers = [model for model in line if model.effects.has("sapper")]
     is_disarming = tag == "trap" and bool(sappers) and form.toggle("disarm", "A sapper disarms it")
@@ -98,11 +58,13 @@ def obstacle(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         f"Blast {charge.number('blast')}: for others under it, use Automatic hit with {charge.name}."
         for throw in distinct
         for row in throw.rows
-        if (charge := _charge(row, rules))
+        if (charge := charge_of(row, rules))
     )
     shown = Calculation(
         strips=(Strip("", tuple(map(_readout, distinct))),),
         notes=tuple(dict.fromkeys(notes)),
+        # The other side learns of a secret minefield when its dice are rolled.
+        events=revealing(met.item) if met and met.entry == entry and tag == "mines" else (),
         asides=tuple(Aside(each.name, Branches(thrown(each))) for each in entry.rolls[SHOOTING:] if tag == "trap"),
     )
     fates = {model.id: _fate(throws[model.id], model, scene, rules, form) for model in line if model.id in throws}
@@ -117,17 +79,12 @@ def _readout(throw: Throw) -> Readout:
     return Readout(throw.name, throw.dice, tuple(f"{span_of([*row.scores])}: {row.text}" for row in throw.rows))
 
 
-def _charge(row: Row, rules: Rulebook) -> Entry | None:
-    """A row links to the munition that goes off, or else to the status that it leaves."""
-    return rules.get(row.entry) if row.entry.startswith("munition:") else None
-
-
 def _fate(throw: Throw, model: Model, scene: Scene, rules: Rulebook, form: Form) -> Node:
     unit, is_vehicle = scene.target, profile.is_vehicle(model)
     hull = vehicles.Hull(scene, model, rules, "side", cause=turn.MISHAP)
 
     def after(row: Row) -> Node:
-        if charge := _charge(row, rules):
+        if charge := charge_of(row, rules):
             blast = weapons.loaded(Entry("weapon", "Blast"), charge)
             return hull.struck(blast, False, form) if is_vehicle else Hit(blast, unit, model, rules).fate()
         status = status_at(row.scores.start, throw)

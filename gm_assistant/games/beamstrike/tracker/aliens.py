@@ -32,13 +32,23 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     if not is_led and statuses.CONFUSED not in unit.statuses and _tagged(unit.standing, "needs-leader"):
         replies = Reply("Confused", (StatusSet(unit.id, statuses.CONFUSED),)), Reply("A leader is near")
         reason = "Unless another leader of its race is within 3″, it cannot move, and fires at −2."
-        yield from owed("No leader", sides=state.battle.sides, reason=reason, replies=replies)
+        yield from owed(
+            "No leader", sides=state.battle.sides, reason=reason + _by_the_map(unit, state), replies=replies
+        )
     elif statuses.CONFUSED in unit.statuses:
         replies = Reply("Still confused"), Reply("It has a leader", (StatusSet(unit.id, statuses.CONFUSED, on=False),))
-        yield from owed("Confused", statuses.CONFUSED, reason="It joins any leader within 3″.", replies=replies)
+        reason = f"It joins any leader within 3″.{_by_the_map(unit, state)}"
+        yield from owed("Confused", statuses.CONFUSED, reason=reason, replies=replies)
     yield from _shutdown(unit, state)
     for model in unit.standing:
         yield from _breeding(unit, model, state)
+
+
+def _by_the_map(unit: UnitState, state: BattleState) -> str:
+    found, is_ruled_out = profile.leaders_near(unit, 3, state)
+    if found:
+        return f" On the map {found}, and has a leader."
+    return " On the map none is so near." if is_ruled_out else ""
 
 
 def _tagged(models: list[Model], tag: str) -> list[Model]:

@@ -10,7 +10,7 @@ from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.beamstrike import statuses, turn, victory
+from gm_assistant.games.beamstrike import hazards, statuses, turn, victory
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.games.beamstrike.procedures import firers
@@ -19,6 +19,7 @@ from gm_assistant.games.beamstrike.tracker import (
     aliens,
     arrivals,
     consequences,
+    detection,
     melee,
     model_statuses,
     moves,
@@ -29,7 +30,8 @@ from gm_assistant.games.beamstrike.tracker import (
     wrecks,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
-from gm_assistant.rules.status import FLED, OFF_TABLE, Importance, Mark, Status
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.status import FLED, HIDDEN, OFF_TABLE, Importance, Mark, Status
 
 MOST_DENTS = 9
 
@@ -57,6 +59,16 @@ class BeamstrikeTracker(Tracker):
         for side in state.battle.sides:
             yield from model_statuses.patients(side, state)
             yield from routs.reminders(side, state, rules)
+
+    def discoveries(self, state: BattleState) -> Iterable[Reminder]:
+        return detection.reminders(state)
+
+    def found_within(self, unit: UnitState, state: BattleState) -> list[tuple[float, str]]:
+        is_hiding = HIDDEN in unit.statuses or statuses.CONCEALED in unit.statuses
+        return detection.detected_within(unit, state) if is_hiding else []
+
+    def mines(self) -> list[Entry]:
+        return [entry for entry, tag in sorted(hazards.obstacles(self.rules), key=lambda each: each[1] != "mines")]
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         happened = list(consequences.of(event, before, self.rules))

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import dist
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant.battle import tokens
 from gm_assistant.battle.events import Event, ModelStatusSet, Restored, Wounded
 from gm_assistant.battle.reminders import DONE, FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState, Holder
+from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
@@ -20,7 +23,7 @@ from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.entry import Entry, Row, Throw
 from gm_assistant.rules.status import Status
 
-MOST_PATIENTS = 8
+MOST_PATIENTS, MEDIC_REACH = 8, 6
 
 
 def after_the_fire(since: Moment, state: BattleState) -> Moment:
@@ -165,7 +168,7 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
     now = state.moment
     if now.phase not in (turn.FIRING, turn.MORALE):
         return
-    when, busy, choices = after_the_fire(now, state), 0, dict[str, Event]()
+    when, busy, choices = after_the_fire(now, state), 0, dict[str, ModelStatusSet]()
     fire = state.schedule.before(when)
     for unit in state.units_of(side):
         for model in (each for each in unit.unit.models if each.profile.kind == "troop" and unit.is_slain(each)):
@@ -175,14 +178,29 @@ def patients(side: str, state: BattleState) -> Iterator[Reminder]:
                     busy += 1
             elif hit.cause == turn.FIRE and hit.when in (fire, when):
                 choices[unit.subject(model.id)] = ModelStatusSet(unit.id, (model.id,), statuses.PATIENT)
-    replies = tuple(Reply(name, (event,)) for name, event in choices.items())[:MOST_PATIENTS]
 
     def can_go(unit: UnitState, medic: Model) -> bool:
         glance = state.durations.get(Holder(unit.id, medic.id, statuses.GLANCED))
         is_glanced = glance and glance.until > next_move(side, now, state)
         return statuses.STUNNED not in unit.statuses_of(medic) and not is_glanced
 
-    free = [each for each in medics(side, state) if can_go(*each)][busy:] if replies else []
+    free = [each for each in medics(side, state) if can_go(*each)][busy:] if choices else []
     for unit, medic in free:
-        reason, every = "It may tend one casualty in its squad, or within 6″.", (*replies, Reply("None in reach"))
+        gaps = {name: _inches_to_the_fallen(unit, state.units[event.unit], state) for name, event in choices.items()}
+        far = {name: gap for name, gap in gaps.items() if gap is not None and gap > MEDIC_REACH}
+        # Those whom the map puts out of reach come last, for a GM whose tape says otherwise.
+        near = [Reply(name, (event,)) for name, event in choices.items() if name not in far]
+        others = [Reply(f"{name} ({gap:g}″ away)", (choices[name],)) for name, gap in far.items()]
+        reason = f"It may tend one casualty in its squad, or within {MEDIC_REACH}″."
+        if not near:
+            reason += " On the map none is so near."
+        every = (*near[:MOST_PATIENTS], Reply("None in reach"), *others[: max(MOST_PATIENTS - len(near), 0)])
         yield Reminder(f"medic/{medic.id}", when, "Patient", unit.id, medic.id, reason, every, until=when)
+
+
+def _inches_to_the_fallen(medics: UnitState, fallen: UnitState, state: BattleState) -> float | None:
+    """A unit that has been wiped out lies where its token was."""
+    start, end = survey_of(state).point(medics), state.placings.get(fallen.id)
+    if start is None or end is None or tokens.is_stale(fallen, state):
+        return None
+    return round(dist(start, end.spot.point), 1)

@@ -15,6 +15,7 @@ from gm_assistant.games.beamstrike.kinds import GROUNDS
 from gm_assistant.games.beamstrike.procedures import movement
 from gm_assistant.games.beamstrike.tracker.actors import why_not_move
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.terrain import Going
@@ -25,6 +26,7 @@ ALTITUDES = {statuses.FLYING_LOW: 6, statuses.FLYING_HIGH: 24}
 HIGHEST_WALL, HOVERS_OVER, CRUISES_OVER = 1, 1, 3
 
 
+@by_identity(256)
 def stature(unit: UnitState) -> Stature:
     is_big = any(profile.is_vehicle(model) and not profile.is_bike(model) for model in unit.standing)
     return Stature(is_big, max((inches for status, inches in ALTITUDES.items() if status in unit.statuses), default=0))

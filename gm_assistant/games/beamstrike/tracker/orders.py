@@ -16,7 +16,7 @@ from gm_assistant.plugin.orders import charging, clearing_models, doing, ending,
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
-from gm_assistant.rules.status import ABOARD, FLED, IN_MELEE, OFF_TABLE, Status
+from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE, OFF_TABLE, Status
 from gm_assistant.wording import first_true
 
 RARE = (statuses.SUPPRESSED, statuses.RALLIED, statuses.HULL_DOWN, statuses.LANDED, OFF_TABLE, statuses.EVACUATED, FLED)
@@ -56,7 +56,7 @@ def _orders(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Or
     usual = (statuses.DEPLOYED, statuses.CONCEALED, *map(statuses.HELD_BY.of, captors))
     heights = statuses.ALTITUDES if any(map(profile.is_aircraft, unit.standing)) else ()
     rare = (statuses.SPLIT_UP, *RARE) if unit.standing[1:] else RARE
-    for group, offered in (("", (*usual, *heights)), ("Cover", statuses.IN_COVER), (OTHERS, rare)):
+    for group, offered in (("", (*usual, *heights)), ("Cover", statuses.IN_COVER), (OTHERS, (HIDDEN, *rare))):
         yield from (
             starting(unit, each, state, group, objections.get(each, ""))
             for each in offered

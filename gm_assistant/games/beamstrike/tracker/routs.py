@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gm_assistant.battle.events import SideSet, StatusSet
 from gm_assistant.battle.reminders import Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
@@ -35,7 +36,7 @@ def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Remind
     mortal = [unit for unit in present if not all(morale.ignores_it(model, rules) for model in unit.standing)]
     if broke := state.side_statuses.get((side, statuses.BROKEN)):
         for unit in present if mortal else ():
-            yield from _rallies(unit, broke)
+            yield from _rallies(unit, broke, state)
         if fleeing := listed(unit.name for unit in mortal if statuses.RALLIED not in unit.statuses):
             title = f"{state.battle.army(side).name} must retreat"
             reason = f"These make a full move toward their own edge, in this move or the second: {fleeing}."
@@ -59,7 +60,12 @@ def _shaken(side: str, now: morale.Morale, state: BattleState, rules: Rulebook) 
         yield Reminder(f"break/{side}", when, f"Break test for {name}", reason=reason, replies=replies, test=test)
 
 
-def _rallies(unit: UnitState, broke: Moment) -> Iterator[Reminder]:
+def _within_call(unit: UnitState, state: BattleState) -> str:
+    near = survey_of(state).within(8, unit, (each for each in state.units_of(unit.side) if each is not unit))
+    return f" Within 8″ on the map: {listed(each.unit.name for each in near)}." if near else ""
+
+
+def _rallies(unit: UnitState, broke: Moment, state: BattleState) -> Iterator[Reminder]:
     """A unit that joins a rally later makes none of its own."""
     if unit.statuses.get(statuses.RALLIED, broke).player_turn != broke.player_turn:
         return
@@ -69,7 +75,7 @@ def _rallies(unit: UnitState, broke: Moment) -> Iterator[Reminder]:
     )
     for model in unit.standing:
         if dice := [profile.leads(model), profile.is_hero(model)].count(True):
-            topic, reason = f"rally/{model.id}", "How many troops stay?"
+            topic, reason = f"rally/{model.id}", f"How many troops stay?{_within_call(unit, state)}"
             yield Reminder(topic, broke, "Rally", unit.id, model.id, reason, replies, dice="D6", best_of=dice)
 
 

@@ -3,15 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from gm_assistant.battle.events import StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import Nearby
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.procedures.morale import suppression_replies, suppression_test, suppressors
+from gm_assistant.games.beamstrike.procedures.morale import (
+    LED_WITHIN,
+    suppression_replies,
+    suppression_test,
+    suppressors,
+)
 from gm_assistant.games.beamstrike.tracker import actors
 from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire, next_fire, next_move
 from gm_assistant.plugin.recurring import each_turn
@@ -73,15 +82,24 @@ def _concealment(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
 def _advance(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """Only a shot that killed is known here. The GM must allow for the rest."""
     is_fanatic = all(model.effects.forbidden(terms.HOLDING_BACK) for model in unit.standing)
-    is_led = is_fanatic and any(profile.leads(model) or profile.is_hero(model) for model in unit.standing)
+    is_led = is_fanatic and any(map(_holds_back, unit.standing))
     if not is_fanatic or is_led or not actors.can_move(unit, state.rules) or state.linked(unit, ABOARD):
         return
     shot = [each.when for each in unit.injuries if each.when.phase == turn.FIRING]
     reason = "It makes for the nearest enemy, unless just fired on or within 8″ of a leader or hero."
     for each in each_turn(state, unit, turn.MOVES, "Fanatics advance", is_fleeting=True, reason=reason):
         was_shot = any(when < each.when < next_fire(when, state) for when in shot)
-        if not was_shot and not unit.did(turn.move_deed(each.when), each.when):
+        if was_shot or unit.did(turn.move_deed(each.when), each.when):
+            continue
+        near = profile.leaders_near(unit, 8, state, _holds_back) if each.when == state.moment else Nearby()
+        if near.is_ruled_out:
+            yield replace(each, reason=f"{reason} On the map none is so near.")
+        elif not near.found:
             yield each
+
+
+def _holds_back(model: Model) -> bool:
+    return profile.leads(model) or profile.is_hero(model)
 
 
 def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
@@ -93,7 +111,7 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
     details: dict[str, Any] = {"replies": replies, "test": test, "procedure": "Suppression"}
     if under_fire:
         topic, when = f"suppression/{unit.id}", after_the_fire(max(under_fire), state)
-        reason = f"It was fired on by {foes}. Open it to add a leader within 12″."
+        reason = f"It was fired on by {foes}. {_leadership(unit, state)}"
         yield Reminder(topic, when, test.name, unit.id, reason=reason, if_waived=replies[0].events, **details)
         return
     details |= {"reason": f"It is kept down by {foes}." if foes else "It is kept down.", "sides": state.battle.sides}
@@ -102,6 +120,13 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
         when = next_move(unit.side, unit.statuses[statuses.SUPPRESSED], state)
         reason = "It must make for the nearest better cover."
         yield Reminder(f"cover/{unit.id}", when, "Taking cover", unit.id, reason=reason, until=when)
+
+
+def _leadership(unit: UnitState, state: BattleState) -> str:
+    found, is_ruled_out = profile.leaders_near(unit, LED_WITHIN, state)
+    if any(map(profile.leads, unit.standing)) or not (found or is_ruled_out):
+        return f"Open it to add a leader within {LED_WITHIN}″."
+    return f"On the map {found}, and has a leader." if found else f"On the map no leader is within {LED_WITHIN}″."
 
 
 def _regrouping(unit: UnitState, state: BattleState) -> Iterator[Reminder]:

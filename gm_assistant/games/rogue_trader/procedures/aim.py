@@ -216,7 +216,7 @@ def ask_aim(scene: Scene, victim: Model, rules: Rulebook, form: Form, is_blast: 
     situation = situation.assuming(target_moved=gauges.last_move(scene.target, scene.state))
     troops = (model for model in scene.attacker.standing if model.profile.kind not in MACHINES)
     is_riding = any(gauges.is_under_way(scene.attacker, model, scene.state) for model in troops)
-    clouds = ask_inside(scene.state, form, "Through", vocabulary.SHOOTING, vocabulary.HIT)
+    clouds = ask_inside(scene, form, "Through", vocabulary.SHOOTING, vocabulary.HIT)
     form.new_row(rare=is_blast)
     is_big = victim.profile.kind in ("vehicle", "dreadnought", "structure") and "open" not in victim.profile.tags
     modifiers = [

@@ -8,7 +8,7 @@ from gm_assistant.combat.form import COVERED, Form
 from gm_assistant.combat.markers import UnderMarkers
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import armour, gauges, vocabulary, weapons
+from gm_assistant.games.rogue_trader import armour, gauges, hazards, vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim
 from gm_assistant.games.rogue_trader.procedures.bursts import ask_burst, ask_lingering, deviation_of, is_area, jamming
@@ -96,9 +96,9 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     weapon = carrier = support[chosen]
     is_mine = chosen == 0
     if "warhead" in carrier.tags:
-        grenades = [each for each in arsenal if "grenade" in each.tags]
-        frag = grenades.index(rules["weapon:Frag grenade"])
-        warhead = grenades[form.choice("warhead", "Warhead", [each.name for each in grenades], frag)]
+        grenades, met = hazards.warheads(rules), hazards.first_owed(hazards.MINES, scene.target, scene.state)
+        usual = met.weapon if met and met.weapon in grenades and met.weapon else rules["weapon:Frag grenade"]
+        warhead = grenades[form.choice("warhead", "Warhead", [each.name for each in grenades], grenades.index(usual))]
         weapon = replace(weapons.loaded(carrier, warhead), kind="weapon")
         if is_mine:
             # A mine's gas or field is gone at once.
@@ -139,10 +139,15 @@ def lingering(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     hotspots = [each for each in rules.entries("weapon") if "radiation" in each.tags]
     weather = [attack for each in rules.entries("weather") for attack in weapons.attacks_of(each)]
     every = (each for each in present + hotspots + weather if each.kind == "weapon" and has_effect(each))
-    hazards = list({each.name: each for each in every}.values())
-    if not hazards:
+    named = {each.name: each for each in every}
+    if not named:
         return Calculation(notes=("Nothing harmful is on the table.",))
-    weapon = hazards[form.choice("weapon", "Hazard", [each.name for each in hazards])]
+    met, names = hazards.first_owed(hazards.CLOUDS, scene.target, scene.state), list(named)
+    usual = met.weapon.name if met and met.weapon and met.weapon.name in named else names[0]
+    weapon = named[names[form.choice("weapon", "Hazard", names, names.index(usual))]]
+    if met and met.level and weapon.name == usual:
+        level = form.count("level", "Strength", met.level, 1, hazards.HIGHEST_LEVEL)
+        weapon = replace(weapon, figures=weapon.figures | {"strength": level})
     covered = victims.ask_how_many(form, "covered", "Inside", victims.exposed(scene.target))
     skill = int(rules["rule:Shooting to hit"].number("unmanned_bs"))
     hit = form.ruled(

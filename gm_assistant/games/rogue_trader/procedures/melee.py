@@ -185,7 +185,7 @@ def _status_tolls(band: MeleeSide, suffered: list[Striking], rules: Rulebook) ->
 def order_of_blows(rules: Rulebook, scene: Scene, form: Form) -> tuple[Bands, list[list[Striking]]]:
     one, other = scene.attacker, scene.target
     first, second = _ask_band(one, other, scene, rules, form), _ask_band(other, one, scene, rules, form)
-    clouds = tuple(ask_inside(scene.state, form, "In", vocabulary.STRIKE_TEST, vocabulary.HIT_MELEE))
+    clouds = tuple(ask_inside(scene, form, "In", vocabulary.STRIKE_TEST, vocabulary.HIT_MELEE))
     bands = first._replace(clouds=clouds), second._replace(clouds=clouds)
     return bands, _beats(bands, rules, form)
 

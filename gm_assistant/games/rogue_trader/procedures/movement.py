@@ -50,7 +50,7 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         calculation = _flying(unit, model, effects, form)
         return replace(calculation, notes=(*calculation.notes, *model.effects.reminders(vocabulary.ON_THE_MOVE)))
     is_vehicle = model.profile.kind == "vehicle"
-    if not is_vehicle and (fields := ask_inside(scene.state, form, "In", vocabulary.MOVE)):
+    if not is_vehicle and (fields := ask_inside(scene, form, "In", vocabulary.MOVE)):
         model = replace(model, gear=(*model.gear, *map(Item, fields)))
     calculation = _driving(unit, model, effects, form) if is_vehicle else _on_foot(unit, model, rules, form)
     # A type's rule has the rolls for sticking in bad ground, and for surfacing.

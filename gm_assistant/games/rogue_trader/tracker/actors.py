@@ -1,10 +1,11 @@
-"""Who may still act in a phase, as far as can be told without a tape measure."""
+"""Who may still act in a phase, as far as the battle and its map can tell."""
 
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import crews, gauges, statuses, turn, vocabulary
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
+from gm_assistant.games.rogue_trader.tracker.moves import why_no_reserve_move
 from gm_assistant.plugin.tracker import Actor
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, IN_MELEE, Status
@@ -72,6 +73,7 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
             around, movers = [each.entry for each in state.features.values()], able(vocabulary.MOVING)
             effects = (model.effects.plus(state.rules["rule:Reserves"], *around) for model in movers)
             is_barred = any(each.forbidden(vocabulary.RESERVE_MOVE) for each in effects)
+            is_barred = is_barred or bool(why_no_reserve_move(unit, state))
             is_on_foot = bool(movers) and not any(gauges.height_band(unit, model) for model in movers)
             return is_free and is_on_foot and not (is_barred or done & {statuses.FIRED, statuses.FOUGHT})
         case turn.PSIONICS:

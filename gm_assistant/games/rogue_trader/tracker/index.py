@@ -10,7 +10,7 @@ from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
-from gm_assistant.games.rogue_trader import checks, crews, gauges
+from gm_assistant.games.rogue_trader import checks, crews, gauges, hazards
 from gm_assistant.games.rogue_trader.procedures import defences
 from gm_assistant.games.rogue_trader.statuses import AIRBORNE, CREWLESS
 from gm_assistant.games.rogue_trader.tracker import (
@@ -24,11 +24,13 @@ from gm_assistant.games.rogue_trader.tracker import (
     orders,
     psychology,
     routs,
+    spotting,
     vehicles,
     weapon_effects,
 )
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
-from gm_assistant.rules.status import OFF_TABLE, Mark, Status
+from gm_assistant.rules.entry import Entry
+from gm_assistant.rules.status import HIDDEN, OFF_TABLE, Mark, Status
 
 
 def tests_owed(unit: UnitState, state: BattleState) -> dict[str, Reminder]:
@@ -68,6 +70,17 @@ class RogueTraderTracker(Tracker):
                 yield from arrivals.teleports(unit, state)
             else:
                 yield from arrivals.reminders(unit, state)
+
+    def discoveries(self, state: BattleState) -> Iterable[Reminder]:
+        return spotting.reminders(state)
+
+    def found_within(self, unit: UnitState, state: BattleState) -> list[tuple[float, str]]:
+        inches = spotting.spotted_within(unit, state) if HIDDEN in unit.statuses else 0
+        return [(inches, "spotted")] if inches > 0 else []
+
+    def mines(self) -> list[Entry]:
+        usual = self.rules["weapon:Frag grenade"]
+        return [usual, *(each for each in hazards.warheads(self.rules) if each != usual)]
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         if any(defences.is_craft(model, defences.POD) for model in unit.models):

@@ -10,12 +10,15 @@ from gm_assistant.battle.events import Acted, Event, Gauged
 from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.route import Allowance, Leg, Pace, Route, barred_by, length, reach
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, turn, vocabulary
 from gm_assistant.games.rogue_trader.procedures import victims
+from gm_assistant.games.rogue_trader.procedures.shooting import CLOSE
 from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, MOVED, ROUTING, SPEED
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
@@ -33,14 +36,29 @@ FIGURES = {
     Going.OBSTACLE: "obstacle_rate",
 }
 """Those of the rule for a machine's sort of drive. At a rate of 0 it cannot cross. With none, it goes as troops do."""
+RESERVES_KEEP = 4
 ATTACK_LEVEL = 5
 """Inches above the ground, for sight. The book gives only the top of the band, so this is ours."""
 
 
+@by_identity(256)
 def stature(unit: UnitState) -> Stature:
     is_big = any(model.profile.kind in ("vehicle", "dreadnought") and score(model, "D") > 1 for model in unit.standing)
     band = max((gauges.height_band(unit, model) for model in unit.standing), default=0)
-    return Stature(is_big, max(band * gauges.HEIGHT_BAND, ATTACK_LEVEL) if gauges.is_flying(unit) else 0)
+    sees_heat = any(run[0].effects.at(CLOSE).allowed(vocabulary.INFRA_VISION) for run in unit.runs)
+    return Stature(is_big, max(band * gauges.HEIGHT_BAND, ATTACK_LEVEL) if gauges.is_flying(unit) else 0, sees_heat)
+
+
+def why_no_reserve_move(unit: UnitState, state: BattleState) -> str:
+    """As far as the map shows. An enemy in hiding does not count, since the player would learn of it."""
+    survey = survey_of(state)
+    if unit.id not in survey.placings:
+        return ""
+    shown = (each for each in state.units.values() if each.id != unit.id and not state.is_unseen(each))
+    near = survey.within(
+        RESERVES_KEEP, unit, (each for each in shown if each.side != unit.side or ROUTING in each.statuses)
+    )
+    return f"{near[0]}: no reserve move within {RESERVES_KEEP}″ of an enemy or of routers." if near else ""
 
 
 def allowance(unit: UnitState, state: BattleState, route: Route, rules: Rulebook) -> Allowance:
@@ -48,6 +66,8 @@ def allowance(unit: UnitState, state: BattleState, route: Route, rules: Rulebook
     movers = [with_statuses(unit, model, rules) for model in victims.carriers(unit) or unit.standing]
     if hindrance := next(filter(None, (each.effects.forbidden(vocabulary.MOVING) for each in movers)), None):
         return Allowance((), warning=f"It cannot move: {hindrance.name.lower()}.")
+    if state.moment.phase == turn.RESERVES and (reason := why_no_reserve_move(unit, state)):
+        return Allowance((), warning=reason)
     sorts = {(model.profile.name, *map(str, model.gear), str(model.edits)): model for model in movers}
     every = (_of_model(unit, model, state, route, rules) for model in sorts.values())
     return min(every, key=lambda each: each.paces[0].inches)

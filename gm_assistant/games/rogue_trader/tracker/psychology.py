@@ -1,12 +1,13 @@
 """Confusion, frenzy, fear and hatred. A unit's tests come one at a time, since each may rule out the next."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Linked, ModelStatusSet, StatusSet
 from gm_assistant.battle.reminders import FAILED, PASSED, Reminder, Reply
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import Nearby, survey_of
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
@@ -30,13 +31,14 @@ from gm_assistant.games.rogue_trader.statuses import (
     SHOCKED,
     STANDING_STILL,
 )
+from gm_assistant.games.rogue_trader.tracker.moves import stature
 from gm_assistant.games.rogue_trader.turn import MOVEMENT, PSYCHOLOGY
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE, Status
 
-FEELS_FEAR_FROM = 5
+FEELS_FEAR_FROM, FRENZY_REACH = 5, 15
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
@@ -97,7 +99,34 @@ def _frenzy(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     is_frenzied = FRENZIED in unit.statuses
     if not state.linked(unit, IN_MELEE) if is_frenzied else HOT_HEADED in unit.statuses:
         during = FRENZIED if is_frenzied else HOT_HEADED
-        yield from _each_turn(FRENZY, unit, state, during, "It tests if an enemy is within 15″.", "None so near")
+        survey = survey_of(state)
+
+        def nearby(when: Moment) -> Nearby:
+            # A test for an enemy in hiding would give it away.
+            shown = (
+                each for each in survey.enemies(unit) if not state.is_unseen(each) or each.id not in survey.placings
+            )
+            return survey.nearby(FRENZY_REACH, unit, shown, when)
+
+        owed = _each_turn(
+            FRENZY, unit, state, during, f"It tests if an enemy is within {FRENZY_REACH}″.", "None so near"
+        )
+        yield from _by_the_map(owed, nearby, "", state)
+
+
+def _by_the_map(
+    owed: Iterable[Reminder], nearby: Callable[[Moment], Nearby], where: str, state: BattleState
+) -> Iterator[Reminder]:
+    """With no enemy in reach there is no test, though a unit that failed the last one has still to calm down."""
+    for each in owed:
+        is_open = each.when <= state.moment and each.key not in state.answered
+        found, is_ruled_out = nearby(each.when) if is_open and state.placings else Nearby()
+        if found:
+            yield replace(each, reason=f"{each.reason} On the map, {found}{where}.")
+        elif not is_ruled_out:
+            yield each
+        elif each.replies[-1].events:
+            yield replace(each, reason=f"{each.reason} On the map there is none, so it calms down with no test.")
 
 
 def _fits(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
@@ -158,7 +187,14 @@ def _why_it_fears(unit: UnitState, foe: UnitState, met: Moment, rules: Rulebook)
 def _hatred(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     if why := _why_it_hates(unit, state):
         during = HATING if HATING in unit.statuses else HATEFUL
-        yield from _each_turn(HATRED, unit, state, during, f"{why} It tests if one is in sight.", "None in sight")
+        survey = survey_of(state)
+
+        def in_sight(when: Moment) -> Nearby:
+            hated = (each for each in survey.enemies(unit) if morale.hates(unit, each, state))
+            return survey.in_sight(unit, hated, stature, when)
+
+        owed = _each_turn(HATRED, unit, state, during, f"{why} It tests if one is in sight.", "None in sight")
+        yield from _by_the_map(owed, in_sight, ", and in sight", state)
 
 
 def _why_it_hates(unit: UnitState, state: BattleState) -> str:

@@ -24,7 +24,7 @@ from gm_assistant.games.star_wars.statuses import (
 from gm_assistant.games.star_wars.tracker import actors
 from gm_assistant.plugin.orders import charging, ending, parting, starting, with_verbs
 from gm_assistant.plugin.tracker import Order
-from gm_assistant.rules.status import ABOARD, FLED, IN_MELEE, OFF_TABLE, Status
+from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE, OFF_TABLE, Status
 
 OTHER = "Other statuses"
 VERBS = {RAN: "Run", STOOD: "Stand still"}
@@ -42,7 +42,7 @@ def orders(unit: UnitState, state: BattleState) -> Iterator[Order]:
             yield Order(state.label(deed), events, warning=actors.why_not(deed, squad), verb=VERBS.get(deed, ""))
     verbs = {StatusSet(unit.id, IN_COVER): "Take cover", StatusSet(unit.id, IN_COVER, on=False): "Leave cover"}
     yield from with_verbs((ending(unit, status, state) for status in unit.statuses), verbs)
-    for status, group in {IN_COVER: "", RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
+    for status, group in {IN_COVER: "", HIDDEN: OTHER, RETREATING: OTHER, OFF_TABLE: OTHER, FLED: OTHER}.items():
         if status not in unit.statuses:
             yield from with_verbs([starting(unit, status, state, group)], verbs)
     yield from _links(unit, state, squad.why_not(terms.MOVING, terms.ATTACKING))

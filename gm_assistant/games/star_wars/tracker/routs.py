@@ -42,6 +42,8 @@ def _is_leaders(unit: UnitState) -> bool:
 
 def _test(unit: UnitState, state: BattleState, topic: str, when: Moment, title: str, reason: str) -> Reminder:
     test, replies = morale.fear_test(unit, state, state.rules, Form()), morale.fear_replies(unit)
+    if not state.side_has(unit.side, IN_ROUT) and morale.has_cover_from_all(unit, state):
+        reason += " On the map it has cover from every enemy."
     return Reminder(topic, when, title, unit.id, "", reason, replies, test, procedure="Fear Test")
 
 

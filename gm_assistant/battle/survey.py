@@ -1,0 +1,132 @@
+"""What the map can tell the rules: who is how near to whom, and who sees whom. It goes only by believed positions."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from math import dist
+from typing import TYPE_CHECKING, NamedTuple
+
+from gm_assistant.battle import tokens
+from gm_assistant.battle.battlefield import HAZARDS, MapItem, Point
+from gm_assistant.battle.measuring import Stature, StatureOf, ground_of
+from gm_assistant.battle.state import BattleState, Placing
+from gm_assistant.battle.turn import Moment
+from gm_assistant.battle.units import UnitState
+from gm_assistant.remembering import by_identity
+from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.terrain import SightRules
+from gm_assistant.wording import tenths
+
+if TYPE_CHECKING:
+    from gm_assistant.battle.ground import Ground
+
+
+class Neighbour(NamedTuple):
+    """A unit, and how far it is from another."""
+
+    unit: UnitState
+    inches: float
+
+    def __str__(self) -> str:
+        return f"{self.unit.name} is {tenths(self.inches)}″ away"
+
+
+class Nearby(NamedTuple):
+    """What the map says of whether any of some units is in reach."""
+
+    found: Neighbour | None = None
+    """The nearest that is."""
+    is_ruled_out: bool = False
+    """Whether none is, and the map can be believed about them all."""
+
+
+class Survey:
+    """The map of one state of a battle. With no tokens it knows nothing, and costs nothing."""
+
+    def __init__(self, state: BattleState) -> None:
+        self.state = state
+        self.placings = tokens.all_believed(state)
+        """By unit. A passenger has that of its vehicle."""
+        self._earlier: dict[Moment, dict[str, Placing]] = {}
+
+    @cached_property
+    def _ground(self) -> "Ground":
+        return ground_of(self.state)
+
+    @cached_property
+    def hazards(self) -> list[MapItem]:
+        return [item for item in self.state.battle.battlefield.marks if item.sort in HAZARDS]
+
+    def point(self, unit: UnitState) -> Point | None:
+        return placing.spot.point if (placing := self.placings.get(unit.id)) else None
+
+    def inches(self, one: UnitState, other: UnitState) -> float | None:
+        start, end = self.point(one), self.point(other)
+        return dist(start, end) if start and end else None
+
+    def enemies(self, unit: UnitState) -> list[UnitState]:
+        """Those that are on the table, whether or not they are on the map."""
+        return [each for each in self.state.units.values() if each.side != unit.side and each.is_on_table]
+
+    def within(self, inches: float, unit: UnitState, others: Iterable[UnitState]) -> list[Neighbour]:
+        """The nearest first."""
+        gaps = ((other, self.inches(unit, other)) for other in others)
+        near = (Neighbour(other, gap) for other, gap in gaps if gap is not None and round(gap, 1) <= inches)
+        return sorted(near, key=lambda each: each.inches)
+
+    def nearby(self, inches: float, unit: UnitState, others: Iterable[UnitState], owed: Moment | None = None) -> Nearby:
+        """A test that was ruled out when it was `owed` stays so, even after the tokens have gone stale."""
+        others = list(others)
+        if near := self.within(inches, unit, others):
+            return Nearby(near[0])
+        known = self._known(owed)
+        if any(each.id not in known for each in (unit, *others)):
+            return Nearby()
+        here = known[unit.id].spot.point
+        return Nearby(is_ruled_out=all(round(dist(here, known[each.id].spot.point), 1) > inches for each in others))
+
+    def in_sight(self, unit: UnitState, others: Iterable[UnitState], stature: StatureOf, owed: Moment) -> Nearby:
+        """As `nearby`, but for sight. Those in hiding are not seen."""
+        known, others = self._known(owed), list(others)
+        if unit.id not in known:
+            return Nearby()
+        here = known[unit.id].spot.point
+        shown = (each for each in others if each.id in known and not self.state.is_unseen(each))
+        for other in sorted(shown, key=lambda each: dist(here, known[each.id].spot.point)):
+            there = known[other.id].spot.point
+            if self.sees(here, stature(unit), there, stature(other)):
+                is_sure = unit.id in self.placings and other.id in self.placings
+                return Nearby(Neighbour(other, dist(here, there)) if is_sure else None)
+        return Nearby(is_ruled_out=all(each.id in known for each in others))
+
+    def sees(self, start: Point, looker: Stature, end: Point, seen: Stature) -> bool:
+        return _sees(self._ground, self.state.rules.manifest.sight, start, looker, end, seen)
+
+    def cover(self, start: Point, looker: Stature, end: Point, seen: Stature) -> Cover:
+        manifest = self.state.rules.manifest
+        return min(_cover(self._ground, manifest.sight, start, looker, end, seen), manifest.deepest_cover)
+
+    def _known(self, owed: Moment | None) -> dict[str, Placing]:
+        if owed is None or owed > self.state.moment:
+            return self.placings
+        if owed not in self._earlier:
+            self._earlier[owed] = tokens.all_believed(self.state, owed) | self.placings
+        return self._earlier[owed]
+
+
+@by_identity(4)
+def survey_of(state: BattleState) -> Survey:
+    return Survey(state)
+
+
+@lru_cache(maxsize=16384)
+def _sees(ground: "Ground", rules: SightRules, start: Point, looker: Stature, end: Point, seen: Stature) -> bool:
+    from gm_assistant.battle.sight import Figure, Line
+
+    return not Line(ground, rules, Figure(start, *looker), Figure(end, *seen)).obstruction()
+
+
+@lru_cache(maxsize=16384)
+def _cover(ground: "Ground", rules: SightRules, start: Point, looker: Stature, end: Point, seen: Stature) -> Cover:
+    from gm_assistant.battle.sight import Figure, Line
+
+    return Line(ground, rules, Figure(start, *looker), Figure(end, *seen)).cover()[0]

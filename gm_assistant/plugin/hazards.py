@@ -1,0 +1,66 @@
+"""Mines, traps and the like on the map, and the units whose moves have met them."""
+
+from collections.abc import Iterator
+from math import hypot
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gm_assistant.battle.audience import EVERYONE, knows
+from gm_assistant.battle.battlefield import MapItem, MapItemKind
+from gm_assistant.battle.events import Mapped
+from gm_assistant.battle.paths import gap_to_item, gap_to_path
+from gm_assistant.battle.reminders import DONE, Reminder, Reply
+from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import survey_of
+from gm_assistant.battle.turn import SET_UP, Moment
+from gm_assistant.battle.units import UnitState
+
+
+class Meeting(NamedTuple):
+    """A unit's latest move has come near to an item."""
+
+    unit: UnitState
+    item: MapItem
+    when: Moment
+    inches: float
+    """From its edge, at the nearest."""
+    from_centre: float
+
+    def reminder(self, title: str, reason: str, procedure: str = "") -> Reminder:
+        topic, shown = f"hazard/{self.unit.id}/{self.item.id}", revealing(self.item)
+        replies = (DONE, Reply("Reveal it", shown)) if shown else (DONE,)
+        if self.item.side == self.unit.side:
+            reason += " Its own side laid it."
+        return Reminder(topic, self.when, title, self.unit.id, "", reason, replies, procedure=procedure, is_secret=True)
+
+
+def meetings(unit: UnitState, state: BattleState, reach: float = 0) -> Iterator[Meeting]:
+    """With those that its path came within reach of. Setting up is no move, and a passenger goes untouched."""
+    placing = survey_of(state).placings.get(unit.id)
+    if placing is None or placing.when == SET_UP or state.outermost(unit).id != unit.id:
+        return
+    for item in survey_of(state).hazards:
+        from_centre = gap_to_path((item.x, item.y), placing.path)
+        if from_centre > reach + hypot(item.width, item.depth) / 2:
+            continue
+        if item.sort is MapItemKind.RADIATION and item.width == item.depth:
+            inches = max(from_centre - item.width / 2, 0)
+        else:
+            inches = gap_to_item(item, placing.path)
+        if inches <= reach:
+            yield Meeting(unit, item, placing.when, inches, from_centre)
+
+
+def revealing(item: MapItem) -> tuple[Mapped, ...]:
+    """Puts it on every side's map, unless it is there already."""
+    return () if knows(EVERYONE, item.audience) else (Mapped(replace(item, audience=(EVERYONE,))),)
+
+
+def plain_reminders(state: BattleState) -> Iterator[Reminder]:
+    """For a game whose book has nothing on them."""
+    survey = survey_of(state)
+    for unit in (state.units[each] for each in survey.placings if survey.hazards):
+        for met in meetings(unit, state):
+            reason = f"It has moved into {met.item.in_sentence}. The book has no test for that, so you judge."
+            yield met.reminder(met.item.sort.capitalize(), reason)
