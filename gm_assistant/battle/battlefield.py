@@ -161,7 +161,9 @@ class Battlefield(Record, frozen=True):
     def known_to(self, reader: str) -> "Battlefield":
         """It does not tell them who else knows of an item."""
         known = (item for item in self.marks if knows(reader, item.audience))
-        return replace(self, marks=tuple(replace(item, audience=(EVERYONE,)) for item in known))
+        # A minefield's marker does not show its sort.
+        told = (item if knows(reader, (item.side,)) else replace(item, entry="") for item in known)
+        return replace(self, marks=tuple(replace(item, audience=(EVERYONE,)) for item in told))
 
 
 def rectangle(x: float, y: float) -> list[Point]:

@@ -84,6 +84,8 @@ class Placing(NamedTuple):
     """The points that it came by in that phase, from where it began."""
     since: Moment = SET_UP
     """From when the token has followed its unit without a break."""
+    is_still: bool = False
+    """Whether it was only turned or confirmed in that phase."""
 
     @property
     def path(self) -> tuple[Point, ...]:
@@ -301,12 +303,12 @@ class BattleState(Struct, frozen=True):
         if event.spot is None:
             return None
         was, spot = self.placings.get(event.unit), self.battle.battlefield.standing(event.spot)
+        is_there = was is not None and was.spot.point == spot.point
+        is_still = was is not None and is_there and (was.is_still or was.when != self.moment)
         if was is None or not event.is_measured:
-            return Placing(spot, self.moment, since=self.moment)
+            return Placing(spot, self.moment, since=self.moment, is_still=is_still)
         trail = was.trail if was.when == self.moment else ()
-        return Placing(
-            spot, self.moment, trail if was.spot.point == spot.point else (*trail, was.spot.point), was.since
-        )
+        return Placing(spot, self.moment, trail if is_there else (*trail, was.spot.point), was.since, is_still)
 
     def _left_behind(self, event: events.Linked) -> "BattleState":
         """Those who get off a vehicle, or are split from a unit, begin where it is."""

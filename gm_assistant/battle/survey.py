@@ -9,7 +9,7 @@ from gm_assistant.battle import tokens
 from gm_assistant.battle.battlefield import HAZARDS, MapItem, Point
 from gm_assistant.battle.measuring import Stature, StatureOf, ground_of
 from gm_assistant.battle.state import BattleState, Placing
-from gm_assistant.battle.turn import Moment
+from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.remembering import by_identity
 from gm_assistant.rules.situation import Cover
@@ -40,11 +40,13 @@ class Nearby(NamedTuple):
 
 
 class Survey:
-    """The map of one state of a battle. With no tokens it knows nothing, and costs nothing."""
+    """The map of one state of a battle. Until a token is placed in play it knows nothing, and costs nothing."""
 
     def __init__(self, state: BattleState) -> None:
         self.state = state
-        self.placings = tokens.all_believed(state)
+        # A scenario may come with its set-up, and yet be played with no map.
+        self._is_kept = any(each.when != SET_UP for each in state.placings.values())
+        self.placings = tokens.all_believed(state) if self._is_kept else {}
         """By unit. A passenger has that of its vehicle."""
         self._earlier: dict[Moment, dict[str, Placing]] = {}
 
@@ -106,7 +108,7 @@ class Survey:
         return min(_cover(self._ground, manifest.sight, start, looker, end, seen), manifest.deepest_cover)
 
     def _known(self, owed: Moment | None) -> dict[str, Placing]:
-        if owed is None or owed > self.state.moment:
+        if owed is None or not self._is_kept or owed > self.state.moment:
             return self.placings
         if owed not in self._earlier:
             self._earlier[owed] = tokens.all_believed(self.state, owed) | self.placings

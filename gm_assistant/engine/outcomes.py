@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from gm_assistant.battle import features, tokens
+from gm_assistant.battle import features
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.events import Event, ModelStatusSet, Noted, Placed, Rolled, Wounded
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.line import Wounds
 from gm_assistant.engine.telling import for_players
@@ -67,8 +68,7 @@ def on_the_map(
     happened: Iterable[Event], landing: Point | None, target: UnitState, state: BattleState
 ) -> Iterator[Event]:
     """A cloud lies where its template did, or else on its target, unless that would give the target away."""
-    aimed = None if state.is_unseen(target) else tokens.believed(target, state)
-    point = landing or (aimed.spot.point if aimed else None)
+    point = landing or (None if state.is_unseen(target) else survey_of(state).point(target))
     # A marker that is rolled again, for a second unit under it, is still one cloud.
     there = [each.entry.name for each in state.features.values() if (each.at, each.since) == (landing, state.moment)]
     for event in happened:

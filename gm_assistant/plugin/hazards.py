@@ -17,6 +17,15 @@ from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 
 
+class MineSort(NamedTuple):
+    """Something that mines on the map can be."""
+
+    link: str
+    name: str
+    size: tuple[float, float] | None = None
+    """Where the book gives it one."""
+
+
 class Meeting(NamedTuple):
     """A unit's latest move has come near to an item."""
 
@@ -38,7 +47,7 @@ class Meeting(NamedTuple):
 def meetings(unit: UnitState, state: BattleState, reach: float = 0) -> Iterator[Meeting]:
     """With those that its path came within reach of. Setting up is no move, and a passenger goes untouched."""
     placing = survey_of(state).placings.get(unit.id)
-    if placing is None or placing.when == SET_UP or state.outermost(unit).id != unit.id:
+    if placing is None or placing.when == SET_UP or placing.is_still or state.outermost(unit).id != unit.id:
         return
     for item in survey_of(state).hazards:
         from_centre = gap_to_path((item.x, item.y), placing.path)

@@ -97,7 +97,8 @@ def _encounter(
     is_seeker_moving = other.when >= own.when
     mover, still = (other, own.spot.point) if is_seeker_moving else (own, other.spot.point)
     # The way to a hiding place is no secret.
-    path = mover.path if mover.when > since else mover.path[-1:]
+    is_whole = mover.when >= since if is_seeker_moving else mover.when > since
+    path = mover.path if is_whole else mover.path[-1:]
     pair = statures[seeker.id], statures[quarry.id]
     return Encounter(quarry, seeker, when, gap_to_path(still, path), still, path, is_seeker_moving, pair, survey)
 

@@ -78,7 +78,7 @@ class Tracker:
         """For a unit in hiding, how near an enemy must come to find it, with the words for each distance."""
         return []
 
-    def mines(self) -> list[Entry]:
+    def mines(self) -> list[hazards.MineSort]:
         """What mines on the map can be, with the usual sort first."""
         return []
 

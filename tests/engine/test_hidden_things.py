@@ -13,7 +13,9 @@ from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.battlefield import rectangle
 from gm_assistant.battle.events import Rolled, Switched
 from gm_assistant.battle.side_view import known_reminders
-from gm_assistant.engine.actions import Finish
+from gm_assistant.dice.source import TypedDice
+from gm_assistant.engine.actions import Finish, RollFor, take
+from gm_assistant.engine.moves import StillThere
 from gm_assistant.rules.status import HIDDEN
 from tests.battles import battle, due, go_to, order, owed, reply, roll, set_status
 from tests.maps import piece, place, table
@@ -112,9 +114,9 @@ def test_mines_are_rolled_in_secret_as_the_sort_that_the_map_names(app):
     assert "crack" in owed(session, "Mines").reason
     assert str(calculate(session.game, "Mines and support", walker, walker, session.state).targets()[0]) == "4+"
 
-    roll(session, 4, 6, 6, 6, 6, title="Mines")
-    assert not unit_named(session, "Walker").standing
-    assert all(each.secret for each in session.events if isinstance(each, Rolled))
+    _, happened = take(RollFor(owed(session, "Mines")), session.position, TypedDice([4, 6, 6, 6, 6]))
+    assert [each.secret for each in happened if isinstance(each, Rolled)] == [True]
+    assert not session.position.after(happened).state.units[walker.id].standing
 
 
 def test_a_hotspot_is_as_strong_as_it_is_wide_and_a_rad_counter_finds_it(app):
@@ -158,6 +160,8 @@ def test_a_minefield_is_rolled_once_a_turn_and_is_then_known(app):
     place(session, "Walker", 15, 20)
     assert secrets(session) == []
     go_to(session, 2, "A", "first-move")
+    session.do(StillThere((unit_named(session, "Walker").id,)))
+    assert secrets(session) == []
     place(session, "Walker", 18, 20)
     assert secrets(session) == ["Minefield: Walker"]
 

@@ -14,8 +14,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike.kinds import POWERED
-from gm_assistant.games.beamstrike.procedures.damage import span_of
-from gm_assistant.plugin.hazards import Meeting, meetings, revealing
+from gm_assistant.plugin.hazards import Meeting, MineSort, meetings, revealing
 from gm_assistant.rules.entry import Entry, Row, Throw
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import tenths
@@ -24,6 +23,7 @@ OBSTACLE, BLAST = "Obstacle", "Automatic hit"
 """The procedures that settle them."""
 SAFE, STOPPED = "passes safely", "cannot cross"
 TRAP_REACH = 1.5
+SIZES = {"mines": (8, 4), "trap": (2 * TRAP_REACH, 2 * TRAP_REACH), "wire": (4, 0.5)}
 GOES_OFF = "It goes off"
 
 
@@ -80,6 +80,11 @@ def obstacles(rules: Rulebook) -> list[tuple[Entry, str]]:
     return [(each, tag) for each in rules.entries("scenery") for tag in ROLLS if tag in each.tags]
 
 
+def sorts(rules: Rulebook) -> list[MineSort]:
+    every = obstacles(rules)
+    return [MineSort(each.link, each.name, size) for tag, size in SIZES.items() for each, own in every if own == tag]
+
+
 def charge_of(row: Row, rules: Rulebook) -> Entry | None:
     """A row links to the munition that goes off, or else to the status that it leaves."""
     return rules.get(row.entry) if row.entry.startswith("munition:") else None
@@ -120,7 +125,8 @@ def _hazards(met: Meeting, state: BattleState) -> Iterator[Hazard]:
 
 
 def _risks(throw: Throw) -> str:
-    return ", ".join(f"{span_of([*row.scores])} {row.text.lower()}" for row in throw.rows if row.entry)
+    risks = (row for row in throw.rows if row.entry)
+    return ", ".join(f"{row.scores[0]}{'+' if row.scores[1:] else ''} {row.text.lower()}" for row in risks)
 
 
 def _trap(met: Meeting, entry: Entry, throws: list[Throw], state: BattleState) -> Iterator[Hazard]:

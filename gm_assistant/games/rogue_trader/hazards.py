@@ -16,7 +16,7 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import gauges, turn, vocabulary
 from gm_assistant.games.rogue_trader.weapons import has_effect
-from gm_assistant.plugin.hazards import meetings
+from gm_assistant.plugin.hazards import MineSort, meetings
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -36,6 +36,12 @@ class Hazard(NamedTuple):
 
 def warheads(rules: Rulebook) -> list[Entry]:
     return [each for each in rules.entries("weapon") if "grenade" in each.tags]
+
+
+def sorts(rules: Rulebook) -> list[MineSort]:
+    usual = rules["weapon:Frag grenade"]
+    every = sorted(warheads(rules), key=lambda each: each != usual)
+    return [MineSort(each.link, f"{short_name(each).capitalize()} mines") for each in every]
 
 
 def first_owed(procedure: str, unit: UnitState, state: BattleState | None) -> Hazard | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
+from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
@@ -99,3 +100,7 @@ class Formation:
 
 def in_battle(unit: UnitState, state: BattleState) -> Formation:
     return Formation(unit, state.rules, state).commanded(Form())
+
+
+def stature(unit: UnitState) -> Stature:
+    return Stature(any(profile.category(model) in kinds.VEHICLES for model in unit.standing))

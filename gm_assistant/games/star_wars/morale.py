@@ -14,7 +14,7 @@ from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_ROUT, RETREATING, RETURNED
-from gm_assistant.games.star_wars.tracker.moves import stature
+from gm_assistant.games.star_wars.formation import stature
 from gm_assistant.games.star_wars.weapons import ranged_weapons
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook

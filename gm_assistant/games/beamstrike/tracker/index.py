@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
+from gm_assistant.plugin.hazards import MineSort
 from gm_assistant.battle.events import Event, PhaseBegan, Restored, SideSet, StatusSet, Wounded
 from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Reminder
@@ -67,8 +68,8 @@ class BeamstrikeTracker(Tracker):
         is_hiding = HIDDEN in unit.statuses or statuses.CONCEALED in unit.statuses
         return detection.detected_within(unit, state) if is_hiding else []
 
-    def mines(self) -> list[Entry]:
-        return [entry for entry, tag in sorted(hazards.obstacles(self.rules), key=lambda each: each[1] != "mines")]
+    def mines(self) -> list[MineSort]:
+        return hazards.sorts(self.rules)
 
     def with_consequences(self, event: Event, before: BattleState) -> Iterable[Event]:
         happened = list(consequences.of(event, before, self.rules))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from gm_assistant.plugin.hazards import MineSort
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Agenda, Reminder
@@ -78,9 +79,8 @@ class RogueTraderTracker(Tracker):
         inches = spotting.spotted_within(unit, state) if HIDDEN in unit.statuses else 0
         return [(inches, "spotted")] if inches > 0 else []
 
-    def mines(self) -> list[Entry]:
-        usual = self.rules["weapon:Frag grenade"]
-        return [usual, *(each for each in hazards.warheads(self.rules) if each != usual)]
+    def mines(self) -> list[MineSort]:
+        return hazards.sorts(self.rules)
 
     def starts_as(self, unit: Unit) -> tuple[Status, ...]:
         if any(defences.is_craft(model, defences.POD) for model in unit.models):

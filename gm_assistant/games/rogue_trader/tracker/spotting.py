@@ -52,8 +52,8 @@ def _senses(seeker: UnitState, quarry: UnitState) -> Senses:
     eyes, aided = 0.0, Reach()
     for model, hider in ((own[0], other[0]) for own in seeker.runs for other in quarry.runs):
         whole = spotting(model, hider)
-        bare = min(score(model, "I") + hider.effects.total(vocabulary.ENEMY_SPOTTING), whole.total)
-        eyes = max(eyes, float(bare))
+        bare = min(score(model, "I") + hider.effects.total(vocabulary.ENEMY_SPOTTING), float(whole.total))
+        eyes = max(eyes, bare)
         if whole.total > bare:
             aided = max(aided, Reach(float(whole.total), whole.reasons[-1].why.lower()))
     is_alive = any(run[0].profile.kind not in LIFELESS for run in quarry.runs)

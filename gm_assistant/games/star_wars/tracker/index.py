@@ -8,7 +8,7 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.route import Allowance, Route
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.games.star_wars import morale
+from gm_assistant.games.star_wars import formation, morale
 from gm_assistant.games.star_wars.statuses import CHECKPOINTS, HAS_INITIATIVE, IN_ROUT
 from gm_assistant.games.star_wars.tracker import actors, melee, moves, orders, routs
 from gm_assistant.plugin.tracker import Actor, Meter, Order, Tracker
@@ -42,7 +42,7 @@ class StarWarsTracker(Tracker):
         return moves.allowance(unit, state, route, self.rules)
 
     def stature(self, unit: UnitState) -> Stature:
-        return moves.stature(unit)
+        return formation.stature(unit)
 
     def orders(self, unit: UnitState, state: BattleState) -> Iterable[Order]:
         return orders.orders(unit, state)

@@ -20,10 +20,6 @@ from gm_assistant.rules.terrain import Going
 HOVERS_OVER = 1.5
 
 
-def stature(unit: UnitState) -> Stature:
-    return Stature(any(profile.category(model) in kinds.VEHICLES for model in unit.standing))
-
-
 def allowance(unit: UnitState, state: BattleState, route: Route, rules: Rulebook) -> Allowance:
     squad, rule = Formation(unit, rules, state).commanded(Form(), terms.MOVE), rules["rule:movement"]
     no_abilities = squad.why_not(terms.MOVEMENT_ABILITIES)
