@@ -12,7 +12,6 @@ from gm_assistant.battle.state import BattleState, Holder
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.plugin import hazards, hiding
-from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, Mark, Status
 from gm_assistant.wording import counted

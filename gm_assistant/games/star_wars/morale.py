@@ -11,10 +11,9 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.formation import Formation
+from gm_assistant.games.star_wars.formation import Formation, stature
 from gm_assistant.games.star_wars.stats import Combatant, roll_of
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_ROUT, RETREATING, RETURNED
-from gm_assistant.games.star_wars.formation import stature
 from gm_assistant.games.star_wars.weapons import ranged_weapons
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook

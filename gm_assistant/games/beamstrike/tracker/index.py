@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
-from gm_assistant.plugin.hazards import MineSort
 from gm_assistant.battle.events import Event, PhaseBegan, Restored, SideSet, StatusSet, Wounded
 from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Reminder
@@ -30,8 +29,8 @@ from gm_assistant.games.beamstrike.tracker import (
     weather,
     wrecks,
 )
+from gm_assistant.plugin.hazards import MineSort
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
-from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import FLED, HIDDEN, OFF_TABLE, Importance, Mark, Status
 
 MOST_DENTS = 9

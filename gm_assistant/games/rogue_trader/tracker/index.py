@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from gm_assistant.plugin.hazards import MineSort
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Agenda, Reminder
@@ -29,8 +28,8 @@ from gm_assistant.games.rogue_trader.tracker import (
     vehicles,
     weapon_effects,
 )
+from gm_assistant.plugin.hazards import MineSort
 from gm_assistant.plugin.tracker import Actor, Gauge, Order, Tracker
-from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import HIDDEN, OFF_TABLE, Mark, Status
 
 

@@ -4,12 +4,10 @@ from math import inf
 
 from gm_assistant.battle.battlefield import MapItemKind
 from gm_assistant.battle.events import Acted, Event
-from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.route import Allowance, Leg, Pace, Route, barred_by, reach
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
-from gm_assistant.games.star_wars import kinds, profile
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.formation import Formation
 from gm_assistant.games.star_wars.statuses import MOVED, MOVES, RAN, RETREATING
