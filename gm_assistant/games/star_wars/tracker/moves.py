@@ -9,7 +9,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.formation import Formation
+from gm_assistant.games.star_wars.formation import Formation, stature
 from gm_assistant.games.star_wars.statuses import MOVED, MOVES, RAN, RETREATING
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import Status
