@@ -95,8 +95,8 @@ def test_a_medic_is_offered_those_in_reach_first(app):
 
 
 def test_a_star_wars_command_reaches_by_the_map_and_cover_gives_courage(app):
-    ours = {"Squad": (["Stormtrooper"], 4, (10, 20)), "Chief": (["Stormtrooper", "Pick your targets"], 1, (10, 32))}
-    session = laid_out(app, "star-wars", ours, {"Foe": (["Stormtrooper"], 1, (20, 20))}, piece("wall", 11, 20, 0.5, 4))
+    ours = {"Squad": (["Stormtrooper", "Imperial blaster rifle"], 4, (10, 20)), "Chief": (["Stormtrooper", "Pick your targets"], 1, (10, 32))}
+    session = laid_out(app, "star-wars", ours, {"Foe": (["Stormtrooper", "Imperial blaster rifle"], 1, (20, 20))}, piece("wall", 11, 20, 0.5, 4))
     squad, foe = unit_named(session, "Squad"), unit_named(session, "Foe")
 
     def to_hit():
