@@ -45,8 +45,8 @@ class Survey:
     def __init__(self, state: BattleState) -> None:
         self.state = state
         # A scenario may come with its set-up, and yet be played with no map.
-        self._is_kept = any(each.when != SET_UP for each in state.placings.values())
-        self.placings = tokens.all_believed(state) if self._is_kept else {}
+        self.is_kept = any(each.when != SET_UP for each in state.placings.values())
+        self.placings = tokens.all_believed(state) if self.is_kept else {}
         """By unit. A passenger has that of its vehicle."""
         self._earlier: dict[Moment, dict[str, Placing]] = {}
 
@@ -57,6 +57,10 @@ class Survey:
     @cached_property
     def hazards(self) -> list[MapItem]:
         return [item for item in self.state.battle.battlefield.marks if item.sort in HAZARDS]
+
+    @cached_property
+    def _unseen(self) -> set[str]:
+        return {unit.id for unit in self.state.units.values() if self.state.is_unseen(unit)}
 
     def point(self, unit: UnitState) -> Point | None:
         return placing.spot.point if (placing := self.placings.get(unit.id)) else None
@@ -92,7 +96,7 @@ class Survey:
         if unit.id not in known:
             return Nearby()
         here = known[unit.id].spot.point
-        shown = (each for each in others if each.id in known and not self.state.is_unseen(each))
+        shown = (each for each in others if each.id in known and each.id not in self._unseen)
         for other in sorted(shown, key=lambda each: dist(here, known[each.id].spot.point)):
             there = known[other.id].spot.point
             if self.sees(here, stature(unit), there, stature(other)):
@@ -103,12 +107,16 @@ class Survey:
     def sees(self, start: Point, looker: Stature, end: Point, seen: Stature) -> bool:
         return _sees(self._ground, self.state.rules.manifest.sight, start, looker, end, seen)
 
+    def is_sheltered(self, point: Point) -> bool:
+        """Whether it is inside a piece that gives cover."""
+        return _is_sheltered(self._ground, point)
+
     def cover(self, start: Point, looker: Stature, end: Point, seen: Stature) -> Cover:
         manifest = self.state.rules.manifest
         return min(_cover(self._ground, manifest.sight, start, looker, end, seen), manifest.deepest_cover)
 
     def _known(self, owed: Moment | None) -> dict[str, Placing]:
-        if owed is None or not self._is_kept or owed > self.state.moment:
+        if owed is None or not self.is_kept or owed > self.state.moment:
             return self.placings
         if owed not in self._earlier:
             self._earlier[owed] = tokens.all_believed(self.state, owed) | self.placings
@@ -132,3 +140,8 @@ def _cover(ground: "Ground", rules: SightRules, start: Point, looker: Stature, e
     from gm_assistant.battle.sight import Figure, Line
 
     return Line(ground, rules, Figure(start, *looker), Figure(end, *seen)).cover()[0]
+
+
+@lru_cache(maxsize=1024)
+def _is_sheltered(ground: "Ground", point: Point) -> bool:
+    return any(piece.terrain.cover for piece in ground.pieces_under(point))

@@ -30,6 +30,7 @@ from gm_assistant.rules.pack import read_manifest
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.sentences import Sentences
+from gm_assistant.rules.situation import Situation
 from gm_assistant.rules.status import AT_START, STATUS
 from gm_assistant.rules.vocabulary import Sense, Vocabulary
 from gm_assistant.scenarios.aftermath import Fate, Judge, plain_fates
@@ -59,6 +60,8 @@ class Game(ABC):
     questions: ClassVar[tuple[Question, ...]] = ()
     reference_figures: ClassVar[dict[str, tuple[FigureSpec, ...]]] = {}
     """The quick reference's rules in order, with the figures of each. Any other follows, with all its figures."""
+    blasts: ClassVar[tuple[str, ...]] = ()
+    """The procedures that settle a template: the one for a unit's own weapons first, and one with no firer last."""
     tracker_class: ClassVar[type[Tracker]] = PlainTracker
     commander_class: ClassVar[type[Commander]] = Commander
     outfitter_class: ClassVar[type[Outfitter]] = Outfitter
@@ -186,6 +189,10 @@ class Game(ABC):
     def templates(self, models: Sequence[Model]) -> list[Template]:
         """Just those that these models' weapons need."""
         return []
+
+    def template_of(self, weapon: Entry, situation: Situation) -> Template | None:
+        """The one that a shot is settled with."""
+        return None
 
     def stock_templates(self) -> list[Template]:
         return [ruler(24)]

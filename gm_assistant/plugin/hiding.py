@@ -38,6 +38,10 @@ class Encounter(NamedTuple):
     def approach(self) -> str:
         return f"{self.seeker.name} {'came' if self.path[1:] else 'is'} within {tenths(self.inches)}″"
 
+    @property
+    def hiding_place(self) -> Point:
+        return self.still if self.is_seeker_moving else self.path[-1]
+
     def views(self) -> Iterator[tuple[float, Cover]]:
         """The distance and the quarry's cover, from each point of the move at which it is in the seeker's sight."""
         looker, seen = self.statures

@@ -95,8 +95,17 @@ def test_a_medic_is_offered_those_in_reach_first(app):
 
 
 def test_a_star_wars_command_reaches_by_the_map_and_cover_gives_courage(app):
-    ours = {"Squad": (["Stormtrooper", "Imperial blaster rifle"], 4, (10, 20)), "Chief": (["Stormtrooper", "Pick your targets"], 1, (10, 32))}
-    session = laid_out(app, "star-wars", ours, {"Foe": (["Stormtrooper", "Imperial blaster rifle"], 1, (20, 20))}, piece("wall", 11, 20, 0.5, 4))
+    ours = {
+        "Squad": (["Stormtrooper", "Imperial blaster rifle"], 4, (10, 20)),
+        "Chief": (["Stormtrooper", "Pick your targets"], 1, (10, 32)),
+    }
+    session = laid_out(
+        app,
+        "star-wars",
+        ours,
+        {"Foe": (["Stormtrooper", "Imperial blaster rifle"], 1, (20, 20))},
+        piece("wall", 11, 20, 0.5, 4),
+    )
     squad, foe = unit_named(session, "Squad"), unit_named(session, "Foe")
 
     def to_hit():
@@ -109,6 +118,6 @@ def test_a_star_wars_command_reaches_by_the_map_and_cover_gives_courage(app):
     def fear():
         return calculate(session.game, "Fear Test", squad, squad, session.state).targets()[0]
 
-    sheltered = fear().total
+    sheltered = fear()
     place(session, "Foe", 2, 20)
-    assert fear().total - sheltered == 3
+    assert sheltered.chance == 1 > fear().chance

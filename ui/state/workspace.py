@@ -17,6 +17,7 @@ from gm_assistant.app.rosters import Force
 from gm_assistant.battle.events import Rolled
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.templates import Laid
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
@@ -114,6 +115,18 @@ FOLLOWING = PlaceChanges(attacker="", target="", subject="", procedure="", task=
 """Nothing is picked, so the calculator follows the battle."""
 
 
+class Shot(Struct, frozen=True):
+    """A template that lies on the map, with any further markers that it has thrown."""
+
+    markers: tuple[Laid, ...]
+    laid_in: tuple[str, Moment]
+    """The battle and the phase."""
+    firer: str
+    targets: tuple[str, ...]
+    """The units that its blast has been opened on."""
+    weapon: int | None
+
+
 class Workspace(QObject):
     """The current place, the ways to change it, and the signals that the window listens to."""
 
@@ -133,6 +146,9 @@ class Workspace(QObject):
         self.place = self.recall(PLACE_SETTING, Place) or Place()
         self.situation: Situation | None = None
         """One that the calculator has yet to take up."""
+        self.settings: dict[str, int] = {}
+        """Likewise, some answers to its questions."""
+        self.shot: Shot | None = None
         self.is_docked: Callable[[str], bool] = lambda _panel: False
         """Whether the layout in view has a panel. The window supplies it."""
         self._derived: dict[object, Any] = {}

@@ -33,6 +33,11 @@ def needed(models: Sequence[Model], rules: Rulebook) -> list[Template]:
     return [template for key, template in _by_key(rules).items() if key in keys]
 
 
+def of_weapon(weapon: Entry, rules: Rulebook) -> Template | None:
+    shape = "cone" if "cone" in weapon.figures else "blast"
+    return _by_key(rules).get(f"{shape}_{weapon.figures.get(shape)}")
+
+
 def _by_key(rules: Rulebook) -> dict[str, Template]:
     rule = rules["rule:templates"]
 

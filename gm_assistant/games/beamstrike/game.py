@@ -24,12 +24,14 @@ from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.plugin.printables import Footprint, Mount, Role, Template, Track
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason
+from gm_assistant.rules.situation import Situation
 
 
 class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
     """Beamstrike 1.2, for 15 mm science fiction skirmishes."""
 
     vocabulary = VOCABULARY
+    blasts = "Template", "Automatic hit"
     tracker_class = BeamstrikeTracker
     commander_class = BeamstrikeCommander
     outfitter_class = BeamstrikeOutfitter
@@ -90,6 +92,9 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
 
     def templates(self, models: Sequence[Model]) -> list[Template]:
         return cutouts.needed(models, self.rules)
+
+    def template_of(self, weapon: Entry, situation: Situation) -> Template | None:
+        return cutouts.of_weapon(weapon, self.rules)
 
     def stock_templates(self) -> list[Template]:
         return cutouts.stock(self.rules)

@@ -12,6 +12,7 @@ from gm_assistant.games.rogue_trader.weapons import strength_dice
 from gm_assistant.plugin.printables import Footprint, Role, Template, TemplateShape, costliest, ruler
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Situation
 from gm_assistant.wording import number
 
 RADII = tuple(Fraction(halves, 2) for halves in (1, 2, 3, 4, 6))
@@ -33,6 +34,12 @@ def stock(rules: Rulebook) -> list[Template]:
     attacks = [form for kind in ("weapon", "power") for entry in rules.entries(kind) for form in entry.forms()]
     clock = Template("Deviation clock", TemplateShape.CLOCK, Fraction(3, 2), "D12: direction")
     return [*_blasts(attacks, rules, RADII), clock, *_arcs(SHORT_ARC), ruler(24), *_arcs(LONG_ARC), ruler(72, False)]
+
+
+def of_weapon(weapon: Entry, situation: Situation, rules: Rulebook) -> Template | None:
+    is_far = situation.inches is not None and situation.inches > weapon.number("short")
+    radius = weapon.number("area_long" if is_far and "area_long" in weapon.figures else "area")
+    return _circle(radius, rules) if radius else next(iter(_blasts([weapon], rules)), None)
 
 
 def _blasts(attacks: Sequence[Entry], rules: Rulebook, more: Iterable[Fraction] = ()) -> list[Template]:

@@ -25,6 +25,7 @@ from gm_assistant.rules.entry import Entry, Figure
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.situation import Situation
 from gm_assistant.scenarios.aftermath import Fate, Judge
 
 
@@ -35,6 +36,7 @@ class RogueTrader(Game):
     name = "Rogue Trader"
     kinds = KINDS
     vocabulary = VOCABULARY
+    blasts = "Blast", "Mines and support"
     tracker_class = RogueTraderTracker
     commander_class = RogueTraderCommander
     outfitter_class = RogueTraderOutfitter
@@ -94,6 +96,9 @@ class RogueTrader(Game):
 
     def templates(self, models: Sequence[Model]) -> list[Template]:
         return cutouts.needed(models, self.rules)
+
+    def template_of(self, weapon: Entry, situation: Situation) -> Template | None:
+        return cutouts.of_weapon(weapon, situation, self.rules)
 
     def stock_templates(self) -> list[Template]:
         return cutouts.stock(self.rules)

@@ -85,7 +85,7 @@ def can_rout(unit: UnitState, rules: Rulebook, by: UnitState | None = None, stat
     """`by` is the enemy that would cause it. Where that is not known, it is taken to be any that the unit hates."""
     rule, foes = rules["rule:Rout test"], state.linked(unit, IN_MELEE) if state else []
     is_particular = by is not None and HATING in unit.statuses and not rule.number("hatred_spares_all")
-    facts = {vocabulary.NOT_HATED: is_particular and not any(hates(unit, each, state) for each in (by, *foes) if each)}
+    facts = {vocabulary.NOT_HATED: is_particular and not any(_hates(unit, each, state) for each in (by, *foes) if each)}
     minds = [model for model in unit.standing if "Ld" in model.figures]
     # A leader shares the lot of its troops, so robots do not run with a living one.
     has_troops = any(not model.leader and model.post != "Mount" for model in minds)
@@ -113,13 +113,20 @@ def hated_race(unit: UnitState, enemy: UnitState) -> str:
     return next((model.profile.group for model in enemy.unit.models if model.profile.group in hated - {""}), "")
 
 
-def hates(unit: UnitState, enemy: UnitState, state: BattleState | None) -> bool:
+def _hates(unit: UnitState, enemy: UnitState, state: BattleState | None) -> bool:
     """A unit that hates no race in the battle has its hatred from the GM, and is taken to hate every enemy."""
     if state:
         has_a_grudge = any(hated_race(unit, each) for each in state.units.values() if each.side != unit.side)
     else:
         has_a_grudge = any("hates" in model.profile.figures for model in unit.standing)
     return hates_all(unit, state) or not has_a_grudge or bool(hated_race(unit, enemy))
+
+
+def hated_enemies(unit: UnitState, state: BattleState) -> list[UnitState]:
+    """Those that are on the table."""
+    enemies = [each for each in state.units.values() if each.side != unit.side]
+    grudges = [] if hates_all(unit, state) else [each for each in enemies if hated_race(unit, each)]
+    return [each for each in grudges or enemies if each.is_on_table]
 
 
 def figurehead(unit: UnitState, key: str) -> Model:

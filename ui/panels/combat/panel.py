@@ -22,6 +22,7 @@ from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, stri
 from ui.panels.combat.odds_view import OddsView
 from ui.panels.combat.result_bar import ResultBar
 from ui.panels.panel import Panel
+from ui.state import templates
 from ui.state.matchup import Matchup, matchup_of
 from ui.state.workspace import STAND_INS
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, menu_button, row, scrolling, toggle
@@ -30,6 +31,7 @@ from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours
 
 LETTERS_ACROSS, LETTERS_OF_PADDING = 60, 4
+OF_A_BLAST = ("weapon", "warhead", "size", "source", "level")
 IDLE = "{} To work something out, click a unit and then its target."
 AS_IF_IN_SIGHT = "These are the scores if it is in sight after all."
 DUE, NOTHING_DUE = "Answer what is due in the tracker.", "Nobody is left to act in this phase."
@@ -41,6 +43,7 @@ class CombatPanel(Panel):
     def build(self) -> QLayout:
         self._subject: object = None
         self._drawn: object = None
+        self._procedure = ""
         self._settings: dict[str, int] = {}
         self._overruling = ""
         self._calculation = Calculation()
@@ -83,8 +86,13 @@ class CombatPanel(Panel):
         subject = (scene.attacker.id, scene.target.id, scene.model, procedure.name, turn)
         given, self.workspace.situation = self.workspace.situation, None
         is_same = subject == self._subject and given is None
+        handed, self.workspace.settings = self.workspace.settings, {}
         if not is_same:
-            self._subject, self._settings, self._overruling = subject, {}, ""
+            # A blast that is opened on a second unit is still the same weapon's.
+            is_same_blast = handed and procedure.name == self._procedure
+            kept = {key: value for key, value in self._settings.items() if is_same_blast and key in OF_A_BLAST}
+            self._subject, self._settings, self._overruling = subject, kept, ""
+        self._settings, self._procedure = self._settings | handed, procedure.name
         self._map.follow((scene.attacker.id, scene.target.id, turn), subject, given)
         self._map.show_reading()
         owed = (
@@ -101,6 +109,8 @@ class CombatPanel(Panel):
             matchup.can_apply,
             matchup.is_moving,
             self._map.denies_sight,
+            # Many of a form's defaults come from the map.
+            scene.state and (scene.state.placings, scene.state.features, scene.state.battle.battlefield),
         )
         if (
             drawn := (subject, scene.attacker, scene.target, dict(self._settings), self._map.situation, view)
@@ -221,7 +231,8 @@ class CombatPanel(Panel):
     def _apply(self, calculation: Calculation, outcome: Outcome, rolls: list[Rolled]) -> None:
         matchup = self._matchup
         self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
-        matchup.apply(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls))
+        landing = templates.landing(self.workspace)
+        matchup.apply(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls, landing))
 
 
 def _is_in(span: Span, grid: Grid, inches: Fraction | None) -> bool:

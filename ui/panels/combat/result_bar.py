@@ -14,6 +14,7 @@ from gm_assistant.engine.telling import in_words
 from gm_assistant.plugin.calculation import Calculation, Outcome, Tally
 from ui.panels.combat.clock import DeviationClock
 from ui.panels.combat.roller import Roller, Rolling, roll_now
+from ui.state import templates
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, row, set_look
@@ -140,6 +141,8 @@ class ResultBar(QWidget):
             if outcome.drifts:
                 self.clock.show_drifts(outcome.drifts)
             self._show(self._outcome)
+            if outcome.drifts:
+                templates.deviate(self._workspace, outcome.drifts)
 
         self._roller.stop()
         rolling = roll_now if name == aside.name else self._roller.ask

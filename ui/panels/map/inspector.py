@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant import measures
-from gm_assistant.battle.audience import EVERYONE
+from gm_assistant.battle.audience import EVERYONE, knows
 from gm_assistant.battle.battlefield import LARGEST_TABLE, SMALLEST_ITEM, MapItem, MapItemKind
-from gm_assistant.rules.manifest import Manifest
+from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.hazards import MineSort
 from ui.panels.map.canvas import TURN
 from ui.panels.map.terrain_form import TerrainForm
 from ui.widgets.audience import AudienceChips
@@ -39,7 +40,9 @@ class MapItemInspector(QWidget):
         super().__init__()
         self._item, self._on_change = MapItem("", MapItemKind.WOOD, 0, 0, 1, 1), on_change
         self.label = Field("Label", "Label", lambda text: self._change(label=text.strip()))
-        self._side = Choice[str]("Whose", lambda side: self._change(side=side))
+        self._side = Choice[str]("Whose", self._give)
+        self._sorts: dict[str, MineSort] = {}
+        self._sort = Choice[str]("Sort of mine", self._arm)
         self._figures = {key: Field(words, "", partial(self._typed, key)) for key, (words, *_) in FIGURES.items()}
         captioned = (column(label(FIGURES[key][0], "small"), field, spacing=0) for key, field in self._figures.items())
         turn = button("", lambda: on_change(turned(self._item, TURN)), icon="redo", name="Turn it")
@@ -52,17 +55,21 @@ class MapItemInspector(QWidget):
         naming = row(
             Stretched(self.label, 2), Stretched(self._side), button("Copy", on_copy), button("Remove", on_remove)
         )
-        self.setLayout(column(naming, figures, self._terrain, known))
+        self.setLayout(column(naming, self._sort, figures, self._terrain, known))
 
-    def show_item(self, item: MapItem, sides: Mapping[str, str], manifest: Manifest, is_in_play: bool) -> None:
+    def show_item(self, item: MapItem, sides: Mapping[str, str], game: Game, is_in_play: bool) -> None:
         self._item = item
         self.label.setPlaceholderText(f"Label this {item.sort}")
         self.label.show_text(item.label)
         self._side.offer([("No side's", ""), *((name, side) for side, name in sides.items())], item.side)
-        self._side.setVisible(item.sort in (MapItemKind.ZONE, MapItemKind.UNIT))
+        self._side.setVisible(item.sort in (MapItemKind.ZONE, MapItemKind.UNIT, MapItemKind.MINES))
+        self._sorts = {each.link: each for each in game.tracker.mines()} if item.sort is MapItemKind.MINES else {}
+        usual = next(iter(self._sorts), "")
+        self._sort.offer(((each.name, link) for link, each in self._sorts.items()), item.entry or usual)
+        self._sort.setVisible(bool(self._sorts))
         for key, field in self._figures.items():
             field.show_text(f"{item.angle:g}" if key == "angle" else measures.unit().figure(getattr(item, key)))
-        self._terrain.show_item(item, manifest)
+        self._terrain.show_item(item, game.manifest)
         self._readers.show_audience(item.audience, sides)
         self._reveal.setVisible(is_in_play and EVERYONE not in item.audience)
 
@@ -70,6 +77,20 @@ class MapItemInspector(QWidget):
         """Before another item is shown, since a button does not take the focus from a field."""
         for field in self.findChildren(Field):
             field.finish()
+
+    def _give(self, side: str) -> None:
+        """A side knows of its own mines."""
+        item = self._item
+        is_told = item.sort is MapItemKind.MINES and side and not knows(side, item.audience)
+        others = (each for each in item.audience if each != item.side)
+        self._change(side=side, audience=(*others, side) if is_told else item.audience)
+
+    def _arm(self, link: str) -> None:
+        """It takes that sort's size, and its name too unless the GM has given it another."""
+        item, sort = self._item, self._sorts[link]
+        is_named = item.label not in ("", *(each.name for each in self._sorts.values()))
+        width, depth = sort.size or (item.width, item.depth)
+        self._change(entry=link, label=item.label if is_named else sort.name, width=width, depth=depth)
 
     def _typed(self, key: str, text: str) -> None:
         read = decimal if key == "angle" else distance

@@ -8,16 +8,28 @@ from PySide6.QtWidgets import QBoxLayout, QLayout
 
 from ui.panels.map.board import board_of
 from ui.panels.map.canvas import ZOOM_STEP, MapCanvas
+from ui.panels.map.cloud_tool import CloudTool
+from ui.panels.map.hiding_rings import HidingRings
 from ui.panels.map.line_of_fire import LineOfFire
 from ui.panels.map.ruler import Ruler
 from ui.panels.map.scenery_tool import SceneryTool
 from ui.panels.map.table_tool import TableTool
+from ui.panels.map.template_tool import TemplateTool
 from ui.panels.map.token_tool import TokenTool
 from ui.panels.map.tool import Tool
 from ui.panels.panel import NO_SCENARIO, Panel
 from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, menu_button, row, scrolling, toggle
 
-TOOLS: tuple[type[Tool], ...] = (Ruler, TokenTool, LineOfFire, SceneryTool, TableTool)
+TOOLS: tuple[type[Tool], ...] = (
+    Ruler,
+    TemplateTool,
+    TokenTool,
+    LineOfFire,
+    CloudTool,
+    HidingRings,
+    SceneryTool,
+    TableTool,
+)
 """In the order that they are offered a press."""
 SIDE_WIDTH, FOOT_HEIGHT, WIDE = 400, 230, 900
 

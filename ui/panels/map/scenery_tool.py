@@ -44,7 +44,7 @@ class SceneryTool(Tool):
         board = self.board
         self._items.offer(((item.title, item.id) for item in reversed(board.battlefield.in_layers())), self._chosen_id)
         if item := self.chosen:
-            self._inspector.show_item(item, board.battle.side_names, board.game.manifest, board.session is not None)
+            self._inspector.show_item(item, board.battle.side_names, board.game, board.session is not None)
         elif self.is_in_hand:
             self.canvas.take_up(None)
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.clouds import Cloud, clouds_in
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.battle.measuring import Stature, enemies_by_distance, is_in_sight
 from gm_assistant.rules.manifest import Manifest
@@ -49,7 +50,8 @@ class SightShade:
         if len(names) > MOST_NAMED:
             names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
         self._seen = f"It cannot see into the shade. It has a line to {listed(names) if names else 'no enemy'}."
-        grounds = board.battlefield, board.game.manifest, token.spot.point, stature(unit)
+        clouds = tuple(each for each in clouds_in(board.state) if each.blocks)
+        grounds = board.battlefield, clouds, board.game.manifest, token.spot.point, stature(unit)
         if grounds != self._grounds:
             self._show(grounds, None)
             self._job.run(partial(_shading, *grounds), self._finish)
@@ -68,12 +70,14 @@ class SightShade:
         self._grounds, self.picture = grounds, picture
 
 
-def _shading(table: Battlefield, manifest: Manifest, at: tuple[float, float], stature: Stature) -> QImage:
+def _shading(
+    table: Battlefield, clouds: tuple[Cloud, ...], manifest: Manifest, at: tuple[float, float], stature: Stature
+) -> QImage:
     from gm_assistant.battle.ground import Ground
     from gm_assistant.battle.sight import Figure, dead_ground
 
     # Its own ground, since shapely's prepared shapes must not be shared between threads.
-    ground = Ground(table.scenery(manifest))
+    ground = Ground(table.scenery(manifest), clouds)
     patches = dead_ground(ground, manifest.sight, Figure(at, *stature), (table.width, table.depth))
     scale = LONGEST_SIDE / max(table.width, table.depth)
     picture = QImage(ceil(table.width * scale), ceil(table.depth * scale), QImage.Format.Format_ARGB32_Premultiplied)

@@ -61,8 +61,7 @@ class Detection:
             least = max(least, Cover.HARD if met.statures[1].is_vehicle else Cover.SOFT)
         if round(met.inches, 1) > limits[least]:
             return None
-        here = met.survey.placings[quarry.id].spot.point
-        is_smoked = any(cloud.holds(here) for cloud in clouds_in(self._state))
+        is_smoked = any(cloud.holds(met.hiding_place) for cloud in clouds_in(self._state))
         for inches, cover in met.views():
             depth = min(max(cover, least) + (1 if is_smoked else 0), Cover.REINFORCED)
             if round(inches, 1) <= limits[depth]:

@@ -120,7 +120,7 @@ def _by_the_map(
     """With no enemy in reach there is no test, though a unit that failed the last one has still to calm down."""
     for each in owed:
         is_open = each.when <= state.moment and each.key not in state.answered
-        found, is_ruled_out = nearby(each.when) if is_open and state.placings else Nearby()
+        found, is_ruled_out = nearby(each.when) if is_open and survey_of(state).is_kept else Nearby()
         if found:
             yield replace(each, reason=f"{each.reason} On the map, {found}{where}.")
         elif not is_ruled_out:
@@ -190,8 +190,7 @@ def _hatred(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         survey = survey_of(state)
 
         def in_sight(when: Moment) -> Nearby:
-            hated = (each for each in survey.enemies(unit) if morale.hates(unit, each, state))
-            return survey.in_sight(unit, hated, stature, when)
+            return survey.in_sight(unit, morale.hated_enemies(unit, state), stature, when)
 
         owed = _each_turn(HATRED, unit, state, during, f"{why} It tests if one is in sight.", "None in sight")
         yield from _by_the_map(owed, in_sight, ", and in sight", state)

@@ -87,6 +87,9 @@ def _spotted(met: Encounter) -> Find | None:
 
 
 def _in_the_open(met: Encounter) -> Find | None:
+    # A wood, a ruin or a building hides it from every side.
+    if (met.is_seeker_moving or not met.path[1:]) and met.survey.is_sheltered(met.hiding_place):
+        return None
     if (inches := next((inches for inches, cover in met.views() if not cover), None)) is None:
         return None
     reason = f"{met.seeker.name} has a clear view of it at {tenths(inches)}″, and it has nothing to hide behind."
