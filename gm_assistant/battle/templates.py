@@ -12,7 +12,7 @@ from gm_assistant.battle.units import UnitState
 
 BASE, HULL = 0.5, 1.5
 """The radius of a trooper's base, and of a vehicle."""
-SPACING, GOLDEN_ANGLE = 1.1, 137.5
+SPACING, GOLDEN_ANGLE = 1.2, 137.5
 """A token does not say where each model stands. We take them to spiral out from it, about 2″ apart."""
 
 

@@ -31,15 +31,16 @@ def test_a_template_deviates_onto_a_hidden_unit_and_leaves_its_gas_there(gm):
     tap(gm, "Thrower")
     tap(gm, "Squad")
     gm.menu("Lay a template", "Toxin gas grenade, 1½″ radius")
-    assert gm.shows("Squad: about 4 of 5")
+    assert gm.find_all("Squad: about 3 of 5")
 
     gm.click("Deviation: real dice")
     for face in "663":
         gm.press(getattr(Qt.Key, f"Key_{face}"))
     assert templates.shot_of(gm.workspace).markers[0].at == (27, 23)
+    assert gm.find("Under marker").value == 1
     drag(gm, (27, 23), (27, 26))
-    gm.click("Lurkers (hidden): about 4 of 5")
-    assert (gm.find("Target").currentText(), gm.find("Under marker").value) == ("Lurkers", 4)
+    gm.click("Lurkers (hidden): about 3 of 5")
+    assert (gm.find("Target").currentText(), gm.find("Under marker").value) == ("Lurkers", 3)
     gm.click("Apply")
     [cloud] = clouds_in(session.state)
     assert (round(cloud.at[0]), round(cloud.at[1])) == (27, 26)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle import tokens
 from gm_assistant.battle.battlefield import Point
-from gm_assistant.battle.templates import Caught, Laid
+from gm_assistant.battle.templates import Caught, Laid, under
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import COVERED
 from gm_assistant.engine import laying
@@ -32,7 +32,7 @@ def lay(workspace: Workspace, offer: Offer, elsewhere: Point) -> None:
     with workspace.one_redraw():
         _begin(workspace, (laid,), target, offer.weapon)
         if offer.weapon is not None:
-            workspace.settings = {WEAPON: offer.weapon}
+            workspace.settings = {WEAPON: offer.weapon} | _covered(workspace, target)
             matchup.set_target(target.id)
             matchup_of(workspace).choose(matchup.game.blasts[0])
 
@@ -51,11 +51,14 @@ def deviate(workspace: Workspace, drifts: Sequence[Drift]) -> None:
         return
     target = matchup.scene.target
     if shot := _for_this_target(workspace):
-        move(workspace, laying.deviated(shot.markers[0], drifts))
+        workspace.shot = replace(shot, markers=laying.deviated(shot.markers[0], drifts))
     elif workspace.keeps_map and (placing := tokens.believed(target, matchup.session.state)):
         laid = Laid(f"{number(drifts[0].radius)}″ radius", placing.spot.point, float(drifts[0].radius))
         _begin(workspace, laying.deviated(laid, drifts), target, None)
-        workspace.announce()
+    else:
+        return
+    workspace.settings = _covered(workspace, target) if matchup.procedure.name in matchup.game.blasts else {}
+    workspace.announce()
 
 
 def landing(workspace: Workspace) -> Point | None:
@@ -73,6 +76,7 @@ def open_blast(workspace: Workspace, caught: Caught) -> None:
     procedure = current if current in blasts else blasts[0]
     if unit.id == shot.firer and procedure == blasts[0]:
         procedure = blasts[-1]
+        workspace.said.emit(f"{unit.name} cannot be its own target, so pick here what has hit it.")
     workspace.shot = replace(shot, targets=(*shot.targets, unit.id))
     weapon = {WEAPON: shot.weapon} if shot.weapon is not None and current != procedure == blasts[0] else {}
     workspace.settings = {COVERED: max(caught.models, 1)} | weapon
@@ -83,6 +87,13 @@ def _begin(workspace: Workspace, markers: tuple[Laid, ...], target: UnitState, w
     if session := workspace.session_in_play:
         firer = matchup_of(workspace).attacker.id
         workspace.shot = Shot(markers, (session.id, session.state.moment), firer, (target.id,), weapon)
+
+
+def _covered(workspace: Workspace, target: UnitState) -> dict[str, int]:
+    """The calculator's setting, if the template is over the target."""
+    shot, session = shot_of(workspace), workspace.session_in_play
+    caught = under(shot.markers[0], session.state, session.game.tracker.stature) if shot and session else []
+    return next(({COVERED: max(each.models, 1)} for each in caught if each.unit.id == target.id), {})
 
 
 def _for_this_target(workspace: Workspace) -> Shot | None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.battle.events import Rolled
-from gm_assistant.combat.form import INCHES, ONCE, Form, answered
+from gm_assistant.combat.form import INCHES, ONCE, Form, Input, answered
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.engine.actions import Apply
 from gm_assistant.plugin.calculation import Calculation, Grid, Outcome, Span
@@ -44,6 +44,8 @@ class CombatPanel(Panel):
         self._subject: object = None
         self._drawn: object = None
         self._procedure = ""
+        self._mapped: object = None
+        self._inputs: list[Input] = []
         self._settings: dict[str, int] = {}
         self._overruling = ""
         self._calculation = Calculation()
@@ -95,6 +97,8 @@ class CombatPanel(Panel):
         self._settings, self._procedure = self._settings | handed, procedure.name
         self._map.follow((scene.attacker.id, scene.target.id, turn), subject, given)
         self._map.show_reading()
+        if is_same and self._has_the_map_changed_an_answer(matchup):
+            self._drawn = None
         owed = (
             [each.key for each in matchup.session.agenda.due if each.unit == scene.target.id] if matchup.session else []
         )
@@ -109,8 +113,6 @@ class CombatPanel(Panel):
             matchup.can_apply,
             matchup.is_moving,
             self._map.denies_sight,
-            # Many of a form's defaults come from the map.
-            scene.state and (scene.state.placings, scene.state.features, scene.state.battle.battlefield),
         )
         if (
             drawn := (subject, scene.attacker, scene.target, dict(self._settings), self._map.situation, view)
@@ -125,6 +127,16 @@ class CombatPanel(Panel):
         self._move.setVisible(matchup.is_moving)
         if matchup.is_moving:
             self._move.show_move(matchup, self._calculation.events)
+
+    def _has_the_map_changed_an_answer(self, matchup: Matchup) -> bool:
+        """Such as whether there is smoke in the way. Any other move must leave the dice as they lie."""
+        scene, earlier = replace(matchup.scene, situation=self._map.situation), self._mapped
+        self._mapped = scene.state and (scene.state.placings, scene.state.features, scene.state.battle.battlefield)
+        if self._mapped == earlier or matchup.is_idle or not (scene.attacker.standing and scene.target.standing):
+            return False
+        form = Form(self._settings)
+        matchup.procedure.calculate(scene, form)
+        return form.inputs != self._inputs
 
     def _show_procedures(self, matchup: Matchup) -> None:
         """Those that suit the phase and the unit have buttons, and then the attacks, while there is room."""
@@ -168,6 +180,7 @@ class CombatPanel(Panel):
                 scene, form = replace(scene, situation=replace(scene.situation, in_sight=True)), Form(self._settings)
                 calculation = matchup.procedure.calculate(scene, form)
                 calculation = replace(calculation, notes=(AS_IF_IN_SIGHT, *calculation.notes))
+        self._inputs = form.inputs
         self._more.setEnabled(any(each.is_rare for each in form.inputs))
         self._body.present(self._parts(calculation, form))
         unit_colours = {unit.id: matchup.colours[unit.side] for unit in (scene.attacker, scene.target)}

@@ -59,7 +59,7 @@ class MapItemInspector(QWidget):
 
     def show_item(self, item: MapItem, sides: Mapping[str, str], game: Game, is_in_play: bool) -> None:
         self._item = item
-        self.label.setPlaceholderText(f"Label this {item.sort}")
+        self.label.setPlaceholderText(f"Label the {item.sort}")
         self.label.show_text(item.label)
         self._side.offer([("No side's", ""), *((name, side) for side, name in sides.items())], item.side)
         self._side.setVisible(item.sort in (MapItemKind.ZONE, MapItemKind.UNIT, MapItemKind.MINES))
