@@ -58,6 +58,8 @@ class Find(NamedTuple):
     reason: str
     is_certain: bool = False
     """If it is not, one answer serves for every unit of the seeker's side."""
+    is_about_the_place: bool = False
+    """Whether one answer serves until the hidden unit moves, since the GM may know of cover that is not drawn."""
 
 
 Search = Callable[[Encounter], Find | None]
@@ -113,9 +115,9 @@ def _first_found(search: Search, encounters: list[Encounter], state: BattleState
     for encounter in encounters:
         if find := search(encounter):
             reminder = _reminder(encounter, find)
-            if reminder.key not in state.answered:
-                return reminder
-            if not find.is_certain:
+            if find.is_about_the_place and any(key.startswith(f"{reminder.topic}@") for key in state.answered):
+                return None
+            if reminder.key not in state.answered or not find.is_certain:
                 return reminder
             answered = reminder
     return answered
@@ -124,6 +126,8 @@ def _first_found(search: Search, encounters: list[Encounter], state: BattleState
 def _reminder(encounter: Encounter, find: Find) -> Reminder:
     quarry, seeker = encounter.quarry, encounter.seeker
     topic = f"found/{quarry.id}/{find.title}/{seeker.id if find.is_certain else seeker.side}"
+    if find.is_about_the_place:
+        topic += "/{:g},{:g}".format(*encounter.hiding_place)
     replies: tuple[Reply, ...] = (DONE,)
     if HIDDEN in quarry.statuses:
         replies = Reply(REVEAL, (StatusSet(quarry.id, HIDDEN, on=False),), "Put its models on the table."), Reply(STAY)

@@ -19,7 +19,7 @@ from gm_assistant.engine.moves import StillThere
 from gm_assistant.rules.status import HIDDEN
 from tests.battles import battle, due, go_to, order, owed, reply, roll, set_status
 from tests.maps import piece, place, table
-from tests.support import calculate, model, unit, unit_named
+from tests.support import FARM, calculate, model, unit, unit_named
 
 RT, BS, SW = "rogue-trader", "beamstrike", "star-wars"
 MOVES = {RT: "movement", BS: "first-move", SW: "movement"}
@@ -88,6 +88,19 @@ def test_a_wall_hides_only_from_the_other_side(app):
     assert secrets(session) == []
     place(session, "Walker", 50, 40)
     assert secrets(session) == ["In plain sight: Lurker"]
+
+    reply(session, "Stays hidden", "In plain sight")
+    go_to(session, 2, "A", "movement")
+    place(session, "Walker", 52, 40)
+    assert secrets(session) == []
+    place(session, "Lurker", 42, 20)
+    assert secrets(session) == ["In plain sight: Lurker"]
+
+
+def test_the_marines_at_the_farm_begin_in_cover(app):
+    session = app.battles.get(app.battles.start(FARM))
+    place(session, "Hruk's squad", 68, 28)
+    assert secrets(session) == []
 
 
 @pytest.mark.parametrize(

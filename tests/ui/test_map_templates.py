@@ -1,4 +1,3 @@
-from PySide6.QtCore import Qt
 
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.events import Mapped
@@ -34,13 +33,13 @@ def test_a_template_deviates_onto_a_hidden_unit_and_leaves_its_gas_there(gm):
     assert gm.find_all("Squad: about 3 of 5")
 
     gm.click("Deviation: real dice")
-    for face in "663":
-        gm.press(getattr(Qt.Key, f"Key_{face}"))
+    for answer in ("Yes", "6", "3"):
+        gm.click(answer, gm.panel("combat"))
     assert templates.shot_of(gm.workspace).markers[0].at == (27, 23)
-    assert gm.find("Under marker").value == 1
+    assert gm.find("Under marker").text() == "1"
     drag(gm, (27, 23), (27, 26))
     gm.click("Lurkers (hidden): about 3 of 5")
-    assert (gm.find("Target").currentText(), gm.find("Under marker").value) == ("Lurkers", 3)
+    assert (gm.find("Target").currentText(), gm.find("Under marker").text()) == ("Lurkers", "3")
     gm.click("Apply")
     [cloud] = clouds_in(session.state)
     assert (round(cloud.at[0]), round(cloud.at[1])) == (27, 26)

@@ -93,7 +93,7 @@ def _in_the_open(met: Encounter) -> Find | None:
     if (inches := next((inches for inches, cover in met.views() if not cover), None)) is None:
         return None
     reason = f"{met.seeker.name} has a clear view of it at {tenths(inches)}″, and it has nothing to hide behind."
-    return Find("In plain sight", reason)
+    return Find("In plain sight", reason, is_about_the_place=True)
 
 
 def _sensed(met: Encounter) -> Find | None:
