@@ -1,4 +1,3 @@
-
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.events import Mapped
 from gm_assistant.rules.status import HIDDEN
