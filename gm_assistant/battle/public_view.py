@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gm_assistant.battle import timers
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.clouds import Cloud, clouds_in
 from gm_assistant.battle.open_rolls import OpenRoll
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
@@ -42,6 +43,7 @@ class PublicView(NamedTuple):
     battlefield: Battlefield = Battlefield()
     colours: dict[str, str] = {}
     """By side, for the items on the map."""
+    clouds: tuple[Cloud, ...] = ()
 
 
 def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: Callable[[Model], str]) -> PublicView:
@@ -73,6 +75,7 @@ def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: Callable
         tuple(rolls),
         battlefield,
         colours,
+        clouds_in(state),
     )
 
 

@@ -78,7 +78,7 @@ def test_a_move_too_far_warns_and_is_still_made_and_undone(app, session):
 
     place(session, "Thrugg", 61, 22)
     assert (measured(session, "Thrugg", "Sentry 1").inches, words(session, "Thrugg")) == (
-        dist((61, 22), (52, 24)),
+        dist((61, 22), (48, 33)),
         ["Moved"],
     )
     assert moving(session, "Thrugg", 61, 25).inches == 13
@@ -148,7 +148,7 @@ def test_moving_a_hidden_unit_changes_nothing_that_the_enemy_knows(session):
     set_status(session, "Sentry 1", "Hidden")
     before = known()
     assert [(each.name, each.spot.point, each.last_seen) for each in before[0][0] if not each.is_own] == [
-        ("Marine", (52, 24), 1)
+        ("Marine", (48, 33), 1)
     ]
 
     place(session, "Sentry 1", 50, 24)

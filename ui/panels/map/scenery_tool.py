@@ -33,6 +33,7 @@ class SceneryTool(Tool):
         self._dragged: MapItem | None = None
         self._items = Choice[str]("Items", self._choose)
         self._items.setPlaceholderText("Choose an item")
+        self._items.setMinimumContentsLength(2)
         self.details = self._inspector = MapItemInspector(lambda item: self.board.put(item), self._copy, self._remove)
         self.buttons = [self._items]
 
