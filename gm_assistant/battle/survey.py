@@ -13,6 +13,7 @@ from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.remembering import by_identity
 from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.status import HIDDEN
 from gm_assistant.rules.terrain import SightRules
 from gm_assistant.wording import tenths
 
@@ -40,12 +41,10 @@ class Nearby(NamedTuple):
 
 
 class Survey:
-    """The map of one state of a battle. Until a token is placed in play it knows nothing, and costs nothing."""
+    """The map of one state of a battle. Unless the GM keeps the map, it knows nothing, and costs nothing."""
 
-    def __init__(self, state: BattleState) -> None:
-        self.state = state
-        # A scenario may come with its set-up, and yet be played with no map.
-        self.is_kept = any(each.when != SET_UP for each in state.placings.values())
+    def __init__(self, state: BattleState, is_kept: bool) -> None:
+        self.state, self.is_kept = state, is_kept
         self.placings = tokens.all_believed(state) if self.is_kept else {}
         """By unit. A passenger has that of its vehicle."""
         self._earlier: dict[Moment, dict[str, Placing]] = {}
@@ -92,11 +91,11 @@ class Survey:
 
     def in_sight(self, unit: UnitState, others: Iterable[UnitState], stature: StatureOf, owed: Moment) -> Nearby:
         """As `nearby`, but for sight. Those in hiding are not seen."""
-        known, others = self._known(owed), list(others)
+        known, others = self._known(owed), [each for each in others if each.id not in self._unseen]
         if unit.id not in known:
             return Nearby()
         here = known[unit.id].spot.point
-        shown = (each for each in others if each.id in known and each.id not in self._unseen)
+        shown = (each for each in others if each.id in known)
         for other in sorted(shown, key=lambda each: dist(here, known[each.id].spot.point)):
             there = known[other.id].spot.point
             if self.sees(here, stature(unit), there, stature(other)):
@@ -125,7 +124,19 @@ class Survey:
 
 @by_identity(4)
 def survey_of(state: BattleState) -> Survey:
-    return Survey(state)
+    """For what the players may be told of, so a hidden unit's token never counts as keeping the map.
+
+    A set-up does not either, since a scenario may come with one and yet be played with no map.
+    """
+    touched = (state.units.get(unit) for unit, placing in state.placings.items() if placing.when != SET_UP)
+    return Survey(state, any(unit and HIDDEN not in unit.statuses for unit in touched))
+
+
+@by_identity(4)
+def secret_survey_of(state: BattleState) -> Survey:
+    """For the GM's own reminders."""
+    survey = survey_of(state)
+    return survey if survey.is_kept else Survey(state, any(each.when != SET_UP for each in state.placings.values()))
 
 
 @lru_cache(maxsize=16384)

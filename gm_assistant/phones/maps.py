@@ -5,10 +5,11 @@ from functools import lru_cache
 from math import ceil
 
 from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.clouds import Cloud
 from gm_assistant.battle.known_tokens import Token as KnownToken
 from gm_assistant.battle.setup import Battle
 from gm_assistant.phones.views import Lettering, Scenery, Shape, Token
-from gm_assistant.scenarios import map_shapes, token_shapes
+from gm_assistant.scenarios import cloud_shapes, map_shapes, token_shapes
 from gm_assistant.scenarios.map_shapes import GRID, GROUND, INK, MapShape
 from gm_assistant.wording import some, tenths
 
@@ -17,9 +18,9 @@ LINES_ACROSS = 42
 LETTER_WIDTH = 0.6
 
 
-def scenery_of(battle: Battle) -> Scenery:
+def scenery_of(battle: Battle, clouds: tuple[Cloud, ...]) -> Scenery:
     """`battle` has only the items that the seat knows of."""
-    return _scenery(battle.battlefield, tuple((army.id, army.name, army.colour) for army in battle.armies))
+    return _scenery(battle.battlefield, tuple((army.id, army.name, army.colour) for army in battle.armies), clouds)
 
 
 @lru_cache(maxsize=512)
@@ -38,7 +39,7 @@ def token_of(token: KnownToken) -> Token:
 
 
 @lru_cache(maxsize=16)
-def _scenery(table: Battlefield, sides: tuple[tuple[str, str, str], ...]) -> Scenery:
+def _scenery(table: Battlefield, sides: tuple[tuple[str, str, str], ...], clouds: tuple[Cloud, ...]) -> Scenery:
     names, colours = {key: name for key, name, _ in sides}, {key: colour for key, _, colour in sides}
     shapes = [*_grid(table), *(shape for item in table.in_layers() for shape in map_shapes.shapes(item, colours))]
     size = max(table.width, table.depth) / LINES_ACROSS
@@ -46,9 +47,14 @@ def _scenery(table: Battlefield, sides: tuple[tuple[str, str, str], ...]) -> Sce
     labels = (
         Lettering(each.text, each.left + each.width / 2, each.top + each.height / 2, size, INK) for each in captions
     )
+    lingering = cloud_shapes.of_clouds(clouds)
+    shapes += lingering.shapes
+    names_of_clouds = (Lettering(each.text, *each.at, size, INK) for each in lingering.words)
     items = some(item.title for item in table.marks) or "nothing on it"
     description = f"A table {tenths(table.width)} by {tenths(table.depth)}″, with {items}."
-    return Scenery(table.width, table.depth, GROUND, tuple(map(_shape, shapes)), tuple(labels), description)
+    return Scenery(
+        table.width, table.depth, GROUND, tuple(map(_shape, shapes)), (*labels, *names_of_clouds), description
+    )
 
 
 def _grid(table: Battlefield) -> Iterator[MapShape]:

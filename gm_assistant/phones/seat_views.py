@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from gm_assistant.battle import timers
 from gm_assistant.battle.audience import GM
+from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.known_tokens import every_token
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.turn import Moment
@@ -81,7 +82,7 @@ class SeatViews:
             due=due_for(known),
             procedures=tuple(each.name for each in procedures_for(known)),
             likely=likely_question(known),
-            scenery=scenery_of(known.position.state.battle),
+            scenery=scenery_of(known.position.state.battle, clouds_in(state)),
             tokens=tuple(map(token_of, placed)),
             log=self._whole_log() if seat == GM else self._public_log.latest(session.history, game.seen_as),
             whispers=tuple(_whispers(known, register)),

@@ -12,7 +12,7 @@ from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.paths import gap_to_item, gap_to_path
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.survey import survey_of
+from gm_assistant.battle.survey import secret_survey_of
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 
@@ -46,10 +46,10 @@ class Meeting(NamedTuple):
 
 def meetings(unit: UnitState, state: BattleState, reach: float = 0) -> Iterator[Meeting]:
     """With those that its path came within reach of. Setting up is no move, and a passenger goes untouched."""
-    placing = survey_of(state).placings.get(unit.id)
+    placing = secret_survey_of(state).placings.get(unit.id)
     if placing is None or placing.when == SET_UP or placing.is_still or state.outermost(unit).id != unit.id:
         return
-    for item in survey_of(state).hazards:
+    for item in secret_survey_of(state).hazards:
         from_centre = gap_to_path((item.x, item.y), placing.path)
         if from_centre > reach + hypot(item.width, item.depth) / 2:
             continue
@@ -68,7 +68,7 @@ def revealing(item: MapItem) -> tuple[Mapped, ...]:
 
 def plain_reminders(state: BattleState) -> Iterator[Reminder]:
     """For a game whose book has nothing on them."""
-    survey = survey_of(state)
+    survey = secret_survey_of(state)
     for unit in (state.units[each] for each in survey.placings if survey.hazards):
         for met in meetings(unit, state):
             reason = f"It has moved into {met.item.in_sentence}. The book has no test for that, so you judge."

@@ -9,7 +9,7 @@ from gm_assistant.battle.measuring import Stature, StatureOf
 from gm_assistant.battle.paths import gap_to_path, steps
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.survey import Survey, survey_of
+from gm_assistant.battle.survey import Survey, secret_survey_of
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.rules.situation import Cover
@@ -78,7 +78,7 @@ def reminders(
     state: BattleState, stature: StatureOf, searches: Iterable[Search], statuses: tuple[Status, ...] = (HIDDEN,)
 ) -> Iterator[Reminder]:
     """One at most for each unit that has any of the statuses, from the first of the searches that finds it."""
-    survey = survey_of(state)
+    survey = secret_survey_of(state)
     placed = (state.units[each] for each in survey.placings if each in state.placings)
     units = [unit for unit in placed if state.outermost(unit) is unit]
     quarries = [unit for unit in units if any(each in unit.statuses for each in statuses)]

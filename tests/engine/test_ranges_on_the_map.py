@@ -1,10 +1,11 @@
 """Tests and bonuses that turn on a distance."""
 
+from gm_assistant.battle.side_view import known_reminders
 from gm_assistant.engine.actions import Finish
 from gm_assistant.engine.moves import LiftToken
 from tests.battles import actors, battle, due, go_to, lose, owed, set_status
 from tests.maps import moving, piece, place, table
-from tests.support import calculate, model, unit, unit_named
+from tests.support import FARM, calculate, model, unit, unit_named
 
 
 def laid_out(app, system, ours, theirs, *pieces):
@@ -121,3 +122,12 @@ def test_a_star_wars_command_reaches_by_the_map_and_cover_gives_courage(app):
     sheltered = fear()
     place(session, "Foe", 2, 20)
     assert sheltered.chance == 1 > fear().chance
+
+
+def test_a_hidden_move_changes_no_test_that_the_enemy_is_told_of(app):
+    session = app.battles.get(app.battles.start(FARM))
+    set_status(session, "Hruk's squad", "subject-to-frenzy")
+    go_to(session, 2, "orks", "movement")
+    before = known_reminders("orks", session.agenda.due, session.state)
+    place(session, "Sentry 1", 66, 26)
+    assert known_reminders("orks", session.agenda.due, session.state) == before != []

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from gm_assistant.battle.open_rolls import OpenRoll
 from gm_assistant.battle.public_view import PublicView, SeenForce
+from gm_assistant.scenarios import cloud_shapes
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, Stretched, column, frame, row, set_look
 from ui.widgets.dice_tray import DiceTray
@@ -55,6 +56,7 @@ class PlayersScreen(QWidget):
         self._phase.setText(view.phase)
         self._timers.show_text("\n".join(view.timers))
         self._map.show_map(view.battlefield, {}, view.colours)
+        self._map.show_overlay("clouds", cloud_shapes.of_clouds(view.clouds))
         self._map.setVisible(bool(view.battlefield.marks))
         self._rolls.present(view.rolls)
         # Until something is rolled, the map has the whole height, and the forces stand beside it.

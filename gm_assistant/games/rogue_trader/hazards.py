@@ -11,7 +11,7 @@ from gm_assistant.battle.clouds import short_name
 from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState, Feature
-from gm_assistant.battle.survey import survey_of
+from gm_assistant.battle.survey import secret_survey_of
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import gauges, turn, vocabulary
@@ -46,7 +46,7 @@ def sorts(rules: Rulebook) -> list[MineSort]:
 
 def first_owed(procedure: str, unit: UnitState, state: BattleState | None) -> Hazard | None:
     """They come one at a time, since a roll in the calculator settles all that the unit is shown to owe there."""
-    if state is None or unit.id not in survey_of(state).placings or gauges.is_flying(unit):
+    if state is None or unit.id not in secret_survey_of(state).placings or gauges.is_flying(unit):
         return None
     every = _mines(unit, state) if procedure == MINES else (*_hotspots(unit, state), *_clouds(unit, state))
     earliest = min(state.caught_up, state.moment)
@@ -93,7 +93,7 @@ def _clouds(unit: UnitState, state: BattleState) -> Iterator[Hazard]:
 def _attack(feature: Feature, unit: UnitState, state: BattleState) -> tuple[Moment, str] | None:
     """When it attacks the unit, and why. Those whom it landed on have been rolled for already."""
     assert feature.at
-    placing, now = survey_of(state).placings[unit.id], state.moment
+    placing, now = secret_survey_of(state).placings[unit.id], state.moment
     is_vehicle = any(run[0].profile.kind == "vehicle" for run in unit.runs)
     if templates.touches(feature.at, feature.size, [placing.spot.point], unit, is_vehicle):
         if now.player_turn == feature.since.player_turn:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
+from gm_assistant import measures
 from gm_assistant.battle import features
 from gm_assistant.battle.battlefield import Point, ring
 from gm_assistant.battle.clouds import Cloud, clouds_in
@@ -14,7 +15,6 @@ from gm_assistant.scenarios import cloud_shapes
 from gm_assistant.scenarios.map_shapes import MapShape
 from ui.panels.map.canvas import REMOVING, STEPS
 from ui.panels.map.tool import Tool
-from ui.widgets import measures
 from ui.widgets.basics import SEPARATOR, Elided, MenuItem, Stretched, button, column, frame, label, row
 from ui.widgets.theme import LIGHT
 

@@ -20,6 +20,7 @@ from ui.widgets.basics import SEPARATOR, MenuItem
 from ui.widgets.inputs import Choice
 from ui.widgets.theme import LIGHT
 
+NARROWEST_LIST = 50
 GRIP, REACH, STALK = 5, 11, 18
 """In pixels: a handle's size, how near counts as on it, and how far the turning handle stands off."""
 
@@ -33,7 +34,7 @@ class SceneryTool(Tool):
         self._dragged: MapItem | None = None
         self._items = Choice[str]("Items", self._choose)
         self._items.setPlaceholderText("Choose an item")
-        self._items.setMinimumContentsLength(2)
+        self._items.setMinimumWidth(NARROWEST_LIST)
         self.details = self._inspector = MapItemInspector(lambda item: self.board.put(item), self._copy, self._remove)
         self.buttons = [self._items]
 

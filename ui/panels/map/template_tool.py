@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
+from gm_assistant import measures
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.templates import Caught, Laid, under
 from gm_assistant.engine import laying
@@ -18,7 +19,6 @@ from ui.panels.map.tool import Tool
 from ui.state import templates
 from ui.state.map_reading import reading_of
 from ui.state.matchup import matchup_of
-from ui.widgets import measures
 from ui.widgets.basics import SEPARATOR, Elided, MenuItem, Stretched, button, column, frame, label, menu_button, row
 from ui.widgets.map_painter import paint_drawing
 from ui.widgets.recycler import Chip, Recycler, Showing

@@ -6,7 +6,7 @@ from math import inf
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.survey import survey_of
+from gm_assistant.battle.survey import secret_survey_of
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.beamstrike import hazards, profile, statuses
 from gm_assistant.games.beamstrike import vocabulary as terms
@@ -79,13 +79,13 @@ class Detection:
 def detected_within(quarry: UnitState, state: BattleState) -> list[tuple[float, str]]:
     """By the sharpest of its enemies, in the cover that the GM has given it, or else in soft and in hard."""
     detection, given = Detection(state), profile.cover_of(quarry)
-    every = [detection.limits(each, quarry) for each in survey_of(state).enemies(quarry)]
+    every = [detection.limits(each, quarry) for each in secret_survey_of(state).enemies(quarry)]
     depths = [given] if given else [Cover.SOFT, Cover.HARD]
     return [(max(each[depth] for each in every), f"detected {WHERE[depth]}") for depth in depths if every]
 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     yield from hiding.reminders(state, stature, (Detection(state).search,), (HIDDEN, statuses.CONCEALED))
-    survey = survey_of(state)
+    survey = secret_survey_of(state)
     owed = (hazards.first_owed(state.units[each], state) for each in survey.placings if survey.hazards)
     yield from (each.reminder for each in owed if each)

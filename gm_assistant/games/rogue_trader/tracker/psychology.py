@@ -103,9 +103,7 @@ def _frenzy(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
         def nearby(when: Moment) -> Nearby:
             # A test for an enemy in hiding would give it away.
-            shown = (
-                each for each in survey.enemies(unit) if not state.is_unseen(each) or each.id not in survey.placings
-            )
+            shown = (each for each in survey.enemies(unit) if not state.is_unseen(each))
             return survey.nearby(FRENZY_REACH, unit, shown, when)
 
         owed = _each_turn(
