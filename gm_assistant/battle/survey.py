@@ -5,6 +5,8 @@ from functools import cached_property, lru_cache
 from math import dist
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from gm_assistant.battle import tokens
 from gm_assistant.battle.battlefield import HAZARDS, MapItem, Point
 from gm_assistant.battle.measuring import Stature, StatureOf, ground_of
@@ -19,6 +21,8 @@ from gm_assistant.wording import tenths
 
 if TYPE_CHECKING:
     from gm_assistant.battle.ground import Ground
+
+SURVEYING = "surveying"
 
 
 class Neighbour(NamedTuple):
@@ -122,12 +126,19 @@ class Survey:
         return self._earlier[owed]
 
 
+def unsurveyed(state: BattleState) -> BattleState:
+    """For a player that does its own measuring. The map then brings no reminder, and settles no range."""
+    return replace(state, schedule=replace(state.schedule, off=state.schedule.off | {SURVEYING}))
+
+
 @by_identity(4)
 def survey_of(state: BattleState) -> Survey:
     """For what the players may be told of, so a hidden unit's token never counts as keeping the map.
 
     A set-up does not either, since a scenario may come with one and yet be played with no map.
     """
+    if not state.uses(SURVEYING):
+        return Survey(state, is_kept=False)
     touched = (state.units.get(unit) for unit, placing in state.placings.items() if placing.when != SET_UP)
     return Survey(state, any(unit and HIDDEN not in unit.statuses for unit in touched))
 
@@ -136,7 +147,9 @@ def survey_of(state: BattleState) -> Survey:
 def secret_survey_of(state: BattleState) -> Survey:
     """For the GM's own reminders."""
     survey = survey_of(state)
-    return survey if survey.is_kept else Survey(state, any(each.when != SET_UP for each in state.placings.values()))
+    if survey.is_kept or not state.uses(SURVEYING):
+        return survey
+    return Survey(state, any(each.when != SET_UP for each in state.placings.values()))
 
 
 @lru_cache(maxsize=16384)

@@ -23,6 +23,7 @@ from gm_assistant.battle.measuring import Stature
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.setup import Army
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.survey import unsurveyed
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
@@ -77,7 +78,7 @@ class Table:
 
     def __init__(self, at: Position, memory: Memory, dice: Dice, keeps_deeds: bool) -> None:
         self.game: Game = at.game
-        self.state: BattleState = at.state
+        self.state: BattleState = unsurveyed(at.state)
         self.commander, self.memory, self.dice = at.game.commander, memory, dice
         self.appraisal, self.geography = memory.appraisal, memory.geography
         self.deeds: list[Deed] | None = [] if keeps_deeds else None
