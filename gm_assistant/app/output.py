@@ -68,7 +68,7 @@ def save_packs(
 
 
 def counter_picture(path: Path) -> bytes:
-    from gm_assistant.printing import pictures
+    from gm_assistant import pictures
 
     return pictures.counter_picture(path)
 
