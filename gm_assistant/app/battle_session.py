@@ -11,6 +11,7 @@ from gm_assistant.battle.log_lines import LogLine
 from gm_assistant.battle.public_view import PublicView, public_view
 from gm_assistant.battle.reminders import Agenda
 from gm_assistant.battle.report import Report, report
+from gm_assistant.battle.side_map import SideMap, side_map
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.engine.actions import BattleAction, Declare, Restore
@@ -20,6 +21,7 @@ from gm_assistant.engine.play import Played, play, play_all
 from gm_assistant.engine.position import Position
 from gm_assistant.forces.roster import new_id
 from gm_assistant.forces.updates import updated
+from gm_assistant.handouts.battle_map import MapSheet, map_sheet
 from gm_assistant.plugin.game import Game
 from gm_assistant.scenarios.briefing import Section, briefing
 from gm_assistant.scenarios.scenario import Scenario
@@ -87,6 +89,13 @@ class BattleSession:
     def public_view(self) -> PublicView:
         rolls = (roll for line in reversed(self.history.lines) for roll in reversed(line.public))
         return public_view(self.state, islice(rolls, OPEN_ROLLS), self.game.seen_as)
+
+    def map_for(self, reader: str) -> SideMap:
+        known = side_map(reader, self.state, self.game.seen_as, self.game.has_facing)
+        return known.with_picture(self._transactions.library.photo)
+
+    def map_sheet(self, reader: str) -> MapSheet:
+        return map_sheet(reader, self.map_for(reader), self.state)
 
     def report(self) -> Report:
         return report(self.state, self.log, self.game.name)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.house_rules import standard_gear
 from gm_assistant.app.transactions import Transactions
@@ -40,7 +42,9 @@ def contents_of(document: Shared, transactions: Transactions, registry: GameRegi
             documents[roster_id] = roster
     rules = registry.game(document.system).rules
     own = _own_entries((ref for each in documents.values() for ref in _refs(each)), rules)
-    return FileContents(document.system, documents, HouseRules(document.system, entries=own) if own else None)
+    contents = FileContents(document.system, documents, HouseRules(document.system, entries=own) if own else None)
+    photos = {key: jpeg for key in sorted(contents.photo_ids) if (jpeg := transactions.library.photo(key))}
+    return replace(contents, photos=photos)
 
 
 def house_contents(system: str, registry: GameRegistry) -> FileContents:

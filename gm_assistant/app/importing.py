@@ -121,6 +121,8 @@ def take_in(
         arrivals += changed or [Arrival("", KINDS[HouseRules], house.name)]
     if house != rules.house:
         stored[house_rules_id(contents.system)] = house
+    if contents.photos:
+        transactions.library.keep_photos(contents.photos)
     if stored:
         binned = [replace(part, name=called[ref]) for ref, part in lost.items()]
         label = f"import {arrivals[0].name if arrivals else house.name}"

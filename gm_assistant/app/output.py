@@ -8,6 +8,7 @@ from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox, checked_ending
 from gm_assistant.exchange.writers.report_markdown import report_markdown
+from gm_assistant.handouts.battle_map import MapSheet
 from gm_assistant.handouts.contents import Handout
 from gm_assistant.printing.options import Printed, PrintOptions
 from gm_assistant.rules import names
@@ -84,3 +85,14 @@ def save_report(report: Report, paper: str, path: Path, outbox: Outbox) -> str:
         return fonts.warning(unprintable)
     outbox.write({path: report_markdown(report).encode()})
     return ""
+
+
+def save_map(sheet: MapSheet, paper: str, path: Path, outbox: Outbox) -> str:
+    """Gives a warning of what could not be printed, if anything."""
+    checked_ending(path, [".pdf"], "a PDF")
+    from gm_assistant.printing import fonts
+    from gm_assistant.printing.battle_map import map_pdf
+
+    with fonts.noting_unprintable() as unprintable:
+        outbox.write({path: map_pdf(sheet, paper)})
+    return fonts.warning(unprintable)

@@ -132,7 +132,8 @@ class Scenarios:
 
     def packs(self, scenario: Scenario) -> Packs:
         rosters = {side.id: tuple(self.rosters(side).values()) for side in scenario.sides}
-        return Packs(scenario, self.forces(scenario), rosters, self.game(scenario))
+        picture = self._transactions.library.photo(photo.id) if (photo := scenario.battlefield.photo) else b""
+        return Packs(scenario, self.forces(scenario), rosters, self.game(scenario), picture)
 
     def view(self, scenario_id: str, recipient: str) -> View:
         return self.packs(self._transactions.need(Scenario, scenario_id)).view(recipient)

@@ -1,6 +1,7 @@
 """The table and what is on it, in inches from its north-west corner."""
 
 from enum import StrEnum
+from hashlib import sha256
 from math import cos, pi, radians, sin
 from typing import Annotated, TypeAlias
 
@@ -15,6 +16,7 @@ from gm_assistant.rules.terrain import Terrain
 
 SMALLEST_TABLE, LARGEST_TABLE = 6, 600
 SMALLEST_ITEM = 0.5
+MOST_FADE = 90
 HILL_TIERS = (1, 0.7, 0.4)
 """A hill rises in equal steps. These are their shares of its width."""
 
@@ -109,12 +111,29 @@ class MapItem(Record, frozen=True):
         return abs(x) <= self.width / 2 + margin and abs(y) <= self.depth / 2 + margin
 
 
+class Photo(Record, frozen=True):
+    """A photograph or drawing of the real table, which is stretched to the map's size."""
+
+    id: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+    """The library keeps the picture apart, under this."""
+    turns: Annotated[int, Meta(ge=0, le=3)] = 0
+    """Quarters, clockwise."""
+    fade: Annotated[int, Meta(ge=0, le=MOST_FADE)] = 20
+    """Per cent."""
+    audience: Audience = ()
+
+
+def photo_id(jpeg: bytes) -> str:
+    return sha256(jpeg).hexdigest()[:32]
+
+
 class Battlefield(Record, frozen=True):
     """The table's size and the items on its map."""
 
     width: Edge = 72
     depth: Edge = 48
     marks: tuple[MapItem, ...] = ()
+    photo: Photo | None = None
 
     def item(self, item_id: str) -> MapItem | None:
         return next((item for item in self.marks if item.id == item_id), None)
@@ -163,7 +182,9 @@ class Battlefield(Record, frozen=True):
         known = (item for item in self.marks if knows(reader, item.audience))
         # A minefield's marker does not show its sort.
         told = (item if knows(reader, (item.side,)) else replace(item, entry="") for item in known)
-        return replace(self, marks=tuple(replace(item, audience=(EVERYONE,)) for item in told))
+        photo = self.photo
+        photo = replace(photo, audience=(EVERYONE,)) if photo and knows(reader, photo.audience) else None
+        return replace(self, marks=tuple(replace(item, audience=(EVERYONE,)) for item in told), photo=photo)
 
 
 def rectangle(x: float, y: float) -> list[Point]:

@@ -10,25 +10,41 @@ SPACING, APART, USUAL_DEPTH = 5, 2, 8
 
 
 def spots(count: int, side: str, sides: Sequence[str], table: Battlefield, taken: Sequence[Point] = ()) -> list[Spot]:
-    """In rows along the side's zone, from its middle out, clear of other tokens as far as there is room."""
-    zone = zone_of(side, sides, table)
-    room = list(_places(zone, count + sum(map(zone.covers, taken))))
-    free_first = sorted(room, key=lambda place: any(dist(place, other) < APART for other in taken))
-    points = (table.nearest(place) for place in sorted(free_first[:count], key=zone.own))
-    return [Spot(round(x, 1), round(y, 1), facing_in((zone.x, zone.y), table)) for x, y in points]
+    """Shared evenly among the side's zones."""
+    zones = _zones(side, sides, table)[:count]
+    shares = (len(range(place, count, len(zones))) for place in range(len(zones)))
+    return [spot for zone, share in zip(zones, shares, strict=True) for spot in _in_zone(share, zone, table, taken)]
 
 
 def zone_of(side: str, sides: Sequence[str], table: Battlefield) -> MapItem:
-    """Its own, or else a strip along an edge: south, north, west and east in the order of play."""
-    own = (item for item in table.marks if item.sort is MapItemKind.ZONE and item.side == side)
+    """The first, where it has several."""
+    return _zones(side, sides, table)[0]
+
+
+def _zones(side: str, sides: Sequence[str], table: Battlefield) -> list[MapItem]:
+    """Its own, or else a strip along the edge that is farthest from the zones of the others."""
+    zones = [item for item in table.marks if item.sort is MapItemKind.ZONE and item.side in sides]
     depth = min(USUAL_DEPTH, table.width / 2, table.depth / 2)
-    edges = (
+    south, north, west, east = (
         (table.width / 2, table.depth - depth / 2, table.width, depth),
         (table.width / 2, depth / 2, table.width, depth),
         (depth / 2, table.depth / 2, depth, table.depth),
         (table.width - depth / 2, table.depth / 2, depth, table.depth),
     )
-    return next(own, MapItem("", MapItemKind.ZONE, *edges[sides.index(side) % len(edges)]))
+    edges = [south, north, west, east]
+    edges.sort(key=lambda edge: -min((dist(edge[:2], (zone.x, zone.y)) for zone in zones), default=0))
+    without = [each for each in sides if all(zone.side != each for zone in zones)]
+    if side in without:
+        return [MapItem("", MapItemKind.ZONE, *edges[without.index(side) % len(edges)])]
+    return [zone for zone in zones if zone.side == side]
+
+
+def _in_zone(count: int, zone: MapItem, table: Battlefield, taken: Sequence[Point]) -> list[Spot]:
+    """In rows along it, from its middle out, clear of other tokens as far as there is room."""
+    room = list(_places(zone, count + sum(map(zone.covers, taken))))
+    free_first = sorted(room, key=lambda place: any(dist(place, other) < APART for other in taken))
+    points = (table.nearest(place) for place in sorted(free_first[:count], key=zone.own))
+    return [Spot(round(x, 1), round(y, 1), facing_in((zone.x, zone.y), table)) for x, y in points]
 
 
 def facing_in(point: Point, table: Battlefield) -> float:

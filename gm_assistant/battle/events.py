@@ -6,7 +6,7 @@ The tags and fields are a stored format: renaming one needs a migration.
 from typing import TypeAlias
 
 from gm_assistant.battle.amendments import Amendment
-from gm_assistant.battle.battlefield import MapItem, Point, Spot
+from gm_assistant.battle.battlefield import MapItem, Photo, Point, Spot
 from gm_assistant.battle.setup import Timer
 from gm_assistant.battle.turn import Moment
 from gm_assistant.dice.steps import Step, faces_of, written
@@ -153,6 +153,12 @@ class Mapped(Record, frozen=True, tag="mapped"):
 
     item: MapItem
     is_gone: bool = False
+
+
+class PhotoLaid(Record, frozen=True, tag="photo"):
+    """The photograph beneath the map is new, changed or taken away."""
+
+    photo: Photo | None
 
 
 class TokenMoved(Record, frozen=True, tag="token"):
@@ -321,6 +327,7 @@ Event: TypeAlias = (
     | Placed
     | Altered
     | Mapped
+    | PhotoLaid
     | TokenMoved
     | TimerStarted
     | TimerStopped

@@ -1,16 +1,18 @@
 """The tokens on one reader's map. They are built from what that reader knows, and say how each is to look."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
 
 from gm_assistant.battle import tokens
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.battlefield import Spot
-from gm_assistant.battle.measuring import StatureOf
 from gm_assistant.battle.side_view import KnownUnit, SeenAs, known_units
 from gm_assistant.battle.squad_marks import SHAPES, SquadMark, marks_in
 from gm_assistant.battle.state import BattleState
+from gm_assistant.forces.roster import Unit
 from gm_assistant.rules.status import HIDDEN, Importance, Mark
+
+HasFacing: TypeAlias = Callable[[Unit], bool]
 
 
 class Token(NamedTuple):
@@ -39,13 +41,13 @@ class Token(NamedTuple):
         return ", ".join(filter(None, (self.name, self.strength, *(mark.words.lower() for mark in self.marks), doubt)))
 
 
-def known_tokens(reader: str, state: BattleState, seen_as: SeenAs, stature: StatureOf) -> tuple[Token, ...]:
+def known_tokens(reader: str, state: BattleState, seen_as: SeenAs, has_facing: HasFacing) -> tuple[Token, ...]:
     """Those that are on the map, with last-seen markers first, since they lie beneath."""
-    placed = (each for each in every_token(reader, state, seen_as, stature) if each.spot)
+    placed = (each for each in every_token(reader, state, seen_as, has_facing) if each.spot)
     return tuple(sorted(placed, key=lambda each: each.last_seen is None))
 
 
-def every_token(reader: str, state: BattleState, seen_as: SeenAs, stature: StatureOf) -> Iterator[Token]:
+def every_token(reader: str, state: BattleState, seen_as: SeenAs, has_facing: HasFacing) -> Iterator[Token]:
     """On the map or not. A passenger has no spot, and the GM also has the markers that the players go by."""
     squads = marks_in(state.battle)
     for known in known_units(reader, state, seen_as):
@@ -59,7 +61,7 @@ def every_token(reader: str, state: BattleState, seen_as: SeenAs, stature: Statu
                 spot=known.spot if state.outermost(unit) is unit else None,
                 strength=f"{known.standing}/{known.size}" if known.size else str(known.standing),
                 marks=tuple(marks),
-                is_vehicle=stature(unit).is_vehicle,
+                is_vehicle=has_facing(unit.unit),
                 is_hidden=HIDDEN in known.statuses,
                 is_stale=reader == GM and tokens.is_stale(unit, state),
             )

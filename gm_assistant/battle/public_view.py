@@ -1,4 +1,4 @@
-"""What every side knows. The players' screen is built from this and from nothing else.
+"""What every side knows. The players' screen is built from this and the side's map, and from nothing else.
 
 It lists what can be seen on the table. A unit's name, rank and full strength are its own side's secrets.
 """
@@ -8,9 +8,6 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from gm_assistant.battle import timers
-from gm_assistant.battle.audience import EVERYONE
-from gm_assistant.battle.battlefield import Battlefield
-from gm_assistant.battle.clouds import Cloud, clouds_in
 from gm_assistant.battle.open_rolls import OpenRoll
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
@@ -40,10 +37,6 @@ class PublicView(NamedTuple):
     timers: tuple[str, ...]
     rolls: tuple[OpenRoll, ...]
     """The latest first."""
-    battlefield: Battlefield = Battlefield()
-    colours: dict[str, str] = {}
-    """By side, for the items on the map."""
-    clouds: tuple[Cloud, ...] = ()
 
 
 def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: Callable[[Model], str]) -> PublicView:
@@ -64,18 +57,13 @@ def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: Callable
         for countdown in timers.running(state)
         if countdown.timer.is_open and (ends := timers.end_of(countdown, state))
     )
-    now, battlefield = state.moment, state.battle.battlefield.known_to(EVERYONE)
-    colours = {army.id: army.colour for army in state.battle.armies if battlefield.shows(army.id)}
     return PublicView(
         state.battle.name,
-        turn(now),
+        turn(state.moment),
         state.phase.name,
         tuple(seen.values()),
         tuple(running),
         tuple(rolls),
-        battlefield,
-        colours,
-        clouds_in(state),
     )
 
 

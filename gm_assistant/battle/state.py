@@ -274,6 +274,9 @@ class BattleState(Struct, frozen=True):
                 was = self.battle.battlefield
                 battlefield = was.without(event.item.id) if event.is_gone else was.with_item(event.item)
                 return replace(self, battle=replace(self.battle, battlefield=battlefield))
+            case events.PhotoLaid():
+                battlefield = replace(self.battle.battlefield, photo=event.photo)
+                return replace(self, battle=replace(self.battle, battlefield=battlefield))
             case events.TokenMoved():
                 return replace(self, placings=_put(self.placings, event.unit, self._placing(event)))
             case events.TimerStarted():

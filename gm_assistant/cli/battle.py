@@ -6,9 +6,9 @@ import click
 
 from gm_assistant.app.app import App
 from gm_assistant.app.battle_session import BattleSession
-from gm_assistant.app.output import save_report
+from gm_assistant.app.output import save_map, save_report
 from gm_assistant.battle import measuring, score, tokens
-from gm_assistant.battle.audience import GM, reader_named
+from gm_assistant.battle.audience import EVERYONE, GM, reader_named
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.side_view import KnownUnit, known_reminders, known_units
 from gm_assistant.battle.state import BattleState
@@ -107,6 +107,20 @@ def report(name: str | None, output: Path, paper: str | None) -> Output:
     app = open_app()
     outbox = Outbox(app.home)
     return wrote(output, outbox, save_report(_battle(app, name).report(), paper or saved_paper(app), output, outbox))
+
+
+@battle.command("map")
+@which_battle
+@click.option("--for", "side", required=True, metavar="gm|everyone|SIDE", help="Show only what this reader knows.")
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The PDF to write.")
+@paper_option
+@answering
+def map_(name: str | None, side: str, output: Path, paper: str | None) -> Output:
+    """Print its map as it stands, with a key to the tokens."""
+    app = open_app()
+    played, outbox = _battle(app, name), Outbox(app.home)
+    reader = reader_named({EVERYONE: "Everyone", **played.state.battle.side_names}, side)
+    return wrote(output, outbox, save_map(played.map_sheet(reader), paper or saved_paper(app), output, outbox))
 
 
 def _shown(played: BattleSession, reader: str) -> Output:

@@ -85,10 +85,18 @@ class FileContents(Struct, frozen=True):
     """The lines of a typed list that each unit and model was made of, by its id."""
     unread: tuple[str, ...] = ()
     """Those of which nothing could be made."""
+    photos: dict[str, bytes] = {}
+    """The JPEGs beneath its scenarios' maps, by id."""
 
     @property
     def rosters(self) -> list[Roster]:
         return [each for each in self.documents.values() if isinstance(each, Roster)]
+
+    @property
+    def photo_ids(self) -> set[str]:
+        """Those that its scenarios call for."""
+        scenarios = (each for each in self.documents.values() if isinstance(each, Scenario))
+        return {each.battlefield.photo.id for each in scenarios if each.battlefield.photo}
 
     def check(self) -> None:
         """Nothing is stored or priced while any part of it is unread."""

@@ -30,6 +30,7 @@ class _File(Record, frozen=True):
     scenarios: dict[str, Scenario] = {}
     rosters: dict[str, Roster] = {}
     house_rules: HouseRules | None = None
+    photos: dict[str, bytes] = {}
 
 
 def share_file(contents: FileContents) -> bytes:
@@ -48,7 +49,8 @@ def share_file(contents: FileContents) -> bytes:
     for section, kind in SECTIONS.items():
         if found := {key: _shared(each) for key, each in contents.documents.items() if isinstance(each, kind)}:
             content[section] = _with_copies(msgspec.to_builtins(found), link)
-    content |= {key: value for key, value in (("house_rules", contents.house), ("entries", entries)) if value}
+    extras = {"house_rules": contents.house, "entries": entries, "photos": contents.photos}
+    content |= {key: value for key, value in extras.items() if value}
     return msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n"
 
 
@@ -79,7 +81,7 @@ def read_share_file(text: str) -> FileContents:
         raise UserError("The share file is damaged: two things in it have the same id.")
     if not (documents or file.house_rules):
         raise UserError("The share file is empty.")
-    return FileContents(file.system, documents, file.house_rules)
+    return FileContents(file.system, documents, file.house_rules, photos=file.photos)
 
 
 def plain_json(text: str) -> object:

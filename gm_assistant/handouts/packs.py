@@ -28,6 +28,8 @@ class Packs(NamedTuple):
     rosters: Mapping[str, tuple[Roster, ...]]
     """By side."""
     game: Game
+    picture: bytes = b""
+    """The JPEG of the photograph beneath its map."""
 
     @property
     def recipients(self) -> dict[str, str]:
@@ -39,7 +41,8 @@ class Packs(NamedTuple):
         if recipient == KIT:
             return kit_view(self.scenario, self.forces, starts_as)
         notes = {side: "\n".join(each.notes for each in own if each.notes) for side, own in self.rosters.items()}
-        return view_for(recipient, self.scenario, self.forces, self.game.rules, notes, starts_as)
+        view = view_for(recipient, self.scenario, self.forces, self.game.rules, notes, starts_as, self.game.has_facing)
+        return view._replace(brief=view.brief._replace(map=view.brief.map.with_picture(lambda _id: self.picture)))
 
     def request(self, recipient: str) -> PrintRequest:
         """With every part that the recipient can have. Every pack starts here, so that none lacks its warnings."""

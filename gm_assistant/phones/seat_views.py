@@ -68,7 +68,7 @@ class SeatViews:
     def view(self, seat: str) -> View:
         session, register, known = self._desk.session, self._desk.register, self.knowledge(seat)
         state, game = session.state, session.game
-        tokens = list(every_token(seat, state, game.seen_as, game.tracker.stature))
+        tokens = list(every_token(seat, state, game.seen_as, game.has_facing))
         placed = sorted((each for each in tokens if each.spot), key=lambda each: each.last_seen is None)
         return View(
             role=ROLES.get(seat, "player"),

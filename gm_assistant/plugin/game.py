@@ -204,6 +204,11 @@ class Game(ABC):
     def role(self, model: Model) -> Role:
         return Role.LEADER if model.leader else Role.TROOPER
 
+    def has_facing(self, unit: Unit) -> bool:
+        """Whether its token points the way that it faces. A bike's does, though to sight it is a trooper."""
+        sorts = {(model.profile.ref, *(item.entry.ref for item in model.gear)): model for model in unit.models}
+        return any(self.role(model) in (Role.VEHICLE, Role.FLYER, Role.WALKER) for model in sorts.values())
+
     def main_weapon(self, model: Model) -> Entry | None:
         """The one that its counter shows."""
         return costliest(item.entry for item in model.items("weapon"))

@@ -6,19 +6,21 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Paragraph
 
+from gm_assistant.battle.side_map import SideMap
 from gm_assistant.handouts.contents import Handout
-from gm_assistant.measures import unit
 from gm_assistant.printing import markdown, style
 from gm_assistant.printing.bands import BandStack, cell, row
 from gm_assistant.printing.lettering import Pen
-from gm_assistant.printing.map import Map
+from gm_assistant.printing.map import Map, legend, token_key
 from gm_assistant.printing.page import PdfPage
 from gm_assistant.printing.style import marked_up, plain
-from gm_assistant.scenarios.view import Brief, KnownObjective, KnownTimer, Passage
+from gm_assistant.scenarios.view import KnownObjective, KnownTimer, Passage
 from gm_assistant.wording import number
 
 SMALLER_MAPS = (0.95, 0.9, 0.85, 0.8, 0.75)
 """As shares of the page's width. Its captions keep their size, and would crowd a smaller one."""
+MOST_KEYED_WITH_MAP = 40
+"""A longer key to the tokens may run on to the next page."""
 WHERE_THE_REST_IS = "The table kit has the quick reference, and the counters and templates that are not secret."
 TABLE_HEAD, TABLE_TEXT = Pen(7).bold, Pen(8)
 MAP_NOTE = ParagraphStyle("map note", style.NOTE, keepWithNext=True)
@@ -39,12 +41,12 @@ def brief(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
         yield from _timers(told.clocks, page)
     if told.aims:
         yield from _aims(told.aims, page)
-    if told.battlefield.marks:
-        field = told.battlefield
+    if not told.map.is_blank:
         yield _heading("The battlefield", told.map_secret)
-        size = f"{unit().figure(field.width)} by {unit().figure(field.depth)} {unit().name}"
-        yield plain(f"The table is {size}. North is at the top.", MAP_NOTE)
-        yield FittedMap(told, width)
+        yield plain(legend(told.map) + (" The tokens show where units begin." if told.map.tokens else ""), MAP_NOTE)
+        yield FittedMap(told.map, width)
+        if len(told.map.tokens) > MOST_KEYED_WITH_MAP:
+            yield from token_key(told.map.tokens, width)
 
 
 def _heading(title: str, secret: str) -> Paragraph:
@@ -85,16 +87,21 @@ def _table(titles: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequenc
 
 
 class FittedMap(Flowable):
-    """The map, which shrinks a little rather than leave a gap at the foot of a page."""
+    """The map and its key. It shrinks a little rather than leave a gap at the foot of a page."""
 
-    def __init__(self, told: Brief, width: float, share: float = 1) -> None:
+    def __init__(self, known: SideMap, width: float, share: float = 1) -> None:
         super().__init__()
-        self._told, self._map = told, Map(told.battlefield, told.sides, told.colours, width * share)
-        self.width, self.height = width, self._map.height
+        self._known, self._map = known, Map(known, width * share)
+        self._key = list(token_key(known.tokens, width)) if len(known.tokens) <= MOST_KEYED_WITH_MAP else []
+        self.width, self.height = width, self._map.height + sum(each.height for each in self._key)
 
     def split(self, width: float, space: float) -> list[Flowable]:
-        smaller = (FittedMap(self._told, width, share) for share in SMALLER_MAPS)
+        smaller = (FittedMap(self._known, width, share) for share in SMALLER_MAPS)
         return next(([each] for each in smaller if each.height <= space), [])
 
     def draw(self) -> None:
-        self._map.drawOn(self.canv, (self.width - self._map.width) / 2, 0)
+        foot = self.height - self._map.height
+        self._map.drawOn(self.canv, (self.width - self._map.width) / 2, foot)
+        for line in self._key:
+            foot -= line.height
+            line.drawOn(self.canv, 0, foot)

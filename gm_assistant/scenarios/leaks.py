@@ -57,7 +57,7 @@ def _texts(view: View) -> Iterator[tuple[str, str]]:
         yield f"“{each.heading}”" if each.heading else "a paragraph", _phrase(f"{each.heading} {text}")
     yield from (("an objective", _phrase(aim.text)) for aim in brief.aims)
     yield from (("a timer", _phrase(clock.title)) for clock in brief.clocks)
-    yield from (("the map", _phrase(item.label)) for item in brief.battlefield.marks)
+    yield from (("the map", _phrase(item.label)) for item in brief.map.battlefield.marks)
 
 
 def _known(view: View) -> Iterator[str]:

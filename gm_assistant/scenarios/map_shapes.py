@@ -9,7 +9,7 @@ from gm_assistant.battle.battlefield import HILL_TIERS, Battlefield, MapItem, Ma
 
 GROUND, GRID, INK, NEUTRAL = "#fbf9f1", "#d9d5c5", "#2b2b2b", "#666666"
 GREEN, BROWN, BLUE, RED, WHITE = "#2f6b2f", "#8a6a3a", "#2f6fa8", "#a3261e", "#ffffff"
-MOST_MOTIFS_ACROSS = 12
+MOST_MOTIFS_ACROSS, ON_A_PHOTO = 12, 0.2
 GRID_STEPS, METRIC_GRID_STEPS = (1, 3, 6, 12, 24, 48), (2, 5, 10, 20, 50, 100)
 
 
@@ -89,6 +89,14 @@ def shapes(item: MapItem, colours: Mapping[str, str]) -> list[MapShape]:
     """`colours` are by side."""
     own = _drawing(item.sort, item.width / 2, item.depth / 2, colours.get(item.side, NEUTRAL))
     return [shape._replace(points=[item.on_table(point) for point in shape.points]) for shape in own]
+
+
+def scenery(battlefield: Battlefield, colours: Mapping[str, str], is_on_photo: bool = False) -> Iterator[MapShape]:
+    """From the ground up. A photograph shows through it."""
+    for item in battlefield.in_layers():
+        is_thin = is_on_photo and item.sort not in (MapItemKind.OBJECTIVE, MapItemKind.UNIT)
+        for shape in shapes(item, colours):
+            yield shape._replace(opacity=min(shape.opacity, ON_A_PHOTO)) if is_thin else shape
 
 
 def captions(

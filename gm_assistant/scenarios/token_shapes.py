@@ -3,13 +3,13 @@
 A hidden one has a dashed ring, a stale one is faded and has a question mark, and a last-seen marker is hollow.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import cos, radians, sin
 
 from gm_assistant.battle.battlefield import Point, rectangle, ring
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.rules.status import Importance, Mark
-from gm_assistant.scenarios.map_shapes import INK, NEUTRAL, RED, WHITE, Drawing, MapIcon, MapShape, MapWords
+from gm_assistant.scenarios.map_shapes import INK, NEUTRAL, RED, WHITE, Caption, Drawing, MapIcon, MapShape, MapWords
 
 REACH = 2.9
 """How far all that belongs to a token goes from its centre, in radii."""
@@ -23,6 +23,12 @@ TAG, TAG_PAST_NOSE = 1.4, 2.4
 def on_the_table(token: Token, radius: float) -> Drawing:
     """At its spot, with this radius in inches."""
     return drawing(token).placed(token.spot.point, radius) if token.spot else Drawing()
+
+
+def room_taken(tokens: Iterable[Token], radius: float) -> list[Caption]:
+    """For labels to keep clear of. `radius` is in inches."""
+    reach, spots = 1.3 * radius, (each.spot for each in tokens if each.spot)
+    return [Caption("", each.x - reach, each.y - reach, 2 * reach, 2.4 * reach) for each in spots]
 
 
 def drawing(token: Token) -> Drawing:

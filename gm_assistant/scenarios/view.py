@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.audience import EVERYONE, GM, GM_TITLE, Audience, audience_name, knows
 from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.known_tokens import HasFacing, Token
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.setup import Paragraph, Timer
+from gm_assistant.battle.side_map import SideMap
 from gm_assistant.battle.squad_marks import Secrecy, SquadMark, squad_marks
 from gm_assistant.forces.roster import Unit
 from gm_assistant.rules.rulebook import Rulebook
@@ -80,11 +82,7 @@ class Brief(NamedTuple):
     special_rules: tuple[Passage, ...] = ()
     aims: tuple[KnownObjective, ...] = ()
     clocks: tuple[KnownTimer, ...] = ()
-    battlefield: Battlefield = Battlefield()
-    colours: dict[str, str] = {}
-    """By side, for the items on the map."""
-    sides: dict[str, str] = {}
-    """Their names by id, to say who knows of each item. Only the GM's view has them."""
+    map: SideMap = SideMap()
     map_secret: str = ""
     """Whom the map is for, if it shows something that not every side is told."""
     warnings: tuple[str, ...] = ()
@@ -114,15 +112,21 @@ def view_for(
     rules: Rulebook,
     notes: Mapping[str, str] = {},
     starts_as: StartsAs = lambda _unit: (),
+    has_facing: HasFacing = lambda _unit: False,
 ) -> View:
     """`notes` has those of each side's rosters."""
     secrecy = secrecy_of(scenario, forces, starts_as)
-    known = (
+    known = [
         _force(reader, scenario, side, forces, rules, secrecy[side.id], marks, notes.get(side.id, ""))
         for side, marks in zip(scenario.sides, squad_marks(list(secrecy.values())), strict=True)
+    ]
+    set_up = tuple(
+        token
+        for side, force in zip(scenario.sides, known, strict=True)
+        for token in _set_up(side, force, forces, scenario.battlefield, has_facing)
     )
     in_order = sorted((force for force in known if force.units or force.is_own), key=lambda force: not force.is_own)
-    brief = _brief(reader, scenario, [side.id for side in unseen_by(reader, scenario, forces)], rules)
+    brief = _brief(reader, scenario, [side.id for side in unseen_by(reader, scenario, forces)], rules, set_up)
     return View(scenario.name, recipients(scenario)[reader], brief, tuple(in_order), reader == GM)
 
 
@@ -172,7 +176,19 @@ def unseen_by(reader: str, scenario: Scenario, forces: Forces) -> Iterator[Side]
             yield side
 
 
-def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) -> Brief:
+def _set_up(
+    side: Side, force: KnownForce, forces: Forces, table: Battlefield, has_facing: HasFacing
+) -> Iterator[Token]:
+    """A pack is read before anyone deploys, so it never has an enemy's places, even those that will be in the open."""
+    for unit in force.units if force.is_own else ():
+        posting = side.posting(unit.id)
+        is_away = posting.arrives or OFF_TABLE.id in side.statuses + posting.statuses
+        if posting.spot and not is_away and not side.carrier_of(unit, forces[side.id]):
+            token = Token(unit.id, unit.name, side.colour, force.marks[unit.id], table.standing(posting.spot))
+            yield token._replace(is_vehicle=has_facing(unit), is_hidden=unit.id in force.hidden)
+
+
+def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook, set_up: tuple[Token, ...]) -> Brief:
     sides = scenario.side_names
 
     def told(is_rule: bool) -> Iterator[Passage]:
@@ -182,9 +198,9 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) 
 
     deployments = [Paragraph("Deployment", side.deployment, (side.id,)) for side in scenario.sides if side.deployment]
     battlefield = scenario.battlefield if reader == GM else scenario.battlefield.known_to(reader)
-    is_map_open = all(
-        _is_open(item.audience, scenario) for item in scenario.battlefield.marks if knows(reader, item.audience)
-    )
+    audiences = [each.audience for each in (*scenario.battlefield.marks, scenario.battlefield.photo) if each]
+    is_map_open = not set_up and all(_is_open(each, scenario) for each in audiences if knows(reader, each))
+    colours = {side.id: side.colour for side in scenario.sides if battlefield.shows(side.id)}
     return Brief(
         tuple(told(is_rule=False)),
         tuple(told(is_rule=True)),
@@ -199,9 +215,7 @@ def _brief(reader: str, scenario: Scenario, unseen: list[str], rules: Rulebook) 
             if knows(reader, each.audience)
         ),
         tuple(_clock(each, reader, sides, rules) for each in scenario.timers if knows(reader, timer_audience(each))),
-        battlefield,
-        {side.id: side.colour for side in scenario.sides if battlefield.shows(side.id)},
-        sides if reader == GM else {},
+        SideMap(battlefield, colours, sides if reader == GM else {}, set_up),
         "" if is_map_open else _secret((), reader, scenario),
     )
 

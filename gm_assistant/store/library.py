@@ -16,7 +16,7 @@ from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Campaign
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.store import restoring
+from gm_assistant.store import photos, restoring
 from gm_assistant.store.connections import writing
 from gm_assistant.store.faults import reporting_storage_errors, seal
 from gm_assistant.store.patch import Binned, DocumentRow, Patch, Tail, events_of, pack, unpack
@@ -73,6 +73,7 @@ class Library:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._last_photo = "", b""
         self._open()
 
     def close(self) -> None:
@@ -121,6 +122,18 @@ class Library:
         [(document_id, kind, body, log)] = rows
         [shape] = (shape for shape, name in KINDS.items() if name == kind)
         return document_id, self._decode(body, shape, f"A {kind}"), self._decode_log(log)
+
+    def photo(self, photo_id: str) -> bytes:
+        """A JPEG, or nothing where there is no such photograph. The last is kept, since each redraw asks."""
+        if self._last_photo[0] != photo_id:
+            for (jpeg,) in self._rows("select jpeg from photos where id = ?", photo_id):
+                self._last_photo = photo_id, jpeg
+        return self._last_photo[1] if self._last_photo[0] == photo_id else b""
+
+    def keep_photos(self, by_id: Mapping[str, bytes]) -> None:
+        """Just before the change that uses them. It is no part of undo."""
+        with self._transaction():
+            photos.keep(by_id, self._connection)
 
     def setting(self, key: str) -> str:
         return self._text("select value from settings where key = ?", key)

@@ -26,6 +26,7 @@ def format_1(db: Database) -> None:
 def format_2(db: Database) -> None:
     db.rename_table("history", "old_history")
     db.table("history").create({"id": int, "label": str, "undone": int, "stamp": str, "patch": bytes}, pk="id")
+    db.table("photos").create({"id": str, "jpeg": bytes}, pk="id")
     convert(db.conn)
     db.table("old_history").drop()
     db.execute("pragma user_version = 2")

@@ -11,7 +11,7 @@ from tests.support import FARM, unit_named
 
 
 def seen_by(reader, session):
-    return known_tokens(reader, session.state, session.game.seen_as, session.game.tracker.stature)
+    return known_tokens(reader, session.state, session.game.seen_as, session.game.has_facing)
 
 
 def test_an_enemy_has_only_a_marker_for_one_that_hides_and_it_never_changes(session):

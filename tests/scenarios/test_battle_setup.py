@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.battle import score
+from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.events import Mapped, SideSet, StatusSet
 from gm_assistant.battle.setup import Objective, Timer
 from gm_assistant.engine.actions import Answer, Join, NextPhase, SplitOff, Wound
@@ -126,11 +127,11 @@ def test_objectives_count_kills_against_the_side_that_they_name(app):
 
 def test_a_battle_keeps_its_own_map_and_the_players_see_what_is_revealed(app, session):
     [jewels] = [mark for mark in session.state.battle.battlefield.marks if mark.label == "Jewels"]
-    assert session.public_view().battlefield.item(jewels.id) is None
+    assert session.map_for(EVERYONE).battlefield.item(jewels.id) is None
 
     session.record("reveal", Mapped(replace(jewels, x=60, audience=("*",))))
 
-    assert session.public_view().battlefield.item(jewels.id).x == 60
+    assert session.map_for(EVERYONE).battlefield.item(jewels.id).x == 60
     assert session.log[-1].text == "On the map, Jewels is now known to: Everyone."
     assert app.transactions.need(Scenario, FARM).battlefield.item(jewels.id) == jewels
     app.transactions.undo()

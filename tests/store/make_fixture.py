@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from gm_assistant.app.app import App
 from gm_assistant.battle import events
-from gm_assistant.battle.battlefield import MapItem, MapItemKind, Spot
+from gm_assistant.battle.battlefield import MapItem, MapItemKind, Photo, Spot
 from gm_assistant.battle.setup import Timer
 from gm_assistant.engine.actions import NextPhase, Note, Wound
 from gm_assistant.engine.mending import Correction
@@ -68,6 +68,7 @@ def play(app):
         events.Placed(session.game.rules.find("Smoke"), 1.5),
         lambda: events.Altered(next(iter(session.state.features)), 0.5),
         events.Mapped(MapItem("crater", MapItemKind.ROUGH, 10, 12.5, 3, 3, label="Crater")),
+        events.PhotoLaid(Photo("0" * 32, turns=1)),
         events.TokenMoved(hero.id, Spot(20, 12.5, 90), is_measured=True),
         events.TimerStarted(Timer("Fuse", "orks", "psionics", "D3"), None),
         events.TimerStopped("Fuse"),

@@ -3,14 +3,18 @@
 It is read from across the table, so every part of it is a share of the window, and grows with that.
 """
 
-from PySide6.QtGui import QShowEvent
+from collections.abc import Iterator
+
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
+from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.open_rolls import OpenRoll
 from gm_assistant.battle.public_view import PublicView, SeenForce
-from gm_assistant.scenarios import cloud_shapes
+from gm_assistant.battle.side_map import SideMap
+from gm_assistant.battle.state import BattleState
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, Stretched, column, frame, row, set_look
+from ui.widgets.basics import STRETCH, Stretched, button, column, frame, row, set_look
 from ui.widgets.dice_tray import DiceTray
 from ui.widgets.far_text import FarText
 from ui.widgets.map_view import MapView
@@ -22,12 +26,18 @@ SMALL, TEXT, HEADING, LARGE, HUGE = 0.028, 0.036, 0.042, 0.06, 0.1
 
 
 class PlayersScreen(QWidget):
-    """The public view of the battle, in large type."""
+    """The public view of the battle, in large type. It can be turned to one side's map for a while."""
 
     def __init__(self, workspace: Workspace, *extras: QWidget) -> None:
         super().__init__()
         self._workspace = workspace
         self.setWindowTitle("Players' screen")
+        self._lent: tuple[str, object] | None = None
+        """The side whose map it shows, and the battle and player turn for which that holds."""
+        self._whose = FarText(HEADING, "objection", is_bold=True)
+        back = button("Back to what everyone knows", self.show_everyone)
+        self._banner = frame(row(Stretched(self._whose), back, margin=8), "warning")
+        self._banner.hide()
         self._title, self._turn = FarText(SMALL, "muted"), FarText(LARGE, is_bold=True)
         self._phase, self._timers = FarText(HUGE, "changed", is_bold=True, is_right=True), FarText(TEXT)
         self._sides = row(spacing=GAP)
@@ -38,10 +48,27 @@ class PlayersScreen(QWidget):
         self._table = column(Stretched(self._map, 5), Stretched(self._forces, 4), spacing=GAP)
         body = row(Stretched(self._table, 8), Stretched(self._rolls, 7), spacing=GAP)
         layout = column(Stretched(heading, 13), Stretched(self._timers, 6), Stretched(body, 81), spacing=GAP, margin=20)
+        layout.insertWidget(0, self._banner, 9)
         if extras:
             layout.addLayout(row(STRETCH, *extras, STRETCH))
         self.setLayout(layout)
         workspace.changed.connect(self._refresh)
+
+    def show_side(self, side: str) -> None:
+        """Until the player turn ends, or this is closed or taken out of view."""
+        self._lent = side, self._occasion()
+        self._refresh()
+
+    def show_everyone(self) -> None:
+        self._lent = None
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.show_everyone()
+
+    def _occasion(self) -> object:
+        session = self._workspace.session
+        return session and (session.id, session.state.moment.player_turn)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -51,20 +78,33 @@ class PlayersScreen(QWidget):
             return
         session = self._workspace.session
         view = session.public_view() if session else PublicView("", "GM Assistant", "", (), (), ())
+        if self._lent and self._lent[1] != self._occasion():
+            self._lent = None
+        known = session.map_for(self._lent[0] if self._lent else EVERYONE) if session else SideMap()
+        self._banner.setVisible(self._lent is not None)
+        if session and self._lent:
+            self._whose.setText(f"Secret: the map for {session.state.battle.side_names[self._lent[0]]} only")
+            view = view._replace(forces=tuple(_key(known, session.state)), rolls=())
         self._title.setText(view.title)
         self._turn.setText(view.turn)
         self._phase.setText(view.phase)
         self._timers.show_text("\n".join(view.timers))
-        self._map.show_map(view.battlefield, {}, view.colours)
-        self._map.show_overlay("clouds", cloud_shapes.of_clouds(view.clouds))
-        self._map.setVisible(bool(view.battlefield.marks))
+        self._map.show_known(known)
+        self._map.setVisible(not known.is_blank)
         self._rolls.present(view.rolls)
         # Until something is rolled, the map has the whole height, and the forces stand beside it.
         direction = QBoxLayout.Direction
-        is_beside = bool(view.battlefield.marks) and not view.rolls
+        is_beside = not known.is_blank and not view.rolls
         self._table.setDirection(direction.LeftToRight if is_beside else direction.TopToBottom)
         self._sides.setDirection(direction.TopToBottom if is_beside else direction.LeftToRight)
         self._forces.present(Showing(ForceCard, (), (force,)) for force in view.forces)
+
+
+def _key(known: SideMap, state: BattleState) -> Iterator[SeenForce]:
+    for army in state.battle.armies:
+        if own := [each for each in known.tokens if state.units[each.id].side == army.id]:
+            lines = sorted(f"{each.squad.letter}: {each.description}" for each in own)
+            yield SeenForce(army.name, army.colour, tuple(lines))
 
 
 class ForceCard(QFrame):

@@ -67,6 +67,7 @@ class MainWindow(QMainWindow):
         workspace.changed.connect(self._refresh)
         workspace.revealed.connect(self.area.reveal)
         workspace.requested.connect(self.area.enter)
+        workspace.side_shown.connect(self.show_side)
         workspace.said.connect(self.toast.say)
         workspace.asked.connect(self.toast.ask)
         workspace.complained.connect(self.toast.complain)
@@ -145,6 +146,8 @@ class MainWindow(QMainWindow):
 
     def toggle_cover(self) -> None:
         """The top bar names what Undo would take back, and a floating panel is a window of its own, so both go."""
+        if self.players_screen:
+            self.players_screen.show_everyone()
         if self.is_covered:
             shown, self._beneath_cover = self._beneath_cover, []
             for widget in shown:
@@ -168,6 +171,16 @@ class MainWindow(QMainWindow):
             OnScreen(screen)
         else:
             show_on_screen(screen)
+
+    def show_side(self, side: str) -> None:
+        """On the players' screen if that is open, and otherwise over this window."""
+        if (screen := self.players_screen) and screen.isVisible():
+            screen.show_side(side)
+            self.toast.ask("The players' screen shows one side's secret map.", "Turn it back", screen.show_everyone)
+            return
+        if not self.is_covered:
+            self.toggle_cover()
+        self.cover.show_side(side)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.is_covered:

@@ -134,6 +134,8 @@ class Workspace(QObject):
     revealed = Signal(str)
     requested = Signal(str, str)
     """A panel, and what it is to turn to."""
+    side_shown = Signal(str)
+    """Asks for that side's map on the players' screen."""
     closing = Signal()
     said = Signal(str)
     complained = Signal(str)

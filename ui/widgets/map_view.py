@@ -10,8 +10,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gm_assistant import measures
-from gm_assistant.battle.battlefield import Battlefield, Point, Spot
+from gm_assistant.battle.battlefield import Battlefield, Photo, Point, Spot
 from gm_assistant.battle.known_tokens import Token
+from gm_assistant.battle.side_map import SideMap
 from gm_assistant.scenarios import map_shapes, token_shapes
 from gm_assistant.scenarios.map_shapes import Caption, Drawing
 from ui.widgets.map_painter import Projection, blank_picture, paint_drawing, paint_label, paint_shape
@@ -45,6 +46,7 @@ class MapView(QWidget):
         self.overlays: dict[str, Drawing] = {}
         self.side_colours: Mapping[str, str] = {}
         self.zoom = 1.0
+        self._jpeg, self._photo = b"", QPixmap()
         self._centre: Point = (0, 0)
         self._sides: Mapping[str, str] = {}
         self._scenery: Scenery | None = None
@@ -59,6 +61,18 @@ class MapView(QWidget):
                 self.zoom = 1
             self.battlefield, self._sides, self.side_colours = battlefield, sides, side_colours
             self._describe()
+
+    def show_known(self, known: SideMap) -> None:
+        self.show_map(known.battlefield, known.sides, known.colours)
+        self.show_picture(known.picture)
+        self.show_tokens(known.tokens)
+
+    def show_picture(self, jpeg: bytes) -> None:
+        """That of the battlefield's photograph."""
+        if jpeg != self._jpeg:
+            self._jpeg, self._photo, self._scenery = jpeg, QPixmap(), None
+            self._photo.loadFromData(jpeg)
+            self.update()
 
     def show_tokens(self, tokens: Iterable[Token]) -> None:
         if (shown := tuple(tokens)) != self.tokens:
@@ -187,28 +201,39 @@ class MapView(QWidget):
     def _draw_scenery(self, painter: QPainter) -> None:
         field, projection, table = self.drawn(), self.projection, self.table_box & self._room
         painter.fillRect(table, QColor(map_shapes.GROUND))
+        if field.photo and self._jpeg:
+            self._draw_photo(painter, field.photo, table)
         if self.has_grid:
             self._draw_grid(painter, table)
         painter.setClipRect(table)
-        for item in field.in_layers():
-            for shape in map_shapes.shapes(item, self.side_colours):
-                paint_shape(painter, shape, projection)
+        for shape in map_shapes.scenery(field, self.side_colours, bool(self._jpeg)):
+            paint_shape(painter, shape, projection)
         painter.setClipping(False)
         painter.setPen(QPen(QColor(colours().muted), 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(table)
 
+    def _draw_photo(self, painter: QPainter, photo: Photo, table: QRectF) -> None:
+        painter.save()
+        painter.setClipRect(table)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setOpacity(1 - photo.fade / 100)
+        painter.translate(self.table_box.center())
+        painter.scale(self.table_box.width(), self.table_box.height())
+        painter.rotate(90 * photo.turns)
+        painter.drawPixmap(QRectF(-0.5, -0.5, 1, 1), self._photo, QRectF(self._photo.rect()))
+        painter.restore()
+
     def _draw_captions(self, painter: QPainter) -> None:
         """They make way for the tokens, so they are no part of the picture of the scenery."""
         painter.setFont(font(LABEL_SIZE))
-        metrics, scale, reach = painter.fontMetrics(), self.scale, 1.3 * self.token_radius / self.scale
+        metrics, scale = painter.fontMetrics(), self.scale
 
         def measure(text: str) -> tuple[float, float]:
             return min(metrics.horizontalAdvance(text) + 8, WIDEST_LABEL) / scale, metrics.height() / scale
 
         if (grounds := (self.drawn(), self._sides, self.tokens, scale)) != self._captioned:
-            spots = (each.spot for each in self.tokens if each.spot)
-            taken = [Caption("", each.x - reach, each.y - reach, 2 * reach, 2.4 * reach) for each in spots]
+            taken = token_shapes.room_taken(self.tokens, self.token_radius / scale)
             self._captioned, self._captions = grounds, map_shapes.captions(self.drawn(), self._sides, measure, taken)
         projection = self.projection
         for text, left, top, width, height in self._captions:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle import timers
 from gm_assistant.battle.audience import EVERYONE, GM
+from gm_assistant.battle.battlefield import photo_id
 from gm_assistant.battle.setup import Timer
 from gm_assistant.combat.cancellation import CancelledError, checkpoint
 from gm_assistant.errors import UserError
@@ -31,6 +32,8 @@ def vet(contents: FileContents, game: Game) -> None:
     limits.PARTS.check(len(contents.documents))
     limits.MODELS.check(sum(max(model.count, 1) for roster in contents.rosters for model in roster.models()))
     limits.MODELS.check(sum(len(roster.units) for roster in contents.rosters))
+    if contents.photos:
+        _vet_photos(contents)
     if contents.house:
         with _about("House rules"):
             _need(contents.house.system == game.id, "They are for another game.")
@@ -47,6 +50,17 @@ def vet(contents: FileContents, game: Game) -> None:
                 inspection.scenario(document)
             else:
                 inspection.campaign(document)
+
+
+def _vet_photos(contents: FileContents) -> None:
+    # Pillow is slow to import, and few files have a photograph.
+    from gm_assistant.pictures import check_photo
+
+    _need(contents.photos.keys() <= contents.photo_ids, "It holds a photograph that none of its maps uses.")
+    for key, jpeg in contents.photos.items():
+        checkpoint()
+        _need(key == photo_id(jpeg), "A photograph in it is damaged.")
+        check_photo(jpeg)
 
 
 class _Inspection:

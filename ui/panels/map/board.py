@@ -6,17 +6,15 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from gm_assistant.battle.audience import GM
-from gm_assistant.battle.battlefield import Battlefield, MapItem
-from gm_assistant.battle.events import Mapped, TokenMoved
+from gm_assistant.battle.battlefield import Battlefield, MapItem, Photo
+from gm_assistant.battle.events import Mapped, PhotoLaid, TokenMoved
 from gm_assistant.battle.known_tokens import Token, every_token
+from gm_assistant.battle.side_map import SideMap, side_map
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.moves import Deploy, LiftToken, MoveToken, StillThere
 from gm_assistant.engine.position import Position
-from gm_assistant.plugin.printables import Role
 from gm_assistant.scenarios.battle_setup import battle_on_paper, with_spots
 from ui.state.workspace import Workspace
-
-FACED = Role.VEHICLE, Role.FLYER, Role.WALKER
 
 
 class Board:
@@ -30,8 +28,8 @@ class Board:
     @cached_property
     def every_token(self) -> list[Token]:
         """Last-seen markers first, since they lie beneath."""
-        every = every_token(GM, self.state, self.game.seen_as, self.game.tracker.stature)
-        return sorted(map(self._faced, every), key=lambda each: each.last_seen is None)
+        every = every_token(GM, self.state, self.game.seen_as, self.game.has_facing)
+        return sorted(every, key=lambda each: each.last_seen is None)
 
     @cached_property
     def tokens(self) -> dict[str, Token]:
@@ -67,14 +65,19 @@ class Board:
         else:
             self.lay_out(f"removal of {item.title}", lambda field: field.without(item.id))
 
+    def lay_photo(self, step: str, photo: Photo | None) -> None:
+        if self.session:
+            self.session.record(step, PhotoLaid(photo))
+        else:
+            self.lay_out(step, lambda field: replace(field, photo=photo))
+
+    def map_for(self, reader: str) -> SideMap:
+        known = side_map(reader, self.state, self.game.seen_as, self.game.has_facing)
+        return known.with_picture(self._workspace.app.library.photo)
+
     def lay_out(self, step: str, change: Callable[[Battlefield], Battlefield]) -> None:
         """Only in Prep."""
         self._workspace.edit_scenario(step, lambda was: replace(was, battlefield=change(was.battlefield)))
-
-    def _faced(self, token: Token) -> Token:
-        """A bike has a facing too, though to sight it is no bigger than a trooper."""
-        models = (run[0] for run in self.state.units[token.id].runs)
-        return token._replace(is_vehicle=token.is_vehicle or any(self.game.role(each) in FACED for each in models))
 
 
 def board_of(workspace: Workspace) -> Board | None:

@@ -11,8 +11,10 @@ from ui.panels.map.canvas import ZOOM_STEP, MapCanvas
 from ui.panels.map.cloud_tool import CloudTool
 from ui.panels.map.hiding_rings import HidingRings
 from ui.panels.map.line_of_fire import LineOfFire
+from ui.panels.map.photo_tool import CornerTool, PhotoTool
 from ui.panels.map.ruler import Ruler
 from ui.panels.map.scenery_tool import SceneryTool
+from ui.panels.map.side_preview import SidePreview
 from ui.panels.map.table_tool import TableTool
 from ui.panels.map.template_tool import TemplateTool
 from ui.panels.map.token_tool import TokenTool
@@ -28,6 +30,9 @@ TOOLS: tuple[type[Tool], ...] = (
     CloudTool,
     HidingRings,
     SceneryTool,
+    SidePreview,
+    PhotoTool,
+    CornerTool,
     TableTool,
 )
 """In the order that they are offered a press."""
@@ -53,7 +58,8 @@ class MapPanel(Panel):
         )
         details = (Stretched(tool.details, int(tool.is_usual)) for tool in canvas.tools if tool.details)
         self._beside = scrolling(column(*details, STRETCH))
-        self._body = column(Stretched(canvas), self._beside)
+        stand_ins = (Stretched(tool.stand_in) for tool in canvas.tools if tool.stand_in)
+        self._body = column(Stretched(canvas), *stand_ins, self._beside)
         return column(tools, Stretched(self._body))
 
     def refresh(self) -> str | None:
@@ -63,6 +69,8 @@ class MapPanel(Panel):
         canvas.show_map(
             board.battlefield, board.battle.side_names, {each.id: each.colour for each in board.battle.armies}
         )
+        photo = board.battlefield.photo
+        canvas.show_picture(self.app.library.photo(photo.id) if photo else b"")
         canvas.show_tokens(each for each in board.every_token if each.spot)
         if subject != self._subject:
             self._subject = subject
@@ -73,6 +81,9 @@ class MapPanel(Panel):
         for tool in canvas.tools:
             if tool.details:
                 tool.details.setVisible(tool.is_in_hand or (tool.is_usual and canvas.in_hand is None))
+            if tool.stand_in:
+                tool.stand_in.setVisible(tool.is_in_hand)
+        canvas.setVisible(not (canvas.in_hand and canvas.in_hand.stand_in))
         return None
 
     def resizeEvent(self, event: QResizeEvent) -> None:

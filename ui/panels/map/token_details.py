@@ -13,7 +13,21 @@ from ui.panels.map.board import Board
 from ui.panels.map.canvas import TURN
 from ui.panels.map.move_words import whereabouts
 from ui.panels.map.tray import Listed, Tray
-from ui.widgets.basics import STRETCH, Elided, Stretched, button, column, frame, label, rename, row, set_look, toggle
+from ui.widgets.basics import (
+    STRETCH,
+    Elided,
+    Menu,
+    Stretched,
+    button,
+    column,
+    frame,
+    label,
+    menu_button,
+    rename,
+    row,
+    set_look,
+    toggle,
+)
 from ui.widgets.flow import Flow
 from ui.widgets.recycler import Chip, Recycler, Showing
 
@@ -30,6 +44,8 @@ class Commands(NamedTuple):
     lift: Callable[[], object]
     show_sight: Callable[[bool], object]
     do: Callable[[Deploy | StillThere], object]
+    wound: Callable[[], object]
+    orders: Menu
 
 
 class TokenDetails(QWidget):
@@ -52,8 +68,12 @@ class TokenDetails(QWidget):
         buttons = self._confirm, self._carry, *self._turns, self._sight, self._lift
         heading = frame(row(Stretched(self._name), *buttons, spacing=4))
         heading.setFixedHeight(32)
+        casualty = button("−1", commands.wound, name="Casualty on the map")
+        more = menu_button("Statuses and named victims on the map", commands.orders, "Status", "")
+        self._records = frame(row(casualty, more, spacing=4))
+        words = row(Stretched(self._words), self._records)
         self._for_sides, self._tray = Recycler(Flow()), Tray(commands.pick)
-        self.setLayout(column(heading, self._words, Stretched(self._tray, 100), self._for_sides, STRETCH, spacing=3))
+        self.setLayout(column(heading, words, Stretched(self._tray, 100), self._for_sides, STRETCH, spacing=3))
 
     def show_units(self, board: Board, chosen: Token | None, is_carried: bool, shows_sight: bool) -> None:
         first = {unit for side in board.battle.sides for unit in waiting_to_deploy(side, board.state)}
@@ -74,6 +94,7 @@ class TokenDetails(QWidget):
         self._sight.setVisible(is_placed)
         self._sight.setChecked(shows_sight)
         self._lift.setVisible(is_placed)
+        self._records.setVisible(bool(chosen and board.session))
 
     def say(self, words: str, is_warning: bool = False) -> None:
         self._words.setText(words)

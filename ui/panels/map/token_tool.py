@@ -1,5 +1,6 @@
 """Units on the map: pick one, place it, move it, turn it or lift it."""
 
+from collections.abc import Iterator
 from math import dist
 
 from PySide6.QtCore import QPointF, Qt
@@ -13,12 +14,14 @@ from gm_assistant.engine.moves import LiftToken, Move, MoveToken, StillThere, be
 from gm_assistant.scenarios.map_shapes import GREEN, INK, RED, MapShape
 from gm_assistant.scenarios.token_shapes import ahead
 from gm_assistant.wording import tenths
+from ui.panels.forces.unit_menu import unit_menu
 from ui.panels.map import move_words
 from ui.panels.map.canvas import REMOVING, SLIP, STEPS, TURN, TURNS
 from ui.panels.map.sight_shade import SightShade
 from ui.panels.map.token_details import Commands, TokenDetails
 from ui.panels.map.tool import Tool
 from ui.state.matchup import matchup_of
+from ui.widgets.basics import MenuItem
 from ui.widgets.events import ENTER
 from ui.widgets.map_painter import paint_tag
 from ui.widgets.map_view import paint_token
@@ -54,6 +57,8 @@ class TokenTool(Tool):
             self._lift,
             self._show_sight,
             lambda action: self.board.do(action),
+            self._wound,
+            self._orders,
         )
         self.details = self._details = TokenDetails(commands)
 
@@ -270,6 +275,13 @@ class TokenTool(Tool):
     def _lift(self) -> None:
         self._let_go()
         self.board.do(LiftToken(self._chosen_id))
+
+    def _wound(self) -> None:
+        matchup_of(self.workspace).wound(self.board.state.units[self._chosen_id])
+
+    def _orders(self) -> Iterator[MenuItem]:
+        if session := self.board.session:
+            yield from unit_menu(self.workspace, session, session.state.units[self._chosen_id])
 
     def _show_sight(self, on: bool) -> None:
         self._shade.is_on = on

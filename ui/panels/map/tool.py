@@ -31,6 +31,8 @@ class Tool:
         """For the row above the map."""
         self.details: QWidget | None = None
         """Shown beside the map while this is the tool in hand."""
+        self.stand_in: QWidget | None = None
+        """Shown in place of the map while this is the tool in hand."""
         self.build()
 
     @property
