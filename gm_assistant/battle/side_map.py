@@ -7,6 +7,7 @@ from gm_assistant.battle import tokens
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.known_tokens import HasFacing, Token, known_tokens
+from gm_assistant.battle.public_view import SeenForce
 from gm_assistant.battle.side_view import SeenAs
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP
@@ -44,6 +45,14 @@ def side_map(reader: str, state: BattleState, seen_as: SeenAs, has_facing: HasFa
         battle.side_names if reader == GM else {},
         known if reader == GM else tuple(_as_far_as_believed(known, state)),
     )
+
+
+def key_to(known: SideMap, state: BattleState) -> Iterator[SeenForce]:
+    """From letter to unit, for each side that has a token."""
+    for army in state.battle.armies:
+        if own := [each for each in known.tokens if state.units[each.id].side == army.id]:
+            lines = sorted(f"{each.squad.letter}: {each.description}" for each in own)
+            yield SeenForce(army.name, army.colour, tuple(lines))
 
 
 def _as_far_as_believed(known: tuple[Token, ...], state: BattleState) -> Iterator[Token]:

@@ -3,16 +3,13 @@
 It is read from across the table, so every part of it is a share of the window, and grows with that.
 """
 
-from collections.abc import Iterator
-
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.open_rolls import OpenRoll
 from gm_assistant.battle.public_view import PublicView, SeenForce
-from gm_assistant.battle.side_map import SideMap
-from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.side_map import SideMap, key_to
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, row, set_look
 from ui.widgets.dice_tray import DiceTray
@@ -84,7 +81,7 @@ class PlayersScreen(QWidget):
         self._banner.setVisible(self._lent is not None)
         if session and self._lent:
             self._whose.setText(f"Secret: the map for {session.state.battle.side_names[self._lent[0]]} only")
-            view = view._replace(forces=tuple(_key(known, session.state)), rolls=())
+            view = view._replace(forces=tuple(key_to(known, session.state)), rolls=())
         self._title.setText(view.title)
         self._turn.setText(view.turn)
         self._phase.setText(view.phase)
@@ -98,13 +95,6 @@ class PlayersScreen(QWidget):
         self._table.setDirection(direction.LeftToRight if is_beside else direction.TopToBottom)
         self._sides.setDirection(direction.TopToBottom if is_beside else direction.LeftToRight)
         self._forces.present(Showing(ForceCard, (), (force,)) for force in view.forces)
-
-
-def _key(known: SideMap, state: BattleState) -> Iterator[SeenForce]:
-    for army in state.battle.armies:
-        if own := [each for each in known.tokens if state.units[each.id].side == army.id]:
-            lines = sorted(f"{each.squad.letter}: {each.description}" for each in own)
-            yield SeenForce(army.name, army.colour, tuple(lines))
 
 
 class ForceCard(QFrame):

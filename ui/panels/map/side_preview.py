@@ -5,6 +5,7 @@ from functools import partial
 
 from gm_assistant.app import output
 from gm_assistant.battle.audience import EVERYONE, GM
+from gm_assistant.battle.side_map import key_to
 from gm_assistant.handouts.battle_map import map_readers
 from ui.panels.map.tool import Tool
 from ui.services.saving import Saver, paper_of
@@ -39,8 +40,8 @@ class SidePreview(Tool):
         known = board.map_for(self._reader)
         self._view.show_known(known)
         self._title.setText(f"The map as known to: {readers[self._reader]}")
-        lines = (f"{each.squad.letter}: {each.description}" for each in known.tokens)
-        self._key.setText("\n".join(lines if board.session else (IN_PREP, *lines)))
+        lines = (f"{each.name}. {'; '.join(each.units)}." for each in key_to(known, board.state))
+        self._key.setText("\n\n".join(lines if board.session else (IN_PREP, *lines)))
         self._show.setVisible(board.session is not None and self._reader != EVERYONE)
         self._print.setVisible(board.session is not None)
 

@@ -94,7 +94,10 @@ class TokenDetails(QWidget):
         self._sight.setVisible(is_placed)
         self._sight.setChecked(shows_sight)
         self._lift.setVisible(is_placed)
-        self._records.setVisible(bool(chosen and board.session))
+
+    def offer_records(self, on: bool) -> None:
+        """The buttons for a casualty and a status. They give their room to the words of a move."""
+        self._records.setVisible(on)
 
     def say(self, words: str, is_warning: bool = False) -> None:
         self._words.setText(words)

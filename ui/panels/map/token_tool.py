@@ -289,6 +289,7 @@ class TokenTool(Tool):
 
     def _show_words(self) -> None:
         token, move = self.chosen, self._move
+        self._details.offer_records(bool(token and self.board.session and not move))
         if token is None:
             self._details.say(HINT)
         elif move:
