@@ -64,7 +64,7 @@ def check_photo(jpeg: bytes) -> None:
         with Image.open(BytesIO(jpeg), formats=["JPEG"]) as photo:
             if max(photo.size) > PHOTO_PIXELS:
                 raise UserError(f"A photograph in it is over {PHOTO_PIXELS:,} pixels across, which is the limit.")
-            if photo.mode != "RGB" or any(not key.startswith(("jfif", "dpi")) for key in photo.info):
+            if photo.mode != "RGB" or any(not str(key).startswith(("jfif", "dpi")) for key in photo.info):
                 raise UserError("A photograph in it was not stored by GM Assistant.")
             photo.load()
     except DAMAGE as error:
