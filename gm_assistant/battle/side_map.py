@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gm_assistant.battle import tokens
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.battlefield import Battlefield
+from gm_assistant.battle.clouds import Cloud, clouds_in
 from gm_assistant.battle.known_tokens import HasFacing, Token, known_tokens
 from gm_assistant.battle.public_view import SeenForce
 from gm_assistant.battle.side_view import SeenAs
@@ -22,12 +23,13 @@ class SideMap(NamedTuple):
     sides: dict[str, str] = {}
     """Their names by id, to say who knows of each item. Only the GM's map has them."""
     tokens: tuple[Token, ...] = ()
+    clouds: tuple[Cloud, ...] = ()
     picture: bytes = b""
     """The JPEG of the battlefield's photograph."""
 
     @property
     def is_blank(self) -> bool:
-        return not (self.battlefield.marks or self.tokens or self.picture)
+        return not (self.battlefield.marks or self.tokens or self.clouds or self.picture)
 
     def with_picture(self, stored: Callable[[str], bytes]) -> "SideMap":
         """Only a reader who may see the photograph has its id."""
@@ -44,6 +46,7 @@ def side_map(reader: str, state: BattleState, seen_as: SeenAs, has_facing: HasFa
         {army.id: army.colour for army in battle.armies if battlefield.shows(army.id)},
         battle.side_names if reader == GM else {},
         known if reader == GM else tuple(_as_far_as_believed(known, state)),
+        clouds_in(state),
     )
 
 

@@ -21,7 +21,7 @@ from gm_assistant.printing.fonts import runs
 from gm_assistant.printing.lettering import LEFT, Pen, fitted, width_of, write
 from gm_assistant.printing.style import plain
 from gm_assistant.printing.symbols import polygon
-from gm_assistant.scenarios import map_shapes, token_shapes
+from gm_assistant.scenarios import cloud_shapes, map_shapes, token_shapes
 from gm_assistant.scenarios.map_shapes import Drawing, MapShape, MapWords
 
 TALLEST, EDGE = 125 * mm, 5 * mm
@@ -58,6 +58,7 @@ class Map(Flowable):
             _draw_photo(canvas, field.photo, self._known.picture, *table)
         self._draw_shapes(self._grid())
         self._draw_shapes(map_shapes.scenery(field, self._known.colours, bool(self._known.picture)))
+        _draw_drawing(canvas, cloud_shapes.of_clouds(self._known.clouds), self._on_page((0, 0)), self._scale)
         canvas.restoreState()
         self._draw_captions()
         canvas.setLineWidth(1)

@@ -2,7 +2,7 @@ import pypdfium2 as pdfium
 import pytest
 
 from gm_assistant.battle.audience import EVERYONE, GM
-from gm_assistant.battle.events import PhotoLaid, StatusSet
+from gm_assistant.battle.events import PhotoLaid, Placed, StatusSet
 from gm_assistant.engine.actions import EndTurn
 from gm_assistant.handouts.contents import Part
 from gm_assistant.printing.battle_map import map_pdf
@@ -42,10 +42,12 @@ def test_a_sides_page_has_its_key_its_tag_and_where_an_enemy_was_last_seen(sessi
     assert "Marine" not in text_of(printed(session, "orks"))
     session.record("showing", StatusSet(sentry, HIDDEN, on=False))
     session.record("hiding", StatusSet(sentry, HIDDEN))
+    session.record("smoke", Placed(session.game.rules.find("Smoke"), 3, at=(20, 20)))
 
     text = text_of(pdf := printed(session, "orks"))
 
     assert all(each in text for each in ("Secret: for Orks only", "Hruk's squad, 5/5", "Marine, last seen in turn 1"))
+    assert "Smoke" in text
     assert "Sentry" not in text
     assert misplaced_text(pdf) == []
     assert "Hruk" not in text_of(printed(session, EVERYONE))

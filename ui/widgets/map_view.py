@@ -13,7 +13,7 @@ from gm_assistant import measures
 from gm_assistant.battle.battlefield import Battlefield, Photo, Point, Spot
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.battle.side_map import SideMap
-from gm_assistant.scenarios import map_shapes, token_shapes
+from gm_assistant.scenarios import cloud_shapes, map_shapes, token_shapes
 from gm_assistant.scenarios.map_shapes import Caption, Drawing
 from ui.widgets.map_painter import Projection, blank_picture, paint_drawing, paint_label, paint_shape
 from ui.widgets.theme import colours, font
@@ -65,6 +65,7 @@ class MapView(QWidget):
     def show_known(self, known: SideMap) -> None:
         self.show_map(known.battlefield, known.sides, known.colours)
         self.show_picture(known.picture)
+        self.show_overlay("clouds", cloud_shapes.of_clouds(known.clouds))
         self.show_tokens(known.tokens)
 
     def show_picture(self, jpeg: bytes) -> None:
