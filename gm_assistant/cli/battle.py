@@ -9,6 +9,7 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.app.output import save_map, save_report
 from gm_assistant.battle import measuring, score, tokens
 from gm_assistant.battle.audience import EVERYONE, GM, reader_named
+from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.side_view import KnownUnit, known_reminders, known_units
 from gm_assistant.battle.state import BattleState
@@ -163,6 +164,9 @@ def _shown(played: BattleSession, reader: str) -> Output:
             "side": now.side if now.side and is_side_known else None,
             "phase": state.phase.name,
             "units": units,
+            "clouds": [
+                {"name": each.name, "position": list(each.at), "radius": each.radius} for each in clouds_in(state)
+            ],
             "due": due,
             "coming": coming,
             "score": {side: stored(points) for side, points in score.totals(state, reader).items()},

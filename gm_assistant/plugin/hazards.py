@@ -1,7 +1,7 @@
 """Mines, traps and the like on the map, and the units whose moves have met them."""
 
 from collections.abc import Iterator
-from math import hypot
+from math import dist, hypot
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -35,6 +35,8 @@ class Meeting(NamedTuple):
     inches: float
     """From its edge, at the nearest."""
     from_centre: float
+    began: float | None
+    """How far from its centre the move began, where that is known."""
 
     def reminder(self, title: str, reason: str, procedure: str = "") -> Reminder:
         topic, shown = f"hazard/{self.unit.id}/{self.item.id}", revealing(self.item)
@@ -58,7 +60,8 @@ def meetings(unit: UnitState, state: BattleState, reach: float = 0) -> Iterator[
         else:
             inches = gap_to_item(item, placing.path)
         if inches <= reach:
-            yield Meeting(unit, item, placing.when, inches, from_centre)
+            began = dist(placing.trail[0], (item.x, item.y)) if placing.trail else None
+            yield Meeting(unit, item, placing.when, inches, from_centre, began)
 
 
 def revealing(item: MapItem) -> tuple[Mapped, ...]:

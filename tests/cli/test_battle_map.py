@@ -1,5 +1,6 @@
 import pytest
 
+from gm_assistant.battle.events import Placed
 from tests.cli.test_gma import data, run
 
 FARM = "The Battle at the Farm"
@@ -39,3 +40,8 @@ def test_a_side_is_shown_only_what_it_knows(session):
         ("1 × Ork", [71, 22]),
         ("5 × Ork", [71, 26]),
     ]
+
+
+def test_every_side_is_shown_a_cloud(session):
+    session.record("smoke", Placed(session.game.rules["weapon:Smoke grenade"], 2, at=(60, 20)))
+    assert data("battle", "show", "--for", "orks")["clouds"] == [{"name": "Smoke", "position": [60, 20], "radius": 2}]

@@ -193,6 +193,15 @@ def test_a_booby_trap_reaches_an_inch_and_a_half_and_goes_off_once(app, walker, 
     assert secrets(session) == []
 
 
+def test_a_booby_trap_is_not_rolled_again_for_those_who_walk_away(app):
+    session = patrol(app, BS, piece("mines", 14, 21, 1, 1, entry="scenery:Small booby trap"), hides=False)
+    place(session, "Walker", 14, 20)
+    reply(session, "Nothing", "Small booby trap")
+    go_to(session, 1, "A", "second-move")
+    place(session, "Walker", 18, 20)
+    assert secrets(session) == []
+
+
 def test_wire_stops_light_troops(app):
     session = patrol(app, BS, piece("mines", 12, 20, 0.5, 4, entry="scenery:Barbed wire"), hides=False)
     place(session, "Walker", 14, 20)

@@ -131,6 +131,9 @@ def _risks(throw: Throw) -> str:
 
 def _trap(met: Meeting, entry: Entry, throws: list[Throw], state: BattleState) -> Iterator[Hazard]:
     """Its roll, for the likeliest to set it off, and then its blast."""
+    if met.began is not None and round(met.began, 1) <= TRAP_REACH:
+        # It rolled when it came so near.
+        return
     sprung = ((row.scores.start, throw.name, row) for throw in throws for row in throw.rows if row.entry)
     likeliest = min(sprung, key=lambda each: each[0], default=None)
     if likeliest is None or (charge := charge_of(likeliest[2], state.rules)) is None:
