@@ -61,9 +61,11 @@ class Input(Struct, frozen=True):
 class Form:
     """Answers each question with the GM's setting, or else with its default."""
 
-    def __init__(self, settings: Mapping[str, int] | None = None, only: Entry | None = None) -> None:
+    def __init__(self, settings: Mapping[str, int] | None = None, only: Entry | None = None, wants_grid: bool = True) -> None:
         """With `only`, that weapon is picked wherever it is offered, and all others hold their fire."""
         self._settings, self._only = settings or {}, only
+        self.wants_grid = wants_grid
+        """If not, a grid of scores needs only the cell of a situation that is measured."""
         self.offered: dict[str, Entry] = {}
         self.picked: set[str] = set()
         """Like `offered`, the attacker's weapons by name."""

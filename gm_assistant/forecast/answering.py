@@ -52,6 +52,6 @@ def _is_rolled(table: Table, reminder: Reminder) -> bool:
 
 def _usual(table: Table, reminder: Reminder) -> Reply:
     reply = reminder.replies[0]
-    if not (reply.events or reminder.procedure):
+    if not (reply.events or reminder.other):
         table.left_out.add(LeftOut(FOR_THE_GM, reminder.title))
     return reply

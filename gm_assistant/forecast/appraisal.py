@@ -19,12 +19,13 @@ from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.status import Status
 
 TRIALS = 24
 LONG_SHOT = 0.01
 """The points expected of an attack that can hit, but did no harm in any trial."""
 HINDERED = 0.25
-"""The share of a model's points that giving it a status is taken to be worth."""
+"""The share of a model's points that a status which stops it doing something is taken to be worth."""
 NEAREST, FURTHEST_WANTED, GOOD_ENOUGH = 8, 24, 0.85
 """A good range is between these two, and has this share of the best chance to hit."""
 
@@ -171,13 +172,17 @@ class Appraisal:
             outcome = calculation.resolver.roll(cup)
             for tally in calculation.tallies:
                 for model, count in outcome.counts.get(tally.key, {}).items():
-                    harm[tally.unit] += share(model) * (HINDERED if tally.status else count / max(tally.room[model], 1))
+                    part = self._hindrance(tally.status) if tally.status else count / max(tally.room[model], 1)
+                    harm[tally.unit] += share(model) * part
             for event in outcome.result.events if outcome.result else ():
                 if isinstance(event, Wounded):
                     harm[event.unit] += sum(map(share, event.slain))
                 elif isinstance(event, ModelStatusSet) and event.on:
-                    harm[event.unit] += HINDERED * sum(map(share, event.models))
+                    harm[event.unit] += self._hindrance(event.status) * sum(map(share, event.models))
         return harm
+
+    def _hindrance(self, status: Status) -> float:
+        return HINDERED if any(each.forbids for each in self._game.rules.status(status).effects) else 0
 
 
 def can_hit(calculation: Calculation) -> bool:

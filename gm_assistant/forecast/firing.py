@@ -1,6 +1,8 @@
 """Picks each unit's target, and fires."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +13,7 @@ from gm_assistant.engine.open_actions import objection
 from gm_assistant.forecast.appraisal import Prospect, can_hit
 from gm_assistant.forecast.table import Table
 from gm_assistant.plugin.calculation import Calculation, Scene
+from gm_assistant.plugin.firing import HOLD_FIRE
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
 
@@ -25,19 +28,20 @@ class Volley(NamedTuple):
     calculation: Calculation
     fired: frozenset[str]
     offered: frozenset[str]
+    is_held_back: bool
+    """Whether some who could reach the target keep their shots for one that they can harm."""
 
 
 def fire(table: Table, unit: UnitState) -> None:
     """Those who cannot reach its target fire at a nearer one."""
-    deed, limit = Status(table.state.phase.deed), float("inf")
-    for tries, (target, prospect) in enumerate(targets(table, unit), 1):
-        inches, target = table.inches(unit, target), table.state.units[target.id]
-        if inches < limit and shoot(table, unit, target, table.situation(unit, target), prospect.scarce):
-            unit, limit = table.state.units[unit.id], inches
+    deed, limit = Status(table.state.phase.deed), inf
+    for target, prospect in islice(targets(table, unit), MOST_TRIES):
+        if (inches := table.inches(unit, target)) >= limit:
+            continue
+        if volley := shoot(table, unit, table.state.units[target.id], table.situation(unit, target), prospect.scarce):
+            unit, limit = table.state.units[unit.id], limit if volley.is_held_back else inches
             if not unit.yet_to(deed, table.state.moment):
                 return
-        if tries == MOST_TRIES:
-            return
 
 
 def targets(table: Table, unit: UnitState) -> Iterator[tuple[UnitState, Prospect]]:
@@ -63,8 +67,8 @@ def targets(table: Table, unit: UnitState) -> Iterator[tuple[UnitState, Prospect
                 queue.append((points * prospect.points[cover] / prospect.points[Cover.NONE], True, enemy, prospect))
 
 
-def shoot(table: Table, unit: UnitState, target: UnitState, situation: Situation, scarce: str = "") -> bool:
-    """False if nobody in it can hit."""
+def shoot(table: Table, unit: UnitState, target: UnitState, situation: Situation, scarce: str = "") -> Volley | None:
+    """None if nobody in it can hit."""
     shooting, state = table.appraisal.shooting, table.state
     assert shooting
     scene, settings = Scene(unit, target, state, situation), table.commander.aim(unit, target, table)
@@ -81,21 +85,24 @@ def shoot(table: Table, unit: UnitState, target: UnitState, situation: Situation
         table.roll(shooting, scene, volley.calculation)
         table.offered |= volley.offered
         table.fired |= volley.fired
-    return volley is not None
+    return volley
 
 
 def _volley(table: Table, scene: Scene, settings: Mapping[str, int], scarce: str) -> Volley | None:
     shooting = table.appraisal.shooting
     assert shooting
-    calculation = shooting.calculate(scene, form := Form(settings))
+    calculation = shooting.calculate(scene, form := Form(settings, wants_grid=table.deeds is not None))
     if scarce in form.offered and table.commander.has_rounds(scene.attacker, form.offered[scarce], table.state):
         choices = (row.weapon for row in calculation.firers if scarce in row.weapon.options)
-        picks = {each.key: each.options.index(scarce) for each in choices}
-        if can_hit(picked := shooting.calculate(scene, Form({**settings, **picks}))):
-            calculation = picked
+        picks = {**settings, **{each.key: each.options.index(scarce) for each in choices}}
+        if can_hit(picked := shooting.calculate(scene, Form(picks, wants_grid=False))):
+            calculation, settings = picked, picks
+    rows = (row for row in calculation.firers if not row.excuse and table.commander.is_wasted(row))
+    if held := {row.weapon.key: row.weapon.options.index(HOLD_FIRE) for row in rows}:
+        calculation = shooting.calculate(scene, Form({**settings, **held}, wants_grid=False))
     if not can_hit(calculation):
         return None
     fired = frozenset(row.weapon.options[row.weapon.value] for row in calculation.firers if not row.excuse)
     if table.deeds is None:
         calculation = replace(calculation, grid=None, strips=(), notes=(), asides=(), results=(), firers=())
-    return Volley(calculation, fired, frozenset(form.offered))
+    return Volley(calculation, fired, frozenset(form.offered), bool(held))

@@ -60,15 +60,17 @@ def _units(unit: UnitState, table: Table) -> Iterator[LeftOut]:
 
 
 def _entries(unit: UnitState, game: Game) -> Iterator[LeftOut]:
-    for model, *_ in unit.runs:
-        yield from (LeftOut("Powers and gear that are never used", e.name) for e in game.commander.passes_over(model))
-        for entry in (*model.entries, *map(game.rules.status, unit.statuses_of(model))):
-            handling = handling_of(entry, game.vocabulary, game.rules)
-            is_told = any(each.reminds for each in entry.all_effects())
-            if handling is Handling.APPLIED or entry is model.profile or entry.kind == "status":
-                yield from [LeftOut("Rules played only in part", entry.name)] if is_told else []
-            elif entry not in game.commander.passes_over(model):
-                yield LeftOut("Rules and gear that a GM applies", entry.name)
+    for model in (run[0] for run in unit.runs):
+        unused = list(game.commander.passes_over(model))
+        for entry in unused:
+            yield LeftOut("Rules that are not played" if entry.kind == "rule" else "Powers that are never used", entry.name)
+        linked = (each for each in map(game.rules.get, model.profile.see) if each and each.effects)
+        gear = [item.entry for item in model.gear if item.entry not in unused]
+        for entry in (model.profile, *gear, *linked, *map(game.rules.status, unit.statuses_of(model))):
+            if entry in gear and handling_of(entry, game.vocabulary, game.rules) is not Handling.APPLIED:
+                yield LeftOut("Rules and gear that only a GM can apply", entry.name)
+            elif any(each.reminds for each in entry.all_effects()):
+                yield LeftOut("Rules and gear that are played only in part", entry.name)
 
 
 def _procedures(unit: UnitState, game: Game, state: BattleState) -> Iterator[LeftOut]:

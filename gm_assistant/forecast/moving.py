@@ -13,12 +13,14 @@ from gm_assistant.forecast.stride import Legs, Stride
 from gm_assistant.forecast.table import Table
 from gm_assistant.forecast.tactics import Tactic
 from gm_assistant.plugin.commander import Urge
+from gm_assistant.plugin.printables import Role
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE
 
 CONTACT, APART = 1, 2
 """The inches between the tokens of a melee, and the least between any other enemies."""
 HOLDS_WITHIN, UNLOADS_WITHIN = 3, 14
+MACHINES = (Role.VEHICLE, Role.ROBOT)
 WAITS_UNTIL = 3
 """The last turn in which a unit that holds by default waits for the enemy to come into range."""
 
@@ -92,7 +94,16 @@ class Mover:
         if not ranges.reach or (shot and inches <= ranges.good):
             return False
         is_seen = HIDDEN not in quarry.statuses and table.view(unit, quarry)[1]
-        return self._go(self._close_with(quarry, ranges.good - 0.5 if is_seen and inches > ranges.good else APART))
+        short_by = ranges.good - 0.5 if is_seen and inches > ranges.good else APART
+        return self._go(self._close_with(quarry, max(short_by, self._front_line(quarry))))
+
+    def _front_line(self, enemy: UnitState) -> float:
+        """How near to the enemy a character who goes alone is willing to be: just behind the nearest squad."""
+        table, unit = self._table, self._unit
+        if self._plan.is_ordered or len(unit.unit.models) > 1 or table.game.role(unit.standing[0]) in MACHINES:
+            return 0
+        squads = (each for each in table.state.units_of(unit.side) if each.standing[1:] and each.is_on_table)
+        return min((table.inches(each, enemy) + 1 for each in squads if table.state.is_fighting(each)), default=0)
 
     def _quarry(self) -> UnitState:
         """The nearest enemy, but one that it can hurt, that still fights and that is not hidden before any other."""
@@ -119,7 +130,10 @@ class Mover:
         there, own, theirs = table.point(quarry), table.bearing_of(self._unit).stature, table.bearing_of(quarry).stature
         if HIDDEN in quarry.statuses or dist(legs.start, there) > reach + legs.pace(0) or own.altitude:
             return None
-        for place in geography.shelters(legs.start, there, legs.pace(0))[:3]:
+        places = geography.shelters(legs.start, there, legs.pace(0))[:3]
+        friends = (each for each in table.state.units_of(self._unit.side) if places and each is not self._unit)
+        taken = [table.point(each) for each in friends if each.is_on_table]
+        for place in (each for each in places if all(dist(each, other) >= APART for other in taken)):
             if APART <= dist(place, there) <= reach and geography.view(there, theirs, place, own)[0] > Cover.NONE:
                 is_clear = geography.view(place, own, there, theirs)[1]
                 if is_clear and (stride := legs.toward(place, 0)).end == place != legs.start:

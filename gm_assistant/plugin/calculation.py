@@ -58,6 +58,11 @@ class Grid(Struct, frozen=True):
     weapon: str = ""
     """Whose scores they are, where a volley has several."""
 
+    @classmethod
+    def of_one(cls, inches: Fraction, cover: Cover, score: TargetNumber) -> "Grid":
+        """For where nobody will look at the rest."""
+        return cls((Span(inches, ""),), (), ((score,) * (cover + 1),), 0, cover)
+
     @property
     def chosen(self) -> TargetNumber:
         return self.cells[self.span][self.cover]

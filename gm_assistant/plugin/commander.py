@@ -10,17 +10,17 @@ from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.plugin.calculation import MOVEMENT
+from gm_assistant.plugin.calculation import MOVEMENT, FiringRow
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover, Situation
 
-MOVED_BY_THE_PLAYER = Reply("On the map")
-"""The reply to a reminder that a unit must move, where the commander's `urge` sees to that."""
+SEEN_TO = Reply("Done")
+"""The reply to a reminder of something that a forecast does anyway, such as a move that `urge` calls for."""
 
 
-class Survey(Protocol):
-    """What the map says of a battle as it stands."""
+class Tape(Protocol):
+    """Measures a battle as it stands."""
 
     @property
     def state(self) -> BattleState: ...
@@ -72,12 +72,12 @@ class Commander:
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
 
-    def reply(self, reminder: Reminder, survey: Survey, is_eager: bool) -> Reply | None:
+    def reply(self, reminder: Reminder, tape: Tape, is_eager: bool) -> Reply | None:
         """None to roll for it, or to take the first reply. An eager unit is one that seeks close combat."""
         return None
 
-    def urge(self, unit: UnitState, survey: Survey) -> Urge | None:
-        return None if survey.state.is_fighting(unit) else Urge.FLEE
+    def urge(self, unit: UnitState, tape: Tape) -> Urge | None:
+        return None if tape.state.is_fighting(unit) else Urge.FLEE
 
     def keeps_away(self, state: BattleState) -> float:
         """The inches that a move in this phase must leave between a unit and any enemy."""
@@ -86,7 +86,7 @@ class Commander:
     def least_move(self, unit: UnitState) -> float:
         return 0
 
-    def after_moving(self, unit: UnitState, survey: Survey, has_moved: bool) -> Iterable[Event]:
+    def after_moving(self, unit: UnitState, tape: Tape, has_moved: bool) -> Iterable[Event]:
         """What its player says once it has moved or stood still."""
         return ()
 
@@ -94,15 +94,19 @@ class Commander:
         """Whether it is worth attacking at all."""
         return True
 
-    def may_fire_at(self, unit: UnitState, target: UnitState, survey: Survey) -> bool:
+    def may_fire_at(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
         return True
 
-    def spots(self, unit: UnitState, hidden: UnitState, survey: Survey) -> bool:
-        return survey.inches(unit, hidden) <= 2
+    def spots(self, unit: UnitState, hidden: UnitState, tape: Tape) -> bool:
+        return tape.inches(unit, hidden) <= 2
 
-    def aim(self, unit: UnitState, target: UnitState, survey: Survey) -> Mapping[str, int]:
+    def aim(self, unit: UnitState, target: UnitState, tape: Tape) -> Mapping[str, int]:
         """Settings for its shooting, from the map."""
         return {}
+
+    def is_wasted(self, row: FiringRow) -> bool:
+        """Whether these firers cannot harm the target, and may keep their shots for another."""
+        return False
 
     def fires_standing(self, model: Model) -> bool:
         """Whether moving would cost it its shot."""
@@ -116,12 +120,12 @@ class Commander:
         """Whether somebody in the unit can fire that scarce weapon now."""
         return False
 
-    def attempts(self, unit: UnitState, survey: Survey) -> Iterable[Attempt]:
+    def attempts(self, unit: UnitState, tape: Tape) -> Iterable[Attempt]:
         """In a phase that is not for moving. It makes the first."""
         return ()
 
     def passes_over(self, model: Model) -> Iterable[Entry]:
-        """What the model has that the calculator could work out, but that a forecast never uses."""
+        """The rules that bear on the model, and the things that it has, which a forecast has no way to use."""
         return ()
 
     def circumstances(self, unit: UnitState, target: UnitState, state: BattleState) -> Hashable | None:

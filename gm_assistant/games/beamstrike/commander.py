@@ -7,20 +7,23 @@ from gm_assistant.battle.events import Event, StatusSet, units_of
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import morale, profile, statuses, turn, victory, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.games.beamstrike.procedures import concealment, firers
 from gm_assistant.games.beamstrike.procedures.aim import NO_WEAPON, Aim, Firer, needs_deploying
-from gm_assistant.plugin.calculation import MOVEMENT, Scene
-from gm_assistant.plugin.commander import MOVED_BY_THE_PLAYER, Commander, Survey, Urge
+from gm_assistant.plugin.calculation import MOVEMENT, FiringRow, Scene
+from gm_assistant.plugin.commander import SEEN_TO, Commander, Tape, Urge
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Cover
 
 MEDICS_REACH = 6
 PLAYED = ("retreat/", "shaken/", "first shots", "Fanatics advance/", "cover/")
 """The topics of reminders about moves and the order of fire."""
+UNPLAYED = ("close-combat", "coherency", "Arcs of fire", "Choosing targets", "Picking off", "Concealment", "Indirect fire")
+OF_VEHICLES = ("Hull down", "Ramming")
 
 
 class BeamstrikeCommander(Commander):
@@ -28,18 +31,18 @@ class BeamstrikeCommander(Commander):
 
     plays = (MOVEMENT, "Suppression", "Victory")
 
-    def reply(self, reminder: Reminder, survey: Survey, is_eager: bool) -> Reply | None:
+    def reply(self, reminder: Reminder, tape: Tape, is_eager: bool) -> Reply | None:
         if reminder.topic.startswith("medic/"):
-            units, (*patients, nobody) = survey.state.units, reminder.replies
+            units, (*patients, nobody) = tape.state.units, reminder.replies
             for patient in patients:
                 [squad] = units_of(*patient.events)
-                if survey.inches(units[reminder.unit], units[squad]) <= MEDICS_REACH:
+                if tape.inches(units[reminder.unit], units[squad]) <= MEDICS_REACH:
                     return patient
             return nobody
-        return MOVED_BY_THE_PLAYER if reminder.topic.startswith(PLAYED) else None
+        return SEEN_TO if reminder.topic.startswith(PLAYED) else None
 
-    def urge(self, unit: UnitState, survey: Survey) -> Urge | None:
-        state = survey.state
+    def urge(self, unit: UnitState, tape: Tape) -> Urge | None:
+        state = tape.state
         if not all(morale.ignores_it(run[0], self.rules) for run in unit.runs):
             if not state.is_fighting(unit):
                 return Urge.FLEE if state.moment.phase == turn.FIRST_MOVE else Urge.STAY
@@ -48,7 +51,7 @@ class BeamstrikeCommander(Commander):
         is_fanatic = all(run[0].effects.forbidden(terms.HOLDING_BACK) for run in unit.runs)
         return Urge.ADVANCE if is_fanatic else None
 
-    def after_moving(self, unit: UnitState, survey: Survey, has_moved: bool) -> Iterator[Event]:
+    def after_moving(self, unit: UnitState, tape: Tape, has_moved: bool) -> Iterator[Event]:
         if has_moved or statuses.DEPLOYED in unit.statuses:
             return
         guns = (Firer(run[0], weapon) for run in unit.runs for weapon in weapons.carried(run[0]))
@@ -58,8 +61,8 @@ class BeamstrikeCommander(Commander):
     def is_target(self, unit: UnitState) -> bool:
         return any(model.profile.kind != "asset" for model in unit.standing)
 
-    def may_fire_at(self, unit: UnitState, target: UnitState, survey: Survey) -> bool:
-        state = survey.state
+    def may_fire_at(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
+        state = tape.state
         if unit.standing and not state.is_fighting(unit) and not morale.ignores_it(unit.standing[0], self.rules):
             return target.id in unit.attacked_by and target.did(statuses.FIRED, state.moment)
         if statuses.CONCEALED not in target.statuses:
@@ -68,15 +71,19 @@ class BeamstrikeCommander(Commander):
         shot = Aim(unit, target, self.rules, facts=weather).shot(
             Firer(unit.unit.models[0], NO_WEAPON), target.standing[0]
         )
-        cover = survey.situation(unit, target).cover or Cover.SOFT
+        cover = tape.situation(unit, target).cover or Cover.SOFT
         limit = concealment.seen_within(Scene(unit, target, state), shot, target.standing, cover)
-        return survey.inches(unit, target) <= limit
+        return tape.inches(unit, target) <= limit
 
-    def aim(self, unit: UnitState, target: UnitState, survey: Survey) -> Mapping[str, int]:
+    def aim(self, unit: UnitState, target: UnitState, tape: Tape) -> Mapping[str, int]:
         if not any(profile.is_vehicle(run[0]) for run in target.runs):
             return {}
-        bearing = survey.bearing(target, unit)
+        bearing = tape.bearing(target, unit)
         return {"facing": list(terms.FACINGS).index("front" if bearing <= 45 else "side" if bearing < 135 else "rear")}
+
+    def is_wasted(self, row: FiringRow) -> bool:
+        """Against a vehicle, the score to hit is followed by the one to penetrate."""
+        return any(isinstance(each, TargetNumber) and each.checks is None for each in row.numbers[1:2])
 
     def fires_standing(self, model: Model) -> bool:
         guns = (each for each in weapons.carried(model) if each.group != SUPPORT)
@@ -89,6 +96,10 @@ class BeamstrikeCommander(Commander):
 
     def has_rounds(self, unit: UnitState, weapon: Entry, state: BattleState) -> bool:
         return not firers.is_spent(unit, unit.standing, weapon)
+
+    def passes_over(self, model: Model) -> Iterator[Entry]:
+        rules = (*UNPLAYED, *(OF_VEHICLES if profile.is_vehicle(model) else ()))
+        return filter(None, (self.rules.get(f"rule:{each}") for each in rules))
 
     def circumstances(self, unit: UnitState, target: UnitState, state: BattleState) -> Hashable:
         return morale.is_wavering(unit.side, state, self.rules), profile.is_commanded(unit, state)

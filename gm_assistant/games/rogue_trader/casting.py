@@ -6,7 +6,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import gauges, weapons
 from gm_assistant.games.rogue_trader.statuses import ROUTING, power_behind
-from gm_assistant.plugin.commander import Attempt, Survey
+from gm_assistant.plugin.commander import Attempt, Tape
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE
@@ -19,31 +19,31 @@ def is_played(power: Entry) -> bool:
     return _is_attack(power) or _is_guard(power) or _is_cure(power) or _is_rally(power)
 
 
-def attempts(unit: UnitState, survey: Survey, rules: Rulebook) -> Iterator[Attempt]:
+def attempts(unit: UnitState, tape: Tape, rules: Rulebook) -> Iterator[Attempt]:
     """Rallying comes first, then attacks, then the psyker's own good. Of each sort, the dearest that it can pay for."""
     known = list(enumerate((model, item.entry) for model in unit.standing for item in model.items("power")))
     known.sort(key=lambda each: (not _is_rally(each[1][1]), not _is_attack(each[1][1]), -each[1][1].number("cost")))
     for place, (psyker, power) in known:
         if "psi_level" not in psyker.figures or power.number("cost") <= gauges.psi_points(unit, psyker):
-            for target in _targets(unit, psyker, power, survey, rules):
+            for target in _targets(unit, psyker, power, tape, rules):
                 yield Attempt("Psionics", target, {"power": place, "covered": 2})
 
 
-def _targets(unit: UnitState, psyker: Model, power: Entry, survey: Survey, rules: Rulebook) -> Iterator[UnitState]:
-    state, reach, enemies = survey.state, power.number("range"), survey.enemies(unit)
+def _targets(unit: UnitState, psyker: Model, power: Entry, tape: Tape, rules: Rulebook) -> Iterator[UnitState]:
+    state, reach, enemies = tape.state, power.number("range"), tape.enemies(unit)
     status = rules.status_named(weapons.inflicted(power)) if weapons.inflicted(power) else None
     if _is_rally(power):
         routers = (each for each in state.units_of(unit.side) if each.is_on_table and ROUTING in each.statuses)
-        yield from (each for each in routers if survey.inches(unit, each) <= reach)
+        yield from (each for each in routers if tape.inches(unit, each) <= reach)
     elif _is_attack(power):
-        for enemy in state.linked(unit, IN_MELEE) or (each for each in enemies if survey.inches(unit, each) <= reach):
+        for enemy in state.linked(unit, IN_MELEE) or (each for each in enemies if tape.inches(unit, each) <= reach):
             is_open = state.is_fighting(enemy) and not state.is_unseen(enemy) and status not in enemy.statuses
-            if is_open and survey.situation(unit, enemy).in_sight:
+            if is_open and tape.situation(unit, enemy).in_sight:
                 yield enemy
     elif _is_cure(power):
         if any(map(unit.wounds_on, unit.standing)):
             yield unit
-    elif _is_guard(power) and any(survey.inches(unit, each) <= DANGER for each in enemies[:1]):
+    elif _is_guard(power) and any(tape.inches(unit, each) <= DANGER for each in enemies[:1]):
         held = unit.statuses_of(psyker)
         has_aura = any(power_behind(each.id, rules).number("aura") for each in held)
         if status not in held and not (has_aura and power.number("aura")):

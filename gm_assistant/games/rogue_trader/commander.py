@@ -14,11 +14,14 @@ from gm_assistant.games.rogue_trader.procedures.aim import spotting
 from gm_assistant.games.rogue_trader.procedures.suited import TESTS
 from gm_assistant.games.rogue_trader.profile import score
 from gm_assistant.plugin.calculation import MOVEMENT
-from gm_assistant.plugin.commander import MOVED_BY_THE_PLAYER, Attempt, Commander, Survey, Urge
+from gm_assistant.plugin.commander import SEEN_TO, Attempt, Commander, Tape, Urge
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import ABOARD, HIDDEN, IN_MELEE
 
 FRENZY_WITHIN, RESERVES_KEEP = 15, 4
+UNPLAYED = ("Fire arcs", "Unit coherence", "Running away", "Breaking off", "Area fire at hidden troops", "Indirect fire")
+OF_MACHINES = {"vehicle": ("Vehicle movement", "Out of control"), "robot": ("Robot orders", "Robot targeting")}
+OF_FLYERS = ("Take-off and landing", "Height levels", "Air attacks")
 URGES = {
     statuses.ROUTING: Urge.FLEE,
     statuses.OUT_OF_CONTROL: Urge.STAY,
@@ -36,25 +39,25 @@ class RogueTraderCommander(Commander):
     flees_home = False
     fires_at_chargers = True
 
-    def reply(self, reminder: Reminder, survey: Survey, is_eager: bool) -> Reply | None:
-        topic, unit = reminder.topic.partition("/")[0], survey.state.units.get(reminder.unit)
-        if topic in ("Compulsory move", "Stands still"):
-            return MOVED_BY_THE_PLAYER
+    def reply(self, reminder: Reminder, tape: Tape, is_eager: bool) -> Reply | None:
+        topic, unit = reminder.topic.partition("/")[0], tape.state.units.get(reminder.unit)
+        if topic in ("Compulsory move", "Stands still") or topic.startswith(statuses.RECHARGING.id):
+            return SEEN_TO
         if unit is None or not unit.is_on_table:
             return None
         if topic == FOLLOW_UP.name or (topic == PURSUIT.name and is_eager):
             return reminder.replies[2]
-        enemies = (each for each in survey.enemies(unit) if HIDDEN not in each.statuses)
-        if topic == FRENZY.name and not any(survey.inches(unit, each) <= FRENZY_WITHIN for each in enemies):
+        enemies = (each for each in tape.enemies(unit) if HIDDEN not in each.statuses)
+        if topic == FRENZY.name and not any(tape.inches(unit, each) <= FRENZY_WITHIN for each in enemies):
             return reminder.replies[2]
-        if topic == HATRED.name and not any(survey.situation(unit, each).in_sight for each in enemies):
+        if topic == HATRED.name and not any(tape.situation(unit, each).in_sight for each in enemies):
             return reminder.replies[2]
         return None
 
-    def urge(self, unit: UnitState, survey: Survey) -> Urge | None:
-        if survey.state.moment.phase == turn.RESERVES:
-            is_near = any(survey.inches(unit, each) <= RESERVES_KEEP for each in survey.enemies(unit)[:1])
-            if is_near or HIDDEN in unit.statuses or survey.cover(unit):
+    def urge(self, unit: UnitState, tape: Tape) -> Urge | None:
+        if tape.state.moment.phase == turn.RESERVES:
+            is_near = any(tape.inches(unit, each) <= RESERVES_KEEP for each in tape.enemies(unit)[:1])
+            if is_near or HIDDEN in unit.statuses or tape.cover(unit):
                 return Urge.STAY
         return next((urge for status, urge in URGES.items() if status in unit.statuses), None)
 
@@ -66,14 +69,14 @@ class RogueTraderCommander(Commander):
             return 0
         return max(score(model, "air_min") for model in unit.standing)
 
-    def after_moving(self, unit: UnitState, survey: Survey, has_moved: bool) -> Iterator[Event]:
+    def after_moving(self, unit: UnitState, tape: Tape, has_moved: bool) -> Iterator[Event]:
         if not has_moved and unit.conditions and statuses.AIRBORNE not in unit.statuses:
             under_way = (model for model in unit.standing if gauges.speed(unit, model, 0))
             yield from (Gauged(unit.id, model.id, statuses.SPEED, 0) for model in under_way)
 
-    def spots(self, unit: UnitState, hidden: UnitState, survey: Survey) -> bool:
+    def spots(self, unit: UnitState, hidden: UnitState, tape: Tape) -> bool:
         best = max(spotting(run[0], hidden.standing[0]).total for run in unit.runs)
-        return survey.inches(unit, hidden) <= best
+        return tape.inches(unit, hidden) <= best
 
     def fires_standing(self, model: Model) -> bool:
         return model.profile.kind not in MACHINES and any("slow" in each.tags for each in weapons.carried(model))
@@ -86,12 +89,14 @@ class RogueTraderCommander(Commander):
         is_slowed = "slow" in weapon.tags and gauges.has_moved(unit, state)
         return not is_slowed and any(not gauges.hindrance(unit, model, weapon) for model in bearers)
 
-    def attempts(self, unit: UnitState, survey: Survey) -> Iterator[Attempt]:
-        if survey.state.moment.phase == turn.PSIONICS:
-            yield from casting.attempts(unit, survey, self.rules)
+    def attempts(self, unit: UnitState, tape: Tape) -> Iterator[Attempt]:
+        if tape.state.moment.phase == turn.PSIONICS:
+            yield from casting.attempts(unit, tape, self.rules)
 
     def passes_over(self, model: Model) -> Iterator[Entry]:
-        return (item.entry for item in model.items("power") if not casting.is_played(item.entry))
+        yield from (item.entry for item in model.items("power") if not casting.is_played(item.entry))
+        rules = [*UNPLAYED, *(OF_MACHINES.get(model.profile.kind, ())), *(OF_FLYERS if gauges.can_fly(model) else ())]
+        yield from filter(None, (self.rules.get(f"rule:{each}") for each in rules))
 
     def circumstances(self, unit: UnitState, target: UnitState, state: BattleState) -> Hashable | None:
         if any(each.linked(ABOARD) or state.linked(each, IN_MELEE) for each in (unit, target)):

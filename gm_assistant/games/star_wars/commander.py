@@ -10,37 +10,37 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_RANGE_OF
 from gm_assistant.plugin.calculation import MOVEMENT
-from gm_assistant.plugin.commander import MOVED_BY_THE_PLAYER, Commander, Survey
+from gm_assistant.plugin.commander import SEEN_TO, Commander, Tape
 from gm_assistant.rules.status import IN_MELEE
 
 
 class StarWarsCommander(Commander):
     """It keeps track of cover and of who is within a Leader's range."""
 
-    plays = (MOVEMENT, "Fear Test", "Locked combat", "Breaking away", "Cohesion")
+    plays = (MOVEMENT, "Fear Test", "Locked combat", "Breaking away")
     hurries_at = -1
 
-    def reply(self, reminder: Reminder, survey: Survey, is_eager: bool) -> Reply | None:
-        return MOVED_BY_THE_PLAYER if reminder.topic.startswith("retreat/") else None
+    def reply(self, reminder: Reminder, tape: Tape, is_eager: bool) -> Reply | None:
+        return SEEN_TO if reminder.topic.startswith("retreat/") else None
 
-    def after_moving(self, unit: UnitState, survey: Survey, has_moved: bool) -> Iterator[Event]:
-        if (is_covered := bool(survey.cover(unit))) != (IN_COVER in unit.statuses):
+    def after_moving(self, unit: UnitState, tape: Tape, has_moved: bool) -> Iterator[Event]:
+        if (is_covered := bool(tape.cover(unit))) != (IN_COVER in unit.statuses):
             yield StatusSet(unit.id, IN_COVER, is_covered)
         reach = _command_range(unit)
-        for friend in survey.state.units_of(unit.side):
+        for friend in tape.state.units_of(unit.side):
             if friend.id != unit.id and friend.is_on_table:
-                yield from _in_range(friend, unit, reach, survey)
-                yield from _in_range(unit, friend, _command_range(friend), survey)
+                yield from _in_range(friend, unit, reach, tape)
+                yield from _in_range(unit, friend, _command_range(friend), tape)
 
-    def may_fire_at(self, unit: UnitState, target: UnitState, survey: Survey) -> bool:
+    def may_fire_at(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
         """One in cover may be chosen only if no enemy in the open is nearer."""
-        if not survey.situation(unit, target).cover:
+        if not tape.situation(unit, target).cover:
             return True
-        for enemy in survey.enemies(unit):
-            if survey.inches(unit, enemy) >= survey.inches(unit, target):
+        for enemy in tape.enemies(unit):
+            if tape.inches(unit, enemy) >= tape.inches(unit, target):
                 break
-            seen = survey.situation(unit, enemy)
-            if seen.in_sight and not (seen.cover or survey.state.is_unseen(enemy) or _is_locked(enemy, survey.state)):
+            seen = tape.situation(unit, enemy)
+            if seen.in_sight and not (seen.cover or tape.state.is_unseen(enemy) or _is_locked(enemy, tape.state)):
                 return False
         return True
 
@@ -66,6 +66,6 @@ def _command_range(unit: UnitState) -> float:
     return float(min((each.number("range") for each in commands if "range" in each.figures), default=0))
 
 
-def _in_range(unit: UnitState, leaders: UnitState, reach: float, survey: Survey) -> Iterator[Event]:
-    if reach and (is_near := survey.inches(unit, leaders) <= reach) != ((IN_RANGE_OF, leaders.id) in unit.links):
+def _in_range(unit: UnitState, leaders: UnitState, reach: float, tape: Tape) -> Iterator[Event]:
+    if reach and (is_near := tape.inches(unit, leaders) <= reach) != ((IN_RANGE_OF, leaders.id) in unit.links):
         yield Linked(unit.id, IN_RANGE_OF, leaders.id, is_near)

@@ -268,6 +268,9 @@ def first_to_reach(shots: Sequence[Shot], inches: Fraction) -> Shot:
 def grid_of(leading: Sequence[Shot], shots: Sequence[Shot], form: Form) -> Grid:
     """The score of the first of `leading` that reaches, in each cover, at every range where any of `shots` changes."""
     aim = shots[0].aim
+    if (inches := aim.situation.inches) and (cover := aim.situation.cover) is not None and not form.wants_grid:
+        first = first_to_reach(leading, inches)
+        return Grid.of_one(inches, cover, form.ruled(first.firer.title, first.to_hit(inches, cover)))
     bands, reaches = aim.rules["rule:range-bands"], [each.firer.weapon.number("range") for each in shots]
     edges = {*map(bands.number, BANDS[:-1]), aim.rules["rule:hit-modifiers"].number("targeter_range"), *reaches}
     farthest = max(max(reaches) - aim.altitude, Fraction(1))

@@ -179,6 +179,8 @@ class Aim(NamedTuple):
     def grid(self, leading: Sequence[Firer], volley: Sequence[Firer], subject: str) -> Grid:
         """The scores of the first of `leading` that can hit. Spans end wherever a band of any of the volley does."""
         inches, firer = self.situation.inches, self._first_that_can_hit(leading)
+        if inches and not self.form.wants_grid:
+            return Grid.of_one(inches, self.cover, self.chosen_hit(firer, subject))
         reaches = {end for each in volley for end in limits(each.weapon, self.allows_extreme).values()}
         ends = {reach - self.added_by_height for reach in reaches}
         ends = ends.union(self.target.distances(), *(each.effects.distances() for each in volley))
