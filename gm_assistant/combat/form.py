@@ -61,7 +61,9 @@ class Input(Struct, frozen=True):
 class Form:
     """Answers each question with the GM's setting, or else with its default."""
 
-    def __init__(self, settings: Mapping[str, int] | None = None, only: Entry | None = None, wants_grid: bool = True) -> None:
+    def __init__(
+        self, settings: Mapping[str, int] | None = None, only: Entry | None = None, wants_grid: bool = True
+    ) -> None:
         """With `only`, that weapon is picked wherever it is offered, and all others hold their fire."""
         self._settings, self._only = settings or {}, only
         self.wants_grid = wants_grid

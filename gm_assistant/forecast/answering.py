@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gm_assistant.battle.events import Answered
+from gm_assistant.battle.events import Answered, TokenMoved
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.engine.actions import Answer
 from gm_assistant.forecast.outcome import LeftOut
@@ -36,7 +36,11 @@ def _has_changed_things(table: Table, reminder: Reminder, is_eager: bool) -> boo
         return True
     elif reply is None:
         reply = _usual(table, reminder)
+    before = table.state
     events = table.do(Answer(reminder, reply, cup.steps))
+    if parent := before.placings.get(reminder.unit):
+        for unit in [each for each in table.state.units.values() if each.id not in before.units and each.is_on_table]:
+            table.record(f"{unit.name} on the map", [TokenMoved(unit.id, parent.spot)])
     return not all(isinstance(each, Answered) for each in events)
 
 

@@ -63,30 +63,38 @@ class Appraisal:
         self.shooting = next((each for each in attacks if not game.is_melee(each)), None)
         self.melee = next((each for each in attacks if game.is_melee(each)), None)
         self._samples: list[Model] = []
-        self._sorts: dict[str, int] = {}
-        known: dict[bytes, int] = {}
-        for model in (model for unit in state.units.values() for model in unit.unit.models):
-            likeness = msgspec.msgpack.encode((model.profile, model.gear, model.edits, model.post, model.leader))
-            self._sorts[model.id] = known.setdefault(likeness, len(known))
-            if len(known) > len(self._samples):
-                self._samples.append(replace(model, name=""))
-        self._prices = [max(float(game.price(each).total), 1) for each in self._samples]
+        self._prices: list[float] = []
+        self._likenesses: dict[bytes, int] = {}
+        models = (model for unit in state.units.values() for model in unit.unit.models)
+        self._sorts = {model.id: self._sorted(model) for model in models}
         self.ranges, self.prospect, self.fight = cache(self._ranges), cache(self._prospect), cache(self._fight)
         self._on_paper = cache(self._unit)
 
+    def _sorted(self, model: Model) -> int:
+        likeness = msgspec.msgpack.encode((model.profile, model.gear, model.edits, model.post, model.leader))
+        if likeness not in self._likenesses:
+            self._likenesses[likeness] = len(self._samples)
+            self._samples.append(replace(model, name=""))
+            self._prices.append(max(float(self._game.price(model).total), 1))
+        return self._likenesses[likeness]
+
+    def _sort(self, model: Model) -> int:
+        """One that hatches during a game may be of another sort in the next."""
+        return self._sorts[model.id] if model.id in self._sorts else self._sorted(model)
+
     def price(self, model: Model) -> float:
         """One that has none counts for a point."""
-        return self._prices[self._sorts[model.id]]
+        return self._prices[self._sort(model)]
 
     def kit(self, unit: UnitState) -> Kit:
         """A unit that has just been wiped out may still have its shot."""
-        left = {self._sorts[model.id] for model in unit.standing or unit.unit.models}
-        return tuple(sort for model in unit.unit.models if (sort := self._sorts[model.id]) in left)
+        left = {self._sort(model) for model in unit.standing or unit.unit.models}
+        return tuple(sort for model in unit.unit.models if (sort := self._sort(model)) in left)
 
     def kit_as_target(self, unit: UnitState) -> Kit:
         """Only losing a whole kind of model, such as its vehicle, makes it another target."""
         left = {model.profile.kind for model in unit.standing}
-        return tuple(self._sorts[model.id] for model in unit.unit.models if model.profile.kind in left)
+        return tuple(self._sort(model) for model in unit.unit.models if model.profile.kind in left)
 
     def volley(self, kit: Kit, target: Kit, inches: float) -> Prospect:
         for edge in self.ranges(kit, target).edges:

@@ -63,7 +63,9 @@ def _entries(unit: UnitState, game: Game) -> Iterator[LeftOut]:
     for model in (run[0] for run in unit.runs):
         unused = list(game.commander.passes_over(model))
         for entry in unused:
-            yield LeftOut("Rules that are not played" if entry.kind == "rule" else "Powers that are never used", entry.name)
+            yield LeftOut(
+                "Rules that are not played" if entry.kind == "rule" else "Powers that are never used", entry.name
+            )
         linked = (each for each in map(game.rules.get, model.profile.see) if each and each.effects)
         gear = [item.entry for item in model.gear if item.entry not in unused]
         for entry in (model.profile, *gear, *linked, *map(game.rules.status, unit.statuses_of(model))):

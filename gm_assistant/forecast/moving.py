@@ -20,7 +20,7 @@ from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE
 CONTACT, APART = 1, 2
 """The inches between the tokens of a melee, and the least between any other enemies."""
 HOLDS_WITHIN, UNLOADS_WITHIN = 3, 14
-MACHINES = (Role.VEHICLE, Role.ROBOT)
+MACHINES = (Role.VEHICLE, Role.WALKER, Role.ROBOT)
 WAITS_UNTIL = 3
 """The last turn in which a unit that holds by default waits for the enemy to come into range."""
 

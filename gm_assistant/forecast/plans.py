@@ -56,11 +56,11 @@ def capture(unit: UnitState, prize: Prize, game: Game, state: BattleState) -> Or
 
 def usual_tactic(unit: UnitState, game: Game, state: BattleState, appraisal: Appraisal) -> Tactic:
     """It is judged against the enemy's largest unit."""
-    foes = [each for each in state.units.values() if each.side != unit.side and each.is_in_play]
-    kits = [appraisal.kit_as_target(each) for each in foes if game.commander.is_target(each)]
-    if not (kits and unit.standing):
+    foes = [each for each in state.units.values() if each.side != unit.side and game.commander.is_target(each)]
+    largest = max((each for each in foes if each.is_in_play), key=lambda each: len(each.standing), default=None)
+    if largest is None or not unit.standing:
         return Tactic.HOLD
-    kit, usual = appraisal.kit(unit), max(kits, key=len)
+    kit, usual = appraisal.kit(unit), appraisal.kit_as_target(largest)
     unheld = replace(state, side_statuses={})
     if any(capture(unit, prize, game, unheld) for prize in prizes_of(unit.side, state)):
         return Tactic.OBJECTIVE
@@ -69,4 +69,8 @@ def usual_tactic(unit: UnitState, game: Game, state: BattleState, appraisal: App
     gunners = sum(appraisal.price(model) for model in unit.standing if game.commander.fires_standing(model))
     if HIDDEN in unit.statuses or 2 * gunners >= sum(map(appraisal.price, unit.standing)):
         return Tactic.HOLD
-    return Tactic.ASSAULT if appraisal.pays_to_charge(kit, usual) else Tactic.ADVANCE
+    if appraisal.pays_to_charge(kit, usual):
+        return Tactic.ASSAULT
+    reply = appraisal.ranges(appraisal.kit(largest), appraisal.kit_as_target(unit)).reach
+    # An enemy that it far outranges has to come to it.
+    return Tactic.HOLD if 2 * reply < appraisal.ranges(kit, usual).good else Tactic.ADVANCE

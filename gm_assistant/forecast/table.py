@@ -183,7 +183,14 @@ class Table:
             if was.conditions is unit.conditions and was.statuses is unit.statuses and was.unit is unit.unit:
                 return known[1]
         models = (
-            (model.id, unit.wounds_on(model), unit.is_slain(model), *each.statuses, *each.gauges.items())
+            (
+                model.id,
+                model.profile.name,
+                unit.wounds_on(model),
+                unit.is_slain(model),
+                *each.statuses,
+                *each.gauges.items(),
+            )
             for model in unit.unit.models
             for each in [unit.condition(model.id)]
         )

@@ -6,6 +6,7 @@ from fractions import Fraction
 from gm_assistant.battle import score
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.units import UnitState
 from gm_assistant.forecast.table import Table
 from gm_assistant.rules.status import BEATEN, FLED
 
@@ -57,22 +58,23 @@ def _lost(side: str, table: Table) -> Fraction:
 def harm(table: Table) -> tuple[dict[str, float], dict[str, float]]:
     """The points that each unit did and took. A model's are shared among those who wounded it, by their wounds."""
     done, taken = defaultdict[str, float](float), defaultdict[str, float](float)
-    units, opening = table.state.units, table.memory.opening
+    units, opening = table.state.units, table.memory.opening.units
 
-    def began_in(model: str) -> str:
-        return opening.owner(model).id
+    def began_as(unit: UnitState) -> str:
+        """Empty for one that was not in the battle at all."""
+        if unit.id in opening:
+            return unit.id
+        return next(
+            (key for key, each in opening.items() for model in unit.unit.models if each.unit.model(model.id)), ""
+        )
 
     for unit in units.values():
-        for model in (each for each in unit.unit.models if each.id in unit.conditions):
+        for model in (each for each in unit.unit.models if unit.condition(each.id).injuries):
             injuries = unit.condition(model.id).injuries
-            if not (wounds := sum(each.wounds for each in injuries)):
-                continue
             share = 1 if unit.is_slain(model) else min(unit.wounds_on(model) / table.game.wounds(model), 1)
-            points = table.appraisal.price(model) * share
-            taken[unit.id if unit.id in opening.units else began_in(model.id)] += points
+            points, wounds = table.appraisal.price(model) * share, sum(each.wounds for each in injuries) or 1
+            taken[began_as(unit)] += points
             for injury in injuries:
-                if (by := units.get(injury.by)) and by.side != unit.side and by.unit.models:
-                    done[by.id if by.id in opening.units else began_in(by.unit.models[0].id)] += (
-                        points * injury.wounds / wounds
-                    )
+                if (by := units.get(injury.by)) and by.side != unit.side:
+                    done[began_as(by)] += points * injury.wounds / wounds
     return dict(done), dict(taken)

@@ -19,10 +19,18 @@ from gm_assistant.plugin.commander import SEEN_TO, Commander, Tape, Urge
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Cover
 
-MEDICS_REACH = 6
+MEDICS_REACH, LEADERS_REACH = 6, 3
 PLAYED = ("retreat/", "shaken/", "first shots", "Fanatics advance/", "cover/")
 """The topics of reminders about moves and the order of fire."""
-UNPLAYED = ("close-combat", "coherency", "Arcs of fire", "Choosing targets", "Picking off", "Concealment", "Indirect fire")
+UNPLAYED = (
+    "close-combat",
+    "coherency",
+    "Arcs of fire",
+    "Choosing targets",
+    "Picking off",
+    "Concealment",
+    "Indirect fire",
+)
 OF_VEHICLES = ("Hull down", "Ramming")
 
 
@@ -39,6 +47,11 @@ class BeamstrikeCommander(Commander):
                 if tape.inches(units[reminder.unit], units[squad]) <= MEDICS_REACH:
                     return patient
             return nobody
+        if reminder.topic.startswith(("No leader/", "Confused/")):
+            unit = tape.state.units[reminder.unit]
+            friends = (each for each in tape.state.units_of(unit.side) if each.is_on_table)
+            led = (each for each in friends if any(map(profile.leads, each.standing)))
+            return reminder.replies[any(tape.inches(unit, each) <= LEADERS_REACH for each in led)]
         return SEEN_TO if reminder.topic.startswith(PLAYED) else None
 
     def urge(self, unit: UnitState, tape: Tape) -> Urge | None:

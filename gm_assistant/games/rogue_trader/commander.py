@@ -19,7 +19,14 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import ABOARD, HIDDEN, IN_MELEE
 
 FRENZY_WITHIN, RESERVES_KEEP = 15, 4
-UNPLAYED = ("Fire arcs", "Unit coherence", "Running away", "Breaking off", "Area fire at hidden troops", "Indirect fire")
+UNPLAYED = (
+    "Fire arcs",
+    "Unit coherence",
+    "Running away",
+    "Breaking off",
+    "Area fire at hidden troops",
+    "Indirect fire",
+)
 OF_MACHINES = {"vehicle": ("Vehicle movement", "Out of control"), "robot": ("Robot orders", "Robot targeting")}
 OF_FLYERS = ("Take-off and landing", "Height levels", "Air attacks")
 URGES = {
