@@ -131,6 +131,10 @@ def unsurveyed(state: BattleState) -> BattleState:
     return replace(state, schedule=replace(state.schedule, off=state.schedule.off | {SURVEYING}))
 
 
+def surveyed(state: BattleState) -> BattleState:
+    return replace(state, schedule=replace(state.schedule, off=state.schedule.off - {SURVEYING}))
+
+
 @by_identity(4)
 def survey_of(state: BattleState) -> Survey:
     """For what the players may be told of, so a hidden unit's token never counts as keeping the map.

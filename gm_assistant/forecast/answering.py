@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from gm_assistant.battle.events import Answered, TokenMoved
-from gm_assistant.battle.reminders import Reminder, Reply
+from gm_assistant.battle.reminders import Agenda, Reminder, Reply
+from gm_assistant.battle.survey import surveyed, unsurveyed
 from gm_assistant.engine.actions import Answer
 from gm_assistant.forecast.outcome import LeftOut
 from gm_assistant.forecast.table import Table
@@ -24,6 +25,17 @@ def settle(table: Table, is_eager: Callable[[str], bool]) -> None:
             if _has_changed_things(table, reminder, is_eager(reminder.unit)):
                 break
     raise RuntimeError(f"“{due[0].title}” is asked for ever")
+
+
+def meet_hazards(table: Table) -> None:
+    """The mines, traps and hotspots that this phase's moves have met. Only for these does the map ask the rules."""
+    table.state = surveyed(table.state)
+    for _ in range(MOST_ROUNDS):
+        due = Agenda.of(table.state, table.game.tracker.discoveries(table.state)).due
+        if (met := next((each for each in due if each.topic.startswith("hazard/")), None)) is None:
+            break
+        _has_changed_things(table, met, is_eager=False)
+    table.state = unsurveyed(table.state)
 
 
 def _has_changed_things(table: Table, reminder: Reminder, is_eager: bool) -> bool:

@@ -5,13 +5,14 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from math import dist
 
-from gm_assistant.battle.battlefield import MapItem, Point, rectangle
+from gm_assistant.battle.battlefield import HAZARDS, MapItem, Point, rectangle
 from gm_assistant.battle.measuring import Stature, ground_of
+from gm_assistant.battle.paths import gap_to_item
 from gm_assistant.battle.route import WIDEST_OBSTACLE, Route, route_over
 from gm_assistant.battle.sight import Figure, Line
 from gm_assistant.battle.state import BattleState
 from gm_assistant.rules.situation import Cover
-from gm_assistant.rules.terrain import Going
+from gm_assistant.rules.terrain import Going, Terrain
 
 MOST_KEPT = 100_000
 CLEARANCE = 1
@@ -24,6 +25,7 @@ class Geography:
     def __init__(self, state: BattleState) -> None:
         self.table, self._manifest = state.battle.battlefield, state.rules.manifest
         self.scenery = self.table.scenery(self._manifest)
+        self.hazards = [item for item in self.table.marks if item.sort in HAZARDS]
         self._ground = ground_of(state)
         self.view = lru_cache(MOST_KEPT)(self._view)
         self.route = lru_cache(MOST_KEPT)(self._route)
@@ -58,11 +60,13 @@ class Geography:
         return reached[min(reached, key=lambda point: dist(point, goal))][1:]
 
     def _is_open(self, start: Point, end: Point, barred: frozenset[str]) -> bool:
+        if any(item.id in barred and not gap_to_item(item, (start, end)) for item in self.hazards):
+            return False
         return not any(leg.item and leg.item.id in barred for leg in self.route(start, end))
 
     def _turnings(self, barred: frozenset[str]) -> Iterator[Point]:
         """The corners of what is barred, and points along each road, which may be a bridge."""
-        for item, terrain in self.scenery:
+        for item, terrain in (*self.scenery, *((each, Terrain()) for each in self.hazards)):
             points: list[Point] = []
             if item.id in barred:
                 points = rectangle(item.width / 2 + CLEARANCE, item.depth / 2 + CLEARANCE)

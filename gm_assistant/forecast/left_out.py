@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.battlefield import MapItemKind
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
@@ -14,8 +13,6 @@ from gm_assistant.forecast.plans import prizes_of
 from gm_assistant.forecast.table import Table
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.handling import Handling, handling_of
-
-HAZARDS = (MapItemKind.MINES, MapItemKind.RADIATION)
 
 
 def foreseen(table: Table) -> set[LeftOut]:
@@ -49,7 +46,6 @@ def _of_the_scenario(battle: Battle) -> Iterator[LeftOut]:
             yield LeftOut("Timers that a GM starts", timer.title)
         elif not (timer.brings or timer.scores or timer.starts):
             yield LeftOut("Timers whose sequel is up to the GM", timer.title)
-    yield from (LeftOut("Hazards on the map", each.title) for each in battle.battlefield.marks if each.sort in HAZARDS)
 
 
 def _units(unit: UnitState, table: Table) -> Iterator[LeftOut]:

@@ -12,7 +12,7 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.position import Position
 from gm_assistant.forecast import firing, left_out, verdict
-from gm_assistant.forecast.answering import settle
+from gm_assistant.forecast.answering import meet_hazards, settle
 from gm_assistant.forecast.moving import Mover, is_held
 from gm_assistant.forecast.outcome import LeftOut, Outcome, Replay
 from gm_assistant.forecast.plans import Plan, Prize, prizes_of, usual_tactic
@@ -125,6 +125,8 @@ class _Game:
                 waiting = [each.unit for each in table.game.tracker.actors(table.state)]
         if phase.moves:
             self._spot()
+            if table.geography.hazards:
+                meet_hazards(table)
         self._settle()
 
     def _act(self, unit: UnitState, is_for_fire: bool) -> None:

@@ -6,6 +6,7 @@ from math import ceil, dist, floor, inf
 from typing import NamedTuple
 
 from gm_assistant.battle import tokens
+from gm_assistant.battle.audience import knows
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.events import Event, TokenMoved
 from gm_assistant.battle.route import Allowance, Leg, Route
@@ -61,7 +62,11 @@ class Legs:
         geography = self._table.geography
         inside = (item.id for item, _ in geography.scenery if item.id in self._barred and item.covers(self.start))
         barred, points = self._barred.difference(inside), [self.start]
-        for turning in geography.way(self.start, goal, barred) if self.pace(place) else ():
+        known = (
+            item for item in geography.hazards if item.side == self._unit.side or knows(self._unit.side, item.audience)
+        )
+        avoided = barred.union(item.id for item in known if not (item.covers(self.start) or item.covers(goal)))
+        for turning in geography.way(self.start, goal, avoided) if self.pace(place) else ():
             left = self.pace(place) - sum(map(dist, points, points[1:]))
             most = min(left, dist(points[-1], turning) - (short_by if turning == goal else 0))
             if (end := self._furthest(points, turning, most, place, barred)) is None:

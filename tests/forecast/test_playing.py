@@ -65,6 +65,14 @@ def test_troops_go_round_what_they_cannot_cross_until_they_can_see(game):
     assert ("Shooting", "Marines") in attacks(history)
 
 
+@pytest.mark.parametrize(("audience", "rolls"), [(("*",), 0), (("B",), 1)])
+def test_troops_go_round_known_mines_and_walk_into_secret_ones(game, audience, rolls):
+    mines = table(piece("mines", 36, 38, 4, 2, audience=audience, side="B"))
+    request = staged(game, [(marines(game), (36, 42))], [(rabble(game), (36, 2))], ADVANCE, 1, battlefield=mines)
+
+    assert attacks(replayed(request))[:1] == [("Mines and support", "Marines")] * rolls
+
+
 def test_an_assault_charges_under_fire_and_fights(game):
     swords = unit(model(game, "Marine major hero", "Powered armour", "Power sword"), name="Hero")
     request = staged(game, [(swords, (36, 30))], [(rabble(game, 5, "Lasgun"), (36, 22))], {"B": "hold"}, turns=1)
@@ -121,7 +129,9 @@ def test_a_psyker_attacks_until_its_points_run_out(game):
 
 def test_troops_capture_the_checkpoint_that_scores(by_the_book):
     game = by_the_book("star-wars")
-    troops, guard = (unit(model(game, "Stormtrooper", count=5), name=name) for name in ("Troops", "Guard"))
+    troops, guard = (
+        unit(model(game, "Stormtrooper", "Imperial blaster rifle", count=5), name=name) for name in ("Troops", "Guard")
+    )
     aims = tuple(Objective(side, "Hold the mast", 1, counts="status", status="holding-checkpoint=2") for side in "AB")
     field = replace(table(piece("objective", 20, 24, 2, 2, label="Mast")), width=200)
     request = staged(game, [(troops, (4, 24))], [(guard, (190, 24))], turns=2, objectives=aims, battlefield=field)

@@ -15,7 +15,7 @@ from tests.support import model, unit
 TROOPS = {
     "rogue-trader": ("Marine", "Bolt gun"),
     "beamstrike": ("Regular FI", "Assault rifle"),
-    "star-wars": ("Stormtrooper",),
+    "star-wars": ("Stormtrooper", "Imperial blaster rifle"),
 }
 
 
