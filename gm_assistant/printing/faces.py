@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 from gm_assistant.handouts.counters import Counter
-from gm_assistant.printing.lettering import GREY, Pen, Word, fitted, width_of, wrapped, write
+from gm_assistant.printing.lettering import GREY, SMALLEST_READABLE, Pen, Word, fitted, width_of, wrapped, write
 from gm_assistant.printing.options import Outline
 from gm_assistant.printing.page import PdfPage
 from gm_assistant.printing.symbols import draw_squad_mark, draw_symbol, polygon, ring
@@ -115,8 +115,9 @@ def _words(counter: Counter, size: float, first: float, second: float) -> list[W
     # Bold is too wide for the smallest counters.
     strong = pen.bold if pen.size > SMALLEST_TYPE else pen
     lines = [(strong, text), (pen, counter.label if counter.weapon else "")]
-    if width_of(text, strong) > first * 1.1:
-        top, *rest = (line.parts[0][2] for line in wrapped(((strong, text),), first * 1.2) if line.parts)
+    if width_of(text, strong) > first * 1.09:
+        squeezed = first * min(1.2, 0.99 * pen.size / SMALLEST_READABLE)
+        top, *rest = (line.parts[0][2] for line in wrapped(((strong, text),), squeezed) if line.parts)
         if rest:
             lines = [(strong, top), (strong, " ".join(rest))]
     levels = -0.25 * size, -0.25 * size - 1.12 * pen.size

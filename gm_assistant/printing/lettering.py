@@ -13,6 +13,8 @@ from gm_assistant.measures import shown
 from gm_assistant.printing.fonts import BOLD, REGULAR, runs
 
 BLACK, GREY, WHITE = 0.0, 0.3, 1.0
+SMALLEST_READABLE = 5
+"""In points."""
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 TIE = "\N{NO-BREAK SPACE}"
 WORD = re.compile(r"\n|[^ \n]+ *| +")
@@ -118,9 +120,10 @@ def placed(x: float, y: float, pen: Pen, text: str, align: float = CENTRE) -> Wo
 
 
 def fitted(x: float, y: float, pen: Pen, text: str, width: float, align: float = CENTRE) -> Word:
-    """On one line: up to a fifth smaller, and then cut short."""
+    """On one line: up to a fifth smaller while it can still be read, and then cut short."""
     text = " ".join(text.split())
-    smaller = pen._replace(size=pen.size * max(min(0.999 * width / (width_of(text, pen) or 1), 1), 0.8))
+    share = max(min(0.999 * width / (width_of(text, pen) or 1), 1), 0.8)
+    smaller = pen._replace(size=max(pen.size * share, SMALLEST_READABLE))
     return placed(x, y, smaller, elided(text, smaller, width), align)
 
 

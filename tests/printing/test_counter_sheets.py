@@ -195,3 +195,12 @@ def test_a_photograph_taken_sideways_is_upright(tmp_path, ending):
     picture.save(path := tmp_path / f"ork.{ending}", exif=exif)
 
     assert shades(path) == pytest.approx((0, 255), abs=5)
+
+
+@pytest.mark.parametrize("outline", Outline)
+def test_no_word_on_the_smallest_counter_is_under_five_points(game, outline):
+    gunner = model(game, "Ork", "Shuriken catapult", "Heavy plasma gun")
+
+    pdf = counters(game, gunner, model(game, "Gretchin major hero", "Bow", count=12), outline=outline, counter_size=15)
+
+    assert min(size for size, _ in ink(pdf)[0].words) >= 5
