@@ -120,6 +120,8 @@ def _removals(problem: Problem, roster: Roster, unit: Unit | None, model: Model 
         yield Fix(f"Raise the limit to {total}", partial(replace, limit=total))
     elif problem.sort == "stray":
         yield from _strays(problem.key.partition("/")[2], roster)
+    elif problem.sort in ("unique", "named"):
+        yield from _spare_characters(roster, game)
     elif model:
         # What was added last is likeliest to be the cause.
         for item in reversed(model.gear):
@@ -132,6 +134,21 @@ def _removals(problem: Problem, roster: Roster, unit: Unit | None, model: Model 
         for each in reversed(unit.models):
             if not game.outfitter.is_machine(each):
                 yield recounting(f"Remove {'one ' if each.count > 1 else ''}{each.title}", each, each.count - 1)
+
+
+def _spare_characters(roster: Roster, game: Game) -> Iterator[Fix]:
+    """The first of each named character stays. One fix is for each of them, and the last for them all."""
+    rows = defaultdict[str, list[Model]](list)
+    for model in (each for each in roster.models() if game.is_unique(each.profile)):
+        rows[model.profile.name].append(model)
+    fixes = []
+    for name, (first, *spare) in rows.items():
+        if spare or first.count > 1:
+            removal = Fix("", partial(editing.deleted, ids={each.id for each in spare}))
+            fixes.append(Fix(f"Keep one {name}", partial(_all_of, [recounting("", first, 1), removal])))
+    yield from fixes
+    if len(fixes) > 1:
+        yield Fix("Keep one of each", partial(_all_of, fixes))
 
 
 def _strays(ref: str, roster: Roster) -> Iterator[Fix]:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Model, Roster
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.kinds import Use
@@ -16,11 +16,13 @@ def creatable(game: Game) -> dict[str, str]:
     return {sort: next(iter(kinds)) for sort, kinds in sorts.items() if kinds}
 
 
-def first_draft(kind: str, name: str, game: Game) -> Entry:
-    """A model or a weapon starts with ordinary figures, so that the GM changes only what differs."""
+def first_draft(kind: str, name: str, game: Game, roster: Roster | None = None) -> Entry:
+    """A model starts as the roster's rank and file, or else with ordinary figures, as a weapon does."""
     rules = game.rules
     ordinary = [each for member in game.manifest.stand_ins for each in (member.profile, *member.gear)]
-    found = [entry for each in ordinary for entry in rules.named(each, [kind])] + rules.entries(kind)[:1]
+    rows = sorted(roster.models() if roster else (), key=lambda each: -each.count)
+    found = [each.profile for each in rows if each.profile.kind == kind and each.count > 1]
+    found += [entry for each in ordinary for entry in rules.named(each, [kind])] + rules.entries(kind)[:1]
     if not found or not (kind == "weapon" or rules.kind(kind).use is Use.PROFILE):
         return Entry(kind, name, origin=Origin.HOUSE)
     return replace(modelled_on(found[0], name, game), gear=(), effects=(), modes=(), summary="")

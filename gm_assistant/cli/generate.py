@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import click
 from msgspec.structs import replace
 
-from gm_assistant.analysis.vetting import ready_surprise
+from gm_assistant.analysis.vetting import ready_opponent, ready_surprise
 from gm_assistant.app.app import App
 from gm_assistant.cli.common import Output, Series, answering, open_app, table
 from gm_assistant.dice.source import SeededDice
@@ -14,7 +14,6 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster, Unit
 from gm_assistant.generators import interpreter
-from gm_assistant.generators.armies import opponent_for
 from gm_assistant.generators.lines import RollLine
 from gm_assistant.generators.request import LARGEST_BUDGET, GeneratorRequest, offered_options, read_options
 from gm_assistant.generators.result import Generated
@@ -98,7 +97,7 @@ def _stored(app: App, name: str, game: Game) -> tuple[str, Roster]:
 def _opponent(app: App, name: str, points: int | None, heroes: bool, game: Game, dice: SeededDice) -> Output:
     if points:
         raise UserError("An opponent has its roster's points, so leave out --points.")
-    key = app.rosters.add(opponent_for(_stored(app, name, game)[1], game, dice, heroes), "roll")
+    key = app.rosters.add(ready_opponent(_stored(app, name, game)[1], game, dice, heroes), "roll")
     roster = app.transactions.need(Roster, key)
     text = f"Saved the roster {roster.name}, {price_of(roster.units, game)} points.\nSeed {dice.seed}"
     return Output(text, _roster(roster, game) | {"seed": dice.seed})

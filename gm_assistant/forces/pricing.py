@@ -50,6 +50,9 @@ class Pricer(Protocol):
 
     def can_use(self, model: Model, gear: Entry) -> bool: ...
 
+    def is_unique(self, profile: Entry) -> bool:
+        """Whether it is a named character, of whom there is only one."""
+
     def problems(self, unit: Unit) -> Iterable[Problem]: ...
 
     def army_problems(self, roster: Roster) -> Iterable[Problem]: ...

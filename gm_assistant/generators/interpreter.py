@@ -33,7 +33,8 @@ def generate(order: GeneratorRequest, game: Pricer, dice: Dice, held: Iterable[R
     title = ", ".join(run.made.headings) or title or order.source.name
     made, effects = run.made, tuple(here.effects or ())
     result = Generated(order, title, tuple(made.paragraphs), units, gear, effects, tuple(here.lines), tuple(made.flags))
-    return replace(result, sides=tuple(made.sides), left_out=run.left_out, paths=_paths(made.units, here.model))
+    result = replace(result, left_out=run.left_out, lacking=run.lacking)
+    return replace(result, sides=tuple(made.sides), paths=_paths(made.units, here.model))
 
 
 def _paths(units: list[UnitDraft], loose: ModelDraft) -> dict[str, str]:

@@ -13,6 +13,8 @@ from gm_assistant.rules.entry import Origin, Step
 from gm_assistant.rules.presentation import step_title
 
 SEEDS_FOR_THE_SMALLEST_FORCE = 24
+WISHES = {"With a hero": "hero", "With a vehicle": "vehicle"}
+"""The switches that ask a force for a unit, and what each asks for."""
 
 
 class ForceRun(Run):
@@ -60,6 +62,9 @@ class ForceRun(Run):
             tries = enumerate([*[step] * SEEDS_FOR_THE_SMALLEST_FORCE, *each_row])
             spending.pare(partial(self.recruit_by_seed, each, seed) for seed, each in tries)
         self.left_out = tuple(wish.title for wish in wishes)
+        offered = {each.when for each in step.first}
+        asked = self.order.switches if "legal" in self.order.source.tags else frozenset()
+        self.lacking = tuple(what for switch, what in WISHES.items() if switch in asked and switch not in offered)
 
     def affordable(self, step: Step, here: Here) -> None:
         """Rolls again for an army that the budget cannot buy, unless the GM chose it."""

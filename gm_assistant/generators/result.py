@@ -10,6 +10,7 @@ from gm_assistant.generators.lines import RollLine
 from gm_assistant.generators.request import GeneratorRequest
 from gm_assistant.rules.entry import Effect, Entry, PlotSide
 from gm_assistant.rules.presentation import row_title
+from gm_assistant.wording import listed
 
 
 class Generated(Struct, frozen=True):
@@ -30,12 +31,20 @@ class Generated(Struct, frozen=True):
     """Of a plot: the attackers, the defenders and perhaps a third."""
     left_out: tuple[str, ...] = ()
     """What a force was to have, but had no room for."""
+    lacking: tuple[str, ...] = ()
+    """What was asked for, such as a hero, but is not in its army's list."""
     paths: dict[str, str] = {}
     """The lines that rolled its parts. `path_of` reads it."""
 
     def path_of(self, owner: Unit | Model | None, item: Item | None = None) -> str:
         """Of the line that rolled a unit, a model, or an item that a model or nobody has. Empty where none did."""
         return self.paths.get(f"{owner.id if owner else ''}/{item.entry.ref if item else ''}", "")
+
+    @property
+    def shortfalls(self) -> list[str]:
+        """A sentence for each reason that a force is without something that was asked for."""
+        said = [f"Its army list has no {listed(self.lacking, 'or')} to roll."] if self.lacking else []
+        return [*said, f"The points left no room for: {listed(self.left_out)}."] if self.left_out else said
 
     @property
     def faction(self) -> Entry | None:

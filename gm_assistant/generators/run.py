@@ -33,6 +33,7 @@ class Run:
         self.kept: dict[str, int] = {}
         self.steps_taken = 0
         self.left_out: tuple[str, ...] = ()
+        self.lacking: tuple[str, ...] = ()
         self.barred: list[Row] = []
 
     def steps(self, steps: Iterable[Step], here: Here) -> None:

@@ -17,10 +17,10 @@ def as_text(result: Generated, game: Game) -> str:
 
 
 def remarks(result: Generated) -> list[str]:
-    """A plot's sides, and what a force had no room for."""
+    """A plot's sides, and what a force is without."""
     roles = zip(("Attackers", "Defenders", "Third side"), result.sides, strict=False)
     said = [f"{role}: {side.name} ({listed(alternatives(side.army), 'or')})." for role, side in roles]
-    return [*said, f"The points left no room for: {listed(result.left_out)}."] if result.left_out else said
+    return said + result.shortfalls
 
 
 def price(result: Generated, game: Game) -> Breakdown:

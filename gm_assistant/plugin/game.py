@@ -143,6 +143,10 @@ class Game(ABC):
     def army_problems(self, roster: Roster) -> Iterable[Problem]:
         return ()
 
+    def is_unique(self, profile: Entry) -> bool:
+        """Whether it is a named character, of whom there is only one."""
+        return "unique" in profile.tags
+
     def army_notes(self, units: Sequence[Unit]) -> list[str]:
         """Totals besides its price, such as its morale."""
         return []

@@ -95,6 +95,10 @@ class Outfitter:
     def rolls(self, model: Model) -> list[GearRoll]:
         return []
 
+    def hint(self, searched: str) -> str:
+        """For one who searches the catalogue for something that is got in another way."""
+        return ""
+
     def fixes(self, problem: Problem, roster: Roster, unit: Unit | None, model: Model | None) -> Iterable[Fix]:
         """Changes that might answer a problem with this row, this unit or else the roster. Each is tried first."""
         return ()

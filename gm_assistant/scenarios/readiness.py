@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from fractions import Fraction
+from itertools import combinations
 from typing import NamedTuple
 
 from gm_assistant.battle.audience import knows
@@ -61,6 +62,7 @@ def gaps_in(scenario: Scenario, rosters: Mapping[str, Roster], game: Pricer) -> 
     forces = forces_of(scenario, rosters)
     found = [gap for side in scenario.sides for gap in _in_force(scenario, side, rosters, forces, game)]
     found += _uneven(scenario, forces, game)
+    found += doubles(scenario, rosters, game)
     found += _unnamed(scenario)
     found += (_placed(leak, scenario) for leak in leaks(scenario, forces, game.rules))
     found += _in_passages(scenario, forces)
@@ -114,6 +116,29 @@ def _uneven(scenario: Scenario, forces: Forces, game: Pricer) -> Iterator[Gap]:
         if (excess := most / least - 1) > WIDEST_FAIR_GAP:
             text = f"{strong.name} cost {percent(excess)} more than {weak.name}."
             yield Gap(f"points/{strong.id}/{weak.id}", text, Fix.EDIT_ROSTER, weak.id, weak.rosters[0])
+
+
+def doubles(scenario: Scenario, rosters: Mapping[str, Roster], game: Pricer) -> Iterator[Gap]:
+    """Named characters that two sides field. Two in one roster are a warning of that list."""
+
+    def characters(side: Side) -> dict[str, tuple[str, str]]:
+        """The roster and the row of each, by name."""
+        return {
+            model.profile.name: (key, model.id)
+            for key in side.rosters
+            if key in rosters
+            for unit in rosters[key].units
+            if not side.posting(unit.id).is_left_out
+            for model in unit.models
+            if game.is_unique(model.profile)
+        }
+
+    for first, second in combinations(scenario.sides, 2):
+        taken = characters(first)
+        for name, (roster_id, row) in characters(second).items():
+            if name in taken:
+                text = f"{name} fights for both {first.name} and {second.name}."
+                yield Gap(f"double/{first.id}/{second.id}/{name}", text, Fix.EDIT_ROSTER, second.id, roster_id, row)
 
 
 def _unnamed(scenario: Scenario) -> Iterator[Gap]:

@@ -32,7 +32,6 @@ from gm_assistant.scenarios.drafts import ScenarioDraft
 from gm_assistant.scenarios.editing import NOT_SIDES
 from gm_assistant.scenarios.missions import QUARRY, ROLES
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.wording import listed
 
 TRIES_FOR_A_PLOT = 200
 DEFENDERS = 1
@@ -69,13 +68,12 @@ def surprise(asked: Surprise, game: Pricer, dice: Dice) -> ScenarioDraft:
     for place, side in enumerate(sides):
         if place in places:
             sides[place] = replace(side, rosters=(places[place],))
-            cast += (f"- **{part}:** {side.name}, your own roster." for part in parts[place : place + 1])
+            cast += (f"- **{part}:** {side.name}." for part in parts[place : place + 1])
             continue
         part = plot.sides[place] if place < len(plot.sides) else None
         result, force = _force(part, armies, points, asked.heroes, game, dice)
         armies.append(army_lists(game.rules)[force.name])
-        missing = f" The points left no room for: {listed(result.left_out)}." if result.left_out else ""
-        cast.append(f"- **{side.name}:** {force.name}.{missing}")
+        cast.append(" ".join([f"- **{side.name}:** {force.name}.", *result.shortfalls]))
         force = told_apart(force, side.name, rosters.values())
         rosters[side.rosters[0]] = replace(force, name=f"{draft.scenario.name}: {side.name}")
     story, *rest = draft.scenario.paragraphs

@@ -63,3 +63,34 @@ def test_a_warning_is_on_its_row_and_one_that_rows_share_is_on_their_unit_once(g
     assert shared.words.endswith("and Grub: Graviton gun is tech level 8, above Int 6.")
     assert advice_on(shared.waived(roster), game) == [limit, own]
     assert advice_on(fixes_for(shared, roster, game)[0].change(roster), game)[1:] == [own]
+
+
+@pytest.mark.parametrize(
+    ("system", "units", "words", "fixes"),
+    [
+        (
+            BS,
+            [("Regular LA", 5), ("Elite LA", 4), ("Sword light tank", 1), ("Sword light tank", 1)],
+            "Armour points",
+            ["Bring Unit 1 up to 5", "Add 1 squad like Unit 0", "Remove Sword light tank"],
+        ),
+        (BS, [("General Turan", 2), ("General Turan", 1)], "only one", ["Keep one General Turan"]),
+        (SW, [("Stormtrooper", 9), ("Darth Vader", 1), ("Darth Vader", 1)], "only once", ["Keep one Darth Vader"]),
+        (
+            SW,
+            [("Stormtrooper", 9), ("Rebel trooper", 9)],
+            "mixes factions",
+            ["Keep only the Imperial units", "Keep only the Rebel units"],
+        ),
+    ],
+)
+def test_each_fix_ends_a_warning_on_the_whole_army(by_the_book, system, units, words, fixes):
+    game = by_the_book(system)
+    made = (unit(model(game, name, count=count), name=f"Unit {at}") for at, (name, count) in enumerate(units))
+    roster = Roster("", system, tuple(made))
+    [advice] = (each for each in advice_on(roster, game) if words in each.words)
+    offered = fixes_for(advice, roster, game)
+
+    assert [each.title for each in offered] == fixes
+    for fix in offered:
+        assert [each.words for each in advice_on(fix.change(roster), game) if words in each.words] == []

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from gm_assistant.builder.catalogue import search, sections
 from gm_assistant.builder.choosing import Chooser, Shelf
 from gm_assistant.builder.offers import figures_of, offer_of
+from gm_assistant.builder.own_entries import first_draft
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
-from tests.support import model
+from tests.support import model, unit
 
 RT, BS, SW = "rogue-trader", "beamstrike", "star-wars"
 
@@ -201,3 +202,11 @@ def test_a_vehicle_needs_a_driver_unless_it_drives_itself(game):
         return [each.text for each in problems_of(Roster("", RT, (bare,)), game)]
 
     assert (warnings("Bike"), warnings("Land Raider")) == (["Bike: it needs a driver, or an auto-drive."], [])
+
+
+def test_a_model_of_your_own_starts_as_the_rosters_rank_and_file(game):
+    roster = Roster("", game.id, (unit(model(game, "Ork champion"), model(game, "Gretchin", count=5)),))
+
+    draft = first_draft("creature", "Snotling", game, roster)
+
+    assert (draft.group, draft.figures["S"]) == ("Gretchin", game.rules["creature:Gretchin"].figures["S"])

@@ -1,13 +1,14 @@
 import pytest
 from msgspec.structs import replace
 
+from gm_assistant.analysis.vetting import ready_opponent
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.pricing import price_of, problems_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.generators.armies import army_lists, army_of, opponent_for, points_to_match, rolled_force
 from gm_assistant.generators.batch import Batch, Spot
 from gm_assistant.generators.budget import TooFewPointsError
-from tests.support import FARM, generated
+from tests.support import FARM, generated, model, unit
 
 GAMES = ["rogue-trader", "beamstrike", "star-wars"]
 
@@ -101,11 +102,11 @@ def test_an_opponents_units_are_not_named_as_the_rosters_are(by_the_book):
 def test_rerolling_one_unit_of_a_force_changes_it_and_at_most_one_other(game):
     batch = Batch.roll(army_lists(game.rules)["Orks"].order(game.rules, 1000), 1, game, SeededDice(2))
     [before] = batch.results
-    for seed, unit in enumerate(before.units[:3]):
-        [after] = batch.rerolled(Spot(0, before.path_of(unit)), game, SeededDice(seed)).results
+    for seed, chosen in enumerate(before.units[:3]):
+        [after] = batch.rerolled(Spot(0, before.path_of(chosen)), game, SeededDice(seed)).results
 
         gone = [each for each in before.units if each not in after.units]
-        assert gone[0] == unit
+        assert gone[0] == chosen
         assert len(gone) <= 2
 
 
@@ -113,3 +114,26 @@ def test_the_smallest_force_may_be_a_leader_who_can_stand_alone(by_the_book):
     [unit] = force(by_the_book("beamstrike"), "Spugs", 27).units
 
     assert [(each.count, each.title) for each in unit.models] == [(1, "Spug Alpha leader")]
+
+
+def test_a_force_says_when_its_list_has_no_hero(by_the_book):
+    game = by_the_book("beamstrike")
+
+    assert generated(game, "Alien force", 1, "Hibevor", "With a hero").shortfalls == [
+        "Its army list has no hero to roll."
+    ]
+    assert generated(game, "Alien force", 1, "Greys", "With a hero").shortfalls == []
+
+
+def test_an_opponent_has_none_of_the_rosters_named_characters(by_the_book):
+    game = by_the_book("star-wars")
+    own = Roster("Mine", game.id, (unit(model(game, "Darth Vader")), unit(model(game, "Stormtrooper", count=27))))
+    imperials = army_lists(game.rules)["Imperials"]
+
+    def has_vader(roll, seed):
+        return "Darth Vader" in (
+            each.profile.name for each in roll(own, game, SeededDice(seed), True, imperials).models()
+        )
+
+    seed = next(seed for seed in range(20) if has_vader(opponent_for, seed))
+    assert not has_vader(ready_opponent, seed)

@@ -160,8 +160,20 @@ def test_a_new_objective_is_known_to_its_side_and_follows_it_to_another():
 
 
 def test_the_samples_are_ready(app):
-    for key in app.scenarios.samples:
+    for key in (*app.scenarios.samples, *app.scenarios.further_samples("beamstrike")):
+        app.scenarios.restore_sample(key)
         scenario = app.transactions.need(Scenario, key)
         rosters = app.transactions.found(Roster, scenario.roster_ids)
 
         assert [each.text for each in gaps_in(scenario, rosters, app.scenarios.game(scenario))] == []
+
+
+@pytest.mark.parametrize(("system", "hero"), [("beamstrike", "General Turan"), ("star-wars", "Darth Vader")])
+def test_a_named_character_cannot_fight_for_both_sides(by_the_book, system, hero):
+    game = by_the_book(system)
+    rosters = {key: Roster(key, system, (unit(model(game, hero)),)) for key in ("reds", "blues")}
+
+    [gap] = (each for each in gaps_in(READY, rosters, game) if not each.is_of_list)
+
+    assert gap.text == f"{hero} fights for both Reds and Blues."
+    assert (gap.roster, gap.selected) == ("blues", rosters["blues"].units[0].models[0].id)

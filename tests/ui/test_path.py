@@ -1,11 +1,12 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtPrintSupport import QPrinterInfo
 from PySide6.QtTest import QTest
 
 from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario
-from tests.support import FARM, pdf_text
+from tests.support import FARM, model, pdf_text, unit
 from ui.state.steps import Step
 
 
@@ -145,3 +146,35 @@ def test_each_games_main_generators_are_one_click_from_the_start_page(gm):
 
     assert in_view(gm) == ["generators"]
     assert gm.panel("generators").batch.results[0].order.source.name == "Mutation"
+
+
+def test_the_check_offers_the_builders_fixes(gm):
+    space = gm.workspace
+    bike = Roster("Riders", space.system, (unit(model(space.game, "Bike"), name="Outrider"),))
+    space.open_roster(space.app.rosters.add(bike))
+    space.new_scenario()
+    gm.click("Go to Check")
+    gm.wait_until(lambda: "needs a driver" in gm.reads("check"))
+
+    gm.click("Add a driver", gm.panel("check"))
+
+    gm.wait_until(lambda: "needs a driver" not in gm.reads("check"))
+    assert (space.step, space.roster.size) == (Step.CHECK, 2)
+
+
+def test_print_takes_what_is_shown_beside_the_path(gm, tmp_path, monkeypatch):
+    monkeypatch.setattr(QPrinterInfo, "availablePrinterNames", list)
+
+    def printed(name):
+        gm.command("print")
+        gm.answer_file_dialog(tmp_path / name)
+        gm.wait_until(lambda: name in gm.message)
+        return pdf_text((tmp_path / name).read_bytes())
+
+    gm.click("Vehicle")
+    assert gm.panel("generators").batch.results[0].units[0].name in printed("rolled.pdf")
+
+    gm.command("new-campaign")
+    assert "Standings" in printed("standings.pdf")
+    gm.click("Undo")
+    assert gm.workspace.app.transactions.next_label() == ""

@@ -12,9 +12,11 @@ from gm_assistant.scenarios.readiness import Fix, Gap
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.wording import counted
 from ui.panels.panel import NO_SCENARIO, Panel
+from ui.panels.roster.warning_box import AnswerButton
 from ui.services import fixes
 from ui.services.readiness import readiness_of
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, rename, row, scrolling, swatch
+from ui.widgets.flow import Flow
 from ui.widgets.recycler import Stack, StackPart
 
 MOST_IN_A_GROUP = 20
@@ -81,8 +83,13 @@ class CheckPanel(Panel):
         waive = button("Waive", partial(fixes.waive, self.workspace, gap), "quiet", name=f"Waive: {gap.text}")
         waive.setEnabled(not gap.leaves_no_force)
         line = row(Stretched(label(gap.text, wrap=True)), fix, waive)
-        line.setContentsMargins(10, 4, 4, 4)
-        return column(frame(line, "warning"))
+        card = column(line, spacing=2)
+        card.setContentsMargins(10, 4, 4, 4)
+        if titles := [each.title for each in fixes.roster_fixes(self.workspace, gap)]:
+            card.addLayout(
+                Flow(AnswerButton(each, partial(fixes.fix_roster, self.workspace, gap, each)) for each in titles)
+            )
+        return column(frame(card, "warning"))
 
     def _summary(self, scenario: Scenario, side: Side) -> StackPart:
         units = fielded(scenario, side, self.app.scenarios.forces(scenario, is_strict=False))

@@ -4,8 +4,12 @@ from msgspec.structs import replace
 
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.setup import Paragraph
+from gm_assistant.builder.advice import Advice, fixes_for
+from gm_assistant.forces.pricing import problems_of
+from gm_assistant.plugin import outfitter
 from gm_assistant.scenarios import editing
 from gm_assistant.scenarios.readiness import Fix, Gap
+from gm_assistant.wording import in_sentence
 from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.inputs import finish_typing
 
@@ -46,6 +50,24 @@ def fix(space: Workspace, gap: Gap) -> None:
         case Fix.ADD_ZONE:
             space.edit_scenario("add a deployment zone", lambda was: editing.with_zone(was, gap.side))
             space.go("map", mode=WindowMode.PREP)
+
+
+def roster_fixes(space: Workspace, gap: Gap) -> list[outfitter.Fix]:
+    """The changes that the army builder offers for the same warning."""
+    roster, scenario = space.app.rosters.get(Force(gap.roster)), space.scenario
+    if not (gap.is_of_list and roster and scenario):
+        return []
+    game = space.app.scenarios.game(scenario)
+    problems = tuple(each for each in problems_of(roster, game) if each.key == gap.key)
+    return fixes_for(Advice(gap.selected, gap.text, problems), roster, game) if problems else []
+
+
+def fix_roster(space: Workspace, gap: Gap, title: str) -> None:
+    """The fix is found again, since the roster may have changed since it was offered."""
+    if found := next((each for each in roster_fixes(space, gap) if each.title == title), None):
+        space.app.rosters.edit(Force(gap.roster), in_sentence(title), found.change)
+    else:
+        fix(space, gap)
 
 
 def waive(space: Workspace, gap: Gap) -> None:

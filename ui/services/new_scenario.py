@@ -33,19 +33,19 @@ def from_plot(workspace: Workspace) -> None:
     """It fields the rosters that are open without a scenario. A lone one gets an enemy that suits the plot."""
     own, game = workspace.lineup, workspace.game
     if not own:
-        _open(workspace, "brief", plots.from_plot(game, SeededDice()))
+        _open(workspace, plots.from_plot(game, SeededDice()))
     elif len(own) == 1:
-        surprise(workspace, Surprise(own=own), "brief")
+        surprise(workspace, Surprise(own=own))
     else:
-        _open(workspace, "brief", ready_surprise(Surprise(own=own), game, SeededDice()))
+        _open(workspace, ready_surprise(Surprise(own=own), game, SeededDice()))
 
 
-def surprise(workspace: Workspace, asked: Surprise = WITH_HEROES, panel: str = "map") -> None:
+def surprise(workspace: Workspace, asked: Surprise = WITH_HEROES) -> None:
     workspace.said.emit("Rolling a plot, its forces and a map…")
     roll = partial(ready_surprise, asked, workspace.game, SeededDice())
-    Background(workspace).run(roll, partial(_open, workspace, panel))
+    Background(workspace).run(roll, partial(_open, workspace))
 
 
-def _open(workspace: Workspace, panel: str, draft: ScenarioDraft) -> None:
-    workspace.prepare(workspace.app.scenarios.add(draft), panel)
+def _open(workspace: Workspace, draft: ScenarioDraft) -> None:
+    workspace.prepare(workspace.app.scenarios.add(draft), "brief")
     workspace.said.emit(f"Rolled “{draft.scenario.name}”. The plot is yours alone until you say who is told.")

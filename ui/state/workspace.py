@@ -37,6 +37,8 @@ T = TypeVar("T")
 PLACE_SETTING = "place 1"
 ROSTER, PACKS = "/roster", "/packs"
 """What the Print panel can be turned to: the open roster, or the open scenario's packs."""
+TO_PRINT = "/print"
+"""Asks a panel that has pages of its own to print them."""
 STAND_INS = ("stand-in A", "stand-in B")
 ACTING = "acting"
 
@@ -410,6 +412,10 @@ class Workspace(QObject):
         if session := self.session_in_play:
             self.resume(session.id)
             self.show("print", PACKS if self.scenario else ROSTER)
+        elif self.step is Step.GENERATORS:
+            self.show("generators", TO_PRINT)
+        elif self.step is Step.CAMPAIGN:
+            self.show("campaign", TO_PRINT)
         elif self.step is Step.FORCES and self.roster:
             self.show("print", ROSTER)
         else:
@@ -443,7 +449,7 @@ class Workspace(QObject):
         self.open_roster(self.app.rosters.add(Roster("New roster", self.system)))
 
     def new_scenario(self) -> None:
-        self.prepare(self.app.scenarios.create(self.system, self.lineup))
+        self.prepare(self.app.scenarios.create(self.system, self.lineup), "brief")
 
     def new_campaign(self) -> None:
         self.open_campaign(self.app.campaigns.begin(self.system, self.lineup))

@@ -32,6 +32,8 @@ class StatEditor(QWidget):
         self._widths: list[int] = []
         self._own: dict[str, Figure] = {}
         self._across = 0
+        # Or a long list of gear beneath would squeeze the headings away.
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(2)

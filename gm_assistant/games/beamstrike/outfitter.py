@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -10,17 +11,17 @@ from gm_assistant.dice.source import Dice, SeededDice
 from gm_assistant.forces import editing
 from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.factions import Belonging
-from gm_assistant.forces.pricing import Problem
+from gm_assistant.forces.pricing import Problem, price_of
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.beamstrike import pricing, profile, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
-from gm_assistant.games.beamstrike.checks import machines, troops
+from gm_assistant.games.beamstrike.checks import army, machines, troops
 from gm_assistant.games.beamstrike.kinds import HEAVY, INFANTRY, POWERED, REINFORCEMENT, SUPPORT, TANK_GUN
 from gm_assistant.plugin.outfitter import Fit, Fix, GearRoll, Outfitter, Room, changing, recounting
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.vocabulary import Term
-from gm_assistant.wording import in_sentence
+from gm_assistant.wording import counted, in_sentence, some
 
 SLOTS = {"main_weapons": "Main weapons", "pistols": "Pistols", "hand_weapons": "Blades", "equipment": "Equipment"}
 PERSONAL = frozenset(("figure-only", "hero-only", "sniper", "demolition"))
@@ -130,6 +131,28 @@ class BeamstrikeOutfitter(Outfitter):
             yield from self._enabling(terms.LEADING, roster.units, "Make {} a leader")
         elif problem.sort == "painter":
             yield from self._enabling(terms.PAINTING, roster.units, "Give {} a laser painter")
+        elif problem.sort == "armour points":
+            yield from self._armour_point_fixes(roster)
+
+    def _armour_point_fixes(self, roster: Roster) -> Iterator[Fix]:
+        """Squads can grow until they earn a point, more can be added, or vehicles can go."""
+        earned, spent = army.armour_points(roster.units, self.rules)
+        size = int(self.rules["rule:army-limits"].number("squad_for_armour_point"))
+        squads = [each for each in roster.units if each.size > 1 and all(map(profile.is_on_foot, each.models))]
+        for squad in (each for each in squads if each.size < size):
+            largest = max(squad.models, key=lambda each: each.count)
+            yield recounting(f"Bring {squad.name} up to {size}", largest, largest.count + size - squad.size)
+        if full := [each for each in squads if each.size >= size]:
+            cheapest, missing = min(full, key=lambda each: price_of([each], self.pricer).total), ceil(spent - earned)
+            title = f"Add {counted(missing, 'squad')} like {cheapest.name}"
+            yield Fix(title, partial(_with_copies, cheapest, missing))
+        going = []
+        for model in reversed(list(roster.models())):
+            if spent > earned and (cost := model.count * model.profile.number("armour_points")):
+                going.append(model)
+                spent -= cost
+        title = f"Remove {some((each.title for each in going), 2)}"
+        yield Fix(title, partial(editing.deleted, ids={each.id for each in going}))
 
     def _model_fixes(self, sort: str, model: Model, roster: Roster) -> Iterator[Fix]:
         if sort == "rolled":
@@ -193,6 +216,12 @@ class BeamstrikeOutfitter(Outfitter):
             for figure in figures[:MOST_ROWS_TRIED]:
                 who = figure.title if figure.count == 1 else f"one {figure.title}"
                 yield Fix(title.format(who), partial(editing.with_one, model=figure, change=enabled))
+
+
+def _with_copies(unit: Unit, count: int, roster: Roster) -> Roster:
+    for _ in range(count):
+        roster = editing.added(roster, editing.copied(unit))
+    return roster
 
 
 def _allows(entry: Entry, action: Term) -> bool:

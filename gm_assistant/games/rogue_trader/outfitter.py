@@ -115,6 +115,13 @@ class RogueTraderOutfitter(Outfitter):
     def limits(self, model: Model) -> Mapping[str, int]:
         return {key: profile.score(model, key) for key in CHARACTERISTICS if key in model.figures}
 
+    def hint(self, searched: str) -> str:
+        if searched.casefold().startswith(("psy", "librarian", "astropath")):
+            return f"Any model can be a psyker. Add it, and press “{PSYKER}” beside it."
+        if searched.casefold().startswith("muta"):
+            return "Any model can be a mutant. Add it, and press “Roll a mutation” beside it."
+        return ""
+
     def rolls(self, model: Model) -> list[GearRoll]:
         if model.profile.kind != "creature":
             return []

@@ -19,6 +19,7 @@ from gm_assistant.loading import folder_of
 from gm_assistant.plugin.calculation import Procedure
 from gm_assistant.plugin.game import Game, Stat
 from gm_assistant.plugin.printables import Footprint, Role
+from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown
 
 ROLES = {
@@ -58,6 +59,9 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
 
     def army_problems(self, roster: Roster) -> Iterable[Problem]:
         return checks.army_problems(roster, self.rules)
+
+    def is_unique(self, profile: Entry) -> bool:
+        return "named" in profile.tags
 
     def guidance(self, units: Sequence[Unit]) -> str:
         return protocol.guidance(units, self.rules)

@@ -82,6 +82,10 @@ class StarWarsOutfitter(Outfitter):
             yield from self._unit_fixes(problem.sort, unit, roster)
         elif problem.sort in ("protocol", "transport"):
             yield from self._more_troops(roster)
+        elif problem.sort == "factions":
+            for faction in dict.fromkeys(each.profile.group for each in roster.models() if each.profile.group):
+                others = {each.id for each in roster.models() if each.profile.group not in (faction, "")}
+                yield Fix(f"Keep only the {faction} units", partial(editing.deleted, ids=others))
 
     def _unit_fixes(self, sort: str, unit: Unit, roster: Roster) -> Iterator[Fix]:
         if sort == "size" and (host := _largest(unit)):

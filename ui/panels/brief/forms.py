@@ -97,7 +97,7 @@ class ParagraphForm(Form[Paragraph]):
         self._heading.textEdited.connect(partial(self._type, "heading"))
         self._is_rule = toggle("Special rule", False, partial(self._set, "is_rule"))
         self._readers = Readers(partial(self._set, "audience"))
-        self.text = TextBox("Text", "Write what they are told.", partial(self._type, "text"))
+        self.text = TextBox("Text", "Write it here.", partial(self._type, "text"))
         top = _captioned(("Heading", frame(row(self._heading, self._is_rule))), ("Told to", self._readers))
         return column(top, Stretched(self.text), label(MARKDOWN, "small", wrap=True), spacing=8)
 

@@ -23,6 +23,7 @@ from ui.panels.campaign.result import ResultForm
 from ui.panels.campaign.standings import StandingsPage
 from ui.panels.panel import Panel
 from ui.services.saving import Saver, paper_of
+from ui.state.workspace import TO_PRINT
 from ui.widgets.basics import (
     SEPARATOR,
     STRETCH,
@@ -314,6 +315,20 @@ class CampaignPanel(Panel):
             outbox.write({path: standings_pdf(campaign, paper)})
 
         self._saver.ask_for_file("Save the standings", f"{file_name(campaign.name)} - standings", "PDF", "pdf", write)
+
+    def open(self, subject: str) -> None:
+        if subject == TO_PRINT:
+            self._print()
+
+    def _print(self) -> None:
+        # Imported here, since they load reportlab and look for printers.
+        from gm_assistant.printing.standings import standings_pdf
+        from ui.panels.printing.shown import print_shown
+
+        if (campaign := self.app.transactions.get(Campaign, self._id)) is None:
+            raise UserError("No campaign is open, so there are no standings to print.")
+        name = f"{file_name(campaign.name)} - standings"
+        print_shown(self, self.workspace, self._saver, name, partial(standings_pdf, campaign))
 
     def _menu(self) -> Iterator[MenuItem]:
         campaign, campaigns = self._campaign, self.app.campaigns

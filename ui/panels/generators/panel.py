@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
+from gm_assistant.exchange.files import file_name
 from gm_assistant.generators.armies import points_to_match
 from gm_assistant.generators.batch import Batch, Spot
+from gm_assistant.handouts.generated import as_text
 from gm_assistant.rules.entry import Entry
 from gm_assistant.scenarios.plots import FORCE, can_plot
 from ui.panels.generators import sending
@@ -24,6 +26,8 @@ from ui.panels.generators.subjects import SubjectList
 from ui.panels.generators.table_editor import TableEditor, blank_table
 from ui.panels.panel import Panel
 from ui.services.background import Progress, Report
+from ui.services.saving import Saver
+from ui.state.workspace import TO_PRINT
 from ui.widgets.basics import (
     STRETCH,
     Elided,
@@ -56,6 +60,7 @@ class GeneratorsPanel(Panel):
         """The batch's place in the history."""
         self._system, self._source, self._count = "", Entry("", ""), 1
         self._is_choosing, self._is_unrolled = False, False
+        self._saver = Saver(self, self.workspace)
         self._editor = TableEditor(self.workspace, self._close_editor)
         self._list, self._work = frame(self._build_list()), frame(self._build_work())
         self._follow_game()
@@ -176,7 +181,9 @@ class GeneratorsPanel(Panel):
         self._arrange()
 
     def open(self, subject: str) -> None:
-        if subject:
+        if subject == TO_PRINT:
+            self._print()
+        elif subject:
             self._follow_game()
             self._editor.put_aside()
             self._turn_to(subject)
@@ -280,7 +287,7 @@ class GeneratorsPanel(Panel):
 
     def _other_destinations(self) -> list[MenuItem]:
         places = sending.destinations(self.workspace, self.batch) if self.batch else []
-        return [*places] or [("Open a roster or a scenario first", None)]
+        return [*places, ("Print…", self._print)]
 
     def _send(self, place: int) -> None:
         if self.batch:
@@ -290,3 +297,14 @@ class GeneratorsPanel(Panel):
         if self.batch:
             QGuiApplication.clipboard().setText(sending.text_of(self.batch, self.workspace))
             self.workspace.said.emit(f"Copied {self.batch.title}.")
+
+    def _print(self) -> None:
+        # Imported here, since they load reportlab and look for printers.
+        from gm_assistant.printing.rolled import rolled_pdf
+        from ui.panels.printing.shown import print_shown
+
+        if self.batch is None:
+            raise UserError("Roll something first, and then print it.")
+        results = [(each.title, as_text(each, self.workspace.game)) for each in self.batch.results]
+        make = partial(rolled_pdf, self._source.name, results)
+        print_shown(self, self.workspace, self._saver, file_name(self.batch.title), make)

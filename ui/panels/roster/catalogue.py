@@ -21,7 +21,7 @@ from gm_assistant.rules.kinds import Use
 from ui.panels.roster.catalogue_list import CatalogueList, Creation, Heading, Listed, Row
 from ui.state.workspace import Workspace
 from ui.widgets import page
-from ui.widgets.basics import Elided, MenuItem, Stretched, button, column, frame, menu_button, row, toggle
+from ui.widgets.basics import Elided, MenuItem, Stretched, button, column, frame, label, menu_button, row, toggle
 from ui.widgets.events import ENTER, is_undo_key, reported
 from ui.widgets.inputs import Field
 
@@ -75,6 +75,7 @@ class Catalogue(QWidget):
         self._shelves = {each: toggle(each, False, partial(self._turn, each), look="") for each in Shelf}
         for shelf, each in self._shelves.items():
             each.setAccessibleName(f"Catalogue: {shelf.lower()}")
+        self._hint = label(look="strong", wrap=True)
         self._destination = Elided(look="muted")
         self._just_one = toggle("Just one", False, lambda on: self._aim(just_one=on))
         self._keep = button("", lambda: self._aim(swapping=None, just_one=False), "quiet", "close", "Stop swapping")
@@ -90,7 +91,8 @@ class Catalogue(QWidget):
         self._about.hide()
         groups = menu_button("Go to a group", self._groups, icon="chevron-down")
         shelves = row(*map(Stretched, self._shelves.values()), groups, spacing=3)
-        self.setLayout(column(self.search, shelves, aim, Stretched(self.list, 5), Stretched(self._about, 4), spacing=4))
+        listing = Stretched(self.list, 5), Stretched(self._about, 4)
+        self.setLayout(column(self.search, shelves, self._hint, aim, *listing, spacing=4))
 
     @property
     def chooser(self) -> Chooser:
@@ -127,11 +129,11 @@ class Catalogue(QWidget):
         chooser = self._chooser
         taken = chooser.taken(shelf, entry)
         swapped = chooser.swapping if shelf is Shelf.GEAR else None
-        label = f"swap {swapped.entry.name} for {entry.name}" if swapped else f"add {entry.name}"
+        title = f"swap {swapped.entry.name} for {entry.name}" if swapped else f"add {entry.name}"
         self._is_taking = True
         try:
             with self._workspace.one_redraw():
-                self._workspace.edit_roster(label, lambda _: taken.roster)
+                self._workspace.edit_roster(title, lambda _: taken.roster)
                 self._workspace.go(selected=taken.selected)
         finally:
             self._is_taking = False
@@ -151,6 +153,7 @@ class Catalogue(QWidget):
         for shelf, each in self._shelves.items():
             each.setChecked(shelf is self._shelf)
             each.setEnabled(shelf is Shelf.UNITS or chooser.unit is not None)
+        self._hint.show_text(chooser.game.outfitter.hint(text))
         is_for_gear = self._shelf is Shelf.GEAR
         self._destination.setText(destination(chooser, self._shelf))
         self._just_one.setVisible((is_for_gear or bool(text)) and sum(each.count for each in chooser.bearers) > 1)

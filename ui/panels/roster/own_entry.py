@@ -69,7 +69,7 @@ class OwnEntryForm(QWidget):
 
     def begin(self, kind: str, name: str) -> None:
         game = self._workspace.game
-        self.edit(self._house.add(game.id, first_draft(kind, name, game)))
+        self.edit(self._house.add(game.id, first_draft(kind, name, game, self._workspace.roster)))
 
     def edit(self, ref: str) -> None:
         self.ref = ref
@@ -145,7 +145,7 @@ class OwnEntryForm(QWidget):
 
     def _become(self, kind: str) -> None:
         if kind != self._entry.kind:
-            self._take_after(first_draft(kind, self._entry.name, self._workspace.game))
+            self._take_after(first_draft(kind, self._entry.name, self._workspace.game, self._workspace.roster))
 
     def _copy(self, like: Entry) -> None:
         self._take_after(modelled_on(like, self._entry.name, self._workspace.game))

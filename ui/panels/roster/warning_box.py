@@ -19,7 +19,9 @@ class Notice(NamedTuple):
     answers: dict[str, Callable[[], object]]
 
 
-class _Answer(QPushButton):
+class AnswerButton(QPushButton):
+    """Answers a warning."""
+
     def __init__(self, title: str, action: Callable[[], object]) -> None:
         super().__init__()
         rename(self, title)
@@ -54,7 +56,7 @@ class WarningBox(QWidget):
                 card.show()
 
     def _card(self, place: int, notice: Notice) -> QWidget:
-        buttons = Flow(_Answer(title, partial(self._answer, place, title)) for title in notice.answers)
+        buttons = Flow(AnswerButton(title, partial(self._answer, place, title)) for title in notice.answers)
         return frame(column(label(f"⚠ {notice.words}", "caution", wrap=True), buttons, spacing=3, margin=5), "warning")
 
     def _answer(self, place: int, title: str) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout, QWidget
 
+from gm_assistant.analysis.vetting import ready_opponent
 from gm_assistant.app.rosters import Force
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.roster import Roster
@@ -110,7 +111,7 @@ class ScenarioSides(QWidget):
                 self.workspace.go(force=force, selected="")
 
         if scenario and (enemy := self._strongest_enemy(scenario, side)):
-            roll = partial(armies.opponent_for, enemy, self.app.scenarios.game(scenario), SeededDice())
+            roll = partial(ready_opponent, enemy, self.app.scenarios.game(scenario), SeededDice())
             self._rolling.run(lambda _report: roll(), take)
 
     def _others(self, side: Side) -> dict[str, str]:

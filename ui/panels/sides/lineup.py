@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from gm_assistant.analysis.vetting import ready_opponent
 from gm_assistant.app.rosters import Force
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.roster import Roster
@@ -107,7 +108,7 @@ class Lineup(QWidget):
                 self._rolled = space.app.transactions.found(Roster, [key])
                 self._bring_in(key)
 
-        roll = partial(armies.opponent_for, roster, space.game, SeededDice(), army=army)
+        roll = partial(ready_opponent, roster, space.game, SeededDice(), army=army)
         self._rolling.run(lambda _report: roll(), take)
 
     def _bring_in(self, key: str) -> None:

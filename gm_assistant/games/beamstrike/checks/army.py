@@ -80,6 +80,8 @@ def armour_points(units: Sequence[Unit], rules: Rulebook) -> tuple[int, Fraction
 
 
 def notes(units: Sequence[Unit], rules: Rulebook) -> list[str]:
+    if not units:
+        return []
     opening, (earned, spent) = morale.at_the_start(units, rules), armour_points(units, rules)
     losses = opening.start - opening.shaken_at
     spirit = "never shaken" if morale.is_unshakable(units, rules) else f"shaken on losing {losses}"

@@ -47,7 +47,7 @@ def _hero(model: Model, rules: Rulebook) -> Iterator[Finding]:
     if profile.is_artificial(model):
         yield "hero", "a robot or android cannot be a hero"
     if rolled != (free := rule.number("rolled_abilities")):
-        yield "rolled", f"a hero has {free} free rolled abilities, not {rolled}: note each as “({pricing.ROLLED})”"
+        yield "rolled", f"a hero has {free} free rolled abilities, not {rolled}"
     if len(abilities) > rule.number("most_abilities"):
         yield "abilities", f"a hero may have {rule.number('most_abilities')} abilities"
     copies = Counter(item.entry.ref for item in model.items("skill") for _ in range(item.count))
