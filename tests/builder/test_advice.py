@@ -30,6 +30,7 @@ LEADER = ("Elite LA", ["Leadership"], {})
         (BS, [("Elite LA", ["Sniper rifle"], {})], "Sniper skill", "Add Sniper"),
         (SW, [("E-web", [], {})], "operator", "Add an operator"),
         (SW, [("Stormtrooper", ["Pick your targets"], {})], "Leaders", "Remove Pick your targets"),
+        (SW, [("Stormtrooper", ["Heavy blaster"], {"count": 9})], "its own trooper", "Remove Heavy blaster"),
         (SW, [("Darth Vader", [], {})], "No order", "Add 1 Stormtrooper squad"),
     ],
 )

@@ -135,6 +135,7 @@ def test_surprise_me_rolls_a_scenario_that_plays(gm):
     gm.menu("Start another scenario", "Surprise me > 250 points a side")
 
     gm.wait_until(lambda: gm.message.startswith("Rolled"))
+    gm.click("Go to Map")
     assert "Attackers set up here" in gm.shows("Battlefield")
     gm.click("Play this scenario")
     assert f"Turn 1 · {gm.workspace.scenario.sides[0].name}" in gm.reads()

@@ -253,7 +253,7 @@ def _figure_fit(model: Model, entry: Entry) -> Fit:
     )
     if is_unusable:
         return Fit.POOR
-    if entry.kind == "trait":
+    if entry.kind == "trait" or "unique" in tags:
         return Fit.FAIR
     return Fit.BEST if entry.group == INFANTRY else Fit.GOOD
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gm_assistant.forces.pricing import Problem
-from gm_assistant.forces.roster import Roster, Unit
+from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.star_wars import profile, protocol
-from gm_assistant.games.star_wars.kinds import HEROES, TRANSPORTS, TROOPS, VEHICLES
-from gm_assistant.rules.entry import reference
+from gm_assistant.games.star_wars.kinds import HEAVY, HEROES, TRANSPORTS, TROOPS, VEHICLES
+from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import listed
 
@@ -18,8 +18,14 @@ def problems(unit: Unit, rules: Rulebook) -> Iterator[Problem]:
             yield Problem(f"{model.id}/gaps", f"{model.title} is incomplete: {gaps}.", model.id, f"Incomplete: {gaps}.")
         if model.items("command") and not profile.is_leader(model):
             yield Problem.of(unit, model, "command", "only Leaders have command abilities")
+        if profile.category(model) == TROOPS and any(_is_added_heavy_weapon(item.entry, model) for item in model.gear):
+            yield Problem.of(unit, model, "heavy", "a heavy weapon joins a squad with its own trooper, from Models")
     for key, text in _objections(unit, rules):
         yield Problem.of(unit, None, key, text)
+
+
+def _is_added_heavy_weapon(gear: Entry, model: Model) -> bool:
+    return gear.group == HEAVY and gear.name not in model.profile.gear
 
 
 def _objections(unit: Unit, rules: Rulebook) -> Iterator[tuple[str, str]]:

@@ -3,3 +3,5 @@
 TROOPS, HEAVY_WEAPONS, LEADERS, ELITES, HEROES = "Troops", "Heavy Weapons", "Leaders", "Elites", "Heroes"
 ATTACK_VEHICLES, HEAVY_VEHICLES, TRANSPORTS = VEHICLES = "Attack Vehicles", "Heavy Vehicles", "Transports"
 CATEGORIES = (TROOPS, HEAVY_WEAPONS, LEADERS, ELITES, HEROES, *VEHICLES)
+SMALL_ARMS, HEAVY, MOUNTED = "Small arms", "Heavy weapons", "Vehicle weapons"
+"""The groups of weapon."""

@@ -11,13 +11,19 @@ from gm_assistant.forces.building import SQUAD, stock_model, stock_unit
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.games.star_wars import profile, protocol
-from gm_assistant.games.star_wars.kinds import HEAVY_WEAPONS, HEROES, LEADERS, TROOPS, VEHICLES
+from gm_assistant.games.star_wars.kinds import (
+    HEAVY,
+    HEAVY_WEAPONS,
+    HEROES,
+    LEADERS,
+    MOUNTED,
+    SMALL_ARMS,
+    TROOPS,
+    VEHICLES,
+)
 from gm_assistant.plugin.outfitter import Fit, Fix, Outfitter, Room, changing, recounting
 from gm_assistant.rules.entry import Entry, reference
 from gm_assistant.wording import counted
-
-SMALL_ARMS, HEAVY, MOUNTED = "Small arms", "Heavy weapons", "Vehicle weapons"
-"""The groups of weapon."""
 
 
 class StarWarsOutfitter(Outfitter):
