@@ -42,7 +42,8 @@ class Desk:
         self.keep(self.register.with_new_token(seat))
 
     def waiting(self) -> list[Request]:
-        return requests.waiting(self.register.requests, self.session.state)
+        every = self.register.requests
+        return requests.waiting(every, self.session.state) if every else []
 
     def accept(self, request_id: str) -> None:
         requests.accept(self._waiting(request_id), self.session)

@@ -12,6 +12,7 @@ from gm_assistant.battle.open_rolls import names_in
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.side_view import KnownUnit, known_units
 from gm_assistant.battle.state import BattleState
+from gm_assistant.battle.tokens import is_stale
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import INSIDE, UnitState, told_apart
 from gm_assistant.engine.position import Position
@@ -56,7 +57,7 @@ class Knowledge:
             durations={holder: each for holder, each in real.durations.items() if holder.unit in own},
             side_statuses={key: since for key, since in real.side_statuses.items() if key[0] == self.reader},
             features=real.features,
-            placings={key: each for key, each in real.placings.items() if key in units},
+            placings={key: each for key, each in real.placings.items() if self._is_placed(key)},
         )
         return Position(self.truth.game, state)
 
@@ -83,6 +84,10 @@ class Knowledge:
         known = set(names_in([*self.position.state.units.values(), *(real[key] for key in self.own)]))
         longest_first = sorted(known.union(names_in(real.values())), key=len, reverse=True)
         return known, re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+    def _is_placed(self, key: str) -> bool:
+        real = self.truth.state
+        return key in self.own or (key in self.units and not is_stale(real.units[key], real))
 
     def _own(self, key: str) -> UnitState:
         unit = self.truth.state.units[key]

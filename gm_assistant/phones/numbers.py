@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.events import Rolled
 from gm_assistant.battle.measuring import inches_between, measure
+from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import FURTHEST, INCHES, Form, Input, answered
 from gm_assistant.combat.line import VictimLine
@@ -124,7 +125,9 @@ class Sum:
     def _from_the_map(self, unit: UnitState, target: UnitState) -> tuple[Situation, tuple[str, ...]]:
         state, game = self._at.state, self._at.game
         is_ranged = unit is not target and not game.is_melee(self._procedure)
-        if not is_ranged or inches_between(unit, target, state) is None:
+        # Until a token has been moved, the set-up that came with the scenario decides nothing.
+        is_kept = any(each.when != SET_UP for each in state.placings.values())
+        if not (is_ranged and is_kept) or inches_between(unit, target, state) is None:
             return Situation(), ()
         found = measure(unit, target, state, game.tracker.stature)
         assert found, "both are on the map"

@@ -11,7 +11,6 @@ from gm_assistant.battle.audience import EVERYONE, GM, GM_TITLE
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.turn import Moment
-from gm_assistant.errors import UserError
 from gm_assistant.store.library import Library
 
 SPECTATORS = EVERYONE
@@ -96,5 +95,6 @@ def _key(battle_id: str) -> str:
 def _decoded(stored: str) -> Register:
     try:
         return msgspec.json.decode(stored or "{}", type=Register)
-    except msgspec.DecodeError as error:
-        raise UserError(f"The record of this battle's phones is damaged: {error}.") from error
+    except msgspec.DecodeError:
+        # A damaged setting must not lock the GM out of the battle. The phones are then off, and get new links.
+        return Register()

@@ -58,8 +58,8 @@ def measured(unit: UnitState, point: Point, at: Position) -> Measured:
         return Measured("", warning)
     paces = move.allowance.paces
     pace = move.allowance.pace_for(move.inches) or (paces[-1] if paces else None)
-    limit = f" of {tenths(pace.inches)}″" if pace else ""
-    return Measured(f"{tenths(move.inches)}″{limit}", warning or move.warning)
+    limit = f" (it may go {tenths(pace.inches)}″)" if pace else ""
+    return Measured(f"{tenths(move.inches)}″{limit}", f"{warning} {move.warning}".strip())
 
 
 def wounds_on(unit: UnitState, count: int, first: str, at: Position) -> list[Wound]:

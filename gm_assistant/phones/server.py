@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import traceback
 from collections import Counter
 from collections.abc import Callable, Coroutine
 from ipaddress import ip_address
@@ -11,6 +12,7 @@ from socket import gaierror
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.typedefs import Handler
+from msgspec.structs import replace
 from yarl import URL
 
 from gm_assistant.errors import UserError
@@ -57,8 +59,13 @@ class TurnedAway(asyncio.Protocol):
 class Server:
     """Its owner calls `refresh` after every change. `on_change` tells of a phone's coming, going or tap."""
 
-    def __init__(self, desk: Desk, on_change: Callable[[], object] = lambda: None) -> None:
-        self.desk, self._on_change = desk, on_change
+    def __init__(
+        self,
+        desk: Desk,
+        on_change: Callable[[], object] = lambda: None,
+        on_fault: Callable[[Exception], object] = traceback.print_exception,
+    ) -> None:
+        self.desk, self._on_change, self._on_fault = desk, on_change, on_fault
         self.host, self.port = "", 0
         self._views = SeatViews(desk)
         self._responder = Responder(desk, self._views)
@@ -76,7 +83,7 @@ class Server:
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=GOODBYE)
 
     async def start(self, host: str, port: int | None = None) -> None:
-        """With no port it takes the battle's last or the usual one, or else any that is free."""
+        """With no port it takes the battle's last or the usual one, or else any that is free, and remembers it."""
         self.desk.give_out_seats()
         await self._runner.setup()
         for each in (self.desk.register.port or USUAL_PORT, 0) if port is None else (port,):
@@ -86,6 +93,8 @@ class Server:
                 fault = error
             else:
                 self.host, self.port = host, self._listener.sockets[0].getsockname()[1]
+                if port is None:
+                    self.desk.keep(replace(self.desk.register, port=self.port))
                 return
         await self._runner.cleanup()
         raise UserError(f"Cannot listen on {host}{f', port {port}' if port else ''}: {_cause(fault)}.")
@@ -222,12 +231,13 @@ class Server:
         except Exception as error:
             # It is better told that it is out of date than left with an old view.
             phone.transport.abort()
-            _report(error)
+            if not isinstance(error, UserError):
+                self._on_fault(error)
 
     async def _answer(self, phone: Phone, text: str) -> None:
         try:
             message = _incoming.decode(text)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             await phone.send(self._views.json(Reply(_id_in(text), Refused(f"That message cannot be read: {error}."))))
             return
         try:
@@ -235,7 +245,7 @@ class Server:
         except Exception as error:
             # The page would otherwise send it again for ever.
             response = Refused("Something went wrong. The GM's computer has the details.")
-            _report(error)
+            self._on_fault(error)
         if isinstance(message, Tap):
             self.refresh()
             self._on_change()
@@ -261,7 +271,3 @@ def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.errno and not isinstance(error, gaierror):
         return os.strerror(error.errno).lower()
     return "this computer has no such address"
-
-
-def _report(error: Exception) -> None:
-    asyncio.get_running_loop().call_exception_handler({"message": "A phone could not be served", "exception": error})

@@ -440,7 +440,7 @@ class Measured(Struct, frozen=True, tag="measured"):
     """What a move would come to."""
 
     text: str
-    """Such as "5.2″ of 4″"."""
+    """Such as "5.2″ (it may go 8″)"."""
     warning: str
 
 

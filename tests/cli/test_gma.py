@@ -228,7 +228,9 @@ def test_a_command_loads_only_what_it_needs(command, unwanted):
     loaded = [line.rpartition("|")[2].strip() for line in lines]
 
     assert "click" in loaded
-    assert [name for name in loaded if name.startswith(("PySide6", "reportlab", "openpyxl", *unwanted))] == []
+    assert [
+        name for name in loaded if name.startswith(("PySide6", "reportlab", "aiohttp", "openpyxl", *unwanted))
+    ] == []
 
 
 def test_an_entry_has_its_effects_in_words_and_says_how_it_is_handled():

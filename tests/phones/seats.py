@@ -90,7 +90,8 @@ class Room:
 
 @asynccontextmanager
 async def room(app, session, port=0):
-    server = Server(Desk(app, session.id))
+    faults = []
+    server = Server(Desk(app, session.id), on_fault=faults.append)
     await server.start(LOOPBACK, port)
     app.transactions.listen(server.refresh)
     async with aiohttp.ClientSession() as client:
@@ -98,3 +99,5 @@ async def room(app, session, port=0):
             yield Room(server, client)
         finally:
             await server.stop()
+            for fault in faults:
+                raise fault
