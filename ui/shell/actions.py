@@ -107,6 +107,7 @@ def _battle(window: MainWindow) -> Iterator[Action]:
     yield Action("catch-up", BATTLE, "Catch up", partial(window.area.enter, "catch-up"), enabled=in_play)
     yield Action("report", BATTLE, "Score and report", partial(window.area.enter, "score"), enabled=in_play)
     yield Action("aftermath", BATTLE, "Aftermath", space.open_aftermath, enabled=in_play)
+    yield Action("phones", BATTLE, "Phones at the table", partial(window.area.enter, "phones"), enabled=in_play)
     yield Action("hide", BATTLE, "Hide", window.toggle_cover, "H; F12")
     yield Action("players", BATTLE, "Open the players' screen", window.show_players_screen)
 

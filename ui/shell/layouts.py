@@ -14,6 +14,7 @@ PANELS = {
     "timers": ("Timers", "timers:TimersPanel"),
     "score": ("Score", "score:ScorePanel"),
     "catch-up": ("Catch up", "catch_up:CatchUpPanel"),
+    "phones": ("Phones", "phones.panel:PhonesPanel"),
     "combat": ("Combat", "combat.panel:CombatPanel"),
     "generators": ("Generators", "generators.panel:GeneratorsPanel"),
     "rules": ("Rules", "rules.panel:RulesPanel"),
@@ -54,7 +55,7 @@ Layout = tuple[Column, ...]
 
 PLAY = (
     _tabs(460, "forces", "briefing", "timers", "score", "catch-up", "profiles"),
-    _tabs(540, "combat", "map", "compare", "rules", "generators", "roster"),
+    _tabs(540, "combat", "map", "compare", "rules", "generators", "roster", "phones"),
     Column(340, ((13, ("tracker",)), (8, ("log", "dice")))),
 )
 NARROW_PLAY = (
@@ -64,7 +65,7 @@ NARROW_PLAY = (
 """For a small screen, or large text. The other panels open from the View menu."""
 PLAY_WITH_MAP = (
     _tabs(530, "map", "forces", "briefing", "timers", "score", "catch-up"),
-    _tabs(520, "combat", "compare", "rules", "generators", "roster"),
+    _tabs(520, "combat", "compare", "rules", "generators", "roster", "phones"),
     Column(290, ((13, ("tracker",)), (8, ("log", "dice")))),
 )
 NARROW_PLAY_WITH_MAP = (

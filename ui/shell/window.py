@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedLayo
 
 from gm_assistant import measures
 from ui.panels.importing.sources import can_import, sources_in
+from ui.services.phones import phones_of
 from ui.shell.docks import DockArea
 from ui.shell.enter_key import EnterKey
 from ui.shell.menus import Action, Menus, Submenu
@@ -29,6 +30,7 @@ from ui.widgets.toast import Toast
 
 if TYPE_CHECKING:
     from ui.panels.importing.panel import ImportPanel
+    from ui.panels.phones.code_screen import CodeScreen
 
 FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
 
@@ -53,6 +55,7 @@ class MainWindow(QMainWindow):
         self._pages = QStackedLayout(self._rest)
         self._pages.addWidget(self.area)
         self._beneath_cover: list[QWidget] = []
+        self._code_screen: CodeScreen | None = None
         self.players_screen: PlayersScreen | None = None
         self.setCentralWidget(self._rest)
         self.toast = Toast(self)
@@ -71,6 +74,9 @@ class MainWindow(QMainWindow):
         workspace.said.connect(self.toast.say)
         workspace.asked.connect(self.toast.ask)
         workspace.complained.connect(self.toast.complain)
+        self.phones = phones_of(workspace)
+        self.phones.code_wanted.connect(self._show_code)
+        self.phones.requested.connect(self._tell_of_request)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_preferences)
         self._refresh()
 
@@ -148,7 +154,10 @@ class MainWindow(QMainWindow):
         """The top bar names what Undo would take back, and a floating panel is a window of its own, so both go."""
         if self.players_screen:
             self.players_screen.show_everyone()
-        if self.is_covered:
+        if self._code_screen and self._code_screen.seat:
+            # Hide covers a code too, rather than lay bare what is beneath it.
+            self._code_screen.show_seat("")
+        elif self.is_covered:
             shown, self._beneath_cover = self._beneath_cover, []
             for widget in shown:
                 widget.show()
@@ -183,8 +192,7 @@ class MainWindow(QMainWindow):
         self.cover.show_side(side)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.is_covered:
-            self.toggle_cover()
+        self._uncover()
         if self.players_screen:
             self.players_screen.close()
             self.players_screen.deleteLater()
@@ -195,6 +203,30 @@ class MainWindow(QMainWindow):
         self.workspace.closing.emit()
         super().closeEvent(event)
         self.closed.emit()
+
+    def _uncover(self) -> None:
+        while self.is_covered:
+            self.toggle_cover()
+
+    def _show_code(self, seat: str) -> None:
+        # Imported here, since only phones need codes.
+        from ui.panels.phones.code_screen import CodeScreen
+
+        if self._code_screen is None:
+            self._code_screen = CodeScreen(self.phones, self._uncover)
+            self._pages.addWidget(self._code_screen)
+        self.toggle_cover()
+        self._code_screen.show_seat(seat)
+        self._refresh()
+        self._code_screen.back.setFocus()
+
+    def _tell_of_request(self) -> None:
+        if not (self.is_covered or (self.area.isVisible() and self.area.docks["tracker"].is_in_view)):
+            self.toast.ask("A player has sent a request.", "Show it", self._show_requests)
+
+    def _show_requests(self) -> None:
+        self.workspace.resume(self.workspace.place.battle)
+        self.workspace.show("tracker")
 
     def _accept(self, event: QDropEvent) -> None:
         """As a copy, since a move would let the other program delete the file."""
@@ -217,9 +249,12 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         mode, step = self.workspace.mode, self.workspace.step
-        self._pages.setCurrentWidget(
-            self.cover if self.is_covered else self.start_page if mode is WindowMode.START else self.area
-        )
+        if self.is_covered:
+            self._pages.setCurrentWidget(
+                self._code_screen if self._code_screen and self._code_screen.seat else self.cover
+            )
+        else:
+            self._pages.setCurrentWidget(self.start_page if mode is WindowMode.START else self.area)
         if (mode, step) != (self.area.mode, self.area.step):
             self._leave_field()
         if mode is WindowMode.START:

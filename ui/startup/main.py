@@ -123,6 +123,7 @@ async def _show(workspace: Workspace) -> int:
         gc.enable()
         await closed.wait()
         backups.stop()
+        await window.phones.settled()
     return AGAIN if window.is_to_restart else 0
 
 

@@ -14,9 +14,11 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import EndTurn, Finish
 from gm_assistant.wording import listed
 from ui.panels.panel import BattlePanel
+from ui.panels.phones.request_cards import RequestCards
 from ui.panels.tracker import answering, outlook
 from ui.panels.tracker.latest_roll import LatestRoll
 from ui.panels.tracker.prompt import Sequels, prompt
+from ui.services.phones import phones_of
 from ui.state.matchup import matchup_of
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, notice, row, scrolling
@@ -42,7 +44,9 @@ class TrackerPanel(BattlePanel):
         end_turn = button("End turn", lambda: self.session.do(EndTurn()), icon="skip")
         rolls = (button(dice, partial(self._roll, dice), "chip", name=f"Secret {dice}") for dice in ("D6", "2D6"))
         self._latest = LatestRoll()
-        parts = self._sequels, self._heading, self._due, self._unanswered, self._latest, self.outlook
+        self._requests = RequestCards(self.workspace)
+        phones_of(self.workspace).requested.connect(self._scroll_to_top)
+        parts = self._requests, self._sequels, self._heading, self._due, self._unanswered, self._latest, self.outlook
         self._scroller = scrolling(column(*parts, STRETCH, spacing=3))
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
@@ -64,9 +68,10 @@ class TrackerPanel(BattlePanel):
         self._old_rules.setVisible(session.has_old_rules())
         sequels = tuple(each.told for each in session.followed)
         self._sequels.present([Showing(Sequels, (self._take_back, self._keep_sequels), sequels)] if sequels else [])
+        self._requests.refresh()
         self._heading.setText(f"DUE NOW: {len(session.agenda.due) or 'NOTHING'}")
         if top and top.key != self._top:
-            self._scroller.ensureVisible(0, 0)
+            self._scroll_to_top()
         self._top = top.key if top else ""
         self._due.present([prompt(self.workspace, top, session)] if top else [])
         self._latest.show_latest(session.history)
@@ -74,6 +79,9 @@ class TrackerPanel(BattlePanel):
         self._unanswered.setVisible(bool(unanswered))
         self._unanswered.show_html(unanswered)
         self.outlook.show_html(outlook.outlook(session))
+
+    def _scroll_to_top(self) -> None:
+        self._scroller.ensureVisible(0, 0)
 
     def _take_back(self) -> None:
         self.session.take_back_what_followed()

@@ -1,0 +1,1 @@
+"""The Phones panel, and the cards for what players ask."""
