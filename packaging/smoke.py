@@ -5,7 +5,10 @@ import os
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 ROSTER = 'Unit,Count,Profile,Gear\nSquad,4,Marine,"powered armour, bolt gun, bolt pistol, knife"\n'
 
@@ -40,7 +43,23 @@ def smoke_test(programs: Path) -> None:
         expect(json.loads(run("gma", "points", "squad.csv", "--json"))["total"] == 70, "Four Marines are mispriced.")
         expect("Squad" in run("gma", "points", "squad.csv"), "gma cannot set out a table.")
         run("gm-assistant", "--self-check")
-    print(f"The programs in {programs} open every panel, price a roster and print a pack.")
+        try_serving([str(programs.resolve() / "gma"), "serve", "--port", "0", "--json"], folder, environment)
+    print(f"The programs in {programs} open every panel, price a roster, print a pack and serve phones.")
+
+
+def try_serving(command: list[str], folder: Path, environment: dict[str, str]) -> None:
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE) as server:
+        try:
+            line = server.stdout.readline()
+            expect(line, "gma cannot serve a battle.")
+            link = urlsplit(json.loads(line)["seats"][0]["url"])
+            with closing(HTTPConnection(link.netloc, timeout=60)) as phone:
+                for path in (link.path, "/page/main.js"):
+                    phone.request("GET", path)
+                    response = phone.getresponse()
+                    expect(response.status == 200 and response.read(), "The phones' page is not served.")
+        finally:
+            server.terminate()
 
 
 def expect(holds: object, fault: str) -> None:

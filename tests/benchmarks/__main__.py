@@ -17,6 +17,7 @@ BENCHMARKS = (
     "generators",
     "tracker",
     "map",
+    "phones",
     "printing",
     "importing",
     "library",
