@@ -56,7 +56,7 @@ def known_reminders(reader: str, reminders: Iterable[Reminder], state: BattleSta
     """A side is told of the open tests of its own units, unless another side's unit is part of one."""
     if reader == GM:
         return list(reminders)
-    own = {each.id for each in known_units(reader, state, str) if each.is_own}
+    own = {each.id for each in known_units(reader, state, lambda _model: "") if each.is_own}
     others = [unit.name for unit in state.units.values() if unit.id not in own]
     told = (each for each in reminders if not each.is_secret and {each.unit, each.other or each.unit} <= own)
     return [replace(each, reason="") if any(name in each.reason for name in others) else each for each in told]

@@ -53,7 +53,11 @@ def likely_question(known: Knowledge) -> Question | None:
     unit = go.unit if go else min(own, key=lambda each: (not state.is_turn_of(each), each.did(deed, state.moment)))
     suited = at.game.suited(unit, state)
     procedure = next((each for each in offered if each.is_common and each.name in suited), offered[0])
-    target = likely.likely_target(unit, procedure, at)
+    if known.reader == GM:
+        target = likely.likely_target(unit, procedure, at)
+    else:
+        enemies = (each for each in state.units.values() if each.side != unit.side and each.standing)
+        target = min(enemies, key=lambda each: bool(objection(procedure, unit, each, at)), default=None)
     return Question(procedure.name, unit.id, target.id) if target else None
 
 

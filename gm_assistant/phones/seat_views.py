@@ -1,17 +1,19 @@
 """Builds each seat's view, from lists of what that seat is allowed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 
 import msgspec
 from msgspec.structs import asdict
 
+from gm_assistant import measures
 from gm_assistant.battle import timers
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.known_tokens import every_token
 from gm_assistant.battle.public_view import UNSEEN_SIDE
 from gm_assistant.battle.turn import Moment
-from gm_assistant.distances import DISTANCES, METRIC, in_centimetres
+from gm_assistant.distances import DISTANCES
 from gm_assistant.phones import requests
 from gm_assistant.phones.briefs import brief_for
 from gm_assistant.phones.desk import Desk
@@ -28,6 +30,7 @@ from gm_assistant.phones.words import dice_of, id_of
 from gm_assistant.scenarios.map_shapes import NEUTRAL
 
 ROLES: dict[str, Role] = {GM: "gm", SPECTATORS: "spectator"}
+TYPED_BY_THE_GM = ("brief", "whispers")
 
 
 class SeatViews:
@@ -41,17 +44,24 @@ class SeatViews:
 
     def encoded(self, seat: str) -> dict[str, bytes]:
         """Each field of its view, as JSON."""
-        with self._desk.app.transactions.glance():
-            session, is_metric = self._desk.session, self._is_metric
-            basis = session.position, session.scenario, self._desk.register, self.step(GM), is_metric
+        with self._desk.app.transactions.glance(), self.in_chosen_unit():
+            session = self._desk.session
+            basis = session.position, session.scenario, self._desk.register, self.step(GM), measures.unit()
             if basis != self._basis:
                 self._basis, self._encoded = basis, {}
             if seat not in self._encoded:
-                self._encoded[seat] = {key: _json(each, is_metric) for key, each in asdict(self.view(seat)).items()}
+                self._encoded[seat] = {
+                    key: _json(each, measures.glossed if key in TYPED_BY_THE_GM else measures.shown)
+                    for key, each in asdict(self.view(seat)).items()
+                }
         return self._encoded[seat]
 
     def json(self, value: object) -> bytes:
-        return _json(value, self._is_metric)
+        with self.in_chosen_unit():
+            return _json(value, measures.shown)
+
+    def in_chosen_unit(self) -> AbstractContextManager[None]:
+        return measures.using(self._library.setting(DISTANCES))
 
     def knowledge(self, seat: str) -> Knowledge:
         session = self._desk.session
@@ -90,10 +100,6 @@ class SeatViews:
             remote=self._remote() if seat == GM else None,
         )
 
-    @property
-    def _is_metric(self) -> bool:
-        return self._library.setting(DISTANCES) == METRIC
-
     def _whole_log(self) -> tuple[Happening, ...]:
         session = self._desk.session
         return tuple(
@@ -115,9 +121,9 @@ class SeatViews:
         )
 
 
-def _json(value: object, is_metric: bool) -> bytes:
+def _json(value: object, converted: Callable[[str], str]) -> bytes:
     encoded = msgspec.json.encode(value)
-    return in_centimetres(encoded.decode()).encode() if is_metric else encoded
+    return converted(encoded.decode()).encode() if measures.is_metric() else encoded
 
 
 def _heading(moment: Moment, known: Knowledge) -> str:

@@ -241,7 +241,8 @@ class Server:
             await phone.send(self._views.json(Reply(_id_in(text), Refused(f"That message cannot be read: {error}."))))
             return
         try:
-            response = self._responder.respond(phone.seat, message)
+            with self._views.in_chosen_unit():
+                response = self._responder.respond(phone.seat, message)
         except Exception as error:
             # The page would otherwise send it again for ever.
             response = Refused("Something went wrong. The GM's computer has the details.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant import measures
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.battle.units import UnitState
@@ -53,7 +54,7 @@ class UnitCards:
             yield card
 
     def _sheet(self, unit: UnitState, game: Game) -> Sheet:
-        basis = unit.unit, unit.conditions, unit.statuses, game.rules
+        basis = unit.unit, unit.conditions, unit.statuses, game.rules, measures.unit()
         if unit.id not in self._sheets or self._sheets[unit.id][0] != basis:
             models = grouped(game.as_it_stands(unit, model) for model in unit.standing)
             rules = {each.ref: Choice(each.ref, each.name) for each in rules_of(unit, game)}
