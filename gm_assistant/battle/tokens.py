@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gm_assistant.battle.state import BattleState, Placing
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.status import HIDDEN, Status
 
 
@@ -19,15 +20,25 @@ def is_stale(unit: UnitState, state: BattleState) -> bool:
     A hidden unit moves nowhere but on the map. Any other is believed while its side's tokens are being kept up.
     """
     unit = state.outermost(unit)
-    return unit.id in state.placings and unit.id in _stale(unit.side, state, [unit])
+    return unit.id in state.placings and unit.id in _stale_now(state)
 
 
-def _stale(side: str, state: BattleState, units: list[UnitState], then: Moment | None = None) -> Iterator[str]:
-    """Which of these are, of those that have tokens. They are all of the one side."""
+@by_identity(4)
+def _stale_now(state: BattleState) -> set[str]:
+    """A map asks about every token in turn."""
+    return _all_stale(state, None)
+
+
+def _all_stale(state: BattleState, then: Moment | None) -> set[str]:
+    return {unit for side in state.battle.sides for unit in _stale(side, state, then)}
+
+
+def _stale(side: str, state: BattleState, then: Moment | None) -> Iterator[str]:
+    units = [each for each in state.units_of(side) if each.id in state.placings]
     deeds = [Status(phase.deed) for phase in state.rules.manifest.phases if phase.moves]
     due = _last_chance_to_move(side, then or state.moment, state)
-    shown = (state.placings.get(each.id) for each in state.units_of(side) if HIDDEN not in each.statuses)
-    kept_up_since = min((each.since for each in shown if each and each.when >= due), default=None)
+    shown = (state.placings[each.id] for each in units if HIDDEN not in each.statuses)
+    kept_up_since = min((each.since for each in shown if each.when >= due), default=None)
     for unit in units:
         placing, moves = state.placings[unit.id], (unit.deeds[deed] for deed in deeds if deed in unit.deeds)
         # A token that was itself let slip since then says nothing of this one.
@@ -41,9 +52,7 @@ def all_believed(state: BattleState, then: Moment | None = None) -> dict[str, Pl
     """By unit. With `then`, as they could be believed when that phase began."""
     if not state.placings:
         return {}
-    stale: set[str] = set()
-    for side in state.battle.sides:
-        stale.update(_stale(side, state, [each for each in state.units_of(side) if each.id in state.placings], then))
+    stale = _all_stale(state, then) if then else _stale_now(state)
     carriers = ((unit, state.outermost(unit).id) for unit in state.units.values() if unit.is_on_table)
     return {unit.id: state.placings[each] for unit, each in carriers if each in state.placings and each not in stale}
 

@@ -119,8 +119,8 @@ class Deploy(BattleAction, frozen=True):
 
 def waiting_to_deploy(side: str, state: BattleState) -> list[str]:
     """The ids of its units that are on the table by themselves, and have no token."""
-    own = (each for each in state.units_of(side) if each.is_on_table and state.outermost(each) is each)
-    return [each.id for each in own if each.id not in state.placings]
+    unplaced = (each for each in state.units_of(side) if each.id not in state.placings)
+    return [each.id for each in unplaced if each.is_on_table and state.outermost(each) is each]
 
 
 def bearing(start: Point, end: Point) -> float:

@@ -21,6 +21,7 @@ from gm_assistant.plugin.outfitter import Outfitter
 from gm_assistant.plugin.plain_tracker import PlainTracker
 from gm_assistant.plugin.printables import Footprint, Mount, Role, Template, Track, costliest, numbered_mounts, ruler
 from gm_assistant.plugin.tracker import Tracker
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Figure, exact
@@ -208,10 +209,10 @@ class Game(ABC):
     def role(self, model: Model) -> Role:
         return Role.LEADER if model.leader else Role.TROOPER
 
+    @by_identity(1024)
     def has_facing(self, unit: Unit) -> bool:
         """Whether its token points the way that it faces. A bike's does, though to sight it is a trooper."""
-        sorts = {(model.profile.ref, *(item.entry.ref for item in model.gear)): model for model in unit.models}
-        return any(self.role(model) in (Role.VEHICLE, Role.FLYER, Role.WALKER) for model in sorts.values())
+        return any(self.role(model) in (Role.VEHICLE, Role.FLYER, Role.WALKER) for model in unit.models)
 
     def main_weapon(self, model: Model) -> Entry | None:
         """The one that its counter shows."""

@@ -42,3 +42,15 @@ def test_so_does_a_rolled_scenario(app, system):
     rolled = surprise(Surprise(300, third_side=True), app.registry.game(system), SeededDice(1))
 
     check_deployment(app, app.scenarios.add(rolled))
+
+
+@pytest.mark.parametrize(
+    ("sample", "side"), [("imperial-ambush", "attackers"), ("imperial-convoy", "attackers"), ("bug-ambush", "bugs")]
+)
+def test_an_ambush_is_set_up_in_cover(app, sample, side):
+    app.scenarios.restore_sample(f"beamstrike/{sample}")
+    state = app.battles.get(app.battles.start(f"beamstrike/{sample}")).state
+    cover = [item for item, terrain in state.battle.battlefield.scenery(state.rules.manifest) if terrain.cover]
+
+    for unit in state.units_of(side):
+        assert any(item.covers(state.placings[unit.id].spot.point, margin=1) for item in cover), unit.name

@@ -13,6 +13,7 @@ from gm_assistant.battle.side_map import SideMap, side_map
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.moves import Deploy, LiftToken, MoveToken, StillThere
 from gm_assistant.engine.position import Position
+from gm_assistant.remembering import by_identity
 from gm_assistant.scenarios.battle_setup import battle_on_paper, with_spots
 from ui.state.workspace import Workspace
 
@@ -87,7 +88,7 @@ def board_of(workspace: Workspace) -> Board | None:
 
 def _board(workspace: Workspace) -> Board | None:
     if session := workspace.session_in_play:
-        return Board(workspace, session.position)
+        return _in_play(workspace, session.position)
     if (scenario := workspace.scenario) is None:
         return None
     scenarios = workspace.app.scenarios
@@ -95,3 +96,9 @@ def _board(workspace: Workspace) -> Board | None:
     forces = scenarios.forces(scenario, is_strict=False)
     battle = battle_on_paper(scenario, forces, house, game.manifest, game.tracker.starts_as)
     return Board(workspace, Position.opening(game, battle))
+
+
+@by_identity(1)
+def _in_play(workspace: Workspace, position: Position) -> Board:
+    """Picking a unit changes nothing in the battle, so its tokens are kept."""
+    return Board(workspace, position)

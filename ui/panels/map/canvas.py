@@ -63,9 +63,9 @@ class MapCanvas(MapView):
 
     def token_at(self, at: Point) -> Token | None:
         """The nearest, and never a last-seen marker."""
-        gaps = {each: dist(at, each.spot.point) for each in self.tokens if each.spot and each.last_seen is None}
-        near = (each for each in reversed(gaps) if gaps[each] * self.scale <= self.token_radius + SLIP)
-        return min(near, key=gaps.__getitem__, default=None)
+        gaps = [(each, dist(at, each.spot.point)) for each in self.tokens if each.spot and each.last_seen is None]
+        nearest, gap = min(reversed(gaps), key=lambda pair: pair[1], default=(None, 0))
+        return nearest if gap * self.scale <= self.token_radius + SLIP else None
 
     def pan_to(self, at: Point) -> None:
         """During a drag: brings the ground that was pressed to where this point now shows."""

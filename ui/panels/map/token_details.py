@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.engine.moves import Deploy, StillThere, waiting_to_deploy
+from gm_assistant.remembering import by_identity
 from ui.panels.map.board import Board
 from ui.panels.map.canvas import TURN
 from ui.panels.map.move_words import whereabouts
@@ -76,12 +77,8 @@ class TokenDetails(QWidget):
         self.setLayout(column(heading, words, Stretched(self._tray, 100), self._for_sides, STRETCH, spacing=3))
 
     def show_units(self, board: Board, chosen: Token | None, is_carried: bool, shows_sight: bool) -> None:
-        first = {unit for side in board.battle.sides for unit in waiting_to_deploy(side, board.state)}
-        in_order = sorted(board.tokens.values(), key=lambda each: each.id not in first)
-        self._tray.show_units(
-            [Listed(each, whereabouts(each, board)) for each in in_order], chosen.id if chosen else ""
-        )
-        self._offers = dict(_offers(board))
+        listed, self._offers = _contents(board)
+        self._tray.show_units(listed, chosen.id if chosen else "")
         self._for_sides.present(Showing(Chip, (self._take_offer, ""), (title,)) for title in self._offers)
         is_placed = bool(chosen and chosen.spot)
         self._name.setText(chosen.name if chosen else "Units")
@@ -105,6 +102,14 @@ class TokenDetails(QWidget):
 
     def _take_offer(self, title: str) -> None:
         self._commands.do(self._offers[title])
+
+
+@by_identity(1)
+def _contents(board: Board) -> tuple[list[Listed], dict[str, Deploy | StillThere]]:
+    """The tray and the offers beneath it, which a pick leaves as they are."""
+    first = {unit for side in board.battle.sides for unit in waiting_to_deploy(side, board.state)}
+    in_order = sorted(board.tokens.values(), key=lambda each: each.id not in first)
+    return [Listed(each, whereabouts(each, board)) for each in in_order], dict(_offers(board))
 
 
 def _offers(board: Board) -> Iterator[tuple[str, Deploy | StillThere]]:

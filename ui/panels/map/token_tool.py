@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import dist
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from gm_assistant import measures
@@ -216,11 +216,13 @@ class TokenTool(Tool):
 
     def _pick(self, unit_id: str) -> None:
         """In Play it is the same pick as in Forces."""
-        self._choose(unit_id)
-        if session := self.board.session:
-            with self.workspace.one_redraw():
-                self.workspace.go(mapped=session.id)
-                matchup_of(self.workspace).pick(session.state.units[unit_id])
+        if (session := self.board.session) is None:
+            self._choose(unit_id)
+            return
+        with self.workspace.one_redraw(), QSignalBlocker(self.canvas):
+            self._choose(unit_id)
+            self.workspace.go(mapped=session.id)
+            matchup_of(self.workspace).pick(session.state.units[unit_id])
 
     def _pick_from_tray(self, unit_id: str) -> None:
         self.canvas.setFocus()
