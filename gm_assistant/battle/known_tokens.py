@@ -38,7 +38,9 @@ class Token(NamedTuple):
         if self.last_seen is not None:
             return f"{self.name}, last seen in turn {self.last_seen}"
         doubt = "may have moved" if self.is_stale else ""
-        return ", ".join(filter(None, (self.name, self.strength, *(mark.words.lower() for mark in self.marks), doubt)))
+        # An enemy goes by a count of its models, which is all the strength that is known of it.
+        strength = self.strength if "/" in self.strength else ""
+        return ", ".join(filter(None, (self.name, strength, *(mark.words.lower() for mark in self.marks), doubt)))
 
 
 def known_tokens(reader: str, state: BattleState, seen_as: SeenAs, has_facing: HasFacing) -> tuple[Token, ...]:

@@ -2,6 +2,7 @@ import pytest
 
 from gm_assistant.battle.events import Placed
 from tests.cli.test_gma import data, run
+from tests.printing.packs import text_of
 
 FARM = "The Battle at the Farm"
 pytestmark = pytest.mark.usefixtures("home")
@@ -45,3 +46,14 @@ def test_a_side_is_shown_only_what_it_knows(session):
 def test_every_side_is_shown_a_cloud(session):
     session.record("smoke", Placed(session.game.rules["weapon:Smoke grenade"], 2, at=(60, 20)))
     assert data("battle", "show", "--for", "orks")["clouds"] == [{"name": "Smoke", "position": [60, 20], "radius": 2}]
+
+
+@pytest.mark.usefixtures("session")
+def test_the_map_prints_for_whoever_is_named(tmp_path):
+    knows = {}
+    for reader in ("gm", "marines", "Orks", "everyone"):
+        data("battle", "map", "--for", reader, "-o", path := tmp_path / f"{reader}.pdf")
+        knows[reader] = [each for each in ("Cantor", "Thrugg") if each in text_of(path.read_bytes())]
+
+    assert knows == {"gm": ["Cantor", "Thrugg"], "marines": ["Cantor"], "Orks": ["Thrugg"], "everyone": []}
+    assert run("battle", "map", "--for", "Eldar", "-o", tmp_path / "none.pdf").exit_code == 2

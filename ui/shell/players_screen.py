@@ -93,6 +93,7 @@ class PlayersScreen(QWidget):
         direction = QBoxLayout.Direction
         is_beside = not known.is_blank and not view.rolls
         self._table.setDirection(direction.LeftToRight if is_beside else direction.TopToBottom)
+        self._table.setStretch(0, 9 if is_beside else 5)
         self._sides.setDirection(direction.TopToBottom if is_beside else direction.LeftToRight)
         self._forces.present(Showing(ForceCard, (), (force,)) for force in view.forces)
 

@@ -1,5 +1,6 @@
 """The line between the two units that are in the calculator."""
 
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from gm_assistant.battle import tokens
@@ -8,6 +9,9 @@ from gm_assistant.wording import tenths
 from ui.panels.map.tool import Tool
 from ui.state.map_reading import reading_of
 from ui.widgets.map_painter import paint_tag
+
+TAG_PLACES, TAG_REACH = (0.5, 0.38, 0.62, 0.26, 0.74), 60
+"""Shares of the line, the best first; and how many pixels the tag may reach to either side."""
 
 
 class LineOfFire(Tool):
@@ -35,8 +39,18 @@ class LineOfFire(Tool):
     def paint(self, painter: QPainter) -> None:
         if self._line:
             start, end = map(self.canvas.on_screen, self._line.points)
-            middle = (start + end) / 2
+            middle = self._clear_of_tokens(start, end)
             if (start - end).manhattanLength() < 10 * self.canvas.token_radius:
                 # It would cover the two tokens.
                 middle.setY(min(start.y(), end.y()) - 2 * self.canvas.token_radius - 8)
             paint_tag(painter, middle, self._words, self._line.stroke)
+
+    def _clear_of_tokens(self, start: QPointF, end: QPointF) -> QPointF:
+        projection, reach = self.canvas.projection, 2 * self.canvas.token_radius
+        spots = [each.spot for each in self.canvas.tokens if each.spot]
+
+        def covered(place: QPointF) -> int:
+            (x, y), scale = projection.on_table(place), projection.scale
+            return sum(abs(each.x - x) * scale < TAG_REACH and abs(each.y - y) * scale < reach for each in spots)
+
+        return min((start + (end - start) * share for share in TAG_PLACES), key=covered)

@@ -33,7 +33,7 @@ class SceneryTool(Tool):
         self._drag: Callable[[Point], MapItem] | None = None
         self._dragged: MapItem | None = None
         self._items = Choice[str]("Items", self._choose)
-        self._items.setPlaceholderText("Choose an item")
+        self._items.setPlaceholderText("Items")
         self._items.setMinimumWidth(NARROWEST_LIST)
         self.details = self._inspector = MapItemInspector(lambda item: self.board.put(item), self._copy, self._remove)
         self.buttons = [self._items]
