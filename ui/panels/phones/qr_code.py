@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-MODULE = 9
+MODULE = 7
 """The pixels to a side of each square. A whole number keeps the edges sharp."""
 
 
