@@ -74,6 +74,10 @@ def test_undo_reaches_the_roster_from_the_search_box(building):
     building.press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
 
     assert ([each.gear for each in building.workspace.roster.models()], building.find(SEARCH).text()) == ([()], "mesh")
+    assert building.find(SEARCH).hasFocus()
+
+    building.command("new-roster")
+    assert building.find(SEARCH).text() == ""
 
 
 def test_a_warning_is_on_its_row_with_its_fix_and_moves_nothing_beside_it(building):

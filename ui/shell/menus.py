@@ -37,7 +37,9 @@ class Submenu(NamedTuple):
 class Menus:
     """The menu bar, built from the actions."""
 
-    def __init__(self, bar: QMenuBar, declared: Sequence[Action | Submenu], before_each: Callable[[], object]) -> None:
+    def __init__(
+        self, bar: QMenuBar, declared: Sequence[Action | Submenu], before_each: Callable[[str], object]
+    ) -> None:
         self._bar, self._before_each = bar, before_each
         # A Mac's own menu bar takes the keys before Qt sees them, and repeats one that is held.
         bar.setNativeMenuBar(False)
@@ -89,7 +91,7 @@ class Menus:
         # An open menu would stay on top of the cover, or act on a battle that has moved on.
         while popup := QApplication.activePopupWidget():
             popup.close()
-        self._before_each()
+        self._before_each(action.id)
         action.run()
         if action.checked:
             self.refresh()

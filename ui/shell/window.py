@@ -23,7 +23,7 @@ from ui.state.workspace import WindowMode, Workspace
 from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
 from ui.widgets.events import reported
-from ui.widgets.inputs import finish_typing
+from ui.widgets.inputs import Field, finish_typing
 from ui.widgets.on_screen import OnScreen, show_on_screen
 from ui.widgets.theme import apply_theme
 from ui.widgets.toast import Toast
@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._rest)
         self.toast = Toast(self)
         self.last_focus: QWidget | None = None
-        self.menus = Menus(self.menuBar(), actions(self), self._leave_field)
+        self.menus = Menus(self.menuBar(), actions(self), self._before_command)
         self.commands = self.menus.commands
         self.setAcceptDrops(True)
         self.top_bar = TopBar(workspace, self.commands)
@@ -240,6 +240,13 @@ class MainWindow(QMainWindow):
     def _follow_preferences(self) -> None:
         self._apply_preferences()
         self._refresh()
+
+    def _before_command(self, command_id: str) -> None:
+        """In Prep a search box keeps the keyboard through Undo, or the next name typed would be taken for keys."""
+        field = QApplication.focusWidget()
+        is_searching = self.workspace.mode is WindowMode.PREP and isinstance(field, Field) and not field.saves
+        if not (is_searching and command_id in ("undo", "redo")):
+            self._leave_field()
 
     def _leave_field(self) -> None:
         """Saves whatever was being typed, and frees Space to advance play."""

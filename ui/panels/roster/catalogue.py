@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
@@ -107,6 +107,8 @@ class Catalogue(QWidget):
             chooser = kept if kept.bearers else chooser
         if not (isinstance(self._place, tuple) and self._place[0] == force):
             self._shelf, self._looking_at = Shelf.GEAR if force.side else Shelf.UNITS, ""
+            with QSignalBlocker(self.search):
+                self.search.clear()
         self._place, self._chooser = place, chooser
         self._redraw()
 
