@@ -51,10 +51,12 @@ def write(lines: list[LogLine], step: Step, before: BattleState) -> BattleState:
     elif not _joins_a_line(lines, step, happened, before):
         text, detail = told(happened)
         is_corrected = step.rewritten is not None
+        public = tuple(filter(None, (open_roll(each.before, each.event) for each in happened)))
         if is_corrected and (was := words_of(step.recorded, before)) != text:
             detail = f"{detail} It was: {was}".strip()
+            # Its dice no longer bear out what is on the table.
+            public = tuple(OpenRoll(roll.title, "Corrected by the GM") for roll in public[:1])
         if text:
-            public = tuple(filter(None, (open_roll(each.before, each.event) for each in happened)))
             line = LogLine(before.moment, text, (step.number,), detail, public, is_corrected)
             lines.append(line._replace(entered=casualties_entered(happened)))
     return after

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.events import Answered, Rolled, StatusSet
 from gm_assistant.battle.open_rolls import OpenRoll, open_roll
-from gm_assistant.dice.source import SeededDice
+from gm_assistant.dice.source import SeededDice, TypedDice
 from gm_assistant.dice.steps import Step, Toss
 from gm_assistant.engine.actions import Note, Resolve, RollFor, SkipToOwed, take
 from gm_assistant.errors import UserError
 from gm_assistant.forces.editing import added, copied
 from gm_assistant.rules.status import HIDDEN
-from tests.battles import go_to, lose, order, roll, set_status
-from tests.support import unit_named
+from tests.battles import correct, go_to, lose, order, roll, set_status
+from tests.support import OUTPOST, unit_named
 
 
 def test_hidden_forces_are_not_so_much_as_named(session):
@@ -102,3 +102,24 @@ def test_a_profile_that_begins_with_its_faction_keeps_its_name(app):
     outpost = app.battles.get(app.battles.start("star-wars/outpost"))
 
     assert "5 × Rebel commando" in outpost.public_view().forces[1].units
+
+
+def test_a_corrected_volley_takes_its_dice_off_the_players_screen(session):
+    go_to(session, 1, "orks", "Shooting")
+    set_status(session, "Marine squad 2", "Hidden", on=False)
+    firer, target = (unit_named(session, name).id for name in ("Ork squad 2", "Marine squad 2"))
+    session.do(Resolve("Shooting", firer, target), TypedDice([1] * 20))
+    assert session.public_view().rolls[0].steps
+
+    correct(session, "fired at", "1 casualty")
+
+    assert session.public_view().rolls == (OpenRoll("Orks, shooting", "Corrected by the GM"),)
+
+
+def test_star_wars_officers_and_characters_show_only_their_army(app):
+    session = app.battles.get(app.battles.start(OUTPOST))
+
+    shown = " ".join(session.public_view().forces[0].units)
+
+    assert shown.count("1 × Imperial figure") == 3
+    assert not re.search("Vader|officer|Fett", shown)

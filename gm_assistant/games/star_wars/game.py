@@ -72,6 +72,12 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
     def suited(self, unit: UnitState, state: BattleState) -> list[str]:
         return suited(unit, state)
 
+    def seen_as(self, model: Model) -> str:
+        """An officer or a character shows its army, but not its rank or its name."""
+        if profile.is_leader(model) or "named" in model.profile.tags:
+            return f"{model.profile.group} figure" if model.profile.group else "Figure"
+        return model.profile.name
+
     def role(self, model: Model) -> Role:
         usual = Role.ROBOT if model.effects.has("droid") else super().role(model)
         return ROLES.get(profile.category(model), usual)
