@@ -235,8 +235,7 @@ class BattleState(Struct, frozen=True):
                 return replace(state._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
             case events.Wounded():
                 unit = self.units[event.unit].changed(event.wounds, partial(self._injured, event))
-                attacked_by = unit.attacked_by | {event.by: self.happened} if event.by else unit.attacked_by
-                return self._with(replace(unit, attacked_by=attacked_by))
+                return self._with(replace(unit, attacked_by=unit.attacked_by | {event.by: self.happened}))
             case events.Healed():
                 healed = self.units[event.unit].condition(event.model).healed + event.wounds
                 return self._with_condition(event.unit, event.model, healed=healed)

@@ -68,7 +68,7 @@ class UnitState(Struct, frozen=True, dict=True):
     links: dict[tuple[Status, str], Moment] = {}
     """When each began, by the link and the other unit."""
     attacked_by: dict[str, int] = {}
-    """For each unit that has attacked it, how many events came before the latest time."""
+    """For each unit that has attacked it, how many events came before the latest time. An unknown one has no id."""
     waiting: dict[Status, tuple[Gun, ...]] = {}
     """Those who took no part, when it last did each deed."""
     alias: str = ""

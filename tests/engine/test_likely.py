@@ -108,3 +108,15 @@ def test_each_phase_suggests_only_procedures_that_the_game_has(app, sample):
         firsts += suited[0][:1]
 
     assert firsts[:2] == ["Movement", "Shooting"]
+
+
+def test_a_casualty_that_is_only_entered_shows_where_the_fire_is_going(skirmish):
+    lose(skirmish, "B3")
+
+    assert guess(skirmish, "A1") == "B3"
+
+
+def test_a_routing_unit_is_not_offered_a_charge(skirmish):
+    set_status(skirmish, "A1", "Routing")
+
+    assert order(skirmish, "A1", "B1", "Charges") == "A routing unit must run from the enemy."

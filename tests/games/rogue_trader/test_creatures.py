@@ -171,7 +171,7 @@ def test_suckers_double_its_attacks_and_leave_the_victim_none(app, game):
 
 
 def test_short_legs_make_difficult_ground_twice_as_hard(game):
-    [strip] = calculate(game, "Movement", fielded(model(game, "Human", "short legs"))).strips
+    [_, strip] = calculate(game, "Movement", fielded(model(game, "Human", "short legs"))).strips
 
     assert list(map(str, strip.numbers))[:3] == ["4″", "1″", "½″"]
 

@@ -19,6 +19,7 @@ GROUPS = {
     "Other statuses": (statuses.PURSUING, statuses.STANDING_STILL, statuses.OUT_OF_CONTROL, FLED),
 }
 CANNOT_HIDE = "A unit that has fired or made a reserve move cannot hide in that turn."
+MUST_RUN = "A routing unit must run from the enemy."
 OF_ONE_MODEL = (statuses.BURNING, statuses.SHOCKED, statuses.UNCONSCIOUS, statuses.MINDLESS, statuses.SEEING_THINGS)
 
 
@@ -53,6 +54,8 @@ def _statuses(unit: UnitState, state: BattleState) -> Iterator[Order]:
 
 
 def _exposure(unit: UnitState, state: BattleState) -> str:
+    if statuses.ROUTING in unit.statuses:
+        return MUST_RUN
     has_fired = unit.did(FIRED, state.moment) and not unit.did(statuses.FIRED_UNSEEN, state.moment)
     if has_fired or unit.did(DASHED, state.moment):
         return CANNOT_HIDE
@@ -63,6 +66,8 @@ def _exposure(unit: UnitState, state: BattleState) -> str:
 def _reluctance(unit: UnitState, state: BattleState) -> str:
     if state.moment.phase == turn.RESERVES:
         return "A reserve move cannot be a charge."
+    if statuses.ROUTING in unit.statuses:
+        return MUST_RUN
     causes = (unit.effects(run[0], state.rules).forbidden(vocabulary.CHARGE) for run in unit.runs)
     return next((f"It will not charge: {cause.name.lower()}." for cause in causes if cause), "")
 
