@@ -84,7 +84,7 @@ def test_catching_up(playing):
 
     assert now(playing.workspace.session) == "Turn 4 · Marines · Shooting"
     assert (playing.row("Ork squad 2").accessibleDescription(), playing.workspace.session.agenda.due) == (
-        "1 of 5. Ork",
+        "1 of 5. Squad leader",
         [],
     )
 
@@ -209,6 +209,10 @@ def test_like_reminders_are_answered_together_and_one_passed_over_is_answered_la
     playing.follow("Other reminders", "Melee: Ork squad 3 and Sentry 2")
     playing.click("They have parted")
 
+    assert "PASSED OVER" not in playing.reads("tracker")
+    playing.click("Undo")
+    assert "PASSED OVER" in playing.reads("tracker")
+    playing.casualty("Sentry 2")
     assert "PASSED OVER" not in playing.reads("tracker")
 
 

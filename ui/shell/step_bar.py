@@ -34,6 +34,7 @@ class StepBar(QWidget):
         self._arrows = [label("›", "muted") for _ in PATH]
         path = row(spacing=2)
         for step, arrow in zip(PATH, self._arrows, strict=True):
+            arrow.setMinimumWidth(0)
             fill(path, self._steps[step], arrow)
         path.addWidget(self._play)
         more = menu_button("Go elsewhere", self._elsewhere)

@@ -45,4 +45,5 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>" for cells in rows)
     if head:
         head = f"<tr>{head}</tr>"
-    return f'<table width="100%">{head}{body}</table>' if body else ""
+    # At the full width, its border can stick out by a pixel and bring a scroll bar.
+    return f'<table width="99%">{head}{body}</table>' if body else ""

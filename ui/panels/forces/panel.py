@@ -103,7 +103,7 @@ class ForcesPanel(BattlePanel):
             if self._marks.get(unit.id, [None])[0] != grounds:
                 self._marks[unit.id] = grounds, sorted(tracker.marks(unit, state), key=_importance)
             own = (mark._replace(words=shown(mark.words)) for mark in self._marks[unit.id][1])
-            marks = (*owed, *own) or (Mark(unit.falling_order[0].profile.name),)
+            marks = (*owed, *own) or (Mark(_sort_of(unit)),)
             looks[unit.id] = Look(unit, state.battle.army(unit.side).colour, roles.get(unit.id, ""), marks, theme)
         return looks
 
@@ -148,6 +148,12 @@ class ForcesPanel(BattlePanel):
     def _edit(self) -> None:
         if unit := self._unit_in_view():
             edit(self.workspace, unit)
+
+
+def _sort_of(unit: UnitState) -> str:
+    """For a row with nothing else to say. A character goes by name, unless the unit does so already."""
+    first = unit.falling_order[0]
+    return first.title if len(unit.standing) == 1 and first.title != unit.name else first.profile.name
 
 
 def _importance(mark: Mark) -> int:

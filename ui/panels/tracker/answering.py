@@ -48,11 +48,8 @@ def answer(workspace: Workspace, keys: Sequence[str], choice: str) -> None:
 
 def bring_up(workspace: Workspace, key: str) -> None:
     """To the top of the tracker, and into the calculator if that is where it is settled."""
-    if (session := workspace.session) is None:
-        return
-    if (reminder := session.position.reminder(key)) is None:
-        answer(workspace, [key], WAIVED)
-        workspace.said.emit("Play has settled that since, so it is no longer owed.")
+    session = workspace.session
+    if session is None or (reminder := session.position.reminder(key)) is None:
         return
     with workspace.one_redraw():
         if reminder.procedure:

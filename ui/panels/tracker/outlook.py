@@ -1,6 +1,6 @@
 """What lies under the open reminder: the others, who may still act, and what is coming up."""
 
-from itertools import groupby, zip_longest
+from itertools import groupby, islice, zip_longest
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import PassedOver
@@ -22,7 +22,10 @@ def unanswered(session: BattleSession, top: Reminder | None, shows_all_lapsed: b
     """All but the one that is open."""
     state, key = session.state, top.key if top else ""
     due = [each for each in session.agenda.due if each.key != key]
-    lapsed = [each for each in session.position.lapsed if each.reminder != key]
+    at = session.position
+    # Each costs a look at its own phase, to see whether play has settled it since.
+    unsettled = (each for each in at.lapsed if each.reminder != key and at.reminder(each.reminder))
+    lapsed = list(islice(unsettled, None if shows_all_lapsed else MOST_LAPSED + 1))
     return _waiting(due, top.title if top else "", state) + _lapsed(lapsed, shows_all_lapsed, state)
 
 
@@ -59,7 +62,7 @@ def _waiting(due: list[Reminder], open_title: str, state: BattleState) -> str:
 def _lapsed(lapsed: list[PassedOver], shows_all: bool, state: BattleState) -> str:
     tools = [page.link("Waive all", WAIVE)]
     if lapsed[MOST_LAPSED:]:
-        tools.insert(0, page.link("Show fewer" if shows_all else f"Show all {len(lapsed)}", LAPSED))
+        tools.insert(0, page.link("Show fewer" if shows_all else "Show all", LAPSED))
     lines = (
         page.link(": ".join(filter(None, [each.title, each.subject])), TOP, each.reminder)
         + page.muted(f" · turn {each.moment.turn}")

@@ -18,7 +18,7 @@ from ui.widgets.recycler import Chip, Recycler, Showing
 
 MARGIN = 7
 BUTTON_PADDING = 26
-MOST_LETTERS = 150
+MOST_LETTERS, LETTERS_OF_PADDING = 110, 6
 """Answers that have more between them would push all else out of sight, so they go in a menu."""
 MOST_SEQUELS = 4
 
@@ -48,8 +48,7 @@ class Prompt(QFrame):
         self._answers = Recycler(Flow())
         # A bare row with nothing in view would upset the heights of all the rest, and cut the last buttons off.
         self._needed = frame(row(score, Stretched(basis), spacing=8))
-        words = column(title, reason, self._needed, spacing=1)
-        self.setLayout(column(words, self._answers, spacing=4, margin=MARGIN))
+        self.setLayout(column(title, reason, self._needed, self._answers, spacing=2, margin=MARGIN))
         # However long a button is, the card is no wider than the panel.
         self.setMinimumWidth(1)
         set_look(self, "warning")
@@ -61,9 +60,8 @@ class Prompt(QFrame):
             each.show_text(text)
         self._needed.setVisible(any(words[2:]))
         replies = {name: text for name, text in own.items() if name not in (ROLL, WAIVED, OPEN)}
-        self._listed = (
-            replies if len(replies) > MOST_SHARED_REPLIES and sum(map(len, replies.values())) > MOST_LETTERS else {}
-        )
+        letters = sum(len(text) + LETTERS_OF_PADDING for text in replies.values())
+        self._listed = replies if len(replies) > MOST_SHARED_REPLIES and letters > MOST_LETTERS else {}
         self._buttons = {name: text for name, text in own.items() if name not in self._listed}
         self._show_buttons()
 
