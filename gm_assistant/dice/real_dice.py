@@ -8,6 +8,7 @@ import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from itertools import repeat
 from typing import Generic, NamedTuple, TypeVar
@@ -22,6 +23,7 @@ from gm_assistant.wording import counted
 
 T = TypeVar("T")
 MOST_MADE_UP = 1000
+RARE = Fraction(1, 12)
 
 
 class Question(NamedTuple):
@@ -33,6 +35,8 @@ class Question(NamedTuple):
     """Those that are still to be counted. The first is asked for now. With none, it is a total that is asked for."""
     counted: tuple[Toss, ...] = ()
     """The tosses of this handful that fell in better bands."""
+    rare: Band | None = None
+    """A better band than those, such as a critical hit. It is counted only if the GM says that it came up."""
 
     @property
     def left(self) -> int:
@@ -72,11 +76,20 @@ class RealDice(Generic[T]):
         tosses = (*asked.counted, *[_told(asked.call, asked.bands[0])] * count)
         if asked.bands[1:] and count < asked.left:
             self._earlier.append((len(self._given), asked))
-            self.question = asked._replace(bands=asked.bands[1:], counted=tosses)
+            self.question = asked._replace(bands=asked.bands[1:], counted=tosses, rare=None)
             return
         rest = [_told(asked.call, _sorts(asked.call)[-1])] * (asked.left - count)
         # The harmful ones go first, so that models fall in their usual order.
         self._take([*rest, *tosses] if _is_save(asked.call) else [*tosses, *rest])
+
+    def count_rare(self) -> None:
+        asked = self._asked
+        assert asked.rare, "it is offered only where there is one"
+        given, self.question = len(self._given), asked._replace(bands=(asked.rare, *asked.bands), rare=None)
+        if asked.left == 1:
+            self.give_successes(1)
+            self._earlier.pop()
+        self._earlier.append((given, asked))
 
     def give_total(self, total: int) -> None:
         """Of one toss."""
@@ -123,7 +136,10 @@ class RealDice(Generic[T]):
             call = wanted[0]
             tosses, sorts = self._handful(call, wanted), _sorts(call)
             if len(sorts) != 1:
-                return Question(call, tosses, tuple(band for band in sorts[:-1] if band))
+                bands = tuple(band for band in sorts[:-1] if band)
+                if bands[1:] and _is_rare(call, bands[0]):
+                    return Question(call, tosses, bands[1:], rare=bands[0])
+                return Question(call, tosses, bands)
             # It can go only one way, so nobody need roll.
             self._given += [(call, _told(call, sorts[0]))] * tosses
         return None
@@ -157,6 +173,11 @@ class RealDice(Generic[T]):
 
 def _before(calls: list[Call], is_end: Callable[[Call], bool]) -> list[Call]:
     return calls[: next((place for place, call in enumerate(calls) if is_end(call)), None)]
+
+
+def _is_rare(call: Call, band: Band) -> bool:
+    odds = odds_of(call.expression)
+    return Fraction(sum(odds.weights[total] for total in band.totals), odds.total) <= RARE
 
 
 def _is_save(call: Call) -> bool:

@@ -101,6 +101,8 @@ class FiringRow(NamedTuple):
     numbers: tuple[TargetNumber | Readout, ...] = ()
     excuse: str = ""
     """Why they do not fire, if so."""
+    is_held: bool = False
+    """Whether some keep their shots for another target by choice, and not for want of range."""
 
 
 class Tally(Struct, frozen=True):

@@ -158,7 +158,12 @@ class FirePlan(Generic[F]):
 
     def rows(self, numbers: Mapping[int, Sequence[TargetNumber | Readout]] = {}) -> tuple[FiringRow, ...]:
         """`numbers` has the scores of each salvo, by its place. One that cannot hit shows only why."""
-        rows = [row._replace(numbers=tuple(numbers.get(place, ()))) for place, row in enumerate(self._rows)]
+        waiting, out_of_range = set(self.acted().waiting), {each.place for each in self.salvos if not each.can_hit}
+        held = {group.place for group in self.groups if any(arm.gun in waiting for arm in group.options[0])}
+        rows = [
+            row._replace(numbers=tuple(numbers.get(place, ())), is_held=place in held - out_of_range)
+            for place, row in enumerate(self._rows)
+        ]
         for place in (salvo.place for salvo in self.salvos if not salvo.can_hit and self.groups[1:]):
             barred = (each for each in rows[place].numbers if isinstance(each, TargetNumber) and each.checks is None)
             if hit := next(barred, None):

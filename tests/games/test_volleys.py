@@ -244,3 +244,25 @@ def test_star_wars_advises_against_dividing_fire(app, star_wars):
     shoot(session, "Near", shots_0=5)
 
     assert (list(counts(aim(session)).values()), advice in aim(session).notes) == ([{"Shots": 4}], True)
+
+
+def test_against_a_vehicle_the_weapons_that_can_penetrate_come_first(beamstrike):
+    rifles, launcher = (
+        model(beamstrike, "Regular LA", "Laser rifle", count=4),
+        model(beamstrike, "Regular LA", "Missile launcher"),
+    )
+
+    volley = calculate(
+        beamstrike, "Shooting", fielded(rifles, launcher), fielded(model(beamstrike, "Sword light tank"))
+    )
+
+    assert [row.title for row in volley.firers] == ["Missile launcher", "4 Regular LA with laser rifles"]
+
+
+def test_the_rows_of_a_close_combat_say_who_attacks(star_wars):
+    troopers = model(star_wars, "Stormtrooper", "Imperial blaster rifle", count=7)
+    squad = fielded(troopers, model(star_wars, "Imperial officer", "Blaster pistol", name="Rhyl"))
+
+    fight = calculate(star_wars, "Close combat", squad, fielded(model(star_wars, "Rebel trooper")))
+
+    assert [strip.heading for strip in fight.strips] == ["7 Stormtroopers · 7 attacks", "Rhyl · 1 attack"]

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 
 from tests.support import pdf_text
+from ui.panels.combat.firing_table import Score
 
 
 def standing(gm, unit):
@@ -59,7 +60,8 @@ def test_the_farm_from_start_to_finish(gm, tmp_path):
     gm.pick("Marine squad 3")
     gm.click("Charged in")
     assert "1. Marine squad 3 · I 4 · 4 blows · Bolt pistol" in gm.reads("combat")
-    assert [tile.accessibleDescription() for tile in gm.find_all("To hit")] == ["4+", "4+", "4+"]
+    scores = [each for each in gm.panel("combat").findChildren(Score) if each.isVisible()]
+    assert [each.accessibleDescription() for each in scores if "to hit" in each.accessibleName()] == ["4+ on D6"] * 3
     enter_wounds(gm, "Hruk's squad", 2)
     enter_wounds(gm, "Marine squad 3", 1)
     gm.click("Apply")

@@ -42,3 +42,47 @@ def test_five_weapons_show_their_scores_and_fire_within_five_actions_or_at_two_t
     assert (gm.find("3 Marines with bolt guns: shots").text(), gm.shows("Flamer: deviates")) == ("3", "4+ on D6")
     gm.click("Real dice")
     assert "Flamer, deviates" in gm.reads("combat")
+
+
+def test_rolled_dice_take_the_panel_and_real_ones_must_be_finished(aiming):
+    panel = aiming.panel("combat")
+    aiming.click("Roll", panel)
+    assert aiming.find("Rolled dice", panel).height() > panel.height() / 2
+
+    aiming.click("Show the scores")
+    assert (aiming.shows("Hruk: to wound"), aiming.find_all("Rolled dice")) == ("3+ on D6", [])
+
+    aiming.click("Real dice")
+    assert not aiming.find("Apply").isEnabled()
+    aiming.click("Stop rolling")
+    assert aiming.find("Apply").isEnabled()
+
+
+def test_a_weapon_out_of_range_holds_up_nobody_and_a_critical_hit_costs_a_tap_only_when_rolled(gm):
+    game = gm.workspace.app.registry.game("beamstrike")
+
+    def squad(name):
+        return unit(
+            model(game, "Regular LA", "Laser rifle", count=3), model(game, "Regular LA", "Flamethrower"), name=name
+        )
+
+    session = battle(gm.workspace.app, [squad("First"), squad("Second")], [squad("Enemy")], system="beamstrike")
+    go_to(session, 1, "A", "Fire")
+    gm.workspace.resume(session.id)
+    gm.settle()
+
+    gm.click("to 20″, Open")
+    gm.click("Real dice")
+    assert "How many are 6–11?" in gm.reads("combat")
+    gm.click("Some are 12 (critical)")
+    gm.click("1")
+    assert "How many of the other 2 are 6–11?" in gm.reads("combat")
+    gm.click("Back a step")
+    gm.click("Back a step")
+    gm.click("0")
+    gm.click("Apply")
+
+    assert gm.find("Attacker").currentText() == "Second"
+    assert "Partly fired" in gm.row("First").accessibleDescription()
+    gm.click("Undo")
+    assert gm.find("Attacker").currentText() == "First"

@@ -28,7 +28,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import IN_MELEE, Status
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
-from ui.state.workspace import ACTING, FOLLOWING, STAND_INS, Place, PlaceChanges, Workspace
+from ui.state.workspace import ACTING, FOLLOWING, ONE_VOLLEY, STAND_INS, Place, PlaceChanges, Workspace
 
 
 class Matchup:
@@ -82,7 +82,7 @@ class Matchup:
         if (at := self._at) is None:
             return None
         place = self._place
-        opened = at.reminder(place.task) if place.task not in ("", ACTING) else None
+        opened = at.reminder(place.task) if place.task not in ("", ACTING, ONE_VOLLEY) else None
         fights = (each for each in likely.fights(at) if place.target in ("", each.other))
         own = (each for each in filter(None, (opened, *fights)) if each.unit == self.attacker.id)
         return next((each for each in own if place.procedure in ("", each.procedure)), None)
@@ -267,6 +267,9 @@ class Matchup:
         """The calculator then moves on, unless the unit has more to do. After Undo, it is back on these units."""
         if self.session:
             changes = PlaceChanges(task=self._owed.key if self._owed else self._place.task or ACTING)
+            if (firers := action.calculation.firers) and changes["task"] in (ACTING, ONE_VOLLEY):
+                # Those who were out of range may still fire, but the rest of the army does not wait for them.
+                changes["task"] = ACTING if any(each.is_held for each in firers) else ONE_VOLLEY
             if not self.procedure.is_common and changes["task"] == ACTING:
                 changes["procedure"] = ""
             with self.changing(**changes):
@@ -326,6 +329,9 @@ def _is_open(place: Place, at: Position) -> bool:
     """Whether what the units were picked for has still to be done."""
     if place.task == ACTING:
         return _may_act(place.attacker, at)
+    if place.task == ONE_VOLLEY:
+        deed = Status(at.state.phase.deed)
+        return _may_act(place.attacker, at) and not at.state.units[place.attacker].did(deed, at.state.moment)
     return at.reminder(place.task) is not None
 
 

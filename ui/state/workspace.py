@@ -40,7 +40,7 @@ ROSTER, PACKS = "/roster", "/packs"
 TO_PRINT = "/print"
 """Asks a panel that has pages of its own to print them."""
 STAND_INS = ("stand-in A", "stand-in B")
-ACTING = "acting"
+ACTING, ONE_VOLLEY = "acting", "one volley"
 
 
 class WindowMode(StrEnum):
@@ -73,7 +73,7 @@ class Place(Struct, frozen=True):
     procedure: str = ""
     """Empty to follow the phase."""
     task: str = ""
-    """What the units were picked for: `ACTING`, or the key of a reminder. Once it is done, they are let go."""
+    """What the units were picked for: `ACTING`, `ONE_VOLLEY` or a reminder's key. Once it is done, they are let go."""
     picked_at: Moment | None = None
     """In Play, what is in the calculator holds only in this phase."""
     reminder: str = ""

@@ -74,6 +74,14 @@ class DiceTray(QWidget):
         self.setSizePolicy(policy)
         self.hide()
 
+    def set_room(self, largest: int, tallest: int = 0) -> None:
+        if (largest, tallest) != (self._largest, self._tallest):
+            self._largest, self._tallest = largest, tallest
+            policy = self.sizePolicy()
+            policy.setHeightForWidth(bool(tallest))
+            self.setSizePolicy(policy)
+            self.update()
+
     def show_steps(self, steps: tuple[Step, ...]) -> None:
         if steps != self.steps:
             self.steps = steps

@@ -1,4 +1,4 @@
-"""A volley's firers, a row for each weapon: who they are, how many shots they fire, and the scores that they need."""
+"""A row for each weapon of a volley or a crowded melee: who attacks, how often, and the scores that they need."""
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStyle, QStyleOptionComb
 from gm_assistant.combat.form import Input
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.measures import shown
-from gm_assistant.plugin.calculation import FiringRow, Readout
+from gm_assistant.plugin.calculation import FiringRow, Readout, Strip
 from ui.panels.combat.numbers import Picker, Setter
 from ui.widgets.basics import STRETCH, Stretched, column, label, row
 from ui.widgets.card import Card
@@ -19,6 +19,7 @@ ROW_HEIGHT, LONE_ROW_HEIGHT = 48, 36
 SCORES_WIDTH, NARROWEST_SCORES_WIDTH = 276, 170
 COUNT_WIDTH = 88
 FEWEST_COLUMNS, MOST_COLUMNS = 4, 5
+MOST_LARGE_STRIPS = 2
 FIGURE_SIZES, WORD_SIZES = (22, 18, 15, 12, 10), (10, 9, 8)
 CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -31,6 +32,34 @@ def table_of(rows: tuple[FiringRow, ...], on_set: Setter, on_overrule: Picker) -
     return [
         Showing(TableRow, (len(each.counts), len(each.numbers), columns, on_set, on_overrule), (each,)) for each in rows
     ]
+
+
+def is_a_table(strips: tuple[Strip, ...]) -> bool:
+    """Whether there are too many attacks to give each score its reasons, and still show them all."""
+    return len(strips) > MOST_LARGE_STRIPS and all(
+        each.heading and len(each.numbers) <= MOST_COLUMNS for each in strips
+    )
+
+
+def table_of_strips(strips: tuple[Strip, ...], on_overrule: Picker) -> list[Showing]:
+    columns = max(len(each.numbers) for each in strips)
+    return [Showing(StripRow, (len(each.numbers), columns, on_overrule), (each,)) for each in strips]
+
+
+class StripRow(QWidget):
+    """One attack of several, where there is nothing to choose."""
+
+    def __init__(self, scores: int, columns: int, on_overrule: Picker) -> None:
+        super().__init__()
+        self._heading, self._scores = label(look="strong", wrap=True), [Score(on_overrule) for _ in range(scores)]
+        self._heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        cells = (Stretched(each, 2) for each in (*self._scores, *(QWidget() for _ in range(columns - scores))))
+        self.setLayout(row(Stretched(self._heading, 5), *cells, spacing=2))
+
+    def present(self, strip: Strip) -> None:
+        self._heading.setText(strip.heading)
+        for score, number in zip(self._scores, strip.numbers, strict=True):
+            score.present(number, strip.heading)
 
 
 class WeaponChoice(Choice[int]):

@@ -60,7 +60,7 @@ def _needs_stacking(number: TargetNumber | Readout, tiles: int) -> bool:
     """Whether its name must go above the figure, for want of room beside it."""
     if tiles == MOST_TILES_ACROSS:
         return len(str(number)) > 2 or any(len(word) > LONGEST_WORD_BESIDE for word in number.name.split())
-    return tiles > 2 and len(str(number)) > 3
+    return tiles > 1 and len(str(number)) > (3 if tiles > 2 else LONGEST_WORD_BESIDE)
 
 
 class InputRow(QWidget):

@@ -12,9 +12,9 @@ from gm_assistant.battle.events import Rolled
 from gm_assistant.combat.form import INCHES, ONCE, Form, Input, answered
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.engine.actions import Apply
-from gm_assistant.plugin.calculation import Calculation, Grid, Outcome, Span
+from gm_assistant.plugin.calculation import Calculation, FiringRow, Grid, Outcome, Span, Strip
 from gm_assistant.rules.situation import Cover
-from ui.panels.combat.firing_table import table_of
+from ui.panels.combat.firing_table import is_a_table, table_of, table_of_strips
 from ui.panels.combat.map_bar import MapBar
 from ui.panels.combat.melee_bar import MeleeBar, melee_menu
 from ui.panels.combat.move_bar import MoveBar
@@ -70,9 +70,15 @@ class CombatPanel(Panel):
         middle = column(self._melee, self._move, self._body, self._outlook, self._odds, STRETCH, spacing=4)
         middle.setStretch(middle.indexOf(self._odds), 100)
         choosing = row(self._likely, Stretched(self._others), spacing=4)
-        return column(
-            choosing, self._units, self._caution, self._map, Stretched(scrolling(middle)), self._result, spacing=4
-        )
+        self._scores = scrolling(middle)
+        self._result.filling.connect(self._make_room_for_dice)
+        heading = choosing, self._units, self._caution, self._map
+        self._column = column(*heading, Stretched(self._scores), self._result, spacing=4)
+        return self._column
+
+    def _make_room_for_dice(self, is_wanted: bool) -> None:
+        self._scores.setVisible(not is_wanted)
+        self._column.setStretchFactor(self._result, int(is_wanted))
 
     @property
     def _matchup(self) -> Matchup:
@@ -202,12 +208,17 @@ class CombatPanel(Panel):
         if calculation.grid:
             yield grid_of(calculation, self._pick_situation, self._overrule)
         is_crowded = bool(calculation.grid and calculation.grid.is_compact)
-        parts = table if has_table else [strip_of(each, is_crowded, self._overrule) for each in calculation.strips]
+        rows: tuple[FiringRow | Strip, ...] = ()
+        if has_table:
+            parts, rows = table, calculation.firers
+        elif is_a_table(calculation.strips):
+            parts, rows = table_of_strips(calculation.strips, self._overrule), calculation.strips
+        else:
+            parts = [strip_of(each, is_crowded, self._overrule) for each in calculation.strips]
         overruled = (each for each in calculation.targets() if self._overruling and each.key == self._overruling)
         if target := next(overruled, None):
             # Under a long table it would be out of sight, so it follows its own row.
-            rows = enumerate(calculation.firers if has_table else (), 1)
-            place = next((place for place, each in rows if target in each.numbers), len(parts))
+            place = next((place for place, each in enumerate(rows, 1) if target in each.numbers), len(parts))
             score = self._settings.get(target.key, target.last_check.score)
             parts.insert(place, Showing(Overruling, (self._set, self._forget), (target, score)))
         yield from parts

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import starmap
 
 from msgspec.structs import replace
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.battle.events import Rolled
@@ -17,13 +18,14 @@ from ui.panels.combat.roller import Roller, Rolling, roll_now
 from ui.state import templates
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, row, set_look
+from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, rename, row, set_look
 from ui.widgets.dice_tray import DiceTray
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Stepper
 from ui.widgets.recycler import Chip, Recycler, Showing
 
-LARGEST_DIE, TALLEST_DICE = 44, 215
+LARGEST_DIE, LARGEST_ASIDE_DIE, TALLEST_ASIDE = 72, 44, 150
+LETTERS_BETWEEN_BUTTONS = 20
 LONGEST_HEADLINE = 60
 BY_HAND = ": real dice"
 Applier = Callable[[Calculation, Outcome, list[Rolled]], object]
@@ -32,6 +34,9 @@ Applier = Callable[[Calculation, Outcome, list[Rolled]], object]
 class ResultBar(QWidget):
     """The dice, what they come to, and the buttons that roll and apply them."""
 
+    filling = Signal(bool)
+    """Whether the dice want the whole panel, so as to be read from across the table."""
+
     def __init__(self, workspace: Workspace, on_apply: Applier) -> None:
         super().__init__()
         self._workspace, self._on_apply = workspace, on_apply
@@ -39,9 +44,11 @@ class ResultBar(QWidget):
         self._rolls: dict[str, Rolled] = {}
         """By the name of the aside; the main roll has none."""
         self._roller, self.clock = Roller(), DeviationClock()
-        self._dice = DiceTray(LARGEST_DIE, TALLEST_DICE)
+        self._roller.asking.connect(self._enable_apply)
+        self._dice, self._wants_scores = DiceTray(LARGEST_DIE), False
+        self._turn_over = button("", self._swap_dice_and_scores)
         self._words, self._said = label(look="title", wrap=True), label(look="strong", wrap=True)
-        words = column(self._dice, self._words, self._said, spacing=2)
+        words = column(row(Stretched(self._words), self._turn_over), self._said, Stretched(self._dice), spacing=4)
         self._report = frame(row(self.clock, Stretched(words), spacing=10, margin=6), "card")
         self._results, self._tallies, self._many_tallies = Recycler(Flow()), Recycler(Flow()), Recycler(Flow())
         self._roll = button("Roll", partial(self._roll_main, roll_now), icon="dice")
@@ -50,7 +57,7 @@ class ResultBar(QWidget):
         self._apply = button("Apply", self._apply_result, "primary", "check")
         buttons = row(self._roll, self._real, self._tallies, STRETCH, self._apply, spacing=4)
         buttons.setStretch(2, 1000)
-        above = self._report, self._roller, self._asides, self._results, self._many_tallies
+        above = Stretched(self._report), self._roller, self._asides, self._results, self._many_tallies
         self.setLayout(column(*above, buttons, spacing=4))
 
     def show_calculation(self, calculation: Calculation, can_apply: bool, keep_asides: bool) -> None:
@@ -78,7 +85,8 @@ class ResultBar(QWidget):
         calculation, self._outcome = self._calculation, outcome
         chosen = outcome.result.headline if outcome.result else None
         counters = list(starmap(self._counter, enumerate(calculation.tallies)))
-        fit_between_buttons = len(counters) <= 2
+        letters = sum(len(each.label) for each in calculation.tallies)
+        fit_between_buttons = len(counters) <= 2 and letters <= LETTERS_BETWEEN_BUTTONS
         self._tallies.present(counters if fit_between_buttons else ())
         self._many_tallies.present(() if fit_between_buttons else counters)
         self._results.present(
@@ -90,11 +98,32 @@ class ResultBar(QWidget):
         self._words.show_text(words)
         self._said.show_text(said)
         set_look(self._said, "score" if self._rolls and not words and len(said) < LONGEST_HEADLINE else "strong")
-        # The clock says all that there is to say of a deviation, once the hits want the room.
-        shown = [self._rolls[""]] if "" in self._rolls else self._rolls.values()
-        self._dice.show_steps(tuple(step for roll in shown for step in roll.steps))
+        self._show_dice()
         self._report.setVisible(bool(said or self._rolls))
-        self._apply.setEnabled(bool(calculation.tallies or calculation.events or outcome.result or self._rolls))
+        self._enable_apply()
+
+    def _show_dice(self) -> None:
+        """Those of the main roll take the place of the scores, since each step of them names its own."""
+        if main := self._rolls.get(""):
+            # The clock says all that there is to say of a deviation, once the hits want the room.
+            self._dice.set_room(LARGEST_DIE)
+            self._dice.show_steps(() if self._wants_scores else main.steps)
+        else:
+            self._dice.set_room(LARGEST_ASIDE_DIE, TALLEST_ASIDE)
+            self._dice.show_steps(tuple(step for roll in self._rolls.values() for step in roll.steps))
+        rename(self._turn_over, "Show the dice" if self._wants_scores else "Show the scores")
+        self._turn_over.setVisible(bool(main and main.steps))
+        self.filling.emit(bool(main and self._dice.steps))
+
+    def _swap_dice_and_scores(self) -> None:
+        self._wants_scores = not self._wants_scores
+        self._show_dice()
+
+    def _enable_apply(self) -> None:
+        """Not in the middle of real dice, when it would record no losses at all."""
+        calculation = self._calculation
+        has_news = calculation.tallies or calculation.events or self._outcome.result or self._rolls
+        self._apply.setEnabled(bool(has_news) and not self._roller.is_asking)
 
     def _in_words(self) -> str:
         matchup, steps = matchup_of(self._workspace), self._rolls[""].steps
@@ -123,7 +152,7 @@ class ResultBar(QWidget):
 
     def _roll_main(self, rolling: Rolling) -> None:
         def then(outcome: Outcome, steps: tuple[Step, ...]) -> None:
-            self._rolls[""] = Rolled.of(steps)
+            self._rolls[""], self._wants_scores = Rolled.of(steps), False
             self._show(outcome)
 
         self._roller.stop()

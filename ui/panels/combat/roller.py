@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.goal import Band
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.real_dice import Question, RealDice
 from gm_assistant.dice.source import SeededDice
@@ -30,6 +32,9 @@ def roll_now(resolver: Resolver, then: Then) -> None:
 class Roller(QFrame):
     """Says which dice to roll next, and takes the number of successes with one tap, or else the faces."""
 
+    asking = Signal()
+    """It has begun, or stopped."""
+
     def __init__(self) -> None:
         super().__init__()
         self._pending: tuple[RealDice[Outcome], Then] | None = None
@@ -50,6 +55,7 @@ class Roller(QFrame):
 
     def ask(self, resolver: Resolver, then: Then) -> None:
         self._pending = RealDice(resolver.roll), then
+        self.asking.emit()
         self._carry_on()
 
     def stop(self) -> None:
@@ -57,6 +63,11 @@ class Roller(QFrame):
         self._faces.clearFocus()
         self._number.clearFocus()
         self.hide()
+        self.asking.emit()
+
+    @property
+    def is_asking(self) -> bool:
+        return self._pending is not None
 
     @property
     def _dice(self) -> RealDice[Outcome]:
@@ -79,7 +90,11 @@ class Roller(QFrame):
         self._question.setText(_question(asked))
         self._answers = _answers(asked)
         has_buttons = len(self._answers) <= MOST_BUTTONS
-        self._buttons.present(Showing(Chip, (self._tap, "key"), (name,)) for name in self._answers if has_buttons)
+        buttons = [Showing(Chip, (self._tap, "key"), (name,)) for name in self._answers if has_buttons]
+        if asked.rare:
+            words = f"{'It is' if asked.left == 1 else 'Some are'} {_score(asked.rare)}"
+            buttons.append(Showing(Chip, (self._count_rare, "key"), (words,)))
+        self._buttons.present(buttons)
         self._number.setVisible(not has_buttons)
         self._so_far.setText(", ".join(successes_in_words(self._dice.steps)))
         self._back.setEnabled(self._dice.can_go_back)
@@ -90,6 +105,10 @@ class Roller(QFrame):
 
     def _tap(self, name: str) -> None:
         self._give(self._answers[name])
+
+    def _count_rare(self, _name: str) -> None:
+        self._dice.count_rare()
+        self._carry_on()
 
     def _take_number(self) -> None:
         text = self._number.text().strip()
@@ -116,13 +135,16 @@ class Roller(QFrame):
 def _question(asked: Question) -> str:
     if not asked.bands:
         return "What does it come to?" if asked.tosses == 1 else "What does the next one come to?"
-    band = asked.bands[0]
-    score = f"{band.score} ({band.note})" if band.note else band.score
+    score = _score(asked.bands[0])
     if asked.call.against:
         return f"Is the attacker {score}?" if asked.left == 1 else f"In how many is the attacker {score}?"
     if asked.left == 1:
         return f"Is {'the other' if asked.counted else 'it'} {score}?"
     return f"How many of the other {asked.left} are {score}?" if asked.counted else f"How many are {score}?"
+
+
+def _score(band: Band) -> str:
+    return f"{band.score} ({band.note})" if band.note else band.score
 
 
 def _answers(asked: Question) -> dict[str, int]:

@@ -39,6 +39,7 @@ def troop_roll(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         usual = 1 if rule.number("one_roll_for_a_squad") else tries
         if any(map(profile.leads, unit.standing)) and not alike[0].effects.forbidden(terms.BEING_LED):
             modifiers.append(modifier(rule, "leader"))
+    form.new_row()
     count = form.count("rolls", "Rolls", usual, 1, MOST_ROLLS)
     modifiers.append(Reason("GM", form.count("other", "Roll ±", 0, -5, 5)))
     test = form.ruled("", TargetNumber.modified("Troop roll", profile.troop_roll(alike[0], rules, unit), *modifiers))

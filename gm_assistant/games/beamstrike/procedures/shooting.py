@@ -1,18 +1,19 @@
 """One unit fires a volley, of any mix of aimed shots, cones and blasts, at another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.combat.form import Form
+from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn, weapons
 from gm_assistant.games.beamstrike.procedures import fighters, firers, vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Firer, ask_aim
 from gm_assistant.games.beamstrike.procedures.attack import fire, take_aim
 from gm_assistant.games.beamstrike.procedures.guns import Armoury, forms_of, sorts_of
-from gm_assistant.plugin.calculation import Calculation, Scene
+from gm_assistant.plugin.calculation import Calculation, Readout, Scene
 from gm_assistant.plugin.firing import FirePlan, Salvo
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -48,14 +49,26 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     fired = [(_firer_of(each), each.shots) for each in salvos]
     calculation = fire(sights, fired, plan.acted(), form)
     strips = zip(salvos, calculation.strips[-len(salvos) :], strict=True)
+    scores = {salvo.place: strip.numbers for salvo, strip in strips}
+    rows = plan.rows(scores)
+    if profile.is_vehicle(line[0]):
+        # A squad may have more weapons than there is room to show, and few of them get through armour.
+        order = sorted(range(len(rows)), key=lambda place: not _can_penetrate(scores.get(place, ())))
+        rows = tuple(rows[place] for place in order)
     templates = (which_template(each.weapon, rules) for each in salvos if each.covered)
     notes = *hindrances, *templates, *plan.notes(), *_on_dividing(plan), *calculation.notes
     return replace(
         calculation,
         grid=replace(sights.grid, weapon=plan.caption(lead)),
         notes=tuple(dict.fromkeys(notes)),
-        firers=plan.rows({salvo.place: strip.numbers for salvo, strip in strips}),
+        firers=rows,
     )
+
+
+def _can_penetrate(scores: Sequence[TargetNumber | Readout]) -> bool:
+    """The first is the score to hit, which changes with the range. The order of the rows must not."""
+    tests = [each for each in scores[1:] if isinstance(each, TargetNumber)]
+    return bool(tests) and all(each.checks is not None for each in tests)
 
 
 def _firer_of(salvo: Salvo[Firer]) -> Firer:

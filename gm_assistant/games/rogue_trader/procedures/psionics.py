@@ -107,7 +107,8 @@ def _ask_power(scene: Scene, rules: Rulebook, form: Form) -> tuple[Model, Entry]
     if known:
         known += [(model, power) for model in standing if is_psyker(model) for power in every if "innate" in power.tags]
     offered = known or [(standing[0], power) for power in every]
-    titles = [f"{model.title}: {power.name}" if known else power.name for model, power in offered]
+    has_several = len({model.id for model, _ in offered}) > 1
+    titles = [f"{model.title}: {power.name}" if has_several else power.name for model, power in offered]
     psyker, power = offered[form.choice("power", "Power", titles)]
     if power.modes:
         power = power.forms()[form.choice("use", "Use", [mode.name for mode in power.modes])]

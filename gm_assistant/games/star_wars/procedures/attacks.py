@@ -10,7 +10,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Harm
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.star_wars import morale, profile
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.formation import Formation
@@ -19,6 +19,7 @@ from gm_assistant.plugin.calculation import Calculation, Readout, Tally
 from gm_assistant.plugin.resolvers import Casualties, CasualtyRoll
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import modifier
+from gm_assistant.wording import counted, plural
 
 MOST_ATTACKS = 300
 Arms = Callable[[Model], list[Entry]]
@@ -31,9 +32,10 @@ class Group(NamedTuple):
     fighter: Combatant
     weapon: Entry
     attacks: int
+    title: str = ""
 
     def heading(self, among: Sequence["Group"]) -> str:
-        return f"{self.attacks} × {self.weapon.name}" if len(among) > 1 else ""
+        return f"{self.title} · {counted(self.attacks, 'attack')}" if len(among) > 1 else ""
 
     def meeting(self, victim: Combatant) -> tuple[Combatant, Combatant]:
         return self.fighter.facing(victim), victim.facing(self.fighter).struck_by(self.weapon)
@@ -75,7 +77,12 @@ def shown(blow: Blow) -> list[TargetNumber | Readout]:
 
 
 def ask_groups(
-    fighters: Iterable[Combatant], arms: Arms, attacks_each: Callable[[Combatant], int], noun: str, form: Form
+    unit: Unit,
+    fighters: Iterable[Combatant],
+    arms: Arms,
+    attacks_each: Callable[[Combatant], int],
+    noun: str,
+    form: Form,
 ) -> Iterator[Group]:
     alike: dict[str, list[Combatant]] = {}
     for _, (first, *others) in groupby(fighters, key=id):
@@ -84,13 +91,20 @@ def ask_groups(
             alike.setdefault(key, []).extend((first, *others))
     for place, (first, *others) in enumerate(alike.values()):
         form.new_row()
-        weapons, title = arms(first.model), first.model.title
-        weapon = weapons[
-            form.weapon(f"weapon {place}", "Weapon", [(f"{title}: {each.name}", each) for each in weapons])
-        ]
+        weapons, title = arms(first.model), _title(unit, first.model, 1 + len(others))
+        offers = [(f"{title} · {each.name}", each) for each in weapons]
+        weapon = weapons[form.weapon(f"weapon {place}", "Weapon", offers)]
         armed = first.using(weapon)
         usual = max(attacks_each(armed), 0) * armed.strikes() * (1 + len(others))
-        yield Group(armed, weapon, form.count(f"{noun.lower()} {place}", noun, usual, 0, MOST_ATTACKS))
+        yield Group(armed, weapon, form.count(f"{noun.lower()} {place}", noun, usual, 0, MOST_ATTACKS), title)
+
+
+def _title(unit: Unit, model: Model, count: int) -> str:
+    """Such as "7 Stormtroopers" or "Captain Rhyl"."""
+    if count == 1:
+        return unit.label_of(model)
+    sort, joint, weapon = model.profile.name.partition(" with ")
+    return f"{count} {plural(sort)}{joint}{plural(weapon)}{unit.label_of(model).removeprefix(model.title)}"
 
 
 def ask_victims(squad: Formation, groups: Sequence[Group], form: Form) -> list[Model]:

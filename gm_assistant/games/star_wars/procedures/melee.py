@@ -58,7 +58,9 @@ def close_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     theirs = Formation(target, rules, scene.state).commanded(form, terms.CS, terms.SAVE)
     bonus = form.count("other", "Attacker ±", 0, -9, 9)
     fighters, victims = (squad.each(lambda each: each.given(CLOSE)) for squad in (ours, theirs))
-    asked = attacks.ask_groups(fighters.values(), close_weapons, lambda one: one.value(terms.ATTACKS), "Attacks", form)
+    asked = attacks.ask_groups(
+        unit.unit, fighters.values(), close_weapons, lambda one: one.value(terms.ATTACKS), "Attacks", form
+    )
     if not (groups := list(asked)):
         return Calculation(notes=(f"{unit.name} has no weapon for close combat.",), events=events)
     line = attacks.ask_victims(theirs, groups, form)
