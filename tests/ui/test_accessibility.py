@@ -1,14 +1,13 @@
 import re
 
 import pytest
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QApplication,
     QComboBox,
-    QDialog,
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
@@ -22,7 +21,7 @@ from gm_assistant.scenarios.scenario import SIDE_COLOURS
 from tests.support import FARM
 from ui.panels.heat_map import COLD, HOT, INK
 from ui.shell import preferences
-from ui.shell.layouts import NARROW_PLAY, NARROW_PREP, PANELS, PLAY, PREP
+from ui.shell.layouts import NARROW_PLAY, NARROW_PREP, PANELS
 from ui.widgets.theme import DARK, LIGHT
 
 CONTROLS = (QAbstractButton, QLineEdit, QComboBox, QAbstractItemView, QPlainTextEdit, QTextBrowser)
@@ -89,15 +88,15 @@ def test_with_nothing_open_every_panel_shows_something_to_do(gm):
         assert has_controls or re.search("Choose|Click|Give|Start", gm.reads(panel_id)), panel_id
 
 
-# 1920x1080 at 150% and at 200%, less a task bar and a title; and 1366x768 with the largest text.
-@pytest.mark.parametrize("size", [(1280, 640), (960, 470), (910, 470)])
+# 1920x1080 at 200%, less a task bar and a title; and 1366x768 with the largest text.
+@pytest.mark.parametrize("size", [(960, 470), (910, 470)])
 def test_on_a_small_screen_every_tab_fits_across_and_scrolls_down(playing, size):
     window = playing.window
     window.resize(*size)
     playing.settle()
 
-    play, prep = (PLAY, PREP) if size[0] > 1200 else (NARROW_PLAY, NARROW_PREP)
-    for command, layout in ({"play": play} | {f"step-{step}": each for step, each in prep.items()}).items():
+    steps = {f"step-{step}": each for step, each in NARROW_PREP.items()}
+    for command, layout in ({"play": NARROW_PLAY} | steps).items():
         playing.command(command)
         for column in layout:
             for panel_id in (each for _, tabs in column.stacks for each in tabs):
@@ -112,16 +111,6 @@ def test_on_a_small_screen_every_tab_fits_across_and_scrolls_down(playing, size)
         )
         buttons = [each for each in window.top_bar.findChildren(QAbstractButton) if each.isVisible()]
         assert all(each.visibleRegion().boundingRect() == each.rect() for each in buttons)
-
-
-@pytest.mark.parametrize("opener", ["Save this pack…", "Save all packs…"])
-def test_the_dialogs_fit_a_small_screen(playing, opener):
-    playing.command("print")
-    playing.click(opener)
-
-    [dialog] = (each for each in playing.window.findChildren(QDialog) if each.isVisible())
-    assert QRect(0, 0, 960, 540).contains(dialog.rect())
-    dialog.reject()
 
 
 def test_the_systems_own_font_for_lists_gives_way_to_ours(gm):

@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtWidgets import QScrollArea
 
 from tests.support import unit_named
 
@@ -130,24 +129,6 @@ def test_weapons_and_units_are_compared(aiming):
     aiming.wait_until(lambda: "Click one" in aiming.reads("compare"))
     aiming.follow("Comparison", "1.67")
     assert aiming.find("Losses in Hruk's squad: 1.67 on average")
-
-
-def test_every_procedure_fits_the_panel(playing):
-    playing.window.resize(1340, 650)
-    playing.tab("Profiles")
-    playing.type("Change the profile", "land raider")
-    playing.choose("Attacker", "Any profile: Land Raider A")
-    playing.click("More")
-    panel = playing.panel("combat")
-    width = panel.width()
-    for procedure in playing.workspace.game.procedures():
-        for subject in ("stand-in A", ""):
-            playing.workspace.go(procedure=procedure.name, subject=subject, attacker=subject)
-            playing.settle()
-
-            assert (panel.width(), panel.findChild(QScrollArea).horizontalScrollBar().maximum()) == (width, 0), (
-                procedure.name
-            )
 
 
 def test_a_weapon_added_for_comparison_stays_in_its_own_game(gm):

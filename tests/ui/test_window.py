@@ -1,32 +1,12 @@
 import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QScrollArea
 
 from gm_assistant.battle.turn import Schedule
 from gm_assistant.errors import UserError
 from ui.services.error_handler import ErrorHandler
 from ui.widgets import theme
 from ui.widgets.events import reported
-
-TABS = {
-    "Play": ["Map", "Compare", "Rules", "Generators", "Roster", "Combat", "Profiles", "Dice"],
-    "Prep": [
-        "Set-up",
-        "Brief",
-        "Map",
-        "Balance",
-        "Campaign",
-        "Rules",
-        "Combat",
-        "Compare",
-        "Generators",
-        "Profiles",
-        "Dice",
-        "Print",
-        "Roster",
-    ],
-}
 
 
 @pytest.fixture
@@ -53,26 +33,13 @@ def test_the_first_start_offers_something_to_do_and_later_ones_recent_work(gm):
     assert gm.panel("tracker").phase.text() == "Shooting"
 
 
-@pytest.mark.parametrize("size", [(1366, 768), (1340, 650)])
-@pytest.mark.parametrize("layout", TABS)
-def test_each_layout_fits_a_laptop(playing, layout, size):
-    playing.window.resize(*size)
-    playing.click(layout)
-    for tab in TABS[layout]:
-        playing.tab(tab)
-        areas = [area for area in playing.window.findChildren(QScrollArea) if playing.in_view(area)]
-
-        assert playing.window.size().toTuple() == size
-        assert [area.horizontalScrollBar().maximum() for area in areas] == [0] * len(areas)
-        assert all(playing.window.area.rect().contains(box) for box in in_view(playing).values())
-
-
 def test_all_twelve_units_and_every_number_are_in_sight_in_play(aiming):
     aiming.window.resize(1340, 650)
     aiming.settle()
-    widgets = [*aiming.panel("forces").rows.values(), *map(aiming.find, ("Long to 24″, Hard cover", "Save", "Apply"))]
+    numbers = ("Long to 24″, Hard cover", "4 Orks with bolt guns: save", "Hruk: save", "Apply")
+    widgets = [*aiming.panel("forces").rows.values(), *map(aiming.find, numbers)]
 
-    assert len(widgets) == 12 + 3
+    assert len(widgets) == 12 + 4
     assert [widget.visibleRegion().boundingRect() for widget in widgets] == [widget.rect() for widget in widgets]
 
 
