@@ -210,9 +210,12 @@ def test_like_reminders_are_answered_together_and_one_passed_over_is_answered_la
     playing.click("They have parted")
 
     assert "PASSED OVER" not in playing.reads("tracker")
-    playing.click("Undo")
+
+    playing.click("Shooting")
+    playing.menu(MENU, "Charges > Sentry 3", playing.row("Ork squad 4"))
+    playing.click("Rallying")
     assert "PASSED OVER" in playing.reads("tracker")
-    playing.casualty("Sentry 2")
+    playing.casualty("Sentry 3")
     assert "PASSED OVER" not in playing.reads("tracker")
 
 
