@@ -211,7 +211,7 @@ def test_like_reminders_are_answered_together_and_one_passed_over_is_answered_la
 
     assert "PASSED OVER" not in playing.reads("tracker")
 
-    playing.click("Shooting")
+    playing.click("Shooting", playing.window.top_bar)
     playing.menu(MENU, "Charges > Sentry 3", playing.row("Ork squad 4"))
     playing.click("Rallying")
     assert "PASSED OVER" in playing.reads("tracker")

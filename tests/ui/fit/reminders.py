@@ -17,7 +17,7 @@ from gm_assistant.combat.target_number import Check, TargetNumber
 from gm_assistant.rules.reasons import Reason
 
 FILE, ROOT = Path(__file__).with_name("reminders.jsonl"), Path(__file__).parents[3]
-TESTS = ("tests/games", "tests/battle", "--ignore=tests/games/test_renaming.py")
+TESTS = ("tests/games", "tests/battle", "tests/engine", "--ignore=tests/games/test_renaming.py")
 
 
 class Specimen(msgspec.Struct, frozen=True, omit_defaults=True):
