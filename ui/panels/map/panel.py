@@ -20,7 +20,8 @@ from ui.panels.map.template_tool import TemplateTool
 from ui.panels.map.token_tool import TokenTool
 from ui.panels.map.tool import Tool
 from ui.panels.panel import NO_SCENARIO, Panel
-from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, menu_button, row, scrolling, toggle
+from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, frame, menu_button, scrolling, toggle
+from ui.widgets.flow import Flow
 
 TOOLS: tuple[type[Tool], ...] = (
     Ruler,
@@ -47,20 +48,19 @@ class MapPanel(Panel):
         canvas.tools = [tool(canvas, self.workspace) for tool in TOOLS]
         canvas.tool_changed.connect(self.redraw)
         self._subject = ""
-        tools = row(
+        tools = (
             menu_button("Add to the map", self._additions, "Add", "add"),
             *(each for tool in canvas.tools for each in tool.buttons),
             toggle("Grid", True, self._show_grid),
             button("−", partial(canvas.zoom_by, 1 / ZOOM_STEP), "step", name="Zoom out"),
             button("+", partial(canvas.zoom_by, ZOOM_STEP), "step", name="Zoom in"),
             button("Fit", canvas.fit, name="Fit the table"),
-            spacing=4,
         )
         details = (Stretched(tool.details, int(tool.is_usual)) for tool in canvas.tools if tool.details)
         self._beside = scrolling(column(*details, STRETCH))
         stand_ins = (Stretched(tool.stand_in) for tool in canvas.tools if tool.stand_in)
         self._body = column(Stretched(canvas), *stand_ins, self._beside)
-        return column(tools, Stretched(self._body))
+        return column(frame(Flow(tools, gap=4)), Stretched(self._body))
 
     def refresh(self) -> str | None:
         if (board := board_of(self.workspace)) is None:
