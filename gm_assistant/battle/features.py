@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from gm_assistant.battle import drifting
 from gm_assistant.battle.events import Altered, Event, Placed
 from gm_assistant.battle.reminders import Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState, Feature
 from gm_assistant.battle.turn import Moment, occasions
-from gm_assistant.rules.entry import Entry, Row, Throw, exact
+from gm_assistant.rules.entry import Effect, Entry, Row, Throw, exact
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.wording import number
 
@@ -109,11 +110,10 @@ def _rolls(key: int, feature: Feature, throw: Throw, state: BattleState) -> Iter
 
 
 def _reply(key: int, feature: Feature, row: Row, when: Moment, state: BattleState) -> Reply:
-    def changed(figure: str, value: float) -> Fraction:
-        effects = ((feature.entry, effect) for effect in row.effects if effect.on == figure)
-        return Breakdown((Reason("", Fraction(value)),)).changed_by(effects).total
+    def changed(figure: str, value: float) -> float:
+        return _changed(value, tuple(effect for effect in row.effects if effect.on == figure))
 
-    size = float(changed("size", feature.size))
+    size = changed("size", feature.size)
     drift = drifting.drift_of(row, when) if feature.at else None
     events: list[Event] = [Altered(key, size, feature.until, drift=drift)] if size != feature.size or drift else []
     if copies := int(changed("copies", 0)):
@@ -123,3 +123,9 @@ def _reply(key: int, feature: Feature, row: Row, when: Moment, state: BattleStat
             *[Placed(feature.entry, size, state.schedule.before(when), feature.at)] * (copies + 1),
         ]
     return Reply(row.text.rstrip("."), tuple(events), scores=row.scores)
+
+
+@lru_cache(maxsize=256)
+def _changed(value: float, effects: tuple[Effect, ...]) -> float:
+    row = Entry("rule", "Row")
+    return float(Breakdown((Reason("", Fraction(value)),)).changed_by((row, each) for each in effects).total)

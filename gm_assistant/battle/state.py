@@ -175,6 +175,8 @@ class BattleState(Struct, frozen=True):
 
     def is_fighting(self, unit: UnitState) -> bool:
         """Neither slain nor routed."""
+        if not (self.side_statuses or unit.statuses):
+            return bool(unit.standing)
         army = [tag for side, each in self.side_statuses if side == unit.side for tag in self.rules.status(each).tags]
         runs_with_army = BEATEN in army or (FLEEING in army and not unit.flagged(RALLIED, self.rules))
         return unit.is_in_play and not unit.flagged(FLEEING, self.rules) and not runs_with_army
@@ -187,7 +189,9 @@ class BattleState(Struct, frozen=True):
     def outermost(self, unit: UnitState) -> UnitState:
         """Whatever carries it, or else itself."""
         chain = [unit.id]
-        while carriers := [each for each in unit.linked(ABOARD) if each in self.units and each not in chain]:
+        while unit.links and (
+            carriers := [each for each in unit.linked(ABOARD) if each in self.units and each not in chain]
+        ):
             unit = self.units[carriers[0]]
             chain.append(unit.id)
         return unit
@@ -197,6 +201,8 @@ class BattleState(Struct, frozen=True):
 
     def linked(self, unit: UnitState, link: Status) -> list[UnitState]:
         """Leaves out those that are out of the battle."""
+        if not unit.links:
+            return []
         others = (self.units.get(other) for other in unit.linked(link))
         return [other for other in others if other and other.is_in_play]
 
@@ -233,9 +239,18 @@ class BattleState(Struct, frozen=True):
                 came_from = self.came_from if event.is_aside else self.moment
                 state = replace(self, passed_over={}) if event.is_catch_up else self
                 return replace(state._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
+            case events.TokenMoved():
+                return replace(self, placings=_put(self.placings, event.unit, self._placing(event)))
+            case events.Acted():
+                unit = self.units[event.unit]
+                deeds = _put(unit.deeds, event.deed, self._now_if(event.on))
+                waiting = _put(unit.waiting, event.deed, event.waiting or None)
+                return self._with(unit.but(deeds=deeds, waiting=waiting))
+            case events.Resolved() | events.StepBegan() | events.Rolled():
+                return self
             case events.Wounded():
                 unit = self.units[event.unit].changed(event.wounds, partial(self._injured, event))
-                return self._with(replace(unit, attacked_by=unit.attacked_by | {event.by: self.happened}))
+                return self._with(unit.but(attacked_by=unit.attacked_by | {event.by: self.happened}))
             case events.Healed():
                 healed = self.units[event.unit].condition(event.model).healed + event.wounds
                 return self._with_condition(event.unit, event.model, healed=healed)
@@ -249,11 +264,6 @@ class BattleState(Struct, frozen=True):
             case events.SideSet():
                 statuses = _put(self.side_statuses, (event.side, event.status), self._now_if(event.on))
                 return replace(self, side_statuses=statuses)
-            case events.Acted():
-                unit = self.units[event.unit]
-                deeds = _put(unit.deeds, event.deed, self._now_if(event.on))
-                waiting = _put(unit.waiting, event.deed, event.waiting or None)
-                return self._with(replace(unit, deeds=deeds, waiting=waiting))
             case events.Linked():
                 state = self._left_behind(event)._linked(event.unit, event.link, event.other, event.on)
                 return state._linked(event.other, IN_MELEE, event.unit, event.on) if event.link == IN_MELEE else state
@@ -276,8 +286,6 @@ class BattleState(Struct, frozen=True):
             case events.PhotoLaid():
                 battlefield = replace(self.battle.battlefield, photo=event.photo)
                 return replace(self, battle=replace(self.battle, battlefield=battlefield))
-            case events.TokenMoved():
-                return replace(self, placings=_put(self.placings, event.unit, self._placing(event)))
             case events.TimerStarted():
                 countdown = Countdown(event.timer, self.moment, event.ends, self.happened + 1)
                 return replace(self, countdowns=self.countdowns | {event.timer.title: countdown})
@@ -350,11 +358,11 @@ class BattleState(Struct, frozen=True):
             statuses = _put(unit.condition(holder.model).statuses, holder.status, since)
             return self._with_condition(unit.id, holder.model, statuses=statuses)
         ended = unit.ended if since else unit.ended | {holder.status: self.happened}
-        return self._with(replace(unit, statuses=_put(unit.statuses, holder.status, since), ended=ended))
+        return self._with(unit.but(statuses=_put(unit.statuses, holder.status, since), ended=ended))
 
     def _linked(self, unit_id: str, link: Status, other: str, on: bool) -> "BattleState":
         unit = self.units[unit_id]
-        return self._with(replace(unit, links=_put(unit.links, (link, other), self._now_if(on))))
+        return self._with(unit.but(links=_put(unit.links, (link, other), self._now_if(on))))
 
     def _injured(self, event: events.Wounded, model: str, was: Condition) -> Condition:
         wounds, is_fatal, strength = event.wounds[model], model in event.slain, len(self.units[event.unit].standing)

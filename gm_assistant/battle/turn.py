@@ -58,7 +58,8 @@ class Schedule(Struct, frozen=True):
         return [each.in_turn(turn) for each in self.first_turn if each.phase not in self.off]
 
     def after(self, now: Moment) -> Moment:
-        return next(each for each in self.played(now.turn) + self.played(now.turn + 1) if each > now)
+        rest = (each.in_turn(now.turn) for each in self.first_turn[now.step :] if each.phase not in self.off)
+        return next((each for each in rest if each > now), None) or self.played(now.turn + 1)[0]
 
     def before(self, now: Moment) -> Moment | None:
         earlier = self.played(now.turn - 1) + self.played(now.turn)
@@ -77,7 +78,7 @@ class Schedule(Struct, frozen=True):
 
     def openings(self) -> list[Moment]:
         """The first phase of each side's turn."""
-        return sorted({self.own(each.side)[0] for each in self.first_turn})
+        return sorted({self.own(side)[0] for side in {each.side for each in self.first_turn}})
 
     def end_of_this_turn(self, now: Moment) -> Moment:
         return self.own(now.side)[-1].in_turn(now.turn)

@@ -1,6 +1,5 @@
 """A unit as it stands in a battle."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import groupby
@@ -50,6 +49,7 @@ class Condition(Struct, frozen=True):
 
 
 UNTOUCHED = Condition()
+OF_ITS_MODELS = ("standing", "models_with", "injuries", "falling_order", "runs", "_is_crewed")
 
 
 class UnitState(Struct, frozen=True, dict=True):
@@ -78,6 +78,12 @@ class UnitState(Struct, frozen=True, dict=True):
     def id(self) -> str:
         return self.unit.id
 
+    def but(self, **changes: object) -> "UnitState":
+        """With changes to anything but its models and their conditions, so that what is known of those is kept."""
+        changed, known = replace(self, **changes), self.__dict__
+        changed.__dict__.update({name: known[name] for name in OF_ITS_MODELS if name in known})
+        return changed
+
     @property
     def name(self) -> str:
         """No other unit of the battle has it."""
@@ -93,7 +99,7 @@ class UnitState(Struct, frozen=True, dict=True):
 
     @property
     def is_on_table(self) -> bool:
-        return self.is_in_play and OFF_TABLE not in self.statuses
+        return bool(self.standing) and FLED not in self.statuses and OFF_TABLE not in self.statuses
 
     def is_fit(self, rules: Rulebook) -> bool:
         return self.is_on_table and not self.flagged(FLEEING, rules)
@@ -113,7 +119,8 @@ class UnitState(Struct, frozen=True, dict=True):
 
     def did(self, deed: Status, now: Moment) -> bool:
         """In this player turn."""
-        return self.deeds.get(deed, SET_UP).player_turn == now.player_turn
+        when = self.deeds.get(deed, SET_UP)
+        return when.turn == now.turn and when.side == now.side
 
     def yet_to(self, deed: Status, now: Moment) -> tuple[Gun, ...]:
         """Those who have not done it, where the rest of the unit has in this player turn."""
@@ -144,14 +151,15 @@ class UnitState(Struct, frozen=True, dict=True):
         return found
 
     def changed(self, models: Iterable[str], change: Callable[[str, Condition], Condition]) -> "UnitState":
-        return replace(self, conditions=self.conditions | {each: change(each, self.condition(each)) for each in models})
+        changes = {each: change(each, self.condition(each)) for each in models}
+        return replace(self, conditions=self.conditions | changes) if changes else self
 
     def is_slain(self, model: Model) -> bool:
-        return any(injury.fatal for injury in self.condition(model.id).injuries)
+        return model.id in self.conditions and any(injury.fatal for injury in self.conditions[model.id].injuries)
 
     def wounds_on(self, model: Model) -> int:
         condition = self.condition(model.id)
-        return sum(injury.wounds for injury in condition.injuries) - condition.healed
+        return (sum(injury.wounds for injury in condition.injuries) if condition.injuries else 0) - condition.healed
 
     @cached_property
     def injuries(self) -> list[Injury]:
@@ -169,14 +177,9 @@ class UnitState(Struct, frozen=True, dict=True):
     @cached_property
     def falling_order(self) -> list[Model]:
         """Who is hit unless the GM names a victim: the rank and file, then specialists, and the leader last."""
-
-        def outfit(model: Model) -> tuple[str, ...]:
-            return model.title, *map(str, model.gear)
-
-        alike = Counter(map(outfit, self.unit.models))
+        alike = self.unit.outfitted_alike
         return sorted(
-            self.standing,
-            key=lambda model: (model.leader, bool(model.name), -alike[outfit(model)], -self.wounds_on(model)),
+            self.standing, key=lambda model: (model.leader, bool(model.name), -alike[model.id], -self.wounds_on(model))
         )
 
     @cached_property

@@ -18,7 +18,7 @@ class Position:
     """It never changes. An action leads to another."""
 
     def __init__(self, game: Game, state: BattleState) -> None:
-        self.game = game if game.rules == state.rules else type(game)(state.rules)
+        self.game = game if game.rules is state.rules or game.rules == state.rules else type(game)(state.rules)
         self.state = state
         self._visits: dict[Moment, Position] = {}
 

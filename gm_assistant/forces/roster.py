@@ -102,6 +102,18 @@ class Unit(Record, frozen=True, dict=True):
         return self.name if is_short_for_it or character.name in self.name else character.name
 
     @cached_property
+    def kinds(self) -> frozenset[str]:
+        """Those of its models' profiles."""
+        return frozenset(model.profile.kind for model in self.models)
+
+    @cached_property
+    def outfitted_alike(self) -> dict[str, int]:
+        """For each row by its id, how many rows have its title and its gear."""
+        outfits = {model.id: (model.title, *map(str, model.gear)) for model in self.models}
+        counts = Counter(outfits.values())
+        return {key: counts[outfit] for key, outfit in outfits.items()}
+
+    @cached_property
     def _by_id(self) -> dict[str, Model]:
         return {model.id: model for model in self.models}
 

@@ -9,6 +9,7 @@ from gm_assistant.engine.actions import Answer
 from gm_assistant.forecast.outcome import LeftOut
 from gm_assistant.forecast.table import Table
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.plugin.commander import SEEN_TO
 
 MOST_ROUNDS = 2000
 FOR_THE_GM = "Reminders that only a GM can act on"
@@ -17,13 +18,19 @@ FOR_THE_GM = "Reminders that only a GM can act on"
 def settle(table: Table, is_eager: Callable[[str], bool]) -> None:
     """`is_eager` says whether the unit with some id seeks close combat."""
     for _ in range(MOST_ROUNDS):
-        if not (due := table.due()):
+        for watch in table.watches:
+            if due := watch.due(table.state):
+                break
+        else:
             return
         table.deploy()
         for reminder in due:
-            # Any other reminder may be out of date once one answer has changed something.
-            if _has_changed_things(table, reminder, is_eager(reminder.unit)):
+            reply = table.commander.reply(reminder, table, is_eager(reminder.unit))
+            if _has_changed_things(table, reminder, reply):
+                watch.is_stale = True
                 break
+            # Even an answer that changes nothing may bring the next question.
+            watch.is_stale = watch.is_stale or reply is not SEEN_TO
     raise RuntimeError(f"“{due[0].title}” is asked for ever")
 
 
@@ -34,12 +41,13 @@ def meet_hazards(table: Table) -> None:
         due = Agenda.of(table.state, table.game.tracker.discoveries(table.state)).due
         if (met := next((each for each in due if each.topic.startswith("hazard/")), None)) is None:
             break
-        _has_changed_things(table, met, is_eager=False)
+        _has_changed_things(table, met, None)
     table.state = unsurveyed(table.state)
 
 
-def _has_changed_things(table: Table, reminder: Reminder, is_eager: bool) -> bool:
-    reply, cup = table.commander.reply(reminder, table, is_eager), table.cup()
+def _has_changed_things(table: Table, reminder: Reminder, reply: Reply | None) -> bool:
+    """If so, any other reminder may be out of date."""
+    cup = table.cup()
     if reply is None and reminder.has_own_dice:
         reply = reminder.rolled(cup)
         if reply.sequel and not (reply.events or reminder.test):

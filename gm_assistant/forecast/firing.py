@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from math import inf
+from math import dist, inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from gm_assistant.forecast.table import Table
 from gm_assistant.plugin.calculation import Calculation, Scene
 from gm_assistant.plugin.firing import HOLD_FIRE
 from gm_assistant.rules.situation import Cover, Situation
-from gm_assistant.rules.status import Status
+from gm_assistant.rules.status import HIDDEN, Status
 
 MOST_TRIES = 3
 BEATEN = 0.1
@@ -50,10 +50,13 @@ def targets(table: Table, unit: UnitState) -> Iterator[tuple[UnitState, Prospect
     if shooting is None:
         return
     queue: list[tuple[float, bool, UnitState, Prospect]] = []
+    kit, here = table.bearing_of(unit).kit, table.point(unit)
     for enemy in reversed(table.enemies(unit)):
-        prospect = table.appraisal.volley(*table.kits(unit, enemy), table.inches(unit, enemy))
+        if HIDDEN in enemy.statuses:
+            continue
+        prospect = table.appraisal.volley(kit, table.bearing_of(enemy).as_target, dist(here, table.point(enemy)))
         if prospect.points[Cover.NONE]:
-            weight = 1 if not (enemy.statuses or at.state.side_statuses) or at.state.is_fighting(enemy) else BEATEN
+            weight = 1 if at.state.is_fighting(enemy) else BEATEN
             queue.append((prospect.points[Cover.NONE] * weight, False, enemy, prospect))
     while queue:
         queue.sort(key=lambda each: each[0])

@@ -1,5 +1,6 @@
 """Moves a unit by its tactic, or as the rules force it to."""
 
+from functools import cached_property
 from math import cos, dist, pi, sin
 
 from gm_assistant.battle.battlefield import Point
@@ -31,7 +32,19 @@ class Mover:
     def __init__(self, table: Table, unit: UnitState, plan: Plan, prize: Prize | None) -> None:
         self._table, self._unit, self._plan, self._prize = table, unit, plan, prize
         self._commander, self._appraisal = table.commander, table.appraisal
-        self._enemies = table.enemies(unit)
+
+    @cached_property
+    def _enemies(self) -> list[UnitState]:
+        return self._table.enemies(self._unit)
+
+    @cached_property
+    def _legs(self) -> Legs:
+        return Legs(self._table, self._unit)
+
+    @cached_property
+    def _shot(self) -> UnitState | None:
+        """Whom it would fire at from where it is."""
+        return next((target for target, _ in firing.targets(self._table, self._unit)), None)
 
     def move(self) -> None:
         table, unit = self._table, self._unit
@@ -39,7 +52,7 @@ class Mover:
         has_moved = urge is not Urge.STAY and self._has_moved(urge)
         if (unit := table.state.units[unit.id]).is_on_table:
             if said := list(self._commander.after_moving(unit, table, has_moved)):
-                table.record(unit.name, said)
+                table.record(unit.name, said, is_quiet=True)
             if not has_moved:
                 self._unload()
             self._capture()
@@ -68,7 +81,7 @@ class Mover:
 
     def _holds(self) -> bool:
         table, unit = self._table, self._unit
-        if self._plan.is_ordered or any(firing.targets(table, unit)):
+        if self._plan.is_ordered or self._shot:
             return True
         nearest = self._enemies[0]
         is_in_range = table.inches(unit, nearest) <= self._appraisal.ranges(*table.kits(unit, nearest)).reach
@@ -76,10 +89,10 @@ class Mover:
 
     def _advance(self) -> bool:
         table, unit, appraisal = self._table, self._unit, self._appraisal
-        shot = next((target for target, _ in firing.targets(table, unit)), None)
+        shot = self._shot
         quarry = shot or self._quarry()
         ranges, inches = appraisal.ranges(*table.kits(unit, quarry)), table.inches(unit, quarry)
-        legs = Legs(table, unit)
+        legs = self._legs
         reach = legs.pace(self._commander.charges_at) + CONTACT
         near = (each for each in self._enemies if table.inches(unit, each) <= reach)
         if self._charge([each for each in near if appraisal.pays_to_charge(*table.kits(unit, each))]):
@@ -142,7 +155,7 @@ class Mover:
 
     def _close_with(self, enemy: UnitState, short_by: float = APART) -> Stride:
         """It hurries if it would have no shot."""
-        table, legs = self._table, Legs(self._table, self._unit)
+        table, legs = self._table, self._legs
         reach = self._appraisal.ranges(*table.kits(self._unit, enemy)).reach
         is_far = not reach or table.inches(self._unit, enemy) > reach + legs.pace(0)
         short_by = max(short_by, APART, self._commander.keeps_away(table.state) + 0.5)
@@ -152,7 +165,7 @@ class Mover:
         table, unit, place = self._table, self._unit, self._commander.charges_at
         if not prey or self._commander.keeps_away(table.state):
             return False
-        legs = Legs(table, unit)
+        legs = self._legs
         for enemy in prey:
             if table.inches(unit, enemy) > legs.pace(place) + CONTACT or HIDDEN in enemy.statuses:
                 continue
@@ -175,10 +188,10 @@ class Mover:
         return False
 
     def _take(self, prize: Prize) -> bool:
-        table, legs = self._table, Legs(self._table, self._unit)
+        legs = self._legs
         if dist(legs.start, prize.point) <= HOLDS_WITHIN:
             return False
-        place = 0 if any(firing.targets(table, self._unit)) else self._commander.hurries_at
+        place = 0 if self._shot else self._commander.hurries_at
         return self._go(legs.toward(prize.point, place, APART))
 
     def _capture(self) -> None:
@@ -197,7 +210,7 @@ class Mover:
 
     def _fly_past(self) -> Stride:
         """One that cannot stop goes as little as it may, to wherever is nearest to a good range."""
-        table, unit, legs = self._table, self._unit, Legs(self._table, self._unit)
+        table, unit, legs = self._table, self._unit, self._legs
         field, (x, y) = table.geography.table, legs.start
         there = table.point(self._enemies[0]) if self._enemies else (field.width / 2, field.depth / 2)
         least = min(self._commander.least_move(unit) + 1, legs.pace(0))
@@ -206,7 +219,7 @@ class Mover:
         return legs.toward(field.nearest(goal), 0)
 
     def _flee(self) -> bool:
-        table, unit, legs = self._table, self._unit, Legs(self._table, self._unit)
+        table, unit, legs = self._table, self._unit, self._legs
         foes = table.state.linked(unit, IN_MELEE)
         if foes and self._commander.flees_home:
             return False

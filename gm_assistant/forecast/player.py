@@ -169,7 +169,7 @@ class _Game:
     def _spot(self) -> None:
         table = self._table
         for unit in [each for each in table.state.units.values() if HIDDEN in each.statuses and each.is_on_table]:
-            if any(table.commander.spots(each, unit, table) for each in table.enemies(unit)[:2]):
+            if any(table.spots(each, unit) for each in table.enemies(unit)[:3]):
                 table.record(f"{unit.name} is spotted", [StatusSet(unit.id, HIDDEN, on=False)])
 
 

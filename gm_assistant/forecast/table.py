@@ -4,27 +4,35 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import atan2, ceil, degrees, dist
+from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
+from gm_assistant.battle import features
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.deployment import zone_of
 from gm_assistant.battle.events import (
     Acted,
+    Altered,
+    Answered,
     Event,
+    Noted,
     PhaseBegan,
+    Placed,
     Resolved,
     Rolled,
+    StatusSet,
     StepBegan,
     TokenMoved,
     Wounded,
 )
 from gm_assistant.battle.measuring import Stature
-from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.reminders import Agenda
 from gm_assistant.battle.setup import Army
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.survey import unsurveyed
-from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.dice.cup import Cup, QuietCup
@@ -35,13 +43,15 @@ from gm_assistant.engine.position import Position
 from gm_assistant.forecast.appraisal import Appraisal, Kit
 from gm_assistant.forecast.geography import Geography
 from gm_assistant.forecast.outcome import Deed, LeftOut
+from gm_assistant.forecast.watch import Watch
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.situation import Cover, Situation
+from gm_assistant.rules.status import HIDDEN
 
 T = TypeVar("T")
 MOST_KEPT = 30_000
-UNEVENTFUL = (TokenMoved, PhaseBegan, Resolved, Rolled, Acted)
+UNEVENTFUL = (TokenMoved, Answered, Noted, PhaseBegan, Resolved, Rolled, Acted)
 """Events that bring no reminder which was not coming up already."""
 
 
@@ -85,39 +95,42 @@ class Table:
         self.left_out: set[LeftOut] = set()
         self.offered: set[str] = set()
         self.fired: set[str] = set()
-        self.is_eventful = True
-        """Whether anything has happened that could bring a reminder, since they were last worked out."""
+        self.watches = Watch(_of_features), Watch(self._of_the_rest)
         self.has_losses = True
         """Whether anything has happened that could end the battle, since that was last asked."""
         self._may_have_arrivals = True
-        self._asked, self._next_due = at, SET_UP
+        self._asked = at
         self._bearings: dict[str, tuple[UnitState, Bearing]] = {}
-        self._on_the_map: tuple[object, list[UnitState]] = None, []
+        self._enemies: tuple[BattleState, dict[str, list[UnitState]]] = self.state, {}
 
     @property
     def at(self) -> Position:
         """With the agenda as it was last worked out, which is the dearest thing that an action can ask for."""
         return Position(self.game, self.state).owing_as(self._asked)
 
-    def due(self) -> list[Reminder]:
-        if not self.is_eventful and self.state.moment < self._next_due:
-            return []
-        self._asked = Position(self.game, self.state)
-        due, coming = self._asked.agenda
-        self._next_due = coming[0].when if coming else self.state.moment.in_turn(self.state.moment.turn + 1)
-        self.is_eventful = bool(due)
-        return due
+    @property
+    def is_eventful(self) -> bool:
+        return self.watches[1].is_stale
+
+    def _of_the_rest(self, state: BattleState) -> Agenda:
+        self._asked = Position(self.game, replace(state, features={}))
+        return self._asked.agenda
 
     def do(self, action: BattleAction) -> list[Event]:
         return self.record(*action.taken(self.at, self.dice))
 
-    def record(self, label: str, events: Iterable[Event]) -> list[Event]:
-        """As one step, with all that follows from them."""
-        whole, self.state = self.game.tracker.in_full(events, self.state.after(StepBegan()))
+    def record(self, label: str, events: Iterable[Event], is_quiet: bool = False) -> list[Event]:
+        """As one step, with all that follows from them. Quiet ones are known to bring no reminder."""
+        # A cloud is known by the number of its event, so a game that is to be replayed counts the marks of its steps.
+        state = self.state if self.deeds is None else self.state.after(StepBegan())
+        whole, self.state = self.game.tracker.in_full(events, state)
         if self.deeds is not None:
             self.deeds.append(Deed(label, (StepBegan(), *whole)))
-        if any(map(_is_eventful, whole)):
-            self.is_eventful = self._may_have_arrivals = self.has_losses = True
+        for event in () if is_quiet else whole:
+            if isinstance(event, (Placed, Altered)):
+                self.watches[0].is_stale = True
+            elif _is_eventful(event):
+                self.watches[1].is_stale = self._may_have_arrivals = self.has_losses = True
         return whole
 
     def deploy(self) -> None:
@@ -222,14 +235,24 @@ class Table:
 
     def enemies(self, unit: UnitState) -> list[UnitState]:
         state, here = self.state, self.point(unit)
-        if self._on_the_map[0] is not state.units:
-            present = (each for each in state.units.values() if each.is_on_table and self.commander.is_target(each))
-            self._on_the_map = (
-                state.units,
-                [each for each in present if not each.links or state.outermost(each) is each],
+        if self._enemies[0] is not state:
+            self._enemies = state, {}
+        if (known := self._enemies[1].get(unit.id)) is None:
+            placed = (
+                (dist(here, (placing.spot.x, placing.spot.y)), each)
+                for key, each in state.units.items()
+                if each.side != unit.side and (placing := state.placings.get(key)) and self._is_a_target(each)
             )
-        enemies = (each for each in self._on_the_map[1] if each.side != unit.side and each.id in state.placings)
-        return sorted(enemies, key=lambda each: dist(here, state.placings[each.id].spot.point))
+            known = self._enemies[1][unit.id] = [each for _, each in sorted(placed, key=itemgetter(0))]
+        return known
+
+    def _is_a_target(self, unit: UnitState) -> bool:
+        is_carried = unit.links and self.state.outermost(unit) is not unit
+        return unit.is_on_table and not is_carried and self.commander.is_target(unit)
+
+    def spots(self, unit: UnitState, hidden: UnitState) -> bool:
+        key = "spots", self.bearing_of(unit).likeness, self.bearing_of(hidden).likeness
+        return self.inches(unit, hidden) <= self.recall(key, lambda: self.commander.spots_within(unit, hidden))
 
     def cover(self, unit: UnitState) -> Cover:
         enemies = self.enemies(unit) if self.geography.scenery else ()
@@ -259,7 +282,13 @@ def _home(side: str, state: BattleState) -> int:
 _exactly = lru_cache(maxsize=1024)(Fraction)
 
 
+def _of_features(state: BattleState) -> Agenda:
+    return Agenda.of(state, features.reminders(state))
+
+
 def _is_eventful(event: Event) -> bool:
     if isinstance(event, Wounded):
         return bool(event.wounds)
+    if isinstance(event, StatusSet):
+        return event.status != HIDDEN
     return not isinstance(event, UNEVENTFUL)

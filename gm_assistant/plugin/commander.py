@@ -87,7 +87,7 @@ class Commander:
         return 0
 
     def after_moving(self, unit: UnitState, tape: Tape, has_moved: bool) -> Iterable[Event]:
-        """What its player says once it has moved or stood still."""
+        """What its player says once it has moved or stood still. None of it may bring a reminder."""
         return ()
 
     def is_target(self, unit: UnitState) -> bool:
@@ -97,8 +97,9 @@ class Commander:
     def may_fire_at(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
         return True
 
-    def spots(self, unit: UnitState, hidden: UnitState, tape: Tape) -> bool:
-        return tape.inches(unit, hidden) <= 2
+    def spots_within(self, unit: UnitState, hidden: UnitState) -> float:
+        """In inches. The usual figure is ours, for a game with no rule."""
+        return 2
 
     def aim(self, unit: UnitState, target: UnitState, tape: Tape) -> Mapping[str, int]:
         """Settings for its shooting, from the map."""

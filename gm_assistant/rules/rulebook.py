@@ -28,6 +28,7 @@ class Rulebook:
         self.house = house
         self._faults: list[Fault] = []
         self._linked: dict[str, Entry] = {}
+        self._statuses: dict[Status, Entry] = {}
         self._by_kind: dict[str, list[Entry]] = {}
         self._own = {entry.ref: entry for entry in house.entries if self._is_sound(entry)}
         self._twins = {names.identity(entry.link): entry for entry in self._own.values() if entry.twin}
@@ -60,10 +61,12 @@ class Rulebook:
 
     def status(self, status: Status) -> Entry:
         """One that the rules do not have is still shown, under its id. Its effects can add its `value`."""
-        entry = self.get(f"{STATUS.name}:{status.id}") or Entry(STATUS.name, status.id, id=status.id)
-        if isinstance(status.value, int):
-            return replace(entry, figures=entry.figures | {"value": status.value})
-        return entry
+        if status not in self._statuses:
+            entry = self.get(f"{STATUS.name}:{status.id}") or Entry(STATUS.name, status.id, id=status.id)
+            if isinstance(status.value, int):
+                entry = replace(entry, figures=entry.figures | {"value": status.value})
+            self._statuses[status] = entry
+        return self._statuses[status]
 
     def status_named(self, name: str) -> Status:
         """For a figure that names one. The GM may have typed any words there."""

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.battle.battlefield import Spot
-from gm_assistant.battle.events import Answered, Linked, Resolved, TokenMoved
+from gm_assistant.battle.events import Altered, Answered, Linked, Resolved, TokenMoved
 from gm_assistant.battle.measuring import ground_of
 from gm_assistant.battle.route import route_over
 from gm_assistant.battle.setup import Objective, Paragraph
@@ -186,6 +186,15 @@ def test_who_wins_from_here_begins_with_the_losses_so_far(session):
 
     orks, marines = summary_of(request, 2).sides
     assert (orks.wins, orks.lost, marines.lost) == (1, 0, 16)
+
+
+def test_a_replay_of_the_farm_ends_where_its_game_did(session):
+    request = replace(Request.of(session.game, session.state.battle), turns=3)
+
+    history, outcome = replayed(request), Player(request).play(0)
+    assert happenings(history, Altered)
+    assert {u.id for u in history.state.units.values() if u.injuries} == outcome.taken.keys()
+    assert all(each.since.turn > 1 for each in history.state.features.values())
 
 
 def test_harm_is_counted_in_the_victims_points(game):

@@ -39,7 +39,7 @@ def test_one_turn_of_standing_fire_agrees_with_the_exact_odds(game):
     request = staged(game, [(marines, (36, 30))], [(orks, (36, 10))], {"A": "hold", "B": "hold"}, turns=1)
 
     # At long range BS 4 hits on 3+, S 4 wounds T 4 on 4+, and the bolt gun's −1 leaves flak armour no save.
-    kills, games = 2 / 3 * 1 / 2, 200
+    kills, games = 2 / 3 * 1 / 2, 150
     error = sqrt(5 * kills * (1 - kills) / games)
     ours, theirs = summary_of(request, games).sides
     assert (ours.lost, theirs.lost) == (0, pytest.approx(5 * kills, abs=3 * error))

@@ -72,7 +72,7 @@ class BeamstrikeCommander(Commander):
             yield StatusSet(unit.id, statuses.DEPLOYED)
 
     def is_target(self, unit: UnitState) -> bool:
-        return any(model.profile.kind != "asset" for model in unit.standing)
+        return "asset" not in unit.unit.kinds or any(model.profile.kind != "asset" for model in unit.standing)
 
     def may_fire_at(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
         state = tape.state

@@ -15,6 +15,7 @@ from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import REINFORCEMENT
 from gm_assistant.games.beamstrike.statuses import BROKEN, EVACUATED, HELD_BY, PATIENT
 from gm_assistant.games.beamstrike.turn import FIRING
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, OFF_TABLE
 
@@ -36,6 +37,7 @@ class Morale(NamedTuple):
         return self.left <= self.shaken_at and self.left < self.start
 
 
+@by_identity(1024)
 def worth(model: Model, rules: Rulebook) -> int:
     if "morale" in model.figures:
         return profile.characteristic(model, terms.MORALE)
@@ -62,12 +64,17 @@ def _opening(worths: list[tuple[Model, int]], rules: Rulebook) -> Morale:
     """A race that gives most of an army's morale may have its own point at which it is shaken."""
     start, races = sum(points for _, points in worths), Counter[Fraction | int]()
     for model, points in worths:
-        races[sum(each.value for each in model.effects.modifiers(terms.RESOLVE))] += points
+        races[_resolve(model)] += points
     for per_cent, points in races.items():
         if per_cent and 2 * points > start:
             return Morale(start, start, start - ceil(Fraction(start * per_cent, 100)))
     half = ceil(start / 2)
     return Morale(start, start, half if rules["rule:morale"].number("by_what_is_left") else start - half)
+
+
+@by_identity(1024)
+def _resolve(model: Model) -> Fraction | int:
+    return sum(each.value for each in model.effects.modifiers(terms.RESOLVE))
 
 
 def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
@@ -98,6 +105,7 @@ def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
     return now
 
 
+@by_identity(1024)
 def ignores_it(model: Model, rules: Rulebook) -> bool:
     needs_no_skill = profile.is_robot(model) and not rules["rule:morale"].number("robots_need_fanatic")
     return bool(
@@ -118,6 +126,7 @@ def is_unshakable(units: Iterable[Unit], rules: Rulebook) -> bool:
     return bool(models) and all(ignores_it(model, rules) for model in models)
 
 
+@by_identity(8)
 def is_wavering(side: str, state: BattleState, rules: Rulebook) -> bool:
     if is_unshakable((each.unit for each in state.units_of(side)), rules):
         return False

@@ -11,6 +11,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import turn
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.statuses import AMBUSHED, IN_COVER, SHIELD_DOWN, SHIELD_OFF
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
@@ -34,6 +35,17 @@ RULES_OF_ONE_ROLL = {
 
 def effects(model: Model, rules: Rulebook, unit: UnitState | None = None) -> Effects:
     """Those of its gear, its training and its armour, and in a battle those of its statuses."""
+    if unit and unit.statuses_of(model):
+        return _effects(model, rules, unit)
+    return _without_statuses(model, rules)
+
+
+@by_identity(1024)
+def _without_statuses(model: Model, rules: Rulebook) -> Effects:
+    return _effects(model, rules, None)
+
+
+def _effects(model: Model, rules: Rulebook, unit: UnitState | None) -> Effects:
     general = (each for each in rules.general_rules if each.id not in RULES_OF_ONE_ROLL)
     found = (unit.effects(model, rules) if unit else model.effects).plus(training(model, rules), *general)
     if unit and (own := unit.condition(model.id).statuses):

@@ -81,9 +81,8 @@ class RogueTraderCommander(Commander):
             under_way = (model for model in unit.standing if gauges.speed(unit, model, 0))
             yield from (Gauged(unit.id, model.id, statuses.SPEED, 0) for model in under_way)
 
-    def spots(self, unit: UnitState, hidden: UnitState, tape: Tape) -> bool:
-        best = max(spotting(run[0], hidden.standing[0]).total for run in unit.runs)
-        return tape.inches(unit, hidden) <= best
+    def spots_within(self, unit: UnitState, hidden: UnitState) -> float:
+        return float(max(spotting(own[0], other[0]).total for own in unit.runs for other in hidden.runs))
 
     def fires_standing(self, model: Model) -> bool:
         return model.profile.kind not in MACHINES and any("slow" in each.tags for each in weapons.carried(model))
@@ -106,7 +105,7 @@ class RogueTraderCommander(Commander):
         yield from filter(None, (self.rules.get(f"rule:{each}") for each in rules))
 
     def circumstances(self, unit: UnitState, target: UnitState, state: BattleState) -> Hashable | None:
-        if any(each.linked(ABOARD) or state.linked(each, IN_MELEE) for each in (unit, target)):
+        if any(each.linked(ABOARD) or state.linked(each, IN_MELEE) for each in (unit, target) if each.links):
             return None
         clouds = tuple(each.entry.name for each in state.features.values())
         return clouds, gauges.moved_in_its_last_turn(target, state)

@@ -109,8 +109,12 @@ def hates_all(unit: UnitState, state: BattleState | None) -> bool:
 
 def hated_race(unit: UnitState, enemy: UnitState) -> str:
     """The enemy's race, if the unit always hates it."""
-    hated = {race.strip() for model in unit.standing for race in str(model.profile.figures.get("hates", "")).split(",")}
-    return next((model.profile.group for model in enemy.unit.models if model.profile.group in hated - {""}), "")
+    hated = races_hated_by(unit.standing)
+    return next((model.profile.group for model in enemy.unit.models if model.profile.group in hated), "")
+
+
+def races_hated_by(models: Iterable[Model]) -> set[str]:
+    return {race.strip() for model in models for race in str(model.profile.figures.get("hates", "")).split(",")} - {""}
 
 
 def _hates(unit: UnitState, enemy: UnitState, state: BattleState | None) -> bool:

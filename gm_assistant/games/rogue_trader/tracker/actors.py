@@ -1,5 +1,7 @@
 """Who may still act in a phase, as far as the battle and its map can tell."""
 
+from collections.abc import Iterable, Iterator
+
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
@@ -44,6 +46,8 @@ def _by_initiative(units: list[UnitState], rules: Rulebook) -> list[Actor]:
 
 def _may_act(unit: UnitState, state: BattleState) -> bool:
     now, foes = state.moment, state.linked(unit, IN_MELEE)
+    if not (foes or state.is_turn_of(unit)):
+        return False
     done = {deed for deed in unit.deeds if unit.did(deed, now)}
     if unit.has_finished(Status(state.phase.deed), now):
         return False
@@ -55,27 +59,29 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
         may_rally = now.phase == turn.RALLYING and unit.statuses[statuses.ROUTING].player_turn != now.player_turn
         return may_rally or now.phase == turn.MOVEMENT
 
-    def able(action: Term) -> list[Model]:
-        models = (with_statuses(unit, model, state.rules) for model in unit.standing)
-        return [model for model in models if not model.effects.forbidden(action)]
+    def able(action: Term, among: Iterable[Model] = unit.standing) -> Iterator[Model]:
+        models = (with_statuses(unit, model, state.rules) for model in among)
+        return (model for model in models if not model.effects.forbidden(action))
 
     is_free = not (foes or state.linked(unit, ABOARD))
     match now.phase:
         case turn.MOVEMENT:
             # A crew goes nowhere in a machine that cannot move.
             is_crewed = any(model in unit.standing for model in crews.hulls(unit))
-            movers = [model for model in able(vocabulary.MOVING) if not (is_crewed and model.post in crews.POSTS)]
-            return is_free and statuses.CHARGED not in done and bool(movers)
+            movers = (model for model in able(vocabulary.MOVING) if not (is_crewed and model.post in crews.POSTS))
+            return is_free and statuses.CHARGED not in done and any(movers)
         case turn.SHOOTING:
             forms = (form for model in able(vocabulary.SHOOTING) for item in model.gear for form in item.entry.forms())
             return not foes and any("long" in form.figures for form in forms)
         case turn.RESERVES:
-            around, movers = [each.entry for each in state.features.values()], able(vocabulary.MOVING)
+            if not is_free or done & {statuses.FIRED, statuses.FOUGHT}:
+                return False
+            around, movers = [each.entry for each in state.features.values()], list(able(vocabulary.MOVING))
             effects = (model.effects.plus(state.rules["rule:Reserves"], *around) for model in movers)
             is_barred = any(each.forbidden(vocabulary.RESERVE_MOVE) for each in effects)
             is_barred = is_barred or bool(why_no_reserve_move(unit, state))
             is_on_foot = bool(movers) and not any(gauges.height_band(unit, model) for model in movers)
-            return is_free and is_on_foot and not (is_barred or done & {statuses.FIRED, statuses.FOUGHT})
+            return is_on_foot and not is_barred
         case turn.PSIONICS:
-            return any(model.items("power") for model in able(vocabulary.USING_POWERS))
+            return any(able(vocabulary.USING_POWERS, (model for model in unit.standing if model.effects.has("power"))))
     return False

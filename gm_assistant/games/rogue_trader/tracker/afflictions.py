@@ -9,11 +9,12 @@ from gm_assistant.battle.reminders import Reminder, Reply, totals
 from gm_assistant.battle.state import BattleState, Holder
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import UnitState
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.rogue_trader.profile import wounds
 from gm_assistant.games.rogue_trader.turn import HAND_TO_HAND, MISHAP, MOVEMENT
 from gm_assistant.games.rogue_trader.vocabulary import OWN_TURN
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.effects import Effects, Source
 from gm_assistant.rules.entry import Entry, Throw
 from gm_assistant.rules.status import Status
@@ -23,16 +24,25 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for status, models in unit.models_with.items():
         yield from _of_status(unit, status, models, state)
     traits: dict[str, tuple[Entry, list[Model]]] = {}
-    for run in unit.runs:
-        for entry in run[0].entries:
-            if entry.kind in ("creature", "mutation", "injury") and (entry.rolls or OWN_TURN.id in entry.subjects):
-                traits.setdefault(entry.ref, (entry, []))[1].extend(run)
+    for run in unit.runs if _has_traits(unit.unit) else ():
+        for entry in filter(_is_trait, run[0].entries):
+            traits.setdefault(entry.ref, (entry, []))[1].extend(run)
     for entry, models in traits.values():
         throws = [throw for throw in entry.rolls if throw.every]
         for place, throw in enumerate(throws):
             yield from (each for model in models for each in _roll(unit, model, entry, throw, place, state))
         if not throws and (told := _told(entry)):
             yield from each_turn(state, unit, MOVEMENT, entry.name, topic=entry.ref, is_fleeting=True, reason=told)
+
+
+def _is_trait(entry: Entry) -> bool:
+    comes_round = any(throw.every for throw in entry.rolls) or OWN_TURN.id in entry.subjects
+    return entry.kind in ("creature", "mutation", "injury") and comes_round
+
+
+@by_identity(256)
+def _has_traits(unit: Unit) -> bool:
+    return any(_is_trait(entry) for model in unit.models for entry in model.entries)
 
 
 def _told(entry: Entry) -> str:

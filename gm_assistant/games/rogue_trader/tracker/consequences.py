@@ -4,7 +4,20 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Altered, Event, Linked, ModelStatusSet, StatusSet, Wounded
+from gm_assistant.battle.events import (
+    Acted,
+    Altered,
+    Answered,
+    Event,
+    Linked,
+    ModelStatusSet,
+    PhaseBegan,
+    Resolved,
+    Rolled,
+    StatusSet,
+    TokenMoved,
+    Wounded,
+)
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
@@ -16,10 +29,15 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, IN_MELEE
 
 FOR_A_TURN = (statuses.STANDING_STILL, statuses.SHOCKED)
+PLAIN = (PhaseBegan, TokenMoved, Resolved, Rolled, Answered)
+"""Nothing follows from these."""
 GIVES_IT_AWAY = (statuses.FIRED, statuses.CHARGED, statuses.FOUGHT, statuses.DASHED)
 
 
 def with_consequences(event: Event, before: BattleState) -> Iterator[Event]:
+    if isinstance(event, PLAIN):
+        yield event
+        return
     state = before
     for each in _expanded(event, before):
         for shared in (each, *_ended_with(each, state)):

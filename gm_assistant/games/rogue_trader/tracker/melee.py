@@ -45,6 +45,8 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
         for injury in unit.injuries:
             if injury.cause == MELEE:
                 blows[injury.when.player_turn, injury.by][unit.id] += injury.wounds
+    if not (blows or any(unit.links for unit in state.units.values())):
+        return
     present = [unit for unit in state.units.values() if unit.is_on_table]
     fights = [each for unit in present for each in _still_to_fight(unit, blows, state)]
     yield from fights

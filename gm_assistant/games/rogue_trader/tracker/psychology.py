@@ -11,6 +11,7 @@ from gm_assistant.battle.survey import Nearby, survey_of
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.forces.roster import Unit
 from gm_assistant.games.rogue_trader import morale, vocabulary
 from gm_assistant.games.rogue_trader.morale import CONFUSION, FEAR, FRENZY, HATRED, ROUT, Test
 from gm_assistant.games.rogue_trader.profile import score
@@ -32,17 +33,19 @@ from gm_assistant.games.rogue_trader.statuses import (
     STANDING_STILL,
 )
 from gm_assistant.games.rogue_trader.tracker.moves import stature
-from gm_assistant.games.rogue_trader.turn import MOVEMENT, PSYCHOLOGY
+from gm_assistant.games.rogue_trader.turn import GENERAL_HATRED, MOVEMENT, PSYCHOLOGY
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import IN_MELEE, Status
+from gm_assistant.rules.status import HIDDEN, IN_MELEE, Status
 
 FEELS_FEAR_FROM, FRENZY_REACH = 5, 15
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
-    if not state.uses(PSYCHOLOGY) or ROUTING in unit.statuses or morale.is_unfeeling(unit, state.rules):
+    is_calm = not (unit.links or unit.models_with or unit.statuses.keys() - {HIDDEN} or _why_it_hates(unit, state))
+    if is_calm or not state.uses(PSYCHOLOGY) or ROUTING in unit.statuses or morale.is_unfeeling(unit, state.rules):
         return
     yield from _fits(unit, state)
     for tests, overriding in ((_confusion, CONFUSED), (_frenzy, FRENZIED), (_fear, None), (_hatred, None)):
@@ -195,6 +198,8 @@ def _hatred(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 
 def _why_it_hates(unit: UnitState, state: BattleState) -> str:
+    if not (_may_hate(unit, state) or HATEFUL in unit.statuses or HATING in unit.statuses):
+        return ""
     if morale.hates_all(unit, state):
         return "It hates every enemy."
     for enemy in state.units.values() if any("hates" in run[0].profile.figures for run in unit.runs) else ():
@@ -203,6 +208,21 @@ def _why_it_hates(unit: UnitState, state: BattleState) -> str:
     if {HATEFUL, HATING} & unit.statuses.keys():
         return "It has a hated enemy."
     return _quirk(unit, "subject-to-hatred")
+
+
+def _may_hate(unit: UnitState, state: BattleState) -> bool:
+    """A quick look at every model that it and its enemies began with, since most units hate nobody."""
+    tags, hated, _ = _temper(unit.unit)
+    if "subject-to-hatred" in tags or ("hates-all" in tags and state.uses(GENERAL_HATRED)):
+        return True
+    return bool(hated) and any(hated & _temper(each.unit)[2] for each in state.units.values() if each.side != unit.side)
+
+
+@by_identity(256)
+def _temper(unit: Unit) -> tuple[set[str], set[str], set[str]]:
+    """All its tags, the races that it hates, and its own."""
+    tags = {tag for model in unit.models for entry in model.entries for tag in entry.tags}
+    return tags, morale.races_hated_by(unit.models), {model.profile.group for model in unit.models}
 
 
 def _quirk(unit: UnitState, tag: str) -> str:

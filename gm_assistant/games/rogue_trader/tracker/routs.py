@@ -15,6 +15,7 @@ from gm_assistant.games.rogue_trader.profile import with_statuses
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, MOVED, PURSUING, ROUTING, STANDING_STILL
 from gm_assistant.games.rogue_trader.turn import FIRE, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.reasons import modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, IN_MELEE, OFF_TABLE
@@ -32,12 +33,15 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         yield from each_turn(state, unit, MOVEMENT, "Stands still", STANDING_STILL, is_fleeting=True, reason=reason)
 
 
+@by_identity(64)
 def moves(unit: UnitState, rules: Rulebook) -> tuple[Fraction, ...]:
     return unit.for_each(unit.standing, lambda model: armour.move(with_statuses(unit, model, rules), rules).total)
 
 
 def injuries_by_turn(unit: UnitState, state: BattleState) -> Iterator[list[Injury]]:
     """Whatever befell it before it last rallied or calmed down, or before the GM caught up, is behind it."""
+    if not unit.injuries:
+        return iter(())
     fresh_start = max(unit.ended.get(status, -1) for status in (ROUTING, FRENZIED, HATING))
     earliest = min(state.caught_up, state.moment)
     recent = [each for each in unit.injuries if each.order > fresh_start and each.when >= earliest]
@@ -57,6 +61,8 @@ def rout_test(unit: UnitState, first: Injury, reason: str, state: BattleState) -
 def _heavy_losses(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     for suffered in injuries_by_turn(unit, state):
         fallen = [injury for injury in suffered if injury.fatal and injury.cause == FIRE]
+        if not fallen or len(fallen) < morale.breaking_point(suffered[0].strength, state.rules):
+            continue
         feared = {by for by in {injury.by for injury in fallen} if can_be_routed(unit, by, state)}
         if shot := [injury for injury in fallen if injury.by in feared]:
             strength = suffered[0].strength

@@ -49,7 +49,8 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         yield from _driving(unit, machine, state)
     if robots := [model for model in own if model.profile.kind == "robot"]:
         yield from _advance_orders(unit, robots, state)
-    yield from _wrecks(unit, state)
+    if unit.links or not unit.unit.kinds.isdisjoint(MACHINES):
+        yield from _wrecks(unit, state)
     yield from _stalls(unit, state)
 
 
@@ -155,7 +156,8 @@ def _wrecks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def debris(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """What its lost machines and buildings do to others. The whole unit may be gone."""
-    for model in (unit.unit.model(each) for each, was in unit.conditions.items() if was.injuries):
+    conditions = {} if unit.unit.kinds.isdisjoint(LIFELESS) else unit.conditions
+    for model in (unit.unit.model(each) for each, was in conditions.items() if was.injuries):
         if not (model and model.profile.kind in LIFELESS and unit.is_slain(model)) or OFF_TABLE in unit.statuses:
             continue
         end = unit.condition(model.id).injuries[-1]

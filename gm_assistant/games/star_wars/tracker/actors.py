@@ -54,7 +54,7 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
 
 
 def _best_leader(side: str, state: BattleState) -> int:
-    led = (unit for unit in state.units_of(side) if any(map(profile.is_leader, unit.standing)))
+    led = (unit for unit in state.units_of(side) if any(profile.is_leader(run[0]) for run in unit.runs))
     present = (each for unit in led if unit.is_fit(state.rules) for each in in_battle(unit, state).sorts)
     return max((each.value(terms.INITIATIVE) for each in present if profile.is_leader(each.model)), default=0)
 

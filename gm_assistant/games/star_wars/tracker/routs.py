@@ -28,8 +28,9 @@ def reminders(side: str, state: BattleState) -> Iterator[Reminder]:
             yield _follow_the_rest(unit, state)
         else:
             # One at a time, since a roll in the calculator settles every test that the unit is shown to owe.
-            owed = Agenda.of(state, [*_fear(unit, state), *_rout(unit, state)])
-            yield from [*owed.due[:1], *owed.coming]
+            if tests := [*_fear(unit, state), *_rout(unit, state)]:
+                owed = Agenda.of(state, tests)
+                yield from [*owed.due[:1], *owed.coming]
             if REGROUPING in unit.statuses:
                 when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[REGROUPING])
                 reason = state.rules.status(REGROUPING).summary
@@ -50,7 +51,7 @@ def _test(unit: UnitState, state: BattleState, topic: str, when: Moment, title: 
 def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """Losses to one enemy in one phase are one attack, so a volley entered a model at a time brings one test."""
     size, left = unit.unit.size, len(unit.standing)
-    if 2 * left > size or morale.shrugs_off_losses(in_battle(unit, state)):
+    if 2 * left > size:
         return
     from_half = [each for each in unit.injuries if each.fatal][left - size // 2 - 1 :]
     deaths = [each for each in from_half if each.order > unit.ended.get(RETREATING, -1)]
@@ -59,14 +60,19 @@ def _fear(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     reason = f"It has lost {size - left} of {size}."
     for order, together in groupby(deaths, key=lambda each: each.order):
         for number, death in enumerate(together):
-            yield _test(unit, state, f"fear/{unit.id}/{order}/{number}", death.when, "Fear Test", reason)
+            if Reminder(topic := f"fear/{unit.id}/{order}/{number}", death.when, "").key in state.answered:
+                continue
+            if not morale.shrugs_off_losses(in_battle(unit, state)):
+                yield _test(unit, state, topic, death.when, "Fear Test", reason)
 
 
 def _rout(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """One that was retreating as the rout began takes only its tests to return."""
     since = state.side_statuses.get((unit.side, IN_ROUT))
+    if not since or Reminder(f"rout/{unit.id}", since, "").key in state.answered:
+        return
     is_exempt = state.rules["rule:army-rout"].number("droids_exempt") and morale.is_fearless(in_battle(unit, state))
-    if since and not is_exempt and unit.deeds.get(RETURNED, SET_UP) < since:
+    if not is_exempt and unit.deeds.get(RETURNED, SET_UP) < since:
         reason = "Half of its army is destroyed or retreating."
         yield _test(unit, state, f"rout/{unit.id}", since, "Rout test", reason)
 
