@@ -42,6 +42,8 @@ def smoke_test(programs: Path) -> None:
         (folder / "squad.csv").write_text(ROSTER, encoding="utf-8")
         expect(json.loads(run("gma", "points", "squad.csv", "--json"))["total"] == 70, "Four Marines are mispriced.")
         expect("Squad" in run("gma", "points", "squad.csv"), "gma cannot set out a table.")
+        forecast = run("gma", "forecast", "squad.csv", "squad.csv", "--games", "2", "--turns", "1", "--json")
+        expect(json.loads(forecast)["games"] == 2, "A forecast's workers do not play.")
         run("gm-assistant", "--self-check")
         try_serving([str(programs.resolve() / "gma"), "serve", "--port", "0", "--json"], folder, environment)
     print(f"The programs in {programs} open every panel, price a roster, print a pack and serve phones.")

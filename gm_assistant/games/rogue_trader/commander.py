@@ -29,6 +29,7 @@ UNPLAYED = (
 )
 OF_MACHINES = {"vehicle": ("Vehicle movement", "Out of control"), "robot": ("Robot orders", "Robot targeting")}
 OF_FLYERS = ("Take-off and landing", "Height levels", "Air attacks")
+IN_CONTACT = Reply("It cannot, with an enemy in contact")
 URGES = {
     statuses.ROUTING: Urge.FLEE,
     statuses.OUT_OF_CONTROL: Urge.STAY,
@@ -52,6 +53,8 @@ class RogueTraderCommander(Commander):
             return SEEN_TO
         if unit is None or not unit.is_on_table:
             return None
+        if topic == "rally" and tape.state.linked(unit, IN_MELEE):
+            return IN_CONTACT
         if topic == FOLLOW_UP.name or (topic == PURSUIT.name and is_eager):
             return reminder.replies[2]
         enemies = (each for each in tape.enemies(unit) if HIDDEN not in each.statuses)

@@ -68,8 +68,8 @@ def _may_act(unit: UnitState, state: BattleState) -> bool:
         case turn.MOVEMENT:
             # A crew goes nowhere in a machine that cannot move.
             is_crewed = any(model in unit.standing for model in crews.hulls(unit))
-            movers = (model for model in able(vocabulary.MOVING) if not (is_crewed and model.post in crews.POSTS))
-            return is_free and statuses.CHARGED not in done and any(movers)
+            mobile = (model for model in able(vocabulary.MOVING) if not (is_crewed and model.post in crews.POSTS))
+            return is_free and statuses.CHARGED not in done and any(mobile)
         case turn.SHOOTING:
             forms = (form for model in able(vocabulary.SHOOTING) for item in model.gear for form in item.entry.forms())
             return not foes and any("long" in form.figures for form in forms)
