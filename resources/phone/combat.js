@@ -4,7 +4,7 @@
 import { tray } from "./dice.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
-import { chip, icon, iconButton, line, option, picker, stepper, swatch, unitOptions } from "./parts.js";
+import { chip, icon, iconButton, lettered, line, option, picker, stepper, swatch, unitOptions } from "./parts.js";
 import { canTap, notify, openSheet, show, tap, tapButton } from "./shell.js";
 
 /** @typedef {Required<gma.Query>} Query */
@@ -19,6 +19,7 @@ let asked = null;
 /** @type {gma.Response | null} */
 let answer = null;
 let isAnswered = false;
+let isUnfolded = false;
 
 export function followTheBattle() {
   chosen = null;
@@ -38,7 +39,9 @@ export function aimAt(target, view) {
 /** @param {gma.View} view */
 function candidates(view) {
   const inPlay = view.units.filter((unit) => unit.is_in_play);
-  return { units: inPlay.filter((unit) => unit.is_own), targets: inPlay.filter((unit) => view.remote || !unit.is_own) };
+  // The GM may choose any unit, since in some games the fallen shoot back.
+  if (view.remote) return { units: [...new Set([...inPlay, ...view.units])], targets: inPlay };
+  return { units: inPlay.filter((unit) => unit.is_own), targets: inPlay.filter((unit) => !unit.is_own) };
 }
 
 /** @type {(view: gma.View) => Query} */
@@ -106,7 +109,7 @@ function matchup(query, view, hasTarget) {
   const unitPicker = (label, role, listed) => {
     const unit = view.units.find((each) => each.id === query[role]);
     const options = unitOptions(view.units.filter((each) => listed.includes(each) || each === unit));
-    const face = h("p", { "aria-hidden": true }, unit && [swatch(unit.colour), `${unit.letter} · ${unit.name}`]);
+    const face = h("p", { "aria-hidden": true }, unit && [swatch(unit.colour), lettered(unit)]);
     const list = picker(label, options, query[role], (id) => pick({ [role]: id }));
     return h("div.named", {}, face, list);
   };
@@ -175,18 +178,29 @@ function score({ name, text, die }) {
   return h("span.score", {}, h("span.label", {}, name), " ", figure);
 }
 
-/** @type {(grid: gma.Grid, set: Setter) => Part} */
+/**
+ * A long one folds to the chosen range, so that it leaves the scores in sight.
+ * @type {(grid: gma.Grid, set: Setter) => Part}
+ */
 function rangeGrid({ title, covers, rows }, set) {
+  const current = rows.filter((row) => row.cells.some((cell) => cell.is_chosen));
+  const canFold = rows.length > 3 && current.length > 0;
   const header = ["Range", ...covers].map((text) => h("th", { scope: "col" }, text));
-  const body = rows.map((row) => {
+  const body = (canFold && !isUnfolded ? current : rows).map((row) => {
     const cells = row.cells.map(({ text, is_chosen, settings }, place) => {
       const label = `${row.title}, ${covers[place]}: ${text}`;
       const state = { "aria-label": label, "aria-pressed": is_chosen, "data-long": text.length > 3 };
       return h("td", {}, h("button", { ...state, onclick: () => set(settings) }, text));
     });
-    return h("tr", {}, h("th", { scope: "row" }, row.title), cells);
+    return h("tr", { key: row.title }, h("th", { scope: "row" }, row.title), cells);
   });
-  return h("div.card.grid", {}, h("table", {}, h("caption", {}, title), h("tbody", {}, h("tr", {}, header), body)));
+  const fold = { "aria-expanded": isUnfolded, onclick: () => (isUnfolded = !isUnfolded) };
+  return h(
+    "div.card.grid",
+    {},
+    h("div.titled", {}, h("h2.label.grows", {}, title), canFold && h("button.link", fold, "All ranges", icon("south"))),
+    h("table", { "aria-label": title }, h("tbody", {}, h("tr", {}, header), body)),
+  );
 }
 
 /** @type {(controls: gma.Control[], set: Setter) => Child} */

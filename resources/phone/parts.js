@@ -76,9 +76,14 @@ export function unitOptions(units) {
     h(
       "optgroup",
       { key: label, label },
-      own.map((unit) => option(unit.id, `${unit.letter} · ${unit.name}`)),
+      own.map((unit) => option(unit.id, lettered(unit))),
     ),
   );
+}
+
+/** @param {gma.Unit} unit */
+export function lettered({ letter, name }) {
+  return letter ? `${letter} · ${name}` : name;
 }
 
 /** @type {(units: gma.Unit[]) => [string, gma.Unit[]][]} */

@@ -36,7 +36,7 @@ function unitHeading({ letter, colour, name, is_own, strength, marks }) {
   const badge = [h("circle", { r: 14, stroke: colour }), h("text", {}, letter)];
   const statuses = marks.map(({ words, importance }) => [" ", h(`span.mark.${importance}`, {}, words)]);
   return [
-    h("svg.letter", { viewBox: "-16 -16 32 32", role: "img", "aria-label": letter }, badge),
+    h("svg.letter", { viewBox: "-16 -16 32 32", role: "img", "aria-label": letter, "aria-hidden": !letter }, badge),
     h(
       "span.grows",
       {},
