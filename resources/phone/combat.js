@@ -1,11 +1,10 @@
 // "What do I need?" The GM can also roll it, or enter what the players rolled.
 
 /** @import {Child, Part} from "./dom.js" */
-import { tray } from "./dice.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
 import { chip, icon, iconButton, lettered, line, option, picker, stepper, swatch, unitOptions } from "./parts.js";
-import { canTap, notify, openSheet, show, tap, tapButton } from "./shell.js";
+import { canTap, openSheet, show, tap, tapButton } from "./shell.js";
 
 /** @typedef {Required<gma.Query>} Query */
 
@@ -158,10 +157,12 @@ function strip({ title, detail, scores, controls }, set) {
     icon("south"),
   );
   const reasons = scores.map(({ name, reasons }) => reasons && h("p.small", {}, h("b", {}, name), `: ${reasons}`));
+  const figures = h("span.scores", {}, scores.map(score));
+  if (!title) return h("div.card", {}, figures, reasons, settings(controls, set));
   return h(
     "details.strip",
     {},
-    h("summary", { "data-single": scores.length === 1 }, heading, h("span.scores", {}, scores.map(score))),
+    h("summary", { "data-single": scores.length === 1 }, heading, figures),
     h("div.card", {}, reasons, settings(controls, set)),
   );
 }
@@ -240,12 +241,7 @@ function actions(numbers, query, view) {
 
 /** @param {import("./link.js").Draft<gma.Roll | gma.Enter>} draft */
 async function apply(draft) {
-  const done = await tap(draft);
-  if (!done) return;
-  followTheBattle();
-  if (!done.dice.length) return;
-  notify("");
-  openSheet(draft.query.procedure, () => [tray(done.dice), h("p", {}, h("b", {}, done.text))]);
+  if (await tap(draft)) followTheBattle();
 }
 
 /** @type {(numbers: gma.Numbers, query: Query, step: string) => void} */

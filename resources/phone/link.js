@@ -54,9 +54,10 @@ export function send(draft) {
 
 // A socket that died while the phone slept or left the Wi-Fi still looks open. Only its silence tells.
 function check() {
-  if (link.status === "revoked" || document.hidden) return;
+  if (document.hidden) return;
   const silence = Date.now() - Math.max(link.heardAt, triedAt);
-  if (!socket || silence > DEAD_MS) connect();
+  // A link that was turned away is tried less often. It works again if the GM comes back to its battle.
+  if (silence > DEAD_MS || (!socket && link.status === "lost")) connect();
   else if (silence > QUIET_MS && link.status === "live") send({ type: "ping" });
 }
 
@@ -64,7 +65,7 @@ function connect() {
   if (socket) {
     socket.onmessage = socket.onclose = null;
     socket.close();
-    if (link.status !== "crowded") become("lost");
+    if (link.status === "live" || link.status === "connecting") become("lost");
   }
   triedAt = Date.now();
   socket = new WebSocket(`${location.origin.replace("http", "ws")}${location.pathname}/live`);

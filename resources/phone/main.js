@@ -48,10 +48,15 @@ function draw() {
   const [title, advice] = WITHOUT_A_VIEW[link.status];
   document.title = view ? `${view.seat} · ${view.battle}` : "GM Assistant";
   document.body.dataset.link = link.status;
+  const focused = document.activeElement;
   fill(document.body, view ? page(view) : h("main.alone", { role: "alert" }, h("h1", {}, title), h("p", {}, advice)));
   const dialog = document.querySelector("dialog");
   if (shell.sheet && !dialog?.open) dialog?.showModal();
   if (!shell.sheet) dialog?.close();
+  // A screen reader would otherwise go back to the top of the page when a card is settled.
+  if (!focused?.isConnected && document.activeElement === document.body) {
+    /** @type {HTMLElement | null} */ (document.querySelector(".screen:not([hidden])"))?.focus({ preventScroll: true });
+  }
 }
 
 function drawSoon() {
@@ -65,7 +70,7 @@ function page(view) {
   const shown = offered.find(({ id }) => location.hash === `#${id}`) ?? offered[0];
   if (shown) screens.set(shown.id, shown.draw(view));
   const sections = offered.map(({ id, title }) =>
-    h(`section.screen.${id}-screen`, { "aria-label": title, hidden: id !== shown?.id }, screens.get(id)),
+    h(`section.screen.${id}-screen`, { "aria-label": title, tabindex: 0, hidden: id !== shown?.id }, screens.get(id)),
   );
   const { notice } = shell;
   return [

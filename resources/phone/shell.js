@@ -1,6 +1,7 @@
 // What every screen shares: the notice, the sheet that slides over it, and the guard on taps.
 
 /** @import {Child} from "./dom.js" */
+import { tray } from "./dice.js";
 import { h } from "./dom.js";
 import { link, send } from "./link.js";
 
@@ -50,14 +51,14 @@ export function canTap() {
 /**
  * Asks the server to change something, and says what came of it.
  * @param {import("./link.js").Draft<gma.PlayerTap | gma.RemoteTap>} draft
- * @returns {Promise<gma.Done | null>} Null if nothing was done.
+ * @returns {Promise<boolean>} Whether it was done.
  */
 export async function tap(draft) {
   if (!link.view || !canTap()) {
     if (link.status !== "live") notify("Not sent: there is no connection.", true);
     else if (isSending) notify("Still sending the last one.");
     else if (Date.now() - tappedAt > 2 * SETTLING_MS) notify("Something has just changed. Look, then tap again.", true);
-    return null;
+    return false;
   }
   isSending = true;
   tappedAt = Date.now();
@@ -66,9 +67,10 @@ export async function tap(draft) {
   isSending = false;
   settle();
   if (response.type === "refused") notify(response.text, true);
-  if (response.type !== "done") return null;
-  notify(response.text);
-  return response;
+  if (response.type !== "done") return false;
+  if (response.dice.length) openSheet("Rolled", () => [tray(response.dice), h("p", {}, h("b", {}, response.text))]);
+  else notify(response.text);
+  return true;
 }
 
 /**

@@ -56,9 +56,9 @@ def test_a_players_requests_reach_the_remote_and_their_fates_come_back(serve, se
     orks.tap("Move")
     orks.touch_map(start.x - 2.5, start.y)
     orks.tap("A little west")
-    orks.sees("Ork squad 2: 3″ of 4″")
+    orks.sees("Ork squad 2: 3″ (it may go 4″)")
     orks.tap("Send to the GM")
-    gm.tap("Accept", "Ork squad 2 moves 3″ of 4″")
+    gm.tap("Accept", "Ork squad 2 moves 3″")
     orks.sees("Accepted: Ork squad 2 moves", ".notices")
     assert table.state.placings[squad.id].spot.point == pytest.approx((start.x - 3, start.y), abs=0.2)
 
@@ -80,6 +80,7 @@ def test_a_players_requests_reach_the_remote_and_their_fates_come_back(serve, se
     gm.tap("Accept", "Rout test: Ork squad 2: Passed")
     orks.sees("Nothing is due")
     assert due(table.session) == []
+    expect(gm.screen).to_be_focused()
 
     orks.go("Secrets").screen.get_by_label("A secret note or order").fill("We dig a tunnel.")
     orks.tap("Send to the GM")
