@@ -10,6 +10,8 @@ import { request } from "./secrets.js";
 import { show, tap, tapButton } from "./shell.js";
 
 const [TOKEN_PX, FINGER_PX, LABEL_PX] = [9, 22, 10];
+/** What the heading, the controls and the tabs need of the phone's height. */
+const AROUND_PX = 300;
 const NUDGES = /** @type {const} */ ([
   ["west", -0.5, 0],
   ["north", 0, -0.5],
@@ -131,7 +133,7 @@ async function plot({ x, y }, { width, depth }) {
 function drawing({ scenery, tokens, requests }) {
   const { left, top, across, down } = inView(scenery);
   const width = document.body.clientWidth;
-  const height = Math.round(Math.min(width, Math.max(innerHeight * 0.52, 220)));
+  const height = Math.max(innerHeight - AROUND_PX, 220);
   const pixel = Math.max(across / width, down / height);
   const radius = Math.max(TOKEN_PX * pixel, 0.6);
   /** @param {Point} point */
@@ -176,7 +178,7 @@ function ground({ width, depth, ground, shapes }) {
 function labels(table, size, tokens) {
   /** @param {{text: string}} label */
   const reach = (label) => label.text.length * size * 0.3;
-  const taken = tokens.map(({ x, y }) => ({ x, y, text: "(A)" }));
+  const taken = tokens.flatMap(({ x, y }) => [y, y + size].map((y) => ({ x, y, text: "(A)" })));
   /** @type {gma.Lettering[]} */
   const shown = [];
   for (const each of table.labels) {

@@ -176,8 +176,9 @@ class Phone:
     def tap(self, name, within=""):
         self.button(name, within).tap()
 
-    def choose(self, name, value):
-        self.screen.get_by_role("combobox", name=name, exact=True).select_option(value)
+    def choose(self, name, words):
+        box = self.screen.get_by_role("combobox", name=name, exact=True)
+        box.select_option(box.locator("option", has_text=words).first.get_attribute("value"))
         self._wait_for_drawing()
 
     def remote(self, name):

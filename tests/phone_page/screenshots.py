@@ -13,25 +13,26 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import NextPhase, Resolve
 from gm_assistant.games import GAMES
 from gm_assistant.phones.desk import Desk
-from tests.battles import go_to, lose, set_status
+from tests.battles import go_to, set_status
 from tests.phone_page.driver import Phone, Table, chromium
 from tests.support import FARM, unit_named
 
 PICTURE = Path(__file__).parents[2] / "docs" / "images" / "phones.png"
-SIZE, SHARPNESS = {"width": 360, "height": 700}, 1.25
+SIZE, SHARPNESS = {"width": 360, "height": 740}, 1.25
 MARGIN, BEZEL = 24, 8
 
 
 def screens(browser, table):
     session = table.session
-    squad, marines = unit_named(session, "Ork squad 2"), unit_named(session, "Marine squad 1")
+    marines = unit_named(session, "Marine squad 1")
     options = {"viewport": SIZE, "device_scale_factor": SHARPNESS}
     set_status(session, marines.name, "Hidden", False)
 
     player = table.seat(Phone(browser, **options), "marines")
     go_to(session, 1, "marines", "Movement")
     player.sees("Your turn", "header")
-    player.go("Map").choose("Unit", unit_named(session, "Sentry 1").id)
+    player.go("Map").choose("Unit", "Sentry 1")
+    player.tap("Zoom in")
     player.tap("Zoom in")
     player.tap("Move")
     start = table.state.placings[unit_named(session, "Sentry 1").id].spot
@@ -40,14 +41,13 @@ def screens(browser, table):
     move = player.page.screenshot()
 
     session.do(NextPhase())
-    lose(session, squad.name, 2)
     session.do(Resolve("Shooting", marines.id, unit_named(session, "Ork squad 3").id), SeededDice(3))
     table.seat(player, "orks").sees("Rout test")
     yield player.page.screenshot()
     yield move
 
     gm = table.seat(Phone(browser, color_scheme="dark", **options), GM)
-    gm.go("Combat").choose("Unit", unit_named(session, "Marine squad 2").id)
+    gm.go("Combat").choose("Unit", "Marine squad 2")
     gm.go("Combat")
     yield gm.page.screenshot()
 

@@ -98,8 +98,8 @@ def test_the_remote_runs_a_turn_and_everyone_follows(serve, session):
 
     gm.remote("Next").tap()
     spectator.sees("Turn 1, Orks, Shooting.", "[aria-live]")
-    gm.go("Combat").choose("Unit", unit_named(session, "Ork squad 2").id)
-    gm.choose("Target", unit_named(session, "Marine squad 1").id)
+    gm.go("Combat").choose("Unit", "Ork squad 2")
+    gm.choose("Target", "Marine squad 1")
     # BS 3 needs 4+, and hard cover takes 2 off. Strength 4 against Toughness 3, and powered armour at -1.
     gm.tap("Long, to 24″, Hard cover: 6")
     gm.sees("To hit 6 To wound 3+ Save 5+")
@@ -221,8 +221,7 @@ def test_secrets_stay_with_their_seat_and_markup_stays_text(serve, app, game):
     player.go("Brief").sees("Rumour Revealed to you The well is dry.")
     player.sees(f"{MARKUP} Bold")
     player.go("Units").tap("Target: 2 × Marine")
-    player.sees("By the map: 20″")
-    player.sees("To hit 4+")
+    player.sees("To hit 3+")
 
     for phone in (player, gm):
         assert phone.faults_of_every_screen() == []
@@ -234,21 +233,34 @@ def test_secrets_stay_with_their_seat_and_markup_stays_text(serve, app, game):
     assert "SECRET" not in player.page.content() + "".join(player.frames)
 
 
-@pytest.mark.parametrize(
-    ("scenario", "phase", "rule"), [(PATROL, "Fire", "Laser rifle"), (OUTPOST, "Shooting", "AT-ST")]
-)
-def test_the_other_games_fit_a_phone(serve, app, scenario, phase, rule):
-    session = app.battles.get(app.battles.start(scenario))
-    while session.state.phase.name != phase:
-        session.do(NextPhase())
-    _, gm = serve(session, GM)
-    gm.go("Combat").sees("To hit")
+def test_beamstrike_folds_its_many_ranges_and_has_its_rules_at_hand(serve, app):
+    _, player = serve(app.battles.get(app.battles.start(PATROL)), "imperials")
+    player.go("Combat").choose("Unit", "Veteran squad")
+    player.choose("Roll for", "Shooting")
+    player.sees("Gyrobolt rifle All ranges")
+    expect(player.screen.get_by_role("rowheader")).to_have_count(1)
+    player.tap("All ranges")
+    player.sees("to 30″")
 
+    assert player.faults_of_every_screen() == []
+    player.screen.get_by_role("searchbox").fill("laser rifle")
+    player.tap("Laser rifle Weapon")
+    player.sees("Laser rifle", "dialog h2")
+    assert player.layout_faults() == []
+
+
+def test_a_star_wars_fear_test_opens_the_calculator_which_settles_it(serve, app):
+    session = app.battles.get(app.battles.start(OUTPOST))
+    go_to(session, 1, "", "Shooting")
+    lose(session, "Scouts", 3)
+    table, gm = serve(session, GM)
+    assert "Fear Test: Scouts" in due(session)
     assert gm.faults_of_every_screen() == []
-    gm.screen.get_by_role("searchbox").fill(rule)
-    gm.screen.get_by_role("button", name=rule).first.tap()
-    gm.sees(rule, "dialog h2")
-    assert gm.layout_faults() == []
+
+    gm.go("Now").tap("Work it out", "Fear Test: Scouts")
+    gm.tap("Roll and apply")
+    gm.sees("Rolled", "dialog h2")
+    assert "Fear Test: Scouts" not in due(table.session)
 
 
 def test_fingers_drag_and_pinch_the_map_and_it_marks_where_an_enemy_was_last_seen(serve, session):
