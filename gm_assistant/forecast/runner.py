@@ -7,9 +7,10 @@ import pickle
 import signal
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from functools import lru_cache
 from itertools import islice
 from multiprocessing.synchronize import Event
@@ -50,23 +51,40 @@ class Runner:
         self._is_closed.set()
         self._pool.shutdown(cancel_futures=True)
 
-    def run(self, request: Request) -> Generator[Summary, None, None]:
+    def run(
+        self, request: Request, on_games: Callable[[list[Outcome]], object] = len
+    ) -> Generator[Summary, None, None]:
         """Gives a firmer summary every few games, and last that of them all.
 
         To cancel it, close the generator, or run it under `giving_up_when`.
         """
         request.check()
-        sent, batches = pickle.dumps(request), _batches(request.games, self._workers)
+        sent = pickle.dumps(request)
+        with closing(self._played((sent, each) for each in _batches(request.games, self._workers))) as played:
+            # The workers start meanwhile.
+            next(played)
+            tally = Tally(Player(request).blank())
+            for outcomes in played:
+                tally.add(outcomes)
+                on_games(outcomes)
+                yield tally.summary()
+
+    def play_each(self, jobs: Iterable[tuple[Request, range]]) -> Iterator[list[Outcome]]:
+        """Those games of each request, in order. One worker plays all of a job, since a new request is slow at first."""
+        return islice(self._played((pickle.dumps(request), numbers) for request, numbers in jobs), 1, None)
+
+    def _played(self, jobs: Iterator[tuple[bytes, range]]) -> Generator[list[Outcome], None, None]:
+        """It first gives an empty list, once the workers have been set going."""
         waiting: deque[Future[list[Outcome]]] = deque()
         try:
-            waiting += (self._pool.submit(_play, sent, each) for each in islice(batches, 3 * self._workers))
-            tally = Tally(Player(request).blank())
+            waiting += (self._pool.submit(_play, *each) for each in islice(jobs, 3 * self._workers))
+            yield []
             while waiting:
                 checkpoint()
                 if wait([waiting[0]], PATIENCE).done:
-                    tally.add(waiting.popleft().result())
-                    waiting += (self._pool.submit(_play, sent, each) for each in islice(batches, 1))
-                    yield tally.summary()
+                    outcomes = waiting.popleft().result()
+                    waiting += (self._pool.submit(_play, *each) for each in islice(jobs, 1))
+                    yield outcomes
         except BrokenProcessPool as error:
             raise UserError("The forecast stopped, since one of its processes was ended.") from error
         finally:

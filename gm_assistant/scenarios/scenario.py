@@ -1,6 +1,9 @@
 """A scenario as it is stored."""
 
 from collections.abc import Sequence
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta
 
 from gm_assistant.battle.audience import Audience
 from gm_assistant.battle.battlefield import Battlefield, Spot
@@ -12,6 +15,7 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import HIDDEN, OFF_TABLE, Status
 
 SIDE_COLOURS = ("#2f7d32", "#2f62c4", "#c2452d", "#8b4bb8", "#96690a", "#107a80")
+TacticName: TypeAlias = Literal["", "hold", "advance", "assault", "objective"]
 
 
 class Posting(Record, frozen=True):
@@ -27,6 +31,8 @@ class Posting(Record, frozen=True):
     """The id of the unit that carries it, or empty for none. None leaves that to its roster."""
     spot: Spot | None = None
     """Where it begins on the map, if the GM has said."""
+    tactic: TacticName = ""
+    """How a forecast plays it. Empty leaves that to its side."""
 
     @property
     def is_away(self) -> bool:
@@ -47,6 +53,8 @@ class Side(Record, frozen=True):
     deployment: str = ""
     postings: dict[str, Posting] = {}
     """By unit."""
+    tactic: TacticName = ""
+    """How a forecast plays its units. Empty for whatever suits each."""
 
     def posting(self, unit_id: str) -> Posting:
         return self.postings.get(unit_id) or Posting()
@@ -93,6 +101,8 @@ class Scenario(Record, frozen=True):
     edits: Changes = {}
     """The same for characteristics, by model."""
     waived: tuple[str, ...] = ()
+    forecast_turns: Annotated[int, Meta(ge=0, le=100)] = 0
+    """The last turn that a forecast plays, or 0 for the usual one."""
 
     @property
     def side_names(self) -> dict[str, str]:

@@ -86,7 +86,7 @@ def test_next_walks_the_path_into_play(gm):
     gm.workspace.prepare(FARM, "roster")
     gm.settle()
 
-    for panels in (["brief", "scenario"], ["map"], ["balance", "check"], ["print"]):
+    for panels in (["brief", "scenario"], ["map"], ["check", "forecast"], ["print"]):
         gm.click("Next step")
         assert in_view(gm) == panels
     gm.click("Next step")

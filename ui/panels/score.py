@@ -14,6 +14,7 @@ from gm_assistant.exchange.files import file_name
 from gm_assistant.wording import number
 from ui.panels.panel import BattlePanel
 from ui.services.saving import Saver, paper_of
+from ui.state.workspace import FORECAST
 from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, label, menu_button, row, scrolling, swatch
 from ui.widgets.inputs import Stepper, TitleBar
 from ui.widgets.recycler import Stack, StackPart
@@ -32,10 +33,11 @@ class ScorePanel(BattlePanel):
         self._lines, self._advice_on_counting = Stack(spacing=4), label(look="muted", wrap=True)
         saves = [(f"As {kind}…", partial(self._save, kind)) for kind in FORMATS]
         aftermath = button("Aftermath", self.workspace.open_aftermath, "primary")
+        who_wins = button("Who wins from here?", partial(self.workspace.show, "forecast", FORECAST))
         return column(
             self.title,
             scrolling(column(self._lines, self._advice_on_counting, STRETCH)),
-            row(menu_button("Report", lambda: saves, "Report", ""), aftermath),
+            row(menu_button("Report", lambda: saves, "Report", ""), who_wins, aftermath),
         )
 
     def show_battle(self, session: BattleSession) -> None:

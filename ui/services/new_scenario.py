@@ -9,7 +9,7 @@ from gm_assistant.scenarios import plots
 from gm_assistant.scenarios.drafts import ScenarioDraft
 from gm_assistant.scenarios.surprises import Surprise
 from ui.services.background import Background
-from ui.state.workspace import Workspace
+from ui.state.workspace import MAKE_FAIR, Workspace
 from ui.widgets.basics import SEPARATOR, MenuItem
 
 BUDGETS = (250, 500, 750, 1000, 1500, 2000, 3000)
@@ -48,4 +48,8 @@ def surprise(workspace: Workspace, asked: Surprise = WITH_HEROES) -> None:
 
 def _open(workspace: Workspace, draft: ScenarioDraft) -> None:
     workspace.prepare(workspace.app.scenarios.add(draft), "brief")
-    workspace.said.emit(f"Rolled “{draft.scenario.name}”. The plot is yours alone until you say who is told.")
+    news = f"Rolled “{draft.scenario.name}”. The plot is yours alone until you say who is told."
+    if all(roster.units for roster in draft.rosters.values()):
+        workspace.offered.emit(news, "Make it fair", partial(workspace.show, "forecast", MAKE_FAIR))
+    else:
+        workspace.said.emit(news)

@@ -29,6 +29,7 @@ PANELS = {
     "brief": ("Brief", "brief.panel:BriefPanel"),
     "map": ("Map", "map.panel:MapPanel"),
     "check": ("Check", "check:CheckPanel"),
+    "forecast": ("Forecast", "forecast.panel:ForecastPanel"),
     "balance": ("Balance", "balance:BalancePanel"),
     "campaign": ("Campaign", "campaign.panel:CampaignPanel"),
     "print": ("Print", "printing.panel:PrintPanel"),
@@ -77,7 +78,7 @@ PREP: dict[Step, Layout] = {
     Step.FORCES: (_tabs(270, "sides"), _tabs(1080, "roster", "rules")),
     Step.SCENARIO: (_tabs(400, "scenario"), _tabs(950, "brief", "set-up")),
     Step.MAP: (_tabs(1, "map"),),
-    Step.CHECK: (_tabs(690, "check"), _tabs(660, "balance")),
+    Step.CHECK: (_tabs(480, "check"), _tabs(870, "forecast", "balance")),
     Step.PRINT: (_tabs(1, "print"),),
     Step.GENERATORS: (_tabs(1, "generators"),),
     Step.CAMPAIGN: (_tabs(1, "campaign"),),
@@ -87,6 +88,6 @@ PREP: dict[Step, Layout] = {
 NARROW_PREP = PREP | {
     Step.FORCES: (_tabs(1, "roster", "sides", "rules"),),
     Step.SCENARIO: (_tabs(340, "scenario"), _tabs(580, "brief", "set-up")),
-    Step.CHECK: (_tabs(1, "check", "balance"),),
+    Step.CHECK: (_tabs(1, "check", "forecast", "balance"),),
     Step.CALCULATOR: (_tabs(400, "profiles", "dice"), _tabs(520, "combat", "compare")),
 }

@@ -73,6 +73,7 @@ class MainWindow(QMainWindow):
         workspace.side_shown.connect(self.show_side)
         workspace.said.connect(self.toast.say)
         workspace.asked.connect(self.toast.ask)
+        workspace.offered.connect(self.toast.offer)
         workspace.complained.connect(self.toast.complain)
         self.phones = phones_of(workspace)
         self.phones.code_wanted.connect(self._show_code)

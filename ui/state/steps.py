@@ -34,6 +34,7 @@ HOMES = {
     "set-up": Step.SCENARIO,
     "map": Step.MAP,
     "check": Step.CHECK,
+    "forecast": Step.CHECK,
     "balance": Step.CHECK,
     "print": Step.PRINT,
     "generators": Step.GENERATORS,

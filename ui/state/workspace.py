@@ -39,6 +39,8 @@ ROSTER, PACKS = "/roster", "/packs"
 """What the Print panel can be turned to: the open roster, or the open scenario's packs."""
 TO_PRINT = "/print"
 """Asks a panel that has pages of its own to print them."""
+FORECAST, MAKE_FAIR = "forecast", "make it fair"
+"""What the Forecast panel can be asked to start."""
 STAND_INS = ("stand-in A", "stand-in B")
 ACTING, ONE_VOLLEY = "acting", "one volley"
 
@@ -143,6 +145,8 @@ class Workspace(QObject):
     complained = Signal(str)
     asked = Signal(str, str, object)
     """A question, the words of its one answer, and what that does."""
+    offered = Signal(str, str, object)
+    """The same, for news that has a likely next step."""
 
     def __init__(self, app: App) -> None:
         super().__init__()

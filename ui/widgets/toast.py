@@ -34,6 +34,10 @@ class Toast(QFrame):
         self._action = action
         self.say(question, is_error=True, answer=answer)
 
+    def offer(self, news: str, answer: str, action: Callable[[], object]) -> None:
+        self._action = action
+        self.say(news, answer=answer)
+
     def say(self, text: str, is_error: bool = False, answer: str = "") -> None:
         rename(self._answer, answer)
         self._answer.setVisible(bool(answer))
@@ -46,7 +50,7 @@ class Toast(QFrame):
         self.setGeometry((self._window.width() - width) // 2, self._window.height() - height - 64, width, height)
         self.show()
         self.raise_()
-        self._timer.start(ERROR_MS if is_error else NEWS_MS)
+        self._timer.start(ERROR_MS if is_error or answer else NEWS_MS)
 
     def complain(self, text: str) -> None:
         self.say(text, is_error=True)

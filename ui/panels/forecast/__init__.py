@@ -1,0 +1,1 @@
+"""The forecast: who wins, under which tactics, and what would make it fair."""
