@@ -13,6 +13,7 @@ from gm_assistant.cli.common import Output, answering, open_app, table
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster
+from gm_assistant.forecast.casting import as_ordered
 from gm_assistant.forecast.request import USUAL_GAMES, USUAL_GAP, USUAL_TURNS, Request
 from gm_assistant.forecast.runner import Runner
 from gm_assistant.forecast.summary import Summary, by_heading, mean
@@ -29,7 +30,7 @@ from gm_assistant.wording import counted, percent
 @click.option("--system", help="The game, such as rogue-trader.")
 @click.option("--games", type=int, default=USUAL_GAMES, show_default=True, help="How many to play.")
 @click.option("--seed", type=int, help="The same seed gives the same answer.")
-@click.option("--turns", type=int, default=USUAL_TURNS, show_default=True, help="The most that a game lasts.")
+@click.option("--turns", type=int, help=f"The most that a game lasts. The scenario's, or {USUAL_TURNS}, if left out.")
 @click.option(
     "--range", "gap", type=float, metavar="INCHES", help=f"The gap between two rosters. {USUAL_GAP} if left out."
 )
@@ -41,7 +42,7 @@ def forecast(
     system: str | None,
     games: int,
     seed: int | None,
-    turns: int,
+    turns: int | None,
     gap: float | None,
     tactic: str | None,
 ) -> Output:
@@ -56,7 +57,8 @@ def forecast(
         raise UserError("--range is the gap between two rosters. A scenario's units begin where its map puts them.")
     else:
         request = _of_scenario(app, first, system)
-    tactics = dict.fromkeys(request.battle.sides, Tactic(tactic)) if tactic else {}
+    tactics = dict.fromkeys(request.battle.sides, Tactic(tactic)) if tactic else request.tactics
+    turns = request.turns if turns is None else turns
     request = replace(request, games=games, seed=SeededDice(seed).seed, turns=turns, tactics=tactics)
     request.check()
     summary = _run(request)
@@ -79,7 +81,8 @@ def _of_scenario(app: App, typed: str, system: str | None) -> Request:
         scenario = app.transactions.need(Scenario, _id_named(app, Scenario, typed, system))
         forces = app.scenarios.forces(scenario)
     game, house = app.scenarios.game(scenario), app.registry.house_rules(scenario.system)
-    return Request.of(game, battle_of(scenario, forces, house, game.manifest, game.tracker.starts_as))
+    battle = battle_of(scenario, forces, house, game.manifest, game.tracker.starts_as)
+    return as_ordered(Request.of(game, battle), scenario)
 
 
 def _of_rosters(app: App, first: str, second: str, system: str | None, gap: float) -> Request:

@@ -52,8 +52,12 @@ class Casting(NamedTuple):
     def request(self, game: Game, like: Request | None = None) -> Request:
         """`like` is one of the same game, whose book, seed and number of games it takes."""
         battle = battle_of(self.scenario, self.forces, self.house, game.manifest, game.tracker.starts_as)
-        tactics, turns = tactics_in(battle, self.scenario), self.scenario.forecast_turns or USUAL_TURNS
-        return replace(like or Request.of(game, battle), battle=battle, tactics=tactics, turns=turns)
+        return as_ordered(replace(like, battle=battle) if like else Request.of(game, battle), self.scenario)
+
+
+def as_ordered(request: Request, scenario: Scenario) -> Request:
+    """With the tactics and the last turn that are kept with the scenario."""
+    return replace(request, tactics=tactics_in(request.battle, scenario), turns=scenario.forecast_turns or USUAL_TURNS)
 
 
 def tactics_in(battle: Battle, scenario: Scenario) -> dict[str, Tactic]:

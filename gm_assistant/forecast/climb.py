@@ -1,6 +1,6 @@
 """Finds the rung of a ladder at which a side wins its share, from few games.
 
-The log of the odds is taken to rise in step with the rungs. Every game, on whatever rung, makes some such lines likelier
+The log of the odds is taken to rise in step with the rungs. Every game, on any rung, makes some such lines likelier
 than others, and the next games go to the rung that is expected to miss by least.
 """
 
@@ -16,9 +16,8 @@ FLUKES = 0.01
 
 
 class Score(NamedTuple):
-    """The games that were played on one rung, and those that the weaker side won and lost."""
+    """The games on one rung that the weaker side won and lost."""
 
-    games: int = 0
     won: int = 0
     lost: int = 0
 
@@ -45,9 +44,7 @@ def best_rung(scores: dict[int, Score], rungs: int, aim: float) -> Guess:
         return FLUKES + (1 - 2 * FLUKES) / (1 + exp(-level - shortfall * (rung / rungs / crossing - 1)))
 
     def fit(line: tuple[float, float]) -> float:
-        return sum(
-            won * log(share(line, at)) + lost * log(1 - share(line, at)) for at, (_, won, lost) in scores.items()
-        )
+        return sum(won * log(share(line, at)) + lost * log(1 - share(line, at)) for at, (won, lost) in scores.items())
 
     fits = {line: fit(line) for line in ((shortfall, crossing) for shortfall in SHORTFALLS for crossing in CROSSINGS)}
     best = max(fits.values())

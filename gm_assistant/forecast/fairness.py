@@ -78,7 +78,9 @@ def miss_of(summary: Summary, split: Split) -> float:
 class _Climb:
     """A ladder, which may stand on the top of others, and what has been played on it."""
 
-    def __init__(self, sorts: tuple[Sort, ...], below: tuple[str, ...], rungs: list[Rung], foot: Score, aim: float):
+    def __init__(
+        self, sorts: tuple[Sort, ...], below: tuple[str, ...], rungs: list[Rung], foot: Score, aim: float
+    ) -> None:
         self.sorts, self.below, self.rungs, self._aim = sorts, below, rungs, aim
         self.scores = {0: foot}
         self.guess: Guess = best_rung(self.scores, len(rungs), aim)
@@ -99,14 +101,14 @@ class _Climb:
     def drawback(self) -> float:
         return self.guess.miss + STEP_PENALTY * len(self.below)
 
-    def add(self, games: int, won: int, lost: int) -> None:
+    def add(self, won: int, lost: int) -> None:
         was = self.score
-        self.scores[self.guess.rung] = Score(was.games + games, was.won + won, was.lost + lost)
+        self.scores[self.guess.rung] = Score(was.won + won, was.lost + lost)
         self.guess = best_rung(self.scores, len(self.rungs), self._aim)
 
 
 class Search:
-    """Every change is tried on the same seeds, and those that are offered are then played on others."""
+    """Rival changes are tried on the same seeds, and those that are offered are then played on others."""
 
     def __init__(
         self, casting: Casting, game: Game, request: Request, before: Summary, split: Split, fixed: Collection[str] = ()
@@ -116,11 +118,11 @@ class Search:
         over = excesses(before, split)
         self._weak, self._strong = min(over, key=over.__getitem__), max(over, key=over.__getitem__)
         wins = {side.id: round(side.wins * before.games) for side in before.sides}
-        self._foot = Score(before.games, wins[self._weak], wins[self._strong])
+        self._foot = Score(wins[self._weak], wins[self._strong])
         self._aim = split[self._weak] / (split[self._weak] + split[self._strong])
         self._is_needed = miss_of(before, split) > FAIR_ALREADY
         self._handicapper = Handicapper(game, self._weak, self._strong, fixed)
-        self._played = 0
+        self._played = self._next_game = 0
 
     def run(self, runner: Runner) -> Iterator[Findings]:
         """It gives nothing where the scenario is fair already, or has nothing that could be changed."""
@@ -147,10 +149,12 @@ class Search:
         """Each plays on where it expects to do best."""
         games = self._games(share)
         usual = len(Sort) * SCOUTING_ROUNDS * self._games(SCOUTING) + sum(n * self._games(each) for n, each in HALVING)
-        jobs = [(self._request_of(each, 1), range(each.score.games, each.score.games + games)) for each in climbs]
+        numbers = range(self._next_game, self._next_game + games)
+        self._next_game = numbers.stop
+        jobs = [(self._request_of(each, 1), numbers) for each in climbs]
         for climb, outcomes in zip(climbs, runner.play_each(jobs), strict=True):
             winners = [each.winner for each in outcomes]
-            climb.add(games, winners.count(self._weak), winners.count(self._strong))
+            climb.add(winners.count(self._weak), winners.count(self._strong))
             self._played += games
             yield Findings("Trying changes", min(self._played / usual, 1) / 2)
 

@@ -259,7 +259,7 @@ class Handicapper:
         was, now = (
             price_of(each.units, self._game).total for each in (casting.rosters[member.side][member.roster], roster)
         )
-        if roster.limit and now > max(was, roster.limit):
+        if now > was and now > roster.limit > 0:
             roster = replace(roster, limit=ceil(now))
         changed = casting.with_roster(member.side, member.roster, roster)
         return changed if self._is_legal(casting, changed, member) else None
@@ -343,7 +343,7 @@ def _swaps_in_words(swaps: Iterable[tuple[Unit, int, Model, Model]]) -> str:
     for unit, count, was, now in swaps:
         who, old, new = counted(count, "model"), lacking(was, now), lacking(now, was)
         if was.profile.ref != now.profile.ref:
-            words = f"swap {counted(count, was.profile.name, plural(was.profile.name))} for {now.profile.name}"
+            words = f"swap {count} × {was.profile.name} for {count} × {now.profile.name}"
         elif old and new:
             words = f"swap {old} for {new} on {who}"
         else:

@@ -70,7 +70,7 @@ class Runner:
                 yield tally.summary()
 
     def play_each(self, jobs: Iterable[tuple[Request, range]]) -> Iterator[list[Outcome]]:
-        """Those games of each request, in order. One worker plays all of a job, since a new request is slow at first."""
+        """Those games of each request, in order. A job goes to one worker, since a new request is slow at first."""
         return islice(self._played((pickle.dumps(request), numbers) for request, numbers in jobs), 1, None)
 
     def _played(self, jobs: Iterator[tuple[bytes, range]]) -> Generator[list[Outcome], None, None]:

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QLayout, QWidget
 
 from gm_assistant.app.forecasts import adopt, campaign_rosters, casting_of, roster_notes
-from gm_assistant.forecast.fairness import FAIR_ALREADY, NEAR, Remedy, Split, miss_of, split_of
+from gm_assistant.forecast.fairness import FAIR_ALREADY, Remedy, Split, miss_of, split_of
 from gm_assistant.forecast.summary import Summary
 from gm_assistant.wording import counted, listed, signed
-from ui.panels.forecast.forecaster import Forecast, Quest
+from ui.panels.forecast.forecaster import Forecast, Quest, forecaster_of
 from ui.panels.forecast.result import interval_of, share
 from ui.panels.forecast.subject import ScenarioSubject
 from ui.state.workspace import Workspace
@@ -92,6 +92,7 @@ class FairnessPage(QWidget):
 
     def _apply(self, remedy: Remedy) -> None:
         space, subject = self._workspace, self._subject
+        forecaster_of(space).cancel()
         with space.one_redraw():
             adopt(space.app, subject.id, subject.casting, remedy.casting)
             assert space.scenario
@@ -112,5 +113,5 @@ def _verdict(quest: Quest, before: Summary, is_busy: bool) -> str:
     if not (quest.findings and quest.findings.remedies):
         return "No small change can be made that keeps these forces legal."
     if near := sum(each.is_near for each in quest.findings.remedies):
-        return f"{counted(near, 'change comes', 'changes come')} within {share(NEAR)} of the aim."
+        return f"{counted(near, 'change comes', 'changes come')} near the aim."
     return "No small change gets near. These came closest. Try other tactics, objectives or places to set up."

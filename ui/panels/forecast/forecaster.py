@@ -50,7 +50,7 @@ class Quest:
 
 
 class Forecaster(QObject):
-    """It belongs to the workspace, so that it stops when the GM turns to another scenario, even if it is out of view."""
+    """It belongs to the workspace, so that turning to another scenario stops it even when it is out of view."""
 
     changed = Signal()
 

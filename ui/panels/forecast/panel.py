@@ -21,7 +21,7 @@ from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Chip
 
 GAMES = (100, USUAL_GAMES, 2000)
-NO_FORCES = "Give each side some units, and this plays the battle to see who wins."
+BUTTON_HEIGHT = 30
 IN_PREP = "Is it a fair fight? Forecast plays the whole battle many times, with the real rules, on this map."
 IN_PLAY = "Out of time? This plays the battle on from here many times, with the real rules."
 NO_MAP_KEPT = "The map has not been kept, so units start from where they were set up. Move them on the map first."
@@ -49,8 +49,12 @@ class ForecastPanel(Panel):
         self._turns = Stepper("Last turn", lambda turns: self._subject.set_turns(turns))
         self._chips = {part: Chip(lambda name: self._turn_to(Part(name))) for part in Part}
         self._status, self._bar = label(look="muted"), QProgressBar(textVisible=False, maximum=STEPS)
+        self._status.setMinimumHeight(BUTTON_HEIGHT)
+        policy = self._bar.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._bar.setSizePolicy(policy)
         self._bar.setAccessibleName("Progress of the forecast")
-        self._bar.setFixedHeight(6)
+        self._bar.setFixedHeight(4)
         self._bar.setStyleSheet(BAR)
         self._caution = label(wrap=True)
         self._warning = frame(row(self._caution, margin=6), "warning")
@@ -69,9 +73,9 @@ class ForecastPanel(Panel):
     def refresh(self) -> str | None:
         if (subject := subject_of(self.workspace)) is None:
             return NO_SCENARIO
+        if subject.obstacle:
+            return subject.obstacle
         is_in_prep = isinstance(subject, ScenarioSubject)
-        if len(subject.sides) < 2 or (is_in_prep and not all(side.units for side in subject.sides)):
-            return NO_FORCES
         self._subject, forecast, is_busy = subject, self._forecaster.forecast, self._forecaster.is_busy
         rename(self._start, "Stop" if is_busy else "Forecast" if is_in_prep else "Who wins from here?")
         self._turns.show_value(subject.turns, subject.first_turn, MOST_TURNS)

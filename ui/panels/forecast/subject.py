@@ -18,6 +18,7 @@ from gm_assistant.scenarios.editing import with_posting, with_side
 from gm_assistant.scenarios.scenario import Scenario
 from ui.state.workspace import Workspace
 
+NO_FORCES = "Give each side some units, and this plays the battle to see who wins."
 TURNS_TO_COME = 2
 """A battle with no stated end is played for at least so many more."""
 
@@ -40,6 +41,8 @@ class Subject(ABC):
     turns: int
     first_turn = 1
     sides: list[Orders]
+    obstacle = ""
+    """Why it cannot be forecast, if it cannot."""
 
     @abstractmethod
     def request_maker(self) -> Callable[[], Request]:
@@ -69,12 +72,13 @@ class ScenarioSubject(Subject):
             units = (each for each in fielded(scenario, side, forces) if each.models)
             orders = (Orders(each.id, each.name, _tactic(side.posting(each.id).tactic)) for each in units)
             self.sides.append(Orders(side.id, side.name, _tactic(side.tactic), tuple(orders)))
+        if len(self.sides) < 2 or not all(side.units for side in self.sides):
+            self.obstacle = NO_FORCES
+        elif any(len(self.casting.rosters[side.id]) < len(side.rosters) for side in scenario.sides):
+            self.obstacle = "One of the rosters has been deleted. Choose another under Forces."
 
     def request_maker(self) -> Callable[[], Request]:
-        scenarios = self._workspace.app.scenarios
-        # This refuses a side whose roster has been deleted.
-        scenarios.forces(self.scenario)
-        return partial(self.casting.request, scenarios.game(self.scenario))
+        return partial(self.casting.request, self._workspace.app.scenarios.game(self.scenario))
 
     def order(self, side: str, unit: str, tactic: Tactic | None) -> None:
         def ordered(was: Scenario) -> Scenario:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.forecast.player import Player
 from gm_assistant.forecast.tactics import Tactic
+from gm_assistant.wording import first_true
 from ui.panels.forecast.subject import Orders, Subject
 from ui.services.background import Background
 from ui.widgets import page
@@ -51,15 +52,13 @@ class TacticsPage(QWidget):
             whole = self._page.offering(words, partial(self._choices, side, side))
             yield f"<h4>{page.text(side.name)}: {whole}</h4>"
             yield table((), (self._row(side, unit) for unit in side.units))
-        yield "<h4>What the tactics mean</h4><p>Every unit fires at the target that it expects to cost the enemy most.</p>"
+        yield "<h4>What the tactics mean</h4>"
+        yield "<p>Every unit fires at the target that it expects to cost the enemy most.</p>"
         yield from (f"<p><b>{each.label}.</b> {page.text(each.words)}</p>" for each in Tactic)
 
     def _row(self, side: Orders, unit: Orders) -> list[str]:
         tactic = unit.tactic or side.tactic or self._suited.get((side.id, unit.id))
-        if unit.tactic:
-            why = "Your choice"
-        else:
-            why = "Your choice for the side" if side.tactic else "It suits the unit"
+        why = first_true({"Your choice": unit.tactic, "Your choice for the side": side.tactic}) or "It suits the unit"
         choice = self._page.offering(tactic.label if tactic else SUITED, partial(self._choices, side, unit))
         return [page.text(unit.name), choice, page.muted(why)]
 
