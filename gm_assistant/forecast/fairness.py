@@ -95,7 +95,7 @@ class _Climb:
 
     @property
     def falls_short(self) -> bool:
-        return self.guess.rung == len(self.rungs) and self.guess.share < self._aim - NEAR
+        return self.guess.share < self._aim - NEAR
 
     @property
     def drawback(self) -> float:
@@ -159,7 +159,7 @@ class Search:
             yield Findings("Trying changes", min(self._played / usual, 1) / 2)
 
     def _second_steps(self, newest: list[_Climb], every: list[_Climb], wanted: int) -> list[_Climb]:
-        """Where too few ladders are long enough, those that got furthest have the best of the others put on top."""
+        """Where too few ladders will do, those that got furthest have the best of the others put on top."""
         singles = [each for each in every if not each.below]
         singles.sort(key=lambda each: (each.falls_short, -each.score.share))
         tried, found = {frozenset(each.sorts) for each in every}, list[_Climb]()
