@@ -17,6 +17,7 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game
+from gm_assistant.plugin.printables import Role
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
@@ -103,9 +104,9 @@ class Appraisal:
         return Prospect()
 
     def pays_to_charge(self, kit: Kit, target: Kit) -> bool:
-        """Whether it does much more harm that way than by fire, and than it suffers."""
+        """Whether it does much more harm that way than by fire, and than it suffers. A crew stays in its vehicle."""
         done, suffered = self.fight(kit, target)
-        if not done > 1.5 * suffered:
+        if done <= 1.5 * suffered or any(self._game.role(self._samples[sort]) is Role.VEHICLE for sort in set(kit)):
             return False
         return done > 1.5 * self.volley(kit, target, self.ranges(kit, target).good).points[Cover.NONE]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from gm_assistant.battle import tokens
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
@@ -49,6 +50,11 @@ def _of_the_scenario(battle: Battle) -> Iterator[LeftOut]:
 
 
 def _units(unit: UnitState, table: Table) -> Iterator[LeftOut]:
+    state = table.state
+    if state.moment > state.schedule.played(1)[0] and unit.is_on_table and tokens.believed(unit, state) is None:
+        yield LeftOut("Where these stand now, which the map does not show", unit.name)
+    if any(model.post == "Passenger" for model in unit.standing):
+        yield LeftOut("Passengers who never get out, since they are in their vehicle's own unit", unit.name)
     foes = (each for each in table.state.units.values() if each.side != unit.side and each.is_in_play)
     pairs = [table.kits(unit, each) for each in foes if table.commander.is_target(each)]
     if pairs and not any(table.appraisal.ranges(*each).reach or table.appraisal.fight(*each)[0] for each in pairs):

@@ -111,7 +111,7 @@ class _Game:
         self._settle()
         shooting = table.appraisal.shooting
         is_for_fire = shooting is not None and names.slug(shooting.name) in phase.procedures
-        if not (phase.moves or is_for_fire or (phase.deed and not phase.mutual)):
+        if not (phase.moves or is_for_fire or (phase.deed and not phase.mutual and self._has_attempts())):
             return
         done: set[str] = set()
         waiting = [each.unit for each in table.game.tracker.actors(table.state)]
@@ -128,6 +128,11 @@ class _Game:
             if table.geography.hazards:
                 meet_hazards(table)
         self._settle()
+
+    def _has_attempts(self) -> bool:
+        table = self._table
+        own = (each for each in table.state.units.values() if table.state.is_turn_of(each) and each.is_on_table)
+        return any(any(table.commander.attempts(each, table)) for each in own)
 
     def _act(self, unit: UnitState, is_for_fire: bool) -> None:
         table = self._table

@@ -19,6 +19,7 @@ from gm_assistant.forecast.summary import Tally, by_heading
 from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE
 from gm_assistant.rules.terrain import Going, Opacity, Terrain
 from gm_assistant.scenarios.scenario import Posting
+from tests.battles import go_to
 from tests.forecasts import called, facing, happenings, replayed, staged, summary_of
 from tests.maps import piece, table
 from tests.support import model, unit, unit_named
@@ -182,9 +183,13 @@ def test_who_wins_from_here_begins_with_the_losses_so_far(session):
     for name in ("Cantor", "Marine squad 1", "Marine squad 2", "Marine squad 3", "Sentry 1", "Sentry 2", "Sentry 3"):
         while unit_named(session, name).standing:
             session.do(Wound(unit_named(session, name).id))
+    go_to(session, 3, "orks", "Shooting")
     request = replace(Request.of(session.game, session.state.battle), events=session.history.timeline.stored)
 
-    orks, marines = summary_of(request, 2).sides
+    summary = summary_of(request, 2)
+    orks, marines = summary.sides
+    assert summary.lengths == {3: 2}
+    assert "Thrugg" in by_heading(summary.left_out)["Where these stand now, which the map does not show"]
     assert (orks.wins, orks.lost, marines.lost) == (1, 0, 16)
 
 

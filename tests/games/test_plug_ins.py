@@ -12,11 +12,13 @@ from gm_assistant.app.app import App
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.cli import common
 from gm_assistant.cli.main import gma
+from gm_assistant.forces.building import unit_from
 from gm_assistant.games import GAMES
 from gm_assistant.games.installed import installed_games
 from gm_assistant.rules.entry import Effect, Entry
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.rules.status import Status
+from tests.forecasts import facing, summary_of
 from tests.support import calculate, chances, fielded, model, stat_line, with_entries
 
 EXAMPLE = Path(__file__).parents[1] / "tiny_game" / "snowballs"
@@ -49,6 +51,13 @@ def game(install, tmp_path):
     app = App(installed_games().games[-1:], tmp_path / "home")
     yield app.registry.game("snowballs")
     app.close()
+
+
+def test_a_game_with_no_commander_can_be_forecast(game):
+    throwers = [unit_from("Throwers", game.manifest.stand_ins[:1], game.rules)]
+
+    summary = summary_of(facing(game, throwers, throwers, gap=4), 4)
+    assert sum(each.taken for each in summary.units) > 0
 
 
 def test_with_no_plug_in_there_are_only_our_games():

@@ -99,7 +99,7 @@ class RogueTraderCommander(Commander):
         return not is_slowed and any(not gauges.hindrance(unit, model, weapon) for model in bearers)
 
     def attempts(self, unit: UnitState, tape: Tape) -> Iterator[Attempt]:
-        if tape.state.moment.phase == turn.PSIONICS:
+        if tape.state.moment.phase == turn.PSIONICS and any(run[0].effects.has("power") for run in unit.runs):
             yield from casting.attempts(unit, tape, self.rules)
 
     def passes_over(self, model: Model) -> Iterator[Entry]:
