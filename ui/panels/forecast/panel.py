@@ -21,7 +21,6 @@ from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Chip
 
 GAMES = (100, USUAL_GAMES, 2000)
-BUTTON_HEIGHT = 30
 IN_PREP = "Is it a fair fight? Forecast plays the whole battle many times, with the real rules, on this map."
 IN_PLAY = "Out of time? This plays the battle on from here many times, with the real rules."
 NO_MAP_KEPT = "The map has not been kept, so units start from where they were set up. Move them on the map first."
@@ -49,7 +48,7 @@ class ForecastPanel(Panel):
         self._turns = Stepper("Last turn", lambda turns: self._subject.set_turns(turns))
         self._chips = {part: Chip(lambda name: self._turn_to(Part(name))) for part in Part}
         self._status, self._bar = label(look="muted"), QProgressBar(textVisible=False, maximum=STEPS)
-        self._status.setMinimumHeight(BUTTON_HEIGHT)
+        self._status.setContentsMargins(8, 5, 0, 0)
         policy = self._bar.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._bar.setSizePolicy(policy)
@@ -63,9 +62,9 @@ class ForecastPanel(Panel):
         self._fairness, self._replay = FairnessPage(self.workspace, self._search), ReplayPage(self.workspace)
         self._pages: list[QWidget] = [self._blank, self._result, self._tactics, self._fairness, self._replay]
         return column(
-            Flow([self._start, self._games, self._turns, self._status], gap=8),
+            Flow([self._start, self._games, self._turns], gap=8),
             self._bar,
-            Flow(self._chips.values()),
+            Flow([*self._chips.values(), self._status]),
             self._warning,
             *map(Stretched, self._pages),
         )
@@ -138,7 +137,7 @@ class ForecastPanel(Panel):
         if not isinstance(subject, ScenarioSubject):
             if is_outdated:
                 return "Out of date: the battle has moved on since this forecast."
-            return "" if self.workspace.keeps_map else NO_MAP_KEPT
+            return NO_MAP_KEPT if self._part is Part.RESULT and not self.workspace.keeps_map else ""
         if is_outdated and not (self._part is Part.FAIRNESS and self._fairness.is_applied(subject)):
             return "Out of date: the scenario has changed since this forecast."
         return ""

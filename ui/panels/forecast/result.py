@@ -42,6 +42,7 @@ class ResultPage(QWidget):
         units = column(self._units_title, self._units, spacing=3)
         left_out = column(label("LEFT OUT", "section"), self._left_out, spacing=0)
         body = column(column(self._wins, self._about, spacing=3), self._spreads, units, left_out, STRETCH, spacing=12)
+        body.setStretch(body.count() - 1, 1)
         body.setContentsMargins(0, 0, 6, 0)
         self.setLayout(column(scrolling(body)))
 
