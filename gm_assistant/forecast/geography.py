@@ -9,7 +9,6 @@ from gm_assistant.battle.battlefield import HAZARDS, MapItem, Point, rectangle
 from gm_assistant.battle.measuring import Stature, ground_of
 from gm_assistant.battle.paths import gap_to_item
 from gm_assistant.battle.route import WIDEST_OBSTACLE, Route, route_over
-from gm_assistant.battle.sight import Figure, Line
 from gm_assistant.battle.state import BattleState
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.terrain import Going, Terrain
@@ -33,6 +32,9 @@ class Geography:
 
     def _view(self, eye: Point, looker: Stature, target: Point, seen: Stature) -> tuple[Cover, bool]:
         """The target's cover, and whether it is in sight."""
+        # It brings in shapely, which the Check step has no need of until a forecast is started.
+        from gm_assistant.battle.sight import Figure, Line
+
         if not self.scenery:
             return Cover.NONE, True
         line = Line(self._ground, self._manifest.sight, Figure(eye, *looker), Figure(target, *seen))
