@@ -8,8 +8,7 @@ from gm_assistant.combat.odds import Histogram
 from gm_assistant.wording import percent
 from ui.widgets.theme import colours
 
-LINE, TALLEST_BAR, WIDEST_BAR, NARROWEST_LABEL, MOST_BARS, GUTTER = 13, 20, 56, 30, 40, 46
-BAR_ALPHA = 110
+LINE, TALLEST_BAR, WIDEST_BAR, NARROWEST_LABEL, MOST_BARS, GUTTER = 13, 14, 56, 30, 40, 46
 
 
 class OddsChart(QWidget):
@@ -17,12 +16,11 @@ class OddsChart(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(3 * LINE + TALLEST_BAR + 2)
+        self.setFixedHeight(4 * LINE + TALLEST_BAR + 2)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def present(self, chart: Histogram, colour: str) -> None:
         odds, self._colour = chart.distribution, QColor(colour)
-        self._colour.setAlpha(BAR_ALPHA)
         self._title = f"{chart.subject}: {float(odds.mean()):.2f} on average"
         # A big unit has too many outcomes to draw, so the least likely are left off.
         likeliest = sorted(sorted(odds.weights, key=odds.weights.__getitem__)[-MOST_BARS:])
@@ -52,7 +50,7 @@ class OddsChart(QWidget):
                 left, height = GUTTER + place * width, max(float(chance) * scale, 1)
                 painter.fillRect(QRectF(left + width * 0.1, floor - height, width * 0.8, height), self._colour)
                 texts = (
-                    (floor - LINE - 1, percent(chance), theme.text),
+                    (floor - height - LINE, percent(chance), theme.text),
                     (floor, str(lost), theme.text),
                     (floor + LINE, percent(at_least), theme.muted),
                 )
