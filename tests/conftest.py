@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 import pytest
 
@@ -9,6 +10,9 @@ from gm_assistant.games import GAMES
 from tests.support import FARM, LAPTOP, SYSTEM, copy_home
 
 os.environ["QT_QPA_PLATFORM"] = LAPTOP
+# Containers often forbid bytecode, and then each program that a test starts would compile the whole app again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 # At the usual 700, the collector spends its time walking the rules and the modules, which never become garbage.
 gc.set_threshold(100_000)
 pytest.register_assert_rewrite("tests.random_play")
