@@ -21,7 +21,7 @@ def with_words(game, words, part):
 @pytest.fixture
 def no_other_fonts(monkeypatch):
     def forget():
-        for each in (fonts._divided, lettering._unit_width, lettering.wrapped):
+        for each in (fonts._divided, lettering._unit_width, lettering._wrapped):
             each.cache_clear()
 
     monkeypatch.setattr(fonts, "installed_fallbacks", list)

@@ -31,15 +31,16 @@ def test_a_backup_restores_every_table_and_so_does_the_one_made_first(app, sessi
     app.delete(f"{FARM}/marines", "the Marines")
     app.library.remember("theme", "Dark")
     backup, earlier = app.backups.make(Occasion.ON_REQUEST), every_table(app.library.path)
+    first = session.state.moment
     session.do(NextPhase())
     app.bin.discard(app.bin.listing())
     later = every_table(app.library.path)
 
     with closing(App(GAMES, home)) as other:
-        assert other.battles.latest().state.happened == 2
+        assert other.battles.latest().state.moment == session.state.moment != first
         kept = app.transactions.restore(backup.path)
         assert every_table(app.library.path) == earlier
-        assert (session.state.happened, other.battles.latest().state.happened) == (1, 1)
+        assert (session.state.moment, other.battles.latest().state.moment) == (first, first)
 
     app.transactions.restore(kept)
     assert every_table(app.library.path) == later
