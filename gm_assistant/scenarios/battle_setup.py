@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gm_assistant.battle.audience import knows
 from gm_assistant.battle.battlefield import Spot
 from gm_assistant.battle.setup import Army, Battle, Timer
-from gm_assistant.battle.squad_marks import Secrecy, SquadMark, secrecy, squad_marks
+from gm_assistant.battle.squad_marks import Secrecy, secrecy
 from gm_assistant.battle.turn import Schedule, first_turn
 from gm_assistant.battle.units import UnitState
 from gm_assistant.errors import UserError
@@ -60,12 +60,6 @@ def secrecy_of(scenario: Scenario, forces: Forces, starts_as: StartsAs) -> dict[
         return secrecy(statuses, is_aboard, not knows(side.id, side.audience_of(unit.id)))
 
     return {side.id: {unit.id: of(side, unit) for unit in fielded(scenario, side, forces)} for side in scenario.sides}
-
-
-def marks_of(scenario: Scenario, forces: Forces, starts_as: StartsAs) -> dict[str, dict[str, SquadMark]]:
-    """By side, and then by unit."""
-    sides = secrecy_of(scenario, forces, starts_as)
-    return dict(zip(sides, squad_marks(list(sides.values())), strict=True))
 
 
 def on_paper(scenario: Scenario, forces: Forces) -> list[UnitState]:

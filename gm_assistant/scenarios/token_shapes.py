@@ -20,11 +20,6 @@ TAG, TAG_PAST_NOSE = 1.4, 2.4
 """How far below the centre the strength is written."""
 
 
-def on_the_table(token: Token, radius: float) -> Drawing:
-    """At its spot, with this radius in inches."""
-    return drawing(token).placed(token.spot.point, radius) if token.spot else Drawing()
-
-
 def room_taken(tokens: Iterable[Token], radius: float) -> list[Caption]:
     """For labels to keep clear of. `radius` is in inches."""
     reach, spots = 1.3 * radius, (each.spot for each in tokens if each.spot)

@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from gm_assistant.battle.squad_marks import Secrecy, marks_in, squad_marks
-from gm_assistant.scenarios.battle_setup import marks_of
+from gm_assistant.scenarios.battle_setup import secrecy_of
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.support import FARM
 
@@ -34,7 +34,8 @@ def test_a_battle_has_the_marks_of_its_scenario(app):
 
     battle = app.battles.get(app.battles.start(FARM)).state.battle
 
-    planned = marks_of(farm, forces, app.scenarios.game(farm).tracker.starts_as)
+    sides = secrecy_of(farm, forces, app.scenarios.game(farm).tracker.starts_as)
+    planned = dict(zip(sides, squad_marks(list(sides.values())), strict=True))
     for army in battle.armies:
         assert [marks_in(battle)[unit.id] for unit in army.units] == [planned[army.id][each] for each in army.drawn]
     assert [planned[orks.id][unit.id].letter for unit in forces[orks.id]] == list("EDABC")
