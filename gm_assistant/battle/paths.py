@@ -1,8 +1,8 @@
-"""Distances to the path of a move. They are plain arithmetic, so that reminders need not load the geometry."""
+"""Bearings, and distances to a move's path. They are plain arithmetic, so that reminders need not load the geometry."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import ceil, cos, dist, hypot, radians, sin
+from math import atan2, ceil, cos, degrees, dist, hypot, radians, sin
 
 from gm_assistant.battle.battlefield import MapItem, Point, rectangle
 
@@ -10,6 +10,11 @@ from gm_assistant.battle.battlefield import MapItem, Point, rectangle
 def toward(start: Point, bearing: float, inches: float) -> Point:
     """`bearing` is in degrees clockwise from north."""
     return start[0] + inches * sin(radians(bearing)), start[1] - inches * cos(radians(bearing))
+
+
+def bearing_of(point: Point, seen_from: Point) -> float:
+    """In degrees clockwise from north, from -180 to 180."""
+    return degrees(atan2(point[0] - seen_from[0], seen_from[1] - point[1]))
 
 
 def gap_to_line(point: Point, start: Point, end: Point) -> float:

@@ -1,12 +1,12 @@
 """A blast marker or a cone on the map, and who may be under it."""
 
-from math import atan2, degrees, dist, hypot, sqrt
+from math import dist, hypot, sqrt
 from typing import NamedTuple
 
 from gm_assistant.battle import tokens
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.measuring import StatureOf
-from gm_assistant.battle.paths import gap_to_line, gap_to_path, toward
+from gm_assistant.battle.paths import bearing_of, gap_to_line, gap_to_path, toward
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 
@@ -35,7 +35,7 @@ class Laid(NamedTuple):
     def corners(self) -> list[Point]:
         """Of a cone."""
         assert self.apex
-        bearing = degrees(atan2(self.at[0] - self.apex[0], self.apex[1] - self.at[1]))
+        bearing = bearing_of(self.at, self.apex)
         end = toward(self.apex, bearing, self.size)
         return [self.apex, toward(end, bearing - 90, self.width / 2), toward(end, bearing + 90, self.width / 2)]
 

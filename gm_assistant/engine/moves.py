@@ -1,13 +1,14 @@
 """Moving units on the map. The GM may put a token anywhere: the rules only advise."""
 
 from collections.abc import Iterator
-from math import atan2, degrees, dist
+from math import dist
 from typing import NamedTuple
 
 from gm_assistant.battle import deployment, tokens
 from gm_assistant.battle.battlefield import Point, Spot
 from gm_assistant.battle.events import Acted, Event, Linked, StatusSet, TokenMoved
 from gm_assistant.battle.measuring import ground_of
+from gm_assistant.battle.paths import bearing_of
 from gm_assistant.battle.route import Allowance, length, route_over
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
@@ -66,7 +67,7 @@ class MoveToken(BattleAction, frozen=True):
         has_gone = was is not None and was.spot.point != self.point
         facing = was.spot.facing if was else deployment.facing_in(self.point, state.battle.battlefield)
         if was and has_gone:
-            facing = bearing(was.spot.point, self.point)
+            facing = facing_toward(was.spot.point, self.point)
         spot = Spot(*self.point, facing if self.facing is None else self.facing)
         if OFF_TABLE in unit.statuses:
             yield StatusSet(unit.id, OFF_TABLE, on=False)
@@ -123,5 +124,5 @@ def waiting_to_deploy(side: str, state: BattleState) -> list[str]:
     return [each.id for each in unplaced if each.is_on_table and state.outermost(each) is each]
 
 
-def bearing(start: Point, end: Point) -> float:
-    return round(degrees(atan2(end[0] - start[0], start[1] - end[1]))) % 360 if dist(start, end) else 0
+def facing_toward(start: Point, end: Point) -> float:
+    return round(bearing_of(end, start)) % 360 if dist(start, end) else 0

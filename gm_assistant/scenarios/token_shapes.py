@@ -4,10 +4,10 @@ A hidden one has a dashed ring, a stale one is faded and has a question mark, an
 """
 
 from collections.abc import Iterable, Iterator
-from math import cos, radians, sin
 
-from gm_assistant.battle.battlefield import Point, rectangle, ring
+from gm_assistant.battle.battlefield import rectangle, ring
 from gm_assistant.battle.known_tokens import Token
+from gm_assistant.battle.paths import toward
 from gm_assistant.rules.status import Importance, Mark
 from gm_assistant.scenarios.map_shapes import INK, NEUTRAL, RED, WHITE, Caption, Drawing, MapIcon, MapShape, MapWords
 
@@ -56,10 +56,6 @@ def lighter(colour: str, share: float) -> str:
     return f"#{bytes(parts).hex()}"
 
 
-def ahead(facing: float, distance: float, start: Point = (0, 0)) -> Point:
-    return start[0] + distance * sin(radians(facing)), start[1] - distance * cos(radians(facing))
-
-
 def _letter(token: Token, ink: str) -> MapWords:
     return MapWords(token.squad.letter, (0, 0), 1.25 if len(token.squad.letter) == 1 else 0.95, ink)
 
@@ -67,7 +63,8 @@ def _letter(token: Token, ink: str) -> MapWords:
 def _nose(token: Token, colour: str) -> Iterator[MapShape]:
     if token.is_vehicle and token.spot:
         facing = token.spot.facing
-        yield MapShape([ahead(facing - 48, 1.1), ahead(facing, 1.95), ahead(facing + 48, 1.1)], INK, colour, 0.8)
+        corners = (facing - 48, 1.1), (facing, 1.95), (facing + 48, 1.1)
+        yield MapShape([toward((0, 0), *corner) for corner in corners], INK, colour, 0.8)
 
 
 def _with_tag(token: Drawing, text: str, ink: str, below: float = TAG) -> Drawing:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from math import atan2, degrees, dist
+from math import dist
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt
@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from gm_assistant import measures
 from gm_assistant.battle.battlefield import SMALLEST_ITEM, MapItem, MapItemKind, Point, rectangle
+from gm_assistant.battle.paths import bearing_of
 from gm_assistant.scenarios import map_shapes, scenery
 from gm_assistant.scenarios.map_shapes import MapShape
 from ui.panels.map.canvas import REMOVING, STEPS, TURN, TURNS
@@ -181,4 +182,4 @@ class SceneryTool(Tool):
 
     def _turned(self, item: MapItem, at: Point) -> MapItem:
         step = TURN if self.canvas.has_grid else 1
-        return replace(item, angle=round(degrees(atan2(at[0] - item.x, item.y - at[1])) / step) * step % 360)
+        return replace(item, angle=round(bearing_of(at, (item.x, item.y)) / step) * step % 360)

@@ -11,8 +11,8 @@ from gm_assistant.battle.battlefield import Battlefield
 from gm_assistant.battle.clouds import Cloud, clouds_in
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.battle.measuring import Stature, enemies_by_distance, is_in_sight
+from gm_assistant.battle.paths import toward
 from gm_assistant.rules.manifest import Manifest
-from gm_assistant.scenarios.token_shapes import ahead
 from gm_assistant.wording import listed
 from ui.panels.map.board import Board
 from ui.services.background import Background
@@ -89,5 +89,5 @@ def _shading(
         painter.setBrush(SHADE)
         for left, right, near, far in patches:
             corners = (left, near), (left, far), (right, far), (right, near)
-            painter.drawPolygon(QPolygonF([QPointF(*ahead(*corner, at)) for corner in corners]))
+            painter.drawPolygon(QPolygonF([QPointF(*toward(at, *corner)) for corner in corners]))
     return picture

@@ -10,9 +10,9 @@ from gm_assistant import measures
 from gm_assistant.battle import deployment, tokens
 from gm_assistant.battle.battlefield import Point, Spot
 from gm_assistant.battle.known_tokens import Token
-from gm_assistant.engine.moves import LiftToken, Move, MoveToken, StillThere, bearing, move_to
+from gm_assistant.battle.paths import toward
+from gm_assistant.engine.moves import LiftToken, Move, MoveToken, StillThere, facing_toward, move_to
 from gm_assistant.scenarios.map_shapes import GREEN, INK, RED, MapShape
-from gm_assistant.scenarios.token_shapes import ahead
 from gm_assistant.wording import tenths
 from ui.panels.forces.unit_menu import unit_menu
 from ui.panels.map import move_words
@@ -109,7 +109,7 @@ class TokenTool(Tool):
             self._choose(token.id)
         if self._is_turning and token.spot:
             step = TURN if self.canvas.has_grid else 1
-            self._ghost = Spot(*token.spot.point, round(bearing(token.spot.point, at) / step) * step % 360)
+            self._ghost = Spot(*token.spot.point, round(facing_toward(token.spot.point, at) / step) * step % 360)
         else:
             self._aim_at((at[0] - self._grip[0], at[1] - self._grip[1]))
 
@@ -195,7 +195,7 @@ class TokenTool(Tool):
         return ""
 
     def _handle(self, spot: Spot) -> Point:
-        return ahead(spot.facing, HANDLE * self.canvas.token_radius / self.canvas.scale, spot.point)
+        return toward(spot.point, spot.facing, HANDLE * self.canvas.token_radius / self.canvas.scale)
 
     def _start(self, token: Token) -> Spot:
         """Where the arrows begin: where the unit is, or else in its zone."""
@@ -246,7 +246,7 @@ class TokenTool(Tool):
         if was is None:
             facing = deployment.facing_in(point, board.battlefield)
         elif board.session and was.point != point:
-            facing = bearing(was.point, point)
+            facing = facing_toward(was.point, point)
         else:
             facing = was.facing
         self._ghost = Spot(*point, facing)
