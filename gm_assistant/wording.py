@@ -41,6 +41,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def multiple(count: int, name: str) -> str:
+    """Such as "3 × Marine", or for one just "Marine"."""
+    return f"{count} × {name}" if count > 1 else name
+
+
 def out_of(left: int, start: int, things: str = "") -> str:
     """Such as "4 of 5", or for what has grown "6, up from 5"."""
     return f"{left} of {start}{things}" if left <= start else f"{left}{things}, up from {start}"
@@ -66,6 +71,11 @@ def some(things: Iterable[object], most: int = 12) -> str:
     """A list without repeats that stays short, such as "a, b and 7 more"."""
     every = list(dict.fromkeys(map(str, things)))
     return listed([*every[:most], f"{len(every) - most} more"] if len(every) > most else every)
+
+
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return words[:1].upper() + words[1:]
 
 
 def in_sentence(label: str) -> str:

@@ -11,6 +11,7 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
+from gm_assistant.wording import multiple
 
 Figures = list[tuple[str, str]]
 """Labels and their values."""
@@ -104,7 +105,7 @@ def _contents(units: list[Unit]) -> str:
     described = []
     for row in rows:
         gear = [str(item) for item in row.gear if row is rows[0] or str(item) not in shared]
-        who = f"{row.count} × {row.title}" if row.count > 1 else row.title
+        who = multiple(row.count, row.title)
         about = ", ".join(filter(None, [row.post.lower(), *gear]))
         described.append(f"{who} ({about})" if about else who)
     return "; ".join(described) + "."

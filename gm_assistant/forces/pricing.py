@@ -12,7 +12,7 @@ from gm_assistant.forces.roster import Model, Roster, Unit
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.wording import listed, number
+from gm_assistant.wording import capitalised, listed, number
 
 
 class Problem(Struct, frozen=True):
@@ -29,7 +29,7 @@ class Problem(Struct, frozen=True):
     def of(cls, unit: Unit, model: Model | None, sort: str, clause: str) -> "Problem":
         """One that a row of models causes, or else a unit."""
         who, about = dict.fromkeys([unit.name, *([model.title] if model else [])]), (model or unit).id
-        return cls(f"{about}/{sort}", f"{', '.join(who)}: {clause}.", about, f"{clause[:1].upper()}{clause[1:]}.")
+        return cls(f"{about}/{sort}", f"{', '.join(who)}: {clause}.", about, f"{capitalised(clause)}.")
 
     @property
     def sort(self) -> str:

@@ -7,7 +7,7 @@ from gm_assistant.handouts.sheets import further_stats
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Origin, alternatives
 from gm_assistant.rules.reasons import Breakdown
-from gm_assistant.wording import listed, number
+from gm_assistant.wording import listed, multiple, number
 
 
 def as_text(result: Generated, game: Game) -> str:
@@ -38,7 +38,7 @@ def changes(result: Generated) -> str:
 
 def heading(model: Model) -> str:
     title = f"{model.name} ({model.profile.name})" if model.name else model.title
-    return (f"{model.count} × {title}" if model.count > 1 else title) + (", leader" if model.leader else "")
+    return multiple(model.count, title) + (", leader" if model.leader else "")
 
 
 def _unit(unit: Unit, game: Game) -> str:

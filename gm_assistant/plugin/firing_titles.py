@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.rules.entry import Entry
-from gm_assistant.wording import in_sentence, plural
+from gm_assistant.wording import capitalised, in_sentence, plural
 
 
 class Firers(NamedTuple):
@@ -34,7 +34,7 @@ def _plain(row: Firers, rows: Sequence[Firers]) -> tuple[str, str]:
     """Such as "7 Orks with bolt guns", "Flamer" or "Thrugg"."""
     first, count = row.models[0], len(row.models)
     gun, *load = re.split(r": | \(", row.weapon.name.removesuffix(")"), maxsplit=1)
-    detail = "".join(each[:1].upper() + each[1:] for each in load)
+    detail = "".join(capitalised(each) for each in load)
     if all(model.id == first.id for model in row.models):
         has_one_row = sum(other.models[0].id == first.id for other in rows) == 1
         if first.name and has_one_row and count == 1:

@@ -13,7 +13,7 @@ from gm_assistant.distances import DICE, SERIES, centimetres, inches_of
 from gm_assistant.errors import UserError
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, exact, stored
-from gm_assistant.wording import listed, number, signed
+from gm_assistant.wording import capitalised, listed, number, signed
 
 LARGEST_FIGURE = 10_000
 TYPED_NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*[.,]?[0-9]+)? ?(?P<part>[¼½¾])?[+″\"]?")
@@ -172,4 +172,4 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
             if spec.key == key:
                 return spec
         label = key.replace("_", " ")
-        return FigureSpec(key, label[:1].upper() + label[1:], FigureFormat.MODIFIER)
+        return FigureSpec(key, capitalised(label), FigureFormat.MODIFIER)

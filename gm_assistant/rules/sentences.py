@@ -8,7 +8,7 @@ from gm_assistant.rules.kinds import Use
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLEEING, STATUS, Status
 from gm_assistant.rules.vocabulary import Sense, Vocabulary, subject_of
-from gm_assistant.wording import listed, number, signed
+from gm_assistant.wording import capitalised, listed, number, signed
 
 SUBJECTS = {"self": "it", "enemy": "the enemy", "weapon": "the weapon", "gear": "the gear"}
 CHANGES = {"set": "sets {term} to {amount}", "times": "multiplies {term} by {amount}", "add": "{amount} to {term}"}
@@ -48,7 +48,7 @@ class Sentences:
             text += f": {effect.reminds.rstrip('.')}"
         if term is None:
             text += " (this game does not act on that)"
-        return text[:1].upper() + text[1:]
+        return capitalised(text)
 
     def condition(self, condition: str) -> str:
         if len(choices := alternatives(condition)) > 1:

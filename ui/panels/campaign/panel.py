@@ -17,6 +17,7 @@ from gm_assistant.scenarios.carry_forward import contingents_of, recognised
 from gm_assistant.scenarios.plots import can_plot
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.standings import as_text, tally
+from gm_assistant.wording import capitalised
 from ui.panels.campaign.aftermath import AftermathPage
 from ui.panels.campaign.force import ForceView
 from ui.panels.campaign.result import ResultForm
@@ -177,7 +178,7 @@ class CampaignPanel(Panel):
         self._per_game.show_text(str(campaign.per_game or ""))
         self._bonus.show_text(str(campaign.win_bonus or ""))
         self._pairing.setVisible(len(campaign.contingents) > 1)
-        self._kind.reoffer((title[0].upper() + title[1:], key) for title, key in self._sequels(campaign))
+        self._kind.reoffer((capitalised(title), key) for title, key in self._sequels(campaign))
         forces = [
             (f"{each.name} ({each.player})" if each.player else each.name, each.id) for each in campaign.contingents
         ]
@@ -340,7 +341,7 @@ class CampaignPanel(Panel):
             )
         else:
             drafting: list[MenuItem] = [
-                (title[0].upper() + title[1:], partial(self._draft, key)) for title, key in self._sequels(campaign)
+                (capitalised(title), partial(self._draft, key)) for title, key in self._sequels(campaign)
             ]
             yield "A battle of all the forces", drafting if len(campaign.contingents) > 1 else None
             yield "Wait a week", partial(campaigns.wait, self._id, 7)

@@ -13,7 +13,7 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.dice.steps import Step, successes_in_words
 from gm_assistant.errors import UserError
 from gm_assistant.plugin.calculation import Outcome, Resolver
-from gm_assistant.wording import number
+from gm_assistant.wording import capitalised, number
 from ui.widgets.basics import STRETCH, Stretched, button, column, label, row, set_look
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Field
@@ -86,7 +86,7 @@ class Roller(QFrame):
         call = asked.call
         purpose, step = ", ".join(filter(None, call.purpose)), call.step(())
         handful = step.dice if asked.tosses == 1 else f"{asked.tosses} × {step.dice}"
-        self._heading.setText(f"{purpose[:1].upper()}{purpose[1:]}: roll {handful}")
+        self._heading.setText(f"{capitalised(purpose)}: roll {handful}")
         self._question.setText(_question(asked))
         self._answers = _answers(asked)
         has_buttons = len(self._answers) <= MOST_BUTTONS

@@ -14,6 +14,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.measures import shown
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.status import STATUS
+from gm_assistant.wording import multiple
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.theme import colours, font
 
@@ -129,7 +130,7 @@ class StatTable(QWidget):
 
 
 def _line(model: Model, game: Game) -> ProfileLine:
-    name = f"{model.count} × {model.title}" if model.count > 1 else model.title
+    name = multiple(model.count, model.title)
     stats = {stat.spec.label: shown(stat.text) for stat in game.stats(model)}
     return ProfileLine(
         name, stats, ", ".join(str(item) for item in model.gear if item.entry.kind != STATUS.name) or "No gear"

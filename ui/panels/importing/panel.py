@@ -10,6 +10,7 @@ from gm_assistant.exchange.contents import CODE_PAGES, FileContents, Format, Unk
 from gm_assistant.exchange.readers.recognition import Wishes
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
+from gm_assistant.wording import capitalised
 from ui.panels.importing import queries
 from ui.panels.importing.preview import ImportPreview, reading_of
 from ui.panels.importing.sources import PASTED, ImportSource, file_source, sources_in
@@ -103,7 +104,7 @@ class ImportPanel(Panel):
         form = contents.format if contents else self._wishes.get("format")
         forms = [form] if form in EVIDENT else [each for each in Format if each not in EVIDENT]
         self._format.setPlaceholderText("Read as…")
-        self._format.offer(((each[0].upper() + each[1:], each) for each in forms if each), form)
+        self._format.offer(((capitalised(each), each) for each in forms if each), form)
         self._format.setEnabled(len(forms) > 1)
         games = [(game.name, system) for system, game in self.app.registry.games.items()]
         self._game.setPlaceholderText("Game…")

@@ -11,6 +11,7 @@ from gm_assistant.exchange.readers.lists.words import COUNTS, VERBS, Sort, Token
 from gm_assistant.forces.roster import Item, Model
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
+from gm_assistant.wording import capitalised
 
 ROUND_SQUAD, LARGEST_SQUAD = 5, 50
 
@@ -56,7 +57,7 @@ class Subjects:
         if context.unit.groups:
             context.begin(UnitDraft())
             context.first_group, context.parent, context.scope = 0, None, []
-        context.unit.copies, context.unit.name = (copies, name[:1].upper() + name[1:] or context.unit.name)
+        context.unit.copies, context.unit.name = (copies, capitalised(name) or context.unit.name)
         context.unit.squad_row, context.expects_gear = self._builder.row, False
 
     def subject(self) -> bool:
