@@ -111,7 +111,8 @@ class HouseRulesEditor:
         """Takes away one of the item."""
         rules = self._registry.game(system).rules
         held = standard_gear(rules[ref], rules)
-        self._set_gear(system, rules[ref], (replace(each, count=each.count - (each == item)) for each in held))
+        left = (replace(each, count=each.count - 1) if each == item else each for each in held)
+        self._set_gear(system, rules[ref], left)
 
     def write_table(self, system: str, old: Entry, name: str, dice: str, text: str) -> str:
         """A changed table of the book's lies over it until it is reverted. Gives the table's reference."""

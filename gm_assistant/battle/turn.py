@@ -28,7 +28,8 @@ class Moment(Record, frozen=True, order=True):
 
     def next_after(self, now: "Moment", times: int = 1) -> "Moment":
         """When this phase of this side has come round so many more times."""
-        return self.in_turn(now.turn + times - (self.step > now.step))
+        first = now.turn if self.step > now.step else now.turn + 1
+        return self.in_turn(first + times - 1)
 
 
 SET_UP = Moment(0, 0, "", "")

@@ -114,7 +114,8 @@ def unit_moved(roster: Roster, unit_id: str, position: int) -> Roster:
     """The position counts the units as they stand before the move."""
     [index] = [index for index, unit in enumerate(roster.units) if unit.id == unit_id]
     others = tuple(unit for unit in roster.units if unit.id != unit_id)
-    return replace(roster, units=_inserted(others, roster.units[index], position - (index < position)))
+    place = position - 1 if index < position else position
+    return replace(roster, units=_inserted(others, roster.units[index], place))
 
 
 def model_moved(roster: Roster, model_id: str, unit_id: str, position: int | None = None) -> Roster:

@@ -131,10 +131,14 @@ class RosterTree(QTreeWidget):
         unit = onto.parent() or onto
         if moved.parent() is None:
             is_upward = drop == Drop.OnItem and self.indexOfTopLevelItem(unit) < self.indexOfTopLevelItem(moved)
-            position = self.indexOfTopLevelItem(unit) + (is_after and not is_upward)
+            position = self.indexOfTopLevelItem(unit)
+            if is_after and not is_upward:
+                position += 1
             self._workspace.edit_roster("move a unit", lambda roster: editing.unit_moved(roster, moved_id, position))
         else:
-            unit_id, place = unit.data(0, ID), unit.indexOfChild(onto) + is_after if onto.parent() else None
+            unit_id, place = unit.data(0, ID), None
+            if onto.parent():
+                place = unit.indexOfChild(onto) + 1 if is_after else unit.indexOfChild(onto)
             self._workspace.edit_roster(
                 "move a model", lambda roster: editing.model_moved(roster, moved_id, unit_id, place)
             )
