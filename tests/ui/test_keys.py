@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit
 
-from ui.state.workspace import WindowMode
+from ui.state.place import WindowMode
 
 
 def hold(gm, key):

@@ -19,7 +19,7 @@ from ui.panels.roster.tree import POINTS
 from ui.services import auto_backup
 from ui.startup import main
 from ui.startup.recovery_dialog import RecoveryDialog
-from ui.state.workspace import WindowMode
+from ui.state.place import WindowMode
 
 SEARCH = "Search the library"
 

@@ -16,7 +16,7 @@ from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.scenarios.leaks import leaks
 from tests.printing.packs import MM, outlines, text_of
 from ui.panels.printing import cups, printer
-from ui.state.workspace import WindowMode
+from ui.state.place import WindowMode
 
 
 def previewed(gm):

@@ -13,7 +13,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
 from ui.panels.panel import Panel
 from ui.state.matchup import Matchup, matchup_of
-from ui.state.workspace import STAND_INS
+from ui.state.place import STAND_INS
 from ui.widgets.basics import STRETCH, column, label, row, scrolling, set_look
 from ui.widgets.entry_picker import EntryPicker
 from ui.widgets.inputs import Stepper

@@ -10,7 +10,8 @@ from gm_assistant.plugin import outfitter
 from gm_assistant.scenarios import editing
 from gm_assistant.scenarios.readiness import Fix, Gap
 from gm_assistant.wording import in_sentence
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.place import WindowMode
+from ui.state.workspace import Workspace
 from ui.widgets.inputs import finish_typing
 
 VERBS = {

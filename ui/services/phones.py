@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gm_assistant.errors import UserError
 from gm_assistant.phones.desk import Desk
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.place import WindowMode
+from ui.state.workspace import Workspace
 from ui.widgets.events import reported
 
 if TYPE_CHECKING:

@@ -14,8 +14,9 @@ from ui.shell.menus import Action, Submenu
 from ui.shell.palette import PaletteItem
 from ui.shell.preferences import PREFERENCES, Preference
 from ui.shell.window import MainWindow
+from ui.state.place import WindowMode
 from ui.state.steps import NEED_A_SCENARIO, Step
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.workspace import Workspace
 from ui.widgets.basics import MenuItem
 
 FILE, EDIT, BATTLE, VIEW, HELP = "&File", "&Edit", "&Battle", "&View", "&Help"

@@ -21,8 +21,9 @@ from ui.shell.layouts import (
     Column,
     Layout,
 )
+from ui.state.place import WindowMode
 from ui.state.steps import Step
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.workspace import Workspace
 from ui.widgets.basics import label
 from ui.widgets.on_screen import fit
 

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from gm_assistant.wording import counted
 from ui.services.readiness import readiness_of
+from ui.state.place import WindowMode
 from ui.state.steps import ASIDES, PATH, Step
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.workspace import Workspace
 from ui.widgets.basics import MenuItem, button, fill, label, menu_button, row
 
 COUNTING_WIDTH = 76

@@ -12,8 +12,9 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.turn import Moment
 from gm_assistant.engine.actions import Jump
 from gm_assistant.rules.manifest import Phase
+from ui.state.place import WindowMode
 from ui.state.steps import PATH, Step
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.workspace import Workspace
 from ui.widgets.basics import Elided, button, literal, refill, row, set_tip
 from ui.widgets.containers import Island
 

@@ -19,7 +19,8 @@ from ui.shell.players_screen import PlayersScreen
 from ui.shell.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
 from ui.shell.start_page import StartPage
 from ui.shell.top_bar import TopBar
-from ui.state.workspace import WindowMode, Workspace
+from ui.state.place import WindowMode
+from ui.state.workspace import Workspace
 from ui.widgets.basics import button
 from ui.widgets.containers import FocusRest
 from ui.widgets.events import reported

@@ -27,7 +27,8 @@ from ui.shell.window import MainWindow
 from ui.startup.recovery_dialog import RecoveryDialog
 from ui.startup.self_check import faults_of
 from ui.startup.system_libraries import NO_DISPLAY, advice_if_missing
-from ui.state.workspace import PLACE_SETTING, Workspace
+from ui.state.place import PLACE_SETTING
+from ui.state.workspace import Workspace
 from ui.widgets.on_screen import show_on_screen
 
 BAD_INPUT, AGAIN = 2, -1

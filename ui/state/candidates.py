@@ -16,7 +16,8 @@ from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
-from ui.state.workspace import STAND_INS, Workspace
+from ui.state.place import STAND_INS
+from ui.state.workspace import Workspace
 
 
 class Candidates:

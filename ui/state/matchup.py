@@ -19,7 +19,8 @@ from gm_assistant.plugin.calculation import MOVEMENT, Procedure, Scene
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.status import IN_MELEE, Status
 from ui.state.candidates import Candidates
-from ui.state.workspace import ACTING, FOLLOWING, ONE_VOLLEY, STAND_INS, Place, PlaceChanges, Workspace
+from ui.state.place import ACTING, FOLLOWING, ONE_VOLLEY, STAND_INS, Place, PlaceChanges
+from ui.state.workspace import Workspace
 
 
 class Matchup(Candidates):

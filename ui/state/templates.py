@@ -14,7 +14,8 @@ from gm_assistant.engine.laying import WEAPON, Offer
 from gm_assistant.plugin.calculation import Drift
 from gm_assistant.wording import number
 from ui.state.matchup import matchup_of
-from ui.state.workspace import Shot, Workspace
+from ui.state.place import Shot
+from ui.state.workspace import Workspace
 
 
 def shot_of(workspace: Workspace) -> Shot | None:

@@ -27,7 +27,7 @@ from ui.services.background import Background
 from ui.shell.layouts import PANELS, PLAY, PREP
 from ui.startup.recovery_dialog import RecoveryDialog
 from ui.state.matchup import matchup_of
-from ui.state.workspace import STAND_INS
+from ui.state.place import STAND_INS
 
 VEHICLES = {"rogue-trader": "Land Raider", "beamstrike": "Sword light tank", "star-wars": "AT-ST"}
 BARS = QSize(0, 32 + 48)

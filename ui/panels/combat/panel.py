@@ -24,7 +24,7 @@ from ui.panels.combat.result_bar import ResultBar
 from ui.panels.panel import Panel
 from ui.state import templates
 from ui.state.matchup import Matchup, matchup_of
-from ui.state.workspace import STAND_INS
+from ui.state.place import STAND_INS
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, menu_button, row, scrolling, toggle
 from ui.widgets.inputs import Choice
 from ui.widgets.recycler import Chip, Recycler, Showing
