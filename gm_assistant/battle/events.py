@@ -213,6 +213,8 @@ class PassedOver(Record, frozen=True, tag="passed over"):
     has_lapsed: bool
     """Whether it is no longer due, and so has to be answered in its own phase."""
     procedure: str = ""
+    is_from_map: bool = False
+    """If so, the battle remembers that phase's map, and the reminder stays due wherever the tokens go."""
 
 
 class Resolved(Record, frozen=True, tag="resolved"):

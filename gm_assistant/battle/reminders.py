@@ -61,6 +61,7 @@ class Reminder(Struct, frozen=True):
     """Whether it is still owed after catching up."""
     is_secret: bool = False
     if_waived: tuple[Event, ...] = ()
+    is_from_map: bool = False
 
     @property
     def key(self) -> str:

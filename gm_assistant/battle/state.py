@@ -114,6 +114,10 @@ class BattleState(Struct, frozen=True):
     """The reply to each reminder."""
     passed_over: dict[str, events.PassedOver] = {}
     """By the reminder's key, until it is answered."""
+    past_maps: "dict[tuple[str, Moment], BattleState]" = {}
+    """By unit and phase: the battle as that phase ended, where the map had left the unit owing an answer."""
+    mapped: dict[str, Moment] = {}
+    """By item: when it was put in its place, for those that were not there from the start."""
     scored: dict[int, int] = {}
     placings: dict[str, Placing] = {}
     """By unit. `battle/tokens.py` says which of them are on the map now."""
@@ -237,7 +241,8 @@ class BattleState(Struct, frozen=True):
             case events.PhaseBegan():
                 caught_up = event.moment if event.is_catch_up else self.caught_up
                 came_from = self.came_from if event.is_aside else self.moment
-                state = replace(self, passed_over={}) if event.is_catch_up else self
+                state = self if event.is_aside else self._remembering(self._moved_while_owing(), self.moment)
+                state = replace(state, passed_over={}, past_maps={}) if event.is_catch_up else state
                 return replace(state._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
             case events.TokenMoved():
                 return replace(self, placings=_put(self.placings, event.unit, self._placing(event)))
@@ -282,7 +287,10 @@ class BattleState(Struct, frozen=True):
             case events.Mapped():
                 was = self.battle.battlefield
                 battlefield = was.without(event.item.id) if event.is_gone else was.with_item(event.item)
-                return replace(self, battle=replace(self.battle, battlefield=battlefield))
+                old = was.item(event.item.id)
+                is_in_place = old is not None and old.outline() == event.item.outline()
+                mapped = self.mapped if is_in_place else self.mapped | {event.item.id: self.moment}
+                return replace(self, battle=replace(self.battle, battlefield=battlefield), mapped=mapped)
             case events.PhotoLaid():
                 battlefield = replace(self.battle.battlefield, photo=event.photo)
                 return replace(self, battle=replace(self.battle, battlefield=battlefield))
@@ -295,7 +303,8 @@ class BattleState(Struct, frozen=True):
                 passed_over = _put(self.passed_over, event.reminder, None)
                 return replace(self, answered=self.answered | {event.reminder: event.reply}, passed_over=passed_over)
             case events.PassedOver() if event.reminder not in self.answered:
-                return replace(self, passed_over=self.passed_over | {event.reminder: event})
+                state = self._remembering([event.unit] if event.is_from_map else [], event.moment)
+                return replace(state, passed_over=self.passed_over | {event.reminder: event})
             case events.Scored():
                 return replace(self, scored=_put(self.scored, event.objective, event.times))
             case events.Switched():
@@ -308,6 +317,17 @@ class BattleState(Struct, frozen=True):
                 order = [unit.id for unit in self.units_of(event.side)] if event.order is None else event.order
                 return self._edited(event.side, order, self.units_changed_by(event))
         return self
+
+    def _moved_while_owing(self) -> list[str]:
+        """The map's reminders come one at a time, so what these met in this phase has not been shown yet."""
+        owing = {each.unit for each in self.passed_over.values() if each.is_from_map}
+        return [unit for unit in owing if unit in self.placings and self.placings[unit].when == self.moment]
+
+    def _remembering(self, units: list[str], moment: Moment) -> "BattleState":
+        if not units:
+            return self
+        then = replace(self._at(moment), moment=moment, past_maps={})
+        return replace(self, past_maps=self.past_maps | {(unit, moment): then for unit in sorted(units)})
 
     def _placing(self, event: events.TokenMoved) -> Placing | None:
         if event.spot is None:

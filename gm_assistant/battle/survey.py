@@ -156,6 +156,26 @@ def secret_survey_of(state: BattleState) -> Survey:
     return Survey(state, any(each.when != SET_UP for each in state.placings.values()))
 
 
+def surveys_of(unit: UnitState, state: BattleState) -> list[Survey]:
+    """The secret ones that have the unit on them: those of earlier phases in which it was left owing, and this one's."""
+    if not state.uses(SURVEYING):
+        return []
+    past = (past_survey_of(then) for (owing, _), then in state.past_maps.items() if owing == unit.id)
+    return [each for each in (*past, secret_survey_of(state)) if unit.id in each.placings]
+
+
+def units_surveyed(state: BattleState) -> list[UnitState]:
+    """Those that the secret survey has, or that an earlier one left owing."""
+    ids = dict.fromkeys([*secret_survey_of(state).placings, *(unit for unit, _ in state.past_maps)])
+    return [state.units[each] for each in ids if each in state.units and state.units[each].is_in_play]
+
+
+@by_identity(256)
+def past_survey_of(then: BattleState) -> Survey:
+    """It is asked for again with every action, so it is kept for longer."""
+    return secret_survey_of(then)
+
+
 @lru_cache(maxsize=16384)
 def _sees(ground: "Ground", rules: SightRules, start: Point, looker: Stature, end: Point, seen: Stature) -> bool:
     from gm_assistant.battle.sight import Figure, Line

@@ -25,7 +25,8 @@ def play(action: BattleAction, at: Position, dice: Dice) -> Played:
     if not events:
         return Played(label, [], at)
     if passed := list(_passed_over(events, at, after)):
-        events, after = events + passed, after.noting(passed)
+        events += passed
+        after = after.after(passed) if any(each.is_from_map for each in passed) else after.noting(passed)
     settled = settle(after, dice)
     return Played(label, events + settled.events, settled.position)
 
@@ -63,10 +64,10 @@ def _passed_over(events: list[Event], at: Position, after: Position) -> Iterator
         return
     state, still_due = after.state, {each.key for each in after.agenda.due}
     for key, (reminder, moment) in _due_on_the_way(at, goal).items():
-        earlier, has_lapsed = state.passed_over.get(key), key not in still_due
+        earlier, has_lapsed = state.passed_over.get(key), key not in still_due and not reminder.is_from_map
         if earlier is None or earlier.has_lapsed != has_lapsed:
-            subject = reminder.subject(state)
-            yield PassedOver(key, moment, reminder.title, reminder.unit, subject, has_lapsed, reminder.procedure)
+            named = reminder.title, reminder.unit, reminder.subject(state)
+            yield PassedOver(key, moment, *named, has_lapsed, reminder.procedure, reminder.is_from_map)
 
 
 def _due_on_the_way(at: Position, goal: Moment) -> dict[str, tuple[Reminder, Moment]]:

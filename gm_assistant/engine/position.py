@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
 
+from msgspec.structs import replace
+
 from gm_assistant.battle import features, timers
 from gm_assistant.battle.events import Event, PassedOver, PhaseBegan
 from gm_assistant.battle.reminders import Agenda, Reminder
@@ -35,7 +37,8 @@ class Position:
     def _in_game_order(self) -> Agenda:
         state, awaited = self.state, timers.awaited(self.state)
         own = (each for each in self.game.tracker.reminders(state) if each.unit not in awaited)
-        found = self.game.tracker.discoveries(state) if state.placings else ()
+        discovered = self.game.tracker.discoveries(state) if state.placings or state.past_maps else ()
+        found = (replace(each, is_from_map=True) for each in discovered)
         return Agenda.of(state, chain(features.reminders(state), found, own, timers.reminders(state)))
 
     @cached_property

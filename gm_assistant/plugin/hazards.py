@@ -1,6 +1,6 @@
 """Mines, traps and the like on the map, and the units whose moves have met them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ from gm_assistant.battle.battlefield import MapItem, MapItemKind
 from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.paths import gap_to_item, gap_to_path
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
-from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.survey import secret_survey_of
+from gm_assistant.battle.state import BattleState, Placing
+from gm_assistant.battle.survey import secret_survey_of, surveys_of, units_surveyed
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 
@@ -27,9 +27,10 @@ class MineSort(NamedTuple):
 
 
 class Meeting(NamedTuple):
-    """A unit's latest move has come near to an item."""
+    """A unit's move has come near to an item."""
 
     unit: UnitState
+    """As it was then."""
     item: MapItem
     when: Moment
     inches: float
@@ -48,10 +49,16 @@ class Meeting(NamedTuple):
 
 def meetings(unit: UnitState, state: BattleState, reach: float = 0) -> Iterator[Meeting]:
     """With those that its path came within reach of. Setting up is no move, and a passenger goes untouched."""
-    placing = secret_survey_of(state).placings.get(unit.id)
-    if placing is None or placing.when == SET_UP or placing.is_still or state.outermost(unit).id != unit.id:
-        return
-    for item in secret_survey_of(state).hazards:
+    if hazards := secret_survey_of(state).hazards:
+        for survey in surveys_of(unit, state):
+            placing, then = survey.placings[unit.id], survey.state.units[unit.id]
+            if placing.when != SET_UP and not placing.is_still and survey.state.outermost(then) is then:
+                there = (item for item in hazards if state.mapped.get(item.id, SET_UP) <= placing.when)
+                yield from _on_the_way(then, placing, there, reach)
+
+
+def _on_the_way(unit: UnitState, placing: Placing, items: Iterable[MapItem], reach: float) -> Iterator[Meeting]:
+    for item in items:
         from_centre = gap_to_path((item.x, item.y), placing.path)
         if from_centre > reach + hypot(item.width, item.depth) / 2:
             continue
@@ -71,8 +78,7 @@ def revealing(item: MapItem) -> tuple[Mapped, ...]:
 
 def plain_reminders(state: BattleState) -> Iterator[Reminder]:
     """For a game whose book has nothing on them."""
-    survey = secret_survey_of(state)
-    for unit in (state.units[each] for each in survey.placings if survey.hazards):
+    for unit in units_surveyed(state) if secret_survey_of(state).hazards else ():
         for met in meetings(unit, state):
             reason = f"It has moved into {met.item.in_sentence}. The book has no test for that, so you judge."
             yield met.reminder(met.item.sort.capitalize(), reason)

@@ -9,7 +9,7 @@ from gm_assistant.battle.measuring import Stature, StatureOf
 from gm_assistant.battle.paths import gap_to_path, steps
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.survey import Survey, secret_survey_of
+from gm_assistant.battle.survey import Survey, past_survey_of, secret_survey_of
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.rules.situation import Cover
@@ -17,6 +17,7 @@ from gm_assistant.rules.status import HIDDEN, Status
 from gm_assistant.wording import tenths
 
 REVEAL, STAY = "Reveal it", "Stays hidden"
+FOUND = "found/"
 
 
 class Encounter(NamedTuple):
@@ -77,11 +78,32 @@ def in_sight(encounter: Encounter) -> Find | None:
 def reminders(
     state: BattleState, stature: StatureOf, searches: Iterable[Search], statuses: tuple[Status, ...] = (HIDDEN,)
 ) -> Iterator[Reminder]:
-    """One at most for each unit that has any of the statuses, from the first of the searches that finds it."""
-    survey = secret_survey_of(state)
-    placed = (state.units[each] for each in survey.placings if each in state.placings)
-    units = [unit for unit in placed if state.outermost(unit) is unit]
-    quarries = [unit for unit in units if any(each in unit.statuses for each in statuses)]
+    """One at most for each unit that has any of the statuses, besides those that were passed over."""
+    searches, hiding = (
+        tuple(searches),
+        [each for each in state.units.values() if not each.statuses.keys().isdisjoint(statuses)],
+    )
+    yield from _found(hiding, secret_survey_of(state), state, stature, searches, statuses)
+    for passed in (each for each in state.passed_over.values() if each.reminder.startswith(FOUND)):
+        then = state.past_maps.get((passed.unit, passed.moment))
+        if then and (quarries := [each for each in hiding if each.id == passed.unit and each.is_on_table]):
+            found = _found(quarries, past_survey_of(then), state, stature, searches, statuses)
+            yield from (each for each in found if each.when <= passed.moment)
+
+
+def _found(
+    hiding: list[UnitState],
+    survey: Survey,
+    state: BattleState,
+    stature: StatureOf,
+    searches: tuple[Search, ...],
+    statuses: tuple[Status, ...],
+) -> Iterator[Reminder]:
+    """Each is from the first of the searches that finds the unit."""
+    then = survey.state
+    placed = (then.units[each] for each in survey.placings if each in then.placings)
+    units = [unit for unit in placed if then.outermost(unit) is unit]
+    quarries = [each for each in hiding if any(unit.id == each.id for unit in units)]
     statures = {unit.id: stature(unit) for unit in units} if quarries else {}
     for quarry in quarries:
         since = min(quarry.statuses[each] for each in statuses if each in quarry.statuses)
@@ -125,7 +147,7 @@ def _first_found(search: Search, encounters: list[Encounter], state: BattleState
 
 def _reminder(encounter: Encounter, find: Find) -> Reminder:
     quarry, seeker = encounter.quarry, encounter.seeker
-    topic = f"found/{quarry.id}/{find.title}/{seeker.id if find.is_certain else seeker.side}"
+    topic = f"{FOUND}{quarry.id}/{find.title}/{seeker.id if find.is_certain else seeker.side}"
     if find.is_about_the_place:
         topic += "/{:g},{:g}".format(*encounter.hiding_place)
     replies: tuple[Reply, ...] = (DONE,)

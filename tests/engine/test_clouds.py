@@ -120,3 +120,17 @@ def test_beamstrike_smoke_hinders_a_shot_and_never_blocks_it(app):
     session.record("smoke", Placed(session.game.rules["rule:smoke"], 1.75, at=(15, 21)))
     assert measured(session, "Us", "Them").in_sight
     assert Fraction(0) < to_hit() == by_hand < clear == to_hit(smoke=0)
+
+
+def test_an_attack_by_gas_that_is_passed_over_outlasts_the_cloud(app):
+    session = facing(app)
+    leave(session, "Toxin gas grenade", 16, 20)
+    go_to(session, 1, "B", "movement")
+    place(session, "Them", 16, 20.5)
+    go_to(session, 1, "B", "shooting")
+    go_to(session, 2, "A", "movement")
+    roll(session, 1, title="Toxin")
+    assert (places(session), due(session)) == ([], ["In the toxin gas: Them"])
+
+    roll(session, *[6] * 20, title="In the toxin gas")
+    assert not unit_named(session, "Them").standing

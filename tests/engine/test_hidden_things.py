@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from gm_assistant.battle import paths
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.battle.battlefield import rectangle
-from gm_assistant.battle.events import Rolled, Switched
+from gm_assistant.battle.events import Mapped, Rolled, Switched
+from gm_assistant.battle.reminders import DONE
 from gm_assistant.battle.side_view import known_reminders
 from gm_assistant.dice.source import TypedDice
-from gm_assistant.engine.actions import Finish, RollFor, take
-from gm_assistant.engine.moves import StillThere
+from gm_assistant.engine.actions import Answer, Finish, RollFor, take
+from gm_assistant.engine.moves import LiftToken, StillThere
 from gm_assistant.rules.status import HIDDEN
 from tests.battles import battle, due, go_to, order, owed, reply, roll, set_status
 from tests.maps import piece, place, table
@@ -77,9 +78,57 @@ def test_the_whole_path_counts_and_an_answer_holds_until_the_next_move(app):
 
 def test_a_stale_token_finds_nothing(app):
     session = patrol(app, RT, ruin())
+    go_to(session, 1, "A", "reserves")
+    session.do(Finish(unit_named(session, "Walker").id))
+    place(session, "Lurker", 12, 20)
+    assert secrets(session) == []
+
+
+@pytest.mark.parametrize("goes_stale", [False, True])
+@pytest.mark.parametrize("system", [RT, BS, SW])
+def test_mines_that_are_passed_over_stay_due_wherever_the_token_goes(app, system, goes_stale):
+    session = patrol(app, system, *(piece("mines", x, 20, 1, 6) for x in (12, 14, 22)), hides=False)
+    place(session, "Walker", 16, 20)
+    go_to(session, 2, "A", MOVES[system])
+    if not goes_stale:
+        place(session, "Walker", 25, 20)
+    go_to(session, 3, "A", MOVES[system])
+    place(session, "Walker", 16 if goes_stale else 25, 30)
+
+    turns = []
+    while mines := [each for each in session.agenda.due if each.is_secret]:
+        turns.append(mines[0].when.turn)
+        session.do(Answer(mines[0], DONE))
+    assert turns == ([1, 1] if goes_stale else [1, 1, 2])
+
+
+def test_a_trap_that_is_answered_late_still_has_its_blast(app):
+    session = patrol(app, BS, piece("mines", 12, 21, 1, 1, entry="scenery:Small booby trap"), hides=False)
+    place(session, "Walker", 14, 20)
+    go_to(session, 1, "A", "second-move")
+    session.do(LiftToken(unit_named(session, "Walker").id))
+    roll(session, 6, title="Small booby trap")
+    go_to(session, 1, "B", "first-move")
+    assert secrets(session) == ["Booby trap's blast: Walker"]
+
+
+def test_a_sighting_that_is_passed_over_stays_due_until_the_unit_is_revealed(app):
+    session = patrol(app, RT, ruin())
     place(session, "Walker", 37, 20)
     go_to(session, 1, "A", "reserves")
     session.do(Finish(unit_named(session, "Walker").id))
+    assert secrets(session) == ["Spotted: Lurker"]
+    set_status(session, "Lurker", HIDDEN, False)
+    assert secrets(session) == []
+    set_status(session, "Lurker", HIDDEN)
+    assert secrets(session) == []
+
+
+def test_mines_that_are_laid_behind_a_unit_do_not_attack_it(app):
+    session = patrol(app, RT, hides=False)
+    place(session, "Walker", 14, 20)
+    go_to(session, 1, "A", "shooting")
+    session.record("mines", Mapped(piece("mines", 12, 20, 1, 6)))
     assert secrets(session) == []
 
 

@@ -92,10 +92,11 @@ def charge_of(row: Row, rules: Rulebook) -> Entry | None:
 
 def first_owed(unit: UnitState, state: BattleState | None) -> Hazard | None:
     """They come one at a time, since a roll in the calculator settles all that the unit is shown to owe there."""
-    if state is None or any(each in unit.statuses for each in (statuses.FLYING_LOW, statuses.FLYING_HIGH)):
+    if state is None:
         return None
     near = (each for each in meetings(unit, state, TRAP_REACH) if each.item.sort is MapItemKind.MINES)
-    owed = (hazard for met in near for hazard in _hazards(met, state))
+    on_foot = (met for met in near if met.unit.statuses.keys().isdisjoint((statuses.FLYING_LOW, statuses.FLYING_HIGH)))
+    owed = (hazard for met in on_foot for hazard in _hazards(met, state))
     return next((each for each in owed if each.reminder.key not in state.answered), None)
 
 

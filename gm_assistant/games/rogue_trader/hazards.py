@@ -11,12 +11,12 @@ from gm_assistant.battle.clouds import short_name
 from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
 from gm_assistant.battle.state import BattleState, Feature
-from gm_assistant.battle.survey import secret_survey_of
+from gm_assistant.battle.survey import Survey, surveys_of
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import gauges, turn, vocabulary
 from gm_assistant.games.rogue_trader.weapons import has_effect
-from gm_assistant.plugin.hazards import MineSort, meetings
+from gm_assistant.plugin.hazards import Meeting, MineSort, meetings
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -46,7 +46,7 @@ def sorts(rules: Rulebook) -> list[MineSort]:
 
 def first_owed(procedure: str, unit: UnitState, state: BattleState | None) -> Hazard | None:
     """They come one at a time, since a roll in the calculator settles all that the unit is shown to owe there."""
-    if state is None or unit.id not in secret_survey_of(state).placings or gauges.is_flying(unit):
+    if state is None:
         return None
     every = _mines(unit, state) if procedure == MINES else (*_hotspots(unit, state), *_clouds(unit, state))
     earliest = min(state.caught_up, state.moment)
@@ -54,8 +54,12 @@ def first_owed(procedure: str, unit: UnitState, state: BattleState | None) -> Ha
     return min(owed, key=lambda each: each.reminder.when, default=None)
 
 
+def _entered(sort: MapItemKind, unit: UnitState, state: BattleState) -> Iterator[Meeting]:
+    return (each for each in meetings(unit, state) if each.item.sort is sort and not gauges.is_flying(each.unit))
+
+
 def _mines(unit: UnitState, state: BattleState) -> Iterator[Hazard]:
-    for met in (each for each in meetings(unit, state) if each.item.sort is MapItemKind.MINES):
+    for met in _entered(MapItemKind.MINES, unit, state):
         warhead = state.rules.get(met.item.entry) if met.item.entry else None
         is_scanning = all(run[0].effects.allowed(vocabulary.FINDING_MINES) for run in unit.runs)
         score = "only on a 6, for its energy-scanner" if is_scanning else "with BS 3"
@@ -72,28 +76,38 @@ def level_of(hotspot: MapItem) -> int:
 
 
 def _hotspots(unit: UnitState, state: BattleState) -> Iterator[Hazard]:
-    for met in (each for each in meetings(unit, state) if each.item.sort is MapItemKind.RADIATION):
+    for met in _entered(MapItemKind.RADIATION, unit, state):
         level = level_of(met.item)
         reason = f"It has passed through {met.item.in_sentence}. Each creature that did takes a strength {level} hit."
         yield Hazard(met.reminder("Radiation", reason, CLOUDS), state.rules["weapon:Rad grenade"], level)
 
 
 def _clouds(unit: UnitState, state: BattleState) -> Iterator[Hazard]:
-    if state.outermost(unit).id != unit.id:
+    for survey in surveys_of(unit, state):
+        then = survey.state
+        for hazard in _clouds_on(survey, then.units[unit.id]):
+            # What was only coming up on an earlier map may never have come.
+            if then.moment == state.moment or hazard.reminder.when <= then.moment:
+                yield hazard
+
+
+def _clouds_on(survey: Survey, unit: UnitState) -> Iterator[Hazard]:
+    state = survey.state
+    if state.outermost(unit).id != unit.id or gauges.is_flying(unit):
         return
     for key, feature in state.features.items():
         is_harmful = feature.at and feature.entry.kind == "weapon" and has_effect(feature.entry)
-        if is_harmful and (attack := _attack(feature, unit, state)):
+        if is_harmful and (attack := _attack(feature, unit, survey)):
             topic, (when, reason) = f"cloud/{unit.id}/{key}", attack
             title, replies = f"In the {short_name(feature.entry)}", (Reply("Nobody is in it"), DONE)
             asked = Reminder(topic, when, title, unit.id, "", reason, replies, procedure=CLOUDS, is_secret=True)
             yield Hazard(asked, feature.entry)
 
 
-def _attack(feature: Feature, unit: UnitState, state: BattleState) -> tuple[Moment, str] | None:
+def _attack(feature: Feature, unit: UnitState, survey: Survey) -> tuple[Moment, str] | None:
     """When it attacks the unit, and why. Those whom it landed on have been rolled for already."""
     assert feature.at
-    placing, now = secret_survey_of(state).placings[unit.id], state.moment
+    state, placing, now = survey.state, survey.placings[unit.id], survey.state.moment
     is_vehicle = any(run[0].profile.kind == "vehicle" for run in unit.runs)
     if templates.touches(feature.at, feature.size, [placing.spot.point], unit, is_vehicle):
         if now.player_turn == feature.since.player_turn:

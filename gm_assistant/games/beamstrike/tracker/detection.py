@@ -6,7 +6,7 @@ from math import inf
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.survey import secret_survey_of
+from gm_assistant.battle.survey import secret_survey_of, units_surveyed
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.beamstrike import hazards, profile, statuses
 from gm_assistant.games.beamstrike import vocabulary as terms
@@ -86,6 +86,6 @@ def detected_within(quarry: UnitState, state: BattleState) -> list[tuple[float, 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     yield from hiding.reminders(state, stature, (Detection(state).search,), (HIDDEN, statuses.CONCEALED))
-    survey = secret_survey_of(state)
-    owed = (hazards.first_owed(state.units[each], state) for each in survey.placings if survey.hazards)
+    units = units_surveyed(state) if secret_survey_of(state).hazards else []
+    owed = (hazards.first_owed(unit, state) for unit in units)
     yield from (each.reminder for each in owed if each)

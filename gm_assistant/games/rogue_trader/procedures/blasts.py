@@ -138,11 +138,14 @@ def lingering(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     # Hotspots may be secret, so the battle does not list them.
     hotspots = [each for each in rules.entries("weapon") if "radiation" in each.tags]
     weather = [attack for each in rules.entries("weather") for attack in weapons.attacks_of(each)]
-    every = (each for each in present + hotspots + weather if each.kind == "weapon" and has_effect(each))
+    met = hazards.first_owed(hazards.CLOUDS, scene.target, scene.state)
+    # What is owed may be for a cloud that has gone since.
+    owed = [met.weapon] if met and met.weapon else []
+    every = (each for each in present + hotspots + weather + owed if each.kind == "weapon" and has_effect(each))
     named = {each.name: each for each in every}
     if not named:
         return Calculation(notes=("Nothing harmful is on the table.",))
-    met, names = hazards.first_owed(hazards.CLOUDS, scene.target, scene.state), list(named)
+    names = list(named)
     usual = met.weapon.name if met and met.weapon and met.weapon.name in named else names[0]
     weapon = named[names[form.choice("weapon", "Hazard", names, names.index(usual))]]
     if met and met.level and weapon.name == usual:

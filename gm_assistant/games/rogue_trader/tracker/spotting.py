@@ -10,7 +10,7 @@ from gm_assistant.battle.battlefield import MapItemKind
 from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.survey import secret_survey_of
+from gm_assistant.battle.survey import secret_survey_of, units_surveyed
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import hazards, vocabulary
 from gm_assistant.games.rogue_trader.kinds import LIFELESS
@@ -111,8 +111,7 @@ def _sensed(met: Encounter) -> Find | None:
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     yield from hiding.reminders(state, stature, (_spotted, _in_the_open, _sensed))
-    survey = secret_survey_of(state)
-    for unit in (state.units[each] for each in survey.placings if survey.hazards or state.features):
+    for unit in units_surveyed(state) if secret_survey_of(state).hazards or state.features or state.past_maps else ():
         owed = (hazards.first_owed(each, unit, state) for each in (hazards.MINES, hazards.CLOUDS))
         yield from (each.reminder for each in owed if each)
         yield from _readings(unit, state)
