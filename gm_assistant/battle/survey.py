@@ -157,7 +157,7 @@ def secret_survey_of(state: BattleState) -> Survey:
 
 
 def surveys_of(unit: UnitState, state: BattleState) -> list[Survey]:
-    """The secret ones that have the unit on them: those of earlier phases in which it was left owing, and this one's."""
+    """The secret ones that have it on them: of earlier phases that left it owing, and then of this one."""
     if not state.uses(SURVEYING):
         return []
     past = (past_survey_of(then) for (owing, _), then in state.past_maps.items() if owing == unit.id)

@@ -12,6 +12,9 @@ from gm_assistant.dice.cup import Cup
 Weights = dict[int, int]
 """Integer weights, by the wounds that a line has taken."""
 
+Struck = set[tuple[int, str]]
+"""The place in its line of each model that was hit, with each mark that this left."""
+
 Step = tuple[int, list[tuple[int, int]]]
 """From one state: the weight of staying, and that of each state further on."""
 
@@ -26,14 +29,14 @@ class Attack(Struct, frozen=True):
     follows: bool = False
     """Whether each attack repeats for as long as it wounds."""
 
-    def land(self, line: VictimLine, taken: int, cup: Cup, struck: set[int], hits: "list[Attack] | None" = None) -> int:
-        """Gives the wounds taken afterwards. A hit adds its victim's place to `struck`, and the attack to `hits`."""
+    def land(self, line: VictimLine, taken: int, cup: Cup, struck: Struck, hits: "list[Attack] | None" = None) -> int:
+        """Gives the wounds taken afterwards. A hit adds its marks to `struck`, and the attack to `hits`."""
         cup, to_make = cup.about(self.name), self.count
         while to_make and taken < line.capacity:
             place = line.fallen(taken)
             landing = self.blows[place].land(cup)
-            if landing.hit and self.blows[place].marks:
-                struck.add(place)
+            if landing.hit:
+                struck.update((place, mark) for mark in self.blows[place].marks)
             if landing.hit and hits is not None:
                 hits.append(self)
             taken += min(landing.damage, line.left_on_next(taken))

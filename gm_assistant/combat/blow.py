@@ -40,8 +40,8 @@ class Blow(Struct, frozen=True):
     saves: tuple[TargetNumber, ...]
     damage: str = "1"
     most_damage: int | None = None
-    marks: bool = True
-    """Whether a hit counts its victim among the struck, for a status that it leaves."""
+    marks: tuple[str, ...] = ()
+    """The keys of the statuses that a hit leaves on one who survives it."""
 
     def ways(self) -> Ways:
         hits, total = ways_to_pass(self.hit.checks)

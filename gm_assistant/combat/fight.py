@@ -8,7 +8,7 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.combat.attack import Attack
+from gm_assistant.combat.attack import Attack, Struck
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.odds import OutOfReachError
@@ -68,10 +68,10 @@ class Fight(Struct, frozen=True):
         self,
         cup: Cup,
         before: Taken = (0, 0),
-        struck: tuple[set[int], set[int]] | None = None,
+        struck: tuple[Struck, Struck] | None = None,
         hits: list[Attack] | None = None,
     ) -> Taken:
-        """Adds the places of the models that were hit in each line to `struck`, and each hit's attack to `hits`."""
+        """Adds the marks that are left in each line to `struck`, and each hit's attack to `hits`."""
         taken, struck = list(before), struck or (set(), set())
         for side, attack in self._attacks(taken):
             taken[side] = attack.land(self.lines[side], taken[side], cup, struck[side], hits)

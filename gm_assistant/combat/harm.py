@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm_assistant.combat.attack import Attack
+from gm_assistant.combat.attack import Attack, Struck
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.combat.line import VictimLine, Wounds
@@ -29,8 +29,8 @@ class Landed(NamedTuple):
     """The wounds that a rolled harm caused."""
 
     wounds: Wounds
-    struck: frozenset[str] = frozenset()
-    """Every model that was hit, harmed or not."""
+    struck: frozenset[tuple[str, str]] = frozenset()
+    """Every model that was hit, harmed or not, with each mark that this left."""
     remarks: tuple[str, ...] = ()
     """What else the dice decided, such as where a marker went."""
 
@@ -58,10 +58,10 @@ class Volley(Struct, frozen=True):
         return taken if of_wounds or self.line.capacity == len(self.line.falls_at) else taken.map(self.line.fallen)
 
     def land(self, cup: Cup) -> Landed:
-        taken, struck, models = 0, set[int](), list(self.line.wounds_left)
+        taken, struck, models = 0, Struck(), list(self.line.wounds_left)
         for attack in self.attacks:
             taken = attack.land(self.line, taken, cup, struck)
-        return Landed(self.line.spread(taken), frozenset(models[place] for place in struck))
+        return Landed(self.line.spread(taken), frozenset((models[place], mark) for place, mark in struck))
 
     @property
     def volleys(self) -> tuple["Volley", ...]:

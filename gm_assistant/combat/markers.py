@@ -86,7 +86,7 @@ class UnderMarkers(Struct, frozen=True):
         return Distribution.mixed((ways, in_all(lines[place])) for place, ways in weights.items())
 
     def land(self, cup: Cup) -> Landed:
-        left, struck, remarks = dict(self.wounds_left), set[str](), []
+        left, struck, remarks = dict(self.wounds_left), set[tuple[str, str]](), []
         names = [marker.name for marker in self.markers]
         for place, marker in enumerate(self.markers, 1):
             dice = cup.about_one(marker.name, names[:place].count(marker.name), names.count(marker.name))
@@ -127,8 +127,8 @@ class UnderMarkers(Struct, frozen=True):
         return named
 
 
-def _strike(marker: Marker, left: Wounds, cup: Cup) -> set[str]:
-    """Takes the wounds off `left`, and gives those who were hit."""
+def _strike(marker: Marker, left: Wounds, cup: Cup) -> set[tuple[str, str]]:
+    """Takes the wounds off `left`, and gives those who were hit, with their marks."""
     if not marker.blows:
         return set()
     strength = cup.about("strength").total(marker.strength)
@@ -138,7 +138,7 @@ def _strike(marker: Marker, left: Wounds, cup: Cup) -> set[str]:
         landings = {model: blows[model].land(cup) for model in under}
         for model, landing in landings.items():
             left[model] -= min(landing.damage, left[model])
-        struck |= {model for model in under if landings[model].hit and blows[model].marks}
+        struck |= {(model, mark) for model in under if landings[model].hit for mark in blows[model].marks}
         has_wounded = any(each.wounded for each in landings.values())
         fires = marker.follows and has_wounded and any(blows[model].ways().harming for model in under)
     return struck

@@ -92,6 +92,8 @@ class Salvo(NamedTuple, Generic[F]):
     covered: int
     """The models under each marker, or 0 for aimed shots."""
     can_hit: bool
+    has_strayed: bool = False
+    """Whether the GM has said that its markers cover nobody."""
 
     @property
     def firer(self) -> F:
@@ -134,8 +136,9 @@ class FirePlan(Generic[F]):
         """All that would be fired at one range or another, so that the grid keeps its shape when a range is picked."""
         return [arm for group in self.groups for arm in _further_reaching(group.candidates)]
 
-    def ask(self, can_hit: Callable[[F], bool], targets: int) -> list[Salvo[F]]:
-        """`targets` is the most models that a marker could cover."""
+    def ask(self, can_hit: Callable[[F], bool], targets: int, may_stray: bool = False) -> list[Salvo[F]]:
+        """`targets` is the most models that a marker could cover. One that may stray can cover none."""
+        coverable = range(0 if may_stray else 1, targets + 1)
         picks = [self._pick(group, can_hit) for group in self.groups]
         shown = [group.options[pick % len(group.options)] for group, pick in zip(self.groups, picks, strict=True)]
         named = titles([Firers([arm.model for arm in arms], arms[0].weapon) for arms in shown], self._unit)
@@ -144,7 +147,7 @@ class FirePlan(Generic[F]):
             self._form.weapon(_weapon_key(group.place), f"{title}: weapon", _offers(group.options), pick)
             weapon, counts = self._form.inputs[-1], tuple[Input, ...]()
             if pick < len(group.options):
-                counts = self._ask_salvo(group.place, title, arms, can_hit(arms[0].firer), targets)
+                counts = self._ask_salvo(group.place, title, arms, can_hit(arms[0].firer), coverable)
             if not (detail or arms[1:]) and 0 < pick < len(group.options):
                 detail = f"In place of {in_sentence(group.options[0][0].weapon.name.partition(':')[0])}"
             is_firing = any(salvo.place == group.place for salvo in self.salvos)
@@ -222,7 +225,9 @@ class FirePlan(Generic[F]):
             return len(group.options)
         return next((place for place in ready if can_hit(group.options[place][0].firer)), ready[0])
 
-    def _ask_salvo(self, place: int, title: str, arms: list[Arm[F]], can_hit: bool, targets: int) -> tuple[Input, ...]:
+    def _ask_salvo(
+        self, place: int, title: str, arms: list[Arm[F]], can_hit: bool, coverable: range
+    ) -> tuple[Input, ...]:
         """Gives the counts that are worth a control: a lone shot is held by picking no weapon."""
         form, first, counts, covered = self._form, arms[0], [], 0
         usual = sum(arm.shots for arm in arms)
@@ -230,14 +235,15 @@ class FirePlan(Generic[F]):
         if usual != 1 or shots != 1 or not first.covers:
             counts.append(form.inputs[-1])
         if first.covers:
-            guess = form.setting(COVERED, first.covers, 1, targets)
-            covered = form.count(f"{ONCE}{COVERED} {place}", "Covered", guess, 1, targets)
+            guess = form.setting(COVERED, first.covers, 1, coverable[-1])
+            covered = form.count(f"{ONCE}{COVERED} {place}", "Covered", guess, coverable[0], coverable[-1])
             counts.append(form.inputs[-1])
         if shots:
             name = first.weapon.name
             if any(salvo.name == name for salvo in self.salvos):
                 name = f"{title}'s {in_sentence(name)}" if title == first.model.title else title
-            self.salvos.append(Salvo(place, name, arms[: ceil(shots / max(first.shots, 1))], shots, covered, can_hit))
+            firing, has_strayed = arms[: ceil(shots / max(first.shots, 1))], bool(first.covers and not covered)
+            self.salvos.append(Salvo(place, name, firing, shots, 1 if has_strayed else covered, can_hit, has_strayed))
         return tuple(counts)
 
 

@@ -1,7 +1,7 @@
 """The resolvers that procedures are put together from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -10,6 +10,7 @@ from msgspec import Struct
 from gm_assistant.battle.events import Event, ModelStatusSet
 from gm_assistant.combat import roll_off
 from gm_assistant.combat.harm import Harm, Landed
+from gm_assistant.combat.line import Wounds
 from gm_assistant.combat.odds import Fact, Histogram, Odds, exact_or_estimated
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
@@ -31,8 +32,8 @@ class CasualtyRoll(Struct, frozen=True):
     """Of the unit that suffers it."""
     thresholds: tuple[tuple[str, range], ...] = ()
     """What so many casualties would lead to."""
-    leaves: Tally | None = None
-    """The status left on those who are hit and survive."""
+    leaves: tuple[Tally, ...] = ()
+    """The statuses left on those who are hit and survive."""
     throws: tuple[Throw, ...] = ()
     """Rolled for each model that is affected."""
 
@@ -60,26 +61,32 @@ class Casualties(Struct, frozen=True):
 
     @property
     def tallies(self) -> tuple[Tally, ...]:
-        return tuple(tally for toll in self.tolls for tally in (toll.tally, toll.leaves) if tally)
+        return tuple({tally.key: tally for toll in self.tolls for tally in (toll.tally, *toll.leaves)}.values())
 
     def odds(self) -> Odds:
         return sum((toll.odds() for toll in self.tolls), Odds())
 
     def roll(self, cup: Cup) -> Outcome:
-        counts, remarks, events = {}, list[str](), list[Event]()
+        counts, remarks, events = dict[str, Wounds](), list[str](), list[Event]()
         are_several = len({toll.name for toll in self.tolls}) > 1
         for toll in self.tolls:
             landed = toll.harm.land(cup.about(f"At {toll.name}") if are_several else cup)
             counts[toll.tally.key] = landed.wounds
             remarks += landed.remarks
-            if toll.leaves:
-                survivors = landed.struck if toll.tally.status else landed.struck - set(toll.fallen(landed))
-                counts[toll.leaves.key] = {model: 1 for model in toll.leaves.room if model in survivors}
+            for left in toll.leaves:
+                slain = () if toll.tally.status else toll.fallen(landed)
+                counts[left.key] = counts.get(left.key, {}) | marked(left, landed.struck, slain)
             for throw in toll.throws if landed.wounds else ():
                 results = [followed(thrown(throw, toll.tally.unit, model), cup) for model in landed.wounds]
                 remarks.append(f"{throw.name}: {'; '.join(result.headline for result in results)}")
                 events += (event for result in results for event in result.events)
         return Outcome(counts, Result(". ".join(remarks), events=tuple(events)) if remarks else None)
+
+
+def marked(left: Tally, struck: Container[tuple[str, str]], slain: Container[str]) -> Wounds:
+    """The survivors of a hit that leaves the tally's status."""
+    assert left.status
+    return {model: 1 for model in left.room if (model, left.status.key) in struck and model not in slain}
 
 
 class Fork(Struct, frozen=True):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Rolled
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import Finish, Resolve
 from gm_assistant.games.beamstrike.procedures.aim import HIT, MISS
@@ -106,7 +107,7 @@ def test_a_marker_that_deviates_by_more_than_its_radius_misses(game):
     stays, kills = Fraction(1, 2) + Fraction(1, 2) * Fraction(1, 6), Fraction(5, 6) * Fraction(1, 2)
 
     assert chances(volley)[1] == stays * kills
-    assert str(rolled(volley.resolver, 4, 3, 2).result) == "Flamer deviates 2″ at 3 o'clock, off the target."
+    assert str(rolled(volley.resolver, 4, 3, 2).result) == "Flamer deviates 2″ at 3 o'clock, and is taken to miss."
 
 
 def test_only_those_whom_the_flamer_hits_catch_fire(game):
@@ -120,16 +121,27 @@ def test_only_those_whom_the_flamer_hits_catch_fire(game):
     assert (wounds, first in burning, second in burning) == ({}, False, True)
 
 
-def test_a_second_status_left_by_one_volley_is_not_taken_for_the_first(game):
-    squad = fielded(model(game, "Marine", "flamer", count=2), model(game, "Marine", "d-cannon"))
-    volley = calculate(game, "Shooting", squad, fielded(model(game, "Land Raider")))
+def test_each_status_that_a_volley_leaves_is_counted_for_the_weapon_that_hit(game):
+    squad = fielded(model(game, "Marine", "flamer"), model(game, "Marine", "d-cannon"))
+    volley = calculate(game, "Shooting", squad, fielded(model(game, "Land Raider")), **{"once/placed": 1})
+    left = {each.key: each.label for each in volley.tallies if each.status}
 
-    assert [marker.blows[min(marker.blows)][0].marks for marker in volley.resolver.tolls[0].harm.markers] == [
-        True,
-        True,
-        False,
-    ]
-    assert any("“Out of control” yourself" in note for note in volley.notes)
+    outcomes = (volley.resolver.roll(Cup.of(SeededDice(seed))) for seed in range(60))
+    seen = {frozenset(left[key] for key in left if each.counts[key]) for each in outcomes}
+
+    assert len(left) == 2
+    assert len(seen) == 4, "neither, each alone, and both"
+
+
+def test_a_marker_that_is_placed_by_hand_can_cover_nobody(game):
+    squad, foes = fielded(model(game, "Marine", "flamer")), fielded(model(game, "Ork", count=3))
+    assert any("By our own rule" in note for note in calculate(game, "Shooting", squad, foes).notes)
+
+    volley = calculate(game, "Shooting", squad, foes, **{"once/placed": 1, "once/covered 0": 0})
+
+    assert [each.name for each in volley.asides] == ["Deviation: flamer"]
+    assert not any(rolled(volley.resolver).counts.values())
+    assert volley.events[-1].waiting == ()
 
 
 @pytest.mark.parametrize("settings", [{}, {"random": 1}])

@@ -44,7 +44,7 @@ class Deviation(Struct, frozen=True):
             return True, ""
         drift = self._drift(cup, False)
         stays = drift.inches <= self.radius
-        return stays, f"deviates {_where(drift)}, {'still on' if stays else 'off'} the target"
+        return stays, f"deviates {_where(drift)}, {'still on the target' if stays else 'and is taken to miss'}"
 
     def odds(self) -> Odds:
         strays = self.test.chance

@@ -143,12 +143,15 @@ def _dosing(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return _certain(replace(dose, events=taken), "It works at once, with no test.")
     dosed = victims.ask_how_many(form, "dosed", "Dosed", unit.falling_order)
     risk = form.ruled("", TargetNumber.at_least("Collapses", "any dose after the first", COLLAPSES_ON))
-    tally, blow = victims.tally(unit, dosed, rules), Blow(risk, rolls.SURE_HIT, (), "D4-1")
+    tally, blow = (
+        victims.tally(unit, dosed, rules),
+        Blow(risk, rolls.SURE_HIT, (), "D4-1", marks=(statuses.COLLAPSED.key,)),
+    )
     harm, collapsed = (
         blast("Frenzon", tally.room, [blow] * len(dosed)),
         victims.tally(unit, dosed, rules, statuses.COLLAPSED),
     )
-    resolver = Casualties((CasualtyRoll(tally, harm, unit.name, leaves=collapsed),))
+    resolver = Casualties((CasualtyRoll(tally, harm, unit.name, leaves=(collapsed,)),))
     notes = ("A model that collapses takes D4−1 wounds, and is unconscious for D4 turns.",)
     return Calculation(
         strips=(Strip("", (risk,)),), notes=notes, resolver=resolver, tallies=resolver.tallies, events=taken

@@ -40,8 +40,6 @@ class Impact(Struct, frozen=True, dict=True):
     """Tells its target numbers from those of other attacks, when the GM overrules one."""
     user: Effects = Effects()
     is_melee: bool = False
-    marks: bool = True
-    """Whether a status that it leaves is counted. A volley counts only one."""
 
     @cached_property
     def inflicts(self) -> str:
@@ -54,7 +52,7 @@ class Impact(Struct, frozen=True, dict=True):
 
     def leaves(self, victim: Model) -> list[str]:
         own, theirs = self._meeting(victim)
-        return [] if theirs.immune(vocabulary.HARM) or not self.marks else own.inflicted(vocabulary.LEAVES)
+        return [] if theirs.immune(vocabulary.HARM) else own.inflicted(vocabulary.LEAVES)
 
     def reminders(self, occasion: Term, victims: Iterable[Model]) -> Iterator[str]:
         """The attacker's for this occasion, and those of its victims."""
@@ -77,7 +75,8 @@ class Impact(Struct, frozen=True, dict=True):
         damage, wound = self._damage(victim, own, effects), self._wound(victim, own, effects, rules)
         if damage.dice == "0":
             damage, wound = Damage("1"), TargetNumber.impossible("Effect", "it cannot harm this target")
-        marks = self.marks and bool(own.inflicted(vocabulary.LEAVES)) and not effects.immune(vocabulary.HARM)
+        left = [] if effects.immune(vocabulary.HARM) else own.inflicted(vocabulary.LEAVES)
+        marks = tuple(rules.status_named(each).key for each in left)
         return Blow(hit, form.ruled(subject, wound), saves, *damage, marks)
 
     def strip(self, heading: str, blow: Blow, *first: TargetNumber) -> Strip:

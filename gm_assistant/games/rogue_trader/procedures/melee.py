@@ -12,7 +12,7 @@ from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, Sta
 from gm_assistant.battle.melees import share_of
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.combat.attack import Attack
+from gm_assistant.combat.attack import Attack, Struck
 from gm_assistant.combat.fight import Duel, Ending, Fight, Strike, round_winner
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Volley
@@ -41,7 +41,7 @@ from gm_assistant.games.rogue_trader.profile import is_psyker, with_statuses
 from gm_assistant.games.rogue_trader.statuses import AIRBORNE, CHARGED, FOUGHT, FRENZIED, ROUTING
 from gm_assistant.games.rogue_trader.turn import PARTING_BLOW
 from gm_assistant.plugin.calculation import Calculation, Outcome, Result, Scene, Strip, Tally
-from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll
+from gm_assistant.plugin.resolvers import Branches, Casualties, CasualtyRoll, marked
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.reasons import Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
@@ -61,8 +61,8 @@ class Round(Struct, frozen=True):
     fight: Fight
     tallies: tuple[Tally, Tally]
     names: tuple[str, str]
-    leaves: tuple[Tally | None, Tally | None] = (None, None)
-    """The status left on those of each unit who are hit and survive."""
+    leaves: tuple[tuple[Tally, ...], tuple[Tally, ...]] = ((), ())
+    """The statuses left on those of each unit who are hit and survive."""
     others: Casualties = Casualties(())
     """Of blows that give a status, struck beside those that wound."""
     bills: tuple[Bill, ...] = ()
@@ -89,14 +89,14 @@ class Round(Struct, frozen=True):
         return Odds(tuple(charts), tuple(map(Fact, labels.values(), chances.values()))) + self.others.odds()
 
     def roll(self, cup: Cup) -> Outcome:
-        struck, counts, hits = (set[int](), set[int]()), {}, list[Attack]()
+        struck, counts, hits = (Struck(), Struck()), {}, list[Attack]()
         for side, taken in enumerate(self.fight.land(cup, struck=struck, hits=hits)):
             line = self.fight.lines[side]
             counts[self.tallies[side].key] = line.spread(taken)
-            if left := self.leaves[side]:
+            for left in self.leaves[side]:
                 models = list(line.wounds_left)
                 slain = 0 if self.tallies[side].status else line.fallen(taken)
-                counts[left.key] = {models[at]: 1 for at in sorted(struck[side]) if at >= slain}
+                counts[left.key] = marked(left, {(models[at], mark) for at, mark in struck[side]}, models[:slain])
         return Outcome(counts | self.others.roll(cup).counts, self._spending(hits))
 
     def _spending(self, hits: Sequence[Attack]) -> Result | None:
@@ -151,7 +151,7 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         resolver=this_round,
         asides=weapon_asides([field for band in bands for field in armour.fields(band.models[0])]),
         outlook=partial(_fought_out, this_round, bands, rules, form) if can_be_fought_out else None,
-        tallies=(first, second, *filter(None, left), *this_round.others.tallies),
+        tallies=(first, second, *chain(*left), *this_round.others.tallies),
         verdict=partial(_verdict, this_round, bands, rules) if is_decisive else None,
         events=(
             *(Acted(band.unit.id, CHARGED) for band in bands if band.charged),

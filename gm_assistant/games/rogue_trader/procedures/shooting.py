@@ -37,7 +37,10 @@ from gm_assistant.wording import in_sentence, listed, number
 
 CLOSE = Situation(Fraction(0))
 AIMS = ("At the vehicle or mount", "At its crew or rider", "At either: 4+ is the vehicle")
-STRAYS = "A marker that deviates by more than its radius is taken to miss. Use Blast for anyone that it lands on."
+STRAYS = (
+    "By our own rule, a marker that deviates by more than its radius misses."
+    " To see where it lands and then say how many it covers, tick Markers placed by hand, under More."
+)
 
 
 class Shots(NamedTuple):
@@ -65,13 +68,7 @@ class Fire(NamedTuple):
 
     def all_shots(self, salvos: list[Salvo[Firer]], first: Model) -> list[Shots]:
         """The scores of aimed shots are those against `first`."""
-        impacts = [self.aim.impact(salvo.firer, bool(salvo.covered)) for salvo in salvos]
-        left = [impact.leaves(first) for impact in impacts]
-        counted = next(filter(None, left), [])
-        return [
-            self._shots(salvo, impact if own in ([], counted) else replace(impact, marks=False), first)
-            for salvo, impact, own in zip(salvos, impacts, left, strict=True)
-        ]
+        return [self._shots(each, self.aim.impact(each.firer, bool(each.covered)), first) for each in salvos]
 
     def _shots(self, salvo: Salvo[Firer], impact: Impact, first: Model) -> Shots:
         aim, rules, form = self.aim, self.aim.rules, self.aim.form
@@ -87,6 +84,7 @@ class Fire(NamedTuple):
         # One whose size is rolled for is taken to be of the average size.
         scatter = deviation if deviation.radius else replace(deviation, radius=usual_radius(salvo.weapon))
         marker = replace(marker, name=salvo.name, scatter=scatter if is_rolled else None)
+        marker = replace(marker, covered=0) if salvo.has_strayed else marker
         return Shots(salvo, impact, hit, (*numbers, deviation.test), marker, deviation)
 
     def toll(
@@ -135,7 +133,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if any(arm.covers for arm in plan.at_any_range):
         is_placed = form.toggle(ONCE + "placed", "Markers placed by hand", is_placed)
         form.offer_sight(scene.situation, "Out of sight")
-    if not (salvos := plan.ask(aim.can_hit, len(in_sight))):
+    if not (salvos := plan.ask(aim.can_hit, len(in_sight), may_stray=is_placed)):
         return replace(nobody, notes=(*nobody.notes, *plan.notes()), firers=plan.rows())
 
     friends, direct = ask_friends(scene, form), [salvo for salvo in salvos if not salvo.covered]
@@ -208,10 +206,6 @@ def _notes(fire: Fire, fired: list[Shots], friends: UnitState | None) -> Iterato
             yield f"{target.name} is shut inside {carrier.name}, and cannot be hit. Shoot at the vehicle."
     if not scene.situation.in_sight:
         yield f"{target.name} is out of sight, and only an area weapon can be fired at what is unseen."
-    for each in (each for each in fired if not each.impact.marks):
-        for status in replace(each.impact, marks=True).leaves(first):
-            label = rules.label(rules.status_named(status))
-            yield f"Mark any who survive a hit from the {in_sentence(each.salvo.weapon.name)} as “{label}” yourself."
     for salvo, marker in ((each.salvo, each.marker) for each in fired):
         if marker and marker.scatter:
             yield STRAYS

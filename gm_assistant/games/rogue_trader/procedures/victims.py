@@ -84,10 +84,10 @@ def sorts(unit: UnitState, models: Iterable[Model], rules: Rulebook) -> list[Mod
     return list({each.id: each for each in unit.for_each(models, lambda one: with_statuses(unit, one, rules))}.values())
 
 
-def left_on(unit: UnitState, models: Sequence[Model], impacts: Sequence[Impact], rules: Rulebook) -> Tally | None:
-    """Of the status that the attacks leave on those who survive them."""
+def left_on(unit: UnitState, models: Sequence[Model], impacts: Sequence[Impact], rules: Rulebook) -> tuple[Tally, ...]:
+    """Of each status that the attacks leave on those who survive them."""
     left = (status for victim in sorts(unit, models, rules) for impact in impacts for status in impact.leaves(victim))
-    return tally(unit, models, rules, status) if (status := next(left, "")) else None
+    return tuple(tally(unit, models, rules, status) for status in dict.fromkeys(map(rules.status_named, left)))
 
 
 def reminders(unit: UnitState, models: Sequence[Model], impacts: Sequence[Impact], rules: Rulebook) -> list[str]:

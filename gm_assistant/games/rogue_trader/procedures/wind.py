@@ -7,7 +7,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from gm_assistant.combat.attack import Attack
+from gm_assistant.combat.attack import Attack, Struck
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.combat.fight import Fight, Taken
 from gm_assistant.combat.line import VictimLine
@@ -49,7 +49,7 @@ class WindsweptFight(Fight, frozen=True):
         self,
         cup: Cup,
         before: Taken = (0, 0),
-        struck: tuple[set[int], set[int]] | None = None,
+        struck: tuple[Struck, Struck] | None = None,
         hits: list[Attack] | None = None,
     ) -> Taken:
         taken, counts, struck = list(before), [False, False], struck or (set(), set())
