@@ -84,6 +84,8 @@ class MapItem(Record, frozen=True):
     """None where it is like any other of its sort."""
     entry: str = ""
     """For mines, a link to the sort of mine or trap. Empty for the game's usual one."""
+    is_round: bool = False
+    """For mines that a missile has strewn."""
 
     @property
     def title(self) -> str:
@@ -93,9 +95,13 @@ class MapItem(Record, frozen=True):
     def in_sentence(self) -> str:
         return self.label or f"the {self.sort}"
 
+    @property
+    def is_elliptical(self) -> bool:
+        return self.is_round or self.sort is MapItemKind.RADIATION
+
     def outline(self, share: float = 1) -> list[Point]:
         """On the table, as it is drawn."""
-        shape = blob if self.sort in ROUNDED else ring if self.sort is MapItemKind.RADIATION else rectangle
+        shape = blob if self.sort in ROUNDED else ring if self.is_elliptical else rectangle
         return list(map(self.on_table, shape(self.width * share / 2, self.depth * share / 2)))
 
     def on_table(self, own: Point) -> Point:

@@ -41,14 +41,17 @@ def reminders(key: int, feature: Feature, title: str, state: BattleState) -> Ite
     if (bearing := (DOWNWIND | HOURS).get(way)) is None:
         yield asked
         return
-    replies = []
+    replies, reach = [], feature.size if drift.is_random else 0
     for inches in totals(drift.dice):
         there = toward(feature.at, bearing, inches.start)
         there = round(there[0], 2), round(there[1], 2)
         if state.battle.battlefield.nearest(there) == there:
-            moved, sequel = Altered(key, feature.size, feature.until, there), f"Move it {inches.start}″ on the table."
+            moved, sequel = (
+                Altered(key, feature.size, feature.until, there, reach=reach),
+                f"Move it {inches.start}″ on the table.",
+            )
         else:
-            moved, sequel = Altered(key, 0), "It leaves the table."
+            moved, sequel = Altered(key, 0, at=there, reach=reach), "It leaves the table."
         replies.append(Reply(str(inches.start), (moved,), sequel, inches))
     reason = f"How many inches does it go, {'at ' if drift.is_random else ''}{way.lower()}?"
     yield Reminder(

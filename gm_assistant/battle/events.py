@@ -146,6 +146,8 @@ class Altered(Record, frozen=True, tag="altered"):
     at: Point | None = None
     """None leaves it where it is."""
     drift: Adrift | None = None
+    reach: float = 0
+    """The radius within which it strikes whatever is there, all the way to its new place."""
 
 
 class Mapped(Record, frozen=True, tag="mapped"):

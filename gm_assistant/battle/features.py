@@ -115,7 +115,8 @@ def _reply(key: int, feature: Feature, row: Row, when: Moment, state: BattleStat
 
     size = changed("size", feature.size)
     drift = drifting.drift_of(row, when) if feature.at else None
-    events: list[Event] = [Altered(key, size, feature.until, drift=drift)] if size != feature.size or drift else []
+    altered = Altered(key, size, feature.until, drift=drift, reach=changed("swell", 0))
+    events: list[Event] = [altered] if size != feature.size or drift or altered.reach else []
     if copies := int(changed("copies", 0)):
         # Each part is new, and is rolled for at once.
         events = [

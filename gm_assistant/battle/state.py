@@ -65,6 +65,15 @@ class Feature(Struct, frozen=True):
     """When it last changed its place."""
 
 
+class Sweep(NamedTuple):
+    """The ground that a feature struck as it moved or swelled."""
+
+    feature: int
+    path: tuple[Point, ...]
+    radius: float
+    before: "BattleState"
+
+
 class Countdown(NamedTuple):
     """A timer that is running."""
 
@@ -108,6 +117,7 @@ class BattleState(Struct, frozen=True):
     side_statuses: dict[tuple[str, Status], Moment] = {}
     """When each began, by the side and the status."""
     features: dict[int, Feature] = {}
+    sweeps: tuple[Sweep, ...] = ()
     countdowns: dict[str, Countdown] = {}
     """By title."""
     answered: dict[str, str] = {}
@@ -242,7 +252,7 @@ class BattleState(Struct, frozen=True):
                 caught_up = event.moment if event.is_catch_up else self.caught_up
                 came_from = self.came_from if event.is_aside else self.moment
                 state = self if event.is_aside else self._remembering(self._moved_while_owing(), self.moment)
-                state = replace(state, passed_over={}, past_maps={}) if event.is_catch_up else state
+                state = replace(state, passed_over={}, past_maps={}, sweeps=()) if event.is_catch_up else state
                 return replace(state._at(event.moment), moment=event.moment, came_from=came_from, caught_up=caught_up)
             case events.TokenMoved():
                 return replace(self, placings=_put(self.placings, event.unit, self._placing(event)))
@@ -283,7 +293,8 @@ class BattleState(Struct, frozen=True):
             case events.Altered():
                 feature = replace(self.features[event.feature], size=event.size, until=event.until, drift=event.drift)
                 feature = replace(feature, at=event.at, moved=self.moment) if event.at else feature
-                return replace(self, features=_put(self.features, event.feature, feature if event.size > 0 else None))
+                features = _put(self.features, event.feature, feature if event.size > 0 else None)
+                return replace(self, features=features, sweeps=self._swept(event))
             case events.Mapped():
                 was = self.battle.battlefield
                 battlefield = was.without(event.item.id) if event.is_gone else was.with_item(event.item)
@@ -326,8 +337,14 @@ class BattleState(Struct, frozen=True):
     def _remembering(self, units: list[str], moment: Moment) -> "BattleState":
         if not units:
             return self
-        then = replace(self._at(moment), moment=moment, past_maps={})
+        then = replace(self._at(moment), moment=moment, past_maps={}, sweeps=())
         return replace(self, past_maps=self.past_maps | {(unit, moment): then for unit in sorted(units)})
+
+    def _swept(self, event: events.Altered) -> tuple[Sweep, ...]:
+        if not (event.reach and (start := self.features[event.feature].at)):
+            return self.sweeps
+        path, before = (start, event.at) if event.at else (start,), replace(self, past_maps={}, sweeps=())
+        return *self.sweeps, Sweep(event.feature, path, event.reach, before)
 
     def _placing(self, event: events.TokenMoved) -> Placing | None:
         if event.spot is None:

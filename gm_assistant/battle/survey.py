@@ -165,8 +165,9 @@ def surveys_of(unit: UnitState, state: BattleState) -> list[Survey]:
 
 
 def units_surveyed(state: BattleState) -> list[UnitState]:
-    """Those that the secret survey has, or that an earlier one left owing."""
-    ids = dict.fromkeys([*secret_survey_of(state).placings, *(unit for unit, _ in state.past_maps)])
+    """Those that the secret survey has, or that may owe something from an earlier one."""
+    swept = (unit for each in state.sweeps for unit in past_survey_of(each.before).placings)
+    ids = dict.fromkeys([*secret_survey_of(state).placings, *(unit for unit, _ in state.past_maps), *swept])
     return [state.units[each] for each in ids if each in state.units and state.units[each].is_in_play]
 
 

@@ -33,6 +33,8 @@ class Landed(NamedTuple):
     """Every model that was hit, harmed or not, with each mark that this left."""
     remarks: tuple[str, ...] = ()
     """What else the dice decided, such as where a marker went."""
+    strengths: tuple[tuple[str, int], ...] = ()
+    """The dice and the total, for each marker whose strength was rolled."""
 
 
 class Harm(Protocol):

@@ -87,21 +87,24 @@ class UnderMarkers(Struct, frozen=True):
 
     def land(self, cup: Cup) -> Landed:
         left, struck, remarks = dict(self.wounds_left), set[tuple[str, str]](), []
-        names = [marker.name for marker in self.markers]
+        names, strengths = [marker.name for marker in self.markers], []
         for place, marker in enumerate(self.markers, 1):
             dice = cup.about_one(marker.name, names[:place].count(marker.name), names.count(marker.name))
             stays, where = marker.scatter.thrown(dice) if marker.scatter else (True, "")
             if where:
                 remarks.append(f"{marker.name} {where}")
-            if stays and not (marker.resisted_by and marker.resisted_by.attempt(dice)):
-                struck |= _strike(marker, left, dice)
+            if stays and not (marker.resisted_by and marker.resisted_by.attempt(dice)) and marker.blows:
+                strength = dice.about("strength").total(marker.strength)
+                struck |= _strike(marker, strength, left, dice)
+                if len(marker.blows) > 1:
+                    strengths.append((marker.strength, strength))
         if self.aimed:
             landed = self.aimed.against({model: wounds for model, wounds in left.items() if wounds}).land(cup)
             struck |= landed.struck
             for model, wounds in landed.wounds.items():
                 left[model] -= wounds
         taken = {model: had - left[model] for model, had in self.wounds_left.items() if had > left[model]}
-        return Landed(taken, frozenset(struck), tuple(remarks))
+        return Landed(taken, frozenset(struck), tuple(remarks), tuple(strengths))
 
     def _runs(self) -> Iterator[int]:
         """Neighbours that need the same scores are interchangeable, which leaves few lines to follow."""
@@ -127,11 +130,8 @@ class UnderMarkers(Struct, frozen=True):
         return named
 
 
-def _strike(marker: Marker, left: Wounds, cup: Cup) -> set[tuple[str, str]]:
+def _strike(marker: Marker, strength: int, left: Wounds, cup: Cup) -> set[tuple[str, str]]:
     """Takes the wounds off `left`, and gives those who were hit, with their marks."""
-    if not marker.blows:
-        return set()
-    strength = cup.about("strength").total(marker.strength)
     blows, struck, fires = dict(zip(left, marker.blows[strength], strict=True)), set(), True
     while fires:
         under = [model for model in left if left[model]][: marker.covered]

@@ -17,7 +17,7 @@ from gm_assistant.combat.form import Form
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import Dice
 from gm_assistant.dice.steps import Step
-from gm_assistant.engine.outcomes import events_of, on_the_map, wounded
+from gm_assistant.engine.outcomes import areas_left, events_of, on_the_map, wounded
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.plugin.calculation import Calculation, Outcome, Procedure, Scene
@@ -313,6 +313,7 @@ class Apply(BattleAction, frozen=True):
         settled = self._settled(at)
         events = events_of(procedure, scene, self.calculation, self.outcome, self.rolls, at.state, at.game)
         events = list(on_the_map(events, self.landing, scene.target, at.state))
+        events += areas_left(self.calculation, self.outcome, self.landing, scene.target, at.state)
         if any(each.is_secret for each in settled):
             events = [replace(each, secret=True) if isinstance(each, Rolled) else each for each in events]
         for reminder in settled:

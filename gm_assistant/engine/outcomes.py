@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gm_assistant.battle import features
 from gm_assistant.battle.battlefield import Point
-from gm_assistant.battle.events import Event, ModelStatusSet, Noted, Placed, Rolled, Wounded
+from gm_assistant.battle.events import Event, Mapped, ModelStatusSet, Noted, Placed, Rolled, Wounded
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
@@ -67,8 +67,8 @@ def events_of(
 def on_the_map(
     happened: Iterable[Event], landing: Point | None, target: UnitState, state: BattleState
 ) -> Iterator[Event]:
-    """A cloud lies where its template did, or else on its target, unless that would give the target away."""
-    point = landing or (None if state.is_unseen(target) else survey_of(state).point(target))
+    """With a place for each cloud."""
+    point = _point_of_impact(landing, target, state)
     # A marker that is rolled again, for a second unit under it, is still one cloud.
     there = [each.entry.name for each in state.features.values() if (each.at, each.since) == (landing, state.moment)]
     for event in happened:
@@ -76,6 +76,26 @@ def on_the_map(
             yield event
         elif not (landing and event.entry.name in there):
             yield replace(event, at=point)
+
+
+def areas_left(
+    calculation: Calculation, outcome: Outcome, landing: Point | None, target: UnitState, state: BattleState
+) -> Iterator[Event]:
+    """A marker that is rolled again, for a second unit under it, still leaves only one."""
+    if not (calculation.areas and (point := _point_of_impact(landing, target, state))):
+        return
+    (x, y), now = point, state.moment
+    for item, dice in calculation.areas:
+        key, width = f"{item.sort} {now.turn}.{now.step} {x:g},{y:g}", outcome.strengths.get(dice, item.width)
+        if state.battle.battlefield.item(key) is None:
+            yield Mapped(replace(item, id=key, x=x, y=y, width=width, depth=width))
+            if dice and dice not in outcome.strengths:
+                yield Noted(f"Its {dice} was not rolled here, so it is drawn at the average. Size it on the map.")
+
+
+def _point_of_impact(landing: Point | None, target: UnitState, state: BattleState) -> Point | None:
+    """Where its template lay, or else on its target, unless that would give the target away."""
+    return landing or (None if state.is_unseen(target) else survey_of(state).point(target))
 
 
 def _survivors(tally: Tally, counts: Wounds, earlier: list[Event]) -> tuple[str, ...]:

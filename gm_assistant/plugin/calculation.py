@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from gm_assistant.battle.battlefield import MapItem
 from gm_assistant.battle.events import Event
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
@@ -146,11 +147,22 @@ class Drift(Struct, frozen=True):
     """Whether it is measured from where the first marker landed, rather than from the target."""
 
 
+class Area(NamedTuple):
+    """Mines or radiation that an attack leaves on the map, where it lands."""
+
+    item: MapItem
+    """It has no id or place yet."""
+    dice: str = ""
+    """Those of the strength whose total is its width, where that is left to the roll."""
+
+
 class Outcome(Struct, frozen=True):
     counts: dict[str, Wounds] = {}
     """By the key of a tally."""
     result: Result | None = None
     drifts: tuple[Drift, ...] = ()
+    strengths: dict[str, int] = {}
+    """The total of any that a marker rolled for, by its dice."""
 
 
 class Resolver(Protocol):
@@ -181,6 +193,7 @@ class Calculation(Struct, frozen=True):
     """What follows from the counts."""
     events: tuple[Event, ...] = ()
     """What happens whatever is rolled."""
+    areas: tuple[Area, ...] = ()
     model: str = ""
     """The one model that it concerns, if so."""
     used: str = ""

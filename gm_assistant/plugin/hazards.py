@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gm_assistant.battle.audience import EVERYONE, knows
-from gm_assistant.battle.battlefield import MapItem, MapItemKind
+from gm_assistant.battle.battlefield import MapItem
 from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.paths import gap_to_item, gap_to_path
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
@@ -62,7 +62,7 @@ def _on_the_way(unit: UnitState, placing: Placing, items: Iterable[MapItem], rea
         from_centre = gap_to_path((item.x, item.y), placing.path)
         if from_centre > reach + hypot(item.width, item.depth) / 2:
             continue
-        if item.sort is MapItemKind.RADIATION and item.width == item.depth:
+        if item.is_elliptical and item.width == item.depth:
             inches = max(from_centre - item.width / 2, 0)
         else:
             inches = gap_to_item(item, placing.path)

@@ -68,11 +68,12 @@ class Casualties(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> Outcome:
         counts, remarks, events = dict[str, Wounds](), list[str](), list[Event]()
-        are_several = len({toll.name for toll in self.tolls}) > 1
+        are_several, strengths = len({toll.name for toll in self.tolls}) > 1, dict[str, int]()
         for toll in self.tolls:
             landed = toll.harm.land(cup.about(f"At {toll.name}") if are_several else cup)
             counts[toll.tally.key] = landed.wounds
             remarks += landed.remarks
+            strengths.update(landed.strengths)
             for left in toll.leaves:
                 slain = () if toll.tally.status else toll.fallen(landed)
                 counts[left.key] = counts.get(left.key, {}) | marked(left, landed.struck, slain)
@@ -80,7 +81,8 @@ class Casualties(Struct, frozen=True):
                 results = [followed(thrown(throw, toll.tally.unit, model), cup) for model in landed.wounds]
                 remarks.append(f"{throw.name}: {'; '.join(result.headline for result in results)}")
                 events += (event for result in results for event in result.events)
-        return Outcome(counts, Result(". ".join(remarks), events=tuple(events)) if remarks else None)
+        remarked = Result(". ".join(remarks), events=tuple(events)) if remarks else None
+        return Outcome(counts, remarked, strengths=strengths)
 
 
 def marked(left: Tally, struck: Container[tuple[str, str]], slain: Container[str]) -> Wounds:

@@ -135,7 +135,7 @@ def _spots(item: MapItem, text: str, width: float, height: float, table: Battlef
         yield Caption(text, left, max(min(item.y + y - height / 2, table.depth - height), 0), width, height)
 
 
-def _drawing(sort: MapItemKind, x: float, y: float, colour: str) -> Iterator[MapShape]:
+def _drawing(sort: MapItemKind, x: float, y: float, colour: str, is_round: bool = False) -> Iterator[MapShape]:
     """About the origin, reaching `x` and `y` to either side."""
     match sort:
         case MapItemKind.ZONE:
@@ -178,7 +178,7 @@ def _drawing(sort: MapItemKind, x: float, y: float, colour: str) -> Iterator[Map
         case MapItemKind.WALL:
             yield MapShape(rectangle(x, y), INK, "#77736c", 0.7)
         case MapItemKind.MINES:
-            yield MapShape(rectangle(x, y), RED, RED, is_dashed=True, opacity=0.08)
+            yield MapShape(ring(x, y) if is_round else rectangle(x, y), RED, RED, is_dashed=True, opacity=0.08)
             yield from (MapShape(ring(0.3, 0.3, at, 4), fill=RED) for at in _scatter(x * 1.2, y * 1.2, 1.5))
         case MapItemKind.OBJECTIVE:
             star = zip(ring(x, y, corners=10), ring(x * 0.42, y * 0.42, corners=10), strict=True)

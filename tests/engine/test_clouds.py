@@ -8,8 +8,11 @@ from gm_assistant.battle import features
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.events import Placed
 from gm_assistant.battle.templates import Laid, under
-from gm_assistant.dice.source import SeededDice
-from gm_assistant.engine.actions import Resolve
+from gm_assistant.combat.form import Form
+from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.source import SeededDice, TypedDice
+from gm_assistant.engine.actions import Apply, Resolve
+from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.status import HIDDEN
 from tests.battles import due, go_to, owed, reply, roll, set_status
 from tests.engine.test_ranges_on_the_map import laid_out
@@ -134,3 +137,65 @@ def test_an_attack_by_gas_that_is_passed_over_outlasts_the_cloud(app):
 
     roll(session, *[6] * 20, title="In the toxin gas")
     assert not unit_named(session, "Them").standing
+
+
+@pytest.mark.parametrize(
+    ("y", "faces", "is_struck"),
+    [(26, (8, 12, 6), True), (26, (8, 6, 6), False), (26, (10,), True), (26, (1,), False), (29, (10,), False)],
+)
+def test_a_vortex_strikes_those_that_it_reaches_as_it_moves_or_swells(app, y, faces, is_struck):
+    session = facing(app)
+    place(session, "Us", 60, 40)
+    leave(session, "Vortex grenade", 17, y - 1)
+    go_to(session, 1, "B", "movement")
+    for face in faces:
+        roll(session, face, title="Vortex")
+    assert due(session) == ["In the vortex: Them"] * is_struck
+
+    if is_struck:
+        roll(session, title="In the vortex")
+        assert not unit_named(session, "Them").standing
+
+
+def test_a_vortex_strikes_a_lone_model_on_its_way_off_the_table(app):
+    session = facing(app)
+    place(session, "Us", 70, 40)
+    leave(session, "Vortex grenade", 67, 40)
+    go_to(session, 1, "B", "movement")
+    for face in (8, 3, 6):
+        roll(session, face, title="Vortex")
+    assert (places(session), due(session)) == ([], ["In the vortex: Us"])
+
+
+def blast(session, name, dice, **settings):
+    [procedure] = [each for each in session.game.procedures() if each.name == name]
+    scene = Scene(unit_named(session, "Us"), unit_named(session, "Them"), session.state)
+    calculation = procedure.calculate(scene, Form(settings))
+    session.do(Apply(procedure, scene, calculation, calculation.resolver.roll(Cup.of(dice)), landing=(18, 22)))
+    return [(each.sort, each.x, each.y, each.width, each.audience) for each in session.state.battle.battlefield.marks]
+
+
+def test_a_rad_grenade_leaves_one_secret_hotspot_as_wide_as_its_level(app):
+    session = facing(app, "Rad grenade")
+    go_to(session, 1, "A", "shooting")
+    hotspot = [("radiation", 18, 22, 9, ())]
+
+    assert blast(session, "Blast", TypedDice([5, 4, 1]), covered=1) == hotspot
+    assert blast(session, "Blast", SeededDice(1), covered=1) == hotspot
+    assert due(session) == []
+
+
+def test_a_mine_missile_leaves_a_round_field_of_its_mines(app):
+    session = facing(app)
+    go_to(session, 1, "A", "shooting")
+    support = [each.name for each in session.game.rules.entries("weapon") if each.group == "Support"]
+    left = blast(session, "Mines and support", SeededDice(1), weapon=1 + support.index("Mine missile"), covered=1)
+    assert left == [("mines", 18, 22, 24, ())]
+
+    go_to(session, 2, "A", "movement")
+    place(session, "Us", 7, 11)
+    assert "Mines: Us" in due(session)
+    reply(session, "Done", "Mines")
+    go_to(session, 3, "A", "movement")
+    place(session, "Us", 8, 11)
+    assert "Mines: Us" not in due(session), "a corner of the square is outside the circle"

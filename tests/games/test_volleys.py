@@ -6,11 +6,14 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Rolled
+from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import Finish, Resolve
 from gm_assistant.games.beamstrike.procedures.aim import HIT, MISS
+from gm_assistant.games.rogue_trader.procedures.shooting import shooting
+from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.resolvers import Trial
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.situation import Cover, Situation
@@ -123,10 +126,12 @@ def test_only_those_whom_the_flamer_hits_catch_fire(game):
 
 def test_each_status_that_a_volley_leaves_is_counted_for_the_weapon_that_hit(game):
     squad = fielded(model(game, "Marine", "flamer"), model(game, "Marine", "d-cannon"))
-    volley = calculate(game, "Shooting", squad, fielded(model(game, "Land Raider")), **{"once/placed": 1})
+    # Only a vehicle that is moving can survive a D-cannon.
+    scene = Scene(squad, fielded(model(game, "Land Raider")), situation=Situation(target_moved=3))
+    volley = shooting(game.rules, scene, Form({"once/placed": 1}))
     left = {each.key: each.label for each in volley.tallies if each.status}
 
-    outcomes = (volley.resolver.roll(Cup.of(SeededDice(seed))) for seed in range(60))
+    outcomes = (volley.resolver.roll(Cup.of(SeededDice(seed))) for seed in range(120))
     seen = {frozenset(left[key] for key in left if each.counts[key]) for each in outcomes}
 
     assert len(left) == 2

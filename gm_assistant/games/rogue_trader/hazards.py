@@ -1,6 +1,7 @@
 """The mines, hotspots and clouds that a unit has walked into, by the map."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,15 +11,18 @@ from gm_assistant.battle.battlefield import MapItem, MapItemKind
 from gm_assistant.battle.clouds import short_name
 from gm_assistant.battle.events import Mapped
 from gm_assistant.battle.reminders import DONE, Reminder, Reply
-from gm_assistant.battle.state import BattleState, Feature
-from gm_assistant.battle.survey import Survey, surveys_of
+from gm_assistant.battle.state import BattleState, Feature, Sweep
+from gm_assistant.battle.survey import Survey, past_survey_of, surveys_of
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.games.rogue_trader import gauges, turn, vocabulary
-from gm_assistant.games.rogue_trader.weapons import has_effect
+from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
+from gm_assistant.plugin.calculation import Area
 from gm_assistant.plugin.hazards import Meeting, MineSort, meetings
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.wording import tenths
 
 MINES, CLOUDS = "Mines and support", "Clouds and hotspots"
 """The procedures that settle them."""
@@ -70,6 +74,20 @@ def _mines(unit: UnitState, state: BattleState) -> Iterator[Hazard]:
         yield Hazard(replace(reminder, replies=(*reminder.replies, spent)), warhead)
 
 
+def hotspots(weapon: Entry, level: int) -> tuple[Area, ...]:
+    """What a rad grenade leaves. At level 0, the roll gives its width."""
+    if "radiation" not in weapon.tags or not (dice := strength_dice(weapon)):
+        return ()
+    width = level or round(odds_of(dice).mean())
+    return (Area(MapItem("", MapItemKind.RADIATION, 0, 0, width, width, audience=()), "" if level else dice),)
+
+
+def minefield(radius: Fraction, warhead: Entry) -> Area:
+    """What a mine missile leaves."""
+    width = float(2 * radius)
+    return Area(MapItem("", MapItemKind.MINES, 0, 0, width, width, audience=(), entry=warhead.link, is_round=True))
+
+
 def level_of(hotspot: MapItem) -> int:
     """Its radius is half its level."""
     return min(max(round(max(hotspot.width, hotspot.depth)), 1), HIGHEST_LEVEL)
@@ -83,32 +101,62 @@ def _hotspots(unit: UnitState, state: BattleState) -> Iterator[Hazard]:
 
 
 def _clouds(unit: UnitState, state: BattleState) -> Iterator[Hazard]:
+    swept = [each for each in state.sweeps if _is_swept(unit, each)]
+    yield from (_sweeping(unit, each) for each in swept)
     for survey in surveys_of(unit, state):
         then = survey.state
-        for hazard in _clouds_on(survey, then.units[unit.id]):
+        # One roll serves for a vortex that has come to rest on it.
+        spared = {each.feature for each in swept if each.before.moment.player_turn == then.moment.player_turn}
+        for hazard in _clouds_on(survey, then.units[unit.id], spared):
             # What was only coming up on an earlier map may never have come.
             if then.moment == state.moment or hazard.reminder.when <= then.moment:
                 yield hazard
 
 
-def _clouds_on(survey: Survey, unit: UnitState) -> Iterator[Hazard]:
-    state = survey.state
-    if state.outermost(unit).id != unit.id or gauges.is_flying(unit):
-        return
-    for key, feature in state.features.items():
-        is_harmful = feature.at and feature.entry.kind == "weapon" and has_effect(feature.entry)
-        if is_harmful and (attack := _attack(feature, unit, survey)):
-            topic, (when, reason) = f"cloud/{unit.id}/{key}", attack
-            title, replies = f"In the {short_name(feature.entry)}", (Reply("Nobody is in it"), DONE)
-            asked = Reminder(topic, when, title, unit.id, "", reason, replies, procedure=CLOUDS, is_secret=True)
-            yield Hazard(asked, feature.entry)
+def _is_swept(unit: UnitState, sweep: Sweep) -> bool:
+    then, placing = sweep.before, past_survey_of(sweep.before).placings.get(unit.id)
+    if placing is None or not _is_harmful(then.features[sweep.feature]) or not _is_exposed(then.units[unit.id], then):
+        return False
+    was = then.units[unit.id]
+    return templates.touches(placing.spot.point, sweep.radius, list(sweep.path), was, _is_vehicle(was))
+
+
+def _sweeping(unit: UnitState, sweep: Sweep) -> Hazard:
+    entry = sweep.before.features[sweep.feature].entry
+    how = "may have passed over it" if sweep.path[1:] else f"has swollen to a radius of {tenths(sweep.radius)}″"
+    reason = f"The {short_name(entry)} {how}. Any of it that was touched is lost."
+    return _cloud(f"sweep/{unit.id}/{sweep.feature}", sweep.before.moment, unit, entry, reason)
+
+
+def _cloud(topic: str, when: Moment, unit: UnitState, entry: Entry, reason: str) -> Hazard:
+    title, replies = f"In the {short_name(entry)}", (Reply("Nobody is in it"), DONE)
+    return Hazard(Reminder(topic, when, title, unit.id, "", reason, replies, procedure=CLOUDS, is_secret=True), entry)
+
+
+def _is_harmful(feature: Feature) -> bool:
+    return feature.at is not None and feature.entry.kind == "weapon" and has_effect(feature.entry)
+
+
+def _is_exposed(unit: UnitState, state: BattleState) -> bool:
+    return state.outermost(unit).id == unit.id and not gauges.is_flying(unit)
+
+
+def _is_vehicle(unit: UnitState) -> bool:
+    return any(run[0].profile.kind == "vehicle" for run in unit.runs)
+
+
+def _clouds_on(survey: Survey, unit: UnitState, spared: set[int]) -> Iterator[Hazard]:
+    for key, feature in survey.state.features.items() if _is_exposed(unit, survey.state) else ():
+        if key not in spared and _is_harmful(feature) and (attack := _attack(feature, unit, survey)):
+            when, reason = attack
+            yield _cloud(f"cloud/{unit.id}/{key}", when, unit, feature.entry, reason)
 
 
 def _attack(feature: Feature, unit: UnitState, survey: Survey) -> tuple[Moment, str] | None:
     """When it attacks the unit, and why. Those whom it landed on have been rolled for already."""
     assert feature.at
     state, placing, now = survey.state, survey.placings[unit.id], survey.state.moment
-    is_vehicle = any(run[0].profile.kind == "vehicle" for run in unit.runs)
+    is_vehicle = _is_vehicle(unit)
     if templates.touches(feature.at, feature.size, [placing.spot.point], unit, is_vehicle):
         if now.player_turn == feature.since.player_turn:
             return None

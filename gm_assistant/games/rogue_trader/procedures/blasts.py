@@ -11,7 +11,14 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, hazards, vocabulary, weapons
 from gm_assistant.games.rogue_trader.procedures import rolls, victims
 from gm_assistant.games.rogue_trader.procedures.aim import Firer, ask_aim
-from gm_assistant.games.rogue_trader.procedures.bursts import ask_burst, ask_lingering, deviation_of, is_area, jamming
+from gm_assistant.games.rogue_trader.procedures.bursts import (
+    ask_burst,
+    ask_lingering,
+    deviation_of,
+    hotspots,
+    is_area,
+    jamming,
+)
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
 from gm_assistant.games.rogue_trader.procedures.guns import guns_of
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
@@ -83,13 +90,16 @@ def blasts(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     ]
     calculation = under_the_marker(impact, hit, grid, deviation, covered, scene, rules, form)
     events = (*gauges.shots(unit, [(weapon, [arm.model])], plan.acted([arm.gun]), scene.state), *calculation.events)
-    return replace(calculation, notes=(*filter(None, notes), *calculation.notes), events=events)
+    return replace(
+        calculation, notes=(*filter(None, notes), *calculation.notes), events=events, areas=hotspots(weapon, form)
+    )
 
 
 def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """Mines and support weapons, which have no firer."""
     arsenal = rules.entries("weapon")
-    mine = replace(rules["weapon:Mine missile"], name="Mine")
+    missile = rules["weapon:Mine missile"]
+    mine = replace(missile, name="Mine")
     support = [mine, *(each for each in arsenal if each.group == "Support")]
     support += [each for each in rules.entries("equipment") if "warhead" in each.tags]
     chosen = form.choice("weapon", "Weapon", [each.name for each in support])
@@ -129,19 +139,22 @@ def bombardment(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         distance = str(carrier.figures.get("deviation", "D6"))
         deviation = Deviation(form.ruled(weapon.name, test), distance, radius, fragments=others)
     impact = Impact(weapon, int(weapon.number("strength")), "short", cover is Cover.HARD, is_area=not is_mine)
-    return under_the_marker(impact, form.ruled(weapon.name, hit), None, deviation, covered, scene, rules, form)
+    calculation = under_the_marker(impact, form.ruled(weapon.name, hit), None, deviation, covered, scene, rules, form)
+    if carrier == missile:
+        return replace(calculation, areas=(hazards.minefield(radius, warhead),))
+    return calculation if is_mine else replace(calculation, areas=hotspots(weapon, form))
 
 
 def lingering(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     """A cloud, a hotspot, a patch of wire or the weather attacks whoever stays in it or crosses it."""
     present = [feature.entry for feature in scene.state.features.values()] if scene.state else []
     # Hotspots may be secret, so the battle does not list them.
-    hotspots = [each for each in rules.entries("weapon") if "radiation" in each.tags]
+    radiation = [each for each in rules.entries("weapon") if "radiation" in each.tags]
     weather = [attack for each in rules.entries("weather") for attack in weapons.attacks_of(each)]
     met = hazards.first_owed(hazards.CLOUDS, scene.target, scene.state)
     # What is owed may be for a cloud that has gone since.
     owed = [met.weapon] if met and met.weapon else []
-    every = (each for each in present + hotspots + weather + owed if each.kind == "weapon" and has_effect(each))
+    every = (each for each in present + radiation + weather + owed if each.kind == "weapon" and has_effect(each))
     named = {each.name: each for each in every}
     if not named:
         return Calculation(notes=("Nothing harmful is on the table.",))

@@ -14,7 +14,7 @@ from gm_assistant.combat.markers import Marker
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.notation import odds_of
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.rogue_trader import morale, vocabulary
+from gm_assistant.games.rogue_trader import hazards, morale, vocabulary
 from gm_assistant.games.rogue_trader.procedures import victims
 from gm_assistant.games.rogue_trader.procedures.defences import JUGGERNAUT, is_craft
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation, deviates
@@ -22,13 +22,14 @@ from gm_assistant.games.rogue_trader.procedures.impact import Impact
 from gm_assistant.games.rogue_trader.profile import with_type
 from gm_assistant.games.rogue_trader.statuses import HAYWIRED
 from gm_assistant.games.rogue_trader.weapons import has_effect, strength_dice
-from gm_assistant.plugin.calculation import Readout, Scene
+from gm_assistant.plugin.calculation import Area, Readout, Scene
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Situation
 
 FATAL_DEPTH, LEAPS_ON = 3, 6
+LEVEL = "level"
 SOLID = ("vehicle", "structure")
 
 
@@ -75,7 +76,7 @@ def ask_burst(
     if not has_effect(weapon):
         return Burst(Marker(weapon.name, covered, {}), ())
     clipped, dice = _ask_clipping(weapon, line[:covered], form), strength_dice(weapon)
-    level = form.count("level", "Strength (0 to roll)", 0, 0, 10) if dice else impact.strength
+    level = form.count(LEVEL, "Strength (0 to roll)", 0, 0, hazards.HIGHEST_LEVEL) if dice else impact.strength
     strength = dice if dice and not level else str(level)
     # Psychology is one test for the whole unit, on its leader's Cool.
     is_psychology = weapon.figures.get("resisted_by") == "Cl"
@@ -104,6 +105,10 @@ def ask_lingering(impact: Impact, victim: Model, scene: Scene, rules: Rulebook, 
     return features.placed(weapon), *(
         StatusSet(unit.id, each) for each in left for unit in state.units_of(scene.target.side)
     )
+
+
+def hotspots(weapon: Entry, form: Form) -> tuple[Area, ...]:
+    return hazards.hotspots(weapon, form.setting(LEVEL, 0, 0, hazards.HIGHEST_LEVEL))
 
 
 def jamming(impact: Impact, covered: Sequence[Model], rules: Rulebook) -> Impact:

@@ -19,7 +19,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, vocabulary
 from gm_assistant.games.rogue_trader.procedures import victims
 from gm_assistant.games.rogue_trader.procedures.aim import Aim, Firer, ask_aim, is_being_charged, spotting
-from gm_assistant.games.rogue_trader.procedures.bursts import ask_burst, ask_lingering, deviation_of, jamming
+from gm_assistant.games.rogue_trader.procedures.bursts import ask_burst, ask_lingering, deviation_of, hotspots, jamming
 from gm_assistant.games.rogue_trader.procedures.deviation import Deviation
 from gm_assistant.games.rogue_trader.procedures.guns import guns_of, usual_radius
 from gm_assistant.games.rogue_trader.procedures.impact import Impact
@@ -158,7 +158,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         resolver = IntoMelee(divider, tuple(zip(strays, tolls, strict=True)))
 
     form.new_row()
-    landed = (each.impact for each in fired if each.marker and each.salvo in plan.fired)
+    landed = [each.impact for each in fired if each.marker and each.salvo in plan.fired]
     clouds = [event for impact in landed for event in ask_lingering(impact, in_sight[0], scene, rules, form)]
     used = [(salvo.weapon, [arm.model for arm in salvo.arms]) for salvo in plan.fired]
     weapons, lead = [salvo.weapon for salvo in salvos], next(group for group in plan.groups if group.candidates)
@@ -189,6 +189,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         ),
         tallies=resolver.tallies,
         events=(*gauges.shots(attacker, used, plan.acted(), scene.state), *clouds),
+        areas=tuple(area for impact in landed for area in hotspots(impact.weapon, form))[:1],
         firers=plan.rows(scores),
     )
 

@@ -111,7 +111,8 @@ def _sensed(met: Encounter) -> Find | None:
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
     yield from hiding.reminders(state, stature, (_spotted, _in_the_open, _sensed))
-    for unit in units_surveyed(state) if secret_survey_of(state).hazards or state.features or state.past_maps else ():
+    has_hazards = secret_survey_of(state).hazards or state.features or state.past_maps or state.sweeps
+    for unit in units_surveyed(state) if has_hazards else ():
         owed = (hazards.first_owed(each, unit, state) for each in (hazards.MINES, hazards.CLOUDS))
         yield from (each.reminder for each in owed if each)
         yield from _readings(unit, state)
