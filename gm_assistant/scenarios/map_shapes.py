@@ -87,7 +87,7 @@ def grid_step(battlefield: Battlefield, to_the_inch: float = 1, zoom: float = 1)
 
 def shapes(item: MapItem, colours: Mapping[str, str]) -> list[MapShape]:
     """`colours` are by side."""
-    own = _drawing(item.sort, item.width / 2, item.depth / 2, colours.get(item.side, NEUTRAL))
+    own = _drawing(item.sort, item.width / 2, item.depth / 2, colours.get(item.side, NEUTRAL), item.is_round)
     return [shape._replace(points=[item.on_table(point) for point in shape.points]) for shape in own]
 
 
