@@ -44,6 +44,8 @@ ROSTER, PACKS = "/roster", "/packs"
 """What the Print panel can be turned to: the open roster, or the open scenario's packs."""
 TO_PRINT = "/print"
 """Asks a panel that has pages of its own to print them."""
+TO_EDIT = "edit/"
+"""Before a reference, asks the Rules panel to open that entry for editing."""
 FORECAST, MAKE_FAIR = "forecast", "make it fair"
 """What the Forecast panel can be asked to start."""
 

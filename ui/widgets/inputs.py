@@ -21,7 +21,7 @@ from gm_assistant.errors import StorageError, UserError
 from gm_assistant.measures import is_metric, shown, unit
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec, read_figure
 from ui.widgets.basics import Menu, button, label, menu_button, row, set_look
-from ui.widgets.events import ENTER, is_undo_key
+from ui.widgets.events import ENTER, is_undo_key, reported
 
 T = TypeVar("T")
 LENGTH = FigureSpec("", "The distance", FigureFormat.INCHES)
@@ -228,6 +228,28 @@ class Stepper(QWidget):
             sort = "a number" if self._is_metric else "a whole number"
             raise UserError(f"{self._name} must be {sort} from {low} to {high}, not “{text}”.")
         self._on_change(value)
+
+
+class LeadingField(Field):
+    """Enter saves it and leads on to the next thing to type. What is refused stays, to be typed over."""
+
+    def __init__(self, name: str, hint: str, on_edit: Callable[[str], object], on_enter: Callable[[], object]) -> None:
+        super().__init__(name, hint, on_edit)
+        self._on_enter = on_enter
+
+    @reported()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER:
+            super().keyPressEvent(event)
+            return
+        try:
+            self.finish()
+        except UserError:
+            self.setModified(True)
+            self.selectAll()
+            raise
+        self.clearFocus()
+        self._on_enter()
 
 
 class TextBox(QPlainTextEdit):

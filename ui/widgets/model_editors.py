@@ -1,6 +1,6 @@
 """Edits a model's figures and its gear."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from math import ceil
 
@@ -13,7 +13,7 @@ from gm_assistant.measures import shown
 from gm_assistant.plugin.game import Stat
 from gm_assistant.rules.entry import Figure, Origin
 from gm_assistant.rules.kinds import FigureSpec
-from ui.widgets.basics import button, clear, label, set_look
+from ui.widgets.basics import button, clear, label, set_look, toggle
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Field
 
@@ -115,3 +115,17 @@ class GearChips(Flow):
                 button(f"{item}  ×", partial(self._on_remove, item), "chip", name=f"Remove {item.entry.name}")
                 for item in items
             )
+
+
+class TagChips(Flow):
+    """The tags that an entry may have, as chips that a click turns on or off."""
+
+    def __init__(self, on_change: Callable[[tuple[str, ...]], object]) -> None:
+        super().__init__()
+        self._on_change = on_change
+
+    def show_tags(self, offered: Iterable[str], chosen: Sequence[str]) -> None:
+        def flip(tag: str, _on: bool) -> None:
+            self._on_change(tuple(sorted({*chosen} ^ {tag})))
+
+        self.show_only(toggle(tag.replace("-", " "), tag in chosen, partial(flip, tag)) for tag in offered)

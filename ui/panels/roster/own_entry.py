@@ -16,13 +16,11 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import FigureSpec, Use
 from gm_assistant.rules.reasons import Breakdown
 from gm_assistant.wording import listed
-from ui.panels.rules.editor import TO_EDIT, LeadingField
-from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, Stretched, button, clear, column, frame, label, row, scrolling, toggle
+from ui.state.workspace import TO_EDIT, Workspace
+from ui.widgets.basics import STRETCH, Stretched, button, clear, column, frame, label, row, scrolling
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.flow import Flow
-from ui.widgets.inputs import Choice, Field, TextBox, finish_typing
-from ui.widgets.model_editors import GearChips
+from ui.widgets.inputs import Choice, Field, LeadingField, TextBox, finish_typing
+from ui.widgets.model_editors import GearChips, TagChips
 
 COPIED = ("kind", "group", "tags", "figures", "summary", "effects", "modes", "gear")
 
@@ -41,7 +39,8 @@ class OwnEntryForm(QWidget):
         self._kind = Choice[str]("Its kind", self._become)
         self._group = Field("Its race or group", "Race or group", lambda group: self._describe(group=group.strip()))
         self._like = EntryPicker("Start from one in the book", self._copy)
-        self._grid, self._tags, self._gear = QGridLayout(), Flow(), GearChips(self._unfit)
+        self._grid, self._gear = QGridLayout(), GearChips(self._unfit)
+        self._tags = TagChips(lambda tags: self._describe(tags=tags))
         self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(2, 1)
         self._add_gear = EntryPicker("Add its standard gear", self._fit)
@@ -101,8 +100,7 @@ class OwnEntryForm(QWidget):
         for spec, field in self._fields.items():
             field.show_text(spec.to_type_over(entry.figures.get(spec.key)))
         if (entry.kind, entry.tags) != (was.kind, was.tags):
-            chips = (toggle(tag.replace("-", " "), tag in entry.tags, partial(self._tag, tag)) for tag in kind.tags)
-            self._tags.show_only(chips)
+            self._tags.show_tags(kind.tags, entry.tags)
         self._outfit.setVisible(kind.use is Use.PROFILE)
         self._gear.show_items(standard_gear(entry, rules))
         self._add_gear.look_in(rules, rules.kinds_for(Use.GEAR))
@@ -153,9 +151,6 @@ class OwnEntryForm(QWidget):
     def _set_figure(self, spec: FigureSpec, text: str) -> None:
         figure = spec.in_inches(text, self._entry.figures.get(spec.key))
         self._house.set_figure(self._workspace.game.id, self.ref, spec.key, figure)
-
-    def _tag(self, tag: str, _on: bool) -> None:
-        self._describe(tags=tuple(sorted({*self._entry.tags} ^ {tag})))
 
     def _fit(self, gear: Entry) -> None:
         self._house.fit(self._workspace.game.id, self.ref, gear)

@@ -1,14 +1,11 @@
 """The controls under an entry while it is being house-ruled."""
 
 from collections.abc import Callable
-from functools import partial
 
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from gm_assistant.app.house_rules import standard_gear
 from gm_assistant.builder.choosing import Chooser, Shelf
-from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Item
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import Use
@@ -17,37 +14,10 @@ from gm_assistant.rules.presentation import tables_of
 from gm_assistant.wording import listed
 from ui.panels.rules.effect_editor import EffectEditor
 from ui.state.workspace import Workspace
-from ui.widgets.basics import Stretched, button, column, frame, label, row, toggle
+from ui.widgets.basics import Stretched, button, column, frame, label, row
 from ui.widgets.entry_picker import EntryPicker
-from ui.widgets.events import ENTER, reported
-from ui.widgets.flow import Flow
-from ui.widgets.inputs import Field, TextBox, finish_typing
-from ui.widgets.model_editors import GearChips
-
-TO_EDIT = "edit/"
-"""Before a reference, asks the Rules panel to open that entry for editing."""
-
-
-class LeadingField(Field):
-    """Enter saves it and leads on to the next thing to type. What is refused stays, to be typed over."""
-
-    def __init__(self, name: str, hint: str, on_edit: Callable[[str], object], on_enter: Callable[[], object]) -> None:
-        super().__init__(name, hint, on_edit)
-        self._on_enter = on_enter
-
-    @reported()
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in ENTER:
-            super().keyPressEvent(event)
-            return
-        try:
-            self.finish()
-        except UserError:
-            self.setModified(True)
-            self.selectAll()
-            raise
-        self.clearFocus()
-        self._on_enter()
+from ui.widgets.inputs import Field, LeadingField, TextBox, finish_typing
+from ui.widgets.model_editors import GearChips, TagChips
 
 
 class EntryEditor(QWidget):
@@ -63,7 +33,7 @@ class EntryEditor(QWidget):
         self.name = LeadingField("Entry name", "Name", lambda name: self._describe(name=name), self._first_figure)
         self.group = Field("Entry group", "Group", lambda group: self._describe(group=group.strip()))
         self.summary = TextBox("Summary", "Its rules, in your words", lambda text: self._describe(summary=text), 58)
-        self._tags, self._gear = Flow(), GearChips(self._unfit)
+        self._tags, self._gear = TagChips(lambda tags: self._describe(tags=tags)), GearChips(self._unfit)
         self.add_gear = EntryPicker("Add standard gear", self._fit)
         self._outfit = frame(column(row(self.add_gear, button("Add to roster", self._enlist)), self._gear))
         title = row(Stretched(self.name, 3), Stretched(self.group, 2))
@@ -86,9 +56,7 @@ class EntryEditor(QWidget):
         self.group.show_text(entry.group)
         self.summary.show_text(entry.summary)
         if is_new:
-            self._tags.show_only(
-                toggle(tag.replace("-", " "), tag in entry.tags, partial(self._tag, tag)) for tag in kind.tags
-            )
+            self._tags.show_tags(kind.tags, entry.tags)
         self._outfit.setVisible(kind.use is Use.PROFILE)
         self._gear.show_items(standard_gear(entry, rules))
         self.add_gear.look_in(rules, rules.kinds_for(Use.GEAR))
@@ -149,9 +117,6 @@ class EntryEditor(QWidget):
 
     def _unfit(self, item: Item) -> None:
         self._workspace.app.house_rules.unfit(self._workspace.game.id, self._entry.ref, item)
-
-    def _tag(self, tag: str, _on: bool) -> None:
-        self._describe(tags=tuple(sorted({*self._entry.tags} ^ {tag})))
 
     def _describe(self, **changes: object) -> None:
         self._on_rename(self._workspace.app.house_rules.describe(self._workspace.game.id, self._entry.ref, **changes))

@@ -18,7 +18,8 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import counted
 from ui.panels.panel import Panel
 from ui.panels.rules.article import article
-from ui.panels.rules.editor import TO_EDIT, EntryEditor
+from ui.panels.rules.editor import EntryEditor
+from ui.state.workspace import TO_EDIT
 from ui.widgets import page
 from ui.widgets.basics import (
     SEPARATOR,
