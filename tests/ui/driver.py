@@ -260,7 +260,7 @@ class GameMaster:
         place = [listing.title_of(row).rstrip("*†‡") for row in listing.rows].index(title)
         while listing.model().rowCount() <= place:
             listing.model().fetchMore(QModelIndex())
-        listing.scrollTo(index := listing.model().index(place))
+        listing.scrollTo(index := listing.model().index(place, 0))
         self.click(listing.viewport(), at=button_in(listing.visualRect(index)).center())
 
     def answer_file_dialog(self, path):

@@ -13,29 +13,36 @@ ROOT = QModelIndex()
 BATCH = 50
 
 
-class _Rows(QAbstractTableModel, Generic[T]):
-    def __init__(self, owner: QObject, headings: list[str], cells: Callable[[T], list[str]]) -> None:
+class LazyRows(QAbstractTableModel, Generic[T]):
+    """A model with a row for each thing, which tells its view of them a batch at a time."""
+
+    def __init__(self, owner: QObject, batch: int) -> None:
         super().__init__(owner)
         self.things: Sequence[T] = ()
-        self._count = 0
-        self._headings, self._cells = headings, cells
+        self._batch, self._count = batch, 0
 
     def refill(self, things: Sequence[T], at_least: int) -> None:
         self.beginResetModel()
-        self.things, self._count = things, min(len(things), at_least + BATCH)
+        self.things, self._count = things, min(len(things), at_least + self._batch)
         self.endResetModel()
 
     def canFetchMore(self, parent: Index) -> bool:
         return not parent.isValid() and self._count < len(self.things)
 
     def fetchMore(self, parent: Index) -> None:
-        count = min(len(self.things), self._count + BATCH)
+        count = min(len(self.things), self._count + self._batch)
         self.beginInsertRows(parent, self._count, count - 1)
         self._count = count
         self.endInsertRows()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._count
+
+
+class _Rows(LazyRows[T]):
+    def __init__(self, owner: QObject, headings: list[str], cells: Callable[[T], list[str]]) -> None:
+        super().__init__(owner, BATCH)
+        self._headings, self._cells = headings, cells
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self._headings)

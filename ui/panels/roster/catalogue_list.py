@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -13,7 +13,7 @@ from gm_assistant.builder.offers import Figures, Offer, figures_of, in_a_line, o
 from gm_assistant.measures import shown
 from gm_assistant.rules.entry import Entry
 from ui.widgets.events import reported
-from ui.widgets.table_list import ROOT, TEXT, Index, keep_room_for_bar
+from ui.widgets.table_list import ROOT, TEXT, Index, LazyRows, keep_room_for_bar
 from ui.widgets.theme import colours, font
 
 BATCH = 30
@@ -47,32 +47,16 @@ class Creation(NamedTuple):
 Row = Heading | Listed | Creation
 
 
-class _Rows(QAbstractListModel):
+class _Rows(LazyRows[Row]):
     def __init__(self, view: "CatalogueList") -> None:
-        super().__init__(view)
+        super().__init__(view, BATCH)
         self._view = view
-        self.rows: Sequence[Row] = ()
-        self.count = 0
 
-    def refill(self, rows: Sequence[Row], at_least: int) -> None:
-        self.beginResetModel()
-        self.rows, self.count = rows, min(len(rows), at_least + BATCH)
-        self.endResetModel()
-
-    def canFetchMore(self, parent: Index) -> bool:
-        return not parent.isValid() and self.count < len(self.rows)
-
-    def fetchMore(self, parent: Index) -> None:
-        count = min(len(self.rows), self.count + BATCH)
-        self.beginInsertRows(parent, self.count, count - 1)
-        self.count = count
-        self.endInsertRows()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else self.count
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 1
 
     def data(self, index: Index, role: int = TEXT) -> str | None:
-        row = self.rows[index.row()]
+        row = self.things[index.row()]
         if role == TEXT:
             return self._view.title_of(row)
         if role == Qt.ItemDataRole.AccessibleDescriptionRole and isinstance(row, Listed):
@@ -103,7 +87,7 @@ class CatalogueList(QListView):
 
     @property
     def rows(self) -> Sequence[Row]:
-        return self._rows.rows
+        return self._rows.things
 
     @property
     def current(self) -> Row | None:
@@ -123,10 +107,10 @@ class CatalogueList(QListView):
 
     def show_rows(self, rows: Sequence[Row], current: int = -1, keep_place: bool = False) -> None:
         position = self.verticalScrollBar().value() if keep_place else 0
-        self._rows.refill(rows, max(self._rows.count if keep_place else 0, current))
+        self._rows.refill(rows, max(self._rows.rowCount() if keep_place else 0, current))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(position)
-        self.setCurrentIndex(self._rows.index(current))
+        self.setCurrentIndex(self._rows.index(current, 0))
 
     def step(self, by: int) -> None:
         """To the next row that is no heading of a search, as the arrows do from the search box."""
@@ -134,9 +118,9 @@ class CatalogueList(QListView):
         while 0 <= place < len(self.rows) and isinstance(row := self.rows[place], Heading) and row.is_open is None:
             place += by
         if 0 <= place < len(self.rows):
-            if place >= self._rows.count:
+            if place >= self._rows.rowCount():
                 self._rows.fetchMore(ROOT)
-            self.setCurrentIndex(self._rows.index(place))
+            self.setCurrentIndex(self._rows.index(place, 0))
 
     def title_of(self, row: Row) -> str:
         if isinstance(row, Heading):
