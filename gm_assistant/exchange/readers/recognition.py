@@ -36,7 +36,6 @@ from gm_assistant.rules import names
 from gm_assistant.rules.kinds import Use
 
 SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")
-LINES_TO_TELL = 50
 JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 ACCENTED = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 NO_SIGNS = "Nothing shows what this is: it lists no models that we know, and has no dice or scores."

@@ -34,7 +34,6 @@ CREW_SHAKEN = Status("crew-shaken")
 SPOILS_AIM = (CREW_SHAKEN, Status("gun-sight"), Status("turret"), Status("light-weapons"), Status("sensors"))
 """Lasting damage that hampers a vehicle's fire, but does not stop it."""
 IMMOBILISED = Status("immobilised")
-WEAPONS_OUT = Status("weapons-out")
 DODGES = Status("dodges")
 ROUNDS = Status("rounds-left")
 
@@ -46,7 +45,7 @@ SUSPENSION = (Status("suspension"), Status("heavy-suspension"))
 DEFEATED = Status("defeated")
 SPLIT_UP = Status("split-up")
 ALTITUDES = FLYING_LOW, FLYING_HIGH = Status("flying-low"), Status("flying-high")
-TARGETERS_OUT, ELECTRICS_DOWN = Status("targeters-out"), Status("electrics-down")
+TARGETERS_OUT = Status("targeters-out")
 SEARED_BY, POUNDED_BY = Status("under-beam-or-flame-from"), Status("under-total-fire-from")
 SHIELD_ON, SHIELD_OFF = Status("shield-on"), Status("shield-off")
 SHIELD_SETTINGS = {"stops-energy": Status("set-against-energy"), "stops-projectile": Status("set-against-projectiles")}
