@@ -3,16 +3,15 @@
 It lists what can be seen on the table. A unit's name, rank and full strength are its own side's secrets.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from gm_assistant.battle import timers
 from gm_assistant.battle.open_rolls import OpenRoll
+from gm_assistant.battle.side_view import SeenAs, by_sight
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
-from gm_assistant.battle.units import INSIDE, UnitState
-from gm_assistant.forces.roster import Model
+from gm_assistant.battle.units import UnitState
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLEEING
 
@@ -39,7 +38,7 @@ class PublicView(NamedTuple):
     """The latest first."""
 
 
-def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: Callable[[Model], str]) -> PublicView:
+def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: SeenAs) -> PublicView:
     seen = {
         army.id: SeenForce(
             army.name, army.colour, tuple(_as_seen(unit, state.rules, seen_as) for unit in shown if unit.is_in_play)
@@ -67,8 +66,7 @@ def public_view(state: BattleState, rolls: Iterable[OpenRoll], seen_as: Callable
     )
 
 
-def _as_seen(unit: UnitState, rules: Rulebook, seen_as: Callable[[Model], str]) -> str:
-    sorts = Counter(seen_as(model) for model in unit.standing if model.post not in INSIDE)
-    models = ", ".join(f"{count} × {sort}" for sort, count in sorts.items())
+def _as_seen(unit: UnitState, rules: Rulebook, seen_as: SeenAs) -> str:
+    models = by_sight(unit.standing, seen_as)
     flight = unit.flagged(FLEEING, rules)
     return f"{models} ({rules.label(flight).lower()})" if flight else models

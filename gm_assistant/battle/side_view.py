@@ -11,7 +11,7 @@ from gm_assistant.battle.audience import GM, knows
 from gm_assistant.battle.battlefield import Spot
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.units import INSIDE, UnitState
+from gm_assistant.battle.units import INSIDE
 from gm_assistant.forces.roster import Model
 from gm_assistant.rules.status import FLEEING, Status
 
@@ -44,9 +44,9 @@ def known_units(reader: str, state: BattleState, seen_as: SeenAs) -> Iterator[Kn
             strength = len(unit.standing), unit.unit.size
             yield KnownUnit(unit.id, unit.side, unit.name, True, *strength, tuple(unit.statuses), spot)
         elif is_seen and unit.is_in_play:
-            flight, outside = unit.flagged(FLEEING, state.rules), _outside(unit)
-            name = ", ".join(f"{count} × {sort}" for sort, count in Counter(map(seen_as, outside)).items())
-            yield KnownUnit(unit.id, unit.side, name, False, len(outside), None, (flight,) if flight else (), spot)
+            flight, name = unit.flagged(FLEEING, state.rules), by_sight(unit.standing, seen_as)
+            standing = len(outside(unit.standing))
+            yield KnownUnit(unit.id, unit.side, name, False, standing, None, (flight,) if flight else (), spot)
         elif last := state.last_seen.get(unit.id):
             name = seen_as(unit.unit.models[0]) if unit.unit.models else ""
             yield KnownUnit(unit.id, unit.side, name, False, spot=last.spot, last_seen=last.when.turn)
@@ -62,5 +62,11 @@ def known_reminders(reader: str, reminders: Iterable[Reminder], state: BattleSta
     return [replace(each, reason="") if any(name in each.reason for name in others) else each for each in told]
 
 
-def _outside(unit: UnitState) -> list[Model]:
-    return [model for model in unit.standing if model.post not in INSIDE]
+def outside(models: Iterable[Model]) -> list[Model]:
+    """Leaves out those who are in a vehicle, where no other side can see them."""
+    return [model for model in models if model.post not in INSIDE]
+
+
+def by_sight(models: Iterable[Model], seen_as: SeenAs) -> str:
+    """What anyone can see of them, such as "4 × Ork, 1 × Gretchin"."""
+    return ", ".join(f"{count} × {sort}" for sort, count in Counter(map(seen_as, outside(models))).items())

@@ -119,8 +119,7 @@ def _is_slain_now(model: Model, history: BattleHistory) -> bool:
 
 def _room(unit: UnitState, models: Iterable[Model], game: Game) -> list[str]:
     """Each model's id, once for each wound that it can take."""
-    left = ((model, game.wounds(unit.bearing_statuses(model, game.rules)) - unit.wounds_on(model)) for model in models)
-    return [model.id for model, wounds in left for _ in range(max(wounds, 1))]
+    return [model.id for model in models for _ in range(game.wounds_left(unit, model))]
 
 
 def _hits(event: Wounded) -> list[str]:

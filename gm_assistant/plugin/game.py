@@ -125,6 +125,10 @@ class Game(ABC):
     def wounds(self, model: Model) -> int:
         return max(int(self.characteristic(model, self.manifest.wounds).total), 1)
 
+    def wounds_left(self, unit: UnitState, model: Model) -> int:
+        """A model that is standing always has one."""
+        return max(self.wounds(unit.bearing_statuses(model, self.rules)) - unit.wounds_on(model), 1)
+
     def price(self, model: Model) -> Breakdown:
         """The price of one model of the row."""
         paid = (item for item in model.gear if item.entry.number("points"))
