@@ -21,8 +21,10 @@ from tests.battles import battle, possible_actions
 from tests.benchmarks.timing import milliseconds, report
 from tests.support import FARM, OUTPOST, PATROL, SYSTEM, model, unit
 from tests.ui.driver import LEFT, GameMaster, running_loop
+from ui.panels.combat.firing_table import WeaponChoice
+from ui.widgets.dice_tray import DiceTray
 
-ACTIONS, EVENTS, REOPENINGS = 400, 5000, 5
+ACTIONS, ACTIONS_IN_A_BATTLE, EVENTS, REOPENINGS = 300, 75, 5000, 5
 OPEN_AND_PAINT = """
 import os
 from PySide6.QtCore import QTimer
@@ -110,37 +112,64 @@ def large_battle(app):
 
 
 def play(gm, title, restart=None):
-    """The mix of a busy turn: phases, picking units, casualties, tests and a few slips."""
-    chance, times = random.Random(1), defaultdict(list)
+    """Odds that are not ready at once follow the first paint, so the wait for them is given too."""
+    chance, times, with_odds, volleys = random.Random(1), defaultdict(list), [], 0
+    for count in range(ACTIONS):
+        if restart and count % ACTIONS_IN_A_BATTLE == 0:
+            restart()
+        gm.settle()
+        name, action = chosen(gm, chance)
+        start = time.perf_counter()
+        action()
+        gm.settle()
+        times[name].append((time.perf_counter() - start) * 1000)
+        while is_working_out_odds(gm):
+            time.sleep(0.001)
+            gm.settle()
+        with_odds.append((time.perf_counter() - start) * 1000)
+        volleys += shows_a_volley(gm)
+    assert not gm.unexpected, gm.unexpected
+    print(f"\n{title}, with a volley on show after {volleys} of {ACTIONS} actions")
+    for name, each in sorted(times.items()):
+        report(f"{name} ({len(each)})", each)
+    report("all", [each for group in times.values() for each in group])
+    report("all, until the odds are shown", with_odds)
 
-    def row():
-        return chance.choice([each for each in gm.panel("forces").rows.values() if each.look.unit.standing])
+
+def chosen(gm, chance):
+    """The mix of a busy turn. Play lingers where there is shooting to do, and what is rolled is applied."""
+    combat, rows = gm.panel("combat"), gm.panel("forces").rows.values()
+    row = chance.choice([each for each in rows if each.look.unit.standing])
+    roll, apply = (gm.find_all(name, combat) for name in ("Roll", "Apply"))
+    can_apply = apply and apply[0].isEnabled()
+    if can_apply and any(map(gm.in_view, combat.findChildren(DiceTray))):
+        return "apply", apply[0].click
 
     def key(key, modifier=Qt.KeyboardModifier.NoModifier):
         return lambda: QTest.keyClick(gm.window, key, modifier)
 
-    for count in range(ACTIONS):
-        if restart and count % 80 == 0:
-            restart()
-        gm.settle()
-        target = row()
-        answers = [each for each in ("answer-p", "answer-d", "answer-w") if gm.window.commands[each].isEnabled()]
-        actions = {
-            "next phase": key(Qt.Key.Key_Space),
-            "end turn": key(Qt.Key.Key_E),
-            "pick a unit": lambda target=target: QTest.mouseClick(target, LEFT, pos=QPoint(30, 18)),
-            "casualty": target.casualty.click,
-            "undo": key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier),
-        } | ({"answer": gm.window.commands[answers[0]].trigger} if answers else {})
-        weights = {"next phase": 4, "end turn": 1, "pick a unit": 5, "casualty": 4, "answer": 6}
-        weights["undo"] = int(gm.workspace.app.transactions.next_label() not in ("start the battle", "set up"))
-        [name] = chance.choices(list(actions), [weights[each] for each in actions])
-        start = time.perf_counter()
-        actions[name]()
-        gm.settle()
-        times[name].append((time.perf_counter() - start) * 1000)
-    assert not gm.unexpected, gm.unexpected
-    print(f"\n{title}")
-    for name, each in sorted(times.items()):
-        report(f"{name} ({len(each)})", each)
-    report("all", [each for group in times.values() for each in group])
+    answers = [
+        each for each in ("answer-r", "answer-p", "answer-d", "answer-w") if gm.window.commands[each].isEnabled()
+    ]
+    can_undo = gm.workspace.app.transactions.next_label() not in ("start the battle", "set up")
+    actions = [
+        ("next phase", 2 if shows_a_volley(gm) else 10, key(Qt.Key.Key_Space)),
+        ("pick a unit", 6, lambda: QTest.mouseClick(row, LEFT, pos=QPoint(30, 18))),
+        ("casualty", 2, row.casualty.click),
+    ]
+    if can_undo:
+        actions.append(("undo", 1, key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)))
+    if answers:
+        actions.append(("answer", 8, gm.window.commands[answers[0]].trigger))
+    if apply and roll and roll[0].isEnabled():
+        actions.append(("roll", 8, roll[0].click))
+    [(name, _, action)] = chance.choices(actions, [weight for _, weight, _ in actions])
+    return name, action
+
+
+def shows_a_volley(gm):
+    return any(map(gm.in_view, gm.panel("combat").findChildren(WeaponChoice)))
+
+
+def is_working_out_odds(gm):
+    return bool(gm.find_all("Cancel", gm.panel("combat")))

@@ -20,7 +20,7 @@ def test_every_unit_of_a_large_army_has_its_own_place(qtbot):
 def test_a_tray_pairs_2d6_ticks_successes_and_names_the_die(qapp):
     tosses = Toss((6, 6), (3, 5), 8, True), Toss((6, 6), (1, 2), 3, False)
 
-    marks = laid_out((Step("2D6", tosses, "Laser", "to hit", "7+"),), 500, 200, 44).marks
+    marks = list(laid_out((Step("2D6", tosses, "Laser", "to hit", "7+"),), 500, 200, 44).marks())
 
     dice, rings, ticks, words = ([each for each in marks if type(each) is sort] for sort in (Die, Ring, Tick, Words))
     assert [[die.face for die in dice if ring.box.contains(die.box)] for ring in rings] == [["3", "5"], ["1", "2"]]
@@ -31,7 +31,7 @@ def test_a_tray_pairs_2d6_ticks_successes_and_names_the_die(qapp):
 def test_dice_shrink_to_keep_within_their_room(qapp):
     tray = laid_out((Step("D6", (Toss((6,), (4,), 4),) * 50),), 400, 120, 44)
 
-    dice = [each for each in tray.marks if isinstance(each, Die)]
+    dice = [each for each in tray.marks() if isinstance(each, Die)]
     assert len(dice) == 50
     assert all(QRectF(0, 0, 400, 120).contains(die.box) for die in dice)
 

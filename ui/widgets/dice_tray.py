@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -51,11 +51,20 @@ Mark = Words | Die | Ring | Tick
 
 
 class Block(NamedTuple):
-    """Marks that stay together, measured from their own corner."""
+    """Marks and smaller blocks that stay together, measured from their own corner."""
 
     width: float
     height: float
-    marks: tuple[Mark, ...]
+    own: tuple[Mark, ...] = ()
+    inner: tuple[tuple[float, float, "Block"], ...] = ()
+    """Each after its left and top."""
+
+    def marks(self, left: float = 0, top: float = 0) -> Iterator[Mark]:
+        """Placed only now, since most blocks are tried for size and thrown away."""
+        for across, down, block in self.inner:
+            yield from block.marks(left + across, top + down)
+        for mark in self.own:
+            yield mark._replace(box=mark.box.translated(left, top))
 
 
 class DiceTray(QWidget):
@@ -123,7 +132,7 @@ def laid_out(steps: tuple[Step, ...], width: int, height: int, largest: int, has
 def draw(painter: QPainter, tray: Block) -> None:
     theme, ratio = colours(), painter.device().devicePixelRatioF()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for mark in tray.marks:
+    for mark in tray.marks():
         box = mark.box
         match mark:
             case Die():
@@ -168,26 +177,27 @@ def _step(step: Step, subject: str, width: int, size: int) -> Block:
 
 def _handful(step: Step, width: int, size: int) -> Block:
     most = max(MOST_DICE // len(step.tosses[0].sides), 1)
-    blocks = [_toss(toss, step, width, size) for toss in step.tosses[:most]]
+    blocks = [_toss(toss, step.opposing, width, size) for toss in step.tosses[:most]]
     if left_off := len(step.tosses[most:]):
         blocks.append(_text(f"and {left_off} more", max(size // 3, SMALLEST_TYPE), width, height=size))
     return _flowed(blocks, width, size * 0.04, 0)
 
 
-def _toss(toss: Toss, step: Step, width: int, size: int) -> Block:
+@lru_cache(maxsize=512)
+def _toss(toss: Toss, opposing: int, width: int, size: int) -> Block:
     margin, is_group = size * 0.1, len(toss.sides) > 1 and bool(toss.faces)
-    inner = _flowed(list(_parts(toss, step, size)), width - 3 * margin, size * 0.06, size * 0.06)
+    inner = _flowed(list(_parts(toss, opposing, size)), width - 3 * margin, size * 0.06, size * 0.06)
     padding = margin * 0.7 if is_group else 0
     box = QRectF(0.5, margin, inner.width + 2 * padding, inner.height + 2 * padding)
     marks: list[Mark] = [Ring(box)] if is_group else []
-    marks += _moved(inner, QPointF(padding, margin + padding))
     if toss.success and toss.faces:
         badge = size * 0.36
         marks.append(Tick(QRectF(box.right() + margin - badge, 0, badge, badge)))
-    return Block(box.right() + margin * (1.6 if is_group else 1), box.bottom() + 1, tuple(marks))
+    right = box.right() + margin * (1.6 if is_group else 1)
+    return Block(right, box.bottom() + 1, tuple(marks), ((padding, margin + padding, inner),))
 
 
-def _parts(toss: Toss, step: Step, size: int) -> Iterator[Block]:
+def _parts(toss: Toss, opposing: int, size: int) -> Iterator[Block]:
     """Its dice, and whatever must be said beside them."""
 
     def die(sides: int, face: object) -> Block:
@@ -199,17 +209,18 @@ def _parts(toss: Toss, step: Step, size: int) -> Iterator[Block]:
     if not toss.faces:
         yield die(toss.sides[0], "") if toss.total is None else die(0, toss.total)
     for place, (sides, face) in enumerate(zip(toss.sides, toss.faces[:MOST_DICE], strict=False)):
-        if place == len(toss.faces) - step.opposing:
+        if place == len(toss.faces) - opposing:
             yield beside("v", 0.36)
         yield die(sides, face)
     if toss.faces[MOST_DICE:]:
         yield beside("…", 0.42)
-    if toss.faces not in ((), (toss.total,)) and not step.opposing:
+    if toss.faces not in ((), (toss.total,)) and not opposing:
         yield beside(str(toss.total) if toss.faces[1:] else f"= {toss.total}", 0.42)
     if toss.note:
         yield beside(toss.note, 0.3)
 
 
+@lru_cache(maxsize=512)
 def _text(text: str, size: int, widest: int, is_bold: bool = False, height: int = 0) -> Block:
     metrics = QFontMetrics(font(size, is_bold))
     text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, widest)
@@ -219,16 +230,12 @@ def _text(text: str, size: int, widest: int, is_bold: bool = False, height: int 
 
 def _flowed(blocks: Sequence[Block], width: float, across: float, down: float) -> Block:
     """From left to right, wrapping at the width. With no width, they make a column."""
-    marks: list[Mark] = []
+    placed = []
     left = top = right = bottom = 0.0
     for block in blocks:
         if left and left + block.width > width:
             left, top = 0, bottom + down
-        marks += _moved(block, QPointF(left, top))
+        placed.append((left, top, block))
         right, bottom = max(right, left + block.width), max(bottom, top + block.height)
         left += block.width + across
-    return Block(right, bottom, tuple(marks))
-
-
-def _moved(block: Block, offset: QPointF) -> Iterator[Mark]:
-    return (mark._replace(box=mark.box.translated(offset)) for mark in block.marks)
+    return Block(right, bottom, inner=tuple(placed))
