@@ -75,6 +75,6 @@ def in_the_window(gm, qt_app, modifier):
         return milliseconds(click, gm.find(modifier))
 
     print(f"\n{matchup.game.name}: {matchup.attacker.name} fires at {matchup.target.name}")
-    report("baseline: repainting the panel", [milliseconds(gm.panel("combat").repaint) for _ in range(REPEATS)])
+    report("baseline: repainting the panel", [milliseconds(gm.panel("combat").grab) for _ in range(REPEATS)])
     report("target numbers and odds", [milliseconds(recompute) for _ in range(REPEATS)])
     report("a modifier, from click to repaint", [toggled() for _ in range(REPEATS)])

@@ -56,7 +56,7 @@ def in_the_window(gm, large):
     report("baseline: one SQLite commit", commits(gm.home / "baseline.sqlite3"))
     gm.workspace.play(FARM)
     gm.settle()
-    report("baseline: repainting the window", [milliseconds(gm.window.repaint) for _ in range(60)])
+    report("baseline: painting the whole window", [milliseconds(gm.window.grab) for _ in range(60)])
     play(gm, "The Farm", lambda: gm.workspace.play(FARM))
     play(gm, "Beamstrike's Patrol", lambda: gm.workspace.play(PATROL))
     play(gm, "The Star Wars Outpost", lambda: gm.workspace.play(OUTPOST))

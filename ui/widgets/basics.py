@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from gm_assistant.measures import shown
+from ui.widgets.containers import Ground
 from ui.widgets.theme import set_icon
 
 STRETCH = None
@@ -184,7 +185,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(frame(layout))
+    area.setWidget(Ground(layout))
     return area
 
 

@@ -1,8 +1,42 @@
 """Containers that keep a small change small. Otherwise Qt would lay out and repaint the whole window for it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
+
+from ui.widgets.theme import colours
+
+
+@contextmanager
+def laid_out_once(*layouts: QLayout) -> Iterator[None]:
+    """Give the innermost first. Qt would lay them all out again for each widget that is shown meanwhile."""
+    running = [each for each in layouts if each.isEnabled()]
+    for each in running:
+        each.setEnabled(False)
+    try:
+        yield
+    finally:
+        for each in running:
+            each.setEnabled(True)
+            each.activate()
+
+
+class Ground(QFrame):
+    """What a scroll area holds. It is opaque, so that Qt need not paint the many layers beneath it."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self.setLayout(layout)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        # When it grows, only the new part wants painting.
+        self.setAttribute(Qt.WidgetAttribute.WA_StaticContents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(colours().panel))
 
 
 class FocusRest(QFrame):
@@ -43,8 +77,7 @@ class Viewport(QScrollArea):
 
     def __init__(self, layout: QLayout) -> None:
         super().__init__()
-        self._ground = QWidget()
-        self._ground.setLayout(layout)
+        self._ground = Ground(layout)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Not `widgetResizable`, which would give wrapped text and lists all the height that they would like.
         self.setWidget(self._ground)

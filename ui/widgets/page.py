@@ -116,8 +116,9 @@ class Page(QTextBrowser):
         )
         html = html if self._is_verbatim else _in_the_chosen_unit(html)
         if (html, style) != self._shown:
+            if style != self._shown[1]:
+                self.document().setDefaultStyleSheet(style)
             self._shown, position = (html, style), self.verticalScrollBar().value()
-            self.document().setDefaultStyleSheet(style)
             self.setHtml(html)
             self.verticalScrollBar().setValue(position if keep_scroll else 0)
 

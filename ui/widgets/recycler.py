@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QLayout, QPushButton, QWidget
 
 from ui.widgets.basics import column, frame, rename, set_look
+from ui.widgets.containers import laid_out_once
 from ui.widgets.flow import Flow
 from ui.widgets.theme import set_icon
 
@@ -36,6 +37,11 @@ class Recycler(QWidget):
         self.hide()
 
     def present(self, parts: Iterable[Showing]) -> None:
+        with laid_out_once(self._layout):
+            self._arrange(parts)
+        self.setVisible(bool(self._shown))
+
+    def _arrange(self, parts: Iterable[Showing]) -> None:
         earlier, self._shown, seen, last = self._shown, {}, Counter[Hashable](), -1
         for make, shape, content in parts:
             seen[make, shape] += 1
@@ -53,7 +59,6 @@ class Recycler(QWidget):
             self._shown[key], last = content, self._layout.indexOf(widget)
         for gone in earlier.keys() - self._shown.keys():
             self._made[gone].hide()
-        self.setVisible(bool(self._shown))
 
 
 class Stack(QWidget):

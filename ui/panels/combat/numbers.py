@@ -12,7 +12,7 @@ from gm_assistant.combat.form import INCHES, Control, Input
 from gm_assistant.combat.target_number import TIE, TargetNumber
 from gm_assistant.plugin.calculation import Calculation, Grid, Readout, Span, Strip
 from gm_assistant.rules.situation import Cover
-from ui.widgets.basics import STRETCH, Label, Stretched, button, column, label, rename, row, set_look, toggle
+from ui.widgets.basics import STRETCH, Stretched, button, column, label, rename, row, set_look, toggle
 from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Showing
@@ -119,7 +119,7 @@ class GridView(QWidget):
         rows, columns = (covers, spans) if self._spans_go_across else (spans, covers)
         self._columns = [label(look="section", centred=True) for _ in range(columns)]
         self._rows = [label(look="strong") for _ in range(rows)]
-        self._cells: dict[tuple[int, Cover], tuple[Card, QLabel, Label, QLabel]] = {}
+        self._cells: dict[tuple[int, Cover], SmallCell | LargeCell] = {}
         for place, heading in enumerate(self._columns, 1):
             layout.addWidget(heading, 0, place)
             layout.setColumnStretch(place, 1)
@@ -127,14 +127,8 @@ class GridView(QWidget):
             layout.addWidget(heading, place, 0)
         for down, across in product(range(rows), range(columns)):
             span, cover = (across, Cover(down)) if self._spans_go_across else (down, Cover(across))
-            figure, die, words = _figure(), label(look="small"), label(look="small", wrap=True, centred=True)
-            if is_compact:
-                figure.setFixedHeight(COMPACT_CELL_HEIGHT)
-                set_look(figure, "score")
-            inside = column(row(STRETCH, figure, die, STRETCH, spacing=4), words, STRETCH, spacing=0)
-            cell = Card("", inside, partial(clicked, span, cover))
+            cell = self._cells[span, cover] = (SmallCell if is_compact else LargeCell)(partial(clicked, span, cover))
             layout.addWidget(cell, down + 1, across + 1)
-            self._cells[span, cover] = cell, figure, die, words
 
     def present(self, grid: Grid, is_in_a_strip: bool) -> None:
         self._grid = grid
@@ -150,18 +144,40 @@ class GridView(QWidget):
             heading.setText((text if grid.is_compact or grid.weapon else f"{grid.chosen.name} · {text}").upper())
         for heading, text in zip(self._rows, rows, strict=True):
             heading.setText(text)
-        for (span, cover), (cell, figure, die, words) in self._cells.items():
+        for (span, cover), cell in self._cells.items():
             target = grid.cells[span][cover]
             cell.setAccessibleName(f"{' '.join(spans[span].split())}, {grid.covers[cover]}")
             cell.setAccessibleDescription(str(target))
             set_look(cell, "chosen" if (span, cover) == (grid.span, grid.cover) else "card")
-            if grid.is_compact:
-                figure.setText(str(target))
-            else:
-                _show_figure(figure, target, is_cramped=True)
-                words.setText(", ".join(target.reasons))
-            die.show_text("" if grid.is_compact else target.die)
-            words.setVisible(not grid.is_compact)
+            cell.present(target)
+
+
+class SmallCell(Card):
+    """A score alone, in a grid of many."""
+
+    def __init__(self, on_click: Callable[[], object]) -> None:
+        figure = label(look="score", centred=True)
+        figure.setMinimumWidth(0)
+        figure.setFixedHeight(COMPACT_CELL_HEIGHT)
+        super().__init__("", row(figure), on_click)
+        self._figure = figure
+
+    def present(self, target: TargetNumber) -> None:
+        self._figure.setText(str(target))
+
+
+class LargeCell(Card):
+    """A score with its die and its reasons."""
+
+    def __init__(self, on_click: Callable[[], object]) -> None:
+        figure, die, words = _figure(), label(look="small"), label(look="small", wrap=True, centred=True)
+        super().__init__("", column(row(STRETCH, figure, die, STRETCH, spacing=4), words, STRETCH, spacing=0), on_click)
+        self._figure, self._die, self._words = figure, die, words
+
+    def present(self, target: TargetNumber) -> None:
+        _show_figure(self._figure, target, is_cramped=True)
+        self._die.show_text(target.die)
+        self._words.setText(", ".join(target.reasons))
 
 
 class StripView(QWidget):

@@ -26,6 +26,7 @@ from ui.state import templates
 from ui.state.matchup import Matchup, matchup_of
 from ui.state.place import STAND_INS
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, menu_button, row, scrolling, toggle
+from ui.widgets.containers import laid_out_once
 from ui.widgets.inputs import Choice
 from ui.widgets.recycler import Chip, Recycler, Showing
 from ui.widgets.theme import colours
@@ -67,7 +68,8 @@ class CombatPanel(Panel):
         self._melee, self._move = MeleeBar(self.workspace), MoveBar(self.workspace)
         self._body, self._odds, self._outlook = Recycler(column(spacing=4)), OddsView(), OddsView(is_slow=True)
         self._result = ResultBar(self.workspace, self._apply)
-        middle = column(self._melee, self._move, self._body, self._outlook, self._odds, STRETCH, spacing=4)
+        parts = self._melee, self._move, self._body, self._outlook, self._odds
+        middle = self._middle = column(*parts, STRETCH, spacing=4)
         middle.setStretch(middle.indexOf(self._odds), 100)
         choosing = row(self._likely, Stretched(self._others), spacing=4)
         self._scores = scrolling(middle)
@@ -85,7 +87,10 @@ class CombatPanel(Panel):
         return matchup_of(self.workspace)
 
     def refresh(self) -> None:
-        matchup = self._matchup
+        with laid_out_once(self._middle, self._column):
+            self._show(self._matchup)
+
+    def _show(self, matchup: Matchup) -> None:
         scene, procedure = matchup.scene, matchup.procedure
         self._show_procedures(matchup)
         self._show_units(matchup)

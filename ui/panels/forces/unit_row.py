@@ -67,6 +67,8 @@ class UnitRow(QWidget):
         self._workspace, self.look = workspace, look
         self.setFixedHeight(HEIGHT)
         self.setMinimumWidth(320)
+        # So that when a row above it grows, Qt moves its picture rather than paint it again.
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.casualty = button("−1", self._wound, name="Casualty")
         self.casualty.setFixedWidth(48)
@@ -128,6 +130,7 @@ class UnitRow(QWidget):
         unit, _, role, _, theme = self.look
         pips, room = self.pips(), self._room()
         with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(theme.panel))
             if role or self.hasFocus():
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(QColor(theme.accent)) if self.hasFocus() else Qt.PenStyle.NoPen)

@@ -22,6 +22,7 @@ from ui.services.phones import phones_of
 from ui.state.matchup import matchup_of
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, notice, row, scrolling
+from ui.widgets.containers import laid_out_once
 from ui.widgets.recycler import Recycler, Showing
 
 
@@ -47,7 +48,8 @@ class TrackerPanel(BattlePanel):
         self._requests = RequestCards(self.workspace)
         phones_of(self.workspace).requested.connect(self._scroll_to_top)
         parts = self._requests, self._sequels, self._heading, self._due, self._unanswered, self._latest, self.outlook
-        self._scroller = scrolling(column(*parts, STRETCH, spacing=3))
+        self._column = column(*parts, STRETCH, spacing=3)
+        self._scroller = scrolling(self._column)
         return column(
             row(self.phase, STRETCH, end_turn, menu_button("Optional phases and rules", self._options), spacing=2),
             self._crib,
@@ -58,6 +60,10 @@ class TrackerPanel(BattlePanel):
         )
 
     def show_battle(self, session: BattleSession) -> None:
+        with laid_out_once(self._column):
+            self._show(session)
+
+    def _show(self, session: BattleSession) -> None:
         state, top = session.state, answering.open_one(self.workspace, session)
         phase = state.phase
         self.phase.setText(phase.name)
