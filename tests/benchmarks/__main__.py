@@ -18,6 +18,7 @@ BENCHMARKS = (
     "tracker",
     "map",
     "phones",
+    "forecast",
     "printing",
     "importing",
     "library",

@@ -4,15 +4,17 @@ import statistics
 import timeit
 from importlib.metadata import version
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from gm_assistant.combat.form import Form
 from gm_assistant.plugin.calculation import Scene
 from tests.benchmarks.timing import milliseconds, report
+from tests.benchmarks.tracker import shows_a_volley
 from tests.combat.volleys import CASES, chances_of
 from tests.games.test_volleys import marines, orks
-from tests.support import OUTPOST, PATROL, fielded
+from tests.support import FARM, OUTPOST, PATROL, fielded
 from tests.ui.driver import GameMaster, running_loop
+from ui.panels.combat.numbers import InputRow
 from ui.state.matchup import matchup_of
 
 REPEATS = 60
@@ -38,14 +40,12 @@ def run(folder):
     qt_app = QApplication.instance() or QApplication([])
     with running_loop(qt_app):
         gm = GameMaster(folder)
-        gm.click("Play the Farm")
-        in_the_window(gm, qt_app, "Large")
-        gm.workspace.play(PATROL)
-        gm.space()
-        in_the_window(gm, qt_app, "Through smoke")
-        gm.workspace.play(OUTPOST)
-        gm.space(2)
-        in_the_window(gm, qt_app, "Hold and fire")
+        for sample in (FARM, PATROL, OUTPOST):
+            gm.workspace.play(sample)
+            gm.settle()
+            while not shows_a_volley(gm):
+                gm.command("next-phase")
+            in_the_window(gm, qt_app)
         mixed_volley(gm.workspace.app.registry.game("rogue-trader"))
         gm.close()
 
@@ -60,8 +60,12 @@ def mixed_volley(game):
     report("target numbers and odds", [milliseconds(recompute) for _ in range(REPEATS)])
 
 
-def in_the_window(gm, qt_app, modifier):
-    matchup = matchup_of(gm.workspace)
+def in_the_window(gm, qt_app):
+    matchup, panel = matchup_of(gm.workspace), gm.panel("combat")
+    if not (more := gm.find("More", panel)).isChecked():
+        gm.click(more)
+    buttons = (each for row in panel.findChildren(InputRow) for each in row.findChildren(QPushButton))
+    modifier = next(each for each in buttons if each.isCheckable() and gm.in_view(each)).accessibleName()
 
     def recompute():
         matchup.procedure.calculate(matchup.scene, Form()).resolver.odds()
@@ -75,6 +79,6 @@ def in_the_window(gm, qt_app, modifier):
         return milliseconds(click, gm.find(modifier))
 
     print(f"\n{matchup.game.name}: {matchup.attacker.name} fires at {matchup.target.name}")
-    report("baseline: repainting the panel", [milliseconds(gm.panel("combat").grab) for _ in range(REPEATS)])
+    report("baseline: repainting the panel", [milliseconds(panel.grab) for _ in range(REPEATS)])
     report("target numbers and odds", [milliseconds(recompute) for _ in range(REPEATS)])
-    report("a modifier, from click to repaint", [toggled() for _ in range(REPEATS)])
+    report(f"“{modifier}”, from click to repaint", [toggled() for _ in range(REPEATS)])

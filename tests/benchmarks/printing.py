@@ -44,7 +44,7 @@ def timed(work, repeats=3):
     """The best wall and CPU times, each from an empty cache of wrapped text."""
     runs = []
     for _ in range(repeats):
-        lettering.wrapped.cache_clear()
+        lettering._wrapped.cache_clear()
         wall, cpu = time.perf_counter(), time.process_time()
         work()
         runs.append((time.perf_counter() - wall, time.process_time() - cpu))
