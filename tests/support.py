@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from msgspec.structs import replace
 
 from gm_assistant.app.output import printed
+from gm_assistant.app.packs import packs_of
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import ONCE, Form, answered
 from gm_assistant.combat.line import VictimLine
@@ -47,8 +48,12 @@ def copy_home(source, folder):
     return folder
 
 
+def view_of(app, scenario, recipient):
+    return packs_of(app, app.transactions.need(Scenario, scenario)).view(recipient)
+
+
 def handout_for(app, scenario, recipient):
-    packs = app.scenarios.packs(app.transactions.need(Scenario, scenario))
+    packs = packs_of(app, app.transactions.need(Scenario, scenario))
     return packs.request(recipient).only(usual_parts(packs.game)).handout()
 
 

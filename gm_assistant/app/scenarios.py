@@ -11,7 +11,6 @@ from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Roster, new_id
-from gm_assistant.handouts.packs import Packs
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules import names
 from gm_assistant.rules.house import HouseRules
@@ -22,7 +21,6 @@ from gm_assistant.scenarios.drafts import ScenarioDraft
 from gm_assistant.scenarios.editing import with_side
 from gm_assistant.scenarios.samples import Sample, read_sample
 from gm_assistant.scenarios.scenario import Scenario, Side
-from gm_assistant.scenarios.view import View
 
 OFFERED_SAMPLES = "offered samples"
 FURTHER = Path("scenarios", "more")
@@ -129,14 +127,6 @@ class Scenarios:
             if len(self.rosters(side)) < len(side.rosters):
                 raise UserError(f"The roster of {side.name} has been deleted. Choose another under Forces.")
         return {side.id: gathered(self.rosters(side).values()) for side in scenario.sides}
-
-    def packs(self, scenario: Scenario) -> Packs:
-        rosters = {side.id: tuple(self.rosters(side).values()) for side in scenario.sides}
-        picture = self._transactions.library.photo(photo.id) if (photo := scenario.battlefield.photo) else b""
-        return Packs(scenario, self.forces(scenario), rosters, self.game(scenario), picture)
-
-    def view(self, scenario_id: str, recipient: str) -> View:
-        return self.packs(self._transactions.need(Scenario, scenario_id)).view(recipient)
 
     def _save(self, scenario_id: str, label: str, draft: ScenarioDraft) -> None:
         rosters = draft.named_apart(each.name for each in self._transactions.listing(Roster))

@@ -14,6 +14,7 @@ from gm_assistant import measures
 from gm_assistant.app.app import App
 from gm_assistant.app.importing import read_contents
 from gm_assistant.app.output import save_pack
+from gm_assistant.app.packs import packs_of
 from gm_assistant.app.print_settings import print_settings
 from gm_assistant.battle.audience import reader_named
 from gm_assistant.cli.common import Output, answering, open_app, wrote
@@ -113,7 +114,7 @@ def kit(scenario: str, **how: Any) -> Output:  # noqa: ANN401
 
 
 def _packs(app: App, scenario: str) -> Packs:
-    return app.scenarios.packs(app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario)))
+    return packs_of(app, app.transactions.need(Scenario, app.transactions.id_named(Scenario, scenario)))
 
 
 def _write_pack(app: App, packs: Packs, recipient: str, **how: Any) -> Output:  # noqa: ANN401

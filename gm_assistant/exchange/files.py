@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from pathvalidate import sanitize_filename
-
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
 
@@ -20,5 +18,8 @@ def read_file(path: Path) -> bytes:
 
 def file_name(title: str) -> str:
     """A name that is safe on any platform, and short enough to be joined to another."""
+    # Imported here, since it is slow to load and a usual start names no file.
+    from pathvalidate import sanitize_filename
+
     visible = title.encode(errors="replace").decode().lstrip(" .")
     return " ".join(sanitize_filename(visible, " ", platform="universal", max_len=100).split()) or "Untitled"

@@ -17,7 +17,7 @@ from gm_assistant.pictures import photo_to_mark, straightened
 from gm_assistant.scenarios.scenario import Scenario
 from tests.photos import CORNERS, QUARTERS, nearest, snapshot, stored_photo
 from tests.store.files import run_sql
-from tests.support import FARM
+from tests.support import FARM, view_of
 
 WHOLE = (0, 0), (1, 0), (1, 1), (0, 1)
 
@@ -61,7 +61,7 @@ def test_it_is_stored_once_and_only_those_who_are_told_get_it(app, tmp_path):
     session = app.battles.get(app.battles.start(copy))
 
     assert [session.map_for(each).picture for each in (GM, "orks", "marines", EVERYONE)] == [jpeg, jpeg, b"", b""]
-    assert [app.scenarios.view(copy, each).brief.map.picture for each in (GM, "orks", "marines")] == [jpeg, jpeg, b""]
+    assert [view_of(app, copy, each).brief.map.picture for each in (GM, "orks", "marines")] == [jpeg, jpeg, b""]
     assert run_sql(app.home, "select count(*) from photos") == [(1,)]
     assert run_sql(app.home, "select length(patch) < 400 from history where label = 'photo'") == [(1,)]
 

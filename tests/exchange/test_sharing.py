@@ -27,7 +27,7 @@ from gm_assistant.rules.house import HouseRules
 from gm_assistant.scenarios.campaign import Absentee, Aftermath, Campaign, Chapter, Contingent
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.exchange.samples import GUNS, SHEET, TABLE, checked
-from tests.support import FARM, OUTPOST, PATROL, SYSTEM, model, unit
+from tests.support import FARM, OUTPOST, PATROL, SYSTEM, model, unit, view_of
 
 TRIES = 16
 
@@ -227,7 +227,7 @@ def test_a_share_file_with_any_value_changed_is_refused_or_can_be_played(app):
             _, scenario, *_ = take_in(contents, app.transactions, app.registry)
             session = app.battles.get(app.battles.start(scenario.id))
             session.do(NextPhase())
-            played += bool(handout(app.scenarios.view(scenario.id, "gm"), session.game).forces)
+            played += bool(handout(view_of(app, scenario.id, "gm"), session.game).forces)
     assert 0 < played < TRIES
 
 

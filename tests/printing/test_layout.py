@@ -1,6 +1,7 @@
 import pytest
 from reportlab.platypus import Spacer
 
+from gm_assistant.app.packs import packs_of
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.handouts.contents import Part, usual_parts
 from gm_assistant.handouts.packs import KIT
@@ -43,7 +44,7 @@ def test_the_orks_pack_has_all_that_they_need_once_and_at_its_size(app):
 
 
 def faults_of(app, scenario, paper, recipients=(), without=()):
-    packs = app.scenarios.packs(app.transactions.need(Scenario, scenario))
+    packs = packs_of(app, app.transactions.need(Scenario, scenario))
     for recipient in recipients or packs.recipients:
         handout = packs.request(recipient).only(usual_parts(packs.game) - {*without}).handout()
         pdf = render(handout, paper)

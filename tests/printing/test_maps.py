@@ -1,6 +1,7 @@
 import pypdfium2 as pdfium
 import pytest
 
+from gm_assistant.app.packs import packs_of
 from gm_assistant.battle.audience import EVERYONE, GM
 from gm_assistant.battle.events import PhotoLaid, Placed, StatusSet
 from gm_assistant.engine.actions import EndTurn
@@ -11,7 +12,7 @@ from gm_assistant.scenarios.scenario import Scenario
 from tests.maps import place
 from tests.photos import BLUE, GREEN, RED, YELLOW, nearest, stored_photo
 from tests.printing.packs import misplaced_text, pages, text_of
-from tests.support import FARM, OUTPOST, PATROL, render, unit_named
+from tests.support import FARM, OUTPOST, PATROL, render, unit_named, view_of
 
 
 def printed(session, reader):
@@ -55,13 +56,13 @@ def test_a_sides_page_has_its_key_its_tag_and_where_an_enemy_was_last_seen(sessi
 
 def test_a_pack_has_its_readers_set_up_and_never_an_enemys(app):
     def names(sample, reader):
-        return {each.name for each in app.scenarios.view(sample, reader).brief.map.tokens}
+        return {each.name for each in view_of(app, sample, reader).brief.map.tokens}
 
     assert {"Sentry 1", "Sentry 2", "Sentry 3"} < names(FARM, "marines")
     for sample, one, other in ((FARM, "orks", "marines"), (PATROL, "imperials", "rebels")):
         assert names(sample, one) | names(sample, other) == names(sample, GM)
-        assert len({each.colour for each in app.scenarios.view(sample, one).brief.map.tokens}) == 1
-    brief = app.scenarios.packs(app.transactions.need(Scenario, FARM)).request("marines").only([Part.BRIEF])
+        assert len({each.colour for each in view_of(app, sample, one).brief.map.tokens}) == 1
+    brief = packs_of(app, app.transactions.need(Scenario, FARM)).request("marines").only([Part.BRIEF])
     text = text_of(render(brief.handout(), "a4"))
     assert "Sentry 3" in text
     assert "The battlefield Secret: for" in text.replace("\N{NO-BREAK SPACE}", "").replace("  ", " ")

@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from gm_assistant.app.output import printed, save_pack, save_packs
+from gm_assistant.app.packs import packs_of
 from gm_assistant.app.rosters import Force
 from gm_assistant.battle.audience import EVERYONE
 from gm_assistant.combat.cancellation import CancelledError, giving_up_when
@@ -19,7 +20,7 @@ from gm_assistant.handouts.packs import KIT
 from gm_assistant.printing.options import PrintOptions
 from gm_assistant.scenarios.scenario import Posting, Scenario
 from tests.printing.packs import INCH, MM, bookmarks, misplaced_text, outlines, page_texts, paths, text_of
-from tests.support import FARM, PATROL, handout_for, model, render, unit
+from tests.support import FARM, PATROL, handout_for, model, render, unit, view_of
 
 SECRET_FROM = {
     "orks": "marine|cantor|crimson|sentr|sergeant|missile|powered armour|power glove|refractor|rynn|blip|4\\+D6",
@@ -28,7 +29,7 @@ SECRET_FROM = {
 
 
 def farm(app, recipient, *parts, paper="a4", **options):
-    packs = app.scenarios.packs(app.transactions.need(Scenario, FARM))
+    packs = packs_of(app, app.transactions.need(Scenario, FARM))
     request = packs.request(recipient)._replace(parts=frozenset(parts)) if parts else None
     return render(request.handout() if request else handout_for(app, FARM, recipient), paper, PrintOptions(**options))
 
@@ -224,7 +225,7 @@ def test_unwaived_warnings_print_for_those_who_know_of_their_cause(app, game):
 
 def test_packs_made_at_the_same_time_do_not_disturb_each_other(app):
     game = app.registry.game("rogue-trader")
-    made = [handout(app.scenarios.view(FARM, side), game, {Part.SUMMARY}) for side in SECRET_FROM]
+    made = [handout(view_of(app, FARM, side), game, {Part.SUMMARY}) for side in SECRET_FROM]
     made[0] = made[0]._replace(title="\U00013000")
 
     with ThreadPoolExecutor(2) as pool:
@@ -241,7 +242,7 @@ def test_a_full_disk_or_a_locked_file_leaves_the_old_file(app, tmp_path, monkeyp
 
     (folder := tmp_path / "out").mkdir()
     (path := folder / "pack.pdf").write_bytes(b"%PDF-old")
-    brief = handout(app.scenarios.view(FARM, "orks"), app.registry.game("rogue-trader"), {Part.BRIEF})
+    brief = handout(view_of(app, FARM, "orks"), app.registry.game("rogue-trader"), {Part.BRIEF})
     monkeypatch.setattr(os, step, fail)
 
     with pytest.raises(UserError, match=f"pack.pdf: {os.strerror(code)}"):
@@ -253,7 +254,7 @@ def test_a_full_disk_or_a_locked_file_leaves_the_old_file(app, tmp_path, monkeyp
 def test_cancelling_part_way_through_the_packs_writes_none(app, tmp_path):
     (folder := tmp_path / "out").mkdir()
     game, shares = app.registry.game("rogue-trader"), [0]
-    made = [handout(app.scenarios.view(FARM, side), game, {Part.SHEETS}) for side in SECRET_FROM]
+    made = [handout(view_of(app, FARM, side), game, {Part.SHEETS}) for side in SECRET_FROM]
 
     with pytest.raises(CancelledError), giving_up_when(lambda: shares[-1] > 0.6):
         save_packs(made, "a4", folder, Outbox(app.home), on_progress=shares.append)

@@ -18,7 +18,7 @@ from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.view import GM
 from tests.printing.packs import text_of
-from tests.support import FARM, OUTPOST, PATROL, render
+from tests.support import FARM, OUTPOST, PATROL, render, view_of
 
 samples = pytest.mark.parametrize("sample", [FARM, PATROL, OUTPOST])
 
@@ -144,6 +144,6 @@ def plain(text):
 def test_a_printed_card_has_the_bolt_guns_scores(app):
     game, _ = opened(app, FARM)
 
-    printed = text_of(render(handout(app.scenarios.view(FARM, GM), game, [Part.MATCHUPS]), "a4"))
+    printed = text_of(render(handout(view_of(app, FARM, GM), game, [Part.MATCHUPS]), "a4"))
 
     assert "Bolt gun to 12″ 2+/3+/4+ to 24″ 3+/4+/5+" in " ".join(printed.split())  # BS 4, and +1 at short range.

@@ -22,7 +22,7 @@ from gm_assistant.scenarios.missions import missions
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.sequels import sequel
 from tests.battles import as_status
-from tests.support import FARM, OUTPOST, PATROL, model, stat_line, unit, unit_named
+from tests.support import FARM, OUTPOST, PATROL, model, stat_line, unit, unit_named, view_of
 
 
 def slay(session, name, models=None):
@@ -214,7 +214,7 @@ def test_each_sides_story_tells_only_what_it_could_know(app, session):
     key = carried(app, session, winner="Marines", **{thrugg: "Knocked out", sentry: "Dead"})
     following = app.transactions.need(Campaign, key).scenario
 
-    orks, marines = (app.scenarios.view(following, side).brief.passages[0].text for side in ("orks", "marines"))
+    orks, marines = (view_of(app, following, side).brief.passages[0].text for side in ("orks", "marines"))
 
     assert "You were beaten. 20 of your 21" in orks
     assert "Missing: Thrugg Bullneck." in orks
@@ -347,7 +347,7 @@ def test_split_units_reform_and_those_that_a_player_knows_nothing_of_stay_secret
 
     key = carried(app, session)
 
-    view = app.scenarios.view(app.transactions.need(Campaign, key).scenario, "orks")
+    view = view_of(app, app.transactions.need(Campaign, key).scenario, "orks")
     assert [each.size for each in roster_of(app, key, 0).units] == [1, 5, 5, 5, 5]
     assert [each.name for each in view.forces[0].units] == ["Thrugg", "Hruk's squad", "Ork squad 2"]
     assert roster_of(app, key, 0).unit(four.id) is None

@@ -21,7 +21,7 @@ from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.standings import as_text
 from gm_assistant.upgrade.results import with_scores
 from tests.scenarios.test_campaigns import slay
-from tests.support import FARM, OUTPOST, PATROL, SYSTEM, unit_named
+from tests.support import FARM, OUTPOST, PATROL, SYSTEM, unit_named, view_of
 
 
 class Club:
@@ -179,9 +179,7 @@ def test_a_game_on_paper_reaches_the_briefs_that_were_already_written(app, sessi
 
     app.campaigns.record(key, Chapter("Tuesday", 2, "", "", (Score("orks"), Score("marines")), "orks"))
 
-    assert (
-        app.scenarios.view(planned, "orks").brief.passages[0].text.endswith("**Day 2: Tuesday.** You held the field.")
-    )
+    assert view_of(app, planned, "orks").brief.passages[0].text.endswith("**Day 2: Tuesday.** You held the field.")
     app.campaigns.record(key, None, 1)
     assert app.transactions.need(Scenario, planned) == before
 

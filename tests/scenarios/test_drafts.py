@@ -12,7 +12,7 @@ from gm_assistant.scenarios import scenery
 from gm_assistant.scenarios.editing import with_posting
 from gm_assistant.scenarios.missions import missions
 from gm_assistant.scenarios.scenario import Scenario
-from tests.support import FARM
+from tests.support import FARM, view_of
 
 GAMES = ["rogue-trader", "beamstrike", "star-wars"]
 
@@ -35,7 +35,7 @@ def test_a_copy_has_rosters_of_its_own_and_keeps_its_postings(app):
 
     assert copy.name == "The Battle at the Farm 2"
     assert set(copy.roster_ids).isdisjoint(app.transactions.need(Scenario, FARM).roster_ids)
-    assert app.scenarios.view(key, "orks").forces[0].notes == {thrugg.id: "Secret: for Orks. Arrives in turn 2"}
+    assert view_of(app, key, "orks").forces[0].notes == {thrugg.id: "Secret: for Orks. Arrives in turn 2"}
 
 
 @pytest.mark.parametrize(("width", "depth"), [(72, 48), (48, 48), (6, 6), (120, 60), (600, 600)])

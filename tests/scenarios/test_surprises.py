@@ -13,7 +13,7 @@ from gm_assistant.scenarios.missions import missions
 from gm_assistant.scenarios.readiness import gaps_in
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.surprises import Surprise, surprise
-from tests.support import FARM
+from tests.support import FARM, view_of
 
 GAMES = ["rogue-trader", "beamstrike", "star-wars"]
 
@@ -48,7 +48,7 @@ def test_a_surprise_with_a_third_side_is_ready_to_play(app, system, seed):
     assert [450 <= price_of(each.units, game).total <= 500 for each in draft.rosters.values()] == [True] * 3
     # The plot's title would be a leak.
     assert scenario.name in [each.title for each in missions().by_flag.values()]
-    briefs = [app.scenarios.view(key, side.id).brief for side in scenario.sides]
+    briefs = [view_of(app, key, side.id).brief for side in scenario.sides]
     assert len({brief.passages[1].text for brief in briefs}) == len({brief.passages[2].text for brief in briefs}) == 3
     for brief in briefs:
         assert [each.heading for each in brief.passages] == ["The situation", "Your orders", "Deployment"]

@@ -10,7 +10,7 @@ from gm_assistant.app import output
 from gm_assistant.distances import METRIC
 from gm_assistant.handouts.contents import Part, handout
 from gm_assistant.scenarios.scenario import Scenario
-from tests.support import FARM, OUTPOST, PATROL, pdf_text
+from tests.support import FARM, OUTPOST, PATROL, pdf_text, view_of
 from ui.shell.layouts import PANELS
 from ui.widgets.inputs import Stepper
 from ui.widgets.page import Page, as_typed
@@ -55,7 +55,7 @@ def test_no_pdf_and_no_rule_has_inches(app, sample):
     game = app.scenarios.game(scenario := app.transactions.need(Scenario, sample))
 
     with measures.using(METRIC):
-        pdf = output.printed(handout(app.scenarios.view(sample, scenario.sides[0].id), game, frozenset(Part)), "a4").pdf
+        pdf = output.printed(handout(view_of(app, sample, scenario.sides[0].id), game, frozenset(Part)), "a4").pdf
         summaries = [measures.shown(each.summary) for kind in game.rules.kinds for each in game.rules.entries(kind)]
 
     text = " ".join(pdf_text(pdf).split())

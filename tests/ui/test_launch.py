@@ -89,6 +89,15 @@ def test_play_opens_a_battle_and_the_app_ends_cleanly(app, leave):
     assert "Traceback" not in result.stderr
 
 
+def test_a_usual_start_loads_no_heavy_library(app):
+    listing = "import atexit, sys\natexit.register(lambda: print(*sys.modules))" + PRESS_SPACE_AND_CLOSE
+
+    loaded = set(launch("-c", listing, "--play", "The Battle at the Farm", QT_QPA_PLATFORM="offscreen").stdout.split())
+
+    assert "ui.panels.combat.panel" in loaded
+    assert not loaded & {"shapely", "numpy", "aiohttp", "reportlab", "PIL", "openpyxl", "sqlite_utils", "pathvalidate"}
+
+
 def test_an_unknown_scenario_is_named():
     result = launch("-m", "ui", "--play", "Waterloo", QT_QPA_PLATFORM="offscreen")
 

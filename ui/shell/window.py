@@ -15,7 +15,6 @@ from ui.shell.docks import DockArea
 from ui.shell.enter_key import EnterKey
 from ui.shell.menus import Action, Menus, Submenu
 from ui.shell.palette import Palette, best_for
-from ui.shell.players_screen import PlayersScreen
 from ui.shell.preferences import DISTANCES, PREFERENCES, TEXT_SIZE, THEME, Preference
 from ui.shell.start_page import StartPage
 from ui.shell.top_bar import TopBar
@@ -32,6 +31,7 @@ from ui.widgets.toast import Toast
 if TYPE_CHECKING:
     from ui.panels.importing.panel import ImportPanel
     from ui.panels.phones.code_screen import CodeScreen
+    from ui.shell.players_screen import PlayersScreen
 
 FIRST_SIZE, PLAYERS_SIZE = (1366, 768), (1024, 640)
 
@@ -89,9 +89,9 @@ class MainWindow(QMainWindow):
         return page
 
     @cached_property
-    def cover(self) -> PlayersScreen:
+    def cover(self) -> "PlayersScreen":
         uncover = button("Back to the GM's screen (H)", self.toggle_cover, name="Uncover")
-        self._pages.addWidget(page := PlayersScreen(self.workspace, uncover))
+        self._pages.addWidget(page := self._new_players_screen(uncover))
         return page
 
     @cached_property
@@ -173,7 +173,7 @@ class MainWindow(QMainWindow):
 
     def show_players_screen(self) -> None:
         """It fills another monitor, where there is one."""
-        screen = self.players_screen = self.players_screen or PlayersScreen(self.workspace)
+        screen = self.players_screen = self.players_screen or self._new_players_screen()
         screen.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         screen.resize(*PLAYERS_SIZE)
         if spare := next((each for each in QApplication.screens() if each is not self.screen()), None):
@@ -205,6 +205,12 @@ class MainWindow(QMainWindow):
         self.workspace.closing.emit()
         super().closeEvent(event)
         self.closed.emit()
+
+    def _new_players_screen(self, *extras: QWidget) -> "PlayersScreen":
+        # Imported here, as a panel is, since it brings the drawing of maps.
+        from ui.shell.players_screen import PlayersScreen
+
+        return PlayersScreen(self.workspace, *extras)
 
     def _uncover(self) -> None:
         while self.is_covered:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout
 
 from gm_assistant.app import output
+from gm_assistant.app.packs import packs_of
 from gm_assistant.app.print_settings import PrintSettings, print_settings, remember_print_settings
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
@@ -112,7 +113,7 @@ class PrintPanel(Panel):
         """None if they cannot be made. Choosing one of them says why."""
         with suppress(UserError):
             if scenario := self.workspace.scenario:
-                packs = self.app.scenarios.packs(scenario)
+                packs = packs_of(self.app, scenario)
                 is_loaded = packs.game.id == self._system
                 settings = self._settings if is_loaded else print_settings(self.app.library, packs.game.id)
                 return Batch(packs, settings.parts_for(packs.game), paper, settings.options, unit())
@@ -145,7 +146,7 @@ class PrintPanel(Panel):
         """With every part that the subject can have. This is the cheap half of the work."""
         scenario, roster, place = self.workspace.scenario, self.workspace.roster, self.workspace.place
         if scenario and subject not in (ROSTER, BLANK):
-            return self.app.scenarios.packs(scenario).request(subject)
+            return packs_of(self.app, scenario).request(subject)
         if subject == ROSTER and roster:
             colours = [
                 side.colour for side in (scenario.sides if scenario else ()) if place.force.document in side.rosters
