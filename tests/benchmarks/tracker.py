@@ -35,7 +35,7 @@ def show(self):
     self.setVisible(True)
     QTimer.singleShot(0, lambda: (self.repaint(), os._exit(0)))
 
-window.MainWindow.show = show
+window.MainWindow.show = window.MainWindow.showMaximized = show
 launch.main()
 """
 

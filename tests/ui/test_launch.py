@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import run
+from tests.support import LAPTOP
 from ui.startup import system_libraries
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -92,7 +93,7 @@ def test_play_opens_a_battle_and_the_app_ends_cleanly(app, leave):
 def test_a_usual_start_loads_no_heavy_library(app):
     listing = "import atexit, sys\natexit.register(lambda: print(*sys.modules))" + PRESS_SPACE_AND_CLOSE
 
-    loaded = set(launch("-c", listing, "--play", "The Battle at the Farm", QT_QPA_PLATFORM="offscreen").stdout.split())
+    loaded = set(launch("-c", listing, "--play", "The Battle at the Farm", QT_QPA_PLATFORM=LAPTOP).stdout.split())
 
     assert "ui.panels.combat.panel" in loaded
     assert not loaded & {"shapely", "numpy", "aiohttp", "reportlab", "PIL", "openpyxl", "sqlite_utils", "pathvalidate"}
