@@ -141,6 +141,7 @@ def stalls(gm, folder):
     """How late a 10 ms timer is."""
     ticks, timer = [], QTimer()
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    gm.command("step-print")
     gm.click("Save all packs…")
     gm.answer_file_dialog(folder)
     timer.start(10)
