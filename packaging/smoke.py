@@ -45,8 +45,11 @@ def smoke_test(programs: Path) -> None:
         forecast = run("gma", "forecast", "squad.csv", "squad.csv", "--games", "2", "--turns", "1", "--json")
         expect(json.loads(forecast)["games"] == 2, "A forecast's workers do not play.")
         run("gm-assistant", "--self-check")
+        run("gma", "battle", "start", "The Battle at the Farm")
+        measured = json.loads(run("gma", "battle", "measure", "Thrugg", "Cantor", "--json"))
+        expect(measured["cover"] == "hard", "The map's geometry does not work.")
         try_serving([str(programs.resolve() / "gma"), "serve", "--port", "0", "--json"], folder, environment)
-    print(f"The programs in {programs} open every panel, price a roster, print a pack and serve phones.")
+    print(f"The programs in {programs} open every panel, price, print, measure, forecast and serve phones.")
 
 
 def try_serving(command: list[str], folder: Path, environment: dict[str, str]) -> None:

@@ -25,7 +25,6 @@ from ui.shell import preferences
 from ui.shell.actions import actions
 from ui.shell.window import MainWindow
 from ui.startup.recovery_dialog import RecoveryDialog
-from ui.startup.self_check import faults_of
 from ui.startup.system_libraries import NO_DISPLAY, advice_if_missing
 from ui.state.place import PLACE_SETTING
 from ui.state.workspace import Workspace
@@ -129,6 +128,9 @@ async def _show(workspace: Workspace) -> int:
 
 
 async def _check(workspace: Workspace) -> int:
+
+    # Imported here, since it loads the whole forecast.
+    from ui.startup.self_check import faults_of
 
     with ErrorHandler(workspace):
         window = MainWindow(workspace, actions)

@@ -2,6 +2,10 @@
 
 import asyncio
 
+from msgspec.structs import replace
+
+from gm_assistant.forecast.request import Request
+from gm_assistant.forecast.runner import Runner
 from ui.shell.layouts import PANELS
 from ui.shell.window import MainWindow
 from ui.widgets.theme import icon
@@ -10,7 +14,7 @@ PAUSE = 0.02
 
 
 async def faults_of(window: MainWindow) -> list[str]:
-    """Opens each sample for preparation and play, and paints every panel."""
+    """Opens each sample for preparation and play, paints every panel, and plays a short forecast."""
     space, faults = window.workspace, list[str]()
     space.complained.connect(faults.append)
     if icon("app", "").isNull():
@@ -26,4 +30,16 @@ async def faults_of(window: MainWindow) -> list[str]:
         window.area.reveal(panel_id)
         await asyncio.sleep(PAUSE)
         window.grab()
+    if samples and not await asyncio.to_thread(_is_played, _request(window)):
+        faults.append("A forecast's workers do not play.")
     return faults
+
+
+def _request(window: MainWindow) -> Request:
+    session = window.workspace.app.battles.latest()
+    return replace(Request.of(session.game, session.state.battle), games=2, turns=1)
+
+
+def _is_played(request: Request) -> bool:
+    with Runner(workers=1) as runner:
+        return list(runner.run(request))[-1].games == request.games
