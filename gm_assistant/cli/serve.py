@@ -9,7 +9,7 @@ import click
 from gm_assistant.battle.audience import GM
 from gm_assistant.cli.common import ending_on_bad_input, open_app, table
 from gm_assistant.phones.desk import Desk
-from gm_assistant.phones.register import SPECTATORS, seats_of
+from gm_assistant.phones.links import SPECTATORS, seats_of
 
 LOOPBACK = "127.0.0.1"
 EVERY_NETWORK = {"0.0.0.0": LOOPBACK, "::": "::1"}

@@ -1,5 +1,9 @@
 """The GM's side of one battle's phones: seats, requests, whispers and reveals. The window and the remote share it."""
 
+from functools import lru_cache
+from typing import TypeVar
+
+import msgspec
 from msgspec.structs import replace
 
 from gm_assistant.app.app import App
@@ -8,14 +12,19 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import new_id
 from gm_assistant.phones import requests
 from gm_assistant.phones.limits import LONGEST_TEXT
-from gm_assistant.phones.register import Register, Request, Whisper, keep, register_of, seats_of
+from gm_assistant.phones.links import Links, seats_of
+from gm_assistant.phones.register import Register, Request, Whisper
+from gm_assistant.store.restoring import NEVER_RESTORED
+
+Kept = TypeVar("Kept", Register, Links)
 
 
 class Desk:
-    """It holds nothing, so it always shows the library as it is now."""
+    """It keeps everything in the library's settings, which are in no share file, report or undo step."""
 
     def __init__(self, app: App, battle_id: str) -> None:
         self.app, self.battle_id = app, battle_id
+        self._keys = {Register: f"phones {battle_id}", Links: f"{NEVER_RESTORED}links {battle_id}"}
 
     @property
     def session(self) -> BattleSession:
@@ -25,21 +34,25 @@ class Desk:
 
     @property
     def register(self) -> Register:
-        return register_of(self.app.library, self.battle_id)
+        return _register(self.app.library.setting(self._keys[Register]))
 
-    def keep(self, register: Register) -> None:
-        if register != self.register:
-            keep(self.app.library, self.battle_id, register)
+    @property
+    def links(self) -> Links:
+        return _decoded(self.app.library.setting(self._keys[Links]), Links)
+
+    def keep(self, kept: Register | Links) -> None:
+        if kept not in (self.register, self.links):
+            self.app.library.remember(self._keys[type(kept)], msgspec.json.encode(kept).decode())
 
     def give_out_seats(self) -> None:
-        register = self.register
+        links = self.links
         for seat in seats_of(self.session.state.battle):
-            if seat not in register.tokens:
-                register = register.with_new_token(seat)
-        self.keep(register)
+            if seat not in links.tokens:
+                links = links.with_new_token(seat)
+        self.keep(links)
 
     def revoke(self, seat: str) -> None:
-        self.keep(self.register.with_new_token(seat))
+        self.keep(self.links.with_new_token(seat))
 
     def waiting(self) -> list[Request]:
         every = self.register.requests
@@ -80,3 +93,17 @@ def checked(text: str) -> str:
     if not 0 < len(text.strip()) <= LONGEST_TEXT:
         raise UserError(f"Write something first, of at most {LONGEST_TEXT:,} characters.")
     return text.strip()
+
+
+@lru_cache(maxsize=2)
+def _register(stored: str) -> Register:
+    """It grows long, and each redraw asks for it."""
+    return _decoded(stored, Register)
+
+
+def _decoded(stored: str, kind: type[Kept]) -> Kept:
+    try:
+        return msgspec.json.decode(stored or "{}", type=kind)
+    except msgspec.DecodeError:
+        # A damaged setting must not lock the GM out of the battle.
+        return kind()

@@ -13,10 +13,11 @@ from gm_assistant.phones.briefs import parts_of
 from gm_assistant.phones.desk import Desk, checked
 from gm_assistant.phones.knowledge import Knowledge
 from gm_assistant.phones.limits import MOST_WAITING
+from gm_assistant.phones.links import SPECTATORS
 from gm_assistant.phones.look_up import LookUp
 from gm_assistant.phones.messages import Incoming, Tap
 from gm_assistant.phones.numbers import Sum
-from gm_assistant.phones.register import SPECTATORS, Register, Request
+from gm_assistant.phones.register import Register, Request
 from gm_assistant.phones.seat_views import SeatViews
 from gm_assistant.phones.views import Done, Pong, Refused, Response
 from gm_assistant.phones.words import dice_of

@@ -20,10 +20,11 @@ from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.due import due_for
 from gm_assistant.phones.knowledge import Knowledge
 from gm_assistant.phones.limits import LOG_LINES
+from gm_assistant.phones.links import SPECTATORS, seats_of
 from gm_assistant.phones.maps import scenery_of, token_of
 from gm_assistant.phones.numbers import likely_question, procedures_for
 from gm_assistant.phones.public_log import PublicLog
-from gm_assistant.phones.register import SPECTATORS, Register, seats_of
+from gm_assistant.phones.register import Register
 from gm_assistant.phones.unit_cards import UnitCards
 from gm_assistant.phones.views import Choice, Happening, Remote, Requested, Role, Turn, View, Whispered
 from gm_assistant.phones.words import dice_of, id_of

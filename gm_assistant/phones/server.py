@@ -19,9 +19,9 @@ from gm_assistant.errors import UserError
 from gm_assistant.loading import folder_of
 from gm_assistant.phones import limits
 from gm_assistant.phones.desk import Desk
+from gm_assistant.phones.links import SPECTATORS, USUAL_PORT
 from gm_assistant.phones.messages import CROWDED, REVOKED, TOO_FAST, Incoming, Reply, Tap
 from gm_assistant.phones.phone import GOODBYE, Phone
-from gm_assistant.phones.register import SPECTATORS, USUAL_PORT
 from gm_assistant.phones.responder import Responder
 from gm_assistant.phones.seat_views import SeatViews
 from gm_assistant.phones.views import Refused
@@ -86,7 +86,7 @@ class Server:
         """With no port it takes the battle's last or the usual one, or else any that is free, and remembers it."""
         self.desk.give_out_seats()
         await self._runner.setup()
-        for each in (self.desk.register.port or USUAL_PORT, 0) if port is None else (port,):
+        for each in (self.desk.links.port or USUAL_PORT, 0) if port is None else (port,):
             try:
                 self._listener = await asyncio.get_running_loop().create_server(self._connection, host, each)
             except (OSError, UnicodeError) as error:
@@ -94,7 +94,7 @@ class Server:
             else:
                 self.host, self.port = host, self._listener.sockets[0].getsockname()[1]
                 if port is None:
-                    self.desk.keep(replace(self.desk.register, port=self.port))
+                    self.desk.keep(replace(self.desk.links, port=self.port))
                 return
         await self._runner.cleanup()
         raise UserError(f"Cannot listen on {host}{f', port {port}' if port else ''}: {_cause(fault)}.")
@@ -112,7 +112,7 @@ class Server:
         return str(URL.build(scheme="http", host=self.host, port=self.port, path="/"))
 
     def link(self, seat: str) -> str:
-        return f"{self.url}seat/{self.desk.register.tokens[seat]}"
+        return f"{self.url}seat/{self.desk.links.tokens[seat]}"
 
     def connected(self) -> Counter[str]:
         """How many phones each seat has."""
@@ -120,7 +120,7 @@ class Server:
 
     def refresh(self) -> None:
         """It builds nothing, so it is quick."""
-        tokens = self.desk.register.tokens if self._phones else {}
+        tokens = self.desk.links.tokens if self._phones else {}
         for phone in self._phones:
             if phone.token == tokens.get(phone.seat):
                 phone.is_behind.set()
@@ -172,7 +172,7 @@ class Server:
 
     async def _page(self, request: web.Request) -> web.Response:
         """It has no data in it. Where the link does not work, the page says so."""
-        is_known = self.desk.register.seat_of(request.match_info["token"]) is not None
+        is_known = self.desk.links.seat_of(request.match_info["token"]) is not None
         page = (folder_of("resources") / "phone" / "index.html").read_text(encoding="utf-8")
         return web.Response(text=page, content_type="text/html", status=200 if is_known else 404)
 
@@ -189,7 +189,7 @@ class Server:
             timeout=GOODBYE, heartbeat=heartbeat, compress=False, max_msg_size=limits.LARGEST_MESSAGE
         )
         await socket.prepare(request)
-        seat = self.desk.register.seat_of(token := request.match_info["token"])
+        seat = self.desk.links.seat_of(token := request.match_info["token"])
         room = limits.MOST_SPECTATORS if seat == SPECTATORS else limits.MOST_PHONES_TO_A_SEAT
         if seat is None or request.transport is None:
             await socket.close(code=REVOKED)
@@ -208,7 +208,7 @@ class Server:
             self._on_change()
             await phone.catch_up(self._views)
             async for frame in socket:
-                if phone.is_dismissed or self.desk.register.seat_of(phone.token) is None:
+                if phone.is_dismissed or self.desk.links.seat_of(phone.token) is None:
                     await phone.close(REVOKED)
                 elif frame.type is not WSMsgType.TEXT:
                     await phone.close(WSCloseCode.UNSUPPORTED_DATA)

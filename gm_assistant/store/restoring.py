@@ -10,9 +10,12 @@ from gm_assistant.disk import draft_in, move_into_place
 from gm_assistant.errors import UserError
 from gm_assistant.store import schema
 from gm_assistant.store.backup_folder import TIME, BackupFolder, Occasion, checked_copy
-from gm_assistant.store.connections import connect, log_of, reader
+from gm_assistant.store.connections import connect, log_of, reader, writing
 from gm_assistant.store.faults import CAUSES, RefusedError, damaged, reporting_storage_errors
 from gm_assistant.store.schema import format_of, upgrade
+
+NEVER_RESTORED = "never restored: "
+"""Begins the key of a setting that stays as it is, such as the phones' links, which may have been revoked since."""
 
 
 def restore(library: Path, backup: Path) -> Path | None:
@@ -43,6 +46,7 @@ def prepared(backup: Path, library: Path) -> Iterator[Path]:
                     raise damaged(backup, "it is empty")
                 if version < schema.LIBRARY_FORMAT:
                     upgrade(connection, backup)
+                _carry_settings_over(library, connection)
             yield draft
 
 
@@ -66,6 +70,16 @@ def set_aside(library: Path) -> Path | None:
                 old.rename(new)
         library.with_name(f"{library.name}-shm").unlink(missing_ok=True)
     return kept if kept.exists() else None
+
+
+def _carry_settings_over(library: Path, draft: sqlite3.Connection) -> None:
+    """Where the library cannot be read, they are lost with it."""
+    theirs, present = f"from settings where key like '{NEVER_RESTORED}%'", []
+    with suppress(sqlite3.Error), closing(reader(library)) as connection:
+        present = connection.execute(f"select key, value {theirs}").fetchall()
+    with writing(draft):
+        draft.execute(f"delete {theirs}")
+        draft.executemany("insert into settings values (?, ?)", present)
 
 
 def _backed_up(library: Path) -> Path | None:

@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gm_assistant.engine.actions import Wound
-from gm_assistant.phones.register import seats_of
+from gm_assistant.phones.links import seats_of
 from tests.benchmarks.timing import milliseconds, report
 from tests.phones.seats import LOOPBACK
 from tests.support import FARM, OUTPOST, PATROL

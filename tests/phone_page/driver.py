@@ -100,7 +100,7 @@ class Table:
         return self.session.state
 
     def seat(self, phone, seat):
-        return phone.open(f"{self.served.url}seat/{self.desk.register.tokens[seat]}")
+        return phone.open(f"{self.served.url}seat/{self.desk.links.tokens[seat]}")
 
     def serve_again(self):
         self.served = Served(self._home, self.desk.battle_id, self.served.port)

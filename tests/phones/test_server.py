@@ -2,16 +2,21 @@
 
 import asyncio
 import socket
+from contextlib import closing
 
 import aiohttp
 import pytest
 
+from gm_assistant.app.app import App
 from gm_assistant.engine.actions import NextPhase, Note
 from gm_assistant.errors import UserError
+from gm_assistant.games import GAMES
 from gm_assistant.phones import limits
 from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.messages import CROWDED, REVOKED, TOO_FAST
 from gm_assistant.phones.server import Server
+from gm_assistant.store.backup_folder import Occasion
+from gm_assistant.store.restoring import restore
 from tests.phones.seats import LOOPBACK, Handset, in_a_loop, room
 from tests.support import FARM
 
@@ -26,7 +31,7 @@ async def closed_with(handset):
 async def test_without_a_token_there_is_no_data(app, session):
     async with room(app, session) as here, room(app, app.battles.get(app.battles.start(FARM))) as next_door:
         url, link = here.server.url, here.server.link("orks")
-        for wrong in (link[:-1], f"{url}seat/gm", f"{url}seat/é", f"{url}seat/{next_door.desk.register.tokens['gm']}"):
+        for wrong in (link[:-1], f"{url}seat/gm", f"{url}seat/é", f"{url}seat/{next_door.desk.links.tokens['gm']}"):
             stranger = await Handset.at(here.client, wrong)
             assert (stranger.frames, stranger.socket.close_code) == ([], REVOKED)
 
@@ -71,6 +76,25 @@ async def test_revoking_cuts_that_seat_alone(app, session):
         assert (await Handset.at(here.client, old)).socket.close_code == REVOKED
         assert len(await marines.updates()) == 1
         assert (await here.seat("orks")).view["seat"] == "Orks"
+
+
+@in_a_loop
+async def test_a_backup_never_brings_back_a_revoked_link(app, session, tmp_path):
+    async with room(app, session) as here:
+        revoked = here.server.link("orks")
+        here.desk.whisper("orks", "Engines")
+        backup = app.backups.make(Occasion.AUTOMATIC).path
+        here.desk.revoke("orks")
+        links = here.desk.links
+        app.transactions.restore(backup)
+
+        assert (await Handset.at(here.client, revoked)).socket.close_code == REVOKED
+        assert here.desk.links == links
+
+    restore(tmp_path / "elsewhere" / app.library.path.name, backup)
+    with closing(App(GAMES, tmp_path / "elsewhere")) as other:
+        desk = Desk(other, session.id)
+        assert (desk.links.tokens, [each.text for each in desk.register.whispers]) == ({}, ["Engines"])
 
 
 @in_a_loop

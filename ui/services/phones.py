@@ -63,12 +63,12 @@ class Phones(QObject):
         return self.server.connected() if self.server else Counter()
 
     def start(self, host: str) -> None:
-        self.desk.keep(replace(self.desk.register, is_on=True, host=host))
+        self.desk.keep(replace(self.desk.links, is_on=True, host=host))
         self._serve(Service(self.desk.battle_id, host))
 
     def stop(self) -> None:
         self._serve(None)
-        self.desk.keep(replace(self.desk.register, is_on=False))
+        self.desk.keep(replace(self.desk.links, is_on=False))
 
     def announce(self) -> None:
         """After the GM has changed something at the desk."""
@@ -84,8 +84,8 @@ class Phones(QObject):
         space, wanted = self._workspace, None
         is_same = self._service is not None and self._service.battle == space.place.battle
         is_open = is_same or space.place.mode is WindowMode.PLAY
-        if is_open and not self._is_closed and space.session and (register := self.desk.register).is_on:
-            wanted = Service(space.place.battle, register.host)
+        if is_open and not self._is_closed and space.session and (links := self.desk.links).is_on:
+            wanted = Service(space.place.battle, links.host)
         if wanted != self._service:
             self._serve(wanted)
         elif self.server:
@@ -119,7 +119,7 @@ class Phones(QObject):
         from gm_assistant.phones.server import Server
 
         desk = Desk(self._workspace.app, service.battle)
-        server, port = Server(desk, self._heard, _report), desk.register.port
+        server, port = Server(desk, self._heard, _report), desk.links.port
         try:
             await server.start(service.host)
         except UserError as error:

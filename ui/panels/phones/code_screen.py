@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
 from gm_assistant.battle.audience import GM
-from gm_assistant.phones.register import SPECTATORS, seats_of
+from gm_assistant.phones.links import SPECTATORS, seats_of
 from gm_assistant.wording import counted
 from ui.panels.phones.qr_code import QrCode
 from ui.services.phones import Phones

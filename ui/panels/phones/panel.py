@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLayout
 
 from gm_assistant.app.battle_session import BattleSession
-from gm_assistant.phones.register import seats_of
+from gm_assistant.phones.links import seats_of
 from ui.panels.panel import BattlePanel
 from ui.panels.phones.networks import THIS_COMPUTER, networks
 from ui.panels.phones.seat_row import SeatRow
@@ -50,7 +50,7 @@ class PhonesPanel(BattlePanel):
         return column(scrolling(column(*parts, STRETCH, spacing=12)))
 
     def show_battle(self, session: BattleSession) -> None:
-        phones, host = self._phones, self._phones.desk.register.host
+        phones, host = self._phones, self._phones.desk.links.host
         is_listed = any(address == host for _, address in self._networks)
         if phones.is_on and not phones.fault:
             self._network.offer(self._networks if is_listed else [(host, host), *self._networks], host)
@@ -94,7 +94,7 @@ class PhonesPanel(BattlePanel):
         self._phones.start(self._network.chosen or THIS_COMPUTER[1])
 
     def _choose(self, host: str) -> None:
-        if self._phones.is_on and host != self._phones.desk.register.host:
+        if self._phones.is_on and host != self._phones.desk.links.host:
             self._phones.start(host)
             self.workspace.said.emit("The links have changed with the network. Show each seat its code again.")
         self.redraw()
