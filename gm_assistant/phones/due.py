@@ -6,7 +6,8 @@ from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.side_view import known_reminders
 from gm_assistant.errors import UserError
 from gm_assistant.phones.knowledge import Knowledge
-from gm_assistant.phones.views import Choice, Due, Question
+from gm_assistant.phones.numbers import question_for
+from gm_assistant.phones.views import Choice, Due
 from gm_assistant.phones.words import id_of
 
 
@@ -36,11 +37,8 @@ def _choices(reminder: Reminder, known: Knowledge) -> Choices:
 
 def _due(reminder: Reminder, known: Knowledge) -> Due:
     basis = list(filter(None, reminder.test.reasons)) if reminder.test else []
-    question = None
     if reminder.is_secret:
         basis.append("secret")
-    if reminder.procedure and known.reader == GM:
-        question = Question(reminder.procedure, reminder.unit, reminder.other or reminder.unit, id_of(reminder.key))
     return Due(
         id_of(reminder.key),
         known.veiled(reminder.title),
@@ -49,5 +47,5 @@ def _due(reminder: Reminder, known: Knowledge) -> Due:
         reminder.score,
         known.veiled(", ".join(basis)),
         tuple(Choice(str(place), known.veiled(text)) for place, text in enumerate(_choices(reminder, known).values())),
-        question,
+        question_for(reminder, known.truth) if reminder.procedure and known.reader == GM else None,
     )

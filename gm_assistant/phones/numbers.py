@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.events import Rolled
 from gm_assistant.battle.measuring import inches_between, measure
+from gm_assistant.battle.reminders import Reminder
+from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import FURTHEST, INCHES, Form, Input, answered
@@ -18,6 +20,7 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.engine import likely
 from gm_assistant.engine.actions import Apply
 from gm_assistant.engine.open_actions import objection
+from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.phones import views
 from gm_assistant.phones.knowledge import Knowledge
@@ -26,7 +29,7 @@ from gm_assistant.phones.views import Cell, Choice, Control, GridRow, Numbers, Q
 from gm_assistant.phones.words import id_of
 from gm_assistant.plugin.calculation import Calculation, Grid, Outcome, Procedure, Readout, Scene
 from gm_assistant.rules.situation import Cover, Situation
-from gm_assistant.rules.status import Status
+from gm_assistant.rules.status import IN_MELEE, Status
 from gm_assistant.wording import tenths
 
 COVER = "cover"
@@ -48,17 +51,26 @@ def likely_question(known: Knowledge) -> Question | None:
     if not (own and offered):
         return None
     go = likely.next_go(at) if known.reader == GM else None
-    if go and (owed := go.reminder):
-        return Question(owed.procedure, owed.unit, owed.other or owed.unit, id_of(owed.key))
+    if go and go.reminder:
+        return question_for(go.reminder, at)
     unit = go.unit if go else min(own, key=lambda each: (not state.is_turn_of(each), each.did(deed, state.moment)))
-    suited = at.game.suited(unit, state)
-    procedure = next((each for each in offered if each.is_common and each.name in suited), offered[0])
+    suited, is_locked = at.game.suited(unit, state), state.linked(unit, IN_MELEE)
+    # Where a move can end in a charge, a melee suits the phase, but few units are about to fight one.
+    attacks = (each for each in at.game.attacks() if is_locked or state.phase.mutual or not at.game.is_melee(each))
+    procedure = next((each for each in attacks if each.name in suited), offered[0])
     if known.reader == GM:
-        target = likely.likely_target(unit, procedure, at)
+        target = likely.likely_target(unit, procedure, at, _keeps_map(state))
     else:
         enemies = (each for each in state.units.values() if each.side != unit.side and each.standing)
         target = min(enemies, key=lambda each: bool(objection(procedure, unit, each, at)), default=None)
     return Question(procedure.name, unit.id, target.id) if target else None
+
+
+def question_for(owed: Reminder, at: Position) -> Question:
+    """Where it names no second unit, that is a guess."""
+    procedure = next(each for each in at.game.procedures() if each.name == owed.procedure)
+    guess = None if owed.other else likely.likely_target(at.state.units[owed.unit], procedure, at)
+    return Question(owed.procedure, owed.unit, guess.id if guess else owed.other, id_of(owed.key))
 
 
 class Sum:
@@ -74,6 +86,8 @@ class Sum:
         target = state.units.get(query.target) if self._has_target else unit
         if unit is None or target is None or (not is_gm and target.id in known.own):
             raise UserError("Choose a unit, and an enemy that is in sight.")
+        if self._has_target and target is unit:
+            raise UserError("Choose another unit as the target.")
         for each in (target,) if procedure.fallen_may_act else (unit, target):
             if not each.standing:
                 raise UserError(f"{each.name} has no models left.")
@@ -129,15 +143,18 @@ class Sum:
     def _from_the_map(self, unit: UnitState, target: UnitState) -> tuple[Situation, tuple[str, ...]]:
         state, game = self._at.state, self._at.game
         is_ranged = unit is not target and not game.is_melee(self._procedure)
-        # Until a token has been moved, the set-up that came with the scenario decides nothing.
-        is_kept = any(each.when != SET_UP for each in state.placings.values())
-        if not (is_ranged and is_kept) or inches_between(unit, target, state) is None:
+        if not (is_ranged and _keeps_map(state)) or inches_between(unit, target, state) is None:
             return Situation(), ()
         found = measure(unit, target, state, game.tracker.stature)
         assert found, "both are on the map"
         cover = game.manifest.covers[found.cover].lower()
         sight = f" {found.obstruction}" if found.obstruction else ""
         return found.situation, (f"By the map: {tenths(found.inches)}″, {cover}.{sight}",)
+
+
+def _keeps_map(state: BattleState) -> bool:
+    """Until a token has been moved, the set-up that came with the scenario decides nothing."""
+    return any(each.when != SET_UP for each in state.placings.values())
 
 
 def _as_set(situation: Situation, given: Mapping[str, float]) -> tuple[Situation, dict[str, int]]:

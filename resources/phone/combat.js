@@ -52,7 +52,8 @@ function queryIn(view) {
     return { settings: {}, ...wanted };
   }
   const unit = units.find((each) => each.id === wanted?.unit) ?? units[0];
-  const target = targets.find((each) => each.id === wanted?.target) ?? targets.find((each) => each.side !== unit?.side);
+  const others = targets.filter((each) => each !== unit);
+  const target = others.find((each) => each.id === wanted?.target) ?? others.find((each) => each.side !== unit?.side);
   const isAsChosen = unit?.id === chosen?.unit && (target?.id ?? "") === chosen?.target;
   return {
     procedure: view.procedures.find((each) => each === wanted?.procedure) ?? view.procedures[0] ?? "",
@@ -109,7 +110,8 @@ function matchup(query, view, hasTarget) {
     const unit = view.units.find((each) => each.id === query[role]);
     const options = unitOptions(view.units.filter((each) => listed.includes(each) || each === unit));
     const face = h("p", { "aria-hidden": true }, unit && [swatch(unit.colour), lettered(unit)]);
-    const list = picker(label, options, query[role], (id) => pick({ [role]: id }));
+    const reminder = role === "target" ? query.reminder : "";
+    const list = picker(label, options, query[role], (id) => pick({ [role]: id, reminder }));
     return h("div.named", {}, face, list);
   };
   const procedures = [...new Set([...view.procedures, query.procedure])].map((each) => option(each, each));
@@ -127,7 +129,14 @@ function matchup(query, view, hasTarget) {
       "div.pair",
       {},
       unitPicker("Unit", "unit", units),
-      hasTarget && [icon("next"), unitPicker("Target", "target", targets)],
+      hasTarget && [
+        icon("next"),
+        unitPicker(
+          "Target",
+          "target",
+          targets.filter((each) => each.id !== query.unit),
+        ),
+      ],
     ),
   );
 }

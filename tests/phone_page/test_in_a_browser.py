@@ -236,7 +236,6 @@ def test_secrets_stay_with_their_seat_and_markup_stays_text(serve, app, game):
 def test_beamstrike_folds_its_many_ranges_and_has_its_rules_at_hand(serve, app):
     _, player = serve(app.battles.get(app.battles.start(PATROL)), "imperials")
     player.go("Combat").choose("Unit", "Veteran squad")
-    player.choose("Roll for", "Shooting")
     player.sees("Gyrobolt rifle All ranges")
     expect(player.screen.get_by_role("rowheader")).to_have_count(1)
     player.tap("All ranges")

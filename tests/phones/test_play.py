@@ -10,7 +10,7 @@ from gm_assistant.phones.limits import MOST_WAITING
 from gm_assistant.phones.responder import NOT_FOR_THIS_SEAT, STALE
 from tests.battles import due, go_to, lose, now, set_status, words
 from tests.phones.seats import Handset, in_a_loop, room
-from tests.support import unit_named
+from tests.support import PATROL, unit_named
 
 
 def fates(handset):
@@ -118,6 +118,18 @@ async def test_the_remote_works_the_calculator(app, session):
         await gm.do("undo")
         assert standing(session, "Marine squad 1") == 4
         assert len((await gm.do("roll", query=query))["dice"][0]["tosses"]) >= 4
+
+
+@in_a_loop
+async def test_the_calculator_opens_on_shooting_in_a_move_and_no_unit_is_its_own_target(app):
+    session = app.battles.get(app.battles.start(PATROL))
+    async with room(app, session) as here:
+        gm, player = await here.seat("gm", "imperials")
+        assert gm.view["likely"]["procedure"] == player.view["likely"]["procedure"] == "Shooting"
+
+        squad = gm.unit("Veteran squad")["id"]
+        refusal = await gm.tap("roll", query={"procedure": "Template", "unit": squad, "target": squad})
+        assert refusal["text"] == "Choose another unit as the target."
 
 
 @in_a_loop
