@@ -1,10 +1,11 @@
 """The calculator, for a phone. A player's sums are done on the battle as that side knows it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
 
+from gm_assistant import measures
 from gm_assistant.battle.audience import GM
 from gm_assistant.battle.events import Rolled
 from gm_assistant.battle.measuring import inches_between, measure
@@ -16,6 +17,7 @@ from gm_assistant.combat.form import FURTHEST, INCHES, Form, Input, answered
 from gm_assistant.combat.line import VictimLine
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.dice.cup import Cup
+from gm_assistant.dice.notation import odds_of
 from gm_assistant.dice.source import Dice
 from gm_assistant.engine import likely
 from gm_assistant.engine.actions import Apply
@@ -107,7 +109,7 @@ class Sum:
         is_attack = self._procedure.is_common
         numbers = Numbers(
             _grid(calculation.grid) if calculation.grid else None,
-            tuple(_strips(calculation)),
+            tuple(_strips(calculation, may_overrule=known.reader == GM)),
             tuple(_control(each) for each in self._form.inputs if not each.is_in_table),
             (*self._measured, *calculation.notes),
             objection(self._procedure, scene.attacker, scene.target, self._at) if is_attack else "",
@@ -185,15 +187,24 @@ def _to_hit_only(calculation: Calculation) -> Calculation:
     return Calculation(grid, notes=(AFTER_A_HIT,), firers=tuple(rows))
 
 
-def _strips(calculation: Calculation) -> Iterator[Strip]:
+def _strips(calculation: Calculation, may_overrule: bool) -> Iterator[Strip]:
+    def strip(title: str, detail: str, scores: Sequence[TargetNumber | Readout], *inputs: Input) -> Strip:
+        rulings = (_overruling(each) for each in scores if may_overrule and isinstance(each, TargetNumber) and each.key)
+        return Strip(title, detail, tuple(map(_score, scores)), (*map(_control, inputs), *rulings))
+
     for row in calculation.firers:
-        weapon = replace(row.weapon, label="Weapon")
         detail = ". ".join(filter(None, [row.detail, row.excuse]))
-        yield Strip(row.title, detail, tuple(map(_score, row.numbers)), tuple(map(_control, (weapon, *row.counts))))
+        yield strip(row.title, detail, row.numbers, replace(row.weapon, label="Weapon"), *row.counts)
     if not calculation.firers:
         if calculation.grid:
-            yield Strip("", "", (_score(calculation.grid.chosen),))
-        yield from (Strip(each.heading, "", tuple(map(_score, each.numbers))) for each in calculation.strips)
+            yield strip("", "", [calculation.grid.chosen])
+        yield from (strip(each.heading, "", each.numbers) for each in calculation.strips)
+
+
+def _overruling(score: TargetNumber) -> Control:
+    label, needed = f"Overrule {score.name.lower()}", score.last_check.score
+    highest = max(odds_of(score.last_check.dice).weights) + 1
+    return Control(score.key, label, "count", needed, 0, highest, 1, (), is_rare=True, is_overruled=score.is_overruled)
 
 
 def _score(score: TargetNumber | Readout) -> Score:
@@ -202,7 +213,8 @@ def _score(score: TargetNumber | Readout) -> Score:
 
 def _control(asked: Input) -> Control:
     sort, limits = asked.control.name.lower(), (asked.low, asked.high, asked.step)
-    return Control(asked.key, asked.label, sort, int(asked.value), *limits, asked.options, asked.is_rare)
+    scale = measures.unit().to_the_inch if asked.label.endswith("″") else 1
+    return Control(asked.key, asked.label, sort, int(asked.value), *limits, asked.options, asked.is_rare, scale)
 
 
 def _grid(grid: Grid) -> views.Grid:

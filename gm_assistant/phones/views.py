@@ -375,6 +375,10 @@ class Control(Struct, frozen=True):
     options: tuple[str, ...]
     is_rare: bool
     """Whether it belongs behind "More"."""
+    scale: float = 1
+    """A count shows as so many times its value, to the nearest half. That turns inches into centimetres."""
+    is_overruled: bool = False
+    """Whether it stands in place of the book's score. To go back to that, its key leaves the settings."""
 
 
 class Strip(Struct, frozen=True):

@@ -223,13 +223,21 @@ function settings(controls, set) {
   ];
 }
 
-/** @type {(control: gma.Control, set: Setter) => Part} */
+/** @type {(control: gma.Control, set: Setter) => Child} */
 function control(shown, set) {
   const { key, label, sort, options } = shown;
   // Until the answer comes, a second tap counts on from the first.
   const value = isAnswered ? shown.value : (chosen?.settings[key] ?? shown.value);
   if (sort === "toggle") return chip(label, value !== 0, () => set({ [key]: value ? 0 : 1 }));
-  if (sort === "count") return stepper(label, { ...shown, value }, (count) => set({ [key]: count }));
+  if (sort === "count") {
+    const byTheBook = () => {
+      if (chosen) delete chosen.settings[key];
+    };
+    return [
+      stepper(label, { ...shown, value }, (count) => set({ [key]: count })),
+      shown.is_overruled && h("button.link", { key, onclick: byTheBook }, "By the book"),
+    ];
+  }
   const listed = options.map((text, place) => option(place, text));
   return picker(label, listed, value, (place) => set({ [key]: Number(place) }));
 }

@@ -98,16 +98,16 @@ export function chip(text, isOn, onclick) {
 
 /**
  * @param {string} label
- * @param {{value: number, low: number, high: number, step?: number}} range
+ * @param {{value: number, low: number, high: number, step?: number, scale?: number}} range
  * @param {(value: number) => unknown} set
  */
-export function stepper(label, { value, low, high, step = 1 }, set) {
+export function stepper(label, { value, low, high, step = 1, scale = 1 }, set) {
   return h(
     "div.stepper",
     { key: label, role: "group", "aria-label": label },
     h("span", {}, label),
     iconButton("minus", `Less: ${label}`, () => set(Math.max(value - step, low))),
-    h("output", {}, String(value).replace("-", "−")),
+    h("output", {}, String(Math.round(value * scale * 2) / 2).replace("-", "−")),
     iconButton("plus", `More: ${label}`, () => set(Math.min(value + step, high))),
   );
 }

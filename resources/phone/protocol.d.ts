@@ -50,7 +50,7 @@ declare namespace gma {
   interface Cell { text: string; is_chosen: boolean; settings: Record<string, number>; }
   interface GridRow { title: string; cells: Array<Cell>; }
   interface Grid { title: string; covers: Array<string>; rows: Array<GridRow>; }
-  interface Control { key: string; label: string; sort: string; value: number; low: number; high: number; step: number; options: Array<string>; is_rare: boolean; }
+  interface Control { key: string; label: string; sort: string; value: number; low: number; high: number; step: number; options: Array<string>; is_rare: boolean; scale: number; is_overruled: boolean; }
   interface Strip { title: string; detail: string; scores: Array<Score>; controls: Array<Control>; }
   interface Tally { id: string; label: string; most: number; }
   interface Numbers { type: "numbers"; grid: Grid | null; strips: Array<Strip>; controls: Array<Control>; notes: Array<string>; caution: string; has_target: boolean; can_roll: boolean; can_enter: boolean; tallies: Array<Tally>; results: Array<Choice>; }

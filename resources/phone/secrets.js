@@ -65,7 +65,7 @@ export function request({ id, when, side, text, fate, remark, unit, point }, vie
     { key: id, "aria-label": text },
     h("p.small", {}, view.remote ? h("b", {}, side) : h(`b.fate.${fate}`, {}, FATES[fate]), ` ${when}`),
     h("p.typed", {}, text),
-    line("p.muted.typed", remark),
+    line(view.remote ? "p.warning" : "p.muted.typed", remark),
     view.remote && h("div.buttons", {}, buttons),
   );
 }

@@ -113,6 +113,9 @@ async def test_the_remote_works_the_calculator(app, session):
         numbers = await gm.ask("ask", query=query)
         # BS 3 needs 4+, and soft cover makes that 5+. S 4 against T 3 needs 3+.
         assert [each["text"] for each in numbers["strips"][0]["scores"]][:2] == ["5+", "3+"]
+        [to_hit] = (each for each in numbers["strips"][0]["controls"] if each["label"] == "Overrule to hit")
+        overruled = await gm.ask("ask", query=query | {"settings": query["settings"] | {to_hit["key"]: 2}})
+        assert (to_hit["value"], overruled["strips"][0]["scores"][0]["text"]) == (5, "2+")
         done = await gm.do("enter", query=query, counts={numbers["tallies"][0]["id"]: 1})
         assert done["text"].startswith("Ork squad 2 fired at Marine squad 1: 1 Marine slain")
         await gm.do("undo")

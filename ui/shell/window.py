@@ -111,6 +111,7 @@ class MainWindow(QMainWindow):
         self._follow_preferences()
         for dock in self.area.docks.values() if preference is DISTANCES else ():
             dock.rebuild()
+        self.phones.announce()
 
     def open_palette(self) -> None:
         matches = partial(best_for, commands=list(self.menus.palette_items()), workspace=self.workspace)
