@@ -1,6 +1,6 @@
 """One reader's map of a battle. The players' screen, the GM's preview and the printed map show this and no more."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from gm_assistant.battle import tokens
@@ -45,7 +45,7 @@ def side_map(reader: str, state: BattleState, seen_as: SeenAs, has_facing: HasFa
         battlefield,
         {army.id: army.colour for army in battle.armies if battlefield.shows(army.id)},
         battle.side_names if reader == GM else {},
-        known if reader == GM else tuple(_as_far_as_believed(known, state)),
+        known if reader == GM else tuple(as_far_as_believed(known, state)),
         clouds_in(state),
     )
 
@@ -58,7 +58,7 @@ def key_to(known: SideMap, state: BattleState) -> Iterator[SeenForce]:
             yield SeenForce(army.name, army.colour, tuple(lines))
 
 
-def _as_far_as_believed(known: tuple[Token, ...], state: BattleState) -> Iterator[Token]:
+def as_far_as_believed(known: Iterable[Token], state: BattleState) -> Iterator[Token]:
     """A stale token says so. One that never left its set-up goes, since the GM may not be using the map at all."""
     for token in known:
         if token.last_seen is not None or not tokens.is_stale(state.units[token.id], state):

@@ -12,6 +12,7 @@ from gm_assistant.battle.audience import GM
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.known_tokens import every_token
 from gm_assistant.battle.public_view import UNSEEN_SIDE
+from gm_assistant.battle.side_map import as_far_as_believed
 from gm_assistant.battle.turn import Moment
 from gm_assistant.distances import DISTANCES
 from gm_assistant.phones import requests
@@ -94,7 +95,7 @@ class SeatViews:
             procedures=tuple(each.name for each in procedures_for(known)),
             likely=likely_question(known),
             scenery=scenery_of(known.position.state.battle, clouds_in(state)),
-            tokens=tuple(map(token_of, placed)),
+            tokens=tuple(map(token_of, placed if seat == GM else as_far_as_believed(placed, state))),
             log=self._whole_log() if seat == GM else self._public_log.latest(session.history, game.seen_as),
             whispers=tuple(_whispers(known, register)),
             requests=tuple(_requests(known, register)),

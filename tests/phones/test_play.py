@@ -5,6 +5,7 @@ from contextlib import closing
 from gm_assistant.app.app import App
 from gm_assistant.distances import DISTANCES, METRIC
 from gm_assistant.engine.actions import NextPhase
+from gm_assistant.engine.moves import MoveToken
 from gm_assistant.games import GAMES
 from gm_assistant.phones.limits import MOST_WAITING
 from gm_assistant.phones.responder import NOT_FOR_THIS_SEAT, STALE
@@ -71,6 +72,16 @@ async def test_a_request_waits_is_accepted_as_one_step_and_waits_again_after_und
         await gm.do("refuse", request=request["id"], reason="Only one")
         await orks.updates()
         assert [(each["fate"], each["remark"]) for each in orks.view["requests"]] == [("refused", "Only one")]
+
+
+@in_a_loop
+async def test_a_phone_s_map_doubts_the_tokens_that_the_side_s_map_does(app, session):
+    session.do(MoveToken(unit_named(session, "Thrugg").id, (68, 21)))
+    go_to(session, 3, "orks", "Shooting")
+    async with room(app, session) as here:
+        orks = await here.seat("orks")
+
+        assert [each["description"] for each in orks.view["tokens"]] == ["Thrugg, 1/1, may have moved"]
 
 
 @in_a_loop
