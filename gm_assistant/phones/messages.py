@@ -26,7 +26,10 @@ Setting: TypeAlias = Annotated[float, Meta(ge=-9999, le=9999)]
 
 
 class Update(Struct, frozen=True, tag="update"):
-    """The fields of the seat's `View` that have changed. The first on each connection has them all."""
+    """The fields of the seat's `View` that have changed. The first on each connection has them all.
+
+    In a field that is a list, a number stands for the item that had that place in the list before.
+    """
 
     view: dict[str, Raw]
 

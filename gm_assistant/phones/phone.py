@@ -9,7 +9,7 @@ from aiohttp import WSMsgType, web
 
 from gm_assistant.phones.limits import MESSAGES_A_SECOND, MESSAGES_AT_ONCE, PATIENCE
 from gm_assistant.phones.messages import Update
-from gm_assistant.phones.seat_views import SeatViews
+from gm_assistant.phones.seat_views import Encoded, SeatViews
 
 GOODBYE = 1
 """The seconds that a phone has to take a closing message."""
@@ -22,7 +22,7 @@ class Phone:
         self.seat, self.token, self.transport = seat, token, transport
         self.is_behind, self.is_dismissed = asyncio.Event(), False
         self._socket, self._sending = socket, asyncio.Lock()
-        self._sent: dict[str, bytes] = {}
+        self._sent: dict[str, Encoded] = {}
         self._credit, self._credited_at = float(MESSAGES_AT_ONCE), time.monotonic()
 
     def may_send(self) -> bool:
@@ -35,8 +35,8 @@ class Phone:
     async def catch_up(self, views: SeatViews) -> None:
         """Where nothing that it is shown has changed, it is sent nothing."""
         async with self._sending:
-            view = views.encoded(self.seat)
-            if changed := {key: msgspec.Raw(each) for key, each in view.items() if self._sent.get(key) != each}:
+            view, sent = views.encoded(self.seat), self._sent
+            if changed := {key: _news(each, sent.get(key)) for key, each in view.items() if sent.get(key) != each}:
                 self._sent = view
                 await self.send(msgspec.json.encode(Update(changed)))
 
@@ -55,3 +55,10 @@ class Phone:
             async with asyncio.timeout(GOODBYE):
                 await self._socket.close(code=code)
         self.transport.abort()
+
+
+def _news(field: Encoded, before: Encoded | None) -> msgspec.Raw:
+    if isinstance(field, bytes):
+        return msgspec.Raw(field)
+    places = {item: place for place, item in enumerate(before or ())}
+    return msgspec.Raw(msgspec.json.encode([places.get(item, msgspec.Raw(item)) for item in field]))

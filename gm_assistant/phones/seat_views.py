@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from functools import partial
+from typing import TypeAlias
 
 import msgspec
 from msgspec.structs import asdict
@@ -33,6 +35,8 @@ from gm_assistant.scenarios.map_shapes import NEUTRAL
 
 ROLES: dict[str, Role] = {GM: "gm", SPECTATORS: "spectator"}
 TYPED_BY_THE_GM = ("brief", "whispers")
+Encoded: TypeAlias = bytes | tuple[bytes, ...]
+"""A field as JSON, or each item of a list."""
 
 
 class SeatViews:
@@ -42,21 +46,28 @@ class SeatViews:
         self._desk, self._library = desk, desk.app.library
         self._cards, self._public_log = UnitCards(), PublicLog()
         self._basis: object = None
-        self._encoded: dict[str, dict[str, bytes]] = {}
+        self._encoded: dict[str, dict[str, Encoded]] = {}
+        self._fields: dict[tuple[str, str, measures.Length], tuple[object, Encoded]] = {}
+        """The last of each, by seat, name and unit of length."""
 
-    def encoded(self, seat: str) -> dict[str, bytes]:
-        """Each field of its view, as JSON."""
+    def encoded(self, seat: str) -> dict[str, Encoded]:
+        """Each field of its view."""
         with self._desk.app.transactions.glance(), self.in_chosen_unit():
             session = self._desk.session
             basis = session.position, session.scenario, self._desk.register, self.step(GM), measures.unit()
             if basis != self._basis:
                 self._basis, self._encoded = basis, {}
             if seat not in self._encoded:
-                self._encoded[seat] = {
-                    key: _json(each, measures.glossed if key in TYPED_BY_THE_GM else measures.shown)
-                    for key, each in asdict(self.view(seat)).items()
-                }
+                fields = asdict(self.view(seat)).items()
+                self._encoded[seat] = {name: self._field(seat, name, value) for name, value in fields}
         return self._encoded[seat]
+
+    def _field(self, seat: str, name: str, value: object) -> Encoded:
+        key = seat, name, measures.unit()
+        if key not in self._fields or self._fields[key][0] != value:
+            encode = partial(_json, converted=measures.glossed if name in TYPED_BY_THE_GM else measures.shown)
+            self._fields[key] = value, tuple(map(encode, value)) if isinstance(value, tuple) else encode(value)
+        return self._fields[key][1]
 
     def json(self, value: object) -> bytes:
         with self.in_chosen_unit():
@@ -79,7 +90,7 @@ class SeatViews:
 
     def view(self, seat: str) -> View:
         session, register, known = self._desk.session, self._desk.register, self.knowledge(seat)
-        state, game = session.state, session.game
+        state, game = known.truth.state, known.truth.game
         tokens = list(every_token(seat, state, game.seen_as, game.has_facing))
         placed = sorted((each for each in tokens if each.spot), key=lambda each: each.last_seen is None)
         return View(
@@ -104,9 +115,10 @@ class SeatViews:
 
     def _whole_log(self) -> tuple[Happening, ...]:
         session = self._desk.session
+        state = session.state
         return tuple(
             Happening(
-                session.state.heading(line.moment),
+                state.heading(line.moment),
                 line.text,
                 "" if any(roll.steps for roll in line.public) else line.detail,
                 dice_of(step for roll in line.public for step in roll.steps),

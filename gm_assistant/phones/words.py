@@ -9,6 +9,7 @@ from gm_assistant.dice.steps import Step, successes_in_words
 from gm_assistant.phones.views import Block, Dice, Run, Toss
 
 
+@lru_cache(maxsize=512)
 def id_of(*texts: str) -> str:
     """Short, and the same after a restart. The key of a reminder, say, would tell a player too much."""
     return hashlib.blake2s("\0".join(texts).encode(), digest_size=8).hexdigest()

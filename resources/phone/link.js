@@ -85,12 +85,27 @@ function become(status) {
   listener(link.view, link.view);
 }
 
+/**
+ * In a list, a number stands for the item that had that place before.
+ * @type {(before: gma.View | null, changes: gma.Update["view"]) => gma.View}
+ */
+function updated(before, changes) {
+  const fields = Object.entries(changes).map(([name, value]) => {
+    const earlier = before && Reflect.get(before, name);
+    return [
+      name,
+      Array.isArray(value) ? value.map((item) => (typeof item === "number" ? earlier[item] : item)) : value,
+    ];
+  });
+  return { ...before, ...Object.fromEntries(fields) };
+}
+
 /** @param {gma.Update | gma.Reply} frame */
 function receive(frame) {
   const before = link.view;
   link.heardAt = Date.now();
   if (frame.type === "update") {
-    link.view = /** @type {gma.View} */ ({ ...before, ...frame.view });
+    link.view = updated(before, frame.view);
     if (link.status !== "live") for (const { message } of unanswered.values()) socket?.send(JSON.stringify(message));
     link.status = "live";
   } else {

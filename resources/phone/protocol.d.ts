@@ -61,7 +61,7 @@ declare namespace gma {
   interface Done { type: "done"; text: string; dice: Array<Dice>; }
   interface Refused { type: "refused"; text: string; }
   interface Pong { type: "pong"; }
-  interface Update { type: "update"; view: Partial<View>; }
+  interface Update { type: "update"; view: Partial<Record<keyof View, unknown>>; }
   interface Reply { type: "reply"; id: string; response: Numbers | Findings | Article | Measured | Done | Refused | Pong; }
   interface Message { type: "message"; id: string; }
   interface Ping { type: "ping"; id: string; }

@@ -24,7 +24,7 @@ def written(kind):
         case inspect.TupleType():
             return f"[{', '.join(map(written, kind.item_types))}]"
         case inspect.DictType(value_type=inspect.RawType()):
-            return "Partial<View>"
+            return "Partial<Record<keyof View, unknown>>"
         case inspect.DictType():
             return f"Record<string, {written(kind.value_type)}>"
     plain = {"StrType": "string", "IntType": "number", "FloatType": "number", "BoolType": "boolean", "NoneType": "null"}

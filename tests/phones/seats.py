@@ -48,8 +48,13 @@ class Handset:
             return None
         self.frames.append(frame.data)
         message = json.loads(frame.data)
-        self.view |= message.get("view", {})
+        self.view = self.view | {key: self._whole(key, each) for key, each in message.get("view", {}).items()}
         return message
+
+    def _whole(self, key, field):
+        if not isinstance(field, list):
+            return field
+        return [self.view[key][each] if isinstance(each, int) else each for each in field]
 
     async def ask(self, sort, **fields):
         await self.socket.send_json(message := {"type": sort, "id": new_id(), **fields})

@@ -17,6 +17,7 @@ from gm_assistant.phones.messages import CROWDED, REVOKED, TOO_FAST
 from gm_assistant.phones.server import Server
 from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.restoring import restore
+from tests.battles import lose
 from tests.phones.seats import LOOPBACK, Handset, in_a_loop, room
 from tests.support import FARM
 
@@ -137,7 +138,7 @@ async def test_a_phone_that_reads_nothing_holds_nobody_up_and_then_gets_the_late
         own.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         stalled.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         for count in range(30):
-            session.do(Note(f"{count} {'.' * 5000}"))
+            session.do(Note(f"{count} {'.' * 20_000}"))
             assert (await quick.receive())["view"]["log"][0]["text"].startswith(f"{count} ")
 
         own.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**20)
@@ -146,6 +147,17 @@ async def test_a_phone_that_reads_nothing_holds_nobody_up_and_then_gets_the_late
         while slow.view != quick.view:
             await slow.receive()
         assert len(slow.frames) < 20
+
+
+@in_a_loop
+async def test_only_what_has_changed_is_sent_again(app, session):
+    async with room(app, session) as here:
+        orks = await here.seat("orks")
+        lose(session, "Ork squad 2")
+
+        [update] = await orks.updates()
+        assert ("Ork squad 2" in update, "Ork squad 3" in update, "orchard" in update) == (True, False, False)
+        assert orks.view == (await here.seat("orks")).view
 
 
 @in_a_loop
