@@ -12,6 +12,7 @@ from tests.phones.seats import LOOPBACK, Handset
 from tests.support import PATROL, unit_named
 from ui.panels.phones import panel
 from ui.panels.phones.networks import THIS_COMPUTER, networks
+from ui.shell.preferences import DISTANCES
 
 
 @pytest.fixture(autouse=True)
@@ -90,12 +91,24 @@ def test_a_game_with_phones(playing, join):
     gm.click("Refuse")
     assert not gm.find_all("Accept")
 
+    gm.tab("Map")
+    overlays = gm.panel("map").canvas.overlays
+    finish(gm, orks.do("move", unit=orks.unit("Thrugg")["id"], x=60, y=20))
+    assert overlays["waiting moves"].shapes[-1].points[-1] == (60, 20)
+    gm.click("Refuse")
+    assert overlays["waiting moves"].shapes == ()
+    gm.window.prefer(DISTANCES, "Centimetres")
+    while "cm" not in str(orks.view["scenery"]):
+        finish(gm, orks.receive())
+    gm.window.prefer(DISTANCES, "Inches")
+
+    gm.tab("Phones")
     gm.type("Words to whisper", "You hear engines")
     choice = gm.find("Passage to reveal")
     gm.choose("Passage to reveal", choice.itemText(0))
     gm.click("Reveal")
     finish(gm, orks.updates())
-    assert [each["fate"] for each in orks.view["requests"]] == ["refused", "accepted"]
+    assert [each["fate"] for each in orks.view["requests"]] == ["refused", "refused", "accepted"]
     assert [each["text"] for each in orks.view["whispers"]] == ["You hear engines"]
     assert sum(each["is_revealed"] for each in orks.view["brief"]) == 1
 

@@ -19,7 +19,9 @@ from ui.panels.map.table_tool import TableTool
 from ui.panels.map.template_tool import TemplateTool
 from ui.panels.map.token_tool import TokenTool
 from ui.panels.map.tool import Tool
+from ui.panels.map.waiting_moves import WaitingMoves
 from ui.panels.panel import NO_SCENARIO, Panel
+from ui.services.phones import phones_of
 from ui.widgets.basics import STRETCH, MenuItem, Stretched, button, column, frame, menu_button, scrolling, toggle
 from ui.widgets.flow import Flow
 
@@ -30,6 +32,7 @@ TOOLS: tuple[type[Tool], ...] = (
     LineOfFire,
     CloudTool,
     HidingRings,
+    WaitingMoves,
     SceneryTool,
     SidePreview,
     PhotoTool,
@@ -47,6 +50,7 @@ class MapPanel(Panel):
         canvas = self.canvas = MapCanvas()
         canvas.tools = [tool(canvas, self.workspace) for tool in TOOLS]
         canvas.tool_changed.connect(self.redraw)
+        phones_of(self.workspace).changed.connect(self._show_requests)
         self._subject = ""
         tools = (
             menu_button("Add to the map", self._additions, "Add", "add"),
@@ -97,6 +101,10 @@ class MapPanel(Panel):
         self._beside.setMaximumSize(
             SIDE_WIDTH if is_wide else self.width(), self.height() if is_wide else self._beside.minimumHeight()
         )
+
+    def _show_requests(self) -> None:
+        """A request is no change to the battle, so it brings no redraw."""
+        next(tool for tool in self.canvas.tools if isinstance(tool, WaitingMoves)).refresh()
 
     def _show_grid(self, on: bool) -> None:
         self.canvas.has_grid = on
