@@ -56,9 +56,10 @@ def likely_question(known: Knowledge) -> Question | None:
     if go and go.reminder:
         return question_for(go.reminder, at)
     unit = go.unit if go else min(own, key=lambda each: (not state.is_turn_of(each), each.did(deed, state.moment)))
-    suited, is_locked = at.game.suited(unit, state), state.linked(unit, IN_MELEE)
+    suited = at.game.suited(unit, state)
     # Where a move can end in a charge, a melee suits the phase, but few units are about to fight one.
-    attacks = (each for each in at.game.attacks() if is_locked or state.phase.mutual or not at.game.is_melee(each))
+    may_fight = state.linked(unit, IN_MELEE) or not state.phase.moves
+    attacks = (each for each in at.game.attacks() if may_fight or not at.game.is_melee(each))
     procedure = next((each for each in attacks if each.name in suited), offered[0])
     if known.reader == GM:
         target = likely.likely_target(unit, procedure, at, _keeps_map(state))

@@ -23,7 +23,8 @@ async def test_it_prints_the_links_follows_other_commands_and_stops_cleanly(sess
             async with aiohttp.ClientSession() as client:
                 orks = await Handset.at(client, links["orks"])
                 data("battle", "place", "Thrugg", 69, 21)
-                assert (69, 21) in [(each["x"], each["y"]) for each in (await orks.receive())["view"]["tokens"]]
+                await orks.receive()
+                assert (69, 21) in [(each["x"], each["y"]) for each in orks.view["tokens"]]
 
                 process.send_signal(signal.SIGTERM)
                 assert await orks.receive() is None

@@ -26,7 +26,7 @@ def phones(pytestconfig):
         stop = pytest.fail if pytestconfig.getoption("--need-browser") else pytest.skip
         stop("The phones' page is tested in Chromium, and there is none on the PATH.")
     with chromium() as browser:
-        yield Phone(browser, wired=True), Phone(browser, color_scheme="dark")
+        yield Phone(browser, wired=True), Phone(browser, color_scheme="dark"), Phone(browser), Phone(browser)
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_a_players_requests_reach_the_remote_and_their_fates_come_back(serve, se
 
 def test_the_remote_runs_a_turn_and_everyone_follows(serve, session):
     set_status(session, "Marine squad 1", "Hidden", False)
-    _, spectator, gm = serve(session, EVERYONE, GM)
+    _, spectator, gm, orks, marines = serve(session, EVERYONE, GM, "orks", "marines")
     expect(spectator.page.get_by_role("navigation").get_by_role("link")).to_have_text(["Now", "Units", "Map", "Brief"])
 
     gm.remote("Next").tap()
@@ -103,10 +103,18 @@ def test_the_remote_runs_a_turn_and_everyone_follows(serve, session):
     # BS 3 needs 4+, and hard cover takes 2 off. Strength 4 against Toughness 3, and powered armour at -1.
     gm.tap("Long, to 24″, Hard cover: 6")
     gm.sees("To hit 6 To wound 3+ Save 5+")
+    gm.screen.locator(".strip > summary").first.tap()
+    gm.screen.locator(".strip .more > summary").first.tap()
+    gm.tap("Less: Overrule to hit")
+    gm.sees("To hit 5+ To wound 3+")
+    gm.tap("By the book")
+    gm.sees("To hit 6 To wound 3+")
     gm.tap("Enter the result")
     gm.tap("More: Wounds on Marine squad 1")
     gm.tap("Apply")
     spectator.sees("Marines lost 1 × Marine")
+    marines.go("Units").sees("Marine squad 1 3 of 4")
+    orks.go("Units").sees("3 × Marine")
     gm.remote("Undo").tap()
     spectator.sees("Nothing has happened yet")
 
@@ -121,6 +129,9 @@ def test_the_remote_runs_a_turn_and_everyone_follows(serve, session):
     gm.tap("−1: Ork squad 3")
     gm.go("Now").tap("Failed", "Rout test: Ork squad 3")
     spectator.sees("Orks, 3 × Ork: now rout")
+    marines.sees("3 × Ork Rout")
+    assert "Cantor" not in "".join(orks.frames + spectator.frames)
+    assert "Ork squad" not in "".join(marines.frames + spectator.frames)
 
 
 def test_a_tap_acts_once_and_only_on_what_was_seen(serve, session):

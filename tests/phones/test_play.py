@@ -46,6 +46,11 @@ async def test_a_player_s_view(app, session):
         assert len(marines.view["log"]) == 1
         assert "61\N{NO-BREAK SPACE}cm" in str(marines.unit("Marine squad 1")["gear"]).replace("\\xa0", "\xa0")
 
+        gm = await here.seat("gm")
+        query = {"procedure": "Running from a charge", "unit": squad["id"], "target": gm.unit("Cantor")["id"]}
+        scales = {each["label"]: each["scale"] for each in (await gm.ask("ask", query=query))["controls"]}
+        assert scales["Gap cm"] == 2.54
+
 
 @in_a_loop
 async def test_a_request_waits_is_accepted_as_one_step_and_waits_again_after_undo(app, session):

@@ -177,12 +177,16 @@ async def test_enemies_that_look_alike_get_the_same_answer(app, system):
             pair = {"unit": id_of(session, "squad"), "target": id_of(session, key)}
             return [await handset.ask("ask", query=pair | {"procedure": each}) for each in a.view["procedures"]]
 
+        def scores(answers):
+            return [[strip["scores"] for strip in each["strips"]] for each in answers]
+
         plain, told, real = await answers(a, "plain"), await answers(a, "told"), await answers(gm, "told")
         assert plain == await answers(a, "elite")
         assert await answers(gm, "plain") != await answers(gm, "elite")
         assert plain[0]["grid"] == real[0]["grid"]
         assert {score["name"] for strip in plain[0]["strips"] for score in strip["scores"]} == {"To hit"}
-        assert [each["strips"] for each in told] == [each["strips"] for each in real]
+        assert scores(told) == scores(real)
+        assert "Overrule" not in str(told)
         nobody = await a.ask("ask", query={"procedure": "Shooting", "unit": id_of(session, "squad"), "target": "none"})
         assert (await answers(a, "lurkers"))[0] == nobody
 
