@@ -1,6 +1,6 @@
 """One reader's map of a battle. The players' screen, the GM's preview and the printed map show this and no more."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from gm_assistant.battle import tokens
@@ -58,10 +58,10 @@ def key_to(known: SideMap, state: BattleState) -> Iterator[SeenForce]:
             yield SeenForce(army.name, army.colour, tuple(lines))
 
 
-def as_far_as_believed(known: Iterable[Token], state: BattleState) -> Iterator[Token]:
-    """A stale token says so. One that never left its set-up goes, since the GM may not be using the map at all."""
+def as_far_as_believed(known: Iterable[Token], state: BattleState, kept: Container[str] = ()) -> Iterator[Token]:
+    """A stale token says so. One still at its set-up goes unless `kept`, since the GM may not be using the map."""
     for token in known:
         if token.last_seen is not None or not tokens.is_stale(state.units[token.id], state):
             yield token
-        elif state.placings[token.id].when != SET_UP:
+        elif token.id in kept or state.placings[token.id].when != SET_UP:
             yield token._replace(is_stale=True)

@@ -9,7 +9,8 @@ from gm_assistant.battle.events import Answered
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.line import VictimLine
-from gm_assistant.engine.actions import AnswerByName, Backdated, BattleAction, Declare, Note, Wound
+from gm_assistant.dice.source import SeededDice
+from gm_assistant.engine.actions import AnswerByName, Backdated, BattleAction, Declare, Note, Wound, take
 from gm_assistant.engine.moves import MoveToken, move_to
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
@@ -54,12 +55,20 @@ def caution(request: Request, at: Position) -> str:
 def measured(unit: UnitState, point: Point, at: Position) -> Measured:
     at.state.battle.battlefield.check(point)
     warning = "" if tokens.is_moving(unit, at.state) else "This is not its phase to move."
+    if at.state.is_unseen(unit) and _comes_into_sight(unit, point, at):
+        warning = f"{warning} The move brings it into sight.".strip()
     if (move := move_to(unit, point, at)) is None:
         return Measured("", warning)
     paces = move.allowance.paces
     pace = move.allowance.pace_for(move.inches) or (paces[-1] if paces else None)
     limit = f" (it may go {tenths(pace.inches)}″)" if pace else ""
     return Measured(f"{tenths(move.inches)}″{limit}", f"{warning} {move.warning}".strip())
+
+
+def _comes_into_sight(unit: UnitState, point: Point, at: Position) -> bool:
+    _, events = take(MoveToken(unit.id, point), at, SeededDice())
+    after = at.after(events).state
+    return not after.is_unseen(after.units[unit.id])
 
 
 def wounds_on(unit: UnitState, count: int, first: str, at: Position) -> list[Wound]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 import msgspec
@@ -106,7 +106,7 @@ class SeatViews:
             procedures=tuple(each.name for each in procedures_for(known)),
             likely=likely_question(known),
             scenery=scenery_of(known.position.state.battle, clouds_in(state)),
-            tokens=tuple(map(token_of, placed if seat == GM else as_far_as_believed(placed, state))),
+            tokens=tuple(map(token_of, as_far_as_believed(placed, state, kept=known.own))),
             log=self._whole_log() if seat == GM else self._public_log.latest(session.history, game.seen_as),
             whispers=tuple(_whispers(known, register)),
             requests=tuple(_requests(known, register)),
@@ -137,7 +137,13 @@ class SeatViews:
 
 def _json(value: object, converted: Callable[[str], str]) -> bytes:
     encoded = msgspec.json.encode(value)
-    return converted(encoded.decode()).encode() if measures.is_metric() else encoded
+    return _in_metric(encoded, converted) if measures.is_metric() else encoded
+
+
+@lru_cache(maxsize=1024)
+def _in_metric(encoded: bytes, converted: Callable[[str], str]) -> bytes:
+    """It is slow, and most items of a list that has changed are as they were."""
+    return converted(encoded.decode()).encode()
 
 
 def _heading(moment: Moment, known: Knowledge) -> str:

@@ -84,9 +84,26 @@ async def test_a_phone_s_map_doubts_the_tokens_that_the_side_s_map_does(app, ses
     session.do(MoveToken(unit_named(session, "Thrugg").id, (68, 21)))
     go_to(session, 3, "orks", "Shooting")
     async with room(app, session) as here:
-        orks = await here.seat("orks")
+        orks, spectator = await here.seat("orks", "*")
 
-        assert [each["description"] for each in orks.view["tokens"]] == ["Thrugg, 1/1, may have moved"]
+        assert [each["description"] for each in spectator.view["tokens"]] == ["1 × Ork, may have moved"]
+        assert ["may have moved" in each["description"] for each in orks.view["tokens"]] == [True] * 5
+
+
+@in_a_loop
+async def test_both_are_warned_of_a_reserve_move_which_ends_hiding(app, session):
+    go_to(session, 1, "marines", "Reserves")
+    squad = unit_named(session, "Marine squad 1").id
+    x, y = session.state.placings[squad].spot.point
+    async with room(app, session) as here:
+        gm, marines = await here.seat("gm", "marines")
+        warning = (await marines.ask("measure", unit=squad, x=x + 1, y=y))["warning"]
+        await marines.do("move", unit=squad, x=x + 1, y=y)
+        await gm.updates()
+        assert warning == gm.view["requests"][0]["remark"] == "The move brings it into sight."
+
+        await gm.do("accept", request=gm.view["requests"][0]["id"])
+        assert "Hidden" not in words(session, "Marine squad 1")
 
 
 @in_a_loop

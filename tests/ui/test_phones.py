@@ -94,7 +94,7 @@ def test_a_game_with_phones(playing, join):
     gm.tab("Map")
     overlays = gm.panel("map").canvas.overlays
     finish(gm, orks.do("move", unit=orks.unit("Thrugg")["id"], x=60, y=20))
-    assert overlays["waiting moves"].shapes[-1].points[-1] == (60, 20)
+    assert overlays["waiting moves"].shapes[0].points[-1] == (60, 20)
     gm.click("Refuse")
     assert overlays["waiting moves"].shapes == ()
     gm.window.prefer(DISTANCES, "Centimetres")

@@ -2,11 +2,11 @@
 
 from gm_assistant.battle import tokens
 from gm_assistant.battle.battlefield import ring
-from gm_assistant.scenarios.map_shapes import Drawing, MapShape, MapWords
+from gm_assistant.scenarios.map_shapes import WHITE, Drawing, MapShape, MapWords
 from ui.panels.map.tool import Tool
 from ui.services.phones import phones_of
 
-RADIUS = 1
+RADIUS = 1.8
 """In inches."""
 
 
@@ -20,11 +20,10 @@ class WaitingMoves(Tool):
         session, shapes, words = self.workspace.session_in_play, [], []
         for request in self._phones.desk.waiting() if session else ():
             state = self.board.state
-            if request.point and (unit := state.units.get(request.unit)):
-                (x, y), colour = request.point, state.battle.army(unit.side).colour
-                shapes.append(MapShape(ring(RADIUS, RADIUS, (x, y)), colour, colour, weight=2, opacity=0.25))
-                words.append(MapWords(f"{unit.name}?", (x, y - 2 * RADIUS)))
-                if placing := tokens.placing_of(unit, state):
-                    line = [placing.spot.point, (x, y)]
-                    shapes.append(MapShape(line, colour, weight=2, is_dashed=True, is_closed=False))
+            if request.point and (token := self.board.tokens.get(request.unit)):
+                if placing := tokens.placing_of(state.units[token.id], state):
+                    line = [placing.spot.point, request.point]
+                    shapes.append(MapShape(line, token.colour, weight=2, is_dashed=True, is_closed=False))
+                shapes.append(MapShape(ring(RADIUS, RADIUS, request.point), token.colour, WHITE, weight=2))
+                words.append(MapWords(f"{token.squad.letter}?", request.point, RADIUS))
         self.canvas.show_overlay("waiting moves", Drawing(tuple(shapes), tuple(words)))
