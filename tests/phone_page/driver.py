@@ -178,7 +178,7 @@ class Phone:
 
     def choose(self, name, words):
         box = self.screen.get_by_role("combobox", name=name, exact=True)
-        box.select_option(box.locator("option", has_text=words).first.get_attribute("value"))
+        box.select_option(box.locator("option", has_text=words).first.evaluate("option => option.value"))
         self._wait_for_drawing()
 
     def remote(self, name):

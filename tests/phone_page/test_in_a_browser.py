@@ -257,6 +257,9 @@ def test_beamstrike_folds_its_many_ranges_and_has_its_rules_at_hand(serve, app):
     player.tap("Laser rifle Weapon")
     player.sees("Laser rifle", "dialog h2")
     assert player.layout_faults() == []
+    player.tap("Close")
+    player.go("Combat").choose("Roll for", "Hand-to-hand")
+    player.sees("ask the GM")
 
 
 def test_a_star_wars_fear_test_opens_the_calculator_which_settles_it(serve, app):
