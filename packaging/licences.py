@@ -18,7 +18,8 @@ PREFACE = """\
 GM Assistant is bundled with the software below. Each has a folder here with its licence.
 
 Qt and PySide6 are used unchanged under the LGPL, version 3. They are separate libraries in this bundle, which you may
-replace. Their source is at https://download.qt.io/official_releases/.
+replace. Their source is at https://download.qt.io/official_releases/. The same holds, under version 2.1, for
+GEOS, which comes with shapely (https://libgeos.org/), and libquadmath, which comes with numpy (https://gcc.gnu.org/).
 """
 
 

@@ -184,17 +184,15 @@ def _words(known: KnownUnit, played: BattleSession) -> list[str]:
 
 
 def _unit(state: BattleState, typed: str) -> UnitState:
-    """SIDE/UNIT tells apart two sides' units of one name."""
+    """By the name that the battle gives it, or else by its roster's."""
     titles = {unit.id: unit.name for unit in state.units.values()}
-    side, _, rest = typed.partition("/")
-    if rest and not names.best_matches(typed, titles):
-        titles = {unit.id: unit.name for unit in state.units_of(reader_named(state.battle.side_names, side))}
-        typed = rest
-    found = [state.units[each] for each in names.best_matches(typed, titles)]
-    if len({unit.side for unit in found}) > 1:
-        choices = listed((f"“{unit.side}/{unit.name}”" for unit in found), "or")
-        raise UserError(f"More than one side has a unit called “{typed}”. Give {choices}.")
-    return state.units[names.one_called("unit", typed, titles)]
+    found = names.best_matches(typed, {unit.id: unit.unit.name for unit in state.units.values()})
+    if names.best_matches(typed, titles) or not found:
+        return state.units[names.one_called("unit", typed, titles)]
+    if len(found) > 1:
+        choices = listed((f"“{titles[each]}”" for each in found), "or")
+        raise UserError(f"More than one unit is called “{typed}”. Give {choices}.")
+    return state.units[found[0]]
 
 
 def _battle(app: App, name: str | None) -> BattleSession:

@@ -1,7 +1,9 @@
 import pytest
 
 from gm_assistant.battle.events import Placed
+from tests.battles import battle
 from tests.cli.test_gma import data, run
+from tests.support import model, unit
 from tests.printing.packs import text_of
 
 FARM = "The Battle at the Farm"
@@ -12,7 +14,7 @@ def test_start_place_and_measure():
     assert data("battle", "start", FARM, "--name", "Tuesday") == data("battle", "show", "--name", "Tuesday")
 
     assert data("battle", "place", "Thrugg", 43, 25)["warnings"] == ["That is 20.2″ too far."]
-    data("battle", "place", "marines/Cantor", 39, 22)
+    data("battle", "place", "Cantor", 39, 22)
 
     assert data("battle", "measure", "Thrugg", "Cantor") == {
         "inches": 5,
@@ -30,6 +32,14 @@ def test_start_place_and_measure():
 def test_an_unknown_unit_or_a_point_off_the_table_is_refused(session, words, cause):
     refusal = run("battle", "place", *words)
     assert (refusal.exit_code, cause in refusal.stderr) == (2, True)
+
+
+def test_units_of_one_name_are_told_apart_by_their_side(app, game):
+    battle(app, *([unit(model(game, "Human", count=2), name="Squad")] for _ in "AB"))
+
+    assert "Give “Squad (A)” or “Squad (B)”." in run("battle", "place", "Squad", 1, 2).stderr
+    data("battle", "place", "Squad (B)", 1, 2)
+    assert [each["position"] for each in data("battle", "show")["units"]] == [None, [1, 2]]
 
 
 def test_a_side_is_shown_only_what_it_knows(session):
