@@ -5,7 +5,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from math import dist
 
-from gm_assistant.battle.battlefield import HAZARDS, MapItem, Point, rectangle
+from gm_assistant.battle.battlefield import HAZARDS, MapItem, MapItemKind, Point, rectangle
 from gm_assistant.battle.measuring import Stature, ground_of
 from gm_assistant.battle.paths import gap_to_item
 from gm_assistant.battle.route import WIDEST_OBSTACLE, Route, route_over
@@ -24,6 +24,12 @@ class Geography:
     def __init__(self, state: BattleState) -> None:
         self.table, self._manifest = state.battle.battlefield, state.rules.manifest
         self.scenery = self.table.scenery(self._manifest)
+        alike: dict[tuple[MapItemKind, Terrain], list[tuple[MapItem, Terrain]]] = {}
+        for item, terrain in self.scenery:
+            if terrain.going not in (Going.OPEN, Going.ROAD):
+                alike.setdefault((item.sort, terrain), []).append((item, terrain))
+        self.rough = list(alike.values())
+        """The scenery that may hinder a move, with like pieces together."""
         self.hazards = [item for item in self.table.marks if item.sort in HAZARDS]
         self._ground = ground_of(state)
         self.view = lru_cache(MOST_KEPT)(self._view)

@@ -113,6 +113,10 @@ class _Game:
         is_for_fire = shooting is not None and names.slug(shooting.name) in phase.procedures
         if not (phase.moves or is_for_fire or (phase.deed and not phase.mutual and self._has_attempts())):
             return
+        # Where the sides alternate, a test can stop a unit that has yet to act. A charge may be fought at once.
+        is_interrupted = phase.mutual or not table.state.moment.side
+        if is_for_fire and table.commander.fire_is_simultaneous:
+            is_interrupted = False
         done: set[str] = set()
         waiting = [each.unit for each in table.game.tracker.actors(table.state)]
         while waiting:
@@ -120,8 +124,7 @@ class _Game:
                 continue
             done.add(unit_id)
             self._act(table.state.units[unit_id], is_for_fire)
-            # Where the sides alternate, a test can stop a unit that has yet to act. A charge may be fought at once.
-            if table.is_eventful and (phase.mutual or not table.state.moment.side) and self._settle():
+            if table.is_eventful and is_interrupted and self._settle():
                 waiting = [each.unit for each in table.game.tracker.actors(table.state)]
         if phase.moves:
             self._spot()

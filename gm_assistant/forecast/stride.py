@@ -1,6 +1,7 @@
 """Takes a unit as far toward a point as the rules allow, round whatever it cannot cross."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from math import ceil, dist, floor, inf
 from typing import NamedTuple
@@ -33,7 +34,7 @@ class Legs:
         self._table, self._unit, self.start = table, unit, table.point(unit)
         likeness = table.likeness(unit, unit)
         self._key = likeness and (likeness, table.state.moment.phase)
-        self._in_the_open, self._barred = table.recall(self._key and (self._key, "means"), self._means)
+        self._in_the_open = table.recall(self._key and (self._key, "pace"), lambda: self._allowance([Leg(1)]))
 
     def pace(self, place: int) -> float:
         """How far it goes over open ground."""
@@ -44,16 +45,16 @@ class Legs:
         key = self._key and (self._key, self.start, goal, place, short_by)
         return self._table.recall(key, lambda: self._toward(goal, place, short_by))
 
-    def _means(self) -> tuple[Allowance, frozenset[str]]:
-        """Its allowance in the open, and the items that it cannot cross. It can always leave one that it is in."""
-        in_the_open = self._allowance([Leg(1)])
-        barred = (
-            item.id
-            for item, terrain in self._table.geography.scenery
-            if terrain.going not in (Going.OPEN, Going.ROAD)
-            and self._allowance([Leg(0 if terrain.going is Going.OBSTACLE else 1, terrain, item)]).warning
-        )
-        return in_the_open, frozenset(barred)
+    @cached_property
+    def _barred(self) -> frozenset[str]:
+        """The items that it cannot cross. It can always leave one that it is in."""
+        return self._table.recall(self._key and (self._key, "barred"), lambda: frozenset(self._impassable()))
+
+    def _impassable(self) -> Iterator[str]:
+        for alike in self._table.geography.rough:
+            item, terrain = alike[0]
+            if self._allowance([Leg(0 if terrain.going is Going.OBSTACLE else 1, terrain, item)]).warning:
+                yield from (item.id for item, _ in alike)
 
     def _allowance(self, route: Route) -> Allowance:
         return self._table.game.tracker.allowance(self._unit, self._table.state, route)

@@ -68,6 +68,8 @@ class Commander:
     flees_home: ClassVar[bool] = True
     """Whether those who flee make for their own edge, rather than the nearest that is away from the enemy."""
     fires_at_chargers: ClassVar[bool] = False
+    fire_is_simultaneous: ClassVar[bool] = False
+    """If so, no test that one volley brings can stop the next, and all are taken when the firing is over."""
 
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules

@@ -118,7 +118,7 @@ class Branches(Struct, frozen=True):
     @property
     def results(self) -> tuple[Result, ...]:
         """One for each headline, whatever its chance: the GM may rule that it happened."""
-        return tuple({result.headline: result for result, _ in _leaves(self.root, Fraction(1))}.values())
+        return tuple({result.headline: result for result in ends_of(self.root)}.values())
 
     def odds(self) -> Odds:
         return Odds(facts=tuple(Fact(headline, chance) for headline, chance in chances_of(self.root).items() if chance))
@@ -174,6 +174,18 @@ def chances_of(node: Node) -> defaultdict[str, Fraction]:
     for result, chance in _leaves(node, Fraction(1)):
         chances[result.headline] += chance
     return chances
+
+
+def ends_of(node: Node) -> Iterator[Result]:
+    """Whatever their chances, which take far longer to work out."""
+    if isinstance(node, Result):
+        yield node
+    elif isinstance(node, Trial):
+        yield from ends_of(node.passed)
+        yield from ends_of(node.failed)
+    else:
+        for branch in {id(each): each for each in map(node.then, odds_of(node.dice).weights)}.values():
+            yield from ends_of(branch)
 
 
 def chance_that(node: Node, holds: Callable[[Result], object]) -> Fraction:

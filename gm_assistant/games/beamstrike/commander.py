@@ -38,6 +38,7 @@ class BeamstrikeCommander(Commander):
     """It deploys those who stand still, and keeps a shaken army from advancing."""
 
     plays = (MOVEMENT, "Suppression", "Victory")
+    fire_is_simultaneous = True
 
     def reply(self, reminder: Reminder, tape: Tape, is_eager: bool) -> Reply | None:
         if reminder.topic.startswith("medic/"):

@@ -17,7 +17,7 @@ from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
-from gm_assistant.rules.status import FLED, OFF_TABLE
+from gm_assistant.rules.status import FLED, OFF_TABLE, Status
 from gm_assistant.rules.vocabulary import Term
 
 DEFENCES = ("medics", "shields", "glancing-hits-and-stuns")
@@ -35,14 +35,16 @@ RULES_OF_ONE_ROLL = {
 
 def effects(model: Model, rules: Rulebook, unit: UnitState | None = None) -> Effects:
     """Those of its gear, its training and its armour, and in a battle those of its statuses."""
-    if unit and unit.statuses_of(model):
-        return _effects(model, rules, unit)
-    return _without_statuses(model, rules)
+    known, key = _by_statuses(model, rules), (*unit.condition(model.id).statuses, None, *unit.statuses) if unit else ()
+    if key not in known:
+        known[key] = _effects(model, rules, unit)
+    return known[key]
 
 
 @by_identity(1024)
-def _without_statuses(model: Model, rules: Rulebook) -> Effects:
-    return _effects(model, rules, None)
+def _by_statuses(_model: Model, _rules: Rulebook) -> dict[tuple[Status | None, ...], Effects]:
+    """Where a model's effects are kept, by its own statuses and then its unit's."""
+    return {}
 
 
 def _effects(model: Model, rules: Rulebook, unit: UnitState | None) -> Effects:
@@ -60,6 +62,7 @@ def defences(model: Model, rules: Rulebook, unit: UnitState) -> Effects:
     return effects(model, rules, unit).plus(*(rules[f"rule:{each}"] for each in DEFENCES))
 
 
+@by_identity(4096)
 def may(model: Model, action: Term) -> bool:
     return model.effects.allowed(action) is not None
 
@@ -128,6 +131,7 @@ def armour(model: Model, rules: Rulebook) -> Entry:
     return rules[f"armour:{model.figures.get('armour', 'UA')}"]
 
 
+@by_identity(1024)
 def gait(model: Model, rules: Rulebook) -> Entry | None:
     """The entry that has its rates of movement."""
     if named := rules.named(str(model.figures.get("moves_as", "")), ["armour", "locomotion"]):

@@ -9,6 +9,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import INFANTRY, POWERED, SUPPORT
 from gm_assistant.games.beamstrike.profile import is_bike, is_hero, may
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -19,6 +20,7 @@ ARMS = ("left arm", "right arm")
 ARM_ROOM = {INFANTRY: Fraction(1, 3), SUPPORT: Fraction(1, 2)}
 
 
+@by_identity(1024)
 def carried(model: Model) -> list[Entry]:
     """Once for each one carried, the main weapon first."""
     each_one = (item.entry for item in model.items("weapon") for _ in range(item.count))
@@ -33,6 +35,7 @@ def is_launcher(weapon: Entry) -> bool:
     return any("launcher" in form.tags for form in weapon.forms())
 
 
+@by_identity(1024)
 def arm_packs(model: Model) -> list[list[Entry]]:
     """A powered suit's or a robot's weapons, each in the arm that its note names, or else the first that has room.
 
@@ -114,11 +117,13 @@ def _rounds(launcher: Entry, source: Entry, rules: Rulebook) -> list[Entry]:
     return [loaded(launcher, replace(each, figures=each.figures | larger)) for each in munitions]
 
 
+@by_identity(1024)
 def everything(model: Model, rules: Rulebook) -> list[Entry]:
     every = [form for weapon in carried(model) for form in forms(weapon, model, rules)] + thrown(model, rules)
     return list({form.name: form for form in every}.values())
 
 
+@by_identity(4096)
 def fired_with(model: Model, weapon: Entry) -> list[Entry]:
     """All that it may fire in one phase if it fires this, once for each one carried. Nothing, for a grenade."""
     if model.profile.kind not in ("troop", "robot"):
@@ -142,12 +147,14 @@ def barrels(model: Model, form: Entry) -> int:
     return 1 if "linked" in form.figures else max(_copies(form, fired_with(model, form)), 1)
 
 
+@by_identity(4096)
 def has_targeter(model: Model, form: Entry) -> bool:
     """Each targeter serves one arm pack or weapon, the main one first."""
     aided = {weapon.ref for pack in arm_packs(model)[: model.effects.total(terms.TARGETERS)] for weapon in pack}
     return "targeter" not in form.tags and ("targeter" in model.profile.tags or form.ref in aided)
 
 
+@by_identity(4096)
 def is_chosen(model: Model, form: Entry) -> bool:
     """A skill with one weapon is for the weapon that the GM has typed in its note, or else for the main one."""
     notes = [names.key(item.note) for item in model.items("skill")]

@@ -21,6 +21,7 @@ from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import BANDS, COVERS, HEAVY, SUPPORT, TANK_GUN
 from gm_assistant.plugin.calculation import Grid, Result, Scene, Span
 from gm_assistant.plugin.resolvers import Fork, Node, chance_that
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Reason, modifier
@@ -78,15 +79,11 @@ class Aim(NamedTuple):
 
     def effects(self, firer: Firer) -> Effects:
         (model, weapon, *_), unit, rules = firer, self.attacker, self.rules
-        own = profile.effects(model, rules, unit).using(weapon)
+        own = _armed(profile.effects(model, rules, unit), model, weapon)
         gunners = [model] if profile.is_on_foot(model) else unit.standing
         is_manual = weapon.group in (HEAVY, TANK_GUN) and not (profile.is_vehicle(model) or own.has("automatic"))
         facts = dict.fromkeys(self.facts, True) | {
-            terms.SUPPORT_WEAPON: weapon.group == SUPPORT,
-            terms.TANK_GUN: weapon.group == TANK_GUN,
             terms.UNTRAINED: is_manual and not any(profile.may(each, terms.GUNNERY) for each in gunners),
-            terms.TARGETER: weapons.has_targeter(model, weapon) and not own.forbidden(terms.TARGETING),
-            terms.CHOSEN_WEAPON: weapons.is_chosen(model, weapon),
             terms.SHAKEN: terms.SHAKEN in self.facts and not morale.ignores_it(model, rules),
         }
         return own.given(facts).at(self.situation)
@@ -105,6 +102,9 @@ class Aim(NamedTuple):
         """Why it cannot be fired at any range, if so."""
         return self._bar(firer, self.effects(firer))
 
+    def reaches(self, firer: Firer, inches: Fraction) -> bool:
+        return band_at(self.distance(inches), firer.weapon, self.rules) is not None and not self.bar(firer)
+
     def _bar(self, firer: Firer, own: Effects) -> str:
         weapon = firer.weapon
         if statuses.FLYING_HIGH in self.target.statuses:
@@ -122,6 +122,19 @@ class Aim(NamedTuple):
         is_near = self.is_close_combat or self.rules["rule:glancing-hits-and-stuns"].number("slain_at_any_range")
         is_exposed = terms.ON_FOOT.id in enemy.facts and "blast" not in firer.weapon.figures
         return bool(is_near and is_exposed and enemy.forbidden(terms.DEFENDING))
+
+
+@by_identity(4096)
+def _armed(effects: Effects, model: Model, weapon: Entry) -> Effects:
+    """With the facts that hold whenever the model fires this weapon."""
+    own = effects.using(weapon)
+    facts = {
+        terms.SUPPORT_WEAPON: weapon.group == SUPPORT,
+        terms.TANK_GUN: weapon.group == TANK_GUN,
+        terms.TARGETER: weapons.has_targeter(model, weapon) and not own.forbidden(terms.TARGETING),
+        terms.CHOSEN_WEAPON: weapons.is_chosen(model, weapon),
+    }
+    return own.given(facts)
 
 
 class Shot(NamedTuple):
@@ -265,12 +278,13 @@ def first_to_reach(shots: Sequence[Shot], inches: Fraction) -> Shot:
     return next((each for each in shots if each.reaches(inches)), shots[0]) if shots[1:] else shots[0]
 
 
-def grid_of(leading: Sequence[Shot], shots: Sequence[Shot], form: Form) -> Grid:
-    """The score of the first of `leading` that reaches, in each cover, at every range where any of `shots` changes."""
-    aim = shots[0].aim
+def grid_of(aim: Aim, lead: Sequence[Firer], rest: Sequence[Firer], victim: Model, form: Form) -> Grid:
+    """The score of the first of `lead` that reaches, in each cover, at every range where anyone's changes."""
     if (inches := aim.situation.inches) and (cover := aim.situation.cover) is not None and not form.wants_grid:
-        first = first_to_reach(leading, inches)
-        return Grid.of_one(inches, cover, form.ruled(first.firer.title, first.to_hit(inches, cover)))
+        firer = next((each for each in lead if aim.reaches(each, inches)), lead[0])
+        return Grid.of_one(inches, cover, form.ruled(firer.title, aim.shot(firer, victim).to_hit(inches, cover)))
+    leading = [aim.shot(each, victim) for each in lead]
+    shots = [leading[0], *(aim.shot(each, victim) for each in rest)]
     bands, reaches = aim.rules["rule:range-bands"], [each.firer.weapon.number("range") for each in shots]
     edges = {*map(bands.number, BANDS[:-1]), aim.rules["rule:hit-modifiers"].number("targeter_range"), *reaches}
     farthest = max(max(reaches) - aim.altitude, Fraction(1))
@@ -285,7 +299,7 @@ def grid_of(leading: Sequence[Shot], shots: Sequence[Shot], form: Form) -> Grid:
     def to_hit(inches: Fraction, cover: Cover) -> TargetNumber:
         return first_to_reach(leading, inches).to_hit(inches, cover)
 
-    others = [each for each in shots if each is not leading[0]]
+    others = shots[1:]
     tests = {edge: [to_hit(edge, Cover.NONE), *(each.to_hit(edge, Cover.NONE) for each in others)] for edge in within}
     sums = {edge: [(test.base.value, test.modifiers) for test in found] for edge, found in tests.items()}
     changes = (edge for edge, after in pairwise(sums) if edge in own_edges or sums[edge] != sums[after])

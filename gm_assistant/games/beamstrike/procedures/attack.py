@@ -63,7 +63,7 @@ class Sights(NamedTuple):
         return self.aim.situation.inches or Fraction(0)
 
     def reaches(self, firer: Firer) -> bool:
-        return self.aim.shot(firer, self.line[0]).reaches(self.inches)
+        return self.aim.reaches(firer, self.inches)
 
 
 def take_aim(
@@ -75,8 +75,8 @@ def take_aim(
     has_fired = scene.state and scene.attacker.did(statuses.FIRED, scene.state.moment)
     is_first = statuses.CONCEALED in scene.attacker.statuses and form.toggle("first shot", "First shot", not has_fired)
     line, switching = ask_shields(scene.target, line, leading[0].weapon, form)
-    lead = [aim.shot(each._replace(is_dodged=is_dodged), line[0]) for each in leading]
-    grid = grid_of(lead, [lead[0], *(aim.shot(each, line[0]) for each in others if each is not leading[0])], form)
+    lead = [each._replace(is_dodged=is_dodged) for each in leading]
+    grid = grid_of(aim, lead, [each for each in others if each is not leading[0]], line[0], form)
     inches = grid.spans[grid.span].inches or Fraction(0)
     aim = aim._replace(situation=replace(aim.situation, inches=inches, cover=grid.cover))
     return Sights(scene, aim, grid, line, is_dodged, is_first, switching)
@@ -91,18 +91,18 @@ def fire(sights: Sights, salvos: Salvos, acted: Acted, form: Form) -> Calculatio
         salvos = [(firer._replace(is_dodged=bool(firer.covered)), shots) for firer, shots in salvos]
     elif is_dodged:
         salvos = [(first._replace(is_dodged=True), 1), *([(first, count - 1)] if count > 1 else []), *others]
-    aimed = [aim.shot(firer, line[0]) for firer, _ in salvos]
+    shot = aim.shot(salvos[0][0], line[0])
     lay_out = _smoke if "smoke" in first.weapon.tags else _at_vehicle if profile.is_vehicle(line[0]) else _at_figures
     cause = turn.FIRST_SHOT if is_first else turn.FIRE
     calculation = lay_out(Fusillade(scene, aim, salvos, line, sights.inches, grid.cover, cause), form)
-    in_range = [salvo for salvo, shot in zip(salvos, aimed, strict=True) if shot.reaches(sights.inches)]
+    in_range = [salvo for salvo in salvos if sights.reaches(salvo[0])]
     return replace(
         calculation,
         grid=grid,
         notes=(
-            *concealment.notes(scene, aimed[0], line, grid.cover),
+            *concealment.notes(scene, shot, line, grid.cover),
             *firers.notes(scene, aim, in_range),
-            *_reminders(aimed[0], line[0]),
+            *_reminders(shot, line[0]),
             *calculation.notes,
         ),
         asides=tuple(_evasion(line, [each for each in salvos if not each[0].covered], aim)),

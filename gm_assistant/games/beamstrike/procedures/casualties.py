@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import accumulate, pairwise
 from math import lcm
 from typing import NamedTuple
@@ -26,7 +26,7 @@ from gm_assistant.games.beamstrike.procedures import aim
 from gm_assistant.games.beamstrike.procedures.damage import COUNTED, KILL, STUN, Hit
 from gm_assistant.games.beamstrike.statuses import GLANCED, SHIELD_HIT, STUNNED
 from gm_assistant.plugin.calculation import Outcome, Result, Tally
-from gm_assistant.plugin.resolvers import Node, Trial, chances_of, followed
+from gm_assistant.plugin.resolvers import Node, Trial, chances_of, ends_of, followed
 from gm_assistant.rules.status import Status
 
 SHELTERED = Result("Sheltered")
@@ -34,14 +34,12 @@ Spared = tuple[Fraction, ...]
 """A figure's chances of having taken no kill, one kill and so on, for as many as it can outlive."""
 
 
-class Peril(NamedTuple):
+class Peril(Struct, frozen=True, dict=True):
     """One shot, as it would go for one figure."""
 
     shot: Node
     ordinary: Node
     critical: Node
-    kills: tuple[Fraction, Fraction]
-    """The chances that an ordinary and a critical hit kill."""
     may_stun: bool
     inflicts: dict[Status, str]
     """Statuses for a figure that it hits and does not kill, with their labels."""
@@ -50,14 +48,17 @@ class Peril(NamedTuple):
     def of(cls, shot: Node, hit: Hit, reaches: TargetNumber | None = None) -> "Peril":
         """`reaches` is the roll for a blast to find a figure in cover."""
         fates = [Trial(reaches, each, SHELTERED) if reaches else each for each in (hit.fate(), hit.fate(True))]
-        ordinary, critical = map(chances_of, fates)
-        kills = ordinary[KILL.headline], critical[KILL.headline]
-        may_stun = bool(ordinary[STUN.headline] or critical[STUN.headline])
-        return cls(shot, fates[0], fates[1], kills, may_stun, hit.inflicts)
+        may_stun = any(STUN in ends_of(each) and chances_of(each)[STUN.headline] for each in fates)
+        return cls(shot, fates[0], fates[1], may_stun, hit.inflicts)
 
     @classmethod
     def sure(cls) -> "Peril":
-        return cls(aim.HIT, KILL, KILL, (Fraction(1), Fraction(1)), False, {})
+        return cls(aim.HIT, KILL, KILL, False, {})
+
+    @cached_property
+    def kills(self) -> tuple[Fraction, Fraction]:
+        """The chances that an ordinary and a critical hit kill. A roll has no need of them."""
+        return chances_of(self.ordinary)[KILL.headline], chances_of(self.critical)[KILL.headline]
 
     @property
     def deadliness(self) -> Fraction:

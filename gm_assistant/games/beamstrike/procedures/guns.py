@@ -16,6 +16,7 @@ from gm_assistant.games.beamstrike.procedures import firers, vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.firing import Arm, FirePlan, usually_covered
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.entry import Entry, stored
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -85,6 +86,12 @@ def sorts_of(scene: Scene, rules: Rulebook) -> list[Sort]:
 
 
 def _likeness(model: Model, unit: UnitState, rules: Rulebook, with_weapons: bool = True) -> tuple[object, ...]:
+    damage = unit.condition(model.id).statuses if profile.is_vehicle(model) else ()
+    return *_likeness_unharmed(model, rules, with_weapons), *damage
+
+
+@by_identity(1024)
+def _likeness_unharmed(model: Model, rules: Rulebook, with_weapons: bool) -> tuple[object, ...]:
     def bears_on_shooting(entry: Entry) -> bool:
         if entry.kind in ("weapon", "pack"):
             return with_weapons
@@ -94,11 +101,11 @@ def _likeness(model: Model, unit: UnitState, rules: Rulebook, with_weapons: bool
 
     gear = (str(item) for item in model.gear if bears_on_shooting(item.entry))
     is_packed = model.figures.get("armour") in POWERED
-    damage = unit.condition(model.id).statuses if profile.is_vehicle(model) else ()
     body = model.profile.kind, model.profile.tags, model.profile.effects, is_packed
-    return profile.training(model, rules).ref, *body, frozenset(gear), *damage
+    return profile.training(model, rules).ref, *body, frozenset(gear)
 
 
+@by_identity(1024)
 def covered_by(weapon: Entry, rules: Rulebook) -> int:
     """The figures that its cone or its blast usually covers."""
     size = f"cone_{weapon.number('cone')}_width" if "cone" in weapon.figures else f"blast_{weapon.number('blast')}"
@@ -107,10 +114,15 @@ def covered_by(weapon: Entry, rules: Rulebook) -> int:
 
 def forms_of(model: Model, victim: Model, is_close: bool, rules: Rulebook) -> list[Entry]:
     """Every way in which it can harm someone from afar, the best against this victim first."""
+    return _forms_of(model, profile.is_vehicle(victim), is_close, rules)
+
+
+@by_identity(1024)
+def _forms_of(model: Model, is_at_a_vehicle: bool, is_close: bool, rules: Rulebook) -> list[Entry]:
     every = [
         each for each in weapons.everything(model, rules) if is_usable(each, is_close) and "damage" in each.figures
     ]
-    if profile.is_vehicle(victim):
+    if is_at_a_vehicle:
         return sorted(
             every, key=lambda each: -(*DAMAGE_CLASSES, vehicles.class_of(each)).index(vehicles.class_of(each))
         )
