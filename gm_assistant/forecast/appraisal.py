@@ -29,6 +29,7 @@ HINDERED = 0.25
 """The share of a model's points that a status which stops it doing something is taken to be worth."""
 NEAREST, FURTHEST_WANTED, GOOD_ENOUGH = 8, 24, 0.85
 """A good range is between these two, and has this share of the best chance to hit."""
+LONG_RANGE = 36
 
 Kit = tuple[int, ...]
 """The sort of each of a unit's models."""
@@ -40,6 +41,8 @@ class Ranges(NamedTuple):
     edges: tuple[float, ...] = ()
     """Where its scores change. It can hit nothing beyond the last."""
     good: float = 0
+    is_long: bool = False
+    """Whether it hits as well from much further off than a good range, as a heavy gun may."""
 
     @property
     def reach(self) -> float:
@@ -130,7 +133,7 @@ class Appraisal:
         wanted = [edge for edge in hitting if edge >= NEAREST] or hitting[-1:]
         best = max(map(chances.__getitem__, wanted), default=0)
         good = max((edge for edge in wanted if chances[edge] >= GOOD_ENOUGH * best), default=0)
-        return Ranges(edges, min(good, FURTHEST_WANTED))
+        return Ranges(edges, min(good, FURTHEST_WANTED), good >= LONG_RANGE)
 
     def _prospect(self, kit: Kit, target: Kit, inches: float) -> Prospect:
         assert self.shooting

@@ -9,8 +9,9 @@ from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forecast import verdict
+from gm_assistant.forecast.muster import is_incomplete
 from gm_assistant.forecast.outcome import LeftOut
-from gm_assistant.forecast.plans import prizes_of
+from gm_assistant.forecast.plans import claims_in, prizes_of
 from gm_assistant.forecast.table import Table
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.handling import Handling, handling_of
@@ -19,6 +20,9 @@ from gm_assistant.rules.handling import Handling, handling_of
 def foreseen(table: Table) -> set[LeftOut]:
     game, state = table.game, table.state
     found = {*_objectives(state), *_of_the_scenario(state.battle)}
+    for unit in table.memory.as_given.units.values():
+        if is_incomplete(unit, game):
+            found.add(LeftOut("Units that are incomplete, and took no part", unit.name))
     for unit in state.units.values():
         if unit.is_in_play:
             found.update(_units(unit, table), _entries(unit, game), _procedures(unit, game, state))
@@ -27,14 +31,17 @@ def foreseen(table: Table) -> set[LeftOut]:
 
 def _objectives(state: BattleState) -> Iterator[LeftOut]:
     battle = state.battle
-    timed = {each.place_scored(battle.objectives) for each in battle.timers if each.title in state.countdowns}
+    unscored, claims = verdict.unscored(state), claims_in(battle)
     for place, each in enumerate(battle.objectives):
-        name = f"{each.text} ({battle.army(each.side).name})"
+        side = battle.army(each.side).name
+        name = f"{each.text} ({side})"
         is_marked = any(prize.status == each.status for prize in prizes_of(each.side, state))
-        if not (each.counts or place in timed or place in state.scored):
-            yield LeftOut("Objectives that only a GM can score", name)
+        if each in unscored:
+            yield LeftOut("Objectives that only a GM can score", f"{each.text} ({each.points:g} for {side})")
         elif not verdict.is_scored(battle):
             yield LeftOut("Objectives not counted, since another side has none that can be", name)
+        elif place in claims and not state.scored.get(place):
+            yield LeftOut("Objectives simplified to holding their marker at the end", name)
         elif each.counts == "status" and not is_marked:
             yield LeftOut("Objectives that name no marker on the map", name)
 
@@ -53,7 +60,7 @@ def _units(unit: UnitState, table: Table) -> Iterator[LeftOut]:
     state = table.state
     if state.moment > state.schedule.played(1)[0] and unit.is_on_table and tokens.believed(unit, state) is None:
         yield LeftOut("Where these stand now, which the map does not show", unit.name)
-    if any(model.post == "Passenger" for model in unit.standing):
+    if {model.post == "Passenger" for model in unit.standing} == {True, False}:
         yield LeftOut("Passengers who never get out, since they are in their vehicle's own unit", unit.name)
     foes = (each for each in table.state.units.values() if each.side != unit.side and each.is_in_play)
     pairs = [table.kits(unit, each) for each in foes if table.commander.is_target(each)]

@@ -9,19 +9,21 @@ from gm_assistant.battle.units import UnitState
 from gm_assistant.engine.actions import Give
 from gm_assistant.forecast import firing
 from gm_assistant.forecast.geography import snapped
-from gm_assistant.forecast.plans import Plan, Prize, capture
+from gm_assistant.forecast.plans import HOLDS_WITHIN, MACHINES, Plan, Prize, capture
 from gm_assistant.forecast.stride import Legs, Stride
 from gm_assistant.forecast.table import Table
 from gm_assistant.forecast.tactics import Tactic
 from gm_assistant.plugin.commander import Urge
 from gm_assistant.plugin.printables import Role
+from gm_assistant.rules import names
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import ABOARD, FLED, HIDDEN, IN_MELEE
 
 CONTACT, APART = 1, 2
 """The inches between the tokens of a melee, and the least between any other enemies."""
-HOLDS_WITHIN, UNLOADS_WITHIN = 3, 14
-MACHINES = (Role.VEHICLE, Role.WALKER, Role.ROBOT)
+UNLOADS_WITHIN = 14
+LEAST_GAIN = 1 / 3
+"""The share of a straight move's gain that a way through cover must make."""
 WAITS_UNTIL = 3
 """The last turn in which a unit that holds by default waits for the enemy to come into range."""
 
@@ -76,7 +78,7 @@ class Mover:
         if self._riders() and table.inches(unit, self._enemies[0]) <= UNLOADS_WITHIN:
             return False
         if tactic is Tactic.ASSAULT and (prey := self._prey()):
-            return self._charge(prey) or self._go(self._close_with(prey[0]))
+            return self._charge(prey) or self._go(self._by_cover(self._close_with(prey[0]), prey[0]))
         return self._advance()
 
     def _holds(self) -> bool:
@@ -108,12 +110,28 @@ class Mover:
             return False
         is_seen = HIDDEN not in quarry.statuses and table.view(unit, quarry)[1]
         short_by = ranges.good - 0.5 if is_seen and inches > ranges.good else APART
-        return self._go(self._close_with(quarry, max(short_by, self._front_line(quarry))))
+        front_line = self._front_line(quarry)
+        stride = self._close_with(quarry, max(short_by, front_line))
+        if not self._is_alone() or max(inches - legs.pace(0), front_line) <= ranges.reach:
+            return self._go(stride)
+        # A character who would have no shot keeps to cover.
+        if front_line and table.cover(unit) and self._is_exposed(stride):
+            return False
+        return self._go(self._by_cover(stride, quarry))
+
+    def _is_alone(self) -> bool:
+        """Whether it is a character, who may look after itself since the GM has given it no tactic."""
+        models = self._unit.unit.models
+        return not (self._plan.is_ordered or models[1:] or self._table.game.role(models[0]) in MACHINES)
 
     def _front_line(self, enemy: UnitState) -> float:
-        """How near to the enemy a character who goes alone is willing to be: just behind the nearest squad."""
+        """How near to the enemy a character is willing to be. All but a fighting hero keep behind the squads."""
         table, unit = self._table, self._unit
-        if self._plan.is_ordered or len(unit.unit.models) > 1 or table.game.role(unit.standing[0]) in MACHINES:
+        if not self._is_alone():
+            return 0
+        [model] = unit.standing
+        wanted = (names.key(each.model) for each in table.state.battle.objectives if each.model)
+        if table.game.role(model) is Role.HERO and names.key(model.title) not in wanted:
             return 0
         squads = (each for each in table.state.units_of(unit.side) if each.standing[1:] and each.is_on_table)
         return min((table.inches(each, enemy) + 1 for each in squads if table.state.is_fighting(each)), default=0)
@@ -152,6 +170,24 @@ class Mover:
                 if is_clear and (stride := legs.toward(place, 0)).end == place != legs.start:
                     return stride
         return None
+
+    def _by_cover(self, straight: Stride, enemy: UnitState) -> Stride:
+        """It goes from cover to cover, until a straight move would bring it near enough to charge next."""
+        table, geography, legs = self._table, self._table.geography, self._legs
+        there, place = table.point(enemy), self._commander.hurries_at
+        left = dist(straight.end, there)
+        if not geography.scenery or left <= legs.pace(self._commander.charges_at) + CONTACT:
+            return straight
+        own, theirs = table.bearing_of(self._unit).stature, table.bearing_of(enemy).stature
+        furthest = dist(legs.start, there) - max(LEAST_GAIN * (dist(legs.start, there) - left), 1)
+        nearer = (
+            each for each in geography.shelters(legs.start, there, legs.pace(place)) if dist(each, there) <= furthest
+        )
+        for shelter in sorted(nearer, key=lambda each: dist(each, there))[:3]:
+            is_covered = geography.view(there, theirs, shelter, own) != (Cover.NONE, True)
+            if is_covered and (stride := legs.toward(shelter, place)).end == shelter:
+                return stride if self._is_exposed(straight) else straight
+        return straight
 
     def _close_with(self, enemy: UnitState, short_by: float = APART) -> Stride:
         """It hurries if it would have no shot."""

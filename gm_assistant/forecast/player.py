@@ -13,7 +13,9 @@ from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.position import Position
 from gm_assistant.forecast import firing, left_out, verdict
 from gm_assistant.forecast.answering import meet_hazards, settle
+from gm_assistant.forecast.claims import Claims
 from gm_assistant.forecast.moving import Mover, is_held
+from gm_assistant.forecast.muster import mustered
 from gm_assistant.forecast.outcome import LeftOut, Outcome, Replay
 from gm_assistant.forecast.plans import Plan, Prize, prizes_of, usual_tactic
 from gm_assistant.forecast.request import MOST_GAMES, Request
@@ -39,16 +41,19 @@ class Player:
         at = Position.opening(game, request.battle)
         if request.events:
             at = Position(game, BattleHistory.opening(request.battle, at.state.rules).followed_by(request.events).state)
+        as_given, (at, self._muster) = at.state, mustered(at)
         self._openings = [at]
         if request.alternates and not request.events:
-            self._openings.append(Position.opening(at.game, _reversed(request.battle)))
-        self._memory = Memory(at)
+            events = (event for deed in self._muster for event in deed.events)
+            self._openings.append(Position.opening(at.game, _reversed(request.battle)).after(events))
+        self._memory = Memory(at, as_given)
         self.plans = {unit.id: self._plan(unit, at) for unit in at.state.units.values()}
         self.prizes = {side: prizes_of(side, at.state) for side in request.battle.sides}
 
     def _plan(self, unit: UnitState, at: Position) -> Plan:
         tactics = self._request.tactics
-        if tactic := tactics.get(unit.id) or tactics.get(unit.side):
+        given = unit if unit.id in self._memory.as_given.units else at.state.parent_of(unit)
+        if tactic := tactics.get(given.id) or tactics.get(unit.side):
             return Plan(tactic, is_ordered=True)
         return Plan(usual_tactic(unit, at.game, at.state, self._memory.appraisal))
 
@@ -62,8 +67,8 @@ class Player:
         )
         units = (
             UnitSummary(unit.id, unit.side, unit.name, sum(map(price, unit.unit.models)), self.plans[unit.id].tactic)
-            for unit in state.units.values()
-            if unit.unit.models
+            for unit in self._memory.as_given.units.values()
+            if unit.unit.models and unit.id in state.units
         )
         return Summary(tuple(sides), tuple(units), verdict.in_words(table), tuple(sorted(left_out.foreseen(table))))
 
@@ -72,19 +77,22 @@ class Player:
         self._memory.tidy()
         table = Table(at, self._memory, SeededDice(request.seed * MOST_GAMES + number), with_replay)
         try:
-            outcome = _Game(table, self.plans, self.prizes).played(number, max(request.turns, at.state.moment.turn))
+            outcome = _Game(table, self.plans, self.prizes, max(request.turns, at.state.moment.turn)).played(number)
         except Exception as error:
             outcome = Outcome(number, fault=f"{type(error).__name__}: {error}")
         battle = at.state.battle if number % len(self._openings) else request.battle
-        return outcome if table.deeds is None else outcome._replace(replay=Replay(battle, tuple(table.deeds)))
+        return (
+            outcome if table.deeds is None else outcome._replace(replay=Replay(battle, (*self._muster, *table.deeds)))
+        )
 
 
 class _Game:
-    def __init__(self, table: Table, plans: dict[str, Plan], prizes: dict[str, list[Prize]]) -> None:
-        self._table, self._plans, self._prizes = table, plans, prizes
+    def __init__(self, table: Table, plans: dict[str, Plan], prizes: dict[str, list[Prize]], last_turn: int) -> None:
+        self._table, self._plans, self._prizes, self._last_turn = table, plans, prizes, last_turn
         self._bound_for: dict[str, Prize] = {}
+        self._claims = Claims(table, plans, last_turn)
 
-    def played(self, number: int, last_turn: int) -> Outcome:
+    def played(self, number: int) -> Outcome:
         table, decided = self._table, 0
         has_prizes = any(prize.status for each in self._prizes.values() for prize in each)
         while True:
@@ -95,9 +103,10 @@ class _Game:
             table.has_losses = False
             following = table.state.schedule.after(moment)
             # The side that is left still has to walk to what it is to capture.
-            if following.turn > last_turn or (decided and not has_prizes):
+            if following.turn > self._last_turn or (decided and not has_prizes):
                 break
             table.record("next phase", [PhaseBegan(following)])
+        self._claims.score()
         state = table.state
         lost = {side: sum(u.unit.size - len(u.standing) for u in state.units_of(side)) for side in state.battle.sides}
         for feature in state.features.values():
@@ -117,6 +126,8 @@ class _Game:
         is_interrupted = phase.mutual or not table.state.moment.side
         if is_for_fire and table.commander.fire_is_simultaneous:
             is_interrupted = False
+        if phase.moves:
+            self._claims.send()
         done: set[str] = set()
         waiting = [each.unit for each in table.game.tracker.actors(table.state)]
         while waiting:
@@ -158,11 +169,15 @@ class _Game:
         return self._table.state is not before
 
     def _plan(self, unit: UnitState) -> Plan:
+        if unit.id in self._claims.sent:
+            return Plan(Tactic.OBJECTIVE)
         return self._plans.get(unit.id) or Plan(Tactic.ADVANCE)
 
     def _prize(self, unit: UnitState) -> Prize | None:
         """The nearest that its side neither holds nor is making for. It keeps to it, unless another is left untaken."""
         table, prizes = self._table, self._prizes[unit.side]
+        if unit.id in self._claims.sent:
+            return self._claims.sent[unit.id]
         if self._plan(unit).tactic is not Tactic.OBJECTIVE or not prizes:
             return None
         friends = (each for each in table.state.units_of(unit.side) if each.id != unit.id)

@@ -43,6 +43,7 @@ from gm_assistant.engine.position import Position
 from gm_assistant.forecast.appraisal import Appraisal, Kit
 from gm_assistant.forecast.geography import Geography
 from gm_assistant.forecast.outcome import Deed, LeftOut
+from gm_assistant.forecast.plans import claims_in
 from gm_assistant.forecast.watch import Watch
 from gm_assistant.plugin.calculation import Calculation, Procedure, Scene
 from gm_assistant.plugin.game import Game
@@ -68,10 +69,12 @@ class Bearing(NamedTuple):
 class Memory:
     """What one game of a forecast has worked out, for the others to use. None of it depends on which came first."""
 
-    def __init__(self, at: Position) -> None:
+    def __init__(self, at: Position, as_given: BattleState) -> None:
         self.appraisal, self.geography = Appraisal(at.game, at.state), Geography(at.state)
         self.procedures = {each.name: each for each in at.game.procedures()}
-        self.opening = at.state
+        self.opening, self.as_given = at.state, as_given
+        """These two are the battle after its muster, and before."""
+        self.claims = claims_in(at.state.battle)
         self.homes = {side: _home(side, at.state) for side in at.state.battle.sides}
         self.bearings: dict[Hashable, Bearing] = {}
         self.answers: dict[Hashable, Any] = {}

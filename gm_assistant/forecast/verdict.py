@@ -4,16 +4,29 @@ from collections import defaultdict
 from fractions import Fraction
 
 from gm_assistant.battle import score
-from gm_assistant.battle.setup import Battle
+from gm_assistant.battle.setup import Battle, Objective
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
+from gm_assistant.forecast.plans import claims_in
 from gm_assistant.forecast.table import Table
 from gm_assistant.rules.status import BEATEN, FLED
+from gm_assistant.wording import listed
 
 
 def is_scored(battle: Battle) -> bool:
     """Whether victory points decide it. They cannot if only a GM could score all that some side is after."""
-    return {each.side for each in battle.objectives if each.counts} >= set(battle.sides)
+    claims = claims_in(battle)
+    return {each.side for place, each in enumerate(battle.objectives) if each.counts or place in claims} >= set(
+        battle.sides
+    )
+
+
+def unscored(state: BattleState) -> list[Objective]:
+    """Those that only a GM could score, and has not."""
+    battle = state.battle
+    timed = {each.place_scored(battle.objectives) for each in battle.timers if each.title in state.countdowns}
+    played = {*timed, *state.scored, *claims_in(battle)}
+    return [each for place, each in enumerate(battle.objectives) if not (each.counts or place in played)]
 
 
 def in_words(table: Table) -> str:
@@ -21,8 +34,18 @@ def in_words(table: Table) -> str:
     losses = "fewer points" if has_own_rule else "the smaller share of its points"
     usual = f"the last side left fighting wins, or else the one that has lost {losses}."
     if is_scored(table.state.battle):
-        return f"The most victory points win. If they are level, {usual}"
+        return f"The most victory points win{_points_left_out(table.state)}. If they are level, {usual}"
     return usual.capitalize()
+
+
+def _points_left_out(state: BattleState) -> str:
+    if not (objectives := unscored(state)):
+        return ""
+    each_side = (
+        f"{sum(each.points for each in objectives if each.side == army.id):g} for {army.name}"
+        for army in state.battle.armies
+    )
+    return f", leaving out those that only a GM can score: {listed(each_side)}"
 
 
 def is_over(state: BattleState) -> bool:
@@ -58,7 +81,7 @@ def _lost(side: str, table: Table) -> Fraction:
 def harm(table: Table) -> tuple[dict[str, float], dict[str, float]]:
     """The points that each unit did and took. A model's are shared among those who wounded it, by their wounds."""
     done, taken = defaultdict[str, float](float), defaultdict[str, float](float)
-    units, opening = table.state.units, table.memory.opening.units
+    units, opening = table.state.units, table.memory.as_given.units
 
     def began_as(unit: UnitState) -> str:
         """Empty for one that was not in the battle at all."""

@@ -92,6 +92,10 @@ class Commander:
         """What its player says once it has moved or stood still. None of it may bring a reminder."""
         return ()
 
+    def is_incomplete(self, model: Model) -> bool:
+        """Whether it lacks figures, without which nothing can be rolled for its unit or against it."""
+        return False
+
     def is_target(self, unit: UnitState) -> bool:
         """Whether it is worth attacking at all."""
         return True

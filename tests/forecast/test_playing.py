@@ -159,7 +159,7 @@ def test_it_names_what_it_cannot_play(game):
     request = staged(game, [(squad, (36, 30))], [(rabble(game), (36, 10))], None, 1, objectives=aims, paragraphs=rules)
 
     left_out = by_heading(summary_of(request, 1).left_out)
-    assert left_out["Objectives that only a GM can score"] == ["Rescue the governor (A)"]
+    assert left_out["Objectives that only a GM can score"] == ["Rescue the governor (5 for A)"]
     assert left_out["Objectives not counted, since another side has none that can be"] == ["Survive (B)"]
     assert left_out["The scenario's special rules"] == ["The flood"]
     assert left_out["Weapons that were never fired"] == ["Bolt pistol"]
@@ -208,3 +208,59 @@ def test_harm_is_counted_in_the_victims_points(game):
     summary = summary_of(request, 4)
     ours, theirs = summary.units
     assert ours.done == theirs.taken == pytest.approx(summary.sides[1].lost * theirs.points / 5) != 0
+
+
+def test_passengers_get_out_of_their_own_units_vehicle(game):
+    riders = model(game, "Marine", "Bolt gun", count=3, post="Passenger")
+    truck = unit(model(game, "Road-wheeler (medium)"), model(game, "Marine", post="Crew"), riders, name="Truck")
+    request = staged(game, [(truck, (56, 24))], [(rabble(game, 20), (68, 24))], ADVANCE, turns=2)
+
+    history, summary = replayed(request), summary_of(request, 1)
+    assert ("Shooting", "Truck (detached)") in attacks(history)
+    assert called(history, "Truck (detached)").linked(ABOARD) == []
+    assert [(each.name, each.done > 0) for each in summary.units] == [("Truck", True), ("Rabble", False)]
+    assert (summary.sides[0].models, summary.sides[1].lost) == (5, 20 - len(called(history, "Rabble").standing))
+
+
+@pytest.mark.parametrize(("guard", "winner"), [((70, 24), "A"), ((25, 24), "B")])
+def test_an_objective_that_names_a_marker_goes_to_whoever_has_it_to_themselves(game, guard, winner):
+    aims = (
+        Objective("A", "The jewels are recovered", 5),
+        Objective("A", "Base is told", 2),
+        Objective("B", "Survive", 1, counts="survivors"),
+    )
+    field = table(piece("objective", 20, 24, 2, 2, label="Jewels"))
+    sides = [(rabble(game), (12, 24))], [(unit(model(game, "Human")), guard)]
+    summary = summary_of(staged(game, *sides, {"B": "hold"}, 1, objectives=aims, battlefield=field), 1)
+
+    assert [each.name for each in summary.sides if each.wins] == [winner]
+    assert "only a GM can score: 2 for A and 0 for B" in summary.victory
+
+
+def test_an_incomplete_unit_is_named_and_takes_no_part(by_the_book):
+    game = by_the_book("star-wars")
+    ours, theirs = (unit(model(game, "Stormtrooper", "Imperial blaster rifle", count=n)) for n in (20, 1))
+    blank = unit(model(game, "Stormtrooper", count=5, save="?"), name="Blanks")
+
+    summary = summary_of(facing(game, [ours], [theirs, blank], 6, "hold", turns=3), 2)
+    assert by_heading(summary.left_out)["Units that are incomplete, and took no part"] == ["Blanks"]
+    assert [(each.models, each.wins) for each in summary.sides] == [(20, 1), (1, 0)]
+
+
+@pytest.mark.parametrize(("firer", "victim"), [("Regular FI", "Near"), ("Veteran FI", "Far")])
+def test_training_limits_a_squads_choice_of_target(by_the_book, firer, victim):
+    game = by_the_book("beamstrike")
+    squad = unit(model(game, firer, "Assault rifle", count=4))
+    near, far = unit(model(game, "Regular PA"), name="Near"), unit(model(game, "Elite FI", count=9), name="Far")
+    request = staged(game, [(squad, (36, 30))], [(near, (36, 21)), (far, (36, 20))], {"A": "hold", "B": "hold"}, 1)
+
+    history = replayed(request)
+    assert history.state.units[happenings(history, Resolved)[0].target].name == victim
+
+
+def test_an_assault_goes_from_cover_to_cover(game):
+    swords = unit(model(game, "Human", "Sword", count=3), name="Swords")
+    ruin = table(piece("ruin", 39, 39, 3, 3))
+    request = staged(game, [(swords, (36, 42))], [(rabble(game), (36, 4))], {"B": "hold"}, 1, battlefield=ruin)
+
+    assert ruin.marks[0].covers(path_of(replayed(request), "Swords")[0])

@@ -1,7 +1,8 @@
 """How a forecast plays Beamstrike."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import takewhile
 
 from gm_assistant.battle.events import Event, StatusSet, units_of
 from gm_assistant.battle.reminders import Reminder, Reply
@@ -18,6 +19,7 @@ from gm_assistant.plugin.calculation import MOVEMENT, FiringRow, Scene
 from gm_assistant.plugin.commander import SEEN_TO, Commander, Tape, Urge
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.status import HIDDEN
 
 MEDICS_REACH, LEADERS_REACH = 6, 3
 PLAYED = ("retreat/", "shaken/", "first shots", "Fanatics advance/", "cover/")
@@ -26,11 +28,12 @@ UNPLAYED = (
     "close-combat",
     "coherency",
     "Arcs of fire",
-    "Choosing targets",
     "Picking off",
     "Concealment",
     "Indirect fire",
 )
+NEAREST_TARGETS = {"Veteran": 2, "Elite": 3, "Hero": 3}
+"""Among how many of the nearest squads a figure may choose, where that is more than one."""
 OF_VEHICLES = ("Hull down", "Ramming")
 
 
@@ -79,6 +82,29 @@ class BeamstrikeCommander(Commander):
         state = tape.state
         if unit.standing and not state.is_fighting(unit) and not morale.ignores_it(unit.standing[0], self.rules):
             return target.id in unit.attacked_by and target.did(statuses.FIRED, state.moment)
+        return self._is_seen(unit, target, tape) and self._is_eligible(unit, target, tape)
+
+    def _is_eligible(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
+        """A squad goes by the training of its rank and file, and risks no troop roll for another target."""
+        firer = (unit.falling_order or unit.unit.models)[0]
+        is_sniping = statuses.DEPLOYED in unit.statuses and firer.effects.given({terms.DEPLOYED: True}).allowed(
+            terms.PICKING_OFF
+        )
+        if is_sniping or _has_vehicle(unit.unit.models):
+            return True
+        training = profile.training(firer, self.rules).name
+        is_civilian = training == "Civilian"
+        if _has_vehicle(target.standing) and not is_civilian:
+            return True
+        nearer = takewhile(lambda each: tape.inches(unit, each) < tape.inches(unit, target), tape.enemies(unit))
+        rivals = [
+            each for each in nearer if HIDDEN not in each.statuses and (is_civilian or not _has_vehicle(each.standing))
+        ]
+        seen = (each for each in rivals if tape.situation(unit, each).in_sight and self._is_seen(unit, each, tape))
+        return len(list(seen)) < NEAREST_TARGETS.get(training, 1)
+
+    def _is_seen(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
+        state = tape.state
         if statuses.CONCEALED not in target.statuses:
             return True
         weather = frozenset(each for each in terms.WEATHER if state.uses(each.id))
@@ -120,3 +146,7 @@ class BeamstrikeCommander(Commander):
 
     def points_lost(self, side: str, state: BattleState) -> Fraction:
         return victory.points_lost(side, state)
+
+
+def _has_vehicle(models: Iterable[Model]) -> bool:
+    return any(map(profile.is_vehicle, models))

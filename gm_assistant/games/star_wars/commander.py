@@ -32,6 +32,9 @@ class StarWarsCommander(Commander):
                 yield from _in_range(friend, unit, reach, tape)
                 yield from _in_range(unit, friend, _command_range(friend), tape)
 
+    def is_incomplete(self, model: Model) -> bool:
+        return bool(profile.gaps(model, self.rules))
+
     def may_fire_at(self, unit: UnitState, target: UnitState, tape: Tape) -> bool:
         """One in cover may be chosen only if no enemy in the open is nearer."""
         if not tape.situation(unit, target).cover:

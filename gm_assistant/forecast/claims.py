@@ -1,0 +1,66 @@
+"""Objectives that a forecast scores by who holds their marker at the end."""
+
+from collections.abc import Mapping
+from math import dist
+
+from gm_assistant.battle.events import Scored
+from gm_assistant.battle.units import UnitState
+from gm_assistant.forecast.plans import HOLDS_WITHIN, Plan, Prize
+from gm_assistant.forecast.stride import Legs
+from gm_assistant.forecast.table import Table
+from gm_assistant.forecast.tactics import Tactic
+from gm_assistant.forecast.verdict import is_over
+
+KEPT_CLEAR = 6
+"""The inches from a marker within which an enemy spoils a claim to it."""
+
+
+class Claims:
+    """Those of one game."""
+
+    def __init__(self, table: Table, plans: Mapping[str, Plan], last_turn: int) -> None:
+        self._table, self._plans, self._last_turn = table, plans, last_turn
+        self._open = {place: point for place, point in table.memory.claims.items() if not table.state.scored.get(place)}
+        self.sent: dict[str, Prize] = {}
+        """The marker that each unit has been sent to."""
+
+    def send(self) -> None:
+        """To each marker, the nearest squad that is free, once time runs short."""
+        table, state = self._table, self._table.state
+        self.sent = {
+            key: self.sent[key] for key, unit in state.units.items() if key in self.sent and self._is_able(unit)
+        }
+        for place, point in self._open.items():
+            side, prize = state.battle.objectives[place].side, Prize(point)
+            army = state.units_of(side)
+            if state.moment.side not in ("", side) or any(self.sent.get(each.id) == prize for each in army):
+                continue
+            free = filter(self._is_free, army)
+            unit = min(free, key=lambda each: (len(each.standing) == 1, dist(table.point(each), point)), default=None)
+            turns_left = self._last_turn - state.moment.turn
+            if unit and (not turns_left or dist(table.point(unit), point) >= Legs(table, unit).pace(0) * turns_left):
+                self.sent[unit.id] = prize
+
+    def score(self) -> None:
+        """The last side left has all the time it needs. Any other must have the marker to itself."""
+        table, state = self._table, self._table.state
+        fighting = {each.side for each in state.units.values() if state.is_fighting(each)}
+        present = [each for each in state.units.values() if self._is_able(each)]
+        for place, point in self._open.items():
+            objective = state.battle.objectives[place]
+            gaps = [(each.side == objective.side, dist(table.point(each), point)) for each in present]
+            is_held = any(is_own and gap <= HOLDS_WITHIN for is_own, gap in gaps)
+            is_spoilt = any(not is_own and gap <= KEPT_CLEAR for is_own, gap in gaps)
+            if (is_held and not is_spoilt) or (is_over(state) and fighting == {objective.side}):
+                table.record(objective.text, [Scored(place, 1)])
+
+    def _is_able(self, unit: UnitState) -> bool:
+        state = self._table.state
+        is_placed = unit.is_on_table and state.outermost(unit).id in state.placings
+        return is_placed and state.is_fighting(unit) and self._table.commander.is_target(unit)
+
+    def _is_free(self, unit: UnitState) -> bool:
+        """Whether it moves of its own accord, and the GM has given it no tactic."""
+        is_roving = self._plans.get(unit.id) in (Plan(Tactic.ADVANCE), Plan(Tactic.ASSAULT))
+        is_riding = self._table.state.outermost(unit) is not unit
+        return is_roving and not is_riding and unit.id not in self.sent and self._is_able(unit)
