@@ -3,8 +3,8 @@ import pytest
 from gm_assistant.battle.events import Placed
 from tests.battles import battle
 from tests.cli.test_gma import data, run
-from tests.support import model, unit
 from tests.printing.packs import text_of
+from tests.support import model, unit
 
 FARM = "The Battle at the Farm"
 pytestmark = pytest.mark.usefixtures("home")
