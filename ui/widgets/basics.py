@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -89,11 +89,23 @@ def swatch(colour: str) -> QLabel:
     return made
 
 
+class OnceButton(QPushButton):
+    """A double click presses it once. For one whose first click brings the next thing under the mouse."""
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+
 def button(
-    text: str, action: Callable[[], object] | None = None, look: str = "", icon: str = "", name: str = ""
+    text: str,
+    action: Callable[[], object] | None = None,
+    look: str = "",
+    icon: str = "",
+    name: str = "",
+    sort: type[QPushButton] = QPushButton,
 ) -> QPushButton:
     """`name` is for a button whose text does not say what it does."""
-    made = QPushButton(literal(text))
+    made = sort(literal(text))
     made.setAccessibleName(name or text)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     # Enter presses it, since in play Space is taken.

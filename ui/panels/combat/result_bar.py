@@ -18,7 +18,7 @@ from ui.panels.combat.roller import Roller, Rolling, roll_now
 from ui.state import templates
 from ui.state.matchup import matchup_of
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, rename, row, set_look
+from ui.widgets.basics import STRETCH, OnceButton, Stretched, button, column, frame, label, rename, row, set_look
 from ui.widgets.dice_tray import DiceTray
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Stepper
@@ -54,7 +54,7 @@ class ResultBar(QWidget):
         self._roll = button("Roll", partial(self._roll_main, roll_now), icon="dice")
         self._real = button("Real dice", partial(self._roll_main, self._roller.ask))
         self._asides = Recycler(Flow())
-        self._apply = button("Apply", self._apply_result, "primary", "check")
+        self._apply = button("Apply", self._apply_result, "primary", "check", sort=OnceButton)
         buttons = row(self._roll, self._real, self._tallies, STRETCH, self._apply, spacing=4)
         buttons.setStretch(2, 1000)
         above = Stretched(self._report), self._roller, self._asides, self._results, self._many_tallies

@@ -6,7 +6,7 @@ from gm_assistant.phones.register import Request
 from gm_assistant.phones.requests import caution
 from ui.services.phones import Phones, phones_of
 from ui.state.workspace import Workspace
-from ui.widgets.basics import STRETCH, button, column, label, row, set_look
+from ui.widgets.basics import STRETCH, OnceButton, button, column, label, row, set_look
 from ui.widgets.recycler import Recycler, Showing
 
 MOST_CARDS = 2
@@ -42,7 +42,8 @@ class RequestCard(QFrame):
         self._phones, self._request = phones, ""
         self._words = label("", "strong", True), label(wrap=True), label("", "objection", True), label(look="muted")
         *words, more = self._words
-        buttons = row(button("Accept", self._accept, icon="check"), button("Refuse", self._refuse), more, STRETCH)
+        accept = button("Accept", self._accept, icon="check", sort=OnceButton)
+        buttons = row(accept, button("Refuse", self._refuse, sort=OnceButton), more, STRETCH)
         self.setLayout(column(column(*words, spacing=1), buttons, spacing=4, margin=7))
         self.setMinimumWidth(1)
         set_look(self, "chosen")
