@@ -12,20 +12,20 @@ from gm_assistant.forecast import verdict
 from gm_assistant.forecast.muster import is_incomplete
 from gm_assistant.forecast.outcome import LeftOut
 from gm_assistant.forecast.plans import claims_in, prizes_of
-from gm_assistant.forecast.table import Table
+from gm_assistant.forecast.playout import Playout
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.handling import Handling, handling_of
 
 
-def foreseen(table: Table) -> set[LeftOut]:
-    game, state = table.game, table.state
+def foreseen(playout: Playout) -> set[LeftOut]:
+    game, state = playout.game, playout.state
     found = {*_objectives(state), *_of_the_scenario(state.battle)}
-    for unit in table.memory.as_given.units.values():
+    for unit in playout.memory.as_given.units.values():
         if is_incomplete(unit, game):
             found.add(LeftOut("Units that are incomplete, and took no part", unit.name))
     for unit in state.units.values():
         if unit.is_in_play:
-            found.update(_units(unit, table), _entries(unit, game), _procedures(unit, game, state))
+            found.update(_units(unit, playout), _entries(unit, game), _procedures(unit, game, state))
     return found
 
 
@@ -56,15 +56,15 @@ def _of_the_scenario(battle: Battle) -> Iterator[LeftOut]:
             yield LeftOut("Timers whose sequel is up to the GM", timer.title)
 
 
-def _units(unit: UnitState, table: Table) -> Iterator[LeftOut]:
-    state = table.state
+def _units(unit: UnitState, playout: Playout) -> Iterator[LeftOut]:
+    state = playout.state
     if state.moment > state.schedule.played(1)[0] and unit.is_on_table and tokens.believed(unit, state) is None:
         yield LeftOut("Where these stand now, which the map does not show", unit.name)
     if {model.post == "Passenger" for model in unit.standing} == {True, False}:
         yield LeftOut("Passengers who never get out, since they are in their vehicle's own unit", unit.name)
-    foes = (each for each in table.state.units.values() if each.side != unit.side and each.is_in_play)
-    pairs = [table.kits(unit, each) for each in foes if table.commander.is_target(each)]
-    if pairs and not any(table.appraisal.ranges(*each).reach or table.appraisal.fight(*each)[0] for each in pairs):
+    foes = (each for each in playout.state.units.values() if each.side != unit.side and each.is_in_play)
+    pairs = [playout.kits(unit, each) for each in foes if playout.commander.is_target(each)]
+    if pairs and not any(playout.estimates.ranges(*each).reach or playout.estimates.fight(*each)[0] for each in pairs):
         yield LeftOut("Units with no attack that it can play", unit.name)
 
 

@@ -11,7 +11,7 @@ from gm_assistant.battle.events import SideSet
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
-from gm_assistant.forecast.appraisal import Appraisal
+from gm_assistant.forecast.estimates import Estimates
 from gm_assistant.forecast.geography import snapped
 from gm_assistant.forecast.tactics import Tactic
 from gm_assistant.plugin.game import Game
@@ -74,29 +74,29 @@ def capture(unit: UnitState, prize: Prize, game: Game, state: BattleState) -> Or
     return None
 
 
-def usual_tactic(unit: UnitState, game: Game, state: BattleState, appraisal: Appraisal) -> Tactic:
+def usual_tactic(unit: UnitState, game: Game, state: BattleState, estimates: Estimates) -> Tactic:
     """It is judged against the enemy's largest unit."""
     foes = [each for each in state.units.values() if each.side != unit.side and game.commander.is_target(each)]
     largest = max((each for each in foes if each.is_in_play), key=lambda each: len(each.standing), default=None)
     if largest is None or not unit.standing:
         return Tactic.HOLD
-    kit, usual = appraisal.kit(unit), appraisal.kit_as_target(largest)
+    kit, usual = estimates.kit(unit), estimates.kit_as_target(largest)
     unheld = replace(state, side_statuses={})
     if any(capture(unit, prize, game, unheld) for prize in prizes_of(unit.side, state)):
         return Tactic.OBJECTIVE
-    if not (ranges := appraisal.ranges(kit, usual)).reach:
-        return Tactic.ASSAULT if appraisal.fight(kit, usual)[0] else Tactic.ADVANCE
-    gunners = sum(appraisal.price(model) for model in unit.standing if game.commander.fires_standing(model))
-    if HIDDEN in unit.statuses or 2 * gunners >= sum(map(appraisal.price, unit.standing)):
+    if not (ranges := estimates.ranges(kit, usual)).reach:
+        return Tactic.ASSAULT if estimates.fight(kit, usual)[0] else Tactic.ADVANCE
+    gunners = sum(estimates.price(model) for model in unit.standing if game.commander.fires_standing(model))
+    if HIDDEN in unit.statuses or 2 * gunners >= sum(map(estimates.price, unit.standing)):
         return Tactic.HOLD
-    if appraisal.pays_to_charge(kit, usual):
+    if estimates.pays_to_charge(kit, usual):
         return Tactic.ASSAULT
     # The largest unit may have a champion whom nobody would take on.
-    others = (appraisal.kit_as_target(each) for each in foes if each.standing[1:])
-    if ranges.reach <= SHORT_RANGE and any(appraisal.pays_to_charge(kit, each) for each in others):
+    others = (estimates.kit_as_target(each) for each in foes if each.standing[1:])
+    if ranges.reach <= SHORT_RANGE and any(estimates.pays_to_charge(kit, each) for each in others):
         return Tactic.ASSAULT
     if ranges.is_long and not any(game.role(model) in MACHINES for model in unit.standing):
         return Tactic.HOLD
-    reply = appraisal.ranges(appraisal.kit(largest), appraisal.kit_as_target(unit)).reach
+    reply = estimates.ranges(estimates.kit(largest), estimates.kit_as_target(unit)).reach
     # An enemy that it far outranges has to come to it.
     return Tactic.HOLD if 2 * reply < ranges.good else Tactic.ADVANCE

@@ -13,7 +13,7 @@ from gm_assistant.battle.events import Event, TokenMoved
 from gm_assistant.battle.route import Allowance, Leg, Route
 from gm_assistant.battle.units import UnitState
 from gm_assistant.engine.moves import MoveToken
-from gm_assistant.forecast.table import Table
+from gm_assistant.forecast.playout import Playout
 from gm_assistant.rules.terrain import Going
 
 SLACK = 0.05
@@ -30,11 +30,11 @@ class Stride(NamedTuple):
 class Legs:
     """One unit's means of moving, in this phase."""
 
-    def __init__(self, table: Table, unit: UnitState) -> None:
-        self._table, self._unit, self.start = table, unit, table.point(unit)
-        likeness = table.likeness(unit, unit)
-        self._key = likeness and (likeness, table.state.moment.phase)
-        self._in_the_open = table.recall(self._key and (self._key, "pace"), lambda: self._allowance([Leg(1)]))
+    def __init__(self, playout: Playout, unit: UnitState) -> None:
+        self._playout, self._unit, self.start = playout, unit, playout.point(unit)
+        likeness = playout.likeness(unit, unit)
+        self._key = likeness and (likeness, playout.state.moment.phase)
+        self._in_the_open = playout.recall(self._key and (self._key, "pace"), lambda: self._allowance([Leg(1)]))
 
     def pace(self, place: int) -> float:
         """How far it goes over open ground."""
@@ -43,24 +43,24 @@ class Legs:
     def toward(self, goal: Point, place: int, short_by: float = 0) -> Stride:
         """`place` is that of a pace. It stops so many inches short of the goal."""
         key = self._key and (self._key, self.start, goal, place, short_by)
-        return self._table.recall(key, lambda: self._toward(goal, place, short_by))
+        return self._playout.recall(key, lambda: self._toward(goal, place, short_by))
 
     @cached_property
     def _barred(self) -> frozenset[str]:
         """The items that it cannot cross. It can always leave one that it is in."""
-        return self._table.recall(self._key and (self._key, "barred"), lambda: frozenset(self._impassable()))
+        return self._playout.recall(self._key and (self._key, "barred"), lambda: frozenset(self._impassable()))
 
     def _impassable(self) -> Iterator[str]:
-        for alike in self._table.geography.rough:
+        for alike in self._playout.geography.rough:
             item, terrain = alike[0]
             if self._allowance([Leg(0 if terrain.going is Going.OBSTACLE else 1, terrain, item)]).warning:
                 yield from (item.id for item, _ in alike)
 
     def _allowance(self, route: Route) -> Allowance:
-        return self._table.game.tracker.allowance(self._unit, self._table.state, route)
+        return self._playout.game.tracker.allowance(self._unit, self._playout.state, route)
 
     def _toward(self, goal: Point, place: int, short_by: float) -> Stride:
-        geography = self._table.geography
+        geography = self._playout.geography
         inside = (item.id for item, _ in geography.scenery if item.id in self._barred and item.covers(self.start))
         barred, points = self._barred.difference(inside), [self.start]
         known = (
@@ -81,7 +81,7 @@ class Legs:
         self, points: list[Point], aim: Point, most: float, place: int, barred: frozenset[str]
     ) -> Point | None:
         """On the half-inch lattice. Bad ground shortens a move, so it is tried again with what that allows."""
-        geography, start = self._table.geography, points[-1]
+        geography, start = self._playout.geography, points[-1]
         so_far = [leg for pair in pairwise(points) for leg in geography.route(*pair)]
         gone = sum(leg.inches for leg in so_far)
         while most >= 0.5 and (end := _on_the_lattice(start, aim, most)) != start:
@@ -99,12 +99,12 @@ class Legs:
         return None
 
     def _events(self, points: Sequence[Point]) -> Iterator[Event]:
-        at, unit = self._table.at, self._unit
+        at, unit = self._playout.at, self._unit
         if points and tokens.is_stale(unit, at.state):
             # The map would otherwise take a side that has stood still for one whose tokens are not kept up.
             at = at.after([TokenMoved(unit.id, at.state.placings[unit.id].spot)])
         for point in points:
-            events = list(MoveToken(unit.id, point).taken(at, self._table.dice).events)
+            events = list(MoveToken(unit.id, point).taken(at, self._playout.dice).events)
             yield from events
             at = at.after(events) if points[1:] else at
 

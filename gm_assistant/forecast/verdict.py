@@ -8,7 +8,7 @@ from gm_assistant.battle.setup import Battle, Objective
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forecast.plans import claims_in
-from gm_assistant.forecast.table import Table
+from gm_assistant.forecast.playout import Playout
 from gm_assistant.rules.status import BEATEN, FLED
 from gm_assistant.wording import listed
 
@@ -29,12 +29,12 @@ def unscored(state: BattleState) -> list[Objective]:
     return [each for place, each in enumerate(battle.objectives) if not (each.counts or place in played)]
 
 
-def in_words(table: Table) -> str:
-    has_own_rule = table.commander.points_lost(table.state.battle.sides[0], table.state) is not None
+def in_words(playout: Playout) -> str:
+    has_own_rule = playout.commander.points_lost(playout.state.battle.sides[0], playout.state) is not None
     losses = "fewer points" if has_own_rule else "the smaller share of its points"
     usual = f"the last side left fighting wins, or else the one that has lost {losses}."
-    if is_scored(table.state.battle):
-        return f"The most victory points win{_points_left_out(table.state)}. If they are level, {usual}"
+    if is_scored(playout.state.battle):
+        return f"The most victory points win{_points_left_out(playout.state)}. If they are level, {usual}"
     return usual.capitalize()
 
 
@@ -54,34 +54,34 @@ def is_over(state: BattleState) -> bool:
     return len({unit.side for unit in state.units.values() if unit.is_in_play} - beaten) < 2
 
 
-def winner(table: Table) -> str:
+def winner(playout: Playout) -> str:
     """Empty for a draw."""
-    state = table.state
+    state = playout.state
     points = score.totals(state) if is_scored(state.battle) else {}
     ranks = {
-        side: (points.get(side, 0), any(map(state.is_fighting, state.units_of(side))), -_lost(side, table))
+        side: (points.get(side, 0), any(map(state.is_fighting, state.units_of(side))), -_lost(side, playout))
         for side in state.battle.sides
     }
     best = [side for side, rank in ranks.items() if rank == max(ranks.values())]
     return "" if best[1:] else best[0]
 
 
-def _lost(side: str, table: Table) -> Fraction:
-    if (points := table.commander.points_lost(side, table.state)) is not None:
+def _lost(side: str, playout: Playout) -> Fraction:
+    if (points := playout.commander.points_lost(side, playout.state)) is not None:
         return points
     whole = lost = Fraction(0)
-    for unit in table.state.units_of(side):
+    for unit in playout.state.units_of(side):
         for model in unit.unit.models:
-            whole += (price := Fraction(table.appraisal.price(model)))
+            whole += (price := Fraction(playout.estimates.price(model)))
             if FLED in unit.statuses or unit.is_slain(model):
                 lost += price
     return lost / (whole or 1)
 
 
-def harm(table: Table) -> tuple[dict[str, float], dict[str, float]]:
+def harm(playout: Playout) -> tuple[dict[str, float], dict[str, float]]:
     """The points that each unit did and took. A model's are shared among those who wounded it, by their wounds."""
     done, taken = defaultdict[str, float](float), defaultdict[str, float](float)
-    units, opening = table.state.units, table.memory.as_given.units
+    units, opening = playout.state.units, playout.memory.as_given.units
 
     def began_as(unit: UnitState) -> str:
         """Empty for one that was not in the battle at all."""
@@ -94,8 +94,8 @@ def harm(table: Table) -> tuple[dict[str, float], dict[str, float]]:
     for unit in units.values():
         for model in (each for each in unit.unit.models if unit.condition(each.id).injuries):
             injuries = unit.condition(model.id).injuries
-            share = 1 if unit.is_slain(model) else min(unit.wounds_on(model) / table.game.wounds(model), 1)
-            points, wounds = table.appraisal.price(model) * share, sum(each.wounds for each in injuries) or 1
+            share = 1 if unit.is_slain(model) else min(unit.wounds_on(model) / playout.game.wounds(model), 1)
+            points, wounds = playout.estimates.price(model) * share, sum(each.wounds for each in injuries) or 1
             taken[began_as(unit)] += points
             for injury in injuries:
                 if (by := units.get(injury.by)) and by.side != unit.side:

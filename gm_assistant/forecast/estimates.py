@@ -58,7 +58,7 @@ class Prospect(NamedTuple):
     """A weapon that runs out, but is worth using here."""
 
 
-class Appraisal:
+class Estimates:
     """It judges units as they began the battle, without the sorts of model that they have since lost."""
 
     def __init__(self, game: Game, state: BattleState) -> None:

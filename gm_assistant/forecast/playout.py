@@ -40,7 +40,7 @@ from gm_assistant.dice.source import Dice
 from gm_assistant.engine.actions import Apply, BattleAction
 from gm_assistant.engine.moves import Deploy
 from gm_assistant.engine.position import Position
-from gm_assistant.forecast.appraisal import Appraisal, Kit
+from gm_assistant.forecast.estimates import Estimates, Kit
 from gm_assistant.forecast.geography import Geography
 from gm_assistant.forecast.outcome import Deed, LeftOut
 from gm_assistant.forecast.plans import claims_in
@@ -56,7 +56,7 @@ UNEVENTFUL = (TokenMoved, Answered, Noted, PhaseBegan, Resolved, Rolled, Acted)
 """Events that bring no reminder which was not coming up already."""
 
 
-class Bearing(NamedTuple):
+class Traits(NamedTuple):
     """What follows from the state of a unit's models."""
 
     likeness: int
@@ -70,30 +70,30 @@ class Memory:
     """What one game of a forecast has worked out, for the others to use. None of it depends on which came first."""
 
     def __init__(self, at: Position, as_given: BattleState) -> None:
-        self.appraisal, self.geography = Appraisal(at.game, at.state), Geography(at.state)
+        self.estimates, self.geography = Estimates(at.game, at.state), Geography(at.state)
         self.procedures = {each.name: each for each in at.game.procedures()}
         self.opening, self.as_given = at.state, as_given
         """These two are the battle after its muster, and before."""
         self.claims = claims_in(at.state.battle)
         self.homes = {side: _home(side, at.state) for side in at.state.battle.sides}
-        self.bearings: dict[Hashable, Bearing] = {}
+        self.traits: dict[Hashable, Traits] = {}
         self.answers: dict[Hashable, Any] = {}
 
     def tidy(self) -> None:
         """Between games, so that memory stays bounded."""
-        if len(self.answers) + len(self.bearings) > MOST_KEPT:
+        if len(self.answers) + len(self.traits) > MOST_KEPT:
             self.answers.clear()
-            self.bearings.clear()
+            self.traits.clear()
 
 
-class Table:
+class Playout:
     """A game that keeps its deeds works everything out afresh, as the GM's table does. It comes to the same."""
 
     def __init__(self, at: Position, memory: Memory, dice: Dice, keeps_deeds: bool) -> None:
         self.game: Game = at.game
         self.state: BattleState = unsurveyed(at.state)
         self.commander, self.memory, self.dice = at.game.commander, memory, dice
-        self.appraisal, self.geography = memory.appraisal, memory.geography
+        self.estimates, self.geography = memory.estimates, memory.geography
         self.deeds: list[Deed] | None = [] if keeps_deeds else None
         self.left_out: set[LeftOut] = set()
         self.offered: set[str] = set()
@@ -103,7 +103,7 @@ class Table:
         """Whether anything has happened that could end the battle, since that was last asked."""
         self._may_have_arrivals = True
         self._asked = at
-        self._bearings: dict[str, tuple[UnitState, Bearing]] = {}
+        self._traits: dict[str, tuple[UnitState, Traits]] = {}
         self._enemies: tuple[BattleState, dict[str, list[UnitState]]] = self.state, {}
 
     @property
@@ -191,10 +191,10 @@ class Table:
             if (each.statuses[status] if status else each.injuries and each.injuries[-1].when) == now
         ]
         links = [(link, other, self.state.units[other].is_in_play) for link, other in unit.links]
-        return self.bearing_of(unit).likeness, *unit.statuses, None, *deeds, *waiting, *fresh, *links
+        return self.traits_of(unit).likeness, *unit.statuses, None, *deeds, *waiting, *fresh, *links
 
-    def bearing_of(self, unit: UnitState) -> Bearing:
-        if known := self._bearings.get(unit.id):
+    def traits_of(self, unit: UnitState) -> Traits:
+        if known := self._traits.get(unit.id):
             was = known[0]
             if was.conditions is unit.conditions and was.statuses is unit.statuses and was.unit is unit.unit:
                 return known[1]
@@ -210,15 +210,15 @@ class Table:
             for model in unit.unit.models
             for each in [unit.condition(model.id)]
         )
-        key, every = (unit.id, *unit.statuses, *models), self.memory.bearings
+        key, every = (unit.id, *unit.statuses, *models), self.memory.traits
         if key not in every:
-            kits = self.appraisal.kit(unit), self.appraisal.kit_as_target(unit)
-            every[key] = Bearing(len(every), *kits, self.game.tracker.stature(unit))
-        self._bearings[unit.id] = unit, every[key]
+            kits = self.estimates.kit(unit), self.estimates.kit_as_target(unit)
+            every[key] = Traits(len(every), *kits, self.game.tracker.stature(unit))
+        self._traits[unit.id] = unit, every[key]
         return every[key]
 
     def kits(self, unit: UnitState, target: UnitState) -> tuple[Kit, Kit]:
-        return self.bearing_of(unit).kit, self.bearing_of(target).as_target
+        return self.traits_of(unit).kit, self.traits_of(target).as_target
 
     def point(self, unit: UnitState) -> Point:
         spot = self.state.placings[self.state.outermost(unit).id if unit.links else unit.id].spot
@@ -229,7 +229,7 @@ class Table:
 
     def view(self, firer: UnitState, target: UnitState) -> tuple[Cover, bool]:
         """The target's cover, and whether it is in sight."""
-        looker, seen = self.bearing_of(firer).stature, self.bearing_of(target).stature
+        looker, seen = self.traits_of(firer).stature, self.traits_of(target).stature
         return self.geography.view(self.point(firer), looker, self.point(target), seen)
 
     def situation(self, firer: UnitState, target: UnitState) -> Situation:
@@ -254,7 +254,7 @@ class Table:
         return unit.is_on_table and not is_carried and self.commander.is_target(unit)
 
     def spots(self, unit: UnitState, hidden: UnitState) -> bool:
-        key = "spots", self.bearing_of(unit).likeness, self.bearing_of(hidden).likeness
+        key = "spots", self.traits_of(unit).likeness, self.traits_of(hidden).likeness
         return self.inches(unit, hidden) <= self.recall(key, lambda: self.commander.spots_within(unit, hidden))
 
     def cover(self, unit: UnitState) -> Cover:
