@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from math import atan2, ceil, degrees, dist
+from math import ceil, dist
 from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
@@ -29,6 +29,7 @@ from gm_assistant.battle.events import (
     Wounded,
 )
 from gm_assistant.battle.measuring import Stature
+from gm_assistant.battle.paths import bearing_of
 from gm_assistant.battle.reminders import Agenda
 from gm_assistant.battle.setup import Army
 from gm_assistant.battle.state import BattleState
@@ -262,9 +263,8 @@ class Playout:
         return self.view(enemies[0], unit)[0] if enemies else Cover.NONE
 
     def bearing(self, unit: UnitState, other: UnitState) -> float:
-        (x, y), (other_x, other_y) = self.point(unit), self.point(other)
         facing = self.state.placings[self.state.outermost(unit).id].spot.facing
-        return abs((degrees(atan2(other_x - x, y - other_y)) - facing + 180) % 360 - 180)
+        return abs((bearing_of(self.point(other), self.point(unit)) - facing + 180) % 360 - 180)
 
 
 def _home(side: str, state: BattleState) -> int:
