@@ -58,10 +58,6 @@ class UnitSummary(NamedTuple):
     def done_per_point(self) -> float:
         return self.done / self.points
 
-    @property
-    def taken_per_point(self) -> float:
-        return self.taken / self.points
-
 
 class Summary(NamedTuple):
     """A forecast, finished or not."""
