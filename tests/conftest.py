@@ -1,12 +1,14 @@
 import gc
 import os
 import sys
+from unittest.mock import patch
 
 import pytest
 
 from gm_assistant import measures
 from gm_assistant.app.app import App
 from gm_assistant.games import GAMES
+from gm_assistant.store import library
 from tests.support import FARM, LAPTOP, SYSTEM, copy_home
 
 os.environ["QT_QPA_PLATFORM"] = LAPTOP
@@ -31,6 +33,20 @@ def pytest_collection_finish():
 def _in_inches():
     """A window leaves its choice behind it."""
     measures.use("")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_waiting_for_the_disk():
+    """That is half of a small test's time, and only a power cut could tell. Programs that tests start do wait."""
+    open_library = library.open_library
+
+    def opened(path):
+        connection, why_read_only = open_library(path)
+        connection.execute("pragma synchronous = off")
+        return connection, why_read_only
+
+    with patch.object(library, "open_library", opened):
+        yield
 
 
 @pytest.fixture(scope="session")
