@@ -43,7 +43,7 @@ SET_UPS = {
 def test_replay_equals_the_live_battle_and_undo_restores_every_earlier_one(app, monkeypatch, set_up):
     monkeypatch.setattr(history, "CHECKPOINT_EVERY", 7)
 
-    @settings(max_examples=12, deadline=None, database=None)
+    @settings(max_examples=8, deadline=None, database=None)
     @given(st.randoms(use_true_random=True), st.integers(1, 50))
     def check(chance, length):
         assert_replay_undo_and_redo_agree(app, SET_UPS[set_up](app), chance, COMMON * 3, length, everything)

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import closing
+from itertools import zip_longest
 from unittest.mock import patch
 
 import pytest
@@ -97,19 +98,31 @@ def test_the_sample_scenarios_units(apps):
 
 
 def test_each_piece_of_gear_even_as_the_gms_own_copy(apps):
-    """The copy has neither the name nor the id, so whatever holds for it holds for the renamed piece too."""
+    """The copy has neither the name nor the id, so whatever holds for it holds for the renamed piece too.
+
+    Each piece is alone in shooting and fighting. The many rarer procedures try one piece of every kind at a time.
+    """
 
     def numbers(app, game):
         bearer, other = (replace(model_from(each, game.rules), count=1) for each in game.manifest.stand_ins)
         enemy, procedures = fielded(other), game.procedures()
-        for entry in entries_for(Use.GEAR, game):
-            piece = entry if app is apps[0] else renaming.own_copy(entry)
-            kept = (item for item in bearer.gear if item.entry.kind != entry.kind)
-            unit = fielded(replace(bearer, gear=(Item(piece), *kept)))
-            yield entry.ref, renaming.numbers_of_unit(game, unit)
-            for procedure in procedures:
+
+        def bearing(*entries):
+            pieces = (Item(each if app is apps[0] else renaming.own_copy(each)) for each in entries)
+            kept = (item for item in bearer.gear if item.entry.kind not in {each.kind for each in entries})
+            return fielded(replace(bearer, gear=(*pieces, *kept)))
+
+        def calculated(subject, unit, is_common):
+            for procedure in (each for each in procedures if each.is_common == is_common):
                 scenes = [Scene(unit, enemy), Scene(enemy, unit)] if len(procedure.roles) > 1 else [Scene(unit, unit)]
-                yield (entry.ref, procedure.name), [renaming.numbers_of_procedure(procedure, each) for each in scenes]
+                yield (subject, procedure.name), [renaming.numbers_of_procedure(procedure, each) for each in scenes]
+
+        for entry in entries_for(Use.GEAR, game):
+            yield entry.ref, renaming.numbers_of_unit(game, unit := bearing(entry))
+            yield from calculated(entry.ref, unit, is_common=True)
+        for row in zip_longest(*map(game.rules.entries, game.rules.kinds_for(Use.GEAR))):
+            entries = list(filter(None, row))
+            yield from calculated(tuple(each.ref for each in entries), bearing(*entries), is_common=False)
 
     assert_alike(apps, numbers)
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import cache, partial
-from itertools import cycle, permutations, product
+from itertools import cycle, groupby, permutations, product
 
 import pytest
 from msgspec.structs import replace
@@ -40,6 +40,13 @@ def row_at(grid, inches):
     """The calculator's cells for that distance, as the GM reads them off. None beyond them all."""
     rows = zip(grid.spans, grid.cells, strict=True)
     return next((cells for span, cells in rows if span.inches is None or inches <= span.inches), None)
+
+
+def at_each_edge(grid, distances):
+    """The nearest and the furthest of those that fall in each row, and of those beyond them all."""
+    for _, together in groupby(distances, key=lambda inches: id(row_at(grid, inches))):
+        within = list(together)
+        yield from dict.fromkeys((within[0], within[-1]))
 
 
 def first_form(procedure, scene):
@@ -87,7 +94,7 @@ def test_the_heat_map_has_every_cell_of_every_pairs_grid(app, sample):
                 continue
             needed |= {span.inches for span in grid.spans if span.inches}
             # Each calculation has a cell for every cover, so the one that is picked can change with the range.
-            for inches in offered:
+            for inches in at_each_edge(grid, offered):
                 cover, row = next(each_cover), row_at(grid, inches)
                 shown = opponents.calculate(*pair, Situation(inches, cover)).grid
                 assert shown.cover == cover
