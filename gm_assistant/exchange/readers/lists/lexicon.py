@@ -3,7 +3,7 @@
 import difflib
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 from gm_assistant.exchange.readers.figures import figure_headings
 from gm_assistant.forces.roster import Model
@@ -35,9 +35,10 @@ class Lexicon:
             self.written[names.key(name)] = self.written.get(names.key(name), "") + name
         self._keys = sorted(self.written)
         # A roster names the same few things again and again.
-        self.profile = cache(lambda name: self._named(name, self._kinds[Use.PROFILE]))
-        self.gear = cache(lambda name: self._named(name, self._kinds[Use.GEAR]))
-        self.grade = cache(lambda name: self._named(name, self.grades) if self.grades else None)
+        kept = lru_cache(maxsize=4096)
+        self.profile = kept(lambda name: self._named(name, self._kinds[Use.PROFILE]))
+        self.gear = kept(lambda name: self._named(name, self._kinds[Use.GEAR]))
+        self.grade = kept(lambda name: self._named(name, self.grades) if self.grades else None)
 
     def _named(self, name: str, kinds: list[str]) -> Entry | None:
         own = (self._own[key] for key in names.spellings(name) if key in self._own and self._own[key].kind in kinds)

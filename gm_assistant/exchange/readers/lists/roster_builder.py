@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from gm_assistant import measures
 from gm_assistant.combat.cancellation import checkpoint
 from gm_assistant.errors import UserError
 from gm_assistant.exchange import limits
@@ -23,6 +24,7 @@ from gm_assistant.forces.building import stock_model
 from gm_assistant.forces.editing import stacked
 from gm_assistant.forces.roster import Item, Model, Roster, Unit, checked_count, new_id
 from gm_assistant.plugin.game import Game
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Entry, Figure, exact, stored
 from gm_assistant.rules.kinds import FigureFormat, Use
@@ -237,7 +239,7 @@ def likeliest(games: Sequence[Game], named: str, lines: Iterable[Sequence[str]])
     """
     candidates = [game for game in games if names.key(named) in (names.key(game.id), names.key(game.name))] or games
     if len(candidates) == 1:
-        return Words(Lexicon(candidates[0]))
+        return _words_of(candidates[0], measures.is_metric())
     beginnings = ("\n".join(cells)[:500] for cells in islice(lines, LINES_TO_TELL_THE_GAME))
     sample = Counter(cell for beginning in beginnings for cell in beginning.split("\n"))
 
@@ -251,7 +253,13 @@ def likeliest(games: Sequence[Game], named: str, lines: Iterable[Sequence[str]])
                     by_own_name += times * sum(names.key(entry.name) in spellings for entry in entries)
         return known, by_own_name
 
-    return max((Words(Lexicon(game)) for game in candidates), key=familiarity)
+    return max((_words_of(game, measures.is_metric()) for game in candidates), key=familiarity)
+
+
+@by_identity(most=8)
+def _words_of(game: Game, _is_metric: bool) -> Words:
+    """Gathering them takes longer than reading a list. A figure's label can name the unit of length."""
+    return Words(Lexicon(game))
 
 
 def count_in(text: str) -> int:
