@@ -17,6 +17,8 @@ from licences import gather_licences
 from ui.startup.system_libraries import OLDEST_MACOS
 
 NAME = "gm-assistant"
+# reportlab imports its accelerator through exec.
+UNSEEN = ["_rl_accel"]
 UNWANTED = ["tkinter", "pip", "setuptools", "pkg_resources"]
 
 wheel = metadata.distribution(NAME)
@@ -36,7 +38,7 @@ def program(name, script, without, console):
     analysis = Analysis(
         [str(script)],
         datas=data + copy_metadata(NAME),
-        hiddenimports=[each for each in modules if each.partition(".")[0] not in without],
+        hiddenimports=[each for each in modules + UNSEEN if each.partition(".")[0] not in without],
         excludes=UNWANTED + without,
     )
     # Linux takes its icon from the desktop entry. PyInstaller converts the picture for the others.
