@@ -1,4 +1,5 @@
-from contextlib import contextmanager
+import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -6,8 +7,10 @@ from gm_assistant import measures
 from gm_assistant.app import output
 from tests.support import FARM
 from tests.ui.driver import GameMaster, running_loop
+from ui.services import background
 from ui.state.workspace import Workspace
 
+SHORTEST_PAUSE = 0.1
 _packs = {}
 
 
@@ -24,26 +27,37 @@ def _each_pack_is_laid_out_once(monkeypatch):
     monkeypatch.setattr(output, "printed", remembered)
 
 
-@contextmanager
-def _at_the_window(qt_app, home, begin=None):
-    with running_loop(qt_app):
-        master = GameMaster(home, begin=begin)
-        yield master
-        master.close()
-    assert master.unexpected == []
+@pytest.fixture
+def at_the_window(qtbot, qapp, home, request, monkeypatch):
+    """Opens it. Work that waits for the GM to pause, such as a preview, starts only while the test waits."""
+    masters = []
+
+    async def until_a_pause(delay):
+        await asyncio.sleep(delay)
+        if delay >= SHORTEST_PAUSE:
+            await masters[0].paused.wait()
+
+    def opened(begin=None):
+        masters.append(GameMaster(home, begin=begin, is_painted=bool(request.node.get_closest_marker("painted"))))
+        return masters[-1]
+
+    monkeypatch.setattr(background, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": until_a_pause}))
+    with running_loop(qapp):
+        yield opened
+        for master in masters:
+            master.close()
+    assert [error for master in masters for error in master.unexpected] == []
 
 
 @pytest.fixture
-def gm(qtbot, qapp, home):
+def gm(at_the_window):
     """On the start page. `playing` and `building` skip that page, and each is a window of its own."""
-    with _at_the_window(qapp, home) as master:
-        yield master
+    return at_the_window()
 
 
 @pytest.fixture
-def playing(qtbot, qapp, home):
-    with _at_the_window(qapp, home, lambda workspace: workspace.play(FARM)) as master:
-        yield master
+def playing(at_the_window):
+    return at_the_window(lambda workspace: workspace.play(FARM))
 
 
 @pytest.fixture
@@ -56,6 +70,5 @@ def aiming(playing):
 
 
 @pytest.fixture
-def building(qtbot, qapp, home):
-    with _at_the_window(qapp, home, Workspace.new_roster) as master:
-        yield master
+def building(at_the_window):
+    return at_the_window(Workspace.new_roster)

@@ -49,9 +49,14 @@ class _Collector(logging.Handler):
 
 
 class GameMaster:
-    def __init__(self, home, games=GAMES, begin=None):
-        """`begin` is given the workspace before there is a window, as `--play` is."""
-        self.home, self.games = home, games
+    def __init__(self, home, games=GAMES, begin=None, is_painted=True):
+        """`begin` is given the workspace before there is a window, as `--play` is.
+
+        A window that is not painted is laid out as usual, and is painted once, as it closes.
+        """
+        self.home, self.games, self.is_painted = home, games, is_painted
+        self.paused = asyncio.Event()
+        """Set while the GM waits for something."""
         self.unexpected = []
         self.actions = 0
         """Clicks and keys so far. Typing prose is not counted."""
@@ -69,12 +74,16 @@ class GameMaster:
         self._open.callback(logging.getLogger("gm_assistant").removeHandler, collector)
         self.window = MainWindow(self.workspace, actions)
         self.window.resize(1366, 768)
+        self.window.setUpdatesEnabled(self.is_painted)
         self.window.show()
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)
         self.settle()
 
     def close(self):
+        if not self.is_painted:
+            self.window.setUpdatesEnabled(True)
+            QApplication.processEvents()
         self.window.close()
         self.window.deleteLater()
         self.settle()
@@ -93,9 +102,11 @@ class GameMaster:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, "It never happened."
+            self.paused.set()
             # Qt's own wait would hold the interpreter, and starve the background thread.
             time.sleep(0.01)
             self.settle()
+        self.paused.clear()
 
     def panel(self, panel_id):
         return self.window.area.docks[panel_id].built()

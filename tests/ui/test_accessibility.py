@@ -52,6 +52,7 @@ def test_every_ink_has_a_contrast_of_four_and_a_half_on_every_ground(theme):
     assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
 
 
+@pytest.mark.painted
 def test_every_control_in_every_panel_has_a_name_and_takes_the_keyboard(playing):
     playing.workspace.app.campaigns.take_stock(playing.workspace.session.id)
     controls = []
@@ -74,6 +75,7 @@ def test_every_control_in_every_panel_has_a_name_and_takes_the_keyboard(playing)
             controls = []
 
 
+@pytest.mark.painted
 def test_with_nothing_open_every_panel_shows_something_to_do(gm):
     app = gm.workspace.app
     app.transactions.save("clear", dict.fromkeys(each.id for each in app.transactions.listing()))

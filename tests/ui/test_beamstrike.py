@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from ui.widgets.card import Card
 
+pytestmark = pytest.mark.painted
+
 
 class Patrol:
     def __init__(self, gm):

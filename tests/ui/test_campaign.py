@@ -1,6 +1,9 @@
+import pytest
 from PySide6.QtTest import QTest
 
 from tests.support import FARM, pdf_text
+
+pytestmark = pytest.mark.painted
 
 SIDES = {"Pirates": "Eldar", "Miners": "Squat", "Raiders": "Ork"}
 

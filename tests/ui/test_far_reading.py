@@ -1,8 +1,11 @@
+import pytest
 from PySide6.QtCore import QRectF
 
 from gm_assistant.dice.steps import Step, Toss
 from ui.widgets.dice_tray import Die, Ring, Tick, Words, laid_out
 from ui.widgets.far_text import FarText
+
+pytestmark = pytest.mark.painted
 
 
 def test_every_unit_of_a_large_army_has_its_own_place(qtbot):

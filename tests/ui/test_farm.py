@@ -1,9 +1,12 @@
 """The Battle at the Farm, from the start page to the printed packs, in the real window."""
 
+import pytest
 from PySide6.QtCore import Qt
 
 from tests.support import pdf_text
 from ui.panels.combat.firing_table import Score
+
+pytestmark = pytest.mark.painted
 
 
 def standing(gm, unit):

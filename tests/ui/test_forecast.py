@@ -12,6 +12,8 @@ from tests.forecasts import ByNumbers, InThisProcess
 from tests.support import FARM, PATROL
 from ui.panels.forecast import forecaster, panel
 
+pytestmark = pytest.mark.painted
+
 
 def use(monkeypatch, runner, games):
     monkeypatch.setattr(forecaster, "Runner", runner)

@@ -10,14 +10,20 @@ from tests.support import FARM
 from ui.panels.generators.history import RollHistory
 from ui.panels.generators.sending import destinations
 from ui.panels.generators.tree import LOCK, REROLL, WORDS
+from ui.state.steps import Step
 from ui.state.workspace import Workspace
 
 
 @pytest.fixture
-def rolling(building):
-    building.workspace.open_generator("generator:Mutation")
-    building.settle()
-    return building
+def rolling(at_the_window):
+    def begin(workspace):
+        workspace.new_roster()
+        workspace.turn_to(Step.GENERATORS)
+
+    gm = at_the_window(begin)
+    gm.workspace.open_generator("generator:Mutation")
+    gm.settle()
+    return gm
 
 
 def roll(gm, name, seed):
@@ -274,17 +280,20 @@ def test_the_history_outlives_the_window(rolling):
 
 
 @pytest.mark.parametrize("stored", ["{not json", '[{"old": 1}]', '[{"title": "Old", "packed": "AAAA"}]'])
-def test_a_history_that_cannot_be_read_stops_nothing(building, stored):
-    building.workspace.remember("generator history rogue-trader", stored)
-    building.restart()
-    building.workspace.show_prep("generators")
+def test_a_history_that_cannot_be_read_stops_nothing(at_the_window, stored):
+    def begin(workspace):
+        workspace.remember("generator history rogue-trader", stored)
+        workspace.turn_to(Step.GENERATORS)
 
-    roll(building, "mutation", 1)
+    gm = at_the_window(begin)
+    gm.workspace.show_prep("generators")
 
-    assert "Seed 1" in building.reads("generators")
+    roll(gm, "mutation", 1)
+
+    assert "Seed 1" in gm.reads("generators")
     if "Old" in stored:
-        building.menu("History", "Old")
-        assert "can no longer be read" in building.message
+        gm.menu("History", "Old")
+        assert "can no longer be read" in gm.message
 
 
 def test_the_history_keeps_the_latest_that_fit_and_each_comes_back_whole(app, by_the_book, monkeypatch):

@@ -7,6 +7,8 @@ from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.scenario import Scenario
 from tests.support import SYSTEM, model, unit, unit_named
 
+pytestmark = pytest.mark.painted
+
 
 def mobs(game, how_many, size):
     return tuple(unit(model(game, "Ork", count=size), name=f"Mob {number}") for number in range(1, how_many + 1))

@@ -8,6 +8,8 @@ from gm_assistant.rules.terrain import Going, Opacity, Terrain
 from tests.ui.map_hands import drag
 from ui.panels.map.scenery_tool import STALK
 
+pytestmark = pytest.mark.painted
+
 
 @pytest.fixture
 def mapping(gm):

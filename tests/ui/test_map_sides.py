@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 
 from gm_assistant.battle.events import StatusSet
@@ -7,6 +8,8 @@ from tests.photos import BLUE, CORNERS, GREEN, RED, YELLOW, nearest, snapshot
 from tests.printing.packs import text_of
 from tests.support import unit_named
 from tests.ui.map_hands import drag, pixel, tap, token
+
+pytestmark = pytest.mark.painted
 
 SECRET = "Secret: the map for"
 

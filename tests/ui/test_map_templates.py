@@ -1,3 +1,5 @@
+import pytest
+
 from gm_assistant.battle.clouds import clouds_in
 from gm_assistant.battle.events import Mapped
 from gm_assistant.rules.status import HIDDEN
@@ -6,6 +8,8 @@ from tests.maps import piece, place
 from tests.support import model, unit
 from tests.ui.map_hands import drag, tap
 from ui.state import templates
+
+pytestmark = pytest.mark.painted
 
 
 def skirmish(gm, system, trooper, *gear):

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 
 from gm_assistant.battle.events import Mapped
@@ -6,6 +7,8 @@ from tests.maps import piece, place
 from tests.support import OUTPOST, PATROL, unit_named
 from tests.ui.map_hands import drag, drop, take_from_tray, tap, token, where
 from ui.state.matchup import matchup_of
+
+pytestmark = pytest.mark.painted
 
 Key = Qt.Key
 

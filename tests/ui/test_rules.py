@@ -11,8 +11,8 @@ SEARCH = "Search the rules"
 
 
 @pytest.fixture
-def reading(gm):
-    gm.workspace.prepare(FARM, "roster")
+def reading(at_the_window):
+    gm = at_the_window(lambda workspace: workspace.prepare(FARM, "roster"))
     gm.command("find-rule")
     return gm
 

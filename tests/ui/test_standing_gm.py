@@ -1,6 +1,9 @@
 """A standing GM runs three turns of the Farm with one hand, inside the budget of clicks and keys for each job."""
 
+import pytest
 from PySide6.QtWidgets import QApplication
+
+pytestmark = pytest.mark.painted
 
 SECRETS = (
     "Cantor",

@@ -1,5 +1,9 @@
 """A GM runs two full rounds of the Outpost in the real window."""
 
+import pytest
+
+pytestmark = pytest.mark.painted
+
 
 class Outpost:
     def __init__(self, gm):

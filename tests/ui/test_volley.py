@@ -1,8 +1,12 @@
 """A mixed squad's fire, in the window."""
 
+import pytest
+
 from tests.battles import battle, go_to
 from tests.games.test_volleys import marines, orks
 from tests.support import model, unit, unit_named
+
+pytestmark = pytest.mark.painted
 
 ROWS = ("7 Marines with bolt guns", "Flamer", "Missile launcher", "Las-cannon", "Voss")
 
