@@ -61,3 +61,8 @@ def shown(text: str) -> str:
 def glossed(prose: str) -> str:
     """The GM's own words stay as they are. A figure with ″, as the samples and rolled briefs have, gains a bracket."""
     return INCHES.sub(lambda found: f"{found[0]} ({in_centimetres(found[0])})", prose) if _is_metric else prose
+
+
+def as_typed(words: str) -> str:
+    """The GM's own words, for a label or a PDF."""
+    return Verbatim(glossed(words)) if _is_metric else words

@@ -15,11 +15,11 @@ from gm_assistant.exchange import limits
 from gm_assistant.forces.roster import Roster, new_id
 from gm_assistant.rules import names
 from gm_assistant.scenarios import carry_forward, drafts, gaps, paper_games, plots, replacements, sequels
-from gm_assistant.scenarios.aftermath import Reckoning, Settlement, reckon, settled
+from gm_assistant.scenarios.aftermath import DRAW, WINNER, Reckoning, Settlement, reckon, settled
 from gm_assistant.scenarios.campaign import Aftermath, Campaign, Chapter, Contingent
 from gm_assistant.scenarios.carry_forward import Standing, recognised
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario
-from gm_assistant.store.library import Document
+from gm_assistant.store.library import Document, LibraryChange
 
 DATED = re.compile(r" \(day \d+\)( \d+)?$")
 """The end of the name of a roster that is kept as it was."""
@@ -138,7 +138,7 @@ class Campaigns:
 
     def set_budget(self, campaign_id: str, per_game: int, win_bonus: int) -> None:
         def change(was: Standing) -> Standing:
-            return was._replace(campaign=replace(was.campaign, per_game=per_game, win_bonus=win_bonus))
+            return was._replace(campaign=was.campaign.with_budget(per_game, win_bonus))
 
         self.change(campaign_id, "the budget for replacements", change)
 
@@ -209,6 +209,18 @@ class Campaigns:
             documents[key] = sequels.brought_up_to_date(planned, before.campaign, campaign)
         documents |= self._documents(campaign_id, before, after._replace(campaign=campaign))
         self._transactions.save("the result of a game" if game else "removing a result", documents)
+
+    def roll_aftermath(self, campaign_id: str, game: Chapter, scenario_id: str = "") -> None:
+        """Enters a game on paper as a finished battle, whose casualties are rolled for like any other's."""
+        limits.TYPED_NAME.check(len(game.name), "A game's name")
+        standing, battle_id = self.standing(campaign_id), new_id()
+        campaign = standing.campaign
+        house, manifest = self._registry.house_rules(campaign.system), self._registry.game(campaign.system).manifest
+        battle, happened = paper_games.as_battle(standing, game, house, manifest)
+        battle = replace(battle, name=self._transactions.unused_name(Battle, game.name), scenario=scenario_id)
+        aftermath = Aftermath(battle_id, SeededDice().seed, {WINNER: battle.side_names.get(game.winner, DRAW)})
+        documents: dict[str, Document] = {battle_id: battle, campaign_id: replace(campaign, aftermath=aftermath)}
+        self._transactions.commit("the result of a game", LibraryChange(documents, {battle_id: happened}))
 
     def carry_forward(self, campaign_id: str, following: str) -> str:
         """`following` is a `Next`, or the id of a scenario to copy. Gives the id of the new scenario, if any."""

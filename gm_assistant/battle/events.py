@@ -269,6 +269,8 @@ class Noted(Record, frozen=True, tag="noted"):
     """A note for the log."""
 
     text: str
+    is_typed: bool = False
+    """Whether the GM wrote it."""
 
 
 class RulesChanged(Record, frozen=True, tag="rules"):

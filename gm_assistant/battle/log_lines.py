@@ -30,6 +30,8 @@ class LogLine(NamedTuple):
     standing: Standing = Standing.IN_FORCE
     entered: events.Wounded | None = None
     """Where it is nothing but casualties, so that more of them can join it."""
+    is_typed: bool = False
+    """Whether it is a note, an objective or a timer, in the GM's own words."""
 
     @property
     def counts(self) -> bool:
@@ -47,7 +49,9 @@ def write(lines: list[LogLine], step: Step, before: BattleState) -> BattleState:
         _set_aside(lines, step, before)
     elif step.rewritten == ():
         if text := words_of(step.recorded, before):
-            lines.append(LogLine(before.moment, text, (step.number,), is_taken_back=True))
+            lines.append(
+                LogLine(before.moment, text, (step.number,), is_taken_back=True, is_typed=_is_typed(step.recorded))
+            )
     elif not _joins_a_line(lines, step, happened, before):
         text, detail = told(happened)
         is_corrected = step.rewritten is not None
@@ -58,8 +62,13 @@ def write(lines: list[LogLine], step: Step, before: BattleState) -> BattleState:
             public = tuple(OpenRoll(roll.title, "Corrected by the GM") for roll in public[:1])
         if text:
             line = LogLine(before.moment, text, (step.number,), detail, public, is_corrected)
-            lines.append(line._replace(entered=casualties_entered(happened)))
+            lines.append(line._replace(entered=casualties_entered(happened), is_typed=_is_typed(step.recorded)))
     return after
+
+
+def _is_typed(recorded: Sequence[events.Event]) -> bool:
+    quoting = events.Scored, events.TimerStarted, events.TimerStopped
+    return any(isinstance(each, quoting) or (isinstance(each, events.Noted) and each.is_typed) for each in recorded)
 
 
 def _happenings(step: Step, state: BattleState) -> tuple[list[Happening], BattleState]:

@@ -62,6 +62,8 @@ class Reminder(Struct, frozen=True):
     is_secret: bool = False
     if_waived: tuple[Event, ...] = ()
     is_from_map: bool = False
+    is_typed: bool = False
+    """Whether its title and its reason are the GM's own words."""
 
     @property
     def key(self) -> str:

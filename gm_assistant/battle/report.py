@@ -9,6 +9,7 @@ from gm_assistant.battle import score
 from gm_assistant.battle.log_lines import LogLine
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
+from gm_assistant.measures import Verbatim
 from gm_assistant.rules.status import FLED
 from gm_assistant.wording import listed, number
 
@@ -63,7 +64,9 @@ def report(state: BattleState, lines: Sequence[LogLine], game: str) -> Report:
     ]
     phases: dict[int, list[tuple[str, list[str]]]] = {turn: [] for turn in range(1, last_turn + 1)}
     for moment, happened in groupby(lines, key=lambda line: line.moment):
-        phases[moment.turn].append((state.stage_name(moment), [line.in_full for line in happened]))
+        phases[moment.turn].append(
+            (state.stage_name(moment), [Verbatim(line.in_full) if line.is_typed else line.in_full for line in happened])
+        )
     turns = [TurnReport(turn, _losses(sides, turn), happened) for turn, happened in phases.items()]
     subtitle = f"{game} · as it stood at {state.heading(state.moment)}"
     return Report(battle.name, subtitle, _result(sides) if scores else "", sides, turns)

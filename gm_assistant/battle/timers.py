@@ -87,6 +87,7 @@ def _how_long(countdown: Countdown, state: BattleState) -> Reminder:
         is_binding=True,
         is_secret=not timer.is_open,
         if_waived=(TimerStopped(timer.title),),
+        is_typed=True,
     )
 
 
@@ -112,4 +113,5 @@ def _running_out(countdown: Countdown, ends: Moment, state: BattleState) -> Remi
         is_binding=True,
         is_secret=not timer.is_open,
         if_waived=(stopped,),
+        is_typed=True,
     )

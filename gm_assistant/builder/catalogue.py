@@ -49,6 +49,9 @@ class Stock:
         }
         by_kind = {kind: rules.entries(kind) for kind in (SQUAD, FORMATION, *profiles, *gear)}
         self.shelves = {shelf: [each for kind in kinds[shelf] for each in by_kind[kind]] for shelf in Shelf}
+        for shelf in (Shelf.UNITS, Shelf.MODELS):
+            # The main book's come before any supplement's.
+            self.shelves[shelf].sort(key=lambda entry: entry.book not in ("", rules.manifest.book))
         self.races = {each.group for kind in (SQUAD, *profiles[:1]) for each in by_kind[kind]} - {""}
         self.headings: dict[str, str] = {}
         for name, entries in by_kind.items():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from gm_assistant import measures
 from gm_assistant.app.app import App
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.app.output import save_map, save_report
@@ -16,6 +17,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.cli.common import Output, answering, open_app, table, wrote
 from gm_assistant.cli.printing import paper_option, saved_paper
+from gm_assistant.distances import DISTANCES
 from gm_assistant.engine.moves import MoveToken, move_to
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.outbox import Outbox
@@ -107,7 +109,9 @@ def report(name: str | None, output: Path, paper: str | None) -> Output:
     """Write its report: each turn's events, the losses and the score. It holds the GM's secrets."""
     app = open_app()
     outbox = Outbox(app.home)
-    return wrote(output, outbox, save_report(_battle(app, name).report(), paper or saved_paper(app), output, outbox))
+    told = _battle(app, name).report()
+    with measures.using(app.library.setting(DISTANCES)):
+        return wrote(output, outbox, save_report(told, paper or saved_paper(app), output, outbox))
 
 
 @battle.command("map")
@@ -121,7 +125,8 @@ def map_(name: str | None, side: str, output: Path, paper: str | None) -> Output
     app = open_app()
     played, outbox = _battle(app, name), Outbox(app.home)
     reader = reader_named({EVERYONE: "Everyone", **played.state.battle.side_names}, side)
-    return wrote(output, outbox, save_map(played.map_sheet(reader), paper or saved_paper(app), output, outbox))
+    with measures.using(app.library.setting(DISTANCES)):
+        return wrote(output, outbox, save_map(played.map_sheet(reader), paper or saved_paper(app), output, outbox))
 
 
 def _shown(played: BattleSession, reader: str) -> Output:

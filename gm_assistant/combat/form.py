@@ -21,13 +21,13 @@ COVERED = "covered"
 FURTHEST = 999
 
 
-def answered(situation: Situation, key: str, value: int) -> Situation | None:
+def answered(situation: Situation, key: str, value: float) -> Situation | None:
     """After the GM has set a control. None if that is not one of the situation's."""
     changes: dict[str, dict[str, object]] = {
-        INCHES: {"inches": Fraction(value) if value else None},
+        INCHES: {"inches": Fraction(str(value)) if value else None},
         OUT_OF_SIGHT: {"in_sight": not value},
         FIRER_MOVED: {"firer_moved": bool(value)},
-        TARGET_MOVED: {"target_moved": value},
+        TARGET_MOVED: {"target_moved": int(value)},
     }
     return replace(situation, **changes[key]) if key in changes else None
 
@@ -56,13 +56,15 @@ class Input(Struct, frozen=True):
     is_in_table: bool = False
     """Whether it belongs to a row of firers, and is drawn there."""
     step: int = 1
+    inches: Fraction | None = None
+    """For a distance that need not be whole, its exact value."""
 
 
 class Form:
     """Answers each question with the GM's setting, or else with its default."""
 
     def __init__(
-        self, settings: Mapping[str, int] | None = None, only: Entry | None = None, wants_grid: bool = True
+        self, settings: Mapping[str, float] | None = None, only: Entry | None = None, wants_grid: bool = True
     ) -> None:
         """With `only`, that weapon is picked wherever it is offered, and all others hold their fire."""
         self._settings, self._only = settings or {}, only
@@ -81,13 +83,21 @@ class Form:
         return key in self._settings
 
     def setting(self, key: str, default: int, low: int, high: int) -> int:
-        return max(low, min(high, self._settings.get(key, default)))
+        return max(low, min(high, int(self._settings.get(key, default))))
 
     def toggle(self, key: str, label: str, default: bool = False) -> bool:
         return bool(self._ask(key, label, Control.TOGGLE, default, 0, 1))
 
     def count(self, key: str, label: str, default: int, low: int, high: int, step: int = 1) -> int:
         return self._ask(key, label, Control.COUNT, default, low, high, step=step)
+
+    def distance(self, key: str, label: str, default: Fraction | int, high: int) -> Fraction:
+        """In inches. One that is typed in centimetres keeps its fraction."""
+        inches = (
+            min(max(Fraction(str(self._settings[key])), Fraction(0)), Fraction(high)) if self.is_set(key) else default
+        )
+        self._show(key, label, Control.COUNT, ceil(inches), high, Fraction(inches))
+        return Fraction(inches)
 
     def choice(self, key: str, label: str, options: Sequence[str], default: int = 0) -> int:
         return self._ask(key, label, Control.CHOICE, default, 0, len(options) - 1, tuple(options))
@@ -112,7 +122,8 @@ class Form:
 
     def offer_range(self, situation: Situation) -> None:
         """Shows a control for one part of the situation, as the next three do. 0 inches is not measured."""
-        self._show(INCHES, "Range ″", Control.COUNT, ceil(situation.inches or 0), FURTHEST)
+        inches = situation.inches or Fraction(0)
+        self._show(INCHES, "Range ″", Control.COUNT, ceil(inches), FURTHEST, inches)
 
     def offer_sight(self, situation: Situation, label: str) -> None:
         self._show(OUT_OF_SIGHT, label, Control.TOGGLE, not situation.in_sight, 1)
@@ -126,10 +137,12 @@ class Form:
     def ruled(self, subject: str, target: TargetNumber) -> TargetNumber:
         """The target number, open to being overruled."""
         keyed = replace(target, key=f"overrule/{subject}/{target.name}")
-        return keyed.overruled(self._settings[keyed.key]) if keyed.key in self._settings else keyed
+        return keyed.overruled(int(self._settings[keyed.key])) if keyed.key in self._settings else keyed
 
-    def _show(self, key: str, label: str, control: Control, value: int, high: int) -> None:
-        self.inputs.append(Input(key, label, control, value, 0, high, (), self._row, self._is_rare))
+    def _show(
+        self, key: str, label: str, control: Control, value: int, high: int, inches: Fraction | None = None
+    ) -> None:
+        self.inputs.append(Input(key, label, control, value, 0, high, (), self._row, self._is_rare, inches=inches))
 
     def _ask(
         self,

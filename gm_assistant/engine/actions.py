@@ -65,7 +65,7 @@ class Note(BattleAction, frozen=True):
     text: str
 
     def taken(self, at: Position, dice: Dice) -> Taken:
-        return Taken("note", [Noted(self.text)])
+        return Taken("note", [Noted(self.text, is_typed=True)])
 
 
 class NextPhase(BattleAction, frozen=True):

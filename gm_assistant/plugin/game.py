@@ -152,6 +152,10 @@ class Game(ABC):
         """Whether it is a named character, of whom there is only one."""
         return "unique" in profile.tags
 
+    def is_unarmed_hero(self, model: Model) -> bool:
+        """That is legal, but more likely an oversight."""
+        return False
+
     def army_notes(self, units: Sequence[Unit]) -> list[str]:
         """Totals besides its price, such as its morale."""
         return []
@@ -178,6 +182,10 @@ class Game(ABC):
     def is_melee(self, procedure: Procedure) -> bool:
         is_mutual = any(phase.mutual and phase.cause == procedure.cause for phase in self.manifest.phases)
         return is_mutual and len(procedure.roles) > 1
+
+    def has_recovery(self) -> bool:
+        """Whether its book has rolls for what becomes of casualties."""
+        return False
 
     def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
         """What becomes of each casualty in a campaign, and of any other model that changes."""

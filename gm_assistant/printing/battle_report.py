@@ -12,6 +12,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer, Table
 
 from gm_assistant.battle.report import Report, SideReport
+from gm_assistant.measures import as_typed
 from gm_assistant.printing import style
 from gm_assistant.printing.document import pdf, printable_size
 from gm_assistant.printing.style import marked_up, plain
@@ -59,7 +60,7 @@ def _side(side: SideReport, width: float) -> Iterator[Flowable]:
     yield plain(side.name, style.HEADING)
     yield style.table(["Unit", "Began", "Left", "State"], side.units, [width - 92 * mm, 16 * mm, 16 * mm, 60 * mm])
     if side.objectives:
-        scored = [(text, times, number(points)) for text, times, points in side.objectives]
+        scored = [(as_typed(text), times, number(points)) for text, times, points in side.objectives]
         yield Spacer(0, 2 * mm)
         yield style.table(
             ["Objective", "Times", "Points"],

@@ -8,6 +8,7 @@ from reportlab.platypus import Flowable, Paragraph
 
 from gm_assistant.battle.side_map import SideMap
 from gm_assistant.handouts.contents import Handout
+from gm_assistant.measures import as_typed
 from gm_assistant.printing import markdown, style
 from gm_assistant.printing.bands import BandStack, cell, row
 from gm_assistant.printing.lettering import Pen
@@ -22,6 +23,7 @@ SMALLER_MAPS = (0.95, 0.9, 0.85, 0.8, 0.75)
 MOST_KEYED_WITH_MAP = 40
 """A longer key to the tokens may run on to the next page."""
 WHERE_THE_REST_IS = "The table kit has the quick reference, and the counters and templates that are not secret."
+SECRECY_WIDTH = 42 * mm
 TABLE_HEAD, TABLE_TEXT = Pen(7).bold, Pen(8)
 MAP_NOTE = ParagraphStyle("map note", style.NOTE, keepWithNext=True)
 
@@ -52,7 +54,7 @@ def brief(handout: Handout, page: PdfPage) -> Iterator[Flowable]:
 def _heading(title: str, secret: str) -> Paragraph:
     """Every secret is marked alike."""
     tag = '&nbsp;&nbsp;<font size="7.5" backColor="#dddddd">&nbsp;{}&nbsp;</font>' if secret else "{}"
-    return marked_up("{} " + tag, title, secret, style=style.HEADING)
+    return marked_up("{} " + tag, as_typed(title), secret, style=style.HEADING)
 
 
 def _passages(passages: Iterable[Passage], width: float) -> Iterator[Flowable]:
@@ -63,17 +65,29 @@ def _passages(passages: Iterable[Passage], width: float) -> Iterator[Flowable]:
 
 
 def _timers(timers: Sequence[KnownTimer], page: PdfPage) -> Iterator[Flowable]:
-    for secret in dict.fromkeys(each.secret for each in timers):
-        rows = [(each.title, each.runs, each.text) for each in timers if each.secret == secret]
-        yield _heading("Timers", secret)
-        yield _table(["Timer", "Runs for", "Then"], rows, [40 * mm, 50 * mm, page.width - 90 * mm], page)
+    rows = [(each.secret, (as_typed(each.title), each.runs, as_typed(each.text))) for each in timers]
+    yield from _listing("Timers", ["Timer", "Runs for", "Then"], rows, [40 * mm, 50 * mm, page.width - 90 * mm], page)
 
 
 def _aims(aims: Sequence[KnownObjective], page: PdfPage) -> Iterator[Flowable]:
-    for secret in dict.fromkeys(each.secret for each in aims):
-        rows = [(aim.side, aim.text, number(aim.points), "") for aim in aims if aim.secret == secret]
-        yield _heading("Victory points", secret)
-        yield _table(["Side", "For", "Points", "Scored"], rows, [30 * mm, page.width - 62 * mm, 14 * mm, 18 * mm], page)
+    rows = [(aim.secret, (aim.side, as_typed(aim.text), number(aim.points), "")) for aim in aims]
+    widths = [30 * mm, page.width - 62 * mm, 14 * mm, 18 * mm]
+    yield from _listing("Victory points", ["Side", "For", "Points", "Scored"], rows, widths, page)
+
+
+def _listing(
+    heading: str, titles: list[str], rows: Sequence[tuple[str, Sequence[str]]], widths: list[float], page: PdfPage
+) -> Iterator[Flowable]:
+    """Each row comes with its mark of secrecy. Where those differ, they have a column, out of the widest."""
+    secrets = {secret for secret, _ in rows}
+    if len(secrets) == 1:
+        yield _heading(heading, secrets.pop())
+        yield _table(titles, [texts for _, texts in rows], widths, page)
+        return
+    narrower = [each - SECRECY_WIDTH if each == max(widths) else each for each in widths]
+    marked = [(*texts, secret) for secret, texts in rows]
+    yield _heading(heading, "")
+    yield _table([*titles, "Secrecy"], marked, [*narrower, SECRECY_WIDTH], page)
 
 
 def _table(titles: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequence[float], page: PdfPage) -> Flowable:

@@ -56,5 +56,5 @@ def plain(text: str, style: ParagraphStyle = BODY) -> Paragraph:
 
 
 def table(columns: list[str], rows: Iterable[Iterable[object]], widths: list[float]) -> Table:
-    cells = [[plain(str(cell), SMALL) for cell in row] for row in rows]
+    cells = [[plain(cell if isinstance(cell, str) else str(cell), SMALL) for cell in row] for row in rows]
     return Table([columns, *cells], widths, repeatRows=1, splitInRow=1, style=TABLE)

@@ -19,6 +19,8 @@ from gm_assistant.scenarios.recovery import fit_on
 from gm_assistant.wording import counted
 
 DRAW, LOST, RETURNS = "Nobody", "Lost", "Fights again"
+WINNER = "winner"
+"""The key of the question of who holds the field."""
 ESCAPES = "Gets away"
 OUR_CHART = {RETURNS: range(4, 7), LOST: range(1, 4)}
 OUR_ROLL = "* The roll is our own, since no rule covers it: a casualty fights again on 4 or more on a D6."
@@ -83,7 +85,7 @@ class Judge:
         """The questions that concern no one model."""
         sides = {army.name: army.id for army in state.battle.armies}
         usual = state.battle.side_names.get(_leader(state), DRAW)
-        self.winner = sides.get(self.term("The field is held by", "winner", [*sides, DRAW], usual), "")
+        self.winner = sides.get(self.term("The field is held by", WINNER, [*sides, DRAW], usual), "")
         waits = {f"{counted(days, 'day')} later" if days else "The same day": days for days in WAITS}
         self.wait = waits[self.term("The next battle is", "wait", list(waits), "1 day later")]
 

@@ -116,7 +116,7 @@ def battle_of(
         if forces[side.id] and not copies:
             raise UserError(f"Every unit of {side.name} is left out. Bring one back in the Set-up panel.")
         if not any(unit.models for unit in copies.values()):
-            raise UserError(f"{side.name} has no models yet. Add a unit to its roster first.")
+            raise UserError(f"There are no models in {side.name} yet. Add a unit to its roster first.")
         armies.append(_army(scenario, side, forces, copies, starts_as))
         phase = Schedule(moments).own(side.id)[0].phase
         for unit_id, copy in copies.items():

@@ -80,6 +80,8 @@ class Chapter(Record, frozen=True):
     scores: tuple[Score, ...] = ()
     winner: str = ""
     """The id of a contingent. Empty for a draw."""
+    budget: tuple[int, int] | None = None
+    """What it earned for playing and for winning, once the campaign's own figures have been changed."""
 
     def score_of(self, force_id: str) -> Score | None:
         return next((each for each in self.scores if each.force == force_id), None)
@@ -124,6 +126,14 @@ class Campaign(Record, frozen=True):
     def planning(self, scenario_ids: list[str]) -> "Campaign":
         first, *others = scenario_ids or [""]
         return replace(self, scenario=first, also_planned=tuple(others))
+
+    def budget_of(self, game: Chapter) -> tuple[int, int]:
+        return game.budget or (self.per_game, self.win_bonus)
+
+    def with_budget(self, per_game: int, win_bonus: int) -> "Campaign":
+        """The games that have been played keep what they earned."""
+        chapters = tuple(replace(each, budget=self.budget_of(each)) for each in self.chapters)
+        return replace(self, per_game=per_game, win_bonus=win_bonus, chapters=chapters)
 
     def force(self, force_id: str) -> Contingent | None:
         return next((each for each in self.contingents if each.id == force_id), None)

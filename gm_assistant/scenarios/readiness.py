@@ -84,7 +84,7 @@ def _in_force(
     if not all(key in rosters for key in side.rosters):
         yield gap(f"The roster of {side.name} has been deleted.", Fix.CHOOSE_ROSTER)
     elif not any(unit.models for unit in forces[side.id]):
-        yield gap(f"{side.name} has no models.", Fix.EDIT_ROSTER)
+        yield gap(f"There are no models in {side.name}.", Fix.EDIT_ROSTER)
     elif not any(unit.models for unit in fielded(scenario, side, forces)):
         yield gap(f"Every unit of {side.name} is left out.", Fix.SET_UP)
     for key in (key for key in side.rosters if key in rosters):
@@ -102,7 +102,9 @@ def _in_roster(side: Side, roster_id: str, roster: Roster, game: Pricer) -> Iter
             yield gap(problem.key, problem.text, problem.about, is_of_list=True)
     for unit in roster.units:
         if roster.size and not unit.models and unit.id not in absent:
-            yield gap(f"empty/{unit.id}", f"{unit.name} has no models.", unit.id)
+            yield gap(f"empty/{unit.id}", f"There are no models in {unit.name}.", unit.id)
+        for hero in (each for each in unit.models if each.id not in absent and game.is_unarmed_hero(each)):
+            yield gap(f"unarmed/{hero.id}", f"{hero.title} is a hero with no weapon.", hero.id)
     if outdated := updates.outdated(roster, game.rules):
         text = f"The rules for {listed(outdated)} have changed since this roster was built."
         yield gap(f"outdated/{side.id}/{'/'.join(outdated)}", text)
@@ -199,12 +201,12 @@ def _in_objective(objective: Objective, scenario: Scenario, forces: Forces) -> I
 def _untold(scenario: Scenario, side: Side) -> Iterator[Gap]:
     """An empty paragraph that the side is told has a gap of its own."""
     if not any(knows(side.id, each.audience) and not each.is_rule for each in scenario.paragraphs):
-        yield Gap(f"no brief/{side.id}", f"{side.name} has no brief to read.", Fix.ADD_BRIEF, side.id)
+        yield Gap(f"no brief/{side.id}", f"There is no brief for {side.name} to read.", Fix.ADD_BRIEF, side.id)
     aims = {at: each for at, each in enumerate(scenario.objectives, len(scenario.paragraphs)) if each.side == side.id}
     if not aims:
-        yield Gap(f"no objective/{side.id}", f"{side.name} has no objective.", Fix.ADD_OBJECTIVE, side.id)
+        yield Gap(f"no objective/{side.id}", f"There is no objective for {side.name}.", Fix.ADD_OBJECTIVE, side.id)
     elif not any(knows(side.id, each.audience) for each in aims.values()):
-        text = f"{side.name} is told none of its objectives."
+        text = f"Every objective of {side.name} is kept from its player."
         yield Gap(f"untold/{side.id}", text, Fix.EDIT_PASSAGE, side.id, passage=min(aims))
 
 
@@ -220,4 +222,4 @@ def _unplaced(scenario: Scenario, side: Side, forces: Forces) -> Iterator[Gap]:
     if scenario.battlefield.marks and not (away and all(away)):
         yield Gap(f"no zone/{side.id}", f"The map shows {side.name} no deployment zone.", Fix.ADD_ZONE, side.id)
     elif not side.deployment.strip():
-        yield Gap(f"no deployment/{side.id}", f"{side.name} is not told where to set up.", Fix.SET_UP, side.id)
+        yield Gap(f"no deployment/{side.id}", f"Nothing tells {side.name} where to set up.", Fix.SET_UP, side.id)

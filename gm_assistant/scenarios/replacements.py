@@ -46,10 +46,14 @@ class Draft(NamedTuple):
 
 def purse(standing: Standing, force: Contingent, pricer: Pricer) -> Purse | None:
     """None without a budget, and until its first game, before which it is built freely."""
-    campaign, games = standing.campaign, tally(standing.campaign, force)
-    if not (games.played and (campaign.per_game or campaign.win_bonus)):
+    campaign, earned = standing.campaign, 0
+    games = [each for each in campaign.chapters if each.score_of(force.id)]
+    for game in games:
+        for_playing, for_winning = campaign.budget_of(game)
+        earned += for_playing + (for_winning if game.winner == force.id else 0)
+    if not (games and (earned or campaign.per_game or campaign.win_bonus)):
         return None
-    return Purse(games.played * campaign.per_game + games.won * campaign.win_bonus, _spent(standing, force, pricer))
+    return Purse(earned, _spent(standing, force, pricer))
 
 
 def drafts_for(roster: Roster, force: Contingent, pricer: Pricer) -> list[Draft]:

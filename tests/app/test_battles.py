@@ -68,7 +68,7 @@ def test_a_deleted_battle_comes_back_whole(app, session):
 
 
 def test_a_side_with_no_models_or_no_roster_is_named(app):
-    with pytest.raises(UserError, match="Side 1 has no models"):
+    with pytest.raises(UserError, match="There are no models in Side 1"):
         app.battles.start(app.scenarios.create(SYSTEM))
     app.delete(f"{FARM}/orks", "the Orks")
     with pytest.raises(UserError, match="roster of Orks has been deleted"):

@@ -210,3 +210,11 @@ def test_a_model_of_your_own_starts_as_the_rosters_rank_and_file(game):
     draft = first_draft("creature", "Snotling", game, roster)
 
     assert (draft.group, draft.figures["S"]) == ("Gretchin", game.rules["creature:Gretchin"].figures["S"])
+
+
+def test_an_empty_beamstrike_roster_is_offered_the_core_troops_before_any_supplements(app):
+    listed = sections(holding(app.registry.game(BS)), Shelf.UNITS)
+    titles = [each.title for each in listed]
+
+    assert listed[0].entries[0].book == "Core rules"
+    assert titles.index("Regular") < min(titles.index("Hibevor"), titles.index("Imperium"))

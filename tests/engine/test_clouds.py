@@ -199,3 +199,12 @@ def test_a_mine_missile_leaves_a_round_field_of_its_mines(app):
     go_to(session, 3, "A", "movement")
     place(session, "Us", 8, 11)
     assert "Mines: Us" not in due(session), "a corner of the square is outside the circle"
+
+
+def test_walking_out_of_a_vortex_does_not_drop_its_reminder(app):
+    session = facing(app)
+    leave(session, "Vortex grenade", 17, 20)
+    go_to(session, 1, "B", "movement")
+    roll(session, 4, title="Vortex")
+    place(session, "Them", 30, 20)
+    assert due(session) == ["In the vortex: Them"]

@@ -160,8 +160,9 @@ def test_secrets_say_whom_they_are_for(app):
     assert all("Secret: for the GM only" in text for text in gm)
     assert all("Secret: for Orks only" in text for text in orks)
     marked = ["What is really going on Secret: for the GM only", "Ork orders Secret: for Orks only"]
-    marked += ["Timers Secret: for the GM only", "Victory points Secret: for Marines only", "The ground A ruined"]
+    marked += ["Timers Secret: for the GM only", "Cantor survives 5 Secret: for Marines only", "The ground A ruined"]
     assert [each for each in marked if each not in " ".join(gm)] == []
+    assert " ".join(gm).count("Victory points Side For") == 1
     marked = ["Ork orders Secret: for Orks Get", "The battlefield Secret: for Orks", "The ground A ruined"]
     assert [each for each in marked if each not in " ".join(orks)] == []
 

@@ -228,3 +228,27 @@ def test_the_results_of_the_first_release_are_read_into_the_standings():
 
     assert (one["winner"], one["scores"]) == ("", [{"force": "a", "points": -1.5}, {"force": "b", "points": 12}])
     assert (two["winner"], [each["force"] for each in two["scores"]]) == ("a", ["a", "b"])
+
+
+def test_a_new_budget_leaves_the_games_already_played_as_they_were(app):
+    club = Club(app)
+    app.campaigns.set_budget(club.id, 50, 10)
+    club.on_paper({0: 1, 1: 0}, 0)
+    app.campaigns.set_budget(club.id, 20, 0)
+    club.on_paper({0: 1, 1: 0}, 0)
+    assert (club.left(0), club.left(1)) == (50 + 10 + 20, 50 + 20)
+
+    club.on_paper({0: 0, 1: 1}, 1, place=0)
+    assert (club.left(0), club.left(1)) == (50 + 20, 50 + 10 + 20)
+
+
+def test_casualties_on_paper_recover_as_a_tracked_battles_do(app):
+    club = Club(app)
+    whole, planned = club.roster(0).size, app.campaigns.draft_next(club.id, Next.BLANK, club.ids[:2])
+    scores = Score(club.ids[0], 1, club.some(0, 4)), Score(club.ids[1], 2.5)
+    app.campaigns.roll_aftermath(club.id, Chapter("Tuesday", 1, "", "", scores, club.ids[0]), planned)
+    app.campaigns.carry_forward(club.id, Next.LATER)
+
+    # Of every four, two were only knocked out, one is injured and one is dead.
+    assert (club.roster(0).size, len(club.force(0).away), club.drafts(0)[0].unit.size) == (whole - 2, 1, 1)
+    assert ([each.result for each in club.campaign.chapters], club.campaign.planned) == (["A won (A 1, B 2½)."], [])

@@ -43,16 +43,16 @@ def test_a_blank_scenario_lacks_forces_names_a_situation_objectives_and_deployme
     draft = drafts.blank("New scenario 2", game.id)
 
     assert [each.text for each in gaps_in(draft.scenario, draft.rosters, game)] == [
-        "Side 1 has no models.",
-        "Side 2 has no models.",
+        "There are no models in Side 1.",
+        "There are no models in Side 2.",
         "A side is still called “Side 1”.",
         "A side is still called “Side 2”.",
         "Every pack will be headed “New scenario 2”.",
         "“The situation” is empty.",
-        "Side 1 has no objective.",
-        "Side 2 has no objective.",
-        "Side 1 is not told where to set up.",
-        "Side 2 is not told where to set up.",
+        "There is no objective for Side 1.",
+        "There is no objective for Side 2.",
+        "Nothing tells Side 1 where to set up.",
+        "Nothing tells Side 2 where to set up.",
     ]
 
 
@@ -71,7 +71,7 @@ def test_points_are_uneven_only_beyond_a_quarter(game, rosters, found):
     [
         (Objective("b", " ", 1, ("b",)), "An objective of Blues does not say what it is for."),
         (Objective("b", "Hold", 0, ("b",)), "“Hold” is worth no points."),
-        (Objective("b", "Hold", 1), "Blues is told none of its objectives."),
+        (Objective("b", "Hold", 1), "Every objective of Blues is kept from its player."),
         (
             Objective("b", "Kill Bob", 1, ("b",), "target slain", "Bob"),
             "“Kill Bob” needs a model called “Bob” among its enemies.",
@@ -93,7 +93,7 @@ def test_a_faulty_objective_is_pointed_to(game, rosters, objective, text):
 def test_a_side_needs_a_brief_of_its_own_and_a_timer_a_name(found):
     paragraphs = Paragraph("Orders", "Go.", ("a",)), Paragraph("Fog", "No shooting.", (EVERYONE,), is_rule=True)
 
-    assert found(paragraphs=paragraphs) == [("Blues has no brief to read.", Fix.ADD_BRIEF)]
+    assert found(paragraphs=paragraphs) == [("There is no brief for Blues to read.", Fix.ADD_BRIEF)]
     assert found(timers=(Timer("Timer", "a", "movement"),)) == [("A timer is still called “Timer”.", Fix.EDIT_PASSAGE)]
 
 
@@ -146,7 +146,7 @@ def test_a_force_that_is_deleted_left_out_or_has_an_empty_unit_is_listed(rosters
     del rosters["blues"]
 
     assert found() == [
-        ("Reds · Ghosts has no models.", Fix.EDIT_ROSTER),
+        ("Reds · There are no models in Ghosts.", Fix.EDIT_ROSTER),
         ("The roster of Blues has been deleted.", Fix.CHOOSE_ROSTER),
     ]
 
@@ -173,7 +173,21 @@ def test_a_named_character_cannot_fight_for_both_sides(by_the_book, system, hero
     game = by_the_book(system)
     rosters = {key: Roster(key, system, (unit(model(game, hero)),)) for key in ("reds", "blues")}
 
-    [gap] = (each for each in gaps_in(READY, rosters, game) if not each.is_of_list)
+    [gap] = (each for each in gaps_in(READY, rosters, game) if each.key.startswith("double/"))
 
     assert gap.text == f"{hero} fights for both Reds and Blues."
     assert (gap.roster, gap.selected) == ("blues", rosters["blues"].units[0].models[0].id)
+
+
+@pytest.mark.parametrize(
+    ("system", "hero", "weapon"),
+    [("rogue-trader", "Marine minor hero", "Bolt gun"), ("beamstrike", "Hero LA", "Sword")],
+)
+def test_a_hero_with_no_weapon_is_flagged(app, system, hero, weapon):
+    game = app.registry.game(system)
+    heroes = {"reds": model(game, hero), "blues": model(game, hero, weapon)}
+    rosters = {key: Roster(key, system, (unit(each),)) for key, each in heroes.items()}
+
+    gaps = gaps_in(replace(READY, system=system), rosters, game)
+
+    assert [each.selected for each in gaps if "no weapon" in each.text] == [heroes["reds"].id]

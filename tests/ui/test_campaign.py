@@ -114,7 +114,7 @@ def test_a_club_enters_a_game_on_paper_buys_replacements_and_pins_up_the_standin
         gm.choose("Winner", "Cantor's survivors won")
         gm.type("Victory points of force 2", "7")
         gm.click("All of Thrugg lost")
-        gm.click("Save the result")
+        gm.click("Save them as lost")
     assert "<b>Jo 1 1 0 0 7 2 Thrugg's patrol Sam 1 0 0 1 0" in gm.reads("campaign")
 
     gm.follow("Standings", "Correct")

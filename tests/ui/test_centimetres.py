@@ -3,14 +3,18 @@
 import re
 
 import pytest
+from click.testing import CliRunner
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QTextBrowser, QTreeWidget, QWidget
 
 from gm_assistant import measures
 from gm_assistant.app import output
-from gm_assistant.distances import METRIC
+from gm_assistant.battle.events import Noted
+from gm_assistant.cli.battle import battle
+from gm_assistant.distances import DISTANCES, METRIC, centimetres, inches_of
+from gm_assistant.engine.actions import Note
 from gm_assistant.handouts.contents import Part, handout
 from gm_assistant.scenarios.scenario import Scenario
-from tests.support import FARM, OUTPOST, PATROL, pdf_text, view_of
+from tests.support import FARM, OUTPOST, PATROL, calculate, fielded, model, pdf_text, view_of
 from ui.shell.layouts import PANELS
 from ui.widgets.inputs import Stepper
 from ui.widgets.page import Page, as_typed
@@ -77,20 +81,43 @@ def test_a_move_is_typed_in_centimetres(gm):
     assert gm.find("M").text() == "6"
 
 
-def test_a_stepper_takes_centimetres_and_a_range_past_a_limit_stays_past_it(qapp):
+def test_a_range_is_typed_and_nudged_in_centimetres(qapp):
     entered = []
-    stepper = Stepper("Range ″", entered.append)
-    stepper.rounds_up = True
+    stepper = Stepper("Range ″", entered.append, on_measure=entered.append)
+    stepper.inches = 12
 
     with measures.using(METRIC):
-        field = stepper.show_value(24, 0, 400).findChild(QLineEdit)
-        assert field.text() == "61"
-        for typed in ("30.5", "31"):
+        field = stepper.show_value(12, 0, 400).findChild(QLineEdit)
+        assert field.text() == "30.5"
+        for each in stepper.findChildren(QAbstractButton):
+            each.click()
+        for typed in ("30.5", "20"):
             field.setText(typed)
             field.setModified(True)
             field.finish()
 
-    assert entered == [12, 13]
+    assert [centimetres(each) for each in entered] == [30, 31, 30.5, 20]
+    assert entered[1] > entered[2] == 12
+
+
+def test_a_star_wars_move_keeps_its_fraction(app):
+    game = app.registry.game("star-wars")
+    squad = fielded(model(game, "Stormtrooper", move=inches_of(20)))
+
+    with measures.using(METRIC):
+        may_move = calculate(game, "Movement", squad).strips[0].numbers[0]
+        assert measures.shown(str(may_move)) == "20\N{NO-BREAK SPACE}cm"
+
+
+def test_the_report_of_gma_is_in_centimetres_but_for_what_the_gm_typed(app, session, tmp_path):
+    session.do(Note("Not an inch past 12″."))
+    session.record("a result", Noted("It falls back 4″."))
+    app.library.remember(DISTANCES, METRIC)
+
+    CliRunner(env={"GM_ASSISTANT_HOME": str(app.home)}).invoke(battle, ["report", "-o", str(tmp_path / "a.pdf")])
+
+    text = " ".join(pdf_text((tmp_path / "a.pdf").read_bytes()).split())
+    assert ("Not an inch past 12″." in text, "It falls back 10 cm." in text) == (True, True)
 
 
 def test_the_gms_own_prose_stays_as_typed(qapp):

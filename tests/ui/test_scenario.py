@@ -10,7 +10,7 @@ def test_a_new_scenario_is_written_printed_and_played(gm, tmp_path):
     gm.click("Go to Forces")
     gm.type("Name of Side 1", "Pirates")
     gm.click("Play this scenario")
-    assert gm.message == "Pirates has no models yet. Add a unit to its roster first."
+    assert gm.message == "There are no models in Pirates yet. Add a unit to its roster first."
     gm.add("eldar pirate")
     gm.menu("More for Side 2", "Field instead > Thrugg's patrol")
 

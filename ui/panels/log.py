@@ -59,7 +59,8 @@ class LogPanel(BattlePanel):
             yield _heading(page.text(state.heading(moment)))
             for place in places:
                 line = lines[place]
-                yield self._entry(line, place, not in_doubt.isdisjoint(line.steps))
+                entry = self._entry(line, place, not in_doubt.isdisjoint(line.steps))
+                yield page.unconverted(entry) if line.is_typed else entry
                 if line.detail and place == end - 1:
                     yield f'<p class="fine" style="margin: 0 0 3px">{page.text(line.detail)}</p>'
         if first:

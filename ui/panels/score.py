@@ -11,6 +11,7 @@ from gm_assistant.battle import score
 from gm_assistant.battle.events import Scored
 from gm_assistant.battle.setup import Army, Battle
 from gm_assistant.exchange.files import file_name
+from gm_assistant.measures import as_typed
 from gm_assistant.wording import number
 from ui.panels.panel import BattlePanel
 from ui.services.saving import Saver, paper_of
@@ -65,7 +66,7 @@ class ScorePanel(BattlePanel):
         worth = f"Worth {number(scored.worth)}"
         if scored.counted is not None:
             worth += ", counted for you" if scored.times == scored.counted else f"; overruled, from {scored.counted}"
-        words = column(label(scored.objective.text, wrap=True), label(worth, "small"), spacing=0)
+        words = column(label(as_typed(scored.objective.text), wrap=True), label(worth, "small"), spacing=0)
         points = label(number(scored.points), "strong", centred=True)
         points.setFixedWidth(40)
         return row(

@@ -11,6 +11,7 @@ from gm_assistant.battle import features, timers
 from gm_assistant.battle.events import Altered, TimerStopped
 from gm_assistant.battle.setup import Timer
 from gm_assistant.engine.actions import StartTimer
+from gm_assistant.measures import as_typed
 from ui.panels.panel import BattlePanel
 from ui.state.draft import Draft
 from ui.widgets import page
@@ -39,7 +40,7 @@ class TimersPanel(BattlePanel):
         rules = session.state.battle.special_rules
         self._rules.setVisible(bool(rules))
         self._rules.show_html(
-            "".join(f"<b>§ {page.text(each.heading)}</b>{page.as_typed(each.text)}" for each in rules)
+            "".join(f"<b>§ {page.typed_text(each.heading)}</b>{page.as_typed(each.text)}" for each in rules)
         )
         self._timers.show_parts(self._timer_lines(session))
         self._features.show_parts(self._feature_lines(session))
@@ -60,11 +61,11 @@ class TimersPanel(BattlePanel):
             title, ends = countdown.timer.title, timers.end_of(countdown, state)
             about = f"Runs to {state.heading(ends)}" if ends else "Its length is still to be rolled"
             secrecy = "Open" if countdown.timer.is_open else "Secret"
-            yield _line(title, title, f"{secrecy}. {about}.", "Stop", partial(self._stop, title))
+            yield _line(title, as_typed(title), f"{secrecy}. {about}.", "Stop", partial(self._stop, title))
         for timer in (each for each in state.battle.timers if each.title not in state.countdowns):
             stage = state.stage_name(state.schedule.stage(timer.side, timer.phase))
             about = f"Not started. Turns: {timer.turns}, ending in {stage}."
-            yield _line(timer, timer.title, about, "Start", partial(self._start_timer, timer))
+            yield _line(timer, as_typed(timer.title), about, "Start", partial(self._start_timer, timer))
 
     def _feature_lines(self, session: BattleSession) -> Iterator[StackPart]:
         for key, each in session.state.features.items():

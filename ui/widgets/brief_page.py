@@ -32,5 +32,5 @@ def _section(section: Section) -> str:
     if section.is_secret:
         style = f"color: {theme.warning}; background: {theme.warning_tint}"
         readers = f'<b style="{style}">&nbsp;{page.text(section.readers)}&nbsp;</b>'
-    heading = f"<b>{page.text(section.heading)}</b> &nbsp;" if section.heading else ""
+    heading = f"<b>{page.typed_text(section.heading)}</b> &nbsp;" if section.heading else ""
     return f'<p style="margin-top: 12px">{heading}{readers}</p>{page.as_typed(section.text)}'

@@ -1,7 +1,7 @@
 """Inputs that report only what the GM does, never what a redraw sets."""
 
 from collections.abc import Callable, Iterable
-from math import ceil
+from math import ceil, floor
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gm_assistant.distances import centimetres
+from gm_assistant.distances import centimetres, inches_of
 from gm_assistant.errors import StorageError, UserError
 from gm_assistant.measures import is_metric, shown, unit
 from gm_assistant.rules.kinds import FigureFormat, FigureSpec, read_figure
@@ -170,16 +170,22 @@ class Stepper(QWidget):
     """A whole number to nudge, or to type over. One whose caption ends in ″ is inches, shown in the GM's unit."""
 
     def __init__(
-        self, name: str, on_change: Callable[[int], object], caption: str | None = None, step: int = 1
+        self,
+        name: str,
+        on_change: Callable[[int], object],
+        caption: str | None = None,
+        step: int = 1,
+        on_measure: Callable[[float], object] | None = None,
     ) -> None:
         super().__init__()
         self._name, self._on_change, self.step = name, on_change, step
         self._is_captioned, self._is_distance = caption != "", (caption or name).endswith("″")
-        self.rounds_up = False
-        """Whether typed centimetres go up to the next inch, rather than to the nearest."""
+        self._on_measure = on_measure
+        self.inches: float | None = None
+        """The exact value of a distance that need not be whole. Its centimetres go to `on_measure`, as inches."""
         self._value, self._allowed = 0, range(0)
-        self._less = button("−", lambda: on_change(self._value - self.step), "step", name=f"{name}: less")
-        self._more = button("+", lambda: on_change(self._value + self.step), "step", name=f"{name}: more")
+        self._less = button("−", lambda: self._nudge(-1), "step", name=f"{name}: less")
+        self._more = button("+", lambda: self._nudge(1), "step", name=f"{name}: more")
         self._field = Field(name, on_edit=self._typed, width=30)
         self._field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         set_look(self._field, "count")
@@ -202,9 +208,9 @@ class Stepper(QWidget):
     def show_value(self, value: int, low: int, high: int) -> "Stepper":
         self._value, self._allowed = value, range(low, high + 1)
         self._field.setFixedWidth(44 if self._is_metric else 30)
-        self._field.show_text(self._figure(value))
+        self._field.show_text(self._shown)
         self._less.setEnabled(value > low)
-        self._more.setEnabled(value < high)
+        self._more.setEnabled((self.inches if self._is_metric and self.inches else value) < high)
         return self
 
     def finish_typing(self) -> None:
@@ -214,15 +220,29 @@ class Stepper(QWidget):
     def _is_metric(self) -> bool:
         return self._is_distance and is_metric()
 
-    def _figure(self, value: int) -> str:
+    @property
+    def _shown(self) -> str:
+        return self._figure(self.inches if self._is_metric and self.inches is not None else self._value)
+
+    def _nudge(self, way: int) -> None:
+        if self._is_metric and self.inches is not None and self._on_measure:
+            length = centimetres(self.inches)
+            self._on_measure(inches_of(floor(length) + 1 if way > 0 else max(ceil(length) - 1, 0)))
+        else:
+            self._on_change(self._value + way * self.step)
+
+    def _figure(self, value: float) -> str:
         return f"{centimetres(value):g}" if self._is_metric else str(value)
 
     def _typed(self, text: str) -> None:
-        self._field.setText(self._figure(self._value))
+        self._field.setText(self._shown)
         self._field.clearFocus()
         value = read_figure(LENGTH.in_inches(text) if self._is_metric else text)
         if self._is_metric and isinstance(value, float):
-            value = ceil(value) if self.rounds_up else round(value)
+            if self.inches is not None and self._on_measure and self._allowed[0] <= value <= self._allowed[-1]:
+                self._on_measure(value)
+                return
+            value = round(value)
         if not isinstance(value, int) or value not in self._allowed:
             low, high = self._figure(self._allowed[0]), self._figure(self._allowed[-1])
             sort = "a number" if self._is_metric else "a whole number"

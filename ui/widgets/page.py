@@ -41,8 +41,18 @@ def prose(source: str) -> str:
 
 
 def as_typed(source: str) -> str:
-    """The GM's own prose. Its inches are written as entities, which `shown` leaves alone."""
-    return prose(glossed(source)).replace("″", "&#8243;").replace("nch", "&#110;ch")
+    """The GM's own prose."""
+    return unconverted(prose(glossed(source)))
+
+
+def typed_text(words: str) -> str:
+    """The GM's own words, with no Markdown."""
+    return unconverted(text(glossed(words)))
+
+
+def unconverted(html: str) -> str:
+    """Its inches are written as entities, which `shown` leaves alone."""
+    return html.replace("″", "&#8243;").replace("nch", "&#110;ch")
 
 
 def bullet(html: str, marker: str = "•", depth: int = 1) -> str:

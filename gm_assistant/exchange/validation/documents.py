@@ -110,7 +110,11 @@ class _Inspection:
         _need_distinct([each.id for each in campaign.contingents], "sides")
         days = [campaign.day, *(chapter.day for chapter in campaign.chapters)]
         _need(all(abs(day) <= HIGHEST_LIMIT for day in days), "One of its days is impossible.")
-        budget = (campaign.per_game, campaign.win_bonus)
+        budget = (
+            campaign.per_game,
+            campaign.win_bonus,
+            *(each for game in campaign.chapters for each in game.budget or ()),
+        )
         _need(all(0 <= each <= HIGHEST_LIMIT for each in budget), "Its budget for replacements is impossible.")
         for chapter in campaign.chapters:
             fought = [each.force for each in chapter.scores]

@@ -147,6 +147,17 @@ def barrels(model: Model, form: Entry) -> int:
     return 1 if "linked" in form.figures else max(_copies(form, fired_with(model, form)), 1)
 
 
+def splits_fire(model: Model) -> bool:
+    """Whether each hand may have its own target."""
+    return is_hero(model) and may(model, terms.TWO_WEAPONS)
+
+
+def is_in_each_hand(model: Model, form: Entry) -> bool:
+    """Whether it has a pair of these, which it may fire at two targets."""
+    hands = sum(bool(_copies(form, pack)) for pack in arm_packs(model)) if splits_fire(model) else 0
+    return hands > 1 and barrels(model, form) == len(fired_with(model, form)) == 2
+
+
 @by_identity(4096)
 def has_targeter(model: Model, form: Entry) -> bool:
     """Each targeter serves one arm pack or weapon, the main one first."""

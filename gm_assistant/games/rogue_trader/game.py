@@ -88,6 +88,13 @@ class RogueTrader(Game):
     def suited(self, unit: UnitState, state: BattleState) -> list[str]:
         return suited(unit, state)
 
+    def is_unarmed_hero(self, model: Model) -> bool:
+        is_hero = not aftermath.RANKS.isdisjoint(model.profile.tags)
+        return is_hero and not model.items("weapon") and not model.effects.has("natural-weapons")
+
+    def has_recovery(self) -> bool:
+        return True
+
     def fates(self, state: BattleState, judge: Judge) -> Iterable[Fate]:
         return aftermath.fates(state, judge, self.rules)
 

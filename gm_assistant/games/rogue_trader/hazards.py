@@ -157,10 +157,14 @@ def _attack(feature: Feature, unit: UnitState, survey: Survey) -> tuple[Moment, 
     assert feature.at
     state, placing, now = survey.state, survey.placings[unit.id], survey.state.moment
     is_vehicle = _is_vehicle(unit)
-    if templates.touches(feature.at, feature.size, [placing.spot.point], unit, is_vehicle):
+    is_vortex, places = "clipping" in feature.entry.figures, [placing.spot.point]
+    if is_vortex and placing.when.player_turn == now.player_turn:
+        # It strikes as the turn begins, so walking away before the answer is no escape.
+        places.append(placing.path[0])
+    if any(templates.touches(feature.at, feature.size, [each], unit, is_vehicle) for each in places):
         if now.player_turn == feature.since.player_turn:
             return None
-        if "clipping" in feature.entry.figures:
+        if is_vortex:
             return state.schedule.own(now.side)[0].in_turn(now.turn), "Any of it that the vortex touches is lost."
         when = state.schedule.stage(unit.side, turn.SHOOTING).in_turn(now.turn)
         reason = "Some of it may be inside. Those who are still there at shooting time are attacked."

@@ -63,6 +63,11 @@ class StarWars(Game, pack=folder_of("rulesdata") / "star_wars"):
     def is_unique(self, profile: Entry) -> bool:
         return "named" in profile.tags
 
+    def is_unarmed_hero(self, model: Model) -> bool:
+        """Some named characters come with none."""
+        is_hero = model.figures.get("category") in (kinds.HEROES, kinds.LEADERS)
+        return is_hero and not model.items("weapon") and model.figure("attacks") > 0
+
     def guidance(self, units: Sequence[Unit]) -> str:
         return protocol.guidance(units, self.rules)
 

@@ -1,6 +1,7 @@
 """A model's figures as they play, and the roll that they are added to."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -35,14 +36,21 @@ class Combatant(Effects, frozen=True, kw_only=True):
         return f"close_{amount.id}" if is_close else amount.id
 
     def own(self, amount: Term) -> int:
-        """Before any effect. Most models have the standard Move."""
-        if amount is terms.MOVE and amount.id not in self.model.figures:
-            return int(self.rules["rule:movement"].number("standard"))
+        """Before any effect."""
         return self.model.figure(self._key(amount))
+
+    def move(self, with_effects: bool = True) -> Fraction:
+        """It keeps its fraction, as one that was typed in centimetres has. Most models have the standard Move."""
+        if with_effects and self.touches(terms.MOVE):
+            return Fraction(sum(reason.value for reason in self.score(terms.MOVE)))
+        if terms.MOVE.id not in self.model.figures:
+            return self.rules["rule:movement"].number("standard")
+        return exact(self.model.figures[terms.MOVE.id]) or Fraction(0)
 
     def score(self, amount: Term) -> tuple[Reason, ...]:
         label, origin = self.rules.kinds["unit"].spec(amount.id).label, self.model.profile.origin_of(self._key(amount))
-        return self.changed(amount, Breakdown((Reason(label, self.own(amount), origin),))).reasons
+        own = self.move(with_effects=False) if amount is terms.MOVE else self.own(amount)
+        return self.changed(amount, Breakdown((Reason(label, own, origin),))).reasons
 
     def value(self, amount: Term) -> int:
         return total(self.score(amount)) if self.touches(amount) else self.own(amount)
@@ -53,7 +61,8 @@ class Combatant(Effects, frozen=True, kw_only=True):
         if amount is not terms.MOVE and exact(self.model.figures.get(key)) is None:
             return Stat(spec, "?")
         changes = tuple(f"{each.why.lower()} {spec.change(each.value)}" for each in score[1:])
-        return Stat(spec, spec.show(total(score)) + self.model.mark_of(key), changes)
+        value = self.move() if amount is terms.MOVE else total(score)
+        return Stat(spec, spec.show(value) + self.model.mark_of(key), changes)
 
     def strikes(self) -> int:
         return max(total(self.changed(terms.STRIKES, Breakdown((Reason("", 1),))).reasons), 0)

@@ -103,7 +103,7 @@ def test_the_odds_of_a_knock_out_allow_for_total_damage_and_criticals(game):
 
     # Total 1 pierces hull 4 on 6 and wrecks it on 6. A critical hit needs 4 and 4.
     assert kills(shot) == Fraction(34, 36) * Fraction(5, 10) ** 2 + Fraction(1, 36) * Fraction(7, 10) ** 2
-    assert (headline(shot, 6, 5, 4), headline(shot, 6, 6, 4, 4)) == ("Does not penetrate", "KO1")
+    assert (headline(shot, 6, 5, 4), headline(shot, 6, 6, 4, 4)) == ("Bounces", "KO1")
 
 
 def test_the_odds_against_an_aircraft_are_those_of_the_dice(game):
@@ -112,7 +112,7 @@ def test_the_odds_against_an_aircraft_are_those_of_the_dice(game):
     found, _ = every_roll(lambda cup: shot.resolver.roll(cup).result.headline)
 
     assert facts(shot.resolver.odds()) == {
-        name: chance for name, chance in found.items() if name not in ("Miss", "Does not penetrate")
+        name: chance for name, chance in found.items() if name not in ("Miss", "Bounces")
     }
 
 
@@ -158,11 +158,11 @@ def test_the_option_of_non_penetrating_hits(game):
     def shot(game, weapon, target="Medium tank", **settings):
         return fire(game, tank(game, weapon), squad(game, target, "Tracked"), "to 20″", **settings)
 
-    assert headline(shot(game, "75mm gun"), 5, 5, 1) == "Does not penetrate"
-    assert headline(shot(denting, "75mm gun"), 5, 5, 1, 8) == "Does not penetrate"
+    assert headline(shot(game, "75mm gun"), 5, 5, 1) == "Bounces"
+    assert headline(shot(denting, "75mm gun"), 5, 5, 1, 8) == "Bounces"
     assert headline(shot(denting, "75mm gun", facing="side"), 5, 5, 1, 8) == "Suspension"
     assert headline(shot(denting, "75mm gun"), 5, 5, 1, 20, 8, 10) == "Destroyed"
-    assert headline(shot(denting, "Vehicle laser cannon"), 5, 5) == "Does not penetrate"
+    assert headline(shot(denting, "Vehicle laser cannon"), 5, 5) == "Bounces"
     assert headline(shot(denting, "Vehicle laser cannon", "Scout car"), 5, 5, 1, 15) == "Gun sight"
 
 

@@ -9,8 +9,9 @@ from gm_assistant.battle.turn import SET_UP
 from gm_assistant.games.beamstrike import weapons
 from gm_assistant.games.beamstrike.statuses import DEPLOYED
 from gm_assistant.rules.situation import Situation
+from tests.battles import battle, go_to, words
 from tests.games.beamstrike.firing_range import by_brute_force, fire, kills, reread, row, shown, squad, to_hit
-from tests.support import calculate, chances, every_roll, fielded, model, rolled
+from tests.support import calculate, chances, every_roll, fielded, model, rolled, unit, unit_named
 
 
 @pytest.fixture
@@ -184,3 +185,22 @@ def test_a_ruling_says_whether_an_he_shell_is_explosive_against_a_building(game)
         return shown(calculate(game, "Demolition", tank, structure="Standard room", weapon="HE"))["To demolish"]
 
     assert (needed(game), needed(reread(game, "HE shells against buildings"))) == ("5+", "7+")
+
+
+@pytest.mark.parametrize("second", ["Laser pistol", "Blast pistol"])
+@pytest.mark.parametrize("is_ambidextrous", [True, False])
+def test_an_ambidextrous_hero_keeps_a_second_pistol_for_another_target(app, game, second, is_ambidextrous):
+    hero = model(game, "Hero LA", "Laser pistol", second, *["Ambidextrous"] * is_ambidextrous)
+    session = battle(app, [unit(hero, name="Hero")], [unit(model(game, "Regular LA"), name="Foe")], system=game.id)
+    go_to(session, 1, "A", "fire")
+
+    def volley(**settings):
+        pair = unit_named(session, "Hero"), unit_named(session, "Foe")
+        return calculate(game, "Shooting", *pair, session.state, **settings)
+
+    session.record("one pistol", *volley(shots_1=0).events if is_ambidextrous else volley().events)
+    assert ("Partly fired" in words(session, "Hero")) == is_ambidextrous
+    if is_ambidextrous:
+        assert salvos(volley()) == [(second, 1)]
+        session.record("the other", *volley().events)
+    assert "Fired" in words(session, "Hero")

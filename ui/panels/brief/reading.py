@@ -39,10 +39,12 @@ class Reading(QWidget):
 
 def _parts(brief: Brief) -> Iterator[str]:
     for each in (*brief.passages, *brief.special_rules):
-        yield f"<h4>{page.text(each.heading)}</h4>{page.as_typed(each.text)}"
+        yield f"<h4>{page.typed_text(each.heading)}</h4>{page.as_typed(each.text)}"
     if brief.aims:
         yield "<h4>Objectives</h4>"
-        yield from (page.bullet(page.text(f"{aim.side}: {aim.text} ({number(aim.points)})")) for aim in brief.aims)
+        yield from (
+            page.bullet(page.typed_text(f"{aim.side}: {aim.text} ({number(aim.points)})")) for aim in brief.aims
+        )
     if brief.clocks:
         yield "<h4>Timers</h4>"
-        yield from (page.bullet(page.text(f"{clock.title}: {clock.runs}")) for clock in brief.clocks)
+        yield from (page.bullet(page.typed_text(f"{clock.title}: {clock.runs}")) for clock in brief.clocks)

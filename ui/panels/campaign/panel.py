@@ -260,12 +260,18 @@ class CampaignPanel(Panel):
             raise UserError("A game needs two forces. Press Add a force first.")
         save = partial(self._save_result, place, scenario_id)
         self._form_is_for = self._id, standing.campaign.chapters
-        self._form.addWidget(form := ResultForm(standing, game, save, self._close_form))
+        can_recover = place is None and self.app.registry.game(standing.campaign.system).has_recovery()
+        roll = partial(self._roll_aftermath, scenario_id) if can_recover else None
+        self._form.addWidget(form := ResultForm(standing, game, save, self._close_form, roll))
         self.redraw()
         form.name.setFocus()
 
     def _save_result(self, place: int | None, scenario_id: str, game: Chapter) -> None:
         self.app.campaigns.record(self._id, game, place, scenario_id)
+        self._close_form()
+
+    def _roll_aftermath(self, scenario_id: str, game: Chapter) -> None:
+        self.app.campaigns.roll_aftermath(self._id, game, scenario_id)
         self._close_form()
 
     def _close_form(self) -> None:

@@ -15,16 +15,17 @@ from ui.widgets.inputs import Choice, Field, Stepper, decimal, named
 
 MOST_POINTS = 1_000_000
 LOSSES = "Losses: the models that do not come back. They leave the roster."
+CASUALTIES = "Casualties: every model that fell. Some may recover."
 
 
 class _Side(QFrame):
-    """One force's part in the game."""
+    """One force's part in the game. With no caption for its losses, it asks for none."""
 
     def __init__(
-        self, standing: Standing, place: int, score: Score, is_on_paper: bool, on_choice: Callable[[], object]
+        self, standing: Standing, place: int, score: Score, caption: str, on_choice: Callable[[], object]
     ) -> None:
         super().__init__()
-        self._standing, self._entered, self._is_on_paper = standing, score, is_on_paper
+        self._standing, self._entered, self._caption = standing, score, caption
         self._on_choice = on_choice
         self.choice = Choice[str](f"Force {place}", lambda _force: self._choose())
         self.choice.offer(((each.name, each.id) for each in standing.campaign.contingents), score.force)
@@ -62,9 +63,9 @@ class _Side(QFrame):
         self._roster: Roster = restored(self._standing.roster(self.force), entered)
         self._lost = {model.id: model.count for unit in entered for model in unit.models}
         self._steppers: dict[str, Stepper] = {}
-        if self._is_on_paper:
+        if self._caption:
             rows = (part for unit in self._roster.units for part in self._unit(unit))
-            refill(self._rows, label(LOSSES, "muted", wrap=True), *rows, STRETCH)
+            refill(self._rows, label(self._caption, "muted", wrap=True), *rows, STRETCH)
 
     def _unit(self, unit: Unit) -> Iterator[Part]:
         wipe_out = button("All lost", partial(self._lose_all, unit), "quiet", name=f"All of {unit.name} lost")
@@ -92,10 +93,17 @@ class ResultForm(QFrame):
     """Nothing is stored until it is saved."""
 
     def __init__(
-        self, standing: Standing, game: Chapter, on_save: Callable[[Chapter], object], on_cancel: Callable[[], object]
+        self,
+        standing: Standing,
+        game: Chapter,
+        on_save: Callable[[Chapter], object],
+        on_cancel: Callable[[], object],
+        on_roll: Callable[[Chapter], object] | None = None,
     ) -> None:
+        """With `on_roll`, the losses can be rolled for as casualties."""
         super().__init__()
-        self._standing, self._game, self._on_save = standing, game, on_save
+        self._standing, self._game = standing, game
+        self._caption = "" if game.battle else CASUALTIES if on_roll else LOSSES
         self._sides: list[_Side] = []
         self._columns: QLayout = row(spacing=18)
         self.name = Field("Name of the game")
@@ -110,14 +118,20 @@ class ResultForm(QFrame):
         self._offer_winners(game.winner)
         heading = label("A battle's result" if game.battle else "A game played on paper", "title")
         top = row(label("Game", "muted"), Stretched(self.name), label("Result", "muted"), Stretched(self._winner))
-        save = button("Save the result", self._save, "primary", "check")
-        bottom = row(self._more, self._fewer, STRETCH, button("Cancel", on_cancel), save)
+        if on_roll:
+            ways = [
+                button("Save them as lost", lambda: on_save(self._entered())),
+                button("Roll for the casualties", lambda: on_roll(self._entered()), "primary", "dice"),
+            ]
+        else:
+            ways = [button("Save the result", lambda: on_save(self._entered()), "primary", "check")]
+        bottom = row(self._more, self._fewer, STRETCH, button("Cancel", on_cancel), *ways)
         self.setLayout(column(heading, top, Stretched(frame(self._columns)), bottom))
 
     def _add(self, score: Score | None = None) -> None:
         fighting = [each.force for each in self._sides]
         spare = (Score(each.id) for each in self._standing.campaign.contingents if each not in fighting)
-        side = _Side(self._standing, len(self._sides) + 1, score or next(spare), not self._game.battle, self._changed)
+        side = _Side(self._standing, len(self._sides) + 1, score or next(spare), self._caption, self._changed)
         self._sides.append(side)
         self._columns.addWidget(side)
         self._changed()
@@ -137,8 +151,6 @@ class ResultForm(QFrame):
         self._more.setEnabled(len(self._sides) < len(self._standing.campaign.contingents))
         self._fewer.setEnabled(len(self._sides) > 2)
 
-    def _save(self) -> None:
+    def _entered(self) -> Chapter:
         scores = tuple(each.score() for each in self._sides)
-        self._on_save(
-            replace(self._game, name=named(self.name.text()), scores=scores, winner=self._winner.chosen or "")
-        )
+        return replace(self._game, name=named(self.name.text()), scores=scores, winner=self._winner.chosen or "")

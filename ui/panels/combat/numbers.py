@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
-from gm_assistant.combat.form import INCHES, Control, Input
+from gm_assistant.combat.form import Control, Input
 from gm_assistant.combat.target_number import TIE, TargetNumber
 from gm_assistant.plugin.calculation import Calculation, Grid, Readout, Span, Strip
 from gm_assistant.rules.situation import Cover
@@ -17,7 +17,7 @@ from ui.widgets.card import Card
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Showing
 
-Setter = Callable[[str, int], object]
+Setter = Callable[[str, float], object]
 Picker = Callable[[TargetNumber], object]
 CellPicker = Callable[[Span | None, Cover], object]
 """The span is None if it is the same as before, so that a range that was typed is kept."""
@@ -30,9 +30,6 @@ MOST_LARGE_ROWS = 7
 """Of a grid and the table of firers under it, together."""
 ONE_LINE_SHARES = (7, 6, 5)
 """The first score has the most reasons."""
-
-REACHES = (INCHES, "gap")
-"""The questions in which any part of an inch takes a distance past a limit."""
 
 
 def inputs_of(inputs: tuple[Input, ...], on_set: Setter) -> Showing:
@@ -71,12 +68,12 @@ class InputRow(QWidget):
         self._inputs: tuple[Input, ...] = ()
 
         def control(place: int, kind: Control) -> QWidget:
-            def changed(value: int) -> None:
+            def changed(value: float) -> None:
                 on_set(self._inputs[place].key, value)
 
             if kind is Control.TOGGLE:
                 return toggle("", False, changed)
-            return Stepper("", changed) if kind is Control.COUNT else Choice("", changed)
+            return Stepper("", changed, on_measure=changed) if kind is Control.COUNT else Choice("", changed)
 
         self._controls = [control(*each) for each in enumerate(controls)]
         has_choice = Control.CHOICE in controls
@@ -86,7 +83,7 @@ class InputRow(QWidget):
         self._inputs = inputs
         for asked, control in zip(inputs, self._controls, strict=True):
             if isinstance(control, Stepper):
-                control.rounds_up = asked.key in REACHES
+                control.inches = None if asked.inches is None else float(asked.inches)
                 control.present(asked.label, asked.value, asked.low, asked.high)
             elif isinstance(control, Choice):
                 control.setAccessibleName(asked.label)

@@ -47,7 +47,7 @@ class CombatPanel(Panel):
         self._procedure = ""
         self._mapped: object = None
         self._inputs: list[Input] = []
-        self._settings: dict[str, int] = {}
+        self._settings: dict[str, float] = {}
         self._overruling = ""
         self._calculation = Calculation()
 
@@ -224,17 +224,17 @@ class CombatPanel(Panel):
         if target := next(overruled, None):
             # Under a long table it would be out of sight, so it follows its own row.
             place = next((place for place, each in enumerate(rows, 1) if target in each.numbers), len(parts))
-            score = self._settings.get(target.key, target.last_check.score)
+            score = int(self._settings.get(target.key, target.last_check.score))
             parts.insert(place, Showing(Overruling, (self._set, self._forget), (target, score)))
         yield from parts
         if notes := " ".join(calculation.notes):
             yield Showing(Notes, (not (calculation.grid or calculation.strips),), (notes,))
 
-    def _set(self, key: str, value: int) -> None:
-        if situation := answered(self._map.situation, key, int(value)):
+    def _set(self, key: str, value: float) -> None:
+        if situation := answered(self._map.situation, key, value):
             self._map.overrule(situation)
         else:
-            self._settings[key] = int(value)
+            self._settings[key] = value
         self.redraw()
 
     def _forget(self, key: str) -> None:

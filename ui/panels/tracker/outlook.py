@@ -50,7 +50,9 @@ def _waiting(due: list[Reminder], open_title: str, state: BattleState) -> str:
     for title, group in alike.items():
         words = f"{title}: {len(group)} to answer" if group[1:] else group[0].heading(state)
         is_late = all(each.key in state.passed_over for each in group)
-        lines.append(page.link(words, TOP, group[0].key) + (page.muted(" · passed over") if is_late else ""))
+        link = page.link(words, TOP, group[0].key)
+        link = page.unconverted(link) if group[0].is_typed else link
+        lines.append(link + (page.muted(" · passed over") if is_late else ""))
     if fellows:
         subjects = {each.key: each.subject(state) or each.title for each in fellows[:MOST_FELLOWS]}
         names = [page.link(subject.replace(" ", "\N{NO-BREAK SPACE}"), TOP, key) for key, subject in subjects.items()]
@@ -124,5 +126,6 @@ def _grouped(reminders: list[Reminder], state: BattleState) -> str:
     for title, group in alike.items():
         names = ", ".join(dict.fromkeys(each.subject(state) for each in group[:MOST_NAMES]))
         rest = f" and {len(group) - MOST_NAMES} more" if group[MOST_NAMES:] else ""
-        lines.append(page.text(f"{title}: {names}{rest}" if names else title))
+        written = page.typed_text if group[0].is_typed else page.text
+        lines.append(written(f"{title}: {names}{rest}" if names else title))
     return "<br>".join(lines)

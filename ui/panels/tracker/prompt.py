@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.choices import OPEN, ROLL, Choices, choices
 from gm_assistant.battle.reminders import WAIVED, Reminder
+from gm_assistant.measures import as_typed
 from ui.panels.tracker.answering import MOST_SHARED_REPLIES, answer, like, shared_choices
 from ui.state.workspace import Workspace
 from ui.widgets.basics import Menu, MenuItem, Stretched, button, column, fill_menu, frame, label, literal, row, set_look
@@ -30,7 +31,8 @@ def prompt(workspace: Workspace, reminder: Reminder, session: BattleSession) -> 
     basis = list(filter(None, reminder.test.reasons)) if reminder.test else []
     if reminder.is_secret:
         basis.append("secret")
-    words = (reminder.heading(state), reason.strip(), reminder.score, ", ".join(basis))
+    words: tuple[str, ...] = (reminder.heading(state), reason.strip(), reminder.score, ", ".join(basis))
+    words = tuple(map(as_typed, words)) if reminder.is_typed else words
     own = choices(reminder) if fellows else choices(reminder) | {WAIVED: "Waive"}
     shared = shared_choices(fellows) if fellows else {}
     return Showing(Prompt, (workspace,), (reminder.key, words, own, [each.key for each in fellows], shared))

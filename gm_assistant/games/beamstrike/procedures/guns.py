@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.events import Gun
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.forces.roster import Model
@@ -157,14 +158,24 @@ class Armoury(NamedTuple):
         is_fresh = self.aim.is_close_combat and state and unit.deeds.get(statuses.FIRED) != state.moment
         plan = FirePlan[Firer](unit, statuses.FIRED, None if is_fresh else state, form)
         sorts = {model.id: (sort, forms) for sort, forms in self.sorts for model in sort.models}
+        if plan.has_begun and state:
+            self._add_second_hands(plan, unit.yet_to(statuses.FIRED, state.moment))
         for group in plan.add(gun for sort, forms in self.sorts for gun in self._guns(sort, forms)):
             lead = group.options[(group.chosen or 0) % len(group.options)]
             if _is_a_figure(lead[0].model):
                 sort, forms = sorts[lead[0].model.id]
-                for ref in _beside(lead[0].model, lead[0].weapon):
-                    alike = [each for each in forms if each.ref == ref]
-                    plan.add(self._arms(sort, [arm.model for arm in lead], alike, has_extras=not group.candidates))
+                model, weapon = lead[0].model, lead[0].weapon
+                for ref in [weapon.ref] if weapons.is_in_each_hand(model, weapon) else _beside(model, weapon):
+                    alike, hand = [each for each in forms if each.ref == ref], _second_hands(model).get(ref, 0)
+                    plan.add(self._arms(sort, [arm.model for arm in lead], alike, not group.candidates, hand))
         return plan
+
+    def _add_second_hands(self, plan: FirePlan[Firer], waiting: tuple[Gun, ...]) -> None:
+        """Of the heroes who have fired their main weapon, and kept the other for a second target."""
+        for sort, forms in self.sorts:
+            for ref, hand in _second_hands(sort.first).items():
+                if kept := [each for each in sort.models if (each.id, hand) in waiting and (each.id, 0) not in waiting]:
+                    plan.add(self._arms(sort, kept, [each for each in forms if each.ref == ref], False, hand))
 
     def _guns(self, sort: Sort, forms: list[Entry]) -> Iterator[list[Arm[Firer]]]:
         """A vehicle fires each of its weapons as it likes. A figure picks one, which settles the rest."""
@@ -197,7 +208,8 @@ class Armoury(NamedTuple):
         firer, rules = Firer(model, weapon), self.aim.rules
         is_spread = not profile.is_vehicle(self.victim) and (is_template(weapon) or weapons.SPRAYED in weapon.tags)
         rate = 1 if is_spread and "cone" in weapon.figures else int(weapon.number("shots")) or 1
-        shots = weapons.barrels(model, weapon) * rate + extras
+        barrels = 1 if weapons.is_in_each_hand(model, weapon) else weapons.barrels(model, weapon)
+        shots = barrels * rate + extras
         aids = weapons.has_targeter(model, weapon), weapons.is_chosen(model, weapon), *_beside(model, weapon)
         likeness = (
             weapon.name,
@@ -221,6 +233,12 @@ class Armoury(NamedTuple):
 
 def _is_a_figure(model: Model) -> bool:
     return model.profile.kind in ("troop", "robot")
+
+
+def _second_hands(model: Model) -> dict[str, int]:
+    """By reference, the number that each weapon has as a gun of its own, for a hero who can split its fire."""
+    carried = dict.fromkeys(each.ref for each in weapons.carried(model)) if weapons.splits_fire(model) else {}
+    return {ref: number for number, ref in enumerate(carried, 1)}
 
 
 def _beside(model: Model, weapon: Entry) -> list[str]:

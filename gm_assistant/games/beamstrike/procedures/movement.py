@@ -148,7 +148,7 @@ def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     inches = slowed(Breakdown((Reason("", reach(first)),)), first, scene, rules, form)
     form.new_row()
     longest = inches.total
-    height = form.count("height", "Height to clear ″", 0, 0, int(longest))
+    height = form.distance("height", "Height to clear ″", 0, int(longest))
     reasons = (f"{number(longest)}″ clears {number(longest / 2)}″", *explained(inches))
     length = Readout("Jump", f"{number(min(longest, 2 * (longest - height)))}″", reasons)
     strips = (Strip("", (length, accident(first))),)

@@ -83,7 +83,7 @@ def _on_dividing(plan: FirePlan[Firer]) -> Iterator[str]:
     for model in (each for each in held if each.id in shooters):
         if profile.is_vehicle(model):
             yield "Guns in one turret, or fixed to face one way, must all fire at the same target."
-        else:
+        elif not weapons.splits_fire(model):
             yield "Only an ambidextrous hero may fire a figure's other weapon at another target."
 
 

@@ -34,7 +34,7 @@ OCCUPANTS = {"Rider": statuses.RIDER_HIT, "Driver": statuses.DRIVER_HIT, "Passen
 RUNNING_GEAR = {"trike": (1, 1), "wheeled": (3, 4), "tracked": (5, 6), "floats": (7, 8)}
 LEGGED, FLYING = (2, 2), (9, 9)
 """Columns of the chart of hits that do not penetrate: from the front or rear, and from the side."""
-BOUNCES, INTERCEPTED = "Does not penetrate", Result("Intercepted")
+BOUNCES, INTERCEPTED = "Bounces", Result("Intercepted")
 
 
 class Hull(NamedTuple):

@@ -19,8 +19,8 @@ from gm_assistant.wording import number
 def running_away(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     charger, runners = scene.attacker, scene.target
     reach, flight = max(_double_moves(charger, rules)), min(_double_moves(runners, rules))
-    gap = form.count("gap", "Gap ″", int(scene.situation.inches or reach), 0, FURTHEST)
-    flight = max(flight - form.count("lost", "Lost to terrain and turns ″", 0, 0, FURTHEST), Fraction(0))
+    gap = form.distance("gap", "Gap ″", scene.situation.inches or reach, FURTHEST)
+    flight = max(flight - form.distance("lost", "Lost to terrain and turns ″", 0, FURTHEST), Fraction(0))
     escapes = Result(
         f"{runners.name} gets away",
         "The chargers may go for another enemy within reach. If they reach none, they do no more this turn.",

@@ -77,7 +77,7 @@ def _on_foot(unit: UnitState, model: Model, rules: Rulebook, form: Form) -> Calc
         for ground, cost in GROUNDS.items()
     }
     for ground, cost in list(grounds.items())[1:]:
-        move = move.plus(f"{ground.lower()} ground", -cost * form.count(ground, f"{ground} ″", 0, 0, 40))
+        move = move.plus(f"{ground.lower()} ground", -cost * form.distance(ground, f"{ground} ″", 0, 40))
     base, *costs = move.reasons
     reasons = (
         f"M {number(base.value)}{bare_sign()}",

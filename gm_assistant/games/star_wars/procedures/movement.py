@@ -1,5 +1,7 @@
 """What is left of a move."""
 
+from fractions import Fraction
+
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.games.star_wars.formation import Formation
@@ -17,9 +19,9 @@ def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     runs = not no_running and form.toggle("runs", "Runs or retreats", RETREATING in squad.unit.statuses)
     boarding = rule.number("transport") if form.toggle("transport", "Gets on or off a transport") else 0
     form.new_row()
-    difficult = form.count("difficult", "Difficult ground ″", 0, 0, LONGEST_MOVE)
+    difficult = form.distance("difficult", "Difficult ground ″", 0, LONGEST_MOVE)
     is_clear = not no_abilities and _passes_over(squad, form)
-    slowest = max(min(one.own(terms.MOVE) if no_abilities else one.value(terms.MOVE) for one in squad.sorts), 0)
+    slowest = max(min(one.move(with_effects=not no_abilities) for one in squad.sorts), Fraction(0))
     allowance = slowest * rule.number("running") if runs else slowest
     used = boarding + (difficult if is_clear else difficult * rule.number("difficult"))
     numbers = (

@@ -21,7 +21,7 @@ HOVERS_OVER = 1.5
 def allowance(unit: UnitState, state: BattleState, route: Route, rules: Rulebook) -> Allowance:
     squad, rule = Formation(unit, rules, state).commanded(Form(), terms.MOVE), rules["rule:movement"]
     no_abilities = squad.why_not(terms.MOVEMENT_ABILITIES)
-    move = float(max(min(one.own(terms.MOVE) if no_abilities else one.value(terms.MOVE) for one in squad.sorts), 0))
+    move = max(float(min(one.move(with_effects=not no_abilities) for one in squad.sorts)), 0)
     grounded = [each for each in squad.sorts if no_abilities or not each.allowed(terms.FLYING)]
     hovers = not no_abilities and all(each.allowed(terms.HOVERING) for each in grounded)
 
