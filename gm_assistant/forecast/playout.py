@@ -238,10 +238,11 @@ class Playout:
         return Situation(_exactly(max(ceil(self.inches(firer, target) - 0.05), 1)), *self.view(firer, target))
 
     def enemies(self, unit: UnitState) -> list[UnitState]:
-        state, here = self.state, self.point(unit)
+        state = self.state
         if self._enemies[0] is not state:
             self._enemies = state, {}
         if (known := self._enemies[1].get(unit.id)) is None:
+            here = self.point(unit)
             placed = (
                 (dist(here, (placing.spot.x, placing.spot.y)), each)
                 for key, each in state.units.items()

@@ -35,6 +35,7 @@ MARKS_LEGEND = "† inferred from the book  ·  * suggested, not the book's  · 
 
 
 @lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024, typed=True)
 def exact(figure: Figure | None) -> Fraction | None:
     """A figure as an exact number; None for dice, words and figures that do not apply."""
     return None if figure is None or isinstance(figure, str) else Fraction(str(figure))

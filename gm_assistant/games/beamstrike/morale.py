@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
+from gm_assistant.battle.setup import Army
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment
 from gm_assistant.battle.units import UnitState
@@ -20,6 +21,8 @@ from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import FLED, OFF_TABLE
 
 ARMOURED_FROM = 2
+Races = Counter[Fraction | int]
+"""Morale points, by the resolve of the models that give them."""
 
 
 class Morale(NamedTuple):
@@ -57,14 +60,15 @@ def is_objective(unit: UnitState) -> bool:
 
 def at_the_start(units: Iterable[Unit], rules: Rulebook) -> Morale:
     present = (unit for unit in units if all(model.post != REINFORCEMENT for model in unit.models))
-    return _opening([(model, model.count * worth(model, rules)) for unit in present for model in unit.models], rules)
+    races: Races = Counter()
+    for model in (model for unit in present for model in unit.models):
+        races[_resolve(model)] += model.count * worth(model, rules)
+    return _opening(races, rules)
 
 
-def _opening(worths: list[tuple[Model, int]], rules: Rulebook) -> Morale:
+def _opening(races: Races, rules: Rulebook) -> Morale:
     """A race that gives most of an army's morale may have its own point at which it is shaken."""
-    start, races = sum(points for _, points in worths), Counter[Fraction | int]()
-    for model, points in worths:
-        races[_resolve(model)] += points
+    start = races.total()
     for per_cent, points in races.items():
         if per_cent and 2 * points > start:
             return Morale(start, start, start - ceil(Fraction(start * per_cent, 100)))
@@ -79,30 +83,55 @@ def _resolve(model: Model) -> Fraction | int:
 
 def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
     """The dead of a fire phase are counted when it is over, and reinforcements when they arrive."""
-    army = state.battle.army(side)
-    away = (unit for unit in army.units if OFF_TABLE.id in army.statuses + army.unit_statuses.get(unit.id, ()))
-    held_back = {model.id for unit in away for model in unit.models}
-    worths, left, losses = list[tuple[Model, int]](), 0, list[tuple[Moment, int]]()
+    army, firing = state.battle.army(side), state.moment if state.moment.phase == FIRING else None
+    races: Races = Counter()
+    left, losses = 0, list[tuple[Moment, int]]()
     for unit in state.units.values():
-        holder = next((status for status in unit.statuses if status.id == HELD_BY.id), None)
-        is_own, is_captor = unit.side == side, HELD_BY.of(side) in (holder, *unit.ended)
-        taken = unit.statuses[holder] if holder and holder != HELD_BY.of(side) else None
-        is_waiting = OFF_TABLE in unit.statuses and EVACUATED not in unit.statuses
-        for model in unit.unit.models if is_own or (holder and is_captor) else ():
-            points, is_late = worth(model, rules), model.post == REINFORCEMENT or model.id in held_back
-            if is_own and not is_late:
-                worths.append((model, points))
-            if is_late and is_waiting:
-                continue
-            if lost := taken or _lost(unit, model, state.moment):
-                losses.append((lost, points))
-            else:
-                left += points
-    now = _opening(worths, rules)._replace(left=left)
+        share = _share(unit, army, firing, rules)
+        for per_cent, points in share.races.items():
+            races[per_cent] += points
+        left += share.left
+        losses += share.losses
+    now = _opening(races, rules)._replace(left=left)
     for lost, points in sorted(losses, reverse=True):
         if now._replace(left=left).is_shaken:
             now, left = now._replace(since=lost), left + points
     return now
+
+
+class _Share(NamedTuple):
+    races: Races
+    left: int
+    losses: list[tuple[Moment, int]]
+
+
+@by_identity(256)
+def _share(unit: UnitState, army: Army, firing: Moment | None, rules: Rulebook) -> _Share:
+    """What one unit, which may be a captured one, adds to an army's morale."""
+    side, held_back = army.id, _held_back(army)
+    races: Races = Counter()
+    left, losses = 0, list[tuple[Moment, int]]()
+    holder = next((status for status in unit.statuses if status.id == HELD_BY.id), None)
+    is_own, is_captor = unit.side == side, HELD_BY.of(side) in (holder, *unit.ended)
+    taken = unit.statuses[holder] if holder and holder != HELD_BY.of(side) else None
+    is_waiting = OFF_TABLE in unit.statuses and EVACUATED not in unit.statuses
+    for model in unit.unit.models if is_own or (holder and is_captor) else ():
+        points, is_late = worth(model, rules), model.post == REINFORCEMENT or model.id in held_back
+        if is_own and not is_late:
+            races[_resolve(model)] += points
+        if is_late and is_waiting:
+            continue
+        if lost := taken or _lost(unit, model, firing):
+            losses.append((lost, points))
+        else:
+            left += points
+    return _Share(races, left, losses)
+
+
+@by_identity(16)
+def _held_back(army: Army) -> set[str]:
+    away = (unit for unit in army.units if OFF_TABLE.id in army.statuses + army.unit_statuses.get(unit.id, ()))
+    return {model.id for unit in away for model in unit.models}
 
 
 @by_identity(1024)
@@ -133,10 +162,10 @@ def is_wavering(side: str, state: BattleState, rules: Rulebook) -> bool:
     return state.side_has(side, BROKEN) or of_army(side, state, rules).is_shaken
 
 
-def _lost(unit: UnitState, model: Model, now: Moment) -> Moment | None:
+def _lost(unit: UnitState, model: Model, firing: Moment | None) -> Moment | None:
     condition = unit.condition(model.id)
     if not unit.is_slain(model):
         return unit.statuses.get(FLED)
     fell = condition.injuries[-1].when
-    is_pending = PATIENT in condition.statuses or (fell == now and now.phase == FIRING)
+    is_pending = PATIENT in condition.statuses or fell == firing
     return None if is_pending or model.effects.immune(terms.MORALE_LOSS) else fell

@@ -9,11 +9,13 @@ from gm_assistant.forces.roster import Item, Model
 from gm_assistant.games.rogue_trader import crews
 from gm_assistant.games.rogue_trader.kinds import PERSONAL
 from gm_assistant.games.rogue_trader.vocabulary import FIGURES, LIMIT
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, Origin
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.reasons import Breakdown, Reason
 from gm_assistant.rules.rulebook import Rulebook
+from gm_assistant.rules.status import Status
 
 HIGHEST = 10
 EDITED = "edited"
@@ -30,8 +32,18 @@ def with_statuses(unit: UnitState, model: Model, rules: Rulebook) -> Model:
     if model.profile.kind == "dreadnought" and (pilot := crews.pilot_of(unit, model)):
         model = replace(model, edits=model.edits | {key: score(pilot, key) for key in PERSONAL})
     statuses = unit.statuses_of(model) + crews.implied(unit, model)
-    held = tuple(Item(rules.status(status)) for status in statuses)
-    return replace(model, gear=crews.working_gear(model, statuses) + held) if held else model
+    if not statuses:
+        return model
+    if statuses not in (known := _by_statuses(model, rules)):
+        held = tuple(Item(rules.status(status)) for status in statuses)
+        known[statuses] = replace(model, gear=crews.working_gear(model, statuses) + held)
+    return known[statuses]
+
+
+@by_identity(1024)
+def _by_statuses(_model: Model, _rules: Rulebook) -> dict[tuple[Status, ...], Model]:
+    """Where they are kept, so that the effects of each are gathered only once."""
+    return {}
 
 
 def with_type(model: Model, rules: Rulebook) -> Effects:

@@ -11,6 +11,7 @@ from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars.statuses import IN_COVER, IN_RANGE_OF
 from gm_assistant.plugin.calculation import MOVEMENT
 from gm_assistant.plugin.commander import SEEN_TO, Commander, Tape
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.status import IN_MELEE
 
 
@@ -55,9 +56,13 @@ class StarWarsCommander(Commander):
         return tuple(
             (model.id, each.is_on_table, *each.statuses_of(model))
             for each in state.units.values()
-            for model in each.standing
-            if model.effects.has("command")
+            for model in _commanders(each)
         )
+
+
+@by_identity(256)
+def _commanders(unit: UnitState) -> list[Model]:
+    return [model for model in unit.standing if model.effects.has("command")]
 
 
 def _is_locked(unit: UnitState, state: BattleState) -> bool:

@@ -3,6 +3,7 @@
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.star_wars import kinds
 from gm_assistant.games.star_wars.vocabulary import HITS, POWER, PROFILE
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.entry import exact
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import listed
@@ -32,6 +33,7 @@ def body(unit: Unit) -> list[Model]:
     return [model for model in unit.models if not (is_leader(model) or is_added(model))]
 
 
+@by_identity(256)
 def unit_category(unit: Unit) -> str:
     categories = [category(model) for model in body(unit) or unit.models for _ in range(model.count)]
     return max(dict.fromkeys(categories), key=categories.count, default="")

@@ -14,19 +14,21 @@ from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules import names
 from gm_assistant.rules.entry import Row
 from gm_assistant.rules.kinds import Use
+from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, OFF_TABLE
 
 
 def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     owed = partial(each_turn, state, unit, turn.MOVES, is_fleeting=True)
     is_led = any(map(profile.leads, unit.standing))
-    facts = {terms.LED: is_led, terms.ABOARD: state.linked(unit, ABOARD)}
+    is_aboard = bool(state.linked(unit, ABOARD))
     walkers = (run[0] for run in unit.runs if run[0].post != "Passenger")
-    effects = (profile.effects(model, state.rules).given(facts) for model in walkers)
-    if reason := " ".join(dict.fromkeys(text for each in effects for text in each.reminders(terms.ON_OWN_MOVE))):
+    said = (text for model in walkers for text in _before_moving(model, is_led, is_aboard, state.rules))
+    if reason := " ".join(dict.fromkeys(said)):
         every = owed("Before it moves", reason=reason)
         yield from (each for each in every if not unit.did(turn.move_deed(each.when), each.when))
     if not is_led and statuses.CONFUSED not in unit.statuses and _tagged(unit.standing, "needs-leader"):
@@ -119,3 +121,9 @@ def unmasking(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
             for row in throw.rows
         )
         yield from each_turn(state, unit, turn.FIRING, throw.name, is_fleeting=True, dice=throw.dice, replies=replies)
+
+
+@by_identity(1024)
+def _before_moving(model: Model, is_led: bool, is_aboard: bool, rules: Rulebook) -> list[str]:
+    facts = {terms.LED: is_led, terms.ABOARD: is_aboard}
+    return profile.effects(model, rules).given(facts).reminders(terms.ON_OWN_MOVE)

@@ -37,6 +37,7 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
     if len(armies) < 2:
         return
     decided = {since.turn for (_, status), since in state.side_statuses.items() if status == HAS_INITIATIVE}
+    bonuses = tuple(_best_leader(army.id, state) for army in armies)
     for when in occasions([this_round(turn.INITIATIVE, state)], SET_UP, state.moment):
         # A round that was passed over must not take the initiative from whoever has won it since.
         if any(each >= when.turn for each in decided):
@@ -47,7 +48,7 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
             "Initiative",
             reason="The winner moves a unit first, and fires first.",
             replies=tuple(Reply(f"Won by {army.name}", giving_initiative(army.id, state)) for army in armies),
-            roll_off=tuple(_best_leader(army.id, state) for army in armies),
+            roll_off=bonuses,
             until=state.schedule.end_of_this_turn(when),
             is_binding=True,
         )
