@@ -99,7 +99,7 @@ def test_the_check_counts_what_is_missing_and_leads_to_each_fix(gm):
     gm.click("Go to Check")
     gm.wait_until(lambda: gm.shows("Play this scenario") == gm.shows("Go to Print") == "10 things to look at")
 
-    gm.wait_until(lambda: "10 things" in gm.reads("check") and "Side 2 has no" in gm.reads("check"))
+    gm.wait_until(lambda: "10 things" in gm.reads("check") and "no objective for" in gm.reads("check"))
     gm.click("Add one: There is no objective for Side 2.")
     QTest.keyClicks(gm.window.focusWidget(), "Hold the ford")
     assert "Side 2: Hold the ford (1)" in gm.reads("brief")
