@@ -23,8 +23,9 @@ FURTHEST = 999
 
 def answered(situation: Situation, key: str, value: float) -> Situation | None:
     """After the GM has set a control. None if that is not one of the situation's."""
+    if key == INCHES:
+        return replace(situation, inches=Fraction(str(value)) if value else None)
     changes: dict[str, dict[str, object]] = {
-        INCHES: {"inches": Fraction(str(value)) if value else None},
         OUT_OF_SIGHT: {"in_sight": not value},
         FIRER_MOVED: {"firer_moved": bool(value)},
         TARGET_MOVED: {"target_moved": int(value)},
