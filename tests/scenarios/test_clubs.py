@@ -242,6 +242,14 @@ def test_a_new_budget_leaves_the_games_already_played_as_they_were(app):
     assert (club.left(0), club.left(1)) == (50 + 20, 50 + 10 + 20)
 
 
+def test_the_first_budget_covers_the_games_already_played(app):
+    club = Club(app)
+    club.on_paper({0: 1, 1: 0}, 0)
+    app.campaigns.set_budget(club.id, 50, 0)
+    app.campaigns.set_budget(club.id, 50, 10)
+    assert (club.left(0), club.left(1)) == (60, 50)
+
+
 def test_casualties_on_paper_recover_as_a_tracked_battles_do(app):
     club = Club(app)
     whole, planned = club.roster(0).size, app.campaigns.draft_next(club.id, Next.BLANK, club.ids[:2])
