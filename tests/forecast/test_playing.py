@@ -264,3 +264,13 @@ def test_an_assault_goes_from_cover_to_cover(game):
     request = staged(game, [(swords, (36, 42))], [(rabble(game), (36, 4))], {"B": "hold"}, 1, battlefield=ruin)
 
     assert ruin.marks[0].covers(path_of(replayed(request), "Swords")[0])
+
+
+def test_a_beamstrike_charge_is_fought_as_the_move_ends(by_the_book):
+    game = by_the_book("beamstrike")
+    swords = unit(model(game, "Regular PA", "Sword", count=4), name="Swords")
+    request = staged(game, [(swords, (36, 30))], [(unit(model(game, "Regular FI")), (36, 27))], {"B": "hold"}, 1)
+
+    history = replayed(request)
+    assert attacks(history) == [("Hand-to-hand", "Swords")]
+    assert summary_of(request, 1).sides[1].lost == 1

@@ -19,6 +19,7 @@ from gm_assistant.games.rogue_trader.profile import score, with_statuses
 from gm_assistant.games.rogue_trader.statuses import CHARGED, DRIVING
 from gm_assistant.games.rogue_trader.weapons import strength_of
 from gm_assistant.plugin.calculation import Grid, Scene, Span
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules import names
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Effect, Entry, exact
@@ -69,11 +70,13 @@ def firers(unit: UnitState, rules: Rulebook) -> list[list[Firer]]:
     crew_skill = max((skill for skill, _ in armed), default=0) or rules["rule:Shooting to hit"].number("unmanned_bs")
     for model, (own_skill, guns) in zip(unit.standing, armed, strict=True):
         if guns and (skill := int(crew_skill) if model.profile.kind == "vehicle" else own_skill):
-            facts = {vocabulary.WOUNDED: unit.wounds_on(model)}
-            found.append([Firer(model, gun, effects.given(facts), skill) for gun, effects in guns])
+            if unit.wounds_on(model):
+                guns = [(gun, effects.given({vocabulary.WOUNDED: True})) for gun, effects in guns]
+            found.append([Firer(model, gun, effects, skill) for gun, effects in guns])
     return found
 
 
+@by_identity(1024)
 def _armed(model: Model) -> tuple[int, list[tuple[Entry, Effects]]]:
     """Its skill, and each gun that it may fire."""
     guns = [gun for gun in weapons.carried(model) + weapons.natural(model) if "long" in gun.figures]

@@ -16,6 +16,8 @@ from gm_assistant.games.rogue_trader.profile import with_statuses, wounds
 from gm_assistant.games.rogue_trader.weapons import has_effect, inflicted, strength_dice, strength_of
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.firing import Arm, usually_covered
+from gm_assistant.remembering import by_identity
+from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 
@@ -28,7 +30,8 @@ def guns_of(scene: Scene, victim: Model, rules: Rulebook) -> list[list[Arm[Firer
     def rank(carried: list[Entry], arm: Arm[Firer]) -> tuple[object, ...]:
         """The score to hit is left out, or a pistol would be drawn in place of a rifle at point-blank range."""
         if (harm := known.get(arm.likeness)) is None:
-            harm = known[arm.likeness] = _harm(arm.firer, victim, rules) * min(arm.covers or 1, targets)
+            each_hit = _harm(arm.firer.model, arm.weapon, arm.firer.effects, victim, rules)
+            harm = known[arm.likeness] = each_hit * min(arm.covers or 1, targets)
         weapon = arm.weapon
         is_sidearm = "close-combat" in weapon.tags
         return (
@@ -71,14 +74,14 @@ def usual_radius(weapon: Entry) -> Fraction:
     return weapon.number("area")
 
 
-def _harm(firer: Firer, victim: Model, rules: Rulebook) -> Fraction:
+@by_identity(4096)
+def _harm(model: Model, weapon: Entry, effects: Effects, victim: Model, rules: Rulebook) -> Fraction:
     """The wounds that one hit does on average."""
-    weapon = firer.weapon
     if not has_effect(weapon):
         return Fraction(0)
     dice = strength_dice(weapon)
-    strength = int(odds_of(dice).mean()) if dice else strength_of(weapon, firer.model)
-    impact = Impact(weapon, strength, is_area=is_area(weapon), user=firer.effects)
+    strength = int(odds_of(dice).mean()) if dice else strength_of(weapon, model)
+    impact = Impact(weapon, strength, is_area=is_area(weapon), user=effects)
     ways, most = impact.blow(rolls.SURE_HIT, victim, rules, Form()).ways(), max(wounds(victim), 1)
     return Fraction(sum(min(damage, most) * weight for damage, weight in ways.harming.items()), ways.total)
 
