@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from math import dist
 
+from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.events import Scored
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forecast.plans import HOLDS_WITHIN, Plan, Prize
@@ -27,7 +28,7 @@ class Claims:
         """The marker that each unit has been sent to."""
 
     def send(self) -> None:
-        """To each marker, the nearest squad that is free, once time runs short."""
+        """To each marker, the nearest squad that is free, once time runs short. It does not rush a stronger guard."""
         playout, state = self._playout, self._playout.state
         self.sent = {
             key: self.sent[key] for key, unit in state.units.items() if key in self.sent and self._is_able(unit)
@@ -39,10 +40,10 @@ class Claims:
                 continue
             free = filter(self._is_free, army)
             unit = min(free, key=lambda each: (len(each.standing) == 1, dist(playout.point(each), point)), default=None)
+            if unit is None or self._guards(point, unit) > len(unit.standing):
+                continue
             turns_left = self._last_turn - state.moment.turn
-            if unit and (
-                not turns_left or dist(playout.point(unit), point) >= Legs(playout, unit).pace(0) * turns_left
-            ):
+            if not turns_left or dist(playout.point(unit), point) >= Legs(playout, unit).pace(0) * turns_left:
                 self.sent[unit.id] = prize
 
     def score(self) -> None:
@@ -57,6 +58,11 @@ class Claims:
             is_spoilt = any(not is_own and gap <= KEPT_CLEAR for is_own, gap in gaps)
             if (is_held and not is_spoilt) or (is_over(state) and fighting == {objective.side}):
                 playout.record(objective.text, [Scored(place, 1)])
+
+    def _guards(self, point: Point, unit: UnitState) -> int:
+        """How many of the unit's enemies are at the marker."""
+        near = (each for each in self._playout.enemies(unit) if dist(self._playout.point(each), point) <= KEPT_CLEAR)
+        return sum(len(each.standing) for each in near if self._is_able(each))
 
     def _is_able(self, unit: UnitState) -> bool:
         state = self._playout.state

@@ -37,7 +37,7 @@ class TacticsPage(QWidget):
             def suited() -> dict[tuple[str, str], Tactic]:
                 request = replace(make(), tactics={})
                 plans = Player(request).plans
-                return {key: plans[unit].tactic for unit, key in subject.unit_ids(request).items()}
+                return {key: plans[unit].tactic for unit, key in subject.unit_ids(request).items() if unit in plans}
 
             self._job.run(suited, self._take, PAUSE)
         self._page.compose(self._parts)
