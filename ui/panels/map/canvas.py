@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from gm_assistant import measures
 from gm_assistant.battle.battlefield import Battlefield, Point
 from gm_assistant.battle.known_tokens import Token
 from gm_assistant.scenarios.map_shapes import MapShape
@@ -171,3 +172,9 @@ class MapCanvas(MapView):
             self.hold(self.on_table(QPointF(*STEPS[key]) * PAN), QPointF())
         else:
             super().keyPressEvent(event)
+
+
+def nudged(point: Point, key: Qt.Key, by: float = 1) -> Point:
+    """Where an arrow takes it. `by` is in inches or centimetres, whichever the GM measures in."""
+    step = by / measures.unit().to_the_inch
+    return point[0] + STEPS[key][0] * step, point[1] + STEPS[key][1] * step

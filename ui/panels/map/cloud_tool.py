@@ -6,14 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
-from gm_assistant import measures
 from gm_assistant.battle import features
 from gm_assistant.battle.battlefield import Point, ring
 from gm_assistant.battle.clouds import Cloud, clouds_in
 from gm_assistant.battle.events import Altered
 from gm_assistant.scenarios import cloud_shapes
 from gm_assistant.scenarios.map_shapes import MapShape
-from ui.panels.map.canvas import REMOVING, STEPS
+from ui.panels.map.canvas import REMOVING, STEPS, nudged
 from ui.panels.map.tool import Tool
 from ui.widgets.basics import SEPARATOR, Elided, MenuItem, Stretched, button, column, frame, label, row
 from ui.widgets.theme import LIGHT
@@ -72,8 +71,7 @@ class CloudTool(Tool):
 
     def key(self, key: Qt.Key, is_shifted: bool) -> bool:
         if self._key is not None and key in STEPS:
-            (x, y), step = self._clouds[self._key].at, 1 / measures.unit().to_the_inch
-            self._put(self._key, (x + STEPS[key][0] * step, y + STEPS[key][1] * step))
+            self._put(self._key, nudged(self._clouds[self._key].at, key))
         elif key in REMOVING:
             self._remove()
         else:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QFileDialog
 
 from gm_assistant.battle.battlefield import MOST_FADE, Photo, Point, photo_id
 from ui.panels.map.corner_marker import CornerMarker
@@ -14,6 +13,7 @@ from ui.services.background import Background
 from ui.widgets.audience import AudienceChips
 from ui.widgets.basics import SEPARATOR, STRETCH, MenuItem, Stretched, button, column, frame, label, row
 from ui.widgets.inputs import Stepper
+from ui.widgets.picture_dialog import ask_for_picture
 
 MARKING = (
     "Click each corner of the table, and the photograph is straightened to fit the map. Or press 1 to 4, and the"
@@ -43,12 +43,8 @@ class CornerTool(Tool):
         self._marker.show_photo(b"")
 
     def _ask(self) -> None:
-        dialog = QFileDialog(self.canvas, "Choose a photograph or drawing of the table")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilter("Pictures (*.jpg *.jpeg *.png *.webp *.gif *.bmp *.tif *.tiff)")
-        dialog.fileSelected.connect(lambda path: self._job.run(partial(_read, Path(path)), self._mark))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        title = "Choose a photograph or drawing of the table"
+        ask_for_picture(self.canvas, title, lambda path: self._job.run(partial(_read, path), self._mark))
 
     def _mark(self, jpeg: bytes) -> None:
         self._jpeg = jpeg

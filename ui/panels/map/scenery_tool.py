@@ -13,7 +13,7 @@ from gm_assistant.battle.battlefield import SMALLEST_ITEM, MapItem, MapItemKind,
 from gm_assistant.battle.paths import bearing_of
 from gm_assistant.scenarios import map_shapes, scenery
 from gm_assistant.scenarios.map_shapes import MapShape
-from ui.panels.map.canvas import REMOVING, STEPS, TURN, TURNS
+from ui.panels.map.canvas import REMOVING, STEPS, TURN, TURNS, nudged
 from ui.panels.map.inspector import MapItemInspector, turned
 from ui.panels.map.ruler import paint_tape
 from ui.panels.map.tool import Tool
@@ -103,8 +103,8 @@ class SceneryTool(Tool):
     def key(self, key: Qt.Key, is_shifted: bool) -> bool:
         item = self.chosen
         if item and key in STEPS:
-            x, y = (each / measures.unit().to_the_inch for each in STEPS[key])
-            self.board.put(replace(item, x=round(item.x + x, 2), y=round(item.y + y, 2)))
+            x, y = nudged((item.x, item.y), key)
+            self.board.put(replace(item, x=round(x, 2), y=round(y, 2)))
         elif item and key in TURNS:
             self.board.put(turned(item, TURNS[key]))
         elif item and key in REMOVING:

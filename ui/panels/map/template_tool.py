@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
-from gm_assistant import measures
 from gm_assistant.battle.battlefield import Point
 from gm_assistant.battle.templates import Caught, Laid, under
 from gm_assistant.engine import laying
@@ -14,7 +13,7 @@ from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.situation import Situation
 from gm_assistant.rules.status import HIDDEN
 from gm_assistant.scenarios import cloud_shapes
-from ui.panels.map.canvas import REMOVING, SLIP, STEPS
+from ui.panels.map.canvas import REMOVING, SLIP, STEPS, nudged
 from ui.panels.map.tool import Tool
 from ui.state import templates
 from ui.state.map_reading import reading_of
@@ -74,8 +73,7 @@ class TemplateTool(Tool):
     def key(self, key: Qt.Key, is_shifted: bool) -> bool:
         if key in STEPS and self._markers:
             self._held = min(self._held, len(self._markers) - 1)
-            (x, y), step = self._markers[self._held].at, 1 / measures.unit().to_the_inch
-            self._put((x + STEPS[key][0] * step, y + STEPS[key][1] * step))
+            self._put(nudged(self._markers[self._held].at, key))
             templates.move(self.workspace, self._markers)
         elif key in REMOVING:
             self._put_away()

@@ -6,7 +6,6 @@ from math import dist
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from gm_assistant import measures
 from gm_assistant.battle import deployment, tokens
 from gm_assistant.battle.battlefield import Point, Spot
 from gm_assistant.battle.known_tokens import Token
@@ -16,7 +15,7 @@ from gm_assistant.scenarios.map_shapes import GREEN, INK, RED, MapShape
 from gm_assistant.wording import tenths
 from ui.panels.forces.unit_menu import unit_menu
 from ui.panels.map import move_words
-from ui.panels.map.canvas import REMOVING, SLIP, STEPS, TURN, TURNS
+from ui.panels.map.canvas import REMOVING, SLIP, STEPS, TURN, TURNS, nudged
 from ui.panels.map.sight_shade import SightShade
 from ui.panels.map.token_details import Commands, TokenDetails
 from ui.panels.map.tool import Tool
@@ -129,11 +128,10 @@ class TokenTool(Tool):
         if (token := self.chosen) is None or not self.board.can_place(token.id):
             return False
         if key in STEPS:
-            step = (FINE_STEP if is_shifted else 1) / measures.unit().to_the_inch
-            x, y = (self._ghost or self._start(token)).point
+            start = (self._ghost or self._start(token)).point
             self._is_carried = True
-            self._aim_at((x + STEPS[key][0] * step, y + STEPS[key][1] * step), digits=2)
-            self.canvas.bring_into_view((x, y))
+            self._aim_at(nudged(start, key, FINE_STEP if is_shifted else 1), digits=2)
+            self.canvas.bring_into_view(start)
             self.refresh()
         elif key in ENTER and self._ghost:
             self._put()

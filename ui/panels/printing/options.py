@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gm_assistant.app import output
 from gm_assistant.app.print_settings import PrintSettings
@@ -26,6 +26,7 @@ from ui.services.background import Background
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, row, toggle
 from ui.widgets.flow import Flow
 from ui.widgets.inputs import Choice, Stepper
+from ui.widgets.picture_dialog import ask_for_picture
 
 PARTS = {
     Part.BRIEF: "Brief",
@@ -114,12 +115,10 @@ class OptionsDrawer(QWidget):
         def use(picture: bytes) -> None:
             self._change(pictures=self._settings().options.pictures | {name: picture})
 
-        dialog = QFileDialog(self, f"Choose a picture for {name}")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilter("Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff)")
-        dialog.fileSelected.connect(lambda path: self._reading.run(partial(output.counter_picture, Path(path)), use))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        def read(path: Path) -> None:
+            self._reading.run(partial(output.counter_picture, path), use)
+
+        ask_for_picture(self, f"Choose a picture for {name}", read)
 
 
 class TemplatePicker(QWidget):

@@ -1,14 +1,14 @@
 """A PDF's pages side by side, as large as the room allows."""
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
+from ui.widgets.table_list import Index
 from ui.widgets.theme import colours
 
 GAP, WIDEST, MOST_KEPT = 6, 1000, 12
-Index = QModelIndex | QPersistentModelIndex
 
 
 class PageList(QListView):
