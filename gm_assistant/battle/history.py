@@ -11,7 +11,7 @@ from gm_assistant.battle.events import Event
 from gm_assistant.battle.log_lines import LogLine, write
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.timeline import Standing, Step, Timeline
+from gm_assistant.battle.timeline import Step, Timeline, Validity
 from gm_assistant.rules.rulebook import Rulebook
 
 CHECKPOINT_EVERY = 20
@@ -51,7 +51,7 @@ class BattleHistory(Struct, frozen=True):
     @property
     def last_step(self) -> int:
         """The number of the last that is in force, or -1."""
-        return next((step.number for step in reversed(self.timeline.steps) if step.standing is Standing.IN_FORCE), -1)
+        return next((step.number for step in reversed(self.timeline.steps) if step.validity is Validity.IN_FORCE), -1)
 
     def end_of(self, place: int) -> int:
         """The last step of a line that comes before the next line begins."""

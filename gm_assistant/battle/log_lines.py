@@ -10,7 +10,7 @@ from gm_assistant.battle import events
 from gm_assistant.battle.open_rolls import OpenRoll, open_roll
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.story import Happening, casualties_entered, losses, told
-from gm_assistant.battle.timeline import Standing, Step
+from gm_assistant.battle.timeline import Step, Validity
 from gm_assistant.battle.turn import Moment
 from gm_assistant.wording import counted
 
@@ -27,7 +27,7 @@ class LogLine(NamedTuple):
     """The rolls that the players may be shown."""
     is_corrected: bool = False
     is_taken_back: bool = False
-    standing: Standing = Standing.IN_FORCE
+    validity: Validity = Validity.IN_FORCE
     entered: events.Wounded | None = None
     """Where it is nothing but casualties, so that more of them can join it."""
     is_typed: bool = False
@@ -35,7 +35,7 @@ class LogLine(NamedTuple):
 
     @property
     def counts(self) -> bool:
-        return self.standing is Standing.IN_FORCE and not self.is_taken_back
+        return self.validity is Validity.IN_FORCE and not self.is_taken_back
 
     @property
     def in_full(self) -> str:
@@ -45,7 +45,7 @@ class LogLine(NamedTuple):
 def write(lines: list[LogLine], step: Step, before: BattleState) -> BattleState:
     """Adds a step to the log, and gives the state after it."""
     happened, after = _happenings(step, before)
-    if step.standing is not Standing.IN_FORCE:
+    if step.validity is not Validity.IN_FORCE:
         _set_aside(lines, step, before)
     elif step.rewritten == ():
         if text := words_of(step.recorded, before):
@@ -91,16 +91,16 @@ def words_of(recorded: Sequence[events.Event], state: BattleState) -> str:
 def _set_aside(lines: list[LogLine], step: Step, state: BattleState) -> None:
     if not step.recorded or step.rewritten == ():
         return
-    if step.standing is Standing.AHEAD:
+    if step.validity is Validity.AHEAD:
         recorded = step.rewritten or step.recorded
         moves = [each.moment for each in recorded if isinstance(each, events.PhaseBegan) and not each.is_aside]
         text = f"On to {state.heading(moves[-1])}." if moves else words_of(recorded, state)
         if text:
-            lines.append(LogLine(state.moment, text, (step.number,), standing=step.standing))
+            lines.append(LogLine(state.moment, text, (step.number,), validity=step.validity))
         return
-    earlier = lines.pop().steps if lines and lines[-1].standing is Standing.ABANDONED else ()
+    earlier = lines.pop().steps if lines and lines[-1].validity is Validity.ABANDONED else ()
     text = f"The GM went back by {counted(len(earlier) + 1, 'step')}."
-    lines.append(LogLine(state.moment, text, (*earlier, step.number), standing=step.standing))
+    lines.append(LogLine(state.moment, text, (*earlier, step.number), validity=step.validity))
 
 
 def _joins_a_line(lines: list[LogLine], step: Step, happened: list[Happening], before: BattleState) -> bool:

@@ -16,7 +16,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.unmarked_steps import goes_with
 
 
-class Standing(Enum):
+class Validity(Enum):
     """Whether a step counts."""
 
     IN_FORCE = auto()
@@ -33,7 +33,7 @@ class Step(Struct, frozen=True):
     """How many events were stored before its first."""
     recorded: tuple[Event, ...] = ()
     rewritten: tuple[Event, ...] | None = None
-    standing: Standing = Standing.IN_FORCE
+    validity: Validity = Validity.IN_FORCE
     is_unmarked: bool = False
     """Whether it was stored before steps were marked, so that its bounds are a guess."""
     is_loose: bool = False
@@ -41,7 +41,7 @@ class Step(Struct, frozen=True):
 
     @property
     def events(self) -> tuple[Event, ...]:
-        if self.standing is not Standing.IN_FORCE:
+        if self.validity is not Validity.IN_FORCE:
             return ()
         return self.recorded if self.rewritten is None else self.rewritten
 
@@ -78,7 +78,7 @@ class Timeline(Struct, frozen=True):
             elif isinstance(event, events.Corrected):
                 steps, followed = _corrected(list(map(_abandoned, steps)), event.rewrites), event.followed
             elif isinstance(event, events.StepBegan):
-                if steps and steps[-1].standing is Standing.AHEAD:
+                if steps and steps[-1].validity is Validity.AHEAD:
                     steps = list(map(_abandoned, steps))
                 steps.append(Step(number + 1))
             elif steps and (not steps[-1].is_unmarked or goes_with(steps[-1].recorded, event)):
@@ -92,20 +92,20 @@ class Timeline(Struct, frozen=True):
         kept, dropped = self.stored[:count], self.stored[count:]
         steps = self.steps[: bisect_right(self.steps, count, key=lambda step: step.number)]
         # Most undoing drops whole steps that had no bearing on the others, which then need not be read again.
-        is_whole = isinstance(dropped[0], events.StepBegan) and (not steps or steps[-1].standing is Standing.IN_FORCE)
+        is_whole = isinstance(dropped[0], events.StepBegan) and (not steps or steps[-1].validity is Validity.IN_FORCE)
         if is_whole and not any(isinstance(each, events.Corrected | events.WentBack) for each in dropped):
             return Timeline(kept, steps, self.followed)
         return Timeline().followed_by(kept)
 
 
 def _gone_back(step: Step, last: int) -> Step:
-    if step.standing is Standing.ABANDONED:
+    if step.validity is Validity.ABANDONED:
         return step
-    return replace(step, standing=Standing.AHEAD if step.number > last else Standing.IN_FORCE)
+    return replace(step, validity=Validity.AHEAD if step.number > last else Validity.IN_FORCE)
 
 
 def _abandoned(step: Step) -> Step:
-    return replace(step, standing=Standing.ABANDONED) if step.standing is Standing.AHEAD else step
+    return replace(step, validity=Validity.ABANDONED) if step.validity is Validity.AHEAD else step
 
 
 def _corrected(steps: list[Step], rewrites: Iterable[Rewrite]) -> list[Step]:

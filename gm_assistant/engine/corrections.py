@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gm_assistant.battle.events import Acted, Answered, Event, PhaseBegan, Resolved, Restored, Wounded
 from gm_assistant.battle.history import BattleHistory
 from gm_assistant.battle.log_lines import LogLine
-from gm_assistant.battle.timeline import Standing
+from gm_assistant.battle.timeline import Validity
 from gm_assistant.battle.units import UnitState
 from gm_assistant.engine.mending import Correction, causes, is_pinned, owed_for
 from gm_assistant.forces.roster import Model
@@ -23,7 +23,7 @@ Causes = dict[int, tuple[Event, ...]]
 
 def corrections(line: LogLine, history: BattleHistory, game: Game) -> Iterator[Correction]:
     steps = [history.step(number) for number in line.steps]
-    if line.standing is not Standing.IN_FORCE or any(is_pinned(step, history) for step in steps):
+    if line.validity is not Validity.IN_FORCE or any(is_pinned(step, history) for step in steps):
         return
     if line.is_taken_back or line.is_corrected:
         recorded = {step.number: causes(step.recorded, history.before(step.number), game) for step in steps}

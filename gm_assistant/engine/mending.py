@@ -13,7 +13,7 @@ from gm_assistant.battle.history import BattleHistory
 from gm_assistant.battle.log_lines import words_of
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.timeline import Standing, Step, fitted
+from gm_assistant.battle.timeline import Step, Validity, fitted
 from gm_assistant.dice.source import Dice
 from gm_assistant.engine.actions import Declare
 from gm_assistant.engine.outcomes import wounded
@@ -69,7 +69,7 @@ def is_pinned(step: Step, history: BattleHistory) -> bool:
     """An edit of an army is stored as its difference from the last, so only the last can be changed by itself."""
     if not (sides := _sides_edited(step)):
         return False
-    later = (each for each in history.steps_from(step.number)[1:] if each.standing is not Standing.ABANDONED)
+    later = (each for each in history.steps_from(step.number)[1:] if each.validity is not Validity.ABANDONED)
     return any(sides & _sides_edited(each) for each in later)
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from gm_assistant.app.app import App
-from gm_assistant.battle.timeline import Standing
+from gm_assistant.battle.timeline import Validity
 from gm_assistant.engine.actions import NextPhase, Note, Restore, SplitOff
 from gm_assistant.games import GAMES
 from tests.battles import battle, correct, due, go_to, lose, now, reply, story, words
@@ -179,7 +179,7 @@ def test_going_back_and_forward_again_until_something_else_is_done(app, mob):
 
 
 def mend_at_random(session, chance):
-    lines = [line for line in session.history.lines if line.standing is not Standing.ABANDONED]
+    lines = [line for line in session.history.lines if line.validity is not Validity.ABANDONED]
     if session.followed and chance.random() < 0.7:
         chance.choice([session.take_back_what_followed] * 3 + [session.keep_what_followed])()
     elif lines and chance.random() < 0.15:

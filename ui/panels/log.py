@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLayout
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.log_lines import LogLine
 from gm_assistant.battle.setup import Timer
-from gm_assistant.battle.timeline import Standing
+from gm_assistant.battle.timeline import Validity
 from gm_assistant.battle.turn import Moment
 from gm_assistant.engine.actions import Note, StartTimer
 from gm_assistant.engine.mending import Correction
@@ -50,7 +50,7 @@ class LogPanel(BattlePanel):
     def _story(self, session: BattleSession) -> Iterator[str]:
         lines, state = session.history.lines, session.state
         end = len(lines)
-        while end and lines[end - 1].standing is Standing.AHEAD:
+        while end and lines[end - 1].validity is Validity.AHEAD:
             end -= 1
         if ahead := lines[end:]:
             yield from self._ahead(ahead)
@@ -82,7 +82,7 @@ class LogPanel(BattlePanel):
             yield _paragraph(f"<i>{redo}</i>")
 
     def _entry(self, line: LogLine, place: int, is_in_doubt: bool) -> str:
-        if line.standing is Standing.ABANDONED:
+        if line.validity is Validity.ABANDONED:
             return _paragraph(f"<i>{page.muted(line.text)}</i>")
         menu = partial(self._entry_menu, line, place)
         if line.is_taken_back:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from gm_assistant.battle.events import Answered, Rolled
 from gm_assistant.battle.history import BattleHistory
-from gm_assistant.battle.timeline import Standing
+from gm_assistant.battle.timeline import Validity
 from gm_assistant.dice.steps import Step
 from ui.widgets.basics import column, label, set_look
 from ui.widgets.dice_tray import DiceTray
@@ -45,7 +45,7 @@ class LatestRoll(QFrame):
 def _latest(history: BattleHistory) -> Iterator[Answered | Rolled]:
     """The last first."""
     title = None
-    for step in (each for each in reversed(history.timeline.steps) if each.standing is Standing.IN_FORCE):
+    for step in (each for each in reversed(history.timeline.steps) if each.validity is Validity.IN_FORCE):
         answer = next((each for each in step.events if isinstance(each, Answered)), None)
         if answer and answer.is_automatic:
             continue
