@@ -8,8 +8,8 @@ import click
 
 from gm_assistant.battle.audience import GM
 from gm_assistant.cli.common import ending_on_bad_input, open_app, table
-from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.links import SPECTATORS, seats_of
+from gm_assistant.phones.switchboard import Switchboard
 
 LOOPBACK = "127.0.0.1"
 EVERY_NETWORK = {"0.0.0.0": LOOPBACK, "::": "::1"}
@@ -27,14 +27,14 @@ def serve(name: str | None, host: str, port: int | None, as_json: bool) -> None:
     with ending_on_bad_input():
         app = open_app()
         session = app.battles.named(name) if name else app.battles.latest()
-        asyncio.run(_serve(Desk(app, session.id), host.strip() or LOOPBACK, port, as_json))
+        asyncio.run(_serve(Switchboard(app, session.id), host.strip() or LOOPBACK, port, as_json))
 
 
-async def _serve(desk: Desk, host: str, port: int | None, as_json: bool) -> None:
+async def _serve(switchboard: Switchboard, host: str, port: int | None, as_json: bool) -> None:
     # Imported here, since `gma --help` loads every command.
     from gm_assistant.phones.server import Server
 
-    server, transactions, signals = Server(desk), desk.app.transactions, list[int]()
+    server, transactions, signals = Server(switchboard), switchboard.app.transactions, list[int]()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda number, _frame: signals.append(number))
     await server.start(host, port)
@@ -42,8 +42,8 @@ async def _serve(desk: Desk, host: str, port: int | None, as_json: bool) -> None
         if host in EVERY_NETWORK:
             server.host = EVERY_NETWORK[host]
             click.echo(f"gma: for a phone, put this computer's address in place of {server.host}.", err=True)
-        titles = seats_of(desk.session.state.battle)
-        links = {seat: server.link(seat) for seat in (GM, SPECTATORS, *desk.session.state.battle.sides)}
+        titles = seats_of(switchboard.session.state.battle)
+        links = {seat: server.link(seat) for seat in (GM, SPECTATORS, *switchboard.session.state.battle.sides)}
         if as_json:
             seats = [{"name": "spectator" if seat == SPECTATORS else seat, "url": url} for seat, url in links.items()]
             click.echo(json.dumps({"url": server.url, "seats": seats}))
@@ -51,7 +51,7 @@ async def _serve(desk: Desk, host: str, port: int | None, as_json: bool) -> None
             click.echo(table([[titles[seat], url] for seat, url in links.items()]))
             click.echo("Give each link only to its own seat. Ctrl+C stops serving.")
         transactions.listen(server.refresh)
-        while not signals and desk.session:
+        while not signals and switchboard.session:
             transactions.announce_other_writers()
             await asyncio.sleep(WATCH_INTERVAL)
     finally:

@@ -10,7 +10,6 @@ from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import new_id
 from gm_assistant.phones import due, messages, requests
 from gm_assistant.phones.briefs import parts_of
-from gm_assistant.phones.desk import Desk, checked
 from gm_assistant.phones.knowledge import Knowledge
 from gm_assistant.phones.limits import MOST_WAITING
 from gm_assistant.phones.links import SPECTATORS
@@ -19,6 +18,7 @@ from gm_assistant.phones.messages import Incoming, Tap
 from gm_assistant.phones.numbers import Sum
 from gm_assistant.phones.register import Register, Request
 from gm_assistant.phones.seat_views import SeatViews
+from gm_assistant.phones.switchboard import Switchboard, checked
 from gm_assistant.phones.views import Done, Pong, Refused, Response
 from gm_assistant.phones.words import dice_of
 from gm_assistant.wording import counted
@@ -31,8 +31,8 @@ STALE = "Play has moved on since then, so nothing was done. Look again, and repe
 class Responder:
     """Checks each message against its seat, and carries it out."""
 
-    def __init__(self, desk: Desk, views: SeatViews) -> None:
-        self._desk, self._views = desk, views
+    def __init__(self, switchboard: Switchboard, views: SeatViews) -> None:
+        self._switchboard, self._views = switchboard, views
 
     def respond(self, seat: str, message: Incoming) -> Response:
         try:
@@ -55,8 +55,8 @@ class Responder:
     def _tapped(self, seat: str, tap: Tap) -> Done:
         if seat == SPECTATORS:
             raise UserError(NOT_FOR_THIS_SEAT)
-        self._desk.app.transactions.announce_other_writers()
-        earlier = self._desk.register.taps.get(seat, {})
+        self._switchboard.app.transactions.announce_other_writers()
+        earlier = self._switchboard.register.taps.get(seat, {})
         if tap.id in earlier:
             return Done(earlier[tap.id])
         # A change to the battle changes the GM's step with it, so not even a crash can let such a tap act twice.
@@ -66,15 +66,18 @@ class Responder:
         if seat != GM:
             done, register = Done("Sent to the GM."), self._with_request(_request(tap, known))
         elif isinstance(tap, messages.Whisper):
-            done, register = Done("Whispered."), self._desk.with_whisper(tap.side, tap.text)
+            done, register = Done("Whispered."), self._switchboard.with_whisper(tap.side, tap.text)
         else:
-            done, register = self._remotely(tap, known), self._desk.register
+            done, register = self._remotely(tap, known), self._switchboard.register
         latest = dict([*earlier.items(), (tap.id, done.text)][-TAPS_REMEMBERED:])
-        self._desk.keep(replace(register, taps=register.taps | {seat: latest}))
+        self._switchboard.keep(replace(register, taps=register.taps | {seat: latest}))
         return done
 
     def _with_request(self, request: Request) -> Register:
-        own, register = [each for each in self._desk.waiting() if each.side == request.side], self._desk.register
+        own, register = (
+            [each for each in self._switchboard.waiting() if each.side == request.side],
+            self._switchboard.register,
+        )
         if len(own) >= MOST_WAITING:
             raise UserError(f"The GM has {MOST_WAITING} of your requests to answer already.")
         if request.reminder and any(each.reminder == request.reminder for each in own):
@@ -82,27 +85,31 @@ class Responder:
         return replace(register, requests=(*register.requests, request))
 
     def _remotely(self, tap: Tap, known: Knowledge) -> Done:
-        desk, session, transactions = self._desk, self._desk.session, self._desk.app.transactions
+        switchboard, session, transactions = (
+            self._switchboard,
+            self._switchboard.session,
+            self._switchboard.app.transactions,
+        )
         before, dice = session.state.happened, SeededDice()
         match tap:
             case messages.Next():
                 session.do(NextPhase())
                 return Done(session.state.heading(session.state.moment))
             case messages.Undo():
-                if not (label := transactions.last_play_in(desk.battle_id)):
+                if not (label := transactions.last_play_in(switchboard.battle_id)):
                     raise UserError("The last change was not a move of this battle, so undo it in the window.")
                 transactions.undo()
                 return Done(f"Undid {label}.")
             case messages.Refuse():
-                desk.refuse(tap.request, tap.reason)
+                switchboard.refuse(tap.request, tap.reason)
                 return Done("Refused.")
             case messages.Reveal():
                 if all(part.id != tap.passage for part in parts_of(session.state.battle, session.scenario)):
                     raise UserError("The brief has no such passage.")
-                desk.reveal(tap.passage, tap.side)
+                switchboard.reveal(tap.passage, tap.side)
                 return Done("Revealed.")
             case messages.Accept():
-                desk.accept(tap.request)
+                switchboard.accept(tap.request)
             case messages.Casualties():
                 unit = known.own_unit(tap.unit)
                 wounds = requests.wounds_on(unit, tap.wounds, tap.model, session.position)

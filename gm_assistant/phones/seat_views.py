@@ -19,7 +19,6 @@ from gm_assistant.battle.turn import Moment
 from gm_assistant.distances import DISTANCES
 from gm_assistant.phones import requests
 from gm_assistant.phones.briefs import brief_for
-from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.due import due_for
 from gm_assistant.phones.knowledge import Knowledge
 from gm_assistant.phones.limits import LOG_LINES
@@ -28,6 +27,7 @@ from gm_assistant.phones.maps import scenery_of, token_of
 from gm_assistant.phones.numbers import likely_question, procedures_for
 from gm_assistant.phones.public_log import PublicLog
 from gm_assistant.phones.register import Register
+from gm_assistant.phones.switchboard import Switchboard
 from gm_assistant.phones.unit_cards import UnitCards
 from gm_assistant.phones.views import Choice, Happening, Remote, Requested, Role, Turn, View, Whispered
 from gm_assistant.phones.words import dice_of, id_of
@@ -42,8 +42,8 @@ Encoded: TypeAlias = bytes | tuple[bytes, ...]
 class SeatViews:
     """Each view is built once for each change, however many phones share the seat, and only when one asks."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._library = desk, desk.app.library
+    def __init__(self, switchboard: Switchboard) -> None:
+        self._switchboard, self._library = switchboard, switchboard.app.library
         self._cards, self._public_log = UnitCards(), PublicLog()
         self._basis: object = None
         self._encoded: dict[str, dict[str, Encoded]] = {}
@@ -52,9 +52,9 @@ class SeatViews:
 
     def encoded(self, seat: str) -> dict[str, Encoded]:
         """Each field of its view."""
-        with self._desk.app.transactions.glance(), self.in_chosen_unit():
-            session = self._desk.session
-            basis = session.position, session.scenario, self._desk.register, self.step(GM), measures.unit()
+        with self._switchboard.app.transactions.glance(), self.in_chosen_unit():
+            session = self._switchboard.session
+            basis = session.position, session.scenario, self._switchboard.register, self.step(GM), measures.unit()
             if basis != self._basis:
                 self._basis, self._encoded = basis, {}
             if seat not in self._encoded:
@@ -77,19 +77,19 @@ class SeatViews:
         return measures.using(self._library.setting(DISTANCES))
 
     def knowledge(self, seat: str) -> Knowledge:
-        session = self._desk.session
+        session = self._switchboard.session
         return Knowledge(seat, session.position, session.scenario)
 
     def step(self, seat: str) -> str:
         """The GM's changes with anything that is done. The others' is only the phase, so it tells of nothing hidden."""
         if seat == GM:
             last = self._library.next_step(redo=False)
-            return id_of(self._library.stamp(self._desk.battle_id), last.stamp if last else "")
-        now = self._desk.session.state.moment
+            return id_of(self._library.stamp(self._switchboard.battle_id), last.stamp if last else "")
+        now = self._switchboard.session.state.moment
         return f"{now.turn}.{now.step}"
 
     def view(self, seat: str) -> View:
-        session, register, known = self._desk.session, self._desk.register, self.knowledge(seat)
+        session, register, known = self._switchboard.session, self._switchboard.register, self.knowledge(seat)
         state, game = known.truth.state, known.truth.game
         tokens = list(every_token(seat, state, game.seen_as, game.has_facing))
         placed = sorted((each for each in tokens if each.spot), key=lambda each: each.last_seen is None)
@@ -114,7 +114,7 @@ class SeatViews:
         )
 
     def _whole_log(self) -> tuple[Happening, ...]:
-        session = self._desk.session
+        session = self._switchboard.session
         state = session.state
         return tuple(
             Happening(
@@ -127,10 +127,10 @@ class SeatViews:
         )
 
     def _remote(self) -> Remote:
-        state = self._desk.session.state
+        state = self._switchboard.session.state
         return Remote(
             state.stage_name(state.schedule.after(state.moment)),
-            self._desk.app.transactions.last_play_in(self._desk.battle_id),
+            self._switchboard.app.transactions.last_play_in(self._switchboard.battle_id),
             tuple(Choice(side, name) for side, name in state.battle.side_names.items()),
         )
 

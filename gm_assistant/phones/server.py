@@ -18,12 +18,12 @@ from yarl import URL
 from gm_assistant.errors import UserError
 from gm_assistant.loading import folder_of
 from gm_assistant.phones import limits
-from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.links import SPECTATORS, USUAL_PORT
 from gm_assistant.phones.messages import CROWDED, REVOKED, TOO_FAST, Incoming, Reply, Tap
 from gm_assistant.phones.phone import GOODBYE, Phone
 from gm_assistant.phones.responder import Responder
 from gm_assistant.phones.seat_views import SeatViews
+from gm_assistant.phones.switchboard import Switchboard
 from gm_assistant.phones.views import Refused
 
 FOLDERS = {"page": "phone", "icons": "icons", "fonts": "fonts"}
@@ -61,14 +61,14 @@ class Server:
 
     def __init__(
         self,
-        desk: Desk,
+        switchboard: Switchboard,
         on_change: Callable[[], object] = lambda: None,
         on_fault: Callable[[Exception], object] = traceback.print_exception,
     ) -> None:
-        self.desk, self._on_change, self._on_fault = desk, on_change, on_fault
+        self.switchboard, self._on_change, self._on_fault = switchboard, on_change, on_fault
         self.host, self.port = "", 0
-        self._views = SeatViews(desk)
-        self._responder = Responder(desk, self._views)
+        self._views = SeatViews(switchboard)
+        self._responder = Responder(switchboard, self._views)
         self._phones: set[Phone] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._listener: asyncio.Server | None = None
@@ -84,9 +84,9 @@ class Server:
 
     async def start(self, host: str, port: int | None = None) -> None:
         """With no port it takes the battle's last or the usual one, or else any that is free, and remembers it."""
-        self.desk.give_out_seats()
+        self.switchboard.give_out_seats()
         await self._runner.setup()
-        for each in (self.desk.links.port or USUAL_PORT, 0) if port is None else (port,):
+        for each in (self.switchboard.links.port or USUAL_PORT, 0) if port is None else (port,):
             try:
                 self._listener = await asyncio.get_running_loop().create_server(self._connection, host, each)
             except (OSError, UnicodeError) as error:
@@ -94,7 +94,7 @@ class Server:
             else:
                 self.host, self.port = host, self._listener.sockets[0].getsockname()[1]
                 if port is None:
-                    self.desk.keep(replace(self.desk.links, port=self.port))
+                    self.switchboard.keep(replace(self.switchboard.links, port=self.port))
                 return
         await self._runner.cleanup()
         raise UserError(f"Cannot listen on {host}{f', port {port}' if port else ''}: {_cause(fault)}.")
@@ -112,7 +112,7 @@ class Server:
         return str(URL.build(scheme="http", host=self.host, port=self.port, path="/"))
 
     def link(self, seat: str) -> str:
-        return f"{self.url}seat/{self.desk.links.tokens[seat]}"
+        return f"{self.url}seat/{self.switchboard.links.tokens[seat]}"
 
     def connected(self) -> Counter[str]:
         """How many phones each seat has."""
@@ -120,7 +120,7 @@ class Server:
 
     def refresh(self) -> None:
         """It builds nothing, so it is quick."""
-        tokens = self.desk.links.tokens if self._phones else {}
+        tokens = self.switchboard.links.tokens if self._phones else {}
         for phone in self._phones:
             if phone.token == tokens.get(phone.seat):
                 phone.is_behind.set()
@@ -172,7 +172,7 @@ class Server:
 
     async def _page(self, request: web.Request) -> web.Response:
         """It has no data in it. Where the link does not work, the page says so."""
-        is_known = self.desk.links.seat_of(request.match_info["token"]) is not None
+        is_known = self.switchboard.links.seat_of(request.match_info["token"]) is not None
         page = (folder_of("resources") / "phone" / "index.html").read_text(encoding="utf-8")
         return web.Response(text=page, content_type="text/html", status=200 if is_known else 404)
 
@@ -189,7 +189,7 @@ class Server:
             timeout=GOODBYE, heartbeat=heartbeat, compress=False, max_msg_size=limits.LARGEST_MESSAGE
         )
         await socket.prepare(request)
-        seat = self.desk.links.seat_of(token := request.match_info["token"])
+        seat = self.switchboard.links.seat_of(token := request.match_info["token"])
         room = limits.MOST_SPECTATORS if seat == SPECTATORS else limits.MOST_PHONES_TO_A_SEAT
         if seat is None or request.transport is None:
             await socket.close(code=REVOKED)
@@ -208,7 +208,7 @@ class Server:
             self._on_change()
             await phone.catch_up(self._views)
             async for frame in socket:
-                if phone.is_dismissed or self.desk.links.seat_of(phone.token) is None:
+                if phone.is_dismissed or self.switchboard.links.seat_of(phone.token) is None:
                     await phone.close(REVOKED)
                 elif frame.type is not WSMsgType.TEXT:
                     await phone.close(WSCloseCode.UNSUPPORTED_DATA)

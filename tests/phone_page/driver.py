@@ -12,8 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from gm_assistant.app.app import App
 from gm_assistant.games import GAMES
-from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.server import Server
+from gm_assistant.phones.switchboard import Switchboard
 
 # The shell is the same engine without a browser's window, and needs far less of the processor.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -68,7 +68,7 @@ class Served:
 
     async def _serve(self, home, battle_id, port, started):
         with closing(App(GAMES, home)) as app:
-            server = Server(Desk(app, battle_id))
+            server = Server(Switchboard(app, battle_id))
             await server.start("127.0.0.1", port)
             app.transactions.listen(server.refresh)
             started.set_result((server.url, server.port))
@@ -85,25 +85,25 @@ class Served:
 class Table:
     """One served battle."""
 
-    def __init__(self, home, desk):
-        self.desk, self._home = desk, home
-        self.served = Served(home, desk.battle_id)
+    def __init__(self, home, switchboard):
+        self.switchboard, self._home = switchboard, home
+        self.served = Served(home, switchboard.battle_id)
 
     @property
     def session(self):
         """With whatever the phones have done."""
-        self.desk.app.transactions.announce_other_writers()
-        return self.desk.session
+        self.switchboard.app.transactions.announce_other_writers()
+        return self.switchboard.session
 
     @property
     def state(self):
         return self.session.state
 
     def seat(self, phone, seat):
-        return phone.open(f"{self.served.url}seat/{self.desk.links.tokens[seat]}")
+        return phone.open(f"{self.served.url}seat/{self.switchboard.links.tokens[seat]}")
 
     def serve_again(self):
-        self.served = Served(self._home, self.desk.battle_id, self.served.port)
+        self.served = Served(self._home, self.switchboard.battle_id, self.served.port)
 
 
 class Wire:

@@ -12,7 +12,7 @@ from gm_assistant.battle.audience import GM
 from gm_assistant.dice.source import SeededDice
 from gm_assistant.engine.actions import NextPhase, Resolve
 from gm_assistant.games import GAMES
-from gm_assistant.phones.desk import Desk
+from gm_assistant.phones.switchboard import Switchboard
 from tests.battles import go_to, set_status
 from tests.phone_page.driver import Phone, Table, chromium
 from tests.support import FARM, unit_named
@@ -67,6 +67,6 @@ def side_by_side(shots):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, closing(App(GAMES, Path(home))) as app, chromium() as browser:
-        table = Table(Path(home), Desk(app, app.battles.start(FARM)))
+        table = Table(Path(home), Switchboard(app, app.battles.start(FARM)))
         side_by_side(screens(browser, table)).save(PICTURE, optimize=True)
         table.served.stop()

@@ -10,7 +10,7 @@ from gm_assistant.battle.battlefield import Battlefield, MapItem, MapItemKind, S
 from gm_assistant.battle.setup import Objective, Paragraph
 from gm_assistant.engine.actions import NextPhase
 from gm_assistant.forces.roster import Roster
-from gm_assistant.phones.desk import Desk
+from gm_assistant.phones.switchboard import Switchboard
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Posting, Scenario, Side
 from tests.battles import due, go_to, lose, now, set_status
 from tests.phone_page.driver import CHROMIUM, Phone, Table, chromium
@@ -35,7 +35,7 @@ def serve(phones, app, home):
     tables, seated = [], []
 
     def serve(session, *seats):
-        tables.append(table := Table(home, Desk(app, session.id)))
+        tables.append(table := Table(home, Switchboard(app, session.id)))
         seated.extend(map(table.seat, phones, seats))
         return table, *seated
 
@@ -192,7 +192,7 @@ def test_it_catches_up_after_sleep_and_a_restart_and_keeps_its_place(serve, sess
     orks.go("Units").sees("Ork squad 2 4 of 5")
     assert orks.screen.evaluate("screen => screen.scrollTop") == 200
 
-    table.desk.revoke("orks")
+    table.switchboard.revoke("orks")
     orks.sees("This link no longer works", "body")
     assert "Hruk" not in orks.page.content()
 

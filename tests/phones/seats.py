@@ -8,8 +8,8 @@ from functools import wraps
 import aiohttp
 
 from gm_assistant.forces.roster import new_id
-from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.server import Server
+from gm_assistant.phones.switchboard import Switchboard
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 20
@@ -86,7 +86,7 @@ class Room:
     """A server, and the phones that have joined it."""
 
     def __init__(self, server, client):
-        self.server, self.client, self.desk = server, client, server.desk
+        self.server, self.client, self.switchboard = server, client, server.switchboard
 
     async def seat(self, *seats):
         handsets = [await Handset.at(self.client, self.server.link(seat)) for seat in seats]
@@ -96,7 +96,7 @@ class Room:
 @asynccontextmanager
 async def room(app, session, port=0):
     faults = []
-    server = Server(Desk(app, session.id), on_fault=faults.append)
+    server = Server(Switchboard(app, session.id), on_fault=faults.append)
     await server.start(LOOPBACK, port)
     app.transactions.listen(server.refresh)
     async with aiohttp.ClientSession() as client:

@@ -231,7 +231,7 @@ async def test_a_seat_can_do_only_its_own_part(app, session):
             await orks.tap("launch"),
         ]
         assert {each["type"] for each in refused} == {"refused"}
-        assert (session.state.happened, here.desk.register.requests) == (0, ())
+        assert (session.state.happened, here.switchboard.register.requests) == (0, ())
 
         sent = [(await orks.tap("note", text="Again"))["type"] for _ in range(MOST_WAITING + 1)]
         assert sent == ["done"] * MOST_WAITING + ["refused"]

@@ -128,7 +128,7 @@ async def test_no_seat_receives_another_s_secrets(app, system):
             await settle()
         for each in (a, spectator):
             await pry(each, session, entries)
-        tokens = here.desk.links.tokens
+        tokens = here.switchboard.links.tokens
 
     marks = {OURS, THEIRS, THE_GMS, "known", lurkers, str(HIDING_PLACE[0]), str(OVERRIDE), *tokens.values()}
 

@@ -12,9 +12,9 @@ from gm_assistant.engine.actions import NextPhase, Note
 from gm_assistant.errors import UserError
 from gm_assistant.games import GAMES
 from gm_assistant.phones import limits
-from gm_assistant.phones.desk import Desk
 from gm_assistant.phones.messages import CROWDED, REVOKED, TOO_FAST
 from gm_assistant.phones.server import Server
+from gm_assistant.phones.switchboard import Switchboard
 from gm_assistant.store.backup_folder import Occasion
 from gm_assistant.store.restoring import restore
 from tests.battles import lose
@@ -32,7 +32,12 @@ async def closed_with(handset):
 async def test_without_a_token_there_is_no_data(app, session):
     async with room(app, session) as here, room(app, app.battles.get(app.battles.start(FARM))) as next_door:
         url, link = here.server.url, here.server.link("orks")
-        for wrong in (link[:-1], f"{url}seat/gm", f"{url}seat/é", f"{url}seat/{next_door.desk.links.tokens['gm']}"):
+        for wrong in (
+            link[:-1],
+            f"{url}seat/gm",
+            f"{url}seat/é",
+            f"{url}seat/{next_door.switchboard.links.tokens['gm']}",
+        ):
             stranger = await Handset.at(here.client, wrong)
             assert (stranger.frames, stranger.socket.close_code) == ([], REVOKED)
 
@@ -70,7 +75,7 @@ async def test_revoking_cuts_that_seat_alone(app, session):
     async with room(app, session) as here:
         old = here.server.link("orks")
         orks, marines = await here.seat("orks", "marines")
-        here.desk.revoke("orks")
+        here.switchboard.revoke("orks")
         session.do(NextPhase())
 
         assert (await closed_with(orks), len(orks.frames)) == (REVOKED, 1)
@@ -83,19 +88,19 @@ async def test_revoking_cuts_that_seat_alone(app, session):
 async def test_a_backup_never_brings_back_a_revoked_link(app, session, tmp_path):
     async with room(app, session) as here:
         revoked = here.server.link("orks")
-        here.desk.whisper("orks", "Engines")
+        here.switchboard.whisper("orks", "Engines")
         backup = app.backups.make(Occasion.AUTOMATIC).path
-        here.desk.revoke("orks")
-        links = here.desk.links
+        here.switchboard.revoke("orks")
+        links = here.switchboard.links
         app.transactions.restore(backup)
 
         assert (await Handset.at(here.client, revoked)).socket.close_code == REVOKED
-        assert here.desk.links == links
+        assert here.switchboard.links == links
 
     restore(tmp_path / "elsewhere" / app.library.path.name, backup)
     with closing(App(GAMES, tmp_path / "elsewhere")) as other:
-        desk = Desk(other, session.id)
-        assert (desk.links.tokens, [each.text for each in desk.register.whispers]) == ({}, ["Engines"])
+        switchboard = Switchboard(other, session.id)
+        assert (switchboard.links.tokens, [each.text for each in switchboard.register.whispers]) == ({}, ["Engines"])
 
 
 @in_a_loop
@@ -164,7 +169,7 @@ async def test_only_what_has_changed_is_sent_again(app, session):
 async def test_a_port_that_is_taken(app, session, monkeypatch):
     async with room(app, session) as here:
         with pytest.raises(UserError, match=f"port {here.server.port}: "):
-            await Server(Desk(app, session.id)).start(LOOPBACK, here.server.port)
+            await Server(Switchboard(app, session.id)).start(LOOPBACK, here.server.port)
 
         monkeypatch.setattr("gm_assistant.phones.server.USUAL_PORT", here.server.port)
         async with room(app, session, port=None) as other:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gm_assistant.errors import UserError
-from gm_assistant.phones.desk import Desk
+from gm_assistant.phones.switchboard import Switchboard
 from ui.state.place import WindowMode
 from ui.state.workspace import Workspace
 from ui.widgets.events import reported
@@ -52,8 +52,8 @@ class Phones(QObject):
         self._follow()
 
     @property
-    def desk(self) -> Desk:
-        return Desk(self._workspace.app, self._workspace.place.battle)
+    def switchboard(self) -> Switchboard:
+        return Switchboard(self._workspace.app, self._workspace.place.battle)
 
     @property
     def is_on(self) -> bool:
@@ -63,15 +63,15 @@ class Phones(QObject):
         return self.server.connected() if self.server else Counter()
 
     def start(self, host: str) -> None:
-        self.desk.keep(replace(self.desk.links, is_on=True, host=host))
-        self._serve(Service(self.desk.battle_id, host))
+        self.switchboard.keep(replace(self.switchboard.links, is_on=True, host=host))
+        self._serve(Service(self.switchboard.battle_id, host))
 
     def stop(self) -> None:
         self._serve(None)
-        self.desk.keep(replace(self.desk.links, is_on=False))
+        self.switchboard.keep(replace(self.switchboard.links, is_on=False))
 
     def announce(self) -> None:
-        """After the GM has changed something at the desk."""
+        """After the GM has changed something at the switchboard."""
         self._refresh()
         self.changed.emit()
 
@@ -84,7 +84,7 @@ class Phones(QObject):
         space, wanted = self._workspace, None
         is_same = self._service is not None and self._service.battle == space.place.battle
         is_open = is_same or space.place.mode is WindowMode.PLAY
-        if is_open and not self._is_closed and space.session and (links := self.desk.links).is_on:
+        if is_open and not self._is_closed and space.session and (links := self.switchboard.links).is_on:
             wanted = Service(space.place.battle, links.host)
         if wanted != self._service:
             self._serve(wanted)
@@ -118,8 +118,8 @@ class Phones(QObject):
         # Imported here, since aiohttp is slow to load and most battles do without it.
         from gm_assistant.phones.server import Server
 
-        desk = Desk(self._workspace.app, service.battle)
-        server, port = Server(desk, self._heard, _report), desk.links.port
+        switchboard = Switchboard(self._workspace.app, service.battle)
+        server, port = Server(switchboard, self._heard, _report), switchboard.links.port
         try:
             await server.start(service.host)
         except UserError as error:
@@ -129,13 +129,13 @@ class Phones(QObject):
         if service is not self._service:
             await server.stop()
             return
-        self.server, self._requests = server, len(desk.register.requests)
+        self.server, self._requests = server, len(switchboard.register.requests)
         if port not in (0, server.port):
             self._workspace.complained.emit(NEW_PORT)
 
     def _heard(self) -> None:
         if self.server:
-            before, self._requests = self._requests, len(self.desk.register.requests)
+            before, self._requests = self._requests, len(self.switchboard.register.requests)
             self.changed.emit()
             if self._requests > before:
                 self.requested.emit()

@@ -18,7 +18,7 @@ class WaitingMoves(Tool):
 
     def refresh(self) -> None:
         session, shapes, words = self.workspace.session_in_play, [], []
-        for request in self._phones.desk.waiting() if session else ():
+        for request in self._phones.switchboard.waiting() if session else ():
             state = self.board.state
             if request.point and (token := self.board.tokens.get(request.unit)):
                 if placing := tokens.placing_of(state.units[token.id], state):

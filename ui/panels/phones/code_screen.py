@@ -43,7 +43,7 @@ class CodeScreen(QFrame):
 
     def _refresh(self) -> None:
         server, phones = self._phones.server if self.seat else None, self._phones.connected()[self.seat]
-        self._title.setText(seats_of(server.desk.session.state.battle)[self.seat] if server else "")
+        self._title.setText(seats_of(server.switchboard.session.state.battle)[self.seat] if server else "")
         self._advice.setText(ADVICE.get(self.seat, FOR_A_SIDE) if server else "Phones are off.")
         self._connected.setText(f"{counted(phones, 'phone')} connected" if phones else "No phone is connected yet")
         # The GM walks off with the remote, and would leave its code in sight.

@@ -50,7 +50,7 @@ class PhonesPanel(BattlePanel):
         return column(scrolling(column(*parts, STRETCH, spacing=12)))
 
     def show_battle(self, session: BattleSession) -> None:
-        phones, host = self._phones, self._phones.desk.links.host
+        phones, host = self._phones, self._phones.switchboard.links.host
         is_listed = any(address == host for _, address in self._networks)
         if phones.is_on and not phones.fault:
             self._network.offer(self._networks if is_listed else [(host, host), *self._networks], host)
@@ -79,7 +79,7 @@ class PhonesPanel(BattlePanel):
         self._phones.code_wanted.emit(seat)
 
     def _revoke(self, seat: str) -> None:
-        self._phones.desk.revoke(seat)
+        self._phones.switchboard.revoke(seat)
         self._phones.announce()
         title = seats_of(self.session.state.battle)[seat]
         self.workspace.said.emit(f"The old link for {title} no longer works. The seat has a new code.")
@@ -94,7 +94,7 @@ class PhonesPanel(BattlePanel):
         self._phones.start(self._network.chosen or THIS_COMPUTER[1])
 
     def _choose(self, host: str) -> None:
-        if self._phones.is_on and host != self._phones.desk.links.host:
+        if self._phones.is_on and host != self._phones.switchboard.links.host:
             self._phones.start(host)
             self.workspace.said.emit("The links have changed with the network. Show each seat its code again.")
         self.redraw()

@@ -22,13 +22,13 @@ class RequestCards(Recycler):
         self._phones.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        waiting = self._phones.desk.waiting() if self._workspace.session else []
+        waiting = self._phones.switchboard.waiting() if self._workspace.session else []
         more = len(waiting) - MOST_CARDS
         cards = enumerate(waiting[:MOST_CARDS], 1)
         self.present(self._card(each, more if place == MOST_CARDS else 0) for place, each in cards)
 
     def _card(self, request: Request, more: int) -> Showing:
-        at = self._phones.desk.session.position
+        at = self._phones.switchboard.session.position
         title = f"From {at.state.battle.army(request.side).name}"
         words = title, request.text, caution(request, at), f"{more} more to come" if more > 0 else ""
         return Showing(RequestCard, (self._phones,), (request.id, words))
@@ -55,8 +55,8 @@ class RequestCard(QFrame):
             each.show_text(text)
 
     def _accept(self) -> None:
-        self._phones.desk.accept(self._request)
+        self._phones.switchboard.accept(self._request)
 
     def _refuse(self) -> None:
-        self._phones.desk.refuse(self._request)
+        self._phones.switchboard.refuse(self._request)
         self._phones.announce()

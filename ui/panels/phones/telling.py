@@ -36,7 +36,7 @@ class Telling(QWidget):
         )
 
     def refresh(self) -> None:
-        session, register = self._phones.desk.session, self._phones.desk.register
+        session, register = self._phones.switchboard.session, self._phones.switchboard.register
         battle = session.state.battle
         self._side.reoffer((name, side) for side, name in battle.side_names.items())
         side = self._side.chosen or ""
@@ -51,15 +51,15 @@ class Telling(QWidget):
         rename(self._reveal, "Take back" if part and part.id in revealed else "Reveal")
 
     def _whisper(self) -> None:
-        self._phones.desk.whisper(self._side.chosen or "", self._text.text())
+        self._phones.switchboard.whisper(self._side.chosen or "", self._text.text())
         self._text.clear()
         self._text.clearFocus()
         self._phones.announce()
 
     def _turn_over(self) -> None:
-        desk = self._phones.desk
+        switchboard = self._phones.switchboard
         if (part := self._passage.chosen) and (side := self._side.chosen):
-            desk.reveal(part.id, side, part.id not in desk.register.revealed.get(side, ()))
+            switchboard.reveal(part.id, side, part.id not in switchboard.register.revealed.get(side, ()))
             self._phones.announce()
 
 

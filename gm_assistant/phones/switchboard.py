@@ -19,7 +19,7 @@ from gm_assistant.store.restoring import NEVER_RESTORED
 Kept = TypeVar("Kept", Register, Links)
 
 
-class Desk:
+class Switchboard:
     """It keeps everything in the library's settings, which are in no share file, report or undo step."""
 
     def __init__(self, app: App, battle_id: str) -> None:
