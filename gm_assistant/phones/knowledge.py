@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from gm_assistant.battle.audience import GM, knows
 from gm_assistant.battle.open_rolls import names_in
 from gm_assistant.battle.public_view import UNSEEN_SIDE
-from gm_assistant.battle.side_view import KnownUnit, known_units
+from gm_assistant.battle.side_view import KnownUnit, known_units, outside
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.tokens import is_stale
 from gm_assistant.battle.turn import SET_UP
-from gm_assistant.battle.units import INSIDE, UnitState, told_apart
+from gm_assistant.battle.units import UnitState, told_apart
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.forces.roster import Model, Unit
@@ -100,7 +100,7 @@ class Knowledge:
         if models := tuple(model for model in told.models if model.id in standing):
             unit = Unit(known.id, told.name, models)
         else:
-            looks = (game.seen_as(model) for model in real.standing if model.post not in INSIDE)
+            looks = map(game.seen_as, outside(real.standing))
             stand_ins = (Model(f"seen {place}", _profile_like(look, game)) for place, look in enumerate(sorted(looks)))
             unit = Unit(known.id, known.name, tuple(stand_ins))
             self.told.pop(known.id, None)

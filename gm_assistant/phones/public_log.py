@@ -1,6 +1,5 @@
 """What everyone at the table has seen happen: open dice, models taken off, and units that run."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -8,11 +7,9 @@ from typing import NamedTuple
 from gm_assistant.battle.events import Event, StatusSet, Wounded
 from gm_assistant.battle.history import BattleHistory
 from gm_assistant.battle.open_rolls import open_roll
-from gm_assistant.battle.side_view import SeenAs
+from gm_assistant.battle.side_view import SeenAs, by_sight
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.timeline import Step
-from gm_assistant.battle.units import INSIDE
-from gm_assistant.forces.roster import Model
 from gm_assistant.phones.limits import LOG_LINES
 from gm_assistant.phones.views import Happening
 from gm_assistant.phones.words import dice_of
@@ -58,14 +55,10 @@ def _seen(event: Event, before: BattleState, seen_as: SeenAs) -> Iterator[Happen
     if not isinstance(event, Wounded | StatusSet) or before.is_unseen(unit := before.units[event.unit]):
         return
 
-    def sorts(models: list[Model]) -> str:
-        counts = Counter(seen_as(model) for model in models if model.post not in INSIDE)
-        return ", ".join(f"{count} × {sort}" for sort, count in counts.items())
-
     side = before.battle.army(unit.side).name
     if isinstance(event, Wounded):
-        if lost := sorts([model for model in unit.standing if model.id in event.slain]):
+        if lost := by_sight((model for model in unit.standing if model.id in event.slain), seen_as):
             yield Happening(when, f"{side} lost {lost}")
-    elif FLEEING in before.rules.status(event.status).tags and (who := sorts(unit.standing)):
+    elif FLEEING in before.rules.status(event.status).tags and (who := by_sight(unit.standing, seen_as)):
         label = in_sentence(before.label(event.status))
         yield Happening(when, f"{side}, {who}: {'now' if event.on else 'no longer'} {label}")

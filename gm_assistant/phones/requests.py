@@ -14,10 +14,8 @@ from gm_assistant.engine.actions import AnswerByName, Backdated, BattleAction, D
 from gm_assistant.engine.moves import MoveToken, move_to
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
-from gm_assistant.forces.roster import Model
 from gm_assistant.phones.register import Request
 from gm_assistant.phones.views import Fate, Measured
-from gm_assistant.plugin.game import Game
 from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import tenths
 
@@ -76,16 +74,12 @@ def wounds_on(unit: UnitState, count: int, first: str, at: Position) -> list[Wou
     if first and all(model.id != first for model in unit.standing):
         raise UserError("That model has fallen already.")
     models = sorted(unit.falling_order, key=lambda model: model.id != first)
-    line = VictimLine({model.id: wounds_left(unit, model, at.game) for model in models})
+    line = VictimLine({model.id: at.game.wounds_left(unit, model) for model in models})
     if count > line.capacity:
         raise UserError(f"{unit.name} cannot take so many wounds: it has {line.capacity} left.")
     foes = at.state.linked(unit, IN_MELEE)
     opponent = foes[0].id if len(foes) == 1 else ""
     return [Wound(unit.id, model, opponent) for model, wounds in line.spread(count).items() for _ in range(wounds)]
-
-
-def wounds_left(unit: UnitState, model: Model, game: Game) -> int:
-    return max(game.wounds(unit.bearing_statuses(model, game.rules)) - unit.wounds_on(model), 1)
 
 
 def _actions(request: Request, at: Position) -> list[BattleAction]:

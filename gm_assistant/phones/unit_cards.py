@@ -13,12 +13,11 @@ from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.roster import Model
 from gm_assistant.handouts.sheets import gear_tables
 from gm_assistant.phones.knowledge import Knowledge
-from gm_assistant.phones.requests import wounds_left
 from gm_assistant.phones.views import Choice, Figure, Gear, Mark, Profile, Unit, Victim
 from gm_assistant.plugin.game import Game
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import STATUS
-from gm_assistant.wording import out_of
+from gm_assistant.wording import multiple, out_of
 
 
 class Sheet(NamedTuple):
@@ -77,7 +76,7 @@ def _victims(unit: UnitState, game: Game) -> Iterator[Victim]:
     for model in unit.falling_order:
         alike.setdefault((unit.unit.label_of(model), unit.wounds_on(model)), []).append(model)
     for (label, taken), models in alike.items():
-        left = wounds_left(unit, models[0], game)
+        left = game.wounds_left(unit, models[0])
         wounds = out_of(left, left + taken, " wounds left") if left + taken > 1 else ""
         yield Victim(models[0].id, f"{len(models)} × {label}" if models[1:] else label, wounds)
 
@@ -85,7 +84,7 @@ def _victims(unit: UnitState, game: Game) -> Iterator[Victim]:
 def _profile(model: Model, game: Game) -> Profile:
     stats = (*game.stats(model), *(each for each in game.other_stats(model) if each.text))
     return Profile(
-        f"{model.count} × {model.title}" if model.count > 1 else model.title,
+        multiple(model.count, model.title),
         tuple(Figure(each.spec.label, each.text) for each in stats),
         ", ".join(str(item) for item in model.gear if item.entry.kind != STATUS.name),
     )
