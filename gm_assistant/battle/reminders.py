@@ -108,7 +108,7 @@ class Reminder(Struct, frozen=True):
             rivals = [reply.name.removeprefix("Won by ") for reply in self.replies]
             return self.replies[winner(self.roll_off, cup, rivals)]
         if self.test:
-            return self.replies[not self.test.attempt(cup)]
+            return self.replies[0] if self.test.attempt(cup) else self.replies[1]
         total = max(cup.total(self.dice) for _ in range(self.best_of))
         return next((reply for reply in self.replies if total in reply.scores), Reply(str(total)))
 

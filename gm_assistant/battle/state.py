@@ -220,6 +220,10 @@ class BattleState(Struct, frozen=True):
         others = (self.units.get(other) for other in unit.linked(link))
         return [other for other in others if other and other.is_in_play]
 
+    def riders(self, carrier: UnitState) -> list[UnitState]:
+        """The units aboard it that are still in the battle."""
+        return [each for each in self.units.values() if (ABOARD, carrier.id) in each.links and each.is_in_play]
+
     def roster(self, side: str) -> Roster:
         """An army in the form that the roster builder edits."""
         return Roster(self.battle.army(side).name, self.battle.system, tuple(unit.unit for unit in self.units_of(side)))

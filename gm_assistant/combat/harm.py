@@ -122,17 +122,6 @@ class Gated(Struct, frozen=True):
         return self.harm.land(cup) if self.test.attempt(cup) else Landed({})
 
 
-class Resisted(Gated, frozen=True):
-    """A harm that happens only if one test is failed first."""
-
-    def odds(self, of_wounds: bool = False) -> Distribution:
-        passing, total = ways_to_pass(self.test.checks)
-        return Distribution.mixed([(total - passing, self.harm.odds(of_wounds)), (passing, NOTHING)])
-
-    def land(self, cup: Cup) -> Landed:
-        return Landed({}) if self.test.attempt(cup) else self.harm.land(cup)
-
-
 class Varying(Struct, frozen=True):
     """A harm that depends on one roll made for all its victims."""
 

@@ -75,7 +75,7 @@ class Mover:
             return self._take(self._prize)
         if not self._enemies or (tactic is Tactic.HOLD and self._holds()):
             return False
-        if self._riders() and playout.inches(unit, self._enemies[0]) <= UNLOADS_WITHIN:
+        if self._playout.state.riders(self._unit) and playout.inches(unit, self._enemies[0]) <= UNLOADS_WITHIN:
             return False
         if tactic is Tactic.ASSAULT and (prey := self._prey()):
             return self._charge(prey) or self._go(self._by_cover(self._close_with(prey[0]), prey[0]))
@@ -100,11 +100,11 @@ class Mover:
         if self._charge([each for each in near if estimates.pays_to_charge(*playout.kits(unit, each))]):
             return True
         is_planted = shot is not None and self._plan.tactic is Tactic.HOLD
-        if shot and (is_planted or playout.view(shot, unit)[0]) and not self._riders():
+        if shot and (is_planted or playout.view(shot, unit)[0]) and not self._playout.state.riders(self._unit):
             return False
         if stride := self._to_cover(legs, quarry, ranges.reach if inches > ranges.good else ranges.good):
             return self._go(stride)
-        if self._riders():
+        if self._playout.state.riders(self._unit):
             return self._go(self._close_with(quarry, UNLOADS_WITHIN - 2))
         if not ranges.reach or (shot and inches <= ranges.good):
             return False
@@ -303,13 +303,9 @@ class Mover:
         eyes = ((playout.point(each), playout.traits_of(each).stature) for each in self._enemies)
         return any(playout.geography.view(*each, stride.end, own) == (Cover.NONE, True) for each in eyes)
 
-    def _riders(self) -> list[UnitState]:
-        link = ABOARD, self._unit.id
-        return [each for each in self._playout.state.units.values() if link in each.links and each.is_in_play]
-
     def _unload(self) -> None:
         playout = self._playout
-        for rider in self._riders():
+        for rider in self._playout.state.riders(self._unit):
             leaving = Linked(rider.id, ABOARD, self._unit.id, on=False)
             orders = playout.game.tracker.orders(rider, playout.state)
             if order := next((each for each in orders if leaving in each.events and not each.warning), None):

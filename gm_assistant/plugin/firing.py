@@ -15,7 +15,7 @@ from gm_assistant.plugin.calculation import FiringRow, Grid, Readout, Strip
 from gm_assistant.plugin.firing_titles import Firers, titles
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.status import Status
-from gm_assistant.wording import in_sentence
+from gm_assistant.wording import capitalised, in_sentence
 
 F = TypeVar("F")
 """A game's own description of a model with a weapon."""
@@ -170,7 +170,7 @@ class FirePlan(Generic[F]):
         for place in (salvo.place for salvo in self.salvos if not salvo.can_hit and self.groups[1:]):
             barred = (each for each in rows[place].numbers if isinstance(each, TargetNumber) and each.checks is None)
             if hit := next(barred, None):
-                rows[place] = rows[place]._replace(numbers=(hit,), excuse=_as_a_sentence(hit.base.why))
+                rows[place] = rows[place]._replace(numbers=(hit,), excuse=capitalised(hit.base.why))
         return tuple(rows)
 
     def caption(self, lead: Group[F]) -> str:
@@ -245,10 +245,6 @@ class FirePlan(Generic[F]):
             firing, has_strayed = arms[: ceil(shots / max(first.shots, 1))], bool(first.covers and not covered)
             self.salvos.append(Salvo(place, name, firing, shots, 1 if has_strayed else covered, can_hit, has_strayed))
         return tuple(counts)
-
-
-def _as_a_sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _weapon_key(place: int) -> str:

@@ -55,7 +55,8 @@ class BeamstrikeCommander(Commander):
             unit = tape.state.units[reminder.unit]
             friends = (each for each in tape.state.units_of(unit.side) if each.is_on_table)
             led = (each for each in friends if any(map(profile.leads, each.standing)))
-            return reminder.replies[any(tape.inches(unit, each) <= LEADERS_REACH for each in led)]
+            is_led = any(tape.inches(unit, each) <= LEADERS_REACH for each in led)
+            return reminder.replies[1] if is_led else reminder.replies[0]
         return SEEN_TO if reminder.topic.startswith(PLAYED) else None
 
     def urge(self, unit: UnitState, tape: Tape) -> Urge | None:

@@ -162,7 +162,7 @@ class Armoury(NamedTuple):
             self._add_second_hands(plan, unit.yet_to(statuses.FIRED, state.moment))
         for group in plan.add(gun for sort, forms in self.sorts for gun in self._guns(sort, forms)):
             lead = group.options[(group.chosen or 0) % len(group.options)]
-            if _is_a_figure(lead[0].model):
+            if profile.is_on_foot(lead[0].model):
                 sort, forms = sorts[lead[0].model.id]
                 model, weapon = lead[0].model, lead[0].weapon
                 for ref in [weapon.ref] if weapons.is_in_each_hand(model, weapon) else _beside(model, weapon):
@@ -179,7 +179,7 @@ class Armoury(NamedTuple):
 
     def _guns(self, sort: Sort, forms: list[Entry]) -> Iterator[list[Arm[Firer]]]:
         """A vehicle fires each of its weapons as it likes. A figure picks one, which settles the rest."""
-        if not _is_a_figure(sort.first):
+        if not profile.is_on_foot(sort.first):
             # They are numbered as they are carried, since their order of merit changes with the target.
             mounted = list(dict.fromkeys(each.ref for each in weapons.carried(sort.first)))
             for mounting, ref in enumerate(mounted):
@@ -231,10 +231,6 @@ class Armoury(NamedTuple):
         return arm._replace(hindrance=f"{arm.weapon.name} has been used.")
 
 
-def _is_a_figure(model: Model) -> bool:
-    return model.profile.kind in ("troop", "robot")
-
-
 def _second_hands(model: Model) -> dict[str, int]:
     """By reference, the number that each weapon has as a gun of its own, for a hero who can split its fire."""
     carried = dict.fromkeys(each.ref for each in weapons.carried(model)) if weapons.splits_fire(model) else {}
@@ -243,5 +239,5 @@ def _second_hands(model: Model) -> dict[str, int]:
 
 def _beside(model: Model, weapon: Entry) -> list[str]:
     """The references of the other weapons that a figure fires with this one."""
-    others = weapons.fired_with(model, weapon) if _is_a_figure(model) else []
+    others = weapons.fired_with(model, weapon) if profile.is_on_foot(model) else []
     return list(dict.fromkeys(each.ref for each in others if each.ref != weapon.ref))

@@ -67,7 +67,7 @@ def why_not_move(unit: UnitState, state: BattleState) -> str:
         "Deploying takes a whole move phase.": now and unit.statuses.get(statuses.DEPLOYED) == now,
         "Landing takes a whole move phase.": now and unit.statuses.get(statuses.LANDED) == now,
         "A vehicle must stay still while troops get on or off.": any(
-            each.links[ABOARD, unit.id] == now for each in arrivals.riders(unit, state)
+            each.links[ABOARD, unit.id] == now for each in state.riders(unit)
         ),
     }
     return first_true(reasons)

@@ -21,10 +21,6 @@ def is_drop_ship(unit: UnitState) -> bool:
     return any("drop-ship" in model.profile.tags for model in unit.standing)
 
 
-def riders(carrier: UnitState, state: BattleState) -> list[UnitState]:
-    return [each for each in state.units.values() if (ABOARD, carrier.id) in each.links and each.is_in_play]
-
-
 def _is_waiting(unit: UnitState) -> bool:
     return unit.is_in_play and OFF_TABLE in unit.statuses and statuses.EVACUATED not in unit.statuses
 
@@ -54,7 +50,7 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
             return
         reason = "Its army is broken. It is lost unless it comes in this turn, within 8″ of a leader who rallied."
         last = state.schedule.end_of_next_turn(unit.side, broke)
-        comes += [StatusSet(each.id, statuses.RALLIED) for each in (unit, *riders(unit, state))]
+        comes += [StatusSet(each.id, statuses.RALLIED) for each in (unit, *state.riders(unit))]
     score, replies = _best_call(army, state, rules), []
     if score:
         sequel = "Land it anywhere." if is_ship else "Place it within 2″ of its own edge. It moves no further."
@@ -75,7 +71,7 @@ def drop_ship(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         unit.effects(each, state.rules).forbidden(terms.LOADING) for each in unit.standing
     ):
         return
-    owed, aboard = partial(each_turn, state, unit, turn.MOVES), riders(unit, state)
+    owed, aboard = partial(each_turn, state, unit, turn.MOVES), state.riders(unit)
     if statuses.UNLOADED not in unit.statuses:
         out = [Linked(each.id, ABOARD, unit.id, on=False) for each in aboard if OFF_TABLE in each.statuses]
         moved = (Acted(each.unit, turn.move_deed(state.moment), is_told=False) for each in out)

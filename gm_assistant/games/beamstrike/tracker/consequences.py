@@ -93,7 +93,7 @@ def _sequels(
             if arrivals.is_drop_ship(unit):
                 yield StatusSet(unit.id, statuses.LANDED)
             else:
-                yield from (StatusSet(each.id, OFF_TABLE, on=False) for each in arrivals.riders(unit, after))
+                yield from (StatusSet(each.id, OFF_TABLE, on=False) for each in after.riders(unit))
         case Linked() if event.link == ABOARD:
             # Troops go where their vehicle is, but those in a drop ship arrive only as they step out.
             is_away = OFF_TABLE in after.units[event.other].statuses
@@ -125,7 +125,7 @@ def _begun(unit: UnitState, status: Status, after: BattleState, rules: Rulebook)
         yield StatusSet(unit.id, OFF_TABLE)
     if status in (OFF_TABLE, FLED):
         yield from _ended(unit, statuses.LANDED, statuses.UNLOADED)
-        yield from (StatusSet(each.id, status) for each in arrivals.riders(unit, after))
+        yield from (StatusSet(each.id, status) for each in after.riders(unit))
         yield from _freed_from(unit, after, rules)
         yield from _untended(unit.side, after)
 

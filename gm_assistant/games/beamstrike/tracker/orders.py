@@ -11,7 +11,7 @@ from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.machines import overloading
 from gm_assistant.games.beamstrike.procedures import firers, shields
 from gm_assistant.games.beamstrike.procedures.melee import can_fight
-from gm_assistant.games.beamstrike.tracker import actors, arrivals
+from gm_assistant.games.beamstrike.tracker import actors
 from gm_assistant.plugin.orders import charging, clearing_models, doing, ending, parting, starting, with_verbs
 from gm_assistant.plugin.tracker import Order
 from gm_assistant.rules.rulebook import Rulebook
@@ -110,7 +110,7 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
             links = (Linked(unit.id, link, other.id) for link in (statuses.UNDER_FIRE, *_sure_frights(other, rules)))
             yield Order(other.name, tuple(links), state.label(statuses.UNDER_FIRE))
         if other.side == unit.side and not carriers and any(model.figure("capacity") for model in other.standing):
-            riders = [unit, *arrivals.riders(other, state)]
+            riders = [unit, *state.riders(other)]
             crowd = overloading([model for each in riders for model in each.standing], other.standing, rules)
             warning = objection(other) or (crowd and f"{other.name} is too full: {crowd}.")
             yield Order(

@@ -105,17 +105,13 @@ def fleet(side: str, state: BattleState) -> list[Craft]:
     return [Craft(unit, hull, counter) for counter, (unit, hull) in enumerate(every, 1)]
 
 
-def riders(ship: UnitState, state: BattleState) -> list[UnitState]:
-    return [unit for unit in state.units.values() if unit.is_in_play and ship.id in unit.linked(ABOARD)]
-
-
 def troops(ship: UnitState, state: BattleState) -> list[tuple[UnitState, list[Model]]]:
     """Those waiting to beam down from it, by unit."""
     if not (hulls(ship, JUGGERNAUT) and is_aloft(ship)):
         return []
     parties = (
         (unit, [model for model in unit.standing if model.profile.kind != "vehicle" and model.post != "Crew"])
-        for unit in (ship, *riders(ship, state))
+        for unit in (ship, *state.riders(ship))
     )
     return [(unit, models) for unit, models in parties if models]
 

@@ -13,6 +13,7 @@ from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Harm, Together, Varying, blast
 from gm_assistant.combat.target_number import TargetNumber
+from gm_assistant.dice.notation import plus
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, crews, gauges, vocabulary
 from gm_assistant.games.rogue_trader.gauges import FASTEST, top_speed
@@ -46,11 +47,11 @@ def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     form.new_row()
     speed = form.count("speed", "Speed, both together ″", usual, 1, FASTEST)
     dice, difference = f"{ceil(speed / INCHES_PER_DIE)}D4", toughness - score(mover, "T")
-    own, share = _plus(dice, difference), with_type(mover, rules).changed(vocabulary.RAMMING, WHOLE).total
+    own, share = plus(dice, difference), with_type(mover, rules).changed(vocabulary.RAMMING, WHOLE).total
     if share != 1 and (form.toggle("building", "A building") if hits_scenery else struck.profile.kind == "structure"):
         own = f"({own})x{share.numerator}/{share.denominator}".replace("x1/", "/")
     parties = [(scene.attacker, mover, own)]
-    parties += [] if hits_scenery else [(scene.target, struck, _plus(dice, -difference))]
+    parties += [] if hits_scenery else [(scene.target, struck, plus(dice, -difference))]
     is_solid = hits_scenery or struck.profile.kind in ("vehicle", "structure")
     spun = (
         event
@@ -58,7 +59,7 @@ def collision(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         if is_solid and model.profile.kind == "vehicle"
         for event in loses_control(unit, model, scene.state, following_turn(unit, scene.state))
     )
-    notes = (f"The scenery takes {_plus(dice, -difference)}.",) if hits_scenery else ()
+    notes = (f"The scenery takes {plus(dice, -difference)}.",) if hits_scenery else ()
     return replace(_damage(parties, "D4 per 5″, and the difference in T", rules), notes=notes, events=tuple(spun))
 
 
@@ -71,7 +72,7 @@ def crash(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     chute, is_wreck = falling.effects.immune(vocabulary.FALLING), unit.is_slain(falling)
     parties = [] if is_wreck else [(unit, falling, "0" if chute else dice + times)]
     if is_wreck or form.toggle("lands", f"It lands on {scene.target.name}"):
-        damage = _plus(dice, score(falling, "T") - score(beneath, "T"))
+        damage = plus(dice, score(falling, "T") - score(beneath, "T"))
         parties.append((scene.target, beneath, f"({damage}){times}" if times else damage))
     scatter = Aside("Where it falls", Deviation(TargetNumber.automatic("Deviates", ""), "D12", Fraction(0)))
     gauged = unit.condition(falling.id).gauges
@@ -166,10 +167,6 @@ def collapse(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 def _bulk(unit: UnitState) -> Model:
     return (victims.carriers(unit) or unit.falling_order or unit.unit.models)[0]
-
-
-def _plus(dice: str, amount: int) -> str:
-    return f"{dice}{amount:+}" if amount else dice
 
 
 def _save_or_die(

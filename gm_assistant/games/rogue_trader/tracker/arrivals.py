@@ -127,7 +127,7 @@ def lost_aboard(event: Wounded, before: BattleState) -> Iterator[Event]:
     # While the unit has another craft, there is no telling who was in which.
     if all(hull.id in event.slain for hull in hulls):
         after = before.after(event)
-        for each in (after.units[unit.id], *defences.riders(unit, after)):
+        for each in (after.units[unit.id], *after.riders(unit)):
             if left := {model.id: max(1, wounds(model) - each.wounds_on(model)) for model in each.standing}:
                 yield Wounded(each.id, left, tuple(left), event.cause, event.by)
 
