@@ -1,12 +1,12 @@
 """Campaigns in the library. Each change to one, with its rosters and its next scenario, is one undo step."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 
 from msgspec.structs import replace
 
 from gm_assistant.app.game_registry import GameRegistry
+from gm_assistant.app.lasting_rosters import LastingRosters
 from gm_assistant.app.transactions import Transactions
 from gm_assistant.battle.setup import Battle
 from gm_assistant.dice.source import SeededDice
@@ -20,9 +20,6 @@ from gm_assistant.scenarios.campaign import Aftermath, Campaign, Chapter, Contin
 from gm_assistant.scenarios.carry_forward import Standing, recognised
 from gm_assistant.scenarios.scenario import SIDE_COLOURS, Scenario
 from gm_assistant.store.library import Document, LibraryChange
-
-DATED = re.compile(r" \(day \d+\)( \d+)?$")
-"""The end of the name of a roster that is kept as it was."""
 
 
 class Next(StrEnum):
@@ -39,6 +36,7 @@ class Campaigns:
     def __init__(self, transactions: Transactions, registry: GameRegistry) -> None:
         self._transactions = transactions
         self._registry = registry
+        self._lasting = LastingRosters(transactions)
 
     def create(self, scenario_id: str) -> str:
         """A campaign that opens with this scenario."""
@@ -51,7 +49,7 @@ class Campaigns:
         """A campaign with these forces, and no game planned."""
         campaign_id, standing, documents = new_id(), Standing(self._new("New", system, ""), {}), dict[str, Document]()
         for roster_id in roster_ids:
-            standing = self._joined(standing, roster_id, documents)
+            standing = self._lasting.joined(standing, roster_id, documents)
         self._transactions.save("new campaign", {**documents, campaign_id: standing.campaign})
         return campaign_id
 
@@ -63,10 +61,7 @@ class Campaigns:
 
     def owner_of(self, roster_id: str) -> tuple[str, Contingent] | None:
         """The id of the campaign in which this is a force's roster, and that force."""
-        campaigns = self._transactions.every(Campaign).items()
-        return next(
-            ((key, force) for key, each in campaigns for force in each.contingents if force.roster == roster_id), None
-        )
+        return self._lasting.owner_of(roster_id)
 
     def take_stock(self, battle_id: str) -> str:
         """Rolls a battle's aftermath, in its campaign or else in a new one. Gives that campaign's id."""
@@ -158,7 +153,7 @@ class Campaigns:
             name = self._transactions.unused_name(Roster, "New force")
             documents[roster_ids[0]] = Roster(name, standing.campaign.system)
         for roster_id in roster_ids:
-            standing = self._joined(standing, roster_id, documents)
+            standing = self._lasting.joined(standing, roster_id, documents)
         self._transactions.save("adding a force", {**documents, campaign_id: standing.campaign})
         return standing.campaign.contingents[-1].id
 
@@ -204,7 +199,7 @@ class Campaigns:
         before = self.standing(campaign_id)
         after, documents = paper_games.recorded(before, game, place), dict[str, Document]()
         campaign = after.campaign.planning([each for each in after.campaign.planned if each != scenario_id])
-        self._keep_as_played(scenario_id, before, documents)
+        self._lasting.keep_as_played(scenario_id, before, documents)
         for key, planned in self._transactions.found(Scenario, campaign.planned).items():
             documents[key] = sequels.brought_up_to_date(planned, before.campaign, campaign)
         documents |= self._documents(campaign_id, before, after._replace(campaign=campaign))
@@ -238,10 +233,10 @@ class Campaigns:
         for army in battle.armies:
             force = cast[army.id]
             if campaign.force(force.id) is None and len(army.rosters) == 1 and army.rosters[0] in before.rosters:
-                heir = self._heir_of(army.rosters[0], campaign.day, documents)
+                heir = self._lasting.heir_of(army.rosters[0], campaign.day, documents)
                 after.rosters[force.roster] = replace(heir, units=after.roster(force).units, limit=0, waived=())
                 documents[force.roster] = after.rosters[force.roster]
-        self._keep_as_played(battle.scenario, before, documents)
+        self._lasting.keep_as_played(battle.scenario, before, documents)
         others = self._transactions.found(Scenario, (each for each in campaign.planned if each != battle.scenario))
         for key, planned in others.items():
             documents[key] = sequels.brought_up_to_date(planned, campaign, after.campaign)
@@ -290,56 +285,9 @@ class Campaigns:
         scenario = sequels.sequel(self._base(standing, following, last), standing)
         borrowed = self._transactions.found(Roster, (key for key in scenario.roster_ids if key not in lasting))
         draft = drafts.copy_of(scenario, borrowed)
-        documents |= draft.named_apart(self._roster_names(documents))
+        documents |= draft.named_apart(self._lasting.roster_names(documents))
         documents[scenario_id] = replace(draft.scenario, name=self._transactions.unused_name(Scenario, scenario.name))
         return scenario_id
-
-    def _joined(self, standing: Standing, roster_id: str, documents: dict[str, Document]) -> Standing:
-        """A roster that is fielded elsewhere stays there as it is, and the force has a copy."""
-        campaign, lasting = standing.campaign, roster_id
-        roster = documents.get(roster_id) or self._transactions.need(Roster, roster_id)
-        if roster_id in campaign.roster_ids:
-            raise UserError(f"{roster.name} is in this campaign already.")
-        users = {key: each for key, each in self._transactions.every(Scenario).items() if roster_id in each.roster_ids}
-        if self.owner_of(roster_id) or users.keys() - set(campaign.planned):
-            lasting = new_id()
-            documents[lasting] = self._heir_of(roster_id, campaign.day, documents)
-        name = DATED.sub("", roster.name)
-        colour = min(SIDE_COLOURS, key=[each.colour for each in campaign.contingents].count)
-        for key in users.keys() & set(campaign.planned):
-            planned = documents.get(key, users[key])
-            assert isinstance(planned, Scenario)
-            name, colour = next((side.name, side.colour) for side in planned.sides if roster_id in side.rosters)
-            documents[key] = _fielding(planned, {roster_id: lasting})
-        name = names.unused(name, (each.name for each in campaign.contingents))
-        return standing.changed(Contingent(new_id(), name, colour, lasting))
-
-    def _heir_of(self, roster_id: str, day: int, documents: dict[str, Document]) -> Roster:
-        """A copy that goes on under the roster's name, which is dated. Another campaign's force keeps its name."""
-        roster = self._transactions.need(Roster, roster_id)
-        if not (self.owner_of(roster_id) or DATED.search(roster.name) or roster_id in documents):
-            documents[roster_id] = self._dated(roster, day, documents)
-            return roster
-        return replace(roster, name=names.unused(DATED.sub("", roster.name), self._roster_names(documents)))
-
-    def _keep_as_played(self, scenario_id: str, before: Standing, documents: dict[str, Document]) -> None:
-        """A scenario that has been played gets copies of the lasting rosters, since those are about to change."""
-        campaign = before.campaign
-        if scenario_id in campaign.planned and (played := self._transactions.get(Scenario, scenario_id)):
-            copies = {
-                key: new_id() for key in played.roster_ids if key in campaign.roster_ids and key in before.rosters
-            }
-            for key, copy in copies.items():
-                documents[copy] = self._dated(before.rosters[key], campaign.day, documents)
-            if copies:
-                documents[scenario_id] = _fielding(played, copies)
-
-    def _dated(self, roster: Roster, day: int, documents: dict[str, Document]) -> Roster:
-        return replace(roster, name=names.unused(f"{roster.name} (day {day})", self._roster_names(documents)))
-
-    def _roster_names(self, documents: dict[str, Document]) -> list[str]:
-        unsaved = (each.name for each in documents.values() if isinstance(each, Roster))
-        return [*unsaved, *(each.name for each in self._transactions.listing(Roster))]
 
     def _base(self, standing: Standing, following: str, last: Scenario | None) -> Scenario:
         """A new one keeps the last one's order of play and optional rules."""
@@ -360,8 +308,3 @@ def _force(campaign: Campaign, force_id: str) -> Contingent:
     if (force := campaign.force(force_id)) is None:
         raise UserError("That force is no longer in the campaign.")
     return force
-
-
-def _fielding(scenario: Scenario, instead: dict[str, str]) -> Scenario:
-    sides = (replace(side, rosters=tuple(instead.get(each, each) for each in side.rosters)) for side in scenario.sides)
-    return replace(scenario, sides=tuple(sides))
