@@ -6,21 +6,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QFrame, QLayout
 
-from gm_assistant.app.campaigns import Next
 from gm_assistant.errors import UserError
 from gm_assistant.exchange.files import file_name
 from gm_assistant.exchange.outbox import Outbox
 from gm_assistant.forces.roster import Roster
-from gm_assistant.scenarios.aftermath import Reckoning, Settlement
 from gm_assistant.scenarios.campaign import Campaign, Chapter, Score
-from gm_assistant.scenarios.carry_forward import contingents_of, recognised
-from gm_assistant.scenarios.plots import can_plot
+from gm_assistant.scenarios.carry_forward import recognised
 from gm_assistant.scenarios.scenario import Scenario
-from gm_assistant.scenarios.standings import as_text, tally
+from gm_assistant.scenarios.standings import as_text
 from gm_assistant.wording import capitalised
-from ui.panels.campaign.aftermath import AftermathPage
 from ui.panels.campaign.force import ForceView
+from ui.panels.campaign.pairing import PairingBar, sequels
 from ui.panels.campaign.result import ResultForm
+from ui.panels.campaign.settling import SettlingView
 from ui.panels.campaign.standings import StandingsPage
 from ui.panels.panel import Panel
 from ui.services.saving import Saver, paper_of
@@ -36,11 +34,10 @@ from ui.widgets.basics import (
     frame,
     label,
     menu_button,
-    rename,
     row,
     set_look,
 )
-from ui.widgets.inputs import Choice, Field, TitleBar, whole_number
+from ui.widgets.inputs import Field, TitleBar, whole_number
 from ui.widgets.menu_page import MenuPage
 
 INTRODUCTION = (
@@ -59,7 +56,7 @@ class CampaignPanel(Panel):
         self._chosen = ""
         self._form_is_for: tuple[str, tuple[Chapter, ...]] | None = None
         """The campaign and its games when the form of a result was opened."""
-        self._settling, self._between, self._form = self._build_aftermath(), self._build_between(), column()
+        self._settling, self._between, self._form = SettlingView(self.workspace), self._build_between(), column()
         top = row(Stretched(self.title), self._day, self._wait, spacing=10)
         self._entering = frame(self._form)
         self._main = frame(column(top, *map(Stretched, (self._settling, self._between, self._entering))))
@@ -68,17 +65,6 @@ class CampaignPanel(Panel):
         starts = row(STRETCH, button("Start a campaign", self.workspace.new_campaign, "primary"), self._start, STRETCH)
         self._welcome = frame(column(STRETCH, welcome, starts, STRETCH))
         return column(self._main, self._welcome)
-
-    def _build_aftermath(self) -> QFrame:
-        self.sheet, self._next = MenuPage("Casualties"), Choice[str]("Next battle", lambda _next: None)
-        self._next_is_for = ""
-        self._ways = [
-            button(each, partial(self._settle, each), icon="dice" if each is Settlement.ROLL else "")
-            for each in (Settlement.ROLL, Settlement.RECOVER, Settlement.DIE)
-        ]
-        carry = button("Carry forward", self._carry, "primary", "next")
-        bottom = row(label("Every casualty", "muted"), *self._ways, STRETCH, Stretched(self._next), carry)
-        return frame(column(self.sheet, bottom))
 
     def _build_between(self) -> QFrame:
         self._table, self._force = MenuPage("Standings"), ForceView(self.workspace)
@@ -102,22 +88,7 @@ class CampaignPanel(Panel):
             Stretched(label("more for a win", "muted")),
         )
         right = column(Stretched(self._force, 100), STRETCH, budget)
-        self._pair = [Choice[str](name, lambda _force: None) for name in ("First force", "Second force")]
-        self._pair_is_for: object = None
-        self._kind = Choice[str]("Scenario of the next game", lambda _next: None)
-        first, second = map(Stretched, self._pair)
-        self._pair_them, self._prepare = button("Pair them", self._pair_off), button("", self._prepare_next, "primary")
-        pairing = row(
-            label("Next game", "strong"),
-            first,
-            label("against"),
-            second,
-            Stretched(self._kind),
-            self._pair_them,
-            self._prepare,
-            margin=8,
-        )
-        self._pairing = frame(pairing, "card")
+        self._pairing = PairingBar(self.workspace)
         return frame(
             column(Stretched(row(Stretched(frame(left), 4), Stretched(frame(right), 3), spacing=18)), self._pairing)
         )
@@ -149,23 +120,9 @@ class CampaignPanel(Panel):
         self._between.setVisible(reckoning is None and not is_entering)
         self._wait.setVisible(reckoning is None and not is_entering)
         if reckoning:
-            self._show_aftermath(campaign, reckoning)
+            self._settling.show_aftermath(campaign, reckoning)
         elif not is_entering:
             self._show_between(campaign)
-
-    def _show_aftermath(self, campaign: Campaign, reckoning: Reckoning) -> None:
-        self.sheet.compose(AftermathPage(self.sheet, self.workspace, reckoning).parts)
-        for each in self._ways:
-            each.setEnabled(any(fate.is_casualty for fate in reckoning.fates.values()))
-        options = [
-            (f"Next: {title}", key) for title, key in (*self._sequels(campaign), ("pair them later", Next.LATER))
-        ]
-        fought = [each.id for each in contingents_of(campaign, reckoning.state.battle.armies).values()]
-        # In a club, who plays next is a choice to be made.
-        usual = Next.LATER if any(each.id not in fought for each in campaign.contingents) else None
-        battle = campaign.aftermath.battle if campaign.aftermath else ""
-        self._next.offer(options, self._next.chosen if battle == self._next_is_for else usual, or_first=True)
-        self._next_is_for = battle
 
     def _show_between(self, campaign: Campaign) -> None:
         force = campaign.force(self._chosen) or next(iter(campaign.contingents), None)
@@ -178,42 +135,8 @@ class CampaignPanel(Panel):
         self._per_game.show_text(str(campaign.per_game or ""))
         self._bonus.show_text(str(campaign.win_bonus or ""))
         self._pairing.setVisible(len(campaign.contingents) > 1)
-        self._kind.reoffer((capitalised(title), key) for title, key in self._sequels(campaign))
-        forces = [
-            (f"{each.name} ({each.player})" if each.player else each.name, each.id) for each in campaign.contingents
-        ]
-        occasion = self._id, campaign.planned, len(campaign.chapters), len(forces)
-        for choice, due in zip(self._pair, self._next_up(campaign), strict=False):
-            choice.offer(forces, choice.chosen if occasion == self._pair_is_for else due, or_first=True)
-        self._pair_is_for = occasion
-        self._show_next_step(campaign)
-
-    def _show_next_step(self, campaign: Campaign) -> None:
-        """It is to add forces, then to pair those that are free, and then to prepare their game."""
-        planned = self.app.transactions.get(Scenario, campaign.scenario)
-        is_paired = planned is not None and len(set(campaign.roster_ids) - self._busy(campaign)) < 2
-        self._prepare.setVisible(is_paired)
-        rename(self._prepare, f"Prepare {planned.name[:24]}" if planned else "Prepare")
-        set_look(self._pair_them, "" if is_paired else "primary")
+        self._pairing.show_campaign(campaign)
         set_look(self._adding, "primary" if len(campaign.contingents) < 2 else "")
-
-    def _busy(self, campaign: Campaign) -> set[str]:
-        """The ids of the rosters that have a game planned."""
-        planned = self.app.transactions.found(Scenario, campaign.planned).values()
-        return {key for each in planned for key in each.roster_ids}
-
-    def _next_up(self, campaign: Campaign) -> list[str]:
-        """Those with no game planned come first, and of them those that have played least."""
-        busy = self._busy(campaign)
-        waiting = sorted(campaign.contingents, key=lambda each: (each.roster in busy, tally(campaign, each).played))
-        return [each.id for each in waiting]
-
-    def _sequels(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
-        if can_plot(self.app.registry.game(campaign.system).rules):
-            yield "a rolled plot", Next.PLOT
-        yield "a blank scenario", Next.BLANK
-        scenarios = (each for each in self.app.transactions.listing(Scenario) if each.system == campaign.system)
-        yield from ((f"a copy of {each.name}", each.id) for each in scenarios)
 
     def _recruits(self) -> Iterator[MenuItem]:
         campaign = self._campaign
@@ -247,7 +170,7 @@ class CampaignPanel(Panel):
                 cast = recognised(scenario.sides, self._campaign.contingents)
             name, fought = scenario.name, [cast[side].id for side in scenario.side_names if side in cast]
         else:
-            name, fought = f"Game {len(campaign.chapters) + 1}", [each.chosen for each in self._pair if each.chosen]
+            name, fought = f"Game {len(campaign.chapters) + 1}", self._pairing.chosen
         game = Chapter(name, campaign.day, "", "", tuple(map(Score, fought)))
         self._open_form(game, None, scenario_id)
 
@@ -290,25 +213,6 @@ class CampaignPanel(Panel):
         campaigns, scenario = self.app.campaigns, self.workspace.place.scenario
         self.workspace.go(campaign=campaigns.awaiting(scenario) or campaigns.create(scenario))
 
-    def _settle(self, settlement: Settlement) -> None:
-        self.app.campaigns.settle(self._id, settlement)
-
-    def _carry(self) -> None:
-        with self.workspace.one_redraw():
-            following = self.app.campaigns.carry_forward(self._id, self._next.chosen or Next.BLANK)
-            self.workspace.open_campaign(self._id)
-        if following:
-            self.workspace.said.emit("The survivors are in the next scenario, and each side's story is in its brief.")
-
-    def _draft(self, following: str, *force_ids: str) -> None:
-        self.workspace.prepare(self.app.campaigns.draft_next(self._id, following, force_ids), "brief")
-
-    def _prepare_next(self) -> None:
-        self.workspace.prepare(self._campaign.scenario, "brief")
-
-    def _pair_off(self) -> None:
-        self._draft(self._kind.chosen or Next.BLANK, *(each.chosen or "" for each in self._pair))
-
     def _copy(self) -> None:
         QApplication.clipboard().setText(as_text(self._campaign))
         self.workspace.said.emit("Copied the standings, ready to paste.")
@@ -347,7 +251,7 @@ class CampaignPanel(Panel):
             )
         else:
             drafting: list[MenuItem] = [
-                (capitalised(title), partial(self._draft, key)) for title, key in self._sequels(campaign)
+                (capitalised(title), partial(self._pairing.draft, key)) for title, key in sequels(self.app, campaign)
             ]
             yield "A battle of all the forces", drafting if len(campaign.contingents) > 1 else None
             yield "Wait a week", partial(campaigns.wait, self._id, 7)
