@@ -31,7 +31,7 @@ class Purse(NamedTuple):
         return f"{number(self.left)} pts left for replacements"
 
 
-class Draft(NamedTuple):
+class Refill(NamedTuple):
     """The models that would bring a unit back to strength."""
 
     unit: Unit
@@ -56,11 +56,11 @@ def purse(standing: Standing, force: Contingent, pricer: Pricer) -> Purse | None
     return Purse(earned, _spent(standing, force, pricer))
 
 
-def drafts_for(roster: Roster, force: Contingent, pricer: Pricer) -> list[Draft]:
+def refills_for(roster: Roster, force: Contingent, pricer: Pricer) -> list[Refill]:
     """Each costs what it adds to the roster, which for some units is not the sum of its models."""
     now = price_of(roster.units, pricer).total
     return [
-        Draft(each, price_of(gaps.filled(roster, each).units, pricer).total - now, _marks(price_of([each], pricer)))
+        Refill(each, price_of(gaps.filled(roster, each).units, pricer).total - now, _marks(price_of([each], pricer)))
         for each in gaps.missing(force, roster)
     ]
 

@@ -16,7 +16,7 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.forces.roster import Roster
 from gm_assistant.scenarios.aftermath import Settlement
 from gm_assistant.scenarios.campaign import Campaign, Chapter, Score
-from gm_assistant.scenarios.replacements import drafts_for, purse
+from gm_assistant.scenarios.replacements import purse, refills_for
 from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.scenarios.standings import as_text
 from gm_assistant.upgrade.results import with_scores
@@ -47,7 +47,7 @@ class Club:
         return purse(self.app.campaigns.standing(self.id), self.force(place), self.game).left
 
     def drafts(self, place):
-        return drafts_for(self.roster(place), self.force(place), self.game)
+        return refills_for(self.roster(place), self.force(place), self.game)
 
     def on_paper(self, points, winner=None, losses=(), place=None):
         """The losses are the first force's."""

@@ -9,7 +9,7 @@ from gm_assistant.forces.pricing import price_of
 from gm_assistant.scenarios.campaign import Absentee, Contingent
 from gm_assistant.scenarios.carry_forward import Standing
 from gm_assistant.scenarios.recovery import fit_on
-from gm_assistant.scenarios.replacements import drafts_for, purse
+from gm_assistant.scenarios.replacements import purse, refills_for
 from gm_assistant.wording import counted, number
 from ui.state.workspace import Workspace
 from ui.widgets import page
@@ -51,20 +51,20 @@ class ForceView(QFrame):
         else:
             yield page.muted("Its roster was deleted. Whoever recovers will start a new one.")
         refill = partial(self._campaigns.bring_to_strength, self._id, force.id)
-        drafts = (
+        refills = (
             [
                 page.text(each.unit.name),
                 f"{each.unit.size} lost",
                 self._sheet.doing(f"Back to strength, {each.price}", partial(refill, each.unit.name)),
             ]
-            for each in drafts_for(roster, force, game)
+            for each in refills_for(roster, force, game)
         )
         stores = (
             [page.text(str(item)), self._sheet.offering("In store", partial(self._issues, standing, force, place))]
             for place, item in enumerate(force.stores)
         )
         away = (self._absentee(standing, force, each) for each in force.away)
-        for heading, rows in (("Under strength", drafts), ("Away", away), ("Salvage", stores)):
+        for heading, rows in (("Under strength", refills), ("Away", away), ("Salvage", stores)):
             if listing := table((), rows):
                 yield f"<h4>{heading}</h4>{listing}"
 

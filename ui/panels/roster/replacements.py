@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from gm_assistant.scenarios.replacements import drafts_for, purse
+from gm_assistant.scenarios.replacements import purse, refills_for
 from ui.state.workspace import Workspace
 from ui.widgets.basics import Stretched, button, label, rename, row, set_look
 from ui.widgets.flow import Flow
@@ -35,14 +35,14 @@ class Replacements(QFrame):
         points = purse(standing, force, game)
         self._purse.show_text(str(points or ""))
         set_look(self._purse, "objection" if points and points.left < 0 else "strong")
-        drafts = [
+        refills = [
             (each.unit.name, f"{each.unit.name} +{each.unit.size}, {each.price}")
-            for each in drafts_for(standing.roster(force), force, game)
+            for each in refills_for(standing.roster(force), force, game)
         ]
-        if (owner, drafts) != self._shown:
-            self._shown = owner, drafts
+        if (owner, refills) != self._shown:
+            self._shown = owner, refills
             refill = partial(app.campaigns.bring_to_strength, self._campaign_id, force.id)
             self._units.show_only(
                 button(text, partial(refill, name), "chip", "add", f"Bring {name} back to strength")
-                for name, text in drafts
+                for name, text in refills
             )
