@@ -131,7 +131,7 @@ class Campaign(Record, frozen=True):
         return game.budget or (self.per_game, self.win_bonus)
 
     def with_budget(self, per_game: int, win_bonus: int) -> "Campaign":
-        """The games that have been played keep what they earned. A figure that is set for the first time covers them."""
+        """The games that have been played keep what they earned. A figure set for the first time covers them."""
         is_first = self.per_game in (0, per_game) and self.win_bonus in (0, win_bonus)
         chapters = tuple(each if is_first else replace(each, budget=self.budget_of(each)) for each in self.chapters)
         return replace(self, per_game=per_game, win_bonus=win_bonus, chapters=chapters)
