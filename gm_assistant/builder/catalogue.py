@@ -103,12 +103,13 @@ def sections(chooser: Chooser, shelf: Shelf) -> list[Section]:
         found[its is Fit.POOR, stock.headings[entry.ref]].append((its, entry))
     races = races_of(chooser) if shelf is not Shelf.GEAR else []
 
-    def place(key: tuple[bool, str]) -> tuple[bool, bool, bool, Fit, int]:
+    def place(key: tuple[bool, str]) -> tuple[bool, bool, bool, Fit, int, bool]:
         (is_poor, heading), first = key, found[key][0][1]
         is_other_kind = swapped is not None and first.kind != swapped.kind
         is_other_group = swapped is not None and heading != stock.headings.get(swapped.ref)
         race = races.index(heading) if heading in races else len(races)
-        return is_poor, is_other_kind, is_other_group, min(its for its, _ in found[key]), race
+        has_own_units = any(its is Fit.BEST and entry.kind in (SQUAD, FORMATION) for its, entry in found[key])
+        return is_poor, is_other_kind, is_other_group, min(its for its, _ in found[key]), race, not has_own_units
 
     listed = []
     for is_poor, heading in sorted(found, key=place):

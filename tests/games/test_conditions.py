@@ -5,6 +5,7 @@ from collections import defaultdict
 import pytest
 
 from gm_assistant.combat.form import Control, Form, answered
+from gm_assistant.engine.actions import Wound
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.effect_choices import EffectChoices
 from gm_assistant.rules.effects import Effects
@@ -51,6 +52,9 @@ def try_every_control(procedure, attacker, target, state, tried):
 
 def play(app, sample):
     session, tried = app.battles.get(app.battles.start(sample)), set()
+    if sample == FARM:
+        # Thrugg, since only a firer who is wounded is told so.
+        session.do(Wound(next(iter(session.state.units))))
     state, units = session.state, list(session.state.units.values())
     for place, unit in enumerate(units):
         enemies = [each for each in units if each.side != unit.side]

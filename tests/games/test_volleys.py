@@ -168,7 +168,7 @@ def test_the_odds_of_a_blast_a_cone_and_a_rifle_agree_with_every_roll(beamstrike
     fire = volley.resolver
     # Each roll to hit is reduced to a coin, to keep the enumeration short.
     coin = Trial(TargetNumber.on_dice("To hit", "D2", Reason("", 2)), HIT, MISS)
-    salvos = tuple(each._replace(perils=tuple(p._replace(shot=coin) for p in each.perils)) for each in fire.salvos)
+    salvos = tuple(each._replace(perils=tuple(replace(p, shot=coin) for p in each.perils)) for each in fire.salvos)
     volley = replace(volley, resolver=replace(fire, salvos=salvos))
 
     assert [each.pattern.name for each in salvos] == ["AIMED", "CONE", "BLAST"]
