@@ -10,6 +10,7 @@ from gm_assistant.app.app import App
 from gm_assistant.games import GAMES
 from gm_assistant.store import library
 from tests.support import FARM, LAPTOP, SYSTEM, copy_home
+from ui.services.garbage import collect_if_due
 
 os.environ["QT_QPA_PLATFORM"] = LAPTOP
 # Containers often forbid bytecode, and then each program that a test starts would compile the whole app again.
@@ -17,11 +18,17 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 # At the usual 700, the collector spends its time walking the rules and the modules, which never become garbage.
 gc.set_threshold(100_000)
+# As in the window, no background job may set it off.
+gc.disable()
 pytest.register_assert_rewrite("tests.random_play")
 
 
 def pytest_addoption(parser):
     parser.addoption("--need-browser", action="store_true", help="fail where there is no Chromium, and do not skip")
+
+
+def pytest_runtest_logfinish():
+    collect_if_due()
 
 
 def pytest_collection_finish():

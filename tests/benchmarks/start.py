@@ -42,8 +42,8 @@ def when_idle():
     QTimer.singleShot(0, lambda: (QApplication.processEvents(), then(window), window.close()))
 
 # The last thing that the app does before it waits for the GM.
-enable = gc.enable
-gc.enable = lambda: (enable(), when_idle())
+freeze = gc.freeze
+gc.freeze = lambda: (freeze(), when_idle())
 from ui.startup.launch import main
 main()
 """

@@ -22,7 +22,7 @@ def main() -> None:
     if not has_display():
         sys.exit(NO_DISPLAY)
 
-    # Nearly all that is made while starting is kept, so collecting it is waste. The window turns this on again.
+    # Nearly all that is made while starting is kept, so collecting it is waste. The window then sees to it.
     gc.disable()
     own_import = builtins.__import__
     try:

@@ -21,6 +21,7 @@ from gm_assistant.scenarios.scenario import Scenario
 from gm_assistant.store.library import Library
 from ui.services.auto_backup import AutoBackup
 from ui.services.error_handler import ErrorHandler
+from ui.services.garbage import take_over_collecting
 from ui.shell import preferences
 from ui.shell.actions import actions
 from ui.shell.window import MainWindow
@@ -120,7 +121,7 @@ async def _show(workspace: Workspace) -> int:
         show_on_screen(window)
         backups = AutoBackup(window, workspace)
         gc.freeze()
-        gc.enable()
+        take_over_collecting(window)
         await closed.wait()
         backups.stop()
         await window.phones.settled()
