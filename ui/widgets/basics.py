@@ -188,7 +188,7 @@ def frame(layout: QLayout, look: str = "") -> QFrame:
 
 
 def notice(text: str, answer: str, action: Callable[[], object]) -> QFrame:
-    layout = row(Stretched(label(text, wrap=True)), button(answer, action, "quiet"))
+    layout = row(Stretched(label(text, wrap=True)), button(answer, action, "quiet", sort=OnceButton))
     layout.setContentsMargins(8, 1, 2, 1)
     return frame(layout, "warning")
 
