@@ -12,7 +12,7 @@ from gm_assistant.scenarios.readiness import Fix, Gap
 from gm_assistant.scenarios.scenario import Scenario, Side
 from gm_assistant.wording import counted
 from ui.panels.panel import NO_SCENARIO, Panel
-from ui.panels.roster.warning_box import AnswerButton
+from ui.panels.roster.warning_box import answer_button
 from ui.services import fixes
 from ui.services.readiness import readiness_of
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, rename, row, scrolling, swatch
@@ -87,7 +87,7 @@ class CheckPanel(Panel):
         card.setContentsMargins(10, 4, 4, 4)
         if titles := [each.title for each in fixes.roster_fixes(self.workspace, gap)]:
             card.addLayout(
-                Flow(AnswerButton(each, partial(fixes.fix_roster, self.workspace, gap, each)) for each in titles)
+                Flow(answer_button(each, partial(fixes.fix_roster, self.workspace, gap, each)) for each in titles)
             )
         return column(frame(card, "warning"))
 

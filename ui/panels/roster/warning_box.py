@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ui.widgets.basics import column, frame, label, refill, rename, scrolling, set_look
+from ui.widgets.basics import OnceButton, button, column, frame, label, refill, scrolling
 from ui.widgets.flow import Flow
 
 
@@ -19,19 +19,8 @@ class Notice(NamedTuple):
     answers: dict[str, Callable[[], object]]
 
 
-class AnswerButton(QPushButton):
-    """Answers a warning."""
-
-    def __init__(self, title: str, action: Callable[[], object]) -> None:
-        super().__init__()
-        rename(self, title)
-        set_look(self, "answer")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAutoDefault(True)
-        self.clicked.connect(lambda: action())
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Its first click answered another warning, whose place this one has taken."""
+def answer_button(title: str, action: Callable[[], object]) -> QPushButton:
+    return button(title, action, "answer", sort=OnceButton)
 
 
 class WarningBox(QWidget):
@@ -56,7 +45,7 @@ class WarningBox(QWidget):
                 card.show()
 
     def _card(self, place: int, notice: Notice) -> QWidget:
-        buttons = Flow(AnswerButton(title, partial(self._answer, place, title)) for title in notice.answers)
+        buttons = Flow(answer_button(title, partial(self._answer, place, title)) for title in notice.answers)
         return frame(column(label(f"⚠ {notice.words}", "caution", wrap=True), buttons, spacing=3, margin=5), "warning")
 
     def _answer(self, place: int, title: str) -> None:
