@@ -3,8 +3,9 @@
 from gm_assistant.battle.audience import GM
 from gm_assistant.errors import UserError
 from gm_assistant.phones.knowledge import Knowledge, open_rules
+from gm_assistant.phones.responses import Article, Findings, Found
 from gm_assistant.phones.unit_cards import rules_of
-from gm_assistant.phones.views import Article, Choice, Findings, Found, Table
+from gm_assistant.phones.views import Choice, Table
 from gm_assistant.phones.words import prose
 from gm_assistant.rules.book import mentions
 from gm_assistant.rules.entry import Entry

@@ -15,7 +15,7 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta, Raw, Struct
 
 from gm_assistant.phones.limits import LONGEST_SEARCH, LONGEST_TEXT, MOST_SETTINGS, MOST_WOUNDS
-from gm_assistant.phones.views import Response
+from gm_assistant.phones.responses import Response
 
 REVOKED, CROWDED, TOO_FAST = 4401, 4409, 4429
 """Codes with which the server closes: the link does not work, there are too many phones, or one sent too much."""

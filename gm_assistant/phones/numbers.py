@@ -24,10 +24,11 @@ from gm_assistant.engine.actions import Apply
 from gm_assistant.engine.open_actions import objection
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
-from gm_assistant.phones import views
+from gm_assistant.phones import responses
 from gm_assistant.phones.knowledge import Knowledge
 from gm_assistant.phones.messages import Query
-from gm_assistant.phones.views import Cell, Choice, Control, GridRow, Numbers, Question, Score, Strip, Tally
+from gm_assistant.phones.responses import Cell, Control, GridRow, Numbers, Score, Strip, Tally
+from gm_assistant.phones.views import Choice, Question
 from gm_assistant.phones.words import id_of
 from gm_assistant.plugin.calculation import Calculation, Grid, Outcome, Procedure, Readout, Scene
 from gm_assistant.rules.situation import Cover, Situation
@@ -218,7 +219,7 @@ def _control(asked: Input) -> Control:
     return Control(asked.key, asked.label, sort, int(asked.value), *limits, asked.options, asked.is_rare, scale)
 
 
-def _grid(grid: Grid) -> views.Grid:
+def _grid(grid: Grid) -> responses.Grid:
     rows = []
     for place, (span, scores) in enumerate(zip(grid.spans, grid.cells, strict=True)):
         inches = {INCHES: float(span.inches)} if span.inches else {}
@@ -227,4 +228,4 @@ def _grid(grid: Grid) -> views.Grid:
             for cover, score in enumerate(scores)
         )
         rows.append(GridRow(", ".join(filter(None, [span.band, span.limit])), tuple(cells)))
-    return views.Grid(": ".join(filter(None, [grid.chosen.name, grid.weapon])), grid.covers, tuple(rows))
+    return responses.Grid(": ".join(filter(None, [grid.chosen.name, grid.weapon])), grid.covers, tuple(rows))

@@ -15,7 +15,8 @@ from gm_assistant.engine.moves import MoveToken, move_to
 from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.phones.register import Request
-from gm_assistant.phones.views import Fate, Measured
+from gm_assistant.phones.responses import Measured
+from gm_assistant.phones.views import Fate
 from gm_assistant.rules.status import IN_MELEE
 from gm_assistant.wording import tenths
 

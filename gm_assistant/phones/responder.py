@@ -17,9 +17,9 @@ from gm_assistant.phones.look_up import LookUp
 from gm_assistant.phones.messages import Incoming, Tap
 from gm_assistant.phones.numbers import Sum
 from gm_assistant.phones.register import Register, Request
+from gm_assistant.phones.responses import Done, Pong, Refused, Response
 from gm_assistant.phones.seat_views import SeatViews
 from gm_assistant.phones.switchboard import Switchboard, checked
-from gm_assistant.phones.views import Done, Pong, Refused, Response
 from gm_assistant.phones.words import dice_of
 from gm_assistant.wording import counted
 

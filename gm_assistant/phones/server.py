@@ -22,9 +22,9 @@ from gm_assistant.phones.links import SPECTATORS, USUAL_PORT
 from gm_assistant.phones.messages import CROWDED, REVOKED, TOO_FAST, Incoming, Reply, Tap
 from gm_assistant.phones.phone import GOODBYE, Phone
 from gm_assistant.phones.responder import Responder
+from gm_assistant.phones.responses import Refused
 from gm_assistant.phones.seat_views import SeatViews
 from gm_assistant.phones.switchboard import Switchboard
-from gm_assistant.phones.views import Refused
 
 FOLDERS = {"page": "phone", "icons": "icons", "fonts": "fonts"}
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".otf": "font/otf", ".ttf": "font/ttf"}

@@ -5,7 +5,7 @@ import json
 from msgspec import Struct, inspect
 
 from gm_assistant.loading import folder_of
-from gm_assistant.phones import limits, messages, views
+from gm_assistant.phones import limits, messages, responses, views
 
 FILE = folder_of("resources") / "phone" / "protocol.d.ts"
 UNIONS = ("Inquiry", "PlayerTap", "RemoteTap", "Incoming", "Response")
@@ -42,7 +42,7 @@ def interface(struct):
 
 
 def declarations():
-    named = vars(limits) | vars(views) | vars(messages)
+    named = vars(limits) | vars(views) | vars(responses) | vars(messages)
     structs = [each for each in named.values() if isinstance(each, type(Struct)) and each is not Struct]
     lines = [
         *(f"type {name} = {value};" for name, value in named.items() if name.isupper() and isinstance(value, int)),
