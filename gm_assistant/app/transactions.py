@@ -97,8 +97,9 @@ class Transactions:
         return document
 
     def history(self, battle_id: str, rules_of: Callable[[Battle], Rulebook]) -> BattleHistory:
-        battle = self.need(Battle, battle_id)
+        self._notice_other_writers()
         if battle_id not in self._histories:
+            battle = self.need(Battle, battle_id)
             self._histories[battle_id] = self._replayed(BattleHistory.opening(battle, rules_of(battle)), battle_id)
         return self._histories[battle_id]
 

@@ -23,6 +23,7 @@ class Position:
         self.game = game if game.rules is state.rules or game.rules == state.rules else type(game)(state.rules)
         self.state = state
         self._visits: dict[Moment, Position] = {}
+        self._due_by_unit: dict[str, list[Reminder]] = {}
 
     @classmethod
     def opening(cls, game: Game, battle: Battle) -> "Position":
@@ -35,8 +36,11 @@ class Position:
 
     @cached_property
     def _in_game_order(self) -> Agenda:
+        return self._agenda_with(self.game.tracker.reminders(self.state))
+
+    def _agenda_with(self, of_the_game: Iterable[Reminder]) -> Agenda:
         state, awaited = self.state, timers.awaited(self.state)
-        own = (each for each in self.game.tracker.reminders(state) if each.unit not in awaited)
+        own = (each for each in of_the_game if each.unit not in awaited)
         discovered = self.game.tracker.discoveries(state) if state.placings or state.past_maps else ()
         found = (replace(each, is_from_map=True) for each in discovered)
         return Agenda.of(state, chain(features.reminders(state), found, own, timers.reminders(state)))
@@ -46,17 +50,28 @@ class Position:
         """Reminders that were passed over and are no longer due, the latest first. They can still be answered."""
         if not self.state.passed_over:
             return []
-        state, due = self.state, {each.key for each in self.agenda.due}
+        state = self.state
         every = (each for each in state.passed_over.values() if each.has_lapsed and each.moment < state.moment)
         present = {"", *(unit.id for unit in state.units.values() if unit.is_in_play)}
-        kept = (each for each in every if each.reminder not in due and each.unit in present)
+        kept = (each for each in every if each.reminder not in self._due and each.unit in present)
         return sorted(kept, key=lambda each: each.moment, reverse=True)
 
     def reminder(self, key: str) -> Reminder | None:
         """One that is due, or one that has lapsed as its own phase would ask it. None if play has settled it."""
-        passed = next((each for each in self.lapsed if each.reminder == key), None)
-        due = (self.visiting(passed.moment) if passed else self).agenda.due
-        return next((each for each in due if each.key == key), None)
+        if key in self._due or not (passed := next((each for each in self.lapsed if each.reminder == key), None)):
+            return self._due.get(key)
+        return next((each for each in self.visiting(passed.moment)._due_of(passed.unit) if each.key == key), None)
+
+    @cached_property
+    def _due(self) -> dict[str, Reminder]:
+        return {each.key: each for each in self._in_game_order.due}
+
+    def _due_of(self, unit_id: str) -> list[Reminder]:
+        """That unit's at least, which is far less work than the whole agenda."""
+        if unit_id not in self._due_by_unit:
+            own = self.game.tracker.reminders_about(self.state.units.get(unit_id), self.state)
+            self._due_by_unit[unit_id] = self._agenda_with(own).due
+        return self._due_by_unit[unit_id]
 
     def visiting(self, moment: Moment) -> "Position":
         """The battle as it stands, seen from another phase."""

@@ -68,6 +68,10 @@ class Tracker:
         """Those that have fallen due, answered or not, and the next time that each will. In the order to take them."""
         return ()
 
+    def reminders_about(self, unit: UnitState | None, state: BattleState) -> Iterable[Reminder]:
+        """One unit's at least, or with None those that are no unit's. A game can leave others out, to save time."""
+        return self.reminders(state)
+
     def discoveries(self, state: BattleState) -> Iterable[Reminder]:
         """What the map shows: hidden units that are found, and the mines and traps that a move has met."""
         yield from hiding.reminders(state, self.stature, (hiding.in_sight,))

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from gm_assistant.battle.choices import ROLL, choices
+from gm_assistant.battle.choices import ROLL, Choices, choices
 from gm_assistant.battle.reminders import FAILED, PASSED, WAIVED, Reminder
 from gm_assistant.engine.actions import BattleAction, EndTurn, NextPhase, PreviousPhase, SkipToOwed
 from ui.panels.tracker.answering import answer, open_one
 from ui.services import manual
 from ui.services.exporting import KINDS, Exports
 from ui.shell.layouts import PANELS
-from ui.shell.menus import Action, Submenu
+from ui.shell.menus import Action, Submenu, always
 from ui.shell.palette import PaletteItem
 from ui.shell.preferences import PREFERENCES, Preference
 from ui.shell.window import MainWindow
@@ -30,16 +30,18 @@ def actions(window: MainWindow) -> list[Action | Submenu]:
 def _file(window: MainWindow) -> Iterator[Action | Submenu]:
     space = window.workspace
     exports, of_roster = Exports(window, space), f"{EXPORT}/This roster"
+
+    def has_roster() -> bool:
+        return space.roster is not None
+
     yield Action("new-roster", FILE, "New roster", space.new_roster, "Ctrl+N")
     yield Action("new-scenario", FILE, "New scenario", space.new_scenario, "Ctrl+Shift+N")
     yield Action("new-campaign", FILE, "New campaign", space.new_campaign)
     yield Submenu(f"{FILE}/Start a scenario", partial(_ways_to_start, space))
     yield Action("import", FILE, "Import…", lambda: window.importer().choose_file(), "Ctrl+O; Ctrl+I")
     for suffix, kind in KINDS.items():
-        yield Action(
-            f"export-{suffix}", of_roster, f"{kind}…", partial(exports.roster, suffix), "", lambda: space.roster
-        )
-    yield Action("copy-roster", of_roster, "Copy as text", exports.copy_roster, enabled=lambda: space.roster)
+        yield Action(f"export-{suffix}", of_roster, f"{kind}…", partial(exports.roster, suffix), "", has_roster)
+    yield Action("copy-roster", of_roster, "Copy as text", exports.copy_roster, enabled=has_roster)
     yield Action("export-scenario", EXPORT, "This scenario…", exports.scenario, enabled=lambda: space.scenario)
     yield Submenu(f"{EXPORT}/A campaign", exports.campaigns)
     yield Action("export-house-rules", EXPORT, "House rules…", exports.house_rules)
@@ -77,17 +79,14 @@ def _battle(window: MainWindow) -> Iterator[Action]:
 
         return Action(action_id, BATTLE, title, run, keys, in_play)
 
-    def first_due() -> list[Reminder]:
-        first = open_one(space, space.session) if space.session and in_play() else None
-        return [first] if first else []
-
     def answering(title: str, keys: str, pick: Callable[[Reminder], str]) -> Action:
         def run() -> None:
-            for each in first_due():
-                answer(space, [each.key], pick(each))
+            if reminder := space.derived(_open_reminder)[0]:
+                answer(space, [reminder.key], pick(reminder))
 
         def is_possible() -> bool:
-            return any(pick(each) in choices(each) for each in first_due())
+            reminder, offered = space.derived(_open_reminder)
+            return reminder is not None and pick(reminder) in offered
 
         return Action(f"answer-{keys.lower()}", f"{BATTLE}/The first thing due", title, run, keys, is_possible)
 
@@ -113,11 +112,19 @@ def _battle(window: MainWindow) -> Iterator[Action]:
     yield Action("players", BATTLE, "Open the players' screen", window.show_players_screen)
 
 
+def _open_reminder(space: Workspace) -> tuple[Reminder | None, Choices]:
+    reminder = open_one(space, session) if (session := space.session_in_play) else None
+    return reminder, choices(reminder) if reminder else {}
+
+
 def _view(window: MainWindow) -> Iterator[Action | Submenu]:
     space, area = window.workspace, window.area
 
     def at_work() -> bool:
         return space.mode is not WindowMode.START
+
+    def has_scenario() -> bool:
+        return space.scenario is not None
 
     def preferring(preference: Preference, option: str) -> Action:
         action_id, menu = f"{preference.key} {option}".lower().replace(" ", "-"), f"{VIEW}/{preference.title}"
@@ -129,9 +136,7 @@ def _view(window: MainWindow) -> Iterator[Action | Submenu]:
         return Action(f"game-{system}", f"{VIEW}/Game", name, run, checked=lambda: space.system == system)
 
     def turning(number: int, step: Step) -> Action:
-        def is_possible() -> bool:
-            return step not in NEED_A_SCENARIO or space.scenario is not None
-
+        is_possible = has_scenario if step in NEED_A_SCENARIO else always
         run, keys = partial(space.turn_to, step), f"Ctrl+{number}"
         return Action(f"step-{step}", f"{VIEW}/Go to", step.caption, run, keys, is_possible, lambda: space.step is step)
 

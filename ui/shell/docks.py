@@ -54,7 +54,8 @@ class Dock(QDockWidget):
 
     def invalidate(self) -> None:
         self._stale = True
-        self._seen(self.is_in_view)
+        if self.is_in_view:
+            self._seen(True)
 
     def rebuild(self) -> None:
         if self._panel:

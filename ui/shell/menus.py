@@ -14,6 +14,10 @@ from ui.widgets.basics import MenuItem, fill_menu
 UNDER_COVER = ("hide", "next-phase", "quit")
 
 
+def always() -> bool:
+    return True
+
+
 class Action(NamedTuple):
     """A command in a menu, with its key and when it is enabled."""
 
@@ -23,7 +27,7 @@ class Action(NamedTuple):
     title: str
     run: Callable[[], object]
     shortcut: str = ""
-    enabled: Callable[[], object] = lambda: True
+    enabled: Callable[[], object] = always
     checked: Callable[[], bool] | None = None
 
 
@@ -47,6 +51,8 @@ class Menus:
         self._actions = [each for each in declared if isinstance(each, Action)]
         self._submenus = [each for each in declared if isinstance(each, Submenu)]
         self.commands: dict[str, QAction] = {}
+        self._conditions = {each for action in self._actions for each in (action.enabled, action.checked) if each}
+        self._enabled: dict[str, bool] = {}
         self.is_covered = False
         for each in declared:
             if isinstance(each, Action):
@@ -61,10 +67,15 @@ class Menus:
         return self._menus[path]
 
     def refresh(self) -> None:
+        """It follows every change, so a condition that commands share is asked once, and most are left alone."""
+        holds = {condition: bool(condition()) for condition in self._conditions}
         for action in self._actions:
-            command = self.commands[action.id]
-            command.setEnabled(bool(action.enabled()) and (not self.is_covered or action.id in UNDER_COVER))
-            command.setChecked(bool(action.checked and action.checked()))
+            is_enabled = holds[action.enabled] and (not self.is_covered or action.id in UNDER_COVER)
+            if is_enabled != self._enabled.get(action.id):
+                self._enabled[action.id] = is_enabled
+                self.commands[action.id].setEnabled(is_enabled)
+            if action.checked:
+                self.commands[action.id].setChecked(holds[action.checked])
 
     def palette_items(self) -> Iterator[PaletteItem]:
         for action in self._actions:

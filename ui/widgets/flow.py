@@ -1,13 +1,24 @@
 """A layout that wraps like words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QLayout, QLayoutItem, QWidget
 
 from ui.widgets.basics import clear
 
 GAP = 5
+
+
+class Spot(NamedTuple):
+    """Where an item goes, in plain numbers, since Qt asks several times for each change."""
+
+    item: QLayoutItem
+    left: int
+    top: int
+    width: int
+    height: int
 
 
 class Flow(QLayout):
@@ -44,26 +55,25 @@ class Flow(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for place in self._places(width)), default=0)
+        return max((each.top + each.height for each in self._places(width)), default=0)
 
     def sizeHint(self) -> QSize:
         return QSize(100, 0)
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        for item, place in zip(self._in_view(), self._places(area.width()), strict=True):
-            item.setGeometry(place.translated(area.topLeft()))
+        left, top = area.left(), area.top()
+        for each in self._places(area.width()):
+            each.item.setGeometry(QRect(left + each.left, top + each.top, each.width, each.height))
 
-    def _in_view(self) -> list[QLayoutItem]:
-        return [item for item in self._items if not item.isEmpty()]
-
-    def _places(self, width: int) -> list[QRect]:
-        places: list[QRect] = []
-        corner = QPoint(0, 0)
-        for item in self._in_view():
-            size = item.sizeHint().boundedTo(QSize(width, 1000))
-            if corner.x() and corner.x() + size.width() > width:
-                corner = QPoint(0, max(place.bottom() for place in places) + 1 + self._gap)
-            places.append(QRect(corner, size))
-            corner = corner + QPoint(size.width() + self._gap, 0)
-        return places
+    def _places(self, room: int) -> Iterator[Spot]:
+        left = top = bottom = 0
+        for item in self._items:
+            if item.isEmpty():
+                continue
+            size = item.sizeHint()
+            width, height = min(size.width(), room), size.height()
+            if left and left + width > room:
+                left, top = 0, bottom + self._gap
+            yield Spot(item, left, top, width, height)
+            left, bottom = left + width + self._gap, max(bottom, top + height)

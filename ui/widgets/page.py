@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from html import escape
 from urllib.parse import quote, unquote
 
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from gm_assistant.markup import Line, Sort, TextRun, TextTable, blocks
 from gm_assistant.measures import glossed, is_metric, shown
-from ui.widgets.theme import colours
+from ui.widgets.theme import Colours, colours
 
 INDENT = 16
 BETWEEN_TAGS = re.compile(r"(?:^|(?<=>))[^<]+")
@@ -88,6 +89,18 @@ def _in_the_chosen_unit(html: str) -> str:
     return BETWEEN_TAGS.sub(lambda found: shown(found[0]), html) if is_metric() else html
 
 
+@cache
+def _style(theme: Colours) -> str:
+    return (
+        f"a {{ color: {theme.accent}; text-decoration: none; }} .muted {{ color: {theme.muted}; }}"
+        f" p, ul {{ margin-top: 5px; margin-bottom: 5px; }} h2, h4 {{ margin-top: 8px; margin-bottom: 2px; }}"
+        f" table {{ border-collapse: collapse; margin-top: 6px; }} .house {{ background: {theme.warning_tint}; }}"
+        f" td, th {{ border: 1px solid {theme.line}; padding: 3px 6px; }}"
+        f" .fine {{ color: {theme.muted}; font-size: 11px; }} .tight td, .tight th {{ padding: 1px 2px; }}"
+        f" th {{ background: {theme.raised}; color: {theme.muted}; font-size: 11px; }}"
+    )
+
+
 class Page(QTextBrowser):
     """Shows rich text in the theme's colours, and reports clicks on its links."""
 
@@ -115,21 +128,15 @@ class Page(QTextBrowser):
         )
 
     def show_html(self, html: str, keep_scroll: bool = False) -> None:
-        theme = colours()
-        style = (
-            f"a {{ color: {theme.accent}; text-decoration: none; }} .muted {{ color: {theme.muted}; }}"
-            f" p, ul {{ margin-top: 5px; margin-bottom: 5px; }} h2, h4 {{ margin-top: 8px; margin-bottom: 2px; }}"
-            f" table {{ border-collapse: collapse; margin-top: 6px; }} .house {{ background: {theme.warning_tint}; }}"
-            f" td, th {{ border: 1px solid {theme.line}; padding: 3px 6px; }}"
-            f" .fine {{ color: {theme.muted}; font-size: 11px; }} .tight td, .tight th {{ padding: 1px 2px; }}"
-            f" th {{ background: {theme.raised}; color: {theme.muted}; font-size: 11px; }}"
-        )
-        html = html if self._is_verbatim else _in_the_chosen_unit(html)
+        html, style = html if self._is_verbatim else _in_the_chosen_unit(html), _style(colours())
         if (html, style) != self._shown:
             if style != self._shown[1]:
                 self.document().setDefaultStyleSheet(style)
             self._shown, position = (html, style), self.verticalScrollBar().value()
+            # Qt would lay it out twice.
+            self.document().setLayoutEnabled(False)
             self.setHtml(html)
+            self.document().setLayoutEnabled(True)
             self.verticalScrollBar().setValue(position if keep_scroll else 0)
 
     def _follow(self, url: QUrl) -> None:

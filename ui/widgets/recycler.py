@@ -31,14 +31,17 @@ class Recycler(QWidget):
     def __init__(self, layout: QBoxLayout | Flow) -> None:
         super().__init__()
         self._layout = layout
+        self._parts: list[Showing] = []
         self._made: dict[Hashable, Any] = {}
         self._shown: dict[Hashable, tuple[object, ...]] = {}
         self.setLayout(layout)
         self.hide()
 
     def present(self, parts: Iterable[Showing]) -> None:
-        with laid_out_once(self._layout):
-            self._arrange(parts)
+        if (parts := list(parts)) != self._parts:
+            self._parts = parts
+            with laid_out_once(self._layout):
+                self._arrange(parts)
         self.setVisible(bool(self._shown))
 
     def _arrange(self, parts: Iterable[Showing]) -> None:

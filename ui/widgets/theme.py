@@ -47,18 +47,20 @@ DARK = Colours(
     *("#7db1ff", "#0d1626", "#22344f"),
     *("#f0b952", "#352b16", "#ff8f87", "#3d1f1e"),
 )
+_in_use = LIGHT
 
 
 def colours() -> Colours:
-    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+    return _in_use
 
 
 def apply_theme(choice: str) -> None:
+    global _in_use
     qt_app = QApplication.instance()
     assert isinstance(qt_app, QApplication)
     _set_up(qt_app)
     system_is_dark = qt_app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    chosen = DARK if choice == "Dark" or (choice != "Light" and system_is_dark) else LIGHT
+    chosen = _in_use = DARK if choice == "Dark" or (choice != "Light" and system_is_dark) else LIGHT
     sheet = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8"))
     text = sheet.substitute(chosen._asdict(), icons=(RESOURCES / "icons").as_posix())
     if text != qt_app.styleSheet():

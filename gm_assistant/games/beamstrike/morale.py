@@ -81,12 +81,13 @@ def _resolve(model: Model) -> Fraction | int:
     return sum(each.value for each in model.effects.modifiers(terms.RESOLVE))
 
 
+@by_identity(8)
 def of_army(side: str, state: BattleState, rules: Rulebook) -> Morale:
     """The dead of a fire phase are counted when it is over, and reinforcements when they arrive."""
     army, firing = state.battle.army(side), state.moment if state.moment.phase == FIRING else None
     races: Races = Counter()
     left, losses = 0, list[tuple[Moment, int]]()
-    for unit in state.units.values():
+    for unit in (each for each in state.units.values() if each.side == side or each.statuses):
         share = _share(unit, army, firing, rules)
         for per_cent, points in share.races.items():
             races[per_cent] += points

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.survey import Nearby, survey_of
 from gm_assistant.battle.units import Condition, UnitState
-from gm_assistant.forces.roster import Model
+from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.games.beamstrike import turn
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.statuses import AMBUSHED, IN_COVER, SHIELD_DOWN, SHIELD_OFF
@@ -181,12 +181,12 @@ def command_vehicles(unit: UnitState, state: BattleState | None) -> list[tuple[U
     """Those that its army has on the table, each with its unit."""
     army = state.units_of(unit.side) if state else [unit]
     present = (each for each in army if not {FLED, OFF_TABLE} & each.statuses.keys())
-    return [
-        (each, model)
-        for each in present
-        for model in each.unit.models
-        if may(model, terms.COMMANDING) and is_active(each, model, state)
-    ]
+    return [(each, model) for each in present for model in _commanders(each.unit) if is_active(each, model, state)]
+
+
+@by_identity(256)
+def _commanders(unit: Unit) -> list[Model]:
+    return [model for model in unit.models if may(model, terms.COMMANDING)]
 
 
 def is_commanded(unit: UnitState, state: BattleState | None) -> bool:

@@ -24,6 +24,7 @@ from gm_assistant.games.rogue_trader.statuses import (
 from gm_assistant.games.rogue_trader.turn import MOVEMENT
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.plugin.tracker import Gauge
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.kinds import average
 from gm_assistant.rules.rulebook import Rulebook
@@ -34,7 +35,7 @@ FASTEST, HEIGHT_BAND, HIGHEST = 400, 10, 40
 
 
 def psi_level(model: Model) -> int:
-    return int(average(model.figures.get("psi_level")))
+    return int(average(model.figures["psi_level"])) if "psi_level" in model.figures else 0
 
 
 def psi_points(unit: UnitState, model: Model) -> int:
@@ -71,6 +72,7 @@ def is_airborne(unit: UnitState, model: Model) -> bool:
     return bool(height_band(unit, model)) or (AIRBORNE in unit.statuses and can_fly(model))
 
 
+@by_identity(256)
 def is_flying(unit: UnitState) -> bool:
     return AIRBORNE in unit.statuses or any(height_band(unit, model) for model in unit.standing)
 

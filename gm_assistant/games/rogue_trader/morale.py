@@ -24,6 +24,7 @@ from gm_assistant.games.rogue_trader.statuses import (
     STANDING_STILL,
 )
 from gm_assistant.games.rogue_trader.turn import FIRE, GENERAL_HATRED, MELEE
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import IN_MELEE, Status
@@ -83,9 +84,15 @@ def _on_passing(test: Test, unit: UnitState, foes: Iterable[str]) -> Iterator[Ev
 
 def can_rout(unit: UnitState, rules: Rulebook, by: UnitState | None = None, state: BattleState | None = None) -> bool:
     """`by` is the enemy that would cause it. Where that is not known, it is taken to be any that the unit hates."""
-    rule, foes = rules["rule:Rout test"], state.linked(unit, IN_MELEE) if state else []
-    is_particular = by is not None and HATING in unit.statuses and not rule.number("hatred_spares_all")
-    facts = {vocabulary.NOT_HATED: is_particular and not any(_hates(unit, each, state) for each in (by, *foes) if each)}
+    if by is None or HATING not in unit.statuses or rules["rule:Rout test"].number("hatred_spares_all"):
+        return _can_rout(unit, rules, False)
+    foes = state.linked(unit, IN_MELEE) if state else []
+    return _can_rout(unit, rules, not any(_hates(unit, each, state) for each in (by, *foes)))
+
+
+@by_identity(256)
+def _can_rout(unit: UnitState, rules: Rulebook, is_not_hated: bool) -> bool:
+    rule, facts = rules["rule:Rout test"], {vocabulary.NOT_HATED: is_not_hated}
     minds = [model for model in unit.standing if "Ld" in model.figures]
     # A leader shares the lot of its troops, so robots do not run with a living one.
     has_troops = any(not model.leader and model.post != "Mount" for model in minds)
@@ -93,11 +100,13 @@ def can_rout(unit: UnitState, rules: Rulebook, by: UnitState | None = None, stat
     return any(not each.plus(rule).given(facts).immune(vocabulary.ROUT) for each in testing)
 
 
+@by_identity(256)
 def is_unfeeling(unit: UnitState, rules: Rulebook) -> bool:
     """Whether psychology passes it by altogether."""
     return all(unit.effects(run[0], rules).immune(vocabulary.PSYCHOLOGY) for run in unit.runs if "Cl" in run[0].figures)
 
 
+@by_identity(256)
 def holds_its_ground(unit: UnitState, rules: Rulebook) -> bool:
     return all(unit.effects(run[0], rules).immune(vocabulary.PUSH_BACK) for run in unit.runs)
 
@@ -140,6 +149,7 @@ def figurehead(unit: UnitState, key: str) -> Model:
     return next((model for model in troops if model.leader), leaderless)
 
 
+@by_identity(512)
 def steadiness(unit: UnitState, key: str, rules: Rulebook, *modifiers: Reason) -> TargetNumber:
     model = with_statuses(unit, figurehead(unit, key), rules)
     hindered = model.effects.modifiers(vocabulary.TESTS)

@@ -10,6 +10,7 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import kinds, profile
 from gm_assistant.games.star_wars import vocabulary as terms
 from gm_assistant.plugin.game import Stat
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry, exact
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
@@ -25,10 +26,7 @@ class Combatant(Effects, frozen=True, kw_only=True):
 
     @classmethod
     def of(cls, model: Model, rules: Rulebook, *others: Entry) -> "Combatant":
-        """Its own command abilities are left out, since they are for those whom it leads."""
-        own = model.effects.without(lambda entry: entry.kind == "command").sources
-        facts = {terms.HEROIC: profile.category(model) in (kinds.LEADERS, kinds.HEROES)}
-        return cls(own, model=model, rules=rules).plus(*others, *rules.general_rules).given(facts)
+        return _combatant(model, rules, *others)
 
     def _key(self, amount: Term) -> str:
         """A model may have other figures for close combat."""
@@ -66,6 +64,14 @@ class Combatant(Effects, frozen=True, kw_only=True):
 
     def strikes(self) -> int:
         return max(total(self.changed(terms.STRIKES, Breakdown((Reason("", 1),))).reasons), 0)
+
+
+@by_identity(1024)
+def _combatant(model: Model, rules: Rulebook, *others: Entry) -> Combatant:
+    """Its own command abilities are left out, since they are for those whom it leads."""
+    own = model.effects.without(lambda entry: entry.kind == "command").sources
+    facts = {terms.HEROIC: profile.category(model) in (kinds.LEADERS, kinds.HEROES)}
+    return Combatant(own, model=model, rules=rules).plus(*others, *rules.general_rules).given(facts)
 
 
 def total(reasons: Iterable[Reason]) -> int:

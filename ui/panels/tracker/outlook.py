@@ -1,6 +1,6 @@
 """What lies under the open reminder: the others, who may still act, and what is coming up."""
 
-from itertools import groupby, islice, zip_longest
+from itertools import groupby, islice
 
 from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import PassedOver
@@ -16,6 +16,7 @@ MOST_ACTORS = 16
 MOST_FELLOWS, MOST_LAPSED = 12, 3
 TOP, DONE, PICK, LAPSED, WAIVE = "top", "done", "pick", "lapsed", "waive"
 """What the links do."""
+APART = "&nbsp; · &nbsp;"
 
 
 def unanswered(session: BattleSession, top: Reminder | None, shows_all_lapsed: bool) -> str:
@@ -75,22 +76,15 @@ def _lapsed(lapsed: list[PassedOver], shows_all: bool, state: BattleState) -> st
 
 
 def _actors(session: BattleSession) -> str:
-    """A column for each side, or two for a side that acts alone."""
     state, actors = session.state, session.position.actors
     if not actors:
         return _section("NOBODY IS LEFT TO ACT") if state.phase.deed else ""
     sides = {side: [each for each in actors if state.units[each.unit].side == side] for side in state.battle.sides}
-    columns = [[_side(side, len(own), state), *_names(own, actors[0], state)] for side, own in sides.items() if own]
-    if len(columns) == 1:
-        heading, *names = columns[0]
-        half = (len(names) + 1) // 2
-        columns = [[heading, *names[:half]], ["", *names[half:]]]
-    pairs = zip_longest(columns[::2], columns[1::2], fillvalue=list[str]())
-    rows = (cells for pair in pairs for cells in zip_longest(*pair, fillvalue=""))
-    cell = '<td width="50%" style="border: none; padding: 2px 6px 2px 0">{}</td>'
-    table = "".join(f"<tr>{''.join(map(cell.format, cells))}</tr>" for cells in rows)
     title = "MAY STILL ACT: CLICK ONE THAT HAS" if state.phase.deed else "MAY STILL ACT"
-    return f'{_section(title)}<table width="100%" style="margin-top: 0">{table}</table>'
+    lines = ([_side(side, len(own), state), *_names(own, actors[0], state)] for side, own in sides.items() if own)
+    return _section(title) + "".join(
+        f'<p style="margin: 3px 0; line-height: 130%">{APART.join(each)}</p>' for each in lines
+    )
 
 
 def _side(side: str, count: int, state: BattleState) -> str:
@@ -104,7 +98,7 @@ def _names(own: list[Actor], first: Actor, state: BattleState) -> list[str]:
     verb, is_shared = DONE if state.phase.deed else PICK, not state.moment.side
     names = []
     for actor in own[:MOST_ACTORS]:
-        name = page.link(actor.title, verb, actor.unit, colours().text)
+        name = page.link(actor.title.replace(" ", "\N{NO-BREAK SPACE}"), verb, actor.unit, colours().text)
         names.append(f"<b>{name}</b>" if is_shared and actor is first else name)
     return names + ([page.muted(f"and {len(own) - MOST_ACTORS} more")] if own[MOST_ACTORS:] else [])
 

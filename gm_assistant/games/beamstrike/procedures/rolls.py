@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from gm_assistant.battle.events import Acted, Event, ModelStatusSet
-from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
@@ -53,13 +52,12 @@ def _asides(rule: Entry) -> tuple[Aside, ...]:
     return tuple(Aside(throw.name, Branches(thrown(throw))) for throw in rule.rolls)
 
 
-def call_score(unit: UnitState, callers: list[Model], state: BattleState | None, rules: Rulebook) -> Reason:
+def call_score(unit: UnitState, callers: list[Model], has_command: bool, rules: Rulebook) -> Reason:
     """The best that any of these callers needs."""
 
     def is_senior(model: Model) -> bool:
         return not profile.is_artificial(model) and profile.may(model, terms.CALLING_AS_LEADER)
 
-    has_command = profile.is_commanded(unit, state)
     has_sensors = any(unit.effects(model, rules).allowed(terms.CALLING_AS_COMMAND) for model in callers)
     holds = {
         "command_vehicle": has_command or has_sensors,
@@ -80,7 +78,7 @@ def fire_support(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     painters = [each for each, own in equipped if own.allowed(terms.PAINTING) and not own.forbidden(terms.ACTING)]
     is_moving = bool(state and state.moment.phase in turn.MOVES)
     count = form.count("modules", "Modules called", max(len(ready), 1), 1, MOST_ROLLS)
-    score = call_score(caller, painters or unit.standing, state, rules)
+    score = call_score(caller, painters or unit.standing, profile.is_commanded(caller, state), rules)
     tries = Tries(form.ruled("", TargetNumber.modified("Each module", score)), count, "Strikes")
     warnings = {
         f"Nobody in {unit.name} can paint a target.": not painters,

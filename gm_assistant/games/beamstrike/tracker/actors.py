@@ -7,6 +7,7 @@ from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures import firers
 from gm_assistant.games.beamstrike.tracker import arrivals
 from gm_assistant.plugin.tracker import Actor
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, FLED, OFF_TABLE
 from gm_assistant.wording import first_true
@@ -25,6 +26,7 @@ def waiting(state: BattleState, rules: Rulebook) -> list[Actor]:
     return [Actor(unit.id, unit.name) for unit in unmoved if not why_not_move(unit, state)]
 
 
+@by_identity(4)
 def yet_to_fire(state: BattleState, rules: Rulebook) -> list[UnitState]:
     """Those who may still fire. The concealed come first: the phasing player's, then the rest, each by training."""
     now = state.moment
@@ -47,6 +49,7 @@ def yet_to_fire(state: BattleState, rules: Rulebook) -> list[UnitState]:
     return sorted(filter(is_armed, ready), key=place)
 
 
+@by_identity(256)
 def can_move(unit: UnitState, rules: Rulebook) -> bool:
     mobile = (model for model in unit.standing if model.profile.kind not in ("emplacement", "asset"))
     return any(not unit.effects(model, rules).forbidden(terms.MOVING) for model in mobile)

@@ -42,7 +42,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         reason = f"It joins any leader within 3″.{_by_the_map(unit, state)}"
         yield from owed("Confused", statuses.CONFUSED, reason=reason, replies=replies)
     yield from _shutdown(unit, state)
-    for model in unit.standing:
+    for model in (each for each in unit.standing if each.profile.rolls):
         yield from _breeding(unit, model, state)
 
 

@@ -12,11 +12,13 @@ from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures.rolls import call_score
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.status import ABOARD, OFF_TABLE
 
 
+@by_identity(256)
 def is_drop_ship(unit: UnitState) -> bool:
     return any("drop-ship" in model.profile.tags for model in unit.standing)
 
@@ -26,13 +28,17 @@ def _is_waiting(unit: UnitState) -> bool:
 
 
 def _best_call(army: list[UnitState], state: BattleState, rules: Rulebook) -> Reason | None:
+    is_commanded = bool(army) and profile.is_commanded(army[0], state)
+    scores = (_call_by(unit, is_commanded, rules) for unit in army)
+    return min(filter(None, scores), key=lambda each: each.value, default=None)
+
+
+@by_identity(256)
+def _call_by(unit: UnitState, is_commanded: bool, rules: Rulebook) -> Reason | None:
     """Robots, androids and things cannot call."""
-    scores = []
-    for unit in army:
-        crewed = (model for model in unit.standing if model.profile.kind in ("troop", "vehicle"))
-        if callers := [model for model in crewed if not profile.is_artificial(model) and not is_drop_ship(unit)]:
-            scores.append(call_score(unit, callers, state, rules))
-    return min(scores, key=lambda each: each.value, default=None)
+    crewed = (model for model in unit.standing if model.profile.kind in ("troop", "vehicle"))
+    callers = [model for model in crewed if not profile.is_artificial(model)]
+    return call_score(unit, callers, is_commanded, rules) if callers and not is_drop_ship(unit) else None
 
 
 def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:

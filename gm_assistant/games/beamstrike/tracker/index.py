@@ -1,6 +1,6 @@
 """Gathers the tracker's parts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from gm_assistant.battle.events import Event, PhaseBegan, Restored, SideSet, StatusSet, Wounded
@@ -31,7 +31,7 @@ from gm_assistant.games.beamstrike.tracker import (
 )
 from gm_assistant.plugin.hazards import MineSort
 from gm_assistant.plugin.tracker import Actor, Gauge, Meter, Order, Tracker
-from gm_assistant.rules.status import FLED, HIDDEN, OFF_TABLE, Importance, Mark, Status
+from gm_assistant.rules.status import FLED, HIDDEN, IN_MELEE, OFF_TABLE, Importance, Mark, Status
 
 MOST_DENTS = 9
 
@@ -40,9 +40,16 @@ class BeamstrikeTracker(Tracker):
     """What is owed in a battle of Beamstrike, and what its units can do."""
 
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
+        return self._reminders(list(state.units.values()), state)
+
+    def reminders_about(self, unit: UnitState | None, state: BattleState) -> Iterator[Reminder]:
+        """An attacker's melee is found through its defender."""
+        return self._reminders([unit, *state.linked(unit, IN_MELEE)] if unit else [], state)
+
+    def _reminders(self, units: Sequence[UnitState], state: BattleState) -> Iterator[Reminder]:
         rules = self.rules
         yield from weather.reminders(state)
-        for unit in state.units.values():
+        for unit in units:
             if unit.is_on_table:
                 yield from unit_statuses.reminders(unit, state, rules)
                 yield from melee.reminders(unit, state)

@@ -24,6 +24,7 @@ from gm_assistant.games.beamstrike.procedures.morale import (
 from gm_assistant.games.beamstrike.tracker import actors
 from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire, next_fire, next_move
 from gm_assistant.plugin.recurring import each_turn
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.rules.situation import Cover
 from gm_assistant.rules.status import ABOARD
@@ -81,9 +82,7 @@ def _concealment(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
 
 def _advance(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """Only a shot that killed is known here. The GM must allow for the rest."""
-    is_fanatic = all(model.effects.forbidden(terms.HOLDING_BACK) for model in unit.standing)
-    is_led = is_fanatic and any(map(_holds_back, unit.standing))
-    if not is_fanatic or is_led or not actors.can_move(unit, state.rules) or state.linked(unit, ABOARD):
+    if not _must_advance(unit, state.rules) or state.linked(unit, ABOARD):
         return
     shot = [each.when for each in unit.injuries if each.when.phase == turn.FIRING]
     reason = "It makes for the nearest enemy, unless just fired on or within 8″ of a leader or hero."
@@ -96,6 +95,12 @@ def _advance(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
             yield replace(each, reason=f"{reason} On the map none is so near.")
         elif not near.found:
             yield each
+
+
+@by_identity(256)
+def _must_advance(unit: UnitState, rules: Rulebook) -> bool:
+    is_fanatic = all(model.effects.forbidden(terms.HOLDING_BACK) for model in unit.standing)
+    return is_fanatic and not any(map(_holds_back, unit.standing)) and actors.can_move(unit, rules)
 
 
 def _holds_back(model: Model) -> bool:
@@ -140,9 +145,18 @@ def _regrouping(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
 
 def _reactions(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:
     foes = [side for side in state.battle.sides if side != unit.side]
-    for model, *_ in unit.runs if foes else ():
+    for model, reason in _reacting(unit, rules).items() if foes else ():
+        yield from each_turn(
+            state, unit, turn.MOVES, "Reaction", model=model, is_fleeting=True, sides=foes, reason=reason
+        )
+
+
+@by_identity(256)
+def _reacting(unit: UnitState, rules: Rulebook) -> dict[str, str]:
+    """By model, what it may do as an enemy moves."""
+    found = {}
+    for model, *_ in unit.runs:
         said = model.effects.reminders(terms.ON_ENEMY_MOVE)
         if said and not unit.effects(model, rules).forbidden(terms.MOVING):
-            yield from each_turn(
-                state, unit, turn.MOVES, "Reaction", model=model.id, is_fleeting=True, sides=foes, reason=" ".join(said)
-            )
+            found[model.id] = " ".join(said)
+    return found

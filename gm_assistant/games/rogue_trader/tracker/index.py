@@ -1,6 +1,6 @@
 """Gathers the tracker's parts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from gm_assistant.battle.events import Event
@@ -43,7 +43,13 @@ class RogueTraderTracker(Tracker):
     """What is owed, and who may act, in a battle of Rogue Trader."""
 
     def reminders(self, state: BattleState) -> Iterator[Reminder]:
-        present = [unit for unit in state.units.values() if unit.is_on_table]
+        return self._reminders(list(state.units.values()), state)
+
+    def reminders_about(self, unit: UnitState | None, state: BattleState) -> Iterator[Reminder]:
+        return self._reminders([unit] if unit else [], state)
+
+    def _reminders(self, units: Sequence[UnitState], state: BattleState) -> Iterator[Reminder]:
+        present = [unit for unit in units if unit.is_on_table]
         fire = {side: arrivals.defence_fire(side, state) for side in state.battle.sides}
         for each in fire.values():
             yield from each
@@ -55,14 +61,14 @@ class RogueTraderTracker(Tracker):
             yield from psychology.reminders(unit, state)
         for unit in present:
             yield from vehicles.reminders(unit, state)
-        for unit in state.units.values():
+        for unit in units:
             yield from vehicles.debris(unit, state)
         for unit in present:
             yield from routs.reminders(unit, state)
         yield from melee.reminders(state)
         yield from model_statuses.recharges(state)
         under_fire = {side for side, owed in fire.items() if any(each.when <= state.moment for each in owed)}
-        for unit in state.units.values():
+        for unit in units:
             is_held_up = unit.side in under_fire and defences.is_aloft(unit) and defences.hulls(unit)
             if unit.is_on_table or not unit.is_in_play or is_held_up:
                 continue

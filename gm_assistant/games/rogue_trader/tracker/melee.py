@@ -85,13 +85,15 @@ def _still_to_fight(unit: UnitState, blows: Blows, state: BattleState) -> Iterat
 
 
 def _dealt(unit: UnitState, victim: UnitState, when: Moment, blows: Blows) -> int:
-    return blows.get((when.player_turn, unit.id), Counter())[victim.id]
+    return dealt[victim.id] if (dealt := blows.get((when.player_turn, unit.id))) else 0
 
 
 def _defeats(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[Defeat]:
     for suffered in routs.injuries_by_turn(unit, state):
         struck = [injury for injury in suffered if injury.cause == MELEE]
-        if not (struck and (result := _score_of_defeat(unit, struck, blows, state))):
+        if not struck or _is_past(unit, struck[0], state):
+            continue
+        if not (result := _score_of_defeat(unit, struck, blows, state)):
             continue
         victors, is_flying = _victors(unit, struck, blows, state), gauges.is_flying(unit)
         is_air_to_ground = bool(victors) and all(gauges.is_flying(each) != is_flying for each in victors)
@@ -102,6 +104,13 @@ def _defeats(unit: UnitState, blows: Blows, state: BattleState) -> Iterator[Defe
         is_owed = test.key not in state.answered and any(routs.can_be_routed(unit, each.by, state) for each in struck)
         is_attributed = all(each.by for each in struck)
         yield Defeat(unit, struck[0].when, victors, test if is_owed else None, is_air_to_ground, is_attributed)
+
+
+def _is_past(loser: UnitState, first: Injury, state: BattleState) -> bool:
+    """Once a round's turn is over, only its rout test can still be owed, or a flyer's climb."""
+    if state.moment <= state.schedule.end_of_this_turn(first.when) or gauges.is_flying(loser):
+        return False
+    return routs.rout_test(loser, first, "", state).key in state.answered
 
 
 def _retreat(defeat: Defeat, state: BattleState) -> Iterator[Reminder]:

@@ -49,7 +49,7 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         for status in unit.condition(model.id).statuses:
             if cost := int(statuses.power_behind(status.id, state.rules).number("upkeep")):
                 yield from _upkeep(unit, model, status, cost, state)
-        if psi_points(unit, model) < psi_level(model):
+        if (level := psi_level(model)) and psi_points(unit, model) < level:
             yield from _rest(unit, model, state)
 
 

@@ -13,6 +13,7 @@ from gm_assistant.games.star_wars.formation import Formation, in_battle
 from gm_assistant.games.star_wars.statuses import FIRED, HAS_INITIATIVE, MOVED, MOVES, RAN, STOOD
 from gm_assistant.games.star_wars.weapons import firers, ranged_weapons
 from gm_assistant.plugin.tracker import Actor
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.status import Status
 
 NEEDS = {MOVED: [terms.MOVING], RAN: [terms.MOVING, terms.RUNNING], STOOD: [], FIRED: [terms.ATTACKING, terms.SHOOTING]}
@@ -37,7 +38,6 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
     if len(armies) < 2:
         return
     decided = {since.turn for (_, status), since in state.side_statuses.items() if status == HAS_INITIATIVE}
-    bonuses = tuple(_best_leader(army.id, state) for army in armies)
     for when in occasions([this_round(turn.INITIATIVE, state)], SET_UP, state.moment):
         # A round that was passed over must not take the initiative from whoever has won it since.
         if any(each >= when.turn for each in decided):
@@ -48,12 +48,13 @@ def initiative(state: BattleState) -> Iterator[Reminder]:
             "Initiative",
             reason="The winner moves a unit first, and fires first.",
             replies=tuple(Reply(f"Won by {army.name}", giving_initiative(army.id, state)) for army in armies),
-            roll_off=bonuses,
+            roll_off=tuple(_best_leader(army.id, state) for army in armies),
             until=state.schedule.end_of_this_turn(when),
             is_binding=True,
         )
 
 
+@by_identity(8)
 def _best_leader(side: str, state: BattleState) -> int:
     led = (unit for unit in state.units_of(side) if any(profile.is_leader(run[0]) for run in unit.runs))
     present = (each for unit in led if unit.is_fit(state.rules) for each in in_battle(unit, state).sorts)
