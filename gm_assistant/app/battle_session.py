@@ -1,7 +1,9 @@
 """One battle of the library, in play. The engine says what an action comes to, and this stores it as one undo step."""
 
+from collections import deque
 from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.transactions import Transactions
@@ -13,7 +15,7 @@ from gm_assistant.battle.reminders import Agenda
 from gm_assistant.battle.report import Report, report
 from gm_assistant.battle.side_map import SideMap, side_map
 from gm_assistant.battle.state import BattleState
-from gm_assistant.dice.source import Dice, SeededDice
+from gm_assistant.dice.source import Dice, SeededDice, TypedDice
 from gm_assistant.engine.actions import BattleAction, Declare, Restore
 from gm_assistant.engine.corrections import corrections, revival
 from gm_assistant.engine.mending import Correction, mend, sequels
@@ -26,7 +28,16 @@ from gm_assistant.plugin.game import Game
 from gm_assistant.scenarios.briefing import Section, briefing
 from gm_assistant.scenarios.scenario import Scenario
 
-OPEN_ROLLS = 4
+OPEN_ROLLS, MOST_FORESEEN = 4, 8
+
+
+class Prospect(NamedTuple):
+    """Events that have yet to be stored, and where they lead."""
+
+    label: str
+    events: list[Event]
+    history: BattleHistory
+    position: Position
 
 
 class BattleSession:
@@ -37,8 +48,8 @@ class BattleSession:
         self._transactions = transactions
         self._registry = registry
         self._position: Position | None = None
-        self._foreseen: Position | None = None
-        """Where the last action was to lead. Its agenda has been worked out already."""
+        self._foreseen = deque[tuple[BattleHistory, BattleAction, Prospect]](maxlen=MOST_FORESEEN)
+        """Each after the history that it would follow."""
         self._mending = ""
         """Names the last correction, so that the answer to its question joins its undo step."""
 
@@ -47,9 +58,7 @@ class BattleSession:
         """The same one until something happens, so that every panel shares what it has worked out."""
         state = self.state
         if self._position is None or self._position.state is not state:
-            self._position = Position(self._registry.game(state.battle.system, state.rules.house), state)
-            if self._foreseen and self._foreseen.state == state:
-                self._position = self._position.owing_as(self._foreseen)
+            self._position = self._position_at(state)
         return self._position
 
     @property
@@ -103,8 +112,17 @@ class BattleSession:
     def do(self, action: BattleAction, dice: Dice | None = None) -> None:
         if isinstance(action, Restore):
             self.correct(revival(action.model, self.history, self.game))
+        elif prospect := self._as_foreseen(action):
+            self._enter(prospect)
         else:
             self._store(play(action, self.position, dice or SeededDice()))
+
+    def foresee(self, action: BattleAction) -> Position:
+        """Where an action that rolls no dice would lead. To do it next is then only to store it."""
+        if (prospect := self._as_foreseen(action)) is None:
+            prospect = self._prospect(play(action, self.position, TypedDice(())))
+            self._foreseen.append((self.history, action, prospect))
+        return prospect.position
 
     def do_all(self, label: str, actions: Iterable[BattleAction], dice: Dice | None = None) -> None:
         self._store(play_all(label, actions, self.position, dice or SeededDice()))
@@ -120,12 +138,12 @@ class BattleSession:
         self._store(mend(sequels(self.history, self.game), self.history, self.game, SeededDice()), self._mending)
 
     def keep_what_followed(self) -> None:
-        self._transactions.record("keeping what followed", self.id, self.history, [Corrected()], self._mending)
+        self._mark("keeping what followed", Corrected(), self._mending)
 
     def go_to(self, step: int) -> None:
         """Back to just after a step, or forward again to one."""
         label = "going back" if step < self.history.last_step else "going forward"
-        self._transactions.record(label, self.id, self.history, [WentBack(step)])
+        self._mark(label, WentBack(step))
 
     def record(self, label: str, *events: Event) -> None:
         self.do(Declare(label, events))
@@ -146,6 +164,26 @@ class BattleSession:
         self.record("update to the rules", RulesChanged(house), *(edit for edit in edits if edit.amendments))
 
     def _store(self, played: Played, part_of: str = "") -> None:
-        if played.events:
-            self._foreseen = played.position
-            self._transactions.record(played.label, self.id, self.history, played.events, part_of)
+        self._enter(self._prospect(played), part_of)
+
+    def _mark(self, label: str, event: Corrected | WentBack, part_of: str = "") -> None:
+        self._transactions.record(label, self.id, [event], self.history.followed_by([event]), part_of)
+
+    def _enter(self, prospect: Prospect, part_of: str = "") -> None:
+        if prospect.events:
+            self._position = prospect.position
+            self._transactions.record(prospect.label, self.id, prospect.events, prospect.history, part_of)
+
+    def _prospect(self, played: Played) -> Prospect:
+        history = self.history.followed_by(played.events)
+        position = self._position_at(history.state)
+        if played.events and played.position.state == history.state:
+            position = position.owing_as(played.position)
+        return Prospect(played.label, played.events, history, position)
+
+    def _as_foreseen(self, action: BattleAction) -> Prospect | None:
+        now = self.history
+        return next((prospect for then, each, prospect in self._foreseen if then is now and each == action), None)
+
+    def _position_at(self, state: BattleState) -> Position:
+        return Position(self._registry.game(state.battle.system, state.rules.house), state)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gm_assistant.app.game_registry import GameRegistry
 from gm_assistant.app.transactions import Transactions
-from gm_assistant.battle.events import StatusSet
+from gm_assistant.battle.events import Event, StatusSet
 from gm_assistant.battle.setup import Battle
 from gm_assistant.battle.state import BattleState
 from gm_assistant.exchange import limits
@@ -67,9 +67,9 @@ class Rosters:
             # A new unit must not give away a side that began hidden.
             unseen = [each for each in (HIDDEN, OFF_TABLE) if each.id in state.battle.army(force.side).statuses]
             new = [StatusSet(unit.id, each) for unit in after.units if unit.id not in state.units for each in unseen]
-            self._transactions.record(
-                label, force.document, self._registry.history(force.document), [state.edit_of(force.side, after), *new]
-            )
+            events: list[Event] = [state.edit_of(force.side, after), *new]
+            history = self._registry.history(force.document).followed_by(events)
+            self._transactions.record(label, force.document, events, history)
         elif not force.side and after != before:
             self._transactions.save(label, {force.document: after}, typing_in)
 

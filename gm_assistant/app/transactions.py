@@ -112,11 +112,12 @@ class Transactions:
         self._changed([*change.documents, *change.events])
 
     def record(
-        self, label: str, battle_id: str, history: BattleHistory, events: Sequence[Event], part_of: str = ""
+        self, label: str, battle_id: str, events: Sequence[Event], after: BattleHistory, part_of: str = ""
     ) -> None:
-        """Successive records that are part of the same thing make one undo step."""
-        # An event that cannot be applied must never be stored, or the battle could not be opened again.
-        after = history.followed_by(events)
+        """Successive records that are part of the same thing make one undo step.
+
+        `after` shows that the events can be applied. If one could not be, the battle would never open again.
+        """
         self._write(label, LibraryChange(events={battle_id: events}), part_of)
         self._histories[battle_id] = after
         self._changed(())

@@ -182,12 +182,7 @@ def test_a_change_to_a_whole_unit_does_not_bring_back_a_dead_gunner(second, game
     second.session = second.app.battles.get(second.app.battles.start(second.campaign.scenario))
     fighting = unit_named(second.session, SQUAD)
     [gunner] = (each for each in fighting.unit.models if PISTOL in map(str, each.gear))
-    second.app.transactions.record(
-        "slain",
-        second.session.id,
-        second.app.registry.history(second.session.id),
-        [Wounded(fighting.id, {gunner.id: 1}, (gunner.id,), "")],
-    )
+    second.session.record("slain", Wounded(fighting.id, {gunner.id: 1}, (gunner.id,), ""))
     second.edit(editing.with_models, {squad.id}, lambda each: editing.equipped(each, scanner))
 
     second.carry()

@@ -1,5 +1,8 @@
 """What every panel is."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
@@ -9,6 +12,9 @@ from ui.widgets.basics import column, label, set_look
 from ui.widgets.containers import FocusRest, Viewport
 from ui.widgets.inputs import holds_saved_text
 from ui.widgets.tab_order import put_in_order, stops_in
+
+if TYPE_CHECKING:
+    from ui.state.matchup import Matchup
 
 NO_BATTLE = "No battle is open. Choose a scenario under Prep, and press Play."
 NO_SCENARIO = "No scenario is open. Start one in the Scenario step."
@@ -38,6 +44,13 @@ class Panel(FocusRest):
 
     def open(self, subject: str) -> None:
         """Turns to something that was asked for elsewhere, such as a rule."""
+
+    def foresee(self) -> Iterable["Matchup"]:
+        """Where the likeliest next clicks on it would lead, in a battle."""
+        return ()
+
+    def rehearse(self, matchup: "Matchup") -> None:
+        """Works out and remembers whatever would be slow about showing it, but shows nothing."""
 
     def take_focus(self) -> None:
         """Gives it to the first control. In Play that is never text to edit, which would take the keys of play."""

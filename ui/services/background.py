@@ -24,6 +24,14 @@ BAR = (
 )
 
 
+def if_quick(work: Callable[[], T]) -> T | None:
+    """None if it has to be given up."""
+    deadline = time.perf_counter() + QUICK
+    with suppress(CancelledError), giving_up_when(lambda: time.perf_counter() > deadline):
+        return work()
+    return None
+
+
 class Background:
     """Runs one job at a time in a thread. A newer job cancels the one before."""
 
@@ -59,13 +67,9 @@ class Background:
     def run_now_if_quick(self, work: Callable[[], T], then: Callable[[T], object], is_hopeless: bool = False) -> bool:
         """Says whether it was. Otherwise the work starts again in the background."""
         self.cancel()
-        deadline = time.perf_counter() + QUICK
-        if not is_hopeless:
-            with suppress(CancelledError):
-                with giving_up_when(lambda: time.perf_counter() > deadline):
-                    result = work()
-                then(result)
-                return True
+        if not is_hopeless and (result := if_quick(work)) is not None:
+            then(result)
+            return True
         self.run(work, then, delay=0.05)
         return False
 

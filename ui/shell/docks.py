@@ -21,6 +21,7 @@ from ui.shell.layouts import (
     Column,
     Layout,
 )
+from ui.shell.rehearsal import Rehearsal
 from ui.state.place import WindowMode
 from ui.state.steps import Step
 from ui.state.workspace import Workspace
@@ -94,6 +95,7 @@ class DockArea(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self._workspace, self._settings = workspace, workspace.app.library
         self.docks = {panel_id: Dock(panel_id, workspace, self) for panel_id in PANELS}
+        self.rehearsal = Rehearsal(workspace, self._panels_in_view, self)
         self.mode: WindowMode | None = None
         self.step: Step | None = None
         self._last_revealed: Dock | None = None
@@ -113,6 +115,7 @@ class DockArea(QMainWindow):
             self._switch(mode, step)
         for dock in self.docks.values():
             dock.invalidate()
+        self.rehearsal.start()
 
     def holds(self, panel_id: str) -> bool:
         return not self.docks[panel_id].isHidden()
@@ -228,6 +231,10 @@ class DockArea(QMainWindow):
     @property
     def _earlier_layouts(self) -> dict[str, str]:
         return BEFORE_STEPS if self.mode is WindowMode.PREP else {}
+
+    def _panels_in_view(self) -> list[Panel]:
+        """The calculator comes before the tracker, and that before the forces."""
+        return [dock.built() for dock in reversed(self.docks.values()) if dock.is_in_view]
 
     def _wants_map(self, mode: WindowMode) -> bool:
         return mode is WindowMode.PLAY and self._workspace.place.has_map

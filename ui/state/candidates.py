@@ -6,13 +6,15 @@ from functools import lru_cache
 import msgspec
 from msgspec.structs import replace
 
-from gm_assistant.app.battle_session import BattleSession
+from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState, told_apart
+from gm_assistant.engine.position import Position
 from gm_assistant.errors import UserError
 from gm_assistant.forces.building import model_from
 from gm_assistant.forces.editing import in_single_rows
 from gm_assistant.forces.roster import Model, Unit
 from gm_assistant.plugin.game import Game
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.entry import Entry
 from gm_assistant.scenarios.battle_setup import on_paper
 from gm_assistant.scenarios.scenario import SIDE_COLOURS
@@ -23,16 +25,16 @@ from ui.state.workspace import Workspace
 class Candidates:
     """In Play the units are the battle's, and in Prep the scenario's. Two stand-ins take any profile in either."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, at: Position | None) -> None:
         self._workspace = workspace
         self.session = workspace.session_in_play
-        self._at = at = self.session.position if self.session else None
+        self.at = at
         self.game: Game = at.game if at else workspace.game
         self.colours = dict(zip(STAND_INS, SIDE_COLOURS[2:], strict=False))
         self.sides = {key: key.capitalize() for key in STAND_INS}
         """Their names by id."""
-        self.forces = self._in_battle(self.session) if self.session else self._in_scenario()
-        self.units = self.forces | {key: self._stand_in_unit(key) for key in STAND_INS}
+        self.forces = self._in_battle(at.state) if at else self._in_scenario()
+        self.units = self.forces | {key: _unit_of(self.stand_in(key), key) for key in STAND_INS}
 
     def title(self, unit: UnitState) -> str:
         return f"Any profile: {unit.name}" if unit.id in STAND_INS else unit.name
@@ -44,14 +46,10 @@ class Candidates:
         self._workspace.remember_json(f"{key} {self.game.id}", model)
         self._workspace.announce()
 
-    def _stand_in_unit(self, key: str) -> UnitState:
-        model = self.stand_in(key)
-        return UnitState(key, in_single_rows(Unit(key, f"{model.title} {key[-1]}", (model,)), numbered=True))
-
-    def _in_battle(self, session: BattleSession) -> dict[str, UnitState]:
-        self.colours |= {army.id: army.colour for army in session.state.battle.armies}
-        self.sides |= session.state.battle.side_names
-        return session.state.units
+    def _in_battle(self, state: BattleState) -> dict[str, UnitState]:
+        self.colours |= {army.id: army.colour for army in state.battle.armies}
+        self.sides |= state.battle.side_names
+        return state.units
 
     def _in_scenario(self) -> dict[str, UnitState]:
         scenario = self._workspace.scenario
@@ -62,6 +60,11 @@ class Candidates:
         self.colours |= {side.id: side.colour for side in scenario.sides}
         units = on_paper(scenario, scenarios.forces(scenario, is_strict=False))
         return told_apart({unit.id: unit for unit in units}, self.sides)
+
+
+@by_identity(8)
+def _unit_of(model: Model, key: str) -> UnitState:
+    return UnitState(key, in_single_rows(Unit(key, f"{model.title} {key[-1]}", (model,)), numbered=True))
 
 
 @lru_cache(maxsize=8)

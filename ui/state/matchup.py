@@ -12,7 +12,7 @@ from gm_assistant.battle.melees import are_locked
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.units import UnitState
 from gm_assistant.engine import likely
-from gm_assistant.engine.actions import Apply, Give, Wound
+from gm_assistant.engine.actions import Apply, BattleAction, Give, Wound
 from gm_assistant.engine.open_actions import objection
 from gm_assistant.engine.position import Position
 from gm_assistant.plugin.calculation import MOVEMENT, Procedure, Scene
@@ -26,12 +26,11 @@ from ui.state.workspace import Workspace
 class Matchup(Candidates):
     """What the GM has picked holds until it has been done. Whatever is not picked follows the battle."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        at = self._at
+    def __init__(self, workspace: Workspace, place: Place, at: Position | None) -> None:
+        super().__init__(workspace, at)
         self.procedures = {each.name: each for each in self.game.procedures()}
 
-        place, finished = workspace.place, None
+        finished = None
         if at and place.picked_at != at.state.moment:
             place = replace(place, selected="", **FOLLOWING)
         elif at and place.task and not _is_open(place, at):
@@ -53,7 +52,7 @@ class Matchup(Candidates):
 
     def _biggest(self) -> UnitState:
         """Of the side that is playing."""
-        acting = self._at.state.moment.side if self._at else next((unit.side for unit in self.forces.values()), "")
+        acting = self.at.state.moment.side if self.at else next((unit.side for unit in self.forces.values()), "")
         return min(self.units.values(), key=lambda unit: self._rank(unit, unit.side != acting))
 
     def _rank(self, unit: UnitState, is_unwanted: bool) -> tuple[int, ...]:
@@ -61,7 +60,7 @@ class Matchup(Candidates):
 
     def _picked_for(self) -> Reminder | None:
         """The reminder that was opened, or else a fight that the attacker owes against this target."""
-        if (at := self._at) is None:
+        if (at := self.at) is None:
             return None
         place = self._place
         opened = at.reminder(place.task) if place.task not in ("", ACTING, ONE_VOLLEY) else None
@@ -70,9 +69,9 @@ class Matchup(Candidates):
         return next((each for each in own if place.procedure in ("", each.procedure)), None)
 
     def _suited(self) -> list[str]:
-        if self._at is None or self.attacker.id in STAND_INS:
+        if self.at is None or self.attacker.id in STAND_INS:
             return []
-        return [name for name in self.game.suited(self.attacker, self._at.state) if name in self.procedures]
+        return [name for name in self.game.suited(self.attacker, self.at.state) if name in self.procedures]
 
     def _target(self) -> UnitState:
         place, attacker = self._place, self.attacker
@@ -83,7 +82,7 @@ class Matchup(Candidates):
                 return picked
         if self._owed and self._owed.other:
             return self.units[self._owed.other]
-        if self._at and (guess := likely.likely_target(attacker, self.procedure, self._at, self._workspace.keeps_map)):
+        if self.at and (guess := likely.likely_target(attacker, self.procedure, self.at, self._workspace.keeps_map)):
             return guess
         enemies = (unit for unit in self.units.values() if unit.side != attacker.side)
         return min(enemies, key=lambda unit: self._rank(unit, is_unwanted=False))
@@ -99,7 +98,7 @@ class Matchup(Candidates):
     @property
     def is_melee(self) -> bool:
         """Between two units of the battle."""
-        is_real = self._at is not None and not any(unit.id in STAND_INS for unit in self.pair)
+        is_real = self.at is not None and not any(unit.id in STAND_INS for unit in self.pair)
         return is_real and not self.is_idle and self.game.is_melee(self.procedure)
 
     @property
@@ -109,7 +108,7 @@ class Matchup(Candidates):
     @cached_property
     def objection(self) -> str:
         """What is against the attacker doing this to the target."""
-        at, unit = self._at, self.attacker
+        at, unit = self.at, self.attacker
         if not (at and self.has_target) or any(each.id in STAND_INS for each in self.pair):
             return ""
         if self._owed:
@@ -129,7 +128,7 @@ class Matchup(Candidates):
     @property
     def can_apply(self) -> bool:
         """The GM may pick any pair, but a guess must be a possible one."""
-        return self._at is not None and not self.is_idle and (self.is_target_picked or not self.objection)
+        return self.at is not None and not self.is_idle and (self.is_target_picked or not self.objection)
 
     @property
     def roles(self) -> dict[str, str]:
@@ -145,23 +144,35 @@ class Matchup(Candidates):
     @property
     def scene(self) -> Scene:
         first, second = self.pair if len(self.procedure.roles) > 1 else (self.subject, self.subject)
-        return Scene(first, second, self._at.state if self._at else None, model=self._owed.model if self._owed else "")
+        return Scene(first, second, self.at.state if self.at else None, model=self._owed.model if self._owed else "")
 
     def orders(self, unit: UnitState) -> list[Order]:
-        return list(self.game.tracker.orders(unit, self._at.state)) if self._at and unit.standing else []
+        return list(self.game.tracker.orders(unit, self.at.state)) if self.at and unit.standing else []
 
     def usual_orders(self, unit: UnitState, orders: list[Order]) -> list[Order]:
         """Of all the charges that it could make, only the likeliest, which comes first."""
         foe = ""
         if unit is self.attacker and self.has_target:
             foe = self.target.id if self.can_apply else ""
-        elif self._at and (guess := likely.likely_target(unit, self.procedure, self._at, self._workspace.keeps_map)):
-            foe = "" if self._at.state.is_unseen(guess) else guess.id
+        elif self.at and (guess := likely.likely_target(unit, self.procedure, self.at, self._workspace.keeps_map)):
+            foe = "" if self.at.state.is_unseen(guess) else guess.id
         return sorted((each for each in orders if each.verb and each.foe in ("", foe)), key=lambda each: not each.foe)
 
     def pick(self, unit: UnitState) -> None:
+        self._workspace.go(**self._picking(unit))
+
+    def after_picking(self, unit: UnitState) -> "Matchup":
+        return Matchup(self._workspace, self._workspace.place_after(self._picking(unit)), self.at)
+
+    def after(self, action: BattleAction) -> "Matchup":
+        """As it would be after one that rolls no dice."""
+        assert self.session, "there are actions only in a battle"
+        changes = self._applying(action) if isinstance(action, Apply) else PlaceChanges()
+        return Matchup(self._workspace, self._workspace.place_after(changes), self.session.foresee(action))
+
+    def _picking(self, unit: UnitState) -> PlaceChanges:
         """A friend of the attacker takes its place, and any other unit becomes the target."""
-        acting = self._at.state.moment.side if self._at else ""
+        acting = self.at.state.moment.side if self.at else ""
         is_friend = unit.side == (acting if self.attacker.id in STAND_INS else self.attacker.side)
         # Where the sides alternate and neither is to act, the first unit picked may be of either.
         if is_friend or (self.is_idle and not acting):
@@ -169,19 +180,19 @@ class Matchup(Candidates):
         else:
             attacker, target = self._opponent_of(unit).id, unit.id
         force = Force(self._workspace.place.battle, unit.side)
-        self._aim(attacker, target, force=force, selected=unit.id, subject=unit.id)
+        return self._aiming(attacker, target, force=force, selected=unit.id, subject=unit.id)
 
     def _target_kept_by(self, unit: UnitState) -> str:
         """One that the GM picked, unless there is something new against it."""
-        against = objection(self.procedure, unit, self.target, self._at) if self._at else ""
+        against = objection(self.procedure, unit, self.target, self.at) if self.at else ""
         return self.target.id if self.is_target_picked and against in ("", self.objection) else ""
 
     def _opponent_of(self, enemy: UnitState) -> UnitState:
         """An enemy in another melee opens that one, unless the GM has just picked a unit to send against it."""
-        if not (self._at and self.is_melee) or are_locked(self.attacker, enemy):
+        if not (self.at and self.is_melee) or are_locked(self.attacker, enemy):
             return self.attacker
-        is_sent = self._place.attacker and not self._at.state.linked(self.attacker, IN_MELEE)
-        return self.attacker if is_sent else next(iter(self._at.state.linked(enemy, IN_MELEE)), self.attacker)
+        is_sent = self._place.attacker and not self.at.state.linked(self.attacker, IN_MELEE)
+        return self.attacker if is_sent else next(iter(self.at.state.linked(enemy, IN_MELEE)), self.attacker)
 
     def set_attacker(self, unit_id: str) -> None:
         self._aim(unit_id, self._place.target, subject=unit_id)
@@ -203,15 +214,18 @@ class Matchup(Candidates):
     @property
     def following(self) -> UnitState | None:
         """The next to act, other than the attacker."""
-        if not self._at or self.is_melee or self.attacker.id in STAND_INS:
+        if not self.at or self.is_melee or self.attacker.id in STAND_INS:
             return None
-        following = likely.next_actor(self._at, self.attacker)
+        following = likely.next_actor(self.at, self.attacker)
         return None if following is self.attacker else following
 
     def let_go(self) -> None:
         self._workspace.go(**FOLLOWING)
 
     def _aim(self, attacker_id: str, target_id: str, **changes: Unpack[PlaceChanges]) -> None:
+        self._workspace.go(**self._aiming(attacker_id, target_id, **changes))
+
+    def _aiming(self, attacker_id: str, target_id: str, **changes: Unpack[PlaceChanges]) -> PlaceChanges:
         """A procedure that the GM chose stays. One that a reminder brought stays while only its target changes."""
         place, owed = self._place, self._owed
         kept = PlaceChanges(attacker=attacker_id, target=target_id, subject=place.subject, selected=place.selected)
@@ -220,39 +234,43 @@ class Matchup(Candidates):
             kept.update({"procedure": owed.procedure, "task": owed.key})
         else:
             kept.update({"procedure": "" if owed else place.procedure, "task": self._task(attacker_id, target_id)})
-        kept.update(changes)
-        self._workspace.go(**kept)
+        return kept | changes
 
     def _task(self, attacker: str, target: str) -> str:
-        if self._at is None:
+        if self.at is None:
             return ""
-        owed = (each.key for each in likely.fights(self._at) if {each.unit, each.other} == {attacker, target})
-        return next(owed, ACTING if _may_act(attacker, self._at) else "")
+        owed = (each.key for each in likely.fights(self.at) if {each.unit, each.other} == {attacker, target})
+        return next(owed, ACTING if _may_act(attacker, self.at) else "")
 
     @contextmanager
     def changing(self, **changes: Unpack[PlaceChanges]) -> Iterator[None]:
         """For a change to the battle that would otherwise change who is in the calculator."""
         with self._workspace.one_redraw():
-            task = self._owed.key if self._owed else self._place.task or self._task(self.attacker.id, "")
-            place, target = self._place, self.target.id if self.can_apply else ""
-            kept = PlaceChanges(procedure=place.procedure, subject=place.subject, selected=place.selected)
-            if self._owed:
-                kept["procedure"] = self.procedure.name
-            shown = PlaceChanges(attacker=self.attacker.id, target=target, task=task)
-            self._workspace.go(**(kept | shown | changes))
+            self._workspace.go(**(self._held() | changes))
             yield
+
+    def _held(self) -> PlaceChanges:
+        """All that is shown, as if the GM had picked it."""
+        task = self._owed.key if self._owed else self._place.task or self._task(self.attacker.id, "")
+        place, target = self._place, self.target.id if self.can_apply else ""
+        procedure = self.procedure.name if self._owed else place.procedure
+        kept = PlaceChanges(procedure=procedure, subject=place.subject, selected=place.selected)
+        return kept | PlaceChanges(attacker=self.attacker.id, target=target, task=task)
 
     def apply(self, action: Apply) -> None:
         """The calculator then moves on, unless the unit has more to do. After Undo, it is back on these units."""
         if self.session:
-            changes = PlaceChanges(task=self._owed.key if self._owed else self._place.task or ACTING)
-            if (firers := action.calculation.firers) and changes["task"] in (ACTING, ONE_VOLLEY):
-                # Those who were out of range may still fire, but the rest of the army does not wait for them.
-                changes["task"] = ACTING if any(each.is_held for each in firers) else ONE_VOLLEY
-            if not self.procedure.is_common and changes["task"] == ACTING:
-                changes["procedure"] = ""
-            with self.changing(**changes):
+            with self.changing(**self._applying(action)):
                 self.session.do(action)
+
+    def _applying(self, action: Apply) -> PlaceChanges:
+        changes = PlaceChanges(task=self._owed.key if self._owed else self._place.task or ACTING)
+        if (firers := action.calculation.firers) and changes["task"] in (ACTING, ONE_VOLLEY):
+            # Those who were out of range may still fire, but the rest of the army does not wait for them.
+            changes["task"] = ACTING if any(each.is_held for each in firers) else ONE_VOLLEY
+        if not self.procedure.is_common and changes["task"] == ACTING:
+            changes["procedure"] = ""
+        return self._held() | changes
 
     def give(self, unit: UnitState, order: Order) -> None:
         if not self.session:
@@ -290,4 +308,9 @@ def _is_open(place: Place, at: Position) -> bool:
 
 def matchup_of(workspace: Workspace) -> Matchup:
     """Worked out once for each change, however many panels ask."""
-    return workspace.derived(Matchup)
+    return workspace.derived(_current)
+
+
+def _current(workspace: Workspace) -> Matchup:
+    session = workspace.session_in_play
+    return Matchup(workspace, workspace.place, session.position if session else None)

@@ -59,6 +59,8 @@ class Workspace(QObject):
     """A panel, and what it is to turn to."""
     side_shown = Signal(str)
     """Asks for that side's map on the players' screen."""
+    rolled = Signal()
+    """The calculator has a new result to apply."""
     closing = Signal()
     said = Signal(str)
     complained = Signal(str)
@@ -117,11 +119,7 @@ class Workspace(QObject):
         """Moves to another place, and brings a panel to the front."""
         # What is being typed belongs to the place that is being left.
         finish_typing()
-        if changes.keys() & {"attacker", "target", "procedure"}:
-            now = self._now()
-            earlier = PlaceChanges(task="") if now in (None, self.place.picked_at) else FOLLOWING
-            changes = earlier | changes | PlaceChanges(picked_at=now)
-        place = replace(self.place, **changes)
+        place = self.place_after(changes)
         if changes.keys() & {"scenario", "force"}:
             scenario, roster = self.app.transactions.get(Scenario, place.scenario), self.app.rosters.get(place.force)
             for system in (each.system for each in (scenario, roster) if each):
@@ -135,6 +133,14 @@ class Workspace(QObject):
             self.announce()
         if panel:
             self.revealed.emit(panel)
+
+    def place_after(self, changes: PlaceChanges) -> Place:
+        """What was picked in an earlier phase is let go when anything else is picked."""
+        if changes.keys() & {"attacker", "target", "procedure"}:
+            now = self._now()
+            earlier = PlaceChanges(task="") if now in (None, self.place.picked_at) else FOLLOWING
+            changes = earlier | changes | PlaceChanges(picked_at=now)
+        return replace(self.place, **changes)
 
     def _without_the_unrelated(self, place: Place) -> Place:
         """A roster is shown only with the scenario that fields it, or the rosters that it is matched against."""

@@ -1,7 +1,6 @@
 """Widgets that are reused rather than built again, since a styled widget is slow to build."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -31,24 +30,31 @@ class Recycler(QWidget):
     def __init__(self, layout: QBoxLayout | Flow) -> None:
         super().__init__()
         self._layout = layout
-        self._parts: list[Showing] = []
+        self._presented: list[Showing] = []
         self._made: dict[Hashable, Any] = {}
         self._shown: dict[Hashable, tuple[object, ...]] = {}
         self.setLayout(layout)
         self.hide()
 
     def present(self, parts: Iterable[Showing]) -> None:
-        if (parts := list(parts)) != self._parts:
-            self._parts = parts
+        if (parts := list(parts)) != self._presented:
+            self._presented = parts
             with laid_out_once(self._layout):
                 self._arrange(parts)
         self.setVisible(bool(self._shown))
 
+    def prepare(self, parts: Iterable[Showing]) -> None:
+        """Builds whatever they would need, and shows none of it."""
+        for key, (make, shape, _) in _keyed(parts):
+            if key not in self._made:
+                widget = self._made[key] = make(*shape)
+                widget.hide()
+                self._layout.addWidget(widget)
+                widget.ensurePolished()
+
     def _arrange(self, parts: Iterable[Showing]) -> None:
-        earlier, self._shown, seen, last = self._shown, {}, Counter[Hashable](), -1
-        for make, shape, content in parts:
-            seen[make, shape] += 1
-            key = make, shape, seen[make, shape]
+        earlier, self._shown, last = self._shown, {}, -1
+        for key, (make, shape, content) in _keyed(parts):
             if key not in self._made:
                 self._made[key] = make(*shape)
             widget = self._made[key]
@@ -62,6 +68,15 @@ class Recycler(QWidget):
             self._shown[key], last = content, self._layout.indexOf(widget)
         for gone in earlier.keys() - self._shown.keys():
             self._made[gone].hide()
+
+
+def _keyed(parts: Iterable[Showing]) -> Iterator[tuple[Hashable, Showing]]:
+    """Each by its sort of widget, and how many of that sort come before it."""
+    seen: dict[Hashable, int] = {}
+    for part in parts:
+        sort = part.make, part.shape
+        seen[sort] = seen.get(sort, 0) + 1
+        yield (sort, seen[sort]), part
 
 
 class Stack(QWidget):

@@ -11,13 +11,11 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.engine.moves import StillThere
 from gm_assistant.rules.situation import Cover, Situation
 from gm_assistant.wording import listed, tenths
-from ui.state.map_reading import Reading, reading_of
+from ui.state.map_reading import COVER, RANGE, SIGHT, Reading, reading_of
 from ui.state.workspace import Workspace
 from ui.widgets.basics import STRETCH, button, column, label, row, set_look
 from ui.widgets.recycler import Chip
 
-RANGE, COVER, SIGHT = "inches", "cover", "in_sight"
-"""Fields of the situation."""
 NAMES = {RANGE: "Range from the map", COVER: "Cover from the map", SIGHT: "Sight from the map"}
 
 
@@ -84,10 +82,7 @@ class MapBar(QWidget):
 
     @property
     def _offered(self) -> dict[str, object]:
-        if self._reading is None or self._reading.found.stale:
-            return {}
-        situation = self._reading.found.situation
-        return {field: getattr(situation, field) for field in ((RANGE,) if self._reading.is_range_only else NAMES)}
+        return self._reading.offered if self._reading else {}
 
     def _is_in_use(self, field: str) -> bool:
         return self._said.get(field, self._offered[field]) == self._offered[field]

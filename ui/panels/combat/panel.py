@@ -13,7 +13,7 @@ from gm_assistant.combat.form import INCHES, ONCE, Form, Input, answered
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.engine.actions import Apply
 from gm_assistant.plugin.calculation import Calculation, FiringRow, Grid, Outcome, Span, Strip
-from gm_assistant.rules.situation import Cover
+from gm_assistant.rules.situation import Cover, Situation
 from ui.panels.combat.firing_table import is_a_table, table_of, table_of_strips
 from ui.panels.combat.map_bar import MapBar
 from ui.panels.combat.melee_bar import MeleeBar, melee_menu
@@ -21,8 +21,11 @@ from ui.panels.combat.move_bar import MoveBar
 from ui.panels.combat.numbers import Notes, Overruling, grid_of, inputs_of, strip_of
 from ui.panels.combat.odds_view import OddsView
 from ui.panels.combat.result_bar import ResultBar
+from ui.panels.combat.workings import Working, Workings
 from ui.panels.panel import Panel
+from ui.services.background import if_quick
 from ui.state import templates
+from ui.state.map_reading import reading_for
 from ui.state.matchup import Matchup, matchup_of
 from ui.state.place import STAND_INS
 from ui.widgets.basics import STRETCH, Stretched, button, column, frame, label, menu_button, row, scrolling, toggle
@@ -34,7 +37,6 @@ from ui.widgets.theme import colours
 LETTERS_ACROSS, LETTERS_OF_PADDING = 60, 4
 OF_A_BLAST = ("weapon", "warhead", "size", "source", "level")
 IDLE = "{} To work something out, click a unit and then its target."
-AS_IF_IN_SIGHT = "These are the scores if it is in sight after all."
 DUE, NOTHING_DUE = "Answer what is due in the tracker.", "Nobody is left to act in this phase."
 
 
@@ -46,10 +48,10 @@ class CombatPanel(Panel):
         self._drawn: object = None
         self._procedure = ""
         self._mapped: object = None
-        self._inputs: list[Input] = []
+        self._inputs: tuple[Input, ...] = ()
         self._settings: dict[str, float] = {}
         self._overruling = ""
-        self._calculation = Calculation()
+        self._calculation, self._workings = Calculation(), Workings()
 
         self._likely = Recycler(row(spacing=4))
         self._others = Choice[str]("Other procedures", self._choose)
@@ -89,6 +91,21 @@ class CombatPanel(Panel):
     def refresh(self) -> None:
         with laid_out_once(self._middle, self._column):
             self._show(self._matchup)
+
+    def foresee(self) -> Iterator[Matchup]:
+        if self._result.can_apply:
+            yield self._matchup.after(self._action(*self._result.entered))
+
+    def rehearse(self, matchup: Matchup) -> None:
+        if matchup.is_idle:
+            return
+        reading = reading_for(matchup) if self.workspace.keeps_map else None
+        situation = replace(Situation(), **(reading.offered if reading else {}))
+        scene = replace(matchup.scene, situation=situation)
+        working = self._workings.of(matchup.game, matchup.procedure, scene, {}, not situation.in_sight)
+        self._body.prepare(self._parts(working))
+        if working.odds:
+            if_quick(working.odds)
 
     def _show(self, matchup: Matchup) -> None:
         scene, procedure = matchup.scene, matchup.procedure
@@ -147,7 +164,7 @@ class CombatPanel(Panel):
             return False
         form = Form(self._settings)
         matchup.procedure.calculate(scene, form)
-        return form.inputs != self._inputs
+        return tuple(form.inputs) != self._inputs
 
     def _show_procedures(self, matchup: Matchup) -> None:
         """Those that suit the phase and the unit have buttons, and then the attacks, while there is room."""
@@ -178,33 +195,26 @@ class CombatPanel(Panel):
         self._caution.show_text("" if matchup.is_idle or matchup.is_moving else _caution(matchup))
 
     def _draw(self, matchup: Matchup) -> Calculation:
-        scene, form = replace(matchup.scene, situation=self._map.situation), Form(self._settings)
-        needed = (scene.target,) if matchup.procedure.fallen_may_act else (scene.attacker, scene.target)
+        scene = replace(matchup.scene, situation=self._map.situation)
         if matchup.is_idle:
-            calculation = Calculation(notes=(IDLE.format(DUE if _is_owing(matchup) else NOTHING_DUE),))
-        elif fallen := [unit.name for unit in needed if not unit.standing]:
-            calculation = Calculation(notes=(f"{fallen[0]} has no models left. Click another unit.",))
+            working = Working(Calculation(notes=(IDLE.format(DUE if _is_owing(matchup) else NOTHING_DUE),)))
         else:
-            calculation = matchup.procedure.calculate(scene, form)
-            if self._map.denies_sight and not _can_hit(calculation):
-                # The map only advises, so its word alone never leaves the GM with nothing to roll.
-                scene, form = replace(scene, situation=replace(scene.situation, in_sight=True)), Form(self._settings)
-                calculation = matchup.procedure.calculate(scene, form)
-                calculation = replace(calculation, notes=(AS_IF_IN_SIGHT, *calculation.notes))
-        self._inputs = form.inputs
-        self._more.setEnabled(any(each.is_rare for each in form.inputs))
-        self._body.present(self._parts(calculation, form))
+            working = self._workings.of(matchup.game, matchup.procedure, scene, self._settings, self._map.denies_sight)
+        calculation, self._inputs, odds = working
+        self._more.setEnabled(any(each.is_rare for each in self._inputs))
+        self._body.present(self._parts(working))
         unit_colours = {unit.id: matchup.colours[unit.side] for unit in (scene.attacker, scene.target)}
-        self._odds.work_out(calculation.resolver.odds if calculation.resolver else None, unit_colours)
+        self._odds.work_out(odds, unit_colours)
         self._outlook.work_out(calculation.outlook, unit_colours)
         return calculation
 
-    def _parts(self, calculation: Calculation, form: Form) -> Iterator[Showing]:
+    def _parts(self, working: Working) -> Iterator[Showing]:
+        calculation = working.calculation
         has_table = len(calculation.firers) > 1
         table = table_of(calculation.firers, self._set, self._overrule)
         if not has_table:
             yield from table
-        for _, group in groupby((each for each in form.inputs if not each.is_in_table), key=lambda each: each.row):
+        for _, group in groupby((each for each in working.inputs if not each.is_in_table), key=lambda each: each.row):
             inputs = tuple(group)
             # The grid shows the range, and a click on it must not bring in a row that pushes it down.
             is_wanted = any(not each.is_rare or (each.value and each.key != INCHES) for each in inputs)
@@ -258,23 +268,17 @@ class CombatPanel(Panel):
         self._matchup.choose(name)
 
     def _apply(self, calculation: Calculation, outcome: Outcome, rolls: list[Rolled]) -> None:
-        matchup = self._matchup
         self._settings = {key: value for key, value in self._settings.items() if not key.startswith(ONCE)}
-        landing = templates.landing(self.workspace)
-        matchup.apply(Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls, landing))
+        self._matchup.apply(self._action(calculation, outcome, rolls))
+
+    def _action(self, calculation: Calculation, outcome: Outcome, rolls: list[Rolled]) -> Apply:
+        matchup = self._matchup
+        return Apply(matchup.procedure, matchup.scene, calculation, outcome, rolls, templates.landing(self.workspace))
 
 
 def _is_in(span: Span, grid: Grid, inches: Fraction | None) -> bool:
     """A distance beyond the grid's last row is in none."""
     return inches is not None and span == grid.spans[grid.span] and (span.inches is None or inches <= span.inches)
-
-
-def _can_hit(calculation: Calculation) -> bool:
-    if calculation.resolver is None:
-        return False
-    if calculation.firers:
-        return any(each.numbers and not each.excuse for each in calculation.firers)
-    return calculation.grid is None or calculation.grid.chosen.chance > 0
 
 
 def _is_owing(matchup: Matchup) -> bool:

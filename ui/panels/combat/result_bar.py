@@ -60,6 +60,15 @@ class ResultBar(QWidget):
         above = Stretched(self._report), self._roller, self._asides, self._results, self._many_tallies
         self.setLayout(column(*above, buttons, spacing=4))
 
+    @property
+    def can_apply(self) -> bool:
+        return self._apply.isVisible() and self._apply.isEnabled()
+
+    @property
+    def entered(self) -> tuple[Calculation, Outcome, list[Rolled]]:
+        """What Apply would record."""
+        return self._calculation, self._outcome, list(self._rolls.values())
+
     def show_calculation(self, calculation: Calculation, can_apply: bool, keep_asides: bool) -> None:
         """`keep_asides` holds on to a deviation, and to counts entered by hand, while the GM changes a modifier."""
         was_entered, self._calculation = keep_asides and "" not in self._rolls, calculation
@@ -101,6 +110,7 @@ class ResultBar(QWidget):
         self._show_dice()
         self._report.setVisible(bool(said or self._rolls))
         self._enable_apply()
+        self._workspace.rolled.emit()
 
     def _show_dice(self) -> None:
         """Those of the main roll take the place of the scores, since each step of them names its own."""
@@ -178,6 +188,5 @@ class ResultBar(QWidget):
         rolling(aside.resolver, then)
 
     def _apply_result(self) -> None:
-        calculation, outcome, rolls = self._calculation, self._outcome, list(self._rolls.values())
-        self._on_apply(calculation, outcome, rolls)
+        self._on_apply(*self.entered)
         self.show_calculation(self._calculation, can_apply=not self._apply.isHidden(), keep_asides=False)

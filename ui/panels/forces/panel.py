@@ -21,7 +21,7 @@ from ui.panels.forces.profiles import Profiles
 from ui.panels.forces.unit_menu import edit
 from ui.panels.forces.unit_row import Look, UnitRow
 from ui.panels.panel import BattlePanel
-from ui.state.matchup import matchup_of
+from ui.state.matchup import Matchup, matchup_of
 from ui.widgets.basics import STRETCH, Elided, column, label, refill, row, scrolling, swatch
 from ui.widgets.inputs import Choice, Stepper
 from ui.widgets.recycler import Stack, StackPart
@@ -71,6 +71,14 @@ class ForcesPanel(BattlePanel):
         gauges = list(self._gauges_of(unit, session)) if unit else []
         self._gauges.show_parts(gauges)
         self._gauge_area.setFixedHeight(int(GAUGE_HEIGHT * min(len(gauges), GAUGES_IN_VIEW)))
+
+    def foresee(self) -> Iterator[Matchup]:
+        units = [each.look.unit for each in self.rows.values()]
+        return (matchup_of(self.workspace).after_picking(unit) for unit in units if unit.is_on_table)
+
+    def rehearse(self, matchup: Matchup) -> None:
+        if unit := matchup.forces.get(matchup.selected.id):
+            self.details.prepare(unit, matchup.game)
 
     def _units_on_show(self, session: BattleSession) -> Iterator[UnitState]:
         """An army turns to the page of a unit that has just been picked."""

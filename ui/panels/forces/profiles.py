@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.editing import grouped
 from gm_assistant.forces.pricing import price_of
-from gm_assistant.forces.roster import Model
-from gm_assistant.measures import shown
+from gm_assistant.forces.roster import Model, Unit
+from gm_assistant.measures import is_metric, shown
 from gm_assistant.plugin.game import Game
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.status import STATUS
 from gm_assistant.wording import multiple
 from ui.widgets.basics import STRETCH, button, column, label, row
@@ -46,19 +47,18 @@ class Profiles(QWidget):
     def __init__(self, on_edit: Callable[[], object]) -> None:
         super().__init__()
         self._name, self._points, self._table = label(look="strong"), label(look="muted"), StatTable()
-        self._unit: UnitState | None = None
         self.setLayout(
             column(row(self._name, self._points, button("Edit", on_edit, "quiet"), STRETCH), self._table, spacing=0)
         )
 
     def show_unit(self, state: UnitState, game: Game) -> None:
-        """It counts the living. A unit that has none left is shown as it was."""
-        if state != self._unit:
-            self._unit, unit = state, state.unit
-            models = grouped(game.as_it_stands(state, model) for model in state.standing or unit.models)
-            self._name.setText(state.name)
-            self._points.setText(f"{price_of([unit], game)} points")
-            self._table.show_lines([_line(model, game) for model in models])
+        self._name.setText(state.name)
+        self._points.setText(_price(state.unit, game))
+        self._table.show_lines(_lines(state, game, is_metric()))
+
+    def prepare(self, state: UnitState, game: Game) -> None:
+        _price(state.unit, game)
+        _lines(state, game, is_metric())
 
 
 class StatTable(QWidget):
@@ -127,6 +127,18 @@ class StatTable(QWidget):
         for text, width in zip(texts, widths, strict=True):
             yield Text(QRect(left, top, width, LINE), text, Qt.AlignmentFlag.AlignCenter, is_fine)
             left += width
+
+
+@by_identity(128)
+def _price(unit: Unit, game: Game) -> str:
+    return f"{price_of([unit], game)} points"
+
+
+@by_identity(128)
+def _lines(state: UnitState, game: Game, _is_metric: bool) -> list[ProfileLine]:
+    """It counts the living. A unit that has none left is shown as it was."""
+    models = grouped(game.as_it_stands(state, model) for model in state.standing or state.unit.models)
+    return [_line(model, game) for model in models]
 
 
 def _line(model: Model, game: Game) -> ProfileLine:

@@ -6,6 +6,7 @@ from gm_assistant.app.battle_session import BattleSession
 from gm_assistant.battle.events import PassedOver
 from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.state import BattleState
+from gm_assistant.engine.position import Position
 from gm_assistant.plugin.tracker import Actor
 from ui.widgets import page
 from ui.widgets.theme import colours
@@ -23,11 +24,14 @@ def unanswered(session: BattleSession, top: Reminder | None, shows_all_lapsed: b
     """All but the one that is open."""
     state, key = session.state, top.key if top else ""
     due = [each for each in session.agenda.due if each.key != key]
-    at = session.position
-    # Each costs a look at its own phase, to see whether play has settled it since.
-    unsettled = (each for each in at.lapsed if each.reminder != key and at.reminder(each.reminder))
-    lapsed = list(islice(unsettled, None if shows_all_lapsed else MOST_LAPSED + 1))
+    lapsed = unsettled(session.position, key, shows_all_lapsed)
     return _waiting(due, top.title if top else "", state) + _lapsed(lapsed, shows_all_lapsed, state)
+
+
+def unsettled(at: Position, open_key: str = "", wants_all: bool = False) -> list[PassedOver]:
+    """Those that were passed over. Each costs a look at its own phase, to see whether play has settled it since."""
+    found = (each for each in at.lapsed if each.reminder != open_key and at.reminder(each.reminder))
+    return list(islice(found, None if wants_all else MOST_LAPSED + 1))
 
 
 def outlook(session: BattleSession) -> str:

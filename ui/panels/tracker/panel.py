@@ -11,7 +11,7 @@ from gm_assistant.battle.reminders import WAIVED
 from gm_assistant.battle.state import BattleState
 from gm_assistant.dice.notation import parse
 from gm_assistant.dice.source import SeededDice
-from gm_assistant.engine.actions import EndTurn, Finish
+from gm_assistant.engine.actions import EndTurn, Finish, NextPhase
 from gm_assistant.wording import listed
 from ui.panels.panel import BattlePanel
 from ui.panels.phones.request_cards import RequestCards
@@ -19,7 +19,7 @@ from ui.panels.tracker import answering, outlook
 from ui.panels.tracker.latest_roll import LatestRoll
 from ui.panels.tracker.prompt import Sequels, prompt
 from ui.services.phones import phones_of
-from ui.state.matchup import matchup_of
+from ui.state.matchup import Matchup, matchup_of
 from ui.widgets import page
 from ui.widgets.basics import STRETCH, MenuItem, button, column, label, menu_button, notice, row, scrolling
 from ui.widgets.containers import laid_out_once
@@ -62,6 +62,13 @@ class TrackerPanel(BattlePanel):
     def show_battle(self, session: BattleSession) -> None:
         with laid_out_once(self._column):
             self._show(session)
+
+    def foresee(self) -> Iterator[Matchup]:
+        yield matchup_of(self.workspace).after(NextPhase())
+
+    def rehearse(self, matchup: Matchup) -> None:
+        if matchup.at:
+            outlook.unsettled(matchup.at)
 
     def _show(self, session: BattleSession) -> None:
         state, top = session.state, answering.open_one(self.workspace, session)
