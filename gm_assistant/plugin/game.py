@@ -139,6 +139,10 @@ class Game(ABC):
         """Whether a generator may give it this as well as what it has."""
         return True
 
+    def as_meant(self, model: Model) -> Model:
+        """An imported model, where a name of its gear means another entry on such a bearer. Items keep their order."""
+        return model
+
     def problems(self, unit: Unit) -> Iterable[Problem]:
         return ()
 

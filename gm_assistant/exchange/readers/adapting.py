@@ -32,6 +32,7 @@ def adapted(contents: FileContents, game: Game) -> FileContents:
 
 class _Adapter:
     def __init__(self, game: Game) -> None:
+        self._game = game
         rules = self._rules = game.rules
         self.matched: list[str] = []
         self.kept: list[str] = []
@@ -67,7 +68,11 @@ class _Adapter:
         gear = tuple(
             replace(item, entry=self._gear(item.entry)) for item in model.gear if item.entry.kind != CHARGE.name
         )
-        return replace(model, profile=profile or self._own(model.profile, kind), gear=gear)
+        meant = self._game.as_meant(replace(model, profile=profile or self._own(model.profile, kind), gear=gear))
+        for written, read in zip(gear, meant.gear, strict=True):
+            if read is not written:
+                self.matched.append(f"{written.entry.name} as {read.entry.name}")
+        return meant
 
     def _gear(self, entry: Entry) -> Entry:
         is_known_kind = entry.kind in self._rules.kinds_for(Use.GEAR)

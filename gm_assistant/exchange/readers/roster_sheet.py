@@ -93,7 +93,7 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str, games: Sequence[Game],
         for column in ("Roster", "Game", "Limit")
     }
     words = likeliest(games, about["Game"], (list(map(tidy, row.cells)) for row in rows))
-    builder = RosterBuilder(words.lexicon, fixes, is_ours=bool(about["Game"]))
+    builder = RosterBuilder(words.lexicon, fixes, is_ours=bool(about["Game"]), is_sheet=True)
     sheet = _RosterSheet(header, rows, words, builder)
     roster = Roster(about["Roster"] or name, builder.game.id, limit=limit_in(about["Limit"]))
     total = sheet.read(roster.name)
@@ -108,7 +108,7 @@ def read_roster_sheet(sheets: Sequence[Sheet], name: str, games: Sequence[Game],
 
 def models_in(line: WrittenLine, words: Words) -> list[Model]:
     """What a row of our own export would be read as."""
-    grammar = Grammar(builder := RosterBuilder(words.lexicon, {}, is_ours=True), is_sheet=True)
+    grammar = Grammar(builder := RosterBuilder(words.lexicon, {}, is_ours=True, is_sheet=True), is_sheet=True)
     _read_line(line, words, grammar, builder)
     models = [model for group in grammar.context.unit.groups for model in builder.models(group)]
     return [] if builder.unknown else models

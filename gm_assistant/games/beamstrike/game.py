@@ -8,7 +8,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.pricing import Problem
 from gm_assistant.forces.roster import Item, Model, Roster, Unit
-from gm_assistant.games.beamstrike import cutouts, pricing, profile, sheets, stats, weapons
+from gm_assistant.games.beamstrike import cutouts, namesakes, pricing, profile, sheets, stats, weapons
 from gm_assistant.games.beamstrike.checks import army
 from gm_assistant.games.beamstrike.commander import BeamstrikeCommander
 from gm_assistant.games.beamstrike.odds_questions import QUESTIONS
@@ -48,6 +48,9 @@ class Beamstrike(Game, pack=folder_of("rulesdata") / "beamstrike"):
 
     def unit_costs(self, unit: Unit) -> Iterable[Reason]:
         return pricing.unit_costs(unit, self.rules)
+
+    def as_meant(self, model: Model) -> Model:
+        return namesakes.as_meant(model, self.rules)
 
     def is_unarmed_hero(self, model: Model) -> bool:
         return profile.is_hero(model) and not model.items("weapon", "melee", "pack")

@@ -63,7 +63,7 @@ def forms(weapon: Entry, model: Model, rules: Rulebook) -> list[Entry]:
         weapon = replace(weapon, figures={key: value for key, value in weapon.figures.items() if key != "cone"})
     for form in replace(weapon, id=weapon.id or weapon.name).forms():
         packs = [item.entry for item in model.items("pack") if _takes(form, item.entry)]
-        if "launcher" in form.tags and model.profile.kind == "vehicle" and not (packs or _has_own_rounds(form)):
+        if "launcher" in form.tags and model.profile.kind == "vehicle" and not (packs or has_own_rounds(form)):
             packs = [rules["pack:specialised-grenade-pack"]]
         rounds = [each for source in (form, *packs) for each in _rounds(form, source, rules)]
         is_loaded = ("damage" in form.figures or "smoke" in form.tags) and "launcher" not in form.tags
@@ -78,13 +78,13 @@ def _copies(weapon: Entry, among: list[Entry]) -> int:
     return sum(each.ref == weapon.ref for each in among)
 
 
-def _has_own_rounds(launcher: Entry) -> bool:
+def has_own_rounds(launcher: Entry) -> bool:
     return any(link.startswith("munition:") for link in launcher.see)
 
 
 def _takes(form: Entry, pack: Entry) -> bool:
     """A launcher with missiles of its own takes only a specialised pack."""
-    return "launcher" in form.tags and ("specialised" in pack.tags or not _has_own_rounds(form))
+    return "launcher" in form.tags and ("specialised" in pack.tags or not has_own_rounds(form))
 
 
 def thrown(model: Model, rules: Rulebook) -> list[Entry]:

@@ -40,9 +40,11 @@ LINES_TO_TELL_THE_GAME, MOST_UNKNOWN = 60, 50
 class RosterBuilder:
     """Holds the units that have been read, with every doubt and fault, and makes a roster of them."""
 
-    def __init__(self, lexicon: Lexicon, fixes: Fixes, is_ours: bool = False) -> None:
+    def __init__(self, lexicon: Lexicon, fixes: Fixes, is_ours: bool = False, is_sheet: bool = False) -> None:
         """In our own exports, a model has just the gear that is listed, and any count of it is for each model."""
         self.lexicon, self.game, self._fixes, self.is_ours = lexicon, lexicon.game, fixes, is_ours
+        self._has_exact_names = is_ours and not is_sheet
+        """A sheet that names its game is taken for ours, but may have been typed."""
         self.units: list[UnitDraft] = []
         self.notes_on_roster: list[str] = []
         self.row = 0
@@ -128,7 +130,15 @@ class RosterBuilder:
         profile, edits = self._graded(soldier, group)
         profile, gear = self._equipped(profile, soldier, group)
         model = Model(new_id(), profile, number, soldier.name, soldier.leader, soldier.post, gear, edits)
+        model = model if group.exact_gear or self._has_exact_names else self._as_meant(model)
         return replace(model, edits=edits | self._changes(soldier, model) | group.exact_edits)
+
+    def _as_meant(self, model: Model) -> Model:
+        meant = self.game.as_meant(model)
+        for written, read in zip(model.gear, meant.gear, strict=True):
+            if read is not written:
+                self.note(f"On {model.profile.name}, “{written.entry.name}” is read as “{read.entry.name}”.")
+        return meant
 
     def _equipped(self, profile: Entry, soldier: Soldier, group: Group) -> tuple[Entry, tuple[Item, ...]]:
         gear = soldier.gear

@@ -24,7 +24,7 @@ def findings(model: Model, rules: Rulebook) -> Iterator[Finding]:
 
 def needs_pack(weapon: Entry) -> bool:
     """Not one that has its own missiles, or whose launcher is only a second barrel."""
-    return "launcher" in weapon.forms()[0].tags and not weapon.see
+    return "launcher" in weapon.forms()[0].tags and not weapons.has_own_rounds(weapon)
 
 
 def is_allegiance(trait: Entry) -> bool:
