@@ -278,3 +278,17 @@ def test_a_grav_vehicle_that_moved_in_its_last_move_phase_cannot_be_attacked(app
     go_to(session, 1, "B", "Second move")
     order(session, "Car", "Moved again")
     assert (can_attack(2), can_attack(3)) == (False, True)
+
+
+def test_every_score_that_the_roll_uses_is_shown(game):
+    ours = fielded(model(game, "Veteran LA", "Blast rifle", count=2), model(game, "Elite FI", "Sword"))
+    riflemen = model(game, "Regular LA", "Assault rifle")
+    theirs = fielded(riflemen, model(game, "Regular LA", "Grenade launcher"), replace(riflemen, id="third"))
+    brawl = fight(game, ours, theirs)
+
+    used = {(each.attackers[0].bonuses[0], each.defender.bonuses[0]) for each in brawl.resolver.bouts}
+    shown = {
+        tuple(int(str(each).removeprefix("D10").replace("−", "-")) for each in strip.numbers) for strip in brawl.strips
+    }
+    assert shown == used == {(2, 1), (2, -1)}
+    assert brawl.strips[0].heading == "2 × Veteran LA: gun butt against Regular LA: gun butt"

@@ -83,6 +83,8 @@ class Fighter(NamedTuple):
     """The penetrating hit that a mecha takes in place of being killed or stunned."""
     lives: int = 1
     paralyses: bool = False
+    title: str = ""
+    """Tells it from those beside it who have another score."""
 
     @classmethod
     def of(cls, model: Model, effects: Effects, weapon: Entry, extra: Sequence[Reason], rules: Rulebook) -> "Fighter":

@@ -79,7 +79,9 @@ class MeleeSide(Struct, frozen=True):
         found = []
         for model, effects, foe in zip(models, own, foes, strict=True):
             if (pair := (id(effects), id(foe))) not in known:
-                known[pair] = Fighter.of(model, effects.facing(foe), self.weapon, (*extra, self.extra), rules)
+                fighter = Fighter.of(model, effects.facing(foe), self.weapon, (*extra, self.extra), rules)
+                held = min(hand_weapons(model, rules), key=lambda each: each.ref != self.weapon.ref)
+                known[pair] = fighter._replace(title=_title(label(self.scene.target, model, rules), model, held))
             damage = (
                 vehicles.Hull(self.scene, model, rules, cause=MELEE).pierced(0) if is_brawling_mecha(model) else None
             )
@@ -111,16 +113,13 @@ def melee(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         return _assault(parties, defence, rules, form)
     defenders = list(filter(can_fight, defence.models))
     gangs = _ask_gangs(parties, defenders, rules, form)
-    parties = _first_of(parties, sum(gangs))
+    parties = _ask_places(parties, sum(gangs), form)
     bouts = _bouts(parties, gangs, defence, defenders[: len(gangs)], rules)
     brawl = Brawl(tuple(party.side.scene.target for party in parties), other, bouts)
     notes = ["The attacker falls on a tie. No medic can help.", *_reminders(attack, defence, rules)]
     if results := brawl.results:
         notes.append("A mecha that loses takes a penetrating hit instead.")
-    strips = _strips(bouts[0])
-    for party in parties[1:]:
-        bout, ally = next((bout, each) for bout in bouts for each in bout.attackers if each.id == party.models[0].id)
-        strips += (Strip("", (_readout(party.side.scene.target.name, ally), _readout("Against", bout.defender))),)
+    strips = _strips(parties, bouts)
     events = tuple(_afterwards(parties, scene))
     return Calculation(None, strips, tuple(notes), brawl, tallies=brawl.tallies, results=results, events=events)
 
@@ -138,14 +137,25 @@ def _ask_party(unit: UnitState, scene: Scene, role: str, rules: Rulebook, form: 
     return Party(side, side.models[:count])
 
 
-def _first_of(parties: list[Party], count: int) -> list[Party]:
-    """So many of the attackers, in order."""
-    taken = []
-    for side, models in parties:
-        if own := models[:count]:
-            taken.append(Party(side, own))
-            count -= len(own)
+def _ask_places(parties: list[Party], places: int, form: Form) -> list[Party]:
+    """Who fills the places round the defenders. Units share them evenly at first, and the last takes what is left."""
+    form.new_row()
+    taken: list[Party] = []
+    for at, (side, models) in enumerate(parties):
+        others = [len(party.models) for party in parties[at + 1 :]]
+        count = most = min(len(models), places)
+        if (least := max(places - sum(others), 0 if taken else 1)) < most:
+            name, usual = side.scene.target.name, _even_share(len(models), others, places)
+            count = form.count(f"{name} places", f"Places for {name}", usual, least, most)
+        if count:
+            taken.append(Party(side, models[:count]))
+            places -= count
     return taken
+
+
+def _even_share(size: int, others: list[int], places: int) -> int:
+    """What the first unit gets, if units of these sizes take a place each in turn."""
+    return sum(rank + sum(min(rank, each) for each in others) < places for rank in range(size))
 
 
 def _afterwards(parties: list[Party], scene: Scene) -> Iterator[Event]:
@@ -174,12 +184,16 @@ def can_fight(model: Model) -> bool:
     return profile.is_on_foot(model) or is_brawling_mecha(model)
 
 
+def _title(who: str, model: Model, weapon: Entry) -> str:
+    return f"{who}: {weapon.name.lower()}" if profile.is_on_foot(model) else who
+
+
 def _ask_side(scene: Scene, models: list[Model], role: str, rules: Rulebook, form: Form) -> MeleeSide:
     choices: dict[str, tuple[Model, Entry]] = {}
     for model in models:
         who = label(scene.target, model, rules)
         for weapon in hand_weapons(model, rules):
-            choices.setdefault(f"{who}: {weapon.name.lower()}" if profile.is_on_foot(model) else who, (model, weapon))
+            choices.setdefault(_title(who, model, weapon), (model, weapon))
     form.new_row()
     offers = [(title, weapon if role == "attacker" else None) for title, (_, weapon) in choices.items()]
     first, weapon = list(choices.values())[form.weapon(role, f"First {role}", offers)]
@@ -232,18 +246,41 @@ def _bouts(
     return tuple(Bout(tuple(own[starts[at] : starts[at + 1]]), each) for at, each in enumerate(foes))
 
 
-def _strips(bout: Bout) -> tuple[Strip, ...]:
-    return (Strip("", (_readout("Attacker", bout.attackers[0]), _readout("Defender", bout.defender))),)
+def _strips(parties: list[Party], bouts: Sequence[Bout]) -> tuple[Strip, ...]:
+    """One for each pair of scores that will be rolled against each other."""
+    joint = parties if parties[1:] else []
+    names = {model.id: side.scene.target.name for side, models in joint for model in models}
+    alike: dict[tuple[Readout, Readout], list[tuple[Fighter, Fighter]]] = {}
+    for bout in bouts:
+        defence = _readout("Defender", bout.defender)
+        for each in bout.attackers:
+            scores = _readout(names.get(each.id, "Attacker"), each), defence
+            alike.setdefault(scores, []).append((each, bout.defender))
+    return tuple(Strip(_heading(pairs) if len(alike) > 1 else "", scores) for scores, pairs in alike.items())
+
+
+def _heading(pairs: list[tuple[Fighter, Fighter]]) -> str:
+    """It names any extra dice, since a long table has no room for reasons."""
+
+    def title(fighter: Fighter) -> str:
+        return f"{fighter.title} ({_best_of(fighter)})" if fighter.bonuses[1:] else fighter.title
+
+    ours, theirs = (listed(dict.fromkeys(title(each) for each in side), "or") for side in zip(*pairs, strict=True))
+    return f"{len(pairs)} × {ours} against {theirs}"
+
+
+def _best_of(fighter: Fighter) -> str:
+    if len(set(fighter.bonuses)) > 1:
+        return f"best of {listed(f'D10{signed(each)}' for each in fighter.bonuses)}"
+    return f"best of {len(fighter.bonuses)} dice"
 
 
 def _readout(name: str, fighter: Fighter) -> Readout:
     reasons = [
         f"{each.why} {signed(each.value)}{each.origin.mark}" if each.value else each.why for each in fighter.reasons
     ]
-    if len(set(fighter.bonuses)) > 1:
-        reasons.append(f"best of {listed(f'D10{signed(each)}' for each in fighter.bonuses)}")
-    elif fighter.bonuses[1:]:
-        reasons.append(f"best of {len(fighter.bonuses)} dice")
+    if fighter.bonuses[1:]:
+        reasons.append(_best_of(fighter))
     if fighter.stuns:
         reasons.append("stuns")
     if fighter.saves_on <= 6:
@@ -290,15 +327,15 @@ def _assault(parties: list[Party], defence: MeleeSide, rules: Rulebook, form: Fo
             notes=(note,),
             resolver=Branches(wrecked),
             results=(wrecked,),
-            events=tuple(_afterwards(_first_of(parties, 1), scene)),
+            events=tuple(_afterwards([Party(attack, [first])], scene)),
         )
     able = [Party(side, [model for model in models if cell(model) != "NE"]) for side, models in parties]
     count = sum(len(party.models) for party in able)
     gang = _ask_gang(count, count, rules, form)
-    parties = _first_of(able, gang)
+    parties = _ask_places(able, gang, form)
     [bout] = _bouts(parties, [gang], defence, [machine], rules)
     return Calculation(
-        strips=_strips(bout),
+        strips=_strips(parties, [bout]),
         notes=("Attackers who lose are unharmed.",),
         resolver=Assault(bout, effect),
         results=(REPELLED, *Branches(effect).results),

@@ -49,3 +49,18 @@ def test_a_unit_that_moves_into_cover_is_in_it(fight, squad):
     order(session, "Ours", "Moves into hard cover")
 
     assert (actors(session), [each.id for each in unit_named(session, "Ours").statuses]) == ([], ["in-hard-cover"])
+
+
+def test_units_share_the_four_places_round_one_figure_as_the_gm_likes(fight, squad):
+    session = fight([squad("One", 5), squad("Two", 4)], [squad("Foe", 1)])
+    for name in ("One", "Two"):
+        order(session, name, "Foe", CONTACT)
+
+    def places(**settings):
+        pair = unit_named(session, "One"), unit_named(session, "Foe")
+        [bout] = calculate(session.game, "Hand-to-hand", *pair, session.state, **settings).resolver.bouts
+        return [session.state.owner(each.id).name for each in bout.attackers]
+
+    assert places() == ["One", "One", "Two", "Two"]
+    assert places(One_places=1) == ["One", "Two", "Two", "Two"]
+    assert places(One_places=4) == ["One"] * 4
