@@ -6,12 +6,13 @@ from gm_assistant.battle.events import Event, Gauged, Linked, ModelStatusSet, St
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import INSIDE, UnitState
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import morale, profile, statuses, turn
+from gm_assistant.games.beamstrike import morale, profile, statuses, turn, weapons
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import TANK_GUN
 from gm_assistant.games.beamstrike.procedures import vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Aim, Firer
 from gm_assistant.plugin.calculation import Scene
+from gm_assistant.remembering import by_identity
 from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
@@ -89,6 +90,23 @@ def is_spent(unit: UnitState, models: Iterable[Model], weapon: Entry) -> bool:
 def can_be_suppressed(unit: UnitState) -> bool:
     exposed = (model for model in unit.standing if model.profile.kind == "troop" and model.post not in INSIDE)
     return any(not model.effects.immune(terms.SUPPRESSION) for model in exposed)
+
+
+@by_identity(256)
+def is_silenced(unit: UnitState, rules: Rulebook) -> bool:
+    """It is gone, or has lost everyone who could suppress."""
+
+    def can_suppress(model: Model) -> bool:
+        is_skilled = model.effects.given({terms.DEPLOYED: True}).allowed(terms.SUPPRESSING)
+        return bool(is_skilled) or any("suppresses" in each.tags for each in weapons.everything(model, rules))
+
+    gunners = list(filter(can_suppress, unit.unit.models))
+    return not unit.is_on_table or (bool(gunners) and all(map(unit.is_slain, gunners)))
+
+
+def has_dying(unit: UnitState, state: BattleState) -> bool:
+    """Whether any of its dead stay on the table until this fire phase is over."""
+    return any(unit.is_slain(model) and profile.is_active(unit, model, state) for model in unit.unit.models)
 
 
 def _suppressing(aim: Aim, salvos: Salvos) -> list[Entry]:

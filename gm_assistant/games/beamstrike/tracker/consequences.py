@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, Restored, StatusSet, Wounded
+from gm_assistant.battle.events import Acted, Event, Linked, ModelStatusSet, PhaseBegan, Restored, StatusSet, Wounded
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
-from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile, statuses, weapons
+from gm_assistant.games.beamstrike import profile, statuses
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.procedures import firers
 from gm_assistant.games.beamstrike.tracker import arrivals, model_statuses, unit_statuses
@@ -34,19 +33,26 @@ def of(event: Event, state: BattleState, rules: Rulebook) -> Iterator[Event]:
             yield replace(event, since=state.schedule.before(state.moment))
         case ModelStatusSet(on=True, until=None) if event.status == statuses.SPENT:
             yield replace(event, until=state.schedule.end_of_this_turn(state.moment))
-        case Linked(on=True) if event.link in (statuses.UNDER_FIRE, *FRIGHTS) and _is_silenced(
+        case Linked(on=True) if event.link in (statuses.UNDER_FIRE, *FRIGHTS) and firers.is_silenced(
             state.units[event.other], rules
         ):
             return
+        case PhaseBegan() if event.moment > state.moment:
+            yield event
+            yield from _freed_from_the_dead(event, state, rules)
         case Acted() | StatusSet() | Linked() | Wounded() | Restored():
             yield event
             state = state.after(event)
-            for sequel in list(_sequels(event, state, rules)):
-                for each in () if _holds(sequel, state) else list(of(sequel, state, rules)):
-                    yield each
-                    state = state.after(each)
+            yield from _in_full(list(_sequels(event, state, rules)), state, rules)
         case _:
             yield event
+
+
+def _in_full(sequels: list[Event], state: BattleState, rules: Rulebook) -> Iterator[Event]:
+    for sequel in sequels:
+        for each in () if _holds(sequel, state) else list(of(sequel, state, rules)):
+            yield each
+            state = state.after(each)
 
 
 def _holds(event: Event, state: BattleState) -> bool:
@@ -130,23 +136,28 @@ def _begun(unit: UnitState, status: Status, after: BattleState, rules: Rulebook)
         yield from _untended(unit.side, after)
 
 
-def _is_silenced(unit: UnitState, rules: Rulebook) -> bool:
-    """It is gone, or has lost everyone who could suppress."""
-
-    def can_suppress(model: Model) -> bool:
-        is_skilled = model.effects.given({terms.DEPLOYED: True}).allowed(terms.SUPPRESSING)
-        return bool(is_skilled) or any("suppresses" in each.tags for each in weapons.everything(model, rules))
-
-    gunners = list(filter(can_suppress, unit.unit.models))
-    return not unit.is_on_table or (bool(gunners) and all(map(unit.is_slain, gunners)))
-
-
 def _freed_from(foe: UnitState, after: BattleState, rules: Rulebook) -> Iterator[Event]:
     held = [(unit, link) for unit in after.units.values() for link in SUPPRESSING if (link, foe.id) in unit.links]
-    for unit, link in held if held and _is_silenced(foe, rules) else ():
+    for unit, link in held if held and firers.is_silenced(foe, rules) else ():
+        if link == statuses.SUPPRESSED_BY and firers.has_dying(foe, after):
+            continue
         yield Linked(unit.id, link, foe.id, on=False)
-        if link == statuses.SUPPRESSED_BY and all(each is foe for each in after.linked(unit, link)):
+        if link == statuses.SUPPRESSED_BY and not _is_kept_down(unit, after, rules):
             yield StatusSet(unit.id, statuses.SUPPRESSED, on=False)
+
+
+def _is_kept_down(unit: UnitState, state: BattleState, rules: Rulebook) -> bool:
+    foes = (state.units[each] for each in unit.linked(statuses.SUPPRESSED_BY) if each in state.units)
+    return any(firers.has_dying(foe, state) or not firers.is_silenced(foe, rules) for foe in foes)
+
+
+def _freed_from_the_dead(event: PhaseBegan, before: BattleState, rules: Rulebook) -> Iterator[Event]:
+    """Fire is simultaneous, so a suppressor that falls to it keeps its victims down until the phase is over."""
+    foes = dict.fromkeys(foe for unit in before.units.values() for foe in unit.linked(statuses.SUPPRESSED_BY))
+    if dead := [each for each in foes if each in before.units and firers.is_silenced(before.units[each], rules)]:
+        after = before.after(event)
+        freed = [each for foe in dead for each in _freed_from(after.units[foe], after, rules)]
+        yield from _in_full(freed, after, rules)
 
 
 def _untended(side: str, after: BattleState) -> Iterator[Event]:

@@ -15,6 +15,7 @@ from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.procedures import firers
 from gm_assistant.games.beamstrike.procedures.morale import (
     LED_WITHIN,
     suppression_replies,
@@ -112,7 +113,8 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
     if not (under_fire or statuses.SUPPRESSED in unit.statuses):
         return
     test, replies = suppression_test(unit, state, rules, Form()), suppression_replies(unit, state)
-    foes = listed(dict.fromkeys(each.name for each in suppressors(unit, state)))
+    firing = suppressors(unit, state)
+    foes = listed(dict.fromkeys(each.name for each in firing))
     details: dict[str, Any] = {"replies": replies, "test": test, "procedure": "Suppression"}
     if under_fire:
         topic, when = f"suppression/{unit.id}", after_the_fire(max(under_fire), state)
@@ -120,7 +122,13 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
         yield Reminder(topic, when, test.name, unit.id, reason=reason, if_waived=replies[0].events, **details)
         return
     details |= {"reason": f"It is kept down by {foes}." if foes else "It is kept down.", "sides": state.battle.sides}
-    yield from each_turn(state, unit, turn.FIRING, "Shaking off suppression", statuses.SUPPRESSED, **details)
+    tries = each_turn(state, unit, turn.FIRING, "Shaking off suppression", statuses.SUPPRESSED, **details)
+    if firing and all(firers.is_silenced(each, rules) for each in firing):
+        # It is freed as this phase ends, and owes nothing after that.
+        is_dying = any(firers.has_dying(each, state) for each in firing)
+        yield from (each for each in tries if is_dying and each.when == state.moment)
+        return
+    yield from tries
     if profile.cover_of(unit) < Cover.HARD:
         when = next_move(unit.side, unit.statuses[statuses.SUPPRESSED], state)
         reason = "It must make for the nearest better cover."

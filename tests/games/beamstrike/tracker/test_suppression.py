@@ -1,7 +1,7 @@
 import pytest
 
 from gm_assistant.engine.actions import NextPhase
-from tests.battles import due, go_to, lose, order, phases_owing, roll, words
+from tests.battles import coming, due, go_to, lose, order, phases_owing, roll, words
 from tests.support import apply, unit_named
 
 
@@ -53,10 +53,30 @@ def test_it_stays_put_in_hard_cover(pinned):
     assert phases_owing(pinned, "Taking cover", 1) == []
 
 
-def test_it_is_freed_when_the_gunner_falls(pinned):
+def test_it_is_freed_at_once_when_the_gunner_falls_outside_a_fire_phase(pinned):
+    go_to(pinned, 1, "B", "First move")
+    lose(pinned, "Gun")
+    assert "Taking cover: Foes" not in due(pinned)
+    assert words(pinned, "Foes") == []
+
+
+@pytest.mark.parametrize("losses", [1, 2])
+def test_a_gunner_who_is_shot_keeps_it_down_until_the_fire_is_over(pinned, losses):
+    go_to(pinned, 1, "B", "Fire")
+    lose(pinned, "Gun", losses)
+    assert (due(pinned), words(pinned, "Foes")[0]) == (["Shaking off suppression: Foes"], "Suppressed")
+    roll(pinned, 1)
+    assert not any("Foes" in each for each in coming(pinned))
+
+    pinned.do(NextPhase())
+    assert (words(pinned, "Foes"), unit_named(pinned, "Foes").links) == ([], {})
+
+
+def test_a_first_shot_frees_it_at_once(pinned):
+    order(pinned, "Foes", "Concealed")
     go_to(pinned, 1, "B", "Fire")
     lose(pinned, "Gun")
-    assert (due(pinned), words(pinned, "Foes")) == ([], [])
+    assert "Suppressed" not in words(pinned, "Foes")
 
 
 @pytest.mark.parametrize("fires_first", [True, False])
