@@ -141,3 +141,12 @@ def test_every_profile_gets_an_answer(game, name):
 def test_a_squad_is_reminded_of_coherency_and_leaderless_civilians_are_a_gang(game, profile, count, reminders):
     notes = calculate(game, "Movement", fielded(model(game, profile, count=count))).notes
     assert ["within 3″" in note for note in notes] == [True] * reminders
+
+
+@pytest.mark.parametrize(("procedure", "inches"), [("Movement", "4″"), ("Jet pack", "10″")])
+def test_a_glanced_figure_has_no_move_and_the_rest_of_its_squad_has(game, procedure, inches):
+    squad = fielded(model(game, "Regular LA", "Jet pack", count=2))
+    squad = replace(squad, conditions={squad.falling_order[0].id: Condition(statuses={Status("glancing-hit"): SET_UP})})
+
+    moves = (calculate(game, procedure, squad, **who).strips[0].numbers[0] for who in ({}, {"model": "glancing"}))
+    assert list(map(str, moves)) == [inches, "No"]

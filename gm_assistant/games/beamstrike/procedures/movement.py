@@ -6,13 +6,14 @@ from math import floor
 
 from msgspec.structs import replace
 
+from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.blow import Blow
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import blast
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
-from gm_assistant.games.beamstrike import profile, statuses, turn
+from gm_assistant.games.beamstrike import morale, profile, statuses, turn
 from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.kinds import GROUNDS
 from gm_assistant.games.beamstrike.procedures import vehicles
@@ -23,7 +24,7 @@ from gm_assistant.rules.effects import Effects
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.reasons import Breakdown, Reason, modifier
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.wording import number, signed
+from gm_assistant.wording import first_true, listed, number, signed
 
 HALF = Fraction(1, 2)
 CONDITIONS = {terms.NIGHT: "Night", terms.BAD_WEATHER: "Bad weather", terms.HIGH_GRAVITY: "High gravity"}
@@ -67,6 +68,38 @@ def explained(inches: Breakdown) -> tuple[str, ...]:
     return tuple(f"{each.why.lower()} {signed(each.value)}″" for each in inches.reasons[1:])
 
 
+def why_not_advance(unit: UnitState, state: BattleState) -> str:
+    """Those who have rallied move as usual, and so do those who ignore morale."""
+    is_broken = state.side_has(unit.side, statuses.BROKEN)
+    wavers = (
+        morale.is_wavering(unit.side, state, state.rules)
+        and statuses.RALLIED not in unit.statuses
+        and not all(morale.ignores_it(model, state.rules) for model in unit.standing)
+    )
+    reasons = {
+        f"Its army is {'broken' if is_broken else 'shaken'}, so it may not advance.": wavers,
+        "It is suppressed, so it may move only to better cover.": statuses.SUPPRESSED in unit.statuses,
+        "It is split up, so it must regroup before it advances.": statuses.SPLIT_UP in unit.statuses,
+    }
+    return first_true(reasons)
+
+
+def _cautions(scene: Scene) -> tuple[str, ...]:
+    unit, state = scene.target, scene.state
+    reason = why_not_advance(unit, state) if state and unit.id in state.units else ""
+    return (reason,) if reason else ()
+
+
+def _stuck(unit: UnitState, rules: Rulebook) -> dict[str, str]:
+    """By model, what keeps it from moving."""
+    causes = ((model, _effects(model, rules, unit).forbidden(terms.MOVING)) for model in unit.falling_order)
+    return {model.id: cause.name.lower() for model, cause in causes if cause}
+
+
+def _no_move(name: str, cause: str) -> Calculation:
+    return Calculation(strips=(Strip("", (Readout(name, "No", (cause,)),)),), notes=(f"It cannot move: {cause}.",))
+
+
 def _ask_who(unit: UnitState, models: Iterable[Model], rules: Rulebook, form: Form) -> Model:
     sorts: dict[str, Model] = {}
     for model in models:
@@ -75,13 +108,16 @@ def _ask_who(unit: UnitState, models: Iterable[Model], rules: Rulebook, form: Fo
 
 
 def movement(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
-    unit = scene.target
-    model = _ask_who(unit, sorted(unit.falling_order, key=lambda each: not profile.is_vehicle(each)), rules, form)
-    effects = _effects(model, rules, unit)
-    cause = effects.forbidden(terms.MOVING)
-    notes: tuple[str, ...] = (f"It cannot move: {cause.name.lower()}.",) if cause else ()
+    unit, stuck = scene.target, _stuck(scene.target, rules)
+    movers = sorted(unit.falling_order, key=lambda each: (not profile.is_vehicle(each), each.id in stuck))
+    model = _ask_who(unit, movers, rules, form)
+    if model.id in stuck:
+        return _no_move("This move", stuck[model.id])
+    effects, notes = _effects(model, rules, unit), _cautions(scene)
+    if stuck:
+        notes += (f"{len(stuck)} of them cannot move: {listed(dict.fromkeys(stuck.values()))}.",)
     if profile.is_aircraft(model):
-        return Calculation(notes=notes or ("It takes off, lands, hovers, or flies anywhere.",))
+        return Calculation(notes=(*notes, "It takes off, lands, hovers, or flies anywhere."))
     if (gait := profile.gait(model, rules)) is None:
         return Calculation(notes=(f"{model.title} has no means of moving.",))
     squad = [each for each in unit.standing if profile.is_on_foot(each) and not _is_independent(each)]
@@ -144,7 +180,10 @@ def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if not (able := list(filter(reach, unit.falling_order))):
         return Calculation(notes=(f"Nobody in {unit.name} can jump.",))
     equipped = [model for model in able if profile.may(model, terms.JUMPING)]
-    first = _ask_who(unit, equipped or able, rules, form)
+    stuck = _stuck(unit, rules)
+    first = _ask_who(unit, sorted(equipped or able, key=lambda model: model.id in stuck), rules, form)
+    if first.id in stuck:
+        return _no_move("Jump", stuck[first.id])
     inches = slowed(Breakdown((Reason("", reach(first)),)), first, scene, rules, form)
     form.new_row()
     longest = inches.total
@@ -153,13 +192,15 @@ def jump(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     length = Readout("Jump", f"{number(min(longest, 2 * (longest - height)))}″", reasons)
     strips = (Strip("", (length, accident(first))),)
     notes: tuple[str, ...] = ("Roll only for a landing out of sight or in a trench, or a drop of more than the jump.",)
+    notes += _cautions(scene)
     if not equipped:
         notes += (f"Nobody in {unit.name} has a jet pack.",)
     if profile.is_vehicle(first):
         crash = vehicles.Hull(scene, first, rules, cause=turn.MISHAP).pierced(0)
         landing = Branches(Trial(accident(first), crash, Result("Lands safely")))
         return Calculation(strips=strips, notes=notes, resolver=landing, results=landing.results)
-    line = sorted(filter(profile.is_on_foot, equipped or able), key=lambda model: model is not first)
+    free = (model for model in equipped or able if profile.is_on_foot(model) and model.id not in stuck)
+    line = sorted(free, key=lambda model: model is not first)
     jumping = line[: form.count("models", "Landing blind", len(line), 1, len(line))]
     tally = Tally(unit.id, "Killed", {model.id: 1 for model in jumping})
     blows = unit.for_each(jumping, lambda model: Blow(SURE, accident(model), ()))

@@ -11,6 +11,7 @@ from gm_assistant.games.beamstrike import vocabulary as terms
 from gm_assistant.games.beamstrike.checks.machines import overloading
 from gm_assistant.games.beamstrike.procedures import firers, shields
 from gm_assistant.games.beamstrike.procedures.melee import can_fight
+from gm_assistant.games.beamstrike.procedures.movement import why_not_advance
 from gm_assistant.games.beamstrike.tracker import actors
 from gm_assistant.plugin.orders import charging, clearing_models, doing, ending, parting, starting, with_verbs
 from gm_assistant.plugin.tracker import Order
@@ -97,10 +98,10 @@ def _links(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Ord
         return first_true(reasons)
 
     yield from (parting(unit, IN_MELEE, foe, state) for foe in state.linked(unit, IN_MELEE))
-    why_not_move = actors.why_not_move(unit, state)
+    why_not_charge = actors.why_not_move(unit, state) or why_not_advance(unit, state)
     for foe in state.units.values() if any(map(can_fight, unit.standing)) else ():
         if foe.side != unit.side and foe.is_on_table and not are_locked(unit, foe):
-            yield charging(unit, foe, [Acted(unit.id, moved)], "Moves into contact with", why_not_move)
+            yield charging(unit, foe, [Acted(unit.id, moved)], "Moves into contact with", why_not_charge)
     carriers = state.linked(unit, ABOARD)
     for each in carriers:
         leaves = Linked(unit.id, ABOARD, each.id, on=False)

@@ -4,7 +4,7 @@ import pytest
 
 from gm_assistant.engine.actions import NextPhase
 from tests.battles import due, go_to, lose, mark, order, owed, phases_owing, reply, roll, words
-from tests.support import every_roll
+from tests.support import calculate, every_roll, unit_named
 
 
 def gauge(session, side="A"):
@@ -172,3 +172,30 @@ def test_a_vehicle_given_a_value_can_be_captured(squad, fight):
     session = fight([squad("Truck", 1, profile="Hover truck", morale=5)])
     order(session, "Truck", "Held by B")
     assert gauge(session, "B").startswith("Morale 13, up from 8")
+
+
+def objection_to_charging(session, name):
+    orders = session.game.tracker.orders(unit_named(session, name), session.state)
+    return next(each.warning for each in orders if each.foe)
+
+
+def test_a_wavering_army_may_not_charge_but_for_its_fanatics_and_the_rallied(squad, fight):
+    session = fight([squad("Line", 8), squad("Zealots", 1, "Fanatic")])
+    assert objection_to_charging(session, "Line") == ""
+
+    lose(session, "Line", 5)
+    shaken = "Its army is shaken, so it may not advance."
+    assert [objection_to_charging(session, each) for each in ("Line", "Zealots")] == [shaken, ""]
+    assert shaken in calculate(session.game, "Movement", unit_named(session, "Line"), None, session.state).notes
+
+    order(session, "Line", "Its army is broken")
+    assert "broken" in objection_to_charging(session, "Line")
+    order(session, "Line", "Rallied")
+    assert objection_to_charging(session, "Line") == ""
+
+
+@pytest.mark.parametrize("status", ["Suppressed", "Split up"])
+def test_a_squad_that_may_not_advance_may_not_charge(squad, fight, status):
+    session = fight([squad("Line")])
+    order(session, "Line", status)
+    assert status.lower() in objection_to_charging(session, "Line")
