@@ -10,6 +10,7 @@ from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.games.beamstrike import morale, profile, statuses, turn
+from gm_assistant.games.beamstrike.tracker.actors import why_not_move
 from gm_assistant.games.beamstrike.tracker.model_statuses import after_the_fire, next_fire
 from gm_assistant.plugin.tracker import Meter
 from gm_assistant.rules.reasons import modifier
@@ -37,13 +38,22 @@ def reminders(side: str, state: BattleState, rules: Rulebook) -> Iterator[Remind
     if broke := state.side_statuses.get((side, statuses.BROKEN)):
         for unit in present if mortal else ():
             yield from _rallies(unit, broke, state)
-        if fleeing := listed(unit.name for unit in mortal if statuses.RALLIED not in unit.statuses):
-            title = f"{state.battle.army(side).name} must retreat"
-            reason = f"These make a full move toward their own edge, in this move or the second: {fleeing}."
-            for when in occasions([state.schedule.stage(side, turn.FIRST_MOVE)], broke, state.moment):
-                yield Reminder(f"retreat/{side}", when, title, reason=reason, until=when)
+        yield from _retreat(side, [unit for unit in mortal if statuses.RALLIED not in unit.statuses], broke, state)
     elif mortal and (now := morale.of_army(side, state, rules)).is_shaken:
         yield from _shaken(side, now, state, rules)
+
+
+def _retreat(side: str, fleeing: list[UnitState], broke: Moment, state: BattleState) -> Iterator[Reminder]:
+    """It is settled once all who can move have done so."""
+    title = f"{state.battle.army(side).name} must retreat"
+    for when in occasions([state.schedule.stage(side, turn.FIRST_MOVE)], broke, state.moment):
+        left = [
+            unit for unit in fleeing if not (unit.did(statuses.MOVED, when) or unit.did(statuses.MOVED_AGAIN, when))
+        ]
+        if left and (len(left) == len(fleeing) or not all(why_not_move(unit, state) for unit in left)):
+            names = listed(unit.name for unit in left)
+            reason = f"These make a full move toward their own edge, in this move or the second: {names}."
+            yield Reminder(f"retreat/{side}", when, title, reason=reason, until=when)
 
 
 def _shaken(side: str, now: morale.Morale, state: BattleState, rules: Rulebook) -> Iterator[Reminder]:

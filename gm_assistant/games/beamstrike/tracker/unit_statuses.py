@@ -129,8 +129,11 @@ def _suppression(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterat
         yield from (each for each in tries if is_dying and each.when == state.moment)
         return
     yield from tries
-    if profile.cover_of(unit) < Cover.HARD:
-        when = next_move(unit.side, unit.statuses[statuses.SUPPRESSED], state)
+    when = next_move(unit.side, unit.statuses[statuses.SUPPRESSED], state)
+    has_gone = unit.did(turn.move_deed(when), when) or any(
+        unit.statuses.get(each) == when for each in statuses.IN_COVER
+    )
+    if profile.cover_of(unit) < Cover.HARD and not has_gone:
         reason = "It must make for the nearest better cover."
         yield Reminder(f"cover/{unit.id}", when, "Taking cover", unit.id, reason=reason, until=when)
 

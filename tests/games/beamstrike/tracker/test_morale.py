@@ -199,3 +199,14 @@ def test_a_squad_that_may_not_advance_may_not_charge(squad, fight, status):
     session = fight([squad("Line")])
     order(session, "Line", status)
     assert status.lower() in objection_to_charging(session, "Line")
+
+
+def test_a_retreat_is_settled_once_everyone_has_moved(squad, fight):
+    session = fight([squad("One"), squad("Two")])
+    order(session, "One", "Its army is broken")
+    go_to(session, 2, "A", "First move")
+    order(session, "One", "Moved")
+    assert owed(session, "A must retreat").reason.endswith(": Two.")
+
+    order(session, "Two", "Moves into soft cover")
+    assert "A must retreat" not in due(session)

@@ -86,3 +86,14 @@ def test_a_gunner_who_dies_in_the_same_phase_suppresses_nobody(session, fires_fi
     session.do(NextPhase())
 
     assert "Suppression test: Foes" not in due(session)
+
+
+@pytest.mark.parametrize("obeyed_by", ["Moves into soft cover", "In soft cover", "Moved"])
+def test_making_for_cover_settles_the_reminder(pinned, obeyed_by):
+    go_to(pinned, 1, "B", "First move")
+    assert due(pinned) == ["Taking cover: Foes"]
+
+    order(pinned, "Foes", obeyed_by)
+    assert due(pinned) == []
+    pinned.do(NextPhase())
+    assert not pinned.state.passed_over
