@@ -98,7 +98,11 @@ class EndTurn(BattleAction, frozen=True):
     """Moves on to the next side, but stops early at a phase in which something is owed."""
 
     def taken(self, at: Position, dice: Dice) -> Taken:
-        following = at.state.schedule.after(at.state.schedule.end_of_this_turn(at.state.moment))
+        schedule, now = at.state.schedule, at.state.moment
+        following = schedule.after(schedule.end_of_this_turn(now))
+        if now.side and not following.side:
+            # The phases that close a turn are no side's, so they are passed like any other.
+            following = schedule.played(now.turn + 1)[0]
         return Taken("end of turn", [PhaseBegan(at.next_owed(before=following) or following)])
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from gm_assistant.battle.events import TimerStarted
+from gm_assistant.battle.setup import Timer
 from gm_assistant.engine.actions import EndTurn, NextPhase
 from tests.battles import actors, due, go_to, lose, mark, now, order, owed, phases_owing, reply, roll, set_status, words
 from tests.support import apply, unit_named
@@ -170,3 +172,15 @@ def test_support_called_in_a_move_phase_lands_in_the_next_fire_phase(squad, figh
     apply(session, "Fire support", unit_named(session, "Scout"), unit_named(session, "Scout"))
 
     assert phases_owing(session, "Fire support", 2) == ["Turn 1 · B · Fire"]
+
+
+def test_ending_the_last_sides_turn_stops_at_the_end_of_the_turn_only_for_what_is_owed(session):
+    session.do(EndTurn())
+    session.do(EndTurn())
+    assert now(session) == "Turn 2 · A · First move"
+
+    end = session.state.schedule.stage("", "end-of-turn").in_turn(2)
+    session.record("timer", TimerStarted(Timer("Dawn", "", "end-of-turn"), end))
+    session.do(EndTurn())
+    session.do(EndTurn())
+    assert session.state.moment == end
