@@ -123,6 +123,12 @@ def everything(model: Model, rules: Rulebook) -> list[Entry]:
     return list({form.name: form for form in every}.values())
 
 
+@by_identity(1024)
+def lacking_a_pack(model: Model, rules: Rulebook) -> list[Entry]:
+    """Its launchers that have nothing to fire."""
+    return [weapon for weapon in carried(model) if not forms(weapon, model, rules)]
+
+
 @by_identity(4096)
 def fired_with(model: Model, weapon: Entry) -> list[Entry]:
     """All that it may fire in one phase if it fires this, once for each one carried. Nothing, for a grenade."""

@@ -204,3 +204,22 @@ def test_an_ambidextrous_hero_keeps_a_second_pistol_for_another_target(app, game
         assert salvos(volley()) == [(second, 1)]
         session.record("the other", *volley().events)
     assert "Fired" in words(session, "Hero")
+
+
+def test_a_launcher_with_no_pack_is_explained_when_others_fire(game, trooper):
+    def notes(*pack):
+        launcher = model(game, "Regular LA", "Grenade launcher", *pack)
+        return fire(game, fielded(model(game, "Regular LA", "Assault rifle", count=4), launcher), trooper).notes
+
+    assert "Grenade launcher needs a grenade pack." in notes()
+    assert "Grenade launcher needs a grenade pack." not in notes("Specialised grenade pack")
+
+
+@pytest.mark.parametrize("pack", [(), ("Specialised grenade pack",)])
+def test_against_armour_the_grid_is_of_a_weapon_that_can_penetrate(game, trooper, pack):
+    rifles = model(game, "Regular LA", "Assault rifle", *pack, count=4)
+    mixed = fielded(rifles, model(game, "Regular LA", "Missile launcher"))
+    at_a_tank = fire(game, mixed, squad(game, "Light tank"), "to 20″", deployed=1)
+
+    assert (at_a_tank.grid.weapon, to_hit(at_a_tank)) == ("Missile launcher: AT missile", "6+")
+    assert fire(game, mixed, trooper).grid.weapon.startswith("Assault rifle")

@@ -1,6 +1,6 @@
 """One unit fires a volley, of any mix of aimed shots, cones and blasts, at another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,12 +9,14 @@ from gm_assistant.combat.form import Form
 from gm_assistant.combat.target_number import TargetNumber
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.beamstrike import profile, statuses, turn, weapons
+from gm_assistant.games.beamstrike import vocabulary as terms
+from gm_assistant.games.beamstrike.kinds import DAMAGE_CLASSES
 from gm_assistant.games.beamstrike.procedures import fighters, firers, vehicles
 from gm_assistant.games.beamstrike.procedures.aim import Firer, ask_aim
 from gm_assistant.games.beamstrike.procedures.attack import fire, take_aim
 from gm_assistant.games.beamstrike.procedures.guns import Armoury, forms_of, sorts_of
 from gm_assistant.plugin.calculation import Calculation, Readout, Scene
-from gm_assistant.plugin.firing import FirePlan, Salvo
+from gm_assistant.plugin.firing import Arm, FirePlan, Group, Salvo
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.rulebook import Rulebook
 from gm_assistant.wording import number
@@ -41,7 +43,7 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     if not (firing := [group for group in plan.groups if group.candidates]):
         plan.ask(bool, len(line))
         return Calculation(notes=nobody(*plan.notes()), firers=plan.rows())
-    lead = next((group for group in firing if any(arm.reach for arm in group.candidates)), firing[0])
+    lead = _lead(firing, scene, line[0], rules, form)
     leading, others = [arm.firer for arm in lead.candidates], [arm.firer for arm in plan.at_any_range]
     sights = take_aim(scene, aim, leading, others, line, form)
     if not (salvos := plan.ask(sights.reaches, len(line))):
@@ -56,7 +58,8 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
         order = sorted(range(len(rows)), key=lambda place: not _can_penetrate(scores.get(place, ())))
         rows = tuple(rows[place] for place in order)
     templates = (which_template(each.weapon, rules) for each in salvos if each.covered)
-    notes = *hindrances, *templates, *plan.notes(), *_on_dividing(plan), *calculation.notes
+    empty = [] if is_close else _without_packs((sort.first for sort, _ in sorts), rules)
+    notes = *hindrances, *empty, *templates, *plan.notes(), *_on_dividing(plan), *calculation.notes
     return replace(
         calculation,
         grid=replace(sights.grid, weapon=plan.caption(lead)),
@@ -65,10 +68,29 @@ def shooting(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
     )
 
 
+def _lead(firing: list[Group[Firer]], scene: Scene, victim: Model, rules: Rulebook, form: Form) -> Group[Firer]:
+    """Whose scores the grid has: the first who may fire, and at a vehicle the first who can get through its armour."""
+    able = [group for group in firing if any(arm.reach for arm in group.candidates)] or firing
+    if not (able[1:] and profile.is_vehicle(victim)):
+        return able[0]
+    # The facing is asked for later, beneath the controls that depend on this choice.
+    facing = list(terms.FACINGS)[form.setting("facing", 0, 0, len(terms.FACINGS) - 1)]
+    hull = vehicles.Hull(scene, victim, rules, facing)
+
+    def pierces(arm: Arm[Firer]) -> bool:
+        damage = vehicles.class_of(arm.weapon)
+        return damage not in DAMAGE_CLASSES or hull.penetration(arm.weapon, damage).checks is not None
+
+    def merit(group: Group[Firer]) -> tuple[bool, bool]:
+        """A rifleman's grenade counts for less than a weapon that pierces as far as it reaches."""
+        return pierces(max(group.candidates, key=lambda arm: arm.reach)), pierces(group.candidates[0])
+
+    return max(able, key=merit)
+
+
 def _can_penetrate(scores: Sequence[TargetNumber | Readout]) -> bool:
     """The first is the score to hit, which changes with the range. The order of the rows must not."""
-    tests = [each for each in scores[1:] if isinstance(each, TargetNumber)]
-    return bool(tests) and all(each.checks is not None for each in tests)
+    return bool(scores[1:]) and all(each.checks is not None for each in scores[1:] if isinstance(each, TargetNumber))
 
 
 def _firer_of(salvo: Salvo[Firer]) -> Firer:
@@ -105,10 +127,14 @@ def nobody_left(scene: Scene) -> Calculation:
 
 def unloaded(scene: Scene, rules: Rulebook) -> list[str]:
     unit = scene.attacker
-    carried = [(model, weapon) for model in unit.standing for weapon in weapons.carried(model)]
-    empty = dict.fromkeys(weapon.name for model, weapon in carried if not weapons.forms(weapon, model, rules))
-    spent = dict.fromkeys(weapon.name for _, weapon in carried if firers.is_spent(unit, unit.standing, weapon))
-    return [*(f"{name} needs a grenade pack." for name in empty), *(f"{name} has been used." for name in spent)]
+    carried = (weapon for model in unit.standing for weapon in weapons.carried(model))
+    spent = dict.fromkeys(weapon.name for weapon in carried if firers.is_spent(unit, unit.standing, weapon))
+    return [*_without_packs(unit.standing, rules), *(f"{name} has been used." for name in spent)]
+
+
+def _without_packs(models: Iterable[Model], rules: Rulebook) -> list[str]:
+    empty = dict.fromkeys(weapon.name for model in models for weapon in weapons.lacking_a_pack(model, rules))
+    return [f"{name} needs a grenade pack." for name in empty]
 
 
 def ask_target(unit: UnitState, form: Form, reaches_inside: bool = False) -> Model | None:
