@@ -71,6 +71,12 @@ def call(unit: UnitState, state: BattleState, rules: Rulebook) -> Iterator[Remin
     yield from (each for each in every if replies and (last is None or each.when <= last))
 
 
+def has_emptied(carrier: UnitState, state: BattleState) -> bool:
+    """Whether it is a drop ship on the ground, and all that it brought have got off."""
+    is_down = is_drop_ship(carrier) and statuses.LANDED in carrier.statuses
+    return is_down and not any(OFF_TABLE in each.statuses for each in state.riders(carrier))
+
+
 def drop_ship(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     """It lands, unloads and leaves in three of its side's move phases. Whoever is aboard as it leaves is evacuated."""
     if not is_drop_ship(unit) or any(

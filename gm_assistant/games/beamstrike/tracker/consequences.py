@@ -105,6 +105,8 @@ def _sequels(
             is_away = OFF_TABLE in after.units[event.other].statuses
             if is_away == event.on:
                 yield StatusSet(unit.id, OFF_TABLE, on=is_away)
+            if not event.on and arrivals.has_emptied(after.units[event.other], after):
+                yield StatusSet(event.other, statuses.UNLOADED)
         case Linked(on=False) if event.link in SUPPRESSING:
             if not any((link, event.other) in unit.links for link in SUPPRESSING):
                 yield from (Linked(unit.id, link, event.other, on=False) for link in FRIGHTS)

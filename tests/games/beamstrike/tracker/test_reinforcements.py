@@ -134,3 +134,12 @@ def test_all_of_a_unit_that_begins_off_the_table_counts_only_on_arrival(squad, f
 
     roll(session, 4)
     assert gauge(session)[:19] == "Morale 7, up from 4"
+
+
+def test_troops_who_get_off_a_drop_ship_settle_its_unloading(landed):
+    go_to(landed, 1, "A", "Second move")
+    order(landed, "Late", "No longer aboard Ship")
+
+    assert due(landed) == []
+    go_to(landed, 2, "A", "First move")
+    assert due(landed) == ["Drop ship leaves: Ship"]
