@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from gm_assistant.battle.measuring import Stature
+from gm_assistant.battle.melees import melee_of
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.survey import survey_of
 from gm_assistant.battle.units import UnitState
@@ -13,12 +14,12 @@ from gm_assistant.forces.roster import Model
 from gm_assistant.games.star_wars import kinds, profile
 from gm_assistant.games.star_wars.stats import Combatant, total
 from gm_assistant.games.star_wars.statuses import IN_RANGE_OF, MOVED, RAN
-from gm_assistant.games.star_wars.vocabulary import COMMANDING
+from gm_assistant.games.star_wars.vocabulary import COMMANDING, INITIATIVE
 from gm_assistant.rules.entry import Entry
 from gm_assistant.rules.names import slug
 from gm_assistant.rules.reasons import Reason
 from gm_assistant.rules.rulebook import Rulebook
-from gm_assistant.rules.status import STATUS
+from gm_assistant.rules.status import IN_MELEE, STATUS
 from gm_assistant.rules.vocabulary import Term
 from gm_assistant.wording import tenths
 
@@ -100,6 +101,25 @@ class Formation:
 
 def in_battle(unit: UnitState, state: BattleState) -> Formation:
     return Formation(unit, state.rules, state).commanded(Form())
+
+
+def initiative(unit: UnitState, state: BattleState) -> int:
+    return total(in_battle(unit, state).best(INITIATIVE))
+
+
+def quickest(units: list[UnitState], state: BattleState) -> UnitState:
+    return max(units, key=lambda unit: initiative(unit, state)) if units[1:] else units[0]
+
+
+def is_locked(unit: UnitState, enemy: UnitState, state: BattleState) -> bool:
+    """Whether two units in a melee have been fighting each other since an earlier round."""
+    return unit.links[IN_MELEE, enemy.id].turn < state.moment.turn
+
+
+def locked_together(unit: UnitState, state: BattleState) -> list[UnitState]:
+    """Those of its melee that are locked, and so not those that have just come into it."""
+    every = melee_of(unit, state)
+    return [each for each in every if any(is_locked(each, foe, state) for foe in state.linked(each, IN_MELEE))]
 
 
 def stature(unit: UnitState) -> Stature:

@@ -480,3 +480,46 @@ def test_a_unit_that_two_attack_strikes_back_after_both(fight):
         "Attacks: Scouts and Rebels",
         "Strikes back: Rebels and Troopers",
     ]
+
+
+@pytest.fixture
+def tangle(fight):
+    """In round 2, with the initiative, Jedi charge Scouts, who are locked with Rebels. Vader charges Rebels."""
+    session = fight("Rebels Jedi", "Scouts Vader", phase="Movement")
+    order(session, "Scouts", "Rebels", CHARGE)
+    on_to(session, 2, "Movement")
+    order(session, "Jedi", "Scouts", CHARGE)
+    order(session, "Vader", "Rebels", CHARGE)
+    go_to(session, 2, "", "Close combat")
+    return session
+
+
+@pytest.mark.parametrize("winner", "AB")
+def test_a_charger_strikes_first_whoever_wins_the_locked_fight_beside_it(tangle, winner):
+    reply(tangle, f"Won by {winner}", "Locked combat: Rebels and Scouts")
+    assert due(tangle)[:2] == ["Attacks: Jedi and Scouts", "Attacks: Vader and Rebels"]
+    assert [each for each in fought(tangle) if each.startswith("Strikes back: Jedi")] == []
+
+
+def test_a_charger_that_is_charged_in_turn_does_not_strike_first_at_that_enemy(fight):
+    session = fight("Vader", "Rebels Jedi", phase="Movement")
+    order(session, "Vader", "Rebels", CHARGE)
+    order(session, "Jedi", "Vader", CHARGE)
+    go_to(session, 1, "", "Close combat")
+    assert due(session) == ["Attacks: Vader and Rebels", "Attacks: Jedi and Vader"]
+
+
+@pytest.mark.parametrize("is_in_the_calculator", [False, True])
+def test_units_that_are_locked_together_have_one_roll_off(tangle, is_in_the_calculator):
+    on_to(tangle, 3, "Close combat")
+    assert (due(tangle), owed(tangle).roll_off[0]) == (["Locked combat: Jedi and Vader"], 4)
+    if is_in_the_calculator:
+        apply(tangle, "Locked combat", "Jedi", "Vader", faces=[1, 6])
+    else:
+        reply(tangle, "Won by B")
+    assert [each.partition(" and")[0] for each in fought(tangle)] == [
+        "Attacks: Scouts",
+        "Attacks: Vader",
+        "Strikes back: Rebels",
+        "Strikes back: Jedi",
+    ]

@@ -5,13 +5,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Acted, Linked
+from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.attack import Attack
 from gm_assistant.combat.form import Form
 from gm_assistant.combat.harm import Together, Volley
 from gm_assistant.combat.target_number import Check, Opposed
 from gm_assistant.games.star_wars import profile
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.formation import Formation
+from gm_assistant.games.star_wars.formation import Formation, locked_together
 from gm_assistant.games.star_wars.procedures import attacks
 from gm_assistant.games.star_wars.procedures.attacks import Group
 from gm_assistant.games.star_wars.stats import Combatant, total
@@ -108,9 +109,14 @@ def _roll_off(rules: Rulebook, scene: Scene, form: Form, *results: Result) -> Ca
 
 
 def locked_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    def winning(unit: UnitState) -> tuple[Acted, ...]:
+        combatants = locked_together(unit, scene.state) if scene.state else []
+        friends = (each for each in combatants if each.side == unit.side and each.id != unit.id)
+        return Acted(unit.id, STRIKES_FIRST), *(Acted(each.id, STRIKES_FIRST, is_told=False) for each in friends)
+
     sequel = "It may close up by a standard move."
     results = (
-        Result(f"{unit.name} ({role}) strikes first", sequel, (Acted(unit.id, STRIKES_FIRST),))
+        Result(f"{unit.name} ({role}) strikes first", sequel, winning(unit))
         for unit, role in ((scene.attacker, "first"), (scene.target, "second"))
     )
     return _roll_off(rules, scene, form, *results)

@@ -11,13 +11,13 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.star_wars import turn
 from gm_assistant.games.star_wars import vocabulary as terms
-from gm_assistant.games.star_wars.formation import in_battle
-from gm_assistant.games.star_wars.stats import total
+from gm_assistant.games.star_wars.formation import in_battle, initiative, is_locked, locked_together, quickest
 from gm_assistant.games.star_wars.statuses import CAUGHT_BY, CHARGED, FOUGHT, STRIKES_FIRST
 from gm_assistant.games.star_wars.tracker import actors
 from gm_assistant.rules.status import IN_MELEE
 
 STRIKES_BACK = "Strikes back"
+Pair = tuple[UnitState, UnitState]
 
 
 def reminders(state: BattleState) -> Iterator[Reminder]:
@@ -27,17 +27,22 @@ def reminders(state: BattleState) -> Iterator[Reminder]:
         (unit for unit in state.units.values() if unit.is_on_table and unit.linked(IN_MELEE)),
         key=lambda unit: (not unit.did(CHARGED, now), order.index(unit.side)),
     )
-    fights: list[tuple[UnitState, UnitState]] = []
-    for pair in ((unit, enemy) for unit, enemy in combinations(units, 2) if (IN_MELEE, enemy.id) in unit.links):
+    pairs = [(unit, enemy) for unit, enemy in combinations(units, 2) if (IN_MELEE, enemy.id) in unit.links]
+    locked = [pair for pair in pairs if is_locked(*pair, state)]
+    undecided: set[str] = set()
+    for unit, enemy in locked:
         # There is nothing to decide once either has won or struck, or if either cannot attack.
-        is_open = _is_locked(*pair, state) and all(_has_attacks(one, state) for one in pair)
-        is_open = is_open and not any(one.did(STRIKES_FIRST, now) for one in pair)
-        if is_open and (roll_off := _who_strikes_first(*pair, state)).key not in state.answered:
-            yield roll_off
-        else:
-            fights.append(pair)
-    in_order = sorted(fights, key=lambda each: _is_locked(each[0], each[1], state))
-    steps = [step for pair in in_order for step in islice(_attacks(*pair, state), 1)]
+        if unit.id not in undecided and all(_has_attacks(each, state) for each in (unit, enemy)):
+            combatants = locked_together(unit, state)
+            if any(each.did(STRIKES_FIRST, now) for each in combatants):
+                continue
+            if (roll_off := _who_strikes_first(combatants, state)).key not in state.answered:
+                undecided.update(each.id for each in combatants)
+                yield roll_off
+    new = [_charger_first(*pair, state) for pair in pairs if not is_locked(*pair, state)]
+    fights = sorted(new, key=lambda pair: (not pair[0].did(CHARGED, now), order.index(pair[0].side)))
+    fights += (_winner_first(unit, enemy, state) for unit, enemy in locked if unit.id not in undecided)
+    steps = [step for pair in fights for step in islice(_attacks(*pair, state), 1)]
     # One side makes all its attacks first, so a unit that several attack strikes back after the last of them.
     attacked = {step.other for step in steps if step.title != STRIKES_BACK}
     yield from (step for step in steps if step.title != STRIKES_BACK or step.unit not in attacked)
@@ -59,8 +64,18 @@ def free_attacks(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         )
 
 
-def _is_locked(first: UnitState, second: UnitState, state: BattleState) -> bool:
-    return first.links[IN_MELEE, second.id].turn < state.moment.turn
+def _charger_first(first: UnitState, second: UnitState, state: BattleState) -> Pair:
+    """A unit that charged one enemy, and was then charged by another, defends against that other."""
+
+    def has_charged(unit: UnitState, enemy: UnitState) -> bool:
+        met = (each for each in unit.linked(IN_MELEE) if unit.links[IN_MELEE, each].turn == state.moment.turn)
+        return unit.did(CHARGED, state.moment) and next(met, "") == enemy.id
+
+    return (second, first) if has_charged(second, first) and not has_charged(first, second) else (first, second)
+
+
+def _winner_first(first: UnitState, second: UnitState, state: BattleState) -> Pair:
+    return (second, first) if second.did(STRIKES_FIRST, state.moment) else (first, second)
 
 
 def _has_attacks(unit: UnitState, state: BattleState) -> bool:
@@ -70,8 +85,7 @@ def _has_attacks(unit: UnitState, state: BattleState) -> bool:
 def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterator[Reminder]:
     """The calculator settles a pair's reminder whichever of them struck, so a reply has a topic of its own."""
     now, when = state.moment, actors.this_round(turn.CLOSE_COMBAT, state)
-    pair = (second, first) if second.did(STRIKES_FIRST, now) else (first, second)
-    for unit, enemy in (pair, pair[::-1]):
+    for unit, enemy in ((first, second), (second, first)):
         opening = Reminder(
             f"attack/{unit.id}/{enemy.id}",
             when,
@@ -90,20 +104,27 @@ def _attacks(first: UnitState, second: UnitState, state: BattleState) -> Iterato
             yield step
 
 
-def _who_strikes_first(first: UnitState, second: UnitState, state: BattleState) -> Reminder:
-    pair, when = (first, second), actors.this_round(turn.CLOSE_COMBAT, state)
+def _who_strikes_first(combatants: list[UnitState], state: BattleState) -> Reminder:
+    """One roll-off for them all, in which each side has its best Initiative."""
+    when = actors.this_round(turn.CLOSE_COMBAT, state)
+    sides = ([unit for unit in combatants if unit.side == side] for side in actors.sides_in_order(state))
+    rivals = [units for units in sides if units]
+    best = [quickest(units, state) for units in rivals]
     return Reminder(
-        f"locked/{'/'.join(sorted(unit.id for unit in pair))}",
+        f"locked/{'/'.join(sorted(unit.id for unit in combatants))}",
         when,
         "Locked combat",
-        first.id,
+        best[0].id,
         reason="The winner may close up by a standard move, and strikes first.",
         replies=tuple(
-            Reply(f"Won by {state.battle.army(unit.side).name}", (Acted(unit.id, STRIKES_FIRST, is_told=False),))
-            for unit in pair
+            Reply(
+                f"Won by {state.battle.army(units[0].side).name}",
+                tuple(Acted(unit.id, STRIKES_FIRST, is_told=False) for unit in units),
+            )
+            for units in rivals
         ),
-        roll_off=tuple(total(in_battle(unit, state).best(terms.INITIATIVE)) for unit in pair),
+        roll_off=tuple(initiative(unit, state) for unit in best),
         procedure="Locked combat",
-        other=second.id,
+        other=best[-1].id,
         until=when,
     )
