@@ -64,6 +64,8 @@ class Reminder(Struct, frozen=True):
     is_from_map: bool = False
     is_typed: bool = False
     """Whether its title and its reason are the GM's own words."""
+    procedure_score: str = ""
+    """What its procedure rolls, to be shown where it has no dice of its own."""
 
     @property
     def key(self) -> str:
@@ -73,7 +75,9 @@ class Reminder(Struct, frozen=True):
     def score(self) -> str:
         """Such as "7 or less on 2D6"."""
         if self.roll_off:
-            return " v ".join(f"D6{signed(bonus)}" for bonus in self.roll_off)
+            return roll_off_score(self.roll_off)
+        if self.procedure_score:
+            return self.procedure_score
         if self.test and self.test.checks:
             return f"{self.test} on {self.test.last_check.dice}"
         return str(self.test or (self.dice if self.best_of == 1 else f"Best of {self.best_of} {self.dice}"))
@@ -118,6 +122,11 @@ class Reminder(Struct, frozen=True):
             self.key, self.unit, self.title, reply.name, faces, reply.sequel, self.is_secret, is_roll_off, steps
         )
         return [replace(answer, is_automatic=is_automatic), *reply.events]
+
+
+def roll_off_score(bonuses: Iterable[int]) -> str:
+    """Such as "D6+1 v D6+4"."""
+    return " v ".join(f"D6{signed(bonus)}" for bonus in bonuses)
 
 
 def totals(dice: str) -> list[range]:

@@ -523,3 +523,14 @@ def test_units_that_are_locked_together_have_one_roll_off(tangle, is_in_the_calc
         "Strikes back: Rebels",
         "Strikes back: Jedi",
     ]
+
+
+def test_a_retreat_from_two_enemies_is_one_roll_off_that_shows_its_scores(fight):
+    session = fight("Rebels Jedi", "Droids Troopers Scouts", phase="Movement")
+    for name in ("Rebels", "Jedi"):
+        order(session, name, "Droids", CHARGE)
+    order(session, "Droids", "Retreating")
+    on_to(session, 2, "Movement")
+    assert (due(session), owed(session).score) == (["Must break away: Droids and Jedi"], "D6+1 v D6+4")
+    roll(session, 2, 6)
+    assert due(session) == ["Free attacks: Jedi and Droids", "Retreats: Droids"]

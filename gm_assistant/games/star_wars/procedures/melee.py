@@ -123,11 +123,16 @@ def locked_combat(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
 
 
 def breaking_away(rules: Rulebook, scene: Scene, form: Form) -> Calculation:
+    """One roll takes it out of the whole melee, since a model that leaves takes only one free attack."""
     unit, enemy = scene.attacker.id, scene.target.id
-    tried, freed = Acted(unit, TRIED_TO_LEAVE, is_told=False), Linked(unit, IN_MELEE, enemy, on=False)
+    others = [each.id for each in scene.state.linked(scene.attacker, IN_MELEE)] if scene.state else []
+    tried = Acted(unit, TRIED_TO_LEAVE, is_told=False)
+    freed = [Linked(unit, IN_MELEE, each, on=False) for each in dict.fromkeys([enemy, *others])]
     results = (
-        Result("Breaks away", "It moves as usual.", (tried, freed)),
-        Result("Caught", "Each model that leaves takes a free attack.", (tried, freed, Linked(unit, CAUGHT_BY, enemy))),
+        Result("Breaks away", "It moves as usual.", (tried, *freed)),
+        Result(
+            "Caught", "Each model that leaves takes a free attack.", (tried, *freed, Linked(unit, CAUGHT_BY, enemy))
+        ),
         Result("Stays locked", "Nobody attacks until close combat.", (tried,)),
     )
     return _roll_off(rules, scene, form, *results)

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from gm_assistant.battle.events import Acted, StatusSet
-from gm_assistant.battle.reminders import DONE, Agenda, Reminder, Reply
+from gm_assistant.battle.reminders import DONE, Agenda, Reminder, Reply, roll_off_score
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import UnitState
 from gm_assistant.combat.form import Form
 from gm_assistant.games.star_wars import morale, profile, turn
-from gm_assistant.games.star_wars.formation import in_battle
+from gm_assistant.games.star_wars.formation import in_battle, initiative, quickest
 from gm_assistant.games.star_wars.procedures.melee import breaking_away
-from gm_assistant.games.star_wars.statuses import IN_ROUT, MOVED, RAN, REGROUPING, RETREATING, RETURNED
+from gm_assistant.games.star_wars.statuses import IN_ROUT, MOVED, RAN, REGROUPING, RETREATING, RETURNED, TRIED_TO_LEAVE
 from gm_assistant.games.star_wars.tracker.actors import this_round
 from gm_assistant.plugin.calculation import Scene
 from gm_assistant.rules.status import FLED, IN_MELEE
@@ -104,7 +104,8 @@ def _retreat(unit: UnitState, state: BattleState, may_return: bool) -> Iterator[
         if may_return and when > stage.next_after(since) and test.key not in state.answered:
             yield test
         elif enemies := state.linked(unit, IN_MELEE):
-            yield from (_break_away(unit, enemy, when, state) for enemy in enemies)
+            if not unit.did(TRIED_TO_LEAVE, when):
+                yield _break_away(unit, quickest(enemies, state), when, state)
         elif not (unit.did(MOVED, when) or unit.did(RAN, when)):
             replies = (
                 Reply("Has moved", (Acted(unit.id, MOVED, is_told=False),)),
@@ -121,9 +122,10 @@ def _break_away(unit: UnitState, enemy: UnitState, when: Moment, state: BattleSt
         when,
         "Must break away",
         unit.id,
-        reason="It is retreating, but must first win a roll-off of Initiative. On a tie it stays.",
+        reason="To retreat, it rolls off on Initiative. Higher, it breaks away; lower, it is caught; tied, it stays.",
         replies=tuple(Reply(each.headline, each.events) for each in results),
         procedure="Breaking away",
         other=enemy.id,
         until=when,
+        procedure_score=roll_off_score(initiative(each, state) for each in (unit, enemy)),
     )
