@@ -534,3 +534,11 @@ def test_a_retreat_from_two_enemies_is_one_roll_off_that_shows_its_scores(fight)
     assert (due(session), owed(session).score) == (["Must break away: Droids and Jedi"], "D6+1 v D6+4")
     roll(session, 2, 6)
     assert due(session) == ["Free attacks: Jedi and Droids", "Retreats: Droids"]
+
+
+def test_a_squad_that_has_moved_has_regrouped(fight):
+    session = fight("Troopers", "Rebels")
+    apply(session, "Cohesion", "Rebels", "Rebels", faces=[])
+    on_to(session, 2, "Movement")
+    order(session, "Rebels", "Moved")
+    assert due(session) == []

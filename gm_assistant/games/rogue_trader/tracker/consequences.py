@@ -22,7 +22,7 @@ from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.turn import Moment
 from gm_assistant.battle.units import UnitState
 from gm_assistant.games.rogue_trader import statuses
-from gm_assistant.games.rogue_trader.tracker import riding, weapon_effects
+from gm_assistant.games.rogue_trader.tracker import riding, vehicles, weapon_effects
 from gm_assistant.games.rogue_trader.tracker.arrivals import lost_aboard
 from gm_assistant.games.rogue_trader.turn import MELEE
 from gm_assistant.rules.rulebook import Rulebook
@@ -67,6 +67,8 @@ def _expanded(event: Event, state: BattleState) -> Iterator[Event]:
             )
         case Acted(deed=deed, on=True) if deed == statuses.FIRED and _is_silent(state.units[event.unit], state):
             yield event
+        case Acted(deed=deed, on=True) if deed == statuses.MOVED and vehicles.runs_wild(state.units[event.unit]):
+            yield from (event, Acted(event.unit, statuses.RAN_WILD, is_told=False))
         case ModelStatusSet(on=True) if event.status in weapon_effects.WITH_SEQUELS:
             yield from weapon_effects.sequel(event, state)
         case Altered(size=0):

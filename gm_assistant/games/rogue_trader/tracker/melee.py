@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gm_assistant.battle.events import Event, Gauged, Linked
-from gm_assistant.battle.melees import melee_of
+from gm_assistant.battle.melees import are_locked, melee_of
 from gm_assistant.battle.reminders import Reminder, Reply
 from gm_assistant.battle.state import BattleState
-from gm_assistant.battle.turn import Moment, occasions
+from gm_assistant.battle.turn import SET_UP, Moment, occasions
 from gm_assistant.battle.units import Injury, UnitState
 from gm_assistant.games.rogue_trader import gauges, morale, vocabulary
 from gm_assistant.games.rogue_trader.morale import FOLLOW_UP, PURSUIT, Test
@@ -150,7 +150,7 @@ def _follow_ups(defeats: list[Defeat], state: BattleState) -> Iterator[Reminder]
 
 def _may_follow(winner: UnitState, loser: UnitState, state: BattleState) -> bool:
     stays = winner.effects(winner.standing[0], state.rules).forbidden(vocabulary.FOLLOWING_UP)
-    return not (stays or morale.holds_its_ground(loser, state.rules))
+    return are_locked(winner, loser) and not (stays or morale.holds_its_ground(loser, state.rules))
 
 
 def _driven_up(unit: UnitState, winners: list[UnitState], when: Moment) -> Reminder:
@@ -196,7 +196,9 @@ def _pursuits(routers: UnitState, blows: Blows, testing: set[str], state: Battle
     broke, victors = routers.statuses[ROUTING], _beaten_by(routers, blows, state)
     free = [each for each in victors if all(ROUTING in foe.statuses for foe in state.linked(each, IN_MELEE))]
     for victor in free:
-        if 2 * max(routs.moves(victor, state.rules)) >= FIRST_FLIGHT:
+        # The GM may have said already that it pursues, or that the two have parted.
+        is_open = are_locked(victor, routers) and victor.statuses.get(PURSUING, SET_UP) < broke
+        if is_open and 2 * max(routs.moves(victor, state.rules)) >= FIRST_FLIGHT:
             fellows = (each for each in state.units.values() if _broke_with(each, routers))
             quarry = [each for each in fellows if victor in _beaten_by(each, blows, state)]
             reason = f"{routers.name} runs {FIRST_FLIGHT}″, and is pursued as far unless this is passed."

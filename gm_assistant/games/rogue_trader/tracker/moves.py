@@ -1,6 +1,6 @@
 """How far a unit goes over the ground of the map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from math import ceil, inf
@@ -8,9 +8,11 @@ from math import ceil, inf
 from gm_assistant.battle.battlefield import MapItemKind
 from gm_assistant.battle.events import Acted, Event, Gauged
 from gm_assistant.battle.measuring import Stature
+from gm_assistant.battle.reminders import Reminder
 from gm_assistant.battle.route import Allowance, Leg, Pace, Route, barred_by, length, reach
 from gm_assistant.battle.state import BattleState
 from gm_assistant.battle.survey import survey_of
+from gm_assistant.battle.turn import SET_UP
 from gm_assistant.battle.units import UnitState
 from gm_assistant.forces.roster import Model
 from gm_assistant.games.rogue_trader import armour, gauges, turn, vocabulary
@@ -59,6 +61,11 @@ def why_no_reserve_move(unit: UnitState, state: BattleState) -> str:
         RESERVES_KEEP, unit, (each for each in shown if each.side != unit.side or ROUTING in each.statuses)
     )
     return f"{near[0]}: no reserve move within {RESERVES_KEEP}″ of an enemy or of routers." if near else ""
+
+
+def until_it_moves(unit: UnitState, forced_moves: Iterable[Reminder]) -> Iterator[Reminder]:
+    """However the GM says that the unit has moved, that settles them."""
+    return (each for each in forced_moves if unit.deeds.get(MOVED, SET_UP) < each.when)
 
 
 def allowance(unit: UnitState, state: BattleState, route: Route, rules: Rulebook) -> Allowance:

@@ -13,6 +13,7 @@ from gm_assistant.games.rogue_trader import armour, crews, morale
 from gm_assistant.games.rogue_trader.morale import RALLY, ROUT
 from gm_assistant.games.rogue_trader.profile import with_statuses
 from gm_assistant.games.rogue_trader.statuses import FRENZIED, HATING, MOVED, PURSUING, ROUTING, STANDING_STILL
+from gm_assistant.games.rogue_trader.tracker.moves import until_it_moves
 from gm_assistant.games.rogue_trader.turn import FIRE, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.remembering import by_identity
@@ -78,7 +79,8 @@ def _flight(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
         replies.append(Reply("Left, and its pursuers too", (*chasing, fled)))
     reason = f"Routing: it runs {number(pace)}″ from the enemy, toward the nearest edge, before others move."
     answers, title = tuple(replies), "Compulsory move"
-    return each_turn(state, unit, MOVEMENT, title, ROUTING, is_fleeting=True, reason=reason, replies=answers)
+    owed = each_turn(state, unit, MOVEMENT, title, ROUTING, is_fleeting=True, reason=reason, replies=answers)
+    return until_it_moves(unit, owed)
 
 
 def _rally(unit: UnitState, state: BattleState) -> Iterator[Reminder]:

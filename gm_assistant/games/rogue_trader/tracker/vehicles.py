@@ -18,6 +18,7 @@ from gm_assistant.games.rogue_trader.procedures import vehicles
 from gm_assistant.games.rogue_trader.profile import score, with_statuses, with_type
 from gm_assistant.games.rogue_trader.statuses import EXPLODED, HAYWIRED, OUT_OF_CONTROL, RAN_WILD, SMOULDERING
 from gm_assistant.games.rogue_trader.tracker import damage
+from gm_assistant.games.rogue_trader.tracker.moves import until_it_moves
 from gm_assistant.games.rogue_trader.turn import FIRE, MALFUNCTION, MOVEMENT, RALLYING
 from gm_assistant.plugin.recurring import each_turn
 from gm_assistant.rules.reasons import Reason
@@ -34,7 +35,8 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     title, reason = "Out of control", "Roll its speed and course, and move it before other models."
     for model in [""] if own and OUT_OF_CONTROL in unit.statuses else _ids(unit.models_with.get(OUT_OF_CONTROL, [])):
         wild = (Acted(unit.id, RAN_WILD, is_told=False),)
-        for each in each_turn(state, unit, MOVEMENT, title, OUT_OF_CONTROL, model, reason=reason, procedure=title):
+        owed = each_turn(state, unit, MOVEMENT, title, OUT_OF_CONTROL, model, reason=reason, procedure=title)
+        for each in until_it_moves(unit, owed) if runs_wild(unit) else owed:
             yield replace(each, replies=(replace(DONE, events=wild),), if_waived=wild)
     for machine in own:
         if not with_type(machine, state.rules).immune(vocabulary.SPECIAL_DAMAGE):
@@ -54,6 +56,13 @@ def reminders(unit: UnitState, state: BattleState) -> Iterator[Reminder]:
     yield from _stalls(unit, state)
 
 
+def runs_wild(unit: UnitState) -> bool:
+    """Whether all its machines are out of control, so that any move of the unit's is theirs."""
+    if OUT_OF_CONTROL not in unit.statuses and OUT_OF_CONTROL not in unit.models_with:
+        return False
+    return all(OUT_OF_CONTROL in unit.statuses_of(each) for each in unit.standing if each.profile.kind in MACHINES)
+
+
 def _ids(models: list[Model]) -> list[str]:
     return [model.id for model in models]
 
@@ -64,7 +73,8 @@ def _driving(unit: UnitState, machine: Model, state: BattleState) -> Iterator[Re
         yield from each_turn(state, unit, MOVEMENT, title, is_fleeting=True, reason=reason, procedure=title)
     if not machine.effects.forbidden(vocabulary.MOVING) and (due := machine.effects.reminders(vocabulary.COMPULSORY)):
         title, reason = "Damaged machine", " ".join(due)
-        yield from each_turn(state, unit, MOVEMENT, title, None, machine.id, is_fleeting=True, reason=reason)
+        owed = each_turn(state, unit, MOVEMENT, title, None, machine.id, is_fleeting=True, reason=reason)
+        yield from until_it_moves(unit, owed)
 
 
 def _stalls(unit: UnitState, state: BattleState) -> Iterator[Reminder]:

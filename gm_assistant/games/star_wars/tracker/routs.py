@@ -34,7 +34,12 @@ def reminders(side: str, state: BattleState) -> Iterator[Reminder]:
             if REGROUPING in unit.statuses:
                 when = this_round(turn.MOVEMENT, state).next_after(unit.statuses[REGROUPING])
                 reason = state.rules.status(REGROUPING).summary
-                yield Reminder(f"regroup/{unit.id}", when, "Regroups", unit.id, reason=reason, until=when)
+                if not _has_moved(unit, when):
+                    yield Reminder(f"regroup/{unit.id}", when, "Regroups", unit.id, reason=reason, until=when)
+
+
+def _has_moved(unit: UnitState, when: Moment) -> bool:
+    return unit.did(MOVED, when) or unit.did(RAN, when)
 
 
 def _is_leaders(unit: UnitState) -> bool:
@@ -106,7 +111,7 @@ def _retreat(unit: UnitState, state: BattleState, may_return: bool) -> Iterator[
         elif enemies := state.linked(unit, IN_MELEE):
             if not unit.did(TRIED_TO_LEAVE, when):
                 yield _break_away(unit, quickest(enemies, state), when, state)
-        elif not (unit.did(MOVED, when) or unit.did(RAN, when)):
+        elif not _has_moved(unit, when):
             replies = (
                 Reply("Has moved", (Acted(unit.id, MOVED, is_told=False),)),
                 Reply("Left the table", (StatusSet(unit.id, FLED),)),

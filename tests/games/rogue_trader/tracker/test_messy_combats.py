@@ -108,3 +108,17 @@ def test_a_unit_that_is_added_in_its_own_turn_has_charged_and_can_be_taken_out(m
 
     session.do(LeaveMelee(first))
     assert due(session) == ["Melee: 2 and A", "Melee: 3 and A"]
+
+
+@pytest.mark.parametrize(
+    ("rout_test", "title"),
+    [("Passed", "No longer in melee with A"), ("Failed", "No longer in melee with A"), ("Failed", "Pursuing")],
+)
+def test_an_order_settles_whether_a_winner_goes_after_the_loser(melee, rout_test, title):
+    session = melee()
+    for name in "12":
+        fight(session, name, 0, 1)
+    reply(session, rout_test)
+    order(session, "1", title)
+
+    assert [each.partition(": ")[2] for each in due(session)] == ["2"]

@@ -252,3 +252,15 @@ def test_a_parting_blow_is_no_round_of_melee(session):
     apply(session, "Hand-to-hand", orks, sentry, 1, 0, leaving=1)
 
     assert (session.agenda.due, session.agenda.coming) == ([], [])
+
+
+def test_routers_that_have_moved_have_made_their_compulsory_move(session):
+    lose(session, "Ork squad 2", 2)
+    advance(session, 12)
+    reply(session, "Failed")
+    assert titles(session) == ["Compulsory move: Ork squad 2"]
+
+    order(session, "Ork squad 2", "Moved")
+    assert titles(session) == []
+    order(session, "Ork squad 2", "Has not moved")
+    assert titles(session) == ["Compulsory move: Ork squad 2"]

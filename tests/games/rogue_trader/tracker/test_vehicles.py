@@ -118,3 +118,13 @@ def test_a_pod_lands_on_a_five_or_its_troops_walk_on_after_a_one(field, faces, t
         reply(session, "Done")
 
     assert (now(session), words(session, "Machine")) == (f"Turn {turn} · A · Movement", [])
+
+
+def test_a_runaway_that_has_moved_has_run_wild(field):
+    session = field("Vincent Black Shadow")
+    set_status(session, "Machine", "Out of control")
+    go_to(session, 2, "A", "Movement")
+    assert due(session) == ["Out of control: Machine"]
+
+    order(session, "Machine", "Moved")
+    assert (due(session), "Ran wild" in words(session, "Machine")) == ([], True)
